@@ -1,0 +1,62 @@
+"""Dynasty, the board game, for notebooks: play it, learn it, and change its rules."""
+
+from __future__ import annotations
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING, Any
+
+from . import _wiring  # noqa: F401
+from .engine.edition import Edition
+from .engine.errors import DynastyError, IllegalMove
+from .engine.events import BANK
+from .engine.extras import card, event, rule
+from .engine.game import Game
+from .engine.position import Position
+from .engine.rules import Rules
+from .text import use_language
+
+if TYPE_CHECKING:
+    from .lab.comparison import compare, sweep
+    from .lab.simulation import simulate
+    from .lab.tournament import tournament
+    from .ui.table import play
+
+__all__ = [
+    "BANK",
+    "DynastyError",
+    "Edition",
+    "Game",
+    "IllegalMove",
+    "Position",
+    "Rules",
+    "card",
+    "compare",
+    "event",
+    "play",
+    "rule",
+    "simulate",
+    "sweep",
+    "tournament",
+    "use_language",
+]
+
+# These need pandas, matplotlib or ipywidgets, so they are imported on first use.
+_LAZY = {
+    "bots": "bots",
+    "compare": "lab.comparison",
+    "sweep": "lab.comparison",
+    "simulate": "lab.simulation",
+    "tournament": "lab.tournament",
+    "play": "ui.table",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    module = _import_module(f"{__name__}.{_LAZY[name]}")
+    return module if name == "bots" else getattr(module, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,154 @@
+"""The state of a game: flat and cheap to copy. Only `coins`, `hands` and `memory` are changed in place."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .chance import Chance
+from .events import EMPTY, Log, chain, newest_first, unroll
+from .moves import Card, Move
+
+if TYPE_CHECKING:
+    from .setup import Setup
+
+Snapshot = tuple[Any, ...]
+
+
+class Question(NamedTuple):
+    """An action that waits for a target. It is run again from `before` with one more answer each time."""
+
+    rule: str
+    kind: str  # "city", "battle", "seat" or "other"
+    winner: int
+    action: str
+    before: Snapshot
+    answers: tuple[Move, ...]
+    rolls: list[int]  # those made since `before`
+
+
+def _copied(memory: dict[str, Any]) -> dict[str, Any]:
+    return {key: value if isinstance(value, int | str) else deepcopy(value) for key, value in memory.items()}
+
+
+class State:
+    __slots__ = (
+        "battles", "chance", "coins", "dealt", "hands", "leader", "legal", "log", "markers", "memory", "owners",
+        "passed", "phase", "players", "question", "realms", "rolled", "setup", "time", "to_move", "trick", "tricks",
+        "yarlyk",
+    )  # fmt: skip
+
+    def __init__(self, setup: Setup, players: int, chance: Chance) -> None:
+        self.setup, self.players, self.chance = setup, players, chance
+        self.coins = [setup.rules.start_coins] * players
+        self.hands: list[tuple[Card, ...]] = [()] * players
+        self.markers = (0,) * players
+        self.owners: dict[str, int] = {}
+        self.realms: tuple[frozenset[str], ...] = (frozenset(),) * players
+        self.yarlyk: int | None = None
+        self.time = 0
+        self.battles = tuple(setup.edition.battles)
+        self.memory: dict[str, Any] | None = None
+        self.log: Log = EMPTY
+        self.rolled = self.dealt = self.tricks = 0
+        self.phase = "start"
+        self.to_move = self.leader = 0
+        self.trick: tuple[Card, ...] = ()
+        self.passed: tuple[int, ...] = ()
+        self.legal: tuple[Move, ...] = ()
+        self.question: Question | None = None
+
+    def copy(self) -> State:
+        twin = _blank(State)
+        twin.setup = self.setup
+        twin.players = self.players
+        twin.chance = self.chance
+        twin.coins = self.coins.copy()
+        twin.hands = self.hands.copy()
+        twin.markers = self.markers
+        twin.owners = self.owners
+        twin.realms = self.realms
+        twin.yarlyk = self.yarlyk
+        twin.time = self.time
+        twin.battles = self.battles
+        twin.memory = _copied(self.memory) if self.memory else None
+        twin.log = self.log
+        twin.rolled = self.rolled
+        twin.dealt = self.dealt
+        twin.tricks = self.tricks
+        twin.phase = self.phase
+        twin.to_move = self.to_move
+        twin.leader = self.leader
+        twin.trick = self.trick
+        twin.passed = self.passed
+        twin.legal = self.legal
+        twin.question = self.question
+        return twin
+
+    def snapshot(self) -> Snapshot:
+        """All that an action can change. It holds nothing hidden."""
+        memory = _copied(self.memory) if self.memory else None
+        return (
+            self.log, self.coins.copy(), memory,
+            self.markers, self.owners, self.realms, self.yarlyk, self.time, self.battles, self.rolled,
+        )  # fmt: skip
+
+    def restore(self, snapshot: Snapshot) -> None:
+        (
+            self.log, coins, memory,
+            self.markers, self.owners, self.realms, self.yarlyk, self.time, self.battles, self.rolled,
+        ) = snapshot  # fmt: skip
+        self.coins = coins.copy()
+        self.memory = _copied(memory) if memory else None
+
+    def set_owner(self, city: str, seat: int | None) -> None:
+        owners, realms = self.owners.copy(), list(self.realms)
+        if city in owners:
+            realms[owners.pop(city)] -= {city}
+        if seat is not None:
+            owners[city] = seat
+            realms[seat] |= {city}
+        self.owners, self.realms = owners, tuple(realms)
+
+    def targets(self, seat: int) -> tuple[str, ...]:
+        """The cities at which the seat may aim City, Key or an annexation."""
+        border = self.setup.border(self.realms[seat])
+        if self.setup.rules.last_city == "safe":
+            safe = {city for realm in self.realms if len(realm) == 1 for city in realm}
+            return tuple([city for city in border if city not in safe])
+        return border
+
+    def tax_rate(self, seat: int) -> int:
+        """The per cent of a taxed income that the seat would pay now."""
+        holder = self.yarlyk
+        if holder is None or holder == seat:
+            return 0
+        setup = self.setup
+        return setup.edition.tax[self.markers[seat if setup.rules.tax_rises == "for_payers" else holder]]
+
+    def roll(self, seat: int, rule: str) -> int:
+        face = self.chance.die(self.rolled)
+        self.rolled += 1
+        self.log = (self.log, "roll", rule, seat, None, face, None)
+        return face
+
+    def moves(self, since: Log = EMPTY) -> list[Move]:
+        return [node[6] for node in newest_first(self.log, since) if node[1] == "move"][::-1]
+
+    # The log is a chain too deep for pickle, so it travels as a list.
+    def __getstate__(self) -> dict[str, Any]:
+        values = {name: getattr(self, name) for name in self.__slots__} | {"log": unroll(self.log)}
+        if self.question:
+            log, *rest = self.question.before
+            values["question"] = self.question._replace(before=(unroll(log), *rest))
+        return values
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        for name, value in (values | {"log": chain(values["log"])}).items():
+            setattr(self, name, value)
+        if self.question:
+            events, *rest = self.question.before
+            self.question = self.question._replace(before=(chain(events), *rest))
+
+
+_blank = object.__new__

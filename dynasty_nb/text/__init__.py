@@ -1,0 +1,113 @@
+"""English and Russian messages. Each entry of `messages/*.toml` is a pair of templates, `[english, russian]`.
+
+In a template, `{n:coin}` is a number with the right plural of a noun, `{who:wins|win}` is the verb that goes with
+a name or with "You", and `{c:colour}` names a card colour.
+"""
+
+from __future__ import annotations
+
+import locale
+import os
+import string
+import sys
+import tomllib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..engine.errors import DynastyError, Problem, brief, error, nearest
+from ..engine.words import Name, name_of
+
+LANGUAGES = ("en", "ru")
+MOST_PROBLEMS_SHOWN = 200
+_chosen: str | None = None
+
+
+def system_language() -> str:
+    names = [os.environ.get(name, "") for name in ("DYNASTY_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
+    if sys.platform == "win32":
+        import ctypes
+
+        names.append(locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), ""))
+    with suppress(ValueError):
+        names.append(locale.getlocale()[0] or "")
+    return "ru" if next(filter(None, names), "").lower().startswith("ru") else "en"
+
+
+def language(lang: str | None = None) -> str:
+    """The language asked for; by default the one from `use_language`, or else the system's."""
+    if lang is None:
+        return _chosen or system_language()
+    if lang not in LANGUAGES:
+        raise error("unknown_value", place="lang", value=brief(lang), choices=LANGUAGES, suggestion=nearest(lang, LANGUAGES))
+    return lang
+
+
+def use_language(lang: str) -> None:
+    """Sets the language of panels, pictures and errors: "en" or "ru"."""
+    global _chosen
+    _chosen = language(lang)
+
+
+@cache
+def catalogue(section: str) -> dict[str, Any]:
+    return tomllib.loads((Path(__file__).parent / "messages" / f"{section}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def plural_category(number: int, lang: str) -> str:
+    from babel import Locale
+
+    return Locale(lang).plural_form(abs(number))
+
+
+class _Formatter(string.Formatter):
+    def __init__(self, lang: str) -> None:
+        self.lang = lang
+
+    def format_field(self, value: Any, spec: str) -> str:
+        if "|" in spec:
+            return spec.split("|")[str(value).casefold() in catalogue("noun")["second_person"]]
+        if spec == "colour":
+            return name_of("colour", value)(self.lang)
+        if spec in catalogue("noun"):
+            forms = catalogue("noun")[spec][self.lang]
+            return f"{value} {forms[{'one': 0, 'few': 1}.get(plural_category(value, self.lang), -1)]}"
+        if isinstance(value, Name):
+            return value(self.lang)
+        if isinstance(value, DynastyError):
+            return explain(value, self.lang)
+        if isinstance(value, list | tuple):
+            return ", ".join(self.format_field(item, spec) for item in value)
+        text = format(value, spec)
+        return text.replace(".", ",") if self.lang == "ru" and isinstance(value, float) else text
+
+
+def fill(pair: Any, lang: str | None = None, /, **values: Any) -> str:
+    """One of a pair of templates, filled in."""
+    lang = language(lang)
+    return _Formatter(lang).vformat(pair[LANGUAGES.index(lang)], (), values)
+
+
+def say(key: str, lang: str | None = None, /, **values: Any) -> str:
+    """The message `section.name`."""
+    section, name = key.split(".", 1)
+    return fill(catalogue(section)[name], lang, **values)
+
+
+def explain_problem(found: Problem, lang: str | None = None) -> str:
+    sentence = say(f"error.{found.id}", lang, **found.args)
+    if found.suggestion is not None:
+        sentence += " " + say("error.suggestion", lang, choice=found.suggestion)
+    return f"{found.place}: {sentence}" if found.place else sentence
+
+
+def explain(failure: DynastyError, lang: str | None = None) -> str:
+    lines = [explain_problem(found, lang) for found in failure.problems[:MOST_PROBLEMS_SHOWN]]
+    source = f"{failure.source}: " if failure.source else ""
+    if len(lines) == 1:
+        return source + lines[0]
+    if hidden := len(failure.problems) - len(lines):
+        lines.append(say("error.and_more", lang, count=hidden))
+    return "\n- ".join([source + say("error.several", lang, count=len(failure.problems)), *lines])

@@ -1,0 +1,147 @@
+"""Events in plain sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from ..engine.edition import Effect, Step
+from ..engine.events import BANK, Event
+from ..engine.moves import PASS, Card
+from ..engine.setup import Setup
+from . import say
+from .rulebook import effect_text
+
+DIE_FACES = " ⚀⚁⚂⚃⚄⚅"
+_USUAL_SYMBOLS = {"red": "♥", "blue": "♠", "green": "♣", "yellow": "★"}
+_OTHER_SYMBOLS = "☾☂♞♜☘✈♫⚓"
+
+
+class Line(NamedTuple):
+    text: str
+    rule: str
+    opens_trick: bool = False
+
+
+def colour_symbol(colour: str, setup: Setup) -> str:
+    if colour in _USUAL_SYMBOLS:
+        return _USUAL_SYMBOLS[colour]
+    at = [other for other in setup.edition.colours if other not in _USUAL_SYMBOLS].index(colour)
+    return _OTHER_SYMBOLS[at % len(_OTHER_SYMBOLS)] + "′" * (at // len(_OTHER_SYMBOLS))
+
+
+class Narrator:
+    def __init__(self, setup: Setup, names: Sequence[str], lang: str) -> None:
+        self.setup, self.lang = setup, lang
+        self.names = [
+            say("log.player", lang, number=seat + 1) if name == f"Player {seat + 1}" else name
+            for seat, name in enumerate(names)
+        ]
+
+    def say(self, key: str, **values: Any) -> str:
+        return say(f"log.{key}", self.lang, **values)
+
+    def action(self, id: str) -> str:
+        name = self.setup.name(id)(self.lang)
+        return name[:1].upper() + name[1:]
+
+    def value(self, bid: Card) -> str:
+        return f"{colour_symbol(bid.colour, self.setup)}{bid.value}" + (f"+{bid.points}" if bid.points else "")
+
+    def move(self, move: str, kind: str = "city") -> str:
+        """A move as a player would call it. `kind` is the kind of target that was asked for."""
+        edition = self.setup.edition
+        if isinstance(move, Card):
+            return f"{self.value(move)} {self.action(move.action)}"
+        if move == PASS:
+            return say("ui.pass", self.lang)
+        if move in edition.battles and (kind == "battle" or move not in edition.cities):
+            return edition.battles[move].name(self.lang)
+        if move in edition.cities:
+            return edition.cities[move].name(self.lang)
+        seats = {f"seat {seat}": name for seat, name in enumerate(self.names)}
+        return seats.get(move, str(move))
+
+    def event(self, step: Step) -> str:
+        own = self.setup.own.get(step.event)
+        if own is None:
+            return self.say(f"event_{step.event}", amount=step.amount)
+        return (effect_text(own, self.lang) if isinstance(own, Effect) else own.text(self.lang)).rstrip(".")
+
+    def step(self, step: Step) -> str:
+        return f"{'' if step.year is None else f'{step.year}, '}{step.name(self.lang)} ({self.event(step)})"
+
+    def income(self, income: Event, tax: Event | None) -> str:
+        """The sum, item by item: "profit 160 + bonus 40 − tax 20% to Olga = 160"."""
+        terms = []
+        for label, amount in income.detail:
+            own = label in self.setup.own
+            item = f"{self.action(label)} {abs(amount)}" if own else self.say(f"part_{label}", amount=amount)
+            terms += ["−" if amount < 0 else "+", item]
+        if tax is not None and tax.other is not None:
+            key, holder = "part_tax" if tax.rule == "tax" else "part_own_tax", self.names[tax.other]
+            terms += ["−", self.say(key, rate=tax.detail, holder=holder, amount=tax.amount, rule=self.action(tax.rule))]
+        total = income.amount - (tax.amount if tax else 0)
+        return " ".join(terms[1:] + ([f"= {total}"] if len(terms) > 2 else [])) or "0"
+
+    def lines(self, events: Sequence[Event]) -> list[Line]:
+        lines: list[Line] = []
+        for (kind, rule), group in groupby(events, lambda e: (e.kind, e.rule if e.kind == "roll" else "")):
+            run = list(group)
+            if kind == "roll":
+                lines.append(self._rolls(rule, run))
+            elif kind == "pay":
+                lines += self._payments(run)
+            else:
+                lines += [Line(text, event.rule, kind == "trick") for event in run if (text := self._sentence(event))]
+        return lines
+
+    def _rolls(self, rule: str, rolls: list[Event]) -> Line:
+        known = rule in ("tie", "clash", "moscow")
+        reason = self.say(f"roll_{rule}", need=self.setup.rules.moscow_roll) if known else self.action(rule)
+        shown = [f"{self.names[roll.seat or 0]} {DIE_FACES[roll.amount]} {roll.amount}" for roll in rolls]
+        return Line(self.say("rolls", reason=reason, rolls=shown), rule)
+
+    def _payments(self, run: list[Event]) -> Iterator[Line]:
+        for event, following in zip(run, [*run[1:], None], strict=True):
+            assert event.seat is not None and event.other is not None
+            payer, payee = self.names[event.seat], self.names[event.other]
+            if isinstance(event.detail, tuple):
+                tax = following if following and isinstance(following.detail, int) else None
+                yield Line(self.say("income", who=payee, sum=self.income(event, tax)), event.rule)
+            elif event.rule == "raise":
+                yield Line(self.say("raise_paid", who=payer, amount=event.amount), "raise")
+            elif event.detail is None:
+                key = "from_bank" if event.seat == BANK else "to_bank" if event.other == BANK else "between"
+                who = payee if event.seat == BANK else payer
+                text = self.say(key, rule=self.action(event.rule), who=who, other=payee, amount=event.amount)
+                yield Line(text, event.rule)
+
+    def _sentence(self, event: Event) -> str:
+        kind, rule, seat, other, amount, detail = event
+        edition = self.setup.edition
+        who, whom = (None if at is None else self.names[at] for at in (seat, other))
+        if kind in ("move", "laid"):
+            if rule == "start":
+                return self.say("start", who=who, city=edition.cities[detail].name)
+            if detail == PASS:
+                return self.say("pass", who=who)
+            if rule == "raise":
+                return self.say("auction_raise", who=who, points=amount)
+            on_board = detail in edition.cities or detail in edition.battles
+            return self.say("picks", who=who, target=self.move(detail)) if rule == "target" and not on_board else ""
+        if kind == "trick":
+            action, trick = detail
+            bids = [f"{self.names[at % len(trick)]} {self.value(bid)}" for at, bid in enumerate(trick, other or 0)]
+            return self.say("trick", bids=bids, who=who, action=self.action(action))
+        if kind in ("capture", "release", "fail"):
+            key = "conquest" if kind == "capture" and whom else kind
+            return self.say(key, who=who, other=whom, city=edition.cities[detail].name)
+        if kind in ("victory", "defeat"):
+            return self.say(kind, who=who, battle=edition.battles[detail].name)
+        if kind == "yarlyk":
+            return self.say("yarlyk_returns" if not who else "yarlyk_taken" if whom else "yarlyk", who=who, other=whom)
+        if kind == "time":
+            return self.say("time", step=self.step(self.setup.timeline[amount]))
+        return self.say(kind, who=who, amount=amount, count=amount, rule=self.action(rule))
