@@ -30,7 +30,7 @@ def entry_id(rule: str) -> str:
     return next((raw["id"] for raw in catalogue("rule")["rules"] if rule in raw.get("covers", ())), rule)
 
 
-def setting_text(name: str, value: Any, lang: str) -> str:
+def setting_text(name: str, value: Any, lang: str | None) -> str:
     shown = say(f"setting.{name}={value}", lang) if name in SWITCHES else value
     return f"{say(f'setting.{name}', lang)}: {shown}"
 

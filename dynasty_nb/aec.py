@@ -1,0 +1,138 @@
+"""Dynasty as a PettingZoo AEC environment. Needs the `pettingzoo` extra."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+from pettingzoo.utils import wrappers
+
+from .engine.chance import Seed
+from .engine.edition import Edition
+from .engine.errors import brief, error
+from .engine.game import Game, as_seed
+from .engine.moves import PASS, auction_move, target_move
+from .engine.rules import Rules
+from .engine.view import View
+
+__all__ = ["env"]
+PHASES = ("start", "bid", "raise", "target", "over")
+OWN_CHOICES = 32  # actions kept for the words that users' cards offer
+
+
+class DynastyEnv(AECEnv):  # type: ignore[misc]
+    """Action `i` is `moves[i]`. At the end the winners share a reward of 1; there is no other reward."""
+
+    metadata: ClassVar[dict[str, Any]] = {"name": "dynasty_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+
+    def __init__(
+        self, players: int, rules: Rules | None, edition: Edition | None, max_tricks: int, render_mode: str | None
+    ) -> None:
+        super().__init__()
+        self.game = Game(players, rules, edition, 0)
+        self.max_tricks, self.render_mode = max_tricks, render_mode
+        setup = self.game._state.setup
+        self._cards = {card: at for at, card in enumerate(dict.fromkeys(setup.deck))}
+        moves = [*setup.edition.cities, *setup.edition.battles, *(bid for bids in setup.bids[-1].values() for bid in bids)]
+        moves += map(auction_move, range(1, setup.rules.max_value + 1) if setup.auction else ())
+        moves += [PASS, *map(target_move, range(players) if setup.rules.extras else ())]
+        self.moves = list(dict.fromkeys(moves))
+        self._numbers = {move: at for at, move in enumerate(self.moves)}
+        self._count = len(self.moves) + OWN_CHOICES * bool(setup.rules.extras)
+        self.possible_agents = [f"player_{seat}" for seat in range(players)]
+        shape = self._features(self.game.view(0)).shape
+        self.action_spaces: dict[str, Any] = {agent: spaces.Discrete(self._count) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, 1, shape, np.float32), action_mask=spaces.Box(0, 1, (self._count,), np.int8)
+            )
+            for agent in self.possible_agents
+        }
+        self._seed: Seed = as_seed(None)
+        self._episode = 0
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._seed, self._episode = (self._seed, self._episode + 1) if seed is None else (seed, 0)
+        seeded = f"{self._seed}/{self._episode}" if self._episode else self._seed
+        self.game = Game(len(self.possible_agents), self.game.rules, self.game.edition, seeded)
+        self.agents = self.possible_agents.copy()
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.agent_selection = self.agents[0]
+
+    def _offered(self, view: View) -> dict[int, str]:
+        spare = iter(range(len(self.moves), self._count))
+        numbers = {move: self._numbers[move] if move in self._numbers else next(spare, None) for move in view.legal_moves()}
+        return {number: move for move, number in numbers.items() if number is not None}
+
+    def _features(self, view: View) -> NDArray[np.float32]:
+        """All from the seat's view, with seats counted clockwise from its own."""
+
+        def cards(held: Any) -> list[float]:
+            marks = [0.0] * len(self._cards)
+            for card in held:
+                marks[self._cards[card]] = 1.0
+            return marks
+
+        owners, trick, question = view.owners, {play.seat: play for play in view.trick}, view._state.question
+        features = [*cards(view.hand), *cards(view.unseen()), view.time / len(view.timeline)]
+        features += [view.phase == phase for phase in PHASES] + [id in view.battles for id in view.edition.battles]
+        features += [question is not None and question.rule == action for action in view._state.setup.actions]
+        for seat in (view.seat, *view.rivals(view.seat)):
+            play, coins = trick.get(seat), view.coins[seat]
+            total = (play.total or 0) if play else 0
+            features += [coins / (coins + 1000), view.tax[seat] / 100, view.yarlyk == seat, view.to_move == seat]
+            features += [next(iter(trick), None) == seat, total / (total + 6), *cards([play.card] if play else [])]
+            features += [owners.get(city) == seat for city in view.edition.cities]
+        return np.array(features, dtype=np.float32)
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        view, mask = self.game.view(self.possible_agents.index(agent)), np.zeros(self._count, np.int8)
+        mask[list(self._offered(view))] = 1
+        return {"observation": self._features(view), "action_mask": mask}
+
+    def step(self, action: int | None) -> None:
+        agent, game = self.agent_selection, self.game
+        if self.terminations[agent] or self.truncations[agent]:
+            self._was_dead_step(action)
+            return
+        offered = self._offered(game.view(self.possible_agents.index(agent)))
+        if action is None or int(action) not in offered:
+            raise error("unknown_value", place="action", value=brief(action), choices=sorted(offered))
+        game.play(offered[int(action)])
+        self._cumulative_rewards[agent] = 0.0
+        for seat, name in enumerate(self.agents):
+            self.rewards[name] = 1 / len(game.winners) if seat in game.winners else 0.0
+            self.terminations[name] = game.over
+            self.truncations[name] = not game.over and game.tricks >= self.max_tricks
+        self.agent_selection = self.agents[game.to_move or 0]
+        self._accumulate_rewards()
+
+    def render(self) -> str:
+        return repr(self.game)
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+
+def env(
+    players: int = 3,
+    rules: Rules | None = None,
+    edition: Edition | None = None,
+    *,
+    max_tricks: int = 1000,
+    render_mode: str | None = None,
+) -> AECEnv:
+    return wrappers.OrderEnforcingWrapper(DynastyEnv(players, rules, edition, max_tricks, render_mode))

@@ -1,0 +1,82 @@
+"""What is measured in a game, all of it from the game's events."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..engine.events import BANK, Event
+from ..engine.game import Game
+
+TAX_POINTS = 10  # `tax_over_time` has this many equal parts of the game, and the start
+_CHANGES = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", "end"))
+
+
+class Measure(NamedTuple):
+    """`negligible` is the largest difference that does not matter: in the measure's units, or as a share of the base."""
+
+    negligible: float
+    relative: bool = False
+    is_share: bool = False
+
+
+MEASURES = {
+    "tricks": Measure(0.05, relative=True),
+    "seat_advantage": Measure(0.05, is_share=True),
+    "leader_wins": Measure(0.05, is_share=True),
+    "lead_changes": Measure(0.10, relative=True),
+    "margin": Measure(0.10, relative=True),
+    "skill": Measure(0.05, is_share=True),
+    "idle": Measure(0.02, is_share=True),
+    "tax_mid": Measure(2.0),
+    "tax_end": Measure(2.0),
+    "unfinished": Measure(0.02, is_share=True),
+}
+USERS_MEASURE = Measure(0.05, relative=True)
+
+
+def win_share(winners: Sequence[int], seat: int) -> float:
+    return (seat in winners) / len(winners) if winners else math.nan
+
+
+def measure(game: Game, events: list[Event]) -> dict[str, Any]:
+    players = len(game.seats)
+    coins, rates = [game.rules.start_coins] * players, [game.edition.tax[0]] * players
+    purses, taxes = [], []  # as each trick is won, and at the end
+    idle, busy = 0, True
+    for kind, rule, seat, other, amount, _ in events:
+        if kind == "move":
+            continue
+        if kind == "pay":
+            assert seat is not None and other is not None
+            if seat != BANK:
+                coins[seat] -= amount
+            if other != BANK:
+                coins[other] += amount
+            busy = busy or (amount > 0 and rule != "raise")
+        elif kind == "trick":
+            purses.append(coins.copy())
+            taxes.append(sum(rates) / players)
+            idle, busy = idle + (not busy), False
+        elif kind in _CHANGES:
+            busy = busy or rule != "tie"
+            if kind == "marker" and seat is not None:
+                rates[seat] = amount
+    purses.append(coins)
+    taxes.append(sum(rates) / players)
+    leaders = [purse.index(top) for purse in purses if purse.count(top := max(purse)) == 1]
+    middle, winners, ranked = purses[(len(purses) - 1) // 2], game.winners, sorted(coins)
+    ahead = [seat for seat in game.seats if middle[seat] == max(middle)]
+    tax_over_time = tuple(taxes[(len(taxes) - 1) * part // TAX_POINTS] for part in range(TAX_POINTS + 1))
+    return {
+        "seat_advantage": win_share(winners, 0) - 1 / players,
+        "leader_wins": sum(win_share(winners, seat) for seat in ahead) / len(ahead),
+        "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),
+        "margin": ranked[-1] - ranked[-2] if winners else math.nan,
+        "idle": (idle + (not busy and game.phase != "target")) / max(1, game.tricks),
+        "tax_mid": tax_over_time[TAX_POINTS // 2],
+        "tax_end": tax_over_time[-1],
+        "unfinished": float(not game.over),
+        "tax_over_time": tax_over_time,
+    }

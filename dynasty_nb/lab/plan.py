@@ -1,0 +1,173 @@
+"""One numbered game of a simulation. Its result depends on the plan and its number alone."""
+
+from __future__ import annotations
+
+import copy
+import dataclasses
+import math
+import random
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from .. import bots as players
+from ..bots import BotLike
+from ..engine.chance import Seed, stream
+from ..engine.edition import Edition
+from ..engine.errors import DynastyError, IllegalMove, brief, error, nearest
+from ..engine.files import PathLike
+from ..engine.game import Game, as_edition, as_seed
+from ..engine.moves import Move
+from ..engine.position import checked_list, checked_number
+from ..engine.rules import Rules, as_rules
+from ..engine.view import View
+from .measures import MEASURES, measure, win_share
+
+Row = dict[str, Any]
+UserMeasure = Callable[[Game], float | None]
+UserMeasures = Mapping[str, UserMeasure] | Sequence[UserMeasure]
+CARELESSNESS = 0.2  # the share of moves that the rivals make at random when skill is measured
+MOVES_PER_TRICK_CAP = 200  # a user's action could ask for targets for ever
+COLUMNS = ("seed", "bots", "winners", "coins", "moves", "finished", "fingerprint", "tax_over_time", *MEASURES)
+
+
+class _Careless:
+    def __init__(self, bot: players.Bot, seed: Seed) -> None:
+        self.bot, self.slip, self.random = bot, players.make("random", seed), stream(seed, "slips").random
+
+    def choose(self, view: View) -> Move | str:
+        return (self.slip if self.random() < CARELESSNESS else self.bot).choose(view)
+
+
+def fresh_bot(bot: BotLike, seed: Seed) -> players.Bot:
+    """A bot that remembers nothing of earlier games."""
+    return players.make(copy.deepcopy(bot), seed)
+
+
+@dataclasses.dataclass(frozen=True)
+class Plan:
+    bots: tuple[BotLike, ...]
+    rules: Rules
+    edition: Edition
+    seed: Seed
+    max_tricks: int
+    random_starts: bool
+    measures: Mapping[str, UserMeasure]
+    careless: tuple[int, ...] = ()  # places in `bots`
+
+    @staticmethod
+    def checked(
+        bots: Sequence[BotLike],
+        rules: Rules | PathLike | None,
+        edition: Edition | PathLike | None,
+        seed: Seed | None,
+        max_tricks: int = 1000,
+        starts: str = "random",
+        measures: UserMeasures = (),
+    ) -> Plan:
+        if starts not in (choices := ("random", "bots")):
+            raise error("unknown_value", place="starts", value=starts, choices=choices, suggestion=nearest(starts, choices))
+        if not isinstance(measures, Mapping):
+            listed = [measures] if callable(measures) else checked_list(measures, "measures")
+            measures = {}
+            for function in listed:
+                name = players.name_of(function)
+                measures[f"{name} {len(measures) + 1}" if name in measures else name] = function
+        for name in measures.keys() & set(COLUMNS):
+            raise error("reserved_id", place="measures", value=name, suggestion=f"my_{name}")
+        plan = Plan(
+            tuple(checked_list(bots, "bots")),
+            as_rules(rules),
+            as_edition(edition),
+            as_seed(seed),
+            checked_number(max_tricks, "max_tricks", 1),
+            starts == "random",
+            dict(measures),
+        )
+        for bot in plan.bots:
+            players.make(bot)
+        plan.new_game(0)
+        return plan
+
+    @property
+    def is_mixed(self) -> bool:
+        return bool(self.careless) or any(bot != self.bots[0] for bot in self.bots)
+
+    def for_skill(self) -> Plan:
+        return dataclasses.replace(self, careless=tuple(range(1, len(self.bots))), measures={})
+
+    def new_game(self, number: int) -> Game:
+        return Game(len(self.bots), self.rules, self.edition, f"{self.seed}/{number}")
+
+    def places(self, number: int) -> list[int]:
+        """For each seat, the place in `bots` of who sits there: the first bot moves one seat on with each game."""
+        return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
+
+    def play(self, number: int) -> Game:
+        game, places = self.new_game(number), self.places(number)
+        seated = [fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
+        for seat, place in enumerate(places):
+            seated[seat] = _Careless(seated[seat], f"{game.seed}/{place}") if place in self.careless else seated[seat]
+        outside = random.getstate()
+        random.seed(game.seed)  # users' bots often draw from the global stream
+        try:
+            self._play_out(game, seated, places)
+        finally:
+            random.setstate(outside)
+        return game
+
+    def _play_out(self, game: Game, seated: list[players.Bot], places: list[int]) -> None:
+        if self.random_starts:
+            draw_starts(game)
+        for _ in range(self.max_tricks * MOVES_PER_TRICK_CAP):
+            seat = game.to_move
+            if seat is None or (game.tricks >= self.max_tricks and game.phase != "target"):
+                break
+            try:
+                game.play(seated[seat].choose(game.view(seat)))
+            except Exception as cause:
+                if isinstance(cause, DynastyError) and not isinstance(cause, IllegalMove):
+                    raise
+                name = players.name_of(self.bots[places[seat]])
+                raise error("bot_failed", name=name, seed=game.seed, reason=reason_of(cause)) from cause
+
+    def row(self, number: int) -> Row:
+        game, places = self.play(number), self.places(number)
+        events = game.events
+        moves = [event.detail for event in events if event.kind == "move"]
+        story = "".join(moves) + repr([event.amount for event in events])
+        return {
+            "seed": game.seed,
+            "bots": tuple(players.name_of(self.bots[place]) for place in places),
+            "winners": game.winners,
+            "coins": game.coins,
+            "tricks": game.tricks,
+            "moves": len(moves),
+            "finished": game.over,
+            "skill": win_share(game.winners, places.index(0)) - 1 / len(places) if self.is_mixed else math.nan,
+            **measure(game, events),
+            **{name: _users_measure(name, function, game) for name, function in self.measures.items()},
+            "fingerprint": zlib.crc32(story.encode()),
+        }
+
+
+def draw_starts(game: Game) -> None:
+    chooser = players.make("random", f"{game.seed}/starts")
+    while game.phase == "start":
+        game.play(chooser.choose(game.view(game.to_move or 0)))
+
+
+def reason_of(cause: BaseException) -> str:
+    return str(cause) if isinstance(cause, DynastyError) else f"{type(cause).__name__}: {brief(cause)}"
+
+
+def _users_measure(name: str, function: UserMeasure, game: Game) -> float:
+    try:
+        value = function(game.copy())
+        return math.nan if value is None else float(value)
+    except Exception as cause:
+        raise error("measure_failed", name=name, reason=reason_of(cause)) from cause
+
+
+def play_batch(plans: Sequence[Plan], numbers: Iterable[int]) -> list[list[Row]]:
+    return [[plan.row(number) for plan in plans] for number in numbers]

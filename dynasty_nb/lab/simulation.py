@@ -1,0 +1,75 @@
+"""Many games under one set of rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from html import escape
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from ..bots import BotLike
+from ..engine.chance import Seed
+from ..engine.edition import Edition
+from ..engine.files import PathLike
+from ..engine.game import Game
+from ..engine.rules import Rules
+from ..text import say
+from .measures import MEASURES
+from .plan import Plan, UserMeasures
+from .report import Result, html_table, label, shown
+from .runner import Progress, run
+from .statistics import mean_interval
+
+if TYPE_CHECKING:
+    from .plots import Plot
+
+THREE_STEADY = ("steady",) * 3
+
+
+class Runs(Result):
+    """`frame` has a row for each game."""
+
+    def __init__(self, plan: Plan, frame: pd.DataFrame) -> None:
+        self._plan, self.frame = plan, frame
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """A row for each measure: its mean and the ends of its 95% interval."""
+        rows = {name: mean_interval(self.frame[name]) for name in (*MEASURES, *self._plan.measures)}
+        return pd.DataFrame.from_dict(rows, orient="index", columns=["mean", "low", "high"]).dropna(how="all")
+
+    def game(self, number: int) -> Game:
+        """Plays one of the games again."""
+        return self._plan.play(number)
+
+    def plot(self, lang: str | None = None) -> Plot:
+        from .plots import runs_plot
+
+        return runs_plot(self.frame, lang)
+
+    def _table(self, lang: str | None) -> str:
+        rows = [
+            (label(name, lang), shown(mean, name, lang), f"{shown(low, name, lang)} … {shown(high, name, lang)}")
+            for name, mean, low, high in self.summary.itertuples()
+        ]
+        caption = say("lab.runs", lang, games=len(self.frame), unfinished=int(self.frame["unfinished"].sum()))
+        return f"<p>{escape(caption)}</p>" + html_table([say(f"lab.{h}", lang) for h in ("measure", "mean", "interval")], rows)
+
+
+def simulate(
+    games: int = 1000,
+    bots: Sequence[BotLike] = THREE_STEADY,
+    rules: Rules | PathLike | None = None,
+    edition: Edition | PathLike | None = None,
+    seed: Seed | None = 0,
+    *,
+    jobs: int | None = None,
+    max_tricks: int = 1000,
+    starts: str = "random",
+    measures: UserMeasures = (),
+    progress: Progress = True,
+) -> Runs:
+    """Plays games between bots, with seats rotated. `measures` are functions from a played game to a number."""
+    plan = Plan.checked(bots, rules, edition, seed, max_tricks, starts, measures)
+    return Runs(plan, run([plan], games, jobs, progress)[0])

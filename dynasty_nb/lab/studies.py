@@ -1,0 +1,118 @@
+"""Which disputes matter? A study too long for a notebook, so its results ship as data.
+
+To make them again: python -m dynasty_nb.lab.studies
+"""
+
+from __future__ import annotations
+
+import argparse
+import dataclasses
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..engine.edition import Edition
+from ..engine.files import write_atomically
+from ..engine.rules import SWITCHES, Rules
+from ..text import say
+from ..text.rulebook import setting_text
+from .boxes import random_board, random_deck
+from .comparison import run_with_skill
+from .measures import MEASURES
+from .plan import Plan
+from .report import Result, html_table, label, shown
+from .statistics import differences
+
+if TYPE_CHECKING:
+    from .plots import Plot
+
+RESULTS = Path(__file__).parent / "disputes.csv"
+MAIN = "default"
+
+
+def _conditions() -> dict[str, Plan]:
+    def plan(edition: Edition | None = None, bot: str = "steady") -> Plan:
+        return Plan.checked([bot] * 3, None, edition, "disputes")
+
+    return {
+        MAIN: plan(),
+        **{f"board {seed}": plan(random_board(seed)) for seed in (1, 2)},
+        **{f"deck {seed}": plan(random_deck(seed)) for seed in (1, 2)},
+        "random bots": plan(bot="random"),
+        "careless bots": dataclasses.replace(plan(), careless=(0, 1, 2)),
+    }
+
+
+def run_study(games: int, jobs: int | None = None, progress: bool = True) -> pd.DataFrame:
+    """Every other reading and house rule against the defaults; on our box, and on half as many games elsewhere."""
+    variants: list[tuple[str, Any]] = [(name, value) for name, values in SWITCHES.items() for value in values[1:]]
+    tables = []
+    for condition, plan in _conditions().items():
+        count = games if condition == MAIN else games // 2
+        plans = [plan, *(dataclasses.replace(plan, rules=Rules(**{name: value})) for name, value in variants)]
+        base, *frames = run_with_skill(plans, count, jobs, progress, skill=condition == MAIN)
+        names = [name for name in MEASURES if name != "skill" or condition == MAIN]
+        for (name, value), frame in zip(variants, frames, strict=True):
+            parted = (base["fingerprint"] != frame["fingerprint"]).mean()
+            table = differences(base, frame, names, len(variants)).reset_index()
+            tables.append(table.assign(condition=condition, switch=name, value=str(value), games=count, parted=parted))
+    return pd.concat(tables, ignore_index=True)
+
+
+class Ranking(Result):
+    """`frame` has a row for each reading, with the measure that it moves most. `details` has every figure."""
+
+    def __init__(self, details: pd.DataFrame) -> None:
+        self.details = details = details.assign(size=details["diff"].abs() / details["negligible"])
+        rows = []
+        for _, group in details.groupby(["switch", "value"], sort=False):
+            ours, others = group[group["condition"] == MAIN], group[group["condition"] != MAIN]
+            checkable = ours[ours["measure"] != "skill"]
+            moved = checkable[checkable["verdict"].isin(["up", "down"])]
+            top = checkable.loc[(moved if len(moved) else checkable)["size"].idxmax()]
+            if len(moved):
+                same = others[others["measure"] == top["measure"]].set_index("condition")
+                agrees = (same["low"] > 0) if top["diff"] > 0 else (same["high"] < 0)
+            else:
+                agrees = ~others["verdict"].isin(["up", "down"]).groupby(others["condition"], sort=False).any()
+            rows.append({**top, "matters": bool(len(moved)), "checks": len(agrees), "fails": tuple(agrees.index[~agrees])})
+        ranked = pd.DataFrame(rows).sort_values(["matters", "size"], ascending=False)
+        self.frame = ranked.drop(columns="condition").set_index(["switch", "value"])
+
+    def finding(self, switch: str, value: object, lang: str | None = None) -> str:
+        row = self.frame.loc[switch, str(value)]
+        before, after = (shown(row[side], row["measure"], lang) for side in ("base", "variant"))
+        key = "lab.finding" if row["matters"] else "lab.no_finding"
+        return say(key, lang, measure=label(row["measure"], lang), before=before, after=after, games=int(row["games"]))
+
+    def robustness(self, switch: str, value: object, lang: str | None = None) -> str:
+        row = self.frame.loc[switch, str(value)]
+        fails = [say(f"lab.{condition}", lang) for condition in row["fails"]]
+        return say("lab.does_not_hold" if fails else "lab.holds", lang, fails=fails, checks=int(row["checks"]))
+
+    def plot(self, lang: str | None = None) -> Plot:
+        from .plots import differences_plot
+
+        return differences_plot(self.frame, [setting_text(*reading, lang) for reading in self.frame.index], lang)
+
+    def _table(self, lang: str | None) -> str:
+        rows = [
+            (setting_text(*reading, lang), f"{parted:.0%}", self.finding(*reading, lang=lang), self.robustness(*reading, lang=lang))
+            for reading, parted in self.frame["parted"].items()
+        ]
+        return html_table([say(f"lab.{key}", lang) for key in ("reading", "in_play", "largest_change", "elsewhere")], rows)
+
+
+def dispute_ranking() -> Ranking:
+    """The shipped results: all readings and house rules, by how much they change the game."""
+    return Ranking(pd.read_csv(RESULTS, dtype={"value": str}))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--jobs", type=int, default=-1)
+    parser.add_argument("--out", type=Path, default=RESULTS)
+    options = parser.parse_args()
+    write_atomically(options.out, run_study(options.games, options.jobs).to_csv(index=False, float_format="%.5g"))

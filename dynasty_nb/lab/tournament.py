@@ -1,0 +1,170 @@
+"""A tournament between bots that may raise, cheat or hang."""
+
+from __future__ import annotations
+
+import math
+import queue
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from html import escape
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from .. import bots
+from ..bots import BotLike
+from ..engine.chance import Seed, stream
+from ..engine.edition import Edition
+from ..engine.errors import DynastyError, error
+from ..engine.files import PathLike
+from ..engine.position import checked_list, checked_number
+from ..engine.rules import Rules
+from ..text import say
+from .arena import Arena, Forfeit
+from .measures import win_share
+from .plan import Plan
+from .report import Result, html_table
+from .runner import progress_bar, sendable, worker_count
+from .statistics import wilson
+
+if TYPE_CHECKING:
+    from .plots import Plot
+
+Seating = tuple[str, ...]
+
+
+class Standings(Result):
+    """`frame` has a row for each entrant, best first: games, wins, share with its 95% interval, and any forfeit."""
+
+    def __init__(self, frame: pd.DataFrame, players: int) -> None:
+        self.frame, self._players = frame, players
+
+    def plot(self, lang: str | None = None) -> Plot:
+        from .plots import standings_plot
+
+        return standings_plot(self.frame, 1 / self._players, lang)
+
+    def _table(self, lang: str | None) -> str:
+        rows = [
+            (
+                row.Index,
+                str(row.games),
+                f"{row.share:.0%}",
+                say("lab.forfeits", lang, reason=row.forfeit) if row.forfeit else f"{row.low:.0%} … {row.high:.0%}",
+            )
+            for row in self.frame.itertuples()
+        ]
+        header = [say(f"lab.{key}", lang) for key in ("entrant", "games_axis", "wins", "interval")]
+        return f"<p>{escape(say('lab.fair', lang, fair=1 / self._players))}</p>{html_table(header, rows)}"
+
+
+def _named(entrants: Mapping[str, BotLike] | Sequence[BotLike]) -> dict[str, BotLike]:
+    if isinstance(entrants, Mapping):
+        return {str(name): bot for name, bot in entrants.items()}
+    named: dict[str, BotLike] = {}
+    for place, bot in enumerate(checked_list(entrants, "entrants"), 1):
+        name = bots.name_of(bot)
+        named[f"{name} ({place})" if name in named else name] = bot
+    return named
+
+
+def _schedule(names: list[str], players: int, games: int, seed: Seed) -> list[Seating]:
+    """Rounds of random tables, each played once from every seat. The last table of a round is filled from the first."""
+    random, seatings = stream(seed, "tables").random, []
+    for _ in range(math.ceil(games / players)):
+        order = sorted(names, key=lambda _: random())
+        for at in range(0, len(order), players):
+            table = (order * 2)[at : at + players]
+            seatings += [(*table[turn:], *table[:turn]) for turn in range(players)]
+    return seatings
+
+
+class _Tournament:
+    def __init__(self, entrants: dict[str, BotLike], seatings: list[Seating], seed: Seed) -> None:
+        self.seatings, self.seed = seatings, seed
+        self.forfeits: dict[str, str] = {}
+        self.packed: dict[str, bytes] = {}
+        self.results: dict[int, tuple[list[int], set[str]]] = {}  # winners, and who was absent
+        self.stopped = False
+        for name, bot in entrants.items():
+            if isinstance(bot, str):
+                bots.make(bot)
+            try:
+                self.packed[name] = sendable(bot)
+            except DynastyError as failure:
+                self.forfeits[name] = str(failure)
+
+    def absent(self, number: int) -> set[str]:
+        return {name for name in self.seatings[number] if name in self.forfeits}
+
+    def pending(self) -> list[int]:
+        """Games not yet played, and those played with a bot that has forfeited since: timing must not matter."""
+        return [n for n in range(len(self.seatings)) if n not in self.results or self.results[n][1] != self.absent(n)]
+
+    def play(self, number: int, arenas: queue.SimpleQueue[Arena]) -> None:
+        arena, seating, absent = arenas.get(), self.seatings[number], self.absent(number)
+        try:
+            if not self.stopped:
+                seated = [sendable("steady") if name in absent else self.packed[name] for name in seating]
+                self.results[number] = arena.play(seated, f"{self.seed}/{number}"), absent
+        except Forfeit as forfeit:
+            if seating[forfeit.seat] in absent:
+                raise error("tournament_failed", reason=forfeit.reason) from None
+            if not self.stopped:
+                self.forfeits.setdefault(seating[forfeit.seat], forfeit.reason)
+        finally:
+            arenas.put(arena)
+
+    def row(self, name: str) -> dict[str, object]:
+        shares = [
+            win_share(winners, self.seatings[number].index(name))
+            for number, (winners, _) in sorted(self.results.items())
+            if name in self.seatings[number]
+        ]
+        forfeit = self.forfeits.get(name, "")
+        wins = 0.0 if forfeit else sum(share for share in shares if not math.isnan(share))
+        low, high = (0.0, 0.0) if forfeit else wilson(wins, len(shares))
+        counts = {"games": len(shares), "unfinished": sum(map(math.isnan, shares)), "wins": wins}
+        return counts | {"share": wins / max(1, len(shares)), "low": low, "high": high, "forfeit": forfeit}
+
+
+def tournament(
+    entrants: Mapping[str, BotLike] | Sequence[BotLike],
+    games: int = 60,
+    seed: Seed | None = 0,
+    *,
+    players: int | None = None,
+    rules: Rules | PathLike | None = None,
+    edition: Edition | PathLike | None = None,
+    jobs: int | None = None,
+    move_seconds: float = 5.0,
+    max_tricks: int = 1000,
+    progress: bool = True,
+) -> Standings:
+    """Plays at least `games` games for each entrant, at tables of `players`, with seats rotated.
+
+    A bot that raises, plays an illegal move or thinks longer than `move_seconds` forfeits, and "steady" takes its seat.
+    """
+    named = _named(entrants)
+    players = max(2, min(3, len(named))) if players is None else checked_number(players, "players", 2, 6)
+    if len(named) < players:
+        raise error("few_entrants", least=players)
+    plan = Plan.checked(["steady"] * players, rules, edition, seed, max_tricks)
+    contest = _Tournament(named, _schedule(list(named), players, checked_number(games, "games", 1), plan.seed), plan.seed)
+    arenas = [Arena(sendable((plan.rules, plan.edition)), max_tricks, move_seconds) for _ in range(worker_count(jobs))]
+    free: queue.SimpleQueue[Arena] = queue.SimpleQueue()
+    for arena in arenas:
+        free.put(arena)
+    try:
+        with ThreadPoolExecutor(len(arenas)) as pool, progress_bar(len(contest.seatings), progress) as bar:
+            with suppress(KeyboardInterrupt):
+                while pending := contest.pending():
+                    for _ in pool.map(lambda number: contest.play(number, free), pending):
+                        bar.update(len(contest.results) - bar.n)
+            contest.stopped = True
+    finally:
+        for arena in arenas:
+            arena.close()
+    frame = pd.DataFrame([contest.row(name) for name in named], index=pd.Index(list(named), name="entrant"))
+    return Standings(frame.sort_values(["share", "high"], ascending=False, kind="stable"), players)
