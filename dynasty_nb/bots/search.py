@@ -11,6 +11,7 @@ from ..engine.moves import Move
 from ..engine.state import State
 from ..engine.view import View
 from .steady import policy, require_turn
+from .worth import appraiser
 
 MOST_TRICKS_AHEAD = 8
 MOST_MOVES_AHEAD = 400  # a user's action may ask again and again
@@ -23,8 +24,8 @@ def candidates(view: View, most: int) -> list[Move]:
     return [state.legal[at] for at in sorted(range(len(scores)), key=lambda at: -scores[at])[:most]]
 
 
-def play_out(world: State, move: Move, seat: int) -> tuple[float, int]:
-    """The seat's lead at the end of the hand, and how many decisions were simulated."""
+def play_out(world: State, move: Move) -> tuple[State, int]:
+    """The state at the end of the hand, and how many decisions were simulated."""
     state = world.copy()
     steady = policy(state.setup, state.players)
     best, last_deal, last_trick = steady.best, state.dealt + (state.phase == "start"), state.tricks + MOST_TRICKS_AHEAD
@@ -36,10 +37,11 @@ def play_out(world: State, move: Move, seat: int) -> tuple[float, int]:
             decisions += 1
     except DynastyError:
         pass  # a faulty rule is reported when it is really played; the line is scored where it stopped
-    return steady.appraiser.lead(state, seat), decisions
+    return state, decisions
 
 
 def sample_leads(view: View, moves: Sequence[Move], seed: Seed, samples: int) -> list[list[float]]:
     """For each move, its outcome in each of the same sampled worlds."""
     worlds = [view._sample_state(f"{seed}/{number}") for number in range(samples)]
-    return [[play_out(world, move, view.seat)[0] for world in worlds] for move in moves]
+    lead = appraiser(view._state.setup, len(view.seats)).lead
+    return [[lead(play_out(world, move)[0], view.seat) for world in worlds] for move in moves]

@@ -7,10 +7,11 @@ from ..engine.moves import Move
 from ..engine.position import checked_number
 from ..engine.view import View
 from .search import candidates, play_out
+from .worth import appraiser
 
-SIMULATIONS = 4000
+SIMULATIONS = 8000
 CANDIDATES = 8
-TRUST = 15.0  # coins by which another move must beat the heuristic's choice in one sample's worth of evidence
+HEAD_START = 0.1  # for the heuristic's choice, in summed chances to win, so that noise alone does not displace it
 
 
 class Strong:
@@ -24,7 +25,8 @@ class Strong:
         # Users' rules are slower to simulate, and are valued by trial.
         budget = self.simulations or (SIMULATIONS // 8 if view._state.setup.own else SIMULATIONS)
         totals = dict.fromkeys(moves, 0.0)
-        totals[moves[0]] = TRUST * len(moves)
+        totals[moves[0]] = HEAD_START
+        prospects = appraiser(view._state.setup, len(view.seats)).prospects
         rounds = (len(moves) - 1).bit_length()
         seed, spent, worlds = f"{self.seed}/{view.tricks}/{view.phase}", 0, 0
         for round in range(1, rounds + 1):
@@ -33,8 +35,8 @@ class Strong:
                 worlds += 1
                 spent += 4  # dealing a world costs about as much as four decisions
                 for move in moves:
-                    lead, decisions = play_out(world, move, view.seat)
-                    totals[move] += lead
+                    outcome, decisions = play_out(world, move)
+                    totals[move] += prospects(outcome, view.seat)
                     spent += decisions
             moves = sorted(moves, key=lambda move: -totals[move])[: (len(moves) + 1) // 2]
         return moves[0]

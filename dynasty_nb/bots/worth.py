@@ -5,6 +5,7 @@ An action's worth to a seat is how far it moves that seat ahead of its average r
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
@@ -19,6 +20,8 @@ from ..engine.state import State
 from ..engine.trial import try_action, try_target
 
 CITY_KEPT = 0.8  # the share of a city's future income that its present owner can count on
+# Rounded from a logistic fit of who wins, over games between three "steady" bots under the default rules.
+MARKER_WORTH, LUCK, LUCK_PER_PAYOUT = 1.8, 90, 90
 TRIAL_DICE = ((1, 4, 6), (2, 1, 5), (3, 6, 2), (4, 2, 4), (5, 3, 1), (6, 5, 3))
 MOST_TRIED_TARGETS = 12
 _CACHE_SIZE = 50_000
@@ -89,6 +92,20 @@ class Appraiser:
     def lead(self, state: State, seat: int) -> float:
         fortunes = self.fortunes(state)
         return (fortunes[seat] * self.players - sum(fortunes)) / self.rivals
+
+    def prospects(self, state: State, seat: int) -> float:
+        """Roughly, the seat's chance to win: a lead counts for more as the income still to come shrinks."""
+        if state.phase == "over":
+            top = max(state.coins)
+            return (state.coins[seat] == top) / state.coins.count(top)
+        payouts, rates = self.payouts[state.time], self.setup.edition.tax
+        fortunes = [
+            fortune + MARKER_WORTH * rates[marker] * payouts
+            for fortune, marker in zip(self.fortunes(state), state.markers, strict=True)
+        ]
+        top, spread = max(fortunes), LUCK + LUCK_PER_PAYOUT * payouts
+        weights = [math.exp((fortune - top) / spread) for fortune in fortunes]
+        return weights[seat] / sum(weights)
 
     def action(self, state: State, seat: int, action: str) -> float:
         known = self.known.get(action)

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from ..engine.edition import Effect, Step
-from ..engine.events import BANK, Event
+from ..engine.events import BANK, Event, Log, newest_first, unroll
 from ..engine.moves import PASS, Card
 from ..engine.setup import Setup
 from . import say
@@ -29,6 +29,15 @@ def colour_symbol(colour: str, setup: Setup) -> str:
         return _USUAL_SYMBOLS[colour]
     at = [other for other in setup.edition.colours if other not in _USUAL_SYMBOLS].index(colour)
     return _OTHER_SYMBOLS[at % len(_OTHER_SYMBOLS)] + "′" * (at // len(_OTHER_SYMBOLS))
+
+
+def recent_events(log: Log, tricks: int) -> list[Event]:
+    """The events of the last few tricks that have been won, and all since."""
+    for node in newest_first(log):
+        tricks -= node[1] == "trick"
+        if tricks <= 0 and node[2] == "lead":
+            return unroll(log, node[0])
+    return unroll(log)
 
 
 class Narrator:

@@ -1,0 +1,1 @@
+"""Lessons, disputes, the rule book and the referee, as data and checks. No widgets."""

@@ -1,0 +1,87 @@
+"""Exercises that check themselves. Each right answer is worked out from the engine when it is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from numbers import Real
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+from .. import bots
+from ..engine.edition import Edition
+from ..engine.errors import brief, error, nearest
+from ..engine.game import Game
+from ..engine.odds import attack_odds, battle_odds, capital_odds
+from ..engine.rules import Rules
+from ..text import say
+
+__all__ = ["check"]
+TOLERANCE = 0.005  # relative, so that 0.167 passes for 1/6
+BOT_GAMES, BOT_SHARE = 60, 0.6
+
+
+class Mark(NamedTuple):
+    correct: bool
+    text: str
+
+    def __bool__(self) -> bool:
+        return self.correct
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def _board() -> nx.Graph:
+    return Edition.default().board
+
+
+def _without_moscow() -> nx.Graph:
+    return nx.restricted_view(_board(), [Edition.default().capital], [])
+
+
+def _most_between() -> str:
+    scores = nx.betweenness_centrality(_without_moscow())
+    return str(max(scores, key=scores.get))
+
+
+_ANSWERS: dict[str, Callable[[], Any]] = {
+    "held_moscow": lambda: attack_odds(Rules(clash_tie="defender"), held=True, capital=True),
+    "three_tries": lambda: 1 - (1 - capital_odds(Rules())) ** 3,
+    "neva_prize": lambda: max(battle_odds(b) * b.prize for b in Edition.default().battles.values())
+    / battle_odds(Edition.default().battles["neva"]),
+    "break_even": lambda: Rules().raise_price / Fraction(1, 3),
+    "diameter": lambda: nx.diameter(_board()),
+    "detour": lambda: nx.shortest_path_length(_without_moscow(), "tver", "ryazan"),
+    "crossroads": _most_between,
+}
+
+
+def _check_bot(bot: Any) -> Mark:
+    wins = 0.0
+    for number in range(BOT_GAMES):
+        game, seat = Game(3, edition=Edition.short(), seed=number), number % 3
+        seated = [bots.make(bot if at == seat else "random", f"{number}/{at}") for at in game.seats]
+        while game.to_move is not None and game.tricks < 1000:
+            game.play(seated[game.to_move].choose(game.view(game.to_move)))
+        wins += (seat in game.winners) / max(1, len(game.winners))
+    passed = wins / BOT_GAMES >= BOT_SHARE
+    return Mark(passed, say("exercise.bot_right" if passed else "exercise.bot_wrong", share=wins / BOT_GAMES, needed=BOT_SHARE))
+
+
+def check(exercise: str, answer: Any) -> Mark:
+    """Says whether an answer is right, and if not, gives a hint."""
+    names = [*_ANSWERS, "beat_random"]
+    if exercise not in names:
+        raise error("unknown_value", place="exercise", value=brief(exercise), choices=names, suggestion=nearest(exercise, names))
+    if answer is ...:
+        return Mark(False, say("exercise.unanswered"))
+    if exercise == "beat_random":
+        return _check_bot(answer)
+    right = _ANSWERS[exercise]()
+    if isinstance(right, str):
+        correct = Edition.default()._find("cities", answer) == right
+    else:
+        correct = isinstance(answer, Real) and abs(answer - right) <= TOLERANCE * right
+    return Mark(bool(correct), say("exercise.right") if correct else say("exercise.wrong", hint=say(f"exercise.{exercise}")))

@@ -1,0 +1,113 @@
+"""Answers questions about a position on a real table, from the engine."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ..engine.edition import Edition
+from ..engine.errors import DynastyError, IllegalMove, error
+from ..engine.events import unroll
+from ..engine.game import Game
+from ..engine.moves import PASS
+from ..engine.notation import find_card
+from ..engine.position import Position
+from ..engine.rules import MAX_NUMBER, SWITCHES, Rules
+from ..engine.setup import prepare
+from ..engine.state import State
+from ..engine.trial import try_action
+from ..text import say
+from ..text.log import Line, Narrator
+from . import previews
+
+
+class Ruling(NamedTuple):
+    lines: list[Line]
+    otherwise: list[tuple[str, object, list[Line]]]  # switch, value, and the lines that it would change
+
+
+@dataclasses.dataclass(frozen=True)
+class Referee:
+    names: Sequence[str]
+    rules: Rules
+    edition: Edition
+    position: Position
+    lang: str
+
+    def game(self, rules: Rules, **changes: object) -> Game:
+        # The referee deals no hands, so their size must not stand in the way.
+        position = dataclasses.replace(self.position, **{"to_move": 0, **changes})  # type: ignore[arg-type]
+        return Game(self.names, rules.replace(hand_size=1), self.edition, 0, setup=position)
+
+    def _ruling(self, answer: Callable[[Rules], list[Line]]) -> Ruling:
+        lines, otherwise = answer(self.rules), []
+        for switch, values in SWITCHES.items():
+            for value in values:
+                try:
+                    other = answer(self.rules.replace(**{switch: value}))
+                except DynastyError:
+                    continue  # this position cannot arise under that reading
+                if other != lines:
+                    gone = [line._replace(text=say("ui.not_so", self.lang, text=line.text)) for line in lines if line not in other]
+                    otherwise.append((switch, value, [line for line in other if line not in lines] or gone))
+        return Ruling(lines, otherwise)
+
+    def trick(self, leader: int, cards: Sequence[str]) -> Ruling:
+        """Who wins? `cards` are by seat, with their raises, such as "red 4 city +1"."""
+        setup, players = prepare(self.edition, self.rules), len(self.names)
+        bids = [find_card(card, setup.deck, setup.own, may_raise=True) for card in cards]
+
+        def answer(rules: Rules) -> list[Line]:
+            # Totals decide a trick, however they were reached; and the raises were affordable, or they would not be there.
+            hands, coins = [[bid.card] for bid in bids], [MAX_NUMBER] * players
+            game = self.game(rules.replace(raising="on_play"), hands=hands, to_move=leader, coins=coins)
+            narrator = Narrator(game._state.setup, self.names, self.lang)
+            for seat in range(leader, leader + players):
+                try:
+                    game.play(bids[seat % players])
+                except IllegalMove as refusal:
+                    reason = refusal.problems[0]._replace(place=narrator.names[seat % players], suggestion=None)
+                    return [Line(say("ui.plain", self.lang, text=DynastyError(reason)), refusal.rule)]
+            events = game.events
+            won = next(event for event in events if event.kind == "trick")
+            tied = list(dict.fromkeys(narrator.names[event.seat or 0] for event in events if event.rule == "tie"))
+            paid = [event for event in events if event.kind == "pay" and event.rule == "raise"]
+            if not tied:
+                return narrator.lines([won, *paid])
+            lines = [Line(say("ui.referee_tie", self.lang, names=tied, total=won.amount), "tie")]
+            lines.append(Line(say(f"ui.referee_action_{rules.action_from}", self.lang, action=narrator.action(bids[leader].action)), "action"))
+            if rules.raise_paid_by == "all" or not any(bid.points for bid in bids):
+                return lines + narrator.lines(paid)
+            return [*lines, Line(say("ui.referee_winner_pays", self.lang), "raise")]
+
+        return self._ruling(answer)
+
+    def action(self, seat: int, action: str) -> Ruling:
+        """Who pays whom when this seat wins this card? For a card with targets: what are the odds?"""
+        if action not in prepare(self.edition, self.rules).actions:
+            raise error("unknown_action", value=action)
+
+        def answer(rules: Rules) -> list[Line]:
+            state = self.game(rules)._state
+            return self._outcome(state, try_action(state, seat, action), action)
+
+        return self._ruling(answer)
+
+    def odds(self, seat: int) -> Ruling:
+        """The seat's chance at each city in reach, and in each battle."""
+        city, campaign = self.action(seat, "city"), self.action(seat, "campaign")
+        return Ruling(list(dict.fromkeys(city.lines + campaign.lines)), city.otherwise + campaign.otherwise)
+
+    def _outcome(self, before: State, after: State, action: str) -> list[Line]:
+        narrator = Narrator(before.setup, self.names, self.lang)
+        if after.rolled != before.rolled:
+            return [Line(say("ui.stake_open", self.lang), action)]
+        lines = narrator.lines(unroll(after.log, before.log))
+        for move in after.legal if after.question else ():
+            assert after.question is not None
+            option, rule = previews.target(after, move, narrator), after.question.rule
+            if rule in ("city", "campaign") and after.question.kind == "city":
+                rule = "moscow" if move == self.edition.capital else "clash" if move in after.owners else rule
+            lines += [Line(f"{option.name}: {option.note}".rstrip(": "), rule)] if move != PASS else []
+        return lines
