@@ -14,7 +14,7 @@ from collections.abc import Callable
 import catanatron
 import pyspiel
 
-from dynasty_nb import Game, Rules, rule, simulate
+from dynasty_nb import Edition, Game, Rules, rule, simulate
 
 ROUNDS, SECONDS = 7, 0.7
 rng = random.Random(0)
@@ -67,10 +67,13 @@ def copies(game: Game | catanatron.Game) -> Callable[[], int]:
 
 
 def after(moves: int) -> Game:
-    """A game that avoids Time cards, stopped after so many moves."""
-    game = Game(4, seed=1)
+    """A random game that is still going after so many moves. Its deck has one Time card, so that it lasts."""
+    edition = Edition.default()
+    for card in [card for card in edition.deck if card.action == "time"][1:]:
+        edition = edition.without_card(card)
+    game = Game(4, edition=edition, seed=1)
     for _ in range(moves):
-        game.play(rng.choice([move for move in game.legal_moves() if "time" not in move] or game.legal_moves()))
+        game.play(rng.choice(game.legal_moves()))
     return game
 
 
@@ -103,7 +106,7 @@ def main() -> None:
             "Catanatron, after 400 moves": copies(mid_catan),
             "Dynasty, after 20 moves": copies(after(20)),
             "Dynasty, after 200 moves": copies(after(200)),
-            "Dynasty, after 600 moves": copies(after(600)),
+            "Dynasty, after 1,000 moves": copies(after(1000)),
         },
     }
     steady()

@@ -36,7 +36,7 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self.max_tricks, self.render_mode = max_tricks, render_mode
         setup = self.game._state.setup
         self._cards = {card: at for at, card in enumerate(dict.fromkeys(setup.deck))}
-        moves = [*setup.edition.cities, *setup.edition.battles, *(bid for bids in setup.bids[-1].values() for bid in bids)]
+        moves = [*setup.edition.cities, *setup.edition.battles, *(bid for bids in setup.every_raise.values() for bid in bids)]
         moves += map(auction_move, range(1, setup.rules.max_value + 1) if setup.auction else ())
         moves += [PASS, *map(target_move, range(players) if setup.rules.extras else ())]
         self.moves = list(dict.fromkeys(moves))

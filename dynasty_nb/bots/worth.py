@@ -48,6 +48,8 @@ class Appraiser:
             for capital in (False, True)
         }
         self.battle_worth = {id: float(battle_odds(battle)) * battle.prize for id, battle in edition.battles.items()}
+        landless = setup.income(frozenset())[0]
+        self.alone = {city: setup.income(frozenset((city,)))[0] - landless for city in edition.cities}
         self.known: dict[str, Callable[[State, int], float]] = {
             "city": lambda state, seat: self.best_city(state, seat)[0],
             "key": lambda state, seat: self.best_city(state, seat)[1],
@@ -81,7 +83,7 @@ class Appraiser:
         """Each seat's coins and the income that it can expect."""
         if state.phase == "over":
             return list(state.coins)
-        fortunes = [coins + self.realm(realm, state.time) for coins, realm in zip(state.coins, state.realms, strict=True)]
+        fortunes = [state.coins[seat] + self.realm(realm, state.time) for seat, realm in enumerate(state.realms)]
         if (holder := state.yarlyk) is not None:
             for seat, realm in enumerate(state.realms):
                 tax = self.setup.income(realm)[0] * state.tax_rate(seat) / 100 * self.reign[state.time]
@@ -132,18 +134,17 @@ class Appraiser:
             edition, owners, attack, sure = self.setup.edition, state.owners, 0.0, 0.0
             left_behind = self.setup.income(state.realms[seat])[0] if self.setup.rules.city_tokens == "one" else 0
             for city in state.targets(seat):
-                profit: float = self._alone(city)
+                profit: float = self.alone[city]
                 held = city in owners
                 profit += profit / self.rivals * held - left_behind
-                sure = max(sure, profit)
-                attack = max(attack, profit * self.odds[held, city == edition.capital])
+                if profit > sure:
+                    sure = profit
+                profit *= self.odds[held, city == edition.capital]
+                if profit > attack:
+                    attack = profit
             best = self._remember(key, (attack, sure))
         future = CITY_KEPT * self.payouts[state.time]
         return best[0] * future, best[1] * future
-
-    def _alone(self, city: str) -> int:
-        income = self.setup.income
-        return income(frozenset((city,)))[0] - income(frozenset())[0]
 
     def trade(self, bonus: int) -> Callable[[State, int], float]:
         income, taxed_share = self.setup.income, self.players / self.rivals / 100

@@ -18,7 +18,7 @@ from .table import Asking, Ended, Table
 def price(state: State, seat: int, points: int) -> int:
     cost = points * state.setup.rules.raise_price
     if points and state.setup.priced_by_hooks:
-        table = Table(state.copy(), "raise")
+        table, state.ran_users_code = Table(state.copy(), "raise"), True
         for extra in state.setup.hooks["price"]:
             cost = table._call(extra, seat, points, cost)
             if table._state.log is not state.log:
@@ -64,10 +64,8 @@ def offer_cards(state: State, seat: int) -> None:
     if setup.unusual_hands:
         state.legal = _every_bid(state, seat)
         return
-    points, unit = setup.most_points, setup.rules.raise_price
-    if state.coins[seat] < points * unit:
-        points = state.coins[seat] // unit
-    bids = setup.bids[points]
+    coins = state.coins[seat]
+    bids = setup.every_raise if coins >= setup.dearest_raise else setup.bids[coins // setup.rules.raise_price]
     legal: tuple[Card, ...] = ()
     if state.trick:
         colour = state.trick[0].colour
@@ -86,7 +84,7 @@ def _every_bid(state: State, seat: int) -> tuple[Card, ...]:
     colour = state.trick[0].colour if state.trick else None
     counted = [card for card in hand if colour is None or card.colour == colour]
     affordable = [price(state, seat, points) <= state.coins[seat] for points in range(setup.most_points + 1)]
-    bids = [bid for card in counted for bid in setup.bids[-1][card] if affordable[bid.points]]
+    bids = [bid for card in counted for bid in setup.every_raise[card] if affordable[bid.points]]
     if not counted or not setup.rules.follow_colour:
         bids += [card for card in hand if card not in counted]
     return tuple(bids)
@@ -100,7 +98,8 @@ def play_card(state: State, bid: Card) -> None:
     state.log = (state.log, "move", "follow" if trick else "lead", seat, None, 0, bid)
     if bid.points and state.setup.pay_at_once:
         _charge(state, seat, bid.points)
-    state.trick = trick = (*trick, bid)
+    trick += (bid,)
+    state.trick = trick
     if len(trick) < state.players:
         offer_cards(state, (seat + 1) % state.players)
     elif state.setup.auction:
@@ -111,8 +110,10 @@ def play_card(state: State, bid: Card) -> None:
 
 
 def _charge(state: State, seat: int, points: int) -> None:
-    cost = min(price(state, seat, points), state.coins[seat])
-    state.coins[seat] -= cost
+    cost, coins = price(state, seat, points), state.coins
+    if cost > coins[seat]:  # a user's price may have risen since the pledge
+        cost = coins[seat]
+    coins[seat] -= cost
     state.log = (state.log, "pay", "raise", seat, BANK, cost, None)
 
 
@@ -156,22 +157,30 @@ def answer_auction(state: State, move: Move) -> None:
     _offer_raises(state, seat + 1)
 
 
+def _roll_off(state: State, tied: list[int]) -> int:
+    while len(tied) > 1:
+        rolling, highest = tied, 0
+        for seat in rolling:
+            face = state.roll(seat, "tie")
+            if face > highest:
+                highest, tied = face, [seat]
+            elif face == highest:
+                tied.append(seat)
+    return tied[0]
+
+
 def _settle(state: State) -> None:
     trick, leader, players, setup = state.trick, state.leader, state.players, state.setup
     colour, best, seat = trick[0].colour, -1, leader
     tied: list[int] = []
     for bid in trick:
-        if bid.total >= best and bid.colour == colour:
+        if bid.colour == colour and bid.total >= best:
             if bid.total > best:
                 best, tied = bid.total, [seat % players]
             else:
                 tied.append(seat % players)
         seat += 1
-    while len(tied) > 1:
-        rolls = [state.roll(seat, "tie") for seat in tied]
-        highest = max(rolls)
-        tied = [seat for seat, roll in zip(tied, rolls, strict=True) if roll == highest]
-    winner = tied[0]
+    winner = tied[0] if len(tied) == 1 else _roll_off(state, tied)
     winning = trick[(winner - leader) % players]
     action = trick[0].action if setup.rules.action_from == "lead" else winning.action
     state.tricks += 1

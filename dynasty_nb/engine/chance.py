@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from math import floor
 from random import Random
 
 from .moves import Card
@@ -37,12 +38,12 @@ class Chance:
     def die(self, number: int) -> int:
         dice = self.dice
         while number >= len(dice):
-            dice.append(int(self._dice_stream.random() * 6) + 1)
+            dice.append(floor(self._dice_stream.random() * 6) + 1)
         return dice[number]
 
     def deal(self, number: int, deck: Sequence[Card], players: int, hand_size: int) -> Deal:
         while number >= len(self.deals):
             random, stock, size = self._deal_stream.random, list(deck), len(deck)
-            drawn = tuple([stock.pop(int(random() * left)) for left in range(size, size - players * hand_size, -1)])
+            drawn = tuple([stock.pop(floor(random() * left)) for left in range(size, size - players * hand_size, -1)])
             self.deals.append(tuple([drawn[at : at + hand_size] for at in range(0, len(drawn), hand_size)]))
         return self.deals[number]

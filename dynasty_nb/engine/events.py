@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import Any, Final, NamedTuple
 
+from .moves import Move
+
 BANK: Final = -1
 Log = tuple[Any, ...]
 EMPTY: Final[Log] = ()
@@ -27,6 +29,10 @@ def newest_first(log: Log, since: Log = EMPTY) -> Iterator[Log]:
     while log and log is not since:
         yield log
         log = log[0]
+
+
+def moves_in(log: Log) -> list[Move]:
+    return [node[6] for node in newest_first(log) if node[1] == "move"][::-1]
 
 
 def unroll(log: Log, since: Log = EMPTY) -> list[Event]:

@@ -12,6 +12,7 @@ from .chance import Chance, Seed
 from .display import Displayable
 from .edition import Edition
 from .errors import brief, error
+from .events import moves_in
 from .extras import Extra
 from .files import PathLike
 from .moves import Card, Move
@@ -78,7 +79,7 @@ def check_fit(setup: Setup, players: int) -> None:
 class Game(Public, Displayable):
     """A game of Dynasty. It rolls and deals by itself inside `play`, and stops at the next decision."""
 
-    __slots__ = ("_earlier", "_origin")
+    __slots__ = ("_checkpoints", "_origin")
 
     def __init__(
         self,
@@ -106,13 +107,13 @@ class Game(Public, Displayable):
         else:
             raise error("wrong_type", place="setup", value=brief(setup), example='Position(owners={"tver": 0})')
         self._origin = Origin(names, state.copy(), None if setup is None else position_data(setup))
-        # Under users' rules: a chain of the states before each move, so that undo need not run their code again.
-        self._earlier: tuple[Any, ...] = ()
+        # A chain of the states after the moves that ran users' code, so that undo need not run it again.
+        self._checkpoints: tuple[Any, ...] = ()
 
     @staticmethod
     def _from_state(state: State, names: tuple[str, ...]) -> Game:
         game = _blank(Game)
-        game._state, game._origin, game._earlier = state, Origin(names, state.copy(), sampled=True), ()
+        game._state, game._origin, game._checkpoints = state, Origin(names, state.copy(), sampled=True), ()
         return game
 
     @property
@@ -130,7 +131,7 @@ class Game(Public, Displayable):
     @property
     def moves(self) -> list[Move]:
         """The moves played in this game so far."""
-        return self._state.moves()[len(self._origin.first.moves()) :]
+        return moves_in(self._state.log)[len(moves_in(self._origin.first.log)) :]
 
     def legal_moves(self) -> list[Move]:
         return [*self._state.legal]
@@ -138,35 +139,42 @@ class Game(Public, Displayable):
     def play(self, move: Move | str) -> None:
         """Plays a move or its notation. If it raises, nothing has changed."""
         state = self._state
-        legal = state.legal
-        try:
-            move = legal[legal.index(move)]
-        except ValueError:
-            legal = ()
-        if not legal:
-            move = understand(state, move)
-        if state.setup.rules.extras:
-            after = state.copy()
-            STEPS[state.phase](after, move)
-            self._state, self._earlier = after, (self._earlier, state)
+        # Moves are made once and reused, so the object itself is usually there, and is the quickest to find.
+        for known in state.legal:
+            if known is move:
+                break
         else:
-            STEPS[state.phase](state, move)
+            known = understand(state, move)
+        log = state.log
+        try:
+            STEPS[state.phase](state, known)
+        except BaseException:  # a user's rule has failed, or was interrupted
+            self._rewind(moves_in(log))
+            raise
+        if state.ran_users_code:
+            state.ran_users_code = False
+            self._checkpoints = (self._checkpoints, state.copy())
 
     def undo(self) -> Move:
         """Takes back the last move, and returns it. The same dice and deals will come again."""
-        moves = self.moves
-        if not moves:
+        if not self.moves:
             raise error("nothing_to_undo")
-        if self._earlier:
-            self._earlier, self._state = self._earlier
-        else:
-            self._state = self._after(moves[:-1])._state
-        return moves[-1]
+        *kept, last = moves_in(self._state.log)
+        self._rewind(kept)
+        return last
+
+    def _rewind(self, kept: Sequence[Move]) -> None:
+        """Goes back to where only these moves had been played: to a checkpoint, and on from there."""
+        while self._checkpoints and len(moves_in(self._checkpoints[1].log)) > len(kept):
+            self._checkpoints = self._checkpoints[0]
+        self._state = (self._checkpoints[1] if self._checkpoints else self._origin.first).copy()
+        for move in kept[len(moves_in(self._state.log)) :]:
+            self.play(move)
 
     def _after(self, moves: Sequence[Move]) -> Game:
         """This game from its start, with these moves played."""
         game = self.copy()
-        game._state, game._earlier = self._origin.first.copy(), ()
+        game._state, game._checkpoints = self._origin.first.copy(), ()
         for move in moves:
             game.play(move)
         return game
@@ -175,7 +183,7 @@ class Game(Public, Displayable):
         twin = _blank(Game)
         twin._state = self._state.copy()
         twin._origin = self._origin
-        twin._earlier = self._earlier
+        twin._checkpoints = self._checkpoints
         return twin
 
     __copy__ = copy
@@ -187,7 +195,7 @@ class Game(Public, Displayable):
         return self._state, self._origin
 
     def __setstate__(self, values: tuple[State, Origin]) -> None:
-        (self._state, self._origin), self._earlier = values, ()
+        (self._state, self._origin), self._checkpoints = values, ()
 
     def view(self, seat: int) -> View:
         return View(self._state, self._seat(seat), self._origin.names)

@@ -19,7 +19,7 @@ def understand(state: State, typed: object) -> Move:
     """The legal move that was meant. Raises `IllegalMove` if there is none."""
     if state.phase == "over":
         raise IllegalMove("end", problem("game_over"))
-    meant = _spelt_right(state, typed)
+    meant = typed if isinstance(typed, str) and typed in state.legal else _spelt_right(state, typed)
     if meant in state.legal:
         return state.legal[state.legal.index(meant)]
     reasons = {"start": _start, "bid": _bid, "raise": _auction, "target": _target}

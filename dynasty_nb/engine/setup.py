@@ -52,6 +52,7 @@ class Setup:
             for card in deck
         }
         self.bids = [{card: ladders[card][: points + 1] for card in deck} for points in range(self.most_points + 1)]
+        self.every_raise, self.dearest_raise = self.bids[-1], self.most_points * rules.raise_price
 
         self.income = lru_cache(maxsize=1 << 14)(self._income)
         self.border = lru_cache(maxsize=1 << 12)(self._border)

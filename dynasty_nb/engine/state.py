@@ -6,7 +6,7 @@ from copy import deepcopy
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .chance import Chance
-from .events import EMPTY, Log, chain, newest_first, unroll
+from .events import EMPTY, Log, chain, unroll
 from .moves import Card, Move
 
 if TYPE_CHECKING:
@@ -34,8 +34,8 @@ def _copied(memory: dict[str, Any]) -> dict[str, Any]:
 class State:
     __slots__ = (
         "battles", "chance", "coins", "dealt", "hands", "leader", "legal", "log", "markers", "memory", "owners",
-        "passed", "phase", "players", "question", "realms", "rolled", "setup", "time", "to_move", "trick", "tricks",
-        "yarlyk",
+        "passed", "phase", "players", "question", "ran_users_code", "realms", "rolled", "setup", "time", "to_move",
+        "trick", "tricks", "yarlyk",
     )  # fmt: skip
 
     def __init__(self, setup: Setup, players: int, chance: Chance) -> None:
@@ -57,6 +57,7 @@ class State:
         self.passed: tuple[int, ...] = ()
         self.legal: tuple[Move, ...] = ()
         self.question: Question | None = None
+        self.ran_users_code = False
 
     def copy(self) -> State:
         twin = _blank(State)
@@ -83,6 +84,7 @@ class State:
         twin.passed = self.passed
         twin.legal = self.legal
         twin.question = self.question
+        twin.ran_users_code = False
         return twin
 
     def snapshot(self) -> Snapshot:
@@ -102,7 +104,7 @@ class State:
         self.memory = _copied(memory) if memory else None
 
     def set_owner(self, city: str, seat: int | None) -> None:
-        owners, realms = self.owners.copy(), list(self.realms)
+        owners, realms = self.owners.copy(), [*self.realms]
         if city in owners:
             realms[owners.pop(city)] -= {city}
         if seat is not None:
@@ -131,9 +133,6 @@ class State:
         self.rolled += 1
         self.log = (self.log, "roll", rule, seat, None, face, None)
         return face
-
-    def moves(self, since: Log = EMPTY) -> list[Move]:
-        return [node[6] for node in newest_first(self.log, since) if node[1] == "move"][::-1]
 
     # The log is a chain too deep for pickle, so it travels as a list.
     def __getstate__(self) -> dict[str, Any]:

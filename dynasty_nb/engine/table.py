@@ -15,6 +15,7 @@ from .public import Public
 from .state import State
 
 Target = TypeVar("Target", bound=str | int)
+_UNORDERED = (set, frozenset)
 
 
 class Interruption(BaseException):
@@ -51,6 +52,7 @@ class Table(Public):
 
     def _call(self, extra: Extra, *arguments: Any) -> Any:
         outer = self._rule, self._running
+        self._state.ran_users_code = True
         self._rule, self._running = extra.id, (*self._running, extra)
         try:
             result = extra.function(self, *arguments)
@@ -81,10 +83,12 @@ class Table(Public):
         """Moves coins between seats or the `BANK`, untaxed. Who is short pays all they have. Returns what was paid."""
         coins = self._state.coins
         paid = amount if type(amount) is int and amount >= 0 else whole_coins(amount)
-        payee = BANK if payee == BANK else self._seat(payee)
+        if payee != BANK:
+            payee = self._seat(payee)
         if payer != BANK:
             payer = self._seat(payer)
-            paid = min(paid, coins[payer])
+            if paid > coins[payer]:
+                paid = coins[payer]
             coins[payer] -= paid
         if payee != BANK:
             coins[payee] += paid
@@ -130,7 +134,7 @@ class Table(Public):
         if self._answers is None:
             raise error("cannot_ask")
         # A set has no order that holds from one process to the next.
-        targets = tuple(sorted(options) if isinstance(options, set | frozenset) else options)
+        targets = tuple(sorted(options) if isinstance(options, _UNORDERED) else options)
         if not targets:
             self._report("lapse", seat, None, 0, None)
             return None
@@ -140,7 +144,7 @@ class Table(Public):
             raise Asking(seat, (*moves, PASS) if may_pass else moves, self._rule, kind)
         answer, self._answers = self._answers[0], self._answers[1:]
         self._report("move", seat, None, 0, answer, "target")
-        if answer == PASS and may_pass:
+        if may_pass and answer == PASS:
             return None
         if answer in targets:
             return targets[targets.index(answer)]
