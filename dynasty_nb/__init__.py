@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .lab.comparison import compare, sweep
     from .lab.simulation import simulate
     from .lab.tournament import tournament
-    from .ui.table import play
+    from .ui import play
 
 __all__ = [
     "BANK",
@@ -47,7 +47,8 @@ _LAZY = {
     "sweep": "lab.comparison",
     "simulate": "lab.simulation",
     "tournament": "lab.tournament",
-    "play": "ui.table",
+    "play": "ui",
+    "ui": "ui",
 }
 
 
@@ -55,7 +56,7 @@ def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = _import_module(f"{__name__}.{_LAZY[name]}")
-    return module if name == "bots" else getattr(module, name)
+    return module if name == _LAZY[name] else getattr(module, name)
 
 
 def __dir__() -> list[str]:

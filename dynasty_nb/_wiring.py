@@ -4,10 +4,10 @@ from . import text
 from .engine.display import Presenter
 
 
-def _html(thing: object) -> str:
+def _html(thing: object, lang: str | None) -> str:
     from .draw.summaries import summary
 
-    return summary(thing, text.language())
+    return summary(thing, text.language(lang))
 
 
 Presenter.error = text.explain

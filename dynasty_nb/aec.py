@@ -36,7 +36,11 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self.max_tricks, self.render_mode = max_tricks, render_mode
         setup = self.game._state.setup
         self._cards = {card: at for at, card in enumerate(dict.fromkeys(setup.deck))}
-        moves = [*setup.edition.cities, *setup.edition.battles, *(bid for bids in setup.every_raise.values() for bid in bids)]
+        moves = [
+            *setup.edition.cities,
+            *setup.edition.battles,
+            *(bid for bids in setup.every_raise.values() for bid in bids),
+        ]
         moves += map(auction_move, range(1, setup.rules.max_value + 1) if setup.auction else ())
         moves += [PASS, *map(target_move, range(players) if setup.rules.extras else ())]
         self.moves = list(dict.fromkeys(moves))
@@ -74,7 +78,9 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
 
     def _offered(self, view: View) -> dict[int, str]:
         spare = iter(range(len(self.moves), self._count))
-        numbers = {move: self._numbers[move] if move in self._numbers else next(spare, None) for move in view.legal_moves()}
+        numbers = {
+            move: self._numbers[move] if move in self._numbers else next(spare, None) for move in view.legal_moves()
+        }
         return {number: move for move, number in numbers.items() if number is not None}
 
     def _features(self, view: View) -> NDArray[np.float32]:

@@ -50,7 +50,7 @@ def make(name: BotLike, seed: Seed | None = 0, **options: Any) -> Bot:
     if hasattr(player, "choose"):
         return player  # type: ignore[no-any-return]
     if callable(player):
-        return _FunctionBot(player)  # type: ignore[return-value]
+        return _FunctionBot(player)
     raise error("unknown_bot", value=brief(name), choices=NAMES, suggestion=nearest(name, NAMES))
 
 

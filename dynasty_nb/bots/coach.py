@@ -88,5 +88,7 @@ def review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> list[Mistak
         losses = [lead - own_lead for own_lead, lead in zip(own_leads, leads, strict=True)]
         margin = z * stdev(losses) / len(losses) ** 0.5
         if fmean(losses) > max(margin, 1.0):
-            mistakes.append(Mistake(number, view.tricks + (view.phase != "target"), played, better, fmean(losses), margin))
+            mistakes.append(
+                Mistake(number, view.tricks + (view.phase != "target"), played, better, fmean(losses), margin)
+            )
     return sorted(mistakes, key=lambda mistake: -mistake.loss)[:count]

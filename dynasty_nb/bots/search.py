@@ -1,4 +1,4 @@
-"""Looks ahead: deals the hidden cards afresh, plays a move, and lets "steady" play every seat to the end of the hand."""
+"""Looks ahead: deals the hidden cards afresh, plays a move, and lets "steady" play out the hand."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A fast heuristic: it weighs what an action is worth to it and to its rivals against the chance and price of winning."""
+"""A fast heuristic: what an action is worth to it and to its rivals, against the chance and price of winning."""
 
 from __future__ import annotations
 
@@ -63,7 +63,8 @@ class Policy:
         seat, worth = state.to_move, self.appraiser.city
         return [
             worth(state, seat, city)
-            + 0.05 * sum(worth(state, seat, near) for near in sorted(self.setup.neighbours[city]) if near not in state.owners)
+            + 0.05
+            * sum(worth(state, seat, near) for near in sorted(self.setup.neighbours[city]) if near not in state.owners)
             for city in state.legal
         ]
 

@@ -98,8 +98,8 @@ class Appraiser:
     def prospects(self, state: State, seat: int) -> float:
         """Roughly, the seat's chance to win: a lead counts for more as the income still to come shrinks."""
         if state.phase == "over":
-            top = max(state.coins)
-            return (state.coins[seat] == top) / state.coins.count(top)
+            most = max(state.coins)
+            return (state.coins[seat] == most) / state.coins.count(most)
         payouts, rates = self.payouts[state.time], self.setup.edition.tax
         fortunes = [
             fortune + MARKER_WORTH * rates[marker] * payouts

@@ -34,10 +34,19 @@ def coin_chart(game: Game, names: Sequence[str], lang: str) -> bytes:
     figure = Figure(figsize=(4.4, 1.65), dpi=200, facecolor=PAPER)
     axes = figure.add_axes((0.115, 0.22, 0.62, 0.73), facecolor=PAPER)
     lines = [
-        axes.plot(coins, color=style.colour, marker=style.marker, markersize=4, markevery=max(1, len(coins) // 8), lw=1.3)[0]
+        axes.plot(
+            coins, color=style.colour, marker=style.marker, markersize=4, markevery=max(1, len(coins) // 8), lw=1.3
+        )[0]
         for coins, style in zip(zip(*history, strict=True), PLAYERS, strict=False)
     ]
-    legend = axes.legend(lines, [" " + name[:14] for name in names], fontsize=7, frameon=False, loc="upper left", bbox_to_anchor=(1, 1.05))
+    legend = axes.legend(
+        lines,
+        [" " + name[:14] for name in names],
+        fontsize=7,
+        frameon=False,
+        loc="upper left",
+        bbox_to_anchor=(1, 1.05),
+    )
     for text in legend.get_texts():
         text.set_parse_math(False)
     axes.spines[["top", "right"]].set_visible(False)

@@ -66,11 +66,23 @@ def label_boxes(edition: Edition, sizes: Mapping[str, Point], radius: float) -> 
     markers = np.hstack([centres - radius * 0.9, centres + radius * 0.9])
     dots = np.concatenate([np.linspace(spots[start], spots[end], 24) for start, end in edition.routes])
     roads, page = np.hstack([dots - 1, dots + 1]), np.array([[2.0, 2.0, WIDTH - 2, HEIGHT - LEGEND]])
-    ways = np.array([(0, 1), (1, 0), (-1, 0), (0, -1), *((x * a, y * b) for x in (1, -1) for y in (1, -1) for a, b in ((1, 0.5), (0.5, 1), (0.88, 0.88)))])
+    ways = np.array(
+        [
+            (0, 1),
+            (1, 0),
+            (-1, 0),
+            (0, -1),
+            *((x * a, y * b) for x in (1, -1) for y in (1, -1) for a, b in ((1, 0.5), (0.5, 1), (0.88, 0.88))),
+        ]
+    )
     options, blocked, costs = [], [], []
     for id, centre in zip(spots, centres, strict=True):
         half = np.array(sizes[id]) / 2
-        middles = centre + ways * (half + radius + 1) + np.sign(ways) * (np.abs(ways) == 0.88) * np.clip(0.12 * half - 1, 0, None)
+        middles = (
+            centre
+            + ways * (half + radius + 1)
+            + np.sign(ways) * (np.abs(ways) == 0.88) * np.clip(0.12 * half - 1, 0, None)
+        )
         boxes = np.hstack([middles - half, middles + half])
         options.append(boxes)
         blocked.append(_overlap(boxes, markers) + 4 * half.prod() - _overlap(boxes, page))

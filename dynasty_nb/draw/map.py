@@ -6,7 +6,7 @@ import io
 import threading
 from collections.abc import Collection, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -32,7 +32,7 @@ class MapPainter:
         self.edition, self.spots, self.scale = edition, layout.city_spots(edition), layout.scale(edition)
         self.radius = 15 * self.scale
         figure = Figure(figsize=(WIDTH / 72, HEIGHT / 72), dpi=72 * SHARPNESS, facecolor=PARCHMENT)
-        self._canvas: Any = FigureCanvasAgg(figure)
+        self._canvas = cast(Any, FigureCanvasAgg(figure))  # its methods have no type hints
         self._axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(HEIGHT, 0), autoscale_on=False)
         self._axes.set_axis_off()
         self._lock = threading.Lock()
@@ -48,7 +48,7 @@ class MapPainter:
         self._axes.draw_artist(artist)
 
     def _text(self, x: float, y: float, text: str, size: float, colour: str = INK, **style: Any) -> Text:
-        made = Text(x, y, text, fontsize=size, color=colour, parse_math=False, **({"ha": "center", "va": "center"} | style))
+        made = Text(x, y, text, fontsize=size, color=colour, parse_math=False, ha="center", va="center", **style)
         made.set_figure(self._axes.figure)
         return made
 
@@ -60,7 +60,7 @@ class MapPainter:
         if cities:
             xs, ys = zip(*(self.spots[city] for city in cities), strict=True)
             look = {"markerfacecolor": face, "markeredgecolor": edge, "markeredgewidth": width * self.scale}
-            self._draw(Line2D(xs, ys, linestyle="", marker=marker, markersize=size * self.scale, **look))  # type: ignore[arg-type]
+            self._draw(Line2D(xs, ys, linestyle="", marker=marker, markersize=size * self.scale, **look))
 
     def _roads(self, routes: Collection[tuple[str, str]], colour: str, width: float, dashes: Any = "-") -> None:
         points = np.array([spot for a, b in routes for spot in (self.spots[a], self.spots[b], (np.nan, np.nan))])
@@ -85,7 +85,9 @@ class MapPainter:
         self._draw(Rectangle((0, HEIGHT - LEGEND), WIDTH, LEGEND, facecolor="#dccda4", linewidth=0))
         self._draw(Rectangle((0, 0), WIDTH, HEIGHT, fill=False, edgecolor=ROUTE, linewidth=3))
         goods = self.edition.goods.items()
-        line = "     ".join(f"{good_glyph(self.edition, id)} {g.name(lang)} +{g.value(1) - g.value(0)}" for id, g in goods)
+        line = "     ".join(
+            f"{good_glyph(self.edition, id)} {g.name(lang)} +{g.value(1) - g.value(0)}" for id, g in goods
+        )
         text = self._text(WIDTH / 2, HEIGHT - LEGEND / 2, line, 11)
         text.set_fontsize(max(4, min(11, 11 * (WIDTH - 16) / self._size(text)[0])))
         self._draw(text)
@@ -95,7 +97,9 @@ class MapPainter:
         for id, city in self.edition.cities.items():
             name = city.name(lang)
             name = name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
-            name = (name.replace(" ", "\n", 1) if len(name) > 11 else name) + (f" ×{city.steps}" if city.steps != 1 else "")
+            name = (name.replace(" ", "\n", 1) if len(name) > 11 else name) + (
+                f" ×{city.steps}" if city.steps != 1 else ""
+            )
             weight = "bold" if id == self.edition.capital else "normal"
             texts[id] = self._text(0, 0, name, max(5.5, 10.5 * self.scale), weight=weight, linespacing=0.95)
             width, height = self._size(texts[id])
@@ -108,7 +112,11 @@ class MapPainter:
         return boxes
 
     def png(
-        self, owners: Mapping[str, int], targets: Mapping[str, str] = {}, marked: Collection[str] = (), small: bool = False
+        self,
+        owners: Mapping[str, int],
+        targets: Mapping[str, str] = {},
+        marked: Collection[str] = (),
+        small: bool = False,
     ) -> bytes:
         """`targets` are lit, each with a short note; `marked` are ringed. `small` is slower, and a smaller file."""
         with self._lock:
@@ -123,7 +131,9 @@ class MapPainter:
                 self._glyph(city, "white" if city in owners else "#6b5530")
             for city, note in targets.items() if self.scale > 0.7 else ():
                 self._badge(city, note)
-            picture = Image.frombuffer("RGBA", self._canvas.get_width_height(), self._canvas.buffer_rgba()).convert("RGB")
+            picture = Image.frombuffer("RGBA", self._canvas.get_width_height(), self._canvas.buffer_rgba()).convert(
+                "RGB"
+            )
         content = io.BytesIO()
         (picture.quantize(96) if small else picture).save(content, "png", compress_level=9 if small else 1)
         return content.getvalue()
@@ -135,7 +145,11 @@ class MapPainter:
         below = label is None or (label[1] + label[3]) / 2 <= y
         box = {"boxstyle": "round,pad=0.18", "facecolor": INK, "linewidth": 0}
         if note:
-            self._draw(self._text(x, y + (1 if below else -1) * (self.radius + 2), note, 8.5, "#ffe680", weight="bold", bbox=box))
+            self._draw(
+                self._text(
+                    x, y + (1 if below else -1) * (self.radius + 2), note, 8.5, "#ffe680", weight="bold", bbox=box
+                )
+            )
 
 
 @lru_cache(maxsize=8)

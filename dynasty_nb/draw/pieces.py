@@ -20,6 +20,7 @@ from .style import GOLD, PAPER, PLAYERS, card_colour, good_glyph
 
 RULE_LINE = "1px solid rgba(128,128,128,0.35)"
 DIFFERS = "background-color:rgba(255,200,0,0.4);font-weight:bold"
+_CHIP = "color:#fff;border-radius:9px;padding:0 6px;white-space:nowrap"
 _STANDINGS = {"stated": "#23772c", "inferred": "#1c56b8", "invented": "#9a5b00", "house": "#7b3fa0", "own": "#0f7c7c"}
 
 
@@ -48,7 +49,7 @@ def beside(*blocks: str) -> str:
 
 
 def standing(id: str, lang: str) -> str:
-    style = f"color:#fff;background-color:{_STANDINGS[id]};border-radius:8px;padding:0 6px;font-size:10px;white-space:nowrap"
+    style = f"{_CHIP};background-color:{_STANDINGS[id]};font-size:10px"
     return span(text(say(f"rule.{id}", lang)), style)
 
 
@@ -58,7 +59,9 @@ def rule_text(entry: Entry, lang: str) -> str:
 
 def table(rows: Iterable[Sequence[str]]) -> str:
     """A grid of ready HTML, made of divs: notebooks restyle real tables."""
-    cell = f"display:table-cell;padding:1px 7px 1px 0;border-bottom:{RULE_LINE};white-space:nowrap;vertical-align:middle"
+    cell = (
+        f"display:table-cell;padding:1px 7px 1px 0;border-bottom:{RULE_LINE};white-space:nowrap;vertical-align:middle"
+    )
     lines = ("".join(f'<div style="{cell}">{content}</div>' for content in row) for row in rows)
     body = "".join(f'<div style="display:table-row">{line}</div>' for line in lines)
     return f'<div style="display:table;width:100%;font-size:12px;line-height:17px">{body}</div>'
@@ -78,8 +81,8 @@ class Pieces:
 
     def player(self, seat: int, longest: int = 14) -> str:
         name, style = self.names[seat], PLAYERS[seat]
-        shown = name if len(name) <= longest else name[: longest - 1] + "…"
-        chip = f"color:#fff;background-color:{style.colour};border-radius:9px;padding:0 6px;white-space:nowrap"
+        shown = name if len(name) <= longest else f"{name[: longest - 3]}…{name[-2:]}"
+        chip = f"{_CHIP};background-color:{style.colour}"
         return span(f"{style.glyph} {text(shown)}", chip, name)
 
     def card(self, bid: Card, counts: bool = True, won: bool = False) -> str:
@@ -89,7 +92,10 @@ class Pieces:
             f"background-color:{'#ffeaa0' if won else PAPER};border:2px {'solid' if counts else 'dashed'} {colour};"
             f"border-radius:6px;font-size:9px;line-height:15px;white-space:nowrap;overflow:hidden;vertical-align:top"
         )
-        value = span(self.narrator.value(bid), "font-size:16px;font-weight:bold" + ("" if counts else ";text-decoration:line-through"))
+        value = span(
+            self.narrator.value(bid),
+            "font-size:16px;font-weight:bold" + ("" if counts else ";text-decoration:line-through"),
+        )
         return span(f"{value}<br>{text(action)}", style, action)
 
     def hand(self, cards: Iterable[Card]) -> str:
@@ -101,7 +107,7 @@ class Pieces:
             seat = at % len(self.names)
             card = self.card(bid, bid.colour == bids[0].colour, seat == winner)
             style = "display:inline-block;font-size:9px;line-height:13px;margin-right:2px;vertical-align:top"
-            blocks.append(span(f"{self.player(seat, 11 if len(self.names) < 5 else 7)}<br>{card}", style))
+            blocks.append(span(f"{self.player(seat, 9)}<br>{card}", style))
         return "".join(blocks)
 
     def dice(self, rolls: Sequence[Event]) -> str:
@@ -112,7 +118,7 @@ class Pieces:
             faces.append(span(DIE_FACES[roll.amount], look, f"{self.names[roll.seat or 0]}: {roll.amount}"))
         return " ".join(faces)
 
-    def purses(self, game: Public, others: Collection[Public] = ()) -> str:
+    def purses(self, game: Public, others: Collection[Public] = (), turn: bool = True) -> str:
         """Each player's coins, profit tracks, tax and Yarlyk. What differs in `others` is lit."""
         edition = game.edition
         goods = list(edition.goods.items()) if len(edition.goods) <= 8 and not others else []
@@ -125,33 +131,54 @@ class Pieces:
                 span(text(value), DIFFERS if any(_figures(other, seat)[at] != value for other in others) else "")
                 for at, value in enumerate(_figures(game, seat))
             ]
-            seal = span(text(self.narrator.action("yarlyk")), f"background-color:{GOLD};color:#000;border-radius:3px;padding:0 3px;font-size:10px")
-            turn = "▸" if seat == game.to_move and not others else ""
-            name = span(turn, "display:inline-block;width:8px") + self.player(seat, 12)
-            rows.append([name, f"<b>{figures[0]}</b>", *tracks, figures[1], f"{figures[2]} {seal * (game.yarlyk == seat)}"])
+            seal = span(
+                text(self.narrator.action("yarlyk")),
+                f"background-color:{GOLD};color:#000;border-radius:3px;padding:0 3px;font-size:10px",
+            )
+            pointer = "▸" if turn and seat == game.to_move and not others else ""
+            name = span(pointer, "display:inline-block;width:8px") + self.player(seat, 12)
+            rows.append(
+                [name, f"<b>{figures[0]}</b>", *tracks, figures[1], f"{figures[2]} {seal * (game.yarlyk == seat)}"]
+            )
         return table(rows)
 
     def _track(self, track: Sequence[int], steps: int) -> str:
         at = min(steps, len(track) - 1)
         bar = f'<div style="height:2px;width:{100 * at // (len(track) - 1)}%;background-color:{GOLD}"></div>'
-        return span(str(track[at]), "font-size:11px" + ("" if at else ";opacity:0.45"), " → ".join(map(str, track))) + bar
+        return (
+            span(str(track[at]), "font-size:11px" + ("" if at else ";opacity:0.45"), " → ".join(map(str, track))) + bar
+        )
 
     def timeline(self, game: Public) -> str:
         steps, first = game.timeline, max(0, game.time - 10)
         dots = [
-            span("◉" if at == game.time else "●" if at < game.time else "○", "opacity:0.5" * (at < game.time), self.narrator.step(step))
+            span(
+                "◉" if at == game.time else "●" if at < game.time else "○",
+                "opacity:0.5" * (at < game.time),
+                self.narrator.step(step),
+            )
             for at, step in enumerate(steps[first : first + 22], first)
         ]
-        ahead = "" if game.time + 1 == len(steps) else self.say("next_event", step=self.narrator.step(steps[game.time + 1]))
-        line = f"<b>{text(steps[game.time].year or self.narrator.action('time'))}</b> {'‑'.join(dots)} {faint(f'{game.time + 1}/{len(steps)}')}"
+        ahead = (
+            "" if game.time + 1 == len(steps) else self.say("next_event", step=self.narrator.step(steps[game.time + 1]))
+        )
+        now = text(steps[game.time].year or self.narrator.action("time"))
+        line = f"<b>{now}</b> {'‑'.join(dots)} {faint(f'{game.time + 1}/{len(steps)}')}"
         return f'<div style="font-size:12px;line-height:16px">{line}<br>{text(ahead)}</div>'
 
     def battles(self, game: Public) -> str:
         chips = []
         for id in game.battles:
             battle = game.edition.battles[id]
-            faces = span("".join(DIE_FACES[face] for face in battle.faces), "font-size:16px", ", ".join(map(str, battle.faces)))
-            chips.append(span(f"{text(battle.name(self.lang))} {faces} <b>{battle.prize}</b>", "white-space:nowrap;margin-right:8px"))
+            faces = span(
+                "".join(DIE_FACES[face] for face in battle.faces), "font-size:16px", ", ".join(map(str, battle.faces))
+            )
+            chips.append(
+                span(
+                    f"{text(battle.name(self.lang))} {faces} <b>{battle.prize}</b>",
+                    "white-space:nowrap;margin-right:8px",
+                )
+            )
         return f'<div style="font-size:11px;line-height:17px">{" ".join(chips) or faint(self.say("no_battles"))}</div>'
 
     def with_rule(self, sentence: str, rule: str) -> str:
@@ -164,9 +191,9 @@ class Pieces:
         )
 
     def log(self, lines: Iterable[Line]) -> str:
+        ruled = f"border-top:{RULE_LINE};margin-top:2px"
         return "".join(
-            f'<div style="{f"border-top:{RULE_LINE};margin-top:2px" * line.opens_trick}">{self.with_rule(line.text, line.rule)}</div>'
-            for line in lines
+            f'<div style="{ruled * line.opens_trick}">{self.with_rule(line.text, line.rule)}</div>' for line in lines
         )
 
 

@@ -24,12 +24,12 @@ PLAYERS = (
     PlayerStyle("#4a4a55", "▼", "v", 1.25),
     PlayerStyle("#87573a", "✚", "P", 1.1),
 )
-_CARD_COLOURS = {"red": "#c62828", "blue": "#1c56b8", "green": "#23772c", "yellow": "#9a7400", "white": "#6d6d6d"}
+CARD_COLOURS = {"red": "#c62828", "blue": "#1c56b8", "green": "#23772c", "yellow": "#9a7400", "white": "#6d6d6d"}
 _GOOD_GLYPHS = "⚜⬢✿☘✶❖☀⚒⚓✪❄☕"
 
 
 def card_colour(colour: str) -> str:
-    return _CARD_COLOURS.get(colour, "#222222")
+    return CARD_COLOURS.get(colour, "#222222")
 
 
 def good_glyph(edition: Edition, good: str) -> str:

@@ -8,8 +8,9 @@ from ..engine.rules import SETTINGS, SWITCHES, Rules
 from ..engine.setup import prepare
 from ..text import say
 from ..text.log import recent_events
+from ..text.rulebook import edition_facts, setting_standing
 from .map import painter
-from .pieces import Pieces, beside, faint, image, table, text
+from .pieces import Pieces, beside, faint, image, standing, table, text
 
 
 def summary(thing: object, lang: str) -> str:
@@ -48,19 +49,24 @@ def game_html(game: Game, lang: str, seat: int | None) -> str:
 
 
 def rules_html(rules: Rules, lang: str) -> str:
-    changed, switches, numbers = rules.changes(), [], []
+    changed = rules.changes()
+    switches: list[list[str]] = []
+    numbers: list[list[str]] = []
     for name in SETTINGS:
         value = getattr(rules, name)
-        cells = [text(say(f"setting.{name}", lang)), text(say(f"setting.{name}={value}", lang) if name in SWITCHES else value)]
-        row = [f"<b>{cell}</b>" if name in changed else cell for cell in cells] + [faint(f"{name}={value!r}" if name in SWITCHES else name)]
+        cells = [
+            text(say(f"setting.{name}", lang)),
+            text(say(f"setting.{name}={value}", lang) if name in SWITCHES else value),
+        ]
+        row = [f"<b>{cell}</b>" if name in changed else cell for cell in cells]
+        row += [standing(setting_standing(name, value), lang), faint(f"{name}={value!r}" if name in SWITCHES else name)]
         (switches if name in SWITCHES else numbers).append(row)
     own = "".join(f"<div><b>{text(extra.name(lang))}.</b> {text(extra.text(lang))}</div>" for extra in rules.extras)
-    return beside(table(switches), table(numbers)) + own + f"<div>{faint(say('ui.bold_changed' if changed else 'ui.default_rules', lang))}</div>"
-
-
-def edition_facts(edition: Edition, lang: str) -> str:
-    counts = {name: len(getattr(edition, name)) for name in ("cities", "routes", "goods", "deck", "battles", "timeline")}
-    return say("ui.edition_facts", lang, **counts)
+    return (
+        beside(table(switches), table(numbers))
+        + own
+        + f"<div>{faint(say('ui.bold_changed' if changed else 'ui.default_rules', lang))}</div>"
+    )
 
 
 def edition_html(edition: Edition, lang: str) -> str:

@@ -15,7 +15,7 @@ from .rules import NUMBERS, SETTINGS, SWITCHES, Rules, unknown_names, value_prob
 from .words import Lookup, known
 
 FORMAT = 1
-_KEYS = Lookup({name: () for name in (*SETTINGS, "extras", "format")} | {"follow_colour": ("follow_color",)})
+_KEYS = Lookup(dict.fromkeys((*SETTINGS, "extras", "format"), ()) | {"follow_colour": ("follow_color",)})
 
 
 def save_agreement(rules: Rules, path: PathLike) -> None:
@@ -58,7 +58,8 @@ def read_rules(data: Mapping[str, Any], extras: Sequence[Extra]) -> Rules:
             problems += value_problems(name, settings[name])
     if problems:
         raise DynastyError(*problems)
-    return Rules(**settings | {"extras": pick_extras([id.strip() for id in settings.get("extras", ())], extras)})
+    settings["extras"] = pick_extras([id.strip() for id in settings.get("extras", ())], extras)
+    return Rules(**settings)
 
 
 def load_agreement(path: PathLike, extras: Sequence[Extra]) -> Rules:

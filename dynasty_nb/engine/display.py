@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 
 class Presenter:
     error: ClassVar[Callable[[Any], str]]
-    html: ClassVar[Callable[[object], str]]
+    html: ClassVar[Callable[[object, str | None], str]]
     comment: ClassVar[Callable[[str], str]]
 
 
@@ -16,4 +16,4 @@ class Displayable:
     __slots__ = ()
 
     def _repr_html_(self) -> str:
-        return Presenter.html(self)
+        return Presenter.html(self, None)

@@ -131,7 +131,9 @@ class Edition(Displayable):
                 section: {id: _entry_data(entry) for id, entry in getattr(self, section).items()}
                 for section in ("goods", "cities", "battles", "effects")
             },
-            "deck": {c: [f"{card.value} {card.action}" for card in self.deck if card.colour == c] for c in self.colours},
+            "deck": {
+                c: [f"{card.value} {card.action}" for card in self.deck if card.colour == c] for c in self.colours
+            },
             "timeline": [_entry_data(step) for step in self.timeline],
         }
 

@@ -106,7 +106,9 @@ def apply_position(state: State, position: Position) -> None:
 
 def _lay_cards(state: State, position: Position) -> None:
     setup, players = state.setup, state.players
-    trick = [find_card(str(bid), setup.deck, setup.own, may_raise=True) for bid in checked_list(position.trick, "trick")]
+    trick = [
+        find_card(str(bid), setup.deck, setup.own, may_raise=True) for bid in checked_list(position.trick, "trick")
+    ]
     if len(trick) >= players or (trick and position.hands is None):
         raise error("trick_shape")
     to_move = len(trick) if position.to_move is None else checked_number(position.to_move, "to_move", high=players - 1)

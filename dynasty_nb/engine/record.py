@@ -30,6 +30,7 @@ class TableNotes(BaseModel):
     model_config = ConfigDict(strict=True)
     bots: list[str | None] = []
     practice: bool = False
+    over: bool = False
 
 
 class Record(BaseModel):

@@ -55,7 +55,9 @@ def value_problems(name: str, value: Any) -> list[Problem]:
         if isinstance(value, type(choices[0])) and value in choices:
             return []
         spelt = list(map(str, choices))
-        return [problem("unknown_value", place=name, value=brief(value), choices=spelt, suggestion=nearest(value, spelt))]
+        return [
+            problem("unknown_value", place=name, value=brief(value), choices=spelt, suggestion=nearest(value, spelt))
+        ]
     low, high = NUMBERS[name]
     is_whole = isinstance(value, Integral) and not isinstance(value, bool)
     if is_whole and low <= value <= high:

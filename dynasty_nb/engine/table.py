@@ -33,7 +33,8 @@ class Ended(Interruption):
 def whole_coins(amount: Any) -> int:
     if isinstance(amount, bool) or not isinstance(amount, Real) or not 0 <= float(amount) < math.inf:
         raise error("bad_amount", value=brief(amount))
-    return math.floor(amount)
+    whole: Any = math.floor(amount)
+    return int(whole)
 
 
 class Table(Public):

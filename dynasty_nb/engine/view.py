@@ -95,7 +95,9 @@ def with_fresh_chance(state: State, seed: Seed, dice: tuple[int, ...] = ()) -> S
     return twin
 
 
-def _deal_hidden(unseen: list[Card], sizes: dict[int, int], lacks: list[set[str]], rng: Random) -> dict[int, list[Card]]:
+def _deal_hidden(
+    unseen: list[Card], sizes: dict[int, int], lacks: list[set[str]], rng: Random
+) -> dict[int, list[Card]]:
     """Deals each seat its number of cards, none of a colour that it lacks."""
     random = rng.random
     stock = sorted(unseen, key=lambda _: random())

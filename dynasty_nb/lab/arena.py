@@ -79,7 +79,11 @@ class Arena:
             else:
                 self.close()
                 reason = value if kind == "error" else say(f"lab.{kind}", seconds=patience)
-                raise error("tournament_failed", reason=reason) if seat is None or kind == "error" else Forfeit(seat, reason)
+                raise (
+                    error("tournament_failed", reason=reason)
+                    if seat is None or kind == "error"
+                    else Forfeit(seat, reason)
+                )
 
     def close(self) -> None:
         worker, self.worker = self.worker, None
@@ -96,7 +100,8 @@ def _play(order: tuple[Any, ...], tell: Callable[[str, Any], None]) -> None:
     use_language(lang)
     random.seed(seed)
     try:
-        game, bots = Game(len(packed), *pickle.loads(box), seed), []
+        rules, edition = pickle.loads(box)
+        game, bots = Game(len(packed), rules, edition, seed), []
         draw_starts(game)
         for place, bot in enumerate(packed):
             tell("loading", place)

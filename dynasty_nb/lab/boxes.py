@@ -24,10 +24,17 @@ def random_board(seed: Seed, cities: int = 18) -> Edition:
             board.add_edge(start, end)
     capital, goods = min(spots, key=lambda town: math.dist(spots[town], (0.5, 0.5))), list(data["goods"])
     towns = {
-        town: {"good": goods[int(random() * len(goods))], "steps": 1 + (town == capital), "lat": 50 + 10 * y, "lon": 28 + 20 * x}
+        town: {
+            "good": goods[int(random() * len(goods))],
+            "steps": 1 + (town == capital),
+            "lat": 50 + 10 * y,
+            "lon": 28 + 20 * x,
+        }
         for town, (x, y) in spots.items()
     }
-    return Edition.from_data(data | {"name": f"Board {seed}", "capital": capital, "cities": towns, "routes": list(board.edges)})
+    return Edition.from_data(
+        data | {"name": f"Board {seed}", "capital": capital, "cities": towns, "routes": list(board.edges)}
+    )
 
 
 def random_deck(seed: Seed) -> Edition:

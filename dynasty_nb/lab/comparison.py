@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..bots import BotLike
 from ..engine.chance import Seed
+from ..engine.display import Presenter
 from ..engine.edition import Edition
 from ..engine.errors import brief, error, nearest
 from ..engine.files import PathLike
@@ -41,19 +42,26 @@ class Parting(NamedTuple):
     variant_move: str
 
     def _repr_html_(self) -> str:
-        columns = []
+        return self.html()
+
+    def html(self, lang: str | None = None) -> str:
+        lang, columns = language(lang), []
         for game, move in ((self.base.copy(), self.base_move), (self.variant.copy(), self.variant_move)):
-            narrator, seen = Narrator(game._state.setup, game.names, language()), len(game.events)
+            narrator, seen = Narrator(game._state.setup, game.names, lang), len(game.events)
             lines = [f"{narrator.names[game.to_move or 0]}: {narrator.move(move)}."]
             game.play(move)
             lines += [line.text for line in narrator.lines(game.events[seen:])]
-            columns.append(" ".join([*lines, say("lab.coins_after", coins=game.coins)]))
-        title = say("lab.parting", move=len(self.base.moves) + 1, trick=self.base.tricks + (self.base.phase != "target"))
-        table = html_table([say("lab.base"), say("lab.variant")], [columns])
-        return f"<p>{escape(title)}</p>{table}{self.base._repr_html_()}"
+            columns.append(" ".join([*lines, say("lab.coins_after", lang, coins=game.coins)]))
+        title = say(
+            "lab.parting", lang, move=len(self.base.moves) + 1, trick=self.base.tricks + (self.base.phase != "target")
+        )
+        table = html_table([say("lab.base", lang), say("lab.variant", lang)], [columns])
+        return f"<p>{escape(title)}</p>{table}{Presenter.html(self.base, lang)}"
 
 
-def run_with_skill(plans: Sequence[Plan], games: int, jobs: int | None, progress: Progress, skill: bool) -> list[pd.DataFrame]:
+def run_with_skill(
+    plans: Sequence[Plan], games: int, jobs: int | None, progress: Progress, skill: bool
+) -> list[pd.DataFrame]:
     """Equal bots show nothing of skill, so then each seed is played once more against careless rivals."""
     if not skill or plans[0].is_mixed:
         return run(plans, games, jobs, progress)
@@ -73,7 +81,9 @@ class Comparison(Result):
     def __init__(self, base: Runs, variant: Runs) -> None:
         self.base, self.variant = base, variant
         names = [name for name in MEASURES if name != "skill" or base.frame[name].notna().any()]
-        self.frame = differences(base.frame, variant.frame, [*names, *base._plan.measures], same=base._plan == variant._plan)
+        self.frame = differences(
+            base.frame, variant.frame, [*names, *base._plan.measures], same=base._plan == variant._plan
+        )
         self._parted = base.frame["fingerprint"] != variant.frame["fingerprint"]
 
     @property
@@ -188,7 +198,9 @@ def sweep(
     plans: list[Plan] = []
     for step in steps:
         changed, shared = as_rules(rules).replace(**{number: step}), plans[0].seed if plans else seed
-        plans.append(Plan.checked(bots, changed, edition, shared, max_tricks, measures=[measure] if callable(measure) else ()))
+        plans.append(
+            Plan.checked(bots, changed, edition, shared, max_tricks, measures=[measure] if callable(measure) else ())
+        )
     name = next(iter(plans[0].measures)) if callable(measure) else measure
     frames = run_with_skill(plans, games, jobs, progress, name == "skill")
     rows = [(*mean_interval(frame[name]), int(frame["unfinished"].sum())) for frame in frames]

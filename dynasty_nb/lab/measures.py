@@ -14,7 +14,7 @@ _CHANGES = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", 
 
 
 class Measure(NamedTuple):
-    """`negligible` is the largest difference that does not matter: in the measure's units, or as a share of the base."""
+    """`negligible` is the largest difference that does not matter: in its units, or as a share of the base."""
 
     negligible: float
     relative: bool = False

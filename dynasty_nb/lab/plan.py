@@ -66,7 +66,9 @@ class Plan:
         measures: UserMeasures = (),
     ) -> Plan:
         if starts not in (choices := ("random", "bots")):
-            raise error("unknown_value", place="starts", value=starts, choices=choices, suggestion=nearest(starts, choices))
+            raise error(
+                "unknown_value", place="starts", value=starts, choices=choices, suggestion=nearest(starts, choices)
+            )
         if not isinstance(measures, Mapping):
             listed = [measures] if callable(measures) else checked_list(measures, "measures")
             measures = {}

@@ -64,6 +64,8 @@ def run(plans: Sequence[Plan], games: int, jobs: int | None, progress: Progress)
     if len(done) < games and progress is True:
         print(say("lab.interrupted", done=len(done), games=games))
     return [
-        pd.DataFrame([rows[at] for rows in done], columns=None if done else [*COLUMNS, *plan.measures]).rename_axis("game")
+        pd.DataFrame([rows[at] for rows in done], columns=None if done else [*COLUMNS, *plan.measures]).rename_axis(
+            "game"
+        )
         for at, plan in enumerate(plans)
     ]

@@ -54,7 +54,9 @@ class Runs(Result):
             for name, mean, low, high in self.summary.itertuples()
         ]
         caption = say("lab.runs", lang, games=len(self.frame), unfinished=int(self.frame["unfinished"].sum()))
-        return f"<p>{escape(caption)}</p>" + html_table([say(f"lab.{h}", lang) for h in ("measure", "mean", "interval")], rows)
+        return f"<p>{escape(caption)}</p>" + html_table(
+            [say(f"lab.{h}", lang) for h in ("measure", "mean", "interval")], rows
+        )
 
 
 def simulate(

@@ -7,12 +7,15 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
+from functools import cache
+from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
 from ..engine.edition import Edition
+from ..engine.errors import brief, error, nearest
 from ..engine.files import write_atomically
 from ..engine.rules import SWITCHES, Rules
 from ..text import say
@@ -60,6 +63,16 @@ def run_study(games: int, jobs: int | None = None, progress: bool = True) -> pd.
     return pd.concat(tables, ignore_index=True)
 
 
+class Verdicts(NamedTuple):
+    lines: list[str]
+
+    def _repr_html_(self) -> str:
+        return "".join(f"<div>{escape(line)}</div>" for line in self.lines)
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines)
+
+
 class Ranking(Result):
     """`frame` has a row for each reading, with the measure that it moves most. `details` has every figure."""
 
@@ -76,17 +89,33 @@ class Ranking(Result):
                 agrees = (same["low"] > 0) if top["diff"] > 0 else (same["high"] < 0)
             else:
                 agrees = ~others["verdict"].isin(["up", "down"]).groupby(others["condition"], sort=False).any()
-            rows.append({**top, "matters": bool(len(moved)), "checks": len(agrees), "fails": tuple(agrees.index[~agrees])})
+            rows.append(
+                {**top, "matters": bool(len(moved)), "checks": len(agrees), "fails": tuple(agrees.index[~agrees])}
+            )
         ranked = pd.DataFrame(rows).sort_values(["matters", "size"], ascending=False)
         self.frame = ranked.drop(columns="condition").set_index(["switch", "value"])
 
-    def finding(self, switch: str, value: object, lang: str | None = None) -> str:
+    def about(self, switch: str, lang: str | None = None) -> Verdicts:
+        """The verdict on each other reading of one switch."""
+        if switch not in SWITCHES:
+            hint = nearest(switch, SWITCHES)
+            raise error("unknown_value", place="switch", value=brief(switch), choices=list(SWITCHES), suggestion=hint)
+        lines = []
+        for value in SWITCHES[switch][1:]:
+            words = {"finding": self._finding(switch, value, lang), "elsewhere": self._robustness(switch, value, lang)}
+            parted = float(self.frame.loc[switch, str(value)]["parted"])
+            lines.append(
+                say("lab.verdict_on", lang, reading=say(f"setting.{switch}={value}", lang), share=parted, **words)
+            )
+        return Verdicts(lines)
+
+    def _finding(self, switch: str, value: object, lang: str | None = None) -> str:
         row = self.frame.loc[switch, str(value)]
         before, after = (shown(row[side], row["measure"], lang) for side in ("base", "variant"))
         key = "lab.finding" if row["matters"] else "lab.no_finding"
         return say(key, lang, measure=label(row["measure"], lang), before=before, after=after, games=int(row["games"]))
 
-    def robustness(self, switch: str, value: object, lang: str | None = None) -> str:
+    def _robustness(self, switch: str, value: object, lang: str | None = None) -> str:
         row = self.frame.loc[switch, str(value)]
         fails = [say(f"lab.{condition}", lang) for condition in row["fails"]]
         return say("lab.does_not_hold" if fails else "lab.holds", lang, fails=fails, checks=int(row["checks"]))
@@ -94,16 +123,26 @@ class Ranking(Result):
     def plot(self, lang: str | None = None) -> Plot:
         from .plots import differences_plot
 
-        return differences_plot(self.frame, [setting_text(*reading, lang) for reading in self.frame.index], lang)
+        return differences_plot(
+            self.frame, [setting_text(switch, value, lang) for switch, value in self.frame.index], lang
+        )
 
     def _table(self, lang: str | None) -> str:
         rows = [
-            (setting_text(*reading, lang), f"{parted:.0%}", self.finding(*reading, lang=lang), self.robustness(*reading, lang=lang))
-            for reading, parted in self.frame["parted"].items()
+            (
+                setting_text(switch, value, lang),
+                f"{parted:.0%}",
+                self._finding(switch, value, lang),
+                self._robustness(switch, value, lang),
+            )
+            for (switch, value), parted in self.frame["parted"].items()
         ]
-        return html_table([say(f"lab.{key}", lang) for key in ("reading", "in_play", "largest_change", "elsewhere")], rows)
+        return html_table(
+            [say(f"lab.{key}", lang) for key in ("reading", "in_play", "largest_change", "elsewhere")], rows
+        )
 
 
+@cache
 def dispute_ranking() -> Ranking:
     """The shipped results: all readings and house rules, by how much they change the game."""
     return Ranking(pd.read_csv(RESULTS, dtype={"value": str}))

@@ -151,7 +151,9 @@ def tournament(
     if len(named) < players:
         raise error("few_entrants", least=players)
     plan = Plan.checked(["steady"] * players, rules, edition, seed, max_tricks)
-    contest = _Tournament(named, _schedule(list(named), players, checked_number(games, "games", 1), plan.seed), plan.seed)
+    contest = _Tournament(
+        named, _schedule(list(named), players, checked_number(games, "games", 1), plan.seed), plan.seed
+    )
     arenas = [Arena(sendable((plan.rules, plan.edition)), max_tricks, move_seconds) for _ in range(worker_count(jobs))]
     free: queue.SimpleQueue[Arena] = queue.SimpleQueue()
     for arena in arenas:

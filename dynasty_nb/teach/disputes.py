@@ -56,7 +56,13 @@ def disputes() -> dict[str, Dispute]:
 
 def dispute_named(id: str) -> Dispute:
     if id not in disputes():
-        raise error("unknown_value", place="dispute", value=brief(id), choices=list(disputes()), suggestion=nearest(id, disputes()))
+        raise error(
+            "unknown_value",
+            place="dispute",
+            value=brief(id),
+            choices=list(disputes()),
+            suggestion=nearest(id, disputes()),
+        )
     return disputes()[id]
 
 

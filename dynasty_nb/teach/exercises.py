@@ -49,8 +49,10 @@ def _most_between() -> str:
 _ANSWERS: dict[str, Callable[[], Any]] = {
     "held_moscow": lambda: attack_odds(Rules(clash_tie="defender"), held=True, capital=True),
     "three_tries": lambda: 1 - (1 - capital_odds(Rules())) ** 3,
-    "neva_prize": lambda: max(battle_odds(b) * b.prize for b in Edition.default().battles.values())
-    / battle_odds(Edition.default().battles["neva"]),
+    "neva_prize": lambda: (
+        max(battle_odds(b) * b.prize for b in Edition.default().battles.values())
+        / battle_odds(Edition.default().battles["neva"])
+    ),
     "break_even": lambda: Rules().raise_price / Fraction(1, 3),
     "diameter": lambda: nx.diameter(_board()),
     "detour": lambda: nx.shortest_path_length(_without_moscow(), "tver", "ryazan"),
@@ -67,14 +69,18 @@ def _check_bot(bot: Any) -> Mark:
             game.play(seated[game.to_move].choose(game.view(game.to_move)))
         wins += (seat in game.winners) / max(1, len(game.winners))
     passed = wins / BOT_GAMES >= BOT_SHARE
-    return Mark(passed, say("exercise.bot_right" if passed else "exercise.bot_wrong", share=wins / BOT_GAMES, needed=BOT_SHARE))
+    return Mark(
+        passed, say("exercise.bot_right" if passed else "exercise.bot_wrong", share=wins / BOT_GAMES, needed=BOT_SHARE)
+    )
 
 
 def check(exercise: str, answer: Any) -> Mark:
     """Says whether an answer is right, and if not, gives a hint."""
     names = [*_ANSWERS, "beat_random"]
     if exercise not in names:
-        raise error("unknown_value", place="exercise", value=brief(exercise), choices=names, suggestion=nearest(exercise, names))
+        raise error(
+            "unknown_value", place="exercise", value=brief(exercise), choices=names, suggestion=nearest(exercise, names)
+        )
     if answer is ...:
         return Mark(False, say("exercise.unanswered"))
     if exercise == "beat_random":
@@ -84,4 +90,6 @@ def check(exercise: str, answer: Any) -> Mark:
         correct = Edition.default()._find("cities", answer) == right
     else:
         correct = isinstance(answer, Real) and abs(answer - right) <= TOLERANCE * right
-    return Mark(bool(correct), say("exercise.right") if correct else say("exercise.wrong", hint=say(f"exercise.{exercise}")))
+    return Mark(
+        bool(correct), say("exercise.right") if correct else say("exercise.wrong", hint=say(f"exercise.{exercise}"))
+    )

@@ -136,7 +136,12 @@ class Lesson(NamedTuple):
 @cache
 def course() -> tuple[Lesson, ...]:
     return tuple(
-        Lesson(raw["id"], raw["title"], raw["teaches"], tuple(Step(**s | {"id": f"{raw['id']}.{s['id']}"}) for s in raw["steps"]))
+        Lesson(
+            raw["id"],
+            raw["title"],
+            raw["teaches"],
+            tuple(Step(**s | {"id": f"{raw['id']}.{s['id']}"}) for s in raw["steps"]),
+        )
         for raw in read("lessons")
     )
 
@@ -144,7 +149,9 @@ def course() -> tuple[Lesson, ...]:
 def lesson_named(id: str) -> Lesson:
     lessons = {lesson.id: lesson for lesson in course()}
     if id not in lessons:
-        raise error("unknown_value", place="lesson", value=brief(id), choices=list(lessons), suggestion=nearest(id, lessons))
+        raise error(
+            "unknown_value", place="lesson", value=brief(id), choices=list(lessons), suggestion=nearest(id, lessons)
+        )
     return lessons[id]
 
 

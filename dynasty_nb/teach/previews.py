@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -37,23 +37,31 @@ def target(state: State, move: Move, narrator: Narrator) -> Target:
     kind, lang = state.question.kind if state.question else "city", narrator.lang
     name = narrator.move(move, kind)
     if move == PASS or (odds := target_odds(state, move)) is None:
-        gain = "" if move == PASS else _coins_by_trial(state, move)
+        gain = "" if move == PASS else _sure_coins(state, state.to_move, lambda: try_target(state, move))
         return Target(move, name, None, gain, gain)
     chance = say("ui.sure", lang) if odds == 1 else say("ui.chance", lang, odds=odds)
     if kind == "battle":
         battle = state.setup.edition.battles[move]
         faces = "".join(DIE_FACES[face] for face in battle.faces)
-        return Target(move, name, odds, str(battle.prize), say("ui.battle_note", lang, faces=faces, chance=chance, prize=battle.prize))
+        return Target(
+            move,
+            name,
+            odds,
+            str(battle.prize),
+            say("ui.battle_note", lang, faces=faces, chance=chance, prize=battle.prize),
+        )
     gain = f"{profit_change(state, state.to_move, move):+}"
-    return Target(move, name, odds, gain, say("ui.city_note", lang, chance=chance, gain=gain) if state.question else gain)
+    return Target(
+        move, name, odds, gain, say("ui.city_note", lang, chance=chance, gain=gain) if state.question else gain
+    )
 
 
-def _coins_by_trial(state: State, move: Move) -> str:
+def _sure_coins(state: State, seat: int, attempt: Callable[[], State]) -> str:
     try:
-        after = try_target(state, move)
+        after = attempt()
     except DynastyError:
         return ""  # a faulty rule is reported when it is really played
-    change = after.coins[state.to_move] - state.coins[state.to_move]
+    change = after.coins[seat] - state.coins[seat]
     return f"{change:+}" if change and after.rolled == state.rolled else ""
 
 
@@ -82,11 +90,24 @@ def stake(state: State, seat: int, action: str, narrator: Narrator) -> str:
     return " ".join(line.text for line in lines).rstrip(".")
 
 
+def coins_at_stake(state: State, seat: int, action: str) -> str:
+    """The change in the seat's coins if it wins the action, where no dice or choice come into it."""
+    return _sure_coins(state, seat, lambda: try_action(state, seat, action))
+
+
 def hint_reason(state: State, hint: Hint, narrator: Narrator) -> str:
     seat, move, lang = state.to_move, hint.move, narrator.lang
     if hint.chance is None:
         option = target(state, move, narrator)
-        key = "hint_decline" if move == PASS else "hint_start" if state.phase == "start" else "hint_target" if option.note else "hint_own"
+        key = (
+            "hint_decline"
+            if move == PASS
+            else "hint_start"
+            if state.phase == "start"
+            else "hint_target"
+            if option.note
+            else "hint_own"
+        )
         return say(f"ui.{key}", lang, note=option.note, routes=len(state.setup.neighbours.get(move, ())))
     own = move if isinstance(move, Card) else state.trick[(seat - state.leader) % state.players]
     action = (state.trick[0] if state.trick and state.setup.rules.action_from == "lead" else own).action

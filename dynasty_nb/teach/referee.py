@@ -24,7 +24,7 @@ from . import previews
 
 class Ruling(NamedTuple):
     lines: list[Line]
-    otherwise: list[tuple[str, object, list[Line]]]  # switch, value, and the lines that it would change
+    otherwise: list[tuple[str, str | bool, list[Line]]]  # switch, value, and the lines that it would change
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,7 +49,11 @@ class Referee:
                 except DynastyError:
                     continue  # this position cannot arise under that reading
                 if other != lines:
-                    gone = [line._replace(text=say("ui.not_so", self.lang, text=line.text)) for line in lines if line not in other]
+                    gone = [
+                        line._replace(text=say("ui.not_so", self.lang, text=line.text))
+                        for line in lines
+                        if line not in other
+                    ]
                     otherwise.append((switch, value, [line for line in other if line not in lines] or gone))
         return Ruling(lines, otherwise)
 
@@ -59,7 +63,7 @@ class Referee:
         bids = [find_card(card, setup.deck, setup.own, may_raise=True) for card in cards]
 
         def answer(rules: Rules) -> list[Line]:
-            # Totals decide a trick, however they were reached; and the raises were affordable, or they would not be there.
+            # Totals decide a trick, however they were reached; and raises on the table have been afforded.
             hands, coins = [[bid.card] for bid in bids], [MAX_NUMBER] * players
             game = self.game(rules.replace(raising="on_play"), hands=hands, to_move=leader, coins=coins)
             narrator = Narrator(game._state.setup, self.names, self.lang)
@@ -76,7 +80,14 @@ class Referee:
             if not tied:
                 return narrator.lines([won, *paid])
             lines = [Line(say("ui.referee_tie", self.lang, names=tied, total=won.amount), "tie")]
-            lines.append(Line(say(f"ui.referee_action_{rules.action_from}", self.lang, action=narrator.action(bids[leader].action)), "action"))
+            lines.append(
+                Line(
+                    say(
+                        f"ui.referee_action_{rules.action_from}", self.lang, action=narrator.action(bids[leader].action)
+                    ),
+                    "action",
+                )
+            )
             if rules.raise_paid_by == "all" or not any(bid.points for bid in bids):
                 return lines + narrator.lines(paid)
             return [*lines, Line(say("ui.referee_winner_pays", self.lang), "raise")]

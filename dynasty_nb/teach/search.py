@@ -18,7 +18,10 @@ TITLE, KEYWORD, TEXT = 12.0, 5.0, 1.0
 def _words(text: str) -> set[tuple[str, str]]:
     """Each word with its stem."""
     english, russian = snowballstemmer.stemmer("english"), snowballstemmer.stemmer("russian")
-    return {(word, (english if word.isascii() else russian).stemWord(word)) for word in re.findall(r"[^\W\d]{2,}", fold(text))}
+    return {
+        (word, (english if word.isascii() else russian).stemWord(word))
+        for word in re.findall(r"[^\W\d]{2,}", fold(text))
+    }
 
 
 def _likeness(typed: tuple[str, str], known: tuple[str, str]) -> float:
@@ -51,7 +54,10 @@ class RuleBook:
         if not query.strip():
             return self.entries
         scores = {
-            id: sum(max((weight * _likeness(word, known) for weight, words in parts for known in words), default=0) for word in typed)
+            id: sum(
+                max((weight * _likeness(word, known) for weight, words in parts for known in words), default=0)
+                for word in typed
+            )
             for id, parts in self._index.items()
         }
         return sorted((entry for entry in self.entries if scores[entry.id]), key=lambda entry: -scores[entry.id])

@@ -16,7 +16,7 @@ from ..engine.rules import Rules
 from ..text import say
 
 DATA = Path(__file__).parent / "data"
-_USUAL = {"owners": {"tver": 0, "ryazan": 1, "murom": 2}, "to_move": 0}
+_USUAL: dict[str, Any] = {"owners": {"tver": 0, "ryazan": 1, "murom": 2}, "to_move": 0}
 
 
 def read(name: str) -> Any:
@@ -30,7 +30,9 @@ def lesson_edition() -> Edition:
 
 def staged(position: Mapping[str, Any], dice: Sequence[int], rules: Rules, lang: str) -> Game:
     names = [say(f"ui.{name}", lang) for name in ("learner", "olga", "igor")]
-    return Game(names, rules, lesson_edition(), 0, dice=dice, setup=Position(**_USUAL | position) if position else None)
+    return Game(
+        names, rules, lesson_edition(), 0, dice=dice, setup=Position(**_USUAL | dict(position)) if position else None
+    )
 
 
 def is_played_out(game: Game, tricks: int) -> bool:

@@ -40,7 +40,9 @@ def language(lang: str | None = None) -> str:
     if lang is None:
         return _chosen or system_language()
     if lang not in LANGUAGES:
-        raise error("unknown_value", place="lang", value=brief(lang), choices=LANGUAGES, suggestion=nearest(lang, LANGUAGES))
+        raise error(
+            "unknown_value", place="lang", value=brief(lang), choices=LANGUAGES, suggestion=nearest(lang, LANGUAGES)
+        )
     return lang
 
 

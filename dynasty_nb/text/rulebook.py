@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from ..engine.edition import Effect
-from ..engine.rules import NUMBERS, SWITCHES
+from ..engine.edition import Edition, Effect
+from ..engine.rules import NUMBERS, SWITCHES, Rules
 from ..engine.setup import Setup
 from . import catalogue, fill, say
 
@@ -35,6 +35,32 @@ def setting_text(name: str, value: Any, lang: str | None) -> str:
     return f"{say(f'setting.{name}', lang)}: {shown}"
 
 
+def setting_standing(name: str, value: Any) -> str:
+    """The standing of the rule that a switch or number sets. A number that is not the article's is the user's own."""
+    if name in NUMBERS:
+        return "stated" if value == getattr(Rules, name) else "own"
+    clauses = (clause for raw in catalogue("rule")["rules"] for clause in raw["clauses"])
+    return str(next(clause[0] for clause in clauses if f"{name}={value}" in clause[3:]))
+
+
+def edition_facts(edition: Edition, lang: str) -> str:
+    counts = {
+        name: len(getattr(edition, name)) for name in ("cities", "routes", "goods", "deck", "battles", "timeline")
+    }
+    return say("ui.edition_facts", lang, **counts)
+
+
+def edition_lines(edition: Edition, lang: str) -> list[str]:
+    """All that an edition holds, a line for each part."""
+    from ..engine.sheets import to_sheets
+
+    return [
+        f"{say(f'editor.{sheet}', lang)}: " + "; ".join(" ".join(map(str, row.values())) for row in rows)
+        for sheet, rows in to_sheets(edition).items()
+        if rows
+    ]
+
+
 def effect_text(effect: Effect, lang: str) -> str:
     own = (effect.text_ru or effect.text_en) if lang == "ru" else (effect.text_en or effect.text_ru)
     verb, amount = ("pays", effect.pays) if effect.pays else ("gains", effect.gains)
@@ -58,11 +84,16 @@ def entries(setup: Setup, lang: str) -> list[Entry]:
         "tax_steps": [f"{rate}%" for rate in edition.tax],
     }
     chosen = {f"{name}={getattr(rules, name)}" for name in SWITCHES}
+    changed = [f"{{{name}" for name in rules.changes() if name in NUMBERS]
+
+    def clause(standing: str, *pair: str) -> Clause:
+        return Clause("own" if any(name in pair[0] for name in changed) else standing, fill(pair, lang, **values))
+
     found = [
         Entry(
             raw["id"],
             fill(raw["title"], lang, **values),
-            tuple(Clause(c[0], fill(c[1:3], lang, **values)) for c in raw["clauses"] if chosen.issuperset(c[3:])),
+            tuple(clause(*c[:3]) for c in raw["clauses"] if chosen.issuperset(c[3:])),
         )
         for raw in catalogue("rule")["rules"]
     ]

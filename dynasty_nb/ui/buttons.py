@@ -1,0 +1,46 @@
+"""Rows of buttons that are reused from turn to turn, so that widgets do not pile up."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import ipywidgets as w
+
+from .panel import HIDDEN, Action, Panel
+
+
+class Choice(NamedTuple):
+    label: str
+    action: Action | None
+    classes: str = ""
+    tip: str = ""
+
+
+class Buttons:
+    def __init__(self, panel: Panel, *classes: str, once: bool = True, own_layouts: bool = False) -> None:
+        self._panel, self._once, self._own_layouts = panel, once, own_layouts
+        self._choices: Sequence[Choice] = ()
+        self.box = panel._box([], *classes)
+
+    def _new_button(self, at: int) -> w.Button:
+        def click(_: object) -> None:
+            with panel._lock:
+                if at < len(self._choices) and (action := self._choices[at].action):
+                    panel._clicked(action, self._once)
+
+        panel = self._panel
+        layout = w.Layout() if self._own_layouts else panel._layout
+        button = w.Button(layout=layout, style=panel._button_style, _dom_classes=(HIDDEN,))
+        button.on_click(click)
+        return button
+
+    def show(self, choices: Sequence[Choice]) -> None:
+        self._choices = choices
+        self.box.children += tuple(self._new_button(at) for at in range(len(self.box.children), len(choices)))
+        for at, button in enumerate(self.box.children):
+            choice = choices[at] if at < len(choices) else Choice("", None, HIDDEN)
+            with button.hold_sync():
+                button.description = choice.label or " "  # an empty one would leave the old text
+                button.tooltip = choice.tip or " ".join(choice.label.split())
+                button._dom_classes = ("dy-button", *choice.classes.split(), *("dy-idle",) * (choice.action is None))

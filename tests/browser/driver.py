@@ -1,0 +1,155 @@
+"""Starts the real `dynasty` command and drives it in Chromium, as a user would."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+
+import nbformat
+from playwright.sync_api import sync_playwright
+
+TOKEN = "a-token-for-tests"
+QUIET_MS = 340  # panels ignore clicks just after a move
+_SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+def chromium():
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+
+
+@contextmanager
+def serving(folder, *arguments):
+    """Yields the address of `dynasty <arguments>`, with all its files under `folder`."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    for name, values in _SETTINGS.items():
+        path = folder / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values))
+    places = {
+        "DYNASTY_HOME": "home",
+        "JUPYTER_CONFIG_DIR": "config",
+        "JUPYTER_DATA_DIR": "data",
+        "IPYTHONDIR": "ipython",
+    }
+    environment = os.environ | {name: str(folder / place) for name, place in places.items()} | {"JUPYTER_TOKEN": TOKEN}
+    command = [sys.executable, "-m", "dynasty_nb", *arguments, f"--dir={folder / 'Мои блокноты'}", f"--port={port}"]
+    command += ["--no-browser", *([] if "app" in arguments else ["--expose-app-in-browser"])]
+    address, log = f"http://localhost:{port}", folder / "server.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+    try:
+        for _ in range(600):
+            assert server.poll() is None, log.read_text()
+            try:
+                socket.create_connection(("localhost", port)).close()
+                break
+            except OSError:
+                time.sleep(0.1)
+        yield address
+    finally:
+        server.terminate()
+        server.wait(60)
+
+
+@contextmanager
+def launched():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium())
+        yield browser
+        browser.close()
+
+
+class Screen:
+    """One page. It refuses every request that is not to its own server."""
+
+    def __init__(self, browser, address, width=1280, height=720):
+        self.address, self.outside = address, []
+        self.page = browser.new_page(viewport={"width": width, "height": height})
+        self.page.set_default_timeout(60_000)
+        self.page.route(lambda url: not url.startswith((address, "data:", "blob:")), self._refuse)
+
+    def _refuse(self, route):
+        self.outside.append(route.request.url)
+        route.abort()
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }", [name, arguments]
+        )
+
+    def open(self, path=""):
+        self.page.goto(f"{self.address}{path}?token={TOKEN}")
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
+        self.page.wait_for_function(
+            """() => !document.querySelector('#jupyterlab-splash')
+                && window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"""
+        )
+
+    def run(self, folder, *cells, name="scratch"):
+        """Opens a new notebook with these cells, in a workspace of its own, and runs it."""
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        nbformat.write(notebook, folder / "Мои блокноты" / f"{name}.ipynb")
+        self.open(f"/lab/workspaces/{name}/tree/{name}.ipynb")
+        self.command("notebook:run-all-cells")
+
+    def run_cell(self, containing, source=None):
+        """Runs the cell that holds this text, after typing `source` over it if that is given."""
+        cell = self.page.locator(".jp-CodeCell", has=self.page.locator(".cm-content", has_text=containing)).first
+        cell.locator(".cm-content").click()
+        if source is not None:
+            self.page.keyboard.press("Control+a")
+            self.page.keyboard.insert_text(source)
+        self.page.keyboard.press("Control+Enter")
+
+    def panel(self, name, at=0):
+        return self.page.locator(f".dy-{name}:visible").nth(at)
+
+    def click(self, target):
+        self.page.wait_for_timeout(QUIET_MS)
+        target.click()
+
+    def close(self):
+        self.page.close()
+        request = urllib.request.Request(f"{self.address}/api/kernels", headers={"Authorization": f"token {TOKEN}"})
+        if "lab" in self.page.url:
+            for kernel in json.load(urllib.request.urlopen(request)):
+                url = f"{request.full_url}/{kernel['id']}"
+                urllib.request.urlopen(urllib.request.Request(url, headers=request.headers, method="DELETE"))
+
+
+def moves_shown(table):
+    return int(table.locator("[data-moves]").get_attribute("data-moves"))
+
+
+def next_control(table):
+    """Waits for the table to want a click. Cities are clicked on the map itself. None when the game is over."""
+    table.locator(".dy-legal:visible, .dy-unlock:visible, .dy-ending:visible").first.wait_for()
+    table.page.wait_for_timeout(QUIET_MS)
+    for selector in (".dy-unlock", ".dy-target", ".dy-legal"):
+        if (found := table.locator(f"{selector}:visible")).count():
+            return found.first
+    return None
+
+
+def make_move(table):
+    """Clicks the first thing on offer, and waits for its effect. False when the game is over."""
+    control = next_control(table)
+    if control is None:
+        return False
+    before, unlocking = moves_shown(table), "dy-unlock" in control.get_attribute("class")
+    control.click()
+    table.locator(".dy-unlock" if unlocking else f'[data-moves="{before}"]').wait_for(state="detached")
+    return True
