@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import networkx as nx
@@ -100,4 +100,19 @@ def label_boxes(edition: Edition, sizes: Mapping[str, Point], radius: float) -> 
         taken = np.array(list(placed.values())).reshape(-1, 4)
         if blocked[at][picks[at]] < 30 and not _overlap(chosen[at : at + 1], taken)[0]:
             placed[id] = tuple(chosen[at])
+    return placed
+
+
+def badge_spots(edition: Edition, labels: Iterable[Box], sizes: Mapping[str, Point], radius: float) -> dict[str, Point]:
+    """A place on the rim of each city for its badge, where it covers least."""
+    spots, placed = city_spots(edition), {}
+    centres = np.array(list(spots.values()))
+    taken = np.vstack([np.hstack([centres - radius * 0.7, centres + radius * 0.7]), *labels])
+    ways = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), *((x, y) for y in (1, -1) for x in (0.5, -0.5))])
+    for city, size in sizes.items():
+        half = np.array(size) / 2
+        middles = np.clip(spots[city] + ways * (half + radius * 0.7), half, (WIDTH, HEIGHT - LEGEND) - half)
+        boxes = np.hstack([middles - half, middles + half])
+        best = int(np.argmin(_overlap(boxes, taken).round()))
+        placed[city], taken = tuple(middles[best]), np.vstack([taken, boxes[best]])
     return placed

@@ -23,6 +23,7 @@ from .style import GOLD, INK, PAPER, PARCHMENT, PLAYERS, ROUTE, good_glyph
 
 SHARPNESS = 2
 LONGEST_LABEL = 22
+LAND = "#e7e0bd"
 
 
 class MapPainter:
@@ -68,7 +69,7 @@ class MapPainter:
             self._draw(Line2D(points[:, 0], points[:, 1], color=colour, linewidth=width * self.scale, linestyle=dashes))
 
     def _draw_land(self) -> None:
-        for size, colour in ((150, "#eee5c8"), (104, "#e7e0bd")):
+        for size, colour in ((150, "#eee5c8"), (104, LAND)):
             self._dots(self.spots, "o", size, colour, "none", 0)
         self._roads(self.edition.routes, "#f8f1de", 5)
         self._roads(self.edition.routes, ROUTE, 1.8, (0, (3, 1.2)))
@@ -107,7 +108,7 @@ class MapPainter:
         boxes = layout.label_boxes(self.edition, sizes, self.radius)
         for id, (left, top, right, bottom) in boxes.items():
             texts[id].set_position(((left + right) / 2, (top + bottom) / 2))
-            texts[id].set_bbox({"facecolor": "#e7e0bd", "alpha": 0.75, "linewidth": 0, "pad": 0.3})
+            texts[id].set_bbox({"facecolor": LAND, "alpha": 0.75, "linewidth": 0, "pad": 0.3})
             self._draw(texts[id])
         return boxes
 
@@ -121,6 +122,7 @@ class MapPainter:
         """`targets` are lit, each with a short note; `marked` are ringed. `small` is slower, and a smaller file."""
         with self._lock:
             self._canvas.restore_region(self._background)
+            self._dots(owners, "o", 22, LAND, "none", 0)  # or the empty city would show round a triangle
             self._dots(targets, "o", 33, "#ffd84d99", GOLD, 2)
             self._dots([city for city in targets if city not in owners], "o", 20, PAPER, "#7d6843", 1.2)
             self._dots(marked, "o", 38, "none", "#111111", 2.2)
@@ -129,8 +131,7 @@ class MapPainter:
                 self._dots(held, style.marker, 25 * style.scale, style.colour, PAPER, 1.2)
             for city in [*owners, *(city for city in targets if city not in owners)]:
                 self._glyph(city, "white" if city in owners else "#6b5530")
-            for city, note in targets.items() if self.scale > 0.7 else ():
-                self._badge(city, note)
+            self._badges(targets if self.scale > 0.7 else {})
             picture = Image.frombuffer("RGBA", self._canvas.get_width_height(), self._canvas.buffer_rgba()).convert(
                 "RGB"
             )
@@ -138,18 +139,11 @@ class MapPainter:
         (picture.quantize(96) if small else picture).save(content, "png", compress_level=9 if small else 1)
         return content.getvalue()
 
-    def _badge(self, city: str, note: str) -> None:
-        """On the rim of the city's ring, on the side away from its label."""
-        x, y = self.spots[city]
-        label = self.labels.get(city)
-        below = label is None or (label[1] + label[3]) / 2 <= y
+    def _badges(self, notes: Mapping[str, str]) -> None:
         box = {"boxstyle": "round,pad=0.18", "facecolor": INK, "linewidth": 0}
-        if note:
-            self._draw(
-                self._text(
-                    x, y + (1 if below else -1) * (self.radius + 2), note, 8.5, "#ffe680", weight="bold", bbox=box
-                )
-            )
+        sizes = {city: (5.8 * len(note) + 5, 12.0) for city, note in notes.items() if note}
+        for city, (x, y) in layout.badge_spots(self.edition, self.labels.values(), sizes, self.radius).items():
+            self._draw(self._text(x, y, notes[city], 8.5, "#ffe680", weight="bold", bbox=box))
 
 
 @lru_cache(maxsize=8)

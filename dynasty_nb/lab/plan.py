@@ -28,7 +28,7 @@ UserMeasure = Callable[[Game], float | None]
 UserMeasures = Mapping[str, UserMeasure] | Sequence[UserMeasure]
 CARELESSNESS = 0.2  # the share of moves that the rivals make at random when skill is measured
 MOVES_PER_TRICK_CAP = 200  # a user's action could ask for targets for ever
-COLUMNS = ("seed", "bots", "winners", "coins", "moves", "finished", "fingerprint", "tax_over_time", *MEASURES)
+COLUMNS = ("seed", "bots", "starts", "winners", "coins", "moves", "finished", "fingerprint", "tax_over_time", *MEASURES)
 
 
 class _Careless:
@@ -141,6 +141,7 @@ class Plan:
         return {
             "seed": game.seed,
             "bots": tuple(players.name_of(self.bots[place]) for place in places),
+            "starts": tuple(map(str, moves[: len(places)])),
             "winners": game.winners,
             "coins": game.coins,
             "tricks": game.tricks,

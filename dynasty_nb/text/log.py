@@ -142,7 +142,14 @@ class Narrator:
             return self.say("picks", who=who, target=self.move(detail)) if rule == "target" and not on_board else ""
         if kind == "trick":
             action, trick = detail
-            bids = [f"{self.names[at % len(trick)]} {self.value(bid)}" for at, bid in enumerate(trick, other or 0)]
+            bids = [
+                self.say(
+                    "bid" if bid.colour == trick[0].colour else "discard",
+                    who=self.names[at % len(trick)],
+                    card=self.value(bid),
+                )
+                for at, bid in enumerate(trick, other or 0)
+            ]
             return self.say("trick", bids=bids, who=who, action=self.action(action))
         if kind in ("capture", "release", "fail"):
             key = "conquest" if kind == "capture" and whom else kind

@@ -1,0 +1,109 @@
+import random
+from functools import cache
+from pathlib import Path
+
+import nbformat
+import networkx as nx
+from hypothesis import strategies as st
+
+import dynasty_nb
+from dynasty_nb import Edition, Game, Position, Rules, bots
+from dynasty_nb.engine.rules import SWITCHES
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "tests" / "samples"
+NASTY_NAMES = ["<b>Ann</b>", "$x^$", "=1+1"]
+OWNERS = {"tver": 0, "ryazan": 1, "murom": 2}
+
+any_rules = st.builds(
+    Rules,
+    **{name: st.sampled_from(values) for name, values in SWITCHES.items()},
+    start_coins=st.sampled_from([0, 30, 300, 1000]),
+    hand_size=st.integers(1, 8),
+    raise_price=st.sampled_from([0, 15, 100]),
+    max_value=st.sampled_from([0, 3, 6, 8]),
+    gift=st.sampled_from([0, 20, 500]),
+    moscow_roll=st.integers(1, 7),
+    sarai=st.sampled_from([0, 33]),
+)
+
+
+def facts(game):
+    """All that can be seen of a game."""
+    names = "phase to_move coins tax hands owners yarlyk time battles winners trick events"
+    return {name: getattr(game, name) for name in names.split()} | {"legal": game.legal_moves()}
+
+
+def play_randomly(game, moves=10_000, seed=0):
+    rng = random.Random(seed)
+    for _ in range(moves):
+        if not game.over:
+            game.play(rng.choice(game.legal_moves()))
+    return game
+
+
+def play_out(game, bot="steady"):
+    player = bots.make(bot)
+    while not game.over:
+        game.play(player.choose(game.view(game.to_move)))
+    return game
+
+
+def trick(*hands, dice=(), rules=None, **position):
+    """A game at these hands, each a card or a list of cards."""
+    hands = [[hand] if isinstance(hand, str) else hand for hand in hands]
+    owners = {city: seat for city, seat in OWNERS.items() if seat < len(hands)}
+    return Game(len(hands), rules, seed=0, dice=dice, setup=Position(**{"owners": owners, "hands": hands} | position))
+
+
+def played(game, *moves):
+    for move in moves:
+        game.play(move)
+    return game
+
+
+def won(action, *targets, rules=None, **position):
+    """Seat 0 of three has led the action, and the others have discarded."""
+    deck = Game(3, rules)._state.setup.deck
+    lead = next(card for card in deck if card.action == action)
+    cards = [lead, *[card for card in deck if card.colour != lead.colour][:2]]
+    return played(trick(*cards, rules=rules, **position), *cards, *targets)
+
+
+def notebook(name, lang="en"):
+    return nbformat.read(ROOT / "notebooks" / lang / f"{name}.ipynb", as_version=4)
+
+
+def example_cells():
+    return [
+        cell.source for cell in notebook("06-tweak-a-rule").cells if cell.cell_type == "code" and cell.source[0] == "@"
+    ]
+
+
+@cache
+def examples():
+    """The rules that the notebook defines, run from its own cells."""
+    names = {name: getattr(dynasty_nb, name) for name in ("BANK", "Edition", "Rules", "card", "event", "rule")}
+    names |= {"nx": nx, "play": lambda **_: None, "__name__": "__main__"}
+    for source in example_cells():
+        exec(source, names)
+    return {name: value for name, value in names.items() if type(value).__name__ == "Extra"}
+
+
+def odd_box(cities=7, goods=2, colours=("purple", "чёрный")):
+    """Nothing like ours: names in one language, no coordinates, no battles, and effects entered without code."""
+    names = [f"Град {number}" for number in range(cities)]
+    actions = ["city", "merchant", "time", "yarlyk", "key", "kazan", "campaign", "Голод", "city", "gift"]
+    return Edition.from_data(
+        {
+            "name": "Другая коробка",
+            "capital": names[0],
+            "tax": [5, 25],
+            "goods": {f"товар {number}": {"track": [0, 30 + number, 90]} for number in range(goods)},
+            "cities": {name: {"good": f"товар {at % goods}"} for at, name in enumerate(names)},
+            "routes": [[names[at], names[at // 3]] for at in range(1, cities)] + [[names[1], names[2]]],
+            "effects": {"Голод": {"text_ru": "Неурожай", "who": "все", "pays": 10, "per": "город"}},
+            "deck": {colour: [f"{at % 7 + 1} {action}" for at, action in enumerate(actions)] for colour in colours},
+            "timeline": [{"event": event} for event in ("nothing", "Голод", "annex", "all_collect", "end")],
+        }
+    )

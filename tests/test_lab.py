@@ -1,0 +1,163 @@
+import csv
+import math
+import random
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import examples, odd_box, played, trick
+
+from dynasty_nb import BANK, DynastyError, Edition, Rules, compare, rule, simulate, sweep
+from dynasty_nb.engine.rules import SWITCHES
+from dynasty_nb.lab import studies
+from dynasty_nb.lab.measures import MEASURES, measure
+from dynasty_nb.lab.statistics import difference, differences, wilson
+
+QUICK = {"edition": Edition.short(), "progress": False}
+
+
+def whimsical(view):
+    return random.choice(view.legal_moves())
+
+
+def test_results_do_not_depend_on_jobs_and_seats_rotate():
+    alone, shared = (simulate(18, [whimsical, "steady", "random"], seed=3, jobs=jobs, **QUICK) for jobs in (1, 2))
+    assert alone.frame.equals(shared.frame)
+    assert [bots.index("whimsical") for bots in alone.frame.bots[:4]] == [0, 1, 2, 0]
+    assert alone.game(5).coins == alone.frame.coins[5]
+
+
+def test_start_cities_are_drawn_at_random_by_default():
+    assert simulate(30, **QUICK).frame.starts.nunique() > 25
+    assert simulate(5, starts="bots", **QUICK).frame.starts.nunique() == 1
+
+
+def test_a_capped_game_is_counted_as_unfinished():
+    frame = simulate(5, max_tricks=3, **QUICK).frame
+    assert (len(frame), frame.finished.any(), set(frame.winners), set(frame.tricks)) == (5, False, {()}, {3})
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_interrupt_keeps_the_finished_games(jobs):
+    def interrupt(done, games):
+        if done >= 4:
+            raise KeyboardInterrupt
+
+    kept = simulate(400, edition=Edition.short(), jobs=jobs, progress=interrupt).frame
+    assert 4 <= len(kept) < 400 and kept.equals(simulate(len(kept), **QUICK).frame)
+
+
+def test_measures_of_a_known_game():
+    game = trick(
+        ["yellow 1 treasure", "red 6 campaign", "red 1 time"],
+        ["blue 1 city", "blue 2 time", "blue 3 city"],
+        battles=[],
+        time=12,
+    )
+    played(game, "yellow 1 treasure", "blue 1 city", "red 6 campaign", "blue 2 time", "red 1 time", "blue 3 city")
+    found = measure(game, game.events)
+    expected = {"seat_advantage": 0.5, "leader_wins": 1, "lead_changes": 0, "margin": 100, "idle": 1 / 3, "tax_mid": 10}
+    assert {name: found[name] for name in expected} == expected
+
+
+def test_a_planted_effect_is_found():
+    head_start = rule("setup")(lambda table: table.pay(BANK, 0, 2000))
+    result = compare(Rules(), Rules(extras=[head_start]), 60, skill=False, **QUICK)
+    assert result.frame.verdict["seat_advantage"] == "up" and result.came_into_play == 1
+    assert {"base", "variant", "diff", "low", "high", "verdict"} <= set(result.frame)
+
+
+def test_sides_may_have_their_own_editions():
+    result = compare(Edition.default(), (Rules(gift=0), Edition.short()), 30, progress=False)
+    assert result.frame.verdict["tricks"] == "down" and result.frame.base["skill"] > 0
+
+
+def test_the_same_rules_differ_in_nothing():
+    result = compare(Rules(), Rules(), 12, **QUICK)
+    assert set(result.frame.verdict) == {"negligible"} and result.came_into_play == 0 and result.example() is None
+
+
+def test_the_example_opens_where_the_games_part():
+    parting = compare(Rules(), Rules(clash_tie="defender"), 25, skill=False, **QUICK).example()
+    assert parting.base.moves == parting.variant.moves and parting.base.phase == "target"
+    assert (
+        played(parting.base.copy(), parting.base_move).events
+        != played(parting.variant.copy(), parting.variant_move).events
+    )
+    assert "The games part at move" in parting.html()
+
+
+def test_false_alarms_are_no_more_frequent_than_promised():
+    """Two independent sets of real games, again and again: at most 5% of the tables may say up or down anywhere."""
+    pool, rng = simulate(1200, ["random"] * 3, **QUICK).frame, np.random.default_rng(0)
+    names, alarms = [name for name in MEASURES if name != "skill"], 0
+    for _ in range(300):
+        first, second = (pool.iloc[rng.integers(0, len(pool), 100)] for _ in range(2))
+        alarms += differences(first, second, names).verdict.isin(["up", "down"]).any()
+    assert alarms / 300 <= 0.05
+
+
+def test_an_inconclusive_verdict_says_how_many_games_would_settle_it():
+    rng = np.random.default_rng(1)
+    few = difference(rng.normal(size=40), rng.normal(size=40), MEASURES["seat_advantage"])
+    assert few.verdict == "inconclusive" and few.games_needed > 40
+    many = difference(rng.normal(size=50_000), rng.normal(size=50_000), MEASURES["seat_advantage"])
+    assert many.verdict == "negligible" and math.isnan(many.games_needed)
+    assert wilson(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
+
+
+def test_a_sweep_follows_a_users_measure():
+    def spent(game):
+        return sum(event.amount for event in game.events if event.kind == "pay" and event.rule == "raise")
+
+    frame = sweep("raise_price", [0, 50], spent, 10, **QUICK).frame
+    assert frame["mean"][0] == 0 and 0 < frame.low[50] < frame["mean"][50] < frame.high[50]
+
+
+@pytest.mark.parametrize("name", ["=1+1", "<b>Ann</b>", "$x^$"])
+def test_names_stay_text_in_tables_plots_and_csv(name):
+    result = compare(
+        Rules(), Rules(gift=90), 4, measures={name: lambda game: game.tricks}, edition=odd_box(), progress=False
+    )
+    assert "<b>" not in result.html("ru") and "Вывод" in result.html("ru")
+    result.to_csv("out.csv")
+    cell = list(csv.reader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines()))[-1][0]
+    assert cell == ("'=1+1" if name == "=1+1" else name)
+
+
+def test_a_failing_bot_or_measure_is_named():
+    with pytest.raises(DynastyError, match="“<lambda>” failed.*Nobody|“<lambda>” failed.*card is needed"):
+        simulate(1, [lambda view: "moscow", "steady"], **QUICK)
+    with pytest.raises(DynastyError, match=r"“bad” failed: ZeroDivision"):
+        simulate(1, measures={"bad": lambda game: 1 / 0}, **QUICK)
+
+
+def test_the_same_call_runs_on_a_dask_cluster():
+    distributed = pytest.importorskip("distributed")
+    rules, done = Rules(extras=[examples()["plague"]]), 0
+    with (
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1"
+        ) as cluster,
+        distributed.Client(cluster) as client,
+        joblib.parallel_config(backend="dask"),
+    ):
+        frame = simulate(16, rules=rules, jobs=-1, **QUICK).frame
+        done = sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+    assert done > 0 and frame.equals(simulate(16, rules=rules, **QUICK).frame)
+
+
+def test_the_shipped_study_covers_every_reading_and_is_of_this_engine():
+    ranking = studies.dispute_ranking()
+    assert set(ranking.frame.index) == {(name, str(value)) for name, values in SWITCHES.items() for value in values[1:]}
+    row = ranking.details.query("condition == 'random bots' and measure == 'tricks'").iloc[0]
+    again = simulate(int(row.games), ["random"] * 3, seed="disputes", progress=False).frame.tricks.mean()
+    assert again == pytest.approx(row.base, rel=1e-4)
+
+
+def test_the_study_can_be_made_again():
+    fresh = studies.run_study(2, progress=False)
+    shipped = pd.read_csv(studies.RESULTS)
+    assert list(fresh) == list(shipped) and len(fresh) == len(shipped)
