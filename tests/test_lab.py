@@ -93,10 +93,11 @@ def test_false_alarms_are_no_more_frequent_than_promised():
     """Two independent sets of real games, again and again: at most 5% of the tables may say up or down anywhere."""
     pool, rng = simulate(1200, ["random"] * 3, **QUICK).frame, np.random.default_rng(0)
     names, alarms = [name for name in MEASURES if name != "skill"], 0
-    for _ in range(300):
-        first, second = (pool.iloc[rng.integers(0, len(pool), 100)] for _ in range(2))
-        alarms += differences(first, second, names).verdict.isin(["up", "down"]).any()
-    assert alarms / 300 <= 0.05
+    rows = pool[names].to_numpy(float)
+    for _ in range(2000):
+        first, second = (dict(zip(names, rows[rng.integers(0, len(rows), 100)].T, strict=True)) for _ in range(2))
+        alarms += bool({"up", "down"} & set(differences(first, second, names).verdict))
+    assert 0 < alarms / 2000 <= 0.05
 
 
 def test_an_inconclusive_verdict_says_how_many_games_would_settle_it():
@@ -128,7 +129,7 @@ def test_names_stay_text_in_tables_plots_and_csv(name):
 
 
 def test_a_failing_bot_or_measure_is_named():
-    with pytest.raises(DynastyError, match="“<lambda>” failed.*Nobody|“<lambda>” failed.*card is needed"):
+    with pytest.raises(DynastyError, match=r"“<lambda>” failed.*card is needed"):
         simulate(1, [lambda view: "moscow", "steady"], **QUICK)
     with pytest.raises(DynastyError, match=r"“bad” failed: ZeroDivision"):
         simulate(1, measures={"bad": lambda game: 1 / 0}, **QUICK)
@@ -136,7 +137,7 @@ def test_a_failing_bot_or_measure_is_named():
 
 def test_the_same_call_runs_on_a_dask_cluster():
     distributed = pytest.importorskip("distributed")
-    rules, done = Rules(extras=[examples()["plague"]]), 0
+    rules = Rules(extras=[examples()["plague"]])
     with (
         distributed.LocalCluster(
             n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1"

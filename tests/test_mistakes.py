@@ -90,7 +90,8 @@ def test_bad_arguments(attempt, words):
 
 def test_moves_may_be_typed_loosely():
     assert played(Game(2), " ТВЕРЬ ", "Nizhny  Novgorod").owners == {"tver": 0, "nizhny": 1}
-    assert following().copy().play("Красная 3 Купец+1") is None and played(following(), "RED 3 merchant +1").tricks == 1
+    for typed in ("Красная 3 Купец+1", "RED 3 merchant +1"):
+        assert played(following(), typed).moves[-1] == "red 3 merchant +1"
 
 
 def test_rules_are_immutable_values():

@@ -56,7 +56,9 @@ class Standings(Result):
             for row in self.frame.itertuples()
         ]
         header = [say(f"lab.{key}", lang) for key in ("entrant", "games_axis", "wins", "interval")]
-        return f"<p>{escape(say('lab.fair', lang, fair=1 / self._players))}</p>{html_table(header, rows)}"
+        caption = say("lab.fair", lang, fair=1 / self._players)
+        caption += f" {say('lab.stand_ins', lang)}" if any(self.frame["forfeit"]) else ""
+        return f"<p>{escape(caption)}</p>{html_table(header, rows)}"
 
 
 def _named(entrants: Mapping[str, BotLike] | Sequence[BotLike]) -> dict[str, BotLike]:

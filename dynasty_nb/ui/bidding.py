@@ -33,8 +33,8 @@ def in_hand_order(cards: tuple[Card, ...], setup: Setup) -> list[Card]:
 
 
 class BiddingPanel:
-    def __init__(self, panel: Panel, on_move: Callable[[str], object]) -> None:
-        self._panel, self._on_move = panel, on_move
+    def __init__(self, panel: Panel, on_move: Callable[[str], object], sums: bool) -> None:
+        self._panel, self._on_move, self._sums = panel, on_move, sums
         self._columns: list[Buttons] = []
         self.widget = panel._box([], "dy-hand")
 
@@ -59,7 +59,7 @@ class BiddingPanel:
             return [face._replace(classes=f"{face.classes} dy-refused", tip=refusal[0] if refusal else "")]
         if state.trick and card.colour != state.trick[0].colour:
             face = face._replace(label=f"{face.label}\n{say('discard')}")
-        elif not state.trick or state.setup.rules.action_from == "winner":
+        elif self._sums and (not state.trick or state.setup.rules.action_from == "winner"):
             coins = previews.coins_at_stake(state, seat, card.action)
             face = face._replace(label=f"{face.label}\n{coins}", tip=previews.stake(state, seat, card.action, narrator))
         choices = [face._replace(classes=f"{face.classes} dy-legal" + " dy-suggested" * (card == suggested))]

@@ -27,14 +27,15 @@ class Board:
         on_move: Callable[[str], object],
         beside: Sequence[w.Widget] = (),
         below: Sequence[w.Widget] = (),
+        sums: bool = True,
     ) -> None:
-        """`beside` goes above the log, and `below` in the place of the hand."""
-        self._panel, self._on_move = panel, on_move
+        """`beside` goes above the log, and `below` under the hand. `sums` shows what each lead would bring."""
+        self._panel, self._on_move, self._sums = panel, on_move, sums
         self._offer: State | None = None  # the state whose moves are on offer
         self._pieces: Pieces | None = None
         self._names: tuple[str, ...] = ()
         self._map = MapView(panel, self._city_clicked)
-        self._bidding, self._actions = BiddingPanel(panel, self._picked), ActionPanel(panel, self._picked)
+        self._bidding, self._actions = BiddingPanel(panel, self._picked, sums), ActionPanel(panel, self._picked)
         self._facts, self._log = panel._html("", "dy-facts"), panel._html("", "dy-log")
         self._prompt, self.tricks = panel._html("", "dy-prompt"), panel._html("", "dy-tricks")
         self._refusal = panel._html("", "dy-refusal")
@@ -93,7 +94,7 @@ class Board:
             hand = [narrator.move(card) for card in in_hand_order(state.hands[seat], state.setup)]
             return f"{text(asked)} {faint(say('in_hand', cards=hand)) if hand else ''}"
         if not state.trick:
-            return text(say("ask_lead")) if self._offer else ""
+            return text(say("ask_lead" if self._sums else "ask_lead_plain")) if self._offer else ""
         if state.setup.rules.action_from == "lead":
             action = state.trick[0].action
         elif state.phase == "raise":

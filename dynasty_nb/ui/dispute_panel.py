@@ -21,8 +21,8 @@ class _Column:
     def __init__(self, panel: Panel, wording: str) -> None:
         self.map, self.outcome, self.turn = MapView(panel), panel._html("", "dy-outcome"), panel._html("", "dy-turn")
         self.moves, self.choose = Buttons(panel, "dy-row"), Buttons(panel, "dy-row", once=False)
-        parts = [panel._html(wording, "dy-wording"), self.choose.box, self.map.widget, self.turn, self.moves.box]
-        self.widget = panel._box([*parts, self.outcome], "dy-reading")
+        parts = [self.choose.box, self.map.widget, self.turn, self.moves.box, self.outcome]
+        self.widget = panel._box([panel._html(wording), panel._box(parts, "dy-column")], "dy-reading")
 
 
 class DisputePanel(Panel):

@@ -26,7 +26,7 @@ class LessonPanel(Panel):
         self._feedback, self._unsaved = self._html("", "dy-feedback"), self._html("", "dy-warning")
         self._lessons, self._next = Buttons(self, "dy-row", "dy-lessons", once=False), Buttons(self, "dy-row")
         self._answers = Buttons(self, "dy-row")
-        self._board = Board(self, self._play, [self._feedback, self._next.box], [self._answers.box])
+        self._board = Board(self, self._play, [self._feedback, self._next.box], [self._answers.box], sums=False)
         toolbar = self._box([self._heading, self._lessons.box], "dy-toolbar")
         self._body.children = [toolbar, self._unsaved, self._intro, self._board.widget]
         self._keep_progress(lambda: self._solved.update(progress.solved()))

@@ -7,7 +7,6 @@ import socket
 import subprocess
 import sys
 import time
-import urllib.request
 from contextlib import contextmanager
 
 import nbformat
@@ -120,14 +119,6 @@ class Screen:
     def click(self, target):
         self.page.wait_for_timeout(QUIET_MS)
         target.click()
-
-    def close(self):
-        self.page.close()
-        request = urllib.request.Request(f"{self.address}/api/kernels", headers={"Authorization": f"token {TOKEN}"})
-        if "lab" in self.page.url:
-            for kernel in json.load(urllib.request.urlopen(request)):
-                url = f"{request.full_url}/{kernel['id']}"
-                urllib.request.urlopen(urllib.request.Request(url, headers=request.headers, method="DELETE"))
 
 
 def moves_shown(table):

@@ -1,0 +1,28 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from driver import Screen, chromium, launched, serving
+
+
+@pytest.fixture
+def browser():
+    if not chromium():
+        assert not os.environ.get("CI"), "CI must have Chromium"
+        pytest.skip("no Chromium on PATH or in $CHROMIUM")
+    with launched() as started:
+        yield started
+
+
+@pytest.fixture
+def start(browser, tmp_path):
+    """Starts `dynasty` with some arguments, and gives a page for it."""
+    screens = []
+
+    def started(*arguments):
+        screens.append(Screen(browser, stack.enter_context(serving(tmp_path, *arguments))))
+        return screens[-1]
+
+    with ExitStack() as stack:
+        yield started
+    assert [url for screen in screens for url in screen.outside] == []

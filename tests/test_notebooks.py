@@ -1,0 +1,77 @@
+import json
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+from helpers import ROOT, notebook
+
+NAMES = sorted(path.stem for path in (ROOT / "notebooks/en").glob("*.ipynb"))
+every_notebook = pytest.mark.parametrize("name", NAMES)
+both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
+# Pictures differ from one matplotlib to the next; their descriptions and all other text are compared.
+UNSTABLE = "[pictures]\nregex: base64,[A-Za-z0-9+/=]+\nreplace: PICTURE\n"
+NO_PANEL_FAILED = """
+from ipywidgets.widgets.widget import _instances
+assert not [w.value for w in _instances.values() if "dy-alert" in getattr(w, "_dom_classes", ()) and w.value]
+"""
+
+
+@every_notebook
+def test_both_languages_have_the_same_code(name):
+    def code(lang):
+        return [
+            c.source.replace(f'use_language("{lang}")', "") if c.cell_type == "code" else None
+            for c in notebook(name, lang).cells
+        ]
+
+    assert code("en") == code("ru") and len(list(ROOT.glob("notebooks/ru/*.ipynb"))) == len(NAMES)
+
+
+@every_notebook
+@both_languages
+def test_a_stored_notebook_reads_well_unrun(name, lang):
+    book = notebook(name, lang)
+    stored = json.dumps(book)
+    assert "widget-view" not in stored and "widgets" not in book.metadata and '"stderr"' not in stored
+    assert all(cell.metadata.deletable is False for cell in book.cells)
+    assert all(
+        cell.execution_count and len(cell.source.splitlines()) <= 15 for cell in book.cells if cell.cell_type == "code"
+    )
+    assert name == "app" or re.search("To start|Чтобы начать", book.cells[0].source)
+    for target, heading in re.findall(
+        r"\]\(([^)#]*)#?([^)]*)\)", " ".join(c.source for c in book.cells if c.cell_type == "markdown")
+    ):
+        linked = nbformat.read(ROOT / "notebooks" / lang / target, 4) if target else book
+        assert not heading or any(
+            re.search(f"(?m)^#+ {heading.replace('-', '.')}$", cell.source) for cell in linked.cells
+        )
+
+
+@both_languages
+def test_the_start_page_lists_every_notebook(lang):
+    assert [name for name in NAMES if f"({name}.ipynb)" not in notebook("00-start", lang).cells[0].source] == [
+        "00-start",
+        "app",
+    ]
+
+
+@pytest.mark.parametrize("name", NAMES[1:])
+def test_nbval(name):
+    """Cells tagged nbval-check-output must give their stored output. The others depend on GAMES, and must run."""
+    for lang in ("en", "ru"):
+        book = notebook(name, lang)
+        for cell in book.cells:
+            cell.source = (
+                re.sub(r"(?m)^GAMES = \d+$", "GAMES = 8", cell.source)
+                .replace("jobs=-1", "jobs=1")
+                .replace('"jobs": -1', '"jobs": 1')
+            )
+        book.cells.append(nbformat.v4.new_code_cell(NO_PANEL_FAILED))
+        nbformat.write(book, f"{lang}.ipynb")
+    Path("unstable.cfg").write_text(UNSTABLE)
+    options = ["--nbval-lax", "--nbval-current-env", "--nbval-sanitize-with", "unstable.cfg", "-p", "no:cacheprovider"]
+    done = subprocess.run([sys.executable, "-m", "pytest", *options, "en.ipynb", "ru.ipynb"], capture_output=True)
+    assert done.returncode == 0, done.stdout.decode(errors="replace")[-5000:]

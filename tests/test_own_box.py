@@ -1,0 +1,126 @@
+"""The editor, the referee and the lab's panel."""
+
+from pathlib import Path
+
+from clicks import click, find, find_all, finish, pick, words
+from helpers import odd_box
+
+from dynasty_nb import Edition, Rules, play, ui
+
+
+def test_entering_a_box_without_code():
+    editor = ui.editor("моя коробка.toml", Edition.short())
+    click(editor, "city", "Chernigov")
+    click(editor, "add")
+    find(editor, "field-ru").value = "Киев"
+    pick(editor, "field-good", "Honey")
+    find(editor, "field-id").value = "kiev"
+    click(editor, "sheet-routes")
+    for city in ("Киев", "Bryansk", "Moscow", "Tver"):
+        click(editor, "city", city)
+    click(editor, "sheet-effects")
+    click(editor, "add")
+    find(editor, "field-ru").value, find(editor, "field-gains").value = "Ярмарка", "70"
+    pick(editor, "field-who", "everyone")
+    for sheet, column in (("deck", "action"), ("timeline", "event")):
+        click(editor, f"sheet-{sheet}")
+        click(editor, "add")
+        pick(editor, f"field-{column}", "Ярмарка")
+    click(editor, "save")
+    box = Edition.load("моя коробка.toml")
+    assert set(box.board["kiev"]) == {"chernigov", "bryansk"} and not box.board.has_edge("moscow", "tver")
+    assert (box.cities["kiev"].name.en, len(box.deck), box.timeline[1].event) == ("Киев", 49, "effects_1")
+    assert "Everyone gains 70 coins" in repr(ui.rule_sheet(edition=box))
+    lobby = play()
+    pick(lobby, "box", "моя коробка")
+    click(lobby, "start")
+    finish(lobby)
+    assert lobby.game.edition == box
+
+
+def test_a_fault_is_listed_is_not_saved_and_can_be_undone():
+    editor = ui.editor()
+    click(editor, "sheet-battles")
+    find(editor, "field-faces").value = "7"
+    click(editor, "save")
+    assert "Battles 1 › faces" in words(editor, "verdict") and not Path("my-box.toml").exists()
+    click(editor, "undo")
+    assert editor.edition == Edition.default()
+
+
+def test_every_sheet_survives_being_emptied():
+    editor = ui.editor(edition=odd_box())
+    for sheet in ("routes", "goods", "tax", "effects", "timeline", "cities", "deck"):
+        click(editor, f"sheet-{sheet}")
+        while find_all(editor, "remove"):
+            click(editor, "remove")
+        click(editor, "add")
+    assert "problems" in words(editor, "verdict")
+
+
+def test_unsaved_changes_come_back_and_other_files_are_not_replaced_unasked():
+    find(ui.editor(), "field-en").value = "Moskva"
+    editor = ui.editor()
+    click(editor, "resume")
+    odd_box().save("other.xlsx")
+    find(editor, "path").value = "other.xlsx"
+    click(editor, "save")
+    assert Edition.load("other.xlsx") == odd_box()
+    click(editor, "replace")
+    assert Edition.load("other.xlsx").cities["moscow"].name.en == "Moskva"
+
+
+def test_the_referee_itemises_names_the_rule_and_warns_of_other_readings():
+    referee = ui.referee(["Ann", "Olga"])
+    for city in ("Tver", "Yaroslavl", "Novgorod"):
+        click(referee, "city", city)
+    pick(referee, "holder", "Olga")
+    pick(referee, "tax-1", "20")
+    click(referee, "question", "Who pays")
+    pick(referee, "action", "Kazan")
+    ruling = words(referee, "ruling")
+    assert (
+        "profit 140 + bonus 40 − tax 20% to Olga = 144. [rule: Kazan" in ruling and "per city. Ann receives" in ruling
+    )
+    Rules(market_bonus="per_city").save("agreement.toml")
+    click(referee, "question", "Who pays")
+    assert "Ann receives profit 140 + bonus 60 − tax 20% to Olga = 160. [rule" in words(referee, "ruling")
+    click(referee, "question", "odds")
+    assert "Moscow: chance 1/3" in words(referee, "ruling")
+
+
+def test_the_referee_on_a_trick():
+    referee = ui.referee(["Ann", "Olga"])
+    pick(referee, "played-0", "♥3 Merchant")
+    pick(referee, "played-1", "♥4 City")
+    assert "Olga wins: Merchant" in words(referee, "ruling") and "Olga wins: City" in words(referee, "ruling")
+    pick(referee, "points-0", "+1")
+    assert "A tie at 4" in words(referee, "ruling")
+    pick(referee, "points-1", "+3")
+    assert "cannot be raised above 6" in words(referee, "ruling")
+    pick(referee, "played-1", "♥3 Merchant")
+    assert "used 2 times" in words(referee, "alert")
+
+
+def test_the_referee_answers_for_every_card_of_any_box():
+    for box in (Edition.default(), odd_box()):
+        referee = ui.referee(6, edition=box, lang="ru")
+        click(referee, "question", "Кто кому")
+        for at in range(len(find(referee, "action").options)):
+            find(referee, "action").index = at
+            assert "правило:" in words(referee, "ruling")
+
+
+def test_the_lab_panel_compares_sweeps_exports_and_plays():
+    lab = ui.lab(edition=Edition.short(), games=4)
+    click(lab, "compare")
+    assert "Change one above" in words(lab)
+    find(lab, "set-treasure").value = 500
+    click(lab, "compare")
+    assert "4 games on each side" in words(lab, "results") and "The games part" in words(lab, "results")
+    pick(lab, "number", "Gift")
+    click(lab, "sweep")
+    click(lab, "export")
+    assert Path("results-1.csv").read_text(encoding="utf-8-sig").startswith("gift,mean")
+    click(lab, "play_this")
+    assert find_all(lab, "target")

@@ -1,0 +1,42 @@
+"""Sets up a private environment in .venv, with nothing but Python and pip, and runs something in it.
+
+python tools/run.py [ARGUMENTS]       the `dynasty` command: by default, the tutorial in JupyterLab
+python tools/run.py test [ARGUMENTS]  the tests
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extras: str) -> None:
+    """Does nothing if this pyproject.toml has been installed already."""
+    stamp, wanted = ENVIRONMENT / f"installed{extras}", (ROOT / "pyproject.toml").read_bytes()
+    if not stamp.exists() or stamp.read_bytes() != wanted:
+        print(f"Installing into {ENVIRONMENT}. This takes a minute or two, once.", flush=True)
+        venv.create(ENVIRONMENT, with_pip=True)
+        if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
+            sys.exit("pip could not install the packages: see its message above, and run this again.")
+        stamp.write_bytes(wanted)
+
+
+def run(*arguments: str, folder: Path | None = None) -> int:
+    child = subprocess.Popen([PYTHON, "-m", *arguments], cwd=folder)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child too
+    signal.signal(signal.SIGTERM, lambda *_: child.terminate())
+    return child.wait()
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Dynasty needs Python 3.11 or later.")
+    testing = sys.argv[1:2] == ["test"]
+    install("[test]" if testing else "")
+    sys.exit(run("pytest", "-n", "3", *sys.argv[2:], folder=ROOT) if testing else run("dynasty_nb", *sys.argv[1:]))
