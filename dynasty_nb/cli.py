@@ -12,14 +12,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import launch
-from .engine.edition import Edition
+from .checking import describe
 from .engine.errors import DynastyError
 from .engine.files import write_atomically
-from .engine.game import Game
-from .engine.rules import SETTINGS, Rules
-from .engine.sniff import kind_of
 from .text import LANGUAGES, language, say, use_language
-from .text.rulebook import edition_facts, edition_lines, setting_text
 
 COMMANDS = ("lab", "app", "guide", "check")
 
@@ -39,26 +35,6 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--port", type=int, help=say("cli.port"))
     parser.add_argument("--no-browser", action="store_true", help=say("cli.no_browser"))
     return parser
-
-
-def _describe(path: Path) -> list[str]:
-    kind = kind_of(path)
-    if kind == "edition":
-        edition = Edition.load(path)
-        return [
-            say("cli.edition", name=edition.name, facts=edition_facts(edition, language())),
-            *edition_lines(edition, language()),
-        ]
-    if kind == "agreement":
-        rules = Rules.load(path)
-        return [say("cli.agreement"), *(setting_text(name, getattr(rules, name), None) for name in SETTINGS)]
-    game = Game.load(path)
-    state = say("ui.won", names=[game.names[seat] for seat in game.winners]) if game.over else say("cli.unfinished")
-    purses = [f"{name} {coins}" for name, coins in zip(game.names, game.coins, strict=True)]
-    return [
-        say("cli.save", name=game.edition.name, moves=len(game.moves), state=state, purses=purses),
-        repr(game.rules),
-    ]
 
 
 def _write_guides(folder: Path, langs: Sequence[str]) -> None:
@@ -100,7 +76,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(say("cli.unknown_options", options=passed_on))
     try:
         if options.command == "check":
-            print("\n".join(_describe(options.file)))
+            print("\n".join(describe(options.file)))
         elif options.command == "guide":
             _write_guides(options.dir or Path(), [options.lang] if options.lang else LANGUAGES)
         else:

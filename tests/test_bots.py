@@ -68,6 +68,11 @@ def test_hints_put_the_plainly_best_move_first():
     assert (best.move, best.chance) == ("yellow 2 city", 1) and round(best.gain - second.gain) == 100
 
 
+def test_no_hint_pays_for_a_trick_that_is_lost():
+    game = played(trick("yellow 5 merchant", "yellow 2 city"), "yellow 5 merchant")
+    assert {hint.move for hint in bots.hints(game.view(1))} == {"yellow 2 city", "yellow 2 city +3"}
+
+
 def test_the_review_finds_a_blunder_and_no_blame_where_there_is_none():
     def reviewed(move):
         return bots.review(played(trick("yellow 1 treasure", "yellow 2 city"), "yellow 1 treasure", move), 1)

@@ -90,6 +90,7 @@ def test_a_workbook_as_people_leave_it():
             sheet.insert_rows(3, 2)
             sheet.insert_rows(1, 2)
             sheet["A1"] = "Наша коробка"
+        book["cities"]["I3"], book["cities"]["I4"] = "Примечание", "сверить с коробкой"
         book["cities"].title = "Города"
 
     assert edited(untidy) == Edition.default()

@@ -73,7 +73,9 @@ def test_check_fails_with_the_problems_and_no_traceback():
 
 def test_check_reads_a_file_that_needs_rules_written_in_code(capsys):
     Path("a.toml").write_text('gift = 5\nextras = ["plague"]')
-    assert cli.main(["check", "a.toml"]) == 1 and "extras=[plague]" in capsys.readouterr().err
+    assert cli.main(["check", "a.toml"]) == 0 and "written in code: plague" in capsys.readouterr().out
+    Path("a.toml").write_text('gift = -5\nextras = ["plague"]')
+    assert cli.main(["check", "a.toml"]) == 1 and "gift" in capsys.readouterr().err
 
 
 def test_the_default_language_is_the_systems(monkeypatch):

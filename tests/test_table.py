@@ -5,7 +5,7 @@ import pytest
 from clicks import click, find, find_all, finish, live_widgets, markup, pick, words
 from helpers import NASTY_NAMES, examples, facts, odd_box, play_randomly, played, trick, won
 
-from dynasty_nb import Edition, Game, Rules, card, play, ui
+from dynasty_nb import Edition, Game, Rules, bots, card, play, ui
 from dynasty_nb.ui import autosave, panel
 
 SHORT = Edition.short()
@@ -101,6 +101,11 @@ def test_a_card_or_city_that_cannot_be_played_says_why_with_its_rule():
     assert "No route joins Pskov" in words(table, "refusal") and table.game.phase == "target"
 
 
+def test_namesakes_are_told_apart_and_a_misspelt_bot_is_pointed_out():
+    table = play(["Ann", "Ann", "Ann 1", "stedy"])
+    assert table.game.names == ("Ann 2", "Ann 3", "Ann 1", "stedy") and "write “steady”" in words(table, "alert")
+
+
 def test_a_raise_shows_its_price():
     table = play(["You", "steady"], resume=trick("red 3 merchant", "blue 1 city", coins=[250, 0]))
     assert [button.description for button in find_all(table, "raise")] == ["+1\n100", "+2\n200"]
@@ -144,6 +149,14 @@ def test_a_double_click_plays_once(monkeypatch):
     assert facts(clicks(table, 1).game) == once
 
 
+def test_a_double_click_on_start_does_not_pick_a_city(monkeypatch):
+    lobby = play()
+    monkeypatch.setattr(panel, "QUIET_SECONDS", 3600)
+    click(lobby, "start")
+    click(lobby, "target")
+    assert lobby.game.moves == []
+
+
 def test_a_click_on_an_outdated_panel_is_ignored():
     table = play(["Ann", "steady"], seed=1)
     table.game.play("tver")
@@ -180,7 +193,7 @@ def test_hints_and_suggestions_in_every_phase(lang):
         if table.game.phase not in phases:
             phases.add(table.game.phase)
             click(table, "hint")
-            assert find(table, "advice").value.count("<b>") == min(3, len(table.game.legal_moves()))
+            assert find(table, "advice").value.count("<b>") == len(bots.hints(table.game.view(0))) > 0
         click(table, "suggested")
 
 

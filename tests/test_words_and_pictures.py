@@ -3,7 +3,7 @@ import re
 import string
 
 import pytest
-from helpers import ROOT, odd_box, play_randomly
+from helpers import ROOT, odd_box, play_randomly, played, trick
 
 from dynasty_nb import Edition, Game, Rules, text, use_language
 from dynasty_nb.draw import layout
@@ -11,6 +11,7 @@ from dynasty_nb.draw.charts import coin_history
 from dynasty_nb.draw.map import painter
 from dynasty_nb.draw.style import CARD_COLOURS, PLAYERS
 from dynasty_nb.teach.stage import lesson_edition
+from dynasty_nb.text.log import Narrator
 
 SECTIONS = [path.stem for path in (ROOT / "dynasty_nb/text/messages").glob("*.toml") if path.stem != "noun"]
 
@@ -28,6 +29,16 @@ def test_every_error_in_the_source_has_a_message():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "dynasty_nb").rglob("*.py"))
     assert set(re.findall(r'(?<![.\w])(?:error|problem)\(\s*"(\w+)"', source)) <= set(text.catalogue("error"))
     assert set(re.findall(r'\._(?:say|label|button)\(\s*"(\w+)"', source)) <= set(text.catalogue("ui"))
+
+
+def test_the_log_tells_a_tie_in_order_and_says_you_as_people_do():
+    game = played(trick("red 5 gift", "red 5 kazan", dice=[1, 2]), "red 5 gift", "red 5 kazan")
+    assert [line.text for line in Narrator(game._state.setup, ["Olga", "You"], "en").lines(game.events)][:4] == [
+        "Olga ♥5, You ♥5.",
+        "Tie for the trick: Olga ⚀ 1, You ⚁ 2.",
+        "You win: Gift.",
+        "Gift: Olga pays you 20 coins.",
+    ]
 
 
 def test_plurals():

@@ -57,13 +57,12 @@ def _affordable(view: View, samples: int) -> int:
 def hints(view: View, count: int = 3, seed: Seed = 0) -> list[Hint]:
     """The best few moves for the seat to move, best first."""
     moves, samples = candidates(view, max(count, 6)), _affordable(view, HINT_SAMPLES)
+    bidding = view.phase in ("bid", "raise")
+    chances = {move: _chance_to_win(view, move, seed, samples) if bidding else None for move in moves}
+    moves = [move for move in moves if chances[move] or not move.points] or moves  # no paying for a lost trick
     means = [fmean(leads) for leads in sample_leads(view, moves, seed, samples)]
     ranked = sorted(zip(moves, means, strict=True), key=lambda pair: -pair[1])[:count]
-    bidding = view.phase in ("bid", "raise")
-    return [
-        Hint(move, mean - fmean(means), _chance_to_win(view, move, seed, samples) if bidding else None)
-        for move, mean in ranked
-    ]
+    return [Hint(move, mean - fmean(means), chances[move]) for move, mean in ranked]
 
 
 def review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> list[Mistake]:

@@ -60,7 +60,7 @@ def rule_text(entry: Entry, lang: str) -> str:
 def table(rows: Iterable[Sequence[str]]) -> str:
     """A grid of ready HTML, made of divs: notebooks restyle real tables."""
     cell = (
-        f"display:table-cell;padding:1px 7px 1px 0;border-bottom:{RULE_LINE};white-space:nowrap;vertical-align:middle"
+        f"display:table-cell;padding:1px 4px 1px 0;border-bottom:{RULE_LINE};white-space:nowrap;vertical-align:middle"
     )
     lines = ("".join(f'<div style="{cell}">{content}</div>' for content in row) for row in rows)
     body = "".join(f'<div style="display:table-row">{line}</div>' for line in lines)
@@ -136,7 +136,7 @@ class Pieces:
                 f"background-color:{GOLD};color:#000;border-radius:3px;padding:0 3px;font-size:10px",
             )
             pointer = "▸" if turn and seat == game.to_move and not others else ""
-            name = span(pointer, "display:inline-block;width:8px") + self.player(seat, 12)
+            name = span(pointer, "display:inline-block;width:8px") + self.player(seat, 10)
             rows.append(
                 [name, f"<b>{figures[0]}</b>", *tracks, figures[1], f"{figures[2]} {seal * (game.yarlyk == seat)}"]
             )

@@ -45,7 +45,7 @@ def game_html(game: Game, lang: str, seat: int | None) -> str:
         side.append(f"{faint(pieces.say('hand_of', who=pieces.names[seat]))}<br>{pieces.hand(game.hands[seat])}")
     side += [faint(line.text) for line in pieces.narrator.lines(recent_events(state.log, 1))[-4:]]
     rows = "".join(f'<div style="margin-bottom:3px">{part}</div>' for part in side)
-    return beside(map_html(game, lang, 390), f'<div style="width:420px;max-width:100%">{rows}</div>')
+    return beside(map_html(game, lang, 380), f'<div style="width:390px;max-width:100%">{rows}</div>')
 
 
 def rules_html(rules: Rules, lang: str) -> str:
@@ -75,5 +75,5 @@ def edition_html(edition: Edition, lang: str) -> str:
     side += [faint(narrator.step(step)) for step in edition.timeline[:30]]
     if edition.cities == Edition.default().cities:
         side.append(faint(say("ui.reconstruction", lang)))
-    picture = image(painter(edition, lang).png({}, small=True), say("ui.map", lang), 420)
-    return beside(picture, f'<div style="max-width:400px;line-height:17px">{"<br>".join(side)}</div>')
+    picture = image(painter(edition, lang).png({}, small=True), say("ui.map", lang), 400)
+    return beside(picture, f'<div style="max-width:380px;line-height:1.2">{"<br>".join(side)}</div>')

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 import tomli_w
 
 from .edition import Edition
 from .errors import error
-from .files import PathLike, decode, naming, parse_toml, read_bytes, write_atomically
+from .files import PathLike, as_path, decode, naming, parse_toml, read_bytes, write_atomically
 
 ZIP_SIGNATURE = b"PK"
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
 def is_workbook(path: PathLike) -> bool:
-    return Path(path).suffix.lower() == ".xlsx"
+    return as_path(path).suffix.lower() == ".xlsx"
 
 
 def load_edition(path: PathLike) -> Edition:

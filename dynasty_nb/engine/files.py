@@ -30,6 +30,12 @@ _BOMS = (
 _MIXED_ALPHABETS = re.compile(r"[A-Za-z]{2}[\u0400-\u04ff]|[\u0400-\u04ff][A-Za-z]{2}")
 
 
+def as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise error("wrong_type", place="path", value=brief(path), example='"my-file.toml"')
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser fails on Excel's "~$" files)
+
+
 @contextmanager
 def naming(path: PathLike) -> Iterator[None]:
     """Puts the file's name on any error of ours raised inside."""
@@ -51,7 +57,7 @@ def _os_error(failure: OSError, path: Path, verb: str) -> DynastyError:
 
 
 def read_bytes(path: PathLike) -> bytes:
-    file = Path(path).expanduser()
+    file = as_path(path)
     try:
         if not stat.S_ISREG(file.stat().st_mode):
             raise error("not_a_file", path=file)
@@ -130,13 +136,13 @@ def check_format(data: dict[str, Any], newest: int) -> None:
     value = next((value for key, value in data.items() if fold(key) == "format"), 1)
     found = re.fullmatch(r"(\d+)([.,]0+)?", fold(brief(value)))
     if not found or int(found[1]) < 1:
-        raise error("format_unknown", value=brief(value), newest=newest)
+        raise error("format_unknown", place="format", value=brief(value), newest=newest)
     if int(found[1]) > newest:
         raise error("format_newer", value=brief(value), newest=newest)
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
-    file = Path(path).expanduser().resolve()
+    file = as_path(path).resolve()
     draft = file.parent / f".{secrets.token_hex(6)}.tmp"
     try:
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 from collections.abc import Sequence
 from numbers import Integral
@@ -62,8 +63,8 @@ def _names(players: int | Sequence[str]) -> tuple[str, ...]:
     names = checked_list(players, "players")
     checked_number(len(names), "players", MIN_PLAYERS, MAX_PLAYERS)
     for name in names:
-        if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME:
-            raise error("bad_name", value=brief(name), limit=MAX_NAME)
+        if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME or re.search("[\ud800-\udfff]", name):
+            raise error("bad_name", value=brief(repr(name)), limit=MAX_NAME)
     return tuple(names)
 
 

@@ -86,6 +86,8 @@ def _read_sheet(title: str, sheet: str, rows: list[tuple[int, Cells]], problems:
     columns: dict[int, str] = {}
     for at, value in header.items():
         key, place = known("key").find(value), f"{title}!{get_column_letter(at + 1)}{header_number}"
+        if key == "notes":
+            continue
         if key is None or key not in allowed:
             problems.append(problem("unknown_key", place=place, value=brief(value), suggestion=nearest(value, allowed)))
         elif key in columns.values():

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import locale
 import os
+import re
 import string
 import sys
 import tomllib
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -66,11 +68,18 @@ def plural_category(number: int, lang: str) -> str:
 
 class _Formatter(string.Formatter):
     def __init__(self, lang: str) -> None:
-        self.lang = lang
+        self.lang, self._mid_sentence = lang, False
+
+    def parse(self, format_string: str) -> Iterator[tuple[str, str | None, str | None, str | None]]:
+        for parts in super().parse(format_string):
+            self._mid_sentence = bool(re.search(r"[^.:] $", parts[0]))
+            yield parts
 
     def format_field(self, value: Any, spec: str) -> str:
         if "|" in spec:
             return spec.split("|")[str(value).casefold() in catalogue("noun")["second_person"]]
+        if self._mid_sentence and isinstance(value, str) and value in ("You", "Вы"):
+            return value.lower()
         if spec == "colour":
             return name_of("colour", value)(self.lang)
         if spec in catalogue("noun"):

@@ -96,15 +96,31 @@ class Narrator:
 
     def lines(self, events: Sequence[Event]) -> list[Line]:
         lines: list[Line] = []
+        openings = set()
         for (kind, rule), group in groupby(events, lambda e: (e.kind, e.rule if e.kind == "roll" else "")):
             run = list(group)
             if kind == "roll":
                 lines.append(self._rolls(rule, run))
             elif kind == "pay":
                 lines += self._payments(run)
+            elif kind == "trick":
+                tie = [lines.pop()] if lines and lines[-1].rule == "tie" else []
+                lines += self._trick(run[0], tie)
             else:
-                lines += [Line(text, event.rule, kind == "trick") for event in run if (text := self._sentence(event))]
-        return lines
+                openings |= {len(lines) for event in run if event.rule == "lead"}
+                lines += [Line(text, event.rule) for event in run if (text := self._sentence(event))]
+        return [line._replace(opens_trick=at in openings) for at, line in enumerate(lines)]
+
+    def _trick(self, won: Event, tie: list[Line]) -> list[Line]:
+        """The cards, then any tie, then the winner."""
+        action, trick = won.detail
+        bids = []
+        for at, bid in enumerate(trick, won.other or 0):
+            key = "bid" if bid.colour == trick[0].colour else "discard"
+            bids.append(self.say(key, who=self.names[at % len(trick)], card=self.value(bid)))
+        cards = ", ".join(bids) + "."
+        winner = self.say("trick", who=self.names[won.seat or 0], action=self.action(action))
+        return [Line(cards, "trick"), *tie, Line(winner, "action")] if tie else [Line(f"{cards} {winner}", "trick")]
 
     def _rolls(self, rule: str, rolls: list[Event]) -> Line:
         known = rule in ("tie", "clash", "moscow")
@@ -140,17 +156,6 @@ class Narrator:
                 return self.say("auction_raise", who=who, points=amount)
             on_board = detail in edition.cities or detail in edition.battles
             return self.say("picks", who=who, target=self.move(detail)) if rule == "target" and not on_board else ""
-        if kind == "trick":
-            action, trick = detail
-            bids = [
-                self.say(
-                    "bid" if bid.colour == trick[0].colour else "discard",
-                    who=self.names[at % len(trick)],
-                    card=self.value(bid),
-                )
-                for at, bid in enumerate(trick, other or 0)
-            ]
-            return self.say("trick", bids=bids, who=who, action=self.action(action))
         if kind in ("capture", "release", "fail"):
             key = "conquest" if kind == "capture" and whom else kind
             return self.say(key, who=who, other=whom, city=edition.cities[detail].name)

@@ -50,17 +50,6 @@ def edition_facts(edition: Edition, lang: str) -> str:
     return say("ui.edition_facts", lang, **counts)
 
 
-def edition_lines(edition: Edition, lang: str) -> list[str]:
-    """All that an edition holds, a line for each part."""
-    from ..engine.sheets import to_sheets
-
-    return [
-        f"{say(f'editor.{sheet}', lang)}: " + "; ".join(" ".join(map(str, row.values())) for row in rows)
-        for sheet, rows in to_sheets(edition).items()
-        if rows
-    ]
-
-
 def effect_text(effect: Effect, lang: str) -> str:
     own = (effect.text_ru or effect.text_en) if lang == "ru" else (effect.text_en or effect.text_ru)
     verb, amount = ("pays", effect.pays) if effect.pays else ("gains", effect.gains)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from numbers import Real
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..bots import BotLike
@@ -27,7 +26,7 @@ from .referee_panel import RefereePanel
 from .replay_panel import ReplayPanel
 from .rule_book_panel import RuleBookPanel
 from .sheet import RuleSheet
-from .sitting import Sitting, seated
+from .sitting import Sitting, misspelt_bots, seated
 from .table import PACES, TablePanel
 
 if TYPE_CHECKING:
@@ -81,7 +80,10 @@ def play(
         if players is not None:
             sitting = Sitting(game, checked_list(seated(players, lang)[1], "players", len(game.seats)), notes.practice)
     sitting.auto = auto
-    return TablePanel(sitting, lang, suggest=suggest, pace=pace, offer_resume=resume is None)
+    table = TablePanel(sitting, lang, suggest=suggest, pace=pace, offer_resume=resume is None)
+    if resume is None and (doubts := misspelt_bots(sitting, lang)):
+        table._warn(doubts)
+    return table
 
 
 def course(lesson: str | None = None, *, lang: str | None = None) -> Panel:
@@ -131,7 +133,7 @@ def referee(
 
 def editor(path: PathLike = "my-box.toml", edition: Edition | None = None, *, lang: str | None = None) -> EditorPanel:
     """Edits the box in `path`. It starts from `edition` if given, else from that file, else from ours."""
-    return EditorPanel(Path(path), None if edition is None else as_edition(edition), lang)
+    return EditorPanel(path, None if edition is None else as_edition(edition), lang)
 
 
 def replay(

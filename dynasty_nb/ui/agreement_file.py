@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol
 from weakref import WeakSet
 
-from ..engine.files import PathLike
+from ..engine.files import PathLike, as_path
 from ..engine.rules import Rules
 
 DEFAULT_NAME = "agreement.toml"
@@ -25,7 +25,7 @@ class AgreementFile:
 
     @classmethod
     def at(cls, path: PathLike | None) -> AgreementFile:
-        file = Path(path or DEFAULT_NAME).expanduser().resolve()
+        file = as_path(path or DEFAULT_NAME).resolve()
         return cls._known.setdefault(file, cls(file))
 
     @property

@@ -17,6 +17,10 @@ class Choice(NamedTuple):
     tip: str = ""
 
 
+def _look(choice: Choice) -> tuple[object, ...]:
+    return choice.label, choice.classes, choice.tip, choice.action is None
+
+
 class Buttons:
     def __init__(self, panel: Panel, *classes: str, once: bool = True, own_layouts: bool = False) -> None:
         self._panel, self._once, self._own_layouts = panel, once, own_layouts
@@ -36,10 +40,12 @@ class Buttons:
         return button
 
     def show(self, choices: Sequence[Choice]) -> None:
-        self._choices = choices
+        shown, self._choices = self._choices, choices
         self.box.children += tuple(self._new_button(at) for at in range(len(self.box.children), len(choices)))
-        for at, button in enumerate(self.box.children):
+        for at, button in enumerate(self.box.children[: max(len(shown), len(choices))]):
             choice = choices[at] if at < len(choices) else Choice("", None, HIDDEN)
+            if at < len(shown) and _look(shown[at]) == _look(choice):
+                continue
             with button.hold_sync():
                 button.description = choice.label or " "  # an empty one would leave the old text
                 button.tooltip = choice.tip or " ".join(choice.label.split())

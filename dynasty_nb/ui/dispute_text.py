@@ -37,10 +37,8 @@ def wordings(dispute: Dispute, lang: str) -> list[str]:
 def outcome(game: Game, games: Sequence[Game], lang: str) -> str:
     """Purses and log, with what is not the same under every reading lit."""
     pieces = Pieces(game._state.setup, game.names, lang)
-    logs = [pieces.narrator.lines(story(each)) for each in games]
-    lines = [
-        span(text(line.text), "" if all(line in log for log in logs) else DIFFERS) for line in logs[games.index(game)]
-    ]
+    logs = [[line.text for line in pieces.narrator.lines(story(each))] for each in games]
+    lines = [span(text(line), "" if all(line in log for log in logs) else DIFFERS) for line in logs[games.index(game)]]
     battles = pieces.battles(game) if any(a.battles != b.battles for a, b in combinations(games, 2)) else ""
     return f'{pieces.purses(game, games)}{battles}<div style="font-size:12px;margin-top:4px">{"<br>".join(lines)}</div>'
 

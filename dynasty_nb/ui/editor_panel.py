@@ -12,7 +12,7 @@ from ..draw.pieces import faint, text
 from ..draw.summaries import edition_html
 from ..engine.edition import Edition
 from ..engine.errors import DynastyError
-from ..engine.files import PathLike
+from ..engine.files import PathLike, as_path
 from ..engine.sheets import COLUMNS, to_sheets
 from ..teach.draft import Draft, Sheets
 from ..text import explain, say
@@ -31,7 +31,7 @@ SHEETS = ("cities", "routes", "goods", "deck", "battles", "timeline", "tax", "ef
 class EditorPanel(Panel):
     def __init__(self, path: PathLike, edition: Edition | None, lang: str | None) -> None:
         super().__init__(lang, "editor")
-        file = Path(path).expanduser()
+        file = as_path(path)
         opens_file = edition is None and file.exists()
         self._playable = edition or (Edition.load(file) if opens_file else Edition.default())
         self._own_files = {file.resolve()} if opens_file else set()  # those that Save may replace unasked
@@ -159,7 +159,7 @@ class EditorPanel(Panel):
         self._map.show(self._playable, {}, marked=marked)
 
     def _path(self) -> Path:
-        path = Path(self._file.value.strip(' "') or "my-box").expanduser().resolve()
+        path = as_path(self._file.value.strip(' "') or "my-box").resolve()
         return path if path.suffix else path.with_suffix(".toml")
 
     def _save(self) -> None:

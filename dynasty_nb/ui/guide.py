@@ -27,7 +27,7 @@ nav a { margin-right: 1em; white-space: nowrap; }
 p, .example { break-inside: avoid; }
 .example { border-left: 3px solid #e0d2a8; padding-left: 10px; margin: 14px 0; }
 .dispute { font-size: 15px; }
-@media print { body { font-size: 11pt; background: none; } nav { display: none; } .dispute { break-inside: avoid; } }
+@media print { body { zoom: 0.75; background: none; } nav { display: none; } .dispute { break-inside: avoid; } }
 """
 
 

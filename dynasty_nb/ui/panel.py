@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 import ipywidgets as w
 
-from ..draw.pieces import faint, text
+from ..draw.pieces import DIFFERS, span, text
 from ..engine.errors import DynastyError
 from ..text import explain, language, say
 
@@ -111,7 +111,10 @@ class Panel:
             self._warn("")
             self._guarded(action)
             if once:
-                self._quiet_until = time.monotonic() + QUIET_SECONDS
+                self._hush()
+
+    def _hush(self) -> None:
+        self._quiet_until = time.monotonic() + QUIET_SECONDS
 
     def _guarded(self, action: Action) -> None:
         with self._lock:
@@ -168,9 +171,8 @@ class Panel:
         return ""
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        still = (
-            f'<div class="tex2jax_ignore mathjax_ignore">{self._picture()}<div>{faint(self._say("still"))}</div></div>'
-        )
+        note = span(text(self._say("still")), DIFFERS)
+        still = f'<div class="tex2jax_ignore mathjax_ignore"><p>{note}</p>{self._picture()}</div>'
         return dict(self.widget._repr_mimebundle_()) | {"text/html": still, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
@@ -196,6 +198,7 @@ class Slot:
     def put(self, panel: Panel) -> None:
         self.clear()
         self.panel, self.box.children = panel, (panel.widget,)
+        panel._hush()  # it appears under the pointer, perhaps between the two halves of a double click
 
     def clear(self) -> None:
         panel, self.panel, self.box.children = self.panel, None, ()
@@ -209,7 +212,9 @@ class Detour(Slot):
     def __init__(self, owner: Panel, home: w.Widget) -> None:
         super().__init__(owner)
         self._home = home
-        self._away = owner._box([owner._row(owner._button("back", self.clear)), self.box], "dy-column", HIDDEN)
+        self._away = owner._box(
+            [owner._row(owner._button("back", self.clear, once=True)), self.box], "dy-column", HIDDEN
+        )
         self.widget = owner._box([home, self._away], "dy-column")
 
     def put(self, panel: Panel) -> None:

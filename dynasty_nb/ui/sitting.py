@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import count
+
+from rapidfuzz.distance import OSA
 
 from .. import bots as players
 from ..bots import BotLike
@@ -12,7 +15,7 @@ from ..engine.edition import Edition
 from ..engine.errors import DynastyError, brief, error
 from ..engine.files import PathLike
 from ..engine.game import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS, Game
-from ..engine.position import checked_list, checked_number
+from ..engine.position import checked_number
 from ..engine.record import TableNotes
 from ..engine.refusals import understand
 from ..engine.rules import Rules
@@ -26,13 +29,16 @@ def seated(players_given: int | Sequence[BotLike], lang: str) -> tuple[list[str]
     """Names and seats. A bot's name or a function seats that bot, any other text a person; a count, you and bots."""
     if isinstance(players_given, int):
         players_given = ["You", *["steady"] * (checked_number(players_given, "players", MIN_PLAYERS, MAX_PLAYERS) - 1)]
+    if isinstance(players_given, str) or not hasattr(players_given, "__iter__"):
+        example = 'play(["You", "steady"], rules=...), play(resume=game)'
+        raise error("wrong_type", place="players", value=brief(players_given), example=example)
     names: list[str] = []
     seats: list[Seat] = []
-    for player in checked_list(players_given, "players"):
+    for player in players_given:
         if not isinstance(player, str):
             seats.append(player)
             players.make(player)
-            names.append(players.name_of(player)[: MAX_NAME - 2])
+            names.append(players.name_of(player)[:MAX_NAME])
         elif fold(player) in players.NAMES:
             seats.append(fold(player))
             names.append(say(f"ui.bot_{fold(player)}", lang))
@@ -44,7 +50,19 @@ def seated(players_given: int | Sequence[BotLike], lang: str) -> tuple[list[str]
 
 def numbered(names: Sequence[str]) -> list[str]:
     """Tells namesakes apart."""
-    return [f"{name} {names[: at + 1].count(name)}" if names.count(name) > 1 else name for at, name in enumerate(names)]
+    distinct: list[str] = []
+    for name in names:
+        numbers = (f"{name[: MAX_NAME - 3]} {number}" for number in count(1))
+        free = (each for each in numbers if each not in names and each not in distinct)
+        distinct.append(next(free) if names.count(name) > 1 else name)
+    return distinct
+
+
+def misspelt_bots(sitting: Sitting, lang: str) -> str:
+    """A note on people whose names are one slip away from a bot's."""
+    names = [sitting.game.names[seat] for seat in sitting.people]
+    slips = [(name, bot) for name in names for bot in players.NAMES if OSA.distance(fold(name), bot) == 1]
+    return " ".join(say("ui.misspelt_bot", lang, name=name, bot=bot) for name, bot in slips)
 
 
 @dataclass

@@ -29,7 +29,7 @@ def test_the_reader_changes_a_rule_and_plays_that_game_to_its_end(start, tmp_pat
     screen.run_cell("ui.course()")
     screen.panel("course").wait_for()
     screen.run_cell(
-        "raise_price=50", 'play(["You", "steady", "random"], Rules(raise_price=35), Edition.short(), 14, pace=0)'
+        "raise_price=50", 'play(["You", "steady", "random"], Rules(raise_price=35), Edition.short(), 23, pace=0)'
     )
     table = screen.panel("table")
     make_move(table)

@@ -1,0 +1,72 @@
+"""How the lab scales with cores and games, and an edition with its size.
+
+Run with the `bench` extra installed, on an idle machine: python benchmarks/scaling.py
+"""
+
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import joblib
+
+from dynasty_nb import Edition, Game, simulate
+from dynasty_nb.lab.boxes import random_board
+
+MEMORY = """
+import sys, psutil
+from dynasty_nb import simulate
+peak = 0
+def watch(done, games):
+    global peak
+    peak = max(peak, psutil.Process().memory_info().rss) if done % 100 == 0 else peak
+runs = simulate(int(sys.argv[1]), progress=watch)
+watch(0, 0)
+print(peak)
+"""
+
+
+def cores(games: int = 8000) -> None:
+    seconds = []
+    for jobs in (1, 2):
+        start = time.monotonic()
+        simulate(games, jobs=jobs, progress=False)
+        seconds.append(time.monotonic() - start)
+    print(f"{games} games: {seconds[0]:.1f} s on one core, {seconds[1]:.1f} s on two: {seconds[0] / seconds[1]:.2f} x")
+
+
+def memory() -> None:
+    def peak(games: int) -> int:
+        return int(subprocess.check_output([sys.executable, "-c", MEMORY, str(games)]))
+
+    few, many = joblib.Parallel(2, prefer="threads")(joblib.delayed(peak)(games) for games in (2000, 20_000))
+    print(
+        f"memory: {few / 1e6:.0f} MB at 2,000 games, {many / 1e6:.0f} MB at 20,000: {(many - few) / 18e3:.0f} B a game"
+    )
+
+
+def size(cities: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        random_board(1, cities).save(path := Path(folder) / "box.toml")
+        start = time.process_time()
+        for _ in range(20):
+            edition = Edition.load(path)
+        loading = (time.process_time() - start) / 20
+    start, moves, rng = time.process_time(), 0, random.Random(0)
+    for seed in range(300):
+        game = Game(4, edition=edition, seed=seed)
+        while not game.over:
+            game.play(rng.choice(game.legal_moves()))
+            moves += 1
+    print(
+        f"{cities} cities: {loading * 1e3:.1f} ms to load, {(time.process_time() - start) / moves * 1e6:.1f} µs a move"
+    )
+
+
+if __name__ == "__main__":
+    size(18)
+    size(180)
+    cores()
+    memory()
