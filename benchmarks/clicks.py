@@ -1,6 +1,6 @@
 """From a click to the updated table, measured inside Chromium in real JupyterLab.
 
-Run with the `test` extra installed: python benchmarks/clicks.py [--screenshot docs/table.png]
+Run with the `test` extra installed: python benchmarks/clicks.py [--lang ru] [--screenshot docs/table.png]
 The clock stops at the first frame after the status line, which is sent last, has changed and the map is decoded.
 """
 
@@ -13,9 +13,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "browser"))
 from driver import Screen, launched, make_move, next_control, serving
 
-CELL = (
-    'from dynasty_nb import Edition, play\nplay(["You", "steady", "steady"], edition=Edition.short(), seed=2, pace=0.3)'
-)
+CELL = 'from dynasty_nb import Edition, play\nplay(3, edition=Edition.short(), seed=2, lang="{lang}")'
 STOPWATCH = """table => {
     const moves = () => table.querySelector('[data-moves]').dataset.moves;
     window.timings = [];
@@ -32,10 +30,10 @@ STOPWATCH = """table => {
 }"""
 
 
-def main(screenshot: Path | None) -> None:
+def main(lang: str, screenshot: Path | None) -> None:
     with tempfile.TemporaryDirectory() as name, serving(Path(name), "--lang=en") as address, launched() as browser:
         screen = Screen(browser, address)
-        screen.run(Path(name), CELL, name="dynasty")
+        screen.run(Path(name), CELL.format(lang=lang), name="dynasty")
         table = screen.panel("table")
         table.evaluate(STOPWATCH)
         while make_move(table):
@@ -51,5 +49,7 @@ def main(screenshot: Path | None) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lang", default="en")
     parser.add_argument("--screenshot", type=Path)
-    main(parser.parse_args().screenshot)
+    options = parser.parse_args()
+    main(options.lang, options.screenshot)

@@ -15,7 +15,7 @@ from dynasty_nb.teach.exercises import check
 from dynasty_nb.teach.lessons import course, lesson_for
 from dynasty_nb.teach.search import RuleBook
 from dynasty_nb.teach.storage import home
-from dynasty_nb.text.rulebook import entries
+from dynasty_nb.text.rulebook import entries, entry_id
 
 STEPS = [step for lesson in course() for step in lesson.steps]
 SETUP = prepare(Edition.default(), Rules())
@@ -54,8 +54,14 @@ def test_every_figure_in_a_lesson_comes_from_the_engine(step):
     assert all(2 <= len(re.findall(r"[.!?](?: |$)", text)) <= 3 for text in step.text)
 
 
-def test_every_rule_is_taught():
-    assert [entry.id for entry in entries(SETUP, "en") if not lesson_for(entry.id)] == []
+@pytest.mark.parametrize("entry", entries(SETUP, "en"), ids=lambda entry: entry.id)
+def test_every_rule_has_a_lesson_in_which_a_stated_one_comes_into_play(entry):
+    lesson = lesson_for(entry.id)
+    games = [game for step in lesson.steps for game in endings(step, step.start("en"))]
+    met = {entry_id(event.rule) for game in games for event in game.events}
+    # Three rules have no event of their own, and a lesson's cards are dealt already.
+    met |= {"goal", "profit", "action", "deal"}
+    assert entry.id in met or all(clause.standing != "stated" for clause in entry.clauses)
 
 
 def test_every_action_is_met_in_a_lesson():

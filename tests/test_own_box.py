@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from clicks import click, find, find_all, finish, pick, words
-from helpers import odd_box
+from helpers import odd_box, play_out
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from dynasty_nb import Edition, Rules, play, ui
+from dynasty_nb import Edition, Game, Rules, bots, compare, play, ui
 
 
 def test_entering_a_box_without_code():
@@ -124,3 +126,34 @@ def test_the_lab_panel_compares_sweeps_exports_and_plays():
     assert Path("results-1.csv").read_text(encoding="utf-8-sig").startswith("gift,mean")
     click(lab, "play_this")
     assert find_all(lab, "target")
+
+
+@st.composite
+def any_box(draw):
+    data = odd_box(draw(st.integers(3, 9)), draw(st.integers(1, 10))).to_data()
+    data["tax"] = sorted(draw(st.sets(st.integers(0, 100), min_size=1, max_size=3)))
+    data["battles"] = draw(st.sampled_from([{}, {"Град 1": {"faces": [1, 2, 3, 4, 5, 6], "prize": 0}}]))
+    effect = {
+        "who": st.sampled_from(["winner", "rivals", "richest", "holder"]),
+        "party": st.sampled_from(["bank", "winner"]),
+    }
+    data["effects"]["голод"] = draw(st.fixed_dictionaries(effect, optional={"gains": st.integers(0, 90)}))
+    actions = st.sampled_from(sorted({card.action for card in Edition.default().deck} | {"голод"}))
+    cards = st.lists(st.builds("{} {}".format, st.integers(0, 9), actions), min_size=10, max_size=12)
+    colours = draw(st.lists(st.sampled_from(["red", "<b>", "серый", "white"]), min_size=1, unique=True))
+    return Edition.from_data(data | {"deck": {colour: ["9 time", "9 time", *draw(cards)] for colour in colours}})
+
+
+@settings(max_examples=8)
+@given(any_box())
+def test_table_bots_lab_referee_and_sheet_work_on_any_valid_box(box):
+    table = play(["You", "steady"], edition=box, seed=1)
+    click(table, "hint")
+    finish(table)
+    assert play_out(Game(2, edition=box, seed=1), bots.make("strong", simulations=20)).over
+    assert compare(
+        Rules(), Rules(gift=0), 2, bots=["steady"] * 2, edition=box, progress=False
+    ).base.frame.finished.all()
+    referee = ui.referee(2, edition=box)
+    click(referee, "question", "odds")
+    assert "[rule:" in words(referee, "ruling") and "Голод." in repr(ui.rule_sheet(edition=box, lang="ru")).title()

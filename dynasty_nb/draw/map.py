@@ -123,9 +123,9 @@ class MapPainter:
         with self._lock:
             self._canvas.restore_region(self._background)
             self._dots(owners, "o", 22, LAND, "none", 0)  # or the empty city would show round a triangle
-            self._dots(targets, "o", 33, "#ffd84d99", GOLD, 2)
+            self._dots(targets, "o", 30, "#ffd84d99", GOLD, 2)
             self._dots([city for city in targets if city not in owners], "o", 20, PAPER, "#7d6843", 1.2)
-            self._dots(marked, "o", 38, "none", "#111111", 2.2)
+            self._dots(marked, "o", 31, "none", "#111111", 2)
             for seat in sorted(set(owners.values())):
                 style, held = PLAYERS[seat], [city for city, owner in owners.items() if owner == seat]
                 self._dots(held, style.marker, 25 * style.scale, style.colour, PAPER, 1.2)
