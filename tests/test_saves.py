@@ -1,9 +1,9 @@
 """Saves, agreements and progress: every released format opens, and no file can do worse than be refused."""
 
 import json
+import multiprocessing
 import random
 import shutil
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -12,6 +12,7 @@ import pytest
 from helpers import SAMPLES, any_rules, facts, play_randomly, played, trick
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from saver import save_for_ever
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, use_language
 from dynasty_nb.engine.record import checksum
@@ -166,22 +167,19 @@ def test_mutated_values_load_or_raise_our_own_error(data):
     assert loads_or_refuses(Game.load, "game.json")
 
 
-SAVER = """
-import itertools, sys
-from dynasty_nb import Game
-games = [Game.load(sys.argv[1]), Game(6, seed=1)]
-for number in itertools.count():
-    games[number % 2].save("game.json")
-    if not number:
-        print(flush=True)
-"""
-
-
-def test_killing_a_process_that_is_saving_never_spoils_the_save():
-    rng = random.Random(0)
-    for _ in range(20):
-        with subprocess.Popen([sys.executable, "-c", SAVER, SAMPLES / "save-1.json"], stdout=subprocess.PIPE) as saver:
-            assert saver.stdout.readline()
+def test_killing_a_process_that_is_saving_never_spoils_the_save(tmp_path):
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    multiprocessing.set_forkserver_preload(["pytest", "dynasty_nb.engine.record", "dynasty_nb.engine.edition_reader"])
+    rng, lengths = random.Random(0), set()
+    for _ in range(40):
+        listening, telling = context.Pipe()
+        saver = context.Process(target=save_for_ever, args=(SAMPLES / "save-1.json", tmp_path / "game.json", telling))
+        saver.start()
+        try:
+            assert listening.poll(60)
             time.sleep(rng.random() / 40)
+        finally:
             saver.kill()
-        assert len(Game.load("game.json").moves) in (0, 60)
+            saver.join()
+        lengths.add(len(Game.load("game.json").moves))
+    assert lengths == {0, 60}

@@ -22,7 +22,7 @@ def install(extras: str) -> None:
     if not stamp.exists() or stamp.read_bytes() != wanted:
         print(f"Installing into {ENVIRONMENT}. This takes a minute or two, once.", flush=True)
         venv.create(ENVIRONMENT, with_pip=True)
-        if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".{extras}"], cwd=ROOT):
+        if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "-e", f".{extras}"], cwd=ROOT):
             sys.exit("pip could not install the packages: see its message above, and run this again.")
         stamp.write_bytes(wanted)
 

@@ -112,14 +112,8 @@ class MapPainter:
             self._draw(texts[id])
         return boxes
 
-    def png(
-        self,
-        owners: Mapping[str, int],
-        targets: Mapping[str, str] = {},
-        marked: Collection[str] = (),
-        small: bool = False,
-    ) -> bytes:
-        """`targets` are lit, each with a short note; `marked` are ringed. `small` is slower, and a smaller file."""
+    def png(self, owners: Mapping[str, int], targets: Mapping[str, str] = {}, marked: Collection[str] = ()) -> bytes:
+        """`targets` are lit, each with a short note; `marked` are ringed."""
         with self._lock:
             self._canvas.restore_region(self._background)
             self._dots(owners, "o", 22, LAND, "none", 0)  # or the empty city would show round a triangle
@@ -136,7 +130,7 @@ class MapPainter:
                 "RGB"
             )
         content = io.BytesIO()
-        (picture.quantize(96) if small else picture).save(content, "png", compress_level=9 if small else 1)
+        picture.quantize(128, Image.Quantize.FASTOCTREE).save(content, "png", compress_level=4)
         return content.getvalue()
 
     def _badges(self, notes: Mapping[str, str]) -> None:

@@ -27,7 +27,7 @@ def summary(thing: object, lang: str) -> str:
 def map_html(game: Game, lang: str, width: int = 420, marked: tuple[str, ...] = ()) -> str:
     names, cities = Pieces(game._state.setup, game.names, lang).names, game.edition.cities
     held = [f"{cities[city].name(lang)}: {names[seat]}" for seat in game.seats for city in game.cities(seat)]
-    png = painter(game.edition, lang).png(game.owners, marked=marked, small=True)
+    png = painter(game.edition, lang).png(game.owners, marked=marked)
     return image(png, "; ".join([say("ui.map", lang), *held]), width)
 
 
@@ -75,5 +75,5 @@ def edition_html(edition: Edition, lang: str) -> str:
     side += [faint(narrator.step(step)) for step in edition.timeline[:30]]
     if edition.cities == Edition.default().cities:
         side.append(faint(say("ui.reconstruction", lang)))
-    picture = image(painter(edition, lang).png({}, small=True), say("ui.map", lang), 400)
+    picture = image(painter(edition, lang).png({}), say("ui.map", lang), 400)
     return beside(picture, f'<div style="max-width:380px;line-height:1.2">{"<br>".join(side)}</div>')

@@ -72,7 +72,7 @@ class _Formatter(string.Formatter):
 
     def parse(self, format_string: str) -> Iterator[tuple[str, str | None, str | None, str | None]]:
         for parts in super().parse(format_string):
-            self._mid_sentence = bool(re.search(r"[^.:] $", parts[0]))
+            self._mid_sentence = bool(re.search(r"(?<![.:]) $", parts[0]))
             yield parts
 
     def format_field(self, value: Any, spec: str) -> str:
