@@ -28,7 +28,7 @@ print(peak)
 """
 
 
-def cores(games: int = 8000) -> None:
+def cores(games: int = 12_000) -> None:
     seconds = []
     for jobs in (1, 2):
         start = time.monotonic()

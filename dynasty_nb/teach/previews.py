@@ -87,7 +87,7 @@ def stake(state: State, seat: int, action: str, narrator: Narrator) -> str:
     lines = narrator.lines(unroll(after.log, state.log))
     if len(lines) > 2 or action == "gift":
         return say("ui.stake_coins", lang, change=f"{after.coins[seat] - state.coins[seat]:+}")
-    return " ".join(line.text for line in lines).rstrip(".")
+    return " ".join(line.text for line in lines).rstrip(".").removeprefix(f"{narrator.action(action)}: ")
 
 
 def coins_at_stake(state: State, seat: int, action: str) -> str:
