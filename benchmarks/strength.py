@@ -1,7 +1,7 @@
 """How often "steady" beats three random bots, and "strong" beats two "steady" ones, with seats rotated.
 
 python benchmarks/strength.py [--games 600] [--jobs 2]
-Full games under the default rules. The match with "strong" takes about an hour of CPU time.
+Full games under the default rules. The match with "strong" takes about 40 minutes of CPU time.
 """
 
 import argparse

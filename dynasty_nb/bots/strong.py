@@ -1,6 +1,8 @@
-"""A search bot. It tries its best moves in the same sampled worlds, and drops the worse half as it goes."""
+"""A search bot. It races its best moves in the same sampled worlds, dropping each once it cannot catch the leader."""
 
 from __future__ import annotations
+
+from math import sqrt
 
 from ..engine.chance import Seed
 from ..engine.moves import Move
@@ -9,34 +11,47 @@ from ..engine.view import View
 from .search import candidates, play_out
 from .worth import appraiser
 
-SIMULATIONS = 8000
+SIMULATIONS = 11_000
 CANDIDATES = 8
-HEAD_START = 0.1  # for the heuristic's choice, in summed chances to win, so that noise alone does not displace it
+WORLDS_PER_HEAT = 12
+CAUTION = 1.7  # standard errors by which a move must trail
+NOT_WORTH_FINDING = 0.002  # in chances to win
+HEAD_START = 0.05  # for the heuristic's choice, in summed chances to win, so that noise alone does not displace it
+OUTPLAYS = 40  # coins that it expects to gain on its rivals with each step of the timeline still to come
+
+
+def _may_be_better(outcomes: list[float], leaders: list[float]) -> bool:
+    gaps = [outcome - leader for outcome, leader in zip(outcomes, leaders, strict=True)]
+    count, mean = len(gaps), sum(gaps) / len(gaps)
+    # One imagined world that differs, as a few that agree do not show that all will.
+    spread = sqrt((sum([(gap - mean) ** 2 for gap in gaps]) + 0.02**2) / count)
+    return mean + CAUTION * spread / sqrt(count - 1) > NOT_WORTH_FINDING
 
 
 class Strong:
     def __init__(self, seed: Seed, simulations: int | None = None) -> None:
-        """`simulations` is the budget for a move, in simulated decisions."""
+        """`simulations` is the most that it spends on a move, in simulated decisions."""
         self.seed = seed
         self.simulations = None if simulations is None else checked_number(simulations, "simulations", 1)
 
     def choose(self, view: View) -> Move:
-        moves = candidates(view, CANDIDATES)
+        moves, setup = candidates(view, CANDIDATES), view._state.setup
         # Users' rules are slower to simulate, and are valued by trial.
-        budget = self.simulations or (SIMULATIONS // 8 if view._state.setup.own else SIMULATIONS)
-        totals = dict.fromkeys(moves, 0.0)
-        totals[moves[0]] = HEAD_START
-        prospects = appraiser(view._state.setup, len(view.seats)).prospects
-        rounds = (len(moves) - 1).bit_length()
-        seed, spent, worlds = f"{self.seed}/{view.tricks}/{view.phase}", 0, 0
-        for round in range(1, rounds + 1):
-            while spent < budget * round / rounds:
-                world = view._sample_state(f"{seed}/{worlds}")
-                worlds += 1
-                spent += 4  # dealing a world costs about as much as four decisions
-                for move in moves:
-                    outcome, decisions = play_out(world, move)
-                    totals[move] += prospects(outcome, view.seat)
-                    spent += decisions
-            moves = sorted(moves, key=lambda move: -totals[move])[: (len(moves) + 1) // 2]
-        return moves[0]
+        budget = self.simulations or (SIMULATIONS // 8 if setup.own else SIMULATIONS)
+        outcomes: dict[Move, list[float]] = {move: [] for move in moves}
+        prospects = appraiser(setup, len(view.seats)).prospects
+        best = favourite = moves[0]
+        spent = worlds = 0
+        while len(moves) > 1 and spent < budget:
+            world = view._sample_state(f"{self.seed}/{view.tricks}/{view.phase}/{worlds}")
+            worlds += 1
+            spent += 4  # dealing a world costs about as much as four decisions
+            for move in moves:
+                end, decisions = play_out(world, move)
+                outcomes[move].append(prospects(end, view.seat, OUTPLAYS * (len(setup.timeline) - 1 - end.time)))
+                spent += decisions
+            if worlds % WORLDS_PER_HEAT == 0 or spent >= budget:
+                best = max(moves, key=lambda move: sum(outcomes[move]) + HEAD_START * (move == favourite))
+            if worlds % WORLDS_PER_HEAT == 0:
+                moves = [move for move in moves if move == best or _may_be_better(outcomes[move], outcomes[best])]
+        return best

@@ -95,8 +95,11 @@ class Appraiser:
         fortunes = self.fortunes(state)
         return (fortunes[seat] * self.players - sum(fortunes)) / self.rivals
 
-    def prospects(self, state: State, seat: int) -> float:
-        """Roughly, the seat's chance to win: a lead counts for more as the income still to come shrinks."""
+    def prospects(self, state: State, seat: int, edge: float) -> float:
+        """Roughly, the seat's chance to win, if better play will yet bring it `edge` coins.
+
+        A lead counts for more as the income still to come shrinks.
+        """
         if state.phase == "over":
             most = max(state.coins)
             return (state.coins[seat] == most) / state.coins.count(most)
@@ -105,6 +108,7 @@ class Appraiser:
             fortune + MARKER_WORTH * rates[marker] * payouts
             for fortune, marker in zip(self.fortunes(state), state.markers, strict=True)
         ]
+        fortunes[seat] += edge
         top, spread = max(fortunes), LUCK + LUCK_PER_PAYOUT * payouts
         weights = [math.exp((fortune - top) / spread) for fortune in fortunes]
         return weights[seat] / sum(weights)
