@@ -28,7 +28,9 @@ def install(extras: str) -> None:
 
 
 def run(*arguments: str, folder: Path | None = None) -> int:
-    child = subprocess.Popen([PYTHON, "-m", *arguments], cwd=folder)
+    # pip has compiled nothing, to save a minute, so Python must be allowed to keep what it compiles.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    child = subprocess.Popen([PYTHON, "-m", *arguments], cwd=folder, env=environment)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child too
     signal.signal(signal.SIGTERM, lambda *_: child.terminate())
     return child.wait()
