@@ -13,7 +13,7 @@ import nbformat
 from playwright.sync_api import sync_playwright
 
 TOKEN = "a-token-for-tests"
-QUIET_MS = 340  # panels ignore clicks just after a move
+QUIET_MS = 500  # panels ignore clicks just after a move, and just after they appear
 _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -117,6 +117,7 @@ class Screen:
         return self.page.locator(f".dy-{name}:visible").nth(at)
 
     def click(self, target):
+        target.wait_for()
         self.page.wait_for_timeout(QUIET_MS)
         target.click()
 
