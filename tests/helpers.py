@@ -14,6 +14,10 @@ ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
 NASTY_NAMES = ["<b>Ann</b>", "$x^$", "=1+1"]
 OWNERS = {"tver": 0, "ryazan": 1, "murom": 2}
+NO_PANEL_FAILED = """
+from ipywidgets.widgets.widget import _instances
+assert not [w.value for w in _instances.values() if "dy-alert" in getattr(w, "_dom_classes", ()) and w.value]
+"""
 
 any_rules = st.builds(
     Rules,

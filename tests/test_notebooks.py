@@ -6,17 +6,13 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from helpers import ROOT, notebook
+from helpers import NO_PANEL_FAILED, ROOT, notebook
 
 NAMES = sorted(path.stem for path in (ROOT / "notebooks/en").glob("*.ipynb"))
 every_notebook = pytest.mark.parametrize("name", NAMES)
 both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
 # Pictures differ from one matplotlib to the next; their descriptions and all other text are compared.
 UNSTABLE = "[pictures]\nregex: base64,[A-Za-z0-9+/=]+\nreplace: PICTURE\n"
-NO_PANEL_FAILED = """
-from ipywidgets.widgets.widget import _instances
-assert not [w.value for w in _instances.values() if "dy-alert" in getattr(w, "_dom_classes", ()) and w.value]
-"""
 
 
 @every_notebook

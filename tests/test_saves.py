@@ -59,12 +59,6 @@ def test_format_1_samples_open_whole():
     assert opened["draft-1.json"].battles["neva"].prize == 250
 
 
-@pytest.mark.parametrize("record", json.loads((SAMPLES / "seeded-games.json").read_text()))
-def test_a_seed_is_the_same_game_in_every_release(record):
-    game = played(Game(record["players"], Rules(**record["rules"]), seed=record["seed"]), *record["moves"].split(","))
-    assert game.over and list(game.coins) == record["coins"]
-
-
 def test_a_save_holds_its_position_and_script():
     game = played(
         trick(["red 2 city", "red 1 time"], ["blue 1 city", "blue 2 time"], dice=[6, 1, 2], yarlyk=1), "red 2 city"

@@ -1,0 +1,115 @@
+"""This checkout's speed against a release's, timed in turn in one run. Exits with 1 if more than a tenth is lost.
+
+python benchmarks/against_release.py [--commit 367ddcc] [--rounds 15]
+Each side runs in a process of its own, through the public API and in CPU time. Ratios are medians over the rounds.
+"""
+
+import argparse
+import io
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+LEAST_RATIO = 0.9
+
+
+def workloads() -> dict[str, Callable[[], int]]:
+    """Each does the same work on both sides, and returns how many things it did."""
+    from dynasty_nb import BANK, Edition, Game, Rules, bots, card, rule, simulate
+
+    @card(deck=["red 3", "blue 5"])
+    def plague(table, winner):
+        for seat in table.seats:
+            table.pay(seat, BANK, 30 * len(table.cities(seat)))
+
+    @rule("trick")
+    def tally(table, winner):
+        table.memory.setdefault("won", [0] * len(table.seats))[winner] += 1
+
+    def at_random(rules: Rules, games: int) -> int:
+        choice, decisions = random.Random(0).choice, 0
+        for seed in range(games):
+            game = Game(4, rules, seed=seed)
+            while not game.over:
+                game.play(choice(game.legal_moves()))
+                decisions += 1
+        return decisions
+
+    def steady(rules: Rules, games: int) -> int:
+        return int(simulate(games, rules=rules, seed=next(fresh_seeds), progress=False).frame.moves.sum())
+
+    def repeated(action: Callable[[], object], times: int) -> int:
+        for _ in range(times):
+            action()
+        return times
+
+    fresh_seeds, middle, bot = iter(range(10**6)), Game(3, seed=1), bots.make("steady")
+    views = []
+    for _ in range(120):
+        views.append(middle.view(middle.to_move))
+        middle.play(bot.choose(views[-1]))
+    strong = bots.make("strong", simulations=300)
+    return {
+        "random play": lambda: at_random(Rules(), 100),
+        "random play, auction": lambda: at_random(Rules(raising="auction"), 60),
+        "random play, a rule with memory": lambda: at_random(Rules(extras=[tally]), 25),
+        "simulate, steady": lambda: steady(Rules(), 30),
+        "simulate, steady, auction": lambda: steady(Rules(raising="auction"), 20),
+        "simulate, steady, a user's card": lambda: steady(Rules(extras=[plague]), 20),
+        "strong": lambda: len([strong.choose(view) for view in views[::3]]),
+        "copy": lambda: repeated(middle.copy, 100_000),
+        "view": lambda: repeated(lambda: middle.view(0), 50_000),
+        "undo": lambda: repeated(lambda: middle.copy().undo(), 200),
+        "new game": lambda: repeated(lambda: Game(3, edition=Edition.default(), seed=1), 4000),
+    }
+
+
+def serve() -> None:
+    """Lists the workloads, then answers each name that it is sent with a speed."""
+    work = workloads()
+    print("|".join(work), flush=True)
+    for name in sys.stdin:
+        start = time.process_time()
+        print(work[name.strip()]() / (time.process_time() - start), flush=True)
+
+
+def speed(side: subprocess.Popen, name: str) -> float:
+    print(name, file=side.stdin, flush=True)
+    return float(side.stdout.readline())
+
+
+def main(commit: str, rounds: int) -> int:
+    archive = subprocess.check_output(["git", "archive", "--format=zip", commit, "dynasty_nb"], cwd=ROOT)
+    with tempfile.TemporaryDirectory() as release:
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(release)
+        command, pipes = [sys.executable, __file__, "--serve"], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        old, new = (
+            subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(path)}, text=True, **pipes)
+            for path in (release, ROOT)
+        )
+        with old, new:
+            names, _ = (side.stdout.readline().strip().split("|") for side in (old, new))
+            ratios = []
+            for name in names:
+                pairs = [(speed(old, name), speed(new, name)) for _ in range(rounds + 1)][1:]  # the first warms up
+                ratios.append(statistics.median(after / before for before, after in pairs))
+                before, after = map(statistics.median, zip(*pairs, strict=True))
+                print(f"{name:34} {before:11,.0f}/s then {after:11,.0f}/s now {ratios[-1]:6.2f} x", flush=True)
+    return int(min(ratios) < LEAST_RATIO)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--commit", default="367ddcc")
+    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    sys.exit(serve() if options.serve else main(options.commit, options.rounds))
