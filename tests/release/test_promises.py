@@ -23,7 +23,7 @@ def digest(value):
 
 
 def accepts_every_old_call(old, new):
-    by_position = [each for each in old if each[1] != "KEYWORD_ONLY"]
+    by_position = [each for each in old if each[1].startswith("POSITIONAL")]
     defaults = {name: default for name, _, default in new}
     added = [each for each in new if each[0] not in [name for name, _, _ in old]]
     return (
