@@ -5,7 +5,6 @@ from __future__ import annotations
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
-from . import _wiring  # noqa: F401
 from .engine.edition import Edition
 from .engine.errors import DynastyError, IllegalMove
 from .engine.events import BANK

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,12 +11,14 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
-from .engine.chance import Seed
+from .engine.cards.actions import action_ids
+from .engine.chance import Seed, as_seed
 from .engine.edition import Edition
-from .engine.errors import brief, error
-from .engine.game import Game, as_seed
+from .engine.errors import brief, checked_choice, checked_number, checked_type, error
+from .engine.game import MAX_PLAYERS, MIN_PLAYERS, Game
 from .engine.moves import PASS, auction_move, target_move
 from .engine.rules import Rules
+from .engine.setup import prepare
 from .engine.view import View
 
 __all__ = ["env"]
@@ -32,9 +35,13 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self, players: int, rules: Rules | None, edition: Edition | None, max_tricks: int, render_mode: str | None
     ) -> None:
         super().__init__()
+        players = checked_number(players, "players", MIN_PLAYERS, MAX_PLAYERS)
         self.game = Game(players, rules, edition, 0)
-        self.max_tricks, self.render_mode = max_tricks, render_mode
-        setup = self.game._state.setup
+        is_limited = not (isinstance(max_tricks, float) and max_tricks == math.inf)
+        self.max_tricks = checked_number(max_tricks, "max_tricks") if is_limited else max_tricks
+        self.render_mode = None if render_mode is None else checked_type(render_mode, "render_mode", str, '"ansi"')
+        setup = prepare(self.game.edition, self.game.rules)
+        self._actions = action_ids(setup)
         self._cards = {card: at for at, card in enumerate(dict.fromkeys(setup.deck))}
         moves = [
             *setup.edition.cities,
@@ -59,13 +66,13 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self._episode = 0
 
     def action_space(self, agent: str) -> Any:
-        return self.action_spaces[agent]
+        return self.action_spaces[checked_choice(agent, "agent", self.possible_agents)]
 
     def observation_space(self, agent: str) -> Any:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[checked_choice(agent, "agent", self.possible_agents)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._seed, self._episode = (self._seed, self._episode + 1) if seed is None else (seed, 0)
+        self._seed, self._episode = (self._seed, self._episode + 1) if seed is None else (as_seed(seed), 0)
         seeded = f"{self._seed}/{self._episode}" if self._episode else self._seed
         self.game = Game(len(self.possible_agents), self.game.rules, self.game.edition, seeded)
         self.agents = self.possible_agents.copy()
@@ -92,32 +99,36 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
                 marks[self._cards[card]] = 1.0
             return marks
 
-        owners, trick, question = view.owners, {play.seat: play for play in view.trick}, view._state.question
+        owners, trick, question = view.owners, {play.seat: play for play in view.trick}, view.question
         features = [*cards(view.hand), *cards(view.unseen()), view.time / len(view.timeline)]
         features += [view.phase == phase for phase in PHASES] + [id in view.battles for id in view.edition.battles]
-        features += [question is not None and question.rule == action for action in view._state.setup.actions]
-        for seat in (view.seat, *view.rivals(view.seat)):
+        features += [question is not None and question.action == action for action in self._actions]
+        own = view.seat or 0
+        for seat in (own, *view.rivals(own)):
             play, coins = trick.get(seat), view.coins[seat]
-            total = (play.total or 0) if play else 0
+            total = (play.strength or 0) if play else 0
             features += [coins / (coins + 1000), view.tax[seat] / 100, view.yarlyk == seat, view.to_move == seat]
             features += [next(iter(trick), None) == seat, total / (total + 6), *cards([play.card] if play else [])]
             features += [owners.get(city) == seat for city in view.edition.cities]
         return np.array(features, dtype=np.float32)
 
     def observe(self, agent: str) -> dict[str, Any]:
-        view, mask = self.game.view(self.possible_agents.index(agent)), np.zeros(self._count, np.int8)
+        seat = self.possible_agents.index(checked_choice(agent, "agent", self.possible_agents))
+        view, mask = self.game.view(seat), np.zeros(self._count, np.int8)
         mask[list(self._offered(view))] = 1
         return {"observation": self._features(view), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
         agent, game = self.agent_selection, self.game
         if self.terminations[agent] or self.truncations[agent]:
+            if action is not None:
+                raise error("wrong_type", place="action", value=brief(action), example="None")
             self._was_dead_step(action)
             return
         offered = self._offered(game.view(self.possible_agents.index(agent)))
-        if action is None or int(action) not in offered:
+        if (number := _action_number(action)) is None or number not in offered:
             raise error("unknown_value", place="action", value=brief(action), choices=sorted(offered))
-        game.play(offered[int(action)])
+        game.play(offered[number])
         self._cumulative_rewards[agent] = 0.0
         for seat, name in enumerate(self.agents):
             self.rewards[name] = 1 / len(game.winners) if seat in game.winners else 0.0
@@ -133,6 +144,15 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         """There is nothing to release."""
 
 
+def _action_number(action: Any) -> int | None:
+    """From an int, a numpy number or a tensor of one element, as learning libraries hand them in."""
+    try:
+        number = int(action)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if isinstance(action, str) or number == action else None
+
+
 def env(
     players: int = 3,
     rules: Rules | None = None,
@@ -141,4 +161,5 @@ def env(
     max_tricks: int = 1000,
     render_mode: str | None = None,
 ) -> AECEnv:
+    """A PettingZoo environment for so many players. A game that reaches `max_tricks` is truncated."""
     return wrappers.OrderEnforcingWrapper(DynastyEnv(players, rules, edition, max_tricks, render_mode))

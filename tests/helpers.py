@@ -34,8 +34,9 @@ any_rules = st.builds(
 
 def facts(game):
     """All that can be seen of a game."""
-    names = "phase to_move coins tax hands owners yarlyk time battles winners trick events"
-    return {name: getattr(game, name) for name in names.split()} | {"legal": game.legal_moves()}
+    names = "phase to_move coins tax hands owners yarlyk time battles winners trick tricks events question"
+    strengths = [[play.strength for play in plays] for plays in (game.trick, *(event.plays for event in game.events))]
+    return {name: getattr(game, name) for name in names.split()} | {"legal": game.legal_moves(), "strengths": strengths}
 
 
 def play_randomly(game, moves=10_000, seed=0):
@@ -68,7 +69,7 @@ def played(game, *moves):
 
 def won(action, *targets, rules=None, **position):
     """Seat 0 of three has led the action, and the others have discarded."""
-    deck = Game(3, rules)._state.setup.deck
+    deck = Game(3, rules).deck
     lead = next(card for card in deck if card.action == action)
     cards = [lead, *[card for card in deck if card.colour != lead.colour][:2]]
     return played(trick(*cards, rules=rules, **position), *cards, *targets)

@@ -4,7 +4,7 @@ import re
 import pytest
 from helpers import ROOT
 
-from dynasty_nb.ui.guide import guide_html
+from dynasty_nb.ui.panels.guide import guide_html
 
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

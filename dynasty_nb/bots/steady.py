@@ -2,139 +2,140 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from ..engine.bidding import auction_gap, auction_price, price
 from ..engine.chance import Seed
-from ..engine.errors import error
+from ..engine.edition import Edition
+from ..engine.game import Game
+from ..engine.lookahead import strengths_against
 from ..engine.moves import Card, Move
-from ..engine.setup import Setup
-from ..engine.state import State
+from ..engine.options import Option
+from ..engine.rules import Rules
 from ..engine.view import View
-from .worth import appraiser
+from .thinking import require_turn
+from .worth import Appraiser
 
 KEEP_PER_POINT = 9.0  # coins that a point of value is worth in a later trick of the hand
 RIVAL_RAISES = 0.5  # how often a rival who could pay to win a rich trick does so
-
-
-def require_turn(view: View) -> State:
-    if view.to_move != view.seat:
-        raise error("not_your_turn")
-    return view._state
+RICH_TRICK = 1.5  # in prices of a point
+RUNS_ON = 0.7  # the chance that a bid below the limit ends an auction
+NEIGHBOURS_SHARE = 0.05  # of a start city's free neighbours' worth
+THRIFT = 1e-6  # of equal moves it takes the one with fewer points
 
 
 class Policy:
-    """Scores moves from the public state and the hand of the seat to move."""
+    """Scores moves from the view of the seat to move. `opening` is any view of a game like those that it will see."""
 
-    def __init__(self, setup: Setup, players: int) -> None:
-        self.setup, self.players = setup, players
-        self.appraiser = appraiser(setup, players)
+    def __init__(self, opening: View) -> None:
+        self.opening, self.rules, self.edition = opening, opening.rules, opening.edition
+        self.players = len(opening.seats)
+        self.appraiser = Appraiser(opening)
         self.holds = lru_cache(maxsize=None)(self._holds)
 
-    def _holds(self, colour: str, total: int, hand_size: int) -> tuple[float, float]:
-        """The chance that a total survives one rival: one who does not raise, and one who raises to the limit."""
-        deck, limit = self.setup.deck, self.setup.rules.max_value
-        values = [card.value for card in deck if card.colour == colour]
+    def _holds(self, bid: Card, strength: int, hand_size: int) -> tuple[float, float]:
+        """The chance that a bid survives one rival: one who does not raise, and one who raises to the limit."""
+        cards, others = len(self.opening.deck), strengths_against(self.opening, bid)
 
         def none_of(count: int) -> float:
-            return (1 - count / len(deck)) ** hand_size
+            return (1 - count / cards) ** hand_size
 
-        higher, equal = sum(value > total for value in values), max(0, values.count(total) - 1)
+        higher, equal = sum(other > strength for other in others), max(0, others.count(strength) - 1)
         plain = (none_of(higher) + none_of(higher + equal)) / 2
-        return plain, (none_of(len(values)) if total < limit else (plain + none_of(higher) / 2) / 2)
+        return plain, (none_of(len(others)) if bid.total < self.rules.max_value else (plain + none_of(higher) / 2) / 2)
 
-    def scores(self, state: State) -> list[float]:
-        """A score for each legal move; the highest is best."""
-        if state.phase == "bid":
-            return self._bids(state)
-        if state.phase == "target":
-            return [self.appraiser.target(state, move) for move in state.legal]
-        return self._auction(state) if state.phase == "raise" else self._starts(state)
+    def scores(self, view: View, options: Sequence[Option]) -> list[float]:
+        """A score for each option; the highest is best."""
+        phase, seat = view.phase, view.seat or 0
+        if phase == "bid":
+            return self._bids(view, seat, options)
+        if phase == "target":
+            return self.appraiser.targets(view, options)
+        return self._auction(view, seat, options) if phase == "raise" else self._starts(view, seat, options)
 
-    def best(self, state: State) -> Move:
-        legal = state.legal
-        if len(legal) == 1:
-            return legal[0]
-        scores = self.scores(state)
-        return legal[scores.index(max(scores))]
+    def best(self, view: View) -> Move:
+        options = view.options()
+        if len(options) == 1:
+            return options[0].move
+        scores = self.scores(view, options)
+        return options[scores.index(max(scores))].move
 
-    def _starts(self, state: State) -> list[float]:
-        seat, worth = state.to_move, self.appraiser.city
+    def _starts(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
+        owners, neighbours = view.owners, self.edition.neighbours
+        free = {city: self.appraiser.city(view, seat, city, None) for city in neighbours if city not in owners}
         return [
-            worth(state, seat, city)
-            + 0.05
-            * sum(worth(state, seat, near) for near in sorted(self.setup.neighbours[city]) if near not in state.owners)
-            for city in state.legal
+            free[option.move] + NEIGHBOURS_SHARE * sum(free.get(near, 0) for near in sorted(neighbours[option.move]))
+            for option in options
         ]
 
-    def _stakes(self, state: State, action: str, rival: int) -> tuple[float, float]:
-        """What winning the action is worth to the mover, and what the rival's winning it costs the mover."""
-        worth = self.appraiser.action
-        return worth(state, state.to_move, action), worth(state, rival, action) / (self.players - 1)
+    def _stakes(self, view: View, seat: int, action: str, rival: int) -> tuple[float, float]:
+        """What winning the action is worth to the seat, and what the rival's winning it costs the seat."""
+        worth = self.appraiser.worth_of(action)
+        return worth(view, seat), worth(view, rival) / (self.players - 1)
 
-    def _bids(self, state: State) -> list[float]:
-        seat, trick, setup, players = state.to_move, state.trick, self.setup, self.players
-        legal: Any = state.legal
-        hand_size = len(state.hands[seat])
+    def _bids(self, view: View, seat: int, options: Sequence[Any]) -> list[float]:
+        players, laid, hand_size = self.players, len(view.trick), len(view.hand)
         keep = KEEP_PER_POINT if hand_size > 1 else 0.0
-        best, tied, rival, colour = -1, 0, (seat + 1) % players, None
-        if trick:
-            colour = trick[0].colour
-            for at, bid in enumerate(trick, state.leader):
-                if bid.colour == colour and bid.total >= best:
-                    best, tied, rival = bid.total, tied + 1 if bid.total == best else 1, at % players
-        to_come, unit = players - 1 - len(trick), setup.rules.raise_price
-        led = trick[0].action if trick and setup.rules.action_from == "lead" else None
+        rival = view.leading[-1].seat if laid else (seat + 1) % players
+        to_come, rich = players - 1 - laid, self.rules.raise_price * RICH_TRICK
+        pays_anyway = self.rules.raise_paid_by == "all"
         stakes: dict[str, tuple[float, float]] = {}
         scores = []
-        for bid in legal:
-            score, total = -keep * bid.value, bid.total
-            cost = price(state, seat, bid.points) if setup.priced_by_hooks else bid.points * unit
-            if total >= best and (colour is None or bid.colour == colour):
-                action = led or bid.action
+        for option in options:
+            bid, cost, chance = option.move, option.price, option.chance
+            score = -keep * bid.value
+            if chance:
+                action = option.stake
                 if action not in stakes:
-                    stakes[action] = self._stakes(state, action, rival)
+                    stakes[action] = self._stakes(view, seat, action, rival)
                 gain, loss = stakes[action]
-                chance = 1.0 if total > best else 1 / (tied + 1)
                 if to_come:
-                    holds, against_raise = self.holds(bid.colour, total, hand_size)
-                    if loss * players > unit * 1.5:
+                    holds, against_raise = self.holds(bid, option.strength, hand_size)
+                    if loss * players > rich:
                         holds += RIVAL_RAISES * (against_raise - holds)
                     chance *= holds**to_come
-                score += chance * (gain + loss) - (0 if trick else loss)
-                cost *= 1 if setup.pay_at_once else chance
-            scores.append(score - cost - bid.points * 1e-6)
+                score += chance * (gain + loss) - (0 if laid else loss)
+                if not pays_anyway:
+                    cost *= chance
+            scores.append(score - cost - bid.points * THRIFT)
         return scores
 
-    def _auction(self, state: State) -> list[float]:
-        seat, limit = state.to_move, self.setup.rules.max_value
-        gap, mine = auction_gap(state, seat), state.trick[(seat - state.leader) % self.players]
-        rivals = [
-            at % self.players
-            for at, bid in enumerate(state.trick, state.leader)
-            if at % self.players != seat and bid.colour == mine.colour and bid.total == mine.total + gap
-        ]
-        own: Card = state.trick[0] if self.setup.rules.action_from == "lead" else mine
-        stake, share = sum(self._stakes(state, own.action, rivals[0])), 1 / (len(rivals) + 1)
-        scores = []
-        for move in state.legal:
-            chance = 0.0 if move.points < gap else share if move.points == gap else 1.0
-            chance *= 1.0 if mine.total + move.points >= limit or not move.points else 0.7
-            cost = auction_price(state, seat, move.points)
-            scores.append(chance * stake - cost * (1 if self.setup.pay_at_once else chance) - move.points * 1e-6)
+    def _auction(self, view: View, seat: int, options: Sequence[Any]) -> list[float]:
+        rival = next(play.seat for play in view.leading if play.seat != seat)
+        stake = sum(self._stakes(view, seat, options[0].stake, rival))
+        pays_anyway, scores = self.rules.raise_paid_by == "all", []
+        for option in options:
+            points, chance = option.move.points, option.chance
+            if points and option.strength < self.rules.max_value:
+                chance *= RUNS_ON
+            scores.append(chance * stake - option.price * (1 if pays_anyway else chance) - points * THRIFT)
         return scores
 
 
 @lru_cache(maxsize=16)
-def policy(setup: Setup, players: int) -> Policy:
-    return Policy(setup, players)
+def _policy(edition: Edition, rules: Rules, players: int) -> Policy:
+    return Policy(Game(players, rules, edition, seed=0).public_view())
+
+
+def policy_for(view: View) -> Policy:
+    return _policy(view.edition, view.rules, len(view.seats))
 
 
 class Steady:
+    """Weighs what an action is worth to it and to its rivals against the chance and price of winning."""
+
     def __init__(self, seed: Seed) -> None:
         """It leaves nothing to chance, so the seed is not used."""
+        self._game_kind: tuple[object, ...] = ()
 
     def choose(self, view: View) -> Move:
-        state = require_turn(view)
-        return policy(state.setup, state.players).best(state)
+        """Its move for the seat whose view this is."""
+        require_turn(view)
+        # Comparing with the last game is far quicker than looking the policy up.
+        if (kind := (view.edition, view.rules, len(view.names))) != self._game_kind:
+            self._policy, self._game_kind = policy_for(view), kind
+        return self._policy.best(view)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Steady, (0,)

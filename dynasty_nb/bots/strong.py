@@ -5,11 +5,13 @@ from __future__ import annotations
 from math import sqrt
 
 from ..engine.chance import Seed
+from ..engine.errors import checked_number
+from ..engine.lookahead import imagine
 from ..engine.moves import Move
-from ..engine.position import checked_number
 from ..engine.view import View
-from .search import candidates, play_out
-from .worth import appraiser
+from .search import candidates
+from .steady import policy_for
+from .thinking import Thinker, Thought, require_turn
 
 SIMULATIONS = 11_000
 CANDIDATES = 8
@@ -28,28 +30,33 @@ def _may_be_better(outcomes: list[float], leaders: list[float]) -> bool:
     return mean + CAUTION * spread / sqrt(count - 1) > NOT_WORTH_FINDING
 
 
-class Strong:
+class Strong(Thinker):
+    """Samples the hidden hands, and plays its best moves out to the end of the hand."""
+
     def __init__(self, seed: Seed, simulations: int | None = None) -> None:
         """`simulations` is the most that it spends on a move, in simulated decisions."""
-        self.seed = seed
-        self.simulations = None if simulations is None else checked_number(simulations, "simulations", 1)
+        self._seed = seed
+        self._simulations = None if simulations is None else checked_number(simulations, "simulations", 1)
 
-    def choose(self, view: View) -> Move:
-        moves, setup = candidates(view, CANDIDATES), view._state.setup
+    def think(self, view: View) -> Thought[Move]:
+        """Finds the move that `choose` gives, pausing on the way."""
+        seat = require_turn(view)
+        moves, policy = candidates(view, CANDIDATES), policy_for(view)
         # Users' rules are slower to simulate, and are valued by trial.
-        budget = self.simulations or (SIMULATIONS // 8 if setup.own else SIMULATIONS)
+        budget = self._simulations or (SIMULATIONS // 8 if policy.appraiser.unfamiliar else SIMULATIONS)
         outcomes: dict[Move, list[float]] = {move: [] for move in moves}
-        prospects = appraiser(setup, len(view.seats)).prospects
+        prospects = policy.appraiser.prospects
         best = favourite = moves[0]
         spent = worlds = 0
         while len(moves) > 1 and spent < budget:
-            world = view._sample_state(f"{self.seed}/{view.tricks}/{view.phase}/{worlds}")
+            world = imagine(view, f"{self._seed}/{view.tricks}/{view.phase}/{worlds}")
             worlds += 1
             spent += 4  # dealing a world costs about as much as four decisions
             for move in moves:
-                end, decisions = play_out(world, move)
-                outcomes[move].append(prospects(end, view.seat, OUTPLAYS * (len(setup.timeline) - 1 - end.time)))
+                end, decisions = world.play_out(move, policy.best)
+                outcomes[move].append(prospects(end, seat, OUTPLAYS * (len(view.timeline) - 1 - end.time)))
                 spent += decisions
+                yield None
             if worlds % WORLDS_PER_HEAT == 0 or spent >= budget:
                 best = max(moves, key=lambda move: sum(outcomes[move]) + HEAD_START * (move == favourite))
             if worlds % WORLDS_PER_HEAT == 0:

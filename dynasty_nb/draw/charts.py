@@ -9,12 +9,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..engine.events import BANK
-from ..engine.game import Game
+from ..engine.public import Public
 from ..text import say
 from .style import INK, PAPER, PLAYERS
 
 
-def coin_history(game: Game) -> list[tuple[int, ...]]:
+def coin_history(game: Public) -> list[tuple[int, ...]]:
     """Everyone's coins at the start and after each trick, worked back from the events."""
     coins, history = list(game.coins), []
     settled = True
@@ -29,7 +29,7 @@ def coin_history(game: Game) -> list[tuple[int, ...]]:
     return history[::-1] or [tuple(coins)]
 
 
-def coin_chart(game: Game, names: Sequence[str], lang: str) -> bytes:
+def coin_chart(game: Public, names: Sequence[str], lang: str) -> bytes:
     history = coin_history(game)
     figure = Figure(figsize=(4.4, 1.65), dpi=200, facecolor=PAPER)
     axes = figure.add_axes((0.115, 0.22, 0.62, 0.73), facecolor=PAPER)

@@ -34,14 +34,15 @@ def _fitted(points: Array) -> Array:
 def city_spots(edition: Edition) -> dict[str, Point]:
     """By their coordinates where they have them, then pushed apart until each can be clicked."""
     known = {id: (c.lon, -c.lat) for id, c in edition.cities.items() if c.lat is not None and c.lon is not None}
+    board = edition.board
     if len(known) < 2:
         lay_out = nx.kamada_kawai_layout if len(edition.cities) <= 200 else nx.spectral_layout
-        raw = lay_out(edition.board)
+        raw = lay_out(board)
     else:
         raw = {id: np.array(spot) for id, spot in known.items()}
-        for ring in list(nx.bfs_layers(edition.board, list(known)))[1:]:
+        for ring in list(nx.bfs_layers(board, list(known)))[1:]:
             for id in ring:
-                raw[id] = np.mean([raw[near] for near in edition.board[id] if near in raw], axis=0)
+                raw[id] = np.mean([raw[near] for near in board[id] if near in raw], axis=0)
     turn = np.arange(len(edition.cities)) * 2.4  # parts cities that stand on one spot
     points = _fitted(np.array([raw[id] for id in edition.cities])) + 0.1 * np.column_stack([np.cos(turn), np.sin(turn)])
     apart = 62 * scale(edition)

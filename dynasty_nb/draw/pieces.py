@@ -9,10 +9,13 @@ import base64
 import html
 from collections.abc import Collection, Iterable, Sequence
 
+from ..engine.edition import Edition
 from ..engine.events import Event
-from ..engine.moves import Card
+from ..engine.game import Game
+from ..engine.moves import Card, Play
 from ..engine.public import Public
-from ..engine.setup import Setup
+from ..engine.rules import Rules
+from ..engine.view import View
 from ..text import say
 from ..text.log import DIE_FACES, Line, Narrator
 from ..text.rulebook import Entry, entries, entry_id
@@ -68,10 +71,14 @@ def table(rows: Iterable[Sequence[str]]) -> str:
 
 
 class Pieces:
-    def __init__(self, setup: Setup, names: Sequence[str], lang: str) -> None:
-        self.setup, self.lang, self.narrator = setup, lang, Narrator(setup, names, lang)
+    def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
+        self.lang, self.narrator = lang, Narrator(edition, rules, names, lang)
         self.names = self.narrator.names
-        self._entries = {entry.id: entry for entry in entries(setup, lang)}
+        self._entries = {entry.id: entry for entry in entries(edition, rules, lang)}
+
+    @staticmethod
+    def of(game: Game | View, lang: str) -> Pieces:
+        return Pieces(game.edition, game.rules, game.names, lang)
 
     def say(self, key: str, **values: object) -> str:
         return say(f"ui.{key}", self.lang, **values)
@@ -101,13 +108,12 @@ class Pieces:
     def hand(self, cards: Iterable[Card]) -> str:
         return "".join(map(self.card, cards))
 
-    def trick(self, bids: Sequence[Card], leader: int, winner: int | None = None) -> str:
+    def trick(self, plays: Sequence[Play], winner: int | None = None) -> str:
         blocks = []
-        for at, bid in enumerate(bids, leader):
-            seat = at % len(self.names)
-            card = self.card(bid, bid.colour == bids[0].colour, seat == winner)
+        for play in plays:
+            card = self.card(play.move, play.strength is not None, play.seat == winner)
             style = "display:inline-block;font-size:9px;line-height:13px;margin-right:2px;vertical-align:top"
-            blocks.append(span(f"{self.player(seat, 9)}<br>{card}", style))
+            blocks.append(span(f"{self.player(play.seat, 9)}<br>{card}", style))
         return "".join(blocks)
 
     def dice(self, rolls: Sequence[Event]) -> str:
@@ -125,7 +131,7 @@ class Pieces:
         heads = [span(good_glyph(edition, id), "font-size:13px", good.name(self.lang)) for id, good in goods]
         rows = [["", faint(self.say("coins")), *heads, faint(self.say("profit")), faint(self.say("tax"))]]
         for seat in game.seats:
-            steps = self.setup.steps(game._state.realms[seat])
+            steps = game.tracks(seat)
             tracks = [self._track(good.track, steps.get(id, 0)) for id, good in goods]
             figures = [
                 span(text(value), DIFFERS if any(_figures(other, seat)[at] != value for other in others) else "")

@@ -5,47 +5,58 @@ from __future__ import annotations
 from ..engine.edition import Edition
 from ..engine.game import Game
 from ..engine.rules import SETTINGS, SWITCHES, Rules
-from ..engine.setup import prepare
-from ..text import say
-from ..text.log import recent_events
+from ..engine.view import View
+from ..text import language, say
+from ..text.log import Narrator, recent_events
 from ..text.rulebook import edition_facts, setting_standing
 from .map import painter
 from .pieces import Pieces, beside, faint, image, standing, table, text
 
 
-def summary(thing: object, lang: str) -> str:
+def summary(thing: Game | Rules | Edition, lang: str | None = None) -> str:
+    lang = language(lang)
     if isinstance(thing, Game):
-        body = game_html(thing, lang, thing.to_move)
+        body = game_html(view_of_mover(thing), lang)
     elif isinstance(thing, Rules):
         body = rules_html(thing, lang)
     else:
-        assert isinstance(thing, Edition)
         body = edition_html(thing, lang)
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
 
 
-def map_html(game: Game, lang: str, width: int = 420, marked: tuple[str, ...] = ()) -> str:
-    names, cities = Pieces(game._state.setup, game.names, lang).names, game.edition.cities
+def view_of_mover(game: Game) -> View:
+    return game.public_view() if game.to_move is None else game.view(game.to_move)
+
+
+def map_html(game: Game | View, lang: str, width: int = 420, marked: tuple[str, ...] = ()) -> str:
+    names, cities = Narrator.of(game, lang).names, game.edition.cities
     held = [f"{cities[city].name(lang)}: {names[seat]}" for seat in game.seats for city in game.cities(seat)]
     png = painter(game.edition, lang).png(game.owners, marked=marked)
     return image(png, "; ".join([say("ui.map", lang), *held]), width)
 
 
-def game_html(game: Game, lang: str, seat: int | None) -> str:
-    """The position, with the hand of one seat."""
-    pieces, state = Pieces(game._state.setup, game.names, lang), game._state
-    if game.to_move is None:
-        status = pieces.say("won", names=[pieces.names[winner] for winner in game.winners])
+def cards_html(view: View, pieces: Pieces) -> list[str]:
+    """The trick under way and the seat's hand, where there are any."""
+    parts = []
+    if view.trick:
+        parts.append(f"{faint(pieces.say('this_trick'))}<br>{pieces.trick(view.trick)}")
+    if view.seat is not None and view.hand:
+        parts.append(f"{faint(pieces.say('hand_of', who=pieces.names[view.seat]))}<br>{pieces.hand(view.hand)}")
+    return parts
+
+
+def game_html(view: View, lang: str) -> str:
+    """The position, as one seat or an onlooker sees it."""
+    pieces = Pieces.of(view, lang)
+    if view.to_move is None:
+        status = pieces.say("won", names=[pieces.names[winner] for winner in view.winners])
     else:
-        status = pieces.say(f"turn_{game.phase}", who=pieces.names[game.to_move])
-    side = [f"<b>{text(status)}</b>", pieces.timeline(game), pieces.purses(game), pieces.battles(game)]
-    if state.trick:
-        side.append(f"{faint(pieces.say('this_trick'))}<br>{pieces.trick(state.trick, state.leader)}")
-    if seat is not None and game.hands[seat]:
-        side.append(f"{faint(pieces.say('hand_of', who=pieces.names[seat]))}<br>{pieces.hand(game.hands[seat])}")
-    side += [faint(line.text) for line in pieces.narrator.lines(recent_events(state.log, 1))[-4:]]
+        status = pieces.say(f"turn_{view.phase}", who=pieces.names[view.to_move])
+    side = [f"<b>{text(status)}</b>", pieces.timeline(view), pieces.purses(view), pieces.battles(view)]
+    side += cards_html(view, pieces)
+    side += [faint(line.text) for line in pieces.narrator.lines(recent_events(view.events, 1))[-4:]]
     rows = "".join(f'<div style="margin-bottom:3px">{part}</div>' for part in side)
-    return beside(map_html(game, lang, 380), f'<div style="width:390px;max-width:100%">{rows}</div>')
+    return beside(map_html(view, lang, 380), f'<div style="width:390px;max-width:100%">{rows}</div>')
 
 
 def rules_html(rules: Rules, lang: str) -> str:
@@ -70,7 +81,7 @@ def rules_html(rules: Rules, lang: str) -> str:
 
 
 def edition_html(edition: Edition, lang: str) -> str:
-    narrator = Pieces(prepare(edition, Rules()), (), lang).narrator
+    narrator = Narrator(edition, Rules(), (), lang)
     side = [f"<b>{text(edition.name(lang))}</b>", text(edition_facts(edition, lang))]
     side += [faint(narrator.step(step)) for step in edition.timeline[:30]]
     if edition.cities == Edition.default().cities:

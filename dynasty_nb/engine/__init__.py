@@ -1,1 +1,1 @@
-"""The rules of the game, in pure Python. Imports nothing else from the package."""
+"""The rules of the game and nothing else: no file, no wording, no picture."""

@@ -5,22 +5,54 @@ Only `Random.random()` is used: it is the one method whose stream Python promise
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from math import floor
 from random import Random
 
+from .errors import brief, error, is_whole
 from .moves import Card
 
 Seed = int | str
 Deal = tuple[tuple[Card, ...], ...]
+DICE_AT_ONCE = 16
+LONGEST_SEED_BITS = 10_000  # Python refuses to print a number that is much longer
+
+
+def as_seed(seed: Seed | None) -> Seed:
+    if seed is None:
+        return secrets.randbits(48)
+    if isinstance(seed, str) and (seed.isascii() or not any("\ud800" <= letter <= "\udfff" for letter in seed)):
+        return seed
+    if (is_whole(seed) or isinstance(seed, bool)) and int(seed).bit_length() <= LONGEST_SEED_BITS:
+        return int(seed)
+    raise error("wrong_type", place="seed", value=ascii(brief(seed))[1:-1], example="7")
 
 
 def stream(seed: Seed, purpose: str) -> Random:
     return Random(f"{seed}/{purpose}")
 
 
+class _Draws:
+    """A stream's numbers by their place in it, so that a deal cut short by Ctrl+C comes out the same next time."""
+
+    def __init__(self, source: Random) -> None:
+        self._source = source
+        self._drawn: list[float] = []
+
+    def at(self, start: int, count: int) -> list[float]:
+        # One call into C draws the numbers and keeps them: no interrupt can come between the two.
+        self._drawn.extend(islice(iter(self._source.random, None), max(0, start + count - len(self._drawn))))
+        return self._drawn[start : start + count]
+
+
 class Chance:
+    """The scripted dice and deals, and after them the seed's."""
+
+    _DICE, _DEALS = "dice", "deals"
+
     def __init__(self, seed: Seed, dice: Sequence[int] = (), deals: Sequence[Deal] = ()) -> None:
         self.seed = seed
         self.scripted_dice, self.scripted_deals = len(dice), len(deals)
@@ -28,22 +60,30 @@ class Chance:
         self.deals = list(deals)
 
     @cached_property
-    def _dice_stream(self) -> Random:
-        return stream(self.seed, "dice")
+    def _dice_draws(self) -> _Draws:
+        return _Draws(stream(self.seed, self._DICE))
 
     @cached_property
-    def _deal_stream(self) -> Random:
-        return stream(self.seed, "deals")
+    def _deal_draws(self) -> _Draws:
+        return _Draws(stream(self.seed, self._DEALS))
 
     def die(self, number: int) -> int:
         dice = self.dice
-        while number >= len(dice):
-            dice.append(floor(self._dice_stream.random() * 6) + 1)
+        while number >= (known := len(dice)):
+            draws = self._dice_draws.at(known - self.scripted_dice, DICE_AT_ONCE)
+            dice[known : known + DICE_AT_ONCE] = [floor(draw * 6) + 1 for draw in draws]
         return dice[number]
 
     def deal(self, number: int, deck: Sequence[Card], players: int, hand_size: int) -> Deal:
-        while number >= len(self.deals):
-            random, stock, size = self._deal_stream.random, list(deck), len(deck)
-            drawn = tuple([stock.pop(floor(random() * left)) for left in range(size, size - players * hand_size, -1)])
-            self.deals.append(tuple([drawn[at : at + hand_size] for at in range(0, len(drawn), hand_size)]))
-        return self.deals[number]
+        deals, count = self.deals, players * hand_size
+        while number >= (known := len(deals)):
+            draws, stock = self._deal_draws.at((known - self.scripted_deals) * count, count), list(deck)
+            drawn = tuple([stock.pop(floor(draw * len(stock))) for draw in draws])
+            deals[known : known + 1] = [tuple([drawn[at : at + hand_size] for at in range(0, count, hand_size)])]
+        return deals[number]
+
+
+class ImaginedChance(Chance):
+    """For samples and trials. Its streams have other names, so no seed gives a real game's dice or deals."""
+
+    _DICE, _DEALS = "imagined dice", "imagined deals"

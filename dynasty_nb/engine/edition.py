@@ -2,33 +2,53 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
-from .display import Displayable
-from .errors import brief, error, nearest
-from .files import PathLike
-from .moves import Card
-from .words import DATA, Lookup, Name, fold
+from .errors import FrozenError, brief, checked_list, checked_number, checked_type, error, nearest, problem
+from .moves import Card, find_card
+from .rules import PathLike
+from .words import Lookup, Name, fold
 
 if TYPE_CHECKING:
     import networkx as nx
 
 FORMAT = 1
 SHORT_GAME_YEARS = (1240, 1301, 1392, 1478, 1535, 1555, 1598)
+_BY_ID = ("goods", "cities", "battles", "effects")
+
+
+class _FrozenDict(dict[str, Any]):
+    """A part of a box, by id. Every game with the box shares it, so it cannot be changed; its `copy()` can."""
+
+    __slots__ = ()
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise FrozenError(problem("frozen_edition"))
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _FrozenDict, (dict(self),)
 
 
 class Good(NamedTuple):
+    """A good's `name`, and its `track`: the profit at 0, 1, 2... steps."""
+
     name: Name
     track: tuple[int, ...]
 
     def value(self, steps: int) -> int:
-        return self.track[min(steps, len(self.track) - 1)]
+        """The profit at so many steps. Past the end of the track a marker stays on the last value."""
+        return self.track[min(checked_number(steps, "steps"), len(self.track) - 1)]
 
 
 class City(NamedTuple):
+    """A city's `name`, its `good`, the `steps` by which it moves that good's marker, and any `lat` and `lon`."""
+
     name: Name
     good: str
     steps: int = 1
@@ -37,6 +57,8 @@ class City(NamedTuple):
 
 
 class Battle(NamedTuple):
+    """A battle's `name` and `year`, the die `faces` that win it, and its `prize`."""
+
     name: Name
     year: int | None
     faces: tuple[int, ...]
@@ -44,6 +66,8 @@ class Battle(NamedTuple):
 
 
 class Step(NamedTuple):
+    """A step of the timeline: its `name` and `year`, the id of its `event`, and the `amount` that the event takes."""
+
     name: Name
     year: int | None
     event: str
@@ -73,8 +97,15 @@ def _entry_data(entry: Good | City | Battle | Step | Effect) -> dict[str, Any]:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Edition(Displayable):
-    """An immutable box. Get one from `default`, `short` or `load`; the `with_` methods give changed copies."""
+class Edition:
+    """An immutable box. Get one from `default`, `short` or `load`; the `with_` methods give changed copies.
+
+    It has a `name`, a `capital`, the `tax` steps in per cent, `routes`, a `deck` and a `timeline`; and by id, its
+    `goods`, `cities`, `battles`, and the `effects` that were entered without code.
+
+    >>> Edition.short().with_city("kiev", good="honey", routes=["chernigov"])
+    <Edition "Lands of Rus'": 19 cities, 48 cards, 4 battles, 7 steps>
+    """
 
     name: Name
     capital: str
@@ -87,11 +118,17 @@ class Edition(Displayable):
     timeline: tuple[Step, ...]
     effects: Mapping[str, Effect]
 
+    def __post_init__(self) -> None:
+        for section in _BY_ID:
+            object.__setattr__(self, section, _FrozenDict(getattr(self, section)))
+
     @staticmethod
     @cache
     def default() -> Edition:
         """Our reconstruction. Its cities, deck, battles and timeline are invented, not those of the boxed game."""
-        return Edition.load(DATA / "edition.toml")
+        from ..files.editions import default_edition
+
+        return default_edition()
 
     @staticmethod
     @cache
@@ -103,43 +140,50 @@ class Edition(Displayable):
     @staticmethod
     def load(path: PathLike) -> Edition:
         """Reads a `.toml` or `.xlsx` file, or lists all of its problems in one error."""
-        from .edition_files import load_edition
+        from ..files.workspace import load_edition
 
         return load_edition(path)
 
     def save(self, path: PathLike) -> None:
-        """Writes a workbook if the name ends in `.xlsx`, and TOML otherwise."""
-        from .edition_files import save_edition
+        """Writes a workbook if the name ends in `.xlsx`, and otherwise TOML. Other programs' endings are refused.
+
+        Sheets of your own in a workbook that is there already are kept.
+        """
+        from ..files.workspace import save_edition
 
         save_edition(self, path)
 
     @staticmethod
     def from_data(data: Mapping[str, Any]) -> Edition:
         """Checks and reads plain data laid out like the TOML file."""
-        from .edition_reader import EditionReader
+        from ..files.editions import read_data
 
-        return EditionReader().read(data)
+        return read_data(data)
 
     def to_data(self) -> dict[str, Any]:
+        """The box as plain data laid out like the TOML file: a copy to change and give to `from_data`."""
         return {
             "format": FORMAT,
             "name": self.name._asdict(),
             "capital": self.capital,
             "tax": list(self.tax),
             "routes": [list(route) for route in self.routes],
-            **{
-                section: {id: _entry_data(entry) for id, entry in getattr(self, section).items()}
-                for section in ("goods", "cities", "battles", "effects")
-            },
+            **{section: {id: _entry_data(entry) for id, entry in getattr(self, section).items()} for section in _BY_ID},
             "deck": {
                 c: [f"{card.value} {card.action}" for card in self.deck if card.colour == c] for c in self.colours
             },
             "timeline": [_entry_data(step) for step in self.timeline],
         }
 
-    @cached_property
+    @property
     def board(self) -> nx.Graph:
-        """The cities and routes as a frozen graph; `board.copy()` can be changed."""
+        """The cities and routes as a frozen networkx graph; `board.copy()` can gain and lose both.
+
+        Each use makes a new graph, so notes that you put on its cities and routes are yours alone.
+
+        >>> sorted(Edition.default().board["pskov"])
+        ['novgorod', 'polotsk']
+        """
         import networkx as nx
 
         graph = nx.Graph()
@@ -148,8 +192,22 @@ class Edition(Displayable):
         return nx.freeze(graph)
 
     @cached_property
+    def neighbours(self) -> Mapping[str, frozenset[str]]:
+        """For each city, those that a route joins to it."""
+        joined: dict[str, set[str]] = {id: set() for id in self.cities}
+        for start, end in self.routes:
+            joined[start].add(end)
+            joined[end].add(start)
+        return _FrozenDict({id: frozenset(cities) for id, cities in joined.items()})
+
+    @cached_property
     def colours(self) -> tuple[str, ...]:
+        """The colours of the deck, in its order."""
         return tuple(dict.fromkeys(card.colour for card in self.deck))
+
+    def find_city(self, name: str) -> str:
+        """The id of a city, from its id or its name in either language, however it was typed."""
+        return name if isinstance(name, str) and name in self.cities else self._find("cities", name)
 
     def _find(self, section: str, word: object) -> str:
         lookup = Lookup({id: entry.name for id, entry in getattr(self, section).items()})
@@ -162,9 +220,11 @@ class Edition(Displayable):
         return Edition.from_data(self.to_data() | sections)
 
     def with_route(self, start: str, end: str) -> Edition:
+        """A copy with a route between two cities."""
         return self._with(routes=[*self.routes, (start, end)])
 
     def without_route(self, start: str, end: str) -> Edition:
+        """A copy without the route between two cities."""
         ends = {self._find("cities", start), self._find("cities", end)}
         kept = [route for route in self.routes if set(route) != ends]
         if len(kept) == len(self.routes):
@@ -174,22 +234,28 @@ class Edition(Displayable):
 
     def with_city(self, id: str, *, routes: Iterable[str] = (), **details: Any) -> Edition:
         """Adds or changes a city. `details` are the keys of the file: good, steps, en, ru, lat, lon."""
+        checked_type(id, "id", str, '"kiev"')
         cities = self.to_data()["cities"]
         cities[id] = cities.get(id, {}) | details
-        ends = [routes] if isinstance(routes, str) else routes
+        ends = [routes] if isinstance(routes, str) else checked_list(routes, "routes")
         return self._with(cities=cities, routes=[*self.routes, *((id, end) for end in ends)])
 
     def without_city(self, city: str) -> Edition:
+        """A copy without a city and its routes."""
         id, cities = self._find("cities", city), self.to_data()["cities"]
         del cities[id]
         return self._with(cities=cities, routes=[route for route in self.routes if id not in route])
 
     def with_battle(self, id: str, *, faces: Sequence[int], prize: int, **details: Any) -> Edition:
+        """Adds or changes a battle. `faces` are the rolls that win it; `details` may be year, en and ru."""
+        checked_type(id, "id", str, '"ugra"')
         battles = self.to_data()["battles"]
-        battles[id] = battles.get(id, {}) | {"faces": list(faces), "prize": prize} | details
+        rolls = list(faces) if isinstance(faces, str) else checked_list(faces, "faces")
+        battles[id] = battles.get(id, {}) | {"faces": rolls, "prize": prize} | details
         return self._with(battles=battles)
 
     def without_battle(self, battle: str) -> Edition:
+        """A copy without a battle."""
         battles = self.to_data()["battles"]
         del battles[self._find("battles", battle)]
         return self._with(battles=battles)
@@ -202,8 +268,7 @@ class Edition(Displayable):
         return self._with(deck=deck)
 
     def without_card(self, card: str) -> Edition:
-        from .notation import find_card
-
+        """Removes one copy of a card."""
         found, deck = find_card(card, self.deck, self.effects), self.to_data()["deck"]
         deck[found.colour].remove(f"{found.value} {found.action}")
         return self._with(deck=deck)
@@ -221,8 +286,23 @@ class Edition(Displayable):
     def __reduce__(self) -> tuple[Any, ...]:
         return Edition, tuple(getattr(self, field.name) for field in fields(self))
 
+    def _repr_html_(self) -> str:
+        from ..draw.summaries import summary
+
+        return summary(self)
+
     def __repr__(self) -> str:
         return (
             f"<Edition {self.name.en!r}: {len(self.cities)} cities, {len(self.deck)} cards, "
             f"{len(self.battles)} battles, {len(self.timeline)} steps>"
         )
+
+
+def as_edition(edition: Edition | PathLike | None) -> Edition:
+    if edition is None:
+        return Edition.default()
+    if isinstance(edition, Edition):
+        return edition
+    if isinstance(edition, str | os.PathLike):
+        return Edition.load(edition)
+    raise error("wrong_type", place="edition", value=brief(edition), example="Edition.short()")

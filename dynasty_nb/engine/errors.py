@@ -1,14 +1,25 @@
-"""Errors as data: an id and its arguments, which `dynasty_nb.text` puts into words."""
+"""Errors as data, which `dynasty_nb.text` puts into words, and the checks of arguments that raise them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+import difflib
+import inspect
+import reprlib
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import wraps
+from itertools import islice
+from numbers import Integral
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
-from .display import Presenter
+MAX_NUMBER = 1_000_000_000
+MAX_LIST = 1_000_000  # so that an endless iterator is refused, not waited for
+LONGEST_QUOTE = 60
+Thing = TypeVar("Thing")
 
 
 class Problem(NamedTuple):
+    """One thing that is wrong: the `id` of its message, the message's `args`, its `place`, and a `suggestion`."""
+
     id: str
     args: Mapping[str, Any]
     place: str = ""
@@ -28,7 +39,9 @@ class DynastyError(ValueError):
         self.source = source
 
     def __str__(self) -> str:
-        return Presenter.error(self)
+        from ..text import explain
+
+        return explain(self)
 
 
 class IllegalMove(DynastyError):
@@ -40,18 +53,118 @@ class IllegalMove(DynastyError):
         self.rule = rule
 
 
+class FrozenError(DynastyError, AttributeError, TypeError):
+    """An attempt to change what games share. It is also what Python raises for that."""
+
+
+class Frozen:
+    """For things that every game in the process shares."""
+
+    __slots__ = ()
+
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
+        raise FrozenError(problem("frozen", place=name, value=brief(self)))
+
+    __delattr__ = __setattr__
+
+
 def error(id: str, /, **args: Any) -> DynastyError:
     return DynastyError(problem(id, **args))
 
 
 def brief(value: object) -> str:
     """A user's value, short enough to quote in a message."""
-    text = hex(value) if isinstance(value, int) and value.bit_length() > 200 else str(value)
-    return text if len(text) <= 60 else text[:57] + "..."
+    try:
+        text = hex(value) if isinstance(value, int) and value.bit_length() > 200 else str(value)
+    except RecursionError:
+        text = reprlib.repr(value)
+    except ValueError:  # it holds a number with more digits than Python will print
+        text = type(value).__name__
+    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
+
+
+def reason_of(cause: BaseException) -> DynastyError | str:
+    """What went wrong in a user's code, to quote in a message."""
+    return cause if isinstance(cause, DynastyError) else f"{type(cause).__name__}: {brief(cause)}"
 
 
 def nearest(word: object, choices: Iterable[str]) -> str | None:
-    from rapidfuzz import fuzz, process
+    """The choice that is spelt most like the word; the first of several that are equally like it."""
+    matcher, best, best_likeness = difflib.SequenceMatcher(b=brief(word).casefold()), None, -1.0
+    for choice in choices:
+        matcher.set_seq1(choice.casefold())
+        may_be_better = matcher.real_quick_ratio() > best_likeness and matcher.quick_ratio() > best_likeness
+        if may_be_better and (likeness := matcher.ratio()) > best_likeness:
+            best, best_likeness = str(choice), likeness
+    return best
 
-    match = process.extractOne(brief(word), list(choices), scorer=fuzz.ratio, processor=str.casefold)
-    return str(match[0]) if match else None
+
+def is_whole(value: object) -> bool:
+    """Whether it is a whole number, Python's or numpy's."""
+    return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
+
+
+def checked_number(value: Any, place: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    if not is_whole(value):
+        raise error("whole_number", place=place, value=brief(value), low=low, high=high)
+    if not low <= (number := int(value)) <= high:
+        closest = str(min(max(number, low), high))
+        raise error("whole_number", place=place, value=brief(value), low=low, high=high, suggestion=closest)
+    return number
+
+
+def checked_list(value: Any, place: str, seats: int | None = None) -> list[Any]:
+    """The items of a list or the like; with `seats`, there must be one for each."""
+    try:
+        iterator = None if isinstance(value, str | Mapping) else iter(value)
+    except TypeError:
+        iterator = None
+    if iterator is None:
+        raise error("list_expected", place=place, value=brief(value))
+    items = list(islice(iterator, MAX_LIST + 1))
+    if len(items) > MAX_LIST:
+        raise error("list_too_long", place=place, limit=MAX_LIST)
+    if seats is not None and len(items) != seats:
+        raise error("one_per_seat", place=place, count=len(items), players=seats)
+    return items
+
+
+def checked_choice(value: Any, place: str, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        guess = nearest(value, choices)
+        raise error("unknown_value", place=place, value=brief(value), choices=list(choices), suggestion=guess)
+    return value
+
+
+def checked_type(value: Any, place: str, kind: type[Thing], example: str) -> Thing:
+    if not isinstance(value, kind):
+        raise error("wrong_type", place=place, value=brief(value), example=example)
+    return value
+
+
+def checked_flag(value: Any, place: str) -> bool:
+    try:
+        return bool(value)
+    except (TypeError, ValueError):  # arrays and frames are neither true nor false
+        raise error("wrong_type", place=place, value=brief(value), example="True") from None
+
+
+def named_arguments(message: str, example: str) -> Callable[[type[Thing]], type[Thing]]:
+    """Makes a class refuse an unnamed or unknown argument with an error of ours. Its signature stays as it is."""
+
+    def decorate(cls: Any) -> Any:
+        construct = cls.__init__
+        _self, *names = inspect.signature(construct).parameters
+
+        @wraps(construct)
+        def checked(self: object, /, *unnamed: object, **named: object) -> None:
+            if unnamed:
+                raise error("name_needed", value=brief(unnamed[0]), example=example)
+            if unknown := [name for name in named if name not in names]:
+                raise DynastyError(*(problem(message, value=brief(n), suggestion=nearest(n, names)) for n in unknown))
+            construct(self, **named)
+
+        cls.__init__ = checked
+        return cls
+
+    return decorate

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import inspect
 import traceback
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .errors import DynastyError, brief, error, nearest
+from .errors import MAX_NUMBER, DynastyError, brief, checked_list, checked_number, checked_type, error, nearest
 from .words import Name, fold, known
 
 HOOKS = {
@@ -25,13 +26,20 @@ _BUILT_IN_RULES = (
     "goal setup start profit deal lead follow raise trick tie action target clash moscow markets tax tax_reset "
     "events last_city city_tokens"
 )
+_LAMBDA = "<lambda>"
 Function = Callable[..., Any]
 
 
 @dataclass(frozen=True, repr=False)
 class Extra:
-    id: str
-    kind: str  # "card", "event" or the name of a hook
+    """A card, event or rule that a user has written, ready for `Rules(extras=[...])`. Calling it calls `function`.
+
+    `id` is the function's name, `name` and `text` are its wording, and `kind` is "card", "event" or the name of a hook.
+    A card has its copies in `deck`, and an event has a `year`.
+    """
+
+    id: str = field(compare=False)  # it depends on the rule's company: see `checked_extras`
+    kind: str
     function: Function
     name: Name
     text: Name
@@ -56,6 +64,9 @@ class Extra:
 
 
 def _decorator(kind: str, en: str, ru: str, text_ru: str, **details: Any) -> Callable[[Function], Extra]:
+    for place, words in (("en", en), ("ru", ru), ("text_ru", text_ru)):
+        checked_type("" if words is None else words, place, str, '"Plague"')
+
     def decorate(function: Function) -> Extra:
         if not inspect.isfunction(function) or inspect.isgeneratorfunction(function):
             raise error("extra_not_function", value=brief(function))
@@ -74,22 +85,51 @@ def _decorator(kind: str, en: str, ru: str, text_ru: str, **details: Any) -> Cal
 
 
 def card(*, deck: Sequence[str], en: str = "", ru: str = "", text_ru: str = "") -> Callable[[Function], Extra]:
-    """Makes `function(table, winner)` a card. `deck` lists its copies, like "red 3"; its docstring is its rule."""
-    copies = (deck,) if isinstance(deck, str) else tuple(deck)
+    """Makes `function(table, winner)` a card. `deck` lists its copies, like "red 3"; its docstring is its rule.
+
+    `en` and `ru` are its names, and `text_ru` is its rule in Russian.
+
+    >>> @card(deck=["red 3", "blue 5"], en="Windfall")
+    ... def windfall(table, winner):
+    ...     "The winner receives 70 coins."
+    ...     table.pay(BANK, winner, 70)
+    >>> len(Game(rules=Rules(extras=[windfall])).deck)
+    50
+    """
+    listed = [deck] if isinstance(deck, str) else checked_list(deck, "deck")
+    copies = tuple(checked_type(copy, "deck", str, '["red 3"]') for copy in listed)
     if not copies:
         raise error("extra_no_cards")
     return _decorator("card", en, ru, text_ru, deck=copies)
 
 
 def event(*, year: int, en: str = "", ru: str = "", text_ru: str = "") -> Callable[[Function], Extra]:
-    """Makes `function(table, winner)` a new step of the timeline, placed by its year between the first and last."""
-    if not isinstance(year, int):
-        raise error("whole_number", place="year", value=brief(year), low=0, high=9999)
-    return _decorator("event", en, ru, text_ru, year=year)
+    """Makes `function(table, winner)` a new step of the timeline, placed by its year between the first and last.
+
+    >>> @event(year=1365)
+    ... def great_fire(table, winner):
+    ...     "The winner pays the bank 50 coins."
+    ...     table.pay(winner, BANK, 50)
+    >>> [step.year for step in Game(rules=Rules(extras=[great_fire])).timeline[4:7]]
+    [1327, 1365, 1382]
+    """
+    return _decorator("event", en, ru, text_ru, year=checked_number(year, "year", low=-MAX_NUMBER))
 
 
 def rule(hook: str, *, en: str = "", ru: str = "", text_ru: str = "") -> Callable[[Function], Extra]:
-    """Makes a function run at a `hook`: setup, price, trick, income, tax, capture or end."""
+    """Makes a function run at a `hook`: setup, price, trick, income, tax, capture or end.
+
+    Its arguments are `(table)` for setup and end, `(table, seat, points, price)` for price, `(table, winner)` for
+    trick, `(table, seat, amount)` for income, `(table, seat, income, tax)` for tax, and `(table, seat, city, loser)`
+    for capture. Price, income and tax rules return the new amount.
+
+    >>> @rule("setup")
+    ... def dowry(table):
+    ...     "The last player starts with 50 coins more."
+    ...     table.pay(BANK, table.seats[-1], 50)
+    >>> Game(rules=Rules(extras=[dowry]), setup=Position(to_move=0)).coins
+    (300, 300, 350)
+    """
     if not isinstance(hook, str) or hook not in HOOKS:
         raise error("unknown_hook", value=brief(hook), choices=list(HOOKS), suggestion=nearest(hook, HOOKS))
     return _decorator(hook, en, ru, text_ru)
@@ -104,8 +144,23 @@ def pick_extras(needed: Sequence[str], offered: Sequence[Extra]) -> tuple[Extra,
 
 
 def checked_extras(extras: Any) -> tuple[Extra, ...]:
-    listed = list(extras) if isinstance(extras, list | tuple) else [extras]
-    for extra in listed:
+    """The rules, each with an id of its own.
+
+    A function written again for the same hook replaces the earlier one, as when its cell is run again. Other namesakes,
+    such as lambdas, are all kept: the last has the plain name, and those before it are numbered.
+    """
+    kept: dict[tuple[object, str], Extra] = {}
+    for extra in extras if isinstance(extras, list | tuple) else [extras]:
         if not isinstance(extra, Extra):
             raise error("not_an_extra", value=getattr(extra, "__name__", brief(extra)))
-    return tuple({extra.id: extra for extra in listed}.values())  # a cell run again replaces its rule
+        name = extra.function.__name__
+        kept[extra.function if name == _LAMBDA else name, extra.kind] = extra
+    namesakes = Counter(extra.function.__name__ for extra in kept.values())
+    seen: Counter[str] = Counter()
+    named = []
+    for extra in kept.values():
+        name = extra.function.__name__
+        seen[name] += 1
+        id = name if seen[name] == namesakes[name] else f"{name} {seen[name]}"
+        named.append(extra if id == extra.id else replace(extra, id=id))
+    return tuple(named)

@@ -3,30 +3,34 @@
 from __future__ import annotations
 
 import re
-import secrets
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Any, NamedTuple
 
-from .bidding import STEPS, offer_start
-from .chance import Chance, Seed
-from .display import Displayable
-from .edition import Edition
-from .errors import brief, error
-from .events import moves_in
+from .chance import Chance, Seed, as_seed
+from .edition import Edition, as_edition
+from .errors import brief, checked_list, checked_number, checked_type, error
+from .events import Log, moves_in
 from .extras import Extra
-from .files import PathLike
+from .flow import STEPS, offer_start
 from .moves import Card, Move
-from .position import Position, apply_position, checked_deal, checked_list, checked_number, position_data
+from .options import understand
+from .position import Position, apply_position, checked_deal, position_data
 from .public import Public
-from .refusals import understand
-from .rules import Rules, as_rules
+from .rules import PathLike, Rules, as_rules
 from .setup import Setup, prepare
 from .state import State
 from .view import View
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 MAX_NAME = 60
+
+
+class Carried(NamedTuple):
+    """What a game takes over from the one that it continues under other rules, beyond the position."""
+
+    tricks: int
+    set_up: tuple[str, ...]  # the `setup` rules that have run already
+    memory_of: Game | None  # the earlier game, if its rules had anything in memory
 
 
 class Origin(NamedTuple):
@@ -36,27 +40,17 @@ class Origin(NamedTuple):
     first: State
     position: dict[str, Any] | None = None
     sampled: bool = False
+    carried: Carried | None = None
 
 
-def as_edition(edition: Edition | PathLike | None) -> Edition:
-    if edition is None:
-        return Edition.default()
-    if isinstance(edition, Edition):
-        return edition
-    if isinstance(edition, str) or hasattr(edition, "__fspath__"):
-        return Edition.load(edition)
-    raise error("wrong_type", place="edition", value=brief(edition), example="Edition.short()")
+class _Checkpoint(NamedTuple):
+    """The state after a move that ran users' code, so that going back need not run it again."""
+
+    earlier: _Checkpoint | None
+    state: State
 
 
-def as_seed(seed: Seed | None) -> Seed:
-    if seed is None:
-        return secrets.randbits(48)
-    if not isinstance(seed, str | Integral):
-        raise error("wrong_type", place="seed", value=brief(seed), example="7")
-    return seed if isinstance(seed, str) else int(seed)
-
-
-def _names(players: int | Sequence[str]) -> tuple[str, ...]:
+def checked_names(players: int | Sequence[str]) -> tuple[str, ...]:
     if isinstance(players, str) or not hasattr(players, "__iter__"):
         count = checked_number(players, "players", MIN_PLAYERS, MAX_PLAYERS)
         return tuple(f"Player {seat + 1}" for seat in range(count))
@@ -64,11 +58,11 @@ def _names(players: int | Sequence[str]) -> tuple[str, ...]:
     checked_number(len(names), "players", MIN_PLAYERS, MAX_PLAYERS)
     for name in names:
         if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME or re.search("[\ud800-\udfff]", name):
-            raise error("bad_name", value=brief(repr(name)), limit=MAX_NAME)
+            raise error("bad_name", value=brief(repr(name) if isinstance(name, str) else name), limit=MAX_NAME)
     return tuple(names)
 
 
-def check_fit(setup: Setup, players: int) -> None:
+def _check_fit(setup: Setup, players: int) -> None:
     size, cards = setup.rules.hand_size, len(setup.deck)
     if players * size > cards:
         hint = f"hand_size={cards // players}"
@@ -77,10 +71,23 @@ def check_fit(setup: Setup, players: int) -> None:
         raise error("board_too_small", players=players, cities=len(setup.provinces))
 
 
-class Game(Public, Displayable):
-    """A game of Dynasty. It rolls and deals by itself inside `play`, and stops at the next decision."""
+class Game(Public):
+    """A game of Dynasty. It rolls and deals by itself inside `play`, and stops at the next decision.
 
-    __slots__ = ("_checkpoints", "_origin")
+    `players` is a count or a list of names. `rules` and `edition` may be paths; left out, they are the defaults. A
+    `seed` and the same moves give the same game. `dice` and `deals` are used before the seed's, and `setup` starts
+    the game from a `Position`.
+
+    >>> game = Game(["Olga", "Igor"], seed=7, deals=[[["red 3 merchant"], ["red 2 city"]]])
+    >>> for move in ["tver", "novgorod", "red 3 merchant", "red 2 city +2"]:
+    ...     game.play(move)
+    >>> game.coins
+    (300, 160)
+    """
+
+    __slots__ = ("_checkpoint", "_origin")
+    _checkpoint: _Checkpoint | None
+    _origin: Origin
 
     def __init__(
         self,
@@ -93,52 +100,82 @@ class Game(Public, Displayable):
         deals: Sequence[Sequence[Sequence[str]]] = (),
         setup: Position | None = None,
     ) -> None:
-        names, fixed = _names(players), prepare(as_edition(edition), as_rules(rules))
-        check_fit(fixed, len(names))
+        self._open(checked_names(players), prepare(as_edition(edition), as_rules(rules)), seed, dice, deals, setup)
+
+    def _open(
+        self,
+        names: tuple[str, ...],
+        fixed: Setup,
+        seed: Seed | None,
+        dice: Sequence[int],
+        deals: Sequence[Sequence[Sequence[str]]],
+        position: Position | None,
+        carried: Carried | None = None,
+    ) -> Game:
+        _check_fit(fixed, len(names))
         chance = Chance(
             as_seed(seed),
             [checked_number(face, "dice", 1, 6) for face in checked_list(dice, "dice")],
             [checked_deal(fixed, len(names), deal, "deals") for deal in checked_list(deals, "deals")],
         )
         self._state = state = State(fixed, len(names), chance)
-        if setup is None:
+        if carried:
+            state.tricks, state.memory = carried.tricks, carried.memory_of.memory if carried.memory_of else None
+        if position is None:
             offer_start(state, 0)
-        elif isinstance(setup, Position):
-            apply_position(state, setup)
         else:
-            raise error("wrong_type", place="setup", value=brief(setup), example='Position(owners={"tver": 0})')
-        self._origin = Origin(names, state.copy(), None if setup is None else position_data(setup))
-        # A chain of the states after the moves that ran users' code, so that undo need not run it again.
-        self._checkpoints: tuple[Any, ...] = ()
+            checked_type(position, "setup", Position, 'Position(owners={"tver": 0})')
+            apply_position(state, position, carried.set_up if carried else ())
+        data = None if position is None else position_data(position)
+        self._origin, self._checkpoint = Origin(names, state.copy(), data, carried=carried), None
+        return self
 
     @staticmethod
-    def _from_state(state: State, names: tuple[str, ...]) -> Game:
-        game = _blank(Game)
-        game._state, game._origin, game._checkpoints = state, Origin(names, state.copy(), sampled=True), ()
+    def _sampled(state: State, names: tuple[str, ...]) -> Game:
+        game = blank_game()
+        game._state, game._origin, game._checkpoint = state, Origin(names, state.copy(), sampled=True), None
         return game
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The players' names, by seat."""
         return self._origin.names
 
     @property
     def seed(self) -> Seed:
+        """The seed of the deals and dice: the one given, or else one drawn at random."""
         return self._state.chance.seed
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
+        """Every seat's cards. A bot gets a `view`, which has only its own."""
         return tuple(self._state.hands)
 
     @property
     def moves(self) -> list[Move]:
         """The moves played in this game so far."""
-        return moves_in(self._state.log)[len(moves_in(self._origin.first.log)) :]
+        return self._moves_up_to(self._state.log)
+
+    def _moves_up_to(self, log: Log) -> list[Move]:
+        return moves_in(log)[len(moves_in(self._origin.first.log)) :]
 
     def legal_moves(self) -> list[Move]:
+        """The moves of the seat `to_move`; none once the game is over.
+
+        >>> Game(2, setup=Position(hands=[["red 5 gift"], ["red 1 time"]])).legal_moves()
+        ['red 5 gift', 'red 5 gift +1']
+        """
         return [*self._state.legal]
 
     def play(self, move: Move | str) -> None:
-        """Plays a move or its notation. If it raises, nothing has changed."""
+        """Plays a move or its notation, in English or Russian. A move is whole or not made, even after Ctrl+C.
+
+        >>> game = Game()
+        >>> game.play("Тверь")
+        >>> game.play("tver")
+        Traceback (most recent call last):
+        dynasty_nb.engine.errors.IllegalMove: Tver is already taken: pick a free city. ...
+        """
         state = self._state
         # Moves are made once and reused, so the object itself is usually there, and is the quickest to find.
         for known in state.legal:
@@ -149,42 +186,68 @@ class Game(Public, Displayable):
         log = state.log
         try:
             STEPS[state.phase](state, known)
-        except BaseException:  # a user's rule has failed, or was interrupted
-            self._rewind(moves_in(log))
+            if state.ran_users_code:
+                self._keep_checkpoint()
+        except BaseException:  # a user's rule has failed, or the move was interrupted
+            while self._state is state:
+                try:  # noqa: SIM105 (a second Ctrl+C must not leave half a move, even while `suppress` is entered)
+                    self._become(self._replayed(self._moves_up_to(log)))
+                except KeyboardInterrupt:
+                    pass
             raise
-        if state.ran_users_code:
-            state.ran_users_code = False
-            self._checkpoints = (self._checkpoints, state.copy())
 
-    def undo(self) -> Move:
-        """Takes back the last move, and returns it. The same dice and deals will come again."""
-        if not self.moves:
-            raise error("nothing_to_undo")
-        *kept, last = moves_in(self._state.log)
-        self._rewind(kept)
-        return last
+    def _keep_checkpoint(self) -> None:
+        self._state.ran_users_code = False
+        self._checkpoint = _Checkpoint(self._checkpoint, self._state.copy())
 
-    def _rewind(self, kept: Sequence[Move]) -> None:
-        """Goes back to where only these moves had been played: to a checkpoint, and on from there."""
-        while self._checkpoints and len(moves_in(self._checkpoints[1].log)) > len(kept):
-            self._checkpoints = self._checkpoints[0]
-        self._state = (self._checkpoints[1] if self._checkpoints else self._origin.first).copy()
-        for move in kept[len(moves_in(self._state.log)) :]:
-            self.play(move)
+    def _become(self, other: Game) -> None:
+        self._checkpoint, self._state = other._checkpoint, other._state
 
-    def _after(self, moves: Sequence[Move]) -> Game:
-        """This game from its start, with these moves played."""
-        game = self.copy()
-        game._state, game._checkpoints = self._origin.first.copy(), ()
-        for move in moves:
-            game.play(move)
+    def _replayed(self, moves: Sequence[Move]) -> Game:
+        """Another game, in which only these first moves of this one have been played."""
+        checkpoint = self._checkpoint
+        while checkpoint and len(self._moves_up_to(checkpoint.state.log)) > len(moves):
+            checkpoint = checkpoint.earlier
+        game = blank_game()
+        game._origin, game._checkpoint = self._origin, checkpoint
+        game._state = state = (checkpoint.state if checkpoint else self._origin.first).copy()
+        for move in moves[len(game.moves) :]:
+            STEPS[state.phase](state, move)
+            if state.ran_users_code:
+                game._keep_checkpoint()
         return game
 
+    def undo(self) -> Move:
+        """Takes back the last move, and returns it. The same dice and deals will come again.
+
+        >>> game = Game()
+        >>> game.play("tver")
+        >>> game.undo(), game.owners
+        ('tver', {})
+        """
+        moves = self.moves
+        if not moves:
+            raise error("nothing_to_undo")
+        self._become(self._replayed(moves[:-1]))
+        return moves[-1]
+
+    def after(self, moves: int) -> Game:
+        """A copy of this game as it stood after its first so many moves.
+
+        >>> game = Game()
+        >>> game.play("tver"); game.play("pskov")
+        >>> game.after(1).owners
+        {'tver': 0}
+        """
+        played = self.moves
+        return self._replayed(played[: checked_number(moves, "moves", high=len(played))])
+
     def copy(self) -> Game:
+        """A game that goes on by itself from here, with the same dice and deals to come."""
         twin = _blank(Game)
         twin._state = self._state.copy()
         twin._origin = self._origin
-        twin._checkpoints = self._checkpoints
+        twin._checkpoint = self._checkpoint
         return twin
 
     __copy__ = copy
@@ -196,22 +259,39 @@ class Game(Public, Displayable):
         return self._state, self._origin
 
     def __setstate__(self, values: tuple[State, Origin]) -> None:
-        (self._state, self._origin), self._checkpoints = values, ()
+        (self._state, self._origin), self._checkpoint = values, None
+        self._keep_checkpoint()  # so that a move that fails next can be taken back without running users' code
 
     def view(self, seat: int) -> View:
+        """What one seat can see now."""
         return View(self._state, self._seat(seat), self._origin.names)
 
+    def public_view(self) -> View:
+        """What an onlooker can see now: everything but the hands."""
+        return View(self._state, None, self._origin.names)
+
     def save(self, path: PathLike) -> None:
-        from .record import save_game
+        """Writes the game as JSON. The file shows every hand, and names users' rules without their code.
+
+        >>> Game(seed=7).save("evening.json")
+        >>> Game.load("evening.json").seed
+        7
+        """
+        from ..files.workspace import save_game
 
         save_game(self, path)
 
     @staticmethod
     def load(path: PathLike, *, extras: Sequence[Extra] = ()) -> Game:
         """Opens a save. `extras` are the users' rules that it names."""
-        from .record import load_game
+        from ..files.workspace import load_game
 
-        return load_game(path, extras)[0]
+        return load_game(path, extras).game
+
+    def _repr_html_(self) -> str:
+        from ..draw.summaries import summary
+
+        return summary(self)
 
     def __repr__(self) -> str:
         turn = f"won by {list(self.winners)}" if self.over else f"{self.phase}, seat {self.to_move} to move"
@@ -219,3 +299,8 @@ class Game(Public, Displayable):
 
 
 _blank = object.__new__
+
+
+def blank_game() -> Game:
+    """A game that is yet to be opened."""
+    return _blank(Game)

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
+
+from .errors import Frozen, brief, error, nearest
+from .words import Lookup, fold, known
 
 CARD_NOTATION = re.compile(r"(?P<colour>\D+?) ?(?P<value>\d{1,4}) ?(?P<action>[^+]+?)(?: ?\+ ?(?P<points>\d{1,4}))?")
 
 
-class Move(str):
+class Move(Frozen, str):
     """Any move. Plain moves name a target or `pass`; in an auction they add `points`."""
 
     __slots__ = ("points",)
@@ -18,7 +22,7 @@ class Move(str):
 
     def __new__(cls, notation: str, points: int = 0) -> Move:
         move = super().__new__(cls, notation)
-        move.points = points
+        object.__setattr__(move, "points", points)
         return move
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -26,7 +30,14 @@ class Move(str):
 
 
 class Card(Move):
-    """A card, and the move of playing it. A raised card has `points`, and `card` is the card itself."""
+    """A card, and the move of playing it: its `colour`, printed `value` and `action`.
+
+    A raised card has `points`, which `total` adds to the value; `card` is the card itself, unraised.
+
+    >>> card = Edition.default().deck[0]
+    >>> card, card.colour, card.value, card.action
+    ('red 1 time', 'red', 1, 'time')
+    """
 
     __slots__ = ("action", "card", "colour", "total", "value")
     action: str
@@ -42,9 +53,10 @@ class Card(Move):
 @lru_cache(maxsize=65536)
 def make_card(colour: str, value: int, action: str, points: int) -> Card:
     card = str.__new__(Card, f"{colour} {value} {action}" + (f" +{points}" if points else ""))
-    card.colour, card.value, card.action = sys.intern(colour), value, sys.intern(action)
-    card.points, card.total = points, value + points
-    card.card = make_card(colour, value, action, 0) if points else card
+    parts = {"colour": sys.intern(colour), "value": value, "action": sys.intern(action), "points": points}
+    parts |= {"total": value + points, "card": make_card(colour, value, action, 0) if points else card}
+    for name, part in parts.items():
+        object.__setattr__(card, name, part)
     return card
 
 
@@ -54,7 +66,7 @@ def raised(card: Card, points: int) -> Card:
 
 @lru_cache(maxsize=4096)
 def target_move(target: str | int) -> Move:
-    return Move(target if isinstance(target, str) else f"seat {target}")
+    return Move(target if isinstance(target, str) else f"seat {int(target)}")
 
 
 @lru_cache(maxsize=1024)
@@ -65,13 +77,50 @@ def auction_move(points: int) -> Move:
 PASS = target_move("pass")
 
 
-class Play(NamedTuple):
-    """A card on the table. `total` is None for a discard."""
-
+class _PlayFields(NamedTuple):
     seat: int
     card: Card
     points: int
     total: int | None
 
+
+class Play(Frozen, _PlayFields):
+    """A card on the table: a tuple of `seat`, `card`, the `points` added to it, and its `total`, None for a discard.
+
+    Beside the tuple, `strength` is what it counts for in the trick, or None if it does not count.
+    """
+
+    strength: int | None = None
+
+    @property
+    def move(self) -> Card:
+        """The card with its raise."""
+        return raised(self.card, self.points)
+
     def __str__(self) -> str:
-        return str(raised(self.card, self.points))
+        return str(self.move)
+
+
+def make_play(seat: int, bid: Card, strength: int | None) -> Play:
+    play = Play(seat, bid.card, bid.points, None if strength is None else bid.total)
+    play.__dict__["strength"] = strength
+    return play
+
+
+def parse_card(typed: object, own_actions: Mapping[str, Any]) -> Card | None:
+    """The card, perhaps raised, that the text spells. `own_actions` maps ids to things with a `name`."""
+    found = CARD_NOTATION.fullmatch(fold(typed)[:600])
+    if not found:
+        return None
+    colour, action = found["colour"].strip(), found["action"].strip()
+    own = Lookup({id: thing.name for id, thing in own_actions.items()})
+    action = own.find(action) or known("action").find(action) or action
+    return make_card(known("colour").find(colour) or colour, int(found["value"]), action, int(found["points"] or 0))
+
+
+def find_card(typed: object, deck: Sequence[Card], own_actions: Mapping[str, Any], *, may_raise: bool = False) -> Card:
+    """The deck's card that the text names."""
+    card = typed if isinstance(typed, Card) else parse_card(typed, own_actions)
+    if card is None or card.card not in deck or (card.points and not may_raise):
+        raise error("not_in_deck", value=brief(typed), suggestion=nearest(card or typed, deck))
+    return raised(card.card, card.points)

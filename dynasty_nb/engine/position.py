@@ -4,26 +4,32 @@ from __future__ import annotations
 
 import dataclasses
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
-from . import bidding
+from . import flow, tricks
 from .chance import Deal
-from .errors import brief, error, nearest
-from .moves import Card, Play
-from .notation import find_card
-from .rules import MAX_NUMBER
+from .errors import brief, checked_list, checked_number, error, named_arguments
+from .events import card_event
+from .moves import Card, Play, find_card
 from .setup import Setup
 from .state import State
 
 
+@named_arguments("unknown_key", 'Position(owners={"tver": 0})')
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Position:
-    """A position, named like a game's attributes. What is left out is as at the start of a game.
+    """Where `Game(setup=...)` starts. What is left out is as at the start of a game.
 
-    `trick` lists the cards already on the table, ending just before `to_move`; their raises are taken as paid.
-    With no `owners`, `hands` or `to_move`, the players still pick their start cities.
+    `coins`, `tax` (in per cent) and `hands` have an entry for each seat. `owners` maps cities to seats, `yarlyk` is its
+    holder, `time` a place in the timeline, and `battles` are those left. `trick` lists the cards already on the table,
+    ending just before `to_move`; their raises are taken as paid. With no `owners`, `hands` or `to_move`, the players
+    still pick their start cities.
+
+    >>> game = Game(2, setup=Position(owners={"tver": 0, "moscow": 1}, coins=[50, 900]))
+    >>> game.phase, game.profit(1)
+    ('bid', 120)
     """
 
     coins: Sequence[int] | None = None
@@ -36,30 +42,10 @@ class Position:
     to_move: int | None = None
     trick: Sequence[str | Play] = ()
 
-    def __new__(cls, **values: Any) -> Position:
-        names = [field.name for field in dataclasses.fields(cls)]
-        for name in values:
-            if name not in names:
-                raise error("unknown_key", place="Position", value=name, suggestion=nearest(name, names))
-        return super().__new__(cls)
-
-
-def checked_number(value: Any, place: str, low: int = 0, high: int = MAX_NUMBER) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise error("whole_number", place=place, value=brief(value), low=low, high=high)
-    if not low <= (number := int(value)) <= high:
-        closest = str(min(max(number, low), high))
-        raise error("whole_number", place=place, value=brief(value), low=low, high=high, suggestion=closest)
-    return number
-
-
-def checked_list(value: Any, place: str, seats: int | None = None) -> list[Any]:
-    if isinstance(value, str | Mapping) or not hasattr(value, "__iter__"):
-        raise error("list_expected", place=place, value=brief(value))
-    items = list(value)
-    if seats is not None and len(items) != seats:
-        raise error("one_per_seat", place=place, count=len(items), players=seats)
-    return items
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if isinstance(value, Iterator):  # it would serve one game, and be empty in that game's save
+                object.__setattr__(self, name, checked_list(value, name))
 
 
 def checked_deal(setup: Setup, players: int, hands: Any, place: str, on_table: Mapping[int, Card] = {}) -> Deal:
@@ -76,7 +62,8 @@ def checked_deal(setup: Setup, players: int, hands: Any, place: str, on_table: M
     return deal
 
 
-def apply_position(state: State, position: Position) -> None:
+def apply_position(state: State, position: Position, already_set_up: Collection[str]) -> None:
+    """`already_set_up` are the `setup` rules that have run in the game from which the position comes."""
     setup, players, edition = state.setup, state.players, state.setup.edition
     if position.coins is not None:
         state.coins = [checked_number(coins, "coins") for coins in checked_list(position.coins, "coins", players)]
@@ -92,8 +79,9 @@ def apply_position(state: State, position: Position) -> None:
     if position.battles is not None:
         left = {edition._find("battles", battle) for battle in checked_list(position.battles, "battles")}
         state.battles = tuple(battle for battle in edition.battles if battle in left)
-    if position.owners is None and position.hands is None and position.to_move is None and not position.trick:
-        bidding.offer_start(state, 0)
+    laid = [] if position.trick is None else checked_list(position.trick, "trick")
+    if position.owners is None and position.hands is None and position.to_move is None and not laid:
+        flow.offer_start(state, 0)
         return
     if not isinstance(position.owners, Mapping | None):
         raise error("wrong_type", place="owners", value=brief(position.owners), example='{"tver": 0}')
@@ -101,13 +89,13 @@ def apply_position(state: State, position: Position) -> None:
         state.set_owner(edition._find("cities", city), checked_number(seat, f"owners › {city}", high=players - 1))
     if setup.rules.city_tokens == "one" and any(len(realm) > 1 for realm in state.realms):
         raise error("one_token")
-    _lay_cards(state, position)
+    _lay_cards(state, position, laid, already_set_up)
 
 
-def _lay_cards(state: State, position: Position) -> None:
+def _lay_cards(state: State, position: Position, laid: list[Any], already_set_up: Collection[str]) -> None:
     setup, players = state.setup, state.players
     trick = [
-        find_card(str(bid), setup.deck, setup.own, may_raise=True) for bid in checked_list(position.trick, "trick")
+        find_card(str(bid) if isinstance(bid, Play) else bid, setup.deck, setup.own, may_raise=True) for bid in laid
     ]
     if len(trick) >= players or (trick and position.hands is None):
         raise error("trick_shape")
@@ -118,22 +106,23 @@ def _lay_cards(state: State, position: Position) -> None:
         state.hands = list(checked_deal(setup, players, position.hands, "hands", on_table))
     for seat, bid in on_table.items():
         state.hands[seat] += (bid.card,)
-    bidding.begin(state, leader)
+    flow.begin(state, leader, already_set_up)
     # The cards on the table are played again, so that the rules check them. Their raises are already paid for.
     coins, log = state.coins, state.log
     for seat, bid in on_table.items():
         if setup.pay_at_once:
-            state.coins = [held + bidding.price(state, seat, bid.points) for held in coins]
-        bidding.offer_cards(state, seat)
+            state.coins = [held + tricks.price(state, seat, bid.points) for held in coins]
+        flow.offer_cards(state, seat)
         if bid not in state.legal:
             raise error("trick_illegal", value=bid)
-        bidding.play_card(state, bid)
+        flow.play_card(state, bid)
         state.coins = coins
     if trick:
         state.log = log
-        bidding.offer_cards(state, to_move)
-        for seat, bid in on_table.items():
-            state.log = (state.log, "laid", "lead" if seat == leader else "follow", seat, None, 0, bid)
+        flow.offer_cards(state, to_move)
+        for play in state.plays:
+            rule = "lead" if play.seat == leader else "follow"
+            state.log = (state.log, card_event("laid", rule, play.seat, play.move, play.strength))
 
 
 def position_data(position: Position) -> dict[str, Any]:

@@ -2,12 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any, NamedTuple
+
 from .edition import Edition, Step
-from .errors import brief, error
+from .errors import brief, checked_list, error
 from .events import Event, unroll
-from .moves import Play
+from .moves import PASS, Card, Move, Play
 from .rules import Rules
-from .state import State
+from .state import State, copied_memory
+
+
+class OpenQuestion(NamedTuple):
+    """The `action` that waits for `seat` to pick one of `targets`, or to pass if it `may_pass`.
+
+    `kind` says what the targets are: "city", "battle", "seat" or "other".
+    """
+
+    seat: int
+    action: str
+    kind: str
+    targets: tuple[Move, ...]
+    may_pass: bool
+
+
+class Income(NamedTuple):
+    """What a set of cities brings: its `profit`, and the `bonus_count` by which the markets multiply."""
+
+    profit: int
+    bonus_count: int
 
 
 class Public:
@@ -17,17 +41,24 @@ class Public:
     def _seat(self, seat: int) -> int:
         if seat.__class__ is int and 0 <= seat < self._state.players:
             return seat
-        if isinstance(seat, bool) or seat not in self.seats:
+        if isinstance(seat, bool) or not isinstance(seat, Real) or seat not in self.seats:
             raise error("no_such_seat", value=brief(seat), last=self._state.players - 1)
         return int(seat)
 
     @property
     def rules(self) -> Rules:
+        """The rules that the game is played by."""
         return self._state.setup.rules
 
     @property
     def edition(self) -> Edition:
+        """The box that the game is played with."""
         return self._state.setup.edition
+
+    @property
+    def deck(self) -> tuple[Card, ...]:
+        """The edition's cards, with any that `rules.extras` add. Their order says nothing of the deal."""
+        return self._state.setup.deck
 
     @property
     def timeline(self) -> tuple[Step, ...]:
@@ -36,44 +67,78 @@ class Public:
 
     @property
     def seats(self) -> range:
+        """The seats, from 0. Clockwise is rising order."""
         return range(self._state.players)
 
     @property
     def phase(self) -> str:
-        """One of "start", "bid", "raise", "target" and "over"."""
+        """What is being decided: "start" (a first city), "bid" (a card), "raise" (an auction), "target", or "over"."""
         return self._state.phase
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return self._state.phase == "over"
 
     @property
     def to_move(self) -> int | None:
+        """The seat that must decide now; None once the game is over."""
         return None if self._state.phase == "over" else self._state.to_move
 
     @property
+    def question(self) -> OpenQuestion | None:
+        """Which action wants a target, and from whom. None outside the "target" phase.
+
+        >>> game = Game(2, setup=Position(owners={"pskov": 0}, hands=[["green 2 key"], ["red 1 time"]]))
+        >>> game.play("green 2 key"); game.play("red 1 time")
+        >>> game.question
+        OpenQuestion(seat=0, action='key', kind='city', targets=('novgorod', 'polotsk'), may_pass=True)
+        """
+        state = self._state
+        if state.question is None:
+            return None
+        may_pass = state.legal[-1] == PASS
+        targets = state.legal[:-1] if may_pass else state.legal
+        return OpenQuestion(state.to_move, state.question.rule, state.question.kind, targets, may_pass)
+
+    @property
     def coins(self) -> tuple[int, ...]:
+        """Each seat's coins."""
+        return tuple(self._state.coins)
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """For each seat, what decides the game if it ends now: its coins."""
         return tuple(self._state.coins)
 
     @property
     def tax(self) -> tuple[int, ...]:
-        """Each seat's tax marker, in per cent."""
-        return tuple(self.edition.tax[marker] for marker in self._state.markers)
+        """Each seat's tax marker, in per cent. `tax_rate` gives what a seat would pay."""
+        return tuple(map(self._state.setup.edition.tax.__getitem__, self._state.markers))
 
     @property
     def owners(self) -> dict[str, int]:
-        return dict(self._state.owners)
+        """The seat that holds each city. Free cities are left out."""
+        return self._state.owners.copy()
+
+    @property
+    def realms(self) -> tuple[frozenset[str], ...]:
+        """Each seat's cities, as a set."""
+        return self._state.realms
 
     @property
     def yarlyk(self) -> int | None:
+        """The seat that holds the Yarlyk; None while it is in the bank."""
         return self._state.yarlyk
 
     @property
     def time(self) -> int:
+        """The place of the time token in `timeline`."""
         return self._state.time
 
     @property
     def battles(self) -> tuple[str, ...]:
+        """The battles that are still on the table."""
         return self._state.battles
 
     @property
@@ -84,29 +149,52 @@ class Public:
     @property
     def trick(self) -> tuple[Play, ...]:
         """The cards on the table, from the leader on. They stay there until the action is over."""
-        state = self._state
-        return tuple(
-            Play(seat % state.players, bid.card, bid.points, bid.total if bid.colour == state.trick[0].colour else None)
-            for seat, bid in enumerate(state.trick, state.leader)
-        )
+        return self._state.plays
 
     @property
     def winners(self) -> tuple[int, ...]:
-        coins = self._state.coins
-        return tuple(seat for seat in self.seats if coins[seat] == max(coins)) if self.over else ()
+        """The seats with the best score, once the game is over; until then, none."""
+        scores = self.scores
+        return tuple(seat for seat in self.seats if scores[seat] == max(scores)) if self.over else ()
 
     @property
     def events(self) -> list[Event]:
+        """All that has happened, in order."""
         return unroll(self._state.log)
 
+    @property
+    def memory(self) -> dict[str, Any]:
+        """A copy of what users' rules have kept in `table.memory`."""
+        return copied_memory(self._state.memory or {})
+
     def cities(self, seat: int) -> list[str]:
+        """The seat's cities, in the edition's order."""
         return sorted(self._state.realms[self._seat(seat)], key=self._state.setup.order.__getitem__)
 
+    def tracks(self, seat: int) -> dict[str, int]:
+        """For each good that the seat has, how many steps its marker has moved."""
+        return self._state.setup.tracks(self._state.realms[self._seat(seat)])
+
     def profit(self, seat: int) -> int:
+        """What the Merchant would pay the seat, before tax."""
         return self._state.setup.income(self._state.realms[self._seat(seat)])[0]
 
     def bonus_count(self, seat: int) -> int:
+        """The number by which Kazan, Sarai and Bakhchisarai multiply their bonus for the seat."""
         return self._state.setup.income(self._state.realms[self._seat(seat)])[1]
+
+    def income_of(self, cities: Iterable[str]) -> Income:
+        """What these cities would bring to whoever held just them.
+
+        >>> Game().income_of(["tver", "moscow"])
+        Income(profit=160, bonus_count=2)
+        """
+        setup = self._state.setup
+        return Income(*setup.income(frozenset(map(setup.edition.find_city, checked_list(cities, "cities")))))
+
+    def tax_rate(self, seat: int) -> int:
+        """The per cent of a taxed income that the seat would pay now."""
+        return self._state.tax_rate(self._seat(seat))
 
     def targets(self, seat: int) -> tuple[str, ...]:
         """The cities at which the seat may aim City, Key or an annexation."""

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterable, Sequence
-from numbers import Integral
+import os
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .display import Displayable
-from .errors import DynastyError, Problem, brief, error, nearest, problem
+from .errors import MAX_NUMBER, DynastyError, Problem, brief, checked_number, error, named_arguments, nearest, problem
 from .extras import Extra, checked_extras
-from .files import PathLike
 
-READINGS: dict[str, tuple[str | bool, ...]] = {
+PathLike = str | os.PathLike[str]
+READINGS: Mapping[str, tuple[str | bool, ...]] = {
     "action_from": ("lead", "winner"),
     "raising": ("on_play", "auction"),
     "raise_paid_by": ("all", "winner"),
@@ -23,12 +22,11 @@ READINGS: dict[str, tuple[str | bool, ...]] = {
     "last_city": ("reenter", "safe"),
     "city_tokens": ("unlimited", "one"),
 }
-HOUSE_RULES: dict[str, tuple[str | bool, ...]] = {
+HOUSE_RULES: Mapping[str, tuple[str | bool, ...]] = {
     "campaign": ("printed", "relay", "as_city"),
     "tax_reset": ("never", "on_loss", "at_max"),
 }
-SWITCHES = READINGS | HOUSE_RULES
-MAX_NUMBER = 1_000_000_000
+SWITCHES = {**READINGS, **HOUSE_RULES}
 NUMBERS = {
     "start_coins": (0, MAX_NUMBER),
     "hand_size": (1, 1000),
@@ -41,12 +39,8 @@ NUMBERS = {
     "sarai": (0, MAX_NUMBER),
     "bakhchisarai": (0, MAX_NUMBER),
 }
+MARKETS = ("kazan", "sarai", "bakhchisarai")  # each is a card, and the number that is its bonus
 SETTINGS = (*SWITCHES, *NUMBERS)
-
-
-def unknown_names(names: Iterable[str]) -> list[Problem]:
-    allowed = (*SETTINGS, "extras")
-    return [problem("unknown_rule", value=brief(n), suggestion=nearest(n, allowed)) for n in names if n not in allowed]
 
 
 def value_problems(name: str, value: Any) -> list[Problem]:
@@ -58,17 +52,41 @@ def value_problems(name: str, value: Any) -> list[Problem]:
         return [
             problem("unknown_value", place=name, value=brief(value), choices=spelt, suggestion=nearest(value, spelt))
         ]
-    low, high = NUMBERS[name]
-    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
-    if is_whole and low <= value <= high:
-        return []
-    closest = str(min(max(value, low), high)) if is_whole else None
-    return [problem("whole_number", place=name, value=brief(value), low=low, high=high, suggestion=closest)]
+    try:
+        checked_number(value, name, *NUMBERS[name])
+    except DynastyError as failure:
+        return list(failure.problems)
+    return []
 
 
+@named_arguments("unknown_rule", "Rules(raise_price=50)")
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
-class Rules(Displayable):
-    """An immutable set of rules. The defaults are our reading of the article, with no house rules."""
+class Rules:
+    """An immutable set of rules. The defaults are our reading of the article, with no house rules.
+
+    Disputed readings, the default first:
+        `action_from`    "lead", "winner": whose card is carried out
+        `raising`        "on_play", "auction": when cards are raised
+        `raise_paid_by`  "all", "winner": who pays for a raise
+        `follow_colour`  True, False: whether the led colour must be followed
+        `clash_tie`      "reroll", "defender": what equal dice mean in a clash
+        `tax_rises`      "on_repeat", "on_takeover", "for_payers": when and whose tax rises
+        `market_bonus`   "per_kind", "per_city": what the markets pay a bonus for
+        `last_city`      "reenter", "safe": whether a player's only city can be taken
+        `city_tokens`    "unlimited", "one": how many cities a player can hold
+    The author's house rules:
+        `campaign`       "printed", "relay", "as_city": what happens when the battles run out
+        `tax_reset`      "never", "on_loss", "at_max": when a tax marker returns to its first step
+    Numbers:
+        `start_coins`, `hand_size`, `raise_price` (for a point), `max_value` (to which a card can be raised),
+        `treasure`, `gift`, `moscow_roll` (the least that takes Moscow),
+        and the markets' bonuses `kazan`, `sarai` and `bakhchisarai`
+    Your own:
+        `extras`         functions under @card, @event or @rule
+
+    >>> Rules(campaign="relay").replace(raise_price=50)
+    Rules(campaign='relay', raise_price=50)
+    """
 
     action_from: str = "lead"
     raising: str = "on_play"
@@ -93,11 +111,6 @@ class Rules(Displayable):
     bakhchisarai: int = 10
     extras: Sequence[Extra] = ()
 
-    def __new__(cls, **settings: Any) -> Rules:
-        if problems := unknown_names(settings):
-            raise DynastyError(*problems)
-        return super().__new__(cls)
-
     def __post_init__(self) -> None:
         if problems := [found for name in SETTINGS for found in value_problems(name, getattr(self, name))]:
             raise DynastyError(*problems)
@@ -105,7 +118,7 @@ class Rules(Displayable):
             object.__setattr__(self, name, int(getattr(self, name)))
         object.__setattr__(self, "extras", checked_extras(self.extras))
 
-    def replace(self, **changes: Any) -> Rules:
+    def replace(self, /, **changes: Any) -> Rules:
         """These rules with some settings changed."""
         return dataclasses.replace(self, **changes)
 
@@ -114,27 +127,41 @@ class Rules(Displayable):
         return {f.name: getattr(self, f.name) for f in dataclasses.fields(self) if getattr(self, f.name) != f.default}
 
     def save(self, path: PathLike) -> None:
-        """Writes these rules as an agreement: a small TOML file."""
-        from .agreement import save_agreement
+        """Writes these rules as an agreement: a small TOML file.
 
-        save_agreement(self, path)
+        >>> Rules(gift=50).save("ours.toml")
+        >>> Rules.load("ours.toml")
+        Rules(gift=50)
+        """
+        from ..files.workspace import save_rules
+
+        save_rules(self, path)
 
     @staticmethod
     def load(path: PathLike, *, extras: Sequence[Extra] = ()) -> Rules:
-        from .agreement import load_agreement
+        """Reads an agreement. `extras` are the users' rules that it names."""
+        from ..files.workspace import load_rules
 
-        return load_agreement(path, extras)
+        return load_rules(path, extras)
+
+    def _repr_html_(self) -> str:
+        from ..draw.summaries import summary
+
+        return summary(self)
 
     def __repr__(self) -> str:
         shown = {name: list(value) if name == "extras" else value for name, value in self.changes().items()}
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
 
+_DEFAULT = Rules()
+
+
 def as_rules(rules: Rules | PathLike | None) -> Rules:
     if rules is None:
-        return Rules()
+        return _DEFAULT
     if isinstance(rules, Rules):
         return rules
-    if isinstance(rules, str) or hasattr(rules, "__fspath__"):
+    if isinstance(rules, str | os.PathLike):
         return Rules.load(rules)
     raise error("wrong_type", place="rules", value=brief(rules), example="Rules(raise_price=50)")

@@ -2,35 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from .actions import BUILT_IN, effect_action
 from .edition import Edition, Effect, Step
 from .errors import error, nearest
 from .extras import HOOKS, Extra
-from .moves import Card, raised
-from .notation import parse_card
+from .moves import Card, parse_card, raised
 from .rules import Rules
-from .table import Table
-from .words import Name, name_of, vocabulary
 
 
 class Setup:
     def __init__(self, edition: Edition, rules: Rules) -> None:
         self.edition, self.rules = edition, rules
         self.own: dict[str, Effect | Extra] = dict(edition.effects)
-        self.actions: dict[str, Callable[[Table, int], Any]] = dict(BUILT_IN)
-        self.actions |= {id: effect_action(effect) for id, effect in edition.effects.items()}
         self.hooks = {hook: [extra for extra in rules.extras if extra.kind == hook] for hook in HOOKS}
         deck, timeline = list(edition.deck), list(edition.timeline)
         for extra in rules.extras:
             if extra.id in self.own:
                 raise error("reserved_id", value=extra.id, suggestion=f"my_{extra.id}")
             self.own[extra.id] = extra
-            if extra.kind not in HOOKS:
-                self.actions[extra.id] = _guarded(extra)
             deck += [self._new_card(extra, typed) for typed in extra.deck]
             if extra.year is not None:
                 later = (at for at, step in enumerate(timeline) if at and (step.year or 0) > extra.year)
@@ -38,13 +29,12 @@ class Setup:
         self.deck, self.timeline = tuple(deck), tuple(timeline)
 
         self.order = {city: at for at, city in enumerate(edition.cities)}
-        self.neighbours = {city: frozenset(edition.board[city]) for city in edition.cities}
         self.provinces = tuple(city for city in edition.cities if city != edition.capital)
 
         self.auction = rules.raising == "auction"
         self.pay_at_once = rules.raise_paid_by == "all"
         self.priced_by_hooks = bool(self.hooks["price"])
-        self.unusual_hands = not rules.follow_colour or self.priced_by_hooks or len(set(deck)) < len(deck)
+        self.usual_bids = rules.follow_colour and not self.priced_by_hooks and len(set(deck)) == len(deck)
         self.most_points = 0 if self.auction else max(0, rules.max_value - min(card.value for card in deck))
         # bids[points][card]: the ways to play a card for someone who can afford that many points
         ladders = {
@@ -56,6 +46,7 @@ class Setup:
 
         self.income = lru_cache(maxsize=1 << 14)(self._income)
         self.border = lru_cache(maxsize=1 << 12)(self._border)
+        self.known_options: dict[object, Any] = {}  # kept by `options`
 
     def _new_card(self, extra: Extra, typed: str) -> Card:
         card = parse_card(f"{typed} {extra.id}", {extra.id: extra})
@@ -64,7 +55,7 @@ class Setup:
             raise error("extra_card", place=extra.id, value=typed, suggestion=guess)
         return card
 
-    def steps(self, realm: frozenset[str]) -> dict[str, int]:
+    def tracks(self, realm: frozenset[str]) -> dict[str, int]:
         """Where the marker of each good that the realm has stands."""
         steps: dict[str, int] = {}
         for id in realm:
@@ -74,28 +65,22 @@ class Setup:
 
     def _income(self, realm: frozenset[str]) -> tuple[int, int]:
         """A realm's profit and bonus count."""
-        steps = self.steps(realm)
+        steps = self.tracks(realm)
         profit = sum([good.value(steps.get(id, 0)) for id, good in self.edition.goods.items()])
         return profit, len(realm if self.rules.market_bonus == "per_city" else steps)
+
+    def realm_after(self, realm: frozenset[str], city: str) -> frozenset[str]:
+        """The cities of a player who takes one more."""
+        return frozenset((city,)) if self.rules.city_tokens == "one" else realm | {city}
 
     def _border(self, realm: frozenset[str]) -> tuple[str, ...]:
         if not realm:
             return self.provinces
-        neighbours = self.neighbours
+        neighbours = self.edition.neighbours
         return tuple(sorted(realm.union(*[neighbours[city] for city in realm]) - realm, key=self.order.__getitem__))
-
-    def name(self, action: str) -> Name:
-        """The name of a card, event or user's rule."""
-        if action in self.own:
-            return self.own[action].name
-        return name_of("action" if action in vocabulary()["action"] else "event", action)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return prepare, (self.edition, self.rules)
-
-
-def _guarded(extra: Extra) -> Callable[[Table, int], Any]:
-    return lambda table, winner: table._call(extra, winner)
 
 
 @lru_cache(maxsize=32)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from .chance import Chance
-from .events import EMPTY, Log, chain, unroll
-from .moves import Card, Move
+from .errors import brief, error, reason_of
+from .events import EMPTY, Event, Log, card_event, chain, unroll
+from .moves import Card, Move, Play, make_play
+from .setup import Setup
 
-if TYPE_CHECKING:
-    from .setup import Setup
-
+_ATOMS = frozenset((int, float, bool, str, type(None), Card, Move))
 Snapshot = tuple[Any, ...]
 
 
@@ -27,15 +27,28 @@ class Question(NamedTuple):
     rolls: list[int]  # those made since `before`
 
 
-def _copied(memory: dict[str, Any]) -> dict[str, Any]:
-    return {key: value if isinstance(value, int | str) else deepcopy(value) for key, value in memory.items()}
+def copied_memory(memory: dict[str, Any]) -> dict[str, Any]:
+    """A deep copy, made quickly where the values are flat."""
+    copy = {}
+    for key, value in memory.items():
+        kind = type(value)
+        if kind in _ATOMS:
+            copy[key] = value
+        elif kind in (list, set, dict) and _ATOMS.issuperset(map(type, value.values() if kind is dict else value)):
+            copy[key] = value.copy()
+        else:
+            try:
+                copy[key] = deepcopy(value)
+            except Exception as cause:
+                raise error("memory_not_copied", key=brief(key), reason=reason_of(cause)) from cause
+    return copy
 
 
 class State:
     __slots__ = (
         "battles", "chance", "coins", "dealt", "hands", "leader", "legal", "log", "markers", "memory", "owners",
-        "passed", "phase", "players", "question", "ran_users_code", "realms", "rolled", "setup", "time", "to_move",
-        "trick", "tricks", "yarlyk",
+        "passed", "phase", "players", "plays", "question", "ran_users_code", "realms", "rolled", "setup", "time",
+        "to_move", "trick", "tricks", "yarlyk",
     )  # fmt: skip
 
     def __init__(self, setup: Setup, players: int, chance: Chance) -> None:
@@ -53,7 +66,8 @@ class State:
         self.rolled = self.dealt = self.tricks = 0
         self.phase = "start"
         self.to_move = self.leader = 0
-        self.trick: tuple[Card, ...] = ()
+        self.trick: tuple[Card, ...] = ()  # the cards on the table, with their raises
+        self.plays: tuple[Play, ...] = ()  # the same, each with its seat and strength
         self.passed: tuple[int, ...] = ()
         self.legal: tuple[Move, ...] = ()
         self.question: Question | None = None
@@ -72,7 +86,7 @@ class State:
         twin.yarlyk = self.yarlyk
         twin.time = self.time
         twin.battles = self.battles
-        twin.memory = _copied(self.memory) if self.memory else None
+        twin.memory = copied_memory(self.memory) if self.memory else None
         twin.log = self.log
         twin.rolled = self.rolled
         twin.dealt = self.dealt
@@ -81,6 +95,7 @@ class State:
         twin.to_move = self.to_move
         twin.leader = self.leader
         twin.trick = self.trick
+        twin.plays = self.plays
         twin.passed = self.passed
         twin.legal = self.legal
         twin.question = self.question
@@ -89,7 +104,7 @@ class State:
 
     def snapshot(self) -> Snapshot:
         """All that an action can change. It holds nothing hidden."""
-        memory = _copied(self.memory) if self.memory else None
+        memory = copied_memory(self.memory) if self.memory else None
         return (
             self.log, self.coins.copy(), memory,
             self.markers, self.owners, self.realms, self.yarlyk, self.time, self.battles, self.rolled,
@@ -101,7 +116,7 @@ class State:
             self.markers, self.owners, self.realms, self.yarlyk, self.time, self.battles, self.rolled,
         ) = snapshot  # fmt: skip
         self.coins = coins.copy()
-        self.memory = _copied(memory) if memory else None
+        self.memory = copied_memory(memory) if memory else None
 
     def set_owner(self, city: str, seat: int | None) -> None:
         owners, realms = self.owners.copy(), [*self.realms]
@@ -131,7 +146,7 @@ class State:
     def roll(self, seat: int, rule: str) -> int:
         face = self.chance.die(self.rolled)
         self.rolled += 1
-        self.log = (self.log, "roll", rule, seat, None, face, None)
+        self.log = (self.log, ("roll", rule, seat, None, face, None))
         return face
 
     # The log is a chain too deep for pickle, so it travels as a list.
@@ -143,11 +158,44 @@ class State:
         return values
 
     def __setstate__(self, values: dict[str, Any]) -> None:
+        if "plays" not in values:
+            values = _with_strengths(values)
         for name, value in (values | {"log": chain(values["log"])}).items():
             setattr(self, name, value)
         if self.question:
             events, *rest = self.question.before
             self.question = self.question._replace(before=(chain(events), *rest))
+
+
+def _with_strengths(values: dict[str, Any]) -> dict[str, Any]:
+    """Completes a state pickled before strengths were recorded, when just the cards of the led colour counted."""
+
+    def plays(leader: int, trick: tuple[Card, ...]) -> tuple[Play, ...]:
+        return tuple(
+            make_play(seat % values["players"], card, card.total if card.colour == trick[0].colour else None)
+            for seat, card in enumerate(trick, leader)
+        )
+
+    def completed(events: list[Any]) -> list[Any]:
+        entries: list[Event | tuple[Any, ...]] = []
+        for event in events:
+            if event.rule == "lead":
+                led = event.detail
+            if event.rule in ("lead", "follow"):
+                strength = plays(0, (led, event.detail))[1].strength
+                entries.append(card_event(event.kind, event.rule, event.seat, event.detail, strength))
+            else:
+                entries.append((*event, plays(event.other, event.detail[1])) if event.kind == "trick" else event)
+        return entries
+
+    if question := values["question"]:
+        events, *rest = question.before
+        question = question._replace(before=(completed(events), *rest))
+    return values | {
+        "plays": plays(values["leader"], values["trick"]),
+        "log": completed(values["log"]),
+        "question": question,
+    }
 
 
 _blank = object.__new__

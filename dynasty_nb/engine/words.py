@@ -2,25 +2,61 @@
 
 from __future__ import annotations
 
-import tomllib
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from .errors import brief, nearest
 
-DATA = Path(__file__).parent / "data"
+# How moves and positions may be typed: the English name, the Russian name, then other accepted spellings.
+SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
+    "action": {
+        "city": ("City", "Город"),
+        "key": ("Key", "Ключ", "Ключ от города", "Ключи от города"),
+        "merchant": ("Merchant", "Купец"),
+        "kazan": ("Kazan", "Казань"),
+        "sarai": ("Sarai", "Сарай"),
+        "bakhchisarai": ("Bakhchisarai", "Бахчисарай"),
+        "campaign": ("Campaign", "Поход"),
+        "treasure": ("Treasure", "Клад"),
+        "gift": ("Gift", "Подарок"),
+        "yarlyk": ("Yarlyk", "Ярлык", "Налог", "Ярлык или налог"),
+        "time": ("Time", "Время"),
+    },
+    "event": {
+        "nothing": ("nothing", "ничего"),
+        "annex": ("annexation", "присоединение", "присоединить город"),
+        "gain": ("gain", "доход"),
+        "all_pay": ("all pay", "все платят"),
+        "all_collect": ("all collect", "все получают прибыль"),
+        "yarlyk_returns": ("Yarlyk returns", "ярлык возвращается"),
+        "end": ("end", "конец"),
+    },
+    "colour": {
+        "red": ("red", "красный", "красная", "красные"),
+        "blue": ("blue", "синий", "синяя", "синие"),
+        "green": ("green", "зелёный", "зелёная", "зелёные"),
+        "yellow": ("yellow", "жёлтый", "жёлтая", "жёлтые"),
+        "black": ("black", "чёрный", "чёрная", "чёрные"),
+        "white": ("white", "белый", "белая", "белые"),
+    },
+    "move": {
+        "pass": ("pass", "пас"),
+    },
+}
 _FOLDED = str.maketrans({"ё": "е", "_": " ", "\u200b": None, "\ufeff": None, "’": "'"})
 
 
 class Name(NamedTuple):
+    """A name in English (`en`) and in Russian (`ru`). Call it with a language to get one of the two."""
+
     en: str
     ru: str
 
     @classmethod
     def of(cls, en: str, ru: str, fallback: str = "") -> Name:
+        """A name in which one language stands in for the other if that is missing."""
         return cls(en or ru or fallback, ru or en or fallback)
 
     def __call__(self, lang: str) -> str:
@@ -58,14 +94,6 @@ class Lookup:
 
 
 @cache
-def vocabulary() -> dict[str, dict[str, list[str]]]:
-    return tomllib.loads((DATA / "words.toml").read_text(encoding="utf-8"))
-
-
-@cache
 def known(kind: str) -> Lookup:
-    return Lookup(vocabulary()[kind])
-
-
-def name_of(kind: str, id: str) -> Name:
-    return Name(*vocabulary()[kind].get(id, [id, id])[:2])
+    """Finds a built-in action, event, colour or move by any of its spellings."""
+    return Lookup(SPELLINGS[kind])

@@ -18,10 +18,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ..engine.errors import DynastyError, IllegalMove, error
+from ..bots.match import play_out
+from ..engine.errors import DynastyError, IllegalMove, error, reason_of
 from ..engine.game import Game
 from ..text import language, say, use_language
-from .plan import MOVES_PER_TRICK_CAP, draw_starts, fresh_bot, reason_of
+from .plan import draw_starts, fresh_bot
 
 LOADING_SECONDS = 60  # to start Python, or to import what a bot needs
 
@@ -106,17 +107,13 @@ def _play(order: tuple[Any, ...], tell: Callable[[str, Any], None]) -> None:
         for place, bot in enumerate(packed):
             tell("loading", place)
             bots.append(fresh_bot(pickle.loads(bot), f"{seed}/{place}"))
-        for _ in range(max_tricks * MOVES_PER_TRICK_CAP):
-            if (seat := game.to_move) is None or game.tricks >= max_tricks:
-                break
-            tell("thinking", seat)
-            game.play(bots[seat].choose(game.view(seat)))
+        play_out(game, bots, game.names, max_tricks, before_move=lambda seat: tell("thinking", seat))
         tell("done", game.winners)
-    except IllegalMove as refusal:
-        tell("failed", say("lab.illegal", reason=refusal))
-    except BaseException as cause:  # a bot may even call exit()
-        rule_failed = isinstance(cause, DynastyError) and cause.problems[0].id == "extra_failed"
-        tell("error" if rule_failed else "failed", reason_of(cause))
+    except BaseException as failure:  # a bot may even call exit()
+        message = failure.problems[0].id if isinstance(failure, DynastyError) else ""
+        cause = (failure.__cause__ if message == "bot_failed" else None) or failure
+        reason = say("lab.illegal", reason=cause) if isinstance(cause, IllegalMove) else str(reason_of(cause))
+        tell("error" if message == "extra_failed" else "failed", reason)
 
 
 def _serve() -> None:

@@ -9,20 +9,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
-from ..bots import BotLike
+from ..bots.players import BotLike
+from ..draw.summaries import summary
 from ..engine.chance import Seed
-from ..engine.display import Presenter
 from ..engine.edition import Edition
-from ..engine.errors import brief, error, nearest
-from ..engine.files import PathLike
+from ..engine.errors import brief, checked_choice, checked_flag, checked_list, error
 from ..engine.game import Game
-from ..engine.position import checked_list
-from ..engine.rules import NUMBERS, Rules, as_rules
+from ..engine.rules import NUMBERS, PathLike, Rules, as_rules
 from ..text import language, say
 from ..text.log import Narrator
-from .measures import MEASURES
+from .measures import MEASURES, label
 from .plan import Plan, UserMeasure, UserMeasures
-from .report import Result, html_table, label, shown
+from .report import Result, html_table, shown
 from .runner import Progress, run
 from .simulation import THREE_STEADY, Runs
 from .statistics import differences, mean_interval
@@ -34,7 +32,7 @@ Side = Rules | Edition | PathLike | tuple[Rules, Edition]
 
 
 class Parting(NamedTuple):
-    """One seed under both sides, stopped before the first move at which the two part; and what each then played."""
+    """One seed as the games `base` and `variant`, stopped before they part with `base_move` and `variant_move`."""
 
     base: Game
     variant: Game
@@ -45,9 +43,10 @@ class Parting(NamedTuple):
         return self.html()
 
     def html(self, lang: str | None = None) -> str:
+        """The position, and what followed on each side."""
         lang, columns = language(lang), []
         for game, move in ((self.base.copy(), self.base_move), (self.variant.copy(), self.variant_move)):
-            narrator, seen = Narrator(game._state.setup, game.names, lang), len(game.events)
+            narrator, seen = Narrator.of(game, lang), len(game.events)
             lines = [f"{narrator.names[game.to_move or 0]}: {narrator.move(move)}."]
             game.play(move)
             lines += [line.text for line in narrator.lines(game.events[seen:])]
@@ -56,14 +55,14 @@ class Parting(NamedTuple):
             "lab.parting", lang, move=len(self.base.moves) + 1, trick=self.base.tricks + (self.base.phase != "target")
         )
         table = html_table([say("lab.base", lang), say("lab.variant", lang)], [columns])
-        return f"<p>{escape(title)}</p>{table}{Presenter.html(self.base, lang)}"
+        return f"<p>{escape(title)}</p>{table}{summary(self.base, lang)}"
 
 
 def run_with_skill(
     plans: Sequence[Plan], games: int, jobs: int | None, progress: Progress, skill: bool
 ) -> list[pd.DataFrame]:
     """Equal bots show nothing of skill, so then each seed is played once more against careless rivals."""
-    if not skill or plans[0].is_mixed:
+    if not checked_flag(skill, "skill") or plans[0].is_mixed:
         return run(plans, games, jobs, progress)
     frames = run([*plans, *(plan.for_skill() for plan in plans)], games, jobs, progress)
     return [frame.assign(skill=extra["skill"]) for frame, extra in zip(frames, frames[len(plans) :], strict=False)]
@@ -107,6 +106,7 @@ class Comparison(Result):
         return parting
 
     def plot(self, lang: str | None = None) -> Plot:
+        """Each measure's difference, with its interval."""
         from .plots import differences_plot
 
         return differences_plot(self.frame, [label(name, lang) for name in self.frame.index], lang)
@@ -128,7 +128,8 @@ class Comparison(Result):
 
 
 def _outward(game: Game) -> tuple[Any, ...]:
-    return game.phase, game.to_move, game.coins, game.tax, game.owners, game.battles, game.yarlyk, game._state.rolled
+    rolls = sum(event.kind == "roll" for event in game.events)
+    return game.phase, game.to_move, game.coins, game.tax, game.owners, game.battles, game.yarlyk, rolls
 
 
 def compare(
@@ -146,7 +147,12 @@ def compare(
     skill: bool = True,
     progress: Progress = True,
 ) -> Comparison:
-    """Plays the same seeds under two sides. A side is `Rules`, an `Edition`, or a pair `(rules, edition)`."""
+    """Plays the same seeds under two sides. A side is `Rules`, an `Edition`, or a pair `(rules, edition)`.
+
+    >>> result = compare(Rules(), Rules(treasure=500), games=4, edition=Edition.short(), progress=False)
+    >>> list(result.frame.columns[:3])
+    ['base', 'variant', 'diff']
+    """
     plans: list[Plan] = []
     for side in (base, variant):
         parts = side if isinstance(side, tuple | list) else (side,)
@@ -164,6 +170,7 @@ class Sweep(Result):
         self._number, self._measure, self.frame = number, measure, frame
 
     def plot(self, lang: str | None = None) -> Plot:
+        """The measure along the values, with its interval."""
         from .plots import sweep_plot
 
         return sweep_plot(self.frame, self._number, self._measure, lang)
@@ -188,11 +195,14 @@ def sweep(
     max_tricks: int = 1000,
     progress: Progress = True,
 ) -> Sweep:
-    """Follows one measure along the values of one of the rules' numbers, on shared seeds."""
-    for place, value, choices in (("number", number, NUMBERS), ("measure", measure, MEASURES)):
-        if not callable(value) and value not in choices:
-            hint = nearest(value, choices)
-            raise error("unknown_value", place=place, value=brief(value), choices=list(choices), suggestion=hint)
+    """Follows one measure along the values of one of the rules' numbers, on shared seeds.
+
+    >>> list(sweep("gift", [0, 50], "margin", games=2, edition=Edition.short(), progress=False).frame.index)
+    [0, 50]
+    """
+    checked_choice(number, "number", NUMBERS)
+    if not callable(measure):
+        checked_choice(measure, "measure", MEASURES)
     if not (steps := checked_list(values, "values")):
         raise error("list_expected", place="values", value=brief(values))
     plans: list[Plan] = []

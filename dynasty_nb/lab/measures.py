@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ..engine.events import BANK, Event
 from ..engine.game import Game
+from ..text import say
 
 TAX_POINTS = 10  # `tax_over_time` has this many equal parts of the game, and the start
 _CHANGES = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", "end"))
@@ -34,6 +35,10 @@ MEASURES = {
     "unfinished": Measure(0.02, is_share=True),
 }
 USERS_MEASURE = Measure(0.05, relative=True)
+
+
+def label(measure: str, lang: str | None = None) -> str:
+    return say(f"lab.{measure}", lang) if measure in MEASURES else str(measure)
 
 
 def win_share(winners: Sequence[int], seat: int) -> float:

@@ -10,16 +10,15 @@ import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from .. import bots as players
-from ..bots import BotLike
-from ..engine.chance import Seed, stream
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError, IllegalMove, brief, error, nearest
-from ..engine.files import PathLike
-from ..engine.game import Game, as_edition, as_seed
+from ..bots import players
+from ..bots.match import play_out
+from ..bots.players import BotLike
+from ..engine.chance import Seed, as_seed, stream
+from ..engine.edition import Edition, as_edition
+from ..engine.errors import brief, checked_choice, checked_list, checked_number, error, reason_of
+from ..engine.game import Game
 from ..engine.moves import Move
-from ..engine.position import checked_list, checked_number
-from ..engine.rules import Rules, as_rules
+from ..engine.rules import PathLike, Rules, as_rules
 from ..engine.view import View
 from .measures import MEASURES, measure, win_share
 
@@ -27,7 +26,6 @@ Row = dict[str, Any]
 UserMeasure = Callable[[Game], float | None]
 UserMeasures = Mapping[str, UserMeasure] | Sequence[UserMeasure]
 CARELESSNESS = 0.2  # the share of moves that the rivals make at random when skill is measured
-MOVES_PER_TRICK_CAP = 200  # a user's action could ask for targets for ever
 COLUMNS = ("seed", "bots", "starts", "winners", "coins", "moves", "finished", "fingerprint", "tax_over_time", *MEASURES)
 
 
@@ -41,7 +39,11 @@ class _Careless:
 
 def fresh_bot(bot: BotLike, seed: Seed) -> players.Bot:
     """A bot that remembers nothing of earlier games."""
-    return players.make(copy.deepcopy(bot), seed)
+    try:
+        twin = copy.deepcopy(bot)
+    except Exception as cause:
+        raise error("bot_not_copied", name=players.name_of(bot), reason=reason_of(cause)) from cause
+    return players.make(twin, seed)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -65,16 +67,15 @@ class Plan:
         starts: str = "random",
         measures: UserMeasures = (),
     ) -> Plan:
-        if starts not in (choices := ("random", "bots")):
-            raise error(
-                "unknown_value", place="starts", value=starts, choices=choices, suggestion=nearest(starts, choices)
-            )
         if not isinstance(measures, Mapping):
             listed = [measures] if callable(measures) else checked_list(measures, "measures")
             measures = {}
             for function in listed:
                 name = players.name_of(function)
                 measures[f"{name} {len(measures) + 1}" if name in measures else name] = function
+        for function in measures.values():
+            if not callable(function):
+                raise error("wrong_type", place="measures", value=brief(function), example="[lambda game: game.tricks]")
         for name in measures.keys() & set(COLUMNS):
             raise error("reserved_id", place="measures", value=name, suggestion=f"my_{name}")
         plan = Plan(
@@ -83,7 +84,7 @@ class Plan:
             as_edition(edition),
             as_seed(seed),
             checked_number(max_tricks, "max_tricks", 1),
-            starts == "random",
+            checked_choice(starts, "starts", ("random", "bots")) == "random",
             dict(measures),
         )
         for bot in plan.bots:
@@ -113,25 +114,12 @@ class Plan:
         outside = random.getstate()
         random.seed(game.seed)  # users' bots often draw from the global stream
         try:
-            self._play_out(game, seated, places)
+            if self.random_starts:
+                draw_starts(game)
+            play_out(game, seated, [players.name_of(self.bots[place]) for place in places], self.max_tricks)
         finally:
             random.setstate(outside)
         return game
-
-    def _play_out(self, game: Game, seated: list[players.Bot], places: list[int]) -> None:
-        if self.random_starts:
-            draw_starts(game)
-        for _ in range(self.max_tricks * MOVES_PER_TRICK_CAP):
-            seat = game.to_move
-            if seat is None or (game.tricks >= self.max_tricks and game.phase != "target"):
-                break
-            try:
-                game.play(seated[seat].choose(game.view(seat)))
-            except Exception as cause:
-                if isinstance(cause, DynastyError) and not isinstance(cause, IllegalMove):
-                    raise
-                name = players.name_of(self.bots[places[seat]])
-                raise error("bot_failed", name=name, seed=game.seed, reason=reason_of(cause)) from cause
 
     def row(self, number: int) -> Row:
         game, places = self.play(number), self.places(number)
@@ -156,12 +144,8 @@ class Plan:
 
 def draw_starts(game: Game) -> None:
     chooser = players.make("random", f"{game.seed}/starts")
-    while game.phase == "start":
-        game.play(chooser.choose(game.view(game.to_move or 0)))
-
-
-def reason_of(cause: BaseException) -> str:
-    return str(cause) if isinstance(cause, DynastyError) else f"{type(cause).__name__}: {brief(cause)}"
+    for seat in game.seats:
+        game.play(chooser.choose(game.view(seat)))
 
 
 def _users_measure(name: str, function: UserMeasure, game: Game) -> float:

@@ -12,8 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from ..text import say
-from .measures import MEASURES, TAX_POINTS
-from .report import label
+from .measures import MEASURES, TAX_POINTS, label
 from .statistics import mean_interval
 
 INK, ACCENT, MUTED = "#33302b", "#7b3fa0", "#a09a90"

@@ -12,16 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..engine.files import PathLike, write_atomically
+from ..engine.rules import PathLike
+from ..files.writing import check_ending, write_atomically
 from ..text import fill, say
 from .measures import MEASURES
 
 if TYPE_CHECKING:
     from .plots import Plot
-
-
-def label(measure: str, lang: str | None = None) -> str:
-    return say(f"lab.{measure}", lang) if measure in MEASURES else str(measure)
 
 
 def shown(value: float, measure: str, lang: str | None = None, sign: str = "") -> str:
@@ -59,11 +56,13 @@ class Result:
 
     def to_csv(self, path: PathLike) -> None:
         """Writes `frame`, in the UTF-8 that Excel opens."""
+        check_ending(path, ".csv", ".tsv")
         flat, text = self.frame.reset_index(), io.StringIO()
         csv.writer(text).writerows(map(_csv_cell, row) for row in [flat.columns, *flat.itertuples(index=False)])
         write_atomically(path, text.getvalue().encode("utf-8-sig"))
 
     def html(self, lang: str | None = None) -> str:
+        """The table and the plot, as a notebook shows them."""
         picture = base64.b64encode(self.plot(lang)._repr_png_()).decode()
         image = f'<img alt="{say("lab.plot", lang)}" src="data:image/png;base64,{picture}" style="max-width:100%">'
         return f'<div class="tex2jax_ignore mathjax_ignore">{self._table(lang)}{image}</div>'

@@ -13,12 +13,12 @@ import joblib
 import pandas as pd
 from tqdm import tqdm
 
-from ..engine.errors import brief, error
-from ..engine.position import checked_number
+from ..engine.errors import brief, checked_flag, checked_number, error, is_whole, reason_of
 from ..text import say
-from .plan import COLUMNS, Plan, Row, play_batch, reason_of
+from .plan import COLUMNS, Plan, Row, play_batch
 
 Progress = bool | Callable[[int, int], Any]
+MOST_JOBS = 100_000
 LARGEST_BATCH = 50  # games of all plans together
 
 
@@ -30,9 +30,9 @@ def sendable(thing: object) -> bytes:
 
 
 def worker_count(jobs: int | None) -> int:
-    if jobs is not None and (not isinstance(jobs, int) or jobs == 0):
+    if jobs is not None and (not is_whole(jobs) or not 0 < abs(jobs) <= MOST_JOBS):
         raise error("wrong_type", place="jobs", value=brief(jobs), example="2")
-    return int(joblib.effective_n_jobs(jobs))
+    return int(joblib.effective_n_jobs(None if jobs is None else int(jobs)))
 
 
 def progress_bar(total: int, shown: bool) -> Any:
@@ -44,6 +44,7 @@ def progress_bar(total: int, shown: bool) -> Any:
 def run(plans: Sequence[Plan], games: int, jobs: int | None, progress: Progress) -> list[pd.DataFrame]:
     """A frame for each plan. An interrupt keeps the games that all the plans have finished."""
     games, workers = checked_number(games, "games", 1), worker_count(jobs)
+    progress = progress if callable(progress) else checked_flag(progress, "progress")
     if workers == 1:
         batches = (play_batch(plans, [number]) for number in range(games))
     else:
@@ -51,7 +52,7 @@ def run(plans: Sequence[Plan], games: int, jobs: int | None, progress: Progress)
         slow = any(bot not in ("random", "steady") for bot in plans[0].bots)
         size = max(1, min(LARGEST_BATCH // len(plans) // (10 if slow else 1), games // (4 * workers)))
         tasks = (joblib.delayed(play_batch)(plans, range(at, min(at + size, games))) for at in range(0, games, size))
-        batches = joblib.Parallel(n_jobs=jobs, return_as="generator", batch_size=1)(tasks)
+        batches = joblib.Parallel(n_jobs=workers, return_as="generator", batch_size=1)(tasks)
     done: list[list[Row]] = []
     with warnings.catch_warnings(), progress_bar(games, progress is True) as bar:
         warnings.filterwarnings("ignore", message=".*tasks.*(cancelled|not used)")

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ..bots import BotLike
+from ..bots.players import BotLike
 from ..engine.chance import Seed
 from ..engine.edition import Edition
-from ..engine.files import PathLike
+from ..engine.errors import checked_number
 from ..engine.game import Game
-from ..engine.rules import Rules
+from ..engine.rules import PathLike, Rules
 from ..text import say
-from .measures import MEASURES
+from .measures import MEASURES, label
 from .plan import Plan, UserMeasures
-from .report import Result, html_table, label, shown
+from .report import Result, html_table, shown
 from .runner import Progress, run
 from .statistics import mean_interval
 
@@ -41,9 +41,10 @@ class Runs(Result):
 
     def game(self, number: int) -> Game:
         """Plays one of the games again."""
-        return self._plan.play(number)
+        return self._plan.play(checked_number(number, "number"))
 
     def plot(self, lang: str | None = None) -> Plot:
+        """The games' lengths, and the tax over their course."""
         from .plots import runs_plot
 
         return runs_plot(self.frame, lang)
@@ -72,6 +73,10 @@ def simulate(
     measures: UserMeasures = (),
     progress: Progress = True,
 ) -> Runs:
-    """Plays games between bots, with seats rotated. `measures` are functions from a played game to a number."""
+    """Plays games between bots, with seats rotated. `measures` are functions from a played game to a number.
+
+    >>> simulate(games=4, edition=Edition.short(), progress=False).frame["finished"].tolist()
+    [True, True, True, True]
+    """
     plan = Plan.checked(bots, rules, edition, seed, max_tricks, starts, measures)
     return Runs(plan, run([plan], games, jobs, progress)[0])

@@ -6,6 +6,7 @@ To make them again: python -m dynasty_nb.lab.studies
 from __future__ import annotations
 
 import argparse
+import copy
 import dataclasses
 from functools import cache
 from html import escape
@@ -15,16 +16,16 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from ..engine.edition import Edition
-from ..engine.errors import brief, error, nearest
-from ..engine.files import write_atomically
+from ..engine.errors import checked_choice
 from ..engine.rules import SWITCHES, Rules
+from ..files.writing import write_atomically
 from ..text import say
 from ..text.rulebook import setting_text
 from .boxes import random_board, random_deck
 from .comparison import run_with_skill
-from .measures import MEASURES
+from .measures import MEASURES, label
 from .plan import Plan
-from .report import Result, html_table, label, shown
+from .report import Result, html_table, shown
 from .statistics import differences
 
 if TYPE_CHECKING:
@@ -97,9 +98,7 @@ class Ranking(Result):
 
     def about(self, switch: str, lang: str | None = None) -> Verdicts:
         """The verdict on each other reading of one switch."""
-        if switch not in SWITCHES:
-            hint = nearest(switch, SWITCHES)
-            raise error("unknown_value", place="switch", value=brief(switch), choices=list(SWITCHES), suggestion=hint)
+        checked_choice(switch, "switch", SWITCHES)
         lines = []
         for value in SWITCHES[switch][1:]:
             words = {"finding": self._finding(switch, value, lang), "elsewhere": self._robustness(switch, value, lang)}
@@ -121,6 +120,7 @@ class Ranking(Result):
         return say("lab.does_not_hold" if fails else "lab.holds", lang, fails=fails, checks=int(row["checks"]))
 
     def plot(self, lang: str | None = None) -> Plot:
+        """Each reading's largest change, with its interval."""
         from .plots import differences_plot
 
         return differences_plot(
@@ -143,9 +143,13 @@ class Ranking(Result):
 
 
 @cache
+def _shipped() -> Ranking:
+    return Ranking(pd.read_csv(RESULTS, dtype={"value": str}))
+
+
 def dispute_ranking() -> Ranking:
     """The shipped results: all readings and house rules, by how much they change the game."""
-    return Ranking(pd.read_csv(RESULTS, dtype={"value": str}))
+    return copy.deepcopy(_shipped())  # its frames are the caller's to change
 
 
 if __name__ == "__main__":

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import math
 import queue
+import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from html import escape
+from numbers import Real
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from .. import bots
-from ..bots import BotLike
+from ..bots import players as bots
+from ..bots.players import BotLike
 from ..engine.chance import Seed, stream
 from ..engine.edition import Edition
-from ..engine.errors import DynastyError, error
-from ..engine.files import PathLike
-from ..engine.position import checked_list, checked_number
-from ..engine.rules import Rules
+from ..engine.errors import DynastyError, brief, checked_flag, checked_list, checked_number, error
+from ..engine.rules import PathLike, Rules
 from ..text import say
 from .arena import Arena, Forfeit
 from .measures import win_share
@@ -41,6 +41,7 @@ class Standings(Result):
         self.frame, self._players = frame, players
 
     def plot(self, lang: str | None = None) -> Plot:
+        """Each entrant's share of wins, with its interval."""
         from .plots import standings_plot
 
         return standings_plot(self.frame, 1 / self._players, lang)
@@ -148,7 +149,10 @@ def tournament(
 
     A bot that raises, plays an illegal move or thinks longer than `move_seconds` forfeits, and "steady" takes its seat.
     """
-    named = _named(entrants)
+    if not isinstance(move_seconds, Real) or not move_seconds > 0:
+        raise error("wrong_type", place="move_seconds", value=brief(move_seconds), example="5")
+    named, seconds = _named(entrants), float(min(move_seconds, threading.TIMEOUT_MAX))
+    progress = checked_flag(progress, "progress")
     players = max(2, min(3, len(named))) if players is None else checked_number(players, "players", 2, 6)
     if len(named) < players:
         raise error("few_entrants", least=players)
@@ -156,7 +160,7 @@ def tournament(
     contest = _Tournament(
         named, _schedule(list(named), players, checked_number(games, "games", 1), plan.seed), plan.seed
     )
-    arenas = [Arena(sendable((plan.rules, plan.edition)), max_tricks, move_seconds) for _ in range(worker_count(jobs))]
+    arenas = [Arena(sendable((plan.rules, plan.edition)), plan.max_tricks, seconds) for _ in range(worker_count(jobs))]
     free: queue.SimpleQueue[Arena] = queue.SimpleQueue()
     for arena in arenas:
         free.put(arena)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from ..engine.errors import brief, error, nearest
+from ..engine.errors import checked_choice
 from ..engine.game import Game
 from ..engine.rules import SWITCHES, Rules
 from ..text.rulebook import Entry, entry_for
@@ -44,7 +44,7 @@ class Dispute:
 
     def wordings(self, lang: str) -> list[Entry]:
         """For each reading, the clauses in which it differs from the others."""
-        found = [entry_for(self.rule, game._state.setup, lang) for game in self.start(lang)]
+        found = [entry_for(self.rule, game.edition, game.rules, lang) for game in self.start(lang)]
         shared = set.intersection(*(set(entry.clauses) for entry in found))
         return [entry._replace(clauses=tuple(c for c in entry.clauses if c not in shared)) for entry in found]
 
@@ -55,15 +55,7 @@ def disputes() -> dict[str, Dispute]:
 
 
 def dispute_named(id: str) -> Dispute:
-    if id not in disputes():
-        raise error(
-            "unknown_value",
-            place="dispute",
-            value=brief(id),
-            choices=list(disputes()),
-            suggestion=nearest(id, disputes()),
-        )
-    return disputes()[id]
+    return disputes()[checked_choice(id, "dispute", disputes())]
 
 
 def contested_cities(games: Sequence[Game]) -> tuple[str, ...]:

@@ -1,25 +1,16 @@
-"""A box that is being entered: rows that need not make a valid edition yet, with undo and a copy on disk."""
+"""A box that is being entered: rows that need not make a valid edition yet, with undo."""
 
 from __future__ import annotations
 
 import copy
-import hashlib
 import itertools
-import json
-from pathlib import Path
 from typing import Any
-
-from pydantic import TypeAdapter, ValidationError
 
 from ..engine.edition import Edition
 from ..engine.errors import error
-from ..engine.files import check_format, naming, read_json, write_atomically
-from ..engine.sheets import COLUMNS, Row, from_sheets, to_sheets
+from ..files.sheets import COLUMNS, Row, Sheets, from_sheets, to_sheets
 from ..text import say
-from .storage import home
 
-FORMAT = 1
-Sheets = dict[str, list[Row]]
 # The columns that hold the ids of a sheet's rows.
 REFERENCES = {
     "cities": (("routes", "from"), ("routes", "to"), ("about", "capital")),
@@ -29,10 +20,8 @@ REFERENCES = {
 
 
 class Draft:
-    def __init__(self, edition: Edition, target: Path) -> None:
-        """`target` is the file that the box is meant for: each has a draft of its own."""
+    def __init__(self, edition: Edition) -> None:
         self.sheets: Sheets = to_sheets(edition)
-        self.path = home() / "drafts" / f"{hashlib.sha256(str(target.resolve()).encode()).hexdigest()[:16]}.json"
         self.history: list[Sheets] = []
 
     def edition(self, lang: str) -> Edition:
@@ -106,23 +95,3 @@ class Draft:
         routes = self.sheets["routes"]
         kept = [route for route in routes if set(route.values()) != {start, end}]
         self.sheets["routes"] = kept if len(kept) < len(routes) else [*routes, {"from": start, "to": end}]
-
-    def keep(self) -> None:
-        write_atomically(self.path, json.dumps({"format": FORMAT, "sheets": self.sheets}, ensure_ascii=False))
-
-    def kept(self) -> Sheets | None:
-        """The rows that an earlier editor left, if they differ from these."""
-        if not self.path.exists():
-            return None
-        with naming(self.path):
-            data = read_json(self.path)
-            check_format(data, FORMAT)
-            try:
-                found = TypeAdapter(dict[str, list[dict[str, str | bool | int | float]]]).validate_python(
-                    data.get("sheets")
-                )
-            except ValidationError:
-                found = {}
-            if found.keys() != COLUMNS.keys() or len(found["about"]) != 1:
-                raise error("draft_damaged")
-        return None if found == self.sheets else dict(found)

@@ -9,20 +9,24 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from .. import bots
+from ..bots import players
+from ..bots.match import play_out
 from ..engine.edition import Edition
-from ..engine.errors import brief, error, nearest
+from ..engine.errors import checked_choice
 from ..engine.game import Game
-from ..engine.odds import attack_odds, battle_odds, capital_odds
+from ..engine.options import attack_odds, battle_odds
 from ..engine.rules import Rules
 from ..text import say
 
 __all__ = ["check"]
 TOLERANCE = 0.005  # relative, so that 0.167 passes for 1/6
 BOT_GAMES, BOT_SHARE = 60, 0.6
+MOST_TRICKS = 1000
 
 
 class Mark(NamedTuple):
+    """Whether an answer is `correct`, and the `text` that says so. It is true or false itself."""
+
     correct: bool
     text: str
 
@@ -48,7 +52,7 @@ def _most_between() -> str:
 
 _ANSWERS: dict[str, Callable[[], Any]] = {
     "held_moscow": lambda: attack_odds(Rules(clash_tie="defender"), held=True, capital=True),
-    "three_tries": lambda: 1 - (1 - capital_odds(Rules())) ** 3,
+    "three_tries": lambda: 1 - (1 - attack_odds(Rules(), held=False, capital=True)) ** 3,
     "neva_prize": lambda: (
         max(battle_odds(b) * b.prize for b in Edition.default().battles.values())
         / battle_odds(Edition.default().battles["neva"])
@@ -64,9 +68,9 @@ def _check_bot(bot: Any) -> Mark:
     wins = 0.0
     for number in range(BOT_GAMES):
         game, seat = Game(3, edition=Edition.short(), seed=number), number % 3
-        seated = [bots.make(bot if at == seat else "random", f"{number}/{at}") for at in game.seats]
-        while game.to_move is not None and game.tricks < 1000:
-            game.play(seated[game.to_move].choose(game.view(game.to_move)))
+        entrants = [bot if at == seat else "random" for at in game.seats]
+        seated = [players.make(entrant, f"{number}/{at}") for at, entrant in enumerate(entrants)]
+        play_out(game, seated, [players.name_of(entrant) for entrant in entrants], MOST_TRICKS)
         wins += (seat in game.winners) / max(1, len(game.winners))
     passed = wins / BOT_GAMES >= BOT_SHARE
     return Mark(
@@ -75,21 +79,21 @@ def _check_bot(bot: Any) -> Mark:
 
 
 def check(exercise: str, answer: Any) -> Mark:
-    """Says whether an answer is right, and if not, gives a hint."""
-    names = [*_ANSWERS, "beat_random"]
-    if exercise not in names:
-        raise error(
-            "unknown_value", place="exercise", value=brief(exercise), choices=names, suggestion=nearest(exercise, names)
-        )
+    """Says whether an answer is right, and if not, gives a hint.
+
+    >>> bool(check("three_tries", 1 - (2 / 3) ** 3))
+    True
+    """
+    checked_choice(exercise, "exercise", [*_ANSWERS, "beat_random"])
     if answer is ...:
         return Mark(False, say("exercise.unanswered"))
     if exercise == "beat_random":
         return _check_bot(answer)
     right = _ANSWERS[exercise]()
     if isinstance(right, str):
-        correct = Edition.default()._find("cities", answer) == right
+        correct = Edition.default().find_city(answer) == right
     else:
-        correct = isinstance(answer, Real) and abs(answer - right) <= TOLERANCE * right
+        correct = isinstance(answer, Real) and right * (1 - TOLERANCE) <= answer <= right * (1 + TOLERANCE)
     return Mark(
         bool(correct), say("exercise.right") if correct else say("exercise.wrong", hint=say(f"exercise.{exercise}"))
     )

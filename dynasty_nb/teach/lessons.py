@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
-from ..engine.errors import brief, error, nearest
+from ..engine.errors import checked_choice
 from ..engine.game import Game
-from ..engine.odds import battle_odds, capital_odds
+from ..engine.options import attack_odds, battle_odds
 from ..engine.rules import NUMBERS, Rules
 from ..text import fill, say
 from ..text.log import Narrator
@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
 
 def facts(game: Game) -> dict[str, Any]:
     """All that a goal can ask for or a text can quote, read off the game."""
-    before, events = game._after([]), game.events
+    before, events = game.after(0), game.events
     mine = [e.detail for e in events if e.kind == "move" and e.seat == LEARNER and e.rule in ("lead", "follow")]
     trick = next((e for e in events if e.kind == "trick"), None)
     fought = [game.edition.battles[e.detail] for e in events if e.kind in ("victory", "defeat")]
@@ -36,12 +36,12 @@ def facts(game: Game) -> dict[str, Any]:
         "value": mine[0].value if mine else None,
         "total": mine[0].total if mine else None,
         "paid": sum(e.amount for e in events if e.kind == "pay" and e.rule == "raise"),
-        "bonus": sum(dict(e.detail).get("bonus", 0) for e in events if e.kind == "pay" and isinstance(e.detail, tuple)),
+        "bonus": sum(dict(e.detail).get("bonus", 0) for e in events if e.is_income),
         "rolls": [e.amount for e in events if e.kind == "roll"],
         "rolled": any(e.kind == "roll" for e in events),
         "tied": any(e.rule == "tie" for e in events),
         "average": round(battle_odds(fought[0]) * fought[0].prize) if fought else None,
-        "capital_odds": capital_odds(game.rules),
+        "capital_odds": attack_odds(game.rules, held=False, capital=True),
         "has_capital": game.owners.get(game.edition.capital) == LEARNER,
         "richest": game.coins[LEARNER] > max(game.coins[1:]),
         "over": game.over,
@@ -120,7 +120,7 @@ class Step:
     def all_hints(self, lang: str) -> list[str]:
         """From the gentlest to the answer."""
         game = self.solved_game(lang)
-        narrator = Narrator(game._state.setup, game.names, lang)
+        narrator = Narrator.of(game, lang)
         moves = [narrator.move(move) for move in game.moves if move in self.solution]
         answer = facts(game)[self.question] if self.question else " → ".join(moves)
         return [*(self.words(hint, lang) for hint in self.hints), say("ui.answer", lang, answer=answer)]
@@ -148,11 +148,7 @@ def course() -> tuple[Lesson, ...]:
 
 def lesson_named(id: str) -> Lesson:
     lessons = {lesson.id: lesson for lesson in course()}
-    if id not in lessons:
-        raise error(
-            "unknown_value", place="lesson", value=brief(id), choices=list(lessons), suggestion=nearest(id, lessons)
-        )
-    return lessons[id]
+    return lessons[checked_choice(id, "lesson", lessons)]
 
 
 def lesson_for(rule: str) -> Lesson | None:

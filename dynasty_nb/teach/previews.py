@@ -1,119 +1,98 @@
-"""What an action, target or hint means for a player, in words, from the public state alone."""
+"""What an action, target or hint means for a player, in words, from their view alone."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from fractions import Fraction
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..bots.coach import Hint
-from ..bots.worth import appraiser
-from ..engine.bidding import auction_price, price
+from ..bots.steady import policy_for
 from ..engine.errors import DynastyError
-from ..engine.events import unroll
-from ..engine.moves import PASS, Card, Move
-from ..engine.odds import target_odds
-from ..engine.state import State
-from ..engine.trial import try_action, try_target
+from ..engine.lookahead import Trial, try_action, try_target
+from ..engine.moves import PASS
+from ..engine.options import Option
+from ..engine.view import View
 from ..text import say
 from ..text.log import DIE_FACES, Narrator
 
 
 class Target(NamedTuple):
-    move: Move
     name: str
-    odds: Fraction | None
     gain: str  # short, for the map
     note: str
 
 
-def profit_change(state: State, seat: int, city: str) -> int:
-    income, mine = state.setup.income, state.realms[seat]
-    kept = frozenset() if state.setup.rules.city_tokens == "one" else mine
-    return income(kept | {city})[0] - income(mine)[0]
+def kind_asked(view: View) -> str:
+    """What kind of target the seat to move is picking, if it is picking one."""
+    return view.question.kind if view.question else "city"
 
 
-def target(state: State, move: Move, narrator: Narrator) -> Target:
-    kind, lang = state.question.kind if state.question else "city", narrator.lang
+def target(view: View, option: Option, narrator: Narrator) -> Target:
+    move, kind, lang = option.move, kind_asked(view), narrator.lang
     name = narrator.move(move, kind)
-    if move == PASS or (odds := target_odds(state, move)) is None:
-        gain = "" if move == PASS else _sure_coins(state, state.to_move, lambda: try_target(state, move))
-        return Target(move, name, None, gain, gain)
-    chance = say("ui.sure", lang) if odds == 1 else say("ui.chance", lang, odds=odds)
+    if option.odds is None:
+        gain = "" if move == PASS else _sure_coins(view, view.to_move or 0, lambda: try_target(view, move))
+        return Target(name, gain, gain)
+    chance = say("ui.sure", lang) if option.odds == 1 else say("ui.chance", lang, odds=option.odds)
     if kind == "battle":
-        battle = state.setup.edition.battles[move]
-        faces = "".join(DIE_FACES[face] for face in battle.faces)
+        faces = "".join(DIE_FACES[face] for face in view.edition.battles[move].faces)
         return Target(
-            move,
-            name,
-            odds,
-            str(battle.prize),
-            say("ui.battle_note", lang, faces=faces, chance=chance, prize=battle.prize),
+            name, str(option.gain), say("ui.battle_note", lang, faces=faces, chance=chance, prize=option.gain)
         )
-    gain = f"{profit_change(state, state.to_move, move):+}"
-    return Target(
-        move, name, odds, gain, say("ui.city_note", lang, chance=chance, gain=gain) if state.question else gain
-    )
+    gain = f"{option.gain:+}"
+    return Target(name, gain, say("ui.city_note", lang, chance=chance, gain=gain) if view.question else gain)
 
 
-def _sure_coins(state: State, seat: int, attempt: Callable[[], State]) -> str:
+def _sure_coins(view: View, seat: int, attempt: Callable[[], Trial]) -> str:
     try:
         after = attempt()
     except DynastyError:
         return ""  # a faulty rule is reported when it is really played
-    change = after.coins[seat] - state.coins[seat]
-    return f"{change:+}" if change and after.rolled == state.rolled else ""
+    change = after.coins[seat] - view.coins[seat]
+    return f"{change:+}" if change and not after.used_dice else ""
 
 
-def best_first(state: State, targets: Sequence[Target]) -> list[Target]:
-    worth = appraiser(state.setup, state.players).target
-    return sorted(targets, key=lambda option: -worth(state, option.move))
-
-
-def stake(state: State, seat: int, action: str, narrator: Narrator) -> str:
+def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
     """What winning the action would bring the seat."""
     lang = narrator.lang
     try:
-        after = try_action(state, seat, action)
+        after = try_action(view, seat, action)
     except DynastyError:
         return ""  # a faulty rule is reported when it is really played
     if action == "time":
-        return narrator.step(state.setup.timeline[state.time + 1])
-    if after.rolled != state.rolled or (after.question and after.question.rule in state.setup.own):
+        return narrator.step(view.timeline[view.time + 1])
+    options = [option for option in after.options() if option.odds is not None]
+    if after.used_dice or (after.question and not options):
         return say("ui.stake_open", lang)
-    if after.question:
-        best = best_first(after, [target(after, move, narrator) for move in after.legal if move != PASS])[0]
+    if options:
+        worths = policy_for(view).appraiser.targets(after, options)
+        best = target(after, options[worths.index(max(worths))], narrator)
         return say("ui.stake_target", lang, name=best.name, note=best.note)
-    lines = narrator.lines(unroll(after.log, state.log))
+    lines = narrator.lines(after.new_events)
     if len(lines) > 2 or action == "gift":
-        return say("ui.stake_coins", lang, change=f"{after.coins[seat] - state.coins[seat]:+}")
+        return say("ui.stake_coins", lang, change=f"{after.coins[seat] - view.coins[seat]:+}")
     return " ".join(line.text for line in lines).rstrip(".").removeprefix(f"{narrator.action(action)}: ")
 
 
-def coins_at_stake(state: State, seat: int, action: str) -> str:
+def coins_at_stake(view: View, seat: int, action: str) -> str:
     """The change in the seat's coins if it wins the action, where no dice or choice come into it."""
-    return _sure_coins(state, seat, lambda: try_action(state, seat, action))
+    return _sure_coins(view, seat, lambda: try_action(view, seat, action))
 
 
-def hint_reason(state: State, hint: Hint, narrator: Narrator) -> str:
-    seat, move, lang = state.to_move, hint.move, narrator.lang
+def hint_reason(view: View, hint: Hint, narrator: Narrator) -> str:
+    move, lang = hint.move, narrator.lang
+    option = next(option for option in view.options() if option.move == move)
     if hint.chance is None:
-        option = target(state, move, narrator)
-        key = (
-            "hint_decline"
-            if move == PASS
-            else "hint_start"
-            if state.phase == "start"
-            else "hint_target"
-            if option.note
-            else "hint_own"
-        )
-        return say(f"ui.{key}", lang, note=option.note, routes=len(state.setup.neighbours.get(move, ())))
-    own = move if isinstance(move, Card) else state.trick[(seat - state.leader) % state.players]
-    action = (state.trick[0] if state.trick and state.setup.rules.action_from == "lead" else own).action
-    cost = (price if state.phase == "bid" else auction_price)(state, seat, move.points)
+        note = target(view, option, narrator).note
+        if move == PASS:
+            return say("ui.hint_decline", lang)
+        if view.phase == "start":
+            return say("ui.hint_start", lang, note=note, routes=len(view.edition.neighbours[move]))
+        return say("ui.hint_target" if note else "ui.hint_own", lang, note=note)
+    assert option.stake is not None
+    action = narrator.action(option.stake)
     if not hint.chance:
-        return say("ui.hint_duck", lang, action=narrator.action(action))
-    worth = round(appraiser(state.setup, state.players).action(state, seat, action))
-    values = {"chance": hint.chance, "action": narrator.action(action), "worth": worth, "cost": cost}
-    return say("ui.hint_paid" if move.points else "ui.hint_free", lang, **values)
+        return say("ui.hint_duck", lang, action=action)
+    worth = round(policy_for(view).appraiser.worth_of(option.stake)(view, view.to_move or 0))
+    key = "ui.hint_paid" if move.points else "ui.hint_free"
+    return say(key, lang, chance=hint.chance, action=action, worth=worth, cost=option.price)

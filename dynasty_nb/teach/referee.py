@@ -7,16 +7,13 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..engine.edition import Edition
-from ..engine.errors import DynastyError, IllegalMove, error
-from ..engine.events import unroll
+from ..engine.errors import MAX_NUMBER, DynastyError, IllegalMove
 from ..engine.game import Game
-from ..engine.moves import PASS
-from ..engine.notation import find_card
+from ..engine.lookahead import Trial, try_action
+from ..engine.moves import PASS, find_card
 from ..engine.position import Position
-from ..engine.rules import MAX_NUMBER, SWITCHES, Rules
+from ..engine.rules import SWITCHES, Rules
 from ..engine.setup import prepare
-from ..engine.state import State
-from ..engine.trial import try_action
 from ..text import say
 from ..text.log import Line, Narrator
 from . import previews
@@ -66,7 +63,7 @@ class Referee:
             # Totals decide a trick, however they were reached; and raises on the table have been afforded.
             hands, coins = [[bid.card] for bid in bids], [MAX_NUMBER] * players
             game = self.game(rules.replace(raising="on_play"), hands=hands, to_move=leader, coins=coins)
-            narrator = Narrator(game._state.setup, self.names, self.lang)
+            narrator = Narrator.of(game, self.lang)
             for seat in range(leader, leader + players):
                 try:
                     game.play(bids[seat % players])
@@ -80,14 +77,8 @@ class Referee:
             if not tied:
                 return narrator.lines([won, *paid])
             lines = [Line(say("ui.referee_tie", self.lang, names=tied, total=won.amount), "tie")]
-            lines.append(
-                Line(
-                    say(
-                        f"ui.referee_action_{rules.action_from}", self.lang, action=narrator.action(bids[leader].action)
-                    ),
-                    "action",
-                )
-            )
+            action = narrator.action(won.action or "")
+            lines.append(Line(say(f"ui.referee_action_{rules.action_from}", self.lang, action=action), "action"))
             if rules.raise_paid_by == "all" or not any(bid.points for bid in bids):
                 return lines + narrator.lines(paid)
             return [*lines, Line(say("ui.referee_winner_pays", self.lang), "raise")]
@@ -96,29 +87,24 @@ class Referee:
 
     def action(self, seat: int, action: str) -> Ruling:
         """Who pays whom when this seat wins this card? For a card with targets: what are the odds?"""
-        if action not in prepare(self.edition, self.rules).actions:
-            raise error("unknown_action", value=action)
-
-        def answer(rules: Rules) -> list[Line]:
-            state = self.game(rules)._state
-            return self._outcome(state, try_action(state, seat, action), action)
-
-        return self._ruling(answer)
+        return self._ruling(
+            lambda rules: self._outcome(try_action(self.game(rules).public_view(), seat, action), action)
+        )
 
     def odds(self, seat: int) -> Ruling:
         """The seat's chance at each city in reach, and in each battle."""
         city, campaign = self.action(seat, "city"), self.action(seat, "campaign")
         return Ruling(list(dict.fromkeys(city.lines + campaign.lines)), city.otherwise + campaign.otherwise)
 
-    def _outcome(self, before: State, after: State, action: str) -> list[Line]:
-        narrator = Narrator(before.setup, self.names, self.lang)
-        if after.rolled != before.rolled:
+    def _outcome(self, after: Trial, action: str) -> list[Line]:
+        narrator, question = Narrator.of(after, self.lang), after.question
+        if after.used_dice:
             return [Line(say("ui.stake_open", self.lang), action)]
-        lines = narrator.lines(unroll(after.log, before.log))
-        for move in after.legal if after.question else ():
-            assert after.question is not None
-            option, rule = previews.target(after, move, narrator), after.question.rule
-            if rule in ("city", "campaign") and after.question.kind == "city":
+        lines = narrator.lines(after.new_events)
+        for option in after.options():
+            assert question is not None
+            target, rule, move = previews.target(after, option, narrator), question.action, option.move
+            if rule in ("city", "campaign") and question.kind == "city":
                 rule = "moscow" if move == self.edition.capital else "clash" if move in after.owners else rule
-            lines += [Line(f"{option.name}: {option.note}".rstrip(": "), rule)] if move != PASS else []
+            lines += [Line(f"{target.name}: {target.note}".rstrip(": "), rule)] if move != PASS else []
         return lines

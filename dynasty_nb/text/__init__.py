@@ -14,12 +14,13 @@ import sys
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..engine.errors import DynastyError, Problem, brief, error, nearest
-from ..engine.words import Name, name_of
+from ..engine.errors import DynastyError, Problem, checked_choice
+from ..engine.words import SPELLINGS, Name
 
 LANGUAGES = ("en", "ru")
 MOST_PROBLEMS_SHOWN = 200
@@ -41,15 +42,16 @@ def language(lang: str | None = None) -> str:
     """The language asked for; by default the one from `use_language`, or else the system's."""
     if lang is None:
         return _chosen or system_language()
-    if lang not in LANGUAGES:
-        raise error(
-            "unknown_value", place="lang", value=brief(lang), choices=LANGUAGES, suggestion=nearest(lang, LANGUAGES)
-        )
-    return lang
+    return checked_choice(lang, "lang", LANGUAGES)
 
 
 def use_language(lang: str) -> None:
-    """Sets the language of panels, pictures and errors: "en" or "ru"."""
+    """Sets the language of panels, pictures and errors: "en" or "ru".
+
+    >>> use_language("ru")
+    >>> print(Game().view(0).refusal("moscow"))
+    Москва — столица, с неё начинать нельзя. ...
+    """
     global _chosen
     _chosen = language(lang)
 
@@ -64,6 +66,15 @@ def plural_category(number: int, lang: str) -> str:
     from babel import Locale
 
     return Locale(lang).plural_form(abs(number))
+
+
+def built_in_name(kind: str, id: str) -> Name:
+    """The name of a built-in action, event or colour. Any other goes by its id."""
+    return Name(*SPELLINGS[kind].get(id, (id, id))[:2])
+
+
+def moment(when: datetime, lang: str) -> str:
+    return f"{when:%d.%m.%Y %H:%M}" if lang == "ru" else f"{when:%Y-%m-%d %H:%M}"
 
 
 class _Formatter(string.Formatter):
@@ -81,7 +92,7 @@ class _Formatter(string.Formatter):
         if self._mid_sentence and isinstance(value, str) and value in ("You", "Вы"):
             return value.lower()
         if spec == "colour":
-            return name_of("colour", value)(self.lang)
+            return built_in_name("colour", value)(self.lang)
         if spec in catalogue("noun"):
             forms = catalogue("noun")[spec][self.lang]
             return f"{value} {forms[{'one': 0, 'few': 1}.get(plural_category(value, self.lang), -1)]}"

@@ -6,11 +6,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ..engine.edition import Effect, Step
-from ..engine.events import BANK, Event, Log, newest_first, unroll
+from ..engine.edition import Edition, Effect, Step
+from ..engine.events import BANK, Event
+from ..engine.game import Game
 from ..engine.moves import PASS, Card
-from ..engine.setup import Setup
-from . import say
+from ..engine.rules import Rules
+from ..engine.setup import prepare
+from ..engine.view import View
+from ..engine.words import SPELLINGS
+from . import built_in_name, say
 from .rulebook import effect_text
 
 DIE_FACES = " ⚀⚁⚂⚃⚄⚅"
@@ -24,39 +28,45 @@ class Line(NamedTuple):
     opens_trick: bool = False
 
 
-def colour_symbol(colour: str, setup: Setup) -> str:
+def colour_symbol(colour: str, edition: Edition) -> str:
     if colour in _USUAL_SYMBOLS:
         return _USUAL_SYMBOLS[colour]
-    at = [other for other in setup.edition.colours if other not in _USUAL_SYMBOLS].index(colour)
+    at = [other for other in edition.colours if other not in _USUAL_SYMBOLS].index(colour)
     return _OTHER_SYMBOLS[at % len(_OTHER_SYMBOLS)] + "′" * (at // len(_OTHER_SYMBOLS))
 
 
-def recent_events(log: Log, tricks: int) -> list[Event]:
+def recent_events(events: Sequence[Event], tricks: int) -> Sequence[Event]:
     """The events of the last few tricks that have been won, and all since."""
-    for node in newest_first(log):
-        tricks -= node[1] == "trick"
-        if tricks <= 0 and node[2] == "lead":
-            return unroll(log, node[0])
-    return unroll(log)
+    for at in reversed(range(len(events))):
+        tricks -= events[at].kind == "trick"
+        if tricks <= 0 and events[at].rule == "lead":
+            return events[at:]
+    return events
 
 
 class Narrator:
-    def __init__(self, setup: Setup, names: Sequence[str], lang: str) -> None:
-        self.setup, self.lang = setup, lang
+    def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
+        self.setup, self.lang = prepare(edition, rules), lang
         self.names = [
             say("log.player", lang, number=seat + 1) if name == f"Player {seat + 1}" else name
             for seat, name in enumerate(names)
         ]
 
+    @staticmethod
+    def of(game: Game | View, lang: str) -> Narrator:
+        return Narrator(game.edition, game.rules, game.names, lang)
+
     def say(self, key: str, **values: Any) -> str:
         return say(f"log.{key}", self.lang, **values)
 
     def action(self, id: str) -> str:
-        name = self.setup.name(id)(self.lang)
+        """The name of a card, event or user's rule."""
+        own = self.setup.own.get(id)
+        name = (own.name if own else built_in_name("action" if id in SPELLINGS["action"] else "event", id))(self.lang)
         return name[:1].upper() + name[1:]
 
     def value(self, bid: Card) -> str:
-        return f"{colour_symbol(bid.colour, self.setup)}{bid.value}" + (f"+{bid.points}" if bid.points else "")
+        return f"{colour_symbol(bid.colour, self.setup.edition)}{bid.value}" + (f"+{bid.points}" if bid.points else "")
 
     def move(self, move: str, kind: str = "city") -> str:
         """A move as a player would call it. `kind` is the kind of target that was asked for."""
@@ -113,13 +123,12 @@ class Narrator:
 
     def _trick(self, won: Event, tie: list[Line]) -> list[Line]:
         """The cards, then any tie, then the winner."""
-        action, trick = won.detail
         bids = []
-        for at, bid in enumerate(trick, won.other or 0):
-            key = "bid" if bid.colour == trick[0].colour else "discard"
-            bids.append(self.say(key, who=self.names[at % len(trick)], card=self.value(bid)))
+        for play in won.plays:
+            key = "discard" if play.strength is None else "bid"
+            bids.append(self.say(key, who=self.names[play.seat], card=self.value(play.move)))
         cards = ", ".join(bids) + "."
-        winner = self.say("trick", who=self.names[won.seat or 0], action=self.action(action))
+        winner = self.say("trick", who=self.names[won.seat or 0], action=self.action(won.action or ""))
         return [Line(cards, "trick"), *tie, Line(winner, "action")] if tie else [Line(f"{cards} {winner}", "trick")]
 
     def _rolls(self, rule: str, rolls: list[Event]) -> Line:
@@ -132,12 +141,12 @@ class Narrator:
         for event, following in zip(run, [*run[1:], None], strict=True):
             assert event.seat is not None and event.other is not None
             payer, payee = self.names[event.seat], self.names[event.other]
-            if isinstance(event.detail, tuple):
-                tax = following if following and isinstance(following.detail, int) else None
+            if event.is_income:
+                tax = following if following and following.is_tax else None
                 yield Line(self.say("income", who=payee, sum=self.income(event, tax)), event.rule)
             elif event.rule == "raise":
                 yield Line(self.say("raise_paid", who=payer, amount=event.amount), "raise")
-            elif event.detail is None:
+            elif not event.is_tax:
                 key = "from_bank" if event.seat == BANK else "to_bank" if event.other == BANK else "between"
                 who = payee if event.seat == BANK else payer
                 text = self.say(key, rule=self.action(event.rule), who=who, other=payee, amount=event.amount)

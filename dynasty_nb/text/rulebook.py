@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..engine.edition import Edition, Effect
 from ..engine.rules import NUMBERS, SWITCHES, Rules
-from ..engine.setup import Setup
+from ..engine.setup import prepare
 from . import catalogue, fill, say
 
 
@@ -64,9 +64,8 @@ def effect_text(effect: Effect, lang: str) -> str:
     return f"{own if not own or own[-1] in '.!?…' else own + '.'} {sum_up}".strip()
 
 
-def entries(setup: Setup, lang: str) -> list[Entry]:
+def entries(edition: Edition, rules: Rules, lang: str) -> list[Entry]:
     """The rules in force: the built-in ones as the switches have them, then the edition's and the user's own."""
-    rules, edition = setup.rules, setup.edition
     values: dict[str, Any] = {name: getattr(rules, name) for name in NUMBERS} | {
         "capital": edition.cities[edition.capital].name,
         "first_tax": edition.tax[0],
@@ -86,12 +85,12 @@ def entries(setup: Setup, lang: str) -> list[Entry]:
         )
         for raw in catalogue("rule")["rules"]
     ]
-    for id, own in setup.own.items():
+    for id, own in prepare(edition, rules).own.items():
         text = effect_text(own, lang) if isinstance(own, Effect) else own.text(lang)
         found.append(Entry(id, own.name(lang), (Clause("own", text),)))
     return found
 
 
-def entry_for(rule: str, setup: Setup, lang: str) -> Entry:
-    by_id = {entry.id: entry for entry in entries(setup, lang)}
+def entry_for(rule: str, edition: Edition, rules: Rules, lang: str) -> Entry:
+    by_id = {entry.id: entry for entry in entries(edition, rules, lang)}
     return by_id.get(rule) or by_id[entry_id(rule)]

@@ -4,33 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from numbers import Real
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Any
 
-from ..bots import BotLike
+from ..bots.players import BotLike
 from ..engine.chance import Seed
-from ..engine.edition import Edition
-from ..engine.errors import brief, error
-from ..engine.extras import Extra
-from ..engine.files import PathLike
-from ..engine.game import Game, as_edition
-from ..engine.position import checked_list, checked_number
-from ..engine.record import TableNotes, load_game
-from ..engine.rules import Rules, as_rules
-from ..engine.setup import prepare
+from ..engine.edition import Edition, as_edition
+from ..engine.errors import brief, checked_flag, checked_list, checked_number, error, is_whole
+from ..engine.extras import Extra, checked_extras
+from ..engine.game import Game, checked_names
+from ..engine.rules import PathLike, Rules, as_rules
+from ..files.paths import as_path
+from ..files.saves import TableNotes
+from ..files.workspace import Workspace, load_game
+from ..session.seats import misspelt_bots, seated
+from ..session.session import Session
 from ..text import language
-from .agreement_panel import AgreementPanel
-from .editor_panel import EditorPanel
-from .lesson_panel import LessonPanel
-from .lobby import Lobby
-from .referee_panel import RefereePanel
-from .replay_panel import ReplayPanel
-from .rule_book_panel import RuleBookPanel
-from .sheet import RuleSheet
-from .sitting import Sitting, misspelt_bots, seated
-from .table import PACES, TablePanel
-
-if TYPE_CHECKING:
-    from .panel import Panel
+from .kit.panel import Panel
+from .learn.course import LessonPanel
+from .learn.rule_book import RuleBookPanel
+from .panels.agreement import AgreementPanel
+from .panels.editor import EditorPanel
+from .panels.referee import RefereePanel
+from .panels.sheet import RuleSheet
+from .table.lobby import Lobby
+from .table.panel import PACES, TablePanel
+from .table.replay import ReplayPanel
 
 __all__ = [
     "agreement",
@@ -64,26 +63,43 @@ def play(
     In `players`, a bot's name or a function seats that bot, and any other text a person; the default is you and two
     "steady" bots. `resume` is a game or a save to play on, and `rules` then only hands in the extras that it needs.
     `suggest` shows what "steady" would do, `auto` plays forced moves, and `pace` is the seconds that a bot waits.
+
+    The form follows the agreement. A game described here is played by just the rules given, or else by the defaults.
+
+    >>> table = play(["You", "steady"], Rules(raise_price=50), Edition.short())
+    >>> table.game.names
+    ('You', 'Steady')
     """
     lang = language(lang)
-    if not isinstance(pace, Real) or not 0 <= float(pace) <= 60:
+    if not isinstance(pace, Real) or pace < 0 or not pace <= 60:
         raise error("wrong_type", place="pace", value=brief(pace), example="0.5")
+    options: dict[str, Any] = {
+        "suggest": checked_flag(suggest, "suggest"),
+        "auto": checked_flag(auto, "auto"),
+        "pace": float(pace),
+    }
     if all(given is None for given in (players, rules, edition, seed, resume)):
-        return Lobby(lang, auto, suggest=suggest, pace=pace)
+        return Lobby(lang, **options)
     if resume is None:
-        sitting = Sitting.new(3 if players is None else players, rules, edition, seed, lang)
-    else:
-        game, notes = (
-            (resume.copy(), TableNotes()) if isinstance(resume, Game) else load_game(resume, as_rules(rules).extras)
-        )
-        sitting = Sitting.restored(game, notes)
-        if players is not None:
-            sitting = Sitting(game, checked_list(seated(players, lang)[1], "players", len(game.seats)), notes.practice)
-    sitting.auto = auto
-    table = TablePanel(sitting, lang, suggest=suggest, pace=pace, offer_resume=resume is None)
-    if resume is None and (doubts := misspelt_bots(sitting, lang)):
-        table._warn(doubts)
-    return table
+        session = Session.new(3 if players is None else players, rules, edition, seed, lang)
+        doubts = misspelt_bots([session.game.names[seat] for seat in session.people], lang)
+        return TablePanel(session, lang, offer_resume=True, warning=doubts, **options)
+    extras = as_rules(rules).extras
+    game, notes = (resume.copy(), TableNotes()) if isinstance(resume, Game) else load_game(resume, extras)
+    if players is None:
+        return TablePanel(Session.restored(game, notes), lang, **options)
+    seats = checked_list(seated(players, lang)[1], "players", len(game.seats))
+    return TablePanel(Session(game, seats, practice=notes.practice), lang, **options)
+
+
+def _named(agreement: PathLike | None) -> Path | None:
+    return None if agreement is None or (isinstance(agreement, str) and not agreement) else as_path(agreement)
+
+
+def _check_sources(rules: Rules | PathLike | None, edition: Edition | PathLike | None) -> None:
+    """Refuses what does not open now. The panel gets the paths themselves, so as to follow the files."""
+    as_rules(rules)
+    as_edition(edition)
 
 
 def course(lesson: str | None = None, *, lang: str | None = None) -> Panel:
@@ -94,27 +110,29 @@ def course(lesson: str | None = None, *, lang: str | None = None) -> Panel:
 def rule_book(
     rules: Rules | PathLike | None = None, edition: Edition | PathLike | None = None, *, lang: str | None = None
 ) -> Panel:
-    """Every rule with its standing, and a search."""
-    return RuleBookPanel(prepare(as_edition(edition), as_rules(rules)), lang)
+    """Every rule with its standing, and a search: under `rules`, or else as agreed."""
+    _check_sources(rules, edition)
+    return RuleBookPanel(rules, edition, lang)
 
 
 def rule_sheet(
     rules: Rules | PathLike | None = None, edition: Edition | PathLike | None = None, *, lang: str | None = None
 ) -> RuleSheet:
-    """Just the rules agreed. Its `save(path)` writes a page to print."""
-    return RuleSheet(as_rules(rules), as_edition(edition), language(lang))
+    """Just the `rules` given, or else those agreed. Its `save(path)` writes a page to print."""
+    agreed = Workspace.here().agreement().rules() if rules is None else as_rules(rules)
+    return RuleSheet(agreed, as_edition(edition), language(lang))
 
 
 def dispute(switch: str, *, agreement: PathLike | None = None, lang: str | None = None) -> Panel:
     """The readings of one switch, side by side. The choice goes into `agreement`, by default agreement.toml."""
-    from .dispute_panel import DisputePanel
+    from .panels.dispute import DisputePanel
 
-    return DisputePanel(switch, agreement, lang)
+    return DisputePanel(switch, _named(agreement), lang)
 
 
 def agreement(path: PathLike | None = None, *, lang: str | None = None) -> AgreementPanel:
     """The agreement in `path`, by default agreement.toml, as a form."""
-    return AgreementPanel(path, lang)
+    return AgreementPanel(_named(path), lang)
 
 
 def referee(
@@ -125,10 +143,10 @@ def referee(
     lang: str | None = None,
 ) -> Panel:
     """Answers questions about a real table: under `rules`, or else under agreement.toml if there is one."""
-    if rules is not None:
-        as_rules(rules)
-    names = [""] * checked_number(players, "players", 2, 6) if isinstance(players, int) else Game(players).names
-    return RefereePanel(names, rules, as_edition(edition), lang)
+    _check_sources(rules, edition)
+    names = checked_names(players)
+    unnamed = is_whole(players)
+    return RefereePanel([""] * len(names) if unnamed else names, rules, edition or Edition.default(), lang)
 
 
 def editor(path: PathLike = "my-box.toml", edition: Edition | None = None, *, lang: str | None = None) -> EditorPanel:
@@ -140,7 +158,7 @@ def replay(
     game: Game | PathLike | None = None, *, extras: Sequence[Extra] = (), lang: str | None = None
 ) -> ReplayPanel:
     """Steps through a game or a save; with neither, offers the table's autosaves."""
-    return ReplayPanel(game, extras, lang)
+    return ReplayPanel(game, checked_extras(extras), lang)
 
 
 def lab(
@@ -150,14 +168,15 @@ def lab(
     *,
     lang: str | None = None,
 ) -> Panel:
-    """`compare` and `sweep` with dropdowns and sliders."""
-    from .lab_panel import LabPanel
+    """`compare` and `sweep` with dropdowns and sliders. Its form starts from `rules`, or else from the agreement."""
+    from .panels.lab import LabPanel
 
-    return LabPanel(as_rules(rules), as_edition(edition), checked_number(games, "games", 1), lang)
+    _check_sources(rules, edition)
+    return LabPanel(rules, edition or Edition.default(), checked_number(games, "games", 1), lang)
 
 
 def app(*, lang: str | None = None) -> Panel:
     """All the panels under tabs."""
-    from .app_panel import AppPanel
+    from .panels.app import AppPanel
 
     return AppPanel(lang)

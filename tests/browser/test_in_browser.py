@@ -48,7 +48,7 @@ def test_the_reader_changes_a_rule_and_plays_that_game_to_its_end(start, tmp_pat
 
 def control_for(panel, game, move):
     """What a learner clicks to make a move."""
-    narrator = Narrator(game._state.setup, game.names, "ru")
+    narrator = Narrator.of(game, "ru")
     move = game.legal_moves()[game.legal_moves().index(move)]
     if move in game.edition.cities:
         return panel.locator(f".dy-city-{list(game.edition.cities).index(move)}.dy-target")

@@ -1,0 +1,38 @@
+"""The one loop in which bots play a game out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ..engine.errors import DynastyError, error, reason_of
+from ..engine.game import Game
+from .players import Bot
+
+MOVES_PER_TRICK_CAP = 200  # a user's action could ask for targets for ever
+
+
+def bot_failure(game: Game, name: str, cause: BaseException) -> DynastyError:
+    """The error to report when a bot has raised `cause`, or has named a move that was refused with it."""
+    return error("bot_failed", name=name, seed=game.seed, reason=reason_of(cause))
+
+
+def play_out(
+    game: Game,
+    bots: Sequence[Bot],
+    names: Sequence[str],
+    max_tricks: int,
+    before_move: Callable[[int], object] | None = None,
+) -> None:
+    """Lets each seat's bot move until the game ends or `max_tricks` are won. A failing bot is reported by its name."""
+    for _ in range(max_tricks * MOVES_PER_TRICK_CAP):
+        seat = game.to_move
+        if seat is None or (game.tricks >= max_tricks and game.phase != "target"):
+            return
+        if before_move:
+            before_move(seat)
+        try:
+            game.play(bots[seat].choose(game.view(seat)))
+        except Exception as cause:
+            if isinstance(cause, DynastyError) and cause.problems[0].id == "extra_failed":
+                raise  # a rule's fault, not the bot's
+            raise bot_failure(game, names[seat], cause) from cause

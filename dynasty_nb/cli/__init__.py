@@ -1,0 +1,87 @@
+"""The `dynasty` command."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..engine.errors import DynastyError
+from ..files.writing import write_atomically
+from ..text import LANGUAGES, language, say, use_language
+from . import launch
+from .checking import describe
+
+COMMANDS = ("lab", "app", "guide", "check")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dynasty",
+        description=say("cli.description"),
+        epilog=say("cli.commands"),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("command", nargs="?", choices=COMMANDS, default="lab")
+    parser.add_argument("file", nargs="?", type=Path, help=say("cli.file"))
+    parser.add_argument("--lang", choices=LANGUAGES, help=say("cli.lang"))
+    parser.add_argument("--dir", type=Path, help=say("cli.dir"))
+    parser.add_argument("--port", type=int, help=say("cli.port"))
+    parser.add_argument("--no-browser", action="store_true", help=say("cli.no_browser"))
+    return parser
+
+
+def _write_guides(folder: Path, langs: Sequence[str]) -> None:
+    from ..ui.panels.guide import guide_html
+
+    for lang in langs:
+        write_atomically(path := folder / f"guide.{lang}.html", guide_html(lang))
+        print(say("ui.saved", path=path))
+
+
+def _serve(options: argparse.Namespace, passed_on: list[str]) -> int:
+    folder = launch.notebook_folder(options.dir)
+    command = (launch.app_command if options.command == "app" else launch.lab_command)(folder, language())
+    command += [
+        *["--no-browser"] * options.no_browser,
+        *[f"--port={options.port}"] * (options.port is not None),
+        *passed_on,
+    ]
+    if options.command == "lab" and hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")  # as in a container; the token is still required
+    print(say("cli.serving", folder=folder), flush=True)
+    server = subprocess.Popen(command)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the server too, which asks before it stops
+    signal.signal(signal.SIGTERM, lambda *_: server.terminate())
+    return server.wait()
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a Windows pipe may have no Cyrillic
+    parser = _parser()
+    options, passed_on = parser.parse_known_args(arguments)
+    if options.lang:
+        use_language(options.lang)
+    if (options.command == "check") != (options.file is not None):
+        parser.error(say("cli.file_only_for_check"))
+    if passed_on and options.command in ("guide", "check"):
+        parser.error(say("cli.unknown_options", options=passed_on))
+    try:
+        if options.command == "check":
+            print("\n".join(describe(options.file)))
+        elif options.command == "guide":
+            _write_guides(options.dir or Path(), [options.lang] if options.lang else LANGUAGES)
+        else:
+            return _serve(options, passed_on)
+    except DynastyError as failure:
+        print(failure, file=sys.stderr)
+        return 1
+    return 0

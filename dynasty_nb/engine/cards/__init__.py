@@ -1,0 +1,1 @@
+"""What cards, events and rules can do to a game, and the built-in ones."""

@@ -1,0 +1,48 @@
+"""Plays on from a game's position under other rules."""
+
+from __future__ import annotations
+
+from ..game import Carried, Game, blank_game
+from ..position import Position
+from ..rules import Rules
+from ..setup import Setup, prepare
+
+
+def continue_under(game: Game, rules: Rules) -> Game:
+    """The same game if the rules are the same; otherwise a new one from the start of the trick under way.
+
+    It keeps the count of tricks and the rules' memory, and runs only the `setup` rules that are new. Dice are fresh.
+    """
+    if rules == game.rules:
+        return game.copy()
+    start, setup = _at_start_of_trick(game), prepare(game.edition, rules)
+    if start.phase == "start":
+        opening = start._origin.position
+        fresh = Game(start.names, rules, start.edition, start.seed, setup=Position(**opening) if opening else None)
+        for city in start.moves:
+            fresh.play(city)
+        return fresh
+    names = ("coins", "tax", "hands", "owners", "yarlyk", "battles", "to_move", "trick")
+    position = Position(time=_same_moment(start, setup), **{name: getattr(start, name) for name in names})
+    set_up = tuple(extra.id for extra in start.rules.extras if extra.kind == "setup")
+    carried = Carried(start.tricks, set_up, start if start.memory else None)
+    return blank_game()._open(start.names, setup, f"{start.seed}/{len(start.moves)}", (), (), position, carried)
+
+
+def _at_start_of_trick(game: Game) -> Game:
+    kept = len(game.moves)
+    if game.trick or game.over:
+        latest_first = [event.rule for event in reversed(game.events) if event.kind == "move"][:kept]
+        kept -= latest_first.index("lead") + 1 if "lead" in latest_first else kept
+    return game.after(kept)
+
+
+def _same_moment(game: Game, setup: Setup) -> int:
+    """Where the time token stands on a timeline to which the new rules may add other events than the old ones did."""
+    added_before, added_now = ({extra.id for extra in rules.extras} for rules in (game.rules, setup.rules))
+    passed = [step.event for step in game.timeline[: game.time + 1]]
+    printed = [at for at, step in enumerate(setup.timeline) if step.event not in added_now]
+    time = printed[sum(event not in added_before for event in passed) - 1]
+    while setup.timeline[time + 1].event in added_now.intersection(passed):
+        time += 1
+    return time

@@ -1,0 +1,273 @@
+"""Turns plain data into an `Edition`, or lists everything that is wrong with it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
+
+import networkx as nx
+from pydantic import ValidationError
+
+from ..engine.edition import FORMAT, Battle, City, Edition, Effect, Good, Step
+from ..engine.errors import DynastyError, Problem, brief, error, nearest, problem
+from ..engine.moves import Card, make_card
+from ..engine.words import Lookup, Name, fold
+from ..text import MOST_PROBLEMS_SHOWN
+from . import fields
+from .reading import check_format
+from .vocabulary import known, vocabulary
+
+LIMITS = {
+    "cities": 1000,
+    "routes": 10_000,
+    "goods": 100,
+    "battles": 500,
+    "effects": 500,
+    "timeline": 1000,
+    "tax": 100,
+    "deck": 2000,
+}
+MIN_CARDS = 12  # two hands of six
+MAX_CARD_VALUE = 99
+_REQUIRED = ("capital", "tax", "routes", "goods", "cities", "deck", "timeline")
+_OPTIONAL = ("format", "name", "battles", "effects")
+
+Place = tuple[str | int, ...]
+Entry = TypeVar("Entry", bound=fields.Named)
+Value = TypeVar("Value")
+
+
+def _name(entry: fields.Named, fallback: str) -> Name:
+    return Name.of(entry.en, entry.ru, entry.name or fallback)
+
+
+class EditionReader:
+    def __init__(self, places: Mapping[Place, str] | None = None, problems: Collection[Problem] = ()) -> None:
+        """`places` renames places for data that came from rows; `problems` were found while gathering it."""
+        self.places = places or {}
+        self.problems = list(problems)
+
+    def report(self, place: Place, *problems: Problem) -> None:
+        cut = next((cut for cut in range(len(place), 0, -1) if place[:cut] in self.places), 0)
+        parts = [self.places[place[:cut]]] if cut else []
+        parts += [f"#{part + 1}" if isinstance(part, int) else brief(part) for part in place[cut:]]
+        self.problems += [found._replace(place=" › ".join(parts)) for found in problems]
+
+    def attempt(self, place: Place, reader: Callable[[Any], Value], value: Any) -> Value | None:
+        try:
+            return reader(value)
+        except DynastyError as failure:
+            self.report(place, *failure.problems)
+            return None
+
+    def keys(self, place: Place, raw: Any, allowed: Collection[str]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in self.table(place, raw).items():
+            id = known("key").find(key)
+            if id is None or id not in allowed:
+                self.report(place, problem("unknown_key", value=brief(key), suggestion=nearest(key, allowed)))
+            elif id in found:
+                self.report(place, problem("twice", value=brief(key)))
+            elif value is not None and not (isinstance(value, str) and not value.strip()):
+                found[id] = value
+        return found
+
+    def table(self, place: Place, raw: Any) -> Mapping[str, Any]:
+        if isinstance(raw, Mapping):
+            return raw
+        self.report(place, problem("table_expected", value=brief(raw)))
+        return {}
+
+    def listed(self, place: Place, raw: Any) -> list[Any]:
+        if isinstance(raw, list | tuple):
+            return list(raw)
+        self.report(place, problem("list_expected", value=brief(raw)))
+        return []
+
+    def entry(self, place: Place, values: dict[str, Any], model: type[Entry]) -> Entry:
+        """The entry. A faulty one keeps its sound fields, so that those are still checked and can be referred to."""
+        try:
+            return model.model_validate(values)
+        except ValidationError as failure:
+            sound: dict[str, Any] = {k: v for k, v in values.items() if isinstance(v, str)}
+            for detail in failure.errors():
+                key, cause = str(detail["loc"][0]), detail.get("ctx", {}).get("error")
+                sound[key] = None
+                if isinstance(cause, DynastyError):
+                    self.report((*place, key), *cause.problems)
+                else:
+                    self.report(place, problem("missing_key", key=key))
+            blanks: dict[str, Any] = {k: None for k, field in model.model_fields.items() if field.is_required()}
+            return model.model_construct(**(blanks | values | sound))
+
+    def entries(self, section: str, raw: Any, model: type[Entry]) -> dict[str, tuple[str, Name, Entry]]:
+        """By id: the key as it was typed, the name and the entry."""
+        found: dict[str, tuple[str, Name, Entry]] = {}
+        seen = set()
+        for key, value in self.table((section,), raw).items():
+            place = (section, key)
+            typed = self.attempt(place, fields.text, key)
+            if typed is None:
+                continue
+            id = "_".join(map(fold, typed.split("_")))
+            reserved = [known("move"), *([known("action"), known("event")] if section == "effects" else [])]
+            if not fold(id) or any(words.find(id) for words in reserved) or (section == "effects" and "+" in id):
+                self.report(place, problem("reserved_id", value=typed))
+            elif fold(id) in seen:
+                self.report(place, problem("twice", value=typed))
+            seen.add(fold(id))
+            entry = self.entry(place, self.keys(place, value, model.model_fields), model)
+            name = _name(entry, typed)
+            found[id] = (key, Name(str(name.en), str(name.ru)), entry)
+        return found
+
+    def refer(self, place: Place, lookup: Lookup, word: Any, missing: str) -> str:
+        if word is None:
+            return ""
+        found = lookup.matches(word)
+        if len(found) > 1:
+            self.report(place, problem("ambiguous", value=brief(word), choices=found))
+        elif not found:
+            hint = lookup.nearest(word) if len(self.problems) < MOST_PROBLEMS_SHOWN else None
+            self.report(place, problem(missing, value=brief(word), suggestion=hint))
+        return found[0] if len(found) == 1 else ""
+
+    def read(self, raw: Mapping[str, Any]) -> Edition:
+        data = self.keys((), raw, (*_REQUIRED, *_OPTIONAL))
+        check_format(data, FORMAT)
+        _check_limits(data)
+        for key in _REQUIRED:
+            if key not in data:
+                self.report((), problem("missing_key", key=key))
+        title = data.get("name", {})
+        title = self.keys(("name",), title, ("en", "ru")) if isinstance(title, Mapping) else {"name": title}
+        goods = {
+            id: Good(name, entry.track)
+            for id, (_, name, entry) in self.entries("goods", data.get("goods", {}), fields.GoodEntry).items()
+        }
+        battles = {
+            id: Battle(name, entry.year, entry.faces, entry.prize)
+            for id, (_, name, entry) in self.entries("battles", data.get("battles", {}), fields.BattleEntry).items()
+        }
+        effects = self.effects(data.get("effects", {}))
+        cities, routes, capital = self.board(data, goods)
+        edition = Edition(
+            name=_name(self.entry(("name",), title, fields.Named), "Dynasty"),
+            capital=capital,
+            tax=self.tax(data["tax"]) if "tax" in data else (),
+            routes=routes,
+            goods=goods,
+            cities=cities,
+            battles=battles,
+            deck=self.deck(data["deck"], effects) if "deck" in data else (),
+            timeline=self.timeline(data["timeline"], effects) if "timeline" in data else (),
+            effects=effects,
+        )
+        if self.problems:
+            raise DynastyError(*self.problems)
+        return edition
+
+    def tax(self, raw: Any) -> tuple[int, ...]:
+        typed = self.attempt(("tax",), fields.several, raw)
+        rates = [self.attempt(("tax", at), fields.percent, rate) for at, rate in enumerate(typed or ())]
+        sound = [rate for rate in rates if rate is not None]
+        if typed == [] or sound != sorted(set(sound)):
+            self.report(("tax",), problem("tax_steps"))
+        return tuple(sound)
+
+    def effects(self, raw: Any) -> dict[str, Effect]:
+        effects = {}
+        for id, (key, name, e) in self.entries("effects", raw, fields.EffectEntry).items():
+            if e.gains is not None and e.pays is not None:
+                self.report(("effects", key), problem("gains_and_pays"))
+            if e.taxed is True and (e.pays is not None or e.party != "bank"):
+                self.report(("effects", key), problem("taxed_effect"))
+            effects[id] = Effect(name, e.text_en, e.text_ru, e.who, e.gains, e.pays, e.per, e.party, e.taxed)
+        return effects
+
+    def board(
+        self, data: dict[str, Any], goods: Mapping[str, Good]
+    ) -> tuple[dict[str, City], tuple[tuple[str, str], ...], str]:
+        entries = self.entries("cities", data.get("cities", {}), fields.CityEntry)
+        good_names = Lookup({id: good.name for id, good in goods.items()})
+        cities = {}
+        for id, (key, name, entry) in entries.items():
+            good = self.refer(("cities", key, "good"), good_names, entry.good, "not_in_goods") if goods else ""
+            if len(entry.model_fields_set & {"lat", "lon"}) == 1:
+                self.report(("cities", key), problem("half_coordinates"))
+            cities[id] = City(name, good, entry.steps, entry.lat, entry.lon)
+        if "goods" in data and not goods:
+            self.report(("goods",), problem("no_goods"))
+        if "cities" in data and len(cities) < 3:
+            self.report(("cities",), problem("few_cities"))
+        if not cities:
+            return {}, (), ""
+        names = Lookup({id: city.name for id, city in cities.items()})
+        capital = self.refer(("capital",), names, data.get("capital"), "not_in_cities")
+        graph, routes = nx.empty_graph(cities), []
+        for at, route in enumerate(self.listed(("routes",), data.get("routes", []))):
+            if not isinstance(route, list | tuple) or len(route) != 2 or any(end is None for end in route):
+                self.report(("routes", at), problem("route_shape", value=brief(route)))
+                continue
+            start, end = (self.refer(("routes", at), names, word, "not_in_cities") for word in route)
+            if start and start == end:
+                self.report(("routes", at), problem("route_shape", value=brief(route)))
+            elif start and end and not graph.has_edge(start, end):
+                graph.add_edge(start, end)
+                routes.append((start, end))
+        mainland = max(nx.connected_components(graph), key=len)
+        for id, (key, name, _) in entries.items():
+            if id not in mainland and "routes" in data:
+                self.report(("cities", key), problem("unreachable", city=name))
+        return cities, tuple(routes), capital
+
+    def deck(self, raw: Any, effects: Mapping[str, Effect]) -> tuple[Card, ...]:
+        actions = Lookup({**vocabulary()["action"], **{id: effect.name for id, effect in effects.items()}})
+        suits: dict[str, list[Card]] = {}
+        for key, cards in self.table(("deck",), raw).items():
+            colour = known("colour").find(key) or fold(self.attempt(("deck", key), fields.text, key) or "")
+            if not re.fullmatch(r"[^\d+]+", colour):
+                self.report(("deck", key), problem("colour_name", value=brief(key)))
+            for at, typed in enumerate(self.listed(("deck", key), cards)):
+                found = re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?![\d.,]) ?(.+)", fold(typed))
+                if not found or int(found[1]) > MAX_CARD_VALUE:
+                    self.report(("deck", key, at), problem("card_shape", value=brief(typed), limit=MAX_CARD_VALUE))
+                    continue
+                action = self.refer(("deck", key, at), actions, found[2], "unknown_action")
+                suits.setdefault(colour, []).append(make_card(colour, int(found[1]), action, 0))
+        deck = tuple(card for cards in suits.values() for card in cards)
+        if not any(card.action == "time" for card in deck):
+            self.report(("deck",), problem("no_time_card"))
+        if len(deck) < MIN_CARDS:
+            self.report(("deck",), problem("few_cards", count=len(deck), least=MIN_CARDS))
+        return deck
+
+    def timeline(self, raw: Any, effects: Mapping[str, Effect]) -> tuple[Step, ...]:
+        events = Lookup({**vocabulary()["event"], **{id: effect.name for id, effect in effects.items()}})
+        steps, listed = [], self.listed(("timeline",), raw)
+        for at, value in enumerate(listed):
+            place = ("timeline", at)
+            values = self.keys(place, value, fields.StepEntry.model_fields)
+            entry = self.entry(place, values, fields.StepEntry)
+            event = self.refer((*place, "event"), events, entry.event, "unknown_event")
+            if event in ("gain", "all_pay") and "amount" not in values:
+                self.report(place, problem("missing_key", key="amount"))
+            elif event and event not in ("gain", "all_pay") and entry.amount:
+                self.report(place, problem("amount_unused", event=event))
+            if event == "end" and at < len(listed) - 1:
+                self.report(place, problem("early_end"))
+            steps.append(Step(_name(entry, str(at + 1)), entry.year, event, entry.amount))
+        if len(steps) < 2 or all(step.event != "end" for step in steps):
+            self.report(("timeline",), problem("no_end"))
+        return tuple(steps)
+
+
+def _check_limits(data: Mapping[str, Any]) -> None:
+    for section, limit in LIMITS.items():
+        value = data.get(section)
+        size = len(value) if isinstance(value, Mapping | list | tuple) else 0
+        if section == "deck" and isinstance(value, Mapping):
+            size = max(size, sum(len(cards) for cards in value.values() if isinstance(cards, list | tuple)))
+        if size > limit:
+            raise error("over_limit", place=section, count=size, limit=limit)

@@ -1,0 +1,133 @@
+"""Reading files as people really save them."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import os
+import re
+import stat
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from ..engine.errors import brief, error
+from ..engine.words import fold
+from .paths import os_error, patiently
+
+MAX_FILE_BYTES = 5_000_000
+MAX_DEPTH = 30  # of tables and lists within one another; ours need six
+# The parser's time and memory grow with the square of a key's parts. No name is long enough to look like this.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){300}""")
+
+_BOMS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_MIXED_ALPHABETS = re.compile(r"[A-Za-z]{2}[\u0400-\u04ff]|[\u0400-\u04ff][A-Za-z]{2}")
+
+
+def read_bytes(file: Path) -> bytes:
+    def read() -> bytes:
+        with file.open("rb") as handle:
+            return handle.read(MAX_FILE_BYTES + 1)
+
+    try:
+        if not stat.S_ISREG(file.stat().st_mode):
+            raise error("not_a_file", path=file)
+        content = patiently(read) if os.access(file, os.R_OK) else read()
+    except OSError as failure:
+        raise os_error(failure, file, "read") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise error("file_too_big", limit=MAX_FILE_BYTES // 1_000_000)
+    if not content.strip():
+        raise error("file_empty")
+    return content
+
+
+def decode(content: bytes) -> str:
+    encoding = next((name for bom, name in _BOMS if content.startswith(bom)), None)
+    if encoding is None and b"\0" in content[:200]:
+        encoding = "utf-16-le" if content[1:200:2].count(0) > content[0:200:2].count(0) else "utf-16-be"
+    try:
+        text = content.decode(encoding or "utf-8")
+    except UnicodeDecodeError as failure:
+        if failure.reason in ("unexpected end of data", "truncated data") and not content[:-1].isascii():
+            raise error("file_truncated") from None
+        text = content.decode("cp1251", errors="replace")
+        # Western accents, and UTF-8 with a stray byte, also decode as Windows-1251, but into nonsense.
+        mostly_utf8 = len(re.findall(rb"[\xd0\xd1][\x80-\xbf]", content)) > 20
+        if encoding or mostly_utf8 or "\ufffd" in text or _MIXED_ALPHABETS.search(text):
+            raise error("encoding") from None
+    return re.sub(r"\r+\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+
+
+def _mend_toml_line(line: str) -> str:
+    """Quotes what people leave bare: Cyrillic keys, `False`, `relay`, `20%`."""
+    line = line.replace("\u00a0", " ").replace("\u200b", "")
+    if len(line) > 2000:
+        return line
+    line = re.sub(r"^(\s*\[+)\s*(\w[\w ]*?)\s*(\]+\s*)$", r'\1"\2"\3', line)
+    line = re.sub(r"^\s*(\w[\w -]*?)\s*=", r'"\1" =', line)
+    line = re.sub(r'^("[^"]*" =)\s*[“«„]([^"“”«»]*)[”»“]', r'\1 "\2"', line)
+    return re.sub(r'^("[^"]*" =)\s*(\w[\w %,]*?)\s*(#.*)?$', r'\1 "\2"', line)
+
+
+def _shallow(data: dict[str, Any]) -> dict[str, Any]:
+    """Refuses data so deep that comparing or printing it would fail."""
+    level: list[Any] = [data]
+    for _ in range(MAX_DEPTH):
+        inner = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
+        level = [item for item in inner if isinstance(item, dict | list)]
+        if not level:
+            return data
+    raise error("too_deep")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    if _ENDLESS_KEY.search(re.sub(r"(?m)^[ \t]*+#.*", "", text)):
+        raise error("too_deep")
+    return _shallow(_parse_forgivingly(text))
+
+
+def _parse_forgivingly(text: str) -> dict[str, Any]:
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            return tomllib.loads("\n".join(map(_mend_toml_line, text.split("\n"))))
+    except (ValueError, RecursionError) as failure:
+        lines = text.rstrip().split("\n")
+        found = re.search(r"at line (\d+)", str(failure))
+        number = min(int(found[1]), len(lines)) if found else len(lines)
+        id = "toml_twice" if re.search("overwrite|twice|Duplicate", str(failure)) else "toml_syntax"
+        raise error(id, line=number, text=brief(lines[number - 1].strip())) from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    return parse_toml(decode(read_bytes(path)))
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    text = decode(read_bytes(path)).strip()
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as failure:
+        if text.startswith("{") and text.count("{") > text.count("}"):
+            raise error("file_truncated") from None
+        raise error("json_syntax", line=getattr(failure, "lineno", 1)) from None
+    if not isinstance(data, dict):
+        raise error("json_syntax", line=1)
+    return _shallow(data)
+
+
+def check_format(data: dict[str, Any], newest: int) -> None:
+    """Refuses a file from a later release before anything else in it is read. No `format` means the first."""
+    value = next((value for key, value in data.items() if fold(key) == "format"), 1)
+    found = re.fullmatch(r"(\d+)([.,]0+)?", fold(brief(value)))
+    if not found or int(found[1]) < 1:
+        raise error("format_unknown", place="format", value=brief(value), newest=newest)
+    if int(found[1]) > newest:
+        raise error("format_newer", value=brief(value), newest=newest)

@@ -1,0 +1,167 @@
+"""Saved games: JSON that holds the edition, rules, deals, rolls and moves, under a checksum.
+
+Format 2 adds `carried`, for a game that continues another under other rules. Any other game is written in format 1.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..engine.errors import MAX_NUMBER, error
+from ..engine.extras import Extra, pick_extras
+from ..engine.game import Carried, Game
+from ..engine.history.record import Record, record_of, replay
+from ..engine.rules import SETTINGS
+from .agreements import terms_in
+from .editions import read_data
+from .paths import naming
+from .reading import check_format, read_json
+from .writing import check_ending, write_data
+
+FORMAT = 2
+MAX_MOVES = 50_000
+# JSON tools may reorder an object's keys, and the order of these matters to a seed, so they are saved as pairs.
+_ORDERED = ("goods", "cities", "battles", "effects", "deck")
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
+
+
+class TableNotes(BaseModel):
+    """What the table adds to a save, so that it can seat the players again."""
+
+    model_config = ConfigDict(strict=True, frozen=True)
+    bots: list[str | None] = []
+    practice: bool = False
+    over: bool = False
+
+
+class _CarriedData(_Strict):
+    tricks: int = Field(ge=0, le=MAX_NUMBER)
+    set_up: list[str]
+
+
+class _GameData(_Strict):
+    players: list[str]
+    seed: int | str
+    rules: dict[str, Any]
+    position: dict[str, Any] | None
+    rolls: list[int]
+    scripted_rolls: int
+    deals: list[list[list[str]]]
+    scripted_deals: int
+    moves: list[str]
+    coins: list[int]
+    carried: _CarriedData | None = None
+
+
+class Save(_GameData):
+    """A save that has been checked and not yet played.
+
+    Rules' memory may hold anything, so it is not stored: the `earlier` games that made it are, oldest first.
+    """
+
+    format: int
+    edition: dict[str, Any]
+    earlier: list[_GameData] = []
+    table: TableNotes
+
+
+class Loaded(NamedTuple):
+    game: Game
+    notes: TableNotes
+
+
+def checksum(data: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
+
+
+def _game_data(record: Record) -> dict[str, Any]:
+    if len(record.moves) > MAX_MOVES:
+        raise error("over_limit", place="moves", count=len(record.moves), limit=MAX_MOVES)
+    rules, carried = record.rules, record.carried
+    return {
+        "players": record.names,
+        "seed": record.seed,
+        "rules": {name: getattr(rules, name) for name in SETTINGS} | {"extras": [extra.id for extra in rules.extras]},
+        "position": record.position,
+        "rolls": record.rolls,
+        "scripted_rolls": record.scripted_rolls,
+        "deals": record.deals,
+        "scripted_deals": record.scripted_deals,
+        "moves": record.moves,
+        "coins": record.coins,
+        **({"carried": {"tricks": carried.tricks, "set_up": carried.set_up}} if carried else {}),
+    }
+
+
+def write_game(game: Game, path: Path, notes: TableNotes | None = None) -> None:
+    check_ending(path, ".json")
+    records, edition = [record_of(game)], game.edition.to_data()
+    while (carried := records[0].carried) and carried.memory_of:
+        records.insert(0, record_of(carried.memory_of))
+    *earlier, own = map(_game_data, records)
+    data = {
+        "format": FORMAT if "carried" in own else 1,
+        "edition": edition | {section: list(edition[section].items()) for section in _ORDERED},
+        **own,
+        **({"earlier": earlier} if earlier else {}),
+        "table": (notes or TableNotes()).model_dump(),
+    }
+    lines = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in data.items()]
+    write_data(path, "{\n" + ",\n".join([*lines, f'"checksum": "{checksum(data)}"']) + "\n}\n")
+
+
+def read_save(path: Path) -> Save:
+    with naming(path):
+        data = read_json(path)
+        check_format(data, FORMAT)
+        if "moves" not in data and "checksum" not in data:
+            raise error("not_a_save")
+        for key in ("moves", "rolls", "deals"):
+            if isinstance(data.get(key), list) and len(data[key]) > MAX_MOVES:
+                raise error("over_limit", place=key, count=len(data[key]), limit=MAX_MOVES)
+        if data.pop("checksum", None) != checksum(data):
+            raise error("save_altered")
+        try:
+            return Save.model_validate(data)
+        except ValidationError as failure:
+            raise error("save_damaged", place=" › ".join(map(str, failure.errors()[0]["loc"]))) from None
+
+
+def read_game(path: Path, extras: Sequence[Extra] = ()) -> Loaded:
+    save = read_save(path)
+    with naming(path):
+        try:
+            sections = {section: dict(save.edition[section]) for section in _ORDERED}
+        except (KeyError, TypeError, ValueError):
+            raise error("save_damaged", place="edition") from None
+        edition, parts = read_data(save.edition | sections), [*save.earlier, save]
+        terms = [terms_in(part.rules) for part in parts]
+        pick_extras(list(dict.fromkeys(id for each in terms for id in each.extras)), extras)  # names all that it lacks
+        game = None
+        for part, agreed in zip(parts, terms, strict=True):
+            record = Record(
+                names=part.players,
+                seed=part.seed,
+                edition=edition,
+                rules=agreed.rules(extras),
+                position=part.position,
+                rolls=part.rolls,
+                scripted_rolls=part.scripted_rolls,
+                deals=part.deals,
+                scripted_deals=part.scripted_deals,
+                moves=part.moves,
+                coins=part.coins,
+                carried=Carried(part.carried.tricks, tuple(part.carried.set_up), game) if part.carried else None,
+            )
+            game = replay(record)
+        assert game is not None
+        return Loaded(game, save.table)

@@ -1,0 +1,81 @@
+"""An edition as rows under headers: the form in which a workbook and the editor hold it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..engine.edition import Edition
+from ..engine.errors import Problem, brief, problem
+from ..engine.words import fold
+from .edition_reader import EditionReader, Place
+
+COLUMNS = {
+    "about": ("en", "ru", "capital", "format"),
+    "cities": ("id", "en", "ru", "good", "steps", "lat", "lon"),
+    "routes": ("from", "to"),
+    "goods": ("id", "en", "ru", "track"),
+    "deck": ("colour", "value", "action"),
+    "battles": ("id", "en", "ru", "year", "faces", "prize"),
+    "timeline": ("year", "en", "ru", "event", "amount"),
+    "tax": ("rate",),
+    "effects": ("id", "en", "ru", "text_en", "text_ru", "who", "gains", "pays", "per", "party", "taxed"),
+}
+Row = dict[str, Any]
+Sheets = dict[str, list[Row]]
+
+
+def to_sheets(edition: Edition) -> Sheets:
+    data = edition.to_data()
+    sheets = {
+        "about": [data["name"] | {"capital": edition.capital, "format": data["format"]}],
+        "routes": [{"from": start, "to": end} for start, end in edition.routes],
+        "deck": [{"colour": card.colour, "value": card.value, "action": card.action} for card in edition.deck],
+        "timeline": data["timeline"],
+        "tax": [{"rate": rate} for rate in edition.tax],
+    }
+    for section in ("cities", "goods", "battles", "effects"):
+        sheets[section] = [
+            {"id": id} | {k: ", ".join(map(str, v)) if isinstance(v, list) else v for k, v in entry.items()}
+            for id, entry in data[section].items()
+        ]
+    return {sheet: sheets[sheet] for sheet in COLUMNS}
+
+
+def from_sheets(sheets: Mapping[str, Mapping[str, Row]], found: tuple[Problem, ...] = ()) -> Edition:
+    """Reads rows, each under the label that names its place in a message."""
+    data: dict[str, Any] = {}
+    places: dict[Place, str] = {}
+    problems = list(found)
+    for sheet, rows in sheets.items():
+        if sheet != "about":
+            data[sheet] = [] if sheet in ("routes", "timeline", "tax") else {}
+        for label, row in rows.items():
+            if sheet == "about":
+                if "name" in data:
+                    problems.append(problem("one_row", place=label))
+                    continue
+                data |= {key: row[key] for key in ("capital", "format") if key in row}
+                data["name"] = {key: row[key] for key in ("en", "ru", "name") if key in row}
+                data["name"] = data["name"].get("name", data["name"])
+                places["capital",] = places["name",] = label
+            elif sheet == "deck":
+                colour = brief(row.get("colour", ""))
+                cards = data[sheet].setdefault(colour, [])
+                places.setdefault((sheet, colour), label)
+                places[sheet, colour, len(cards)] = label
+                cards.append(f"{row.get('value', '')} {row.get('action', '')}")
+            elif isinstance(data[sheet], list):
+                places[sheet, len(data[sheet])] = label
+                shapes = {"routes": [row.get("from"), row.get("to")], "tax": row.get("rate"), "timeline": row}
+                data[sheet].append(shapes[sheet])
+            else:
+                id = str(next((row[key] for key in ("id", "en", "ru", "name") if key in row), ""))
+                if not fold(id):
+                    problems.append(problem("missing_key", place=label, key="id"))
+                elif id in data[sheet]:
+                    problems.append(problem("twice", place=label, value=brief(id)))
+                else:
+                    places[sheet, id] = label
+                    data[sheet][id] = {key: value for key, value in row.items() if key != "id"}
+    return EditionReader(places, problems).read(data)

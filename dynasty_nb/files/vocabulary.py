@@ -1,0 +1,26 @@
+"""The words that files may use, in either language: those of moves, and the keys and values of a box."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from ..engine.words import SPELLINGS, Lookup, Name
+
+DATA = Path(__file__).parent / "data"
+
+
+@cache
+def vocabulary() -> Mapping[str, Mapping[str, Sequence[str]]]:
+    return {**SPELLINGS, **tomllib.loads((DATA / "words.toml").read_text(encoding="utf-8"))}
+
+
+@cache
+def known(kind: str) -> Lookup:
+    return Lookup(vocabulary()[kind])
+
+
+def word_for(kind: str, id: str) -> Name:
+    return Name(*vocabulary()[kind].get(id, (id, id))[:2])

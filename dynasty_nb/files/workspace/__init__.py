@@ -1,0 +1,115 @@
+"""The one owner of the user's files: the agreement, boxes, saves, drafts and progress.
+
+Panels keep no copy of these. They ask the workspace each time, and `changes` tells them when to ask again.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import platformdirs
+
+from ...engine.edition import Edition, as_edition
+from ...engine.extras import Extra
+from ...engine.game import Game
+from ...engine.rules import PathLike, Rules
+from ..agreements import read_agreement
+from ..editions import ENDINGS, read_edition, write_edition
+from ..paths import as_path, located, real_path
+from ..saves import Loaded, read_game, write_game
+from . import changes
+from .agreement import AGREEMENT_NAME, Agreement
+from .autosaves import Autosaves
+from .boxes import BoxFile
+from .drafts import Drafts
+from .listing import Listing
+from .progress import Progress
+
+BoxSource = Edition | PathLike | None  # None is the default edition
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """`folder` has what users name themselves, shared with the other language's folder; `home` has what we keep."""
+
+    folder: Path
+    home: Path
+
+    @staticmethod
+    def here() -> Workspace:
+        """That of the working folder, with its home in DYNASTY_HOME or else in the user's data folder."""
+        home = os.environ.get("DYNASTY_HOME") or platformdirs.user_data_dir("dynasty-nb", appauthor=False)
+        return Workspace(real_path("."), real_path(home))
+
+    def locate(self, path: PathLike) -> Path:
+        """Where a file that the user names is, or will be."""
+        return located(path, self.folder)
+
+    def agreement(self, path: PathLike | None = None) -> Agreement:
+        """The family's agreement, or the one in another file."""
+        if path is None or as_path(path) == Path(AGREEMENT_NAME):
+            return Agreement.at(self.folder / AGREEMENT_NAME)
+        return Agreement.at(self.locate(path))
+
+    def edition(self, source: BoxSource) -> Edition:
+        """The edition itself, or the one now in a file."""
+        return read_edition(self.locate(source)) if isinstance(source, str | os.PathLike) else as_edition(source)
+
+    def files_behind(self, source: BoxSource) -> list[changes.Source]:
+        """What to follow so as to notice a change of that edition."""
+        return [self.box_file(source)] if isinstance(source, str | os.PathLike) else []
+
+    def box_file(self, path: PathLike) -> BoxFile:
+        return BoxFile(real_path(self.locate(path)))
+
+    def drafts(self, box: BoxFile) -> Drafts:
+        return Drafts(self.home / "drafts", box.path)
+
+    @property
+    def boxes(self) -> Listing:
+        return Listing(self.folder, "edition", ENDINGS)
+
+    @property
+    def saves(self) -> Listing:
+        """The games that the user has saved under names of their own."""
+        return Listing(self.folder, "save", (".json",))
+
+    @property
+    def autosaves(self) -> Autosaves:
+        return Autosaves(self.home / "games")
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(self.home / "progress.json")
+
+
+# What `save` and `load` do on rules, editions and games. Open panels hear of a save at once.
+
+
+def load_rules(path: PathLike, extras: Sequence[Extra]) -> Rules:
+    return read_agreement(located(path), extras)
+
+
+def save_rules(rules: Rules, path: PathLike) -> None:
+    Agreement.at(as_path(path)).save(rules)
+
+
+def load_edition(path: PathLike) -> Edition:
+    return read_edition(located(path))
+
+
+def save_edition(edition: Edition, path: PathLike) -> None:
+    write_edition(edition, as_path(path))
+    changes.announce()
+
+
+def load_game(path: PathLike, extras: Sequence[Extra] = ()) -> Loaded:
+    return read_game(located(path), extras)
+
+
+def save_game(game: Game, path: PathLike) -> None:
+    write_game(game, as_path(path))
+    changes.announce()

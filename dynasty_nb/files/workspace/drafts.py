@@ -1,0 +1,81 @@
+"""The editor's unsaved changes. Each editor writes a file of its own, so that none destroys another's."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import secrets
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
+
+from ...engine.errors import DynastyError, error
+from ..paths import files_in, naming, os_error, twin_folders
+from ..reading import check_format, read_json
+from ..sheets import COLUMNS, Sheets
+from ..writing import write_data
+
+FORMAT = 1
+
+
+class LeftDraft(NamedTuple):
+    path: Path
+    written: datetime
+    sheets: Sheets | DynastyError
+
+
+def read_draft(path: Path) -> Sheets:
+    with naming(path):
+        data = read_json(path)
+        check_format(data, FORMAT)
+        try:
+            found = TypeAdapter(dict[str, list[dict[str, str | bool | int | float]]]).validate_python(
+                data.get("sheets")
+            )
+        except ValidationError:
+            found = {}
+        if found.keys() != COLUMNS.keys() or len(found["about"]) != 1:
+            raise error("draft_damaged")
+    return dict(found)
+
+
+def _key(box: Path) -> str:
+    return hashlib.sha256(str(box).encode(errors="surrogateescape")).hexdigest()[:16]
+
+
+class Drafts:
+    """The drafts of one box: this editor's own, and those that others have left."""
+
+    def __init__(self, folder: Path, box: Path) -> None:
+        self._keys = tuple(_key(each / box.name) for each in (box.parent, *twin_folders(box.parent)))
+        self._own = folder / f"{self._keys[0]}-{secrets.token_hex(4)}.json"
+
+    def keep(self, sheets: Sheets) -> None:
+        write_data(self._own, json.dumps({"format": FORMAT, "sheets": sheets}, ensure_ascii=False))
+
+    def left(self) -> list[LeftDraft]:
+        """The newest first."""
+        found = []
+        for path in files_in(self._own.parent, ".json"):
+            if path.name.startswith(self._keys) and path != self._own:
+                try:
+                    sheets: Sheets | DynastyError = read_draft(path)
+                except DynastyError as failure:
+                    sheets = failure
+                with suppress(OSError):  # its own editor has just saved the box
+                    found.append(LeftDraft(path, datetime.fromtimestamp(path.stat().st_mtime), sheets))
+        return sorted(found, key=lambda draft: draft.written, reverse=True)
+
+    def discard(self, draft: LeftDraft) -> None:
+        try:
+            draft.path.unlink(missing_ok=True)
+        except OSError as failure:
+            raise os_error(failure, draft.path, "write") from None
+
+    def drop_own(self) -> None:
+        """For when the box itself holds all that the draft did."""
+        with suppress(OSError):
+            self._own.unlink()

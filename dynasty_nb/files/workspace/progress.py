@@ -1,0 +1,38 @@
+"""Which lesson steps the learner has solved, kept across kernel restarts."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...engine.errors import error
+from ..paths import exists, naming, stamp_of
+from ..reading import check_format, read_json
+from ..writing import write_data
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Progress:
+    path: Path
+
+    def stamp(self) -> object:
+        return stamp_of(self.path)
+
+    def solved(self) -> set[str]:
+        if not exists(self.path):
+            return set()
+        with naming(self.path):
+            data = read_json(self.path)
+            check_format(data, FORMAT)
+            steps = data.get("solved")
+            if not isinstance(steps, list) or not all(isinstance(step, str) for step in steps):
+                raise error("progress_damaged")
+            return set(steps)
+
+    def mark_solved(self, steps: Iterable[str]) -> None:
+        """Adds to what the file holds now, as another notebook may have added too. A damaged file is left as it is."""
+        write_data(self.path, json.dumps({"format": FORMAT, "solved": sorted(self.solved().union(steps))}, indent=1))

@@ -1,0 +1,127 @@
+"""The one way in which files are written, so that a crash or a lock loses nothing."""
+
+from __future__ import annotations
+
+import os
+import re
+import secrets
+import stat
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from ..engine.errors import error
+from ..engine.rules import PathLike
+from .paths import as_path, os_error, patiently, real_path
+from .reading import MAX_FILE_BYTES
+
+# Endings by which other programs would take a file for what it is not. Any other ending is the user's own business.
+_FORMATS = (
+    ".toml .json .csv .tsv .xlsx .xls .xlsm .xlsb .ods .numbers .html .htm .pdf .doc .docx .odt .rtf .xml .yaml .yml "
+    ".png .jpg .jpeg .svg .zip .ipynb .py"
+)
+_UNFINISHED = re.compile(r"\.(?P<ours>dynasty-)?[0-9a-f]{12}\.tmp")
+# The first release neither named nor locked its unfinished files, so only their age shows that they are abandoned.
+_ABANDONED_SECONDS = 600
+_TRIES = 3
+
+
+def check_ending(path: PathLike, *endings: str) -> None:
+    """Refuses a name that promises another format than one of `endings`, which are those that can be written."""
+    file = as_path(path)
+    if file.suffix.lower() in _FORMATS.split() and file.suffix.lower() not in endings:
+        raise error("wrong_ending", value=file.suffix, choices=endings, suggestion=file.with_suffix(endings[0]).name)
+
+
+def check_size(path: PathLike, content: bytes) -> None:
+    if len(content) > MAX_FILE_BYTES:
+        raise error("too_big_to_save", path=path, limit=MAX_FILE_BYTES // 1_000_000)
+
+
+def write_data(path: PathLike, content: str | bytes) -> None:
+    """Writes a file that is to be opened here again, unless it would then be refused for its size."""
+    check_size(path, data := _encoded(content))
+    write_atomically(path, data)
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    """Replaces the file whole or not at all. A read-only file is left alone."""
+    file, data = real_path(path), _encoded(content)
+    try:
+        mode = _mode_to_keep(file)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        for tries_left in reversed(range(_TRIES)):
+            try:
+                _replace(file, data, mode)
+                break
+            except FileNotFoundError:  # another writer has tidied our file away, in the instant when it was not locked
+                if not tries_left:
+                    raise
+    except OSError as failure:
+        raise os_error(failure, file, "write") from None
+    _tidy(file.parent)
+
+
+def _encoded(content: str | bytes) -> bytes:
+    return content.encode("utf-8", errors="backslashreplace") if isinstance(content, str) else content
+
+
+def _mode_to_keep(file: Path) -> int | None:
+    try:
+        mode = file.stat().st_mode
+    except FileNotFoundError:
+        return None
+    if not stat.S_ISREG(mode):
+        raise error("not_a_file", path=file)
+    if not mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) or not os.access(file, os.W_OK):
+        raise error("read_only", path=file)
+    return stat.S_IMODE(mode)
+
+
+def _replace(file: Path, data: bytes, mode: int | None) -> None:
+    unfinished = file.with_name(f".dynasty-{secrets.token_hex(6)}.tmp")
+    try:
+        with unfinished.open("xb") as handle:
+            _claim(handle)
+            handle.write(data)
+            handle.flush()
+            os.fsync(handle.fileno())
+            if mode is not None:
+                with suppress(OSError):  # memory sticks and network drives may keep no modes
+                    unfinished.chmod(mode)
+            if os.name != "nt":  # while it is still claimed; Windows cannot move an open file
+                patiently(lambda: unfinished.replace(file))
+                return
+        patiently(lambda: unfinished.replace(file))
+    finally:
+        with suppress(OSError):
+            unfinished.unlink(missing_ok=True)
+
+
+def _claim(handle: BinaryIO) -> bool:
+    """Locks an open file for as long as this process holds it. False if another process has done so.
+
+    Windows needs no lock, as it refuses to delete an open file; a browser has no other processes.
+    """
+    if sys.platform != "win32" and sys.platform != "emscripten":
+        import fcntl
+
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            return False
+    return True
+
+
+def _tidy(folder: Path) -> None:
+    """Removes what writers that were killed have left in the folder."""
+    with suppress(OSError):
+        for found in filter(None, map(_UNFINISHED.fullmatch, os.listdir(folder))):  # noqa: PTH208 (quicker)
+            with suppress(OSError):
+                leftover = folder / found[0]
+                with leftover.open("rb") as handle:
+                    is_free = _claim(handle)
+                if is_free and (found["ours"] or time.time() - leftover.stat().st_mtime > _ABANDONED_SECONDS):
+                    leftover.unlink()

@@ -1,0 +1,265 @@
+"""A game and who sits at it. A panel draws `view`, sends clicks to `play`, and is told when to draw again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..bots import players
+from ..bots.coach import Hint, Mistake, think_of_hints, think_of_review
+from ..bots.match import bot_failure
+from ..bots.players import BotLike
+from ..bots.thinking import Thinker, Thought
+from ..engine.chance import Seed
+from ..engine.edition import Edition
+from ..engine.errors import DynastyError, error
+from ..engine.game import Game
+from ..engine.rules import PathLike, Rules
+from ..engine.view import View
+from ..files.saves import TableNotes
+from ..files.workspace.autosaves import Autosave, Autosaves
+from .background import Action, Background, Job, unsliced
+from .seats import Seat, seated
+
+MOST_MISTAKES = 3
+
+
+class Session:
+    """Nothing happens by itself until `start`.
+
+    `turn` counts the changes. A click or a bot's answer that was meant for an earlier turn is not played.
+    """
+
+    def __init__(
+        self, game: Game, seats: Sequence[Seat], *, practice: bool = False, resumed: Path | None = None
+    ) -> None:
+        """`practice` is for a game whose dice have been seen; `resumed` is the autosave that it came from."""
+        self.game, self.seats, self.practice = game, seats, practice
+        self.people = [seat for seat, bot in enumerate(seats) if bot is None]
+        self.turn = 0
+        self.pace = 0.0  # the seconds that a bot waits
+        self.stuck: DynastyError | None = None  # why the bot to move has not moved
+        self.unsaved: DynastyError | None = None  # why the last autosave failed
+        self._auto, self._resumed, self._moves = False, resumed, game.moves
+        self._own_bots = [None if bot is None or isinstance(bot, str) else players.make(bot) for bot in seats]
+        self._at_screen = self.people[0] if len(self.people) == 1 else None
+        self._worth_saving = bool(self._moves) or not self.people
+        self._autosave: Autosave | None = None
+        self._background: Background | None = None
+        self._on_change: Action = _nothing
+        self._jobs: list[Job[Any]] = []
+
+    @staticmethod
+    def new(
+        players_given: int | Sequence[BotLike],
+        rules: Rules | PathLike | None,
+        edition: Edition | PathLike | None,
+        seed: Seed | None,
+        lang: str,
+    ) -> Session:
+        names, seats = seated(players_given, lang)
+        return Session(Game(names, rules, edition, seed), seats)
+
+    @staticmethod
+    def restored(game: Game, notes: TableNotes, known: Sequence[Seat] = (), resumed: Path | None = None) -> Session:
+        """Seats a saved game again. A bot written in a cell is looked for in `known`, and "steady" stands in for it."""
+        by_name: dict[str, BotLike] = {name: name for name in players.NAMES}
+        by_name |= {players.name_of(bot): bot for bot in known if bot is not None}
+        names = notes.bots if len(notes.bots) == len(game.seats) else [None] * len(game.seats)
+        seats = [name if name is None else by_name.get(name, "steady") for name in names]
+        return Session(game, seats, practice=notes.practice, resumed=resumed)
+
+    def rematch(self) -> Session:
+        """A new game for the same players, rules and box."""
+        return Session(Game(self.game.names, self.game.rules, self.game.edition), self.seats)
+
+    def replayed_from(self, moves: int) -> Session:
+        """A practice game from an earlier decision of this one."""
+        return Session(self.game.after(moves), self.seats, practice=True)
+
+    def start(self, background: Background, on_change: Action, autosaves: Autosaves) -> None:
+        """From now on bots move by themselves, the game is saved, and `on_change` is called for each change."""
+        self._background, self._on_change, self._autosave = background, on_change, autosaves.new(self._resumed)
+        self._moved()
+
+    def stop(self) -> None:
+        """Leaves the game where it stands."""
+        self._drop_jobs()
+        self._background, self._on_change, self._autosave = None, _nothing, None
+
+    # Whose turn it is, and what may be shown
+
+    @property
+    def notes(self) -> TableNotes:
+        names = [None if bot is None else players.name_of(bot) for bot in self.seats]
+        return TableNotes(bots=names, practice=self.practice, over=self.game.over)
+
+    @property
+    def auto(self) -> bool:
+        """Whether a person's forced moves play themselves."""
+        return self._auto
+
+    @auto.setter
+    def auto(self, wanted: bool) -> None:
+        self._auto = wanted
+        self._moved()
+
+    def _is_decision(self, game: Game) -> bool:
+        return game.to_move in self.people and not (self._auto and len(game.legal_moves()) == 1)
+
+    @property
+    def waits_for_person(self) -> bool:
+        return self._is_decision(self.game)
+
+    @property
+    def may_move(self) -> bool:
+        """Whether the person at the screen is the one who must decide."""
+        return self.waits_for_person and self.game.to_move == self._at_screen
+
+    @property
+    def view(self) -> View:
+        """What the screen may show. With several people, a hand is shown only to its owner, on their turn."""
+        if self._at_screen is not None and not self.game.over and (self.may_move or len(self.people) == 1):
+            return self.game.view(self._at_screen)
+        return self.game.public_view()
+
+    @property
+    def lasting_view(self) -> View:
+        """For a picture that stays in the notebook, and so may be seen by any of the people."""
+        return self.view if len(self.people) == 1 else self.game.public_view()
+
+    def hand_over(self) -> None:
+        """The person to move says that they are the one at the screen."""
+        if self.waits_for_person:
+            self._at_screen = self.game.to_move
+        self._on_change()
+
+    # Moves
+
+    def play(self, move: str, turn: int) -> None:
+        """The move of the person at the screen, chosen while `turn` was shown. If it raises, no move was made."""
+        if self._catch_up() or turn != self.turn:
+            raise error("outdated")
+        if not self.may_move:
+            raise error("not_your_turn")
+        self.game.play(move)
+        self._worth_saving = True
+        self._moved()
+
+    def _last_choices(self) -> list[int]:
+        """For each move of a person, the latest first, how many moves came before it."""
+        movers = [event.seat for event in self.game.events if event.kind == "move"]
+        own = movers[len(movers) - len(self.game.moves) :]  # a sample has moves from before its start
+        return [before for before, seat in enumerate(own) if seat in self.people][::-1]
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._last_choices())
+
+    def undo(self) -> None:
+        """Goes back to a person's last decision."""
+        if not self.can_undo:
+            raise error("nothing_to_undo")
+        earlier = map(self.game.after, self._last_choices())
+        self.game, self.practice = next(filter(self._is_decision, earlier), None) or self.game.after(0), True
+        self._moved()
+
+    def suggestion(self) -> str:
+        """What "steady" would play now."""
+        return players.make("steady").choose(self.game.view(self.game.to_move or 0))
+
+    def stand_in(self) -> None:
+        """Lets "steady" make the move on which a bot is stuck."""
+        if not self._catch_up() and self.stuck:
+            self._bot_answers(self.suggestion())
+
+    def _catch_up(self) -> bool:
+        """Notices moves that a cell has made on `game` itself. True if there were any."""
+        is_behind = self.game.moves != self._moves
+        if is_behind:
+            self._moved()
+        return is_behind
+
+    def _moved(self) -> None:
+        self._drop_jobs()
+        self.turn, self._moves, self.stuck = self.turn + 1, self.game.moves, None
+        if len(self.people) > 1 and self.waits_for_person and self.game.to_move != self._at_screen:
+            self._at_screen = None
+        self._save()
+        self._on_change()
+        if not self.game.over and not self.waits_for_person:
+            self._think(self._bot_move(self.game.copy()), self._bot_answers, self.pace)
+
+    def _save(self) -> None:
+        if self._autosave and self._worth_saving:
+            try:
+                self._autosave.write(self.game, self.notes)
+                self.unsaved = None
+            except DynastyError as failure:
+                self.unsaved = failure
+
+    # Thinking
+
+    def _think(self, thought: Thought[Any], then: Callable[[Any], object], pause: float = 0) -> None:
+        if self._background:
+            self._jobs.append(job := Job(thought, then, _nothing))
+            self._background.start(job, pause)
+
+    def _drop_jobs(self) -> None:
+        while self._jobs:
+            self._jobs.pop().cancel()
+
+    def _bot_move(self, game: Game) -> Thought[str | DynastyError]:
+        """The move of the bot to move, or a person's forced one; or why there is none."""
+        seat = game.to_move or 0
+        view, own_bot = game.view(seat), self._own_bots[seat]
+        # A built-in bot is seeded by the move, so that it plays the same after an undo or a resumed save.
+        bot = own_bot or players.make(self.seats[seat] or "steady", f"{game.seed}/{len(game.moves)}")
+        try:
+            if isinstance(bot, Thinker):
+                move: str = yield from bot.think(view)
+            elif own_bot:
+                move = yield from unsliced(partial(bot.choose, view))
+            else:
+                move = bot.choose(view)
+            if refusal := game.view(seat).refusal(move):
+                raise refusal
+        except (Exception, SystemExit) as cause:
+            return bot_failure(game, game.names[seat], cause)
+        return move
+
+    def _bot_answers(self, answer: str | DynastyError) -> None:
+        if self._catch_up():
+            return
+        try:
+            if isinstance(answer, DynastyError):
+                raise answer
+            self.game.play(answer)
+        except DynastyError as failure:
+            self.stuck = failure
+            self._on_change()
+        else:
+            self._moved()
+
+    def find_hints(self, then: Callable[[list[Hint]], object]) -> None:
+        """Hints for the person at the screen. They are dropped if the game moves on first."""
+        if not self._catch_up() and self.may_move:
+            self._think(think_of_hints(self.view), then)
+
+    def find_mistakes(self, then: Callable[[list[tuple[Mistake, int]]], object]) -> None:
+        """The people's costliest decisions, each with its seat."""
+
+        def review(game: Game) -> Thought[list[tuple[Mistake, int]]]:
+            found = []
+            for seat in self.people:
+                mistakes = yield from think_of_review(game, seat, MOST_MISTAKES)
+                found += [(mistake, seat) for mistake in mistakes]
+            return sorted(found, key=lambda pair: -pair[0].loss)[:MOST_MISTAKES]
+
+        self._think(review(self.game.copy()), then)
+
+
+def _nothing() -> None:
+    pass

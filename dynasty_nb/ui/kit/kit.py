@@ -1,0 +1,185 @@
+"""A panel's tools: widgets in its language, one place that catches errors, and a guard against double clicks."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+from weakref import WeakSet
+
+import ipywidgets as w
+
+from ...draw.pieces import text
+from ...engine.errors import DynastyError
+from ...files.workspace import Workspace, changes
+from ...session.background import Action, Background, running_loop
+from ...text import explain, language, say
+
+QUIET_SECONDS = 0.3  # after a move: the second click of a double click would land on the next turn's button
+LOOK_SECONDS = 1.0  # between looks for files that another kernel or program has changed
+HIDDEN = "dy-hidden"
+logger = logging.getLogger("dynasty_nb")
+_loops_looking: WeakSet[asyncio.AbstractEventLoop] = WeakSet()
+
+
+@cache
+def _stylesheet() -> str:
+    return f"<style>{(Path(__file__).parent / 'panels.css').read_text(encoding='utf-8')}</style>"
+
+
+def reveal(widget: w.DOMWidget, visible: object) -> None:
+    (widget.remove_class if visible else widget.add_class)(HIDDEN)
+
+
+def is_hidden(widget: w.DOMWidget) -> bool:
+    return HIDDEN in widget._dom_classes
+
+
+def classed(widget: w.DOMWidget, *classes: str) -> Any:
+    for name in classes:
+        widget.add_class(name)
+    return widget
+
+
+def _close(widget: w.Widget) -> None:
+    """`close` alone leaves a widget's children, layout and style behind."""
+    for part in (*getattr(widget, "children", ()), getattr(widget, "layout", None), getattr(widget, "style", None)):
+        if part is not None:
+            _close(part)
+    widget.close()
+
+
+def _keep_looking(loop: asyncio.AbstractEventLoop) -> None:
+    if changes.anyone_follows():
+        _loops_looking.add(loop)
+        loop.call_later(LOOK_SECONDS, _keep_looking, loop)
+        changes.announce()
+    else:
+        _loops_looking.discard(loop)
+
+
+class Kit:
+    """One panel's. `frame` is its outermost widget, and what it shows goes into `body`."""
+
+    def __init__(self, lang: str | None, name: str) -> None:
+        self.lang = language(lang)
+        self.workspace = Workspace.here()
+        self.background = Background(self.guarded)
+        self.closed = False
+        self.on_close: list[Action] = []
+        self._quiet_until, self._muted = 0.0, False
+        self._catch_up: Action = bool
+        self._file_warning: str | None = None
+        self.layout, self.button_style, self._html_style = w.Layout(), w.ButtonStyle(), w.HTML.style.klass()
+        self._alert = self.html("", "dy-alert", HIDDEN)
+        self.body = self.box([], "dy-column")
+        self.frame = self.box([self.html(_stylesheet(), HIDDEN), self._alert, self.body], "dy", f"dy-{name}")
+
+    def say(self, key: str, **values: object) -> str:
+        return say(f"ui.{key}", self.lang, **values)
+
+    def html(self, value: str = "", *classes: str) -> w.HTML:
+        return w.HTML(value, layout=self.layout, style=self._html_style, _dom_classes=classes)
+
+    def box(self, children: Iterable[w.Widget], *classes: str) -> w.Box:
+        return w.Box(tuple(children), layout=self.layout, _dom_classes=classes)
+
+    def row(self, *children: w.Widget) -> w.Box:
+        return self.box(children, "dy-row")
+
+    def label(self, key: str) -> w.HTML:
+        return self.html(text(self.say(key)), "dy-label")
+
+    def button(self, key: str, action: Action, *classes: str, once: bool = False) -> w.Button:
+        """A button labelled `ui.<key>`, with the class `dy-<key>`. `once` guards it against double clicks."""
+        names = ("dy-button", f"dy-{key}", *classes)
+        button = w.Button(description=self.say(key), layout=self.layout, style=self.button_style, _dom_classes=names)
+        button.on_click(lambda _: self.clicked(action, once))
+        return button
+
+    def watch(self, widget: w.ValueWidget, action: Action, *classes: str) -> Any:
+        def changed(_: object) -> None:
+            with changes.lock:
+                if not self._muted:
+                    self.clicked(action, once=False)
+
+        widget.observe(changed, "value")
+        return classed(widget, *classes)
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """Sets widgets' values without running what watches them."""
+        muted, self._muted = self._muted, True
+        try:
+            yield
+        finally:
+            self._muted = muted
+
+    def set_options(self, widget: Any, options: list[tuple[str, Any]], value: Any = ...) -> None:
+        """Changes a list's options quietly, and keeps its value (or sets `value`) if that is among them."""
+        wanted, values = widget.value if value is ... else value, [option[1] for option in options]
+        with self.quietly():
+            if list(widget.options) != options:
+                widget.index = None  # or the browser, which clears its list, is not told the index again
+                widget.options = options
+            widget.index = values.index(wanted) if wanted in values else 0 if values else None
+
+    def clicked(self, action: Action, once: bool) -> None:
+        with changes.lock:
+            if once and time.monotonic() < self._quiet_until:
+                return
+            self.warn("")
+            self.guarded(action)
+            changes.announce()
+            if once:
+                self.hush()
+
+    def hush(self) -> None:
+        """Ignores guarded buttons for a moment."""
+        self._quiet_until = time.monotonic() + QUIET_SECONDS
+
+    def guarded(self, action: Action) -> None:
+        """Runs the action, and shows any error in the panel."""
+        with changes.lock:
+            try:
+                if not self.closed:
+                    action()
+            except DynastyError as failure:
+                self.warn(explain(failure, self.lang))
+            except Exception as failure:
+                logger.error("A panel's callback failed", exc_info=failure)
+                self.warn(self.say("unexpected", reason=f"{type(failure).__name__}: {failure}"))
+
+    def warn(self, message: str) -> None:
+        self._alert.value = f'<div role="alert">{text(message)}</div>' if message else ""
+        reveal(self._alert, message)
+
+    def follow(self, catch_up: Action, *sources: changes.Source) -> None:
+        """Calls `catch_up` now, and again whenever one of the sources has changed."""
+        self._catch_up = catch_up
+        changes.follow(self, sources)
+        self.files_changed()
+        if (loop := running_loop()) and loop not in _loops_looking:
+            _loops_looking.add(loop)
+            loop.call_later(LOOK_SECONDS, _keep_looking, loop)
+
+    def files_changed(self) -> None:
+        if self._alert.value == self._file_warning:  # the file that it was about may have been mended
+            self.warn("")
+        before = self._alert.value
+        self.guarded(self._catch_up)
+        self._file_warning = None if self._alert.value == before else self._alert.value
+
+    def close(self) -> None:
+        with changes.lock:
+            self.closed = True
+            changes.forget(self)
+            self.background.stop()
+            while self.on_close:
+                self.on_close.pop()()
+            _close(self.frame)

@@ -1,0 +1,87 @@
+"""A panel as users hold it, and the places in one panel for another."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import ipywidgets as w
+
+from ...draw.pieces import DIFFERS, span, text
+from ...engine.errors import error
+from .kit import HIDDEN, Kit, reveal
+
+
+class Panel:
+    """Shows itself as a cell's last line."""
+
+    def __init__(self, lang: str | None, name: str) -> None:
+        self._kit = Kit(lang, name)
+
+    @property
+    def widget(self) -> w.Box:
+        """The panel as an ipywidget, to put into a layout of your own."""
+        return self._kit.frame
+
+    def _shown_again(self) -> None:
+        """For what is too slow to do for each change of a file: its tab has been opened."""
+
+    def _picture(self) -> str:
+        """What stands for the panel where widgets do not run."""
+        return ""
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+        if self._kit.closed:
+            raise error("panel_closed")
+        note = span(text(self._kit.say("still")), DIFFERS)
+        still = f'<div class="tex2jax_ignore mathjax_ignore"><p>{note}</p>{self._picture()}</div>'
+        return dict(self.widget._repr_mimebundle_()) | {"text/html": still, "text/plain": repr(self)}
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+    def close(self) -> None:
+        """Stops the panel and frees its widgets."""
+        self._kit.close()
+
+
+class Slot:
+    """A place in a panel for another panel."""
+
+    def __init__(self, kit: Kit) -> None:
+        self.box = kit.box([], "dy-column")
+        self.panel: Panel | None = None
+        kit.on_close.append(self.clear)
+
+    def put(self, panel: Panel) -> None:
+        self.clear()
+        self.panel, self.box.children = panel, (panel.widget,)
+        panel._kit.hush()  # it appears under the pointer, perhaps between the two halves of a double click
+
+    def shown_again(self) -> None:
+        if self.panel is not None:
+            self.panel._kit.guarded(self.panel._shown_again)
+
+    def clear(self) -> None:
+        panel, self.panel, self.box.children = self.panel, None, ()
+        if panel is not None:
+            panel.close()
+
+
+class Detour(Slot):
+    """A slot that takes the place of `home` until the user goes back."""
+
+    def __init__(self, kit: Kit, home: w.Widget) -> None:
+        super().__init__(kit)
+        self._home = home
+        self._away = kit.box([kit.row(kit.button("back", self.clear, once=True)), self.box], "dy-column", HIDDEN)
+        self.widget = kit.box([home, self._away], "dy-column")
+
+    def put(self, panel: Panel) -> None:
+        super().put(panel)
+        reveal(self._home, False)
+        reveal(self._away, True)
+
+    def clear(self) -> None:
+        super().clear()
+        reveal(self._home, True)
+        reveal(self._away, False)

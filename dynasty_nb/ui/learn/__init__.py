@@ -1,0 +1,1 @@
+"""The course and the rule book, which the table can open."""

@@ -1,0 +1,1 @@
+"""The panels around the table, and the pages to print."""

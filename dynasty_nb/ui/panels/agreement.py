@@ -1,0 +1,75 @@
+"""The family's agreement as a form, with its printable sheet."""
+
+from __future__ import annotations
+
+import base64
+from html import escape
+
+from ...draw.pieces import text
+from ...draw.summaries import rules_html
+from ...engine.rules import PathLike, Rules
+from ...session.session import Session
+from ..kit.agreed import AgreedRules
+from ..kit.forms import BoxChooser, RulesForm
+from ..kit.panel import Detour, Panel
+from ..table.panel import TablePanel
+from .sheet import RuleSheet
+
+
+class AgreementPanel(Panel):
+    """The agreement as a form. Every change is saved at once."""
+
+    def __init__(self, path: PathLike | None, lang: str | None) -> None:
+        super().__init__(lang, "agreement")
+        kit = self._kit
+        self._agreed = AgreedRules(kit, path)
+        self._path = self._agreed.agreement.path
+        self._form, self._boxes = RulesForm(kit, Rules(), self._save), BoxChooser(kit, None, self._catch_up)
+        self._note = kit.html(text(kit.say("agreement_note", file=self._path.name)), "dy-note")
+        self._linked: str | None = None  # the sheet that the note offers for download
+        actions = kit.row(
+            kit.button("save", self._save),
+            self._boxes.widget.add_class("dy-long"),
+            kit.button("print_sheet", self._write_sheet, "dy-primary"),
+            kit.button("play_this", self._play, once=True),
+        )
+        self._detour = Detour(kit, kit.box([self._agreed.widget, self._form.widget, actions, self._note], "dy-column"))
+        kit.body.children = [self._detour.widget]
+        kit.follow(self._catch_up, *self._agreed.sources, *self._boxes.sources)
+
+    @property
+    def rules(self) -> Rules:
+        """The rules agreed so far."""
+        return self._agreed.read()
+
+    def _catch_up(self) -> None:
+        self._boxes.look_for_files()
+        self._form.follow(self.rules)
+        if self._linked is not None and (sheet := self._sheet()).html != self._linked:
+            self._offer(sheet)
+
+    def _save(self) -> None:
+        """Writes only what was changed here, so that what was edited in the file meanwhile is kept."""
+        self._agreed.agreement.change(**self._form.edits)
+        self._linked, self._note.value = None, text(self._kit.say("saved", path=self._path))
+
+    def _sheet(self) -> RuleSheet:
+        return RuleSheet(self.rules, self._boxes.edition, self._kit.lang)
+
+    def _offer(self, sheet: RuleSheet) -> None:
+        self._linked, name = sheet.html, escape(self._path.with_suffix(".html").name)
+        address = f"data:text/html;base64,{base64.b64encode(sheet.html.encode()).decode()}"
+        self._note.value = f'<a download="{name}" href="{address}">{text(self._kit.say("download_sheet"))}</a>'
+
+    def _write_sheet(self) -> None:
+        self._offer(sheet := self._sheet())
+        sheet.save(path := self._path.with_suffix(".html"))
+        self._note.value += f" {text(self._kit.say('saved', path=path))}"
+
+    def _play(self) -> None:
+        lang = self._kit.lang
+        session = Session.new(3, self.rules, self._boxes.edition, None, lang)
+        self._detour.put(TablePanel(session, lang, on_new_game=self._play))
+
+    def _picture(self) -> str:
+        return rules_html(self._form.base, self._kit.lang)

@@ -1,0 +1,141 @@
+"""The editor's dealings with files: opening, saving, drafts left by other editors, and changes made elsewhere."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+
+import ipywidgets as w
+
+from ...draw.pieces import text
+from ...engine.edition import Edition
+from ...engine.errors import DynastyError
+from ...engine.rules import PathLike
+from ...files.editions import ENDINGS
+from ...files.paths import as_path, exists
+from ...files.sheets import Sheets, to_sheets
+from ...files.workspace.boxes import BoxFile
+from ...files.workspace.drafts import LeftDraft
+from ...files.writing import check_ending
+from ...session.background import Action
+from ...teach.draft import Draft
+from ...text import explain, moment, say
+from ..kit.buttons import Buttons, Choice
+from ..kit.kit import Kit, classed
+
+MOST_DRAFTS_OFFERED = 3
+
+
+class EditorFiles:
+    """Holds the `draft`, which starts from `edition` if that is given, else from the file, else from our box."""
+
+    def __init__(self, kit: Kit, path: PathLike, edition: Edition | None, redraw: Action) -> None:
+        self._kit, self._redraw = kit, redraw
+        self._file = kit.workspace.box_file(path)
+        self._known = {self._file.path: self._file}
+        if edition is None:
+            edition = self._file.open() if exists(self._file.path) else Edition.default()
+        self.first_edition, self.draft = edition, Draft(edition)
+        self._unchanged = self.draft.sheets
+        self._asking_about: BoxFile | None = None  # the file that Save would replace
+        self._left: list[LeftDraft] = []
+        self.name = classed(w.Text(str(path)), "dy-long", "dy-path")
+        self.note, self.offers = kit.html("", "dy-note"), Buttons(kit, "dy-row")
+        self._hold(self._file)
+
+    def _word(self, key: str, **values: object) -> str:
+        return say(f"editor.{key}", self._kit.lang, **values)
+
+    @property
+    def _has_changes(self) -> bool:
+        return self.draft.sheets != self._unchanged
+
+    def _hold(self, file: BoxFile) -> None:
+        """Makes this the box being edited, with a new draft of our own. An earlier one stays on disk, on offer."""
+        self._file, self._drafts, self._asking_about = file, self._kit.workspace.drafts(file), None
+        self._left = [left for left in self._drafts.left() if left.sheets not in (self._unchanged, self.draft.sheets)]
+        for left in self._left:
+            if isinstance(left.sheets, DynastyError):
+                self._kit.warn(explain(left.sheets, self._kit.lang))
+        self._show_offers()
+        self._kit.follow(self._catch_up, file)
+
+    def _show_offers(self) -> None:
+        choices = []
+        if file := self._asking_about:
+            key, name = "replace_changed" if file.was_opened else "replace", file.path.name
+            choices.append(Choice(self._word(key, file=name), partial(self._write, file, True), "dy-replace dy-resume"))
+            choices.append(Choice(self._word("open_instead"), partial(self._open, file), "dy-open-instead"))
+        for left in [] if file else self._left[:MOST_DRAFTS_OFFERED]:
+            when = moment(left.written, self._kit.lang)
+            if not isinstance(left.sheets, DynastyError):
+                restore = partial(self._restore, left, left.sheets)
+                choices.append(Choice(self._word("restore", when=when), restore, "dy-resume"))
+            choices.append(Choice(self._word("discard", when=when), partial(self._discard, left), "dy-discard"))
+        self.offers.show(choices)
+
+    def edited(self) -> None:
+        """Keeps the draft on disk."""
+        self._asking_about, self.note.value = None, ""
+        self._show_offers()
+        if self._has_changes:
+            self._drafts.keep(self.draft.sheets)
+        else:
+            self._drafts.drop_own()
+
+    def _restore(self, left: LeftDraft, sheets: Sheets) -> None:
+        self.draft.replace(sheets)
+        self._hold(self._file)
+        self._redraw()
+        self.edited()
+        self._drafts.discard(left)
+
+    def _discard(self, left: LeftDraft) -> None:
+        self._drafts.discard(left)
+        self._left.remove(left)
+        self._show_offers()
+
+    def _catch_up(self) -> None:
+        file = self._file
+        if file.was_opened and file.holds_unseen_work and not self._asking_about:
+            if self._has_changes:
+                self.note.value = text(self._word("changed_meanwhile", file=file.path.name))
+            else:
+                self._open(file)
+                self.note.value = text(self._word("opened_again", file=file.path.name))
+
+    def _named_file(self) -> BoxFile:
+        path = as_path(self.name.value.strip(' "') or "my-box")
+        file = self._kit.workspace.box_file(path if path.suffix or not path.name else Path(f"{path}.toml"))
+        return self._known.setdefault(file.path, file)
+
+    def open(self) -> None:
+        self._open(self._named_file())
+
+    def _open(self, file: BoxFile) -> None:
+        self._start_from(file.open(), file)
+
+    def _start_from(self, edition: Edition, file: BoxFile) -> None:
+        self._unchanged, self.note.value = to_sheets(edition), ""
+        if self._has_changes:
+            self.draft.replace(self._unchanged)
+        self._hold(file)
+        self._redraw()
+
+    def save(self) -> None:
+        file = self._named_file()
+        self.draft.edition(self._kit.lang)  # its problems, and a wrong name, are told before any question is asked
+        check_ending(file.path, *ENDINGS)
+        if file.holds_unseen_work:
+            self._asking_about, self.note.value = file, ""
+            self._show_offers()
+        else:
+            self._write(file, replace=False)
+
+    def _write(self, file: BoxFile, replace: bool) -> None:
+        edition = self.draft.edition(self._kit.lang)
+        backup = file.save(edition, replace=replace)
+        self._drafts.drop_own()
+        self._start_from(edition, file)
+        kept = f". {self._word('backup', file=backup.name)}" if backup else ""
+        self.note.value = text(self._kit.say("saved", path=file.path) + kept)

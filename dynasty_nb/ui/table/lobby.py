@@ -1,0 +1,162 @@
+"""The set-up form: players, box, language and rules, and the unfinished games to resume."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import ipywidgets as w
+
+from ... import bots
+from ...draw.pieces import text
+from ...draw.summaries import edition_html
+from ...engine.edition import Edition
+from ...engine.errors import DynastyError
+from ...engine.game import Game
+from ...engine.rules import Rules
+from ...files.saves import read_game
+from ...files.workspace import BoxSource
+from ...files.workspace.autosaves import Saved
+from ...session.seats import numbered
+from ...session.session import Session
+from ..kit.agreed import AgreedRules
+from ..kit.buttons import Buttons, Choice
+from ..kit.forms import BoxChooser, RulesForm
+from ..kit.kit import HIDDEN, reveal
+from ..kit.panel import Panel, Slot
+from .panel import TablePanel
+
+MOST_OFFERED = 4
+
+
+class Answers(NamedTuple):
+    """What the form holds, kept while it is built again in another language or for the next game."""
+
+    seats: tuple[tuple[str, str], ...] = (("person", ""), ("steady", ""), ("steady", ""), *[("empty", "")] * 3)
+    box: BoxSource = None
+    rules: Rules = Rules()
+    agreed: Rules = Rules()  # at that time: a newer agreement takes the place of `rules`
+
+
+class SetupForm(Panel):
+    def __init__(
+        self, answers: Answers, lang: str, on_start: Callable[[Session], object], on_language: Callable[[str], object]
+    ) -> None:
+        super().__init__(lang, "setup")
+        kit = self._kit
+        self._on_start = on_start
+        kinds = [(kit.say(f"seat_{kind}"), kind) for kind in ("person", *bots.NAMES, "empty")]
+        self._seats = [
+            (
+                kit.watch(w.Dropdown(options=kinds, value=kind), self._show_names, f"dy-seat-{seat}"),
+                w.Text(name, placeholder=kit.say("name")).add_class(f"dy-name-{seat}"),
+            )
+            for seat, (kind, name) in enumerate(answers.seats)
+        ]
+        self._boxes, self._agreed = BoxChooser(kit, answers.box), AgreedRules(kit, None)
+        self._rules = RulesForm(kit, answers.agreed, self._name_source)
+        self._rules.show(answers.rules)
+        self._rules.widget.add_class(HIDDEN)
+        self._source, self._offers = kit.html(text(kit.say("default_rules"))), Buttons(kit, "dy-column")
+        languages = w.Dropdown(options={"English": "en", "Русский": "ru"}, value=lang)
+        kit.watch(languages, lambda: on_language(languages.value), "dy-language")
+        seats = [kit.box(pair, "dy-column", "dy-seat") for pair in self._seats]
+        change_rules = kit.button("change_rules", lambda: reveal(self._rules.widget, True))
+        fields = [
+            *(kit.label("players"), kit.row(*seats)),
+            *(kit.label("box"), self._boxes.widget),
+            *(kit.label("language"), languages),
+            *(kit.label("rules"), kit.row(self._source, change_rules)),
+        ]
+        kit.body.children = [
+            self._agreed.widget,
+            self._offers.box,
+            kit.box(fields, "dy-fields", "dy-lobby-fields"),
+            self._rules.widget,
+            kit.row(kit.button("start", self._start, "dy-primary", once=True)),
+        ]
+        self._show_names()
+        self._is_readable = True
+        kit.follow(self._catch_up, kit.workspace.autosaves, *self._boxes.sources, *self._agreed.sources)
+
+    def _catch_up(self) -> None:
+        kit, offers = self._kit, []
+        for saved in kit.workspace.autosaves.recent():
+            if saved.unfinished or isinstance(saved.save, DynastyError):
+                label = kit.say("resume", game=saved.describe(kit.lang))
+                offers.append(Choice(label, partial(self._resume, saved), "dy-resume dy-wide"))
+        self._offers.show(offers[:MOST_OFFERED])
+        self._boxes.look_for_files()
+        self._follow_agreement()
+
+    def _follow_agreement(self) -> None:
+        self._is_readable = False
+        try:
+            self._rules.follow(self._agreed.read())
+            self._is_readable = True
+        finally:
+            self._name_source()
+
+    def _name_source(self) -> None:
+        rules, say = self._rules.rules, self._kit.say
+        if self._is_readable and self._agreed.is_agreed and rules == self._rules.base:
+            source = say("rules_from", file=self._agreed.agreement.path.name)
+        else:
+            source = say("rules_as_set" if rules.changes() else "default_rules")
+        self._source.value = text(source)
+
+    def _show_names(self) -> None:
+        for kind, name in self._seats:
+            reveal(name, kind.value == "person")
+
+    @property
+    def answers(self) -> Answers:
+        seats = tuple((kind.value, name.value) for kind, name in self._seats)
+        return Answers(seats, self._boxes.choice, self._rules.rules, self._rules.base)
+
+    def _start(self) -> None:
+        if self._is_readable:  # otherwise the user has been told, and starts under what the form shows
+            self._follow_agreement()
+        say = self._kit.say
+        taken = [(kind, name.strip()) for kind, name in self.answers.seats if kind != "empty"]
+        nameless = "learner" if sum(kind == "person" for kind, _ in taken) == 1 else "nameless"
+        names = [(name or say(nameless)) if kind == "person" else say(f"bot_{kind}") for kind, name in taken]
+        game = Game(numbered(names), self._rules.rules, self._boxes.edition)
+        self._on_start(Session(game, [None if kind == "person" else kind for kind, _ in taken]))
+
+    def _resume(self, saved: Saved) -> None:
+        self._on_start(Session.restored(*read_game(saved.path), resumed=saved.path))
+
+
+class Lobby(Panel):
+    """The set-up form and the table, in turn."""
+
+    def __init__(self, lang: str | None, **table_options: Any) -> None:
+        super().__init__(lang, "lobby")
+        self._table_options, self._answers = table_options, Answers()
+        self._slot = Slot(self._kit)
+        self._kit.body.children = [self._slot.box]
+        self._ask(self._kit.lang)
+
+    @property
+    def game(self) -> Game | None:
+        """The game on the table; None while the form is shown."""
+        return self._slot.panel.game if isinstance(self._slot.panel, TablePanel) else None
+
+    def _keep_answers(self) -> None:
+        if isinstance(self._slot.panel, SetupForm):
+            self._answers = self._slot.panel.answers
+
+    def _ask(self, lang: str) -> None:
+        self._keep_answers()
+        self._kit.lang = lang
+        self._slot.put(SetupForm(self._answers, lang, self._start, self._ask))
+
+    def _start(self, session: Session) -> None:
+        self._keep_answers()
+        lang = self._kit.lang
+        self._slot.put(TablePanel(session, lang, on_new_game=partial(self._ask, lang), **self._table_options))
+
+    def _picture(self) -> str:
+        return edition_html(Edition.short(), self._kit.lang)

@@ -1,0 +1,189 @@
+"""The viewer for saved games."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import ipywidgets as w
+
+from ...draw.charts import coin_chart
+from ...draw.pieces import image, text
+from ...draw.summaries import edition_html, game_html, view_of_mover
+from ...engine.edition import Edition
+from ...engine.extras import Extra
+from ...engine.game import Game
+from ...engine.history.branch import continue_under
+from ...engine.rules import PathLike
+from ...files.paths import stamp_of
+from ...files.saves import TableNotes, read_game
+from ...session.session import Session
+from ...text.log import Narrator
+from ..board.board import Board
+from ..kit.forms import RulesForm
+from ..kit.kit import HIDDEN, classed, is_hidden, reveal
+from ..kit.panel import Detour, Panel, Slot
+from .panel import TablePanel
+
+MOVES_BETWEEN_STOPS = 50
+EVENTS_IN_LOG = 400
+
+
+class GameViewer(Panel):
+    def __init__(self, game: Game, notes: TableNotes, lang: str | None, at_move: int | None = None) -> None:
+        """It opens after `at_move` moves, or at the end."""
+        super().__init__(lang, "viewer")
+        kit = self._kit
+        self._notes, self._moves = notes, game.moves
+        self._stops, walker = [], game.after(0)
+        for at in range(0, len(self._moves) + 1, MOVES_BETWEEN_STOPS):
+            self._stops.append(walker.copy())
+            for move in self._moves[at : at + MOVES_BETWEEN_STOPS]:
+                walker.play(move)
+        self._slider = kit.watch(
+            w.IntSlider(
+                len(self._moves) if at_move is None else at_move, max=len(self._moves), continuous_update=False
+            ),
+            self._show,
+            "dy-slider",
+        )
+        self._status, self._board = kit.html("", "dy-status"), Board(kit, bool)
+        self._form = RulesForm(kit, game.rules)
+        self._form.widget.add_class(HIDDEN)
+        toolbar = [
+            self._status,
+            kit.button("earlier", lambda: self._step(-1)),
+            kit.button("later", lambda: self._step(1)),
+            kit.button("change_rules", lambda: reveal(self._form.widget, is_hidden(self._form.widget))),
+            kit.button("play_on", self._play_on, "dy-primary", once=True),
+        ]
+        chart = image(coin_chart(game, Narrator.of(game, kit.lang).names, kit.lang), kit.say("coin_chart"), 480)
+        parts = [
+            kit.box(toolbar, "dy-toolbar"),
+            self._form.widget,
+            self._slider,
+            self._board.widget,
+            kit.html(chart),
+        ]
+        self._detour = Detour(kit, kit.box(parts, "dy-column"))
+        kit.body.children = [self._detour.widget]
+        self._show()
+
+    @property
+    def game(self) -> Game:
+        at = int(self._slider.value)
+        game = self._stops[at // MOVES_BETWEEN_STOPS].copy()
+        for move in self._moves[at - at % MOVES_BETWEEN_STOPS : at]:
+            game.play(move)
+        return game
+
+    @property
+    def paused_at(self) -> int | None:
+        """Where the user has put the slider; None while it is at the end."""
+        return None if self._slider.value == len(self._moves) else int(self._slider.value)
+
+    @property
+    def is_playing_on(self) -> bool:
+        return self._detour.panel is not None
+
+    def _step(self, moves: int) -> None:
+        self._slider.value += moves
+
+    def _show(self) -> None:
+        game = view_of_mover(self.game)
+        self._board.show(game, False, events=game.events[-EVENTS_IN_LOG:])
+        names = self._board.pieces(game).names
+        turn = (
+            self._kit.say("won", names=[names[seat] for seat in game.winners])
+            if game.to_move is None
+            else self._kit.say("hand_of", who=names[game.to_move])
+        )
+        self._status.value = text(
+            self._kit.say("replay_at", move=self._slider.value, moves=len(self._moves), turn=turn)
+        )
+
+    def _play_on(self) -> None:
+        session = Session.restored(continue_under(self.game, self._form.rules), self._notes)
+        session.practice = True
+        self._detour.put(TablePanel(session, self._kit.lang))
+
+
+class ReplayPanel(Panel):
+    """A saved game, move by move."""
+
+    def __init__(self, source: Game | PathLike | None, extras: Sequence[Extra], lang: str | None) -> None:
+        super().__init__(lang, "replay")
+        kit = self._kit
+        self._extras, self._slot = extras, Slot(kit)
+        self._picked: Path | None = None  # by the user; until then, the latest game is shown
+        self._shown: tuple[Path | None, object] = (None, None)  # the file in the viewer, as it was then
+        self._saves = kit.watch(w.Dropdown(), lambda: self._pick(self._saves.value), "dy-saves")
+        self._typed = classed(w.Text(placeholder=kit.say("save_path")), "dy-long", "dy-path")
+        self._note = kit.html()
+        if isinstance(source, Game):
+            kit.body.children = [self._slot.box]
+            self._slot.put(GameViewer(source, TableNotes(), kit.lang))
+            return
+        refresh = kit.button("refresh", self._refresh)
+        if source is None:
+            open_typed = kit.button("open", lambda: self._pick(kit.workspace.locate(self._typed.value.strip(' "'))))
+            kit.body.children = [kit.row(self._saves, refresh, self._typed, open_typed), self._note, self._slot.box]
+            kit.guarded(self._refresh)
+            kit.follow(self._catch_up, kit.workspace.autosaves, kit.workspace.saves)
+        else:
+            self._offer = kit.row(self._note, refresh)
+            kit.body.children = [self._offer, self._slot.box]
+            self._pick(path := kit.workspace.locate(source))
+            kit.follow(lambda: reveal(self._offer, self._catch_up()), *kit.workspace.files_behind(path))
+
+    @property
+    def game(self) -> Game | None:
+        """The game as it stood at the slider."""
+        return self._viewer.game if self._viewer else None
+
+    @property
+    def _viewer(self) -> GameViewer | None:
+        return self._slot.panel if isinstance(self._slot.panel, GameViewer) else None
+
+    def _wanted(self) -> tuple[Path | None, object]:
+        """Lists the saves again, and gives the file that should be shown, as it is now."""
+        kit, picked = self._kit, self._picked
+        recent = enumerate(kit.workspace.autosaves.recent(), 1)
+        options = [(f"{number}. {saved.describe(kit.lang)}", saved.path) for number, saved in recent]
+        options += kit.workspace.saves.by_label().items()
+        if picked and stamp_of(picked) and picked not in [path for _, path in options]:
+            options.append((str(picked), picked))
+        kit.set_options(self._saves, options, picked)
+        path = self._saves.value
+        return path, stamp_of(path) if path else None
+
+    def _catch_up(self) -> bool:
+        """Only says that there is more to see, as opening a game is too slow to do for each move. True if there is."""
+        is_behind = self._wanted() != self._shown
+        message = "no_saves" if not self._saves.options else "saves_moved_on" if is_behind else ""
+        self._note.value = text(self._kit.say(message)) if message else ""
+        return is_behind
+
+    def _refresh(self) -> None:
+        wanted = self._wanted()
+        if (path := wanted[0]) and wanted != self._shown:
+            self._open(path, self._viewer.paused_at if self._viewer and path == self._shown[0] else None)
+        self._kit.files_changed()
+
+    def _pick(self, path: Path) -> None:
+        self._open(path)
+        self._picked = path
+        self._kit.files_changed()
+
+    def _open(self, path: Path, at_move: int | None = None) -> None:
+        stamp = stamp_of(path)
+        self._slot.put(GameViewer(*read_game(path, self._extras), self._kit.lang, at_move))
+        self._shown = (path, stamp)
+
+    def _shown_again(self) -> None:
+        if not (self._viewer and self._viewer.is_playing_on):
+            self._refresh()
+
+    def _picture(self) -> str:
+        game, lang = self.game, self._kit.lang
+        return game_html(game.public_view(), lang) if game else edition_html(Edition.default(), lang)

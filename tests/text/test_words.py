@@ -1,0 +1,53 @@
+import re
+import string
+
+import pytest
+from helpers import ROOT, played, trick
+
+from dynasty_nb import text
+from dynasty_nb.text.log import Narrator
+
+SECTIONS = [path.stem for path in (ROOT / "dynasty_nb/text/messages").glob("*.toml") if path.stem != "noun"]
+
+
+@pytest.mark.parametrize("section", SECTIONS)
+def test_every_message_has_both_languages_with_the_same_fields(section):
+    for key, pair in text.catalogue(section).items():
+        if key != "rules":
+            english, russian = ({name for _, name, _, _ in string.Formatter().parse(each) if name} for each in pair)
+            assert english == russian, key
+            assert bool(re.search("[а-я]", pair[1], re.I)) or not re.search("[a-z]", re.sub("{.*?}", "", pair[0])), key
+
+
+def test_every_error_in_the_source_has_a_message():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "dynasty_nb").rglob("*.py"))
+    assert set(re.findall(r'(?<![.\w])(?:error|problem|named_arguments)\(\s*"(\w+)"', source)) <= set(
+        text.catalogue("error")
+    )
+    assert set(re.findall(r'\bkit\.(?:say|label|button)\(\s*"(\w+)"', source)) <= set(text.catalogue("ui"))
+
+
+def test_the_log_tells_a_tie_in_order_and_says_you_as_people_do():
+    game = played(trick("red 5 gift", "red 5 kazan", dice=[1, 2]), "red 5 gift", "red 5 kazan")
+    assert [line.text for line in Narrator(game.edition, game.rules, ["Olga", "You"], "en").lines(game.events)][:4] == [
+        "Olga ♥5, You ♥5.",
+        "Tie for the trick: Olga ⚀ 1, You ⚁ 2.",
+        "You win: Gift.",
+        "Gift: Olga pays you 20 coins.",
+    ]
+
+
+def test_plurals():
+    def coins(lang, *numbers):
+        return [text.fill(["{n:coin}"] * 2, lang, n=n) for n in numbers]
+
+    assert coins("ru", 0, 1, 2, 5, 11, 21, 112) == [
+        "0 монет",
+        "1 монета",
+        "2 монеты",
+        "5 монет",
+        "11 монет",
+        "21 монета",
+        "112 монет",
+    ]
+    assert coins("en", 1, 21) == ["1 coin", "21 coins"]

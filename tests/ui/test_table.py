@@ -1,0 +1,283 @@
+import errno
+import os
+
+import pytest
+from clicks import click, find, find_all, finish, live_widgets, markup, pick, words
+from helpers import NASTY_NAMES, examples, facts, odd_box, play_randomly, played, trick, won
+
+from dynasty_nb import Edition, Game, Rules, bots, card, play, ui
+from dynasty_nb.files.workspace import Workspace
+from dynasty_nb.ui.kit import kit
+
+SHORT = Edition.short()
+
+
+def clicks(table, count):
+    for _ in range(count):
+        (find_all(table, "unlock") or find_all(table, "legal"))[0].click()
+    return table
+
+
+@pytest.mark.parametrize(
+    ("players", "rules", "edition", "lang"),
+    [
+        (["You", "steady", "random"], Rules(), SHORT, "en"),
+        (["Аня", "Боря", "steady"], Rules(raising="auction", action_from="winner", follow_colour=False), SHORT, "ru"),
+        (["You", *["random"] * 5], Rules(city_tokens="one", campaign="as_city"), SHORT, "ru"),
+        (["You", "steady"], Rules(), odd_box(), "en"),
+    ],
+)
+def test_a_whole_game_by_clicks(players, rules, edition, lang):
+    table = play(players, rules, edition, seed=2, lang=lang)
+    finish(table)
+    assert str(max(table.game.coins)) in words(table, "ending") and "<img" in find(table, "tricks").value
+
+
+def test_widgets_do_not_pile_up_and_are_freed():
+    before = live_widgets()
+    table = clicks(play(2, Rules(raise_price=0), SHORT, 1), 25)
+    early = live_widgets()
+    for _ in range(3):
+        click(table, "rules")
+        click(table, "back")
+    finish(table)
+    assert live_widgets() - early < 20
+    table.close()
+    assert live_widgets() == before
+
+
+def test_the_form_starts_the_game_that_it_describes():
+    lobby = play()
+    pick(lobby, "seat-1", "Person")
+    pick(lobby, "seat-3", "Random")
+    find(lobby, "name-0").value, find(lobby, "name-1").value = "steady", "Оля"
+    click(lobby, "change_rules")
+    find(lobby, "set-raise_price").value = 50
+    pick(lobby, "box", "Full")
+    pick(lobby, "language", "Русский")
+    click(lobby, "start", "Начать")
+    game = lobby.game
+    assert (game.names, game.rules, game.edition) == (
+        ("steady", "Оля", "Знаток", "Простак"),
+        Rules(raise_price=50),
+        Edition.default(),
+    )
+    assert game.moves == []
+
+
+def test_the_form_uses_the_agreement_and_explains_an_impossible_set_up():
+    Rules(hand_size=17).save("agreement.toml")
+    lobby = play()
+    click(lobby, "start")
+    assert lobby.game is None and "need 51 cards" in words(lobby, "alert") and "As agreed in" in words(lobby)
+
+
+def following():
+    owners = {"tver": 0, "yaroslavl": 0, "novgorod": 0, "ryazan": 1}
+    game = trick(
+        ["red 6 yarlyk", "blue 1 city"],
+        ["red 5 kazan", "blue 2 time"],
+        to_move=1,
+        owners=owners,
+        yarlyk=1,
+        tax=[10, 20],
+    )
+    return play(["You", "steady"], resume=played(game, "red 5 kazan"))
+
+
+def test_the_stake_and_the_log_itemise_money():
+    table, money = following(), "profit 140 + bonus 40 − tax 20% to Player 2 = 144"
+    assert money in words(table, "prompt")
+    click(table, "card", "♥6")
+    assert money in words(table, "log") and "Last trick" in words(table, "tricks") and "♥5" in words(table, "tricks")
+
+
+def test_a_card_or_city_that_cannot_be_played_says_why_with_its_rule():
+    table = following()
+    click(table, "refused")
+    assert "you must play red" in words(table, "refusal") and "Following colour." in words(table, "refusal")
+    table = play(resume=won("city"), players=["You", "steady", "steady"])
+    assert find(table, "option", "Moscow").description == "Moscow\nchance 1/3, profit +120"
+    click(table, "city", "Pskov")
+    assert "No route joins Pskov" in words(table, "refusal") and table.game.phase == "target"
+
+
+def test_namesakes_are_told_apart_and_a_misspelt_bot_is_pointed_out():
+    table = play(["Ann", "Ann", "Ann 1", "stedy"])
+    assert table.game.names == ("Ann 2", "Ann 3", "Ann 1", "stedy") and "write “steady”" in words(table, "alert")
+
+
+def test_a_raise_shows_its_price():
+    table = play(["You", "steady"], resume=trick("red 3 merchant", "blue 1 city", coins=[250, 0]))
+    assert [button.description for button in find_all(table, "raise")] == ["+1\n100", "+2\n200"]
+    click(table, "raise", "+2")
+    assert table.game.moves[0] == "red 3 merchant +2"
+
+
+def test_hot_seat_hides_the_cards_between_people():
+    table = play(["Ann", "Bob"], resume=trick(["red 3 merchant", "red 5 gift"], ["blue 6 treasure", "blue 1 sarai"]))
+    assert not find_all(table, "card") and "Merchant" not in table._repr_mimebundle_()["text/html"]
+    click(table, "unlock")
+    click(table, "card", "Merchant")
+    assert (
+        "Hand the screen to Player 2" in words(table) and not find_all(table, "card") and find(table, "hint").disabled
+    )
+    click(table, "unlock")
+    assert [button.description.split()[1] for button in find_all(table, "card")] == ["Sarai", "Treasure"]
+
+
+def test_undo_goes_back_to_my_last_decision_and_makes_it_a_practice_game():
+    table = clicks(play(["random", "You", "random"], edition=SHORT, seed=1), 4)
+    before, after = facts(table.game), facts(clicks(table, 1).game)
+    click(table, "undo")
+    assert facts(table.game) == before and facts(clicks(table, 1).game) == after
+    finish(table)
+    assert "A practice game" in words(table, "status")
+
+
+def test_forced_moves_can_play_themselves():
+    table = play(3, edition=SHORT, seed=3, auto=True)
+    while not table.game.over:
+        assert len(table.game.legal_moves()) > 1
+        clicks(table, 1)
+    assert "practice" not in words(table, "status")
+
+
+def test_a_double_click_plays_once(monkeypatch):
+    table = clicks(play(3, seed=1), 1)
+    monkeypatch.setattr(kit, "QUIET_SECONDS", 3600)
+    once = facts(clicks(table, 1).game)
+    assert facts(clicks(table, 1).game) == once
+
+
+def test_a_double_click_on_start_does_not_pick_a_city(monkeypatch):
+    lobby = play()
+    monkeypatch.setattr(kit, "QUIET_SECONDS", 3600)
+    click(lobby, "start")
+    click(lobby, "target")
+    assert lobby.game.moves == []
+
+
+def test_a_click_on_an_outdated_panel_is_ignored():
+    table = play(["Ann", "steady"], seed=1)
+    table.game.play("tver")
+    click(table, "city", "Pskov")
+    assert table.game.cities(0) == ["tver"] and "has changed" in words(table, "alert")
+
+
+def test_a_failing_rule_or_bot_is_shown_in_the_panel():
+    @card(deck=["red 3"])
+    def broken(table, winner):
+        raise KeyError("oops")
+
+    table = play(["You", "steady"], resume=trick("red 3 broken", "blue 1 city", rules=Rules(extras=[broken])))
+    click(table, "card")
+    assert "“broken” failed at line" in words(table, "alert") and table.game.moves == ["red 3 broken"]
+    table = play([lambda view: "moscow", "You"])
+    assert "Nobody may start in Moscow" in words(table, "alert")
+    click(table, "stand-in")
+    assert table.game.to_move == 1
+
+
+def test_an_unexpected_error_is_shown_and_logged(monkeypatch, caplog):
+    table = play(2)
+    monkeypatch.setattr(Game, "play", lambda *_: 1 / 0)
+    click(table, "target")
+    assert "ZeroDivisionError" in words(table, "alert") and caplog.records
+    caplog.clear()
+
+
+@pytest.mark.parametrize("lang", ["en", "ru"])
+def test_hints_and_suggestions_in_every_phase(lang):
+    table, phases = play(3, Rules(raising="auction", raise_price=10), SHORT, 1, suggest=True, lang=lang), set()
+    while len(phases) < 4:
+        if table.game.phase not in phases:
+            phases.add(table.game.phase)
+            click(table, "hint")
+            assert find(table, "advice").value.count("<b>") == len(bots.hints(table.game.view(0))) > 0
+        click(table, "suggested")
+
+
+def test_the_review_replays_from_a_mistake():
+    start = trick(["yellow 1 treasure", "red 1 time"], ["blue 1 city", "blue 2 time"], time=12, coins=[300, 0])
+    table = play(["You", "steady"], resume=start)
+    click(table, "raise", "★1+3")
+    click(table, "card")
+    click(table, "review")
+    click(table, "mistake", "★1+3 Treasure cost")
+    assert table.game.moves == []
+
+
+@pytest.mark.parametrize("name", NASTY_NAMES)
+def test_names_stay_text(name):
+    box = SHORT.with_city("tver", en=name).with_battle("ice", faces=[1], prize=5, en=name)
+    game = play_randomly(Game([name, "B"], edition=box, seed=1))
+    panels = [play(resume=game), ui.replay(game), ui.referee([name, "B"], edition=box), ui.editor(edition=box)]
+    pages = [*map(markup, panels), *(each._repr_mimebundle_()["text/html"] for each in panels), game._repr_html_()]
+    assert not any("<b>Ann" in page for page in pages) and name in words(panels[0]) and name in words(panels[1])
+
+
+def test_a_rerun_cell_offers_to_resume_exactly():
+    first = clicks(play(["You", "random", "steady"], edition=SHORT), 7)
+    second = play(["You", "random", "steady"], edition=SHORT)
+    click(second, "resume")
+    assert facts(second.game) == facts(first.game) and len(Workspace.here().autosaves.recent()) == 1
+    assert (
+        facts(clicks(second, 12).game) == facts(clicks(first, 12).game)
+        and len(Workspace.here().autosaves.recent()) == 2
+    )
+
+
+def test_the_form_resumes_and_two_tables_keep_their_own_saves():
+    tables = [clicks(play([name, "steady"]), 3) for name in ("Ann", "Bob")]
+    lobby = play()
+    assert len(find_all(lobby, "resume")) == 2
+    click(lobby, "resume", "Ann")
+    assert facts(lobby.game) == facts(tables[0].game)
+
+
+def test_resuming_needs_the_same_own_rules():
+    rules = Rules(extras=[examples()["plague"]])
+    first, lobby = clicks(play(rules=rules), 3), play()
+    click(lobby, "resume")
+    assert "extras=[plague]" in words(lobby, "alert")
+    second = play(rules=rules)
+    click(second, "resume")
+    assert facts(second.game) == facts(first.game)
+
+
+def test_a_damaged_autosave_is_explained_and_left():
+    clicks(play(2), 1)
+    path = Workspace.here().autosaves.recent()[0].path
+    path.write_bytes(content := path.read_bytes()[:900])
+    lobby = play()
+    click(lobby, "resume")
+    assert "truncated" in words(lobby, "alert") and path.read_bytes() == content
+
+
+@pytest.mark.parametrize(("code", "cause"), [(errno.ENOSPC, "disk is full"), (errno.EROFS, "read-only")])
+def test_the_game_goes_on_when_it_cannot_be_saved(monkeypatch, code, cause):
+    def fail(_):
+        raise OSError(code, os.strerror(code))
+
+    table = play(3, seed=1)
+    with monkeypatch.context() as broken:
+        broken.setattr(os, "fsync", fail)
+        assert cause in words(clicks(table, 3), "warning") and len(table.game.moves) > 5
+    assert not words(clicks(table, 1), "warning")
+
+
+def test_replay_and_playing_on_under_other_rules():
+    table = clicks(play(3, edition=SHORT, seed=1), 30)
+    viewer = ui.replay()
+    assert facts(viewer.game) == facts(table.game)
+    find(viewer, "slider").value = 52
+    click(viewer, "earlier")
+    then = viewer.game
+    assert then.moves == table.game.moves[:51] and "Move 51 of" in words(viewer)
+    click(viewer, "change_rules")
+    pick(viewer, "set-campaign", "come back")
+    click(viewer, "play_on")
+    find(viewer, "legal").click()
+    branch = Game.load(Workspace.here().autosaves.recent()[0].path)
+    assert branch.rules == Rules(campaign="relay") and branch.after(0).owners == then.owners
