@@ -1,7 +1,8 @@
 """This checkout's speed against a release's, timed in turn in one run. Exits with 1 if more than a tenth is lost.
 
-python benchmarks/against_release.py [--commit 367ddcc] [--rounds 15]
-Each side runs in a process of its own, through the public API and in CPU time. Ratios are medians over the rounds.
+python benchmarks/against_release.py [--commit 367ddcc] [--rounds 101]
+Each side runs in a process of its own, through the public API and in CPU time. Rounds are short and
+many, so that a busy machine slows both alike; ratios are medians over them.
 """
 
 import argparse
@@ -58,17 +59,17 @@ def workloads() -> dict[str, Callable[[], int]]:
         middle.play(bot.choose(views[-1]))
     strong = bots.make("strong", simulations=300)
     return {
-        "random play": lambda: at_random(Rules(), 100),
-        "random play, auction": lambda: at_random(Rules(raising="auction"), 60),
-        "random play, a rule with memory": lambda: at_random(Rules(extras=[tally]), 25),
-        "simulate, steady": lambda: steady(Rules(), 30),
-        "simulate, steady, auction": lambda: steady(Rules(raising="auction"), 20),
-        "simulate, steady, a user's card": lambda: steady(Rules(extras=[plague]), 20),
-        "strong": lambda: len([strong.choose(view) for view in views[::3]]),
-        "copy": lambda: repeated(middle.copy, 100_000),
-        "view": lambda: repeated(lambda: middle.view(0), 50_000),
-        "undo": lambda: repeated(lambda: middle.copy().undo(), 200),
-        "new game": lambda: repeated(lambda: Game(3, edition=Edition.default(), seed=1), 4000),
+        "random play": lambda: at_random(Rules(), 20),
+        "random play, auction": lambda: at_random(Rules(raising="auction"), 12),
+        "random play, a rule with memory": lambda: at_random(Rules(extras=[tally]), 8),
+        "simulate, steady": lambda: steady(Rules(), 10),
+        "simulate, steady, auction": lambda: steady(Rules(raising="auction"), 8),
+        "simulate, steady, a user's card": lambda: steady(Rules(extras=[plague]), 8),
+        "strong": lambda: len([strong.choose(view) for view in views[::12]]),
+        "copy": lambda: repeated(middle.copy, 30_000),
+        "view": lambda: repeated(lambda: middle.view(0), 15_000),
+        "undo": lambda: repeated(lambda: middle.copy().undo(), 50),
+        "new game": lambda: repeated(lambda: Game(3, edition=Edition.default(), seed=1), 500),
     }
 
 
@@ -109,7 +110,7 @@ def main(commit: str, rounds: int) -> int:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--commit", default="367ddcc")
-    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--rounds", type=int, default=101)
     parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     sys.exit(serve() if options.serve else main(options.commit, options.rounds))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from ..engine.chance import Seed
@@ -32,38 +33,45 @@ class Policy:
         self.opening, self.rules, self.edition = opening, opening.rules, opening.edition
         self.players = len(opening.seats)
         self.appraiser = Appraiser(opening)
-        self.holds = lru_cache(maxsize=None)(self._holds)
+        self._strengths_against = cache(partial(strengths_against, opening))
+        self.pays_anyway, self.rich_trick = self.rules.raise_paid_by == "all", self.rules.raise_price * RICH_TRICK
+        # By the size of the hand and the rivals to come, for poor tricks and for rich ones.
+        self._holds: dict[tuple[int, int], tuple[dict[Card, float], ...]] = defaultdict(lambda: ({}, {}))
 
-    def _holds(self, bid: Card, strength: int, hand_size: int) -> tuple[float, float]:
-        """The chance that a bid survives one rival: one who does not raise, and one who raises to the limit."""
-        cards, others = len(self.opening.deck), strengths_against(self.opening, bid)
+    def _work_out_hold(self, bid: Card, strength: int, hand_size: int, rivals: int, is_rich: bool) -> float:
+        """The chance that a bid survives the rivals still to play, who may raise if the trick is rich."""
+        cards, others = len(self.opening.deck), self._strengths_against(bid.card)
 
         def none_of(count: int) -> float:
             return (1 - count / cards) ** hand_size
 
         higher, equal = sum(other > strength for other in others), max(0, others.count(strength) - 1)
         plain = (none_of(higher) + none_of(higher + equal)) / 2
-        return plain, (none_of(len(others)) if bid.total < self.rules.max_value else (plain + none_of(higher) / 2) / 2)
+        raised = none_of(len(others)) if bid.total < self.rules.max_value else (plain + none_of(higher) / 2) / 2
+        return (plain + RIVAL_RAISES * (raised - plain) if is_rich else plain) ** rivals
 
     def scores(self, view: View, options: Sequence[Option]) -> list[float]:
         """A score for each option; the highest is best."""
         phase, seat = view.phase, view.seat or 0
         if phase == "bid":
-            return self._bids(view, seat, options)
+            return self._bids(view, options)
         if phase == "target":
             return self.appraiser.targets(view, options)
         return self._auction(view, seat, options) if phase == "raise" else self._starts(view, seat, options)
 
     def best(self, view: View) -> Move:
         options = view.options()
-        if len(options) == 1:
+        if len(options) < 2:
+            if not options:
+                require_turn(view)
             return options[0].move
-        scores = self.scores(view, options)
+        scores = self._bids(view, options) if view.phase == "bid" else self.scores(view, options)
         return options[scores.index(max(scores))].move
 
     def _starts(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
         owners, neighbours = view.owners, self.edition.neighbours
-        free = {city: self.appraiser.city(view, seat, city, None) for city in neighbours if city not in owners}
+        worth = partial(self.appraiser.city, view.realms, view.time, seat)
+        free = {city: worth(city, None) for city in neighbours if city not in owners}
         return [
             free[option.move] + NEIGHBOURS_SHARE * sum(free.get(near, 0) for near in sorted(neighbours[option.move]))
             for option in options
@@ -71,40 +79,44 @@ class Policy:
 
     def _stakes(self, view: View, seat: int, action: str, rival: int) -> tuple[float, float]:
         """What winning the action is worth to the seat, and what the rival's winning it costs the seat."""
-        worth = self.appraiser.worth_of(action)
+        worth = self.appraiser.worths[action]
         return worth(view, seat), worth(view, rival) / (self.players - 1)
 
-    def _bids(self, view: View, seat: int, options: Sequence[Any]) -> list[float]:
-        players, laid, hand_size = self.players, len(view.trick), len(view.hand)
-        keep = KEEP_PER_POINT if hand_size > 1 else 0.0
-        rival = view.leading[-1].seat if laid else (seat + 1) % players
-        to_come, rich = players - 1 - laid, self.rules.raise_price * RICH_TRICK
-        pays_anyway = self.rules.raise_paid_by == "all"
-        stakes: dict[str, tuple[float, float]] = {}
-        scores = []
+    def _bids(self, view: View, options: Sequence[Any]) -> list[float]:
+        seat, players = view.seat or 0, self.players
+        to_come, hand_size = view.still_to_play - 1, len(view.hand)
+        leads, spent = to_come == players - 1, -KEEP_PER_POINT if hand_size > 1 else 0.0
+        known_holds, pays_anyway = self._holds[hand_size, to_come], self.pays_anyway
+        action, rival, stakes, scores = None, None, {}, []
         for option in options:
-            bid, cost, chance = option.move, option.price, option.chance
-            score = -keep * bid.value
-            if chance:
+            bid, chance, cost = option.move, option.chance, option.price
+            if not chance:
+                scores.append(spent * bid.value - cost - bid.points * THRIFT)
+                continue
+            if option.stake != action:
                 action = option.stake
                 if action not in stakes:
+                    if rival is None:
+                        rival = (seat + 1) % players if leads else view.leading[-1]
                     stakes[action] = self._stakes(view, seat, action, rival)
                 gain, loss = stakes[action]
-                if to_come:
-                    holds, against_raise = self.holds(bid, option.strength, hand_size)
-                    if loss * players > rich:
-                        holds += RIVAL_RAISES * (against_raise - holds)
-                    chance *= holds**to_come
-                score += chance * (gain + loss) - (0 if laid else loss)
-                if not pays_anyway:
-                    cost *= chance
-            scores.append(score - cost - bid.points * THRIFT)
+                swing, given_up, is_rich = gain + loss, loss if leads else 0, loss * players > self.rich_trick
+                holds = known_holds[1 if is_rich else 0]
+            if to_come:
+                try:
+                    chance *= holds[bid]
+                except KeyError:
+                    holds[bid] = self._work_out_hold(bid, option.strength, hand_size, to_come, is_rich)
+                    chance *= holds[bid]
+            if not pays_anyway:
+                cost *= chance
+            scores.append(spent * bid.value + (chance * swing - given_up) - cost - bid.points * THRIFT)
         return scores
 
     def _auction(self, view: View, seat: int, options: Sequence[Any]) -> list[float]:
-        rival = next(play.seat for play in view.leading if play.seat != seat)
+        rival = next(other for other in view.leading if other != seat)
         stake = sum(self._stakes(view, seat, options[0].stake, rival))
-        pays_anyway, scores = self.rules.raise_paid_by == "all", []
+        pays_anyway, scores = self.pays_anyway, []
         for option in options:
             points, chance = option.move.points, option.chance
             if points and option.strength < self.rules.max_value:
@@ -127,14 +139,15 @@ class Steady:
 
     def __init__(self, seed: Seed) -> None:
         """It leaves nothing to chance, so the seed is not used."""
-        self._game_kind: tuple[object, ...] = ()
+        self._names: object = None
+        self._rules: object = None
 
     def choose(self, view: View) -> Move:
         """Its move for the seat whose view this is."""
-        require_turn(view)
-        # Comparing with the last game is far quicker than looking the policy up.
-        if (kind := (view.edition, view.rules, len(view.names))) != self._game_kind:
-            self._policy, self._game_kind = policy_for(view), kind
+        # The views of one game share their names, and looking the policy up would take a tenth of the time.
+        if not isinstance(view, View) or view.names is not self._names or view.rules is not self._rules:
+            require_turn(view)
+            self._policy, self._names, self._rules = policy_for(view), view.names, view.rules
         return self._policy.best(view)
 
     def __reduce__(self) -> tuple[Any, ...]:

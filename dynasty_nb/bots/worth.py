@@ -32,7 +32,10 @@ class Appraiser:
         self.rules, self.edition, self.timeline = rules, edition, timeline
         self.players = players = len(opening.seats)
         self.rivals = players - 1
-        self.income = lru_cache(maxsize=1 << 14)(lambda realm: tuple(opening.income_of(realm)))
+        self.income = lru_cache(maxsize=1 << 14)(opening.income_of)
+        self.profits = lru_cache(maxsize=64)(lambda realms: [self.income(realm)[0] for realm in realms])
+        self._prizes = lru_cache(maxsize=64)(self._work_out_prizes)
+        self.realm = lru_cache(maxsize=1 << 14)(self._realm)
         self.unfamiliar = {*edition.effects, *(extra.id for extra in rules.extras)}
         cards = Counter(card.action for card in opening.deck)
         trades = cards["merchant"] + sum(cards[market] for market in MARKETS)
@@ -54,9 +57,9 @@ class Appraiser:
         self.next_rate = dict(zip(edition.tax, (*edition.tax[1:], edition.tax[-1]), strict=True))
         landless = opening.income_of([]).profit
         self.alone = {city: opening.income_of([city]).profit - landless for city in edition.cities}
-        self.known: dict[str, Worth] = {
-            "city": lambda view, seat: self.best_city(view, seat)[0],
-            "key": lambda view, seat: self.best_city(view, seat)[1],
+        known: dict[str, Worth] = {
+            "city": partial(self.best_city, True),
+            "key": partial(self.best_city, False),
             "merchant": self.trade(0),
             **{market: self.trade(getattr(rules, market)) for market in MARKETS},
             "campaign": self.campaign,
@@ -68,13 +71,16 @@ class Appraiser:
         # Under users' hooks our formulas may be wrong, so those actions are tried instead.
         hooks = {extra.kind for extra in rules.extras}
         if hooks & {"income", "tax"}:
-            self.known = {id: worth for id, worth in self.known.items() if id not in ("merchant", *MARKETS)}
+            known = {id: worth for id, worth in known.items() if id not in ("merchant", *MARKETS)}
         self.plain_captures = "capture" not in hooks
         if not self.plain_captures:
-            del self.known["city"], self.known["key"]
+            del known["city"], known["key"]
+        # For each card, what winning it is worth, as a function of a view and a seat.
+        wanted = (*cards, "city", "key")
+        self.worths = {action: known.get(action) or partial(self.by_trial, action) for action in wanted}
         self._best_cities: dict[object, tuple[float, float]] = {}
 
-    def realm(self, realm: frozenset[str], time: int) -> float:
+    def _realm(self, realm: frozenset[str], time: int) -> float:
         profit, bonus_count = self.income(realm)
         return CITY_KEPT * (profit * self.payouts[time] + bonus_count * self.bonuses[time])
 
@@ -85,8 +91,8 @@ class Appraiser:
         time, realms = view.time, view.realms
         fortunes = [score + self.realm(realm, time) for score, realm in zip(view.scores, realms, strict=True)]
         if (holder := view.yarlyk) is not None:
-            for seat, realm in enumerate(realms):
-                tax = self.income(realm)[0] * view.tax_rate(seat) / 100 * self.reign[time]
+            for seat, (profit, rate) in enumerate(zip(self.profits(realms), view.tax_rates, strict=True)):
+                tax = profit * rate / 100 * self.reign[time]
                 fortunes[seat] -= tax
                 fortunes[holder] += tax
         return fortunes
@@ -111,13 +117,8 @@ class Appraiser:
         weights = [math.exp((fortune - top) / spread) for fortune in fortunes]
         return weights[seat] / sum(weights)
 
-    def worth_of(self, action: str) -> Worth:
-        """What winning the action is worth, as a function of a view and a seat."""
-        return self.known.get(action) or partial(self.by_trial, action)
-
-    def city(self, view: View, seat: int, city: str, owner: int | None) -> float:
+    def city(self, realms: Sequence[frozenset[str]], time: int, seat: int, city: str, owner: int | None) -> float:
         """What taking a city for sure is worth."""
-        realms, time = view.realms, view.time
         mine = realms[seat]
         after = frozenset((city,)) if self.rules.city_tokens == "one" else mine | {city}
         gain = self.realm(after, time) - self.realm(mine, time)
@@ -126,52 +127,55 @@ class Appraiser:
             gain += (self.realm(theirs, time) - self.realm(theirs - {city}, time)) / self.rivals
         return gain
 
-    def best_city(self, view: View, seat: int) -> tuple[float, float]:
-        """The worth of the best city to attack, and of the best to take with no dice.
+    def _work_out_prizes(self, left_behind: int) -> list[dict[str, tuple[float, float]]]:
+        """For free cities and then for held ones, the profit gained on the rivals: by an attack, and for sure."""
+        prizes: list[dict[str, tuple[float, float]]] = [{}, {}]
+        for held in (False, True):
+            for city, alone in self.alone.items():
+                profit = alone + (alone / self.rivals * held - left_behind)
+                prizes[held][city] = (profit * self.odds[held, city == self.edition.capital], profit)
+        return prizes
+
+    def best_city(self, by_dice: bool, view: View, seat: int) -> float:
+        """The worth of the best city to attack, or of the best to take with no dice.
 
         Quicker than `city` for each target: it takes the tracks to be even, and ignores the bonus count.
         """
         key = (view.realms, seat)
         best = self._best_cities.get(key)
         if best is None:
-            capital, owners, attack, sure = self.edition.capital, view.owners, 0.0, 0.0
-            left_behind = view.profit(seat) if self.rules.city_tokens == "one" else 0
+            owners, attack, sure = view.owners, 0.0, 0.0
+            free, held = self._prizes(view.profit(seat) if self.rules.city_tokens == "one" else 0)
             for city in view.targets(seat):
-                profit: float = self.alone[city]
-                held = city in owners
-                profit += profit / self.rivals * held - left_behind
-                if profit > sure:
-                    sure = profit
-                profit *= self.odds[held, city == capital]
-                if profit > attack:
-                    attack = profit
+                by_attack, for_sure = held[city] if city in owners else free[city]
+                if by_attack > attack:
+                    attack = by_attack
+                if for_sure > sure:
+                    sure = for_sure
             if len(self._best_cities) > _CACHE_SIZE:
                 self._best_cities.clear()
             best = self._best_cities[key] = (attack, sure)
-        future = CITY_KEPT * self.payouts[view.time]
-        return best[0] * future, best[1] * future
+        return best[0 if by_dice else 1] * (CITY_KEPT * self.payouts[view.time])
 
     def trade(self, bonus: int) -> Worth:
         income, taxed_share = self.income, self.players / self.rivals / 100
 
         def worth(view: View, seat: int) -> float:
             profit, count = income(view.realms[seat])
-            return (profit + bonus * count) * (1 - view.tax_rate(seat) * taxed_share)
+            return (profit + bonus * count) * (1 - view.tax_rates[seat] * taxed_share)
 
         return worth
 
     def campaign(self, view: View, seat: int) -> float:
         if battles := view.battles:
             return max(map(self.battle_worth.__getitem__, battles))
-        return self.worth_of("city")(view, seat) if self.rules.campaign == "as_city" else 0.0
+        return self.worths["city"](view, seat) if self.rules.campaign == "as_city" else 0.0
 
     def yarlyk(self, view: View, seat: int) -> float:
-        income = self.income
-        profits = [income(realm)[0] for realm in view.realms]
-        rate = view.tax[seat]
+        profits, rate = self.profits(view.realms), view.tax[seat]
         if view.yarlyk == seat:
             rate = self.next_rate[rate] - rate
-        taxes = (sum(profits) - profits[seat]) * rate + profits[seat] * view.tax_rate(seat)
+        taxes = (sum(profits) - profits[seat]) * rate + profits[seat] * view.tax_rates[seat]
         return taxes / 100 * self.reign[view.time] * self.players / self.rivals
 
     def time(self, view: View, seat: int) -> float:
@@ -179,21 +183,21 @@ class Appraiser:
         if step.event in self.unfamiliar:
             return self.by_trial("time", view, seat)
         if step.event == "annex":
-            return self.worth_of("key")(view, seat)
+            return self.worths["key"](view, seat)
         return (step.amount or 0) if step.event == "gain" else 0.0
 
     def targets(self, view: View, options: Sequence[Option]) -> list[float]:
         """What each answer to the open question is worth to the seat that is asked."""
-        question = view.question
-        assert question is not None
-        seat = question.seat
-        if question.action in self.unfamiliar or not self.plain_captures:
+        seat, first = view.to_move or 0, options[0]
+        if first.stake in self.unfamiliar or not self.plain_captures:
             return [self._tried(view, seat, partial(try_target, view, option.move)) for option in options]
-        if question.kind == "battle":
+        if first.stake == "campaign" and view.battles:
             return [self.battle_worth[option.move] for option in options]
-        owners = view.owners
+        realms, time, owners = view.realms, view.time, view.owners
         return [
-            option.chance * self.city(view, seat, option.move, owners.get(option.move)) if option.chance else 0.0
+            option.chance * self.city(realms, time, seat, option.move, owners.get(option.move))
+            if option.chance
+            else 0.0
             for option in options
         ]
 

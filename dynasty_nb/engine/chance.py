@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 from math import floor
+from operator import mul
 from random import Random
 
 from .errors import brief, error, is_whole
@@ -78,7 +79,8 @@ class Chance:
         deals, count = self.deals, players * hand_size
         while number >= (known := len(deals)):
             draws, stock = self._deal_draws.at((known - self.scripted_deals) * count, count), list(deck)
-            drawn = tuple([stock.pop(floor(draw * len(stock))) for draw in draws])
+            # Each draw picks one of the cards that are left.
+            drawn = tuple(map(stock.pop, map(floor, map(mul, draws, range(len(stock), 0, -1)))))
             deals[known : known + 1] = [tuple([drawn[at : at + hand_size] for at in range(0, count, hand_size)])]
         return deals[number]
 

@@ -43,7 +43,9 @@ class Good(NamedTuple):
 
     def value(self, steps: int) -> int:
         """The profit at so many steps. Past the end of the track a marker stays on the last value."""
-        return self.track[min(checked_number(steps, "steps"), len(self.track) - 1)]
+        if type(steps) is not int:
+            steps = checked_number(steps, "steps")
+        return self.track[steps] if steps < len(self.track) else self.track[-1]
 
 
 class City(NamedTuple):

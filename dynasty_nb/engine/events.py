@@ -1,7 +1,8 @@
 """What has happened, as data.
 
-A game's log is a chain of pairs `(earlier, entry)`, newest first, so copies share it. It holds public facts only, so
-views share it too. An entry is an `Event`, or for speed a plain tuple of its fields and then any plays.
+A game's log is a chain of plain tuples, newest first, so copies share it and a move adds to it cheaply. Each link
+holds the earlier log, an event's six fields, and the strength of each card that it is about. It holds public facts
+only, so views share it too.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from .errors import Frozen
-from .moves import Card, Move, Play, make_play
+from .moves import Move, Play, make_play, plays_of
 
 BANK: Final = -1
 Log = tuple[Any, ...]
@@ -30,8 +31,8 @@ class _EventFields(NamedTuple):
 class Event(Frozen, _EventFields):
     """Something that happened: a tuple of `kind`, `rule`, `seat`, `other`, `amount` and `detail`.
 
-    `rule` is the id of the rule or card that caused it; docs/api.md lists the kinds. Beside the tuple, `plays` holds
-    the card that was played, or all the cards of a trick that was won.
+    `rule` is the id of the rule or card that caused it; docs/api.md lists the kinds. Beside the tuple, `strengths`
+    has what the card that was played counted for, or each card of a trick that was won: None for a discard.
 
     >>> game = Game(2, setup=Position(hands=[["red 5 gift"], ["blue 1 city"]]))
     >>> game.play("red 5 gift"); game.play("blue 1 city")
@@ -39,12 +40,19 @@ class Event(Frozen, _EventFields):
     [('red 5 gift', True), ('blue 1 city', False)]
     """
 
-    plays: tuple[Play, ...] = ()
+    strengths: tuple[int | None, ...] = ()
+
+    @property
+    def plays(self) -> tuple[Play, ...]:
+        """The card that was played, or the cards of a trick that was won, as `Game.trick` gives them."""
+        if self.kind == "trick":
+            return plays_of(self.detail[1], self.strengths, self.other or 0, len(self.strengths))
+        return (make_play(self.seat or 0, self.detail, self.strengths[0]),) if self.strengths else ()
 
     @property
     def counted(self) -> bool | None:
         """For a card that was played, whether it counted or was a discard. None for other events."""
-        return self.plays[0].strength is not None if self.plays and self.kind != "trick" else None
+        return self.strengths[0] is not None if self.strengths and self.kind != "trick" else None
 
     @property
     def action(self) -> str | None:
@@ -62,35 +70,36 @@ class Event(Frozen, _EventFields):
         return self.kind == "pay" and isinstance(self.detail, int)
 
 
+_EARLIER = 0
+_KIND, _DETAIL = (1 + Event._fields.index(name) for name in ("kind", "detail"))
 _FIELDS = len(Event._fields)
-_KIND, _DETAIL = Event._fields.index("kind"), Event._fields.index("detail")
 _new = tuple.__new__
 
 
-def _with_plays(fields: tuple[Any, ...], plays: tuple[Play, ...]) -> Event:
+def _with_strengths(fields: tuple[Any, ...], strengths: tuple[int | None, ...]) -> Event:
     event = _new(Event, fields)
-    event.__dict__["plays"] = plays
+    event.__dict__["strengths"] = strengths
     return event
 
 
 @lru_cache(maxsize=1 << 14)
-def card_event(kind: str, rule: str, seat: int, card: Card, strength: int | None) -> Event:
-    """The playing of a card. Made once and shared, as there is one for almost every move."""
-    return _with_plays((kind, rule, seat, None, 0, card), (make_play(seat, card, strength),))
+def _card_event(entry: tuple[Any, ...]) -> Event:
+    """Shared, as there is one for almost every move, and few that differ."""
+    return _with_strengths(entry[:_FIELDS], entry[_FIELDS:])
 
 
 def newest_first(log: Log) -> Iterator[Event]:
     while log:
-        yield from unroll(log, since=log[0])
-        log = log[0]
+        yield from unroll(log, since=log[_EARLIER])
+        log = log[_EARLIER]
 
 
 def moves_in(log: Log) -> list[Move]:
     moves = []
     while log:
-        log, entry = log
-        if entry[_KIND] == "move":
-            moves.append(entry[_DETAIL])
+        if log[_KIND] == "move":
+            moves.append(log[_DETAIL])
+        log = log[_EARLIER]
     return moves[::-1]
 
 
@@ -98,13 +107,14 @@ def unroll(log: Log, since: Log = EMPTY) -> list[Event]:
     """The events in order, from just after `since`."""
     events = []
     while log and log is not since:
-        log, entry = log
-        if type(entry) is Event:
-            events.append(entry)
-        elif len(entry) == _FIELDS:
+        entry = log[_KIND:]
+        if len(entry) == _FIELDS:
             events.append(_new(Event, entry))
+        elif len(entry) == _FIELDS + 1:
+            events.append(_card_event(entry))
         else:
-            events.append(_with_plays(entry[:_FIELDS], entry[_FIELDS]))
+            events.append(_with_strengths(entry[:_FIELDS], entry[_FIELDS:]))
+        log = log[_EARLIER]
     events.reverse()
     return events
 
@@ -112,5 +122,5 @@ def unroll(log: Log, since: Log = EMPTY) -> list[Event]:
 def chain(events: Iterable[Event]) -> Log:
     log = EMPTY
     for event in events:
-        log = (log, event)
+        log = (log, *event, *event.strengths)
     return log

@@ -8,21 +8,21 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any
 
-from .cards.actions import perform
+from .cards.actions import NEVER_ASK, perform
 from .cards.table import Asking, Ended, Table
-from .events import BANK, card_event
-from .moves import PASS, Card, Move, auction_move, make_play, raised, target_move
+from .events import BANK
+from .moves import PASS, Card, Move, auction_move, raised, target_move
 from .state import Question, Snapshot, State
 from .tricks import (
     action_at_stake,
     auction_price,
     auction_raises,
     bids,
-    leading,
     place_in_trick,
     price,
     roll_off,
     strength,
+    strongest,
     tuned_bids,
 )
 
@@ -34,7 +34,7 @@ def offer_start(state: State, seat: int) -> None:
 
 def pick_start(state: State, move: Move) -> None:
     seat = state.to_move
-    state.log = (state.log, ("move", "start", seat, None, 0, move))
+    state.log = (state.log, "move", "start", seat, None, 0, move)
     state.set_owner(str(move), seat)
     if seat + 1 < state.players:
         offer_start(state, seat + 1)
@@ -55,9 +55,9 @@ def open_trick(state: State, leader: int) -> None:
         setup = state.setup
         state.hands = list(state.chance.deal(state.dealt, setup.deck, state.players, setup.rules.hand_size))
         state.dealt += 1
-        state.log = (state.log, ("deal", "deal", None, None, len(state.hands[0]), None))
+        state.log = (state.log, "deal", "deal", None, None, len(state.hands[0]), None)
     state.phase, state.leader = "bid", leader
-    state.trick = state.plays = ()
+    state.trick = state.strengths = ()
     offer_cards(state, leader)
 
 
@@ -67,19 +67,20 @@ def offer_cards(state: State, seat: int) -> None:
 
 
 def play_card(state: State, bid: Card) -> None:
-    seat, trick = state.to_move, state.trick
+    seat, trick, setup = state.to_move, state.trick, state.setup
     hand = state.hands[seat]
     at = hand.index(bid.card)
     state.hands[seat] = hand[:at] + hand[at + 1 :]
-    state.trick = trick = (*trick, bid)
-    event = card_event("move", "follow" if state.plays else "lead", seat, bid, strength(trick[0], bid))
-    state.log = (state.log, event)
-    state.plays += event.plays
-    if bid.points and state.setup.pay_at_once:
+    state.trick = laid = trick + (bid,)  # noqa: RUF005 (twice as quick as unpacking)
+    counts_for = strength(laid[0], bid)
+    state.strengths += (counts_for,)
+    state.log = (state.log, "move", "follow" if trick else "lead", seat, None, 0, bid, counts_for)
+    if bid.points and setup.pay_at_once:
         _charge(state, seat, bid.points)
-    if len(trick) < state.players:
-        offer_cards(state, (seat + 1) % state.players)
-    elif state.setup.auction:
+    if len(laid) < state.players:
+        state.to_move = seat = (seat + 1) % state.players
+        state.legal = tuned_bids(state, seat) if setup.usual_bids else bids(state, seat)
+    elif setup.auction:
         state.passed = ()
         _offer_raises(state, state.leader)
     else:
@@ -91,7 +92,7 @@ def _charge(state: State, seat: int, points: int) -> None:
     if cost > coins[seat]:  # a user's price may have risen since the pledge
         cost = coins[seat]
     coins[seat] -= cost
-    state.log = (state.log, ("pay", "raise", seat, BANK, cost, None))
+    state.log = (state.log, "pay", "raise", seat, BANK, cost, None)
 
 
 def _offer_raises(state: State, first: int) -> None:
@@ -107,31 +108,31 @@ def _offer_raises(state: State, first: int) -> None:
 
 def answer_auction(state: State, move: Move) -> None:
     seat = state.to_move
-    state.log = (state.log, ("move", "raise", seat, None, move.points, move))
+    state.log = (state.log, "move", "raise", seat, None, move.points, move)
     if move.points:
         if state.setup.pay_at_once:
             _charge(state, seat, move.points)
-        at, trick, plays = place_in_trick(state, seat), state.trick, state.plays
+        at, trick, strengths = place_in_trick(state, seat), state.trick, state.strengths
         bid = raised(trick[at], move.points)
         state.trick = (*trick[:at], bid, *trick[at + 1 :])
-        state.plays = (*plays[:at], make_play(seat, bid, strength(trick[0], bid)), *plays[at + 1 :])
+        state.strengths = (*strengths[:at], strength(trick[0], bid), *strengths[at + 1 :])
     else:
         state.passed += (seat,)
     _offer_raises(state, seat + 1)
 
 
 def _settle(state: State) -> None:
-    best = leading(state.plays)
-    winning = best[0]
-    if len(best) > 1:
-        winning = state.plays[place_in_trick(state, roll_off(state, [play.seat for play in best]))]
-    winner, action = winning.seat, action_at_stake(state, winning.card)
+    trick, leader, strengths = state.trick, state.leader, state.strengths
+    best = strongest(strengths)
+    place = best[0] if len(best) == 1 else roll_off(state, best)
+    winner, winning = (leader + place) % state.players, trick[place]
+    action = action_at_stake(state, winning)
     state.tricks += 1
-    won = ("trick", "trick", winner, state.leader, winning.strength, (action, state.trick), state.plays)
-    state.log = (state.log, won)
+    state.log = (state.log, "trick", "trick", winner, leader, strengths[place], (action, trick)) + strengths  # noqa: RUF005
     if winning.points and not state.setup.pay_at_once:
         _charge(state, winner, winning.points)
-    if carry_out(state, winner, action, state.snapshot(), ()):
+    before = () if action in NEVER_ASK and not state.setup.own else state.snapshot()
+    if carry_out(state, winner, action, before, ()):
         open_trick(state, winner)
 
 
@@ -149,7 +150,7 @@ def carry_out(state: State, winner: int, action: str, before: Snapshot, answers:
         return False
     except Ended:
         state.phase = "over"
-        state.legal = state.trick = state.plays = ()
+        state.legal = state.trick = state.strengths = ()
         return False
     return True
 

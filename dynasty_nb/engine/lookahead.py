@@ -21,7 +21,8 @@ from .state import State
 from .view import View, _Knowledge, with_imagined_chance
 
 __all__ = ["imagine", "strengths_against", "try_action", "try_target"]
-MOST_MOVES_AHEAD = 400  # a user's action may ask again and again
+_FACES = frozenset(range(1, 7))
+MOST_DECISIONS = 400  # a user's action may ask again and again
 
 
 class Trial(View):
@@ -71,32 +72,27 @@ class Trial(View):
         line = Trial(state, self.names, self._first_log, self._first_roll)
         last_deal = state.dealt + (state.phase == "start")
         last_trick = state.tricks + checked_number(tricks, "tricks", 1)
+        known = understand(state, move)
         while True:
-            step, known = STEPS.get(state.phase), understand(state, move)
-            assert step is not None  # or the move would have been refused
             decisions += 1
             try:
-                step(state, known)
+                STEPS[state.phase](state, known)
             except DynastyError:
                 return line, decisions
             line.seat = state.to_move
-            if (
-                not state.legal
-                or state.dealt > last_deal
-                or state.tricks >= last_trick
-                or decisions >= MOST_MOVES_AHEAD
-            ):
+            if state.tricks >= last_trick or state.dealt > last_deal or decisions >= MOST_DECISIONS or not state.legal:
                 return line, decisions
-            move = choose(line)
+            known = understand(state, choose(line))
 
 
 def _state_of(view: View) -> State:
     return checked_type(view, "view", View, "game.view(0)")._state
 
 
-def _for_trial(state: State, dice: Sequence[int]) -> State:
-    faces = tuple([checked_number(face, "dice", 1, 6) for face in checked_list(dice, "dice")])
-    return with_imagined_chance(state, f"trial{faces}", faces)
+def _checked_dice(dice: Sequence[int]) -> tuple[int, ...]:
+    if type(dice) is tuple and {*map(type, dice)} <= {int} and {*dice} <= _FACES:
+        return dice
+    return tuple([checked_number(face, "dice", 1, 6) for face in checked_list(dice, "dice")])
 
 
 def imagine(view: View, seed: Seed | None = 0) -> Trial:
@@ -112,9 +108,8 @@ def try_action(view: View, winner: int, action: str, dice: Sequence[int] = ()) -
     """
     state = _state_of(view)
     checked_choice(action, "action", action_ids(state.setup))
-    trial = state.copy()
-    trial.question = None
-    trial = _for_trial(trial, dice)
+    faces = _checked_dice(dice)
+    trial = with_imagined_chance(state, f"trial{faces}", faces, resuming=False)
     if carry_out(trial, view._seat(winner), action, trial.snapshot(), ()):
         trial.legal = ()
     return Trial(trial, view.names, state.log, state.rolled)
@@ -128,7 +123,8 @@ def try_target(view: View, move: Move | str, dice: Sequence[int] = ()) -> Trial:
     state = _state_of(view)
     if state.question is None:
         raise error("no_question")
-    trial = _for_trial(state, dice)
+    faces = _checked_dice(dice)
+    trial = with_imagined_chance(state, f"trial{faces}", faces)
     if resume_action(trial, understand(state, move)):
         trial.legal = ()
     log, *_ = state.question.before

@@ -101,10 +101,15 @@ class Play(Frozen, _PlayFields):
         return str(self.move)
 
 
+@lru_cache(maxsize=1 << 14)
 def make_play(seat: int, bid: Card, strength: int | None) -> Play:
     play = Play(seat, bid.card, bid.points, None if strength is None else bid.total)
     play.__dict__["strength"] = strength
     return play
+
+
+def plays_of(trick: Sequence[Card], strengths: Sequence[int | None], leader: int, players: int) -> tuple[Play, ...]:
+    return tuple([make_play((leader + at) % players, bid, strengths[at]) for at, bid in enumerate(trick)])
 
 
 def parse_card(typed: object, own_actions: Mapping[str, Any]) -> Card | None:

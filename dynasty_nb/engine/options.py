@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from . import tricks
 from .edition import Battle
 from .errors import IllegalMove, brief, nearest, problem
-from .moves import PASS, Card, Move, Play, parse_card, raised
+from .moves import PASS, Card, Move, parse_card, raised
 from .rules import Rules
 from .state import State
 from .words import Lookup, fold, known
@@ -45,90 +46,99 @@ class Option:
         object.__setattr__(self, "chance", None if self.odds is None else self.odds.numerator / self.odds.denominator)
 
 
-@cache
-def _attack_odds(clash_tie: str, moscow_roll: int, held: bool, capital: bool) -> Fraction:
+@lru_cache(maxsize=32)
+def _attack_odds(clash_tie: str, moscow_roll: int) -> dict[tuple[bool, bool], tuple[int, int]]:
+    """By whether the city is held and whether it is the capital, as a numerator and a denominator."""
     clash = Fraction(15, 36) if clash_tie == "defender" else Fraction(1, 2)
     last_roll = Fraction(sum(face >= moscow_roll for face in range(1, 7)), 6)
-    return (clash if held else CERTAIN) * (last_roll if capital else CERTAIN)
+    return {
+        (held, capital): ((clash if held else CERTAIN) * (last_roll if capital else CERTAIN)).as_integer_ratio()
+        for held, capital in product((False, True), repeat=2)
+    }
 
 
 def attack_odds(rules: Rules, *, held: bool, capital: bool) -> Fraction:
     """The odds that the City card takes a city: the clash if it is `held`, then the roll for the `capital`."""
-    return _attack_odds(rules.clash_tie, rules.moscow_roll, held, capital)
+    return Fraction(*_attack_odds(rules.clash_tie, rules.moscow_roll)[held, capital])
 
 
-@cache
 def battle_odds(battle: Battle) -> Fraction:
     return Fraction(len(battle.faces), 6)
 
 
-@cache
-def _share_of_a_tie(rivals: int) -> Fraction:
-    return Fraction(1, rivals + 1)
-
-
-def _trick_odds(strength: int | None, best_rivals: list[Play]) -> Fraction:
-    best = best_rivals[0].strength if best_rivals else None
-    if strength is None or (best is not None and strength < best):
-        return HOPELESS
-    return _share_of_a_tie(len(best_rivals)) if strength == best else CERTAIN
-
-
 def options_in(state: State) -> list[Option]:
     """An option for each legal move."""
-    if state.phase == "bid":
-        return _bid_options(state)
-    return _auction_options(state) if state.phase == "raise" else _target_options(state)
-
-
-def _bid_option(state: State, bid: Card, best_rivals: list[Play]) -> Option:
-    cost, strength = tricks.price(state, state.to_move, bid.points), tricks.strength_now(state, bid)
-    return Option(bid, cost, _trick_odds(strength, best_rivals), tricks.action_at_stake(state, bid), strength)
-
-
-def _bid_options(state: State) -> list[Option]:
-    setup, best = state.setup, tricks.leading(state.plays)
-    legal: Any = state.legal
+    phase, setup, legal = state.phase, state.setup, state.legal
+    if phase not in ("bid", "raise"):
+        return _target_options(state)
+    work_out = _bid_option if phase == "bid" else _auction_option
     if setup.priced_by_hooks:
-        return [_bid_option(state, bid, best) for bid in legal]
-    # With no user's rule in it, a bid's option depends on just these, so it is made once.
-    situation = (state.trick[0].card, best[0].strength, len(best)) if best else None
+        return [work_out(state, move) for move in legal]
+    # Where no user's rule applies, an option depends on just its move and this situation, so it is made once.
+    situation: object = None
+    if phase == "raise":
+        own = state.trick[tricks.place_in_trick(state, state.to_move)]
+        situation = (state.trick[0].card, own, tricks.best_rival(state, state.to_move))
+    elif state.trick:
+        situation = (state.trick[0].card, tricks.best_of(state.strengths))
     try:
         return [*map(setup.known_options[situation].__getitem__, legal)]
     except KeyError:
         if len(setup.known_options) > MOST_SITUATIONS_KEPT:
             setup.known_options.clear()
         made = setup.known_options.setdefault(situation, {})
-        made |= {bid: _bid_option(state, bid, best) for bid in legal if bid not in made}
-        return [made[bid] for bid in legal]
+        made |= {move: work_out(state, move) for move in legal if move not in made}
+        return [made[move] for move in legal]
 
 
-def _auction_options(state: State) -> list[Option]:
-    seat = state.to_move
-    own, best = state.trick[tricks.place_in_trick(state, seat)], tricks.best_rivals(state, seat)
-    stake, options = tricks.action_at_stake(state, own), []
-    for move in state.legal:
-        cost = tricks.auction_price(state, seat, move.points)
-        strength = tricks.strength_now(state, raised(own, move.points))
-        options.append(Option(move, cost, _trick_odds(strength, best), stake, strength))
-    return options
+def _bid_option(state: State, bid: Any) -> Option:
+    return _in_trick(state, bid, bid, tricks.price(state, state.to_move, bid.points))
+
+
+def _auction_option(state: State, move: Any) -> Option:
+    card = raised(state.trick[tricks.place_in_trick(state, state.to_move)], move.points)
+    return _in_trick(state, move, card, tricks.auction_price(state, state.to_move, move.points))
+
+
+def _in_trick(state: State, move: Move, card: Card, price: int) -> Option:
+    """The option of a move that leaves the seat with this card on the table."""
+    strength, rival = tricks.strength_now(state, card), tricks.best_rival(state, state.to_move)
+    return _trick_option(move, price, tricks.action_at_stake(state, card), strength, *rival)
+
+
+# Options are frozen, so equal ones are shared: finding one is several times quicker than making it.
+@lru_cache(maxsize=1 << 14)
+def _trick_option(move: Move, price: int, stake: str, strength: int | None, rival: int | None, tied: int) -> Option:
+    if strength is None or (rival is not None and strength < rival):
+        return Option(move, price, HOPELESS, stake, strength)
+    return Option(move, price, Fraction(1, tied + 1) if strength == rival else CERTAIN, stake, strength)
+
+
+@lru_cache(maxsize=1 << 14)
+def _target_option(move: Move, stake: str | None, odds: tuple[int, int] | None, gain: int | None) -> Option:
+    return Option(move, 0, Fraction(*odds) if odds else None, stake, None, gain)
+
+
+@lru_cache(maxsize=1 << 12)
+def _battle_option(move: Move, stake: str, battle: Battle) -> Option:
+    return Option(move, odds=battle_odds(battle), stake=stake, gain=battle.prize)
 
 
 def _target_options(state: State) -> list[Option]:
-    setup, question, realm = state.setup, state.question, state.realms[state.to_move]
-    action, edition, profit = question.rule if question else None, setup.edition, setup.income(realm)[0]
-    options = []
-    for move in state.legal:
-        odds, gain = None, None
-        is_ours = move != PASS and action not in setup.own
-        if is_ours and question and question.kind == "battle":
-            odds, gain = battle_odds(edition.battles[move]), edition.battles[move].prize
-        elif is_ours:
-            odds, gain = CERTAIN, setup.income(setup.realm_after(realm, move))[0] - profit
-            if action in ("city", "campaign"):
-                odds = attack_odds(setup.rules, held=move in state.owners, capital=move == edition.capital)
-        options.append(Option(move, 0, odds, action, None, gain))
-    return options
+    setup, question, legal = state.setup, state.question, state.legal
+    action = question.rule if question else None
+    if action in setup.own:
+        return [_target_option(move, action, None, None) for move in legal]
+    if question and question.kind == "battle":
+        return [_battle_option(move, action, setup.edition.battles[move]) for move in legal]
+    gains, owners, capital = setup.gains(state.realms[state.to_move]), state.owners, setup.edition.capital
+    odds = _attack_odds(setup.rules.clash_tie, setup.rules.moscow_roll) if action in ("city", "campaign") else None
+    return [
+        _target_option(move, action, odds[move in owners, move == capital] if odds else (1, 1), gains[move])
+        if move in gains
+        else _target_option(move, action, None, None)
+        for move in legal
+    ]
 
 
 def understand(state: State, typed: object) -> Move:

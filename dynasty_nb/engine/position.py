@@ -11,7 +11,6 @@ from typing import Any
 from . import flow, tricks
 from .chance import Deal
 from .errors import brief, checked_list, checked_number, error, named_arguments
-from .events import card_event
 from .moves import Card, Play, find_card
 from .setup import Setup
 from .state import State
@@ -120,9 +119,8 @@ def _lay_cards(state: State, position: Position, laid: list[Any], already_set_up
     if trick:
         state.log = log
         flow.offer_cards(state, to_move)
-        for play in state.plays:
-            rule = "lead" if play.seat == leader else "follow"
-            state.log = (state.log, card_event("laid", rule, play.seat, play.move, play.strength))
+        for (seat, bid), strength in zip(on_table.items(), state.strengths, strict=True):
+            state.log = (state.log, "laid", "lead" if seat == leader else "follow", seat, None, 0, bid, strength)
 
 
 def position_data(position: Position) -> dict[str, Any]:

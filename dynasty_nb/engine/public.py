@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from .edition import Edition, Step
 from .errors import brief, checked_list, error
 from .events import Event, unroll
-from .moves import PASS, Card, Move, Play
+from .moves import PASS, Card, Move, Play, plays_of
 from .rules import Rules
+from .setup import Income
 from .state import State, copied_memory
 
 
@@ -25,13 +26,6 @@ class OpenQuestion(NamedTuple):
     kind: str
     targets: tuple[Move, ...]
     may_pass: bool
-
-
-class Income(NamedTuple):
-    """What a set of cities brings: its `profit`, and the `bonus_count` by which the markets multiply."""
-
-    profit: int
-    bonus_count: int
 
 
 class Public:
@@ -113,8 +107,13 @@ class Public:
 
     @property
     def tax(self) -> tuple[int, ...]:
-        """Each seat's tax marker, in per cent. `tax_rate` gives what a seat would pay."""
-        return tuple(map(self._state.setup.edition.tax.__getitem__, self._state.markers))
+        """Each seat's tax marker, in per cent. `tax_rates` gives what each would pay."""
+        return self._state.setup.rates(self._state.markers)
+
+    @property
+    def tax_rates(self) -> tuple[int, ...]:
+        """The per cent of a taxed income that each seat would pay now."""
+        return self._state.setup.tax_rates(self._state.markers, self._state.yarlyk)
 
     @property
     def owners(self) -> dict[str, int]:
@@ -149,7 +148,8 @@ class Public:
     @property
     def trick(self) -> tuple[Play, ...]:
         """The cards on the table, from the leader on. They stay there until the action is over."""
-        return self._state.plays
+        state = self._state
+        return plays_of(state.trick, state.strengths, state.leader, state.players)
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -190,11 +190,9 @@ class Public:
         Income(profit=160, bonus_count=2)
         """
         setup = self._state.setup
-        return Income(*setup.income(frozenset(map(setup.edition.find_city, checked_list(cities, "cities")))))
-
-    def tax_rate(self, seat: int) -> int:
-        """The per cent of a taxed income that the seat would pay now."""
-        return self._state.tax_rate(self._seat(seat))
+        if not (isinstance(cities, frozenset) and cities <= setup.every_city):
+            cities = frozenset(map(setup.edition.find_city, checked_list(cities, "cities")))
+        return setup.income(cities)
 
     def targets(self, seat: int) -> tuple[str, ...]:
         """The cities at which the seat may aim City, Key or an annexation."""

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from .edition import Edition, Effect, Step
 from .errors import error, nearest
 from .extras import HOOKS, Extra
 from .moves import Card, parse_card, raised
 from .rules import Rules
+
+
+class Income(NamedTuple):
+    """What a set of cities brings: its `profit`, and the `bonus_count` by which the markets multiply."""
+
+    profit: int
+    bonus_count: int
 
 
 class Setup:
@@ -29,6 +36,8 @@ class Setup:
         self.deck, self.timeline = tuple(deck), tuple(timeline)
 
         self.order = {city: at for at, city in enumerate(edition.cities)}
+        self._steps_of = {id: (city.good, city.steps) for id, city in edition.cities.items()}
+        self.every_city = frozenset(edition.cities)
         self.provinces = tuple(city for city in edition.cities if city != edition.capital)
 
         self.auction = rules.raising == "auction"
@@ -46,6 +55,9 @@ class Setup:
 
         self.income = lru_cache(maxsize=1 << 14)(self._income)
         self.border = lru_cache(maxsize=1 << 12)(self._border)
+        self.gains = lru_cache(maxsize=1 << 12)(self._gains)
+        self.rates = lru_cache(maxsize=1 << 10)(lambda markers: tuple(edition.tax[marker] for marker in markers))
+        self.tax_rates = lru_cache(maxsize=1 << 12)(self._tax_rates)
         self.known_options: dict[object, Any] = {}  # kept by `options`
 
     def _new_card(self, extra: Extra, typed: str) -> Card:
@@ -58,20 +70,32 @@ class Setup:
     def tracks(self, realm: frozenset[str]) -> dict[str, int]:
         """Where the marker of each good that the realm has stands."""
         steps: dict[str, int] = {}
-        for id in realm:
-            city = self.edition.cities[id]
-            steps[city.good] = steps.get(city.good, 0) + city.steps
+        for good, count in map(self._steps_of.__getitem__, realm):
+            steps[good] = steps.get(good, 0) + count
         return steps
 
-    def _income(self, realm: frozenset[str]) -> tuple[int, int]:
-        """A realm's profit and bonus count."""
-        steps = self.tracks(realm)
-        profit = sum([good.value(steps.get(id, 0)) for id, good in self.edition.goods.items()])
-        return profit, len(realm if self.rules.market_bonus == "per_city" else steps)
+    def _income(self, realm: frozenset[str]) -> Income:
+        steps, profit = self.tracks(realm), 0
+        for id, good in self.edition.goods.items():
+            profit += good.value(steps.get(id, 0))
+        return Income(profit, len(realm if self.rules.market_bonus == "per_city" else steps))
+
+    def _tax_rates(self, markers: tuple[int, ...], holder: int | None) -> tuple[int, ...]:
+        """The per cent of a taxed income that each seat pays to the Yarlyk's holder."""
+        by_own_marker = self.rules.tax_rises == "for_payers"
+        return tuple(
+            0 if holder is None or holder == seat else self.edition.tax[marker if by_own_marker else markers[holder]]
+            for seat, marker in enumerate(markers)
+        )
 
     def realm_after(self, realm: frozenset[str], city: str) -> frozenset[str]:
         """The cities of a player who takes one more."""
         return frozenset((city,)) if self.rules.city_tokens == "one" else realm | {city}
+
+    def _gains(self, realm: frozenset[str]) -> dict[str, int]:
+        """For each city on the realm's border, by how much taking it would change the profit."""
+        income, profit = self.income, self.income(realm).profit
+        return {city: income(self.realm_after(realm, city)).profit - profit for city in self.border(realm)}
 
     def _border(self, realm: frozenset[str]) -> tuple[str, ...]:
         if not realm:

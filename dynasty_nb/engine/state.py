@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from .chance import Chance
 from .errors import brief, error, reason_of
-from .events import EMPTY, Event, Log, card_event, chain, unroll
-from .moves import Card, Move, Play, make_play
+from .events import EMPTY, Event, Log, chain, unroll
+from .moves import Card, Move
 from .setup import Setup
 
 _ATOMS = frozenset((int, float, bool, str, type(None), Card, Move))
@@ -47,7 +47,7 @@ def copied_memory(memory: dict[str, Any]) -> dict[str, Any]:
 class State:
     __slots__ = (
         "battles", "chance", "coins", "dealt", "hands", "leader", "legal", "log", "markers", "memory", "owners",
-        "passed", "phase", "players", "plays", "question", "ran_users_code", "realms", "rolled", "setup", "time",
+        "passed", "phase", "players", "question", "ran_users_code", "realms", "rolled", "setup", "strengths", "time",
         "to_move", "trick", "tricks", "yarlyk",
     )  # fmt: skip
 
@@ -67,7 +67,7 @@ class State:
         self.phase = "start"
         self.to_move = self.leader = 0
         self.trick: tuple[Card, ...] = ()  # the cards on the table, with their raises
-        self.plays: tuple[Play, ...] = ()  # the same, each with its seat and strength
+        self.strengths: tuple[int | None, ...] = ()  # what each of them counts for
         self.passed: tuple[int, ...] = ()
         self.legal: tuple[Move, ...] = ()
         self.question: Question | None = None
@@ -95,7 +95,7 @@ class State:
         twin.to_move = self.to_move
         twin.leader = self.leader
         twin.trick = self.trick
-        twin.plays = self.plays
+        twin.strengths = self.strengths
         twin.passed = self.passed
         twin.legal = self.legal
         twin.question = self.question
@@ -135,18 +135,10 @@ class State:
             return tuple([city for city in border if city not in safe])
         return border
 
-    def tax_rate(self, seat: int) -> int:
-        """The per cent of a taxed income that the seat would pay now."""
-        holder = self.yarlyk
-        if holder is None or holder == seat:
-            return 0
-        setup = self.setup
-        return setup.edition.tax[self.markers[seat if setup.rules.tax_rises == "for_payers" else holder]]
-
     def roll(self, seat: int, rule: str) -> int:
         face = self.chance.die(self.rolled)
         self.rolled += 1
-        self.log = (self.log, ("roll", rule, seat, None, face, None))
+        self.log = (self.log, "roll", rule, seat, None, face, None)
         return face
 
     # The log is a chain too deep for pickle, so it travels as a list.
@@ -158,7 +150,7 @@ class State:
         return values
 
     def __setstate__(self, values: dict[str, Any]) -> None:
-        if "plays" not in values:
+        if "strengths" not in values:
             values = _with_strengths(values)
         for name, value in (values | {"log": chain(values["log"])}).items():
             setattr(self, name, value)
@@ -170,32 +162,24 @@ class State:
 def _with_strengths(values: dict[str, Any]) -> dict[str, Any]:
     """Completes a state pickled before strengths were recorded, when just the cards of the led colour counted."""
 
-    def plays(leader: int, trick: tuple[Card, ...]) -> tuple[Play, ...]:
-        return tuple(
-            make_play(seat % values["players"], card, card.total if card.colour == trick[0].colour else None)
-            for seat, card in enumerate(trick, leader)
-        )
+    def strengths(led: Card, *cards: Card) -> tuple[int | None, ...]:
+        return tuple(card.total if card.colour == led.colour else None for card in cards)
 
-    def completed(events: list[Any]) -> list[Any]:
-        entries: list[Event | tuple[Any, ...]] = []
+    def complete(events: list[Event]) -> None:
         for event in events:
             if event.rule == "lead":
                 led = event.detail
             if event.rule in ("lead", "follow"):
-                strength = plays(0, (led, event.detail))[1].strength
-                entries.append(card_event(event.kind, event.rule, event.seat, event.detail, strength))
-            else:
-                entries.append((*event, plays(event.other, event.detail[1])) if event.kind == "trick" else event)
-        return entries
+                event.__dict__["strengths"] = strengths(led, event.detail)
+            elif event.kind == "trick":
+                event.__dict__["strengths"] = strengths(led, *event.detail[1])
 
+    complete(values["log"])
     if question := values["question"]:
-        events, *rest = question.before
-        question = question._replace(before=(completed(events), *rest))
-    return values | {
-        "plays": plays(values["leader"], values["trick"]),
-        "log": completed(values["log"]),
-        "question": question,
-    }
+        events, *_ = question.before
+        complete(events)
+    trick = values["trick"]
+    return values | {"strengths": strengths(trick[0], *trick) if trick else ()}
 
 
 _blank = object.__new__

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from .cards.actions import perform
 from .cards.table import Table
 from .errors import error
-from .moves import Card, Play
+from .moves import Card
 from .state import State
+
+_NONE = range(0)
 
 
 def strength(led: Card, card: Card) -> int | None:
@@ -71,27 +74,44 @@ def tuned_bids(state: State, seat: int) -> tuple[Card, ...]:
     return found or hand
 
 
-def leading(plays: Sequence[Play]) -> list[Play]:
-    """The strongest of these cards. If there are several when the trick ends, their players roll for it."""
-    best: list[Play] = []
-    best_strength = 0
-    for play in plays:
-        power = play.strength
+@lru_cache(maxsize=1 << 14)
+def strongest(strengths: tuple[int | None, ...]) -> tuple[int, ...]:
+    """The places in the trick of the strongest cards. If there are several at its end, their players roll for it."""
+    places: list[int] = []
+    best = 0
+    for place, power in enumerate(strengths):
         if power is None:
             continue
-        if not best or power > best_strength:
-            best, best_strength = [play], power
-        elif power == best_strength:
-            best.append(play)
-    return best
+        if not places or power > best:
+            places, best = [place], power
+        elif power == best:
+            places.append(place)
+    return tuple(places)
 
 
-def roll_off(state: State, tied: list[int]) -> int:
-    """The winner among tied seats: each rolls, and those tied on the highest roll do so again."""
+@lru_cache(maxsize=1 << 14)
+def leading_seats(strengths: tuple[int | None, ...], leader: int, players: int) -> tuple[int, ...]:
+    return tuple((leader + place) % players for place in strongest(strengths))
+
+
+@lru_cache(maxsize=1 << 14)
+def best_of(strengths: tuple[int | None, ...]) -> tuple[int | None, int]:
+    """The best of these strengths, and how many cards have it."""
+    places = strongest(strengths)
+    return strengths[places[0]] if places else None, len(places)
+
+
+def roll_off(state: State, tied: Sequence[int]) -> int:
+    """The winner among tied places in the trick: each player rolls, and those tied on the highest roll do so again."""
     while len(tied) > 1:
-        faces = [state.roll(seat, "tie") for seat in tied]
-        highest = max(faces)
-        tied = [seat for seat, face in zip(tied, faces, strict=True) if face == highest]
+        highest, still_tied = 0, []
+        for place in tied:
+            face = state.roll((state.leader + place) % state.players, "tie")
+            if face > highest:
+                highest, still_tied = face, [place]
+            elif face == highest:
+                still_tied.append(place)
+        tied = still_tied
     return tied[0]
 
 
@@ -110,10 +130,10 @@ def auction_price(state: State, seat: int, points: int) -> int:
     return price(state, seat, pledged + points)
 
 
-def best_rivals(state: State, seat: int) -> list[Play]:
-    """The strongest cards on the table, leaving out the seat's own."""
+def best_rival(state: State, seat: int) -> tuple[int | None, int]:
+    """The strength of the best card on the table that is not the seat's own, and how many have it."""
     at = place_in_trick(state, seat)
-    return leading(state.plays[:at] + state.plays[at + 1 :])
+    return best_of(state.strengths[:at] + state.strengths[at + 1 :])
 
 
 def auction_raises(state: State, seat: int) -> range:
@@ -122,11 +142,10 @@ def auction_raises(state: State, seat: int) -> range:
     There are none if its card does not count, if it has passed, or if it is alone in the lead.
     """
     at = place_in_trick(state, seat)
-    own = state.plays[at].strength
+    own = state.strengths[at]
     if own is None or seat in state.passed:
-        return range(0)
-    rivals = best_rivals(state, seat)
-    best = rivals[0].strength if rivals else None
+        return _NONE
+    best, _ = best_rival(state, seat)
     if best is None or best < own:
-        return range(0)
+        return _NONE
     return range(max(1, best - own), state.setup.rules.max_value - state.trick[at].total + 1)

@@ -11,7 +11,7 @@ from .chance import ImaginedChance, Seed, as_seed, stream
 from .errors import IllegalMove, problem
 from .events import newest_first
 from .flow import offer_cards
-from .moves import Card, Move, Play
+from .moves import Card, Move
 from .options import Option, options_in, understand
 from .public import Public
 from .state import State
@@ -43,7 +43,7 @@ class View(Public):
     def __init__(self, state: State, seat: int | None, names: tuple[str, ...]) -> None:
         self._state = seen = state.copy()
         self.seat, self.names = seat, names
-        self._hand_sizes = tuple(map(len, state.hands))
+        self._hand_sizes = [*map(len, state.hands)]
         self._known: _Knowledge | None = None
         seen.chance = None  # type: ignore[assignment]
         seen.hands = [()] * state.players
@@ -60,18 +60,24 @@ class View(Public):
     @property
     def hand_sizes(self) -> tuple[int, ...]:
         """How many cards each seat holds."""
-        return self._hand_sizes
+        return tuple(self._hand_sizes)
 
     @property
-    def leading(self) -> list[Play]:
-        """The strongest cards on the table so far: several if they are tied."""
-        return tricks.leading(self._state.plays)
+    def still_to_play(self) -> int:
+        """How many seats have yet to play a card into this trick."""
+        return self._state.players - len(self._state.trick)
+
+    @property
+    def leading(self) -> tuple[int, ...]:
+        """The seats whose cards are the strongest on the table so far, in the order of play."""
+        state = self._state
+        return tricks.leading_seats(state.strengths, state.leader, state.players)
 
     @property
     def stake(self) -> str | None:
         """The action that the seat carries out if it wins this trick. None while that depends on the card it plays."""
         state = self._state
-        own = [play.card for play in state.plays if play.seat == self.seat]
+        own = [play.card for play in self.trick if play.seat == self.seat]
         if own or (state.trick and state.setup.rules.action_from == "lead"):
             return tricks.action_at_stake(state, own[0] if own else state.trick[0])
         return None
@@ -121,13 +127,12 @@ class View(Public):
                 break
             if event.counted is None:
                 continue
-            play = event.plays[0]
-            seen[play.card] += 1
+            seen[event.detail.card] += 1
             if not event.counted and state.setup.rules.follow_colour:
-                discarders.append(play.seat)
+                discarders.append(event.seat or 0)
             if event.rule == "lead":
                 while discarders:
-                    lacks[discarders.pop()].add(play.card.colour)
+                    lacks[discarders.pop()].add(event.detail.colour)
         return _Knowledge(list((Counter(state.setup.deck) - seen).elements()), lacks)
 
     def sample(self, seed: Seed | None = 0) -> Game:
@@ -158,10 +163,10 @@ class View(Public):
         return f"<View of {whose}: {self.phase}, hand {list(self.hand)}>"
 
 
-def with_imagined_chance(state: State, seed: Seed, dice: tuple[int, ...] = ()) -> State:
-    """A copy whose future rolls are `dice` and then the seed's. An unfinished action keeps the rolls it has made."""
+def with_imagined_chance(state: State, seed: Seed, dice: tuple[int, ...] = (), *, resuming: bool = True) -> State:
+    """A copy whose future rolls are `dice` and then the seed's. If `resuming`, an open action keeps its rolls."""
     twin = state.copy()
-    made = state.question.rolls if state.question else []
+    made = state.question.rolls if state.question and resuming else []
     twin.chance = ImaginedChance(seed, [*[1] * (state.rolled - len(made)), *made, *dice])
     twin.dealt = 0
     return twin

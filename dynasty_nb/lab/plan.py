@@ -7,7 +7,9 @@ import dataclasses
 import math
 import random
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from operator import attrgetter
 from typing import Any
 
 from ..bots import players
@@ -35,6 +37,17 @@ class _Careless:
 
     def choose(self, view: View) -> Move | str:
         return (self.slip if self.random() < CARELESSNESS else self.bot).choose(view)
+
+
+@contextmanager
+def _global_stream_seeded(seed: Seed) -> Iterator[None]:
+    """Users' bots often draw from it."""
+    outside = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(outside)
 
 
 def fresh_bot(bot: BotLike, seed: Seed) -> players.Bot:
@@ -111,21 +124,18 @@ class Plan:
         seated = [fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
         for seat, place in enumerate(places):
             seated[seat] = _Careless(seated[seat], f"{game.seed}/{place}") if place in self.careless else seated[seat]
-        outside = random.getstate()
-        random.seed(game.seed)  # users' bots often draw from the global stream
-        try:
+        runs_users_code = self.rules.extras or not all(isinstance(bot, str) for bot in self.bots)
+        with _global_stream_seeded(game.seed) if runs_users_code else nullcontext():
             if self.random_starts:
                 draw_starts(game)
             play_out(game, seated, [players.name_of(self.bots[place]) for place in places], self.max_tricks)
-        finally:
-            random.setstate(outside)
         return game
 
     def row(self, number: int) -> Row:
         game, places = self.play(number), self.places(number)
         events = game.events
-        moves = [event.detail for event in events if event.kind == "move"]
-        story = "".join(moves) + repr([event.amount for event in events])
+        moves = game.moves
+        story = "".join(moves) + repr([*map(attrgetter("amount"), events)])
         return {
             "seed": game.seed,
             "bots": tuple(players.name_of(self.bots[place]) for place in places),

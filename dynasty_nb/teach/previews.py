@@ -93,6 +93,6 @@ def hint_reason(view: View, hint: Hint, narrator: Narrator) -> str:
     action = narrator.action(option.stake)
     if not hint.chance:
         return say("ui.hint_duck", lang, action=action)
-    worth = round(policy_for(view).appraiser.worth_of(option.stake)(view, view.to_move or 0))
+    worth = round(policy_for(view).appraiser.worths[option.stake](view, view.to_move or 0))
     key = "ui.hint_paid" if move.points else "ui.hint_free"
     return say(key, lang, chance=hint.chance, action=action, worth=worth, cost=option.price)

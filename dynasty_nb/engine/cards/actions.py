@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from ..edition import Effect
 from ..events import BANK
@@ -87,6 +88,7 @@ BUILT_IN: dict[str, Action] = {
     "yarlyk_returns": lambda table, winner: table.give_yarlyk(BANK),
     "end": lambda table, winner: table.end_game(),
 }
+NEVER_ASK = frozenset(("merchant", *MARKETS, "treasure", "gift", "yarlyk"))  # so they are never run again
 
 _CONCERNS: dict[str, Callable[[Table, int, int], bool]] = {
     "winner": lambda table, seat, winner: seat == winner,
@@ -116,10 +118,11 @@ def _apply(effect: Effect, table: Table, winner: int) -> None:
             table.pay(party, seat, effect.gains * times)
 
 
-def action_ids(setup: Setup) -> list[str]:
+@lru_cache(maxsize=32)
+def action_ids(setup: Setup) -> tuple[str, ...]:
     """Every card and event that can be carried out: ours, then the edition's, then the user's."""
     own = [id for id, each in setup.own.items() if isinstance(each, Effect) or each.kind in ("card", "event")]
-    return [*BUILT_IN, *own]
+    return (*BUILT_IN, *own)
 
 
 def perform(table: Table, action: str, winner: int) -> None:

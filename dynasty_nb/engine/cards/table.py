@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -28,6 +29,11 @@ class Asking(Interruption):
 
 class Ended(Interruption):
     pass
+
+
+@lru_cache(maxsize=1 << 12)
+def _moves_for(targets: tuple[str | int, ...]) -> tuple[Move, ...]:
+    return tuple(map(target_move, dict.fromkeys(targets)))
 
 
 def whole_coins(amount: Any) -> int:
@@ -62,10 +68,11 @@ class Table(Public):
 
     def _report(self, kind: str, seat: int | None, other: int | None, amount: int, detail: Any, rule: str = "") -> None:
         state = self._state
-        state.log = (state.log, (kind, rule or self._rule, seat, other, amount, detail))
+        state.log = (state.log, kind, rule or self._rule, seat, other, amount, detail)
 
     def _call(self, extra: Extra, *arguments: Any) -> Any:
-        self._check_memory()  # or what the calling rule has put there would be blamed on this one
+        if self._used_memory:
+            self._check_memory()  # or what the calling rule has put there would be blamed on this one
         outer = self._rule, self._running
         self._state.ran_users_code = True
         self._rule, self._running = extra.id, (*self._running, extra)
@@ -135,7 +142,7 @@ class Table(Public):
             changed = self._call(extra, seat, total)
             parts += ((extra.id, changed - total),) if changed != total else ()
             total = changed
-        holder, rate = state.yarlyk, state.tax_rate(seat)
+        holder, rate = state.yarlyk, state.setup.tax_rates(state.markers, state.yarlyk)[seat]
         tax, tax_rule = total * rate // 100, "tax"
         if holder is not None and holder != seat:
             for extra in self._hooks("tax"):
@@ -167,7 +174,7 @@ class Table(Public):
             return None
         if not self._answers:
             kind = kind or self._kind_of(targets)
-            moves = tuple(map(target_move, dict.fromkeys(targets) if self._running else targets))
+            moves = _moves_for(targets)
             raise Asking(seat, (*moves, PASS) if may_pass else moves, self._rule, kind)
         answer, self._answers = self._answers[0], self._answers[1:]
         self._report("move", seat, None, 0, answer, "target")
