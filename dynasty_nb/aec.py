@@ -41,7 +41,7 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self.max_tricks = checked_number(max_tricks, "max_tricks") if is_limited else max_tricks
         self.render_mode = None if render_mode is None else checked_type(render_mode, "render_mode", str, '"ansi"')
         setup = prepare(self.game.edition, self.game.rules)
-        self._actions = action_ids(setup)
+        self._actions = list(action_ids(setup))
         self._cards = {card: at for at, card in enumerate(dict.fromkeys(setup.deck))}
         moves = [
             *setup.edition.cities,

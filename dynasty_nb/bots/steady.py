@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
+from math import inf
 from typing import Any
 
 from ..engine.chance import Seed
@@ -33,14 +34,13 @@ class Policy:
         self.opening, self.rules, self.edition = opening, opening.rules, opening.edition
         self.players = len(opening.seats)
         self.appraiser = Appraiser(opening)
-        self._strengths_against = cache(partial(strengths_against, opening))
         self.pays_anyway, self.rich_trick = self.rules.raise_paid_by == "all", self.rules.raise_price * RICH_TRICK
         # By the size of the hand and the rivals to come, for poor tricks and for rich ones.
-        self._holds: dict[tuple[int, int], tuple[dict[Card, float], ...]] = defaultdict(lambda: ({}, {}))
+        self._holds: dict[tuple[int, int], tuple[dict[object, float], ...]] = defaultdict(lambda: ({}, {}))
 
     def _work_out_hold(self, bid: Card, strength: int, hand_size: int, rivals: int, is_rich: bool) -> float:
         """The chance that a bid survives the rivals still to play, who may raise if the trick is rich."""
-        cards, others = len(self.opening.deck), self._strengths_against(bid.card)
+        cards, others = len(self.opening.deck), strengths_against(self.opening, bid)
 
         def none_of(count: int) -> float:
             return (1 - count / cards) ** hand_size
@@ -54,7 +54,7 @@ class Policy:
         """A score for each option; the highest is best."""
         phase, seat = view.phase, view.seat or 0
         if phase == "bid":
-            return self._bids(view, options)
+            return self._bids(view, options, exact=True)
         if phase == "target":
             return self.appraiser.targets(view, options)
         return self._auction(view, seat, options) if phase == "raise" else self._starts(view, seat, options)
@@ -65,7 +65,7 @@ class Policy:
             if not options:
                 require_turn(view)
             return options[0].move
-        scores = self._bids(view, options) if view.phase == "bid" else self.scores(view, options)
+        scores = self._bids(view, options, exact=False) if view.phase == "bid" else self.scores(view, options)
         return options[scores.index(max(scores))].move
 
     def _starts(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
@@ -82,14 +82,19 @@ class Policy:
         worth = self.appraiser.worths[action]
         return worth(view, seat), worth(view, rival) / (self.players - 1)
 
-    def _bids(self, view: View, options: Sequence[Any]) -> list[float]:
+    def _bids(self, view: View, options: Sequence[Any], exact: bool) -> list[float]:
+        """Unless `exact`, a raise that costs more than winning can bring is not scored: its card does better unraised."""
         seat, players = view.seat or 0, self.players
         to_come, hand_size = view.still_to_play - 1, len(view.hand)
         leads, spent = to_come == players - 1, -KEEP_PER_POINT if hand_size > 1 else 0.0
         known_holds, pays_anyway = self._holds[hand_size, to_come], self.pays_anyway
         action, rival, stakes, scores = None, None, {}, []
+        too_dear = inf
         for option in options:
-            bid, chance, cost = option.move, option.chance, option.price
+            if (cost := option.price) > too_dear and option.stake == action:
+                scores.append(-inf)
+                continue
+            bid, chance = option.move, option.chance
             if not chance:
                 scores.append(spent * bid.value - cost - bid.points * THRIFT)
                 continue
@@ -101,13 +106,14 @@ class Policy:
                     stakes[action] = self._stakes(view, seat, action, rival)
                 gain, loss = stakes[action]
                 swing, given_up, is_rich = gain + loss, loss if leads else 0, loss * players > self.rich_trick
+                if pays_anyway and not exact:
+                    too_dear = swing if swing > 0 else 0
                 holds = known_holds[1 if is_rich else 0]
             if to_come:
-                try:
-                    chance *= holds[bid]
-                except KeyError:
-                    holds[bid] = self._work_out_hold(bid, option.strength, hand_size, to_come, is_rich)
-                    chance *= holds[bid]
+                alike = (bid.colour, option.strength)
+                if alike not in holds:
+                    holds[alike] = self._work_out_hold(bid, option.strength, hand_size, to_come, is_rich)
+                chance *= holds[alike]
             if not pays_anyway:
                 cost *= chance
             scores.append(spent * bid.value + (chance * swing - given_up) - cost - bid.points * THRIFT)

@@ -35,7 +35,7 @@ class Appraiser:
         self.income = lru_cache(maxsize=1 << 14)(opening.income_of)
         self.profits = lru_cache(maxsize=64)(lambda realms: [self.income(realm)[0] for realm in realms])
         self._prizes = lru_cache(maxsize=64)(self._work_out_prizes)
-        self.realm = lru_cache(maxsize=1 << 14)(self._realm)
+        self._outlook = lru_cache(maxsize=64)(self._work_out_outlook)
         self.unfamiliar = {*edition.effects, *(extra.id for extra in rules.extras)}
         cards = Counter(card.action for card in opening.deck)
         trades = cards["merchant"] + sum(cards[market] for market in MARKETS)
@@ -58,8 +58,8 @@ class Appraiser:
         landless = opening.income_of([]).profit
         self.alone = {city: opening.income_of([city]).profit - landless for city in edition.cities}
         known: dict[str, Worth] = {
-            "city": partial(self.best_city, True),
-            "key": partial(self.best_city, False),
+            "city": lambda view, seat: self.best_city(view, seat, by_dice=True),
+            "key": lambda view, seat: self.best_city(view, seat, by_dice=False),
             "merchant": self.trade(0),
             **{market: self.trade(getattr(rules, market)) for market in MARKETS},
             "campaign": self.campaign,
@@ -80,22 +80,33 @@ class Appraiser:
         self.worths = {action: known.get(action) or partial(self.by_trial, action) for action in wanted}
         self._best_cities: dict[object, tuple[float, float]] = {}
 
-    def _realm(self, realm: frozenset[str], time: int) -> float:
+    def realm(self, realm: frozenset[str], time: int) -> float:
         profit, bonus_count = self.income(realm)
         return CITY_KEPT * (profit * self.payouts[time] + bonus_count * self.bonuses[time])
 
     def fortunes(self, view: View) -> list[float]:
         """Each seat's score and the income that it can expect."""
+        fortunes: list[float] = list(view.scores)
         if view.over:
-            return list(view.scores)
-        time, realms = view.time, view.realms
-        fortunes = [score + self.realm(realm, time) for score, realm in zip(view.scores, realms, strict=True)]
+            return fortunes
+        estates, taxes = self._outlook(view.realms, view.time, view.tax_rates)
+        for seat, estate in enumerate(estates):
+            fortunes[seat] += estate
         if (holder := view.yarlyk) is not None:
-            for seat, (profit, rate) in enumerate(zip(self.profits(realms), view.tax_rates, strict=True)):
-                tax = profit * rate / 100 * self.reign[time]
+            for seat, tax in enumerate(taxes):
                 fortunes[seat] -= tax
                 fortunes[holder] += tax
         return fortunes
+
+    def _work_out_outlook(
+        self, realms: Sequence[frozenset[str]], time: int, tax_rates: Sequence[int]
+    ) -> tuple[list[float], list[float]]:
+        """For each seat, what its cities will yet bring, and the tax that it will pay under this Yarlyk."""
+        estates, taxes = [], []
+        for seat, realm in enumerate(realms):
+            estates.append(self.realm(realm, time))
+            taxes.append(self.income(realm)[0] * tax_rates[seat] / 100 * self.reign[time])
+        return estates, taxes
 
     def lead(self, view: View, seat: int) -> float:
         fortunes = self.fortunes(view)
@@ -136,7 +147,7 @@ class Appraiser:
                 prizes[held][city] = (profit * self.odds[held, city == self.edition.capital], profit)
         return prizes
 
-    def best_city(self, by_dice: bool, view: View, seat: int) -> float:
+    def best_city(self, view: View, seat: int, by_dice: bool) -> float:
         """The worth of the best city to attack, or of the best to take with no dice.
 
         Quicker than `city` for each target: it takes the tracks to be even, and ignores the bonus count.

@@ -103,17 +103,18 @@ def moves_in(log: Log) -> list[Move]:
     return moves[::-1]
 
 
-def unroll(log: Log, since: Log = EMPTY) -> list[Event]:
-    """The events in order, from just after `since`."""
+def unroll(log: Log, since: Log = EMPTY, leave_out: str = "") -> list[Event]:
+    """The events in order, from just after `since`, less those of the kind to `leave_out`."""
     events = []
     while log and log is not since:
-        entry = log[_KIND:]
-        if len(entry) == _FIELDS:
-            events.append(_new(Event, entry))
-        elif len(entry) == _FIELDS + 1:
-            events.append(_card_event(entry))
-        else:
-            events.append(_with_strengths(entry[:_FIELDS], entry[_FIELDS:]))
+        if log[_KIND] != leave_out:
+            entry = log[_KIND:]
+            if len(entry) == _FIELDS:
+                events.append(_new(Event, entry))
+            elif len(entry) == _FIELDS + 1:
+                events.append(_card_event(entry))
+            else:
+                events.append(_with_strengths(entry[:_FIELDS], entry[_FIELDS:]))
         log = log[_EARLIER]
     events.reverse()
     return events

@@ -264,7 +264,10 @@ class Game(Public):
 
     def view(self, seat: int) -> View:
         """What one seat can see now."""
-        return View(self._state, self._seat(seat), self._origin.names)
+        state = self._state
+        if seat is not state.to_move:  # the usual seat needs no check
+            seat = self._seat(seat)
+        return View(state, seat, self._origin.names)
 
     def public_view(self) -> View:
         """What an onlooker can see now: everything but the hands."""

@@ -21,7 +21,6 @@ from .state import State
 from .view import View, _Knowledge, with_imagined_chance
 
 __all__ = ["imagine", "strengths_against", "try_action", "try_target"]
-_FACES = frozenset(range(1, 7))
 MOST_DECISIONS = 400  # a user's action may ask again and again
 
 
@@ -90,9 +89,11 @@ def _state_of(view: View) -> State:
 
 
 def _checked_dice(dice: Sequence[int]) -> tuple[int, ...]:
-    if type(dice) is tuple and {*map(type, dice)} <= {int} and {*dice} <= _FACES:
-        return dice
-    return tuple([checked_number(face, "dice", 1, 6) for face in checked_list(dice, "dice")])
+    faces = dice if type(dice) is tuple else tuple(checked_list(dice, "dice"))
+    for face in faces:
+        if type(face) is not int or not 1 <= face <= 6:
+            return tuple(checked_number(face, "dice", 1, 6) for face in faces)
+    return faces
 
 
 def imagine(view: View, seed: Seed | None = 0) -> Trial:

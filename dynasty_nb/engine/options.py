@@ -18,7 +18,8 @@ from .state import State
 from .words import Lookup, fold, known
 
 Refusal = tuple[str, str, dict[str, Any]]  # rule, message, arguments
-CERTAIN, HOPELESS = Fraction(1), Fraction(0)
+CERTAIN = Fraction(1)
+_fraction = lru_cache(maxsize=256)(Fraction)
 MOST_SITUATIONS_KEPT = 5000
 
 
@@ -68,7 +69,8 @@ def battle_odds(battle: Battle) -> Fraction:
 
 def options_in(state: State) -> list[Option]:
     """An option for each legal move."""
-    phase, setup, legal = state.phase, state.setup, state.legal
+    phase, setup = state.phase, state.setup
+    legal: Any = state.legal
     if phase not in ("bid", "raise"):
         return _target_options(state)
     work_out = _bid_option if phase == "bid" else _auction_option
@@ -80,7 +82,9 @@ def options_in(state: State) -> list[Option]:
         own = state.trick[tricks.place_in_trick(state, state.to_move)]
         situation = (state.trick[0].card, own, tricks.best_rival(state, state.to_move))
     elif state.trick:
-        situation = (state.trick[0].card, tricks.best_of(state.strengths))
+        led = state.trick[0].card
+        # Cards that count come first, so if the first does not, all are discards, whatever the best card is.
+        situation = led if tricks.strength(led, legal[0]) is None else (led, tricks.best_of(state.strengths))
     try:
         return [*map(setup.known_options[situation].__getitem__, legal)]
     except KeyError:
@@ -102,21 +106,20 @@ def _auction_option(state: State, move: Any) -> Option:
 
 def _in_trick(state: State, move: Move, card: Card, price: int) -> Option:
     """The option of a move that leaves the seat with this card on the table."""
-    strength, rival = tricks.strength_now(state, card), tricks.best_rival(state, state.to_move)
-    return _trick_option(move, price, tricks.action_at_stake(state, card), strength, *rival)
-
-
-# Options are frozen, so equal ones are shared: finding one is several times quicker than making it.
-@lru_cache(maxsize=1 << 14)
-def _trick_option(move: Move, price: int, stake: str, strength: int | None, rival: int | None, tied: int) -> Option:
+    strength, (rival, tied) = tricks.strength_now(state, card), tricks.best_rival(state, state.to_move)
     if strength is None or (rival is not None and strength < rival):
-        return Option(move, price, HOPELESS, stake, strength)
-    return Option(move, price, Fraction(1, tied + 1) if strength == rival else CERTAIN, stake, strength)
+        odds = (0, 1)
+    else:
+        odds = (1, tied + 1) if strength == rival else (1, 1)
+    return _option(move, price, odds, tricks.action_at_stake(state, card), strength, None)
 
 
 @lru_cache(maxsize=1 << 14)
-def _target_option(move: Move, stake: str | None, odds: tuple[int, int] | None, gain: int | None) -> Option:
-    return Option(move, 0, Fraction(*odds) if odds else None, stake, None, gain)
+def _option(
+    move: Move, price: int, odds: tuple[int, int] | None, stake: str | None, strength: int | None, gain: int | None
+) -> Option:
+    """Options are frozen, so equal ones are shared: finding one is several times quicker than making it."""
+    return Option(move, price, _fraction(*odds) if odds else None, stake, strength, gain)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -128,15 +131,15 @@ def _target_options(state: State) -> list[Option]:
     setup, question, legal = state.setup, state.question, state.legal
     action = question.rule if question else None
     if action in setup.own:
-        return [_target_option(move, action, None, None) for move in legal]
+        return [_option(move, 0, None, action, None, None) for move in legal]
     if question and question.kind == "battle":
         return [_battle_option(move, action, setup.edition.battles[move]) for move in legal]
     gains, owners, capital = setup.gains(state.realms[state.to_move]), state.owners, setup.edition.capital
     odds = _attack_odds(setup.rules.clash_tie, setup.rules.moscow_roll) if action in ("city", "campaign") else None
     return [
-        _target_option(move, action, odds[move in owners, move == capital] if odds else (1, 1), gains[move])
+        _option(move, 0, odds[move in owners, move == capital] if odds else (1, 1), action, None, gains[move])
         if move in gains
-        else _target_option(move, action, None, None)
+        else _option(move, 0, None, action, None, None)
         for move in legal
     ]
 

@@ -163,6 +163,11 @@ class Public:
         return unroll(self._state.log)
 
     @property
+    def outcomes(self) -> list[Event]:
+        """The events other than the moves themselves: deals, tricks, rolls, payments and so on."""
+        return unroll(self._state.log, leave_out="move")
+
+    @property
     def memory(self) -> dict[str, Any]:
         """A copy of what users' rules have kept in `table.memory`."""
         return copied_memory(self._state.memory or {})

@@ -50,10 +50,7 @@ def measure(game: Game, events: list[Event]) -> dict[str, Any]:
     coins, rates = [game.rules.start_coins] * players, [game.edition.tax[0]] * players
     purses, taxes = [], []  # as each trick is won, and at the end
     idle, busy = 0, True
-    for event in events:
-        if event.kind == "move":
-            continue
-        kind, rule, seat, other, amount, _ = event
+    for kind, rule, seat, other, amount, _ in events:
         if kind == "pay":
             assert seat is not None and other is not None
             if seat != BANK:

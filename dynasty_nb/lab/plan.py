@@ -133,8 +133,7 @@ class Plan:
 
     def row(self, number: int) -> Row:
         game, places = self.play(number), self.places(number)
-        events = game.events
-        moves = game.moves
+        events, moves = game.outcomes, game.moves
         story = "".join(moves) + repr([*map(attrgetter("amount"), events)])
         return {
             "seed": game.seed,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import lru_cache
 
 from ..edition import Effect
@@ -119,10 +119,10 @@ def _apply(effect: Effect, table: Table, winner: int) -> None:
 
 
 @lru_cache(maxsize=32)
-def action_ids(setup: Setup) -> tuple[str, ...]:
+def action_ids(setup: Setup) -> Collection[str]:
     """Every card and event that can be carried out: ours, then the edition's, then the user's."""
     own = [id for id, each in setup.own.items() if isinstance(each, Effect) or each.kind in ("card", "event")]
-    return (*BUILT_IN, *own)
+    return dict.fromkeys((*BUILT_IN, *own)).keys()
 
 
 def perform(table: Table, action: str, winner: int) -> None:
