@@ -1,8 +1,9 @@
 """This checkout's speed against a release's, timed in turn in one run. Exits with 1 if more than a tenth is lost.
 
-python benchmarks/against_release.py [--commit 367ddcc] [--rounds 101]
+python benchmarks/against_release.py [--commit 367ddcc] [--runs 5] [--rounds 21]
 Each side runs in a process of its own, through the public API and in CPU time. Rounds are short and
-many, so that a busy machine slows both alike; ratios are medians over them.
+many, so that a busy machine slows both alike. One process can be a few per cent luckier than the next, so there are
+several runs, each with new ones. Ratios are taken within a round, and are medians over all rounds.
 """
 
 import argparse
@@ -15,7 +16,8 @@ import sys
 import tempfile
 import time
 import zipfile
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -47,6 +49,10 @@ def workloads() -> dict[str, Callable[[], int]]:
     def steady(rules: Rules, games: int) -> int:
         return int(simulate(games, rules=rules, seed=next(fresh_seeds), progress=False).frame.moves.sum())
 
+    def strong() -> int:
+        player = bots.make("strong", next(fresh_seeds), simulations=600)
+        return len([player.choose(view) for view in views[::20]])
+
     def repeated(action: Callable[[], object], times: int) -> int:
         for _ in range(times):
             action()
@@ -57,7 +63,6 @@ def workloads() -> dict[str, Callable[[], int]]:
     for _ in range(120):
         views.append(middle.view(middle.to_move))
         middle.play(bot.choose(views[-1]))
-    strong = bots.make("strong", simulations=300)
     return {
         "random play": lambda: at_random(Rules(), 20),
         "random play, auction": lambda: at_random(Rules(raising="auction"), 12),
@@ -65,7 +70,7 @@ def workloads() -> dict[str, Callable[[], int]]:
         "simulate, steady": lambda: steady(Rules(), 10),
         "simulate, steady, auction": lambda: steady(Rules(raising="auction"), 8),
         "simulate, steady, a user's card": lambda: steady(Rules(extras=[plague]), 8),
-        "strong": lambda: len([strong.choose(view) for view in views[::12]]),
+        "strong": strong,
         "copy": lambda: repeated(middle.copy, 30_000),
         "view": lambda: repeated(lambda: middle.view(0), 15_000),
         "undo": lambda: repeated(lambda: middle.copy().undo(), 50),
@@ -87,30 +92,41 @@ def speed(side: subprocess.Popen, name: str) -> float:
     return float(side.stdout.readline())
 
 
-def main(commit: str, rounds: int) -> int:
+def timed_in_turn(release: str, rounds: int) -> Iterator[tuple[str, float, float]]:
+    """One run: for each workload and round, its name, the release's speed and this checkout's."""
+    command, pipes = [sys.executable, __file__, "--serve"], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    old, new = (
+        subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(path)}, text=True, **pipes)
+        for path in (release, ROOT)
+    )
+    with old, new:
+        names, _ = (side.stdout.readline().strip().split("|") for side in (old, new))
+        for name in names:
+            speed(old, name), speed(new, name)  # imports
+            for _ in range(rounds):
+                yield name, speed(old, name), speed(new, name)
+
+
+def main(commit: str, runs: int, rounds: int) -> int:
     archive = subprocess.check_output(["git", "archive", "--format=zip", commit, "dynasty_nb"], cwd=ROOT)
+    speeds, ratios = defaultdict(list), []
     with tempfile.TemporaryDirectory() as release:
         zipfile.ZipFile(io.BytesIO(archive)).extractall(release)
-        command, pipes = [sys.executable, __file__, "--serve"], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        old, new = (
-            subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(path)}, text=True, **pipes)
-            for path in (release, ROOT)
-        )
-        with old, new:
-            names, _ = (side.stdout.readline().strip().split("|") for side in (old, new))
-            ratios = []
-            for name in names:
-                pairs = [(speed(old, name), speed(new, name)) for _ in range(rounds + 1)][1:]  # the first warms up
-                ratios.append(statistics.median(after / before for before, after in pairs))
-                before, after = map(statistics.median, zip(*pairs, strict=True))
-                print(f"{name:34} {before:11,.0f}/s then {after:11,.0f}/s now {ratios[-1]:6.2f} x", flush=True)
+        for _ in range(runs):
+            for name, before, after in timed_in_turn(release, rounds):
+                speeds[name].append((before, after, after / before))
+    for name, rows in speeds.items():
+        before, after, ratio = map(statistics.median, zip(*rows, strict=True))
+        ratios.append(ratio)
+        print(f"{name:34} {before:11,.0f}/s then {after:11,.0f}/s now {ratio:6.2f} x")
     return int(min(ratios) < LEAST_RATIO)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--commit", default="367ddcc")
-    parser.add_argument("--rounds", type=int, default=101)
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    sys.exit(serve() if options.serve else main(options.commit, options.rounds))
+    sys.exit(serve() if options.serve else main(options.commit, options.runs, options.rounds))

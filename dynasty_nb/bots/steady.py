@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import inf
+from operator import attrgetter
 from typing import Any
 
 from ..engine.chance import Seed
@@ -25,6 +26,7 @@ RICH_TRICK = 1.5  # in prices of a point
 RUNS_ON = 0.7  # the chance that a bid below the limit ends an auction
 NEIGHBOURS_SHARE = 0.05  # of a start city's free neighbours' worth
 THRIFT = 1e-6  # of equal moves it takes the one with fewer points
+_CARD_VALUE = attrgetter("move.value")
 
 
 class Policy:
@@ -65,25 +67,24 @@ class Policy:
             if not options:
                 require_turn(view)
             return options[0].move
-        scores = self._bids(view, options, exact=False) if view.phase == "bid" else self.scores(view, options)
+        if view.phase != "bid":
+            scores = self.scores(view, options)
+        elif options[0].strength is None:  # cards that count come first, so it can only discard
+            return min(options, key=_CARD_VALUE).move
+        else:
+            scores = self._bids(view, options, exact=False)
         return options[scores.index(max(scores))].move
 
     def _starts(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
         owners, neighbours = view.owners, self.edition.neighbours
-        worth = partial(self.appraiser.city, view.realms, view.time, seat)
-        free = {city: worth(city, None) for city in neighbours if city not in owners}
+        free = self.appraiser.cities(view, seat, [city for city in neighbours if city not in owners])
         return [
             free[option.move] + NEIGHBOURS_SHARE * sum(free.get(near, 0) for near in sorted(neighbours[option.move]))
             for option in options
         ]
 
-    def _stakes(self, view: View, seat: int, action: str, rival: int) -> tuple[float, float]:
-        """What winning the action is worth to the seat, and what the rival's winning it costs the seat."""
-        worth = self.appraiser.worths[action]
-        return worth(view, seat), worth(view, rival) / (self.players - 1)
-
     def _bids(self, view: View, options: Sequence[Any], exact: bool) -> list[float]:
-        """Unless `exact`, a raise that costs more than winning can bring is not scored: its card does better unraised."""
+        """Unless `exact`, a raise that costs more than winning can bring is not scored: it is never best."""
         seat, players = view.seat or 0, self.players
         to_come, hand_size = view.still_to_play - 1, len(view.hand)
         leads, spent = to_come == players - 1, -KEEP_PER_POINT if hand_size > 1 else 0.0
@@ -103,7 +104,8 @@ class Policy:
                 if action not in stakes:
                     if rival is None:
                         rival = (seat + 1) % players if leads else view.leading[-1]
-                    stakes[action] = self._stakes(view, seat, action, rival)
+                    worth = self.appraiser.worths[action]
+                    stakes[action] = worth(view, seat), worth(view, rival) / (players - 1)
                 gain, loss = stakes[action]
                 swing, given_up, is_rich = gain + loss, loss if leads else 0, loss * players > self.rich_trick
                 if pays_anyway and not exact:
@@ -121,7 +123,8 @@ class Policy:
 
     def _auction(self, view: View, seat: int, options: Sequence[Any]) -> list[float]:
         rival = next(other for other in view.leading if other != seat)
-        stake = sum(self._stakes(view, seat, options[0].stake, rival))
+        worth = self.appraiser.worths[options[0].stake]
+        stake = worth(view, seat) + worth(view, rival) / (self.players - 1)
         pays_anyway, scores = self.pays_anyway, []
         for option in options:
             points, chance = option.move.points, option.chance

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 
 from ..engine.errors import DynastyError
@@ -21,7 +21,7 @@ CITY_KEPT = 0.8  # the share of a city's future income that its present owner ca
 MARKER_WORTH, LUCK, LUCK_PER_PAYOUT = 1.8, 90, 90
 TRIAL_DICE = ((1, 4, 6), (2, 1, 5), (3, 6, 2), (4, 2, 4), (5, 3, 1), (6, 5, 3))
 MOST_TRIED_TARGETS = 12
-_CACHE_SIZE = 50_000
+BOARDS_KEPT = 200  # enough for one search; a larger cache is slower, as it does not stay in the processor's
 Worth = Callable[[View, int], float]
 
 
@@ -58,8 +58,8 @@ class Appraiser:
         landless = opening.income_of([]).profit
         self.alone = {city: opening.income_of([city]).profit - landless for city in edition.cities}
         known: dict[str, Worth] = {
-            "city": lambda view, seat: self.best_city(view, seat, by_dice=True),
-            "key": lambda view, seat: self.best_city(view, seat, by_dice=False),
+            "city": self.best_city,
+            "key": partial(self.best_city, by_dice=False),
             "merchant": self.trade(0),
             **{market: self.trade(getattr(rules, market)) for market in MARKETS},
             "campaign": self.campaign,
@@ -128,15 +128,16 @@ class Appraiser:
         weights = [math.exp((fortune - top) / spread) for fortune in fortunes]
         return weights[seat] / sum(weights)
 
-    def city(self, realms: Sequence[frozenset[str]], time: int, seat: int, city: str, owner: int | None) -> float:
-        """What taking a city for sure is worth."""
-        mine = realms[seat]
-        after = frozenset((city,)) if self.rules.city_tokens == "one" else mine | {city}
-        gain = self.realm(after, time) - self.realm(mine, time)
-        if owner is not None:
-            theirs = realms[owner]
-            gain += (self.realm(theirs, time) - self.realm(theirs - {city}, time)) / self.rivals
-        return gain
+    def cities(self, view: View, seat: int, cities: Iterable[str]) -> dict[str, float]:
+        """What taking each of these cities for sure is worth."""
+        realms, time, owners, keeps_one = view.realms, view.time, view.owners, self.rules.city_tokens == "one"
+        mine, gains = self.realm(realms[seat], time), {}
+        for city in cities:
+            gains[city] = self.realm(frozenset((city,)) if keeps_one else realms[seat] | {city}, time) - mine
+            if (owner := owners.get(city)) is not None:
+                theirs = realms[owner]
+                gains[city] += (self.realm(theirs, time) - self.realm(theirs - {city}, time)) / self.rivals
+        return gains
 
     def _work_out_prizes(self, left_behind: int) -> list[dict[str, tuple[float, float]]]:
         """For free cities and then for held ones, the profit gained on the rivals: by an attack, and for sure."""
@@ -147,7 +148,7 @@ class Appraiser:
                 prizes[held][city] = (profit * self.odds[held, city == self.edition.capital], profit)
         return prizes
 
-    def best_city(self, view: View, seat: int, by_dice: bool) -> float:
+    def best_city(self, view: View, seat: int, by_dice: bool = True) -> float:
         """The worth of the best city to attack, or of the best to take with no dice.
 
         Quicker than `city` for each target: it takes the tracks to be even, and ignores the bonus count.
@@ -163,7 +164,7 @@ class Appraiser:
                     attack = by_attack
                 if for_sure > sure:
                     sure = for_sure
-            if len(self._best_cities) > _CACHE_SIZE:
+            if len(self._best_cities) > BOARDS_KEPT:
                 self._best_cities.clear()
             best = self._best_cities[key] = (attack, sure)
         return best[0 if by_dice else 1] * (CITY_KEPT * self.payouts[view.time])
@@ -183,10 +184,12 @@ class Appraiser:
         return self.worths["city"](view, seat) if self.rules.campaign == "as_city" else 0.0
 
     def yarlyk(self, view: View, seat: int) -> float:
-        profits, rate = self.profits(view.realms), view.tax[seat]
-        if view.yarlyk == seat:
+        profits, rate, holder = self.profits(view.realms), view.tax[seat], view.yarlyk
+        if holder == seat:
             rate = self.next_rate[rate] - rate
-        taxes = (sum(profits) - profits[seat]) * rate + profits[seat] * view.tax_rates[seat]
+        taxes = (sum(profits) - profits[seat]) * rate
+        if holder is not None and holder != seat:
+            taxes += profits[seat] * view.tax_rates[seat]
         return taxes / 100 * self.reign[view.time] * self.players / self.rivals
 
     def time(self, view: View, seat: int) -> float:
@@ -204,13 +207,8 @@ class Appraiser:
             return [self._tried(view, seat, partial(try_target, view, option.move)) for option in options]
         if first.stake == "campaign" and view.battles:
             return [self.battle_worth[option.move] for option in options]
-        realms, time, owners = view.realms, view.time, view.owners
-        return [
-            option.chance * self.city(realms, time, seat, option.move, owners.get(option.move))
-            if option.chance
-            else 0.0
-            for option in options
-        ]
+        gains = self.cities(view, seat, [option.move for option in options if option.chance])
+        return [option.chance * gains[option.move] if option.chance else 0.0 for option in options]
 
     def by_trial(self, action: str, view: View, seat: int) -> float:
         return self._tried(view, seat, partial(try_action, view, seat, action))

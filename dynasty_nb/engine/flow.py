@@ -56,9 +56,9 @@ def open_trick(state: State, leader: int) -> None:
         state.hands = list(state.chance.deal(state.dealt, setup.deck, state.players, setup.rules.hand_size))
         state.dealt += 1
         state.log = (state.log, "deal", "deal", None, None, len(state.hands[0]), None)
-    state.phase, state.leader = "bid", leader
+    state.phase, state.leader, state.to_move = "bid", leader, leader
     state.trick = state.strengths = ()
-    offer_cards(state, leader)
+    state.legal = tuned_bids(state, leader) if state.setup.usual_bids else bids(state, leader)
 
 
 def offer_cards(state: State, seat: int) -> None:
@@ -72,7 +72,10 @@ def play_card(state: State, bid: Card) -> None:
     at = hand.index(bid.card)
     state.hands[seat] = hand[:at] + hand[at + 1 :]
     state.trick = laid = trick + (bid,)  # noqa: RUF005 (twice as quick as unpacking)
-    counts_for = strength(laid[0], bid)
+    if setup.usual_bids:  # noqa: SIM108 (this is `strength`, without the call)
+        counts_for = bid.total if bid.colour == laid[0].colour else None
+    else:
+        counts_for = strength(laid[0], bid)
     state.strengths += (counts_for,)
     state.log = (state.log, "move", "follow" if trick else "lead", seat, None, 0, bid, counts_for)
     if bid.points and setup.pay_at_once:

@@ -81,7 +81,8 @@ class Trial(View):
             line.seat = state.to_move
             if state.tricks >= last_trick or state.dealt > last_deal or decisions >= MOST_DECISIONS or not state.legal:
                 return line, decisions
-            known = understand(state, choose(line))
+            move = choose(line)
+            known = move if type(move) is Card and move in state.legal else understand(state, move)
 
 
 def _state_of(view: View) -> State:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -73,9 +74,8 @@ def options_in(state: State) -> list[Option]:
     legal: Any = state.legal
     if phase not in ("bid", "raise"):
         return _target_options(state)
-    work_out = _bid_option if phase == "bid" else _auction_option
     if setup.priced_by_hooks:
-        return [work_out(state, move) for move in legal]
+        return _trick_options(state, legal)
     # Where no user's rule applies, an option depends on just its move and this situation, so it is made once.
     situation: object = None
     if phase == "raise":
@@ -84,34 +84,35 @@ def options_in(state: State) -> list[Option]:
     elif state.trick:
         led = state.trick[0].card
         # Cards that count come first, so if the first does not, all are discards, whatever the best card is.
-        situation = led if tricks.strength(led, legal[0]) is None else (led, tricks.best_of(state.strengths))
+        situation = led.action if tricks.strength(led, legal[0]) is None else (led, tricks.best_of(state.strengths))
     try:
         return [*map(setup.known_options[situation].__getitem__, legal)]
     except KeyError:
         if len(setup.known_options) > MOST_SITUATIONS_KEPT:
             setup.known_options.clear()
         made = setup.known_options.setdefault(situation, {})
-        made |= {move: work_out(state, move) for move in legal if move not in made}
+        for option in _trick_options(state, [move for move in legal if move not in made]):
+            made[option.move] = option
         return [made[move] for move in legal]
 
 
-def _bid_option(state: State, bid: Any) -> Option:
-    return _in_trick(state, bid, bid, tricks.price(state, state.to_move, bid.points))
-
-
-def _auction_option(state: State, move: Any) -> Option:
-    card = raised(state.trick[tricks.place_in_trick(state, state.to_move)], move.points)
-    return _in_trick(state, move, card, tricks.auction_price(state, state.to_move, move.points))
-
-
-def _in_trick(state: State, move: Move, card: Card, price: int) -> Option:
-    """The option of a move that leaves the seat with this card on the table."""
-    strength, (rival, tied) = tricks.strength_now(state, card), tricks.best_rival(state, state.to_move)
-    if strength is None or (rival is not None and strength < rival):
-        odds = (0, 1)
-    else:
-        odds = (1, tied + 1) if strength == rival else (1, 1)
-    return _option(move, price, odds, tricks.action_at_stake(state, card), strength, None)
+def _trick_options(state: State, moves: Iterable[Any]) -> list[Option]:
+    """For cards, or for answers in an auction."""
+    seat, options = state.to_move, []
+    rival, tied = tricks.best_rival(state, seat)
+    for move in moves:
+        if state.phase == "bid":
+            card, price = move, tricks.price(state, seat, move.points) if move.points else 0
+        else:
+            card = raised(state.trick[tricks.place_in_trick(state, seat)], move.points)
+            price = tricks.auction_price(state, seat, move.points)
+        strength = tricks.strength_now(state, card)
+        if strength is None or (rival is not None and strength < rival):
+            odds = (0, 1)
+        else:
+            odds = (1, tied + 1) if strength == rival else (1, 1)
+        options.append(_option(move, price, odds, tricks.action_at_stake(state, card), strength, None))
+    return options
 
 
 @lru_cache(maxsize=1 << 14)

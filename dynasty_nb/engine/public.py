@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from numbers import Real
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from .edition import Edition, Step
@@ -28,9 +29,26 @@ class OpenQuestion(NamedTuple):
     may_pass: bool
 
 
+def _from_state(field: str, doc: str) -> Any:
+    """A read-only property that runs no Python code, for what bots read at every move that they imagine."""
+    return property(attrgetter(f"_state.{field}"), doc=doc)
+
+
 class Public:
     __slots__ = ("_state",)
     _state: State
+
+    rules: Rules = _from_state("setup.rules", "The rules that the game is played by.")
+    edition: Edition = _from_state("setup.edition", "The box that the game is played with.")
+    phase: str = _from_state(
+        "phase",
+        'One of "start", "bid" (a card), "raise" (an auction), "target" and "over".',
+    )
+    realms: tuple[frozenset[str], ...] = _from_state("realms", "Each seat's cities, as a set.")
+    yarlyk: int | None = _from_state("yarlyk", "The seat that holds the Yarlyk; None while it is in the bank.")
+    time: int = _from_state("time", "The place of the time token in `timeline`.")
+    battles: tuple[str, ...] = _from_state("battles", "The battles that are still on the table.")
+    tricks: int = _from_state("tricks", "How many tricks have been won so far.")
 
     def _seat(self, seat: int) -> int:
         if seat.__class__ is int and 0 <= seat < self._state.players:
@@ -38,16 +56,6 @@ class Public:
         if isinstance(seat, bool) or not isinstance(seat, Real) or seat not in self.seats:
             raise error("no_such_seat", value=brief(seat), last=self._state.players - 1)
         return int(seat)
-
-    @property
-    def rules(self) -> Rules:
-        """The rules that the game is played by."""
-        return self._state.setup.rules
-
-    @property
-    def edition(self) -> Edition:
-        """The box that the game is played with."""
-        return self._state.setup.edition
 
     @property
     def deck(self) -> tuple[Card, ...]:
@@ -63,11 +71,6 @@ class Public:
     def seats(self) -> range:
         """The seats, from 0. Clockwise is rising order."""
         return range(self._state.players)
-
-    @property
-    def phase(self) -> str:
-        """What is being decided: "start" (a first city), "bid" (a card), "raise" (an auction), "target", or "over"."""
-        return self._state.phase
 
     @property
     def over(self) -> bool:
@@ -119,31 +122,6 @@ class Public:
     def owners(self) -> dict[str, int]:
         """The seat that holds each city. Free cities are left out."""
         return self._state.owners.copy()
-
-    @property
-    def realms(self) -> tuple[frozenset[str], ...]:
-        """Each seat's cities, as a set."""
-        return self._state.realms
-
-    @property
-    def yarlyk(self) -> int | None:
-        """The seat that holds the Yarlyk; None while it is in the bank."""
-        return self._state.yarlyk
-
-    @property
-    def time(self) -> int:
-        """The place of the time token in `timeline`."""
-        return self._state.time
-
-    @property
-    def battles(self) -> tuple[str, ...]:
-        """The battles that are still on the table."""
-        return self._state.battles
-
-    @property
-    def tricks(self) -> int:
-        """How many tricks have been won so far."""
-        return self._state.tricks
 
     @property
     def trick(self) -> tuple[Play, ...]:
