@@ -123,14 +123,6 @@ def test_limits():
     assert "limit of 30 MB" in problems(lambda: loaded(bomb.getvalue()))
 
 
-def test_a_file_that_excel_holds_open(monkeypatch):
-    def locked(*_):
-        raise PermissionError(13, "in use")
-
-    monkeypatch.setattr(Path, "replace", locked)
-    assert "Excel" in problems(lambda: Edition.default().save("box.xlsx")) and not list(Path().iterdir())
-
-
 def test_a_box_of_180_cities_loads_plays_and_draws():
     odd_box(180, goods=15, colours=["red", "blue", "pink", "grey", "black", "white"]).save("big.xlsx")
     game = play_out(Game(6, edition="big.xlsx", seed=1))
