@@ -5,12 +5,15 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - ipykernel>=7.0.1  # 7.0.0 can stall a bot
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.9
+  - nbval>=0.11
   - networkx>=3.3
   - numpy>=1.26
   - pandas>=2.2
+  - pytest>=8
   - scipy>=1.13
   - pip
   - pip:

@@ -1,7 +1,7 @@
 """Sets up a private environment in .venv, with nothing but Python and pip, and runs something in it.
 
 python tools/run.py [ARGUMENTS]       the `dynasty` command: by default, the tutorial in JupyterLab
-python tools/run.py test [ARGUMENTS]  the tests
+python tools/run.py test [ARGUMENTS]  the tests, less the slow ones; `-m slow` runs those
 """
 
 import os
@@ -41,4 +41,6 @@ if __name__ == "__main__":
         sys.exit("Dynasty needs Python 3.11 or later.")
     testing = sys.argv[1:2] == ["test"]
     install("[test]" if testing else "")
-    sys.exit(run("pytest", "-n", "3", *sys.argv[2:], folder=ROOT) if testing else run("dynasty_nb", *sys.argv[1:]))
+    if testing:
+        sys.exit(run("pytest", "-n", "3", "-m", "not slow", *sys.argv[2:], folder=ROOT))
+    sys.exit(run("dynasty_nb", *sys.argv[1:]))

@@ -29,7 +29,7 @@ def as_seed(seed: Seed | None) -> Seed:
         return seed
     if (is_whole(seed) or isinstance(seed, bool)) and int(seed).bit_length() <= LONGEST_SEED_BITS:
         return int(seed)
-    raise error("wrong_type", place="seed", value=ascii(brief(seed))[1:-1], example="7")
+    raise error("wrong_type", place="seed", value=brief(seed), example="7")
 
 
 def stream(seed: Seed, purpose: str) -> Random:

@@ -80,7 +80,8 @@ def brief(value: object) -> str:
         text = reprlib.repr(value)
     except ValueError:  # it holds a number with more digits than Python will print
         text = type(value).__name__
-    return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
+    short = text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
+    return short.encode(errors="backslashreplace").decode()  # half of a surrogate pair cannot be printed
 
 
 def reason_of(cause: BaseException) -> DynastyError | str:

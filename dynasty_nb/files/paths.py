@@ -26,7 +26,7 @@ def as_path(path: PathLike) -> Path:
     except (TypeError, UnicodeError):
         usable = False
     if not usable:
-        raise error("wrong_type", place="path", value=ascii(brief(path))[1:-1], example='"my-file.toml"')
+        raise error("wrong_type", place="path", value=brief(path), example='"my-file.toml"')
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser fails on Excel's "~$" files)
 
 

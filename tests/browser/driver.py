@@ -101,7 +101,7 @@ class Screen:
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
         nbformat.write(notebook, folder / "Мои блокноты" / f"{name}.ipynb")
-        self.open(f"/lab/workspaces/{name}/tree/{name}.ipynb")
+        self.open(f"/lab/workspaces/{name.replace('/', '-')}/tree/{name}.ipynb")
         self.command("notebook:run-all-cells")
 
     def run_cell(self, containing, source=None):

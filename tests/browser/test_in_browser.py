@@ -3,7 +3,7 @@ import re
 
 import pypdf
 import pytest
-from driver import TOKEN, make_move, moves_shown, next_control
+from driver import TOKEN, Screen, make_move, moves_shown, next_control
 from helpers import ROOT, examples
 from playwright.sync_api import expect
 
@@ -59,6 +59,7 @@ def control_for(panel, game, move):
     return panel.locator(".dy-card.dy-legal", has_text=narrator.move(move))
 
 
+@pytest.mark.slow
 def test_the_whole_tutorial_by_clicks_in_russian_with_a_mistake(start):
     screen = start("--lang", "ru")
     screen.open()
@@ -84,6 +85,22 @@ def test_the_whole_tutorial_by_clicks_in_russian_with_a_mistake(start):
         if step is not steps[-1]:
             screen.click(panel.locator(".dy-next"))
     expect(panel.locator(".dy-done")).to_have_count(len(course()))
+
+
+@pytest.mark.slow
+def test_an_agreement_made_in_one_kernel_and_language_reaches_the_panels_of_another(start, tmp_path):
+    screen = start("--lang", "en")
+    screen.run(tmp_path, 'from dynasty_nb import ui\nui.rule_book(lang="ru")', 'ui.play(lang="ru")', name="ru/book")
+    assert "Карты кладут без повышения" not in screen.panel("rule-book").inner_text()
+    other = Screen(screen.page.context.browser, screen.address)
+    other.run(tmp_path, 'from dynasty_nb import ui\nui.dispute("raising", lang="en")', name="en/dispute")
+    other.click(other.panel("dispute").locator(".dy-choose").nth(1))
+    expect(screen.panel("rule-book")).to_contain_text("Карты кладут без повышения")
+    expect(screen.panel("setup")).to_contain_text("По договору")
+    screen.click(screen.page.locator(".dy-start"))
+    make_move(screen.panel("table"))
+    (save,) = (tmp_path / "home/games").glob("*.json")
+    assert Game.load(save).rules == Rules(raising="auction")
 
 
 def test_the_app_hides_code_and_resumes_after_a_reload(start):
