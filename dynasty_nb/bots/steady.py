@@ -37,8 +37,8 @@ class Policy:
         self.players = len(opening.seats)
         self.appraiser = Appraiser(opening)
         self.pays_anyway, self.rich_trick = self.rules.raise_paid_by == "all", self.rules.raise_price * RICH_TRICK
-        # By the size of the hand and the rivals to come, for poor tricks and for rich ones.
-        self._holds: dict[tuple[int, int], tuple[dict[object, float], ...]] = defaultdict(lambda: ({}, {}))
+        # By the size of the hand, the rivals to come and whether the trick is rich; then by colour and strength.
+        self._holds: dict[tuple[int, int, bool], dict[object, float]] = defaultdict(dict)
 
     def _work_out_hold(self, bid: Card, strength: int, hand_size: int, rivals: int, is_rich: bool) -> float:
         """The chance that a bid survives the rivals still to play, who may raise if the trick is rich."""
@@ -84,33 +84,29 @@ class Policy:
         ]
 
     def _bids(self, view: View, options: Sequence[Any], exact: bool) -> list[float]:
-        """Unless `exact`, a raise that costs more than winning can bring is not scored: it is never best."""
-        seat, players = view.seat or 0, self.players
+        """Unless `exact`, a raise that cannot beat a lower bid of the same card is not scored."""
+        seat, players, pays_anyway = view.seat or 0, self.players, self.pays_anyway
         to_come, hand_size = view.still_to_play - 1, len(view.hand)
         leads, spent = to_come == players - 1, -KEEP_PER_POINT if hand_size > 1 else 0.0
-        known_holds, pays_anyway = self._holds[hand_size, to_come], self.pays_anyway
-        action, rival, stakes, scores = None, None, {}, []
-        too_dear = inf
+        action, too_dear, stakes, scores = None, inf, {}, []
         for option in options:
-            if (cost := option.price) > too_dear and option.stake == action:
+            if (cost := option.price) > too_dear:
                 scores.append(-inf)
                 continue
             bid, chance = option.move, option.chance
             if not chance:
                 scores.append(spent * bid.value - cost - bid.points * THRIFT)
+                too_dear = inf
                 continue
             if option.stake != action:
                 action = option.stake
                 if action not in stakes:
-                    if rival is None:
-                        rival = (seat + 1) % players if leads else view.leading[-1]
-                    worth = self.appraiser.worths[action]
+                    worth, rival = self.appraiser.worths[action], (seat + 1) % players if leads else view.leading[-1]
                     stakes[action] = worth(view, seat), worth(view, rival) / (players - 1)
                 gain, loss = stakes[action]
                 swing, given_up, is_rich = gain + loss, loss if leads else 0, loss * players > self.rich_trick
-                if pays_anyway and not exact:
-                    too_dear = swing if swing > 0 else 0
-                holds = known_holds[1 if is_rich else 0]
+                if to_come:
+                    holds = self._holds[hand_size, to_come, is_rich]
             if to_come:
                 alike = (bid.colour, option.strength)
                 if alike not in holds:
@@ -118,6 +114,8 @@ class Policy:
                 chance *= holds[alike]
             if not pays_anyway:
                 cost *= chance
+            elif not exact:  # the card's next options are higher raises, which can add only the rest of the chance
+                too_dear = cost + swing * (1 - chance) if swing > 0 else inf
             scores.append(spent * bid.value + (chance * swing - given_up) - cost - bid.points * THRIFT)
         return scores
 

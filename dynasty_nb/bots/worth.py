@@ -86,8 +86,8 @@ class Appraiser:
 
     def fortunes(self, view: View) -> list[float]:
         """Each seat's score and the income that it can expect."""
-        fortunes: list[float] = list(view.scores)
-        if view.over:
+        fortunes: list[float] = [*view.scores]
+        if view.phase == "over":
             return fortunes
         estates, taxes = self._outlook(view.realms, view.time, view.tax_rates)
         for seat, estate in enumerate(estates):
@@ -117,7 +117,7 @@ class Appraiser:
 
         A lead counts for more as the income still to come shrinks.
         """
-        if view.over:
+        if view.phase == "over":
             return (seat in view.winners) / len(view.winners)
         payouts = self.payouts[view.time]
         fortunes = [

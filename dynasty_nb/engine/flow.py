@@ -134,7 +134,7 @@ def _settle(state: State) -> None:
     state.log = (state.log, "trick", "trick", winner, leader, strengths[place], (action, trick)) + strengths  # noqa: RUF005
     if winning.points and not state.setup.pay_at_once:
         _charge(state, winner, winning.points)
-    before = () if action in NEVER_ASK and not state.setup.own else state.snapshot()
+    before = () if action in NEVER_ASK and not state.setup.hooks_into_actions else state.snapshot()
     if carry_out(state, winner, action, before, ()):
         open_trick(state, winner)
 

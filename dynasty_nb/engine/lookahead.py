@@ -57,8 +57,8 @@ class Trial(View):
     def play_out(self, move: Move | str, choose: Callable[[View], Move | str], tricks: int = 8) -> tuple[Trial, int]:
         """Plays the move in a copy, and lets `choose` play for everyone to the end of the hand, or for `tricks` tricks.
 
-        Returns where that led, and how many decisions it took. A user's rule that fails stops the line where it is:
-        the fault is reported when the rule is really played.
+        Forced moves play themselves. Returns where that led, and how many decisions it took. A user's rule that fails
+        stops the line where it is: the fault is reported when the rule is really played.
 
         >>> view = Game(2, setup=Position(hands=[["yellow 1 treasure"], ["red 1 time"]])).view(0)
         >>> end, decisions = bots.lookahead.imagine(view).play_out("yellow 1 treasure", bots.make("steady").choose)
@@ -81,8 +81,10 @@ class Trial(View):
             line.seat = state.to_move
             if state.tricks >= last_trick or state.dealt > last_deal or decisions >= MOST_DECISIONS or not state.legal:
                 return line, decisions
-            move = choose(line)
-            known = move if type(move) is Card and move in state.legal else understand(state, move)
+            known = state.legal[0]
+            if len(state.legal) > 1:
+                move = choose(line)
+                known = move if type(move) is Card and move in state.legal else understand(state, move)
 
 
 def _state_of(view: View) -> State:

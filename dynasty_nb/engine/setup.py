@@ -41,6 +41,8 @@ class Setup:
         self.provinces = tuple(city for city in edition.cities if city != edition.capital)
 
         self.auction = rules.raising == "auction"
+        self.one_city_token = rules.city_tokens == "one"
+        self.hooks_into_actions = any(self.hooks[hook] for hook in ("trick", "income", "tax"))
         self.pay_at_once = rules.raise_paid_by == "all"
         self.priced_by_hooks = bool(self.hooks["price"])
         self.usual_bids = rules.follow_colour and not self.priced_by_hooks and len(set(deck)) == len(deck)
@@ -90,7 +92,7 @@ class Setup:
 
     def realm_after(self, realm: frozenset[str], city: str) -> frozenset[str]:
         """The cities of a player who takes one more."""
-        return frozenset((city,)) if self.rules.city_tokens == "one" else realm | {city}
+        return frozenset((city,)) if self.one_city_token else realm | {city}
 
     def _gains(self, realm: frozenset[str]) -> dict[str, int]:
         """For each city on the realm's border, by how much taking it would change the profit."""

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dynasty_nb import Edition, Game, Rules, bots, simulate
+from dynasty_nb.bots.search import candidates
 
 
 def odds(game, target):
@@ -46,6 +47,17 @@ def test_no_choice_depends_on_hidden_cards_or_future_dice(name, rules):
         assert make(name).choose(game.view(seat)) == make(name).choose(other.view(seat))
         play_randomly(game, 1, number)
     assert differed > 40
+
+
+@settings(max_examples=40)
+@given(st.integers(2, 6), any_rules, st.integers(0, 999))
+def test_steadys_short_cuts_give_the_move_that_scores_best(players, rules, seed):
+    game = Game(players, rules, seed=seed)
+    for number in range(80):
+        if not game.over:
+            view = game.view(game.to_move)
+            assert make("steady").choose(view) == candidates(view, 1)[0]
+            play_randomly(game, 1, number)
 
 
 def test_hints_do_not_depend_on_hidden_cards():

@@ -82,7 +82,8 @@ class Table(Public):
             except Interruption:
                 self._check_memory()
                 raise
-            self._check_memory()
+            if self._used_memory:
+                self._check_memory()
             if extra.kind in ("price", "income", "tax"):
                 return arguments[-1] if result is None else whole_coins(result)
             return None
@@ -93,7 +94,7 @@ class Table(Public):
 
     def _check_memory(self) -> None:
         """Fails while the rule at fault can be named, if the memory holds what undo and copy could not keep."""
-        if self._used_memory and self._state.memory:
+        if self._state.memory:
             copied_memory(self._state.memory)
 
     def _hooks(self, hook: str) -> list[Extra]:
@@ -198,7 +199,7 @@ class Table(Public):
             return
         state.set_owner(city, seat)
         self._report("capture", seat, loser, 0, city)
-        for old in held - state.setup.realm_after(held, city):
+        for old in held if state.setup.one_city_token else ():
             state.set_owner(old, None)
             self._report("release", seat, None, 0, old, "city_tokens")
         for extra in self._hooks("capture"):
