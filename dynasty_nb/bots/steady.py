@@ -84,19 +84,18 @@ class Policy:
         ]
 
     def _bids(self, view: View, options: Sequence[Any], exact: bool) -> list[float]:
-        """Unless `exact`, a raise that cannot beat a lower bid of the same card is not scored."""
+        """Unless `exact`, a raise that costs more than winning can bring is not scored: it is never best."""
         seat, players, pays_anyway = view.seat or 0, self.players, self.pays_anyway
         to_come, hand_size = view.still_to_play - 1, len(view.hand)
         leads, spent = to_come == players - 1, -KEEP_PER_POINT if hand_size > 1 else 0.0
         action, too_dear, stakes, scores = None, inf, {}, []
         for option in options:
-            if (cost := option.price) > too_dear:
+            if (cost := option.price) > too_dear and option.stake == action:
                 scores.append(-inf)
                 continue
             bid, chance = option.move, option.chance
             if not chance:
                 scores.append(spent * bid.value - cost - bid.points * THRIFT)
-                too_dear = inf
                 continue
             if option.stake != action:
                 action = option.stake
@@ -105,6 +104,8 @@ class Policy:
                     stakes[action] = worth(view, seat), worth(view, rival) / (players - 1)
                 gain, loss = stakes[action]
                 swing, given_up, is_rich = gain + loss, loss if leads else 0, loss * players > self.rich_trick
+                if pays_anyway and not exact:
+                    too_dear = swing if swing > 0 else 0
                 if to_come:
                     holds = self._holds[hand_size, to_come, is_rich]
             if to_come:
@@ -114,8 +115,6 @@ class Policy:
                 chance *= holds[alike]
             if not pays_anyway:
                 cost *= chance
-            elif not exact:  # the card's next options are higher raises, which can add only the rest of the chance
-                too_dear = cost + swing * (1 - chance) if swing > 0 else inf
             scores.append(spent * bid.value + (chance * swing - given_up) - cost - bid.points * THRIFT)
         return scores
 

@@ -179,6 +179,19 @@ def test_a_failing_rule_or_bot_is_shown_in_the_panel():
     assert table.game.to_move == 1
 
 
+def test_after_a_rule_has_failed_the_next_good_click_counts():
+    @card(deck=["red 3"])
+    def broken(table, winner):
+        assert winner == 0
+
+    game = played(trick("red 3 broken", "red 2 city", rules=Rules(extras=[broken])), "red 3 broken")
+    table = play(["steady", "You"], resume=game)
+    click(table, "raise", "+2")
+    assert "“broken” failed" in words(table, "alert")
+    click(table, "card")
+    assert table.game.moves[1] == "red 2 city" and not words(table, "alert")
+
+
 def test_an_unexpected_error_is_shown_and_logged(monkeypatch, caplog):
     table = play(2)
     monkeypatch.setattr(Game, "play", lambda *_: 1 / 0)

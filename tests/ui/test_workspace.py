@@ -325,6 +325,15 @@ def test_a_draft_left_by_the_first_release_is_offered_in_either_language(go_to):
     assert editor.edition.battles["neva"].prize == 250 and find_all(ui.editor(), "resume")
 
 
+def test_a_draft_that_has_been_saved_since_is_never_offered():
+    editor = ui.editor()
+    find(editor, "field-en").value = "Moskva"
+    editor.edition.save("my-box.toml")
+    assert not find_all(ui.editor(), "resume")
+    SHORT.save("my-box.toml")
+    assert not find_all(ui.editor(), "resume")
+
+
 @pytest.mark.parametrize("open_panel", [ui.course, ui.app, ui.editor, ui.replay, play, lambda: play(2)])
 def test_every_panel_opens_and_goes_on_when_the_home_folder_cannot_be_read(open_panel, monkeypatch):
     home = str(Workspace.here().home)

@@ -53,10 +53,14 @@ class EditorFiles:
     def _hold(self, file: BoxFile) -> None:
         """Makes this the box being edited, with a new draft of our own. An earlier one stays on disk, on offer."""
         self._file, self._drafts, self._asking_about = file, self._kit.workspace.drafts(file), None
-        self._left = [left for left in self._drafts.left() if left.sheets not in (self._unchanged, self.draft.sheets)]
-        for left in self._left:
+        self._left = []
+        for left in self._drafts.left():
             if isinstance(left.sheets, DynastyError):
                 self._kit.warn(explain(left.sheets, self._kit.lang))
+            if left.sheets not in (self._unchanged, self.draft.sheets):
+                self._left.append(left)
+            elif file.was_opened and left.sheets == self._unchanged:  # the file holds all that it does
+                self._kit.guarded(partial(self._drafts.discard, left))
         self._show_offers()
         self._kit.follow(self._catch_up, file)
 
