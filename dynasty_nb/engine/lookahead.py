@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from . import tricks
 from .cards.actions import action_ids
 from .chance import Seed, as_seed
-from .errors import DynastyError, checked_choice, checked_list, checked_number, checked_type, error
+from .errors import DynastyError, brief, checked_choice, checked_list, checked_number, checked_type, error
 from .events import Event, Log, unroll
 from .flow import STEPS, carry_out, resume_action
 from .moves import Card, Move, find_card
@@ -66,7 +66,7 @@ class Trial(View):
         1
         """
         if not callable(choose):
-            raise error("wrong_type", place="choose", value=type(choose).__name__, example='bots.make("steady").choose')
+            raise error("wrong_type", place="choose", value=brief(choose), example='bots.make("steady").choose')
         state, decisions = self._state.copy(), 0
         line = Trial(state, self.names, self._first_log, self._first_roll)
         last_deal = state.dealt + (state.phase == "start")
@@ -108,10 +108,12 @@ def imagine(view: View, seed: Seed | None = 0) -> Trial:
 def try_action(view: View, winner: int, action: str, dice: Sequence[int] = ()) -> Trial:
     """What follows if `winner` carries out an action now, up to its end or its first `question`.
 
-    `dice` are the first rolls. No further trick is opened.
+    `dice` are the first rolls. No further trick is opened, so unless the game ends, the phase is "target".
     """
     state = _state_of(view)
     checked_choice(action, "action", action_ids(state.setup))
+    if state.phase == "over":
+        raise error("game_over")
     faces = _checked_dice(dice)
     trial = with_imagined_chance(state, f"trial{faces}", faces, resuming=False)
     if carry_out(trial, view._seat(winner), action, trial.snapshot(), ()):

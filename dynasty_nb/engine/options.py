@@ -152,6 +152,8 @@ def understand(state: State, typed: object) -> Move:
             return move
     if not state.legal:
         raise IllegalMove("end", problem("game_over"))
+    if isinstance(typed, Option):
+        typed = typed.move
     meant = typed if isinstance(typed, str) and typed in state.legal else _spelt_right(state, typed)
     if meant in state.legal:
         return state.legal[state.legal.index(meant)]

@@ -36,7 +36,7 @@ def test_each_option_says_what_playing_it_does(game):
     view = game.view(seat)
     assert [option.move for option in view.options()] == game.legal_moves()
     for option in view.options():
-        after = played(game.copy(), option.move)
+        after = played(game.copy(), option)
         new = after.events[len(game.events) :]
         if game.phase in ("bid", "raise"):
             ended = next((event for event in new if event.kind == "trick"), None)

@@ -234,6 +234,7 @@ def test_agreements_that_differ_are_asked_about(go_to, open_panel):
     panel = open_panel()
     assert "different agreements" in words(panel) and "45" in find(panel, "keep-agreement", "English").description
     click(panel, "keep-agreement", "Russian")
+    assert Path("agreement.backup-1.toml").read_text() == "gift = 45"
     assert not find_all(panel, "keep-agreement") and "наш договор" in Path("agreement.toml").read_text(encoding="utf-8")
 
 
@@ -258,7 +259,7 @@ def test_a_box_changed_in_excel_is_not_replaced_unasked_and_its_own_sheets_stay(
     book.save("box.xlsx")
     theirs = Path("box.xlsx").read_bytes()
     click(editor, "save")
-    assert Path("box.xlsx").read_bytes() == theirs and "changed elsewhere" in find(editor, "replace").description
+    assert Path("box.xlsx").read_bytes() == theirs and "changed elsewhere" in words(editor, "note")
     click(editor, "replace")
     assert Edition.load("box.xlsx").cities["moscow"].name.en == "Moskva" and "box.backup-1.xlsx" in words(
         editor, "note"
@@ -281,6 +282,36 @@ def test_a_second_editor_follows_if_it_has_no_changes_and_otherwise_asks():
     assert busy.edition.cities["moscow"].name == ("Moscow", "Москов")
 
 
+def test_saving_over_a_box_that_was_edited_here_earlier_asks_too():
+    odd_box().save("two.toml")
+    editor = ui.editor("one.toml")
+    find(editor, "field-en").value = "Precious"
+    click(editor, "save")
+    for name, button in (("two.toml", "open"), ("", "save"), ("one.toml", "save")):
+        find(editor, "path").value = name
+        click(editor, button)
+    assert "already a file one.toml" in words(editor, "note")
+    click(editor, "cancel")
+    assert Edition.load("one.toml").cities["moscow"].name.en == "Precious" and not find_all(editor, "replace")
+    assert sorted(path.name for path in Path().glob("*.toml")) == ["one.toml", "two.toml"]
+
+
+def test_unsaved_changes_to_another_box_are_pointed_out_and_described():
+    SHORT.save("other.xlsx")
+    earlier = ui.editor("other.xlsx")
+    click(earlier, "sheet-battles")
+    find(earlier, "field-prize").value = "222"
+    editor = ui.editor()
+    find(editor, "field-en").value = "Moskva"
+    click(editor, "other-draft", "other.xlsx")
+    assert find(editor, "path").value == "other.xlsx"
+    click(editor, "resume", "(Battles)")
+    assert editor.edition.battles["neva"].prize == 222
+    click(editor, "other-draft", "my-box.toml")
+    click(editor, "resume", "(Cities)")
+    assert editor.edition.cities["moscow"].name.en == "Moskva"
+
+
 def test_comments_typed_into_a_box_are_kept_in_a_copy():
     shutil.copy(SAMPLES / "edition-1.toml", "my-box.toml")
     editor = ui.editor()
@@ -291,7 +322,8 @@ def test_comments_typed_into_a_box_are_kept_in_a_copy():
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("my-box.toml", "read-only"), ("box.xls", ".xls file"), ("box.csv", ".csv")]
+    ("name", "cause"),
+    [("my-box.toml", "read-only"), ("box.xls", ".xls file"), ("box.csv", ".csv"), ("agreement.toml", "agreed")],
 )
 def test_the_editor_refuses_a_read_only_file_and_a_false_ending(name, cause):
     shutil.copy(SAMPLES / "edition-1.toml", "my-box.toml")
@@ -327,7 +359,7 @@ def test_a_draft_left_by_the_first_release_is_offered_in_either_language(go_to):
 
 def test_a_draft_that_has_been_saved_since_is_never_offered():
     editor = ui.editor()
-    find(editor, "field-en").value = "Moskva"
+    find(editor, "field-steps").value = "3"
     editor.edition.save("my-box.toml")
     assert not find_all(ui.editor(), "resume")
     SHORT.save("my-box.toml")

@@ -16,8 +16,8 @@ from ...engine.rules import Rules
 from ..agreements import Terms, read_agreement, read_terms, write_agreement
 from ..paths import exists, real_path, stamp_of, twin_folders
 from ..reading import read_bytes
-from ..writing import write_data
 from . import changes
+from .backups import replace_keeping_a_copy
 
 AGREEMENT_NAME = "agreement.toml"
 
@@ -64,11 +64,11 @@ class Agreement:
         return versions if len({version.terms for version in versions}) > 1 else []
 
     def settle(self, chosen: Path) -> None:
-        """Makes one of the rival versions the agreement of both languages."""
+        """Makes one of the rival versions the agreement of both languages. The other is kept as a backup."""
         content = read_bytes(chosen)
         for path in self._copies():
             if path != chosen:
-                write_data(path, content)
+                replace_keeping_a_copy(path, read_bytes(path), content)
         changes.announce()
 
     def change(self, **settings: Any) -> None:

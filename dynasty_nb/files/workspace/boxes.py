@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import itertools
-import re
 from pathlib import Path
 
 from ...engine.edition import Edition
 from ...engine.errors import DynastyError, error
-from ..editions import content_for, has_additions, read_edition
+from ..editions import ENDINGS, content_for, has_additions, read_edition
 from ..paths import exists, naming, stamp_of
 from ..reading import read_bytes
-from ..writing import write_data
-
-
-def is_backup(path: Path) -> bool:
-    return re.search(r"\.backup-\d+$", path.stem) is not None
+from ..writing import check_ending, write_data
+from .agreement import AGREEMENT_NAME
+from .backups import replace_keeping_a_copy
 
 
 class BoxFile:
@@ -53,6 +49,12 @@ class BoxFile:
         self._seen, self._wrote_it = content, False
         return edition
 
+    def check_name(self) -> None:
+        """Refuses a name under which a box cannot be saved."""
+        check_ending(self.path, *ENDINGS)
+        if self.path.name == AGREEMENT_NAME:
+            raise error("agreements_name", value=AGREEMENT_NAME)
+
     def save(self, edition: Edition, *, replace: bool = False) -> Path | None:
         """Unseen work is replaced only on request. Returns where the old file was kept, if it had anything to lose."""
         content, earlier = content_for(edition, self.path), self._content()
@@ -61,13 +63,8 @@ class BoxFile:
             raise error("changed_elsewhere", path=self.path)
         backup = None
         if earlier is not None and (is_unseen or (not self._wrote_it and has_additions(self.path, earlier))):
-            names = (self.path.with_stem(f"{self.path.stem}.backup-{number}") for number in itertools.count(1))
-            write_data(backup := next(name for name in names if not exists(name)), earlier)
-        try:
+            backup = replace_keeping_a_copy(self.path, earlier, content)
+        else:
             write_data(self.path, content)
-        except DynastyError:
-            if backup:
-                backup.unlink()
-            raise
         self._seen, self._wrote_it = content, True
         return backup

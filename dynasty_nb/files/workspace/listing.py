@@ -8,7 +8,7 @@ from pathlib import Path
 from ..paths import files_in, stamp_of, twin_folders
 from ..sniff import of_kind
 from .agreement import AGREEMENT_NAME
-from .boxes import is_backup
+from .backups import is_backup
 
 
 @dataclass(frozen=True)

@@ -52,5 +52,5 @@ class AgreedRules:
         points = [setting_text(name, getattr(settings, name), kit.lang) for name in differing]
         if len({each.terms.extras for each in versions}) > 1:
             points.append(kit.say("own_rules", names=extras) if extras else kit.say("no_own_rules"))
-        label = kit.say(f"keep_{version.folder}", points="; ".join(points))
+        label = kit.say(f"keep_{version.folder}", points=". ".join(points))
         return Choice(label, partial(self.agreement.settle, version.path), "dy-keep-agreement dy-wide")

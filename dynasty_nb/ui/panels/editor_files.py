@@ -11,12 +11,10 @@ from ...draw.pieces import text
 from ...engine.edition import Edition
 from ...engine.errors import DynastyError
 from ...engine.rules import PathLike
-from ...files.editions import ENDINGS
 from ...files.paths import as_path, exists
-from ...files.sheets import Sheets, to_sheets
+from ...files.sheets import Row, Sheets, to_sheets
 from ...files.workspace.boxes import BoxFile
 from ...files.workspace.drafts import LeftDraft
-from ...files.writing import check_ending
 from ...session.background import Action
 from ...teach.draft import Draft
 from ...text import explain, moment, say
@@ -26,19 +24,28 @@ from ..kit.kit import Kit, classed
 MOST_DRAFTS_OFFERED = 3
 
 
+def _differences(draft: Sheets, saved: Sheets) -> list[str]:
+    """The sheets that differ in more than how a value was typed."""
+
+    def as_text(rows: list[Row]) -> list[dict[str, str]]:
+        return [{column: str(value) for column, value in row.items()} for row in rows]
+
+    return [sheet for sheet in saved if as_text(draft[sheet]) != as_text(saved[sheet])]
+
+
 class EditorFiles:
     """Holds the `draft`, which starts from `edition` if that is given, else from the file, else from our box."""
 
     def __init__(self, kit: Kit, path: PathLike, edition: Edition | None, redraw: Action) -> None:
         self._kit, self._redraw = kit, redraw
         self._file = kit.workspace.box_file(path)
-        self._known = {self._file.path: self._file}
         if edition is None:
             edition = self._file.open() if exists(self._file.path) else Edition.default()
         self.first_edition, self.draft = edition, Draft(edition)
         self._unchanged = self.draft.sheets
         self._asking_about: BoxFile | None = None  # the file that Save would replace
         self._left: list[LeftDraft] = []
+        self._other_boxes: list[Path] = []  # that have unsaved changes
         self.name = classed(w.Text(str(path)), "dy-long", "dy-path")
         self.note, self.offers = kit.html("", "dy-note"), Buttons(kit, "dy-row")
         self._hold(self._file)
@@ -52,36 +59,56 @@ class EditorFiles:
 
     def _hold(self, file: BoxFile) -> None:
         """Makes this the box being edited, with a new draft of our own. An earlier one stays on disk, on offer."""
-        self._file, self._drafts, self._asking_about = file, self._kit.workspace.drafts(file), None
-        self._left = []
+        workspace, earlier = self._kit.workspace, self._file.path
+        self._file, self._drafts, self._asking_about, self._left = file, workspace.drafts(file), None, []
         for left in self._drafts.left():
             if isinstance(left.sheets, DynastyError):
                 self._kit.warn(explain(left.sheets, self._kit.lang))
-            if left.sheets not in (self._unchanged, self.draft.sheets):
                 self._left.append(left)
-            elif file.was_opened and left.sheets == self._unchanged:  # the file holds all that it does
-                self._kit.guarded(partial(self._drafts.discard, left))
+            elif not _differences(left.sheets, self._unchanged):
+                if file.was_opened:  # it holds all that the draft does
+                    self._kit.guarded(partial(self._drafts.discard, left))
+            elif left.sheets != self.draft.sheets:
+                self._left.append(left)
+        others = dict.fromkeys([earlier, *workspace.boxes.by_label().values()])
+        self._other_boxes = [
+            path for path in others if path.name != file.path.name and workspace.drafts(workspace.box_file(path)).left()
+        ]
         self._show_offers()
         self._kit.follow(self._catch_up, file)
 
     def _show_offers(self) -> None:
-        choices = []
         if file := self._asking_about:
-            key, name = "replace_changed" if file.was_opened else "replace", file.path.name
-            choices.append(Choice(self._word(key, file=name), partial(self._write, file, True), "dy-replace dy-resume"))
-            choices.append(Choice(self._word("open_instead"), partial(self._open, file), "dy-open-instead"))
-        for left in [] if file else self._left[:MOST_DRAFTS_OFFERED]:
-            when = moment(left.written, self._kit.lang)
-            if not isinstance(left.sheets, DynastyError):
-                restore = partial(self._restore, left, left.sheets)
-                choices.append(Choice(self._word("restore", when=when), restore, "dy-resume"))
-            choices.append(Choice(self._word("discard", when=when), partial(self._discard, left), "dy-discard"))
+            self.note.value = text(self._word("was_changed" if file.was_opened else "exists", file=file.path.name))
+            choices = [
+                Choice(self._word("replace"), partial(self._write, file, True), "dy-replace dy-resume"),
+                Choice(self._word("open_instead"), partial(self._open, file), "dy-open-instead"),
+                Choice(self._word("cancel"), self._drop_question, "dy-cancel"),
+            ]
+        else:
+            choices = [choice for left in self._left[:MOST_DRAFTS_OFFERED] for choice in self._choices_for(left)]
+            choices += [
+                Choice(self._word("other_draft", file=path.name), partial(self._go_to, path), "dy-other-draft")
+                for path in self._other_boxes[:MOST_DRAFTS_OFFERED]
+            ]
         self.offers.show(choices)
+
+    def _choices_for(self, left: LeftDraft) -> list[Choice]:
+        when = f"{moment(left.written, self._kit.lang)}:{left.written:%S}"
+        discard = Choice(self._word("discard", when=when), partial(self._discard, left), "dy-discard")
+        if isinstance(left.sheets, DynastyError):
+            return [discard]
+        parts = [self._word(sheet) for sheet in _differences(left.sheets, self._unchanged)]
+        label = self._word("restore", when=when, parts=parts)
+        return [Choice(label, partial(self._restore, left, left.sheets), "dy-resume"), discard]
+
+    def _drop_question(self) -> None:
+        self._asking_about, self.note.value = None, ""
+        self._show_offers()
 
     def edited(self) -> None:
         """Keeps the draft on disk."""
-        self._asking_about, self.note.value = None, ""
-        self._show_offers()
+        self._drop_question()
         if self._has_changes:
             self._drafts.keep(self.draft.sheets)
         else:
@@ -109,9 +136,17 @@ class EditorFiles:
                 self.note.value = text(self._word("opened_again", file=file.path.name))
 
     def _named_file(self) -> BoxFile:
-        path = as_path(self.name.value.strip(' "') or "my-box")
-        file = self._kit.workspace.box_file(path if path.suffix or not path.name else Path(f"{path}.toml"))
-        return self._known.setdefault(file.path, file)
+        """The box being edited, or else a file that is new to this editor, even if it has been open here before."""
+        path = as_path(self.name.value.strip(' "') or self._file.path)
+        file = self._kit.workspace.box_file(
+            path if path.suffix or not path.name or path == self._file.path else Path(f"{path}.toml")
+        )
+        return self._file if file.path == self._file.path else file
+
+    def _go_to(self, path: Path) -> None:
+        file = self._kit.workspace.box_file(path)
+        self._start_from(file.open() if exists(file.path) else self.first_edition, file)
+        self.name.value = path.name if self._kit.workspace.box_file(path.name).path == file.path else str(path)
 
     def open(self) -> None:
         self._open(self._named_file())
@@ -127,11 +162,12 @@ class EditorFiles:
         self._redraw()
 
     def save(self) -> None:
+        self._drop_question()
         file = self._named_file()
         self.draft.edition(self._kit.lang)  # its problems, and a wrong name, are told before any question is asked
-        check_ending(file.path, *ENDINGS)
+        file.check_name()
         if file.holds_unseen_work:
-            self._asking_about, self.note.value = file, ""
+            self._asking_about = file
             self._show_offers()
         else:
             self._write(file, replace=False)
