@@ -70,7 +70,7 @@ class EditorFiles:
                     self._kit.guarded(partial(self._drafts.discard, left))
             elif left.sheets != self.draft.sheets:
                 self._left.append(left)
-        others = dict.fromkeys([earlier, *workspace.boxes.by_label().values()])
+        others = dict.fromkeys([earlier, *self._other_boxes, *workspace.boxes.by_label().values()])
         self._other_boxes = [
             path for path in others if path.name != file.path.name and workspace.drafts(workspace.box_file(path)).left()
         ]
