@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - ipykernel>=7.0.1  # 7.0.0 can stall a bot
+  - ipykernel>=7.1  # 7.0.0 can stall a bot, and 7.0.1 is all but the same
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.9
