@@ -8,7 +8,7 @@ from __future__ import annotations
 import secrets
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import repeat, starmap
 from math import floor
 from operator import mul
 from random import Random
@@ -45,7 +45,7 @@ class _Draws:
 
     def at(self, start: int, count: int) -> list[float]:
         # One call into C draws the numbers and keeps them: no interrupt can come between the two.
-        self._drawn.extend(islice(iter(self._source.random, None), max(0, start + count - len(self._drawn))))
+        self._drawn.extend(starmap(self._source.random, repeat((), start + count - len(self._drawn))))
         return self._drawn[start : start + count]
 
 

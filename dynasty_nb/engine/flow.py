@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any
 
-from .cards.actions import NEVER_ASK, perform
+from .cards.actions import BUILT_IN, NEVER_ASK, perform
 from .cards.table import Asking, Ended, Table
 from .events import BANK
 from .moves import PASS, Card, Move, auction_move, raised, target_move
@@ -70,7 +70,7 @@ def play_card(state: State, bid: Card) -> None:
     seat, trick, setup = state.to_move, state.trick, state.setup
     hand = state.hands[seat]
     at = hand.index(bid.card)
-    state.hands[seat] = hand[:at] + hand[at + 1 :]
+    state.hands[seat] = hand[:at] + hand[at + 1 :] if at else hand[1:]
     state.trick = laid = trick + (bid,)  # noqa: RUF005 (twice as quick as unpacking)
     if setup.usual_bids:  # noqa: SIM108 (this is `strength`, without the call)
         counts_for = bid.total if bid.colour == laid[0].colour else None
@@ -144,7 +144,10 @@ def carry_out(state: State, winner: int, action: str, before: Snapshot, answers:
     table, rolled = Table(state, action, perform, answers), state.rolled
     state.phase, state.to_move, state.question = "target", winner, None
     try:
-        perform(table, action, winner)
+        if action in BUILT_IN:  # as `perform` would, a call sooner
+            BUILT_IN[action](table, winner)
+        else:
+            perform(table, action, winner)
         for extra in state.setup.hooks["trick"]:
             table._call(extra, winner)
     except Asking as asking:

@@ -78,13 +78,17 @@ class Trial(View):
                 STEPS[state.phase](state, known)
             except DynastyError:
                 return line, decisions
-            line.seat = state.to_move
-            if state.tricks >= last_trick or state.dealt > last_deal or decisions >= MOST_DECISIONS or not state.legal:
+            line.seat, legal = state.to_move, state.legal
+            if not legal or decisions >= MOST_DECISIONS:
                 return line, decisions
-            known = state.legal[0]
-            if len(state.legal) > 1:
-                move = choose(line)
-                known = move if type(move) is Card and move in state.legal else understand(state, move)
+            if not state.trick and (state.dealt > last_deal or state.tricks >= last_trick):
+                return line, decisions
+            if len(legal) == 1:
+                known = legal[0]
+            elif type(move := choose(line)) is Card and move in legal:
+                known = move
+            else:
+                known = understand(state, move)
 
 
 def _state_of(view: View) -> State:

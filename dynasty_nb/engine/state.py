@@ -136,7 +136,8 @@ class State:
         return border
 
     def roll(self, seat: int, rule: str) -> int:
-        face = self.chance.die(self.rolled)
+        dice = self.chance.dice
+        face = dice[self.rolled] if self.rolled < len(dice) else self.chance.die(self.rolled)
         self.rolled += 1
         self.log = (self.log, "roll", rule, seat, None, face, None)
         return face

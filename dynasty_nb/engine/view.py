@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -174,8 +175,8 @@ def with_imagined_chance(state: State, seed: Seed, dice: tuple[int, ...] = (), *
 
 def _deal_hidden(known: _Knowledge, sizes: dict[int, int], rng: Random) -> dict[int, list[Card]]:
     """Deals each seat its number of cards, none of a colour that it lacks."""
-    random, lacks = rng.random, known.lacks
-    stock = sorted(known.unseen, key=lambda _: random())
+    lacks, at_random = known.lacks, partial(next, iter(rng.random, None))  # a key that runs no Python code
+    stock = sorted(known.unseen, key=at_random)
     hands: dict[int, list[Card]] = {seat: [] for seat in sizes}
 
     def draw(seat: int, asked: set[int]) -> bool:
@@ -197,5 +198,5 @@ def _deal_hidden(known: _Knowledge, sizes: dict[int, int], rng: Random) -> dict[
         for _ in range(sizes[seat]):
             draw(seat, set())
         if lacks[seat]:
-            stock.sort(key=lambda _: random())  # the cards it skipped would otherwise all go to the next seat
+            stock.sort(key=at_random)  # the cards it skipped would otherwise all go to the next seat
     return hands

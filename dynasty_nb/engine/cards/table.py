@@ -139,14 +139,14 @@ class Table(Public):
                 coins = part if type(part) is int and part >= 0 else whole_coins(part)
                 parts += ((label, coins),)
                 total += coins
-        for extra in self._hooks("income"):
+        for extra in self._hooks("income") if state.setup.hooks_into_actions else ():
             changed = self._call(extra, seat, total)
             parts += ((extra.id, changed - total),) if changed != total else ()
             total = changed
         holder, rate = state.yarlyk, state.setup.tax_rates(state.markers, state.yarlyk)[seat]
         tax, tax_rule = total * rate // 100, "tax"
         if holder is not None and holder != seat:
-            for extra in self._hooks("tax"):
+            for extra in self._hooks("tax") if state.setup.hooks_into_actions else ():
                 changed = min(total, self._call(extra, seat, total, tax))
                 tax, tax_rule = changed, (tax_rule if changed == tax else extra.id)
         state.coins[seat] += total - tax
@@ -235,7 +235,7 @@ class Table(Public):
         if battle not in state.battles:
             raise error("not_in_battles", value=brief(battle))
         fought = state.setup.edition.battles[battle]
-        if self.roll(seat) not in fought.faces:
+        if state.roll(seat, self._rule) not in fought.faces:
             self._report("defeat", seat, None, 0, battle)
             return False
         state.battles = tuple([id for id in state.battles if id != battle])
