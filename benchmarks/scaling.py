@@ -49,9 +49,12 @@ def memory() -> None:
 
 def size(cities: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        random_board(1, cities).save(path := Path(folder) / "box.toml")
+        random_board(1, cities).save(box := Path(folder) / "box.toml")
+        paths = [box.with_stem(f"copy {number}") for number in range(20)]
+        for path in paths:  # each differs, as a file that has been read before is not parsed again
+            path.write_bytes(f"# {path.stem}\n".encode() + box.read_bytes())
         start = time.process_time()
-        for _ in range(20):
+        for path in paths:
             edition = Edition.load(path)
         loading = (time.process_time() - start) / 20
     start, moves, rng = time.process_time(), 0, random.Random(0)
