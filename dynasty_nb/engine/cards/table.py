@@ -71,8 +71,7 @@ class Table(Public):
         state.log = (state.log, kind, rule or self._rule, seat, other, amount, detail)
 
     def _call(self, extra: Extra, *arguments: Any) -> Any:
-        if self._used_memory:
-            self._check_memory()  # or what the calling rule has put there would be blamed on this one
+        self._check_memory()  # or what the calling rule has put there would be blamed on this one
         outer = self._rule, self._running
         self._state.ran_users_code = True
         self._rule, self._running = extra.id, (*self._running, extra)
@@ -82,8 +81,7 @@ class Table(Public):
             except Interruption:
                 self._check_memory()
                 raise
-            if self._used_memory:
-                self._check_memory()
+            self._check_memory()
             if extra.kind in ("price", "income", "tax"):
                 return arguments[-1] if result is None else whole_coins(result)
             return None
@@ -94,7 +92,7 @@ class Table(Public):
 
     def _check_memory(self) -> None:
         """Fails while the rule at fault can be named, if the memory holds what undo and copy could not keep."""
-        if self._state.memory:
+        if self._used_memory and self._state.memory:
             copied_memory(self._state.memory)
 
     def _hooks(self, hook: str) -> list[Extra]:
