@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9.13
   - ipykernel>=7.1  # 7.0.0 can stall a bot, and 7.0.1 is all but the same
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5

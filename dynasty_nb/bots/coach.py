@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from .thinking import Thought, finish
 
 HINT_SAMPLES, SCREEN_SAMPLES, RECHECK_SAMPLES = 60, 16, 200
 SUSPECTS = 6
+NEAR_EQUAL = 10  # coins
 
 
 class Hint(NamedTuple):
@@ -28,6 +30,13 @@ class Hint(NamedTuple):
     move: Move
     gain: float
     chance: float | None
+
+
+class Advice(NamedTuple):
+    """A hint, and whether it `is_as_good` as the best: within a few coins, or within the error of the samples."""
+
+    hint: Hint
+    is_as_good: bool
 
 
 class Mistake(NamedTuple):
@@ -50,6 +59,10 @@ class _Suspect(NamedTuple):
 
 
 def _chance_to_win(view: View, move: Move, seed: Seed, samples: int) -> Thought[float]:
+    """Exact where nobody can answer the move, or where it is beaten already."""
+    odds = next(option.chance or 0.0 for option in view.options() if option.move == move)
+    if view.rules.raising != "auction" and (view.still_to_play == 1 or not odds):
+        return odds
     steady, wins = policy_for(view).best, 0
     for number in range(samples):
         end, _ = imagine(view, f"{seed}/{number}").play_out(move, steady, tricks=1)
@@ -62,6 +75,23 @@ def _affordable(view: View, samples: int) -> int:
     return max(4, samples // 4) if policy_for(view).appraiser.unfamiliar else samples
 
 
+def _outcomes(view: View, moves: Sequence[Move], seed: Seed, samples: int) -> Thought[list[list[float]]]:
+    """For each move, its worth in the same sampled worlds; or just one figure, where its odds are exact."""
+    appraiser = policy_for(view).appraiser
+    if view.question and view.question.action not in appraiser.unfamiliar and appraiser.plain_captures:
+        worths = dict(zip(view.legal_moves(), appraiser.targets(view, view.options()), strict=True))
+        return [[worths[move]] for move in moves]
+    # Each position has samples of its own, or a lucky run of dice would favour the same move in every game.
+    position = (view.tricks, view.coins, view.hand, [str(play) for play in view.trick])
+    return (yield from sample_leads(view, moves, f"{seed}/{position}", _affordable(view, samples)))
+
+
+def _shortfall(own: Sequence[float], better: Sequence[float]) -> tuple[float, float]:
+    """The mean of paired differences, and its standard error."""
+    losses = [other - mine for mine, other in zip(own, better, strict=True)]
+    return fmean(losses), stdev(losses) / len(losses) ** 0.5 if len(losses) > 1 else 0
+
+
 def hints(view: View, count: int = 3, seed: Seed = 0) -> list[Hint]:
     """The best few moves for the seat to move, best first.
 
@@ -70,20 +100,24 @@ def hints(view: View, count: int = 3, seed: Seed = 0) -> list[Hint]:
     >>> best.move, best.chance
     ('yellow 2 city', 1.0)
     """
-    return finish(think_of_hints(view, checked_number(count, "count"), as_seed(seed)))
+    return [each.hint for each in finish(think_of_hints(view, checked_number(count, "count"), as_seed(seed)))]
 
 
-def think_of_hints(view: View, count: int = 3, seed: Seed = 0) -> Thought[list[Hint]]:
-    moves, samples = candidates(view, max(count, 6)), _affordable(view, HINT_SAMPLES)
+def think_of_hints(view: View, count: int = 3, seed: Seed = 0) -> Thought[list[Advice]]:
+    moves = candidates(view, max(count, 6))
     chances: dict[Move, float | None] = dict.fromkeys(moves)
     if view.phase in ("bid", "raise"):
         for move in moves:
-            chances[move] = yield from _chance_to_win(view, move, seed, samples)
+            chances[move] = yield from _chance_to_win(view, move, seed, _affordable(view, HINT_SAMPLES))
     moves = [move for move in moves if chances[move] or not move.points] or moves  # no paying for a lost trick
-    leads = yield from sample_leads(view, moves, seed, samples)
-    means = [fmean(outcomes) for outcomes in leads]
-    ranked = sorted(zip(moves, means, strict=True), key=lambda pair: -pair[1])[:count]
-    return [Hint(move, mean - fmean(means), chances[move]) for move, mean in ranked]
+    outcomes = dict(zip(moves, (yield from _outcomes(view, moves, seed, HINT_SAMPLES)), strict=True))
+    means = {move: fmean(worths) for move, worths in outcomes.items()}
+    ranked, advice = sorted(moves, key=lambda move: -means[move]), []
+    for move in ranked[:count]:
+        loss, error = _shortfall(outcomes[move], outcomes[ranked[0]])
+        hint = Hint(move, means[move] - fmean(means.values()), chances[move])
+        advice.append(Advice(hint, loss < max(NEAR_EQUAL, 2 * error)))
+    return advice
 
 
 def review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> list[Mistake]:
@@ -102,19 +136,15 @@ def think_of_review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> Th
         if replay.to_move == seat and len(replay.legal_moves()) > 1:
             view = replay.view(seat)
             others = [move for move in candidates(view, 4) if move != played][:3]
-            samples = _affordable(view, SCREEN_SAMPLES)
-            outcomes = yield from sample_leads(view, [played, *others], f"{seed}/screen", samples)
+            outcomes = yield from _outcomes(view, [played, *others], f"{seed}/screen", SCREEN_SAMPLES)
             own, *means = map(fmean, outcomes)
             suspects.append(_Suspect(max(means) - own, number, view, played, others[means.index(max(means))]))
         replay.play(played)
     z = NormalDist().inv_cdf(1 - 0.025 / SUSPECTS)
     mistakes = []
     for _, number, view, played, better in sorted(suspects, key=lambda suspect: -suspect.loss)[:SUSPECTS]:
-        samples = _affordable(view, RECHECK_SAMPLES)
-        own_leads, leads = yield from sample_leads(view, [played, better], f"{seed}/recheck", samples)
-        losses = [lead - own_lead for own_lead, lead in zip(own_leads, leads, strict=True)]
-        margin = z * stdev(losses) / len(losses) ** 0.5
-        if fmean(losses) > max(margin, 1.0):
+        loss, error = _shortfall(*(yield from _outcomes(view, [played, better], f"{seed}/recheck", RECHECK_SAMPLES)))
+        if loss > max(z * error, NEAR_EQUAL):
             trick = view.tricks + (view.phase != "target")
-            mistakes.append(Mistake(number, trick, played, better, fmean(losses), margin))
+            mistakes.append(Mistake(number, trick, played, better, loss, z * error))
     return sorted(mistakes, key=lambda mistake: -mistake.loss)[:count]

@@ -1,1 +1,1 @@
-"""Pictures: the map and charts with matplotlib; cards, tracks and the timeline as HTML."""
+"""Pictures. Pieces are described as plain `shapes`, which `svg` paints for panels and `plots` with matplotlib."""

@@ -2,58 +2,67 @@
 
 from __future__ import annotations
 
-import io
+import math
 from collections.abc import Sequence
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
-
-from ..engine.events import BANK
 from ..engine.public import Public
 from ..text import say
-from .style import INK, PAPER, PLAYERS
+from .lettering import shortened
+from .mats import WIDTH, coin_changes
+from .shapes import Outline, Paint, Picture, Shape, Text, rectangle, through
+from .signs import player_sign
+from .style import EDGE, PAPER, PLAYERS, SAND, SEPIA
+
+HEIGHT = 150
+_LEFT, _RIGHT, _TOP, _BOTTOM = 46, WIDTH - 96, 26, HEIGHT - 22
+_NAME_HEIGHT = 13
 
 
 def coin_history(game: Public) -> list[tuple[int, ...]]:
     """Everyone's coins at the start and after each trick, worked back from the events."""
-    coins, history = list(game.coins), []
+    coins, history = game.coins, []
     settled = True
     for event in reversed(game.events):
         if settled:
-            history.append(tuple(coins))
+            history.append(coins)
         settled = event.rule == "lead"
         if event.kind == "pay":
-            for seat, change in ((event.seat, event.amount), (event.other, -event.amount)):
-                if seat is not None and seat != BANK:
-                    coins[seat] += change
-    return history[::-1] or [tuple(coins)]
+            coins = tuple(now - change for now, change in zip(coins, coin_changes([event], len(coins)), strict=True))
+    return history[::-1] or [coins]
 
 
-def coin_chart(game: Public, names: Sequence[str], lang: str) -> bytes:
-    history = coin_history(game)
-    figure = Figure(figsize=(4.4, 1.65), dpi=200, facecolor=PAPER)
-    axes = figure.add_axes((0.115, 0.22, 0.62, 0.73), facecolor=PAPER)
-    lines = [
-        axes.plot(
-            coins, color=style.colour, marker=style.marker, markersize=4, markevery=max(1, len(coins) // 8), lw=1.3
-        )[0]
-        for coins, style in zip(zip(*history, strict=True), PLAYERS, strict=False)
+def _ticks(most: int) -> range:
+    """At most five round numbers, from 0."""
+    power = 10 ** max(0, math.floor(math.log10(max(most, 1) / 4)))
+    return range(0, most + 1, next(step * power for step in (1, 2, 5, 10) if most / (step * power) < 5))
+
+
+def coin_chart(game: Public, names: Sequence[str], lang: str) -> Picture:
+    history, title = coin_history(game), say("ui.coin_chart", lang)
+    richest, tricks = max(1, *map(max, history)), max(1, len(history) - 1)
+
+    def x_of(trick: int) -> float:
+        return _LEFT + (_RIGHT - _LEFT) * trick / tricks
+
+    def y_of(coins: int) -> float:
+        return _BOTTOM - (_BOTTOM - _TOP) * coins / richest
+
+    shapes: list[Shape] = [
+        rectangle(0.5, 0.5, WIDTH - 1, HEIGHT - 1, Paint(PAPER, EDGE), 7),
+        Text(10, 16, title, 12, SEPIA),
     ]
-    legend = axes.legend(
-        lines,
-        [" " + name[:14] for name in names],
-        fontsize=7,
-        frameon=False,
-        loc="upper left",
-        bbox_to_anchor=(1, 1.05),
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.tick_params(labelsize=7, colors=INK, pad=1)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set_xlabel(say("ui.tricks", lang), fontsize=7, labelpad=1)
-    axes.set_ylabel(say("ui.coins", lang), fontsize=7, labelpad=1)
-    content = io.BytesIO()
-    figure.savefig(content, format="png")
-    return content.getvalue()
+    for coins in _ticks(richest):
+        shapes.append(Outline(through([(_LEFT, y_of(coins)), (_RIGHT, y_of(coins))]), Paint(stroke=SAND)))
+        shapes.append(Text(_LEFT - 5, y_of(coins) + 4, str(coins), 10.5, SEPIA, "end"))
+    shapes += [Text(x_of(trick), HEIGHT - 7, str(trick), 10.5, SEPIA, "middle") for trick in _ticks(tricks)]
+    name_y = -math.inf
+    for place, seat in enumerate(sorted(game.seats, key=lambda seat: -game.coins[seat])):
+        line = through((x_of(trick), y_of(coins[seat])) for trick, coins in enumerate(history))
+        lowest = HEIGHT - 10 - _NAME_HEIGHT * (len(game.seats) - 1 - place)
+        name_y, colour = min(lowest, max(y_of(game.coins[seat]), name_y + _NAME_HEIGHT)), PLAYERS[seat].colour
+        shapes += [
+            Outline(line, Paint(stroke=colour, width=1.8)),
+            player_sign(seat, _RIGHT + 10, name_y, 9),
+            Text(_RIGHT + 18, name_y + 4, shortened(names[seat], 74, 11), 11, colour),
+        ]
+    return Picture(WIDTH, HEIGHT, shapes, title)

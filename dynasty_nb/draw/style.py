@@ -1,37 +1,48 @@
-"""Colours and symbols. Nothing is told apart by colour alone, and no player has a card's colour."""
+"""Colours. Nothing is told apart by colour alone, and no player has a card's colour.
+
+Pieces are cardboard: they bring their own ground, and look the same in a light theme and a dark one.
+"""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from ..engine.edition import Edition
+from .shapes import ring
 
-PARCHMENT, PAPER, INK, ROUTE, GOLD = "#f3ead3", "#fffaf0", "#33291c", "#b39b70", "#e0a100"
+CLOTH, PAPER, PARCHMENT, SAND, EDGE = "#f8f1df", "#fffaf0", "#f1e5c3", "#eee0bd", "#cdb887"
+INK, SEPIA, ROUTE = "#33291c", "#6b5634", "#8d7040"
+GOLD, DARK_GOLD, FELT, CHALK = "#ffd23f", "#a97c00", "#2f5443", "#f4eeda"
+WATER, SHORE, GAIN, LOSS = "#bcd7d9", "#8fb6bf", "#1d6b27", "#b3261e"
 
 
 class PlayerStyle(NamedTuple):
     colour: str
     glyph: str
-    marker: str  # the same shape, for matplotlib
-    scale: float  # makes the shapes look equally large
+    outline: str  # the same shape as a path, about 12 from its centre
 
 
 PLAYERS = (
-    PlayerStyle("#7b3fa0", "●", "o", 1.0),
-    PlayerStyle("#d96a0b", "■", "s", 0.9),
-    PlayerStyle("#0f8c8c", "▲", "^", 1.25),
-    PlayerStyle("#d6479b", "◆", "D", 0.86),
-    PlayerStyle("#4a4a55", "▼", "v", 1.25),
-    PlayerStyle("#87573a", "✚", "P", 1.1),
+    PlayerStyle("#7b3fa0", "●", ring(0, 0, 12)),
+    PlayerStyle("#c85a08", "■", "M-11-11H11V11H-11z"),
+    PlayerStyle("#0c7b7b", "⬟", "M0-13.5L13.3-3.8 8.2 11.8H-8.2L-13.3-3.8z"),
+    PlayerStyle("#c2357f", "◆", "M0-14.5L14.5 0 0 14.5-14.5 0z"),
+    PlayerStyle("#4a4a58", "▼", "M-12-11H12V0L0 14-12 0z"),
+    PlayerStyle("#7d4d2c", "✚", "M-7-13H7V-7H13V7H7V13H-7V7H-13V-7H-7z"),
 )
-CARD_COLOURS = {"red": "#c62828", "blue": "#1c56b8", "green": "#23772c", "yellow": "#9a7400", "white": "#6d6d6d"}
-_GOOD_GLYPHS = "⚜⬢✿☘✶❖☀⚒⚓✪❄☕"
+CARD_COLOURS = {
+    "red": "#c62828",
+    "blue": "#1c56b8",
+    "green": "#23772c",
+    "yellow": "#946f00",
+    "white": "#6d6d6d",
+    "black": "#222222",
+}
+_OWN_CARD_COLOURS = ("#52307c", "#00606f", "#8c1c47", "#55600f", "#9a3f12", "#2b3a67")
 
 
-def card_colour(colour: str) -> str:
-    return CARD_COLOURS.get(colour, "#222222")
-
-
-def good_glyph(edition: Edition, good: str) -> str:
-    at = list(edition.goods).index(good)
-    return _GOOD_GLYPHS[at] if at < len(_GOOD_GLYPHS) else str(at + 1)
+def card_colour(colour: str, edition: Edition) -> str:
+    if colour in CARD_COLOURS:
+        return CARD_COLOURS[colour]
+    own = [other for other in edition.colours if other not in CARD_COLOURS]
+    return _OWN_CARD_COLOURS[own.index(colour) % len(_OWN_CARD_COLOURS)]

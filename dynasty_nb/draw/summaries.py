@@ -7,10 +7,13 @@ from ..engine.game import Game
 from ..engine.rules import SETTINGS, SWITCHES, Rules
 from ..engine.view import View
 from ..text import language, say
-from ..text.log import Narrator, recent_events
+from ..text.headline import headline
+from ..text.log import Narrator
 from ..text.rulebook import edition_facts, setting_standing
-from .map import painter
-from .pieces import Pieces, beside, faint, image, standing, table, text
+from .map.atlas import atlas_of
+from .pieces import beside, faint, standing, table, text
+from .scenes import board_picture, side_picture
+from .svg import image
 
 
 def summary(thing: Game | Rules | Edition, lang: str | None = None) -> str:
@@ -29,34 +32,18 @@ def view_of_mover(game: Game) -> View:
 
 
 def map_html(game: Game | View, lang: str, width: int = 420, marked: tuple[str, ...] = ()) -> str:
-    names, cities = Narrator.of(game, lang).names, game.edition.cities
-    held = [f"{cities[city].name(lang)}: {names[seat]}" for seat in game.seats for city in game.cities(seat)]
-    png = painter(game.edition, lang).png(game.owners, marked=marked)
-    return image(png, "; ".join([say("ui.map", lang), *held]), width)
-
-
-def cards_html(view: View, pieces: Pieces) -> list[str]:
-    """The trick under way and the seat's hand, where there are any."""
-    parts = []
-    if view.trick:
-        parts.append(f"{faint(pieces.say('this_trick'))}<br>{pieces.trick(view.trick)}")
-    if view.seat is not None and view.hand:
-        parts.append(f"{faint(pieces.say('hand_of', who=pieces.names[view.seat]))}<br>{pieces.hand(view.hand)}")
-    return parts
+    return image(atlas_of(game.edition, lang).picture(game.owners, Narrator.of(game, lang).names, marked), width)
 
 
 def game_html(view: View, lang: str) -> str:
     """The position, as one seat or an onlooker sees it."""
-    pieces = Pieces.of(view, lang)
+    narrator = Narrator.of(view, lang)
     if view.to_move is None:
-        status = pieces.say("won", names=[pieces.names[winner] for winner in view.winners])
+        status = say("ui.won", lang, names=[narrator.names[winner] for winner in view.winners])
     else:
-        status = pieces.say(f"turn_{view.phase}", who=pieces.names[view.to_move])
-    side = [f"<b>{text(status)}</b>", pieces.timeline(view), pieces.purses(view), pieces.battles(view)]
-    side += cards_html(view, pieces)
-    side += [faint(line.text) for line in pieces.narrator.lines(recent_events(view.events, 1))[-4:]]
-    rows = "".join(f'<div style="margin-bottom:3px">{part}</div>' for part in side)
-    return beside(map_html(view, lang, 380), f'<div style="width:390px;max-width:100%">{rows}</div>')
+        status = say(f"ui.turn_{view.phase}", lang, who=narrator.names[view.to_move])
+    words = f"<div><b>{text(status)}</b> {text(headline(view.events, narrator))}</div>"
+    return words + beside(image(board_picture(view, narrator), 460), image(side_picture(view, narrator), 330))
 
 
 def rules_html(rules: Rules, lang: str) -> str:
@@ -86,5 +73,5 @@ def edition_html(edition: Edition, lang: str) -> str:
     side += [faint(narrator.step(step)) for step in edition.timeline[:30]]
     if edition.cities == Edition.default().cities:
         side.append(faint(say("ui.reconstruction", lang)))
-    picture = image(painter(edition, lang).png({}), say("ui.map", lang), 400)
-    return beside(picture, f'<div style="max-width:380px;line-height:1.2">{"<br>".join(side)}</div>')
+    picture = image(atlas_of(edition, lang).picture({}), 440)
+    return beside(picture, f'<div style="max-width:350px;line-height:1.2">{"<br>".join(side)}</div>')

@@ -15,6 +15,7 @@ from .words import Lookup, Name, fold
 
 if TYPE_CHECKING:
     import networkx as nx
+    from matplotlib.axes import Axes
 
 FORMAT = 1
 SHORT_GAME_YEARS = (1240, 1301, 1392, 1478, 1535, 1555, 1598)
@@ -274,6 +275,28 @@ class Edition:
         found, deck = find_card(card, self.deck, self.effects), self.to_data()["deck"]
         deck[found.colour].remove(f"{found.value} {found.action}")
         return self._with(deck=deck)
+
+    def plot(
+        self,
+        ax: Axes | None = None,
+        *,
+        values: Mapping[str, float] | None = None,
+        path: Iterable[str] = (),
+        highlight: Iterable[str] = (),
+        lang: str | None = None,
+    ) -> Axes:
+        """Draws the map on the matplotlib axes `ax`, or on a figure of its own, and returns the axes.
+
+        Cities with `values` show them, and are the darker the higher. A `path` of cities is traced along its routes,
+        and those to `highlight` get a golden ring.
+
+        >>> ax = Edition.default().plot(values={"tver": 2.5}, path=["tver", "moscow"], highlight=["moscow"])
+        >>> "2.5" in [label.get_text() for label in ax.texts]
+        True
+        """
+        from ..draw.plots import plot_edition
+
+        return plot_edition(self, ax, values, path, highlight, lang)
 
     @cached_property
     def _identity(self) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .chance import Chance, Seed, as_seed
 from .edition import Edition, as_edition
@@ -20,6 +20,9 @@ from .rules import PathLike, Rules, as_rules
 from .setup import Setup, prepare
 from .state import State
 from .view import View
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
 MAX_NAME = 60
@@ -290,6 +293,14 @@ class Game(Public):
         from ..files.workspace import load_game
 
         return load_game(path, extras).game
+
+    def plot(self, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
+        """Draws the table as an onlooker sees it, with matplotlib. `view(seat).plot()` shows a hand too.
+
+        >>> "Tver" in [label.get_text() for label in Game().plot().texts]
+        True
+        """
+        return self.public_view().plot(ax, lang=lang)
 
     def _repr_html_(self) -> str:
         from ..draw.summaries import summary

@@ -18,6 +18,8 @@ from .public import Public
 from .state import State
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
     from .game import Game
 
 
@@ -158,6 +160,15 @@ class View(Public):
         if state.to_move != self.seat and state.phase == "bid":
             offer_cards(state, state.to_move)
         return state
+
+    def plot(self, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
+        """Draws all that the seat sees on the matplotlib axes `ax`, and returns them.
+
+        With no `ax` it makes a figure of its own, which shows as a cell's last line.
+        """
+        from ..draw.plots import plot_view
+
+        return plot_view(self, ax, lang)
 
     def __repr__(self) -> str:
         whose = "an onlooker" if self.seat is None else f"seat {self.seat}"

@@ -18,15 +18,15 @@ from ..engine.game import Game
 from ..engine.rules import NUMBERS, PathLike, Rules, as_rules
 from ..text import language, say
 from ..text.log import Narrator
-from .measures import MEASURES, label
+from .measures import MEASURES, label, shown
 from .plan import Plan, UserMeasure, UserMeasures
-from .report import Result, html_table, shown
+from .report import Result, html_table
 from .runner import Progress, run
 from .simulation import THREE_STEADY, Runs
 from .statistics import differences, mean_interval
 
 if TYPE_CHECKING:
-    from .plots import Plot
+    from ..draw.canvas import Plot
 
 Side = Rules | Edition | PathLike | tuple[Rules, Edition]
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..engine.events import BANK, Event
 from ..engine.game import Game
-from ..text import say
+from ..text import fill, say
 
 TAX_POINTS = 10  # `tax_over_time` has this many equal parts of the game, and the start
 _CHANGES = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", "end"))
@@ -39,6 +39,14 @@ USERS_MEASURE = Measure(0.05, relative=True)
 
 def label(measure: str, lang: str | None = None) -> str:
     return say(f"lab.{measure}", lang) if measure in MEASURES else str(measure)
+
+
+def shown(value: float, measure: str, lang: str | None = None, sign: str = "") -> str:
+    if math.isnan(value):
+        return "—"
+    is_share = measure in MEASURES and MEASURES[measure].is_share
+    spec = ".1%" if is_share else ".0f" if abs(value) >= 100 else ".1f" if abs(value) >= 1 else ".2f"
+    return fill([f"{{value:{sign}{spec}}}"] * 2, lang, value=float(value)).replace("-", "−")
 
 
 def win_share(winners: Sequence[int], seat: int) -> float:

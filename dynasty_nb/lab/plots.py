@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from ..draw.canvas import Plot
 from ..text import say
 from .measures import MEASURES, TAX_POINTS, label
 from .statistics import mean_interval
@@ -19,17 +18,8 @@ INK, ACCENT, MUTED = "#33302b", "#7b3fa0", "#a09a90"
 VERDICT_STYLES = {"up": (ACCENT, "^"), "down": ("#c2570c", "v"), "negligible": (INK, "o"), "inconclusive": (MUTED, "s")}
 
 
-class Plot(Figure):
-    """A figure that shows itself as a cell's last line, with no pyplot."""
-
-    def _repr_png_(self) -> bytes:
-        picture = io.BytesIO()
-        self.savefig(picture, format="png", dpi=90, metadata={"Software": None})
-        return picture.getvalue()
-
-
 def _canvas(height: float, columns: int = 1) -> tuple[Plot, Any]:
-    plot = Plot(figsize=(8, height), layout="constrained")
+    plot = Plot(figsize=(8, height), dpi=90, layout="constrained")
     axes = plot.subplots(1, columns)
     for one in plot.axes:
         one.spines[["top", "right"]].set_visible(False)

@@ -14,19 +14,10 @@ import pandas as pd
 
 from ..engine.rules import PathLike
 from ..files.writing import check_ending, write_atomically
-from ..text import fill, say
-from .measures import MEASURES
+from ..text import say
 
 if TYPE_CHECKING:
-    from .plots import Plot
-
-
-def shown(value: float, measure: str, lang: str | None = None, sign: str = "") -> str:
-    if math.isnan(value):
-        return "—"
-    is_share = measure in MEASURES and MEASURES[measure].is_share
-    spec = ".1%" if is_share else ".0f" if abs(value) >= 100 else ".1f" if abs(value) >= 1 else ".2f"
-    return fill([f"{{value:{sign}{spec}}}"] * 2, lang, value=float(value)).replace("-", "−")
+    from ..draw.canvas import Plot
 
 
 def html_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

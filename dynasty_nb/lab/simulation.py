@@ -15,14 +15,14 @@ from ..engine.errors import checked_number
 from ..engine.game import Game
 from ..engine.rules import PathLike, Rules
 from ..text import say
-from .measures import MEASURES, label
+from .measures import MEASURES, label, shown
 from .plan import Plan, UserMeasures
-from .report import Result, html_table, shown
+from .report import Result, html_table
 from .runner import Progress, run
 from .statistics import mean_interval
 
 if TYPE_CHECKING:
-    from .plots import Plot
+    from ..draw.canvas import Plot
 
 THREE_STEADY = ("steady",) * 3
 

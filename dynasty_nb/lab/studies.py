@@ -9,30 +9,26 @@ import argparse
 import copy
 import dataclasses
 from functools import cache
-from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from ..engine.edition import Edition
-from ..engine.errors import checked_choice
 from ..engine.rules import SWITCHES, Rules
 from ..files.writing import write_atomically
 from ..text import say
 from ..text.rulebook import setting_text
 from .boxes import random_board, random_deck
 from .comparison import run_with_skill
-from .measures import MEASURES, label
+from .measures import MEASURES
 from .plan import Plan
-from .report import Result, html_table, shown
+from .report import Result, html_table
 from .statistics import differences
+from .verdicts import MAIN, RESULTS, Verdicts, finding_text, findings_in, robustness_text, verdicts_on
 
 if TYPE_CHECKING:
-    from .plots import Plot
-
-RESULTS = Path(__file__).parent / "disputes.csv"
-MAIN = "default"
+    from ..draw.canvas import Plot
 
 
 def _conditions() -> dict[str, Plan]:
@@ -64,60 +60,18 @@ def run_study(games: int, jobs: int | None = None, progress: bool = True) -> pd.
     return pd.concat(tables, ignore_index=True)
 
 
-class Verdicts(NamedTuple):
-    lines: list[str]
-
-    def _repr_html_(self) -> str:
-        return "".join(f"<div>{escape(line)}</div>" for line in self.lines)
-
-    def __repr__(self) -> str:
-        return "\n".join(self.lines)
-
-
 class Ranking(Result):
     """`frame` has a row for each reading, with the measure that it moves most. `details` has every figure."""
 
     def __init__(self, details: pd.DataFrame) -> None:
         self.details = details = details.assign(size=details["diff"].abs() / details["negligible"])
-        rows = []
-        for _, group in details.groupby(["switch", "value"], sort=False):
-            ours, others = group[group["condition"] == MAIN], group[group["condition"] != MAIN]
-            checkable = ours[ours["measure"] != "skill"]
-            moved = checkable[checkable["verdict"].isin(["up", "down"])]
-            top = checkable.loc[(moved if len(moved) else checkable)["size"].idxmax()]
-            if len(moved):
-                same = others[others["measure"] == top["measure"]].set_index("condition")
-                agrees = (same["low"] > 0) if top["diff"] > 0 else (same["high"] < 0)
-            else:
-                agrees = ~others["verdict"].isin(["up", "down"]).groupby(others["condition"], sort=False).any()
-            rows.append(
-                {**top, "matters": bool(len(moved)), "checks": len(agrees), "fails": tuple(agrees.index[~agrees])}
-            )
-        ranked = pd.DataFrame(rows).sort_values(["matters", "size"], ascending=False)
+        self._findings = findings_in(details.to_dict("records"))
+        ranked = pd.DataFrame(self._findings.values()).sort_values(["matters", "size"], ascending=False)
         self.frame = ranked.drop(columns="condition").set_index(["switch", "value"])
 
     def about(self, switch: str, lang: str | None = None) -> Verdicts:
         """The verdict on each other reading of one switch."""
-        checked_choice(switch, "switch", SWITCHES)
-        lines = []
-        for value in SWITCHES[switch][1:]:
-            words = {"finding": self._finding(switch, value, lang), "elsewhere": self._robustness(switch, value, lang)}
-            parted = float(self.frame.loc[switch, str(value)]["parted"])
-            lines.append(
-                say("lab.verdict_on", lang, reading=say(f"setting.{switch}={value}", lang), share=parted, **words)
-            )
-        return Verdicts(lines)
-
-    def _finding(self, switch: str, value: object, lang: str | None = None) -> str:
-        row = self.frame.loc[switch, str(value)]
-        before, after = (shown(row[side], row["measure"], lang) for side in ("base", "variant"))
-        key = "lab.finding" if row["matters"] else "lab.no_finding"
-        return say(key, lang, measure=label(row["measure"], lang), before=before, after=after, games=int(row["games"]))
-
-    def _robustness(self, switch: str, value: object, lang: str | None = None) -> str:
-        row = self.frame.loc[switch, str(value)]
-        fails = [say(f"lab.{condition}", lang) for condition in row["fails"]]
-        return say("lab.does_not_hold" if fails else "lab.holds", lang, fails=fails, checks=int(row["checks"]))
+        return verdicts_on(switch, self._findings, lang)
 
     def plot(self, lang: str | None = None) -> Plot:
         """Each reading's largest change, with its interval."""
@@ -132,8 +86,8 @@ class Ranking(Result):
             (
                 setting_text(switch, value, lang),
                 f"{parted:.0%}",
-                self._finding(switch, value, lang),
-                self._robustness(switch, value, lang),
+                finding_text(self._findings[switch, value], lang),
+                robustness_text(self._findings[switch, value], lang),
             )
             for (switch, value), parted in self.frame["parted"].items()
         ]

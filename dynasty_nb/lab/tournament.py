@@ -29,7 +29,7 @@ from .runner import progress_bar, sendable, worker_count
 from .statistics import wilson
 
 if TYPE_CHECKING:
-    from .plots import Plot
+    from ..draw.canvas import Plot
 
 Seating = tuple[str, ...]
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ..bots import players
-from ..bots.coach import Hint, Mistake, think_of_hints, think_of_review
+from ..bots.coach import Advice, Mistake, think_of_hints, think_of_review
 from ..bots.match import bot_failure
 from ..bots.players import BotLike
 from ..bots.thinking import Thinker, Thought
 from ..engine.chance import Seed
 from ..engine.edition import Edition
-from ..engine.errors import DynastyError, error
+from ..engine.errors import DynastyError, IllegalMove, error, reason_of
 from ..engine.game import Game
 from ..engine.rules import PathLike, Rules
 from ..engine.view import View
@@ -40,12 +40,14 @@ class Session:
         self.people = [seat for seat, bot in enumerate(seats) if bot is None]
         self.turn = 0
         self.pace = 0.0  # the seconds that a bot waits
+        self.linger = 0.0  # more seconds, while the last move is still being shown
         self.stuck: DynastyError | None = None  # why the bot to move has not moved
         self.unsaved: DynastyError | None = None  # why the last autosave failed
         self._auto, self._resumed, self._moves = False, resumed, game.moves
         self._own_bots = [None if bot is None or isinstance(bot, str) else players.make(bot) for bot in seats]
         self._at_screen = self.people[0] if len(self.people) == 1 else None
-        self._worth_saving = bool(self._moves) or not self.people
+        self._worth_saving = (bool(self._moves) or not self.people) and not (game.over and resumed)
+        self._autosaves: Autosaves | None = None
         self._autosave: Autosave | None = None
         self._background: Background | None = None
         self._on_change: Action = _nothing
@@ -77,17 +79,20 @@ class Session:
 
     def replayed_from(self, moves: int) -> Session:
         """A practice game from an earlier decision of this one."""
-        return Session(self.game.after(moves), self.seats, practice=True)
+        session = Session(self.game.after(moves), self.seats, practice=True)
+        session._worth_saving = False  # until the decision is made again
+        return session
 
     def start(self, background: Background, on_change: Action, autosaves: Autosaves) -> None:
         """From now on bots move by themselves, the game is saved, and `on_change` is called for each change."""
-        self._background, self._on_change, self._autosave = background, on_change, autosaves.new(self._resumed)
+        self._background, self._on_change, self._autosaves = background, on_change, autosaves
+        self._autosave = self._autosave or autosaves.new(self._resumed)
         self._moved()
 
     def stop(self) -> None:
-        """Leaves the game where it stands."""
+        """Leaves the game where it stands. If it is started again, it is saved in the same file."""
         self._drop_jobs()
-        self._background, self._on_change, self._autosave = None, _nothing, None
+        self._background, self._on_change = None, _nothing
 
     # Whose turn it is, and what may be shown
 
@@ -130,6 +135,11 @@ class Session:
         """For a picture that stays in the notebook, and so may be seen by any of the people."""
         return self.view if len(self.people) == 1 else self.game.public_view()
 
+    def view_after(self, earlier: Game) -> View:
+        """What a replay may show of an earlier position. While the game goes on, no hand that is anyone's secret."""
+        seat = earlier.to_move if self.game.over else self.people[0] if len(self.people) == 1 else None
+        return earlier.public_view() if seat is None else earlier.view(seat)
+
     def hand_over(self) -> None:
         """The person to move says that they are the one at the screen."""
         if self.waits_for_person:
@@ -162,6 +172,8 @@ class Session:
         """Goes back to a person's last decision."""
         if not self.can_undo:
             raise error("nothing_to_undo")
+        if self.game.over and self._autosave and self._autosaves:  # the finished game keeps its file
+            self._autosave, self._worth_saving = self._autosaves.new(), False
         earlier = map(self.game.after, self._last_choices())
         self.game, self.practice = next(filter(self._is_decision, earlier), None) or self.game.after(0), True
         self._moved()
@@ -190,10 +202,10 @@ class Session:
         self._save()
         self._on_change()
         if not self.game.over and not self.waits_for_person:
-            self._think(self._bot_move(self.game.copy()), self._bot_answers, self.pace)
+            self._think(self._bot_move(self.game.copy()), self._bot_answers, self.pace + self.linger)
 
     def _save(self) -> None:
-        if self._autosave and self._worth_saving:
+        if self._background and self._autosave and self._worth_saving:
             try:
                 self._autosave.write(self.game, self.notes)
                 self.unsaved = None
@@ -227,8 +239,19 @@ class Session:
             if refusal := game.view(seat).refusal(move):
                 raise refusal
         except (Exception, SystemExit) as cause:
-            return bot_failure(game, game.names[seat], cause)
+            return self._failure(game, cause)
         return move
+
+    def _failure(self, game: Game, cause: BaseException) -> DynastyError:
+        """With people at the table it has no seed and none of the error's words, which could give cards away."""
+        name = game.names[game.to_move or 0]
+        if not self.people:
+            return bot_failure(game, name, cause)
+        if game.phase == "start":  # nothing has been dealt
+            return error("bot_stuck", name=name, reason=reason_of(cause))
+        if isinstance(cause, IllegalMove):
+            return error("bot_refused", name=name)
+        return error("bot_crashed", name=name, kind=type(cause).__name__)
 
     def _bot_answers(self, answer: str | DynastyError) -> None:
         if self._catch_up():
@@ -243,22 +266,18 @@ class Session:
         else:
             self._moved()
 
-    def find_hints(self, then: Callable[[list[Hint]], object]) -> None:
+    def find_hints(self, then: Callable[[list[Advice]], object]) -> None:
         """Hints for the person at the screen. They are dropped if the game moves on first."""
         if not self._catch_up() and self.may_move:
             self._think(think_of_hints(self.view), then)
 
-    def find_mistakes(self, then: Callable[[list[tuple[Mistake, int]]], object]) -> None:
+    def think_of_mistakes(self) -> Thought[list[tuple[Mistake, int]]]:
         """The people's costliest decisions, each with its seat."""
-
-        def review(game: Game) -> Thought[list[tuple[Mistake, int]]]:
-            found = []
-            for seat in self.people:
-                mistakes = yield from think_of_review(game, seat, MOST_MISTAKES)
-                found += [(mistake, seat) for mistake in mistakes]
-            return sorted(found, key=lambda pair: -pair[0].loss)[:MOST_MISTAKES]
-
-        self._think(review(self.game.copy()), then)
+        game, found = self.game.copy(), []
+        for seat in self.people:
+            mistakes = yield from think_of_review(game, seat, MOST_MISTAKES)
+            found += [(mistake, seat) for mistake in mistakes]
+        return sorted(found, key=lambda pair: -pair[0].loss)[:MOST_MISTAKES]
 
 
 def _nothing() -> None:

@@ -1,11 +1,11 @@
-"""What an action, target or hint means for a player, in words, from their view alone."""
+"""What an action or a target means for a player, in words, from their view alone."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
 from typing import NamedTuple
 
-from ..bots.coach import Hint
 from ..bots.steady import policy_for
 from ..engine.errors import DynastyError
 from ..engine.lookahead import Trial, try_action, try_target
@@ -13,13 +13,25 @@ from ..engine.moves import PASS
 from ..engine.options import Option
 from ..engine.view import View
 from ..text import say
-from ..text.log import DIE_FACES, Narrator
+from ..text.log import Narrator
 
 
 class Target(NamedTuple):
+    """A target's `name`, what it would `gain` and the `chance` of that in a few signs, and the same as a `note`."""
+
     name: str
-    gain: str  # short, for the map
+    gain: str
+    chance: str
     note: str
+
+
+def chance_text(odds: Fraction, lang: str) -> str:
+    return say("table.odds", lang, times=odds.numerator, of=odds.denominator)
+
+
+def can_be_answered(view: View) -> bool:
+    """Whether a rival may yet outbid the seat to move in this trick."""
+    return view.still_to_play > 1 or view.rules.raising == "auction"
 
 
 def kind_asked(view: View) -> str:
@@ -30,17 +42,14 @@ def kind_asked(view: View) -> str:
 def target(view: View, option: Option, narrator: Narrator) -> Target:
     move, kind, lang = option.move, kind_asked(view), narrator.lang
     name = narrator.move(move, kind)
-    if option.odds is None:
+    if (odds := option.odds) is None:
         gain = "" if move == PASS else _sure_coins(view, view.to_move or 0, lambda: try_target(view, move))
-        return Target(name, gain, gain)
-    chance = say("ui.sure", lang) if option.odds == 1 else say("ui.chance", lang, odds=option.odds)
-    if kind == "battle":
-        faces = "".join(DIE_FACES[face] for face in view.edition.battles[move].faces)
-        return Target(
-            name, str(option.gain), say("ui.battle_note", lang, faces=faces, chance=chance, prize=option.gain)
-        )
-    gain = f"{option.gain:+}"
-    return Target(name, gain, say("ui.city_note", lang, chance=chance, gain=gain) if view.question else gain)
+        return Target(name, gain, "", gain)
+    chance = "" if odds == 1 else chance_text(odds, lang)
+    worded = say("ui.chance", lang, odds=chance) if chance else say("ui.sure", lang)
+    gain = str(option.gain) if kind == "battle" else f"{option.gain:+}"
+    key = "battle_note" if kind == "battle" else "city_note" if view.question else "start_note"
+    return Target(name, gain, chance, say(f"ui.{key}", lang, chance=worded, gain=gain))
 
 
 def _sure_coins(view: View, seat: int, attempt: Callable[[], Trial]) -> str:
@@ -72,27 +81,3 @@ def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
     if len(lines) > 2 or action == "gift":
         return say("ui.stake_coins", lang, change=f"{after.coins[seat] - view.coins[seat]:+}")
     return " ".join(line.text for line in lines).rstrip(".").removeprefix(f"{narrator.action(action)}: ")
-
-
-def coins_at_stake(view: View, seat: int, action: str) -> str:
-    """The change in the seat's coins if it wins the action, where no dice or choice come into it."""
-    return _sure_coins(view, seat, lambda: try_action(view, seat, action))
-
-
-def hint_reason(view: View, hint: Hint, narrator: Narrator) -> str:
-    move, lang = hint.move, narrator.lang
-    option = next(option for option in view.options() if option.move == move)
-    if hint.chance is None:
-        note = target(view, option, narrator).note
-        if move == PASS:
-            return say("ui.hint_decline", lang)
-        if view.phase == "start":
-            return say("ui.hint_start", lang, note=note, routes=len(view.edition.neighbours[move]))
-        return say("ui.hint_target" if note else "ui.hint_own", lang, note=note)
-    assert option.stake is not None
-    action = narrator.action(option.stake)
-    if not hint.chance:
-        return say("ui.hint_duck", lang, action=action)
-    worth = round(policy_for(view).appraiser.worths[option.stake](view, view.to_move or 0))
-    key = "ui.hint_paid" if move.points else "ui.hint_free"
-    return say(key, lang, chance=hint.chance, action=action, worth=worth, cost=option.price)

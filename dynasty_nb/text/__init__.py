@@ -77,6 +77,11 @@ def moment(when: datetime, lang: str) -> str:
     return f"{when:%d.%m.%Y %H:%M}" if lang == "ru" else f"{when:%Y-%m-%d %H:%M}"
 
 
+def is_you(name: object) -> bool:
+    """Whether a player is called "You", in either language."""
+    return str(name).casefold() in catalogue("noun")["second_person"]
+
+
 class _Formatter(string.Formatter):
     def __init__(self, lang: str) -> None:
         self.lang, self._mid_sentence = lang, False
@@ -88,7 +93,7 @@ class _Formatter(string.Formatter):
 
     def format_field(self, value: Any, spec: str) -> str:
         if "|" in spec:
-            return spec.split("|")[str(value).casefold() in catalogue("noun")["second_person"]]
+            return spec.split("|")[is_you(value)]
         if self._mid_sentence and isinstance(value, str) and value in ("You", "Вы"):
             return value.lower()
         if spec == "colour":
@@ -101,6 +106,7 @@ class _Formatter(string.Formatter):
         if isinstance(value, DynastyError):
             return explain(value, self.lang)
         if isinstance(value, list | tuple):
+            self._mid_sentence &= len(value) == 1  # in a list of players, "You" is a name among names
             return ", ".join(self.format_field(item, spec) for item in value)
         text = format(value, spec)
         return text.replace(".", ",") if self.lang == "ru" and isinstance(value, float) else text

@@ -17,6 +17,7 @@ from ..engine.rules import PathLike, Rules, as_rules
 from ..files.paths import as_path
 from ..files.saves import TableNotes
 from ..files.workspace import Workspace, load_game
+from ..files.workspace.preferences import LONGEST_PACE
 from ..session.seats import misspelt_bots, seated
 from ..session.session import Session
 from ..text import language
@@ -28,7 +29,8 @@ from .panels.editor import EditorPanel
 from .panels.referee import RefereePanel
 from .panels.sheet import RuleSheet
 from .table.lobby import Lobby
-from .table.panel import PACES, TablePanel
+from .table.menu import PACES
+from .table.panel import TablePanel
 from .table.replay import ReplayPanel
 
 __all__ = [
@@ -46,6 +48,13 @@ __all__ = [
 ]
 
 
+class _Unsaid(float):
+    """A default that can be told from the same number given."""
+
+
+_AS_LAST_CHOSEN = _Unsaid(PACES["usual"])
+
+
 def play(
     players: int | Sequence[BotLike] | None = None,
     rules: Rules | PathLike | None = None,
@@ -56,13 +65,14 @@ def play(
     resume: Game | PathLike | None = None,
     suggest: bool = False,
     auto: bool = False,
-    pace: float = PACES["usual"],
+    pace: float = _AS_LAST_CHOSEN,
 ) -> TablePanel | Lobby:
     """The table, or with no game described, a form that asks for one.
 
     In `players`, a bot's name or a function seats that bot, and any other text a person; the default is you and two
     "steady" bots. `resume` is a game or a save to play on, and `rules` then only hands in the extras that it needs.
-    `suggest` shows what "steady" would do, `auto` plays forced moves, and `pace` is the seconds that a bot waits.
+    `suggest` shows what "steady" would do, `auto` plays forced moves, and `pace` is the seconds that a bot waits;
+    left out, it is the pace last chosen at a table.
 
     The form follows the agreement. A game described here is played by just the rules given, or else by the defaults.
 
@@ -71,12 +81,12 @@ def play(
     ('You', 'Steady')
     """
     lang = language(lang)
-    if not isinstance(pace, Real) or pace < 0 or not pace <= 60:
+    if not isinstance(pace, Real) or pace < 0 or not pace <= LONGEST_PACE:
         raise error("wrong_type", place="pace", value=brief(pace), example="0.5")
     options: dict[str, Any] = {
         "suggest": checked_flag(suggest, "suggest"),
         "auto": checked_flag(auto, "auto"),
-        "pace": float(pace),
+        "pace": None if pace is _AS_LAST_CHOSEN else float(pace),
     }
     if all(given is None for given in (players, rules, edition, seed, resume)):
         return Lobby(lang, **options)
@@ -168,7 +178,7 @@ def lab(
     *,
     lang: str | None = None,
 ) -> Panel:
-    """`compare` and `sweep` with dropdowns and sliders. Its form starts from `rules`, or else from the agreement."""
+    """`compare` and `sweep` as a form. Its form starts from `rules`, or else from the agreement."""
     from .panels.lab import LabPanel
 
     _check_sources(rules, edition)
@@ -176,7 +186,7 @@ def lab(
 
 
 def app(*, lang: str | None = None) -> Panel:
-    """All the panels under tabs."""
+    """A front page, and all the panels under tabs. With no `lang`, it is in the language last chosen there."""
     from .panels.app import AppPanel
 
     return AppPanel(lang)

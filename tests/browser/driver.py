@@ -13,7 +13,7 @@ import nbformat
 from playwright.sync_api import sync_playwright
 
 TOKEN = "a-token-for-tests"
-QUIET_MS = 500  # panels ignore clicks just after a move, and just after they appear
+QUIET_MS = 600  # guarded buttons ignore clicks just after a move, and just after their panel appears
 _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -71,9 +71,9 @@ def launched():
 class Screen:
     """One page. It refuses every request that is not to its own server."""
 
-    def __init__(self, browser, address, width=1280, height=720):
+    def __init__(self, browser, address, width=1366, height=768, **device):
         self.address, self.outside = address, []
-        self.page = browser.new_page(viewport={"width": width, "height": height})
+        self.page = browser.new_page(viewport={"width": width, "height": height}, **device)
         self.page.set_default_timeout(60_000)
         self.page.route(lambda url: not url.startswith((address, "data:", "blob:")), self._refuse)
 
@@ -126,22 +126,31 @@ def moves_shown(table):
     return int(table.locator("[data-moves]").get_attribute("data-moves"))
 
 
+_FIRST_CLICKS = (".dy-unlock", ".dy-lit", ".dy-card.dy-legal", ".dy-option", ".dy-offer")
+
+
 def next_control(table):
     """Waits for the table to want a click. Cities are clicked on the map itself. None when the game is over."""
-    table.locator(".dy-legal:visible, .dy-unlock:visible, .dy-ending:visible").first.wait_for()
-    table.page.wait_for_timeout(QUIET_MS)
-    for selector in (".dy-unlock", ".dy-target", ".dy-legal"):
+    table.locator(", ".join(f"{selector}:visible" for selector in (*_FIRST_CLICKS, ".dy-victor"))).first.wait_for()
+    for selector in _FIRST_CLICKS:
         if (found := table.locator(f"{selector}:visible")).count():
+            classes = found.first.get_attribute("class")
+            if selector == ".dy-lit":
+                return table.locator(f".dy-city-{classes.rpartition('-')[2]}")
             return found.first
     return None
 
 
 def make_move(table):
-    """Clicks the first thing on offer, and waits for its effect. False when the game is over."""
+    """Plays the first thing on offer, and waits for its effect. False when the game is over."""
     control = next_control(table)
     if control is None:
         return False
-    before, unlocking = moves_shown(table), "dy-unlock" in control.get_attribute("class")
-    control.click()
-    table.locator(".dy-unlock" if unlocking else f'[data-moves="{before}"]').wait_for(state="detached")
+    before, classes = moves_shown(table), control.get_attribute("class")
+    if "dy-unlock" in classes or "dy-offer" in classes:
+        table.page.wait_for_timeout(QUIET_MS)
+        control.click()
+    else:
+        control.dblclick()
+    table.locator(".dy-unlock" if "dy-unlock" in classes else f'[data-moves="{before}"]').wait_for(state="detached")
     return True

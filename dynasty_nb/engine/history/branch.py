@@ -12,6 +12,7 @@ def continue_under(game: Game, rules: Rules) -> Game:
     """The same game if the rules are the same; otherwise a new one from the start of the trick under way.
 
     It keeps the count of tricks and the rules' memory, and runs only the `setup` rules that are new. Dice are fresh.
+    With one city token, each player keeps the city that they took last.
     """
     if rules == game.rules:
         return game.copy()
@@ -22,11 +23,20 @@ def continue_under(game: Game, rules: Rules) -> Game:
         for city in start.moves:
             fresh.play(city)
         return fresh
-    names = ("coins", "tax", "hands", "owners", "yarlyk", "battles", "to_move", "trick")
-    position = Position(time=_same_moment(start, setup), **{name: getattr(start, name) for name in names})
+    names = ("coins", "tax", "hands", "yarlyk", "battles", "to_move", "trick")
+    owners = _one_city_each(start) if rules.city_tokens == "one" else start.owners
+    position = Position(
+        time=_same_moment(start, setup), owners=owners, **{name: getattr(start, name) for name in names}
+    )
     set_up = tuple(extra.id for extra in start.rules.extras if extra.kind == "setup")
     carried = Carried(start.tricks, set_up, start if start.memory else None)
     return blank_game()._open(start.names, setup, f"{start.seed}/{len(start.moves)}", (), (), position, carried)
+
+
+def _one_city_each(game: Game) -> dict[str, int]:
+    taken_at = {event.detail: at for at, event in enumerate(game.events) if event.kind == "capture"}
+    latest_last = sorted(game.owners.items(), key=lambda held: taken_at.get(held[0], -1))
+    return {city: seat for seat, city in {seat: city for city, seat in latest_last}.items()}
 
 
 def _at_start_of_trick(game: Game) -> Game:

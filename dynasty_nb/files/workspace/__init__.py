@@ -1,4 +1,4 @@
-"""The one owner of the user's files: the agreement, boxes, saves, drafts and progress.
+"""The one owner of the user's files: the agreement, boxes, saves, drafts, progress and preferences.
 
 Panels keep no copy of these. They ask the workspace each time, and `changes` tells them when to ask again.
 """
@@ -26,6 +26,7 @@ from .autosaves import Autosaves
 from .boxes import BoxFile
 from .drafts import Drafts
 from .listing import Listing
+from .preferences import Preferences
 from .progress import Progress
 
 BoxSource = Edition | PathLike | None  # None is the default edition
@@ -84,6 +85,10 @@ class Workspace:
     @property
     def progress(self) -> Progress:
         return Progress(self.home / "progress.json")
+
+    @property
+    def preferences(self) -> Preferences:
+        return Preferences(self.home / "preferences.json")
 
 
 # What `save` and `load` do on rules, editions and games. Open panels hear of a save at once.

@@ -10,20 +10,21 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ...engine.errors import DynastyError
+from ...engine.errors import DynastyError, error
 from ...engine.game import Game
 from ...engine.rules import SETTINGS
 from ...text import moment, say
-from ..paths import files_in, stamp_of
+from ..paths import exists, files_in, stamp_of
 from ..saves import Save, TableNotes, read_save, write_game
 
-MOST_LISTED = 30
+MOST_REMEMBERED = 2000  # saves, so that listing them again reads only what has changed
 
 
 class Saved(NamedTuple):
     path: Path
     written: datetime
     save: Save | DynastyError
+    stamp: object
 
     @property
     def unfinished(self) -> bool:
@@ -39,10 +40,16 @@ class Saved(NamedTuple):
         when = moment(self.written, lang)
         if isinstance(self.save, DynastyError):
             return say("ui.saved_damaged", lang, when=when)
-        return say("ui.saved_game", lang, when=when, names=self.save.players, moves=len(self.save.moves))
+        return say(
+            "ui.saved_game" if self.unfinished else "ui.saved_finished",
+            lang,
+            when=when,
+            names=self.save.players,
+            moves=len(self.save.moves),
+        )
 
 
-@lru_cache(maxsize=2 * MOST_LISTED)
+@lru_cache(maxsize=MOST_REMEMBERED)
 def _read(path: Path, _stamp: object) -> Save:
     return read_save(path)
 
@@ -55,23 +62,33 @@ class Autosaves:
         return {path: stamp_of(path) for path in files_in(self.folder, ".json")}
 
     def recent(self) -> list[Saved]:
-        """The newest first. A folder that cannot be read is reported when a table tries to write to it."""
+        """All of them, the newest first. A folder that cannot be read is reported when a table tries to write to it."""
         dated, saves = [], []
         for path in files_in(self.folder, ".json"):
             with suppress(OSError):  # another table has just resumed it
                 dated.append((path.stat().st_mtime, path))
-        for written, path in sorted(dated, reverse=True)[:MOST_LISTED]:
+        for written, path in sorted(dated, reverse=True):
+            stamp = stamp_of(path)
             try:
-                save: Save | DynastyError = _read(path, stamp_of(path))
+                save: Save | DynastyError = _read(path, stamp)
             except DynastyError as failure:
                 save = failure
-            saves.append(Saved(path, datetime.fromtimestamp(written), save))
+            saves.append(Saved(path, datetime.fromtimestamp(written), save, stamp))
         return saves
 
     def worth_resuming(self, game: Game) -> Saved | None:
         """The latest unfinished game, or better, the latest of those with the same players and rules."""
         saves = [saved for saved in self.recent() if saved.unfinished]
         return next((saved for saved in saves if saved.is_like(game)), saves[0] if saves else None)
+
+    def delete(self, saved: Saved) -> None:
+        """Refuses if a table has played on in the game since it was listed."""
+        if exists(saved.path) and stamp_of(saved.path) != saved.stamp:
+            raise error("save_moved_on")
+        try:
+            saved.path.unlink(missing_ok=True)
+        except OSError as cause:
+            raise error("not_deleted", path=saved.path, reason=cause.strerror) from cause
 
     def new(self, resumed: Path | None = None) -> Autosave:
         path = self.folder / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(4)}.json"

@@ -1,19 +1,19 @@
-"""The bidding panel: the hand as cards, with each raise and its price under its card."""
+"""The bidding panel: each total that a card can be played for, with its price and what it would do in the trick."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from ...draw.style import CARD_COLOURS
-from ...engine.moves import Card
+from ...draw.pieces import Pieces, text
+from ...engine.moves import PASS, Card
 from ...engine.options import Option
 from ...engine.view import View
 from ...teach import previews
 from ...text import explain_problem
-from ...text.log import Narrator
-from ..kit.buttons import Buttons, Choice
-from ..kit.kit import Kit, reveal
+from ..kit.buttons import Choice
+
+MOST_IN_ONE_ROW = 3
 
 
 def why_not(view: View, move: str, lang: str) -> tuple[str, str] | None:
@@ -22,54 +22,57 @@ def why_not(view: View, move: str, lang: str) -> tuple[str, str] | None:
     return (explain_problem(refusal.problems[0]._replace(suggestion=None), lang), refusal.rule) if refusal else None
 
 
-def in_hand_order(view: View) -> list[Card]:
-    return sorted(view.hand, key=lambda card: (view.edition.colours.index(card.colour), card.value))
+def ways_to_play(card: Card, options: Sequence[Option]) -> list[Option]:
+    return [option for option in options if isinstance(option.move, Card) and option.move.card == card]
 
 
-class BiddingPanel:
-    def __init__(self, kit: Kit, on_move: Callable[[str], object], sums: bool) -> None:
-        self._kit, self._on_move, self._sums = kit, on_move, sums
-        self._columns: list[Buttons] = []
-        self.widget = kit.box([], "dy-hand")
-
-    def show(self, view: View, narrator: Narrator, active: bool, suggested: str | None) -> None:
-        """If `active`, it offers the seat's bids; or it steps aside, if the seat is to pick a target."""
-        cards = [] if active and view.phase in ("start", "target") else in_hand_order(view)
-        options = view.options() if active and view.phase == "bid" else []
-        self._columns += [Buttons(self._kit, "dy-stack") for _ in range(len(self._columns), len(cards))]
-        self.widget.children = tuple(column.box for column in self._columns)
-        for at, column in enumerate(self._columns):
-            if at >= len(cards):
-                column.show([])
-            elif options:
-                ways = [option for option in options if isinstance(option.move, Card) and option.move.card == cards[at]]
-                column.show(self._ways_to_play(view, cards[at], ways, narrator, suggested))
-            else:
-                column.show([_face(cards[at], narrator)])
-            reveal(column.box, at < len(cards))
-
-    def _ways_to_play(
-        self, view: View, card: Card, ways: list[Option], narrator: Narrator, suggested: str | None
-    ) -> list[Choice]:
-        seat, say = view.seat or 0, self._kit.say
-        face = _face(card, narrator)._replace(action=partial(self._on_move, card))
-        if not ways:
-            refusal = why_not(view, card, narrator.lang)
-            return [face._replace(classes=f"{face.classes} dy-refused", tip=refusal[0] if refusal else "")]
-        unraised, *raises = ways
-        if unraised.strength is None:
-            face = face._replace(label=f"{face.label}\n{say('discard')}")
-        elif self._sums and view.stake is None and (action := unraised.stake):
-            coins = previews.coins_at_stake(view, seat, action)
-            face = face._replace(label=f"{face.label}\n{coins}", tip=previews.stake(view, seat, action, narrator))
-        choices = [face._replace(classes=f"{face.classes} dy-legal" + " dy-suggested" * (card == suggested))]
-        for way in raises:
-            bid, classes = way.move, "dy-raise dy-legal" + " dy-suggested" * (way.move == suggested)
-            tip = say("raise_tip", card=narrator.move(bid), total=way.strength, cost=way.price)
-            choices.append(Choice(f"+{bid.points}\n{way.price}", partial(self._on_move, bid), classes, tip))
-        return choices
+def _effect(view: View, option: Option, pieces: Pieces) -> str:
+    if option.strength is None or not option.odds:
+        return pieces.say("table.loses")
+    if option.odds < 1:
+        return pieces.say("table.ties", chance=previews.chance_text(option.odds, pieces.lang))
+    return pieces.say("table.wins_so_far" if previews.can_be_answered(view) else "table.wins")
 
 
-def _face(card: Card, narrator: Narrator) -> Choice:
-    colour = card.colour if card.colour in CARD_COLOURS else "other"
-    return Choice(f"{narrator.value(card)}\n{narrator.action(card.action)}", None, f"dy-card dy-{colour}")
+def _label(view: View, option: Option, pieces: Pieces, is_brief: bool) -> str:
+    if option.move == PASS:
+        return f"{pieces.say('pass')}\n{_effect(view, option, pieces)}"
+    if option.strength is None:
+        return pieces.say("table.offer_discard")
+    price = pieces.say("table.coins", coins=option.price) if option.price else pieces.say("table.free")
+    key = "brief" if is_brief else "raise" if option.move.points else "play"
+    return pieces.say(f"table.offer_{key}", total=option.strength, price=price, effect=_effect(view, option, pieces))
+
+
+def offers(
+    view: View, ways: Sequence[Option], pieces: Pieces, play: Callable[[str], object], suggested: str | None
+) -> list[Choice]:
+    """An auction's answers need no card lifted first, so they are guarded against double clicks."""
+    choices = []
+    for way in ways:
+        classes = "dy-offer" + " dy-raise" * bool(way.move.points) + " dy-suggested" * (way.move == suggested)
+        classes += " dy-loses" if not way.odds else " dy-ties" if way.odds < 1 else " dy-wins"
+        label = _label(view, way, pieces, len(ways) > MOST_IN_ONE_ROW)
+        tip = pieces.narrator.move(way.move)
+        choices.append(Choice(label, partial(play, way.move), classes, tip, once=view.phase == "raise"))
+    return choices
+
+
+def prompt(view: View, ways: Sequence[Option], pieces: Pieces, sums: bool) -> str:
+    """How the trick stands. For a lifted card, what it would play for, unless that is settled already."""
+    say, narrator = pieces.say, pieces.narrator
+    words = []
+    if best := [play for play in view.trick if play.seat in view.leading]:
+        words.append(say("table.best_so_far", total=best[0].strength, names=[pieces.names[play.seat] for play in best]))
+    if view.phase == "raise":
+        words.append(say("table.ask_raise"))
+    elif not ways:
+        words.append(say("table.ask_card" if view.trick else "table.ask_lead"))
+    elif view.stake is None and (action := ways[0].stake) and ways[0].strength is not None:
+        gain = previews.stake(view, view.seat or 0, action, narrator) if sums else ""
+        words += [say("stake", action=narrator.action(action)), say("if_won", gain=gain) if gain else ""]
+    else:
+        words.append(say("table.ask_total" if len(ways) > 1 else "table.ask_again"))
+    if view.rules.raise_paid_by == "winner" and any(way.price for way in ways):
+        words.append(say("referee_winner_pays"))
+    return text(" ".join(words))

@@ -1,46 +1,76 @@
-"""A position on the screen: the map, the purses, the log, the hand and the tricks. Games and lessons share it."""
+"""A position on the screen: the timeline, the map, the mats, the trick and the hand. Games and lessons share it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-import ipywidgets as w
-
-from ...draw.pieces import Pieces, faint, text
+from ...draw.cards import latest_trick
+from ...draw.mats import mats_picture
+from ...draw.motion import Cues
+from ...draw.pieces import Pieces, text
+from ...draw.scenes import in_hand_order
+from ...draw.svg import svg
+from ...draw.tracks import battles_picture, timeline_picture
 from ...engine.events import Event
 from ...engine.view import View
-from ...teach import previews
-from ...text.log import recent_events
-from ..kit.kit import Kit, reveal
-from .bidding import BiddingPanel, in_hand_order, why_not
-from .map_view import MapView
-from .targets import ActionPanel, asks_for_city
+from ..kit.kit import Kit
+from .chooser import Chooser
+from .felt import felt_html
+from .story import Story
+from .tips import tip
 
-TRICKS_IN_LOG = 6
+USUAL_PACE = 0.6
+BEATS_IN_PACE = 2
+EVENTS_IN_TIP = 3
 
 
 class Board:
-    def __init__(
-        self,
-        kit: Kit,
-        on_move: Callable[[str], object],
-        beside: Sequence[w.Widget] = (),
-        below: Sequence[w.Widget] = (),
-        sums: bool = True,
-    ) -> None:
-        """`beside` goes above the log, and `below` under the hand. `sums` shows what each lead would bring."""
-        self._kit, self._on_move, self._sums = kit, on_move, sums
-        self._offer: View | None = None  # the view whose moves are on offer
+    """A panel puts its own widgets into the board's empty boxes, and its own words into `status`.
+
+    `tools` is at the top right; `notes` lie over the mats, and `gate` over the battles; `asking` is under the prompt,
+    and `summing_up` takes the place of an empty hand.
+    """
+
+    def __init__(self, kit: Kit, on_move: Callable[[str], object], sums: bool = True) -> None:
+        """`sums` shows what each lead would bring."""
+        self._kit, self._pace = kit, USUAL_PACE
         self._pieces: Pieces | None = None
         self._pieces_for: tuple[object, ...] = ()
-        self._map = MapView(kit, self._city_clicked)
-        self._bidding, self._actions = BiddingPanel(kit, self._picked, sums), ActionPanel(kit, self._picked)
-        self._facts, self._log = kit.html("", "dy-facts"), kit.html("", "dy-log")
-        self._prompt, self.tricks = kit.html("", "dy-prompt"), kit.html("", "dy-tricks")
-        self._refusal = kit.html("", "dy-refusal")
-        side = kit.box([self._facts, *beside, self._refusal, self._log], "dy-side")
-        controls = kit.box([self._prompt, self._actions.widget, self._bidding.widget, *below], "dy-controls")
-        self.widget = kit.box([self._map.widget, side, controls, self.tricks], "dy-board")
+        self._shown: Sequence[Event] | None = None
+        self._chooser, self._story = Chooser(kit, on_move, sums), Story(kit)
+        self._timeline, self._mats = kit.html("", "dy-timeline", "dy-tipped"), kit.html("", "dy-mats")
+        self._battles, self._felt = kit.html("", "dy-battles"), kit.html("", "dy-felt")
+        self.status = kit.html("", "dy-status")
+        self.tools, self.notes, self.gate = (kit.box([], f"dy-{name}") for name in ("tools", "notes", "gate"))
+        self.asking, self.summing_up = kit.box([], "dy-column"), kit.box([], "dy-column", "dy-summing-up")
+        chooser = self._chooser
+        words = kit.box([self.status, chooser.prompt], "dy-words")
+        asked = kit.box([words, chooser.confirm.box], "dy-asked")
+        side = [
+            kit.box([self._mats, self.notes], "dy-over-mats"),
+            kit.box([self._battles, self.gate], "dy-over-battles"),
+        ]
+        parts = [  # in the order of the Tab key
+            self.tools,
+            self._timeline,
+            chooser.map.widget,
+            kit.box([*side, self._felt], "dy-side"),
+            kit.box([chooser.hand.widget, self.summing_up], "dy-near"),
+            kit.box([asked, chooser.choices, self.asking], "dy-ask"),
+            self._story.line,
+            self._story.scroll,
+        ]
+        self._beat = kit.html("", "dy-hidden")
+        self.widget = kit.box([*parts, self._beat], "dy-board", f"dy-board-{id(self):x}")
+
+    def set_pace(self, seconds: float) -> None:
+        """The seconds that a bot waits, which motion follows. With 0 nothing moves."""
+        self._pace = seconds
+        self._beat.value = f"<style>.dy .dy-board.dy-board-{id(self):x}{{--beat:{self._beat_seconds:g}s}}</style>"
+
+    @property
+    def _beat_seconds(self) -> float:
+        return min(self._pace / BEATS_IN_PACE, 1)
 
     def pieces(self, view: View) -> Pieces:
         wanted = (view.edition, view.rules, view.names)
@@ -48,73 +78,42 @@ class Board:
             self._pieces, self._pieces_for = Pieces.of(view, self._kit.lang), wanted
         return self._pieces
 
-    def _city_clicked(self, city: str) -> None:
-        if self._offer is not None and asks_for_city(self._offer):
-            self._picked(city)
-
-    def _picked(self, move: str) -> None:
-        if self._offer is not None and self._pieces is not None:
-            if refusal := why_not(self._offer, move, self._kit.lang):
-                self._refusal.value = self._pieces.with_rule(*refusal)
-            else:
-                self._on_move(move)
+    def _cues(self, events: Sequence[Event]) -> Cues:
+        """Only what follows on from the last showing moves."""
+        shown, self._shown = self._shown, events
+        follows = self._pace and shown is not None and events[: len(shown)] == shown
+        return Cues(events, len(shown) if follows and shown is not None else None)
 
     def show(
-        self, view: View, active: bool, suggested: str | None = None, events: Sequence[Event] | None = None
-    ) -> None:
-        """Shows all that the view has; if `active`, offers its moves. The log tells `events`, or the latest."""
-        pieces = self.pieces(view)
-        narrator, self._offer = pieces.narrator, view if active else None
-        events = recent_events(view.events, TRICKS_IN_LOG) if events is None else events
-        self._refusal.value = ""
-        self._prompt.value = self._asked(view, view.seat, pieces) if view.seat is not None and not view.over else ""
-        self._bidding.show(view, narrator, active, suggested)
-        badges = self._actions.show(view, narrator, active, suggested)
-        self._map.show(view.edition, view.owners, badges, [suggested] if suggested in badges else [])
-        self._facts.value = pieces.timeline(view) + pieces.purses(view) + pieces.battles(view)
-        self.tricks.value = _tricks(view, events, pieces)
-        self._log.value = f"<div>{pieces.log(narrator.lines(events))}</div>"
-        reveal(self._actions.widget, active and view.phase != "bid")
+        self,
+        view: View,
+        active: bool,
+        suggested: str | None = None,
+        events: Sequence[Event] | None = None,
+        backs: int = 0,
+    ) -> float:
+        """Shows all that the view has, and if `active`, offers its moves. Returns the seconds that its motion takes.
 
-    def _asked(self, view: View, seat: int, pieces: Pieces) -> str:
-        """What is at stake, or what the seat is asked for."""
-        narrator, say = pieces.narrator, pieces.say
-        if view.phase in ("start", "target"):
-            if self._offer is None:
-                return ""
-            if view.question is None:
-                return text(say("ask_start"))
-            asked = say(f"ask_{view.question.kind}", action=narrator.action(view.question.action))
-            hand = [narrator.move(card) for card in in_hand_order(view)]
-            return f"{text(asked)} {faint(say('in_hand', cards=hand)) if hand else ''}"
-        if not view.trick:
-            return text(say("ask_lead" if self._sums else "ask_lead_plain")) if self._offer else ""
-        if (action := view.stake) is None:
-            return text(say("stake_own"))
-        gain = previews.stake(view, seat, action, narrator)
-        at_stake = say("stake", action=narrator.action(action))
-        return f"<b>{text(at_stake)}</b> {text(say('if_won', gain=gain) if gain else '')}"
-
-
-def _tricks(view: View, events: Sequence[Event], pieces: Pieces) -> str:
-    """The trick on the table and the one before it, each with its dice."""
-    won = [at for at, event in enumerate(events) if event.kind == "trick"]
-    leads = [at for at, event in enumerate(events) if event.rule == "lead"]
-
-    def row(key: str, cards: str, dice: str = "") -> str:
-        return f'<div class="dy-trick dy-{key}"><div>{faint(pieces.say(key))}<br>{dice}</div><div>{cards}</div></div>'
-
-    def finished(key: str, at: int) -> str:
-        event = events[at]
-        start = max((lead for lead in leads if lead < at), default=0)
-        end = min((lead for lead in leads if lead > at), default=len(events))
-        dice = pieces.dice([roll for roll in events[start:end] if roll.kind == "roll"])
-        return row(key, pieces.trick(event.plays, event.seat), dice)
-
-    rows = []
-    if view.phase == "target" and won:
-        rows.append(finished("this_trick", won.pop()))
-    elif view.trick:
-        rows.append(row("this_trick", pieces.trick(view.trick)))
-    rows += [finished("last_trick", at) for at in won[-1:]]
-    return f'<div class="dy-seats-{len(view.seats)}">{"".join(rows)}</div>'
+        `events` are told in place of the view's own. An onlooker sees the `backs` of so many cards.
+        """
+        pieces, cues = self.pieces(view), self._cues(view.events if events is None else events)
+        narrator, chooser = pieces.narrator, self._chooser
+        self._felt.value = felt_html(view, cues, pieces)
+        chooser.map.show(view.edition, view.owners, pieces.names, cues)
+        if view.seat is None:
+            chooser.hand.show_backs(backs)
+        else:
+            chooser.hand.show(in_hand_order(view), pieces)
+        if active:
+            chooser.ask(view, pieces, suggested)
+        else:
+            chooser.rest()
+        latest = cues.events[latest_trick(cues.events) :]
+        self._mats.value = svg(mats_picture(view, narrator, turn=view.to_move, latest=latest, cues=cues))
+        self._battles.value = svg(battles_picture(view, pieces.lang))
+        ahead = [text(narrator.step(step)) for step in view.timeline[view.time + 1 :][:EVENTS_IN_TIP]]
+        what_comes = tip(pieces.say("table.ahead"), "".join(f"<br>{step}" for step in ahead)) if ahead else ""
+        self._timeline.value = svg(timeline_picture(view, narrator, cues)) + what_comes
+        self._story.show(cues.events, pieces)
+        time_to_look = BEATS_IN_PACE if any(cues.new("trick", "capture", "pay")) else 0
+        return (cues.length + time_to_look) * self._beat_seconds

@@ -1,4 +1,4 @@
-"""Rows of buttons that are reused from turn to turn, so that widgets do not pile up."""
+"""Buttons that are reused from turn to turn, so that widgets do not pile up."""
 
 from __future__ import annotations
 
@@ -13,42 +13,52 @@ from .kit import HIDDEN, Kit
 
 
 class Choice(NamedTuple):
+    """The `tip` is the label unless it is given, or None. `once` overrides its row's guard against double clicks."""
+
     label: str
-    action: Action | None
+    action: Action
     classes: str = ""
-    tip: str = ""
+    tip: str | None = ""
+    once: bool | None = None
 
 
-def _look(choice: Choice) -> tuple[object, ...]:
-    return choice.label, choice.classes, choice.tip, choice.action is None
+class ReusedButton:
+    def __init__(self, kit: Kit, once: bool, tabbable: bool = True, choice: Choice | None = None) -> None:
+        self._kit, self._once, self._choice = kit, once, choice
+        shared = {"layout": kit.layout, "style": kit.button_style, "tabbable": None if tabbable else False}
+        self.widget = w.Button(**shared, **_look(choice))
+        self.widget.on_click(self._click)
+
+    def _click(self, _: object) -> None:
+        with changes.lock:
+            if choice := self._choice:
+                self._kit.clicked(choice.action, self._once if choice.once is None else choice.once)
+
+    def show(self, choice: Choice | None) -> None:
+        """None hides it, and wipes its words."""
+        shown, self._choice = self._choice, choice
+        if (look := _look(choice)) != _look(shown):
+            with self.widget.hold_sync():
+                for trait, value in look.items():
+                    setattr(self.widget, trait, value)
+
+
+def _look(choice: Choice | None) -> dict[str, object]:
+    if choice is None:
+        return {"description": " ", "tooltip": "", "_dom_classes": (HIDDEN,)}  # "" would leave the old text
+    tip = "" if choice.tip is None else choice.tip or " ".join(choice.label.split())
+    return {"description": choice.label, "tooltip": tip, "_dom_classes": ("dy-button", *choice.classes.split())}
 
 
 class Buttons:
-    def __init__(self, kit: Kit, *classes: str, once: bool = True, own_layouts: bool = False) -> None:
-        self._kit, self._once, self._own_layouts = kit, once, own_layouts
-        self._choices: Sequence[Choice] = ()
-        self.box = kit.box([], *classes)
-
-    def _new_button(self, at: int) -> w.Button:
-        def click(_: object) -> None:
-            with changes.lock:
-                if at < len(self._choices) and (action := self._choices[at].action):
-                    kit.clicked(action, self._once)
-
-        kit = self._kit
-        layout = w.Layout() if self._own_layouts else kit.layout
-        button = w.Button(layout=layout, style=kit.button_style, _dom_classes=(HIDDEN,))
-        button.on_click(click)
-        return button
+    def __init__(self, kit: Kit, *classes: str, once: bool = True, tabbable: bool = True) -> None:
+        self._kit, self._once, self._tabbable = kit, once, tabbable
+        self._buttons: list[ReusedButton] = []
+        self.box = kit.box([], "dy-buttons", *classes)
 
     def show(self, choices: Sequence[Choice]) -> None:
-        shown, self._choices = self._choices, choices
-        self.box.children += tuple(self._new_button(at) for at in range(len(self.box.children), len(choices)))
-        for at, button in enumerate(self.box.children[: max(len(shown), len(choices))]):
-            choice = choices[at] if at < len(choices) else Choice("", None, HIDDEN)
-            if at < len(shown) and _look(shown[at]) == _look(choice):
-                continue
-            with button.hold_sync():
-                button.description = choice.label or " "  # an empty one would leave the old text
-                button.tooltip = choice.tip or " ".join(choice.label.split())
-                button._dom_classes = ("dy-button", *choice.classes.split(), *("dy-idle",) * (choice.action is None))
+        for at, button in enumerate(self._buttons):
+            button.show(choices[at] if at < len(choices) else None)
+        if more := choices[len(self._buttons) :]:
+            self._buttons += [ReusedButton(self._kit, self._once, self._tabbable, choice) for choice in more]
+            self.box.children = tuple(button.widget for button in self._buttons)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ import ipywidgets as w
 
 from ...draw.pieces import standing, text
 from ...engine.edition import Edition
+from ...engine.errors import MAX_NUMBER, error
 from ...engine.rules import NUMBERS, SWITCHES, Rules
 from ...files.workspace import BoxSource
 from ...session.background import Action
@@ -17,7 +19,8 @@ from ...text import say
 from ...text.rulebook import setting_standing
 from .kit import Kit
 
-_SLIDERS = {  # least, most, step
+LANGUAGE_NAMES = {"English": "en", "Русский": "ru"}
+_USUAL_RANGES = {  # least, most, step
     "start_coins": (0, 1000, 10),
     "hand_size": (1, 16, 1),
     "raise_price": (0, 300, 5),
@@ -27,8 +30,36 @@ _SLIDERS = {  # least, most, step
 }
 
 
-def slider_range(number: str) -> tuple[int, int, int]:
-    return _SLIDERS.get(number, (0, 100, 5))
+def usual_range(number: str) -> tuple[int, int, int]:
+    return _USUAL_RANGES.get(number, (0, 100, 5))
+
+
+def number_field(value: int = 0, step: int = 1) -> w.IntText:
+    """Read it with `typed_number`. Sliders and bounded fields would change a number that is out of range in silence."""
+    return w.IntText(value, step=step, continuous_update=False)
+
+
+def typed_number(field: w.IntText, label: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    if not low <= field.value <= high:
+        key = "field_too_low" if field.value < low else "field_too_high"
+        raise error(key, label=label, value=field.value, limit=low if field.value < low else high)
+    return int(field.value)
+
+
+def _inputs(widget: w.Widget) -> Iterator[Any]:
+    if isinstance(widget, w.Dropdown | w.Select | w.Text | w.IntText | w.Checkbox):
+        yield widget
+    for child in getattr(widget, "children", ()):
+        yield from _inputs(child)
+
+
+def copy_inputs(source: w.Widget, twin: w.Widget) -> None:
+    """Enters into one form what has been entered into the same form in another language."""
+    for filled, empty in zip(_inputs(source), _inputs(twin), strict=False):
+        if not hasattr(filled, "options"):
+            empty.value = filled.value
+        elif filled.index is not None and filled.index < len(empty.options):
+            empty.index = filled.index
 
 
 class RulesForm:
@@ -38,6 +69,7 @@ class RulesForm:
         def changed(name: str) -> None:
             self._touched.add(name)
             self._relabel()
+            self._check_numbers()
             on_change()
 
         self._kit, self._extras = kit, rules.extras
@@ -48,8 +80,7 @@ class RulesForm:
             options = [(say(f"setting.{name}={value}", kit.lang), value) for value in values]
             self._controls[name] = w.Dropdown(options=options)
         for name in NUMBERS:
-            least, most, step = slider_range(name)
-            self._controls[name] = w.IntSlider(min=least, max=most, step=step, continuous_update=False)
+            self._controls[name] = number_field(step=usual_range(name)[2])
         self._own = [kit.watch(w.Checkbox(True, indent=False), on_change, "dy-extra") for _ in rules.extras]
         self._labels = {name: kit.html("", "dy-label") for name in self._controls}
         cells = {
@@ -62,33 +93,40 @@ class RulesForm:
         self.widget = kit.box([kit.box(switches, "dy-fields"), kit.box(numbers, "dy-fields")], "dy-form")
         self.show(rules)
 
+    def _check_numbers(self) -> None:
+        for name, limits in NUMBERS.items():
+            typed_number(self._controls[name], say(f"setting.{name}", self._kit.lang), *limits)
+
     @property
     def rules(self) -> Rules:
+        self._check_numbers()
         extras = [extra for extra, box in zip(self._extras, self._own, strict=True) if box.value]
         return Rules(extras=extras, **{name: control.value for name, control in self._controls.items()})
 
     @property
     def edits(self) -> dict[str, Any]:
         """The settings that the user has set to something other than the base's."""
+        self._check_numbers()
+        return self._changed_values()
+
+    def _changed_values(self) -> dict[str, Any]:
         values = {name: self._controls[name].value for name in self._touched}
         return {name: value for name, value in values.items() if value != getattr(self.base, name)}
 
     def follow(self, base: Rules) -> None:
         """Takes a new base. The user's edits stay, except of the settings that have changed in it."""
         if base != self.base:
-            edits = {
-                name: value for name, value in self.edits.items() if getattr(base, name) == getattr(self.base, name)
-            }
-            self.base = base
-            self.show(base.replace(**edits))
+            changed, earlier, self.base = self._changed_values(), self.base, base
+            kept = {name: value for name, value in changed.items() if getattr(base, name) == getattr(earlier, name)}
+            self._fill({name: getattr(base, name) for name in self._controls} | kept)
 
     def show(self, rules: Rules) -> None:
+        self._fill({name: getattr(rules, name) for name in self._controls})
+
+    def _fill(self, values: Mapping[str, Any]) -> None:
         with self._kit.quietly():
-            for name, control in self._controls.items():
-                value = getattr(rules, name)
-                if name in NUMBERS:
-                    control.min, control.max = min(control.min, value), max(control.max, value)
-                control.value = value
+            for name, value in values.items():
+                self._controls[name].value = value
         self._relabel()
 
     def _relabel(self) -> None:

@@ -15,12 +15,14 @@ from weakref import WeakSet
 import ipywidgets as w
 
 from ...draw.pieces import text
-from ...engine.errors import DynastyError
+from ...engine.errors import DynastyError, Problem
 from ...files.workspace import Workspace, changes
+from ...files.workspace.preferences import Preferred
 from ...session.background import Action, Background, running_loop
-from ...text import explain, language, say
+from ...text import catalogue, explain, language, say
+from .script import Script
 
-QUIET_SECONDS = 0.3  # after a move: the second click of a double click would land on the next turn's button
+QUIET_SECONDS = 0.5  # the longest double click, whose second half would land on the next turn's button
 LOOK_SECONDS = 1.0  # between looks for files that another kernel or program has changed
 HIDDEN = "dy-hidden"
 logger = logging.getLogger("dynasty_nb")
@@ -29,7 +31,8 @@ _loops_looking: WeakSet[asyncio.AbstractEventLoop] = WeakSet()
 
 @cache
 def _stylesheet() -> str:
-    return f"<style>{(Path(__file__).parent / 'panels.css').read_text(encoding='utf-8')}</style>"
+    sheets = (Path(__file__).parent / name for name in ("panels.css", "board.css"))
+    return f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in sheets)}</style>"
 
 
 def reveal(widget: w.DOMWidget, visible: object) -> None:
@@ -52,6 +55,15 @@ def _close(widget: w.Widget) -> None:
         if part is not None:
             _close(part)
     widget.close()
+
+
+def _for_players(failure: DynastyError) -> DynastyError:
+    """Errors that a form can cause have a wording with no code in it, whose id ends in `_on_screen`."""
+    problems = [
+        Problem(f"{found.id}_on_screen", found.args) if f"{found.id}_on_screen" in catalogue("error") else found
+        for found in failure.problems
+    ]
+    return DynastyError(*problems, source=failure.source)
 
 
 def _keep_looking(loop: asyncio.AbstractEventLoop) -> None:
@@ -78,10 +90,29 @@ class Kit:
         self.layout, self.button_style, self._html_style = w.Layout(), w.ButtonStyle(), w.HTML.style.klass()
         self._alert = self.html("", "dy-alert", HIDDEN)
         self.body = self.box([], "dy-column")
-        self.frame = self.box([self.html(_stylesheet(), HIDDEN), self._alert, self.body], "dy", f"dy-{name}")
+        self.frame = self.box([self._alert, self.body], "dy-panel", f"dy-{name}")
+        self._lost: w.HTML | None = None
+
+    def stand_alone(self, when_lost: str) -> None:
+        """Gives the frame what a panel inside another has from that one: the look, the script, and its notice."""
+        if self._lost is None:
+            self._lost = self.html("", "dy-lost")
+            backstage = self.box([self.html(_stylesheet()), Script(layout=self.layout)], HIDDEN)
+            self.frame.children = (backstage, self._lost, *self.frame.children)
+            self.frame.add_class("dy")
+        self._lost.value = f'<div role="alert">{text(self.say(when_lost))}</div>'
+
+    def preferred(self) -> Preferred:
+        """If the record cannot be read, that is said, and nothing is preferred."""
+        try:
+            return self.workspace.preferences.read()
+        except DynastyError as failure:
+            self.warn(explain(failure, self.lang))
+            return Preferred()
 
     def say(self, key: str, **values: object) -> str:
-        return say(f"ui.{key}", self.lang, **values)
+        """The message `ui.<key>`, unless the key names its section."""
+        return say(key if "." in key else f"ui.{key}", self.lang, **values)
 
     def html(self, value: str = "", *classes: str) -> w.HTML:
         return w.HTML(value, layout=self.layout, style=self._html_style, _dom_classes=classes)
@@ -150,7 +181,7 @@ class Kit:
                 if not self.closed:
                     action()
             except DynastyError as failure:
-                self.warn(explain(failure, self.lang))
+                self.warn(explain(_for_players(failure), self.lang))
             except Exception as failure:
                 logger.error("A panel's callback failed", exc_info=failure)
                 self.warn(self.say("unexpected", reason=f"{type(failure).__name__}: {failure}"))

@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Self
 
 import ipywidgets as w
 
 from ...draw.pieces import DIFFERS, span, text
 from ...engine.errors import error
+from . import cells
 from .kit import HIDDEN, Kit, reveal
 
 
 class Panel:
     """Shows itself as a cell's last line."""
 
+    _WHEN_LOST = "lost_in_notebook"
+
     def __init__(self, lang: str | None, name: str) -> None:
         self._kit = Kit(lang, name)
+        cells.note_made(self._kit)
 
     @property
     def widget(self) -> w.Box:
         """The panel as an ipywidget, to put into a layout of your own."""
+        self._kit.stand_alone(self._WHEN_LOST)
         return self._kit.frame
+
+    def _go_on_from(self, earlier: Self) -> None:
+        """Takes over what the user has entered in the same panel in another language."""
 
     def _shown_again(self) -> None:
         """For what is too slow to do for each change of a file: its tab has been opened."""
@@ -32,6 +40,7 @@ class Panel:
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         if self._kit.closed:
             raise error("panel_closed")
+        cells.note_shown(self._kit)
         note = span(text(self._kit.say("still")), DIFFERS)
         still = f'<div class="tex2jax_ignore mathjax_ignore"><p>{note}</p>{self._picture()}</div>'
         return dict(self.widget._repr_mimebundle_()) | {"text/html": still, "text/plain": repr(self)}
@@ -54,7 +63,7 @@ class Slot:
 
     def put(self, panel: Panel) -> None:
         self.clear()
-        self.panel, self.box.children = panel, (panel.widget,)
+        self.panel, self.box.children = panel, (panel._kit.frame,)
         panel._kit.hush()  # it appears under the pointer, perhaps between the two halves of a double click
 
     def shown_again(self) -> None:
@@ -72,16 +81,19 @@ class Detour(Slot):
 
     def __init__(self, kit: Kit, home: w.Widget) -> None:
         super().__init__(kit)
-        self._home = home
-        self._away = kit.box([kit.row(kit.button("back", self.clear, once=True)), self.box], "dy-column", HIDDEN)
+        self._kit, self._home = kit, home
+        self._way_back = kit.row(kit.button("back", self.clear, once=True))
+        self._away = kit.box([self._way_back, self.box], "dy-column", HIDDEN)
         self.widget = kit.box([home, self._away], "dy-column")
 
-    def put(self, panel: Panel) -> None:
+    def put(self, panel: Panel, has_way_back: bool = False) -> None:
         super().put(panel)
+        reveal(self._way_back, not has_way_back)
         reveal(self._home, False)
         reveal(self._away, True)
 
     def clear(self) -> None:
         super().clear()
+        self._kit.hush()
         reveal(self._home, True)
         reveal(self._away, False)

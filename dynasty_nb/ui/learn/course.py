@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Self
 
 from ...draw.pieces import text
 from ...draw.summaries import game_html
@@ -30,7 +31,9 @@ class LessonPanel(Panel):
         self._feedback, self._unsaved = kit.html("", "dy-feedback"), kit.html("", "dy-warning")
         self._lessons, self._next = Buttons(kit, "dy-row", "dy-lessons", once=False), Buttons(kit, "dy-row")
         self._answers = Buttons(kit, "dy-row")
-        self._board = Board(kit, self._play, [self._feedback, self._next.box], [self._answers.box], sums=False)
+        self._board = Board(kit, self._play, sums=False)
+        self._board.asking.children = [self._answers.box, self._feedback]
+        self._board.tools.children = [self._next.box]
         toolbar = kit.box([self._heading, self._lessons.box], "dy-toolbar")
         kit.body.children = [toolbar, self._unsaved, self._intro, self._board.widget]
         self._keep_progress()
@@ -42,6 +45,9 @@ class LessonPanel(Panel):
         )
         self._open(ids.index(first))
         kit.follow(self._catch_up, kit.workspace.progress)
+
+    def _go_on_from(self, earlier: Self) -> None:
+        self._open(earlier._at)
 
     def _catch_up(self) -> None:
         self._keep_progress()

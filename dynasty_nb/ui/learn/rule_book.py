@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Self
 
 import ipywidgets as w
 
@@ -35,6 +36,9 @@ class RuleBookPanel(Panel):
         self._detour = Detour(kit, kit.box([self._query, self._nothing, self._list, notes], "dy-column"))
         kit.body.children = [self._agreed.widget, self._detour.widget]
         kit.follow(self._catch_up, *self._agreed.sources, *kit.workspace.files_behind(edition))
+
+    def _go_on_from(self, earlier: Self) -> None:
+        self._query.value = earlier._query.value
 
     def _catch_up(self) -> None:
         rules = Rules()  # for an agreement that does not open, which is said above them

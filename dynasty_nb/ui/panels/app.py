@@ -4,26 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import Self
 
 import ipywidgets as w
 
 from ...draw.summaries import edition_html
 from ...engine.edition import Edition
 from ...engine.rules import SWITCHES, Rules
+from ...files.workspace.autosaves import Saved
 from ...session.session import Session
 from ...text import say
 from ..kit.buttons import Buttons, Choice
+from ..kit.forms import LANGUAGE_NAMES
 from ..kit.kit import reveal
 from ..kit.panel import Panel, Slot
 from ..learn.course import LessonPanel
 from ..learn.rule_book import RuleBookPanel
 from ..table.lobby import Lobby
-from ..table.panel import TablePanel
 from ..table.replay import ReplayPanel
 from .agreement import AgreementPanel
 from .dispute import DisputePanel
 from .editor import DEFAULT_BOX, EditorPanel
-from .lab import DEFAULT_GAMES, LabPanel
+from .front_page import FrontPage
 from .referee import RefereePanel
 
 
@@ -36,6 +38,9 @@ class _Disputes(Panel):
         kit.body.children = [kit.row(self._chosen, kit.button("next", self._next)), self._slot.box]
         self._open()
 
+    def _go_on_from(self, earlier: Self) -> None:
+        self._chosen.index = earlier._chosen.index
+
     def _next(self) -> None:
         self._chosen.index = (self._chosen.index + 1) % len(SWITCHES)
 
@@ -43,34 +48,50 @@ class _Disputes(Panel):
         self._slot.put(DisputePanel(self._chosen.value, None, self._kit.lang))
 
 
+def _lab(lang: str) -> Panel:
+    from .lab import DEFAULT_GAMES, LabPanel  # only now, as it brings pandas and matplotlib
+
+    return LabPanel(None, Edition.default(), DEFAULT_GAMES, lang)
+
+
 class AppPanel(Panel):
-    """Every panel under one row of tabs."""
+    """Every panel under one row of tabs. A tab keeps what was entered in it, also through a change of language."""
+
+    _WHEN_LOST = "lost_in_app"
 
     def __init__(self, lang: str | None) -> None:
         super().__init__(lang, "app")
         kit = self._kit
-        lang = kit.lang
-        self._makers: dict[str, Callable[[], Panel]] = {
-            "learn": lambda: LessonPanel(None, lang, self._first_game),
-            "play": lambda: Lobby(lang),
-            "rules": lambda: RuleBookPanel(None, None, lang),
-            "disputes": lambda: _Disputes(lang),
-            "agreement": lambda: AgreementPanel(None, lang),
-            "referee": lambda: RefereePanel([""] * 3, None, Edition.default(), lang),
-            "editor": lambda: EditorPanel(DEFAULT_BOX, None, lang),
-            "lab": lambda: LabPanel(None, Edition.default(), DEFAULT_GAMES, lang),
-            "replay": lambda: ReplayPanel(None, (), lang),
+        if lang is None:
+            kit.lang = kit.preferred().language or kit.lang
+        self._makers: dict[str, Callable[[str], Panel]] = {
+            "home": lambda lang: FrontPage(lang, self._open, self._resume),
+            "learn": lambda lang: LessonPanel(None, lang, self._first_game),
+            "play": lambda lang: Lobby(lang, partial(setattr, self._languages, "value")),
+            "rules": lambda lang: RuleBookPanel(None, None, lang),
+            "disputes": _Disputes,
+            "agreement": lambda lang: AgreementPanel(None, lang),
+            "referee": lambda lang: RefereePanel([""] * 3, None, Edition.default(), lang),
+            "editor": lambda lang: EditorPanel(DEFAULT_BOX, None, lang),
+            "lab": _lab,
+            "replay": lambda lang: ReplayPanel(None, (), lang),
         }
         self._pages = {name: Slot(kit) for name in self._makers}
         self._tabs = Buttons(kit, "dy-row", "dy-tabs", once=False)
-        kit.body.children = [self._tabs.box, *(slot.box for slot in self._pages.values())]
-        # Reloading the page starts a new kernel, so whoever was playing is taken to where they can resume.
-        self._open("play" if any(saved.unfinished for saved in kit.workspace.autosaves.recent()[:1]) else "learn")
+        self._languages = kit.watch(
+            w.Dropdown(options=LANGUAGE_NAMES, value=kit.lang), self._translate, "dy-app-language"
+        )
+        top = kit.box([self._tabs.box, self._languages], "dy-top")
+        kit.body.children = [top, *(slot.box for slot in self._pages.values())]
+        self._open("home")
 
     def _open(self, name: str) -> None:
-        slot = self._pages[name]
-        if slot.panel is None:
-            slot.put(self._makers[name]())
+        slot, lang, self._current = self._pages[name], self._kit.lang, name
+        if slot.panel is None or slot.panel._kit.lang != lang:
+            panel = self._makers[name](lang)
+            if slot.panel is not None:
+                panel._kit.guarded(partial(panel._go_on_from, slot.panel))
+            slot.put(panel)
         else:
             slot.shown_again()
         for other, page in self._pages.items():
@@ -83,10 +104,24 @@ class AppPanel(Panel):
             ]
         )
 
-    def _first_game(self) -> None:
-        page, session = self._pages["play"], Session.new(3, Rules(), Edition.short(), None, self._kit.lang)
-        page.put(TablePanel(session, self._kit.lang, suggest=True, on_new_game=lambda: page.put(Lobby(self._kit.lang))))
+    def _translate(self) -> None:
+        """The other tabs follow when they are opened."""
+        self._kit.lang = self._languages.value
+        self._kit.stand_alone(self._WHEN_LOST)
+        self._open(self._current)
+        self._kit.workspace.preferences.change(language=self._kit.lang)
+
+    def _lobby(self) -> Lobby:
         self._open("play")
+        lobby = self._pages["play"].panel
+        assert isinstance(lobby, Lobby)
+        return lobby
+
+    def _first_game(self) -> None:
+        self._lobby()._start(Session.new(3, Rules(), Edition.short(), None, self._kit.lang), suggest=True)
+
+    def _resume(self, saved: Saved) -> None:
+        self._lobby()._resume(saved)
 
     def _picture(self) -> str:
         return edition_html(Edition.default(), self._kit.lang)

@@ -80,7 +80,8 @@ class DisputePanel(Panel):
     def _show(self, refusals: dict[int, tuple[str, str]]) -> None:
         for at, (column, game) in enumerate(zip(self._columns, self._games, strict=True)):
             pieces, is_open = Pieces.of(game, self._kit.lang), self._is_open(game)
-            column.map.show(game.edition, game.owners, marked=contested_cities(self._games))
+            column.map.show(game.edition, game.owners, pieces.names)
+            column.map.mark(ringed=contested_cities(self._games))
             column.outcome.value = dispute_text.outcome(game, self._games, self._kit.lang)
             turn = self._kit.say(f"turn_{game.phase}", who=pieces.names[game.to_move or 0]) if is_open else ""
             refused = f'<div class="dy-wrong">{pieces.with_rule(*refusals[at])}</div>' if at in refusals else ""

@@ -5,10 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import combinations
 
+from ...draw.mats import mats_picture
 from ...draw.pieces import DIFFERS, Pieces, beside, faint, rule_text, span, text
+from ...draw.scenes import stacked
 from ...draw.summaries import map_html
+from ...draw.svg import image
+from ...draw.tracks import battles_picture
 from ...engine.game import Game
-from ...lab.studies import dispute_ranking
+from ...lab.verdicts import shipped_findings, verdicts_on
 from ...teach.disputes import Dispute, contested_cities
 from ...teach.stage import story
 from ...text import fill, say
@@ -35,16 +39,18 @@ def wordings(dispute: Dispute, lang: str) -> list[str]:
 
 
 def outcome(game: Game, games: Sequence[Game], lang: str) -> str:
-    """Purses and log, with what is not the same under every reading lit."""
+    """Mats and log, with what is not the same under every reading lit."""
     pieces = Pieces.of(game, lang)
     logs = [[line.text for line in pieces.narrator.lines(story(each))] for each in games]
     lines = [span(text(line), "" if all(line in log for log in logs) else DIFFERS) for line in logs[games.index(game)]]
-    battles = pieces.battles(game) if any(a.battles != b.battles for a, b in combinations(games, 2)) else ""
-    return f'{pieces.purses(game, games)}{battles}<div style="font-size:12px;margin-top:4px">{"<br>".join(lines)}</div>'
+    pictures = [mats_picture(game, pieces.narrator, others=games)]
+    if any(a.battles != b.battles for a, b in combinations(games, 2)):
+        pictures.append(battles_picture(game, lang))
+    return f'{image(stacked(pictures))}<div style="font-size:13px;margin-top:4px">{"<br>".join(lines)}</div>'
 
 
 def verdicts(dispute: Dispute, lang: str) -> str:
-    found = dispute_ranking().about(dispute.id, lang)
+    found = verdicts_on(dispute.id, shipped_findings(), lang)
     return f"<div><b>{text(say('ui.does_it_matter', lang))}</b></div>{found._repr_html_()}"
 
 
@@ -53,7 +59,7 @@ def whole(dispute: Dispute, lang: str) -> str:
     width, marked = 370 if len(games) == 2 else 260, contested_cities(games)
     columns = [
         f'<div style="width:{width}px;max-width:100%"><div style="min-height:70px;font-size:12px">{wording}</div>'
-        f"{map_html(game, lang, min(width, 300), marked)}{outcome(game, games, lang)}</div>"
+        f"{map_html(game, lang, width, marked)}{outcome(game, games, lang)}</div>"
         for wording, game in zip(wordings(dispute, lang), games, strict=True)
     ]
     return f'{background(dispute, lang)}<div style="margin-top:8px">{beside(*columns)}</div>{verdicts(dispute, lang)}'

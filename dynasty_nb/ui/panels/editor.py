@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import ipywidgets as w
 
@@ -38,7 +38,7 @@ class EditorPanel(Panel):
         self._files = EditorFiles(kit, path, edition, self._show)
         self._playable, self._draft, self._sheet = self._files.first_edition, self._files.draft, SHEETS[0]
         self._route_start: str | None = None
-        self._map, self._help = MapView(kit, self._city_clicked, once=False), kit.html()
+        self._map, self._help = MapView(kit, self._city_clicked), kit.html()
         self._tabs, self._actions = Buttons(kit, "dy-row", once=False), Buttons(kit, "dy-row")
         self._verdict = kit.html("", "dy-verdict")
         self._rows = kit.watch(w.Select(rows=7), self._show, "dy-rows")
@@ -66,6 +66,10 @@ class EditorPanel(Panel):
     def edition(self) -> Edition:
         """The box as entered. Raises an error that lists its problems, if it has any."""
         return self._draft.edition(self._kit.lang)
+
+    def _go_on_from(self, earlier: Self) -> None:
+        self._files.take_over(earlier._files)
+        self._open_sheet(earlier._sheet, earlier._rows.value or 0)
 
     def _word(self, key: str, **values: object) -> str:
         return say(f"editor.{key}", self._kit.lang, **values)
@@ -150,7 +154,8 @@ class EditorPanel(Panel):
             )
         picked = [self._route_start] if self._route_start else [row.get(key) for key in ("id", "from", "to")]
         marked = [city for city in picked if city and city in self._playable.cities and sheet in ("cities", "routes")]
-        self._map.show(self._playable, {}, marked=marked)
+        self._map.show(self._playable, {})
+        self._map.mark(ringed=marked)
 
     def _play(self) -> None:
         edition, rules, lang = self.edition, self._kit.workspace.agreement().rules(), self._kit.lang

@@ -77,6 +77,14 @@ class EditorFiles:
         self._show_offers()
         self._kit.follow(self._catch_up, file)
 
+    def take_over(self, earlier: EditorFiles) -> None:
+        """Goes on with the box and the unsaved changes of an editor that is about to close."""
+        self.name.value, self._unchanged = earlier.name.value, earlier._unchanged
+        self.draft.sheets, self.draft.history = earlier.draft.sheets, earlier.draft.history
+        self._hold(earlier._file)
+        self.edited()
+        earlier._drafts.drop_own()
+
     def _show_offers(self) -> None:
         if file := self._asking_about:
             self.note.value = text(self._word("was_changed" if file.was_opened else "exists", file=file.path.name))

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from ...draw.pieces import Pieces, beside, faint, rule_text, text
-from ...draw.summaries import cards_html, edition_html, map_html
+from ...draw.scenes import board_picture, side_picture
+from ...draw.summaries import edition_html
+from ...draw.svg import image
+from ...draw.tracks import next_event
 from ...engine.edition import Edition
 from ...engine.rules import Rules
 from ...teach.disputes import disputes
@@ -42,14 +45,9 @@ def _rules(lang: str) -> str:
 def _example(step: Step, lang: str) -> str:
     before, after = step.start(lang), step.solved_game(lang)
     pieces = Pieces.of(before, lang)
-    side = [pieces.timeline(before), pieces.purses(before)]
-    if before.question and before.question.kind == "battle":
-        side.append(pieces.battles(before))
-    side += cards_html(before.view(LEARNER), pieces)
-    position = beside(
-        map_html(before, lang, 360),
-        f'<div style="width:360px;max-width:100%">{"".join(f"<div>{part}</div>" for part in side)}</div>',
-    )
+    view, is_battle = before.view(LEARNER), before.question is not None and before.question.kind == "battle"
+    board, side = board_picture(view, pieces.narrator), side_picture(view, pieces.narrator, battles=is_battle)
+    position = beside(image(board, 440), f"{image(side, 340)}<br>{faint(next_event(view, pieces.narrator))}")
     played = " ".join(line.text for line in pieces.narrator.lines(story(after)[len(story(before)) :]))
     return (
         f'<div class="example"><p>{text(step.words(step.text, lang))}</p>{position}'

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import ipywidgets as w
 
@@ -20,7 +20,7 @@ from ...session.background import Job, unsliced
 from ...session.session import Session
 from ...text import say
 from ..kit.agreed import AgreedRules
-from ..kit.forms import BoxChooser, RulesForm, slider_range
+from ..kit.forms import BoxChooser, RulesForm, copy_inputs, number_field, typed_number, usual_range
 from ..kit.kit import HIDDEN, classed, reveal
 from ..kit.panel import Detour, Panel
 from ..table.panel import TablePanel
@@ -30,7 +30,7 @@ SWEEP_POINTS = 6
 
 
 class LabPanel(Panel):
-    """`compare` and `sweep` with dropdowns and sliders."""
+    """`compare` and `sweep` as a form."""
 
     def __init__(self, rules: Rules | PathLike | None, edition: BoxSource, games: int, lang: str | None) -> None:
         super().__init__(lang, "lab")
@@ -40,12 +40,12 @@ class LabPanel(Panel):
         self._agreed, self._boxes = AgreedRules(kit, rules), BoxChooser(kit, edition)
         self._form = RulesForm(kit, rules if isinstance(rules, Rules) else Rules())
         self._players = w.Dropdown(options=range(MIN_PLAYERS, MAX_PLAYERS + 1), value=3)
-        self._games = classed(w.IntSlider(games, min=min(games, 50), max=max(games, 3000), step=50), "dy-games")
+        self._games = classed(number_field(games, step=50), "dy-games")
         numbers = w.Dropdown(
             options=[(say(f"setting.{name}", kit.lang), name) for name in NUMBERS], value="raise_price"
         )
         self._number = kit.watch(numbers, self._fit_range, "dy-number")
-        self._range = w.IntRangeSlider()
+        self._least, self._most = (classed(number_field(), f"dy-sweep-{end}") for end in ("from", "to"))
         self._measure = w.Dropdown(options=[(label(name, kit.lang), name) for name in MEASURES])
         self._progress = classed(w.IntProgress(), HIDDEN)
         self._stop = kit.button("stop", lambda: setattr(self, "_stopping", True), HIDDEN)
@@ -63,7 +63,7 @@ class LabPanel(Panel):
             kit.label("sweep_number"),
             self._number,
             kit.label("sweep_range"),
-            self._range,
+            kit.row(self._least, self._most),
             kit.label("sweep_measure"),
             self._measure,
         ]
@@ -81,14 +81,16 @@ class LabPanel(Panel):
         self._fit_range()
         kit.follow(self._catch_up, *self._agreed.sources, *self._boxes.sources)
 
+    def _go_on_from(self, earlier: Self) -> None:
+        copy_inputs(earlier._kit.body, self._kit.body)
+
     def _catch_up(self) -> None:
         self._boxes.look_for_files()
         self._form.follow(self._agreed.read())
 
     def _fit_range(self) -> None:
-        least, most, step = slider_range(self._number.value)
-        with self._range.hold_trait_notifications():
-            self._range.min, self._range.max, self._range.step, self._range.value = least, most, step, (least, most)
+        self._least.value, self._most.value, step = usual_range(self._number.value)
+        self._least.step = self._most.step = step
 
     def _options(self) -> dict[str, Any]:
         def progress(done: int, games: int) -> None:
@@ -97,7 +99,8 @@ class LabPanel(Panel):
                 raise KeyboardInterrupt  # the lab keeps the finished games
 
         bots = ["steady"] * self._players.value
-        return {"games": self._games.value, "bots": bots, "edition": self._boxes.edition, "progress": progress}
+        games = typed_number(self._games, self._kit.say("games"), 1)
+        return {"games": games, "bots": bots, "edition": self._boxes.edition, "progress": progress}
 
     def _compare(self) -> None:
         rules, options = self._form.rules, self._options()
@@ -107,7 +110,8 @@ class LabPanel(Panel):
             self._run(lambda: compare(Rules(), rules, **options))
 
     def _sweep(self) -> None:
-        (least, most), number, measure = self._range.value, self._number.value, self._measure.value
+        number, measure, name = self._number.value, self._measure.value, self._kit.say("sweep_range")
+        least, most = (typed_number(end, name, *NUMBERS[number]) for end in (self._least, self._most))
         values = sorted({least + round((most - least) * at / (SWEEP_POINTS - 1)) for at in range(SWEEP_POINTS)})
         rules, options = self._form.rules, self._options()
         self._run(lambda: sweep(number, values, measure, rules=rules, **options))

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import ipywidgets as w
 
+from ...draw.mats import mats_picture
 from ...draw.pieces import Pieces, faint, text
 from ...draw.style import PLAYERS
 from ...draw.summaries import game_html
+from ...draw.svg import svg
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS, Game
 from ...engine.moves import raised
 from ...engine.position import Position
-from ...engine.rules import PathLike, Rules
+from ...engine.rules import SETTINGS, PathLike, Rules
 from ...files.workspace import BoxSource
 from ...session.background import Action
 from ...session.seats import numbered
@@ -23,11 +25,16 @@ from ...text.rulebook import setting_text
 from ..board.map_view import MapView
 from ..kit.agreed import AgreedRules
 from ..kit.buttons import Buttons, Choice
-from ..kit.forms import BoxChooser
+from ..kit.forms import BoxChooser, copy_inputs, number_field, typed_number
 from ..kit.kit import Kit, reveal
 from ..kit.panel import Panel
 
 QUESTIONS = ("trick", "action", "odds")
+
+
+def _changes(rules: Rules, lang: str) -> list[str]:
+    settings = [setting_text(name, value, lang) for name, value in rules.changes().items() if name in SETTINGS]
+    return settings + [extra.name(lang) for extra in rules.extras]
 
 
 class _Player:
@@ -36,7 +43,7 @@ class _Player:
             return kit.watch(widget, on_change, f"dy-{kind}-{seat}")
 
         self.name = control(w.Text(name, continuous_update=False), "name")
-        self.coins = control(w.BoundedIntText(300, min=0, max=1_000_000, step=10), "coins")
+        self.coins = control(number_field(300, step=10), "coins")
         self.tax, self.card, self.points = (control(w.Dropdown(), kind) for kind in ("tax", "played", "points"))
         self.row = kit.box([kit.html(PLAYERS[seat].glyph), self.name, self.coins, self.tax], "dy-player")
         self.label = kit.html("", "dy-label")
@@ -61,14 +68,14 @@ class RefereePanel(Panel):
         ]
         counts = w.Dropdown(options=range(MIN_PLAYERS, MAX_PLAYERS + 1), value=len(names))
         self._count = kit.watch(counts, self._update, "dy-count")
-        self._boxes, self._map = BoxChooser(kit, edition, self._update), MapView(kit, self._paint, once=False)
+        self._boxes, self._map = BoxChooser(kit, edition, self._update), MapView(kit, self._paint)
         self._yarlyk, self._time, self._who, self._action = (
             kit.watch(w.Dropdown(), self._update, f"dy-{name}") for name in ("holder", "time", "who", "action")
         )
         self._brushes, self._battles, self._questions = (Buttons(kit, "dy-row", once=False) for _ in range(3))
-        self._who_label, self._purses, self._answer = (
+        self._who_label, self._mats, self._answer = (
             kit.html("", "dy-label"),
-            kit.html(),
+            kit.html("", "dy-mats"),
             kit.html("", "dy-ruling"),
         )
         fields = [
@@ -76,7 +83,7 @@ class RefereePanel(Panel):
             *(kit.label("yarlyk"), self._yarlyk, kit.label("now"), self._time),
         ]
         header = kit.box([kit.html("&nbsp;"), *map(kit.label, ("name", "coins", "tax"))], "dy-player")
-        position = [kit.box(fields, "dy-fields"), header, *(player.row for player in self._players), self._purses]
+        position = [kit.box(fields, "dy-fields"), header, *(player.row for player in self._players), self._mats]
         asking = [self._questions.box, kit.row(self._who_label, self._who, self._action)]
         blocks = (
             [kit.html(faint(kit.say("referee_how"))), self._brushes.box, self._map.widget],
@@ -90,12 +97,20 @@ class RefereePanel(Panel):
         ]
         kit.follow(self._catch_up, *self._agreed.sources, *self._boxes.sources)
 
+    def _go_on_from(self, earlier: Self) -> None:
+        self._owners, self._won, self._brush = earlier._owners, earlier._won, earlier._brush
+        self._question, self._count.value = earlier._question, earlier._count.value
+        copy_inputs(earlier._kit.body, self._kit.body)
+        self._update()
+
     def _catch_up(self) -> None:
         self._boxes.look_for_files()
         self._update()
 
     def _paint(self, city: str) -> None:
         if self._owners.pop(city, None) != self._brush:
+            if self._agreed.read().city_tokens == "one":
+                self._owners = {other: seat for other, seat in self._owners.items() if seat != self._brush}
             self._owners[city] = self._brush
         self._update()
 
@@ -149,22 +164,24 @@ class RefereePanel(Panel):
         self._fill_lists(pieces)
         self._show_buttons(pieces)
         owners = {city: seat for city, seat in self._owners.items() if seat < len(players) and city in edition.cities}
-        self._map.show(edition, owners)
+        if rules.city_tokens == "one":  # a player's token stands where it was put last
+            owners = {city: seat for seat, city in {seat: city for city, seat in owners.items()}.items()}
+        self._map.show(edition, owners, pieces.names)
         position = Position(
             owners=owners,
-            coins=[player.coins.value for player in players],
+            coins=[typed_number(player.coins, self._kit.say("coins")) for player in players],
             tax=[player.tax.value for player in players],
             yarlyk=None if self._yarlyk.value < 0 else self._yarlyk.value,
             time=self._time.value,
             battles=[id for id in edition.battles if id not in self._won],
         )
         referee = Referee(names, rules, edition, position, self._kit.lang)
-        self._purses.value = pieces.purses(referee.game(rules), turn=False)
+        self._mats.value = svg(mats_picture(referee.game(rules), pieces.narrator))
         ruling, agreed = self._ask(referee, players), self._agreed.is_agreed
         source = (
             self._kit.say("rules_from", file=self._agreed.agreement.path.name)
             if agreed
-            else repr(rules)
+            else ". ".join(_changes(rules, self._kit.lang))
             if rules.changes()
             else self._kit.say("default_rules")
         )

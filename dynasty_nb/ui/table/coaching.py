@@ -1,36 +1,60 @@
-"""Hints, the standings and the review of a game, as HTML."""
+"""Hints, and the review of a finished game."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
-from ...bots.coach import Hint, Mistake
-from ...draw.pieces import Pieces, faint, table, text
+from ...bots.coach import Advice, Mistake
+from ...draw.pieces import Pieces, text
 from ...engine.view import View
-from ...teach.previews import hint_reason, kind_asked
+from ...session.background import Job
+from ...session.session import Session
+from ...teach.advice import ranking, reason
+from ...teach.previews import kind_asked
+from ..kit.buttons import Buttons, Choice
+from ..kit.kit import Kit
 
 
-def _signed(coins: float) -> str:
-    return f"{round(coins):+}".replace("-", "−")
-
-
-def hints_html(view: View, found: Sequence[Hint], pieces: Pieces) -> str:
+def hints_html(view: View, found: Sequence[Advice], pieces: Pieces) -> str:
     narrator, kind = pieces.narrator, kind_asked(view)
-    lines = [
-        f"<b>{text(narrator.move(hint.move, kind))} ({_signed(hint.gain)})</b> "
-        f"{text(hint_reason(view, hint, narrator))}"
-        for hint in found
-    ]
-    return "<br>".join([*lines, faint(pieces.say("hint_legend"))])
+    return "".join(
+        f"<div>{text(ranking(each, found[0], narrator))} <b>{text(narrator.move(each.hint.move, kind))}</b>. "
+        f"{text(reason(view, each.hint, narrator))}</div>"
+        for each in found
+    )
 
 
-def standings_html(view: View, pieces: Pieces) -> str:
-    places = {seat: 1 + sum(score > view.scores[seat] for score in view.scores) for seat in view.seats}
-    ranked = sorted(view.seats, key=places.__getitem__)
-    return table([str(places[seat]), pieces.player(seat, 30), f"<b>{view.scores[seat]}</b>"] for seat in ranked)
+class Review:
+    """A button that lists the costliest decisions. `on_decision` gets the moves before the one clicked."""
 
+    def __init__(self, kit: Kit, on_decision: Callable[[int], object], legend: str) -> None:
+        self._kit, self._on_decision, self._legend = kit, on_decision, legend
+        self._job: Job[list[tuple[Mistake, int]]] | None = None
+        self._note, self._buttons = kit.html("", "dy-reviewed"), Buttons(kit, "dy-column")
+        self.widget = kit.box([self._note, self._buttons.box], "dy-column")
 
-def mistake_text(mistake: Mistake, seat: int, pieces: Pieces) -> str:
-    played, better = pieces.narrator.move(mistake.played), pieces.narrator.move(mistake.better)
-    figures = {"loss": round(mistake.loss), "margin": round(mistake.margin)}
-    return pieces.say("mistake", trick=mistake.trick, who=pieces.names[seat], played=played, better=better, **figures)
+    def offer(self, session: Session) -> None:
+        """There is nothing to offer while the game goes on, or if only bots played."""
+        if self._job:
+            self._job.cancel()
+        self._note.value = ""
+        start = Choice(self._kit.say("review"), partial(self._start, session), "dy-review dy-primary")
+        self._buttons.show([start] if session.game.over and session.people else [])
+
+    def _start(self, session: Session) -> None:
+        self._buttons.show([])
+        self._note.value = text(self._kit.say("working"))
+        self._job = Job(session.think_of_mistakes(), partial(self._show, Pieces.of(session.game, self._kit.lang)), bool)
+        self._kit.background.start(self._job)
+
+    def _show(self, pieces: Pieces, found: Sequence[tuple[Mistake, int]]) -> None:
+        choices = []
+        for mistake, seat in found:
+            moves = {"played": pieces.narrator.move(mistake.played), "better": pieces.narrator.move(mistake.better)}
+            label = pieces.say(
+                "mistake", trick=mistake.trick, who=pieces.names[seat], loss=round(mistake.loss), **moves
+            )
+            choices.append(Choice(label, partial(self._on_decision, mistake.number), "dy-mistake dy-wide"))
+        self._note.value = text(self._kit.say(self._legend if found else "no_mistakes"))
+        self._buttons.show(choices)

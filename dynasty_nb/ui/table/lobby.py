@@ -1,10 +1,10 @@
-"""The set-up form: players, box, language and rules, and the unfinished games to resume."""
+"""The set-up form: players, box, language and rules, and the saved games."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import ipywidgets as w
 
@@ -12,8 +12,8 @@ from ... import bots
 from ...draw.pieces import text
 from ...draw.summaries import edition_html
 from ...engine.edition import Edition
-from ...engine.errors import DynastyError
-from ...engine.game import Game
+from ...engine.errors import error
+from ...engine.game import MIN_PLAYERS, Game
 from ...engine.rules import Rules
 from ...files.saves import read_game
 from ...files.workspace import BoxSource
@@ -21,13 +21,11 @@ from ...files.workspace.autosaves import Saved
 from ...session.seats import numbered
 from ...session.session import Session
 from ..kit.agreed import AgreedRules
-from ..kit.buttons import Buttons, Choice
-from ..kit.forms import BoxChooser, RulesForm
+from ..kit.forms import LANGUAGE_NAMES, BoxChooser, RulesForm
 from ..kit.kit import HIDDEN, reveal
 from ..kit.panel import Panel, Slot
 from .panel import TablePanel
-
-MOST_OFFERED = 4
+from .saved_games import SavedGames
 
 
 class Answers(NamedTuple):
@@ -41,7 +39,12 @@ class Answers(NamedTuple):
 
 class SetupForm(Panel):
     def __init__(
-        self, answers: Answers, lang: str, on_start: Callable[[Session], object], on_language: Callable[[str], object]
+        self,
+        answers: Answers,
+        lang: str,
+        on_start: Callable[[Session], object],
+        on_resume: Callable[[Saved], object],
+        on_language: Callable[[str], object],
     ) -> None:
         super().__init__(lang, "setup")
         kit = self._kit
@@ -58,8 +61,8 @@ class SetupForm(Panel):
         self._rules = RulesForm(kit, answers.agreed, self._name_source)
         self._rules.show(answers.rules)
         self._rules.widget.add_class(HIDDEN)
-        self._source, self._offers = kit.html(text(kit.say("default_rules"))), Buttons(kit, "dy-column")
-        languages = w.Dropdown(options={"English": "en", "Русский": "ru"}, value=lang)
+        self._source, self._saved = kit.html(text(kit.say("default_rules"))), SavedGames(kit, on_resume)
+        languages = w.Dropdown(options=LANGUAGE_NAMES, value=lang)
         kit.watch(languages, lambda: on_language(languages.value), "dy-language")
         seats = [kit.box(pair, "dy-column", "dy-seat") for pair in self._seats]
         change_rules = kit.button("change_rules", lambda: reveal(self._rules.widget, True))
@@ -71,7 +74,7 @@ class SetupForm(Panel):
         ]
         kit.body.children = [
             self._agreed.widget,
-            self._offers.box,
+            self._saved.widget,
             kit.box(fields, "dy-fields", "dy-lobby-fields"),
             self._rules.widget,
             kit.row(kit.button("start", self._start, "dy-primary", once=True)),
@@ -81,12 +84,7 @@ class SetupForm(Panel):
         kit.follow(self._catch_up, kit.workspace.autosaves, *self._boxes.sources, *self._agreed.sources)
 
     def _catch_up(self) -> None:
-        kit, offers = self._kit, []
-        for saved in kit.workspace.autosaves.recent():
-            if saved.unfinished or isinstance(saved.save, DynastyError):
-                label = kit.say("resume", game=saved.describe(kit.lang))
-                offers.append(Choice(label, partial(self._resume, saved), "dy-resume dy-wide"))
-        self._offers.show(offers[:MOST_OFFERED])
+        self._saved.catch_up()
         self._boxes.look_for_files()
         self._follow_agreement()
 
@@ -120,20 +118,23 @@ class SetupForm(Panel):
             self._follow_agreement()
         say = self._kit.say
         taken = [(kind, name.strip()) for kind, name in self.answers.seats if kind != "empty"]
+        if len(taken) < MIN_PLAYERS:
+            raise error("too_few_seated")
         nameless = "learner" if sum(kind == "person" for kind, _ in taken) == 1 else "nameless"
         names = [(name or say(nameless)) if kind == "person" else say(f"bot_{kind}") for kind, name in taken]
         game = Game(numbered(names), self._rules.rules, self._boxes.edition)
         self._on_start(Session(game, [None if kind == "person" else kind for kind, _ in taken]))
 
-    def _resume(self, saved: Saved) -> None:
-        self._on_start(Session.restored(*read_game(saved.path), resumed=saved.path))
-
 
 class Lobby(Panel):
     """The set-up form and the table, in turn."""
 
-    def __init__(self, lang: str | None, **table_options: Any) -> None:
+    def __init__(
+        self, lang: str | None, on_language: Callable[[str], object] | None = None, **table_options: Any
+    ) -> None:
+        """`on_language` takes over the form's choice of language."""
         super().__init__(lang, "lobby")
+        self._on_language = on_language or self._ask
         self._table_options, self._answers = table_options, Answers()
         self._slot = Slot(self._kit)
         self._kit.body.children = [self._slot.box]
@@ -151,12 +152,25 @@ class Lobby(Panel):
     def _ask(self, lang: str) -> None:
         self._keep_answers()
         self._kit.lang = lang
-        self._slot.put(SetupForm(self._answers, lang, self._start, self._ask))
+        self._slot.put(SetupForm(self._answers, lang, self._start, self._resume, self._on_language))
 
-    def _start(self, session: Session) -> None:
+    def _start(self, session: Session, **options: Any) -> None:
         self._keep_answers()
         lang = self._kit.lang
-        self._slot.put(TablePanel(session, lang, on_new_game=partial(self._ask, lang), **self._table_options))
+        self._slot.put(TablePanel(session, lang, on_new_game=partial(self._ask, lang), **self._table_options | options))
+
+    def _resume(self, saved: Saved) -> None:
+        self._start(Session.restored(*read_game(saved.path), resumed=saved.path))
+
+    def _go_on_from(self, earlier: Self) -> None:
+        earlier._keep_answers()
+        self._slot.clear()
+        self._answers = earlier._answers
+        if isinstance(earlier._slot.panel, TablePanel):
+            session, options = earlier._slot.panel._give_up_session()
+            self._start(session, **options)
+        else:
+            self._ask(self._kit.lang)
 
     def _picture(self) -> str:
         return edition_html(Edition.short(), self._kit.lang)

@@ -4,27 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
-import ipywidgets as w
-
-from ...bots.coach import Hint, Mistake
+from ...bots.coach import Advice
 from ...draw.charts import coin_chart
-from ...draw.pieces import image, text
+from ...draw.pieces import Pieces, text
 from ...draw.summaries import game_html
+from ...draw.svg import svg
 from ...engine.game import Game
+from ...engine.view import View
 from ...files.saves import read_game
 from ...files.workspace.autosaves import Saved
 from ...session.background import Action
 from ...session.session import Session
-from ...text import explain
+from ...teach.previews import kind_asked
+from ...text import explain, is_you
 from ..board.board import Board
 from ..kit.buttons import Buttons, Choice
-from ..kit.kit import reveal
 from ..kit.panel import Detour, Panel
 from ..learn.rule_book import RuleBookPanel
-from . import coaching
-
-PACES = {"slow": 1.4, "usual": 0.6, "instant": 0.0}
+from .coaching import Review, hints_html
+from .ending import ledger_html, verdict_html
+from .menu import Menu
 
 
 class TablePanel(Panel):
@@ -37,38 +38,37 @@ class TablePanel(Panel):
         *,
         suggest: bool = False,
         auto: bool = False,
-        pace: float = PACES["usual"],
+        pace: float | None = None,
         offer_resume: bool = False,
         on_new_game: Action | None = None,
+        on_back: Action | None = None,
         warning: str = "",
     ) -> None:
+        """A `pace` of None is the one last chosen. With `on_back`, the toolbar has a way back."""
         super().__init__(lang, "table")
         kit = self._kit
+        kit.warn(warning)
         self._session, self._suggest, self._shown_turn = session, suggest, 0
-        paces = {kit.say(f"pace_{name}"): seconds for name, seconds in PACES.items()}
-        paces |= {} if pace in paces.values() else {kit.say("pace_own", seconds=float(pace)): pace}
-        self._pace = kit.watch(w.Dropdown(options=paces, value=pace), self._set_pace, "dy-pace")
-        self._auto = w.Checkbox(auto, description=kit.say("auto"), indent=False, tooltip=kit.say("auto_tip"))
-        self._status, self._advice = kit.html("", "dy-status"), kit.html("", "dy-advice")
-        self._unsaved, self._ending = kit.html("", "dy-warning"), kit.html("", "dy-ending")
-        self._offers, self._steps = Buttons(kit, "dy-column", "dy-offers"), Buttons(kit, "dy-row")
+        self._on_new_game = on_new_game or self._new_game
+        self._menu = Menu(kit, pace, auto, self._follow_menu, self._on_new_game)
+        self._advice, self._unsaved = kit.html("", "dy-advice"), kit.html("", "dy-warning")
+        self._ending, self._chart = kit.html("", "dy-ending"), kit.html("", "dy-chart")
+        self._steps, self._gate = Buttons(kit, "dy-column"), Buttons(kit, "dy-column")
+        self._review = Review(kit, self._replay_decision, "review_legend")
         self._undo_button = kit.button("undo", lambda: self._session.undo(), once=True)
         self._hint_button = kit.button("hint", self._hint)
-        self._board = Board(kit, self._play, [self._offers.box, self._advice], [self._ending, self._steps.box])
-        toolbar = [
-            self._status,
-            self._undo_button,
-            self._hint_button,
-            kit.button("rules", self._open_rule_book),
-            kit.watch(self._auto, self._set_auto, "dy-auto"),
-            self._pace,
-            kit.button("new_game", on_new_game or self._new_game, once=True),
+        self._board = board = Board(kit, self._play)
+        board.tools.children = [
+            *([kit.button("back", on_back, once=True)] if on_back else []),
+            *(self._undo_button, self._hint_button, kit.button("rules", self._open_rule_book)),
+            *(self._menu.button, self._menu.widget),
         ]
-        home = kit.box([kit.box(toolbar, "dy-toolbar"), self._unsaved, self._board.widget], "dy-column")
-        self._detour = Detour(kit, home)
+        board.notes.children, board.gate.children = [self._advice], [self._gate.box]
+        board.asking.children = [self._review.widget, self._steps.box, self._chart]
+        board.summing_up.children = [self._ending]
+        self._detour = Detour(kit, kit.box([self._unsaved, board.widget], "dy-column"))
         kit.body.children = [self._detour.widget]
-        kit.on_close.append(lambda: self._session.stop())
-        kit.warn(warning)
+        kit.on_close.append(self._stop)
         self._resumable = kit.workspace.autosaves.worth_resuming(session.game) if offer_resume else None
         self._seat(session)
 
@@ -77,21 +77,35 @@ class TablePanel(Panel):
         """The game on the table."""
         return self._session.game
 
-    def _seat(self, session: Session) -> None:
+    def _stop(self) -> None:
         self._session.stop()
+
+    def _give_up_session(self) -> tuple[Session, dict[str, Any]]:
+        """The session and the table's options, for another table to go on with."""
+        self._kit.on_close.remove(self._stop)
+        self._stop()
+        return self._session, {"suggest": self._suggest, "auto": self._menu.auto, "pace": self._menu.pace}
+
+    def _seat(self, session: Session) -> None:
+        self._stop()
         self._session = session
-        self._set_pace()
-        self._set_auto()
+        self._follow_menu()
         session.start(self._kit.background, self._show, self._kit.workspace.autosaves)
 
-    def _set_pace(self) -> None:
-        self._session.pace = self._pace.value
-
-    def _set_auto(self) -> None:
-        self._session.auto = self._auto.value
+    def _follow_menu(self) -> None:
+        self._session.pace = self._menu.pace
+        self._board.set_pace(self._menu.pace)
+        if self._session.auto != self._menu.auto:
+            self._session.auto = self._menu.auto
 
     def _open_rule_book(self) -> None:
         self._detour.put(RuleBookPanel(self.game.rules, self.game.edition, self._kit.lang))
+
+    def _replay_decision(self, moves: int) -> None:
+        """At a table of its own, so that this one keeps the finished game and its review."""
+        session, back = self._session.replayed_from(moves), self._detour.clear
+        table = TablePanel(session, self._kit.lang, pace=self._menu.pace, on_back=back)
+        self._detour.put(table, has_way_back=True)
 
     def _new_game(self) -> None:
         self._resumable = None if self.game.over else self._kit.workspace.autosaves.worth_resuming(self.game)
@@ -106,64 +120,72 @@ class TablePanel(Panel):
 
     def _play(self, move: str) -> None:
         self._resumable = None
+        self._menu.close()
         self._session.play(move, self._shown_turn)
 
     def _show(self) -> None:
         kit, session, view = self._kit, self._session, self._session.view
         pieces, active, self._shown_turn = self._board.pieces(view), session.may_move, session.turn
         suggested = session.suggestion() if active and self._suggest else None
-        self._board.show(view, active, suggested)
-        self._advice.value = text(kit.say("suggestion", move=pieces.narrator.move(suggested))) if suggested else ""
+        backs = view.hand_sizes[view.to_move] if session.people and view.to_move is not None else 0
+        session.linger = self._board.show(view, active, suggested, backs=backs)
+        self._advice.value = ""
         self._unsaved.value = (
             text(kit.say("unsaved", reason=explain(session.unsaved, kit.lang))) if session.unsaved else ""
         )
         self._undo_button.disabled, self._hint_button.disabled = not session.can_undo, not active
-        offers, steps, mover = [], [], view.to_move
-        if saved := self._resumable:
-            label = kit.say("resume", game=saved.describe(kit.lang))
-            offers.append(Choice(label, partial(self._resume, saved), "dy-resume dy-wide"))
-        if mover is None:
-            status = kit.say("won", names=[pieces.names[winner] for winner in view.winners])
-            status += f" {kit.say('practice')}" if session.practice else ""
-            self._board.tricks.value = image(coin_chart(view, pieces.names, kit.lang), kit.say("coin_chart"), 400)
-            offers += [Choice(kit.say("review"), self._review, "dy-review dy-primary")] if session.people else []
+        self._ending.value = ledger_html(view, pieces) if view.over else ""
+        self._chart.value = svg(coin_chart(view, pieces.names, kit.lang)) if view.over else ""
+        self._review.offer(session)
+        self._offer_steps(view, pieces)
+        status = self._status(view, pieces, suggested)
+        self._board.status.value = f'<span role="status" data-moves="{len(self.game.moves)}">{status}</span>'
+
+    def _offer_steps(self, view: View, pieces: Pieces) -> None:
+        kit, session, steps, gate = self._kit, self._session, [], []
+        if view.to_move is None:
+            steps.append(Choice(kit.say("new_game"), self._on_new_game, "dy-play-again"))
         elif session.stuck:
-            status = kit.say("stuck")
             steps.append(Choice(kit.say("steady_moves"), session.stand_in, "dy-primary dy-stand-in"))
             kit.warn(explain(session.stuck, kit.lang))
-        elif session.waits_for_person and not active:
-            status, label = (kit.say(key, who=pieces.names[mover]) for key in ("hand_over", "show_cards"))
-            steps.append(Choice(label, session.hand_over, "dy-unlock dy-primary"))
-        else:
-            key = f"turn_{view.phase}" if active else "forced" if mover in session.people else "thinking"
-            status = kit.say(key, who=pieces.names[mover])
-        self._ending.value = coaching.standings_html(view, pieces) if view.over else ""
-        self._offers.show(offers)
+        elif session.waits_for_person and not session.may_move:
+            # The gate is where no other button ever is, so no stray click on one of those shows a hand.
+            label = kit.say("show_cards", who=pieces.names[view.to_move])
+            gate.append(Choice(label, session.hand_over, "dy-unlock dy-primary"))
+        if saved := self._resumable:
+            label = kit.say("resume", game=saved.describe(kit.lang))
+            steps.append(Choice(label, partial(self._resume, saved), "dy-resume dy-wide"))
         self._steps.show(steps)
-        reveal(self._steps.box, not view.over)
-        self._status.value = f'<span role="status" data-moves="{len(self.game.moves)}">{text(status)}</span>'
+        self._gate.show(gate)
+
+    def _status(self, view: View, pieces: Pieces, suggested: str | None) -> str:
+        say, session = self._kit.say, self._session
+        if view.to_move is None:
+            return verdict_html(view, pieces) + (f"<i>{text(say('practice'))}</i>" if session.practice else "")
+        who = pieces.names[view.to_move]
+        if session.may_move:
+            status = say("table.your_turn" if is_you(who) else "table.named_turn", who=who)
+            if suggested:
+                status += " " + say("suggestion", move=pieces.narrator.move(suggested, kind_asked(view)))
+            return text(status)
+        waiting_for = "forced" if view.to_move in session.people else "thinking"
+        return text(
+            say("stuck" if session.stuck else "hand_over" if session.waits_for_person else waiting_for, who=who)
+        )
 
     def _hint(self) -> None:
-        def show(found: Sequence[Hint]) -> None:
-            self._advice.value = coaching.hints_html(view, found, self._board.pieces(view))
+        """A second click puts the hint away."""
 
-        if self._session.may_move:
+        def show(found: Sequence[Advice]) -> None:
+            if self._advice.value:
+                self._advice.value = f'<div role="status">{hints_html(view, found, self._board.pieces(view))}</div>'
+
+        if self._advice.value:
+            self._advice.value = ""
+        elif self._session.may_move:
+            self._menu.close()
             view, self._advice.value = self._session.view, text(self._kit.say("working"))
             self._session.find_hints(show)
-
-    def _review(self) -> None:
-        def show(found: Sequence[tuple[Mistake, int]]) -> None:
-            pieces = self._board.pieces(self._session.view)
-            self._advice.value = text(self._kit.say("review_legend" if found else "no_mistakes"))
-            labels = {mistake.number: coaching.mistake_text(mistake, seat, pieces) for mistake, seat in found}
-            self._offers.show([Choice(label, partial(again, at), "dy-mistake dy-wide") for at, label in labels.items()])
-
-        def again(moves: int) -> None:
-            self._seat(self._session.replayed_from(moves))
-
-        self._offers.show([])
-        self._advice.value = text(self._kit.say("working"))
-        self._session.find_mistakes(show)
 
     def _picture(self) -> str:
         return game_html(self._session.lasting_view, self._kit.lang)

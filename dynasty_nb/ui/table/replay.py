@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import Self
 
 import ipywidgets as w
 
 from ...draw.charts import coin_chart
-from ...draw.pieces import image, text
-from ...draw.summaries import edition_html, game_html, view_of_mover
+from ...draw.pieces import text
+from ...draw.summaries import edition_html, game_html
+from ...draw.svg import svg
 from ...engine.edition import Edition
 from ...engine.extras import Extra
 from ...engine.game import Game
@@ -23,10 +26,11 @@ from ..board.board import Board
 from ..kit.forms import RulesForm
 from ..kit.kit import HIDDEN, classed, is_hidden, reveal
 from ..kit.panel import Detour, Panel, Slot
+from .coaching import Review
+from .ending import ledger_html
 from .panel import TablePanel
 
 MOVES_BETWEEN_STOPS = 50
-EVENTS_IN_LOG = 400
 
 
 class GameViewer(Panel):
@@ -34,38 +38,28 @@ class GameViewer(Panel):
         """It opens after `at_move` moves, or at the end."""
         super().__init__(lang, "viewer")
         kit = self._kit
-        self._notes, self._moves = notes, game.moves
+        self._notes, self._moves, self._session = notes, game.moves, Session.restored(game.copy(), notes)
         self._stops, walker = [], game.after(0)
         for at in range(0, len(self._moves) + 1, MOVES_BETWEEN_STOPS):
             self._stops.append(walker.copy())
             for move in self._moves[at : at + MOVES_BETWEEN_STOPS]:
                 walker.play(move)
-        self._slider = kit.watch(
-            w.IntSlider(
-                len(self._moves) if at_move is None else at_move, max=len(self._moves), continuous_update=False
-            ),
-            self._show,
-            "dy-slider",
-        )
-        self._status, self._board = kit.html("", "dy-status"), Board(kit, bool)
-        self._form = RulesForm(kit, game.rules)
+        last = len(self._moves)
+        slider = w.IntSlider(last if at_move is None else at_move, max=last, continuous_update=False, readout=False)
+        self._slider, self._board = kit.watch(slider, self._show, "dy-slider"), Board(kit, bool)
+        self._form, self._ending = RulesForm(kit, game.rules), kit.html("", "dy-ending")
         self._form.widget.add_class(HIDDEN)
-        toolbar = [
-            self._status,
-            kit.button("earlier", lambda: self._step(-1)),
-            kit.button("later", lambda: self._step(1)),
+        review = Review(kit, partial(setattr, slider, "value"), "review_in_replay")
+        review.offer(self._session)
+        steps = kit.row(kit.button("earlier", lambda: self._step(-1)), kit.button("later", lambda: self._step(1)))
+        chart = kit.html(svg(coin_chart(game, Narrator.of(game, kit.lang).names, kit.lang)), "dy-chart")
+        self._board.tools.children = [
             kit.button("change_rules", lambda: reveal(self._form.widget, is_hidden(self._form.widget))),
-            kit.button("play_on", self._play_on, "dy-primary", once=True),
+            kit.button("play_on", self._play_on, once=True),
         ]
-        chart = image(coin_chart(game, Narrator.of(game, kit.lang).names, kit.lang), kit.say("coin_chart"), 480)
-        parts = [
-            kit.box(toolbar, "dy-toolbar"),
-            self._form.widget,
-            self._slider,
-            self._board.widget,
-            kit.html(chart),
-        ]
-        self._detour = Detour(kit, kit.box(parts, "dy-column"))
+        self._board.asking.children = [slider, steps, review.widget, chart]
+        self._board.summing_up.children = [self._ending]
+        self._detour = Detour(kit, kit.box([self._form.widget, self._board.widget], "dy-column"))
         kit.body.children = [self._detour.widget]
         self._show()
 
@@ -90,22 +84,24 @@ class GameViewer(Panel):
         self._slider.value += moves
 
     def _show(self) -> None:
-        game = view_of_mover(self.game)
-        self._board.show(game, False, events=game.events[-EVENTS_IN_LOG:])
-        names = self._board.pieces(game).names
-        turn = (
-            self._kit.say("won", names=[names[seat] for seat in game.winners])
-            if game.to_move is None
-            else self._kit.say("hand_of", who=names[game.to_move])
-        )
-        self._status.value = text(
-            self._kit.say("replay_at", move=self._slider.value, moves=len(self._moves), turn=turn)
-        )
+        view, say = self._session.view_after(self.game), self._kit.say
+        pieces, mover = self._board.pieces(view), view.to_move
+        self._board.show(view, False, backs=0 if mover is None else view.hand_sizes[mover])
+        if mover is None:
+            turn = say("won", names=[pieces.names[seat] for seat in view.winners])
+        else:
+            turn = say("hands_hidden") if view.seat is None else say("hand_of", who=pieces.names[view.seat])
+        self._ending.value = ledger_html(view, pieces) if view.over else ""
+        self._board.status.value = text(say("replay_at", move=self._slider.value, moves=len(self._moves), turn=turn))
 
     def _play_on(self) -> None:
-        session = Session.restored(continue_under(self.game, self._form.rules), self._notes)
+        before = self.game
+        session = Session.restored(continue_under(before, self._form.rules), self._notes)
         session.practice = True
-        self._detour.put(TablePanel(session, self._kit.lang))
+        has_lost_cities = session.game.rules.city_tokens == "one" and any(len(realm) > 1 for realm in before.realms)
+        warning = self._kit.say("one_city_kept") if has_lost_cities else ""
+        table = TablePanel(session, self._kit.lang, on_back=self._detour.clear, warning=warning)
+        self._detour.put(table, has_way_back=True)
 
 
 class ReplayPanel(Panel):
@@ -179,6 +175,12 @@ class ReplayPanel(Panel):
         stamp = stamp_of(path)
         self._slot.put(GameViewer(*read_game(path, self._extras), self._kit.lang, at_move))
         self._shown = (path, stamp)
+
+    def _go_on_from(self, earlier: Self) -> None:
+        self._typed.value, self._picked = earlier._typed.value, earlier._picked
+        if earlier._viewer and (path := earlier._shown[0]) and stamp_of(path):
+            self._open(path, earlier._viewer.paused_at)
+        self._kit.files_changed()
 
     def _shown_again(self) -> None:
         if not (self._viewer and self._viewer.is_playing_on):

@@ -1,0 +1,160 @@
+"""The painter for matplotlib. Lines and letters are measured in the picture's units, so it fits axes of any size."""
+
+from __future__ import annotations
+
+import contextlib
+import io
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any
+
+import matplotlib.style
+from fontTools.pens.basePen import BasePen
+from fontTools.svgLib.path import parse_path
+from matplotlib import patheffects, text
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
+
+from .shapes import Group, Outline, Paint, Picture, Point, Shape, Text
+
+PIXELS_PER_INCH = 100
+_ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+Part = list[tuple[Point, Any]]  # of a path: its points, each with its code
+
+
+class Plot(Figure):
+    """A figure that shows itself as a cell's last line, with no pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        with matplotlib.style.context("default"):
+            self.savefig(picture, format="png", dpi=self.dpi, metadata={"Software": None})
+        return picture.getvalue()
+
+
+class _ShownAxes(Axes):
+    """Axes that show their figure as a cell's last line."""
+
+    def _repr_png_(self) -> bytes | None:
+        return self.figure._repr_png_() if isinstance(self.figure, Plot) else None
+
+
+class _Pen(BasePen):  # type: ignore[misc]
+    """Collects a path's parts. The names of its methods are fontTools'."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[Part] = []
+
+    def _moveTo(self, point: Point) -> None:
+        self.parts.append([(point, Path.MOVETO)])
+
+    def _lineTo(self, point: Point) -> None:
+        self.parts[-1].append((point, Path.LINETO))
+
+    def _curveToOne(self, *points: Point) -> None:
+        self.parts[-1] += [(point, Path.CURVE4) for point in points]
+
+    def _closePath(self) -> None:
+        self.parts[-1].append((self.parts[-1][0][0], Path.CLOSEPOLY))
+
+
+def _as_path(part: Part) -> Path:
+    return Path([point for point, _ in part], [code for _, code in part])
+
+
+def _wound(part: Part, clockwise: bool) -> Part:
+    points = [point for point, _ in part]
+    area = sum(x1 * y2 - x2 * y1 for (x1, y1), (x2, y2) in pairwise([*points, points[0]]))
+    if (area > 0) == clockwise:
+        return part
+    codes = [Path.LINETO if code == Path.CLOSEPOLY else code for _, code in part[:0:-1]]
+    return list(zip(points[::-1], [Path.MOVETO, *codes], strict=True))
+
+
+@lru_cache(maxsize=512)
+def _path(notation: str, filled: bool) -> Path:
+    """matplotlib leaves a hole only where an inner part runs the other way round, so filled parts are turned so."""
+    parse_path(notation, pen := _Pen())
+    paths = list(map(_as_path, pen.parts))
+    if filled and len(paths) > 1:
+        depths = [sum(outer is not path and outer.contains_path(path) for outer in paths) for path in paths]
+        paths = [_as_path(_wound(part, depth % 2 == 0)) for part, depth in zip(pen.parts, depths, strict=True)]
+    return Path.make_compound_path(*paths)
+
+
+def _points_per_unit(axes: Any) -> float:
+    (left, _), (right, _) = axes.transData.transform([(0, 0), (1, 0)])
+    return float(abs(right - left) * 72 / axes.figure.dpi)
+
+
+class _ScaledPatch(PathPatch):
+    def __init__(self, path: Path, paint: Paint, scale: float, opacity: float) -> None:
+        colours: dict[str, Any] = {"facecolor": paint.fill or "none", "edgecolor": paint.stroke or "none"}
+        super().__init__(
+            path, alpha=paint.opacity * opacity, capstyle="round", joinstyle="round", snap=False, **colours
+        )
+        self._paint, self._scale = paint, scale
+
+    def draw(self, renderer: Any) -> None:
+        paint = self._paint
+        # A user's `lines.scale_dashes` would change the dashes.
+        with matplotlib.rc_context({"lines.scale_dashes": True}) if paint.dashes else contextlib.nullcontext():
+            self.set_linewidth(paint.width * self._scale * _points_per_unit(self.axes) if paint.stroke else 0)
+            if paint.dashes:
+                self.set_linestyle((0, [dash / paint.width for dash in paint.dashes]))
+        super().draw(renderer)
+
+
+class _ScaledText(text.Text):
+    def __init__(self, shape: Text, spot: Point, scale: float, opacity: float) -> None:
+        font = FontProperties("DejaVu Serif" if shape.serif else "DejaVu Sans")
+        font.set_weight("bold" if shape.bold else "normal")
+        look: dict[str, Any] = {
+            "color": shape.colour,
+            "alpha": opacity,
+            "ha": _ALIGNMENTS[shape.anchor],
+            "fontproperties": font,
+        }
+        super().__init__(*spot, shape.words, parse_math=False, usetex=False, in_layout=False, clip_on=True, **look)
+        self._shape, self._scale = shape, scale
+
+    def _fit(self) -> None:
+        unit = self._scale * _points_per_unit(self.axes)
+        self.set_fontsize(max(1, self._shape.size * unit))
+        if self._shape.halo:
+            self.set_path_effects([patheffects.withStroke(linewidth=3 * unit, foreground=self._shape.halo)])
+
+    def draw(self, renderer: Any) -> None:
+        self._fit()
+        super().draw(renderer)
+
+
+def _add(axes: Axes, shape: Shape, origin: Point, scale: float, opacity: float) -> None:
+    if isinstance(shape, Outline):
+        path = _path(shape.path, bool(shape.paint.fill)).transformed(Affine2D().scale(scale).translate(*origin))
+        axes.add_artist(_ScaledPatch(path, shape.paint, scale, opacity)).set(zorder=1, in_layout=False)
+        return
+    spot = origin[0] + shape.x * scale, origin[1] + shape.y * scale
+    if not isinstance(shape, Group):
+        axes.add_artist(_ScaledText(shape, spot, scale, opacity)).set_zorder(1)
+    elif not (shape.motion and shape.motion.is_passing):
+        for part in shape.shapes:
+            _add(axes, part, spot, scale * shape.scale, opacity * shape.opacity)
+
+
+def paint(picture: Picture, axes: Axes | None = None) -> Axes:
+    """Paints on the axes, or on those of a new figure. The user's `rcParams` have no say in it."""
+    with matplotlib.style.context("default"):
+        if axes is None:
+            size = picture.width / PIXELS_PER_INCH, picture.height / PIXELS_PER_INCH
+            axes = Plot(figsize=size, dpi=PIXELS_PER_INCH, layout="constrained").add_subplot(axes_class=_ShownAxes)
+        axes.set(xlim=(0, picture.width), ylim=(picture.height, 0), aspect="equal")
+        axes.set_axis_off()
+        for shape in picture.shapes:
+            _add(axes, shape, (0, 0), 1, 1)
+    return axes

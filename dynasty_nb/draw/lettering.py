@@ -1,0 +1,60 @@
+"""How much room words take, with no font at hand."""
+
+from __future__ import annotations
+
+import textwrap
+import unicodedata
+
+# In font sizes: the wider of DejaVu Sans and DejaVu Serif, which are the widest fonts that a painter uses.
+_LETTERS_BY_WIDTH = {
+    0.35: "' ,./:;\\ijl|’",
+    0.4: "!()-IJ[]ft",
+    0.5: '"*_`r',
+    0.55: "?szгз",
+    0.6: "ckvxyвстухьэ",
+    0.65: "$0123456789abdeghnopqu{}Забеклоряё«»",
+    0.7: "FLPSTYZГРТЬдийнпцчъ",
+    0.75: "ABEKRVXАБВЕУХЁ",
+    0.8: "CDGКСЧЭЯмы",
+    0.85: "#+<=>OQU^w~ДЛОЪф×−",
+    0.9: "&HNИЙНПФЦю",
+    0.95: "%жшщ",
+    1.2: "ЖШЩЮ",
+}
+_WIDTHS = {letter: width for width, letters in _LETTERS_BY_WIDTH.items() for letter in letters}
+_OTHER_LETTER, _BOLD = 1.05, 1.1
+
+
+def width_of(words: str, size: float, bold: bool = False) -> float:
+    letters = (letter for letter in unicodedata.normalize("NFD", words) if not unicodedata.combining(letter))
+    return sum(_WIDTHS.get(letter, _OTHER_LETTER) for letter in letters) * size * (_BOLD if bold else 1)
+
+
+def shortened(words: str, room: float, size: float, bold: bool = False) -> str:
+    """The words, with an ellipsis if they need more room. A number at the end stays, as it tells namesakes apart."""
+    words = " ".join(words.split())
+    if width_of(words, size, bold) <= room:
+        return words
+    ending = "…" + (words[-1] if words[-1].isdigit() else "")
+    kept = words[: int(room / size / min(_LETTERS_BY_WIDTH))]
+    while kept and width_of(kept + ending, size, bold) > room:
+        kept = kept[:-1]
+    return kept.rstrip() + ending
+
+
+def fitted(words: str, room: float, size: float, least: float, bold: bool = False) -> tuple[str, float]:
+    """The words and their size: made smaller to fit, down to the `least`, and only then shortened."""
+    size = max(least, min(size, 0.99 * room / max(width_of(words, 1, bold), 1)))
+    return shortened(words, room, size, bold), size
+
+
+def wrapped(words: str, room: float, size: float) -> list[str]:
+    """The words on one line, or else on two."""
+    if width_of(words, size) <= room:
+        return [words]
+    first, *rest = textwrap.wrap(words, max(1, int(len(words) * room / width_of(words, size))), break_long_words=False)
+    return [shortened(line, room, size) for line in (first, " ".join(rest)) if line]
+
+
+def signed(number: float) -> str:
+    return f"{number:+}".replace("-", "−")

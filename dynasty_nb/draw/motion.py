@@ -1,0 +1,56 @@
+"""When each new event is shown, in beats. How long a beat lasts is the panel's business."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ..engine.events import Event
+from .shapes import Motion, MotionName, Point
+
+MOST_BEATS = 9  # more than that, such as everyone's income at once, is hurried
+_SEEN = ("trick", "roll", "pay", "capture", "release", "victory", "yarlyk", "marker", "time")
+
+
+def _beats(event: Event, following: Event) -> float:
+    """How long the next event waits for this one."""
+    if event.kind == following.kind == "roll":
+        return 0.4
+    if event.kind == "roll" or (event.kind == "pay" and following.is_tax):
+        return 2
+    return 1 if event.plays or event.kind in _SEEN else 0
+
+
+class Cues:
+    """For `events`, of which those from the index `first_new` on have not been shown before."""
+
+    def __init__(self, events: Sequence[Event] = (), first_new: int | None = None) -> None:
+        self.events, self._first_new = events, len(events) if first_new is None else first_new
+        new = events[self._first_new :]
+        starts = [0.0] if new else []
+        for event, following in pairwise(new):
+            starts.append(starts[-1] + _beats(event, following))
+        hurry = min(1, MOST_BEATS / max([1, *starts]))
+        self._starts = [start * hurry for start in starts]
+
+    @property
+    def length(self) -> float:
+        """The beat on which the last new event starts."""
+        return max(self._starts, default=0)
+
+    def beat_of(self, index: int) -> float | None:
+        """None for an event that has been shown before."""
+        return self._starts[index - self._first_new] if index >= self._first_new else None
+
+    def new(self, *kinds: str) -> Iterator[tuple[float, Event]]:
+        """The new events of some kinds, each after its beat."""
+        timed = zip(self._starts, self.events[self._first_new :], strict=True)
+        return ((beat, event) for beat, event in timed if event.kind in kinds)
+
+
+STILL = Cues()
+
+
+def cued(name: MotionName, beat: float | None, offset: Point = (0, 0)) -> Motion | None:
+    """A motion on a beat; none for what is not new."""
+    return None if beat is None else Motion(name, beat, offset)

@@ -1,0 +1,78 @@
+"""`game.plot` and `edition.plot`."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from numbers import Real
+from typing import Any
+
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
+
+from ..engine.edition import Edition
+from ..engine.errors import brief, checked_list, checked_type, error
+from ..engine.view import View
+from ..text import fill, language
+from ..text.log import Narrator
+from .canvas import paint
+from .map.atlas import atlas_of
+from .scenes import table_picture
+from .shapes import Picture
+
+_PALEST = 0.35  # of the colour scale: the goods' signs are white
+
+
+def _checked_axes(ax: Axes | None) -> Axes | None:
+    return None if ax is None else checked_type(ax, "ax", Axes, "plt.subplots()[1]")
+
+
+def plot_view(view: View, ax: Axes | None, lang: str | None) -> Axes:
+    return paint(table_picture(view, Narrator.of(view, language(lang))), _checked_axes(ax))
+
+
+def _cities(edition: Edition, given: Iterable[str], place: str) -> list[str]:
+    return [edition.find_city(city) for city in ([given] if isinstance(given, str) else checked_list(given, place))]
+
+
+def _figures(edition: Edition, values: Any) -> dict[str, float]:
+    """From a dict, a pandas Series, or pairs such as networkx's degrees."""
+    pairs = checked_list(values.items() if hasattr(values, "items") else values, "values")
+    figures = {}
+    for pair in pairs:
+        is_pair = isinstance(pair, tuple) and len(pair) == 2 and isinstance(pair[1], Real)
+        if not (is_pair and abs(pair[1]) < 1e300):  # nor is it NaN
+            raise error("wrong_type", place="values", value=brief(pair), example='{"tver": 2.5}')
+        figures[edition.find_city(pair[0])] = float(pair[1])
+    return figures
+
+
+def _written(figure: float, largest: float, lang: str) -> str:
+    """To as many decimals as show three digits of the largest."""
+    decimals = max(0, 2 - math.floor(math.log10(largest))) if largest else 0
+    spec = ".3g" if largest >= 1e6 or decimals > 4 else "g"
+    return fill([f"{{figure:{spec}}}"] * 2, lang, figure=round(figure, decimals) + 0.0).replace("-", "−")
+
+
+def plot_edition(
+    edition: Edition,
+    ax: Axes | None,
+    values: Mapping[str, float] | None,
+    path: Iterable[str],
+    highlight: Iterable[str],
+    lang: str | None,
+) -> Axes:
+    lang, figures = language(lang), _figures(edition, {} if values is None else values)
+    atlas, stops = atlas_of(edition, lang), _cities(edition, path, "path")
+    for start, end in pairwise(stops):
+        if end not in edition.neighbours[start]:
+            raise error("no_such_route", place="path", start=edition.cities[start].name, end=edition.cities[end].name)
+    low, high = min(figures.values(), default=0), max(figures.values(), default=0)
+    shares = {city: (figure - low) / (high - low) if high > low else 0.5 for city, figure in figures.items()}
+    colours = {city: to_hex(colormaps["YlOrBr"](_PALEST + (1 - _PALEST) * share)) for city, share in shares.items()}
+    badges = {city: [_written(figure, max(high, -low), lang)] for city, figure in figures.items()}
+    marks = atlas.marks(_cities(edition, highlight, "highlight"), badges)
+    layers = (atlas.ground, atlas.journey(stops), atlas.realms({}, colours=colours), marks)
+    return paint(Picture(marks.width, marks.height, [layer.at(0, 0) for layer in layers]), _checked_axes(ax))

@@ -1,0 +1,86 @@
+"""What the study of disputes says of each reading. It needs no pandas, as the players' panels show it."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Iterable, Mapping
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..engine.errors import checked_choice
+from ..engine.rules import SWITCHES
+from ..text import say
+from .measures import label, shown
+
+RESULTS = Path(__file__).parent / "disputes.csv"
+MAIN = "default"
+_WORDS = ("measure", "verdict", "condition", "switch", "value")
+Row = Mapping[str, Any]
+Findings = Mapping[tuple[str, str], Row]  # by switch and value
+
+
+class Verdicts(NamedTuple):
+    lines: list[str]
+
+    def _repr_html_(self) -> str:
+        return "".join(f"<div>{escape(line)}</div>" for line in self.lines)
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines)
+
+
+def _has_moved(row: Row) -> bool:
+    return row["verdict"] in ("up", "down")
+
+
+def _summed_up(rows: list[Row]) -> Row:
+    """The row of the measure that a reading moves most, with the conditions under which that does not hold."""
+    checkable = [row for row in rows if row["condition"] == MAIN and row["measure"] != "skill"]
+    moved = list(filter(_has_moved, checkable))
+    top = max(moved or checkable, key=lambda row: abs(row["diff"]) / row["negligible"])
+    agrees: dict[str, bool] = {}
+    for row in (row for row in rows if row["condition"] != MAIN):
+        if not moved:
+            agrees[row["condition"]] = agrees.get(row["condition"], True) and not _has_moved(row)
+        elif row["measure"] == top["measure"]:
+            agrees[row["condition"]] = row["low"] > 0 if top["diff"] > 0 else row["high"] < 0
+    fails = tuple(condition for condition, holds in agrees.items() if not holds)
+    return {**top, "matters": bool(moved), "checks": len(agrees), "fails": fails}
+
+
+def findings_in(details: Iterable[Row]) -> Findings:
+    readings: dict[tuple[str, str], list[Row]] = {}
+    for row in details:
+        readings.setdefault((row["switch"], row["value"]), []).append(row)
+    return {reading: _summed_up(rows) for reading, rows in readings.items()}
+
+
+@cache
+def shipped_findings() -> Findings:
+    rows = csv.DictReader(RESULTS.read_text(encoding="utf-8").splitlines())
+    return findings_in(
+        {key: cell if key in _WORDS else float(cell or "nan") for key, cell in row.items()} for row in rows
+    )
+
+
+def finding_text(found: Row, lang: str | None) -> str:
+    before, after = (shown(found[side], found["measure"], lang) for side in ("base", "variant"))
+    key = "lab.finding" if found["matters"] else "lab.no_finding"
+    return say(key, lang, measure=label(found["measure"], lang), before=before, after=after, games=int(found["games"]))
+
+
+def robustness_text(found: Row, lang: str | None) -> str:
+    fails = [say(f"lab.{condition}", lang) for condition in found["fails"]]
+    return say("lab.does_not_hold" if fails else "lab.holds", lang, fails=fails, checks=int(found["checks"]))
+
+
+def verdicts_on(switch: str, findings: Findings, lang: str | None) -> Verdicts:
+    checked_choice(switch, "switch", SWITCHES)
+    lines = []
+    for value in SWITCHES[switch][1:]:
+        found, reading = findings[switch, str(value)], say(f"setting.{switch}={value}", lang)
+        words = {"finding": finding_text(found, lang), "elsewhere": robustness_text(found, lang)}
+        lines.append(say("lab.verdict_on", lang, reading=reading, share=float(found["parted"]), **words))
+    return Verdicts(lines)

@@ -1,0 +1,52 @@
+"""Why a hinted move is good, in a sentence, from the player's view alone."""
+
+from __future__ import annotations
+
+from ..bots.coach import Advice, Hint
+from ..bots.steady import policy_for
+from ..engine.moves import PASS
+from ..engine.options import Option
+from ..engine.view import View
+from ..text import say
+from ..text.log import Narrator
+from .previews import can_be_answered, chance_text, kind_asked
+
+
+def ranking(advice: Advice, best: Advice, narrator: Narrator) -> str:
+    """How the move compares with the best."""
+    key = "best" if advice is best else "equal" if advice.is_as_good else "worse"
+    return say(f"table.hint_{key}", narrator.lang, loss=round(best.hint.gain - advice.hint.gain))
+
+
+def reason(view: View, hint: Hint, narrator: Narrator) -> str:
+    option = next(option for option in view.options() if option.move == hint.move)
+    key, values = (
+        _for_target(view, option, narrator) if hint.chance is None else _for_bid(view, option, hint.chance, narrator)
+    )
+    return say(f"table.hint_{key}", narrator.lang, **values)
+
+
+def _for_target(view: View, option: Option, narrator: Narrator) -> tuple[str, dict[str, object]]:
+    if option.move == PASS:
+        return "decline", {}
+    if option.odds is None or option.gain is None:
+        return "own", {}
+    values = {"gain": option.gain, "chance": chance_text(option.odds, narrator.lang)}
+    if view.phase == "start":
+        return "start", values | {"routes": len(view.edition.neighbours[option.move])}
+    if kind_asked(view) == "battle":
+        return "battle", values | {"mean": round(option.odds * option.gain)}
+    owner = view.owners.get(option.move)
+    key = "city" + "_held" * (owner is not None) + "_sure" * (option.odds == 1)
+    return key, values | {"other": "" if owner is None else narrator.names[owner]}
+
+
+def _for_bid(view: View, option: Option, chance: float, narrator: Narrator) -> tuple[str, dict[str, object]]:
+    assert option.stake is not None
+    worth = round(policy_for(view).appraiser.worths[option.stake](view, view.to_move or 0), -1)
+    values = {"action": narrator.action(option.stake), "worth": int(worth), "cost": option.price}
+    if not chance:
+        return "duck" if worth > 0 else "duck_gladly", values
+    key = "sure" if chance == 1 and not can_be_answered(view) else "likely" if chance > 0.94 else "maybe"
+    how = say(f"table.hint_{key}", narrator.lang, times=max(1, round(chance * 10)))
+    return ("paid" if option.price else "free" if worth > 0 else "idle"), values | {"how": how}

@@ -1,0 +1,86 @@
+"""The hand: a picture of each card, under a transparent button."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from ...draw.cards import card_back, card_face
+from ...draw.pieces import Pieces
+from ...draw.svg import svg
+from ...engine.moves import Card
+from ..kit.buttons import Choice, ReusedButton
+from ..kit.kit import Kit, reveal
+from .tips import card_tip
+
+MOST_SIDE_BY_SIDE = 7  # more are fanned
+
+
+class _Place:
+    def __init__(self, kit: Kit) -> None:
+        self.button, self.face = ReusedButton(kit, once=False), kit.html("", "dy-face")
+        self.box = kit.box([self.button.widget, self.face], "dy-place", "dy-tipped")
+
+
+class Hand:
+    """A card keeps its place until the next deal, so the focus stays on it and little has to be sent."""
+
+    def __init__(self, kit: Kit, on_card: Callable[[Card], object]) -> None:
+        self._kit, self._on_card = kit, on_card
+        self._places: list[_Place] = []
+        self._cards: list[Card | None] = []
+        self._clicked: int | None = None  # which of two equal cards is the lifted one
+        self.widget = kit.box([], "dy-hand")
+
+    def _lay_out(self, faces: Sequence[str]) -> None:
+        self._places += [_Place(self._kit) for _ in range(len(self._places), len(faces))]
+        self.widget.children = tuple(place.box for place in self._places)
+        for at, place in enumerate(self._places):
+            place.face.value = faces[at] if at < len(faces) else ""
+            reveal(place.box, place.face.value)
+
+    def show_backs(self, count: int) -> None:
+        """Leaves nothing of the earlier cards in the browser."""
+        self._cards = []
+        self._lay_out([svg(card_back())] * count)
+        self.offer()
+
+    def show(self, cards: Sequence[Card], pieces: Pieces) -> None:
+        gone = Counter(filter(None, self._cards))
+        gone.subtract(cards)
+        if min(gone.values(), default=0) < 0:
+            self._cards = list(cards)
+        else:
+            for card in gone.elements():
+                self._cards[self._place_of(card)] = None
+        fanned, self._narrator = len(cards) > MOST_SIDE_BY_SIDE, pieces.narrator
+        self._lay_out(
+            [
+                svg(card_face(card, pieces.narrator, fanned)) + card_tip(card.action, pieces) if card else ""
+                for card in self._cards
+            ]
+        )
+
+    def _place_of(self, card: Card) -> int:
+        places = [at for at, each in enumerate(self._cards) if each == card]
+        return self._clicked if self._clicked in places else places[0]
+
+    def _click(self, at: int, card: Card) -> None:
+        self._clicked = at
+        self._on_card(card)
+
+    def offer(
+        self, legal: Collection[Card] | None = None, lifted: Card | None = None, suggested: Card | None = None
+    ) -> None:
+        """With no `legal` cards given, it is not the time to play any."""
+        for at, place in enumerate(self._places):
+            card = self._cards[at] if at < len(self._cards) else None
+            if card is None:
+                place.button.show(None)
+                continue
+            classes = "dy-card" + ("" if legal is None else " dy-legal" if card in legal else " dy-refused")
+            classes += " dy-lifted" * (card == lifted and at == self._place_of(card)) + " dy-suggested" * (
+                card == suggested
+            )
+            place.button.show(Choice(self._narrator.move(card), partial(self._click, at, card), classes, tip=None))

@@ -1,0 +1,57 @@
+"""One sentence for the last thing that happened, and the whole story behind a button."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ...draw.pieces import Pieces, text
+from ...engine.events import Event
+from ...text.headline import headline
+from ..kit.buttons import Buttons, Choice
+from ..kit.kit import HIDDEN, Kit, reveal
+
+TRICKS_IN_CHAPTER = 5  # each chapter is a widget, so that a move sends only the last
+
+
+class Story:
+    """Show both its `line` and its `scroll`."""
+
+    def __init__(self, kit: Kit) -> None:
+        self._kit, self._is_open = kit, False
+        self._latest: tuple[Sequence[Event], Pieces] | None = None
+        self._told: list[tuple[Sequence[Event], Pieces]] = []
+        self._sentence, self._switch = kit.html("", "dy-headline"), Buttons(kit, once=False)
+        self._chapters = kit.box([], "dy-column")
+        self.line = kit.box([self._sentence, self._switch.box], "dy-story")
+        self.scroll = kit.box([self._chapters], "dy-scroll", HIDDEN)
+        self._label_switch()
+
+    def show(self, events: Sequence[Event], pieces: Pieces) -> None:
+        self._latest = events, pieces
+        self._sentence.value = f'<span role="status">{text(headline(events, pieces.narrator))}</span>'
+        if self._is_open:
+            self._tell(events, pieces)
+
+    def _label_switch(self) -> None:
+        label = self._kit.say("table.hide_story" if self._is_open else "table.whole_story")
+        self._switch.show([Choice(label, self._toggle, "dy-whole-story dy-quiet")])
+
+    def _toggle(self) -> None:
+        self._is_open = not self._is_open
+        if self._is_open and self._latest:
+            self._tell(*self._latest)
+        reveal(self.scroll, self._is_open)
+        self._label_switch()
+
+    def _tell(self, events: Sequence[Event], pieces: Pieces) -> None:
+        leads = [at for at, event in enumerate(events) if event.rule == "lead"]
+        bounds = [0, *leads[TRICKS_IN_CHAPTER::TRICKS_IN_CHAPTER], len(events)]
+        chapters = [(events[start:end], pieces) for start, end in pairwise(bounds)]
+        self._chapters.children += tuple(self._kit.html("", "dy-log") for _ in chapters[len(self._chapters.children) :])
+        for at, widget in enumerate(self._chapters.children):
+            if at >= len(chapters):
+                widget.value = ""
+            elif chapters[at : at + 1] != self._told[at : at + 1]:
+                widget.value = pieces.log(pieces.narrator.lines(chapters[at][0])) or text(pieces.say("table.no_story"))
+        self._told = [*chapters]

@@ -1,0 +1,120 @@
+// What a panel needs of the browser: its keys kept to itself, the focus kept within it, a long press, and word of a
+// kernel that has gone. It knows no rule and no wording.
+
+const LONG_PRESS_MS = 450;
+const LOOK_MS = 500;
+const LOOKS_UNTIL_LOST = 6;
+// Where the focus goes when its button has gone, the likeliest next step first.
+const NEXT_STEPS = [
+  ".dy-unlock", ".dy-card.dy-legal", ".dy-option", ".dy-target-list select", ".dy-offer", ".dy-answer", ".dy-primary",
+];
+const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+
+const isUsable = (element) => element.isConnected && !element.disabled && element.getClientRects().length > 0;
+const usable = (within, selector) => [...within.querySelectorAll(selector)].filter(isUsable);
+
+function keepKeys(frame, signal) {
+  frame.dataset.lmSuppressShortcuts = "true";
+  frame.tabIndex = -1;
+  frame.addEventListener("keydown", (event) => {
+    event.stopPropagation();
+    if (!event.target.matches("button")) return;
+    // A key that is held down would go on to press the next turn's button.
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+    const group = event.target.closest(".dy-hand, .dy-options, .dy-tabs");
+    if (group && event.key in ARROWS) {
+      const buttons = usable(group, "button");
+      buttons.at((buttons.indexOf(event.target) + ARROWS[event.key]) % buttons.length).focus();
+      event.preventDefault();
+    }
+  }, { signal });
+}
+
+function keepFocus(frame, signal) {
+  let held = null; // what has the focus, while that is in this panel
+  let isWaiting = false; // for a next step to appear
+  const mend = () => {
+    if (!held || (isUsable(held) && !isWaiting) || !isUsable(frame)) return;
+    const next = NEXT_STEPS.flatMap((selector) => usable(frame, selector))[0];
+    (next ?? frame).focus({ preventScroll: true });
+    isWaiting = !next;
+  };
+  document.addEventListener("focusin", (event) => {
+    // A notebook takes the focus for its cell when a button vanishes.
+    if (held && !isUsable(held) && event.target !== frame && event.target.contains(frame)) return mend();
+    held = frame.contains(event.target) ? event.target : null;
+    isWaiting = false;
+  }, { signal });
+  document.addEventListener("pointerdown", (event) => {
+    if (!frame.contains(event.target)) held = null;
+  }, { signal, capture: true });
+  let isDue = false;
+  const watcher = new MutationObserver(() => {
+    if (!held || isDue) return;
+    isDue = true;
+    requestAnimationFrame(() => {
+      isDue = false;
+      mend();
+    });
+  });
+  watcher.observe(frame, { subtree: true, childList: true, attributeFilter: ["class", "disabled"] });
+  signal.addEventListener("abort", () => watcher.disconnect());
+}
+
+function showTipsOnLongPress(frame, signal) {
+  let timer, pressed;
+  const on = (name, handler) => frame.addEventListener(name, handler, { signal, capture: true });
+  const release = () => {
+    clearTimeout(timer);
+    pressed?.removeAttribute("data-pressed");
+    pressed = null;
+  };
+  on("pointerdown", (event) => {
+    release();
+    const piece = event.pointerType !== "mouse" && event.target.closest(".dy-tipped");
+    if (piece) timer = setTimeout(() => (pressed = piece).setAttribute("data-pressed", ""), LONG_PRESS_MS);
+  });
+  on("pointerup", () => clearTimeout(timer));
+  on("pointercancel", () => clearTimeout(timer));
+  on("keydown", release);
+  const swallow = (event) => {
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  on("click", (event) => pressed && swallow(event));
+  on("contextmenu", (event) => event.pointerType === "touch" && event.target.closest(".dy-tipped") && swallow(event));
+}
+
+function watchKernel(frame, manager, signal) {
+  const kernel = manager.kernel;
+  if (!kernel) return;
+  let hasDied = false;
+  let looksWithoutLink = 0;
+  const noteStatus = () => (hasDied ||= ["dead", "restarting", "autorestarting"].includes(kernel.status));
+  kernel.statusChanged.connect(noteStatus);
+  const timer = setInterval(() => {
+    looksWithoutLink = kernel.connectionStatus === "connected" ? 0 : looksWithoutLink + 1;
+    frame.toggleAttribute("data-lost", hasDied || kernel.isDisposed || looksWithoutLink >= LOOKS_UNTIL_LOST);
+  }, LOOK_MS);
+  signal.addEventListener("abort", () => {
+    clearInterval(timer);
+    kernel.statusChanged.disconnect(noteStatus);
+  });
+}
+
+export default {
+  render({ model, el }) {
+    const life = new AbortController();
+    const attach = () => {
+      if (life.signal.aborted) return;
+      const frame = el.closest(".dy");
+      if (!frame) return setTimeout(attach, 30);
+      keepKeys(frame, life.signal);
+      keepFocus(frame, life.signal);
+      showTipsOnLongPress(frame, life.signal);
+      watchKernel(frame, model.widget_manager, life.signal);
+    };
+    attach();
+    return () => life.abort();
+  },
+};
