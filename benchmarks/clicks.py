@@ -1,55 +1,85 @@
-"""From a click to the updated table, measured inside Chromium in real JupyterLab.
+"""From a click to the updated table, measured inside Chromium in real JupyterLab, for every kind of click.
 
-Run with the `test` extra installed: python benchmarks/clicks.py [--lang ru] [--screenshot docs/table.png]
-The clock stops at the first frame after the status line, which is sent last, has changed and the map is decoded.
+Run with the `test` extra installed: python benchmarks/clicks.py [--lang ru]
+The clock runs from the click to the end of the frame that shows the last change which that click made.
 """
 
 import argparse
 import statistics
 import sys
 import tempfile
+from collections import defaultdict
+from itertools import cycle
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "browser"))
-from driver import Screen, launched, make_move, next_control, serving
+from driver import QUIET_MS, Screen, launched, next_control, serving
 
-CELL = 'from dynasty_nb import Edition, play\nplay(3, edition=Edition.short(), seed=2, lang="{lang}")'
+CELL = 'from dynasty_nb import *\nplay({players}, Rules({rules}), Edition.short(), {seed}, lang="{lang}", pace=0.6)'
+GAMES = [("3", "", 2), ("3", "", 3), ('["Ann", "Bob"]', 'raising="auction"', 4)]
+TARGET_MS = 100
+# A bot answers no sooner than 600 ms after a move, so what changes within 450 ms is the click's own work.
 STOPWATCH = """table => {
-    const moves = () => table.querySelector('[data-moves]').dataset.moves;
-    window.timings = [];
+    window.timed = null;
     table.addEventListener('click', event => {
-        const before = moves(), onMap = event.target.classList.contains('dy-city');
-        const watcher = new MutationObserver(async () => {
-            if (moves() === before) return;
+        let shown = null;
+        const afterPaint = new MessageChannel();
+        afterPaint.port1.onmessage = () => { shown = performance.now() - event.timeStamp; };
+        const watcher = new MutationObserver(() => requestAnimationFrame(() => afterPaint.port2.postMessage(0)));
+        watcher.observe(table, {childList: true, subtree: true, attributeFilter: ['class']});
+        window.timed = new Promise(done => setTimeout(() => {
             watcher.disconnect();
-            await table.querySelector('.dy-map img').decode();
-            requestAnimationFrame(() => timings.push([onMap, performance.now() - event.timeStamp]));
-        });
-        watcher.observe(table, {childList: true, subtree: true});
+            done(shown ?? Infinity);
+        }, 450));
     }, true);
 }"""
 
 
-def main(lang: str, screenshot: Path | None) -> None:
+def play_timed(screen: Screen, timings: dict[str, list[float]]) -> None:
+    table = screen.panel("table")
+    table.evaluate(STOPWATCH)
+
+    def click(kind, control):
+        control.click()
+        timings[kind].append(screen.page.evaluate("timed"))
+
+    for turn, by_button in enumerate(cycle((False, True))):
+        if (control := next_control(table)) is None:
+            return
+        screen.page.wait_for_timeout(QUIET_MS)
+        classes = control.get_attribute("class")
+        if "dy-unlock" in classes or "dy-offer" in classes:
+            click("show my cards" if "dy-unlock" in classes else "answer in an auction", control)
+            continue
+        if turn % 8 == 7:
+            for name in ("more", "more", "whole-story", "whole-story"):
+                click("open or close the menu or the story", table.locator(f".dy-{name}"))
+        thing = "a card" if "dy-card" in classes else "a city on the map" if "dy-city" in classes else "a target"
+        click(f"lift {thing}", control)
+        if by_button:
+            click("play by the panel's button", table.locator(".dy-offer:visible, .dy-confirm:visible").first)
+        else:
+            click(f"play {thing}", control)
+        if turn % 16 == 15 and next_control(table):
+            screen.page.wait_for_timeout(QUIET_MS)
+            click("undo", table.locator(".dy-undo"))
+
+
+def main(lang: str) -> None:
+    timings: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as name, serving(Path(name), "--lang=en") as address, launched() as browser:
-        screen = Screen(browser, address)
-        screen.run(Path(name), CELL.format(lang=lang), name="dynasty")
-        table = screen.panel("table")
-        table.evaluate(STOPWATCH)
-        while make_move(table):
-            if screenshot and len(screen.page.evaluate("timings")) > 12 and next_control(table):
-                raises, tricks = (table.locator(name).count() for name in (".dy-raise:visible", ".dy-trick"))
-                if raises > 1 and tricks > 1:
-                    table.screenshot(path=screenshot)
-                    screenshot = None
-        timings = screen.page.evaluate("timings")
-    for label, times in (("all", [ms for _, ms in timings]), ("on the map", [ms for on_map, ms in timings if on_map])):
-        print(f"{len(times)} clicks, {label}: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
+        for players, rules, seed in GAMES:
+            screen = Screen(browser, address)
+            screen.run(Path(name), CELL.format(players=players, rules=rules, seed=seed, lang=lang), name=f"game{seed}")
+            play_timed(screen, timings)
+            screen.page.close()
+    for kind, times in sorted(timings.items()):
+        print(f"{kind}: {len(times)} clicks, median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms")
+    if any(statistics.median(times) > TARGET_MS for times in timings.values()):
+        sys.exit(f"A median is over the target of {TARGET_MS} ms.")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lang", default="en")
-    parser.add_argument("--screenshot", type=Path)
-    options = parser.parse_args()
-    main(options.lang, options.screenshot)
+    main(parser.parse_args().lang)

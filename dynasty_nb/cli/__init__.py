@@ -9,10 +9,12 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..engine.errors import DynastyError
 from ..files.writing import write_atomically
+from ..files.workspace import Workspace
 from ..text import LANGUAGES, language, say, use_language
 from . import launch
 from .checking import describe
@@ -55,6 +57,9 @@ def _serve(options: argparse.Namespace, passed_on: list[str]) -> int:
     ]
     if options.command == "lab" and hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # as in a container; the token is still required
+    if options.command == "app" and options.lang:
+        with suppress(DynastyError):  # the app itself tells of a record that it cannot use
+            Workspace.here().preferences.change(language=None)
     print(say("cli.serving", folder=folder), flush=True)
     server = subprocess.Popen(command)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the server too, which asks before it stops

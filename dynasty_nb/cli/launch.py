@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from pathlib import Path
 
@@ -41,7 +40,4 @@ def lab_command(folder: Path, lang: str) -> list[str]:
 
 def app_command(folder: Path, lang: str) -> list[str]:
     # Unlike JupyterLab, Voilà asks for no token unless it is told to.
-    command = [sys.executable, "-m", "voila", str(folder / lang / APP), "--token"]
-    # Its page links an icon font on the network, which the panels do not use.
-    policy = {"Content-Security-Policy": "style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"}
-    return [*command, f"--Voila.tornado_settings={json.dumps({'headers': policy})}"]
+    return [sys.executable, "-m", "dynasty_nb.cli.app_server", str(folder / lang / APP), "--token"]

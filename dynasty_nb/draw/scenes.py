@@ -52,6 +52,13 @@ def board_picture(view: View, narrator: Narrator) -> Picture:
     return stacked([timeline_picture(view, narrator), the_map])
 
 
+def trick_picture(view: View, narrator: Narrator) -> Picture:
+    """The trick under way, or the last one."""
+    lang, places = narrator.lang, cards.trick_places(view)
+    caption = say("ui.stake", lang, action=narrator.action(view.stake)) if view.stake else say("ui.this_trick", lang)
+    return _row([cards.place_picture(place, narrator) for place in places], caption, FELT, CHALK, 0.7)
+
+
 def side_picture(view: View, narrator: Narrator, battles: bool = True) -> Picture:
     """The mats, the battles, the trick under way and the seat's hand, where there are any."""
     lang = narrator.lang
@@ -59,11 +66,7 @@ def side_picture(view: View, narrator: Narrator, battles: bool = True) -> Pictur
     if battles and view.edition.battles:
         parts.append(battles_picture(view, lang))
     if view.trick:
-        places = [cards.place_picture(place, narrator) for place in cards.trick_places(view)]
-        caption = (
-            say("ui.stake", lang, action=narrator.action(view.stake)) if view.stake else say("ui.this_trick", lang)
-        )
-        parts.append(_row(places, caption, FELT, CHALK, 0.7))
+        parts.append(trick_picture(view, narrator))
     if view.seat is not None and view.hand:
         faces = [cards.card_face(card, narrator) for card in in_hand_order(view)]
         parts.append(_row(faces, say("ui.hand_of", lang, who=narrator.names[view.seat]), CLOTH, SEPIA, 0.75))

@@ -12,7 +12,7 @@ from ..engine.lookahead import Trial, try_action, try_target
 from ..engine.moves import PASS
 from ..engine.options import Option
 from ..engine.view import View
-from ..text import say
+from ..text import is_you, say
 from ..text.log import Narrator
 
 
@@ -23,6 +23,7 @@ class Target(NamedTuple):
     gain: str
     chance: str
     note: str
+    has_odds: bool = True  # a user's action has none that we know
 
 
 def chance_text(odds: Fraction, lang: str) -> str:
@@ -44,7 +45,7 @@ def target(view: View, option: Option, narrator: Narrator) -> Target:
     name = narrator.move(move, kind)
     if (odds := option.odds) is None:
         gain = "" if move == PASS else _sure_coins(view, view.to_move or 0, lambda: try_target(view, move))
-        return Target(name, gain, "", gain)
+        return Target(name, gain, "", gain, has_odds=False)
     chance = "" if odds == 1 else chance_text(odds, lang)
     worded = say("ui.chance", lang, odds=chance) if chance else say("ui.sure", lang)
     gain = str(option.gain) if kind == "battle" else f"{option.gain:+}"
@@ -77,7 +78,11 @@ def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
         worths = policy_for(view).appraiser.targets(after, options)
         best = target(after, options[worths.index(max(worths))], narrator)
         return say("ui.stake_target", lang, name=best.name, note=best.note)
-    lines = narrator.lines(after.new_events)
+    events = after.new_events
+    if events and events[0].is_income and events[0].other == seat and all(event.is_tax for event in events[1:]):
+        return narrator.income(events[0], next(iter(events[1:]), None))
+    lines = narrator.lines(events)
     if len(lines) > 2 or action == "gift":
         return say("ui.stake_coins", lang, change=f"{after.coins[seat] - view.coins[seat]:+}")
-    return " ".join(line.text for line in lines).rstrip(".").removeprefix(f"{narrator.action(action)}: ")
+    told = " ".join(line.text for line in lines).rstrip(".").removeprefix(f"{narrator.action(action)}: ")
+    return told[0].lower() + told[1:] if is_you(told.partition(" ")[0]) else told

@@ -66,7 +66,7 @@ class Atlas:
             for t in (step / steps for step in range(steps)):
                 spot = one * (1 - t) ** 2 + 2 * bend * t * (1 - t) + other * t**2
                 roads.add(Box.around((spot.real, spot.imag), 2, 2))
-        reaches = {city: radius + 3 * self.scale for city, radius in self._radii.items()}
+        reaches = {city: radius + 4.5 * self.scale for city, radius in self._radii.items()}
         return place_labels(self.spots, reaches, sizes, Taken([*self._tokens.values(), self._crown]), roads)
 
     def _label(self, city: str, box: Box) -> list[Shape]:
@@ -189,16 +189,17 @@ class Atlas:
         """Cities that are `lit` can be picked, and `ringed` ones are pointed out."""
         shapes: list[Shape] = []
         for at, city in enumerate(self.spots):
-            radius, (x, y) = self._radii[city] + 2.5 * self.scale, self.spots[city]
+            radius, (x, y) = self._radii[city] + 2 * self.scale, self.spots[city]
             if city in lit:
                 rims = [
-                    circle(x, y, radius, Paint(stroke=c, width=w * self.scale)) for c, w in ((DARK_GOLD, 6), (GOLD, 4))
+                    circle(x, y, radius, Paint(stroke=c, width=w * self.scale))
+                    for c, w in ((DARK_GOLD, 5), (GOLD, 3.4))
                 ]
                 shapes.append(Group(rims, name=f"dy-lit dy-lit-{at}"))
             if city in ringed:
-                shapes.append(
-                    circle(x, y, radius + 3 * (city in lit), Paint(stroke=INK, width=max(1.5, 3 * self.scale)))
-                )
+                halo = circle(x, y, radius + 6, Paint(stroke=GOLD, width=12, opacity=0.45))
+                rim = circle(x, y, radius + 2 * (city in lit), Paint(stroke=INK, width=max(1.5, 3 * self.scale)))
+                shapes.append(Group([halo, rim], name="dy-ringed"))
         shapes += [_badge(box, lines) for box, lines in self.badge_boxes(badges).values()]
         return Picture(WIDTH, HEIGHT, shapes)
 

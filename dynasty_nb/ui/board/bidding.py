@@ -52,6 +52,7 @@ def offers(
     for way in ways:
         classes = "dy-offer" + " dy-raise" * bool(way.move.points) + " dy-suggested" * (way.move == suggested)
         classes += " dy-loses" if not way.odds else " dy-ties" if way.odds < 1 else " dy-wins"
+        classes += " dy-one-of-four" * (len(ways) == 4)
         label = _label(view, way, pieces, len(ways) > MOST_IN_ONE_ROW)
         tip = pieces.narrator.move(way.move)
         choices.append(Choice(label, partial(play, way.move), classes, tip, once=view.phase == "raise"))

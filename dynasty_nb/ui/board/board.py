@@ -45,18 +45,15 @@ class Board:
         self.asking, self.summing_up = kit.box([], "dy-column"), kit.box([], "dy-column", "dy-summing-up")
         chooser = self._chooser
         words = kit.box([self.status, chooser.prompt], "dy-words")
-        asked = kit.box([words, chooser.confirm.box], "dy-asked")
-        side = [
-            kit.box([self._mats, self.notes], "dy-over-mats"),
-            kit.box([self._battles, self.gate], "dy-over-battles"),
-        ]
+        battles = kit.box([self._battles, self.gate], "dy-over-battles")
         parts = [  # in the order of the Tab key
             self.tools,
             self._timeline,
             chooser.map.widget,
-            kit.box([*side, self._felt], "dy-side"),
+            kit.box([self._mats, battles, self._felt], "dy-side"),
             kit.box([chooser.hand.widget, self.summing_up], "dy-near"),
-            kit.box([asked, chooser.choices, self.asking], "dy-ask"),
+            kit.box([words, chooser.choices, self.asking], "dy-ask"),
+            self.notes,
             self._story.line,
             self._story.scroll,
         ]

@@ -29,14 +29,14 @@ class _Turn:
 
 
 class Chooser:
-    """It has the `map` and the `hand`, the `prompt`, and the buttons: `confirm` for a target, and `choices`."""
+    """It has the `map` and the `hand`, the `prompt`, and the buttons of the `choices`."""
 
     def __init__(self, kit: Kit, on_move: Callable[[str], object], sums: bool) -> None:
         self._kit, self._on_move, self._sums = kit, on_move, sums
         self._turn: _Turn | None = None
         self.map, self.hand = MapView(kit, self._city_clicked, listed_elsewhere=True), Hand(kit, self._card_clicked)
-        self._actions = targets.ActionPanel(kit, self._clicked, self._lift)
-        self._offers, self.confirm = Buttons(kit, "dy-options", "dy-totals"), Buttons(kit, "dy-row", once=False)
+        self._actions = targets.ActionPanel(kit, self._clicked, self._lift, self._play)
+        self._offers = Buttons(kit, "dy-options", "dy-totals", once=False)
         self.prompt, self._refusal = kit.html("", "dy-prompt"), kit.html("", "dy-refusal")
         self.choices = kit.box([self._offers.box, self._actions.widget, self._refusal], "dy-column")
 
@@ -46,8 +46,7 @@ class Chooser:
         self.hand.offer()
         self.map.mark()
         self._offers.show([])
-        self.confirm.show([])
-        self._actions.show({}, None, None)
+        self._actions.clear()
 
     def ask(self, view: View, pieces: Pieces, suggested: str | None) -> None:
         """Offers the moves of the view's seat."""
@@ -99,15 +98,10 @@ class Chooser:
             self.prompt.value = bidding.prompt(view, ways, turn.pieces, self._sums)
 
     def _show_targets(self, turn: _Turn) -> None:
-        view, lifted = turn.view, turn.targets.get(turn.lifted or "")
+        view = turn.view
         on_map = {move: each for move, each in turn.targets.items() if targets.asks_for_city(view) and move != PASS}
         badges = {city: [line for line in (each.gain, each.chance) if line] for city, each in on_map.items()}
         self.map.mark(on_map, badges, [city for city in [turn.lifted or turn.suggested] if city in on_map])
-        self._actions.show(turn.targets, turn.lifted, turn.suggested)
-        confirm = []
-        if lifted and turn.lifted:
-            label = self._kit.say(targets.confirmation(view, turn.lifted, lifted))
-            confirm.append(Choice(label, partial(self._play, turn.lifted), "dy-confirm dy-primary"))
-        self.confirm.show(confirm)
+        self._actions.show(view, turn.targets, turn.lifted, turn.suggested)
         if turn.targets:
-            self.prompt.value = targets.prompt(view, lifted, turn.pieces)
+            self.prompt.value = targets.prompt(view, turn.pieces)

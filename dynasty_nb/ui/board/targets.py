@@ -22,37 +22,50 @@ def asks_for_city(view: View) -> bool:
     return view.phase in ("start", "target") and previews.kind_asked(view) == "city"
 
 
-def prompt(view: View, lifted: Target | None, pieces: Pieces) -> str:
-    if lifted:
-        return f"<b>{text(lifted.name)}</b>{text(f': {lifted.note}.' if lifted.note else '.')}"
+def prompt(view: View, pieces: Pieces) -> str:
     if view.question is None:
         return text(pieces.say("table.ask_start"))
     return text(pieces.say(f"table.ask_{view.question.kind}", action=pieces.narrator.action(view.question.action)))
 
 
-def confirmation(view: View, move: str, target: Target) -> str:
-    """The key of the words on the button that makes the move."""
+def _confirmation(view: View, move: str, target: Target, kit: Kit) -> str:
     if move == PASS:
-        return "pass"
+        return kit.say("table.go_pass")
     if view.question is None:
-        return "table.go_start"
-    if view.question.kind == "city" and target.gain:
-        return "table.go_attack" if target.chance else "table.go_take"
-    return "table.go_battle" if view.question.kind == "battle" else "table.go_other"
+        deed = "start"
+    elif view.question.kind == "city" and target.has_odds:
+        deed = "attack" if target.chance else "take"
+    else:
+        deed = "battle" if view.question.kind == "battle" else "other"
+    return kit.say(f"table.go_{deed}", name=target.name) + (f" ({target.note})" if target.note else "")
 
 
 class ActionPanel:
-    def __init__(self, kit: Kit, on_click: Callable[[str], object], on_listed: Callable[[str | None], object]) -> None:
-        self._kit, self._on_click = kit, on_click
-        self._buttons = Buttons(kit, "dy-options", once=False)
-        self._list = kit.watch(w.Dropdown(), lambda: on_listed(self._list.value), "dy-target-list", HIDDEN)
-        self.widget = kit.box([self._buttons.box, self._list], "dy-column")
+    """The button that makes the move comes under the targets, so that they stay where they are for a second click."""
 
-    def show(self, targets: Mapping[str, Target], lifted: str | None, suggested: str | None) -> None:
+    def __init__(
+        self,
+        kit: Kit,
+        on_click: Callable[[str], object],
+        on_listed: Callable[[str | None], object],
+        on_confirm: Callable[[str], object],
+    ) -> None:
+        self._kit, self._on_click, self._on_confirm = kit, on_click, on_confirm
+        self._buttons, self._confirm = Buttons(kit, "dy-options", once=False), Buttons(kit, "dy-column", once=False)
+        self._list = kit.watch(w.Dropdown(), lambda: on_listed(self._list.value), "dy-target-list", HIDDEN)
+        self.widget = kit.box([self._buttons.box, self._list, self._confirm.box], "dy-column")
+
+    def clear(self) -> None:
+        self._buttons.show([])
+        self._confirm.show([])
+        reveal(self._list, False)
+
+    def show(self, view: View, targets: Mapping[str, Target], lifted: str | None, suggested: str | None) -> None:
         is_list = len(targets) > MOST_BUTTONS
         choices = []
         for move, target in () if is_list else targets.items():
             classes = "dy-option" + " dy-lifted" * (move == lifted) + " dy-suggested" * (move == suggested)
+            classes += " dy-one-of-four" * (len(targets) == 4)
             label = f"{target.name}\n{' · '.join(filter(None, (target.gain, target.chance)))}".strip()
             choices.append(Choice(label, partial(self._on_click, move), classes, f"{target.name} {target.note}"))
         self._buttons.show(choices)
@@ -60,3 +73,8 @@ class ActionPanel:
             listed = [(f"{target.name}: {target.note}".rstrip(": "), move) for move, target in targets.items()]
             self._kit.set_options(self._list, [(self._kit.say("table.pick_from_list"), None), *listed], lifted)
         reveal(self._list, is_list)
+        confirm = []
+        if lifted in targets:
+            label = _confirmation(view, lifted, targets[lifted], self._kit)
+            confirm.append(Choice(label, partial(self._on_confirm, lifted), "dy-confirm dy-primary"))
+        self._confirm.show(confirm)

@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
-from functools import cache
 from importlib import metadata
 from pathlib import Path
 
 import ipywidgets as w
+from traitlets import Unicode
 
-
-@cache
-def _identity() -> dict[str, str]:
-    major, minor, *_ = metadata.version("anywidget").split(".")
-    identity = {
-        "_esm": (Path(__file__).parent / "panel.js").read_text(encoding="utf-8"),
-        "_anywidget_id": __name__,
-    }
-    for part in ("model", "view"):
-        identity |= {f"_{part}_name": f"Any{part.title()}", f"_{part}_module": "anywidget"}
-        identity[f"_{part}_module_version"] = f"~{major}.{minor}.*"
-    return identity
+_VERSION = "~{}.{}.*".format(*metadata.version("anywidget").split("."))
 
 
 class Script(w.DOMWidget):  # type: ignore[misc]
     """A widget for anywidget's part in the browser. Its Python part is not imported, as that loads compiled code."""
 
-    def get_state(self, key: object = None, drop_defaults: bool = False) -> dict[str, object]:
-        return dict(super().get_state(key, drop_defaults)) | (_identity() if key is None else {})
+    _model_name = Unicode("AnyModel").tag(sync=True)
+    _model_module = Unicode("anywidget").tag(sync=True)
+    _model_module_version = Unicode(_VERSION).tag(sync=True)
+    _view_name = Unicode("AnyView").tag(sync=True)
+    _view_module = Unicode("anywidget").tag(sync=True)
+    _view_module_version = Unicode(_VERSION).tag(sync=True)
+    _anywidget_id = Unicode(__name__).tag(sync=True)
+    _esm = Unicode((Path(__file__).parent / "panel.js").read_text(encoding="utf-8")).tag(sync=True)

@@ -14,6 +14,7 @@ from ...teach.stage import story
 from ...text import explain, fill
 from ..board.board import Board
 from ..kit.buttons import Buttons, Choice
+from ..kit.kit import reveal
 from ..kit.panel import Panel
 
 
@@ -30,10 +31,10 @@ class LessonPanel(Panel):
         self._heading, self._intro = kit.html("", "dy-status"), kit.html("", "dy-intro")
         self._feedback, self._unsaved = kit.html("", "dy-feedback"), kit.html("", "dy-warning")
         self._lessons, self._next = Buttons(kit, "dy-row", "dy-lessons", once=False), Buttons(kit, "dy-row")
-        self._answers = Buttons(kit, "dy-row")
+        self._answers, self._hint_button = Buttons(kit, "dy-row"), kit.button("hint", self._hint)
         self._board = Board(kit, self._play, sums=False)
-        self._board.asking.children = [self._answers.box, self._feedback]
-        self._board.tools.children = [self._next.box]
+        self._board.asking.children = [self._answers.box, self._feedback, self._next.box]
+        self._board.tools.children = [self._hint_button]
         toolbar = kit.box([self._heading, self._lessons.box], "dy-toolbar")
         kit.body.children = [toolbar, self._unsaved, self._intro, self._board.widget]
         self._keep_progress()
@@ -114,6 +115,7 @@ class LessonPanel(Panel):
         )
         mark, look = ("✓", "dy-right") if solved else ("✗", "dy-wrong")
         self._feedback.value = f'<div role="status" class="{look}">{mark} {text(verdict.text)}</div>' if verdict else ""
+        reveal(self._hint_button, playing and not solved)
         self._next.show(self._ways_on(solved, playing))
         self._show_tabs()
 
@@ -123,7 +125,7 @@ class LessonPanel(Panel):
     def _ways_on(self, solved: bool, playing: bool) -> list[Choice]:
         again = Choice(self._kit.say("try_again"), self._try_again, "dy-again" + " dy-primary" * (not solved))
         if not solved:
-            return [Choice(self._kit.say("hint"), self._hint, "dy-hint")] if playing else [again]
+            return [] if playing else [again]
         if self._at + 1 < len(self._steps):
             return [Choice(self._kit.say("next"), partial(self._open, self._at + 1), "dy-next dy-primary"), again]
         if self._on_finish:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from ...draw.mats import mats_picture
 from ...draw.pieces import DIFFERS, Pieces, beside, faint, rule_text, span, text
-from ...draw.scenes import stacked
+from ...draw.scenes import stacked, trick_picture
 from ...draw.summaries import map_html
 from ...draw.svg import image
 from ...draw.tracks import battles_picture
@@ -39,11 +39,13 @@ def wordings(dispute: Dispute, lang: str) -> list[str]:
 
 
 def outcome(game: Game, games: Sequence[Game], lang: str) -> str:
-    """Mats and log, with what is not the same under every reading lit."""
+    """The mats, the trick and the log, with what is not the same under every reading lit."""
     pieces = Pieces.of(game, lang)
     logs = [[line.text for line in pieces.narrator.lines(story(each))] for each in games]
     lines = [span(text(line), "" if all(line in log for log in logs) else DIFFERS) for line in logs[games.index(game)]]
     pictures = [mats_picture(game, pieces.narrator, others=games)]
+    if game.trick or game.tricks:
+        pictures.append(trick_picture(game.public_view(), pieces.narrator))
     if any(a.battles != b.battles for a, b in combinations(games, 2)):
         pictures.append(battles_picture(game, lang))
     return f'{image(stacked(pictures))}<div style="font-size:13px;margin-top:4px">{"<br>".join(lines)}</div>'

@@ -39,7 +39,7 @@ class Review:
         if self._job:
             self._job.cancel()
         self._note.value = ""
-        start = Choice(self._kit.say("review"), partial(self._start, session), "dy-review dy-primary")
+        start = Choice(self._kit.say("review"), partial(self._start, session), "dy-review dy-primary", once=False)
         self._buttons.show([start] if session.game.over and session.people else [])
 
     def _start(self, session: Session) -> None:

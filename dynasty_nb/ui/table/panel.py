@@ -59,7 +59,7 @@ class TablePanel(Panel):
         self._hint_button = kit.button("hint", self._hint)
         self._board = board = Board(kit, self._play)
         board.tools.children = [
-            *([kit.button("back", on_back, once=True)] if on_back else []),
+            *([kit.button("back", on_back, "dy-primary", once=True)] if on_back else []),
             *(self._undo_button, self._hint_button, kit.button("rules", self._open_rule_book)),
             *(self._menu.button, self._menu.widget),
         ]

@@ -1,0 +1,51 @@
+"""Voilà as `dynasty app` runs it: it opens a link with the token, serves no files, and leaves no kernel behind."""
+
+from __future__ import annotations
+
+import html
+import threading
+import webbrowser
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from traitlets.config import Config
+from voila.app import Voila
+
+ABANDONED_SECONDS = 600  # for a kernel whose page went without a word, as when its browser crashed
+
+
+def _set_xsrf_cookie(request: Any, notebook: Any, cwd: str) -> Any:
+    """A page that closes asks to shut its kernel down, and is refused unless it can quote this cookie."""
+    request.xsrf_token  # noqa: B018 - reading it sets it
+    return notebook
+
+
+class AppServer(Voila):  # type: ignore[misc]
+    def launch_browser(self) -> None:
+        """By way of a file that only the user can read, as other users can see a command line."""
+        token = self.identity_provider.token
+        link = html.escape(self.connection_url + (f"?{urlencode({'token': token})}" if token else ""))
+        page = Path(self.connection_dir) / "open.html"
+        page.write_text(f'<meta http-equiv="refresh" content="0;url={link}"><a href="{link}">Dynasty</a>', "utf-8")
+        try:
+            browser = webbrowser.get(self.browser or None)
+        except webbrowser.Error as failure:
+            self.log.warning("No web browser found (%s). Open the link above.", failure)
+        else:
+            threading.Thread(target=browser.open, args=(page.as_uri(), self.webbrowser_open_new), daemon=True).start()
+
+
+def main() -> None:
+    config = Config()
+    # Its page links an icon font on the network, which the panels do not use.
+    policy = {"Content-Security-Policy": "style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"}
+    config.Voila.tornado_settings = {"headers": policy}
+    config.VoilaConfiguration.file_allowlist = []  # it would serve pictures to anyone, with no token
+    config.VoilaConfiguration.prelaunch_hook = _set_xsrf_cookie
+    config.MappingKernelManager.cull_idle_timeout = ABANDONED_SECONDS
+    AppServer.launch_instance(config=config)
+
+
+if __name__ == "__main__":
+    main()
