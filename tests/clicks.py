@@ -2,13 +2,15 @@
 
 import html
 import re
+from contextlib import contextmanager
+from unittest.mock import patch
 
 import ipywidgets as w
 from ipywidgets.widgets import widget as registry
 
 
 def _visible(widget):
-    if "dy-hidden" not in widget._dom_classes:
+    if not {"dy-hidden", "dy-lost"} & set(widget._dom_classes):
         yield widget
         for child in getattr(widget, "children", ()):
             yield from _visible(child)
@@ -42,14 +44,75 @@ def markup(panel):
 
 def words(panel, name=None):
     source = markup(panel) if name is None else " ".join(each.value for each in find_all(panel, name))
-    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", re.sub(r"</div>|<br>", " ", source))).split())
+    return " ".join(
+        html.unescape(
+            re.sub(r"<[^>]+>", "", re.sub(r"</div>|<br>|</span><span class=.dy-why.>|</text>|</title>", " ", source))
+        ).split()
+    )
 
 
 def live_widgets():
     return len(registry._instances)
 
 
+def twice(panel, name, label=""):
+    """Lifts a card or a target, and plays it."""
+    button = find(panel, name, label)
+    button.click()
+    button.click()
+
+
+def new_game(table):
+    click(table, "more")
+    click(table, "new_game")
+
+
+def lit_cities(panel):
+    return [find(panel, f"city-{at}") for at in re.findall(r"dy-lit-(\d+)", markup(panel))]
+
+
+def move(table):
+    """Makes the first move on offer, or shows the next player's cards. Cities are clicked on the map."""
+    if one_click := find_all(table, "unlock") or find_all(table, "offer"):
+        one_click[0].click()
+    elif pieces := lit_cities(table) or find_all(table, "legal") or find_all(table, "option"):
+        pieces[0].click()
+        pieces[0].click()
+    else:
+        find(table, "target-list").index = 1
+        click(table, "confirm")
+
+
+def moves(table, count):
+    for _ in range(count):
+        move(table)
+    return table
+
+
+def offers(panel):
+    return [button.description.split("\n") for button in find_all(panel, "offer")]
+
+
 def finish(table):
     while not table.game.over:
-        (find_all(table, "unlock") or find_all(table, "target") or find_all(table, "legal"))[0].click()
+        move(table)
         assert not words(table, "alert")
+    return table
+
+
+@contextmanager
+def sent_to_browser():
+    """Yields a list of all that widgets send meanwhile, as text: their first states, and every change."""
+    messages = []
+    opening, sending = w.Widget.open, w.Widget._send
+
+    def open_widget(widget):
+        opening(widget)
+        messages.append(str(widget.get_state()))
+
+    def send(widget, message, buffers=None):
+        messages.append(str(message))
+        sending(widget, message, buffers)
+
+    with patch.object(w.Widget, "open", open_widget), patch.object(w.Widget, "_send", send):
+        yield messages

@@ -55,6 +55,47 @@ def test_a_folder_has_under_twenty_files(folder):
     assert sum(path.is_file() for path in folder.iterdir()) < 20
 
 
+def test_the_players_panels_need_nothing_heavy_or_compiled_and_no_thread_or_process():
+    code = """
+import _thread, asyncio, os, subprocess, sys, sysconfig, threading
+from importlib.machinery import EXTENSION_SUFFIXES
+
+def refuse(*_, **__):
+    raise SystemExit("a thread or a process was asked for")
+
+_thread.start_new_thread = threading.Thread.start = subprocess.Popen.__init__ = os.fork = refuse
+from clicks import click, find_all, move, words
+from dynasty_nb import Edition, Game, ui
+
+async def use_them():
+    table = ui.play(["You", "steady", "strong"], edition=Edition.short(), pace=0, seed=1)
+    move(table)
+    while not find_all(table, "legal"):
+        await asyncio.sleep(0.01)
+    click(table, "hint")
+    while "Best" not in words(table, "advice"):
+        await asyncio.sleep(0.01)
+    panels = [table, ui.play(), ui.course(), ui.dispute("raising"), ui.rule_book(), ui.agreement(), ui.referee()]
+    panels += [ui.editor(edition=Edition.default().with_city("x", good="furs", routes=["tver"])), ui.replay(), ui.app()]
+    assert all(panel._repr_mimebundle_() and not words(panel, "alert") for panel in panels)
+
+asyncio.run(use_them())
+data = Edition.default().to_data()
+data["cities"] = {id: {"good": city["good"]} for id, city in data["cities"].items()}
+game = Game(2, edition=Edition.from_data(data))
+while not game.over:
+    game.play(game.legal_moves()[0])
+assert "Where the money came from" in words(ui.play(resume=game))
+files = {name: getattr(module, "__file__", None) or "" for name, module in sys.modules.items()}
+installed = sysconfig.get_path("platlib")
+print(*{name.partition(".")[0] for name, file in files.items()
+        if file.startswith(installed) and file.endswith(tuple(EXTENSION_SUFFIXES))})
+assert not {"matplotlib", "numpy", "pandas", "scipy", "PIL"} & set(sys.modules)"""
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "tests"), "DYNASTY_LANG": "en"}
+    compiled = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True, timeout=120)
+    assert compiled.split() == ["pydantic_core"]
+
+
 def test_playing_loads_nothing_heavy_and_is_the_same_in_every_process():
     code = """
 import sys

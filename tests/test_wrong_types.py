@@ -148,6 +148,8 @@ CALLS = {
     "edition.save": (lambda: SHORT.save, {"path": "box.toml"}),
     "edition.load": (lambda: SHORT.save("box.toml") or Edition.load, {"path": "box.toml"}),
     "edition.from_data": (lambda: Edition.from_data, {"data": SHORT.to_data()}),
+    "edition.plot": (lambda: SHORT.plot, {"values": {"tver": 1}}),
+    "game.plot": (lambda: Game(2).plot, {}),
     "edition.find_city": (lambda: SHORT.find_city, {"name": "tver"}),
     "edition.with_route": (lambda: SHORT.with_route, {"start": "tver", "end": "pskov"}),
     "edition.without_route": (lambda: SHORT.without_route, {"start": "tver", "end": "moscow"}),
@@ -163,6 +165,8 @@ CALLS = {
 }
 # These start processes or draw, for each value that they accept.
 SLOW = {
+    "edition.plot",
+    "game.plot",
     "tournament",
     "play",
     "play on",

@@ -13,8 +13,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..engine.errors import DynastyError
-from ..files.writing import write_atomically
 from ..files.workspace import Workspace
+from ..files.writing import write_atomically
 from ..text import LANGUAGES, language, say, use_language
 from . import launch
 from .checking import describe

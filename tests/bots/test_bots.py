@@ -3,12 +3,15 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+from clicks import click, words
 from helpers import any_rules, examples, odd_box, play_out, play_randomly, played, trick, won
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dynasty_nb import Edition, Game, Rules, bots, simulate
+from dynasty_nb import Edition, Game, Rules, bots, play, simulate
+from dynasty_nb.bots.coach import think_of_hints
 from dynasty_nb.bots.search import candidates
+from dynasty_nb.bots.thinking import finish
 
 
 def odds(game, target):
@@ -127,3 +130,37 @@ def test_odds_of_cities_match_enumeration(tie, target, held, exact):
 def test_odds_of_battles_match_enumeration(battle):
     wins = sum(battle not in won("campaign", battle, dice=[face]).battles for face in range(1, 7))
     assert odds(won("campaign"), battle) == Fraction(wins, 6)
+
+
+@pytest.mark.parametrize("coins", range(0, 1200, 50))
+def test_a_hint_ranks_battles_by_their_exact_odds(coins):
+    view = won("campaign", coins=[coins, 300, 300]).view(0)
+    found = finish(think_of_hints(view, 4))
+    assert [(each.hint.move, each.is_as_good) for each in found] == [
+        ("kulikovo", True),
+        ("ice", False),
+        ("molodi", False),
+        ("neva", False),
+    ]
+    assert found[0].hint.gain - found[1].hint.gain == pytest.approx(500 / 3 - 300 / 2)
+
+
+def test_a_hint_says_why_and_calls_equal_moves_equal():
+    table = play(["You", "steady", "steady"], resume=won("campaign", battles=["neva", "ice", "molodi"]))
+    click(table, "hint")
+    assert words(table, "advice") == (
+        "Best: Battle on the Ice. With a chance of 1 in 2 at 300 coins, it brings 150 on average. "
+        "About as good: Battle of Molodi. With a chance of 1 in 2 at 300 coins, it brings 150 on average. "
+        "About 17 coins worse: Battle of the Neva. With a chance of 2 in 3 at 200 coins, it brings 133 on average."
+    )
+
+
+def test_the_chance_of_the_last_card_in_a_trick_is_exact():
+    game = played(trick("red 5 gift", "red 5 kazan", coins=[0, 0]), "red 5 gift")
+    assert bots.hints(game.view(1))[0].chance == 0.5
+
+
+def test_the_review_finds_no_fault_with_the_best_battle_and_the_exact_one_with_the_worst():
+    assert bots.review(won("campaign", "kulikovo", coins=[0, 0, 0]), 0) == []
+    (mistake,) = bots.review(won("campaign", "neva", coins=[0, 0, 0]), 0)
+    assert (mistake.better, mistake.loss, mistake.margin) == ("kulikovo", pytest.approx(100 / 3), 0)

@@ -19,8 +19,8 @@ def start(browser, tmp_path):
     """Starts `dynasty` with some arguments, and gives a page for it."""
     screens = []
 
-    def started(*arguments):
-        screens.append(Screen(browser, stack.enter_context(serving(tmp_path, *arguments))))
+    def started(*arguments, **device):
+        screens.append(Screen(browser, stack.enter_context(serving(tmp_path, *arguments)), **device))
         return screens[-1]
 
     with ExitStack() as stack:

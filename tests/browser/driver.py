@@ -25,8 +25,8 @@ def chromium():
 
 
 @contextmanager
-def serving(folder, *arguments):
-    """Yields the address of `dynasty <arguments>`, with all its files under `folder`."""
+def serving(folder, *arguments, **variables):
+    """Yields the address of `dynasty <arguments>`, with all its files under `folder`, and these `variables` set."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -42,10 +42,13 @@ def serving(folder, *arguments):
     }
     environment = os.environ | {name: str(folder / place) for name, place in places.items()} | {"JUPYTER_TOKEN": TOKEN}
     command = [sys.executable, "-m", "dynasty_nb", *arguments, f"--dir={folder / 'Мои блокноты'}", f"--port={port}"]
-    command += ["--no-browser", *([] if "app" in arguments else ["--expose-app-in-browser"])]
+    command += [] if "BROWSER" in variables else ["--no-browser"]
+    command += [] if "app" in arguments else ["--expose-app-in-browser"]
     address, log = f"http://localhost:{port}", folder / "server.log"
     with log.open("w") as output:
-        server = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+        server = subprocess.Popen(
+            command, env=environment | variables, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+        )
     try:
         for _ in range(600):
             assert server.poll() is None, log.read_text()
@@ -75,7 +78,7 @@ class Screen:
         self.address, self.outside = address, []
         self.page = browser.new_page(viewport={"width": width, "height": height}, **device)
         self.page.set_default_timeout(60_000)
-        self.page.route(lambda url: not url.startswith((address, "data:", "blob:")), self._refuse)
+        self.page.route(lambda url: not url.startswith((address, "data:", "blob:", "file:")), self._refuse)
 
     def _refuse(self, route):
         self.outside.append(route.request.url)
@@ -120,6 +123,12 @@ class Screen:
         target.wait_for()
         self.page.wait_for_timeout(QUIET_MS)
         target.click()
+
+
+def assert_fits(screen, panel):
+    """Within the notebook's window, with no scrolling."""
+    box, window = panel.bounding_box(), screen.page.locator(".jp-WindowedPanel-outer:visible").bounding_box()
+    assert box["height"] <= window["height"] and panel.evaluate("panel => panel.scrollWidth <= panel.clientWidth + 1")
 
 
 def moves_shown(table):

@@ -1,30 +1,181 @@
+import base64
 import itertools
+import re
+from xml.etree import ElementTree
 
+import matplotlib.pyplot as plt
+import networkx as nx
+import numpy as np
 import pytest
-from helpers import odd_box, play_randomly
+from helpers import NASTY_NAMES, odd_box, play_randomly, played, trick
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 
-from dynasty_nb import Edition, Game, Rules, use_language
-from dynasty_nb.draw import layout
+from dynasty_nb import DynastyError, Edition, Game, Rules, use_language
+from dynasty_nb.draw import canvas, signs
+from dynasty_nb.draw.cards import Place, card_face, place_picture
 from dynasty_nb.draw.charts import coin_history
-from dynasty_nb.draw.map import painter
-from dynasty_nb.draw.style import CARD_COLOURS, PLAYERS
+from dynasty_nb.draw.map.atlas import atlas_of
+from dynasty_nb.draw.map.layout import LAND, ROOMY_GAP, layout_of
+from dynasty_nb.draw.scenes import table_picture
+from dynasty_nb.draw.shapes import Box, Outline, Picture
+from dynasty_nb.draw.style import CARD_COLOURS, PLAYERS, SHORE
+from dynasty_nb.draw.svg import svg
+from dynasty_nb.engine.moves import make_play
 from dynasty_nb.teach.stage import lesson_edition
+from dynasty_nb.text.log import Narrator
+
+BOXES = [Edition.default(), lesson_edition(), odd_box(12), odd_box(40)]
+
+
+def pixels(axes):
+    painted = FigureCanvasAgg(axes.figure)
+    painted.draw()
+    return np.array(painted.buffer_rgba())
+
+
+def texts(picture):
+    return [element.text for element in ElementTree.fromstring(svg(picture)).iter("{http://www.w3.org/2000/svg}text")]
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
-@pytest.mark.parametrize("edition", [Edition.default(), lesson_edition(), odd_box(12)])
-def test_every_city_has_a_label_and_none_covers_another(edition, lang):
-    labels = painter(edition, lang).labels
-    assert labels.keys() == edition.cities.keys()
-    for a, b in itertools.combinations(labels.values(), 2):
-        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1]
-    assert all(0 <= box[0] < box[2] <= layout.WIDTH for box in labels.values())
+@pytest.mark.parametrize("edition", BOXES)
+@pytest.mark.parametrize("badge", [["+60"], ["+120", "5 из 12"]])
+def test_every_city_has_a_label_and_no_label_or_badge_covers_another(edition, lang, badge):
+    atlas = atlas_of(edition, lang)
+    badges = atlas.badge_boxes(dict.fromkeys(edition.cities, badge))
+    boxes = [*atlas.labels.values(), *(box for box, _ in badges.values())]
+    assert atlas.labels.keys() == edition.cities.keys() and (atlas.scale < 1 or len(badges) == len(edition.cities))
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2)) and all(map(LAND.holds, boxes))
+
+
+@pytest.mark.parametrize("lang", ["en", "ru"])
+def test_words_do_not_overlap_as_matplotlib_sets_them(lang):
+    edition = Edition.default()
+    axes = edition.plot(values=nx.betweenness_centrality(edition.board), lang=lang)
+    pixels(axes)
+    boxes = [Box(*label.get_window_extent().padded(-1.5).extents) for label in axes.texts]
+    assert len(boxes) > 36 and not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
+
+
+@pytest.mark.parametrize("count", [7, 22, 100])
+@pytest.mark.parametrize("spot", [None, (55, 37)])
+def test_cities_stand_apart_even_if_they_have_one_spot_or_none(count, spot):
+    data = odd_box(count).to_data()
+    for at, city in enumerate(data["cities"].values() if spot else ()):
+        city |= {"lat": spot[0] + (at == 0), "lon": spot[1]}
+    spots, scale, _ = layout_of(Edition.from_data(data))
+    nearest = min(abs(complex(*a) - complex(*b)) for a, b in itertools.combinations(spots.values(), 2))
+    assert nearest > ROOMY_GAP * scale * (0.9 if count < 60 else 0.5)
+
+
+def test_only_a_box_with_coordinates_in_our_lands_has_waters():
+    def has_waters(edition):
+        shapes = atlas_of(edition, "en").ground.shapes
+        return any(isinstance(shape, Outline) and shape.paint.stroke == SHORE for shape in shapes)
+
+    overseas = Edition.default().to_data()
+    for city in overseas["cities"].values():
+        city["lon"] -= 120
+    assert [has_waters(box) for box in (Edition.default(), odd_box(), Edition.from_data(overseas))] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_each_realm_has_its_tint():
+    shapes = atlas_of(Edition.default(), "en").realms({"tver": 0, "moscow": 0, "murom": 2}).shapes
+    assert [shape.paint.stroke for shape in shapes if isinstance(shape, Outline)] == [
+        PLAYERS[0].colour,
+        PLAYERS[2].colour,
+    ]
 
 
 def test_players_differ_in_shape_and_never_have_a_cards_colour():
-    assert len({style.marker for style in PLAYERS}) == 6 and not {style.colour for style in PLAYERS} & set(
-        CARD_COLOURS.values()
-    )
+    assert len({style.outline for style in PLAYERS}) == 6
+    assert not {style.colour for style in PLAYERS} & set(CARD_COLOURS.values())
+
+
+def test_a_users_own_goods_and_cards_have_signs():
+    assert len({(sign.icon, sign.icon or sign.number) for sign in signs.good_signs(odd_box(20, 20)).values()}) == 20
+    data = Edition.default().to_data()
+    data["goods"]["x"] = {"ru": "Соль", "track": [0, 10]}
+    assert signs.good_signs(Edition.from_data(data))["x"].icon == "salt"
+    game = Game(2, edition=odd_box())
+    card = next(card for card in game.deck if card.action in game.edition.effects)
+    assert {"Г", "Голод"} <= set(texts(card_face(card, Narrator.of(game, "ru"))))
+
+
+def test_a_card_shows_the_strength_that_the_view_gives():
+    card, narrator = Edition.default().deck[0], Narrator.of(Game(), "en")
+    for strength, words in ((1, set()), (11, {"=11"}), (None, {"discard"})):
+        shown = texts(place_picture(Place(0, make_play(0, card, strength)), narrator))
+        assert set(shown) - {"1", "Time", "Player 1"} == words
+
+
+def test_both_painters_write_the_same_words():
+    view = played(trick("red 3 merchant", "red 5 gift"), "red 3 merchant +1").view(1)
+    written = [label.get_text() for label in view.plot().texts]
+    assert written == texts(table_picture(view, Narrator.of(view, "en"))) and {"Merchant", "+1", "Gift"} <= set(written)
+
+
+def test_a_games_plot_shows_no_hand():
+    assert "Gift" not in [label.get_text() for label in trick("red 5 gift", "red 1 time").plot().texts]
+
+
+def test_matplotlib_leaves_the_holes_in_an_icon():
+    coin = pixels(canvas.paint(Picture(240, 240, [signs.icon("coin", 120, 120, 240, "#000000")])))
+    assert [tuple(coin[120, x][:3]) == (0, 0, 0) for x in (120, 178, 203)] == [True, False, True]
+
+
+@pytest.mark.parametrize("thing", [Edition.default(), play_randomly(Game(6, edition=Edition.short(), seed=1))])
+def test_the_users_rc_params_change_nothing(thing):
+    plain = thing.plot()._repr_png_()
+    odd = {"font.family": "monospace", "font.size": 30, "text.usetex": True, "lines.scale_dashes": False}
+    with plt.style.context("dark_background"), plt.rc_context(odd | {"path.sketch": (1, 100, 2)}):
+        assert thing.plot()._repr_png_() == plain
+    assert not plt.get_fignums()
+
+
+def test_a_plot_goes_on_the_axes_given_and_its_words_scale_with_them():
+    small, large = Figure(figsize=(12, 8)).subplots(1, 2, width_ratios=(1, 3))
+    assert Edition.default().plot(small) is small and Edition.default().plot(large) is large
+    pixels(small)
+    assert large.texts[0].get_fontsize() == pytest.approx(3 * small.texts[0].get_fontsize())
+
+
+def test_values_path_and_highlight_each_show():
+    edition = Edition.default()
+    options = [{}, {"values": {"Тверь": 2.5}}, {"path": ["tver", "Moscow"]}, {"highlight": "moscow"}]
+    assert len({edition.plot(**option)._repr_png_() for option in options}) == 4
+    written = [label.get_text() for label in edition.plot(values=edition.board.degree).texts]
+    assert written.count("5") == sum(len(near) == 5 for near in edition.neighbours.values()) > 0
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"values": {"tvr": 1}}, "(?i)tver"),
+        ({"values": {"tver": float("nan")}}, "values"),
+        ({"values": {"tver": "2"}}, "values"),
+        ({"path": ["tver", "murom"]}, "No route joins Tver and Murom"),
+        ({"ax": Figure()}, "ax"),
+    ],
+)
+def test_a_plot_refuses_what_it_cannot_draw(options, cause):
+    with pytest.raises(DynastyError, match=cause):
+        Edition.default().plot(**options)
+
+
+@pytest.mark.filterwarnings("ignore:Glyph")
+@pytest.mark.parametrize("name", [*NASTY_NAMES, "$x^$", "a\x07b"])
+def test_names_stay_text_in_both_painters(name):
+    game = Game([name, "B"])
+    assert pixels(game.plot()).size
+    for source in re.findall(r'base64,([^"]+)', game._repr_html_()):
+        tags = {element.tag.partition("}")[2] for element in ElementTree.fromstring(base64.b64decode(source)).iter()}
+        assert "text" in tags and tags <= {"svg", "g", "path", "text", "title"}
 
 
 def test_the_coin_history_has_a_point_for_each_trick():

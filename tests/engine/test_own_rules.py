@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from clicks import click, find_all, finish, words
+from clicks import click, find_all, finish, twice, words
 from helpers import example_cells, examples, facts, play_out, play_randomly, played, trick, won
 
 from dynasty_nb import BANK, DynastyError, Edition, Game, Rules, bots, card, play, rule, simulate, ui
@@ -164,7 +164,9 @@ def test_a_rule_appears_everywhere_with_nothing_more(lang, name, text):
     assert text in words(ui.rule_book(rules, lang=lang)) and text in ui.rule_sheet(rules, lang=lang).html
     assert name in words(ui.lab(rules, lang=lang))
     table = play(["You", "steady"], resume=trick("red 3 plague", "blue 1 city", rules=rules), lang=lang)
-    click(table, "card", name)
+    assert text in words(table, "face")
+    twice(table, "card", name)
+    click(table, "whole-story")
     assert f"{name}: " in words(table, "log") and text in words(table, "log")
 
 

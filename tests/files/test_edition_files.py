@@ -10,7 +10,6 @@ import pytest
 from helpers import NASTY_NAMES, SAMPLES, odd_box, play_out
 
 from dynasty_nb import DynastyError, Edition, Game
-from dynasty_nb.draw.map import painter
 
 CLEAN = (SAMPLES / "edition-1.toml").read_text(encoding="utf-8")
 
@@ -126,4 +125,4 @@ def test_limits():
 def test_a_box_of_180_cities_loads_plays_and_draws():
     odd_box(180, goods=15, colours=["red", "blue", "pink", "grey", "black", "white"]).save("big.xlsx")
     game = play_out(Game(6, edition="big.xlsx", seed=1))
-    assert game.winners and painter(game.edition, "en").png(game.owners).startswith(b"\x89PNG")
+    assert game.winners and game.plot()._repr_png_().startswith(b"\x89PNG")

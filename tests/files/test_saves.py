@@ -16,6 +16,7 @@ from saver import save_for_ever
 from dynasty_nb import DynastyError, Edition, Game, Rules, use_language
 from dynasty_nb.files.saves import checksum
 from dynasty_nb.files.workspace.drafts import read_draft
+from dynasty_nb.files.workspace.preferences import Preferences
 from dynasty_nb.files.workspace.progress import Progress
 from dynasty_nb.teach.draft import Draft
 
@@ -39,6 +40,7 @@ LOADERS = {
     "edition-1.xlsx": Edition.load,
     "progress-1.json": load_progress,
     "draft-1.json": load_draft,
+    "preferences-1.json": lambda path: Preferences(Path(path)).read(),
 }
 
 
@@ -54,6 +56,7 @@ def test_format_1_samples_open_whole():
     assert opened["agreement-1.toml"] == Rules(campaign="relay", raise_price=50, follow_colour=False)
     assert opened["edition-1.toml"] == opened["edition-1.xlsx"] and len(opened["edition-1.toml"].cities) == 18
     assert opened["progress-1.json"] == {"goal.start", "trick.win"}
+    assert opened["preferences-1.json"] == (1.4, "ru")
     assert opened["draft-1.json"].battles["neva"].prize == 250
 
 

@@ -122,10 +122,14 @@ def test_long_thinking_lets_the_loop_run_and_needs_no_thread(no_threads, monkeyp
         session = sitting.session
         assert await turns_of_the_loop(lambda: session.may_move) > 10
         session.find_hints(found.append)
-        assert await turns_of_the_loop(lambda: found) > 10 and found == [bots.hints(session.view)]
+        assert await turns_of_the_loop(lambda: found) > 10 and [each.hint for each in found[0]] == bots.hints(
+            session.view
+        )
         assert session.game.moves == [bots.make("strong", "1/0").choose(session.game.after(0).view(0))]
         finished = Session(play_out(Game(2, edition=SHORT, seed=1), "random"), [None, "steady"])
-        Sitting(finished).session.find_mistakes(found.append)
+        background.Background(lambda action: action()).start(
+            background.Job(finished.think_of_mistakes(), found.append, bool)
+        )
         assert await turns_of_the_loop(lambda: len(found) == 2) > 10
         assert found[1] == [(mistake, 0) for mistake in bots.review(finished.game, 0)] != []
 

@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from clicks import click, find, find_all, words
+from clicks import click, find, find_all, markup, twice, words
 from helpers import any_rules
 from hypothesis import given
 
@@ -73,14 +73,14 @@ def test_every_action_is_met_in_a_lesson():
 
 def test_a_mistake_is_played_out_hints_come_in_order_and_progress_is_kept():
     panel = ui.course()
-    click(panel, "city", "Tver")
-    assert "profit of 40" in words(panel, "feedback") and "You start in Tver" in words(panel, "log")
+    twice(panel, "city", "Tver")
+    assert "profit of 40" in words(panel, "feedback") and "Tver: You" in markup(panel)
     click(panel, "again")
     for hint in ("Compare the goods", "Furs pay best", "The answer: Novgorod"):
         assert hint not in words(panel, "feedback")
         click(panel, "hint")
         assert hint in words(panel, "feedback")
-    click(panel, "city", "Novgorod")
+    twice(panel, "city", "Novgorod")
     assert Workspace.here().progress.solved() == {"goal.start"} and "Lesson 2" in words(ui.course(), "status")
 
 
@@ -96,7 +96,7 @@ def test_damaged_progress_is_reported_and_left_and_the_course_goes_on():
     Workspace.here().home.mkdir()
     (Workspace.here().home / "progress.json").write_text("{")
     panel = ui.course()
-    click(panel, "city", "Novgorod")
+    twice(panel, "city", "Novgorod")
     assert (
         "truncated" in words(panel, "warning")
         and find_all(panel, "next")

@@ -14,7 +14,10 @@ SECTIONS = [path.stem for path in (ROOT / "dynasty_nb/text/messages").glob("*.to
 def test_every_message_has_both_languages_with_the_same_fields(section):
     for key, pair in text.catalogue(section).items():
         if key != "rules":
-            english, russian = ({name for _, name, _, _ in string.Formatter().parse(each) if name} for each in pair)
+            english, russian = (  # less those that only pick a verb's form
+                {name for _, name, spec, _ in string.Formatter().parse(each) if name and "|" not in spec}
+                for each in pair
+            )
             assert english == russian, key
             assert bool(re.search("[а-я]", pair[1], re.I)) or not re.search("[a-z]", re.sub("{.*?}", "", pair[0])), key
 

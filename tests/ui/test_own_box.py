@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from clicks import click, find, find_all, finish, pick, words
+from clicks import click, find, find_all, finish, lit_cities, pick, words
 from helpers import odd_box, play_out
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -88,7 +88,7 @@ def test_the_referee_itemises_names_the_rule_and_warns_of_other_readings():
     click(referee, "question", "Who pays")
     assert "Ann receives profit 140 + bonus 60 − tax 20% to Olga = 160. [rule" in words(referee, "ruling")
     click(referee, "question", "odds")
-    assert "Moscow: chance 1/3" in words(referee, "ruling")
+    assert "Moscow: chance 1 in 3" in words(referee, "ruling")
 
 
 def test_the_referee_on_a_trick():
@@ -125,7 +125,7 @@ def test_the_lab_panel_compares_sweeps_exports_and_plays():
     click(lab, "export")
     assert Path("results-1.csv").read_text(encoding="utf-8-sig").startswith("gift,mean")
     click(lab, "play_this")
-    assert find_all(lab, "target")
+    assert lit_cities(lab)
 
 
 @st.composite

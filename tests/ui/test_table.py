@@ -2,7 +2,20 @@ import errno
 import os
 
 import pytest
-from clicks import click, find, find_all, finish, live_widgets, markup, pick, words
+from clicks import (
+    click,
+    find,
+    find_all,
+    finish,
+    lit_cities,
+    live_widgets,
+    markup,
+    move,
+    moves,
+    pick,
+    twice,
+    words,
+)
 from helpers import NASTY_NAMES, examples, facts, odd_box, play_randomly, played, trick, won
 
 from dynasty_nb import Edition, Game, Rules, bots, card, play, ui
@@ -10,12 +23,6 @@ from dynasty_nb.files.workspace import Workspace
 from dynasty_nb.ui.kit import kit
 
 SHORT = Edition.short()
-
-
-def clicks(table, count):
-    for _ in range(count):
-        (find_all(table, "unlock") or find_all(table, "legal"))[0].click()
-    return table
 
 
 @pytest.mark.parametrize(
@@ -30,12 +37,12 @@ def clicks(table, count):
 def test_a_whole_game_by_clicks(players, rules, edition, lang):
     table = play(players, rules, edition, seed=2, lang=lang)
     finish(table)
-    assert str(max(table.game.coins)) in words(table, "ending") and "<img" in find(table, "tricks").value
+    assert str(max(table.game.coins)) in words(table, "ending") and "<svg" in find(table, "chart").value
 
 
 def test_widgets_do_not_pile_up_and_are_freed():
     before = live_widgets()
-    table = clicks(play(2, Rules(raise_price=0), SHORT, 1), 25)
+    table = moves(play(2, Rules(raise_price=0), SHORT, 1), 25)
     early = live_widgets()
     for _ in range(3):
         click(table, "rules")
@@ -70,6 +77,7 @@ def test_the_form_uses_the_agreement_and_explains_an_impossible_set_up():
     lobby = play()
     click(lobby, "start")
     assert lobby.game is None and "need 51 cards" in words(lobby, "alert") and "As agreed in" in words(lobby)
+    assert "deal fewer cards" in words(lobby, "alert") and "hand_size" not in words(lobby)
 
 
 def following():
@@ -87,9 +95,14 @@ def following():
 
 def test_the_stake_and_the_log_itemise_money():
     table, money = following(), "profit 140 + bonus 40 − tax 20% to Player 2 = 144"
-    assert money in words(table, "prompt")
-    click(table, "card", "♥6")
-    assert money in words(table, "log") and "Last trick" in words(table, "tricks") and "♥5" in words(table, "tricks")
+    assert f"At stake: Kazan.If you win: {money}" in words(table, "felt")
+    twice(table, "card", "♥6")
+    assert (
+        words(table, "headline") == "Player 1 wins the Kazan trick and receives 144 coins, after 36 in tax to Player 2."
+    )
+    assert "Player 2: ♥5 Kazan" in find(table, "felt").value and money in words(table, "felt")
+    click(table, "whole-story")
+    assert money in words(table, "log")
 
 
 def test_a_card_or_city_that_cannot_be_played_says_why_with_its_rule():
@@ -97,7 +110,7 @@ def test_a_card_or_city_that_cannot_be_played_says_why_with_its_rule():
     click(table, "refused")
     assert "you must play red" in words(table, "refusal") and "Following colour." in words(table, "refusal")
     table = play(resume=won("city"), players=["You", "steady", "steady"])
-    assert find(table, "option", "Moscow").description == "Moscow\nchance 1/3, profit +120"
+    assert find(table, "option", "Moscow").description == "Moscow\n+120 · 1 in 3"
     click(table, "city", "Pskov")
     assert "No route joins Pskov" in words(table, "refusal") and table.game.phase == "target"
 
@@ -107,30 +120,23 @@ def test_namesakes_are_told_apart_and_a_misspelt_bot_is_pointed_out():
     assert table.game.names == ("Ann 2", "Ann 3", "Ann 1", "stedy") and "write “steady”" in words(table, "alert")
 
 
-def test_a_raise_shows_its_price():
-    table = play(["You", "steady"], resume=trick("red 3 merchant", "blue 1 city", coins=[250, 0]))
-    assert [button.description for button in find_all(table, "raise")] == ["+1\n100", "+2\n200"]
-    click(table, "raise", "+2")
-    assert table.game.moves[0] == "red 3 merchant +2"
-
-
 def test_hot_seat_hides_the_cards_between_people():
     table = play(["Ann", "Bob"], resume=trick(["red 3 merchant", "red 5 gift"], ["blue 6 treasure", "blue 1 sarai"]))
     assert not find_all(table, "card") and "Merchant" not in table._repr_mimebundle_()["text/html"]
     click(table, "unlock")
-    click(table, "card", "Merchant")
+    twice(table, "card", "Merchant")
     assert (
         "Hand the screen to Player 2" in words(table) and not find_all(table, "card") and find(table, "hint").disabled
     )
     click(table, "unlock")
-    assert [button.description.split()[1] for button in find_all(table, "card")] == ["Sarai", "Treasure"]
+    assert [button.description for button in find_all(table, "card")] == ["♠1 Sarai", "♠6 Treasure"]
 
 
 def test_undo_goes_back_to_my_last_decision_and_makes_it_a_practice_game():
-    table = clicks(play(["random", "You", "random"], edition=SHORT, seed=1), 4)
-    before, after = facts(table.game), facts(clicks(table, 1).game)
+    table = moves(play(["random", "You", "random"], edition=SHORT, seed=1), 4)
+    before, after = facts(table.game), facts(moves(table, 1).game)
     click(table, "undo")
-    assert facts(table.game) == before and facts(clicks(table, 1).game) == after
+    assert facts(table.game) == before and facts(moves(table, 1).game) == after
     finish(table)
     assert "A practice game" in words(table, "status")
 
@@ -139,29 +145,42 @@ def test_forced_moves_can_play_themselves():
     table = play(3, edition=SHORT, seed=3, auto=True)
     while not table.game.over:
         assert len(table.game.legal_moves()) > 1
-        clicks(table, 1)
+        moves(table, 1)
     assert "practice" not in words(table, "status")
 
 
-def test_a_double_click_plays_once(monkeypatch):
-    table = clicks(play(3, seed=1), 1)
+def test_a_double_click_on_a_lifted_card_plays_once():
+    table = moves(play(3, seed=1), 1)
+    card = find(table, "legal")
+    card.click()
+    for _ in range(2):
+        card.click()
+    assert sum(event.seat == 0 and event.kind == "move" for event in table.game.events) == 2
+
+
+def test_a_double_click_in_an_auction_answers_once(monkeypatch):
+    table = play(["You", "random"], Rules(raising="auction", raise_price=0), seed=1)
+    while table.game.phase != "raise":
+        move(table)
     monkeypatch.setattr(kit, "QUIET_SECONDS", 3600)
-    once = facts(clicks(table, 1).game)
-    assert facts(clicks(table, 1).game) == once
+    button = find_all(table, "offer")[0]
+    button.click()
+    once = facts(table.game)
+    button.click()
+    assert facts(table.game) == once
 
 
-def test_a_double_click_on_start_does_not_pick_a_city(monkeypatch):
+def test_a_double_click_on_start_does_not_pick_a_city():
     lobby = play()
-    monkeypatch.setattr(kit, "QUIET_SECONDS", 3600)
     click(lobby, "start")
-    click(lobby, "target")
+    lit_cities(lobby)[0].click()
     assert lobby.game.moves == []
 
 
 def test_a_click_on_an_outdated_panel_is_ignored():
     table = play(["Ann", "steady"], seed=1)
     table.game.play("tver")
-    click(table, "city", "Pskov")
+    twice(table, "city", "Pskov")
     assert table.game.cities(0) == ["tver"] and "has changed" in words(table, "alert")
 
 
@@ -171,7 +190,7 @@ def test_a_failing_rule_or_bot_is_shown_in_the_panel():
         raise KeyError("oops")
 
     table = play(["You", "steady"], resume=trick("red 3 broken", "blue 1 city", rules=Rules(extras=[broken])))
-    click(table, "card")
+    twice(table, "card")
     assert "“broken” failed at line" in words(table, "alert") and table.game.moves == ["red 3 broken"]
     table = play([lambda view: "moscow", "You"])
     assert "Nobody may start in Moscow" in words(table, "alert")
@@ -186,6 +205,7 @@ def test_after_a_rule_has_failed_the_next_good_click_counts():
 
     game = played(trick("red 3 broken", "red 2 city", rules=Rules(extras=[broken])), "red 3 broken")
     table = play(["steady", "You"], resume=game)
+    click(table, "card")
     click(table, "raise", "+2")
     assert "“broken” failed" in words(table, "alert")
     click(table, "card")
@@ -195,7 +215,7 @@ def test_after_a_rule_has_failed_the_next_good_click_counts():
 def test_an_unexpected_error_is_shown_and_logged(monkeypatch, caplog):
     table = play(2)
     monkeypatch.setattr(Game, "play", lambda *_: 1 / 0)
-    click(table, "target")
+    move(table)
     assert "ZeroDivisionError" in words(table, "alert") and caplog.records
     caplog.clear()
 
@@ -208,17 +228,9 @@ def test_hints_and_suggestions_in_every_phase(lang):
             phases.add(table.game.phase)
             click(table, "hint")
             assert find(table, "advice").value.count("<b>") == len(bots.hints(table.game.view(0))) > 0
-        click(table, "suggested")
-
-
-def test_the_review_replays_from_a_mistake():
-    start = trick(["yellow 1 treasure", "red 1 time"], ["blue 1 city", "blue 2 time"], time=12, coins=[300, 0])
-    table = play(["You", "steady"], resume=start)
-    click(table, "raise", "★1+3")
-    click(table, "card")
-    click(table, "review")
-    click(table, "mistake", "★1+3 Treasure cost")
-    assert table.game.moves == []
+        suggestion = table._session.suggestion()
+        assert find_all(table, "suggested") or "dy-ringed" in markup(table)
+        table._play(suggestion)
 
 
 @pytest.mark.parametrize("name", NASTY_NAMES)
@@ -231,18 +243,17 @@ def test_names_stay_text(name):
 
 
 def test_a_rerun_cell_offers_to_resume_exactly():
-    first = clicks(play(["You", "random", "steady"], edition=SHORT), 7)
+    first = moves(play(["You", "random", "steady"], edition=SHORT), 7)
     second = play(["You", "random", "steady"], edition=SHORT)
     click(second, "resume")
     assert facts(second.game) == facts(first.game) and len(Workspace.here().autosaves.recent()) == 1
     assert (
-        facts(clicks(second, 12).game) == facts(clicks(first, 12).game)
-        and len(Workspace.here().autosaves.recent()) == 2
+        facts(moves(second, 12).game) == facts(moves(first, 12).game) and len(Workspace.here().autosaves.recent()) == 2
     )
 
 
 def test_the_form_resumes_and_two_tables_keep_their_own_saves():
-    tables = [clicks(play([name, "steady"]), 3) for name in ("Ann", "Bob")]
+    tables = [moves(play([name, "steady"]), 3) for name in ("Ann", "Bob")]
     lobby = play()
     assert len(find_all(lobby, "resume")) == 2
     click(lobby, "resume", "Ann")
@@ -251,7 +262,7 @@ def test_the_form_resumes_and_two_tables_keep_their_own_saves():
 
 def test_resuming_needs_the_same_own_rules():
     rules = Rules(extras=[examples()["plague"]])
-    first, lobby = clicks(play(rules=rules), 3), play()
+    first, lobby = moves(play(rules=rules), 3), play()
     click(lobby, "resume")
     assert "extras=[plague]" in words(lobby, "alert")
     second = play(rules=rules)
@@ -260,7 +271,7 @@ def test_resuming_needs_the_same_own_rules():
 
 
 def test_a_damaged_autosave_is_explained_and_left():
-    clicks(play(2), 1)
+    moves(play(2), 1)
     path = Workspace.here().autosaves.recent()[0].path
     path.write_bytes(content := path.read_bytes()[:900])
     lobby = play()
@@ -276,12 +287,12 @@ def test_the_game_goes_on_when_it_cannot_be_saved(monkeypatch, code, cause):
     table = play(3, seed=1)
     with monkeypatch.context() as broken:
         broken.setattr(os, "fsync", fail)
-        assert cause in words(clicks(table, 3), "warning") and len(table.game.moves) > 5
-    assert not words(clicks(table, 1), "warning")
+        assert cause in words(moves(table, 3), "warning") and len(table.game.moves) > 5
+    assert not words(moves(table, 1), "warning")
 
 
 def test_replay_and_playing_on_under_other_rules():
-    table = clicks(play(3, edition=SHORT, seed=1), 30)
+    table = moves(play(3, edition=SHORT, seed=1), 30)
     viewer = ui.replay()
     assert facts(viewer.game) == facts(table.game)
     find(viewer, "slider").value = 52
@@ -291,6 +302,6 @@ def test_replay_and_playing_on_under_other_rules():
     click(viewer, "change_rules")
     pick(viewer, "set-campaign", "come back")
     click(viewer, "play_on")
-    find(viewer, "legal").click()
+    move(viewer)
     branch = Game.load(Workspace.here().autosaves.recent()[0].path)
     assert branch.rules == Rules(campaign="relay") and branch.after(0).owners == then.owners

@@ -7,12 +7,13 @@ import hashlib
 import os
 import re
 import shutil
+from functools import partial
 from pathlib import Path
 
 import openpyxl
 import pytest
 import tomli_w
-from clicks import click, find, find_all, markup, pick, words
+from clicks import click, find, find_all, lit_cities, markup, move, new_game, pick, twice, words
 from helpers import SAMPLES, facts, odd_box
 
 from dynasty_nb import Edition, Game, Rules, play, ui
@@ -44,10 +45,10 @@ def test_a_new_game_in_the_app_is_played_as_agreed_since():
     click(app, "tab-agreement")
     find(app, "set-gift").value = 45
     click(app, "tab-play")
-    click(app, "new_game")
+    new_game(app)
     assert "As agreed in" in words(app)
     click(app, "start")
-    click(app, "target")
+    move(app)
     assert latest_game().rules == Rules(gift=45)
 
 
@@ -59,7 +60,7 @@ def test_the_form_keeps_its_own_changes_from_game_to_game_and_while_the_agreemen
     for _ in range(2):
         click(lobby, "start")
         assert lobby.game.rules == Rules(gift=45, treasure=10)
-        click(lobby, "new_game")
+        new_game(lobby)
     assert "As you set them" in words(lobby)
 
 
@@ -67,17 +68,17 @@ def test_the_form_keeps_its_own_changes_from_game_to_game_and_while_the_agreemen
 def test_a_trial_game_and_the_next_one_follow_the_agreement(open_panel):
     Rules(gift=5).save("agreement.toml")
     panel = open_panel()
-    for button, gift in (("play_this", 5), ("new_game", 45)):
+    for start, gift in ((partial(click, name="play_this"), 5), (new_game, 45)):
         Rules(gift=gift).save("agreement.toml")
-        click(panel, button)
-        click(panel, "target")
+        start(panel)
+        move(panel)
         assert latest_game().rules == Rules(gift=gift)
 
 
 def test_games_and_panels_that_are_given_their_rules_keep_to_them():
     table, book = play(["You", "steady"]), ui.rule_book(Rules(gift=7))
     Rules(gift=45).save("agreement.toml")
-    click(table, "new_game")
+    new_game(table)
     click(table, "rules")
     assert table.game.rules == Game().rules == play(2).game.rules == Rules()
     assert "Take 20 coins" in words(table) and "Take 7 coins" in words(book)
@@ -157,7 +158,7 @@ def test_the_next_game_is_played_with_the_box_as_it_is_now():
     pick(lobby, "box", "box.toml")
     click(lobby, "start")
     written_elsewhere("box.toml", with_prize(222))
-    click(lobby, "new_game")
+    new_game(lobby)
     click(lobby, "start")
     assert lobby.game.edition == with_prize(222)
 
@@ -165,7 +166,7 @@ def test_the_next_game_is_played_with_the_box_as_it_is_now():
 def test_the_replay_tab_shows_the_position_of_now_and_keeps_its_slider():
     def play_on_and_look():
         click(app, "tab-play")
-        click(app, "legal")
+        move(app)
         click(app, "tab-replay")
         return len(latest_game().moves)
 
@@ -194,7 +195,7 @@ def test_a_replay_in_a_cell_says_when_there_is_more(source):
 
 def test_two_courses_share_their_progress():
     first, second = ui.course(), ui.course()
-    click(first, "city", "Novgorod")
+    twice(first, "city", "Novgorod")
     assert find_all(second, "done")
 
 
@@ -382,6 +383,6 @@ def test_every_panel_opens_and_goes_on_when_the_home_folder_cannot_be_read(open_
         monkeypatch.setattr(os, name, denying(getattr(os, name)))
     panel = open_panel()
     assert words(panel) and not words(panel, "alert")
-    if find_all(panel, "target"):
-        click(panel, "city", "Novgorod")
-        assert "cannot be" in words(panel, "warning") and "You start in Novgorod" in words(panel, "log")
+    if lit_cities(panel):
+        twice(panel, "city", "Novgorod")
+        assert "cannot be" in words(panel, "warning") and "starts in" in words(panel, "headline")

@@ -30,6 +30,10 @@ class Saved(NamedTuple):
     def unfinished(self) -> bool:
         return isinstance(self.save, Save) and not self.save.table.over
 
+    @property
+    def is_damaged(self) -> bool:
+        return isinstance(self.save, DynastyError)
+
     def is_like(self, game: Game) -> bool:
         """Whether it has the same players and rules."""
         rules = {name: getattr(game.rules, name) for name in SETTINGS}

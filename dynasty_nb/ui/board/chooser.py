@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 
 from ...draw.pieces import Pieces
 from ...engine.moves import PASS, Card
 from ...engine.options import Option
 from ...engine.view import View
 from ...teach import previews
-from ..kit.buttons import Buttons, Choice
+from ..kit.buttons import Buttons
 from ..kit.kit import Kit
 from . import bidding, targets
 from .hand import Hand

@@ -107,7 +107,7 @@ class Kit:
         try:
             return self.workspace.preferences.read()
         except DynastyError as failure:
-            self.warn(explain(failure, self.lang))
+            self.frame.children += (self.html(text(explain(failure, self.lang)), "dy-warning"),)
             return Preferred()
 
     def say(self, key: str, **values: object) -> str:

@@ -135,7 +135,7 @@ class Lobby(Panel):
         """`on_language` takes over the form's choice of language."""
         super().__init__(lang, "lobby")
         self._on_language = on_language or self._ask
-        self._table_options, self._answers = table_options, Answers()
+        self._table_options, self._entered = table_options, Answers()
         self._slot = Slot(self._kit)
         self._kit.body.children = [self._slot.box]
         self._ask(self._kit.lang)
@@ -147,12 +147,12 @@ class Lobby(Panel):
 
     def _keep_answers(self) -> None:
         if isinstance(self._slot.panel, SetupForm):
-            self._answers = self._slot.panel.answers
+            self._entered = self._slot.panel.answers
 
     def _ask(self, lang: str) -> None:
         self._keep_answers()
         self._kit.lang = lang
-        self._slot.put(SetupForm(self._answers, lang, self._start, self._resume, self._on_language))
+        self._slot.put(SetupForm(self._entered, lang, self._start, self._resume, self._on_language))
 
     def _start(self, session: Session, **options: Any) -> None:
         self._keep_answers()
@@ -165,7 +165,7 @@ class Lobby(Panel):
     def _go_on_from(self, earlier: Self) -> None:
         earlier._keep_answers()
         self._slot.clear()
-        self._answers = earlier._answers
+        self._entered = earlier._entered
         if isinstance(earlier._slot.panel, TablePanel):
             session, options = earlier._slot.panel._give_up_session()
             self._start(session, **options)

@@ -31,7 +31,7 @@ class SavedGames:
 
     def catch_up(self) -> None:
         kit, self._saves = self._kit, self._kit.workspace.autosaves.recent()
-        resumable = [saved for saved in self._saves if saved.unfinished][:MOST_AT_HAND]
+        resumable = [saved for saved in self._saves if saved.unfinished or saved.is_damaged][:MOST_AT_HAND]
         labels = [kit.say("resume", game=saved.describe(kit.lang)) for saved in resumable]
         self._at_hand.show(
             [

@@ -1,0 +1,117 @@
+"""Saved games, the review, and what is remembered."""
+
+import pytest
+from clicks import click, find, find_all, finish, move, moves, pick, twice, words
+from helpers import facts, played, trick
+
+from dynasty_nb import Edition, Game, Rules, play, ui
+from dynasty_nb.files.workspace import Workspace
+
+SHORT = Edition.short()
+
+
+def saves():
+    return Workspace.here().autosaves.recent()
+
+
+def test_every_saved_game_is_listed_and_can_be_opened_or_deleted():
+    tables = [moves(play([f"Name {number}.", "steady"]), 1) for number in range(35)]
+    lobby = play()
+    click(lobby, "all-saves", "(35)")
+    pick(lobby, "saved-games", "Name 1.")
+    click(lobby, "delete")
+    click(lobby, "delete-no")
+    assert len(saves()) == len(find(lobby, "saved-games").options) == 35
+    click(lobby, "delete")
+    click(lobby, "delete-yes")
+    assert len(find(lobby, "saved-games").options) == 34 and "Name 1." not in [each.save.players[0] for each in saves()]
+    assert not find_all(lobby, "delete-yes")
+    pick(lobby, "saved-games", "Name 0.")
+    click(lobby, "open-save")
+    assert facts(lobby.game) == facts(tables[0].game)
+
+
+def test_a_game_that_has_been_played_on_since_the_question_is_not_deleted():
+    table, lobby = moves(play(2), 1), play()
+    click(lobby, "all-saves")
+    click(lobby, "delete")
+    table._session.play(table.game.legal_moves()[0], table._session.turn)
+    click(lobby, "delete-yes")
+    assert "was not deleted" in words(lobby, "alert") and len(saves()) == 1
+
+
+@pytest.mark.parametrize("opened_again", [False, True])
+def test_undo_after_the_end_leaves_the_finished_game_as_it_was(opened_again):
+    table = finish(play(2, edition=SHORT, seed=1))
+    (finished,) = saves()
+    content = finished.path.read_bytes()
+    if opened_again:
+        table = play()
+        click(table, "all-saves")
+        click(table, "open-save")
+    click(table, "undo")
+    assert not table.game.over and len(saves()) == 1
+    finish(table)
+    assert finished.path.read_bytes() == content and len(saves()) == 2 and saves()[0].save.table.practice
+
+
+def badly_played():
+    start = trick(["yellow 1 treasure", "red 1 time"], ["blue 1 city", "blue 2 time"], time=12, coins=[300, 0])
+    table = play(["You", "steady"], resume=start)
+    click(table, "card", "Treasure")
+    click(table, "raise", "★1+3")
+    twice(table, "card")
+    return table
+
+
+def test_from_a_reviewed_decision_there_is_a_way_back():
+    table = badly_played()
+    click(table, "review")
+    click(table, "mistake", "★1+3 Treasure cost about")
+    assert len(find_all(table, "legal")) == 2 and len(saves()) == 1
+    move(table)
+    click(table, "back")
+    assert table.game.over and find_all(table, "mistake") and "wins with" in words(table, "status")
+
+
+def test_the_replay_has_a_review_too():
+    badly_played()
+    viewer = ui.replay()
+    click(viewer, "review")
+    click(viewer, "mistake", "Treasure")
+    assert viewer.game.moves == [] and find_all(viewer, "mistake")
+
+
+def test_the_pace_is_remembered_unless_one_is_given():
+    table = play(2)
+    click(table, "more")
+    pick(table, "pace", "Slow")
+    lobby = play()
+    click(lobby, "start")
+    tables = (play(2), lobby._slot.panel, play(2, pace=0.6), play(2, pace=0), play(2))
+    assert [each._session.pace for each in tables] == [1.4, 1.4, 0.6, 0, 1.4]
+
+
+def test_a_damaged_record_of_the_pace_is_told_and_left():
+    path = Workspace.here().preferences.path
+    path.parent.mkdir()
+    path.write_text('{"pace": "fast"}')
+    table = play(2)
+    assert "pace and language is damaged" in words(table, "warning")
+    click(table, "more")
+    pick(table, "pace", "No pauses")
+    assert table._session.pace == 0 and path.read_text() == '{"pace": "fast"}'
+
+
+def test_playing_on_with_one_city_token_keeps_the_city_taken_last():
+    hands = ["green 2 key", "red 5 gift"], ["blue 1 city", "blue 2 time"]
+    game = played(trick(*hands, owners={"novgorod": 0, "tver": 0, "murom": 1}), "green 2 key", "blue 1 city", "pskov")
+    viewer = ui.replay(game)
+    click(viewer, "change_rules")
+    find(viewer, "set-city_tokens").value = "one"
+    click(viewer, "play_on")
+    assert "the city that they took last" in words(viewer, "alert")
+    branch = viewer._viewer._detour.panel.game
+    assert branch.owners == {"pskov": 0, "murom": 1} and branch.rules == Rules(city_tokens="one")
+    branch.save("branch.json")
+    assert facts(Game.load("branch.json")) == facts(branch)

@@ -1,0 +1,112 @@
+"""Forms, and the app around them."""
+
+import re
+
+import pytest
+from clicks import click, find, find_all, markup, moves, pick, words
+from helpers import facts
+
+from dynasty_nb import Rules, play, ui
+from dynasty_nb.files.workspace import Workspace
+
+CODE = re.compile(r"\w=|\w_\w|players:|Rules\(")
+
+
+def test_a_large_number_is_taken_as_typed():
+    lobby = play()
+    click(lobby, "change_rules")
+    find(lobby, "set-start_coins").value = 1500
+    click(lobby, "start")
+    assert lobby.game.coins == (1500,) * 3
+
+
+@pytest.mark.parametrize("lang", ["en", "ru"])
+@pytest.mark.parametrize(
+    "entered",
+    [
+        {"seat-1": "empty", "seat-2": "empty"},
+        {"set-hand_size": 20},
+        {"set-hand_size": 0},
+        {"set-max_value": 999},
+        {"name-0": "x" * 99},
+    ],
+)
+def test_the_form_refuses_in_words_with_no_code_and_keeps_what_was_typed(entered, lang):
+    lobby = play(lang=lang)
+    click(lobby, "change_rules")
+    for name, value in entered.items():
+        find(lobby, name).value = value
+    click(lobby, "start")
+    assert lobby.game is None and words(lobby, "alert") and not CODE.search(words(lobby))
+    assert {name: find(lobby, name).value for name in entered} == entered
+
+
+@pytest.mark.parametrize(
+    ("open_panel", "field", "button"),
+    [
+        (ui.agreement, "set-gift", "save"),
+        (ui.referee, "coins-0", "question"),
+        (ui.lab, "games", "compare"),
+        (ui.lab, "sweep-to", "sweep"),
+    ],
+)
+def test_no_field_changes_a_number_in_silence(open_panel, field, button):
+    panel = open_panel()
+    find(panel, field).value = -5
+    click(panel, button)
+    assert "cannot be -5" in words(panel, "alert") and find(panel, field).value == -5
+
+
+def test_the_referee_names_its_rules_in_words_and_moves_a_single_token():
+    referee = ui.referee(rules=Rules(city_tokens="one", gift=5))
+    for city in ("Tver", "Pskov"):
+        click(referee, "city", city)
+    assert "Gift: 5" in words(referee) and not CODE.search(words(referee)) and not words(referee, "alert")
+    assert 'aria-label="The map; Pskov: Player 1"' in markup(referee)
+
+
+@pytest.mark.parametrize(("way", "sign"), [("learn", "intro"), ("play", "start"), ("settle", "search")])
+def test_the_front_page_says_what_this_is_and_leads_in(way, sign):
+    app = ui.app()
+    assert "A board game" in words(app) and "Evgeny Sokolov" in words(app)
+    click(app, f"way-{way}")
+    assert find_all(app, sign)
+
+
+TYPED = {
+    "play": {"name-0": "Оля", "seat-3": "random"},
+    "rules": {"search": "tax"},
+    "disputes": {"long": "campaign"},
+    "referee": {"count": 4, "name-3": "Ира", "coins-3": 70, "holder": 3},
+    "editor": {"field-en": "Muscovy", "path": "ours.toml"},
+    "lab": {"set-gift": 55, "games": 70, "number": "gift", "sweep-to": 33},
+    "replay": {"path": "evening.json"},
+}
+
+
+def test_tabs_keep_what_was_typed_also_in_the_other_language():
+    app = ui.app()
+    for tab, entered in TYPED.items():
+        click(app, f"tab-{tab}")
+        for name, value in entered.items():
+            find(app, name).value = value
+    for language, title in (("English", "Play"), ("Русский", "Игра"), ("English", "Play")):
+        pick(app, "app-language", language)
+        for tab, entered in TYPED.items():
+            click(app, f"tab-{tab}")
+            assert {name: find(app, name).value for name in entered} == entered and not words(app, "alert")
+        assert find(app, "tab-play").description == title
+
+
+def test_a_game_goes_on_in_the_other_language_which_is_remembered():
+    app = ui.app()
+    click(app, "way-play")
+    click(app, "start")
+    before = facts(moves(app, 3)._pages["play"].panel.game)
+    pick(app, "app-language", "Русский")
+    assert facts(app._pages["play"].panel.game) == before and "Ваш ход" in words(app, "status")
+    after = facts(moves(app, 3)._pages["play"].panel.game)
+    assert after != before and len(Workspace.here().autosaves.recent()) == 1
+    reloaded = ui.app()
+    click(reloaded, "resume", "Продолжить")
+    assert facts(reloaded._pages["play"].panel.game) == after and "Dynasty" in words(ui.app(lang="en"))
