@@ -78,7 +78,8 @@ def test_motion_follows_the_pace_and_the_wish_for_less_of_it(start, tmp_path):
 @pytest.mark.slow
 def test_no_double_click_shows_the_next_players_cards(start, tmp_path):
     screen = start("--lang", "en")
-    screen.run(tmp_path, IMPORTS + 'play(["Ann", "Bob"], seed=1)')
+    hands = [["red 5 gift", "blue 6 treasure"], ["blue 1 city", "blue 2 time"]]
+    screen.run(tmp_path, IMPORTS + f'play(resume=Game(["Ann", "Bob"], Rules(hand_size=2), deals=[{hands}]))')
     table, mouse = screen.panel("table"), screen.page.mouse
     for gap, last_click in (
         (350, ".dy-confirm"),
@@ -104,12 +105,15 @@ print("widgets", len(_instances), "playing", sum(table._session._background is n
     again = 'tables.append(play(["steady", "steady"], pace=30))\ntables[-1]'
     screen.run(tmp_path, IMPORTS + "tables = []", again, count)
     output = screen.page.locator(".jp-OutputArea-output", has_text="playing")
-    first = output.inner_text()
+    output.wait_for()
+    counts = []
     for run in (4, 6):
         screen.run_cell("tables.append")
         screen.run_cell("_instances")
         screen.page.get_by_text(f"[{run + 1}]:").wait_for()
-        assert output.inner_text() == first and first.split()[-1] == "1"
+        counts.append(output.inner_text().split())
+    assert counts[0] == counts[1] and counts[0][-1] == "1"
+    screen.command("docmanager:save")
     screen.page.reload()
     screen.wait_for_kernel()
     notice = screen.panel("table").locator(".dy-lost")

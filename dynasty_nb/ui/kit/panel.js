@@ -6,7 +6,8 @@ const LOOK_MS = 500;
 const LOOKS_UNTIL_LOST = 6;
 // Where the focus goes when its button has gone, the likeliest next step first.
 const NEXT_STEPS = [
-  ".dy-unlock", ".dy-card.dy-legal", ".dy-option", ".dy-target-list select", ".dy-offer", ".dy-answer", ".dy-primary",
+  ".dy-unlock", ".dy-card.dy-legal", ".dy-option", ".dy-target-list select", ".dy-offer", ".dy-answer",
+  ".dy-primary:not(.dy-back)",
 ];
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
@@ -33,8 +34,10 @@ function keepKeys(frame, signal) {
 function keepFocus(frame, signal) {
   let held = null; // what has the focus, while that is in this panel
   let isWaiting = false; // for a next step to appear
+  let wasLegal = false; // a card that stays in the hand has had its turn when it can no longer be played
   const mend = () => {
-    if (!held || (isUsable(held) && !isWaiting) || !isUsable(frame)) return;
+    if (!held || !isUsable(frame)) return;
+    if (isUsable(held) && !isWaiting && (!wasLegal || held.matches(".dy-legal"))) return;
     const next = NEXT_STEPS.flatMap((selector) => usable(frame, selector))[0];
     (next ?? frame).focus({ preventScroll: true });
     isWaiting = !next;
@@ -44,6 +47,7 @@ function keepFocus(frame, signal) {
     if (held && !isUsable(held) && event.target !== frame && event.target.contains(frame)) return mend();
     held = frame.contains(event.target) ? event.target : null;
     isWaiting = false;
+    wasLegal = event.target.matches(".dy-legal");
   }, { signal });
   document.addEventListener("pointerdown", (event) => {
     if (!frame.contains(event.target)) held = null;
