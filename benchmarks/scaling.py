@@ -3,6 +3,7 @@
 Run with the `bench` extra installed, on an idle machine: python benchmarks/scaling.py
 """
 
+import os
 import random
 import subprocess
 import sys
@@ -25,6 +26,13 @@ def watch(done, games):
 runs = simulate(int(sys.argv[1]), progress=watch)
 watch(0, 0)
 print(peak)
+"""
+OPENING = """
+import sys, time
+from dynasty_nb import play
+loaded = time.process_time()
+play(3, edition=sys.argv[1])._repr_mimebundle_()
+print(f"{time.process_time() - loaded:.2f} s, after {loaded:.2f} s to start Python and import")
 """
 
 
@@ -68,8 +76,24 @@ def size(cities: int) -> None:
     )
 
 
+def opening(cities: int = 1000) -> None:
+    """CPU time in a new process, from reading the box to the table's first display."""
+    data = random_board(1, cities).to_data()
+    nowhere = data | {"cities": {id: {"good": city["good"]} for id, city in data["cities"].items()}}
+    for kind, box in (("with coordinates", data), ("with none", nowhere)):
+        with tempfile.TemporaryDirectory() as folder:
+            Edition.from_data(box).save(path := Path(folder) / "box.toml")
+            command, environment = [sys.executable, "-c", OPENING, path], os.environ | {"DYNASTY_HOME": folder}
+            print(
+                f"a table of {cities} cities {kind}:",
+                subprocess.check_output(command, env=environment, text=True),
+                end="",
+            )
+
+
 if __name__ == "__main__":
     size(18)
     size(180)
+    opening()
     cores()
     memory()

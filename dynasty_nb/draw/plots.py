@@ -19,8 +19,10 @@ from ..text import fill, language
 from ..text.log import Narrator
 from .canvas import paint
 from .map.atlas import atlas_of
-from .scenes import table_picture
-from .shapes import Picture
+from .map.layout import WIDTH
+from .scenes import stacked, table_picture
+from .shapes import Paint, Picture, Shape, Text, rectangle
+from .style import INK, SAND
 
 _PALEST = 0.35  # of the colour scale: the goods' signs are white
 
@@ -56,6 +58,20 @@ def _written(figure: float, largest: float, lang: str) -> str:
     return fill([f"{{figure:{spec}}}"] * 2, lang, figure=round(figure, decimals) + 0.0).replace("-", "−")
 
 
+def _shade(share: float) -> str:
+    return to_hex(colormaps["YlOrBr"](_PALEST + (1 - _PALEST) * share))
+
+
+def _key(low: str, high: str, steps: int = 10, step_width: int = 18) -> Picture:
+    left = (WIDTH - steps * step_width) / 2
+    shapes: list[Shape] = [rectangle(0, 0, WIDTH, 22, Paint(SAND), 8)]
+    shapes += [
+        rectangle(left + at * step_width, 6, step_width, 10, Paint(_shade(at / (steps - 1)))) for at in range(steps)
+    ]
+    shapes += [Text(left - 6, 15.5, low, 12, INK, "end"), Text(WIDTH - left + 6, 15.5, high, 12, INK)]
+    return Picture(WIDTH, 22, shapes)
+
+
 def plot_edition(
     edition: Edition,
     ax: Axes | None,
@@ -70,9 +86,11 @@ def plot_edition(
         if end not in edition.neighbours[start]:
             raise error("no_such_route", place="path", start=edition.cities[start].name, end=edition.cities[end].name)
     low, high = min(figures.values(), default=0), max(figures.values(), default=0)
-    shares = {city: (figure - low) / (high - low) if high > low else 0.5 for city, figure in figures.items()}
-    colours = {city: to_hex(colormaps["YlOrBr"](_PALEST + (1 - _PALEST) * share)) for city, share in shares.items()}
+    colours = {city: _shade((figure - low) / (high - low) if high > low else 0.5) for city, figure in figures.items()}
     badges = {city: [_written(figure, max(high, -low), lang)] for city, figure in figures.items()}
     marks = atlas.marks(_cities(edition, highlight, "highlight"), badges)
     layers = (atlas.ground, atlas.journey(stops), atlas.realms({}, colours=colours), marks)
-    return paint(Picture(marks.width, marks.height, [layer.at(0, 0) for layer in layers]), _checked_axes(ax))
+    picture = Picture(marks.width, marks.height, [layer.at(0, 0) for layer in layers])
+    least, most = (_written(end, max(high, -low), lang) for end in (low, high))
+    key = [_key(least, most)] if high > low else []
+    return paint(stacked([picture, *key]), _checked_axes(ax))

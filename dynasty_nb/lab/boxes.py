@@ -20,8 +20,10 @@ def random_board(seed: Seed, cities: int = 18) -> Edition:
     everywhere.add_weighted_edges_from((*pair, rank) for rank, pair in enumerate(pairs))
     board = nx.minimum_spanning_tree(everywhere)
     for start, end in pairs:
-        if board.number_of_edges() < 1.5 * cities and max(board.degree[start], board.degree[end]) < 4:
+        if max(board.degree[start], board.degree[end]) < 4 and not board.has_edge(start, end):
             board.add_edge(start, end)
+            if board.number_of_edges() >= 1.5 * cities:
+                break
     capital, goods = min(spots, key=lambda town: math.dist(spots[town], (0.5, 0.5))), list(data["goods"])
     towns = {
         town: {

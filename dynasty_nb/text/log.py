@@ -35,15 +35,6 @@ def colour_symbol(colour: str, edition: Edition) -> str:
     return _OTHER_SYMBOLS[at % len(_OTHER_SYMBOLS)] + "′" * (at // len(_OTHER_SYMBOLS))
 
 
-def recent_events(events: Sequence[Event], tricks: int) -> Sequence[Event]:
-    """The events of the last few tricks that have been won, and all since."""
-    for at in reversed(range(len(events))):
-        tricks -= events[at].kind == "trick"
-        if tricks <= 0 and events[at].rule == "lead":
-            return events[at:]
-    return events
-
-
 class Narrator:
     def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
         self.setup, self.lang = prepare(edition, rules), lang

@@ -150,7 +150,8 @@ def test_values_path_and_highlight_each_show():
     options = [{}, {"values": {"Тверь": 2.5}}, {"path": ["tver", "Moscow"]}, {"highlight": "moscow"}]
     assert len({edition.plot(**option)._repr_png_() for option in options}) == 4
     written = [label.get_text() for label in edition.plot(values=edition.board.degree).texts]
-    assert written.count("5") == sum(len(near) == 5 for near in edition.neighbours.values()) > 0
+    assert written.count("3") == sum(len(near) == 3 for near in edition.neighbours.values()) > 0
+    assert written[-2:] == ["2", "5"]  # the key
 
 
 @pytest.mark.parametrize(

@@ -50,11 +50,12 @@ def test_the_form_refuses_in_words_with_no_code_and_keeps_what_was_typed(entered
         (ui.lab, "sweep-to", "sweep"),
     ],
 )
-def test_no_field_changes_a_number_in_silence(open_panel, field, button):
+@pytest.mark.parametrize("typed", [-5, 12.5, 2_000_000_000])
+def test_no_field_changes_a_number_in_silence(open_panel, field, button, typed):
     panel = open_panel()
-    find(panel, field).value = -5
+    find(panel, field).value = typed
     click(panel, button)
-    assert "cannot be -5" in words(panel, "alert") and find(panel, field).value == -5
+    assert f"cannot be {typed}" in words(panel, "alert") and find(panel, field).value == typed
 
 
 def test_the_referee_names_its_rules_in_words_and_moves_a_single_token():

@@ -58,7 +58,7 @@ def _steps_from(edition: Edition, starts: Iterable[str]) -> dict[str, int]:
     steps = dict.fromkeys(starts, 0)
     queue = list(steps)
     for city in queue:
-        for near in sorted(edition.neighbours[city] - steps.keys()):
+        for near in sorted(other for other in edition.neighbours[city] if other not in steps):
             steps[near] = steps[city] + 1
             queue.append(near)
     return steps

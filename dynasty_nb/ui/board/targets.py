@@ -74,7 +74,7 @@ class ActionPanel:
             self._kit.set_options(self._list, [(self._kit.say("table.pick_from_list"), None), *listed], lifted)
         reveal(self._list, is_list)
         confirm = []
-        if lifted in targets:
+        if lifted is not None and lifted in targets:
             label = _confirmation(view, lifted, targets[lifted], self._kit)
             confirm.append(Choice(label, partial(self._on_confirm, lifted), "dy-confirm dy-primary"))
         self._confirm.show(confirm)

@@ -11,7 +11,7 @@ import ipywidgets as w
 
 from ...draw.pieces import standing, text
 from ...engine.edition import Edition
-from ...engine.errors import MAX_NUMBER, error
+from ...engine.errors import MAX_NUMBER, brief, error
 from ...engine.rules import NUMBERS, SWITCHES, Rules
 from ...files.workspace import BoxSource
 from ...session.background import Action
@@ -34,20 +34,28 @@ def usual_range(number: str) -> tuple[int, int, int]:
     return _USUAL_RANGES.get(number, (0, 100, 5))
 
 
-def number_field(value: int = 0, step: int = 1) -> w.IntText:
-    """Read it with `typed_number`. Sliders and bounded fields would change a number that is out of range in silence."""
-    return w.IntText(value, step=step, continuous_update=False)
+def number_field(value: int = 0, step: int = 1) -> w.FloatText:
+    """Read it with `typed_number`. Sliders, bounded fields and integer fields change what is typed in silence."""
+    return w.FloatText(value, step=step, continuous_update=False)
 
 
-def typed_number(field: w.IntText, label: str, low: int = 0, high: int = MAX_NUMBER) -> int:
-    if not low <= field.value <= high:
-        key = "field_too_low" if field.value < low else "field_too_high"
-        raise error(key, label=label, value=field.value, limit=low if field.value < low else high)
-    return int(field.value)
+def _entered(control: Any) -> Any:
+    """A control's value, with a whole number as an integer."""
+    return int(control.value) if isinstance(control.value, float) and control.value.is_integer() else control.value
+
+
+def typed_number(field: w.FloatText, label: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    value = _entered(field)
+    if not isinstance(value, int):
+        raise error("field_not_whole", label=label, value=value)
+    if not low <= value <= high:
+        key, limit = ("field_too_low", low) if value < low else ("field_too_high", high)
+        raise error(key, label=label, value=brief(value), limit=limit)
+    return value
 
 
 def _inputs(widget: w.Widget) -> Iterator[Any]:
-    if isinstance(widget, w.Dropdown | w.Select | w.Text | w.IntText | w.Checkbox):
+    if isinstance(widget, w.Dropdown | w.Select | w.Text | w.FloatText | w.Checkbox):
         yield widget
     for child in getattr(widget, "children", ()):
         yield from _inputs(child)
@@ -101,7 +109,7 @@ class RulesForm:
     def rules(self) -> Rules:
         self._check_numbers()
         extras = [extra for extra, box in zip(self._extras, self._own, strict=True) if box.value]
-        return Rules(extras=extras, **{name: control.value for name, control in self._controls.items()})
+        return Rules(extras=extras, **{name: _entered(control) for name, control in self._controls.items()})
 
     @property
     def edits(self) -> dict[str, Any]:
@@ -110,7 +118,7 @@ class RulesForm:
         return self._changed_values()
 
     def _changed_values(self) -> dict[str, Any]:
-        values = {name: self._controls[name].value for name in self._touched}
+        values = {name: _entered(self._controls[name]) for name in self._touched}
         return {name: value for name, value in values.items() if value != getattr(self.base, name)}
 
     def follow(self, base: Rules) -> None:

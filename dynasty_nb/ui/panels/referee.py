@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import ipywidgets as w
 
+from ...draw.cards import card_face
 from ...draw.mats import mats_picture
 from ...draw.pieces import Pieces, faint, text
 from ...draw.style import PLAYERS
@@ -46,8 +47,8 @@ class _Player:
         self.coins = control(number_field(300, step=10), "coins")
         self.tax, self.card, self.points = (control(w.Dropdown(), kind) for kind in ("tax", "played", "points"))
         self.row = kit.box([kit.html(PLAYERS[seat].glyph), self.name, self.coins, self.tax], "dy-player")
-        self.label = kit.html("", "dy-label")
-        self.trick_row = kit.box([self.label, self.card, self.points], "dy-played")
+        self.label, self.face = kit.html("", "dy-label"), kit.html()
+        self.trick_row = kit.box([self.label, self.card, self.points, self.face], "dy-played")
 
 
 class RefereePanel(Panel):
@@ -130,6 +131,7 @@ class RefereePanel(Panel):
             fill(player.tax, [(f"{rate}%", rate) for rate in setup.edition.tax])
             fill(player.card, [("—", ""), *cards])
             fill(player.points, [(f"+{points}", points) for points in range(max(1, setup.rules.max_value))])
+            player.face.value = svg(card_face(player.card.value, narrator)) if player.card.value else ""
             player.label.value = pieces.player(seat) if seat < len(seats) else ""
             reveal(player.row, seat < len(seats))
             reveal(player.trick_row, seat < len(seats) and self._question == "trick")
