@@ -116,7 +116,9 @@ class _Mats:
         shown = rates[first : first + MOST_TAX_STEPS]
         width = TAX_STEP * len(shown) + 12
         left, y = (self._width - 6 - width, 36) if self._columns == 1 else (11, 48)
-        seal_x = left - 11 if self._columns == 1 else left + width + 9
+        label = self._say("tax") if self._columns == 1 else ""
+        label_left = left - width_of(label, 11) - 3
+        seal_x = label_left - 11 if label else left + width + 9
         differs = any((other.tax[seat], other.yarlyk == seat) != (game.tax[seat], holds) for other in self._others)
         marker = rectangle(
             left + TAX_STEP * (at - first), y - 8, TAX_STEP, 15, Paint(GOLD if holds else SAND, EDGE, 0.6), 5
@@ -127,14 +129,16 @@ class _Mats:
             is_now, x = first + step == at, left + TAX_STEP * (step + 0.5)
             track.append(Text(x, y + 3.5, str(rate), 11, INK if is_now else SEPIA, "middle", bold=is_now))
         track.append(Text(left + width - 11, y + 3.5, "%", 10, SEPIA))
-        shapes = self._lit(differs, min(left, seal_x - 9) - 2, y - 10, width + 24, 19)
+        track += [Text(left - 3, y + 3.5, label, 11, SEPIA, "end")] if label else []
+        ends = min(left, seal_x - 9) - 2, max(left + width, seal_x + 9) + 2
+        shapes = self._lit(differs, ends[0], y - 10, ends[1] - ends[0], 19)
         shapes.append(Group(track, title=self._say("tax_marker", rate=game.tax[seat])))
         if holds:
             motion = cued("appear", self._last_beat(seat, "yarlyk"))
             shapes.append(
                 Group([icon("yarlyk", 0, 0, 18, DARK_GOLD)], seal_x, y - 1, motion=motion, title=self._say("holder"))
             )
-        return shapes, left - 20
+        return shapes, label_left - 20
 
     def mat(self, seat: int, change: int, has_turn: bool) -> Group:
         colour, name, wide = PLAYERS[seat].colour, self._narrator.names[seat], self._columns == 1

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from numbers import Real
@@ -51,11 +50,10 @@ def _figures(edition: Edition, values: Any) -> dict[str, float]:
     return figures
 
 
-def _written(figure: float, largest: float, lang: str) -> str:
-    """To as many decimals as show three digits of the largest."""
-    decimals = max(0, 2 - math.floor(math.log10(largest))) if largest else 0
-    spec = ".3g" if largest >= 1e6 or decimals > 4 else "g"
-    return fill([f"{{figure:{spec}}}"] * 2, lang, figure=round(figure, decimals) + 0.0).replace("-", "−")
+def _written(figure: float, lang: str) -> str:
+    """To three digits, or as a whole number."""
+    spec = ".0f" if 999 < abs(figure) < 1e7 else ".3g"
+    return fill([f"{{figure:{spec}}}"] * 2, lang, figure=figure + 0.0).replace("-", "−")
 
 
 def _shade(share: float) -> str:
@@ -87,10 +85,9 @@ def plot_edition(
             raise error("no_such_route", place="path", start=edition.cities[start].name, end=edition.cities[end].name)
     low, high = min(figures.values(), default=0), max(figures.values(), default=0)
     colours = {city: _shade((figure - low) / (high - low) if high > low else 0.5) for city, figure in figures.items()}
-    badges = {city: [_written(figure, max(high, -low), lang)] for city, figure in figures.items()}
+    badges = {city: [_written(figure, lang)] for city, figure in figures.items()}
     marks = atlas.marks(_cities(edition, highlight, "highlight"), badges)
     layers = (atlas.ground, atlas.journey(stops), atlas.realms({}, colours=colours), marks)
     picture = Picture(marks.width, marks.height, [layer.at(0, 0) for layer in layers])
-    least, most = (_written(end, max(high, -low), lang) for end in (low, high))
-    key = [_key(least, most)] if high > low else []
+    key = [_key(_written(low, lang), _written(high, lang))] if high > low else []
     return paint(stacked([picture, *key]), _checked_axes(ax))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..bots.coach import Advice, Hint
 from ..bots.steady import policy_for
-from ..engine.moves import PASS
+from ..engine.moves import PASS, Card
 from ..engine.options import Option
 from ..engine.view import View
 from ..text import say
@@ -23,7 +23,19 @@ def reason(view: View, hint: Hint, narrator: Narrator) -> str:
     key, values = (
         _for_target(view, option, narrator) if hint.chance is None else _for_bid(view, option, hint.chance, narrator)
     )
-    return say(f"table.hint_{key}", narrator.lang, **values)
+    return f"{say(f'table.hint_{key}', narrator.lang, **values)} {_for_later(view, option, narrator)}".strip()
+
+
+def _for_later(view: View, option: Option, narrator: Narrator) -> str:
+    """A card that is played cannot win a later trick, which is often the whole reason for a hint."""
+    if not isinstance(option.move, Card) or len(view.hand) < 2:
+        return ""
+    rest = list(view.hand)
+    rest.remove(option.move.card)
+    highest = max(rest, key=lambda card: card.value)
+    if highest.value > option.move.value:
+        return say("table.hint_keeps", narrator.lang, card=narrator.move(highest))
+    return say("table.hint_spends", narrator.lang)
 
 
 def _for_target(view: View, option: Option, narrator: Narrator) -> tuple[str, dict[str, object]]:

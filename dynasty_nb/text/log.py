@@ -14,7 +14,7 @@ from ..engine.rules import Rules
 from ..engine.setup import prepare
 from ..engine.view import View
 from ..engine.words import SPELLINGS
-from . import built_in_name, say
+from . import built_in_name, catalogue, say
 from .rulebook import effect_text
 
 DIE_FACES = " ⚀⚁⚂⚃⚄⚅"
@@ -35,13 +35,22 @@ def colour_symbol(colour: str, edition: Edition) -> str:
     return _OTHER_SYMBOLS[at % len(_OTHER_SYMBOLS)] + "′" * (at // len(_OTHER_SYMBOLS))
 
 
+def _translated(name: str, seat: int, lang: str) -> str:
+    """A name that we gave, whichever language the game was begun in."""
+    if name == f"Player {seat + 1}":
+        return say("log.player", lang, number=seat + 1)
+    word, space, number = name.partition(" ")
+    for key in ("learner", "bot_random", "bot_steady", "bot_strong"):
+        if word in catalogue("ui")[key] and (number.isdigit() or not space):
+            return say(f"ui.{key}", lang) + space + number
+    return name
+
+
 class Narrator:
     def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
         self.setup, self.lang = prepare(edition, rules), lang
-        self.names = [
-            say("log.player", lang, number=seat + 1) if name == f"Player {seat + 1}" else name
-            for seat, name in enumerate(names)
-        ]
+        translated = [_translated(name, seat, lang) for seat, name in enumerate(names)]
+        self.names = translated if len(set(translated)) == len(set(names)) else list(names)
 
     @staticmethod
     def of(game: Game | View, lang: str) -> Narrator:

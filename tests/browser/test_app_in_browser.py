@@ -6,7 +6,7 @@ import time
 
 import psutil
 import pytest
-from driver import TOKEN, Screen, make_move, moves_shown, next_control, serving
+from driver import QUIET_MS, TOKEN, Screen, make_move, moves_shown, next_control, serving
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
@@ -83,11 +83,15 @@ def test_on_a_phone_every_target_is_a_finger_wide_and_the_whole_hand_is_in_sight
     page.goto(f"{screen.address}/?token={TOKEN}")
     screen.click(page.locator(".dy-way-play"))
     screen.click(page.locator(".dy-change_rules"))
+    page.locator(".dy-set-hand_size input").fill("99")
+    page.locator(".dy-start").tap()
+    expect(page.locator(".dy-alert:visible")).to_be_in_viewport(ratio=0.7)
     page.locator(".dy-set-hand_size input").fill("12")
+    page.wait_for_timeout(QUIET_MS)
     page.locator(".dy-start").tap()
     make_move(table := screen.panel("table"))
     card = next_control(table)
-    card.scroll_into_view_if_needed()
+    expect(card).to_be_in_viewport(ratio=1)
     box, finger = card.bounding_box(), page.context.new_cdp_session(page)
     finger.send(
         "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]}
@@ -100,9 +104,7 @@ def test_on_a_phone_every_target_is_a_finger_wide_and_the_whole_hand_is_in_sight
     table.locator(".dy-offer").first.wait_for()
     boxes = [control.bounding_box() for control in page.locator(".dy :is(button, select):visible").all()]
     assert len(boxes) > 40 and min(min(box["width"], box["height"]) for box in boxes) >= 39.5
-    cards = [card.bounding_box() for card in table.locator(".dy-card:visible").all()]
-    assert len(cards) == 12 and all(box["x"] >= 0 and box["x"] + box["width"] <= 390 for box in cards)
-    felt, asked = (table.locator(name).bounding_box() for name in (".dy-felt", ".dy-ask"))
-    assert (
-        asked["y"] + asked["height"] - felt["y"] < 600 and page.evaluate("document.documentElement.scrollWidth") <= 390
-    )
+    in_reach = table.locator(".dy-card:visible, .dy-offer:visible").all()
+    for control in in_reach:
+        expect(control).to_be_in_viewport(ratio=1)
+    assert len(in_reach) > 12 and page.evaluate("document.documentElement.scrollWidth") <= 390

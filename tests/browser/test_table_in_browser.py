@@ -96,6 +96,12 @@ def test_no_double_click_shows_the_next_players_cards(start, tmp_path):
             screen.page.wait_for_timeout(gap)
         expect(table.locator(".dy-unlock")).to_be_visible()
         assert not table.locator(".dy-card").count()
+    screen.page.keyboard.press("Enter")
+    screen.page.wait_for_timeout(500)
+    assert not table.locator(".dy-card").count()
+    for key in ("Tab", "Enter"):
+        screen.page.keyboard.press(key)
+    expect(table.locator(".dy-card:focus")).to_have_count(1)
 
 
 def test_a_cell_run_again_leaves_nothing_behind_and_a_dead_kernel_is_told(start, tmp_path):

@@ -53,6 +53,20 @@ def test_the_last_to_play_wins_outright_and_a_second_click_plays_unraised():
     assert table.game.moves[1] == "red 5 gift"
 
 
+@pytest.mark.parametrize(
+    ("card", "asked"), [("blue 1 city", "pick one to discard"), ("red 1 time", "cannot beat that")]
+)
+def test_a_hand_that_cannot_win_is_told_so(card, asked):
+    assert asked in words(at_table(played(trick("red 6 yarlyk", card), "red 6 yarlyk")), "prompt")
+
+
+def test_a_hint_for_a_card_says_what_is_kept_for_later():
+    table = at_table(played(trick(["red 3 merchant", "blue 1 city"], ["red 4 city", "red 6 yarlyk"]), "red 3 merchant"))
+    click(table, "hint")
+    sentence = "♥4 City. It wins Merchant for sure, which would bring you about 40 coins. You keep ♥6 Yarlyk for later."
+    assert sentence in words(table, "advice")
+
+
 def test_of_two_equal_cards_the_one_clicked_is_lifted_and_played():
     box = SHORT.with_card("red 5 gift")
     table = at_table(Game(2, Rules(hand_size=2), box, 0, deals=[[["red 5 gift"] * 2, ["blue 1 city", "blue 2 time"]]]))

@@ -68,7 +68,7 @@ def test_from_a_reviewed_decision_there_is_a_way_back():
     table = badly_played()
     click(table, "review")
     click(table, "mistake", "★1+3 Treasure cost about")
-    assert len(find_all(table, "legal")) == 2 and len(saves()) == 1
+    assert len(find_all(table, "legal")) == 2 and len(saves()) == 1 and "The review suggests" in words(table, "status")
     move(table)
     click(table, "back")
     assert table.game.over and find_all(table, "mistake") and "wins with" in words(table, "status")

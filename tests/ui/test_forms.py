@@ -99,6 +99,20 @@ def test_tabs_keep_what_was_typed_also_in_the_other_language():
         assert find(app, "tab-play").description == title
 
 
+@pytest.mark.parametrize(
+    ("tab", "button"), [("agreement", "play_this"), ("editor", "play_this"), ("replay", "play_on")]
+)
+def test_a_trial_game_goes_on_in_the_other_language_with_our_names_translated(tab, button):
+    moves(play(3), 1)
+    app = ui.app()
+    click(app, f"tab-{tab}")
+    click(app, button)
+    hand = len(find_all(moves(app, 2), "card"))
+    pick(app, "app-language", "Русский")
+    assert len(find_all(app, "card")) == hand and words(app, "status").startswith("Ваш ход")
+    assert "Знаток 2" in words(app, "mats") and not re.search("You|Steady", words(app, "mats"))
+
+
 def test_a_game_goes_on_in_the_other_language_which_is_remembered():
     app = ui.app()
     click(app, "way-play")

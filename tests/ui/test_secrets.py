@@ -63,6 +63,22 @@ def test_the_replay_of_a_running_game_shows_no_hand_that_is_a_secret(players):
     assert leaks(sent, "Kazan", "Bakhchisarai", str(SEED)) == ([] if "Bob" in players else ["Kazan"])
 
 
+@pytest.mark.parametrize("made", [0, 2, 8, 10])
+def test_playing_on_from_a_running_game_deals_afresh_for_several_people(made):
+    table = play(["Ann", "Bob"], seed=SEED)
+    while len(table.game.moves) < max(made, 1):
+        move(table)
+    viewer = ui.replay()
+    find(viewer, "slider").value = made
+    click(viewer, "play_on")
+    real, other = table.game.after(made), viewer._viewer._detour.panel.game
+    for game in (real, other):
+        while game.phase == "start":
+            game.play(game.legal_moves()[0])
+    assert other.owners == real.owners and not set(map(frozenset, other.hands)) & set(map(frozenset, real.hands))
+    assert "dealt afresh" in words(viewer, "alert")
+
+
 def test_the_replay_of_a_finished_game_shows_the_hands():
     finish(play(["Ann", "Bob"], edition=Edition.short(), seed=1))
     viewer = ui.replay()

@@ -160,17 +160,24 @@ class Atlas:
         """Where each badge goes, and those of its lines for which there is room. The last resort is its own city."""
         taken = Taken([*self._tokens.values(), self._crown, *self.labels.values()])
         placed: dict[str, tuple[Box, Badge]] = {}
-        for city, badge in badges.items() if len(self.spots) <= FEW_CITIES else ():
-            sizes = {lines: _badge_size(lines) for lines in (tuple(badge), tuple(badge[:1])) if lines}
-            reach, spot = self._radii[city] + 1, self.spots[city]
-            near = ((box, lines) for lines, size in sizes.items() for box in beside(spot, reach, size))
-            free = (each for each in near if taken.has_room_for(each[0]) and self._is_nearest(city, each[0].centre))
-            upon = ((Box.around(spot, *size), lines) for lines, size in sizes.items())
-            over = (each for each in upon if set(taken.under(each[0])) == {self._tokens[city]})
-            if found := next(free, None) or next(over, None):
+        choices = {
+            city: self._badge_choices(city, badge, taken)
+            for city, badge in badges.items()
+            if len(self.spots) <= FEW_CITIES
+        }
+        for city in sorted(choices, key=lambda city: len(choices[city])):
+            own_token = {self._tokens[city]}
+            if found := next((each for each in choices[city] if set(taken.under(each[0])) <= own_token), None):
                 placed[city] = found
                 taken.add(found[0])
         return placed
+
+    def _badge_choices(self, city: str, badge: Badge, taken: Taken) -> list[tuple[Box, Badge]]:
+        sizes = {lines: _badge_size(lines) for lines in (tuple(badge), tuple(badge[:1])) if lines}
+        reach, spot = self._radii[city] + 1, self.spots[city]
+        near = [(box, lines) for lines, size in sizes.items() for box in beside(spot, reach, size)]
+        free = [each for each in near if taken.has_room_for(each[0]) and self._is_nearest(city, each[0].centre)]
+        return [*free, *((Box.around(spot, *size), lines) for lines, size in sizes.items())]
 
     def _is_nearest(self, city: str, point: Point) -> bool:
         """Or a badge could be taken for another city's."""

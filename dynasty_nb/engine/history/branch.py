@@ -8,29 +8,33 @@ from ..rules import Rules
 from ..setup import Setup, prepare
 
 
-def continue_under(game: Game, rules: Rules) -> Game:
+def continue_under(game: Game, rules: Rules, deal_afresh: bool = False) -> Game:
     """The same game if the rules are the same; otherwise a new one from the start of the trick under way.
 
     It keeps the count of tricks and the rules' memory, and runs only the `setup` rules that are new. Dice are fresh.
-    With one city token, each player keeps the city that they took last.
+    With one city token, each player keeps the city that they took last. With `deal_afresh` it is a new game
+    under any rules, and tells nothing of the cards that nobody has seen.
     """
-    if rules == game.rules:
+    if rules == game.rules and not deal_afresh:
         return game.copy()
     start, setup = _at_start_of_trick(game), prepare(game.edition, rules)
+    seed = f"{start.seed}/{len(start.moves)}"
     if start.phase == "start":
         opening = start._origin.position
-        fresh = Game(start.names, rules, start.edition, start.seed, setup=Position(**opening) if opening else None)
+        position = Position(**opening) if opening else None
+        fresh = Game(start.names, rules, start.edition, seed if deal_afresh else start.seed, setup=position)
         for city in start.moves:
             fresh.play(city)
         return fresh
-    names = ("coins", "tax", "hands", "yarlyk", "battles", "to_move", "trick")
+    names = ("coins", "tax", "yarlyk", "battles", "to_move", "trick")
+    hands = (start.public_view().sample(seed) if deal_afresh else start).hands
     owners = _one_city_each(start) if rules.city_tokens == "one" else start.owners
     position = Position(
-        time=_same_moment(start, setup), owners=owners, **{name: getattr(start, name) for name in names}
+        time=_same_moment(start, setup), owners=owners, hands=hands, **{name: getattr(start, name) for name in names}
     )
     set_up = tuple(extra.id for extra in start.rules.extras if extra.kind == "setup")
     carried = Carried(start.tricks, set_up, start if start.memory else None)
-    return blank_game()._open(start.names, setup, f"{start.seed}/{len(start.moves)}", (), (), position, carried)
+    return blank_game()._open(start.names, setup, seed, (), (), position, carried)
 
 
 def _one_city_each(game: Game) -> dict[str, int]:

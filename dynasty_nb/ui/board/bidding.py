@@ -68,7 +68,10 @@ def prompt(view: View, ways: Sequence[Option], pieces: Pieces, sums: bool) -> st
     if view.phase == "raise":
         words.append(say("table.ask_raise"))
     elif not ways:
-        words.append(say("table.ask_card" if view.trick else "table.ask_lead"))
+        options = view.options()
+        hopeless = "discard" if all(each.strength is None for each in options) else "loser"
+        asked = "lead" if not view.trick else "card" if any(each.odds for each in options) else hopeless
+        words.append(say(f"table.ask_{asked}"))
     elif view.stake is None and (action := ways[0].stake) and ways[0].strength is not None:
         gain = previews.stake(view, view.seat or 0, action, narrator) if sums else ""
         words += [say("stake", action=narrator.action(action)), say("if_won", gain=gain) if gain else ""]

@@ -27,8 +27,8 @@ EVENTS_IN_TIP = 3
 class Board:
     """A panel puts its own widgets into the board's empty boxes, and its own words into `status`.
 
-    `tools` is at the top right; `notes` lie over the mats, and `gate` over the battles; `asking` is under the prompt,
-    and `summing_up` takes the place of an empty hand.
+    `tools` is at the top right; `notes` lie over the map, or beside it if it has targets; `gate` lies over the
+    battles; `asking` is under the prompt, and `summing_up` takes the place of an empty hand.
     """
 
     def __init__(self, kit: Kit, on_move: Callable[[str], object], sums: bool = True) -> None:
@@ -46,14 +46,13 @@ class Board:
         chooser = self._chooser
         words = kit.box([self.status, chooser.prompt], "dy-words")
         battles = kit.box([self._battles, self.gate], "dy-over-battles")
+        near = kit.box([chooser.hand.widget, self.summing_up], "dy-near")
         parts = [  # in the order of the Tab key
             self.tools,
             self._timeline,
             chooser.map.widget,
             kit.box([self._mats, battles, self._felt], "dy-side"),
-            kit.box([chooser.hand.widget, self.summing_up], "dy-near"),
-            kit.box([words, chooser.choices, self.asking], "dy-ask"),
-            self.notes,
+            kit.box([near, kit.box([words, chooser.choices, self.asking], "dy-ask"), self.notes], "dy-dock"),
             self._story.line,
             self._story.scroll,
         ]
@@ -111,6 +110,6 @@ class Board:
         ahead = [text(narrator.step(step)) for step in view.timeline[view.time + 1 :][:EVENTS_IN_TIP]]
         what_comes = tip(pieces.say("table.ahead"), "".join(f"<br>{step}" for step in ahead)) if ahead else ""
         self._timeline.value = svg(timeline_picture(view, narrator, cues)) + what_comes
-        self._story.show(cues.events, pieces)
+        self._story.show(cues, pieces)
         time_to_look = BEATS_IN_PACE if any(cues.new("trick", "capture", "pay")) else 0
         return (cues.length + time_to_look) * self._beat_seconds

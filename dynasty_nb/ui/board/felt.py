@@ -11,7 +11,7 @@ from ...draw.svg import svg
 from ...engine.events import Event
 from ...engine.view import View
 from ...teach import previews
-from .tips import card_tip
+from .tips import after_motion, card_tip
 
 
 def _caption(view: View, latest: Sequence[Event], pieces: Pieces) -> tuple[str, str]:
@@ -44,13 +44,15 @@ def _trick_before(earlier: Sequence[Event], pieces: Pieces) -> str:
 
 def felt_html(view: View, cues: Cues, pieces: Pieces) -> str:
     start = latest_trick(cues.events)
-    heading, detail = _caption(view, cues.events[start:], pieces)
+    heading, detail = map(text, _caption(view, cues.events[start:], pieces))
+    if any(event.kind == "trick" for event in cues.events[start:]):
+        heading, detail = after_motion(heading, cues), after_motion(detail, cues)
     places = []
     for place in trick_places(view, cues):
         tip = card_tip(place.play.card.action, pieces) if place.play else ""
         places.append(f'<div class="dy-tipped">{svg(place_picture(place, pieces.narrator))}{tip}</div>')
     return (
-        f'<div class="dy-trick dy-seats-{len(view.seats)}"><b class="dy-stake">{text(heading)}</b>'
-        f'<div class="dy-sum">{text(detail)}</div><div class="dy-laid">{"".join(places)}</div>'
+        f'<div class="dy-trick dy-seats-{len(view.seats)}"><b class="dy-stake">{heading}</b>'
+        f'<div class="dy-sum">{detail}</div><div class="dy-laid">{"".join(places)}</div>'
         f"{_trick_before(cues.events[:start], pieces)}</div>"
     )

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
+from ...draw.motion import Cues
 from ...draw.pieces import Pieces, text
 from ...engine.events import Event
 from ...text.headline import headline
 from ..kit.buttons import Buttons, Choice
 from ..kit.kit import HIDDEN, Kit, reveal
+from .tips import after_motion
 
 TRICKS_IN_CHAPTER = 5  # each chapter is a widget, so that a move sends only the last
 
@@ -27,9 +29,10 @@ class Story:
         self.scroll = kit.box([self._chapters], "dy-scroll", HIDDEN)
         self._label_switch()
 
-    def show(self, events: Sequence[Event], pieces: Pieces) -> None:
-        self._latest = events, pieces
-        self._sentence.value = f'<span role="status">{text(headline(events, pieces.narrator))}</span>'
+    def show(self, cues: Cues, pieces: Pieces) -> None:
+        events, self._latest = cues.events, (cues.events, pieces)
+        sentence = after_motion(text(headline(events, pieces.narrator)), cues)
+        self._sentence.value = f'<span role="status">{sentence}</span>'
         if self._is_open:
             self._tell(events, pieces)
 

@@ -1,8 +1,15 @@
-"""What a piece says when it is pointed at, or pressed for long."""
+"""Words that come later: when a piece is pointed at or pressed for long, or when its motion is over."""
 
 from __future__ import annotations
 
+from ...draw.motion import Cues
 from ...draw.pieces import Pieces, rule_text, text
+
+
+def after_motion(words: str, cues: Cues) -> str:
+    """The outcome of a trick, held back until it has been shown. The `words` are HTML."""
+    beat = max((beat for beat, _ in cues.new("trick", "capture", "fail", "victory", "defeat")), default=0)
+    return f'<span class="dy-told" style="--at:{beat:.2f}">{words}</span>' if beat else words
 
 
 def tip(title: str, body: str) -> str:

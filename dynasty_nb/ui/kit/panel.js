@@ -1,5 +1,5 @@
-// What a panel needs of the browser: its keys kept to itself, the focus kept within it, a long press, and word of a
-// kernel that has gone. It knows no rule and no wording.
+// What a panel needs of the browser: its keys kept to itself, the focus kept within it, answers scrolled into view,
+// a long press, and word of a kernel that has gone. It knows no rule and no wording.
 
 const LONG_PRESS_MS = 450;
 const LOOK_MS = 500;
@@ -9,10 +9,27 @@ const NEXT_STEPS = [
   ".dy-unlock", ".dy-card.dy-legal", ".dy-option", ".dy-target-list select", ".dy-offer", ".dy-answer",
   ".dy-primary:not(.dy-back)",
 ];
+// What is scrolled into view when a click or a key makes it appear.
+const ANSWERS = ".dy-alert [role], .dy-feedback .widget-html-content > *, .dy-scroll, .dy-form.dy-asked-for, .dy-table";
+const ANSWER_MS = 2000;
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 const isUsable = (element) => element.isConnected && !element.disabled && element.getClientRects().length > 0;
 const usable = (within, selector) => [...within.querySelectorAll(selector)].filter(isUsable);
+
+function afterChanges(frame, signal, action) {
+  let isDue = false;
+  const watcher = new MutationObserver(() => {
+    if (isDue) return;
+    isDue = true;
+    requestAnimationFrame(() => {
+      isDue = false;
+      action();
+    });
+  });
+  watcher.observe(frame, { subtree: true, childList: true, attributeFilter: ["class", "disabled"] });
+  signal.addEventListener("abort", () => watcher.disconnect());
+}
 
 function keepKeys(frame, signal) {
   frame.dataset.lmSuppressShortcuts = "true";
@@ -39,8 +56,11 @@ function keepFocus(frame, signal) {
     if (!held || !isUsable(frame)) return;
     if (isUsable(held) && !isWaiting && (!wasLegal || held.matches(".dy-legal"))) return;
     const next = NEXT_STEPS.flatMap((selector) => usable(frame, selector))[0];
-    (next ?? frame).focus({ preventScroll: true });
-    isWaiting = !next;
+    // The button that shows a hand is a Tab away, or one Enter too many would press it.
+    const stop = next ? next.closest(".dy-gate") : frame;
+    if (stop) stop.tabIndex = -1;
+    (stop ?? next).focus({ preventScroll: true });
+    isWaiting = Boolean(stop);
   };
   document.addEventListener("focusin", (event) => {
     // A notebook takes the focus for its cell when a button vanishes.
@@ -52,17 +72,22 @@ function keepFocus(frame, signal) {
   document.addEventListener("pointerdown", (event) => {
     if (!frame.contains(event.target)) held = null;
   }, { signal, capture: true });
-  let isDue = false;
-  const watcher = new MutationObserver(() => {
-    if (!held || isDue) return;
-    isDue = true;
-    requestAnimationFrame(() => {
-      isDue = false;
-      mend();
-    });
+  afterChanges(frame, signal, mend);
+}
+
+function showAnswers(frame, signal) {
+  let askedAt = -Infinity;
+  let shown = [];
+  for (const name of ["click", "keydown", "change"]) {
+    frame.addEventListener(name, () => {
+      askedAt = performance.now();
+      shown = usable(frame, ANSWERS);
+    }, { signal, capture: true });
+  }
+  afterChanges(frame, signal, () => {
+    if (performance.now() - askedAt > ANSWER_MS) return;
+    usable(frame, ANSWERS).find((answer) => !shown.includes(answer))?.scrollIntoView({ block: "nearest" });
   });
-  watcher.observe(frame, { subtree: true, childList: true, attributeFilter: ["class", "disabled"] });
-  signal.addEventListener("abort", () => watcher.disconnect());
 }
 
 function showTipsOnLongPress(frame, signal) {
@@ -115,6 +140,7 @@ export default {
       if (!frame) return setTimeout(attach, 30);
       keepKeys(frame, life.signal);
       keepFocus(frame, life.signal);
+      showAnswers(frame, life.signal);
       showTipsOnLongPress(frame, life.signal);
       watchKernel(frame, model.widget_manager, life.signal);
     };

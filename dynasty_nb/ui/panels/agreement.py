@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 from html import escape
+from typing import Self
 
 from ...draw.pieces import text
 from ...draw.summaries import rules_html
@@ -12,7 +13,7 @@ from ...session.session import Session
 from ..kit.agreed import AgreedRules
 from ..kit.forms import BoxChooser, RulesForm
 from ..kit.panel import Detour, Panel
-from ..table.panel import TablePanel
+from ..table.panel import TablePanel, move_table
 from .sheet import RuleSheet
 
 
@@ -41,6 +42,10 @@ class AgreementPanel(Panel):
     def rules(self) -> Rules:
         """The rules agreed so far."""
         return self._agreed.read()
+
+    def _go_on_from(self, earlier: Self) -> None:
+        self._boxes.widget.index = earlier._boxes.widget.index
+        move_table(earlier._detour, self._detour, self._kit.lang)
 
     def _catch_up(self) -> None:
         self._boxes.look_for_files()

@@ -21,7 +21,7 @@ from ..board.map_view import MapView
 from ..kit.buttons import Buttons, Choice
 from ..kit.kit import reveal
 from ..kit.panel import Detour, Panel
-from ..table.panel import TablePanel
+from ..table.panel import TablePanel, move_table
 from . import editor_fields
 from .editor_files import EditorFiles
 
@@ -70,6 +70,7 @@ class EditorPanel(Panel):
     def _go_on_from(self, earlier: Self) -> None:
         self._files.take_over(earlier._files)
         self._open_sheet(earlier._sheet, earlier._rows.value or 0)
+        move_table(earlier._detour, self._detour, self._kit.lang)
 
     def _word(self, key: str, **values: object) -> str:
         return say(f"editor.{key}", self._kit.lang, **values)

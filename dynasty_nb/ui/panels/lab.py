@@ -23,7 +23,7 @@ from ..kit.agreed import AgreedRules
 from ..kit.forms import BoxChooser, RulesForm, copy_inputs, number_field, typed_number, usual_range
 from ..kit.kit import HIDDEN, classed, reveal
 from ..kit.panel import Detour, Panel
-from ..table.panel import TablePanel
+from ..table.panel import TablePanel, move_table
 
 DEFAULT_GAMES = 500
 SWEEP_POINTS = 6
@@ -83,6 +83,7 @@ class LabPanel(Panel):
 
     def _go_on_from(self, earlier: Self) -> None:
         copy_inputs(earlier._kit.body, self._kit.body)
+        move_table(earlier._detour, self._detour, self._kit.lang)
 
     def _catch_up(self) -> None:
         self._boxes.look_for_files()

@@ -26,9 +26,9 @@ def hints_html(view: View, found: Sequence[Advice], pieces: Pieces) -> str:
 
 
 class Review:
-    """A button that lists the costliest decisions. `on_decision` gets the moves before the one clicked."""
+    """A button that lists the costliest decisions. `on_decision` gets the one that is clicked."""
 
-    def __init__(self, kit: Kit, on_decision: Callable[[int], object], legend: str) -> None:
+    def __init__(self, kit: Kit, on_decision: Callable[[Mistake], object], legend: str) -> None:
         self._kit, self._on_decision, self._legend = kit, on_decision, legend
         self._job: Job[list[tuple[Mistake, int]]] | None = None
         self._note, self._buttons = kit.html("", "dy-reviewed"), Buttons(kit, "dy-column")
@@ -55,6 +55,6 @@ class Review:
             label = pieces.say(
                 "mistake", trick=mistake.trick, who=pieces.names[seat], loss=round(mistake.loss), **moves
             )
-            choices.append(Choice(label, partial(self._on_decision, mistake.number), "dy-mistake dy-wide"))
+            choices.append(Choice(label, partial(self._on_decision, mistake), "dy-mistake dy-wide"))
         self._note.value = text(self._kit.say(self._legend if found else "no_mistakes"))
         self._buttons.show(choices)

@@ -22,7 +22,7 @@ from ...session.seats import numbered
 from ...session.session import Session
 from ..kit.agreed import AgreedRules
 from ..kit.forms import LANGUAGE_NAMES, BoxChooser, RulesForm
-from ..kit.kit import HIDDEN, reveal
+from ..kit.kit import HIDDEN, classed, reveal
 from ..kit.panel import Panel, Slot
 from .panel import TablePanel
 from .saved_games import SavedGames
@@ -60,7 +60,7 @@ class SetupForm(Panel):
         self._boxes, self._agreed = BoxChooser(kit, answers.box), AgreedRules(kit, None)
         self._rules = RulesForm(kit, answers.agreed, self._name_source)
         self._rules.show(answers.rules)
-        self._rules.widget.add_class(HIDDEN)
+        classed(self._rules.widget, "dy-asked-for", HIDDEN)
         self._source, self._saved = kit.html(text(kit.say("default_rules"))), SavedGames(kit, on_resume)
         languages = w.Dropdown(options=LANGUAGE_NAMES, value=lang)
         kit.watch(languages, lambda: on_language(languages.value), "dy-language")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from ...bots.coach import Advice
+from ...bots.coach import Advice, Mistake
 from ...draw.charts import coin_chart
 from ...draw.pieces import Pieces, text
 from ...draw.summaries import game_html
@@ -43,12 +43,17 @@ class TablePanel(Panel):
         on_new_game: Action | None = None,
         on_back: Action | None = None,
         warning: str = "",
+        better: str | None = None,
     ) -> None:
-        """A `pace` of None is the one last chosen. With `on_back`, the toolbar has a way back."""
+        """A `pace` of None is the one last chosen. With `on_back`, the toolbar has a way back.
+
+        `better` is the review's move for the first decision.
+        """
         super().__init__(lang, "table")
         kit = self._kit
         kit.warn(warning)
         self._session, self._suggest, self._shown_turn = session, suggest, 0
+        self._better, self._better_after = better, session.game.moves
         self._on_new_game = on_new_game or self._new_game
         self._menu = Menu(kit, pace, auto, self._follow_menu, self._on_new_game)
         self._advice, self._unsaved = kit.html("", "dy-advice"), kit.html("", "dy-warning")
@@ -57,13 +62,14 @@ class TablePanel(Panel):
         self._review = Review(kit, self._replay_decision, "review_legend")
         self._undo_button = kit.button("undo", lambda: self._session.undo(), once=True)
         self._hint_button = kit.button("hint", self._hint)
+        put_away = kit.button("put_away", self._hint, "dy-quiet")
         self._board = board = Board(kit, self._play)
         board.tools.children = [
             *([kit.button("back", on_back, "dy-primary", once=True)] if on_back else []),
             *(self._undo_button, self._hint_button, kit.button("rules", self._open_rule_book)),
             *(self._menu.button, self._menu.widget),
         ]
-        board.notes.children, board.gate.children = [self._advice], [self._gate.box]
+        board.notes.children, board.gate.children = [self._advice, put_away], [self._gate.box]
         board.asking.children = [self._review.widget, self._steps.box, self._chart]
         board.summing_up.children = [self._ending]
         self._detour = Detour(kit, kit.box([self._unsaved, board.widget], "dy-column"))
@@ -101,10 +107,10 @@ class TablePanel(Panel):
     def _open_rule_book(self) -> None:
         self._detour.put(RuleBookPanel(self.game.rules, self.game.edition, self._kit.lang))
 
-    def _replay_decision(self, moves: int) -> None:
+    def _replay_decision(self, mistake: Mistake) -> None:
         """At a table of its own, so that this one keeps the finished game and its review."""
-        session, back = self._session.replayed_from(moves), self._detour.clear
-        table = TablePanel(session, self._kit.lang, pace=self._menu.pace, on_back=back)
+        session, back = self._session.replayed_from(mistake.number), self._detour.clear
+        table = TablePanel(session, self._kit.lang, pace=self._menu.pace, on_back=back, better=mistake.better)
         self._detour.put(table, has_way_back=True)
 
     def _new_game(self) -> None:
@@ -126,7 +132,8 @@ class TablePanel(Panel):
     def _show(self) -> None:
         kit, session, view = self._kit, self._session, self._session.view
         pieces, active, self._shown_turn = self._board.pieces(view), session.may_move, session.turn
-        suggested = session.suggestion() if active and self._suggest else None
+        better = self._better if self.game.moves == self._better_after else None
+        suggested = (session.suggestion() if self._suggest else better) if active else None
         backs = view.hand_sizes[view.to_move] if session.people and view.to_move is not None else 0
         session.linger = self._board.show(view, active, suggested, backs=backs)
         self._advice.value = ""
@@ -166,7 +173,8 @@ class TablePanel(Panel):
         if session.may_move:
             status = say("table.your_turn" if is_you(who) else "table.named_turn", who=who)
             if suggested:
-                status += " " + say("suggestion", move=pieces.narrator.move(suggested, kind_asked(view)))
+                source = "suggestion" if self._suggest else "review_suggests"
+                status += " " + say(source, move=pieces.narrator.move(suggested, kind_asked(view)))
             return text(status)
         waiting_for = "forced" if view.to_move in session.people else "thinking"
         return text(
@@ -189,3 +197,10 @@ class TablePanel(Panel):
 
     def _picture(self) -> str:
         return game_html(self._session.lasting_view, self._kit.lang)
+
+
+def move_table(earlier: Detour, detour: Detour, lang: str) -> None:
+    """If a game is being played in a panel's detour, it goes on in the same panel in another language."""
+    if isinstance(earlier.panel, TablePanel):
+        session, options = earlier.panel._give_up_session()
+        detour.put(TablePanel(session, lang, on_back=detour.clear, **options), has_way_back=True)

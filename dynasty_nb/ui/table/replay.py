@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -23,12 +22,12 @@ from ...files.saves import TableNotes, read_game
 from ...session.session import Session
 from ...text.log import Narrator
 from ..board.board import Board
-from ..kit.forms import RulesForm
+from ..kit.forms import RulesForm, copy_inputs
 from ..kit.kit import HIDDEN, classed, is_hidden, reveal
 from ..kit.panel import Detour, Panel, Slot
 from .coaching import Review
 from .ending import ledger_html
-from .panel import TablePanel
+from .panel import TablePanel, move_table
 
 MOVES_BETWEEN_STOPS = 50
 
@@ -48,8 +47,8 @@ class GameViewer(Panel):
         slider = w.IntSlider(last if at_move is None else at_move, max=last, continuous_update=False, readout=False)
         self._slider, self._board = kit.watch(slider, self._show, "dy-slider"), Board(kit, bool)
         self._form, self._ending = RulesForm(kit, game.rules), kit.html("", "dy-ending")
-        self._form.widget.add_class(HIDDEN)
-        review = Review(kit, partial(setattr, slider, "value"), "review_in_replay")
+        classed(self._form.widget, "dy-asked-for", HIDDEN)
+        review = Review(kit, lambda mistake: setattr(slider, "value", mistake.number), "review_in_replay")
         review.offer(self._session)
         steps = kit.row(kit.button("earlier", lambda: self._step(-1)), kit.button("later", lambda: self._step(1)))
         chart = kit.html(svg(coin_chart(game, Narrator.of(game, kit.lang).names, kit.lang)), "dy-chart")
@@ -59,7 +58,7 @@ class GameViewer(Panel):
         ]
         self._board.asking.children = [slider, steps, review.widget, chart]
         self._board.summing_up.children = [self._ending]
-        self._detour = Detour(kit, kit.box([self._form.widget, self._board.widget], "dy-column"))
+        self._detour = Detour(kit, kit.box([self._board.widget, self._form.widget], "dy-column"))
         kit.body.children = [self._detour.widget]
         self._show()
 
@@ -96,11 +95,15 @@ class GameViewer(Panel):
 
     def _play_on(self) -> None:
         before = self.game
-        session = Session.restored(continue_under(before, self._form.rules), self._notes)
+        # Or the people at a table could look at one another's cards here, and then go back to it.
+        is_secret = not self._session.game.over and self._notes.bots.count(None) > 1
+        session = Session.restored(continue_under(before, self._form.rules, deal_afresh=is_secret), self._notes)
         session.practice = True
         has_lost_cities = session.game.rules.city_tokens == "one" and any(len(realm) > 1 for realm in before.realms)
-        warning = self._kit.say("one_city_kept") if has_lost_cities else ""
-        table = TablePanel(session, self._kit.lang, on_back=self._detour.clear, warning=warning)
+        notes = [key for key, holds in (("one_city_kept", has_lost_cities), ("dealt_afresh", is_secret)) if holds]
+        table = TablePanel(
+            session, self._kit.lang, on_back=self._detour.clear, warning=" ".join(map(self._kit.say, notes))
+        )
         self._detour.put(table, has_way_back=True)
 
 
@@ -180,6 +183,9 @@ class ReplayPanel(Panel):
         self._typed.value, self._picked = earlier._typed.value, earlier._picked
         if earlier._viewer and (path := earlier._shown[0]) and stamp_of(path):
             self._open(path, earlier._viewer.paused_at)
+        if earlier._viewer and self._viewer:
+            copy_inputs(earlier._viewer._form.widget, self._viewer._form.widget)
+            move_table(earlier._viewer._detour, self._viewer._detour, self._kit.lang)
         self._kit.files_changed()
 
     def _shown_again(self) -> None:
