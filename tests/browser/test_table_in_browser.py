@@ -96,8 +96,11 @@ def test_no_double_click_shows_the_next_players_cards(start, tmp_path):
             screen.page.wait_for_timeout(gap)
         expect(table.locator(".dy-unlock")).to_be_visible()
         assert not table.locator(".dy-card").count()
-    screen.page.keyboard.press("Enter")
-    screen.page.wait_for_timeout(500)
+    make_move(table)
+    expect(table.locator(".dy-card:focus")).to_have_count(1)
+    for _ in range(4):
+        screen.page.keyboard.press("Enter")
+        screen.page.wait_for_timeout(600)
     assert not table.locator(".dy-card").count()
     for key in ("Tab", "Enter"):
         screen.page.keyboard.press(key)
