@@ -1,7 +1,8 @@
 """From a click to the updated table, measured inside Chromium in real JupyterLab, for every kind of click.
 
 Run with the `test` extra installed: python benchmarks/clicks.py [--lang ru]
-The clock runs from the click to the end of the frame that shows the last change which that click made.
+The clock runs from the click to the end of the frame that shows the last change which that click made; for a hint,
+which takes thought, to the frame that says so.
 """
 
 import argparse
@@ -22,15 +23,19 @@ TARGET_MS = 100
 STOPWATCH = """table => {
     window.timed = null;
     table.addEventListener('click', event => {
-        let shown = null;
+        let shown = null, hasCome = false;
         const afterPaint = new MessageChannel();
         afterPaint.port1.onmessage = () => { shown = performance.now() - event.timeStamp; };
-        const watcher = new MutationObserver(() => requestAnimationFrame(() => afterPaint.port2.postMessage(0)));
+        const watcher = new MutationObserver(() => {
+            if (hasCome || (until && !table.querySelector(until)?.checkVisibility())) return;
+            hasCome = Boolean(until);
+            requestAnimationFrame(() => afterPaint.port2.postMessage(0));
+        });
         watcher.observe(table, {childList: true, subtree: true, attributeFilter: ['class']});
         window.timed = new Promise(done => setTimeout(() => {
             watcher.disconnect();
             done(shown ?? Infinity);
-        }, 450));
+        }, until ? 2000 : 450));
     }, true);
 }"""
 
@@ -39,7 +44,8 @@ def play_timed(screen: Screen, timings: dict[str, list[float]]) -> None:
     table = screen.panel("table")
     table.evaluate(STOPWATCH)
 
-    def click(kind, control):
+    def click(kind, control, until=None):
+        screen.page.evaluate("selector => { window.until = selector; }", until)
         control.click()
         timings[kind].append(screen.page.evaluate("timed"))
 
@@ -54,6 +60,14 @@ def play_timed(screen: Screen, timings: dict[str, list[float]]) -> None:
         if turn % 8 == 7:
             for name in ("more", "more", "whole-story", "whole-story"):
                 click("open or close the menu or the story", table.locator(f".dy-{name}"))
+        if turn % 8 == 3:
+            click("ask for a hint", table.locator(".dy-hint"), until=".dy-advice .widget-html-content:not(:empty)")
+            table.locator(".dy-advice b").first.wait_for()
+            click("put a hint away", table.locator(".dy-put_away"))
+            click("open the rule book", table.locator(".dy-rules"), until=".dy-rule-text b")
+            screen.page.wait_for_timeout(QUIET_MS)
+            click("back from the rule book", table.locator(".dy-back:visible"))
+            screen.page.wait_for_timeout(QUIET_MS)
         thing = "a card" if "dy-card" in classes else "a city on the map" if "dy-city" in classes else "a target"
         click(f"lift {thing}", control)
         if by_button:

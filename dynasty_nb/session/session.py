@@ -47,6 +47,7 @@ class Session:
         self._own_bots = [None if bot is None or isinstance(bot, str) else players.make(bot) for bot in seats]
         self._at_screen = self.people[0] if len(self.people) == 1 else None
         self._worth_saving = (bool(self._moves) or not self.people) and not (game.over and resumed)
+        self._was_over = game.over
         self._autosaves: Autosaves | None = None
         self._autosave: Autosave | None = None
         self._background: Background | None = None
@@ -172,8 +173,6 @@ class Session:
         """Goes back to a person's last decision."""
         if not self.can_undo:
             raise error("nothing_to_undo")
-        if self.game.over and self._autosave and self._autosaves:  # the finished game keeps its file
-            self._autosave, self._worth_saving = self._autosaves.new(), False
         earlier = map(self.game.after, self._last_choices())
         self.game, self.practice = next(filter(self._is_decision, earlier), None) or self.game.after(0), True
         self._moved()
@@ -199,6 +198,9 @@ class Session:
         self.turn, self._moves, self.stuck = self.turn + 1, self.game.moves, None
         if len(self.people) > 1 and self.waits_for_person and self.game.to_move != self._at_screen:
             self._at_screen = None
+        if self._was_over and not self.game.over and self._autosaves:  # the finished game keeps its file
+            self._autosave, self._worth_saving = self._autosaves.new(), False
+        self._was_over = self.game.over
         self._save()
         self._on_change()
         if not self.game.over and not self.waits_for_person:

@@ -113,6 +113,16 @@ def test_a_trial_game_goes_on_in_the_other_language_with_our_names_translated(ta
     assert "Знаток 2" in words(app, "mats") and not re.search("You|Steady", words(app, "mats"))
 
 
+def test_a_form_that_holds_a_wrong_number_keeps_it_in_the_other_language():
+    lobby = play()
+    click(lobby, "change_rules")
+    find(lobby, "name-0").value, find(lobby, "set-gift").value = "Оля", -5
+    pick(lobby, "language", "Русский")
+    click(lobby, "change_rules")
+    click(lobby, "start")
+    assert (find(lobby, "name-0").value, find(lobby, "set-gift").value) == ("Оля", -5) and "-5" in words(lobby, "alert")
+
+
 def test_a_game_goes_on_in_the_other_language_which_is_remembered():
     app = ui.app()
     click(app, "way-play")

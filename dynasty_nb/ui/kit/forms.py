@@ -109,7 +109,7 @@ class RulesForm:
     def rules(self) -> Rules:
         self._check_numbers()
         extras = [extra for extra, box in zip(self._extras, self._own, strict=True) if box.value]
-        return Rules(extras=extras, **{name: _entered(control) for name, control in self._controls.items()})
+        return Rules(extras=extras, **self.entered)
 
     @property
     def edits(self) -> dict[str, Any]:
@@ -126,12 +126,17 @@ class RulesForm:
         if base != self.base:
             changed, earlier, self.base = self._changed_values(), self.base, base
             kept = {name: value for name, value in changed.items() if getattr(base, name) == getattr(earlier, name)}
-            self._fill({name: getattr(base, name) for name in self._controls} | kept)
+            self.fill({name: getattr(base, name) for name in self._controls} | kept)
+
+    @property
+    def entered(self) -> dict[str, Any]:
+        """Each setting as it stands in the form, even if the rules would refuse it."""
+        return {name: _entered(control) for name, control in self._controls.items()}
 
     def show(self, rules: Rules) -> None:
-        self._fill({name: getattr(rules, name) for name in self._controls})
+        self.fill({name: getattr(rules, name) for name in self._controls})
 
-    def _fill(self, values: Mapping[str, Any]) -> None:
+    def fill(self, values: Mapping[str, Any]) -> None:
         with self._kit.quietly():
             for name, value in values.items():
                 self._controls[name].value = value

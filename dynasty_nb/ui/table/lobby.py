@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, Self
 
@@ -33,8 +33,8 @@ class Answers(NamedTuple):
 
     seats: tuple[tuple[str, str], ...] = (("person", ""), ("steady", ""), ("steady", ""), *[("empty", "")] * 3)
     box: BoxSource = None
-    rules: Rules = Rules()
-    agreed: Rules = Rules()  # at that time: a newer agreement takes the place of `rules`
+    settings: Mapping[str, Any] = {}
+    agreed: Rules = Rules()  # at that time: a newer agreement takes the place of `settings`
 
 
 class SetupForm(Panel):
@@ -59,7 +59,7 @@ class SetupForm(Panel):
         ]
         self._boxes, self._agreed = BoxChooser(kit, answers.box), AgreedRules(kit, None)
         self._rules = RulesForm(kit, answers.agreed, self._name_source)
-        self._rules.show(answers.rules)
+        self._rules.fill(answers.settings)
         classed(self._rules.widget, "dy-asked-for", HIDDEN)
         self._source, self._saved = kit.html(text(kit.say("default_rules"))), SavedGames(kit, on_resume)
         languages = w.Dropdown(options=LANGUAGE_NAMES, value=lang)
@@ -111,7 +111,7 @@ class SetupForm(Panel):
     @property
     def answers(self) -> Answers:
         seats = tuple((kind.value, name.value) for kind, name in self._seats)
-        return Answers(seats, self._boxes.choice, self._rules.rules, self._rules.base)
+        return Answers(seats, self._boxes.choice, self._rules.entered, self._rules.base)
 
     def _start(self) -> None:
         if self._is_readable:  # otherwise the user has been told, and starts under what the form shows
