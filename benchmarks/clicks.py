@@ -64,7 +64,11 @@ def play_timed(screen: Screen, timings: dict[str, list[float]]) -> None:
             click("ask for a hint", table.locator(".dy-hint"), until=".dy-advice .widget-html-content:not(:empty)")
             table.locator(".dy-advice b").first.wait_for()
             click("put a hint away", table.locator(".dy-put_away"))
-            click("open the rule book", table.locator(".dy-rules"), until=".dy-rule-text b")
+            click(
+                "open the rule book" + " for the first time" * (turn == 3),
+                table.locator(".dy-rules"),
+                until=".dy-rule-text b",
+            )
             screen.page.wait_for_timeout(QUIET_MS)
             click("back from the rule book", table.locator(".dy-back:visible"))
             screen.page.wait_for_timeout(QUIET_MS)

@@ -43,6 +43,8 @@ def test_a_whole_game_by_clicks(players, rules, edition, lang):
 def test_widgets_do_not_pile_up_and_are_freed():
     before = live_widgets()
     table = moves(play(2, Rules(raise_price=0), SHORT, 1), 25)
+    click(table, "rules")
+    click(table, "back")
     early = live_widgets()
     for _ in range(3):
         click(table, "rules")

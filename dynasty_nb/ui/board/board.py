@@ -13,7 +13,7 @@ from ...draw.svg import svg
 from ...draw.tracks import battles_picture, timeline_picture
 from ...engine.events import Event
 from ...engine.view import View
-from ..kit.kit import Kit
+from ..kit.kit import Kit, sent_together
 from .chooser import Chooser
 from .felt import felt_html
 from .story import Story
@@ -93,23 +93,27 @@ class Board:
         `events` are told in place of the view's own. An onlooker sees the `backs` of so many cards.
         """
         pieces, cues = self.pieces(view), self._cues(view.events if events is None else events)
-        narrator, chooser = pieces.narrator, self._chooser
+        chooser = self._chooser
+        with sent_together(self.widget):
+            self._show_pieces(view, cues, pieces)
+            if view.seat is None:
+                chooser.hand.show_backs(backs)
+            else:
+                chooser.hand.show(in_hand_order(view), pieces)
+            if active:
+                chooser.ask(view, pieces, suggested)
+            else:
+                chooser.rest()
+        time_to_look = BEATS_IN_PACE if any(cues.new("trick", "capture", "pay")) else 0
+        return (cues.length + time_to_look) * self._beat_seconds
+
+    def _show_pieces(self, view: View, cues: Cues, pieces: Pieces) -> None:
+        narrator, latest = pieces.narrator, cues.events[latest_trick(cues.events) :]
         self._felt.value = felt_html(view, cues, pieces)
-        chooser.map.show(view.edition, view.owners, pieces.names, cues)
-        if view.seat is None:
-            chooser.hand.show_backs(backs)
-        else:
-            chooser.hand.show(in_hand_order(view), pieces)
-        if active:
-            chooser.ask(view, pieces, suggested)
-        else:
-            chooser.rest()
-        latest = cues.events[latest_trick(cues.events) :]
+        self._chooser.map.show(view.edition, view.owners, pieces.names, cues)
         self._mats.value = svg(mats_picture(view, narrator, turn=view.to_move, latest=latest, cues=cues))
         self._battles.value = svg(battles_picture(view, pieces.lang))
         ahead = [text(narrator.step(step)) for step in view.timeline[view.time + 1 :][:EVENTS_IN_TIP]]
         what_comes = tip(pieces.say("table.ahead"), "".join(f"<br>{step}" for step in ahead)) if ahead else ""
         self._timeline.value = svg(timeline_picture(view, narrator, cues)) + what_comes
         self._story.show(cues, pieces)
-        time_to_look = BEATS_IN_PACE if any(cues.new("trick", "capture", "pay")) else 0
-        return (cues.length + time_to_look) * self._beat_seconds

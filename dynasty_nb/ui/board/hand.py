@@ -33,12 +33,15 @@ class Hand:
         self._clicked: int | None = None  # which of two equal cards is the lifted one
         self.widget = kit.box([], "dy-hand")
 
-    def _lay_out(self, faces: Sequence[str]) -> None:
+    def _lay_out(self, faces: Sequence[str | None]) -> None:
+        """None is for a card that has been played, which is no secret and need only be hidden."""
         self._places += [_Place(self._kit) for _ in range(len(self._places), len(faces))]
         self.widget.children = tuple(place.box for place in self._places)
         for at, place in enumerate(self._places):
-            place.face.value = faces[at] if at < len(faces) else ""
-            reveal(place.box, place.face.value)
+            face = faces[at] if at < len(faces) else ""
+            if face is not None:
+                place.face.value = face
+            reveal(place.box, face)
 
     def show_backs(self, count: int) -> None:
         """Leaves nothing of the earlier cards in the browser."""
@@ -57,7 +60,7 @@ class Hand:
         fanned, self._narrator = len(cards) > MOST_SIDE_BY_SIDE, pieces.narrator
         self._lay_out(
             [
-                svg(card_face(card, pieces.narrator, fanned)) + card_tip(card.action, pieces) if card else ""
+                svg(card_face(card, pieces.narrator, fanned)) + card_tip(card.action, pieces) if card else None
                 for card in self._cards
             ]
         )
@@ -75,9 +78,11 @@ class Hand:
     ) -> None:
         """With no `legal` cards given, it is not the time to play any."""
         for at, place in enumerate(self._places):
-            card = self._cards[at] if at < len(self._cards) else None
-            if card is None:
+            if at >= len(self._cards):
                 place.button.show(None)
+                continue
+            if (card := self._cards[at]) is None:
+                place.button.disarm()
                 continue
             classes = "dy-card" + ("" if legal is None else " dy-legal" if card in legal else " dy-refused")
             classes += " dy-lifted" * (card == lifted and at == self._place_of(card)) + " dy-suggested" * (

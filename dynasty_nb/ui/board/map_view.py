@@ -72,7 +72,7 @@ class MapView:
             for at, (x, y) in enumerate(atlas.spots.values())
         ]
         scope = f"dy-spots-{zlib.crc32(''.join(rules).encode()):x}"
-        self._spots.box._dom_classes = ("dy-spots", scope)
+        self._spots.box._dom_classes = ("dy-buttons", "dy-spots", scope)
         self._places.value = f"<style>{''.join(f'.{scope} {rule}' for rule in rules)}</style>"
 
     def _listed_city_picked(self) -> None:

@@ -9,7 +9,7 @@ import ipywidgets as w
 
 from ...files.workspace import changes
 from ...session.background import Action
-from .kit import HIDDEN, Kit
+from .kit import HIDDEN, Kit, reveal
 
 
 class Choice(NamedTuple):
@@ -26,7 +26,8 @@ class ReusedButton:
     def __init__(self, kit: Kit, once: bool, tabbable: bool = True, choice: Choice | None = None) -> None:
         self._kit, self._once, self._choice = kit, once, choice
         shared = {"layout": kit.layout, "style": kit.button_style, "tabbable": None if tabbable else False}
-        self.widget = w.Button(**shared, **_look(choice))
+        self._look = _look(choice)
+        self.widget = w.Button(**shared, **self._look)
         self.widget.on_click(self._click)
 
     def _click(self, _: object) -> None:
@@ -34,10 +35,14 @@ class ReusedButton:
             if choice := self._choice:
                 self._kit.clicked(choice.action, self._once if choice.once is None else choice.once)
 
+    def disarm(self) -> None:
+        """A click that is already on its way will do nothing."""
+        self._choice = None
+
     def show(self, choice: Choice | None) -> None:
         """None hides it, and wipes its words."""
-        shown, self._choice = self._choice, choice
-        if (look := _look(choice)) != _look(shown):
+        shown, self._look, self._choice = self._look, _look(choice), choice
+        if (look := self._look) != shown:
             with self.widget.hold_sync():
                 for trait, value in look.items():
                     setattr(self.widget, trait, value)
@@ -54,11 +59,15 @@ class Buttons:
     def __init__(self, kit: Kit, *classes: str, once: bool = True, tabbable: bool = True) -> None:
         self._kit, self._once, self._tabbable = kit, once, tabbable
         self._buttons: list[ReusedButton] = []
-        self.box = kit.box([], "dy-buttons", *classes)
+        self.box = kit.box([], "dy-buttons", *classes, HIDDEN)
 
     def show(self, choices: Sequence[Choice]) -> None:
         for at, button in enumerate(self._buttons):
-            button.show(choices[at] if at < len(choices) else None)
+            if choices:
+                button.show(choices[at] if at < len(choices) else None)
+            else:
+                button.disarm()  # hiding their box is one message for them all
         if more := choices[len(self._buttons) :]:
             self._buttons += [ReusedButton(self._kit, self._once, self._tabbable, choice) for choice in more]
             self.box.children = tuple(button.widget for button in self._buttons)
+        reveal(self.box, choices)

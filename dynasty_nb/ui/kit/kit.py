@@ -6,7 +6,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -55,6 +55,18 @@ def _close(widget: w.Widget) -> None:
         if part is not None:
             _close(part)
     widget.close()
+
+
+@contextmanager
+def sent_together(widget: w.Widget) -> Iterator[None]:
+    """Holds back the changes within a widget, or the browser would draw it several times while they trickle in."""
+    with ExitStack() as held:
+        parts = [widget]
+        for part in parts:
+            parts += getattr(part, "children", ())
+            if not isinstance(part, w.Dropdown):  # see `set_options`
+                held.enter_context(part.hold_sync())
+        yield
 
 
 def _for_players(failure: DynastyError) -> DynastyError:

@@ -79,21 +79,28 @@ class Slot:
 class Detour(Slot):
     """A slot that takes the place of `home` until the user goes back."""
 
-    def __init__(self, kit: Kit, home: w.Widget) -> None:
+    def __init__(self, kit: Kit, home: w.Widget, keeps_panel: bool = False) -> None:
+        """If it `keeps_panel`, going back only hides the panel, and `go_there` shows it again."""
         super().__init__(kit)
         self._kit, self._home = kit, home
-        self._way_back = kit.row(kit.button("back", self.clear, once=True))
+        self._way_back = kit.row(kit.button("back", self._go_home if keeps_panel else self.clear, once=True))
         self._away = kit.box([self._way_back, self.box], "dy-column", HIDDEN)
         self.widget = kit.box([home, self._away], "dy-column")
 
     def put(self, panel: Panel, has_way_back: bool = False) -> None:
         super().put(panel)
         reveal(self._way_back, not has_way_back)
+        self.go_there()
+
+    def go_there(self) -> None:
         reveal(self._home, False)
         reveal(self._away, True)
 
-    def clear(self) -> None:
-        super().clear()
+    def _go_home(self) -> None:
         self._kit.hush()
         reveal(self._home, True)
         reveal(self._away, False)
+
+    def clear(self) -> None:
+        super().clear()
+        self._go_home()

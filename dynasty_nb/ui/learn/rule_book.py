@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import zip_longest
 from typing import Self
 
 import ipywidgets as w
@@ -15,8 +16,7 @@ from ...text import fill, say
 from ...text.rulebook import Entry
 from ...text.search import RuleBook
 from ..kit.agreed import AgreedRules
-from ..kit.buttons import Buttons, Choice
-from ..kit.kit import reveal
+from ..kit.buttons import Choice, ReusedButton
 from ..kit.panel import Detour, Panel
 from .course import LessonPanel
 
@@ -29,7 +29,7 @@ class RuleBookPanel(Panel):
         kit = self._kit
         self._agreed, self._edition = AgreedRules(kit, rules), edition
         self._query = kit.watch(w.Text(placeholder=kit.say("search")), self._search, "dy-search")
-        self._rows: list[tuple[w.HTML, Buttons]] = []
+        self._rows: list[tuple[w.HTML, ReusedButton]] = []
         self._list = kit.box([], "dy-rules-found")
         self._nothing = kit.html("", "dy-nothing")
         notes = kit.html(faint(f"{say('rule.legend', kit.lang)} {say('rule.credit', kit.lang)}"))
@@ -50,9 +50,11 @@ class RuleBookPanel(Panel):
     def _open_book(self, rules: Rules) -> None:
         kit = self._kit
         self._book = RuleBook(kit.workspace.edition(self._edition), rules, kit.lang)
-        added = [(kit.html("", "dy-rule-text"), Buttons(kit, "dy-row")) for _ in self._book.entries[len(self._rows) :]]
+        added = [
+            (kit.html("", "dy-rule-text"), ReusedButton(kit, once=True)) for _ in self._book.entries[len(self._rows) :]
+        ]
         self._rows += added
-        self._list.children += tuple(kit.box([words, link.box], "dy-rule") for words, link in added)
+        self._list.children += tuple(part for words, link in added for part in (words, link.widget))
         self._search()
 
     def _worded(self, entry: Entry) -> str:
@@ -61,14 +63,15 @@ class RuleBookPanel(Panel):
     def _search(self) -> None:
         found = self._book.search(self._query.value)
         self._nothing.value = "" if found else text(self._kit.say("nothing_found"))
-        for (words, link), entry in zip(self._rows, found, strict=False):
-            words.value, links = self._worded(entry), []
-            if lesson := lesson_for(entry.id):
-                label = self._kit.say("open_lesson", title=fill(lesson.title, self._kit.lang))
-                links.append(Choice(label, partial(self._open_lesson, lesson.id), "dy-lesson-link dy-wide"))
-            link.show(links)
-        for at, row in enumerate(self._list.children):
-            reveal(row, at < len(found))
+        for (words, link), entry in zip_longest(self._rows, found):
+            words.value = self._worded(entry) if entry else ""
+            link.show(self._link(entry) if entry else None)
+
+    def _link(self, entry: Entry) -> Choice | None:
+        if (lesson := lesson_for(entry.id)) is None:
+            return None
+        label = self._kit.say("open_lesson", title=fill(lesson.title, self._kit.lang))
+        return Choice(label, partial(self._open_lesson, lesson.id), "dy-lesson-link dy-wide")
 
     def _open_lesson(self, id: str) -> None:
         self._detour.put(LessonPanel(id, self._kit.lang))

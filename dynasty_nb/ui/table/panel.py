@@ -72,7 +72,8 @@ class TablePanel(Panel):
         board.notes.children, board.gate.children = [self._advice, put_away], [self._gate.box]
         board.asking.children = [self._review.widget, self._steps.box, self._chart]
         board.summing_up.children = [self._ending]
-        self._detour = Detour(kit, kit.box([self._unsaved, board.widget], "dy-column"))
+        self._book = Detour(kit, kit.box([self._unsaved, board.widget], "dy-column"), keeps_panel=True)
+        self._detour = Detour(kit, self._book.widget)
         kit.body.children = [self._detour.widget]
         kit.on_close.append(self._stop)
         self._resumable = kit.workspace.autosaves.worth_resuming(session.game) if offer_resume else None
@@ -94,6 +95,8 @@ class TablePanel(Panel):
 
     def _seat(self, session: Session) -> None:
         self._stop()
+        if (session.game.rules, session.game.edition) != (self.game.rules, self.game.edition):
+            self._book.clear()
         self._session = session
         self._follow_menu()
         session.start(self._kit.background, self._show, self._kit.workspace.autosaves)
@@ -105,7 +108,9 @@ class TablePanel(Panel):
             self._session.auto = self._menu.auto
 
     def _open_rule_book(self) -> None:
-        self._detour.put(RuleBookPanel(self.game.rules, self.game.edition, self._kit.lang))
+        if self._book.panel is None:
+            self._book.put(RuleBookPanel(self.game.rules, self.game.edition, self._kit.lang))
+        self._book.go_there()
 
     def _replay_decision(self, mistake: Mistake) -> None:
         """At a table of its own, so that this one keeps the finished game and its review."""
