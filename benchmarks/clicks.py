@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "browser"))
 from driver import QUIET_MS, Screen, launched, next_control, serving
 
 CELL = 'from dynasty_nb import *\nplay({players}, Rules({rules}), Edition.short(), {seed}, lang="{lang}", pace=0.6)'
-GAMES = [("3", "", 2), ("3", "", 3), ('["Ann", "Bob"]', 'raising="auction"', 4)]
+GAMES = [("3", "", 2), ("2", "", 3), ('["Ann", "Bob"]', 'raising="auction"', 4)]
 TARGET_MS = 100
 # A bot answers no sooner than 600 ms after a move, so what changes within 450 ms is the click's own work.
 STOPWATCH = """table => {
@@ -65,7 +65,7 @@ def play_timed(screen: Screen, timings: dict[str, list[float]]) -> None:
             table.locator(".dy-advice b").first.wait_for()
             click("put a hint away", table.locator(".dy-put_away"))
             click(
-                "open the rule book" + " for the first time" * (turn == 3),
+                "open the rule book",
                 table.locator(".dy-rules"),
                 until=".dy-rule-text b",
             )

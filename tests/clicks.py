@@ -67,6 +67,11 @@ def new_game(table):
     click(table, "new_game")
 
 
+def legal_cards(panel):
+    cards = find_all(panel, "card") if find_all(panel, "playing") else []
+    return [card for card in cards if "dy-refused" not in card._dom_classes]
+
+
 def lit_cities(panel):
     return [find(panel, f"city-{at}") for at in re.findall(r"dy-lit-(\d+)", markup(panel))]
 
@@ -75,7 +80,7 @@ def move(table):
     """Makes the first move on offer, or shows the next player's cards. Cities are clicked on the map."""
     if one_click := find_all(table, "unlock") or find_all(table, "offer"):
         one_click[0].click()
-    elif pieces := lit_cities(table) or find_all(table, "legal") or find_all(table, "option"):
+    elif pieces := lit_cities(table) or legal_cards(table) or find_all(table, "option"):
         pieces[0].click()
         pieces[0].click()
     else:

@@ -64,13 +64,13 @@ def refuse(*_, **__):
     raise SystemExit("a thread or a process was asked for")
 
 _thread.start_new_thread = threading.Thread.start = subprocess.Popen.__init__ = os.fork = refuse
-from clicks import click, find_all, move, words
+from clicks import click, legal_cards, move, words
 from dynasty_nb import Edition, Game, ui
 
 async def use_them():
     table = ui.play(["You", "steady", "strong"], edition=Edition.short(), pace=0, seed=1)
     move(table)
-    while not find_all(table, "legal"):
+    while not legal_cards(table):
         await asyncio.sleep(0.01)
     click(table, "hint")
     while "Best" not in words(table, "advice"):

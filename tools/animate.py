@@ -14,7 +14,7 @@ from PIL import Image
 
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests" / "browser"))
-from driver import Screen, launched, serving  # noqa: E402
+from driver import LEGAL_CARD, Screen, launched, serving  # noqa: E402
 
 FILMED_PACE, USUAL_PACE = 2, 0.6
 FILMS = {"en": ("trick.gif", ["You", "Olga", "Igor"]), "ru": ("trick.ru.gif", ["Вы", "Ольга", "Игорь"])}
@@ -44,9 +44,9 @@ def film(screen: Screen, path: Path) -> None:
         while time.monotonic() < end and not (until and table.locator(until).count()):
             shots.append((time.monotonic(), screen.page.screenshot(clip=table.bounding_box())))
 
-    roll(30, until=".dy-card.dy-legal")
+    roll(30, until=LEGAL_CARD)
     roll(4)
-    table.locator(".dy-card.dy-legal").last.dispatch_event("click")
+    table.locator(LEGAL_CARD).last.dispatch_event("click")
     roll(7)
     table.locator(".dy-offer.dy-ties").dispatch_event("click")
     roll(18)

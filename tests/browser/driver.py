@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 
 TOKEN = "a-token-for-tests"
 QUIET_MS = 600  # guarded buttons ignore clicks just after a move, and just after their panel appears
+LEGAL_CARD = ".dy-playing .dy-card:not(.dy-refused)"
 _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -135,7 +136,7 @@ def moves_shown(table):
     return int(table.locator("[data-moves]").get_attribute("data-moves"))
 
 
-_FIRST_CLICKS = (".dy-unlock", ".dy-lit", ".dy-card.dy-legal", ".dy-option", ".dy-offer")
+_FIRST_CLICKS = (".dy-unlock", ".dy-lit", LEGAL_CARD, ".dy-option", ".dy-offer")
 
 
 def next_control(table):

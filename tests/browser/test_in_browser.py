@@ -2,7 +2,7 @@ import io
 
 import pypdf
 import pytest
-from driver import Screen, assert_fits, make_move, next_control
+from driver import LEGAL_CARD, Screen, assert_fits, make_move, next_control
 from helpers import ROOT, examples
 from playwright.sync_api import expect
 
@@ -51,7 +51,7 @@ def play_move(panel, game, move):
         panel.locator(f".dy-lit-{at}").wait_for()
         panel.locator(f".dy-city-{at}").click()
     elif isinstance(move, Card):
-        panel.locator(".dy-card.dy-legal", has_text=narrator.move(move.card)).click()
+        panel.locator(LEGAL_CARD, has_text=narrator.move(move.card)).click()
     else:
         panel.locator(".dy-option", has_text=narrator.move(move)).click()
     button = panel.locator(f'.dy-offer[title="{narrator.move(move)}"]' if isinstance(move, Card) else ".dy-confirm")

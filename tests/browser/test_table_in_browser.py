@@ -1,7 +1,7 @@
 """The table in JupyterLab: room, keys, motion, double clicks, and cells and kernels that come and go."""
 
 import pytest
-from driver import assert_fits, make_move, moves_shown, next_control
+from driver import LEGAL_CARD, assert_fits, make_move, moves_shown, next_control
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
@@ -21,7 +21,7 @@ def test_a_whole_game_by_keyboard_and_no_key_reaches_jupyterlab(start, tmp_path)
                 page.keyboard.press(key)
     while not table.locator(".dy-victor").count():
         before = moves_shown(table)
-        expect(table.locator(".dy-card.dy-legal:focus, .dy-option:focus, select:focus")).to_have_count(1)
+        expect(table.locator(f"{LEGAL_CARD}:focus, .dy-option:focus, select:focus")).to_have_count(1)
         if table.locator("select:focus").count():
             page.keyboard.press("ArrowDown")
             table.locator(".dy-confirm").wait_for()

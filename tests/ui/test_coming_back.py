@@ -1,7 +1,7 @@
 """Saved games, the review, and what is remembered."""
 
 import pytest
-from clicks import click, find, find_all, finish, move, moves, pick, twice, words
+from clicks import click, find, find_all, finish, legal_cards, move, moves, pick, twice, words
 from helpers import facts, played, trick
 
 from dynasty_nb import Edition, Game, Rules, play, ui
@@ -68,7 +68,7 @@ def test_from_a_reviewed_decision_there_is_a_way_back():
     table = badly_played()
     click(table, "review")
     click(table, "mistake", "★1+3 Treasure cost about")
-    assert len(find_all(table, "legal")) == 2 and len(saves()) == 1 and "The review suggests" in words(table, "status")
+    assert len(legal_cards(table)) == 2 and len(saves()) == 1 and "The review suggests" in words(table, "status")
     move(table)
     click(table, "back")
     assert table.game.over and find_all(table, "mistake") and "wins with" in words(table, "status")

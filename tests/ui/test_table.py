@@ -7,6 +7,7 @@ from clicks import (
     find,
     find_all,
     finish,
+    legal_cards,
     lit_cities,
     live_widgets,
     markup,
@@ -153,7 +154,7 @@ def test_forced_moves_can_play_themselves():
 
 def test_a_double_click_on_a_lifted_card_plays_once():
     table = moves(play(3, seed=1), 1)
-    card = find(table, "legal")
+    card = legal_cards(table)[0]
     card.click()
     for _ in range(2):
         card.click()

@@ -77,6 +77,7 @@ class Hand:
         self, legal: Collection[Card] | None = None, lifted: Card | None = None, suggested: Card | None = None
     ) -> None:
         """With no `legal` cards given, it is not the time to play any."""
+        self.widget._dom_classes = ("dy-hand",) if legal is None else ("dy-hand", "dy-playing")
         for at, place in enumerate(self._places):
             if at >= len(self._cards):
                 place.button.show(None)
@@ -84,7 +85,7 @@ class Hand:
             if (card := self._cards[at]) is None:
                 place.button.disarm()
                 continue
-            classes = "dy-card" + ("" if legal is None else " dy-legal" if card in legal else " dy-refused")
+            classes = "dy-card" + " dy-refused" * (legal is not None and card not in legal)
             classes += " dy-lifted" * (card == lifted and at == self._place_of(card)) + " dy-suggested" * (
                 card == suggested
             )

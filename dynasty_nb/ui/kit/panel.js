@@ -4,9 +4,10 @@
 const LONG_PRESS_MS = 450;
 const LOOK_MS = 500;
 const LOOKS_UNTIL_LOST = 6;
+const LEGAL_CARD = ".dy-playing .dy-card:not(.dy-refused)";
 // Where the focus goes when its button has gone, the likeliest next step first.
 const NEXT_STEPS = [
-  ".dy-unlock", ".dy-card.dy-legal", ".dy-option", ".dy-target-list select", ".dy-offer", ".dy-answer",
+  ".dy-unlock", LEGAL_CARD, ".dy-option", ".dy-target-list select", ".dy-offer", ".dy-answer",
   ".dy-primary:not(.dy-back)",
 ];
 // What is scrolled into view when a click or a key makes it appear.
@@ -54,7 +55,7 @@ function keepFocus(frame, signal) {
   let wasLegal = false; // a card that stays in the hand has had its turn when it can no longer be played
   const mend = () => {
     if (!held || !isUsable(frame)) return;
-    if (isUsable(held) && !isWaiting && (!wasLegal || held.matches(".dy-legal"))) return;
+    if (isUsable(held) && !isWaiting && (!wasLegal || held.matches(LEGAL_CARD))) return;
     const next = NEXT_STEPS.flatMap((selector) => usable(frame, selector))[0];
     // The button that shows a hand is a Tab away, or one Enter too many would press it.
     const stop = next ? next.closest(".dy-gate") : frame;
@@ -67,7 +68,7 @@ function keepFocus(frame, signal) {
     if (held && !isUsable(held) && event.target !== frame && event.target.contains(frame)) return mend();
     held = frame.contains(event.target) ? event.target : null;
     isWaiting = false;
-    wasLegal = event.target.matches(".dy-legal");
+    wasLegal = event.target.matches(LEGAL_CARD);
   }, { signal });
   document.addEventListener("pointerdown", (event) => {
     if (!frame.contains(event.target)) held = null;
