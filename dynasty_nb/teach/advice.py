@@ -28,7 +28,8 @@ def reason(view: View, hint: Hint, narrator: Narrator) -> str:
 
 def _for_later(view: View, option: Option, narrator: Narrator) -> str:
     """A card that is played cannot win a later trick, which is often the whole reason for a hint."""
-    if not isinstance(option.move, Card) or len(view.hand) < 2:
+    playable = {move.card for move in view.legal_moves() if isinstance(move, Card)}
+    if not isinstance(option.move, Card) or len(playable) < 2:
         return ""
     rest = list(view.hand)
     rest.remove(option.move.card)
@@ -61,4 +62,4 @@ def _for_bid(view: View, option: Option, chance: float, narrator: Narrator) -> t
         return "duck" if worth > 0 else "duck_gladly", values
     key = "sure" if chance == 1 and not can_be_answered(view) else "likely" if chance > 0.94 else "maybe"
     how = say(f"table.hint_{key}", narrator.lang, times=max(1, round(chance * 10)))
-    return ("paid" if option.price else "free" if worth > 0 else "idle"), values | {"how": how}
+    return ("idle" if worth <= 0 else "paid" if option.price else "free"), values | {"how": how}
