@@ -21,7 +21,8 @@ def install(extras: str) -> None:
     stamp, wanted = ENVIRONMENT / f"installed{extras}", (ROOT / "pyproject.toml").read_bytes()
     if not stamp.exists() or stamp.read_bytes() != wanted:
         print(f"Installing into {ENVIRONMENT}. This takes a minute or two, once.", flush=True)
-        venv.create(ENVIRONMENT, with_pip=True)
+        # An environment that `python -m venv` made has links, which cannot be overwritten with copies.
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=PYTHON.is_symlink())
         if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "-e", f".{extras}"], cwd=ROOT):
             sys.exit("pip could not install the packages: see its message above, and run this again.")
         stamp.write_bytes(wanted)
