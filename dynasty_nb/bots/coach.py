@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from statistics import NormalDist, fmean, stdev
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from ..engine.chance import Seed, as_seed
 from ..engine.errors import checked_number, checked_type
 from ..engine.game import Game
 from ..engine.lookahead import imagine
-from ..engine.moves import Card, Move
+from ..engine.moves import Move
 from ..engine.view import View
 from .search import candidates, sample_leads
 from .steady import policy_for
@@ -92,15 +92,6 @@ def _shortfall(own: Sequence[float], better: Sequence[float]) -> tuple[float, fl
     return fmean(losses), stdev(losses) / len(losses) ** 0.5 if len(losses) > 1 else 0
 
 
-def _pays_for_nothing(move: Move, chances: Mapping[Move, float | None]) -> bool:
-    """Whether it is a raise that cannot win, or one on a card that is sure to win for less."""
-    ways = [
-        other for other in chances if isinstance(other, Card) and isinstance(move, Card) and other.card == move.card
-    ]
-    is_won_for_less = any(other.points < move.points and chances[other] == 1 for other in ways)
-    return bool(move.points) and (not chances[move] or is_won_for_less)
-
-
 def hints(view: View, count: int = 3, seed: Seed = 0) -> list[Hint]:
     """The best few moves for the seat to move, best first.
 
@@ -118,7 +109,7 @@ def think_of_hints(view: View, count: int = 3, seed: Seed = 0) -> Thought[list[A
     if view.phase in ("bid", "raise"):
         for move in moves:
             chances[move] = yield from _chance_to_win(view, move, seed, _affordable(view, HINT_SAMPLES))
-    moves = [move for move in moves if not _pays_for_nothing(move, chances)] or moves
+    moves = [move for move in moves if chances[move] or not move.points] or moves  # no paying for a lost trick
     outcomes = dict(zip(moves, (yield from _outcomes(view, moves, seed, HINT_SAMPLES)), strict=True))
     means = {move: fmean(worths) for move, worths in outcomes.items()}
     ranked, advice = sorted(moves, key=lambda move: -means[move]), []

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from itertools import permutations
+
 from ..bots.coach import Advice, Hint
 from ..bots.steady import policy_for
 from ..engine.moves import PASS, Card
@@ -10,6 +13,13 @@ from ..engine.view import View
 from ..text import say
 from ..text.log import Narrator
 from .previews import can_be_answered, chance_text, kind_asked
+
+
+def worth_telling(found: Sequence[Advice]) -> list[Advice]:
+    """All but the raises of a card that is sure to win for less."""
+    sure = [each.hint.move for each in found if isinstance(each.hint.move, Card) and each.hint.chance == 1]
+    needless = {dear for cheap, dear in permutations(sure, 2) if cheap.card == dear.card and cheap.points < dear.points}
+    return [each for each in found if each.hint.move not in needless]
 
 
 def ranking(advice: Advice, best: Advice, narrator: Narrator) -> str:

@@ -164,8 +164,3 @@ def test_the_review_finds_no_fault_with_the_best_battle_and_the_exact_one_with_t
     assert bots.review(won("campaign", "kulikovo", coins=[0, 0, 0]), 0) == []
     (mistake,) = bots.review(won("campaign", "neva", coins=[0, 0, 0]), 0)
     assert (mistake.better, mistake.loss, mistake.margin) == ("kulikovo", pytest.approx(100 / 3), 0)
-
-
-def test_no_hint_raises_a_card_that_is_sure_to_win_for_less():
-    game = played(trick("red 3 merchant", "red 4 city"), "red 3 merchant")
-    assert [hint.move for hint in bots.hints(game.view(1))] == ["red 4 city"]

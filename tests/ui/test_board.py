@@ -67,6 +67,12 @@ def test_a_hint_for_a_card_says_what_is_kept_for_later():
     assert sentence in words(table, "advice")
 
 
+def test_no_hint_raises_a_card_that_is_sure_to_win_for_less():
+    table = at_table(played(trick("red 3 merchant", "red 4 city"), "red 3 merchant"))
+    click(table, "hint")
+    assert words(table, "advice") == "Best: ♥4 City. It wins Merchant for sure, which would bring you about 40 coins."
+
+
 def test_of_two_equal_cards_the_one_clicked_is_lifted_and_played():
     box = SHORT.with_card("red 5 gift")
     table = at_table(Game(2, Rules(hand_size=2), box, 0, deals=[[["red 5 gift"] * 2, ["blue 1 city", "blue 2 time"]]]))

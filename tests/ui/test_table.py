@@ -230,7 +230,7 @@ def test_hints_and_suggestions_in_every_phase(lang):
         if table.game.phase not in phases:
             phases.add(table.game.phase)
             click(table, "hint")
-            assert find(table, "advice").value.count("<b>") == len(bots.hints(table.game.view(0))) > 0
+            assert 0 < find(table, "advice").value.count("<b>") <= len(bots.hints(table.game.view(0)))
         suggestion = table._session.suggestion()
         assert find_all(table, "suggested") or "dy-ringed" in markup(table)
         table._play(suggestion)

@@ -10,14 +10,14 @@ from ...draw.pieces import Pieces, text
 from ...engine.view import View
 from ...session.background import Job
 from ...session.session import Session
-from ...teach.advice import ranking, reason
+from ...teach.advice import ranking, reason, worth_telling
 from ...teach.previews import kind_asked
 from ..kit.buttons import Buttons, Choice
 from ..kit.kit import Kit
 
 
 def hints_html(view: View, found: Sequence[Advice], pieces: Pieces) -> str:
-    narrator, kind = pieces.narrator, kind_asked(view)
+    narrator, kind, found = pieces.narrator, kind_asked(view), worth_telling(found)
     return "".join(
         f"<div>{text(ranking(each, found[0], narrator))} <b>{text(narrator.move(each.hint.move, kind))}</b>. "
         f"{text(reason(view, each.hint, narrator))}</div>"
