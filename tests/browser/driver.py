@@ -162,5 +162,5 @@ def make_move(table):
         control.click()
     else:
         control.dblclick()
-    table.locator(".dy-unlock" if "dy-unlock" in classes else f'[data-moves="{before}"]').wait_for(state="detached")
+    table.locator(".dy-unlock" if "dy-unlock" in classes else f'[data-moves="{before}"]').wait_for(state="hidden")
     return True

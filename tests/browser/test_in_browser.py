@@ -56,7 +56,7 @@ def play_move(panel, game, move):
         panel.locator(".dy-option", has_text=narrator.move(move)).click()
     button = panel.locator(f'.dy-offer[title="{narrator.move(move)}"]' if isinstance(move, Card) else ".dy-confirm")
     button.click()
-    button.wait_for(state="detached")
+    button.wait_for(state="hidden")
 
 
 @pytest.mark.slow

@@ -50,11 +50,11 @@ play({LONG_NAMES}, Rules(hand_size=12, start_coins=1500), Edition.from_data(data
     for _ in range(26):
         if "dy-card" in (control := next_control(table)).get_attribute("class"):
             control.click()
-            table.locator(".dy-offer").first.wait_for()
+            table.locator(".dy-offer:visible").first.wait_for()
             assert_fits(screen, table)
             assert table.locator(".dy-card:visible").count() in (11, 12)
             control.click()
-            table.locator(".dy-lifted").wait_for(state="detached")
+            table.locator(".dy-lifted:visible").wait_for(state="hidden")
         else:
             make_move(table)
         assert_fits(screen, table)
