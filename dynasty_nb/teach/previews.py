@@ -85,4 +85,5 @@ def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
     if len(lines) > 2 or action == "gift":
         return say("ui.stake_coins", lang, change=f"{after.coins[seat] - view.coins[seat]:+}")
     told = " ".join(line.text for line in lines).rstrip(".").removeprefix(f"{narrator.action(action)}: ")
+    told = told.removeprefix(f"{narrator.names[seat]}: ")
     return told[0].lower() + told[1:] if is_you(told.partition(" ")[0]) else told

@@ -73,6 +73,11 @@ def test_no_hint_raises_a_card_that_is_sure_to_win_for_less():
     assert words(table, "advice") == "Best: ♥4 City. It wins Merchant for sure, which would bring you about 40 coins."
 
 
+def test_the_stake_names_no_player_where_it_is_ones_own_tax_marker():
+    table = at_table(played(trick("red 4 yarlyk", "red 5 gift", yarlyk=1), "red 4 yarlyk"))
+    assert "If you win: the tax marker moves to 20%." in words(table, "felt")
+
+
 def test_of_two_equal_cards_the_one_clicked_is_lifted_and_played():
     box = SHORT.with_card("red 5 gift")
     table = at_table(Game(2, Rules(hand_size=2), box, 0, deals=[[["red 5 gift"] * 2, ["blue 1 city", "blue 2 time"]]]))
