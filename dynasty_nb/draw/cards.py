@@ -18,6 +18,7 @@ from .style import CHALK, DARK_GOLD, FELT, GOLD, INK, PAPER, PLAYERS, card_colou
 
 WIDTH, HEIGHT = 80, 108
 PLACE_WIDTH, PLACE_HEIGHT = 96, 140  # a card on the table, with its ring and its player's name
+NAME_SIZE = 15
 MOST_DICE = 3  # of one player's, in one trick
 _SUITS = {"♥": "heart", "♠": "spade", "♣": "club", "★": "star"}
 _BAND = f"M1 82H{WIDTH - 1}V100a7 7 0 0 1-7 7H8a7 7 0 0 1-7-7z"
@@ -107,7 +108,7 @@ def _laid(play: Play, narrator: Narrator) -> list[Shape]:
     return shapes
 
 
-def place_picture(place: Place, narrator: Narrator, name_size: float = 15) -> Picture:
+def place_picture(place: Place, narrator: Narrator) -> Picture:
     """For a ground of felt."""
     name, play = narrator.names[place.seat], place.play
     shapes: list[Shape] = [
@@ -125,7 +126,7 @@ def place_picture(place: Place, narrator: Narrator, name_size: float = 15) -> Pi
     for at, (face, beat) in enumerate(reversed(place.rolls)):
         roll = die(face, 0, 0, 29, PLAYERS[place.seat].colour)
         shapes.append(Group([roll], PLACE_WIDTH - 17 - 31 * at, 78, motion=cued("roll", beat, (-30, -40))))
-    words = shortened(name, PLACE_WIDTH - 18, name_size)
-    left = (PLACE_WIDTH - 17 - width_of(words, name_size)) / 2
-    shapes += [player_sign(place.seat, left + 7, 131, 12, rim=2.5), Text(left + 17, 136, words, name_size, CHALK)]
+    words = shortened(name, PLACE_WIDTH - 18, NAME_SIZE)
+    left = (PLACE_WIDTH - 17 - width_of(words, NAME_SIZE)) / 2
+    shapes += [player_sign(place.seat, left + 7, 131, 12, rim=2.5), Text(left + 17, 136, words, NAME_SIZE, CHALK)]
     return Picture(PLACE_WIDTH, PLACE_HEIGHT, shapes, f"{name}: {narrator.move(play.move)}" if play else name)

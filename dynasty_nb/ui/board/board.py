@@ -77,8 +77,9 @@ class Board:
     def _cues(self, events: Sequence[Event]) -> Cues:
         """Only what follows on from the last showing moves."""
         shown, self._shown = self._shown, events
-        follows = self._pace and shown is not None and events[: len(shown)] == shown
-        return Cues(events, len(shown) if follows and shown is not None else None)
+        if self._pace and shown is not None and events[: len(shown)] == shown:
+            return Cues(events, len(shown))
+        return Cues(events)
 
     def show(
         self,

@@ -10,7 +10,7 @@ from ...draw.pieces import Pieces, text
 from ...engine.events import Event
 from ...text.headline import headline
 from ..kit.buttons import Buttons, Choice
-from ..kit.kit import HIDDEN, Kit, reveal
+from ..kit.kit import HIDDEN, Kit, is_hidden, reveal
 from .tips import after_motion
 
 TRICKS_IN_CHAPTER = 5  # each chapter is a widget, so that a move sends only the last
@@ -20,7 +20,7 @@ class Story:
     """Show both its `line` and its `scroll`."""
 
     def __init__(self, kit: Kit) -> None:
-        self._kit, self._is_open = kit, False
+        self._kit = kit
         self._latest: tuple[Sequence[Event], Pieces] | None = None
         self._told: list[tuple[Sequence[Event], Pieces]] = []
         self._sentence, self._switch = kit.html("", "dy-headline"), Buttons(kit, once=False)
@@ -33,18 +33,18 @@ class Story:
         events, self._latest = cues.events, (cues.events, pieces)
         sentence = after_motion(text(headline(events, pieces.narrator)), cues)
         self._sentence.value = f'<span role="status">{sentence}</span>'
-        if self._is_open:
+        if not is_hidden(self.scroll):
             self._tell(events, pieces)
 
     def _label_switch(self) -> None:
-        label = self._kit.say("table.hide_story" if self._is_open else "table.whole_story")
+        label = self._kit.say("table.whole_story" if is_hidden(self.scroll) else "table.hide_story")
         self._switch.show([Choice(label, self._toggle, "dy-whole-story dy-quiet")])
 
     def _toggle(self) -> None:
-        self._is_open = not self._is_open
-        if self._is_open and self._latest:
+        is_opening = is_hidden(self.scroll)
+        if is_opening and self._latest:
             self._tell(*self._latest)
-        reveal(self.scroll, self._is_open)
+        reveal(self.scroll, is_opening)
         self._label_switch()
 
     def _tell(self, events: Sequence[Event], pieces: Pieces) -> None:
@@ -57,4 +57,4 @@ class Story:
                 widget.value = ""
             elif chapters[at : at + 1] != self._told[at : at + 1]:
                 widget.value = pieces.log(pieces.narrator.lines(chapters[at][0])) or text(pieces.say("table.no_story"))
-        self._told = [*chapters]
+        self._told = chapters

@@ -49,11 +49,11 @@ def note_shown(kit: Kit) -> None:
 def _close_replaced(_result: object) -> None:
     if run := _this_run():
         for kit, life in list(_lives.items()):
-            # One that was never shown may be a part of the user's own layout, so it is left alone.
             is_replaced = _last_to_make[life.made_in.cell] != life.made_in
             wiped = {shown for shown in life.shown_in if shown.cell == run.cell and shown != run}
             life.shown_in -= wiped
             life.was_wiped |= bool(wiped)
+            # One that was never shown may be a part of the user's own layout, so it is left alone.
             if is_replaced and life.was_wiped and not life.shown_in:
                 del _lives[kit]
                 kit.close()

@@ -13,6 +13,7 @@ from ...files.workspace.autosaves import Saved
 from ...text import say
 from ..kit.buttons import Buttons, Choice
 from ..kit.panel import Panel
+from ..table.saved_games import resume_choice
 
 _WAYS_IN = {"learn": "learn", "play": "play", "settle": "rules"}  # and the tab of each
 _REALMS = (("novgorod", "pskov", "tver"), ("ryazan", "murom", "kaluga"), ("vologda", "yaroslavl", "moscow"))
@@ -38,13 +39,5 @@ class FrontPage(Panel):
 
     def _catch_up(self) -> None:
         """Reloading the page starts a new kernel, so whoever was playing gets their game back from here."""
-        kit = self._kit
-        self._unfinished.show(
-            [
-                Choice(
-                    kit.say("resume", game=saved.describe(kit.lang)), partial(self._resume, saved), "dy-resume dy-wide"
-                )
-                for saved in kit.workspace.autosaves.recent()[:1]
-                if saved.unfinished
-            ]
-        )
+        latest = self._kit.workspace.autosaves.recent()[:1]
+        self._unfinished.show([resume_choice(self._kit, saved, self._resume) for saved in latest if saved.unfinished])

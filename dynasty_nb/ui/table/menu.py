@@ -20,7 +20,7 @@ class Menu:
             kit.workspace.preferences.change(pace=self.pace)
 
         def new_game() -> None:
-            reveal(self.widget, False)
+            self.close()
             on_new_game()
 
         seconds = pace if pace is not None else kit.preferred().pace

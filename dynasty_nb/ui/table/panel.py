@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from ...bots.coach import Advice, Mistake
@@ -26,6 +25,7 @@ from ..learn.rule_book import RuleBookPanel
 from .coaching import Review, hints_html
 from .ending import ledger_html, verdict_html
 from .menu import Menu
+from .saved_games import resume_choice
 
 
 class TablePanel(Panel):
@@ -165,8 +165,7 @@ class TablePanel(Panel):
             label = kit.say("show_cards", who=pieces.names[view.to_move])
             gate.append(Choice(label, session.hand_over, "dy-unlock dy-primary"))
         if saved := self._resumable:
-            label = kit.say("resume", game=saved.describe(kit.lang))
-            steps.append(Choice(label, partial(self._resume, saved), "dy-resume dy-wide"))
+            steps.append(resume_choice(kit, saved, self._resume))
         self._steps.show(steps)
         self._gate.show(gate)
 

@@ -15,6 +15,10 @@ from ..kit.kit import HIDDEN, Kit, is_hidden, reveal
 MOST_AT_HAND = 3
 
 
+def resume_choice(kit: Kit, saved: Saved, resume: Callable[[Saved], object]) -> Choice:
+    return Choice(kit.say("resume", game=saved.describe(kit.lang)), partial(resume, saved), "dy-resume dy-wide")
+
+
 class SavedGames:
     """The latest unfinished ones are a click away. Follow the workspace's autosaves, and then `catch_up`."""
 
@@ -32,13 +36,7 @@ class SavedGames:
     def catch_up(self) -> None:
         kit, self._saves = self._kit, self._kit.workspace.autosaves.recent()
         resumable = [saved for saved in self._saves if saved.unfinished or saved.is_damaged][:MOST_AT_HAND]
-        labels = [kit.say("resume", game=saved.describe(kit.lang)) for saved in resumable]
-        self._at_hand.show(
-            [
-                Choice(label, partial(self._on_open, saved), "dy-resume dy-wide")
-                for label, saved in zip(labels, resumable, strict=True)
-            ]
-        )
+        self._at_hand.show([resume_choice(kit, saved, self._on_open) for saved in resumable])
         switch = Choice(kit.say("all_saves", count=len(self._saves)), self._toggle, "dy-all-saves")
         self._switch.show([switch] if self._saves else [])
         numbered = enumerate(self._saves, 1)
