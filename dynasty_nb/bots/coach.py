@@ -58,12 +58,17 @@ class _Suspect(NamedTuple):
     better: Move
 
 
+def _seed_here(view: View, seed: Seed) -> str:
+    """Each position has samples of its own, or a lucky run of dice would favour the same move in every game."""
+    return f"{seed}/{(view.tricks, view.coins, view.hand, [str(play) for play in view.trick])}"
+
+
 def _chance_to_win(view: View, move: Move, seed: Seed, samples: int) -> Thought[float]:
     """Exact where nobody can answer the move, or where it is beaten already."""
     odds = next(option.chance or 0.0 for option in view.options() if option.move == move)
     if view.rules.raising != "auction" and (view.still_to_play == 1 or not odds):
         return odds
-    steady, wins = policy_for(view).best, 0
+    steady, wins, seed = policy_for(view).best, 0, _seed_here(view, seed)
     for number in range(samples):
         end, _ = imagine(view, f"{seed}/{number}").play_out(move, steady, tricks=1)
         wins += any(event.kind == "trick" and event.seat == view.seat for event in end.new_events)
@@ -81,9 +86,7 @@ def _outcomes(view: View, moves: Sequence[Move], seed: Seed, samples: int) -> Th
     if view.question and view.question.action not in appraiser.unfamiliar and appraiser.plain_captures:
         worths = dict(zip(view.legal_moves(), appraiser.targets(view, view.options()), strict=True))
         return [[worths[move]] for move in moves]
-    # Each position has samples of its own, or a lucky run of dice would favour the same move in every game.
-    position = (view.tricks, view.coins, view.hand, [str(play) for play in view.trick])
-    return (yield from sample_leads(view, moves, f"{seed}/{position}", _affordable(view, samples)))
+    return (yield from sample_leads(view, moves, _seed_here(view, seed), _affordable(view, samples)))
 
 
 def _shortfall(own: Sequence[float], better: Sequence[float]) -> tuple[float, float]:

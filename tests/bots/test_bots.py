@@ -164,3 +164,8 @@ def test_the_review_finds_no_fault_with_the_best_battle_and_the_exact_one_with_t
     assert bots.review(won("campaign", "kulikovo", coins=[0, 0, 0]), 0) == []
     (mistake,) = bots.review(won("campaign", "neva", coins=[0, 0, 0]), 0)
     assert (mistake.better, mistake.loss, mistake.margin) == ("kulikovo", pytest.approx(100 / 3), 0)
+
+
+def test_the_chance_of_a_card_is_not_sampled_with_the_same_dice_in_every_position():
+    games = (trick("red 5 gift", "red 5 kazan", "blue 1 city", coins=[0, 0, coins]) for coins in range(6))
+    assert len({bots.hints(played(game, "red 5 gift").view(1))[0].chance for game in games}) > 1
