@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from ..engine.events import coin_changes
 from ..engine.public import Public
 from ..text import say
 from .lettering import shortened
-from .mats import WIDTH, coin_changes
+from .mats import WIDTH
 from .shapes import Outline, Paint, Picture, Shape, Text, rectangle, through
 from .signs import player_sign
 from .style import EDGE, PAPER, PLAYERS, SAND, SEPIA

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from ..engine.events import BANK, Event
+from ..engine.events import BANK, Event, coin_changes
 from ..engine.public import Public
 from ..text import say
 from ..text.log import Narrator
@@ -18,17 +18,6 @@ WIDTH, GAP = 378, 4
 MOST_IN_ONE_COLUMN = 3
 MOST_TAX_STEPS, TAX_STEP = 5, 22
 DIFFERS = "#ffe27a"
-
-
-def coin_changes(events: Sequence[Event], players: int) -> list[int]:
-    """What the payments among the events come to for each seat."""
-    changes = [0] * players
-    for event in events:
-        if event.kind == "pay":
-            for seat, change in ((event.seat, -event.amount), (event.other, event.amount)):
-                if seat is not None and seat != BANK:
-                    changes[seat] += change
-    return changes
 
 
 class _Mats:

@@ -70,6 +70,17 @@ class Event(Frozen, _EventFields):
         return self.kind == "pay" and isinstance(self.detail, int)
 
 
+def coin_changes(events: Iterable[Event], players: int) -> list[int]:
+    """What the payments among the events come to for each seat."""
+    changes = [0] * players
+    for event in events:
+        if event.kind == "pay":
+            for seat, change in ((event.seat, -event.amount), (event.other, event.amount)):
+                if seat is not None and seat != BANK:
+                    changes[seat] += change
+    return changes
+
+
 _EARLIER = 0
 _KIND, _DETAIL = (1 + Event._fields.index(name) for name in ("kind", "detail"))
 _FIELDS = len(Event._fields)

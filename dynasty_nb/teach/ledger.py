@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..engine.events import BANK, Event
+from ..engine.events import Event, coin_changes
 from ..engine.public import Public
 from ..engine.rules import MARKETS
 from ..text import say
@@ -30,9 +30,8 @@ def ledger(game: Public) -> list[dict[str, int]]:
     sums = [dict.fromkeys(SOURCES, 0) for _ in game.seats]
     for event in game.events:
         if event.kind == "pay":
-            for seat, received in ((event.seat, False), (event.other, True)):
-                if seat is not None and seat != BANK:
-                    sums[seat][_source(event, received)] += event.amount if received else -event.amount
+            for own, change in zip(sums, coin_changes([event], len(sums)), strict=True):
+                own[_source(event, received=change > 0)] += change
     for coins, own in zip(game.coins, sums, strict=True):
         own["start"] = coins - sum(own.values())
     return sums

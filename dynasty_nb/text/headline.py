@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..engine.events import BANK, Event
+from ..engine.events import BANK, Event, coin_changes
 from . import say
 from .log import Narrator
 
@@ -65,7 +65,7 @@ def _dice(outcome: Sequence[Event], lang: str) -> str:
 def _money(seat: int, outcome: Sequence[Event], narrator: Narrator) -> tuple[str, dict[str, object]]:
     payments = [event for event in outcome if event.kind == "pay" and event.rule != "raise"]
     tax = next((event for event in payments if event.is_tax and event.seat == seat and event.amount), None)
-    gain = sum(event.amount * ((event.other == seat) - (event.seat == seat)) for event in payments)
+    gain = coin_changes(payments, len(narrator.names))[seat]
     if tax and gain > 0 and tax.other not in (None, BANK):
         return "taxed", {"amount": gain, "tax": tax.amount, "other": narrator.names[tax.other]}
     return ("gains" if gain > 0 else "pays" if gain < 0 else "only"), {"amount": abs(gain)}
