@@ -58,6 +58,15 @@ def test_no_field_changes_a_number_in_silence(open_panel, field, button, typed):
     assert f"cannot be {typed}" in words(panel, "alert") and find(panel, field).value == typed
 
 
+@pytest.mark.parametrize(("size", "warning"), [(12, "enough for only 4 players"), (30, "Deal 24 or fewer")])
+def test_the_agreement_warns_of_a_hand_that_the_deck_cannot_deal_to_a_full_table(size, warning):
+    agreement = ui.agreement()
+    find(agreement, "set-hand_size").value = size
+    assert warning in words(agreement, "warning") and warning in words(ui.agreement(), "warning")
+    find(agreement, "set-hand_size").value = 8
+    assert not words(agreement, "warning") and agreement.rules.hand_size == 8
+
+
 def test_the_referee_names_its_rules_in_words_and_moves_a_single_token():
     referee = ui.referee(rules=Rules(city_tokens="one", gift=5))
     for city in ("Tver", "Pskov"):

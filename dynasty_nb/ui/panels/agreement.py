@@ -8,7 +8,9 @@ from typing import Self
 
 from ...draw.pieces import text
 from ...draw.summaries import rules_html
+from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ...engine.rules import PathLike, Rules
+from ...engine.setup import prepare
 from ...session.session import Session
 from ..kit.agreed import AgreedRules
 from ..kit.forms import BoxChooser, RulesForm
@@ -27,6 +29,7 @@ class AgreementPanel(Panel):
         self._path = self._agreed.agreement.path
         self._form, self._boxes = RulesForm(kit, Rules(), self._save), BoxChooser(kit, None, self._catch_up)
         self._note = kit.html(text(kit.say("agreement_note", file=self._path.name)), "dy-note")
+        self._short_deck = kit.html("", "dy-warning")
         self._linked: str | None = None  # the sheet that the note offers for download
         actions = kit.row(
             kit.button("save", self._save),
@@ -34,7 +37,8 @@ class AgreementPanel(Panel):
             kit.button("print_sheet", self._write_sheet, "dy-primary"),
             kit.button("play_this", self._play, once=True),
         )
-        self._detour = Detour(kit, kit.box([self._agreed.widget, self._form.widget, actions, self._note], "dy-column"))
+        parts = [self._agreed.widget, self._form.widget, self._short_deck, actions, self._note]
+        self._detour = Detour(kit, kit.box(parts, "dy-column"))
         kit.body.children = [self._detour.widget]
         kit.follow(self._catch_up, *self._agreed.sources, *self._boxes.sources)
 
@@ -50,8 +54,16 @@ class AgreementPanel(Panel):
     def _catch_up(self) -> None:
         self._boxes.look_for_files()
         self._form.follow(self.rules)
+        self._short_deck.value = text(self._deck_warning())
         if self._linked is not None and (sheet := self._sheet()).html != self._linked:
             self._offer(sheet)
+
+    def _deck_warning(self) -> str:
+        """Such a hand is still saved, as it may be meant for few players or for another box."""
+        size, cards = self._form.base.hand_size, len(prepare(self._boxes.edition, self._form.base).deck)
+        if (players := cards // size) < MIN_PLAYERS:
+            return self._kit.say("deck_serves_none", size=size, most=cards // MIN_PLAYERS)
+        return self._kit.say("deck_serves_few", size=size, players=players) if players < MAX_PLAYERS else ""
 
     def _save(self) -> None:
         """Writes only what was changed here, so that what was edited in the file meanwhile is kept."""
