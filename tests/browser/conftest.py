@@ -21,6 +21,7 @@ def start(browser, tmp_path):
 
     def started(*arguments, **device):
         screens.append(Screen(browser, stack.enter_context(serving(tmp_path, *arguments)), **device))
+        stack.callback(screens[-1].page.close)  # so that the server stops with no request under way
         return screens[-1]
 
     with ExitStack() as stack:

@@ -7,13 +7,16 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+import warnings
+from contextlib import contextmanager, suppress
 
 import nbformat
+import psutil
 from playwright.sync_api import sync_playwright
 
 TOKEN = "a-token-for-tests"
 QUIET_MS = 600  # guarded buttons ignore clicks just after a move, and just after their panel appears
+STOP_SECONDS = 20
 LEGAL_CARD = ".dy-playing .dy-card:not(.dy-refused)"
 _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
@@ -60,8 +63,21 @@ def serving(folder, *arguments, **variables):
                 time.sleep(0.1)
         yield address
     finally:
-        server.terminate()
-        server.wait(60)
+        _stop(server)
+
+
+def _stop(command):
+    """Jupyter can hang on its way out, if a page's request was in one of its threads at that moment."""
+    started = psutil.Process(command.pid).children(recursive=True) if command.poll() is None else []
+    command.terminate()
+    try:
+        command.wait(STOP_SECONDS)
+    except subprocess.TimeoutExpired:
+        warnings.warn("The server did not stop when asked, and was killed.", stacklevel=1)
+        for process in started:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        command.wait(STOP_SECONDS)
 
 
 @contextmanager
