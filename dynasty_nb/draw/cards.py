@@ -24,13 +24,19 @@ _SUITS = {"♥": "heart", "♠": "spade", "♣": "club", "★": "star"}
 _BAND = f"M1 82H{WIDTH - 1}V100a7 7 0 0 1-7 7H8a7 7 0 0 1-7-7z"
 
 
-def card_face(card: Card, narrator: Narrator, fanned: bool = False) -> Picture:
-    """A card that is `fanned` can be read while the next one covers its right half."""
+def _action(action: str, name: str, colour: str, width: float) -> list[Shape]:
+    """Its sign and its name, within so much of the card's left side."""
+    words, size = fitted(name, width - (7 if width == WIDTH else 3), 13, 9.5 if width == WIDTH else 8)
+    sign = action_sign(action, name, width / 2, 55, min(42, 0.75 * width), colour)
+    return [sign, Text(width / 2, 99, words, size, "#ffffff", "middle")]
+
+
+def card_face(card: Card, narrator: Narrator, in_sight: float = WIDTH) -> Picture:
+    """Of a fanned card, only so much is `in_sight`. Its action is then drawn both ways, for a style to choose from."""
     edition, name = narrator.setup.edition, narrator.action(card.action)
     colour, symbol = card_colour(card.colour, edition), colour_symbol(card.colour, edition)
     value, value_size = fitted(str(card.value), 44, 25, 12, bold=True)
     suit_x = 15 + width_of(value, value_size, bold=True)
-    words, size = fitted(name, WIDTH - 7, 13, 9.5)
     shapes: list[Shape] = [
         rectangle(1, 1, WIDTH - 2, HEIGHT - 2, Paint(PAPER, colour, 2), 7),
         Outline(_BAND, Paint(colour)),
@@ -38,9 +44,13 @@ def card_face(card: Card, narrator: Narrator, fanned: bool = False) -> Picture:
         icon(_SUITS[symbol], suit_x, 18, 15, colour)
         if symbol in _SUITS
         else Text(suit_x, 24, symbol, 17, colour, "middle"),
-        action_sign(card.action, name, 22 if fanned else WIDTH / 2, 55, 33 if fanned else 42, colour),
-        Text(5 if fanned else WIDTH / 2, 99, words, size, "#ffffff", "start" if fanned else "middle"),
     ]
+    whole = _action(card.action, name, colour, WIDTH)
+    if in_sight < WIDTH:
+        covered = _action(card.action, name, colour, in_sight)
+        shapes += [Group(covered, name="dy-covered"), Group(whole, name="dy-uncovered")]
+    else:
+        shapes += whole
     return Picture(WIDTH, HEIGHT, shapes, narrator.move(card))
 
 

@@ -31,11 +31,15 @@ def width_of(words: str, size: float, bold: bool = False) -> float:
 
 
 def shortened(words: str, room: float, size: float, bold: bool = False) -> str:
-    """The words, with an ellipsis if they need more room. A number at the end stays, as it tells namesakes apart."""
+    """The words, with an ellipsis if they need more room. What tells namesakes apart stays: a number, or an initial."""
     words = " ".join(words.split())
     if width_of(words, size, bold) <= room:
         return words
-    ending = "…" + (words[-1] if words[-1].isdigit() else "")
+    head, _, last = words.rpartition(" ")
+    if head and last[0].isupper() and width_of(f"{head} {last[0]}…", size, bold) > room:
+        words, ending = head, f"…{last[0]}."
+    else:
+        ending = "…" + (words[-1] if words[-1].isdigit() else "")
     kept = words[: int(room / size / min(_LETTERS_BY_WIDTH))]
     while kept and width_of(kept + ending, size, bold) > room:
         kept = kept[:-1]

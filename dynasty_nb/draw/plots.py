@@ -12,12 +12,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
 from ..engine.edition import Edition
-from ..engine.errors import brief, checked_list, checked_type, error
+from ..engine.errors import brief, checked_list, error
 from ..engine.view import View
 from ..text import fill, language
 from ..text.log import Narrator
 from .canvas import paint
-from .map.atlas import atlas_of
+from .map.atlas import Atlas
 from .map.layout import WIDTH
 from .scenes import stacked, table_picture
 from .shapes import Paint, Picture, Shape, Text, rectangle
@@ -27,7 +27,9 @@ _PALEST = 0.35  # of the colour scale: the goods' signs are white
 
 
 def _checked_axes(ax: Axes | None) -> Axes | None:
-    return None if ax is None else checked_type(ax, "ax", Axes, "plt.subplots()[1]")
+    if ax is not None and not (isinstance(ax, Axes) and ax.name == "rectilinear"):
+        raise error("wrong_type", place="ax", value=brief(ax), example="plt.subplots()[1]")
+    return ax
 
 
 def plot_view(view: View, ax: Axes | None, lang: str | None) -> Axes:
@@ -35,7 +37,10 @@ def plot_view(view: View, ax: Axes | None, lang: str | None) -> Axes:
 
 
 def _cities(edition: Edition, given: Iterable[str], place: str) -> list[str]:
-    return [edition.find_city(city) for city in ([given] if isinstance(given, str) else checked_list(given, place))]
+    cities = [given] if isinstance(given, str) or not isinstance(given, Iterable) else checked_list(given, place)
+    if not all(isinstance(city, str) for city in cities):
+        raise error("wrong_type", place=place, value=brief(given), example='["tver", "moscow"]')
+    return [edition.find_city(city) for city in cities]
 
 
 def _figures(edition: Edition, values: Any) -> dict[str, float]:
@@ -79,14 +84,14 @@ def plot_edition(
     lang: str | None,
 ) -> Axes:
     lang, figures = language(lang), _figures(edition, {} if values is None else values)
-    atlas, stops = atlas_of(edition, lang), _cities(edition, path, "path")
+    stops = _cities(edition, path, "path")
     for start, end in pairwise(stops):
         if end not in edition.neighbours[start]:
             raise error("no_such_route", place="path", start=edition.cities[start].name, end=edition.cities[end].name)
     low, high = min(figures.values(), default=0), max(figures.values(), default=0)
     colours = {city: _shade((figure - low) / (high - low) if high > low else 0.5) for city, figure in figures.items()}
-    badges = {city: [_written(figure, lang)] for city, figure in figures.items()}
-    marks = atlas.marks(_cities(edition, highlight, "highlight"), badges)
+    atlas = Atlas(edition, lang, {city: _written(figure, lang) for city, figure in figures.items()})
+    marks = atlas.marks(_cities(edition, highlight, "highlight"))
     layers = (atlas.ground, atlas.journey(stops), atlas.realms({}, colours=colours), marks)
     picture = Picture(marks.width, marks.height, [layer.at(0, 0) for layer in layers])
     key = [_key(_written(low, lang), _written(high, lang))] if high > low else []

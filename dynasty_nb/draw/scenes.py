@@ -9,7 +9,7 @@ from ..engine.view import View
 from ..text import say
 from ..text.log import Narrator
 from . import cards, mats
-from .lettering import shortened
+from .lettering import fitted, shortened
 from .map.atlas import atlas_of
 from .shapes import Paint, Picture, Shape, Text, rectangle
 from .style import CHALK, CLOTH, FELT, SEPIA
@@ -73,9 +73,18 @@ def side_picture(view: View, narrator: Narrator, battles: bool = True) -> Pictur
     return stacked(parts)
 
 
+def _result(view: View, narrator: Narrator) -> Picture:
+    words = say("ui.won", narrator.lang, names=[narrator.names[seat] for seat in view.winners])
+    line, size = fitted(words, mats.WIDTH - 18, 16, 9, bold=True)
+    shapes: list[Shape] = [rectangle(0, 0, mats.WIDTH, 40, Paint(FELT), 8), Text(9, 25, line, size, CHALK, bold=True)]
+    return Picture(mats.WIDTH, 40, shapes, words)
+
+
 def table_picture(view: View, narrator: Narrator) -> Picture:
     """All that the view shows."""
     board, side = board_picture(view, narrator), side_picture(view, narrator)
+    if view.over:
+        side = stacked([side, _result(view, narrator)])
     width, height = board.width + side.width + 3 * GAP, max(board.height, side.height) + 2 * GAP
     shapes: list[Shape] = [
         rectangle(0, 0, width, height, Paint(CLOTH), 10),

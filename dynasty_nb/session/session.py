@@ -87,8 +87,9 @@ class Session:
     def start(self, background: Background, on_change: Action, autosaves: Autosaves) -> None:
         """From now on bots move by themselves, the game is saved, and `on_change` is called for each change."""
         self._background, self._on_change, self._autosaves = background, on_change, autosaves
+        is_saved = self._autosave is not None and not self.unsaved and self.game.moves == self._moves
         self._autosave = self._autosave or autosaves.new(self._resumed)
-        self._moved()
+        self._moved(is_saved)
 
     def stop(self) -> None:
         """Leaves the game where it stands. If it is started again, it is saved in the same file."""
@@ -193,7 +194,7 @@ class Session:
             self._moved()
         return is_behind
 
-    def _moved(self) -> None:
+    def _moved(self, is_saved: bool = False) -> None:
         self._drop_jobs()
         self.turn, self._moves, self.stuck = self.turn + 1, self.game.moves, None
         if len(self.people) > 1 and self.waits_for_person and self.game.to_move != self._at_screen:
@@ -201,7 +202,8 @@ class Session:
         if self._was_over and not self.game.over and self._autosaves:  # the finished game keeps its file
             self._autosave, self._worth_saving = self._autosaves.new(), False
         self._was_over = self.game.over
-        self._save()
+        if not is_saved:
+            self._save()
         self._on_change()
         if not self.game.over and not self.waits_for_person:
             self._think(self._bot_move(self.game.copy()), self._bot_answers, self.pace + self.linger)

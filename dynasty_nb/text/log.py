@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..engine.edition import Edition, Effect, Step
 from ..engine.events import BANK, Event
 from ..engine.game import Game
-from ..engine.moves import PASS, Card
+from ..engine.moves import PASS, Card, Play
 from ..engine.rules import Rules
 from ..engine.setup import prepare
 from ..engine.view import View
@@ -46,11 +46,16 @@ def _translated(name: str, seat: int, lang: str) -> str:
     return name
 
 
+def shown_names(names: Sequence[str], lang: str) -> list[str]:
+    """The players' names, with those that we gave in this language, unless two would then be the same."""
+    translated = [_translated(name, seat, lang) for seat, name in enumerate(names)]
+    return translated if len(set(translated)) == len(set(names)) else list(names)
+
+
 class Narrator:
     def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
         self.setup, self.lang = prepare(edition, rules), lang
-        translated = [_translated(name, seat, lang) for seat, name in enumerate(names)]
-        self.names = translated if len(set(translated)) == len(set(names)) else list(names)
+        self.names = shown_names(names, lang)
 
     @staticmethod
     def of(game: Game | View, lang: str) -> Narrator:
@@ -107,6 +112,7 @@ class Narrator:
     def lines(self, events: Sequence[Event]) -> list[Line]:
         lines: list[Line] = []
         openings = set()
+        untold: list[Play] = []  # the cards of the trick under way, which an auction's first answer must follow
         for (kind, rule), group in groupby(events, lambda e: (e.kind, e.rule if e.kind == "roll" else "")):
             run = list(group)
             if kind == "roll":
@@ -117,17 +123,28 @@ class Narrator:
                 tie = [lines.pop()] if lines and lines[-1].rule == "tie" else []
                 lines += self._trick(run[0], tie)
             else:
-                openings |= {len(lines) for event in run if event.rule == "lead"}
-                lines += [Line(text, event.rule) for event in run if (text := self._sentence(event))]
+                for event in run:
+                    if event.rule == "lead":
+                        openings.add(len(lines))
+                        untold = []
+                    untold += event.plays
+                    if event.rule == "raise" and untold:
+                        lines.append(Line(self._cards(untold), "trick"))
+                        untold = []
+                    if text := self._sentence(event):
+                        lines.append(Line(text, event.rule))
         return [line._replace(opens_trick=at in openings) for at, line in enumerate(lines)]
+
+    def _cards(self, plays: Sequence[Play]) -> str:
+        bids = []
+        for play in plays:
+            key = "discard" if play.strength is None else "bid"
+            bids.append(self.say(key, who=self.names[play.seat], card=self.value(play.move)))
+        return ", ".join(bids) + "."
 
     def _trick(self, won: Event, tie: list[Line]) -> list[Line]:
         """The cards, then any tie, then the winner."""
-        bids = []
-        for play in won.plays:
-            key = "discard" if play.strength is None else "bid"
-            bids.append(self.say(key, who=self.names[play.seat], card=self.value(play.move)))
-        cards = ", ".join(bids) + "."
+        cards = self._cards(won.plays)
         winner = self.say("trick", who=self.names[won.seat or 0], action=self.action(won.action or ""))
         return [Line(cards, "trick"), *tie, Line(winner, "action")] if tie else [Line(f"{cards} {winner}", "trick")]
 

@@ -77,7 +77,7 @@ def test_the_app_opens_with_no_login_serves_no_files_and_resumes_after_a_reload(
 
 
 @pytest.mark.slow
-def test_on_a_phone_every_target_is_a_finger_wide_and_the_whole_hand_is_in_sight(start):
+def test_on_a_phone_every_target_is_a_finger_wide_and_the_whole_hand_is_in_sight_with_the_trick(start):
     screen = start("app", "--lang", "ru", width=390, height=844, has_touch=True, is_mobile=True)
     page = screen.page
     page.goto(f"{screen.address}/?token={TOKEN}")
@@ -107,4 +107,10 @@ def test_on_a_phone_every_target_is_a_finger_wide_and_the_whole_hand_is_in_sight
     in_reach = table.locator(".dy-card:visible, .dy-offer:visible").all()
     for control in in_reach:
         expect(control).to_be_in_viewport(ratio=1)
+    for height in (844, 664):
+        page.set_viewport_size({"width": 390, "height": height})
+        page.evaluate("document.querySelector('.dy-table').scrollIntoView()")
+        expect(table.locator(".dy-felt")).to_be_in_viewport(ratio=1)
+        felt, prompt = (table.locator(name).bounding_box() for name in (".dy-felt", ".dy-ask"))
+        assert felt["y"] + felt["height"] <= prompt["y"]
     assert len(in_reach) > 12 and page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -102,6 +102,7 @@ def test_no_double_click_shows_the_next_players_cards(start, tmp_path):
         screen.page.keyboard.press("Enter")
         screen.page.wait_for_timeout(600)
     assert not table.locator(".dy-card").count()
+    expect(table.get_by_text("press Tab and then Enter")).to_be_visible()
     for key in ("Tab", "Enter"):
         screen.page.keyboard.press(key)
     expect(table.locator(".dy-card:focus")).to_have_count(1)

@@ -15,6 +15,7 @@ from dynasty_nb import DynastyError, Edition, Game, Rules, use_language
 from dynasty_nb.draw import canvas, signs
 from dynasty_nb.draw.cards import Place, card_face, place_picture
 from dynasty_nb.draw.charts import coin_history
+from dynasty_nb.draw.lettering import width_of
 from dynasty_nb.draw.map.atlas import atlas_of
 from dynasty_nb.draw.map.layout import LAND, ROOMY_GAP, layout_of
 from dynasty_nb.draw.scenes import table_picture
@@ -50,9 +51,42 @@ def test_every_city_has_a_label_and_no_label_or_badge_covers_another(edition, la
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
-def test_words_do_not_overlap_as_matplotlib_sets_them(lang):
+@pytest.mark.parametrize("edition", BOXES)
+def test_every_figure_stands_under_the_name_of_its_city(edition, lang):
+    values = {city: 123_456 + at for at, city in enumerate(edition.cities)}
+    written = [label.get_text() for label in edition.plot(values=values, lang=lang).texts]
+    for city, figure in values.items():
+        last_word = written[written.index(str(figure)) - 1].partition("\xa0")[0]
+        assert last_word and edition.cities[city].name(lang).endswith(last_word)
+
+
+def test_the_plot_of_a_finished_game_names_the_winner():
+    game = play_randomly(Game(["Ann", "Bob"], edition=Edition.short(), seed=1))
+    assert f"Game over. Won by: {game.names[game.winners[0]]}." in [label.get_text() for label in game.plot().texts]
+
+
+def test_namesakes_keep_their_initials_when_their_names_are_cut():
+    narrator = Narrator.of(Game(["Александра Владимировна", "Александра Петровна"]), "ru")
+    assert [texts(place_picture(Place(seat), narrator))[-1][-3:] for seat in (0, 1)] == ["…В.", "…П."]
+
+
+@pytest.mark.parametrize("lang", ["en", "ru"])
+def test_the_name_of_a_fanned_card_is_within_what_shows_of_it(lang):
+    narrator = Narrator.of(Game(2), lang)
+    for card in Edition.default().deck:
+        (covered,) = (
+            each for each in card_face(card, narrator, 41).shapes if getattr(each, "name", "") == "dy-covered"
+        )
+        name = covered.shapes[-1]
+        assert name.x + width_of(name.words, name.size) / 2 <= 41 and name.words[:4] == narrator.action(card.action)[:4]
+
+
+@pytest.mark.parametrize("lang", ["en", "ru"])
+@pytest.mark.parametrize("scale", [1, -0.01, 10**7])
+def test_words_do_not_overlap_as_matplotlib_sets_them(lang, scale):
     edition = Edition.default()
-    axes = edition.plot(values=nx.betweenness_centrality(edition.board), lang=lang)
+    values = {city: share * scale for city, share in nx.betweenness_centrality(edition.board).items()}
+    axes = edition.plot(values=values, lang=lang)
     pixels(axes)
     boxes = [Box(*label.get_window_extent().padded(-1.5).extents) for label in axes.texts]
     assert len(boxes) > 36 and not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
@@ -162,6 +196,9 @@ def test_values_path_and_highlight_each_show():
         ({"values": {"tver": "2"}}, "values"),
         ({"path": ["tver", "murom"]}, "No route joins Tver and Murom"),
         ({"ax": Figure()}, "ax"),
+        ({"ax": Figure().add_subplot(projection="3d")}, "plt.subplots"),
+        ({"highlight": [3]}, "Pass something like"),
+        ({"path": 5}, "Pass something like"),
     ],
 )
 def test_a_plot_refuses_what_it_cannot_draw(options, cause):

@@ -4,7 +4,7 @@ import string
 import pytest
 from helpers import ROOT, played, trick
 
-from dynasty_nb import text
+from dynasty_nb import Rules, text
 from dynasty_nb.text.log import Narrator
 
 SECTIONS = [path.stem for path in (ROOT / "dynasty_nb/text/messages").glob("*.toml") if path.stem != "noun"]
@@ -54,3 +54,12 @@ def test_plurals():
         "112 монет",
     ]
     assert coins("en", 1, 21) == ["1 coin", "21 coins"]
+
+
+def test_an_auction_is_told_after_its_cards():
+    game = trick("red 3 time", "red 5 gift", rules=Rules(raising="auction"))
+    lines = Narrator.of(game, "en").lines(played(game, "red 3 time", "red 5 gift", "+2").events)
+    assert [(line.text, line.opens_trick) for line in lines[:2]] == [
+        ("Player 1 ♥3, Player 2 ♥5.", True),
+        ("Player 1 adds 2 points.", False),
+    ]

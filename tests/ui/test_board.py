@@ -229,3 +229,9 @@ def test_a_board_of_a_thousand_cities_needs_no_widget_for_each():
     referee = ui.referee(2, edition=box)
     pick(referee, "city-list", "Град 999")
     assert "Град 999: Player 1" in markup(referee)
+
+
+def test_the_stake_of_a_lifted_card_names_it_as_the_advice_may_be_another():
+    table = at_table(trick(["red 5 gift", "blue 6 treasure"], ["red 1 time", "blue 1 city"]), suggest=True)
+    click(table, "card", "Gift")
+    assert words(table, "prompt").startswith("With ♥5, Gift is at stake.")

@@ -74,6 +74,31 @@ def test_from_a_reviewed_decision_there_is_a_way_back():
     assert table.game.over and find_all(table, "mistake") and "wins with" in words(table, "status")
 
 
+def test_a_review_and_the_game_played_on_from_it_go_on_in_the_other_language():
+    badly_played()
+    app = ui.app()
+    click(app, "tab-play")
+    click(app, "all-saves")
+    click(app, "open-save")
+    click(app, "review")
+    click(app, "mistake")
+    pick(app, "app-language", "Русский")
+    assert len(legal_cards(app)) == 2 and "Клад" in words(app, "status")
+    click(app, "back")
+    assert find_all(app, "mistake", "Клад")
+
+
+def test_a_change_of_language_leaves_the_save_alone_and_lists_it_with_our_names_translated():
+    app = ui.app()
+    click(app, "tab-play")
+    click(app, "start")
+    moves(app, 2)
+    (before,) = saves()
+    pick(app, "app-language", "Русский")
+    click(app, "tab-home")
+    assert saves() == [before] and find_all(app, "resume", "Вы, Знаток 1, Знаток 2")
+
+
 def test_the_replay_has_a_review_too():
     badly_played()
     viewer = ui.replay()

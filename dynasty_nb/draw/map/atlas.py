@@ -25,8 +25,9 @@ Badge = Sequence[str]  # its lines, of which the first matters most
 
 
 class Atlas:
-    def __init__(self, edition: Edition, lang: str) -> None:
-        self.edition, self._lang = edition, lang
+    def __init__(self, edition: Edition, lang: str, figures: Mapping[str, str] = {}) -> None:
+        """`figures` are written under the names of their cities."""
+        self.edition, self._lang, self._figures = edition, lang, figures
         self.spots, self.scale, self._place = layout_of(edition)
         self._radii = {
             city: (CAPITAL_RADIUS if city == edition.capital else RADIUS) * self.scale for city in self.spots
@@ -34,7 +35,6 @@ class Atlas:
         self._tokens = {city: Box.around(self.spots[city], 2 * r + 2, 2 * r + 2) for city, r in self._radii.items()}
         x, y = self.spots[edition.capital]
         self._crown = Box.around((x, y - (CAPITAL_RADIUS + 8) * self.scale), 18 * self.scale, 16 * self.scale)
-        self._label_size = max(LEAST_LABEL_SIZE, LABEL_SIZE * self.scale**0.7)
 
     def _curve(self, start: str, end: str) -> tuple[complex, complex, complex]:
         """A route bends the same way from whichever end it is drawn."""
@@ -45,20 +45,35 @@ class Atlas:
         curves = (self._curve(*route) for route in routes)
         return "".join("M{} {}Q{} {} {} {}".format(*(short(n) for p in c for n in (p.real, p.imag))) for c in curves)
 
-    def _name(self, city: str) -> list[str]:
+    def _lines(self, city: str, size: float) -> list[Text]:
+        """A city's label, not yet in its place."""
         entry = self.edition.cities[city]
         name = " ".join(entry.name(self._lang).split()) + (f"\xa0×{entry.steps}" if entry.steps != 1 else "")
-        room = LABEL_ROOM * self._label_size / LABEL_SIZE
-        return wrapped(name, room * (1 if " " in name else 1.4), self._label_size)
+        room = LABEL_ROOM * size / LABEL_SIZE * (1 if " " in name else 1.4)
+        look = Text(0, 0, "", size, INK, "middle", bold=city == self.edition.capital, serif=True, halo=PARCHMENT)
+        lines = [look._replace(words=line) for line in wrapped(name, room, size)]
+        if city in self._figures:
+            lines.append(look._replace(words=self._figures[city], colour=LOSS, bold=True, serif=False))
+        return lines
+
+    @property
+    def labels(self) -> dict[str, Box]:
+        """The room that each city's label takes. On a crowded board some have none."""
+        return self._lettering[1]
 
     @cached_property
-    def labels(self) -> dict[str, Box]:
-        """The room that each city's name takes. On a crowded board some have none."""
-        capital, size = self.edition.capital, self._label_size
-        sizes = {}
-        for city in dict.fromkeys([capital, *self.spots] if len(self.spots) <= MOST_LABELLED else [capital]):
-            lines = self._name(city)
-            sizes[city] = max(width_of(line, size, city == capital) for line in lines) + 3, size * 1.1 * len(lines) + 1
+    def _lettering(self) -> tuple[float, dict[str, Box]]:
+        """The size of the letters, and the labels' places. The letters shrink until every label has room."""
+        size = max(LEAST_LABEL_SIZE, LABEL_SIZE * self.scale**0.7)
+        while len(labels := self._placed(size)) < len(self.spots) and size > LEAST_LABEL_SIZE:
+            size = max(LEAST_LABEL_SIZE, size - 1)
+        return size, labels
+
+    def _placed(self, size: float) -> dict[str, Box]:
+        first, sizes = [self.edition.capital, *self._figures], {}
+        for city in dict.fromkeys([*first, *self.spots] if len(self.spots) <= MOST_LABELLED else first[:MOST_LABELLED]):
+            lines = self._lines(city, size)
+            sizes[city] = max(width_of(line.words, size, line.bold) for line in lines) + 3, size * 1.1 * len(lines) + 1
         roads = Taken()
         for route in self.edition.routes if len(self.spots) <= FEW_CITIES else ():
             one, bend, other = self._curve(*route)
@@ -71,14 +86,16 @@ class Atlas:
 
     def _label(self, city: str, box: Box) -> list[Shape]:
         """It hugs its city, as the font may be narrower than its box."""
-        size, x = self._label_size, self.spots[city][0]
-        text = Text(box.centre[0], box.top, "", size, INK, "middle", city == self.edition.capital, True, PARCHMENT)
-        if box.left >= x:
-            text = text._replace(x=box.left + 1.5, anchor="start")
-        elif box.right <= x:
-            text = text._replace(x=box.right - 1.5, anchor="end")
-        lines = enumerate(self._name(city))
-        return [text._replace(y=box.top + size * (0.88 + 1.1 * at), words=line) for at, line in lines]
+        size, city_x = self._lettering[0], self.spots[city][0]
+        lines = [
+            line._replace(x=box.centre[0], y=box.top + size * (0.88 + 1.1 * at))
+            for at, line in enumerate(self._lines(city, size))
+        ]
+        if box.left >= city_x:
+            return [line._replace(x=box.left + 1.5, anchor="start") for line in lines]
+        if box.right <= city_x:
+            return [line._replace(x=box.right - 1.5, anchor="end") for line in lines]
+        return [*lines]
 
     def _legend(self) -> list[Shape]:
         goods = list(self.edition.goods.items())

@@ -14,6 +14,7 @@ from ...engine.errors import DynastyError, error
 from ...engine.game import Game
 from ...engine.rules import SETTINGS
 from ...text import moment, say
+from ...text.log import shown_names
 from ..paths import exists, files_in, stamp_of
 from ..saves import Save, TableNotes, read_save, write_game
 
@@ -48,7 +49,7 @@ class Saved(NamedTuple):
             "ui.saved_game" if self.unfinished else "ui.saved_finished",
             lang,
             when=when,
-            names=self.save.players,
+            names=shown_names(self.save.players, lang),
             moves=len(self.save.moves),
         )
 

@@ -59,7 +59,7 @@ def offers(
     return choices
 
 
-def prompt(view: View, ways: Sequence[Option], pieces: Pieces, sums: bool) -> str:
+def prompt(view: View, lifted: Card | None, ways: Sequence[Option], pieces: Pieces, sums: bool) -> str:
     """How the trick stands. For a lifted card, what it would play for, unless that is settled already."""
     say, narrator = pieces.say, pieces.narrator
     words = []
@@ -72,9 +72,10 @@ def prompt(view: View, ways: Sequence[Option], pieces: Pieces, sums: bool) -> st
         hopeless = "discard" if all(each.strength is None for each in options) else "loser"
         asked = "lead" if not view.trick else "card" if any(each.odds for each in options) else hopeless
         words.append(say(f"table.ask_{asked}"))
-    elif view.stake is None and (action := ways[0].stake) and ways[0].strength is not None:
+    elif view.stake is None and lifted and (action := ways[0].stake) and ways[0].strength is not None:
         gain = previews.stake(view, view.seat or 0, action, narrator) if sums else ""
-        words += [say("stake", action=narrator.action(action)), say("if_won", gain=gain) if gain else ""]
+        words.append(say("table.stake_of_card", card=narrator.value(lifted), action=narrator.action(action)))
+        words.append(say("if_won", gain=gain) if gain else "")
     else:
         words.append(say("table.ask_total" if len(ways) > 1 else "table.ask_again"))
     if view.rules.raise_paid_by == "winner" and any(way.price for way in ways):

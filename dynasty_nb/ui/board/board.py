@@ -45,14 +45,15 @@ class Board:
         self.asking, self.summing_up = kit.box([], "dy-column"), kit.box([], "dy-column", "dy-summing-up")
         chooser = self._chooser
         words = kit.box([self.status, chooser.prompt], "dy-words")
-        battles = kit.box([self._battles, self.gate], "dy-over-battles")
+        ask = kit.box([words, chooser.choices, self.asking], "dy-ask")
         near = kit.box([chooser.hand.widget, self.summing_up], "dy-near")
         parts = [  # in the order of the Tab key
             self.tools,
             self._timeline,
             chooser.map.widget,
-            kit.box([self._mats, battles, self._felt], "dy-side"),
-            kit.box([near, kit.box([words, chooser.choices, self.asking], "dy-ask"), self.notes], "dy-dock"),
+            self._mats,
+            self._battles,
+            kit.box([self.gate, self._felt, near, ask, self.notes], "dy-dock"),
             self._story.line,
             self._story.scroll,
         ]

@@ -85,8 +85,8 @@ class Chooser:
 
     def _show_cards(self, turn: _Turn) -> None:
         view, ways = turn.view, turn.options if turn.view.phase == "raise" else []
+        lifted = turn.lifted if isinstance(turn.lifted, Card) else None
         if view.phase == "bid":
-            lifted = turn.lifted if isinstance(turn.lifted, Card) else None
             legal = {option.move.card for option in turn.options if isinstance(option.move, Card)}
             self.hand.offer(legal, lifted, turn.suggested.card if isinstance(turn.suggested, Card) else None)
             ways = bidding.ways_to_play(lifted, turn.options) if lifted else []
@@ -94,7 +94,7 @@ class Chooser:
             self.hand.offer()
         self._offers.show(bidding.offers(view, ways, turn.pieces, self._play, turn.suggested))
         if not turn.targets:
-            self.prompt.value = bidding.prompt(view, ways, turn.pieces, self._sums)
+            self.prompt.value = bidding.prompt(view, lifted, ways, turn.pieces, self._sums)
 
     def _show_targets(self, turn: _Turn) -> None:
         view = turn.view

@@ -38,7 +38,7 @@ def _trick_before(earlier: Sequence[Event], pieces: Pieces) -> str:
     for play in won.plays:
         card = text(pieces.narrator.value(play.move))
         card = f"<b>{card}</b>" if play.seat == won.seat else f"<s>{card}</s>" if play.strength is None else card
-        cards.append(f"{pieces.player(play.seat, 0)}&nbsp;{card}")
+        cards.append(f"<span>{pieces.player(play.seat, 0)}&nbsp;{card}</span>")
     return f'<div class="dy-before">{text(pieces.say("last_trick"))}: {" ".join(cards)}</div>'
 
 

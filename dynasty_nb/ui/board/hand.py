@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
-from ...draw.cards import card_back, card_face
+from ...draw.cards import WIDTH, card_back, card_face
 from ...draw.pieces import Pieces
 from ...draw.svg import svg
 from ...engine.moves import Card
@@ -14,7 +14,8 @@ from ..kit.buttons import Choice, ReusedButton
 from ..kit.kit import Kit, reveal
 from .tips import card_tip
 
-MOST_SIDE_BY_SIDE = 7  # more are fanned
+ROOM = 532  # for the hand, in a card's units; cards that need more are fanned
+LEAST_IN_SIGHT = 36
 
 
 class _Place:
@@ -57,10 +58,11 @@ class Hand:
         else:
             for card in gone.elements():
                 self._cards[self._place_of(card)] = None
-        fanned, self._narrator = len(cards) > MOST_SIDE_BY_SIDE, pieces.narrator
+        self._narrator = pieces.narrator
+        in_sight = max(LEAST_IN_SIGHT, (ROOM - WIDTH) // max(1, len(cards) - 1))
         self._lay_out(
             [
-                svg(card_face(card, pieces.narrator, fanned)) + card_tip(card.action, pieces) if card else None
+                svg(card_face(card, pieces.narrator, in_sight)) + card_tip(card.action, pieces) if card else None
                 for card in self._cards
             ]
         )

@@ -11,7 +11,8 @@ const NEXT_STEPS = [
   ".dy-primary:not(.dy-back)",
 ];
 // What is scrolled into view when a click or a key makes it appear.
-const ANSWERS = ".dy-alert [role], .dy-feedback .widget-html-content > *, .dy-scroll, .dy-form.dy-asked-for, .dy-table";
+const ANSWERS = `.dy-alert [role], .dy-feedback .widget-html-content > *, .dy-words:has(.dy-victor), .dy-scroll,
+  .dy-form.dy-asked-for, .dy-table`;
 const ANSWER_MS = 2000;
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 

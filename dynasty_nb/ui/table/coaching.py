@@ -31,6 +31,8 @@ class Review:
     def __init__(self, kit: Kit, on_decision: Callable[[Mistake], object], legend: str) -> None:
         self._kit, self._on_decision, self._legend = kit, on_decision, legend
         self._job: Job[list[tuple[Mistake, int]]] | None = None
+        self._reviewed: Session | None = None
+        self._found: Sequence[tuple[Mistake, int]] | None = None
         self._note, self._buttons = kit.html("", "dy-reviewed"), Buttons(kit, "dy-column")
         self.widget = kit.box([self._note, self._buttons.box], "dy-column")
 
@@ -38,18 +40,27 @@ class Review:
         """There is nothing to offer while the game goes on, or if only bots played."""
         if self._job:
             self._job.cancel()
-        self._note.value = ""
+        self._note.value, self._reviewed, self._found = "", None, None
         start = Choice(self._kit.say("review"), partial(self._start, session), "dy-review dy-primary", once=False)
         self._buttons.show([start] if session.game.over and session.people else [])
 
+    def go_on_from(self, earlier: Review) -> None:
+        """Shows what the same review in another language has found, or is still looking for."""
+        if earlier._reviewed and earlier._found is not None:
+            self._show(earlier._reviewed, earlier._found)
+        elif earlier._reviewed:
+            self._start(earlier._reviewed)
+
     def _start(self, session: Session) -> None:
+        self._reviewed = session
         self._buttons.show([])
         self._note.value = text(self._kit.say("working"))
-        self._job = Job(session.think_of_mistakes(), partial(self._show, Pieces.of(session.game, self._kit.lang)), bool)
+        self._job = Job(session.think_of_mistakes(), partial(self._show, session), bool)
         self._kit.background.start(self._job)
 
-    def _show(self, pieces: Pieces, found: Sequence[tuple[Mistake, int]]) -> None:
-        choices = []
+    def _show(self, session: Session, found: Sequence[tuple[Mistake, int]]) -> None:
+        self._reviewed, self._found = session, found
+        pieces, choices = Pieces.of(session.game, self._kit.lang), []
         for mistake, seat in found:
             moves = {"played": pieces.narrator.move(mistake.played), "better": pieces.narrator.move(mistake.better)}
             label = pieces.say(

@@ -154,10 +154,12 @@ class Lobby(Panel):
         self._kit.lang = lang
         self._slot.put(SetupForm(self._entered, lang, self._start, self._resume, self._on_language))
 
-    def _start(self, session: Session, **options: Any) -> None:
+    def _start(self, session: Session, **options: Any) -> TablePanel:
         self._keep_answers()
         lang = self._kit.lang
-        self._slot.put(TablePanel(session, lang, on_new_game=partial(self._ask, lang), **self._table_options | options))
+        table = TablePanel(session, lang, on_new_game=partial(self._ask, lang), **self._table_options | options)
+        self._slot.put(table)
+        return table
 
     def _resume(self, saved: Saved) -> None:
         self._start(Session.restored(*read_game(saved.path), resumed=saved.path))
@@ -168,7 +170,7 @@ class Lobby(Panel):
         self._entered = earlier._entered
         if isinstance(earlier._slot.panel, TablePanel):
             session, options = earlier._slot.panel._give_up_session()
-            self._start(session, **options)
+            self._start(session, **options)._go_on_from(earlier._slot.panel)
         else:
             self._ask(self._kit.lang)
 

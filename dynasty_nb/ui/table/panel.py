@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 from ...bots.coach import Advice, Mistake
 from ...draw.charts import coin_chart
@@ -69,7 +69,8 @@ class TablePanel(Panel):
             *(self._undo_button, self._hint_button, kit.button("rules", self._open_rule_book)),
             *(self._menu.button, self._menu.widget),
         ]
-        board.notes.children, board.gate.children = [self._advice, put_away], [self._gate.box]
+        board.notes.children = [self._advice, put_away]
+        board.gate.children = [self._gate.box, kit.html(text(kit.say("table.tab_first")), "dy-tip")]
         board.asking.children = [self._review.widget, self._steps.box, self._chart]
         board.summing_up.children = [self._ending]
         self._book = Detour(kit, kit.box([self._unsaved, board.widget], "dy-column"), keeps_panel=True)
@@ -92,6 +93,12 @@ class TablePanel(Panel):
         self._kit.on_close.remove(self._stop)
         self._stop()
         return self._session, {"suggest": self._suggest, "auto": self._menu.auto, "pace": self._menu.pace}
+
+    def _go_on_from(self, earlier: Self) -> None:
+        self._better, self._better_after = earlier._better, earlier._better_after
+        self._show()
+        self._review.go_on_from(earlier._review)
+        move_table(earlier._detour, self._detour, self._kit.lang)
 
     def _seat(self, session: Session) -> None:
         self._stop()
@@ -207,4 +214,5 @@ def move_table(earlier: Detour, detour: Detour, lang: str) -> None:
     """If a game is being played in a panel's detour, it goes on in the same panel in another language."""
     if isinstance(earlier.panel, TablePanel):
         session, options = earlier.panel._give_up_session()
-        detour.put(TablePanel(session, lang, on_back=detour.clear, **options), has_way_back=True)
+        detour.put(table := TablePanel(session, lang, on_back=detour.clear, **options), has_way_back=True)
+        table._go_on_from(earlier.panel)

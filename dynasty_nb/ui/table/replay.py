@@ -48,15 +48,15 @@ class GameViewer(Panel):
         self._slider, self._board = kit.watch(slider, self._show, "dy-slider"), Board(kit, bool)
         self._form, self._ending = RulesForm(kit, game.rules), kit.html("", "dy-ending")
         classed(self._form.widget, "dy-asked-for", HIDDEN)
-        review = Review(kit, lambda mistake: setattr(slider, "value", mistake.number), "review_in_replay")
-        review.offer(self._session)
+        self._review = Review(kit, lambda mistake: setattr(slider, "value", mistake.number), "review_in_replay")
+        self._review.offer(self._session)
         steps = kit.row(kit.button("earlier", lambda: self._step(-1)), kit.button("later", lambda: self._step(1)))
         chart = kit.html(svg(coin_chart(game, Narrator.of(game, kit.lang).names, kit.lang)), "dy-chart")
         self._board.tools.children = [
             kit.button("change_rules", lambda: reveal(self._form.widget, is_hidden(self._form.widget))),
             kit.button("play_on", self._play_on, once=True),
         ]
-        self._board.asking.children = [slider, steps, review.widget, chart]
+        self._board.asking.children = [slider, steps, self._review.widget, chart]
         self._board.summing_up.children = [self._ending]
         self._detour = Detour(kit, kit.box([self._board.widget, self._form.widget], "dy-column"))
         kit.body.children = [self._detour.widget]
@@ -78,6 +78,11 @@ class GameViewer(Panel):
     @property
     def is_playing_on(self) -> bool:
         return self._detour.panel is not None
+
+    def _go_on_from(self, earlier: Self) -> None:
+        copy_inputs(earlier._form.widget, self._form.widget)
+        self._review.go_on_from(earlier._review)
+        move_table(earlier._detour, self._detour, self._kit.lang)
 
     def _step(self, moves: int) -> None:
         self._slider.value += moves
@@ -184,8 +189,7 @@ class ReplayPanel(Panel):
         if earlier._viewer and (path := earlier._shown[0]) and stamp_of(path):
             self._open(path, earlier._viewer.paused_at)
         if earlier._viewer and self._viewer:
-            copy_inputs(earlier._viewer._form.widget, self._viewer._form.widget)
-            move_table(earlier._viewer._detour, self._viewer._detour, self._kit.lang)
+            self._viewer._go_on_from(earlier._viewer)
         self._kit.files_changed()
 
     def _shown_again(self) -> None:
