@@ -17,7 +17,7 @@ from ..engine.view import View
 from ..text import fill, language
 from ..text.log import Narrator
 from .canvas import paint
-from .map.atlas import Atlas
+from .map.atlas import Atlas, atlas_of
 from .map.layout import WIDTH
 from .scenes import stacked, table_picture
 from .shapes import Paint, Picture, Shape, Text, rectangle
@@ -90,7 +90,8 @@ def plot_edition(
             raise error("no_such_route", place="path", start=edition.cities[start].name, end=edition.cities[end].name)
     low, high = min(figures.values(), default=0), max(figures.values(), default=0)
     colours = {city: _shade((figure - low) / (high - low) if high > low else 0.5) for city, figure in figures.items()}
-    atlas = Atlas(edition, lang, {city: _written(figure, lang) for city, figure in figures.items()})
+    written = {city: _written(figure, lang) for city, figure in figures.items()}
+    atlas = Atlas(edition, lang, written) if written else atlas_of(edition, lang)
     marks = atlas.marks(_cities(edition, highlight, "highlight"))
     layers = (atlas.ground, atlas.journey(stops), atlas.realms({}, colours=colours), marks)
     picture = Picture(marks.width, marks.height, [layer.at(0, 0) for layer in layers])

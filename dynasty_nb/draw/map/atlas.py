@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from ...engine.edition import Edition
 from ...text import say
@@ -22,6 +23,11 @@ LABEL_SIZE, LEAST_LABEL_SIZE, LABEL_ROOM, BADGE_SIZE = 13, 7.5, 92, 11.5
 MOST_LABELLED = 200
 _BEND = 0.07
 Badge = Sequence[str]  # its lines, of which the first matters most
+
+
+class _Lettering(NamedTuple):
+    size: float
+    labels: dict[str, Box]
 
 
 class Atlas:
@@ -59,15 +65,15 @@ class Atlas:
     @property
     def labels(self) -> dict[str, Box]:
         """The room that each city's label takes. On a crowded board some have none."""
-        return self._lettering[1]
+        return self._lettering.labels
 
     @cached_property
-    def _lettering(self) -> tuple[float, dict[str, Box]]:
-        """The size of the letters, and the labels' places. The letters shrink until every label has room."""
+    def _lettering(self) -> _Lettering:
+        """The letters shrink until every label has room."""
         size = max(LEAST_LABEL_SIZE, LABEL_SIZE * self.scale**0.7)
         while len(labels := self._placed(size)) < len(self.spots) and size > LEAST_LABEL_SIZE:
             size = max(LEAST_LABEL_SIZE, size - 1)
-        return size, labels
+        return _Lettering(size, labels)
 
     def _placed(self, size: float) -> dict[str, Box]:
         first, sizes = [self.edition.capital, *self._figures], {}
@@ -86,7 +92,7 @@ class Atlas:
 
     def _label(self, city: str, box: Box) -> list[Shape]:
         """It hugs its city, as the font may be narrower than its box."""
-        size, city_x = self._lettering[0], self.spots[city][0]
+        size, city_x = self._lettering.size, self.spots[city][0]
         lines = [
             line._replace(x=box.centre[0], y=box.top + size * (0.88 + 1.1 * at))
             for at, line in enumerate(self._lines(city, size))
