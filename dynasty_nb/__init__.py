@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .lab.comparison import compare, sweep
     from .lab.simulation import simulate
     from .lab.tournament import tournament
+    from .teach.asking import find_rule
     from .ui import play
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "card",
     "compare",
     "event",
+    "find_rule",
     "play",
     "rule",
     "simulate",
@@ -39,13 +41,14 @@ __all__ = [
     "use_language",
 ]
 
-# These need pandas, matplotlib or ipywidgets, so they are imported on first use.
+# These need pandas, matplotlib, ipywidgets or a stemmer, so they are imported on first use.
 _LAZY = {
     "bots": "bots",
     "compare": "lab.comparison",
     "sweep": "lab.comparison",
     "simulate": "lab.simulation",
     "tournament": "lab.tournament",
+    "find_rule": "teach.asking",
     "play": "ui",
     "ui": "ui",
 }

@@ -13,6 +13,7 @@ from ..files.saves import read_save
 from ..files.sheets import to_sheets
 from ..files.sniff import kind_of
 from ..text import language, say
+from ..text.log import Narrator
 from ..text.rulebook import edition_facts, setting_text
 
 
@@ -33,7 +34,7 @@ def _agreement(path: Path) -> list[str]:
 
 def _save(path: Path) -> list[str]:
     game = Game.load(path)
-    state = say("ui.won", names=[game.names[seat] for seat in game.winners]) if game.over else say("cli.unfinished")
+    state = Narrator.of(game, language()).result(game.winners) if game.over else say("cli.unfinished")
     purses = [f"{name} {coins}" for name, coins in zip(game.names, game.coins, strict=True)]
     return [
         say("cli.save", name=game.edition.name, moves=len(game.moves), state=state, purses=purses),

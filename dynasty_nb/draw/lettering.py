@@ -60,5 +60,16 @@ def wrapped(words: str, room: float, size: float) -> list[str]:
     return [shortened(line, room, size) for line in (first, " ".join(rest)) if line]
 
 
+def flowed(words: str, room: float, size: float, bold: bool = False) -> list[str]:
+    """The words on as many lines as they need."""
+    lines: list[str] = []
+    for word in words.split():
+        if lines and width_of(f"{lines[-1]} {word}", size, bold) <= room:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
 def signed(number: float) -> str:
     return f"{number:+}".replace("-", "−")

@@ -18,15 +18,19 @@ WIDTH, GAP = 378, 4
 MOST_IN_ONE_COLUMN = 3
 MOST_TAX_STEPS, TAX_STEP = 5, 22
 DIFFERS = "#ffe27a"
+EVERYTHING = ("profit", "tax")
 
 
 class _Mats:
-    def __init__(self, game: Public, narrator: Narrator, cues: Cues, others: Collection[Public]) -> None:
-        self._game, self._narrator, self._cues, self._others = game, narrator, cues, others
+    def __init__(
+        self, game: Public, narrator: Narrator, cues: Cues, others: Collection[Public], shows: Collection[str]
+    ) -> None:
+        self._game, self._narrator, self._cues, self._others, self._shows = game, narrator, cues, others, shows
+        self.seats = game.seats[:1] if "own_mat" in shows else game.seats
         self._columns = 1 if len(game.seats) <= MOST_IN_ONE_COLUMN else 2
         self._width = (WIDTH + GAP) / self._columns - GAP
-        self._height = 48 if self._columns == 1 else 58
-        self.height = -(-len(game.seats) // self._columns) * (self._height + GAP) - GAP
+        self._height = 58 if self._columns > 1 else 48 if set(shows) & set(EVERYTHING) else 31
+        self.height = -(-len(self.seats) // self._columns) * (self._height + GAP) - GAP
 
     def corner(self, seat: int) -> Point:
         row, column = divmod(seat, self._columns)
@@ -131,7 +135,8 @@ class _Mats:
 
     def mat(self, seat: int, change: int, has_turn: bool) -> Group:
         colour, name, wide = PLAYERS[seat].colour, self._narrator.names[seat], self._columns == 1
-        (purse, purse_left), (tax, tax_left) = self._purse(seat, change), self._tax(seat)
+        purse, purse_left = self._purse(seat, change)
+        tax, tax_left = self._tax(seat) if "tax" in self._shows else ([], self._width)
         words, size = fitted(name, purse_left - 28, 14.5 if wide else 13, 11, bold=True)
         y = 20 if wide else 17
         shapes = [
@@ -147,7 +152,7 @@ class _Mats:
             player_sign(seat, 18, y - 5, 11),
             Group([Text(27, y, words, size, colour, bold=True)], title=name),
             *purse,
-            *self._goods(seat, tax_left if wide else self._width - 4),
+            *(self._goods(seat, tax_left if wide else self._width - 4) if "profit" in self._shows else ()),
             *tax,
         ]
         return Group(shapes, *self.corner(seat))
@@ -160,7 +165,7 @@ class _Mats:
     def flying_coins(self) -> list[Shape]:
         shapes: list[Shape] = []
         for beat, payment in self._cues.new("pay"):
-            if payment.amount:
+            if payment.amount and {payment.seat, payment.other} <= {BANK, *self.seats}:
                 (from_x, from_y), (x, y) = (
                     self._purse_spot(payment.seat, payment.other),
                     self._purse_spot(payment.other, payment.seat),
@@ -178,9 +183,16 @@ class _Mats:
 
     def description(self, seat: int) -> str:
         game = self._game
-        figures = {"coins": game.coins[seat], "profit": game.profit(seat), "rate": game.tax[seat]}
-        holder = f" {self._say('holder')}" if game.yarlyk == seat else ""
-        return self._say("mat", who=self._narrator.names[seat], **figures) + holder
+        figures = [self._say("coins", coins=game.coins[seat])]
+        figures += [self._say("mat_profit", profit=game.profit(seat))] if "profit" in self._shows else []
+        figures += [self._say("mat_tax", rate=game.tax[seat])] if "tax" in self._shows else []
+        holder = f" {self._say('holder')}" if game.yarlyk == seat and "tax" in self._shows else ""
+        return f"{self._narrator.names[seat]}: {', '.join(figures)}.{holder}"
+
+
+def are_among(shows: Collection[str]) -> bool:
+    """Whether a lesson that shows these pieces needs any mat."""
+    return bool({"coins", "own_mat", *EVERYTHING} & set(shows))
 
 
 def mats_picture(
@@ -191,11 +203,13 @@ def mats_picture(
     latest: Sequence[Event] = (),
     cues: Cues = STILL,
     others: Collection[Public] = (),
+    shows: Collection[str] = EVERYTHING,
 ) -> Picture:
     """The mat of the seat whose `turn` it is has a rim, and each shows what the `latest` events paid or cost.
 
-    What differs in `others` is lit.
+    What differs in `others` is lit. Beside the coins, it `shows` "profit" and "tax" if they are named; with "own_mat",
+    only the first seat has one.
     """
-    mats, changes = _Mats(game, narrator, cues, others), coin_changes(latest, len(game.seats))
-    shapes = [*(mats.mat(seat, changes[seat], seat == turn) for seat in game.seats), *mats.flying_coins()]
-    return Picture(WIDTH, mats.height, shapes, " ".join(map(mats.description, game.seats)))
+    mats, changes = _Mats(game, narrator, cues, others, shows), coin_changes(latest, len(game.seats))
+    shapes = [*(mats.mat(seat, changes[seat], seat == turn) for seat in mats.seats), *mats.flying_coins()]
+    return Picture(WIDTH, mats.height, shapes, " ".join(map(mats.description, mats.seats)))

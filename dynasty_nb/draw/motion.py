@@ -51,6 +51,19 @@ class Cues:
 STILL = Cues()
 
 
+class Showings:
+    """Remembers what a panel last showed: only what follows on from that moves."""
+
+    def __init__(self) -> None:
+        self._shown: Sequence[Event] | None = None
+
+    def cues(self, events: Sequence[Event], with_motion: bool = True) -> Cues:
+        shown, self._shown = self._shown, events
+        if with_motion and shown is not None and events[: len(shown)] == shown:
+            return Cues(events, len(shown))
+        return Cues(events)
+
+
 def cued(name: MotionName, beat: float | None, offset: Point = (0, 0)) -> Motion | None:
     """A motion on a beat; none for what is not new."""
     return None if beat is None else Motion(name, beat, offset)

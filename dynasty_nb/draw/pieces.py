@@ -6,6 +6,7 @@ Styles are inline and inherit the page's text colour, so they survive an untrust
 from __future__ import annotations
 
 import html
+import json
 from collections.abc import Iterable, Sequence
 
 from ..engine.edition import Edition
@@ -14,12 +15,15 @@ from ..engine.rules import Rules
 from ..engine.view import View
 from ..text import say
 from ..text.log import Line, Narrator
-from ..text.rulebook import Entry, entries, entry_id
+from ..text.rulebook import Clause, Entry, entries, entry_id
 from .style import PLAYERS
 
 RULE_LINE = "1px solid rgba(128,128,128,0.35)"
 DIFFERS = "background-color:rgba(255,200,0,0.4);font-weight:bold"
 _CHIP = "color:#fff;border-radius:9px;padding:0 6px;white-space:nowrap"
+_BUTTON = (
+    "background-color:#6b4a12;color:#fff;border:0;border-radius:7px;padding:10px 16px;font-size:15px;cursor:pointer"
+)
 _STANDINGS = {"stated": "#23772c", "inferred": "#1c56b8", "invented": "#9a5b00", "house": "#7b3fa0", "own": "#0f7c7c"}
 
 
@@ -42,13 +46,28 @@ def beside(*blocks: str) -> str:
     return "".join(f'<div style="{style}">{block}</div>' for block in blocks)
 
 
+def command_button(label: str, command: str, **arguments: object) -> str:
+    """A button for a cell's output, which has JupyterLab run one of its commands. Elsewhere it does nothing."""
+    link = f'data-commandlinker-command="{command}"'
+    link += f' data-commandlinker-args="{html.escape(json.dumps(arguments))}"' if arguments else ""
+    return f'<button {link} style="{_BUTTON}">{text(label)}</button>'
+
+
 def standing(id: str, lang: str) -> str:
     style = f"{_CHIP};background-color:{_STANDINGS[id]};font-size:10px"
     return span(text(say(f"rule.{id}", lang)), style)
 
 
+def clauses_html(clauses: Iterable[Clause], lang: str) -> str:
+    """What differs from the default rules is lit."""
+    return " ".join(
+        f"{span(text(each.text), DIFFERS) if each.is_changed else text(each.text)}&nbsp;{standing(each.standing, lang)}"
+        for each in clauses
+    )
+
+
 def rule_text(entry: Entry, lang: str) -> str:
-    return " ".join(f"{text(clause.text)}&nbsp;{standing(clause.standing, lang)}" for clause in entry.clauses)
+    return clauses_html(entry.clauses, lang)
 
 
 def table(rows: Iterable[Sequence[str]]) -> str:

@@ -32,8 +32,12 @@ def _checked_axes(ax: Axes | None) -> Axes | None:
     return ax
 
 
+def plot_picture(picture: Picture, ax: Axes | None) -> Axes:
+    return paint(picture, _checked_axes(ax))
+
+
 def plot_view(view: View, ax: Axes | None, lang: str | None) -> Axes:
-    return paint(table_picture(view, Narrator.of(view, language(lang))), _checked_axes(ax))
+    return plot_picture(table_picture(view, Narrator.of(view, language(lang))), ax)
 
 
 def _cities(edition: Edition, given: Iterable[str], place: str) -> list[str]:
@@ -96,4 +100,4 @@ def plot_edition(
     layers = (atlas.ground, atlas.journey(stops), atlas.realms({}, colours=colours), marks)
     picture = Picture(marks.width, marks.height, [layer.at(0, 0) for layer in layers])
     key = [_key(_written(low, lang), _written(high, lang))] if high > low else []
-    return paint(stacked([picture, *key]), _checked_axes(ax))
+    return plot_picture(stacked([picture, *key]), ax)

@@ -9,7 +9,7 @@ from ..engine.view import View
 from ..text import language, say
 from ..text.headline import headline
 from ..text.log import Narrator
-from ..text.rulebook import edition_facts, setting_standing
+from ..text.rulebook import edition_facts, in_article, setting_standing
 from .map.atlas import atlas_of
 from .pieces import beside, faint, standing, table, text
 from .scenes import board_picture, side_picture
@@ -39,7 +39,7 @@ def game_html(view: View, lang: str) -> str:
     """The position, as one seat or an onlooker sees it."""
     narrator = Narrator.of(view, lang)
     if view.to_move is None:
-        status = say("ui.won", lang, names=[narrator.names[winner] for winner in view.winners])
+        status = narrator.result(view.winners)
     else:
         status = say(f"ui.turn_{view.phase}", lang, who=narrator.names[view.to_move])
     words = f"<div><b>{text(status)}</b> {text(headline(view.events, narrator))}</div>"
@@ -57,6 +57,7 @@ def rules_html(rules: Rules, lang: str) -> str:
             text(say(f"setting.{name}={value}", lang) if name in SWITCHES else value),
         ]
         row = [f"<b>{cell}</b>" if name in changed else cell for cell in cells]
+        row[1] += f" {faint(in_article(name, lang))}" if name in changed and name not in SWITCHES else ""
         row += [standing(setting_standing(name, value), lang), faint(f"{name}={value!r}" if name in SWITCHES else name)]
         (switches if name in SWITCHES else numbers).append(row)
     own = "".join(f"<div><b>{text(extra.name(lang))}.</b> {text(extra.text(lang))}</div>" for extra in rules.extras)

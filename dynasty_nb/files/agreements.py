@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,10 +12,10 @@ from ..engine.errors import DynastyError, Problem, brief, error, nearest, proble
 from ..engine.extras import Extra, pick_extras
 from ..engine.rules import NUMBERS, SETTINGS, SWITCHES, Rules, value_problems
 from ..engine.words import Lookup
-from ..text import say
+from ..text import catalogue, say
 from . import fields
 from .paths import naming
-from .reading import check_format, read_toml
+from .reading import check_format, decode, read_bytes, read_toml
 from .vocabulary import known
 from .writing import check_ending, write_data
 
@@ -32,12 +33,14 @@ class Terms(NamedTuple):
         return self.settings.replace(extras=pick_extras(self.extras, offered))
 
 
-def write_agreement(rules: Rules, path: Path) -> None:
+def write_agreement(rules: Rules, path: Path, decided: Collection[str] = ()) -> None:
+    """The switches that were `decided` get a comment, which tells a default that was chosen from one that was left."""
     check_ending(path, ".toml")
     lines = [f"# {say('setting.agreement')}", f"format = {FORMAT}"]
     for name in SETTINGS:
         choices = f": {' | '.join(map(json.dumps, SWITCHES[name]))}" if name in SWITCHES else ""
-        lines += ["", f"# {say(f'setting.{name}')}{choices}", f"{name} = {json.dumps(getattr(rules, name))}"]
+        mark = f"  # {say('setting.decided')}" if name in decided and name in SWITCHES else ""
+        lines += ["", f"# {say(f'setting.{name}')}{choices}", f"{name} = {json.dumps(getattr(rules, name))}{mark}"]
     if rules.extras:
         lines += ["", f"extras = {json.dumps([extra.id for extra in rules.extras], ensure_ascii=False)}"]
     write_data(path, "\n".join(lines) + "\n")
@@ -84,6 +87,12 @@ def read_terms(path: Path) -> Terms:
         if not data:
             raise error("file_empty")
         return terms_in(data)
+
+
+def marked_as_decided(path: Path) -> set[str]:
+    marks = "|".join(catalogue("setting")["decided"])
+    with naming(path):
+        return set(re.findall(rf"(?m)^ *(\w+) *=.*# *(?:{marks}) *$", decode(read_bytes(path))))
 
 
 def read_agreement(path: Path, extras: Sequence[Extra] = ()) -> Rules:

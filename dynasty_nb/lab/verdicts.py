@@ -58,11 +58,50 @@ def findings_in(details: Iterable[Row]) -> Findings:
 
 
 @cache
-def shipped_findings() -> Findings:
+def _shipped_rows() -> list[Row]:
     rows = csv.DictReader(RESULTS.read_text(encoding="utf-8").splitlines())
-    return findings_in(
-        {key: cell if key in _WORDS else float(cell or "nan") for key, cell in row.items()} for row in rows
+    return [{key: cell if key in _WORDS else float(cell or "nan") for key, cell in row.items()} for row in rows]
+
+
+@cache
+def shipped_findings() -> Findings:
+    return findings_in(_shipped_rows())
+
+
+def _roughly(number: float) -> int:
+    """As people would say it: 32 is 30, and 483 is 480."""
+    return round(number) if abs(number) < 20 else int(round(number, -1))
+
+
+def _effect(found: Row, lang: str | None) -> str:
+    """What a change of a measure means at the table."""
+    measure, base, variant = found["measure"], found["base"], found["variant"]
+    direction = "up" if variant > base else "down"
+    if measure == "tricks":
+        return say(f"lab.plainly_tricks_{direction}", lang, tricks=_roughly(abs(variant - base)))
+    if measure == "margin":
+        return say("lab.plainly_margin", lang, before=_roughly(base), after=_roughly(variant))
+    if measure in ("tax_mid", "tax_end"):
+        return say(f"lab.plainly_{measure}", lang, before=round(base), after=round(variant))
+    if measure == "idle":
+        return say("lab.plainly_idle", lang, before=round(100 * base), after=round(100 * variant))
+    if measure == "skill":
+        return say(f"lab.plainly_skill_{direction}", lang)
+    return say(f"lab.plainly_{direction}", lang, measure=label(measure, lang))
+
+
+def plain_verdict(switch: str, value: object, lang: str | None) -> str:
+    """One sentence for a family. The edge of the better player was measured on our box alone, so it comes last."""
+    found, own = shipped_findings()[switch, str(value)], (switch, str(value), MAIN, "skill")
+    skill = next(
+        row for row in _shipped_rows() if (row["switch"], row["value"], row["condition"], row["measure"]) == own
     )
+    telling = found if found["matters"] else skill if _has_moved(skill) else None
+    reading = say(f"setting.{switch}={value}", lang)
+    if telling is None:
+        return say("lab.plainly_nothing_here" if found["fails"] else "lab.plainly_nothing", lang, reading=reading)
+    key = "lab.plainly_here" if found["matters"] and found["fails"] else "lab.plainly"
+    return say(key, lang, reading=reading, effect=_effect(telling, lang))
 
 
 def finding_text(found: Row, lang: str | None) -> str:
@@ -72,7 +111,8 @@ def finding_text(found: Row, lang: str | None) -> str:
 
 
 def robustness_text(found: Row, lang: str | None) -> str:
-    fails = [say(f"lab.{condition}", lang) for condition in found["fails"]]
+    kinds = dict.fromkeys(condition.rstrip(" 12") for condition in found["fails"])
+    fails = [say(f"lab.with {kind}", lang) for kind in kinds]
     return say("lab.does_not_hold" if fails else "lab.holds", lang, fails=fails, checks=int(found["checks"]))
 
 
@@ -81,6 +121,7 @@ def verdicts_on(switch: str, findings: Findings, lang: str | None) -> Verdicts:
     lines = []
     for value in SWITCHES[switch][1:]:
         found, reading = findings[switch, str(value)], say(f"setting.{switch}={value}", lang)
-        words = {"finding": finding_text(found, lang), "elsewhere": robustness_text(found, lang)}
+        effect = _effect(found, lang) if found["matters"] else finding_text(found, lang)
+        words = {"effect": effect, "elsewhere": robustness_text(found, lang)}
         lines.append(say("lab.verdict_on", lang, reading=reading, share=float(found["parted"]), **words))
     return Verdicts(lines)

@@ -187,6 +187,11 @@ class Session:
         if not self._catch_up() and self.stuck:
             self._bot_answers(self.suggestion())
 
+    def hurry(self) -> None:
+        """Shows the game again, so that a bot's wait starts afresh."""
+        if not self._catch_up():
+            self._moved(is_saved=True)
+
     def _catch_up(self) -> bool:
         """Notices moves that a cell has made on `game` itself. True if there were any."""
         is_behind = self.game.moves != self._moves

@@ -10,7 +10,7 @@ from typing import Any
 from ..engine.errors import checked_choice
 from ..engine.game import Game
 from ..engine.rules import SWITCHES, Rules
-from ..text.rulebook import Entry, entry_for
+from ..text.rulebook import Entry, entry_for, setting_standing
 from .stage import is_played_out, read, staged
 
 
@@ -19,8 +19,10 @@ class Dispute:
     id: str
     rule: str
     article: Sequence[str]
+    doubt: Sequence[str]
     default: Sequence[str]
     example: Sequence[str]
+    shows: Sequence[str]
     position: Mapping[str, Any]
     moves: Sequence[str]
     dice: Sequence[int] = ()
@@ -29,6 +31,10 @@ class Dispute:
     @property
     def readings(self) -> tuple[Any, ...]:
         return SWITCHES[self.id]
+
+    @property
+    def is_house_rule(self) -> bool:
+        return setting_standing(self.id, self.readings[-1]) == "house"
 
     def start(self, lang: str) -> list[Game]:
         """The position under each reading, the default first."""
@@ -45,8 +51,9 @@ class Dispute:
     def wordings(self, lang: str) -> list[Entry]:
         """For each reading, the clauses in which it differs from the others."""
         found = [entry_for(self.rule, game.edition, game.rules, lang) for game in self.start(lang)]
-        shared = set.intersection(*(set(entry.clauses) for entry in found))
-        return [entry._replace(clauses=tuple(c for c in entry.clauses if c not in shared)) for entry in found]
+        shared = set.intersection(*({clause.text for clause in entry.clauses} for entry in found))
+        own = ([c._replace(is_changed=False) for c in entry.clauses if c.text not in shared] for entry in found)
+        return [entry._replace(clauses=tuple(clauses)) for entry, clauses in zip(found, own, strict=True)]
 
 
 @cache

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, NamedTuple
 
+from ..engine.edition import Edition
 from ..engine.errors import checked_choice
 from ..engine.game import Game
 from ..engine.options import attack_odds, battle_odds
 from ..engine.rules import NUMBERS, Rules
 from ..text import fill, say
 from ..text.log import Narrator
-from .stage import is_played_out, read, staged
+from .previews import chance_text
+from .stage import LEARNER, OLGA, is_played_out, read, staged
 
-LEARNER, OLGA = 0, 1
 Pair = Sequence[str]
 
 
@@ -24,13 +25,26 @@ class Verdict(NamedTuple):
     text: str
 
 
-def facts(game: Game) -> dict[str, Any]:
+@cache
+def figures() -> dict[str, Any]:
+    """The numbers of the default rules and box, for texts to quote."""
+    edition = Edition.default()
+    capital_profit = Game(edition=edition).income_of([edition.capital]).profit
+    return {name: getattr(Rules, name) for name in NUMBERS} | {"capital_profit": capital_profit}
+
+
+def idea(name: str, lang: str) -> str:
+    return fill(read("ideas")[name], lang, **figures())
+
+
+def facts(game: Game, lang: str) -> dict[str, Any]:
     """All that a goal can ask for or a text can quote, read off the game."""
     before, events = game.after(0), game.events
     mine = [e.detail for e in events if e.kind == "move" and e.seat == LEARNER and e.rule in ("lead", "follow")]
     trick = next((e for e in events if e.kind == "trick"), None)
     fought = [game.edition.battles[e.detail] for e in events if e.kind in ("victory", "defeat")]
-    found: dict[str, Any] = {name: getattr(game.rules, name) for name in NUMBERS} | {
+    found = figures() | {
+        "city": next((game.edition.cities[city].name for city in game.cities(LEARNER)), None),
         "won": trick is not None and trick.seat == LEARNER,
         "best": trick.amount if trick else None,
         "value": mine[0].value if mine else None,
@@ -41,7 +55,7 @@ def facts(game: Game) -> dict[str, Any]:
         "rolled": any(e.kind == "roll" for e in events),
         "tied": any(e.rule == "tie" for e in events),
         "average": round(battle_odds(fought[0]) * fought[0].prize) if fought else None,
-        "capital_odds": attack_odds(game.rules, held=False, capital=True),
+        "capital_odds": chance_text(attack_odds(game.rules, held=False, capital=True), lang),
         "has_capital": game.owners.get(game.edition.capital) == LEARNER,
         "richest": game.coins[LEARNER] > max(game.coins[1:]),
         "over": game.over,
@@ -64,18 +78,23 @@ def _hold(wanted: Mapping[str, Any], found: Mapping[str, Any]) -> bool:
 @dataclass(frozen=True)
 class Step:
     id: str
-    text: Pair
+    shows: Sequence[str]
     task: Pair
     solution: Sequence[str]
     hints: Sequence[Pair]
     success: Pair
     wrong: Sequence[Mapping[str, Any]]
+    ideas: Sequence[str] = ()
+    scene: Pair = ("", "")
     position: Mapping[str, Any] = field(default_factory=dict)
     dice: Sequence[int] = ()
     opening: Sequence[str] = ()
     replies: Sequence[str] = ()
     goal: Mapping[str, Any] = field(default_factory=dict)
     question: str = ""
+
+    def teaching(self, lang: str) -> str:
+        return " ".join(idea(name, lang) for name in self.ideas)
 
     def start(self, lang: str, rules: Mapping[str, Any] = {}, position: Mapping[str, Any] = {}) -> Game:
         game = staged({**self.position, **position}, self.dice, Rules(**rules), lang)
@@ -100,10 +119,10 @@ class Step:
         return game
 
     def words(self, pair: Pair, lang: str) -> str:
-        return fill(pair, lang, **facts(self.solved_game(lang)))
+        return fill(pair, lang, **facts(self.solved_game(lang), lang))
 
     def judge(self, game: Game, lang: str) -> Verdict:
-        found = facts(game)
+        found = facts(game, lang)
         if _hold(self.goal, found):
             return Verdict(True, fill(self.success, lang, **found))
         mistake = next(mistake for mistake in self.wrong if _hold(mistake.get("when", {}), found))
@@ -111,10 +130,12 @@ class Step:
 
     def answers(self, lang: str) -> dict[int, Verdict]:
         """For a prediction: the right figure and each likely mistake, in rising order."""
-        found = {facts(self.solved_game(lang))[self.question]: Verdict(True, self.words(self.success, lang))}
+        found = {facts(self.solved_game(lang), lang)[self.question]: Verdict(True, self.words(self.success, lang))}
         for mistake in self.wrong:
             game = self.solved_game(lang, rules=mistake.get("rules", {}), position=mistake.get("position", {}))
-            found[facts(game)[mistake.get("fact", self.question)]] = Verdict(False, self.words(mistake["text"], lang))
+            found[facts(game, lang)[mistake.get("fact", self.question)]] = Verdict(
+                False, self.words(mistake["text"], lang)
+            )
         return dict(sorted(found.items()))
 
     def all_hints(self, lang: str) -> list[str]:
@@ -122,28 +143,39 @@ class Step:
         game = self.solved_game(lang)
         narrator = Narrator.of(game, lang)
         moves = [narrator.move(move) for move in game.moves if move in self.solution]
-        answer = facts(game)[self.question] if self.question else " → ".join(moves)
-        return [*(self.words(hint, lang) for hint in self.hints), say("ui.answer", lang, answer=answer)]
+        answer = facts(game, lang)[self.question] if self.question else " → ".join(moves)
+        return [*(self.words(hint, lang) for hint in self.hints), say("learn.answer", lang, answer=answer)]
 
 
 class Lesson(NamedTuple):
+    """The `caption` is that of its figure, and the `pitfall` is the point on which people go wrong."""
+
     id: str
     title: Pair
     teaches: Sequence[str]
+    caption: Pair
+    pitfall: Pair
     steps: tuple[Step, ...]
+
+    @property
+    def number(self) -> int:
+        return 1 + [lesson.id for lesson in course()].index(self.id)
+
+    def heading(self, lang: str) -> str:
+        return say("learn.heading", lang, number=self.number, title=fill(self.title, lang))
+
+    def paragraphs(self, lang: str) -> list[str]:
+        """All that it teaches."""
+        return [step.teaching(lang) for step in self.steps if step.ideas]
 
 
 @cache
 def course() -> tuple[Lesson, ...]:
-    return tuple(
-        Lesson(
-            raw["id"],
-            raw["title"],
-            raw["teaches"],
-            tuple(Step(**s | {"id": f"{raw['id']}.{s['id']}"}) for s in raw["steps"]),
-        )
-        for raw in read("lessons")
-    )
+    def lesson(steps: list[dict[str, Any]], **fields: Any) -> Lesson:
+        named = (replace(Step(**raw), id=f"{fields['id']}.{raw['id']}") for raw in steps)
+        return Lesson(**fields, steps=tuple(named))
+
+    return tuple(lesson(**raw) for raw in read("lessons"))
 
 
 def lesson_named(id: str) -> Lesson:

@@ -84,6 +84,7 @@ def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
     lines = narrator.lines(events)
     if len(lines) > 2 or action == "gift":
         return say("ui.stake_coins", lang, change=f"{after.coins[seat] - view.coins[seat]:+}")
-    told = " ".join(line.text for line in lines).rstrip(".").removeprefix(f"{narrator.action(action)}: ")
-    told = told.removeprefix(f"{narrator.names[seat]}: ")
-    return told[0].lower() + told[1:] if is_you(told.partition(" ")[0]) else told
+    name, told = narrator.action(action), " ".join(line.text for line in lines).rstrip(".")
+    told = told.removeprefix(f"{name}: ").removeprefix(f"«{name}»: ")
+    starts_with_name = told.startswith(tuple(each for each in narrator.names if not is_you(each)))
+    return told if starts_with_name else told[:1].lower() + told[1:]

@@ -1,7 +1,8 @@
 """English and Russian messages. Each entry of `messages/*.toml` is a pair of templates, `[english, russian]`.
 
 In a template, `{n:coin}` is a number with the right plural of a noun, `{who:wins|win}` is the verb that goes with
-a name or with "You", and `{c:colour}` names a card colour.
+a name or with "You", and `{c:colour}` names a card colour. In Russian, `{city:gen}`, `{city:acc}`, `{city:loc}`,
+`{who:whose}` and `{who:whom}` put a name in a case.
 """
 
 from __future__ import annotations
@@ -24,6 +25,7 @@ from ..engine.words import SPELLINGS, Name
 
 LANGUAGES = ("en", "ru")
 MOST_PROBLEMS_SHOWN = 200
+_ENDS_OF_SENTENCES = {"en": ".:", "ru": "."}  # after which "You" keeps its capital
 _chosen: str | None = None
 
 
@@ -62,6 +64,12 @@ def catalogue(section: str) -> dict[str, Any]:
 
 
 @cache
+def text_data(name: str) -> dict[str, Any]:
+    """Wording that is not a plain list of messages."""
+    return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
 def plural_category(number: int, lang: str) -> str:
     from babel import Locale
 
@@ -82,18 +90,28 @@ def is_you(name: object) -> bool:
     return str(name).casefold() in catalogue("noun")["second_person"]
 
 
+def _declined(name: str, forms: dict[str, list[str]], case: str) -> str:
+    at = forms["cases"].index(case)
+    word, number = re.fullmatch(r"(?s)(.*?)( \d+)?", name).groups("")  # type: ignore[union-attr]
+    is_ours = word in forms and word not in ("*", "cases")
+    return forms[word][at] + number if is_ours else forms["*"][at].format(name)
+
+
 class _Formatter(string.Formatter):
     def __init__(self, lang: str) -> None:
         self.lang, self._mid_sentence = lang, False
 
     def parse(self, format_string: str) -> Iterator[tuple[str, str | None, str | None, str | None]]:
         for parts in super().parse(format_string):
-            self._mid_sentence = bool(re.search(r"(?<![.:]) $", parts[0]))
+            self._mid_sentence = bool(re.search(rf"(?<![{_ENDS_OF_SENTENCES[self.lang]}]) $", parts[0]))
             yield parts
 
     def format_field(self, value: Any, spec: str) -> str:
         if "|" in spec:
             return spec.split("|")[is_you(value)]
+        for forms in (catalogue("noun")["cities"], catalogue("noun")["players"]):
+            if spec in forms["cases"]:
+                return _declined(value(self.lang) if isinstance(value, Name) else str(value), forms, spec)
         if self._mid_sentence and isinstance(value, str) and value in ("You", "Вы"):
             return value.lower()
         if spec == "colour":

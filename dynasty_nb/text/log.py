@@ -14,7 +14,7 @@ from ..engine.rules import Rules
 from ..engine.setup import prepare
 from ..engine.view import View
 from ..engine.words import SPELLINGS
-from . import built_in_name, catalogue, say
+from . import built_in_name, catalogue, is_you, say
 from .rulebook import effect_text
 
 DIE_FACES = " ⚀⚁⚂⚃⚄⚅"
@@ -96,6 +96,10 @@ class Narrator:
     def step(self, step: Step) -> str:
         return f"{'' if step.year is None else f'{step.year}, '}{step.name(self.lang)} ({self.event(step)})"
 
+    def result(self, winners: Sequence[int]) -> str:
+        key = "ui.won" if len(winners) == 1 else "ui.won_together"
+        return say(key, self.lang, names=[self.names[seat] for seat in winners])
+
     def income(self, income: Event, tax: Event | None) -> str:
         """The sum, item by item: "profit 160 + bonus 40 − tax 20% to Olga = 160"."""
         terms = []
@@ -154,13 +158,19 @@ class Narrator:
         shown = [f"{self.names[roll.seat or 0]} {DIE_FACES[roll.amount]} {roll.amount}" for roll in rolls]
         return Line(self.say("rolls", reason=reason, rolls=shown), rule)
 
+    def _income_sentence(self, who: str, income: Event, tax: Event | None) -> str:
+        labels = [label for label, _ in income.detail]
+        if tax is None and labels in (["profit"], ["amount"]) and labels[0] not in self.setup.own:
+            return self.say(f"income_of_{labels[0]}", who=who, amount=income.amount)
+        return self.say("income", who=who, sum=self.income(income, tax))
+
     def _payments(self, run: list[Event]) -> Iterator[Line]:
         for event, following in zip(run, [*run[1:], None], strict=True):
             assert event.seat is not None and event.other is not None
             payer, payee = self.names[event.seat], self.names[event.other]
             if event.is_income:
                 tax = following if following and following.is_tax else None
-                yield Line(self.say("income", who=payee, sum=self.income(event, tax)), event.rule)
+                yield Line(self._income_sentence(payee, event, tax), event.rule)
             elif event.rule == "raise":
                 yield Line(self.say("raise_paid", who=payer, amount=event.amount), "raise")
             elif not event.is_tax:
@@ -190,5 +200,9 @@ class Narrator:
         if kind == "yarlyk":
             return self.say("yarlyk_returns" if not who else "yarlyk_taken" if whom else "yarlyk", who=who, other=whom)
         if kind == "time":
-            return self.say("time", step=self.step(self.setup.timeline[amount]))
+            step = self.setup.timeline[amount]
+            key = "time_undated" if step.year is None else "time"
+            return self.say(key, year=step.year, name=step.name, event=self.event(step))
+        if kind == "marker" and is_you(who):
+            return self.say("own_marker", amount=amount)
         return self.say(kind, who=who, amount=amount, count=amount, rule=self.action(rule))

@@ -2,27 +2,77 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..engine.edition import Edition, Effect
 from ..engine.rules import NUMBERS, SWITCHES, Rules
 from ..engine.setup import prepare
-from . import catalogue, fill, say
+from . import LANGUAGES, catalogue, fill, say, text_data
+
+_WHAT_BOXES_SET = ("rich_cities", "rich_capital", "tax_steps")
+MOST_RICH_CITIES = 6  # more would fill the sheet, and the map marks them all
 
 
 class Clause(NamedTuple):
+    """One point of a rule. It `is_changed` if the default rules do not have it so."""
+
     standing: str  # stated, inferred, invented, house or own
     text: str
+    name: str = ""
+    is_changed: bool = False
 
 
-class Entry(NamedTuple):
-    id: str
-    title: str
+class Answer(NamedTuple):
+    """A `question` that people ask, and the `clauses` that answer it. The `verdict` is "Yes.", "No." or nothing."""
+
+    question: str
+    verdict: str
     clauses: tuple[Clause, ...]
 
     @property
     def text(self) -> str:
+        """The answer in plain words."""
+        return " ".join(filter(None, (self.verdict, *(clause.text for clause in self.clauses))))
+
+
+class Entry(NamedTuple):
+    """A rule: its `id`, its `title`, and its `clauses`, each with its `text` and `standing`.
+
+    One that a search has found has the `answer` to the nearest of its questions, if any is near.
+    """
+
+    id: str
+    title: str
+    clauses: tuple[Clause, ...]
+    answer: Answer | None = None
+
+    @property
+    def text(self) -> str:
+        """The whole rule in plain words."""
         return " ".join(clause.text for clause in self.clauses)
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether it differs from the default rules."""
+        return any(clause.is_changed for clause in self.clauses)
+
+    def __repr__(self) -> str:
+        clauses = self.answer.clauses if self.answer else self.clauses
+        opening = filter(None, (self.answer.question, self.answer.verdict)) if self.answer else ()
+        words = " ".join((*opening, *(f"{each.text} [{say(f'rule.{each.standing}')}]" for each in clauses)))
+        return f"<{self.title}: {words}>"
+
+
+def _settings_named(condition: str) -> set[str]:
+    """From "tax_reset=never|at_max", each of the two with its switch."""
+    switch, _, values = condition.partition("=")
+    return {f"{switch}={value}" for value in values.split("|")} if values else {condition}
+
+
+def _switches_set(rules: Rules) -> set[str]:
+    return {f"{name}={getattr(rules, name)}" for name in SWITCHES}
 
 
 def entry_id(rule: str) -> str:
@@ -40,7 +90,12 @@ def setting_standing(name: str, value: Any) -> str:
     if name in NUMBERS:
         return "stated" if value == getattr(Rules, name) else "own"
     clauses = (clause for raw in catalogue("rule")["rules"] for clause in raw["clauses"])
-    return str(next(clause[0] for clause in clauses if f"{name}={value}" in clause[3:]))
+    return str(next(c[1] for c in clauses if any(f"{name}={value}" in _settings_named(needs) for needs in c[4:])))
+
+
+def in_article(number: str, lang: str) -> str:
+    """What goes beside a number that the user has changed."""
+    return say("rule.in_article", lang, number=getattr(Rules, number))
 
 
 def edition_facts(edition: Edition, lang: str) -> str:
@@ -64,30 +119,78 @@ def effect_text(effect: Effect, lang: str) -> str:
     return f"{own if not own or own[-1] in '.!?…' else own + '.'} {sum_up}".strip()
 
 
-def entries(edition: Edition, rules: Rules, lang: str) -> list[Entry]:
-    """The rules in force: the built-in ones as the switches have them, then the edition's and the user's own."""
-    values: dict[str, Any] = {name: getattr(rules, name) for name in NUMBERS} | {
+def _box_values(edition: Edition, lang: str) -> dict[str, Any]:
+    rich = {
+        id: say("rule.city_steps", lang, city=city.name, steps=city.steps)
+        for id, city in edition.cities.items()
+        if city.steps != 1
+    }
+    return {
         "capital": edition.cities[edition.capital].name,
         "first_tax": edition.tax[0],
         "tax_steps": [f"{rate}%" for rate in edition.tax],
+        "rich_capital": rich.get(edition.capital, ""),
+        "rich_cities": " ".join([*rich.values()][:MOST_RICH_CITIES]) + (" …" if len(rich) > MOST_RICH_CITIES else ""),
     }
-    chosen = {f"{name}={getattr(rules, name)}" for name in SWITCHES}
-    changed = [f"{{{name}" for name in rules.changes() if name in NUMBERS]
 
-    def clause(standing: str, *pair: str) -> Clause:
-        return Clause("own" if any(name in pair[0] for name in changed) else standing, fill(pair, lang, **values))
 
+class _Wording:
+    """The clauses as an edition and a set of rules have them."""
+
+    def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
+        self._lang, box, usual_box = lang, _box_values(edition, lang), _box_values(Edition.default(), lang)
+        self._values = {name: getattr(rules, name) for name in NUMBERS} | box
+        self._own_numbers = [name for name in rules.changes() if name in NUMBERS]
+        self._own_of_box = [name for name in _WHAT_BOXES_SET if box[name] != usual_box[name]]
+        facts = box | {"high_cards": any(card.value > rules.max_value for card in prepare(edition, rules).deck)}
+        self._true = _switches_set(rules) | {name for name, holds in facts.items() if holds}
+
+    def holds(self, condition: str) -> bool:
+        return bool(_settings_named(condition) & self._true)
+
+    def filled(self, pair: Sequence[str]) -> str:
+        return fill(pair, self._lang, **self._values)
+
+    def clauses(self, raw: Mapping[str, Any]) -> Iterator[Clause]:
+        for name, standing, english, russian, *needs in raw["clauses"]:
+            if not all(map(self.holds, needs)):
+                continue
+            template, is_own = (english, russian)[LANGUAGES.index(self._lang)], False
+            for number in self._own_numbers:
+                phrase = rf"\{{{number}\b[^,.]*"  # the number, and the words up to the next pause
+                template, count = re.subn(phrase, rf"\g<0> {in_article(number, self._lang)}", template)
+                is_own |= bool(count)
+            is_switched = any("=" in each and not _settings_named(each) & _switches_set(Rules()) for each in needs)
+            is_of_own_box = any(f"{{{value}}}" in template for value in self._own_of_box)
+            standing = "own" if is_own or is_of_own_box else standing
+            yield Clause(standing, self.filled([template] * 2), name, is_own or is_switched)
+
+
+def entries(edition: Edition, rules: Rules, lang: str) -> list[Entry]:
+    """The rules in force: the built-in ones as the switches have them, then the edition's and the user's own."""
+    wording, written = _Wording(edition, rules, lang), {extra.id for extra in rules.extras}
     found = [
-        Entry(
-            raw["id"],
-            fill(raw["title"], lang, **values),
-            tuple(clause(*c[:3]) for c in raw["clauses"] if chosen.issuperset(c[3:])),
-        )
+        Entry(raw["id"], wording.filled(raw["title"]), tuple(wording.clauses(raw)))
         for raw in catalogue("rule")["rules"]
     ]
     for id, own in prepare(edition, rules).own.items():
         text = effect_text(own, lang) if isinstance(own, Effect) else own.text(lang)
-        found.append(Entry(id, own.name(lang), (Clause("own", text),)))
+        found.append(Entry(id, own.name(lang), (Clause("own", text, is_changed=id in written),)))
+    return found
+
+
+def answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[Answer]]:
+    """For each built-in rule, what people ask of it, and the answers under these rules."""
+    wording, found = _Wording(edition, rules, lang), {}
+    for raw in catalogue("rule")["rules"]:
+        clauses = list(wording.clauses(raw))
+        asked = []
+        for names, english, russian, *verdict in text_data("questions")[raw["id"]]:
+            is_yes = any(each == "yes" or wording.holds(each) for each in verdict)
+            opening = say("rule.yes" if is_yes else "rule.no", lang) if verdict else ""
+            if answering := tuple(clause for clause in clauses if clause.name in names.split()):
+                asked.append(Answer(wording.filled([english, russian]), opening, answering))
+        found[raw["id"]] = asked
     return found
 
 

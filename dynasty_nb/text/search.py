@@ -1,66 +1,143 @@
-"""Finds rules by a word in either language, forgiving case, ё, inflection and small typos."""
+"""Finds the rules that answer a question, in either language, forgiving case, ё, inflection and small typos."""
 
 from __future__ import annotations
 
-import re
-
-import snowballstemmer
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import chain
 
 from ..engine.edition import Edition
 from ..engine.rules import Rules
-from ..engine.words import fold
-from . import LANGUAGES, catalogue
-from .rulebook import Entry, entries
-from .typos import typos_between
+from . import LANGUAGES, text_data
+from .rulebook import Answer, Entry, answers, entries
+from .terms import known_stems, likeliest, pairs, stem, stop_words, terms, words_in
 
-TITLE, KEYWORD, TEXT = 12.0, 5.0, 1.0
-LENGTHS_THAT_FORGIVE_A_TYPO = (4, 9)
+LONGEST_QUERY = 200
+# How much a term says of a rule, by where it stands. Chosen on tests/text/questions/tuning.tsv.
+TITLE, KEYWORD, QUESTION, CLAUSE = 6.0, 3.0, 1.0, 0.5
+SATURATION = 2.0  # as in BM25: the more of a term a rule has, the less one more adds
+PAIR = 0.3  # for two terms that stand together in both
+NEAREST_QUESTION = 0.6  # for how like the query the rule's nearest question is
+LEAST_LIKENESS = 0.3  # for that question to be shown as what was asked
+LEAST_SHARE = 0.2  # of the best score, for a rule to be listed at all
 
 
-def _words(text: str) -> set[tuple[str, str]]:
-    """Each word with its stem."""
-    english, russian = snowballstemmer.stemmer("english"), snowballstemmer.stemmer("russian")
-    return {
-        (word, (english if word.isascii() else russian).stemWord(word))
-        for word in re.findall(r"[^\W\d]{2,}", fold(text))
+class _Index:
+    """Each rule's terms and questions, in both languages."""
+
+    def __init__(self, edition: Edition, rules: Rules) -> None:
+        self._weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))  # for each term, by rule
+        self._questions: dict[str, list[list[set[str]]]] = defaultdict(list)  # for each rule, by language
+        self._words: set[str] = set()
+        for lang in LANGUAGES:
+            asked = answers(edition, rules, lang)
+            for entry in entries(edition, rules, lang):
+                questions = [answer.question for answer in asked.get(entry.id, ())]
+                self._add(entry.id, [entry.title], TITLE / math.sqrt(max(1, len(words_in(entry.title)))))
+                self._add(entry.id, questions, QUESTION)
+                self._add(entry.id, [clause.text for clause in entry.clauses], CLAUSE)
+                self._questions[entry.id].append([set(terms(words_in(each))) for each in questions])
+        for id, line in text_data("vocabulary")["keywords"].items():
+            self._add_keywords(id, line.split())
+        for id, things in _named_things(edition).items():
+            self._add(id, things, QUESTION, only_new=True)
+        self._words |= {word for line in text_data("vocabulary")["synonyms"] for word in words_in(line)}
+        self._words -= stop_words()
+        self._stems = {*map(stem, self._words), *known_stems()}
+
+    def _add(self, id: str, texts: Iterable[str], weight: float, only_new: bool = False) -> None:
+        for words in map(words_in, texts):
+            self._words.update(words)
+            for term in {*terms(words), *pairs(words)}:
+                if not (only_new and term in self._weights):
+                    self._weights[term][id] += weight
+
+    def _add_keywords(self, id: str, keywords: list[str]) -> None:
+        """A phrase points to the rule as a whole, and its words alone do not."""
+        for words in map(words_in, keywords):
+            self._words.update(words)
+            for term in list(terms(words))[:1]:
+                self._weights[term][id] += KEYWORD
+
+    def understood(self, query: str) -> list[str]:
+        """Its words, with typos mended. The last may be still being typed."""
+        words = words_in(query[:LONGEST_QUERY])
+        return [
+            word
+            if word in stop_words() or stem(word) in self._stems
+            else likeliest(word, self._words, may_be_unfinished=at == len(words) - 1)
+            for at, word in enumerate(words)
+        ]
+
+    def _rarity(self, term: str) -> float:
+        """High for a term that belongs to one rule, and low for one that is spread evenly over many."""
+        if term not in self._weights:
+            return 0.0
+        weights = self._weights[term]
+        spread = sum(weights.values()) / max(weights.values())
+        return math.log(1 + len(self._questions) / spread**2)
+
+    def nearest_question(self, id: str, words: list[str]) -> tuple[float, int]:
+        """How like the words a question of the rule is, from 0 to 1, and which question that is."""
+        typed = set(terms(words))
+
+        def likeness(question: set[str]) -> float:
+            shared, one, other = (math.fsum(map(self._rarity, each)) for each in (typed & question, typed, question))
+            return shared / math.sqrt(one * other) if shared else 0.0
+
+        found = [(likeness(each), at) for questions in self._questions[id] for at, each in enumerate(questions)]
+        return max(found, key=lambda pair: pair[0], default=(0.0, 0))
+
+    def scores(self, words: list[str]) -> dict[str, float]:
+        scores: dict[str, float] = defaultdict(float)
+        shares = dict.fromkeys(terms(words), 1.0) | dict.fromkeys(sorted(pairs(words)), PAIR)
+        for term, share in shares.items():
+            for id, weight in self._weights.get(term, {}).items():
+                scores[id] += share * self._rarity(term) * weight / (weight + SATURATION)
+        return {
+            id: score * (1 + NEAREST_QUESTION * self.nearest_question(id, words)[0]) for id, score in scores.items()
+        }
+
+
+def _named_things(edition: Edition) -> dict[str, list[str]]:
+    """The names in a box, under the rule that speaks of their kind."""
+    names = {
+        "city": [city.name for city in edition.cities.values()],
+        "profit": [good.name for good in edition.goods.values()],
+        "campaign": [battle.name for battle in edition.battles.values()],
+        "events": [step.name for step in edition.timeline],
     }
+    return {id: [*chain.from_iterable(named)] for id, named in names.items()}
 
 
-def _likeness(typed: tuple[str, str], known: tuple[str, str]) -> float:
-    if typed[0] == known[0] or typed[1] == known[1]:
-        return 1.0 if typed[0] == known[0] else 0.95
-    forgiven = sum(len(typed[0]) >= length for length in LENGTHS_THAT_FORGIVE_A_TYPO)
-    typos = min(typos_between(one, other, forgiven) for one in {*typed} for other in {*known})
-    if typos <= forgiven:
-        return 0.6 - 0.15 * typos
-    return 0.4 if len(typed[0]) >= 3 and known[0].startswith(typed[0]) else 0.0
+_index = lru_cache(maxsize=8)(_Index)
 
 
 class RuleBook:
+    """The `entries` of the rules in force, the `answers` to the questions about each, and a search."""
+
     def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
+        self._edition, self._rules, self._lang = edition, rules, lang
         self.entries = entries(edition, rules, lang)
-        keywords = {raw["id"]: raw["words"] for raw in catalogue("rule")["rules"]}
-        self._index: dict[str, list[tuple[float, set[tuple[str, str]]]]] = {}
-        for versions in zip(*(entries(edition, rules, each) for each in LANGUAGES), strict=True):
-            id = versions[0].id
-            # A word that is the whole title says more than one word of a long title.
-            titles = [(TITLE + 3 / max(1, len(words)), words) for words in (_words(entry.title) for entry in versions)]
-            self._index[id] = [
-                *titles,
-                (KEYWORD, _words(f"{id} {keywords.get(id, '')}")),
-                (TEXT, _words(" ".join(entry.text for entry in versions))),
-            ]
+
+    @cached_property
+    def answers(self) -> dict[str, list[Answer]]:
+        return answers(self._edition, self._rules, self._lang)
 
     def search(self, query: str) -> list[Entry]:
         """The matching rules, best first; all of them for an empty query."""
-        typed = sorted(_words(query[:200]))
         if not query.strip():
             return self.entries
-        scores = {
-            id: sum(
-                max((weight * _likeness(word, known) for weight, words in parts for known in words), default=0)
-                for word in typed
-            )
-            for id, parts in self._index.items()
-        }
-        return sorted((entry for entry in self.entries if scores[entry.id]), key=lambda entry: -scores[entry.id])
+        index = _index(self._edition, self._rules)
+        scores = index.scores(words := index.understood(query))
+        least = LEAST_SHARE * max(scores.values(), default=0)
+        found = []
+        for entry in sorted(self.entries, key=lambda entry: -scores.get(entry.id, 0)):
+            if scores.get(entry.id, 0) > least:
+                likeness, at = index.nearest_question(entry.id, words)
+                is_just_its_name = {*terms(words)} <= {*terms(words_in(entry.title))}
+                is_asked = likeness >= LEAST_LIKENESS and not is_just_its_name
+                found.append(entry._replace(answer=self.answers[entry.id][at]) if is_asked else entry)
+        return found

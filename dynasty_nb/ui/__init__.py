@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..bots.players import BotLike
 from ..engine.chance import Seed
 from ..engine.edition import Edition, as_edition
-from ..engine.errors import brief, checked_flag, checked_list, checked_number, error, is_whole
+from ..engine.errors import brief, checked_choice, checked_flag, checked_list, checked_number, error, is_whole
 from ..engine.extras import Extra, checked_extras
 from ..engine.game import Game, checked_names
 from ..engine.rules import PathLike, Rules, as_rules
@@ -20,9 +20,14 @@ from ..files.workspace import Workspace, load_game
 from ..files.workspace.preferences import LONGEST_PACE
 from ..session.seats import misspelt_bots, seated
 from ..session.session import Session
+from ..teach.disputes import dispute_named
+from ..teach.lessons import lesson_named
 from ..text import language
 from .kit.panel import Panel
-from .learn.course import LessonPanel
+from .learn.course import CoursePanel
+from .learn.figures import FIGURES, figure
+from .learn.lesson import LessonPanel
+from .learn.quiz import QuizPanel
 from .learn.rule_book import RuleBookPanel
 from .panels.agreement import AgreementPanel
 from .panels.editor import EditorPanel
@@ -30,8 +35,11 @@ from .panels.referee import RefereePanel
 from .panels.sheet import RuleSheet
 from .table.lobby import Lobby
 from .table.menu import PACES
-from .table.panel import TablePanel
+from .table.panel import TablePanel, first_session
 from .table.replay import ReplayPanel
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 __all__ = [
     "agreement",
@@ -39,8 +47,13 @@ __all__ = [
     "course",
     "dispute",
     "editor",
+    "first_game",
     "lab",
+    "lesson",
     "play",
+    "plot_dispute",
+    "plot_lesson",
+    "quiz",
     "referee",
     "replay",
     "rule_book",
@@ -114,7 +127,30 @@ def _check_sources(rules: Rules | PathLike | None, edition: Edition | PathLike |
 
 def course(lesson: str | None = None, *, lang: str | None = None) -> Panel:
     """The lessons, from the one named or else from the first step not yet solved."""
-    return LessonPanel(lesson, lang)
+    return CoursePanel(lesson, lang)
+
+
+def lesson(name: str, *, lang: str | None = None) -> Panel:
+    """The exercises of one lesson, for a page that explains it. They count towards the course."""
+    return LessonPanel([lesson_named(name)], lang, tells=False)
+
+
+def plot_lesson(name: str, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
+    """The figure of a lesson, or of the "table", or of a "whole_trick". It returns its matplotlib axes."""
+    from ..draw.plots import plot_picture
+
+    return plot_picture(figure(checked_choice(name, "name", FIGURES), language(lang)), ax)
+
+
+def quiz(seed: Seed | None = None, *, lang: str | None = None) -> Panel:
+    """A question for each lesson, on fresh positions. Each mistake leads back to its lesson."""
+    return QuizPanel(seed, lang)
+
+
+def first_game(*, lang: str | None = None) -> TablePanel:
+    """A short game against two bots, with a move suggested and each thing explained when it first happens."""
+    lang = language(lang)
+    return TablePanel(first_session(lang), lang, offer_resume=True)
 
 
 def rule_book(
@@ -133,11 +169,22 @@ def rule_sheet(
     return RuleSheet(agreed, as_edition(edition), language(lang))
 
 
-def dispute(switch: str, *, agreement: PathLike | None = None, lang: str | None = None) -> Panel:
-    """The readings of one switch, side by side. The choice goes into `agreement`, by default agreement.toml."""
+def dispute(switch: str, *, agreement: PathLike | None = None, lang: str | None = None, story: bool = True) -> Panel:
+    """The readings of one switch, side by side. The choice goes into `agreement`, by default agreement.toml.
+
+    Without its `story`, it is for a page that tells the story and shows the example itself.
+    """
     from .panels.dispute import DisputePanel
 
-    return DisputePanel(switch, _named(agreement), lang)
+    return DisputePanel(switch, _named(agreement), lang, checked_flag(story, "story"))
+
+
+def plot_dispute(switch: str, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
+    """How one example comes out under each reading of a switch. It returns its matplotlib axes."""
+    from ..draw.plots import plot_picture
+    from .panels import dispute_text
+
+    return plot_picture(dispute_text.figure(dispute_named(switch), language(lang)), ax)
 
 
 def agreement(path: PathLike | None = None, *, lang: str | None = None) -> AgreementPanel:

@@ -6,6 +6,7 @@ are kept in step. Of copies that differ each folder keeps its own, until the use
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 
 from ...engine.errors import DynastyError
 from ...engine.rules import Rules
-from ..agreements import Terms, read_agreement, read_terms, write_agreement
+from ..agreements import Terms, marked_as_decided, read_agreement, read_terms, write_agreement
 from ..paths import exists, real_path, stamp_of, twin_folders
 from ..reading import read_bytes
 from . import changes
@@ -57,6 +58,11 @@ class Agreement:
         copies = self._copies()
         return read_agreement(copies[0]) if copies else Rules()
 
+    def decided(self) -> set[str]:
+        """The settings that someone has chosen: all that are not the default, and any default picked on purpose."""
+        copies = self._copies()
+        return marked_as_decided(copies[0]) | set(read_terms(copies[0]).settings.changes()) if copies else set()
+
     def rival_versions(self) -> list[Version]:
         """The copies, this folder's first, if they differ; otherwise none."""
         copies = self._copies()
@@ -73,15 +79,15 @@ class Agreement:
 
     def change(self, **settings: Any) -> None:
         """Changes just these settings. A file that cannot be read is left as it is."""
-        self.save(self.rules().replace(**settings))
+        self.save(self.rules().replace(**settings), self.decided().union(settings))
 
-    def save(self, rules: Rules) -> None:
+    def save(self, rules: Rules, decided: Collection[str] = ()) -> None:
         in_step: list[Path] = []
         with suppress(DynastyError):  # a copy that cannot be read is left for its owner to mend
             if self.twins and not self.rival_versions():
                 in_step = [path for path in self.twins if exists(path) and read_terms(path)]
         try:
             for path in (self.path, *in_step):
-                write_agreement(rules, path)
+                write_agreement(rules, path, decided)
         finally:
             changes.announce()

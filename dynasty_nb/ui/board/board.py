@@ -1,17 +1,16 @@
-"""A position on the screen: the timeline, the map, the mats, the trick and the hand. Games and lessons share it."""
+"""A position on the screen: the timeline, the map, the mats, the trick and the hand."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from ...draw.cards import latest_trick
 from ...draw.mats import mats_picture
-from ...draw.motion import Cues
+from ...draw.motion import Cues, Showings
 from ...draw.pieces import Pieces, text
 from ...draw.scenes import in_hand_order
 from ...draw.svg import svg
 from ...draw.tracks import battles_picture, timeline_picture
-from ...engine.events import Event
 from ...engine.view import View
 from ..kit.kit import Kit, sent_together
 from .chooser import Chooser
@@ -28,16 +27,16 @@ class Board:
     """A panel puts its own widgets into the board's empty boxes, and its own words into `status`.
 
     `tools` is at the top right; `notes` lie over the map, or beside it if it has targets; `gate` lies over the
-    battles; `asking` is under the prompt, and `summing_up` takes the place of an empty hand.
+    battles; `asking` is under the prompt, and `summing_up` takes the place of an empty hand. On a phone the `dock`
+    stays in sight.
     """
 
-    def __init__(self, kit: Kit, on_move: Callable[[str], object], sums: bool = True) -> None:
-        """`sums` shows what each lead would bring."""
+    def __init__(self, kit: Kit, on_move: Callable[[str], object]) -> None:
         self._kit, self._pace = kit, USUAL_PACE
         self._pieces: Pieces | None = None
         self._pieces_for: tuple[object, ...] = ()
-        self._shown: Sequence[Event] | None = None
-        self._chooser, self._story = Chooser(kit, on_move, sums), Story(kit)
+        self._showings = Showings()
+        self._chooser, self._story = Chooser(kit, on_move, sums=True), Story(kit)
         self._timeline, self._mats = kit.html("", "dy-timeline", "dy-tipped"), kit.html("", "dy-mats")
         self._battles, self._felt = kit.html("", "dy-battles"), kit.html("", "dy-felt")
         self.status = kit.html("", "dy-status")
@@ -47,13 +46,14 @@ class Board:
         words = kit.box([self.status, chooser.prompt], "dy-words")
         ask = kit.box([words, chooser.choices, self.asking], "dy-ask")
         near = kit.box([chooser.hand.widget, self.summing_up], "dy-near")
+        self.dock = kit.box([self.gate, self._felt, near, ask, self.notes], "dy-dock")
         parts = [  # in the order of the Tab key
             self.tools,
             self._timeline,
             chooser.map.widget,
             self._mats,
             self._battles,
-            kit.box([self.gate, self._felt, near, ask, self.notes], "dy-dock"),
+            self.dock,
             self._story.line,
             self._story.scroll,
         ]
@@ -75,26 +75,12 @@ class Board:
             self._pieces, self._pieces_for = Pieces.of(view, self._kit.lang), wanted
         return self._pieces
 
-    def _cues(self, events: Sequence[Event]) -> Cues:
-        """Only what follows on from the last showing moves."""
-        shown, self._shown = self._shown, events
-        if self._pace and shown is not None and events[: len(shown)] == shown:
-            return Cues(events, len(shown))
-        return Cues(events)
-
-    def show(
-        self,
-        view: View,
-        active: bool,
-        suggested: str | None = None,
-        events: Sequence[Event] | None = None,
-        backs: int = 0,
-    ) -> float:
+    def show(self, view: View, active: bool, suggested: str | None = None, backs: int = 0) -> float:
         """Shows all that the view has, and if `active`, offers its moves. Returns the seconds that its motion takes.
 
-        `events` are told in place of the view's own. An onlooker sees the `backs` of so many cards.
+        An onlooker sees the `backs` of so many cards.
         """
-        pieces, cues = self.pieces(view), self._cues(view.events if events is None else events)
+        pieces, cues = self.pieces(view), self._showings.cues(view.events, with_motion=bool(self._pace))
         chooser = self._chooser
         with sent_together(self.widget):
             self._show_pieces(view, cues, pieces)

@@ -14,19 +14,19 @@ from ...teach import previews
 from .tips import after_motion, card_tip
 
 
-def _caption(view: View, latest: Sequence[Event], pieces: Pieces) -> tuple[str, str]:
+def _caption(view: View, latest: Sequence[Event], pieces: Pieces, sums: bool) -> tuple[str, str]:
     """A heading, and the sum behind it."""
     say, narrator = pieces.say, pieces.narrator
     if won := next((event for event in latest if event.kind == "trick"), None):
         paid = [event for event in latest if event.is_income or event.is_tax]
-        sums = [line.text for line in narrator.lines(paid)]
+        told = [line.text for line in narrator.lines(paid)]
         heading = say("story.won", who=pieces.names[won.seat or 0], action=narrator.action(won.action or ""))
-        return f"{heading}.", sums[0] if len(sums) == 1 else ""
+        return f"{heading}.", told[0] if len(told) == 1 else ""
     if not view.trick:
         return say("table.no_trick"), say("table.how_tricks_go")
     if (action := view.stake) is None:
         return say("this_trick"), say("stake_own")
-    gain = "" if view.seat is None else previews.stake(view, view.seat, action, narrator)
+    gain = previews.stake(view, view.seat, action, narrator) if sums and view.seat is not None else ""
     return say("stake", action=narrator.action(action)), say("if_won", gain=gain) if gain else ""
 
 
@@ -42,9 +42,10 @@ def _trick_before(earlier: Sequence[Event], pieces: Pieces) -> str:
     return f'<div class="dy-before">{text(pieces.say("last_trick"))}: {" ".join(cards)}</div>'
 
 
-def felt_html(view: View, cues: Cues, pieces: Pieces) -> str:
+def felt_html(view: View, cues: Cues, pieces: Pieces, sums: bool = True) -> str:
+    """`sums` says what the seat would gain by winning."""
     start = latest_trick(cues.events)
-    heading, detail = map(text, _caption(view, cues.events[start:], pieces))
+    heading, detail = map(text, _caption(view, cues.events[start:], pieces, sums))
     if any(event.kind == "trick" for event in cues.events[start:]):
         heading, detail = after_motion(heading, cues), after_motion(detail, cues)
     places = []

@@ -9,14 +9,14 @@ from typing import Any
 
 import ipywidgets as w
 
-from ...draw.pieces import standing, text
+from ...draw.pieces import faint, standing, text
 from ...engine.edition import Edition
 from ...engine.errors import MAX_NUMBER, brief, error
 from ...engine.rules import NUMBERS, SWITCHES, Rules
 from ...files.workspace import BoxSource
 from ...session.background import Action
 from ...text import say
-from ...text.rulebook import setting_standing
+from ...text.rulebook import in_article, setting_standing
 from .kit import Kit
 
 LANGUAGE_NAMES = {"English": "en", "Русский": "ru"}
@@ -145,7 +145,8 @@ class RulesForm:
     def _relabel(self) -> None:
         lang = self._kit.lang
         for name, label in self._labels.items():
-            mark = standing(setting_standing(name, self._controls[name].value), lang)
+            kind = setting_standing(name, self._controls[name].value)
+            mark = standing(kind, lang) + (f" {faint(in_article(name, lang))}" if kind == "own" else "")
             label.value = f"{text(say(f'setting.{name}', lang))} {mark}"
 
 

@@ -31,7 +31,7 @@ _loops_looking: WeakSet[asyncio.AbstractEventLoop] = WeakSet()
 
 @cache
 def _stylesheet() -> str:
-    sheets = (Path(__file__).parent / name for name in ("panels.css", "board.css"))
+    sheets = (Path(__file__).parent / name for name in ("panels.css", "board.css", "lessons.css"))
     return f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in sheets)}</style>"
 
 

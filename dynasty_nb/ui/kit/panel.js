@@ -11,7 +11,7 @@ const NEXT_STEPS = [
   ".dy-primary:not(.dy-back)",
 ];
 // What is scrolled into view when a click or a key makes it appear.
-const ANSWERS = `.dy-alert [role], .dy-feedback .widget-html-content > *, .dy-words:has(.dy-victor), .dy-scroll,
+const ANSWERS = `.dy-alert [role], .dy-verdict:has([role]), .dy-words:has(.dy-victor), .dy-scroll,
   .dy-form.dy-asked-for, .dy-table`;
 const ANSWER_MS = 2000;
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -92,6 +92,20 @@ function showAnswers(frame, signal) {
   });
 }
 
+// A new exercise is read from its top. It is brought there once, so that the reader may then scroll as they like.
+function showExercises(frame, signal) {
+  const current = () => usable(frame, "[data-step]")[0];
+  let step = current()?.dataset.step;
+  let askedAt = -Infinity;
+  frame.addEventListener("click", () => (askedAt = performance.now()), { signal, capture: true });
+  afterChanges(frame, signal, () => {
+    const [heading, earlier] = [current(), step];
+    step = heading?.dataset.step;
+    if (!heading || step === earlier || performance.now() - askedAt > ANSWER_MS) return;
+    for (const part of [heading.closest(".dy-scene"), heading]) part.scrollIntoView({ block: "nearest" });
+  });
+}
+
 function showTipsOnLongPress(frame, signal) {
   let timer, pressed;
   const on = (name, handler) => frame.addEventListener(name, handler, { signal, capture: true });
@@ -143,6 +157,7 @@ export default {
       keepKeys(frame, life.signal);
       keepFocus(frame, life.signal);
       showAnswers(frame, life.signal);
+      showExercises(frame, life.signal);
       showTipsOnLongPress(frame, life.signal);
       watchKernel(frame, model.widget_manager, life.signal);
     };

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from typing import Any, Self
 
 import ipywidgets as w
 
-from ...draw.pieces import DIFFERS, span, text
+from ...draw.pieces import command_button, faint
 from ...engine.errors import error
 from . import cells
 from .kit import HIDDEN, Kit, reveal
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+MADE_BY = "dynasty_process"  # in a widget view, for the server to tell whether its kernel still runs
 
 
 class Panel:
@@ -41,9 +45,11 @@ class Panel:
         if self._kit.closed:
             raise error("panel_closed")
         cells.note_shown(self._kit)
-        note = span(text(self._kit.say("still")), DIFFERS)
+        note = f"{command_button(self._kit.say('run_cell'), 'notebook:run-cell')} {faint(self._kit.say('still'))}"
         still = f'<div class="tex2jax_ignore mathjax_ignore"><p>{note}</p>{self._picture()}</div>'
-        return dict(self.widget._repr_mimebundle_()) | {"text/html": still, "text/plain": repr(self)}
+        bundle = dict(self.widget._repr_mimebundle_())
+        bundle[WIDGET_VIEW] |= {MADE_BY: os.getpid()}
+        return bundle | {"text/html": still, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"

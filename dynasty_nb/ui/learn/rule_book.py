@@ -1,4 +1,4 @@
-"""The rule book, with search and a way into each rule's lesson."""
+"""The rule book, with direct answers, a search and a way into each rule's lesson."""
 
 from __future__ import annotations
 
@@ -8,17 +8,26 @@ from typing import Self
 
 import ipywidgets as w
 
-from ...draw.pieces import faint, rule_text, text
+from ...draw.pieces import clauses_html, faint, rule_text, text
 from ...engine.rules import PathLike, Rules
 from ...files.workspace import BoxSource
-from ...teach.lessons import lesson_for
+from ...teach.lessons import Lesson, lesson_for
 from ...text import fill, say
-from ...text.rulebook import Entry
+from ...text.rulebook import Answer, Entry
 from ...text.search import RuleBook
 from ..kit.agreed import AgreedRules
 from ..kit.buttons import Choice, ReusedButton
 from ..kit.panel import Detour, Panel
-from .course import LessonPanel
+from .lesson import LessonPanel
+
+
+def _answer_html(answer: Answer, lang: str) -> str:
+    verdict = f"<b>{text(answer.verdict)}</b> " if answer.verdict else ""
+    return f"<div><i>{text(answer.question)}</i> {verdict}{clauses_html(answer.clauses, lang)}</div>"
+
+
+def _folded(summary: str, body: str) -> str:
+    return f"<details><summary>{text(summary)}</summary>{body}</details>"
 
 
 class RuleBookPanel(Panel):
@@ -60,21 +69,34 @@ class RuleBookPanel(Panel):
     def _worded(self, entry: Entry) -> str:
         return f"<b>{text(entry.title)}.</b> {rule_text(entry, self._kit.lang)}"
 
+    def _row(self, entry: Entry) -> str:
+        """The answer to what was asked, if there is one; then the rule, and all that people ask of it."""
+        lang, asked = self._kit.lang, self._book.answers.get(entry.id, [])
+        direct = f'<div class="dy-direct">{_answer_html(entry.answer, lang)}</div>' if entry.answer else ""
+        summary, others = self._kit.say("people_ask", count=len(asked)), (_answer_html(each, lang) for each in asked)
+        return direct + self._worded(entry) + (_folded(summary, "".join(others)) if asked else "")
+
     def _search(self) -> None:
         found = self._book.search(self._query.value)
         self._nothing.value = "" if found else text(self._kit.say("nothing_found"))
         for (words, link), entry in zip_longest(self._rows, found):
-            words.value = self._worded(entry) if entry else ""
+            words.value = self._row(entry) if entry else ""
             link.show(self._link(entry) if entry else None)
 
     def _link(self, entry: Entry) -> Choice | None:
         if (lesson := lesson_for(entry.id)) is None:
             return None
-        label = self._kit.say("open_lesson", title=fill(lesson.title, self._kit.lang))
-        return Choice(label, partial(self._open_lesson, lesson.id), "dy-lesson-link dy-wide")
+        key = "learn.default_lesson" if self._changed_in(lesson) else "open_lesson"
+        label = self._kit.say(key, title=fill(lesson.title, self._kit.lang))
+        return Choice(label, partial(self._open_lesson, lesson), "dy-lesson-link dy-wide")
 
-    def _open_lesson(self, id: str) -> None:
-        self._detour.put(LessonPanel(id, self._kit.lang))
+    def _changed_in(self, lesson: Lesson) -> list[str]:
+        return [entry.title for entry in self._book.entries if entry.id in lesson.teaches and entry.is_changed]
+
+    def _open_lesson(self, lesson: Lesson) -> None:
+        changed = self._changed_in(lesson)
+        caveat = self._kit.say("learn.teaches_default", titles=changed) if changed else ""
+        self._detour.put(LessonPanel([lesson], self._kit.lang, caveat=caveat))
 
     def _picture(self) -> str:
         rules = "".join(f"<p>{self._worded(entry)}</p>" for entry in self._book.entries)

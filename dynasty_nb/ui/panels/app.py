@@ -10,17 +10,17 @@ import ipywidgets as w
 
 from ...draw.summaries import edition_html
 from ...engine.edition import Edition
-from ...engine.rules import SWITCHES, Rules
+from ...engine.rules import SWITCHES
 from ...files.workspace.autosaves import Saved
-from ...session.session import Session
 from ...text import say
 from ..kit.buttons import Buttons, Choice
 from ..kit.forms import LANGUAGE_NAMES
 from ..kit.kit import reveal
 from ..kit.panel import Panel, Slot
-from ..learn.course import LessonPanel
+from ..learn.course import CoursePanel
 from ..learn.rule_book import RuleBookPanel
 from ..table.lobby import Lobby
+from ..table.panel import first_session
 from ..table.replay import ReplayPanel
 from .agreement import AgreementPanel
 from .dispute import DisputePanel
@@ -66,7 +66,7 @@ class AppPanel(Panel):
             kit.lang = kit.preferred().language or kit.lang
         self._makers: dict[str, Callable[[str], Panel]] = {
             "home": lambda lang: FrontPage(lang, self._open, self._resume),
-            "learn": lambda lang: LessonPanel(None, lang, self._first_game),
+            "learn": lambda lang: CoursePanel(None, lang, self._first_game),
             "play": lambda lang: Lobby(lang, partial(setattr, self._languages, "value")),
             "rules": lambda lang: RuleBookPanel(None, None, lang),
             "disputes": _Disputes,
@@ -118,7 +118,7 @@ class AppPanel(Panel):
         return lobby
 
     def _first_game(self) -> None:
-        self._lobby()._start(Session.new(3, Rules(), Edition.short(), None, self._kit.lang), suggest=True)
+        self._lobby()._start(first_session(self._kit.lang))
 
     def _resume(self, saved: Saved) -> None:
         self._lobby()._resume(saved)

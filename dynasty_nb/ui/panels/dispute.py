@@ -4,50 +4,57 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...draw.pieces import Pieces, text
+from ...draw.pieces import Pieces, faint, text
 from ...draw.summaries import view_of_mover
 from ...engine.game import Game
 from ...engine.rules import PathLike
-from ...teach.disputes import contested_cities, dispute_named
+from ...teach.disputes import dispute_named
 from ...teach.stage import is_played_out
 from ..board.bidding import why_not
-from ..board.map_view import MapView
 from ..kit.agreed import AgreedRules
 from ..kit.buttons import Buttons, Choice
-from ..kit.kit import Kit
+from ..kit.kit import Kit, reveal
 from ..kit.panel import Panel
 from . import dispute_text
 
 
 class _Column:
     def __init__(self, kit: Kit, wording: str) -> None:
-        self.map, self.outcome, self.turn = MapView(kit), kit.html("", "dy-outcome"), kit.html("", "dy-turn")
+        self.outcome, self.turn = kit.html("", "dy-outcome"), kit.html("", "dy-turn")
         self.moves, self.choose = Buttons(kit, "dy-row"), Buttons(kit, "dy-row", once=False)
-        parts = [self.choose.box, self.map.widget, self.turn, self.moves.box, self.outcome]
-        self.widget = kit.box([kit.html(wording), kit.box(parts, "dy-column")], "dy-reading")
+        self.played = kit.box([self.turn, self.moves.box, self.outcome], "dy-column")
+        self.widget = kit.box([kit.html(wording), kit.box([self.choose.box, self.played], "dy-column")], "dy-reading")
 
 
 class DisputePanel(Panel):
     """The readings of one switch, side by side."""
 
-    def __init__(self, id: str, agreement: PathLike | None, lang: str | None) -> None:
+    def __init__(self, id: str, agreement: PathLike | None, lang: str | None, story: bool = True) -> None:
+        """Without its `story`, it shows no position until the user asks to try moves."""
         super().__init__(lang, "dispute")
         kit = self._kit
         self._dispute, self._agreed = dispute_named(id), AgreedRules(kit, agreement)
         self._agreement = self._agreed.agreement
         self._columns = [_Column(kit, wording) for wording in dispute_text.wordings(self._dispute, kit.lang)]
+        self._story, self._undecided = story, kit.html("", "dy-undecided")
+        self._tools = Buttons(kit, "dy-row", once=False)
         kit.body.children = [
             self._agreed.widget,
-            kit.html(dispute_text.background(self._dispute, kit.lang)),
-            kit.row(kit.button("own_moves", self._restart), kit.button("show_example", self._show_example)),
+            kit.html(dispute_text.background(self._dispute, kit.lang) if story else "", "dy-prose"),
             kit.box([column.widget for column in self._columns], "dy-readings"),
-            kit.html(dispute_text.verdicts(self._dispute, kit.lang)),
+            kit.row(self._tools.box, self._undecided),
+            kit.html(dispute_text.verdicts_html(self._dispute, kit.lang) if story else "", "dy-prose", "dy-matters"),
         ]
         self._show_example()
         self._offer_readings(None)
-        kit.follow(lambda: self._offer_readings(getattr(self._agreed.read(), self._dispute.id)), *self._agreed.sources)
+        kit.follow(self._catch_up, *self._agreed.sources)
+
+    def _catch_up(self) -> None:
+        value = getattr(self._agreed.read(), self._dispute.id)
+        self._offer_readings(value if self._dispute.id in self._agreement.decided() else None)
 
     def _offer_readings(self, chosen: object) -> None:
+        self._undecided.value = faint(self._kit.say("not_chosen")) if chosen is None else ""
         for column, value in zip(self._columns, self._dispute.readings, strict=True):
             label, classes = ("chosen", "dy-choose dy-chosen") if value == chosen else ("choose", "dy-choose")
             agree = partial(self._agreement.change, **{self._dispute.id: value})
@@ -56,10 +63,19 @@ class DisputePanel(Panel):
             )
 
     def _show_example(self) -> None:
-        self._games = self._dispute.played(self._kit.lang)
-        self._show({})
+        self._tools.show([Choice(self._kit.say("own_moves"), self._restart, "dy-own_moves")])
+        for column in self._columns:
+            reveal(column.played, self._story)
+        if self._story:
+            self._games = self._dispute.played(self._kit.lang)
+            self._show({})
 
     def _restart(self) -> None:
+        say, back = self._kit.say, "show_example" if self._story else "put_away"
+        again = Choice(say("learn.start_over"), self._restart, "dy-own_moves")
+        self._tools.show([again, Choice(say(back), self._show_example, "dy-show_example")])
+        for column in self._columns:
+            reveal(column.played, True)
         self._games = self._dispute.start(self._kit.lang)
         self._show({})
 
@@ -80,9 +96,7 @@ class DisputePanel(Panel):
     def _show(self, refusals: dict[int, tuple[str, str]]) -> None:
         for at, (column, game) in enumerate(zip(self._columns, self._games, strict=True)):
             pieces, is_open = Pieces.of(game, self._kit.lang), self._is_open(game)
-            column.map.show(game.edition, game.owners, pieces.names)
-            column.map.mark(ringed=contested_cities(self._games))
-            column.outcome.value = dispute_text.outcome(game, self._games, self._kit.lang)
+            column.outcome.value = dispute_text.outcome(self._dispute, game, self._games, self._kit.lang)
             turn = self._kit.say(f"turn_{game.phase}", who=pieces.names[game.to_move or 0]) if is_open else ""
             refused = f'<div class="dy-wrong">{pieces.with_rule(*refusals[at])}</div>' if at in refusals else ""
             column.turn.value = refused + text(turn)
@@ -92,4 +106,6 @@ class DisputePanel(Panel):
             )
 
     def _picture(self) -> str:
-        return dispute_text.whole(self._dispute, self._kit.lang)
+        if self._story:
+            return dispute_text.whole(self._dispute, self._kit.lang)
+        return dispute_text.readings_html(self._dispute, self._kit.lang, with_outcomes=False)

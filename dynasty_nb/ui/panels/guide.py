@@ -1,19 +1,19 @@
-"""The guide: one illustrated page with the rules, worked examples and disputes."""
+"""The guide: one illustrated page with the lessons, the rules, the disputes and the article."""
 
 from __future__ import annotations
 
-from ...draw.pieces import Pieces, beside, faint, rule_text, text
-from ...draw.scenes import board_picture, side_picture
+from ...draw.pieces import faint, rule_text, text
 from ...draw.summaries import edition_html
 from ...draw.svg import image
-from ...draw.tracks import next_event
 from ...engine.edition import Edition
 from ...engine.rules import Rules
+from ...teach import article
 from ...teach.disputes import disputes
-from ...teach.lessons import LEARNER, Step, course, lesson_for
-from ...teach.stage import story
+from ...teach.lessons import Lesson, course, lesson_for
 from ...text import fill, say
 from ...text.rulebook import entries
+from ..learn.figures import figure
+from ..learn.lesson import pitfall_html, worked_example
 from . import dispute_text
 from .sheet import page
 
@@ -33,36 +33,42 @@ p, .example { break-inside: avoid; }
 """
 
 
+def _link(anchor: str, words: str) -> str:
+    return f'<a href="#{anchor}">{text(words)}</a>'
+
+
+def _paragraph(key: str, lang: str) -> str:
+    return f"<p>{text(say(key, lang))}</p>"
+
+
+def _minute(lang: str) -> str:
+    parts = [_paragraph("page.minute_table", lang), image(figure("table", lang))]
+    parts += [_paragraph("page.minute_trick", lang), image(figure("whole_trick", lang))]
+    return "\n".join([*parts, _paragraph("page.minute_rest", lang)])
+
+
+def _lesson(lesson: Lesson, lang: str) -> str:
+    return "\n".join(
+        [
+            f'<h3 id="lesson-{lesson.id}">{text(lesson.heading(lang))}</h3>',
+            *(f"<p>{text(paragraph)}</p>" for paragraph in lesson.paragraphs(lang)),
+            f"<p>{image(figure(lesson.id, lang))}<br><i>{text(fill(lesson.caption, lang))}</i></p>",
+            *(f'<div class="example">{worked_example(step, lang, is_folded=False)}</div>' for step in lesson.steps),
+            f"<p>{pitfall_html(lesson, lang)}</p>",
+        ]
+    )
+
+
+def _lessons(lang: str) -> str:
+    return "\n".join(_lesson(lesson, lang) for lesson in course())
+
+
 def _rules(lang: str) -> str:
     paragraphs = []
     for entry in entries(Edition.default(), Rules(), lang):
-        lesson = lesson_for(entry.id)
-        link = f' <a href="#lesson-{lesson.id}">{text(say("ui.see_example", lang))}</a>' if lesson else ""
-        paragraphs.append(f'<p id="rule-{entry.id}"><b>{text(entry.title)}.</b> {rule_text(entry, lang)}{link}</p>')
-    return "\n".join([f"<p>{text(say('rule.legend', lang))}</p>", edition_html(Edition.default(), lang), *paragraphs])
-
-
-def _example(step: Step, lang: str) -> str:
-    before, after = step.start(lang), step.solved_game(lang)
-    pieces = Pieces.of(before, lang)
-    view, is_battle = before.view(LEARNER), before.question is not None and before.question.kind == "battle"
-    board, side = board_picture(view, pieces.narrator), side_picture(view, pieces.narrator, battles=is_battle)
-    position = beside(image(board, 440), f"{image(side, 340)}<br>{faint(next_event(view, pieces.narrator))}")
-    played = " ".join(line.text for line in pieces.narrator.lines(story(after)[len(story(before)) :]))
-    return (
-        f'<div class="example"><p>{text(step.words(step.text, lang))}</p>{position}'
-        f"<p><b>{text(step.words(step.task, lang))}</b></p>"
-        f"<p><i>{text(step.all_hints(lang)[-1])}</i> {text(step.words(step.success, lang))}"
-        f"<br>{faint(played)}</p></div>"
-    )
-
-
-def _examples(lang: str) -> str:
-    return "\n".join(
-        f'<h3 id="lesson-{lesson.id}">{number}. {text(fill(lesson.title, lang))}</h3>\n'
-        + "\n".join(_example(step, lang) for step in lesson.steps)
-        for number, lesson in enumerate(course(), 1)
-    )
+        link = _link(f"lesson-{lesson.id}", lesson.heading(lang)) if (lesson := lesson_for(entry.id)) else ""
+        paragraphs.append(f'<p id="rule-{entry.id}"><b>{text(entry.title)}.</b> {rule_text(entry, lang)} {link}</p>')
+    return "\n".join([_paragraph("rule.legend", lang), edition_html(Edition.default(), lang), *paragraphs])
 
 
 def _disputes(lang: str) -> str:
@@ -73,13 +79,37 @@ def _disputes(lang: str) -> str:
     )
 
 
+def _article(lang: str) -> str:
+    blocks = [_paragraph("page.article_intro", lang)]
+    for title, points in article.parts(lang).items():
+        blocks.append(f"<h3>{text(title)}</h3>")
+        for point in points:
+            links = " · ".join(_link(f"{link.kind}-{link.id}", link.label) for link in point.links(lang))
+            blocks.append(f"<p>{text(point.text)}<br><small>{links}</small></p>")
+    return "\n".join([*blocks, _paragraph("page.article_silent", lang)])
+
+
+def _glossary(lang: str) -> str:
+    return "\n".join(
+        f"<p><b>«{text(term.word)}»</b> ({text(term.ours)}). {text(term.meaning)}</p>"
+        for term in article.glossary(lang)
+    )
+
+
 def guide_html(lang: str) -> str:
-    parts = {"rules": _rules, "examples": _examples, "disputes": _disputes}
-    titles = {id: text(say(f"ui.guide_{id}", lang)) for id in parts}
+    parts = {
+        "minute": _minute,
+        "lessons": _lessons,
+        "rules": _rules,
+        "disputes": _disputes,
+        "article": _article,
+        "glossary": _glossary,
+    }
+    titles = {id: say(f"page.{id}", lang) for id in parts}
     body = [
-        f"<p>{text(say('ui.guide_intro', lang))}</p><p>{text(say('rule.credit', lang))}</p>",
-        "<nav>" + " ".join(f'<a href="#{id}">{title}</a>' for id, title in titles.items()) + "</nav>",
-        *(f'<h2 id="{id}">{titles[id]}</h2>\n{part(lang)}' for id, part in parts.items()),
+        _paragraph("rule.credit", lang),
+        f"<nav>{' '.join(_link(id, title) for id, title in titles.items())}</nav>",
+        *(f'<h2 id="{id}">{text(titles[id])}</h2>\n{part(lang)}' for id, part in parts.items()),
         f"<p>{faint(say('ui.geonames', lang))}</p>",
     ]
-    return page(say("ui.guide_title", lang), _STYLE, "\n".join(body), lang)
+    return page(say("page.guide", lang), _STYLE, "\n".join(body), lang)

@@ -6,10 +6,10 @@ from html import escape
 
 from ...draw.pieces import text
 from ...engine.edition import Edition
-from ...engine.rules import PathLike, Rules
+from ...engine.rules import NUMBERS, SETTINGS, PathLike, Rules
 from ...files.writing import check_ending, write_atomically
 from ...text import say
-from ...text.rulebook import Entry, entries
+from ...text.rulebook import Clause, Entry, entries, in_article, setting_text
 
 _STYLE = """
 @page { size: A4; margin: 14mm; }
@@ -32,20 +32,34 @@ class RuleSheet:
     """Just the rules agreed, to read in a cell or to print."""
 
     def __init__(self, rules: Rules, edition: Edition, lang: str) -> None:
-        self._lang, self._entries = lang, entries(edition, rules, lang)
+        self._lang, self._rules, self._entries = lang, rules, entries(edition, rules, lang)
+
+    def _clause(self, clause: Clause) -> str:
+        # Words and lines, not coloured badges: the sheet is printed in black and white.
+        words = f"★&nbsp;<u>{text(clause.text)}</u>" if clause.is_changed else text(clause.text)
+        standing = say(f"rule.{clause.standing}", self._lang)
+        return f'{words} <small style="opacity:0.65;white-space:nowrap">[{standing}]</small>'
 
     def _paragraph(self, entry: Entry) -> str:
-        # Words, not coloured badges: the sheet is printed in black and white.
-        mark = '<small style="opacity:0.65;white-space:nowrap">[{}]</small>'.format
-        clauses = (
-            f"{text(clause.text)} {mark(say(f'rule.{clause.standing}', self._lang))}" for clause in entry.clauses
-        )
-        return f"<p><b>{text(entry.title)}.</b> {' '.join(clauses)}</p>"
+        return f"<p><b>{text(entry.title)}.</b> {' '.join(map(self._clause, entry.clauses))}</p>"
+
+    def _changes(self) -> str:
+        lang, changes = self._lang, self._rules.changes()
+        points = [
+            setting_text(name, changes[name], lang) + (f" {in_article(name, lang)}" if name in NUMBERS else "")
+            for name in SETTINGS
+            if name in changes
+        ]
+        points += [extra.name(lang) for extra in self._rules.extras]
+        if not points:
+            return f"<p>{text(say('ui.sheet_unchanged', lang))}</p>"
+        heading = f"<b>★ {text(say('ui.we_changed', lang))}.</b>"
+        return f"<p>{heading} {text('; '.join(points))}. {text(say('ui.sheet_marks', lang))}</p>"
 
     def _body(self) -> str:
         notes = text(f"{say('rule.legend', self._lang)} {say('rule.credit', self._lang)}")
         return (
-            '<div class="rules">'
+            f'{self._changes()}<div class="rules">'
             + "\n".join(map(self._paragraph, self._entries))
             + f"</div>\n<p><small>{notes}</small></p>"
         )
@@ -64,4 +78,7 @@ class RuleSheet:
         return f'<div class="tex2jax_ignore mathjax_ignore">{self._body()}</div>'
 
     def __repr__(self) -> str:
-        return "\n".join(f"{entry.title}. {entry.text}" for entry in self._entries)
+        def marked(entry: Entry) -> str:
+            return " ".join(f"★ {clause.text}" if clause.is_changed else clause.text for clause in entry.clauses)
+
+        return "\n".join(f"{entry.title}. {marked(entry)}" for entry in self._entries)

@@ -10,12 +10,14 @@ from ...draw.charts import coin_chart
 from ...draw.pieces import Pieces, text
 from ...draw.summaries import game_html
 from ...draw.svg import svg
+from ...engine.edition import Edition
 from ...engine.game import Game
 from ...engine.view import View
 from ...files.saves import read_game
 from ...files.workspace.autosaves import Saved
 from ...session.background import Action
 from ...session.session import Session
+from ...teach.first_game import fresh_seed, is_first_game
 from ...teach.previews import kind_asked
 from ...text import explain, is_you
 from ..board.board import Board
@@ -24,6 +26,7 @@ from ..kit.panel import Detour, Panel
 from ..learn.rule_book import RuleBookPanel
 from .coaching import Review, hints_html
 from .ending import ledger_html, verdict_html
+from .explainer import Explainer
 from .menu import Menu
 from .saved_games import resume_choice
 
@@ -70,6 +73,8 @@ class TablePanel(Panel):
             *(self._menu.button, self._menu.widget),
         ]
         board.notes.children = [self._advice, put_away]
+        self._explainer = Explainer(kit, lambda: self._session.hurry())
+        board.dock.children += (self._explainer.widget,)
         board.gate.children = [self._gate.box, kit.html(text(kit.say("table.tab_first")), "dy-tip")]
         board.asking.children = [self._review.widget, self._steps.box, self._chart]
         board.summing_up.children = [self._ending]
@@ -85,6 +90,10 @@ class TablePanel(Panel):
         """The game on the table."""
         return self._session.game
 
+    @property
+    def _is_suggesting(self) -> bool:
+        return self._suggest or is_first_game(self.game)
+
     def _stop(self) -> None:
         self._session.stop()
 
@@ -96,6 +105,7 @@ class TablePanel(Panel):
 
     def _go_on_from(self, earlier: Self) -> None:
         self._better, self._better_after = earlier._better, earlier._better_after
+        self._explainer.go_on_from(earlier._explainer)
         self._show()
         self._review.go_on_from(earlier._review)
         move_table(earlier._detour, self._detour, self._kit.lang)
@@ -105,6 +115,8 @@ class TablePanel(Panel):
         if (session.game.rules, session.game.edition) != (self.game.rules, self.game.edition):
             self._book.clear()
         self._session = session
+        if is_first_game(session.game):
+            self._explainer.begin(session.view)
         self._follow_menu()
         session.start(self._kit.background, self._show, self._kit.workspace.autosaves)
 
@@ -139,15 +151,18 @@ class TablePanel(Panel):
     def _play(self, move: str) -> None:
         self._resumable = None
         self._menu.close()
+        self._explainer.learner_moved()
         self._session.play(move, self._shown_turn)
 
     def _show(self) -> None:
         kit, session, view = self._kit, self._session, self._session.view
         pieces, active, self._shown_turn = self._board.pieces(view), session.may_move, session.turn
         better = self._better if self.game.moves == self._better_after else None
-        suggested = (session.suggestion() if self._suggest else better) if active else None
+        suggested = (session.suggestion() if self._is_suggesting else better) if active else None
         backs = view.hand_sizes[view.to_move] if session.people and view.to_move is not None else 0
+        is_guided = is_first_game(self.game) and not view.over
         session.linger = self._board.show(view, active, suggested, backs=backs)
+        session.linger += self._explainer.show(view if is_guided else None)
         self._advice.value = ""
         self._unsaved.value = (
             text(kit.say("unsaved", reason=explain(session.unsaved, kit.lang))) if session.unsaved else ""
@@ -184,7 +199,7 @@ class TablePanel(Panel):
         if session.may_move:
             status = say("table.your_turn" if is_you(who) else "table.named_turn", who=who)
             if suggested:
-                source = "suggestion" if self._suggest else "review_suggests"
+                source = "suggestion" if self._is_suggesting else "review_suggests"
                 status += " " + say(source, move=pieces.narrator.move(suggested, kind_asked(view)))
             return text(status)
         waiting_for = "forced" if view.to_move in session.people else "thinking"
@@ -208,6 +223,11 @@ class TablePanel(Panel):
 
     def _picture(self) -> str:
         return game_html(self._session.lasting_view, self._kit.lang)
+
+
+def first_session(lang: str) -> Session:
+    """The learner and two bots, on the short timeline. A table explains such a game as it goes."""
+    return Session.new(3, None, Edition.short(), fresh_seed(), lang)
 
 
 def move_table(earlier: Detour, detour: Detour, lang: str) -> None:

@@ -92,7 +92,7 @@ class GameViewer(Panel):
         pieces, mover = self._board.pieces(view), view.to_move
         self._board.show(view, False, backs=0 if mover is None else view.hand_sizes[mover])
         if mover is None:
-            turn = say("won", names=[pieces.names[seat] for seat in view.winners])
+            turn = pieces.narrator.result(view.winners)
         else:
             turn = say("hands_hidden") if view.seat is None else say("hand_of", who=pieces.names[view.seat])
         self._ending.value = ledger_html(view, pieces) if view.over else ""

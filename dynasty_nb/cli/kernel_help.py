@@ -1,0 +1,50 @@
+"""An IPython extension: a cell that is run before those that it needs says what to do, instead of NameError."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import symtable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from IPython.display import display
+
+from ..draw.pieces import command_button, text
+from ..text import say
+
+
+def _cells_above(cell_id: str | None) -> list[str]:
+    """Their code, as the notebook was last saved. For a cell that is newer than that, all the code."""
+    sources = []
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        for cell in json.loads(Path(os.environ["JPY_SESSION_NAME"]).read_bytes())["cells"]:
+            if cell_id and cell.get("id") == cell_id:
+                break
+            sources += ["".join(cell["source"])] if cell["cell_type"] == "code" else []
+    return sources
+
+
+def _defines(source: str, name: str) -> bool:
+    with suppress(SyntaxError, ValueError, KeyError):
+        symbol = symtable.symtable(source, "cell", "exec").lookup(name)
+        return symbol.is_assigned() or symbol.is_imported()
+    return False
+
+
+def _explain(shell: Any, kind: type[NameError], failure: NameError, traceback: Any, tb_offset: Any = None) -> None:
+    """A name that no cell above defines is a true mistake, and gets its traceback."""
+    above = _cells_above(shell.parent_header.get("metadata", {}).get("cellId"))
+    if not (failure.name and any(_defines(source, failure.name) for source in above)):
+        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
+        return
+    lang = next(iter(re.findall(r'use_language\("(en|ru)"\)', "\n".join(above))), None)
+    advice, commands = say("cli.run_above", lang, name=failure.name), ["notebook:run-all-above", "notebook:run-cell"]
+    button = command_button(say("cli.run_above_button", lang), "apputils:run-all-enabled", commands=commands)
+    display({"text/plain": advice, "text/html": f"<p>{text(advice)}</p><p>{button}</p>"}, raw=True)  # type: ignore[no-untyped-call]
+
+
+def load_ipython_extension(shell: Any) -> None:
+    shell.set_custom_exc((NameError,), _explain)

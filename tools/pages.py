@@ -1,0 +1,148 @@
+"""The notebooks that are written from the package's own sentences: the tutorial, the disputes and the article.
+
+Change the lessons, the disputes or `text/messages/page.toml`, and run tools/refresh.py; do not edit these notebooks.
+"""
+
+from collections.abc import Iterable
+
+from nbformat import NotebookNode, v4
+
+from dynasty_nb import Edition, Rules
+from dynasty_nb.teach import article
+from dynasty_nb.teach.disputes import Dispute, disputes
+from dynasty_nb.teach.lessons import Lesson, course, lesson_named
+from dynasty_nb.text import fill, say
+from dynasty_nb.text.rulebook import Entry, entries
+from dynasty_nb.ui.panels import dispute_text
+
+TUTORIAL, DISPUTES, STUDY, ARTICLE = "01-tutorial", "03-disputes", "08-which-disputes-matter", "13-the-article"
+Cells = list[NotebookNode]
+
+
+def prose(*paragraphs: str) -> NotebookNode:
+    return v4.new_markdown_cell("\n\n".join(filter(None, paragraphs)))
+
+
+def link(label: str, heading: str, notebook: str = "") -> str:
+    return f"[{label}]({notebook and f'{notebook}.ipynb'}#{heading.replace(' ', '-')})"
+
+
+class Pages:
+    def __init__(self, lang: str) -> None:
+        self._lang = lang
+        self._entries = {entry.id: entry for entry in entries(Edition.default(), Rules(), lang)}
+
+    def _say(self, key: str, **values: object) -> str:
+        return say(key if "." in key else f"page.{key}", self._lang, **values)
+
+    def _code(self, source: str, needs: str = "ui", is_folded: bool = True, is_checked: bool = False) -> NotebookNode:
+        """Each cell brings all that it needs, so that any of them may be the first to run."""
+        cell = v4.new_code_cell(
+            f'from dynasty_nb import {needs}, use_language\n\nuse_language("{self._lang}")\n{source}'
+        )
+        if is_folded:
+            cell.metadata.jupyter = {"source_hidden": True}
+        if is_checked:
+            cell.metadata.tags = ["nbval-check-output"]
+        return cell
+
+    def _with_standings(self, entry: Entry) -> str:
+        return " ".join(f"{clause.text} *[{self._say(f'rule.{clause.standing}')}]*" for clause in entry.clauses)
+
+    def _contents(self, headings: Iterable[str]) -> str:
+        return " · ".join(link(heading, heading) for heading in headings)
+
+    def _lesson(self, lesson: Lesson) -> Cells:
+        rules = [f"- **{self._entries[id].title}.** {self._with_standings(self._entries[id])}" for id in lesson.teaches]
+        argued = [self._say(f"setting.{id}") for id, dispute in disputes().items() if dispute.rule in lesson.teaches]
+        links = [link(title[0].lower() + title[1:], title, DISPUTES) for title in argued]
+        return [
+            prose(f"## {lesson.heading(self._lang)}", *lesson.paragraphs(self._lang)),
+            self._code(f'ui.plot_lesson("{lesson.id}")'),
+            prose(f"*{fill(lesson.caption, self._lang)}*"),
+            self._code(f'ui.lesson("{lesson.id}")', is_checked=True),
+            prose(
+                f"> **{self._say('learn.pitfall')}** {fill(lesson.pitfall, self._lang)}",
+                f"<details><summary>{self._say('exact_rules')}</summary>",
+                "\n".join(rules),
+                self._say("argued", links="; ".join(links)) if links else "",
+                "</details>",
+            ),
+        ]
+
+    def tutorial(self) -> Cells:
+        say = self._say
+        sections = [*(lesson.heading(self._lang) for lesson in course()), say("test"), say("learn.your_first_game")]
+        tweak = (
+            'rules = Rules(raise_price=50, campaign="relay")\nplay(["You", "steady", "steady"], rules, Edition.short())'
+        )
+        return [
+            prose(f"# {say('tutorial')}", say("tutorial_intro", count=len(course())), say("tutorial_start")),
+            prose(f"## {say('minute')}", say("minute_table")),
+            self._code('ui.plot_lesson("table")'),
+            prose(say("minute_trick")),
+            self._code('ui.plot_lesson("whole_trick")'),
+            prose(say("minute_rest"), self._contents([*sections, say("tweak")])),
+            *(cell for lesson in course() for cell in self._lesson(lesson)),
+            prose(f"## {say('test')}", say("test_intro")),
+            self._code("ui.quiz()", is_checked=True),
+            prose(f"## {say('learn.your_first_game')}", say("first_game_intro")),
+            self._code("ui.first_game()"),
+            prose(f"## {say('tweak')}", say("tweak_intro")),
+            self._code(tweak, "Edition, Rules, play", is_folded=False),
+            prose(say("tweak_all")),
+            self._code("Rules()", "Rules", is_checked=True),
+            prose(f"## {say('onward')}", say("onward_links"), f"{say('rule.credit')} {say('rule.legend')}"),
+        ]
+
+    def _dispute(self, dispute: Dispute) -> Cells:
+        title, story = self._say(f"setting.{dispute.id}"), dispute_text.paragraphs(dispute, self._lang)
+        verdicts = " ".join(dispute_text.verdicts(dispute, self._lang))
+        return [
+            prose(f"## {title}", *(f"**{opening}** {words}" for opening, words in story)),
+            self._code(f'ui.plot_dispute("{dispute.id}")'),
+            prose(f"**{self._say('ui.does_it_matter')}** {verdicts} {link(self._say('lab_link'), title, STUDY)}"),
+            self._code(f'ui.dispute("{dispute.id}", story=False)', is_checked=True),
+        ]
+
+    def disputes(self) -> Cells:
+        say, house = self._say, sum(dispute.is_house_rule for dispute in disputes().values())
+        intro = say("disputes_intro", open=len(disputes()) - house, house=house)
+        contents = self._contents(say(f"setting.{id}") for id in disputes())
+        return [
+            prose(f"# {say('disputes')}", intro, say("disputes_start"), contents),
+            *(cell for dispute in disputes().values() for cell in self._dispute(dispute)),
+            prose(f"## {say('agreement')}", say("agreement_intro")),
+            self._code("ui.agreement()"),
+            prose(say("all_notebooks")),
+        ]
+
+    def _link(self, to: article.Link) -> str:
+        if to.kind == "rule":
+            return link(to.label, self._entries[to.id].title)
+        if to.kind == "lesson":
+            return link(to.label, lesson_named(to.id).heading(self._lang), TUTORIAL)
+        return link(to.label, self._say(f"setting.{to.id}"), DISPUTES)
+
+    def _point(self, point: article.Point) -> str:
+        links = " · ".join(map(self._link, point.links(self._lang)))
+        return f"- {point.text}<br><small>{links}</small>" if links else point.text
+
+    def article(self) -> Cells:
+        say = self._say
+        header = [f"| {say('its_word')} | {say('our_word')} | {say('meaning')} |", "|:--|:--|:--|"]
+        terms = [f"| «{term.word}» | {term.ours} | {term.meaning} |" for term in article.glossary(self._lang)]
+        return [
+            prose(f"# {say('article')}", say("article_intro"), say("article_silent"), say("article_start")),
+            *(prose(f"## {title}", *map(self._point, points)) for title, points in article.parts(self._lang).items()),
+            prose(f"## {say('glossary')}", "\n".join([*header, *terms])),
+            prose(f"## {say('rules')}", say("rule.legend")),
+            *(prose(f"### {entry.title}", self._with_standings(entry)) for entry in self._entries.values()),
+            prose(say("all_notebooks")),
+        ]
+
+
+def written(lang: str) -> dict[str, Cells]:
+    """Each such notebook's cells, by its name."""
+    pages = Pages(lang)
+    return {TUTORIAL: pages.tutorial(), DISPUTES: pages.disputes(), ARTICLE: pages.article()}
