@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 import dynasty_nb as d
 from dynasty_nb import DynastyError, Edition, Game, Position, Rules, aec, bots, ui
 from dynasty_nb.lab.studies import dispute_ranking
-from dynasty_nb.teach.exercises import check
+from dynasty_nb.teach.exercises import check, word
 
 SHORT = Edition.short()
 QUICK = {"games": 1, "edition": SHORT, "progress": False, "max_tricks": 2}
@@ -111,6 +111,8 @@ CALLS = {
     },
     "check": (lambda: check, {"exercise": "diameter", "answer": 1}),
     "check a city": (lambda: check, {"exercise": "crossroads", "answer": "tver"}),
+    "word": (lambda: word, {"name": "tver"}),
+    "word of your own": (lambda: word, {"name": "degree", "ru": "степень"}),
     "ranking.about": (lambda: dispute_ranking().about, {"switch": "raising"}),
     "runs.game": (lambda: results()["runs"].game, {"number": 0}),
     "runs.to_csv": (lambda: results()["runs"].to_csv, {"path": "out.csv"}),
