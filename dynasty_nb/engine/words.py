@@ -30,7 +30,7 @@ SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
         "gain": ("gain", "доход"),
         "all_pay": ("all pay", "все платят"),
         "all_collect": ("all collect", "все получают прибыль"),
-        "yarlyk_returns": ("Yarlyk returns", "ярлык возвращается"),
+        "yarlyk_returns": ("Yarlyk returns", "Ярлык возвращается"),
         "end": ("end", "конец"),
     },
     "colour": {

@@ -93,9 +93,6 @@ class Step:
     goal: Mapping[str, Any] = field(default_factory=dict)
     question: str = ""
 
-    def teaching(self, lang: str) -> str:
-        return " ".join(idea(name, lang) for name in self.ideas)
-
     def start(self, lang: str, rules: Mapping[str, Any] = {}, position: Mapping[str, Any] = {}) -> Game:
         game = staged({**self.position, **position}, self.dice, Rules(**rules), lang)
         for move in self.opening:
@@ -166,7 +163,7 @@ class Lesson(NamedTuple):
 
     def paragraphs(self, lang: str) -> list[str]:
         """All that it teaches."""
-        return [step.teaching(lang) for step in self.steps if step.ideas]
+        return [" ".join(idea(name, lang) for name in step.ideas) for step in self.steps if step.ideas]
 
 
 @cache

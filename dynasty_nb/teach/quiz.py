@@ -47,8 +47,10 @@ class _Setter:
     def _game(self, **position: Any) -> Game:
         return staged(position, (), Rules(), self._lang)
 
-    def _told(self, before: Game, after: Game) -> str:
-        return " ".join(line.text for line in self._narrator.lines(story(after)[len(story(before)) :]))
+    def _told(self, before: Game, after: Game, is_about_cards: bool) -> str:
+        """The trick, or else what came of it."""
+        lines = self._narrator.lines(story(after)[len(story(before)) :])
+        return " ".join(line.text for line in lines if (line.rule in ("trick", "raise")) == is_about_cards)
 
     def _played_out(
         self, task: str, shows: str, before: Game, after: Game, answer: object, wrong: Iterable[object]
@@ -56,7 +58,8 @@ class _Setter:
         others = [each for each in dict.fromkeys(wrong) if each != answer][: MOST_CHOICES - 1]
         choices: list[Any] = [answer, *others]
         ordered = list(map(str, sorted(choices)))
-        return Question(task, shows.split(), before, after, ordered, str(answer), self._told(before, after))
+        why = self._told(before, after, is_about_cards="trick" in shows)
+        return Question(task, shows.split(), before, after, ordered, str(answer), why)
 
     def _realm(self) -> list[str]:
         """Two cities of one good, and one or two of others."""

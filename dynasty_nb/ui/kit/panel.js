@@ -13,6 +13,7 @@ const NEXT_STEPS = [
 // What is scrolled into view when a click or a key makes it appear.
 const ANSWERS = `.dy-alert [role], .dy-verdict:has([role]), .dy-words:has(.dy-victor), .dy-scroll,
   .dy-form.dy-asked-for, .dy-table`;
+const DRAWN_MS = 300;
 const ANSWER_MS = 2000;
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
@@ -106,6 +107,12 @@ function showExercises(frame, signal) {
   });
 }
 
+// A cell's Start button may be at the very bottom of the screen.
+function showWhenStarted(frame) {
+  const show = () => frame.closest(".jp-Cell.jp-mod-active") && frame.scrollIntoView({ block: "nearest" });
+  setTimeout(show, DRAWN_MS);
+}
+
 function showTipsOnLongPress(frame, signal) {
   let timer, pressed;
   const on = (name, handler) => frame.addEventListener(name, handler, { signal, capture: true });
@@ -158,6 +165,7 @@ export default {
       keepFocus(frame, life.signal);
       showAnswers(frame, life.signal);
       showExercises(frame, life.signal);
+      showWhenStarted(frame);
       showTipsOnLongPress(frame, life.signal);
       watchKernel(frame, model.widget_manager, life.signal);
     };

@@ -8,7 +8,7 @@ from typing import Self
 
 from ...draw.pieces import text
 from ...engine.errors import DynastyError
-from ...teach.lessons import Lesson, Step, Verdict
+from ...teach.lessons import Lesson, Step, Verdict, idea
 from ...text import explain, fill, say
 from ..kit.buttons import Choice
 from ..kit.panel import Panel
@@ -25,7 +25,7 @@ def worked_example(step: Step, lang: str, is_folded: bool) -> str:
     if is_folded:
         answer = f"<details><summary>{text(say('learn.show_answer', lang))}</summary>{answer}</details>"
     words = f"<p>{text(step.words(step.scene, lang))} <b>{text(step.words(step.task, lang))}</b></p>{answer}"
-    return still_scene(step.start(lang), step.shows, lang, words)
+    return still_scene(step.start(lang), step.shows, lang, words, with_hand=not step.question)
 
 
 class LessonPanel(Panel):
@@ -77,9 +77,9 @@ class LessonPanel(Panel):
         at, count = lesson.steps.index(step), len(lesson.steps)
         exercise = self._kit.say("learn.exercise" if count > 1 else "learn.only_exercise", step=at + 1, steps=count)
         bar = progress_bar(["solved" if each.id in self._solved else "" for each in lesson.steps], at)
-        heading = lesson.heading(lang) if self._tells else exercise
-        paragraphs = [step.teaching(lang) if self._tells else "", step.words(step.scene, lang)]
-        tick = " ✓" if step.id in self._solved else ""
+        heading, headed = (lesson.heading(lang), lesson.steps) if self._tells else (exercise, [step])
+        paragraphs = [*(idea(name, lang) for name in step.ideas if self._tells), step.words(step.scene, lang)]
+        tick = " ✓" if all(each.id in self._solved for each in headed) else ""
         self._scene.tell(step.id, bar, heading + tick, paragraphs, step.words(step.task, lang))
 
     def _open(self, at: int) -> None:
@@ -110,7 +110,8 @@ class LessonPanel(Panel):
         if is_solved:
             self._unwritten.add(step.id)
             self._keep_progress()
-        scene.show(self._game, step.shows, active=is_open and not step.question, with_hand=is_open)
+        is_playing = is_open and not step.question
+        scene.show(self._game, step.shows, active=is_playing, with_hand=is_playing)
         answers = step.answers(lang) if step.question and not is_solved else {}
         scene.answers.show(
             [Choice(str(figure), partial(self._predict, said), "dy-answer") for figure, said in answers.items()]

@@ -69,7 +69,7 @@ class QuizPanel(Panel):
         self._tell_question(id)
         scene.show(question.after, question.shows, active=False, with_hand=False)
         scene.answers.show([])
-        scene.say(look, text(say(f"learn.{look}", given=given, answer=question.answer)), text(question.why))
+        scene.say(look, text(say(f"learn.{look}", answer=question.answer)), text(question.why))
         is_last = len(self._marks) == len(self._questions)
         onward = Choice(say("learn.see_score" if is_last else "next"), self._ask_next, "dy-next dy-primary")
         scene.ways_on.show([onward] if is_right else [onward, self._way_back(id)])
@@ -94,4 +94,5 @@ class QuizPanel(Panel):
         question, lang = questions(STILL_SEED, self._kit.lang)["tax"], self._kit.lang
         answer = text(f"{self._kit.say('learn.answer', answer=question.answer)} {question.why}")
         folded = f"<details><summary>{text(self._kit.say('learn.show_answer'))}</summary>{answer}</details>"
-        return still_scene(question.before, question.shows, lang, f"<p><b>{text(question.task)}</b></p>{folded}")
+        words = f"<p><b>{text(question.task)}</b></p>{folded}"
+        return still_scene(question.before, question.shows, lang, words, with_hand=False)

@@ -28,10 +28,10 @@ def progress_bar(marks: Sequence[str], now: int) -> str:
     return f'<div class="dy-progress" aria-hidden="true">{"".join(dashes)}</div>' if len(marks) > 1 else ""
 
 
-def still_scene(game: Game, shows: Collection[str], lang: str, words: str) -> str:
+def still_scene(game: Game, shows: Collection[str], lang: str, words: str, with_hand: bool) -> str:
     """The same pieces as a picture, beside some `words` of HTML."""
     view, narrator = game.view(LEARNER), Narrator.of(game, lang)
-    parts = excerpt(view, narrator, shows) + ([hand_picture(view, narrator)] if view.hand else [])
+    parts = excerpt(view, narrator, shows) + ([hand_picture(view, narrator)] if with_hand and view.hand else [])
     return beside(image(stacked(parts)), f'<div style="max-width:380px">{words}</div>')
 
 
@@ -73,7 +73,7 @@ class Scene:
         reveal(self._pieces, False)
         reveal(self._near, False)
 
-    def show(self, game: Game, shows: Collection[str], active: bool, with_hand: bool = True) -> None:
+    def show(self, game: Game, shows: Collection[str], active: bool, with_hand: bool) -> None:
         """If `active`, the learner's moves are offered."""
         view, cues, chooser = game.view(LEARNER), self._showings.cues(story(game)), self._chooser
         pieces = Pieces.of(view, self._kit.lang)
