@@ -65,7 +65,7 @@ def refuse(*_, **__):
 
 _thread.start_new_thread = threading.Thread.start = subprocess.Popen.__init__ = os.fork = refuse
 from clicks import click, legal_cards, move, words
-from dynasty_nb import Edition, Game, ui
+from dynasty_nb import Edition, Game, find_rule, ui
 
 async def use_them():
     table = ui.play(["You", "steady", "strong"], edition=Edition.short(), pace=0, seed=1)
@@ -77,6 +77,8 @@ async def use_them():
         await asyncio.sleep(0.01)
     panels = [table, ui.play(), ui.course(), ui.dispute("raising"), ui.rule_book(), ui.agreement(), ui.referee()]
     panels += [ui.editor(edition=Edition.default().with_city("x", good="furs", routes=["tver"])), ui.replay(), ui.app()]
+    panels += [ui.lesson("city"), ui.quiz(), ui.first_game()]
+    assert find_rule("who goes first")
     assert all(panel._repr_mimebundle_() and not words(panel, "alert") for panel in panels)
 
 asyncio.run(use_them())

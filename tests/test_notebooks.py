@@ -1,12 +1,19 @@
 import json
 import re
 import subprocess
+import symtable
 import sys
 from pathlib import Path
 
 import nbformat
+import pages
 import pytest
 from helpers import NO_PANEL_FAILED, ROOT, notebook
+
+from dynasty_nb import Edition, Rules
+from dynasty_nb.cli import shipped
+from dynasty_nb.teach.lessons import course
+from dynasty_nb.text.rulebook import entries
 
 NAMES = sorted(path.stem for path in (ROOT / "notebooks/en").glob("*.ipynb"))
 every_notebook = pytest.mark.parametrize("name", NAMES)
@@ -44,6 +51,39 @@ def test_a_stored_notebook_reads_well_unrun(name, lang):
         assert not heading or any(
             re.search(f"(?m)^#+ {heading.replace('-', '.')}$", cell.source) for cell in linked.cells
         )
+
+
+@both_languages
+def test_the_written_notebooks_say_what_the_panels_and_the_guide_say(lang):
+    for name, cells in pages.written(lang).items():
+        assert [cell.source for cell in notebook(name, lang).cells] == [cell.source for cell in cells], "refresh them"
+
+
+@every_notebook
+@both_languages
+def test_a_notebook_is_on_record_as_it_is_stored(name, lang):
+    book = notebook(name, lang)
+    assert book.metadata[shipped.RELEASE] == shipped.fingerprint(book)
+    assert shipped.digest(book) in shipped.record()["stored"], "run tools/refresh.py"
+
+
+@both_languages
+def test_unrun_the_tutorial_has_a_plot_and_an_exercise_for_each_lesson_and_every_rule(lang):
+    book = notebook("01-tutorial", lang)
+    outputs = {cell.source.splitlines()[-1]: cell.outputs[0].data for cell in book.cells if cell.cell_type == "code"}
+    prose = " ".join(cell.source for cell in book.cells if cell.cell_type == "markdown")
+    for lesson in course():
+        assert "image/png" in outputs[f'ui.plot_lesson("{lesson.id}")']
+        assert outputs[f'ui.lesson("{lesson.id}")']["text/html"].count("<details>") == len(lesson.steps)
+    assert all(clause.text in prose for entry in entries(Edition.default(), Rules(), lang) for clause in entry.clauses)
+
+
+@pytest.mark.parametrize("name", ["01-tutorial", "02-play", "03-disputes", "04-referee", "05-your-box"])
+def test_any_cell_of_a_players_notebook_may_be_the_first_to_run(name):
+    for cell in notebook(name, "en").cells:
+        if cell.cell_type == "code":
+            names = symtable.symtable(cell.source, "cell", "exec").get_symbols()
+            assert all(each.is_imported() or each.is_assigned() for each in names), cell.source
 
 
 @both_languages

@@ -123,13 +123,28 @@ CALLS = {
     },
     "parting.html": (lambda: results()["parting"].html, {}),
     "sheet.save": (lambda: results()["sheet"].save, {"path": "sheet.html"}),
+    "find_rule": (lambda: d.find_rule, {"question": "debt"}),
+    "lesson": (lambda: closing(ui.lesson), {"name": "trick"}),
+    "plot_lesson": (lambda: ui.plot_lesson, {"name": "treasure"}),
+    "plot_dispute": (lambda: ui.plot_dispute, {"switch": "raising"}),
     "rule_sheet": (lambda: ui.rule_sheet, {}),
     "play": (lambda: closing(ui.play), {"players": 2, "edition": SHORT}),
     "play on": (lambda: closing(ui.play), {"resume": following()}),
     "dispute": (lambda: closing(ui.dispute), {"switch": "clash_tie"}),
     **{
         name: (lambda name=name: closing(getattr(ui, name)), {})
-        for name in ("course", "rule_book", "agreement", "referee", "editor", "replay", "lab", "app")
+        for name in (
+            "course",
+            "quiz",
+            "first_game",
+            "rule_book",
+            "agreement",
+            "referee",
+            "editor",
+            "replay",
+            "lab",
+            "app",
+        )
     },
     **{
         f"game.{name}": (lambda name=name: getattr(following(), name), {"seat": 0})

@@ -56,6 +56,7 @@ class NotebookFolder:
 
 
 def notebook_folder(wanted: Path | None) -> Path:
+    """The folder alone."""
     return NotebookFolder(wanted).path
 
 

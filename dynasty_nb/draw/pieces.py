@@ -59,11 +59,12 @@ def standing(id: str, lang: str) -> str:
 
 
 def clauses_html(clauses: Iterable[Clause], lang: str) -> str:
-    """What differs from the default rules is lit."""
-    return " ".join(
-        f"{span(text(each.text), DIFFERS) if each.is_changed else text(each.text)}&nbsp;{standing(each.standing, lang)}"
-        for each in clauses
-    )
+    """A built-in clause that is not as the default rules have it is lit."""
+
+    def worded(clause: Clause) -> str:
+        return span(text(clause.text), DIFFERS) if clause.is_changed and clause.name else text(clause.text)
+
+    return " ".join(f"{worded(clause)}&nbsp;{standing(clause.standing, lang)}" for clause in clauses)
 
 
 def rule_text(entry: Entry, lang: str) -> str:

@@ -81,6 +81,8 @@ def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
     events = after.new_events
     if events and events[0].is_income and events[0].other == seat and all(event.is_tax for event in events[1:]):
         return narrator.income(events[0], next(iter(events[1:]), None))
+    if [(event.kind, event.seat) for event in events] == [("marker", seat)]:
+        return say("ui.stake_marker", lang, rate=events[0].amount)
     lines = narrator.lines(events)
     if len(lines) > 2 or action == "gift":
         return say("ui.stake_coins", lang, change=f"{after.coins[seat] - view.coins[seat]:+}")

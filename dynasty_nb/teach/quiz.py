@@ -144,14 +144,17 @@ class _Setter:
         before = about_to_win(market, self._lang, owners=dict.fromkeys(cities, LEARNER))
         after, profit, bonus = played_through(before), before.profit(LEARNER), getattr(before.rules, market)
         task = self._say("ask_market", action=self._narrator.action(market), bonus=bonus)
-        wrong = [profit, profit + bonus, profit + bonus * len(cities)]
+        wrong = [bonus * before.bonus_count(LEARNER), profit, profit + bonus, profit + bonus * len(cities)]
+        self._rng.shuffle(wrong)
         return self._played_out(task, "map own_mat profit", before, after, _gain(before, after, LEARNER), wrong)
 
     def treasure(self) -> Question:
-        purses = [self._rng.randrange(50, 400, 10), self._rng.randrange(2, Rules.gift, 2)]
-        self._rng.shuffle(purses)
+        purses = self._rng.sample([*self._rng.sample(range(2, Rules.gift, 2), 2), 150, 400], 2)
         after = played_through(before := about_to_win("gift", self._lang, coins=[100, *purses]))
-        task, wrong = self._say("ask_gain", action=self._narrator.action("gift")), [0, Rules.gift, 2 * Rules.gift]
+        task, wrong = (
+            self._say("ask_gain", action=self._narrator.action("gift")),
+            [2 * Rules.gift, Rules.gift, sum(purses), 0],
+        )
         return self._played_out(task, "coins", before, after, _gain(before, after, LEARNER), wrong)
 
     def tax(self) -> Question:

@@ -15,7 +15,7 @@ from .rulebook import Answer, Entry, answers, entries
 from .terms import known_stems, likeliest, pairs, stem, stop_words, terms, words_in
 
 LONGEST_QUERY = 200
-# How much a term says of a rule, by where it stands. Chosen on tests/text/questions/tuning.tsv.
+# How much a term says of a rule, by where it stands. Chosen on benchmarks/questions/tuning.tsv.
 TITLE, KEYWORD, QUESTION, CLAUSE = 6.0, 3.0, 1.0, 0.5
 SATURATION = 2.0  # as in BM25: the more of a term a rule has, the less one more adds
 PAIR = 0.3  # for two terms that stand together in both
@@ -29,16 +29,18 @@ class _Index:
 
     def __init__(self, edition: Edition, rules: Rules) -> None:
         self._weights: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))  # for each term, by rule
-        self._questions: dict[str, list[list[set[str]]]] = defaultdict(list)  # for each rule, by language
+        self._questions: dict[str, list[list[list[str]]]] = defaultdict(list)  # for each rule, by language
+        self.titles: dict[str, set[str]] = defaultdict(set)
         self._words: set[str] = set()
         for lang in LANGUAGES:
             asked = answers(edition, rules, lang)
             for entry in entries(edition, rules, lang):
                 questions = [answer.question for answer in asked.get(entry.id, ())]
                 self._add(entry.id, [entry.title], TITLE / math.sqrt(max(1, len(words_in(entry.title)))))
+                self.titles[entry.id].update(terms(words_in(entry.title)))
                 self._add(entry.id, questions, QUESTION)
                 self._add(entry.id, [clause.text for clause in entry.clauses], CLAUSE)
-                self._questions[entry.id].append([set(terms(words_in(each))) for each in questions])
+                self._questions[entry.id].append([*map(words_in, questions)])
         for id, line in text_data("vocabulary")["keywords"].items():
             self._add_keywords(id, line.split())
         for id, things in _named_things(edition).items():
@@ -83,12 +85,15 @@ class _Index:
         """How like the words a question of the rule is, from 0 to 1, and which question that is."""
         typed = set(terms(words))
 
-        def likeness(question: set[str]) -> float:
-            shared, one, other = (math.fsum(map(self._rarity, each)) for each in (typed & question, typed, question))
-            return shared / math.sqrt(one * other) if shared else 0.0
+        def likeness(question: list[str]) -> tuple[float, float]:
+            """By their terms, and among equals by their very words, as "how" and "who" ask different things."""
+            own = set(terms(question))
+            shared, one, other = (math.fsum(map(self._rarity, each)) for each in (typed & own, typed, own))
+            return shared / math.sqrt(one * other) if shared else 0.0, len({*words} & {*question}) / len(question)
 
         found = [(likeness(each), at) for questions in self._questions[id] for at, each in enumerate(questions)]
-        return max(found, key=lambda pair: pair[0], default=(0.0, 0))
+        (by_terms, _), at = max(found, key=lambda pair: pair[0], default=((0.0, 0.0), 0))
+        return by_terms, at
 
     def scores(self, words: list[str]) -> dict[str, float]:
         scores: dict[str, float] = defaultdict(float)
@@ -137,7 +142,7 @@ class RuleBook:
         for entry in sorted(self.entries, key=lambda entry: -scores.get(entry.id, 0)):
             if scores.get(entry.id, 0) > least:
                 likeness, at = index.nearest_question(entry.id, words)
-                is_just_its_name = {*terms(words)} <= {*terms(words_in(entry.title))}
+                is_just_its_name = {*terms(words)} <= index.titles[entry.id] and stop_words().isdisjoint(words)
                 is_asked = likeness >= LEAST_LIKENESS and not is_just_its_name
                 found.append(entry._replace(answer=self.answers[entry.id][at]) if is_asked else entry)
         return found

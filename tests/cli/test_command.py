@@ -53,14 +53,15 @@ def test_a_wheel_copies_its_notebooks_and_never_overwrites_edits(tmp_path):
     code = """
 import sys, platformdirs
 platformdirs.user_documents_dir = lambda: sys.argv[1]
-from dynasty_nb import ui
+from dynasty_nb import find_rule, ui
 from dynasty_nb.cli import launch
-assert "site" in launch.PACKAGE.parts and ui.dispute("raising") and ui.course()
+assert "site" in launch.PACKAGE.parts and ui.dispute("raising") and ui.course() and find_rule("debt")
+assert list(launch.PACKAGE.glob("cli/data/ru/labconfig/*.json"))
 launch.notebook_folder(None)"""
     mine = tmp_path / "Мои документы/Dynasty/ru/01-tutorial.ipynb"
     mine.parent.mkdir(parents=True)
     mine.write_text("edited")
     subprocess.run([sys.executable, "-c", code, mine.parents[2]], cwd="site", check=True)
-    assert mine.read_text() == "edited" and len(list(mine.parents[1].glob("*/*.ipynb"))) == len(
-        list(ROOT.glob("notebooks/*/*.ipynb"))
-    )
+    copies = {path.relative_to(mine.parents[1]) for path in mine.parents[1].glob("*/*.ipynb")}
+    ours = {path.relative_to(ROOT / "notebooks") for path in ROOT.glob("notebooks/*/*.ipynb")}
+    assert mine.read_text() == "edited" and copies == ours | {Path("ru/01-tutorial.new.ipynb")}

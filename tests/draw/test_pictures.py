@@ -23,10 +23,9 @@ from dynasty_nb.draw.shapes import Box, Outline, Picture
 from dynasty_nb.draw.style import CARD_COLOURS, PLAYERS, SHORE
 from dynasty_nb.draw.svg import svg
 from dynasty_nb.engine.moves import make_play
-from dynasty_nb.teach.stage import lesson_edition
 from dynasty_nb.text.log import Narrator
 
-BOXES = [Edition.default(), lesson_edition(), odd_box(12), odd_box(40)]
+BOXES = [Edition.default(), odd_box(12), odd_box(40)]
 
 
 def pixels(axes):
@@ -62,7 +61,7 @@ def test_every_figure_stands_under_the_name_of_its_city(edition, lang):
 
 def test_the_plot_of_a_finished_game_names_the_winner():
     game = play_randomly(Game(["Ann", "Bob"], edition=Edition.short(), seed=1))
-    assert f"Game over. Won by: {game.names[game.winners[0]]}." in [label.get_text() for label in game.plot().texts]
+    assert f"Game over. The winner: {game.names[game.winners[0]]}." in [label.get_text() for label in game.plot().texts]
 
 
 def test_namesakes_keep_their_initials_when_their_names_are_cut():

@@ -1,17 +1,15 @@
+import json
 import re
-from pathlib import Path
 
 import pytest
-from clicks import click, find, find_all, markup, twice, words
-from helpers import any_rules
-from hypothesis import given
+from clicks import click, find_all, markup, twice, words
+from helpers import SAMPLES
 
-from dynasty_nb import Edition, Rules, play, ui
-from dynasty_nb.engine.rules import SWITCHES
+from dynasty_nb import Edition, Rules, ui
 from dynasty_nb.files.workspace import Workspace
-from dynasty_nb.teach.disputes import disputes
 from dynasty_nb.teach.exercises import check
 from dynasty_nb.teach.lessons import course, lesson_for
+from dynasty_nb.teach.stage import read
 from dynasty_nb.text.rulebook import entries, entry_id
 
 STEPS = [step for lesson in course() for step in lesson.steps]
@@ -46,9 +44,39 @@ def test_a_step_can_be_solved_and_failed_and_every_explanation_is_reached(step, 
 
 @every_step
 def test_every_figure_in_a_lesson_comes_from_the_engine(step):
-    for pair in (step.text, step.task, step.success, *step.hints, *(mistake["text"] for mistake in step.wrong)):
+    ideas = [read("ideas")[name] for name in step.ideas]
+    for pair in (*ideas, step.scene, step.task, step.success, *step.hints, *(each["text"] for each in step.wrong)):
         assert not re.search(r"\d", re.sub(r"{.*?}", "", " ".join(pair)))
-    assert all(2 <= len(re.findall(r"[.!?](?: |$)", text)) <= 3 for text in step.text)
+    assert all(len(re.findall(r"[.!?](?: |$)", text)) <= 2 for pair in ideas for text in pair)
+
+
+def test_each_idea_is_taught_once_and_earlier_progress_names_the_same_steps():
+    assert sorted(name for step in STEPS for name in step.ideas) == sorted(read("ideas"))
+    assert [step.id for step in STEPS] == json.loads((SAMPLES / "progress-1-whole.json").read_text())["solved"]
+
+
+@every_step
+def test_a_step_is_on_the_default_board_and_shows_no_piece_before_it_is_taught(step):
+    assert step.start("en").edition == Edition.default()
+    taught = {name for earlier in STEPS[: STEPS.index(step) + 1] for name in earlier.ideas}
+    needs = {"tax": "tax", "battles": "campaign", "timeline": "time", "trick": "trick"}
+    assert all(needs.get(piece, "goal") in taught for piece in step.shows)
+
+
+def test_the_first_lesson_draws_only_the_map_and_ones_own_purse():
+    panel = ui.course()
+    assert find_all(panel, "map") and words(panel, "mats") == "You You 300 coins 300 0 profit"
+    assert not any(words(panel, piece) for piece in ("timeline", "battles", "felt"))
+    click(panel, "lesson", "Following colour")
+    assert "At stake" in words(panel, "felt") and not find_all(panel, "map") and not words(panel, "mats")
+
+
+def test_one_lesson_keeps_to_itself_and_counts_towards_the_course():
+    whole, one = ui.course(), ui.lesson("trick")
+    assert "in secret" not in words(one) and not find_all(one, "lesson")
+    twice(one, "card", "Merchant")
+    assert "whole lesson" in words(one, "feedback") and not find_all(one, "next")
+    assert [tab.description for tab in find_all(whole, "done")] == ["2✓"]
 
 
 @pytest.mark.parametrize("entry", entries(*USUAL, "en"), ids=lambda entry: entry.id)
@@ -101,60 +129,6 @@ def test_damaged_progress_is_reported_and_left_and_the_course_goes_on():
         "truncated" in words(panel, "warning")
         and find_all(panel, "next")
         and (Workspace.here().home / "progress.json").read_text() == "{"
-    )
-
-
-def test_the_rule_book_is_reached_from_the_table_and_leads_to_a_lesson():
-    table = play(2)
-    click(table, "rules")
-    find(table, "search").value = "налоги"
-    assert words(table, "rule-text").startswith("Tax.")
-    click(table, "lesson-link")
-    assert "Yarlyk and tax" in words(table, "status")
-
-
-def test_a_changed_number_is_not_passed_off_as_the_articles():
-    def standing(rules):
-        return next(e for e in entries(Edition.default(), rules, "en") if e.id == "treasure").clauses[0].standing
-
-    assert (standing(Rules()), standing(Rules(treasure=150))) == ("stated", "own")
-
-
-@pytest.mark.parametrize("id", SWITCHES)
-def test_the_readings_of_a_dispute_all_part_ways(id):
-    games = disputes()[id].played("en")
-    assert len({repr((game.coins, game.owners, game.tax, game.battles)) for game in games}) == len(SWITCHES[id])
-    assert all(game.phase == "bid" for game in games) and all(entry.clauses for entry in disputes()[id].wordings("ru"))
-
-
-def test_trying_moves_and_choosing_a_reading():
-    form, panel = ui.agreement(), ui.dispute("follow_colour")
-    click(panel, "own_moves")
-    click(panel, "option", "♥3 Merchant")
-    click(panel, "option", "♠1 City")
-    assert "you must play red" in words(panel, "turn")
-    find_all(panel, "choose")[1].click()
-    assert Rules.load("agreement.toml") == Rules(follow_colour=False) and find(form, "set-follow_colour").value is False
-    find(form, "set-gift").value = 40
-    assert play(rules="agreement.toml").game.rules == Rules(follow_colour=False, gift=40)
-    click(form, "print_sheet")
-    assert "Take 40 coins from each rival" in Path("agreement.html").read_text(encoding="utf-8")
-
-
-def test_an_agreement_that_cannot_be_read_is_not_overwritten():
-    Path("agreement.toml").write_text("gifts = 3")
-    panel = ui.dispute("campaign")
-    click(panel, "choose")
-    assert "Did you mean “gift”" in words(panel, "alert") and Path("agreement.toml").read_text() == "gifts = 3"
-
-
-@both_languages
-@given(any_rules)
-def test_the_sheet_has_no_if_left_in_it(lang, rules):
-    sheet = repr(ui.rule_sheet(rules, lang=lang))
-    assert not re.search(r"(?i)\b(if|unless|если)\b", sheet)
-    assert (("Cards are played unraised", "Карты кладут без повышения")[lang == "ru"] in sheet) == (
-        rules.raising == "auction"
     )
 
 

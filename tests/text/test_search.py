@@ -1,8 +1,10 @@
 import itertools
 
 import pytest
+from helpers import examples
+from search_quality import shares_found
 
-from dynasty_nb import Edition, Rules
+from dynasty_nb import Edition, Rules, find_rule
 from dynasty_nb.text.search import RuleBook
 from dynasty_nb.text.typos import typos_between
 
@@ -21,10 +23,63 @@ from dynasty_nb.text.typos import typos_between
         ("battles", "campaign"),
         ("повышенее", "raise"),
         ("Сараё", "markets"),
+        ("debt", "gift"),
+        ("no money", "gift"),
+        ("bid", "trick"),
+        ("outbid", "raise"),
+        ("adjacent", "city"),
+        ("we rolled the same", "tie"),
+        ("when does the game end", "time"),
+        ("who goes first", "start"),
+        ("напасть", "clash"),
+        ("перебить", "trick"),
+        ("долг", "gift"),
+        ("сколько игроков", "goal"),
+        ("кто ходит первым", "start"),
+        ("Kulikovo", "campaign"),
+        ("столкн", "clash"),
     ],
 )
 def test_search(query, rule, lang):
-    assert RuleBook(Edition.default(), Rules(), lang).search(query)[0].id == rule
+    assert find_rule(query, lang=lang)[0].id == rule
+
+
+def test_questions_that_the_search_was_not_tuned_on():
+    """Never tune on these: see docs/benchmarks.md."""
+    first, in_three = shares_found("held-out")
+    assert first >= 0.75 and in_three >= 0.9
+
+
+@pytest.mark.parametrize("lang", ["en", "ru"])
+def test_each_rule_has_questions_and_each_question_finds_its_rule(lang):
+    book = RuleBook(Edition.default(), Rules(), lang)
+    for entry in book.entries:
+        assert len(book.answers[entry.id]) >= 2
+        for answer in book.answers[entry.id]:
+            assert entry._replace(answer=answer) in book.search(answer.question)[:3], answer.question
+
+
+@pytest.mark.parametrize(
+    ("question", "changes", "usual", "changed"),
+    [
+        ("must I follow the colour", {"follow_colour": False}, "Yes. Whoever holds", "No. Anyone may discard"),
+        ("can I raise later", {"raising": "auction"}, "No. You raise as", "Yes. Cards are played unraised"),
+        ("do I keep my old city", {"city_tokens": "one"}, "Yes. You keep", "No. You have one city token"),
+        ("how much is a treasure", {"treasure": 150}, "Receive 100 coins,", "Receive 150 coins (in the article: 100),"),
+    ],
+)
+def test_an_answer_follows_the_rules_given_or_agreed(question, changes, usual, changed):
+    assert find_rule(question)[0].answer.text.startswith(usual)
+    assert find_rule(question, Rules(**changes))[0].answer.text.startswith(changed)
+    Rules(**changes).save("agreement.toml")
+    assert find_rule(question)[0].answer.text.startswith(changed)
+
+
+def test_a_users_rule_and_city_are_found_and_nonsense_is_not():
+    assert find_rule("what does the plague do", Rules(extras=[examples()["plague"]]))[0].id == "plague"
+    box = Edition.default().with_city("tmutarakan", good="furs", routes=["tver"])
+    assert find_rule("tmutarakan", edition=box)[0].id == "city"
+    assert find_rule("zzyzx qwrt") == find_rule("what is the") == find_rule("???") == []
 
 
 def by_the_textbook(one, other):

@@ -1,10 +1,12 @@
 import re
 import string
+import tomllib
 
 import pytest
 from helpers import ROOT, played, trick
 
-from dynasty_nb import Rules, text
+from dynasty_nb import Edition, Rules, text
+from dynasty_nb.engine.words import Name
 from dynasty_nb.text.log import Narrator
 
 SECTIONS = [path.stem for path in (ROOT / "dynasty_nb/text/messages").glob("*.toml") if path.stem != "noun"]
@@ -63,3 +65,57 @@ def test_an_auction_is_told_after_its_cards():
         ("Player 1 ♥3, Player 2 ♥5.", True),
         ("Player 1 adds 2 points.", False),
     ]
+
+
+@pytest.mark.parametrize(
+    ("template", "name", "russian"),
+    [
+        ("{x:acc}", Name("Moscow", "Москва"), "Москву"),
+        ("кроме {x:gen}", Name("Tver", "Тверь"), "кроме Твери"),
+        ("в {x:loc}", Name("Kiev", "Киев {0}"), "в городе Киев {0}"),
+        ("{x:whom}", "Вы", "вам"),
+        ("у {x:whose}", "Знаток 2", "у Знатока 2"),
+        ("{x:whom}", "Маша", "игроку Маша"),
+        ("{x:whom}", "cases", "игроку cases"),
+        ("«Клад»: {x}", "Вы", "«Клад»: вы"),
+    ],
+)
+def test_russian_cases(template, name, russian):
+    assert text.fill(["", template], "ru", x=name) == russian
+
+
+def test_every_city_of_ours_has_its_cases():
+    assert {city.name.ru for city in Edition.default().cities.values()} <= set(text.catalogue("noun")["cities"])
+
+
+def test_the_russian_log_speaks_as_people_do():
+    def told(*cards, **position):
+        game = played(trick(*cards, **position), *cards)
+        return [line.text for line in Narrator(game.edition, game.rules, ["Вы", "Ольга"], "ru").lines(game.events)]
+
+    assert "«Подарок»: Ольга платит вам 20 монет." in told("red 5 gift", "red 1 time")
+    assert "Ваш налог теперь 20%." in told("red 6 yarlyk", "red 1 time", yarlyk=0)
+    assert "Вы получаете 40 монет прибыли." in told("red 3 merchant", "red 1 time", owners={"tver": 0})
+    assert told("red 3 time", "red 1 time")[1].startswith("Наступает 1257 год: ")
+
+
+def russian_texts(data):
+    if isinstance(data, str):
+        yield from [data] if re.search("[а-я]", data) else []
+    elif isinstance(data, dict | list):
+        for part in data.values() if isinstance(data, dict) else data:
+            yield from russian_texts(part)
+
+
+WORDING = [*(ROOT / "dynasty_nb").glob("text/messages/*.toml"), *(ROOT / "dynasty_nb").glob("teach/data/*.toml")]
+
+
+@pytest.mark.parametrize("path", [*WORDING, ROOT / "dynasty_nb/text/data/questions.toml"], ids=lambda path: path.stem)
+def test_russian_keeps_to_its_terms(path):
+    """A card is «карточка», a track is «шкала», and the name of a card is in quotation marks."""
+    faults = (
+        r"\bкарт\b|\bкарт(ами|ах)\b|(старш|младш|люб|сво|красн|сброшенн)\w+ карт[аыу]\b|\bпол[еяю] прибыли"
+        r"|(?<=[а-я,] )(Куп[ец]\w+|Клад\w?|Подар\w+|Поход\w?)\b|: Вы\b"
+    )
+    texts = russian_texts(tomllib.loads(path.read_text(encoding="utf-8")))
+    assert [each for each in texts if re.search(faults, each) and each != "поле прибыли"] == []

@@ -161,12 +161,12 @@ def test_bots_wait_for_the_motion_and_people_do_not():
         (
             won("city", "ryazan", owners={"moscow": 0, "ryazan": 1}, dice=[5, 2]),
             "Olga wins the City trick and takes Ryazan from you (dice: 5 against 2).",
-            "Olga берёт взятку («Город») и отбивает город Рязань (на кубиках 5 против 2), вы его теряете.",
+            "Olga берёт взятку («Город») и отбивает у вас Рязань (на кубиках 5 против 2).",
         ),
         (
             won("city", "moscow", dice=[3]),
             "Olga wins the City trick but fails to take Moscow (the die shows 3).",
-            "Olga берёт взятку («Город»), но взять город Москва не удалось (на кубике 3).",
+            "Olga берёт взятку («Город»), но взять Москву не удаётся (на кубике 3).",
         ),
         (
             won("gift"),

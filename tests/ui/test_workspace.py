@@ -385,4 +385,6 @@ def test_every_panel_opens_and_goes_on_when_the_home_folder_cannot_be_read(open_
     assert words(panel) and not words(panel, "alert")
     if lit_cities(panel):
         twice(panel, "city", "Novgorod")
-        assert "cannot be" in words(panel, "warning") and "starts in" in words(panel, "headline")
+        assert "cannot be" in words(panel, "warning") and "Novgorod" in words(panel, "headline") + words(
+            panel, "feedback"
+        )

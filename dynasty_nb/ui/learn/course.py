@@ -36,14 +36,14 @@ class CoursePanel(LessonPanel):
         super()._go_on_from(earlier)
         if isinstance(earlier._test.panel, QuizPanel):
             self._quiz()._go_on_from(earlier._test.panel)
-            self._switch(earlier._is_testing)
+            self._turn_to_test(earlier._is_testing)
 
     def _quiz(self) -> QuizPanel:
         if not isinstance(quiz := self._test.panel, QuizPanel):
             self._test.put(quiz := QuizPanel(None, self._kit.lang, self._on_finish))
         return quiz
 
-    def _switch(self, is_testing: bool) -> None:
+    def _turn_to_test(self, is_testing: bool) -> None:
         """A test that has been begun waits while a lesson is looked at."""
         if is_testing:
             self._quiz()
@@ -55,16 +55,16 @@ class CoursePanel(LessonPanel):
     def _open(self, at: int) -> None:
         super()._open(at)
         if self._tabs:
-            self._switch(is_testing=False)
+            self._turn_to_test(is_testing=False)
 
     def _ways_out(self) -> list[Choice]:
-        return [Choice(self._kit.say("learn.take_test"), partial(self._switch, True), "dy-next dy-primary")]
+        return [Choice(self._kit.say("learn.take_test"), partial(self._turn_to_test, True), "dy-next dy-primary")]
 
     def _show_progress(self) -> None:
         super()._show_progress()
         if self._tabs:
             classes = "dy-test-tab dy-chosen" if self._is_testing else "dy-test-tab"
-            test = Choice(self._kit.say("learn.test"), partial(self._switch, True), classes)
+            test = Choice(self._kit.say("learn.test"), partial(self._turn_to_test, True), classes)
             self._tabs.show([*map(self._tab, course()), test])
 
     def _tab(self, lesson: Lesson) -> Choice:

@@ -1,0 +1,117 @@
+"""The tutorial in JupyterLab and the course in the app, by mouse and by finger."""
+
+import pytest
+from driver import LEGAL_CARD, TOKEN, assert_fits
+from playwright.sync_api import expect
+
+from dynasty_nb.engine.moves import Card
+from dynasty_nb.teach.lessons import course
+from dynasty_nb.text.log import Narrator
+
+expect.set_options(timeout=60_000)
+START = 'button[data-commandlinker-command="notebook:run-cell"]'
+
+
+def play_move(panel, game, move):
+    """As a learner does: lifts the card or the target, and presses its button."""
+    narrator = Narrator.of(game, "ru")
+    move = game.legal_moves()[game.legal_moves().index(move)]
+    if move in game.edition.cities:
+        at = list(game.edition.cities).index(move)
+        panel.locator(f".dy-lit-{at}").wait_for()
+        panel.locator(f".dy-city-{at}").click()
+    elif isinstance(move, Card):
+        panel.locator(LEGAL_CARD, has_text=narrator.move(move.card)).click()
+    else:
+        panel.locator(".dy-option", has_text=narrator.move(move)).click()
+    button = panel.locator(f'.dy-offer[title="{narrator.move(move)}"]' if isinstance(move, Card) else ".dy-confirm")
+    button.click()
+    button.wait_for(state="hidden")
+
+
+def solve(screen, panel, step):
+    panel.locator(f'[data-step="{step.id}"]').wait_for()
+    game = step.start("ru")
+    if step.question:
+        right = next(figure for figure, verdict in step.answers("ru").items() if verdict.solved)
+        screen.click(panel.locator(f'.dy-answer[title="{right}"]'))
+    for move in () if step.question else step.solution:
+        play_move(panel, game, move)
+        step.play(game, move)
+    expect(panel.locator(".dy-right")).to_contain_text(step.words(step.success, "ru"))
+
+
+@pytest.mark.slow
+def test_the_whole_tutorial_by_mouse_in_russian_with_a_mistake(start):
+    screen = start("--lang", "ru")
+    screen.open()
+    expect(screen.page.locator(".lm-MenuBar-itemLabel").first).to_have_text("Файл")
+    expect(screen.page.locator("#filebrowser")).to_be_hidden()
+    for at, lesson in enumerate(course()):
+        screen.page.locator(START).first.click()
+        panel = screen.page.locator(".dy-course").nth(at)
+        expect(panel.locator(".dy-task")).to_be_in_viewport()
+        if not at:
+            panel.locator('.dy-city[title^="Тверь"]').dblclick()
+            expect(panel.locator(".dy-wrong")).to_contain_text("Есть город выгоднее")
+            screen.click(panel.locator(".dy-again"))
+        for step in lesson.steps:
+            solve(screen, panel, step)
+            assert_fits(screen, panel)
+            if step is not lesson.steps[-1]:
+                screen.click(panel.locator(".dy-next"))
+    for name in ("quiz", "explained"):
+        screen.page.locator(START).first.click()
+        expect(screen.panel(name)).to_be_visible()
+
+
+@pytest.mark.slow
+def test_on_a_phone_each_verdict_and_next_are_on_the_screen_and_so_is_the_next_exercise(start):
+    screen = start("app", "--lang", "ru", width=360, height=640, is_mobile=True, has_touch=True)
+    screen.page.goto(f"{screen.address}?token={TOKEN}")
+    screen.click(screen.page.locator(".dy-way-learn"))
+    panel = screen.panel("course")
+    for step in (step for lesson in course() for step in lesson.steps):
+        expect(panel.locator(f'[data-step="{step.id}"]')).to_be_in_viewport(ratio=0.9)
+        solve(screen, panel, step)
+        for part in (".dy-right", ".dy-next"):
+            expect(panel.locator(part)).to_be_in_viewport(ratio=0.99)
+        screen.click(panel.locator(".dy-next"))
+    expect(panel.locator(".dy-done")).to_have_count(len(course()))
+    expect(screen.panel("quiz").locator(".dy-answer").first).to_be_in_viewport()
+
+
+def test_a_saved_notebook_keeps_its_live_panel_on_a_reload_and_its_picture_after_a_restart(start, tmp_path):
+    def save_and_reload():
+        screen.command("docmanager:save")
+        page.reload()
+        screen.wait_for_kernel()
+
+    screen = start("--lang", "en")
+    screen.open("/lab/tree/en/02-play.ipynb")
+    page = screen.page
+    page.locator(START).last.click()
+    screen.panel("rule-book").wait_for()
+    save_and_reload()
+    screen.panel("rule-book").wait_for()
+    assert "widget-view" not in (tmp_path / "Мои блокноты/en/02-play.ipynb").read_text(encoding="utf-8")
+    page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel(); }")
+    save_and_reload()
+    expect(page.locator(START)).to_have_count(3)
+    assert "model not found" not in page.content()
+    page.locator(START).last.click()
+    screen.panel("rule-book").wait_for()
+
+
+@pytest.mark.slow
+def test_a_cell_run_too_early_says_what_to_do_and_a_misspelt_name_is_still_an_error(start):
+    screen = start("--lang", "en")
+    screen.open("/lab/tree/ru/11-write-a-bot.ipynb")
+    page = screen.page
+    page.locator(START).click()
+    expect(page.locator(".jp-Notebook")).to_contain_text("Этой ячейке нужно имя «play»")
+    assert "NameError" not in page.content()
+    page.get_by_role("button", name="Выполнить предыдущие").click()
+    screen.panel("table").wait_for()
+    screen.run_cell("GAMES = ", "GAMSE")
+    expect(page.locator(".jp-Notebook")).to_contain_text("NameError")
