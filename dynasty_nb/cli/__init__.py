@@ -48,7 +48,7 @@ def _write_guides(folder: Path, langs: Sequence[str]) -> None:
 
 
 def _serve(options: argparse.Namespace, passed_on: list[str]) -> int:
-    folder = launch.NotebookFolder(options.dir)
+    folder = launch.notebook_folder(options.dir)
     command = (launch.app_command if options.command == "app" else launch.lab_command)(folder, language())
     command += [
         *["--no-browser"] * options.no_browser,
@@ -60,7 +60,7 @@ def _serve(options: argparse.Namespace, passed_on: list[str]) -> int:
     if options.command == "app" and options.lang:
         with suppress(DynastyError):  # the app itself tells of a record that it cannot use
             Workspace.here().preferences.change(language=None)
-    print(*folder.news, say("cli.serving", folder=folder.path), sep="\n", flush=True)
+    print(say("cli.serving", folder=folder), flush=True)
     server = subprocess.Popen(command, env=launch.lab_environment(language()) if options.command == "lab" else None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the server too, which asks before it stops
     signal.signal(signal.SIGTERM, lambda *_: server.terminate())

@@ -23,41 +23,31 @@ TUTORIAL, APP = "01-tutorial.ipynb", "app.ipynb"
 _LAYOUT = "layout-restorer:data"
 
 
-class NotebookFolder:
-    """A checkout's own notebooks, or else a copy in a folder of the user's, which is brought up to date.
-
-    Its `news` tells the user what has become of their files.
-    """
-
-    def __init__(self, wanted: Path | None) -> None:
-        source = shipped_notebooks()
-        is_checkout = wanted is None and source.parent != PACKAGE
-        self.path = source if is_checkout else real_path(wanted or Path(platformdirs.user_documents_dir()) / "Dynasty")
-        self.news: list[str] = []
-        self._current: dict[Path, Path] = {}
-        for notebook in () if self.path == real_path(source) or is_checkout else sorted(source.glob("*/*.ipynb")):
-            self._update(notebook.relative_to(source), notebook.read_bytes())
-
-    def _update(self, name: Path, content: bytes) -> None:
-        try:
-            current, done, kept = update(self.path / name, content)
-        except DynastyError as failure:
-            if not exists(self.path / name):
-                raise
-            self.news.append(say("cli.not_updated", name=name, reason=failure))
-            return
-        self._current[name] = current.relative_to(self.path)
-        if done and kept:
-            self.news.append(say(f"cli.{done}", name=self._current[name], kept=kept.name))
-
-    def current(self, lang: str, name: str) -> Path:
-        """Where in the folder today's version of a notebook is."""
-        return self._current.get(Path(lang, name), Path(lang, name))
-
-
 def notebook_folder(wanted: Path | None) -> Path:
-    """The folder alone."""
-    return NotebookFolder(wanted).path
+    """A checkout's own notebooks, or else a copy in a folder of the user's, which it brings up to date and tells of."""
+    source = shipped_notebooks()
+    if wanted is None and source.parent != PACKAGE:
+        return source
+    folder = real_path(wanted or Path(platformdirs.user_documents_dir()) / "Dynasty")
+    for notebook in sorted(source.glob("*/*.ipynb")):
+        name = notebook.relative_to(source)
+        try:
+            current, done, kept = update(folder / name, notebook.read_bytes())
+        except DynastyError as failure:
+            if not exists(folder / name):
+                raise
+            print(say("cli.not_updated", name=name, reason=failure))
+        else:
+            if done and kept:
+                print(say(f"cli.{done}", name=current.relative_to(folder), kept=kept.name))
+    return folder
+
+
+def _todays(folder: Path, lang: str, name: str) -> Path:
+    """The notebook, or its new version if that lies beside it."""
+    with suppress(DynastyError):  # `notebook_folder` has told of it
+        return update(folder / lang / name, (shipped_notebooks() / lang / name).read_bytes()).current
+    return folder / lang / name
 
 
 def _layouts_folded(folder: Path) -> None:
@@ -75,11 +65,11 @@ def _layouts_folded(folder: Path) -> None:
     write_atomically(path, json.dumps(workspace))
 
 
-def lab_command(folder: NotebookFolder, lang: str) -> list[str]:
+def lab_command(folder: Path, lang: str) -> list[str]:
     # Given a file, the server would open it only in a browser that it starts itself; this is in the printed link too.
-    page = f"/lab/tree/{quote(folder.current(lang, TUTORIAL).as_posix())}"
+    page = f"/lab/tree/{quote(_todays(folder, lang, TUTORIAL).relative_to(folder).as_posix())}"
     options = {
-        "ServerApp.root_dir": folder.path,
+        "ServerApp.root_dir": folder,
         "LabApp.default_url": page,
         "ServerApp.contents_manager_class": f"{__package__}.lab_server.Notebooks",
         "MappingKernelManager.kernel_manager_class": f"{__package__}.lab_server.Kernel",
@@ -97,6 +87,6 @@ def lab_environment(lang: str) -> dict[str, str]:
     return os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, folders)), "DYNASTY_LANG": lang}
 
 
-def app_command(folder: NotebookFolder, lang: str) -> list[str]:
+def app_command(folder: Path, lang: str) -> list[str]:
     # Unlike JupyterLab, Voilà asks for no token unless it is told to.
-    return [sys.executable, "-m", "dynasty_nb.cli.app_server", str(folder.path / folder.current(lang, APP)), "--token"]
+    return [sys.executable, "-m", "dynasty_nb.cli.app_server", str(_todays(folder, lang, APP)), "--token"]

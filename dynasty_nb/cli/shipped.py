@@ -81,7 +81,7 @@ def update(copy: Path, content: bytes) -> Update:
         except OSError as failure:
             raise os_error(failure, path, "read") from None
         now, released = _fingerprints(held)
-        if wanted in (now, released):
+        if held == content or (wanted and wanted in (now, released)):
             return Update(path)
         if now and (now == released or now in record()["earlier"]):
             return Update(path, "replaced", replace_keeping_a_copy(path, held, content, write_atomically))

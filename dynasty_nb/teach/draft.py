@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import copy
 import itertools
+import re
+from collections.abc import Mapping
 from typing import Any
 
 from ..engine.edition import Edition
-from ..engine.errors import error
+from ..engine.errors import DynastyError, Problem, error
 from ..files.sheets import COLUMNS, Row, Sheets, from_sheets, to_sheets
-from ..text import say
+from ..files.vocabulary import vocabulary, word_for
+from ..text import catalogue, say
 
 # The columns that hold the ids of a sheet's rows.
 REFERENCES = {
@@ -17,6 +20,35 @@ REFERENCES = {
     "goods": (("cities", "good"),),
     "effects": (("deck", "action"), ("timeline", "event")),
 }
+_PROBLEMS_THAT_QUOTE_IDS = (
+    *("route_shape", "card_shape", "amount_unused"),
+    *("not_in_cities", "not_in_goods", "unknown_action", "unknown_event"),
+)
+
+
+def row_name(row: Row, lang: str) -> str:
+    return str(row.get(lang) or row.get("en") or row.get("ru") or row.get("id") or "")
+
+
+def _label(key: str, lang: str) -> str:
+    """Of a sheet or a column."""
+    known = (each for each in (key, f"column_{key}") if each in catalogue("editor"))
+    return next((say(f"editor.{each}", lang) for each in known), key)
+
+
+def _worded(found: Problem, names: Mapping[str, str], lang: str) -> Problem:
+    def named(ids: object) -> str:
+        return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), str(ids).strip())
+
+    args = dict(found.args)
+    if "key" in args:
+        args["key"] = _label(args["key"], lang)
+    if found.id == "route_shape":
+        args["value"] = re.sub(r"[][']|None", "", args["value"]).replace(", ", " — ")
+    if found.id in _PROBLEMS_THAT_QUOTE_IDS:
+        args |= {name: named(args[name]) for name in ("value", "event") if name in args}
+    place = " › ".join(_label(part, lang) for part in found.place.split(" › ")) if found.place else found.place
+    return found._replace(args=args, place=place, suggestion=found.suggestion and named(found.suggestion))
 
 
 class Draft:
@@ -25,13 +57,24 @@ class Draft:
         self.history: list[Sheets] = []
 
     def edition(self, lang: str) -> Edition:
-        """The edition, or an error that lists every problem by sheet and row."""
-        return from_sheets(
-            {
-                sheet: {f"{say(f'editor.{sheet}', lang)} {number}": row for number, row in enumerate(rows, 1)}
-                for sheet, rows in self.sheets.items()
-            }
-        )
+        """The edition, or an error that lists every problem by sheet and row, in the editor's words."""
+        labelled = {
+            sheet: {f"{say(f'editor.{sheet}', lang)} {number}": row for number, row in enumerate(rows, 1)}
+            for sheet, rows in self.sheets.items()
+        }
+        try:
+            return from_sheets(labelled)
+        except DynastyError as failure:
+            names = self._names(lang)
+            raise DynastyError(*(_worded(found, names, lang) for found in failure.problems)) from None
+
+    def _names(self, lang: str) -> dict[str, str]:
+        """For each id that the form shows as a name; also of a row that has been removed."""
+        names = {id: word_for(kind, id)(lang) for kind in ("action", "event") for id in vocabulary()[kind]}
+        for sheets in (*self.history, self.sheets):
+            rows = (row for sheet in REFERENCES for row in sheets.get(sheet, ()) if "id" in row)
+            names |= {str(row["id"]): row_name(row, lang) for row in rows}
+        return names
 
     def _begin(self) -> None:
         self.history.append(self.sheets)

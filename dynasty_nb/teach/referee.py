@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..engine.edition import Edition
-from ..engine.errors import MAX_NUMBER, DynastyError, IllegalMove
+from ..engine.errors import MAX_NUMBER, DynastyError, IllegalMove, error
 from ..engine.game import Game
 from ..engine.lookahead import Trial, try_action
 from ..engine.moves import PASS, find_card
@@ -58,6 +59,10 @@ class Referee:
         """Who wins? `cards` are by seat, with their raises, such as "red 4 city +1"."""
         setup, players = prepare(self.edition, self.rules), len(self.names)
         bids = [find_card(card, setup.deck, setup.own, may_raise=True) for card in cards]
+        for card, count in Counter(bid.card for bid in bids).items():
+            if count > (limit := setup.deck.count(card)):
+                name = Narrator(self.edition, self.rules, self.names, self.lang).move(card)
+                raise error("card_overused", value=name, count=count, limit=limit)
 
         def answer(rules: Rules) -> list[Line]:
             # Totals decide a trick, however they were reached; and raises on the table have been afforded.

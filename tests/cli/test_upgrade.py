@@ -1,5 +1,7 @@
 """A user's copies of the notebooks, after an upgrade."""
 
+import contextlib
+import io
 import json
 from pathlib import Path
 
@@ -32,14 +34,20 @@ def as_a_later_release(content):
     )
 
 
+def printed():
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        launch.notebook_folder(Path("mine"))
+    return output.getvalue()
+
+
 def opened(content):
     """What the folder holds of that notebook once `dynasty` has started twice, and what it said the first time."""
     copy = Path("mine") / NAME
     copy.parent.mkdir(parents=True, exist_ok=True)
     copy.write_bytes(content)
-    news = launch.NotebookFolder(Path("mine")).news
-    assert launch.NotebookFolder(Path("mine")).news == []
-    return {path.name: path.read_bytes() for path in copy.parent.glob("00-start*")}, " ".join(news)
+    news = printed()
+    assert printed() == ""
+    return {path.name: path.read_bytes() for path in copy.parent.glob("00-start*")}, news
 
 
 @pytest.mark.parametrize("content", [RELEASED, with_an_empty_cell(RELEASED), as_a_later_release(edited(TODAYS))])
@@ -70,7 +78,7 @@ def test_an_edited_new_version_is_not_overwritten_by_a_newer_one():
 def test_the_new_tutorial_is_the_one_that_opens_and_the_file_browser_is_folded_each_time():
     Path("mine/en").mkdir(parents=True)
     Path("mine/en/01-tutorial.ipynb").write_bytes(edited(RELEASED))
-    folder = launch.NotebookFolder(Path("mine"))
+    folder = launch.notebook_folder(Path("mine"))
     assert "--LabApp.default_url=/lab/tree/en/01-tutorial.new.ipynb" in launch.lab_command(folder, "en")
     (layout,) = Path("home/lab").iterdir()
     layout.write_text(json.dumps({"data": {"layout-restorer:data": {"main": "tabs", "left": {"collapsed": False}}}}))

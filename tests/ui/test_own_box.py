@@ -1,13 +1,18 @@
 """The editor, the referee and the lab's panel."""
 
+import re
 from pathlib import Path
 
+import pytest
 from clicks import click, find, find_all, finish, lit_cities, pick, words
 from helpers import odd_box, play_out
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dynasty_nb import Edition, Game, Rules, bots, compare, play, ui
+from dynasty_nb import DynastyError, Edition, Game, Position, Rules, bots, compare, play, ui
+from dynasty_nb.teach.draft import Draft
+from dynasty_nb.teach.referee import Referee
+from dynasty_nb.text import explain
 
 
 def test_entering_a_box_without_code():
@@ -157,3 +162,31 @@ def test_table_bots_lab_referee_and_sheet_work_on_any_valid_box(box):
     referee = ui.referee(2, edition=box)
     click(referee, "question", "odds")
     assert "[rule:" in words(referee, "ruling") and "Голод." in repr(ui.rule_sheet(edition=box, lang="ru")).title()
+
+
+@pytest.mark.parametrize(
+    ("sheet", "at", "column", "value", "said"),
+    [
+        ("timeline", 1, "amount", "", "«Сумма»"),
+        ("timeline", 0, "amount", 5, "Событию «ничего»"),
+        ("timeline", 13, "event", "nothing", "Шкала времени: "),
+        ("routes", 0, "to", "novgorod", "Новгород — Новгород"),
+        ("battles", 0, "prize", "", "«Награда»"),
+        ("cities", 2, "lat", 500, "Города 3 › Широта"),
+        ("deck", 0, "value", "", "«Время»"),
+        ("goods", 1, None, None, "Товара «Мёд» нет"),
+    ],
+)
+def test_the_editor_names_a_fault_in_its_own_words(sheet, at, column, value, said):
+    draft = Draft(Edition.default())
+    draft.set(sheet, at, column, value) if column else draft.remove(sheet, at)
+    with pytest.raises(DynastyError) as caught:
+        draft.edition("ru")
+    assert said in (message := explain(caught.value, "ru")) and not re.search("[a-z]", message)
+
+
+def test_the_referee_names_a_card_that_was_picked_twice_as_players_do():
+    referee = Referee(["Аня", "Боря"], Rules(), Edition.default(), Position(owners={}), "ru")
+    with pytest.raises(DynastyError) as caught:
+        referee.trick(0, ["red 4 city", "red 4 city +1"])
+    assert explain(caught.value, "ru").startswith("Карточек «♥4 Город» выбрано 2")

@@ -27,7 +27,7 @@ class CoursePanel(LessonPanel):
         self._on_finish, self._is_testing = on_finish, False
         self._tabs, self._test = Buttons(kit, "dy-row", "dy-lessons", once=False), Slot(kit)
         kit.body.children = [self._tabs.box, *kit.body.children, self._test.box]
-        self._open(self._at if first is None else self._start_of(first))
+        self._open_step(self._at if first is None else self._start_of(first))
 
     def _start_of(self, lesson: Lesson) -> int:
         return self._steps.index((lesson, lesson.steps[0]))
@@ -52,8 +52,8 @@ class CoursePanel(LessonPanel):
         reveal(self._test.box, is_testing)
         self._show_progress()
 
-    def _open(self, at: int) -> None:
-        super()._open(at)
+    def _open_step(self, at: int) -> None:
+        super()._open_step(at)
         if self._tabs:
             self._turn_to_test(is_testing=False)
 
@@ -72,4 +72,4 @@ class CoursePanel(LessonPanel):
         is_chosen = lesson is self._lesson and not self._is_testing
         classes = "dy-lesson" + (" dy-done" if is_done else "") + (" dy-chosen" if is_chosen else "")
         label, title = f"{lesson.number}{'✓' if is_done else ''}", fill(lesson.title, self._kit.lang)
-        return Choice(label, partial(self._open, self._start_of(lesson)), classes, title)
+        return Choice(label, partial(self._open_step, self._start_of(lesson)), classes, title)

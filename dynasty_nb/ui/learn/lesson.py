@@ -42,11 +42,11 @@ class LessonPanel(Panel):
         self._unsaved, self._scene = kit.html("", "dy-warning"), Scene(kit, self._play)
         kit.body.children = [kit.html(text(caveat), "dy-caveat"), self._unsaved, self._scene.widget]
         self._keep_progress()
-        self._open(next((at for at, (_, step) in enumerate(self._steps) if step.id not in self._solved), 0))
+        self._open_step(next((at for at, (_, step) in enumerate(self._steps) if step.id not in self._solved), 0))
         kit.follow(self._catch_up, kit.workspace.progress)
 
     def _go_on_from(self, earlier: Self) -> None:
-        self._open(earlier._at)
+        self._open_step(earlier._at)
 
     def _catch_up(self) -> None:
         self._keep_progress()
@@ -82,7 +82,7 @@ class LessonPanel(Panel):
         tick = " ✓" if all(each.id in self._solved for each in headed) else ""
         self._scene.tell(step.id, bar, heading + tick, paragraphs, step.words(step.task, lang))
 
-    def _open(self, at: int) -> None:
+    def _open_step(self, at: int) -> None:
         self._at, self._hints_given = at, 0
         self._try_again()
 
@@ -131,8 +131,8 @@ class LessonPanel(Panel):
             return [Choice(say("learn.try_again"), self._try_again, "dy-again dy-primary")]
         again = Choice(say("learn.try_again"), self._try_again, "dy-again")
         if self._at + 1 < len(self._steps):
-            return [Choice(say("next"), partial(self._open, self._at + 1), "dy-next dy-primary"), again]
-        return self._ways_out() or [Choice(say("learn.start_over"), partial(self._open, 0), "dy-again")]
+            return [Choice(say("next"), partial(self._open_step, self._at + 1), "dy-next dy-primary"), again]
+        return self._ways_out() or [Choice(say("learn.start_over"), partial(self._open_step, 0), "dy-again")]
 
     def _ways_out(self) -> list[Choice]:
         """What is offered after the last exercise."""

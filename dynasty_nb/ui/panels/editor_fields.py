@@ -6,6 +6,7 @@ from typing import Any
 
 from ...files.sheets import Row, Sheets
 from ...files.vocabulary import vocabulary, word_for
+from ...teach.draft import row_name
 from ...text import say
 
 Options = list[tuple[str, Any]]
@@ -28,10 +29,6 @@ _SUMMARIES = {
     "tax": ("rate",),
     "effects": ("who",),
 }
-
-
-def row_name(row: Row, lang: str) -> str:
-    return str(row.get(lang) or row.get("en") or row.get("ru") or row.get("id") or "")
 
 
 def options(sheets: Sheets, column: str, lang: str) -> Options | None:
