@@ -97,7 +97,7 @@ def plain_verdict(switch: str, value: object, lang: str | None) -> str:
         row for row in _shipped_rows() if (row["switch"], row["value"], row["condition"], row["measure"]) == own
     )
     telling = found if found["matters"] else skill if _has_moved(skill) else None
-    reading = say(f"setting.{switch}={value}", lang)
+    reading = say(f"lab.if {switch}={value}", lang)
     if telling is None:
         return say("lab.plainly_nothing_here" if found["fails"] else "lab.plainly_nothing", lang, reading=reading)
     key = "lab.plainly_here" if found["matters"] and found["fails"] else "lab.plainly"
@@ -120,7 +120,7 @@ def verdicts_on(switch: str, findings: Findings, lang: str | None) -> Verdicts:
     checked_choice(switch, "switch", SWITCHES)
     lines = []
     for value in SWITCHES[switch][1:]:
-        found, reading = findings[switch, str(value)], say(f"setting.{switch}={value}", lang)
+        found, reading = findings[switch, str(value)], say(f"lab.if {switch}={value}", lang)
         effect = _effect(found, lang) if found["matters"] else finding_text(found, lang)
         words = {"effect": effect, "elsewhere": robustness_text(found, lang)}
         lines.append(say("lab.verdict_on", lang, reading=reading, share=float(found["parted"]), **words))

@@ -50,7 +50,7 @@ def test_a_fault_is_listed_is_not_saved_and_can_be_undone():
     click(editor, "sheet-battles")
     find(editor, "field-faces").value = "7"
     click(editor, "save")
-    assert "Battles 1 › faces" in words(editor, "verdict") and not Path("my-box.toml").exists()
+    assert "Battles 1 › Faces" in words(editor, "verdict") and not Path("my-box.toml").exists()
     click(editor, "undo")
     assert editor.edition == Edition.default()
 
