@@ -4,6 +4,7 @@ import subprocess
 import symtable
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
 import nbformat
 import pages
@@ -51,6 +52,10 @@ def test_a_stored_notebook_reads_well_unrun(name, lang):
         assert not heading or any(
             re.search(f"(?m)^#+ {heading.replace('-', '.')}$", cell.source) for cell in linked.cells
         )
+        encoded = quote(heading, safe=",:'")
+        assert heading.isascii() or (not target and any(f'id="{encoded}"' in cell.source for cell in book.cells))
+    for target, id in re.findall(r'href="([^"#]+)#cell-id=([^"]+)"', " ".join(cell.source for cell in book.cells)):
+        assert id in [cell.id for cell in nbformat.read(ROOT / "notebooks" / lang / target, 4).cells]
 
 
 @both_languages

@@ -4,27 +4,44 @@ Change the lessons, the disputes or `text/messages/page.toml`, and run tools/ref
 """
 
 from collections.abc import Iterable
+from urllib.parse import quote
 
 from nbformat import NotebookNode, v4
 
 from dynasty_nb import Edition, Rules
 from dynasty_nb.teach import article
 from dynasty_nb.teach.disputes import Dispute, disputes
-from dynasty_nb.teach.lessons import Lesson, course, lesson_named
+from dynasty_nb.teach.lessons import Lesson, course
 from dynasty_nb.text import fill, say
 from dynasty_nb.text.rulebook import Entry, entries
 from dynasty_nb.ui.panels import dispute_text
 
 TUTORIAL, DISPUTES, STUDY, ARTICLE = "01-tutorial", "03-disputes", "08-which-disputes-matter", "13-the-article"
+UNNAMED = "cell"
 Cells = list[NotebookNode]
 
 
-def prose(*paragraphs: str) -> NotebookNode:
-    return v4.new_markdown_cell("\n\n".join(filter(None, paragraphs)))
+def prose(*paragraphs: str, id: str = "") -> NotebookNode:
+    """With an `id`, other notebooks can link to it."""
+    cell = v4.new_markdown_cell("\n\n".join(filter(None, paragraphs)))
+    cell.id = id or UNNAMED
+    return cell
 
 
-def link(label: str, heading: str, notebook: str = "") -> str:
-    return f"[{label}]({notebook and f'{notebook}.ipynb'}#{heading.replace(' ', '-')})"
+def section(marks: str, title: str) -> str:
+    """JupyterLab looks for a link's heading by its percent-encoded name, so a Russian heading gets that name too."""
+    encoded = quote(title.replace(" ", "-"), safe=",:'")
+    anchor = f'<span id="{encoded}" style="position:relative;top:-4em"></span>'
+    return f"{marks} {title}" if title.isascii() else f"{marks} {title}\n\n{anchor}"
+
+
+def link(label: str, heading: str) -> str:
+    return f"[{label}](#{heading.replace(' ', '-')})"
+
+
+def link_away(label: str, notebook: str, cell: str) -> str:
+    """By the cell's id: in a notebook that is just opening, JupyterLab finds no Russian heading."""
+    return f'<a href="{notebook}.ipynb#cell-id={cell}">{label}</a>'
 
 
 class Pages:
@@ -54,10 +71,10 @@ class Pages:
 
     def _lesson(self, lesson: Lesson) -> Cells:
         rules = [f"- **{self._entries[id].title}.** {self._with_standings(self._entries[id])}" for id in lesson.teaches]
-        argued = [self._say(f"setting.{id}") for id, dispute in disputes().items() if dispute.rule in lesson.teaches]
-        links = [link(title[0].lower() + title[1:], title, DISPUTES) for title in argued]
+        argued = {id: self._say(f"setting.{id}") for id, each in disputes().items() if each.rule in lesson.teaches}
+        links = [link_away(title[0].lower() + title[1:], DISPUTES, f"dispute-{id}") for id, title in argued.items()]
         return [
-            prose(f"## {lesson.heading(self._lang)}", *lesson.paragraphs(self._lang)),
+            prose(section("##", lesson.heading(self._lang)), *lesson.paragraphs(self._lang), id=f"lesson-{lesson.id}"),
             self._code(f'ui.plot_lesson("{lesson.id}")'),
             prose(f"*{fill(lesson.caption, self._lang)}*"),
             self._code(f'ui.lesson("{lesson.id}")', is_checked=True),
@@ -77,18 +94,18 @@ class Pages:
             'rules = Rules(raise_price=50, campaign="relay")\nplay(["You", "steady", "steady"], rules, Edition.short())'
         )
         return [
-            prose(f"# {say('tutorial')}", say("tutorial_intro", count=len(course())), say("tutorial_start")),
+            prose(f"# {say('tutorial')}", say("tutorial_intro"), say("tutorial_start")),
             prose(f"## {say('minute')}", say("minute_table")),
             self._code('ui.plot_lesson("table")'),
             prose(say("minute_trick")),
             self._code('ui.plot_lesson("whole_trick")'),
             prose(say("minute_rest"), self._contents([*sections, say("tweak")])),
             *(cell for lesson in course() for cell in self._lesson(lesson)),
-            prose(f"## {say('test')}", say("test_intro")),
+            prose(section("##", say("test")), say("test_intro")),
             self._code("ui.quiz()", is_checked=True),
-            prose(f"## {say('learn.your_first_game')}", say("first_game_intro")),
+            prose(section("##", say("learn.your_first_game")), say("first_game_intro")),
             self._code("ui.first_game()"),
-            prose(f"## {say('tweak')}", say("tweak_intro")),
+            prose(section("##", say("tweak")), say("tweak_intro")),
             self._code(tweak, "Edition, Rules, play", is_folded=False),
             prose(say("tweak_all")),
             self._code("Rules()", "Rules", is_checked=True),
@@ -97,22 +114,26 @@ class Pages:
 
     def _dispute(self, dispute: Dispute) -> Cells:
         title, story = self._say(f"setting.{dispute.id}"), dispute_text.paragraphs(dispute, self._lang)
+        figures = link_away(self._say("lab_link"), STUDY, f"dispute-{dispute.id}")
         verdicts = " ".join(dispute_text.verdicts(dispute, self._lang))
         return [
-            prose(f"## {title}", *(f"**{opening}** {words}" for opening, words in story)),
+            prose(
+                section("##", title),
+                *(f"**{opening}** {words}" for opening, words in story),
+                id=f"dispute-{dispute.id}",
+            ),
             self._code(f'ui.plot_dispute("{dispute.id}")'),
-            prose(f"**{self._say('ui.does_it_matter')}** {verdicts} {link(self._say('lab_link'), title, STUDY)}"),
+            prose(f"**{self._say('ui.does_it_matter')}** {verdicts} {figures}"),
             self._code(f'ui.dispute("{dispute.id}", story=False)', is_checked=True),
         ]
 
     def disputes(self) -> Cells:
-        say, house = self._say, sum(dispute.is_house_rule for dispute in disputes().values())
-        intro = say("disputes_intro", open=len(disputes()) - house, house=house)
+        say = self._say
         contents = self._contents(say(f"setting.{id}") for id in disputes())
         return [
-            prose(f"# {say('disputes')}", intro, say("disputes_start"), contents),
+            prose(f"# {say('disputes')}", say("disputes_intro"), say("disputes_start"), contents),
             *(cell for dispute in disputes().values() for cell in self._dispute(dispute)),
-            prose(f"## {say('agreement')}", say("agreement_intro")),
+            prose(section("##", say("agreement")), say("agreement_intro"), id="agreement"),
             self._code("ui.agreement()"),
             prose(say("all_notebooks")),
         ]
@@ -120,9 +141,7 @@ class Pages:
     def _link(self, to: article.Link) -> str:
         if to.kind == "rule":
             return link(to.label, self._entries[to.id].title)
-        if to.kind == "lesson":
-            return link(to.label, lesson_named(to.id).heading(self._lang), TUTORIAL)
-        return link(to.label, self._say(f"setting.{to.id}"), DISPUTES)
+        return link_away(to.label, TUTORIAL if to.kind == "lesson" else DISPUTES, f"{to.kind}-{to.id}")
 
     def _point(self, point: article.Point) -> str:
         links = " · ".join(map(self._link, point.links(self._lang)))
@@ -137,7 +156,7 @@ class Pages:
             *(prose(f"## {title}", *map(self._point, points)) for title, points in article.parts(self._lang).items()),
             prose(f"## {say('glossary')}", "\n".join([*header, *terms])),
             prose(f"## {say('rules')}", say("rule.legend")),
-            *(prose(f"### {entry.title}", self._with_standings(entry)) for entry in self._entries.values()),
+            *(prose(section("###", entry.title), self._with_standings(entry)) for entry in self._entries.values()),
             prose(say("all_notebooks")),
         ]
 
@@ -145,4 +164,9 @@ class Pages:
 def written(lang: str) -> dict[str, Cells]:
     """Each such notebook's cells, by its name."""
     pages = Pages(lang)
-    return {TUTORIAL: pages.tutorial(), DISPUTES: pages.disputes(), ARTICLE: pages.article()}
+    notebooks = {TUTORIAL: pages.tutorial(), DISPUTES: pages.disputes(), ARTICLE: pages.article()}
+    for cells in notebooks.values():
+        for number, cell in enumerate(cells):
+            if cell.cell_type == "code" or cell.id == UNNAMED:
+                cell.id = f"cell-{number}"
+    return notebooks

@@ -35,8 +35,6 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 def from_its_source(path: Path) -> NotebookNode:
     lang = path.parent.name
     if cells := pages.written(lang).get(path.stem):
-        for number, cell in enumerate(cells):
-            cell.id = f"cell-{number}"
         return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
     notebook, english = (nbformat.read(each, as_version=4) for each in (path, path.parent.parent / "en" / path.name))
     for cell, original in zip(code_cells(notebook), code_cells(english), strict=True):

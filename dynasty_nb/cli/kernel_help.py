@@ -1,4 +1,7 @@
-"""An IPython extension: a cell that is run before those that it needs says what to do, instead of NameError."""
+"""An IPython extension: a cell that is run before those that it needs says what to do, instead of NameError.
+
+A slip in a cell that calls Dynasty gets its message alone.
+"""
 
 from __future__ import annotations
 
@@ -8,12 +11,15 @@ import re
 import symtable
 from contextlib import suppress
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any
 
 from IPython.display import display
 
 from ..draw.pieces import command_button, text
+from ..engine.errors import DynastyError
 from ..text import say
+from .shipped import PACKAGE
 
 
 def _cells_above(cell_id: str | None) -> list[str]:
@@ -34,17 +40,29 @@ def _defines(source: str, name: str) -> bool:
     return False
 
 
-def _explain(shell: Any, kind: type[NameError], failure: NameError, traceback: Any, tb_offset: Any = None) -> None:
+def _is_plain_slip(failure: DynastyError) -> bool:
+    """Whether a traceback would add nothing: the cell itself made the call, and no code of the user's failed."""
+    functions = [
+        frame.name for frame in extract_tb(failure.__traceback__) if not Path(frame.filename).is_relative_to(PACKAGE)
+    ]
+    return failure.__cause__ is None and set(functions) <= {"run_code", "<module>", "__init__"}
+
+
+def _explain(shell: Any, kind: type[Exception], failure: Exception, traceback: Any, tb_offset: Any = None) -> None:
     """A name that no cell above defines is a true mistake, and gets its traceback."""
+    if isinstance(failure, DynastyError):
+        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset, exception_only=_is_plain_slip(failure))
+        return
+    name = getattr(failure, "name", None)
     above = _cells_above(shell.parent_header.get("metadata", {}).get("cellId"))
-    if not (failure.name and any(_defines(source, failure.name) for source in above)):
+    if not (name and any(_defines(source, name) for source in above)):
         shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
         return
     lang = next(iter(re.findall(r'use_language\("(en|ru)"\)', "\n".join(above))), None)
-    advice, commands = say("cli.run_above", lang, name=failure.name), ["notebook:run-all-above", "notebook:run-cell"]
+    advice, commands = say("cli.run_above", lang, name=name), ["notebook:run-all-above", "notebook:run-cell"]
     button = command_button(say("cli.run_above_button", lang), "apputils:run-all-enabled", commands=commands)
     display({"text/plain": advice, "text/html": f"<p>{text(advice)}</p><p>{button}</p>"}, raw=True)  # type: ignore[no-untyped-call]
 
 
 def load_ipython_extension(shell: Any) -> None:
-    shell.set_custom_exc((NameError,), _explain)
+    shell.set_custom_exc((NameError, DynastyError), _explain)

@@ -10,7 +10,7 @@ from typing import Any
 from ..engine.errors import checked_choice
 from ..engine.game import Game
 from ..engine.rules import SWITCHES, Rules
-from ..text.rulebook import Entry, entry_for, setting_standing
+from ..text.rulebook import Entry, entry_for
 from .stage import is_played_out, read, staged
 
 
@@ -31,10 +31,6 @@ class Dispute:
     @property
     def readings(self) -> tuple[Any, ...]:
         return SWITCHES[self.id]
-
-    @property
-    def is_house_rule(self) -> bool:
-        return setting_standing(self.id, self.readings[-1]) == "house"
 
     def start(self, lang: str) -> list[Game]:
         """The position under each reading, the default first."""

@@ -9,6 +9,7 @@ from ..engine.chance import Seed, as_seed
 from ..engine.events import Event
 from ..engine.game import Game
 from ..engine.view import View
+from ..files.saves import Save
 from ..text import say
 from ..text.rulebook import entry_for, entry_id
 from .lessons import idea
@@ -50,7 +51,7 @@ def fresh_seed() -> Seed:
     return f"{_SEED_MARK}{as_seed(None)}"
 
 
-def is_first_game(game: Game) -> bool:
+def is_first_game(game: Game | Save) -> bool:
     return str(game.seed).startswith(_SEED_MARK)
 
 

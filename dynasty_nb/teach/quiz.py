@@ -85,9 +85,10 @@ class _Setter:
         profit, goods = game.profit(LEARNER), self._edition.goods
         wrong = [game.income_of(some).profit for some in (cities[1:], cities[:2], [*cities, self._edition.capital])]
         values = [
-            f"{goods[id].name(self._lang)} {goods[id].value(steps)}" for id, steps in game.tracks(LEARNER).items()
+            self._say("good_worth", good=goods[id].name(self._lang).lower(), amount=goods[id].value(steps))
+            for id, steps in game.tracks(LEARNER).items()
         ]
-        why = self._say("why_goal", goods=values, profit=profit)
+        why = self._say("why_goal", goods=values)
         return self._played_out(self._say("ask_goal"), "map", game, game, profit, wrong)._replace(why=why)
 
     def trick(self) -> Question:
@@ -175,9 +176,14 @@ class _Setter:
         def worded(chance: Fraction) -> str:
             return self._say("for_sure") if chance == 1 else chance_text(chance, self._lang)
 
-        every = {attack_odds(game.rules, held=held, capital=hard) for held in (False, True) for hard in (False, True)}
-        task, why = self._say("ask_moscow", action=self._narrator.action(action)), "key" if odds == 1 else "moscow"
-        return Question(task, ["map"], game, game, [*map(worded, sorted(every))], worded(odds), idea(why, self._lang))
+        clash = attack_odds(game.rules, held=True, capital=False)
+        roll = attack_odds(game.rules, held=False, capital=True)
+        chances = {"clash": worded(clash), "roll": worded(roll), "need": game.rules.moscow_roll}
+        why = self._say("why_held" if capital in game.owners else "why_free", **chances)
+        why = idea("key", self._lang) if action == "key" else why
+        choices = [worded(chance) for chance in (clash * roll, roll, clash, Fraction(1))]
+        task = self._say("ask_moscow", action=self._narrator.action(action))
+        return Question(task, ["map"], game, game, choices, worded(odds), why)
 
     def campaign(self) -> Question:
         (id, battle), roll = self._rng.choice([*self._edition.battles.items()]), self._rng.randint(1, 6)

@@ -154,6 +154,9 @@ class Narrator:
 
     def _rolls(self, rule: str, rolls: list[Event]) -> Line:
         known = rule in ("tie", "clash", "moscow")
+        if not known and len(rolls) == 1:
+            who, face = self.names[rolls[0].seat or 0], f"{DIE_FACES[rolls[0].amount]} {rolls[0].amount}"
+            return Line(self.say("roll_for", rule=self.action(rule), who=who, face=face), rule)
         reason = self.say(f"roll_{rule}", need=self.setup.rules.moscow_roll) if known else self.action(rule)
         shown = [f"{self.names[roll.seat or 0]} {DIE_FACES[roll.amount]} {roll.amount}" for roll in rolls]
         return Line(self.say("rolls", reason=reason, rolls=shown), rule)
@@ -175,6 +178,7 @@ class Narrator:
                 yield Line(self.say("raise_paid", who=payer, amount=event.amount), "raise")
             elif not event.is_tax:
                 key = "from_bank" if event.seat == BANK else "to_bank" if event.other == BANK else "between"
+                key = "between_you" if key == "between" and is_you(payee) else key
                 who = payee if event.seat == BANK else payer
                 text = self.say(key, rule=self.action(event.rule), who=who, other=payee, amount=event.amount)
                 yield Line(text, event.rule)

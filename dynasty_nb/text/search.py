@@ -20,7 +20,8 @@ TITLE, KEYWORD, QUESTION, CLAUSE = 6.0, 3.0, 1.0, 0.5
 SATURATION = 2.0  # as in BM25: the more of a term a rule has, the less one more adds
 PAIR = 0.3  # for two terms that stand together in both
 NEAREST_QUESTION = 0.6  # for how like the query the rule's nearest question is
-LEAST_LIKENESS = 0.3  # for that question to be shown as what was asked
+LEAST_LIKENESS = 0.5  # for that question to be shown as what was asked
+SURE_LIKENESS = 0.8  # for its "yes" or "no" to be given, which could be the opposite of that to a looser match
 LEAST_SHARE = 0.2  # of the best score, for a rule to be listed at all
 
 
@@ -76,7 +77,7 @@ class _Index:
     def _rarity(self, term: str) -> float:
         """High for a term that belongs to one rule, and low for one that is spread evenly over many."""
         if term not in self._weights:
-            return 0.0
+            return math.log(1 + len(self._questions))  # so a question that lacks it is less like what was asked
         weights = self._weights[term]
         spread = sum(weights.values()) / max(weights.values())
         return math.log(1 + len(self._questions) / spread**2)
@@ -143,6 +144,8 @@ class RuleBook:
             if scores.get(entry.id, 0) > least:
                 likeness, at = index.nearest_question(entry.id, words)
                 is_just_its_name = {*terms(words)} <= index.titles[entry.id] and stop_words().isdisjoint(words)
-                is_asked = likeness >= LEAST_LIKENESS and not is_just_its_name
-                found.append(entry._replace(answer=self.answers[entry.id][at]) if is_asked else entry)
+                if likeness >= LEAST_LIKENESS and not is_just_its_name:
+                    answer = self.answers[entry.id][at]
+                    entry = entry._replace(answer=answer if likeness >= SURE_LIKENESS else answer._replace(verdict=""))
+                found.append(entry)
         return found

@@ -148,9 +148,12 @@ def quiz(seed: Seed | None = None, *, lang: str | None = None) -> Panel:
 
 
 def first_game(*, lang: str | None = None) -> TablePanel:
-    """A short game against two bots, with a move suggested and each thing explained when it first happens."""
+    """A short game against two bots, with a move suggested and each thing explained when it first happens.
+
+    One that was left unfinished goes on.
+    """
     lang = language(lang)
-    return TablePanel(first_session(lang), lang, offer_resume=True)
+    return TablePanel(first_session(lang), lang)
 
 
 def rule_book(

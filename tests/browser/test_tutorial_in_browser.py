@@ -109,9 +109,23 @@ def test_a_cell_run_too_early_says_what_to_do_and_a_misspelt_name_is_still_an_er
     screen.open("/lab/tree/ru/11-write-a-bot.ipynb")
     page = screen.page
     page.locator(START).click()
-    expect(page.locator(".jp-Notebook")).to_contain_text("Этой ячейке нужно имя «play»")
+    expect(page.locator(".jp-Notebook")).to_contain_text("Этой ячейке нужно имя «word»")
     assert "NameError" not in page.content()
     page.get_by_role("button", name="Выполнить предыдущие").click()
     screen.panel("table").wait_for()
     screen.run_cell("GAMES = ", "GAMSE")
     expect(page.locator(".jp-Notebook")).to_contain_text("NameError")
+    screen.run_cell("GAMSE", "from dynasty_nb import Rules; Rules(raise_price=-5)")
+    expect(page.locator(".jp-Notebook")).to_contain_text("нужно целое число")
+    assert "Traceback" not in page.locator(".jp-Notebook").inner_text()
+
+
+@pytest.mark.slow
+def test_russian_links_lead_to_their_headings(start):
+    screen = start("--lang", "ru")
+    screen.open("/lab/tree/ru/13-the-article.ipynb")
+    page = screen.page
+    page.get_by_role("link", name="Правило: Повышение").click()
+    expect(page.get_by_role("heading", name="Повышение")).to_be_in_viewport()
+    page.get_by_role("link", name="Урок 8").first.click()
+    expect(page.get_by_role("heading", name="Урок 8")).to_be_in_viewport()

@@ -62,6 +62,16 @@ def test_a_resumed_first_game_is_still_guided_and_repeats_nothing_old():
     assert shown_topic(lobby) not in earlier
 
 
+def test_a_first_game_that_was_left_goes_on_in_the_tutorial_and_in_the_app():
+    move(left := ui.first_game())
+    move(play(2, seed=1))
+    assert ui.first_game().game.moves == left.game.moves
+    app = ui.app()
+    click(app, "tab-learn")
+    click(app, "first-game-tab")
+    assert legal_cards(app) and shown_topic(app) == "trick"
+
+
 def test_an_ordinary_game_has_no_notes():
     assert shown_topic(play(3, seed=1)) is None
 

@@ -65,7 +65,9 @@ class CoursePanel(LessonPanel):
         if self._tabs:
             classes = "dy-test-tab dy-chosen" if self._is_testing else "dy-test-tab"
             test = Choice(self._kit.say("learn.test"), partial(self._turn_to_test, True), classes)
-            self._tabs.show([*map(self._tab, course()), test])
+            title = self._kit.say("learn.your_first_game")
+            game = [Choice(title, self._on_finish, "dy-first-game-tab")] if self._on_finish else []
+            self._tabs.show([*map(self._tab, course()), test, *game])
 
     def _tab(self, lesson: Lesson) -> Choice:
         is_done = all(step.id in self._solved for step in lesson.steps)

@@ -232,8 +232,10 @@ class _Figures:
 
     def time(self) -> Picture:
         game, legend = self._game(time=3), []
-        for event, step in {step.event: step for step in game.timeline}.items():
-            words = self._say(f"event_{event}") if step.amount else self._narrator.event(step)
+        for event in dict.fromkeys(step.event for step in game.timeline):
+            first, *others = sorted({each.amount or 0 for each in game.timeline if each.event == event})
+            amounts = self._say("either", one=first, other=others) if others else first
+            words = say(f"log.event_{event}", self._lang, amount=amounts)
             sign = Picture(24, 22, [action_sign(event, "", 11, 10, 20, SEPIA)])
             legend.append(side_by_side([sign, paragraph(words[0].upper() + words[1:], 330)]))
         columns = side_by_side([stacked(legend[:4]), stacked(legend[4:])], WIDE_GAP)

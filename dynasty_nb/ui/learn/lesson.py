@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Self
 
-from ...draw.pieces import text
+from ...draw.pieces import RULE_LINE, text
 from ...engine.errors import DynastyError
 from ...teach.lessons import Lesson, Step, Verdict, idea
 from ...text import explain, fill, say
@@ -72,10 +72,14 @@ class LessonPanel(Panel):
     def _step(self) -> Step:
         return self._steps[self._at][1]
 
+    def _exercise_title(self, step: Step) -> str:
+        steps = self._lesson.steps
+        key = "learn.exercise" if len(steps) > 1 else "learn.only_exercise"
+        return self._kit.say(key, step=steps.index(step) + 1, steps=len(steps))
+
     def _show_progress(self) -> None:
         lesson, step, lang = self._lesson, self._step, self._kit.lang
-        at, count = lesson.steps.index(step), len(lesson.steps)
-        exercise = self._kit.say("learn.exercise" if count > 1 else "learn.only_exercise", step=at + 1, steps=count)
+        at, exercise = lesson.steps.index(step), self._exercise_title(step)
         bar = progress_bar(["solved" if each.id in self._solved else "" for each in lesson.steps], at)
         heading, headed = (lesson.heading(lang), lesson.steps) if self._tells else (exercise, [step])
         paragraphs = [*(idea(name, lang) for name in step.ideas if self._tells), step.words(step.scene, lang)]
@@ -141,4 +145,9 @@ class LessonPanel(Panel):
     def _picture(self) -> str:
         lesson, lang = self._lesson, self._kit.lang
         told = "".join(f"<p>{text(each)}</p>" for each in lesson.paragraphs(lang)) if self._tells else ""
-        return told + "".join(f"<div>{worked_example(step, lang, is_folded=True)}</div>" for step in lesson.steps)
+        ruled = f"border-top:{RULE_LINE};padding-top:6px"
+        return told + "".join(
+            f'<div style="{ruled}"><p><b>{text(self._exercise_title(step))}</b></p>'
+            f"{worked_example(step, lang, is_folded=True)}</div>"
+            for step in lesson.steps
+        )

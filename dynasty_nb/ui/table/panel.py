@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 from ...bots.coach import Advice, Mistake
@@ -11,9 +12,11 @@ from ...draw.pieces import Pieces, text
 from ...draw.summaries import game_html
 from ...draw.svg import svg
 from ...engine.edition import Edition
+from ...engine.errors import DynastyError
 from ...engine.game import Game
 from ...engine.view import View
-from ...files.saves import read_game
+from ...files.saves import Save, read_game
+from ...files.workspace import Workspace
 from ...files.workspace.autosaves import Saved
 from ...session.background import Action
 from ...session.session import Session
@@ -226,7 +229,11 @@ class TablePanel(Panel):
 
 
 def first_session(lang: str) -> Session:
-    """The learner and two bots, on the short timeline. A table explains such a game as it goes."""
+    """The learner and two bots, on the short timeline: the first game that was left unfinished, or else a new one."""
+    for saved in Workspace.here().autosaves.recent():
+        if saved.unfinished and isinstance(saved.save, Save) and is_first_game(saved.save):
+            with suppress(DynastyError):  # the list of saved games tells what is wrong with it
+                return Session.restored(*read_game(saved.path), resumed=saved.path)
     return Session.new(3, None, Edition.short(), fresh_seed(), lang)
 
 
