@@ -167,7 +167,8 @@ def test_a_rule_appears_everywhere_with_nothing_more(lang, name, text):
     assert text in words(table, "face")
     twice(table, "card", name)
     click(table, "whole-story")
-    assert f"{name}: " in words(table, "log") and text in words(table, "log")
+    opening = f"«{name}»: " if lang == "ru" else f"{name}: "
+    assert opening in words(table, "log") and text in words(table, "log")
 
 
 def test_a_whole_game_under_all_the_examples():

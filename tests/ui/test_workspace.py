@@ -367,7 +367,7 @@ def test_a_draft_that_has_been_saved_since_is_never_offered():
     assert not find_all(ui.editor(), "resume")
 
 
-@pytest.mark.parametrize("open_panel", [ui.course, ui.app, ui.editor, ui.replay, play, lambda: play(2)])
+@pytest.mark.parametrize("open_panel", [ui.course, ui.app, ui.editor, ui.replay, play, partial(play, 2, seed=1)])
 def test_every_panel_opens_and_goes_on_when_the_home_folder_cannot_be_read(open_panel, monkeypatch):
     home = str(Workspace.here().home)
 
@@ -384,7 +384,6 @@ def test_every_panel_opens_and_goes_on_when_the_home_folder_cannot_be_read(open_
     panel = open_panel()
     assert words(panel) and not words(panel, "alert")
     if lit_cities(panel):
+        assert "Novgorod: " not in markup(panel)
         twice(panel, "city", "Novgorod")
-        assert "cannot be" in words(panel, "warning") and "Novgorod" in words(panel, "headline") + words(
-            panel, "feedback"
-        )
+        assert "cannot be" in words(panel, "warning") and "Novgorod: " in markup(panel)  # the map names its owner
