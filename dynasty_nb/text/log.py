@@ -154,12 +154,12 @@ class Narrator:
 
     def _rolls(self, rule: str, rolls: list[Event]) -> Line:
         known = rule in ("tie", "clash", "moscow")
-        if not known and len(rolls) == 1:
-            who, face = self.names[rolls[0].seat or 0], f"{DIE_FACES[rolls[0].amount]} {rolls[0].amount}"
+        faces = [(self.names[roll.seat or 0], f"{DIE_FACES[roll.amount]} {roll.amount}") for roll in rolls]
+        if not known and len(faces) == 1:
+            who, face = faces[0]
             return Line(self.say("roll_for", rule=self.action(rule), who=who, face=face), rule)
         reason = self.say(f"roll_{rule}", need=self.setup.rules.moscow_roll) if known else self.action(rule)
-        shown = [f"{self.names[roll.seat or 0]} {DIE_FACES[roll.amount]} {roll.amount}" for roll in rolls]
-        return Line(self.say("rolls", reason=reason, rolls=shown), rule)
+        return Line(self.say("rolls", reason=reason, rolls=[f"{who} {face}" for who, face in faces]), rule)
 
     def _income_sentence(self, who: str, income: Event, tax: Event | None) -> str:
         labels = [label for label, _ in income.detail]
