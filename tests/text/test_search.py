@@ -69,6 +69,7 @@ def test_each_rule_has_questions_and_each_question_finds_its_rule(lang):
             "No. You raise as",
             "Yes. Cards are played unraised",
         ),
+        ("can I raise later", {"raising": "auction"}, "You raise as", "Cards are played unraised"),
         ("do I keep my old city", {"city_tokens": "one"}, "Yes. You keep", "No. You have one city token"),
         ("how much is a treasure", {"treasure": 150}, "Receive 100 coins,", "Receive 150 coins (in the article: 100),"),
     ],
