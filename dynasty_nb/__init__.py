@@ -41,9 +41,10 @@ __all__ = [
     "use_language",
 ]
 
-# These need pandas, matplotlib, ipywidgets or a stemmer, so they are imported on first use.
+# Most of these need pandas, matplotlib, ipywidgets or a stemmer, so they are imported on first use.
 _LAZY = {
     "bots": "bots",
+    "shelf": "shelf",
     "compare": "lab.comparison",
     "sweep": "lab.comparison",
     "simulate": "lab.simulation",

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
-from .engine.cards.actions import action_ids
 from .engine.chance import Seed, as_seed
 from .engine.edition import Edition
 from .engine.errors import brief, checked_choice, checked_number, checked_type, error
@@ -41,7 +40,7 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self.max_tricks = checked_number(max_tricks, "max_tricks") if is_limited else max_tricks
         self.render_mode = None if render_mode is None else checked_type(render_mode, "render_mode", str, '"ansi"')
         setup = prepare(self.game.edition, self.game.rules)
-        self._actions = list(action_ids(setup))
+        self._actions = list(setup.actions)
         self._cards = {card: at for at, card in enumerate(dict.fromkeys(setup.deck))}
         moves = [
             *setup.edition.cities,
@@ -106,9 +105,9 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         own = view.seat or 0
         for seat in (own, *view.rivals(own)):
             play, coins = trick.get(seat), view.coins[seat]
-            total = (play.strength or 0) if play else 0
+            strength = play.strength if play else None
             features += [coins / (coins + 1000), view.tax[seat] / 100, view.yarlyk == seat, view.to_move == seat]
-            features += [next(iter(trick), None) == seat, total / (total + 6), *cards([play.card] if play else [])]
+            features += [next(iter(trick), None) == seat, _squeezed(strength), *cards([play.card] if play else [])]
             features += [owners.get(city) == seat for city in view.edition.cities]
         return np.array(features, dtype=np.float32)
 
@@ -142,6 +141,13 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """There is nothing to release."""
+
+
+def _squeezed(strength: float | None) -> float:
+    """Between 0 and 1. A user's rule may make a strength negative, and those come just above a discard."""
+    if strength is None:
+        return 0.0
+    return strength / (strength + 6) if strength >= 0 else 0.01 / (1 - strength)
 
 
 def _action_number(action: Any) -> int | None:

@@ -77,13 +77,13 @@ def _chance_to_win(view: View, move: Move, seed: Seed, samples: int) -> Thought[
 
 
 def _affordable(view: View, samples: int) -> int:
-    return max(4, samples // 4) if policy_for(view).appraiser.unfamiliar else samples
+    return max(4, samples // 4) if policy_for(view).appraiser.is_slow else samples
 
 
 def _outcomes(view: View, moves: Sequence[Move], seed: Seed, samples: int) -> Thought[list[list[float]]]:
     """For each move, its worth in the same sampled worlds; or just one figure, where its odds are exact."""
     appraiser = policy_for(view).appraiser
-    if view.question and view.question.action not in appraiser.unfamiliar and appraiser.plain_captures:
+    if appraiser.has_formula(view):
         worths = dict(zip(view.legal_moves(), appraiser.targets(view, view.options()), strict=True))
         return [[worths[move]] for move in moves]
     return (yield from sample_leads(view, moves, _seed_here(view, seed), _affordable(view, samples)))

@@ -1,139 +1,28 @@
-"""A fast heuristic: what an action is worth to it and to its rivals, against the chance and price of winning."""
+"""A fast bot that goes by its `Policy` alone, and the policy for each game."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Sequence
 from functools import lru_cache
-from math import inf
-from operator import attrgetter
 from typing import Any
 
 from ..engine.chance import Seed
 from ..engine.edition import Edition
 from ..engine.game import Game
-from ..engine.lookahead import strengths_against
-from ..engine.moves import Card, Move
-from ..engine.options import Option
+from ..engine.moves import Move
 from ..engine.rules import Rules
 from ..engine.view import View
+from .house.policy import HousePolicy
+from .policy import Policy
 from .thinking import require_turn
 from .worth import Appraiser
-
-KEEP_PER_POINT = 9.0  # coins that a point of value is worth in a later trick of the hand
-RIVAL_RAISES = 0.5  # how often a rival who could pay to win a rich trick does so
-RICH_TRICK = 1.5  # in prices of a point
-RUNS_ON = 0.7  # the chance that a bid below the limit ends an auction
-NEIGHBOURS_SHARE = 0.05  # of a start city's free neighbours' worth
-THRIFT = 1e-6  # of equal moves it takes the one with fewer points
-_CARD_VALUE = attrgetter("move.value")
-
-
-class Policy:
-    """Scores moves from the view of the seat to move. `opening` is any view of a game like those that it will see."""
-
-    def __init__(self, opening: View) -> None:
-        self.opening, self.rules, self.edition = opening, opening.rules, opening.edition
-        self.players = len(opening.seats)
-        self.appraiser = Appraiser(opening)
-        self.pays_anyway, self.rich_trick = self.rules.raise_paid_by == "all", self.rules.raise_price * RICH_TRICK
-        # By the size of the hand, the rivals to come and whether the trick is rich; then by colour and strength.
-        self._holds: dict[tuple[int, int, bool], dict[object, float]] = defaultdict(dict)
-
-    def _work_out_hold(self, bid: Card, strength: int, hand_size: int, rivals: int, is_rich: bool) -> float:
-        """The chance that a bid survives the rivals still to play, who may raise if the trick is rich."""
-        cards, others = len(self.opening.deck), strengths_against(self.opening, bid)
-
-        def none_of(count: int) -> float:
-            return (1 - count / cards) ** hand_size
-
-        higher, equal = sum(other > strength for other in others), max(0, others.count(strength) - 1)
-        plain = (none_of(higher) + none_of(higher + equal)) / 2
-        raised = none_of(len(others)) if bid.total < self.rules.max_value else (plain + none_of(higher) / 2) / 2
-        return (plain + RIVAL_RAISES * (raised - plain) if is_rich else plain) ** rivals
-
-    def scores(self, view: View, options: Sequence[Option]) -> list[float]:
-        """A score for each option; the highest is best."""
-        phase, seat = view.phase, view.seat or 0
-        if phase == "bid":
-            return self._bids(view, options, exact=True)
-        if phase == "target":
-            return self.appraiser.targets(view, options)
-        return self._auction(view, seat, options) if phase == "raise" else self._starts(view, seat, options)
-
-    def best(self, view: View) -> Move:
-        options = view.options()
-        if len(options) < 2:
-            if not options:
-                require_turn(view)
-            return options[0].move
-        if view.phase != "bid":
-            scores = self.scores(view, options)
-        elif options[0].strength is None:  # cards that count come first, so it can only discard
-            return min(options, key=_CARD_VALUE).move
-        else:
-            scores = self._bids(view, options, exact=False)
-        return options[scores.index(max(scores))].move
-
-    def _starts(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
-        owners, neighbours = view.owners, self.edition.neighbours
-        free = self.appraiser.cities(view, seat, [city for city in neighbours if city not in owners])
-        return [
-            free[option.move] + NEIGHBOURS_SHARE * sum(free.get(near, 0) for near in sorted(neighbours[option.move]))
-            for option in options
-        ]
-
-    def _bids(self, view: View, options: Sequence[Any], exact: bool) -> list[float]:
-        """Unless `exact`, a raise that costs more than winning can bring is not scored: it is never best."""
-        seat, players, pays_anyway = view.seat or 0, self.players, self.pays_anyway
-        to_come, hand_size = view.still_to_play - 1, len(view.hand)
-        leads, spent = to_come == players - 1, -KEEP_PER_POINT if hand_size > 1 else 0.0
-        action, too_dear, stakes, scores = None, inf, {}, []
-        for option in options:
-            if (cost := option.price) > too_dear and option.stake == action:
-                scores.append(-inf)
-                continue
-            bid, chance = option.move, option.chance
-            if not chance:
-                scores.append(spent * bid.value - cost - bid.points * THRIFT)
-                continue
-            if option.stake != action:
-                action = option.stake
-                if action not in stakes:
-                    worth, rival = self.appraiser.worths[action], (seat + 1) % players if leads else view.leading[-1]
-                    stakes[action] = worth(view, seat), worth(view, rival) / (players - 1)
-                gain, loss = stakes[action]
-                swing, given_up, is_rich = gain + loss, loss if leads else 0, loss * players > self.rich_trick
-                if pays_anyway and not exact:
-                    too_dear = swing if swing > 0 else 0
-                if to_come:
-                    holds = self._holds[hand_size, to_come, is_rich]
-            if to_come:
-                alike = (bid.colour, option.strength)
-                if alike not in holds:
-                    holds[alike] = self._work_out_hold(bid, option.strength, hand_size, to_come, is_rich)
-                chance *= holds[alike]
-            if not pays_anyway:
-                cost *= chance
-            scores.append(spent * bid.value + (chance * swing - given_up) - cost - bid.points * THRIFT)
-        return scores
-
-    def _auction(self, view: View, seat: int, options: Sequence[Any]) -> list[float]:
-        rival = next(other for other in view.leading if other != seat)
-        worth = self.appraiser.worths[options[0].stake]
-        stake = worth(view, seat) + worth(view, rival) / (self.players - 1)
-        pays_anyway, scores = self.pays_anyway, []
-        for option in options:
-            points, chance = option.move.points, option.chance
-            if points and option.strength < self.rules.max_value:
-                chance *= RUNS_ON
-            scores.append(chance * stake - option.price * (1 if pays_anyway else chance) - points * THRIFT)
-        return scores
 
 
 @lru_cache(maxsize=16)
 def _policy(edition: Edition, rules: Rules, players: int) -> Policy:
-    return Policy(Game(players, rules, edition, seed=0).public_view())
+    game = Game(players, rules, edition, seed=0)
+    if any(extra.replaces or extra.kind not in ("card", "event") for extra in rules.extras):
+        return HousePolicy(game)
+    return Policy(opening := game.public_view(), Appraiser(opening))
 
 
 def policy_for(view: View) -> Policy:

@@ -42,8 +42,7 @@ class Strong(Thinker):
         """Finds the move that `choose` gives, pausing on the way."""
         seat = require_turn(view)
         moves, policy = candidates(view, CANDIDATES), policy_for(view)
-        # Users' rules are slower to simulate, and are valued by trial.
-        budget = self._simulations or (SIMULATIONS // 8 if policy.appraiser.unfamiliar else SIMULATIONS)
+        budget = self._simulations or (SIMULATIONS // 8 if policy.appraiser.is_slow else SIMULATIONS)
         outcomes: dict[Move, list[float]] = {move: [] for move in moves}
         prospects = policy.appraiser.prospects
         best = favourite = moves[0]

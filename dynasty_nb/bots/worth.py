@@ -7,26 +7,36 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from ..engine.errors import DynastyError
-from ..engine.lookahead import Trial, try_action, try_target
+from ..engine.lookahead import try_action, try_target
 from ..engine.options import Option, attack_odds, battle_odds
 from ..engine.rules import MARKETS
 from ..engine.view import View
+from .trials import Attempt, expected, lead_of, picks_of_cards
 
 CITY_KEPT = 0.8  # the share of a city's future income that its present owner can count on
 # Rounded from a logistic fit of who wins, over games between three "steady" bots under the default rules.
 MARKER_WORTH, LUCK, LUCK_PER_PAYOUT = 1.8, 90, 90
-TRIAL_DICE = ((1, 4, 6), (2, 1, 5), (3, 6, 2), (4, 2, 4), (5, 3, 1), (6, 5, 3))
-MOST_TRIED_TARGETS = 12
 BOARDS_KEPT = 200  # enough for one search; a larger cache is slower, as it does not stay in the processor's
 Worth = Callable[[View, int], float]
 
 
+class Forecast(NamedTuple):
+    """What users' rules do to the income still to come."""
+
+    steps_per_trick: float = 0.0  # by which they move the time token
+    yields: Mapping[str, float] = {}  # for each trade, the factor by which they change it
+
+
+_AS_PRINTED = Forecast()
+
+
 class Appraiser:
-    def __init__(self, opening: View) -> None:
+    def __init__(self, opening: View, forecast: Forecast = _AS_PRINTED) -> None:
         """`opening` is any view of a game like those that it will see: the same box, rules and number of players."""
         rules, edition, timeline = opening.rules, opening.edition, opening.timeline
         self.rules, self.edition, self.timeline = rules, edition, timeline
@@ -36,14 +46,19 @@ class Appraiser:
         self.profits = lru_cache(maxsize=64)(lambda realms: [self.income(realm)[0] for realm in realms])
         self._prizes = lru_cache(maxsize=64)(self._work_out_prizes)
         self._outlook = lru_cache(maxsize=64)(self._work_out_outlook)
-        self.unfamiliar = {*edition.effects, *(extra.id for extra in rules.extras)}
+        added = [extra.id for extra in rules.extras if extra.kind in ("card", "event") and not extra.replaces]
+        self.unfamiliar = {*edition.effects, *added}
+        self.is_slow = bool(self.unfamiliar)  # what has no formula is valued by trial
+        self.coin_worth = [1.0] * players
+        self._own = {*edition.effects, *(extra.id for extra in rules.extras)}
         cards = Counter(card.action for card in opening.deck)
-        trades = cards["merchant"] + sum(cards[market] for market in MARKETS)
+        trades = sum(cards[action] * forecast.yields.get(action, 1) for action in ("merchant", *MARKETS))
+        steps_per_deck = cards["time"] + forecast.steps_per_trick * len(opening.deck)
         bonus = sum(cards[market] * getattr(rules, market) for market in MARKETS)
         self.payouts, self.bonuses, self.reign = [], [], []  # by time: what a seat can expect until the end
         for time in range(len(timeline)):
             ahead = timeline[time + 1 :]
-            decks = len(ahead) / cards["time"]
+            decks = len(ahead) / steps_per_deck
             self.payouts.append(decks * trades / players + sum(step.event == "all_collect" for step in ahead))
             self.bonuses.append(decks * bonus / players)
             reign = players / (max(cards["yarlyk"], 1) * self.rivals + cards["time"] * players / 6)
@@ -68,25 +83,22 @@ class Appraiser:
             "yarlyk": self.yarlyk,
             "time": self.time,
         }
-        # Under users' hooks our formulas may be wrong, so those actions are tried instead.
-        hooks = {extra.kind for extra in rules.extras}
-        if hooks & {"income", "tax"}:
-            known = {id: worth for id, worth in known.items() if id not in ("merchant", *MARKETS)}
-        self.plain_captures = "capture" not in hooks
-        if not self.plain_captures:
-            del known["city"], known["key"]
         # For each card, what winning it is worth, as a function of a view and a seat.
         wanted = (*cards, "city", "key")
         self.worths = {action: known.get(action) or partial(self.by_trial, action) for action in wanted}
         self._best_cities: dict[object, tuple[float, float]] = {}
+
+    def worth(self, view: View, action: str, seat: int) -> float:
+        """What winning the action is worth to the seat."""
+        return self.worths[action](view, seat)
 
     def realm(self, realm: frozenset[str], time: int) -> float:
         profit, bonus_count = self.income(realm)
         return CITY_KEPT * (profit * self.payouts[time] + bonus_count * self.bonuses[time])
 
     def fortunes(self, view: View) -> list[float]:
-        """Each seat's score and the income that it can expect."""
-        fortunes: list[float] = [*view.scores]
+        """Each seat's coins and the income that it can expect."""
+        fortunes: list[float] = [*view.coins]
         if view.phase == "over":
             return fortunes
         estates, taxes = self._outlook(view.realms, view.time, view.tax_rates)
@@ -109,8 +121,7 @@ class Appraiser:
         return estates, taxes
 
     def lead(self, view: View, seat: int) -> float:
-        fortunes = self.fortunes(view)
-        return (fortunes[seat] * self.players - sum(fortunes)) / self.rivals
+        return lead_of(self.fortunes(view), seat)
 
     def prospects(self, view: View, seat: int, edge: float) -> float:
         """Roughly, the seat's chance to win, if better play will yet bring it `edge` coins.
@@ -148,6 +159,9 @@ class Appraiser:
                 prizes[held][city] = (profit * self.odds[held, city == self.edition.capital], profit)
         return prizes
 
+    def prizes(self, view: View, seat: int) -> list[dict[str, tuple[float, float]]]:
+        return self._prizes(view.profit(seat) if self.rules.city_tokens == "one" else 0)
+
     def best_city(self, view: View, seat: int, by_dice: bool = True) -> float:
         """The worth of the best city to attack, or of the best to take with no dice.
 
@@ -157,7 +171,7 @@ class Appraiser:
         best = self._best_cities.get(key)
         if best is None:
             owners, attack, sure = view.owners, 0.0, 0.0
-            free, held = self._prizes(view.profit(seat) if self.rules.city_tokens == "one" else 0)
+            free, held = self.prizes(view, seat)
             for city in view.targets(seat):
                 by_attack, for_sure = held[city] if city in owners else free[city]
                 if by_attack > attack:
@@ -200,48 +214,33 @@ class Appraiser:
             return self.worths["key"](view, seat)
         return (step.amount or 0) if step.event == "gain" else 0.0
 
+    def has_formula(self, view: View) -> bool:
+        """Whether the open question is one of the built-in cards'."""
+        return view.question is not None and view.question.action not in self._own
+
     def targets(self, view: View, options: Sequence[Option]) -> list[float]:
         """What each answer to the open question is worth to the seat that is asked."""
         seat, first = view.to_move or 0, options[0]
-        if first.stake in self.unfamiliar or not self.plain_captures:
-            return [self._tried(view, seat, partial(try_target, view, option.move)) for option in options]
+        if first.stake in self._own:
+            return self._answers(view, seat, options)
         if first.stake == "campaign" and view.battles:
             return [self.battle_worth[option.move] for option in options]
         gains = self.cities(view, seat, [option.move for option in options if option.chance])
         return [option.chance * gains[option.move] if option.chance else 0.0 for option in options]
 
+    def _answers(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
+        if view.question and view.question.kind == "card":
+            try:
+                return picks_of_cards(view, [option.move for option in options], self.fortunes)
+            except DynastyError:
+                return [0.0] * len(options)
+        return [self._tried(view, seat, partial(try_target, view, option.move)) for option in options]
+
     def by_trial(self, action: str, view: View, seat: int) -> float:
         return self._tried(view, seat, partial(try_action, view, seat, action))
 
-    def _tried(self, view: View, seat: int, attempt: Callable[[tuple[int, ...]], Trial]) -> float:
-        leads = []
+    def _tried(self, view: View, seat: int, attempt: Attempt) -> float:
         try:
-            for dice in TRIAL_DICE:
-                after = attempt(dice)
-                leads.append(self._settled(after, seat))
-                if not after.used_dice:
-                    break
+            return lead_of(expected(attempt, self.fortunes), seat) - self.lead(view, seat)
         except DynastyError:
             return 0.0  # a faulty rule is reported when it is really played, not when it is thought about
-        return sum(leads) / len(leads) - self.lead(view, seat)
-
-    def _settled(self, trial: Trial, seat: int) -> float:
-        """The seat's lead once the open question is answered in the best way for whoever is asked."""
-        if (question := trial.question) is None:
-            return self.lead(trial, seat)
-        outcomes = []
-        for move in trial.legal_moves()[-MOST_TRIED_TARGETS:]:
-            ends = []
-            for dice in TRIAL_DICE:
-                end = try_target(trial, move, dice)
-                used_dice = end.used_dice
-                for _ in range(MOST_TRIED_TARGETS):  # later questions get their first answer
-                    if end.question is None:
-                        break
-                    end = try_target(end, end.legal_moves()[0], dice)
-                    used_dice |= end.used_dice
-                ends.append(end)
-                if not used_dice:
-                    break
-            outcomes.append([sum(self.lead(end, who) for end in ends) / len(ends) for who in (question.seat, seat)])
-        return max(outcomes)[1]

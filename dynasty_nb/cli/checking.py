@@ -14,7 +14,7 @@ from ..files.sheets import to_sheets
 from ..files.sniff import kind_of
 from ..text import language, say
 from ..text.log import Narrator
-from ..text.rulebook import edition_facts, setting_text
+from ..text.rulebook import edition_facts, extra_text, setting_text
 
 
 def _edition(path: Path) -> list[str]:
@@ -29,7 +29,8 @@ def _edition(path: Path) -> list[str]:
 
 def _agreement(path: Path) -> list[str]:
     rules = Rules.load(path)
-    return [say("cli.agreement"), *(setting_text(name, getattr(rules, name), None) for name in SETTINGS)]
+    settings = [setting_text(name, getattr(rules, name), None) for name in SETTINGS]
+    return [say("cli.agreement"), *settings, *(extra_text(extra, language()) for extra in rules.extras)]
 
 
 def _save(path: Path) -> list[str]:

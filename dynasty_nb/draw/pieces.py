@@ -15,7 +15,7 @@ from ..engine.rules import Rules
 from ..engine.view import View
 from ..text import say
 from ..text.log import Line, Narrator
-from ..text.rulebook import Clause, Entry, entries, entry_id
+from ..text.rulebook import Clause, Entry, entries_by_rule, entry_id
 from .style import PLAYERS
 
 RULE_LINE = "1px solid rgba(128,128,128,0.35)"
@@ -25,6 +25,7 @@ _BUTTON = (
     "background-color:#6b4a12;color:#fff;border:0;border-radius:7px;padding:10px 16px;font-size:15px;cursor:pointer"
 )
 _STANDINGS = {"stated": "#23772c", "inferred": "#1c56b8", "invented": "#9a5b00", "house": "#7b3fa0", "own": "#0f7c7c"}
+_STANDINGS["shelf"] = _STANDINGS["invented"]
 
 
 def text(value: object) -> str:
@@ -87,7 +88,7 @@ class Pieces:
     def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
         self.lang, self.narrator = lang, Narrator(edition, rules, names, lang)
         self.names = self.narrator.names
-        self._entries = {entry.id: entry for entry in entries(edition, rules, lang)}
+        self._entries = entries_by_rule(edition, rules, lang)
 
     @staticmethod
     def of(game: Game | View, lang: str) -> Pieces:

@@ -1,27 +1,30 @@
-"""A game, a set of rules or an edition as a cell's last line."""
+"""A game, a set of rules, a house rule or an edition as a cell's last line."""
 
 from __future__ import annotations
 
 from ..engine.edition import Edition
+from ..engine.extras import Extra
 from ..engine.game import Game
 from ..engine.rules import SETTINGS, SWITCHES, Rules
 from ..engine.view import View
 from ..text import language, say
 from ..text.headline import headline
 from ..text.log import Narrator
-from ..text.rulebook import edition_facts, in_article, setting_standing
+from ..text.rulebook import edition_facts, extra_standing, in_article, setting_standing
 from .map.atlas import atlas_of
 from .pieces import beside, faint, standing, table, text
 from .scenes import board_picture, side_picture
 from .svg import image
 
 
-def summary(thing: Game | Rules | Edition, lang: str | None = None) -> str:
+def summary(thing: Game | Rules | Extra | Edition, lang: str | None = None) -> str:
     lang = language(lang)
     if isinstance(thing, Game):
         body = game_html(view_of_mover(thing), lang)
     elif isinstance(thing, Rules):
         body = rules_html(thing, lang)
+    elif isinstance(thing, Extra):
+        body = extra_html(thing, lang)
     else:
         body = edition_html(thing, lang)
     return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'
@@ -46,6 +49,12 @@ def game_html(view: View, lang: str) -> str:
     return words + beside(image(board_picture(view, narrator), 460), image(side_picture(view, narrator), 330))
 
 
+def extra_html(extra: Extra, lang: str) -> str:
+    return (
+        f"<div><b>{text(extra.name(lang))}.</b> {text(extra.text(lang))} {standing(extra_standing(extra), lang)}</div>"
+    )
+
+
 def rules_html(rules: Rules, lang: str) -> str:
     changed = rules.changes()
     switches: list[list[str]] = []
@@ -60,7 +69,7 @@ def rules_html(rules: Rules, lang: str) -> str:
         row[1] += f" {faint(in_article(name, lang))}" if name in changed and name not in SWITCHES else ""
         row += [standing(setting_standing(name, value), lang), faint(f"{name}={value!r}" if name in SWITCHES else name)]
         (switches if name in SWITCHES else numbers).append(row)
-    own = "".join(f"<div><b>{text(extra.name(lang))}.</b> {text(extra.text(lang))}</div>" for extra in rules.extras)
+    own = "".join(extra_html(extra, lang) for extra in rules.extras)
     return (
         beside(table(switches), table(numbers))
         + own

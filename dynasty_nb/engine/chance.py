@@ -84,6 +84,10 @@ class Chance:
             deals[known : known + 1] = [tuple([drawn[at : at + hand_size] for at in range(0, count, hand_size)])]
         return deals[number]
 
+    def pick(self, deal: int, number: int, stock: Sequence[Card]) -> Card:
+        """The card that a rule draws, by the number of the deal and that of the draw within it."""
+        return stock[floor(stream(self.seed, f"{self._DEALS}/{deal}/{number}").random() * len(stock))]
+
 
 class ImaginedChance(Chance):
     """For samples and trials. Its streams have other names, so no seed gives a real game's dice or deals."""

@@ -7,12 +7,12 @@ only, so views share it too.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from .errors import Frozen
-from .moves import Move, Play, make_play, plays_of
+from .moves import Card, Move, Play, make_play, plays_of
 
 BANK: Final = -1
 Log = tuple[Any, ...]
@@ -40,7 +40,7 @@ class Event(Frozen, _EventFields):
     [('red 5 gift', True), ('blue 1 city', False)]
     """
 
-    strengths: tuple[int | None, ...] = ()
+    strengths: tuple[float | None, ...] = ()
 
     @property
     def plays(self) -> tuple[Play, ...]:
@@ -53,6 +53,12 @@ class Event(Frozen, _EventFields):
     def counted(self) -> bool | None:
         """For a card that was played, whether it counted or was a discard. None for other events."""
         return self.strengths[0] is not None if self.strengths and self.kind != "trick" else None
+
+    @property
+    def shown_card(self) -> Card | None:
+        """The card that was played, discarded or turned up, and so is out until the next deal. None for other events."""
+        is_shown = self.counted is not None or self.kind == "discard" or (self.kind == "draw" and self.seat is None)
+        return self.detail.card if is_shown else None
 
     @property
     def action(self) -> str | None:
@@ -87,7 +93,7 @@ _FIELDS = len(Event._fields)
 _new = tuple.__new__
 
 
-def _with_strengths(fields: tuple[Any, ...], strengths: tuple[int | None, ...]) -> Event:
+def _with_strengths(fields: tuple[Any, ...], strengths: tuple[float | None, ...]) -> Event:
     event = _new(Event, fields)
     event.__dict__["strengths"] = strengths
     return event
@@ -99,10 +105,13 @@ def _card_event(entry: tuple[Any, ...]) -> Event:
     return _with_strengths(entry[:_FIELDS], entry[_FIELDS:])
 
 
-def newest_first(log: Log) -> Iterator[Event]:
-    while log:
-        yield from unroll(log, since=log[_EARLIER])
-        log = log[_EARLIER]
+def links_since_deal(log: Log) -> list[tuple[Log, Event]]:
+    """The events since the last deal in order, each after the log that came before it."""
+    start, earlier = log, []
+    while start and start[_KIND] != "deal":
+        start = start[_EARLIER]
+        earlier.append(start)
+    return list(zip(reversed(earlier), unroll(log, start), strict=True))
 
 
 def moves_in(log: Log) -> list[Move]:

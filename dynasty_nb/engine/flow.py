@@ -9,11 +9,14 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from .cards.actions import BUILT_IN, NEVER_ASK, perform
-from .cards.table import Asking, Ended, Table
-from .events import BANK
+from .cards.interruptions import Asking, Ended
+from .cards.table import Table
+from .errors import error
+from .events import BANK, unroll
 from .moves import PASS, Card, Move, auction_move, raised, target_move
 from .state import Question, Snapshot, State
 from .tricks import (
+    Bids,
     action_at_stake,
     auction_price,
     auction_raises,
@@ -21,10 +24,13 @@ from .tricks import (
     place_in_trick,
     price,
     roll_off,
-    strength,
+    strength_now,
     strongest,
     tuned_bids,
 )
+
+# These may ask, and so are run as actions are: the `deal` rules, and for trials, taking a city that follows the mark.
+DEALING, TAKING = "<deal>", "<take>"
 
 
 def offer_start(state: State, seat: int) -> None:
@@ -51,11 +57,17 @@ def begin(state: State, leader: int, already_run: Collection[str] = ()) -> None:
 
 
 def open_trick(state: State, leader: int) -> None:
-    if not state.hands[leader]:
+    if not all(state.hands):  # users' rules may have left some hands longer than others
         setup = state.setup
         state.hands = list(state.chance.deal(state.dealt, setup.deck, state.players, setup.rules.hand_size))
         state.dealt += 1
         state.log = (state.log, "deal", "deal", None, None, len(state.hands[0]), None)
+        if state.clues:
+            state.clues = state.clues._replace(turns=())
+        if setup.hooks["deal"]:
+            state.leader, state.trick, state.strengths = leader, (), ()
+            if not carry_out(state, leader, DEALING, state.snapshot(), ()):
+                return
     state.phase, state.leader, state.to_move = "bid", leader, leader
     state.trick = state.strengths = ()
     state.legal = tuned_bids(state, leader) if state.setup.usual_bids else bids(state, leader)
@@ -68,14 +80,17 @@ def offer_cards(state: State, seat: int) -> None:
 
 def play_card(state: State, bid: Card) -> None:
     seat, trick, setup = state.to_move, state.trick, state.setup
+    if setup.usual_bids:  # this is `strength`, without the call
+        counts_for: float | None = bid.total if not trick or bid.colour == trick[0].colour else None
+    else:
+        offered = state.legal if isinstance(state.legal, Bids) else bids(state, seat)
+        counts_for = offered.strengths[offered.index(bid)]
+        if setup.hooks["cards"]:
+            state.note_turn()
     hand = state.hands[seat]
     at = hand.index(bid.card)
     state.hands[seat] = hand[:at] + hand[at + 1 :] if at else hand[1:]
     state.trick = laid = trick + (bid,)  # noqa: RUF005 (twice as quick as unpacking)
-    if setup.usual_bids:  # noqa: SIM108 (this is `strength`, without the call)
-        counts_for = bid.total if bid.colour == laid[0].colour else None
-    else:
-        counts_for = strength(laid[0], bid)
     state.strengths += (counts_for,)
     state.log = (state.log, "move", "follow" if trick else "lead", seat, None, 0, bid, counts_for)
     if bid.points and setup.pay_at_once:
@@ -113,12 +128,13 @@ def answer_auction(state: State, move: Move) -> None:
     seat = state.to_move
     state.log = (state.log, "move", "raise", seat, None, move.points, move)
     if move.points:
-        if state.setup.pay_at_once:
-            _charge(state, seat, move.points)
         at, trick, strengths = place_in_trick(state, seat), state.trick, state.strengths
         bid = raised(trick[at], move.points)
+        counts_for = strength_now(state, seat, bid)
+        if state.setup.pay_at_once:
+            _charge(state, seat, move.points)
         state.trick = (*trick[:at], bid, *trick[at + 1 :])
-        state.strengths = (*strengths[:at], strength(trick[0], bid), *strengths[at + 1 :])
+        state.strengths = (*strengths[:at], counts_for, *strengths[at + 1 :])
     else:
         state.passed += (seat,)
     _offer_raises(state, seat + 1)
@@ -129,9 +145,10 @@ def _settle(state: State) -> None:
     best = strongest(strengths)
     place = best[0] if len(best) == 1 else roll_off(state, best)
     winner, winning = (leader + place) % state.players, trick[place]
-    action = action_at_stake(state, winning)
+    action = action_at_stake(state, winner, winning)
     state.tricks += 1
-    state.log = (state.log, "trick", "trick", winner, leader, strengths[place], (action, trick)) + strengths  # noqa: RUF005
+    won = (state.log, "trick", "trick", winner, leader, strengths[place] or 0, (action, trick))
+    state.log = won + strengths
     if winning.points and not state.setup.pay_at_once:
         _charge(state, winner, winning.points)
     before = () if action in NEVER_ASK and not state.setup.hooks_into_actions else state.snapshot()
@@ -144,15 +161,23 @@ def carry_out(state: State, winner: int, action: str, before: Snapshot, answers:
     table, rolled = Table(state, action, perform, answers), state.rolled
     state.phase, state.to_move, state.question = "target", winner, None
     try:
-        if action in BUILT_IN:  # as `perform` would, a call sooner
+        if action in BUILT_IN and not state.setup.hooks_into_actions:  # as below, but sooner
             BUILT_IN[action](table, winner)
+        elif action == DEALING:
+            _run_deal_rules(state, table)
+        elif action.startswith(TAKING):
+            table._rule = "key"
+            table.take(winner, action.removeprefix(TAKING))
         else:
             perform(table, action, winner)
-        for extra in state.setup.hooks["trick"]:
-            table._call(extra, winner)
+            for extra in state.setup.hooks["trick"]:
+                table._call(extra, winner)
     except Asking as asking:
         state.to_move, state.legal, rule, kind = asking.args
-        state.question = Question(rule, kind, winner, action, before, answers, state.chance.dice[rolled : state.rolled])
+        if cards := table._cards_before:  # views share the question, so it has the answers as the log has them
+            answers = tuple(event.detail for event in unroll(state.log, before[0]) if event.kind == "move")
+        rolls = state.chance.dice[rolled : state.rolled]
+        state.question = Question(rule, kind, winner, action, before, answers, rolls, cards)
         return False
     except Ended:
         state.phase = "over"
@@ -161,11 +186,27 @@ def carry_out(state: State, winner: int, action: str, before: Snapshot, answers:
     return True
 
 
+def _run_deal_rules(state: State, table: Table) -> None:
+    for extra in state.setup.hooks["deal"]:
+        table._call(extra)
+        if not all(state.hands):
+            raise extra.failure(error("hand_emptied"))
+
+
+def run_again(state: State, question: Question, answers: tuple[Move, ...]) -> bool:
+    """Runs the action that asked from its start, with these answers."""
+    state.restore(question.before)
+    if question.cards and state.clues:
+        state.hands = list(question.cards.hands)
+        state.clues = state.clues._replace(count_so_far=question.cards.secrets, redraws=question.cards.drawn)
+    return carry_out(state, question.winner, question.action, question.before, answers)
+
+
 def resume_action(state: State, move: Move) -> bool:
     question = state.question
     assert question is not None
-    state.restore(question.before)
-    return carry_out(state, question.winner, question.action, question.before, (*question.answers, move))
+    earlier = map(state.clues.revealed, question.answers) if state.clues else question.answers
+    return run_again(state, question, (*earlier, move))
 
 
 def pick_target(state: State, move: Move) -> None:

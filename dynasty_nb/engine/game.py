@@ -156,11 +156,12 @@ class Game(Public):
 
     @property
     def moves(self) -> list[Move]:
-        """The moves played in this game so far."""
+        """The moves played in this game so far, secret ones too."""
         return self._moves_up_to(self._state.log)
 
     def _moves_up_to(self, log: Log) -> list[Move]:
-        return moves_in(log)[len(moves_in(self._origin.first.log)) :]
+        moves, clues = moves_in(log)[len(moves_in(self._origin.first.log)) :], self._state.clues
+        return [*map(clues.revealed, moves)] if clues else moves
 
     def legal_moves(self) -> list[Move]:
         """The moves of the seat `to_move`; none once the game is over.
@@ -189,6 +190,8 @@ class Game(Public):
         log = state.log
         try:
             STEPS[state.phase](state, known)
+            if state.setup.scored and not (state.trick and state.log[0] is log):  # more than a card has been laid
+                self.scores  # noqa: B018 (a faulty `score` rule fails the move, and not whoever looks next)
             if state.ran_users_code:
                 self._keep_checkpoint()
         except BaseException:  # a user's rule has failed, or the move was interrupted

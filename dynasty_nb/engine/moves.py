@@ -50,6 +50,22 @@ class Card(Move):
         return make_card, (self.colour, self.value, self.action, self.points)
 
 
+class Secret(Move):
+    """Stands in the log for a card or an answer that only some seats know. They find it by its `number`."""
+
+    __slots__ = ("number",)
+    number: int
+
+    def __new__(cls, number: int) -> Secret:
+        secret = str.__new__(cls, "secret")
+        object.__setattr__(secret, "points", 0)
+        object.__setattr__(secret, "number", number)
+        return secret
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Secret, (self.number,)
+
+
 @lru_cache(maxsize=65536)
 def make_card(colour: str, value: int, action: str, points: int) -> Card:
     card = str.__new__(Card, f"{colour} {value} {action}" + (f" +{points}" if points else ""))
@@ -90,7 +106,7 @@ class Play(Frozen, _PlayFields):
     Beside the tuple, `strength` is what it counts for in the trick, or None if it does not count.
     """
 
-    strength: int | None = None
+    strength: float | None = None
 
     @property
     def move(self) -> Card:
@@ -102,13 +118,13 @@ class Play(Frozen, _PlayFields):
 
 
 @lru_cache(maxsize=1 << 14)
-def make_play(seat: int, bid: Card, strength: int | None) -> Play:
+def make_play(seat: int, bid: Card, strength: float | None) -> Play:
     play = Play(seat, bid.card, bid.points, None if strength is None else bid.total)
     play.__dict__["strength"] = strength
     return play
 
 
-def plays_of(trick: Sequence[Card], strengths: Sequence[int | None], leader: int, players: int) -> tuple[Play, ...]:
+def plays_of(trick: Sequence[Card], strengths: Sequence[float | None], leader: int, players: int) -> tuple[Play, ...]:
     return tuple([make_play((leader + at) % players, bid, strengths[at]) for at, bid in enumerate(trick)])
 
 
@@ -120,6 +136,7 @@ def parse_card(typed: object, own_actions: Mapping[str, Any]) -> Card | None:
     colour, action = found["colour"].strip(), found["action"].strip()
     own = Lookup({id: thing.name for id, thing in own_actions.items()})
     action = own.find(action) or known("action").find(action) or action
+    action = getattr(own_actions.get(action), "replaces", None) or action
     return make_card(known("colour").find(colour) or colour, int(found["value"]), action, int(found["points"] or 0))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
@@ -13,7 +13,9 @@ from typing import Any
 from . import tricks
 from .edition import Battle
 from .errors import IllegalMove, brief, nearest, problem
+from .extras import Extra
 from .moves import PASS, Card, Move, parse_card, raised
+from .public import Inspector
 from .rules import Rules
 from .state import State
 from .words import Lookup, fold, known
@@ -40,7 +42,7 @@ class Option:
     price: int = 0
     odds: Fraction | None = None
     stake: str | None = None
-    strength: int | None = None
+    strength: float | None = None
     gain: int | None = None
     chance: float | None = field(init=False, repr=False)
 
@@ -74,7 +76,7 @@ def options_in(state: State) -> list[Option]:
     legal: Any = state.legal
     if phase not in ("bid", "raise"):
         return _target_options(state)
-    if setup.priced_by_hooks:
+    if setup.hooks_into_options:
         return _trick_options(state, legal)
     # Where no user's rule applies, an option depends on just its move and this situation, so it is made once.
     situation: object = None
@@ -96,28 +98,42 @@ def options_in(state: State) -> list[Option]:
         return [made[move] for move in legal]
 
 
-def _trick_options(state: State, moves: Iterable[Any]) -> list[Option]:
-    """For cards, or for answers in an auction."""
-    seat, options = state.to_move, []
-    rival, tied = tricks.best_rival(state, seat)
-    for move in moves:
-        if state.phase == "bid":
-            card, price = move, tricks.price(state, seat, move.points) if move.points else 0
-        else:
-            card = raised(state.trick[tricks.place_in_trick(state, seat)], move.points)
-            price = tricks.auction_price(state, seat, move.points)
-        strength = tricks.strength_now(state, card)
+def _terms(state: State, moves: Sequence[Any]) -> tuple[Sequence[int], Sequence[float | None], Sequence[str]]:
+    """The price, the strength and the stake of each card, or of each answer in an auction."""
+    seat = state.to_move
+    if isinstance(moves, tricks.Bids):
+        return moves.prices, moves.strengths, moves.stakes
+    if state.phase == "bid":
+        prices = [tricks.price(state, seat, card.points) for card in moves]
+        return prices, tricks.strengths_now(state, seat, moves), tricks.stakes(state, seat, moves)
+    at = tricks.place_in_trick(state, seat)
+    cards = [raised(state.trick[at], move.points) for move in moves]
+    # A card that is not raised keeps the strength with which it was laid.
+    strengths = [
+        tricks.strength_now(state, seat, card) if move.points else state.strengths[at]
+        for move, card in zip(moves, cards, strict=True)
+    ]
+    return (
+        [tricks.auction_price(state, seat, move.points) for move in moves],
+        strengths,
+        tricks.stakes(state, seat, cards),
+    )
+
+
+def _trick_options(state: State, moves: Sequence[Any]) -> list[Option]:
+    (rival, tied), options = tricks.best_rival(state, state.to_move), []
+    for move, price, strength, stake in zip(moves, *_terms(state, moves), strict=True):
         if strength is None or (rival is not None and strength < rival):
             odds = (0, 1)
         else:
             odds = (1, tied + 1) if strength == rival else (1, 1)
-        options.append(_option(move, price, odds, tricks.action_at_stake(state, card), strength, None))
+        options.append(_option(move, price, odds, stake, strength, None))
     return options
 
 
 @lru_cache(maxsize=1 << 14)
 def _option(
-    move: Move, price: int, odds: tuple[int, int] | None, stake: str | None, strength: int | None, gain: int | None
+    move: Move, price: int, odds: tuple[int, int] | None, stake: str | None, strength: float | None, gain: int | None
 ) -> Option:
     """Options are frozen, so equal ones are shared: finding one is several times quicker than making it."""
     return Option(move, price, _fraction(*odds) if odds else None, stake, strength, gain)
@@ -136,6 +152,8 @@ def _target_options(state: State) -> list[Option]:
     if question and question.kind == "battle":
         return [_battle_option(move, action, setup.edition.battles[move]) for move in legal]
     gains, owners, capital = setup.gains(state.realms[state.to_move]), state.owners, setup.edition.capital
+    if setup.aimed and question:  # a user's rule may reach beyond the border
+        gains = {city: setup.gain(state.realms[state.to_move], city) for city in legal if city != PASS}
     odds = _attack_odds(setup.rules.clash_tie, setup.rules.moscow_roll) if action in ("city", "campaign") else None
     return [
         _option(move, 0, odds[move in owners, move == capital] if odds else (1, 1), action, None, gains[move])
@@ -151,7 +169,8 @@ def understand(state: State, typed: object) -> Move:
         if move is typed:
             return move
     if not state.legal:
-        raise IllegalMove("end", problem("game_over"))
+        rule, message = ("end", "game_over") if state.phase == "over" else ("trick", "not_your_turn")
+        raise IllegalMove(rule, problem(message))
     if isinstance(typed, Option):
         typed = typed.move
     meant = typed if isinstance(typed, str) and typed in state.legal else _spelt_right(state, typed)
@@ -167,13 +186,18 @@ def understand(state: State, typed: object) -> Move:
 
 
 def _spelt_right(state: State, typed: object) -> str:
+    kind = state.question.kind if state.question else ""
     if state.phase == "bid":
         return parse_card(typed, state.setup.own) or fold(typed)
+    if kind == "card":
+        return parse_card(typed, state.setup.own) or known("move").find(typed) or fold(typed)
     if state.phase == "raise":
         return known("move").find(typed) or fold(typed).replace(" ", "")
     edition = state.setup.edition
-    things = edition.battles if state.question and state.question.kind == "battle" else edition.cities
+    things = edition.battles if kind == "battle" else edition.cities
     names = Lookup(dict.fromkeys(state.legal, ()) | {id: thing.name for id, thing in things.items()})
+    if kind == "action" and (action := known("action").find(typed)):
+        return action
     return names.find(typed) or known("move").find(typed) or fold(typed)
 
 
@@ -184,6 +208,10 @@ def _start(state: State, city: str) -> Refusal:
     return "start", "start_capital" if city == edition.capital else "start_taken", {"city": edition.cities[city].name}
 
 
+def _by_rule(extra: Extra, message: str, **arguments: Any) -> Refusal:
+    return extra.id, message, {"rule": extra.name, "text": extra.text, **arguments}
+
+
 def _bid(state: State, bid: str) -> Refusal:
     seat, setup = state.to_move, state.setup
     if not isinstance(bid, Card):
@@ -191,9 +219,13 @@ def _bid(state: State, bid: str) -> Refusal:
     if bid.card not in state.hands[seat]:
         return "deal", "not_in_hand", {}
     if bid.card not in tricks.playable_cards(state, seat):
+        if extra := tricks.forbidder(state, seat, bid.card):
+            return _by_rule(extra, "card_forbidden")
         return "follow", "must_follow", {"colour": state.trick[0].colour}
-    if tricks.strength_now(state, bid) is None:
-        return "follow", "discard_raised", {}
+    for card in (bid.card, bid) if bid.total <= setup.rules.max_value else (bid.card,):
+        if tricks.strength_now(state, seat, card) is None:
+            extra = tricks.silencer(state, seat, card)
+            return _by_rule(extra, "card_silenced") if extra else ("follow", "discard_raised", {})
     if setup.auction:
         return "raise", "raise_later", {}
     if bid.total > setup.rules.max_value:
@@ -205,10 +237,13 @@ def _auction(state: State, answer: str) -> Refusal:
     if not re.fullmatch(r"\+\d{1,6}", answer):
         return "raise", "raise_expected", {}
     seat, points, limit = state.to_move, int(answer), state.setup.rules.max_value
-    if points < (least := tricks.auction_raises(state, seat).start):
+    raises = tricks.auction_raises(state, seat)
+    if points < (least := raises[0]):
         return "raise", "raise_too_low", {"least": least}
     if state.trick[tricks.place_in_trick(state, seat)].total + points > limit:
         return "raise", "over_max", {"limit": limit}
+    if points not in raises:
+        return _by_rule(state.setup.hooks["strength"][-1], "raise_useless")
     return "raise", "too_dear", {"price": tricks.auction_price(state, seat, points), "coins": state.coins[seat]}
 
 
@@ -226,6 +261,8 @@ def _target(state: State, target: str) -> Refusal:
     city = {"city": edition.cities[target].name}
     if target in state.realms[seat]:
         return "target", "own_city", city
+    if extra := Inspector(state)._forbidder("targets", seat, list(state.targets(seat)), target):
+        return _by_rule(extra, "city_forbidden", **city)
     if target in state.setup.border(state.realms[seat]):
         return "last_city", "city_safe", city
     return (rule, "no_route", city) if state.realms[seat] else ("last_city", "reenter_capital", city)

@@ -1,187 +1,142 @@
-"""What everyone at the table can see. `Game`, `View` and `Table` all have these attributes."""
+"""What everyone can see once users' rules have had their say, and the table as such a rule gets it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from numbers import Real
-from operator import attrgetter
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NoReturn
 
-from .edition import Edition, Step
-from .errors import brief, checked_list, error
-from .events import Event, unroll
-from .moves import PASS, Card, Move, Play, plays_of
-from .rules import Rules
-from .setup import Income
-from .state import State, copied_memory
+from .errors import DynastyError, error
+from .extras import Extra, answers
+from .extras.answers import LARGEST, Number
+from .extras.watch import returning_line, runner
+from .facts import Facts
+from .moves import Card
+from .state import State, copied_memory, flat_part
 
 
-class OpenQuestion(NamedTuple):
-    """The `action` that waits for `seat` to pick one of `targets`, or to pass if it `may_pass`.
+class Public(Facts):
+    """`Game`, `View` and `Table` all have these attributes."""
 
-    `kind` says what the targets are: "city", "battle", "seat" or "other".
-    """
+    __slots__ = ()
 
-    seat: int
-    action: str
-    kind: str
-    targets: tuple[Move, ...]
-    may_pass: bool
-
-
-def _from_state(field: str, doc: str) -> Any:
-    """A read-only property that runs no Python code, for what bots read at every move that they imagine."""
-    return property(attrgetter(f"_state.{field}"), doc=doc)
-
-
-class Public:
-    __slots__ = ("_state",)
-    _state: State
-
-    rules: Rules = _from_state("setup.rules", "The rules that the game is played by.")
-    edition: Edition = _from_state("setup.edition", "The box that the game is played with.")
-    phase: str = _from_state(
-        "phase",
-        'One of "start", "bid" (a card), "raise" (an auction), "target" and "over".',
-    )
-    realms: tuple[frozenset[str], ...] = _from_state("realms", "Each seat's cities, as a set.")
-    yarlyk: int | None = _from_state("yarlyk", "The seat that holds the Yarlyk; None while it is in the bank.")
-    time: int = _from_state("time", "The place of the time token in `timeline`.")
-    battles: tuple[str, ...] = _from_state("battles", "The battles that are still on the table.")
-    tricks: int = _from_state("tricks", "How many tricks have been won so far.")
-
-    def _seat(self, seat: int) -> int:
-        if seat.__class__ is int and 0 <= seat < self._state.players:
-            return seat
-        if isinstance(seat, bool) or not isinstance(seat, Real) or seat not in self.seats:
-            raise error("no_such_seat", value=brief(seat), last=self._state.players - 1)
-        return int(seat)
+    def _inspector(self) -> Inspector:
+        return Inspector(self._state)
 
     @property
-    def deck(self) -> tuple[Card, ...]:
-        """The edition's cards, with any that `rules.extras` add. Their order says nothing of the deal."""
-        return self._state.setup.deck
+    def scores(self) -> tuple[Number, ...]:
+        """For each seat, what decides the game: its coins, or what the `score` rules make of them.
 
-    @property
-    def timeline(self) -> tuple[Step, ...]:
-        """The edition's timeline, with any events that `rules.extras` add."""
-        return self._state.setup.timeline
-
-    @property
-    def seats(self) -> range:
-        """The seats, from 0. Clockwise is rising order."""
-        return range(self._state.players)
-
-    @property
-    def over(self) -> bool:
-        """Whether the game has ended."""
-        return self._state.phase == "over"
-
-    @property
-    def to_move(self) -> int | None:
-        """The seat that must decide now; None once the game is over."""
-        return None if self._state.phase == "over" else self._state.to_move
-
-    @property
-    def question(self) -> OpenQuestion | None:
-        """Which action wants a target, and from whom. None outside the "target" phase.
-
-        >>> game = Game(2, setup=Position(owners={"pskov": 0}, hands=[["green 2 key"], ["red 1 time"]]))
-        >>> game.play("green 2 key"); game.play("red 1 time")
-        >>> game.question
-        OpenQuestion(seat=0, action='key', kind='city', targets=('novgorod', 'polotsk'), may_pass=True)
+        Within a `score` rule, they are what the rules before that one give.
         """
         state = self._state
-        if state.question is None:
-            return None
-        may_pass = state.legal[-1] == PASS
-        targets = state.legal[:-1] if may_pass else state.legal
-        return OpenQuestion(state.to_move, state.question.rule, state.question.kind, targets, may_pass)
-
-    @property
-    def coins(self) -> tuple[int, ...]:
-        """Each seat's coins."""
-        return tuple(self._state.coins)
-
-    @property
-    def scores(self) -> tuple[int, ...]:
-        """For each seat, what decides the game if it ends now: its coins."""
-        return tuple(self._state.coins)
-
-    @property
-    def tax(self) -> tuple[int, ...]:
-        """Each seat's tax marker, in per cent. `tax_rates` gives what each would pay."""
-        return self._state.setup.rates(self._state.markers)
-
-    @property
-    def tax_rates(self) -> tuple[int, ...]:
-        """The per cent of a taxed income that each seat would pay now."""
-        return self._state.setup.tax_rates(self._state.markers, self._state.yarlyk)
-
-    @property
-    def owners(self) -> dict[str, int]:
-        """The seat that holds each city. Free cities are left out."""
-        return self._state.owners.copy()
-
-    @property
-    def trick(self) -> tuple[Play, ...]:
-        """The cards on the table, from the leader on. They stay there until the action is over."""
-        state = self._state
-        return plays_of(state.trick, state.strengths, state.leader, state.players)
+        if not state.setup.scored:
+            return tuple(state.coins)
+        return tuple(self._inspector()._all_amended("score", [*zip(self.seats)], state.coins))
 
     @property
     def winners(self) -> tuple[int, ...]:
         """The seats with the best score, once the game is over; until then, none."""
-        scores = self.scores
-        return tuple(seat for seat in self.seats if scores[seat] == max(scores)) if self.over else ()
-
-    @property
-    def events(self) -> list[Event]:
-        """All that has happened, in order."""
-        return unroll(self._state.log)
-
-    @property
-    def outcomes(self) -> list[Event]:
-        """The events other than the moves themselves: deals, tricks, rolls, payments and so on."""
-        return unroll(self._state.log, leave_out="move")
-
-    @property
-    def memory(self) -> dict[str, Any]:
-        """A copy of what users' rules have kept in `table.memory`."""
-        return copied_memory(self._state.memory or {})
-
-    def cities(self, seat: int) -> list[str]:
-        """The seat's cities, in the edition's order."""
-        return sorted(self._state.realms[self._seat(seat)], key=self._state.setup.order.__getitem__)
-
-    def tracks(self, seat: int) -> dict[str, int]:
-        """For each good that the seat has, how many steps its marker has moved."""
-        return self._state.setup.tracks(self._state.realms[self._seat(seat)])
-
-    def profit(self, seat: int) -> int:
-        """What the Merchant would pay the seat, before tax."""
-        return self._state.setup.income(self._state.realms[self._seat(seat)])[0]
-
-    def bonus_count(self, seat: int) -> int:
-        """The number by which Kazan, Sarai and Bakhchisarai multiply their bonus for the seat."""
-        return self._state.setup.income(self._state.realms[self._seat(seat)])[1]
-
-    def income_of(self, cities: Iterable[str]) -> Income:
-        """What these cities would bring to whoever held just them.
-
-        >>> Game().income_of(["tver", "moscow"])
-        Income(profit=160, bonus_count=2)
-        """
-        setup = self._state.setup
-        if not (isinstance(cities, frozenset) and cities <= setup.every_city):
-            cities = frozenset(map(setup.edition.find_city, checked_list(cities, "cities")))
-        return setup.income(cities)
+        scores = self.scores if self.over else ()
+        return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
 
     def targets(self, seat: int) -> tuple[str, ...]:
         """The cities at which the seat may aim City, Key or an annexation."""
-        return self._state.targets(self._seat(seat))
+        state, seat = self._state, self._seat(seat)
+        if not state.setup.aimed:
+            return state.targets(seat)
+        return tuple(self._inspector()._amended("targets", (seat,), list(state.targets(seat))))
 
-    def rivals(self, seat: int) -> list[int]:
-        """The other seats, clockwise."""
-        players, seat = self._state.players, self._seat(seat)
-        return [*range(seat + 1, players), *range(seat)]
+
+class Inspector(Public):
+    """What a rule that only answers a question is handed: all that is public, and no way to change it."""
+
+    __slots__ = ("_memory", "_running")
+
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self._running: tuple[str, ...] = ()
+        self._memory: dict[str, Any] | None = None
+
+    def _inspector(self) -> Inspector:
+        return self
+
+    @property
+    def memory(self) -> dict[str, Any]:
+        """What users' rules have kept in `table.memory`, to read."""
+        if self._memory is None:
+            self._memory = copied_memory(self._state.memory or {})
+        return self._memory
+
+    def hand(self, seat: int) -> tuple[Card, ...]:
+        """Refused: all the players are shown the answer, so it cannot depend on hidden cards."""
+        raise error("hand_hidden")
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise error("may_only_answer")
+
+    pay = income = roll = choose = take = release = attack = fight = give_yarlyk = raise_tax = _refuse
+    advance_time = end_game = perform = give_card = draw = discard = _refuse
+
+    def _amended(self, hook: str, about: tuple[Any, ...], value: Any) -> Any:
+        """The value after each of the hook's rules. `about` are their arguments between the table and the value."""
+        return self._all_amended(hook, (about,), (value,))[0]
+
+    def _all_amended(self, hook: str, abouts: Sequence[tuple[Any, ...]], values: Sequence[Any]) -> Sequence[Any]:
+        for extra in self._state.setup.hooks[hook]:
+            if extra.id in self._running:  # a rule that asks in its turn hears just those before it
+                break
+            values = self._answers(extra, abouts, values)
+        return values
+
+    def _forbidder(self, hook: str, seat: int, allowed: list[Any], wanted: str) -> Extra | None:
+        """The rule that last took `wanted` off the list."""
+        forbidder = None
+        for extra in self._state.setup.hooks[hook]:
+            was_allowed, allowed = wanted in allowed, self._answers(extra, [(seat,)], [allowed])[0]
+            if was_allowed and wanted not in allowed:
+                forbidder = extra
+        return forbidder
+
+    def _answers(self, extra: Extra, abouts: Sequence[tuple[Any, ...]], values: Sequence[Any]) -> list[Any]:
+        outer, function, kind, found = self._running, runner(extra), extra.kind, []
+        self._running, self._state.ran_users_code = (*outer, extra.id), True
+        takes_numbers = kind in ("strength", "score")
+        try:
+            for about, so_far in zip(abouts, values, strict=True):
+                given = so_far.copy() if type(so_far) is list else so_far
+                answer = function(self, *about, given)
+                if answer is not so_far and not (takes_numbers and type(answer) is int and abs(answer) <= LARGEST):
+                    try:
+                        answer = self._checked(kind, about[0], answer, given)
+                    except DynastyError as nonsense:
+                        raise extra.failure(nonsense, returning_line(extra, self, (*about, so_far))) from None
+                found.append(answer)
+            if self._memory is not None:
+                self._check_memory(extra)
+            return found
+        except Exception as cause:
+            failure = extra.failure(cause)
+            raise failure from (failure.__cause__ if failure is cause else cause)
+        finally:
+            self._running = outer
+
+    def _check_memory(self, extra: Extra) -> None:
+        """What such a rule writes would be lost. A `price` rule has always been free to."""
+        copy, self._memory = self._memory, None
+        if extra.kind != "price" and flat_part(copy) != flat_part(self._state.memory):
+            raise error("may_only_answer")
+
+    def _checked(self, hook: str, seat: int, answer: Any, given: Any) -> Any:
+        if hook == "strength":
+            return None if answer is None else answers.number(answer, "strength_expected")
+        state, setup, answer = self._state, self._state.setup, given if answer is None else answer
+        if hook == "score":
+            return answers.number(answer, "score_expected")
+        if hook == "price":
+            return answers.whole_coins(answer)
+        if hook == "cards":
+            return answers.cards(answer, state.hands[seat])
+        if hook == "stake":
+            return setup.find_action(answer)
+        cities = answers.cities(answer, setup.every_city, setup.edition.find_city) - state.realms[seat]
+        return sorted(cities, key=setup.order.__getitem__)

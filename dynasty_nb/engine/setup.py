@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .edition import Edition, Effect, Step
-from .errors import error, nearest
+from .errors import brief, error, nearest
 from .extras import HOOKS, Extra
+from .extras.numbers import is_colour
 from .moves import Card, parse_card, raised
 from .rules import Rules
+from .words import SPELLINGS, Lookup, known
+
+REPLACES = "replaces"  # among the names of hooks, it stands for the cards that replace others
 
 
 class Income(NamedTuple):
@@ -23,17 +28,21 @@ class Setup:
     def __init__(self, edition: Edition, rules: Rules) -> None:
         self.edition, self.rules = edition, rules
         self.own: dict[str, Effect | Extra] = dict(edition.effects)
-        self.hooks = {hook: [extra for extra in rules.extras if extra.kind == hook] for hook in HOOKS}
         deck, timeline = list(edition.deck), list(edition.timeline)
         for extra in rules.extras:
-            if extra.id in self.own:
+            if extra.id in self.own and extra.id != extra.replaces:
                 raise error("reserved_id", value=extra.id, suggestion=f"my_{extra.id}")
+            self._check_fit(extra)
             self.own[extra.id] = extra
             deck += [self._new_card(extra, typed) for typed in extra.deck]
             if extra.year is not None:
                 later = (at for at, step in enumerate(timeline) if at and (step.year or 0) > extra.year)
                 timeline.insert(next(later, len(timeline) - 1), Step(extra.name, extra.year, extra.id))
         self.deck, self.timeline = tuple(deck), tuple(timeline)
+        self.of_colour = {colour: frozenset(c for c in deck if c.colour == colour) for colour in edition.colours}
+        added = [extra.id for extra in rules.extras if extra.kind in ("card", "event") and not extra.replaces]
+        # Every card and event that can be carried out: ours, then the edition's, then the user's.
+        self.actions = dict.fromkeys((*SPELLINGS["action"], *SPELLINGS["event"], *edition.effects, *added)).keys()
 
         self.order = {city: at for at, city in enumerate(edition.cities)}
         self._steps_of = {id: (city.good, city.steps) for id, city in edition.cities.items()}
@@ -42,10 +51,8 @@ class Setup:
 
         self.auction = rules.raising == "auction"
         self.one_city_token = rules.city_tokens == "one"
-        self.hooks_into_actions = any(self.hooks[hook] for hook in ("trick", "income", "tax"))
         self.pay_at_once = rules.raise_paid_by == "all"
-        self.priced_by_hooks = bool(self.hooks["price"])
-        self.usual_bids = rules.follow_colour and not self.priced_by_hooks and len(set(deck)) == len(deck)
+        self._hook_in(())
         self.most_points = 0 if self.auction else max(0, rules.max_value - min(card.value for card in deck))
         # bids[points][card]: the ways to play a card for someone who can afford that many points
         ladders = {
@@ -60,11 +67,64 @@ class Setup:
         self.gains = lru_cache(maxsize=1 << 12)(self._gains)
         self.rates = lru_cache(maxsize=1 << 10)(lambda markers: tuple(edition.tax[marker] for marker in markers))
         self.tax_rates = lru_cache(maxsize=1 << 12)(self._tax_rates)
+
+    def _hook_in(self, left_out: Collection[str]) -> None:
+        extras = self.rules.extras
+        self.hooks = hooks = {
+            hook: [extra for extra in extras if extra.kind == hook and hook not in left_out] for hook in HOOKS
+        }
+        self.replaced = {extra.replaces: extra for extra in extras if extra.replaces and REPLACES not in left_out}
+        self.scored, self.aimed = bool(hooks["score"]), bool(hooks["targets"])
+        self.hooks_into_actions = bool(hooks["trick"] or hooks["income"] or hooks["tax"] or self.replaced)
+        self.hooks_into_options = bool(hooks["price"] or hooks["strength"] or hooks["stake"])
+        self.usual_stakes = self.rules.action_from == "lead" and not hooks["stake"]
+        has_twins = len(set(self.deck)) < len(self.deck)
+        self.usual_bids = self.rules.follow_colour and not (self.hooks_into_options or hooks["cards"] or has_twins)
         self.known_options: dict[object, Any] = {}  # kept by `options`
+        self._left_out = frozenset(left_out)
+        self._lesser: dict[Collection[str], Setup] = {}
+
+    def without(self, hooks: tuple[str, ...]) -> Setup:
+        """The same deck and timeline, with no rules on these hooks."""
+        if hooks not in self._lesser:
+            twin = object.__new__(Setup)
+            twin.__dict__.update(self.__dict__)
+            twin._hook_in(self._left_out.union(hooks))
+            self._lesser[hooks] = twin
+        return self._lesser[hooks]
+
+    def _check_fit(self, extra: Extra) -> None:
+        if extra.replaces is not None:
+            cards = [*SPELLINGS["action"], *(id for id in self.edition.effects if self._has_card(id))]
+            if extra.replaces not in cards:
+                guess = nearest(extra.replaces, cards)
+                raise error("nothing_to_replace", place=extra.id, value=brief(extra.replaces), suggestion=guess)
+            for other in self.own.values():
+                if isinstance(other, Extra) and other.replaces == extra.replaces:
+                    raise error("replaced_twice", one=other.id, other=extra.id, value=extra.replaces)
+        colours = self.edition.colours
+        for name, default in extra._defaults:
+            value = extra.numbers[name]
+            if is_colour(default) and (extra.is_ours or value != default) and value not in colours:
+                raise error("no_such_colour", rule=extra.name, value=str(value), choices=colours)
+
+    def _has_card(self, action: str) -> bool:
+        return any(card.action == action for card in self.edition.deck)
+
+    def find_action(self, typed: object) -> str:
+        """A card or event that can be carried out, by its id or by any of its names."""
+        if isinstance(typed, str):
+            if typed in self.actions:
+                return str(typed)
+            own = Lookup({id: thing.name for id, thing in self.own.items()}).find(typed)
+            found = getattr(self.own.get(own or ""), "replaces", None) or own or known("action").find(typed)
+            if found and found in self.actions:
+                return found
+        raise error("action_expected", value=brief(typed), suggestion=nearest(typed, self.actions))
 
     def _new_card(self, extra: Extra, typed: str) -> Card:
         card = parse_card(f"{typed} {extra.id}", {extra.id: extra})
-        if card is None or card.action != extra.id or card.colour not in self.edition.colours:
+        if card is None or card.action != (extra.replaces or extra.id) or card.colour not in self.edition.colours:
             guess = nearest(typed, [f"{card.colour} {card.value}" for card in self.edition.deck])
             raise error("extra_card", place=extra.id, value=typed, suggestion=guess)
         return card
@@ -94,10 +154,12 @@ class Setup:
         """The cities of a player who takes one more."""
         return frozenset((city,)) if self.one_city_token else realm | {city}
 
+    def gain(self, realm: frozenset[str], city: str) -> int:
+        """By how much taking the city would change the profit."""
+        return self.income(self.realm_after(realm, city)).profit - self.income(realm).profit
+
     def _gains(self, realm: frozenset[str]) -> dict[str, int]:
-        """For each city on the realm's border, by how much taking it would change the profit."""
-        income, profit = self.income, self.income(realm).profit
-        return {city: income(self.realm_after(realm, city)).profit - profit for city in self.border(realm)}
+        return {city: self.gain(realm, city) for city in self.border(realm)}
 
     def _border(self, realm: frozenset[str]) -> tuple[str, ...]:
         if not realm:

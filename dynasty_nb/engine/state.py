@@ -8,23 +8,78 @@ from typing import Any, NamedTuple
 from .chance import Chance
 from .errors import brief, error, reason_of
 from .events import EMPTY, Event, Log, chain, unroll
-from .moves import Card, Move
+from .moves import Card, Move, Secret
 from .setup import Setup
 
 _ATOMS = frozenset((int, float, bool, str, type(None), Card, Move))
 Snapshot = tuple[Any, ...]
 
 
+class Unseen(tuple[Card, ...]):
+    """In a view, a hand that the seat does not see."""
+
+
+UNSEEN = Unseen()
+
+
+class Turn(NamedTuple):
+    """All that was public when a card was played, but for the log."""
+
+    board: Snapshot
+    tricks: int
+    leader: int
+    trick: tuple[Card, ...]
+    strengths: tuple[float | None, ...]
+
+
+class Clues(NamedTuple):
+    """What tells of the hidden cards, beyond the log. Only a game whose rules have touched the hands has any."""
+
+    count_so_far: int  # of secrets
+    secrets: tuple[dict[int, Move], ...]  # those that each seat knows, by their numbers
+    turns: tuple[Turn, ...] = ()  # of this deal, under `cards` rules
+    redraws: tuple[Card, ...] = ()  # what an action that is being run again drew the first time
+
+    @staticmethod
+    def none(players: int) -> Clues:
+        return Clues(0, ({},) * players)
+
+    def revealed(self, move: Move) -> Move:
+        """What a `Secret` stands for, if any seat here knows."""
+        if isinstance(move, Secret):
+            return next((known[move.number] for known in self.secrets if move.number in known), move)
+        return move
+
+
+class CardsBefore(NamedTuple):
+    """For an action that has touched the hands: they and the count of `secrets` at its start, and what it has drawn."""
+
+    hands: tuple[tuple[Card, ...], ...]
+    secrets: int
+    drawn: tuple[Card, ...] = ()
+
+
 class Question(NamedTuple):
     """An action that waits for a target. It is run again from `before` with one more answer each time."""
 
     rule: str
-    kind: str  # "city", "battle", "seat" or "other"
+    kind: str  # see `OpenQuestion`
     winner: int
     action: str
     before: Snapshot
     answers: tuple[Move, ...]
     rolls: list[int]  # those made since `before`
+    cards: CardsBefore | None = None
+
+
+def flat_part(memory: dict[str, Any] | None) -> dict[str, str | None]:
+    """The memory in a form that can be compared: users' own objects might not equal their copies."""
+    return {key: repr(value) if _is_flat(value) else None for key, value in (memory or {}).items()}
+
+
+def _is_flat(value: Any) -> bool:
+    kind = type(value)
+    return kind in _ATOMS or (kind in (list, dict) and all(map(_is_flat, value.values() if kind is dict else value)))
 
 
 def copied_memory(memory: dict[str, Any]) -> dict[str, Any]:
@@ -46,9 +101,9 @@ def copied_memory(memory: dict[str, Any]) -> dict[str, Any]:
 
 class State:
     __slots__ = (
-        "battles", "chance", "coins", "dealt", "hands", "leader", "legal", "log", "markers", "memory", "owners",
-        "passed", "phase", "players", "question", "ran_users_code", "realms", "rolled", "setup", "strengths", "time",
-        "to_move", "trick", "tricks", "yarlyk",
+        "battles", "chance", "clues", "coins", "dealt", "hands", "leader", "legal", "log", "markers", "memory",
+        "owners", "passed", "phase", "players", "question", "ran_users_code", "realms", "rolled", "setup", "strengths",
+        "time", "to_move", "trick", "tricks", "yarlyk",
     )  # fmt: skip
 
     def __init__(self, setup: Setup, players: int, chance: Chance) -> None:
@@ -67,10 +122,11 @@ class State:
         self.phase = "start"
         self.to_move = self.leader = 0
         self.trick: tuple[Card, ...] = ()  # the cards on the table, with their raises
-        self.strengths: tuple[int | None, ...] = ()  # what each of them counts for
+        self.strengths: tuple[float | None, ...] = ()  # what each of them counts for
         self.passed: tuple[int, ...] = ()
         self.legal: tuple[Move, ...] = ()
         self.question: Question | None = None
+        self.clues: Clues | None = None
         self.ran_users_code = False
 
     def copy(self) -> State:
@@ -99,6 +155,7 @@ class State:
         twin.passed = self.passed
         twin.legal = self.legal
         twin.question = self.question
+        twin.clues = self.clues
         twin.ran_users_code = False
         return twin
 
@@ -118,6 +175,29 @@ class State:
         self.coins = coins.copy()
         self.memory = copied_memory(memory) if memory else None
 
+    def keep_secret(self, move: Move, *knowers: int) -> Secret:
+        """Tells it to just these seats, and returns what stands for it in the log."""
+        clues = self.clues or Clues.none(self.players)
+        number = clues.count_so_far
+        secrets = [known | {number: move} if seat in knowers else known for seat, known in enumerate(clues.secrets)]
+        self.clues = Clues(number + 1, tuple(secrets), clues.turns, clues.redraws)
+        return Secret(number)
+
+    def note_turn(self) -> None:
+        """Keeps how things stand, so that a seat can later ask which hands would have allowed the card played now."""
+        count, secrets, turns, _ = self.clues or Clues.none(self.players)
+        turn = Turn(self.snapshot()[1:], self.tricks, self.leader, self.trick, self.strengths)
+        self.clues = Clues(count, secrets, (*turns, turn))
+
+    def as_at(self, turn: Turn, log: Log) -> State:
+        """A copy with no hands, as at a turn that was noted."""
+        then = self.copy()
+        then.restore((log, *turn.board))
+        _, then.tricks, then.leader, then.trick, then.strengths = turn
+        then.phase, then.question, then.hands = "bid", None, [UNSEEN] * self.players
+        then.to_move = (then.leader + len(then.trick)) % self.players
+        return then
+
     def set_owner(self, city: str, seat: int | None) -> None:
         owners, realms = self.owners.copy(), [*self.realms]
         if city in owners:
@@ -128,7 +208,7 @@ class State:
         self.owners, self.realms = owners, tuple(realms)
 
     def targets(self, seat: int) -> tuple[str, ...]:
-        """The cities at which the seat may aim City, Key or an annexation."""
+        """The cities at which the seat may aim City, Key or an annexation, before users' rules."""
         border = self.setup.border(self.realms[seat])
         if self.setup.rules.last_city == "safe":
             safe = {city for realm in self.realms if len(realm) == 1 for city in realm}
@@ -153,7 +233,7 @@ class State:
     def __setstate__(self, values: dict[str, Any]) -> None:
         if "strengths" not in values:
             values = _with_strengths(values)
-        for name, value in (values | {"log": chain(values["log"])}).items():
+        for name, value in ({"clues": None} | values | {"log": chain(values["log"])}).items():
             setattr(self, name, value)
         if self.question:
             events, *rest = self.question.before
@@ -163,7 +243,7 @@ class State:
 def _with_strengths(values: dict[str, Any]) -> dict[str, Any]:
     """Completes a state pickled before strengths were recorded, when just the cards of the led colour counted."""
 
-    def strengths(led: Card, *cards: Card) -> tuple[int | None, ...]:
+    def strengths(led: Card, *cards: Card) -> tuple[float | None, ...]:
         return tuple(card.total if card.colour == led.colour else None for card in cards)
 
     def complete(events: list[Event]) -> None:

@@ -5,57 +5,128 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache
 
-from .cards.actions import perform
-from .cards.table import Table
 from .errors import error
-from .moves import Card
+from .extras import Extra
+from .moves import Card, find_card, raised
+from .public import Inspector
 from .state import State
 
-_NONE = range(0)
+Strengths = tuple[float | None, ...]
+
+
+class Umpire(Inspector):
+    """What a rule about one seat's card is handed: all that is public, and that seat's hand."""
+
+    __slots__ = ("_player",)
+
+    def __init__(self, state: State, seat: int) -> None:
+        self._state, self._player, self._running, self._memory = state, seat, (), None
+
+    def hand(self, seat: int) -> tuple[Card, ...]:
+        """The cards of the seat that the rule is asked about."""
+        if self._seat(seat) != self._player:
+            raise error("hand_hidden")
+        return self._state.hands[self._player]
+
+    def strength(self, seat: int, card: Card | str) -> float | None:
+        """What the seat's card would count for in this trick; None if it would not count."""
+        state, setup = self._state, self._state.setup
+        bid = card if type(card) is Card else find_card(card, setup.deck, setup.own, may_raise=True)
+        total = strength(state.trick[0] if state.trick else bid, bid)
+        amended: float | None = self._amended("strength", (self._seat(seat), bid), total)
+        return amended
 
 
 def strength(led: Card, card: Card) -> int | None:
-    """What a card is worth in a trick that was led with `led`. None if it does not count."""
+    """What a card is worth in a trick that was led with `led`, before users' rules. None if it does not count."""
     return card.total if card.colour == led.colour else None
 
 
-def strength_now(state: State, card: Card) -> int | None:
-    """What a card would be worth in the trick under way."""
-    return strength(state.trick[0] if state.trick else card, card)
+def strengths_now(state: State, seat: int, cards: Sequence[Card]) -> Sequence[float | None]:
+    """What each of the seat's cards would be worth in the trick under way."""
+    trick = state.trick
+    totals = [strength(trick[0], card) for card in cards] if trick else [card.total for card in cards]
+    if not state.setup.hooks["strength"]:
+        return totals
+    return Umpire(state, seat)._all_amended("strength", [(seat, card) for card in cards], totals)
+
+
+def strength_now(state: State, seat: int, card: Card) -> float | None:
+    return strengths_now(state, seat, (card,))[0]
+
+
+def silencer(state: State, seat: int, card: Card) -> Extra | None:
+    """The user's rule by which a card does not count, if it is by one."""
+    umpire, found = Umpire(state, seat), None
+    total = strength(state.trick[0] if state.trick else card, card)
+    for extra in state.setup.hooks["strength"]:
+        counted, total = total is not None, umpire._answers(extra, [(seat, card)], [total])[0]
+        found = extra if counted and total is None else found
+    return found
+
+
+def _following(state: State, seat: int) -> list[Card]:
+    """The cards that may be played before users' rules: who holds the colour that was led must play it."""
+    hand = [*dict.fromkeys(state.hands[seat])]
+    if state.trick and state.setup.rules.follow_colour:
+        colour = state.trick[0].colour
+        return [card for card in hand if card.colour == colour] or hand
+    return hand
 
 
 def playable_cards(state: State, seat: int) -> list[Card]:
-    """The cards of the hand that may be played, those that count first."""
-    hand = dict.fromkeys(state.hands[seat])
-    counting = [card for card in hand if strength_now(state, card) is not None]
-    if counting and state.setup.rules.follow_colour:
-        return counting
-    return counting + [card for card in hand if card not in counting]
+    """The cards of the hand that may be played."""
+    cards = _following(state, seat)
+    return Umpire(state, seat)._amended("cards", (seat,), cards) if state.setup.hooks["cards"] else cards
+
+
+def forbidder(state: State, seat: int, card: Card) -> Extra | None:
+    """The user's rule by which a card may not be played, if it is by one."""
+    return Umpire(state, seat)._forbidder("cards", seat, _following(state, seat), card)
 
 
 def price(state: State, seat: int, points: int) -> int:
     """What it costs the seat to raise by so many points."""
     cost = points * state.setup.rules.raise_price
-    if points and state.setup.priced_by_hooks:
-        table, state.ran_users_code = Table(state.copy(), "raise", perform), True
-        for extra in state.setup.hooks["price"]:
-            cost = table._call(extra, seat, points, cost)
-            if table._state.log is not state.log:
-                raise extra.failure(error("price_changes_game"))
+    if points and state.setup.hooks["price"]:
+        cost = Umpire(state, seat)._amended("price", (seat, points), cost)
     return cost
 
 
-def bids(state: State, seat: int) -> tuple[Card, ...]:
-    """Every way in which the seat may play a card. One that counts may be raised as far as the seat can pay."""
-    setup = state.setup
-    affordable = [price(state, seat, points) <= state.coins[seat] for points in range(setup.most_points + 1)]
-    found: list[Card] = []
-    for card in playable_cards(state, seat):
-        if strength_now(state, card) is None:
-            found.append(card)
-        else:
-            found += [bid for bid in setup.every_raise[card] if affordable[bid.points]]
-    return tuple(found)
+def prices(state: State, seat: int) -> list[int]:
+    """What a raise would cost the seat, for each number of points from 0 that a card may be played with."""
+    setup, points = state.setup, range(1, state.setup.most_points + 1)
+    costs: Sequence[int] = [each * setup.rules.raise_price for each in points]
+    if setup.hooks["price"]:
+        costs = Umpire(state, seat)._all_amended("price", [(seat, each) for each in points], costs)
+    return [0, *costs]
+
+
+class Bids(tuple[Card, ...]):
+    """Legal bids with what users' rules have said of each, so that a card is played just as it was offered."""
+
+    strengths: list[float | None]
+    prices: list[int]
+    stakes: Sequence[str]
+
+
+def bids(state: State, seat: int) -> Bids:
+    """Every way in which the seat may play a card. Those that count come first, raised as far as the seat can pay."""
+    setup, coins, cards = state.setup, state.coins[seat], playable_cards(state, seat)
+    costs, powers = prices(state, seat), dict(zip(cards, strengths_now(state, seat, cards), strict=True))
+    ways = [
+        bid
+        for card in cards
+        if powers[card] is not None
+        for bid in setup.every_raise[card]
+        if costs[bid.points] <= coins
+    ]
+    if raises := [bid for bid in ways if bid.points]:
+        powers.update(zip(raises, strengths_now(state, seat, raises), strict=True))
+    found = Bids([bid for bid in ways if powers[bid] is not None] + [card for card in cards if powers[card] is None])
+    found.strengths, found.prices = [*map(powers.__getitem__, found)], [costs[bid.points] for bid in found]
+    found.stakes = stakes(state, seat, found)
+    return found
 
 
 def tuned_bids(state: State, seat: int) -> tuple[Card, ...]:
@@ -75,10 +146,13 @@ def tuned_bids(state: State, seat: int) -> tuple[Card, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
-def strongest(strengths: tuple[int | None, ...]) -> tuple[int, ...]:
-    """The places in the trick of the strongest cards. If there are several at its end, their players roll for it."""
+def strongest(strengths: Strengths) -> tuple[int, ...]:
+    """The places in the trick of the strongest cards. If there are several at its end, their players roll for it.
+
+    Under a user's rule no card may count, and the trick is then the leader's.
+    """
     places: list[int] = []
-    best = 0
+    best = 0.0
     for place, power in enumerate(strengths):
         if power is None:
             continue
@@ -86,16 +160,16 @@ def strongest(strengths: tuple[int | None, ...]) -> tuple[int, ...]:
             places, best = [place], power
         elif power == best:
             places.append(place)
-    return tuple(places)
+    return tuple(places) if places or not strengths else (0,)
 
 
 @lru_cache(maxsize=1 << 14)
-def leading_seats(strengths: tuple[int | None, ...], leader: int, players: int) -> tuple[int, ...]:
+def leading_seats(strengths: Strengths, leader: int, players: int) -> tuple[int, ...]:
     return tuple((leader + place) % players for place in strongest(strengths))
 
 
 @lru_cache(maxsize=1 << 14)
-def best_of(strengths: tuple[int | None, ...]) -> tuple[int | None, int]:
+def best_of(strengths: Strengths) -> tuple[float | None, int]:
     """The best of these strengths, and how many cards have it."""
     places = strongest(strengths)
     return strengths[places[0]] if places else None, len(places)
@@ -115,9 +189,20 @@ def roll_off(state: State, tied: Sequence[int]) -> int:
     return tied[0]
 
 
-def action_at_stake(state: State, card: Card) -> str:
-    """The action that is carried out if this card wins the trick."""
-    return state.trick[0].action if state.trick and state.setup.rules.action_from == "lead" else card.action
+def stakes(state: State, seat: int, cards: Sequence[Card]) -> Sequence[str]:
+    """For each card, the action that the seat carries out if it wins the trick with that card."""
+    is_led = state.trick and state.setup.rules.action_from == "lead"
+    actions = [state.trick[0].action] * len(cards) if is_led else [card.action for card in cards]
+    if not state.setup.hooks["stake"]:
+        return actions
+    return Umpire(state, seat)._all_amended("stake", [(seat, card) for card in cards], actions)
+
+
+def action_at_stake(state: State, seat: int, card: Card) -> str:
+    """The same as `stakes` for one card, and quicker in the usual case."""
+    if state.trick and state.setup.usual_stakes:
+        return state.trick[0].action
+    return stakes(state, seat, (card,))[0]
 
 
 def place_in_trick(state: State, seat: int) -> int:
@@ -130,13 +215,13 @@ def auction_price(state: State, seat: int, points: int) -> int:
     return price(state, seat, pledged + points)
 
 
-def best_rival(state: State, seat: int) -> tuple[int | None, int]:
+def best_rival(state: State, seat: int) -> tuple[float | None, int]:
     """The strength of the best card on the table that is not the seat's own, and how many have it."""
     at = place_in_trick(state, seat)
     return best_of(state.strengths[:at] + state.strengths[at + 1 :])
 
 
-def auction_raises(state: State, seat: int) -> range:
+def auction_raises(state: State, seat: int) -> Sequence[int]:
     """The points that the seat may add in an auction, if it can pay: at least enough to equal the best rival.
 
     There are none if its card does not count, if it has passed, or if it is alone in the lead.
@@ -144,8 +229,13 @@ def auction_raises(state: State, seat: int) -> range:
     at = place_in_trick(state, seat)
     own = state.strengths[at]
     if own is None or seat in state.passed:
-        return _NONE
+        return ()
     best, _ = best_rival(state, seat)
     if best is None or best < own:
-        return _NONE
-    return range(max(1, best - own), state.setup.rules.max_value - state.trick[at].total + 1)
+        return ()
+    bid = state.trick[at]
+    most = state.setup.rules.max_value - bid.total
+    if not state.setup.hooks_into_options:
+        return range(max(1, int(best - own)), most + 1)
+    strengths = {points: strength_now(state, seat, raised(bid, points)) for points in range(1, most + 1)}
+    return [points for points, power in strengths.items() if power is not None and power >= best]

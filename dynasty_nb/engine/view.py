@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from functools import partial
-from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from . import tricks
-from .chance import ImaginedChance, Seed, as_seed, stream
+from .chance import Seed, as_seed
 from .errors import IllegalMove, problem
-from .events import newest_first
-from .flow import offer_cards
-from .moves import Card, Move
+from .events import Event, unroll
+from .hidden.knowledge import Knowledge
+from .hidden.sampling import sampled
+from .moves import Card, Move, Secret
 from .options import Option, options_in, understand
 from .public import Public
-from .state import State
+from .state import UNSEEN, CardsBefore, Clues, State
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from .game import Game
-
-
-class _Knowledge(NamedTuple):
-    unseen: list[Card]
-    lacks: list[set[str]]  # for each seat, the colours that it has shown to lack
 
 
 class View(Public):
@@ -47,13 +40,36 @@ class View(Public):
         self._state = seen = state.copy()
         self.seat, self.names = seat, names
         self._hand_sizes = [*map(len, state.hands)]
-        self._known: _Knowledge | None = None
+        self._known: Knowledge | None = None
         seen.chance = None  # type: ignore[assignment]
-        seen.hands = [()] * state.players
+        seen.hands = [UNSEEN] * state.players
         if seat is not None:
             seen.hands[seat] = state.hands[seat]
         if seat != state.to_move and state.phase == "bid":
             seen.legal = ()
+        if state.clues:
+            _keep_to_own_secrets(seen, state.clues, seat)
+
+    @property
+    def events(self) -> list[Event]:
+        """All that has happened, in order. Of the cards passed or picked in secret, it names those that the seat saw."""
+        return self._with_own_secrets(unroll(self._state.log))
+
+    @property
+    def outcomes(self) -> list[Event]:
+        """The events other than the moves themselves: deals, tricks, rolls, payments and so on."""
+        return self._with_own_secrets(unroll(self._state.log, leave_out="move"))
+
+    def _with_own_secrets(self, events: list[Event]) -> list[Event]:
+        if self._state.clues is None or self.seat is None:
+            return events
+        known = self._state.clues.secrets[self.seat]
+        return [
+            event._replace(detail=known.get(event.detail.number, event.detail))
+            if type(event.detail) is Secret
+            else event
+            for event in events
+        ]
 
     @property
     def hand(self) -> tuple[Card, ...]:
@@ -80,10 +96,15 @@ class View(Public):
     def stake(self) -> str | None:
         """The action that the seat carries out if it wins this trick. None while that depends on the card it plays."""
         state = self._state
-        own = [play.card for play in self.trick if play.seat == self.seat]
-        if own or (state.trick and state.setup.rules.action_from == "lead"):
-            return tricks.action_at_stake(state, own[0] if own else state.trick[0])
-        return None
+        if not state.trick:
+            return None
+        for play in self.trick:
+            if play.seat == self.seat:
+                return tricks.action_at_stake(state, play.seat, play.move)
+        if self.seat is not None and state.setup.hooks["stake"]:
+            stakes = set(tricks.stakes(state, self.seat, self.hand))
+            return stakes.pop() if len(stakes) == 1 else None
+        return tricks.action_at_stake(state, state.leader, state.trick[0]) if state.setup.usual_stakes else None
 
     def legal_moves(self) -> list[Move]:
         """The seat's moves; none when it is not the seat's turn."""
@@ -116,32 +137,16 @@ class View(Public):
         """The cards that may be in rivals' hands or left out of this deal."""
         return list(self._knowledge().unseen)
 
-    def _knowledge(self) -> _Knowledge:
+    def _knowledge(self) -> Knowledge:
         if self._known is None:
-            self._known = self._worked_out()
+            self._known = Knowledge(self._state, self.seat)
         return self._known
-
-    def _worked_out(self) -> _Knowledge:
-        state, seen = self._state, Counter(self.hand)
-        lacks: list[set[str]] = [set() for _ in self.seats]
-        discarders: list[int] = []
-        for event in newest_first(state.log):
-            if event.kind == "deal":
-                break
-            if event.counted is None:
-                continue
-            seen[event.detail.card] += 1
-            if not event.counted and state.setup.rules.follow_colour:
-                discarders.append(event.seat or 0)
-            if event.rule == "lead":
-                while discarders:
-                    lacks[discarders.pop()].add(event.detail.colour)
-        return _Knowledge(list((Counter(state.setup.deck) - seen).elements()), lacks)
 
     def sample(self, seed: Seed | None = 0) -> Game:
         """A game whose hidden cards and future dice are drawn afresh, in keeping with all that the seat has seen.
 
-        The same view and seed give the same sample. No seed gives away the real game's cards or dice.
+        A card that the seat has passed stays with its taker, unless the play has shown otherwise. The same view and
+        seed give the same sample. No seed gives away the real game's cards or dice.
 
         >>> game = Game(3, seed=0, setup=Position(to_move=0))
         >>> sample = game.view(0).sample()
@@ -153,13 +158,7 @@ class View(Public):
         return Game._sampled(self._sample_state(as_seed(seed)), self.names)
 
     def _sample_state(self, seed: Seed) -> State:
-        state = with_imagined_chance(self._state, seed)
-        sizes = {seat: size for seat, size in enumerate(self.hand_sizes) if seat != self.seat}
-        for seat, hand in _deal_hidden(self._knowledge(), sizes, stream(seed, "hands")).items():
-            state.hands[seat] = tuple(hand)
-        if state.to_move != self.seat and state.phase == "bid":
-            offer_cards(state, state.to_move)
-        return state
+        return sampled(self._state, self.seat, self.hand_sizes, self._knowledge(), seed)
 
     def plot(self, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
         """Draws all that the seat sees on the matplotlib axes `ax`, and returns them.
@@ -175,39 +174,11 @@ class View(Public):
         return f"<View of {whose}: {self.phase}, hand {list(self.hand)}>"
 
 
-def with_imagined_chance(state: State, seed: Seed, dice: tuple[int, ...] = (), *, resuming: bool = True) -> State:
-    """A copy whose future rolls are `dice` and then the seed's. If `resuming`, an open action keeps its rolls."""
-    twin = state.copy()
-    made = state.question.rolls if state.question and resuming else []
-    twin.chance = ImaginedChance(seed, [*[1] * (state.rolled - len(made)), *made, *dice])
-    twin.dealt = 0
-    return twin
-
-
-def _deal_hidden(known: _Knowledge, sizes: dict[int, int], rng: Random) -> dict[int, list[Card]]:
-    """Deals each seat its number of cards, none of a colour that it lacks."""
-    lacks, at_random = known.lacks, partial(next, iter(rng.random, None))  # a key that runs no Python code
-    stock = sorted(known.unseen, key=at_random)
-    hands: dict[int, list[Card]] = {seat: [] for seat in sizes}
-
-    def draw(seat: int, asked: set[int]) -> bool:
-        for at, card in enumerate(stock):
-            if card.colour not in lacks[seat]:
-                hands[seat].append(stock.pop(at))
-                return True
-        # Nothing suitable is left, so take a card from a seat that can draw another.
-        asked.add(seat)
-        for other, hand in hands.items():
-            spare = next((card for card in hand if card.colour not in lacks[seat]), None)
-            if other not in asked and spare is not None and draw(other, asked):
-                hand.remove(spare)
-                hands[seat].append(spare)
-                return True
-        return False
-
-    for seat in sorted(sizes, key=lambda seat: -len(lacks[seat])):
-        for _ in range(sizes[seat]):
-            draw(seat, set())
-        if lacks[seat]:
-            stock.sort(key=at_random)  # the cards it skipped would otherwise all go to the next seat
-    return hands
+def _keep_to_own_secrets(seen: State, clues: Clues, seat: int | None) -> None:
+    secrets = tuple([known if other == seat else {} for other, known in enumerate(clues.secrets)])
+    seen.clues = Clues(clues.count_so_far, secrets, clues.turns)
+    if seen.question and (before := seen.question.cards):
+        hands = tuple([hand if other == seat else UNSEEN for other, hand in enumerate(before.hands)])
+        seen.question = seen.question._replace(cards=CardsBefore(hands, before.secrets))
+        if seat != seen.to_move:
+            seen.legal = ()

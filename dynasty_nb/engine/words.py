@@ -44,6 +44,7 @@ SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     "move": {
         "pass": ("pass", "пас"),
     },
+    "flag": {"True": ("yes", "да"), "False": ("no", "нет")},
 }
 _FOLDED = str.maketrans({"ё": "е", "_": " ", "\u200b": None, "\ufeff": None, "’": "'"})
 

@@ -1,49 +1,65 @@
-"""A family's agreement: `Rules` as a TOML file that people read and edit."""
+"""A family's agreement: `Rules` as a TOML file that people read and edit.
+
+Format 2 adds the shelf's rules and the `numbers` of rules. An agreement with neither is written in format 1.
+"""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine.errors import DynastyError, Problem, brief, error, nearest, problem
-from ..engine.extras import Extra, pick_extras
+from ..engine.extras import Extra
 from ..engine.rules import NUMBERS, SETTINGS, SWITCHES, Rules, value_problems
 from ..engine.words import Lookup
 from ..text import catalogue, say
 from . import fields
+from .named_rules import NamedRule, data_of, named_in, need_newer_format, picked
 from .paths import naming
 from .reading import check_format, decode, read_bytes, read_toml
 from .vocabulary import known
 from .writing import check_ending, write_data
 
-FORMAT = 1
-_KEYS = Lookup(dict.fromkeys((*SETTINGS, "extras", "format"), ()) | {"follow_colour": ("follow_color",)})
+FORMAT = 2
+_KEYS = Lookup(dict.fromkeys((*SETTINGS, "extras", "numbers", "format"), ()) | {"follow_colour": ("follow_color",)})
 
 
 class Terms(NamedTuple):
-    """What a file can say of the rules: the settings, and just the names of those written in code."""
+    """What a file can say of the rules: the settings, and just the names and numbers of those written in code."""
 
     settings: Rules
-    extras: tuple[str, ...]
+    extras: tuple[NamedRule, ...]
 
     def rules(self, offered: Sequence[Extra]) -> Rules:
-        return self.settings.replace(extras=pick_extras(self.extras, offered))
+        return self.settings.replace(extras=picked(self.extras, offered))
 
 
 def write_agreement(rules: Rules, path: Path, decided: Collection[str] = ()) -> None:
     """The switches that were `decided` get a comment, which tells a default that was chosen from one that was left."""
     check_ending(path, ".toml")
-    lines = [f"# {say('setting.agreement')}", f"format = {FORMAT}"]
+    lines = [f"# {say('setting.agreement')}", f"format = {FORMAT if need_newer_format(rules.extras) else 1}"]
     for name in SETTINGS:
         choices = f": {' | '.join(map(json.dumps, SWITCHES[name]))}" if name in SWITCHES else ""
         mark = f"  # {say('setting.decided')}" if name in decided and name in SWITCHES else ""
         lines += ["", f"# {say(f'setting.{name}')}{choices}", f"{name} = {json.dumps(getattr(rules, name))}{mark}"]
-    if rules.extras:
-        lines += ["", f"extras = {json.dumps([extra.id for extra in rules.extras], ensure_ascii=False)}"]
-    write_data(path, "\n".join(lines) + "\n")
+    write_data(path, "\n".join([*lines, *_lines_of(rules.extras)]) + "\n")
+
+
+def _lines_of(extras: Sequence[Extra]) -> Iterator[str]:
+    def spelt(value: object) -> str:
+        return json.dumps(value, ensure_ascii=False)
+
+    def key(word: str) -> str:
+        return word if re.fullmatch(r"[A-Za-z0-9_]+", word) else spelt(word)
+
+    if extras:
+        yield from ("", f"# {say('setting.extras')}", f"extras = {spelt(data_of(extras)['extras'])}")
+    for extra in extras:
+        for name, value in extra.numbers.items():
+            yield f"numbers.{extra.id if extra.is_ours else key(extra.id)}.{key(name)} = {spelt(value)}"
 
 
 def _understood(name: str, value: Any) -> Any:
@@ -67,16 +83,17 @@ def terms_in(data: Mapping[str, Any]) -> Terms:
             problems.append(problem("unknown_rule", value=brief(key), suggestion=nearest(key, (*SETTINGS, "extras"))))
         elif name in settings:
             problems.append(problem("twice", value=key))
-        elif name == "extras":
+        elif name in ("extras", "numbers"):
             settings[name] = value
-            if not isinstance(value, list) or not all(isinstance(id, str) for id in value):
-                problems.append(problem("list_expected", place=name, value=brief(value)))
         elif name != "format":
             settings[name] = _understood(name, value)
             problems += value_problems(name, settings[name])
+    try:
+        extras = named_in(settings.pop("extras", []), settings.pop("numbers", {}))
+    except DynastyError as failure:
+        problems += failure.problems
     if problems:
         raise DynastyError(*problems)
-    extras = tuple(id.strip() for id in settings.pop("extras", ()))
     return Terms(Rules(**settings), extras)
 
 

@@ -1,6 +1,7 @@
 """Saved games: JSON that holds the edition, rules, deals, rolls and moves, under a checksum.
 
-Format 2 adds `carried`, for a game that continues another under other rules. Any other game is written in format 1.
+Format 2 adds `carried`, for a game that continues another under other rules; format 3, the shelf's rules and the
+`numbers` of rules. A game is written in the earliest format that holds it.
 """
 
 from __future__ import annotations
@@ -14,17 +15,18 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..engine.errors import MAX_NUMBER, error
-from ..engine.extras import Extra, pick_extras
+from ..engine.extras import Extra
 from ..engine.game import Carried, Game
 from ..engine.history.record import Record, record_of, replay
-from ..engine.rules import SETTINGS
+from ..engine.rules import SETTINGS, Rules
 from .agreements import terms_in
 from .editions import read_data
+from .named_rules import data_of, need_newer_format, picked
 from .paths import naming
 from .reading import check_format, read_json
 from .writing import check_ending, write_data
 
-FORMAT = 2
+FORMAT = 3
 MAX_MOVES = 50_000
 # JSON tools may reorder an object's keys, and the order of these matters to a seed, so they are saved as pairs.
 _ORDERED = ("goods", "cities", "battles", "effects", "deck")
@@ -83,14 +85,18 @@ def checksum(data: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
+def rules_data(rules: Rules) -> dict[str, Any]:
+    return {name: getattr(rules, name) for name in SETTINGS} | data_of(rules.extras)
+
+
 def _game_data(record: Record) -> dict[str, Any]:
     if len(record.moves) > MAX_MOVES:
         raise error("over_limit", place="moves", count=len(record.moves), limit=MAX_MOVES)
-    rules, carried = record.rules, record.carried
+    carried = record.carried
     return {
         "players": record.names,
         "seed": record.seed,
-        "rules": {name: getattr(rules, name) for name in SETTINGS} | {"extras": [extra.id for extra in rules.extras]},
+        "rules": rules_data(record.rules),
         "position": record.position,
         "rolls": record.rolls,
         "scripted_rolls": record.scripted_rolls,
@@ -108,8 +114,9 @@ def write_game(game: Game, path: Path, notes: TableNotes | None = None) -> None:
     while (carried := records[0].carried) and carried.memory_of:
         records.insert(0, record_of(carried.memory_of))
     *earlier, own = map(_game_data, records)
+    has_numbers = any(need_newer_format(record.rules.extras) for record in records)
     data = {
-        "format": FORMAT if "carried" in own else 1,
+        "format": FORMAT if has_numbers else 2 if "carried" in own else 1,
         "edition": edition | {section: list(edition[section].items()) for section in _ORDERED},
         **own,
         **({"earlier": earlier} if earlier else {}),
@@ -145,7 +152,7 @@ def read_game(path: Path, extras: Sequence[Extra] = ()) -> Loaded:
             raise error("save_damaged", place="edition") from None
         edition, parts = read_data(save.edition | sections), [*save.earlier, save]
         terms = [terms_in(part.rules) for part in parts]
-        pick_extras(list(dict.fromkeys(id for each in terms for id in each.extras)), extras)  # names all that it lacks
+        picked([named for each in terms for named in each.extras], extras)  # names all that it lacks
         game = None
         for part, agreed in zip(parts, terms, strict=True):
             record = Record(

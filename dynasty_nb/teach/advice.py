@@ -66,7 +66,7 @@ def _for_target(view: View, option: Option, narrator: Narrator) -> tuple[str, di
 
 def _for_bid(view: View, option: Option, chance: float, narrator: Narrator) -> tuple[str, dict[str, object]]:
     assert option.stake is not None
-    worth = round(policy_for(view).appraiser.worths[option.stake](view, view.to_move or 0), -1)
+    worth = round(policy_for(view).appraiser.worth(view, option.stake, view.to_move or 0), -1)
     values = {"action": narrator.action(option.stake), "worth": int(worth), "cost": option.price}
     if not chance:
         return "duck" if worth > 0 else "duck_gladly", values

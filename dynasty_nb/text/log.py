@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..engine.edition import Edition, Effect, Step
 from ..engine.events import BANK, Event
 from ..engine.game import Game
-from ..engine.moves import PASS, Card, Play
+from ..engine.moves import PASS, Card, Play, Secret
 from ..engine.rules import Rules
 from ..engine.setup import prepare
 from ..engine.view import View
@@ -66,7 +66,7 @@ class Narrator:
 
     def action(self, id: str) -> str:
         """The name of a card, event or user's rule."""
-        own = self.setup.own.get(id)
+        own = self.setup.replaced.get(id) or self.setup.own.get(id)
         name = (own.name if own else built_in_name("action" if id in SPELLINGS["action"] else "event", id))(self.lang)
         return name[:1].upper() + name[1:]
 
@@ -80,12 +80,14 @@ class Narrator:
             return f"{self.value(move)} {self.action(move.action)}"
         if move == PASS:
             return say("ui.pass", self.lang)
+        if kind == "action":
+            return self.action(move)
         if move in edition.battles and (kind == "battle" or move not in edition.cities):
             return edition.battles[move].name(self.lang)
         if move in edition.cities:
             return edition.cities[move].name(self.lang)
         seats = {f"seat {seat}": name for seat, name in enumerate(self.names)}
-        return seats.get(move, str(move))
+        return seats.get(move, self.action(move) if kind != "other" and move in self.setup.actions else str(move))
 
     def event(self, step: Step) -> str:
         own = self.setup.own.get(step.event)
@@ -142,8 +144,10 @@ class Narrator:
     def _cards(self, plays: Sequence[Play]) -> str:
         bids = []
         for play in plays:
-            key = "discard" if play.strength is None else "bid"
-            bids.append(self.say(key, who=self.names[play.seat], card=self.value(play.move)))
+            key, card = "discard" if play.strength is None else "bid", self.value(play.move)
+            if play.strength != play.total:
+                card = self.say("counts_as", card=card, strength=play.strength)
+            bids.append(self.say(key, who=self.names[play.seat], card=card))
         return ", ".join(bids) + "."
 
     def _trick(self, won: Event, tie: list[Line]) -> list[Line]:
@@ -190,12 +194,18 @@ class Narrator:
         if kind in ("move", "laid"):
             if rule == "start":
                 return self.say("start", who=who, city=edition.cities[detail].name)
+            if isinstance(detail, Secret):
+                return self.say("picks_in_secret", who=who)
             if detail == PASS:
                 return self.say("pass", who=who)
             if rule == "raise":
                 return self.say("auction_raise", who=who, points=amount)
             on_board = detail in edition.cities or detail in edition.battles
             return self.say("picks", who=who, target=self.move(detail)) if rule == "target" and not on_board else ""
+        if kind in ("give", "draw", "discard"):
+            key = "put_away" if kind == "discard" else "turned_up" if who is None else kind
+            card = self.say("this_card", card=self.move(detail)) if isinstance(detail, Card) else self.say("some_card")
+            return self.say(key, rule=self.action(rule), who=who, other=whom, card=card)
         if kind in ("capture", "release", "fail"):
             key = "conquest" if kind == "capture" and whom else kind
             return self.say(key, who=who, other=whom, city=edition.cities[detail].name)

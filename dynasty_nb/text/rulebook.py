@@ -7,18 +7,30 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..engine.edition import Edition, Effect
+from ..engine.extras import Extra
 from ..engine.rules import NUMBERS, SWITCHES, Rules
 from ..engine.setup import prepare
-from . import LANGUAGES, catalogue, fill, say, text_data
+from ..engine.words import Name
+from . import LANGUAGES, built_in_name, catalogue, fill, say, text_data
 
 _WHAT_BOXES_SET = ("rich_cities", "rich_capital", "tax_steps")
 MOST_RICH_CITIES = 6  # more would fill the sheet, and the map marks them all
+# The entries that a rule on each hook may make untrue. Rules on the other hooks only add to the game.
+_AMENDS = {
+    "cards": ("follow",),
+    "strength": ("trick", "follow"),
+    "price": ("raise",),
+    "stake": ("action",),
+    "targets": ("city", "key"),
+    "tax": ("tax",),
+    "score": ("goal",),
+}
 
 
 class Clause(NamedTuple):
     """One point of a rule. It `is_changed` if the default rules do not have it so."""
 
-    standing: str  # stated, inferred, invented, house or own
+    standing: str  # stated, inferred, invented, house, shelf or own
     text: str
     name: str = ""
     is_changed: bool = False
@@ -91,6 +103,20 @@ def setting_standing(name: str, value: Any) -> str:
         return "stated" if value == getattr(Rules, name) else "own"
     clauses = (clause for raw in catalogue("rule")["rules"] for clause in raw["clauses"])
     return str(next(c[1] for c in clauses if any(f"{name}={value}" in _settings_named(needs) for needs in c[4:])))
+
+
+def extra_standing(extra: Extra) -> str:
+    return "shelf" if extra.is_ours else "own"
+
+
+def extra_text(extra: Extra, lang: str) -> str:
+    """A house rule's name and wording."""
+    return f"{extra.name(lang)}: {extra.text(lang)}"
+
+
+def number_label(extra: Extra, number: str, lang: str) -> str:
+    """A user's number goes by the name that they gave it."""
+    return say(f"setting.{extra.id}.{number}", lang) if extra.is_ours else number
 
 
 def in_article(number: str, lang: str) -> str:
@@ -166,17 +192,45 @@ class _Wording:
             yield Clause(standing, self.filled([template] * 2), name, is_own or is_switched)
 
 
-def entries(edition: Edition, rules: Rules, lang: str) -> list[Entry]:
-    """The rules in force: the built-in ones as the switches have them, then the edition's and the user's own."""
-    wording, written = _Wording(edition, rules, lang), {extra.id for extra in rules.extras}
-    found = [
-        Entry(raw["id"], wording.filled(raw["title"]), tuple(wording.clauses(raw)))
-        for raw in catalogue("rule")["rules"]
+def _amenders(entry: str, rules: Rules) -> list[Extra]:
+    return [
+        extra
+        for extra in rules.extras
+        if entry in _AMENDS.get(extra.kind, ()) or (extra.replaces and entry_id(extra.replaces) == entry)
     ]
-    for id, own in prepare(edition, rules).own.items():
-        text = effect_text(own, lang) if isinstance(own, Effect) else own.text(lang)
-        found.append(Entry(id, own.name(lang), (Clause("own", text, is_changed=id in written),)))
-    return found
+
+
+def _card_name(action: str, edition: Edition) -> Name:
+    return edition.effects[action].name if action in edition.effects else built_in_name("action", action)
+
+
+def _own_entry(extra: Extra, edition: Edition, lang: str) -> Entry:
+    text = extra.text(lang)
+    if extra.replaces:
+        text = say("rule.instead_of", lang, card=_card_name(extra.replaces, edition), text=text)
+    return Entry(extra.id, extra.name(lang), (Clause(extra_standing(extra), text, is_changed=True),))
+
+
+def _pointer(extra: Extra, edition: Edition, lang: str) -> Clause:
+    """From a built-in rule to a house rule that changes it."""
+    card = _card_name(extra.replaces, edition) if extra.replaces else ""
+    text = say("rule.replaced" if card else "rule.amended", lang, name=extra.name, card=card)
+    return Clause(extra_standing(extra), text, is_changed=True)
+
+
+def entries(edition: Edition, rules: Rules, lang: str) -> list[Entry]:
+    """The rules in force: the built-in ones as the switches have them, then the edition's and the house rules."""
+    wording, replaced, found = _Wording(edition, rules, lang), prepare(edition, rules).replaced, []
+    for raw in catalogue("rule")["rules"]:
+        id = raw["id"]
+        clauses = [] if id in replaced else list(wording.clauses(raw))
+        clauses += [_pointer(extra, edition, lang) for extra in _amenders(id, rules)]
+        if id not in replaced or replaced[id].id != id:
+            found.append(Entry(id, wording.filled(raw["title"]), tuple(clauses)))
+    for id, effect in edition.effects.items():
+        if id not in replaced:
+            found.append(Entry(id, effect.name(lang), (Clause("own", effect_text(effect, lang)),)))
+    return found + [_own_entry(extra, edition, lang) for extra in rules.extras]
 
 
 def answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[Answer]]:
@@ -184,16 +238,26 @@ def answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[Answer]
     wording, found = _Wording(edition, rules, lang), {}
     for raw in catalogue("rule")["rules"]:
         clauses = list(wording.clauses(raw))
-        asked = []
+        amenders, asked = _amenders(raw["id"], rules), []
+        amendments = tuple(Clause(extra_standing(each), extra_text(each, lang), is_changed=True) for each in amenders)
+        is_replaced = any(extra.replaces == raw["id"] for extra in amenders)
         for names, english, russian, *verdict in text_data("questions")[raw["id"]]:
             is_yes = any(each == "yes" or wording.holds(each) for each in verdict)
-            opening = say("rule.yes" if is_yes else "rule.no", lang) if verdict else ""
+            opening = say("rule.yes" if is_yes else "rule.no", lang) if verdict and not amenders else ""
             if answering := tuple(clause for clause in clauses if clause.name in names.split()):
-                asked.append(Answer(wording.filled([english, russian]), opening, answering))
+                asked.append(
+                    Answer(wording.filled([english, russian]), opening, (() if is_replaced else answering) + amendments)
+                )
         found[raw["id"]] = asked
     return found
 
 
-def entry_for(rule: str, edition: Edition, rules: Rules, lang: str) -> Entry:
+def entries_by_rule(edition: Edition, rules: Rules, lang: str) -> dict[str, Entry]:
+    """By their ids. A card that a user's rule replaces leads to that rule."""
     by_id = {entry.id: entry for entry in entries(edition, rules, lang)}
+    return by_id | {extra.replaces: by_id[extra.id] for extra in rules.extras if extra.replaces}
+
+
+def entry_for(rule: str, edition: Edition, rules: Rules, lang: str) -> Entry:
+    by_id = entries_by_rule(edition, rules, lang)
     return by_id.get(rule) or by_id[entry_id(rule)]

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
-from functools import lru_cache
+from collections.abc import Callable
 
 from ..edition import Effect
 from ..events import BANK
+from ..extras import Extra
 from ..rules import MARKETS
-from ..setup import Setup
 from .table import Table
 
 Action = Callable[[Table, int], None]
@@ -37,7 +36,7 @@ def market(name: str) -> Action:
 
 def campaign(table: Table, winner: int) -> None:
     if not table.battles and table.rules.campaign == "as_city":
-        city(table, winner)
+        perform(table, "city", winner)
     elif battle := table.choose(winner, table.battles, kind="battle"):
         table.fight(winner, battle)
 
@@ -118,18 +117,17 @@ def _apply(effect: Effect, table: Table, winner: int) -> None:
             table.pay(party, seat, effect.gains * times)
 
 
-@lru_cache(maxsize=32)
-def action_ids(setup: Setup) -> Collection[str]:
-    """Every card and event that can be carried out: ours, then the edition's, then the user's."""
-    own = [id for id, each in setup.own.items() if isinstance(each, Effect) or each.kind in ("card", "event")]
-    return dict.fromkeys((*BUILT_IN, *own)).keys()
-
-
 def perform(table: Table, action: str, winner: int) -> None:
     """Carries out a card or an event, whoever wrote it."""
-    if action in BUILT_IN:
+    setup = table._state.setup
+    replacement = setup.replaced.get(action)
+    if replacement and replacement not in table._running:
+        table._call(replacement, winner)
+    elif action in BUILT_IN:
         BUILT_IN[action](table, winner)
-    elif isinstance(own := table._state.setup.own[action], Effect):
-        _apply(own, table, winner)
+    elif action in setup.edition.effects:
+        _apply(setup.edition.effects[action], table, winner)
     else:
+        own = setup.own[action]
+        assert isinstance(own, Extra)
         table._call(own, winner)

@@ -2,33 +2,23 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, TypeVar
 
 from ..errors import brief, error
-from ..events import BANK
+from ..events import BANK, unroll
 from ..extras import Extra
-from ..moves import PASS, Move, target_move
-from ..public import Public
+from ..extras.answers import looks_like_seats, whole_coins
+from ..extras.watch import runner, warn
+from ..moves import PASS, Card, Move, target_move
 from ..state import State, copied_memory
+from .hands import Hands
+from .interruptions import Asking, Ended, Interruption
 
 Target = TypeVar("Target", bound=str | int)
 _UNORDERED = (set, frozenset)
-
-
-class Interruption(BaseException):
-    """Leaves an action early. Not an `Exception`, so that a user's `except` does not swallow it."""
-
-
-class Asking(Interruption):
-    """Its arguments are the seat, the moves on offer, the rule that asks and the kind of target."""
-
-
-class Ended(Interruption):
-    pass
 
 
 @lru_cache(maxsize=1 << 12)
@@ -36,17 +26,10 @@ def _moves_for(targets: tuple[str | int, ...]) -> tuple[Move, ...]:
     return tuple(map(target_move, dict.fromkeys(targets)))
 
 
-def whole_coins(amount: Any) -> int:
-    if isinstance(amount, bool) or not isinstance(amount, Real) or not 0 <= float(amount) < math.inf:
-        raise error("bad_amount", value=brief(amount))
-    whole: Any = math.floor(amount)
-    return int(whole)
+class Table(Hands):
+    """What a card, event or rule is handed: all that is public in the game, and the ways to change it."""
 
-
-class Table(Public):
-    """What a card, event or rule is handed: all that is public in the game, no hands, and the ways to change it."""
-
-    __slots__ = ("_answers", "_perform", "_rule", "_running", "_used_memory")
+    __slots__ = ("_answers", "_perform", "_running", "_used_memory")
 
     def __init__(
         self,
@@ -65,10 +48,7 @@ class Table(Public):
         self._answers = answers
         self._running: tuple[Extra, ...] = ()
         self._used_memory = False
-
-    def _report(self, kind: str, seat: int | None, other: int | None, amount: int, detail: Any, rule: str = "") -> None:
-        state = self._state
-        state.log = (state.log, kind, rule or self._rule, seat, other, amount, detail)
+        self._cards_before = None
 
     def _call(self, extra: Extra, *arguments: Any) -> Any:
         self._check_memory()  # or what the calling rule has put there would be blamed on this one
@@ -77,18 +57,27 @@ class Table(Public):
         self._rule, self._running = extra.id, (*self._running, extra)
         try:
             try:
-                result = extra.function(self, *arguments)
+                result = runner(extra)(self, *arguments)
             except Interruption:
                 self._check_memory()
                 raise
             self._check_memory()
-            if extra.kind in ("price", "income", "tax"):
+            if extra.kind in ("income", "tax"):
                 return arguments[-1] if result is None else whole_coins(result)
+            if extra.kind == "end" and result is not None and self._names_winners(result):
+                warn(error("end_returns_winners", name=extra.id))
             return None
         except Exception as cause:
             raise extra.failure(cause) from cause
         finally:
             self._rule, self._running = outer
+
+    def _names_winners(self, result: Any) -> bool:
+        """Whether an `end` rule has returned seats, and not just what its last `pay` did, as a lambda would."""
+        if not looks_like_seats(result, self._state.players):
+            return False
+        log, last = self._state.log, result[-1] if isinstance(result, list | tuple) else result
+        return not any(event.kind == "pay" and event.amount == last for event in unroll(log, log[0] if log else log))
 
     def _check_memory(self) -> None:
         """Fails while the rule at fault can be named, if the memory holds what undo and copy could not keep."""
@@ -159,8 +148,9 @@ class Table(Public):
         return self._state.roll(self._seat(seat), self._rule)
 
     def choose(self, seat: int, options: Iterable[Target], *, may_pass: bool = False, kind: str = "") -> Target | None:
-        """Asks a player to pick a city, battle, seat or word. None means that they passed or had no options.
+        """Asks a player to pick a city, battle, seat, action, card or word. None if they passed or had no options.
 
+        The other seats do not see which card is picked, unless the cards are those of the trick.
         The action is run again from its start for each answer, so it must change nothing outside the table.
         """
         seat = self._seat(seat)
@@ -171,22 +161,33 @@ class Table(Public):
         if not targets:
             self._report("lapse", seat, None, 0, None)
             return None
+        is_secret = type(targets[0]) is Card and self._are_hidden(targets)
         if not self._answers:
             kind = kind or self._kind_of(targets)
-            moves = _moves_for(targets)
+            moves: Any = tuple(dict.fromkeys(targets)) if kind == "card" else _moves_for(targets)
             raise Asking(seat, (*moves, PASS) if may_pass else moves, self._rule, kind)
         answer, self._answers = self._answers[0], self._answers[1:]
-        self._report("move", seat, None, 0, answer, "target")
+        self._report("move", seat, None, 0, self._state.keep_secret(answer, seat) if is_secret else answer, "target")
         if may_pass and answer == PASS:
             return None
         if answer in targets:
             return targets[targets.index(answer)]
         return targets[list(map(target_move, targets)).index(answer)]
 
+    def _are_hidden(self, cards: tuple[Any, ...]) -> bool:
+        on_table = {*self._state.trick, *(bid.card for bid in self._state.trick)}
+        is_hidden = any(type(card) is Card and card not in on_table for card in cards)
+        if is_hidden:
+            self._reach_for_cards()
+        return is_hidden
+
     def _kind_of(self, targets: tuple[str | int, ...]) -> str:
         if not all(isinstance(target, str | Integral) for target in targets):
             raise error("bad_options", value=brief(targets))
+        if all(type(target) is Card for target in targets):
+            return "card"
         kinds: dict[str, Any] = {"city": self.edition.cities, "battle": self.edition.battles, "seat": self.seats}
+        kinds["action"] = self._state.setup.actions
         return next((kind for kind, all_of in kinds.items() if all(target in all_of for target in targets)), "other")
 
     def take(self, seat: int, city: str) -> None:
@@ -269,6 +270,13 @@ class Table(Public):
         state = self._state
         state.markers = (*state.markers[:seat], step, *state.markers[seat + 1 :])
         self._report("marker", seat, None, state.setup.edition.tax[step], None, rule)
+
+    def perform(self, seat: int, action: str) -> None:
+        """Has the seat carry out a card, like "merchant". For a card that replaces that one, it is the one replaced."""
+        seat, outer = self._seat(seat), self._rule
+        self._rule = self._state.setup.find_action(action)
+        self._perform(self, self._rule, seat)
+        self._rule = outer
 
     def advance_time(self, seat: int) -> None:
         """Moves the time token one step, and has the seat carry out that step's event."""

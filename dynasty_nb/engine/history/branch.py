@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..game import Carried, Game, blank_game
 from ..position import Position
 from ..rules import Rules
@@ -27,7 +29,10 @@ def continue_under(game: Game, rules: Rules, deal_afresh: bool = False) -> Game:
             fresh.play(city)
         return fresh
     names = ("coins", "tax", "yarlyk", "battles", "to_move", "trick")
+    hands: Sequence[Sequence[str]] | None
     hands = (start.public_view().sample(seed) if deal_afresh else start).hands
+    if start.question or len(set(map(len, hands))) > 1:  # a `deal` rule is at work, or rules have made the hands uneven
+        hands = None
     owners = _one_city_each(start) if rules.city_tokens == "one" else start.owners
     position = Position(
         time=_same_moment(start, setup), owners=owners, hands=hands, **{name: getattr(start, name) for name in names}

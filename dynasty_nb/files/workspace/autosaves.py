@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 from ...engine.errors import DynastyError, error
 from ...engine.game import Game
-from ...engine.rules import SETTINGS
 from ...text import moment, say
 from ...text.log import shown_names
 from ..paths import exists, files_in, stamp_of
-from ..saves import Save, TableNotes, read_save, write_game
+from ..saves import Save, TableNotes, read_save, rules_data, write_game
 
 MOST_REMEMBERED = 2000  # saves, so that listing them again reads only what has changed
 
@@ -37,8 +36,7 @@ class Saved(NamedTuple):
 
     def is_like(self, game: Game) -> bool:
         """Whether it has the same players and rules."""
-        rules = {name: getattr(game.rules, name) for name in SETTINGS}
-        rules["extras"] = [extra.id for extra in game.rules.extras]
+        rules = rules_data(game.rules)
         return isinstance(self.save, Save) and tuple(self.save.players) == game.names and self.save.rules == rules
 
     def describe(self, lang: str) -> str:

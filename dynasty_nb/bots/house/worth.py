@@ -1,0 +1,48 @@
+"""`Appraiser` under users' rules."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...engine.moves import Card
+from ...engine.options import Option
+from ...engine.view import View
+from ..trials import KEEP_PER_POINT, lead_of, points_as_lead
+from ..worth import Appraiser
+from .standing import Standing
+from .survey import Survey
+from .weighing import Weighing
+
+
+class HouseAppraiser(Appraiser):
+    """Its fortunes are those of the score that the rules give, partners included."""
+
+    def __init__(self, opening: View, survey: Survey) -> None:
+        super().__init__(opening, survey.forecast)
+        self.survey, self.standing = survey, Standing(opening, survey)
+        self.coin_worth = survey.exchange.coin_worth
+        self.is_slow |= bool(self.standing.counted or self.standing.is_mixed)
+
+    def fortunes(self, view: View) -> list[float]:
+        return self.standing.fortunes(view)
+
+    def worth(self, view: View, action: str, seat: int) -> float:
+        formula, change = Weighing(self.standing, view).action(action, seat)
+        return formula + lead_of(change, seat) if change else formula
+
+    def targets(self, view: View, options: Sequence[Option]) -> list[float]:
+        question = view.question
+        if question and question.kind == "card" and question.action in self.survey.take_cards_away:
+            cards = [option.move for option in options if isinstance(option.move, Card)]
+            if len(cards) == len(options):
+                return [-KEEP_PER_POINT * points_as_lead(view, card) for card in cards]
+        worths = super().targets(view, options)
+        standing = self.standing
+        if question and self.has_formula(view) and (standing.is_scored or "city" in standing.hooked):
+            # A real trial can show what the survey has missed; under a score that only pools coins there is nothing.
+            weighing, is_exact = Weighing(standing, view), bool(standing.counted) or not standing.is_mixed
+            deed = weighing.victory if question.kind == "battle" else weighing.capture
+            for at, option in enumerate(options):
+                if option.chance and (change := deed(question.seat, option.move, is_exact)):
+                    worths[at] += option.chance * lead_of(change, question.seat)
+        return worths
