@@ -89,7 +89,7 @@ def example_cells():
 def examples():
     """The rules that the notebook defines, run from its own cells."""
     names = {name: getattr(dynasty_nb, name) for name in ("BANK", "Edition", "Rules", "card", "event", "rule")}
-    names |= {"nx": nx, "play": lambda **_: None, "__name__": "__main__"}
+    names |= {"nx": nx, "play": lambda *_, **__: None, "__name__": "__main__"}
     for source in example_cells():
         exec(source, names)
     return {name: value for name, value in names.items() if type(value).__name__ == "Extra"}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ..engine.errors import DynastyError, error, reason_of
+from ..engine.errors import DynastyError, error, is_rules_fault, reason_of
 from ..engine.game import Game
 from .players import Bot
 
@@ -33,6 +33,6 @@ def play_out(
         try:
             game.play(bots[seat].choose(game.view(seat)))
         except Exception as cause:
-            if isinstance(cause, DynastyError) and cause.problems[0].id == "extra_failed":
+            if is_rules_fault(cause):
                 raise  # a rule's fault, not the bot's
             raise bot_failure(game, names[seat], cause) from cause

@@ -49,6 +49,7 @@ class Appraiser:
         added = [extra.id for extra in rules.extras if extra.kind in ("card", "event") and not extra.replaces]
         self.unfamiliar = {*edition.effects, *added}
         self.is_slow = bool(self.unfamiliar)  # what has no formula is valued by trial
+        self.partners: list[set[int]] = [set() for _ in opening.seats]
         self.coin_worth = [1.0] * players
         self._own = {*edition.effects, *(extra.id for extra in rules.extras)}
         cards = Counter(card.action for card in opening.deck)

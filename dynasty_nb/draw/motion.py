@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ..engine.events import Event
+from ..engine.moves import Secret
 from .shapes import Motion, MotionName, Point
 
 MOST_BEATS = 9  # more than that, such as everyone's income at once, is hurried
@@ -51,6 +52,17 @@ class Cues:
 STILL = Cues()
 
 
+def _follows_on(events: Sequence[Event], shown: Sequence[Event]) -> bool:
+    """Another seat's view has the same events, but for the cards that are secret from one of the two."""
+    return events[: len(shown)] == shown or (
+        len(events) >= len(shown)
+        and all(
+            one == other or (one[:-1] == other[:-1] and Secret in (type(one.detail), type(other.detail)))
+            for one, other in zip(events, shown, strict=False)
+        )
+    )
+
+
 class Showings:
     """Remembers what a panel last showed: only what follows on from that moves."""
 
@@ -59,7 +71,7 @@ class Showings:
 
     def cues(self, events: Sequence[Event], with_motion: bool = True) -> Cues:
         shown, self._shown = self._shown, events
-        if with_motion and shown is not None and events[: len(shown)] == shown:
+        if with_motion and shown is not None and _follows_on(events, shown):
             return Cues(events, len(shown))
         return Cues(events)
 

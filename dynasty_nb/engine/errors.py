@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import wraps
 from itertools import islice
 from numbers import Integral
-from typing import Any, NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeGuard, TypeVar
 
 MAX_NUMBER = 1_000_000_000
 MAX_LIST = 1_000_000  # so that an endless iterator is refused, not waited for
@@ -70,6 +70,11 @@ class Frozen:
 
 def error(id: str, /, **args: Any) -> DynastyError:
     return DynastyError(problem(id, **args))
+
+
+def is_rules_fault(cause: BaseException) -> TypeGuard[DynastyError]:
+    """Whether it says that a user's rule has failed, and so names that rule already."""
+    return isinstance(cause, DynastyError) and cause.problems[0].id == "extra_failed"
 
 
 def brief(value: object) -> str:

@@ -56,7 +56,7 @@ class Event(Frozen, _EventFields):
 
     @property
     def shown_card(self) -> Card | None:
-        """The card that was played, discarded or turned up, and so is out until the next deal. None for other events."""
+        """The card that was played, discarded or turned up, and is out until the next deal. Otherwise None."""
         is_shown = self.counted is not None or self.kind == "discard" or (self.kind == "draw" and self.seat is None)
         return self.detail.card if is_shown else None
 

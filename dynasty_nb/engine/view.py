@@ -52,7 +52,7 @@ class View(Public):
 
     @property
     def events(self) -> list[Event]:
-        """All that has happened, in order. Of the cards passed or picked in secret, it names those that the seat saw."""
+        """All that has happened, in order. Of the cards passed or picked in secret, it names the seat's own."""
         return self._with_own_secrets(unroll(self._state.log))
 
     @property

@@ -99,5 +99,6 @@ def picked(needed: Sequence[NamedRule], offered: Sequence[Extra]) -> tuple[Extra
     """The rules that a file names, with its numbers: from the shelf, or out of those that were handed in."""
     by_id: dict[str, Extra] = {extra.id: extra for extra in checked_extras(offered)} | _SHELF
     if missing := list(dict.fromkeys(named.id for named in needed if named.id not in by_id)):
-        raise error("extras_missing", names=missing)
+        namesake = next((PREFIX + id for id in missing if PREFIX + id in _SHELF), None)
+        raise error("extras_missing", names=missing, suggestion=namesake)
     return tuple(_with_numbers(by_id[named.id], named) for named in needed)

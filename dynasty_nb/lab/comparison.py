@@ -84,10 +84,11 @@ class Comparison(Result):
             base.frame, variant.frame, [*names, *base._plan.measures], same=base._plan == variant._plan
         )
         self._parted = base.frame["fingerprint"] != variant.frame["fingerprint"]
+        self._parted |= base.frame["winners"] != variant.frame["winners"]
 
     @property
     def came_into_play(self) -> float:
-        """The share of games in which the change altered a move, a roll or a payment."""
+        """The share of games in which the change altered a move, a roll, a payment or the winners."""
         return float(self._parted.mean())
 
     def example(self) -> Parting | None:
@@ -124,6 +125,8 @@ class Comparison(Result):
         ]
         header = [say(f"lab.{key}", lang) for key in ("measure", "base", "variant", "diff", "interval", "verdict")]
         caption = say("lab.compared", lang, games=len(self._parted), share=self.came_into_play)
+        if any(extra.kind == "score" for runs in (self.base, self.variant) for extra in runs._plan.rules.extras):
+            caption += " " + say("lab.by_score", lang)
         return f"<p>{escape(caption)}</p>{html_table(header, rows)}"
 
 

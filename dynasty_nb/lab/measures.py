@@ -6,8 +6,12 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from ..engine.errors import DynastyError
 from ..engine.events import BANK, Event
 from ..engine.game import Game
+from ..engine.lookahead import final_scores
+from ..engine.rules import Rules
+from ..engine.view import View
 from ..text import fill, say
 
 TAX_POINTS = 10  # `tax_over_time` has this many equal parts of the game, and the start
@@ -53,7 +57,32 @@ def win_share(winners: Sequence[int], seat: int) -> float:
     return (seat in winners) / len(winners) if winners else math.nan
 
 
-def measure(game: Game, events: list[Event]) -> dict[str, Any]:
+def is_decided_by_rules(rules: Rules) -> bool:
+    """Whether the richest player may not be the one who is ahead."""
+    return any(extra.kind in ("score", "end") for extra in rules.extras)
+
+
+def _scores(game: Game, purses: list[list[int]], views: Sequence[View]) -> list[Sequence[float]]:
+    """As each trick was won, if the game had ended there; and at the end. A rule that fails midway leaves the coins."""
+
+    def standing(view: View, coins: list[int]) -> Sequence[float]:
+        try:
+            return final_scores(view, coins)
+        except DynastyError:
+            return coins
+
+    return [*map(standing, views, purses[:-1]), game.scores]
+
+
+def _sides(scores: Sequence[Sequence[float]]) -> list[int]:
+    """A seat for each side: those whose scores never parted are a team."""
+    courses = list(zip(*scores, strict=True))
+    sides = [seat for seat, course in enumerate(courses) if course not in courses[:seat]]
+    return sides if len(sides) > 1 else list(range(len(courses)))
+
+
+def measure(game: Game, events: list[Event], views: Sequence[View] = ()) -> dict[str, Any]:
+    """If the game `is_decided_by_rules`, it needs the `views` from just before each trick was won."""
     players = len(game.seats)
     coins, rates = [game.rules.start_coins] * players, [game.edition.tax[0]] * players
     purses, taxes = [], []  # as each trick is won, and at the end
@@ -76,13 +105,17 @@ def measure(game: Game, events: list[Event]) -> dict[str, Any]:
                 rates[seat] = amount
     purses.append(coins)
     taxes.append(sum(rates) / players)
-    leaders = [purse.index(top) for purse in purses if purse.count(top := max(purse)) == 1]
-    middle, winners, ranked = purses[(len(purses) - 1) // 2], game.winners, sorted(coins)
+    scores: Sequence[Sequence[float]] = _scores(game, purses, views) if views else purses
+    sides = _sides(scores) if views else game.seats
+    standings = [[each[side] for side in sides] for each in scores] if views else scores
+    leaders = [each.index(top) for each in standings if each.count(top := max(each)) == 1]
+    middle, winners, ranked = scores[(len(scores) - 1) // 2], game.winners, sorted(standings[-1])
     ahead = [seat for seat in game.seats if middle[seat] == max(middle)]
+    ahead_sides = [side for side in sides if side in ahead]
     tax_over_time = tuple(taxes[(len(taxes) - 1) * part // TAX_POINTS] for part in range(TAX_POINTS + 1))
     return {
         "seat_advantage": win_share(winners, 0) - 1 / players,
-        "leader_wins": sum(win_share(winners, seat) for seat in ahead) / len(ahead),
+        "leader_wins": sum(win_share(winners, seat) for seat in ahead) / len(ahead_sides),
         "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),
         "margin": ranked[-1] - ranked[-2] if winners else math.nan,
         "idle": (idle + (not busy and game.phase != "target")) / max(1, game.tricks),

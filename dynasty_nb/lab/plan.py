@@ -8,7 +8,7 @@ import math
 import random
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from operator import attrgetter
 from typing import Any
 
@@ -17,12 +17,13 @@ from ..bots.match import play_out
 from ..bots.players import BotLike
 from ..engine.chance import Seed, as_seed, stream
 from ..engine.edition import Edition, as_edition
-from ..engine.errors import brief, checked_choice, checked_list, checked_number, error, reason_of
+from ..engine.errors import DynastyError, brief, checked_choice, checked_list, checked_number, error, reason_of
 from ..engine.game import Game
+from ..engine.lookahead import final_scores
 from ..engine.moves import Move
 from ..engine.rules import PathLike, Rules, as_rules
 from ..engine.view import View
-from .measures import MEASURES, measure, win_share
+from .measures import MEASURES, is_decided_by_rules, measure, win_share
 
 Row = dict[str, Any]
 UserMeasure = Callable[[Game], float | None]
@@ -102,7 +103,9 @@ class Plan:
         )
         for bot in plan.bots:
             players.make(bot)
-        plan.new_game(0)
+        opening = plan.new_game(0).public_view()
+        with suppress(DynastyError):
+            final_scores(opening)  # an `end` rule's warning would not come back from a worker
         return plan
 
     @property
@@ -119,7 +122,13 @@ class Plan:
         """For each seat, the place in `bots` of who sits there: the first bot moves one seat on with each game."""
         return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
 
-    def play(self, number: int) -> Game:
+    def play(self, number: int, views: list[View] | None = None) -> Game:
+        """It puts into `views` the position before the last move of each trick."""
+
+        def keep_view(_seat: int) -> None:
+            if views is not None and game.phase in ("bid", "raise") and len(game.trick) + 1 >= len(places):
+                views[game.tricks :] = [game.public_view()]
+
         game, places = self.new_game(number), self.places(number)
         seated = [fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
         for seat, place in enumerate(places):
@@ -128,11 +137,13 @@ class Plan:
         with _global_stream_seeded(game.seed) if runs_users_code else nullcontext():
             if self.random_starts:
                 draw_starts(game)
-            play_out(game, seated, [players.name_of(self.bots[place]) for place in places], self.max_tricks)
+            names = [players.name_of(self.bots[place]) for place in places]
+            play_out(game, seated, names, self.max_tricks, None if views is None else keep_view)
         return game
 
     def row(self, number: int) -> Row:
-        game, places = self.play(number), self.places(number)
+        views: list[View] | None = [] if is_decided_by_rules(self.rules) else None
+        game, places = self.play(number, views), self.places(number)
         events, moves = game.outcomes, game.moves
         story = "".join(moves) + repr([*map(attrgetter("amount"), events)])
         return {
@@ -145,7 +156,7 @@ class Plan:
             "moves": len(moves),
             "finished": game.over,
             "skill": win_share(game.winners, places.index(0)) - 1 / len(places) if self.is_mixed else math.nan,
-            **measure(game, events),
+            **measure(game, events, views or ()),
             **{name: _users_measure(name, function, game) for name, function in self.measures.items()},
             "fingerprint": zlib.crc32(story.encode()),
         }

@@ -14,7 +14,7 @@ from ..bots.players import BotLike
 from ..bots.thinking import Thinker, Thought
 from ..engine.chance import Seed
 from ..engine.edition import Edition
-from ..engine.errors import DynastyError, IllegalMove, error, reason_of
+from ..engine.errors import DynastyError, IllegalMove, error, is_rules_fault, reason_of
 from ..engine.game import Game
 from ..engine.rules import PathLike, Rules
 from ..engine.view import View
@@ -254,6 +254,8 @@ class Session:
     def _failure(self, game: Game, cause: BaseException) -> DynastyError:
         """With people at the table it has no seed and none of the error's words, which could give cards away."""
         name = game.names[game.to_move or 0]
+        if is_rules_fault(cause):
+            return cause
         if not self.people:
             return bot_failure(game, name, cause)
         if game.phase == "start":  # nothing has been dealt

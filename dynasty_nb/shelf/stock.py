@@ -27,7 +27,7 @@ class ShelfRule(Extra):
 
     @property
     def source(self) -> str:
-        """The rule's code, to read or to paste into a cell. Its type annotations would need imports, and are left out."""
+        """The rule's code, to read or to paste into a cell. Annotations would need imports, and are left out."""
         lines = super().source.splitlines()
         (definition,) = ast.parse("\n".join(lines)).body
         assert isinstance(definition, ast.FunctionDef)

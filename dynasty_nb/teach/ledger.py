@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from ..engine.events import Event, coin_changes
+from ..engine.extras.answers import DECIMALS
 from ..engine.public import Public
 from ..engine.rules import MARKETS
+from ..engine.view import View
 from ..text import say
 from ..text.log import Narrator
+from .previews import teams_at
 
 SOURCES = ("start", "trade", "battles", "treasure", "gifts", "events", "own", "tax_in", "tax_out", "raises")
 _BY_RULE = {
@@ -37,7 +40,7 @@ def ledger(game: Public) -> list[dict[str, int]]:
     return sums
 
 
-def verdict(game: Public, narrator: Narrator) -> tuple[str, str]:
+def verdict(game: View, narrator: Narrator) -> tuple[str, str]:
     """Who has won a finished game, and why."""
 
     def words(key: str, **values: object) -> str:
@@ -47,9 +50,10 @@ def verdict(game: Public, narrator: Narrator) -> tuple[str, str]:
     by_coins = scores == game.coins
     why = [words("why" if by_coins else "why_on_score")]
     if sharers:
-        return words("shared", names=[names[seat] for seat in game.winners], score=scores[winner]), why[0]
+        key = "team_wins" if list(game.winners) in teams_at(game) else "shared"
+        return words(key, names=[names[seat] for seat in game.winners], score=scores[winner]), why[0]
     second = max(game.rivals(winner), key=scores.__getitem__)
-    why.append(words("margin", margin=scores[winner] - scores[second], other=names[second]))
+    why.append(words("margin", margin=round(scores[winner] - scores[second], DECIMALS), other=names[second]))
     if by_coins:
         sums = ledger(game)
         edges = {source: sums[winner][source] - sums[second][source] for source in SOURCES}

@@ -40,11 +40,25 @@ def kind_asked(view: View) -> str:
     return view.question.kind if view.question else "city"
 
 
+def teams_at(view: View) -> list[list[int]]:
+    """The seats that always have the same score, by teams; none if everyone plays for themselves."""
+    if not any(extra.kind in ("score", "end") for extra in view.rules.extras):
+        return []
+    partners = policy_for(view).appraiser.partners
+    teams = {frozenset({seat, *partners[seat]}) for seat in view.seats}
+    are_teams = 1 < len(teams) < len(view.seats) == sum(map(len, teams))
+    return sorted(map(sorted, teams)) if are_teams else []
+
+
 def target(view: View, option: Option, narrator: Narrator) -> Target:
     move, kind, lang = option.move, kind_asked(view), narrator.lang
     name = narrator.move(move, kind)
     if (odds := option.odds) is None:
-        gain = "" if move == PASS else _sure_coins(view, view.to_move or 0, lambda: try_target(view, move))
+        gain = (
+            ""
+            if move == PASS or kind == "card"
+            else _sure_coins(view, view.to_move or 0, lambda: try_target(view, move))
+        )
         return Target(name, gain, "", gain, has_odds=False)
     chance = "" if odds == 1 else chance_text(odds, lang)
     worded = say("ui.chance", lang, odds=chance) if chance else say("ui.sure", lang)
@@ -69,7 +83,8 @@ def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
         after = try_action(view, seat, action)
     except DynastyError:
         return ""  # a faulty rule is reported when it is really played
-    if action == "time":
+    is_as_printed = all(extra.replaces != action for extra in view.rules.extras)
+    if action == "time" and is_as_printed:
         return narrator.step(view.timeline[view.time + 1])
     options = [option for option in after.options() if option.odds is not None]
     if after.used_dice or (after.question and not options):
@@ -84,7 +99,7 @@ def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
     if [(event.kind, event.seat) for event in events] == [("marker", seat)]:
         return say("ui.stake_marker", lang, rate=events[0].amount)
     lines = narrator.lines(events)
-    if len(lines) > 2 or action == "gift":
+    if len(lines) > 2 or (action == "gift" and is_as_printed):
         return say("ui.stake_coins", lang, change=f"{after.coins[seat] - view.coins[seat]:+}")
     name, told = narrator.action(action), " ".join(line.text for line in lines).rstrip(".")
     told = told.removeprefix(f"{name}: ").removeprefix(f"«{name}»: ")

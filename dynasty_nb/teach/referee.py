@@ -34,9 +34,10 @@ class Referee:
     lang: str
 
     def game(self, rules: Rules, **changes: object) -> Game:
-        # The referee deals no hands, so their size must not stand in the way.
+        # The referee deals no hands, so neither their size nor the rules of a deal must stand in the way.
+        extras = [extra for extra in rules.extras if extra.kind != "deal"]
         position = dataclasses.replace(self.position, **{"to_move": 0, **changes})  # type: ignore[arg-type]
-        return Game(self.names, rules.replace(hand_size=1), self.edition, 0, setup=position)
+        return Game(self.names, rules.replace(hand_size=1, extras=extras), self.edition, 0, setup=position)
 
     def _ruling(self, answer: Callable[[Rules], list[Line]]) -> Ruling:
         lines, otherwise = answer(self.rules), []
@@ -66,7 +67,9 @@ class Referee:
 
         def answer(rules: Rules) -> list[Line]:
             # Totals decide a trick, however they were reached; and raises on the table have been afforded.
-            hands, coins = [[bid.card] for bid in bids], [MAX_NUMBER] * players
+            hands, coins = [[bid.card] for bid in bids], list(self.position.coins or [rules.start_coins] * players)
+            if any(bid.points for bid in bids):  # as much more for each, for rules that ask who is the richest
+                coins = [min(held + MAX_NUMBER // 2, MAX_NUMBER) for held in coins]
             game = self.game(rules.replace(raising="on_play"), hands=hands, to_move=leader, coins=coins)
             narrator = Narrator.of(game, self.lang)
             for seat in range(leader, leader + players):

@@ -114,7 +114,7 @@ class _Formatter(string.Formatter):
                 return _declined(value(self.lang) if isinstance(value, Name) else str(value), forms, spec)
         if self._mid_sentence and isinstance(value, str) and value in ("You", "Вы"):
             return value.lower()
-        if spec == "colour":
+        if spec == "colour" and isinstance(value, str):
             return built_in_name("colour", value)(self.lang)
         if spec in catalogue("noun"):
             forms = catalogue("noun")[spec][self.lang]

@@ -12,6 +12,7 @@ from ..engine.chance import Seed
 from ..engine.edition import Edition, as_edition
 from ..engine.errors import brief, checked_choice, checked_flag, checked_list, checked_number, error, is_whole
 from ..engine.extras import Extra, checked_extras
+from ..engine.extras.watch import watching
 from ..engine.game import Game, checked_names
 from ..engine.rules import PathLike, Rules, as_rules
 from ..files.paths import as_path
@@ -68,6 +69,7 @@ class _Unsaid(float):
 _AS_LAST_CHOSEN = _Unsaid(PACES["usual"])
 
 
+@watching()
 def play(
     players: int | Sequence[BotLike] | None = None,
     rules: Rules | PathLike | None = None,
@@ -214,6 +216,7 @@ def editor(path: PathLike = "my-box.toml", edition: Edition | None = None, *, la
     return EditorPanel(path, None if edition is None else as_edition(edition), lang)
 
 
+@watching()
 def replay(
     game: Game | PathLike | None = None, *, extras: Sequence[Extra] = (), lang: str | None = None
 ) -> ReplayPanel:

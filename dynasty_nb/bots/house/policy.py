@@ -62,7 +62,7 @@ class HousePolicy(Policy):
         return scores
 
     def _bids(self, view: View, options: Sequence[Any], exact: bool) -> list[float]:
-        """The same sum as `Policy._bids`, with the stakes, the chances and the worth of a card as the rules have them."""
+        """The same sum as `Policy._bids`, with the stakes, the chances and the cards as the rules have them."""
         seat, players, pays_anyway = view.seat or 0, self.players, self.pays_anyway
         to_come, hand_size, coin_worth = view.still_to_play - 1, len(view.hand), self.appraiser.coin_worth[seat]
         leads, spent = to_come == players - 1, -KEEP_PER_POINT if hand_size > 1 else 0.0
@@ -104,7 +104,7 @@ class HousePolicy(Policy):
 
 
 class _Stakes:
-    """What the view's seat gains if it wins the trick, and what it loses if the `rival` does. A partner's win is no loss."""
+    """What the seat gains if it wins the trick, and loses if the `rival` does. A partner's win is no loss."""
 
     def __init__(self, appraiser: HouseAppraiser, view: View, rival: int) -> None:
         self._weighing, self._survey = Weighing(appraiser.standing, view), appraiser.survey

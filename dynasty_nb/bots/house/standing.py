@@ -11,7 +11,6 @@ from ...engine.errors import DynastyError
 from ...engine.lookahead import final_scores, without
 from ...engine.rules import MARKETS
 from ...engine.view import View
-from ..trials import lead_of
 from ..worth import Appraiser
 from .survey import Survey
 
@@ -22,8 +21,8 @@ _DEEDS = _TAXED | {"city", "campaign", "treasure", "gift", "yarlyk", "all_pay", 
 class Standing:
     """A deed is a card or an event; "city" stands for any way of taking one.
 
-    Rules run within the `hooked` deeds, and the score changes by more than their coins for the `counted`. Those, and all
-    if one seat's coins count for another, have to be `tried`. `plain` knows of no hook.
+    Rules run within the `hooked` deeds, and the score changes by more than their coins for the `counted`. Those,
+    and all if one seat's coins count for another, have to be `tried`. `plain` knows of no hook.
     """
 
     def __init__(self, opening: View, survey: Survey) -> None:
@@ -33,14 +32,7 @@ class Standing:
         self.replaced = {extra.replaces for extra in extras if extra.replaces}
         self.is_scored, self.is_mixed = bool(self.hooks & {"score", "end"}), survey.exchange.mixing is not None
         self._mixing = survey.exchange.mixing or [[0.0] * self.players] * self.players
-        self.partners = [
-            {
-                other
-                for other in opening.seats
-                if other != seat and lead_of(self._mixing[other], seat) * (self.players - 1) > 1
-            }
-            for seat in opening.seats
-        ]
+        self.partners = survey.partners
         self.simple = _TAXED | {"city"}
         self.hooked = set(_TAXED if self.hooks & {"income", "tax"} else ())
         self.hooked |= {"city"} if "capture" in self.hooks else set()

@@ -46,6 +46,7 @@ class Survey(NamedTuple):
     forecast: Forecast
     exchange: Exchange
     is_linear: bool  # a coin adds the same to the score, however many the seats hold
+    partners: list[set[int]]  # for each seat, the others whose score is always the same as its own
     counted: frozenset[str]  # the deeds that change the score by more than their coins
     tricks_count: bool  # winning a trick has an effect besides its action
     cards_count: bool  # and that effect depends on the card
@@ -133,6 +134,15 @@ def _is_linear(view: View, per_coin: list[list[float]]) -> bool:
     return True
 
 
+def _partners(view: View) -> list[set[int]]:
+    free = frozenset(view.edition.cities) - set(view.owners)
+    maps = (
+        [realm | free if seat == lucky else realm for seat, realm in enumerate(view.realms)] for lucky in view.seats
+    )
+    courses = list(zip(*(final_scores(view, _purses(view, PURSE), realms) for realms in maps), strict=True))
+    return [{other for other in view.rivals(seat) if courses[other] == courses[seat]} for seat in view.seats]
+
+
 def _deed_scores(view: View) -> dict[str, float]:
     """For each kind of deed, the most that one changes the first seat's lead in the score, apart from the coins."""
     acting, purses = without(view, ("trick", "replaces")), _purses(view, PURSE)
@@ -157,13 +167,13 @@ def _deed_scores(view: View) -> dict[str, float]:
     return found
 
 
-def _exchange(per_coin: list[list[float]], dearest_deed: float) -> Exchange:
+def _exchange(per_coin: list[list[float]], dearest_deed: float, is_linear: bool) -> Exchange:
     seats = range(len(per_coin))
     slopes = [lead_of(per_coin[seat], seat) for seat in seats]
     scale = max(abs(fmean(slopes)), dearest_deed / DEAREST) or 1 / DEAREST
     scored = abs(fmean(slopes)) / scale
     mixing = [[per_coin[holder][seat] / scale - scored * (seat == holder) for seat in seats] for holder in seats]
-    coin_worth = [slope / scale + (1 - scored) for slope in slopes]
+    coin_worth = [(slope if is_linear else fmean(slopes)) / scale + (1 - scored) for slope in slopes]
     return Exchange(scale, scored, mixing if any(map(any, mixing)) else None, coin_worth)
 
 
@@ -181,13 +191,15 @@ def survey(opening: Game) -> Survey:
     as_printed = [[float(seat == holder) for seat in view.seats] for holder in view.seats]
     per_coin = _or_else(lambda: _per_coin(view, _purses(view, PURSE)), as_printed)
     deeds = _or_else(lambda: _deed_scores(view), {"city": 0.0})
+    is_linear = _or_else(lambda: _is_linear(view, per_coin), True)
     asked = dict.fromkeys(view.deck) if hooks & {"trick", "score", "end"} else ()
     outcomes = {_or_else(partial(_outcome, view, card), None) for card in asked}
     yields = {action: _or_else(partial(_yield_of, view, action), 1.0) for action in ("merchant", *MARKETS)}
     return Survey(
         Forecast(_steps_by_rules(game), yields),
-        _exchange(per_coin, max(deeds.values(), default=0)),
-        is_linear=_or_else(lambda: _is_linear(view, per_coin), True),
+        _exchange(per_coin, max(deeds.values(), default=0), is_linear),
+        is_linear,
+        partners=_or_else(lambda: _partners(view), [set[int]() for _ in view.seats]),
         counted=frozenset(deed for deed, change in deeds.items() if change),
         tricks_count="trick" in hooks or bool(outcomes - {_or_else(partial(_outcome, view, None), None)}),
         cards_count=len(outcomes) > 1,

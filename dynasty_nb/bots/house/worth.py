@@ -20,7 +20,7 @@ class HouseAppraiser(Appraiser):
     def __init__(self, opening: View, survey: Survey) -> None:
         super().__init__(opening, survey.forecast)
         self.survey, self.standing = survey, Standing(opening, survey)
-        self.coin_worth = survey.exchange.coin_worth
+        self.coin_worth, self.partners = survey.exchange.coin_worth, self.standing.partners
         self.is_slow |= bool(self.standing.counted or self.standing.is_mixed)
 
     def fortunes(self, view: View) -> list[float]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, Self
 
-from ..errors import DynastyError, brief, error, nearest
+from ..errors import DynastyError, brief, error, is_rules_fault, nearest
 from ..words import Name
 from .numbers import Numbers, Value, checked_value, worded
 
@@ -96,8 +96,8 @@ class Extra:
         return summary(self)
 
     def failure(self, cause: BaseException, line: int | None = None) -> DynastyError:
-        """The error to report when the user's function has raised `cause`, or has returned something wrong at `line`."""
-        if isinstance(cause, DynastyError) and cause.problems[0].id == "extra_failed":
+        """The error to report when the user's function has raised `cause`, or has returned nonsense at `line`."""
+        if is_rules_fault(cause):
             return cause
         code, source = self.function.__code__, None
         own = [frame for frame in traceback.extract_tb(cause.__traceback__) if frame.filename == code.co_filename]

@@ -12,9 +12,10 @@ from ...draw.scenes import in_hand_order
 from ...draw.svg import svg
 from ...draw.tracks import battles_picture, timeline_picture
 from ...engine.view import View
-from ..kit.kit import Kit, sent_together
+from ..kit.kit import HIDDEN, Kit, reveal, sent_together
 from .chooser import Chooser
 from .felt import felt_html
+from .house import house_html, turned_up_html
 from .story import Story
 from .tips import tip
 
@@ -35,10 +36,12 @@ class Board:
         self._kit, self._pace = kit, USUAL_PACE
         self._pieces: Pieces | None = None
         self._pieces_for: tuple[object, ...] = ()
+        self._house_rules = ""
         self._showings = Showings()
         self._chooser, self._story = Chooser(kit, on_move, sums=True), Story(kit)
         self._timeline, self._mats = kit.html("", "dy-timeline", "dy-tipped"), kit.html("", "dy-mats")
         self._battles, self._felt = kit.html("", "dy-battles"), kit.html("", "dy-felt")
+        self._house = kit.html("", "dy-house", HIDDEN)
         self.status = kit.html("", "dy-status")
         self.tools, self.notes, self.gate = (kit.box([], f"dy-{name}") for name in ("tools", "notes", "gate"))
         self.asking, self.summing_up = kit.box([], "dy-column"), kit.box([], "dy-column", "dy-summing-up")
@@ -54,7 +57,7 @@ class Board:
             self._mats,
             self._battles,
             self.dock,
-            self._story.line,
+            kit.box([self._house, self._story.line], "dy-column", "dy-under"),
             self._story.scroll,
         ]
         self._beat = kit.html("", "dy-hidden")
@@ -73,6 +76,7 @@ class Board:
         wanted = (view.edition, view.rules, view.names)
         if self._pieces is None or self._pieces_for != wanted:
             self._pieces, self._pieces_for = Pieces.of(view, self._kit.lang), wanted
+            self._house_rules = house_html(view, self._pieces)
         return self._pieces
 
     def show(self, view: View, active: bool, suggested: str | None = None, backs: int = 0) -> float:
@@ -104,4 +108,6 @@ class Board:
         ahead = [text(narrator.step(step)) for step in view.timeline[view.time + 1 :][:EVENTS_IN_TIP]]
         what_comes = tip(pieces.say("table.ahead"), "".join(f"<br>{step}" for step in ahead)) if ahead else ""
         self._timeline.value = svg(timeline_picture(view, narrator, cues)) + what_comes
+        self._house.value = self._house_rules and self._house_rules + turned_up_html(cues.events, pieces)
+        reveal(self._house, self._house_rules)
         self._story.show(cues, pieces)

@@ -59,7 +59,7 @@ class Chooser:
             self._clicked(city)
 
     def _card_clicked(self, card: Card) -> None:
-        if self._turn and self._turn.view.phase == "bid":
+        if self._turn and (self._turn.view.phase == "bid" or targets.cards_to_pick(self._turn.view)):
             self._clicked(card)
 
     def _clicked(self, move: str) -> None:
@@ -86,10 +86,11 @@ class Chooser:
     def _show_cards(self, turn: _Turn) -> None:
         view, ways = turn.view, turn.options if turn.view.phase == "raise" else []
         lifted = turn.lifted if isinstance(turn.lifted, Card) else None
-        if view.phase == "bid":
+        if view.phase == "bid" or targets.cards_to_pick(view):
             legal = {option.move.card for option in turn.options if isinstance(option.move, Card)}
+            lifted = lifted if lifted in view.hand else None
             self.hand.offer(legal, lifted, turn.suggested.card if isinstance(turn.suggested, Card) else None)
-            ways = bidding.ways_to_play(lifted, turn.options) if lifted else []
+            ways = bidding.ways_to_play(lifted, turn.options) if lifted and view.phase == "bid" else []
         else:
             self.hand.offer()
         self._offers.show(bidding.offers(view, ways, turn.pieces, self._play, turn.suggested))

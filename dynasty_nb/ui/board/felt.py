@@ -25,7 +25,8 @@ def _caption(view: View, latest: Sequence[Event], pieces: Pieces, sums: bool) ->
     if not view.trick:
         return say("table.no_trick"), say("table.how_tricks_go")
     if (action := view.stake) is None:
-        return say("this_trick"), say("stake_own")
+        is_by_rule = any(extra.kind == "stake" for extra in view.rules.extras)
+        return say("this_trick"), say("stake_by_rule" if is_by_rule else "stake_own")
     gain = previews.stake(view, view.seat, action, narrator) if sums and view.seat is not None else ""
     return say("stake", action=narrator.action(action)), say("if_won", gain=gain) if gain else ""
 

@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ...draw.motion import Cues
 from ...draw.pieces import Pieces, text
 from ...engine.events import Event
+from ...engine.moves import Card
 from ...text.headline import headline
 from ..kit.buttons import Buttons, Choice
 from ..kit.kit import HIDDEN, Kit, is_hidden, reveal
 from .tips import after_motion
 
 TRICKS_IN_CHAPTER = 5  # each chapter is a widget, so that a move sends only the last
+
+
+def _names_own_card(event: Event) -> bool:
+    return isinstance(event.detail, Card) and event.shown_card is None
 
 
 class Story:
@@ -35,6 +40,10 @@ class Story:
         self._sentence.value = f'<span role="status">{sentence}</span>'
         if not is_hidden(self.scroll):
             self._tell(events, pieces)
+        elif pieces.narrator.setup.rules.extras and any(
+            map(_names_own_card, chain.from_iterable(told for told, _ in self._told))
+        ):
+            self._tell([], pieces)  # or it would still be in the browser when the next player takes the screen
 
     def _label_switch(self) -> None:
         label = self._kit.say("table.whole_story" if is_hidden(self.scroll) else "table.hide_story")

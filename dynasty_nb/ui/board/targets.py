@@ -7,8 +7,8 @@ from functools import partial
 
 import ipywidgets as w
 
-from ...draw.pieces import Pieces, text
-from ...engine.moves import PASS
+from ...draw.pieces import Pieces, faint, text
+from ...engine.moves import PASS, Card
 from ...engine.view import View
 from ...teach import previews
 from ...teach.previews import Target
@@ -25,7 +25,16 @@ def asks_for_city(view: View) -> bool:
 def prompt(view: View, pieces: Pieces) -> str:
     if view.question is None:
         return text(pieces.say("table.ask_start"))
-    return text(pieces.say(f"table.ask_{view.question.kind}", action=pieces.narrator.action(view.question.action)))
+    kind, rule = "a_card" if view.question.kind == "card" else view.question.kind, view.question.action
+    asked = text(pieces.say(f"table.ask_{kind}", action=pieces.narrator.action(rule)))
+    why = [extra.text(pieces.lang) for extra in view.rules.extras if extra.id == rule and extra.text != extra.name]
+    return " ".join([asked, *map(faint, why)])
+
+
+def cards_to_pick(view: View) -> list[Card]:
+    """Those of the hand that a rule asks the seat to pick from. They are clicked in the hand itself."""
+    asked = view.question.targets if view.question and view.question.kind == "card" else ()
+    return [card for card in view.hand if card in asked]
 
 
 def _confirmation(view: View, move: str, target: Target, kit: Kit) -> str:
@@ -61,16 +70,18 @@ class ActionPanel:
         reveal(self._list, False)
 
     def show(self, view: View, targets: Mapping[str, Target], lifted: str | None, suggested: str | None) -> None:
-        is_list = len(targets) > MOST_BUTTONS
+        in_hand = cards_to_pick(view)
+        elsewhere = {move: target for move, target in targets.items() if move not in in_hand}
+        is_list = len(elsewhere) > MOST_BUTTONS
         choices = []
-        for move, target in () if is_list else targets.items():
+        for move, target in () if is_list else elsewhere.items():
             classes = "dy-option" + " dy-lifted" * (move == lifted) + " dy-suggested" * (move == suggested)
-            classes += " dy-one-of-four" * (len(targets) == 4)
+            classes += " dy-one-of-four" * (len(elsewhere) == 4)
             label = f"{target.name}\n{' · '.join(filter(None, (target.gain, target.chance)))}".strip()
             choices.append(Choice(label, partial(self._on_click, move), classes, f"{target.name} {target.note}"))
         self._buttons.show(choices)
         if is_list:
-            listed = [(f"{target.name}: {target.note}".rstrip(": "), move) for move, target in targets.items()]
+            listed = [(f"{target.name}: {target.note}".rstrip(": "), move) for move, target in elsewhere.items()]
             self._kit.set_options(self._list, [(self._kit.say("table.pick_from_list"), None), *listed], lifted)
         reveal(self._list, is_list)
         confirm = []

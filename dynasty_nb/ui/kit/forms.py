@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -11,12 +11,14 @@ import ipywidgets as w
 
 from ...draw.pieces import faint, standing, text
 from ...engine.edition import Edition
-from ...engine.errors import MAX_NUMBER, brief, error
-from ...engine.rules import NUMBERS, SWITCHES, Rules
+from ...engine.errors import DynastyError
+from ...engine.rules import NUMBERS, SETTINGS, SWITCHES, Rules
 from ...files.workspace import BoxSource
 from ...session.background import Action
 from ...text import say
 from ...text.rulebook import in_article, setting_standing
+from .fields import checked_entry, entered_in, number_field
+from .house_rules import HouseRules
 from .kit import Kit
 
 LANGUAGE_NAMES = {"English": "en", "Русский": "ru"}
@@ -32,26 +34,6 @@ _USUAL_RANGES = {  # least, most, step
 
 def usual_range(number: str) -> tuple[int, int, int]:
     return _USUAL_RANGES.get(number, (0, 100, 5))
-
-
-def number_field(value: int = 0, step: int = 1) -> w.FloatText:
-    """Read it with `typed_number`. Sliders, bounded fields and integer fields change what is typed in silence."""
-    return w.FloatText(value, step=step, continuous_update=False)
-
-
-def _entered(control: Any) -> Any:
-    """A control's value, with a whole number as an integer."""
-    return int(control.value) if isinstance(control.value, float) and control.value.is_integer() else control.value
-
-
-def typed_number(field: w.FloatText, label: str, low: int = 0, high: int = MAX_NUMBER) -> int:
-    value = _entered(field)
-    if not isinstance(value, int):
-        raise error("field_not_whole", label=label, value=value)
-    if not low <= value <= high:
-        key, limit = ("field_too_low", low) if value < low else ("field_too_high", high)
-        raise error(key, label=label, value=brief(value), limit=limit)
-    return value
 
 
 def _inputs(widget: w.Widget) -> Iterator[Any]:
@@ -77,10 +59,10 @@ class RulesForm:
         def changed(name: str) -> None:
             self._touched.add(name)
             self._relabel()
-            self._check_numbers()
+            self._rules_of(self.entered, self.base)  # a number that will not do is reported at once
             on_change()
 
-        self._kit, self._extras = kit, rules.extras
+        self._kit, self._house = kit, HouseRules(kit, rules.extras)
         self.base = rules
         self._touched: set[str] = set()
         self._controls: dict[str, Any] = {}
@@ -89,61 +71,70 @@ class RulesForm:
             self._controls[name] = w.Dropdown(options=options)
         for name in NUMBERS:
             self._controls[name] = number_field(step=usual_range(name)[2])
-        self._own = [kit.watch(w.Checkbox(True, indent=False), on_change, "dy-extra") for _ in rules.extras]
         self._labels = {name: kit.html("", "dy-label") for name in self._controls}
         cells = {
             name: (self._labels[name], kit.watch(control, partial(changed, name), f"dy-set-{name}"))
             for name, control in self._controls.items()
         }
         switches, numbers = ([cell for name in names for cell in cells[name]] for names in (SWITCHES, NUMBERS))
-        for extra, box in zip(rules.extras, self._own, strict=True):
-            numbers += [kit.html(f"{text(extra.name(kit.lang))} {standing('own', kit.lang)}", "dy-label"), box]
-        self.widget = kit.box([kit.box(switches, "dy-fields"), kit.box(numbers, "dy-fields")], "dy-form")
+        self._controls |= {key: kit.watch(each, partial(changed, key)) for key, each in self._house.controls.items()}
+        settings = [kit.box(switches, "dy-fields"), kit.box(numbers, "dy-fields")]
+        self.widget = kit.box([*settings, self._house.widget], "dy-form")
+        self.offer_colours(Edition.default().colours)
         self.show(rules)
 
-    def _check_numbers(self) -> None:
+    def _values_of(self, rules: Rules) -> dict[str, Any]:
+        return {name: getattr(rules, name) for name in SETTINGS} | self._house.values_of(rules.extras)
+
+    def _rules_of(self, values: Mapping[str, Any], earlier: Rules) -> Rules:
         for name, limits in NUMBERS.items():
-            typed_number(self._controls[name], say(f"setting.{name}", self._kit.lang), *limits)
+            checked_entry(values[name], say(f"setting.{name}", self._kit.lang), *limits)
+        return Rules(extras=self._house.extras(values, earlier.extras), **{name: values[name] for name in SETTINGS})
 
     @property
     def rules(self) -> Rules:
-        self._check_numbers()
-        extras = [extra for extra, box in zip(self._extras, self._own, strict=True) if box.value]
-        return Rules(extras=extras, **self.entered)
+        return self._rules_of(self.entered, self.base)
 
-    @property
-    def edits(self) -> dict[str, Any]:
-        """The settings that the user has set to something other than the base's."""
-        self._check_numbers()
-        return self._changed_values()
+    def edits_to(self, rules: Rules) -> dict[str, Any]:
+        """What to replace in these rules, so that they have all that the user has changed here and no more."""
+        changed = self._changed_values()
+        edited = self._rules_of(self.entered | self._values_of(rules) | changed, rules)
+        house = {"extras": edited.extras} if edited.extras != rules.extras else {}
+        return {name: value for name, value in changed.items() if name in SETTINGS} | house
 
     def _changed_values(self) -> dict[str, Any]:
-        values = {name: _entered(self._controls[name]) for name in self._touched}
-        return {name: value for name, value in values.items() if value != getattr(self.base, name)}
+        base, entered = self._values_of(self.base), self.entered
+        return {key: entered[key] for key in self._touched if entered[key] != base.get(key)}
 
     def follow(self, base: Rules) -> None:
         """Takes a new base. The user's edits stay, except of the settings that have changed in it."""
         if base != self.base:
-            changed, earlier, self.base = self._changed_values(), self.base, base
-            kept = {name: value for name, value in changed.items() if getattr(base, name) == getattr(earlier, name)}
-            self.fill({name: getattr(base, name) for name in self._controls} | kept)
+            changed, earlier, now = self._changed_values(), self._values_of(self.base), self._values_of(base)
+            self.base = base
+            self.fill(now | {key: value for key, value in changed.items() if now.get(key) == earlier.get(key)})
 
     @property
     def entered(self) -> dict[str, Any]:
-        """Each setting as it stands in the form, even if the rules would refuse it."""
-        return {name: _entered(control) for name, control in self._controls.items()}
+        """Each value as it stands in the form, even if the rules would refuse it."""
+        return {key: entered_in(control) for key, control in self._controls.items()}
 
     def show(self, rules: Rules) -> None:
-        self.fill({name: getattr(rules, name) for name in self._controls})
+        self.fill(self._values_of(rules))
 
     def fill(self, values: Mapping[str, Any]) -> None:
+        self._house.offer_colours((), values)
         with self._kit.quietly():
-            for name, value in values.items():
-                self._controls[name].value = value
+            for key, value in values.items():
+                self._controls[key].value = value
         self._relabel()
+
+    def offer_colours(self, colours: Sequence[str]) -> None:
+        """Those of the box, for the house rules that name one."""
+        self._house.offer_colours(colours, {})
 
     def _relabel(self) -> None:
         lang = self._kit.lang
+        self._house.relabel(self.entered)
         for name, label in self._labels.items():
             kind = setting_standing(name, self._controls[name].value)
             mark = standing(kind, lang) + (f" {faint(in_article(name, lang))}" if kind == "own" else "")
@@ -187,3 +178,11 @@ class BoxChooser:
     def edition(self) -> Edition:
         """The chosen box as it is now."""
         return self._kit.workspace.edition(self.choice)
+
+    @property
+    def colours(self) -> Sequence[str]:
+        """Its cards' colours; none if it does not open, which is reported when it is used."""
+        try:
+            return self.edition.colours
+        except DynastyError:
+            return ()

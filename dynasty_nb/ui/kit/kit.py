@@ -16,6 +16,7 @@ import ipywidgets as w
 
 from ...draw.pieces import text
 from ...engine.errors import DynastyError, Problem
+from ...engine.extras.watch import watching
 from ...files.workspace import Workspace, changes
 from ...files.workspace.preferences import Preferred
 from ...session.background import Action, Background, running_loop
@@ -187,11 +188,13 @@ class Kit:
         self._quiet_until = time.monotonic() + QUIET_SECONDS
 
     def guarded(self, action: Action) -> None:
-        """Runs the action, and shows any error in the panel."""
-        with changes.lock:
+        """Runs the action, and shows in the panel any error, or any warning about a user's rule."""
+        with changes.lock, watching() as doubts:
             try:
                 if not self.closed:
                     action()
+                if doubts and not self.closed:
+                    self.warn(explain(doubts[0], self.lang))
             except DynastyError as failure:
                 self.warn(explain(_for_players(failure), self.lang))
             except Exception as failure:

@@ -9,6 +9,7 @@ import ipywidgets as w
 
 from ...draw.pieces import command_button, faint
 from ...engine.errors import error
+from ...engine.extras.watch import watching
 from . import cells
 from .kit import HIDDEN, Kit, reveal
 
@@ -46,7 +47,8 @@ class Panel:
             raise error("panel_closed")
         cells.note_shown(self._kit)
         note = f"{command_button(self._kit.say('run_cell'), 'notebook:run-cell')} {faint(self._kit.say('still'))}"
-        still = f'<div class="tex2jax_ignore mathjax_ignore"><p>{note}</p>{self._picture()}</div>'
+        with watching():
+            still = f'<div class="tex2jax_ignore mathjax_ignore"><p>{note}</p>{self._picture()}</div>'
         bundle = dict(self.widget._repr_mimebundle_())
         bundle[WIDGET_VIEW] |= {MADE_BY: os.getpid()}
         return bundle | {"text/html": still, "text/plain": repr(self)}

@@ -53,6 +53,7 @@ class AgreementPanel(Panel):
 
     def _catch_up(self) -> None:
         self._boxes.look_for_files()
+        self._form.offer_colours(self._boxes.colours)
         self._form.follow(self.rules)
         self._short_deck.value = text(self._deck_warning())
         if self._linked is not None and (sheet := self._sheet()).html != self._linked:
@@ -67,7 +68,7 @@ class AgreementPanel(Panel):
 
     def _save(self) -> None:
         """Writes only what was changed here, so that what was edited in the file meanwhile is kept."""
-        self._agreed.agreement.change(**self._form.edits)
+        self._agreed.agreement.change(**self._form.edits_to(self._agreed.agreement.rules()))
         self._linked, self._note.value = None, text(self._kit.say("saved", path=self._path))
 
     def _sheet(self) -> RuleSheet:

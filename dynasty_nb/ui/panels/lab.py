@@ -20,7 +20,8 @@ from ...session.background import Job, unsliced
 from ...session.session import Session
 from ...text import say
 from ..kit.agreed import AgreedRules
-from ..kit.forms import BoxChooser, RulesForm, copy_inputs, number_field, typed_number, usual_range
+from ..kit.fields import number_field, typed_number
+from ..kit.forms import BoxChooser, RulesForm, copy_inputs, usual_range
 from ..kit.kit import HIDDEN, classed, reveal
 from ..kit.panel import Detour, Panel
 from ..table.panel import TablePanel, move_table
@@ -37,7 +38,7 @@ class LabPanel(Panel):
         kit = self._kit
         self._result: Result | None = None
         self._running = self._stopping = False
-        self._agreed, self._boxes = AgreedRules(kit, rules), BoxChooser(kit, edition)
+        self._agreed, self._boxes = AgreedRules(kit, rules), BoxChooser(kit, edition, self._offer_colours)
         self._form = RulesForm(kit, rules if isinstance(rules, Rules) else Rules())
         self._players = w.Dropdown(options=range(MIN_PLAYERS, MAX_PLAYERS + 1), value=3)
         self._games = classed(number_field(games, step=50), "dy-games")
@@ -87,7 +88,11 @@ class LabPanel(Panel):
 
     def _catch_up(self) -> None:
         self._boxes.look_for_files()
+        self._offer_colours()
         self._form.follow(self._agreed.read())
+
+    def _offer_colours(self) -> None:
+        self._form.offer_colours(self._boxes.colours)
 
     def _fit_range(self) -> None:
         self._least.value, self._most.value, step = usual_range(self._number.value)

@@ -22,20 +22,22 @@ from ...files.workspace import BoxSource
 from ...session.background import Action
 from ...session.seats import numbered
 from ...teach.referee import Referee, Ruling
-from ...text.rulebook import setting_text
+from ...text.rulebook import extra_text, setting_text
 from ..board.map_view import MapView
 from ..kit.agreed import AgreedRules
 from ..kit.buttons import Buttons, Choice
-from ..kit.forms import BoxChooser, copy_inputs, number_field, typed_number
+from ..kit.fields import number_field, typed_number
+from ..kit.forms import BoxChooser, copy_inputs
 from ..kit.kit import Kit, reveal
 from ..kit.panel import Panel
 
 QUESTIONS = ("trick", "action", "odds")
 
 
-def _changes(rules: Rules, lang: str) -> list[str]:
-    settings = [setting_text(name, value, lang) for name, value in rules.changes().items() if name in SETTINGS]
-    return settings + [extra.name(lang) for extra in rules.extras]
+def _changes(rules: Rules, lang: str) -> str:
+    return " ".join(
+        f"{setting_text(name, value, lang)}." for name, value in rules.changes().items() if name in SETTINGS
+    )
 
 
 class _Player:
@@ -180,13 +182,10 @@ class RefereePanel(Panel):
         referee = Referee(names, rules, edition, position, self._kit.lang)
         self._mats.value = svg(mats_picture(referee.game(rules), pieces.narrator))
         ruling, agreed = self._ask(referee, players), self._agreed.is_agreed
-        source = (
-            self._kit.say("rules_from", file=self._agreed.agreement.path.name)
-            if agreed
-            else ". ".join(_changes(rules, self._kit.lang))
-            if rules.changes()
-            else self._kit.say("default_rules")
-        )
+        source = _changes(rules, self._kit.lang) if rules.changes() else self._kit.say("default_rules")
+        if agreed:
+            source = self._kit.say("rules_from", file=self._agreed.agreement.path.name)
+        source = " ".join([source, *(extra_text(extra, self._kit.lang) for extra in rules.extras)])
         self._answer.value = (
             f"{self._worded(ruling, pieces) if ruling else text(self._kit.say('pick_cards'))}<div>{faint(source)}</div>"
         )

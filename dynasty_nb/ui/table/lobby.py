@@ -57,7 +57,7 @@ class SetupForm(Panel):
             )
             for seat, (kind, name) in enumerate(answers.seats)
         ]
-        self._boxes, self._agreed = BoxChooser(kit, answers.box), AgreedRules(kit, None)
+        self._boxes, self._agreed = BoxChooser(kit, answers.box, self._offer_colours), AgreedRules(kit, None)
         self._rules = RulesForm(kit, answers.agreed, self._name_source)
         self._rules.fill(answers.settings)
         classed(self._rules.widget, "dy-asked-for", HIDDEN)
@@ -86,7 +86,11 @@ class SetupForm(Panel):
     def _catch_up(self) -> None:
         self._saved.catch_up()
         self._boxes.look_for_files()
+        self._offer_colours()
         self._follow_agreement()
+
+    def _offer_colours(self) -> None:
+        self._rules.offer_colours(self._boxes.colours)
 
     def _follow_agreement(self) -> None:
         self._is_readable = False

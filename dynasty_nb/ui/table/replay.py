@@ -47,6 +47,7 @@ class GameViewer(Panel):
         slider = w.IntSlider(last if at_move is None else at_move, max=last, continuous_update=False, readout=False)
         self._slider, self._board = kit.watch(slider, self._show, "dy-slider"), Board(kit, bool)
         self._form, self._ending = RulesForm(kit, game.rules), kit.html("", "dy-ending")
+        self._form.offer_colours(game.edition.colours)
         classed(self._form.widget, "dy-asked-for", HIDDEN)
         self._review = Review(kit, lambda mistake: setattr(slider, "value", mistake.number), "review_in_replay")
         self._review.offer(self._session)
