@@ -42,6 +42,7 @@ def test_nothing_above_the_engine_compares_the_colours_of_cards():
     compared = [
         f"{path.name}:{node.lineno}"
         for path in ABOVE_THE_ENGINE
+        if path.parent.name != "shelf"  # those are rules
         for node in nodes(path)
         if isinstance(node, ast.Compare)
         and isinstance(node.ops[0], ast.Eq | ast.NotEq)

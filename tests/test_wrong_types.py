@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dynasty_nb as d
-from dynasty_nb import DynastyError, Edition, Game, Position, Rules, aec, bots, ui
+from dynasty_nb import DynastyError, Edition, Game, Position, Rules, aec, bots, shelf, ui
 from dynasty_nb.lab.studies import dispute_ranking
 from dynasty_nb.teach.exercises import check, word
 
@@ -98,6 +98,15 @@ CALLS = {
     "try_action": (lambda: bots.lookahead.try_action, {"view": following().view(1), "winner": 0, "action": "city"}),
     "try_target": (lambda: bots.lookahead.try_target, {"view": won("city").view(0), "move": "moscow"}),
     "strengths_against": (lambda: bots.lookahead.strengths_against, {"view": Game().view(0), "led": "red 1 time"}),
+    "try_capture": (lambda: bots.lookahead.try_capture, {"view": following().view(1), "seat": 0, "city": "pskov"}),
+    "try_trick": (lambda: bots.lookahead.try_trick, {"view": following().view(1), "winner": 0, "card": "red 1 time"}),
+    "final_scores": (lambda: bots.lookahead.final_scores, {"view": following().view(1)}),
+    "strength_as_lead": (lambda: bots.lookahead.strength_as_lead, {"view": Game().view(0), "card": "red 1 time"}),
+    "without": (lambda: bots.lookahead.without, {"view": following().view(1)}),
+    "using": (
+        lambda: lambda colour, bonus: shelf.trumps.using(colour=colour, bonus=bonus),
+        {"colour": "red", "bonus": 1},
+    ),
     "trial.play_out": (
         lambda: bots.lookahead.imagine(following().view(1)).play_out,
         {"move": "yellow 2 city", "choose": bots.make("steady").choose},
@@ -148,7 +157,7 @@ CALLS = {
     },
     **{
         f"game.{name}": (lambda name=name: getattr(following(), name), {"seat": 0})
-        for name in ("view", "cities", "tracks", "profit", "bonus_count", "targets", "rivals")
+        for name in ("view", "cities", "tracks", "profit", "bonus_count", "targets", "rivals", "neighbours")
     },
     "game.play": (lambda: following().play, {"move": "yellow 2 city"}),
     "game.play a city": (lambda: Game().play, {"move": "tver"}),

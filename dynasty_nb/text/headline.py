@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ..engine.events import BANK, Event, coin_changes
+from ..engine.moves import Card
 from . import say
 from .log import Narrator
 
@@ -13,14 +15,24 @@ _MOST_TELLING = ("capture", "fail", "victory", "defeat", "time", "yarlyk", "mark
 
 
 def headline(events: Sequence[Event], narrator: Narrator) -> str:
-    """What came of the last trick, or the last start city or auction bid. Cards speak for themselves."""
+    """What came of the last trick, the last start city or auction bid, or the cards passed at a deal."""
     for at in reversed(range(len(events))):
         event = events[at]
+        if event.kind == "give" and (passed := _passed_in_deal(events[: at + 1])):
+            return " ".join(line.text for line in narrator.lines(passed))
         if event.kind == "trick":
             return _trick(event, events[at + 1 :], narrator)
         if event.kind == "move" and event.rule in ("start", "raise"):
             return narrator.lines([event])[0].text
     return ""
+
+
+def _passed_in_deal(events: Sequence[Event]) -> list[Event]:
+    """The cards passed by `deal` rules that the seat has seen, if these events end with that."""
+    since_trick = list(takewhile(lambda event: event.kind != "trick" and event.rule != "lead", reversed(events)))
+    of_deal = list(takewhile(lambda event: event.kind != "deal", since_trick))
+    known = [event for event in reversed(of_deal) if event.kind == "give" and isinstance(event.detail, Card)]
+    return known if len(of_deal) < len(since_trick) else []
 
 
 def _trick(won: Event, after: Sequence[Event], narrator: Narrator) -> str:

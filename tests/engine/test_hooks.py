@@ -252,7 +252,7 @@ def test_campaign_as_city_follows_a_replaced_city():
 
 
 def test_what_cannot_be_replaced_is_refused():
-    with pytest.raises(DynastyError, match="no card “tresure”.*“treasure”"):
+    with pytest.raises(DynastyError, match=r"no card “tresure”.*“treasure”"):
         Game(rules=under(card(replaces="tresure")(hoard.function)))
     with pytest.raises(DynastyError, match="both replace"):
         Game(rules=under(hoard, card(replaces="treasure")(lambda table, winner: None)))

@@ -88,7 +88,7 @@ def test_numbers_out_of_range_are_refused(make):
 
 
 def test_a_trump_colour_that_the_box_lacks_is_refused():
-    with pytest.raises(DynastyError, match=r"“Trumps”.*“red”.*purple, чёрный"):
+    with pytest.raises(DynastyError, match=r"“Trumps”.*“red”.*purple, black"):
         Game(2, under(shelf.trumps), odd_box())
 
 

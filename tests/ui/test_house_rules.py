@@ -97,6 +97,7 @@ def test_a_card_is_passed_from_the_hand_and_never_reaches_a_third_players_screen
     assert table.game.phase == "bid" and name not in " ".join(messages)
     click(table, "unlock")
     assert f"Ann passes {name} to Bob" in words(table, "log") and "Bob passes a card to Cy" in words(table, "log")
+    assert "Cy passes" in words(table, "headline") and "Bob passes" not in words(table, "headline")
     click(table, "whole-story")
     move(table)
     assert name not in str([chapter.value for chapter in table._board._story._chapters.children])

@@ -37,7 +37,7 @@ def turned_up_html(events: Sequence[Event], pieces: Pieces) -> str:
 
 def house_html(view: View, pieces: Pieces) -> str:
     chips = [_chip(extra, view, pieces) for extra in view.rules.extras]
-    if teams := ["+".join(pieces.player(seat, 10) for seat in team) for team in teams_at(view)]:
+    if teams := ["".join(pieces.player(seat, 0) for seat in team) for team in teams_at(view)]:
         against = f" {text(pieces.say('table.against'))} "
         chips.append(f'<span class="dy-teams">{against.join(teams)}</span>')
     return " ".join(chips)

@@ -10,11 +10,12 @@ import ipywidgets as w
 
 from ... import shelf
 from ...draw.pieces import faint, standing, text
+from ...draw.summaries import extra_html
 from ...engine.errors import DynastyError
 from ...engine.extras import Extra
 from ...engine.extras.numbers import Value, is_colour
 from ...text import built_in_name
-from ...text.rulebook import extra_standing, number_label
+from ...text.rulebook import number_label
 from .fields import checked_entry, number_field
 from .kit import Kit, classed, reveal
 
@@ -49,12 +50,14 @@ class HouseRules:
     def _card(self, extra: Extra) -> w.Box:
         kit, fields = self._kit, []
         name = extra.id.replace(".", "-") if extra.is_ours else "extra"
-        tick = classed(w.Checkbox(description=extra.name(kit.lang), indent=False), f"dy-{name}")
+        # JupyterLab would typeset dollar signs in a description, so a user's name for a rule goes with its wording.
+        label = extra.name(kit.lang) if extra.is_ours else kit.say("your_rule")
+        tick = classed(w.Checkbox(description=label, indent=False), f"dy-{name}")
         self.controls[_key(extra)] = tick
         for number, default in extra.numbers.items():
             control = self.controls[_key(extra, number)] = classed(_control(default), f"dy-{name}-{number}")
-            label = kit.html(text(number_label(extra, number, kit.lang)), "dy-label")
-            fields.append(kit.box([label, control], "dy-house-number"))
+            caption = kit.html(text(number_label(extra, number, kit.lang)), "dy-label")
+            fields.append(kit.box([caption, control], "dy-house-number"))
         self._parts.append(parts := (kit.html("", "dy-house-text"), kit.box(fields, "dy-row")))
         return kit.box([tick, *parts], "dy-house-card")
 
@@ -96,5 +99,6 @@ class HouseRules:
             shown = extra
             with suppress(DynastyError):  # the form reports a number that will not do
                 shown = self._set_as(extra, values)
-            words.value = f"{text(shown.text(lang))} {standing(extra_standing(extra), lang)}"
+            ours = f"{text(shown.text(lang))} {standing('shelf', lang)}"
+            words.value = ours if extra.is_ours else extra_html(shown, lang)
             reveal(fields, values[_key(extra)] and extra.numbers)
