@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
+from .engine.cards.actions import BUILT_IN
 from .engine.chance import Seed, as_seed
 from .engine.edition import Edition
 from .engine.errors import brief, checked_choice, checked_number, checked_type, error
@@ -40,7 +41,7 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self.max_tricks = checked_number(max_tricks, "max_tricks") if is_limited else max_tricks
         self.render_mode = None if render_mode is None else checked_type(render_mode, "render_mode", str, '"ansi"')
         setup = prepare(self.game.edition, self.game.rules)
-        self._actions = list(setup.actions)
+        self._actions = list(dict.fromkeys((*BUILT_IN, *setup.actions)))  # trained agents rely on this order
         self._cards = {card: at for at, card in enumerate(dict.fromkeys(setup.deck))}
         moves = [
             *setup.edition.cities,

@@ -1,3 +1,4 @@
+import gc
 import random
 from functools import cache
 from pathlib import Path
@@ -112,3 +113,14 @@ def odd_box(cities=7, goods=2, colours=("purple", "чёрный")):
             "timeline": [{"event": event} for event in ("nothing", "Голод", "annex", "all_collect", "end")],
         }
     )
+
+
+def reachable(root):
+    """Objects that `root` leads to, short of code and of the edition's fixed tables."""
+    seen, stack = {}, [root]
+    while stack:
+        thing = stack.pop()
+        if id(thing) not in seen and not callable(thing) and type(thing).__name__ != "Setup":
+            seen[id(thing)] = thing
+            stack += gc.get_referents(thing)
+    return list(seen.values())

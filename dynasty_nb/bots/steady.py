@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any
 
-from ..engine.chance import Seed
+from ..engine.chance import Seed, global_stream_seeded
 from ..engine.edition import Edition
 from ..engine.game import Game
 from ..engine.moves import Move
@@ -21,7 +21,8 @@ from .worth import Appraiser
 def _policy(edition: Edition, rules: Rules, players: int) -> Policy:
     game = Game(players, rules, edition, seed=0)
     if any(extra.replaces or extra.kind not in ("card", "event") for extra in rules.extras):
-        return HousePolicy(game)
+        with global_stream_seeded(0):  # or a process's first game would go differently
+            return HousePolicy(game)
     return Policy(opening := game.public_view(), Appraiser(opening))
 
 

@@ -5,8 +5,10 @@ Only `Random.random()` is used: it is the one method whose stream Python promise
 
 from __future__ import annotations
 
+import random
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import repeat, starmap
 from math import floor
@@ -34,6 +36,17 @@ def as_seed(seed: Seed | None) -> Seed:
 
 def stream(seed: Seed, purpose: str) -> Random:
     return Random(f"{seed}/{purpose}")
+
+
+@contextmanager
+def global_stream_seeded(seed: Seed) -> Iterator[None]:
+    """Users' bots and rules often draw from it. It is left as it was found."""
+    outside = random.getstate()
+    random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(outside)
 
 
 class _Draws:

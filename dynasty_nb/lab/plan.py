@@ -5,17 +5,16 @@ from __future__ import annotations
 import copy
 import dataclasses
 import math
-import random
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from operator import attrgetter
 from typing import Any
 
 from ..bots import players
 from ..bots.match import play_out
 from ..bots.players import BotLike
-from ..engine.chance import Seed, as_seed, stream
+from ..engine.chance import Seed, as_seed, global_stream_seeded, stream
 from ..engine.edition import Edition, as_edition
 from ..engine.errors import DynastyError, brief, checked_choice, checked_list, checked_number, error, reason_of
 from ..engine.game import Game
@@ -38,17 +37,6 @@ class _Careless:
 
     def choose(self, view: View) -> Move | str:
         return (self.slip if self.random() < CARELESSNESS else self.bot).choose(view)
-
-
-@contextmanager
-def _global_stream_seeded(seed: Seed) -> Iterator[None]:
-    """Users' bots often draw from it."""
-    outside = random.getstate()
-    random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(outside)
 
 
 def fresh_bot(bot: BotLike, seed: Seed) -> players.Bot:
@@ -134,7 +122,7 @@ class Plan:
         for seat, place in enumerate(places):
             seated[seat] = _Careless(seated[seat], f"{game.seed}/{place}") if place in self.careless else seated[seat]
         runs_users_code = self.rules.extras or not all(isinstance(bot, str) for bot in self.bots)
-        with _global_stream_seeded(game.seed) if runs_users_code else nullcontext():
+        with global_stream_seeded(game.seed) if runs_users_code else nullcontext():
             if self.random_starts:
                 draw_starts(game)
             names = [players.name_of(self.bots[place]) for place in places]

@@ -1,5 +1,6 @@
 """Bots answer to every rule, and to none that changes nothing."""
 
+import random
 from functools import cache
 
 import pytest
@@ -174,3 +175,9 @@ def test_the_lab_counts_a_team_as_one_player():
     frame = simulate(6, ["steady"] * 4, Rules(extras=[shelf.teams]), Edition.short(), progress=False).frame
     assert list(frame.margin) == [abs(a - b + c - d) for a, b, c, d in frame.coins]
     assert set(frame.leader_wins) <= {0, 1} and frame.lead_changes.sum() > 0
+
+
+def test_the_first_game_under_a_rule_that_uses_random_is_like_any_other():
+    lottery = Rules(extras=[rule("trick")(lambda table, winner: table.pay(BANK, winner, random.randrange(500)))])
+    first, again = (simulate(1, rules=lottery, edition=Edition.short(), progress=False).frame for _ in range(2))
+    assert first.equals(again)

@@ -1,9 +1,8 @@
-import gc
 import pickle
 import random
 from collections import Counter
 
-from helpers import any_rules, examples, facts, play_randomly
+from helpers import any_rules, examples, facts, play_randomly, reachable
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from reference import Reference
@@ -97,17 +96,6 @@ def test_a_loaded_save_is_the_same_game_with_the_same_future(game):
 def test_a_long_game_can_be_pickled():
     game = play_randomly(Game(6, seed=1), 400)
     assert facts(play_randomly(pickle.loads(pickle.dumps(game)))) == facts(play_randomly(game))
-
-
-def reachable(root):
-    """Objects that `root` leads to, short of code and of the edition's fixed tables."""
-    seen, stack = {}, [root]
-    while stack:
-        thing = stack.pop()
-        if id(thing) not in seen and not callable(thing) and type(thing).__name__ != "Setup":
-            seen[id(thing)] = thing
-            stack += gc.get_referents(thing)
-    return list(seen.values())
 
 
 @settings(max_examples=40)

@@ -1,11 +1,10 @@
 """Rules that move cards: what each seat learns of it, and samples that agree with that."""
 
-import gc
 import pickle
 from collections import Counter
 
 import pytest
-from helpers import facts, play_randomly, played, trick, won
+from helpers import facts, play_randomly, played, reachable, trick, won
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -58,13 +57,7 @@ def dealt(*extras, seed=1):
 
 
 def strings_in(root):
-    seen, stack = {}, [root]
-    while stack:
-        thing = stack.pop()
-        if id(thing) not in seen and not callable(thing) and type(thing).__name__ != "Setup":
-            seen[id(thing)] = thing
-            stack += gc.get_referents(thing)
-    return {thing for thing in seen.values() if isinstance(thing, str)}
+    return {thing for thing in reachable(root) if isinstance(thing, str)}
 
 
 def test_a_passed_card_is_known_to_its_giver_and_its_taker_alone():
