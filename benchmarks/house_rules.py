@@ -47,7 +47,7 @@ def fewest_coins(table, seat, score):
 
 
 @rule("stake")
-def trump_acts(table, seat, card, action):
+def sixes_dig(table, seat, card, action):
     return "treasure" if card.value == 6 else action
 
 
@@ -72,7 +72,7 @@ EXAMPLES = {
         toll,
         rich_merchant,
         fewest_coins,
-        trump_acts,
+        sixes_dig,
     )
 }
 
