@@ -6,7 +6,7 @@ from driver import Screen, assert_fits, make_move, next_control
 from helpers import ROOT, examples
 from playwright.sync_api import expect
 
-from dynasty_nb import Game, Rules, ui
+from dynasty_nb import Game, Rules, shelf, ui
 
 expect.set_options(timeout=60_000)
 
@@ -58,8 +58,9 @@ def test_an_agreement_made_in_one_kernel_and_language_reaches_the_panels_of_anot
 @pytest.mark.parametrize("lang", ["en", "ru"])
 def test_the_sheet_fits_two_pages_and_the_guide_fits_a_phone(browser, lang):
     page = browser.new_page(viewport={"width": 360, "height": 740})
-    wordiest = Rules(raising="auction", tax_reset="on_loss", extras=list(examples().values()))
-    page.set_content(ui.rule_sheet(wordiest, lang=lang).html)
-    assert len(pypdf.PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages) <= 2
+    for extras in (list(examples().values()), shelf.ALL):
+        wordiest = Rules(raising="auction", tax_reset="on_loss", extras=extras)
+        page.set_content(ui.rule_sheet(wordiest, lang=lang).html)
+        assert len(pypdf.PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages) <= 2
     page.goto((ROOT / "docs" / f"guide.{lang}.html").as_uri())
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -19,7 +19,7 @@ from ..trials import lead_of, picks_of_cards, points_as_lead
 from ..worth import Forecast
 
 # The most coins that a bot takes a city, a trick or the like to be worth, whatever it scores: coins spent on one
-# cannot be spent on the next. Against bots that ignore the rule, anything from 300 to 1,000 does about as well.
+# cannot be spent on the next.
 DEAREST = 600
 PURSE, PURSE_STEP = 600, 100  # purses lie two steps apart, so that a step changes nobody's rank
 TRICKS_WATCHED = 30

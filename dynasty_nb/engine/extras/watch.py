@@ -19,7 +19,7 @@ from weakref import WeakSet
 from ..errors import DynastyError, error
 from .extra import Extra, Function
 
-MOST_STEPS = 5_000_000  # lines and calls: about a second
+MOST_STEPS = 5_000_000  # lines and calls
 MOST_STEPS_AGAIN = 5_000  # for a rule that has been stopped before, as a bot tries one hundreds of times
 _ENGINE = str(Path(__file__).parent.parent)
 _doubts: ContextVar[list[DynastyError] | None] = ContextVar("doubts", default=None)
