@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import copy
 import dataclasses
+import gc
 import math
 import zlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from operator import attrgetter
 from typing import Any
 
@@ -164,5 +165,24 @@ def _users_measure(name: str, function: UserMeasure, game: Game) -> float:
         raise error("measure_failed", name=name, reason=reason_of(cause)) from cause
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _row(plan: Plan, number: int) -> Row:
+    # Under users' rules a game keeps many positions until its end, which makes Python search its whole heap for cycles
+    # every few games. Other bots, and users' measures, may make much garbage in one game.
+    is_quick = all(bot in ("random", "steady") for bot in plan.bots) and not plan.measures
+    with _collector_paused() if is_quick and plan.rules.extras else nullcontext():
+        return plan.row(number)
+
+
 def play_batch(plans: Sequence[Plan], numbers: Iterable[int]) -> list[list[Row]]:
-    return [[plan.row(number) for plan in plans] for number in numbers]
+    return [[_row(plan, number) for plan in plans] for number in numbers]

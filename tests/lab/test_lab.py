@@ -1,4 +1,5 @@
 import csv
+import gc
 import math
 import random
 from pathlib import Path
@@ -162,3 +163,18 @@ def test_the_study_can_be_made_again():
     fresh = studies.run_study(2, progress=False)
     shipped = pd.read_csv(studies.RESULTS)
     assert list(fresh) == list(shipped) and len(fresh) == len(shipped)
+
+
+@pytest.mark.parametrize("was_enabled", [True, False])
+def test_the_garbage_collector_is_left_as_it_was_found_even_if_a_rule_fails(was_enabled):
+    @rule("trick")
+    def faulty(table, winner):
+        return 1 / 0
+
+    gc.enable() if was_enabled else gc.disable()
+    try:
+        with pytest.raises(DynastyError, match="faulty"):
+            simulate(1, rules=Rules(extras=[faulty]), **QUICK)
+        assert gc.isenabled() == was_enabled
+    finally:
+        gc.enable()

@@ -42,6 +42,7 @@ class Standing:
         self.tried = self.hooked | self.counted | (_DEEDS if self.is_mixed else set())
         self._is_linear, self._keeps_one = survey.is_linear, opening.rules.city_tokens == "one"
         self._scores_on_map = lru_cache(maxsize=1 << 12)(partial(final_scores, opening, None))
+        self._of_city = lru_cache(maxsize=256)(self._work_out_city)
 
     def goes_by_the_map(self, view: View) -> bool:
         """Whether what a city adds to the score can be told from who holds what, and so be found once for each map."""
@@ -49,7 +50,11 @@ class Standing:
 
     def of_city(self, view: View, winner: int, city: str) -> list[float]:
         """What taking the city adds to each fortune, beyond the plain game, where it `goes_by_the_map`."""
-        realms, owner = view.realms, view.owners.get(city)
+        return self._of_city(view.realms, view.time, winner, city, view.owners.get(city))
+
+    def _work_out_city(
+        self, realms: tuple[frozenset[str], ...], time: int, winner: int, city: str, owner: int | None
+    ) -> list[float]:
         after = [*realms]
         after[winner] = frozenset((city,)) if self._keeps_one else realms[winner] | {city}
         if owner is not None:
@@ -59,7 +64,7 @@ class Standing:
             scores = map(sub, self._scores_on_map(tuple(after)), self._scores_on_map(realms))
             change = [each / self._exchange.scale for each in scores]
         if self.is_mixed:
-            estate, time = self.plain.realm, view.time
+            estate = self.plain.realm
             for seat in (winner,) if owner is None else (winner, owner):
                 change = self.mixed(seat, estate(after[seat], time) - estate(realms[seat], time), change)
         return change

@@ -13,6 +13,7 @@ from ...engine.errors import DynastyError
 from ...engine.events import coin_changes
 from ...engine.lookahead import Trial, try_action, try_capture, try_trick, without
 from ...engine.moves import Card
+from ...engine.rules import MARKETS
 from ...engine.view import View
 from ..trials import Dice, expected, lead_of
 from ..worth import CITY_KEPT
@@ -150,10 +151,11 @@ class Weighing:
             return worth, None
         if deed in ("campaign", "treasure") and deed not in standing.counted:  # they pay the winner, and that is all
             return worth, standing.mixed(winner, worth)
-        if deed == "merchant" and deed not in standing.hooked and deed not in standing.counted:
-            profit, holder = view.profit(winner), view.yarlyk
-            tax = profit * view.tax_rates[winner] / 100
-            return worth, standing.mixed(winner, profit - tax, None if holder is None else standing.mixed(holder, tax))
+        if deed in ("merchant", *MARKETS) and deed not in standing.hooked and deed not in standing.counted:
+            (income, bonus_count), holder = standing.plain.income(view.realms[winner]), view.yarlyk
+            income += bonus_count * getattr(view.rules, deed) if deed in MARKETS else 0
+            tax = income * view.tax_rates[winner] / 100
+            return worth, standing.mixed(winner, income - tax, None if holder is None else standing.mixed(holder, tax))
         if deed == "campaign":
             battle = max(view.battles, key=standing.plain.battle_worth.__getitem__)
             odds = len(view.edition.battles[battle].faces) / 6
