@@ -4,6 +4,8 @@ import pytest
 from driver import LEGAL_CARD, assert_fits, make_move, moves_shown, next_control
 from playwright.sync_api import expect
 
+from dynasty_nb import shelf
+
 expect.set_options(timeout=60_000)
 IMPORTS = "from dynasty_nb import Edition, Game, Position, Rules, play, ui\n"
 LONG_NAMES = ["Константин Константинович", "Пелагея Фёдоровна", "Святополк Окаянный", "Александра", "Всеволод", "Ия"]
@@ -58,6 +60,24 @@ play({LONG_NAMES}, Rules(hand_size=12, start_coins=1500), Edition.from_data(data
         else:
             make_move(table)
         assert_fits(screen, table)
+
+
+@pytest.mark.slow
+def test_the_whole_shelf_is_ticked_in_the_form_and_fits_at_the_table(start, tmp_path):
+    screen = start("--lang", "ru")
+    screen.run(tmp_path, IMPORTS + 'play(lang="ru")')
+    screen.click(screen.page.locator(".dy-change_rules"))
+    for tick in screen.page.locator(".dy-house-card input[type=checkbox]").all():
+        tick.check()
+    screen.page.locator(".dy-shelf-trumps-colour select").select_option(label="синий")
+    screen.click(screen.page.locator(".dy-start"))
+    table = screen.panel("table")
+    expect(table.locator(".dy-house")).to_contain_text("Козырь: ♠ синий")
+    for _ in range(8):
+        make_move(table)
+        assert_fits(screen, table)
+    (more := table.locator(".dy-house-chip").last).hover()
+    expect(more.get_by_role("tooltip")).to_contain_text(shelf.ALL[-1].name("ru"))
 
 
 @pytest.mark.slow

@@ -110,6 +110,12 @@ def test_a_whole_game_under_the_whole_shelf(lang):
     assert ("against" if lang == "en" else "против") in words(table, "house")
 
 
+def test_rules_that_overflow_the_line_of_reminders_share_one_chip():
+    reminders = words(play(4, under(*shelf.ALL), seed=1), "house")
+    assert "5 more" in reminders and all(extra.name("en") in reminders for extra in shelf.ALL)
+    assert "more" not in words(play(4, under(shelf.trumps, shelf.clock), seed=1), "house")
+
+
 def test_a_card_that_was_turned_up_stays_in_sight():
     table = play(resume=Game(3, under(examples()["turn_up"]), seed=1, setup=Position(to_move=0)))
     assert "Turned up: " in words(table, "house")

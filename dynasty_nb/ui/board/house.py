@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from ...draw.pieces import Pieces, rule_text, text
 from ...engine.events import Event
@@ -12,19 +12,37 @@ from ...engine.extras.numbers import is_colour, spelt
 from ...engine.view import View
 from ...teach.previews import teams_at
 from ...text.log import colour_symbol
-from .tips import tip
+from .tips import tips
+
+# The table fits a laptop's window with one line of reminders. These are widths in letters.
+_LINE, _RIM, _TEAMS = 66, 3, 24
 
 
-def _chip(extra: Extra, view: View, pieces: Pieces) -> str:
+def _label(extra: Extra, view: View, pieces: Pieces) -> str:
     colours = [
         f"{colour_symbol(value, view.edition)} {spelt(value, pieces.lang)}"
         for value in extra.numbers.values()
         if isinstance(value, str) and value in view.edition.colours and (extra.is_ours or is_colour(value))
     ]
     name = extra.name(pieces.lang)
-    label = f"{name}: {', '.join(colours)}" if colours else name
-    wording = tip(name, rule_text(pieces.entry(extra.id), pieces.lang))
-    return f'<span class="dy-tipped dy-house-chip">{text(label)}{wording}</span>'
+    return f"{name}: {', '.join(colours)}" if colours else name
+
+
+def _chip(label: str, extras: Sequence[Extra], pieces: Pieces) -> str:
+    wordings = [(extra.name(pieces.lang), rule_text(pieces.entry(extra.id), pieces.lang)) for extra in extras]
+    return f'<span class="dy-tipped dy-house-chip">{text(label)}{tips(wordings)}</span>'
+
+
+def _chips(view: View, pieces: Pieces, room: int) -> list[str]:
+    """A chip for each rule that there is room for, and one for all the rest."""
+    extras = view.rules.extras
+    labels = [_label(extra, view, pieces) for extra in extras]
+    fitting = sum(width <= room for width in accumulate(len(label) + _RIM for label in labels))
+    shown = max(fitting, 1)
+    chips = [_chip(label, [extra], pieces) for label, extra in zip(labels[:shown], extras, strict=False)]
+    if rest := extras[shown:]:
+        chips.append(_chip(pieces.say("table.more_rules", count=len(rest)), rest, pieces))
+    return chips
 
 
 def turned_up_html(events: Sequence[Event], pieces: Pieces) -> str:
@@ -36,8 +54,9 @@ def turned_up_html(events: Sequence[Event], pieces: Pieces) -> str:
 
 
 def house_html(view: View, pieces: Pieces) -> str:
-    chips = [_chip(extra, view, pieces) for extra in view.rules.extras]
-    if teams := ["".join(pieces.player(seat, 0) for seat in team) for team in teams_at(view)]:
+    teams = ["".join(pieces.player(seat, 0) for seat in team) for team in teams_at(view)]
+    chips = _chips(view, pieces, _LINE - _TEAMS * bool(teams))
+    if teams:
         against = f" {text(pieces.say('table.against'))} "
         chips.append(f'<span class="dy-teams">{against.join(teams)}</span>')
     return " ".join(chips)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from ...draw.motion import Cues
 from ...draw.pieces import Pieces, rule_text, text
 
@@ -14,7 +16,13 @@ def after_motion(words: str, cues: Cues) -> str:
 
 def tip(title: str, body: str) -> str:
     """For the inside of an element of the class `dy-tipped`. The `body` is HTML."""
-    return f'<div class="dy-tip" role="tooltip"><b>{text(title)}.</b> {body}</div>'
+    return tips([(title, body)])
+
+
+def tips(entries: Iterable[tuple[str, str]]) -> str:
+    """One `tip` that holds several titles, each with its body."""
+    lines = "<br>".join(f"<b>{text(title)}.</b> {body}" for title, body in entries)
+    return f'<div class="dy-tip" role="tooltip">{lines}</div>'
 
 
 def card_tip(action: str, pieces: Pieces) -> str:
