@@ -15,6 +15,7 @@ from .engine.rules import Rules
 from .text import use_language
 
 if TYPE_CHECKING:
+    from . import shelf
     from .lab.comparison import compare, sweep
     from .lab.simulation import simulate
     from .lab.tournament import tournament
@@ -35,6 +36,7 @@ __all__ = [
     "find_rule",
     "play",
     "rule",
+    "shelf",
     "simulate",
     "sweep",
     "tournament",

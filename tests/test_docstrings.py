@@ -55,7 +55,7 @@ def test_the_main_names_have_an_example():
 
 
 def test_examples_run():
-    names = {name: getattr(dynasty_nb, name) for name in (*dynasty_nb.__all__, "bots", "shelf")}
+    names = {name: getattr(dynasty_nb, name) for name in (*dynasty_nb.__all__, "bots")}
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)
     for module in MODULES:
         for example in doctest.DocTestFinder().find(importlib.import_module(module), extraglobs=names):

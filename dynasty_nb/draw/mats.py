@@ -62,9 +62,9 @@ class _Mats:
             shapes.append(Group([figure._replace(words=str(before))], motion=Motion("vanish", landed_on)))
         shapes.append(Group([figure], motion=cued("appear", landed_on), title=self._say("coins", coins=coins)))
         if game.scores[seat] != coins:
-            score = f"★{game.scores[seat]}"
-            shapes.append(Group([Text(left - 4, y, score, 13, INK, "end", bold=True)], title=self._say("score")))
-            left -= width_of(score, 13, bold=True) + 6
+            score = self._say("points", score=game.scores[seat])
+            shapes.append(Group([Text(left - 4, y, score, 11, INK, "end", bold=True)], title=self._say("score")))
+            left -= width_of(score, 11, bold=True) + 6
         if change:
             x, y = (left - 5, y - 1) if wide else (right, 52)
             delta = Text(x, y, signed(change), 13 if wide else 11.5, GAIN if change > 0 else LOSS, "end", bold=True)

@@ -65,7 +65,11 @@ def clauses_html(clauses: Iterable[Clause], lang: str) -> str:
     def worded(clause: Clause) -> str:
         return span(text(clause.text), DIFFERS) if clause.is_changed and clause.name else text(clause.text)
 
-    return " ".join(f"{worded(clause)}&nbsp;{standing(clause.standing, lang)}" for clause in clauses)
+    def marked(clause: Clause) -> str:
+        gap = " " if clause.standing == "shelf" else "&nbsp;"  # that mark and a word would not fit a phone's line
+        return f"{worded(clause)}{gap}{standing(clause.standing, lang)}"
+
+    return " ".join(map(marked, clauses))
 
 
 def rule_text(entry: Entry, lang: str) -> str:

@@ -62,7 +62,8 @@ class Facts:
         if seat.__class__ is int and 0 <= seat < self._state.players:
             return seat
         if isinstance(seat, bool) or not isinstance(seat, Real) or seat not in self.seats:
-            raise error("no_such_seat", value=brief(seat), last=self._state.players - 1)
+            meant = "BANK" if brief(seat).casefold() in ("bank", "банк") else None
+            raise error("no_such_seat", value=brief(seat), last=self._state.players - 1, suggestion=meant)
         return int(seat)
 
     @property

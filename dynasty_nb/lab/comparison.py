@@ -74,12 +74,18 @@ def verdict_text(verdict: str, games_needed: float, lang: str | None) -> str:
     return say("lab.inconclusive_until", lang, games=int(games_needed))
 
 
+def _scoring(runs: Runs) -> list[str]:
+    return [extra.id for extra in runs._plan.rules.extras if extra.kind == "score"]
+
+
 class Comparison(Result):
     """`frame` has a row for each measure; `base` and `variant` hold the games."""
 
     def __init__(self, base: Runs, variant: Runs) -> None:
         self.base, self.variant = base, variant
         names = [name for name in MEASURES if name != "skill" or base.frame[name].notna().any()]
+        if _scoring(base) != _scoring(variant):
+            names.remove("margin")  # cities less coins would mean nothing
         self.frame = differences(
             base.frame, variant.frame, [*names, *base._plan.measures], same=base._plan == variant._plan
         )
@@ -125,8 +131,8 @@ class Comparison(Result):
         ]
         header = [say(f"lab.{key}", lang) for key in ("measure", "base", "variant", "diff", "interval", "verdict")]
         caption = say("lab.compared", lang, games=len(self._parted), share=self.came_into_play)
-        if any(extra.kind == "score" for runs in (self.base, self.variant) for extra in runs._plan.rules.extras):
-            caption += " " + say("lab.by_score", lang)
+        if _scoring(self.base) or _scoring(self.variant):
+            caption += " " + say("lab.by_score" if "margin" in self.frame.index else "lab.scores_differ", lang)
         return f"<p>{escape(caption)}</p>{html_table(header, rows)}"
 
 

@@ -42,7 +42,10 @@ def must_beat(table: Umpire, seat: int, cards: list[Card]) -> list[Card]:
 
 
 @rule(
-    "deal", en="Pass left", ru="Обмен", text_ru="После раздачи все тайно отдают соседу слева {count} из своих карточек."
+    "deal",
+    en="Pass left",
+    ru="Обмен",
+    text_ru="После раздачи каждый втёмную передаёт карточки соседу слева: по {count} за раздачу.",
 )
 def pass_left(table: Table, *, count: int = 1) -> None:
     """After each deal, everyone passes {count} of their cards, face down, to the player on their left."""
@@ -88,7 +91,7 @@ def most_cities(table: Inspector, seat: int, score: float) -> float:
     en="Teams",
     ru="Команды",
     text_ru="Игроки по кругу делятся на {count} команды, и счёт партнёров складывается. "
-    "Если в команде на игрока меньше, за него добавляют её средний счёт.",
+    "Неполная команда получает за недостающего игрока средний счёт своих участников.",
 )
 def teams(table: Inspector, seat: int, score: float, *, count: int = 2) -> float:
     """Going round the table, players join {count} teams in turn, and partners add up their scores.

@@ -113,7 +113,7 @@ def test_a_users_question_is_offered_as_the_view_gives_it():
 def test_scores_that_are_not_coins_are_shown_and_decide_the_ending(monkeypatch):
     monkeypatch.setattr(Public, "scores", property(lambda game: (7, 9)))
     table = play(resume=play_randomly(Game(2, edition=SHORT, seed=1)))
-    assert "★7" in words(table, "mats") and "Player 2 wins with a score of 9!" in words(table, "status")
+    assert "7 pts" in words(table, "mats") and "Player 2 wins with a score of 9!" in words(table, "status")
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])

@@ -135,6 +135,17 @@ def test_a_rule_that_never_returns_is_reported_and_the_game_stands(hook, monkeyp
     assert "did not return" in words(table, "alert") and not table.game.over
 
 
+def test_an_endless_loop_on_one_line_is_stopped_too(monkeypatch):
+    def spin(table, winner):
+        while True: pass  # fmt: skip  # noqa: E701
+
+    monkeypatch.setattr(watch, "MOST_STEPS", 20_000)
+    table = play(2, under(rule("trick")(spin)), Edition.short(), 1)
+    while not words(table, "alert"):
+        move(table)
+    assert "while True: pass" in words(table, "alert") and "did not return" in words(table, "alert")
+
+
 def test_the_warning_about_an_end_rule_shows_at_the_table():
     table = play(2, under(rule("end")(lambda table: [0])), Edition.short(), 1)
     with pytest.warns(UserWarning, match="returns winners"):

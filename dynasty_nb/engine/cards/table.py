@@ -150,6 +150,7 @@ class Table(Hands):
     def choose(self, seat: int, options: Iterable[Target], *, may_pass: bool = False, kind: str = "") -> Target | None:
         """Asks a player to pick a city, battle, seat, action, card or word. None if they passed or had no options.
 
+        Whole numbers stand for seats; for a bid or an amount, say `kind="number"`.
         The other seats do not see which card is picked, unless the cards are those of the trick.
         The action is run again from its start for each answer, so it must change nothing outside the table.
         """
@@ -158,6 +159,9 @@ class Table(Hands):
             raise error("cannot_ask")
         # A set has no order that holds from one process to the next.
         targets = tuple(sorted(options) if isinstance(options, _UNORDERED) else options)
+        if kind == "number":
+            numbers = {str(number): number for number in targets}
+            return numbers.get(self.choose(seat, numbers, may_pass=may_pass, kind="other") or "")
         if not targets:
             self._report("lapse", seat, None, 0, None)
             return None
@@ -186,6 +190,8 @@ class Table(Hands):
             raise error("bad_options", value=brief(targets))
         if all(type(target) is Card for target in targets):
             return "card"
+        if any(not isinstance(target, str) and target not in self.seats for target in targets):
+            warn(error("numbers_as_seats", name=self._rule))
         kinds: dict[str, Any] = {"city": self.edition.cities, "battle": self.edition.battles, "seat": self.seats}
         kinds["action"] = self._state.setup.actions
         return next((kind for kind, all_of in kinds.items() if all(target in all_of for target in targets)), "other")

@@ -8,6 +8,8 @@ from typing import Any
 
 from ..errors import brief, error
 from .extra import Extra
+from .slips import slips_among
+from .watch import warn
 
 _LAMBDA = "<lambda>"
 
@@ -20,6 +22,8 @@ def checked_extras(extras: Any) -> tuple[Extra, ...]:
     """
     kept: dict[tuple[object, str], Extra] = {}
     for extra in extras if isinstance(extras, list | tuple) else [extras]:
+        if isinstance(extra, str):
+            raise error("rule_by_name", value=brief(extra))
         if not isinstance(extra, Extra):
             raise error("not_an_extra", value=getattr(extra, "__name__", brief(extra)))
         name = extra._given_name
@@ -32,4 +36,6 @@ def checked_extras(extras: Any) -> tuple[Extra, ...]:
         seen[name] += 1
         id = name if seen[name] == namesakes[name] else f"{name} {seen[name]}"
         named.append(extra if id == extra.id else replace(extra, id=id))
+    for slip in slips_among(named):
+        warn(slip)
     return tuple(named)

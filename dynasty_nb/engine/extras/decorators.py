@@ -4,34 +4,24 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import wraps
+from typing import Any, ParamSpec
 
 from ..errors import MAX_NUMBER, brief, checked_list, checked_number, checked_type, error, nearest
 from ..words import SPELLINGS, Name, fold, known
-from .extra import Extra, Function
+from .extra import HOOKS, Extra, Function
 from .numbers import defaults_of
+from .slips import slips_in
+from .watch import warn
 
-HOOKS = {
-    "setup": ("table",),
-    "deal": ("table",),
-    "cards": ("table", "seat", "cards"),
-    "strength": ("table", "seat", "card", "total"),
-    "price": ("table", "seat", "points", "price"),
-    "stake": ("table", "seat", "card", "action"),
-    "targets": ("table", "seat", "cities"),
-    "income": ("table", "seat", "amount"),
-    "tax": ("table", "seat", "income", "tax"),
-    "capture": ("table", "seat", "city", "loser"),
-    "trick": ("table", "winner"),
-    "end": ("table",),
-    "score": ("table", "seat", "score"),
-}
 # The log and the rule book know a rule by its function's name, so a user's rule cannot take one of ours.
 _BUILT_IN_RULES = (
     "goal setup start profit deal lead follow raise trick tie action target clash moscow markets tax tax_reset "
     "events last_city city_tokens"
 )
+_EXAMPLES = {"card": '@card(deck=["red 3"])', "event": "@event(year=1365)", "rule": '@rule("trick")'}
 Decorator = Callable[[Function], Extra]
+Arguments = ParamSpec("Arguments")
 
 
 def _is_reserved(id: str) -> bool:
@@ -47,7 +37,7 @@ def _decorator(kind: str, en: str, ru: str, text_en: str, text_ru: str, **detail
             raise error("extra_not_function", value=brief(function))
         id, expected = function.__name__, HOOKS.get(kind, ("table", "winner"))
         if _is_reserved(id) and id != details.get("replaces"):
-            raise error("reserved_id", value=id, suggestion=f"my_{id}")
+            raise error("reserved_rule_name", value=id, suggestion=f"my_{id}")
         try:
             inspect.signature(function).bind(*expected)
         except TypeError:
@@ -57,11 +47,27 @@ def _decorator(kind: str, en: str, ru: str, text_en: str, text_ru: str, **detail
         docstring = " ".join((function.__doc__ or "").split())
         text = Name.of(text_en or docstring, text_ru or docstring, name.en)
         defaults = defaults_of(function, len(expected))
-        return Extra(id, kind, function, name, text, _template=text, _defaults=defaults, **details).using()
+        extra = Extra(id, kind, function, name, text, _template=text, _defaults=defaults, **details).using()
+        for slip in slips_in(extra, expected):
+            warn(slip)
+        return extra
 
     return decorate
 
 
+def _needs_brackets(maker: Callable[Arguments, Decorator]) -> Callable[Arguments, Decorator]:
+    """Explains a bare `@card`, `@event` or `@rule`, to which Python hands the function itself."""
+
+    @wraps(maker)
+    def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Decorator:
+        if arguments and callable(arguments[0]):
+            raise error("bare_decorator", name=maker.__name__, example=_EXAMPLES[maker.__name__])
+        return maker(*arguments, **keywords)
+
+    return checked
+
+
+@_needs_brackets
 def card(
     *,
     deck: Sequence[str] = (),
@@ -92,6 +98,7 @@ def card(
     return _decorator("card", en, ru, text_en, text_ru, deck=copies, replaces=replaces)
 
 
+@_needs_brackets
 def event(*, year: int, en: str = "", ru: str = "", text_en: str = "", text_ru: str = "") -> Decorator:
     """Makes `function(table, winner)` a new step of the timeline, placed by its year between the first and last.
 
@@ -105,6 +112,7 @@ def event(*, year: int, en: str = "", ru: str = "", text_en: str = "", text_ru: 
     return _decorator("event", en, ru, text_en, text_ru, year=checked_number(year, "year", low=-MAX_NUMBER))
 
 
+@_needs_brackets
 def rule(hook: str, *, en: str = "", ru: str = "", text_en: str = "", text_ru: str = "") -> Decorator:
     """Makes a function run at a `hook`. Its docstring is its wording, and its keyword arguments are its numbers.
 

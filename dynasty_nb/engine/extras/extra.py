@@ -13,8 +13,24 @@ from typing import Any, ClassVar, Self
 from ..errors import DynastyError, brief, error, is_rules_fault, nearest
 from ..words import Name
 from .numbers import Numbers, Value, checked_value, worded
+from .remedies import explained
 
 Function = Callable[..., Any]
+HOOKS = {
+    "setup": ("table",),
+    "deal": ("table",),
+    "cards": ("table", "seat", "cards"),
+    "strength": ("table", "seat", "card", "total"),
+    "price": ("table", "seat", "points", "price"),
+    "stake": ("table", "seat", "card", "action"),
+    "targets": ("table", "seat", "cities"),
+    "income": ("table", "seat", "amount"),
+    "tax": ("table", "seat", "income", "tax"),
+    "capture": ("table", "seat", "city", "loser"),
+    "trick": ("table", "winner"),
+    "end": ("table",),
+    "score": ("table", "seat", "score"),
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,6 +100,8 @@ class Extra:
         return partial(self.function, **dict(self._changed)) if self._changed else self.function
 
     def __call__(self, /, *arguments: Any, **numbers: Any) -> Any:
+        if not arguments and numbers.keys() <= self.numbers.keys():
+            raise error("rule_called", name=self.id)
         return self._with_numbers(*arguments, **numbers)
 
     def __repr__(self) -> str:
@@ -107,5 +125,5 @@ class Extra:
             line, source = own[-1].lineno, own[-1].line
         else:
             line, source = code.co_firstlineno, f"def {self.id}(...)"
-        reason = cause if isinstance(cause, DynastyError) else f"{type(cause).__name__}: {cause}"
+        reason = cause if isinstance(cause, DynastyError) else explained(cause, self.kind)
         return error("extra_failed", name=self.id, line=line, source=source or "...", reason=reason)

@@ -15,6 +15,7 @@ from ..words import SPELLINGS, Name, known
 Value = int | float | str | bool
 Numbers = tuple[tuple[str, Value], ...]
 LONGEST_WORD = 200
+_CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -69,7 +70,9 @@ def worded(template: Name, numbers: Mapping[str, Value], defaults: Mapping[str, 
     """Each `{name}` gives way to its number. One that was changed and is not named follows in brackets."""
 
     def in_language(lang: str) -> str:
-        shown = {name: spelt(value, lang) for name, value in numbers.items()}
+        is_untranslated = template.en == template.ru
+        written_in = ("ru" if _CYRILLIC.search(template.ru) else "en") if is_untranslated else lang
+        shown = {name: spelt(value, written_in) for name, value in numbers.items()}
         named = _PLACEHOLDER.findall(template(lang))
         untold = [
             f"{name} = {shown[name]}" for name in numbers if name not in named and numbers[name] != defaults[name]

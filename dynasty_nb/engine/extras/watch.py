@@ -5,14 +5,15 @@ Steps are counted by tracing, which makes a rule several times slower, so cells 
 
 from __future__ import annotations
 
+import dis
 import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 from weakref import WeakSet
 
@@ -34,15 +35,23 @@ class _Overrun(BaseException):
     """Not an `Exception`, so that a user's `except` does not swallow it."""
 
 
+@lru_cache(maxsize=1024)
+def _spins_in_place(code: CodeType) -> bool:
+    """Whether it has a jump to itself, as `while True: pass` is. Python reports no lines from such a loop."""
+    return any(step.opcode in dis.hasjrel and step.argval == step.offset for step in dis.get_instructions(code))
+
+
 class _StepCounter:
     def __init__(self, steps: int) -> None:
         self.left, self.grace, self.last_line = steps, -steps, (0, 0)
 
     def trace(self, frame: FrameType, happening: str, _: object) -> Any:
         self.left -= 1
-        if happening == "call" and frame.f_code.co_filename.startswith(_ENGINE):
-            return None
-        if self.left < 0 and happening == "line":
+        if happening == "call":
+            if frame.f_code.co_filename.startswith(_ENGINE):
+                return None
+            frame.f_trace_opcodes = _spins_in_place(frame.f_code)
+        if self.left < 0 and happening in ("line", "opcode"):
             # The head of the loop is the line to name, and is outside any `try` within the loop.
             (earlier_frame, earlier_line), self.last_line = self.last_line, (id(frame), frame.f_lineno)
             if (earlier_frame == id(frame) and frame.f_lineno <= earlier_line) or self.left < self.grace:

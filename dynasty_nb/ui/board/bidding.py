@@ -64,7 +64,8 @@ def prompt(view: View, lifted: Card | None, ways: Sequence[Option], pieces: Piec
     say, narrator = pieces.say, pieces.narrator
     words = []
     if best := [play for play in view.trick if play.seat in view.leading]:
-        words.append(say("table.best_so_far", total=best[0].strength, names=[pieces.names[play.seat] for play in best]))
+        key = "best_so_far" if best[0].strength == best[0].total else "strongest_so_far"
+        words.append(say(f"table.{key}", total=best[0].strength, names=[pieces.names[play.seat] for play in best]))
     if lifted and ways and ways[0].strength not in (None, lifted.value):
         words.append(say("table.counts_for", card=narrator.value(lifted), strength=ways[0].strength))
     if view.phase == "raise":

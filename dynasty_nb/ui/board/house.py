@@ -34,8 +34,8 @@ def _chip(label: str, extras: Sequence[Extra], pieces: Pieces) -> str:
 
 
 def _chips(view: View, pieces: Pieces, room: int) -> list[str]:
-    """A chip for each rule that there is room for, and one for all the rest."""
-    extras = view.rules.extras
+    """A chip for each rule that there is room for, and one for all the rest. Trumps and the goal come first."""
+    extras = sorted(view.rules.extras, key=lambda extra: (extra.kind != "strength", extra.kind != "score"))
     labels = [_label(extra, view, pieces) for extra in extras]
     fitting = sum(width <= room for width in accumulate(len(label) + _RIM for label in labels))
     shown = max(fitting, 1)

@@ -1,0 +1,29 @@
+"""Python's own errors from within a rule, with a remedy where the slip is a common one."""
+
+from __future__ import annotations
+
+import difflib
+import re
+
+from ..errors import DynastyError, error
+
+_NAMES_A_WINNER = re.compile(r"end_game\(\) (takes|got)|property 'winners'")
+_WRITES_TO_THE_TABLE = re.compile(
+    r"'(tuple|mappingproxy)' object does not support item|'(Table|Umpire|Inspector)' object has no (setter|attribute)"
+)
+
+
+def explained(cause: BaseException, hook: str) -> DynastyError | str:
+    """The reason to quote for a rule on this hook that has raised `cause`."""
+    reason = f"{type(cause).__name__}: {cause}"
+    if isinstance(cause, AttributeError) and cause.name:
+        public = [name for name in dir(cause.obj) if not name.startswith("_")]
+        if meant := difflib.get_close_matches(cause.name, public, n=1, cutoff=0.75):
+            return error("remedy_spelling", reason=reason, suggestion=meant[0])
+    elif _NAMES_A_WINNER.search(reason):
+        return error("remedy_score", reason=reason)
+    elif _WRITES_TO_THE_TABLE.search(reason):
+        return error("remedy_read_only", reason=reason)
+    elif hook == "strength" and isinstance(cause, TypeError) and "'NoneType'" in reason:
+        return error("remedy_none", reason=reason)
+    return reason

@@ -1,0 +1,85 @@
+"""Slips that would change a game in silence, found by reading a rule's code. A rule with no source goes unread."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from ..errors import DynastyError, error
+from .extra import HOOKS, Extra, Function
+
+_ONLY_ANSWER = ("cards", "strength", "price", "stake", "targets", "score")
+_ANSWER = (*_ONLY_ANSWER, "income", "tax")
+_EARLIER_ANSWERS = ("scores", "strength", "targets")  # what the table tells a rule of those before it
+
+
+@lru_cache(maxsize=256)
+def _definition(function: Function) -> ast.FunctionDef | None:
+    try:
+        statement = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    except (OSError, SyntaxError):
+        return None
+    return statement if isinstance(statement, ast.FunctionDef) and statement.name == function.__name__ else None
+
+
+def _endings(body: Sequence[ast.stmt]) -> Iterator[ast.stmt | None]:
+    """The statements with which a body may end; None for an `if` that has no `else`."""
+    if body and isinstance(last := body[-1], ast.If):
+        yield from _endings(last.body)
+        yield from _endings(last.orelse)
+    else:
+        yield body[-1] if body else None
+
+
+def _drops_a_value(ending: ast.stmt | None, hook: str) -> bool:
+    if isinstance(ending, ast.AugAssign):
+        return isinstance(ending.target, ast.Name) and hook not in ("cards", "targets")  # a list changes in place
+    if isinstance(ending, ast.Assign):
+        return all(isinstance(target, ast.Name) for target in ending.targets)
+    return isinstance(ending, ast.Expr) and not isinstance(ending.value, ast.Call | ast.Constant)
+
+
+def _falls_off(ending: ast.stmt | None) -> bool:
+    """Whether no `return` follows. What ends in `try`, `while` and the like has the benefit of the doubt."""
+    return ending is None or isinstance(ending, ast.Expr | ast.Assign | ast.AugAssign | ast.Pass)
+
+
+def slips_in(extra: Extra, expected: Sequence[str]) -> Iterator[DynastyError]:
+    """`expected` are the usual names of its hook's arguments."""
+    names = zip(inspect.signature(extra.function).parameters, expected, strict=False)
+    if any(name != usual and name in expected for name, usual in names):
+        yield error("arguments_swapped", name=extra.id, expected=expected)
+    if extra.kind in _ANSWER and (definition := _definition(extra.function)):
+        endings = list(_endings(definition.body))
+        if any(_drops_a_value(ending, extra.kind) for ending in endings):
+            yield error("return_forgotten", name=extra.id)
+        elif extra.kind == "strength" and any(map(_falls_off, endings)):
+            yield error("strength_falls_off", name=extra.id)
+
+
+@lru_cache(maxsize=256)
+def _starts_afresh(function: Function, hook: str) -> bool:
+    """Whether a rule always gives an answer of its own, with no look at that of the rules before it."""
+    if (definition := _definition(function)) is None or definition.args.vararg:
+        return False
+    so_far = [*definition.args.posonlyargs, *definition.args.args][len(HOOKS[hook]) - 1].arg
+    nodes = list(ast.walk(definition))
+    answers = [ast.unparse(node) for node in nodes if isinstance(node, ast.Return)]
+    return not (
+        any(isinstance(node, ast.Name) and node.id == so_far for node in nodes)
+        or any(isinstance(node, ast.Attribute) and node.attr in _EARLIER_ANSWERS for node in nodes)
+        or {"return", "return None"}.intersection(answers)
+        or not all(isinstance(ending, ast.Return) for ending in _endings(definition.body))
+    )
+
+
+def slips_among(extras: Sequence[Extra]) -> Iterator[DynastyError]:
+    """The rules that have no effect, as a later one on the same hook throws their answer away."""
+    latest: dict[str, Extra] = {}
+    for extra in extras:
+        if extra.kind in _ONLY_ANSWER and extra.kind in latest and _starts_afresh(extra.function, extra.kind):
+            yield error("rule_overridden", earlier=latest[extra.kind].id, later=extra.id)
+        latest[extra.kind] = extra
