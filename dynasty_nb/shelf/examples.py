@@ -42,10 +42,7 @@ def must_beat(table: Umpire, seat: int, cards: list[Card]) -> list[Card]:
 
 
 @rule(
-    "deal",
-    en="Pass left",
-    ru="Обмен",
-    text_ru="После раздачи каждый втёмную передаёт карточки соседу слева: по {count} за раздачу.",
+    "deal", en="Pass left", ru="Обмен", text_ru="После раздачи каждый тайно отдаёт карточки ({count}) соседу слева."
 )
 def pass_left(table: Table, *, count: int = 1) -> None:
     """After each deal, everyone passes {count} of their cards, face down, to the player on their left."""

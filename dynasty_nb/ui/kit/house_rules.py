@@ -56,7 +56,8 @@ class HouseRules:
         self.controls[_key(extra)] = tick
         for number, default in extra.numbers.items():
             control = self.controls[_key(extra, number)] = classed(_control(default), f"dy-{name}-{number}")
-            caption = kit.html(text(number_label(extra, number, kit.lang)), "dy-label")
+            control.tooltip = number_label(extra, number, kit.lang)  # a screen reader takes it for the field's name
+            caption = kit.html(text(control.tooltip), "dy-label")
             fields.append(kit.box([caption, control], "dy-house-number"))
         self._parts.append(parts := (kit.html("", "dy-house-text"), kit.box(fields, "dy-row")))
         return kit.box([tick, *parts], "dy-house-card")
