@@ -61,15 +61,22 @@ class _Mats:
         if landed_on is not None:
             shapes.append(Group([figure._replace(words=str(before))], motion=Motion("vanish", landed_on)))
         shapes.append(Group([figure], motion=cued("appear", landed_on), title=self._say("coins", coins=coins)))
-        if game.scores[seat] != coins:
-            score = self._say("points", score=game.scores[seat])
-            shapes.append(Group([Text(left - 4, y, score, 11, INK, "end", bold=True)], title=self._say("score")))
-            left -= width_of(score, 11, bold=True) + 6
+        if wide:
+            score, score_left = self._score(seat, left - 4, y)
+            shapes, left = shapes + score, score_left if score else left
         if change:
             x, y = (left - 5, y - 1) if wide else (right, 52)
             delta = Text(x, y, signed(change), 13 if wide else 11.5, GAIN if change > 0 else LOSS, "end", bold=True)
             shapes.append(Group([delta], motion=cued("appear", landed_on)))
         return shapes, left - (56 if wide else 2)
+
+    def _score(self, seat: int, right: float, y: float) -> tuple[list[Shape], float]:
+        """The score, if it is not the coins, and where it starts."""
+        if (score := self._game.scores[seat]) == self._game.coins[seat]:
+            return [], right
+        words = self._say("points", score=score)
+        shape = Group([Text(right, y, words, 11, INK, "end", bold=True)], title=self._say("score"))
+        return [shape], right - width_of(words, 11, bold=True) - 2
 
     def _goods(self, seat: int, right: float) -> list[Shape]:
         """A sign for each step of each track, or where they are too many, each good with its count."""
@@ -139,6 +146,7 @@ class _Mats:
         tax, tax_left = self._tax(seat) if "tax" in self._shows else ([], self._width)
         words, size = fitted(name, purse_left - 28, 14.5 if wide else 13, 11, bold=True)
         y = 20 if wide else 17
+        score, goods_right = ([], tax_left) if wide else self._score(seat, self._width - 4, 34.5)
         shapes = [
             rectangle(1, 1, self._width - 2, self._height - 2, Paint(colour, colour if has_turn else "", 2), 7),
             rectangle(
@@ -152,7 +160,8 @@ class _Mats:
             player_sign(seat, 18, y - 5, 11),
             Group([Text(27, y, words, size, colour, bold=True)], title=name),
             *purse,
-            *(self._goods(seat, tax_left if wide else self._width - 4) if "profit" in self._shows else ()),
+            *score,
+            *(self._goods(seat, goods_right) if "profit" in self._shows else ()),
             *tax,
         ]
         return Group(shapes, *self.corner(seat))

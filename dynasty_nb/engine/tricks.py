@@ -52,6 +52,8 @@ def strengths_now(state: State, seat: int, cards: Sequence[Card]) -> Sequence[fl
 
 
 def strength_now(state: State, seat: int, card: Card) -> float | None:
+    if state.trick and not state.setup.hooks["strength"]:
+        return strength(state.trick[0], card)
     return strengths_now(state, seat, (card,))[0]
 
 
