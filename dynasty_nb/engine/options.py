@@ -81,8 +81,8 @@ def options_in(state: State) -> list[Option]:
     # Where no user's rule applies, an option depends on just its move and this situation, so it is made once.
     situation: object = None
     if phase == "raise":
-        own = state.trick[tricks.place_in_trick(state, state.to_move)]
-        situation = (state.trick[0].card, own, tricks.best_rival(state, state.to_move))
+        at = tricks.place_in_trick(state, state.to_move)
+        situation = (state.trick[0].card, state.trick[at], tricks.best_rival(state.strengths, at))
     elif state.trick:
         led = state.trick[0].card
         # Cards that count come first, so if the first does not, all are discards, whatever the best card is.
@@ -121,7 +121,7 @@ def _terms(state: State, moves: Sequence[Any]) -> tuple[Sequence[int], Sequence[
 
 
 def _trick_options(state: State, moves: Sequence[Any]) -> list[Option]:
-    (rival, tied), options = tricks.best_rival(state, state.to_move), []
+    (rival, tied), options = tricks.best_rival(state.strengths, tricks.place_in_trick(state, state.to_move)), []
     for move, price, strength, stake in zip(moves, *_terms(state, moves), strict=True):
         if strength is None or (rival is not None and strength < rival):
             odds = (0, 1)

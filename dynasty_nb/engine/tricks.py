@@ -217,10 +217,10 @@ def auction_price(state: State, seat: int, points: int) -> int:
     return price(state, seat, pledged + points)
 
 
-def best_rival(state: State, seat: int) -> tuple[float | None, int]:
-    """The strength of the best card on the table that is not the seat's own, and how many have it."""
-    at = place_in_trick(state, seat)
-    return best_of(state.strengths[:at] + state.strengths[at + 1 :])
+@lru_cache(maxsize=1 << 14)
+def best_rival(strengths: Strengths, at: int) -> tuple[float | None, int]:
+    """The strength of the best card on the table other than the one at this place, and how many have it."""
+    return best_of(strengths[:at] + strengths[at + 1 :])
 
 
 def auction_raises(state: State, seat: int) -> Sequence[int]:
@@ -232,7 +232,7 @@ def auction_raises(state: State, seat: int) -> Sequence[int]:
     own = state.strengths[at]
     if own is None or seat in state.passed:
         return ()
-    best, _ = best_rival(state, seat)
+    best, _ = best_rival(state.strengths, at)
     if best is None or best < own:
         return ()
     bid = state.trick[at]

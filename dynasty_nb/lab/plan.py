@@ -177,10 +177,10 @@ def _collector_paused() -> Iterator[None]:
 
 
 def _row(plan: Plan, number: int) -> Row:
-    # Under users' rules a game keeps many positions until its end, which makes Python search its whole heap for cycles
-    # every few games. Other bots, and users' measures, may make much garbage in one game.
+    # A game keeps its log, and under users' rules many positions, until its end, which makes Python search its whole
+    # heap for cycles every few games. Other bots, and users' measures, may make much garbage in one game.
     is_quick = all(bot in ("random", "steady") for bot in plan.bots) and not plan.measures
-    with _collector_paused() if is_quick and plan.rules.extras else nullcontext():
+    with _collector_paused() if is_quick else nullcontext():
         return plan.row(number)
 
 
