@@ -31,7 +31,10 @@ class Public(Facts):
         state = self._state
         if not state.setup.scored:
             return tuple(state.coins)
-        return tuple(self._inspector()._all_amended("score", [*zip(self.seats)], state.coins))
+        inspector = self._inspector()
+        if state.setup.hooks["score"][0].id in inspector._running:  # as below, but sooner
+            return tuple(state.coins)
+        return tuple(inspector._all_amended("score", [*zip(range(state.players))], state.coins))
 
     @property
     def winners(self) -> tuple[int, ...]:
