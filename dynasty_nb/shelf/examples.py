@@ -41,9 +41,7 @@ def must_beat(table: Umpire, seat: int, cards: list[Card]) -> list[Card]:
     return [card for card, own in strengths.items() if own is not None and own > max(laid)] or cards
 
 
-@rule(
-    "deal", en="Pass left", ru="Обмен", text_ru="После раздачи каждый тайно отдаёт карточки ({count}) соседу слева."
-)
+@rule("deal", en="Pass left", ru="Обмен", text_ru="После раздачи каждый тайно отдаёт карточки ({count}) соседу слева.")
 def pass_left(table: Table, *, count: int = 1) -> None:
     """After each deal, everyone passes {count} of their cards, face down, to the player on their left."""
     picked = []
