@@ -3,6 +3,7 @@
 # ruff: noqa: RET503, RET505
 # The slips are the subject.
 
+import runpy
 import warnings
 
 import pytest
@@ -170,3 +171,13 @@ def test_a_star_import_brings_the_shelf():
     names = {}
     exec("from dynasty_nb import *", names)
     assert names["shelf"] is dynasty_nb.shelf
+
+
+@pytest.mark.parametrize("edited", ["def bonus(table, seat, (", "def bonus(table):\n    return 1\n", "# gone\n"])
+def test_a_rule_still_works_when_its_file_has_been_edited_since_it_was_loaded(edited, tmp_path):
+    path = tmp_path / "mine.py"
+    path.write_text("def bonus(table, seat, score):\n    return score + seat\n")
+    function = runpy.run_path(str(path))["bonus"]
+    path.write_text(edited)
+    game = begun(shelf.most_cities, rule("score")(function))
+    assert not game.owners and game.scores == (0, 1, 2)

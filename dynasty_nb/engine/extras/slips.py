@@ -7,6 +7,7 @@ import inspect
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from tokenize import TokenError
 
 from ..errors import DynastyError, error
 from .extra import HOOKS, Extra, Function
@@ -16,13 +17,21 @@ _ANSWER = (*_ONLY_ANSWER, "income", "tax")
 _EARLIER_ANSWERS = ("scores", "strength", "targets")  # what the table tells a rule of those before it
 
 
+def _arguments(definition: ast.FunctionDef) -> tuple[str, ...]:
+    return tuple(argument.arg for argument in (*definition.args.posonlyargs, *definition.args.args))
+
+
 @lru_cache(maxsize=256)
 def _definition(function: Function) -> ast.FunctionDef | None:
+    """None too if what stands in its file is no longer this function."""
     try:
-        statement = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    except (OSError, SyntaxError):
+        statement = next(iter(ast.parse(textwrap.dedent(inspect.getsource(function))).body), None)
+    except (OSError, SyntaxError, TokenError):
         return None
-    return statement if isinstance(statement, ast.FunctionDef) and statement.name == function.__name__ else None
+    if not isinstance(statement, ast.FunctionDef) or statement.name != function.__name__:
+        return None
+    code = function.__code__
+    return statement if _arguments(statement) == code.co_varnames[: code.co_argcount] else None
 
 
 def _endings(body: Sequence[ast.stmt]) -> Iterator[ast.stmt | None]:
@@ -65,7 +74,7 @@ def _starts_afresh(function: Function, hook: str) -> bool:
     """Whether a rule always gives an answer of its own, with no look at that of the rules before it."""
     if (definition := _definition(function)) is None or definition.args.vararg:
         return False
-    so_far = [*definition.args.posonlyargs, *definition.args.args][len(HOOKS[hook]) - 1].arg
+    so_far = _arguments(definition)[len(HOOKS[hook]) - 1]
     nodes = list(ast.walk(definition))
     answers = [ast.unparse(node) for node in nodes if isinstance(node, ast.Return)]
     return not (
