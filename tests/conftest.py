@@ -1,4 +1,6 @@
 import logging
+import random
+import secrets
 from weakref import WeakKeyDictionary
 
 import pytest
@@ -12,6 +14,19 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--luck", default="0", help="any other value gives the games that have no seed other deals")
+
+
+@pytest.fixture(autouse=True)
+def luck(request, monkeypatch):
+    """A game with no seed gets one from the test's name, so that a test passes every time or fails every time."""
+    luck = f"{request.config.getoption('luck')}/{request.node.nodeid}"
+    monkeypatch.setattr(secrets, "randbits", random.Random(luck).getrandbits)
+    random.seed(luck)
+    return luck
 
 
 @pytest.fixture(autouse=True)

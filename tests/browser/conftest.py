@@ -5,6 +5,15 @@ import pytest
 from driver import Screen, chromium, launched, serving
 
 
+@pytest.fixture(autouse=True)
+def luck_in_kernels(tmp_path, luck):
+    """Kernels are other processes, so IPython hands them the test's `luck` as they start."""
+    (startup := tmp_path / "ipython/profile_default/startup").mkdir(parents=True)
+    (startup / "luck.py").write_text(
+        f"import random, secrets\nsecrets.randbits = random.Random({luck!r}).getrandbits\ndel random, secrets\n"
+    )
+
+
 @pytest.fixture
 def browser():
     if not chromium():

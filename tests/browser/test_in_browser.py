@@ -1,4 +1,5 @@
 import io
+import random
 
 import pypdf
 import pytest
@@ -40,7 +41,7 @@ def test_the_reader_changes_a_rule_and_plays_that_game_to_its_end(start, tmp_pat
 
 
 @pytest.mark.slow
-def test_an_agreement_made_in_one_kernel_and_language_reaches_the_panels_of_another(start, tmp_path):
+def test_an_agreement_made_in_one_kernel_and_language_reaches_the_panels_of_another(start, tmp_path, luck):
     screen = start("--lang", "en")
     screen.run(tmp_path, 'from dynasty_nb import ui\nui.rule_book(lang="ru")', 'ui.play(lang="ru")', name="ru/book")
     assert "Карточки кладут без повышения" not in screen.panel("rule-book").inner_text()
@@ -53,6 +54,7 @@ def test_an_agreement_made_in_one_kernel_and_language_reaches_the_panels_of_anot
     make_move(screen.panel("table"))
     (save,) = (tmp_path / "home/games").glob("*.json")
     assert Game.load(save).rules == Rules(raising="auction")
+    assert Game.load(save).seed == random.Random(luck).getrandbits(48)  # the test's luck reaches its kernels
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])

@@ -1,5 +1,6 @@
 """What a view tells a bot or a panel is what the engine then does."""
 
+import random
 from fractions import Fraction
 
 import pytest
@@ -100,6 +101,11 @@ def test_only_the_seat_to_move_has_options_and_an_onlooker_has_no_hand():
         assert view.options() == [] and "not this seat's turn" in str(view.refusal("red 3 merchant"))
     assert (game.public_view().hand, game.public_view().hand_sizes) == ((), (1, 1))
     assert game.view(0).refusal("red 3 merchant") is None and game.view(0).refusal("red 4 city").rule == "deal"
+
+
+def test_each_game_with_no_seed_gets_a_new_one_from_the_source_that_the_tests_pin(luck):
+    source = random.Random(luck)
+    assert [Game(2).seed, Game(2).seed] == [source.getrandbits(48), source.getrandbits(48)]
 
 
 @pytest.mark.parametrize("seed", [0, 7, "0/0", "trial()"])

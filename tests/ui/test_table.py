@@ -246,13 +246,12 @@ def test_names_stay_text(name):
 
 
 def test_a_rerun_cell_offers_to_resume_exactly():
-    first = moves(play(["You", "random", "steady"], edition=SHORT), 7)
-    second = play(["You", "random", "steady"], edition=SHORT)
+    first = moves(play(["You", "random", "steady"]), 7)  # a short game can be over in nineteen clicks
+    second = play(["You", "random", "steady"])
     click(second, "resume")
     assert facts(second.game) == facts(first.game) and len(Workspace.here().autosaves.recent()) == 1
-    assert (
-        facts(moves(second, 12).game) == facts(moves(first, 12).game) and len(Workspace.here().autosaves.recent()) == 2
-    )
+    assert facts(moves(second, 12).game) == facts(moves(first, 12).game)
+    assert len(Workspace.here().autosaves.recent()) == 2
 
 
 def test_the_form_resumes_and_two_tables_keep_their_own_saves():
