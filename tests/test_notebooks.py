@@ -99,7 +99,8 @@ def test_the_start_page_lists_every_notebook(lang):
     ]
 
 
-@pytest.mark.parametrize("name", [NAMES[1], *(pytest.param(name, marks=pytest.mark.slow) for name in NAMES[2:])])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", NAMES[1:])
 def test_nbval(name):
     """Cells tagged nbval-check-output must give their stored output. The others depend on GAMES, and must run."""
     for lang in ("en", "ru"):

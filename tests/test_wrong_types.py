@@ -191,8 +191,7 @@ CALLS = {
 }
 # These start processes or draw, for each value that they accept.
 SLOW = {
-    "edition.plot",
-    "game.plot",
+    *(name for name in CALLS if name.endswith((".plot", ".html"))),
     "tournament",
     "play",
     "play on",
@@ -248,12 +247,11 @@ atoms |= st.sampled_from(["tver", "red 1 time", "steady", "gift", "ru"])
 anything = st.recursive(atoms, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(atoms, inner, max_size=2))
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(st.data())
 def test_any_value_in_any_argument(data):
-    name = data.draw(
-        st.sampled_from([name for name in CALLS if name not in SLOW and ".plot" not in name and ".html" not in name])
-    )
+    name = data.draw(st.sampled_from([name for name in CALLS if name not in SLOW]))
     argument = data.draw(st.sampled_from([each for each in arguments_of(name) if each != "jobs"]))
     assert raw_error(name, argument, data.draw(anything)) is None
 

@@ -40,7 +40,10 @@ def test_every_bot_finishes_on_another_box(name):
 
 
 @pytest.mark.parametrize("name", bots.NAMES)
-@pytest.mark.parametrize("rules", [Rules(), Rules(raising="auction"), Rules(extras=list(examples().values()))])
+@pytest.mark.parametrize(
+    "rules",
+    [Rules(), Rules(raising="auction"), pytest.param(Rules(extras=list(examples().values())), marks=pytest.mark.slow)],
+)
 def test_no_choice_depends_on_hidden_cards_or_future_dice(name, rules):
     game, differed = Game(3, rules, seed=5), 0
     for number in range(70):

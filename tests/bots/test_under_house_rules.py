@@ -34,13 +34,16 @@ plain_moves = cache(moves_of)
 
 
 @pytest.mark.parametrize("hook", [*HOOKS, "replaces"])
-def test_a_rule_that_changes_nothing_changes_no_move_of_any_bot(hook):
+@pytest.mark.parametrize(
+    ("bot", "seeds"), [("random", 1), ("steady", 10), pytest.param("strong", 1, marks=pytest.mark.slow)]
+)
+def test_a_rule_that_changes_nothing_changes_no_move_of_any_bot(hook, bot, seeds):
     rules = Rules(extras=[idle(hook)])
-    for bot, seeds in (("random", 1), ("steady", 10), ("strong", 1)):
-        for seed in range(seeds):
-            assert moves_of(bot, rules, seed) == plain_moves(bot, Rules(), seed), (bot, seed)
+    for seed in range(seeds):
+        assert moves_of(bot, rules, seed) == plain_moves(bot, Rules(), seed), seed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hook", [*HOOKS, "replaces"])
 def test_nor_does_it_change_a_hint(hook):
     views = [
@@ -49,6 +52,7 @@ def test_nor_does_it_change_a_hint(hook):
     assert bots.hints(views[0], 1) == bots.hints(views[1], 1)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(
     any_rules, st.integers(2, 5), st.integers(0, 99), st.lists(st.sampled_from(["plague", "great_fire"]), unique=True)

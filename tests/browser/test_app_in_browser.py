@@ -31,6 +31,7 @@ def kernels():
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for a browser is a shell script")
 def test_the_app_opens_with_no_login_serves_no_files_and_resumes_after_a_reload(browser, tmp_path):
     (opener := tmp_path / "browser.sh").write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"\n')

@@ -12,18 +12,22 @@ from dynasty_nb import Game, Rules, shelf, ui
 expect.set_options(timeout=60_000)
 
 
-def test_the_reader_changes_a_rule_and_plays_that_game_to_its_end(start, tmp_path):
-    screen = start("--lang", "en")
-    assert screen.page.request.get(f"{screen.address}/api/contents").status == 403
-    screen.open()
-    expect(screen.page.locator(".jp-Notebook img").first).to_be_visible()
-    assert "model not found" not in screen.page.content()
+def table_with_a_changed_rule(screen):
     screen.run_cell(
         "raise_price=50",
         "from dynasty_nb import *\n"
         'play(["You", "steady", "random"], Rules(raise_price=35), Edition.short(), 23, pace=0)',
     )
-    table = screen.panel("table")
+    return screen.panel("table")
+
+
+def test_the_reader_opens_the_tutorial_changes_a_rule_and_plays_by_it(start, tmp_path):
+    screen = start("--lang", "en")
+    assert screen.page.request.get(f"{screen.address}/api/contents").status == 403
+    screen.open()
+    expect(screen.page.locator(".jp-Notebook img").first).to_be_visible()
+    assert "model not found" not in screen.page.content()
+    table = table_with_a_changed_rule(screen)
     make_move(table)
     (card := next_control(table)).click()
     expect(table.locator(".dy-raise:visible").first).to_contain_text("35 coins")
@@ -31,11 +35,19 @@ def test_the_reader_changes_a_rule_and_plays_that_game_to_its_end(start, tmp_pat
     expect(table.locator(".dy-card:visible")).to_have_count(5)
     (save,) = (tmp_path / "home/games").glob("*.json")
     assert sum(event.seat == 0 and event.kind == "move" for event in Game.load(save).events) == 2
+
+
+@pytest.mark.slow
+def test_that_game_is_played_to_its_end(start, tmp_path):
+    screen = start("--lang", "en")
+    screen.open()
+    table = table_with_a_changed_rule(screen)
     while make_move(table):
         if next_control(table):
             assert_fits(screen, table)
     expect(table.locator(".dy-victor")).to_be_visible()
     expect(table.locator(".dy-chart svg")).to_be_visible()
+    (save,) = (tmp_path / "home/games").glob("*.json")
     game = Game.load(save)
     assert game.over and game.rules == Rules(raise_price=35) and not table.locator(".dy-alert:visible").count()
 

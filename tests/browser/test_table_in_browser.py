@@ -11,6 +11,7 @@ IMPORTS = "from dynasty_nb import Edition, Game, Position, Rules, play, ui\n"
 LONG_NAMES = ["Константин Константинович", "Пелагея Фёдоровна", "Святополк Окаянный", "Александра", "Всеволод", "Ия"]
 
 
+@pytest.mark.slow
 def test_a_whole_game_by_keyboard_and_no_key_reaches_jupyterlab(start, tmp_path):
     screen = start("--lang", "en")
     screen.run(tmp_path, IMPORTS + 'play(["You", "random"], edition=Edition.short(), seed=6, pace=0)', "ui.referee()")
@@ -128,6 +129,7 @@ def test_no_double_click_shows_the_next_players_cards(start, tmp_path):
     expect(table.locator(".dy-card:focus")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_a_cell_run_again_leaves_nothing_behind_and_a_dead_kernel_is_told(start, tmp_path):
     screen = start("--lang", "en")
     count = """from ipywidgets.widgets.widget import _instances

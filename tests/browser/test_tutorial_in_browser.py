@@ -81,6 +81,7 @@ def test_on_a_phone_each_verdict_and_next_are_on_the_screen_and_so_is_the_next_e
     expect(screen.panel("quiz").locator(".dy-answer").first).to_be_in_viewport()
 
 
+@pytest.mark.slow
 def test_a_saved_notebook_keeps_its_live_panel_on_a_reload_and_its_picture_after_a_restart(start, tmp_path):
     def save_and_reload():
         screen.command("docmanager:save")

@@ -149,6 +149,7 @@ def test_a_save_names_the_rules_that_it_needs():
     assert facts(Game.load("game.json", extras=list(examples().values()))) == facts(game)
 
 
+@pytest.mark.slow
 def test_rules_from_a_cell_run_in_worker_processes():
     alone, shared = (
         simulate(8, rules=under(*examples()), edition=Edition.short(), jobs=jobs, progress=False) for jobs in (1, 2)
@@ -171,6 +172,7 @@ def test_a_rule_appears_everywhere_with_nothing_more(lang, name, text):
     assert opening in words(table, "log") and text in words(table, "log")
 
 
+@pytest.mark.slow
 def test_a_whole_game_under_all_the_examples():
     rules = under(*examples()).replace(extras=[*examples().values(), raid])
     assert play_out(Game(3, rules, Edition.short(), 1), bots.make("strong", simulations=30)).winners

@@ -116,6 +116,7 @@ pieces = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LOADERS)
 @settings(max_examples=120)
 @given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 12), pieces | st.binary(max_size=3)), min_size=1, max_size=3))
@@ -150,6 +151,7 @@ def mutated(tree, data):
     return tree
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(st.data())
 def test_mutated_values_load_or_raise_our_own_error(data):
@@ -162,6 +164,7 @@ def test_mutated_values_load_or_raise_our_own_error(data):
     assert loads_or_refuses(Game.load, "game.json")
 
 
+@pytest.mark.slow
 def test_killing_a_process_that_is_saving_never_spoils_the_save(tmp_path):
     context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     multiprocessing.set_forkserver_preload(["pytest", "dynasty_nb.files.workspace"])

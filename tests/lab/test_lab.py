@@ -23,6 +23,7 @@ def whimsical(view):
     return random.choice(view.legal_moves())
 
 
+@pytest.mark.slow
 def test_results_do_not_depend_on_jobs_and_seats_rotate():
     alone, shared = (simulate(18, [whimsical, "steady", "random"], seed=3, jobs=jobs, **QUICK) for jobs in (1, 2))
     assert alone.frame.equals(shared.frame)
@@ -90,6 +91,7 @@ def test_the_example_opens_where_the_games_part():
     assert "The games part at move" in parting.html()
 
 
+@pytest.mark.slow
 def test_false_alarms_are_no_more_frequent_than_promised():
     """Two independent sets of real games, again and again: at most 5% of the tables may say up or down anywhere."""
     pool, rng = simulate(1200, ["random"] * 3, **QUICK).frame, np.random.default_rng(0)
@@ -136,6 +138,7 @@ def test_a_failing_bot_or_measure_is_named():
         simulate(1, measures={"bad": lambda game: 1 / 0}, **QUICK)
 
 
+@pytest.mark.slow
 def test_the_same_call_runs_on_a_dask_cluster():
     distributed = pytest.importorskip("distributed")
     rules = Rules(extras=[examples()["plague"]])
@@ -159,6 +162,7 @@ def test_the_shipped_study_covers_every_reading_and_is_of_this_engine():
     assert again == pytest.approx(row.base, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_the_study_can_be_made_again():
     fresh = studies.run_study(2, progress=False)
     shipped = pd.read_csv(studies.RESULTS)

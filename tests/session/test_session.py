@@ -107,6 +107,7 @@ def test_a_late_answer_is_not_played_into_a_game_that_a_cell_has_changed():
     asyncio.run(scene())
 
 
+@pytest.mark.slow
 def test_long_thinking_lets_the_loop_run_and_needs_no_thread(no_threads, monkeypatch):
     monkeypatch.setattr(background, "SLICE_SECONDS", 0.0005)
 

@@ -25,6 +25,7 @@ def guided(seed):
     return play(3, edition=Edition.short(), seed=f"first game {seed}", pace=0)
 
 
+@pytest.mark.slow
 def test_each_thing_is_explained_once_and_only_when_it_has_happened():
     told = set()
     for seed in range(4):

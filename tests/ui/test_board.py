@@ -191,6 +191,7 @@ def test_there_is_a_sentence_after_every_move(rules):
         assert all(headline(game.events, Narrator.of(game, lang)).endswith(".") for lang in ("en", "ru"))
 
 
+@pytest.mark.slow
 def test_the_whole_story_is_a_click_away_and_keeps_up():
     table = moves(play(3, edition=SHORT, seed=1), 12)
     assert not find_all(table, "log")

@@ -14,6 +14,7 @@ def saves():
     return Workspace.here().autosaves.recent()
 
 
+@pytest.mark.slow
 def test_every_saved_game_is_listed_and_can_be_opened_or_deleted():
     tables = [moves(play([f"Name {number}.", "steady"]), 1) for number in range(35)]
     lobby = play()
@@ -40,6 +41,7 @@ def test_a_game_that_has_been_played_on_since_the_question_is_not_deleted():
     assert "was not deleted" in words(lobby, "alert") and len(saves()) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("opened_again", [False, True])
 def test_undo_after_the_end_leaves_the_finished_game_as_it_was(opened_again):
     table = finish(play(2, edition=SHORT, seed=1))

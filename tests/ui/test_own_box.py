@@ -149,6 +149,7 @@ def any_box(draw):
     return Edition.from_data(data | {"deck": {colour: ["9 time", "9 time", *draw(cards)] for colour in colours}})
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(any_box())
 def test_table_bots_lab_referee_and_sheet_work_on_any_valid_box(box):

@@ -79,6 +79,7 @@ def test_playing_on_from_a_running_game_deals_afresh_for_several_people(made):
     assert "dealt afresh" in words(viewer, "alert")
 
 
+@pytest.mark.slow
 def test_the_replay_of_a_finished_game_shows_the_hands():
     finish(play(["Ann", "Bob"], edition=Edition.short(), seed=1))
     viewer = ui.replay()

@@ -41,6 +41,7 @@ def test_a_whole_game_by_clicks(players, rules, edition, lang):
     assert str(max(table.game.coins)) in words(table, "ending") and "<svg" in find(table, "chart").value
 
 
+@pytest.mark.slow
 def test_widgets_do_not_pile_up_and_are_freed():
     before = live_widgets()
     table = moves(play(2, Rules(raise_price=0), SHORT, 1), 25)
@@ -223,6 +224,7 @@ def test_an_unexpected_error_is_shown_and_logged(monkeypatch, caplog):
     caplog.clear()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "ru"])
 def test_hints_and_suggestions_in_every_phase(lang):
     table, phases = play(3, Rules(raising="auction", raise_price=10), SHORT, 1, suggest=True, lang=lang), set()
