@@ -25,6 +25,8 @@ _FORMATS = (
 _UNFINISHED = re.compile(r"\.(?P<ours>dynasty-)?[0-9a-f]{12}\.tmp")
 # The first release neither named nor locked its unfinished files, so only their age shows that they are abandoned.
 _ABANDONED_SECONDS = 600
+# A writer's file is unlocked for an instant as it is made, and on Windows as it is moved, so a new one is left alone.
+_IN_USE_SECONDS = 30
 _TRIES = 3
 
 
@@ -56,7 +58,7 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
             try:
                 _replace(file, data, mode)
                 break
-            except FileNotFoundError:  # another writer has tidied our file away, in the instant when it was not locked
+            except FileNotFoundError:  # we were suspended while our file was unlocked, and it was tidied away
                 if not tries_left:
                     raise
     except OSError as failure:
@@ -121,7 +123,9 @@ def _tidy(folder: Path) -> None:
         for found in filter(None, map(_UNFINISHED.fullmatch, os.listdir(folder))):  # noqa: PTH208 (quicker)
             with suppress(OSError):
                 leftover = folder / found[0]
+                if time.time() - leftover.stat().st_mtime < (_IN_USE_SECONDS if found["ours"] else _ABANDONED_SECONDS):
+                    continue
                 with leftover.open("rb") as handle:
                     is_free = _claim(handle)
-                if is_free and (found["ours"] or time.time() - leftover.stat().st_mtime > _ABANDONED_SECONDS):
+                if is_free:
                     leftover.unlink()

@@ -2,6 +2,7 @@
 
 import json
 import multiprocessing
+import os
 import random
 import sys
 import time
@@ -181,5 +182,7 @@ def test_killing_a_process_that_is_saving_never_spoils_the_save(tmp_path):
             saver.join()
         lengths.add(len(Game.load("game.json").moves))
     assert lengths == {0, 60}
+    for path in tmp_path.iterdir():
+        os.utime(path, (time.time() - 60,) * 2)
     Game().save("another.json")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["another.json", "game.json"]

@@ -13,7 +13,7 @@ import pytest
 from helpers import odd_box
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, simulate, ui
-from dynasty_nb.files import paths
+from dynasty_nb.files import paths, writing
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="links and modes differ on Windows")
 SAVERS = {
@@ -71,11 +71,14 @@ def test_leftovers_are_tidied_but_not_another_writers_file(monkeypatch):
     abandoned, old, recent = (Path(f".{name}.tmp") for name in ("dynasty-" + "a" * 12, "b" * 12, "c" * 12))
     for path in (abandoned, old, recent, Path("notes.tmp")):
         path.write_text("half")
-    os.utime(old, (time.time() - 3600,) * 2)
+    for path, seconds in ((abandoned, 60), (old, 3600), (recent, 60)):
+        os.utime(path, (time.time() - seconds,) * 2)
     sync, others = os.fsync, []
 
     def meanwhile(descriptor):
         monkeypatch.setattr(os, "fsync", sync)
+        for path in Path().glob(".dynasty-*"):  # so that only its lock protects the one being written
+            os.utime(path, (time.time() - 60,) * 2)
         Rules().save("other.toml")
         others.extend(Path().glob(".dynasty-*"))
 
@@ -83,6 +86,20 @@ def test_leftovers_are_tidied_but_not_another_writers_file(monkeypatch):
     Game().save("game.json")
     assert len(others) == 1 and abandoned not in others
     assert {path.name for path in Path().iterdir()} == {"game.json", "other.toml", "notes.tmp", recent.name}
+
+
+def test_a_save_survives_other_writers_that_finish_whenever_its_file_is_not_yet_locked(monkeypatch):
+    claim = writing._claim
+
+    def late_claim(handle):
+        with monkeypatch.context() as meanwhile:
+            meanwhile.setattr(writing, "_claim", claim)
+            Rules().save("other.toml")
+        return claim(handle)
+
+    monkeypatch.setattr(writing, "_claim", late_claim)
+    Game(seed=4).save("game.json")
+    assert Game.load("game.json").seed == 4 and {path.name for path in Path().iterdir()} == {"game.json", "other.toml"}
 
 
 def test_writers_in_one_folder_do_not_disturb_each_other():
