@@ -1,5 +1,7 @@
 import gc
+import os
 import random
+import time
 from functools import cache
 from pathlib import Path
 
@@ -124,3 +126,9 @@ def reachable(root):
             seen[id(thing)] = thing
             stack += gc.get_referents(thing)
     return list(seen.values())
+
+
+def backdate(paths, seconds=60):
+    """By default, makes files old enough for a save to tidy them away if they are not locked."""
+    for path in paths:
+        os.utime(path, (time.time() - seconds,) * 2)

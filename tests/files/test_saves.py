@@ -2,14 +2,13 @@
 
 import json
 import multiprocessing
-import os
 import random
 import sys
 import time
 from pathlib import Path
 
 import pytest
-from helpers import SAMPLES, any_rules, facts, play_randomly, played, trick
+from helpers import SAMPLES, any_rules, backdate, facts, play_randomly, played, trick
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from saver import save_for_ever
@@ -182,7 +181,6 @@ def test_killing_a_process_that_is_saving_never_spoils_the_save(tmp_path):
             saver.join()
         lengths.add(len(Game.load("game.json").moves))
     assert lengths == {0, 60}
-    for path in tmp_path.iterdir():
-        os.utime(path, (time.time() - 60,) * 2)
+    backdate(tmp_path.iterdir())
     Game().save("another.json")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["another.json", "game.json"]

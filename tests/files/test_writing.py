@@ -5,12 +5,11 @@ import os
 import stat
 import sys
 import threading
-import time
 from pathlib import Path
 
 import openpyxl
 import pytest
-from helpers import odd_box
+from helpers import backdate, odd_box
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, simulate, ui
 from dynasty_nb.files import paths, writing
@@ -71,14 +70,13 @@ def test_leftovers_are_tidied_but_not_another_writers_file(monkeypatch):
     abandoned, old, recent = (Path(f".{name}.tmp") for name in ("dynasty-" + "a" * 12, "b" * 12, "c" * 12))
     for path in (abandoned, old, recent, Path("notes.tmp")):
         path.write_text("half")
-    for path, seconds in ((abandoned, 60), (old, 3600), (recent, 60)):
-        os.utime(path, (time.time() - seconds,) * 2)
+    backdate([abandoned, recent])
+    backdate([old], 3600)
     sync, others = os.fsync, []
 
     def meanwhile(descriptor):
         monkeypatch.setattr(os, "fsync", sync)
-        for path in Path().glob(".dynasty-*"):  # so that only its lock protects the one being written
-            os.utime(path, (time.time() - 60,) * 2)
+        backdate(Path().glob(".dynasty-*"))  # so that only its lock protects the one being written
         Rules().save("other.toml")
         others.extend(Path().glob(".dynasty-*"))
 
@@ -100,6 +98,20 @@ def test_a_save_survives_other_writers_that_finish_whenever_its_file_is_not_yet_
     monkeypatch.setattr(writing, "_claim", late_claim)
     Game(seed=4).save("game.json")
     assert Game.load("game.json").seed == 4 and {path.name for path in Path().iterdir()} == {"game.json", "other.toml"}
+
+
+def test_a_save_that_was_suspended_until_its_file_was_tidied_away_tries_again(monkeypatch):
+    claim = writing._claim
+
+    def claim_after_a_sleep(handle):
+        monkeypatch.setattr(writing, "_claim", claim)
+        backdate([handle.name])
+        Rules().save("other.toml")
+        return claim(handle)
+
+    monkeypatch.setattr(writing, "_claim", claim_after_a_sleep)
+    Game(seed=4).save("game.json")
+    assert Game.load("game.json").seed == 4
 
 
 def test_writers_in_one_folder_do_not_disturb_each_other():
