@@ -6,7 +6,10 @@ from collections.abc import Callable, Sequence
 
 from ..engine.errors import DynastyError, error, is_rules_fault, reason_of
 from ..engine.game import Game
-from .players import Bot
+from ..engine.moves import Move
+from ..engine.view import Glance, View
+from .players import Bot, Careless, Random
+from .steady import Steady, needs_only_a_glance, policy_for
 
 MOVES_PER_TRICK_CAP = 200  # a user's action could ask for targets for ever
 
@@ -14,6 +17,14 @@ MOVES_PER_TRICK_CAP = 200  # a user's action could ask for targets for ever
 def bot_failure(game: Game, name: str, cause: BaseException) -> DynastyError:
     """The error to report when a bot has raised `cause`, or has named a move that was refused with it."""
     return error("bot_failed", name=name, seed=game.seed, reason=reason_of(cause))
+
+
+def _at_a_glance(bot: Bot, glance: Glance) -> Callable[[View], Move | str] | None:
+    """How one of our own bots chooses, if it can do without a view of its own."""
+    if type(bot) is Steady:
+        return policy_for(glance).best if needs_only_a_glance(glance) else None
+    is_quick = type(bot) is Random or (type(bot) is Careless and _at_a_glance(bot.bot, glance))
+    return bot.choose if is_quick else None
 
 
 def play_out(
@@ -24,14 +35,16 @@ def play_out(
     before_move: Callable[[int], object] | None = None,
 ) -> None:
     """Lets each seat's bot move until the game ends or `max_tricks` are won. A failing bot is reported by its name."""
+    glance, play = Glance(game), game.play
+    quick = [_at_a_glance(bot, glance) for bot in bots]  # making a view for each move would take a fifth of the time
     for _ in range(max_tricks * MOVES_PER_TRICK_CAP):
-        seat = game.to_move
+        seat = glance.seat = game.to_move
         if seat is None or (game.tricks >= max_tricks and game.phase != "target"):
             return
         if before_move:
             before_move(seat)
         try:
-            game.play(bots[seat].choose(game.view(seat)))
+            play(choose(glance) if (choose := quick[seat]) else bots[seat].choose(game.view(seat)))
         except Exception as cause:
             if is_rules_fault(cause):
                 raise  # a rule's fault, not the bot's

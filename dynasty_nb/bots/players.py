@@ -13,6 +13,8 @@ from .steady import Steady
 from .strong import Strong
 from .thinking import require_turn
 
+CARELESSNESS = 0.2  # the share of its moves that a careless bot makes at random
+
 
 class Bot(Protocol):
     def choose(self, view: View) -> Move | str: ...
@@ -32,6 +34,17 @@ class Random:
         require_turn(view)
         moves = view.legal_moves()
         return moves[int(self._random() * len(moves))]
+
+
+class Careless:
+    """Another bot, which now and then slips and plays any legal move."""
+
+    def __init__(self, bot: Bot, seed: Seed) -> None:
+        self.bot, self._slip, self._random = bot, Random(seed), stream(seed, "slips").random
+
+    def choose(self, view: View) -> Move | str:
+        """Its move for the seat whose view this is."""
+        return (self._slip if self._random() < CARELESSNESS else self.bot).choose(view)
 
 
 class _FunctionBot:

@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from math import inf
-from operator import attrgetter
 from typing import Any
 
 from ..engine.lookahead import strengths_against
 from ..engine.moves import Card, Move
 from ..engine.options import Option
-from ..engine.view import View
-from .thinking import require_turn
+from ..engine.view import View, board_of, contest_in, moves_on_offer
 from .trials import KEEP_PER_POINT
 from .worth import Appraiser
 
@@ -22,7 +19,9 @@ RICH_TRICK = 1.5  # in prices of a point
 RUNS_ON = 0.7  # the chance that a bid below the limit ends an auction
 NEIGHBOURS_SHARE = 0.05  # of a start city's free neighbours' worth
 THRIFT = 1e-6  # of equal moves it takes the one with fewer points
-_CARD_VALUE = attrgetter("move.value")
+# Of a bid: the action that it may win, if any; the worth of keeping its card, below 0; its `THRIFT`; and its chance to
+# win with its expected cost, in a plain trick and in a rich one. Plain tuples unpack the quickest.
+_Terms = tuple[str | None, float, float, tuple[tuple[float, float], tuple[float, float]]]
 
 
 class Policy:
@@ -33,8 +32,9 @@ class Policy:
         self.players = len(opening.seats)
         self.appraiser = appraiser
         self.pays_anyway, self.rich_trick = self.rules.raise_paid_by == "all", self.rules.raise_price * RICH_TRICK
-        # By the size of the hand, the rivals to come and whether the trick is rich; then by colour and strength.
-        self._holds: dict[tuple[int, int, bool], dict[object, float]] = defaultdict(dict)
+        self._terms: dict[object, dict[Move, _Terms]] = defaultdict(dict)  # by the contest
+        self._board: tuple[object, dict[tuple[str, int], float]] = None, {}
+        self._holds: dict[object, float] = {}
 
     def _none_of(self, cards: int, hand_size: int) -> float:
         """The chance that a rival holds none of so many cards."""
@@ -49,34 +49,32 @@ class Policy:
         raised = none_of(within_reach) if total < limit else (plain + none_of(higher) / 2) / 2
         return plain + RIVAL_RAISES * (raised - plain) if is_rich else plain
 
-    def _work_out_hold(self, bid: Card, strength: float, hand_size: int, rivals: int, is_rich: bool) -> float:
-        return self._hold_among(strengths_against(self.opening, bid), bid.total, strength, hand_size, is_rich) ** rivals
+    def _hold(self, bid: Card, strength: float, hand_size: int, rivals: int, is_rich: bool) -> float:
+        """The chance that a bid survives all the rivals to come."""
+        alike = (bid.colour, strength, hand_size, is_rich)
+        if alike not in self._holds:
+            others = strengths_against(self.opening, bid)
+            self._holds[alike] = self._hold_among(others, bid.total, strength, hand_size, is_rich)
+        return self._holds[alike] ** rivals
 
     def scores(self, view: View, options: Sequence[Option]) -> list[float]:
         """A score for each option; the highest is best."""
         phase, seat = view.phase, view.seat or 0
         if phase == "bid":
-            return self._bids(view, options, exact=True)
+            return self._bids(view, options)
         if phase == "target":
             return self.appraiser.targets(view, options)
         return self._auction(view, seat, options) if phase == "raise" else self._starts(view, seat, options)
 
     def best(self, view: View) -> Move:
-        options = view.options()
-        if len(options) < 2:
-            if not options:
-                require_turn(view)
-            return options[0].move
-        if view.phase != "bid":
-            scores = self.scores(view, options)
-        elif options[0].strength is None:  # cards that count come first, so it can only discard
-            return self._discard(view, options)
+        """For the view of the seat to move."""
+        moves = moves_on_offer(view)
+        if len(moves) == 1:
+            best: Move = moves[0]
         else:
-            scores = self._bids(view, options, exact=False)
-        return options[scores.index(max(scores))].move
-
-    def _discard(self, view: View, options: Sequence[Option]) -> Move:
-        return min(options, key=_CARD_VALUE).move
+            scores = self._scores_of_cards(view, moves) if view.phase == "bid" else self.scores(view, view.options())
+            best = moves[scores.index(max(scores))]
+        return best
 
     def _starts(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
         owners, neighbours = view.owners, self.edition.neighbours
@@ -86,39 +84,48 @@ class Policy:
             for option in options
         ]
 
-    def _bids(self, view: View, options: Sequence[Any], exact: bool) -> list[float]:
-        """Unless `exact`, a raise that costs more than winning can bring is not scored: it is never best."""
-        seat, players, pays_anyway = view.seat or 0, self.players, self.pays_anyway
-        to_come, hand_size = view.still_to_play - 1, len(view.hand)
-        leads, spent = to_come == players - 1, -KEEP_PER_POINT if hand_size > 1 else 0.0
-        action, too_dear, stakes, scores = None, inf, {}, []
-        for option in options:
-            if (cost := option.price) > too_dear and option.stake == action:
-                scores.append(-inf)
-                continue
-            bid, chance = option.move, option.chance
-            if not chance:
-                scores.append(spent * bid.value - cost - bid.points * THRIFT)
-                continue
-            if option.stake != action:
-                action = option.stake
-                if action not in stakes:
-                    worth, rival = self.appraiser.worths[action], (seat + 1) % players if leads else view.leading[-1]
-                    stakes[action] = worth(view, seat), worth(view, rival) / (players - 1)
-                gain, loss = stakes[action]
-                swing, given_up, is_rich = gain + loss, loss if leads else 0, loss * players > self.rich_trick
-                if pays_anyway and not exact:
-                    too_dear = swing if swing > 0 else 0
-                if to_come:
-                    holds = self._holds[hand_size, to_come, is_rich]
-            if to_come:
-                alike = (bid.colour, option.strength)
-                if alike not in holds:
-                    holds[alike] = self._work_out_hold(bid, option.strength, hand_size, to_come, is_rich)
-                chance *= holds[alike]
-            if not pays_anyway:
-                cost *= chance
-            scores.append(spent * bid.value + (chance * swing - given_up) - cost - bid.points * THRIFT)
+    def _terms_of(self, option: Any, hand_size: int, to_come: int) -> _Terms:
+        bid, price = option.move, option.price
+        kept, thrift = -KEEP_PER_POINT * bid.value if hand_size > 1 else 0.0, bid.points * THRIFT
+        if not option.chance:
+            return None, kept, thrift, ((0.0, price), (0.0, price))
+        chances = [option.chance * self._hold(bid, option.strength, hand_size, to_come, rich) for rich in (False, True)]
+        plain, rich = ((chance, price if self.pays_anyway else price * chance) for chance in chances)
+        return option.stake, kept, thrift, (plain, rich)
+
+    def _worths_on(self, view: View) -> dict[tuple[str, int], float]:
+        """What has been worked out for the board as it stands. What is found by trial may depend on more."""
+        board, (known_board, worths) = board_of(view), self._board
+        if board != known_board or self.appraiser.is_slow:
+            self._board = board, (worths := {})
+        return worths
+
+    def _bids(self, view: View, options: Sequence[Any]) -> list[float]:
+        return self._scores_of_cards(view, [option.move for option in options])
+
+    def _scores_of_cards(self, view: View, bids: Sequence[Card]) -> list[float]:
+        contest, fixed_stake, to_come, hand_size = contest_in(view)
+        terms, scores = self._terms[contest], []
+        weighed, worths, swing, given_up, is_rich = None, None, 0.0, 0.0, False
+        for bid in bids:
+            try:
+                action, kept, thrift, outlooks = terms[bid]
+            except KeyError:
+                terms.update({each.move: self._terms_of(each, hand_size, to_come) for each in view.options()})
+                action, kept, thrift, outlooks = terms[bid]
+            if action and (action := fixed_stake or action) is not weighed:
+                if worths is None:
+                    seat, players, worths = view.seat or 0, self.players, self._worths_on(view)
+                    leads = to_come == players - 1
+                    rival = (seat + 1) % players if leads else view.leading[-1]
+                if (gain := worths.get((action, seat))) is None:
+                    gain = worths[action, seat] = self.appraiser.worths[action](view, seat)
+                if (loss := worths.get((action, rival))) is None:
+                    loss = worths[action, rival] = self.appraiser.worths[action](view, rival)
+                weighed, loss = action, loss / (players - 1)
+                swing, given_up, is_rich = gain + loss, loss if leads else 0.0, loss * players > self.rich_trick
+            chance, cost = outlooks[is_rich]
+            scores.append(kept + (chance * swing - given_up) - cost - thrift)
         return scores
 
     def _auction_stake(self, view: View, action: str, rival: int) -> tuple[float, float]:

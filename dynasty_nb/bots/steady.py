@@ -7,10 +7,11 @@ from typing import Any
 
 from ..engine.chance import Seed, global_stream_seeded
 from ..engine.edition import Edition
+from ..engine.errors import error
 from ..engine.game import Game
 from ..engine.moves import Move
 from ..engine.rules import Rules
-from ..engine.view import View
+from ..engine.view import View, moves_on_offer
 from .house.policy import HousePolicy
 from .policy import Policy
 from .thinking import require_turn
@@ -30,6 +31,11 @@ def policy_for(view: View) -> Policy:
     return _policy(view.edition, view.rules, len(view.seats))
 
 
+def needs_only_a_glance(view: View) -> bool:
+    """Whether the policy has a formula for everything in this game, and so tries nothing out."""
+    return not view.rules.extras and not view.edition.effects
+
+
 class Steady:
     """Weighs what an action is worth to it and to its rivals against the chance and price of winning."""
 
@@ -40,9 +46,11 @@ class Steady:
 
     def choose(self, view: View) -> Move:
         """Its move for the seat whose view this is."""
+        require_turn(view)
+        if not moves_on_offer(view):  # a trial that has stopped
+            raise error("not_your_turn")
         # The views of one game share their names, and looking the policy up would take a tenth of the time.
-        if not isinstance(view, View) or view.names is not self._names or view.rules is not self._rules:
-            require_turn(view)
+        if view.names is not self._names or view.rules is not self._rules:
             self._policy, self._names, self._rules = policy_for(view), view.names, view.rules
         return self._policy.best(view)
 

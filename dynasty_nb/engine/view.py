@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from . import tricks
 from .chance import Seed, as_seed
@@ -172,6 +174,42 @@ class View(Public):
     def __repr__(self) -> str:
         whose = "an onlooker" if self.seat is None else f"seat {self.seat}"
         return f"<View of {whose}: {self.phase}, hand {list(self.hand)}>"
+
+
+class Glance(View):
+    """The view of whoever is to move, which follows the game and copies nothing.
+
+    Nothing is taken out of it, so it is only for our own bots, and only where they imagine no cards or dice.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, game: Game) -> None:
+        self._state, self.seat, self.names = game._state, game.to_move, game.names
+
+
+# For bots that remember what they have worked out. Each reads a view at the least cost.
+moves_on_offer: Callable[[View], tuple[Any, ...]] = attrgetter("_state.legal")
+# All that the built-in actions depend on, but for the coins. It is equal for views that agree in that.
+board_of: Callable[[View], object] = attrgetter(
+    "_state.realms", "_state.markers", "_state.yarlyk", "_state.time", "_state.battles"
+)
+
+
+def contest_in(view: View) -> tuple[object, str | None, int, int]:
+    """For the seat that must play a card, where no user's rule has a say in tricks.
+
+    First comes what is equal wherever equal cards have equal prices, odds and strengths. Then the action at stake, or
+    None if that is each card's own; the seats that play later; and the size of the hand.
+    """
+    state = view._state
+    trick, hand_size = state.trick, len(state.hands[state.to_move])
+    to_come = state.players - 1 - len(trick)
+    if not trick:
+        return hand_size, None, to_come, hand_size
+    led = trick[0]
+    contest = (led.colour, tricks.best_of(state.strengths), to_come, hand_size)
+    return contest, led.action if state.setup.usual_stakes else None, to_come, hand_size
 
 
 def _keep_to_own_secrets(seen: State, clues: Clues, seat: int | None) -> None:

@@ -28,16 +28,7 @@ from .measures import MEASURES, is_decided_by_rules, measure, win_share
 Row = dict[str, Any]
 UserMeasure = Callable[[Game], float | None]
 UserMeasures = Mapping[str, UserMeasure] | Sequence[UserMeasure]
-CARELESSNESS = 0.2  # the share of moves that the rivals make at random when skill is measured
 COLUMNS = ("seed", "bots", "starts", "winners", "coins", "moves", "finished", "fingerprint", "tax_over_time", *MEASURES)
-
-
-class _Careless:
-    def __init__(self, bot: players.Bot, seed: Seed) -> None:
-        self.bot, self.slip, self.random = bot, players.make("random", seed), stream(seed, "slips").random
-
-    def choose(self, view: View) -> Move | str:
-        return (self.slip if self.random() < CARELESSNESS else self.bot).choose(view)
 
 
 def fresh_bot(bot: BotLike, seed: Seed) -> players.Bot:
@@ -121,7 +112,8 @@ class Plan:
         game, places = self.new_game(number), self.places(number)
         seated = [fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
         for seat, place in enumerate(places):
-            seated[seat] = _Careless(seated[seat], f"{game.seed}/{place}") if place in self.careless else seated[seat]
+            if place in self.careless:
+                seated[seat] = players.Careless(seated[seat], f"{game.seed}/{place}")
         runs_users_code = self.rules.extras or not all(isinstance(bot, str) for bot in self.bots)
         with global_stream_seeded(game.seed) if runs_users_code else nullcontext():
             if self.random_starts:

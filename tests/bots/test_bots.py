@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dynasty_nb import Edition, Game, Rules, bots, play, simulate
+from dynasty_nb.bots import match
 from dynasty_nb.bots.coach import think_of_hints
 from dynasty_nb.bots.search import candidates
 from dynasty_nb.bots.thinking import finish
@@ -172,3 +173,12 @@ def test_the_review_finds_no_fault_with_the_best_battle_and_the_exact_one_with_t
 def test_the_chance_of_a_card_is_not_sampled_with_the_same_dice_in_every_position():
     games = (trick("red 5 gift", "red 5 kazan", "blue 1 city", coins=[0, 0, coins]) for coins in range(6))
     assert len({bots.hints(played(game, "red 5 gift").view(1))[0].chance for game in games}) > 1
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(raising="auction"), Rules(action_from="winner", follow_colour=False)])
+def test_steady_makes_the_same_moves_at_a_glance_as_from_its_own_view(rules):
+    quick, slow = (Game(3, rules, Edition.short(), seed=5) for _ in range(2))
+    match.play_out(quick, [bots.make("steady")] * 3, quick.names)
+    while not slow.over:
+        slow.play(bots.make("steady").choose(slow.view(slow.to_move)))
+    assert quick.moves == slow.moves

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from math import inf
+from operator import attrgetter
 from typing import Any
 
 from ...engine.errors import DynastyError
@@ -12,7 +13,7 @@ from ...engine.game import Game
 from ...engine.lookahead import strengths_against, without
 from ...engine.moves import Card, Move
 from ...engine.options import Option
-from ...engine.view import View
+from ...engine.view import View, moves_on_offer
 from ..policy import THRIFT, Policy
 from ..trials import KEEP_PER_POINT, lead_of, points_as_lead, points_kept
 from .survey import survey
@@ -28,7 +29,7 @@ class HousePolicy(Policy):
         opening = game.public_view()
         super().__init__(opening, HouseAppraiser(opening, survey(game)))
         self._has_trumps = "strength" in self.appraiser.standing.hooks
-        self._hold = lru_cache(maxsize=1 << 15)(self._work_out_hold_against)
+        self._hold_against = lru_cache(maxsize=1 << 15)(self._work_out_hold_against)
         self._rival_cards = lru_cache(maxsize=1 << 10)(self._work_out_rival_cards)
 
     def _work_out_rival_cards(self, led: Card) -> tuple[list[float], list[float]]:
@@ -48,11 +49,15 @@ class HousePolicy(Policy):
             hold *= 1 - may_trump * (1 - self._none_of(sum(trump > strength for trump in trumps), hand_size))
         return hold**rivals
 
-    def _discard(self, view: View, options: Sequence[Any]) -> Move:
-        if not self._has_trumps:
-            return super()._discard(view, options)
-        move: Move = min((option.move for option in options), key=partial(points_as_lead, view))
-        return move
+    def best(self, view: View) -> Move:
+        if view.phase != "bid" or len(moves := moves_on_offer(view)) == 1:
+            return super().best(view)
+        options = view.options()
+        if options[0].strength is None:  # cards that count come first, so it can only discard
+            move: Move = min(moves, key=partial(points_as_lead, view) if self._has_trumps else attrgetter("value"))
+            return move
+        scores = self._bids(view, options, exact=False)
+        return options[scores.index(max(scores))].move
 
     def _starts(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
         weighing, scores = Weighing(self.appraiser.standing, view), super()._starts(view, seat, options)
@@ -61,8 +66,11 @@ class HousePolicy(Policy):
                 scores[at] += lead_of(change, seat)
         return scores
 
-    def _bids(self, view: View, options: Sequence[Any], exact: bool) -> list[float]:
-        """The same sum as `Policy._bids`, with the stakes, the chances and the cards as the rules have them."""
+    def _bids(self, view: View, options: Sequence[Any], exact: bool = True) -> list[float]:
+        """The same sum as `Policy` makes, with the stakes, the chances and the cards as the rules have them.
+
+        Unless `exact`, a raise that costs more than winning can bring is not scored: it is never best.
+        """
         seat, players, pays_anyway = view.seat or 0, self.players, self.pays_anyway
         to_come, hand_size, coin_worth = view.still_to_play - 1, len(view.hand), self.appraiser.coin_worth[seat]
         leads, spent = to_come == players - 1, -KEEP_PER_POINT if hand_size > 1 else 0.0
@@ -86,7 +94,7 @@ class HousePolicy(Policy):
                     too_dear = max(gain + loss, 0)
             if to_come:
                 is_rich = loss * players > self.rich_trick
-                chance *= self._hold(led or card, bid.total, option.strength, hand_size, to_come, is_rich)
+                chance *= self._hold_against(led or card, bid.total, option.strength, hand_size, to_come, is_rich)
             if not pays_anyway:
                 cost *= chance
             scores.append(given + (chance * (gain + loss) - (loss if leads else 0)) - cost - bid.points * THRIFT)
