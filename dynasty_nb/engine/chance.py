@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import random
 import secrets
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -22,6 +23,7 @@ Seed = int | str
 Deal = tuple[tuple[Card, ...], ...]
 DICE_AT_ONCE = 16
 LONGEST_SEED_BITS = 10_000  # Python refuses to print a number that is much longer
+_global_stream_in_use = threading.RLock()
 
 
 def as_seed(seed: Seed | None) -> Seed:
@@ -40,13 +42,14 @@ def stream(seed: Seed, purpose: str) -> Random:
 
 @contextmanager
 def global_stream_seeded(seed: Seed) -> Iterator[None]:
-    """Users' bots and rules often draw from it. It is left as it was found."""
-    outside = random.getstate()
-    random.seed(seed)
-    try:
-        yield
-    finally:
-        random.setstate(outside)
+    """Users' bots and rules often draw from it. It is left as it was found, and threads take turns with it."""
+    with _global_stream_in_use:
+        outside = random.getstate()
+        random.seed(seed)
+        try:
+            yield
+        finally:
+            random.setstate(outside)
 
 
 class _Draws:

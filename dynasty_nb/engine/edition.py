@@ -141,6 +141,18 @@ class Edition:
         return replace(full, timeline=tuple(step for step in full.timeline if step.year in SHORT_GAME_YEARS))
 
     @staticmethod
+    @cache
+    def long() -> Edition:
+        """The default edition with a timeline of forty steps.
+
+        It was tuned so that the tax nears 50% by mid-game, as the article's author saw it, for three players under
+        `Rules(tax_rises="on_takeover")`.
+        """
+        from ..files.editions import long_edition
+
+        return long_edition()
+
+    @staticmethod
     def load(path: PathLike) -> Edition:
         """Reads a `.toml` or `.xlsx` file, or lists all of its problems in one error."""
         from ..files.workspace import load_edition

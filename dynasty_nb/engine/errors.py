@@ -31,7 +31,13 @@ def problem(id: str, /, *, place: str = "", suggestion: str | None = None, **arg
 
 
 class DynastyError(ValueError):
-    """Bad input. `problems` lists all that is wrong, and `source` names the file, if there is one."""
+    """Bad input. `problems` lists all that is wrong, and `source` names the file, if there is one.
+
+    If it cuts a run of the lab short, `finished` is the result of the games before it, and a `remark` says so.
+    """
+
+    finished: Any = None
+    remark: Problem | None = None
 
     def __init__(self, *problems: Problem, source: str = "") -> None:
         super().__init__(*problems)

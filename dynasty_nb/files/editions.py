@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,11 @@ def read_data(data: Mapping[str, Any]) -> Edition:
 
 def default_edition() -> Edition:
     return read_edition(DATA / "edition.toml")
+
+
+def long_edition() -> Edition:
+    data, more = Edition.default().to_data(), parse_toml(decode(read_bytes(DATA / "long_game.toml")))
+    return read_data(data | {"timeline": sorted(data["timeline"] + more["timeline"], key=itemgetter("year"))})
 
 
 def read_edition(path: Path, content: bytes | None = None) -> Edition:

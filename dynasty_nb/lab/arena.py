@@ -10,7 +10,6 @@ import json
 import os
 import pickle
 import queue
-import random
 import subprocess
 import sys
 import threading
@@ -22,7 +21,7 @@ from ..bots.match import play_out
 from ..engine.errors import DynastyError, IllegalMove, error, reason_of
 from ..engine.game import Game
 from ..text import language, say, use_language
-from .plan import draw_starts, fresh_bot
+from .plan import draw_starts, fresh_bot, global_streams_seeded
 
 LOADING_SECONDS = 60  # to start Python, or to import what a bot needs
 
@@ -99,7 +98,6 @@ class Arena:
 def _play(order: tuple[Any, ...], tell: Callable[[str, Any], None]) -> None:
     box, packed, seed, max_tricks, lang = order
     use_language(lang)
-    random.seed(seed)
     try:
         rules, edition = pickle.loads(box)
         game, bots = Game(len(packed), rules, edition, seed), []
@@ -127,7 +125,9 @@ def _serve() -> None:
 
     with suppress(EOFError, KeyboardInterrupt, BrokenPipeError):
         while True:
-            _play(pickle.load(orders), tell)
+            order = pickle.load(orders)
+            with global_streams_seeded(order[2]):
+                _play(order, tell)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from ..engine.view import View
 from ..text import fill, say
 
 TAX_POINTS = 10  # `tax_over_time` has this many equal parts of the game, and the start
-_CHANGES = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", "end"))
+CHANGES = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", "end"))
 
 
 class Measure(NamedTuple):
@@ -81,7 +81,7 @@ def _sides(scores: Sequence[Sequence[float]]) -> list[int]:
     return sides if len(sides) > 1 else list(range(len(courses)))
 
 
-def measure(game: Game, events: list[Event], views: Sequence[View] = ()) -> dict[str, Any]:
+def measure(game: Game, events: list[Event], views: Sequence[View] = (), follow_leader: bool = False) -> dict[str, Any]:
     """If the game `is_decided_by_rules`, it needs the `views` from just before each trick was won."""
     players = len(game.seats)
     coins, rates = [game.rules.start_coins] * players, [game.edition.tax[0]] * players
@@ -99,7 +99,7 @@ def measure(game: Game, events: list[Event], views: Sequence[View] = ()) -> dict
             purses.append(coins.copy())
             taxes.append(sum(rates) / players)
             idle, busy = idle + (not busy), False
-        elif kind in _CHANGES:
+        elif kind in CHANGES:
             busy = busy or rule != "tie"
             if kind == "marker" and seat is not None:
                 rates[seat] = amount
@@ -109,13 +109,17 @@ def measure(game: Game, events: list[Event], views: Sequence[View] = ()) -> dict
     sides = _sides(scores) if views else game.seats
     standings = [[each[side] for side in sides] for each in scores] if views else scores
     leaders = [each.index(top) for each in standings if each.count(top := max(each)) == 1]
-    middle, winners, ranked = scores[(len(scores) - 1) // 2], game.winners, sorted(standings[-1])
-    ahead = [seat for seat in game.seats if middle[seat] == max(middle)]
-    ahead_sides = [side for side in sides if side in ahead]
+    winners, ranked = game.winners, sorted(standings[-1])
+
+    def leader_wins(part: int) -> float:
+        then = scores[(len(scores) - 1) * part // TAX_POINTS]
+        ahead = [seat for seat in game.seats if then[seat] == max(then)]
+        return sum(win_share(winners, seat) for seat in ahead) / sum(side in ahead for side in sides)
+
     tax_over_time = tuple(taxes[(len(taxes) - 1) * part // TAX_POINTS] for part in range(TAX_POINTS + 1))
     return {
         "seat_advantage": win_share(winners, 0) - 1 / players,
-        "leader_wins": sum(win_share(winners, seat) for seat in ahead) / len(ahead_sides),
+        "leader_wins": leader_wins(TAX_POINTS // 2),
         "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),
         "margin": ranked[-1] - ranked[-2] if winners else math.nan,
         "idle": (idle + (not busy and game.phase != "target")) / max(1, game.tricks),
@@ -123,4 +127,4 @@ def measure(game: Game, events: list[Event], views: Sequence[View] = ()) -> dict
         "tax_end": tax_over_time[-1],
         "unfinished": float(not game.over),
         "tax_over_time": tax_over_time,
-    }
+    } | ({"leader_over_time": tuple(map(leader_wins, range(TAX_POINTS + 1)))} if follow_leader else {})

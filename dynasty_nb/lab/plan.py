@@ -7,23 +7,26 @@ import dataclasses
 import gc
 import math
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from operator import attrgetter
 from typing import Any
+
+import numpy as np
 
 from ..bots import players
 from ..bots.match import play_out
 from ..bots.players import BotLike
-from ..engine.chance import Seed, as_seed, global_stream_seeded, stream
+from ..engine.chance import Seed, as_seed, global_stream_seeded
 from ..engine.edition import Edition, as_edition
 from ..engine.errors import DynastyError, brief, checked_choice, checked_list, checked_number, error, reason_of
+from ..engine.events import Event
 from ..engine.game import Game
 from ..engine.lookahead import final_scores
-from ..engine.moves import Move
 from ..engine.rules import PathLike, Rules, as_rules
 from ..engine.view import View
 from .measures import MEASURES, is_decided_by_rules, measure, win_share
+from .sending import global_streams
 
 Row = dict[str, Any]
 UserMeasure = Callable[[Game], float | None]
@@ -31,10 +34,22 @@ UserMeasures = Mapping[str, UserMeasure] | Sequence[UserMeasure]
 COLUMNS = ("seed", "bots", "starts", "winners", "coins", "moves", "finished", "fingerprint", "tax_over_time", *MEASURES)
 
 
+@contextmanager
+def global_streams_seeded(seed: Seed) -> Iterator[None]:
+    """Python's and numpy's, for users' code. They are left as they were found."""
+    with global_stream_seeded(seed):
+        outside = np.random.get_state(legacy=False)
+        np.random.seed(zlib.crc32(str(seed).encode()))
+        try:
+            yield
+        finally:
+            np.random.set_state(outside)
+
+
 def fresh_bot(bot: BotLike, seed: Seed) -> players.Bot:
     """A bot that remembers nothing of earlier games."""
     try:
-        twin = copy.deepcopy(bot)
+        twin = copy.deepcopy(bot, {id(stream): stream for stream in global_streams()})
     except Exception as cause:
         raise error("bot_not_copied", name=players.name_of(bot), reason=reason_of(cause)) from cause
     return players.make(twin, seed)
@@ -81,16 +96,33 @@ class Plan:
             checked_choice(starts, "starts", ("random", "bots")) == "random",
             dict(measures),
         )
-        for bot in plan.bots:
-            players.make(bot)
-        opening = plan.new_game(0).public_view()
-        with suppress(DynastyError):
-            final_scores(opening)  # an `end` rule's warning would not come back from a worker
+        with global_streams_seeded(plan.seed):
+            for bot in plan.bots:
+                players.make(bot)
+            opening = plan.new_game(0).public_view()
+            with suppress(DynastyError):
+                final_scores(opening)  # an `end` rule's warning would not come back from a worker
         return plan
 
     @property
     def is_mixed(self) -> bool:
         return bool(self.careless) or any(bot != self.bots[0] for bot in self.bots)
+
+    @property
+    def identity(self) -> object:
+        """Equal for plans whose games are the same. None with users' code, which may read what has changed since."""
+        if self.measures or not self._has_our_bots or not all(extra.is_ours for extra in self.rules.extras):
+            return None
+        table = self.bots, self.careless, self.random_starts, self.max_tricks
+        return type(self), self.rules, self.edition, str(self.seed), table
+
+    @property
+    def _has_our_bots(self) -> bool:
+        return all(isinstance(bot, str) for bot in self.bots)
+
+    def _seeded(self, seed: Seed) -> AbstractContextManager[None]:
+        runs_users_code = self.rules.extras or self.measures or not self._has_our_bots
+        return global_streams_seeded(seed) if runs_users_code else nullcontext()
 
     def for_skill(self) -> Plan:
         return dataclasses.replace(self, careless=tuple(range(1, len(self.bots))), measures={})
@@ -109,24 +141,31 @@ class Plan:
             if views is not None and game.phase in ("bid", "raise") and len(game.trick) + 1 >= len(places):
                 views[game.tricks :] = [game.public_view()]
 
-        game, places = self.new_game(number), self.places(number)
-        seated = [fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
+        with self._seeded(f"{self.seed}/{number}/setting up"):
+            game, places = self.new_game(number), self.places(number)
+            seated = [fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
         for seat, place in enumerate(places):
             if place in self.careless:
                 seated[seat] = players.Careless(seated[seat], f"{game.seed}/{place}")
-        runs_users_code = self.rules.extras or not all(isinstance(bot, str) for bot in self.bots)
-        with global_stream_seeded(game.seed) if runs_users_code else nullcontext():
+        with self._seeded(game.seed):
             if self.random_starts:
                 draw_starts(game)
             names = [players.name_of(self.bots[place]) for place in places]
             play_out(game, seated, names, self.max_tricks, None if views is None else keep_view)
         return game
 
+    def details(self, game: Game, events: list[Event], views: Sequence[View]) -> Row:
+        """More columns, for a kind of plan that keeps more of each game."""
+        return {}
+
     def row(self, number: int) -> Row:
         views: list[View] | None = [] if is_decided_by_rules(self.rules) else None
         game, places = self.play(number, views), self.places(number)
         events, moves = game.outcomes, game.moves
         story = "".join(moves) + repr([*map(attrgetter("amount"), events)])
+        with self._seeded(f"{game.seed}/measures"):
+            measured = measure(game, events, views or ())
+            measured |= {name: _users_measure(name, function, game) for name, function in self.measures.items()}
         return {
             "seed": game.seed,
             "bots": tuple(players.name_of(self.bots[place]) for place in places),
@@ -137,8 +176,8 @@ class Plan:
             "moves": len(moves),
             "finished": game.over,
             "skill": win_share(game.winners, places.index(0)) - 1 / len(places) if self.is_mixed else math.nan,
-            **measure(game, events, views or ()),
-            **{name: _users_measure(name, function, game) for name, function in self.measures.items()},
+            **measured,
+            **self.details(game, events, views or ()),
             "fingerprint": zlib.crc32(story.encode()),
         }
 
@@ -168,13 +207,9 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _row(plan: Plan, number: int) -> Row:
+def play_row(plan: Plan, number: int) -> Row:
     # A game keeps its log, and under users' rules many positions, until its end, which makes Python search its whole
     # heap for cycles every few games. Other bots, and users' measures, may make much garbage in one game.
     is_quick = all(bot in ("random", "steady") for bot in plan.bots) and not plan.measures
     with _collector_paused() if is_quick else nullcontext():
         return plan.row(number)
-
-
-def play_batch(plans: Sequence[Plan], numbers: Iterable[int]) -> list[list[Row]]:
-    return [[_row(plan, number) for plan in plans] for number in numbers]

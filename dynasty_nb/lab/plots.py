@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from ..draw.canvas import Plot
-from ..text import say
+from ..text import fill, say
 from .measures import MEASURES, TAX_POINTS, label
 from .statistics import mean_interval
 
@@ -26,7 +27,7 @@ def _canvas(height: float, columns: int = 1) -> tuple[Plot, Any]:
     return plot, axes
 
 
-def _rows(axes: Any, labels: Sequence[str]) -> None:
+def name_rows(axes: Any, labels: Sequence[str]) -> None:
     axes.set_yticks(range(len(labels)), [text[:48] for text in labels], parse_math=False)
     axes.set_ylim(len(labels) - 0.5, -0.5)
 
@@ -45,30 +46,79 @@ def runs_plot(frame: pd.DataFrame, lang: str | None) -> Plot:
     return plot
 
 
-def differences_plot(frame: pd.DataFrame, labels: Sequence[str], lang: str | None) -> Plot:
-    """Each difference with its interval, in units of the largest difference that is negligible."""
-    plot, axes = _canvas(0.9 + 0.27 * len(frame))
-    axes.axvspan(-1, 1, color=MUTED, alpha=0.18, linewidth=0)
-    axes.axvline(0, color=INK, linewidth=0.6)
-    for at, row in enumerate(frame.itertuples()):
+def panes_of(count: int, columns: int, height: float) -> tuple[Plot, list[Any]]:
+    rows = math.ceil(count / columns)
+    plot = Plot(figsize=(8, 0.3 + height * rows), dpi=90, layout="constrained")
+    panes = [plot.add_subplot(rows, columns, at + 1) for at in range(count)]
+    for pane in panes:
+        pane.spines[["top", "right"]].set_visible(False)
+    return plot, panes
+
+
+def in_units_of(measure: str, axis: Any, lang: str | None, sign: str = "") -> None:
+    is_share = measure in MEASURES and MEASURES[measure].is_share
+
+    def tick(value: float, _place: int) -> str:
+        rounded = round(float(value) * (100 if is_share else 1), 6) or 0.0
+        text = fill([f"{{value:{sign if rounded else ''}g}}"] * 2, lang, value=rounded)
+        return text.replace("-", "−") + "%" * is_share
+
+    axis.set_major_formatter(tick)
+
+
+def differences_plot(frame: pd.DataFrame, titles: Sequence[str], lang: str | None) -> Plot:
+    """Each row's difference with its interval, on an axis of its own in the units of the row's `measure`."""
+    plot, panes = panes_of(len(frame), 2, 0.62 + 0.15 * titles[0].count("\n"))
+    for pane, row, title in zip(panes, frame.itertuples(), titles, strict=True):
         colour, marker = VERDICT_STYLES[row.verdict]
-        unit = row.negligible or 1
-        axes.plot([row.low / unit, row.high / unit], [at, at], color=colour, linewidth=2)
-        axes.plot(row.diff / unit, at, marker, color=colour)
-    _rows(axes, labels)
-    axes.set_xlabel(say("lab.difference_axis", lang))
+        sizes = [abs(size) for size in (row.low, row.high, row.diff, row.negligible) if math.isfinite(size)]
+        reach = 1.15 * max(sizes, default=0) or 1
+        if row.negligible > 0:
+            pane.axvspan(-row.negligible, row.negligible, color=MUTED, alpha=0.18, linewidth=0)
+        pane.axvline(0, color=INK, linewidth=0.6)
+        pane.plot([row.low, row.high], [0, 0], color=colour, linewidth=2)
+        pane.plot(row.diff, 0, marker, color=colour)
+        pane.set(xlim=(-reach, reach), yticks=[])
+        pane.spines["left"].set_visible(False)
+        pane.tick_params(labelsize=8)
+        pane.locator_params("x", nbins=6)
+        pane.set_title(_fitted(title), loc="left", fontsize=9, pad=3, parse_math=False)
+        in_units_of(row.measure, pane.xaxis, lang, "+")
+    plot.supxlabel(say("lab.difference_axis", lang), fontsize=9)
     return plot
 
 
-def sweep_plot(frame: pd.DataFrame, number: str, measure: str, lang: str | None) -> Plot:
-    plot, axes = _canvas(3)
-    axes.plot(frame.index, frame["mean"], "o-", color=ACCENT)
-    axes.fill_between(frame.index, frame["low"], frame["high"], color=ACCENT, alpha=0.2, linewidth=0)
-    axes.set_xlabel(say(f"setting.{number}", lang))
-    axes.set_title(label(measure, lang), parse_math=False, fontsize=11)
-    if measure in MEASURES and MEASURES[measure].is_share:
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+def _fitted(title: str, width: int = 52) -> str:
+    return "\n".join(line if len(line) <= width else line[: width - 1] + "…" for line in title.split("\n"))
+
+
+def sweep_plot(curves: pd.DataFrame, number: str, value_texts: Sequence[str], lang: str | None) -> Plot:
+    names = curves.columns.unique(0)
+    plot, panes = panes_of(len(names), min(2, len(names)), 2.5)
+    is_scale = curves.index.dtype.kind in "iuf"
+    for pane, name in zip(panes, names, strict=True):
+        if is_scale:
+            curve = curves[name].sort_index()
+            pane.plot(curve.index, curve["mean"], "o-", color=ACCENT)
+            pane.fill_between(curve.index, curve["low"], curve["high"], color=ACCENT, alpha=0.2, linewidth=0)
+            pane.xaxis.get_major_locator().set_params(integer=curves.index.dtype.kind != "f")
+            in_units_of("", pane.xaxis, lang)
+        else:
+            curve, places = curves[name], range(len(curves))
+            pane.plot(places, curve["mean"], "o", color=ACCENT)
+            pane.vlines(places, curve["low"], curve["high"], color=ACCENT)
+            pane.set_xticks(places, [_fitted(text, 24) for text in value_texts], parse_math=False, fontsize=8)
+            pane.margins(x=0.2)
+        pane.set_xlabel(_fitted(number), parse_math=False)
+        pane.set_title(_fitted(label(name, lang)), parse_math=False, fontsize=10)
+        in_units_of(name, pane.yaxis, lang)
     return plot
+
+
+def mark_target(pane: Any, low: float, high: float, value: float | None) -> None:
+    pane.axhspan(low, high, color=MUTED, alpha=0.25, linewidth=0)
+    if value is not None:
+        pane.axvline(value, color=INK, linewidth=0.8, linestyle="--")
 
 
 def standings_plot(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:
@@ -76,7 +126,7 @@ def standings_plot(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:
     axes.hlines(range(len(frame)), frame["low"], frame["high"], color=ACCENT, linewidth=2)
     axes.plot(frame["share"], range(len(frame)), "o", color=ACCENT)
     axes.axvline(fair, color=MUTED, linestyle="--")
-    _rows(axes, [name + (" ✗" if forfeit else "") for name, forfeit in frame["forfeit"].items()])
+    name_rows(axes, [name + (" ✗" if forfeit else "") for name, forfeit in frame["forfeit"].items()])
     axes.set(xlabel=say("lab.share_axis", lang), xlim=(-0.02, 1.02))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     return plot

@@ -1,4 +1,4 @@
-"""How results show themselves: a table and a plot in a notebook, and CSV."""
+"""How results show themselves: words, a plot and a table in a notebook, and CSV."""
 
 from __future__ import annotations
 
@@ -6,18 +6,25 @@ import base64
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
 from ..engine.rules import PathLike
 from ..files.writing import check_ending, write_atomically
-from ..text import say
+from ..text import language, say
 
 if TYPE_CHECKING:
     from ..draw.canvas import Plot
+
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""  # the small print under it
 
 
 def html_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -36,27 +43,50 @@ def _csv_cell(value: Any) -> Any:
     return "" if isinstance(text, float) and math.isnan(text) else text
 
 
+def _readers_cell(text: str) -> str:
+    """A figure of the table becomes a number that a spreadsheet can add up; anything else stays text."""
+    is_figure = re.fullmatch(r"[+−]?\d+([.,]\d+)?%?", text)
+    return text.replace("−", "-").removeprefix("+") if is_figure else str(_csv_cell(text))
+
+
 class Result:
     frame: pd.DataFrame
 
     def plot(self, lang: str | None = None) -> Plot:
         raise NotImplementedError
 
-    def _table(self, lang: str | None) -> str:
+    def _words(self, lang: str | None) -> list[str]:
+        """The paragraphs that come first: what was played, and what came of it."""
         raise NotImplementedError
 
-    def to_csv(self, path: PathLike) -> None:
-        """Writes `frame`, in the UTF-8 that Excel opens."""
+    def _table(self, lang: str | None) -> Table:
+        raise NotImplementedError
+
+    def to_csv(self, path: PathLike, *, lang: str | None = None) -> None:
+        """Writes `frame`, in the UTF-8 that Excel opens.
+
+        With `lang` it writes for people instead: the words, which name the rules, and the table as it is shown. In
+        Russian that has the semicolons and decimal commas that a Russian Excel expects.
+        """
         check_ending(path, ".csv", ".tsv")
-        flat, text = self.frame.reset_index(), io.StringIO()
-        csv.writer(text).writerows(map(_csv_cell, row) for row in [flat.columns, *flat.itertuples(index=False)])
+        text = io.StringIO()
+        if lang is None:
+            flat = self.frame.reset_index()
+            csv.writer(text).writerows(map(_csv_cell, row) for row in [flat.columns, *flat.itertuples(index=False)])
+        else:
+            table = self._table(lang := language(lang))
+            lines = [*([words] for words in self._words(lang)), [], table.header, *table.rows, [], [table.note]]
+            csv.writer(text, delimiter=";" if lang == "ru" else ",").writerows(map(_readers_cell, row) for row in lines)
         write_atomically(path, text.getvalue().encode("utf-8-sig"))
 
     def html(self, lang: str | None = None) -> str:
-        """The table and the plot, as a notebook shows them."""
-        picture = base64.b64encode(self.plot(lang)._repr_png_()).decode()
+        """The words, the plot and the table, as a notebook shows them."""
+        words = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in self._words(lang) if paragraph)
+        picture, (header, rows, note) = base64.b64encode(self.plot(lang)._repr_png_()).decode(), self._table(lang)
         image = f'<img alt="{say("lab.plot", lang)}" src="data:image/png;base64,{picture}" style="max-width:100%">'
-        return f'<div class="tex2jax_ignore mathjax_ignore">{self._table(lang)}{image}</div>'
+        table = f'<div style="overflow-x:auto">{html_table(header, rows)}</div>'
+        small_print = f"<p><small>{escape(note)}</small></p>" if note else ""
+        return f'<div class="tex2jax_ignore mathjax_ignore">{words}{image}{table}{small_print}</div>'
 
     def _repr_html_(self) -> str:
         return self.html()

@@ -1,32 +1,55 @@
-"""Plays plans side by side, in this process or through joblib."""
+"""Plays plans side by side, in this process or through joblib, and remembers the games for the next question."""
 
 from __future__ import annotations
 
+import os
+import pickle
 import sys
+import threading
+import traceback
+import uuid
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import closing, suppress
-from typing import Any
+from numbers import Real
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-import cloudpickle
 import joblib
 import pandas as pd
 from tqdm import tqdm
 
-from ..engine.errors import brief, checked_flag, checked_number, error, is_whole, reason_of
-from ..text import say
-from .plan import COLUMNS, Plan, Row, play_batch
+from ..engine.errors import DynastyError, brief, checked_flag, checked_number, error, is_whole, problem, reason_of
+from ..text import language, say, use_language
+from .plan import COLUMNS, Plan, Row, play_row
+from .sending import Stamps, forget_changed_modules, sendable, stamps
 
 Progress = bool | Callable[[int, int], Any]
+Outcome = TypeVar("Outcome")
 MOST_JOBS = 100_000
 LARGEST_BATCH = 50  # games of all plans together
+MOST_REMEMBERED = 60_000  # games, of about a kilobyte each
+# joblib names a folder for large arrays to a helper process in ASCII, and the user's temporary folder may not be.
+# We send no arrays, so it is never made.
+UNUSED_FOLDER = f"{os.sep}dynasty-nb-unused"
+_THIS_PROCESS = uuid.uuid4()
+_remembered: dict[object, list[Row]] = {}  # each plan's first games; the plan that was used last comes last
+_remembering = threading.Lock()
 
 
-def sendable(thing: object) -> bytes:
-    try:
-        return bytes(cloudpickle.dumps(thing))
-    except Exception as cause:
-        raise error("cannot_send", reason=reason_of(cause)) from cause
+class Finish(Protocol):
+    """Ends a run before its last game."""
+
+    def is_reached(self, rows: Sequence[Sequence[Row]]) -> bool:
+        """It is asked after each seed, with every plan's games so far."""
+
+    def expected_games(self, done: int) -> int:
+        """How many games there will be in all, at most, by the look of it."""
+
+
+class _Batch(NamedTuple):
+    rows: list[list[Row | None]]  # by seed and plan; None for a game that was not asked for
+    failure: DynastyError | None
 
 
 def worker_count(jobs: int | None) -> int:
@@ -35,38 +58,141 @@ def worker_count(jobs: int | None) -> int:
     return int(joblib.effective_n_jobs(None if jobs is None else int(jobs)))
 
 
+def checked_seconds(seconds: Any, place: str) -> float:
+    """`math.inf` is the longest wait that the system allows."""
+    is_number: bool = isinstance(seconds, Real)
+    if not (is_number and seconds > 0):
+        raise error("wrong_type", place=place, value=brief(seconds), example="5")
+    return float(min(seconds, threading.TIMEOUT_MAX))
+
+
 def progress_bar(total: int, shown: bool) -> Any:
-    # A text bar: it needs no widget state, so a stored notebook shows nothing broken.
+    """A text bar: it needs no widget state, so a stored notebook shows nothing broken. A log gets none."""
+    can_redraw = type(sys.stdout).__module__.startswith("ipykernel") or getattr(sys.stdout, "isatty", bool)()
     layout = "{percentage:3.0f}% |{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
-    return tqdm(total=total, disable=not shown, leave=False, file=sys.stdout, bar_format=layout, ncols=70)
+    return tqdm(
+        total=total, disable=not (shown and can_redraw), leave=False, file=sys.stdout, bar_format=layout, ncols=70
+    )
 
 
-def run(plans: Sequence[Plan], games: int, jobs: int | None, progress: Progress) -> list[pd.DataFrame]:
-    """A frame for each plan. An interrupt keeps the games that all the plans have finished."""
+def forget_games() -> None:
+    """Makes the next question play all of its games, as a benchmark needs."""
+    with _remembering:
+        _remembered.clear()
+
+
+def _remember(plan: Plan, rows: list[Row]) -> None:
+    if plan.identity is not None:
+        with _remembering:
+            _remembered[plan.identity] = max(_remembered.pop(plan.identity, []), rows[:MOST_REMEMBERED], key=len)
+            while sum(map(len, _remembered.values())) > MOST_REMEMBERED:
+                del _remembered[next(iter(_remembered))]
+
+
+def _play(plans: Sequence[Plan], known: Sequence[int], numbers: range) -> _Batch:
+    rows: list[list[Row | None]] = []
+    try:
+        for number in numbers:
+            pairs = zip(plans, known, strict=True)
+            rows.append([None if number < count else play_row(plan, number) for plan, count in pairs])
+    except DynastyError as failure:
+        return _Batch(rows, failure)
+    return _Batch(rows, None)
+
+
+def _play_for(sender: object, changed: Stamps, lang: str, packed: bytes, known: list[int], numbers: range) -> _Batch:
+    if sender != _THIS_PROCESS:
+        use_language(lang)
+        forget_changed_modules(changed)
+    try:
+        plans = pickle.loads(packed)
+    except Exception as cause:
+        return _Batch([], error("cannot_send", reason=reason_of(cause)))
+    batch = _play(plans, known, numbers)
+    if batch.failure and batch.failure.__cause__:  # the cause does not travel
+        batch.failure.add_note("".join(traceback.format_tb(batch.failure.__cause__.__traceback__)))
+    return batch
+
+
+def _batches(plans: Sequence[Plan], known: list[int], games: int, workers: int) -> Generator[_Batch, None, None]:
+    start = games if workers == 1 else min(games, *known)
+    yield from (_play(plans, known, range(number, number + 1)) for number in range(start))
+    if start == games:
+        return
+    order = (_THIS_PROCESS, stamps(), language(), sendable(plans), known)
+    is_slow = any(bot not in ("random", "steady") for plan in plans for bot in plan.bots)
+    size = max(1, min(LARGEST_BATCH // len(plans) // (10 if is_slow else 1), games // (4 * workers)))
+    tasks = (joblib.delayed(_play_for)(*order, range(at, min(at + size, games))) for at in range(start, games, size))
+    pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None, temp_folder=UNUSED_FOLDER)
+    try:
+        yield from pool(tasks)
+    except Exception as cause:
+        if not isinstance(cause, BrokenExecutor) and type(cause).__name__ != "KilledWorker":  # the second is Dask's
+            raise
+        yield _Batch([], error("worker_died"))
+
+
+def _seeds(plans: Sequence[Plan], known: list[list[Row]], games: int, workers: int) -> Generator[list[Row], None, None]:
+    """For each seed in turn, its game under every plan."""
+    number = 0
+    with closing(_batches(plans, list(map(len, known)), games, workers)) as batches:
+        for batch in batches:
+            for rows in batch.rows:
+                yield [row or earlier[number] for row, earlier in zip(rows, known, strict=True)]
+                number += 1
+            if batch.failure:
+                raise batch.failure
+
+
+def keeping(failure: DynastyError, finished: object, games: int) -> DynastyError:
+    """The failure, with the result of the games that were finished before it."""
+    if games:
+        failure.finished, failure.remark = finished, problem("games_kept", games=games)
+    return failure
+
+
+def run(
+    plans: Sequence[Plan],
+    games: int,
+    jobs: int | None,
+    progress: Progress,
+    conclude: Callable[[list[pd.DataFrame]], Outcome],
+    *,
+    reuse: bool = True,
+    finish: Finish | None = None,
+) -> Outcome:
+    """What `conclude` makes of a frame for each plan. An interrupt or a failure keeps the finished seeds."""
     games, workers = checked_number(games, "games", 1), worker_count(jobs)
     progress = progress if callable(progress) else checked_flag(progress, "progress")
-    if workers == 1:
-        batches = (play_batch(plans, [number]) for number in range(games))
-    else:
-        sendable(plans)
-        slow = any(bot not in ("random", "steady") for bot in plans[0].bots)
-        size = max(1, min(LARGEST_BATCH // len(plans) // (10 if slow else 1), games // (4 * workers)))
-        tasks = (joblib.delayed(play_batch)(plans, range(at, min(at + size, games))) for at in range(0, games, size))
-        batches = joblib.Parallel(n_jobs=workers, return_as="generator", batch_size=1)(tasks)
-    done: list[list[Row]] = []
+    known = [_remembered.get(plan.identity, []) if reuse else [] for plan in plans]
+    played: list[list[Row]] = [[] for _ in plans]
+    done, failure = 0, None
     with warnings.catch_warnings(), progress_bar(games, progress is True) as bar:
         warnings.filterwarnings("ignore", message=".*tasks.*(cancelled|not used)")
-        with suppress(KeyboardInterrupt), closing(batches):
-            for batch in batches:
-                done += batch
-                bar.update(len(batch))
-                if callable(progress):
-                    progress(len(done), games)
-    if len(done) < games and progress is True:
-        print(say("lab.interrupted", done=len(done), games=games))
-    return [
-        pd.DataFrame([rows[at] for rows in done], columns=None if done else [*COLUMNS, *plan.measures]).rename_axis(
-            "game"
+        try:
+            with suppress(KeyboardInterrupt), closing(_seeds(plans, known, games, workers)) as seeds:
+                for seed in seeds:
+                    for rows, row in zip(played, seed, strict=True):
+                        rows.append(row)
+                    done += 1
+                    if has_finished := bool(finish and finish.is_reached(played)):
+                        games = done
+                    bar.total = min(games, finish.expected_games(done)) if finish else games
+                    bar.update()
+                    if callable(progress):
+                        progress(done, bar.total)
+                    if has_finished:
+                        break
+        except DynastyError as caught:
+            failure = caught
+    frames = []
+    for plan, rows in zip(plans, played, strict=True):
+        _remember(plan, rows)
+        frames.append(
+            pd.DataFrame(rows[:done], columns=None if done else [*COLUMNS, *plan.measures]).rename_axis("game")
         )
-        for at, plan in enumerate(plans)
-    ]
+    if failure:
+        raise keeping(failure, conclude(frames) if done else None, done)
+    if done < games and progress is True:
+        print(say("lab.interrupted_early", done=done) if finish else say("lab.interrupted", done=done, games=games))
+    return conclude(frames)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from html import escape
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -17,8 +16,9 @@ from ..engine.rules import PathLike, Rules
 from ..text import say
 from .measures import MEASURES, label, shown
 from .plan import Plan, UserMeasures
-from .report import Result, html_table
+from .report import Result, Table
 from .runner import Progress, run
+from .sides import side_text
 from .statistics import mean_interval
 
 if TYPE_CHECKING:
@@ -49,15 +49,17 @@ class Runs(Result):
 
         return runs_plot(self.frame, lang)
 
-    def _table(self, lang: str | None) -> str:
+    def _words(self, lang: str | None) -> list[str]:
+        side, unfinished = side_text(self._plan.rules, self._plan.edition, lang), int(self.frame["unfinished"].sum())
+        played = say("lab.runs", lang, games=len(self.frame), unfinished=unfinished)
+        return [say("lab.played_under", lang, side=side), played if len(self.frame) else say("lab.no_games", lang)]
+
+    def _table(self, lang: str | None) -> Table:
         rows = [
             (label(name, lang), shown(mean, name, lang), f"{shown(low, name, lang)} … {shown(high, name, lang)}")
             for name, mean, low, high in self.summary.itertuples()
         ]
-        caption = say("lab.runs", lang, games=len(self.frame), unfinished=int(self.frame["unfinished"].sum()))
-        return f"<p>{escape(caption)}</p>" + html_table(
-            [say(f"lab.{h}", lang) for h in ("measure", "mean", "interval")], rows
-        )
+        return Table([say(f"lab.{key}", lang) for key in ("measure", "mean", "interval")], rows)
 
 
 def simulate(
@@ -79,4 +81,4 @@ def simulate(
     [True, True, True, True]
     """
     plan = Plan.checked(bots, rules, edition, seed, max_tricks, starts, measures)
-    return Runs(plan, run([plan], games, jobs, progress)[0])
+    return run([plan], games, jobs, progress, lambda frames: Runs(plan, frames[0]), reuse=False)

@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import copy
 import dataclasses
+import zlib
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,20 +16,22 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..engine.edition import Edition
-from ..engine.rules import SWITCHES, Rules
+from ..engine.rules import SWITCHES
 from ..files.writing import write_atomically
 from ..text import say
 from ..text.rulebook import setting_text
 from .boxes import random_board, random_deck
 from .comparison import run_with_skill
-from .measures import MEASURES
+from .measures import MEASURES, label
 from .plan import Plan
-from .report import Result, html_table
+from .report import Result, Table
 from .statistics import differences
 from .verdicts import MAIN, RESULTS, Verdicts, finding_text, findings_in, robustness_text, verdicts_on
 
 if TYPE_CHECKING:
     from ..draw.canvas import Plot
+
+WITNESS_GAMES = 3
 
 
 def _conditions() -> dict[str, Plan]:
@@ -39,24 +42,38 @@ def _conditions() -> dict[str, Plan]:
         MAIN: plan(),
         **{f"board {seed}": plan(random_board(seed)) for seed in (1, 2)},
         **{f"deck {seed}": plan(random_deck(seed)) for seed in (1, 2)},
+        "long game": plan(Edition.long()),
         "random bots": plan(bot="random"),
         "careless bots": dataclasses.replace(plan(), careless=(0, 1, 2)),
     }
 
 
+def _variants(plan: Plan) -> dict[tuple[str, Any], Plan]:
+    readings = [(name, value) for name, values in SWITCHES.items() for value in values[1:]]
+    return {
+        (name, value): dataclasses.replace(plan, rules=plan.rules.replace(**{name: value})) for name, value in readings
+    }
+
+
 def run_study(games: int, jobs: int | None = None, progress: bool = True) -> pd.DataFrame:
-    """Every other reading and house rule against the defaults; on our box, and on half as many games elsewhere."""
-    variants: list[tuple[str, Any]] = [(name, value) for name, values in SWITCHES.items() for value in values[1:]]
+    """Every other reading and house rule against the defaults; on our box, and on half as many games elsewhere.
+
+    `witness` sums up a row's first games, so that a few games tell whether bots and engine still play as they did.
+    """
     tables = []
     for condition, plan in _conditions().items():
-        count = games if condition == MAIN else games // 2
-        plans = [plan, *(dataclasses.replace(plan, rules=Rules(**{name: value})) for name, value in variants)]
-        base, *frames = run_with_skill(plans, count, jobs, progress, skill=condition == MAIN)
+        count, variants = games if condition == MAIN else games // 2, _variants(plan)
+        base, *frames = run_with_skill([plan, *variants.values()], count, jobs, progress, condition == MAIN, list)
         names = [name for name in MEASURES if name != "skill" or condition == MAIN]
         for (name, value), frame in zip(variants, frames, strict=True):
             parted = (base["fingerprint"] != frame["fingerprint"]).mean()
+            first_games = [
+                side[["fingerprint", *names]][:WITNESS_GAMES].to_csv(float_format="%.5g") for side in (base, frame)
+            ]
+            witness = zlib.crc32(" ".join("".join(first_games).split()).encode())
             table = differences(base, frame, names, len(variants)).reset_index()
-            tables.append(table.assign(condition=condition, switch=name, value=str(value), games=count, parted=parted))
+            about = {"condition": condition, "switch": name, "value": str(value), "games": count}
+            tables.append(table.assign(**about, parted=parted, witness=witness))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -77,11 +94,14 @@ class Ranking(Result):
         """Each reading's largest change, with its interval."""
         from .plots import differences_plot
 
-        return differences_plot(
-            self.frame, [setting_text(switch, value, lang) for switch, value in self.frame.index], lang
-        )
+        readings = zip(self.frame.index, self.frame["measure"], strict=True)
+        titles = [f"{setting_text(name, value, lang)}\n{label(measure, lang)}" for (name, value), measure in readings]
+        return differences_plot(self.frame, titles, lang)
 
-    def _table(self, lang: str | None) -> str:
+    def _words(self, lang: str | None) -> list[str]:
+        return [say("lab.ranked", lang, count=int(self.frame["matters"].sum()), total=len(self.frame))]
+
+    def _table(self, lang: str | None) -> Table:
         rows = [
             (
                 setting_text(switch, value, lang),
@@ -91,9 +111,7 @@ class Ranking(Result):
             )
             for (switch, value), parted in self.frame["parted"].items()
         ]
-        return html_table(
-            [say(f"lab.{key}", lang) for key in ("reading", "in_play", "largest_change", "elsewhere")], rows
-        )
+        return Table([say(f"lab.{key}", lang) for key in ("reading", "in_play", "largest_change", "elsewhere")], rows)
 
 
 @cache

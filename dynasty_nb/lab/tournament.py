@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import math
 import queue
-import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from html import escape
-from numbers import Real
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -18,20 +16,22 @@ from ..bots import players as bots
 from ..bots.players import BotLike
 from ..engine.chance import Seed, stream
 from ..engine.edition import Edition
-from ..engine.errors import DynastyError, brief, checked_flag, checked_list, checked_number, error
+from ..engine.errors import DynastyError, checked_flag, checked_list, checked_number, error
 from ..engine.rules import PathLike, Rules
 from ..text import say
 from .arena import Arena, Forfeit
 from .measures import win_share
 from .plan import Plan
-from .report import Result, html_table
-from .runner import progress_bar, sendable, worker_count
+from .report import Result, Table
+from .runner import checked_seconds, keeping, progress_bar, worker_count
+from .sending import sendable
 from .statistics import wilson
 
 if TYPE_CHECKING:
     from ..draw.canvas import Plot
 
 Seating = tuple[str, ...]
+GAMES_AT_ONCE = 1000
 
 
 class Standings(Result):
@@ -46,7 +46,11 @@ class Standings(Result):
 
         return standings_plot(self.frame, 1 / self._players, lang)
 
-    def _table(self, lang: str | None) -> str:
+    def _words(self, lang: str | None) -> list[str]:
+        fair = say("lab.fair", lang, fair=1 / self._players)
+        return [f"{fair} {say('lab.stand_ins', lang)}" if any(self.frame["forfeit"]) else fair]
+
+    def _table(self, lang: str | None) -> Table:
         rows = [
             (
                 row.Index,
@@ -57,9 +61,7 @@ class Standings(Result):
             for row in self.frame.itertuples()
         ]
         header = [say(f"lab.{key}", lang) for key in ("entrant", "games_axis", "wins", "interval")]
-        caption = say("lab.fair", lang, fair=1 / self._players)
-        caption += f" {say('lab.stand_ins', lang)}" if any(self.frame["forfeit"]) else ""
-        return f"<p>{escape(caption)}</p>{html_table(header, rows)}"
+        return Table(header, rows)
 
 
 def _named(entrants: Mapping[str, BotLike] | Sequence[BotLike]) -> dict[str, BotLike]:
@@ -72,20 +74,20 @@ def _named(entrants: Mapping[str, BotLike] | Sequence[BotLike]) -> dict[str, Bot
     return named
 
 
-def _schedule(names: list[str], players: int, games: int, seed: Seed) -> list[Seating]:
+def _schedule(names: list[str], players: int, rounds: int, seed: Seed) -> Iterator[Seating]:
     """Rounds of random tables, each played once from every seat. The last table of a round is filled from the first."""
-    random, seatings = stream(seed, "tables").random, []
-    for _ in range(math.ceil(games / players)):
+    random = stream(seed, "tables").random
+    for _ in range(rounds):
         order = sorted(names, key=lambda _: random())
         for at in range(0, len(order), players):
             table = (order * 2)[at : at + players]
-            seatings += [(*table[turn:], *table[:turn]) for turn in range(players)]
-    return seatings
+            yield from ((*table[turn:], *table[:turn]) for turn in range(players))
 
 
 class _Tournament:
-    def __init__(self, entrants: dict[str, BotLike], seatings: list[Seating], seed: Seed) -> None:
-        self.seatings, self.seed = seatings, seed
+    def __init__(self, entrants: dict[str, BotLike], schedule: Iterator[Seating], seed: Seed) -> None:
+        self.schedule, self.seed = schedule, seed
+        self.seatings: list[Seating] = []  # of the games that have been called so far
         self.forfeits: dict[str, str] = {}
         self.packed: dict[str, bytes] = {}
         self.results: dict[int, tuple[list[int], set[str]]] = {}  # winners, and who was absent
@@ -102,8 +104,13 @@ class _Tournament:
         return {name for name in self.seatings[number] if name in self.forfeits}
 
     def pending(self) -> list[int]:
-        """Games not yet played, and those played with a bot that has forfeited since: timing must not matter."""
-        return [n for n in range(len(self.seatings)) if n not in self.results or self.results[n][1] != self.absent(n)]
+        """The next games: first those played with a bot that has forfeited since, for timing must not matter."""
+        due = (n for n in range(len(self.seatings)) if n not in self.results or self.results[n][1] != self.absent(n))
+        if again := list(islice(due, GAMES_AT_ONCE)):
+            return again
+        called = len(self.seatings)
+        self.seatings += islice(self.schedule, GAMES_AT_ONCE)
+        return list(range(called, len(self.seatings)))
 
     def play(self, number: int, arenas: queue.SimpleQueue[Arena]) -> None:
         arena, seating, absent = arenas.get(), self.seatings[number], self.absent(number)
@@ -131,6 +138,10 @@ class _Tournament:
         counts = {"games": len(shares), "unfinished": sum(map(math.isnan, shares)), "wins": wins}
         return counts | {"share": wins / max(1, len(shares)), "low": low, "high": high, "forfeit": forfeit}
 
+    def standings(self, names: list[str], players: int) -> Standings:
+        frame = pd.DataFrame(map(self.row, names), index=pd.Index(names, name="entrant"))
+        return Standings(frame.sort_values(["share", "high"], ascending=False, kind="stable"), players)
+
 
 def tournament(
     entrants: Mapping[str, BotLike] | Sequence[BotLike],
@@ -149,30 +160,30 @@ def tournament(
 
     A bot that raises, plays an illegal move or thinks longer than `move_seconds` forfeits, and "steady" takes its seat.
     """
-    if not isinstance(move_seconds, Real) or not move_seconds > 0:
-        raise error("wrong_type", place="move_seconds", value=brief(move_seconds), example="5")
-    named, seconds = _named(entrants), float(min(move_seconds, threading.TIMEOUT_MAX))
+    seconds, named = checked_seconds(move_seconds, "move_seconds"), _named(entrants)
     progress = checked_flag(progress, "progress")
     players = max(2, min(3, len(named))) if players is None else checked_number(players, "players", 2, 6)
     if len(named) < players:
         raise error("few_entrants", least=players)
     plan = Plan.checked(["steady"] * players, rules, edition, seed, max_tricks)
-    contest = _Tournament(
-        named, _schedule(list(named), players, checked_number(games, "games", 1), plan.seed), plan.seed
-    )
+    rounds = math.ceil(checked_number(games, "games", 1) / players)
+    contest = _Tournament(named, _schedule(list(named), players, rounds, plan.seed), plan.seed)
+    total = rounds * players * math.ceil(len(named) / players)
     arenas = [Arena(sendable((plan.rules, plan.edition)), plan.max_tricks, seconds) for _ in range(worker_count(jobs))]
     free: queue.SimpleQueue[Arena] = queue.SimpleQueue()
     for arena in arenas:
         free.put(arena)
     try:
-        with ThreadPoolExecutor(len(arenas)) as pool, progress_bar(len(contest.seatings), progress) as bar:
+        with ThreadPoolExecutor(len(arenas)) as pool, progress_bar(total, progress) as bar:
             with suppress(KeyboardInterrupt):
                 while pending := contest.pending():
                     for _ in pool.map(lambda number: contest.play(number, free), pending):
                         bar.update(len(contest.results) - bar.n)
             contest.stopped = True
+    except DynastyError as failure:
+        keeping(failure, contest.standings(list(named), players), len(contest.results))
+        raise
     finally:
         for arena in arenas:
             arena.close()
-    frame = pd.DataFrame([contest.row(name) for name in named], index=pd.Index(list(named), name="entrant"))
-    return Standings(frame.sort_values(["share", "high"], ascending=False, kind="stable"), players)
+    return contest.standings(list(named), players)

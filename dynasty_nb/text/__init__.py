@@ -152,8 +152,9 @@ def explain_problem(found: Problem, lang: str | None = None) -> str:
 def explain(failure: DynastyError, lang: str | None = None) -> str:
     lines = [explain_problem(found, lang) for found in failure.problems[:MOST_PROBLEMS_SHOWN]]
     source = f"{failure.source}: " if failure.source else ""
+    remark = f"\n{explain_problem(failure.remark, lang)}" if failure.remark else ""
     if len(lines) == 1:
-        return source + lines[0]
+        return source + lines[0] + remark
     if hidden := len(failure.problems) - len(lines):
         lines.append(say("error.and_more", lang, count=hidden))
-    return "\n- ".join([source + say("error.several", lang, count=len(failure.problems)), *lines])
+    return "\n- ".join([source + say("error.several", lang, count=len(failure.problems)), *lines]) + remark

@@ -139,34 +139,31 @@ def test_a_failing_bot_or_measure_is_named():
 
 
 @pytest.mark.slow
-def test_the_same_call_runs_on_a_dask_cluster():
+def test_the_same_call_runs_on_a_dask_cluster_with_threads():
     distributed = pytest.importorskip("distributed")
     rules = Rules(extras=[examples()["plague"]])
     with (
         distributed.LocalCluster(
-            n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1"
+            n_workers=2, threads_per_worker=2, dashboard_address=None, host="127.0.0.1"
         ) as cluster,
         distributed.Client(cluster) as client,
         joblib.parallel_config(backend="dask"),
     ):
-        frame = simulate(16, rules=rules, jobs=-1, **QUICK).frame
+        frame = simulate(16, [whimsical] * 3, rules=rules, jobs=-1, **QUICK).frame
         done = sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
-    assert done > 0 and frame.equals(simulate(16, rules=rules, **QUICK).frame)
+    assert done > 0 and frame.equals(simulate(16, [whimsical] * 3, rules=rules, **QUICK).frame)
 
 
-def test_the_shipped_study_covers_every_reading_and_is_of_this_engine():
+def test_the_shipped_study_covers_every_reading():
     ranking = studies.dispute_ranking()
     assert set(ranking.frame.index) == {(name, str(value)) for name, values in SWITCHES.items() for value in values[1:]}
-    row = ranking.details.query("condition == 'random bots' and measure == 'tricks'").iloc[0]
-    again = simulate(int(row.games), ["random"] * 3, seed="disputes", progress=False).frame.tricks.mean()
-    assert again == pytest.approx(row.base, rel=1e-4)
 
 
-@pytest.mark.slow
-def test_the_study_can_be_made_again():
-    fresh = studies.run_study(2, progress=False)
+def test_the_shipped_study_was_played_by_these_bots_and_this_engine():
+    fresh = studies.run_study(2 * studies.WITNESS_GAMES, progress=False)
     shipped = pd.read_csv(studies.RESULTS)
-    assert list(fresh) == list(shipped) and len(fresh) == len(shipped)
+    assert list(fresh) == list(shipped)
+    assert list(fresh.witness) == list(shipped.witness), "Make it again: python -m dynasty_nb.lab.studies"
 
 
 @pytest.mark.parametrize("was_enabled", [True, False])

@@ -13,9 +13,10 @@ from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ...engine.rules import NUMBERS, PathLike, Rules
 from ...files.paths import exists
 from ...files.workspace import BoxSource
-from ...lab.comparison import Comparison, compare, sweep
+from ...lab.comparison import Comparison, compare
 from ...lab.measures import MEASURES, label
 from ...lab.report import Result
+from ...lab.sweeps import sweep
 from ...session.background import Job, unsliced
 from ...session.session import Session
 from ...text import say

@@ -1,0 +1,207 @@
+"""Measures along a range of anything: a number of the rules or of a house rule, the players, or a function."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..bots.players import BotLike
+from ..engine.chance import Seed
+from ..engine.edition import Edition
+from ..engine.errors import DynastyError, brief, checked_choice, checked_list, checked_number, error, reason_of
+from ..engine.game import MAX_PLAYERS, MIN_PLAYERS
+from ..engine.rules import NUMBERS, SWITCHES, PathLike, Rules
+from ..text import language, say
+from ..text.rulebook import number_label
+from .comparison import run_with_skill
+from .measures import MEASURES, label, shown
+from .plan import Plan, UserMeasure
+from .report import Result, Table
+from .runner import Progress
+from .sides import Side, as_side, side_text
+from .simulation import THREE_STEADY
+from .statistics import mean_interval
+
+if TYPE_CHECKING:
+    from ..draw.canvas import Plot
+
+Number = str | Callable[[Any], Side]
+Measures = str | UserMeasure | Sequence[str | UserMeasure]
+MOST_VALUES = 1000
+
+
+class Dial:
+    """What is varied, and the plan for each of its values."""
+
+    def __init__(self, number: Number, start: Plan) -> None:
+        self._number, self._start = number, start
+        self._own = {
+            f"{id}.{name}": (extra, name)
+            for extra in start.rules.extras
+            for id in (extra.id, extra.id.removeprefix("shelf."))
+            for name in extra.numbers
+        }
+        choices = [*NUMBERS, *SWITCHES, "players", *self._own]
+        self.name = (
+            str(getattr(number, "__name__", "<lambda>"))
+            if callable(number)
+            else checked_choice(number, "number", choices)
+        )
+
+    def label(self, lang: str | None) -> str:
+        if callable(self._number):
+            return say("lab.value", lang) if self.name == "<lambda>" else self.name
+        if self.name in self._own:
+            extra, name = self._own[self.name]
+            return f"{extra.name(language(lang))}: {number_label(extra, name, language(lang))}"
+        return say("lab.players" if self.name == "players" else f"setting.{self.name}", lang)
+
+    def value_text(self, value: Any, lang: str | None) -> str:
+        if self._number in list(SWITCHES):
+            return say(f"setting.{self.name}={value}", lang)
+        return say("lab.fraction", lang, value=float(value)) if isinstance(value, float) else brief(value)
+
+    def setting(self, lang: str | None) -> str:
+        """What the values are tried on."""
+        return side_text(self._start.rules, self._start.edition, lang)
+
+    def plan(self, value: Any) -> Plan:
+        start = self._start
+        bots, rules, edition = start.bots, start.rules, start.edition
+        if callable(self._number):
+            rules, edition = as_side(self._made_by(self._number, value), self.name, rules, edition)
+        elif self.name == "players":  # further seats go to the last of the bots
+            bots = (*bots, *bots[-1:] * MAX_PLAYERS)[: checked_number(value, "players", MIN_PLAYERS, MAX_PLAYERS)]
+        elif self.name in self._own:
+            varied, name = self._own[self.name]
+            rules = rules.replace(extras=[e.using(**{name: value}) if e is varied else e for e in rules.extras])
+        else:
+            rules = rules.replace(**{self.name: value})
+        return Plan.checked(bots, rules, edition, start.seed, start.max_tricks, measures=start.measures)
+
+    def _made_by(self, function: Callable[[Any], Side], value: Any) -> Side:
+        try:
+            side: Any = function(value)
+        except DynastyError:
+            raise
+        except Exception as cause:
+            raise error("dial_failed", name=self.name, value=brief(value), reason=reason_of(cause)) from cause
+        if side is None:
+            raise error("one_side", place=self.name, value="None")
+        return side  # type: ignore[no-any-return]
+
+
+def starting_plan(
+    measures: Sequence[str | UserMeasure],
+    bots: Sequence[BotLike],
+    rules: Rules | PathLike | None,
+    edition: Edition | PathLike | None,
+    seed: Seed | None,
+    max_tricks: int,
+) -> tuple[Plan, list[str]]:
+    """A plan that takes the measures, and their names in the order given."""
+    plan = Plan.checked(bots, rules, edition, seed, max_tricks, measures=[each for each in measures if callable(each)])
+    own = iter(plan.measures)
+    return plan, [next(own) if callable(each) else checked_choice(each, "measure", MEASURES) for each in measures]
+
+
+def curves(dial: Dial, values: Sequence[Any], names: Sequence[str], frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """A row for each value, and a group of columns for each measure."""
+    index, columns = pd.Index(values, name=dial.name, tupleize_cols=False), ["mean", "low", "high", "unfinished"]
+
+    def curve(name: str) -> pd.DataFrame:
+        return pd.DataFrame([(*mean_interval(f[name]), int(f["unfinished"].sum())) for f in frames], index, columns)
+
+    return pd.concat({name: curve(name) for name in names}, axis="columns")
+
+
+def interval_text(row: pd.Series, name: str, lang: str | None) -> str:
+    return "{} ({} … {})".format(*(shown(row[column], name, lang) for column in ("mean", "low", "high")))
+
+
+class Sweep(Result):
+    """`frame` has a row for each value: the measure's mean and the ends of its 95% interval.
+
+    With a list of measures, `frame[measure]` is that table for each.
+    """
+
+    def __init__(self, dial: Dial, curves: pd.DataFrame, games: int, is_single: bool) -> None:
+        self._dial, self._curves, self._games = dial, curves, games
+        self._names: list[str] = list(curves.columns.unique(0))
+        self.frame = curves[self._names[0]] if is_single else curves
+
+    def plot(self, lang: str | None = None) -> Plot:
+        """Each measure along the values, with its interval."""
+        from .plots import sweep_plot
+
+        texts = [self._dial.value_text(value, lang) for value in self._curves.index]
+        return sweep_plot(self._curves, self._dial.label(lang), texts, lang)
+
+    def _words(self, lang: str | None) -> list[str]:
+        dial = self._dial
+        opening = say("lab.swept", lang, number=dial.label(lang), setting=dial.setting(lang), games=self._games)
+        courses = [self._course(name, lang) for name in self._names if self._curves[name]["mean"].count() > 1]
+        return [opening, " ".join(courses) if self._games else say("lab.no_games", lang)]
+
+    def _course(self, name: str, lang: str | None) -> str:
+        curve = self._curves[name].reset_index(names="value").astype({"value": object})
+        least, most = (curve.loc[at] for at in (curve["mean"].idxmin(), curve["mean"].idxmax()))
+        if not least["high"] < most["low"]:
+            return say("lab.course_flat", lang, measure=label(name, lang))
+        ends = {"least": shown(least["mean"], name, lang), "most": shown(most["mean"], name, lang)}
+        at_least, at_most = (self._dial.value_text(end["value"], lang) for end in (least, most))
+        return say("lab.course", lang, measure=label(name, lang), at_least=at_least, at_most=at_most, **ends)
+
+    def _table(self, lang: str | None) -> Table:
+        rows = [
+            [self._dial.value_text(value, lang), *(interval_text(row[name], name, lang) for name in self._names)]
+            for value, row in self._curves.iterrows()
+        ]
+        return Table(
+            [self._dial.label(lang), *(label(name, lang) for name in self._names)], rows, say("lab.brackets", lang)
+        )
+
+
+def _checked_values(values: Any) -> list[Any]:
+    is_list = isinstance(values, Iterable) and not isinstance(values, str | dict) and getattr(values, "ndim", 1) > 0
+    steps = checked_list(islice(values, MOST_VALUES + 1) if is_list else values, "values")
+    if not steps:
+        raise error("list_expected", place="values", value=brief(values))
+    if len(steps) > MOST_VALUES:
+        raise error("too_many_values", place="values", limit=MOST_VALUES)
+    return steps
+
+
+def sweep(
+    number: Number,
+    values: Iterable[Any],
+    measure: Measures = "tricks",
+    games: int = 300,
+    seed: Seed | None = 0,
+    *,
+    rules: Rules | PathLike | None = None,
+    edition: Edition | PathLike | None = None,
+    bots: Sequence[BotLike] = THREE_STEADY,
+    jobs: int | None = None,
+    max_tricks: int = 1000,
+    progress: Progress = True,
+) -> Sweep:
+    """Follows a measure, or a list of them, along some values, on shared seeds.
+
+    `number` is a setting such as "gift", a house rule's number such as "hoard.amount", "players", or a function from
+    a value to rules, a box or a pair of both.
+
+    >>> list(sweep("gift", [0, 50], "margin", games=2, edition=Edition.short(), progress=False).frame.index)
+    [0, 50]
+    """
+    measures = list(measure) if isinstance(measure, list | tuple) and measure else [measure]
+    start, names = starting_plan(measures, bots, rules, edition, seed, max_tricks)  # type: ignore[arg-type]
+    dial, steps = Dial(number, start), _checked_values(values)
+
+    def conclude(frames: list[pd.DataFrame]) -> Sweep:
+        return Sweep(dial, curves(dial, steps, names, frames), len(frames[0]), not isinstance(measure, list | tuple))
+
+    return run_with_skill(list(map(dial.plan, steps)), games, jobs, progress, "skill" in names, conclude)
