@@ -16,9 +16,12 @@ from .text import use_language
 
 if TYPE_CHECKING:
     from . import shelf
-    from .lab.comparison import compare, sweep
+    from .lab.comparison import compare
+    from .lab.diagnosis.report import diagnose
     from .lab.simulation import simulate
+    from .lab.sweeps import sweep
     from .lab.tournament import tournament
+    from .lab.tuning import tune
     from .teach.asking import find_rule
     from .ui import play
 
@@ -32,6 +35,7 @@ __all__ = [
     "Rules",
     "card",
     "compare",
+    "diagnose",
     "event",
     "find_rule",
     "play",
@@ -40,6 +44,7 @@ __all__ = [
     "simulate",
     "sweep",
     "tournament",
+    "tune",
     "use_language",
 ]
 
@@ -48,7 +53,9 @@ _LAZY = {
     "bots": "bots",
     "shelf": "shelf",
     "compare": "lab.comparison",
-    "sweep": "lab.comparison",
+    "diagnose": "lab.diagnosis.report",
+    "sweep": "lab.sweeps",
+    "tune": "lab.tuning",
     "simulate": "lab.simulation",
     "tournament": "lab.tournament",
     "find_rule": "teach.asking",

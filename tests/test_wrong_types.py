@@ -85,6 +85,8 @@ CALLS = {
     "use_language": (lambda: d.use_language, {"lang": "en"}),
     "simulate": (lambda: d.simulate, QUICK),
     "compare": (lambda: d.compare, QUICK | {"base": Rules(), "variant": Rules(gift=0), "skill": False}),
+    "tune": (lambda: d.tune, QUICK | {"number": "gift", "between": (0, 1), "target": {"tricks": 3}, "games": 2}),
+    "diagnose": (lambda: d.diagnose, QUICK | {"max_tricks": 2}),
     "sweep": (lambda: d.sweep, QUICK | {"number": "gift", "values": [0]}),
     "tournament": (lambda: d.tournament, QUICK | {"entrants": ["random", "random"]}),
     "make": (lambda: bots.make, {"name": "strong", "simulations": 5}),

@@ -29,7 +29,7 @@ def kind_of(path: Path) -> str:
 
 
 def of_kind(paths: Sequence[Path], kind: str) -> list[Path]:
-    """Those that are editions or saves, for a list to pick from."""
+    """Those of one kind, for a list to pick from."""
     found = []
     for path in paths[:MOST_FILES_LOOKED_AT]:
         with suppress(DynastyError):

@@ -224,18 +224,29 @@ def replay(
     return ReplayPanel(game, checked_extras(extras), lang)
 
 
+class _Usual(int):
+    """A default that can be told from the same number when a user gives it."""
+
+
+_USUAL_GAMES = _Usual(500)
+
+
 def lab(
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
-    games: int = 500,
+    games: int = _USUAL_GAMES,
     *,
     lang: str | None = None,
 ) -> Panel:
-    """`compare` and `sweep` as a form. Its form starts from `rules`, or else from the agreement."""
+    """`compare`, `diagnose`, `sweep` and `tune` as a form, which starts from `rules`, or else from the agreement.
+
+    Unless `games` is given, a comparison plays until it is settled, for a minute at most.
+    """
     from .panels.lab import LabPanel
 
     _check_sources(rules, edition)
-    return LabPanel(rules, edition or Edition.default(), checked_number(games, "games", 1), lang)
+    fixed = None if games is _USUAL_GAMES else checked_number(games, "games", 1)
+    return LabPanel(rules, edition or Edition.default(), fixed, lang)
 
 
 def app(*, lang: str | None = None) -> Panel:

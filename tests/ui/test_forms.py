@@ -41,13 +41,19 @@ def test_the_form_refuses_in_words_with_no_code_and_keeps_what_was_typed(entered
     assert {name: find(lobby, name).value for name in entered} == entered
 
 
+def lab_for_a_sweep():
+    lab = ui.lab()
+    find(lab, "question").value = "sweep"
+    return lab
+
+
 @pytest.mark.parametrize(
     ("open_panel", "field", "button"),
     [
         (ui.agreement, "set-gift", "save"),
         (ui.referee, "coins-0", "question"),
-        (ui.lab, "games", "compare"),
-        (ui.lab, "sweep-to", "sweep"),
+        (lambda: ui.lab(games=4), "games", "find_out"),
+        (lab_for_a_sweep, "sweep-to", "find_out"),
     ],
 )
 @pytest.mark.parametrize("typed", [-5, 12.5, 2_000_000_000])
@@ -89,7 +95,7 @@ TYPED = {
     "disputes": {"long": "campaign"},
     "referee": {"count": 4, "name-3": "Ира", "coins-3": 70, "holder": 3},
     "editor": {"field-en": "Muscovy", "path": "ours.toml"},
-    "lab": {"set-gift": 55, "games": 70, "number": "gift", "sweep-to": 33},
+    "lab": {"question": "sweep", "games": 70, "number": "gift", "sweep-to": 33},
     "replay": {"path": "evening.json"},
 }
 

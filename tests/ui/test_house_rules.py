@@ -61,10 +61,10 @@ def test_a_number_that_will_not_do_is_named_by_its_label_and_not_saved():
 def test_the_lab_offers_a_users_numbers_and_the_boxs_colours():
     lab = ui.lab(under(examples()["hoard"]).replace(hand_size=3), odd_box(), games=2)
     find(lab, "extra-amount").value = 75
-    tick(lab, "trumps")
+    pick(lab, "variant-more", shelf.trumps.name.en)
     pick(lab, "shelf-trumps-colour", "purple")
     find(lab, "extra").value = False
-    click(lab, "compare")
+    click(lab, "find_out")
     assert "came into play in 100%" in words(lab, "results") and "receives 75 coins" in words(lab)
 
 

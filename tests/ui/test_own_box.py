@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from clicks import click, find, find_all, finish, lit_cities, pick, words
+from clicks import click, find, find_all, finish, pick, words
 from helpers import odd_box, play_out
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -116,21 +116,6 @@ def test_the_referee_answers_for_every_card_of_any_box():
         for at in range(len(find(referee, "action").options)):
             find(referee, "action").index = at
             assert "правило:" in words(referee, "ruling")
-
-
-def test_the_lab_panel_compares_sweeps_exports_and_plays():
-    lab = ui.lab(edition=Edition.short(), games=4)
-    click(lab, "compare")
-    assert "Change one above" in words(lab)
-    find(lab, "set-treasure").value = 500
-    click(lab, "compare")
-    assert "4 games on each side" in words(lab, "results") and "The games part" in words(lab, "results")
-    pick(lab, "number", "Gift")
-    click(lab, "sweep")
-    click(lab, "export")
-    assert Path("results-1.csv").read_text(encoding="utf-8-sig").startswith("gift,mean")
-    click(lab, "play_this")
-    assert lit_cities(lab)
 
 
 @st.composite

@@ -74,6 +74,11 @@ class Workspace:
         return Listing(self.folder, "edition", ENDINGS)
 
     @property
+    def other_agreements(self) -> Listing:
+        """Those that the user has saved under names of their own."""
+        return Listing(self.folder, "agreement", (".toml",))
+
+    @property
     def saves(self) -> Listing:
         """The games that the user has saved under names of their own."""
         return Listing(self.folder, "save", (".json",))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -19,7 +19,7 @@ from ...text import say
 from ...text.rulebook import in_article, setting_standing
 from .fields import checked_entry, entered_in, number_field
 from .house_rules import HouseRules
-from .kit import Kit
+from .kit import Kit, reveal
 
 LANGUAGE_NAMES = {"English": "en", "Русский": "ru"}
 _USUAL_RANGES = {  # least, most, step
@@ -57,14 +57,14 @@ class RulesForm:
 
     def __init__(self, kit: Kit, rules: Rules, on_change: Action = bool) -> None:
         def changed(name: str) -> None:
-            self._touched.add(name)
+            self.touched.add(name)
             self._relabel()
             self._rules_of(self.entered, self.base)  # a number that will not do is reported at once
             on_change()
 
         self._kit, self._house = kit, HouseRules(kit, rules.extras)
         self.base = rules
-        self._touched: set[str] = set()
+        self.touched: set[str] = set()
         self._controls: dict[str, Any] = {}
         for name, values in SWITCHES.items():
             options = [(say(f"setting.{name}={value}", kit.lang), value) for value in values]
@@ -104,7 +104,7 @@ class RulesForm:
 
     def _changed_values(self) -> dict[str, Any]:
         base, entered = self._values_of(self.base), self.entered
-        return {key: entered[key] for key in self._touched if entered[key] != base.get(key)}
+        return {key: entered[key] for key in self.touched if entered[key] != base.get(key)}
 
     def follow(self, base: Rules) -> None:
         """Takes a new base. The user's edits stay, except of the settings that have changed in it."""
@@ -132,6 +132,27 @@ class RulesForm:
         """Those of the box, for the house rules that name one."""
         self._house.offer_colours(colours, {})
 
+    @property
+    def unusual(self) -> set[str]:
+        """The keys of the settings that are not at their defaults, and of the house rules that are ticked."""
+        usual, entered = self._values_of(Rules()), self.entered
+        return {key for key, value in usual.items() if entered[key] != value}
+
+    def tick(self, key: str) -> None:
+        """Puts a house rule in force. A setting is in force already."""
+        if key not in SETTINGS:
+            self.touched.add(key)
+            self.fill({key: True})
+
+    def show_only(self, keys: Collection[str]) -> list[tuple[str, str]]:
+        """Hides the other settings and house rules, and lists their names and keys."""
+        for name in SETTINGS:
+            for cell in (self._labels[name], self._controls[name]):
+                reveal(cell, name in keys)
+        names = [*NUMBERS, *SWITCHES]
+        hidden = [(say(f"setting.{name}", self._kit.lang), name) for name in names if name not in keys]
+        return hidden + self._house.show_only(keys)
+
     def _relabel(self) -> None:
         lang = self._kit.lang
         self._house.relabel(self.entered)
@@ -142,13 +163,14 @@ class RulesForm:
 
 
 class BoxChooser:
-    """Our two games, the one given, and the user's boxes. Follow its `sources`, and then `look_for_files`."""
+    """Our three games, the one given, and the user's boxes. Follow its `sources`, and then `look_for_files`."""
 
     def __init__(self, kit: Kit, given: BoxSource, on_change: Action = bool) -> None:
         self._kit, workspace = kit, kit.workspace
         self._fixed: dict[str, BoxSource] = {
             kit.say("short_game"): Edition.short(),
             kit.say("full_game"): Edition.default(),
+            kit.say("long_game"): Edition.long(),
         }
         self._listed: dict[str, BoxSource] = {**workspace.boxes.by_label()}
         if isinstance(given, str | os.PathLike):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -43,7 +43,7 @@ class HouseRules:
         self._colours: Sequence[str] = ()
         self.controls: dict[str, Any] = {}
         self._parts: list[tuple[w.HTML, w.Box]] = []
-        cards = [self._card(extra) for extra in self._extras]
+        self._cards = cards = [self._card(extra) for extra in self._extras]
         heading = f"<b>{text(kit.say('house_rules'))}</b> {faint(kit.say('house_rules_note'))}"
         self.widget = kit.box([kit.html(heading), kit.box(cards, "dy-house-cards")], "dy-column", "dy-house-rules")
 
@@ -61,6 +61,14 @@ class HouseRules:
             fields.append(kit.box([caption, control], "dy-house-number"))
         self._parts.append(parts := (kit.html("", "dy-house-text"), kit.box(fields, "dy-row")))
         return kit.box([tick, *parts], "dy-house-card")
+
+    def show_only(self, keys: Collection[str]) -> list[tuple[str, str]]:
+        """Hides the other rules, and lists their names and keys."""
+        for extra, card in zip(self._extras, self._cards, strict=True):
+            reveal(card, _key(extra) in keys)
+        hidden = [extra for extra in self._extras if _key(extra) not in keys]
+        reveal(self.widget, len(hidden) < len(self._extras))
+        return [(self._kit.say("add_house_rule", name=extra.name), _key(extra)) for extra in hidden]
 
     def values_of(self, extras: Sequence[Extra]) -> dict[str, Any]:
         """A rule that is not among them has no numbers here, so that the form keeps those that it shows."""

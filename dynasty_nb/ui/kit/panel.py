@@ -90,7 +90,7 @@ class Detour(Slot):
     def __init__(self, kit: Kit, home: w.Widget, keeps_panel: bool = False) -> None:
         """If it `keeps_panel`, going back only hides the panel, and `go_there` shows it again."""
         super().__init__(kit)
-        self._kit, self._home = kit, home
+        self._kit, self.home = kit, home
         self._way_back = kit.row(kit.button("back", self._go_home if keeps_panel else self.clear, once=True))
         self._away = kit.box([self._way_back, self.box], "dy-column", HIDDEN)
         self.widget = kit.box([home, self._away], "dy-column")
@@ -101,12 +101,12 @@ class Detour(Slot):
         self.go_there()
 
     def go_there(self) -> None:
-        reveal(self._home, False)
+        reveal(self.home, False)
         reveal(self._away, True)
 
     def _go_home(self) -> None:
         self._kit.hush()
-        reveal(self._home, True)
+        reveal(self.home, True)
         reveal(self._away, False)
 
     def clear(self) -> None:

@@ -49,9 +49,9 @@ class _Disputes(Panel):
 
 
 def _lab(lang: str) -> Panel:
-    from .lab import DEFAULT_GAMES, LabPanel  # only now, as it brings pandas and matplotlib
+    from .lab import LabPanel  # only now, as it brings pandas and matplotlib
 
-    return LabPanel(None, Edition.default(), DEFAULT_GAMES, lang)
+    return LabPanel(None, Edition.default(), None, lang)
 
 
 class AppPanel(Panel):

@@ -1,0 +1,1 @@
+"""What is wrong with a game? `report.diagnose` plays it many ways and says, worst first."""

@@ -1,0 +1,55 @@
+"""The plots of a diagnosis."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import pandas as pd
+from matplotlib.ticker import PercentFormatter
+
+from ...draw.canvas import Plot
+from ...text import say
+from ..plots import ACCENT, INK, MUTED, name_rows
+from .tables import Figures
+
+
+def _bars(pane: Any, table: pd.DataFrame, column: str, names: Sequence[str]) -> None:
+    pane.barh(range(len(table)), table[column], color=ACCENT, alpha=0.6)
+    pane.hlines(range(len(table)), table["low"], table["high"], color=INK, linewidth=1)
+    if len(table):
+        name_rows(pane, [name[:28] for name in names])
+    pane.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def _curve(pane: Any, table: pd.DataFrame, column: str) -> None:
+    pane.plot(table.index, table[column], "o-", color=ACCENT, markersize=4)
+    pane.fill_between(table.index, table["low"], table["high"], color=ACCENT, alpha=0.2, linewidth=0)
+
+
+def diagnosis_plot(diagnosis: Figures, name_of: Callable[[str, str], str], lang: str) -> Plot:
+    plot, fair = Plot(figsize=(8, 10.5), dpi=90, layout="constrained"), 1 / diagnosis.players
+    halves = plot.add_gridspec(2)
+    board, charts = map(plot.add_subfigure, (halves[0], halves[1]))
+    wins = (100 * diagnosis.cities["wins"].dropna()).round()
+    diagnosis.edition.plot(board.add_subplot(), values=wins.to_dict(), lang=lang)
+    board.suptitle(say("diagnosis.cities_plot", lang, fair=fair), fontsize=10)
+    panes = charts.subplot_mosaic([["leader", "length"], ["money", "styles"]])
+    for name, pane in panes.items():
+        pane.set_title(say(f"diagnosis.{name}_plot", lang), fontsize=10)
+        pane.spines[["top", "right"]].set_visible(False)
+        pane.tick_params(labelsize=8)
+    _curve(leader := panes["leader"], diagnosis.leader, "wins")
+    leader.axhline(fair, color=MUTED, linestyle="--")
+    leader.set(xlabel=say("diagnosis.game_gone", lang), ylim=(0, 1.03))
+    for axis in (leader.xaxis, leader.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+    _curve(panes["length"], diagnosis.length, "tricks")
+    panes["length"].set(
+        xlabel=say("lab.players", lang), xticks=diagnosis.length.index, ylim=(0, 1.2 * diagnosis.length["tricks"].max())
+    )
+    money, styles = diagnosis.money[:10], diagnosis.styles
+    _bars(panes["money"], money, "share", [name_of("one_source", id) for id in money.index])
+    _bars(panes["styles"], styles, "wins", [name_of("style", id) for id in styles.index])
+    panes["styles"].axvline(fair, color=MUTED, linestyle="--")
+    return plot

@@ -1,0 +1,44 @@
+"""What a diagnosis keeps of each game, beyond its measures."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ...engine.events import BANK, Event, coin_changes
+from ...engine.game import Game
+from ...engine.view import View
+from ..measures import CHANGES, measure
+from ..plan import Plan, Row
+
+
+def _tricks(events: list[Event]) -> Iterator[tuple[Event, list[Event]]]:
+    """Each trick, and what its action led to. Raises belong to the next trick."""
+    starts = [at for at, event in enumerate(events) if event.kind == "trick"]
+    for start, end in pairwise([*starts, len(events)]):
+        yield events[start], [event for event in events[start + 1 : end] if event.rule not in ("raise", "tie")]
+
+
+class RecordingPlan(Plan):
+    def details(self, game: Game, events: list[Event], views: Sequence[View]) -> Row:
+        """`cards` has a tally for each action, and `money` what the bank has paid out for each rule."""
+        cards: dict[str, Counter[str]] = defaultdict(Counter)
+        for trick, sequel in _tricks(events):
+            cards[trick.plays[0].card.action]["led"] += 1
+            cards[str(trick.action)].update(
+                won=1,
+                coins=coin_changes(sequel, len(game.seats))[trick.seat or 0],
+                cities=sum(event.kind == "capture" and event.seat == trick.seat for event in sequel),
+                dead=int(not any(event.kind in CHANGES or (event.kind == "pay" and event.amount) for event in sequel)),
+            )
+        money: Counter[str] = Counter()
+        for event in events:
+            if event.kind == "pay" and event.seat == BANK:
+                money[event.rule] += event.amount
+        return {
+            "cards": dict(cards),
+            "money": money,
+            "raises": sum(event.amount for event in events if event.kind == "pay" and event.rule == "raise"),
+            "leader_over_time": measure(game, events, views, follow_leader=True)["leader_over_time"],
+        }

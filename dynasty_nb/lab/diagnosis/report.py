@@ -1,0 +1,161 @@
+"""Plays the games of a diagnosis, and reports on them."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ...engine.chance import Seed
+from ...engine.edition import Edition
+from ...engine.errors import DynastyError, checked_number
+from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
+from ...engine.rules import PathLike, Rules
+from ...text import language, say
+from ...text.log import Narrator
+from ..measures import shown
+from ..plan import Plan
+from ..report import Result, Table
+from ..runner import Progress, run
+from ..sides import side_text
+from .findings import findings_table
+from .records import RecordingPlan
+from .styles import STYLES, Style
+from .tables import Figures
+
+if TYPE_CHECKING:
+    from ...draw.canvas import Plot
+
+RECORDED = 3  # games for each one that a style or another number of players gets
+MOST_DOUBTS_TOLD = 3
+
+
+class Diagnosis(Figures, Result):
+    """`frame` has a row for each check, worst first, with the `verdict` "fault", "doubt" or "fine".
+
+    The figures behind them are the frames `cards`, `cities`, `money`, `leader`, `length` and `styles`. They are of
+    `games` games between so many `players`, with the `rules` and the `edition`.
+    """
+
+    def __init__(
+        self, plan: Plan, games: pd.DataFrame, by_players: dict[int, pd.DataFrame], by_style: dict[str, pd.DataFrame]
+    ) -> None:
+        super().__init__(plan, games, by_players, by_style)
+        self.frame, self._raises = findings_table(self, games, self._alpha), float(games["raises"].mean())
+
+    @property
+    def faults(self) -> pd.DataFrame:
+        """The rows of `frame` whose whole interval is past the limit."""
+        return self.frame[self.frame["verdict"] == "fault"]
+
+    def plot(self, lang: str | None = None) -> Plot:
+        """Start cities' wins on the map, the leader's chances, length, money and styles."""
+        from .pictures import diagnosis_plot
+
+        return diagnosis_plot(self, partial(self._name_of, lang=language(lang)), language(lang))
+
+    def _name_of(self, kind: str, subject: str, lang: str) -> str:
+        if kind.endswith("_city"):
+            return self.edition.cities[subject].name(lang)
+        if kind == "style":
+            return say(f"diagnosis.{subject}", lang)
+        if kind not in ("dead_card", "one_source"):
+            return subject
+        return Narrator(self.edition, self.rules, (), lang).action(subject)
+
+    def _finding_text(self, kind: str, subject: str, row: Any, lang: str) -> str:
+        spec = "diagnosis.count" if kind == "drags" else "diagnosis.share"
+        value, low, high, limit = (say(spec, lang, value=float(row[key])) for key in ("value", "low", "high", "limit"))
+        figure = value if math.isnan(row["low"]) else f"{value} ({low} … {high})"
+        name, fair = self._name_of(kind, subject, lang), 1 / self.players
+        finding = say(f"diagnosis.{kind}", lang, name=name, figure=figure, limit=limit, fair=fair)
+        return say(f"diagnosis.{row['verdict']}", lang, finding=finding)
+
+    def _raising_text(self, lang: str) -> str:
+        wins, low, high = map(float, self.styles.loc["never_raise"])
+        if math.isnan(wins):
+            return ""
+        fair = 1 / self.players
+        verdict = say(f"diagnosis.raising_{'pays' if high < fair else 'costs' if low > fair else 'unclear'}", lang)
+        figures = {"wins": wins, "low": low, "high": high, "fair": fair, "spent": round(self._raises / self.players)}
+        return f"{verdict} {say('diagnosis.raising', lang, **figures)}"
+
+    def _words(self, lang: str | None) -> list[str]:
+        lang, doubts = language(lang), self.frame[self.frame["verdict"] == "doubt"][:MOST_DOUBTS_TOLD]
+        side = side_text(self.rules, self.edition, lang)
+        opening = say("diagnosis.played", lang, side=side, games=self.games, players=self.players)
+        verdict = say("diagnosis.faults" if len(self.faults) else "diagnosis.no_faults", lang)
+        told = [row for rows in (self.faults, doubts) for row in rows.iterrows()]
+        findings = [self._finding_text(kind, subject, row, lang) for (kind, subject), row in told]
+        return [f"{opening} {verdict}", *findings, self._raising_text(lang)]
+
+    def _table(self, lang: str | None) -> Table:
+        lang = language(lang)
+
+        def share(value: float) -> str:
+            return "—" if math.isnan(value) else say("diagnosis.share", lang, value=float(value))
+
+        rows = [
+            [
+                self._name_of("dead_card", card, lang),
+                share(led),
+                *(shown(value, "", lang) for value in (coins, cities)),
+                f"{share(dead)} ({share(low)} … {share(high)})",
+            ]
+            for card, led, coins, cities, dead, low, high in self.cards.itertuples()
+        ]
+        header = [say(f"diagnosis.{key}", lang) for key in ("card", "led", "coins", "cities", "dead")]
+        return Table(header, rows, say("diagnosis.note", lang))
+
+    def __repr__(self) -> str:
+        return "\n".join(self._words(None))
+
+
+def _other_tables(plan: Plan) -> dict[int, Plan]:
+    """For each other number of players that the box and the rules can seat."""
+    plans = {}
+    for players in set(range(MIN_PLAYERS, MAX_PLAYERS + 1)) - {len(plan.bots)}:
+        with suppress(DynastyError):
+            plans[players] = Plan.checked(["steady"] * players, plan.rules, plan.edition, plan.seed, plan.max_tricks)
+    return plans
+
+
+def diagnose(
+    rules: Rules | PathLike | None = None,
+    edition: Edition | PathLike | None = None,
+    games: int = 900,
+    seed: Seed | None = 0,
+    *,
+    players: int = 3,
+    jobs: int | None = None,
+    max_tricks: int = 1000,
+    progress: Progress = True,
+) -> Diagnosis:
+    """Looks for dead cards, unfair starts, a leader who runs away, a game that drags and simple styles that win.
+
+    It records at least `games` games, and plays a third as many for each style and each other number of players.
+
+    >>> list(diagnose(edition=Edition.short(), games=3, progress=False).length.index)
+    [2, 3, 4, 5, 6]
+    """
+    players = checked_number(players, "players", MIN_PLAYERS, MAX_PLAYERS)
+    plan = Plan.checked(["steady"] * players, rules, edition, seed, max_tricks)
+    recorded = [
+        dataclasses.replace(RecordingPlan(**vars(plan)), seed=f"{plan.seed}/{part}") for part in range(RECORDED)
+    ]
+    others = _other_tables(plan)
+    styles = [dataclasses.replace(plan, bots=(Style(name), *plan.bots[1:])) for name in STYLES]
+
+    def conclude(frames: list[pd.DataFrame]) -> Diagnosis:
+        if not len(frames[0]):
+            raise KeyboardInterrupt  # there is nothing to report on
+        by_players = dict(zip(others, frames[RECORDED:], strict=False))
+        by_style = dict(zip(STYLES, frames[-len(STYLES) :], strict=True))
+        return Diagnosis(plan, pd.concat(frames[:RECORDED], ignore_index=True), by_players, by_style)
+
+    seeds = math.ceil(checked_number(games, "games", 1) / RECORDED)
+    return run([*recorded, *others.values(), *styles], seeds, jobs, progress, conclude)

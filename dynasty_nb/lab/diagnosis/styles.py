@@ -1,0 +1,34 @@
+"""Simple ways to play. In a sound game none of them beats the bot that weighs everything."""
+
+from __future__ import annotations
+
+from ...bots.steady import policy_for
+from ...engine.moves import Move
+from ...engine.options import Option
+from ...engine.view import View
+
+STYLES = {"never_raise": None, "rush_time": "time", "only_moscow": "city", "only_yarlyk": "yarlyk"}  # and their action
+
+
+class Style:
+    """Plays as "steady" does, but never raises; unless its one action is at stake, when it does all it can to win."""
+
+    def __init__(self, name: str) -> None:
+        self.__name__, self._action = name, STYLES[name]
+
+    def choose(self, view: View) -> Move:
+        options = view.options()
+        scores = policy_for(view).scores(view, options)
+        keenness = [self._keenness(view, option) for option in options]
+        return options[max(range(len(options)), key=lambda at: (keenness[at], scores[at]))].move
+
+    def _keenness(self, view: View, option: Option) -> float:
+        capital = view.edition.capital
+        if view.phase in ("bid", "raise"):
+            is_done = self._action == "city" and view.owners.get(capital) == view.seat
+            if self._action and option.stake == self._action and option.chance and not is_done:
+                return option.strength or 0
+            return -getattr(option.move, "points", 0)
+        if self._action == "city" and capital in (city := str(option.move), *view.edition.neighbours.get(city, ())):
+            return 2 if city == capital else 1
+        return 0

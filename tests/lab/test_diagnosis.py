@@ -1,0 +1,81 @@
+import pytest
+
+from dynasty_nb import BANK, Edition, Rules, card, diagnose, rule
+from dynasty_nb.lab.diagnosis.styles import Style
+from dynasty_nb.lab.simulation import simulate
+
+QUICK = {"edition": Edition.short(), "progress": False}
+
+
+@card(replaces="gift")
+def dud(table, winner):
+    """Nothing happens."""
+
+
+@rule("setup")
+def head_start(table):
+    table.pay(BANK, 1, 5000)
+
+
+def with_a_gold_mine():
+    data = Edition.short().to_data()
+    data["goods"]["gold"] = {"track": [0, 3000]}
+    data["cities"]["ustyug"]["good"] = "gold"
+    return Edition.from_data(data)
+
+
+def test_planted_faults_are_found_and_come_first():
+    found = diagnose(Rules(extras=[dud, head_start]), games=45, **QUICK)
+    assert {("strong_seat", "2"), ("runaway", "")} <= set(found.faults.index)
+    assert found.cards["dead"].max() == 1 and ("dead_card", found.cards["dead"].idxmax()) in found.faults.index
+    assert list(found.frame.index[: len(found.faults)]) == list(found.faults.index)
+    assert found.faults["severity"].is_monotonic_decreasing and (found.faults["low"] > found.faults["limit"]).all()
+    assert "Лидера не догнать" in found.html("ru")
+
+
+def test_figures_that_the_rules_fix_come_out_exactly():
+    found = diagnose(Rules(treasure=170), games=9, **QUICK)
+    assert found.cards["coins"]["treasure"] == 170 and found.cards["dead"]["treasure"] == 0
+    assert found.cards["led"].sum() == pytest.approx(1) and found.money["share"].sum() == pytest.approx(1)
+    assert found.cities["games"].sum() == 27 and found.leader["wins"][1.0] == 1
+
+
+def test_a_game_that_never_ends_is_a_fault():
+    found = diagnose(games=9, max_tricks=2, **QUICK)
+    assert found.faults.index[0] == ("unfinished", "") and "nan" not in repr(found)
+
+
+def test_the_styles_keep_to_their_names():
+    def raised_for(style):
+        game = simulate(1, [Style(style), "steady"], Rules(start_coins=9000), **QUICK).game(0)
+        return {
+            event.action
+            for event in game.events
+            if event.kind == "trick" and any(play.seat == 0 and play.points for play in event.plays)
+        }
+
+    assert (raised_for("never_raise"), raised_for("rush_time"), raised_for("only_yarlyk")) == (
+        set(),
+        {"time"},
+        {"yarlyk"},
+    )
+
+
+@pytest.mark.slow
+def test_a_start_city_that_wins_is_found():
+    assert ("strong_city", "ustyug") in diagnose(edition=with_a_gold_mine(), games=300, progress=False).faults.index
+
+
+@pytest.mark.slow
+def test_a_simple_style_that_wins_is_found():
+    @rule("score")
+    def fewest_raises(table, seat, score):
+        return -sum(event.amount for event in table.events if event.rule == "raise" and event.seat == seat)
+
+    assert ("style", "never_raise") in diagnose(Rules(extras=[fewest_raises]), games=120, **QUICK).faults.index
+
+
+@pytest.mark.slow
+def test_a_sound_box_has_no_fault():
+    found = diagnose(games=450, progress=False)
+    assert found.faults.empty and "No fault was found" in repr(found)
