@@ -28,7 +28,7 @@ Progress = bool | Callable[[int, int], Any]
 Outcome = TypeVar("Outcome")
 MOST_JOBS = 100_000
 LARGEST_BATCH = 50  # games of all plans together
-MOST_REMEMBERED = 60_000  # games, of about a kilobyte each
+MOST_REMEMBERED = 30_000  # games, of some 3 kB each
 # joblib names a folder for large arrays to a helper process in ASCII, and the user's temporary folder may not be.
 # We send no arrays, so it is never made.
 UNUSED_FOLDER = f"{os.sep}dynasty-nb-unused"
