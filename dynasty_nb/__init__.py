@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from .lab.comparison import compare
     from .lab.diagnosis.report import diagnose
     from .lab.simulation import simulate
-    from .lab.sweeps import sweep
     from .lab.tournament import tournament
-    from .lab.tuning import tune
+    from .lab.varying.sweeps import sweep
+    from .lab.varying.tuning import tune
     from .teach.asking import find_rule
     from .ui import play
 
@@ -54,8 +54,8 @@ _LAZY = {
     "shelf": "shelf",
     "compare": "lab.comparison",
     "diagnose": "lab.diagnosis.report",
-    "sweep": "lab.sweeps",
-    "tune": "lab.tuning",
+    "sweep": "lab.varying.sweeps",
+    "tune": "lab.varying.tuning",
     "simulate": "lab.simulation",
     "tournament": "lab.tournament",
     "find_rule": "teach.asking",

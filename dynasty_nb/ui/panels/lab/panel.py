@@ -17,7 +17,7 @@ from ....files.saves import TableNotes
 from ....files.workspace import BoxSource
 from ....lab.comparison import Comparison
 from ....lab.report import Result
-from ....lab.tuning import Tuning
+from ....lab.varying.tuning import Tuning
 from ....session.background import Job, unsliced
 from ....session.session import Session
 from ...kit.agreed import AgreedRules

@@ -18,8 +18,8 @@ from ....lab.diagnosis.report import diagnose
 from ....lab.measures import MEASURES, label
 from ....lab.report import Result
 from ....lab.sending import sendable
-from ....lab.sweeps import sweep
-from ....lab.tuning import tune
+from ....lab.varying.sweeps import sweep
+from ....lab.varying.tuning import tune
 from ....session.background import Action
 from ....text import say
 from ....text.rulebook import number_label

@@ -11,21 +11,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..bots.players import BotLike
-from ..engine.chance import Seed
-from ..engine.edition import Edition
-from ..engine.errors import MAX_NUMBER, DynastyError, brief, checked_number, error, is_whole
-from ..engine.rules import PathLike, Rules
-from ..text import say
-from .comparison import run_with_skill
-from .measures import MEASURES, USERS_MEASURE, label, shown
-from .plan import UserMeasure
-from .runner import Progress, keeping
-from .simulation import THREE_STEADY
+from ...bots.players import BotLike
+from ...engine.chance import Seed
+from ...engine.edition import Edition
+from ...engine.errors import MAX_NUMBER, DynastyError, brief, checked_number, error, is_whole
+from ...engine.rules import PathLike, Rules
+from ...text import say
+from ..comparison import run_with_skill
+from ..measures import MEASURES, USERS_MEASURE, label, shown
+from ..plan import UserMeasure
+from ..runner import Progress, keeping
+from ..simulation import THREE_STEADY
 from .sweeps import Dial, Number, Sweep, curves, interval_text, starting_plan
 
 if TYPE_CHECKING:
-    from ..draw.canvas import Plot
+    from ...draw.canvas import Plot
 
 Target = Mapping[str | UserMeasure, float | tuple[float, float]]
 FIRST_VALUES = 5  # spread over the range
@@ -110,7 +110,7 @@ class Tuning(Sweep):
 
     def plot(self, lang: str | None = None) -> Plot:
         """Each measure along the values that were tried, with the target as a band."""
-        from .plots import mark_target
+        from ..plots import mark_target
 
         plot = super().plot(lang)
         for axes, aim in zip(plot.axes, self._aims.values(), strict=False):

@@ -8,25 +8,25 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..bots.players import BotLike
-from ..engine.chance import Seed
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError, brief, checked_choice, checked_list, checked_number, error, reason_of
-from ..engine.game import MAX_PLAYERS, MIN_PLAYERS
-from ..engine.rules import NUMBERS, SWITCHES, PathLike, Rules
-from ..text import language, say
-from ..text.rulebook import number_label
-from .comparison import run_with_skill
-from .measures import MEASURES, label, shown
-from .plan import Plan, UserMeasure
-from .report import Result, Table
-from .runner import Progress
-from .sides import Side, as_side, side_text
-from .simulation import THREE_STEADY
-from .statistics import mean_interval
+from ...bots.players import BotLike
+from ...engine.chance import Seed
+from ...engine.edition import Edition
+from ...engine.errors import DynastyError, brief, checked_choice, checked_list, checked_number, error, reason_of
+from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
+from ...engine.rules import NUMBERS, SWITCHES, PathLike, Rules
+from ...text import language, say
+from ...text.rulebook import number_label
+from ..comparison import run_with_skill
+from ..measures import MEASURES, label, shown
+from ..plan import Plan, UserMeasure
+from ..report import Result, Table
+from ..runner import Progress
+from ..sides import Side, as_side, side_text
+from ..simulation import THREE_STEADY
+from ..statistics import mean_interval
 
 if TYPE_CHECKING:
-    from ..draw.canvas import Plot
+    from ...draw.canvas import Plot
 
 Number = str | Callable[[Any], Side]
 Measures = str | UserMeasure | Sequence[str | UserMeasure]
@@ -135,7 +135,7 @@ class Sweep(Result):
 
     def plot(self, lang: str | None = None) -> Plot:
         """Each measure along the values, with its interval."""
-        from .plots import sweep_plot
+        from ..plots import sweep_plot
 
         texts = [self._dial.value_text(value, lang) for value in self._curves.index]
         return sweep_plot(self._curves, self._dial.label(lang), texts, lang)

@@ -1,0 +1,1 @@
+"""Questions about a number: what it does, and what it should be."""
