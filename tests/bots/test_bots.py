@@ -178,7 +178,7 @@ def test_the_chance_of_a_card_is_not_sampled_with_the_same_dice_in_every_positio
 @pytest.mark.parametrize("rules", [Rules(), Rules(raising="auction"), Rules(action_from="winner", follow_colour=False)])
 def test_steady_makes_the_same_moves_at_a_glance_as_from_its_own_view(rules):
     quick, slow = (Game(3, rules, Edition.short(), seed=5) for _ in range(2))
-    match.play_out(quick, [bots.make("steady")] * 3, quick.names)
+    match.play_out(quick, [bots.make("steady")] * 3, quick.names, 1000)
     while not slow.over:
         slow.play(bots.make("steady").choose(slow.view(slow.to_move)))
     assert quick.moves == slow.moves

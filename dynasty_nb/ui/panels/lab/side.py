@@ -81,7 +81,7 @@ class SideForm:
             self._changed()
 
     def _changed(self) -> None:
-        self._opened |= self._form.unusual & self._form.touched  # a control must not vanish while it is being set
+        self._opened |= self._form.touched  # a control must not vanish while it is being set
         hidden = self._form.show_only(self._opened | self._form.unusual)
         self._kit.set_options(self._more, [(self._kit.say("change_a_rule"), ""), *hidden], "")
         self._on_change()
