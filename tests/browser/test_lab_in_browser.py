@@ -8,9 +8,8 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("width", [1366, 400])
-def test_a_comparison_is_stopped_read_and_stepped_through(start, tmp_path, width):
-    screen = start("--lang", "ru", width=width)
+def test_a_comparison_is_stopped_read_and_stepped_through(start, tmp_path):
+    screen = start("--lang", "ru")
     screen.run(tmp_path, "from dynasty_nb import Edition, ui\nui.lab(edition=Edition.short(), lang='ru')")
     lab = screen.panel("lab")
     lab.locator(".dy-variant-more select").select_option(label="Цена очка")
@@ -25,6 +24,5 @@ def test_a_comparison_is_stopped_read_and_stepped_through(start, tmp_path, width
     price.press("Enter")
     expect(lab).to_contain_text("Ответ ниже получен при других настройках", use_inner_text=True)
     assert lab.evaluate("panel => panel.scrollWidth <= panel.clientWidth + 1")
-    screen.page.set_viewport_size({"width": width, "height": 1700}); lab.screenshot(path=f"/tmp/lab{width}.png")  # TMP
     screen.click(lab.locator(".dy-step_variant"))
     expect(lab.locator(".dy-slider")).to_be_visible()

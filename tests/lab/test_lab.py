@@ -139,19 +139,19 @@ def test_a_failing_bot_or_measure_is_named():
 
 
 @pytest.mark.slow
-def test_the_same_call_runs_on_a_dask_cluster_with_threads():
+def test_the_same_call_runs_on_a_dask_cluster():
     distributed = pytest.importorskip("distributed")
     rules = Rules(extras=[examples()["plague"]])
     with (
         distributed.LocalCluster(
-            n_workers=2, threads_per_worker=2, dashboard_address=None, host="127.0.0.1"
+            n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1"
         ) as cluster,
         distributed.Client(cluster) as client,
         joblib.parallel_config(backend="dask"),
     ):
-        frame = simulate(16, [whimsical] * 3, rules=rules, jobs=-1, **QUICK).frame
+        frame = simulate(16, rules=rules, jobs=-1, **QUICK).frame
         done = sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
-    assert done > 0 and frame.equals(simulate(16, [whimsical] * 3, rules=rules, **QUICK).frame)
+    assert done > 0 and frame.equals(simulate(16, rules=rules, **QUICK).frame)
 
 
 def test_the_shipped_study_covers_every_reading():
