@@ -68,11 +68,8 @@ def test_a_start_city_that_wins_is_found():
 
 @pytest.mark.slow
 def test_a_simple_style_that_wins_is_found():
-    @rule("score")
-    def fewest_raises(table, seat, score):
-        return -sum(event.amount for event in table.events if event.rule == "raise" and event.seat == seat)
-
-    assert ("style", "never_raise") in diagnose(Rules(extras=[fewest_raises]), games=120, **QUICK).faults.index
+    found = diagnose(Rules(city_tokens="one"), Edition.long(), 300, progress=False)
+    assert {("style", "never_raise"), ("drags", ""), ("dead_card", "campaign")} <= set(found.faults.index)
 
 
 @pytest.mark.slow

@@ -167,7 +167,7 @@ def tune(
     aims = {name: _aim(name, wanted) for name, wanted in zip(names, target.values(), strict=True)}
     dial, games, is_whole_number = (
         Dial(number, start),
-        checked_number(games, "games", 2),
+        checked_number(games, "games", 1),
         is_whole(low) and is_whole(high),
     )
 

@@ -161,5 +161,5 @@ class QuestionForm:
             most = typed_number(self._most, kit.say("sweep_range"), least + 1, limits[1])
             target = self._target.value / (100 if MEASURES[measure].is_share else 1) if self.kind == "tune" else None
             details = number, least, most, measure, target
-        games = typed_number(self._games, kit.say("games"), 2 if self.kind == "tune" else 1)
+        games = typed_number(self._games, kit.say("games"), 1)
         return Question(self.kind, sides, self.players, games, details)
