@@ -1,4 +1,4 @@
-"""The one loop in which bots play a game out."""
+"""Lets bots play a game out."""
 
 from __future__ import annotations
 
@@ -35,8 +35,12 @@ def play_out(
     before_move: Callable[[int], object] | None = None,
 ) -> None:
     """Lets each seat's bot move until the game ends or `max_tricks` are won. A failing bot is reported by its name."""
-    glance, play = Glance(game), game.play
+    glance = Glance(game)
     quick = [_at_a_glance(bot, glance) for bot in bots]  # making a view for each move would take a fifth of the time
+    choosers = [choose for choose in quick if choose]
+    if len(choosers) == len(bots) and needs_only_a_glance(glance) and not before_move:
+        glance.play_out(choosers, max_tricks)
+        return
     for _ in range(max_tricks * MOVES_PER_TRICK_CAP):
         seat = glance.seat = game.to_move
         if seat is None or (game.tricks >= max_tricks and game.phase != "target"):
@@ -44,7 +48,7 @@ def play_out(
         if before_move:
             before_move(seat)
         try:
-            play(choose(glance) if (choose := quick[seat]) else bots[seat].choose(game.view(seat)))
+            game.play(choose(glance) if (choose := quick[seat]) else bots[seat].choose(game.view(seat)))
         except Exception as cause:
             if is_rules_fault(cause):
                 raise  # a rule's fault, not the bot's

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
+from math import inf
+from operator import attrgetter
 from typing import Any
 
 from ..engine.lookahead import strengths_against
 from ..engine.moves import Card, Move
 from ..engine.options import Option
-from ..engine.view import View, board_of, contest_in, moves_on_offer
+from ..engine.view import Contest, View, board_of, contest_in, moves_on_offer, ways_to_play
 from .trials import KEEP_PER_POINT
 from .worth import Appraiser
 
@@ -19,9 +21,26 @@ RICH_TRICK = 1.5  # in prices of a point
 RUNS_ON = 0.7  # the chance that a bid below the limit ends an auction
 NEIGHBOURS_SHARE = 0.05  # of a start city's free neighbours' worth
 THRIFT = 1e-6  # of equal moves it takes the one with fewer points
-# Of a bid: the action that it may win, if any; the worth of keeping its card, below 0; its `THRIFT`; and its chance to
-# win with its expected cost, in a plain trick and in a rich one. Plain tuples unpack the quickest.
-_Terms = tuple[str | None, float, float, tuple[tuple[float, float], tuple[float, float]]]
+# Plain tuples unpack the quickest. A bid, its price, its chance to win, its expected cost and its `THRIFT`:
+_Rung = tuple[Card, int, float, float, float]
+# A card's chance unraised; the least that must hang on the trick for a raise to pay; and the raises that may win:
+_Ladder = tuple[float, float, tuple[_Rung, ...]]
+# The action that a card may win, if any; the worth of keeping it, below 0; and its ladder in a plain and a rich trick:
+_Terms = tuple[str | None, float, tuple[_Ladder, _Ladder]]
+_printed_value = attrgetter("value")
+
+
+def _kept(card: Card, hand_size: int) -> float:
+    return -KEEP_PER_POINT * card.value if hand_size > 1 else 0.0
+
+
+def _ladder(unraised: _Rung, *raises: _Rung) -> _Ladder:
+    least = unraised[2]
+    hopeful = tuple(rung for rung in raises if rung[2])
+    pays_from = [cost / (chance - least) for _, _, chance, cost, _ in hopeful if chance > least]
+    if any(chance < least for _, _, chance, _, _ in hopeful):  # it could pay in a trick that is better lost
+        return least, -inf, hopeful
+    return least, min(pays_from, default=inf), hopeful
 
 
 class Policy:
@@ -32,8 +51,9 @@ class Policy:
         self.players = len(opening.seats)
         self.appraiser = appraiser
         self.pays_anyway, self.rich_trick = self.rules.raise_paid_by == "all", self.rules.raise_price * RICH_TRICK
-        self._terms: dict[object, dict[Move, _Terms]] = defaultdict(dict)  # by the contest
-        self._board: tuple[object, dict[tuple[str, int], float]] = None, {}
+        self._terms: dict[object, dict[Card, _Terms]] = defaultdict(dict)  # by the situation
+        # A board, and each action's worth on it to each seat, as far as that has been worked out.
+        self._board: tuple[object, dict[str, list[float | None]]] = None, {}
         self._holds: dict[object, float] = {}
 
     def _none_of(self, cards: int, hand_size: int) -> float:
@@ -67,14 +87,16 @@ class Policy:
         return self._auction(view, seat, options) if phase == "raise" else self._starts(view, seat, options)
 
     def best(self, view: View) -> Move:
-        """For the view of the seat to move."""
-        moves = moves_on_offer(view)
+        """For the view of the seat to move: the first of the moves with the highest score."""
+        if contest := contest_in(view):
+            return self._best_bid(view, contest)
+        moves: Sequence[Move] = moves_on_offer(view)
         if len(moves) == 1:
-            best: Move = moves[0]
-        else:
-            scores = self._scores_of_cards(view, moves) if view.phase == "bid" else self.scores(view, view.options())
-            best = moves[scores.index(max(scores))]
-        return best
+            return moves[0]
+        if view.phase == "bid":  # it can only discard
+            return min(moves, key=_printed_value)
+        scores = self.scores(view, view.options())
+        return moves[scores.index(max(scores))]
 
     def _starts(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
         owners, neighbours = view.owners, self.edition.neighbours
@@ -84,49 +106,73 @@ class Policy:
             for option in options
         ]
 
-    def _terms_of(self, option: Any, hand_size: int, to_come: int) -> _Terms:
-        bid, price = option.move, option.price
-        kept, thrift = -KEEP_PER_POINT * bid.value if hand_size > 1 else 0.0, bid.points * THRIFT
-        if not option.chance:
-            return None, kept, thrift, ((0.0, price), (0.0, price))
-        chances = [option.chance * self._hold(bid, option.strength, hand_size, to_come, rich) for rich in (False, True)]
-        plain, rich = ((chance, price if self.pays_anyway else price * chance) for chance in chances)
-        return option.stake, kept, thrift, (plain, rich)
+    def _rung(self, option: Any, hand_size: int, to_come: int, is_rich: bool) -> _Rung:
+        bid, price, chance = option.move, option.price, option.chance
+        if chance:
+            chance *= self._hold(bid, option.strength, hand_size, to_come, is_rich)
+        return (
+            bid,
+            price,
+            chance,
+            price if self.pays_anyway or not option.chance else price * chance,
+            bid.points * THRIFT,
+        )
 
-    def _worths_on(self, view: View) -> dict[tuple[str, int], float]:
-        """What has been worked out for the board as it stands. What is found by trial may depend on more."""
-        board, (known_board, worths) = board_of(view), self._board
-        if board != known_board or self.appraiser.is_slow:
-            self._board = board, (worths := {})
-        return worths
+    def _terms_of(self, view: View, card: Card, hand_size: int, to_come: int) -> _Terms:
+        ways = ways_to_play(view, card)
+        plain, rich = (_ladder(*(self._rung(way, hand_size, to_come, rich) for way in ways)) for rich in (False, True))
+        return ways[0].stake if ways[-1].chance else None, _kept(card, hand_size), (plain, rich)
 
     def _bids(self, view: View, options: Sequence[Any]) -> list[float]:
-        return self._scores_of_cards(view, [option.move for option in options])
+        seat, players, hand_size, to_come = view.seat or 0, self.players, len(view.hand), view.still_to_play - 1
+        leads = to_come == players - 1
+        rival, worth = (seat + 1) % players if leads else view.leading[-1], self.appraiser.worths
+        stakes = {
+            action: (worth[action](view, seat), worth[action](view, rival) / (players - 1))
+            for action in dict.fromkeys(option.stake for option in options if option.chance)
+        }
+        scores = []
+        for option in options:
+            gain, loss = stakes.get(option.stake, (0.0, 0.0))
+            bid, _, chance, cost, thrift = self._rung(option, hand_size, to_come, loss * players > self.rich_trick)
+            scores.append(_kept(bid, hand_size) + (chance * (gain + loss) - (loss if leads else 0.0)) - cost - thrift)
+        return scores
 
-    def _scores_of_cards(self, view: View, bids: Sequence[Card]) -> list[float]:
-        contest, fixed_stake, to_come, hand_size = contest_in(view)
-        terms, scores = self._terms[contest], []
+    def _best_bid(self, view: View, contest: Contest) -> Card:
+        """The best by `_bids`, found several times sooner: a card's terms are remembered, and idle raises left out."""
+        situation, cards, fixed_stake, to_come, hand_size, seat, rival, coins = contest
+        best: Card
+        terms, top = self._terms[situation], -inf
         weighed, worths, swing, given_up, is_rich = None, None, 0.0, 0.0, False
-        for bid in bids:
+        for card in cards:
             try:
-                action, kept, thrift, outlooks = terms[bid]
+                action, kept, ladders = terms[card]
             except KeyError:
-                terms.update({each.move: self._terms_of(each, hand_size, to_come) for each in view.options()})
-                action, kept, thrift, outlooks = terms[bid]
+                action, kept, ladders = terms[card] = self._terms_of(view, card, hand_size, to_come)
             if action and (action := fixed_stake or action) is not weighed:
                 if worths is None:
-                    seat, players, worths = view.seat or 0, self.players, self._worths_on(view)
+                    players, board, (known_board, worths) = self.players, board_of(view), self._board
+                    if board != known_board or self.appraiser.is_slow:  # what is tried may depend on more
+                        self._board = board, (worths := {})
                     leads = to_come == players - 1
-                    rival = (seat + 1) % players if leads else view.leading[-1]
-                if (gain := worths.get((action, seat))) is None:
-                    gain = worths[action, seat] = self.appraiser.worths[action](view, seat)
-                if (loss := worths.get((action, rival))) is None:
-                    loss = worths[action, rival] = self.appraiser.worths[action](view, rival)
+                if (known := worths.get(action)) is None:
+                    known = worths[action] = [None] * players
+                if (gain := known[seat]) is None:
+                    gain = known[seat] = self.appraiser.worths[action](view, seat)
+                if (loss := known[rival]) is None:
+                    loss = known[rival] = self.appraiser.worths[action](view, rival)
                 weighed, loss = action, loss / (players - 1)
                 swing, given_up, is_rich = gain + loss, loss if leads else 0.0, loss * players > self.rich_trick
-            chance, cost = outlooks[is_rich]
-            scores.append(kept + (chance * swing - given_up) - cost - thrift)
-        return scores
+            chance, pays_from, raises = ladders[is_rich]
+            if (score := kept + (chance * swing - given_up)) > top:
+                best, top = card, score
+            if swing > pays_from:
+                for bid, price, chance, cost, thrift in raises:
+                    if price > coins:
+                        break
+                    if (score := kept + (chance * swing - given_up) - cost - thrift) > top:
+                        best, top = bid, score
+        return best
 
     def _auction_stake(self, view: View, action: str, rival: int) -> tuple[float, float]:
         """What hangs on the trick, and the strength to which the seat's card can be raised."""

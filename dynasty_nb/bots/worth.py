@@ -42,8 +42,13 @@ class Appraiser:
         self.rules, self.edition, self.timeline = rules, edition, timeline
         self.players = players = len(opening.seats)
         self.rivals = players - 1
-        self.income = lru_cache(maxsize=1 << 14)(opening.income_of)
+        # Plain tuples unpack the quickest.
+        self.income: Callable[[frozenset[str]], tuple[int, int]] = lru_cache(maxsize=1 << 14)(
+            lambda realm: opening.income_of(realm)[:]
+        )
         self.profits = lru_cache(maxsize=64)(lambda realms: [self.income(realm)[0] for realm in realms])
+        self._income_after_change = lru_cache(maxsize=1 << 14)(self._work_out_income_after_change)
+        self._best_battle = lru_cache(maxsize=64)(lambda battles: max(map(self.battle_worth.__getitem__, battles)))
         self._prizes = lru_cache(maxsize=64)(self._work_out_prizes)
         self._outlook = lru_cache(maxsize=64)(self._work_out_outlook)
         added = [extra.id for extra in rules.extras if extra.kind in ("card", "event") and not extra.replaces]
@@ -142,14 +147,22 @@ class Appraiser:
 
     def cities(self, view: View, seat: int, cities: Iterable[str]) -> dict[str, float]:
         """What taking each of these cities for sure is worth."""
-        realms, time, owners, keeps_one = view.realms, view.time, view.owners, self.rules.city_tokens == "one"
-        mine, gains = self.realm(realms[seat], time), {}
+        realms, time, owners, changed = view.realms, view.time, view.owners, self._income_after_change
+        own, payouts, bonuses = realms[seat], self.payouts[time], self.bonuses[time]
+        estates, gains = [self.realm(realm, time) for realm in realms], {}
         for city in cities:
-            gains[city] = self.realm(frozenset((city,)) if keeps_one else realms[seat] | {city}, time) - mine
+            profit, bonus_count = changed(own, city, True)
+            gain = CITY_KEPT * (profit * payouts + bonus_count * bonuses) - estates[seat]  # `realm`, without the call
             if (owner := owners.get(city)) is not None:
-                theirs = realms[owner]
-                gains[city] += (self.realm(theirs, time) - self.realm(theirs - {city}, time)) / self.rivals
+                profit, bonus_count = changed(realms[owner], city, False)
+                gain += (estates[owner] - CITY_KEPT * (profit * payouts + bonus_count * bonuses)) / self.rivals
+            gains[city] = gain
         return gains
+
+    def _work_out_income_after_change(self, realm: frozenset[str], city: str, is_taken: bool) -> tuple[int, int]:
+        if not is_taken:
+            return self.income(realm - {city})
+        return self.income(frozenset((city,)) if self.rules.city_tokens == "one" else realm | {city})
 
     def _work_out_prizes(self, left_behind: int) -> list[dict[str, tuple[float, float]]]:
         """For free cities and then for held ones, the profit gained on the rivals: by an attack, and for sure."""
@@ -195,7 +208,7 @@ class Appraiser:
 
     def campaign(self, view: View, seat: int) -> float:
         if battles := view.battles:
-            return max(map(self.battle_worth.__getitem__, battles))
+            return self._best_battle(battles)
         return self.worths["city"](view, seat) if self.rules.campaign == "as_city" else 0.0
 
     def yarlyk(self, view: View, seat: int) -> float:

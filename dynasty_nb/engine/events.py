@@ -17,6 +17,7 @@ from .moves import Card, Move, Play, make_play, plays_of
 BANK: Final = -1
 Log = tuple[Any, ...]
 EMPTY: Final[Log] = ()
+Fields = tuple[str, str, int | None, int | None, int, Any]  # those of an `Event`
 
 
 class _EventFields(NamedTuple):
@@ -121,6 +122,18 @@ def moves_in(log: Log) -> list[Move]:
             moves.append(log[_DETAIL])
         log = log[_EARLIER]
     return moves[::-1]
+
+
+def moves_and_outcomes(log: Log) -> tuple[list[Move], list[Fields]]:
+    """The moves, and the fields of the other events. It is much quicker than making each `Event`."""
+    moves, outcomes, fields = [], [], slice(_KIND, _DETAIL + 1)
+    while log:
+        if log[_KIND] == "move":
+            moves.append(log[_DETAIL])
+        else:
+            outcomes.append(log[fields])
+        log = log[_EARLIER]
+    return moves[::-1], outcomes[::-1]
 
 
 def unroll(log: Log, since: Log = EMPTY, leave_out: str = "") -> list[Event]:

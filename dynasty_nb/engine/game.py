@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from .chance import Chance, Seed, as_seed
 from .edition import Edition, as_edition
 from .errors import brief, checked_list, checked_number, checked_type, error
-from .events import Log, moves_in
+from .events import Fields, Log, moves_and_outcomes, moves_in
 from .extras import Extra
 from .flow import STEPS, offer_start
 from .moves import Card, Move
@@ -321,3 +321,9 @@ _blank = object.__new__
 def blank_game() -> Game:
     """A game that is yet to be opened."""
     return _blank(Game)
+
+
+def story_of(game: Game) -> tuple[list[Move], list[Fields]]:
+    """Its `moves`, and its `outcomes` as plain tuples, for those who read thousands of games."""
+    moves, outcomes = moves_and_outcomes(game._state.log)
+    return game.moves if game._state.clues or game._origin.first.log else moves, outcomes

@@ -17,6 +17,7 @@ from .extras import Extra
 from .moves import PASS, Card, Move, parse_card, raised
 from .public import Inspector
 from .rules import Rules
+from .setup import Setup
 from .state import State
 from .words import Lookup, fold, known
 
@@ -77,7 +78,7 @@ def options_in(state: State) -> list[Option]:
     if phase not in ("bid", "raise"):
         return _target_options(state)
     if setup.hooks_into_options:
-        return _trick_options(state, legal)
+        return trick_options(state, legal)
     # Where no user's rule applies, an option depends on just its move and this situation, so it is made once.
     situation: object = None
     if phase == "raise":
@@ -93,7 +94,7 @@ def options_in(state: State) -> list[Option]:
         if len(setup.known_options) > MOST_SITUATIONS_KEPT:
             setup.known_options.clear()
         made = setup.known_options.setdefault(situation, {})
-        for option in _trick_options(state, [move for move in legal if move not in made]):
+        for option in trick_options(state, [move for move in legal if move not in made]):
             made[option.move] = option
         return [made[move] for move in legal]
 
@@ -120,7 +121,7 @@ def _terms(state: State, moves: Sequence[Any]) -> tuple[Sequence[int], Sequence[
     )
 
 
-def _trick_options(state: State, moves: Sequence[Any]) -> list[Option]:
+def trick_options(state: State, moves: Sequence[Any]) -> list[Option]:
     (rival, tied), options = tricks.best_rival(state.strengths, tricks.place_in_trick(state, state.to_move)), []
     for move, price, strength, stake in zip(moves, *_terms(state, moves), strict=True):
         if strength is None or (rival is not None and strength < rival):
@@ -151,16 +152,24 @@ def _target_options(state: State) -> list[Option]:
         return [_option(move, 0, None, action, None, None) for move in legal]
     if question and question.kind == "battle":
         return [_battle_option(move, action, setup.edition.battles[move]) for move in legal]
-    gains, owners, capital = setup.gains(state.realms[state.to_move]), state.owners, setup.edition.capital
-    if setup.aimed and question:  # a user's rule may reach beyond the border
-        gains = {city: setup.gain(state.realms[state.to_move], city) for city in legal if city != PASS}
+    owners, ways = state.owners, _city_options(setup, action, state.realms[state.to_move], legal)
+    return [if_held if city in owners else if_free for city, if_free, if_held in ways]
+
+
+@lru_cache(maxsize=1 << 12)
+def _city_options(
+    setup: Setup, action: str | None, realm: frozenset[str], moves: tuple[Move, ...]
+) -> list[tuple[str, Option, Option]]:
+    """Each city, with its option if it is free and if it is held."""
     odds = _attack_odds(setup.rules.clash_tie, setup.rules.moscow_roll) if action in ("city", "campaign") else None
-    return [
-        _option(move, 0, odds[move in owners, move == capital] if odds else (1, 1), action, None, gains[move])
-        if move in gains
-        else _option(move, 0, None, action, None, None)
-        for move in legal
-    ]
+
+    def option(move: Move, is_held: bool) -> Option:
+        if move == PASS:
+            return _option(move, 0, None, action, None, None)
+        chance = odds[is_held, move == setup.edition.capital] if odds else (1, 1)
+        return _option(move, 0, chance, action, None, setup.gain(realm, move))
+
+    return [(str(move), option(move, False), option(move, True)) for move in moves]
 
 
 def understand(state: State, typed: object) -> Move:

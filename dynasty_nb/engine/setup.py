@@ -62,9 +62,11 @@ class Setup:
         self.bids = [{card: ladders[card][: points + 1] for card in deck} for points in range(self.most_points + 1)]
         self.every_raise, self.dearest_raise = self.bids[-1], self.most_points * rules.raise_price
 
+        # Equal realms are one object, as far as can be, so that the caches below find them without comparing cities.
+        shared = lru_cache(maxsize=1 << 14)(lambda realm: realm)
+        self.toggled = lru_cache(maxsize=1 << 14)(lambda realm, city: shared(realm ^ {city}))
         self.income = lru_cache(maxsize=1 << 14)(self._income)
         self.border = lru_cache(maxsize=1 << 12)(self._border)
-        self.gains = lru_cache(maxsize=1 << 12)(self._gains)
         self.rates = lru_cache(maxsize=1 << 10)(lambda markers: tuple(edition.tax[marker] for marker in markers))
         self.tax_rates = lru_cache(maxsize=1 << 12)(self._tax_rates)
 
@@ -157,9 +159,6 @@ class Setup:
     def gain(self, realm: frozenset[str], city: str) -> int:
         """By how much taking the city would change the profit."""
         return self.income(self.realm_after(realm, city)).profit - self.income(realm).profit
-
-    def _gains(self, realm: frozenset[str]) -> dict[str, int]:
-        return {city: self.gain(realm, city) for city in self.border(realm)}
 
     def _border(self, realm: frozenset[str]) -> tuple[str, ...]:
         if not realm:

@@ -199,12 +199,13 @@ class State:
         return then
 
     def set_owner(self, city: str, seat: int | None) -> None:
-        owners, realms = self.owners.copy(), [*self.realms]
+        owners, realms, toggled = self.owners.copy(), [*self.realms], self.setup.toggled
         if city in owners:
-            realms[owners.pop(city)] -= {city}
+            loser = owners.pop(city)
+            realms[loser] = toggled(realms[loser], city)
         if seat is not None:
             owners[city] = seat
-            realms[seat] |= {city}
+            realms[seat] = toggled(realms[seat], city)
         self.owners, self.realms = owners, tuple(realms)
 
     def targets(self, seat: int) -> tuple[str, ...]:

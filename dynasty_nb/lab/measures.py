@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..engine.errors import DynastyError
-from ..engine.events import BANK, Event
+from ..engine.events import BANK, Fields
 from ..engine.game import Game
 from ..engine.lookahead import final_scores
 from ..engine.rules import Rules
@@ -81,30 +81,37 @@ def _sides(scores: Sequence[Sequence[float]]) -> list[int]:
     return sides if len(sides) > 1 else list(range(len(courses)))
 
 
-def measure(game: Game, events: list[Event], views: Sequence[View] = (), follow_leader: bool = False) -> dict[str, Any]:
+def changes_something(kind: str, rule: str, amount: int) -> bool:
+    """Whether an event is an action's doing. A trick that is followed by none was idle."""
+    return (amount > 0 and rule != "raise") if kind == "pay" else (kind in CHANGES and rule != "tie")
+
+
+def measure(
+    game: Game, events: Sequence[Fields], views: Sequence[View] = (), follow_leader: bool = False
+) -> dict[str, Any]:
     """If the game `is_decided_by_rules`, it needs the `views` from just before each trick was won."""
     players = len(game.seats)
     coins, rates = [game.rules.start_coins] * players, [game.edition.tax[0]] * players
-    purses, taxes = [], []  # as each trick is won, and at the end
+    purses, taxes, tax = [], [], float(rates[0])  # as each trick is won, and at the end
     idle, busy = 0, True
     for kind, rule, seat, other, amount, _ in events:
+        if kind == "trick":
+            purses.append(coins.copy())
+            taxes.append(tax)
+            idle, busy = idle + (not busy), False
+            continue
         if kind == "pay":
             assert seat is not None and other is not None
             if seat != BANK:
                 coins[seat] -= amount
             if other != BANK:
                 coins[other] += amount
-            busy = busy or (amount > 0 and rule != "raise")
-        elif kind == "trick":
-            purses.append(coins.copy())
-            taxes.append(sum(rates) / players)
-            idle, busy = idle + (not busy), False
-        elif kind in CHANGES:
-            busy = busy or rule != "tie"
-            if kind == "marker" and seat is not None:
-                rates[seat] = amount
+        elif kind == "marker" and seat is not None:
+            rates[seat] = amount
+            tax = sum(rates) / players
+        busy = busy or changes_something(kind, rule, amount)
     purses.append(coins)
-    taxes.append(sum(rates) / players)
+    taxes.append(tax)
     scores: Sequence[Sequence[float]] = _scores(game, purses, views) if views else purses
     sides = _sides(scores) if views else game.seats
     standings = [[each[side] for side in sides] for each in scores] if views else scores

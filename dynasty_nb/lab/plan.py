@@ -9,8 +9,8 @@ import math
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from operator import attrgetter
-from typing import Any
+from operator import itemgetter
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -21,7 +21,7 @@ from ..engine.chance import Seed, as_seed, global_stream_seeded
 from ..engine.edition import Edition, as_edition
 from ..engine.errors import DynastyError, brief, checked_choice, checked_list, checked_number, error, reason_of
 from ..engine.events import Event
-from ..engine.game import Game
+from ..engine.game import Game, story_of
 from ..engine.lookahead import final_scores
 from ..engine.rules import PathLike, Rules, as_rules
 from ..engine.view import View
@@ -32,6 +32,7 @@ Row = dict[str, Any]
 UserMeasure = Callable[[Game], float | None]
 UserMeasures = Mapping[str, UserMeasure] | Sequence[UserMeasure]
 COLUMNS = ("seed", "bots", "starts", "winners", "coins", "moves", "finished", "fingerprint", "tax_over_time", *MEASURES)
+_amount = itemgetter(Event._fields.index("amount"))
 
 
 @contextmanager
@@ -48,6 +49,8 @@ def global_streams_seeded(seed: Seed) -> Iterator[None]:
 
 def fresh_bot(bot: BotLike, seed: Seed) -> players.Bot:
     """A bot that remembers nothing of earlier games."""
+    if isinstance(bot, str):
+        return players.make(bot, seed)
     try:
         twin = copy.deepcopy(bot, {id(stream): stream for stream in global_streams()})
     except Exception as cause:
@@ -65,6 +68,7 @@ class Plan:
     random_starts: bool
     measures: Mapping[str, UserMeasure]
     careless: tuple[int, ...] = ()  # places in `bots`
+    follows_leader: ClassVar[bool] = False
 
     @staticmethod
     def checked(
@@ -109,20 +113,24 @@ class Plan:
         return bool(self.careless) or any(bot != self.bots[0] for bot in self.bots)
 
     @property
+    def has_quick_bots(self) -> bool:
+        return all(bot in ("random", "steady") for bot in self.bots)
+
+    @property
     def identity(self) -> object:
         """Equal for plans whose games are the same. None with users' code, which may read what has changed since."""
-        if self.measures or not self._has_our_bots or not all(extra.is_ours for extra in self.rules.extras):
+        if self.runs_users_code:
             return None
         table = self.bots, self.careless, self.random_starts, self.max_tricks
         return type(self), self.rules, self.edition, str(self.seed), table
 
     @property
-    def _has_our_bots(self) -> bool:
-        return all(isinstance(bot, str) for bot in self.bots)
+    def runs_users_code(self) -> bool:
+        has_our_bots = all(isinstance(bot, str) for bot in self.bots)
+        return bool(self.measures) or not has_our_bots or not all(extra.is_ours for extra in self.rules.extras)
 
     def _seeded(self, seed: Seed) -> AbstractContextManager[None]:
-        runs_users_code = self.rules.extras or self.measures or not self._has_our_bots
-        return global_streams_seeded(seed) if runs_users_code else nullcontext()
+        return global_streams_seeded(seed) if self.runs_users_code else nullcontext()
 
     def for_skill(self) -> Plan:
         return dataclasses.replace(self, careless=tuple(range(1, len(self.bots))), measures={})
@@ -154,17 +162,17 @@ class Plan:
             play_out(game, seated, names, self.max_tricks, None if views is None else keep_view)
         return game
 
-    def details(self, game: Game, events: list[Event], views: Sequence[View]) -> Row:
+    def details(self, game: Game) -> Row:
         """More columns, for a kind of plan that keeps more of each game."""
         return {}
 
     def row(self, number: int) -> Row:
         views: list[View] | None = [] if is_decided_by_rules(self.rules) else None
         game, places = self.play(number, views), self.places(number)
-        events, moves = game.outcomes, game.moves
-        story = "".join(moves) + repr([*map(attrgetter("amount"), events)])
+        moves, outcomes = story_of(game)
+        story = "".join(moves) + repr([*map(_amount, outcomes)])
         with self._seeded(f"{game.seed}/measures"):
-            measured = measure(game, events, views or ())
+            measured = measure(game, outcomes, views or (), self.follows_leader)
             measured |= {name: _users_measure(name, function, game) for name, function in self.measures.items()}
         return {
             "seed": game.seed,
@@ -177,7 +185,7 @@ class Plan:
             "finished": game.over,
             "skill": win_share(game.winners, places.index(0)) - 1 / len(places) if self.is_mixed else math.nan,
             **measured,
-            **self.details(game, events, views or ()),
+            **self.details(game),
             "fingerprint": zlib.crc32(story.encode()),
         }
 
@@ -210,6 +218,5 @@ def _collector_paused() -> Iterator[None]:
 def play_row(plan: Plan, number: int) -> Row:
     # A game keeps its log, and under users' rules many positions, until its end, which makes Python search its whole
     # heap for cycles every few games. Other bots, and users' measures, may make much garbage in one game.
-    is_quick = all(bot in ("random", "steady") for bot in plan.bots) and not plan.measures
-    with _collector_paused() if is_quick else nullcontext():
+    with _collector_paused() if plan.has_quick_bots and not plan.measures else nullcontext():
         return plan.row(number)

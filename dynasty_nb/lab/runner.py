@@ -120,7 +120,7 @@ def _batches(plans: Sequence[Plan], known: list[int], games: int, workers: int) 
     if start == games:
         return
     order = (_THIS_PROCESS, stamps(), language(), sendable(plans), known)
-    is_slow = any(bot not in ("random", "steady") for plan in plans for bot in plan.bots)
+    is_slow = not all(plan.has_quick_bots for plan in plans)
     size = max(1, min(LARGEST_BATCH // len(plans) // (10 if is_slow else 1), games // (4 * workers)))
     tasks = (joblib.delayed(_play_for)(*order, range(at, min(at + size, games))) for at in range(start, games, size))
     pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None, temp_folder=UNUSED_FOLDER)

@@ -12,6 +12,7 @@ from dynasty_nb import Edition, Game, Rules, bots, play, simulate
 from dynasty_nb.bots import match
 from dynasty_nb.bots.coach import think_of_hints
 from dynasty_nb.bots.search import candidates
+from dynasty_nb.bots.steady import policy_for
 from dynasty_nb.bots.thinking import finish
 
 
@@ -182,3 +183,23 @@ def test_steady_makes_the_same_moves_at_a_glance_as_from_its_own_view(rules):
     while not slow.over:
         slow.play(bots.make("steady").choose(slow.view(slow.to_move)))
     assert quick.moves == slow.moves
+
+
+@pytest.mark.parametrize("players", [2, 3, 5])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(),
+        Rules(raise_price=0),
+        Rules(raise_price=30, raise_paid_by="winner", start_coins=40),
+        Rules(action_from="winner", follow_colour=False, city_tokens="one"),
+        Rules(extras=[examples()["plague"]]),
+    ],
+)
+def test_steadys_short_cuts_find_the_move_with_the_best_score(rules, players):
+    game = Game(players, rules, Edition.short(), seed=players)
+    while not game.over:
+        view = game.view(game.to_move)
+        scores = policy_for(view).scores(view, view.options())
+        assert policy_for(view).best(view) == view.legal_moves()[scores.index(max(scores))]
+        game.play(view.legal_moves()[scores.index(max(scores))])

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 from ...engine.events import BANK, Event, coin_changes
 from ...engine.game import Game
-from ...engine.view import View
-from ..measures import CHANGES, measure
+from ..measures import changes_something
 from ..plan import Plan, Row
 
 
@@ -21,8 +20,11 @@ def _tricks(events: list[Event]) -> Iterator[tuple[Event, list[Event]]]:
 
 
 class RecordingPlan(Plan):
-    def details(self, game: Game, events: list[Event], views: Sequence[View]) -> Row:
+    follows_leader = True
+
+    def details(self, game: Game) -> Row:
         """`cards` has a tally for each action, and `money` what the bank has paid out for each rule."""
+        events = game.outcomes
         cards: dict[str, Counter[str]] = defaultdict(Counter)
         for trick, sequel in _tricks(events):
             cards[trick.plays[0].card.action]["led"] += 1
@@ -30,7 +32,7 @@ class RecordingPlan(Plan):
                 won=1,
                 coins=coin_changes(sequel, len(game.seats))[trick.seat or 0],
                 cities=sum(event.kind == "capture" and event.seat == trick.seat for event in sequel),
-                dead=int(not any(event.kind in CHANGES or (event.kind == "pay" and event.amount) for event in sequel)),
+                dead=int(not any(changes_something(event.kind, event.rule, event.amount) for event in sequel)),
             )
         money: Counter[str] = Counter()
         for event in events:
@@ -40,5 +42,4 @@ class RecordingPlan(Plan):
             "cards": dict(cards),
             "money": money,
             "raises": sum(event.amount for event in events if event.kind == "pay" and event.rule == "raise"),
-            "leader_over_time": measure(game, events, views, follow_leader=True)["leader_over_time"],
         }
