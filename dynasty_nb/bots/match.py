@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from ..engine.errors import DynastyError, error, is_rules_fault, reason_of
 from ..engine.game import Game
 from ..engine.moves import Move
-from ..engine.view import Glance, View
+from ..engine.shortcuts.glance import Glance
+from ..engine.view import View
 from .players import Bot, Careless, Random
 from .steady import Steady, needs_only_a_glance, policy_for
 

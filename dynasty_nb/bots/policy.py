@@ -12,7 +12,10 @@ from typing import Any
 from ..engine.lookahead import strengths_against
 from ..engine.moves import Card, Move
 from ..engine.options import Option
-from ..engine.view import Contest, View, board_of, contest_in, moves_on_offer, ways_to_play
+from ..engine.shortcuts.board import Board
+from ..engine.shortcuts.contest import Contest, contest_in, ways_to_play
+from ..engine.shortcuts.glance import moves_on_offer
+from ..engine.view import View
 from .trials import KEEP_PER_POINT
 from .worth import Appraiser
 
@@ -53,7 +56,7 @@ class Policy:
         self.pays_anyway, self.rich_trick = self.rules.raise_paid_by == "all", self.rules.raise_price * RICH_TRICK
         self._terms: dict[object, dict[Card, _Terms]] = defaultdict(dict)  # by the situation
         # A board, and each action's worth on it to each seat, as far as that has been worked out.
-        self._board: tuple[object, dict[str, list[float | None]]] = None, {}
+        self._board: tuple[Board, dict[str, list[float | None]]] = Board(opening), {}
         self._holds: dict[object, float] = {}
 
     def _none_of(self, cards: int, hand_size: int) -> float:
@@ -151,16 +154,16 @@ class Policy:
                 action, kept, ladders = terms[card] = self._terms_of(view, card, hand_size, to_come)
             if action and (action := fixed_stake or action) is not weighed:
                 if worths is None:
-                    players, board, (known_board, worths) = self.players, board_of(view), self._board
-                    if board != known_board or self.appraiser.is_slow:  # what is tried may depend on more
-                        self._board = board, (worths := {})
+                    players, (board, worths) = self.players, self._board
+                    if self.appraiser.is_slow or not board.is_seen_in(view):  # what is tried may depend on more
+                        self._board = board, worths = Board(view), {}
                     leads = to_come == players - 1
                 if (known := worths.get(action)) is None:
                     known = worths[action] = [None] * players
                 if (gain := known[seat]) is None:
-                    gain = known[seat] = self.appraiser.worths[action](view, seat)
+                    gain = known[seat] = self.appraiser.worths[action](board, seat)
                 if (loss := known[rival]) is None:
-                    loss = known[rival] = self.appraiser.worths[action](view, rival)
+                    loss = known[rival] = self.appraiser.worths[action](board, rival)
                 weighed, loss = action, loss / (players - 1)
                 swing, given_up, is_rich = gain + loss, loss if leads else 0.0, loss * players > self.rich_trick
             chance, pays_from, raises = ladders[is_rich]

@@ -11,7 +11,8 @@ from ..engine.errors import error
 from ..engine.game import Game
 from ..engine.moves import Move
 from ..engine.rules import Rules
-from ..engine.view import View, moves_on_offer
+from ..engine.shortcuts.glance import moves_on_offer
+from ..engine.view import View
 from .house.policy import HousePolicy
 from .policy import Policy
 from .thinking import require_turn

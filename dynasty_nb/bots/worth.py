@@ -15,6 +15,7 @@ from ..engine.errors import DynastyError
 from ..engine.lookahead import try_action, try_target
 from ..engine.options import Option, attack_odds, battle_odds
 from ..engine.rules import MARKETS
+from ..engine.shortcuts.board import Board
 from ..engine.view import View
 from .trials import Attempt, expected, lead_of, picks_of_cards
 
@@ -22,7 +23,7 @@ CITY_KEPT = 0.8  # the share of a city's future income that its present owner ca
 # Rounded from a logistic fit of who wins, over games between three "steady" bots under the default rules.
 MARKER_WORTH, LUCK, LUCK_PER_PAYOUT = 1.8, 90, 90
 BOARDS_KEPT = 200  # enough for one search; a larger cache is slower, as it does not stay in the processor's
-Worth = Callable[[View, int], float]
+Worth = Callable[[View | Board, int], float]
 
 
 class Forecast(NamedTuple):
@@ -80,7 +81,7 @@ class Appraiser:
         self.alone = {city: opening.income_of([city]).profit - landless for city in edition.cities}
         known: dict[str, Worth] = {
             "city": self.best_city,
-            "key": partial(self.best_city, by_dice=False),
+            "key": lambda view, seat: self.best_city(view, seat, False),
             "merchant": self.trade(0),
             **{market: self.trade(getattr(rules, market)) for market in MARKETS},
             "campaign": self.campaign,
@@ -173,10 +174,10 @@ class Appraiser:
                 prizes[held][city] = (profit * self.odds[held, city == self.edition.capital], profit)
         return prizes
 
-    def prizes(self, view: View, seat: int) -> list[dict[str, tuple[float, float]]]:
-        return self._prizes(view.profit(seat) if self.rules.city_tokens == "one" else 0)
+    def prizes(self, view: View | Board, seat: int) -> list[dict[str, tuple[float, float]]]:
+        return self._prizes(self.income(view.realms[seat])[0] if self.rules.city_tokens == "one" else 0)
 
-    def best_city(self, view: View, seat: int, by_dice: bool = True) -> float:
+    def best_city(self, view: View | Board, seat: int, by_dice: bool = True) -> float:
         """The worth of the best city to attack, or of the best to take with no dice.
 
         Quicker than `city` for each target: it takes the tracks to be even, and ignores the bonus count.
@@ -200,18 +201,18 @@ class Appraiser:
     def trade(self, bonus: int) -> Worth:
         income, taxed_share = self.income, self.players / self.rivals / 100
 
-        def worth(view: View, seat: int) -> float:
+        def worth(view: View | Board, seat: int) -> float:
             profit, count = income(view.realms[seat])
             return (profit + bonus * count) * (1 - view.tax_rates[seat] * taxed_share)
 
         return worth
 
-    def campaign(self, view: View, seat: int) -> float:
+    def campaign(self, view: View | Board, seat: int) -> float:
         if battles := view.battles:
             return self._best_battle(battles)
         return self.worths["city"](view, seat) if self.rules.campaign == "as_city" else 0.0
 
-    def yarlyk(self, view: View, seat: int) -> float:
+    def yarlyk(self, view: View | Board, seat: int) -> float:
         profits, rate, holder = self.profits(view.realms), view.tax[seat], view.yarlyk
         if holder == seat:
             rate = self.next_rate[rate] - rate
@@ -220,7 +221,7 @@ class Appraiser:
             taxes += profits[seat] * view.tax_rates[seat]
         return taxes / 100 * self.reign[view.time] * self.players / self.rivals
 
-    def time(self, view: View, seat: int) -> float:
+    def time(self, view: View | Board, seat: int) -> float:
         step = self.timeline[view.time + 1]
         if step.event in self.unfamiliar:
             return self.by_trial("time", view, seat)
@@ -250,7 +251,8 @@ class Appraiser:
                 return [0.0] * len(options)
         return [self._tried(view, seat, partial(try_target, view, option.move)) for option in options]
 
-    def by_trial(self, action: str, view: View, seat: int) -> float:
+    def by_trial(self, action: str, position: View | Board, seat: int) -> float:
+        view = position.view if isinstance(position, Board) else position
         return self._tried(view, seat, partial(try_action, view, seat, action))
 
     def _tried(self, view: View, seat: int, attempt: Attempt) -> float:

@@ -59,6 +59,8 @@ class Facts:
     tricks: int = _from_state("tricks", "How many tricks have been won so far.")
 
     def _seat(self, seat: int) -> int:
+        if seat is self._state.to_move:
+            return seat
         if seat.__class__ is int and 0 <= seat < self._state.players:
             return seat
         if isinstance(seat, bool) or not isinstance(seat, Real) or seat not in self.seats:

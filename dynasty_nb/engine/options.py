@@ -270,7 +270,7 @@ def _target(state: State, target: str) -> Refusal:
     city = {"city": edition.cities[target].name}
     if target in state.realms[seat]:
         return "target", "own_city", city
-    if extra := Inspector(state)._forbidder("targets", seat, list(state.targets(seat)), target):
+    if extra := Inspector(state)._forbidder("targets", seat, list(state.setup.targets(state.realms, seat)), target):
         return _by_rule(extra, "city_forbidden", **city)
     if target in state.setup.border(state.realms[seat]):
         return "last_city", "city_safe", city

@@ -46,8 +46,8 @@ class Public(Facts):
         """The cities at which the seat may aim City, Key or an annexation."""
         state, seat = self._state, self._seat(seat)
         if not state.setup.aimed:
-            return state.targets(seat)
-        return tuple(self._inspector()._amended("targets", (seat,), list(state.targets(seat))))
+            return state.setup.targets(state.realms, seat)
+        return tuple(self._inspector()._amended("targets", (seat,), list(state.setup.targets(state.realms, seat))))
 
 
 class Inspector(Public):

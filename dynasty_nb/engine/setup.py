@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -159,6 +159,14 @@ class Setup:
     def gain(self, realm: frozenset[str], city: str) -> int:
         """By how much taking the city would change the profit."""
         return self.income(self.realm_after(realm, city)).profit - self.income(realm).profit
+
+    def targets(self, realms: Sequence[frozenset[str]], seat: int) -> tuple[str, ...]:
+        """The cities at which the seat may aim City, Key or an annexation, before users' rules."""
+        border = self.border(realms[seat])
+        if self.rules.last_city == "safe":
+            safe = {city for realm in realms if len(realm) == 1 for city in realm}
+            return tuple([city for city in border if city not in safe])
+        return border
 
     def _border(self, realm: frozenset[str]) -> tuple[str, ...]:
         if not realm:

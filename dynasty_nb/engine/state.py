@@ -208,14 +208,6 @@ class State:
             realms[seat] = toggled(realms[seat], city)
         self.owners, self.realms = owners, tuple(realms)
 
-    def targets(self, seat: int) -> tuple[str, ...]:
-        """The cities at which the seat may aim City, Key or an annexation, before users' rules."""
-        border = self.setup.border(self.realms[seat])
-        if self.setup.rules.last_city == "safe":
-            safe = {city for realm in self.realms if len(realm) == 1 for city in realm}
-            return tuple([city for city in border if city not in safe])
-        return border
-
     def roll(self, seat: int, rule: str) -> int:
         dice = self.chance.dice
         face = dice[self.rolled] if self.rolled < len(dice) else self.chance.die(self.rolled)

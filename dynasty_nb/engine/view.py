@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from itertools import filterfalse
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from . import tricks
 from .chance import Seed, as_seed
 from .errors import IllegalMove, problem
 from .events import Event, unroll
-from .flow import STEPS
 from .hidden.knowledge import Knowledge
 from .hidden.sampling import sampled
 from .moves import Card, Move, Secret
-from .options import Option, options_in, trick_options, understand
+from .options import Option, options_in, understand
 from .public import Public
 from .state import UNSEEN, CardsBefore, Clues, State
 
@@ -177,83 +172,6 @@ class View(Public):
     def __repr__(self) -> str:
         whose = "an onlooker" if self.seat is None else f"seat {self.seat}"
         return f"<View of {whose}: {self.phase}, hand {list(self.hand)}>"
-
-
-class Glance(View):
-    """The view of whoever is to move, which follows the game and copies nothing.
-
-    Nothing is taken out of it, so it is only for our own bots, and only where they imagine no cards or dice.
-    """
-
-    __slots__ = ()
-
-    def __init__(self, game: Game) -> None:
-        self._state, self.seat, self.names = game._state, game.to_move, game.names
-
-    def play_out(self, choosers: Sequence[Callable[[View], Any]], last_trick: int) -> None:
-        """Plays on to the end, or until that trick's action is done. Only for a game that runs no user's code.
-
-        Nothing is checked, so each seat's chooser must return one of the very moves that are on offer.
-        """
-        state = self._state
-        while (phase := state.phase) != "over" and (state.tricks < last_trick or phase == "target"):
-            self.seat = seat = state.to_move
-            STEPS[phase](state, choosers[seat](self))
-
-
-# For bots that remember what they have worked out. Each reads a view at the least cost.
-moves_on_offer: Callable[[View], tuple[Any, ...]] = attrgetter("_state.legal")
-
-
-def board_of(view: View) -> object:
-    """All that the built-in actions depend on, but for the coins. It is equal for views that agree in that."""
-    state = view._state
-    return state.realms, state.markers, state.yarlyk, state.time, state.battles
-
-
-Contest = tuple[
-    object,  # equal wherever equal cards have equal prices, odds and strengths
-    Iterable[Any],  # the cards that may be played
-    str | None,  # the action at stake; None if that is each card's own
-    int,  # how many seats play later
-    int,  # the size of the hand
-    int,  # the seat
-    int,  # the last rival with the best card so far, or else the next to play
-    int,  # the seat's coins
-]
-_is_raised = attrgetter("points")
-
-
-def contest_in(view: View) -> Contest | None:
-    """Where no user's rule has a say in tricks. None unless the seat has a choice of bids, and one of them counts."""
-    state = view._state
-    legal: tuple[Any, ...] = state.legal
-    if state.phase != "bid" or len(legal) == 1:
-        return None
-    seat, trick, players = state.to_move, state.trick, state.players
-    hand, coins = state.hands[seat], state.coins[seat]
-    if not trick:
-        return len(hand), hand, None, players - 1, len(hand), seat, (seat + 1) % players, coins
-    led = trick[0]
-    if legal[0].colour != led.colour:  # cards that count come first
-        return None
-    situation, to_come, place = _situation(led.colour, state.strengths, players, len(hand))
-    stake, rival = led.action if state.setup.usual_stakes else None, (state.leader + place) % players
-    return situation, filterfalse(_is_raised, legal), stake, to_come, len(hand), seat, rival, coins
-
-
-@lru_cache(maxsize=1 << 14)
-def _situation(colour: str, strengths: tricks.Strengths, players: int, hand_size: int) -> tuple[object, int, int]:
-    to_come = players - 1 - len(strengths)
-    situation = (colour, tricks.best_of(strengths), to_come, hand_size if to_come else min(hand_size, 2))
-    return situation, to_come, tricks.strongest(strengths)[-1]
-
-
-def ways_to_play(view: View, card: Card) -> list[Option]:
-    """The options for a card of the seat's hand with each of its raises, whether or not the seat can pay."""
-    state = view._state
-    counts = tricks.strength_now(state, state.to_move, card) is not None
-    return trick_options(state, state.setup.every_raise[card] if counts else (card,))
 
 
 def _keep_to_own_secrets(seen: State, clues: Clues, seat: int | None) -> None:

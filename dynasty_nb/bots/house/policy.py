@@ -13,7 +13,8 @@ from ...engine.game import Game
 from ...engine.lookahead import strengths_against, without
 from ...engine.moves import Card, Move
 from ...engine.options import Option
-from ...engine.view import View, moves_on_offer
+from ...engine.shortcuts.glance import moves_on_offer
+from ...engine.view import View
 from ..policy import THRIFT, Policy
 from ..trials import KEEP_PER_POINT, lead_of, points_as_lead, points_kept
 from .survey import survey

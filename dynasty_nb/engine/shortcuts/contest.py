@@ -1,0 +1,58 @@
+"""What a choice of card depends on, in a form by which a bot can remember what it has worked out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import filterfalse
+from operator import attrgetter
+from typing import Any
+
+from .. import tricks
+from ..moves import Card
+from ..options import Option, trick_options
+from ..view import View
+
+Contest = tuple[
+    object,  # equal wherever equal cards have equal prices, odds and strengths
+    Iterable[Any],  # the cards that may be played
+    str | None,  # the action at stake; None if that is each card's own
+    int,  # how many seats play later
+    int,  # the size of the hand
+    int,  # the seat
+    int,  # the last rival with the best card so far, or else the next to play
+    int,  # the seat's coins
+]
+_is_raised = attrgetter("points")
+
+
+def contest_in(view: View) -> Contest | None:
+    """Where no user's rule has a say in tricks. None unless the seat has a choice of bids, and one of them counts."""
+    state = view._state
+    legal: tuple[Any, ...] = state.legal
+    if state.phase != "bid" or len(legal) == 1:
+        return None
+    seat, trick, players = state.to_move, state.trick, state.players
+    hand, coins = state.hands[seat], state.coins[seat]
+    if not trick:
+        return len(hand), hand, None, players - 1, len(hand), seat, (seat + 1) % players, coins
+    led = trick[0]
+    if legal[0].colour != led.colour:  # cards that count come first
+        return None
+    situation, to_come, place = _situation(led.colour, state.strengths, players, len(hand))
+    stake, rival = led.action if state.setup.usual_stakes else None, (state.leader + place) % players
+    return situation, filterfalse(_is_raised, legal), stake, to_come, len(hand), seat, rival, coins
+
+
+@lru_cache(maxsize=1 << 14)
+def _situation(colour: str, strengths: tricks.Strengths, players: int, hand_size: int) -> tuple[object, int, int]:
+    to_come = players - 1 - len(strengths)
+    situation = (colour, tricks.best_of(strengths), to_come, hand_size if to_come else min(hand_size, 2))
+    return situation, to_come, tricks.strongest(strengths)[-1]
+
+
+def ways_to_play(view: View, card: Card) -> list[Option]:
+    """The options for a card of the seat's hand with each of its raises, whether or not the seat can pay."""
+    state = view._state
+    counts = tricks.strength_now(state, state.to_move, card) is not None
+    return trick_options(state, state.setup.every_raise[card] if counts else (card,))
