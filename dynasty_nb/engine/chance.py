@@ -8,13 +8,14 @@ from __future__ import annotations
 import random
 import secrets
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import repeat, starmap
 from math import floor
 from operator import mul
 from random import Random
+from typing import Any
 
 from .errors import brief, error, is_whole
 from .moves import Card
@@ -50,6 +51,30 @@ def global_stream_seeded(seed: Seed) -> Iterator[None]:
             yield
         finally:
             random.setstate(outside)
+
+
+@cache
+def shield_global_stream() -> None:
+    """From now on, what other threads draw while the stream is seeded for a game comes from another stream.
+
+    Dask's own threads call `random.sample` and `random.choice`, which would take a game's numbers. Every such function
+    draws through the two methods that are wrapped here. When no game is being played, they work as before.
+    """
+    shared, spare = random.choice.__self__, Random()  # type: ignore[attr-defined]
+
+    def shielded(draw: Callable[..., Any], draw_spare: Callable[..., Any]) -> Callable[..., Any]:
+        def draw_either(*arguments: int) -> Any:
+            if not _global_stream_in_use.acquire(blocking=False):
+                return draw_spare(*arguments)
+            try:
+                return draw(*arguments)
+            finally:
+                _global_stream_in_use.release()
+
+        return draw_either
+
+    for method in ("random", "getrandbits"):
+        setattr(shared, method, shielded(getattr(shared, method), getattr(spare, method)))
 
 
 class _Draws:

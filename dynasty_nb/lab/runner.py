@@ -19,6 +19,7 @@ import joblib
 import pandas as pd
 from tqdm import tqdm
 
+from ..engine.chance import shield_global_stream
 from ..engine.errors import DynastyError, brief, checked_flag, checked_number, error, is_whole, problem, reason_of
 from ..text import language, say, use_language
 from .plan import COLUMNS, Plan, Row, play_row
@@ -76,7 +77,7 @@ def progress_bar(total: int, shown: bool) -> Any:
 
 
 def forget_games() -> None:
-    """Makes the next question play all of its games, as a benchmark needs."""
+    """Makes the next question play all of its games."""
     with _remembering:
         _remembered.clear()
 
@@ -101,6 +102,8 @@ def _play(plans: Sequence[Plan], known: Sequence[int], numbers: range) -> _Batch
 
 
 def _play_for(sender: object, changed: Stamps, lang: str, packed: bytes, known: list[int], numbers: range) -> _Batch:
+    if threading.current_thread() is not threading.main_thread():
+        shield_global_stream()
     if sender != _THIS_PROCESS:
         use_language(lang)
         forget_changed_modules(changed)

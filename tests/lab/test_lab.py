@@ -2,6 +2,7 @@ import csv
 import gc
 import math
 import random
+import threading
 from pathlib import Path
 
 import joblib
@@ -144,14 +145,28 @@ def test_the_same_call_runs_on_a_dask_cluster():
     rules = Rules(extras=[examples()["plague"]])
     with (
         distributed.LocalCluster(
-            n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1"
+            n_workers=2, threads_per_worker=2, dashboard_address=None, host="127.0.0.1"
         ) as cluster,
         distributed.Client(cluster) as client,
         joblib.parallel_config(backend="dask"),
     ):
-        frame = simulate(16, rules=rules, jobs=-1, **QUICK).frame
+        frame = simulate(100, [whimsical] * 3, rules, jobs=-1, **QUICK).frame
         done = sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
-    assert done > 0 and frame.equals(simulate(16, rules=rules, **QUICK).frame)
+    assert done > 0 and frame.equals(simulate(100, [whimsical] * 3, rules, **QUICK).frame)
+
+
+def test_another_threads_draws_take_nothing_from_a_games_stream_and_are_its_own_afterwards():
+    def interrupted(view):
+        meddler = threading.Thread(target=lambda: (random.sample(range(99), 9), random.uniform(0, 1)))
+        meddler.start()
+        meddler.join()
+        return whimsical(view)
+
+    with joblib.parallel_config(backend="threading"):
+        frame = simulate(2, [interrupted] * 3, jobs=2, **QUICK).frame
+    assert frame.fingerprint.equals(simulate(2, [whimsical] * 3, **QUICK).frame.fingerprint)
+    random.seed(4)
+    assert random.sample(range(99), 9) == random.Random(4).sample(range(99), 9)
 
 
 def test_the_shipped_study_covers_every_reading():
