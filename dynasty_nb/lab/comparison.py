@@ -12,7 +12,7 @@ import pandas as pd
 from ..bots.players import BotLike
 from ..engine.chance import Seed
 from ..engine.edition import Edition
-from ..engine.errors import MAX_NUMBER, checked_choice, checked_flag, checked_number
+from ..engine.errors import MAX_NUMBER, checked_choice, checked_flag, checked_number, error
 from ..engine.rules import PathLike
 from ..text import say
 from .measures import MEASURES, USERS_MEASURE, label, shown
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 Outcome = TypeVar("Outcome")
 BATCH = 50  # seeds between two looks at the verdicts
 MOST_AUTO_GAMES = 100_000  # every game is kept
+USUAL_SECONDS = 60
 MOST_CHANGES_TOLD = 3
 
 
@@ -150,7 +151,7 @@ class Comparison(Result):
         if len(unsure):
             named = [say("lab.quoted", lang, text=label(name, lang)) for name in unsure.index]
             key = "lab.unsettled" if len(named) <= MOST_CHANGES_TOLD else "lab.many_unsettled"
-            sentences.append(say(key, lang, measures=named, count=len(named)))
+            sentences.append(say(key, lang, measures=named, count=len(named), total=len(frame)))
         return sentences
 
     def _table(self, lang: str | None) -> Table:
@@ -183,7 +184,7 @@ def compare(
     games: int | Literal["auto"] = 1000,
     seed: Seed | None = 0,
     *,
-    seconds: float = 60,
+    seconds: float | None = None,
     bots: Sequence[BotLike] = THREE_STEADY,
     edition: Edition | PathLike | None = None,
     jobs: int | None = None,
@@ -195,8 +196,8 @@ def compare(
 ) -> Comparison:
     """Plays the same seeds under two sides. A side is `Rules`, an `Edition`, a file of either, or a pair of the two.
 
-    With `games="auto"` it plays until every measure has a verdict, or for `seconds` at most. The result's `games`,
-    given as `games`, repeats it exactly.
+    With `games="auto"` it plays until every measure has a verdict, or for `seconds` at most: a minute, if they are not
+    given. The result's `games`, given as `games`, repeats it exactly.
 
     >>> result = compare(Rules(), Rules(treasure=500), games=4, edition=Edition.short(), progress=False)
     >>> list(result.frame.columns[:3])
@@ -205,10 +206,13 @@ def compare(
     first = Plan.checked(bots, *as_side(base, "base", edition=edition), seed, max_tricks, starts, measures)
     rules, box = as_side(variant, "variant", edition=edition)
     second = Plan.checked(first.bots, rules, box, first.seed, max_tricks, starts, first.measures)
-    seconds, finish = checked_seconds(seconds, "seconds"), None
+    finish = None
     if isinstance(games, str):
         checked_choice(games, "games", ["auto"])
-        games, finish = MOST_AUTO_GAMES, _Settling(first, second, checked_flag(skill, "skill"), seconds)
+        limit = USUAL_SECONDS if seconds is None else checked_seconds(seconds, "seconds")
+        games, finish = MOST_AUTO_GAMES, _Settling(first, second, checked_flag(skill, "skill"), limit)
+    elif seconds is not None:
+        raise error("seconds_with_games", games=checked_number(games, "games", 1))
 
     def conclude(frames: list[pd.DataFrame]) -> Comparison:
         return Comparison(Runs(first, frames[0]), Runs(second, frames[1]))

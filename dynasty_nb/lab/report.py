@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from ..draw.canvas import Plot
 
 
+NARROWEST_PLOT = 540  # pixels; on a phone it scrolls, as its words would be too small to read
+
+
 class Table(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -34,6 +37,10 @@ def html_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return (
         f"<table><thead>{line('th', header)}</thead><tbody>{''.join(line('td', row) for row in rows)}</tbody></table>"
     )
+
+
+def _scrolling(html: str) -> str:
+    return f'<div class="dy-figures" style="overflow-x:auto">{html}</div>'
 
 
 def _csv_cell(value: Any) -> Any:
@@ -83,8 +90,9 @@ class Result:
         """The words, the plot and the table, as a notebook shows them."""
         words = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in self._words(lang) if paragraph)
         picture, (header, rows, note) = base64.b64encode(self.plot(lang)._repr_png_()).decode(), self._table(lang)
-        image = f'<img alt="{say("lab.plot", lang)}" src="data:image/png;base64,{picture}" style="max-width:100%">'
-        table = f'<div style="overflow-x:auto">{html_table(header, rows)}</div>'
+        size = f"max-width:max(100%,{NARROWEST_PLOT}px)"
+        image = _scrolling(f'<img alt="{say("lab.plot", lang)}" src="data:image/png;base64,{picture}" style="{size}">')
+        table = _scrolling(html_table(header, rows))
         small_print = f"<p><small>{escape(note)}</small></p>" if note else ""
         return f'<div class="tex2jax_ignore mathjax_ignore">{words}{image}{table}{small_print}</div>'
 

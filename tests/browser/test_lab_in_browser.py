@@ -8,9 +8,11 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.slow
 
 
-def test_a_comparison_is_stopped_read_and_stepped_through(start, tmp_path):
-    screen = start("--lang", "ru")
+@pytest.mark.parametrize("width", [1366, 400])
+def test_a_comparison_is_stopped_read_and_stepped_through(start, tmp_path, width):
+    screen = start("--lang", "ru", width=width)
     screen.run(tmp_path, "from dynasty_nb import Edition, ui\nui.lab(edition=Edition.short(), lang='ru')")
+    screen.command("application:toggle-left-area")  # the file browser would fill a phone's screen
     lab = screen.panel("lab")
     lab.locator(".dy-variant-more select").select_option(label="Цена очка")
     price = lab.locator(".dy-set-raise_price input:visible")

@@ -40,6 +40,14 @@ def test_figures_that_the_rules_fix_come_out_exactly():
     assert found.cities["games"].sum() == 27 and found.leader["wins"][1.0] == 1
 
 
+def test_the_taxes_count_for_the_yarlyk():
+    data = Edition.short().to_data()
+    taxed, free = (
+        diagnose(edition=Edition.from_data(data | {"tax": rates}), games=6, progress=False) for rates in ([50], [0])
+    )
+    assert taxed.cards["coins"]["yarlyk"] > 0 == free.cards["coins"]["yarlyk"]
+
+
 def test_a_game_that_never_ends_is_a_fault():
     found = diagnose(games=9, max_tricks=2, **QUICK)
     assert found.faults.index[0] == ("unfinished", "") and "nan" not in repr(found)

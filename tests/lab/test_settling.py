@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from dynasty_nb import DynastyError, Edition, Rules, compare, shelf, simulate
-from dynasty_nb.lab import runner
+from dynasty_nb.lab import runner, statistics
 from dynasty_nb.lab.comparison import BATCH
 from dynasty_nb.lab.measures import Measure
 from dynasty_nb.lab.statistics import ALPHA, difference, is_settled
@@ -37,8 +37,9 @@ def wrong_tables(stops, tables, measures=3, most=30 * BATCH):
 
 
 @pytest.mark.slow
-def test_stopping_early_keeps_the_error_rate_where_plain_peeking_does_not():
+def test_stopping_early_keeps_the_error_rate_where_plain_peeking_does_not(monkeypatch):
     """Stopping at the first measure that is settled is more eager than `compare`, which waits for all."""
+    monkeypatch.setattr(statistics, "_games_needed", lambda *_: np.nan)  # it is slow, and no verdict depends on it
 
     def by_our_bound(pairs):
         return any(is_settled(*pair, Measure(0.01), len(pairs)) for pair in pairs)
@@ -107,3 +108,8 @@ def test_the_long_game_bears_the_author_out():
     options["measures"] = {"stuck": lambda game: sum(event.kind == "ceiling" for event in game.outcomes)}
     frame = compare(steep, steep.replace(tax_reset="on_loss"), 20, **options).frame
     assert frame.base["tax_mid"] > 44 and frame.verdict["tax_mid"] == frame.verdict["stuck"] == "down"
+
+
+def test_a_time_limit_is_not_ignored_beside_a_fixed_count():
+    with pytest.raises(DynastyError, match="leave seconds out"):
+        compare(Rules(), Rules(gift=50), 10, seconds=5, **QUICK)

@@ -1,6 +1,8 @@
+import re
+
 import pytest
 
-from dynasty_nb import BANK, DynastyError, Edition, Rules, card, simulate, sweep, tune
+from dynasty_nb import BANK, DynastyError, Edition, Rules, card, shelf, simulate, sweep, tune
 
 QUICK = {"edition": Edition.short(), "progress": False}
 
@@ -62,7 +64,7 @@ def test_tune_finds_a_known_value_and_confirms_it_on_other_seeds():
     found = tune("start_coins", (0, 1000), {noted_purse: 333}, 2, **QUICK)
     assert abs(found.value - 333) <= 5 and found.rules == Rules(start_coins=found.value) and found.verdict == "met"
     assert not set(seeds[-2:]) & set(seeds[:-2])
-    assert f"The value {found.value} meets it" in found.html()
+    assert f"The value {found.value} meets the aim" in found.html()
 
 
 def test_tune_meets_several_targets_with_fractions():
@@ -75,3 +77,10 @@ def test_tune_says_when_the_range_holds_no_such_value():
     found = tune("start_coins", (0, 100), {purse: 500}, 2, **QUICK)
     assert (found.value, found.rules, found.closest, found.verdict) == (None, None, 100, "none")
     assert "No value that we tried from 0 to 100" in found.html()
+
+
+@pytest.mark.parametrize(("number", "left_out"), [("gift", "77"), ("clock.every", "13")])
+def test_the_number_that_is_varied_is_not_listed_among_what_stays_the_same(number, left_out):
+    rules = Rules(gift=77, extras=[shelf.clock.using(every=13)])
+    opening = sweep(number, [5], games=1, rules=rules, **QUICK)._words("en")[0]
+    assert {"77", "13"} - set(re.findall(r"\d+", opening)) == {left_out}

@@ -88,6 +88,6 @@ def test_a_tuned_number_can_be_played(lab):
     pick(lab, "measure", "Unfinished")
     find(lab, "tune-target").value = 0
     click(lab, "find_out")
-    assert "The value 0 meets it" in words(lab, "results")
+    assert "The value 0 meets the aim" in words(lab, "results")
     click(lab, "play_tuned")
     assert lit_cities(lab) and lab._detour.panel.game.rules == Rules(treasure=500, raise_price=0)

@@ -45,9 +45,8 @@ def diagnosis_plot(diagnosis: Figures, name_of: Callable[[str, str], str], lang:
     for axis in (leader.xaxis, leader.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
     _curve(panes["length"], diagnosis.length, "tricks")
-    panes["length"].set(
-        xlabel=say("lab.players", lang), xticks=diagnosis.length.index, ylim=(0, 1.2 * diagnosis.length["tricks"].max())
-    )
+    top = 1.1 * diagnosis.length.max(axis=None)
+    panes["length"].set(xlabel=say("lab.players", lang), xticks=diagnosis.length.index, ylim=(0, top))
     money, styles = diagnosis.money[:10], diagnosis.styles
     _bars(panes["money"], money, "share", [name_of("one_source", id) for id in money.index])
     _bars(panes["styles"], styles, "wins", [name_of("style", id) for id in styles.index])

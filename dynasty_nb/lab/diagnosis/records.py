@@ -28,12 +28,15 @@ class RecordingPlan(Plan):
         cards: dict[str, Counter[str]] = defaultdict(Counter)
         for trick, sequel in _tricks(events):
             cards[trick.plays[0].card.action]["led"] += 1
+            direct = [event for event in sequel if not (event.is_tax and event.other == trick.seat)]
             cards[str(trick.action)].update(
                 won=1,
-                coins=coin_changes(sequel, len(game.seats))[trick.seat or 0],
+                coins=coin_changes(direct, len(game.seats))[trick.seat or 0],
                 cities=sum(event.kind == "capture" and event.seat == trick.seat for event in sequel),
                 dead=int(not any(changes_something(event.kind, event.rule, event.amount) for event in sequel)),
             )
+        if "yarlyk" in cards:
+            cards["yarlyk"]["coins"] += sum(event.amount for event in events if event.is_tax)
         money: Counter[str] = Counter()
         for event in events:
             if event.kind == "pay" and event.seat == BANK:

@@ -6,6 +6,7 @@ import dataclasses
 import math
 from contextlib import suppress
 from functools import partial
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -30,7 +31,7 @@ from .tables import Figures
 if TYPE_CHECKING:
     from ...draw.canvas import Plot
 
-RECORDED = 3  # games for each one that a style or another number of players gets
+PARTS = 3  # the main games, for each one that is played on a side question
 MOST_DOUBTS_TOLD = 3
 
 
@@ -85,13 +86,17 @@ class Diagnosis(Figures, Result):
         return f"{verdict} {say('diagnosis.raising', lang, **figures)}"
 
     def _words(self, lang: str | None) -> list[str]:
-        lang, doubts = language(lang), self.frame[self.frame["verdict"] == "doubt"][:MOST_DOUBTS_TOLD]
+        lang, in_doubt = language(lang), self.frame[self.frame["verdict"] == "doubt"][:MOST_DOUBTS_TOLD]
         side = side_text(self.rules, self.edition, lang)
         opening = say("diagnosis.played", lang, side=side, games=self.games, players=self.players)
         verdict = say("diagnosis.faults" if len(self.faults) else "diagnosis.no_faults", lang)
-        told = [row for rows in (self.faults, doubts) for row in rows.iterrows()]
-        findings = [self._finding_text(kind, subject, row, lang) for (kind, subject), row in told]
-        return [f"{opening} {verdict}", *findings, self._raising_text(lang)]
+        faults, doubts = (
+            [self._finding_text(kind, subject, row, lang) for (kind, subject), row in rows.iterrows()]
+            for rows in (self.faults, in_doubt)
+        )
+        caution = say("diagnosis.doubts", lang) if doubts else ""
+        paragraphs = [f"{opening} {verdict}", *faults, self._raising_text(lang), caution, *doubts]
+        return [paragraph for paragraph in paragraphs if paragraph]
 
     def _table(self, lang: str | None) -> Table:
         lang = language(lang)
@@ -103,7 +108,8 @@ class Diagnosis(Figures, Result):
             [
                 self._name_of("dead_card", card, lang),
                 share(led),
-                *(shown(value, "", lang) for value in (coins, cities)),
+                "—" if math.isnan(coins) else say("diagnosis.count", lang, value=float(coins)),
+                shown(cities, "", lang) if cities else "0",
                 f"{share(dead)} ({share(low)} … {share(high)})",
             ]
             for card, led, coins, cities, dead, low, high in self.cards.itertuples()
@@ -124,6 +130,10 @@ def _other_tables(plan: Plan) -> dict[int, Plan]:
     return plans
 
 
+def _in_parts(plan: Plan) -> list[Plan]:
+    return [dataclasses.replace(plan, seed=f"{plan.seed}/{part}") for part in range(PARTS)]
+
+
 def diagnose(
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
@@ -137,25 +147,29 @@ def diagnose(
 ) -> Diagnosis:
     """Looks for dead cards, unfair starts, a leader who runs away, a game that drags and simple styles that win.
 
-    It records at least `games` games, and plays a third as many for each style and each other number of players.
+    It records at least `games` games, and plays as many to see whether raising pays. Each other style and number of
+    players gets a third as many.
 
     >>> list(diagnose(edition=Edition.short(), games=3, progress=False).length.index)
     [2, 3, 4, 5, 6]
     """
     players = checked_number(players, "players", MIN_PLAYERS, MAX_PLAYERS)
     plan = Plan.checked(["steady"] * players, rules, edition, seed, max_tricks)
-    recorded = [
-        dataclasses.replace(RecordingPlan(**vars(plan)), seed=f"{plan.seed}/{part}") for part in range(RECORDED)
-    ]
+    recorded = _in_parts(RecordingPlan(**vars(plan)))
     others = _other_tables(plan)
-    styles = [dataclasses.replace(plan, bots=(Style(name), *plan.bots[1:])) for name in STYLES]
+    styles = {name: [dataclasses.replace(plan, bots=(Style(name), *plan.bots[1:]))] for name in STYLES}
+    styles["never_raise"] = _in_parts(*styles["never_raise"])  # it comes so close to "steady" that it needs more games
 
     def conclude(frames: list[pd.DataFrame]) -> Diagnosis:
         if not len(frames[0]):
             raise KeyboardInterrupt  # there is nothing to report on
-        by_players = dict(zip(others, frames[RECORDED:], strict=False))
-        by_style = dict(zip(STYLES, frames[-len(STYLES) :], strict=True))
-        return Diagnosis(plan, pd.concat(frames[:RECORDED], ignore_index=True), by_players, by_style)
+        played = iter(frames)
 
-    seeds = math.ceil(checked_number(games, "games", 1) / RECORDED)
-    return run([*recorded, *others.values(), *styles], seeds, jobs, progress, conclude)
+        def joined(plans: list[Plan]) -> pd.DataFrame:
+            return pd.concat(islice(played, len(plans)), ignore_index=True)
+
+        own, by_players = joined(recorded), {players: next(played) for players in others}
+        return Diagnosis(plan, own, by_players, {name: joined(plans) for name, plans in styles.items()})
+
+    seeds = math.ceil(checked_number(games, "games", 1) / PARTS)
+    return run([*recorded, *others.values(), *chain(*styles.values())], seeds, jobs, progress, conclude)

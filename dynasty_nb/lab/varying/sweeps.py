@@ -66,7 +66,11 @@ class Dial:
 
     def setting(self, lang: str | None) -> str:
         """What the values are tried on."""
-        return side_text(self._start.rules, self._start.edition, lang)
+        varied = "" if callable(self._number) else self.name
+        if varied in self._own:
+            extra, name = self._own[varied]
+            varied = f"{extra.id}.{name}"
+        return side_text(self._start.rules, self._start.edition, lang, varied)
 
     def plan(self, value: Any) -> Plan:
         start = self._start

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -118,18 +118,20 @@ class Tuning(Sweep):
         return plot
 
     def _words(self, lang: str | None) -> list[str]:
-        def listed(text_of: Callable[[str], str]) -> str:
-            return "; ".join(f"{label(name, lang)}: {text_of(name)}" for name in self._aims)
-
-        def band(name: str) -> str:
+        def aim(name: str) -> str:
             middle, room = self._aims[name]
-            return f"{shown(middle - room, name, lang)} … {shown(middle + room, name, lang)}"
+            low, high = (shown(end, name, lang) for end in (middle - room, middle + room))
+            return say("lab.aim", lang, measure=label(name, lang), low=low, high=high)
+
+        def reached(name: str) -> str:
+            figure = interval_text(self.confirmation.loc[name], name, lang)
+            return say("lab.reached", lang, measure=label(name, lang), figure=figure)
 
         dial, tried = self._dial, self.frame.index.tolist()
         low, high, value = (dial.value_text(each, lang) for each in (tried[0], tried[-1], self.closest))
-        fresh = listed(lambda name: interval_text(self.confirmation.loc[name], name, lang))
+        target, fresh = ("; ".join(map(words, self._aims)) for words in (aim, reached))
         return [
-            say("lab.tuned", lang, number=dial.label(lang), setting=dial.setting(lang), target=listed(band)),
+            say("lab.tuned", lang, number=dial.label(lang), setting=dial.setting(lang), target=target),
             say(f"lab.tuned_{self.verdict}", lang, low=low, high=high, value=value, games=self._games, fresh=fresh),
         ]
 
