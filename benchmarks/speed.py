@@ -16,7 +16,7 @@ import pyspiel
 
 from dynasty_nb import Edition, Game, Rules, rule, simulate
 
-ROUNDS, SECONDS = 7, 0.7
+ROUNDS, SECONDS = 21, 0.7
 rng = random.Random(0)
 
 

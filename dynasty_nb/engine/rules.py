@@ -164,4 +164,6 @@ def as_rules(rules: Rules | PathLike | None) -> Rules:
         return rules
     if isinstance(rules, str | os.PathLike):
         return Rules.load(rules)
+    if isinstance(rules, Extra):
+        raise error("rule_for_rules", value=rules.id)
     raise error("wrong_type", place="rules", value=brief(rules), example="Rules(raise_price=50)")

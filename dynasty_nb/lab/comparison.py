@@ -12,7 +12,7 @@ import pandas as pd
 from ..bots.players import BotLike
 from ..engine.chance import Seed
 from ..engine.edition import Edition
-from ..engine.errors import MAX_NUMBER, checked_choice, checked_flag, checked_number, error
+from ..engine.errors import MAX_NUMBER, brief, checked_flag, checked_number, error
 from ..engine.rules import PathLike
 from ..text import say
 from .measures import MEASURES, USERS_MEASURE, label, shown
@@ -90,12 +90,6 @@ class _Settling:
         return max(done, round(done / max(share_gone, done / MOST_AUTO_GAMES)))
 
 
-def _verdict_text(verdict: str, games_needed: float, lang: str | None) -> str:
-    if math.isnan(games_needed):
-        return say(f"lab.{verdict}", lang)
-    return say("lab.inconclusive_until", lang, games=int(games_needed))
-
-
 class Comparison(Result):
     """`frame` has a row for each measure; `base` and `variant` hold the games, and `games` is their count on a side."""
 
@@ -123,9 +117,14 @@ class Comparison(Result):
 
     def plot(self, lang: str | None = None) -> Plot:
         """Each measure's difference, with its interval."""
+        return self._plot(lang, is_narrow=False)
+
+    def _plot(self, lang: str | None, is_narrow: bool) -> Plot:
         from .plots import differences_plot
 
-        return differences_plot(self.frame.reset_index(), [label(name, lang) for name in self.frame.index], lang)
+        return differences_plot(
+            self.frame.reset_index(), [label(name, lang) for name in self.frame.index], lang, is_narrow
+        )
 
     def _words(self, lang: str | None) -> list[str]:
         base, variant = (side_text(runs._plan.rules, runs._plan.edition, lang) for runs in (self.base, self.variant))
@@ -151,21 +150,23 @@ class Comparison(Result):
         if len(unsure):
             named = [say("lab.quoted", lang, text=label(name, lang)) for name in unsure.index]
             key = "lab.unsettled" if len(named) <= MOST_CHANGES_TOLD else "lab.many_unsettled"
-            sentences.append(say(key, lang, measures=named, count=len(named), total=len(frame)))
+            sentences.append(say(key, lang, measures=named, count=len(named)))
         return sentences
 
     def _table(self, lang: str | None) -> Table:
         rows = [
             [
                 label(name, lang),
+                say(f"lab.{row['verdict']}", lang),
                 *(shown(value, name, lang) for value in (row["base"], row["variant"])),
                 shown(row["diff"], name, lang, "+"),
                 " … ".join(shown(row[end], name, lang, "+") for end in ("low", "high")),
-                _verdict_text(row["verdict"], row["games_needed"], lang),
+                "" if math.isnan(row["games_needed"]) else str(int(row["games_needed"])),
             ]
             for name, row in self.frame.iterrows()
         ]
-        header = [say(f"lab.{key}", lang) for key in ("measure", "base", "variant", "diff", "interval", "verdict")]
+        columns = ("measure", "verdict", "base", "variant", "diff", "interval", "games_needed")
+        header = [say(f"lab.{key}", lang) for key in columns]
         note = say("lab.corrected", lang)
         if _scoring(self.base._plan) or _scoring(self.variant._plan):
             note += " " + say("lab.by_score" if "margin" in self.frame.index else "lab.scores_differ", lang)
@@ -208,7 +209,8 @@ def compare(
     second = Plan.checked(first.bots, rules, box, first.seed, max_tricks, starts, first.measures)
     finish = None
     if isinstance(games, str):
-        checked_choice(games, "games", ["auto"])
+        if games != "auto":
+            raise error("wrong_type", place="games", value=brief(games), example='games=1000, games="auto"')
         limit = USUAL_SECONDS if seconds is None else checked_seconds(seconds, "seconds")
         games, finish = MOST_AUTO_GAMES, _Settling(first, second, checked_flag(skill, "skill"), limit)
     elif seconds is not None:

@@ -49,6 +49,7 @@ def shown(value: float, measure: str, lang: str | None = None, sign: str = "") -
     if math.isnan(value):
         return "—"
     is_share = measure in MEASURES and MEASURES[measure].is_share
+    value = max(-1.0, min(value, 1.0)) if is_share else value  # the interval of a few games can reach further
     spec = ".1%" if is_share else ".0f" if abs(value) >= 100 else ".1f" if abs(value) >= 1 else ".2f"
     return fill([f"{{value:{sign}{spec}}}"] * 2, lang, value=float(value)).replace("-", "−")
 
@@ -74,11 +75,11 @@ def _scores(game: Game, purses: list[list[int]], views: Sequence[View]) -> list[
     return [*map(standing, views, purses[:-1]), game.scores]
 
 
-def _sides(scores: Sequence[Sequence[float]]) -> list[int]:
-    """A seat for each side: those whose scores never parted are a team."""
+def _teams(scores: Sequence[Sequence[float]]) -> list[int]:
+    """For each seat, the first seat of its side: those whose scores never parted are a team."""
     courses = list(zip(*scores, strict=True))
-    sides = [seat for seat, course in enumerate(courses) if course not in courses[:seat]]
-    return sides if len(sides) > 1 else list(range(len(courses)))
+    teams = list(map(courses.index, courses))
+    return teams if any(teams) else list(range(len(courses)))
 
 
 def changes_something(kind: str, rule: str, amount: int) -> bool:
@@ -86,9 +87,7 @@ def changes_something(kind: str, rule: str, amount: int) -> bool:
     return (amount > 0 and rule != "raise") if kind == "pay" else (kind in CHANGES and rule != "tie")
 
 
-def measure(
-    game: Game, events: Sequence[Fields], views: Sequence[View] = (), follow_leader: bool = False
-) -> dict[str, Any]:
+def measure(game: Game, events: Sequence[Fields], views: Sequence[View] = (), in_full: bool = False) -> dict[str, Any]:
     """If the game `is_decided_by_rules`, it needs the `views` from just before each trick was won."""
     players = len(game.seats)
     coins, rates = [game.rules.start_coins] * players, [game.edition.tax[0]] * players
@@ -113,7 +112,9 @@ def measure(
     purses.append(coins)
     taxes.append(tax)
     scores: Sequence[Sequence[float]] = _scores(game, purses, views) if views else purses
-    sides = _sides(scores) if views else game.seats
+    teams = _teams(scores) if views else game.seats
+    sides = sorted(set(teams))
+    fair_shares = tuple(1 / (len(sides) * teams.count(team)) for team in teams)
     standings = [[each[side] for side in sides] for each in scores] if views else scores
     leaders = [each.index(top) for each in standings if each.count(top := max(each)) == 1]
     winners, ranked = game.winners, sorted(standings[-1])
@@ -124,8 +125,8 @@ def measure(
         return sum(win_share(winners, seat) for seat in ahead) / sum(side in ahead for side in sides)
 
     tax_over_time = tuple(taxes[(len(taxes) - 1) * part // TAX_POINTS] for part in range(TAX_POINTS + 1))
-    return {
-        "seat_advantage": win_share(winners, 0) - 1 / players,
+    measured = {
+        "seat_advantage": win_share(winners, 0) - fair_shares[0],
         "leader_wins": leader_wins(TAX_POINTS // 2),
         "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),
         "margin": ranked[-1] - ranked[-2] if winners else math.nan,
@@ -134,4 +135,8 @@ def measure(
         "tax_end": tax_over_time[-1],
         "unfinished": float(not game.over),
         "tax_over_time": tax_over_time,
-    } | ({"leader_over_time": tuple(map(leader_wins, range(TAX_POINTS + 1)))} if follow_leader else {})
+    }
+    if in_full:
+        leader_over_time = tuple(map(leader_wins, range(TAX_POINTS + 1)))
+        return measured | {"leader_over_time": leader_over_time, "fair_shares": fair_shares, "sides": len(sides)}
+    return measured

@@ -12,6 +12,8 @@ from ..text.log import Narrator
 from .plan import Plan
 from .report import html_table
 
+_LINE_BY_LINE = "text-align:left;vertical-align:top;white-space:pre-line"
+
 
 class Parting(NamedTuple):
     """One seed as the games `base` and `variant`, stopped before they part with `base_move` and `variant_move`."""
@@ -32,11 +34,11 @@ class Parting(NamedTuple):
             lines = [f"{narrator.names[game.to_move or 0]}: {narrator.move(move)}."]
             game.play(move)
             lines += [line.text for line in narrator.lines(game.events[seen:])]
-            columns.append(" ".join([*lines, say("lab.coins_after", lang, coins=game.coins)]))
+            columns.append("\n".join([*lines, say("lab.coins_after", lang, coins=game.coins)]))
         title = say(
             "lab.parting", lang, move=len(self.base.moves) + 1, trick=self.base.tricks + (self.base.phase != "target")
         )
-        table = html_table([say("lab.base", lang), say("lab.variant", lang)], [columns])
+        table = html_table([say("lab.base", lang), say("lab.variant", lang)], [columns], _LINE_BY_LINE)
         return f"<p>{escape(title)}</p>{table}{summary(self.base, lang)}"
 
 

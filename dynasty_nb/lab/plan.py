@@ -68,7 +68,7 @@ class Plan:
     random_starts: bool
     measures: Mapping[str, UserMeasure]
     careless: tuple[int, ...] = ()  # places in `bots`
-    follows_leader: ClassVar[bool] = False
+    is_measured_in_full: ClassVar[bool] = False
 
     @staticmethod
     def checked(
@@ -80,13 +80,21 @@ class Plan:
         starts: str = "random",
         measures: UserMeasures = (),
     ) -> Plan:
+        if isinstance(rules, Edition):
+            raise error("box_for_rules", place="rules")
+        if isinstance(bots, str) or callable(bots):
+            raise error("wrong_type", place="bots", value=players.name_of(bots), example='["steady"] * 3')
         if not isinstance(measures, Mapping):
-            listed = [measures] if callable(measures) else checked_list(measures, "measures")
+            listed = (
+                [measures] if callable(measures) or isinstance(measures, str) else checked_list(measures, "measures")
+            )
             measures = {}
             for function in listed:
                 name = players.name_of(function)
                 measures[f"{name} {len(measures) + 1}" if name in measures else name] = function
         for function in measures.values():
+            if isinstance(function, str) and function in MEASURES:
+                raise error("measure_built_in", place="measures", value=function)
             if not callable(function):
                 raise error("wrong_type", place="measures", value=brief(function), example="[lambda game: game.tricks]")
         for name in measures.keys() & set(COLUMNS):
@@ -172,7 +180,7 @@ class Plan:
         moves, outcomes = story_of(game)
         story = "".join(moves) + repr([*map(_amount, outcomes)])
         with self._seeded(f"{game.seed}/measures"):
-            measured = measure(game, outcomes, views or (), self.follows_leader)
+            measured = measure(game, outcomes, views or (), self.is_measured_in_full)
             measured |= {name: _users_measure(name, function, game) for name, function in self.measures.items()}
         return {
             "seed": game.seed,
@@ -199,9 +207,12 @@ def draw_starts(game: Game) -> None:
 def _users_measure(name: str, function: UserMeasure, game: Game) -> float:
     try:
         value = function(game.copy())
-        return math.nan if value is None else float(value)
     except Exception as cause:
         raise error("measure_failed", name=name, reason=reason_of(cause)) from cause
+    try:
+        return math.nan if value is None else float(value)
+    except Exception as cause:
+        raise error("measure_not_number", name=name, value=brief(value)) from cause
 
 
 @contextmanager

@@ -15,12 +15,13 @@ from ..text import fill, say
 from .measures import MEASURES, TAX_POINTS, label
 from .statistics import mean_interval
 
+WIDE, NARROW = 8, 4  # inches
 INK, ACCENT, MUTED = "#33302b", "#7b3fa0", "#a09a90"
 VERDICT_STYLES = {"up": (ACCENT, "^"), "down": ("#c2570c", "v"), "negligible": (INK, "o"), "inconclusive": (MUTED, "s")}
 
 
 def _canvas(height: float, columns: int = 1) -> tuple[Plot, Any]:
-    plot = Plot(figsize=(8, height), dpi=90, layout="constrained")
+    plot = Plot(figsize=(WIDE, height), dpi=90, layout="constrained")
     axes = plot.subplots(1, columns)
     for one in plot.axes:
         one.spines[["top", "right"]].set_visible(False)
@@ -46,9 +47,10 @@ def runs_plot(frame: pd.DataFrame, lang: str | None) -> Plot:
     return plot
 
 
-def panes_of(count: int, columns: int, height: float) -> tuple[Plot, list[Any]]:
+def panes_of(count: int, is_narrow: bool, height: float) -> tuple[Plot, list[Any]]:
+    columns = 1 if is_narrow else min(2, count)
     rows = math.ceil(count / columns)
-    plot = Plot(figsize=(8, 0.3 + height * rows), dpi=90, layout="constrained")
+    plot = Plot(figsize=(NARROW if is_narrow else WIDE, 0.3 + height * rows), dpi=90, layout="constrained")
     panes = [plot.add_subplot(rows, columns, at + 1) for at in range(count)]
     for pane in panes:
         pane.spines[["top", "right"]].set_visible(False)
@@ -66,9 +68,9 @@ def in_units_of(measure: str, axis: Any, lang: str | None, sign: str = "") -> No
     axis.set_major_formatter(tick)
 
 
-def differences_plot(frame: pd.DataFrame, titles: Sequence[str], lang: str | None) -> Plot:
+def differences_plot(frame: pd.DataFrame, titles: Sequence[str], lang: str | None, is_narrow: bool = False) -> Plot:
     """Each row's difference with its interval, on an axis of its own in the units of the row's `measure`."""
-    plot, panes = panes_of(len(frame), 2, 0.62 + 0.15 * titles[0].count("\n"))
+    plot, panes = panes_of(len(frame), is_narrow, 0.62 + 0.15 * titles[0].count("\n"))
     for pane, row, title in zip(panes, frame.itertuples(), titles, strict=True):
         colour, marker = VERDICT_STYLES[row.verdict]
         sizes = [abs(size) for size in (row.low, row.high, row.diff, row.negligible) if math.isfinite(size)]
@@ -92,9 +94,11 @@ def _fitted(title: str, width: int = 52) -> str:
     return "\n".join(line if len(line) <= width else line[: width - 1] + "…" for line in title.split("\n"))
 
 
-def sweep_plot(curves: pd.DataFrame, number: str, value_texts: Sequence[str], lang: str | None) -> Plot:
+def sweep_plot(
+    curves: pd.DataFrame, number: str, value_texts: Sequence[str], lang: str | None, is_narrow: bool
+) -> Plot:
     names = curves.columns.unique(0)
-    plot, panes = panes_of(len(names), min(2, len(names)), 2.5)
+    plot, panes = panes_of(len(names), is_narrow, 2.5)
     is_scale = curves.index.dtype.kind in "iuf"
     for pane, name in zip(panes, names, strict=True):
         if is_scale:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ..draw.canvas import Plot
 
 
-NARROWEST_PLOT = 540  # pixels; on a phone it scrolls, as its words would be too small to read
+_FIGURE = r"[+−]?\d+([.,]\d+)?%?"
 
 
 class Table(NamedTuple):
@@ -30,21 +30,22 @@ class Table(NamedTuple):
     note: str = ""  # the small print under it
 
 
-def html_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def html_table(header: Sequence[str], rows: Iterable[Sequence[str]], style: str = "text-align:left") -> str:
     def line(tag: str, cells: Sequence[str]) -> str:
-        return "<tr>" + "".join(f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells) + "</tr>"
+        return "<tr>" + "".join(f'<{tag} style="{style}">{escape(cell)}</{tag}>' for cell in cells) + "</tr>"
 
     return (
         f"<table><thead>{line('th', header)}</thead><tbody>{''.join(line('td', row) for row in rows)}</tbody></table>"
     )
 
 
-def _scrolling(html: str) -> str:
-    return f'<div class="dy-figures" style="overflow-x:auto">{html}</div>'
+def _image(plot: Plot, kind: str, lang: str | None) -> str:
+    source = f"data:image/png;base64,{base64.b64encode(plot._repr_png_()).decode()}"
+    return f'<img class="dy-{kind}-plot" alt="{say("lab.plot", lang)}" src="{source}" style="max-width:100%">'
 
 
 def _csv_cell(value: Any) -> Any:
-    text = " ".join(map(str, value)) if isinstance(value, tuple) else value
+    text = " ".join(map(str, value)).strip() if isinstance(value, tuple) else value
     if isinstance(text, str) and text.lstrip()[:1] in ("=", "+", "-", "@"):
         return "'" + text  # or a spreadsheet would run it as a formula
     return "" if isinstance(text, float) and math.isnan(text) else text
@@ -52,8 +53,9 @@ def _csv_cell(value: Any) -> Any:
 
 def _readers_cell(text: str) -> str:
     """A figure of the table becomes a number that a spreadsheet can add up; anything else stays text."""
-    is_figure = re.fullmatch(r"[+−]?\d+([.,]\d+)?%?", text)
-    return text.replace("−", "-").removeprefix("+") if is_figure else str(_csv_cell(text))
+    if re.fullmatch(f"{_FIGURE} … {_FIGURE}", text):
+        return text.replace("+", "")
+    return text.replace("−", "-").removeprefix("+") if re.fullmatch(_FIGURE, text) else str(_csv_cell(text))
 
 
 class Result:
@@ -61,6 +63,10 @@ class Result:
 
     def plot(self, lang: str | None = None) -> Plot:
         raise NotImplementedError
+
+    def _plot(self, lang: str | None, is_narrow: bool) -> Plot:
+        """A narrow one has one column, for a phone."""
+        return self.plot(lang)
 
     def _words(self, lang: str | None) -> list[str]:
         """The paragraphs that come first: what was played, and what came of it."""
@@ -88,11 +94,17 @@ class Result:
 
     def html(self, lang: str | None = None) -> str:
         """The words, the plot and the table, as a notebook shows them."""
+        return self._html(_image(self.plot(lang), "only", lang), lang)
+
+    def _panel_html(self, lang: str) -> str:
+        """With two plots, of which the panel's style shows the one that suits its width."""
+        images = (_image(self._plot(lang, kind == "narrow"), kind, lang) for kind in ("wide", "narrow"))
+        return self._html("".join(images), lang)
+
+    def _html(self, image: str, lang: str | None) -> str:
         words = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in self._words(lang) if paragraph)
-        picture, (header, rows, note) = base64.b64encode(self.plot(lang)._repr_png_()).decode(), self._table(lang)
-        size = f"max-width:max(100%,{NARROWEST_PLOT}px)"
-        image = _scrolling(f'<img alt="{say("lab.plot", lang)}" src="data:image/png;base64,{picture}" style="{size}">')
-        table = _scrolling(html_table(header, rows))
+        header, rows, note = self._table(lang)
+        table = f'<div class="dy-figures" style="overflow-x:auto">{html_table(header, rows)}</div>'
         small_print = f"<p><small>{escape(note)}</small></p>" if note else ""
         return f'<div class="tex2jax_ignore mathjax_ignore">{words}{image}{table}{small_print}</div>'
 
@@ -100,4 +112,5 @@ class Result:
         return self.html()
 
     def __repr__(self) -> str:
-        return str(self.frame.to_string(max_rows=40, max_cols=9, float_format="{:.3f}".format))
+        figures = self.frame.to_string(max_rows=40, max_cols=9, float_format="{:.3f}".format)
+        return "\n".join([*filter(None, self._words(None)), figures])

@@ -39,12 +39,16 @@ def _box_text(edition: Edition, lang: str) -> str:
     return say("lab.own_box", lang, name=edition.name, facts=edition_facts(edition, lang).rstrip("."))
 
 
-def side_text(rules: Rules, edition: Edition, lang: str | None = None, varied: str = "") -> str:
-    """How the rules differ from the defaults, and the box. The `varied` setting or "rule.number" is left out."""
+def side_parts(rules: Rules, edition: Edition, lang: str | None = None, varied: str = "") -> list[str]:
+    """How the rules differ from the defaults, and the box; less the setting or "rule.number" that is `varied`."""
     lang, changed = language(lang), rules.changes()
-    parts = [setting_text(name, changed[name], lang) for name in SETTINGS if name in changed and name != varied]
+    parts = [setting_text(name, changed[name], lang, " — ") for name in SETTINGS if name in changed and name != varied]
     for extra in rules.extras:
         fixed = {name: value for name, value in extra.numbers.items() if f"{extra.id}.{name}" != varied}
-        numbers = ", ".join(f"{number_label(extra, name, lang)}: {value}" for name, value in fixed.items())
+        numbers = ", ".join(f"{number_label(extra, name, lang)} — {value}" for name, value in fixed.items())
         parts.append(say("lab.house_rule", lang, name=extra.name) + (f" ({numbers})" if numbers else ""))
-    return "; ".join([*(parts or [say("lab.default_rules", lang)]), _box_text(edition, lang)])
+    return [*(parts or [say("lab.default_rules", lang)]), _box_text(edition, lang)]
+
+
+def side_text(rules: Rules, edition: Edition, lang: str | None = None) -> str:
+    return "; ".join(side_parts(rules, edition, lang))

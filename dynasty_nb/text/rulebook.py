@@ -92,9 +92,9 @@ def entry_id(rule: str) -> str:
     return next((raw["id"] for raw in catalogue("rule")["rules"] if rule in raw.get("covers", ())), rule)
 
 
-def setting_text(name: str, value: Any, lang: str | None) -> str:
+def setting_text(name: str, value: Any, lang: str | None, joint: str = ": ") -> str:
     shown = say(f"setting.{name}={value}", lang) if name in SWITCHES else value
-    return f"{say(f'setting.{name}', lang)}: {shown}"
+    return f"{say(f'setting.{name}', lang)}{joint}{shown}"
 
 
 def setting_standing(name: str, value: Any) -> str:

@@ -1,6 +1,6 @@
 import pytest
 
-from dynasty_nb import BANK, Edition, Rules, card, diagnose, rule
+from dynasty_nb import BANK, Edition, Rules, card, diagnose, rule, shelf
 from dynasty_nb.lab.diagnosis.styles import Style
 from dynasty_nb.lab.simulation import simulate
 
@@ -46,6 +46,22 @@ def test_the_taxes_count_for_the_yarlyk():
         diagnose(edition=Edition.from_data(data | {"tax": rates}), games=6, progress=False) for rates in ([50], [0])
     )
     assert taxed.cards["coins"]["yarlyk"] > 0 == free.cards["coins"]["yarlyk"]
+
+
+def test_a_fair_share_is_reckoned_by_team():
+    found = diagnose(Rules(extras=[shelf.teams]), games=6, **QUICK).frame["limit"]
+    assert list(found["strong_seat"].sort_index()) == pytest.approx([0.3, 0.55, 0.3]) and found["runaway", ""] == 0.75
+    edges = simulate(6, rules=Rules(extras=[shelf.teams]), **QUICK).frame["seat_advantage"]
+    assert set(edges) == {-0.25, 0.25}
+
+
+def test_a_rule_written_for_three_leaves_out_the_table_of_two():
+    @rule("setup")
+    def third_seat(table):
+        table.pay(BANK, 2, 900)
+
+    found = diagnose(Rules(extras=[third_seat]), games=3, **QUICK)
+    assert list(found.length.index) == [3, 4, 5, 6] and "fails with 2 players" in repr(found)
 
 
 def test_a_game_that_never_ends_is_a_fault():

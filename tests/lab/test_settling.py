@@ -96,8 +96,9 @@ def test_a_table_for_people_names_the_rules_and_suits_a_russian_excel():
     result = compare(Rules(), Rules(raise_price=50), 4, measures={"=1+1": lambda game: -1.5}, **QUICK)
     result.to_csv("out.csv", lang="ru")
     rows = list(csv.reader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines(), delimiter=";"))
-    assert rows[1][0].startswith("Стало:") and ": 50" in rows[1][0]
-    assert ["'=1+1", "-1,5", "-1,5", "0,00"] in [row[:4] for row in rows]
+    assert rows[1][0].startswith("Стало:") and "— 50" in rows[1][0]
+    assert ["'=1+1", "-1,5", "-1,5", "0,00"] in [row[:1] + row[2:5] for row in rows]
+    assert not any(cell.startswith("'") for row in rows for cell in row[1:])
 
 
 def test_the_long_game_bears_the_author_out():

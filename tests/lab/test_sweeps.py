@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 
 from dynasty_nb import BANK, DynastyError, Edition, Rules, card, shelf, simulate, sweep, tune
@@ -33,7 +34,10 @@ def purse(game):
     ],
 )
 def test_anything_can_be_swept_for_several_measures(number, value, same):
-    result = sweep(number, [value], ["tricks", "margin"], 3, rules=Rules(extras=[hoard]), **QUICK)
+    given = {"rules": Rules(extras=[hoard]), **QUICK}
+    if callable(number):
+        del given["edition" if "edition" in same else "rules"]
+    result = sweep(number, [value], ["tricks", "margin"], 3, **given)
     expected = simulate(3, **(QUICK | same)).summary["mean"]
     assert [result.frame[name]["mean"][value] for name in ("tricks", "margin")] == list(expected[["tricks", "margin"]])
     assert "Отрыв победителя" in result.html("ru")
@@ -84,3 +88,44 @@ def test_the_number_that_is_varied_is_not_listed_among_what_stays_the_same(numbe
     rules = Rules(gift=77, extras=[shelf.clock.using(every=13)])
     opening = sweep(number, [5], games=1, rules=rules, **QUICK)._words("en")[0]
     assert {"77", "13"} - set(re.findall(r"\d+", opening)) == {left_out}
+
+
+@pytest.mark.parametrize(
+    ("ask", "message"),
+    [
+        (lambda: sweep(lambda v: Rules(gift=v), [0], rules=Rules(treasure=1)), "rules= would be ignored"),
+        (lambda: tune(lambda v: Edition.long(), (0, 1), {"tricks": 5}, **QUICK), "edition= would be ignored"),
+        (lambda: sweep("hoard.amount", [0]), "No house rule called “hoard” is in play"),
+        (lambda: sweep(hoard, [0]), 'like "hoard.amount"'),
+        (lambda: sweep(lambda v: hoard.using(amount=v), [0]), "Write Rules(extras=[hoard])"),
+        (lambda: sweep("gift", [0], rules=Edition.short()), "Pass it as edition="),
+        (lambda: tune("gift", (0, 9), {"leader_wins": 50}), "Did you mean “0.5”"),
+        (lambda: simulate(1, "steady"), '["steady"] * 3'),
+        (lambda: simulate(1, measures=["margin"]), "always measured"),
+        (lambda: simulate(1, measures=[lambda game: (1, 2)], **QUICK), "returned (1, 2)"),
+    ],
+)
+def test_a_likely_slip_gets_its_remedy(ask, message):
+    with pytest.raises(DynastyError, match=re.escape(message)):
+        ask()
+
+
+def test_a_function_is_described_by_what_its_sides_have_in_common():
+    opening = sweep(lambda v: Rules(gift=v, treasure=77), [1, 2], games=1, **QUICK)._words("en")[0]
+    assert opening.endswith("Treasure — 77; the short game.") and "Gift" not in opening
+
+
+def test_whole_floats_do_for_a_whole_number():
+    assert list(sweep("start_coins", np.linspace(0, 100, 3), purse, 1, **QUICK).frame["mean"]) == [0, 50, 100]
+
+
+def test_too_few_games_are_not_taken_for_no_change():
+    told = sweep("gift", [20, 21], ["tricks", purse], 4, **QUICK)._words("en")[1]
+    assert told == "More games are needed to tell whether “Length, tricks” changes. “purse” hardly changes."
+
+
+def test_an_interval_wider_than_the_target_confirms_nothing():
+    def noisy(game):
+        return 100 * (-1) ** int(game.seed[-1])
+
+    assert tune("gift", (0, 1), {noisy: (-5, 5)}, 4, **QUICK).verdict == "unsure"

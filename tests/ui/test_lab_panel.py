@@ -53,7 +53,7 @@ def test_either_side_may_be_any_agreement_shelf_rule_or_box(lab):
     pick(lab, "box", "Full game")
     click(lab, "find_out")
     base, variant = words(lab, "results").split("Variant:")
-    assert all(part in base for part in (": 33", shelf.tithe.name.en, "the full game")) and "the short game" in variant
+    assert all(part in base for part in ("— 33", shelf.tithe.name.en, "the full game")) and "the short game" in variant
     Path("granny.toml").write_text("gift = ", encoding="utf-8")
     click(lab, "find_out")
     assert "granny.toml" in words(lab, "alert") and "have changed since" in words(lab)
@@ -89,5 +89,18 @@ def test_a_tuned_number_can_be_played(lab):
     find(lab, "tune-target").value = 0
     click(lab, "find_out")
     assert "The value 0 meets the aim" in words(lab, "results")
-    click(lab, "play_tuned")
+    click(lab, "use_tuned")
+    assert find(lab, "set-raise_price").value == 0 and "have changed since" not in words(lab)
+    click(lab, "play_this")
     assert lit_cities(lab) and lab._detour.panel.game.rules == Rules(treasure=500, raise_price=0)
+
+
+def test_a_house_rules_tuned_number_goes_into_the_form(lab):
+    pick(lab, "question", "Which number")
+    pick(lab, "variant-more", shelf.clock.name.en)
+    pick(lab, "number", "Tricks to a step")
+    pick(lab, "measure", "Unfinished")
+    find(lab, "tune-target").value = 0
+    click(lab, "find_out")
+    click(lab, "use_tuned")
+    assert lab._variant.rules.extras == (shelf.clock.using(every=5),)

@@ -40,10 +40,11 @@ def _checks(diagnosis: Figures, games: pd.DataFrame, alpha: float) -> Iterator[C
             yield Check("weak_city", city, (wins, low, high), fair - CITY_EDGE, 0)
     for seat in range(diagnosis.players):
         share = share_of((win_share(winners, seat) for winners in games["winners"]), alpha)
-        yield Check("strong_seat", str(seat + 1), share, fair + SEAT_EDGE, 1)
+        yield Check("strong_seat", str(seat + 1), share, diagnosis._seat_shares[seat] + SEAT_EDGE, 1)
     for style, *share in diagnosis.styles.itertuples():
         yield Check("style", style, (*share,), fair, 1)
-    yield Check("runaway", "", (*diagnosis.leader.loc[0.5],), fair + LEADER_HOLDS * (1 - fair), 1)
+    even = diagnosis._side_share
+    yield Check("runaway", "", (*diagnosis.leader.loc[0.5],), even + LEADER_HOLDS * (1 - even), 1)
     yield Check("unfinished", "", share_of(games["unfinished"], alpha), MOST_UNFINISHED, 1)
     yield Check("drags", "", (*diagnosis.length.loc[diagnosis.players],), MOST_TRICKS, 2 * MOST_TRICKS)
 

@@ -10,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from ...draw.canvas import Plot
 from ...text import say
-from ..plots import ACCENT, INK, MUTED, name_rows
+from ..plots import ACCENT, INK, MUTED, NARROW, WIDE, name_rows
 from .tables import Figures
 
 
@@ -27,20 +27,24 @@ def _curve(pane: Any, table: pd.DataFrame, column: str) -> None:
     pane.fill_between(table.index, table["low"], table["high"], color=ACCENT, alpha=0.2, linewidth=0)
 
 
-def diagnosis_plot(diagnosis: Figures, name_of: Callable[[str, str], str], lang: str) -> Plot:
-    plot, fair = Plot(figsize=(8, 10.5), dpi=90, layout="constrained"), 1 / diagnosis.players
-    halves = plot.add_gridspec(2)
+def diagnosis_plot(diagnosis: Figures, name_of: Callable[[str, str], str], lang: str, is_narrow: bool) -> Plot:
+    plot, fair = (
+        Plot(figsize=(NARROW, 13.5) if is_narrow else (WIDE, 10.5), dpi=90, layout="constrained"),
+        1 / diagnosis.players,
+    )
+    halves = plot.add_gridspec(2, height_ratios=(2, 5) if is_narrow else None)
     board, charts = map(plot.add_subfigure, (halves[0], halves[1]))
     wins = (100 * diagnosis.cities["wins"].dropna()).round()
     diagnosis.edition.plot(board.add_subplot(), values=wins.to_dict(), lang=lang)
-    board.suptitle(say("diagnosis.cities_plot", lang, fair=fair), fontsize=10)
-    panes = charts.subplot_mosaic([["leader", "length"], ["money", "styles"]])
+    board.suptitle(say("diagnosis.cities_plot", lang, fair=fair), fontsize=10, wrap=True)
+    grid = charts.subplots(4, 1) if is_narrow else charts.subplots(2, 2)
+    panes = dict(zip(("leader", "length", "money", "styles"), grid.flat, strict=True))
     for name, pane in panes.items():
         pane.set_title(say(f"diagnosis.{name}_plot", lang), fontsize=10)
         pane.spines[["top", "right"]].set_visible(False)
         pane.tick_params(labelsize=8)
     _curve(leader := panes["leader"], diagnosis.leader, "wins")
-    leader.axhline(fair, color=MUTED, linestyle="--")
+    leader.axhline(diagnosis._side_share, color=MUTED, linestyle="--")
     leader.set(xlabel=say("diagnosis.game_gone", lang), ylim=(0, 1.03))
     for axis in (leader.xaxis, leader.yaxis):
         axis.set_major_formatter(PercentFormatter(1))

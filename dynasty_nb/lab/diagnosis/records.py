@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ...engine.errors import DynastyError
 from ...engine.events import BANK, Event, coin_changes
 from ...engine.game import Game
 from ..measures import changes_something
@@ -20,7 +22,7 @@ def _tricks(events: list[Event]) -> Iterator[tuple[Event, list[Event]]]:
 
 
 class RecordingPlan(Plan):
-    follows_leader = True
+    is_measured_in_full = True
 
     def details(self, game: Game) -> Row:
         """`cards` has a tally for each action, and `money` what the bank has paid out for each rule."""
@@ -46,3 +48,13 @@ class RecordingPlan(Plan):
             "money": money,
             "raises": sum(event.amount for event in events if event.kind == "pay" and event.rule == "raise"),
         }
+
+
+class SidePlan(Plan):
+    """For another number of players than the rules were written for. Where they fail, the game has no length."""
+
+    def row(self, number: int) -> Row:
+        try:
+            return super().row(number)
+        except DynastyError:
+            return {"tricks": math.nan}

@@ -24,7 +24,7 @@ from ..report import Result, Table
 from ..runner import Progress, run
 from ..sides import side_text
 from .findings import findings_table
-from .records import RecordingPlan
+from .records import RecordingPlan, SidePlan
 from .styles import STYLES, Style
 from .tables import Figures
 
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 PARTS = 3  # the main games, for each one that is played on a side question
 MOST_DOUBTS_TOLD = 3
+FEW_GAMES = 300
 
 
 class Diagnosis(Figures, Result):
@@ -45,7 +46,8 @@ class Diagnosis(Figures, Result):
     def __init__(
         self, plan: Plan, games: pd.DataFrame, by_players: dict[int, pd.DataFrame], by_style: dict[str, pd.DataFrame]
     ) -> None:
-        super().__init__(plan, games, by_players, by_style)
+        self._failing = sorted(players for players, played in by_players.items() if played["tricks"].isna().any())
+        super().__init__(plan, games, {n: each for n, each in by_players.items() if n not in self._failing}, by_style)
         self.frame, self._raises = findings_table(self, games, self._alpha), float(games["raises"].mean())
 
     @property
@@ -55,9 +57,12 @@ class Diagnosis(Figures, Result):
 
     def plot(self, lang: str | None = None) -> Plot:
         """Start cities' wins on the map, the leader's chances, length, money and styles."""
+        return self._plot(lang, is_narrow=False)
+
+    def _plot(self, lang: str | None, is_narrow: bool) -> Plot:
         from .pictures import diagnosis_plot
 
-        return diagnosis_plot(self, partial(self._name_of, lang=language(lang)), language(lang))
+        return diagnosis_plot(self, partial(self._name_of, lang=language(lang)), language(lang), is_narrow)
 
     def _name_of(self, kind: str, subject: str, lang: str) -> str:
         if kind.endswith("_city"):
@@ -72,7 +77,8 @@ class Diagnosis(Figures, Result):
         spec = "diagnosis.count" if kind == "drags" else "diagnosis.share"
         value, low, high, limit = (say(spec, lang, value=float(row[key])) for key in ("value", "low", "high", "limit"))
         figure = value if math.isnan(row["low"]) else f"{value} ({low} … {high})"
-        name, fair = self._name_of(kind, subject, lang), 1 / self.players
+        name = self._name_of(kind, subject, lang)
+        fair = self._seat_shares[int(subject) - 1] if kind == "strong_seat" else 1 / self.players
         finding = say(f"diagnosis.{kind}", lang, name=name, figure=figure, limit=limit, fair=fair)
         return say(f"diagnosis.{row['verdict']}", lang, finding=finding)
 
@@ -89,13 +95,16 @@ class Diagnosis(Figures, Result):
         lang, in_doubt = language(lang), self.frame[self.frame["verdict"] == "doubt"][:MOST_DOUBTS_TOLD]
         side = side_text(self.rules, self.edition, lang)
         opening = say("diagnosis.played", lang, side=side, games=self.games, players=self.players)
-        verdict = say("diagnosis.faults" if len(self.faults) else "diagnosis.no_faults", lang)
+        no_faults = "diagnosis.few_games" if self.games < FEW_GAMES else "diagnosis.no_faults"
+        verdict = say("diagnosis.faults" if len(self.faults) else no_faults, lang)
         faults, doubts = (
             [self._finding_text(kind, subject, row, lang) for (kind, subject), row in rows.iterrows()]
             for rows in (self.faults, in_doubt)
         )
         caution = say("diagnosis.doubts", lang) if doubts else ""
         paragraphs = [f"{opening} {verdict}", *faults, self._raising_text(lang), caution, *doubts]
+        if self._failing:
+            paragraphs.append(say("diagnosis.other_tables", lang, players=list(map(str, self._failing))))
         return [paragraph for paragraph in paragraphs if paragraph]
 
     def _table(self, lang: str | None) -> Table:
@@ -123,10 +132,11 @@ class Diagnosis(Figures, Result):
 
 def _other_tables(plan: Plan) -> dict[int, Plan]:
     """For each other number of players that the box and the rules can seat."""
-    plans = {}
+    plans: dict[int, Plan] = {}
     for players in set(range(MIN_PLAYERS, MAX_PLAYERS + 1)) - {len(plan.bots)}:
         with suppress(DynastyError):
-            plans[players] = Plan.checked(["steady"] * players, plan.rules, plan.edition, plan.seed, plan.max_tricks)
+            other = Plan.checked(["steady"] * players, plan.rules, plan.edition, plan.seed, plan.max_tricks)
+            plans[players] = SidePlan(**vars(other))
     return plans
 
 

@@ -97,4 +97,6 @@ class Figures:
         self.cards, self.cities = cards_table(games, actions, alpha), cities_table(games, alpha)
         self.money, self.leader = money_table(games, alpha), leader_table(games, alpha)
         self.length = length_table(by_players | {self.players: games}, alpha)
+        self._seat_shares = np.mean(games["fair_shares"].tolist(), axis=0).tolist()  # they differ among uneven teams
+        self._side_share = float((1 / games["sides"]).mean())
         self.styles = styles_table(by_style, self.players, alpha)

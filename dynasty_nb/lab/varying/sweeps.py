@@ -12,16 +12,17 @@ from ...bots.players import BotLike
 from ...engine.chance import Seed
 from ...engine.edition import Edition
 from ...engine.errors import DynastyError, brief, checked_choice, checked_list, checked_number, error, reason_of
+from ...engine.extras import Extra
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ...engine.rules import NUMBERS, SWITCHES, PathLike, Rules
 from ...text import language, say
 from ...text.rulebook import number_label
 from ..comparison import run_with_skill
-from ..measures import MEASURES, label, shown
+from ..measures import MEASURES, USERS_MEASURE, label, shown
 from ..plan import Plan, UserMeasure
 from ..report import Result, Table
 from ..runner import Progress
-from ..sides import Side, as_side, side_text
+from ..sides import Side, as_side, side_parts
 from ..simulation import THREE_STEADY
 from ..statistics import mean_interval
 
@@ -44,12 +45,18 @@ class Dial:
             for id in (extra.id, extra.id.removeprefix("shelf."))
             for name in extra.numbers
         }
-        choices = [*NUMBERS, *SWITCHES, "players", *self._own]
-        self.name = (
-            str(getattr(number, "__name__", "<lambda>"))
-            if callable(number)
-            else checked_choice(number, "number", choices)
-        )
+        self._made: list[Plan] = []
+        self.name = self._checked_name(number)
+
+    def _checked_name(self, number: Number) -> str:
+        if isinstance(number, Extra):
+            example = f'"{number.id}.{next(iter(number.numbers), "amount")}"'
+            raise error("wrong_type", place="number", value=number.id, example=example)
+        if callable(number):
+            return str(getattr(number, "__name__", "<lambda>"))
+        if isinstance(number, str) and "." in number and not self._own:
+            raise error("rule_not_in_play", place="number", value=brief(number.rpartition(".")[0]))
+        return checked_choice(number, "number", [*NUMBERS, *SWITCHES, "players", *self._own])
 
     def label(self, lang: str | None) -> str:
         if callable(self._number):
@@ -64,19 +71,29 @@ class Dial:
             return say(f"setting.{self.name}={value}", lang)
         return say("lab.fraction", lang, value=float(value)) if isinstance(value, float) else brief(value)
 
-    def setting(self, lang: str | None) -> str:
-        """What the values are tried on."""
+    def constants(self, lang: str | None) -> str:
+        """A sentence on what all of its plans have had in common; empty if that is nothing."""
         varied = "" if callable(self._number) else self.name
         if varied in self._own:
             extra, name = self._own[varied]
             varied = f"{extra.id}.{name}"
-        return side_text(self._start.rules, self._start.edition, lang, varied)
+        first, *others = (side_parts(plan.rules, plan.edition, lang, varied) for plan in self._made)
+        common = [part for part in first if all(part in other for other in others)]
+        return say("lab.constants", lang, setting="; ".join(common)) if common else ""
 
     def plan(self, value: Any) -> Plan:
         start = self._start
         bots, rules, edition = start.bots, start.rules, start.edition
+        if isinstance(value, float) and value.is_integer() and (self.name in NUMBERS or self.name == "players"):
+            value = int(value)  # as `np.linspace` gives them
         if callable(self._number):
             rules, edition = as_side(self._made_by(self._number, value), self.name, rules, edition)
+            for place, made, given, usual in (
+                ("rules", rules, start.rules, Rules()),
+                ("edition", edition, start.edition, Edition.default()),
+            ):
+                if made is not given and given != usual:
+                    raise error("given_twice", name=self.name, value=place)
         elif self.name == "players":  # further seats go to the last of the bots
             bots = (*bots, *bots[-1:] * MAX_PLAYERS)[: checked_number(value, "players", MIN_PLAYERS, MAX_PLAYERS)]
         elif self.name in self._own:
@@ -84,7 +101,8 @@ class Dial:
             rules = rules.replace(extras=[e.using(**{name: value}) if e is varied else e for e in rules.extras])
         else:
             rules = rules.replace(**{self.name: value})
-        return Plan.checked(bots, rules, edition, start.seed, start.max_tricks, measures=start.measures)
+        self._made.append(Plan.checked(bots, rules, edition, start.seed, start.max_tricks, measures=start.measures))
+        return self._made[-1]
 
     def _made_by(self, function: Callable[[Any], Side], value: Any) -> Side:
         try:
@@ -139,14 +157,17 @@ class Sweep(Result):
 
     def plot(self, lang: str | None = None) -> Plot:
         """Each measure along the values, with its interval."""
+        return self._plot(lang, is_narrow=False)
+
+    def _plot(self, lang: str | None, is_narrow: bool) -> Plot:
         from ..plots import sweep_plot
 
         texts = [self._dial.value_text(value, lang) for value in self._curves.index]
-        return sweep_plot(self._curves, self._dial.label(lang), texts, lang)
+        return sweep_plot(self._curves, self._dial.label(lang), texts, lang, is_narrow)
 
     def _words(self, lang: str | None) -> list[str]:
         dial = self._dial
-        opening = say("lab.swept", lang, number=dial.label(lang), setting=dial.setting(lang), games=self._games)
+        opening = f"{say('lab.swept', lang, number=dial.label(lang), games=self._games)} {dial.constants(lang)}".strip()
         courses = [self._course(name, lang) for name in self._names if self._curves[name]["mean"].count() > 1]
         return [opening, " ".join(courses) if self._games else say("lab.no_games", lang)]
 
@@ -154,7 +175,10 @@ class Sweep(Result):
         curve = self._curves[name].reset_index(names="value").astype({"value": object})
         least, most = (curve.loc[at] for at in (curve["mean"].idxmin(), curve["mean"].idxmax()))
         if not least["high"] < most["low"]:
-            return say("lab.course_flat", lang, measure=label(name, lang))
+            measure = MEASURES.get(name, USERS_MEASURE)
+            negligible = measure.negligible * (abs(most["mean"]) if measure.relative else 1)
+            is_flat = curve["high"].max() - curve["low"].min() <= 2 * negligible
+            return say("lab.course_flat" if is_flat else "lab.course_unclear", lang, measure=label(name, lang))
         ends = {"least": shown(least["mean"], name, lang), "most": shown(most["mean"], name, lang)}
         at_least, at_most = (self._dial.value_text(end["value"], lang) for end in (least, most))
         return say("lab.course", lang, measure=label(name, lang), at_least=at_least, at_most=at_most, **ends)

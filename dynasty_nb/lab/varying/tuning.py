@@ -56,15 +56,22 @@ def _checked_ends(ends: Any, place: str, example: str) -> tuple[Any, Any]:
 
 
 def _aim(name: str, wanted: Any) -> Aim:
-    if not _is_number(wanted):
-        low, high = _checked_ends(wanted, f"target.{name}", "(4, 6)")
+    measure, place = MEASURES.get(name, USERS_MEASURE), f"target.{name}"
+    low, high = (wanted, wanted) if _is_number(wanted) else _checked_ends(wanted, place, "(4, 6)")
+    if measure.is_share and (low > 1 or high < -1):
+        shares = low / 100 if low == high else (low / 100, high / 100)
+        raise error("share_expected", place=place, value=brief(wanted), suggestion=str(shares))
+    if low < high:
         return Aim((low + high) / 2, (high - low) / 2)
-    measure = MEASURES.get(name, USERS_MEASURE)
     return Aim(wanted, measure.negligible * (abs(wanted) or 1) if measure.relative else measure.negligible)
 
 
 def _misses(tried: pd.DataFrame, aims: Mapping[str, Aim]) -> pd.DataFrame:
     return pd.DataFrame({name: aim.miss(tried[name]["mean"]) for name, aim in aims.items()}).fillna(math.inf)
+
+
+def _reaches_target(misses: pd.DataFrame) -> pd.Series:
+    return (misses["low"] <= 1) & (misses["high"] >= -1)
 
 
 def _worst(misses: pd.DataFrame) -> pd.Series:
@@ -99,20 +106,21 @@ class Tuning(Sweep):
         self._aims, (self.closest,) = aims, fresh.index.tolist()
         self.confirmation = pd.DataFrame({name: fresh[name].iloc[0] for name in aims}).T[["mean", "low", "high"]]
         misses = pd.DataFrame({name: aim.miss(self.confirmation.loc[name]) for name, aim in aims.items()}).T
-        if (misses["mean"].abs() <= 1).all():
+        is_precise = (misses["high"] - misses["low"]).fillna(0) <= 2  # the interval is no wider than the target
+        if (is_precise & (misses["mean"].abs() <= 1)).all():
             self.verdict = "met"
         else:
-            self.verdict = "unsure" if ((misses["low"] <= 1) & (misses["high"] >= -1)).all() else "none"
+            self.verdict = "unsure" if _reaches_target(misses).all() else "none"
         plan = None if self.verdict == "none" else dial.plan(self.closest)
         self.value = self.closest if plan else None
         self.rules = plan.rules if plan else None
         self.edition = plan.edition if plan else None
 
-    def plot(self, lang: str | None = None) -> Plot:
+    def _plot(self, lang: str | None, is_narrow: bool) -> Plot:
         """Each measure along the values that were tried, with the target as a band."""
         from ..plots import mark_target
 
-        plot = super().plot(lang)
+        plot = super()._plot(lang, is_narrow)
         for axes, aim in zip(plot.axes, self._aims.values(), strict=False):
             mark_target(axes, aim.middle - aim.room, aim.middle + aim.room, self.value)
         return plot
@@ -131,9 +139,15 @@ class Tuning(Sweep):
         low, high, value = (dial.value_text(each, lang) for each in (tried[0], tried[-1], self.closest))
         target, fresh = ("; ".join(map(words, self._aims)) for words in (aim, reached))
         return [
-            say("lab.tuned", lang, number=dial.label(lang), setting=dial.setting(lang), target=target),
+            f"{say('lab.tuned', lang, number=dial.label(lang), target=target)} {dial.constants(lang)}".strip(),
             say(f"lab.tuned_{self.verdict}", lang, low=low, high=high, value=value, games=self._games, fresh=fresh),
+            *([say("lab.tuned_near", lang)] if self.verdict == "none" and self._has_near_misses() else []),
         ]
+
+    def _has_near_misses(self) -> bool:
+        others = self.frame.drop(index=self.closest)
+        reaches = [_reaches_target(aim.miss(others[name])) for name, aim in self._aims.items()]
+        return bool(pd.concat(reaches, axis="columns").all(axis="columns").any())
 
     def __repr__(self) -> str:
         return "\n".join(self._words(None))

@@ -9,9 +9,9 @@ import ipywidgets as w
 from ...engine.errors import MAX_NUMBER, brief, error
 
 
-def number_field(value: float = 0, step: int = 1) -> w.FloatText:
+def number_field(value: float = 0, step: int = 1, name: str = "") -> w.FloatText:
     """Read it with `typed_number`. Sliders, bounded fields and integer fields change what is typed in silence."""
-    return w.FloatText(value, step=step, continuous_update=False)
+    return w.FloatText(value, step=step, continuous_update=False, tooltip=name)  # a screen reader says the tooltip
 
 
 def entered_in(control: Any) -> Any:

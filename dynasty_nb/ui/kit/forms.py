@@ -70,7 +70,7 @@ class RulesForm:
             options = [(say(f"setting.{name}={value}", kit.lang), value) for value in values]
             self._controls[name] = w.Dropdown(options=options)
         for name in NUMBERS:
-            self._controls[name] = number_field(step=usual_range(name)[2])
+            self._controls[name] = number_field(step=usual_range(name)[2], name=say(f"setting.{name}", kit.lang))
         self._labels = {name: kit.html("", "dy-label") for name in self._controls}
         cells = {
             name: (self._labels[name], kit.watch(control, partial(changed, name), f"dy-set-{name}"))
@@ -143,6 +143,12 @@ class RulesForm:
         if key not in SETTINGS:
             self.touched.add(key)
             self.fill({key: True})
+
+    def set_number(self, name: str, value: object) -> None:
+        """As if the user had entered it. A house rule's number is named "rule.number", and puts that rule in force."""
+        values = {name: value} if name in SETTINGS else self._house.values_with(*name.rsplit(".", 1), value=value)
+        self.touched |= values.keys()
+        self.fill(values)
 
     def show_only(self, keys: Collection[str]) -> list[tuple[str, str]]:
         """Hides the other settings and house rules, and lists their names and keys."""

@@ -76,6 +76,11 @@ class HouseRules:
         numbers = {_key(extra, name): value for extra in extras for name, value in extra.numbers.items()}
         return {key: value for key, value in (ticked | numbers).items() if key in self.controls}
 
+    def values_with(self, id: str, number: str, *, value: object) -> dict[str, Any]:
+        """Those that tick one rule and set one of its numbers."""
+        extra = next(extra for extra in self._extras if extra.id == id)
+        return {_key(extra): True, _key(extra, number): value}
+
     def _set_as(self, extra: Extra, values: Values) -> Extra:
         numbers = {}
         for name in extra.numbers:

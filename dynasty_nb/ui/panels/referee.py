@@ -46,7 +46,7 @@ class _Player:
             return kit.watch(widget, on_change, f"dy-{kind}-{seat}")
 
         self.name = control(w.Text(name, continuous_update=False), "name")
-        self.coins = control(number_field(300, step=10), "coins")
+        self.coins = control(number_field(300, step=10, name=kit.say("coins")), "coins")
         self.tax, self.card, self.points = (control(w.Dropdown(), kind) for kind in ("tax", "played", "points"))
         self.row = kit.box([kit.html(PLAYERS[seat].glyph), self.name, self.coins, self.tax], "dy-player")
         self.label, self.face = kit.html("", "dy-label"), kit.html()

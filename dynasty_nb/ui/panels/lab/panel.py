@@ -54,13 +54,14 @@ class LabPanel(Panel):
             kit.button(f"step_{side}", partial(self._step_through, side), once=True) for side in ("base", "variant")
         ]
         self._examples = kit.box([kit.row(*steps, self._next), self._example], "dy-column", HIDDEN)
-        self._play_tuned = kit.button("play_tuned", partial(self._play, is_tuned=True), HIDDEN, once=True)
+        self._ask = kit.button("find_out", self._find_out, "dy-primary")
+        self._use_tuned = kit.button("use_tuned", self._take_tuned_number, HIDDEN)
         asking = kit.box([kit.label("lab_question"), self._asking.chooser], "dy-fields", "dy-lab-fields")
         sides = kit.box([self._base.widget, self._variant.widget], "dy-lab-sides")
         actions = kit.row(
-            kit.button("find_out", self._find_out, "dy-primary"),
+            self._ask,
             kit.button("play_this", self._play, once=True),
-            *(self._play_tuned, self._export, self._progress, self._stop),
+            *(self._use_tuned, self._export, self._progress, self._stop),
         )
         parts = [asking, sides, self._asking.widget, actions, self._note, self._stale, self._shown, self._examples]
         self._detour = Detour(kit, kit.box(parts, "dy-column"))
@@ -71,7 +72,7 @@ class LabPanel(Panel):
         copy_inputs(earlier._detour.home, self._detour.home)
         move_table(earlier._detour, self._detour, self._kit.lang)
         if earlier._answered:
-            self._show(*earlier._answered, earlier._answered[1].html(self._kit.lang))
+            self._show(*earlier._answered, earlier._answered[1]._panel_html(self._kit.lang))
 
     def _catch_up(self) -> None:
         try:
@@ -101,7 +102,7 @@ class LabPanel(Panel):
         def work() -> tuple[Result, str] | None:
             with suppress(KeyboardInterrupt):  # half of a search has nothing to show
                 result = question.answer(progress)
-                return result, result.html(self._kit.lang)
+                return result, result._panel_html(self._kit.lang)
             return None
 
         def show(outcome: tuple[Result, str] | None) -> None:
@@ -118,7 +119,7 @@ class LabPanel(Panel):
             self._kit.background.start(Job(unsliced(work), show, always=lambda: self._set_running(False)))
 
     def _set_running(self, running: bool) -> None:
-        self._running = running
+        self._running = self._ask.disabled = running
         reveal(self._progress, running)
         reveal(self._stop, running)
         if not running:
@@ -127,7 +128,7 @@ class LabPanel(Panel):
     def _show(self, question: Question, result: Result, html: str) -> None:
         self._answered, self._shown.value, self._examples_seen = (question, result), html, -1
         reveal(self._export, True)
-        reveal(self._play_tuned, isinstance(result, Tuning) and result.rules is not None)
+        reveal(self._use_tuned, isinstance(result, Tuning) and result.rules is not None)
         self._changed()
         self._next_example()
 
@@ -157,11 +158,18 @@ class LabPanel(Panel):
             self._answered[1].to_csv(path := next(name for name in names if not exists(name)), lang=self._kit.lang)
             self._note.value = text(self._kit.say("saved", path=path))
 
-    def _play(self, is_tuned: bool = False) -> None:
-        found = self._answered[1] if is_tuned and self._answered else None
-        side = found if isinstance(found, Tuning) else self._variant
-        session = Session.new(self._asking.players, side.rules, side.edition, None, self._kit.lang)
-        self._detour.put(TablePanel(session, self._kit.lang, on_new_game=partial(self._play, is_tuned)))
+    def _take_tuned_number(self) -> None:
+        if self._answered and isinstance(found := self._answered[1], Tuning):
+            question = self._answered[0]
+            was_current = question == self._question()
+            self._variant.set_number(question.details[0], found.value)
+            self._answered = self._question() if was_current else question, found  # the search ignores that number
+            self._changed()
+            self._note.value = text(self._kit.say("tuned_taken"))
+
+    def _play(self) -> None:
+        session = Session.new(self._asking.players, self._variant.rules, self._variant.edition, None, self._kit.lang)
+        self._detour.put(TablePanel(session, self._kit.lang, on_new_game=self._play))
 
     def _picture(self) -> str:
         return rules_html(self._variant.rules, self._kit.lang)

@@ -88,11 +88,15 @@ class QuestionForm:
         self._players = dropdown("players", range(MIN_PLAYERS, MAX_PLAYERS + 1), value=3)
         lengths = [(kit.say(f"seconds_{seconds}"), seconds) for seconds in (60, 300, 0)]
         self._seconds = dropdown("seconds", lengths, value=0 if games else 60)
-        self._games = kit.watch(number_field(games or USUAL_GAMES, step=50), on_change, "dy-games")
+        self._games = kit.watch(
+            number_field(games or USUAL_GAMES, step=50, name=kit.say("games")), on_change, "dy-games"
+        )
         self._number = dropdown("number", [("", "raise_price")], number_changed)
-        self._least, self._most = (kit.watch(number_field(), on_change, f"dy-sweep-{end}") for end in ("from", "to"))
+        self._least, self._most = (
+            kit.watch(number_field(name=kit.say("sweep_range")), on_change, f"dy-sweep-{end}") for end in ("from", "to")
+        )
         self._measure = dropdown("measure", [(label(name, kit.lang), name) for name in MEASURES])
-        self._target = kit.watch(number_field(60), on_change, "dy-tune-target")
+        self._target = kit.watch(number_field(60, name=kit.say("tune_target")), on_change, "dy-tune-target")
         fields = {
             "sweep_number": self._number,
             "sweep_range": kit.row(self._least, self._most),

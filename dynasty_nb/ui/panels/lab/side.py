@@ -74,6 +74,11 @@ class SideForm:
         finally:
             self._changed()
 
+    def set_number(self, name: str, value: object) -> None:
+        """`name` is that of a setting, or "rule.number", as `tune` has it."""
+        self._form.set_number(name, value)
+        self._changed()
+
     def _open(self) -> None:
         if key := self._more.value:
             self._opened.add(key)
