@@ -6,14 +6,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from math import inf
-from operator import attrgetter
 from typing import Any
 
 from ..engine.lookahead import strengths_against
 from ..engine.moves import Card, Move
 from ..engine.options import Option
 from ..engine.shortcuts.board import Board
-from ..engine.shortcuts.contest import Contest, contest_in, ways_to_play
+from ..engine.shortcuts.contest import contest_in, ways_to_play
 from ..engine.shortcuts.glance import moves_on_offer
 from ..engine.view import View
 from .trials import KEEP_PER_POINT
@@ -30,7 +29,6 @@ _Rung = tuple[Card, int, float, float, float]
 _Ladder = tuple[float, float, tuple[_Rung, ...]]
 # The action that a card may win, if any; the worth of keeping it, below 0; and its ladder in a plain and a rich trick:
 _Terms = tuple[str | None, float, tuple[_Ladder, _Ladder]]
-_printed_value = attrgetter("value")
 
 
 def _kept(card: Card, hand_size: int) -> float:
@@ -55,6 +53,7 @@ class Policy:
         self.appraiser = appraiser
         self.pays_anyway, self.rich_trick = self.rules.raise_paid_by == "all", self.rules.raise_price * RICH_TRICK
         self._terms: dict[object, dict[Card, _Terms]] = defaultdict(dict)  # by the situation
+        self._unknown_to_all = (None,) * self.players
         # A board, and each action's worth on it to each seat, as far as that has been worked out.
         self._board: tuple[Board, dict[str, list[float | None]]] = Board(opening), {}
         self._holds: dict[object, float] = {}
@@ -90,16 +89,61 @@ class Policy:
         return self._auction(view, seat, options) if phase == "raise" else self._starts(view, seat, options)
 
     def best(self, view: View) -> Move:
-        """For the view of the seat to move: the first of the moves with the highest score."""
-        if contest := contest_in(view):
-            return self._best_bid(view, contest)
-        moves: Sequence[Move] = moves_on_offer(view)
-        if len(moves) == 1:
-            return moves[0]
-        if view.phase == "bid":  # it can only discard
-            return min(moves, key=_printed_value)
-        scores = self.scores(view, view.options())
-        return moves[scores.index(max(scores))]
+        """For the view of the seat to move: the first of the moves with the highest score.
+
+        It finds a bid several times sooner than `_bids`: a card's terms are remembered, and idle raises are left out.
+        """
+        if (contest := contest_in(view)) is None:
+            return self._best_uncontested(view)
+        situation, cards, fixed_stake, to_come, hand_size, seat, rival, coins = contest
+        best: Card
+        terms, top = self._terms[situation], -inf
+        weighed, worths, swing, given_up, is_rich = None, None, 0.0, 0.0, False
+        for card in cards:
+            if card.points:
+                continue
+            try:
+                action, kept, ladders = terms[card]
+            except KeyError:
+                action, kept, ladders = terms[card] = self._terms_of(view, card, hand_size, to_come)
+            if action and (action := fixed_stake or action) is not weighed:
+                if worths is None:
+                    players, (board, worths) = self.players, self._board
+                    if self.appraiser.is_slow or not board.is_seen_in(view):  # what is tried may depend on more
+                        self._board = board, worths = Board(view), {}
+                    leads = to_come == players - 1
+                if action not in worths:
+                    worths[action] = [*self._unknown_to_all]
+                known = worths[action]
+                if (gain := known[seat]) is None:
+                    gain = known[seat] = self.appraiser.worths[action](board, seat)
+                if (loss := known[rival]) is None:
+                    loss = known[rival] = self.appraiser.worths[action](board, rival)
+                weighed, loss = action, loss / (players - 1)
+                swing, given_up, is_rich = gain + loss, loss if leads else 0.0, loss * players > self.rich_trick
+            chance, pays_from, raises = ladders[is_rich]
+            if (score := kept + (chance * swing - given_up)) > top:
+                best, top = card, score
+            if swing > pays_from:
+                for bid, price, chance, cost, thrift in raises:
+                    if price > coins:
+                        break
+                    if (score := kept + (chance * swing - given_up) - cost - thrift) > top:
+                        best, top = bid, score
+        return best
+
+    def _best_uncontested(self, view: View) -> Move:
+        moves: Sequence[Any] = moves_on_offer(view)
+        best = moves[0]
+        if len(moves) > 1 and view.phase == "bid":  # it can only discard
+            for card in moves:  # `min` takes several times as long
+                if card.value < best.value:
+                    best = card
+        elif len(moves) > 1:
+            scores = self.scores(view, view.options())
+            best = moves[scores.index(max(scores))]
+        move: Move = best
+        return move
 
     def _starts(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
         owners, neighbours = view.owners, self.edition.neighbours
@@ -140,42 +184,6 @@ class Policy:
             bid, _, chance, cost, thrift = self._rung(option, hand_size, to_come, loss * players > self.rich_trick)
             scores.append(_kept(bid, hand_size) + (chance * (gain + loss) - (loss if leads else 0.0)) - cost - thrift)
         return scores
-
-    def _best_bid(self, view: View, contest: Contest) -> Card:
-        """The best by `_bids`, found several times sooner: a card's terms are remembered, and idle raises left out."""
-        situation, cards, fixed_stake, to_come, hand_size, seat, rival, coins = contest
-        best: Card
-        terms, top = self._terms[situation], -inf
-        weighed, worths, swing, given_up, is_rich = None, None, 0.0, 0.0, False
-        for card in cards:
-            try:
-                action, kept, ladders = terms[card]
-            except KeyError:
-                action, kept, ladders = terms[card] = self._terms_of(view, card, hand_size, to_come)
-            if action and (action := fixed_stake or action) is not weighed:
-                if worths is None:
-                    players, (board, worths) = self.players, self._board
-                    if self.appraiser.is_slow or not board.is_seen_in(view):  # what is tried may depend on more
-                        self._board = board, worths = Board(view), {}
-                    leads = to_come == players - 1
-                if (known := worths.get(action)) is None:
-                    known = worths[action] = [None] * players
-                if (gain := known[seat]) is None:
-                    gain = known[seat] = self.appraiser.worths[action](board, seat)
-                if (loss := known[rival]) is None:
-                    loss = known[rival] = self.appraiser.worths[action](board, rival)
-                weighed, loss = action, loss / (players - 1)
-                swing, given_up, is_rich = gain + loss, loss if leads else 0.0, loss * players > self.rich_trick
-            chance, pays_from, raises = ladders[is_rich]
-            if (score := kept + (chance * swing - given_up)) > top:
-                best, top = card, score
-            if swing > pays_from:
-                for bid, price, chance, cost, thrift in raises:
-                    if price > coins:
-                        break
-                    if (score := kept + (chance * swing - given_up) - cost - thrift) > top:
-                        best, top = bid, score
-        return best
 
     def _auction_stake(self, view: View, action: str, rival: int) -> tuple[float, float]:
         """What hangs on the trick, and the strength to which the seat's card can be raised."""

@@ -47,7 +47,7 @@ class Appraiser:
         self.income: Callable[[frozenset[str]], tuple[int, int]] = lru_cache(maxsize=1 << 14)(
             lambda realm: opening.income_of(realm)[:]
         )
-        self.profits = lru_cache(maxsize=64)(lambda realms: [self.income(realm)[0] for realm in realms])
+        self._profits = lru_cache(maxsize=64)(self._work_out_profits)
         self._income_after_change = lru_cache(maxsize=1 << 14)(self._work_out_income_after_change)
         self._best_battle = lru_cache(maxsize=64)(lambda battles: max(map(self.battle_worth.__getitem__, battles)))
         self._prizes = lru_cache(maxsize=64)(self._work_out_prizes)
@@ -212,11 +212,15 @@ class Appraiser:
             return self._best_battle(battles)
         return self.worths["city"](view, seat) if self.rules.campaign == "as_city" else 0.0
 
+    def _work_out_profits(self, realms: Sequence[frozenset[str]]) -> tuple[list[int], int]:
+        profits = [self.income(realm)[0] for realm in realms]
+        return profits, sum(profits)
+
     def yarlyk(self, view: View | Board, seat: int) -> float:
-        profits, rate, holder = self.profits(view.realms), view.tax[seat], view.yarlyk
+        (profits, all_profits), rate, holder = self._profits(view.realms), view.tax[seat], view.yarlyk
         if holder == seat:
             rate = self.next_rate[rate] - rate
-        taxes = (sum(profits) - profits[seat]) * rate
+        taxes = (all_profits - profits[seat]) * rate
         if holder is not None and holder != seat:
             taxes += profits[seat] * view.tax_rates[seat]
         return taxes / 100 * self.reign[view.time] * self.players / self.rivals

@@ -13,7 +13,6 @@ from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import repeat, starmap
 from math import floor
-from operator import mul
 from random import Random
 from typing import Any
 
@@ -121,7 +120,7 @@ class Chance:
         while number >= (known := len(deals)):
             draws, stock = self._deal_draws.at((known - self.scripted_deals) * count, count), list(deck)
             # Each draw picks one of the cards that are left.
-            drawn = tuple(map(stock.pop, map(floor, map(mul, draws, range(len(stock), 0, -1)))))
+            drawn = tuple([stock.pop(floor(draw * len(stock))) for draw in draws])
             deals[known : known + 1] = [tuple([drawn[at : at + hand_size] for at in range(0, count, hand_size)])]
         return deals[number]
 

@@ -87,9 +87,9 @@ def play_card(state: State, bid: Card) -> None:
         counts_for = offered.strengths[offered.index(bid)]
         if setup.hooks["cards"]:
             state.note_turn()
-    hand = state.hands[seat]
-    at = hand.index(bid.card)
-    state.hands[seat] = hand[:at] + hand[at + 1 :] if at else hand[1:]
+    hand = [*state.hands[seat]]
+    hand.remove(bid.card)
+    state.hands[seat] = tuple(hand)
     state.trick = laid = trick + (bid,)  # noqa: RUF005 (twice as quick as unpacking)
     state.strengths += (counts_for,)
     state.log = (state.log, "move", "follow" if trick else "lead", seat, None, 0, bid, counts_for)

@@ -156,7 +156,7 @@ def _target_options(state: State) -> list[Option]:
     return [if_held if city in owners else if_free for city, if_free, if_held in ways]
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 14)
 def _city_options(
     setup: Setup, action: str | None, realm: frozenset[str], moves: tuple[Move, ...]
 ) -> list[tuple[str, Option, Option]]:

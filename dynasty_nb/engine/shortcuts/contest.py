@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import filterfalse
-from operator import attrgetter
 from typing import Any
 
 from .. import tricks
@@ -15,7 +14,7 @@ from ..view import View
 
 Contest = tuple[
     object,  # equal wherever equal cards have equal prices, odds and strengths
-    Iterable[Any],  # the cards that may be played
+    Iterable[Any],  # the cards that may be played, perhaps with their raises among them
     str | None,  # the action at stake; None if that is each card's own
     int,  # how many seats play later
     int,  # the size of the hand
@@ -23,7 +22,6 @@ Contest = tuple[
     int,  # the last rival with the best card so far, or else the next to play
     int,  # the seat's coins
 ]
-_is_raised = attrgetter("points")
 
 
 def contest_in(view: View) -> Contest | None:
@@ -41,14 +39,15 @@ def contest_in(view: View) -> Contest | None:
         return None
     situation, to_come, place = _situation(led.colour, state.strengths, players, len(hand))
     stake, rival = led.action if state.setup.usual_stakes else None, (state.leader + place) % players
-    return situation, filterfalse(_is_raised, legal), stake, to_come, len(hand), seat, rival, coins
+    return situation, legal, stake, to_come, len(hand), seat, rival, coins
 
 
 @lru_cache(maxsize=1 << 14)
 def _situation(colour: str, strengths: tricks.Strengths, players: int, hand_size: int) -> tuple[object, int, int]:
+    """The situation is a string, as that keeps its hash."""
     to_come = players - 1 - len(strengths)
-    situation = (colour, tricks.best_of(strengths), to_come, hand_size if to_come else min(hand_size, 2))
-    return situation, to_come, tricks.strongest(strengths)[-1]
+    situation = f"{colour} {tricks.best_of(strengths)} {to_come} {hand_size if to_come else min(hand_size, 2)}"
+    return sys.intern(situation), to_come, tricks.strongest(strengths)[-1]
 
 
 def ways_to_play(view: View, card: Card) -> list[Option]:
