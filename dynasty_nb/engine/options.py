@@ -152,7 +152,8 @@ def _target_options(state: State) -> list[Option]:
         return [_option(move, 0, None, action, None, None) for move in legal]
     if question and question.kind == "battle":
         return [_battle_option(move, action, setup.edition.battles[move]) for move in legal]
-    owners, ways = state.owners, _city_options(setup, action, state.realms[state.to_move], legal)
+    work_out = _city_options if question else _city_options.__wrapped__  # start cities are many, and seldom the same
+    owners, ways = state.owners, work_out(setup, action, state.realms[state.to_move], legal)
     return [if_held if city in owners else if_free for city, if_free, if_held in ways]
 
 
