@@ -20,6 +20,7 @@ def test_a_comparison_is_stopped_read_and_stepped_through(start, tmp_path, width
     price.press("Enter")
     screen.click(lab.locator(".dy-find_out"))
     expect(lab.locator(".progress-bar")).to_have_attribute("style", re.compile(r"width: [1-9]"), timeout=90_000)
+    expect(lab.locator(".dy-find_out")).to_be_disabled()
     screen.click(lab.locator(".dy-stop"))
     expect(lab.locator(".dy-results").first).to_contain_text("Цена очка — 50", timeout=60_000)
     expect(lab.locator(".dy-results img:visible").first).to_have_class(f"dy-{'narrow' if width < 500 else 'wide'}-plot")
