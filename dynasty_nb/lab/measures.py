@@ -25,6 +25,10 @@ class Measure(NamedTuple):
     relative: bool = False
     is_share: bool = False
 
+    def negligible_beside(self, size: float) -> float:
+        """The largest difference that does not matter, in the measure's units, where it is about so large."""
+        return self.negligible * size if self.relative else self.negligible
+
 
 MEASURES = {
     "tricks": Measure(0.05, relative=True),

@@ -77,7 +77,7 @@ class _Pairs:
         self.diff, self.negligible, self.deviation = self.means[1] - self.means[0], math.nan, math.nan
         if self.games > 1:
             self.diff, spread = float(np.mean(second - first)), float(np.std(first))
-            self.negligible = measure.negligible * (max(abs(self.means[0]), spread) if measure.relative else 1)
+            self.negligible = measure.negligible_beside(max(abs(self.means[0]), spread))
             # Two imagined pairs that differ: a rule that has not come into play in a few games may do so in the next.
             unseen = 0.0 if same else 2 * max(spread, self.negligible, 0.5 * measure.is_share) ** 2 / self.games
             self.deviation = math.sqrt(float(np.var(second - first, ddof=1)) + unseen)

@@ -129,3 +129,12 @@ def test_an_interval_wider_than_the_target_confirms_nothing():
         return 100 * (-1) ** int(game.seed[-1])
 
     assert tune("gift", (0, 1), {noisy: (-5, 5)}, 4, **QUICK).verdict == "unsure"
+
+
+def test_tune_asks_for_more_games_only_if_another_value_could_not_be_ruled_out():
+    def noisy_at_one(game):
+        return 10 + game.rules.gift * (10 + 100 * (-1) ** int(game.seed[-1]))
+
+    near, far = (tune("gift", (0, 1), {measure: (-1, 1)}, 4, **QUICK) for measure in (noisy_at_one, purse))
+    assert near.verdict == far.verdict == "none"
+    assert "more games may yet find one" in repr(near) and "more games may yet find one" not in repr(far)

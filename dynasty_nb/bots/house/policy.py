@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from math import inf
-from operator import attrgetter
 from typing import Any
 
 from ...engine.errors import DynastyError
@@ -52,10 +51,12 @@ class HousePolicy(Policy):
 
     def best(self, view: View) -> Move:
         if view.phase != "bid" or len(moves := moves_on_offer(view)) == 1:
-            return super().best(view)
+            return self._best_uncontested(view)
         options = view.options()
         if options[0].strength is None:  # cards that count come first, so it can only discard
-            move: Move = min(moves, key=partial(points_as_lead, view) if self._has_trumps else attrgetter("value"))
+            if not self._has_trumps:
+                return self._best_uncontested(view)
+            move: Move = min(moves, key=partial(points_as_lead, view))
             return move
         scores = self._bids(view, options, exact=False)
         return options[scores.index(max(scores))].move

@@ -28,10 +28,8 @@ def _curve(pane: Any, table: pd.DataFrame, column: str) -> None:
 
 
 def diagnosis_plot(diagnosis: Figures, name_of: Callable[[str, str], str], lang: str, is_narrow: bool) -> Plot:
-    plot, fair = (
-        Plot(figsize=(NARROW, 13.5) if is_narrow else (WIDE, 10.5), dpi=90, layout="constrained"),
-        1 / diagnosis.players,
-    )
+    plot = Plot(figsize=(NARROW, 13.5) if is_narrow else (WIDE, 10.5), dpi=90, layout="constrained")
+    fair = 1 / diagnosis.players
     halves = plot.add_gridspec(2, height_ratios=(2, 5) if is_narrow else None)
     board, charts = map(plot.add_subfigure, (halves[0], halves[1]))
     wins = (100 * diagnosis.cities["wins"].dropna()).round()

@@ -175,8 +175,7 @@ class Sweep(Result):
         curve = self._curves[name].reset_index(names="value").astype({"value": object})
         least, most = (curve.loc[at] for at in (curve["mean"].idxmin(), curve["mean"].idxmax()))
         if not least["high"] < most["low"]:
-            measure = MEASURES.get(name, USERS_MEASURE)
-            negligible = measure.negligible * (abs(most["mean"]) if measure.relative else 1)
+            negligible = MEASURES.get(name, USERS_MEASURE).negligible_beside(abs(most["mean"]))
             is_flat = curve["high"].max() - curve["low"].min() <= 2 * negligible
             return say("lab.course_flat" if is_flat else "lab.course_unclear", lang, measure=label(name, lang))
         ends = {"least": shown(least["mean"], name, lang), "most": shown(most["mean"], name, lang)}

@@ -63,7 +63,7 @@ def _aim(name: str, wanted: Any) -> Aim:
         raise error("share_expected", place=place, value=brief(wanted), suggestion=str(shares))
     if low < high:
         return Aim((low + high) / 2, (high - low) / 2)
-    return Aim(wanted, measure.negligible * (abs(wanted) or 1) if measure.relative else measure.negligible)
+    return Aim(wanted, measure.negligible_beside(abs(wanted) or 1))
 
 
 def _misses(tried: pd.DataFrame, aims: Mapping[str, Aim]) -> pd.DataFrame:
