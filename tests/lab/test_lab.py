@@ -174,6 +174,7 @@ def test_the_shipped_study_covers_every_reading():
     assert set(ranking.frame.index) == {(name, str(value)) for name, values in SWITCHES.items() for value in values[1:]}
 
 
+@pytest.mark.slow
 def test_the_shipped_study_was_played_by_these_bots_and_this_engine():
     fresh = studies.run_study(2 * studies.WITNESS_GAMES, progress=False)
     shipped = pd.read_csv(studies.RESULTS)

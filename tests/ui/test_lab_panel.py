@@ -71,6 +71,7 @@ def test_examples_follow_one_another_and_open_on_both_sides(lab):
     assert [game.rules.treasure for game in games] == [100, 500] and games[0].moves == games[1].moves
 
 
+@pytest.mark.slow
 def test_it_diagnoses_sweeps_and_exports(lab):
     pick(lab, "question", "What is wrong")
     click(lab, "find_out")
