@@ -4,27 +4,29 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..engine.edition import Edition
 from ..engine.errors import DynastyError
 from ..engine.game import Game
 from ..engine.rules import SETTINGS, Rules
+from ..files.doubts import doubts_about
+from ..files.editions import read_edition
 from ..files.paths import located
 from ..files.saves import read_save
 from ..files.sheets import to_sheets
 from ..files.sniff import kind_of
-from ..text import language, say
+from ..text import explain_problem, language, say
 from ..text.log import Narrator
 from ..text.rulebook import edition_facts, extra_text, setting_text
 
 
 def _edition(path: Path) -> list[str]:
-    edition = Edition.load(path)
+    edition = read_edition(path)
     parts = [
         f"{say(f'editor.{sheet}')}: " + "; ".join(" ".join(map(str, row.values())) for row in rows)
         for sheet, rows in to_sheets(edition).items()
         if rows
     ]
-    return [say("cli.edition", name=edition.name, facts=edition_facts(edition, language())), *parts]
+    doubts = [say("cli.doubt", text=explain_problem(doubt)) for doubt in doubts_about(edition)]
+    return [say("cli.edition", name=edition.name, facts=edition_facts(edition, language())), *parts, *doubts]
 
 
 def _agreement(path: Path) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
 
-FORMAT = 1
+FORMAT = 2  # adds the cities' places; a box with none is written in format 1
 SHORT_GAME_YEARS = (1240, 1301, 1392, 1478, 1535, 1555, 1598)
 _BY_ID = ("goods", "cities", "battles", "effects")
 
@@ -104,7 +104,8 @@ class Edition:
     """An immutable box. Get one from `default`, `short` or `load`; the `with_` methods give changed copies.
 
     It has a `name`, a `capital`, the `tax` steps in per cent, `routes`, a `deck` and a `timeline`; and by id, its
-    `goods`, `cities`, `battles`, and the `effects` that were entered without code.
+    `goods`, `cities`, `battles`, and the `effects` that were entered without code. A city that was put on the map by
+    hand has its `x` and `y` among the `places`, in per cent of the map's width and height, from its top left.
 
     >>> Edition.short().with_city("kiev", good="honey", routes=["chernigov"])
     <Edition "Lands of Rus'": 19 cities, 48 cards, 4 battles, 7 steps>
@@ -120,9 +121,10 @@ class Edition:
     deck: tuple[Card, ...]
     timeline: tuple[Step, ...]
     effects: Mapping[str, Effect]
+    places: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for section in _BY_ID:
+        for section in (*_BY_ID, "places"):
             object.__setattr__(self, section, _FrozenDict(getattr(self, section)))
 
     @staticmethod
@@ -154,7 +156,7 @@ class Edition:
 
     @staticmethod
     def load(path: PathLike) -> Edition:
-        """Reads a `.toml` or `.xlsx` file, or lists all of its problems in one error."""
+        """Reads a `.toml` or `.xlsx` file, or lists all of its problems in one error. It warns of likely slips."""
         from ..files.workspace import load_edition
 
         return load_edition(path)
@@ -177,8 +179,8 @@ class Edition:
 
     def to_data(self) -> dict[str, Any]:
         """The box as plain data laid out like the TOML file: a copy to change and give to `from_data`."""
-        return {
-            "format": FORMAT,
+        data: dict[str, Any] = {
+            "format": FORMAT if self.places else 1,
             "name": self.name._asdict(),
             "capital": self.capital,
             "tax": list(self.tax),
@@ -189,6 +191,9 @@ class Edition:
             },
             "timeline": [_entry_data(step) for step in self.timeline],
         }
+        for id, (x, y) in self.places.items():
+            data["cities"][id] |= {"x": x, "y": y}
+        return data
 
     @property
     def board(self) -> nx.Graph:
@@ -248,7 +253,7 @@ class Edition:
         return self._with(routes=kept)
 
     def with_city(self, id: str, *, routes: Iterable[str] = (), **details: Any) -> Edition:
-        """Adds or changes a city. `details` are the keys of the file: good, steps, en, ru, lat, lon."""
+        """Adds or changes a city. `details` are the keys of the file: good, steps, en, ru, lat, lon, x, y."""
         checked_type(id, "id", str, '"kiev"')
         cities = self.to_data()["cities"]
         cities[id] = cities.get(id, {}) | details
@@ -321,7 +326,7 @@ class Edition:
         return hash(self._identity)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Edition, tuple(getattr(self, field.name) for field in fields(self))
+        return Edition, tuple(getattr(self, part.name) for part in fields(self))
 
     def _repr_html_(self) -> str:
         from ..draw.summaries import summary

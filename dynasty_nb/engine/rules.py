@@ -7,8 +7,9 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .errors import MAX_NUMBER, DynastyError, Problem, brief, checked_number, error, named_arguments, nearest, problem
+from .errors import MAX_NUMBER, DynastyError, Problem, brief, checked_number, error, named_arguments, problem
 from .extras import Extra, checked_extras
+from .words import READING_WORDS, Lookup
 
 PathLike = str | os.PathLike[str]
 READINGS: Mapping[str, tuple[str | bool, ...]] = {
@@ -48,10 +49,9 @@ def value_problems(name: str, value: Any) -> list[Problem]:
         choices = SWITCHES[name]
         if isinstance(value, type(choices[0])) and value in choices:
             return []
-        spelt = list(map(str, choices))
-        return [
-            problem("unknown_value", place=name, value=brief(value), choices=spelt, suggestion=nearest(value, spelt))
-        ]
+        words = Lookup(READING_WORDS[name])
+        guess, spelt = words.find(words.nearest(value)), list(map(str, choices))
+        return [problem("unknown_value", place=name, value=brief(value), choices=spelt, suggestion=guess)]
     try:
         checked_number(value, name, *NUMBERS[name])
     except DynastyError as failure:

@@ -46,6 +46,28 @@ SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     },
     "flag": {"True": ("yes", "да"), "False": ("no", "нет")},
 }
+# What people call the values of the switches.
+READING_WORDS: dict[str, dict[str, tuple[str, ...]]] = {
+    "action_from": {"lead": ("заход", "первая карточка", "первая карта"), "winner": ("победитель", "своя карточка")},
+    "raising": {"on_play": ("при ходе", "сразу"), "auction": ("аукцион", "на аукционе", "торги")},
+    "raise_paid_by": {"all": ("все", "everyone"), "winner": ("победитель",)},
+    "follow_colour": {"True": ("обязательно",), "False": ("необязательно", "не обязательно")},
+    "clash_tie": {"reroll": ("переброс",), "defender": ("защитник",)},
+    "tax_rises": {
+        "on_repeat": ("повтор", "при повторе"),
+        "on_takeover": ("перехват", "при перехвате"),
+        "for_payers": ("плательщики", "для плательщиков"),
+    },
+    "market_bonus": {"per_kind": ("за вид", "за товар", "товар"), "per_city": ("за каждый город", "город")},
+    "last_city": {"reenter": ("возвращение", "теряется"), "safe": ("защищён", "неприкосновенен")},
+    "city_tokens": {"unlimited": ("без ограничений", "много"), "one": ("одна", "один", "1")},
+    "campaign": {
+        "printed": ("как напечатано", "ничего"),
+        "relay": ("заново", "выложить заново"),
+        "as_city": ("как город", "город"),
+    },
+    "tax_reset": {"never": ("нет",), "on_loss": ("при потере", "потеря"), "at_max": ("на максимуме", "максимум")},
+}
 _FOLDED = str.maketrans({"ё": "е", "_": " ", "\u200b": None, "\ufeff": None, "’": "'"})
 
 

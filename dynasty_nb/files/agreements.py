@@ -8,13 +8,14 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine.errors import DynastyError, Problem, brief, error, nearest, problem
 from ..engine.extras import Extra
 from ..engine.rules import NUMBERS, SETTINGS, SWITCHES, Rules, value_problems
-from ..engine.words import Lookup
+from ..engine.words import READING_WORDS, Lookup
 from ..text import catalogue, say
 from . import fields
 from .named_rules import NamedRule, data_of, named_in, need_newer_format, picked
@@ -24,7 +25,6 @@ from .vocabulary import known
 from .writing import check_ending, write_data
 
 FORMAT = 2
-_KEYS = Lookup(dict.fromkeys((*SETTINGS, "extras", "numbers", "format"), ()) | {"follow_colour": ("follow_color",)})
 
 
 class Terms(NamedTuple):
@@ -62,12 +62,30 @@ def _lines_of(extras: Sequence[Extra]) -> Iterator[str]:
             yield f"numbers.{extra.id if extra.is_ours else key(extra.id)}.{key(name)} = {spelt(value)}"
 
 
+def _wording(key: str) -> list[str]:
+    """How the forms and the sheet put a setting or its value, in both languages, with and without quotation marks."""
+    return [each for words in catalogue("setting")[key] for each in (words, re.sub("[«»]", "", words))]
+
+
+@cache
+def _keys() -> Lookup:
+    names = {name: _wording(name) for name in SETTINGS} | {"extras": [], "numbers": [], "format": []}
+    names["follow_colour"].append("follow_color")
+    return Lookup(names)
+
+
+@cache
+def _values(switch: str) -> Lookup:
+    return Lookup({id: (*words, *_wording(f"{switch}={id}")) for id, words in READING_WORDS[switch].items()})
+
+
 def _understood(name: str, value: Any) -> Any:
     """The value that was meant, or the value itself for `value_problems` to describe."""
     if name == "follow_colour":
-        return {"true": True, "false": False}.get(known("answer").find(value) or "", value)
+        answer = known("answer").find(value) or _values(name).find(value) or ""
+        return {"true": True, "false": False}.get(answer.lower(), value)
     if name in SWITCHES:
-        return Lookup({str(choice): () for choice in SWITCHES[name]}).find(value) or value
+        return _values(name).find(value) or value
     try:
         return fields.whole(value, *NUMBERS[name])
     except DynastyError:
@@ -78,7 +96,7 @@ def terms_in(data: Mapping[str, Any]) -> Terms:
     settings: dict[str, Any] = {}
     problems: list[Problem] = []
     for key, value in data.items():
-        name = _KEYS.find(key.replace("-", "_"))
+        name = _keys().find(key.replace("-", "_"))
         if name is None:
             problems.append(problem("unknown_rule", value=brief(key), suggestion=nearest(key, (*SETTINGS, "extras"))))
         elif name in settings:

@@ -47,6 +47,7 @@ class EditionReader:
         """`places` renames places for data that came from rows; `problems` were found while gathering it."""
         self.places = places or {}
         self.problems = list(problems)
+        self._map_places: dict[str, tuple[float, float]] = {}
 
     def report(self, place: Place, *problems: Problem) -> None:
         cut = next((cut for cut in range(len(place), 0, -1) if place[:cut] in self.places), 0)
@@ -163,6 +164,7 @@ class EditionReader:
             deck=self.deck(data["deck"], effects) if "deck" in data else (),
             timeline=self.timeline(data["timeline"], effects) if "timeline" in data else (),
             effects=effects,
+            places=self._map_places,
         )
         if self.problems:
             raise DynastyError(*self.problems)
@@ -196,6 +198,10 @@ class EditionReader:
             good = self.refer(("cities", key, "good"), good_names, entry.good, "not_in_goods") if goods else ""
             if len(entry.model_fields_set & {"lat", "lon"}) == 1:
                 self.report(("cities", key), problem("half_coordinates"))
+            if len(entry.model_fields_set & {"x", "y"}) == 1:
+                self.report(("cities", key), problem("half_place"))
+            elif entry.x is not None and entry.y is not None:
+                self._map_places[id] = entry.x, entry.y
             cities[id] = City(name, good, entry.steps, entry.lat, entry.lon)
         if "goods" in data and not goods:
             self.report(("goods",), problem("no_goods"))

@@ -91,7 +91,8 @@ def has_additions(path: Path, content: bytes) -> bool:
     """Whether a file holds anything that we would not write for its edition: comments, notes, titles, other sheets."""
     edition = read_edition(path, content)
     if is_workbook(path, content):
-        from .workbook import cells_of, write_workbook
+        from .cells import cells_of
+        from .workbook import write_workbook
 
         return cells_of(content) != cells_of(write_workbook(edition))
     return decode(content) != tomli_w.dumps(edition.to_data())

@@ -34,13 +34,24 @@ def percent(value: Any) -> int:
     return whole(fold(value).removesuffix("%") if isinstance(value, str) else value, high=100)
 
 
-def degrees(value: Any, limit: int) -> float:
+def _decimal(value: Any, unit: str) -> float:
+    """NaN, which is within no limits, for what is not a number."""
     try:
-        number = float(fold(value).replace(",", ".").replace("−", "-").removesuffix("°"))
+        return float(fold(value).replace(",", ".").replace("−", "-").removesuffix(unit))
     except ValueError:
-        number = float("nan")
-    if not -limit <= number <= limit:
+        return float("nan")
+
+
+def degrees(value: Any, limit: int) -> float:
+    if not -limit <= (number := _decimal(value, "°")) <= limit:
         raise error("degrees", value=brief(value), limit=limit)
+    return number
+
+
+def map_share(value: Any) -> float:
+    """How far across or down the map a city stands, in per cent."""
+    if not 0 <= (number := _decimal(value, "%")) <= 100:
+        raise error("map_share", value=brief(value))
     return number
 
 
@@ -114,6 +125,8 @@ class CityEntry(Named):
     steps: Annotated[int, _read(whole, high=100)] = 1
     lat: Annotated[float | None, _read(degrees, limit=90)] = None
     lon: Annotated[float | None, _read(degrees, limit=180)] = None
+    x: Annotated[float | None, _read(map_share)] = None
+    y: Annotated[float | None, _read(map_share)] = None
 
 
 class BattleEntry(Named):

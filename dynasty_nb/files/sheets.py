@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,7 +13,7 @@ from .edition_reader import EditionReader, Place
 
 COLUMNS = {
     "about": ("en", "ru", "capital", "format"),
-    "cities": ("id", "en", "ru", "good", "steps", "lat", "lon"),
+    "cities": ("id", "en", "ru", "good", "steps", "lat", "lon", "x", "y"),
     "routes": ("from", "to"),
     "goods": ("id", "en", "ru", "track"),
     "deck": ("colour", "value", "action"),
@@ -23,6 +24,15 @@ COLUMNS = {
 }
 Row = dict[str, Any]
 Sheets = dict[str, list[Row]]
+_ERROR_VALUE = re.compile(
+    r"#(?:(?:REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR|ССЫЛКА|ССЫЛ|ЗНАЧ|ДЕЛ/0|ЧИСЛО|ПУСТО)!|NAME\?|ИМЯ\?|N/A|Н/Д)"
+    r"|(?:Err|Ошибка):\d{3}"
+)
+
+
+def is_error_value(value: object) -> bool:
+    """Whether it is what a spreadsheet shows for a formula that has failed, such as #REF!."""
+    return isinstance(value, str) and _ERROR_VALUE.fullmatch(value.strip()) is not None
 
 
 def to_sheets(edition: Edition) -> Sheets:

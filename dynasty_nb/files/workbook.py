@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import io
-import warnings
-import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
 import openpyxl
@@ -14,20 +11,17 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from ..engine.edition import Edition
-from ..engine.errors import DynastyError, Problem, brief, error, nearest, problem
-from ..engine.words import fold
+from ..engine.errors import DynastyError, Problem, brief, nearest, problem
+from .cells import Rows, Unreadable, cells_of, opening
 from .sheets import COLUMNS, Row, from_sheets, to_sheets
 from .vocabulary import known
 
-MAX_UNPACKED_BYTES = 30_000_000
-MAX_ROWS = 20_000
-MAX_COLUMNS = 60
-Cells = dict[int, Any]
+_UNREADABLE = ("formula_not_worked_out", "error_in_cell")
 
 
 def _book_to_write_in(earlier: bytes | None) -> Any:
     if earlier is not None:
-        with suppress(DynastyError), _opening(earlier):  # what is no workbook has no sheets to keep
+        with suppress(DynastyError), opening(earlier):  # what is no workbook has no sheets to keep
             return openpyxl.load_workbook(io.BytesIO(earlier))
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -43,7 +37,8 @@ def write_workbook(edition: Edition, earlier: bytes | None = None) -> bytes:
         if part in titles:
             place = book.index(book[title])
             book.remove(book[title])
-        sheet, columns = book.create_sheet(title, place), COLUMNS[part]
+        sheet = book.create_sheet(title, place)
+        columns = [column for column in COLUMNS[part] if edition.places or column not in ("x", "y")]
         sheet.append(columns)
         sheet.freeze_panes = "A2"
         for at, column in enumerate(columns, 1):
@@ -60,69 +55,42 @@ def write_workbook(edition: Edition, earlier: bytes | None = None) -> bytes:
     return content.getvalue()
 
 
-def _filled_rows(sheet: Any) -> Iterator[tuple[int, Cells]]:
-    sheet.reset_dimensions()
-    for number, row in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS), 1):
-        cells = {}
-        for at, cell in enumerate(row):
-            if isinstance(cell.value, int | float) and "%" in cell.number_format.replace('"%"', "").replace("\\%", ""):
-                cells[at] = f"{cell.value * 100:.10g}%"
-            elif cell.value is not None and fold(cell.value):
-                cells[at] = cell.value
-        if number > MAX_ROWS:
-            raise error("too_many_rows", place=sheet.title, limit=MAX_ROWS)
-        if cells:
-            yield number, cells
+def _read_sheet(title: str, sheet: str, rows: Rows, problems: list[Problem]) -> dict[str, Row]:
+    def cell_name(at: int, number: int) -> str:
+        return f"{title}!{get_column_letter(at + 1)}{number}"
 
-
-@contextmanager
-def _opening(content: bytes) -> Iterator[None]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise error("workbook_too_big", limit=MAX_UNPACKED_BYTES // 1_000_000)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # openpyxl warns about styles that it does not know
-            yield
-    except DynastyError:
-        raise
-    except Exception as failure:  # a damaged archive fails in openpyxl with errors of every type
-        raise error("workbook_damaged", reason=brief(failure)) from None
-
-
-def cells_of(content: bytes) -> dict[str, list[tuple[int, Cells]]]:
-    """For each sheet, its filled rows with their numbers."""
-    with _opening(content):
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        return {sheet.title: list(_filled_rows(sheet)) for sheet in book.worksheets}
-
-
-def _read_sheet(title: str, sheet: str, rows: list[tuple[int, Cells]], problems: list[Problem]) -> dict[str, Row]:
-    allowed = (*COLUMNS[sheet], *(("name",) if "en" in COLUMNS[sheet] else ()))
-    scores = [len({known("key").find(value) for value in cells.values()} & {*allowed}) for _, cells in rows[:30]]
+    allowed, numbers = (*COLUMNS[sheet], *(("name",) if "en" in COLUMNS[sheet] else ())), list(rows)
+    scores = [len({known("key").find(value) for value in rows[at].values()} & {*allowed}) for at in numbers[:30]]
     if not any(scores):
         if rows:
             problems.append(problem("no_header", place=title, columns=COLUMNS[sheet]))
         return {}
-    start = scores.index(max(scores))
-    header_number, header = rows[start]
+    header_number, *below = numbers[scores.index(max(scores)) :]
+    header = rows[header_number]
     columns: dict[int, str] = {}
     for at, value in header.items():
-        key, place = known("key").find(value), f"{title}!{get_column_letter(at + 1)}{header_number}"
+        key, place = known("key").find(value), cell_name(at, header_number)
         if key == "notes":
             continue
-        if key is None or key not in allowed:
+        if isinstance(value, Unreadable):
+            problems.append(problem(value.problem, place=place, value=brief(value.shows)))
+        elif key is None or key not in allowed:
             problems.append(problem("unknown_key", place=place, value=brief(value), suggestion=nearest(value, allowed)))
         elif key in columns.values():
             problems.append(problem("twice", place=place, value=brief(value)))
         else:
             columns[at] = key
     read = {}
-    for number, cells in rows[start + 1 :]:
-        for at in cells.keys() - header.keys():
-            place = f"{title}!{get_column_letter(at + 1)}{number}"
-            problems.append(problem("no_column", place=place, value=brief(cells[at])))
-        row = {columns[at]: value for at, value in cells.items() if at in columns}
+    for number in below:
+        cells, row = rows[number], {}
+        for at, value in cells.items():
+            shown = brief(value.shows if isinstance(value, Unreadable) else value)
+            if at not in header:
+                problems.append(problem("no_column", place=cell_name(at, number), value=shown))
+            elif at in columns and isinstance(value, Unreadable):
+                problems.append(problem(value.problem, place=cell_name(at, number), value=shown))
+            elif at in columns:
+                row[columns[at]] = value
         if row and cells != header:
             read[f"{title}!{number}"] = row
     return read
@@ -143,4 +111,6 @@ def read_workbook(content: bytes) -> Edition:
     # Other sheets are the owner's notes, unless one of ours is missing: then one of them may be misspelt.
     for title in others if (missing := COLUMNS.keys() - sheets.keys()) else ():
         problems.append(problem("unknown_sheet", value=title, suggestion=nearest(title, sorted(missing))))
+    if any(found.id in _UNREADABLE for found in problems):
+        raise DynastyError(*problems)  # all else that is wrong may only follow from those cells
     return from_sheets(sheets, tuple(problems))

@@ -6,6 +6,7 @@ Panels keep no copy of these. They ask the workspace each time, and `changes` te
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,10 +14,12 @@ from pathlib import Path
 import platformdirs
 
 from ...engine.edition import Edition, as_edition
+from ...engine.errors import DynastyError
 from ...engine.extras import Extra
 from ...engine.game import Game
 from ...engine.rules import PathLike, Rules
 from ..agreements import read_agreement
+from ..doubts import BoxWarning, doubts_about
 from ..editions import ENDINGS, read_edition, write_edition
 from ..paths import as_path, located, real_path
 from ..saves import Loaded, read_game, write_game
@@ -108,7 +111,10 @@ def save_rules(rules: Rules, path: PathLike) -> None:
 
 
 def load_edition(path: PathLike) -> Edition:
-    return read_edition(located(path))
+    edition = read_edition(located(path))
+    for doubt in doubts_about(edition):
+        warnings.warn(BoxWarning(DynastyError(doubt, source=str(path))), stacklevel=3)
+    return edition
 
 
 def save_edition(edition: Edition, path: PathLike) -> None:
