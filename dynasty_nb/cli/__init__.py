@@ -16,10 +16,10 @@ from ..engine.errors import DynastyError
 from ..files.workspace import Workspace
 from ..files.writing import write_atomically
 from ..text import LANGUAGES, language, say, use_language
-from . import launch
+from . import launch, printing
 from .checking import describe
 
-COMMANDS = ("lab", "app", "guide", "check")
+COMMANDS = ("lab", "app", "guide", "kit", "check")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -36,6 +36,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--dir", type=Path, help=say("cli.dir"))
     parser.add_argument("--port", type=int, help=say("cli.port"))
     parser.add_argument("--no-browser", action="store_true", help=say("cli.no_browser"))
+    printing.add_options(parser)
     return parser
 
 
@@ -77,13 +78,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         use_language(options.lang)
     if (options.command == "check") != (options.file is not None):
         parser.error(say("cli.file_only_for_check"))
-    if passed_on and options.command in ("guide", "check"):
+    if passed_on and options.command in ("guide", "kit", "check"):
         parser.error(say("cli.unknown_options", options=passed_on))
+    if options.command != "kit" and (misplaced := printing.given_options(options)):
+        parser.error(say("cli.unknown_options", options=misplaced))
     try:
         if options.command == "check":
             print("\n".join(describe(options.file)))
         elif options.command == "guide":
             _write_guides(options.dir or Path(), [options.lang] if options.lang else LANGUAGES)
+        elif options.command == "kit":
+            printing.write_kit(options)
         else:
             return _serve(options, passed_on)
     except DynastyError as failure:

@@ -13,6 +13,7 @@ from fontTools.pens.basePen import BasePen
 from fontTools.svgLib.path import parse_path
 from matplotlib import patheffects, text
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.patches import PathPatch
@@ -112,7 +113,7 @@ class _ScaledPatch(PathPatch):
 
 class _ScaledText(text.Text):
     def __init__(self, shape: Text, spot: Point, scale: float, opacity: float) -> None:
-        font = FontProperties("DejaVu Serif" if shape.serif else "DejaVu Sans")
+        font = FontProperties(["DejaVu Serif", "DejaVu Sans"] if shape.serif else ["DejaVu Sans"])
         font.set_weight("bold" if shape.bold else "normal")
         look: dict[str, Any] = {
             "color": shape.colour,
@@ -127,11 +128,16 @@ class _ScaledText(text.Text):
         unit = self._scale * _points_per_unit(self.axes)
         self.set_fontsize(max(1, self._shape.size * unit))
         if self._shape.halo:
-            self.set_path_effects([patheffects.withStroke(linewidth=3 * unit, foreground=self._shape.halo)])
+            rim = min(3, 0.4 * self._shape.size) * unit
+            self.set_path_effects([patheffects.withStroke(linewidth=rim, foreground=self._shape.halo)])
 
     def draw(self, renderer: Any) -> None:
         self._fit()
+        is_vector = isinstance(renderer, MixedModeRenderer)
         super().draw(renderer)
+        if self._shape.halo and is_vector:
+            self.set_path_effects([])  # or a PDF would have the outlines of the letters, and no words to search for
+            super().draw(renderer)
 
 
 def _add(axes: Axes, shape: Shape, origin: Point, scale: float, opacity: float) -> None:

@@ -31,19 +31,27 @@ def _action(action: str, name: str, colour: str, width: float) -> list[Shape]:
     return [sign, Text(width / 2, 99, words, size, "#ffffff", "middle")]
 
 
-def card_face(card: Card, narrator: Narrator, in_sight: float = WIDTH) -> Picture:
-    """Of a fanned card, only so much is `in_sight`. Its action is then drawn both ways, for a style to choose from."""
-    edition, name = narrator.setup.edition, narrator.action(card.action)
+def card_index(card: Card, narrator: Narrator) -> list[Shape]:
+    """The value and the sign of the colour, in the top left corner."""
+    edition = narrator.setup.edition
     colour, symbol = card_colour(card.colour, edition), colour_symbol(card.colour, edition)
     value, value_size = fitted(str(card.value), 44, 25, 12, bold=True)
     suit_x = 15 + width_of(value, value_size, bold=True)
-    shapes: list[Shape] = [
-        rectangle(1, 1, WIDTH - 2, HEIGHT - 2, Paint(PAPER, colour, 2), 7),
-        Outline(_BAND, Paint(colour)),
+    return [
         Text(7, 26, value, value_size, colour, bold=True, serif=True),
         icon(_SUITS[symbol], suit_x, 18, 15, colour)
         if symbol in _SUITS
         else Text(suit_x, 24, symbol, 17, colour, "middle"),
+    ]
+
+
+def card_face(card: Card, narrator: Narrator, in_sight: float = WIDTH) -> Picture:
+    """Of a fanned card, only so much is `in_sight`. Its action is then drawn both ways, for a style to choose from."""
+    colour, name = card_colour(card.colour, narrator.setup.edition), narrator.action(card.action)
+    shapes: list[Shape] = [
+        rectangle(1, 1, WIDTH - 2, HEIGHT - 2, Paint(PAPER, colour, 2), 7),
+        Outline(_BAND, Paint(colour)),
+        *card_index(card, narrator),
     ]
     whole = _action(card.action, name, colour, WIDTH)
     if in_sight < WIDTH:
@@ -54,13 +62,13 @@ def card_face(card: Card, narrator: Narrator, in_sight: float = WIDTH) -> Pictur
     return Picture(WIDTH, HEIGHT, shapes, narrator.move(card))
 
 
-def card_back() -> Picture:
+def card_back(height: float = HEIGHT) -> Picture:
     shapes: list[Shape] = [
-        rectangle(1, 1, WIDTH - 2, HEIGHT - 2, Paint("#7c2320", PAPER, 2), 7),
-        rectangle(7, 7, WIDTH - 14, HEIGHT - 14, Paint(stroke=DARK_GOLD, width=1.5), 4),
-        icon("crown", WIDTH / 2, HEIGHT / 2, 36, DARK_GOLD),
+        rectangle(1, 1, WIDTH - 2, height - 2, Paint("#7c2320", PAPER, 2), 7),
+        rectangle(7, 7, WIDTH - 14, height - 14, Paint(stroke=DARK_GOLD, width=1.5), 4),
+        icon("crown", WIDTH / 2, height / 2, 36, DARK_GOLD),
     ]
-    return Picture(WIDTH, HEIGHT, shapes)
+    return Picture(WIDTH, height, shapes)
 
 
 class Place(NamedTuple):

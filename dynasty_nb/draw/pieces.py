@@ -5,6 +5,7 @@ Styles are inline and inherit the page's text colour, so they survive an untrust
 
 from __future__ import annotations
 
+import base64
 import html
 import json
 from collections.abc import Iterable, Sequence
@@ -52,6 +53,12 @@ def command_button(label: str, command: str, **arguments: object) -> str:
     link = f'data-commandlinker-command="{command}"'
     link += f' data-commandlinker-args="{html.escape(json.dumps(arguments))}"' if arguments else ""
     return f'<button {link} style="{_BUTTON}">{text(label)}</button>'
+
+
+def download_link(label: str, name: str, content: bytes) -> str:
+    """The file is in the link itself, so it needs no server to hand it out."""
+    address = f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
+    return f'<a download="{html.escape(name)}" href="{address}">{text(label)}</a>'
 
 
 def standing(id: str, lang: str) -> str:

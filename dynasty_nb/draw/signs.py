@@ -84,7 +84,7 @@ def good_signs(edition: Edition) -> dict[str, GoodSign]:
     unused = {name: (colour, set(fold(words).split())) for name, (colour, words) in _GOODS.items()}
     emblems, colours, signs = iter(_EMBLEMS), cycle(_EMBLEM_COLOURS), {}
     for number, (id, good) in enumerate(edition.goods.items(), 1):
-        names = {fold(name) for name in (id, *good.name)}
+        names = {fold(name) for name in good.name}
         if likeness := next((name for name, (_, words) in unused.items() if names & words), None):
             signs[id] = GoodSign(likeness, unused.pop(likeness)[0])
         else:

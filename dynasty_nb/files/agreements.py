@@ -69,7 +69,8 @@ def _wording(key: str) -> list[str]:
 
 @cache
 def _keys() -> Lookup:
-    names = {name: _wording(name) for name in SETTINGS} | {"extras": [], "numbers": [], "format": []}
+    names: dict[str, list[str]] = {name: _wording(name) for name in SETTINGS}
+    names |= {"extras": [], "numbers": [], "format": []}
     names["follow_colour"].append("follow_color")
     return Lookup(names)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,6 +32,7 @@ from .learn.quiz import QuizPanel
 from .learn.rule_book import RuleBookPanel
 from .panels.agreement import AgreementPanel
 from .panels.editor import EditorPanel
+from .panels.print_kit import PrintKit
 from .panels.referee import RefereePanel
 from .panels.sheet import RuleSheet
 from .table.lobby import Lobby
@@ -54,6 +55,7 @@ __all__ = [
     "play",
     "plot_dispute",
     "plot_lesson",
+    "print_kit",
     "quiz",
     "referee",
     "replay",
@@ -172,6 +174,29 @@ def rule_sheet(
     """Just the `rules` given, or else those agreed. Its `save(path)` writes a page to print."""
     agreed = Workspace.here().agreement().rules() if rules is None else as_rules(rules)
     return RuleSheet(agreed, as_edition(edition), language(lang))
+
+
+def print_kit(
+    rules: Rules | PathLike | None = None,
+    edition: Edition | PathLike | None = None,
+    lang: str | None = None,
+    *,
+    paper: str = "A4",
+    parts: str | Iterable[str] | None = None,
+    cards: str | Iterable[str] | None = None,
+    backs: bool = False,
+    players: int = 6,
+) -> PrintKit:
+    """The game to print and play, under `rules`, or else as agreed. Its `save(path)` writes one PDF.
+
+    `paper` is "A4" or "Letter". `parts` are some of "cover", "changes", "rules", "aid", "board", "cards", "mats",
+    "timeline", "battles", "yarlyk", "tokens" and "money"; `cards` names single cards instead of the deck. With neither,
+    it is the whole kit. `backs` adds the cards' backs, and `players` is how many get mats, tokens and money.
+
+    >>> print_kit(cards=["red 4 city"], paper="Letter").save("lost-card.pdf")
+    """
+    agreed = Workspace.here().agreement().rules() if rules is None else as_rules(rules)
+    return PrintKit(agreed, as_edition(edition), language(lang), paper, parts, cards, backs, players)
 
 
 def dispute(switch: str, *, agreement: PathLike | None = None, lang: str | None = None, story: bool = True) -> Panel:

@@ -31,15 +31,16 @@ class _Lettering(NamedTuple):
 
 
 class Atlas:
-    def __init__(self, edition: Edition, lang: str, figures: Mapping[str, str] = {}) -> None:
-        """`figures` are written under the names of their cities."""
-        self.edition, self._lang, self._figures = edition, lang, figures
+    def __init__(self, edition: Edition, lang: str, figures: Mapping[str, str] = {}, magnified: float = 1) -> None:
+        """`figures` are written under the names of their cities. A map that is `magnified` for print names them all."""
+        self.edition, self._lang, self._figures, self._magnified = edition, lang, figures, magnified
         self.spots, self.scale, self._place = layout_of(edition)
         self._radii = {
             city: (CAPITAL_RADIUS if city == edition.capital else RADIUS) * self.scale for city in self.spots
         }
-        self._tokens = {city: Box.around(self.spots[city], 2 * r + 2, 2 * r + 2) for city, r in self._radii.items()}
-        x, y = self.spots[edition.capital]
+        sides = {city: 2 * radius + min(2, 8 * self.scale) for city, radius in self._radii.items()}
+        self._tokens = {city: Box.around(self.spots[city], side, side) for city, side in sides.items()}
+        x, y = self.spots.get(edition.capital, (0, 0))  # a box that is being entered may have none yet
         self._crown = Box.around((x, y - (CAPITAL_RADIUS + 8) * self.scale), 18 * self.scale, 16 * self.scale)
 
     def _curve(self, start: str, end: str) -> tuple[complex, complex, complex]:
@@ -70,16 +71,25 @@ class Atlas:
     @cached_property
     def _lettering(self) -> _Lettering:
         """The letters shrink until every label has room."""
-        size = max(LEAST_LABEL_SIZE, LABEL_SIZE * self.scale**0.7)
-        while len(labels := self._placed(size)) < len(self.spots) and size > LEAST_LABEL_SIZE:
-            size = max(LEAST_LABEL_SIZE, size - 1)
+        is_printed, least = self._magnified > 1, LEAST_LABEL_SIZE / self._magnified
+        size = max(least, LABEL_SIZE * (0.7 * self.scale if is_printed else self.scale**0.7))
+        while len(labels := self._placed(size)) < len(self.spots) and size > least:
+            size = max(least, size - min(1, size / 4))
+        for city in self.spots.keys() - labels.keys() if is_printed else ():  # over something, as there is no room
+            (x, y), (width, height) = self.spots[city], self._label_size(city, size)
+            labels[city] = Box.around((x, y + self._radii[city] + height / 2), width, height)
         return _Lettering(size, labels)
 
+    def _label_size(self, city: str, size: float) -> Point:
+        lines, margin = self._lines(city, size), min(1, size / LEAST_LABEL_SIZE)
+        width = max(width_of(line.words, size, line.bold) for line in lines)
+        return width + 3 * margin, size * 1.1 * len(lines) + margin
+
     def _placed(self, size: float) -> dict[str, Box]:
-        first, sizes = [self.edition.capital, *self._figures], {}
-        for city in dict.fromkeys([*first, *self.spots] if len(self.spots) <= MOST_LABELLED else first[:MOST_LABELLED]):
-            lines = self._lines(city, size)
-            sizes[city] = max(width_of(line.words, size, line.bold) for line in lines) + 3, size * 1.1 * len(lines) + 1
+        first = [city for city in (self.edition.capital, *self._figures) if city in self.spots]
+        names_all = len(self.spots) <= MOST_LABELLED or self._magnified > 1
+        cities = dict.fromkeys([*first, *self.spots] if names_all else first[:MOST_LABELLED])
+        sizes = {city: self._label_size(city, size) for city in cities}
         roads = Taken()
         for route in self.edition.routes if len(self.spots) <= FEW_CITIES else ():
             one, bend, other = self._curve(*route)
@@ -97,16 +107,17 @@ class Atlas:
             line._replace(x=box.centre[0], y=box.top + size * (0.88 + 1.1 * at))
             for at, line in enumerate(self._lines(city, size))
         ]
+        margin = 1.5 * min(1, size / LEAST_LABEL_SIZE)
         if box.left >= city_x:
-            return [line._replace(x=box.left + 1.5, anchor="start") for line in lines]
+            return [line._replace(x=box.left + margin, anchor="start") for line in lines]
         if box.right <= city_x:
-            return [line._replace(x=box.right - 1.5, anchor="end") for line in lines]
+            return [line._replace(x=box.right - margin, anchor="end") for line in lines]
         return [*lines]
 
     def _legend(self) -> list[Shape]:
         goods = list(self.edition.goods.items())
         shown, y = goods[:8], HEIGHT - LEGEND / 2 - 1
-        room = min(125.0, (WIDTH - 36) / len(shown))
+        room = min(125.0, (WIDTH - 36) / max(1, len(shown)))
         shapes: list[Shape] = [Text(WIDTH - 18, y + 4, "…", 12, INK)] if goods != shown else []
         for at, (id, good) in enumerate(shown):
             x, worth = WIDTH / 2 + (at - len(shown) / 2) * room, f" +{good.value(1) - good.value(0)}"
@@ -118,7 +129,7 @@ class Atlas:
 
     @cached_property
     def ground(self) -> Picture:
-        roads, scale = self._roads(self.edition.routes), max(0.35, self.scale)
+        roads, scale = self._roads(self.edition.routes), max(0.35 / self._magnified, self.scale)
         land = rectangle(0, 0, WIDTH, HEIGHT, Paint(SAND), 8)
         glow = [
             rectangle(n, n, WIDTH - 2 * n, HEIGHT - LEGEND - 2 * n, Paint(CLOTH, opacity=0.13), 2 * n)
@@ -152,7 +163,7 @@ class Atlas:
             shapes: list[Shape] = [circle(0, 0, radius - 1 * self.scale, Paint(colour, SEPIA, 1.4 * self.scale))]
         else:
             shapes, colour = [player_sign(owner, 0, 0, 2 * radius, rim=1.5)], PLAYERS[owner].colour
-        shapes += [good_sign(sign, 0, 0, radius * 1.15, colour)] if radius > 4 else []
+        shapes += [good_sign(sign, 0, 0, radius * 1.15, colour)] if radius * self._magnified > 4 else []
         return Group(shapes, *self.spots[city])
 
     def _tint(self, seat: int, cities: Collection[str]) -> Outline:
@@ -176,7 +187,8 @@ class Atlas:
                 shapes.append(self.token(city, earlier)._replace(motion=Motion("vanish", beat)))
                 token = token._replace(motion=Motion("appear", beat))
             shapes.append(token)
-        shapes.append(icon("crown", *self._crown.centre, 18 * self.scale, DARK_GOLD))
+        if self.edition.capital:
+            shapes.append(icon("crown", *self._crown.centre, 18 * self.scale, DARK_GOLD))
         return Picture(WIDTH, HEIGHT, shapes)
 
     def badge_boxes(self, badges: Mapping[str, Badge]) -> dict[str, tuple[Box, Badge]]:
@@ -231,6 +243,19 @@ class Atlas:
                 rim = circle(x, y, radius + 2 * (city in lit), Paint(stroke=INK, width=max(1.5, 3 * self.scale)))
                 shapes.append(Group([halo, rim], name="dy-ringed"))
         shapes += [_badge(box, lines) for box, lines in self.badge_boxes(badges).values()]
+        return Picture(WIDTH, HEIGHT, shapes)
+
+    def faults(self, cities: Collection[str]) -> Picture:
+        """A red ring and an exclamation mark for each of these cities."""
+        shapes: list[Shape] = []
+        for city in cities:
+            radius = self._radii[city] + 2
+            mark: list[Shape] = [circle(0, 0, radius, Paint(stroke=LOSS, width=max(1.5, 3 * self.scale)))]
+            if len(self.spots) <= MOST_LABELLED:
+                corner = 0.8 * radius
+                mark.append(circle(corner, -corner, 7, Paint(LOSS, PAPER)))
+                mark.append(Text(corner, 4 - corner, "!", 11, PAPER, "middle", bold=True))
+            shapes.append(Group(mark, *self.spots[city], name="dy-faulty"))
         return Picture(WIDTH, HEIGHT, shapes)
 
     def description(self, owners: Mapping[str, int], names: Sequence[str]) -> str:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import base64
-from html import escape
 from typing import Self
 
-from ...draw.pieces import text
+from ...draw.pieces import download_link, text
 from ...draw.summaries import rules_html
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ...engine.rules import PathLike, Rules
@@ -75,9 +73,8 @@ class AgreementPanel(Panel):
         return RuleSheet(self.rules, self._boxes.edition, self._kit.lang)
 
     def _offer(self, sheet: RuleSheet) -> None:
-        self._linked, name = sheet.html, escape(self._path.with_suffix(".html").name)
-        address = f"data:text/html;base64,{base64.b64encode(sheet.html.encode()).decode()}"
-        self._note.value = f'<a download="{name}" href="{address}">{text(self._kit.say("download_sheet"))}</a>'
+        self._linked, name = sheet.html, self._path.with_suffix(".html").name
+        self._note.value = download_link(self._kit.say("download_sheet"), name, sheet.html.encode())
 
     def _write_sheet(self) -> None:
         self._offer(sheet := self._sheet())

@@ -26,6 +26,7 @@ from .agreement import AgreementPanel
 from .dispute import DisputePanel
 from .editor import DEFAULT_BOX, EditorPanel
 from .front_page import FrontPage
+from .printing import PrintingPanel
 from .referee import RefereePanel
 
 
@@ -73,6 +74,7 @@ class AppPanel(Panel):
             "agreement": lambda lang: AgreementPanel(None, lang),
             "referee": lambda lang: RefereePanel([""] * 3, None, Edition.default(), lang),
             "editor": lambda lang: EditorPanel(DEFAULT_BOX, None, lang),
+            "print": lambda lang: PrintingPanel(Edition.default(), lang),
             "lab": _lab,
             "replay": lambda lang: ReplayPanel(None, (), lang),
         }

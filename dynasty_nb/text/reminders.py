@@ -1,0 +1,53 @@
+"""The rules in brief, for the faces of printed cards and the one-page aid. They are clauses of the rule book."""
+
+from __future__ import annotations
+
+from ..engine.edition import Edition
+from ..engine.rules import MARKETS, Rules
+from . import say
+from .rulebook import Clause, Entry, entries_by_rule
+
+# For each entry, the clauses that a player needs while playing. What a house rule adds to an entry always goes along.
+_NEEDED = {
+    "goal": "win",
+    "deal": "hand again",
+    "trick": "lead win next",
+    "follow": "must discard",
+    "raise": "price when payer",
+    "tie": "roll",
+    "action": "one whose",
+    "city": "neighbour take",
+    "key": "take decline",
+    "merchant": "pay",
+    "treasure": "pay",
+    "gift": "pay",
+    "yarlyk": "take rise",
+    "campaign": "roll removed none_left",
+    "time": "move",
+    "clash": "roll tie",
+    "moscow": "roll held",
+    "profit": "markers sum",
+    "tax": "share rate round",
+}
+
+
+class Reminders:
+    def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
+        self._entries, self._rules, self._lang = entries_by_rule(edition, rules, lang), rules, lang
+
+    def about(self, rule: str) -> Entry:
+        """The entry for a rule or a card, with just the clauses that are needed at the table."""
+        if rule in MARKETS and rule not in self._entries:
+            return self._market(rule)
+        entry = self._entries[rule]
+        if entry.id not in _NEEDED or not any(clause.name for clause in entry.clauses):
+            return entry
+        needed = ("", *_NEEDED[entry.id].split())
+        return entry._replace(clauses=tuple(each for each in entry.clauses if each.name in needed or each.is_changed))
+
+    def _market(self, market: str) -> Entry:
+        """The rule book speaks of all three at once."""
+        entry, bonus = self._entries["markets"], getattr(self._rules, market)
+        is_own = bonus != getattr(Rules, market)
+        own = Clause("own" if is_own else "stated", say("kit.market", self._lang, bonus=bonus), "pay", is_own)
+        return entry._replace(clauses=(own, *(each for each in entry.clauses if each.name in ("taxed", "count"))))
