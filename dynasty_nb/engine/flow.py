@@ -94,7 +94,7 @@ def play_card(state: State, bid: Card) -> None:
     state.strengths += (counts_for,)
     state.log = (state.log, "move", "follow" if trick else "lead", seat, None, 0, bid, counts_for)
     if bid.points and setup.pay_at_once:
-        _charge(state, seat, bid.points)
+        charge(state, seat, bid.points)
     if len(laid) < state.players:
         state.to_move = seat = (seat + 1) % state.players
         state.legal = tuned_bids(state, seat) if setup.usual_bids else bids(state, seat)
@@ -105,7 +105,7 @@ def play_card(state: State, bid: Card) -> None:
         _settle(state)
 
 
-def _charge(state: State, seat: int, points: int) -> None:
+def charge(state: State, seat: int, points: int) -> None:
     cost, coins = price(state, seat, points), state.coins
     if cost > coins[seat]:  # a user's price may have risen since the pledge
         cost = coins[seat]
@@ -132,7 +132,7 @@ def answer_auction(state: State, move: Move) -> None:
         bid = raised(trick[at], move.points)
         counts_for = strength_now(state, seat, bid)
         if state.setup.pay_at_once:
-            _charge(state, seat, move.points)
+            charge(state, seat, move.points)
         state.trick = (*trick[:at], bid, *trick[at + 1 :])
         state.strengths = (*strengths[:at], counts_for, *strengths[at + 1 :])
     else:
@@ -150,7 +150,7 @@ def _settle(state: State) -> None:
     won = (state.log, "trick", "trick", winner, leader, strengths[place] or 0, (action, trick))
     state.log = won + strengths
     if winning.points and not state.setup.pay_at_once:
-        _charge(state, winner, winning.points)
+        charge(state, winner, winning.points)
     before = () if action in NEVER_ASK and not state.setup.hooks_into_actions else state.snapshot()
     if carry_out(state, winner, action, before, ()):
         open_trick(state, winner)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from ..engine.edition import Edition
 from ..engine.errors import MAX_NUMBER, DynastyError, IllegalMove, error
+from ..engine.events import Event, coin_changes
 from ..engine.game import Game
-from ..engine.lookahead import Trial, try_action
+from ..engine.lookahead import Trial, try_action, try_capture
 from ..engine.moves import PASS, find_card
 from ..engine.position import Position
 from ..engine.rules import SWITCHES, Rules
@@ -23,6 +24,24 @@ from . import previews
 class Ruling(NamedTuple):
     lines: list[Line]
     otherwise: list[tuple[str, str | bool, list[Line]]]  # switch, value, and the lines that it would change
+
+
+def with_every_payment(events: Sequence[Event], narrator: Narrator, rule: str) -> list[Line]:
+    """The events in words, then the tax that the Yarlyk's holder receives, and what it all comes to for each player."""
+    lines, names, lang = narrator.lines(events), narrator.names, narrator.lang
+    payments = [event for event in events if event.kind == "pay" and event.amount]
+    for tax in (payment for payment in payments if payment.is_tax):
+        told = say(
+            "referee.tax_received", lang, who=names[tax.other or 0], payer=names[tax.seat or 0], amount=tax.amount
+        )
+        lines.append(Line(told, tax.rule))
+    changes = coin_changes(payments, len(names))
+    totals = [
+        f"{name} {'+' if change > 0 else '−'}{abs(change)}"
+        for name, change in zip(names, changes, strict=True)
+        if change
+    ]
+    return [*lines, Line(say("referee.in_all", lang, totals=totals), rule)] if len(payments) > 1 and totals else lines
 
 
 @dataclasses.dataclass(frozen=True)
@@ -108,11 +127,21 @@ class Referee:
         narrator, question = Narrator.of(after, self.lang), after.question
         if after.used_dice:
             return [Line(say("ui.stake_open", self.lang), action)]
-        lines = narrator.lines(after.new_events)
+        lines = with_every_payment(after.new_events, narrator, action)
         for option in after.options():
             assert question is not None
             target, rule, move = previews.target(after, option, narrator), question.action, option.move
             if rule in ("city", "campaign") and question.kind == "city":
                 rule = "moscow" if move == self.edition.capital else "clash" if move in after.owners else rule
             lines += [Line(f"{target.name}: {target.note}".rstrip(": "), rule)] if move != PASS else []
+            if question.kind == "city" and move != PASS and narrator.setup.hooks["capture"]:
+                lines += self._paid_on_capture(after, move, narrator)
         return lines
+
+    def _paid_on_capture(self, before: Trial, city: str, narrator: Narrator) -> list[Line]:
+        after = try_capture(before, before.seat or 0, city)
+        payments = [] if after.used_dice else [event for event in after.new_events if event.kind == "pay"]
+        return [
+            line._replace(text=say("referee.if_taken", self.lang, city=self.edition.cities[city].name, text=line.text))
+            for line in with_every_payment(payments, narrator, "city")
+        ]

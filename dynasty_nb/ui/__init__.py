@@ -229,7 +229,10 @@ def referee(
     *,
     lang: str | None = None,
 ) -> Panel:
-    """Answers questions about a real table: under `rules`, or else under agreement.toml if there is one."""
+    """Keeps the score of a real table and answers questions about it: under `rules`, or else as agreed.
+
+    The score is kept on disk, and a referee for the same `players` and `edition` goes on with it.
+    """
     _check_sources(rules, edition)
     names = checked_names(players)
     unnamed = is_whole(players)

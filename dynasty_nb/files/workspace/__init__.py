@@ -1,10 +1,11 @@
-"""The one owner of the user's files: the agreement, boxes, saves, drafts, progress and preferences.
+"""The one owner of the user's files: the agreement, boxes, saves, drafts, scores, progress and preferences.
 
 Panels keep no copy of these. They ask the workspace each time, and `changes` tells them when to ask again.
 """
 
 from __future__ import annotations
 
+import hashlib
 import os
 import warnings
 from collections.abc import Sequence
@@ -31,8 +32,10 @@ from .drafts import Drafts
 from .listing import Listing
 from .preferences import Preferences
 from .progress import Progress
+from .score_sheet import Entry, ScoreSheet
 
 BoxSource = Edition | PathLike | None  # None is the default edition
+GIVEN_BOX = "<given>"  # stands in a record for a box that was made in a cell, and has no file
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,15 @@ class Workspace:
 
     def drafts(self, box: BoxFile) -> Drafts:
         return Drafts(self.home / "drafts", box.path)
+
+    def score_sheet(self, first: Entry, box: BoxSource) -> ScoreSheet:
+        """Referees that were opened for the same names and the same box keep one score."""
+        told_apart = repr(
+            (first.names, box.to_data() if isinstance(box, Edition) and first.box == GIVEN_BOX else first.box)
+        )
+        return ScoreSheet(
+            self.home / "scores" / f"{hashlib.sha256(told_apart.encode(errors='replace')).hexdigest()[:16]}.json", first
+        )
 
     @property
     def boxes(self) -> Listing:

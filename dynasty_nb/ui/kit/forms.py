@@ -13,7 +13,7 @@ from ...draw.pieces import faint, standing, text
 from ...engine.edition import Edition
 from ...engine.errors import DynastyError
 from ...engine.rules import NUMBERS, SETTINGS, SWITCHES, Rules
-from ...files.workspace import BoxSource
+from ...files.workspace import GIVEN_BOX, BoxSource
 from ...session.background import Action
 from ...text import say
 from ...text.rulebook import in_article, setting_standing
@@ -197,6 +197,23 @@ class BoxChooser:
         chosen = {label: path for label, path in self._listed.items() if label == self.widget.value}
         self._listed = {**self._kit.workspace.boxes.by_label(), **chosen}
         self._kit.set_options(self.widget, [(label, label) for label in self._boxes])
+
+    @property
+    def key(self) -> str:
+        """What stands for the chosen box in a record, whatever the language."""
+        return self._keys.get(self.widget.value, str(self.widget.value))
+
+    @property
+    def _keys(self) -> dict[str, str]:
+        given = [GIVEN_BOX if isinstance(box, Edition) else str(box) for box in list(self._fixed.values())[3:]]
+        return dict(zip(self._fixed, ["<short>", "<full>", "<long>", *given], strict=True))
+
+    def choose(self, key: str) -> None:
+        """Quietly. A file that has gone is chosen all the same, so that this is said."""
+        label = next((label for label, own in self._keys.items() if own == key), key)
+        if label not in self._boxes:
+            self._listed[label] = self._kit.workspace.boxes.by_label().get(label) or self._kit.workspace.locate(label)
+        self._kit.set_options(self.widget, [(label, label) for label in self._boxes], label)
 
     @property
     def choice(self) -> BoxSource:

@@ -1,0 +1,74 @@
+"""The referee's three questions, and their answers under every reading."""
+
+from __future__ import annotations
+
+import ipywidgets as w
+
+from ....draw.cards import card_face
+from ....draw.pieces import Pieces, text
+from ....draw.svg import svg
+from ....engine.game import MAX_PLAYERS
+from ....engine.moves import raised
+from ....session.background import Action
+from ....teach.referee import Referee, Ruling
+from ....text.rulebook import setting_text
+from ...kit.kit import Kit, reveal
+
+QUESTIONS = ("trick", "action", "odds")
+
+
+class _PlayedCard:
+    def __init__(self, kit: Kit, seat: int, on_change: Action) -> None:
+        self.card, self.points = (
+            kit.watch(w.Dropdown(), on_change, f"dy-{kind}-{seat}") for kind in ("played", "points")
+        )
+        self.label, self.face = kit.html("", "dy-label"), kit.html()
+        self.row = kit.box([self.label, self.card, self.points, self.face], "dy-played")
+
+
+class Questions:
+    def __init__(self, kit: Kit, on_change: Action) -> None:
+        self._kit = kit
+        self._who, self._action = (kit.watch(w.Dropdown(), on_change, f"dy-{name}") for name in ("who", "action"))
+        self._played = [_PlayedCard(kit, seat, on_change) for seat in range(MAX_PLAYERS)]
+        self._who_label, self.answer = kit.html("", "dy-label"), kit.html("", "dy-ruling")
+        asking = [kit.row(self._who_label, self._who, self._action), *(played.row for played in self._played)]
+        self.widget = kit.box([*asking, self.answer], "dy-column")
+
+    def offer(self, question: str, pieces: Pieces) -> None:
+        narrator, fill = pieces.narrator, self._kit.set_options
+        setup, players = narrator.setup, len(pieces.names)
+        fill(self._who, [(name, seat) for seat, name in enumerate(pieces.names)])
+        fill(self._action, [(narrator.action(id), id) for id in dict.fromkeys(card.action for card in setup.deck)])
+        cards = [(narrator.move(card), card) for card in dict.fromkeys(setup.deck)]
+        for seat, played in enumerate(self._played):
+            fill(played.card, [("—", ""), *cards])
+            fill(played.points, [(f"+{points}", points) for points in range(max(1, setup.rules.max_value))])
+            played.face.value = svg(card_face(played.card.value, narrator)) if played.card.value else ""
+            played.label.value = pieces.player(seat) if seat < players else ""
+            reveal(played.row, seat < players and question == "trick")
+        self._who_label.value = text(self._kit.say(f"who_{question}"))
+        reveal(self._action, question == "action")
+
+    def ask(self, question: str, referee: Referee, pieces: Pieces) -> None:
+        seat, on_table = self._who.value, self._played[: len(referee.names)]
+        if question == "trick":
+            cards = [raised(played.card.value, played.points.value) for played in on_table if played.card.value]
+            ruling = referee.trick(seat, cards) if len(cards) == len(on_table) else None
+        else:
+            ruling = referee.odds(seat) if question == "odds" else referee.action(seat, self._action.value)
+        self.answer.value = self._worded(ruling, pieces) if ruling else text(self._kit.say("pick_cards"))
+
+    def _worded(self, ruling: Ruling, pieces: Pieces) -> str:
+        named = [
+            (self._kit.say("ruled", text=line.text, rule=pieces.entry(line.rule).title), line.rule)
+            for line in ruling.lines
+        ]
+        answer = "".join(pieces.with_rule(*line) for line in named) or text(self._kit.say("nothing_happens"))
+        others = [
+            f"<div><i>{text(setting_text(switch, value, self._kit.lang))}.</i> "
+            f"{text(' '.join(line.text for line in lines))}</div>"
+            for switch, value, lines in ruling.otherwise
+        ]
+        title = self._kit.say("other_readings" if others else "readings_agree")
+        return f'<div class="dy-right">{answer}</div><div class="dy-hinted"><b>{text(title)}</b>{"".join(others)}</div>'
