@@ -1,9 +1,12 @@
 import doctest
+import html
 import re
 
 import pytest
 from helpers import ROOT
 
+from dynasty_nb import Edition, Rules
+from dynasty_nb.text.log import Narrator
 from dynasty_nb.ui.panels.guide import guide_html
 
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
@@ -45,3 +48,32 @@ def test_the_committed_guide_is_current_and_self_contained(lang):
     )
     assert "<script" not in page and not re.search(r'(src|href)="(?!data:|#)', page)
     assert set(re.findall(r'href="#([^"]+)', page)) <= set(re.findall(r' id="([^"]+)', page))
+
+
+@pytest.mark.parametrize("lang", ["en", "ru"])
+def test_the_guide_is_enough_to_play_on_cardboard(lang):
+    page, box = (ROOT / "docs" / f"guide.{lang}.html").read_text(encoding="utf-8"), Edition.default()
+    section, narrator = page[page.index('id="box"') : page.index('id="lessons"')], Narrator(box, Rules(), (), lang)
+    board, deck = (
+        [re.findall("<td>(.*?)</td>", row) for row in table.split("<tr>")[2:]] for table in section.split("<table>")[1:]
+    )
+    listed = {name: set(neighbours.split(", ")) for name, _, neighbours in board}
+    assert listed == {
+        city.name(lang): {box.cities[near].name(lang) for near in box.neighbours[id]} for id, city in box.cities.items()
+    }
+    cards = [
+        (colour, value, action)
+        for value, (_, *cells) in enumerate(deck, 1)
+        for colour, cell in zip(box.colours, cells, strict=True)
+        for action in cell.split("<br>")
+    ]
+    assert sorted(cards) == sorted((card.colour, card.value, narrator.action(card.action)) for card in box.deck)
+    assert all(", ".join(map(str, good.track)) in section for good in box.goods.values())
+    assert all(
+        f"{battle.name(lang)}: " in section and ", ".join(map(str, battle.faces)) in section
+        for battle in box.battles.values()
+    )
+    assert all(narrator.step(step) in html.unescape(section) for step in box.timeline)
+    assert not re.search(
+        r"(?i)\b(click|button|press|tap\b|нажм|нажа|нажи|кнопк|щёлк)", re.sub(r'src="[^"]+"', "", page)
+    )

@@ -1,4 +1,4 @@
-"""Writes the notebooks that have a source, runs the notebooks and stores their outputs, then writes the guide pages.
+"""Writes the notebooks that have a source, runs the notebooks and stores their outputs, then writes the guides and kits.
 
 python tools/refresh.py [NOTEBOOK ...]
 A Russian notebook takes its code from the English one. Widget views are removed, so that a notebook that has not been
@@ -20,8 +20,9 @@ from nbclient import NotebookClient
 from nbformat import NotebookNode
 from PIL import Image
 
-from dynasty_nb import cli
+from dynasty_nb import Rules, cli, ui
 from dynasty_nb.cli import shipped
+from dynasty_nb.text import LANGUAGES
 from dynasty_nb.ui.kit.panel import WIDGET_VIEW
 
 ROOT = Path(__file__).parent.parent
@@ -81,3 +82,5 @@ if __name__ == "__main__":
         print(f"{notebook_path.parent.name}/{notebook_path.name}: {time.monotonic() - start:.0f} s", flush=True)
     record_the_notebooks()
     cli.main(["guide", f"--dir={ROOT / 'docs'}"])
+    for language in LANGUAGES:
+        ui.print_kit(Rules(), lang=language).save(ROOT / "docs" / f"kit.{language}.pdf")

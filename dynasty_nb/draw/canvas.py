@@ -113,7 +113,7 @@ class _ScaledPatch(PathPatch):
 
 class _ScaledText(text.Text):
     def __init__(self, shape: Text, spot: Point, scale: float, opacity: float) -> None:
-        font = FontProperties(["DejaVu Serif", "DejaVu Sans"] if shape.serif else ["DejaVu Sans"])
+        font = FontProperties(family=["DejaVu Serif", "DejaVu Sans"] if shape.serif else ["DejaVu Sans"])
         font.set_weight("bold" if shape.bold else "normal")
         look: dict[str, Any] = {
             "color": shape.colour,

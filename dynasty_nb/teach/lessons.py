@@ -92,6 +92,7 @@ class Step:
     replies: Sequence[str] = ()
     goal: Mapping[str, Any] = field(default_factory=dict)
     question: str = ""
+    on_screen: Pair = ("", "")  # how the task is done in a panel, which a page leaves out
 
     def start(self, lang: str, rules: Mapping[str, Any] = {}, position: Mapping[str, Any] = {}) -> Game:
         game = staged({**self.position, **position}, self.dice, Rules(**rules), lang)

@@ -31,7 +31,7 @@ from .learn.lesson import LessonPanel
 from .learn.quiz import QuizPanel
 from .learn.rule_book import RuleBookPanel
 from .panels.agreement import AgreementPanel
-from .panels.editor import EditorPanel
+from .panels.editor import DEFAULT_BOX, EditorPanel
 from .panels.print_kit import PrintKit
 from .panels.referee import RefereePanel
 from .panels.sheet import RuleSheet
@@ -239,9 +239,23 @@ def referee(
     return RefereePanel([""] * len(names) if unnamed else names, rules, edition or Edition.default(), lang)
 
 
-def editor(path: PathLike = "my-box.toml", edition: Edition | None = None, *, lang: str | None = None) -> EditorPanel:
-    """Edits the box in `path`. It starts from `edition` if given, else from that file, else from ours."""
-    return EditorPanel(path, None if edition is None else as_edition(edition), lang)
+class _UsualName(str):
+    """A default that can be told from the same name when a user gives it."""
+
+    __slots__ = ()
+
+
+_USUAL_BOX = _UsualName(DEFAULT_BOX)
+
+
+def editor(path: PathLike = _USUAL_BOX, edition: Edition | None = None, *, lang: str | None = None) -> EditorPanel:
+    """Edits the box in `path`. It starts from `edition` if given, else from that file, else from ours.
+
+    With neither, it reopens the box that was last worked on in this folder.
+    """
+    if edition is None:
+        return EditorPanel(None if path is _USUAL_BOX else as_path(path), None, lang)
+    return EditorPanel(as_path(path), as_edition(edition), lang)
 
 
 @watching()

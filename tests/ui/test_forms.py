@@ -75,6 +75,7 @@ def test_the_agreement_warns_of_a_hand_that_the_deck_cannot_deal_to_a_full_table
 
 def test_the_referee_names_its_rules_in_words_and_moves_a_single_token():
     referee = ui.referee(rules=Rules(city_tokens="one", gift=5))
+    click(referee, "correct")
     for city in ("Tver", "Pskov"):
         click(referee, "city", city)
     assert "Gift: 5" in words(referee) and not CODE.search(words(referee)) and not words(referee, "alert")
@@ -93,7 +94,7 @@ TYPED = {
     "play": {"name-0": "Оля", "seat-3": "random"},
     "rules": {"search": "tax"},
     "disputes": {"long": "campaign"},
-    "referee": {"count": 4, "name-3": "Ира", "coins-3": 70, "holder": 3},
+    "referee": {"count": 4, "name-3": "Ира", "coins-3": 70, "tax-3": 30},
     "editor": {"field-en": "Muscovy", "path": "ours.toml"},
     "lab": {"question": "sweep", "games": 70, "number": "gift", "sweep-to": 33},
     "replay": {"path": "evening.json"},

@@ -156,6 +156,7 @@ def test_the_warning_about_an_end_rule_shows_at_the_table():
 
 def test_the_referee_follows():
     referee = ui.referee(rules=under(shelf.trumps, shelf.pass_left))
+    click(referee, "question", "Who wins")
     for seat, card in enumerate(["♠6 City", "♥1 Time", "♠1 City"]):
         pick(referee, f"played-{seat}", card)
     assert "♥1 (counts as 11)" in words(referee, "ruling") and "Player 2 wins: City" in words(referee, "ruling")

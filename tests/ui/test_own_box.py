@@ -29,10 +29,11 @@ def test_entering_a_box_without_code():
     click(editor, "add")
     find(editor, "field-ru").value, find(editor, "field-gains").value = "Ярмарка", "70"
     pick(editor, "field-who", "everyone")
-    for sheet, column in (("deck", "action"), ("timeline", "event")):
-        click(editor, f"sheet-{sheet}")
-        click(editor, "add")
-        pick(editor, f"field-{column}", "Ярмарка")
+    click(editor, "sheet-deck")
+    click(editor, "add-card", "Ярмарка")
+    click(editor, "sheet-timeline")
+    click(editor, "add")
+    pick(editor, "field-event", "Ярмарка")
     click(editor, "save")
     box = Edition.load("моя коробка.toml")
     assert set(box.board["kiev"]) == {"chernigov", "bryansk"} and not box.board.has_edge("moscow", "tver")
@@ -57,11 +58,15 @@ def test_a_fault_is_listed_is_not_saved_and_can_be_undone():
 
 def test_every_sheet_survives_being_emptied():
     editor = ui.editor(edition=odd_box())
-    for sheet in ("routes", "goods", "tax", "effects", "timeline", "cities", "deck"):
+    for sheet in ("routes", "goods", "tax", "effects", "timeline", "cities"):
         click(editor, f"sheet-{sheet}")
         while find_all(editor, "remove"):
             click(editor, "remove")
         click(editor, "add")
+    click(editor, "sheet-deck")
+    while find_all(editor, "remove-colour"):
+        click(editor, "remove-colour")
+    click(editor, "add-card")
     assert "problems" in words(editor, "verdict")
 
 
@@ -79,16 +84,17 @@ def test_unsaved_changes_come_back_and_other_files_are_not_replaced_unasked():
 
 def test_the_referee_itemises_names_the_rule_and_warns_of_other_readings():
     referee = ui.referee(["Ann", "Olga"])
+    click(referee, "question", "Who pays")
     for city in ("Tver", "Yaroslavl", "Novgorod"):
         click(referee, "city", city)
     pick(referee, "holder", "Olga")
     pick(referee, "tax-1", "20")
-    click(referee, "question", "Who pays")
     pick(referee, "action", "Kazan")
     ruling = words(referee, "ruling")
     assert (
         "profit 140 + bonus 40 − tax 20% to Olga = 144. [rule: Kazan" in ruling and "per city. Ann receives" in ruling
     )
+    assert "Olga receives 36 coins in tax from Ann. [rule: Tax" in ruling and "In all: Ann +144, Olga +36." in ruling
     Rules(market_bonus="per_city").save("agreement.toml")
     click(referee, "question", "Who pays")
     assert "Ann receives profit 140 + bonus 60 − tax 20% to Olga = 160. [rule" in words(referee, "ruling")
@@ -98,6 +104,7 @@ def test_the_referee_itemises_names_the_rule_and_warns_of_other_readings():
 
 def test_the_referee_on_a_trick():
     referee = ui.referee(["Ann", "Olga"])
+    click(referee, "question", "Who wins")
     pick(referee, "played-0", "♥3 Merchant")
     pick(referee, "played-1", "♥4 City")
     assert "Olga wins: Merchant" in words(referee, "ruling") and "Olga wins: City" in words(referee, "ruling")

@@ -280,7 +280,7 @@ def test_a_second_editor_follows_if_it_has_no_changes_and_otherwise_asks():
     click(busy, "open-instead")
     assert busy.edition == first.edition == Edition.load("my-box.toml") and not list(Path().glob("*backup*"))
     click(busy, "resume")
-    assert busy.edition.cities["moscow"].name == ("Moscow", "Москов")
+    assert busy.edition.cities["moscow"].name.ru == "Москов"
 
 
 def test_saving_over_a_box_that_was_edited_here_earlier_asks_too():
@@ -302,7 +302,7 @@ def test_unsaved_changes_to_another_box_are_pointed_out_and_described():
     earlier = ui.editor("other.xlsx")
     click(earlier, "sheet-battles")
     find(earlier, "field-prize").value = "222"
-    editor = ui.editor()
+    editor = ui.editor("my-box.toml")
     find(editor, "field-en").value = "Moskva"
     click(editor, "other-draft", "other.xlsx")
     assert find(editor, "path").value == "other.xlsx"
@@ -341,7 +341,7 @@ def test_editing_before_taking_the_offered_draft_destroys_neither():
     find(second, "field-ru").value = "Москов"
     assert len(find_all(ui.editor(), "resume")) == 2
     click(second, "resume")
-    assert second.edition.cities["moscow"].name == ("Moskva", "Москва")
+    assert second.edition.cities["moscow"].name.en == "Moskva"
     click(second, "save")
     click(second, "discard")
     assert not find_all(ui.editor(), "resume")

@@ -136,7 +136,7 @@ class _Run:
             self._run_hooks("setup")
             self._run_hooks("deal")
 
-    def _start(self, seat: int) -> None:
+    def _pick_start(self, seat: int) -> None:
         state = self._state
         free = [city for city in state.setup.provinces if city not in state.owners]
         city = self._table.choose(seat, free, may_pass=True, kind="city")
@@ -166,7 +166,7 @@ class _Run:
         state, (winner, action, _, _) = self._state, self._deed
         state.phase, state.to_move = "target", winner
         try:
-            self._start(winner) if action == START else self._trick(winner, action)
+            self._pick_start(winner) if action == START else self._trick(winner, action)
         except Asking as asking:
             state.to_move, state.legal, rule, kind = asking.args
             state.question = Question(rule, kind, winner, action, state.snapshot(), (), [])

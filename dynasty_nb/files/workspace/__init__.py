@@ -29,6 +29,7 @@ from .agreement import AGREEMENT_NAME, Agreement
 from .autosaves import Autosaves
 from .boxes import BoxFile
 from .drafts import Drafts
+from .last_box import LastBox
 from .listing import Listing
 from .preferences import Preferences
 from .progress import Progress
@@ -87,6 +88,10 @@ class Workspace:
     @property
     def boxes(self) -> Listing:
         return Listing(self.folder, "edition", ENDINGS)
+
+    @property
+    def last_box(self) -> LastBox:
+        return LastBox(self.home / "last-box.json", self.folder)
 
     @property
     def other_agreements(self) -> Listing:

@@ -27,6 +27,11 @@ class BoxFile:
     def was_opened(self) -> bool:
         return self._seen is not None
 
+    @property
+    def seen(self) -> bytes:
+        """The file as it was last opened or saved here."""
+        return self._seen or b""
+
     def _content(self) -> bytes | None:
         """None if there is nothing to lose."""
         try:

@@ -95,7 +95,9 @@ def read_sheet(path: Path) -> tuple[list[Entry], Deed | None]:
             check_format(data, FORMAT)
             sheet, entries = _StoredSheet.model_validate(data), []
             for entry in sheet.entries:
-                score = Score(**entry.model_dump(include=set(Score._fields)))._replace(memory=_memory_from(entry.memory))
+                score = Score(**entry.model_dump(include=set(Score._fields)))._replace(
+                    memory=_memory_from(entry.memory)
+                )
                 entries.append(Entry(entry.names, entry.box, score, entry.told))
         except ValueError as failure:
             if isinstance(failure, DynastyError) and failure.problems[0].id in ("format_newer", "read_denied"):

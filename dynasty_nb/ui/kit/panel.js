@@ -1,5 +1,5 @@
 // What a panel needs of the browser: its keys kept to itself, the focus kept within it, answers scrolled into view,
-// a long press, and word of a kernel that has gone. It knows no rule and no wording.
+// a long press, a pointer on the editor's map, and word of a kernel that has gone. It knows no rule and no wording.
 
 const LONG_PRESS_MS = 450;
 const LOOK_MS = 500;
@@ -13,6 +13,7 @@ const NEXT_STEPS = [
 // What is scrolled into view when a click or a key makes it appear.
 const ANSWERS = `.dy-alert [role], .dy-verdict:has([role]), .dy-words:has(.dy-victor), .dy-scroll,
   .dy-form.dy-asked-for, .dy-table`;
+const LEAST_DRAG_PX = 6;
 const DRAWN_MS = 300;
 const ANSWER_MS = 2000;
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -154,6 +155,46 @@ function watchKernel(frame, manager, signal) {
   });
 }
 
+// A click on a city is its button's. Any other click, and any drag, is told in shares of the map's width and height.
+function tellOfPointer(map, model, signal) {
+  let press = null;
+  let hasDragged = false;
+  const on = (target, name, handler) => target.addEventListener(name, handler, { signal, capture: true });
+  const share = (event) => {
+    const box = map.getBoundingClientRect();
+    return [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
+  };
+  const release = () => {
+    press = null;
+    map.removeAttribute("data-dragging");
+  };
+  on(map, "pointerdown", (event) => {
+    hasDragged = false;
+    if (event.button !== 0 || event.target.closest(".dy-city-list")) return;
+    press = { x: event.clientX, y: event.clientY, start: share(event), isOnCity: event.target.matches(".dy-city") };
+  });
+  on(document, "pointermove", (event) => {
+    if (!press) return;
+    hasDragged ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) >= LEAST_DRAG_PX;
+    map.toggleAttribute("data-dragging", hasDragged && (press.isOnCity || !usable(map, ".dy-city").length));
+    const [x, y] = share(event);
+    map.style.setProperty("--pointer-x", `${100 * x}%`);
+    map.style.setProperty("--pointer-y", `${100 * y}%`);
+  });
+  on(document, "pointerup", (event) => {
+    if (press && hasDragged) model.send({ path: [press.start, share(event)], is_on_city: press.isOnCity });
+    release();
+  });
+  on(document, "pointercancel", release);
+  // Not on `pointerup`: a name that was being typed must reach the kernel first, and a finger ends it only now.
+  on(map, "click", (event) => {
+    if (hasDragged && event.detail) event.stopPropagation();
+    else if (!event.target.closest(".dy-city, .dy-city-list") && event.detail === 1) {
+      model.send({ path: [share(event)], is_on_city: false });
+    }
+  });
+}
+
 export default {
   render({ model, el }) {
     const life = new AbortController();
@@ -161,6 +202,7 @@ export default {
       if (life.signal.aborted) return;
       const frame = el.closest(".dy");
       if (!frame) return setTimeout(attach, 30);
+      if (model.get("job") === "pointer") return tellOfPointer(el.closest(".dy-map"), model, life.signal);
       keepKeys(frame, life.signal);
       keepFocus(frame, life.signal);
       showAnswers(frame, life.signal);

@@ -1,4 +1,4 @@
-"""The one script of a panel, for what widgets cannot do: see `panel.js`."""
+"""The one script, for what widgets cannot do: see `panel.js`."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ _VERSION = "~{}.{}.*".format(*metadata.version("anywidget").split("."))
 class Script(w.DOMWidget):  # type: ignore[misc]
     """A widget for anywidget's part in the browser. Its Python part is not imported, as that loads compiled code."""
 
+    job = Unicode("panel").tag(sync=True)  # or "pointer", within the editor's map
     _model_name = Unicode("AnyModel").tag(sync=True)
     _model_module = Unicode("anywidget").tag(sync=True)
     _model_module_version = Unicode(_VERSION).tag(sync=True)

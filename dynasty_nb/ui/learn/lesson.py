@@ -84,7 +84,8 @@ class LessonPanel(Panel):
         heading, headed = (lesson.heading(lang), lesson.steps) if self._tells else (exercise, [step])
         paragraphs = [*(idea(name, lang) for name in step.ideas if self._tells), step.words(step.scene, lang)]
         tick = " ✓" if all(each.id in self._solved for each in headed) else ""
-        self._scene.tell(step.id, bar, heading + tick, paragraphs, step.words(step.task, lang))
+        task = f"{step.words(step.task, lang)} {fill(step.on_screen, lang)}".strip()
+        self._scene.tell(step.id, bar, heading + tick, paragraphs, task)
 
     def _open_step(self, at: int) -> None:
         self._at, self._hints_given = at, 0

@@ -24,7 +24,7 @@ from ..table.panel import first_session
 from ..table.replay import ReplayPanel
 from .agreement import AgreementPanel
 from .dispute import DisputePanel
-from .editor import DEFAULT_BOX, EditorPanel
+from .editor import EditorPanel
 from .front_page import FrontPage
 from .printing import PrintingPanel
 from .referee import RefereePanel
@@ -73,7 +73,7 @@ class AppPanel(Panel):
             "disputes": _Disputes,
             "agreement": lambda lang: AgreementPanel(None, lang),
             "referee": lambda lang: RefereePanel([""] * 3, None, Edition.default(), lang),
-            "editor": lambda lang: EditorPanel(DEFAULT_BOX, None, lang),
+            "editor": lambda lang: EditorPanel(None, None, lang),
             "print": lambda lang: PrintingPanel(Edition.default(), lang),
             "lab": _lab,
             "replay": lambda lang: ReplayPanel(None, (), lang),

@@ -1,9 +1,8 @@
-"""The guide: one illustrated page with the lessons, the rules, the disputes and the article."""
+"""The guide: one illustrated page with the box, the lessons, the rules, the disputes and the article."""
 
 from __future__ import annotations
 
 from ...draw.pieces import faint, rule_text, text
-from ...draw.summaries import edition_html
 from ...draw.svg import image
 from ...engine.edition import Edition
 from ...engine.rules import Rules
@@ -15,6 +14,7 @@ from ...text.rulebook import entries
 from ..learn.figures import figure
 from ..learn.lesson import pitfall_html, worked_example
 from . import dispute_text
+from .guide_box import box_html
 from .sheet import page
 
 _STYLE = """
@@ -28,6 +28,9 @@ a { color: #6b4a12; }
 nav a { margin-right: 1em; white-space: nowrap; }
 p, .example { break-inside: avoid; }
 .example { border-left: 3px solid #e0d2a8; padding-left: 10px; margin: 14px 0; }
+.wide { overflow-x: auto; }
+table { border-collapse: collapse; width: 100%; font-size: 14px; line-height: 1.3; break-inside: avoid; }
+th, td { padding: 3px 8px 3px 0; border-bottom: 1px solid #e0d2a8; text-align: left; vertical-align: top; }
 .dispute { font-size: 15px; }
 @media print { body { zoom: 0.75; background: none; } nav { display: none; } .dispute { break-inside: avoid; } }
 """
@@ -68,7 +71,7 @@ def _rules(lang: str) -> str:
     for entry in entries(Edition.default(), Rules(), lang):
         link = _link(f"lesson-{lesson.id}", lesson.heading(lang)) if (lesson := lesson_for(entry.id)) else ""
         paragraphs.append(f'<p id="rule-{entry.id}"><b>{text(entry.title)}.</b> {rule_text(entry, lang)} {link}</p>')
-    return "\n".join([_paragraph("rule.legend", lang), edition_html(Edition.default(), lang), *paragraphs])
+    return "\n".join([_paragraph("rule.legend", lang), *paragraphs])
 
 
 def _disputes(lang: str) -> str:
@@ -99,6 +102,7 @@ def _glossary(lang: str) -> str:
 def guide_html(lang: str) -> str:
     parts = {
         "minute": _minute,
+        "box": box_html,
         "lessons": _lessons,
         "rules": _rules,
         "disputes": _disputes,

@@ -48,7 +48,7 @@ class Scoring:
         self._actions, self._answers = Buttons(kit, "dy-keys"), Buttons(kit, "dy-keys")
         self._dice = Buttons(kit, "dy-dice")
         self._targets = kit.watch(w.Dropdown(), self._listed_target_picked, "dy-target-list")
-        self._raises = [kit.watch(w.Dropdown(), bool, f"dy-raised-{seat}") for seat in range(MAX_PLAYERS)]
+        self._raises = [kit.watch(w.Dropdown(options=[0]), bool, f"dy-raised-{seat}") for seat in range(MAX_PLAYERS)]
         self._raise_list = kit.box(self._raises, "dy-keys")
         self._raising = kit.box([kit.label("referee.raises"), self._raise_list], "dy-column")
         self._so_far, self._latest, self.history = (

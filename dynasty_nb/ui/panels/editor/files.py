@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
+import itertools
 from functools import partial
 from pathlib import Path
 
 import ipywidgets as w
 
-from ...draw.pieces import text
-from ...engine.edition import Edition
-from ...engine.errors import DynastyError
-from ...engine.rules import PathLike
-from ...files.paths import as_path, exists
-from ...files.sheets import Row, Sheets, to_sheets
-from ...files.workspace.boxes import BoxFile
-from ...files.workspace.drafts import LeftDraft
-from ...session.background import Action
-from ...teach.draft import Draft
-from ...text import explain, moment, say
-from ..kit.buttons import Buttons, Choice
-from ..kit.kit import Kit, classed
+from ....draw.pieces import download_link, text
+from ....engine.edition import Edition
+from ....engine.errors import DynastyError
+from ....engine.rules import PathLike
+from ....files.editions import ENDINGS, read_edition
+from ....files.paths import as_path, exists
+from ....files.sheets import Row, Sheets
+from ....files.workspace.boxes import BoxFile
+from ....files.workspace.drafts import LeftDraft
+from ....files.writing import check_size
+from ....session.background import Action
+from ....teach.draft import Draft, blank_sheets, held, sheets_of
+from ....text import explain, moment, say
+from ...kit.buttons import Buttons, Choice
+from ...kit.kit import HIDDEN, Kit, classed, is_hidden, reveal
 
+DEFAULT_BOX = "my-box.toml"
 MOST_DRAFTS_OFFERED = 3
 
 
@@ -28,16 +32,18 @@ def _differences(draft: Sheets, saved: Sheets) -> list[str]:
     """The sheets that differ in more than how a value was typed."""
 
     def as_text(rows: list[Row]) -> list[dict[str, str]]:
-        return [{column: str(value) for column, value in row.items()} for row in rows]
+        return [{column: str(value) for column, value in row.items() if column != "format"} for row in rows]
 
+    draft = held(draft)
     return [sheet for sheet in saved if as_text(draft[sheet]) != as_text(saved[sheet])]
 
 
 class EditorFiles:
     """Holds the `draft`, which starts from `edition` if that is given, else from the file, else from our box."""
 
-    def __init__(self, kit: Kit, path: PathLike, edition: Edition | None, redraw: Action) -> None:
+    def __init__(self, kit: Kit, path: PathLike | None, edition: Edition | None, redraw: Action) -> None:
         self._kit, self._redraw = kit, redraw
+        path = self._last_box() if path is None else path
         self._file = kit.workspace.box_file(path)
         if edition is None:
             edition = self._file.open() if exists(self._file.path) else Edition.default()
@@ -48,10 +54,34 @@ class EditorFiles:
         self._other_boxes: list[Path] = []  # that have unsaved changes
         self.name = classed(w.Text(str(path)), "dy-long", "dy-path")
         self.note, self.offers = kit.html("", "dy-note"), Buttons(kit, "dy-row")
+        self._choices = Buttons(kit, "dy-row")
+        self._upload = w.FileUpload(accept=",".join(ENDINGS), description=self._word("upload"))
+        kit.watch(self._upload, self._uploaded, "dy-button", "dy-upload")
+        self._chooser = kit.box([self._choices.box, self._upload], "dy-row", "dy-chooser", HIDDEN)
+        self.widget = kit.box([self._chooser, self.note, self.offers.box], "dy-column")
         self._hold(self._file)
 
     def _word(self, key: str, **values: object) -> str:
         return say(f"editor.{key}", self._kit.lang, **values)
+
+    def _shown_path(self, path: Path) -> str:
+        return path.name if self._kit.workspace.box_file(path.name).path == path else str(path)
+
+    def _last_box(self) -> str:
+        """The usual one, if the last is gone or does not open."""
+        workspace = self._kit.workspace
+        if (last := workspace.last_box.read()) is None:
+            return DEFAULT_BOX
+        try:
+            file = workspace.box_file(last)
+            if exists(file.path):
+                file.open()
+            elif not workspace.drafts(file).left():
+                return DEFAULT_BOX
+        except DynastyError as failure:
+            self._kit.frame.children += (self._kit.html(text(explain(failure, self._kit.lang)), "dy-warning"),)
+            return DEFAULT_BOX
+        return self._shown_path(file.path)
 
     @property
     def _has_changes(self) -> bool:
@@ -68,7 +98,7 @@ class EditorFiles:
             elif not _differences(left.sheets, self._unchanged):
                 if file.was_opened:  # it holds all that the draft does
                     self._kit.guarded(partial(self._drafts.discard, left))
-            elif left.sheets != self.draft.sheets:
+            elif _differences(left.sheets, self.draft.sheets):
                 self._left.append(left)
         others = dict.fromkeys([earlier, *self._other_boxes, *workspace.boxes.by_label().values()])
         self._other_boxes = [
@@ -119,11 +149,12 @@ class EditorFiles:
         self._drop_question()
         if self._has_changes:
             self._drafts.keep(self.draft.sheets)
+            self._kit.workspace.last_box.keep(self._file.path)
         else:
             self._drafts.drop_own()
 
     def _restore(self, left: LeftDraft, sheets: Sheets) -> None:
-        self.draft.replace(sheets)
+        self.draft.replace(held(sheets))
         self._hold(self._file)
         self._redraw()
         self.edited()
@@ -140,7 +171,7 @@ class EditorFiles:
             if self._has_changes:
                 self.note.value = text(self._word("changed_meanwhile", file=file.path.name))
             else:
-                self._open(file)
+                self._start_from(sheets_of(file.open()), file)
                 self.note.value = text(self._word("opened_again", file=file.path.name))
 
     def _named_file(self) -> BoxFile:
@@ -153,17 +184,69 @@ class EditorFiles:
 
     def _go_to(self, path: Path) -> None:
         file = self._kit.workspace.box_file(path)
-        self._start_from(file.open() if exists(file.path) else self.first_edition, file)
-        self.name.value = path.name if self._kit.workspace.box_file(path.name).path == file.path else str(path)
+        self._turn_to(file, sheets_of(file.open() if exists(file.path) else self.first_edition))
+
+    def _offer(self, choices: list[Choice], takes_upload: bool) -> None:
+        """A second click on the same button takes the offer away."""
+        is_open = not is_hidden(self._chooser) and is_hidden(self._upload) != takes_upload
+        self._choices.show(choices)
+        reveal(self._upload, takes_upload)
+        reveal(self._chooser, not is_open)
 
     def open(self) -> None:
-        self._open(self._named_file())
+        """Opens the file whose name has been typed, or else lists the boxes."""
+        file = self._named_file()
+        if file is self._file or not exists(file.path):
+            boxes = self._kit.workspace.boxes.by_label()
+            self._offer(
+                [Choice(label, partial(self._go_to, path), "dy-open-box") for label, path in boxes.items()], True
+            )
+            self.note.value = "" if boxes else text(self._word("no_boxes"))
+        if file is not self._file:
+            self._open(file)
+
+    def offer_new(self) -> None:
+        starts = {"blank": blank_sheets(), "ours": sheets_of(Edition.default())}
+        choices = [
+            Choice(self._word(f"from_{key}"), partial(self._begin, each), f"dy-from-{key}")
+            for key, each in starts.items()
+        ]
+        self._offer(choices, takes_upload=False)
+
+    def _begin(self, sheets: Sheets) -> None:
+        """Under a name that no box has, nor any unsaved changes."""
+        workspace, usual = self._kit.workspace, Path(DEFAULT_BOX)
+        names = itertools.chain([usual], (usual.with_stem(f"{usual.stem}-{n}") for n in itertools.count(2)))
+        files = map(workspace.box_file, names)
+        self._turn_to(
+            next(file for file in files if not exists(file.path) and not workspace.drafts(file).left()), sheets
+        )
+
+    def _uploaded(self) -> None:
+        """It is a draft until it is saved, so a box of the same name here is not replaced unasked."""
+        (upload,) = self._upload.value
+        with self._kit.quietly():
+            self._upload.value = ()
+        path, content = Path(Path(upload["name"]).name), bytes(upload["content"])
+        check_size(path, content)
+        sheets, file = sheets_of(read_edition(path, content)), self._kit.workspace.box_file(path)
+        self._turn_to(file, sheets)
+        self._unchanged = blank_sheets()
+        self.edited()
+        self.note.value = text(self._word("uploaded", file=path.name))
 
     def _open(self, file: BoxFile) -> None:
-        self._start_from(file.open(), file)
+        self._turn_to(file, sheets_of(file.open()))
 
-    def _start_from(self, edition: Edition, file: BoxFile) -> None:
-        self._unchanged, self.note.value = to_sheets(edition), ""
+    def _turn_to(self, file: BoxFile, sheets: Sheets) -> None:
+        reveal(self._chooser, False)
+        self._start_from(sheets, file)
+        self.name.value = self._shown_path(file.path)
+        if file.was_opened:
+            self._kit.workspace.last_box.keep(file.path)
+
+    def _start_from(self, sheets: Sheets, file: BoxFile) -> None:
+        self._unchanged, self.note.value = sheets, ""
         if self._has_changes:
             self.draft.replace(self._unchanged)
         self._hold(file)
@@ -184,6 +267,8 @@ class EditorFiles:
         edition = self.draft.edition(self._kit.lang)
         backup = file.save(edition, replace=replace)
         self._drafts.drop_own()
-        self._start_from(edition, file)
+        self._start_from(sheets_of(edition), file)
+        self._kit.workspace.last_box.keep(file.path)
         kept = f". {self._word('backup', file=backup.name)}" if backup else ""
-        self.note.value = text(self._kit.say("saved", path=file.path) + kept)
+        link = download_link(self._word("download", file=file.path.name), file.path.name, file.seen)
+        self.note.value = f"{text(self._kit.say('saved', path=file.path) + kept)}<br>{link}"

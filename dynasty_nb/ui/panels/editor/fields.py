@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import Any
 
-from ...files.sheets import Row, Sheets
-from ...files.vocabulary import vocabulary, word_for
-from ...teach.draft import row_name
-from ...text import say
+from ....files.sheets import Row, Sheets
+from ....files.vocabulary import vocabulary, word_for
+from ....teach.draft.rows import has_made_up_id, is_named, row_name
+from ....text import say
 
 Options = list[tuple[str, Any]]
 _ROWS_OF = {
@@ -15,7 +16,6 @@ _ROWS_OF = {
     "to": "cities",
     "capital": "cities",
     "good": "goods",
-    "action": "effects",
     "event": "effects",
 }
 _SUMMARIES = {
@@ -23,7 +23,6 @@ _SUMMARIES = {
     "cities": ("good",),
     "routes": ("from", "to"),
     "goods": ("track",),
-    "deck": ("colour", "value", "action"),
     "battles": ("faces", "prize"),
     "timeline": ("year", "event", "amount"),
     "tax": ("rate",),
@@ -38,22 +37,21 @@ def options(sheets: Sheets, column: str, lang: str) -> Options | None:
     if column not in (*_ROWS_OF, "who", "per", "party"):
         return None
     built_in = [(word_for(column, id)(lang), id) for id in vocabulary().get(column, ())]
-    return built_in + [(row_name(row, lang), row.get("id")) for row in sheets.get(_ROWS_OF.get(column, ""), ())]
+    sheet = _ROWS_OF.get(column, "")
+    return built_in + [(shown_name(sheet, row, lang), row.get("id")) for row in sheets.get(sheet, ())]
 
 
-def typed_form(row: Row, column: str, lang: str) -> str:
-    value = str(row.get(column, ""))
-    return word_for("colour", value)(lang) if column == "colour" else value
+def shown_name(sheet: str, row: Row, lang: str) -> str:
+    return say("editor.unnamed", lang) if has_made_up_id(sheet, row) and not is_named(row) else row_name(row, lang)
 
 
-def row_labels(sheets: Sheets, sheet: str, lang: str) -> Options:
+def row_labels(sheets: Sheets, sheet: str, faulty: Collection[int], lang: str) -> Options:
     names = {
         column: {value: label for label, value in options(sheets, column, lang) or ()} for column in _SUMMARIES[sheet]
     }
     labels = []
     for at, row in enumerate(sheets[sheet]):
-        cells = [known.get(row.get(column)) or typed_form(row, column, lang) for column, known in names.items()]
-        labels.append(
-            (f"{at + 1}. {' · '.join(filter(None, [row_name(row, lang), *cells])) or say('editor.blank', lang)}", at)
-        )
+        cells = [known.get(row.get(column)) or str(row.get(column, "")) for column, known in names.items()]
+        summary = " · ".join(filter(None, [shown_name(sheet, row, lang), *cells])) or say("editor.blank", lang)
+        labels.append((f"{at + 1}. {summary}{' ⚠' if at in faulty else ''}", at))
     return labels

@@ -1,0 +1,239 @@
+"""The referee keeps the score of a game on cardboard."""
+
+import json
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+from clicks import click, find, find_all, markup, pick, words
+from helpers import SAMPLES, odd_box
+
+import dynasty_nb
+from dynasty_nb import BANK, Edition, Game, Rules, shelf, ui
+from dynasty_nb.engine.history.cardboard import START, Deed, Score, reckon
+from dynasty_nb.engine.rules import SWITCHES
+from dynasty_nb.engine.setup import prepare
+from dynasty_nb.files.workspace import Workspace
+from dynasty_nb.files.workspace.score_sheet import read_sheet
+
+NAMES = ["Ann", "Olga"]
+
+
+def started(**options):
+    referee = ui.referee(NAMES, **options)
+    for city in ("Tver", "Yaroslavl"):
+        click(referee, "city", city)
+    return referee
+
+
+def won(referee, who, action, *said):
+    click(referee, "winner", who)
+    click(referee, "won-action", action)
+    for word in said:
+        click(referee, f"die-{word}") if isinstance(word, int) else click(referee, "target", word)
+
+
+def score_of(referee):
+    return referee._sheet.now.score
+
+
+def record():
+    (path,) = (Workspace.here().home / "scores").glob("????????????????.json")
+    return path
+
+
+def deeds_of(game):
+    """What players at a real table would tell of each trick."""
+    deeds = []
+    for event in game.events:
+        if event.rule == "start":
+            deeds.append(Deed(event.seat, START, (), (event.detail,)))
+        elif event.kind == "trick":
+            raises = {play.seat: play.move.points for play in event.plays}
+            deeds.append(Deed(event.seat, event.action, tuple(raises[seat] for seat in game.seats)))
+        elif (event.kind == "roll" and event.rule != "tie") or (event.kind, event.rule) == ("move", "target"):
+            deeds[-1] = deeds[-1]._replace(said=(*deeds[-1].said, event.amount or event.detail))
+    return deeds
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_score_is_that_of_the_engine_under_any_reading(seed):
+    chance = random.Random(seed)
+    settings = {switch: chance.choice(values) for switch, values in SWITCHES.items()}
+    extras = chance.sample([shelf.tithe, shelf.protect_poorest, shelf.most_cities, shelf.clock], seed % 3)
+    edition = odd_box() if seed % 4 == 3 else Edition.short()
+    game = Game(2 + seed % 2, Rules(raise_price=20, extras=extras, **settings), edition, seed)
+    while not game.over:
+        game.play(chance.choice(game.legal_moves()))
+    score = Score()
+    for deed in deeds_of(game):
+        reckoning = reckon(prepare(edition, game.rules), game.names, score, deed)
+        assert reckoning.deed == deed and reckoning.score is not None
+        score = reckoning.score
+    for fact in ("coins", "tax", "owners", "yarlyk", "time", "battles", "tricks", "winners", "scores"):
+        assert getattr(reckoning.view, fact) == getattr(game, fact), fact
+
+
+def test_it_moves_coins_tax_tracks_and_time_and_names_every_payment():
+    referee = started()
+    won(referee, "Olga", "Yarlyk")
+    won(referee, "Olga", "Yarlyk")
+    won(referee, "Ann", "City", "Novgorod")
+    won(referee, "Ann", "Merchant")
+    told = words(referee, "last-trick")
+    assert "profit 100 − tax 20% to Olga = 80" in told and "Olga receives 20 coins in tax from Ann" in told
+    won(referee, "Ann", "Time")
+    assert score_of(referee)[:5] == ((360, 300), (10, 20), {"tver": 0, "yaroslavl": 1, "novgorod": 0}, 1, 1)
+    assert "Ann: 360 coins, profit 100" in markup(referee) and "step 2 of 14" in words(referee, "time-now")
+
+
+def test_it_asks_for_each_die_and_undo_takes_back_one_thing_at_a_time():
+    referee = started()
+    before = score_of(referee)
+    won(referee, "Ann", "City", "Yaroslavl")
+    for who, face in (("Ann", 3), ("Olga", 3), ("Ann", 1)):
+        assert f"Clash. What did {who} roll?" in words(referee)
+        click(referee, f"die-{face}")
+    click(referee, "undo")
+    click(referee, "die-6")
+    assert score_of(referee) == before
+    click(referee, "die-2")
+    assert score_of(referee).owners == {"tver": 0, "yaroslavl": 0}
+    click(referee, "undo")
+    assert score_of(referee) == before and "Trick 1. Who won it?" in words(referee)
+
+
+@pytest.mark.parametrize(("payer", "coins"), [("all", (200, 100)), ("winner", (200, 300))])
+def test_raises_are_paid_by_those_whom_the_rules_name(payer, coins):
+    referee = started(rules=Rules(raise_paid_by=payer))
+    click(referee, "winner", "Ann")
+    pick(referee, "raised-0", "+4")
+    click(referee, "won-action", "Treasure")
+    assert "costs 400 coins, and Ann has only 300" in words(referee, "alert") and not score_of(referee).tricks
+    for seat in range(2):
+        if find_all(referee, f"raised-{seat}"):
+            pick(referee, f"raised-{seat}", "+2")
+    click(referee, "won-action", "Treasure")
+    assert score_of(referee).coins == coins
+
+
+def test_the_position_survives_a_reload_even_within_a_trick_and_in_the_other_language():
+    first = started()
+    won(first, "Ann", "Treasure")
+    won(first, "Olga", "Campaign", "Kulikovo")
+    first.close()
+    second = ui.referee(NAMES, lang="ru")
+    assert "Что выпало у игрока Olga?" in words(second) and "«Клад»" in words(second, "history")
+    click(second, "die-6")
+    assert score_of(ui.referee(NAMES)).coins == (400, 800) and score_of(ui.referee(3)) == Score()
+    for _ in range(2):
+        click(second, "undo")
+    assert score_of(second).coins == (300, 300)
+
+
+def test_names_the_box_and_corrections_survive_too_and_a_new_game_can_be_undone():
+    first = ui.referee()
+    find(first, "count").value = 2
+    find(first, "name-1").value = "Ира"
+    pick(first, "box", "Short")
+    click(first, "no-target")
+    click(first, "correct")
+    find(first, "coins-1").value = 75
+    click(first, "won", "Neva")
+    click(first, "new_game")
+    second = ui.referee()
+    assert "Where does Player 1 start?" in words(second)
+    click(second, "undo")
+    assert "Ира: 75 coins" in markup(second) and "step 1 of 7" in words(second) and score_of(first).won == ("neva",)
+
+
+def test_a_game_ends_with_its_winner():
+    referee = started(edition=Edition.short())
+    won(referee, "Olga", "Treasure")
+    while find_all(referee, "winner"):
+        won(referee, "Olga", "Time")
+        if find_all(referee, "no-target"):
+            click(referee, "no-target")
+    assert "The winner: Olga" in words(referee, "prompt-line") and score_of(referee).is_over
+    for question in ("Who wins", "Who pays", "odds"):
+        click(referee, "question", question)
+        assert not words(referee, "alert")
+
+
+def test_a_click_on_the_map_that_means_nothing_says_so():
+    referee = started()
+    click(referee, "city", "Pskov")
+    assert "No city is being picked" in words(referee, "alert")
+    won(referee, "Ann", "Key")
+    click(referee, "city", "Chernigov")
+    assert "Chernigov cannot be picked" in words(referee, "alert")
+    click(referee, "city", "Moscow")
+    assert score_of(referee).owners["moscow"] == 0
+
+
+def test_a_trick_under_way_follows_a_change_of_the_agreement():
+    referee = started()
+    won(referee, "Ann", "City", "Yaroslavl", 3, 3)
+    Rules(clash_tie="defender").save("agreement.toml")
+    click(referee, "write-down")
+    assert score_of(referee).tricks == 1 and score_of(referee).owners["yaroslavl"] == 1
+
+
+def test_users_rules_keep_their_memory_and_those_about_cards_are_left_to_the_players():
+    @dynasty_nb.card(deck=["red 1"], en="Hoard")
+    def hoard(table, winner):
+        table.memory[winner] = table.memory.get(winner, 0) + 1
+        table.pay(BANK, winner, 10 * table.memory[winner])
+        table.hand(winner)
+
+    rules = Rules(extras=[hoard])
+    won(started(rules=rules), "Ann", "Hoard")
+    won(referee := ui.referee(NAMES, rules), "Ann", "Hoard")
+    assert score_of(referee).coins == (330, 300) and "Carry it out yourselves" in words(referee, "last-trick")
+
+
+def test_who_pays_whom_names_what_is_paid_when_a_city_is_taken():
+    @dynasty_nb.rule("capture", en="Ransom")
+    def ransom(table, seat, city, loser):
+        if loser is not None:
+            table.pay(seat, loser, 35)
+
+    referee = started(rules=Rules(extras=[ransom]))
+    click(referee, "question", "Who pays")
+    pick(referee, "action", "Key")
+    assert "If Yaroslavl is taken: Ransom: Ann pays Olga 35 coins" in words(referee, "ruling")
+
+
+def test_a_score_changed_in_another_kernel_is_not_overwritten():
+    referee = started()
+    click(referee, "winner", "Ann")
+    data = json.loads(record().read_text())
+    data["entries"][-1]["coins"] = [1234, 5]
+    record().write_text(json.dumps(data))
+    click(referee, "won-action", "Treasure")
+    assert "changed in another window" in words(referee, "alert") and score_of(referee).coins == (1234, 5)
+
+
+@pytest.mark.parametrize("spoil", [lambda text: text[:90], lambda text: text.replace('"None"', '"exit()"')])
+def test_a_damaged_record_is_reported_and_kept(spoil):
+    started().close()
+    record().write_text(spoilt := spoil(record().read_text()))
+    referee = ui.referee(NAMES)
+    assert "record of your game is damaged" in words(referee, "alert")
+    click(referee, "city", "Pskov")
+    assert record().with_suffix(".backup-1.json").read_text() == spoilt and read_sheet(record())[0][-1].score.owners
+
+
+def test_the_score_goes_on_when_it_cannot_be_written():
+    Path("home").mkdir()
+    Path("home/scores").write_text("a file in the way")
+    won(referee := started(), "Ann", "Treasure")
+    assert "a reload would lose it" in words(referee, "alert") and score_of(referee).coins == (400, 300)
+
+
+def test_a_record_of_format_1_opens():
+    started().close()
+    shutil.copy(SAMPLES / "score-1.json", record())
+    referee = ui.referee(NAMES)
+    assert score_of(referee).coins == (400, 300) and "What did Olga roll?" in words(referee)
