@@ -52,6 +52,7 @@ def upload(editor, name, content):
 
 def test_a_box_from_blank_by_clicks_and_the_table_uses_its_places():
     editor, places = blank(), {"Kiev": (0.2, 0.8), "Lviv": (0.1, 0.2), "Minsk": (0.6, 0.3), "Riga": (0.9, 0.1)}
+    assert not find_all(editor, "city")
     for name, place in places.items():
         point(editor, place)
         find(editor, "field-en").value = name

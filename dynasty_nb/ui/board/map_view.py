@@ -56,7 +56,7 @@ class MapView:
             tip = f"{name} ({edition.goods[edition.cities[id].good].name(kit.lang)})"
             choices.append(Choice(name, partial(on_city, id), f"dy-city dy-city-{at}", tip))
         self._spots.show(choices)
-        if has_buttons:
+        if choices:
             self._place_buttons(atlas)
         has_list = not has_buttons and not self._listed_elsewhere
         listed = sorted((name, id) for id, name in names.items()) if has_list else []

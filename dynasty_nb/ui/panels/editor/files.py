@@ -54,10 +54,12 @@ class EditorFiles:
         self._other_boxes: list[Path] = []  # that have unsaved changes
         self.name = classed(w.Text(str(path)), "dy-long", "dy-path")
         self.note, self.offers = kit.html("", "dy-note"), Buttons(kit, "dy-row")
-        self._choices = Buttons(kit, "dy-row")
-        self._upload = w.FileUpload(accept=",".join(ENDINGS), description=self._word("upload"))
+        self._choices, self._none_to_choose = Buttons(kit, "dy-row"), kit.html()
+        self._upload = w.FileUpload(
+            accept=",".join(ENDINGS), description=self._word("upload"), tooltip=self._word("upload")
+        )
         kit.watch(self._upload, self._uploaded, "dy-button", "dy-upload")
-        self._chooser = kit.box([self._choices.box, self._upload], "dy-row", "dy-chooser", HIDDEN)
+        self._chooser = kit.box([self._choices.box, self._none_to_choose, self._upload], "dy-row", "dy-chooser", HIDDEN)
         self.widget = kit.box([self._chooser, self.note, self.offers.box], "dy-column")
         self._hold(self._file)
 
@@ -190,6 +192,7 @@ class EditorFiles:
         """A second click on the same button takes the offer away."""
         is_open = not is_hidden(self._chooser) and is_hidden(self._upload) != takes_upload
         self._choices.show(choices)
+        self._none_to_choose.value = "" if choices else text(self._word("no_boxes"))
         reveal(self._upload, takes_upload)
         reveal(self._chooser, not is_open)
 
@@ -201,7 +204,6 @@ class EditorFiles:
             self._offer(
                 [Choice(label, partial(self._go_to, path), "dy-open-box") for label, path in boxes.items()], True
             )
-            self.note.value = "" if boxes else text(self._word("no_boxes"))
         if file is not self._file:
             self._open(file)
 

@@ -51,7 +51,7 @@ class RefereePanel(Panel):
         self._sheet = kit.workspace.score_sheet(Entry(tuple(names), self._form.boxes.key), edition)
         self._mode, self._brush, self._is_correcting = SCORE, 0, False
         self._scoring, self._questions = Scoring(kit, self._sheet, self._change), Questions(kit, self._update)
-        self._modes, self._brushes = (Buttons(kit, "dy-row", once=False) for _ in range(2))
+        self._modes, self._brushes = (Buttons(kit, "dy-row", name, once=False) for name in ("dy-modes", "dy-brushes"))
         self._tools, self._map = Buttons(kit, "dy-row"), MapView(kit, self._city_clicked)
         self._mats, self._time, self._source = kit.html("", "dy-mats"), kit.html("", "dy-time-now"), kit.html()
         self._painting = kit.box([kit.html(faint(kit.say("referee_how"))), self._brushes.box], "dy-column")

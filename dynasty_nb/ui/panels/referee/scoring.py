@@ -57,7 +57,7 @@ class Scoring:
             kit.html("", "dy-history"),
         )
         steps = [self._so_far, self._prompt, self._winners.box, self._raising, self._action_prompt, self._actions.box]
-        self.widget = kit.box([*steps, self._dice.box, self._answers.box, self._targets, self._latest], "dy-column")
+        self.widget = kit.box([*steps, self._dice.box, self._targets, self._answers.box, self._latest], "dy-column")
 
     @property
     def cities_on_offer(self) -> list[str]:
@@ -159,7 +159,7 @@ class Scoring:
         for seat, raised in enumerate(self._raises):
             pays = seat < len(names) and (setup.pay_at_once or seat == winner)
             name = names[seat] if pays else ""
-            kit.set_options(raised, [(f"{name} +{points}", points) for points in range(most + 1 if pays else 1)])
+            kit.set_options(raised, [(f"+{points} {name}", points) for points in range(most + 1 if pays else 1)])
             reveal(raised, pays)
         in_deck = {card.action for card in setup.deck}
         self._actions.show(
