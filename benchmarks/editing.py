@@ -32,7 +32,7 @@ def edits(screen, number):
         return lambda: page.keyboard.press("Enter")
 
     def drag():
-        box = editor.locator(".dy-draft-map .dy-marks circle").first.bounding_box()
+        box = editor.locator(".dy-draft-map .dy-marks path").first.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
         page.mouse.move(x, y)
         page.mouse.down()

@@ -138,6 +138,8 @@ CALLS = {
     "lesson": (lambda: closing(ui.lesson), {"name": "trick"}),
     "plot_lesson": (lambda: ui.plot_lesson, {"name": "treasure"}),
     "plot_dispute": (lambda: ui.plot_dispute, {"switch": "raising"}),
+    "print_kit": (lambda: ui.print_kit, {"parts": "yarlyk"}),
+    "kit.save": (lambda: ui.print_kit(parts="yarlyk").save, {"path": "kit.pdf"}),
     "rule_sheet": (lambda: ui.rule_sheet, {}),
     "play": (lambda: closing(ui.play), {"players": 2, "edition": SHORT}),
     "play on": (lambda: closing(ui.play), {"resume": following()}),
