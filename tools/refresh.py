@@ -1,4 +1,4 @@
-"""Writes the notebooks that have a source, runs the notebooks and stores their outputs, then writes the guides and kits.
+"""Writes the notebooks that have a source, runs them all and stores their outputs, then writes the guides and kits.
 
 python tools/refresh.py [NOTEBOOK ...]
 A Russian notebook takes its code from the English one. Widget views are removed, so that a notebook that has not been

@@ -237,3 +237,16 @@ def test_a_record_of_format_1_opens():
     shutil.copy(SAMPLES / "score-1.json", record())
     referee = ui.referee(NAMES)
     assert score_of(referee).coins == (400, 300) and "What did Olga roll?" in words(referee)
+
+
+def test_the_score_goes_on_when_its_folder_cannot_be_looked_into(monkeypatch):
+    usual = Path.stat
+
+    def denying(path, **options):
+        if "scores" in path.parts:
+            raise PermissionError(13, "Permission denied")
+        return usual(path, **options)
+
+    monkeypatch.setattr(Path, "stat", denying)
+    won(referee := started(), "Ann", "Treasure")
+    assert score_of(referee).coins == (400, 300)

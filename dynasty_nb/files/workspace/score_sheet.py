@@ -124,7 +124,7 @@ class ScoreSheet:
 
     def catch_up(self) -> bool:
         """Takes over what another referee has written, and says whether there was any."""
-        if (stamp := self.stamp()) == self._seen or not exists(self.path):
+        if (stamp := self.stamp()) in (self._seen, ()):  # a file that is out of reach is told of on writing
             return False
         self._seen, self._is_unreadable, earlier = stamp, True, (self.entries, self.deed)
         self.entries, self.deed = read_sheet(self.path)

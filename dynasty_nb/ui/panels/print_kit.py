@@ -62,6 +62,7 @@ class PrintKit:
     def contents(self) -> dict[str, str]:
         """The pages that each part is on.
 
+        >>> from dynasty_nb import ui
         >>> ui.print_kit(parts=["aid", "board"]).contents
         {'aid': '1', 'board': '2–5'}
         """
