@@ -7,7 +7,7 @@ import sys
 import warnings
 from pathlib import Path
 
-from ..text import language, say
+from ..text import say
 
 _OPTIONS = ("rules", "edition", "paper", "parts", "card", "backs", "players")
 
@@ -33,11 +33,10 @@ def write_kit(options: argparse.Namespace) -> None:
     parts = options.parts and [part for listed in options.parts for part in listed.replace(",", " ").split()]
     choices = {"paper": options.paper, "backs": options.backs, "players": options.players}
     given = {name: value for name, value in choices.items() if value is not None}
-    path = (options.dir or Path()) / f"kit.{language()}.pdf"
     with warnings.catch_warnings(record=True) as doubts:
         warnings.simplefilter("always", UserWarning)
         kit = print_kit(options.rules, options.edition, parts=parts, cards=options.card, **given)
-        kit.save(path)
+        kit.save(path := (options.dir or Path()) / kit._file_name)
     for doubt in doubts:
         print(say("cli.doubt", text=str(doubt.message)), file=sys.stderr)
     print(kit, say("ui.saved", path=path), sep="\n")

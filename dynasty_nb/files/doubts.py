@@ -20,7 +20,7 @@ class BoxWarning(UserWarning):
 
 
 def doubts_about(edition: Edition) -> list[Problem]:
-    return [*_stray_colours(edition), *_joined_numbers(edition), *_endless_game(edition)]
+    return [*_stray_colours(edition), *_joined_numbers(edition), *_hidden_cities(edition), *_endless_game(edition)]
 
 
 def _stray_colours(edition: Edition) -> Iterator[Problem]:
@@ -47,6 +47,14 @@ def _joined_numbers(edition: Edition) -> Iterator[Problem]:
             if (could_be_two and value > ODD_JUMP * least) or (value >= 1000 and value > ODD_JUMP * after > 0):
                 yield problem("joined_numbers", good=good.name, value=value, first=first, second=second)
                 break
+
+
+def _hidden_cities(edition: Edition) -> Iterator[Problem]:
+    first_at: dict[tuple[int, int], str] = {}
+    for city, (x, y) in edition.places.items():
+        if (other := first_at.setdefault((round(x), round(y)), city)) != city:
+            yield problem("same_place", one=edition.cities[other].name, other=edition.cities[city].name)
+            return
 
 
 def expected_tricks(edition: Edition) -> int:

@@ -85,6 +85,7 @@ def faces(value: Any) -> tuple[int, ...]:
     """Die faces. Excel turns "5,6" into the number 5.6, so any separator will do."""
     typed = " ".join(map(brief, value)) if isinstance(value, list | tuple) else brief(value)
     typed = re.sub(r"\.0\b", "", fold(typed))
+    typed = re.sub(r"^([1-6]) ?\+$", r"\1-6", typed)
     typed = re.sub(r"([1-6]) ?[-–] ?([1-6])", lambda m: " ".join(map(str, range(int(m[1]), int(m[2]) + 1))), typed)
     if not isinstance(value, list | tuple | str | int | float) or not re.fullmatch(r"[1-6]([ ,;./]+[1-6])*", typed):
         raise error("faces", value=brief(value))

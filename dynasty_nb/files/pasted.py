@@ -7,8 +7,8 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
-from ..engine.errors import brief, error, nearest
-from ..engine.words import Lookup, fold
+from ..engine.errors import brief, error
+from ..engine.words import Lookup, Name, fold
 from ..text import catalogue
 from . import fields
 from .edition_reader import LIMITS
@@ -26,7 +26,18 @@ USUAL_COLUMNS = {
     "tax": ("rate",),
     "effects": ("name", "text", "who", "gains", "pays", "per", "party", "taxed"),
 }
-_NAME_HEADINGS = {"cities": ("city", "город"), "goods": ("good", "товар"), "battles": ("battle", "битва")}
+_NAME_HEADINGS = {
+    "cities": ("city", "town", "город"),
+    "goods": ("good", "product", "товар"),
+    "battles": ("battle", "битва"),
+}
+_MORE_HEADINGS = {
+    "good": ("product", "goods"),
+    "faces": ("wins on", "roll", "rolls", "кубик", "бросок"),
+    "prize": ("reward",),
+    "count": ("copies", "number", "кол-во", "штук"),
+}
+MOST_TITLE_LINES = 3
 Line = tuple[int, list[str]]  # its number, and its cells
 
 
@@ -56,6 +67,7 @@ def _headings(sheet: str) -> Lookup:
     words, labels = vocabulary()["key"], catalogue("editor")
     columns = {*COLUMNS[sheet], *USUAL_COLUMNS[sheet], "notes"}
     spellings = {column: [*words.get(column, ()), *labels.get(f"column_{column}", ())] for column in columns}
+    spellings = {column: [*known, *_MORE_HEADINGS.get(column, ())] for column, known in spellings.items()}
     spellings.get("name", []).extend(_NAME_HEADINGS.get(sheet, ()))
     spellings.get("rate", []).extend(words["tax"])
     return Lookup(spellings)
@@ -71,7 +83,8 @@ def _columns(sheet: str, cells: Sequence[str]) -> list[str] | None:
     if not any(found) or (unknown and sum(map(bool, found)) < 2):
         return None
     for cell in unknown:
-        raise error("pasted_heading", value=brief(cell), suggestion=nearest(cell, COLUMNS[sheet]))
+        columns = [Name(*catalogue("editor")[f"column_{column}"]) for column in USUAL_COLUMNS[sheet]]
+        raise error("pasted_heading", value=brief(cell), columns=columns)
     for cell, column in zip(cells, found, strict=True):
         if column not in ("", "track", "notes") and found.count(column) > 1:
             raise error("twice", value=brief(cell))
@@ -101,7 +114,10 @@ def _deck_grid(lines: Sequence[Line]) -> Iterator[Row]:
                 raise error("pasted_too_wide", line=number, value=brief(cell))
             for action in filter(None, re.split(r" ?[,;/+] ?", cell)):
                 colour, value = (across[at], side) if side.isdecimal() else (side, across[at])
-                yield {"colour": colour, "value": value, "action": action}
+                counted = re.fullmatch(r"(?P<before>\d+) ?[x×х*]? (.+)|(.+?) ?[x×х*] ?(?P<after>\d+)", action)
+                count = counted["before"] or counted["after"] if counted else 1
+                name = counted[2] or counted[3] if counted else action
+                yield {"colour": colour, "value": value, "action": name, "count": count}
 
 
 def _is_grid(lines: Sequence[Line]) -> bool:
@@ -113,6 +129,9 @@ def _is_grid(lines: Sequence[Line]) -> bool:
 def pasted_rows(block: str, sheet: str) -> list[Row]:
     """The cells stay as they were typed: what is wrong within one is for the box's reader to tell."""
     lines = _lines(block)
+    titles = next((at for at, (_, cells) in enumerate(lines) if sum(map(bool, cells)) > 1), 0)
+    if 0 < titles <= MOST_TITLE_LINES and _columns(sheet, lines[titles][1]):
+        lines = lines[titles:]
     headed = _columns(sheet, lines[0][1])
     if sheet == "deck" and not headed and _is_grid(lines):
         rows = list(_deck_grid(lines))

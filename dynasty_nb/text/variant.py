@@ -11,7 +11,7 @@ from . import say
 from .log import Narrator
 from .rulebook import effect_text, extra_text, setting_text
 
-MOST_LISTED = 25  # a box that is nothing like ours would fill many pages
+MOST_LISTED, FEW = 25, 4  # a box that is nothing like ours would fill many pages
 
 
 def is_our_box(edition: Edition) -> bool:
@@ -71,6 +71,9 @@ def box_changes(edition: Edition, lang: str) -> dict[str, list[str]]:
     ours, changes = _contents(Edition.default(), lang), {}
     for part, things in _contents(edition, lang).items():
         now, usual = Counter(things), Counter(ours[part])
+        if min(now.total(), usual.total()) > FEW and (now & usual).total() < max(now.total(), usual.total()) / 2:
+            changes[say(f"editor.{part}", lang)] = [say("kit.all_new", lang)]
+            continue
         differences = (("added", now - usual), ("removed", usual - now))
         lines = [say(f"kit.{key}", lang, things=_listed(each.elements(), lang)) for key, each in differences if each]
         if lines:

@@ -255,7 +255,9 @@ def test_a_new_box_takes_a_name_of_its_own_and_comes_back_unsaved():
     OURS.save("my-box.toml")
     point(editor := blank(), (0.5, 0.5))
     find(editor, "field-en").value = "Kiev"
-    click(again := ui.editor(), "resume")
+    editor.close()
+    again = ui.editor()
+    assert not find_all(again, "resume") and "not been saved yet" in words(again, "note")
     assert find(again, "path").value == "my-box-2.toml" and [city.description for city in find_all(again, "city")] == [
         "Kiev"
     ]
@@ -286,3 +288,44 @@ def test_a_box_of_format_1_stays_one_until_a_city_is_put():
     assert editor.edition.to_data()["format"] == 1
     point(editor, spots(editor)["tver"], (0.1, 0.1))
     assert editor.edition.to_data()["format"] == 2
+
+
+def test_a_drag_onto_a_city_joins_the_two_under_routes_and_never_hides_one():
+    editor = ui.editor()
+    drag = spots(editor)["tver"], spots(editor)["pskov"]
+    point(editor, *drag)
+    assert "Pskov is there already" in words(editor, "alert") and editor.edition == OURS
+    click(editor, "sheet-routes")
+    point(editor, *drag)
+    assert editor.edition == OURS.with_route("tver", "pskov")
+    hidden = OURS.with_city("tver", x=10, y=10).with_city("pskov", x=10.2, y=10)
+    assert "stand in the same place" in words(ui.editor(edition=hidden), "verdict")
+
+
+def test_a_spreadsheets_titles_headings_and_shorthand_are_understood():
+    point(editor := blank(), (0.5, 0.5))
+    find(editor, "field-en").value = "Kiev"
+    paste(editor, "goods", "Salt|0|10\nFish|0|20")
+    paste(editor, "cities", "Our box\nTown|Product\nLviv|Fish\nRiga|Slat", "add")
+    assert "still need their tracks: Slat" in words(editor, "remark")
+    find(editor, "rows").index = 2
+    pick(editor, "field-good", "Salt")
+    paste(editor, "goods", "Salt|0|10\nFish|0|20")
+    paste(editor, "routes", "Kiev|Lviv\nKiev|Riga")
+    paste(editor, "deck", "|red|blue\n1|Time x2|3 City\n2|City ×4|2x Gift, Key")
+    paste(editor, "battles", "Battle|Year|Wins on|Reward\nKalka|1223|4+|500")
+    paste(editor, "timeline", "1200|Start\n1300|Levy|Everyone pays|10\n1400|Last|The game ends")
+    paste(editor, "timeline", "1300|Levy|Everyone pays|30", "add")
+    box = editor.edition
+    assert [city.good for city in box.cities.values()] == [box.cities["riga"].good, "fish", box.cities["kiev"].good]
+    assert (len(box.deck), box.deck.count("red 2 city"), box.battles["kalka"].faces) == (12, 4, (4, 5, 6))
+    assert [(step.event, step.amount) for step in box.timeline] == [("nothing", None), ("all_pay", 30), ("end", None)]
+
+
+def test_problems_are_told_in_terms_of_what_is_on_the_screen():
+    click(editor := ui.editor(), "remove")
+    paste(editor, "deck", "blue|3|Plague", "add")
+    click(editor, "save")
+    told = words(editor, "verdict")
+    assert "Make it the capital" in told and "Deck, blue 3: There is no action" in told and "Own cards" in told
+    assert "not saved" in words(editor, "alert")

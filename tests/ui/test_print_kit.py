@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import re
 from collections import Counter
 from pathlib import Path
@@ -13,6 +14,8 @@ from pypdf import PdfReader
 
 import dynasty_nb
 from dynasty_nb import BANK, DynastyError, Edition, Rules, cli, ui
+from dynasty_nb.draw.map.layout import WIDTH, layout_of
+from dynasty_nb.draw.printed import board
 from dynasty_nb.engine.setup import prepare
 from dynasty_nb.text import built_in_name, say
 from dynasty_nb.text.log import Narrator
@@ -77,8 +80,10 @@ def test_the_pdf_holds_the_whole_edition(rules, edition, lang, paper, size):
     for page in printed.pages:
         assert tuple(sorted(round(float(side) / MM) for side in page.mediabox.upper_right)) == size
         assert not page.images and re.search("reconstruction|реконструкция", page.extract_text())
-    board, mats = printed.text("board"), printed.text("mats")
-    assert len(printed.of("board")) >= 4 and all(squeezed(city.name(lang)) in board for city in edition.cities.values())
+    on_board, mats = printed.text("board"), printed.text("mats")
+    assert len(printed.of("board")) >= 4 and all(
+        squeezed(city.name(lang)) in on_board for city in edition.cities.values()
+    )
     for good in edition.goods.values():
         assert mats.count(squeezed(good.name(lang)) + "".join(map(str, good.track))) == 3
     assert mats.count("".join(f"{rate}%" for rate in edition.tax)) == 3
@@ -164,7 +169,7 @@ def test_what_cannot_be_printed_is_refused(options, said):
 
 def test_the_command(capsys):
     assert cli.main(["kit", "--lang", "ru", "--dir", "out", "--parts", "aid,yarlyk", "--card", "red 4 city"]) == 0
-    assert len(PdfReader("out/kit.ru.pdf").pages) == 3 and "Памятка: 1" in capsys.readouterr().out
+    assert len(PdfReader("out/parts.ru.pdf").pages) == 3 and "Памятка: 1" in capsys.readouterr().out
     assert cli.main(["kit", "--edition", "none.toml"]) == 1 and "none.toml" in capsys.readouterr().err
     with pytest.raises(SystemExit):
         cli.main(["guide", "--paper", "A4"])
@@ -175,7 +180,7 @@ def test_the_app_offers_the_pdf_until_the_form_or_the_agreement_changes():
     pick(app, "one-card", "♥4 City")
     for change in (lambda: pick(app, "paper", "Letter"), lambda: Rules(gift=5).save("agreement.toml")):
         click(app, "make_pdf")
-        content = base64.b64decode(re.search(r'download="kit.en.pdf" href="data:[^,]+,([^"]+)', markup(app))[1])
+        content = base64.b64decode(re.search(r'download="cards.en.pdf" href="data:[^,]+,([^"]+)', markup(app))[1])
         assert "City" in PdfReader(io.BytesIO(content)).pages[0].extract_text()
         change()
         assert "download=" not in markup(app)
@@ -194,3 +199,11 @@ def test_the_stored_kit_is_current_and_linked(lang, readme):
         "run tools/refresh.py"
     )
     assert f"](docs/kit.{lang}.pdf)" in Path(ROOT / readme).read_text(encoding="utf-8")
+
+
+def test_neighbouring_sheets_have_their_joining_marks_at_the_same_spots_and_off_the_cities():
+    scale = 2 * board.SHEET_WIDTH / WIDTH
+    cities = [(x * scale, y * scale) for x, y in layout_of(OURS).spots.values()]
+    marks = Counter(mark for row in (0, 1) for column in (0, 1) for mark in board._marks_of(row, column, 2, cities))
+    assert list(marks.values()) == [2] * 8
+    assert min(math.dist(mark, city) for mark in marks for city in cities) > 20

@@ -93,7 +93,8 @@ def test_it_asks_for_each_die_and_undo_takes_back_one_thing_at_a_time():
     before = score_of(referee)
     won(referee, "Ann", "City", "Yaroslavl")
     for who, face in (("Ann", 3), ("Olga", 3), ("Ann", 1)):
-        assert f"Clash. What did {who} roll?" in words(referee)
+        assert f"What did {who} roll?" in words(referee)
+        assert ("both roll again" in words(referee)) == (face == 1)
         click(referee, f"die-{face}")
     click(referee, "undo")
     click(referee, "die-6")
@@ -124,7 +125,7 @@ def test_the_position_survives_a_reload_even_within_a_trick_and_in_the_other_lan
     won(first, "Olga", "Campaign", "Kulikovo")
     first.close()
     second = ui.referee(NAMES, lang="ru")
-    assert "Что выпало у игрока Olga?" in words(second) and "«Клад»" in words(second, "history")
+    assert "Olga бросает кубик" in words(second) and "«Клад»" in words(second, "history")
     click(second, "die-6")
     assert score_of(ui.referee(NAMES)).coins == (400, 800) and score_of(ui.referee(3)) == Score()
     for _ in range(2):
@@ -250,3 +251,19 @@ def test_the_score_goes_on_when_its_folder_cannot_be_looked_into(monkeypatch):
     monkeypatch.setattr(Path, "stat", denying)
     won(referee := started(), "Ann", "Treasure")
     assert score_of(referee).coins == (400, 300)
+
+
+def test_a_question_does_not_change_a_score_that_is_being_kept():
+    before = score_of(referee := started())
+    click(referee, "question", "Who pays")
+    click(referee, "city", "Yaroslavl")
+    assert score_of(referee) == before and not find_all(referee, "holder")
+    click(referee, "correct")
+    click(referee, "city", "Yaroslavl")
+    assert score_of(referee).owners["yaroslavl"] == 0
+
+
+def test_after_a_reload_the_apps_front_page_leads_back_to_the_score():
+    click(ui.referee(), "no-target")
+    click(app := ui.app(), "resume-score")
+    assert "Trick 1. Who won it?" in words(app)

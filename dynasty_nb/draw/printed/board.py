@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator, Sequence
 from itertools import product
 
 from ...engine.edition import Edition
@@ -17,7 +18,7 @@ SHEET_WIDTH = 250  # of the board, on one sheet; it fits both papers
 SHEET_HEIGHT = SHEET_WIDTH * HEIGHT / WIDTH
 OVERLAP = 4  # at the right and the bottom, to glue the next sheet on
 _ON_SCREEN = 0.265  # the millimetres in a pixel
-_WIDEST_LABEL = 70
+_WIDEST_LABEL, _CLEAR_OF_CITIES = 70, 60
 
 
 def sheets_across(edition: Edition) -> int:
@@ -30,6 +31,20 @@ def _joining_mark(spot: Point) -> list[Shape]:
     x, y = spot
     cross = through([(x - 3.5, y), (x + 3.5, y)]) + through([(x, y - 3.5), (x, y + 3.5)])
     return [circle(x, y, 2.2, Paint(WHITE, BLACK, 0.25)), Outline(cross, Paint(stroke=BLACK, width=0.25))]
+
+
+def _marks_of(row: int, column: int, across: int, cities: Sequence[Point]) -> Iterator[Point]:
+    """On the board, two for each seam of a sheet: as near its ends as they can be without lying on a city or a name."""
+
+    def clearance(spot: Point) -> float:
+        return min(_CLEAR_OF_CITIES, *(math.dist(spot, city) for city in cities))
+
+    for is_upright, length, first, other in ((True, SHEET_HEIGHT, column, row), (False, SHEET_WIDTH, row, column)):
+        for seam in {first, first + 1} - {0, across}:
+            at = seam * (SHEET_WIDTH if is_upright else SHEET_HEIGHT)
+            for end, way in ((other * length, 1), ((other + 1) * length, -1)):
+                along = (end + way * step for step in range(9, int(length / 2) - 15, 5))
+                yield max(((at, each) if is_upright else (each, at) for each in along), key=clearance)
 
 
 def _plan(row: int, column: int, across: int, left: float, top: float) -> list[Shape]:
@@ -52,6 +67,7 @@ def board_pages(edition: Edition, lang: str, paper: Paper) -> list[Page]:
     scale = across * SHEET_WIDTH / WIDTH
     atlas = Atlas(edition, lang, magnified=scale / _ON_SCREEN)
     shapes = [*atlas.ground.shapes, *atlas.realms({}).shapes]
+    cities = [(x * scale, y * scale) for x, y in atlas.spots.values()]
     left, top, pages = (paper.width - SHEET_WIDTH - OVERLAP) / 2, MARGIN - 1, []
     right, bottom = left + SHEET_WIDTH, top + SHEET_HEIGHT
     for row, column in product(range(across), repeat=2):
@@ -66,9 +82,7 @@ def board_pages(edition: Edition, lang: str, paper: Paper) -> list[Page]:
             or sight.overlaps(Box.around((shape.x * scale, shape.y * scale), 2 * _WIDEST_LABEL, 50))
         ]
         board = Picture(WIDTH * scale, HEIGHT * scale, [Group(own, scale=scale)])
-        seams = [(left, column > 0), (right, column + 1 < across)], [(top, row > 0), (bottom, row + 1 < across)]
-        marks = [(edge, y) for edge, is_seam in seams[0] if is_seam for y in (top + 9, bottom - 9)]
-        marks += [(x, edge) for edge, is_seam in seams[1] if is_seam for x in (left + 9, right - 9)]
+        marks = [(left + mark_x - x, top + mark_y - y) for mark_x, mark_y in _marks_of(row, column, across, cities)]
         words = say("kit.board_sheet", lang, row=row + 1, column=column + 1)
         notes = Box(left + 14, bottom + OVERLAP + 1, right - 6, bottom + OVERLAP + 9)
         marked: list[Shape] = [

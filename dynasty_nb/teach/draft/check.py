@@ -22,6 +22,7 @@ _PROBLEMS_THAT_QUOTE_IDS = (
     *("route_shape", "card_shape", "amount_unused"),
     *("not_in_cities", "not_in_goods", "unknown_action", "unknown_event"),
 )
+_IN_THE_EDITOR = {"unknown_action": "no_such_action_yet", "unknown_event": "no_such_event_yet"}
 _NO_GOOD = "<none>"
 Value = TypeVar("Value")
 
@@ -46,6 +47,10 @@ def _worded(found: Problem, names: Mapping[str, str], lang: str) -> Problem:
         return re.sub(r"[\w-]+", lambda word: names.get(word[0], word[0]), str(ids).strip())
 
     args = dict(found.args)
+    if args.get("key") == "capital" or (
+        found.id == "not_in_cities" and say("editor.about", lang) in (found.place or "")
+    ):
+        return problem("no_capital_yet")
     if "key" in args:
         args["key"] = _label(args["key"], lang)
     if found.id == "route_shape":
@@ -53,7 +58,13 @@ def _worded(found: Problem, names: Mapping[str, str], lang: str) -> Problem:
     if found.id in _PROBLEMS_THAT_QUOTE_IDS:
         args |= {name: named(args[name]) for name in ("value", "event") if name in args}
     place = " › ".join(_label(part, lang) for part in found.place.split(" › ")) if found.place else found.place
-    return found._replace(args=args, place=place, suggestion=found.suggestion and named(found.suggestion))
+    id = _IN_THE_EDITOR.get(found.id, found.id)
+    return found._replace(id=id, args=args, place=place, suggestion=found.suggestion and named(found.suggestion))
+
+
+def _cell_of(card: Row, lang: str) -> str:
+    """The deck is shown as a grid, so its rows have no numbers that a user could see."""
+    return f"{word_for('colour', str(card.get('colour', '?')))(lang)} {card.get('value', '?')}"
 
 
 def _with_islands_together(problems: list[Problem]) -> list[Problem]:
@@ -76,13 +87,13 @@ def verdict_on(sheets: Sheets, removed: list[Row], lang: str) -> Verdict:
         for sheet in REFERENCES
         if (places := {at for at, row in enumerate(sheets[sheet]) if not is_named(row) and has_made_up_id(sheet, row)})
     }
+    nameless = [problem("no_name_yet", place=titles[sheet], count=len(each)) for sheet, each in unnamed.items()]
     try:
         edition = from_sheets(labelled)
     except DynastyError as failure:
         problems = list(failure.problems)
     else:
-        doubts = [problem("no_name_yet", place=titles[sheet], count=len(each)) for sheet, each in unnamed.items()]
-        return Verdict(edition, None, doubts + doubts_about(edition), unnamed)
+        return Verdict(edition, None, nameless + doubts_about(edition), unnamed)
     rows_at = {label: (sheet, at) for sheet, rows in labelled.items() for at, label in enumerate(rows)}
     faulty = unnamed
     for found in problems:
@@ -94,8 +105,10 @@ def verdict_on(sheets: Sheets, removed: list[Row], lang: str) -> Verdict:
     names = {id: word_for(kind, id)(lang) for kind in ("action", "event") for id in vocabulary()[kind]}
     rows = [*removed, *(row for sheet in REFERENCES for row in sheets[sheet])]
     names |= {str(row["id"]): row_name(row, lang) for row in rows if "id" in row}
-    worded = [_worded(found, names, lang) for found in _with_islands_together(problems)]
-    return Verdict(None, DynastyError(*worded), [], faulty)
+    cells = {label: f"{titles['deck']}, {_cell_of(card, lang)}" for label, card in labelled["deck"].items()}
+    placed = [found._replace(place=cells.get(found.place or "", found.place)) for found in problems]
+    worded = [_worded(found, names, lang) for found in _with_islands_together(placed)]
+    return Verdict(None, DynastyError(*worded, *nameless), [], faulty)
 
 
 def _sound(reader: Callable[[Any], Value], value: object) -> Value | None:

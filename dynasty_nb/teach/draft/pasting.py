@@ -14,6 +14,11 @@ _KIND_OF_WORD = {column: column for column in ("action", "event", "colour", "who
     "taxed": "answer"
 }
 
+_EVENTS_AS_PRINTED = {
+    **{"nothing happens": "nothing", "ничего не происходит": "nothing", "everyone pays": "all_pay"},
+    **{"everyone collects profit": "all_collect", "the game ends": "end", "конец игры": "end"},
+}
+
 
 def _names(row: Row) -> list[str]:
     return [fold(row[key]) for key in ("en", "ru") if key in row]
@@ -38,6 +43,7 @@ def _with_ids(rows: list[Row], sheet: str, sheets: Sheets) -> list[Row]:
 
     def meant(column: str, cell: str) -> object:
         found = own.get(column, {}).get(fold(cell)) or (words[column].find(cell) if column in words else None)
+        found = found or (_EVENTS_AS_PRINTED.get(fold(cell)) if column == "event" else None)
         return found == "true" if found and column == "taxed" else found or cell
 
     return [{column: meant(column, cell) for column, cell in row.items()} for row in rows]
@@ -64,6 +70,22 @@ def _merged(sheet: str, earlier: list[Row], pasted: list[Row], replace: bool) ->
     return rows
 
 
+def _with_steps(earlier: list[Row], pasted: list[Row]) -> list[Row]:
+    """A step of the same year and name is replaced. The end stays last; a blank start yields to a whole timeline."""
+    steps, new = list(earlier), []
+    for step in ({"event": "nothing"} | step for step in pasted):
+        year, names = str(step.get("year")), set(_names(step))
+        twins = (at for at, each in enumerate(steps) if str(each.get("year")) == year and names & set(_names(each)))
+        if (at := next(twins, None)) is None:
+            new.append(step)
+        else:
+            steps[at] = {key: value for key, value in steps[at].items() if key in ("en", "ru")} | step
+    end = [step for step in steps if step.get("event") == "end"]
+    if any(step["event"] == "end" for step in new):
+        return [step for step in steps if step not in end and step != {"event": "nothing"}] + new
+    return [step for step in steps if step not in end] + new + end
+
+
 def _goods_for(cities: list[Row], goods: list[Row]) -> list[Row]:
     """With those that the cities name for the first time. Their tracks are then asked for."""
     goods = list(goods)
@@ -78,17 +100,14 @@ def with_pasted(sheets: Sheets, sheet: str, pasted: list[Row], replace: bool) ->
     if sheet == "cities":
         sheets["goods"] = _goods_for(pasted, sheets["goods"])
     pasted = _with_ids(pasted, sheet, sheets)
+    if sheet == "goods" and len(earlier) == 1 and not is_named(earlier[0]):  # made for the first city on a blank map
+        earlier = [earlier[0] | {key: pasted[0][key] for key in ("en", "ru") if key in pasted[0]}]
     if "id" in COLUMNS[sheet]:
         sheets[sheet] = _merged(sheet, earlier, pasted, replace)
-    elif replace:
-        sheets[sheet] = pasted
-    elif sheet == "timeline":  # the end stays last, and a start that says nothing gives way to a whole timeline
-        has_end = any(step.get("event") == "end" for step in pasted)
-        end = [step for step in earlier if step.get("event") == "end"]
-        steps = [step for step in earlier if step not in end and not (has_end and step == {"event": "nothing"})]
-        sheets[sheet] = steps + pasted + ([] if has_end else end)
+    elif sheet == "timeline":
+        sheets[sheet] = _with_steps([] if replace else earlier, pasted)
     else:
-        sheets[sheet] = earlier + pasted
+        sheets[sheet] = pasted if replace else earlier + pasted
     if sheet == "cities":
         gone = {row.get("id") for row in earlier} - {row.get("id") for row in sheets["cities"]}
         sheets["routes"] = [route for route in sheets["routes"] if not gone & set(route.values())]

@@ -22,6 +22,7 @@ from .house_rules import HouseRules
 from .kit import Kit, reveal
 
 LANGUAGE_NAMES = {"English": "en", "Русский": "ru"}
+FULL_GAME = "<full>"  # its key in a record
 _USUAL_RANGES = {  # least, most, step
     "start_coins": (0, 1000, 10),
     "hand_size": (1, 16, 1),
@@ -206,7 +207,7 @@ class BoxChooser:
     @property
     def _keys(self) -> dict[str, str]:
         given = [GIVEN_BOX if isinstance(box, Edition) else str(box) for box in list(self._fixed.values())[3:]]
-        return dict(zip(self._fixed, ["<short>", "<full>", "<long>", *given], strict=True))
+        return dict(zip(self._fixed, ["<short>", FULL_GAME, "<long>", *given], strict=True))
 
     def choose(self, key: str) -> None:
         """Quietly. A file that has gone is chosen all the same, so that this is said."""

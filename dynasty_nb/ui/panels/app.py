@@ -25,7 +25,7 @@ from ..table.replay import ReplayPanel
 from .agreement import AgreementPanel
 from .dispute import DisputePanel
 from .editor import EditorPanel
-from .front_page import FrontPage
+from .front_page import UNNAMED_PLAYERS, FrontPage
 from .printing import PrintingPanel
 from .referee import RefereePanel
 
@@ -72,7 +72,7 @@ class AppPanel(Panel):
             "rules": lambda lang: RuleBookPanel(None, None, lang),
             "disputes": _Disputes,
             "agreement": lambda lang: AgreementPanel(None, lang),
-            "referee": lambda lang: RefereePanel([""] * 3, None, Edition.default(), lang),
+            "referee": lambda lang: RefereePanel(UNNAMED_PLAYERS, None, Edition.default(), lang),
             "editor": lambda lang: EditorPanel(None, None, lang),
             "print": lambda lang: PrintingPanel(Edition.default(), lang),
             "lab": _lab,

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from ...draw.map.atlas import atlas_of
 from ...draw.pieces import faint, text
 from ...draw.svg import svg
 from ...engine.edition import Edition
+from ...engine.errors import DynastyError
 from ...files.workspace.autosaves import Saved
+from ...files.workspace.score_sheet import Entry
 from ...text import say
 from ..kit.buttons import Buttons, Choice
+from ..kit.forms import FULL_GAME
 from ..kit.panel import Panel
 from ..table.saved_games import resume_choice
 
+UNNAMED_PLAYERS = ("",) * 3  # of the app's referee
 _WAYS_IN = {"learn": "learn", "play": "play", "settle": "rules"}  # and the tab of each
 _REALMS = (("novgorod", "pskov", "tver"), ("ryazan", "murom", "kaluga"), ("vologda", "yaroslavl", "moscow"))
 
@@ -22,7 +27,8 @@ _REALMS = (("novgorod", "pskov", "tver"), ("ryazan", "murom", "kaluga"), ("volog
 class FrontPage(Panel):
     def __init__(self, lang: str, open_tab: Callable[[str], object], resume: Callable[[Saved], object]) -> None:
         super().__init__(lang, "front")
-        kit, self._resume = self._kit, resume
+        kit, self._resume, self._open_tab = self._kit, resume, open_tab
+        self._score = kit.workspace.score_sheet(Entry(UNNAMED_PLAYERS, FULL_GAME), None)
         owners = {city: seat for seat, realm in enumerate(_REALMS) for city in realm}
         self._unfinished, ways = Buttons(kit, "dy-column"), Buttons(kit, "dy-column")
         ways.show(
@@ -35,9 +41,15 @@ class FrontPage(Panel):
         picture = kit.html(svg(atlas_of(Edition.default(), lang).picture(owners)), "dy-picture")
         halves = kit.box([kit.box([words, self._unfinished.box, ways.box], "dy-column"), picture], "dy-halves")
         kit.body.children = [halves, kit.html(faint(f"{say('rule.credit', lang)} {kit.say('geonames')}"))]
-        kit.follow(self._catch_up, kit.workspace.autosaves)
+        kit.follow(self._catch_up, kit.workspace.autosaves, self._score)
 
     def _catch_up(self) -> None:
         """Reloading the page starts a new kernel, so whoever was playing gets their game back from here."""
         latest = self._kit.workspace.autosaves.recent()[:1]
-        self._unfinished.show([resume_choice(self._kit, saved, self._resume) for saved in latest if saved.unfinished])
+        choices = [resume_choice(self._kit, saved, self._resume) for saved in latest if saved.unfinished]
+        with suppress(DynastyError):  # the referee tells of a record that it cannot use
+            self._score.catch_up()
+        if (score := self._score.now.score).is_set_up and not score.is_over:
+            label = self._kit.say("referee.go_on", number=score.tricks + 1)
+            choices.append(Choice(label, partial(self._open_tab, "referee"), "dy-resume dy-wide dy-resume-score"))
+        self._unfinished.show(choices)

@@ -56,6 +56,10 @@ class PrintKit:
         self._pages = kit_pages(narrator, Order(PAPERS[paper], wanted, deck, checked_flag(backs, "backs"), seats))
         if not self._pages:
             raise error("nothing_to_print")
+        some = "parts" if len(self.contents) > 1 else next(iter(self.contents))
+        self._file_name = (
+            f"{'kit' if wanted == set(PARTS) and cards is None else some}.{lang}.pdf"  # a lost card is no kit
+        )
         self._title = say("kit.title", lang, name=edition.name)
 
     @property

@@ -63,7 +63,7 @@ class DeckGrid:
         self.grid = kit.box([self._grid.box, self._total], "dy-column")
         naming = kit.box([kit.label("editor.colour_name"), self._name], "dy-fields")
         adding = [kit.label("editor.add_card"), self._actions.box]
-        self.form = kit.box([self._title, self._cards.box, *adding, naming, self._tools.box], "dy-column")
+        self.form = kit.box([self._title, *adding, self._cards.box, naming, self._tools.box], "dy-column")
 
     def _word(self, key: str, **values: object) -> str:
         return self._kit.say(f"editor.{key}", **values)

@@ -10,10 +10,10 @@ import ipywidgets as w
 
 from ....draw.pieces import download_link, text
 from ....engine.edition import Edition
-from ....engine.errors import DynastyError
+from ....engine.errors import DynastyError, error
 from ....engine.rules import PathLike
 from ....files.editions import ENDINGS, read_edition
-from ....files.paths import as_path, exists
+from ....files.paths import as_path, exists, twin_folders
 from ....files.sheets import Row, Sheets
 from ....files.workspace.boxes import BoxFile
 from ....files.workspace.drafts import LeftDraft
@@ -80,6 +80,8 @@ class EditorFiles:
                 file.open()
             elif not workspace.drafts(file).left():
                 return DEFAULT_BOX
+            elif file.path.parent in twin_folders(workspace.folder):
+                return file.path.name
         except DynastyError as failure:
             self._kit.frame.children += (self._kit.html(text(explain(failure, self._kit.lang)), "dy-warning"),)
             return DEFAULT_BOX
@@ -111,6 +113,7 @@ class EditorFiles:
 
     def take_over(self, earlier: EditorFiles) -> None:
         """Goes on with the box and the unsaved changes of an editor that is about to close."""
+        self._drafts.drop_own()
         self.name.value, self._unchanged = earlier.name.value, earlier._unchanged
         self.draft.sheets, self.draft.history = earlier.draft.sheets, earlier.draft.history
         self._hold(earlier._file)
@@ -161,6 +164,15 @@ class EditorFiles:
         self._redraw()
         self.edited()
         self._drafts.discard(left)
+
+    def resume_new_box(self) -> None:
+        """Unsaved changes are offered beside the box that they change. One that was begun afresh has none to show."""
+        if self._left and not self._file.was_opened and not isinstance(sheets := self._left[0].sheets, DynastyError):
+            ours = self.first_edition.cities
+            if sum(city.get("id") in ours for city in sheets["cities"]) < len(ours) / 2:
+                self._restore(self._left[0], sheets)
+                self.draft.history.clear()
+                self.note.value = text(self._word("resumed"))
 
     def _discard(self, left: LeftDraft) -> None:
         self._drafts.discard(left)
@@ -257,7 +269,8 @@ class EditorFiles:
     def save(self) -> None:
         self._drop_question()
         file = self._named_file()
-        self.draft.edition(self._kit.lang)  # its problems, and a wrong name, are told before any question is asked
+        if self.draft.verdict(self._kit.lang).failure:  # this, and a wrong name, are told before any question is asked
+            raise error("box_not_ready")
         file.check_name()
         if file.holds_unseen_work:
             self._asking_about = file

@@ -29,9 +29,10 @@ class DraftMap:
         sheets: Sheets,
         on_city: Callable[[str], None],
         on_land: Callable[[Point], None],
-        on_move: Callable[[str, Point], None],
+        on_drag: Callable[[str, Point, str | None], None],
     ) -> None:
-        self._kit, self._on_city, self._on_land, self._on_move = kit, on_city, on_land, on_move
+        """`on_drag` gets a city, where it was dragged to, and any other city that is there."""
+        self._kit, self._on_city, self._on_land, self._on_drag = kit, on_city, on_land, on_drag
         self._sheets, self.sketch = sheets, sketch(sheets)
         self._view, self._faults = MapView(kit, on_city), kit.html("", "dy-faults")
         pointer = Script(job="pointer", layout=kit.layout, _dom_classes=("dy-pointer", HIDDEN))
@@ -52,10 +53,10 @@ class DraftMap:
         """Whether its routes and its capital have no say in where the cities stand."""
         return all(city.lat is not None and city.lon is not None for city in self.sketch.cities.values())
 
-    def _city_at(self, spot: Point, reach: float) -> str | None:
+    def _city_at(self, spot: Point, reach: float, least_reach: float = LEAST_REACH) -> str | None:
         layout = layout_of(self.sketch)
         nearest = min(layout.spots, key=lambda city: math.dist(layout.spots[city], spot), default=None)
-        reach = max(LEAST_REACH, reach * layout.scale)
+        reach = max(least_reach, reach * layout.scale)
         return nearest if nearest and math.dist(layout.spots[nearest], spot) <= reach else None
 
     def _pointed(self, gesture: dict[str, Any]) -> None:
@@ -64,7 +65,9 @@ class DraftMap:
         city = self._city_at(start, math.inf if gesture["is_on_city"] else CAPITAL_RADIUS + 4)
         if city and end:
             (x, y), (to_x, to_y) = layout_of(self.sketch).spots[city], end[0]
-            self._on_move(city, place_of((x + to_x - start[0], y + to_y - start[1])))
+            spot = x + to_x - start[0], y + to_y - start[1]
+            there = self._city_at(end[0], CAPITAL_RADIUS + 4, 0) or self._city_at(spot, CAPITAL_RADIUS + 4, 0)
+            self._on_drag(city, place_of(spot), None if there == city else there)
         elif city:
             self._on_city(city)
         elif not end:

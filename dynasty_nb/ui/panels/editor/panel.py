@@ -16,7 +16,7 @@ from ....files.pasted import USUAL_COLUMNS
 from ....session.background import Action
 from ....session.session import Session
 from ....teach.draft.check import Verdict
-from ....teach.draft.rows import OTHER_LANGUAGE
+from ....teach.draft.rows import OTHER_LANGUAGE, row_name
 from ....text import explain, explain_problem, say
 from ....text.rulebook import edition_facts
 from ...kit.buttons import Buttons, Choice
@@ -44,7 +44,7 @@ class EditorPanel(Panel):
         self._files = EditorFiles(kit, path, edition, self._show)
         self._draft, self._sheet = self._files.draft, SHEETS[0]
         self._route_start: str | None = None
-        self._map = DraftMap(kit, self._draft.sheets, self._city_clicked, self._land_clicked, self._city_moved)
+        self._map = DraftMap(kit, self._draft.sheets, self._city_clicked, self._land_clicked, self._city_dragged)
         self._rows = RowEditor(kit, self._draft.sheets, self._show, self._cell_edited)
         self._deck = DeckGrid(kit, lambda edit: self._change(partial(self._draft.change_deck, edit)), self._show)
         self._paste = PasteField(kit, self._pasted)
@@ -67,6 +67,8 @@ class EditorPanel(Panel):
         home = [files, self._files.widget, self._tabs.box, kit.box(blocks, "dy-halves", "dy-blocks")]
         self._detour = Detour(kit, kit.box(home, "dy-column"))
         kit.body.children = [self._detour.widget]
+        if path is None:
+            kit.guarded(self._files.resume_new_box)
         self._show()
 
     @property
@@ -116,10 +118,14 @@ class EditorPanel(Panel):
         return not self._map.follows_coordinates
 
     def _pasted(self, block: str, replace: bool) -> None:
+        goods = len(self._draft.sheets["goods"])
         count = self._draft.paste(self._sheet, block, replace)
+        added = self._draft.sheets["goods"][goods:] if self._sheet == "cities" else []
         self._show()
         self._files.edited()
-        self._remark.value = faint(self._word("pasted", count=count))
+        told = [self._word("pasted_cards" if self._sheet == "deck" else "pasted", count=count)]
+        told += [self._word("pasted_goods", names=[row_name(good, self._kit.lang) for good in added])] if added else []
+        self._remark.value = faint(" ".join(told))
 
     def _open_sheet(self, sheet: str, row: int = 0) -> None:
         self._sheet, self._route_start = sheet, None
@@ -147,7 +153,13 @@ class EditorPanel(Panel):
         else:
             raise error("cities_placed_elsewhere")
 
-    def _city_moved(self, city: str, place: Point) -> None:
+    def _city_dragged(self, city: str, place: Point, onto: str | None) -> None:
+        if onto and self._sheet == "routes":
+            self._route_start = city
+            self._city_clicked(onto)
+            return
+        if onto:
+            raise error("place_taken", city=self._map.sketch.cities[onto].name)
         self._change(partial(self._draft.put_cities, {city: place}), pins_cities=True)
         if self._sheet == "cities":
             self._show(self._row_of(city))

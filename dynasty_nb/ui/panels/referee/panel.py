@@ -94,7 +94,12 @@ class RefereePanel(Panel):
 
     @property
     def _is_by_hand(self) -> bool:
-        return self._mode != SCORE or self._is_correcting
+        """Once a score is being kept, a question does not change it unasked."""
+        return self._is_correcting or (self._mode != SCORE and not self._sheet.now.score.is_set_up)
+
+    @property
+    def _cities_on_offer(self) -> list[str]:
+        return self._scoring.cities_on_offer if self._mode == SCORE and not self._is_correcting else []
 
     def _city_clicked(self, city: str) -> None:
         if self._is_by_hand:
@@ -105,11 +110,11 @@ class RefereePanel(Panel):
                     owners = {other: seat for other, seat in owners.items() if seat != self._brush}
                 owners[city] = self._brush
             self._correct(entry._replace(score=entry.score._replace(owners=owners)))
-        elif city in self._scoring.cities_on_offer:
+        elif city in self._cities_on_offer:
             self._scoring.answer(city)
         else:
             name = self._form.boxes.edition.cities[city].name
-            raise error("city_not_on_offer" if self._scoring.cities_on_offer else "no_city_asked", city=name)
+            raise error("city_not_on_offer" if self._cities_on_offer else "no_city_asked", city=name)
 
     def _show_buttons(self, names: Sequence[str]) -> None:
         kit = self._kit
@@ -125,7 +130,7 @@ class RefereePanel(Panel):
             [option(f"{PLAYERS[at].glyph} {name}", "_brush", at, "brush") for at, name in enumerate(names)]
         )
         tools = [Choice(kit.say("undo"), partial(self._change, self._sheet.undo), "dy-undo")] * self._sheet.can_undo
-        if self._mode == SCORE:
+        if self._mode == SCORE or self._sheet.now.score.is_set_up:
             label = kit.say("referee.done" if self._is_correcting else "referee.correct")
             toggle = partial(self._set, "_is_correcting", not self._is_correcting)
             tools.append(Choice(label, toggle, "dy-correct" + " dy-primary" * self._is_correcting))
@@ -164,10 +169,10 @@ class RefereePanel(Panel):
         self._form.show_score(score, narrator)
         self._show_table(view, pieces)
         reveal(self._painting, self._is_by_hand)
-        reveal(self._scoring.widget, not self._is_by_hand)
+        reveal(self._scoring.widget, self._mode == SCORE and not self._is_by_hand)
         reveal(self._questions.widget, self._mode != SCORE)
         self._scoring.show(view, score, pieces)
-        self._map.mark(lit=() if self._is_by_hand else self._scoring.cities_on_offer)
+        self._map.mark(lit=self._cities_on_offer)
         self._form.typed_coins()
         if self._mode != SCORE:
             self._questions.offer(self._mode, pieces)

@@ -45,8 +45,8 @@ class Scoring:
         self._asking: Reckoning | None = None
         self._prompt, self._action_prompt = kit.html("", "dy-prompt-line"), kit.html("", "dy-prompt-line")
         self._winners = Buttons(kit, "dy-keys", once=False)
-        self._actions, self._answers = Buttons(kit, "dy-keys"), Buttons(kit, "dy-keys")
-        self._dice = Buttons(kit, "dy-dice")
+        self._actions, self._answers = Buttons(kit, "dy-keys", "dy-scroll"), Buttons(kit, "dy-keys", "dy-scroll")
+        self._dice = Buttons(kit, "dy-dice", "dy-scroll")
         self._targets = kit.watch(w.Dropdown(), self._listed_target_picked, "dy-target-list")
         self._raises = [kit.watch(w.Dropdown(options=[0]), bool, f"dy-raised-{seat}") for seat in range(MAX_PLAYERS)]
         self._raise_list = kit.box(self._raises, "dy-keys")
@@ -134,6 +134,9 @@ class Scoring:
         said = self._asking.deed.said if self._asking else ()
         if battle := narrator.setup.edition.battles.get(str(said[-1])) if said and roll.rule == "campaign" else None:
             reason = self._kit.say("referee.battle_roll", name=battle.name, faces=battle.faces)
+        clash = [event.amount for event in self._asking.events if event.kind == "roll"] if self._asking else []
+        if roll.rule == "clash" and clash and len(clash) % 2 == 0 and clash[-1] == clash[-2]:
+            reason = self._kit.say("referee.clash_tied")
         return self._kit.say("referee.what_rolled", reason=reason, who=narrator.names[roll.seat or 0])
 
     def _offer_trick(self, narrator: Narrator | None) -> None:
@@ -170,12 +173,21 @@ class Scoring:
             ]
         )
 
+    def _target_name(self, move: str, view: View, narrator: Narrator) -> str:
+        """With a city's owner, or with what wins a battle."""
+        kind = previews.kind_asked(view)
+        name = narrator.move(move, kind)
+        if kind == "battle" and (battle := view.edition.battles.get(move)):
+            return f"{name}\n{self._kit.say('referee.battle_note', faces=battle.faces, prize=battle.prize)}"
+        owner = view.owners.get(move) if kind == "city" else None
+        return name if owner is None else f"{name}\n{PLAYERS[owner].glyph} {narrator.names[owner]}"
+
     def _offer_targets(self, asking: Reckoning | None, narrator: Narrator) -> None:
         kit, named = self._kit, []
         moves: Sequence[str] = asking.view.legal_moves() if asking else []
         is_start = asking is not None and asking.deed.action == START and not asking.deed.said
         if asking:
-            named = [(narrator.move(move, previews.kind_asked(asking.view)), move) for move in moves if move != PASS]
+            named = [(self._target_name(move, asking.view, narrator), move) for move in moves if move != PASS]
         is_listed = is_start or len(named) > MOST_TARGET_BUTTONS
         kit.set_options(
             self._targets, [(kit.say("table.pick_from_list"), None), *(sorted(named) if is_listed else [])], None
