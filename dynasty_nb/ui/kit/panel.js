@@ -12,7 +12,7 @@ const NEXT_STEPS = [
 ];
 // What is scrolled into view when a click or a key makes it appear.
 const ANSWERS = `.dy-alert [role], .dy-verdict:has([role]), .dy-words:has(.dy-victor), .dy-scroll,
-  .dy-form.dy-asked-for, .dy-table`;
+  .dy-form.dy-asked-for, .dy-table, .dy-in-view`;
 const LEAST_DRAG_PX = 6;
 const DRAWN_MS = 300;
 const ANSWER_MS = 2000;

@@ -98,6 +98,6 @@ class PrintingPanel(Panel):
     def _offer(self, printed: PrintKit, content: bytes) -> None:
         title, *_ = printed._summary()
         link = download_link(self._kit.say("kit.download"), printed._file_name, content)
-        self._note.value = f'<div class="dy-right dy-scroll">{link} {text(title)}</div>'
+        self._note.value = f'<div class="dy-right dy-in-view">{link} {text(title)}</div>'
         if doubt := printed._doubt():
             self._kit.warn(explain(doubt, self._kit.lang))

@@ -45,8 +45,8 @@ class Scoring:
         self._asking: Reckoning | None = None
         self._prompt, self._action_prompt = kit.html("", "dy-prompt-line"), kit.html("", "dy-prompt-line")
         self._winners = Buttons(kit, "dy-keys", once=False)
-        self._actions, self._answers = Buttons(kit, "dy-keys", "dy-scroll"), Buttons(kit, "dy-keys", "dy-scroll")
-        self._dice = Buttons(kit, "dy-dice", "dy-scroll")
+        self._actions, self._answers = Buttons(kit, "dy-keys", "dy-in-view"), Buttons(kit, "dy-keys", "dy-in-view")
+        self._dice = Buttons(kit, "dy-dice", "dy-in-view")
         self._targets = kit.watch(w.Dropdown(), self._listed_target_picked, "dy-target-list")
         self._raises = [kit.watch(w.Dropdown(options=[0]), bool, f"dy-raised-{seat}") for seat in range(MAX_PLAYERS)]
         self._raise_list = kit.box(self._raises, "dy-keys")
