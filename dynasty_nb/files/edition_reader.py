@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, TypeVar
 
-import networkx as nx
 from pydantic import ValidationError
 
 from ..engine.edition import FORMAT, Battle, City, Edition, Effect, Good, Step
@@ -40,6 +39,18 @@ Value = TypeVar("Value")
 
 def _name(entry: fields.Named, fallback: str) -> Name:
     return Name.of(entry.en, entry.ru, entry.name or fallback)
+
+
+def _islands(neighbours: Mapping[str, set[str]]) -> Iterator[set[str]]:
+    """The groups of cities that routes join. Loading networkx for this would hold up every start, most in a browser."""
+    seen: set[str] = set()
+    for first in neighbours:
+        if first not in seen:
+            island, shore = {first}, {first}
+            while shore := {near for city in shore for near in neighbours[city]} - island:
+                island |= shore
+            seen |= island
+            yield island
 
 
 class EditionReader:
@@ -211,7 +222,8 @@ class EditionReader:
             return {}, (), ""
         names = Lookup({id: city.name for id, city in cities.items()})
         capital = self.refer(("capital",), names, data.get("capital"), "not_in_cities")
-        graph, routes = nx.empty_graph(cities), []
+        neighbours: dict[str, set[str]] = {id: set() for id in cities}
+        routes = []
         for at, route in enumerate(self.listed(("routes",), data.get("routes", []))):
             if not isinstance(route, list | tuple) or len(route) != 2 or any(end is None for end in route):
                 self.report(("routes", at), problem("route_shape", value=brief(route)))
@@ -219,10 +231,11 @@ class EditionReader:
             start, end = (self.refer(("routes", at), names, word, "not_in_cities") for word in route)
             if start and start == end:
                 self.report(("routes", at), problem("route_shape", value=brief(route)))
-            elif start and end and not graph.has_edge(start, end):
-                graph.add_edge(start, end)
+            elif start and end and end not in neighbours[start]:
+                neighbours[start].add(end)
+                neighbours[end].add(start)
                 routes.append((start, end))
-        mainland = max(nx.connected_components(graph), key=len)
+        mainland = max(_islands(neighbours), key=len)
         for id, (key, name, _) in entries.items():
             if id not in mainland and "routes" in data:
                 self.report(("cities", key), problem("unreachable", city=name))
