@@ -4,9 +4,11 @@ import secrets
 from weakref import WeakKeyDictionary
 
 import pytest
+from helpers import SAMPLES
 from hypothesis import HealthCheck, settings
 
 from dynasty_nb import use_language
+from dynasty_nb.files import website
 from dynasty_nb.files.workspace import changes
 from dynasty_nb.ui.kit import kit
 
@@ -40,3 +42,16 @@ def isolated(tmp_path, monkeypatch, caplog):
     yield
     failures = [r for r in caplog.get_records("call") if r.name == "dynasty_nb" and r.levelno >= logging.ERROR]
     assert not failures, logging.Formatter().format(failures[0])
+
+
+@pytest.fixture
+def on_a_site(tmp_path, monkeypatch):
+    """Makes this Python behave as that of a club's website does."""
+    built_in = {"agreement.toml": b"gift = 33\n", "club.toml": (SAMPLES / "edition-1.toml").read_bytes()}
+    site = website.Website("https://club.test/<game>/", tmp_path / "root", built_in, "club.toml", "dynasty.whl")
+    monkeypatch.setattr(website, "_current", site)
+    site.folder.mkdir(parents=True)
+    monkeypatch.chdir(site.folder)
+    for name, content in built_in.items():
+        (site.folder / name).write_bytes(content)
+    return site

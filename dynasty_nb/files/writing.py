@@ -16,6 +16,7 @@ from ..engine.errors import error
 from ..engine.rules import PathLike
 from .paths import as_path, os_error, patiently, real_path
 from .reading import MAX_FILE_BYTES
+from .website import website
 
 # Endings by which other programs would take a file for what it is not. Any other ending is the user's own business.
 _FORMATS = (
@@ -51,6 +52,8 @@ def write_data(path: PathLike, content: str | bytes) -> None:
 def write_atomically(path: PathLike, content: str | bytes) -> None:
     """Replaces the file whole or not at all. A read-only file is left alone."""
     file, data = real_path(path), _encoded(content)
+    if (site := website()) and not file.is_relative_to(site.root):
+        raise error("not_kept_by_browser", path=path, name=file.name)
     try:
         mode = _mode_to_keep(file)
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -18,6 +18,7 @@ from ..engine.rules import PathLike, Rules, as_rules
 from ..files.paths import as_path
 from ..files.saves import TableNotes
 from ..files.workspace import Workspace, load_game
+from ..files.workspace.boxes import DEFAULT_BOX
 from ..files.workspace.preferences import LONGEST_PACE
 from ..session.seats import misspelt_bots, seated
 from ..session.session import Session
@@ -31,7 +32,7 @@ from .learn.lesson import LessonPanel
 from .learn.quiz import QuizPanel
 from .learn.rule_book import RuleBookPanel
 from .panels.agreement import AgreementPanel
-from .panels.editor import DEFAULT_BOX, EditorPanel
+from .panels.editor import EditorPanel
 from .panels.print_kit import PrintKit
 from .panels.referee import RefereePanel
 from .panels.sheet import RuleSheet

@@ -24,6 +24,7 @@ from ..doubts import BoxWarning, doubts_about
 from ..editions import ENDINGS, read_edition, write_edition
 from ..paths import as_path, located, real_path
 from ..saves import Loaded, read_game, write_game
+from ..website import website
 from . import changes
 from .agreement import AGREEMENT_NAME, Agreement
 from .autosaves import Autosaves
@@ -49,6 +50,8 @@ class Workspace:
     @staticmethod
     def here() -> Workspace:
         """That of the working folder, with its home in DYNASTY_HOME or else in the user's data folder."""
+        if site := website():
+            return Workspace(site.folder, site.home)
         home = os.environ.get("DYNASTY_HOME") or platformdirs.user_data_dir("dynasty-nb", appauthor=False)
         return Workspace(real_path("."), real_path(home))
 
@@ -65,6 +68,11 @@ class Workspace:
     def edition(self, source: BoxSource) -> Edition:
         """The edition itself, or the one now in a file."""
         return read_edition(self.locate(source)) if isinstance(source, str | os.PathLike) else as_edition(source)
+
+    @property
+    def clubs_box(self) -> str | None:
+        """The box that a club has built into its website. Forms start from it."""
+        return site.box if (site := website()) else None
 
     def files_behind(self, source: BoxSource) -> list[changes.Source]:
         """What to follow so as to notice a change of that edition."""

@@ -13,6 +13,8 @@ from ..writing import check_ending, write_data
 from .agreement import AGREEMENT_NAME
 from .backups import replace_keeping_a_copy
 
+DEFAULT_BOX = "my-box.toml"
+
 
 class BoxFile:
     def __init__(self, path: Path) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import secrets
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -44,6 +45,15 @@ def read_draft(path: Path) -> Sheets:
 
 def _key(box: Path) -> str:
     return hashlib.sha256(str(box).encode(errors="surrogateescape")).hexdigest()[:16]
+
+
+def all_drafts(folder: Path, boxes: Iterable[Path]) -> list[tuple[Path, datetime, Path | None]]:
+    """The newest first, each with its time, and with its box if that is among `boxes`."""
+    by_key, found = {_key(box): box for box in boxes}, []
+    for path in files_in(folder, ".json"):
+        with suppress(OSError):  # its editor has just saved the box
+            found.append((path, datetime.fromtimestamp(path.stat().st_mtime), by_key.get(path.name.partition("-")[0])))
+    return sorted(found, key=lambda draft: draft[1], reverse=True)
 
 
 class Drafts:

@@ -17,6 +17,7 @@ import ipywidgets as w
 from ...draw.pieces import text
 from ...engine.errors import DynastyError, Problem
 from ...engine.extras.watch import watching
+from ...files.website import website
 from ...files.workspace import Workspace, changes
 from ...files.workspace.preferences import Preferred
 from ...session.background import Action, Background, running_loop
@@ -126,6 +127,10 @@ class Kit:
     def say(self, key: str, **values: object) -> str:
         """The message `ui.<key>`, unless the key names its section."""
         return say(key if "." in key else f"ui.{key}", self.lang, **values)
+
+    def saved(self, path: Path) -> str:
+        """Says where a file has been written. A browser's folders mean nothing to its user."""
+        return self.say("saved_in_browser", file=path.name) if website() else self.say("saved", path=path)
 
     def html(self, value: str = "", *classes: str) -> w.HTML:
         return w.HTML(value, layout=self.layout, style=self._html_style, _dom_classes=classes)

@@ -38,6 +38,9 @@ class Panel:
     def _shown_again(self) -> None:
         """For what is too slow to do for each change of a file: its tab has been opened."""
 
+    def _turn_to(self, part: str) -> None:
+        """Shows the part that a link names, such as a lesson. A link to no part of it just opens the panel."""
+
     def _picture(self) -> str:
         """What stands for the panel where widgets do not run."""
         return ""

@@ -32,6 +32,12 @@ class CoursePanel(LessonPanel):
     def _start_of(self, lesson: Lesson) -> int:
         return self._steps.index((lesson, lesson.steps[0]))
 
+    def _turn_to(self, part: str) -> None:
+        if part == "test":
+            self._turn_to_test(True)
+        elif part in (lesson.id for lesson in course()):
+            self._open_step(self._start_of(lesson_named(part)))
+
     def _go_on_from(self, earlier: Self) -> None:
         super()._go_on_from(earlier)
         if isinstance(earlier._test.panel, QuizPanel):

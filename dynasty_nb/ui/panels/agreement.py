@@ -25,7 +25,8 @@ class AgreementPanel(Panel):
         kit = self._kit
         self._agreed = AgreedRules(kit, path)
         self._path = self._agreed.agreement.path
-        self._form, self._boxes = RulesForm(kit, Rules(), self._save), BoxChooser(kit, None, self._catch_up)
+        self._form = RulesForm(kit, Rules(), self._save)
+        self._boxes = BoxChooser(kit, kit.workspace.clubs_box, self._catch_up)
         self._note = kit.html(text(kit.say("agreement_note", file=self._path.name)), "dy-note")
         self._short_deck = kit.html("", "dy-warning")
         self._linked: str | None = None  # the sheet that the note offers for download
@@ -67,7 +68,7 @@ class AgreementPanel(Panel):
     def _save(self) -> None:
         """Writes only what was changed here, so that what was edited in the file meanwhile is kept."""
         self._agreed.agreement.change(**self._form.edits_to(self._agreed.agreement.rules()))
-        self._linked, self._note.value = None, text(self._kit.say("saved", path=self._path))
+        self._linked, self._note.value = None, text(self._kit.saved(self._path))
 
     def _sheet(self) -> RuleSheet:
         return RuleSheet(self.rules, self._boxes.edition, self._kit.lang)
@@ -79,7 +80,7 @@ class AgreementPanel(Panel):
     def _write_sheet(self) -> None:
         self._offer(sheet := self._sheet())
         sheet.save(path := self._path.with_suffix(".html"))
-        self._note.value += f" {text(self._kit.say('saved', path=path))}"
+        self._note.value += f" {text(self._kit.saved(path))}"
 
     def _play(self) -> None:
         lang = self._kit.lang

@@ -11,6 +11,7 @@ import ipywidgets as w
 from ...draw.summaries import edition_html
 from ...engine.edition import Edition
 from ...engine.rules import SWITCHES
+from ...files.website import website
 from ...files.workspace.autosaves import Saved
 from ...text import say
 from ..kit.buttons import Buttons, Choice
@@ -26,7 +27,9 @@ from .agreement import AgreementPanel
 from .dispute import DisputePanel
 from .editor import EditorPanel
 from .front_page import UNNAMED_PLAYERS, FrontPage
-from .printing import PrintingPanel
+from .my_files import MyFilesPanel
+from .not_here import NoLabPanel
+from .printing import printing_panel
 from .referee import RefereePanel
 
 
@@ -42,6 +45,10 @@ class _Disputes(Panel):
     def _go_on_from(self, earlier: Self) -> None:
         self._chosen.index = earlier._chosen.index
 
+    def _turn_to(self, part: str) -> None:
+        if part in SWITCHES:
+            self._chosen.value = part
+
     def _next(self) -> None:
         self._chosen.index = (self._chosen.index + 1) % len(SWITCHES)
 
@@ -50,6 +57,8 @@ class _Disputes(Panel):
 
 
 def _lab(lang: str) -> Panel:
+    if site := website():
+        return NoLabPanel(site, lang)
     from .lab import LabPanel  # only now, as it brings pandas and matplotlib
 
     return LabPanel(None, Edition.default(), None, lang)
@@ -60,23 +69,28 @@ class AppPanel(Panel):
 
     _WHEN_LOST = "lost_in_app"
 
-    def __init__(self, lang: str | None) -> None:
+    def __init__(
+        self, lang: str | None, place: str = "home", on_tab: Callable[[str, str], object] | None = None
+    ) -> None:
+        """It opens at a `place`, as `_go_to` takes one, and tells `on_tab` of each tab and its language."""
         super().__init__(lang, "app")
-        kit = self._kit
+        kit, self._on_tab = self._kit, on_tab
+        box = kit.workspace.clubs_box
         if lang is None:
             kit.lang = kit.preferred().language or kit.lang
         self._makers: dict[str, Callable[[str], Panel]] = {
             "home": lambda lang: FrontPage(lang, self._open, self._resume),
             "learn": lambda lang: CoursePanel(None, lang, self._first_game),
             "play": lambda lang: Lobby(lang, partial(setattr, self._languages, "value")),
-            "rules": lambda lang: RuleBookPanel(None, None, lang),
+            "rules": lambda lang: RuleBookPanel(None, box, lang),
             "disputes": _Disputes,
             "agreement": lambda lang: AgreementPanel(None, lang),
-            "referee": lambda lang: RefereePanel(UNNAMED_PLAYERS, None, Edition.default(), lang),
+            "referee": lambda lang: RefereePanel(UNNAMED_PLAYERS, None, box or Edition.default(), lang),
             "editor": lambda lang: EditorPanel(None, None, lang),
-            "print": lambda lang: PrintingPanel(Edition.default(), lang),
+            "print": lambda lang: printing_panel(Edition.default(), lang),
             "lab": _lab,
             "replay": lambda lang: ReplayPanel(None, (), lang),
+            "files": MyFilesPanel,
         }
         self._pages = {name: Slot(kit) for name in self._makers}
         self._tabs = Buttons(kit, "dy-row", "dy-tabs", once=False)
@@ -86,6 +100,16 @@ class AppPanel(Panel):
         top = kit.box([self._tabs.box, self._languages], "dy-top")
         kit.body.children = [top, *(slot.box for slot in self._pages.values())]
         self._open("home")
+        kit.guarded(partial(self._go_to, place))  # a tab that does not open leaves the others within reach
+
+    def _go_to(self, place: str) -> None:
+        """A tab, or a part of one: "learn/city", "disputes/raising", "play/first". Any other place is the home."""
+        tab, _, part = place.partition("/")
+        self._open(tab if tab in self._pages else "home")
+        if place == "play/first":
+            self._first_game()
+        elif part and (panel := self._pages[self._current].panel):
+            panel._turn_to(part)
 
     def _open(self, name: str) -> None:
         slot, lang, self._current = self._pages[name], self._kit.lang, name
@@ -105,6 +129,8 @@ class AppPanel(Panel):
                 for label, tab in tabs
             ]
         )
+        if self._on_tab:
+            self._on_tab(name, lang)
 
     def _translate(self) -> None:
         """The other tabs follow when they are opened."""

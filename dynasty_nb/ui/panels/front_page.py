@@ -11,8 +11,9 @@ from ...draw.pieces import faint, text
 from ...draw.svg import svg
 from ...engine.edition import Edition
 from ...engine.errors import DynastyError
+from ...files.workspace import Workspace
 from ...files.workspace.autosaves import Saved
-from ...files.workspace.score_sheet import Entry
+from ...files.workspace.score_sheet import Entry, ScoreSheet
 from ...text import say
 from ..kit.buttons import Buttons, Choice
 from ..kit.forms import FULL_GAME
@@ -24,11 +25,16 @@ _WAYS_IN = {"learn": "learn", "play": "play", "settle": "rules"}  # and the tab 
 _REALMS = (("novgorod", "pskov", "tver"), ("ryazan", "murom", "kaluga"), ("vologda", "yaroslavl", "moscow"))
 
 
+def app_score(workspace: Workspace) -> ScoreSheet:
+    """The score that the app's referee keeps."""
+    return workspace.score_sheet(Entry(UNNAMED_PLAYERS, workspace.clubs_box or FULL_GAME), None)
+
+
 class FrontPage(Panel):
     def __init__(self, lang: str, open_tab: Callable[[str], object], resume: Callable[[Saved], object]) -> None:
         super().__init__(lang, "front")
         kit, self._resume, self._open_tab = self._kit, resume, open_tab
-        self._score = kit.workspace.score_sheet(Entry(UNNAMED_PLAYERS, FULL_GAME), None)
+        self._score = app_score(kit.workspace)
         owners = {city: seat for seat, realm in enumerate(_REALMS) for city in realm}
         self._unfinished, ways = Buttons(kit, "dy-column"), Buttons(kit, "dy-column")
         ways.show(

@@ -12,6 +12,7 @@ from ...draw.printed.kit import PARTS
 from ...draw.printed.paper import PAPERS
 from ...engine.edition import Edition
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
+from ...files.website import website
 from ...session.background import Job
 from ...text import explain
 from ...text.log import Narrator
@@ -20,7 +21,13 @@ from ..kit.agreed import AgreedRules
 from ..kit.forms import BoxChooser, copy_inputs
 from ..kit.kit import reveal
 from ..kit.panel import Panel
+from .not_here import ReadyKitsPanel
 from .print_kit import PrintKit
+
+
+def printing_panel(edition: Edition, lang: str) -> Panel:
+    """A browser cannot make a PDF, so a website offers those that it was built with."""
+    return ReadyKitsPanel(site, lang) if (site := website()) else PrintingPanel(edition, lang)
 
 
 class PrintingPanel(Panel):

@@ -139,7 +139,7 @@ class Lobby(Panel):
         """`on_language` takes over the form's choice of language."""
         super().__init__(lang, "lobby")
         self._on_language = on_language or self._ask
-        self._table_options, self._entered = table_options, Answers()
+        self._table_options, self._entered = table_options, Answers(box=self._kit.workspace.clubs_box)
         self._slot = Slot(self._kit)
         self._kit.body.children = [self._slot.box]
         self._ask(self._kit.lang)

@@ -15,7 +15,7 @@ from ....engine.rules import PathLike
 from ....files.editions import ENDINGS, read_edition
 from ....files.paths import as_path, exists, twin_folders
 from ....files.sheets import Row, Sheets
-from ....files.workspace.boxes import BoxFile
+from ....files.workspace.boxes import DEFAULT_BOX, BoxFile
 from ....files.workspace.drafts import LeftDraft
 from ....files.writing import check_size
 from ....session.background import Action
@@ -24,7 +24,6 @@ from ....text import explain, moment, say
 from ...kit.buttons import Buttons, Choice
 from ...kit.kit import HIDDEN, Kit, classed, is_hidden, reveal
 
-DEFAULT_BOX = "my-box.toml"
 MOST_DRAFTS_OFFERED = 3
 
 
@@ -56,7 +55,7 @@ class EditorFiles:
         self.note, self.offers = kit.html("", "dy-note"), Buttons(kit, "dy-row")
         self._choices, self._none_to_choose = Buttons(kit, "dy-row"), kit.html()
         self._upload = w.FileUpload(
-            accept=",".join(ENDINGS), description=self._word("upload"), tooltip=self._word("upload")
+            accept=",".join(ENDINGS), icon="", description=self._word("upload"), tooltip=self._word("upload")
         )
         kit.watch(self._upload, self._uploaded, "dy-button", "dy-upload")
         self._chooser = kit.box([self._choices.box, self._none_to_choose, self._upload], "dy-row", "dy-chooser", HIDDEN)
@@ -93,8 +92,14 @@ class EditorFiles:
 
     def _hold(self, file: BoxFile) -> None:
         """Makes this the box being edited, with a new draft of our own. An earlier one stays on disk, on offer."""
-        workspace, earlier = self._kit.workspace, self._file.path
-        self._file, self._drafts, self._asking_about, self._left = file, workspace.drafts(file), None, []
+        self._other_boxes.insert(0, self._file.path)
+        self._file, self._drafts, self._asking_about = file, self._kit.workspace.drafts(file), None
+        self.look_for_drafts()
+        self._kit.follow(self._catch_up, file)
+
+    def look_for_drafts(self) -> None:
+        """Offers the unsaved changes that were left or brought from elsewhere, to this box and to others."""
+        workspace, file, self._left = self._kit.workspace, self._file, []
         for left in self._drafts.left():
             if isinstance(left.sheets, DynastyError):
                 self._kit.warn(explain(left.sheets, self._kit.lang))
@@ -104,12 +109,13 @@ class EditorFiles:
                     self._kit.guarded(partial(self._drafts.discard, left))
             elif _differences(left.sheets, self.draft.sheets):
                 self._left.append(left)
-        others = dict.fromkeys([earlier, *self._other_boxes, *workspace.boxes.by_label().values()])
+        others = dict.fromkeys(
+            [*self._other_boxes, *workspace.boxes.by_label().values(), workspace.locate(DEFAULT_BOX)]
+        )
         self._other_boxes = [
             path for path in others if path.name != file.path.name and workspace.drafts(workspace.box_file(path)).left()
         ]
         self._show_offers()
-        self._kit.follow(self._catch_up, file)
 
     def take_over(self, earlier: EditorFiles) -> None:
         """Goes on with the box and the unsaved changes of an editor that is about to close."""
@@ -286,4 +292,4 @@ class EditorFiles:
         self._kit.workspace.last_box.keep(file.path)
         kept = f". {self._word('backup', file=backup.name)}" if backup else ""
         link = download_link(self._word("download", file=file.path.name), file.path.name, file.seen)
-        self.note.value = f"{text(self._kit.say('saved', path=file.path) + kept)}<br>{link}"
+        self.note.value = f"{text(self._kit.saved(file.path) + kept)}<br>{link}"

@@ -23,7 +23,7 @@ from ...kit.buttons import Buttons, Choice
 from ...kit.kit import reveal
 from ...kit.panel import Detour, Panel
 from ...table.panel import TablePanel, move_table
-from ..printing import PrintingPanel
+from ..printing import printing_panel
 from .deck import DeckGrid
 from .files import EditorFiles
 from .map import DraftMap
@@ -81,6 +81,9 @@ class EditorPanel(Panel):
         self._deck.cell, self._paste.block.value = earlier._deck.cell, earlier._paste.block.value
         self._open_sheet(earlier._sheet, earlier._rows.selected or 0)
         move_table(earlier._detour, self._detour, self._kit.lang)
+
+    def _shown_again(self) -> None:
+        self._files.look_for_drafts()
 
     def _word(self, key: str, **values: object) -> str:
         return say(f"editor.{key}", self._kit.lang, **values)
@@ -241,7 +244,7 @@ class EditorPanel(Panel):
         self._detour.put(TablePanel(Session.new(players, rules, edition, None, lang), lang, on_new_game=self._play))
 
     def _print(self) -> None:
-        self._detour.put(PrintingPanel(self.edition, self._kit.lang))
+        self._detour.put(printing_panel(self.edition, self._kit.lang))
 
     def _picture(self) -> str:
         return edition_html(self._draft.verdict(self._kit.lang).edition or self._files.first_edition, self._kit.lang)

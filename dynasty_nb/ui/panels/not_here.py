@@ -1,0 +1,38 @@
+"""What stands in a browser for the panels that need matplotlib, pandas or processes."""
+
+from __future__ import annotations
+
+from html import escape
+
+from ...draw.pieces import text
+from ...files.website import Website, kit_name
+from ...text import say
+from ..kit.panel import Panel
+
+
+def needs_installing(site: Website, key: str, lang: str | None) -> str:
+    """The message `key`, and how to install, as HTML."""
+    commands = f"pip install {text(site.address + site.wheel)}<br>dynasty"
+    return f'<p>{text(say(key, lang))} {text(say("site.install", lang))}</p><pre class="dy-commands">{commands}</pre>'
+
+
+class NoLabPanel(Panel):
+    def __init__(self, site: Website, lang: str) -> None:
+        super().__init__(lang, "not-here")
+        self._kit.body.children = [self._kit.html(needs_installing(site, "site.no_lab", lang), "dy-prose")]
+
+
+class ReadyKitsPanel(Panel):
+    """The kits that were made when the site was built."""
+
+    def __init__(self, site: Website, lang: str) -> None:
+        super().__init__(lang, "not-here")
+        kit = self._kit
+        kits = {"site.clubs_kit": kit_name(lang, is_clubs=True)} if site.built_in else {}
+        kits["site.our_kit"] = kit_name(lang)
+        links = "".join(
+            f'<p class="dy-right"><a download href="{escape(site.address + name)}">{text(kit.say(key))}</a></p>'
+            for key, name in kits.items()
+        )
+        words = f"<p>{text(kit.say('site.kit_intro'))}</p>{links}{needs_installing(site, 'site.no_own_kit', lang)}"
+        kit.body.children = [kit.html(words, "dy-prose")]

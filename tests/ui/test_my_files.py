@@ -1,0 +1,192 @@
+"""The Files tab, and what the panels do differently on a website."""
+
+import base64
+import json
+import re
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from clicks import click, find, find_all, markup, move, pick, words
+from helpers import SAMPLES
+
+from dynasty_nb import DynastyError, Edition, Game, Rules, rule, ui
+from dynasty_nb.files.workspace import Workspace
+
+
+def sample(name):
+    return (SAMPLES / name).read_bytes()
+
+
+def upload(app, **files):
+    click(app, "tab-files")
+    when = datetime.now(UTC)
+    find(app, "upload").value = [
+        {"name": name, "type": "", "size": len(content), "content": memoryview(content), "last_modified": when}
+        for name, content in files.items()
+    ]
+    return words(app, "note")
+
+
+def downloaded(app, kind):
+    click(app, "tab-files")
+    name, content = re.search(r'download="(.*?)".*?base64,(.*?)"', find(app, f"download-{kind}").value).groups()
+    return name, base64.b64decode(content)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        *((f"save-{number}.json", "games") for number in (1, 2)),
+        ("agreement-1.toml", "agreement"),
+        *((f"edition-{number}.{ending}", "boxes") for number in (1, 2) for ending in ("toml", "xlsx")),
+        ("score-1.json", "score"),
+    ],
+)
+def test_a_file_comes_back_byte_for_byte(name, kind):
+    upload(app := ui.app(), **{name: sample(name)})
+    assert downloaded(app, kind)[1] == sample(name) and "dy-alert" not in find(app, "note").value
+
+
+def test_lessons_done_elsewhere_are_added_and_the_course_follows():
+    (progress := Workspace.here().progress).mark_solved(["here"])
+    click(app := ui.app(), "tab-learn")
+    upload(app, **{"progress (1).json": sample("progress-1-whole.json")})
+    assert progress.solved() == {"here", *json.loads(sample("progress-1-whole.json"))["solved"]}
+    click(app, "tab-learn")
+    assert find_all(app, "done")
+
+
+def test_a_game_can_be_resumed_and_is_not_doubled():
+    for _ in range(2):
+        upload(app := ui.app(), **{"game.json": sample("save-1.json")})
+    click(app, "tab-play")
+    (resume,) = find_all(app, "resume")
+    resume.click()
+    assert find_all(app, "table") and "60 moves" not in words(app)
+
+
+def test_an_agreement_in_the_way_is_kept_in_both_languages(tmp_path, monkeypatch):
+    for lang in ("ru", "en"):
+        Rules(gift=5).save(tmp_path / lang / "agreement.toml")
+    monkeypatch.chdir(tmp_path / "en")
+    assert "agreement.backup-1.toml" in upload(ui.app(), **{"agreement (2).toml": b"gift = 70"})
+    assert [Rules.load(tmp_path / lang / "agreement.toml").gift for lang in ("en", "ru")] == [70, 70]
+    assert Rules.load("agreement.backup-1.toml").gift == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "kept_as"),
+    [
+        ("agreement.toml", "other-agreement.toml"),
+        ("box.toml.txt", "box.toml"),
+        ("../../.box.toml", "box.toml"),
+        ("C:\\Мои игры\\<i>.toml", "<i>.toml"),
+    ],
+)
+def test_a_box_lands_among_the_boxes_whatever_it_is_called(name, kept_as):
+    assert f"The box {kept_as} can" in upload(ui.app(), **{name: sample("edition-1.toml")})
+    assert list(Workspace.here().boxes.by_label()) == [kept_as] and not Path("agreement.toml").exists()
+
+
+def test_a_draft_travels_with_its_box_to_an_editor_that_is_already_open(tmp_path, monkeypatch):
+    Edition.short().save("ours.toml")
+    find(ui.editor("ours.toml"), "field-en").value = "Kitezh"
+    name, draft = downloaded(ui.app(), "drafts")
+    box = Path("ours.toml").read_bytes()
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(elsewhere)
+    monkeypatch.setenv("DYNASTY_HOME", str(elsewhere / "home"))
+    click(app := ui.app(), "tab-editor")
+    upload(app, **{name: draft, "ours.toml": box})
+    click(app, "tab-editor")
+    click(app, "other-draft", "ours.toml")
+    click(app, "resume")
+    assert find(app, "field-en").value == "Kitezh"
+
+
+def test_a_game_that_needs_a_cells_rule_is_kept_for_a_notebook():
+    @rule("end")
+    def idle(table):
+        """Changes nothing."""
+
+    Game(rules=Rules(extras=[idle])).save("sent/mine.json")
+    assert "open it in a notebook" in upload(ui.app(), **{"mine.json": Path("sent/mine.json").read_bytes()})
+    assert Game.load("mine.json", extras=[idle]).rules.extras
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "told"),
+    [
+        ("photo.png", b"\x89PNG\0\1", "photo.png: This is none of Dynasty's files"),
+        ("other.json", b'{"cells": []}', "other.json: This is none of Dynasty's files"),
+        ("empty.toml", b"", "empty.toml: The file is empty"),
+        ("cut.json", sample("save-1.json")[:900], "cut.json: "),
+        ("altered.json", sample("save-1.json").replace(b'"seed"', b'"Seed"'), "altered.json: "),
+        ("newer.json", b'{"format": 9, "solved": []}', "newer.json: "),
+        ("rules.toml", b"gift = -1", "rules.toml: "),
+        ("score.json", b'{"entries": []}', "score.json: "),
+        ("huge.toml", b"#" * 5_000_001, "over the limit"),
+        ("x" * 300 + ".toml", b"gift = 1", "too long"),
+    ],
+    ids=lambda value: value[:12] if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_by_its_name_and_holds_up_no_other(name, content, told, tmp_path):
+    note = upload(ui.app(), **{name: content, "p.json": sample("progress-1.json")})
+    assert told in note and "have been added" in note and "/tmp" not in note
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["progress.json"]
+
+
+def test_on_a_site_the_clubs_box_and_agreement_are_where_forms_start(on_a_site):
+    app = ui.app()
+    for tab in ("play", "agreement", "referee"):
+        click(app, f"tab-{tab}")
+        assert find(app, "box").value == "club.toml"
+    click(app, "tab-play")
+    click(app, "start")
+    assert app._lobby().game.rules.gift == 33
+
+
+def test_on_a_site_the_home_tab_offers_the_score_kept_with_the_clubs_box(on_a_site):
+    upload(app := ui.app(), **{"score.json": sample("score-1.json")})
+    click(app, "tab-home")
+    assert find_all(app, "resume-score")
+
+
+def test_on_a_site_the_lab_and_own_pdfs_say_how_to_install(on_a_site):
+    app = ui.app()
+    for clicks in (["tab-lab"], ["tab-print"], ["tab-editor", "print_this"]):
+        for name in clicks:
+            click(app, name)
+        assert "matplotlib" in words(app) and "pip install https://club.test/<game>/dynasty.whl" in words(app)
+    assert re.findall(r'href=".*?/&lt;game&gt;/(.*?)"', markup(app)) == ["club-kit.en.pdf", "kit.en.pdf"]
+
+
+def test_on_a_site_a_file_that_the_browser_would_lose_is_refused(on_a_site, tmp_path):
+    for path in (tmp_path / "lost.toml", "../../lost.toml"):
+        with pytest.raises(DynastyError, match=r"would not keep.*such as lost\.toml"):
+            Rules().save(path)
+    Rules().save("kept/rules.toml")
+    assert downloaded(ui.app(), "others")[0] == "rules.toml"
+
+
+def test_on_a_site_a_file_is_deleted_only_as_it_was_seen(on_a_site):
+    move(table := ui.play(2, pace=0))
+    click(app := ui.app(), "tab-files")
+    assert not find_all(app, "delete-agreement") and not find_all(app, "delete-boxes")
+    click(app, "delete-games")
+    move(table)
+    click(app, "delete-yes")
+    assert "was not deleted" in words(app, "alert") and Workspace.here().autosaves.recent()
+    click(app, "delete-games")
+    click(app, "delete-yes")
+    assert not Workspace.here().autosaves.recent() and words(app, "download-games") == "Nothing yet."
+
+
+def test_on_a_site_the_clubs_file_can_be_had_back(on_a_site):
+    click(app := ui.app(), "tab-files")
+    assert not find_all(app, "back-to-club")
+    upload(app, **{"mine.toml": b"gift = 1"})
+    click(app, "back-to-club")
+    pick(app, "list-others", "backup-2")
+    assert Rules.load("agreement.toml").gift == 33 and downloaded(app, "others")[1] == b"gift = 1"
