@@ -1,6 +1,7 @@
 """Sets up a private environment in .venv, with nothing but Python and pip, and runs something in it.
 
 python tools/run.py [ARGUMENTS]       the `dynasty` command: by default, the tutorial in JupyterLab
+python tools/run.py site [ARGUMENTS]  the website, with what building it needs
 python tools/run.py test [ARGUMENTS]  the tests, less the slow ones; `-m slow` runs those
 """
 
@@ -41,7 +42,7 @@ if __name__ == "__main__":
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Dynasty needs Python 3.11 or later.")
     testing = sys.argv[1:2] == ["test"]
-    install("[test]" if testing else "")
+    install("[test]" if testing else "[site]" if "site" in sys.argv[1:] else "")
     if testing:
         sys.exit(run("pytest", "-n", "3", "-m", "not slow", *sys.argv[2:], folder=ROOT))
     sys.exit(run("dynasty_nb", *sys.argv[1:]))

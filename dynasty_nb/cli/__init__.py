@@ -16,10 +16,10 @@ from ..engine.errors import DynastyError
 from ..files.workspace import Workspace
 from ..files.writing import write_atomically
 from ..text import LANGUAGES, language, say, use_language
-from . import launch, printing
+from . import launch, printing, publishing
 from .checking import describe
 
-COMMANDS = ("lab", "app", "guide", "kit", "check")
+COMMANDS = ("lab", "app", "guide", "kit", "site", "check")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -78,9 +78,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         use_language(options.lang)
     if (options.command == "check") != (options.file is not None):
         parser.error(say("cli.file_only_for_check"))
-    if passed_on and options.command in ("guide", "kit", "check"):
+    if passed_on and options.command in ("guide", "kit", "site", "check"):
         parser.error(say("cli.unknown_options", options=passed_on))
-    if options.command != "kit" and (misplaced := printing.given_options(options)):
+    allowed = publishing.OPTIONS if options.command == "site" else ()
+    misplaced = [name for name in printing.given_options(options) if name not in allowed]
+    if options.command != "kit" and misplaced:
         parser.error(say("cli.unknown_options", options=misplaced))
     try:
         if options.command == "check":
@@ -89,6 +91,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _write_guides(options.dir or Path(), [options.lang] if options.lang else LANGUAGES)
         elif options.command == "kit":
             printing.write_kit(options)
+        elif options.command == "site":
+            publishing.write_site(options)
         else:
             return _serve(options, passed_on)
     except DynastyError as failure:

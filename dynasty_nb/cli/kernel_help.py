@@ -11,7 +11,6 @@ import re
 import symtable
 from contextlib import suppress
 from pathlib import Path
-from traceback import extract_tb
 from typing import Any
 
 from IPython.display import display
@@ -19,7 +18,7 @@ from IPython.display import display
 from ..draw.pieces import command_button, text
 from ..engine.errors import DynastyError
 from ..text import say
-from .shipped import PACKAGE
+from ..text.tracebacks import is_plain_slip
 
 
 def _cells_above(cell_id: str | None) -> list[str]:
@@ -40,18 +39,10 @@ def _defines(source: str, name: str) -> bool:
     return False
 
 
-def _is_plain_slip(failure: DynastyError) -> bool:
-    """Whether a traceback would add nothing: the cell itself made the call, and no code of the user's failed."""
-    functions = [
-        frame.name for frame in extract_tb(failure.__traceback__) if not Path(frame.filename).is_relative_to(PACKAGE)
-    ]
-    return failure.__cause__ is None and set(functions) <= {"run_code", "<module>", "__init__"}
-
-
 def _explain(shell: Any, kind: type[Exception], failure: Exception, traceback: Any, tb_offset: Any = None) -> None:
     """A name that no cell above defines is a true mistake, and gets its traceback."""
     if isinstance(failure, DynastyError):
-        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset, exception_only=_is_plain_slip(failure))
+        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset, exception_only=is_plain_slip(failure))
         return
     name = getattr(failure, "name", None)
     above = _cells_above(shell.parent_header.get("metadata", {}).get("cellId"))

@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..text import say
@@ -27,16 +29,23 @@ def given_options(options: argparse.Namespace) -> list[str]:
     return [f"--{name}" for name in _OPTIONS if getattr(options, name) is not None]
 
 
+@contextmanager
+def telling_doubts() -> Iterator[None]:
+    """Prints each warning as a plain sentence, once."""
+    with warnings.catch_warnings(record=True) as doubts:
+        warnings.simplefilter("always", UserWarning)
+        yield
+    for words in dict.fromkeys(str(doubt.message) for doubt in doubts):
+        print(say("cli.doubt", text=words), file=sys.stderr)
+
+
 def write_kit(options: argparse.Namespace) -> None:
     from ..ui import print_kit
 
     parts = options.parts and [part for listed in options.parts for part in listed.replace(",", " ").split()]
     choices = {"paper": options.paper, "backs": options.backs, "players": options.players}
     given = {name: value for name, value in choices.items() if value is not None}
-    with warnings.catch_warnings(record=True) as doubts:
-        warnings.simplefilter("always", UserWarning)
+    with telling_doubts():
         kit = print_kit(options.rules, options.edition, parts=parts, cards=options.card, **given)
         kit.save(path := (options.dir or Path()) / kit._file_name)
-    for doubt in doubts:
-        print(say("cli.doubt", text=str(doubt.message)), file=sys.stderr)
     print(kit, say("ui.saved", path=path), sep="\n")

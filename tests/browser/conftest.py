@@ -1,8 +1,16 @@
 import os
+import shutil
+import subprocess
+import sys
 from contextlib import ExitStack
 
 import pytest
 from driver import Screen, chromium, launched, serving
+from filelock import FileLock
+from playwright.sync_api import sync_playwright
+from visiting import Visitor, hosting
+
+from dynasty_nb import Edition, Rules, shelf
 
 
 @pytest.fixture(autouse=True)
@@ -14,11 +22,15 @@ def luck_in_kernels(tmp_path, luck):
     )
 
 
-@pytest.fixture
-def browser():
+def _require_chromium():
     if not chromium():
         assert not os.environ.get("CI"), "CI must have Chromium"
         pytest.skip("no Chromium on PATH or in $CHROMIUM")
+
+
+@pytest.fixture
+def browser():
+    _require_chromium()
     with launched() as started:
         yield started
 
@@ -36,3 +48,50 @@ def start(browser, tmp_path):
     with ExitStack() as stack:
         yield started
     assert [url for screen in screens for url in screen.outside] == []
+
+
+def _built_once(tmp_path_factory, name, *options):
+    """By whichever of pytest's workers asks first."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+    folder, log = base / f"Сайт {name}", base / f"{name}.log"
+    if not shutil.which("npm"):
+        assert not os.environ.get("CI"), "CI must have npm"
+        pytest.skip("building the site needs npm")
+    with FileLock(base / f"{name}.lock"):
+        if not log.exists():
+            command = [sys.executable, "-X", "utf8", "-m", "dynasty_nb", "site", f"--dir={folder}", *options]
+            log.write_bytes(subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout)
+    assert (folder / "index.html").exists(), log.read_text(encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    return _built_once(tmp_path_factory, "plain")
+
+
+@pytest.fixture(scope="session")
+def clubs_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("club")
+    Rules(start_coins=777, extras=[shelf.trumps]).save(folder / "ours.toml")
+    Edition.short().with_city("kiev", en="<b>Kiev</b>", good="honey", routes=["chernigov"]).save(folder / "Клуб.xlsx")
+    return _built_once(tmp_path_factory, "club", f"--rules={folder / 'ours.toml'}", f"--edition={folder / 'Клуб.xlsx'}")
+
+
+@pytest.fixture
+def visit(tmp_path):
+    """Serves a site, and gives a visitor of it, who has the `server`."""
+    _require_chromium()
+    visitors = []
+
+    def visited(folder, **device):
+        server = stack.enter_context(hosting(folder))
+        visitors.append(visitor := Visitor(playwright, tmp_path / f"profile-{len(visitors)}", server.address, **device))
+        stack.callback(lambda: visitor.context.close())
+        visitor.server = server
+        return visitor
+
+    with sync_playwright() as playwright, ExitStack() as stack:
+        yield visited
+    assert [fault for visitor in visitors for fault in visitor.faults] == []

@@ -1,0 +1,29 @@
+"""Runs in Pyodide, and writes each archive of /work/sources into /work with its modules compiled.
+
+Ours keep their sources, which tracebacks and `shelf.trumps.source` show. Others' are left out, to halve the download.
+"""
+
+import marshal
+import sysconfig
+import zipfile
+from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
+from pathlib import Path
+
+NEVER_CHECKED = (1).to_bytes(4, "little")  # against its source: see PEP 552
+
+
+def bytecode(source: bytes, path: str) -> bytes:
+    code = compile(source, path, "exec", dont_inherit=True)
+    return MAGIC_NUMBER + NEVER_CHECKED + source_hash(source) + marshal.dumps(code)
+
+
+for archive in Path("/work/sources").iterdir():
+    folder = sysconfig.get_path("stdlib" if archive.stem == "library" else "purelib")
+    with zipfile.ZipFile(archive) as sources, zipfile.ZipFile(f"/work/{archive.name}", "w") as compiled:
+        for name in sources.namelist():
+            content, keeps_source = sources.read(name), archive.stem == "dynasty"
+            if name.endswith(".py"):
+                target = cache_from_source(name) if keeps_source else f"{name}c"
+                compiled.writestr(target, bytecode(content, f"{folder}/{name}"))
+            if keeps_source or not name.endswith(".py"):
+                compiled.writestr(name, content)

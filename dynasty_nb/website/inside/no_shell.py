@@ -1,0 +1,24 @@
+"""ipywidgets imports IPython only to find that it has no shell. The app is spared loading it for that."""
+
+from __future__ import annotations
+
+import sys
+from types import ModuleType
+
+_ASKED_FOR = {
+    "IPython": ["get_ipython"],
+    "IPython.core": [],
+    "IPython.core.getipython": ["get_ipython"],
+    "IPython.core.interactiveshell": ["InteractiveShell"],
+    "IPython.display": ["clear_output", "display"],
+}
+
+
+def _nothing(*_: object, **__: object) -> None:
+    return None
+
+
+def stand_in_for_ipython() -> None:
+    for module, names in _ASKED_FOR.items():
+        sys.modules[module] = ModuleType(module)
+        vars(sys.modules[module]).update(dict.fromkeys(names, _nothing))

@@ -1,0 +1,38 @@
+// What Dynasty adds to JupyterLite's page: a way back, word of Python's loading, and no dead widgets after a reload.
+const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
+const LOOK_MS = 50;
+const element = (name) => document.getElementById(`dynasty-${name}`);
+
+async function whenThere(look) {
+  while (!look()) await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
+  return look();
+}
+
+// A saved panel's kernel is gone. Its picture, with a Start button, takes its place.
+function dropWidgets(notebook) {
+  for (const cell of notebook.model.cells) {
+    const outputs = cell.outputs?.toJSON() ?? [];
+    if (!outputs.some((output) => output.data?.[WIDGET_VIEW])) continue;
+    for (const output of outputs) delete output.data?.[WIDGET_VIEW];
+    cell.outputs.fromJSON(outputs);
+  }
+}
+
+new ResizeObserver(() => {
+  document.body.style.setProperty("--dynasty-bar", `${element("bar").offsetHeight}px`);
+  dispatchEvent(new Event("resize"));
+}).observe(element("bar"));
+
+new BroadcastChannel("dynasty-notebook").onmessage = ({ data: { share, isKept, hasFailed } }) => {
+  const bar = element("loading").querySelector("progress");
+  if (share < 1) bar.value = share;
+  else bar.removeAttribute("value");
+  if (isKept !== undefined) element("unkept").hidden = isKept;
+  if (hasFailed && !element("loading").hidden) [element("failed").hidden, element("loading").hidden] = [false, true];
+};
+
+const notebook = await whenThere(() => window.jupyterapp?.shell.currentWidget);
+await notebook.context.ready;
+dropWidgets(notebook);
+await whenThere(() => notebook.sessionContext.session?.kernel?.status === "idle");
+element("loading").hidden = true;

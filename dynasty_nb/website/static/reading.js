@@ -1,0 +1,29 @@
+// Shows a page to read within the front page, so that Python goes on loading and a game stays on the table.
+const article = document.getElementById("reading");
+let shown = null; // the file in the article
+let wanted = null;
+
+function adaptLinks(name) {
+  for (const link of article.querySelectorAll("a[href^='#'], a[href^='./?']")) {
+    const [path, place] = link.getAttribute("href").split("#");
+    link.setAttribute("href", path ? `#${place}` : `#read/${name}/${place}`);
+  }
+}
+
+// Says whether the page could be fetched.
+export async function read(name, anchor, lang) {
+  const file = (wanted = `${encodeURIComponent(name)}.${lang}.html`);
+  if (file !== shown) {
+    const response = await fetch(file).catch(() => null);
+    const page = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html");
+    if (file !== wanted) return true;
+    const text = page && page.querySelector("article");
+    shown = text ? file : null;
+    article.replaceChildren(...(text ? text.childNodes : []));
+    if (!text) return false;
+    adaptLinks(name);
+  }
+  const target = anchor && document.getElementById(anchor);
+  if (target) target.scrollIntoView();
+  return true;
+}

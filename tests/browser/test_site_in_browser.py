@@ -1,0 +1,334 @@
+"""The website, from a plain file server under a sub-path, with no HTTPS and with every other host refused."""
+
+import io
+import json
+import re
+import threading
+from pathlib import Path
+
+import pytest
+from driver import make_move, moves_shown, next_control
+from helpers import SAMPLES, played
+from playwright.sync_api import expect
+from pypdf import PdfReader
+from test_tutorial_in_browser import solve
+
+from dynasty_nb import Edition, Game, Rules
+from dynasty_nb.files.workspace.progress import Progress
+from dynasty_nb.teach.lessons import course
+from dynasty_nb.website.notebook import notebook_address
+
+expect.set_options(timeout=90_000)
+pytestmark = pytest.mark.slow
+PHONE = {"width": 360, "height": 740, "has_touch": True, "is_mobile": True}
+
+
+def start_game(tab, *others):
+    tab.turn_to("play")
+    for seat, kind in enumerate(others, 1):
+        tab.page.locator(f".dy-seat-{seat} select:visible").select_option(label=kind)
+    tab.click(tab.page.locator(".dy-start"))
+    table = tab.panel("table")
+    table.locator(".dy-more").click()
+    table.locator(".dy-pace select").select_option(index=2)
+    table.locator(".dy-more").click()
+    return table
+
+
+def position(table):
+    next_control(table)
+    return moves_shown(table), table.locator(".dy-card").all_text_contents()
+
+
+def take_along(tab, kind):
+    """Downloads a file into the test's folder."""
+    tab.turn_to("files")
+    name, content = tab.download(tab.page.locator(f".dy-download-{kind} a"))
+    Path(name).write_bytes(content)
+    return Path(name)
+
+
+def bring(tab, *paths):
+    tab.turn_to("files")
+    with tab.page.expect_file_chooser() as chooser:
+        tab.panel("my-files").locator(".dy-upload").click()
+    chooser.value.set_files(paths)
+    expect(tab.panel("my-files").locator(".dy-note [role]")).to_have_count(len(paths))
+
+
+def open_notebook(visitor, lang):
+    tab = visitor.open(notebook_address(lang), stage=None)
+    tab.page.locator(".jp-Cell").first.wait_for()
+    tab.page.locator("#dynasty-loading").wait_for(state="hidden")
+    return tab
+
+
+def test_the_front_page_is_read_while_python_loads_and_then_the_course_begins(visit, site):
+    visitor, may_go_on = visit(site, locale="ru-RU"), threading.Event()
+    visitor.server.before_each = lambda path: "/parcels/packages" in path and may_go_on.wait(120)
+    page = visitor.open(stage="loading").page
+    expect(page.get_by_role("heading", name="Игра за одну минуту")).to_be_in_viewport()
+    assert "minute" not in page.inner_text("body") and "Династия" in page.title()
+    sizes = {path.name.partition("-")[0]: path.stat().st_size for path in (site / "parcels").iterdir()}
+    total = sum(sizes.values()) - sizes["notebook"]
+    expect(page.locator("#megabytes")).to_have_text(
+        f"{(total - sizes['packages']) / 1e6:.1f} / {total / 1e6:.1f}".replace(".", ",")
+    )
+    page.locator("nav").get_by_text("Читать учебник").click()
+    page.locator("#reading").get_by_role("link", name="Урок 2.").first.click()
+    expect(page.locator("#lesson-trick")).to_be_in_viewport()
+    page.wait_for_function("document.querySelector('#lesson-trick + div img').naturalWidth > 500")
+    top = page.locator("#lesson-trick").bounding_box()["y"]
+    may_go_on.set()
+    expect(page.locator("#ready")).to_be_in_viewport()
+    assert page.locator("#lesson-trick").bounding_box()["y"] == pytest.approx(top, abs=2)
+    page.locator("#lesson-trick ~ div .start").first.click()
+    expect(page.locator(".dy-page .dy-status")).to_contain_text("Урок 2.")
+    page.go_back()
+    expect(page.locator("#lesson-trick")).to_be_visible()
+    assert sum(size for _, size in visitor.server.sent) < 30e6
+    assert not [path for path, _ in visitor.server.sent if re.search("/lite/|notebook-|pdf$|whl$", path)]
+
+
+def test_a_lesson_and_a_short_game_across_a_reload_and_a_restart_of_the_browser(visit, site):
+    visitor = visit(site, locale="ru-RU")
+    tab = visitor.open()
+    for step in course()[0].steps:
+        solve(tab, tab.panel("course"), step)
+    table = start_game(tab, "Бот Мастер", "Бот Простак")
+    for _ in range(6):
+        make_move(table)
+    next_control(table)
+    table.locator(".dy-hint").click()
+    expect(table.locator(".dy-advice [role=status]")).to_be_visible()
+    before = position(table)
+    tab.reload().click(tab.page.locator(".dy-resume:visible"))
+    assert position(table) == before
+    make_move(table)
+    before = position(table)
+    visitor.restart()
+    tab = visitor.open()
+    tab.click(tab.page.locator(".dy-resume:visible"))
+    table = tab.panel("table")
+    assert position(table) == before
+    while make_move(table):
+        pass
+    table.locator(".dy-review").click()
+    expect(table.locator(".dy-reviewed")).to_have_text("Думаю…")
+    tab.turn_to("learn")  # while it thinks
+    expect(tab.page.locator(".dy-lesson.dy-done")).to_have_count(1)
+    tab.turn_to("play")
+    expect(table.locator(".dy-mistake").first).to_be_visible()
+    tab.turn_to("replay")
+    tab.page.locator(".dy-earlier").click()
+    game = Game.load(take_along(tab, "games"))
+    assert (
+        game.over and played(Game(game.names, edition=Edition.short(), seed=game.seed), *game.moves).coins == game.coins
+    )
+    assert Progress(take_along(tab, "progress")).solved() == {step.id for step in course()[0].steps}
+    assert not tab.page.locator(".dy-alert [role]").count()
+
+
+def test_a_rule_is_written_in_a_cell_and_a_seed_is_the_same_game_as_here(visit, site):
+    visitor = visit(site)
+    app = visitor.open()
+    assert app.page.get_by_role("link", name="Change a rule").get_attribute("href") == notebook_address("en")
+    app.turn_to("agreement")
+    tab = open_notebook(visitor, "en")
+    page = tab.page
+    source = '''from dynasty_nb import *
+@rule("deal")
+def windfall(table):
+    """Each deal pays the first player."""
+    table.pay(BANK, 0, 4321)
+Rules(gift=45).save("agreement.toml")
+play(["You", "steady"], Rules(extras=[windfall]), Edition.short(), pace=0)'''
+    tab.run_cell("def alms", source)
+    make_move(table := tab.panel("table"))
+    expect(table.locator(".dy-mats")).to_contain_text("4621")
+    expect(app.page.locator(".dy-set-gift input")).to_have_value("45")
+
+    games = """from dynasty_nb import *
+from dynasty_nb import bots
+told = []
+for seed in (1, "Москва", 2**70):
+    game = Game(3, Rules(extras=[shelf.trumps] * (seed == 1)), Edition.short(), seed)
+    seats = [bots.make("random"), bots.make("steady"), bots.make("strong", simulations=20)]
+    while not game.over:
+        game.play(seats[game.to_move].choose(game.view(game.to_move)))
+    told.append(f"{','.join(game.moves)} {game.coins}")
+"""
+    exec(games, here := {})
+    tab.run_cell("def plague", f"{games}print(told)")
+    expect(page.locator(".jp-Cell", has_text="told = []").locator(".jp-OutputArea-output")).to_have_text(
+        str(here["told"])
+    )
+
+    for number, call in enumerate(
+        ["compare(Rules(), Rules())", "Game().plot()", "ui.lab()", "ui.print_kit().save('k.pdf')"]
+    ):
+        tab.run_cell("compare", f"from dynasty_nb import Game, Rules, compare, ui\nprint('try', {number})\n{call}")
+        output = page.locator(".jp-Cell", has_text="compare, ui").locator(".jp-OutputArea")
+        expect(output).to_contain_text(
+            re.compile(f"try {number}.*this site does not have.*pip install {tab.address}", re.S)
+        )
+        assert "Traceback" not in output.inner_text()
+
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
+    page.reload()
+    cell = page.locator(".jp-Cell", has_text="def windfall")
+    cell.get_by_role("button", name="Start").click()
+    tab.click(cell.locator(".dy-resume"))
+    expect(cell.locator(".dy-mats")).to_contain_text("4621")
+
+
+def test_two_tabs_lose_nothing(visit, site):
+    visitor = visit(site, locale="ru-RU")
+    tabs = [visitor.open(f"#learn/{lesson.id}") for lesson in course()[:2]]
+    for tab, lesson in zip(tabs, course(), strict=False):
+        solve(tab, tab.panel("course"), lesson.steps[0])
+    for tab, (name, value) in zip(tabs, {"gift": "35", "treasure": "250"}.items(), strict=True):
+        tab.turn_to("agreement")
+        tab.page.locator(f".dy-set-{name} input").fill(value)
+    for tab in tabs:  # as nearly at once as can be
+        tab.page.keyboard.press("Enter")
+    for tab in tabs:
+        make_move(table := start_game(tab))
+        next_control(table)
+    visitor.restart()
+    tab = visitor.open("#play")
+    expect(tab.page.locator(".dy-setup .dy-resume:visible")).to_have_count(2)
+    assert Progress(take_along(tab, "progress")).solved() == {lesson.steps[0].id for lesson in course()[:2]}
+    versions = [Rules.load(take_along(tab, "agreement"))]
+    versions += [Rules.load(take_along(tab, "others"))] if tab.page.locator(".dy-download-others a").count() else []
+    assert 35 in {each.gift for each in versions} and 250 in {each.treasure for each in versions}
+
+
+def test_a_tab_that_is_behind_does_not_overwrite_the_storage(visit, site):
+    page = visit(site).open("tutorial.en.html", stage=None).page
+    (store,) = site.glob("scripts-*/store.js")
+    answers = page.evaluate(
+        """async (path) => {
+          const { exchange } = await import(new URL(path, location));
+          const offer = (checksum, a) =>
+            exchange(JSON.stringify({ known: { a }, changes: { a: checksum && { checksum } } }));
+          const atOnce = await Promise.all([offer("1"), offer("2")]);
+          return [...atOnce, await offer(null, "0"), await offer(null, "1"), await offer("3", "1")];
+        }""",
+        store.relative_to(site).as_posix(),
+    )
+    first = {"a": {"checksum": "1"}}
+    assert list(map(json.loads, answers)) == [{}, first, first, {}, {"a": None}]
+
+
+def test_what_a_release_stored_in_the_browser_opens(visit, site):
+    visitor = visit(site)
+    visitor.open("tutorial.en.html", stage=None).page.evaluate(
+        """(files) => new Promise((done) => {
+          const request = indexedDB.open(`dynasty ${new URL(".", location).pathname}`, 1);
+          request.onupgradeneeded = () => {
+            const [store, index] = ["files", "index"].map((name) => request.result.createObjectStore(name));
+            for (const [path, file] of files) store.put(file, path);
+            index.put(new Map(files.map(([path, file]) => [path, file.checksum])), "checksums");
+          };
+          request.onsuccess = () => done(request.result.close());
+        })""",
+        list(json.loads((SAMPLES / "browser-storage-1.json").read_bytes()).items()),
+    )
+    tab = visitor.open()
+    assert take_along(tab, "games").read_bytes() == (SAMPLES / "save-1.json").read_bytes()
+    assert take_along(tab, "agreement").read_bytes() == (SAMPLES / "agreement-1.toml").read_bytes()
+    tab.turn_to("editor")
+    expect(tab.page.locator(".dy-editor .dy-resume")).to_contain_text("Bring back the unsaved changes")
+
+
+def test_where_the_browser_cannot_store_it_says_so_and_plays_on(visit, site, tmp_path):
+    (settings := tmp_path / "profile-0/Default/Preferences").parent.mkdir(parents=True)
+    settings.write_text(json.dumps({"profile": {"default_content_setting_values": {"cookies": 2}}}))
+    visitor = visit(site)
+    tab = visitor.open()
+    expect(tab.page.locator("#unkept")).to_be_in_viewport()
+    make_move(table := start_game(tab))
+    made, _ = position(table)
+    tab.page.locator("#unkept a").click()
+    assert len(Game.load(take_along(tab, "games")).moves) == made
+
+
+def test_a_download_that_fails_is_told_and_a_reload_mends_it(visit, site):
+    visitor = visit(site)
+    for parcel in ("wasm", "packages", "widgets"):
+
+        def cut_off(path, parcel=parcel):
+            if f"/parcels/{parcel}" in path:
+                raise ConnectionAbortedError
+
+        visitor.server.before_each = cut_off
+        visitor.context.new_cdp_session(visitor.context.pages[0]).send("Network.clearBrowserCache")
+        tab = visitor.open(stage="failed")
+        expect(tab.page.locator(".when-failed")).to_contain_text("Check your connection")
+    visitor.server.before_each = bool
+    tab.page.locator("#again").click()
+    expect(tab.page.locator(".dy-task")).to_be_visible()
+    tab.page.goto((site / "index.html").as_uri())
+    expect(tab.page.locator(".when-unserved")).to_be_visible()
+
+
+def test_on_a_phone_every_tab_fits_and_the_desktops_files_come_and_go(visit, site):
+    visitor = visit(site, **PHONE)
+    tab = visitor.open("?lang=ru")
+    page = tab.page
+    names = (
+        "progress-1-whole.json",
+        "save-1.json",
+        "agreement-1.toml",
+        "edition-1.xlsx",
+        "draft-1.json",
+        "score-1.json",
+    )
+    bring(tab, *(SAMPLES / name for name in names))
+    expect(page.locator(".dy-note .dy-right")).to_have_count(len(names))
+    tab.turn_to("editor")
+    page.locator(".dy-editor .dy-resume").tap()
+    page.locator(".dy-editor .dy-field-ru input").fill("Китеж")
+    tab.turn_to("rules")
+    page.locator(".dy-search input").fill("кто ходит первым")
+    expect(page.locator(".dy-direct").first).to_be_visible()
+    visitor.restart()
+    tab = visitor.open("?lang=ru#files")
+    page = tab.page
+    for kind, name in (("games", "save-1.json"), ("boxes", "edition-1.xlsx"), ("score", "score-1.json")):
+        assert take_along(tab, kind).read_bytes() == (SAMPLES / name).read_bytes()
+    assert "Китеж" in take_along(tab, "drafts").read_text(encoding="utf-8")
+    for name in "home learn play rules disputes agreement referee editor lab replay files print".split():  # noqa: SIM905
+        tab.turn_to(name)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
+        assert not page.locator(".dy-alert [role]").count(), name
+    name, content = tab.download(page.locator(".dy-not-here a:visible"))
+    assert name == "kit.ru.pdf" and len(PdfReader(io.BytesIO(content)).pages) > 15
+    page.get_by_role("button", name="English").tap()
+    expect(page.locator(".dy-tab-print")).to_have_text("Print")
+    expect(tab.reload().page.locator(".dy-tab-print.dy-chosen")).to_have_text("Print")
+    for name in ("tutorial", "disputes"):
+        page.locator(f'nav a[href="#read/{name}"]:visible').tap()
+        expect(page.locator("#reading h1")).to_have_text({"tutorial": "Learn Dynasty", "disputes": "Disputes"}[name])
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_club_has_its_box_and_agreement_built_in(visit, clubs_site):
+    tab = visit(clubs_site).open()
+    page = tab.page
+    expect(table := start_game(tab)).to_contain_text("777")
+    expect(table.locator('.dy-city[title^="<b>Kiev</b>"]')).to_have_count(1)
+    tab.turn_to("referee")
+    expect(tab.panel("referee").locator('.dy-city[title^="<b>Kiev</b>"]')).to_have_count(1)
+    tab.turn_to("agreement")
+    page.locator(".dy-agreement .dy-set-start_coins input").fill("500")
+    page.keyboard.press("Enter")
+    expect(page.locator(".dy-agreement .dy-note")).to_have_text("Saved among your files as agreement.toml")
+    assert Rules.load(take_along(tab.reload(), "agreement")).start_coins == 500
+    tab.click(page.locator(".dy-back-to-club"))
+    expect(page.locator(".dy-back-to-club")).to_be_hidden()
+    assert Rules.load(take_along(tab.reload(), "agreement")).start_coins == 777
+    tab.turn_to("print")
+    _, content = tab.download(page.get_by_role("link", name="as this club plays it"))
+    assert "777" in "".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(content)).pages)

@@ -1,0 +1,117 @@
+"""Tabs that share a browser's storage. The storage here is a stand-in; the browser tests use the real one."""
+
+import asyncio
+import json
+import os
+
+import pytest
+
+from dynasty_nb.files.website import Website
+from dynasty_nb.files.workspace.progress import Progress
+from dynasty_nb.website.inside.mirror import Mirror
+
+
+class Storage:
+    def __init__(self):
+        self.files, self.works, self.meanwhile = {}, True, bool
+
+    async def exchange(self, request):
+        known, changes = json.loads(request).values()
+        self.meanwhile()
+        self.meanwhile = bool
+        if not self.works:
+            return None
+        stale = [path for path in self.files | known if self.files.get(path, {}).get("checksum") != known.get(path)]
+        self.files |= {path: file for path, file in changes.items() if path not in stale}
+        self.files = {path: file for path, file in self.files.items() if file}
+        return json.dumps({path: self.files.get(path) for path in stale})
+
+
+class Tab:
+    def __init__(self, root, storage, built_in):
+        self.site = Website("/", root, built_in, None, "")
+        self._mirror, self.progress = Mirror(self.site, storage.exchange), Progress(self.site.home / "progress.json")
+        self.sync()
+
+    def sync(self):
+        return asyncio.run(self._mirror.sync())
+
+    def write(self, name, words):
+        (self.site.folder / name).write_text(words, encoding="utf-8")
+
+    @property
+    def files(self):
+        return {path.name: path.read_text(encoding="utf-8") for path in self.site.folder.iterdir()}
+
+
+@pytest.fixture
+def storage():
+    return Storage()
+
+
+@pytest.fixture
+def tab(tmp_path_factory, storage):
+    return lambda **built_in: Tab(tmp_path_factory.mktemp("tab"), storage, built_in)
+
+
+def test_files_their_times_and_their_deletion_reach_other_tabs(tab):
+    first = tab()
+    first.write("набор.toml", "один")
+    os.utime(first.site.folder / "набор.toml", (1e9, 1e9))
+    first.sync()
+    second = tab()
+    assert second.files == {"набор.toml": "один"} and (second.site.folder / "набор.toml").stat().st_mtime == 1e9
+    (second.site.folder / "набор.toml").unlink()
+    assert second.sync() and first.sync() and first.files == tab().files == {}
+
+
+def test_changes_made_at_once_are_both_kept_and_lessons_add_up(tab):
+    tabs = [tab(), tab()]
+    for each, words in zip(tabs, ("first", "second"), strict=True):
+        each.write("box.toml", words)
+        each.progress.mark_solved([words])
+    for each in (*tabs, tabs[0]):
+        each.sync()
+    for each in (*tabs, tab()):
+        assert each.files == {"box.toml": "second", "box.backup-1.toml": "first"}
+        assert each.progress.solved() == {"first", "second"}
+
+
+@pytest.mark.parametrize("deleter", [0, 1])
+def test_a_change_outweighs_a_deletion(tab, deleter):
+    (first := tab()).write("game.json", "old")
+    first.sync()
+    tabs = [first, tab()]
+    (tabs[deleter].site.folder / "game.json").unlink()
+    tabs[1 - deleter].write("game.json", "played on")
+    assert all(each.sync() for each in tabs) and tab().files == {"game.json": "played on"}
+
+
+def test_a_write_while_the_storage_is_being_asked_is_not_lost(tab, storage):
+    first, second = tab(), tab()
+    second.write("game.json", "theirs")
+    second.sync()
+    storage.meanwhile = lambda: first.write("game.json", "a bot's move")
+    first.sync()
+    assert tab().files == {"game.json": "a bot's move", "game.backup-1.json": "theirs"}
+
+
+def test_what_could_not_be_stored_is_stored_once_it_can(tab, storage):
+    first, storage.works = tab(), False
+    first.write("box.toml", "mine")
+    assert not first.sync() and first.files == {"box.toml": "mine"}
+    storage.works = True
+    assert first.sync() and tab().files == {"box.toml": "mine"}
+
+
+def test_a_clubs_file_follows_the_club_unless_the_visitor_has_changed_it(tab):
+    assert tab(rules=b"spring").files == {"rules": "spring"}
+    visitor = tab(rules=b"summer")
+    assert visitor.files == {"rules": "summer"}
+    visitor.write("rules", "my own")
+    visitor.sync()
+    visitor = tab(rules=b"autumn")
+    assert visitor.files == {"rules": "my own"}
+    visitor.write("rules", "autumn")
+    visitor.sync()
+    assert tab(rules=b"winter").files == {"rules": "winter"}
