@@ -96,6 +96,11 @@ def keep_count(table, winner):
     table.count = 1
 
 
+def keep_count_on_a_newer_python(table, winner):
+    words = "'Table' object has no attribute 'count' and no __dict__ for setting new attributes"
+    raise AttributeError(words, name="count", obj=table)
+
+
 def crown(table, winner):
     table.winners = [winner]
 
@@ -105,6 +110,7 @@ def crown(table, winner):
     [
         ("trick", add_to_coins, "change it with table.pay"),
         ("trick", keep_count, "your own data in table.memory"),
+        ("trick", keep_count_on_a_newer_python, "your own data in table.memory"),
         ("trick", crown, "The best score wins"),
         ("trick", lambda table, winner: table.end_game(winner), "The best score wins"),
         ("trick", lambda table, winner: table.pay("bank", winner, 5), "Did you mean “BANK”"),

@@ -11,12 +11,13 @@ _NAMES_A_WINNER = re.compile(r"end_game\(\) (takes|got)|property 'winners'")
 _WRITES_TO_THE_TABLE = re.compile(
     r"'(tuple|mappingproxy)' object does not support item|'(Table|Umpire|Inspector)' object has no (setter|attribute)"
 )
+_CANNOT_SET = "for setting new attributes"  # since Python 3.13, that error has a `name`, as a misspelling does
 
 
 def explained(cause: BaseException, hook: str) -> DynastyError | str:
     """The reason to quote for a rule on this hook that has raised `cause`."""
     reason = f"{type(cause).__name__}: {cause}"
-    if isinstance(cause, AttributeError) and cause.name:
+    if isinstance(cause, AttributeError) and cause.name and _CANNOT_SET not in reason:
         public = [name for name in dir(cause.obj) if not name.startswith("_")]
         if meant := difflib.get_close_matches(cause.name, public, n=1, cutoff=0.75):
             return error("remedy_spelling", reason=reason, suggestion=meant[0])
