@@ -55,6 +55,7 @@ def _settings(scripts: str) -> dict[str, Any]:
             # It serves /drive, which needs HTTPS. A cell's files go to the game's own storage instead.
             "@jupyterlite/application-extension:service-worker-manager",
             "@jupyter-notebook/lab-extension:interface-switcher",
+            "@jupyter-notebook/notebook-extension:trusted",  # its "Not Trusted" would only alarm a newcomer
         ],
         "litePluginSettings": {
             _KERNEL_PLUGIN: {"pyodideUrl": f"./../{scripts}/kernel.js", "disablePyPIFallback": True} | _kernel_in("en"),

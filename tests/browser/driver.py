@@ -29,7 +29,7 @@ def chromium():
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
 
 
-def _free_port():
+def free_port():
     """Below the ports that the system hands out, which another test's kernel could get before the server is up."""
     for port in random.Random().sample(range(20_000, 32_000), 100):
         with socket.socket() as probe, suppress(OSError):
@@ -41,7 +41,7 @@ def _free_port():
 @contextmanager
 def serving(folder, *arguments, **variables):
     """Yields the address of `dynasty <arguments>`, with all its files under `folder`, and these `variables` set."""
-    port = _free_port()
+    port = free_port()
     for name, values in _SETTINGS.items():
         path = folder / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)

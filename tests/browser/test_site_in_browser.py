@@ -37,7 +37,7 @@ def start_game(tab, *others):
 
 def position(table):
     next_control(table)
-    return moves_shown(table), table.locator(".dy-card").all_text_contents()
+    return moves_shown(table), table.locator(".dy-card:visible").all_text_contents()
 
 
 def take_along(tab, kind):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from clicks import click, find, find_all, markup, move, pick, words
-from helpers import SAMPLES
+from helpers import SAMPLES, examples
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, rule, ui
 from dynasty_nb.files.workspace import Workspace
@@ -189,4 +189,10 @@ def test_on_a_site_the_clubs_file_can_be_had_back(on_a_site):
     upload(app, **{"mine.toml": b"gift = 1"})
     click(app, "back-to-club")
     pick(app, "list-others", "backup-2")
-    assert Rules.load("agreement.toml").gift == 33 and downloaded(app, "others")[1] == b"gift = 1"
+    assert Rules.load("agreement.toml").gift == 33 and base64.b64encode(b"gift = 1").decode() in markup(app)
+
+
+def test_on_a_site_a_game_from_the_notebook_leads_back_there(on_a_site):
+    move(ui.play(rules=Rules(extras=[examples()["plague"]]), pace=0))
+    click(app := ui.app(), "resume")
+    assert "(plague). Open “Change a rule”" in words(app, "alert") and "/" not in words(app, "alert")

@@ -72,12 +72,16 @@ def sent_together(widget: w.Widget) -> Iterator[None]:
 
 
 def _for_players(failure: DynastyError) -> DynastyError:
-    """Errors that a form can cause have a wording with no code in it, whose id ends in `_on_screen`."""
-    problems = [
-        Problem(f"{found.id}_on_screen", found.args) if f"{found.id}_on_screen" in catalogue("error") else found
-        for found in failure.problems
-    ]
-    return DynastyError(*problems, source=failure.source)
+    """Errors that a form can cause have a wording with no code in it, whose id ends in `_on_screen` or `_on_site`."""
+    endings = ("_on_site", "_on_screen") if website() else ("_on_screen",)
+
+    def reworded(found: Problem) -> Problem:
+        ids = (found.id + ending for ending in endings)
+        return next((Problem(id, found.args) for id in ids if id in catalogue("error")), found)
+
+    problems = [reworded(found) for found in failure.problems]
+    source = Path(failure.source).name if website() else failure.source  # a browser's folders mean nothing to its user
+    return DynastyError(*problems, source=source)
 
 
 def _keep_looking(loop: asyncio.AbstractEventLoop) -> None:
@@ -204,7 +208,12 @@ class Kit:
                 self.warn(explain(_for_players(failure), self.lang))
             except Exception as failure:
                 logger.error("A panel's callback failed", exc_info=failure)
-                self.warn(self.say("unexpected", reason=f"{type(failure).__name__}: {failure}"))
+                self.warn(
+                    self.say(
+                        "unexpected_on_site" if website() else "unexpected",
+                        reason=f"{type(failure).__name__}: {failure}",
+                    )
+                )
 
     def warn(self, message: str) -> None:
         self._alert.value = f'<div role="alert">{text(message)}</div>' if message else ""

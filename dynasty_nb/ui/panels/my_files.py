@@ -43,7 +43,7 @@ class _Row:
         self.cells = (kit.label(f"files.{kind}"), kit.row(self._list, self._link, self._delete))
 
     def show(self, offers: Sequence[Offer]) -> None:
-        self._kit.set_options(self._list, list(offers))
+        self._kit.set_options(self._list, list(offers), None)
         reveal(self._list, len(offers) > 1)
         self._offer()
 

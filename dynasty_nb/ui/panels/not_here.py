@@ -12,8 +12,9 @@ from ..kit.panel import Panel
 
 def needs_installing(site: Website, key: str, lang: str | None) -> str:
     """The message `key`, and how to install, as HTML."""
-    commands = f"pip install {text(site.address + site.wheel)}<br>dynasty"
-    return f'<p>{text(say(key, lang))} {text(say("site.install", lang))}</p><pre class="dy-commands">{commands}</pre>'
+    commands = (f"pip install {site.address}{site.wheel}", "dynasty")
+    lines = "".join(f'<pre class="dy-commands">{text(command)}</pre>' for command in commands)
+    return f"<p>{text(say(key, lang))}</p><p>{text(say('site.install', lang))}</p>{lines}"
 
 
 class NoLabPanel(Panel):

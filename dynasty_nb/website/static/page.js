@@ -42,10 +42,18 @@ function navigate() {
   follow();
 }
 
+function slideToTab() {
+  const [row, chosen] = [".dy-top", `.dy-tab-${tab}`].map((selector) => document.querySelector(selector));
+  if (!chosen) return;
+  const [outer, inner] = [row, chosen].map((each) => each.getBoundingClientRect());
+  row.scrollLeft += inner.left + inner.width / 2 - (outer.left + outer.width / 2);
+}
+
 // So that a reload comes back to the tab, and Back leads to the one before.
 function noteTab(opened, lang) {
   if (lang !== root.lang) speak(lang);
   tab = root.dataset.tab = opened;
+  setTimeout(slideToTab);
   if (root.dataset.stage !== "ready" || root.dataset.view !== "game" || place() === tab) return;
   history[place().startsWith(`${tab}/`) ? "replaceState" : "pushState"](null, "", `#${tab}`);
 }
@@ -94,6 +102,7 @@ async function showApp(widgets, model) {
   app.hidden = false;
   root.dataset.stage = "ready";
   element("ready").hidden = !isReading;
+  slideToTab();
   if (isReading) scrollBy(0, text.getBoundingClientRect().top - top);
   else scrollTo(0, 0);
   if (root.dataset.view === "game") history.replaceState(null, "", `#${tab}`);
