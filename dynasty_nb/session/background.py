@@ -19,6 +19,8 @@ Outcome = TypeVar("Outcome")
 SLICE_SECONDS = 0.015
 REST_SECONDS = 0.002  # a click takes several turns of the event loop, which must not each wait for a slice
 POLL_SECONDS = 0.01
+# Set while a website's page is being answered. That takes dozens of turns of the loop, with no rest between them.
+giving_way = threading.Event()
 
 
 def running_loop() -> asyncio.AbstractEventLoop | None:
@@ -97,7 +99,8 @@ class Background:
     async def _run(self, job: Job[Any], due: float) -> None:
         outcome: Future[Any] = Future()
         while not job.cancelled and not outcome.done():
-            slice_ends, rest = time.monotonic() + SLICE_SECONDS, None
+            slice_ends = time.monotonic() + SLICE_SECONDS
+            rest = POLL_SECONDS if giving_way.is_set() else None
             try:
                 while rest is None and time.monotonic() < slice_ends:
                     rest = next(job.thought)

@@ -238,3 +238,22 @@ def test_a_session_loads_no_widgets_and_nothing_heavy():
 import sys, dynasty_nb.session.session, dynasty_nb.text.search
 assert not {"ipywidgets", "matplotlib", "numpy", "pandas", "rapidfuzz"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_thinking_waits_while_a_websites_page_is_being_answered():
+    steps, done = [], []
+
+    async def think():
+        background.giving_way.set()
+        try:
+            thought = (steps.append(step) for step in range(3))
+            background.Background(lambda action: action()).start(background.Job(thought, done.append, bool))
+            await asyncio.sleep(0.05)
+            assert not steps
+        finally:
+            background.giving_way.clear()
+        while not done:
+            await asyncio.sleep(0.01)
+
+    asyncio.run(think())
+    assert steps == [0, 1, 2]

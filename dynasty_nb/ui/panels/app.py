@@ -145,11 +145,15 @@ class AppPanel(Panel):
         assert isinstance(lobby, Lobby)
         return lobby
 
+    # The lobby tells of a failure, as the tab on which the click was made is hidden by then.
+
     def _first_game(self) -> None:
-        self._lobby()._start(first_session(self._kit.lang))
+        lobby = self._lobby()
+        lobby._kit.clicked(lambda: lobby._start(first_session(self._kit.lang)), once=False)
 
     def _resume(self, saved: Saved) -> None:
-        self._lobby()._resume(saved)
+        lobby = self._lobby()
+        lobby._kit.clicked(partial(lobby._resume, saved), once=False)
 
     def _picture(self) -> str:
         return edition_html(Edition.default(), self._kit.lang)

@@ -13,6 +13,7 @@ import comm
 from comm.base_comm import BaseComm
 
 from ...files.workspace import Workspace
+from ...session.background import giving_way
 from ...text import use_language
 from ...ui.panels.app import AppPanel
 from ...ui.panels.front_page import app_score
@@ -44,11 +45,15 @@ class PageLink:
     def receive(self, message: str, buffers: Iterable[Any] = ()) -> None:
         """Called by the worker."""
         self._inbox.append(json.loads(message) | {"buffers": [buffer.to_memoryview() for buffer in buffers]})
-        self._has_work.set()
+        self._wake()
 
     def tell(self, kind: str, **content: object) -> None:
         self._outbox.append({"kind": kind, "cause": self._cause, **content})
+        self._wake()
+
+    def _wake(self) -> None:
         self._has_work.set()
+        giving_way.set()
 
     def _carry_widgets(self) -> None:
         tell = self.tell
@@ -102,3 +107,5 @@ class PageLink:
             received, self._inbox = self._inbox, []
             for message in received:
                 self._handle(message, app)
+            if not self._has_work.is_set():
+                giving_way.clear()
