@@ -12,10 +12,13 @@ from ..engine.rules import Rules
 from ..files.editions import is_workbook
 from ..files.paths import located, naming
 from ..files.reading import read_bytes
+from ..files.sniff import kind_of
 from ..files.workspace.agreement import AGREEMENT_NAME
 from ..files.workspace.backups import is_backup
 from ..files.workspace.boxes import DEFAULT_BOX
 from .downloads import Files
+
+_OPTIONS = {"agreement": "--rules", "edition": "--edition"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,10 @@ def _box_name(path: Path, content: bytes) -> str:
 
 def read_club(agreement: Path | None, box: Path | None) -> Club:
     """Either may be None, for ours."""
+    for kind, path in (("agreement", agreement), ("edition", box)):
+        if path and (found := kind_of(located(path))) != kind and found in _OPTIONS:
+            with naming(path):
+                raise error("site_wrong_option", right=_OPTIONS[found], given=_OPTIONS[kind])
     rules, edition, files, name = Rules(), Edition.default(), {}, None
     if agreement:
         try:

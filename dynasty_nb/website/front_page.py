@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from html import escape
 from pathlib import Path
 from string import Template
@@ -51,13 +52,14 @@ def _picture(name: str, lang: str) -> str:
     return f'<p><a href="{file}" target="_blank">{image}</a></p>'
 
 
-def _minute(lang: str) -> str:
+def _minute(club: Club, lang: str) -> str:
     def paragraph(key: str) -> str:
         return f"<p>{text(say(key, lang))}</p>"
 
     further = {
         "site.read_tutorial": "#read/tutorial",
         "site.read_disputes": "#read/disputes",
+        **({"site.clubs_kit": kit_name(lang, is_clubs=True)} if club.files else {}),
         "site.our_kit": kit_name(lang),
     }
     links = "".join(f'<li><a href="{place}">{text(say(key, lang))}</a></li>' for key, place in further.items())
@@ -91,8 +93,8 @@ def front_page(scripts: str, club: Club) -> Files:
         languages="".join(
             f'<button class="language" lang="{lang}">{name}</button>' for name, lang in LANGUAGE_NAMES.items()
         ),
-        minute=_in_both(_minute, "div"),
-        club=_in_both(lambda lang: _club_note(club, lang), "div"),
+        minute=_in_both(partial(_minute, club), "div"),
+        club=_in_both(partial(_club_note, club), "div"),
         no_scripts="".join(map(_without_scripts, LANGUAGES)),
         **{f"title_{lang}": escape(say("site.title", lang)) for lang in LANGUAGES},
     )

@@ -21,7 +21,7 @@ _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "py
 _KERNEL_PLUGIN = "@jupyterlite/pyodide-kernel-extension:kernel"
 # The kernel asks the package index for any of these that it is not told of. Our `loadPyodide` brings all but jedi.
 _PRELOADED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
-AUTOSAVE_SECONDS = 2
+AUTOSAVE_SECONDS = 1
 
 
 def _notebook_name(lang: str) -> str:
@@ -62,6 +62,9 @@ def _settings(scripts: str) -> dict[str, Any]:
         },
         "settingsOverrides": {
             "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": AUTOSAVE_SECONDS},
+            "@jupyterlab/mainmenu-extension:plugin": {
+                "menus": [{"id": "jp-mainmenu-view", "items": [{"command": "application:open-lab", "disabled": True}]}]
+            },
             "@jupyterlab/notebook-extension:tracker": {"windowingMode": "none", "scrollPastEnd": False},
             "@jupyter-notebook/notebook-extension:scroll-output": {"autoScrollOutputs": False},
         },
@@ -79,7 +82,8 @@ def _page(built: Files, scripts: str, lang: str) -> Files:
         "litePluginSettings": {_KERNEL_PLUGIN: _kernel_in(lang)},
         "settingsOverrides": {"@jupyterlab/translation-extension:plugin": {"locale": _LOCALES[lang]}},
     }
-    words = {key: text(say(f"site.{key}", lang)) for key in ("back_to_game", "notebook_loading", "failed", "unkept")}
+    keys = ("back_to_game", "all_notebooks", "notebook_loading", "failed", "unkept")
+    words = {key: text(say(f"site.{key}", lang)) for key in keys}
     bar = Template((DATA / "notebook_bar.html").read_text("utf-8")).substitute(words, lang=lang, scripts=scripts)
     return {
         f"{folder}/index.html": built["notebooks/index.html"].replace(b"</body>", f"{bar}</body>".encode()),

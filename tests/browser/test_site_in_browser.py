@@ -84,9 +84,10 @@ def test_the_front_page_is_read_while_python_loads_and_then_the_course_begins(vi
     assert page.locator("#lesson-trick").bounding_box()["y"] == pytest.approx(top, abs=2)
     page.locator("#lesson-trick ~ div .start").first.click()
     expect(page.locator(".dy-page .dy-status")).to_contain_text("Урок 2.")
-    page.go_back()
-    expect(page.locator("#lesson-trick")).to_be_visible()
-    assert sum(size for _, size in visitor.server.sent) < 30e6
+    for come_back in (page.go_back, page.reload):
+        come_back()
+        expect(page.locator("#lesson-trick ~ div .start").first).to_be_in_viewport()
+    assert sum(dict(visitor.server.sent).values()) < 30e6
     assert not [path for path, _ in visitor.server.sent if re.search("/lite/|notebook-|pdf$|whl$", path)]
 
 
@@ -182,6 +183,36 @@ for seed in (1, "Москва", 2**70):
     expect(cell.locator(".dy-mats")).to_contain_text("4621")
 
 
+def test_a_notebook_survives_renaming_and_leaving_and_the_next_pupil_can_start_afresh(visit, site):
+    visitor = visit(site)
+    tab = open_notebook(visitor, "en")
+    page = tab.page
+    tab.run_cell("raise_price=50, campaign", "%pip install pandas")
+    expect(page.locator(".jp-OutputArea").first).to_contain_text("cannot install further packages")
+    page.locator("#jp-title").click()
+    page.locator(".jp-Dialog input").fill("Маша 1.ipynb")
+    page.keyboard.press("Enter")
+    page.wait_for_url(re.compile(r"index\.html\?path=%D0"))
+    page.reload()
+    page.locator("#dynasty-loading").wait_for(state="hidden")
+    notebook = page.url
+    page.locator(".cm-content", has_text="def alms").click()
+    page.keyboard.insert_text("# my last words")
+    page.locator("#dynasty-back").click()
+    make_move(start_game(tab.wait_until()))
+    page.goto(notebook)
+    expect(page.locator(".jp-Notebook")).to_contain_text("# my last words")
+    page.locator("#dynasty-back").click()
+    expect(tab.wait_until().page.locator(".dy-resume")).to_be_visible()
+    page.once("dialog", lambda question: question.accept())
+    page.locator("#afresh").click()
+    expect(page.locator(".dy-tab-learn.dy-chosen")).to_be_visible()
+    page.goto(visitor.address + "lite/tree/index.html")
+    expect(page.locator(".jp-DirListing-itemText")).to_have_text(
+        [f"change-a-rule.{each}.ipynb" for each in ("en", "ru")]
+    )
+
+
 def test_two_tabs_lose_nothing(visit, site):
     visitor = visit(site, locale="ru-RU")
     tabs = [visitor.open(f"#learn/{lesson.id}") for lesson in course()[:2]]
@@ -252,6 +283,10 @@ def test_where_the_browser_cannot_store_it_says_so_and_plays_on(visit, site, tmp
     made, _ = position(table)
     tab.page.locator("#unkept a").click()
     assert len(Game.load(take_along(tab, "games")).moves) == made
+    tab = open_notebook(visitor, "en")
+    expect(tab.page.locator("#dynasty-unkept")).to_be_visible()
+    tab.run_cell("def alms")
+    assert make_move(tab.panel("table"))
 
 
 def test_a_download_that_fails_is_told_and_a_reload_mends_it(visit, site):
@@ -330,5 +365,5 @@ def test_a_club_has_its_box_and_agreement_built_in(visit, clubs_site):
     expect(page.locator(".dy-back-to-club")).to_be_hidden()
     assert Rules.load(take_along(tab.reload(), "agreement")).start_coins == 777
     tab.turn_to("print")
-    _, content = tab.download(page.get_by_role("link", name="as this club plays it"))
+    _, content = tab.download(page.locator("#app").get_by_role("link", name="as this club plays it"))
     assert "777" in "".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(content)).pages)

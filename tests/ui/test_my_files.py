@@ -118,8 +118,8 @@ def test_a_game_that_needs_a_cells_rule_is_kept_for_a_notebook():
 @pytest.mark.parametrize(
     ("name", "content", "told"),
     [
-        ("photo.png", b"\x89PNG\0\1", "photo.png: This is none of Dynasty's files"),
-        ("other.json", b'{"cells": []}', "other.json: This is none of Dynasty's files"),
+        ("photo.png", b"\x89PNG\0\1", "photo.png: This is not a Dynasty file"),
+        ("other.json", b'{"cells": []}', "other.json: This is not a Dynasty file"),
         ("empty.toml", b"", "empty.toml: The file is empty"),
         ("cut.json", sample("save-1.json")[:900], "cut.json: "),
         ("altered.json", sample("save-1.json").replace(b'"seed"', b'"Seed"'), "altered.json: "),
@@ -142,6 +142,8 @@ def test_on_a_site_the_clubs_box_and_agreement_are_where_forms_start(on_a_site):
     for tab in ("play", "agreement", "referee"):
         click(app, f"tab-{tab}")
         assert find(app, "box").value == "club.toml"
+    click(app, "tab-editor")
+    assert find(app, "path").value == "club.toml"
     click(app, "tab-play")
     click(app, "start")
     assert app._lobby().game.rules.gift == 33

@@ -20,6 +20,7 @@ from dynasty_nb.website import downloads
 from dynasty_nb.website.club import read_club
 from dynasty_nb.website.folder import RECORD, SiteFolder
 from dynasty_nb.website.front_page import front_page
+from dynasty_nb.website.inside.app import _as_json
 from dynasty_nb.website.notebook import notebook
 from dynasty_nb.website.package import wheel
 from dynasty_nb.website.reading import reading_pages
@@ -84,6 +85,15 @@ def test_a_download_that_fails_or_is_not_the_pinned_one_is_told(refusal, monkeyp
 def test_an_agreement_that_visitors_could_not_play_is_refused(refusal, content, told):
     Path("ours.toml").write_text(content)
     assert told in refusal("--rules=ours.toml")
+
+
+def test_options_that_are_swapped_are_told_apart(refusal):
+    assert "belongs after --edition, not after --rules" in refusal(f"--rules={SAMPLES / 'edition-1.xlsx'}")
+    assert "belongs after --rules, not after --edition" in refusal(f"--edition={SAMPLES / 'agreement-1.toml'}")
+
+
+def test_a_number_that_a_browser_cannot_read_does_not_spoil_the_other_messages():
+    assert _as_json([{"value": float("nan")}, {"value": "NaN"}]) == '[{"value": null}, {"value": "NaN"}]'
 
 
 def test_the_kits_other_options_are_refused():

@@ -19,6 +19,7 @@ from ...engine.history.branch import continue_under
 from ...engine.rules import PathLike
 from ...files.paths import stamp_of
 from ...files.saves import TableNotes, read_game
+from ...files.website import website
 from ...session.session import Session
 from ...text.log import Narrator
 from ..board.board import Board
@@ -132,7 +133,8 @@ class ReplayPanel(Panel):
         refresh = kit.button("refresh", self._refresh)
         if source is None:
             open_typed = kit.button("open", lambda: self._pick(kit.workspace.locate(self._typed.value.strip(' "'))))
-            kit.body.children = [kit.row(self._saves, refresh, self._typed, open_typed), self._note, self._slot.box]
+            by_path = [] if website() else [self._typed, open_typed]  # a browser's saves are all in the list
+            kit.body.children = [kit.row(self._saves, refresh, *by_path), self._note, self._slot.box]
             kit.guarded(self._refresh)
             kit.follow(self._catch_up, kit.workspace.autosaves, kit.workspace.saves)
         else:

@@ -30,6 +30,14 @@ def _first_tab() -> str:
     return "home" if workspace.autosaves.recent() or app_score(workspace).stamp() else "learn"
 
 
+def _as_json(messages: list[Message]) -> str:
+    """A browser refuses NaN and Infinity, which a damaged draft can put into a field."""
+    try:
+        return json.dumps(messages, allow_nan=False)
+    except ValueError:
+        return json.dumps(json.loads(json.dumps(messages), parse_constant=lambda _: None))
+
+
 class PageLink:
     """A click is handled on the files as they are in the storage, and its effect is shown only once it is stored."""
 
@@ -73,7 +81,7 @@ class PageLink:
             self._is_kept = is_kept
             ready.append({"kind": "storage", "works": is_kept})
         if ready:
-            self._post(json.dumps(ready))
+            self._post(_as_json(ready))
 
     def _note_tab(self, tab: str, lang: str) -> None:
         use_language(lang)

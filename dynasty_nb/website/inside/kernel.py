@@ -32,15 +32,17 @@ def put_off_the_lab() -> None:
     vars(package).update({name: _refuse for name, module in package._LAZY.items() if module.startswith("lab.")})
 
 
-def explain_failures(shell: Any, site: Website) -> None:
+def explain_failures(shell: Any, site: Website, no_package_index: type[Exception]) -> None:
     def explain(shell: Any, kind: type[Exception], failure: Exception, traceback: Any, tb_offset: Any = None) -> None:
         if isinstance(failure, ImportError) and (failure.name or "").partition(".")[0] in DESKTOP_ONLY:
             shell.display_pub.publish({"text/html": needs_installing(site, "site.not_in_browser", None)})
+        elif isinstance(failure, no_package_index):
+            shell.display_pub.publish({"text/html": needs_installing(site, "site.no_pip", None)})
         else:
             is_plain = isinstance(failure, DynastyError) and is_plain_slip(failure)
             shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset, exception_only=is_plain)
 
-    shell.set_custom_exc((ModuleNotFoundError, DynastyError), explain)
+    shell.set_custom_exc((ModuleNotFoundError, DynastyError, no_package_index), explain)
 
 
 def _leave_the_drive(site: Website) -> None:
@@ -62,10 +64,11 @@ async def prepare(description: str, exchange: Exchange, tell_if_kept: Callable[[
     tell_if_kept(is_kept := await mirror.sync())
     _tasks.add(asyncio.create_task(_keep_storing(mirror, tell_if_kept, is_kept)))
 
+    from piplite.piplite import PiplitePyPIDisabled
     from pyodide_kernel import ipython_shell as shell
 
     shell.Completer.use_jedi = False
     type(shell).parent_header = property(lambda shell: getattr(shell.kernel, "_parent_header", {}))  # as ipykernel's
     shell.events.register("pre_run_cell", lambda _: _leave_the_drive(site))
     put_off_the_lab()
-    explain_failures(shell, site)
+    explain_failures(shell, site, PiplitePyPIDisabled)

@@ -1,5 +1,6 @@
-// What Dynasty adds to JupyterLite's page: a way back, word of Python's loading, and no dead widgets after a reload.
+// What Dynasty adds to JupyterLite's page: a way back that saves first, word of Python's loading, and no dead widgets after a reload.
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
+const PAGE = location.pathname;
 const LOOK_MS = 50;
 const element = (name) => document.getElementById(`dynasty-${name}`);
 
@@ -34,5 +35,19 @@ new BroadcastChannel("dynasty-notebook").onmessage = ({ data: { share, isKept, h
 const notebook = await whenThere(() => window.jupyterapp?.shell.currentWidget);
 await notebook.context.ready;
 dropWidgets(notebook);
+
+// Jupyter Notebook would put the new name into the path, where a static host has no page.
+notebook.context.pathChanged.connect((_, path) => setTimeout(() => {
+  history.replaceState(null, "", `${PAGE}?${new URLSearchParams({ path })}`);
+}));
+for (const link of [element("back"), element("all")]) {
+  link.onclick = async (event) => {
+    if (!notebook.model.dirty) return;
+    event.preventDefault();
+    await notebook.context.save();
+    location.href = link.href;
+  };
+}
+
 await whenThere(() => notebook.sessionContext.session?.kernel?.status === "idle");
 element("loading").hidden = true;

@@ -2,14 +2,17 @@
 import { sizeOf } from "./parcels.js";
 import { GAME, parcelsWith } from "./python.js";
 import { read } from "./reading.js";
+import { eraseAll } from "./store.js";
 import { loadWidgets } from "./widgets.js";
 
 const root = document.documentElement;
 const element = (id) => document.getElementById(id);
 const TOTAL = sizeOf([...parcelsWith(GAME), "widgets"]);
 const READING_PX = 120; // whoever has scrolled this far is reading, and keeps their place when the app appears
+const SETTLED_MS = 300;
 
 let worker = null;
+let scrollTimer = null;
 let fetched = 0;
 let tab = ""; // the app's
 
@@ -26,13 +29,20 @@ function place() {
 const isInApp = (where) => where && where !== "game" && !where.startsWith("read/");
 
 async function follow() {
+  const scrolled = history.state?.scrolled;
   const [first, name, anchor] = place().split("/");
   root.dataset.view = first === "read" ? "reading" : "game";
   for (const link of document.querySelectorAll("nav a")) {
     const isCurrent = link.hash === (first === "read" ? `#read/${name}` : "#game");
     link.ariaCurrent = isCurrent ? "page" : null;
   }
-  element("unread").hidden = first !== "read" || (await read(name, anchor, root.lang));
+  element("unread").hidden = first !== "read" || (await read(name, anchor, root.lang, scrolled));
+}
+
+// So that Back and a reload return a reader to where they were.
+function noteScroll() {
+  clearTimeout(scrollTimer);
+  if (place().startsWith("read/")) history.replaceState({ scrolled: scrollY }, "");
 }
 
 function navigate() {
@@ -109,6 +119,14 @@ async function showApp(widgets, model) {
   new IntersectionObserver(([seen]) => (element("ready").hidden ||= seen.isIntersecting), { threshold: 0.5 }).observe(app);
 }
 
+async function startAfresh() {
+  if (!confirm(document.querySelector(`#afresh-question .in-${root.lang}`).textContent)) return;
+  worker?.terminate();
+  await eraseAll();
+  history.replaceState(null, "", location.pathname + location.search);
+  location.reload();
+}
+
 function start() {
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
   post({ lang: root.lang, place: isInApp(place()) ? place() : "" });
@@ -137,6 +155,13 @@ for (const button of document.querySelectorAll(".language")) {
   };
 }
 for (const link of document.querySelectorAll("a[href='#game']")) link.onclick = () => setTimeout(scrollTo, 0, 0, 0);
+element("afresh").onclick = startAfresh;
+history.scrollRestoration = "manual";
+addEventListener("click", noteScroll, { capture: true });
+addEventListener("scroll", () => {
+  clearTimeout(scrollTimer);
+  scrollTimer = setTimeout(noteScroll, SETTLED_MS);
+});
 addEventListener("hashchange", navigate);
 follow();
 if (root.dataset.stage === "loading") start();

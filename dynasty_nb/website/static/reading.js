@@ -10,8 +10,8 @@ function adaptLinks(name) {
   }
 }
 
-// Says whether the page could be fetched.
-export async function read(name, anchor, lang) {
+// Shows it where it was `scrolled` to, or else at the `anchor`. Says whether the page could be fetched.
+export async function read(name, anchor, lang, scrolled) {
   const file = (wanted = `${encodeURIComponent(name)}.${lang}.html`);
   if (file !== shown) {
     const response = await fetch(file).catch(() => null);
@@ -22,8 +22,10 @@ export async function read(name, anchor, lang) {
     article.replaceChildren(...(text ? text.childNodes : []));
     if (!text) return false;
     adaptLinks(name);
+    // These have no height until then.
+    await Promise.allSettled([...article.querySelectorAll("img[src^='data:']")].map((image) => image.decode()));
   }
-  const target = anchor && document.getElementById(anchor);
-  if (target) target.scrollIntoView();
+  if (scrolled !== undefined) scrollTo(0, scrolled);
+  else document.getElementById(anchor)?.scrollIntoView();
   return true;
 }

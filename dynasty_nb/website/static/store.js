@@ -62,3 +62,9 @@ export async function exchange(request) {
     return undefined;
   }
 }
+
+// Both the game's files and JupyterLite's notebooks. A browser that cannot store has nothing to erase.
+export async function eraseAll() {
+  const names = [DATABASE, `JupyterLite Storage - ${new URL(siteAddress).pathname}lite/`];
+  await Promise.allSettled(names.map(async (name) => outcome(indexedDB.deleteDatabase(name))));
+}

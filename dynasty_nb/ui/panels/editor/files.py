@@ -72,7 +72,7 @@ class EditorFiles:
         """The usual one, if the last is gone or does not open."""
         workspace = self._kit.workspace
         if (last := workspace.last_box.read()) is None:
-            return DEFAULT_BOX
+            return workspace.clubs_box or DEFAULT_BOX
         try:
             file = workspace.box_file(last)
             if exists(file.path):
