@@ -21,6 +21,7 @@ _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "py
 _KERNEL_PLUGIN = "@jupyterlite/pyodide-kernel-extension:kernel"
 # The kernel asks the package index for any of these that it is not told of. Our `loadPyodide` brings all but jedi.
 _PRELOADED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
+_STORAGES = ["asyncStorage", "memoryStorageDriver"]  # IndexedDB, or else memory: the notebook opens either way
 AUTOSAVE_SECONDS = 1
 
 
@@ -51,6 +52,7 @@ def _settings(scripts: str) -> dict[str, Any]:
     return {
         "exposeAppInBrowser": True,  # for notebook_page.js
         "enableMemoryStorage": True,
+        **{f"{part}StorageDrivers": _STORAGES for part in ("contents", "settings", "workspaces")},
         "disabledExtensions": [
             # It serves /drive, which needs HTTPS. A cell's files go to the game's own storage instead.
             "@jupyterlite/application-extension:service-worker-manager",

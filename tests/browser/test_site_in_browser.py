@@ -289,6 +289,20 @@ def test_where_the_browser_cannot_store_it_says_so_and_plays_on(visit, site, tmp
     assert make_move(tab.panel("table"))
 
 
+def test_storage_that_is_full_is_told_of_and_caught_up_with_once_there_is_room(visit, site):
+    visitor = visit(site)
+    tab = visitor.open("tutorial.en.html", stage=None)
+    origin, browser = {"origin": tab.page.evaluate("location.origin")}, visitor.context.new_cdp_session(tab.page)
+    browser.send("Storage.overrideQuotaForOrigin", origin | {"quotaSize": 1})
+    tab.page.goto(visitor.address)
+    make_move(table := start_game(tab.wait_until()))
+    made, _ = position(table)
+    expect(tab.page.locator("#unkept")).to_be_visible()
+    browser.send("Storage.overrideQuotaForOrigin", origin)
+    expect(tab.page.locator("#unkept")).to_be_hidden()
+    assert len(Game.load(take_along(tab.reload(), "games")).moves) == made
+
+
 def test_a_download_that_fails_is_told_and_a_reload_mends_it(visit, site):
     visitor = visit(site)
     for parcel in ("wasm", "packages", "widgets"):
