@@ -12,6 +12,7 @@ from helpers import SAMPLES, examples
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, rule, ui
 from dynasty_nb.files.workspace import Workspace
+from dynasty_nb.ui.panels.app import AppPanel
 
 
 def sample(name):
@@ -198,3 +199,11 @@ def test_on_a_site_a_game_from_the_notebook_leads_back_there(on_a_site):
     move(ui.play(rules=Rules(extras=[examples()["plague"]]), pace=0))
     click(app := ui.app(), "resume")
     assert "(plague). Open “Change a rule”" in words(app, "alert") and "/" not in words(app, "alert")
+
+
+def test_the_app_builds_only_the_tab_that_a_link_names_and_falls_back_to_home():
+    app = AppPanel("en", "learn/tax")
+    assert [name for name, slot in app._pages.items() if slot.panel] == ["learn"] and "Lesson 8" in words(app)
+    Path("my-box.toml").write_text("cities = [")
+    app = AppPanel("en", "editor")
+    assert "my-box.toml" in words(app, "alert") and find_all(app, "tab-play") and find_all(app, "way")

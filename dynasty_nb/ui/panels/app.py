@@ -99,8 +99,9 @@ class AppPanel(Panel):
         )
         top = kit.box([self._tabs.box, self._languages], "dy-top")
         kit.body.children = [top, *(slot.box for slot in self._pages.values())]
-        self._open("home")
-        kit.guarded(partial(self._go_to, place))  # a tab that does not open leaves the others within reach
+        kit.guarded(partial(self._go_to, place))
+        if self._pages[self._current].panel is None:  # it did not open, and the other tabs must be within reach
+            self._open("home")
 
     def _go_to(self, place: str) -> None:
         """A tab, or a part of one: "learn/city", "disputes/raising", "play/first". Any other place is the home."""
