@@ -14,6 +14,7 @@ from pypdf import PdfReader
 from test_tutorial_in_browser import solve
 
 from dynasty_nb import Edition, Game, Rules
+from dynasty_nb.engine.rules import SWITCHES
 from dynasty_nb.files.workspace.progress import Progress
 from dynasty_nb.teach.lessons import course
 from dynasty_nb.website.notebook import notebook_address
@@ -84,10 +85,10 @@ def test_the_front_page_is_read_while_python_loads_and_then_the_course_begins(vi
     assert page.locator("#lesson-trick").bounding_box()["y"] == pytest.approx(top, abs=2)
     page.locator("#lesson-trick ~ div .start").first.click()
     expect(page.locator(".dy-page .dy-status")).to_contain_text("Урок 2.")
+    assert sum(size for _, size in visitor.server.sent) < 30e6
     for come_back in (page.go_back, page.reload):
         come_back()
         expect(page.locator("#lesson-trick ~ div .start").first).to_be_in_viewport()
-    assert sum(dict(visitor.server.sent).values()) < 30e6
     assert not [path for path, _ in visitor.server.sent if re.search("/lite/|notebook-|pdf$|whl$", path)]
 
 
@@ -148,6 +149,10 @@ play(["You", "steady"], Rules(extras=[windfall]), Edition.short(), pace=0)'''
     make_move(table := tab.panel("table"))
     expect(table.locator(".dy-mats")).to_contain_text("4621")
     expect(app.page.locator(".dy-set-gift input")).to_have_value("45")
+
+    tab.run_cell("def plague")
+    make_move(with_card := page.locator(".jp-Cell", has_text="def plague").locator(".dy-table"))
+    expect(with_card).to_contain_text("Plague")
 
     games = """from dynasty_nb import *
 from dynasty_nb import bots
@@ -361,6 +366,25 @@ def test_on_a_phone_every_tab_fits_and_the_desktops_files_come_and_go(visit, sit
         page.locator(f'nav a[href="#read/{name}"]:visible').tap()
         expect(page.locator("#reading h1")).to_have_text({"tutorial": "Learn Dynasty", "disputes": "Disputes"}[name])
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_on_a_phone_a_dispute_is_settled_a_score_is_kept_and_a_city_is_placed(visit, site):
+    tab = visit(site, **PHONE).open("#disputes/raising")
+    page = tab.page
+    tab.click(page.locator(".dy-reading").last.get_by_role("button", name="We play this way"))
+    tab.turn_to("referee")
+    for city in ("Tver", "Ryazan", "Murom"):
+        tab.click(tab.panel("referee").locator(f'.dy-city[title^="{city}"]'))
+    tab.turn_to("editor")
+    cities = (board := page.locator(".dy-draft-map")).locator(".dy-city:visible")
+    expect(cities).to_have_count(18)
+    size = board.bounding_box()
+    board.tap(position={"x": 0.88 * size["width"], "y": 0.8 * size["height"]})
+    expect(cities).to_have_count(19)
+    assert Rules.load(take_along(tab.reload(), "agreement")).raising == SWITCHES["raising"][-1]
+    assert len(json.loads(take_along(tab, "drafts").read_bytes())["sheets"]["cities"]) == 19
+    tab.turn_to("home")
+    expect(page.locator(".dy-resume-score")).to_contain_text("trick 1")
 
 
 def test_a_club_has_its_box_and_agreement_built_in(visit, clubs_site):
