@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ..files.paths import exists, os_error
+from ..files.paths import content_of, exists
 from ..files.workspace.backups import replace_keeping_a_copy
 from ..files.writing import write_atomically
 
@@ -76,10 +76,7 @@ def update(copy: Path, content: bytes) -> Update:
         if not exists(path):
             write_atomically(path, content)
             return Update(path) if path == copy else Update(path, "put_beside", copy)
-        try:
-            held = path.read_bytes()
-        except OSError as failure:
-            raise os_error(failure, path, "read") from None
+        held = content_of(path)
         now, released = _fingerprints(held)
         if held == content or (wanted and wanted in (now, released)):
             return Update(path)

@@ -49,6 +49,14 @@ def exists(path: Path) -> bool:
     return True
 
 
+def content_of(path: Path) -> bytes:
+    """Of any size, and unchecked: for a file that is only to be compared or handed on."""
+    try:
+        return path.read_bytes()
+    except OSError as failure:
+        raise os_error(failure, path, "read") from None
+
+
 def stamp_of(path: Path) -> tuple[int, ...]:
     """Differs whenever the file does."""
     try:

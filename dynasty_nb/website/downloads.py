@@ -38,12 +38,12 @@ def program(name: str) -> str:
     raise error("site_needs_node", name=name)
 
 
-def run(command: Sequence[str | Path], failure: str, folder: Path, environment: Mapping[str, str] = {}) -> None:
+def run(command: Sequence[str | Path], failure: str, folder: Path) -> None:
     """Runs a program quietly. If it fails, the error `failure` quotes its last words."""
     done = subprocess.run(
         command,
         cwd=folder,
-        env=os.environ | {"PYTHONUTF8": "1", **environment},
+        env=os.environ | {"PYTHONUTF8": "1"},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

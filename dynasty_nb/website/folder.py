@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..engine.errors import DynastyError, error
-from ..files.paths import exists, os_error, real_path
+from ..files.paths import content_of, exists, real_path
 from ..files.reading import read_json
 from ..files.writing import write_atomically
 from .downloads import Files
@@ -35,10 +35,7 @@ class SiteFolder:
 
     def _checksum_of(self, name: str) -> str | None:
         """None if there is no such file."""
-        try:
-            return checksum(path.read_bytes()) if exists(path := self._path / name) else None
-        except OSError as failure:
-            raise os_error(failure, self._path / name, "read") from None
+        return checksum(content_of(path)) if exists(path := self._path / name) else None
 
     def check(self, files: Files) -> None:
         """Refuses if any of these would replace a file that no build has written, or that was edited since."""

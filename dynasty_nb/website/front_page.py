@@ -10,10 +10,11 @@ from string import Template
 
 from ..draw.pieces import text
 from ..draw.svg import svg
-from ..files.website import kit_name
+from ..files.workspace.agreement import AGREEMENT_NAME
 from ..text import LANGUAGES, say
 from ..ui.kit.forms import LANGUAGE_NAMES
 from ..ui.learn.figures import figure
+from ..ui.panels.not_here import ready_kits
 from .club import Club
 from .downloads import DATA, Files
 from .folder import FRONT_PAGE
@@ -59,8 +60,7 @@ def _minute(club: Club, lang: str) -> str:
     further = {
         "site.read_tutorial": "#read/tutorial",
         "site.read_disputes": "#read/disputes",
-        **({"site.clubs_kit": kit_name(lang, is_clubs=True)} if club.files else {}),
-        "site.our_kit": kit_name(lang),
+        **ready_kits(lang, bool(club.files)),
     }
     links = "".join(f'<li><a href="{place}">{text(say(key, lang))}</a></li>' for key, place in further.items())
     return "".join(
@@ -75,7 +75,7 @@ def _minute(club: Club, lang: str) -> str:
 
 def _club_note(club: Club, lang: str) -> str:
     notes = [say("site.clubs_box", lang, name=club.edition.name)] if club.box else []
-    notes += [say("site.clubs_rules", lang)] if len(club.files) > len(notes) else []
+    notes += [say("site.clubs_rules", lang)] if AGREEMENT_NAME in club.files else []
     return f"<p>{text(' '.join([*notes, say('site.lessons_are_ours', lang)]))}</p>" if notes else ""
 
 

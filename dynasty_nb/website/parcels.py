@@ -71,10 +71,12 @@ def parcels(downloads: Downloads, package: Files, scratch: Path) -> Files:
         for name, content in extension.items()
         if re.search(r"/pypi/(ipykernel|piplite|pyodide_kernel)-.*\.whl$", name)
     ]
+    # Of anywidget only the metadata: the panels' script asks it for its version.
+    anywidget = {name: each for name, each in _used(groups["extensions"]).items() if name.startswith("anywidget-")}
     archives = {
         "library": unzipped(io.BytesIO(pyodide["python_stdlib.zip"])),
         "packages": _used(groups["game"]),
-        "dynasty": package | {n: c for n, c in _used(groups["extensions"]).items() if n.startswith("anywidget-")},
+        "dynasty": package | anywidget,
         "notebook": _used([*groups["notebook"], *kernel]),
     }
     plain = {

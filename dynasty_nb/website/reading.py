@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 
 from ..draw.pieces import text
 from ..text import LANGUAGES, say
+from ..ui.panels.sheet import page as whole_page
 from .downloads import Files
 from .folder import checksum
 from .front_page import STYLE
@@ -97,12 +98,8 @@ class _Page:
 
 
 def _whole(title: str, body: str, lang: str) -> str:
-    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
-    head += f'<title>{escape(title)}</title><link rel="icon" href="data:,"><style>{STYLE.read_text("utf-8")}</style>'
     header = f'<header><h1><a href="./?lang={lang}">{text(say("ui.app_title", lang))}</a></h1></header>'
-    return (
-        f'<!doctype html>\n<html lang="{lang}"><head>{head}</head><body>{header}<article>{body}</article></body></html>'
-    )
+    return whole_page(title, STYLE.read_text("utf-8"), f"<article>{body}</article>", lang, header)
 
 
 def reading_pages(notebooks: Path) -> Files:

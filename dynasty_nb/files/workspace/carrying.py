@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 import tempfile
 from collections.abc import Iterator
 from datetime import datetime
@@ -19,6 +18,7 @@ from ..sniff import kind_of
 from ..writing import write_atomically, write_data
 from . import Workspace
 from .agreement import AGREEMENT_NAME
+from .autosaves import Autosaves
 from .backups import replace_keeping_a_copy
 from .boxes import DEFAULT_BOX
 from .drafts import all_drafts, read_draft
@@ -118,9 +118,9 @@ def _file_away(workspace: Workspace, brought: Path, score: Path) -> Received:
         path = _place_for(workspace, brought, ".json" if kind == "save" else ".toml")
         return Received("coded", path.name, put(path, content))
     if kind == "save":
-        _add_game(workspace.autosaves.folder, content)
+        _add_game(workspace.autosaves, content)
         return Received(kind, brought.name)
-    return Received(kind, AGREEMENT_NAME, replace_agreement(workspace, content))
+    return Received(kind, AGREEMENT_NAME, _replace_agreement(workspace, content))
 
 
 def _place_for(workspace: Workspace, brought: Path, ending: str) -> Path:
@@ -129,13 +129,13 @@ def _place_for(workspace: Workspace, brought: Path, ending: str) -> Path:
     return workspace.locate(f"other-{name}" if name.lower() == AGREEMENT_NAME else name)
 
 
-def _add_game(autosaves: Path, content: bytes) -> None:
+def _add_game(autosaves: Autosaves, content: bytes) -> None:
     """A game that is here already only becomes the latest."""
-    twins = (path for path in files_in(autosaves, ".json") if stamp_of(path) and path.read_bytes() == content)
-    write_data(next(twins, autosaves / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(4)}.json"), content)
+    twins = (path for path in files_in(autosaves.folder, ".json") if stamp_of(path) and path.read_bytes() == content)
+    write_data(next(twins, autosaves.new().path), content)
 
 
-def replace_agreement(workspace: Workspace, content: bytes) -> Path | None:
+def _replace_agreement(workspace: Workspace, content: bytes) -> Path | None:
     """In both languages' folders. Returns where the earlier one was kept."""
     agreement = workspace.agreement()
     backups = [put(path, content) for path in (agreement.path, *filter(exists, agreement.twins))]

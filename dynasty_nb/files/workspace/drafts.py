@@ -8,13 +8,14 @@ import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
 from ...engine.errors import DynastyError, error
-from ..paths import files_in, naming, os_error, twin_folders
+from ..paths import files_in, naming, os_error, stamp_of, twin_folders
 from ..reading import check_format, read_json
 from ..sheets import COLUMNS, Sheets
 from ..writing import write_data
@@ -47,13 +48,19 @@ def _key(box: Path) -> str:
     return hashlib.sha256(str(box).encode(errors="surrogateescape")).hexdigest()[:16]
 
 
+def _dated(folder: Path) -> list[tuple[Path, datetime]]:
+    """The drafts of all boxes, the newest first."""
+    found = []
+    for path in files_in(folder, ".json"):
+        with suppress(OSError):  # its own editor has just saved the box
+            found.append((path, datetime.fromtimestamp(path.stat().st_mtime)))
+    return sorted(found, key=itemgetter(1), reverse=True)
+
+
 def all_drafts(folder: Path, boxes: Iterable[Path]) -> list[tuple[Path, datetime, Path | None]]:
     """The newest first, each with its time, and with its box if that is among `boxes`."""
-    by_key, found = {_key(box): box for box in boxes}, []
-    for path in files_in(folder, ".json"):
-        with suppress(OSError):  # its editor has just saved the box
-            found.append((path, datetime.fromtimestamp(path.stat().st_mtime), by_key.get(path.name.partition("-")[0])))
-    return sorted(found, key=lambda draft: draft[1], reverse=True)
+    by_key = {_key(box): box for box in boxes}
+    return [(path, written, by_key.get(path.name.partition("-")[0])) for path, written in _dated(folder)]
 
 
 class Drafts:
@@ -69,15 +76,15 @@ class Drafts:
     def left(self) -> list[LeftDraft]:
         """The newest first."""
         found = []
-        for path in files_in(self._own.parent, ".json"):
+        for path, written in _dated(self._own.parent):
             if path.name.startswith(self._keys) and path != self._own:
                 try:
                     sheets: Sheets | DynastyError = read_draft(path)
                 except DynastyError as failure:
                     sheets = failure
-                with suppress(OSError):  # its own editor has just saved the box
-                    found.append(LeftDraft(path, datetime.fromtimestamp(path.stat().st_mtime), sheets))
-        return sorted(found, key=lambda draft: draft.written, reverse=True)
+                if stamp_of(path):  # or it has gone while it was being read
+                    found.append(LeftDraft(path, written, sheets))
+        return found
 
     def discard(self, draft: LeftDraft) -> None:
         try:

@@ -10,7 +10,7 @@ import ipywidgets as w
 
 from ...draw.pieces import download_link, faint, text
 from ...engine.errors import DynastyError, error
-from ...files.paths import exists, os_error, stamp_of
+from ...files.paths import content_of, exists, stamp_of
 from ...files.website import website
 from ...files.workspace.carrying import Carried, drafts_to_carry, everything_in, put, receive
 from ...text import explain, moment
@@ -21,13 +21,6 @@ from .front_page import app_score
 
 Offer = tuple[str, Carried]  # a file, under the words that the user knows it by
 KINDS = ("progress", "games", "agreement", "boxes", "drafts", "score", "others")
-
-
-def _content(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as failure:
-        raise os_error(failure, path, "read") from None
 
 
 class _Row:
@@ -54,7 +47,9 @@ class _Row:
         if file is None:
             self._link.value = faint(self._kit.say("files.none_yet"))
             return
-        link = download_link(self._kit.say("files.download", file=file.name), Path(file.name).name, _content(file.path))
+        link = download_link(
+            self._kit.say("files.download", file=file.name), Path(file.name).name, content_of(file.path)
+        )
         is_described = len(self._list.options) == 1 and self._list.label != file.name
         self._link.value = f"{link} {faint(self._list.label.removeprefix('1. '))}" if is_described else link
 
@@ -128,7 +123,7 @@ class MyFilesPanel(Panel):
         changed = {
             name: content
             for name, content in (site.built_in if site else {}).items()
-            if exists(path := kit.workspace.locate(name)) and _content(path) != content
+            if exists(path := kit.workspace.locate(name)) and content_of(path) != content
         }
         self._club.show(
             [

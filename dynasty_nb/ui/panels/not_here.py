@@ -17,6 +17,12 @@ def needs_installing(site: Website, key: str, lang: str | None) -> str:
     return f"<p>{text(say(key, lang))}</p><p>{text(say('site.install', lang))}</p>{lines}"
 
 
+def ready_kits(lang: str, has_club: bool) -> dict[str, str]:
+    """Their files, each under the key of the words that offer it."""
+    clubs = {"site.clubs_kit": kit_name(lang, is_clubs=True)} if has_club else {}
+    return clubs | {"site.our_kit": kit_name(lang)}
+
+
 class NoLabPanel(Panel):
     def __init__(self, site: Website, lang: str) -> None:
         super().__init__(lang, "not-here")
@@ -29,11 +35,9 @@ class ReadyKitsPanel(Panel):
     def __init__(self, site: Website, lang: str) -> None:
         super().__init__(lang, "not-here")
         kit = self._kit
-        kits = {"site.clubs_kit": kit_name(lang, is_clubs=True)} if site.built_in else {}
-        kits["site.our_kit"] = kit_name(lang)
         links = "".join(
             f'<p class="dy-right"><a download href="{escape(site.address + name)}">{text(kit.say(key))}</a></p>'
-            for key, name in kits.items()
+            for key, name in ready_kits(lang, bool(site.built_in)).items()
         )
         words = f"<p>{text(kit.say('site.kit_intro'))}</p>{links}{needs_installing(site, 'site.no_own_kit', lang)}"
         kit.body.children = [kit.html(words, "dy-prose")]

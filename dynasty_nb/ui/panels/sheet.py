@@ -20,11 +20,12 @@ p { margin: 0 0 5pt; break-inside: avoid; }
 """
 
 
-def page(title: str, style: str, body: str, lang: str) -> str:
-    """A whole page that needs nothing else."""
+def page(title: str, style: str, body: str, lang: str, header: str | None = None) -> str:
+    """A whole page that needs nothing else. It begins with its title, unless it is given another `header`."""
+    header = f"<h1>{text(title)}</h1>" if header is None else header
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     head += f'<title>{escape(title)}</title><link rel="icon" href="data:,"><style>{style}</style>'
-    body = f"<body>\n<h1>{text(title)}</h1>\n{body}\n</body>"
+    body = f"<body>\n{header}\n{body}\n</body>"
     return f'<!doctype html>\n<html lang="{lang}">\n<head>{head}</head>\n{body}\n</html>\n'
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import base64
 import hashlib
 import json
@@ -39,7 +38,6 @@ class Mirror:
         self._built_in = {self._name(site.folder / name): content for name, content in site.built_in.items()}
         self._checksums: dict[str, str] = {}  # of what the storage held when it was last seen
         self._stamps: dict[str, object] = {}  # of the files here, when they were the same as that
-        self._turn = asyncio.Lock()
         site.folder.mkdir(parents=True, exist_ok=True)
         for name in self._built_in:
             self._take(name, None)
@@ -89,20 +87,19 @@ class Mirror:
 
     async def sync(self) -> bool:
         """Stores what has changed here, takes what other tabs have stored, and tells the panels. False if it cannot."""
-        async with self._turn:
-            while True:
-                stamps = self._changed_here()
-                offered = {name: self._stored(name) for name in stamps}
-                answer = await self._exchange(json.dumps({"known": self._checksums, "changes": offered}))
-                if not isinstance(answer, str):
-                    return False
-                news: dict[str, Stored | None] = json.loads(answer)
-                for name in offered.keys() - news.keys():
-                    self._stamps[name] = stamps[name]
-                    self._note(name, offered[name])
-                if not news:
-                    return True
-                self._hear(news)
+        while True:
+            stamps = self._changed_here()
+            offered = {name: self._stored(name) for name in stamps}
+            answer = await self._exchange(json.dumps({"known": self._checksums, "changes": offered}))
+            if not isinstance(answer, str):
+                return False
+            news: dict[str, Stored | None] = json.loads(answer)
+            for name in offered.keys() - news.keys():
+                self._stamps[name] = stamps[name]
+                self._note(name, offered[name])
+            if not news:
+                return True
+            self._hear(news)
 
     def _hear(self, news: dict[str, Stored | None]) -> None:
         """A change outweighs a deletion, whichever tab made it."""
