@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import symtable
 import sys
@@ -115,5 +116,6 @@ def test_nbval(name):
         nbformat.write(book, f"{lang}.ipynb")
     Path("unstable.cfg").write_text(UNSTABLE)
     options = ["--nbval-lax", "--nbval-current-env", "--nbval-sanitize-with", "unstable.cfg", "-p", "no:cacheprovider"]
+    shutil.copy(ROOT / "tests/browser/kernel_sockets.py", "conftest.py")
     done = subprocess.run([sys.executable, "-m", "pytest", *options, "en.ipynb", "ru.ipynb"], capture_output=True)
     assert done.returncode == 0, done.stdout.decode(errors="replace")[-5000:]

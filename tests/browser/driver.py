@@ -7,12 +7,14 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import warnings
 from contextlib import contextmanager, suppress
 
 import nbformat
 import psutil
+from kernel_sockets import TRANSPORT
 from playwright.sync_api import sync_playwright
 
 TOKEN = "a-token-for-tests"
@@ -56,6 +58,9 @@ def serving(folder, *arguments, **variables):
     command = [sys.executable, "-m", "dynasty_nb", *arguments, f"--dir={folder / 'Мои блокноты'}", f"--port={port}"]
     command += [] if "BROWSER" in variables else ["--no-browser"]
     command += [] if "app" in arguments else ["--expose-app-in-browser"]
+    command += [f"--KernelManager.transport={TRANSPORT}"]
+    sockets = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # the path of `folder` is too long for them
+    environment["JUPYTER_RUNTIME_DIR"] = sockets.name
     address, log = f"http://localhost:{port}", folder / "server.log"
     with log.open("w") as output:
         server = subprocess.Popen(
@@ -72,6 +77,7 @@ def serving(folder, *arguments, **variables):
         yield address
     finally:
         _stop(server)
+        sockets.cleanup()
 
 
 def _stop(command):
