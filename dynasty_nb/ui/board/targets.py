@@ -62,7 +62,7 @@ class ActionPanel:
         self._kit, self._on_click, self._on_confirm = kit, on_click, on_confirm
         self._buttons, self._confirm = Buttons(kit, "dy-options", once=False), Buttons(kit, "dy-column", once=False)
         self._list = kit.watch(w.Dropdown(), lambda: on_listed(self._list.value), "dy-target-list", HIDDEN)
-        self.widget = kit.box([self._buttons.box, self._list, self._confirm.box], "dy-column")
+        self.widget = kit.box([self._buttons.box, self._list, self._confirm.box], "dy-column", "dy-targets")
 
     def clear(self) -> None:
         self._buttons.show([])

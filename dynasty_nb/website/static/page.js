@@ -101,6 +101,12 @@ function fail(reason) {
   worker?.terminate();
 }
 
+// On a phone, the header gives way to the whole of a lesson's map.
+function showFromTop(app) {
+  scrollTo(0, 0);
+  for (const part of [".dy-scene", ".dy-page"]) app.querySelector(part)?.scrollIntoView({ block: "nearest" });
+}
+
 async function showApp(widgets, model) {
   const app = element("app");
   app.hidden = true;
@@ -114,7 +120,7 @@ async function showApp(widgets, model) {
   element("ready").hidden = !isReading;
   slideToTab();
   if (isReading) scrollBy(0, text.getBoundingClientRect().top - top);
-  else scrollTo(0, 0);
+  else showFromTop(app);
   if (root.dataset.view === "game") history.replaceState(null, "", `#${tab}`);
   new IntersectionObserver(([seen]) => (element("ready").hidden ||= seen.isIntersecting), { threshold: 0.5 }).observe(app);
 }
