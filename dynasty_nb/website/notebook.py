@@ -84,7 +84,7 @@ def _page(built: Files, scripts: str, lang: str) -> Files:
         "litePluginSettings": {_KERNEL_PLUGIN: _kernel_in(lang)},
         "settingsOverrides": {"@jupyterlab/translation-extension:plugin": {"locale": _LOCALES[lang]}},
     }
-    keys = ("back_to_game", "all_notebooks", "notebook_loading", "failed", "unkept")
+    keys = ("back_to_game", "all_notebooks", "notebook_loading", "failed", "unkept", "unstoppable")
     words = {key: text(say(f"site.{key}", lang)) for key in keys}
     bar = Template((DATA / "notebook_bar.html").read_text("utf-8")).substitute(words, lang=lang, scripts=scripts)
     return {

@@ -218,6 +218,40 @@ def test_a_notebook_survives_renaming_and_leaving_and_the_next_pupil_can_start_a
     )
 
 
+def test_the_notebook_says_that_a_cell_can_neither_ask_nor_be_interrupted(visit, site):
+    tab = open_notebook(visit(site), "en")
+    page = tab.page
+    tab.run_cell("def alms", 'print("got", input("price? "))')
+    expect(page.locator(".jp-OutputArea", has_text="cannot ask for typed answers")).to_be_visible()
+    tab.run_cell("price?", "while True: pass")
+    page.wait_for_function("jupyterapp.shell.currentWidget.sessionContext.session.kernel.status === 'busy'")
+    page.get_by_role("button", name="Interrupt the kernel").click()
+    expect(page.locator("#dynasty-unstoppable")).to_be_visible()
+    page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel(); }")
+    expect(page.locator("#dynasty-unstoppable")).to_be_hidden()
+
+
+def test_a_save_during_another_is_not_taken_for_a_change_in_a_second_tab(visit, site):
+    page = open_notebook(visit(site), "en").page
+    page.evaluate(
+        """() => {
+          const { context } = jupyterapp.shell.currentWidget;
+          const contents = jupyterapp.serviceManager.contents;
+          const save = contents.save.bind(contents);
+          contents.save = async (...given) => {
+            contents.save = save;
+            const saved = await save(...given);
+            context.save().then(() => (window.isSavedTwice = true));
+            await new Promise((resolve) => setTimeout(resolve, 1000));  // as a slow disk would
+            return saved;
+          };
+          context.save();
+        }"""
+    )
+    page.wait_for_function("window.isSavedTwice || document.querySelector('.jp-Dialog')")
+    assert not page.locator(".jp-Dialog").count()
+
+
 def test_two_tabs_lose_nothing(visit, site):
     visitor = visit(site, locale="ru-RU")
     tabs = [visitor.open(f"#learn/{lesson.id}") for lesson in course()[:2]]
@@ -366,6 +400,34 @@ def test_on_a_phone_every_tab_fits_and_the_desktops_files_come_and_go(visit, sit
         page.locator(f'nav a[href="#read/{name}"]:visible').tap()
         expect(page.locator("#reading h1")).to_have_text({"tutorial": "Learn Dynasty", "disputes": "Disputes"}[name])
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_on_a_phone_the_first_map_is_in_sight_and_a_city_just_above_the_desk_takes_two_taps(visit, site):
+    page = visit(site, locale="ru-RU", **PHONE).open().page
+    expect(page.locator(".dy-page")).to_be_in_viewport(ratio=0.99)
+    page.wait_for_function(
+        """() => document.querySelector(".dy-map").getBoundingClientRect().bottom
+                 <= document.querySelector(".dy-desk").getBoundingClientRect().top"""
+    )
+    page.evaluate("scrollTo(0, 0)")
+    city = page.locator('.dy-city[title^="Тверь"]')
+    box, desk = city.bounding_box(), page.locator(".dy-desk").bounding_box()
+    page.evaluate("by => scrollBy(0, by)", box["y"] + box["height"] - desk["y"])
+    box = city.bounding_box()
+    for answer in (".dy-confirm", ".dy-wrong"):
+        page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        page.locator(answer).wait_for(timeout=20_000)
+
+
+def test_on_a_phone_what_became_of_each_upload_comes_into_sight_however_long_the_choosing(visit, site):
+    tab = visit(site, **PHONE).open("?lang=ru#files")
+    with tab.page.expect_file_chooser() as chooser:
+        tab.page.locator(".dy-upload").tap()
+    tab.page.wait_for_timeout(2500)
+    tab.page.evaluate("scrollTo(0, 0)")
+    chooser.value.set_files([SAMPLES / "progress-1.json", SAMPLES / "save-1.json"])
+    for at in (0, 1):
+        expect(tab.page.locator(".dy-note .dy-right").nth(at)).to_be_in_viewport(ratio=0.95, timeout=20_000)
 
 
 def test_on_a_phone_a_dispute_is_settled_a_score_is_kept_and_a_city_is_placed(visit, site):

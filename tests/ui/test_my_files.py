@@ -121,6 +121,8 @@ def test_a_game_that_needs_a_cells_rule_is_kept_for_a_notebook():
     [
         ("photo.png", b"\x89PNG\0\1", "photo.png: This is not a Dynasty file"),
         ("other.json", b'{"cells": []}', "other.json: This is not a Dynasty file"),
+        ("list.txt", "молоко, хлеб".encode(), "list.txt: This is not a Dynasty file"),
+        ("rules.txt", b"gift = [", "rules.txt: Line 1 is not valid TOML"),
         ("empty.toml", b"", "empty.toml: The file is empty"),
         ("cut.json", sample("save-1.json")[:900], "cut.json: "),
         ("altered.json", sample("save-1.json").replace(b'"seed"', b'"Seed"'), "altered.json: "),
@@ -198,7 +200,9 @@ def test_on_a_site_the_clubs_file_can_be_had_back(on_a_site):
 def test_on_a_site_a_game_from_the_notebook_leads_back_there(on_a_site):
     move(ui.play(rules=Rules(extras=[examples()["plague"]]), pace=0))
     click(app := ui.app(), "resume")
-    assert "(plague). Open “Change a rule”" in words(app, "alert") and "/" not in words(app, "alert")
+    assert "(plague). Open “Change a rule”" in words(app, "alert") and words(app, "alert").startswith(
+        "This needs rules"
+    )
 
 
 def test_the_app_builds_only_the_tab_that_a_link_names_and_falls_back_to_home():

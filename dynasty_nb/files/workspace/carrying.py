@@ -12,7 +12,7 @@ from ...engine.errors import DynastyError, error
 from ..agreements import read_agreement
 from ..editions import is_workbook, read_edition
 from ..paths import exists, files_in, naming, os_error, stamp_of
-from ..reading import read_bytes, read_json
+from ..reading import decode, read_bytes, read_json
 from ..saves import read_game
 from ..sniff import kind_of
 from ..writing import write_atomically, write_data
@@ -85,7 +85,14 @@ def _kind_brought(path: Path) -> str:
     with naming(path):
         if path.suffix.lower() not in (".json", ".toml", ".xlsx", ".txt", ""):
             raise error("not_ours")
-        if (kind := kind_of(path)) != "save":
+        try:
+            kind = kind_of(path)
+        except DynastyError as failure:
+            # Some other text is no TOML file with a slip in it.
+            if failure.problems[0].id == "toml_syntax" and "=" not in decode(read_bytes(path)):
+                raise error("not_ours") from None
+            raise
+        if kind != "save":
             return kind
         data = read_json(path)
         if found := next((kind for key, kind in _JSON_KINDS.items() if key in data), None):

@@ -71,7 +71,7 @@ def sent_together(widget: w.Widget) -> Iterator[None]:
         yield
 
 
-def _for_players(failure: DynastyError) -> DynastyError:
+def _for_players(failure: DynastyError, workspace: Workspace) -> DynastyError:
     """Errors that a form can cause have a wording with no code in it, whose id ends in `_on_screen` or `_on_site`."""
     endings = ("_on_site", "_on_screen") if website() else ("_on_screen",)
 
@@ -80,7 +80,9 @@ def _for_players(failure: DynastyError) -> DynastyError:
         return next((Problem(id, found.args) for id in ids if id in catalogue("error")), found)
 
     problems = [reworded(found) for found in failure.problems]
-    source = Path(failure.source).name if website() else failure.source  # a browser's folders mean nothing to its user
+    source = failure.source
+    if website():  # whose user sees no folders, and knows a saved game by its players
+        source = "" if Path(source).parent == workspace.autosaves.folder else Path(source).name
     return DynastyError(*problems, source=source)
 
 
@@ -205,7 +207,7 @@ class Kit:
                 if doubts and not self.closed:
                     self.warn(explain(doubts[0], self.lang))
             except DynastyError as failure:
-                self.warn(explain(_for_players(failure), self.lang))
+                self.warn(explain(_for_players(failure, self.workspace), self.lang))
             except Exception as failure:
                 logger.error("A panel's callback failed", exc_info=failure)
                 self.warn(

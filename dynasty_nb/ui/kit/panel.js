@@ -81,16 +81,20 @@ function keepFocus(frame, signal) {
 
 function showAnswers(frame, signal) {
   let askedAt = -Infinity;
+  let isChoosingFiles = false; // which takes as long as it takes
   let shown = [];
   for (const name of ["click", "keydown", "change"]) {
-    frame.addEventListener(name, () => {
+    frame.addEventListener(name, (event) => {
       askedAt = performance.now();
+      isChoosingFiles = event.target.matches(".widget-upload");
       shown = usable(frame, ANSWERS);
     }, { signal, capture: true });
   }
   afterChanges(frame, signal, () => {
-    if (performance.now() - askedAt > ANSWER_MS) return;
-    usable(frame, ANSWERS).find((answer) => !shown.includes(answer))?.scrollIntoView({ block: "nearest" });
+    if (performance.now() - askedAt > ANSWER_MS && !isChoosingFiles) return;
+    const answer = usable(frame, ANSWERS).find((each) => !shown.includes(each));
+    answer?.scrollIntoView({ block: "nearest" });
+    isChoosingFiles &&= !answer;
   });
 }
 

@@ -134,14 +134,19 @@ class MyFilesPanel(Panel):
             ]
         )
 
-    def _tell(self, sentence: str, backup: Path | None) -> None:
+    def _success(self, sentence: str, backup: Path | None) -> str:
         kept = f" {self._kit.say('editor.backup', file=backup.name)}" if backup else ""
-        self._note.value += f'<div class="dy-right dy-in-view" role="status">{text(sentence + kept)}</div>'
+        return f'<div class="dy-right" role="status">{text(sentence + kept)}</div>'
+
+    def _tell(self, outcomes: Sequence[str]) -> None:
+        """Together, so that they all come into view, and last, as the lists above them may grow."""
+        self._kit.guarded(self._list_files)
+        self._note.value = f'<div class="dy-in-view">{"".join(outcomes)}</div>'
 
     def _restore(self, name: str, content: bytes) -> None:
         self._clear_note()
-        self._tell(self._kit.say("files.clubs_again", file=name), put(self._kit.workspace.locate(name), content))
-        self._list_files()
+        backup = put(self._kit.workspace.locate(name), content)
+        self._tell([self._success(self._kit.say("files.clubs_again", file=name), backup)])
 
     def _ask_to_delete(self, offer: Offer) -> None:
         (label, file), say = offer, self._kit.say
@@ -161,19 +166,18 @@ class MyFilesPanel(Panel):
 
     def _uploaded(self) -> None:
         """A file that is refused does not hold up the others. Boxes go first, as a draft looks for its box."""
-        uploads, kit = self._upload.value, self._kit
+        uploads = self._upload.value
         self._clear_note()
-        with kit.quietly():
+        with self._kit.quietly():
             self._upload.value = ()
-        for upload in sorted(uploads, key=lambda upload: upload["name"].lower().endswith(".json")):
-            try:
-                received = receive(
-                    kit.workspace, upload["name"], bytes(upload["content"]), app_score(kit.workspace).path
-                )
-            except DynastyError as failure:
-                self._note.value += (
-                    f'<div class="dy-alert dy-in-view" role="alert">{text(explain(failure, kit.lang))}</div>'
-                )
-            else:
-                self._tell(kit.say(f"files.got_{received.kind}", file=received.name), received.backup)
-        self._list_files()
+        in_turn = sorted(uploads, key=lambda upload: upload["name"].lower().endswith(".json"))
+        self._tell([self._receive(upload["name"], bytes(upload["content"])) for upload in in_turn])
+
+    def _receive(self, name: str, content: bytes) -> str:
+        """What became of the file, as HTML."""
+        kit = self._kit
+        try:
+            received = receive(kit.workspace, name, content, app_score(kit.workspace).path)
+        except DynastyError as failure:
+            return f'<div class="dy-alert" role="alert">{text(explain(failure, kit.lang))}</div>'
+        return self._success(kit.say(f"files.got_{received.kind}", file=received.name), received.backup)

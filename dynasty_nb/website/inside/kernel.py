@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import asyncio
+import builtins
+import getpass
 import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ...engine.errors import DynastyError
+from ...engine.errors import DynastyError, error
 from ...files.website import Website
 from ...text import say
 from ...text.tracebacks import is_plain_slip
@@ -30,6 +32,15 @@ def put_off_the_lab() -> None:
     """Its functions refuse when they are called and not when they are imported, which would spoil the whole line."""
     package = sys.modules[__name__.partition(".")[0]]
     vars(package).update({name: _refuse for name, module in package._LAZY.items() if module.startswith("lab.")})
+
+
+def _refuse_input() -> None:
+    """JupyterLite puts in its own before each cell, which asks nothing and returns None without a service worker."""
+
+    def refuse(*_: object, **__: object) -> NoReturn:
+        raise error("no_input")
+
+    builtins.input = getpass.getpass = refuse
 
 
 def explain_failures(shell: Any, site: Website, no_package_index: type[Exception]) -> None:
@@ -70,5 +81,6 @@ async def prepare(description: str, exchange: Exchange, tell_if_kept: Callable[[
     shell.Completer.use_jedi = False
     type(shell).parent_header = property(lambda shell: getattr(shell.kernel, "_parent_header", {}))  # as ipykernel's
     shell.events.register("pre_run_cell", lambda _: _leave_the_drive(site))
+    shell.events.register("pre_run_cell", lambda _: _refuse_input())
     put_off_the_lab()
     explain_failures(shell, site, PiplitePyPIDisabled)

@@ -1,4 +1,5 @@
-// What Dynasty adds to JupyterLite's page: a way back that saves first, word of Python's loading, and no dead widgets after a reload.
+// What Dynasty adds to JupyterLite's page: a way back that saves first, word of Python's loading and of a cell that
+// cannot be interrupted, and no dead widgets after a reload.
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 const PAGE = location.pathname;
 const LOOK_MS = 50;
@@ -19,6 +20,21 @@ function dropWidgets(notebook) {
   }
 }
 
+// A save that begins during another takes that one's writing for a second tab's, and asks which version to keep.
+function saveInTurn(context) {
+  const save = context.save.bind(context);
+  let latest = Promise.resolve();
+  context.save = () => (latest = latest.then(save, save));
+}
+
+function explainInterrupts(session) {
+  const isBusy = () => session.session?.kernel?.status === "busy";
+  jupyterapp.commands.commandExecuted.connect((_, { id }) => {
+    if (id.includes("interrupt")) element("unstoppable").hidden = !isBusy();
+  });
+  session.statusChanged.connect(() => (element("unstoppable").hidden ||= !isBusy()));
+}
+
 new ResizeObserver(() => {
   document.body.style.setProperty("--dynasty-bar", `${element("bar").offsetHeight}px`);
   dispatchEvent(new Event("resize"));
@@ -33,8 +49,10 @@ new BroadcastChannel("dynasty-notebook").onmessage = ({ data: { share, isKept, h
 };
 
 const notebook = await whenThere(() => window.jupyterapp?.shell.currentWidget);
+saveInTurn(notebook.context);
 await notebook.context.ready;
 dropWidgets(notebook);
+explainInterrupts(notebook.sessionContext);
 
 // Jupyter Notebook would put the new name into the path, where a static host has no page.
 notebook.context.pathChanged.connect((_, path) => setTimeout(() => {
