@@ -200,9 +200,8 @@ def test_on_a_site_the_clubs_file_can_be_had_back(on_a_site):
 def test_on_a_site_a_game_from_the_notebook_leads_back_there(on_a_site):
     move(ui.play(rules=Rules(extras=[examples()["plague"]]), pace=0))
     click(app := ui.app(), "resume")
-    assert "(plague). Open “Change a rule”" in words(app, "alert") and words(app, "alert").startswith(
-        "This needs rules"
-    )
+    assert "(plague). Open “Change a rule”" in words(app, "alert") and "/" not in words(app, "alert")
+    assert words(app, "alert").startswith("This needs rules")
 
 
 def test_the_app_builds_only_the_tab_that_a_link_names_and_falls_back_to_home():

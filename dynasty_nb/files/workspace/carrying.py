@@ -88,7 +88,7 @@ def _kind_brought(path: Path) -> str:
         try:
             kind = kind_of(path)
         except DynastyError as failure:
-            # Some other text is no TOML file with a slip in it.
+            # Without a single setting, it is some other text rather than our file with a slip in it.
             if failure.problems[0].id == "toml_syntax" and "=" not in decode(read_bytes(path)):
                 raise error("not_ours") from None
             raise
