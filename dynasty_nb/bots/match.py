@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from ..engine.errors import DynastyError, error, is_rules_fault, reason_of
 from ..engine.game import Game
 from ..engine.moves import Move
 from ..engine.shortcuts.glance import Glance
 from ..engine.view import View
+from .faults import fault_of, fault_of_answer
 from .players import Bot, Careless, Random
 from .steady import Steady, needs_only_a_glance, policy_for
 
 MOVES_PER_TRICK_CAP = 200  # a user's action could ask for targets for ever
+NO_ANSWER = object()
 
 
-def bot_failure(game: Game, name: str, cause: BaseException) -> DynastyError:
-    """The error to report when a bot has raised `cause`, or has named a move that was refused with it."""
-    return error("bot_failed", name=name, seed=game.seed, reason=reason_of(cause))
+def bot_failure(game: Game, name: str, cause: BaseException, answer: object = NO_ANSWER) -> DynastyError:
+    """The error to report when a bot has raised `cause`, or has given an `answer` that was refused with it."""
+    view = game.view(game.to_move or 0)
+    fault = fault_of(cause) if answer is NO_ANSWER else fault_of_answer(answer, view, cause)
+    details = "\n".join(fault.details(view))
+    return error("bot_failed", name=name, seed=game.seed, reason=reason_of(cause), details=details, fault=fault)
 
 
 def _at_a_glance(bot: Bot, glance: Glance) -> Callable[[View], Move | str] | None:
@@ -48,9 +54,11 @@ def play_out(
             return
         if before_move:
             before_move(seat)
+        answer: Any = NO_ANSWER
         try:
-            game.play(choose(glance) if (choose := quick[seat]) else bots[seat].choose(game.view(seat)))
+            answer = choose(glance) if (choose := quick[seat]) else bots[seat].choose(game.view(seat))
+            game.play(answer)
         except Exception as cause:
             if is_rules_fault(cause):
                 raise  # a rule's fault, not the bot's
-            raise bot_failure(game, names[seat], cause) from cause
+            raise bot_failure(game, names[seat], cause, answer) from cause

@@ -57,6 +57,15 @@ _OPTIONS = {"strong": ("simulations",)}
 NAMES = tuple(_BOTS)
 
 
+def _can_choose(thing: object) -> bool:
+    """An array has a `choose` too, and is no bot."""
+    return callable(getattr(thing, "choose", None)) and not hasattr(thing, "__array__")
+
+
+def is_bot(thing: object) -> bool:
+    return thing in NAMES if isinstance(thing, str) else callable(thing) or _can_choose(thing)
+
+
 def make(name: BotLike, seed: Seed | None = 0, **options: Any) -> Bot:
     """A bot by name, or from a function of a view. "strong" takes `simulations=`, its budget for a move.
 
@@ -75,8 +84,7 @@ def make(name: BotLike, seed: Seed | None = 0, **options: Any) -> Bot:
         player: Any = name() if isinstance(name, type) else name
     except Exception as cause:
         raise error("bot_not_made", name=name_of(name), reason=reason_of(cause)) from cause
-    # An array has a `choose` too, and is no bot.
-    if callable(getattr(player, "choose", None)) and not hasattr(player, "__array__"):
+    if _can_choose(player):
         return player  # type: ignore[no-any-return]
     if callable(player):
         return _FunctionBot(player)

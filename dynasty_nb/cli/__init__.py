@@ -16,10 +16,10 @@ from ..engine.errors import DynastyError
 from ..files.workspace import Workspace
 from ..files.writing import write_atomically
 from ..text import LANGUAGES, language, say, use_language
-from . import launch, printing, publishing
+from . import grading, launch, printing, publishing
 from .checking import describe
 
-COMMANDS = ("lab", "app", "guide", "kit", "site", "check")
+COMMANDS = ("lab", "app", "guide", "kit", "site", "check", "grade")
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -37,6 +37,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--port", type=int, help=say("cli.port"))
     parser.add_argument("--no-browser", action="store_true", help=say("cli.no_browser"))
     printing.add_options(parser)
+    grading.add_options(parser)
     return parser
 
 
@@ -76,13 +77,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options, passed_on = parser.parse_known_args(arguments)
     if options.lang:
         use_language(options.lang)
-    if (options.command == "check") != (options.file is not None):
+    if (options.command in ("check", "grade")) != (options.file is not None):
         parser.error(say("cli.file_only_for_check"))
-    if passed_on and options.command in ("guide", "kit", "site", "check"):
+    if passed_on and options.command not in ("lab", "app"):
         parser.error(say("cli.unknown_options", options=passed_on))
     allowed = publishing.OPTIONS if options.command == "site" else ()
-    misplaced = [name for name in printing.given_options(options) if name not in allowed]
-    if options.command != "kit" and misplaced:
+    misplaced = [name for name in printing.given_options(options) if name not in allowed and options.command != "kit"]
+    misplaced += [f"--{name}" for name in grading.given_options(options) if options.command != "grade"]
+    if misplaced:
         parser.error(say("cli.unknown_options", options=misplaced))
     try:
         if options.command == "check":
@@ -93,9 +95,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
             printing.write_kit(options)
         elif options.command == "site":
             publishing.write_site(options)
+        elif options.command == "grade":
+            grading.write_marks(options)
         else:
             return _serve(options, passed_on)
     except DynastyError as failure:
         print(failure, file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print(say("cli.interrupted"), file=sys.stderr)
+        return 128 + signal.SIGINT
     return 0

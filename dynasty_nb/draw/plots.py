@@ -12,11 +12,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
 from ..engine.edition import Edition
-from ..engine.errors import brief, checked_list, error
+from ..engine.errors import brief, checked_list, checked_type, error
 from ..engine.view import View
 from ..text import fill, language
 from ..text.log import Narrator
 from .canvas import paint
+from .diagrams import paragraph
 from .map.atlas import Atlas, atlas_of
 from .map.layout import WIDTH
 from .scenes import stacked, table_picture
@@ -85,6 +86,7 @@ def plot_edition(
     values: Mapping[str, float] | None,
     path: Iterable[str],
     highlight: Iterable[str],
+    title: str,
     lang: str | None,
 ) -> Axes:
     lang, figures = language(lang), _figures(edition, {} if values is None else values)
@@ -100,4 +102,5 @@ def plot_edition(
     layers = (atlas.ground, atlas.journey(stops), atlas.realms({}, colours=colours), marks)
     picture = Picture(marks.width, marks.height, [layer.at(0, 0) for layer in layers])
     key = [_key(_written(low, lang), _written(high, lang))] if high > low else []
-    return plot_picture(stacked([picture, *key]), ax)
+    heading = [paragraph(title, WIDTH, bold=True)] if checked_type(title, "title", str, '"Distances"') else []
+    return plot_picture(stacked([*heading, picture, *key]), ax)

@@ -300,12 +300,13 @@ class Edition:
         values: Mapping[str, float] | None = None,
         path: Iterable[str] = (),
         highlight: Iterable[str] = (),
+        title: str = "",
         lang: str | None = None,
     ) -> Axes:
         """Draws the map on the matplotlib axes `ax`, or on a figure of its own, and returns the axes.
 
         Cities with `values` show them, and are the darker the higher. A `path` of cities is traced along its routes,
-        and those to `highlight` get a golden ring.
+        and those to `highlight` get a golden ring. A `title` stands over the map.
 
         >>> ax = Edition.default().plot(values={"tver": 2.5}, path=["tver", "moscow"], highlight=["moscow"])
         >>> "2.5" in [label.get_text() for label in ax.texts]
@@ -313,7 +314,7 @@ class Edition:
         """
         from ..draw.plots import plot_edition
 
-        return plot_edition(self, ax, values, path, highlight, lang)
+        return plot_edition(self, ax, values, path, highlight, title, lang)
 
     @cached_property
     def _identity(self) -> str:

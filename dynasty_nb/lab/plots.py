@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -130,7 +130,24 @@ def standings_plot(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:
     axes.hlines(range(len(frame)), frame["low"], frame["high"], color=ACCENT, linewidth=2)
     axes.plot(frame["share"], range(len(frame)), "o", color=ACCENT)
     axes.axvline(fair, color=MUTED, linestyle="--")
+    for row in np.flatnonzero(np.diff(frame["place"])):
+        axes.axhline(row + 0.5, color=INK, linewidth=0.6)
     name_rows(axes, [name + (" ✗" if forfeit else "") for name, forfeit in frame["forfeit"].items()])
     axes.set(xlabel=say("lab.share_axis", lang), xlim=(-0.02, 1.02))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
+    return plot
+
+
+def bars_plot(labels: Sequence[str], counts: Mapping[str, Sequence[int]], title: str, counted: str) -> Plot:
+    """For each label a bar, made of two `counts`."""
+    plot, axes = _canvas(1.3 + 0.2 * len(labels))
+    left = np.zeros(len(labels))
+    for (name, lengths), colour in zip(counts.items(), (ACCENT, MUTED), strict=True):
+        axes.barh(range(len(labels)), lengths, left=left, color=colour, label=name)
+        left += lengths
+    if labels:
+        name_rows(axes, labels)
+        plot.legend(loc="outside lower center", ncols=2, frameon=False)
+    axes.set(title=title, xlabel=counted, xlim=(0, max(1, *left, 0)))
+    axes.xaxis.get_major_locator().set_params(integer=True)
     return plot

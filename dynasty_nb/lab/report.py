@@ -48,7 +48,12 @@ def _csv_cell(value: Any) -> Any:
     text = " ".join(map(str, value)).strip() if isinstance(value, tuple) else value
     if isinstance(text, str) and text.lstrip()[:1] in ("=", "+", "-", "@"):
         return "'" + text  # or a spreadsheet would run it as a formula
-    return "" if isinstance(text, float) and math.isnan(text) else text
+    return "" if text is pd.NA or (isinstance(text, float) and math.isnan(text)) else text
+
+
+def _csv(rows: Iterable[Sequence[Any]], delimiter: str = ",") -> bytes:
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
+    return text.getvalue().encode("utf-8-sig")
 
 
 def _readers_cell(text: str) -> str:
@@ -75,6 +80,10 @@ class Result:
     def _table(self, lang: str | None) -> Table:
         raise NotImplementedError
 
+    def _appendix(self, lang: str | None) -> str:
+        """HTML that follows the table."""
+        return ""
+
     def to_csv(self, path: PathLike, *, lang: str | None = None) -> None:
         """Writes `frame`, in the UTF-8 that Excel opens.
 
@@ -82,15 +91,16 @@ class Result:
         Russian that has the semicolons and decimal commas that a Russian Excel expects.
         """
         check_ending(path, ".csv", ".tsv")
-        text = io.StringIO()
         if lang is None:
             flat = self.frame.reset_index()
-            csv.writer(text).writerows(map(_csv_cell, row) for row in [flat.columns, *flat.itertuples(index=False)])
+            content = _csv([*map(_csv_cell, row)] for row in [flat.columns, *flat.itertuples(index=False)])
         else:
-            table = self._table(lang := language(lang))
-            lines = [*([words] for words in self._words(lang)), [], table.header, *table.rows, [], [table.note]]
-            csv.writer(text, delimiter=";" if lang == "ru" else ",").writerows(map(_readers_cell, row) for row in lines)
-        write_atomically(path, text.getvalue().encode("utf-8-sig"))
+            content = csv_for_readers(self, language(lang))
+        write_atomically(path, content)
+
+    def _lines_for_readers(self, lang: str) -> list[Sequence[str]]:
+        table = self._table(lang)
+        return [*([words] for words in self._words(lang) if words), [], table.header, *table.rows, [], [table.note]]
 
     def html(self, lang: str | None = None) -> str:
         """The words, the plot and the table, as a notebook shows them."""
@@ -106,7 +116,9 @@ class Result:
         header, rows, note = self._table(lang)
         table = f'<div class="dy-figures" style="overflow-x:auto">{html_table(header, rows)}</div>'
         small_print = f"<p><small>{escape(note)}</small></p>" if note else ""
-        return f'<div class="tex2jax_ignore mathjax_ignore">{words}{image}{table}{small_print}</div>'
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore">{words}{image}{table}{small_print}{self._appendix(lang)}</div>'
+        )
 
     def _repr_html_(self) -> str:
         return self.html()
@@ -114,3 +126,7 @@ class Result:
     def __repr__(self) -> str:
         figures = self.frame.to_string(max_rows=40, max_cols=9, float_format="{:.3f}".format)
         return "\n".join([*filter(None, self._words(None)), figures])
+
+
+def csv_for_readers(result: Result, lang: str) -> bytes:
+    return _csv(([*map(_readers_cell, row)] for row in result._lines_for_readers(lang)), ";" if lang == "ru" else ",")

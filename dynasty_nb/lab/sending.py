@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import io
+import linecache
+import marshal
 import os
 import random
 import site
@@ -11,7 +13,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -33,8 +35,22 @@ def _global_stream(place: int) -> Any:
     return global_streams()[place]
 
 
+def remember_source(file: str, lines: list[str]) -> None:
+    """So that an error can quote a line of code that is in no file."""
+    linecache.cache[file] = (sum(map(len, lines)), None, lines, file)
+
+
+def _code_with_source(code: bytes, lines: list[str]) -> CodeType:
+    opened: CodeType = marshal.loads(code)
+    if lines and not os.path.exists(opened.co_filename):  # noqa: PTH110 (a cell's name may be no path at all)
+        remember_source(opened.co_filename, lines)
+    return opened
+
+
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: object) -> Any:
+        if isinstance(thing, CodeType):  # cloudpickle would forget which cell it is from
+            return _code_with_source, (marshal.dumps(thing), linecache.getlines(thing.co_filename))
         for place, stream in enumerate(global_streams()):
             if thing is stream:
                 return _global_stream, (place,)

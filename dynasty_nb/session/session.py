@@ -9,7 +9,8 @@ from typing import Any
 
 from ..bots import players
 from ..bots.coach import Advice, Mistake, think_of_hints, think_of_review
-from ..bots.match import bot_failure
+from ..bots.faults import Fault, fault_of
+from ..bots.match import NO_ANSWER, bot_failure
 from ..bots.players import BotLike
 from ..bots.thinking import Thinker, Thought
 from ..engine.chance import Seed
@@ -238,9 +239,10 @@ class Session:
         view, own_bot = game.view(seat), self._own_bots[seat]
         # A built-in bot is seeded by the move, so that it plays the same after an undo or a resumed save.
         bot = own_bot or players.make(self.seats[seat] or "steady", f"{game.seed}/{len(game.moves)}")
+        move: Any = NO_ANSWER
         try:
             if isinstance(bot, Thinker):
-                move: str = yield from bot.think(view)
+                move = yield from bot.think(view)
             elif own_bot:
                 move = yield from unsliced(partial(bot.choose, view))
             else:
@@ -248,21 +250,25 @@ class Session:
             if refusal := game.view(seat).refusal(move):
                 raise refusal
         except (Exception, SystemExit) as cause:
-            return self._failure(game, cause)
-        return move
+            return self._failure(game, cause, move)
+        legal: str = move
+        return legal
 
-    def _failure(self, game: Game, cause: BaseException) -> DynastyError:
+    def _failure(self, game: Game, cause: BaseException, answer: object) -> DynastyError:
         """With people at the table it has no seed and none of the error's words, which could give cards away."""
         name = game.names[game.to_move or 0]
         if is_rules_fault(cause):
             return cause
         if not self.people:
-            return bot_failure(game, name, cause)
+            return bot_failure(game, name, cause, answer)
+        fault = fault_of(cause)
         if game.phase == "start":  # nothing has been dealt
-            return error("bot_stuck", name=name, reason=reason_of(cause))
+            return error("bot_stuck", name=name, reason=reason_of(cause), details=" ".join(fault.details()))
         if isinstance(cause, IllegalMove):
             return error("bot_refused", name=name)
-        return error("bot_crashed", name=name, kind=type(cause).__name__)
+        # A city that is taken for a card tells nothing of the hand.
+        details = " ".join(Fault("", fault.cause).details()) if fault.cause == "not_a_card" else ""
+        return error("bot_crashed", name=name, kind=type(cause).__name__, details=details)
 
     def _bot_answers(self, answer: str | DynastyError) -> None:
         if self._catch_up():

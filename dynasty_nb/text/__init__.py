@@ -143,7 +143,7 @@ def say(key: str, lang: str | None = None, /, **values: Any) -> str:
 
 
 def explain_problem(found: Problem, lang: str | None = None) -> str:
-    sentence = say(f"error.{found.id}", lang, **found.args)
+    sentence = say(f"error.{found.id}", lang, **found.args).rstrip("\n")
     if found.suggestion is not None:
         sentence += " " + say("error.suggestion", lang, choice=found.suggestion)
     return f"{found.place}: {sentence}" if found.place else sentence

@@ -117,7 +117,16 @@ class GameViewer(Panel):
 class ReplayPanel(Panel):
     """A saved game, move by move."""
 
-    def __init__(self, source: Game | PathLike | None, extras: Sequence[Extra], lang: str | None) -> None:
+    def __init__(
+        self,
+        source: Game | PathLike | None,
+        extras: Sequence[Extra],
+        lang: str | None,
+        *,
+        at_move: int | None = None,
+        seat: int | None = None,
+    ) -> None:
+        """A `Game` may be opened after `at_move` moves, and for one `seat`, whose hand is then no secret."""
         super().__init__(lang, "replay")
         kit = self._kit
         self._extras, self._slot = extras, Slot(kit)
@@ -128,7 +137,8 @@ class ReplayPanel(Panel):
         self._note = kit.html()
         if isinstance(source, Game):
             kit.body.children = [self._slot.box]
-            self._slot.put(GameViewer(source, TableNotes(), kit.lang))
+            bots = [] if seat is None else [None if other == seat else "steady" for other in source.seats]
+            self._slot.put(GameViewer(source, TableNotes(bots=bots), kit.lang, at_move))
             return
         refresh = kit.button("refresh", self._refresh)
         if source is None:

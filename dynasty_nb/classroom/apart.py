@@ -1,0 +1,49 @@
+"""Runs a pupil's function where it can be stopped."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
+
+from ..bots.faults import BLANK
+from ..engine.errors import DynastyError
+from ..lab.arena.jobs import Clock, Forfeit
+from ..lab.arena.moments import Moment
+from ..lab.arena.parent import Arena
+from ..lab.sending import sendable
+from ..text import say
+from .marks import Mark, marked, unanswered
+
+CALL_SECONDS = 5
+
+
+class Apart(NamedTuple):
+    """The pupil's `code`, in the form to put in a job, and how to `run` that job."""
+
+    code: Any
+    run: Callable[[Callable[[Clock], Any]], Any]
+
+
+@contextmanager
+def apart(code: object) -> Iterator[Apart]:
+    """In another process. Code that cannot be sent, or that is in a browser, runs here with no time limit."""
+    try:
+        packed = None if sys.platform == "emscripten" else sendable(code)
+    except DynastyError:
+        packed = None
+    if packed is None:
+        yield Apart(code, lambda job: job(Clock()))
+        return
+    with closing(Arena(CALL_SECONDS)) as arena:
+        yield Apart(packed, arena.run)
+
+
+def failed(forfeit: Forfeit, headline: str, moment: Moment | None = None) -> Mark:
+    """The mark of code that has raised, hung or cheated."""
+    fault = forfeit.fault
+    if fault.cause == BLANK:
+        return unanswered()
+    lines = [say(f"exercise.{headline}", what=fault.what), *fault.details(moment.view if moment else None)]
+    return marked(False, *lines, mistake=f"cause_{fault.cause or 'unknown'}", moment=moment)

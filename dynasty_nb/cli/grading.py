@@ -1,0 +1,57 @@
+"""`dynasty grade`: the marks of a folder of handed-in notebooks, on the screen and in two files."""
+
+from __future__ import annotations
+
+import argparse
+from html import escape
+from pathlib import Path
+
+from ..files.paths import content_of, exists
+from ..files.workspace.backups import replace_keeping_a_copy
+from ..files.writing import write_atomically
+from ..text import language, say
+
+OPTIONS = ("seconds", "jobs")
+_STYLE = (
+    "body{font-family:system-ui,sans-serif;margin:1em}table{border-collapse:collapse}"
+    "td,th{border:1px solid #ccc;padding:3px 6px;vertical-align:top;white-space:pre-line}"
+)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(say("cli.for_grade"))
+    group.add_argument("--seconds", type=float, help=say("cli.seconds"))
+    group.add_argument("--jobs", type=int, help=say("cli.jobs"))
+
+
+def given_options(options: argparse.Namespace) -> dict[str, float]:
+    return {name: value for name in OPTIONS if (value := getattr(options, name)) is not None}
+
+
+def _page(body: str) -> str:
+    title = escape(say("cli.marks"))
+    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">'
+    head += f"<title>{title}</title><style>{_STYLE}</style>"
+    return f'<!doctype html><html lang="{language()}"><head>{head}</head><body><h1>{title}</h1>{body}</body></html>'
+
+
+def _write(path: Path, content: bytes) -> None:
+    """The teacher may have added to the last one, so that is kept."""
+    if exists(path) and (earlier := content_of(path)) != content:
+        kept = replace_keeping_a_copy(path, earlier, content, write_atomically)
+        print(say("cli.earlier_marks", kept=kept.name))
+    else:
+        write_atomically(path, content)
+    print(say("ui.saved", path=path))
+
+
+def write_marks(options: argparse.Namespace) -> None:
+    from ..classroom.gradebook import grade
+    from ..lab.handed_in.folder import MARKS
+    from ..lab.report import csv_for_readers
+
+    book = grade(options.file, **given_options(options))  # type: ignore[arg-type]
+    print(f"\n{book!r}\n")
+    folder = options.dir or options.file
+    _write(folder / f"{MARKS}.html", _page(book.html()).encode())
+    _write(folder / f"{MARKS}.csv", csv_for_readers(book, language()))

@@ -1,0 +1,27 @@
+"""A position in a sentence or two, for a message about the move that was wanted there."""
+
+from __future__ import annotations
+
+from ..engine.view import View
+from . import language, say
+from .log import Narrator
+
+MOST_MOVES_NAMED = 8
+
+
+def position_text(view: View, lang: str | None = None) -> str:
+    """For a programmer: the phase and the legal moves are written as the code has them."""
+    lang = language(lang)
+    narrator, legal = Narrator.of(view, lang), [f'"{move}"' for move in view.legal_moves()]
+    if view.phase == "start":
+        asked = say("exercise.at_start", lang)
+    elif view.phase == "target":
+        action = narrator.action(view.question.action) if view.question else ""
+        asked = say("exercise.at_target", lang, trick=view.tricks, action=action)
+    elif view.trick:
+        cards = [narrator.move(play.move) for play in view.trick]
+        asked = say(f"exercise.at_{view.phase}", lang, trick=view.tricks + 1, cards=cards)
+    else:
+        asked = say("exercise.at_lead", lang, trick=view.tricks + 1)
+    named = legal if len(legal) <= MOST_MOVES_NAMED else [*legal[:MOST_MOVES_NAMED], "…"]
+    return say("exercise.position", lang, asked=asked, phase=view.phase, moves=named)
