@@ -132,3 +132,11 @@ def backdate(paths, seconds=60):
     """By default, makes files old enough for a save to tidy them away if they are not locked."""
     for path in paths:
         os.utime(path, (time.time() - seconds,) * 2)
+
+
+def hand_in(path, *cells, outputs=()):
+    """Writes a notebook of these code cells, each with these stored `outputs`."""
+    (path := Path(path)).parent.mkdir(parents=True, exist_ok=True)
+    cells = [nbformat.v4.new_code_cell(source, outputs=list(outputs)) for source in cells]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    return path

@@ -93,9 +93,10 @@ def test_any_cell_of_a_players_notebook_may_be_the_first_to_run(name):
 
 
 @both_languages
-def test_the_start_page_lists_every_notebook(lang):
+def test_the_start_page_lists_every_notebook_but_the_solutions(lang):
     assert [name for name in NAMES if f"({name}.ipynb)" not in notebook("00-start", lang).cells[0].source] == [
         "00-start",
+        "12-for-teachers",
         "app",
     ]
 

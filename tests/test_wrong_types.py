@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 import dynasty_nb as d
 from dynasty_nb import DynastyError, Edition, Game, Position, Rules, aec, bots, shelf, ui
 from dynasty_nb.lab.studies import dispute_ranking
-from dynasty_nb.teach.exercises import check, word
+from dynasty_nb.teach.exercises import check, grade, plot_share, plot_shares, word
 
 SHORT = Edition.short()
 QUICK = {"games": 1, "edition": SHORT, "progress": False, "max_tricks": 2}
@@ -73,6 +73,16 @@ def from_position(**arguments):
 
 
 from_position.__signature__ = inspect.signature(Position)
+
+
+def grading(**arguments):
+    """The one file is damaged, so no kernel is started."""
+    Path("class").mkdir(exist_ok=True)
+    Path("class/desk.ipynb").write_text("{")
+    grade(**arguments).html()
+
+
+grading.__signature__ = inspect.signature(grade)
 HANDS = [["red 1 time"], ["red 2 city"]]
 # For each public function, how to get it, and arguments with which it works.
 CALLS = {
@@ -122,6 +132,13 @@ CALLS = {
     },
     "check": (lambda: check, {"exercise": "diameter", "answer": 1}),
     "check a city": (lambda: check, {"exercise": "crossroads", "answer": "tver"}),
+    "check a simulation": (lambda: check, {"exercise": "simulate_trip", "answer": ...}),
+    "check a bot": (lambda: check, {"exercise": "warm_up", "answer": ...}),
+    "grade": (lambda: grading, {"folder": "class", "progress": False}),
+    "share.plot": (lambda: plot_share, {"outcomes": [True, False], "chance": 0.5}),
+    "shares.plot": (lambda: plot_shares, {"outcomes": {"a": [True]}, "title": "b"}),
+    "standings.game": (lambda: results()["standings"].game, {"number": 0}),
+    "standings.replay": (lambda: results()["standings"].replay, {"which": 0}),
     "word": (lambda: word, {"name": "tver"}),
     "word of your own": (lambda: word, {"name": "degree", "ru": "степень"}),
     "ranking.about": (lambda: dispute_ranking().about, {"switch": "raising"}),
@@ -197,6 +214,9 @@ CALLS = {
 SLOW = {
     *(name for name in CALLS if name.endswith((".plot", ".html"))),
     "tournament",
+    "check a simulation",
+    "check a bot",
+    "grade",
     "play",
     "play on",
     "dispute",
@@ -212,7 +232,8 @@ SLOW = {
 
 def arguments_of(name):
     function, usual = CALLS[name]
-    named = [each.name for each in inspect.signature(function()).parameters.values() if each.kind != each.VAR_KEYWORD]
+    parameters = inspect.signature(function()).parameters.values()
+    named = [each.name for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)]
     return list(dict.fromkeys([*named, *usual]))
 
 

@@ -22,6 +22,7 @@ from ..text import say
 from ..text.positions import position_text
 
 BLANK = "blank"  # the cause when an exercise's three dots are still there
+MIX_UPS = ("not_a_card", "option_for_move", "move_for_option", "play_for_card")  # causes that tell nothing of a hand
 LONGEST_REASON, LONGEST_LINE = 200, 160
 _NOT_THE_USERS = (
     str(Path(__file__).parent.parent),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -20,10 +21,11 @@ CALL_SECONDS = 5
 
 
 class Apart(NamedTuple):
-    """The pupil's `code`, in the form to put in a job, and how to `run` that job."""
+    """The pupil's `code`, in the form to put in a job, how to `run` that job, and the `seconds` that a call has."""
 
     code: Any
     run: Callable[[Callable[[Clock], Any]], Any]
+    seconds: float = math.inf
 
 
 @contextmanager
@@ -37,7 +39,7 @@ def apart(code: object) -> Iterator[Apart]:
         yield Apart(code, lambda job: job(Clock()))
         return
     with closing(Arena(CALL_SECONDS)) as arena:
-        yield Apart(packed, arena.run)
+        yield Apart(packed, arena.run, arena.seconds)
 
 
 def failed(forfeit: Forfeit, headline: str, moment: Moment | None = None) -> Mark:

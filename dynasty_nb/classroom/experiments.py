@@ -74,6 +74,8 @@ class Experiment(NamedTuple):
             try:
                 mean, deviation = place.run(_Tries(place.code))
             except Forfeit as forfeit:
+                if forfeit.fault.cause == "hung":
+                    forfeit.fault = forfeit.fault._replace(what=say("exercise.no_answer", seconds=place.seconds))
                 return failed(forfeit, "function_failed")
         found = say("exercise.found", tries=TRIES, mean=mean)
         if (deviation < self.deviation / 2 and self._is_near(mean, self.mean, self.deviation)) or deviation == 0:

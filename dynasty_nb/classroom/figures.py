@@ -39,7 +39,7 @@ def _figure(width: float, height: float, title: str) -> Iterator[tuple[Plot, Any
         plot = Plot(figsize=(width, height), dpi=90, layout="constrained")
         axes = plot.subplots()
         axes.spines[["top", "right"]].set_visible(False)
-        axes.set_title(title, parse_math=False, fontsize=11, wrap=True)
+        axes.set_title(title, parse_math=False, fontsize=11)
         yield plot, axes
 
 
@@ -87,7 +87,7 @@ def plot_moscow_tree() -> Plot:
     """The ways in which an attack on a rival's Moscow can go, with the chance of each."""
     rules = Rules()
     clash, last_roll = attack_odds(rules, held=True, capital=False), attack_odds(rules, held=False, capital=True)
-    attack, won, lost, taken, missed = (0.0, 1.0), (1.0, 1.65), (2.15, 0.1), (2.15, 2.3), (2.15, 1.2)
+    attack, won, lost, taken, missed = (-0.12, 1.0), (1.0, 1.65), (2.15, 0.1), (2.15, 2.3), (2.15, 1.2)
     boxes = [
         (attack, _words("attack"), TIED),
         (won, _words("clash_won"), TIED),
@@ -104,7 +104,7 @@ def plot_moscow_tree() -> Plot:
         for (x, y), words, colour in boxes:
             box = {"boxstyle": "round,pad=0.45", "facecolor": colour, "edgecolor": SEPIA}
             axes.text(x, y, words, ha="center", va="center", color=INK, bbox=box)
-        axes.set(xlim=(-0.3, 2.6), ylim=(-0.35, 2.75))
+        axes.set(xlim=(-0.5, 2.6), ylim=(-0.35, 2.75))
         axes.set_axis_off()
     return plot
 
@@ -121,7 +121,7 @@ def plot_share(outcomes: Iterable[bool], chance: Any, guess: Any = ...) -> Plot:
         axes.plot(tries, counts / tries, color=ACCENT, label=_words("so_far"))
         if guessed is not None:
             axes.axhline(guessed, color=GUESS, linestyle="--", label=_words("guess"))
-        top = min(1.02, max(3 * line, 0.1, (guessed or 0) + 0.05))
+        top = min(1.02, max(4 * line, 0.1, (guessed or 0) + 0.05))
         axes.set(xscale="log", xlim=(1, max(10, len(tries))), ylim=(-0.02, top))
         axes.set(xlabel=_words("tries"), ylabel=_words("share"))
         axes.xaxis.set_major_formatter("{x:.0f}")

@@ -178,5 +178,5 @@ def grade(folder: PathLike, *, seconds: float = SECONDS, jobs: int | None = -1, 
     """
     seconds, workers = checked_seconds(seconds, "seconds"), worker_count(jobs)
     progress, work = checked_flag(progress, "progress"), read_folder(folder)
-    print(say("exercise.no_sandbox", folder=work.path), flush=True)
+    print(say("exercise.no_sandbox"), flush=True)
     return Gradebook(run_all(work.pupils, "marks", seconds, workers, progress), work.remarks())

@@ -84,7 +84,8 @@ class _Climb:
         number = len(self.results)
         seat, seed = number % SEATS, f"ladder/{number // SEATS}"
         bots = [self.place.code if other == seat else self.rung.rival for other in range(SEATS)]
-        winners, moves = self.place.run(Match(self.box, bots, seed, MOST_TRICKS, draws_starts=False))
+        match = Match(self.box, bots, seed, MOST_TRICKS, draws_starts=False, only_timed=seat)
+        winners, moves = self.place.run(match)
         self.results.append(_Result(number, win_share(winners, seat) if winners else 0, moves))
 
     def game(self, number: int, moves: Any) -> Game:

@@ -72,7 +72,7 @@ def _readings_of_text(text: str) -> list[Fraction]:
     readings = []
     for spelling in spellings:
         source = re.sub(r"([\d.]+) *%", r"(\1/100)", spelling).replace("%", "/100")
-        source = re.sub(r"(?<![\d.])0+(?=\d)", "", source)
+        source = re.sub(r"(?<![\d._])0+(?=\d)", "", source)
         with suppress(SyntaxError, ValueError, ArithmeticError, RecursionError):
             readings.append(_worked_out(ast.parse(source, mode="eval").body, source))
     return readings

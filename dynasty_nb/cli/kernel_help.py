@@ -1,6 +1,6 @@
 """An IPython extension: a cell that is run before those that it needs says what to do, instead of NameError.
 
-A slip in a cell that calls Dynasty gets its message alone.
+A slip in a cell that calls Dynasty gets its message alone, and a move that is taken for a card is explained.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from typing import Any
 
 from IPython.display import display
 
+from ..bots.faults import MIX_UPS, Fault, fault_of
 from ..draw.pieces import command_button, text
 from ..engine.errors import DynastyError
 from ..text import say
@@ -44,6 +45,11 @@ def _explain(shell: Any, kind: type[Exception], failure: Exception, traceback: A
     if isinstance(failure, DynastyError):
         shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset, exception_only=is_plain_slip(failure))
         return
+    if isinstance(failure, AttributeError):
+        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
+        if (cause := fault_of(failure).cause) in MIX_UPS:
+            print(*Fault("", cause).details())
+        return
     name = getattr(failure, "name", None)
     above = _cells_above(shell.parent_header.get("metadata", {}).get("cellId"))
     if not (name and any(_defines(source, name) for source in above)):
@@ -56,4 +62,4 @@ def _explain(shell: Any, kind: type[Exception], failure: Exception, traceback: A
 
 
 def load_ipython_extension(shell: Any) -> None:
-    shell.set_custom_exc((NameError, DynastyError), _explain)
+    shell.set_custom_exc((NameError, AttributeError, DynastyError), _explain)

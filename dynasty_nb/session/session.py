@@ -9,7 +9,7 @@ from typing import Any
 
 from ..bots import players
 from ..bots.coach import Advice, Mistake, think_of_hints, think_of_review
-from ..bots.faults import Fault, fault_of
+from ..bots.faults import MIX_UPS, Fault, fault_of
 from ..bots.match import NO_ANSWER, bot_failure
 from ..bots.players import BotLike
 from ..bots.thinking import Thinker, Thought
@@ -266,8 +266,7 @@ class Session:
             return error("bot_stuck", name=name, reason=reason_of(cause), details=" ".join(fault.details()))
         if isinstance(cause, IllegalMove):
             return error("bot_refused", name=name)
-        # A city that is taken for a card tells nothing of the hand.
-        details = " ".join(Fault("", fault.cause).details()) if fault.cause == "not_a_card" else ""
+        details = " ".join(Fault("", fault.cause).details()) if fault.cause in MIX_UPS else ""
         return error("bot_crashed", name=name, kind=type(cause).__name__, details=details)
 
     def _bot_answers(self, answer: str | DynastyError) -> None:

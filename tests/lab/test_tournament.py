@@ -23,7 +23,7 @@ def test_a_class_of_thirty_with_bots_that_fail_in_every_way():
     assert len(frame) == 30 and set(frame.index[frame.forfeit != ""]) == set(faulty) and (frame.games >= 6).all()
     assert "ZeroDivisionError" in frame.forfeit["raises"] and "no move after 3 s" in frame.forfeit["hangs"]
     assert frame.low["<b>Ann</b>"] < frame.share["<b>Ann</b>"] and frame.share["<b>Ann</b>"] > 0.6
-    assert "<b>" not in standings.html()
+    assert "<b>Ann" not in standings.html() and "&lt;b&gt;Ann&lt;/b&gt;" in standings.html()
 
 
 @pytest.mark.parametrize("raising", ["on_play", "auction"])

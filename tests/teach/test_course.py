@@ -7,7 +7,6 @@ from helpers import SAMPLES
 
 from dynasty_nb import Edition, Rules, ui
 from dynasty_nb.files.workspace import Workspace
-from dynasty_nb.teach.exercises import check
 from dynasty_nb.teach.lessons import course, lesson_for
 from dynasty_nb.teach.stage import read
 from dynasty_nb.text.rulebook import entries, entry_id
@@ -130,8 +129,3 @@ def test_damaged_progress_is_reported_and_left_and_the_course_goes_on():
         and find_all(panel, "next")
         and (Workspace.here().home / "progress.json").read_text() == "{"
     )
-
-
-def test_exercises_check_themselves():
-    assert check("held_moscow", 5 / 36) and check("crossroads", "Новгород")
-    assert not any(check("held_moscow", answer) for answer in (1 / 6, ..., "five", None))

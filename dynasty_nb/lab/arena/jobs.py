@@ -89,16 +89,22 @@ class Match:
     seed: str
     max_tricks: int
     draws_starts: bool = True
+    only_timed: int | None = None  # a seat, if the other bots are quick ones of ours: telling the time is slow
 
     def __call__(self, clock: Clock) -> tuple[Sequence[int], Sequence[str]]:
         """The winners and the moves."""
+
+        def before_move(seat: int) -> None:
+            if self.only_timed in (None, seat):
+                clock.thinking(seat, game.moves)
+
         with global_streams_seeded(self.seed):
             game = Game(len(self.bots), *_opened(self.box), self.seed)
             if self.draws_starts:
                 draw_starts(game)
             bots = [self._seated(seat, clock) for seat in game.seats]
             try:
-                play_out(game, bots, game.names, self.max_tricks, lambda seat: clock.thinking(seat, game.moves))
+                play_out(game, bots, game.names, self.max_tricks, before_move)
             except DynastyError as failure:
                 if is_rules_fault(failure):
                     raise

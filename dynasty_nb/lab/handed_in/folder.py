@@ -32,7 +32,6 @@ class Pupil(NamedTuple):
 
 
 class Folder(NamedTuple):
-    path: Path
     pupils: dict[str, Pupil]
     left_out: Sequence[str]  # what is neither a notebook nor a script
 
@@ -77,7 +76,7 @@ def read_folder(given: PathLike) -> Folder:
         name = short[path] if uses[short[path]] == 1 else readable_name(path.name)
         pupils[f"{name} ({len(pupils) + 1})" if name in pupils else name] = pupil
     pupils = dict(sorted(pupils.items(), key=lambda entry: entry[0].casefold().replace("ё", "е")))
-    return Folder(folder, pupils, [readable_name(path.name) for path in paths if path not in found])
+    return Folder(pupils, [readable_name(path.name) for path in paths if path not in found])
 
 
 def code_in(file: Path) -> list[str]:

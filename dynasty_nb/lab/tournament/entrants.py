@@ -53,7 +53,7 @@ def _entered(bot: BotLike) -> Entrant:
 
 def _from_folder(path: PathLike, workers: int, progress: bool) -> Field:
     folder = read_folder(path)
-    print(say("exercise.no_sandbox", folder=folder.path), flush=True)
+    print(say("exercise.no_sandbox"), flush=True)
     entrants, botless = {}, []
     for name, runs in run_all(folder.pupils, "bot", SECONDS, workers, progress).items():
         troubles = [trouble for run in runs for trouble in run.troubles]

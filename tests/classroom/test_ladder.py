@@ -1,0 +1,144 @@
+"""The ladder for bots, and what it says of one that fails."""
+
+import itertools
+import math
+import threading
+import time
+
+import psutil
+import pytest
+from clicks import words
+from helpers import notebook
+
+from dynasty_nb import DynastyError, Game, bots, simulate, use_language
+from dynasty_nb.classroom import apart, ladder, rivals
+from dynasty_nb.classroom.checking import LESSONS
+from dynasty_nb.teach.exercises import check
+
+RUNGS = LESSONS["bot"][1:]
+
+
+@pytest.fixture(autouse=True)
+def no_hurry(monkeypatch):
+    monkeypatch.setattr(ladder, "RUNG_SECONDS", math.inf)
+
+
+def first(view):
+    return view.legal_moves()[0]
+
+
+def hasty(view):
+    return max(view.legal_moves(), key=lambda move: move.value)
+
+
+def test_the_value_of_a_city_is_met_with_the_line_the_position_and_the_cause():
+    mark = check("beat_random", hasty)
+    line = hasty.__code__.co_firstlineno + 1
+    assert f"In hasty, line {line}: return max(view.legal_moves(), key=lambda move: move.value)" in mark.text
+    assert "That move is not a card" in mark.text and "it had to pick a start city" in mark.text
+    assert not mark and mark.view.phase == "start" and "<img" in mark._repr_html_()
+    use_language("ru")
+    assert "Этот ход — не карточка" in check("warm_up", hasty).text
+
+
+def test_the_lab_says_the_same_of_such_a_bot():
+    with pytest.raises(DynastyError, match=r"(?s)In hasty, line \d+: return max.*not a card.*pick a target"):
+        simulate(4, [hasty, "steady"], progress=False)
+
+
+def forgetful(view):  # noqa: RET503
+    print("phase", view.phase)
+    if view.phase != "bid":
+        return first(view)
+
+
+@pytest.mark.parametrize(
+    ("bot", "said"),
+    [
+        (forgetful, ["no return", "In forgetful", "It had just printed: phase bid"]),
+        (lambda view: view.legal_moves(), ["not a list of them"]),
+        (lambda view: view.legal_moves[0], ["brackets are missing"]),
+        (lambda view: view.options()[0].value, ["option.move.value"]),
+        (lambda view: first(view).price, ["view.options()"]),
+        (lambda view: view.trick[0], ["view.trick is empty when you lead"]),
+        (lambda view: view.hnad, ["Did you mean “hand”?"]),
+        (lambda view: view.hand[0] if view.hand else first(view), ["✗", "The position"]),
+        (lambda view: input(), ["Nobody is there"]),
+        (lambda view: exit(), ["SystemExit"]),
+        (lambda: 1, ["exactly one argument"]),
+        (lambda view: ..., ["Not answered yet"]),
+        ("first", ["the bot itself"]),
+    ],
+)
+def test_each_usual_slip_has_its_likely_cause(bot, said):
+    mark = check("warm_up", bot)
+    assert not mark and [part for part in said if part not in mark.text] == []
+
+
+def test_a_bot_that_never_returns_is_stopped_and_leaves_no_process(monkeypatch):
+    def dreamer(view):
+        while view.tricks == 2: time.sleep(10)  # noqa: E701  # fmt: skip
+        return first(view)
+
+    monkeypatch.setattr(apart, "CALL_SECONDS", 1.5)
+    before = set(psutil.Process().children())
+    mark = check("beat_miser", dreamer)
+    assert "no move after 1.5 s" in mark.text and "while view.tricks == 2" in mark.text and mark.view.tricks == 2
+    assert set(psutil.Process().children()) <= before
+
+
+def test_a_bot_that_is_slow_at_every_move_is_stopped_too(monkeypatch):
+    monkeypatch.setattr(ladder, "RUNG_SECONDS", 0)
+    assert "too few games" in check("beat_miser", rivals.follower).text
+
+
+def test_a_bot_that_cannot_be_sent_is_still_checked():
+    lock, calls = threading.Lock(), itertools.count()
+
+    def locked(view):
+        with lock:
+            next(calls)
+            return first(view)
+
+    assert check("warm_up", locked) and next(calls) > 50
+
+
+def test_a_rung_names_the_worst_move_in_a_game_that_can_be_replayed():
+    mark = check("beat_miser", first)
+    assert not mark and "against two Misers, and needs 50%" in mark.text and "Its worst move" in mark.text
+    game, view = mark.game, mark.view
+    worst = bots.review(game, view.seat, 1)[0]
+    assert game.over and game.names[view.seat] == "Your bot" and first(view) == worst.played != worst.better
+    assert f"in trick {worst.trick}" in mark.text
+    panel = mark.replay()
+    assert len(panel.game.moves) == worst.number and "Your bot" in words(panel)
+    with pytest.raises(DynastyError, match="No game was played"):
+        check("routes", 1).replay()
+
+
+def test_a_failure_is_replayed_with_the_bots_hand_in_sight():
+    mark = check("warm_up", forgetful)
+    panel = mark.replay()
+    assert not mark.game.over and panel.game.moves == mark.game.moves and "hidden" not in words(panel)
+    assert isinstance(mark.game, Game) and len(mark.view.hand) == 6
+
+
+def test_our_own_bots_pass_no_rung_but_the_released_one():
+    assert check("beat_random", "steady") and "function of your own" in check("beat_steady", "strong").text
+
+
+@pytest.mark.slow
+def test_the_first_legal_move_passes_only_the_first_rung():
+    assert [bool(check(rung, first)) for rung in RUNGS] == [True, False, False, False, False]
+
+
+@pytest.mark.slow
+def test_each_solution_passes_its_rung_and_not_the_next():
+    names = {"__name__": "solutions", "bots": bots}
+    for cell in notebook("12-for-teachers").cells:
+        if cell.cell_type == "code" and "(view" in cell.source and "folder" not in cell.source:
+            exec(cell.source.partition("\n\n\nprint(check")[0].partition("\n\n\ncheck")[0], names)
+    solutions = [names[name] for name in ("miser", "follower", "marksman", "buyer", "planner")]
+    assert all(check(rung, bot) for rung, bot in zip(RUNGS, solutions, strict=True))
+    assert not any(check(rung, bot) for rung, bot in zip(RUNGS[1:], solutions, strict=False))
+    assert "won 33.3% of" in check("beat_steady", names["steady"]).text

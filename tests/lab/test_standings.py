@@ -1,0 +1,128 @@
+"""Shared places, replays, and a tournament from a folder."""
+
+import random
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from clicks import words
+from helpers import hand_in
+
+from dynasty_nb import DynastyError, Edition, Rules, rule, simulate, tournament
+from dynasty_nb.lab.tournament.places import Tally, places
+
+QUICK = {"edition": Edition.short(), "progress": False}
+FIRST = "def {}(view):\n    return view.legal_moves()[0]\n"
+HASTY = "def mine(view):\n    moves = view.legal_moves()\n    return max(moves, key=lambda move: move.value)\n"
+
+
+def first(view):
+    return view.legal_moves()[0]
+
+
+def test_eighteen_identical_bots_share_the_first_place():
+    standings = tournament({f"desk {n:02}": first for n in range(18)}, **QUICK)
+    frame = standings.frame
+    assert set(frame.place) == {1} and frame.share.max() - frame.share.min() > 0.1
+    shown = [line.split()[:3] for line in repr(standings).splitlines()[3:]]
+    assert shown == [["1–18", "desk", f"{n:02}"] for n in range(18)] and "share a place" in standings.html()
+
+
+def equal_tallies(entrants, games, luck):
+    wins, met = Counter(), {name: Counter() for name in range(entrants)}
+    for _ in range(games // 3):
+        order = luck.sample(range(entrants), entrants)
+        for table in (order[at : at + 3] for at in range(0, entrants, 3)):
+            wins.update(luck.choices(table, k=3))
+            for name in table:
+                met[name].update(table * 3)
+    return {name: Tally(wins[name], games, met[name]) for name in range(entrants)}
+
+
+@pytest.mark.parametrize("entrants", [3, 6, 18])
+def test_luck_alone_parts_equal_entrants_at_most_one_time_in_twenty(entrants):
+    luck = random.Random(entrants)
+    parted = sum(len(set(places(equal_tallies(entrants, 60, luck), {}).values())) > 1 for _ in range(1000))
+    assert 10 < parted <= 55
+
+
+def test_twins_are_never_on_either_side_of_a_line_unless_their_games_say_that_they_differ():
+    tallies = {"best": Tally(150, 300, {}), "lucky": Tally(125, 300, {}), "unlucky": Tally(100, 300, {})}
+    assert places(tallies, {}) == {"best": 1, "lucky": 1, "unlucky": 3}
+    assert places(tallies, {"best": "a", "lucky": "b", "unlucky": "b"}) == {"best": 1, "lucky": 2, "unlucky": 2}
+    assert places(tallies, {"best": "a", "lucky": "b", "unlucky": "a"})["unlucky"] == 3
+
+
+def test_clear_gaps_part_places_and_any_game_or_forfeit_can_be_replayed():
+    def cheat(view):
+        if view.tricks == 4:
+            return "moscow!"
+        return first(view)
+
+    entrants = {"steady": "steady", "one": first, "two": first, "random": "random", "cheat": cheat}
+    standings = tournament(entrants, 120, **QUICK)
+    assert standings.frame.place.to_dict() == {"steady": 1, "one": 2, "two": 2, "random": 4, "cheat": 5}
+    forfeit = standings.frame.forfeit["cheat"]
+    assert f'In cheat, line {cheat.__code__.co_firstlineno + 2}: return "moscow!"' in forfeit
+    assert "The position" in forfeit and "Show the position" in standings.html()
+    assert standings.replay("cheat").game.tricks == 4
+    for number, (seats, winners) in standings.games.iloc[::25].iterrows():
+        game = standings.game(number)
+        assert game.over and tuple(seats[seat] for seat in game.winners) == winners
+        assert game.names == tuple("Steady for cheat" if name == "cheat" else name for name in seats)
+    assert "random" in words(standings.replay("random")) and standings.replay(3).game.moves == []
+    for wrong, said in ((10_000, "no game 10000"), ("cheet", "Did you mean “cheat”")):
+        with pytest.raises(DynastyError, match=said):
+            standings.replay(wrong)
+
+
+def test_a_rule_that_fails_in_a_worker_is_quoted_too():
+    @rule("trick")
+    def faulty(table, winner):
+        table.pay(winner, 1 / 0, 5)
+
+    with pytest.raises(DynastyError, match=r"table\.pay\(winner, 1 / 0, 5\)"):
+        tournament(["steady", "random"], 2, rules=Rules(extras=[faulty]), **QUICK)
+    with pytest.raises(DynastyError, match=r"table\.pay\(winner, 1 / 0, 5\)"):
+        simulate(8, rules=Rules(extras=[faulty]), jobs=2, **QUICK)
+
+
+@pytest.mark.slow
+def test_a_tournament_from_a_folder(capsys):
+    ladder = "from dynasty_nb.teach.exercises import check\nfrom dynasty_nb.classroom.rivals import follower"
+    helpers = "def pick(moves):\n    return moves[0]\n\ndef my_bot(view):\n    return pick(view.legal_moves())\n"
+    hand_in("class/named.ipynb", "1 / 0", FIRST.format("mine"), "%time 1")
+    hand_in("class/hasty.ipynb", HASTY)
+    hand_in("class/dice.ipynb", "answer = 5 / 36")
+    hand_in("class/own folder/bot.ipynb", "from tricks import mine")
+    climbs = ['check("beat_miser", follower)', 'check("beat_follower", lambda view: view.legal_moves()[-1])']
+    hand_in("class/climber.ipynb", ladder, *climbs, 'check("beat_steady", lambda view: ...)')
+    scripts = {
+        "own folder/tricks.py": FIRST.format("mine"),
+        "random.py": f"import random\n{helpers}\nif __name__ == '__main__':\n    input()\n",
+        "class.py": "class Mine:\n    def choose(self, view):\n        while True: pass\n",
+        "syntax.py": "import random\ndef mine(view)\n",
+        "house.py": "mine = 'steady'",
+        "torn.ipynb": "{",
+    }
+    for name, source in scripts.items():
+        Path("class", name).write_text(source)
+    standings = tournament("class", 45, jobs=2, move_seconds=3, **QUICK)
+    assert capsys.readouterr().out.startswith("This runs the pupils' code, and is no sandbox")
+    frame = standings.frame
+    assert set(frame.index[frame.forfeit == ""]) == {"named", "own folder", "climber", "random", "house"}
+    assert frame.share["climber"] > 0.15 and len(set(frame.place[["named", "own folder", "random"]])) == 1
+    assert "In mine, line 3: return max(moves, key=lambda move: move.value)" in frame.forfeit["hasty"]
+    assert "In choose, line 3: while True: pass" in frame.forfeit["class"]
+    assert "Line 2: def mine(view)" in frame.forfeit["syntax"] and "damaged" in frame.forfeit["torn"]
+    assert "No bot was found for: dice" in standings.html() and standings.replay("hasty").game.phase == "target"
+    with pytest.raises(DynastyError, match="made no move"):
+        standings.replay("torn")
+
+
+def test_a_folder_with_too_few_bots_says_whose_were_not_found():
+    hand_in("class/dice.ipynb", "answer = 5 / 36")
+    with pytest.raises(DynastyError, match=r"(?s)at least 2 entrants.*No bot was found for: dice"):
+        tournament("class")
+    with pytest.raises(DynastyError, match="There is no folder"):
+        tournament("steady")
