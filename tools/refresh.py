@@ -1,4 +1,4 @@
-"""Writes the notebooks that have a source, runs them all and stores their outputs, then writes the guides and kits.
+"""Writes the notebooks that have a source, runs them and stores their outputs; then the pictures, guides and kits.
 
 python tools/refresh.py [NOTEBOOK ...]
 A Russian notebook takes its code from the English one. Widget views are removed, so that a notebook that has not been
@@ -9,6 +9,7 @@ import base64
 import io
 import json
 import os
+import re
 import sys
 import tempfile
 import time
@@ -27,6 +28,15 @@ from dynasty_nb.ui.kit.panel import WIDGET_VIEW
 
 ROOT = Path(__file__).parent.parent
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+# For each picture in the manual, its notebook and some code of the cell that draws it.
+PICTURES = {
+    "share.en": ("en/09-dice-and-decisions", "plot_share(outcomes"),
+    "share.ru": ("ru/09-dice-and-decisions", "plot_share(outcomes"),
+    "map": ("en/10-map-as-a-graph", "nx.betweenness_centrality"),
+    "standings": ("en/11-write-a-bot", "tournament(entrants"),
+    "table.en": ("en/01-tutorial", 'plot_lesson("table")'),
+    "table.ru": ("ru/01-tutorial", 'plot_lesson("table")'),
+}
 
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
@@ -50,6 +60,12 @@ def with_a_palette(png: str) -> str:
     return base64.b64encode(stored.getvalue()).decode()
 
 
+def without_progress(printed: str) -> str:
+    """A progress bar writes over its line, and leaves blanks."""
+    left = "\n".join(line.split("\r")[-1] for line in printed.split("\n")).rstrip(" ")
+    return left if left.strip() else ""
+
+
 def refresh(path: Path) -> None:
     notebook = from_its_source(path)
     with tempfile.TemporaryDirectory() as folder:
@@ -65,8 +81,9 @@ def refresh(path: Path) -> None:
             data.pop(WIDGET_VIEW, None)
             if "image/png" in data:
                 data["image/png"] = with_a_palette(data["image/png"])
-        # All that a progress bar leaves behind is blanks.
-        cell.outputs = [output for output in cell.outputs if output.get("text", "x").split("\r")[-1].strip()]
+        for output in (output for output in cell.outputs if "text" in output):
+            output.text = without_progress(output.text)
+        cell.outputs = [output for output in cell.outputs if output.get("text") != ""]
     nbformat.write(notebook, path)
 
 
@@ -75,12 +92,23 @@ def record_the_notebooks() -> None:
     shipped.RECORD.write_text(json.dumps(shipped.record() | {"stored": sorted(stored)}, indent=1) + "\n")
 
 
+def write_the_pictures() -> None:
+    """The manual's are figures of the notebooks, so that they never show what the product does not."""
+    (folder := ROOT / "docs" / "pictures").mkdir(exist_ok=True)
+    for name, (notebook, code) in PICTURES.items():
+        cells = code_cells(nbformat.read(ROOT / "notebooks" / f"{notebook}.ipynb", as_version=4))
+        data = next(cell for cell in cells if code in cell.source).outputs[-1].data
+        png = data.get("image/png") or with_a_palette(re.findall('image/png;base64,([^"]+)', data["text/html"])[0])
+        (folder / f"{name}.png").write_bytes(base64.b64decode(png))
+
+
 if __name__ == "__main__":
     for notebook_path in [Path(name) for name in sys.argv[1:]] or sorted(ROOT.glob("notebooks/*/*.ipynb")):
         start = time.monotonic()
         refresh(notebook_path)
         print(f"{notebook_path.parent.name}/{notebook_path.name}: {time.monotonic() - start:.0f} s", flush=True)
     record_the_notebooks()
+    write_the_pictures()
     cli.main(["guide", f"--dir={ROOT / 'docs'}"])
     for language in LANGUAGES:
         ui.print_kit(Rules(), lang=language).save(ROOT / "docs" / f"kit.{language}.pdf")

@@ -23,6 +23,8 @@ from .marks import UNANSWERED
 
 MOST_MISTAKES, MOST_TROUBLES, MOST_ANSWERS = 10, 3, 3
 EXERCISES = [exercise for lesson in LESSONS.values() for exercise in lesson]
+_COUNTED = {"right": 1, "wrong": 0}
+_LINE_BY_LINE = "text-align:left;vertical-align:top;white-space:pre-line"
 
 
 class _Answer(NamedTuple):
@@ -107,7 +109,10 @@ class Gradebook(Result):
         return [pupil, *(label(exercise, lang) for exercise in self._exercises), total, trouble]
 
     def _table(self, lang: str | None) -> Table:
-        return Table(self._header(lang), self._rows("✗✓–"), say("exercise.signs", lang))
+        """To fit a page, only a lesson's first exercise has its name, and the remarks come below."""
+        pupil, *labels, total, _ = self._header(lang)
+        numbers = [name if name.endswith(" 1") else name.rpartition(" ")[2] for name in labels]
+        return Table([pupil, *numbers, total], [row[:-1] for row in self._rows("✗✓–")], say("exercise.signs", lang))
 
     def _commonest(self, lang: str | None) -> Table:
         header = [say(f"exercise.{key}", lang) for key in ("exercise", "pupils", "answers", "hint_given", "who")]
@@ -131,9 +136,14 @@ class Gradebook(Result):
         return [self._header(lang), *self._rows(("0", "1", "")), *mistakes, [], *words]
 
     def _appendix(self, lang: str | None) -> str:
-        header, rows, _ = self._commonest(lang)
-        title = f"<p><strong>{escape(say('exercise.commonest', lang))}</strong></p>"
-        return f'{title}<div style="overflow-x:auto">{html_table(header, rows)}</div>' if rows else ""
+        troubles = [[pupil, trouble] for pupil, trouble in self.frame["trouble"].items() if trouble]
+        remarks = Table([say("exercise.pupil", lang), say("exercise.trouble", lang)], troubles)
+        return "".join(
+            f"<p><strong>{escape(say(f'exercise.{title}', lang))}</strong></p>"
+            f'<div style="overflow-x:auto">{html_table(table.header, table.rows, _LINE_BY_LINE)}</div>'
+            for title, table in (("troubles", remarks), ("commonest", self._commonest(lang)))
+            if table.rows
+        )
 
     def __repr__(self) -> str:
         """For a terminal, where a column for each exercise would not fit."""
@@ -151,9 +161,6 @@ class Gradebook(Result):
                 f"{count} × {name}{f' ({given})' if given else ''}: {hint}" for name, count, given, hint, _ in rows
             ]
         return "".join(sign if sign.isprintable() or sign in "\n\u00a0" else "?" for sign in "\n".join(lines).strip())
-
-
-_COUNTED = {"right": 1, "wrong": 0}
 
 
 def _mistakes(answers: Mapping[str, Mapping[str, _Answer]]) -> pd.DataFrame:

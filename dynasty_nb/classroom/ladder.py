@@ -15,6 +15,7 @@ from ..engine.view import View
 from ..lab.arena.jobs import Forfeit, Match
 from ..lab.arena.moments import Moment, replayed
 from ..lab.measures import win_share
+from ..lab.runner import progress_bar
 from ..lab.sending import sendable
 from ..text import language, say
 from ..text.log import Narrator
@@ -27,6 +28,7 @@ GAMES_BETWEEN_LOOKS = 60
 # A rung ends early once the share is this many standard errors from the one needed. Luck goes so far once in 700 looks.
 CLEAR_ERRORS = 3
 RUNG_SECONDS = 120
+QUIET_SECONDS = 3  # before a progress bar is shown
 GAMES_REVIEWED = 3
 WARM_UP = "warm_up"
 
@@ -143,8 +145,10 @@ def climb_rung(exercise: str, bot: Any) -> Mark:
         climb, deadline = _Climb(rung, place), time.monotonic() + RUNG_SECONDS
         try:
             climb.play()
-            while not climb.is_settled() and time.monotonic() < deadline:
-                climb.play()
+            with progress_bar(rung.games, shown=True, delay=QUIET_SECONDS) as bar:
+                while not climb.is_settled() and time.monotonic() < deadline:
+                    climb.play()
+                    bar.update()
         except Forfeit as forfeit:
             game = climb.game(len(climb.results), forfeit.moves)
             moment = Moment(game, len(forfeit.moves), forfeit.seat) if game.to_move == forfeit.seat else None

@@ -14,7 +14,7 @@ from ..text import language, say
 OPTIONS = ("seconds", "jobs")
 _STYLE = (
     "body{font-family:system-ui,sans-serif;margin:1em}table{border-collapse:collapse}"
-    "td,th{border:1px solid #ccc;padding:3px 6px;vertical-align:top;white-space:pre-line}"
+    "td,th{border:1px solid #ccc;padding:3px 6px}"
 )
 
 

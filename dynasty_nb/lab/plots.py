@@ -126,14 +126,14 @@ def mark_target(pane: Any, low: float, high: float, value: float | None) -> None
 
 
 def standings_plot(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:
-    plot, axes = _canvas(0.9 + 0.26 * len(frame))
+    plot, axes = _canvas(1.15 + 0.26 * len(frame))
     axes.hlines(range(len(frame)), frame["low"], frame["high"], color=ACCENT, linewidth=2)
     axes.plot(frame["share"], range(len(frame)), "o", color=ACCENT)
     axes.axvline(fair, color=MUTED, linestyle="--")
     for row in np.flatnonzero(np.diff(frame["place"])):
         axes.axhline(row + 0.5, color=INK, linewidth=0.6)
     name_rows(axes, [name + (" ✗" if forfeit else "") for name, forfeit in frame["forfeit"].items()])
-    axes.set(xlabel=say("lab.share_axis", lang), xlim=(-0.02, 1.02))
+    axes.set(title=say("lab.standings", lang), xlabel=say("lab.share_axis", lang), xlim=(-0.02, 1.02))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     return plot
 

@@ -67,13 +67,12 @@ def checked_seconds(seconds: Any, place: str) -> float:
     return float(min(seconds, threading.TIMEOUT_MAX))
 
 
-def progress_bar(total: int, shown: bool) -> Any:
+def progress_bar(total: int, shown: bool, delay: float = 0) -> Any:
     """A text bar: it needs no widget state, so a stored notebook shows nothing broken. A log gets none."""
     can_redraw = type(sys.stdout).__module__.startswith("ipykernel") or getattr(sys.stdout, "isatty", bool)()
     layout = "{percentage:3.0f}% |{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
-    return tqdm(
-        total=total, disable=not (shown and can_redraw), leave=False, file=sys.stdout, bar_format=layout, ncols=70
-    )
+    is_off = not (shown and can_redraw)
+    return tqdm(total=total, disable=is_off, delay=delay, leave=False, file=sys.stdout, bar_format=layout, ncols=70)
 
 
 def forget_games() -> None:

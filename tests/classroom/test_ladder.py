@@ -7,8 +7,8 @@ import time
 
 import psutil
 import pytest
+import with_a_class
 from clicks import words
-from helpers import notebook
 
 from dynasty_nb import DynastyError, Game, bots, simulate, use_language
 from dynasty_nb.classroom import apart, ladder, rivals
@@ -134,11 +134,7 @@ def test_the_first_legal_move_passes_only_the_first_rung():
 
 @pytest.mark.slow
 def test_each_solution_passes_its_rung_and_not_the_next():
-    names = {"__name__": "solutions", "bots": bots}
-    for cell in notebook("12-for-teachers").cells:
-        if cell.cell_type == "code" and "(view" in cell.source and "folder" not in cell.source:
-            exec(cell.source.partition("\n\n\nprint(check")[0].partition("\n\n\ncheck")[0], names)
-    solutions = [names[name] for name in ("miser", "follower", "marksman", "buyer", "planner")]
+    solutions = with_a_class.solutions()
     assert all(check(rung, bot) for rung, bot in zip(RUNGS, solutions, strict=True))
     assert not any(check(rung, bot) for rung, bot in zip(RUNGS[1:], solutions, strict=False))
-    assert "won 33.3% of" in check("beat_steady", names["steady"]).text
+    assert "won 33.3% of" in check("beat_steady", bots.make("steady")).text

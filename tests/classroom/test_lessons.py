@@ -58,8 +58,11 @@ def test_the_teachers_page_has_both_plans_and_a_right_answer_to_everything(lang)
     prose, book = sources("12-for-teachers", "markdown", lang), notebook("12-for-teachers", lang)
     for minutes in (45, 90):
         plan = prose.split(f"### {minutes} ")[1].split("\n#")[0]
-        times = [int(minute) for minute in re.findall(r"(?m)^\| (\d+) ", plan)]
-        assert times == sorted(times) and times[0] == 0 and minutes - 6 < times[-1] < minutes
+        rows = [re.findall(r"\*\*(\d+)–(\d+)\*\*", row) for row in plan.splitlines() if "–" in row and "**" in row]
+        assert len(rows) > 5
+        for column in zip(*rows, strict=True):
+            starts, ends = zip(*column, strict=True)
+            assert (*starts, str(minutes)) == ("0", *ends)
     assert checked("12-for-teachers") == [*itertools.chain(*LESSONS.values())]
     marks = [str(cell.outputs) for cell in book.cells if cell.cell_type == "code" and 'check("' in cell.source]
     assert all("✓" in mark and "✗" not in mark for mark in marks)
