@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import difflib
 import linecache
+import os
 import re
 import site
-import sysconfig
 from collections.abc import Iterable
 from dataclasses import fields
 from pathlib import Path
@@ -24,13 +24,9 @@ from ..text.positions import position_text
 BLANK = "blank"  # the cause when an exercise's three dots are still there
 MIX_UPS = ("not_a_card", "option_for_move", "move_for_option", "play_for_card")  # causes that tell nothing of a hand
 LONGEST_REASON, LONGEST_LINE = 200, 160
-_NOT_THE_USERS = (
-    str(Path(__file__).parent.parent),
-    sysconfig.get_path("stdlib"),
-    *getattr(site, "getsitepackages", list)(),
-    site.getusersitepackages(),
-    "<frozen",
-)
+_HOMES = [Path(linecache.__file__).parent, *site.getsitepackages(), site.getusersitepackages()]
+INSTALLED = tuple(f"{home}{os.sep}" for home in _HOMES if home)  # how the paths of Python's and libraries' files begin
+_NOT_THE_USERS = (*INSTALLED, f"{Path(__file__).parent.parent}{os.sep}", "<frozen")
 _OF_CARDS, _OF_OPTIONS = set(Card.__slots__), {field.name for field in fields(Option)}
 # By the error's type and words, as Python gives nothing more exact. The first that fits is taken.
 _SYMPTOMS = (
@@ -107,8 +103,8 @@ def _wrong_attribute(name: str, owner: object) -> str:
 
 def fault_of(failure: BaseException) -> Fault:
     """For an error that a user's code has raised."""
-    named = str(failure) if isinstance(failure, DynastyError) else f"{type(failure).__name__}: {failure}"
-    what = named.removesuffix(": ")[:LONGEST_REASON].encode(errors="backslashreplace").decode()
+    named = f"{type(failure).__name__}: {failure}".removesuffix(": ")[:LONGEST_REASON]
+    what = str(failure) if isinstance(failure, DynastyError) else named.encode(errors="backslashreplace").decode()
     place = place_among(walk_tb(failure.__traceback__))
     if isinstance(failure, SyntaxError) and failure.lineno:
         return Fault(f"{type(failure).__name__}: {failure.msg}", "", Place(failure.lineno, "", failure.text or ""))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import dis
+import inspect
+from itertools import pairwise
 from typing import Any
 
 from ..engine.errors import brief, checked_choice, error
@@ -29,14 +32,25 @@ LESSONS = {
 
 
 def is_blank(answer: object) -> bool:
+    """Whether it is the three dots, or a function that still has its `return ...`."""
+    if inspect.isfunction(answer):
+        steps = list(dis.get_instructions(answer))
+        return any(
+            step.argval is ... and "RETURN" in step.opname + then.opname for step, then in pairwise([*steps, steps[0]])
+        )
     return answer is ... or (isinstance(answer, str) and not answer.strip(" .…"))
+
+
+def _as_written(answer: object) -> str:
+    """1/6 has become a float by now, whose every digit would not help a teacher."""
+    return f"{answer:.4g}" if isinstance(answer, float) and abs(answer) < 1000 else brief(answer)
 
 
 def _mark(exercise: str, answer: Any) -> Mark:
     if is_blank(answer):
         return unanswered()
     if exercise in RUNGS:
-        return climb_rung(exercise, answer)
+        return climb_rung(exercise, answer, reviews_a_pass=inside.collector is None)
     return (EXPERIMENTS[exercise]() if exercise in EXPERIMENTS else question(exercise)).mark(answer)
 
 
@@ -70,6 +84,6 @@ def check(exercise: str, answer: Any, *decimals: int) -> Mark:
         return _put_off(collector, exercise, answer)
     mark = _mark(exercise, answer)
     if collector:
-        shown = brief(answer) if exercise in QUESTIONS else ""
+        shown = _as_written(answer) if exercise in QUESTIONS else ""
         collector.note("check", exercise=exercise, correct=mark.correct, mistake=mistake_in(mark), answer=shown)
     return mark

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -24,7 +25,8 @@ from ..text import say
 from .apart import apart, failed
 from .marks import Mark, marked, wrong
 
-TRIES, TRIES_AT_ONCE = 20_000, 100
+TRIES, FEWEST_TRIES, TRIES_AT_ONCE = 100_000, 20_000, 100
+MOST_SECONDS = 30  # after which a slow function is judged by the tries so far
 # A right simulation strays so many standard errors once in two million runs, and each usual mistake is twice as far.
 ERRORS_ALLOWED = 5
 
@@ -32,10 +34,11 @@ ERRORS_ALLOWED = 5
 @dataclass(frozen=True)
 class _Tries:
     function: Any
+    seconds: float
 
     def __call__(self, clock: Clock) -> list[float]:
-        """Their mean and their standard deviation."""
-        outcomes = []
+        """Their number, their mean and their standard deviation."""
+        outcomes, deadline = list[float](), time.monotonic() + self.seconds
         try:
             clock.loading(0)
             function = unpacked(self.function)
@@ -43,12 +46,14 @@ class _Tries:
                 for number in range(TRIES):
                     if number % TRIES_AT_ONCE == 0:
                         clock.thinking(0)
+                        if outcomes and time.monotonic() > deadline:
+                            break
                     outcome = function()
                     if not isinstance(outcome, int | float | Fraction | np.bool_ | np.number):
                         cause = BLANK if outcome is ... else "no_return" if outcome is None else "not_an_outcome"
-                        raise Forfeit(0, Fault(say("exercise.returned", value=brief(outcome)), cause))
+                        raise Forfeit(0, Fault(say("exercise.returned", value=brief(repr(outcome))), cause))
                     outcomes.append(float(outcome))
-            return [fmean(outcomes), float(np.std(outcomes))]
+            return [len(outcomes), fmean(outcomes), float(np.std(outcomes))]
         except Forfeit:
             raise
         except (Exception, SystemExit) as failure:
@@ -64,26 +69,29 @@ class Experiment(NamedTuple):
     hint: str
     mistakes: Mapping[str, float]
 
-    def _is_near(self, found: float, expected: float, deviation: float) -> bool:
-        return abs(found - expected) <= ERRORS_ALLOWED * deviation / math.sqrt(TRIES)
-
     def mark(self, function: Any) -> Mark:
         if not callable(function):
             return wrong("not_a_function")
         with apart(function) as place:
             try:
-                mean, deviation = place.run(_Tries(place.code))
+                return self._judged(*place.run(_Tries(place.code, MOST_SECONDS)))
             except Forfeit as forfeit:
                 if forfeit.fault.cause == "hung":
                     forfeit.fault = forfeit.fault._replace(what=say("exercise.no_answer", seconds=place.seconds))
                 return failed(forfeit, "function_failed")
-        found = say("exercise.found", tries=TRIES, mean=mean)
-        if (deviation < self.deviation / 2 and self._is_near(mean, self.mean, self.deviation)) or deviation == 0:
+
+    def _judged(self, tries: int, mean: float, deviation: float) -> Mark:
+        def is_near(expected: float) -> bool:
+            return abs(mean - expected) <= ERRORS_ALLOWED * self.deviation / math.sqrt(tries)
+
+        found = say("exercise.found", tries=tries, mean=mean)
+        if deviation == 0 or (is_near(self.mean) and deviation < self.deviation / 2):
             return wrong("never_varies", found)
-        if self._is_near(mean, self.mean, self.deviation):
+        if tries < FEWEST_TRIES:
+            return wrong("slow_function", found)
+        if is_near(self.mean):
             return marked(True, f"{say('exercise.right')} {found}")
-        usual = (mistake for mistake, value in self.mistakes.items() if self._is_near(mean, value, deviation))
-        return wrong(next(usual, self.hint), found)
+        return wrong(next((mistake for mistake, usual in self.mistakes.items() if is_near(usual)), self.hint), found)
 
 
 def _simulate_moscow() -> Experiment:
@@ -93,6 +101,7 @@ def _simulate_moscow() -> Experiment:
     mistakes = {
         "ties_not_rerolled": ties_lost,
         "ties_to_attacker_in_code": last_roll - ties_lost,
+        "rolled_twice": chance / last_roll * (1 - (5 / 6) ** 2),  # roll() == 5 or roll() == 6
         "clash_only": chance / last_roll,
         "last_roll_only": last_roll,
         "only_a_six": chance / 2,

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..draw.canvas import Plot
+from ..draw.style import GAIN, LOSS
 from ..engine.errors import checked_flag
 from ..engine.rules import PathLike
 from ..lab.handed_in.folder import read_folder
@@ -108,11 +109,21 @@ class Gradebook(Result):
         pupil, total, trouble = (say(f"exercise.{key}", lang) for key in ("pupil", "total", "trouble"))
         return [pupil, *(label(exercise, lang) for exercise in self._exercises), total, trouble]
 
+    def _key(self, lang: str | None) -> str:
+        return say("exercise.signs", lang, count=len(self._exercises))
+
+    def html(self, lang: str | None = None) -> str:
+        """The marks, the remarks and the commonest mistakes, as a notebook shows them."""
+        page = super().html(lang)
+        for sign, colour in (("✓", GAIN), ("✗", LOSS)):
+            page = page.replace(f'">{sign}</td>', f';background-color:{colour};color:#fff">{sign}</td>')
+        return page
+
     def _table(self, lang: str | None) -> Table:
         """To fit a page, only a lesson's first exercise has its name, and the remarks come below."""
         pupil, *labels, total, _ = self._header(lang)
         numbers = [name if name.endswith(" 1") else name.rpartition(" ")[2] for name in labels]
-        return Table([pupil, *numbers, total], [row[:-1] for row in self._rows("✗✓–")], say("exercise.signs", lang))
+        return Table([pupil, *numbers, total], [row[:-1] for row in self._rows("✗✓–")], self._key(lang))
 
     def _commonest(self, lang: str | None) -> Table:
         header = [say(f"exercise.{key}", lang) for key in ("exercise", "pupils", "answers", "hint_given", "who")]
@@ -153,7 +164,7 @@ class Gradebook(Result):
             say(f"exercise.lesson_{lesson}"): signs[list(own)].agg("".join, axis=1) for lesson, own in lessons.items()
         }
         table = pd.DataFrame(columns | {say("exercise.total"): self.frame["total"]}).rename_axis(None)
-        lines = [*self._words(None), "", table.to_string(), say("exercise.signs"), ""]
+        lines = [*self._words(None), "", table.to_string(), self._key(None), ""]
         lines += [f"{pupil}: {trouble}" for pupil, trouble in self.frame["trouble"].items() if trouble]
         if rows := self._commonest(None).rows:
             lines += ["", say("exercise.commonest")]

@@ -10,6 +10,7 @@ from ..bots.coach import Mistake, review
 from ..bots.players import BotLike
 from ..engine.edition import Edition
 from ..engine.game import Game
+from ..engine.moves import Card
 from ..engine.rules import Rules
 from ..engine.view import View
 from ..lab.arena.jobs import Forfeit, Match
@@ -30,6 +31,7 @@ CLEAR_ERRORS = 3
 RUNG_SECONDS = 120
 QUIET_SECONDS = 3  # before a progress bar is shown
 GAMES_REVIEWED = 3
+WASTEFUL = 5  # cards in a game: each costs too little to be its worst move, but together they lose it
 WARM_UP = "warm_up"
 
 
@@ -63,8 +65,8 @@ class _Result(NamedTuple):
 class _Climb:
     """Each deal is played from every seat, so that a copy of the rival wins a third of the games, and no more."""
 
-    def __init__(self, rung: Rung, place: Apart) -> None:
-        self.rung, self.place = rung, place
+    def __init__(self, rung: Rung, place: Apart, name: str) -> None:
+        self.rung, self.place, self.name = rung, place, name if name.isidentifier() else say("exercise.your_bot")
         self.edition = Edition.short() if rung.is_short else Edition.default()
         self.results: list[_Result] = []
         self.box = sendable((Rules(), self.edition))
@@ -93,17 +95,15 @@ class _Climb:
     def game(self, number: int, moves: Any) -> Game:
         numbers = iter(range(1, SEATS))
         rival = say(f"exercise.name_{self.rung.name}")
-        names = [
-            say("exercise.your_bot") if at == number % SEATS else f"{rival} {next(numbers)}" for at in range(SEATS)
-        ]
+        names = [self.name if at == number % SEATS else f"{rival} {next(numbers)}" for at in range(SEATS)]
         return replayed(names, Rules(), self.edition, f"ladder/{number // SEATS}", moves)
 
-    def worst_move(self) -> tuple[Moment, Mistake | None]:
+    def worst_move(self, is_wanted: bool) -> tuple[Moment, Mistake | None]:
         """The costliest that the coach is sure of, in the first games that the bot lost, or else in its first."""
         first = sorted(self.results, key=lambda result: result.share)[:GAMES_REVIEWED]
         games = [(self.game(result.number, result.moves), result.number % SEATS) for result in first]
         for game, seat in games:
-            if game.over and (mistakes := review(game, seat, 1)):
+            if is_wanted and game.over and (mistakes := review(game, seat, 1)):
                 return Moment(game, mistakes[0].number, seat), mistakes[0]
         return Moment(games[0][0], len(games[0][0].moves), games[0][1]), None
 
@@ -116,14 +116,26 @@ def _kind_of(mistake: Mistake, view: View) -> str:
     return "follow" if view.trick else "lead"
 
 
-def _verdict(climb: _Climb) -> Mark:
+def _cards_wasted(game: Game, seat: int) -> int:
+    """How often the seat gave a card that could not win, while it had a lower one to give."""
+    count, replay = 0, game.after(0)
+    for move in game.moves:
+        if replay.to_move == seat and isinstance(move, Card):
+            options = replay.view(seat).options()
+            lowest = min(option.move.value for option in options if isinstance(option.move, Card))
+            count += move.value > lowest and any(option.move == move and not option.chance for option in options)
+        replay.play(move)
+    return count
+
+
+def _verdict(climb: _Climb, reviews_a_pass: bool) -> Mark:
     rung, games, is_late = climb.rung, len(climb.results), not climb.is_settled()
     if is_late and not (climb.share >= rung.needed and climb.errors_above(1 / SEATS) > CLEAR_ERRORS):
         return wrong("too_slow", say("exercise.out_of_seconds", games=games, seconds=RUNG_SECONDS, share=climb.share))
     has_passed = climb.share >= rung.needed
     figures = {"share": climb.share, "games": games, "needed": rung.needed, "rivals": say(f"exercise.two_{rung.name}")}
     headline = say("exercise.bot_right" if has_passed else "exercise.bot_wrong", **figures)
-    moment, mistake = climb.worst_move()
+    moment, mistake = climb.worst_move(reviews_a_pass or not has_passed)
     if mistake is None:
         lines, kind = [say("exercise.no_worst_move")], "worst_unknown"
     else:
@@ -132,17 +144,20 @@ def _verdict(climb: _Climb) -> Mark:
         where = "worst_start_move" if moment.view.phase == "start" else "worst_move"
         worst = say(f"exercise.{where}", trick=mistake.trick, loss=int(round(mistake.loss, -1)), **moves)
         lines = [f"{worst} {say(f'exercise.{kind}')}"]
+    if not has_passed and (wasted := _cards_wasted(moment.game, moment.seat or 0)) >= WASTEFUL:
+        lines, kind = [*lines, f"{say('exercise.wasted_count', count=wasted)} {say('exercise.wasteful')}"], "wasteful"
     return marked(has_passed, headline, *lines, say("exercise.how_to_replay"), mistake=kind, moment=moment)
 
 
-def climb_rung(exercise: str, bot: Any) -> Mark:
+def climb_rung(exercise: str, bot: Any, reviews_a_pass: bool) -> Mark:
+    """The review takes seconds, and nobody reads it when a folder is marked."""
     rung = RUNGS[exercise]
     if not players.is_bot(bot):
         return wrong("not_a_bot")
     if isinstance(bot, str) and exercise not in _TAKES_OUR_BOTS:
         return wrong("not_your_bot")
     with apart(bot) as place:
-        climb, deadline = _Climb(rung, place), time.monotonic() + RUNG_SECONDS
+        climb, deadline = _Climb(rung, place, players.name_of(bot)), time.monotonic() + RUNG_SECONDS
         try:
             climb.play()
             with progress_bar(rung.games, shown=True, delay=QUIET_SECONDS) as bar:
@@ -153,4 +168,8 @@ def climb_rung(exercise: str, bot: Any) -> Mark:
             game = climb.game(len(climb.results), forfeit.moves)
             moment = Moment(game, len(forfeit.moves), forfeit.seat) if game.to_move == forfeit.seat else None
             return failed(forfeit, "bot_failed", moment)
-    return marked(True, say("exercise.warmed_up", games=rung.games)) if exercise == WARM_UP else _verdict(climb)
+    return (
+        marked(True, say("exercise.warmed_up", games=rung.games))
+        if exercise == WARM_UP
+        else _verdict(climb, reviews_a_pass)
+    )

@@ -41,7 +41,7 @@ class Mark(_MarkFields):
         """A panel that steps through that game, opened at that move."""
         if self._moment is None:
             raise error("no_game_in_mark")
-        return self._moment.replay(lang)
+        return self._moment.replay(lang, [line for line in self.text.split("\n") if "replay()" not in line])
 
     def _repr_html_(self) -> str | None:
         return report_html(self.text.split("\n"), self._moment) if self._moment else None
@@ -67,9 +67,10 @@ def right() -> Mark:
     return marked(True, say("exercise.right"))
 
 
-def wrong(mistake: str, *before: str) -> Mark:
-    """With the hint that goes with this mistake, after any other sentences."""
-    return marked(False, say("exercise.wrong", hint=" ".join([*before, say(f"exercise.{mistake}")])), mistake=mistake)
+def wrong(mistake: str, before: str = "", after: str = "") -> Mark:
+    """With the hint that goes with this mistake, between any other sentences."""
+    hint = f"{before} {say(f'exercise.{mistake}')} {after}".strip()
+    return marked(False, say("exercise.wrong", hint=hint), mistake=mistake)
 
 
 def unanswered() -> Mark:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
@@ -18,7 +17,7 @@ from ..engine.position import Position
 from ..engine.rules import Rules
 from ..text import say
 from .marks import Mark, right, wrong
-from .typed import agrees, readings
+from .typed import agrees, is_coarse, readings
 
 NEARLY = Fraction(1, 50)  # relative: so near the right answer that only the rounding can be at fault
 
@@ -44,7 +43,7 @@ class Number(NamedTuple):
             return wrong("not_a_chance")
         if exact.denominator == 1 and meant[0].denominator != 1:
             return wrong(self.hint, say("exercise.is_whole"))
-        is_near = exact.denominator != 1 and abs(meant[0] - exact) <= NEARLY * abs(exact)
+        is_near = exact.denominator != 1 and (abs(meant[0] - exact) <= NEARLY * exact or is_coarse(meant[0], exact))
         return wrong("rounding" if is_near else self.hint)
 
 
@@ -56,11 +55,14 @@ class City(NamedTuple):
     mistakes: Mapping[str, str]
 
     def mark(self, answer: Any) -> Mark:
-        with suppress(DynastyError):
-            city = Edition.default().find_city(answer.strip(" .!«»\"'") if isinstance(answer, str) else answer)
-            mistakes = [mistake for mistake, usual in self.mistakes.items() if usual == city]
-            return right() if city == self.right else wrong(mistakes[0] if mistakes else self.hint)
-        return wrong("not_a_city", say("exercise.given", value=brief(answer)))
+        edition = Edition.default()
+        try:
+            city = edition.find_city(answer.strip(" .!«»\"'") if isinstance(answer, str) else answer)
+        except DynastyError as unknown:
+            spelling = say("error.suggestion", choice=unknown.problems[0].suggestion)
+            return wrong("not_a_city", say("exercise.given", value=brief(answer)), after=spelling)
+        mistakes = [mistake for mistake, usual in self.mistakes.items() if usual == city]
+        return right() if city == self.right else wrong(mistakes[0] if mistakes else self.hint)
 
 
 def _odds(*, held: bool, capital: bool, tie: str = "reroll") -> Fraction:
@@ -115,6 +117,7 @@ def _neva_prize() -> Number:
         "same_prize": best.prize,
         "average_for_prize": average,
         "prize_scaled_down": average * battle_odds(neva),
+        "rounded_early": round(average) / battle_odds(neva),
         "only_the_rise": average / battle_odds(neva) - neva.prize,
     }
     return Number(average / battle_odds(neva), "neva_prize", mistakes)

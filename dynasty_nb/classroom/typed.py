@@ -102,6 +102,17 @@ def readings(answer: Any) -> list[Fraction]:
     return []
 
 
+def _unit(number: Fraction, figures: int) -> Fraction:
+    """What a 1 is worth in the last of so many significant figures."""
+    return Fraction(10) ** (math.floor(math.log10(abs(number))) + 1 - figures)
+
+
+def is_coarse(given: Fraction, right: Fraction) -> bool:
+    """Whether it is the right answer rounded to one figure, or cut short at two."""
+    first, second = _unit(right, 1), _unit(right, 2)
+    return given in (round(right / first) * first, math.trunc(right / second) * second)
+
+
 def agrees(given: Fraction, right: Fraction) -> bool:
     """A whole number must be met exactly. Any other may be rounded, to two significant figures or more.
 
@@ -113,8 +124,7 @@ def agrees(given: Fraction, right: Fraction) -> bool:
         return True
     if right.denominator == 1:
         return False
-    first_figure = math.floor(math.log10(abs(right)))
-    units = (Fraction(10) ** (first_figure + 1 - figures) for figures in range(FEWEST_FIGURES, MOST_FIGURES))
+    units = (_unit(right, figures) for figures in range(FEWEST_FIGURES, MOST_FIGURES))
     # A rounding that was itself worked out in floats, such as 13.9 / 100, has noise too.
     return any(
         abs(given - (rounded := round(given / unit) * unit)) <= NOISE * abs(right) and abs(rounded - right) <= unit / 2

@@ -128,7 +128,7 @@ def mark_target(pane: Any, low: float, high: float, value: float | None) -> None
 def standings_plot(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:
     plot, axes = _canvas(1.15 + 0.26 * len(frame))
     axes.hlines(range(len(frame)), frame["low"], frame["high"], color=ACCENT, linewidth=2)
-    axes.plot(frame["share"], range(len(frame)), "o", color=ACCENT)
+    axes.plot(frame["share"].where(frame["forfeit"] == ""), range(len(frame)), "o", color=ACCENT)
     axes.axvline(fair, color=MUTED, linestyle="--")
     for row in np.flatnonzero(np.diff(frame["place"])):
         axes.axhline(row + 0.5, color=INK, linewidth=0.6)

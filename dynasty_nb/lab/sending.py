@@ -7,7 +7,6 @@ import linecache
 import marshal
 import os
 import random
-import site
 import sys
 import threading
 from collections.abc import Iterator
@@ -19,6 +18,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from ..bots.faults import INSTALLED
 from ..engine.errors import error, reason_of
 
 Stamps = dict[str, int]  # when each of the user's modules was last changed
@@ -59,15 +59,13 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 def _users_modules() -> dict[str, ModuleType]:
     """Those that are neither Python's, nor installed, nor ours."""
-    homes = [Path(os.__file__).parent, *site.getsitepackages(), site.getusersitepackages()]
-    installed = tuple(f"{home}{os.sep}" for home in homes)
     return {
         name: module
         for name, module in list(sys.modules.items())
         if type(module) is ModuleType
         and module.__name__ == name
         and name.split(".")[0] not in ("__main__", "dynasty_nb")
-        if str(file := vars(module).get("__file__")).endswith(".py") and not str(file).startswith(installed)
+        if str(file := vars(module).get("__file__")).endswith(".py") and not str(file).startswith(INSTALLED)
     }
 
 

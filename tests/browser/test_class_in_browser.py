@@ -18,5 +18,5 @@ def test_a_bots_faults_are_explained_a_hang_is_survived_and_the_worst_move_is_re
     expect(outputs.nth(1)).to_contain_text("Функция hasty, строка 2: return max(", timeout=PATIENCE)
     expect(outputs.nth(1).locator("img").first).to_be_attached()
     expect(outputs.nth(2)).to_contain_text("строка 2: while True: pass", timeout=PATIENCE)
-    expect(outputs.nth(3).locator(".dy-replay")).to_contain_text("Ваш бот", timeout=PATIENCE)
+    expect(outputs.nth(3).locator(".dy-replay")).to_contain_text("Худш", timeout=PATIENCE)
     expect(outputs.nth(4)).to_contain_text("Этот ход — не карточка", timeout=PATIENCE)

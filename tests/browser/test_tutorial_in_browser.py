@@ -110,7 +110,7 @@ def test_a_cell_run_too_early_says_what_to_do_and_a_misspelt_name_is_still_an_er
     screen.open("/lab/tree/ru/11-write-a-bot.ipynb")
     page = screen.page
     page.locator(START).click()
-    expect(page.locator(".jp-Notebook")).to_contain_text("Этой ячейке нужно имя «word»")
+    expect(page.locator(".jp-Notebook")).to_contain_text("Этой ячейке нужно имя «play»")
     assert "NameError" not in page.content()
     page.get_by_role("button", name="Выполнить предыдущие").click()
     screen.panel("table").wait_for()

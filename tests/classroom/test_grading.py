@@ -50,6 +50,7 @@ def test_a_class_is_marked_by_running_its_work(capsys):
     assert "damaged" in marks["torn"]["Remark"] and marks["right"]["Remark"] == ""
     commonest = rows[rows.index(["The commonest mistakes"]) + 2]
     assert commonest[:2] == ["Dice 4", "2"] and "ties are rolled again" in commonest[3] and "forged" in commonest[4]
+    assert commonest[2] == "0,17; 0.1667"
     page = Path("9 А/marks.html").read_text(encoding="utf-8")
     assert "=&lt;b&gt;slip" in page and "<b>" not in page and "The commonest mistakes" in page
 
@@ -93,6 +94,10 @@ def test_who_is_who_in_a_folder():
         hand_in(f"class/{name}")
     folder = read_folder("class")
     assert list(folder.pupils) == ["b.ipynb", "b.py", "C", "d", "Андрей"] and folder.left_out == ["e", "f.zip"]
+    assert len(folder.remarks()) == 1
+    for name in ("C (1)", "11-write-a-bot"):
+        hand_in(f"class/{name}.ipynb")
+    assert read_folder("class").remarks()[1].endswith("counts as a pupil: 11-write-a-bot, C (1).")
     assert [file.name for file in folder.pupils["d"].files] == ["lesson.ipynb", "bot.py"]
 
 
@@ -122,7 +127,7 @@ def test_a_broken_notebook_costs_only_its_own_row():
         "loops": "while True:\n    print('spam' * 100)",
         "asks": "input()",
         "misspells": 'check("held_moscov", 1)',
-        "syntax": "def f(:",
+        "syntax": 'check("held_moscow", 14%)',
         "dies": "import os; os._exit(1)",
         "stubborn": f"{spawning}\nopen({str(pid_file)!r}, 'w').write(str(child.pid))\n{stubborn}",
         "litters": "open('litter.txt', 'w').write('x')\nfrom dynasty_nb import use_language\nuse_language('ru')\n1 / 0",
@@ -136,7 +141,7 @@ def test_a_broken_notebook_costs_only_its_own_row():
         "loops": "ran for too long",
         "asks": "input",
         "misspells": "Did you mean “held_moscow”?",
-        "syntax": "SyntaxError",
+        "syntax": "needs quotation marks",
         "dies": "ended Python itself",
         "stubborn": "stopped after 30 seconds",
         "litters": "Line 4: 1 / 0",

@@ -108,12 +108,30 @@ def test_a_rung_names_the_worst_move_in_a_game_that_can_be_replayed():
     assert not mark and "against two Misers, and needs 50%" in mark.text and "Its worst move" in mark.text
     game, view = mark.game, mark.view
     worst = bots.review(game, view.seat, 1)[0]
-    assert game.over and game.names[view.seat] == "Your bot" and first(view) == worst.played != worst.better
+    assert game.over and game.names[view.seat] == "first" and first(view) == worst.played != worst.better
     assert f"in trick {worst.trick}" in mark.text
     panel = mark.replay()
-    assert len(panel.game.moves) == worst.number and "Your bot" in words(panel)
+    assert len(panel.game.moves) == worst.number and mark.text.split("\n")[1] in words(panel)
     with pytest.raises(DynastyError, match="No game was played"):
         check("routes", 1).replay()
+
+
+def test_a_bot_that_throws_good_cards_away_is_told_so_whatever_its_worst_move():
+    assert "Which card does it pick when none of them can win?" in check("beat_follower", rivals.miser).text
+
+
+def test_an_untouched_exercise_is_not_blamed_for_an_earlier_ones_fault():
+    def untouched(view):
+        if view.phase != "bid":
+            return hasty(view)
+        return ...
+
+    def solved(view):
+        return first(view)
+        return ...
+
+    assert "Not answered yet" in check("beat_miser", untouched).text and check("warm_up", solved)
+    assert "Not answered yet" in check("warm_up", lambda view: untouched(view) if view.hand else first(view)).text
 
 
 def test_a_failure_is_replayed_with_the_bots_hand_in_sight():

@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 from dynasty_nb import Edition
-from dynasty_nb.classroom import apart
+from dynasty_nb.classroom import apart, experiments
 from dynasty_nb.classroom.experiments import ERRORS_ALLOWED, EXPERIMENTS, TRIES
 from dynasty_nb.teach.exercises import check
 
@@ -39,6 +39,8 @@ def test_a_right_simulation_passes_and_leaves_the_pupils_random_numbers_alone():
     [
         ("simulate_moscow", lambda: roll() > roll() and roll() >= 5, "too seldom"),
         ("simulate_moscow", lambda: roll() >= roll() and roll() >= 5, "too often"),
+        ("simulate_moscow", lambda: random.random() < 0.5 and 5 in (roll(), roll()), "How many times"),
+        ("simulate_moscow", lambda: "False", "returned 'False'"),
         ("simulate_moscow", lambda: 1 / 6, "hardly changes"),
         ("simulate_moscow", lambda: None, "no return"),
         ("simulate_moscow", lambda: ..., "Not answered yet"),
@@ -61,6 +63,11 @@ def test_a_tie_that_is_never_rolled_again_is_stopped_at_its_line(monkeypatch):
     monkeypatch.setattr(apart, "CALL_SECONDS", 1.5)
     mark = check("simulate_moscow", stuck)
     assert "no answer after 1.5 s" in mark.text and "while attacker == defender" in mark.text
+
+
+def test_a_function_too_slow_to_judge_is_stopped(monkeypatch):
+    monkeypatch.setattr(experiments, "MOST_SECONDS", -1)
+    assert "In 100 tries" in (said := check("simulate_moscow", attack).text) and "too long" in said
 
 
 @pytest.mark.parametrize("id", EXPERIMENTS)

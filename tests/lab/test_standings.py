@@ -69,7 +69,7 @@ def test_clear_gaps_part_places_and_any_game_or_forfeit_can_be_replayed():
     for number, (seats, winners) in standings.games.iloc[::25].iterrows():
         game = standings.game(number)
         assert game.over and tuple(seats[seat] for seat in game.winners) == winners
-        assert game.names == tuple("Steady for cheat" if name == "cheat" else name for name in seats)
+        assert game.names == tuple("Steady (for cheat)" if name == "cheat" else name for name in seats)
     assert "random" in words(standings.replay("random")) and standings.replay(3).game.moves == []
     for wrong, said in ((10_000, "no game 10000"), ("cheet", "Did you mean “cheat”")):
         with pytest.raises(DynastyError, match=said):

@@ -34,10 +34,10 @@ class Moment(NamedTuple):
         then = self.game.after(self.at)
         return then.public_view() if self.seat is None else then.view(self.seat)
 
-    def replay(self, lang: str | None = None) -> Any:
+    def replay(self, lang: str | None = None, words: Sequence[str] = ()) -> Any:
         from ...ui.table.replay import ReplayPanel
 
-        return ReplayPanel(self.game, (), lang, at_move=self.at, seat=self.seat)
+        return ReplayPanel(self.game, (), lang, at_move=self.at, seat=self.seat, caption=report_html(words, None))
 
 
 def report_html(lines: Sequence[str], moment: Moment | None, lang: str | None = None) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -22,6 +21,7 @@ from ...text import say
 NOTEBOOK, SCRIPT = ".ipynb", ".py"
 MARKS = "marks"  # the name of the files that marking writes
 _NOBODYS_WORK = re.compile(rf"(?i)\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|{MARKS}\..*(csv|html)")
+_ODD_NAME = re.compile(r"(?i)\(\d+\)$|\bcopy\d*\b|\bкопия\b|^untitled\d*$|^\d\d(-[a-z]+)+$")
 
 
 class Pupil(NamedTuple):
@@ -36,7 +36,9 @@ class Folder(NamedTuple):
     left_out: Sequence[str]  # what is neither a notebook nor a script
 
     def remarks(self) -> list[str]:
-        return [say("exercise.left_out", names=list(self.left_out))] if self.left_out else []
+        odd = [name for name in self.pupils if _ODD_NAME.search(name)]
+        listed = {"left_out": list(self.left_out), "odd_names": odd}
+        return [say(f"exercise.{key}", names=names) for key, names in listed.items() if names]
 
 
 def readable_name(name: str) -> str:
@@ -89,8 +91,7 @@ def code_in(file: Path) -> list[str]:
     if file.suffix.lower() == SCRIPT:
         return [content]
     try:
-        with warnings.catch_warnings(action="ignore"):
-            cells = nbformat.convert(nbformat.reader.reads(content), 4).cells  # type: ignore[no-untyped-call]
+        cells = nbformat.convert(nbformat.reader.reads(content), 4).cells  # type: ignore[no-untyped-call]
         return ["".join(cell.source) for cell in cells if cell.cell_type == "code"]
     except Exception:  # nbformat raises whatever the damage leads to
         raise error("not_a_notebook") from None

@@ -46,8 +46,12 @@ class Collector:
         pupils_language = language()
         use_language(self.lang)
         fault = fault_of(failure)
-        what = say("exercise.cell_stopped") if isinstance(failure, KeyboardInterrupt) else fault.what.rstrip(".") + "."
-        self.note("trouble", text=f"{what} {fault.place or ''}".strip())
+        what = say("exercise.cell_stopped") if isinstance(failure, KeyboardInterrupt) else fault.what
+        words = [what if what.endswith((".", "?")) else f"{what}."]
+        lacks_quotes = isinstance(failure, SyntaxError) or (isinstance(failure, NameError) and failure.name != "check")
+        if lacks_quotes and fault.place and fault.place.source.startswith("check("):
+            words.append(say("exercise.quotes_missing"))
+        self.note("trouble", text=" ".join([*words, str(fault.place or "")]).strip())
         use_language(pupils_language)
 
     def after_cell(self, result: Any) -> None:

@@ -126,7 +126,7 @@ class _Tournament:
     def row(self, name: str) -> dict[str, object]:
         (wins, games, _), downfall = self.tally(name), self.downfalls.get(name)
         low, high = (0.0, 0.0) if downfall else wilson(wins, games)
-        forfeit = "\n".join([downfall.fault.what, *downfall.details()]) if downfall else ""
+        forfeit = "\n".join(downfall.report()) if downfall else ""
         counts = {"games": games, "unfinished": sum(math.isnan(share) for share, _ in self.shares(name)), "wins": wins}
         return counts | {"share": wins / max(1, games), "low": low, "high": high, "forfeit": forfeit}
 

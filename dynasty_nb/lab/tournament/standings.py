@@ -14,7 +14,7 @@ from ...engine.edition import Edition
 from ...engine.errors import DynastyError, brief, checked_choice, error, is_whole
 from ...engine.game import Game
 from ...engine.rules import Rules
-from ...text import language, say
+from ...text import say
 from ..arena.moments import Moment, replayed, report_html
 from ..report import Result, Table
 
@@ -52,8 +52,8 @@ class Downfall(NamedTuple):
                 return Downfall(fault, Moment(game, len(played.moves), seat))
         return Downfall(fault)
 
-    def details(self) -> list[str]:
-        return self.fault.details(self.moment.view if self.moment else None)
+    def report(self) -> list[str]:
+        return [self.fault.what, *self.fault.details(self.moment.view if self.moment else None)]
 
 
 class Standings(Result):
@@ -91,7 +91,7 @@ class Standings(Result):
             return Moment(self.game(which), 0).replay(lang)
         if downfall := self._downfalls.get(checked_choice(which, "which", self.frame.index.tolist())):
             if downfall.moment:
-                return downfall.moment.replay(lang)
+                return downfall.moment.replay(lang, [say("lab.why_forfeit", lang, name=which), *downfall.report()])
         elif numbers := [number for number, game in self._played.items() if which in game.seating]:
             return Moment(self.game(numbers[0]), 0, self._played[numbers[0]].seating.index(which)).replay(lang)
         raise error("never_played", name=which)
@@ -122,8 +122,8 @@ class Standings(Result):
     def _table(self, lang: str | None) -> Table:
         places, rows = self._place_texts(), []
         for row in self._as_shown().itertuples():
-            if downfall := self._downfalls.get(row.Index):
-                rows.append(("—", row.Index, "", "", say("lab.forfeits", lang, reason=downfall.fault.what)))
+            if row.forfeit:
+                rows.append(("—", row.Index, "", "", say("lab.forfeits", lang)))
             else:
                 interval = f"{row.low:.0%} … {row.high:.0%}"
                 rows.append((places[row.place], row.Index, str(row.games), f"{row.share:.0%}", interval))
@@ -134,13 +134,16 @@ class Standings(Result):
         """Each forfeit's line and position."""
         sections = []
         for name, downfall in sorted(self._downfalls.items()):
-            if details := downfall.details():
-                title = text(say("lab.why_forfeit", lang, name=name))
-                position = f"<summary>{text(say('lab.show_position', lang))}</summary>"
-                picture = report_html([], downfall.moment, language(lang))
-                sections.append(f"<p><strong>{title}</strong></p>{report_html(details, None)}")
-                sections.append(f"<details>{position}{picture}</details>" if picture else "")
+            title = text(say("lab.why_forfeit", lang, name=name))
+            sections.append(f"<p><strong>{title}</strong></p>{report_html(downfall.report(), None)}")
+            if downfall.moment:
+                opener = f"<summary>{text(say('lab.show_position', lang))}</summary>"
+                sections.append(f"<details>{opener}{report_html([], downfall.moment, lang)}</details>")
         return "".join(sections)
+
+    def _lines_for_readers(self, lang: str) -> list[Sequence[str]]:
+        forfeits = [[name, reason] for name, reason in self.frame["forfeit"].items() if reason]
+        return [*super()._lines_for_readers(lang), *forfeits]
 
     def __repr__(self) -> str:
         header, rows, _ = self._table(None)

@@ -125,8 +125,9 @@ class ReplayPanel(Panel):
         *,
         at_move: int | None = None,
         seat: int | None = None,
+        caption: str = "",
     ) -> None:
-        """A `Game` may be opened after `at_move` moves, and for one `seat`, whose hand is then no secret."""
+        """A `Game` may be opened after `at_move` moves, under a `caption` in HTML, and with one `seat`'s hand shown."""
         super().__init__(lang, "replay")
         kit = self._kit
         self._extras, self._slot = extras, Slot(kit)
@@ -136,7 +137,8 @@ class ReplayPanel(Panel):
         self._typed = classed(w.Text(placeholder=kit.say("save_path")), "dy-long", "dy-path")
         self._note = kit.html()
         if isinstance(source, Game):
-            kit.body.children = [self._slot.box]
+            self._note.value = caption
+            kit.body.children = [self._note, self._slot.box] if caption else [self._slot.box]
             bots = [] if seat is None else [None if other == seat else "steady" for other in source.seats]
             self._slot.put(GameViewer(source, TableNotes(bots=bots), kit.lang, at_move))
             return
