@@ -9,10 +9,9 @@ from typing import Any
 
 from ..engine.errors import brief, checked_choice, error
 from ..lab.handed_in import inside
-from ..text import say
 from .experiments import EXPERIMENTS
 from .ladder import RUNGS, WARM_UP, climb_rung
-from .marks import Mark, marked, mistake_in, unanswered
+from .marks import UNANSWERED, Mark, mistake_in, right, unanswered
 from .questions import QUESTIONS, question
 from .typed import rejoined
 
@@ -56,14 +55,14 @@ def _mark(exercise: str, answer: Any) -> Mark:
 
 def _put_off(collector: inside.Collector, exercise: str, bot: Any) -> Mark:
     """A tournament only wants a notebook's best bot, so a rung is played only if that is needed to find it."""
-    if exercise in RUNGS and exercise != WARM_UP:
+    if exercise != WARM_UP:
 
         def standing() -> bool | None:
             mark = _mark(exercise, bot)
-            return None if mistake_in(mark) in ("unanswered", "not_a_bot", "not_your_bot") else mark.correct
+            return None if mistake_in(mark) in (UNANSWERED, "not_a_bot", "not_your_bot") else mark.correct
 
         collector.climbers.append(inside.Climber(list(RUNGS).index(exercise), bot, standing))
-    return marked(True, say("exercise.right"))
+    return right()
 
 
 def check(exercise: str, answer: Any, *decimals: int) -> Mark:

@@ -14,7 +14,7 @@ from ..draw.style import GAIN, LOSS
 from ..engine.errors import checked_flag
 from ..engine.rules import PathLike
 from ..lab.handed_in.folder import read_folder
-from ..lab.handed_in.running import SECONDS, Run, run_all
+from ..lab.handed_in.running import SECONDS, Limits, Run, run_all
 from ..lab.plots import bars_plot
 from ..lab.report import Result, Table, html_table
 from ..lab.runner import checked_seconds, worker_count
@@ -197,4 +197,4 @@ def grade(folder: PathLike, *, seconds: float = SECONDS, jobs: int | None = -1, 
     seconds, workers = checked_seconds(seconds, "seconds"), worker_count(jobs)
     progress, work = checked_flag(progress, "progress"), read_folder(folder)
     print(say("exercise.no_sandbox"), flush=True)
-    return Gradebook(run_all(work.pupils, "marks", seconds, workers, progress), work.remarks())
+    return Gradebook(run_all(work.pupils, "marks", Limits(seconds, seconds / 2), workers, progress), work.remarks())

@@ -65,8 +65,8 @@ class _Result(NamedTuple):
 class _Climb:
     """Each deal is played from every seat, so that a copy of the rival wins a third of the games, and no more."""
 
-    def __init__(self, rung: Rung, place: Apart, name: str) -> None:
-        self.rung, self.place, self.name = rung, place, name if name.isidentifier() else say("exercise.your_bot")
+    def __init__(self, rung: Rung, place: Apart) -> None:
+        self.rung, self.place = rung, place
         self.edition = Edition.short() if rung.is_short else Edition.default()
         self.results: list[_Result] = []
         self.box = sendable((Rules(), self.edition))
@@ -95,7 +95,9 @@ class _Climb:
     def game(self, number: int, moves: Any) -> Game:
         numbers = iter(range(1, SEATS))
         rival = say(f"exercise.name_{self.rung.name}")
-        names = [self.name if at == number % SEATS else f"{rival} {next(numbers)}" for at in range(SEATS)]
+        names = [
+            say("exercise.your_bot") if at == number % SEATS else f"{rival} {next(numbers)}" for at in range(SEATS)
+        ]
         return replayed(names, Rules(), self.edition, f"ladder/{number // SEATS}", moves)
 
     def worst_move(self, is_wanted: bool) -> tuple[Moment, Mistake | None]:
@@ -157,7 +159,7 @@ def climb_rung(exercise: str, bot: Any, reviews_a_pass: bool) -> Mark:
     if isinstance(bot, str) and exercise not in _TAKES_OUR_BOTS:
         return wrong("not_your_bot")
     with apart(bot) as place:
-        climb, deadline = _Climb(rung, place, players.name_of(bot)), time.monotonic() + RUNG_SECONDS
+        climb, deadline = _Climb(rung, place), time.monotonic() + RUNG_SECONDS
         try:
             climb.play()
             with progress_bar(rung.games, shown=True, delay=QUIET_SECONDS) as bar:

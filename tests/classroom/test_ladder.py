@@ -108,7 +108,7 @@ def test_a_rung_names_the_worst_move_in_a_game_that_can_be_replayed():
     assert not mark and "against two Misers, and needs 50%" in mark.text and "Its worst move" in mark.text
     game, view = mark.game, mark.view
     worst = bots.review(game, view.seat, 1)[0]
-    assert game.over and game.names[view.seat] == "first" and first(view) == worst.played != worst.better
+    assert game.over and game.names[view.seat] == "Your bot" and first(view) == worst.played != worst.better
     assert f"in trick {worst.trick}" in mark.text
     panel = mark.replay()
     assert len(panel.game.moves) == worst.number and mark.text.split("\n")[1] in words(panel)

@@ -104,10 +104,11 @@ def test_a_tournament_from_a_folder(capsys):
         "syntax.py": "import random\ndef mine(view)\n",
         "house.py": "mine = 'steady'",
         "torn.ipynb": "{",
+        "endless.py": "while True: pass",
     }
     for name, source in scripts.items():
         Path("class", name).write_text(source)
-    standings = tournament("class", 45, jobs=2, move_seconds=3, **QUICK)
+    standings = tournament("class", 45, jobs=2, move_seconds=3, cell_seconds=15, **QUICK)
     assert capsys.readouterr().out.startswith("This runs the pupils' code, and is no sandbox")
     frame = standings.frame
     assert set(frame.index[frame.forfeit == ""]) == {"named", "own folder", "climber", "random", "house"}
@@ -115,6 +116,7 @@ def test_a_tournament_from_a_folder(capsys):
     assert "In mine, line 3: return max(moves, key=lambda move: move.value)" in frame.forfeit["hasty"]
     assert "In choose, line 3: while True: pass" in frame.forfeit["class"]
     assert "Line 2: def mine(view)" in frame.forfeit["syntax"] and "damaged" in frame.forfeit["torn"]
+    assert "too long, and was stopped. Line 1: while True: pass" in frame.forfeit["endless"]
     assert "No bot was found for: dice" in standings.html() and standings.replay("hasty").game.phase == "target"
     with pytest.raises(DynastyError, match="made no move"):
         standings.replay("torn")

@@ -72,6 +72,8 @@ def test_a_russian_notebook_shows_no_ids(name):
     cells = [cell for cell in notebook(name, "ru").cells if cell.cell_type == "code"]
     shown = " ".join(seen(output) for cell in cells for output in cell.outputs)
     shown = re.sub(r"\w+='\w+'", "", shown)  # a table of rules gives the code for each beside its name
+    if name in ("11-write-a-bot", "12-for-teachers"):  # a bot's author is shown its line, and moves as code has them
+        shown = re.sub(r"""Функция \w+, строка|"\w+"|'\w+'""", "", shown)
     # A measure or a bot with no name of its own goes by that of its function.
     functions = re.findall(r"def (\w+)", "\n".join(cell.source for cell in cells))
     ids = {*BOX.cities, *BOX.battles, *BOX.goods, *MEASURES, *SWITCHES["tax_rises"], *functions}

@@ -21,7 +21,7 @@ from ...text import say
 NOTEBOOK, SCRIPT = ".ipynb", ".py"
 MARKS = "marks"  # the name of the files that marking writes
 _NOBODYS_WORK = re.compile(rf"(?i)\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|{MARKS}\..*(csv|html)")
-_ODD_NAME = re.compile(r"(?i)\(\d+\)$|\bcopy\d*\b|\bкопия\b|^untitled\d*$|^\d\d(-[a-z]+)+$")
+_ODD_NAME = re.compile(r"(?i)\(\d+\)$|\bcopy\d*\b|\bкопия\b|^untitled\d*$|^(09-dice|10-map|11-write)-[a-z-]+$")
 
 
 class Pupil(NamedTuple):

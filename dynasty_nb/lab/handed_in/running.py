@@ -14,7 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ...engine.errors import DynastyError
 from ...text import language, say
@@ -24,10 +24,17 @@ from . import inside
 from .folder import NOTEBOOK, SCRIPT, Pupil, code_in, readable_name
 from .kernel import Kernel, Stopped, kernel_in
 
-SECONDS = 300  # for a file. One cell gets half, so that those after a cell that hangs are still run.
+SECONDS = 300  # for a file, by default
 Purpose = Literal["marks", "bot"]
 _MAY_HAVE_A_BOT = re.compile(rf"\b(legal_moves|options|choose|view|{inside.BOT_NAME}|beat_\w+)\b")
 _INSIDE = f"__import__('importlib').import_module('{inside.__name__}')"  # it leaves no name among the pupil's
+
+
+class Limits(NamedTuple):
+    """In seconds. A `cell` has less than its `file`, so that those after one that hangs are still run."""
+
+    file: float
+    cell: float
 
 
 @dataclass
@@ -51,21 +58,21 @@ class Run:
 
 
 class _Runner:
-    def __init__(self, purpose: Purpose, seconds: float) -> None:
-        self.purpose, self.seconds, self.given_up = purpose, seconds, Event()
+    def __init__(self, purpose: Purpose, limits: Limits) -> None:
+        self.purpose, self.limits, self.given_up = purpose, limits, Event()
 
     def _run_cells(self, kernel: Kernel, file: Path, cells: Sequence[str]) -> str:
         """Returns why it had to stop, if it did."""
-        deadline, is_script = time.monotonic() + self.seconds, file.suffix.lower() == SCRIPT
+        deadline, is_script = time.monotonic() + self.limits.file, file.suffix.lower() == SCRIPT
         cell = ""
         try:
             for cell in cells:
                 code = f"{_INSIDE}.collector.run_script({cell!a}, {file.name!a})" if is_script else cell
-                kernel.run(code, deadline, self.seconds / 2)
+                kernel.run(code, deadline, self.limits.cell)
             if self.purpose == "bot":
                 kernel.run(f"{_INSIDE}.collector.note_bot()", deadline)
         except Stopped as stop:
-            why = say(f"exercise.{stop}", seconds=self.seconds)
+            why = say(f"exercise.{stop}", seconds=self.limits.file)
             opening = cell.strip().partition("\n")[0][:80]
             return why if is_script else f"{why} {say('exercise.in_cell', opening=opening)}"
         return ""
@@ -117,10 +124,10 @@ def _needs_running(file: Path, cells: Sequence[str]) -> bool:
 
 
 def run_all(
-    pupils: Mapping[str, Pupil], purpose: Purpose, seconds: float, workers: int, progress: bool
+    pupils: Mapping[str, Pupil], purpose: Purpose, limits: Limits, workers: int, progress: bool
 ) -> dict[str, list[Run]]:
     """For each pupil, a run of each of their files. An interrupt ends every kernel."""
-    runner = _Runner(purpose, seconds)
+    runner = _Runner(purpose, limits)
     with ThreadPoolExecutor(workers) as pool, progress_bar(len(pupils), progress) as bar:
         try:
             running = {name: pool.submit(runner.run, pupil) for name, pupil in pupils.items()}

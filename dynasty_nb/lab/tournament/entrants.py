@@ -12,7 +12,7 @@ from ...engine.errors import DynastyError, checked_list
 from ...engine.rules import PathLike
 from ...text import say
 from ..handed_in.folder import read_folder
-from ..handed_in.running import SECONDS, run_all
+from ..handed_in.running import SECONDS, Limits, run_all
 from ..sending import sendable
 
 Entrants = Mapping[str, BotLike] | Sequence[BotLike] | PathLike
@@ -51,11 +51,11 @@ def _entered(bot: BotLike) -> Entrant:
         return Entrant(trouble=str(failure))
 
 
-def _from_folder(path: PathLike, workers: int, progress: bool) -> Field:
+def _from_folder(path: PathLike, cell_seconds: float, workers: int, progress: bool) -> Field:
     folder = read_folder(path)
     print(say("exercise.no_sandbox"), flush=True)
-    entrants, botless = {}, []
-    for name, runs in run_all(folder.pupils, "bot", SECONDS, workers, progress).items():
+    entrants, botless, limits = {}, [], Limits(max(SECONDS, 2 * cell_seconds), cell_seconds)
+    for name, runs in run_all(folder.pupils, "bot", limits, workers, progress).items():
         troubles = [trouble for run in runs for trouble in run.troubles]
         if found := next((run for run in runs if run.bot), None):
             entrants[name] = Entrant(found.bot)
@@ -67,7 +67,7 @@ def _from_folder(path: PathLike, workers: int, progress: bool) -> Field:
     return Field(entrants, [*remarks, *folder.remarks()])
 
 
-def field_of(entrants: Entrants, workers: int, progress: bool) -> Field:
+def field_of(entrants: Entrants, cell_seconds: float, workers: int, progress: bool) -> Field:
     if isinstance(entrants, str | os.PathLike):
-        return _from_folder(entrants, workers, progress)
+        return _from_folder(entrants, cell_seconds, workers, progress)
     return Field({name: _entered(bot) for name, bot in _named(entrants).items()})

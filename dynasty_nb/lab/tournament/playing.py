@@ -149,20 +149,21 @@ def tournament(
     edition: Edition | PathLike | None = None,
     jobs: int | None = None,
     move_seconds: float = 5.0,
+    cell_seconds: float = 30.0,
     max_tricks: int = 1000,
     progress: bool = True,
 ) -> Standings:
     """Plays at least `games` games for each entrant, at tables of `players`, with seats rotated.
 
     `entrants` are bots, in a list or by name, or a folder of notebooks and `.py` files. Those are run to find their
-    bots, and that is no sandbox. A bot that raises, plays an illegal move or thinks longer than `move_seconds`
-    forfeits, and "steady" takes its seat.
+    bots, with `cell_seconds` for each cell or script, and that is no sandbox. A bot that raises, plays an illegal move
+    or thinks longer than `move_seconds` forfeits, and "steady" takes its seat.
     """
     seconds, progress = checked_seconds(move_seconds, "move_seconds"), checked_flag(progress, "progress")
     games, workers = checked_number(games, "games", 1), worker_count(jobs)
     players = None if players is None else checked_number(players, "players", 2, 6)
     plan = Plan.checked(["steady"] * (players or 2), rules, edition, seed, max_tricks)  # before a folder is run
-    field = field_of(entrants, workers, progress)
+    field = field_of(entrants, checked_seconds(cell_seconds, "cell_seconds"), workers, progress)
     players = players or max(2, min(3, len(field.entrants)))
     if len(field.entrants) < players:
         failure = error("few_entrants", least=players)
