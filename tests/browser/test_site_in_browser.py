@@ -183,6 +183,8 @@ for seed in (1, "Москва", 2**70):
     page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
     page.reload()
     cell = page.locator(".jp-Cell", has_text="def windfall")
+    cell.wait_for()
+    page.locator("#dynasty-loading").wait_for(state="hidden")
     cell.get_by_role("button", name="Start").click()
     tab.click(cell.locator(".dy-resume"))
     expect(cell.locator(".dy-mats")).to_contain_text("4621")

@@ -168,6 +168,8 @@ addEventListener("scroll", () => {
   clearTimeout(scrollTimer);
   scrollTimer = setTimeout(noteScroll, SETTLED_MS);
 });
+// Or a late note of the page that was left would overwrite the place that Back is about to restore.
+addEventListener("popstate", () => clearTimeout(scrollTimer));
 addEventListener("hashchange", navigate);
 follow();
 if (root.dataset.stage === "loading") start();
