@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import linecache
 import os
 import re
@@ -15,6 +14,7 @@ from types import FrameType
 from typing import NamedTuple
 
 from ..engine.errors import DynastyError, brief
+from ..engine.extras.remedies import attribute_meant
 from ..engine.moves import Card, Move, Play
 from ..engine.options import Option
 from ..engine.view import View
@@ -111,9 +111,8 @@ def fault_of(failure: BaseException) -> Fault:
     if isinstance(failure, AttributeError) and failure.name:
         if cause := _wrong_attribute(failure.name, failure.obj):
             return Fault(what, cause, place)
-        public = [name for name in dir(failure.obj) if not name.startswith("_")]
-        if meant := difflib.get_close_matches(failure.name, public, n=1, cutoff=0.75):
-            return Fault(what, "spelling", place, meant[0])
+        if meant := attribute_meant(failure.name, failure.obj):
+            return Fault(what, "spelling", place, meant)
     if place is None and isinstance(failure, TypeError) and "argument" in what:
         return Fault(what, "arguments")
     return Fault(what, next((cause for symptom, cause in _SYMPTOMS if re.match(symptom, what)), ""), place)

@@ -16,7 +16,7 @@ from ..engine.rules import PathLike
 from ..lab.handed_in.folder import read_folder
 from ..lab.handed_in.running import SECONDS, Limits, Run, run_all
 from ..lab.plots import bars_plot
-from ..lab.report import Result, Table, html_table
+from ..lab.report import LINE_BY_LINE, Result, Table, html_table
 from ..lab.runner import checked_seconds, worker_count
 from ..text import catalogue, say
 from .checking import LESSONS
@@ -25,7 +25,6 @@ from .marks import UNANSWERED
 MOST_MISTAKES, MOST_TROUBLES, MOST_ANSWERS = 10, 3, 3
 EXERCISES = [exercise for lesson in LESSONS.values() for exercise in lesson]
 _COUNTED = {"right": 1, "wrong": 0}
-_LINE_BY_LINE = "text-align:left;vertical-align:top;white-space:pre-line"
 
 
 class _Answer(NamedTuple):
@@ -151,7 +150,7 @@ class Gradebook(Result):
         remarks = Table([say("exercise.pupil", lang), say("exercise.trouble", lang)], troubles)
         return "".join(
             f"<p><strong>{escape(say(f'exercise.{title}', lang))}</strong></p>"
-            f'<div style="overflow-x:auto">{html_table(table.header, table.rows, _LINE_BY_LINE)}</div>'
+            f'<div style="overflow-x:auto">{html_table(table.header, table.rows, LINE_BY_LINE)}</div>'
             for title, table in (("troubles", remarks), ("commonest", self._commonest(lang)))
             if table.rows
         )

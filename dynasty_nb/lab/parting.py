@@ -10,9 +10,7 @@ from ..engine.game import Game
 from ..text import language, say
 from ..text.log import Narrator
 from .plan import Plan
-from .report import html_table
-
-_LINE_BY_LINE = "text-align:left;vertical-align:top;white-space:pre-line"
+from .report import LINE_BY_LINE, html_table
 
 
 class Parting(NamedTuple):
@@ -38,7 +36,7 @@ class Parting(NamedTuple):
         title = say(
             "lab.parting", lang, move=len(self.base.moves) + 1, trick=self.base.tricks + (self.base.phase != "target")
         )
-        table = html_table([say("lab.base", lang), say("lab.variant", lang)], [columns], _LINE_BY_LINE)
+        table = html_table([say("lab.base", lang), say("lab.variant", lang)], [columns], LINE_BY_LINE)
         return f"<p>{escape(title)}</p>{table}{summary(self.base, lang)}"
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ..draw.canvas import Plot
 
 
+LINE_BY_LINE = "text-align:left;vertical-align:top;white-space:pre-line"  # for cells of several lines
 _FIGURE = r"[+−]?\d+([.,]\d+)?%?"
 
 

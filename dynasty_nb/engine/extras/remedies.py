@@ -14,13 +14,18 @@ _WRITES_TO_THE_TABLE = re.compile(
 _CANNOT_SET = "for setting new attributes"  # since Python 3.13, that error has a `name`, as a misspelling does
 
 
+def attribute_meant(name: str, owner: object) -> str:
+    """The owner's public attribute that the name is a misspelling of; empty if none is close."""
+    public = [each for each in dir(owner) if not each.startswith("_")]
+    return next(iter(difflib.get_close_matches(name, public, n=1, cutoff=0.75)), "")
+
+
 def explained(cause: BaseException, hook: str) -> DynastyError | str:
     """The reason to quote for a rule on this hook that has raised `cause`."""
     reason = f"{type(cause).__name__}: {cause}"
     if isinstance(cause, AttributeError) and cause.name and _CANNOT_SET not in reason:
-        public = [name for name in dir(cause.obj) if not name.startswith("_")]
-        if meant := difflib.get_close_matches(cause.name, public, n=1, cutoff=0.75):
-            return error("remedy_spelling", reason=reason, suggestion=meant[0])
+        if meant := attribute_meant(cause.name, cause.obj):
+            return error("remedy_spelling", reason=reason, suggestion=meant)
     elif _NAMES_A_WINNER.search(reason):
         return error("remedy_score", reason=reason)
     elif _WRITES_TO_THE_TABLE.search(reason):
