@@ -15,6 +15,7 @@ from ..engine.shortcuts.board import Board
 from ..engine.shortcuts.contest import contest_in, ways_to_play
 from ..engine.shortcuts.glance import moves_on_offer
 from ..engine.view import View
+from .endgame import Endgame
 from .trials import KEEP_PER_POINT
 from .worth import Appraiser
 
@@ -22,6 +23,7 @@ RIVAL_RAISES = 0.5  # how often a rival who could pay to win a rich trick does s
 RICH_TRICK = 1.5  # in prices of a point
 RUNS_ON = 0.7  # the chance that a bid below the limit ends an auction
 NEIGHBOURS_SHARE = 0.05  # of a start city's free neighbours' worth
+OUT_OF_THE_QUESTION = 1e6  # taken from the score of a move that the end of the game speaks against
 THRIFT = 1e-6  # of equal moves it takes the one with fewer points
 # Plain tuples unpack the quickest. A bid, its price, its chance to win, its expected cost and its `THRIFT`:
 _Rung = tuple[Card, int, float, float, float]
@@ -50,7 +52,7 @@ class Policy:
     def __init__(self, opening: View, appraiser: Appraiser) -> None:
         self.opening, self.rules, self.edition = opening, opening.rules, opening.edition
         self.players = len(opening.seats)
-        self.appraiser = appraiser
+        self.appraiser, self.endgame = appraiser, Endgame(opening)
         self.pays_anyway, self.rich_trick = self.rules.raise_paid_by == "all", self.rules.raise_price * RICH_TRICK
         self._terms: dict[object, dict[Card, _Terms]] = defaultdict(dict)  # by the situation
         self._unknown_to_all = (None,) * self.players
@@ -81,6 +83,13 @@ class Policy:
 
     def scores(self, view: View, options: Sequence[Option]) -> list[float]:
         """A score for each option; the highest is best."""
+        scores, preferred = self._scores_in_coins(view, options), self.endgame.preferred_moves(view)
+        return [
+            score if option.move in preferred else score - OUT_OF_THE_QUESTION
+            for option, score in zip(options, scores, strict=True)
+        ]
+
+    def _scores_in_coins(self, view: View, options: Sequence[Option]) -> list[float]:
         phase, seat = view.phase, view.seat or 0
         if phase == "bid":
             return self._bids(view, options)
@@ -93,6 +102,8 @@ class Policy:
 
         It finds a bid several times sooner than `_bids`: a card's terms are remembered, and idle raises are left out.
         """
+        if view.time >= self.endgame.first_step and (move := self._best_near_the_end(view)):
+            return move
         if (contest := contest_in(view)) is None:
             return self._best_uncontested(view)
         situation, cards, fixed_stake, to_come, hand_size, seat, rival, coins = contest
@@ -131,6 +142,17 @@ class Policy:
                     if (score := kept + (chance * swing - given_up) - cost - thrift) > top:
                         best, top = bid, score
         return best
+
+    def _best_near_the_end(self, view: View) -> Move | None:
+        """None where the end of the game rules no move out."""
+        preferred = self.endgame.preferred_moves(view)
+        if len(preferred) == len(moves_on_offer(view)):
+            return None
+        if len(preferred) == 1:
+            return preferred[0]
+        options = [option for option in view.options() if option.move in preferred]
+        scores = self._scores_in_coins(view, options)
+        return options[scores.index(max(scores))].move
 
     def _best_uncontested(self, view: View) -> Move:
         moves: Sequence[Any] = moves_on_offer(view)

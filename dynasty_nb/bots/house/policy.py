@@ -50,6 +50,8 @@ class HousePolicy(Policy):
         return hold**rivals
 
     def best(self, view: View) -> Move:
+        if view.time >= self.endgame.first_step and (best := self._best_near_the_end(view)):
+            return best
         if view.phase != "bid" or len(moves := moves_on_offer(view)) == 1:
             return self._best_uncontested(view)
         options = view.options()
