@@ -1,5 +1,7 @@
 """How often "steady" beats three random bots, and "strong" beats two "steady" ones, with seats rotated.
 
+It also counts the games that "steady" ends at a loss, and seats it against two that pay no heed to the end.
+
 python benchmarks/strength.py [--games 600] [--jobs 2]
 Full games under the default rules. The match with "strong" takes about 40 minutes of CPU time.
 """
@@ -7,16 +9,51 @@ Full games under the default rules. The match with "strong" takes about 40 minut
 import argparse
 import statistics
 import time
+from functools import cache
 
 from dynasty_nb import Game, bots, simulate
+from dynasty_nb.bots.match import play_out
+from dynasty_nb.bots.policy import Policy
+from dynasty_nb.bots.worth import Appraiser
 from dynasty_nb.lab.statistics import wilson
 
 
-def match(line_up: list[str], games: int, jobs: int) -> None:
+def steady_game(game: Game) -> Game:
+    play_out(game, [bots.make("steady")] * len(game.seats), game.names, 1000)
+    return game
+
+
+def ends_a_lost_game(game: Game) -> bool:
+    """Whether a loser led the last Time card, while holding a card of another kind."""
+    leader = next(event.other for event in reversed(game.events) if event.kind == "trick")
+    return leader not in game.winners and any(card.action != "time" for card in game.hands[leader])
+
+
+def endings(games: int) -> None:
+    played = [steady_game(Game(3, seed=seed)) for seed in range(games)]
+    lengths = [game.tricks for game in played]
+    print(f"steady ends {sum(map(ends_a_lost_game, played))} of {games} games at a loss while holding another card")
+    print(f"its games take {statistics.fmean(lengths):.1f} tricks, and {max(lengths)} at most")
+
+
+@cache
+def _heedless_policy() -> Policy:
+    opening = Game(3).public_view()
+    policy = Policy(opening, Appraiser(opening))
+    policy.endgame.first_step = len(opening.timeline)
+    return policy
+
+
+def heedless(view):
+    return _heedless_policy().best(view)
+
+
+def match(line_up: list, games: int, jobs: int) -> None:
     frame = simulate(games, line_up, seed="strength", jobs=jobs, progress=False).frame
     wins = (frame["skill"] + 1 / len(line_up)).sum()
     low, high = wilson(wins, len(frame))
-    print(f"{line_up[0]} against {line_up[1:]}: {wins / len(frame):.1%} of {len(frame)} (95%: {low:.1%} to {high:.1%})")
+    rivals = [getattr(bot, "__name__", bot) for bot in line_up[1:]]
+    print(f"{line_up[0]} against {rivals}: {wins / len(frame):.1%} of {len(frame)} (95%: {low:.1%} to {high:.1%})")
 
 
 def thinking_time() -> None:
@@ -34,5 +71,7 @@ if __name__ == "__main__":
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
     thinking_time()
+    endings(300)
+    match(["steady", heedless, heedless], 3000, 1)
     match(["steady", "random", "random", "random"], 2000, options.jobs)
     match(["strong", "steady", "steady"], options.games, options.jobs)

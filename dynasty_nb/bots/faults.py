@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ..engine.errors import DynastyError, brief
 from ..engine.extras.remedies import attribute_meant
-from ..engine.moves import Card, Move, Play
+from ..engine.moves import Card, Move, Play, Playable
 from ..engine.options import Option
 from ..engine.view import View
 from ..text import say
@@ -120,7 +120,7 @@ def fault_of(failure: BaseException) -> Fault:
 
 def fault_of_answer(answer: object, view: View, refusal: BaseException) -> Fault:
     """For an answer that the rules have refused."""
-    if isinstance(answer, str | Option):
+    if isinstance(answer, str | Playable):
         is_out_of_phase = isinstance(answer, Card) and view.phase != "bid"
         return Fault(say("lab.illegal", reason=refusal), "card_for_target" if is_out_of_phase else "illegal")
     cause = BLANK if answer is ... else "no_return" if answer is None else "not_a_move"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from math import inf
 from typing import Any
 
@@ -17,6 +17,7 @@ from ..engine.shortcuts.glance import moves_on_offer
 from ..engine.view import View
 from .endgame import Endgame
 from .trials import KEEP_PER_POINT
+from .win_model import WinModel
 from .worth import Appraiser
 
 RIVAL_RAISES = 0.5  # how often a rival who could pay to win a rich trick does so
@@ -59,6 +60,10 @@ class Policy:
         # A board, and each action's worth on it to each seat, as far as that has been worked out.
         self._board: tuple[Board, dict[str, list[float | None]]] = Board(opening), {}
         self._holds: dict[object, float] = {}
+
+    @cached_property
+    def win_model(self) -> WinModel:
+        return WinModel(self.appraiser)
 
     def _none_of(self, cards: int, hand_size: int) -> float:
         """The chance that a rival holds none of so many cards."""

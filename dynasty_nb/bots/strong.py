@@ -44,7 +44,7 @@ class Strong(Thinker):
         moves, policy = candidates(view, CANDIDATES), policy_for(view)
         budget = self._simulations or (SIMULATIONS // 8 if policy.appraiser.is_slow else SIMULATIONS)
         outcomes: dict[Move, list[float]] = {move: [] for move in moves}
-        prospects = policy.appraiser.prospects
+        chances, edges = policy.win_model.chances, [0.0] * len(view.seats)
         best = favourite = moves[0]
         spent = worlds = 0
         while len(moves) > 1 and spent < budget:
@@ -53,7 +53,8 @@ class Strong(Thinker):
             spent += 4  # dealing a world costs about as much as four decisions
             for move in moves:
                 end, decisions = world.play_out(move, policy.best)
-                outcomes[move].append(prospects(end, seat, OUTPLAYS * (len(view.timeline) - 1 - end.time)))
+                edges[seat] = OUTPLAYS * (len(view.timeline) - 1 - end.time)
+                outcomes[move].append(chances(end, edges)[seat])
                 spent += decisions
                 yield None
             if worlds % WORLDS_PER_HEAT == 0 or spent >= budget:

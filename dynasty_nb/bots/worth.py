@@ -5,10 +5,10 @@ An action's worth to a seat is how far it moves that seat ahead of its average r
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
+from operator import sub
 from typing import NamedTuple
 
 from ..engine.errors import DynastyError
@@ -20,8 +20,6 @@ from ..engine.view import View
 from .trials import Attempt, expected, lead_of, picks_of_cards
 
 CITY_KEPT = 0.8  # the share of a city's future income that its present owner can count on
-# Rounded from a logistic fit of who wins, over games between three "steady" bots under the default rules.
-MARKER_WORTH, LUCK, LUCK_PER_PAYOUT = 1.8, 90, 90
 BOARDS_KEPT = 200  # enough for one search; a larger cache is slower, as it does not stay in the processor's
 Worth = Callable[[View | Board, int], float]
 
@@ -57,6 +55,7 @@ class Appraiser:
         self.is_slow = bool(self.unfamiliar)  # what has no formula is valued by trial
         self.partners: list[set[int]] = [set() for _ in opening.seats]
         self.coin_worth = [1.0] * players
+        self.luck = 1.0  # how far chance moves a fortune, against the plain game
         self._own = {*edition.effects, *(extra.id for extra in rules.extras)}
         cards = Counter(card.action for card in opening.deck)
         trades = sum(cards[action] * forecast.yields.get(action, 1) for action in ("merchant", *MARKETS))
@@ -130,21 +129,10 @@ class Appraiser:
     def lead(self, view: View, seat: int) -> float:
         return lead_of(self.fortunes(view), seat)
 
-    def prospects(self, view: View, seat: int, edge: float) -> float:
-        """Roughly, the seat's chance to win, if better play will yet bring it `edge` coins.
-
-        A lead counts for more as the income still to come shrinks.
-        """
-        if view.phase == "over":
-            return (seat in view.winners) / len(view.winners)
-        payouts = self.payouts[view.time]
-        fortunes = [
-            fortune + MARKER_WORTH * rate * payouts for fortune, rate in zip(self.fortunes(view), view.tax, strict=True)
-        ]
-        fortunes[seat] += edge
-        top, spread = max(fortunes), LUCK + LUCK_PER_PAYOUT * payouts
-        weights = [math.exp((fortune - top) / spread) for fortune in fortunes]
-        return weights[seat] / sum(weights)
+    def score_and_future(self, view: View) -> tuple[Sequence[float], list[float]]:
+        """Each seat's fortune in two parts: what counts if the game ends now, and what is still to come."""
+        coins = view.coins
+        return coins, [*map(sub, self.fortunes(view), coins)]
 
     def cities(self, view: View, seat: int, cities: Iterable[str]) -> dict[str, float]:
         """What taking each of these cities for sure is worth."""

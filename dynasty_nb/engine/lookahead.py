@@ -130,10 +130,16 @@ def _checked_dice(dice: Sequence[int]) -> tuple[int, ...]:
     return faces
 
 
-def imagine(view: View, seed: Seed | None = 0) -> Trial:
-    """The view's position with hidden cards and dice drawn as in `view.sample(seed)`, ready to be played out."""
-    state = _state_of(view)
-    return Trial(view._sample_state(as_seed(seed)), view, state.log, state.rolled)
+def imagine(view: View, seed: Seed | None = 0, dice: Sequence[int] = ()) -> Trial:
+    """The view's position with hidden cards and dice drawn as in `view.sample(seed)`, ready to be played out.
+
+    `dice` are the first rolls, ahead of the seed's.
+    """
+    state, seed = _state_of(view), as_seed(seed)
+    world = view._sample_state(seed)
+    if faces := _checked_dice(dice):
+        world = with_imagined_chance(world, seed, faces)
+    return Trial(world, view, state.log, state.rolled)
 
 
 @lru_cache(maxsize=64)

@@ -50,6 +50,13 @@ class Card(Move):
         return make_card, (self.colour, self.value, self.action, self.points)
 
 
+class Playable:
+    """Says something about a `move`, and can be played in its place: an option or a hint."""
+
+    __slots__ = ()
+    move: Move
+
+
 class Secret(Move):
     """Stands in the log for a card or an answer that only some seats know. They find it by its `number`."""
 

@@ -14,7 +14,7 @@ from . import tricks
 from .edition import Battle
 from .errors import IllegalMove, brief, nearest, problem
 from .extras import Extra
-from .moves import PASS, Card, Move, parse_card, raised
+from .moves import PASS, Card, Move, Playable, parse_card, raised
 from .public import Inspector
 from .rules import Rules
 from .setup import Setup
@@ -28,7 +28,7 @@ MOST_SITUATIONS_KEPT = 5000
 
 
 @dataclass(frozen=True, slots=True)
-class Option:
+class Option(Playable):
     """A legal `move`, and what it means.
 
     `price` is the coins that its raise costs (only on a win, if the winner alone pays). `stake` is the action that it
@@ -181,7 +181,7 @@ def understand(state: State, typed: object) -> Move:
     if not state.legal:
         rule, message = ("end", "game_over") if state.phase == "over" else ("trick", "not_your_turn")
         raise IllegalMove(rule, problem(message))
-    if isinstance(typed, Option):
+    if isinstance(typed, Playable):
         typed = typed.move
     meant = typed if isinstance(typed, str) and typed in state.legal else _spelt_right(state, typed)
     if meant in state.legal:

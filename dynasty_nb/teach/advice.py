@@ -1,4 +1,4 @@
-"""Why a hinted move is good, in a sentence, from the player's view alone."""
+"""Why a hinted move is good, in a sentence, from the player's view alone. Its coins are those that the table pays."""
 
 from __future__ import annotations
 
@@ -12,28 +12,33 @@ from ..engine.options import Option
 from ..engine.view import View
 from ..text import say
 from ..text.log import Narrator
-from .previews import can_be_answered, chance_text, kind_asked
+from .previews import can_be_answered, chance_text, kind_asked, stake
 
 
 def worth_telling(found: Sequence[Advice]) -> list[Advice]:
-    """All but the raises of a card that is sure to win for less."""
-    sure = [each.hint.move for each in found if isinstance(each.hint.move, Card) and each.hint.chance == 1]
+    """All but the raises of a card that is sure of the trick, or of the game, for less."""
+    sure = [hint.move for hint, _ in found if isinstance(hint.move, Card) and 1 in (hint.chance, hint.win_chance)]
     needless = {dear for cheap, dear in permutations(sure, 2) if cheap.card == dear.card and cheap.points < dear.points}
-    return [each for each in found if each.hint.move not in needless]
-
-
-def ranking(advice: Advice, best: Advice, narrator: Narrator) -> str:
-    """How the move compares with the best."""
-    key = "best" if advice is best else "equal" if advice.is_as_good else "worse"
-    return say(f"table.hint_{key}", narrator.lang, loss=round(best.hint.gain - advice.hint.gain))
+    return [each for each in found if each is found[0] or each.hint.move not in needless]
 
 
 def reason(view: View, hint: Hint, narrator: Narrator) -> str:
     option = next(option for option in view.options() if option.move == hint.move)
-    key, values = (
-        _for_target(view, option, narrator) if hint.chance is None else _for_bid(view, option, hint.chance, narrator)
-    )
-    return f"{say(f'table.hint_{key}', narrator.lang, **values)} {_for_later(view, option, narrator)}".strip()
+    if hint.chance is None:
+        key, values = _for_target(view, option, narrator)
+        return say(f"coach.{key}", narrator.lang, **values)
+    if _ends_the_game(view, option):
+        outcome = {1.0: "ends_won", 0.0: "ends_lost"}.get(hint.win_chance, "ends")
+        return say(f"coach.{'ends_anyway' if view.trick else outcome}", narrator.lang)
+    return f"{_for_bid(view, option, hint.chance, narrator)} {_for_later(view, option, narrator)}".strip()
+
+
+def _ends_the_game(view: View, option: Option) -> bool:
+    """Whoever wins the trick."""
+    rules = view.rules
+    is_stake_fixed = rules.action_from == "lead" and all(extra.kind != "stake" for extra in rules.extras)
+    is_time = option.stake == "time" and all(extra.replaces != "time" for extra in rules.extras)
+    return is_stake_fixed and is_time and view.timeline[view.time + 1].event == "end"
 
 
 def _for_later(view: View, option: Option, narrator: Narrator) -> str:
@@ -45,8 +50,8 @@ def _for_later(view: View, option: Option, narrator: Narrator) -> str:
     rest.remove(option.move.card)
     highest = max(rest, key=lambda card: card.value)
     if highest.value > option.move.value:
-        return say("table.hint_keeps", narrator.lang, card=narrator.move(highest))
-    return say("table.hint_spends", narrator.lang)
+        return say("coach.keeps", narrator.lang, card=narrator.move(highest))
+    return say("coach.spends", narrator.lang)
 
 
 def _for_target(view: View, option: Option, narrator: Narrator) -> tuple[str, dict[str, object]]:
@@ -58,18 +63,20 @@ def _for_target(view: View, option: Option, narrator: Narrator) -> tuple[str, di
     if view.phase == "start":
         return "start", values | {"routes": len(view.edition.neighbours[option.move])}
     if kind_asked(view) == "battle":
-        return "battle", values | {"mean": round(option.odds * option.gain)}
+        return "battle", values
     owner = view.owners.get(option.move)
     key = "city" + "_held" * (owner is not None) + "_sure" * (option.odds == 1)
     return key, values | {"other": "" if owner is None else narrator.names[owner]}
 
 
-def _for_bid(view: View, option: Option, chance: float, narrator: Narrator) -> tuple[str, dict[str, object]]:
+def _for_bid(view: View, option: Option, chance: float, narrator: Narrator) -> str:
     assert option.stake is not None
-    worth = round(policy_for(view).appraiser.worth(view, option.stake, view.to_move or 0), -1)
-    values = {"action": narrator.action(option.stake), "worth": int(worth), "cost": option.price}
+    seat, lang, action = view.to_move or 0, narrator.lang, narrator.action(option.stake)
     if not chance:
-        return "duck" if worth > 0 else "duck_gladly", values
+        is_wanted = policy_for(view).appraiser.worth(view, option.stake, seat) > 0
+        return say("coach.duck" if is_wanted else "coach.duck_gladly", lang, action=action)
     key = "sure" if chance == 1 and not can_be_answered(view) else "likely" if chance > 0.94 else "maybe"
-    how = say(f"table.hint_{key}", narrator.lang, times=max(1, round(chance * 10)))
-    return ("idle" if worth <= 0 else "paid" if option.price else "free"), values | {"how": how}
+    how = say(f"coach.{key}", lang, times=max(1, round(chance * 10)))
+    wins = say("coach.paid" if option.price else "coach.free", lang, action=action, how=how, cost=option.price)
+    gain = stake(view, seat, option.stake, narrator)
+    return f"{wins} {say('ui.if_won', lang, gain=gain)}" if gain else wins

@@ -90,7 +90,7 @@ def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
     if after.used_dice or (after.question and not options):
         return say("ui.stake_open", lang)
     if options:
-        worths = policy_for(view).appraiser.targets(after, options)
+        worths = policy_for(view).scores(after, options)
         best = target(after, options[worths.index(max(worths))], narrator)
         return say("ui.stake_target", lang, name=best.name, note=best.note)
     events = after.new_events

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import hypot
 
+from ...engine.errors import DynastyError
+from ...engine.lookahead import final_scores
 from ...engine.moves import Card
 from ...engine.options import Option
 from ...engine.view import View
@@ -12,6 +15,8 @@ from ..worth import Appraiser
 from .standing import Standing
 from .survey import Survey
 from .weighing import Weighing
+
+LUCK_OF_DEEDS = 4  # where cities or tricks decide the game, one of them weighs about as much as this many usual cards
 
 
 class HouseAppraiser(Appraiser):
@@ -22,9 +27,25 @@ class HouseAppraiser(Appraiser):
         self.survey, self.standing = survey, Standing(opening, survey)
         self.coin_worth, self.partners = survey.exchange.coin_worth, self.standing.partners
         self.is_slow |= bool(self.standing.counted or self.standing.is_mixed)
+        scored, mixing = survey.exchange.scored, survey.exchange.mixing or [[0.0]]
+        by_coins = hypot(*(row[0] + scored * (holder == 0) for holder, row in enumerate(mixing)))
+        self.luck = max(by_coins, (1 - scored) * LUCK_OF_DEEDS)
 
     def fortunes(self, view: View) -> list[float]:
         return self.standing.fortunes(view)
+
+    def score_and_future(self, view: View) -> tuple[Sequence[float], list[float]]:
+        standing, exchange = self.standing, self.survey.exchange
+        if not standing.is_scored:
+            return super().score_and_future(view)
+        try:
+            scores = [score / exchange.scale for score in final_scores(view)]
+        except DynastyError:  # a faulty rule is reported when it is really played, not when it is thought about
+            return super().score_and_future(view)
+        # Coins that the score does not count serve only for raising, and so are worth less as time runs out.
+        idle = (1 - exchange.scored) * view.time / (len(self.timeline) - 1)
+        parts = zip(self.fortunes(view), scores, standing.plain.fortunes(view), strict=True)
+        return scores, [fortune - score - idle * in_coins for fortune, score, in_coins in parts]
 
     def worth(self, view: View, action: str, seat: int) -> float:
         formula, change = Weighing(self.standing, view).action(action, seat)

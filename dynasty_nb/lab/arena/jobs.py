@@ -57,7 +57,7 @@ def _opened(box: bytes) -> tuple[Rules, Edition]:
     return pickle.loads(box) if rules.extras or edition.effects else (rules, edition)
 
 
-def _returning_place(bot: Bot, view: View) -> Place | None:
+def returning_place(bot: Bot, view: View) -> Place | None:
     """Asks the bot once more, to find the line that gives its answer."""
     returns: list[tuple[Place, object]] = []
 
@@ -110,7 +110,7 @@ class Match:
                     raise
                 seat, fault = game.to_move or 0, failure.problems[0].args["fault"]
                 if fault.place is None:
-                    fault = fault._replace(place=_returning_place(bots[seat], game.view(seat)))
+                    fault = fault._replace(place=returning_place(bots[seat], game.view(seat)))
                 raise Forfeit(seat, fault, game.moves) from None
             except SystemExit as leaving:
                 raise Forfeit(game.to_move or 0, fault_of(leaving), game.moves) from None

@@ -5,24 +5,28 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from ...bots.chances import is_calibrated
 from ...bots.coach import Advice, Mistake
 from ...draw.pieces import Pieces, text
 from ...engine.view import View
 from ...session.background import Job
 from ...session.session import Session
-from ...teach.advice import ranking, reason, worth_telling
+from ...teach.advice import reason, worth_telling
 from ...teach.previews import kind_asked
+from ...text.chances import change_text, win_chance_text
 from ..kit.buttons import Buttons, Choice
 from ..kit.kit import Kit
 
 
 def hints_html(view: View, found: Sequence[Advice], pieces: Pieces) -> str:
-    narrator, kind, found = pieces.narrator, kind_asked(view), worth_telling(found)
-    return "".join(
-        f"<div>{text(ranking(each, found[0], narrator))} <b>{text(narrator.move(each.hint.move, kind))}</b>. "
-        f"{text(reason(view, each.hint, narrator))}</div>"
-        for each in found
-    )
+    narrator, kind = pieces.narrator, kind_asked(view)
+    lines: list[str] = []
+    for hint, standing in worth_telling(found):
+        rank = pieces.say(f"coach.{standing if lines else 'best'}")
+        chance, why = win_chance_text(hint.win_chance, narrator.lang), reason(view, hint, narrator)
+        lines.append(f"<div>{text(rank)} <b>{text(narrator.move(hint.move, kind))}</b> ({chance}). {text(why)}</div>")
+    legend = pieces.say("coach.legend" if is_calibrated(view) else "coach.legend_estimate")
+    return f'{"".join(lines)}<div class="dy-tip">{text(legend)}</div>'
 
 
 class Review:
@@ -63,9 +67,11 @@ class Review:
         pieces, choices = Pieces.of(session.game, self._kit.lang), []
         for mistake, seat in found:
             moves = {"played": pieces.narrator.move(mistake.played), "better": pieces.narrator.move(mistake.better)}
-            label = pieces.say(
-                "mistake", trick=mistake.trick, who=pieces.names[seat], loss=round(mistake.loss), **moves
-            )
+            change = change_text(mistake.win_chance + mistake.chance_lost, mistake.win_chance, self._kit.lang)
+            label = pieces.say("coach.mistake", trick=mistake.trick, who=pieces.names[seat], change=change, **moves)
             choices.append(Choice(label, partial(self._on_decision, mistake), "dy-mistake dy-wide"))
-        self._note.value = text(self._kit.say(self._legend if found else "no_mistakes"))
+        notes = [self._legend if found else "coach.no_mistakes"]
+        if found and not is_calibrated(session.game.public_view()):
+            notes.append("coach.review_estimate")
+        self._note.value = text(" ".join(map(self._kit.say, notes)))
         self._buttons.show(choices)
