@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from numbers import Real
 from typing import Any
@@ -80,6 +80,25 @@ def _key(low: str, high: str, steps: int = 10, step_width: int = 18) -> Picture:
     return Picture(WIDTH, 22, shapes)
 
 
+def _map(
+    edition: Edition,
+    written: dict[str, str],
+    colours: dict[str, str],
+    lang: str,
+    stops: Sequence[str] = (),
+    highlight: Sequence[str] = (),
+) -> Picture:
+    atlas = Atlas(edition, lang, written) if written else atlas_of(edition, lang)
+    marks = atlas.marks(highlight)
+    layers = (atlas.ground, atlas.journey(stops), atlas.realms({}, colours=colours), marks)
+    return Picture(marks.width, marks.height, [layer.at(0, 0) for layer in layers])
+
+
+def plot_cities(edition: Edition, ax: Axes, written: dict[str, str], colours: dict[str, str], lang: str) -> Axes:
+    """The map with a text and a colour for some of its cities."""
+    return plot_picture(_map(edition, written, colours, lang), ax)
+
+
 def plot_edition(
     edition: Edition,
     ax: Axes | None,
@@ -97,10 +116,7 @@ def plot_edition(
     low, high = min(figures.values(), default=0), max(figures.values(), default=0)
     colours = {city: _shade((figure - low) / (high - low) if high > low else 0.5) for city, figure in figures.items()}
     written = {city: _written(figure, lang) for city, figure in figures.items()}
-    atlas = Atlas(edition, lang, written) if written else atlas_of(edition, lang)
-    marks = atlas.marks(_cities(edition, highlight, "highlight"))
-    layers = (atlas.ground, atlas.journey(stops), atlas.realms({}, colours=colours), marks)
-    picture = Picture(marks.width, marks.height, [layer.at(0, 0) for layer in layers])
+    picture = _map(edition, written, colours, lang, stops, _cities(edition, highlight, "highlight"))
     key = [_key(_written(low, lang), _written(high, lang))] if high > low else []
     heading = [paragraph(title, WIDTH, bold=True)] if checked_type(title, "title", str, '"Distances"') else []
     return plot_picture(stacked([*heading, picture, *key]), ax)

@@ -24,6 +24,7 @@ class Measure(NamedTuple):
     negligible: float
     relative: bool = False
     is_share: bool = False
+    widest: float = math.inf  # the largest possible difference, if it is not a share
 
     def negligible_beside(self, size: float) -> float:
         """The largest difference that does not matter, in the measure's units, where it is about so large."""
@@ -38,8 +39,8 @@ MEASURES = {
     "margin": Measure(0.10, relative=True),
     "skill": Measure(0.05, is_share=True),
     "idle": Measure(0.02, is_share=True),
-    "tax_mid": Measure(2.0),
-    "tax_end": Measure(2.0),
+    "tax_mid": Measure(2.0, widest=100),
+    "tax_end": Measure(2.0, widest=100),
     "unfinished": Measure(0.02, is_share=True),
 }
 USERS_MEASURE = Measure(0.05, relative=True)
@@ -53,7 +54,6 @@ def shown(value: float, measure: str, lang: str | None = None, sign: str = "") -
     if math.isnan(value):
         return "—"
     is_share = measure in MEASURES and MEASURES[measure].is_share
-    value = max(-1.0, min(value, 1.0)) if is_share else value  # the interval of a few games can reach further
     spec = ".1%" if is_share else ".0f" if abs(value) >= 100 else ".1f" if abs(value) >= 1 else ".2f"
     return fill([f"{{value:{sign}{spec}}}"] * 2, lang, value=float(value)).replace("-", "−")
 

@@ -13,7 +13,8 @@ from matplotlib.ticker import PercentFormatter
 from ..draw.canvas import Plot
 from ..text import fill, say
 from .measures import MEASURES, TAX_POINTS, label
-from .statistics import mean_interval
+from .plan import Plan
+from .statistics import tax_interval
 
 WIDE, NARROW = 8, 4  # inches
 INK, ACCENT, MUTED = "#33302b", "#7b3fa0", "#a09a90"
@@ -33,13 +34,13 @@ def name_rows(axes: Any, labels: Sequence[str]) -> None:
     axes.set_ylim(len(labels) - 0.5, -0.5)
 
 
-def runs_plot(frame: pd.DataFrame, lang: str | None) -> Plot:
+def runs_plot(frame: pd.DataFrame, plan: Plan, lang: str | None) -> Plot:
     plot, (length, tax) = _canvas(2.6, 2)
     length.hist(frame["tricks"], bins=20, color=ACCENT)
     length.set(xlabel=label("tricks", lang), ylabel=say("lab.games_axis", lang))
     if len(frame):
         curves = pd.DataFrame(frame["tax_over_time"].tolist())
-        mean, low, high = np.array([mean_interval(curves[part]) for part in curves]).T
+        mean, low, high = np.array([tax_interval(curves[part], plan) for part in curves]).T
         parts = np.linspace(0, 100, TAX_POINTS + 1)
         tax.plot(parts, mean, color=ACCENT)
         tax.fill_between(parts, low, high, color=ACCENT, alpha=0.2, linewidth=0)

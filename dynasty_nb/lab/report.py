@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from ..engine.rules import PathLike
+from ..files.paths import as_path
 from ..files.writing import check_ending, write_atomically
 from ..text import language, say
 
@@ -52,7 +53,7 @@ def _csv_cell(value: Any) -> Any:
     return "" if text is pd.NA or (isinstance(text, float) and math.isnan(text)) else text
 
 
-def _csv(rows: Iterable[Sequence[Any]], delimiter: str = ",") -> bytes:
+def _csv(rows: Iterable[Sequence[Any]], delimiter: str) -> bytes:
     csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
 
@@ -89,14 +90,17 @@ class Result:
         """Writes `frame`, in the UTF-8 that Excel opens.
 
         With `lang` it writes for people instead: the words, which name the rules, and the table as it is shown. In
-        Russian that has the semicolons and decimal commas that a Russian Excel expects.
+        Russian that has the semicolons and decimal commas that a Russian Excel expects. A `.tsv` file always has tabs.
         """
         check_ending(path, ".csv", ".tsv")
+        tab = "\t" if as_path(path).suffix.lower() == ".tsv" else None
         if lang is None:
             flat = self.frame.reset_index()
-            content = _csv([*map(_csv_cell, row)] for row in [flat.columns, *flat.itertuples(index=False)])
+            content = _csv(
+                ([*map(_csv_cell, row)] for row in [flat.columns, *flat.itertuples(index=False)]), tab or ","
+            )
         else:
-            content = csv_for_readers(self, language(lang))
+            content = csv_for_readers(self, language(lang), tab)
         write_atomically(path, content)
 
     def _lines_for_readers(self, lang: str) -> list[Sequence[str]]:
@@ -129,5 +133,6 @@ class Result:
         return "\n".join([*filter(None, self._words(None)), figures])
 
 
-def csv_for_readers(result: Result, lang: str) -> bytes:
-    return _csv(([*map(_readers_cell, row)] for row in result._lines_for_readers(lang)), ";" if lang == "ru" else ",")
+def csv_for_readers(result: Result, lang: str, delimiter: str | None = None) -> bytes:
+    rows = ([*map(_readers_cell, row)] for row in result._lines_for_readers(lang))
+    return _csv(rows, delimiter or (";" if lang == "ru" else ","))

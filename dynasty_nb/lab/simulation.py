@@ -19,7 +19,7 @@ from .plan import Plan, UserMeasures
 from .report import Result, Table
 from .runner import Progress, run
 from .sides import side_text
-from .statistics import mean_interval
+from .statistics import measure_interval
 
 if TYPE_CHECKING:
     from ..draw.canvas import Plot
@@ -36,7 +36,7 @@ class Runs(Result):
     @property
     def summary(self) -> pd.DataFrame:
         """A row for each measure: its mean and the ends of its 95% interval."""
-        rows = {name: mean_interval(self.frame[name]) for name in (*MEASURES, *self._plan.measures)}
+        rows = {name: measure_interval(name, self.frame, self._plan) for name in (*MEASURES, *self._plan.measures)}
         return pd.DataFrame.from_dict(rows, orient="index", columns=["mean", "low", "high"]).dropna(how="all")
 
     def game(self, number: int) -> Game:
@@ -47,7 +47,7 @@ class Runs(Result):
         """The games' lengths, and the tax over their course."""
         from .plots import runs_plot
 
-        return runs_plot(self.frame, lang)
+        return runs_plot(self.frame, self._plan, lang)
 
     def _words(self, lang: str | None) -> list[str]:
         side, unfinished = side_text(self._plan.rules, self._plan.edition, lang), int(self.frame["unfinished"].sum())

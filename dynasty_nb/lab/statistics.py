@@ -10,13 +10,16 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from .measures import MEASURES, USERS_MEASURE, Measure
+from .measures import MEASURES, USERS_MEASURE, Measure, win_share
+from .plan import Plan
 
 ALPHA = 0.05
 EARLY_ALPHA = 0.005  # the part of it that pays for stopping as soon as all is settled
 POWER = 0.8  # the chance that `games_needed` games settle a measure
 MIXTURE_GAMES = 50  # the bound for stopping early is tightest at some twenty times this many games
 MOST_GAMES_NEEDED = 1_000_000
+IMAGINED_GAMES = 2  # added to each variance as games that differ, since a few equal values prove little
+Estimate = tuple[float, float, float]  # a figure, and the ends of its interval
 
 
 class Difference(NamedTuple):
@@ -30,14 +33,7 @@ class Difference(NamedTuple):
     negligible: float
 
 
-def mean_interval(values: pd.Series, alpha: float = ALPHA) -> tuple[float, float, float]:
-    """The mean, and the ends of its 95% interval."""
-    known = values.dropna().astype(float)
-    half = stats.t.ppf(1 - alpha / 2, len(known) - 1) * known.sem() if len(known) > 1 else math.nan
-    return known.mean(), known.mean() - half, known.mean() + half
-
-
-def wilson(wins: float, games: int, alpha: float = ALPHA) -> tuple[float, float]:
+def wilson(wins: float, games: float, alpha: float = ALPHA) -> tuple[float, float]:
     """The 95% interval of a share. Shared wins are fractions, so SciPy's binomial test does not fit."""
     if not games:
         return 0.0, 1.0
@@ -45,6 +41,57 @@ def wilson(wins: float, games: int, alpha: float = ALPHA) -> tuple[float, float]
     centre = (wins + z * z / 2) / (games + z * z)
     half = z * math.sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
     return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def _least_spread(values: Any, measure: Measure) -> float:
+    """What the imagined games differ by, however alike the played ones are."""
+    is_coarse = measure.is_share or bool(np.all(values == np.round(values)))
+    return max(measure.negligible_beside(abs(float(np.mean(values)))), 0.5 * is_coarse)
+
+
+def bounded_interval(values: pd.Series, lowest: float, highest: float, alpha: float = ALPHA) -> Estimate:
+    """Wilson's interval, in which a game counts for more the less its values vary between the two bounds."""
+    known = values.dropna().astype(float)
+    if known.empty or lowest == highest:
+        return known.mean(), known.mean(), known.mean()
+    shares = ((known - lowest) / (highest - lowest)).clip(0, 1)
+    share = float(shares.mean())
+    dispersion = shares.var(ddof=0) / (share * (1 - share)) if 0 < share < 1 else 1
+    games = len(known) * (len(known) + IMAGINED_GAMES) / (len(known) * dispersion + IMAGINED_GAMES)
+    low, high = (lowest + end * (highest - lowest) for end in wilson(share * games, games, alpha))
+    return known.mean(), min(low, known.mean()), max(high, known.mean())  # rounding may leave the mean outside
+
+
+def mean_interval(values: pd.Series, measure: Measure, alpha: float = ALPHA, highest: float = math.inf) -> Estimate:
+    """A t interval. It stops at zero if no value is negative."""
+    known = values.dropna().astype(float)
+    mean, games = known.mean(), len(known)
+    if games < 2:
+        return mean, math.nan, math.nan
+    variance = known.var() + IMAGINED_GAMES * _least_spread(known, measure) ** 2 / games
+    half = stats.t.ppf(1 - alpha / 2, games - 1) * math.sqrt(variance / games)
+    return mean, max(mean - half, 0.0 if known.min() >= 0 else -math.inf), min(mean + half, highest)
+
+
+def tax_interval(values: pd.Series, plan: Plan, alpha: float = ALPHA) -> Estimate:
+    return bounded_interval(values, min(plan.edition.tax), max(plan.edition.tax), alpha)
+
+
+def measure_interval(name: str, games: pd.DataFrame, plan: Plan, alpha: float = ALPHA) -> Estimate:
+    """A measure's mean in the games of a plan, and its interval within the values that the measure can take."""
+    values = games[name].astype(float)
+    if name in ("tax_mid", "tax_end"):
+        return tax_interval(values, plan, alpha)
+    if name == "seat_advantage":
+        fair = (games["winners"].map(lambda winners: win_share(winners, 0)) - values).mean()  # it depends on teams
+        return bounded_interval(values, -fair, 1 - fair, alpha)
+    if name == "skill":
+        fair = 1 / len(plan.bots)
+        return bounded_interval(values, -fair, 1 - fair, alpha)
+    if MEASURES[name].is_share if name in MEASURES else values.dropna().between(0, 1).all():
+        return bounded_interval(values, 0, 1, alpha)
+    highest = plan.max_tricks if name == "tricks" else math.inf
+    return mean_interval(values, MEASURES.get(name, USERS_MEASURE), alpha, highest)
 
 
 def _games_needed(diff: float, deviation: float, games: int, negligible: float, critical: float) -> float:
@@ -74,12 +121,15 @@ class _Pairs:
         first, second = pairs[:, np.isfinite(pairs).all(axis=0)]
         self.played, self.games = pairs.shape[1], len(first)
         self.means = (float(np.mean(first)), float(np.mean(second))) if self.games else (math.nan, math.nan)
+        is_users_share = measure is USERS_MEASURE and bool(np.all(abs(np.array([first, second]) - 0.5) <= 0.5))
+        self.widest = 1.0 if measure.is_share or is_users_share else measure.widest
         self.diff, self.negligible, self.deviation = self.means[1] - self.means[0], math.nan, math.nan
         if self.games > 1:
             self.diff, spread = float(np.mean(second - first)), float(np.std(first))
-            self.negligible = measure.negligible_beside(max(abs(self.means[0]), spread))
-            # Two imagined pairs that differ: a rule that has not come into play in a few games may do so in the next.
-            unseen = 0.0 if same else 2 * max(spread, self.negligible, 0.5 * measure.is_share) ** 2 / self.games
+            self.negligible = measure.negligible_beside(max(abs(self.means[0]), spread) or float(not second.any()))
+            # A rule that has not come into play in a few games may do so in the next.
+            least = max(spread, self.negligible, _least_spread(second, measure))
+            unseen = 0.0 if same else IMAGINED_GAMES * least**2 / self.games
             self.deviation = math.sqrt(float(np.var(second - first, ddof=1)) + unseen)
 
     def half_width(self, tail: float) -> float:
@@ -106,7 +156,9 @@ def difference(base: Any, variant: Any, measure: Measure, comparisons: int = 1, 
         critical = half * math.sqrt(pairs.games) / pairs.deviation
         needed = _games_needed(diff, pairs.deviation, pairs.games, pairs.negligible, critical)
         needed = float(np.ceil(needed * pairs.played / pairs.games))
-    return Difference(*pairs.means, diff, diff - half, diff + half, verdict, needed, pairs.negligible)
+    widest = max(pairs.widest, abs(diff))  # edges over different fair shares can be more than 1 apart
+    low, high = np.clip([diff - half, diff + half], -widest, widest).tolist()
+    return Difference(*pairs.means, diff, low, high, verdict, needed, pairs.negligible)
 
 
 def is_settled(base: Any, variant: Any, measure: Measure, comparisons: int = 1, same: bool = False) -> bool:

@@ -1,6 +1,9 @@
+import pandas as pd
 import pytest
 
 from dynasty_nb import BANK, Edition, Rules, card, diagnose, rule, shelf
+from dynasty_nb.lab.diagnosis.findings import CITY_EDGE
+from dynasty_nb.lab.diagnosis.pictures import ABOVE_FAIR, BELOW_FAIR, UNCLEAR, city_colours
 from dynasty_nb.lab.diagnosis.styles import Style
 from dynasty_nb.lab.simulation import simulate
 
@@ -38,6 +41,26 @@ def test_figures_that_the_rules_fix_come_out_exactly():
     assert found.cards["coins"]["treasure"] == 170 and found.cards["dead"]["treasure"] == 0
     assert found.cards["led"].sum() == pytest.approx(1) and found.money["share"].sum() == pytest.approx(1)
     assert found.cities["games"].sum() == 27 and found.leader["wins"][1.0] == 1
+
+
+def test_a_check_is_fine_only_if_its_whole_interval_is():
+    found = diagnose(games=12, **QUICK)
+    frame = found.frame
+    spans = (frame["low"] < frame["limit"]) & (frame["limit"] < frame["high"])
+    assert spans.any() and (spans == (frame["verdict"] == "doubt")).all() and "fine" in set(frame["verdict"])
+    assert f"leave {spans.sum()} of the {len(frame)} checks unsettled" in repr(found)
+    for (kind, _), row in frame[frame["verdict"] == "fine"].iterrows():
+        assert not kind.endswith("_city") or 1 / 3 - CITY_EDGE <= row["low"] <= row["high"] <= 1 / 3 + CITY_EDGE
+    for table in (found.cards, found.cities, found.money, found.leader, found.styles):
+        ends = table[["low", "high"]].dropna()
+        assert ((ends["low"] >= 0) & (ends["low"] < ends["high"]) & (ends["high"] <= 1)).all()
+
+
+def test_the_map_colours_a_city_only_if_it_is_clearly_off_a_fair_share():
+    cities = pd.DataFrame({"low": [0.34, 0.2, 0.01, 0.1], "high": [0.5, 0.9, 0.4, 0.3]}, list("abcd"))
+    assert list(city_colours(cities, 1 / 3).values()) == [ABOVE_FAIR, UNCLEAR, UNCLEAR, BELOW_FAIR]
+    found = diagnose(games=3, **QUICK)
+    assert found.cities["wins"].nunique() > 1 and set(city_colours(found.cities, 1 / 3).values()) == {UNCLEAR}
 
 
 def test_the_taxes_count_for_the_yarlyk():

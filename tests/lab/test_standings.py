@@ -1,7 +1,6 @@
 """Shared places, replays, and a tournament from a folder."""
 
 import random
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -9,7 +8,8 @@ from clicks import words
 from helpers import hand_in
 
 from dynasty_nb import DynastyError, Edition, Rules, rule, simulate, tournament
-from dynasty_nb.lab.tournament.places import Tally, places
+from dynasty_nb.lab.statistics import wilson
+from dynasty_nb.lab.tournament.places import Tally, design_effect, places
 
 QUICK = {"edition": Edition.short(), "progress": False}
 FIRST = "def {}(view):\n    return view.legal_moves()[0]\n"
@@ -28,29 +28,66 @@ def test_eighteen_identical_bots_share_the_first_place():
     assert shown == [["1–18", "desk", f"{n:02}"] for n in range(18)] and "share a place" in standings.html()
 
 
-def equal_tallies(entrants, games, luck):
-    wins, met = Counter(), {name: Counter() for name in range(entrants)}
-    for _ in range(games // 3):
-        order = luck.sample(range(entrants), entrants)
-        for table in (order[at : at + 3] for at in range(0, entrants, 3)):
-            wins.update(luck.choices(table, k=3))
-            for name in table:
-                met[name].update(table * 3)
-    return {name: Tally(wins[name], games, met[name]) for name in range(entrants)}
+def made_up_tallies(strengths, luck, rounds=20):
+    """Tables of three, as a tournament seats them. Each game goes to one of them, in proportion to their strengths."""
+    tables = {name: {} for name in range(len(strengths))}
+    seated = [name for _ in range(rounds) for name in luck.sample(list(tables), len(tables))]
+    for number in range(len(seated) // 3):
+        table = seated[3 * number : 3 * number + 3]
+        winners = luck.choices(table, [strengths[name] for name in table], k=3)
+        for name in table:
+            tables[name][number] = [float(name == winner) for winner in winners]
+    return {name: Tally(each) for name, each in tables.items()}
+
+
+def parted(strengths, runs):
+    """The share of tournaments that part any equals, and of those that put all the good above all the weak."""
+    luck, wrongly, rightly = random.Random(0), 0, 0
+    for _ in range(runs):
+        by_strength = {strength: set() for strength in sorted(strengths)}
+        for name, place in places(made_up_tallies(strengths, luck), {}).items():
+            by_strength[strengths[name]].add(place)
+        wrongly += any(len(each) > 1 for each in by_strength.values())
+        rightly += max(by_strength[max(strengths)]) < min(by_strength[min(strengths)])
+    return wrongly / runs, rightly / runs
 
 
 @pytest.mark.parametrize("entrants", [3, 6, 18])
 def test_luck_alone_parts_equal_entrants_at_most_one_time_in_twenty(entrants):
-    luck = random.Random(entrants)
-    parted = sum(len(set(places(equal_tallies(entrants, 60, luck), {}).values())) > 1 for _ in range(1000))
-    assert 10 < parted <= 55
+    assert parted([1] * entrants, 200)[0] <= 0.05
+
+
+def test_twelve_good_entrants_share_one_place_and_twelve_weak_ones_another():
+    wrongly, rightly = parted([100] * 12 + [1] * 12, 150)
+    assert wrongly <= 0.05 and rightly >= 0.95
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("strength", "power"), [(4, 0.15), (6, 0.7), (10, 0.9), (100, 0.95)])
+def test_equals_are_seldom_parted_however_far_the_good_are_from_the_weak(strength, power):
+    wrongly, rightly = parted([strength] * 12 + [1] * 12, 600)
+    assert wrongly <= 0.05 and rightly >= power
+
+
+def test_the_intervals_allow_for_a_tables_games_being_alike():
+    luck, truth = random.Random(0), (66 + 132 / 2 + 55 / 3) / 253  # beside no, one or two other good ones
+    hits = []
+    for _ in range(200):
+        tallies = made_up_tallies([1e9] * 12 + [1] * 12, luck)
+        effect = design_effect(tallies.values())
+        ends = [wilson(tallies[name].wins / effect, tallies[name].games / effect) for name in range(12)]
+        hits += [low <= truth <= high for low, high in ends]
+    assert 0.94 <= sum(hits) / len(hits) <= 0.98
 
 
 def test_twins_are_never_on_either_side_of_a_line_unless_their_games_say_that_they_differ():
-    tallies = {"best": Tally(150, 300, {}), "lucky": Tally(125, 300, {}), "unlucky": Tally(100, 300, {})}
-    assert places(tallies, {}) == {"best": 1, "lucky": 1, "unlucky": 3}
-    assert places(tallies, {"best": "a", "lucky": "b", "unlucky": "b"}) == {"best": 1, "lucky": 2, "unlucky": 2}
-    assert places(tallies, {"best": "a", "lucky": "b", "unlucky": "a"})["unlucky"] == 3
+    def tally(wins, first_table):
+        return Tally({first_table + game: [float(game < wins)] for game in range(1000)})
+
+    tallies = {"best": tally(500, 0), "lucky": tally(450, 1000), "unlucky": tally(400, 2000), "weak": tally(100, 3000)}
+    assert places(tallies, {})["lucky"] != places(tallies, {})["unlucky"]
+    assert places(tallies, {"lucky": "b", "unlucky": "b"}) == {"best": 1, "lucky": 2, "unlucky": 2, "weak": 4}
+    assert places(tallies, {"best": "a", "weak": "a"})["weak"] == 4
 
 
 def test_clear_gaps_part_places_and_any_game_or_forfeit_can_be_replayed():

@@ -65,7 +65,7 @@ def test_tune_finds_a_known_value_and_confirms_it_on_other_seeds():
         seeds.append(game.seed)
         return purse(game)
 
-    found = tune("start_coins", (0, 1000), {noted_purse: 333}, 2, **QUICK)
+    found = tune("start_coins", (0, 1000), {noted_purse: 333}, 6, **QUICK)
     assert abs(found.value - 333) <= 5 and found.rules == Rules(start_coins=found.value) and found.verdict == "met"
     assert not set(seeds[-2:]) & set(seeds[:-2])
     assert f"The value {found.value} meets the aim" in found.html()
@@ -120,7 +120,7 @@ def test_whole_floats_do_for_a_whole_number():
 
 
 def test_too_few_games_are_not_taken_for_no_change():
-    told = sweep("gift", [20, 21], ["tricks", purse], 4, **QUICK)._words("en")[1]
+    told = sweep("gift", [20, 21], ["tricks", purse], 6, **QUICK)._words("en")[1]
     assert told == "More games are needed to tell whether “Length, tricks” changes. “purse” hardly changes."
 
 

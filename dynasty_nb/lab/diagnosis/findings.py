@@ -8,7 +8,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from ..measures import win_share
-from .tables import Estimate, Figures, share_of
+from ..statistics import Estimate
+from .tables import Figures, share_of
 
 MOST_DEAD = 0.5  # of the tricks that are won for a card
 MOST_FROM_ONE_SOURCE = 0.5  # of all that the bank pays
@@ -34,7 +35,8 @@ def _checks(diagnosis: Figures, games: pd.DataFrame, alpha: float) -> Iterator[C
     for source, *share in diagnosis.money[["share", "low", "high"]][:1].itertuples():
         yield Check("one_source", source, (*share,), MOST_FROM_ONE_SOURCE, 1)
     for city, wins, low, high in diagnosis.cities[["wins", "low", "high"]].itertuples():
-        if wins >= fair:
+        may_be_strong, may_be_weak = high > fair + CITY_EDGE, low < fair - CITY_EDGE
+        if wins >= fair if may_be_strong == may_be_weak else may_be_strong:
             yield Check("strong_city", city, (wins, low, high), fair + CITY_EDGE, 1)
         else:
             yield Check("weak_city", city, (wins, low, high), fair - CITY_EDGE, 0)
@@ -54,10 +56,15 @@ def findings_table(diagnosis: Figures, games: pd.DataFrame, alpha: float) -> pd.
     rows = []
     for kind, subject, (value, low, high), limit, worst in _checks(diagnosis, games, alpha):
         severity, *ends = ((figure - limit) / (worst - limit) for figure in (value, low, high))
-        is_likely = severity > abs(ends[1] - ends[0]) / 4  # or chance alone would put a city or two in doubt
-        verdict = "fault" if all(end > 0 for end in ends) else "doubt" if is_likely else "fine"
+        verdict = "fault" if all(end > 0 for end in ends) else "fine" if all(end <= 0 for end in ends) else "doubt"
         rows.append((kind, subject, value, low, high, limit, verdict, severity))
     frame = pd.DataFrame(rows, columns=["kind", "subject", "value", "low", "high", "limit", "verdict", "severity"])
-    frame = frame.dropna(subset="value").assign(is_fault=frame["verdict"] == "fault")
-    ordered = frame.sort_values(["is_fault", "severity"], ascending=False, kind="stable")
-    return ordered.drop(columns="is_fault").set_index(["kind", "subject"])
+    frame = frame.dropna(subset="value").assign(rank=frame["verdict"].map(["fine", "doubt", "fault"].index))
+    ordered = frame.sort_values(["rank", "severity"], ascending=False, kind="stable")
+    return ordered.drop(columns="rank").set_index(["kind", "subject"])
+
+
+def likely_faults(doubts: pd.DataFrame) -> pd.DataFrame:
+    """Those whose figure is past the limit by half of the interval's reach. Chance alone takes some just past it."""
+    is_far = (doubts["value"] - doubts["limit"]).abs() > (doubts["high"] - doubts["low"]) / 4
+    return doubts[is_far & (doubts["severity"] > 0)]

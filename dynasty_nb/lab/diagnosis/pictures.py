@@ -9,9 +9,20 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from ...draw.canvas import Plot
+from ...draw.plots import plot_cities
 from ...text import say
 from ..plots import ACCENT, INK, MUTED, NARROW, WIDE, name_rows
 from .tables import Figures
+
+ABOVE_FAIR, BELOW_FAIR, UNCLEAR = "#c2570c", "#1f66a8", "#8a857c"
+
+
+def city_colours(cities: pd.DataFrame, fair: float) -> dict[str, str]:
+    """Only a city whose whole interval is on one side of a fair share stands out."""
+    return {
+        city: ABOVE_FAIR if low > fair else BELOW_FAIR if high < fair else UNCLEAR
+        for city, low, high in cities[["low", "high"]].itertuples()
+    }
 
 
 def _bars(pane: Any, table: pd.DataFrame, column: str, names: Sequence[str]) -> None:
@@ -32,8 +43,9 @@ def diagnosis_plot(diagnosis: Figures, name_of: Callable[[str, str], str], lang:
     fair = 1 / diagnosis.players
     halves = plot.add_gridspec(2, height_ratios=(2, 5) if is_narrow else None)
     board, charts = map(plot.add_subfigure, (halves[0], halves[1]))
-    wins = (100 * diagnosis.cities["wins"].dropna()).round()
-    diagnosis.edition.plot(board.add_subplot(), values=wins.to_dict(), lang=lang)
+    cities = diagnosis.cities.dropna()
+    written = {city: f"{100 * wins:.0f}" for city, wins in cities["wins"].items()}
+    plot_cities(diagnosis.edition, board.add_subplot(), written, city_colours(cities, fair), lang)
     board.suptitle(say("diagnosis.cities_plot", lang, fair=fair), fontsize=10, wrap=True)
     grid = charts.subplots(4, 1) if is_narrow else charts.subplots(2, 2)
     panes = dict(zip(("leader", "length", "money", "styles"), grid.flat, strict=True))

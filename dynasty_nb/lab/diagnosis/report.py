@@ -23,7 +23,7 @@ from ..plan import Plan
 from ..report import Result, Table
 from ..runner import Progress, run
 from ..sides import side_text
-from .findings import findings_table
+from .findings import findings_table, likely_faults
 from .records import RecordingPlan, SidePlan
 from .styles import STYLES, Style
 from .tables import Figures
@@ -38,6 +38,8 @@ FEW_GAMES = 300
 
 class Diagnosis(Figures, Result):
     """`frame` has a row for each check, worst first, with the `verdict` "fault", "doubt" or "fine".
+
+    A check is in doubt while its interval spans the limit.
 
     The figures behind them are the frames `cards`, `cities`, `money`, `leader`, `length` and `styles`. They are of
     `games` games between so many `players`, with the `rules` and the `edition`.
@@ -92,17 +94,19 @@ class Diagnosis(Figures, Result):
         return f"{verdict} {say('diagnosis.raising', lang, **figures)}"
 
     def _words(self, lang: str | None) -> list[str]:
-        lang, in_doubt = language(lang), self.frame[self.frame["verdict"] == "doubt"][:MOST_DOUBTS_TOLD]
+        lang, in_doubt = language(lang), self.frame[self.frame["verdict"] == "doubt"]
         side = side_text(self.rules, self.edition, lang)
         opening = say("diagnosis.played", lang, side=side, games=self.games, players=self.players)
         no_faults = "diagnosis.few_games" if self.games < FEW_GAMES else "diagnosis.no_faults"
         verdict = say("diagnosis.faults" if len(self.faults) else no_faults, lang)
         faults, doubts = (
             [self._finding_text(kind, subject, row, lang) for (kind, subject), row in rows.iterrows()]
-            for rows in (self.faults, in_doubt)
+            for rows in (self.faults, likely_faults(in_doubt)[:MOST_DOUBTS_TOLD])
         )
         caution = say("diagnosis.doubts", lang) if doubts else ""
         paragraphs = [f"{opening} {verdict}", *faults, self._raising_text(lang), caution, *doubts]
+        if len(in_doubt):
+            paragraphs.append(say("diagnosis.unsettled", lang, count=len(in_doubt), total=len(self.frame)))
         if self._failing:
             paragraphs.append(say("diagnosis.other_tables", lang, players=list(map(str, self._failing))))
         return [paragraph for paragraph in paragraphs if paragraph]

@@ -12,9 +12,8 @@ from scipy import stats
 
 from ..measures import TAX_POINTS, win_share
 from ..plan import Plan
-from ..statistics import ALPHA, mean_interval, wilson
+from ..statistics import ALPHA, Estimate, measure_interval, wilson
 
-Estimate = tuple[float, float, float]  # a figure, and the ends of its interval
 OTHER_CHECKS = 12  # beside those of cards, cities and seats, with some to spare
 
 
@@ -37,6 +36,8 @@ def _ratio(parts: Any, wholes: Any, alpha: float) -> Estimate:
 
 def _share(parts: Any, wholes: Any, alpha: float) -> Estimate:
     share, low, high = _ratio(parts, wholes, alpha)
+    if np.count_nonzero(wholes) == 1:
+        return share, 0.0, 1.0
     return share, max(low, 0.0), min(high, 1.0)
 
 
@@ -77,8 +78,8 @@ def leader_table(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
     return _frame(rows, "played", ["wins", "low", "high"])
 
 
-def length_table(by_players: Mapping[int, pd.DataFrame], alpha: float) -> pd.DataFrame:
-    rows = {players: mean_interval(games["tricks"], alpha) for players, games in sorted(by_players.items())}
+def length_table(by_players: Mapping[int, pd.DataFrame], plan: Plan, alpha: float) -> pd.DataFrame:
+    rows = {players: measure_interval("tricks", games, plan, alpha) for players, games in sorted(by_players.items())}
     return _frame(rows, "players", ["tricks", "low", "high"])
 
 
@@ -96,7 +97,7 @@ class Figures:
         self._alpha = alpha = ALPHA / (len(actions) + len(self.edition.cities) + self.players + OTHER_CHECKS)
         self.cards, self.cities = cards_table(games, actions, alpha), cities_table(games, alpha)
         self.money, self.leader = money_table(games, alpha), leader_table(games, alpha)
-        self.length = length_table(by_players | {self.players: games}, alpha)
+        self.length = length_table(by_players | {self.players: games}, plan, alpha)
         self._seat_shares = np.mean(games["fair_shares"].tolist(), axis=0).tolist()  # they differ among uneven teams
         self._side_share = float((1 / games["sides"]).mean())
         self.styles = styles_table(by_style, self.players, alpha)

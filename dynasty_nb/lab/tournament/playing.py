@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import queue
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import suppress
@@ -26,7 +25,7 @@ from ..runner import checked_seconds, keeping, progress_bar, worker_count
 from ..sending import sendable
 from ..statistics import wilson
 from .entrants import Entrants, Field, field_of
-from .places import Tally, places
+from .places import Tally, are_all_close, design_effect, places
 from .standings import Downfall, Played, Seating, Standings
 
 GAMES_AT_ONCE = 1000
@@ -108,31 +107,37 @@ class _Tournament:
     def find_twins(self, pool: Executor) -> None:
         """Or else luck could put two copies of one bot on either side of the line between two places."""
         tallies = self.tallies()
-        if len(set(places(tallies, {}).values())) > 1:
+        if not are_all_close(tallies):
             list(pool.map(self.note_habits, tallies))
 
-    def shares(self, name: str) -> Iterator[tuple[float, Played]]:
-        games = (game for _, game in sorted(self.played.items()) if name in game.seating)
-        return ((win_share(game.winners, game.seating.index(name)), game) for game in games)
+    def shares(self, name: str) -> Iterator[tuple[int, float]]:
+        """For each of its games, the table's number and its share of the win."""
+        for number, game in sorted(self.played.items()):
+            if name in game.seating:
+                yield number // self.players, win_share(game.winners, game.seating.index(name))
 
     def tally(self, name: str) -> Tally:
-        shares = list(self.shares(name))
-        wins = 0.0 if name in self.downfalls else sum(share for share, _ in shares if not math.isnan(share))
-        return Tally(wins, len(shares), Counter(rival for _, game in shares for rival in game.seating))
+        tables: dict[int, list[float]] = {}
+        for table, share in self.shares(name):
+            tables.setdefault(table, []).append(0.0 if name in self.downfalls or math.isnan(share) else share)
+        return Tally(tables)
 
     def tallies(self) -> dict[str, Tally]:
         return {name: self.tally(name) for name in self.entrants if name not in self.downfalls}
 
-    def row(self, name: str) -> dict[str, object]:
-        (wins, games, _), downfall = self.tally(name), self.downfalls.get(name)
-        low, high = (0.0, 0.0) if downfall else wilson(wins, games)
+    def row(self, name: str, effect: float) -> dict[str, object]:
+        tally, downfall = self.tally(name), self.downfalls.get(name)
+        wins, games = tally.wins, tally.games
+        low, high = (0.0, 0.0) if downfall else wilson(wins / effect, games / effect)
         forfeit = "\n".join(downfall.report()) if downfall else ""
-        counts = {"games": games, "unfinished": sum(math.isnan(share) for share, _ in self.shares(name)), "wins": wins}
+        counts = {"games": games, "unfinished": sum(math.isnan(share) for _, share in self.shares(name)), "wins": wins}
         return counts | {"share": wins / max(1, games), "low": low, "high": high, "forfeit": forfeit}
 
     def standings(self) -> Standings:
-        placed = places(self.tallies(), self.habits)
-        frame = pd.DataFrame(map(self.row, self.entrants), index=pd.Index(list(self.entrants), name="entrant"))
+        tallies = self.tallies()
+        placed, effect = places(tallies, self.habits), design_effect(tallies.values())
+        rows = [self.row(name, effect) for name in self.entrants]
+        frame = pd.DataFrame(rows, index=pd.Index(list(self.entrants), name="entrant"))
         frame["place"] = [placed.get(name, len(placed) + 1) for name in self.entrants]
         frame = frame.sort_values(["place", "share", "high"], ascending=[True, False, False], kind="stable")
         box, played = (self.plan.rules, self.plan.edition), dict(sorted(self.played.items()))

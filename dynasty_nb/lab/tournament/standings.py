@@ -59,7 +59,7 @@ class Downfall(NamedTuple):
 class Standings(Result):
     """`frame` has a row for each entrant, best first: games, wins, share with its 95% interval, any forfeit, and place.
 
-    Those who cannot be told apart share a place. `games` has a row for each game: its `seats` and its `winners`.
+    Those with no clear line between them share a place. `games` has a row for each game: its `seats` and `winners`.
     """
 
     def __init__(

@@ -24,7 +24,7 @@ from ..report import Result, Table
 from ..runner import Progress
 from ..sides import Side, as_side, side_parts
 from ..simulation import THREE_STEADY
-from ..statistics import mean_interval
+from ..statistics import measure_interval
 
 if TYPE_CHECKING:
     from ...draw.canvas import Plot
@@ -130,12 +130,18 @@ def starting_plan(
     return plan, [next(own) if callable(each) else checked_choice(each, "measure", MEASURES) for each in measures]
 
 
-def curves(dial: Dial, values: Sequence[Any], names: Sequence[str], frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+def curves(
+    dial: Dial, values: Sequence[Any], plans: Sequence[Plan], names: Sequence[str], frames: Sequence[pd.DataFrame]
+) -> pd.DataFrame:
     """A row for each value, and a group of columns for each measure."""
     index, columns = pd.Index(values, name=dial.name, tupleize_cols=False), ["mean", "low", "high", "unfinished"]
 
     def curve(name: str) -> pd.DataFrame:
-        return pd.DataFrame([(*mean_interval(f[name]), int(f["unfinished"].sum())) for f in frames], index, columns)
+        rows = [
+            (*measure_interval(name, games, plan), int(games["unfinished"].sum()))
+            for plan, games in zip(plans, frames, strict=True)
+        ]
+        return pd.DataFrame(rows, index, columns)
 
     return pd.concat({name: curve(name) for name in names}, axis="columns")
 
@@ -227,8 +233,11 @@ def sweep(
     measures = list(measure) if isinstance(measure, list | tuple) and measure else [measure]
     start, names = starting_plan(measures, bots, rules, edition, seed, max_tricks)  # type: ignore[arg-type]
     dial, steps = Dial(number, start), _checked_values(values)
+    plans = list(map(dial.plan, steps))
 
     def conclude(frames: list[pd.DataFrame]) -> Sweep:
-        return Sweep(dial, curves(dial, steps, names, frames), len(frames[0]), not isinstance(measure, list | tuple))
+        return Sweep(
+            dial, curves(dial, steps, plans, names, frames), len(frames[0]), not isinstance(measure, list | tuple)
+        )
 
-    return run_with_skill(list(map(dial.plan, steps)), games, jobs, progress, "skill" in names, conclude)
+    return run_with_skill(plans, games, jobs, progress, "skill" in names, conclude)

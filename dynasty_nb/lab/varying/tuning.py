@@ -71,7 +71,8 @@ def _misses(tried: pd.DataFrame, aims: Mapping[str, Aim]) -> pd.DataFrame:
 
 
 def _reaches_target(misses: pd.DataFrame) -> pd.Series:
-    return (misses["low"] <= 1) & (misses["high"] >= -1)
+    """One game gives no interval, and so rules nothing out."""
+    return misses["mean"].notna() & ~(misses["low"] > 1) & ~(misses["high"] < -1)
 
 
 def _worst(misses: pd.DataFrame) -> pd.Series:
@@ -106,7 +107,7 @@ class Tuning(Sweep):
         self._aims, (self.closest,) = aims, fresh.index.tolist()
         self.confirmation = pd.DataFrame({name: fresh[name].iloc[0] for name in aims}).T[["mean", "low", "high"]]
         misses = pd.DataFrame({name: aim.miss(self.confirmation.loc[name]) for name, aim in aims.items()}).T
-        is_precise = (misses["high"] - misses["low"]).fillna(0) <= 2  # the interval is no wider than the target
+        is_precise = misses["high"] - misses["low"] <= 2  # the interval is no wider than the target
         if (is_precise & (misses["mean"].abs() <= 1)).all():
             self.verdict = "met"
         else:
@@ -191,7 +192,7 @@ def tune(
         plans = [dataclasses.replace(dial.plan(value), seed=seed) for value in values]
         found = run_with_skill(
             plans, games, jobs, progress, "skill" in names,
-            lambda frames: Sweep(dial, curves(dial, values, names, frames), len(frames[0]), is_single=False),
+            lambda frames: Sweep(dial, curves(dial, values, plans, names, frames), len(frames[0]), is_single=False),
         )  # fmt: skip
         if found._games < games:
             raise KeyboardInterrupt
