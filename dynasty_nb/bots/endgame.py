@@ -49,7 +49,8 @@ class Endgame:
             return self._battles(view) or moves
         if view.phase == "bid" and not self._has_extras and "time" not in [move.action for move in moves]:
             return moves
-        return self._bids(view, view.options())
+        is_decided = view.trick and view.rules.action_from == "lead" and self.margin(view, view.stake) is not None
+        return moves if is_decided else self._bids(view, view.options())
 
     def _battles(self, view: View) -> list[Move]:
         """A seat that can end the game with its next lead wants the likeliest prize that puts it ahead."""
@@ -75,7 +76,7 @@ class Endgame:
                 thrown_away.setdefault(gladness, []).append(option.move)
             elif margin is None:
                 usual.append(option.move)
-            elif margin >= option.price:
+            elif margin > option.price or margin == option.price == 0:
                 winning.append(option.move)
             else:
                 losing.append(option.move)

@@ -48,6 +48,12 @@ def test_it_ends_the_game_for_a_partner_who_is_ahead():
     assert choice(game) == "yellow 6 time"
 
 
+@pytest.mark.parametrize("rules", [Rules(), Rules(raising="auction")])
+def test_it_pays_nothing_for_a_trick_that_ends_the_game_whoever_wins_it(rules):
+    game = trick(["red 4 city", "red 3 time"], ["red 1 time", "red 2 city"], coins=[500, 900], time=12, rules=rules)
+    assert steady_game(played(game, "red 3 time")).coins == (500, 900)
+
+
 def test_it_discards_time_when_behind_and_keeps_it_when_ahead():
     def discard(coins, time_card, other):
         hands = (["green 6 gift", "green 2 key"], [time_card, other])
