@@ -50,7 +50,7 @@ if __name__ == "__main__":
     below = [lambda view: view.legal_moves()[0], *solutions()]
     for rung, earlier, solution in zip(RUNGS, below, below[1:], strict=False):
         print(timed(rung, check, rung, solution).text.splitlines()[0])
-        print("  the bot before it:", check(rung, earlier).text.splitlines()[0])
+        print("  the bot before it:", *(line for line in check(rung, earlier).text.splitlines() if " won " in line))
     with tempfile.TemporaryDirectory() as dice, tempfile.TemporaryDirectory() as ladder:
         hand_in(dice, "09-dice-and-decisions", LESSONS["dice"])
         print("totals:", set(timed("marking the dice", grade, dice).frame["total"]))

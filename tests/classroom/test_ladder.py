@@ -11,8 +11,9 @@ import with_a_class
 from clicks import words
 
 from dynasty_nb import DynastyError, Game, bots, simulate, use_language
-from dynasty_nb.classroom import apart, ladder, rivals
+from dynasty_nb.classroom import apart, ladder, rivals, tasks
 from dynasty_nb.classroom.checking import LESSONS
+from dynasty_nb.lab.handed_in.folder import code_in
 from dynasty_nb.teach.exercises import check
 
 RUNGS = LESSONS["bot"][1:]
@@ -104,8 +105,9 @@ def test_a_bot_that_cannot_be_sent_is_still_checked():
 
 
 def test_a_rung_names_the_worst_move_in_a_game_that_can_be_replayed():
-    mark = check("beat_miser", first)
-    assert not mark and "against two Misers, and needs 50%" in mark.text and "Its worst move" in mark.text
+    mark = check("beat_steady", first)
+    assert not mark and "against two “steady” bots, and needs 38%" in mark.text and "Its worst move" in mark.text
+    assert "chance to win: about" in mark.text and "In first, line" in mark.text
     game, view = mark.game, mark.view
     worst = bots.review(game, view.seat, 1)[0]
     assert game.over and game.names[view.seat] == "Your bot" and first(view) == worst.played != worst.better
@@ -117,7 +119,61 @@ def test_a_rung_names_the_worst_move_in_a_game_that_can_be_replayed():
 
 
 def test_a_bot_that_throws_good_cards_away_is_told_so_whatever_its_worst_move():
-    assert "Which card does it pick when none of them can win?" in check("beat_follower", rivals.miser).text
+    assert "Which card does it pick when none of them can win?" in check("beat_steady", rivals.miser).text
+
+
+def follower_of(miser):
+    def follower(view):
+        return miser(view) if view.phase != "bid" or not view.trick else rivals.follower(view)
+
+    return follower
+
+
+def test_the_first_legal_move_is_not_the_miser():
+    mark = check("beat_random", first)
+    assert not mark and "The Miser lays its highest card" in mark.text and "against two Misers" in mark.text
+    assert first(mark.view).value < rivals.miser(mark.view).value
+
+
+@pytest.mark.slow
+def test_a_right_bot_that_calls_a_wrong_one_is_told_which_is_at_fault():
+    mark = check("beat_miser", follower_of(first))
+    assert not mark and "The Miser lays" in mark.text and "Would a raise" not in mark.text
+    assert f"In first, line {first.__code__.co_firstlineno + 1}: return view.legal_moves()[0]" in mark.text
+
+
+def test_a_bot_that_does_as_asked_passes_however_it_breaks_ties():
+    def last_of_the_highest(view):
+        return tasks.miser(view).moves[-1]
+
+    assert "does what the exercise asks" in check("beat_random", last_of_the_highest).text
+
+
+def test_a_bot_that_plays_otherwise_passes_if_it_is_clearly_stronger():
+    mark = check("beat_random", rivals.follower)
+    assert mark and "clearly stronger" in mark.text
+
+
+@pytest.mark.slow
+def test_a_buyer_that_only_does_as_asked_passes_and_one_with_a_faulty_marksman_is_told_so(monkeypatch):
+    lesson = {}
+    exec(next(cell for cell in code_in(with_a_class.NOTEBOOKS / "11-write-a-bot.ipynb") if "def worth" in cell), lesson)
+
+    def buyer(view):
+        if view.phase != "bid" or not view.trick:
+            return rivals.marksman(view)
+        worth = lesson["worth"]
+        return max(
+            view.options(), key=lambda each: (each.chance * worth(view, each.stake) - each.price, -each.move.value)
+        )
+
+    def aimless(view):
+        return buyer(view) if view.phase == "bid" else first(view)
+
+    monkeypatch.setitem(ladder.RUNGS, "beat_marksman", ladder.RUNGS["beat_marksman"]._replace(needed=0.9))
+    assert "does what the exercise asks" in check("beat_marksman", buyer).text
+    mark = check("beat_marksman", aimless)
+    assert not mark and "The Marksman picks" in mark.text and "In first, line" in mark.text
 
 
 def test_an_untouched_exercise_is_not_blamed_for_an_earlier_ones_fault():
@@ -146,8 +202,8 @@ def test_our_own_bots_pass_no_rung_but_the_released_one():
 
 
 @pytest.mark.slow
-def test_the_first_legal_move_passes_only_the_first_rung():
-    assert [bool(check(rung, first)) for rung in RUNGS] == [True, False, False, False, False]
+def test_the_first_legal_move_passes_no_rung():
+    assert [bool(check(rung, first)) for rung in RUNGS] == [False] * len(RUNGS)
 
 
 @pytest.mark.slow
