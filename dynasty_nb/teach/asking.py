@@ -20,6 +20,7 @@ def find_rule(
     """The rules that answer a question in English or Russian, best first: under `rules`, or else as agreed.
 
     An entry has the rule's `id`, `title`, `text` and `clauses`, and an `answer` if people often ask the like.
+    It has a yes or no only for one of the rule book's own questions.
 
     >>> best = find_rule("must I follow suit?")[0]
     >>> best.id, best.answer.text

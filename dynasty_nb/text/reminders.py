@@ -21,12 +21,12 @@ _NEEDED = {
     "merchant": "pay",
     "treasure": "pay",
     "gift": "pay",
-    "yarlyk": "take rise",
+    "yarlyk": "take rise whose",
     "campaign": "roll removed none_left",
     "time": "move",
     "clash": "roll tie",
     "moscow": "roll held",
-    "profit": "markers sum",
+    "profit": "markers down sum",
     "tax": "share rate round",
 }
 

@@ -10,7 +10,7 @@ from ..engine.edition import Edition, Effect
 from ..engine.extras import Extra
 from ..engine.rules import NUMBERS, SWITCHES, Rules
 from ..engine.setup import prepare
-from ..engine.words import Name
+from ..engine.words import SPELLINGS, Name
 from . import LANGUAGES, built_in_name, catalogue, fill, say, text_data
 
 _WHAT_BOXES_SET = ("rich_cities", "rich_capital", "tax_steps")
@@ -37,16 +37,21 @@ class Clause(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """A `question` that people ask, and the `clauses` that answer it. The `verdict` is "Yes.", "No." or nothing."""
+    """A `question` that people ask, and the `clauses` that answer it, after a `lead` sentence if they need one.
+
+    The `verdict` is "Yes.", "No." or nothing. It is nothing unless the answer `is_exact`: this very question was asked.
+    """
 
     question: str
     verdict: str
     clauses: tuple[Clause, ...]
+    lead: str = ""
+    is_exact: bool = True
 
     @property
     def text(self) -> str:
         """The answer in plain words."""
-        return " ".join(filter(None, (self.verdict, *(clause.text for clause in self.clauses))))
+        return " ".join(filter(None, (self.verdict, self.lead, *(clause.text for clause in self.clauses))))
 
 
 class Entry(NamedTuple):
@@ -72,7 +77,8 @@ class Entry(NamedTuple):
 
     def __repr__(self) -> str:
         clauses = self.answer.clauses if self.answer else self.clauses
-        opening = filter(None, (self.answer.question, self.answer.verdict)) if self.answer else ()
+        asked = self.answer.question if self.answer and self.answer.is_exact else ""
+        opening = filter(None, (asked, self.answer.verdict, self.answer.lead)) if self.answer else ()
         words = " ".join((*opening, *(f"{each.text} [{say(f'rule.{each.standing}')}]" for each in clauses)))
         return f"<{self.title}: {words}>"
 
@@ -177,6 +183,13 @@ class _Wording:
     def filled(self, pair: Sequence[str]) -> str:
         return fill(pair, self._lang, **self._values)
 
+    def verdict(self, conditions: Sequence[str]) -> str:
+        is_yes = any(each == "yes" or self.holds(each) for each in conditions)
+        return say("rule.yes" if is_yes else "rule.no", self._lang) if conditions else ""
+
+    def lead(self, leads: Sequence[Sequence[str]]) -> str:
+        return next((self.filled(lead[:2]) for lead in leads if all(map(self.holds, lead[2:]))), "")
+
     def clauses(self, raw: Mapping[str, Any]) -> Iterator[Clause]:
         for name, standing, english, russian, *needs in raw["clauses"]:
             if not all(map(self.holds, needs)):
@@ -236,20 +249,30 @@ def entries(edition: Edition, rules: Rules, lang: str) -> list[Entry]:
 def answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[Answer]]:
     """For each built-in rule, what people ask of it, and the answers under these rules."""
     wording, found = _Wording(edition, rules, lang), {}
+    has_users_code = not all(extra.is_ours for extra in rules.extras)  # it may change any verdict
     for raw in catalogue("rule")["rules"]:
         clauses = list(wording.clauses(raw))
         amenders, asked = _amenders(raw["id"], rules), []
         amendments = tuple(Clause(extra_standing(each), extra_text(each, lang), is_changed=True) for each in amenders)
         is_replaced = any(extra.replaces == raw["id"] for extra in amenders)
-        for names, english, russian, *verdict in text_data("questions")[raw["id"]]:
-            is_yes = any(each == "yes" or wording.holds(each) for each in verdict)
-            opening = say("rule.yes" if is_yes else "rule.no", lang) if verdict and not amenders else ""
+        is_sure = not (amenders or has_users_code or (raw["id"] == "events" and edition.effects))
+        for names, english, russian, *rest in text_data("questions")[raw["id"]]:
+            verdict = wording.verdict([each for each in rest if isinstance(each, str)]) if is_sure else ""
+            lead = wording.lead([each for each in rest if isinstance(each, list)])
+            if amenders:
+                lead = "" if is_replaced else say("rule.gives_way", lang, name=amenders[-1].name)
             if answering := tuple(clause for clause in clauses if clause.name in names.split()):
-                asked.append(
-                    Answer(wording.filled([english, russian]), opening, (() if is_replaced else answering) + amendments)
-                )
+                shown = amendments if is_replaced else answering + amendments
+                asked.append(Answer(wording.filled([english, russian]), verdict, shown, lead))
         found[raw["id"]] = asked
     return found
+
+
+def to_a_like_question(answer: Answer, entry: Entry, lang: str) -> Answer:
+    """For one that only shares words with the answer's own, and so may ask the opposite, or of another card."""
+    is_order = entry.id in SPELLINGS["action"] and answer.clauses[0] == entry.clauses[0]  # such as "Receive 100 coins"
+    lead = answer.lead or (say("rule.of_card", lang, card=entry.title) if is_order else "")
+    return answer._replace(verdict="", lead=lead, is_exact=False)
 
 
 def entries_by_rule(edition: Edition, rules: Rules, lang: str) -> dict[str, Entry]:

@@ -11,7 +11,7 @@ from itertools import chain
 from ..engine.edition import Edition
 from ..engine.rules import Rules
 from . import LANGUAGES, text_data
-from .rulebook import Answer, Entry, answers, entries
+from .rulebook import Answer, Entry, answers, entries, to_a_like_question
 from .terms import known_stems, likeliest, pairs, stem, stop_words, terms, words_in
 
 LONGEST_QUERY = 200
@@ -20,9 +20,12 @@ TITLE, KEYWORD, QUESTION, CLAUSE = 6.0, 3.0, 1.0, 0.5
 SATURATION = 2.0  # as in BM25: the more of a term a rule has, the less one more adds
 PAIR = 0.3  # for two terms that stand together in both
 NEAREST_QUESTION = 0.6  # for how like the query the rule's nearest question is
-LEAST_LIKENESS = 0.5  # for that question to be shown as what was asked
-SURE_LIKENESS = 0.8  # for its "yes" or "no" to be given, which could be the opposite of that to a looser match
+LEAST_LIKENESS = 0.5  # for that question's answer to be shown
 LEAST_SHARE = 0.2  # of the best score, for a rule to be listed at all
+
+
+def _letters(question: str) -> str:
+    return "".join(words_in(question))
 
 
 class _Index:
@@ -33,6 +36,7 @@ class _Index:
         self._questions: dict[str, list[list[list[str]]]] = defaultdict(list)  # for each rule, by language
         self.titles: dict[str, set[str]] = defaultdict(set)
         self._words: set[str] = set()
+        self.stored: dict[str, tuple[str, int]] = {}  # by a question's letters: its rule, and which of its questions
         for lang in LANGUAGES:
             asked = answers(edition, rules, lang)
             for entry in entries(edition, rules, lang):
@@ -40,6 +44,7 @@ class _Index:
                 self._add(entry.id, [entry.title], TITLE / math.sqrt(max(1, len(words_in(entry.title)))))
                 self.titles[entry.id].update(terms(words_in(entry.title)))
                 self._add(entry.id, questions, QUESTION)
+                self.stored |= {_letters(question): (entry.id, at) for at, question in enumerate(questions)}
                 self._add(entry.id, [clause.text for clause in entry.clauses], CLAUSE)
                 self._questions[entry.id].append([*map(words_in, questions)])
         for id, line in text_data("vocabulary")["keywords"].items():
@@ -133,19 +138,24 @@ class RuleBook:
         return answers(self._edition, self._rules, self._lang)
 
     def search(self, query: str) -> list[Entry]:
-        """The matching rules, best first; all of them for an empty query."""
+        """The matching rules, best first; all of them for an empty query.
+
+        Matching words cannot see a negation or who does what to whom, so only a stored question gets a yes or no.
+        """
         if not query.strip():
             return self.entries
         index = _index(self._edition, self._rules)
         scores = index.scores(words := index.understood(query))
         least = LEAST_SHARE * max(scores.values(), default=0)
+        asked, asked_at = index.stored.get(_letters(query), (None, 0))
         found = []
-        for entry in sorted(self.entries, key=lambda entry: -scores.get(entry.id, 0)):
-            if scores.get(entry.id, 0) > least:
+        for entry in sorted(self.entries, key=lambda entry: (entry.id != asked, -scores.get(entry.id, 0))):
+            if entry.id == asked:
+                found.append(entry._replace(answer=self.answers[entry.id][asked_at]))
+            elif scores.get(entry.id, 0) > least:
                 likeness, at = index.nearest_question(entry.id, words)
                 is_just_its_name = {*terms(words)} <= index.titles[entry.id] and stop_words().isdisjoint(words)
                 if likeness >= LEAST_LIKENESS and not is_just_its_name:
-                    answer = self.answers[entry.id][at]
-                    entry = entry._replace(answer=answer if likeness >= SURE_LIKENESS else answer._replace(verdict=""))
+                    entry = entry._replace(answer=to_a_like_question(self.answers[entry.id][at], entry, self._lang))
                 found.append(entry)
         return found

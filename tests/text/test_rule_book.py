@@ -34,6 +34,14 @@ def clauses(rules=Rules(), box=BOX, lang="en"):  # noqa: B008
         ("Moscow moves its good's marker 2 steps", "invented"),
         ("Nobody ever goes into debt", "invented"),
         ("the roll comes after the clash", "invented"),
+        ("moves the marker of its good up", "stated"),
+        ("moves its marker down", "inferred"),
+        ("Income from these events is taxed", "stated"),
+        ("paid clockwise", "invented"),
+        ("Key may be declined", "inferred"),
+        ("but no other action", "invented"),
+        ("already holds the Yarlyk", "stated"),
+        ("Only their own marker moves", "inferred"),
     ],
 )
 def test_standings(words, standing):
@@ -107,8 +115,8 @@ def test_the_rule_book_is_reached_from_the_table_and_leads_to_a_lesson():
 
 def test_a_question_gets_its_answer_first_and_a_changed_rules_lesson_says_that_it_teaches_the_default():
     book = ui.rule_book(Rules(follow_colour=False))
-    find(book, "search").value = "do I have to follow suit"
-    assert words(book, "rule-text").startswith("Must I follow the colour? No. Anyone may discard")
+    find(book, "search").value = "must I follow suit"
+    assert words(book, "rule-text").startswith("Must I follow suit? No. Anyone may discard")
     assert "default rule" in find_all(book, "lesson-link")[0].description
     click(book, "lesson-link")
     assert re.search("teaches the default rules.*Following colour", words(book, "caveat"))

@@ -64,13 +64,13 @@ def test_each_rule_has_questions_and_each_question_finds_its_rule(lang):
     [
         ("must I follow the colour", {"follow_colour": False}, "Yes. Whoever holds", "No. Anyone may discard"),
         (
-            "can I raise later when a rival has beaten my card",
+            "can I raise later after a rival has beaten my card",
             {"raising": "auction"},
             "No. You raise as",
-            "Yes. Cards are played unraised",
+            "Yes. Raises come after all the cards are played",
         ),
-        ("can I raise later", {"raising": "auction"}, "You raise as", "Cards are played unraised"),
-        ("do I keep my old city", {"city_tokens": "one"}, "Yes. You keep", "No. You have one city token"),
+        ("can I raise later", {"raising": "auction"}, "You raise as", "Raises come after"),
+        ("do I keep my old city", {"city_tokens": "one"}, "You keep", "You have one city token"),
         ("how much is a treasure", {"treasure": 150}, "Receive 100 coins,", "Receive 150 coins (in the article: 100),"),
     ],
 )
@@ -82,7 +82,8 @@ def test_an_answer_follows_the_rules_given_or_agreed(question, changes, usual, c
 
 
 def test_yes_or_no_is_given_only_to_the_question_that_it_answers():
-    assert find_rule("can the leader raise")[0].answer.verdict == "Yes."
+    assert find_rule("can the leader raise the first card")[0].answer.verdict == "Yes."
+    assert find_rule("can the leader raise")[0].answer.verdict == ""
     assert find_rule("I paid and still lost, do I get my money back")[0].answer.verdict == ""
     assert find_rule("с какого возраста можно играть")[0].answer is None
 

@@ -22,8 +22,11 @@ from .lesson import LessonPanel
 
 
 def _answer_html(answer: Answer, lang: str) -> str:
-    verdict = f"<b>{text(answer.verdict)}</b> " if answer.verdict else ""
-    return f"<div><i>{text(answer.question)}</i> {verdict}{clauses_html(answer.clauses, lang)}</div>"
+    opening = f"{answer.verdict} {answer.lead}".strip()
+    words = (f"<b>{text(opening)}</b> " if opening else "") + clauses_html(answer.clauses, lang)
+    if answer.is_exact:
+        return f"<div><i>{text(answer.question)}</i> {words}</div>"
+    return f"<div>{words}</div><div>{faint(say('rule.nearest', lang, question=answer.question))}</div>"
 
 
 def _folded(summary: str, body: str) -> str:
