@@ -43,6 +43,7 @@ MEASURES = {
     "tax_end": Measure(2.0, widest=100),
     "unfinished": Measure(0.02, is_share=True),
 }
+EDGES = ("seat_advantage", "skill")  # the others are never negative
 USERS_MEASURE = Measure(0.05, relative=True)
 
 

@@ -103,9 +103,9 @@ def test_every_question_is_answered_in_whole_sentences_under_any_rules(lang, rul
 def test_the_verdict_on_key_is_what_the_engine_allows(last_city, city_tokens):
     rules = Rules(last_city=last_city, city_tokens=city_tokens)
     owners = {"tver": 0, "novgorod": 1} | ({"pskov": 1} if city_tokens == "unlimited" else {})
-    game = Game(2, rules, setup=Position(owners=owners, hands=[["red 6 key"], ["blue 1 gift"]]))
-    game.play("red 6 key")
-    game.play("blue 1 gift")
+    game = Game(2, rules, setup=Position(owners=owners, hands=[["green 2 key"], ["red 1 time"]]))
+    game.play("green 2 key")
+    game.play("red 1 time")
     is_allowed = "novgorod" in map(str, game.legal_moves())
     assert find_rule("Can the Key take a rival's city?", rules)[0].answer.verdict == ("Yes." if is_allowed else "No.")
 

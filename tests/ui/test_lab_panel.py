@@ -89,7 +89,7 @@ def test_a_tuned_number_can_be_played(lab):
     pick(lab, "measure", "Unfinished")
     find(lab, "tune-target").value = 0
     click(lab, "find_out")
-    assert "The value 0 meets the aim" in words(lab, "results")
+    assert "from 0.0% to 2.0%" in words(lab, "results") and "The value 0 comes closest" in words(lab, "results")
     click(lab, "use_tuned")
     assert find(lab, "set-raise_price").value == 0 and "have changed since" not in words(lab)
     click(lab, "play_this")

@@ -18,7 +18,7 @@ from ...engine.errors import MAX_NUMBER, DynastyError, brief, checked_number, er
 from ...engine.rules import PathLike, Rules
 from ...text import say
 from ..comparison import run_with_skill
-from ..measures import MEASURES, USERS_MEASURE, label, shown
+from ..measures import EDGES, MEASURES, USERS_MEASURE, label, shown
 from ..plan import UserMeasure
 from ..runner import Progress, keeping
 from ..simulation import THREE_STEADY
@@ -129,7 +129,10 @@ class Tuning(Sweep):
     def _words(self, lang: str | None) -> list[str]:
         def aim(name: str) -> str:
             middle, room = self._aims[name]
-            low, high = (shown(end, name, lang) for end in (middle - room, middle + room))
+            ends = [middle - room, middle + room]
+            if name in MEASURES and name not in EDGES:
+                ends = [min(max(end, 0), 1 if MEASURES[name].is_share else math.inf) for end in ends]
+            low, high = (shown(end, name, lang) for end in ends)
             return say("lab.aim", lang, measure=label(name, lang), low=low, high=high)
 
         def reached(name: str) -> str:
