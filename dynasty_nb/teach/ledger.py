@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Collection, Iterator
+
 from ..engine.events import Event, coin_changes
 from ..engine.extras.answers import DECIMALS
 from ..engine.public import Public
@@ -11,7 +14,8 @@ from ..text import say
 from ..text.log import Narrator
 from .previews import teams_at
 
-SOURCES = ("start", "trade", "battles", "treasure", "gifts", "events", "own", "tax_in", "tax_out", "raises")
+SOURCES = ("start", "trade", "battles", "treasure", "gifts", "events", "tax_in", "tax_out", "raises")
+_RULE = "rule "  # before the id of a house rule or of a box's own card, each of which is a source too
 _BY_RULE = {
     **dict.fromkeys(("merchant", *MARKETS, "all_collect"), "trade"),
     **dict.fromkeys(("gain", "all_pay"), "events"),
@@ -22,22 +26,35 @@ _BY_RULE = {
 }
 
 
-def _source(payment: Event, received: bool) -> str:
+def _items(payment: Event, change: int, income_rules: Collection[str]) -> Iterator[tuple[str, int]]:
+    """The sources of the `change` that a payment makes to one player's coins."""
     if payment.is_tax:
-        return "tax_in" if received else "tax_out"
-    return _BY_RULE.get(payment.rule, "own")
+        yield "tax_in" if change > 0 else "tax_out", change
+        return
+    for label, amount in payment.detail if payment.is_income else ():
+        if label in income_rules:
+            yield _RULE + label, amount
+            change -= amount
+    yield _BY_RULE.get(payment.rule, _RULE + payment.rule), change
 
 
-def ledger(game: Public) -> list[dict[str, int]]:
-    """For each seat, what each of the `SOURCES` brought or cost. They add up to its coins."""
-    sums = [dict.fromkeys(SOURCES, 0) for _ in game.seats]
-    for event in game.events:
-        if event.kind == "pay":
-            for own, change in zip(sums, coin_changes([event], len(sums)), strict=True):
-                own[_source(event, received=change > 0)] += change
+def ledger(game: Public) -> list[Counter[str]]:
+    """For each seat, what each of the `SOURCES` and each house rule brought or cost. They add up to its coins."""
+    sums = [Counter(dict.fromkeys(SOURCES, 0)) for _ in game.seats]
+    income_rules = {extra.id for extra in game.rules.extras if extra.kind == "income"}
+    for payment in (event for event in game.events if event.kind == "pay"):
+        for seat, change in enumerate(coin_changes([payment], len(sums))):
+            for source, amount in _items(payment, change, income_rules) if seat in (payment.seat, payment.other) else ():
+                sums[seat][source] += amount
     for coins, own in zip(game.coins, sums, strict=True):
-        own["start"] = coins - sum(own.values())
+        own["start"] = coins - own.total()
     return sums
+
+
+def source_name(source: str, narrator: Narrator) -> str:
+    if source in SOURCES:
+        return say(f"story.from_{source}", narrator.lang)
+    return narrator.action(source.removeprefix(_RULE))
 
 
 def verdict(game: View, narrator: Narrator) -> tuple[str, str]:
@@ -50,13 +67,13 @@ def verdict(game: View, narrator: Narrator) -> tuple[str, str]:
     by_coins = scores == game.coins
     why = [words("why" if by_coins else "why_on_score")]
     if sharers:
-        key = "team_wins" if list(game.winners) in teams_at(game) else "shared"
+        key = "team_wins" if list(game.winners) in teams_at(game) else "shared" if by_coins else "shared_on_score"
         return words(key, names=[names[seat] for seat in game.winners], score=scores[winner]), why[0]
     second = max(game.rivals(winner), key=scores.__getitem__)
     why.append(words("margin", margin=round(scores[winner] - scores[second], DECIMALS), other=names[second]))
     if by_coins:
         sums = ledger(game)
-        edges = {source: sums[winner][source] - sums[second][source] for source in SOURCES}
-        source = max(SOURCES, key=edges.__getitem__)
-        why.append(words("edge", source=words(f"from_{source}"), amount=edges[source]))
+        sums[winner].subtract(sums[second])
+        ((source, edge),) = sums[winner].most_common(1)
+        why.append(words("edge", source=source_name(source, narrator), amount=edge))
     return words("wins" if by_coins else "wins_on_score", who=names[winner], score=scores[winner]), " ".join(why)

@@ -8,7 +8,7 @@ from helpers import examples, odd_box, play_out, play_randomly, played, trick, w
 
 from dynasty_nb import Edition, Game, Rules, card, play, ui
 from dynasty_nb.engine.public import Public
-from dynasty_nb.teach.ledger import ledger
+from dynasty_nb.teach.ledger import SOURCES, ledger
 from dynasty_nb.text.headline import headline
 from dynasty_nb.text.log import Narrator
 
@@ -217,7 +217,7 @@ def test_the_end_says_who_won_why_and_where_the_money_came_from():
 def test_the_ledger_of_a_whole_game_leaves_only_the_starting_coins_unexplained():
     game = play_out(Game(4, Rules(extras=list(examples().values())), seed=2))
     assert {sums["start"] for sums in ledger(game)} == {game.rules.start_coins}
-    assert not any(sums["own"] for sums in ledger(play_out(Game(4, seed=2))))
+    assert {tuple(sums) for sums in ledger(play_out(Game(4, seed=2)))} == {SOURCES}
 
 
 def test_a_board_of_a_thousand_cities_needs_no_widget_for_each():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...draw.lettering import signed
 from ...draw.pieces import Pieces, text
 from ...engine.view import View
-from ...teach.ledger import ledger, verdict
+from ...teach.ledger import ledger, source_name, verdict
 
 
 def verdict_html(view: View, pieces: Pieces) -> str:
@@ -14,15 +14,20 @@ def verdict_html(view: View, pieces: Pieces) -> str:
 
 
 def ledger_html(view: View, pieces: Pieces) -> str:
-    sums, rows = ledger(view), []
-    for seat in sorted(view.seats, key=lambda seat: -view.scores[seat]):
-        place = 1 + sum(score > view.scores[seat] for score in view.scores)
+    """Where a rule sets the score, that stands by the name, and the lines end in the coins that they add up to."""
+    sums, scores, rows = ledger(view), view.scores, []
+    for seat in sorted(view.seats, key=lambda seat: -scores[seat]):
+        place = 1 + sum(score > scores[seat] for score in scores)
         items = [
-            f'<span>{text(pieces.say(f"story.from_{source}"))}&nbsp;<b class="dy-{"gain" if coins > 0 else "loss"}">'
+            f'<span>{text(source_name(source, pieces.narrator))}&nbsp;<b class="dy-{"gain" if coins > 0 else "loss"}">'
             f"{signed(coins)}</b></span>"
             for source, coins in sums[seat].items()
             if coins
         ]
-        total = f"{place}. {pieces.player(seat, 16)} <b>{view.scores[seat]}</b>"
-        rows.append(f'<div>{total}</div><div class="dy-sources">{" ".join(items)}</div>')
+        result = str(view.coins[seat])
+        if scores != view.coins:
+            result = pieces.say("story.score", score=scores[seat])
+            items.append(f"<span><b>{text(pieces.say('story.in_coins', coins=view.coins[seat]))}</b></span>")
+        heading = f"{place}. {pieces.player(seat, 16)} <b>{text(result)}</b>"
+        rows.append(f'<div>{heading}</div><div class="dy-sources">{" ".join(items)}</div>')
     return f'<b>{text(pieces.say("story.sources"))}</b><div class="dy-ledger">{"".join(rows)}</div>'
