@@ -96,6 +96,7 @@ class Session:
         """Leaves the game where it stands. If it is started again, it is saved in the same file."""
         self._drop_jobs()
         self._background, self._on_change = None, _nothing
+        self.hide_hand()
 
     # Whose turn it is, and what may be shown
 
@@ -148,6 +149,12 @@ class Session:
         if self.waits_for_person:
             self._at_screen = self.game.to_move
         self._on_change()
+
+    def hide_hand(self) -> None:
+        """For when the table has been out of sight, as the screen may have changed hands meanwhile."""
+        if len(self.people) > 1 and self._at_screen is not None:
+            self._at_screen = None
+            self._on_change()
 
     # Moves
 
@@ -203,7 +210,7 @@ class Session:
     def _moved(self, is_saved: bool = False) -> None:
         self._drop_jobs()
         self.turn, self._moves, self.stuck = self.turn + 1, self.game.moves, None
-        if len(self.people) > 1 and self.waits_for_person and self.game.to_move != self._at_screen:
+        if len(self.people) > 1 and not self.may_move:  # once a hand is face down, only `hand_over` shows it
             self._at_screen = None
         if self._was_over and not self.game.over and self._autosaves:  # the finished game keeps its file
             self._autosave, self._worth_saving = self._autosaves.new(), False

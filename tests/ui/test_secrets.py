@@ -1,12 +1,14 @@
 """Hidden cards stay hidden, judged by all that is sent to the browser."""
 
+import asyncio
 import re
+from itertools import pairwise
 
 import pytest
-from clicks import click, find, find_all, finish, move, moves, sent_to_browser, twice, words
+from clicks import click, find, find_all, finish, move, moves, pick, sent_to_browser, twice, words
 from helpers import played, trick
 
-from dynasty_nb import Edition, Game, Position, play, ui
+from dynasty_nb import Edition, Game, Position, Rules, play, ui
 from dynasty_nb.ui.kit import kit
 
 # Each of these is the only card of its action, so its name gives it away.
@@ -99,6 +101,83 @@ def test_the_second_half_of_the_slowest_double_click_shows_no_hand(monkeypatch):
     now[0] += 0.002
     click(table, "unlock")
     assert len(find_all(table, "card")) == 3
+
+
+def cheapest(view):
+    return view.legal_moves()[0]
+
+
+def ann_and_bob_with_a_bot():
+    """Ann plays after Bob and wins, so she leads as soon as the bot has played."""
+    hands = ["red 1 time", "red 2 city"], ["red 6 yarlyk", "red 5 kazan", "red 5 gift"], ["blue 1 city", "blue 2 time"]
+    game = played(trick([*hands[0], "blue 1 sarai"], hands[1], [*hands[2], "green 2 key"]), "red 1 time")
+    table = play(["Bob", "Ann", cheapest], resume=game)
+    click(table, "unlock")
+    return table
+
+
+def test_a_hand_stays_down_when_only_a_bot_has_moved_since():
+    table = ann_and_bob_with_a_bot()
+    twice(table, "card", "♥6")
+    assert (table.game.tricks, table.game.to_move) == (1, 1) and not find_all(table, "card")
+    click(table, "unlock")
+    assert len(find_all(table, "card")) == 2
+
+
+def test_a_hand_stays_down_when_its_move_is_undone_while_a_bot_thinks():
+    async def scene():
+        table = ann_and_bob_with_a_bot()
+        twice(table, "card", "♥6")
+        assert table.game.to_move == 2
+        click(table, "undo")
+        assert table.game.to_move == 1 and not find_all(table, "card") and find_all(table, "unlock")
+
+    asyncio.run(scene())
+
+
+def test_a_hand_that_never_went_down_needs_no_second_press():
+    table = play(resume=played(deal(), "red 1 time"))
+    click(table, "unlock")
+    twice(table, "card", "♥2")
+    assert table.game.to_move == 1 and len(find_all(table, "card")) == 2
+
+
+@pytest.mark.parametrize("away", ["rule book", "tab", "language", "replay"])
+def test_a_hand_that_has_been_out_of_sight_is_down_on_the_way_back(away):
+    moves(play(resume=deal()), 2)
+    app = ui.app()
+    for step in ("tab-replay", "play_on") if away == "replay" else ("resume",):
+        click(app, step)
+    assert not find_all(app, "card")
+    click(app, "unlock")
+    assert find_all(app, "card")
+    if away == "language":
+        pick(app, "app-language", "Русский")
+    ways = {"rule book": ("rules", "back"), "tab": ("tab-home", "tab-play"), "replay": ("tab-home", "tab-replay")}
+    for step in ways.get(away, ()):
+        click(app, step)
+    assert not find_all(app, "card") and find_all(app, "unlock")
+
+
+@pytest.mark.parametrize("auto", [False, True])
+def test_in_a_whole_game_no_hand_comes_up_but_by_its_button(auto):
+    table = play(["Ann", "steady", "Bob", "random"], Rules(hand_size=3), Edition.short(), seed=3, auto=auto)
+    session, seen, show = table._session, [], table._session._on_change
+
+    def look():
+        show()
+        seen.append(session.view.seat)
+        assert len(find_all(table, "card")) == len(session.view.hand)
+
+    session._on_change = look
+    for clicks in range(70):
+        if table.game.over:
+            break
+        if find_all(table, "unlock"):
+            seen.append("press")
+        click(table, "undo") if clicks % 9 == 8 else move(table)
+    shown = [(before, now) for before, now in pairwise(seen) if now not in (None, "press")]
+    assert len(shown) > 10 and all(before in ("press", now) for before, now in shown)
 
 
 def tells_its_hand(view):

@@ -36,7 +36,7 @@ class Panel:
         """Takes over what the user has entered in the same panel in another language."""
 
     def _shown_again(self) -> None:
-        """For what is too slow to do for each change of a file: its tab has been opened."""
+        """Its tab has been opened. This is the place for what is too slow to do for each change of a file."""
 
     def _turn_to(self, part: str) -> None:
         """Shows the part that a link names, such as a lesson. A link to no part of it just opens the panel."""

@@ -178,5 +178,8 @@ class Lobby(Panel):
         else:
             self._ask(self._kit.lang)
 
+    def _shown_again(self) -> None:
+        self._slot.shown_again()
+
     def _picture(self) -> str:
         return edition_html(Edition.short(), self._kit.lang)

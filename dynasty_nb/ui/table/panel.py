@@ -113,6 +113,10 @@ class TablePanel(Panel):
         self._review.go_on_from(earlier._review)
         move_table(earlier._detour, self._detour, self._kit.lang)
 
+    def _shown_again(self) -> None:
+        self._session.hide_hand()
+        self._detour.shown_again()
+
     def _seat(self, session: Session) -> None:
         self._stop()
         if (session.game.rules, session.game.edition) != (self.game.rules, self.game.edition):
@@ -133,6 +137,7 @@ class TablePanel(Panel):
         if self._book.panel is None:
             self._book.put(RuleBookPanel(self.game.rules, self.game.edition, self._kit.lang))
         self._book.go_there()
+        self._session.hide_hand()
 
     def _replay_decision(self, mistake: Mistake) -> None:
         """At a table of its own, so that this one keeps the finished game and its review."""

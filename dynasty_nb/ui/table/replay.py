@@ -86,6 +86,9 @@ class GameViewer(Panel):
         self._review.go_on_from(earlier._review)
         move_table(earlier._detour, self._detour, self._kit.lang)
 
+    def _shown_again(self) -> None:
+        self._detour.shown_again()
+
     def _step(self, moves: int) -> None:
         self._slider.value += moves
 
@@ -208,7 +211,9 @@ class ReplayPanel(Panel):
         self._kit.files_changed()
 
     def _shown_again(self) -> None:
-        if not (self._viewer and self._viewer.is_playing_on):
+        if self._viewer and self._viewer.is_playing_on:
+            self._slot.shown_again()
+        else:
             self._refresh()
 
     def _picture(self) -> str:
