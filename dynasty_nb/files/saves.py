@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..engine.errors import MAX_NUMBER, error
+from ..engine.edition import Edition
+from ..engine.errors import MAX_NUMBER, DynastyError, error
 from ..engine.extras import Extra
 from ..engine.game import Carried, Game
 from ..engine.history.record import Record, record_of, replay
@@ -37,12 +38,22 @@ class _Strict(BaseModel):
 
 
 class TableNotes(BaseModel):
-    """What the table adds to a save, so that it can seat the players again."""
+    """What the table adds to a save, so that it can seat the players again. Readers skip notes that they do not know.
+
+    `own_bots` are the seats of the bots that were written in a cell. A `practice` game's dice have been seen, as after
+    an undo; one that `is_copy` was also branched off another game. The first release noted neither of those two.
+    """
 
     model_config = ConfigDict(strict=True, frozen=True)
     bots: list[str | None] = []
     practice: bool = False
     over: bool = False
+    own_bots: list[int] | None = None
+    is_copy: bool | None = None
+
+    @property
+    def may_be_copy(self) -> bool:
+        return self.practice if self.is_copy is None else self.is_copy
 
 
 class _CarriedData(_Strict):
@@ -108,6 +119,16 @@ def _game_data(record: Record) -> dict[str, Any]:
     }
 
 
+def goes_on_from(save: Save, game: Game) -> bool:
+    """Whether the save began as the game did, and has all its moves so far."""
+    if save.seed != game.seed or tuple(save.players) != game.names or save.moves[: len(game.moves)] != game.moves:
+        return False
+    try:
+        return json.dumps(save.position, sort_keys=True) == json.dumps(record_of(game).position, sort_keys=True)
+    except DynastyError:  # a sample has no record
+        return False
+
+
 def write_game(game: Game, path: Path, notes: TableNotes | None = None) -> None:
     check_ending(path, ".json")
     records, edition = [record_of(game)], game.edition.to_data()
@@ -120,7 +141,7 @@ def write_game(game: Game, path: Path, notes: TableNotes | None = None) -> None:
         "edition": edition | {section: list(edition[section].items()) for section in _ORDERED},
         **own,
         **({"earlier": earlier} if earlier else {}),
-        "table": (notes or TableNotes()).model_dump(),
+        "table": (notes or TableNotes()).model_dump(exclude_none=True),
     }
     lines = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in data.items()]
     write_data(path, "{\n" + ",\n".join([*lines, f'"checksum": "{checksum(data)}"']) + "\n}\n")
@@ -143,14 +164,18 @@ def read_save(path: Path) -> Save:
             raise error("save_damaged", place=" › ".join(map(str, failure.errors()[0]["loc"]))) from None
 
 
+def edition_of(save: Save) -> Edition:
+    try:
+        sections = {section: dict(save.edition[section]) for section in _ORDERED}
+    except (KeyError, TypeError, ValueError):
+        raise error("save_damaged", place="edition") from None
+    return read_data(save.edition | sections)
+
+
 def read_game(path: Path, extras: Sequence[Extra] = ()) -> Loaded:
     save = read_save(path)
     with naming(path):
-        try:
-            sections = {section: dict(save.edition[section]) for section in _ORDERED}
-        except (KeyError, TypeError, ValueError):
-            raise error("save_damaged", place="edition") from None
-        edition, parts = read_data(save.edition | sections), [*save.earlier, save]
+        edition, parts = edition_of(save), [*save.earlier, save]
         terms = [terms_in(part.rules) for part in parts]
         picked([named for each in terms for named in each.extras], extras)  # names all that it lacks
         game = None

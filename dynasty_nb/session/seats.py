@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import count
 
 from ..bots import players
@@ -10,6 +10,7 @@ from ..bots.players import BotLike
 from ..engine.errors import brief, checked_list, checked_number, error, is_whole
 from ..engine.game import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
 from ..engine.words import fold
+from ..files.saves import TableNotes
 from ..text import say
 from ..text.typos import typos_between
 
@@ -39,6 +40,48 @@ def seated(players_given: int | Sequence[BotLike], lang: str) -> tuple[list[str]
             seats.append(None)
             names.append(say("ui.learner", lang) if player == "You" else player)
     return numbered(names), seats
+
+
+def is_own_bot(seat: Seat) -> bool:
+    return seat is not None and not isinstance(seat, str)
+
+
+def reseated(notes: TableNotes, count: int, known: Sequence[Seat]) -> tuple[list[Seat], dict[int, str]]:
+    """A saved game's seats, and by seat the names of the users' bots that are not among the `known` and have a stand-in.
+
+    A save knows a bot only by its name, so namesakes, such as two objects of one class, are seated in their order.
+    """
+    names = notes.bots if len(notes.bots) == count else [None] * count
+    at_hand = {seat: players.name_of(bot) for seat, bot in enumerate(known) if bot is not None and is_own_bot(bot)}
+    own = notes.own_bots
+    if own is None:
+        own = [seat for seat, name in enumerate(names) if name in at_hand.values()]
+    wanted = {seat: name for seat, name in enumerate(names) if name and (seat in own or name not in players.NAMES)}
+    seats: list[Seat] = list(names)
+    absent = {}
+    for seat, name in wanted.items():
+        needed, found = ([at for at, each in bots.items() if each == name] for bots in (wanted, at_hand))
+        if len(found) == len(needed):
+            seats[seat] = known[found[needed.index(seat)]]
+        elif seat in found:
+            seats[seat] = known[seat]
+        else:
+            seats[seat], absent[seat] = name if name in players.NAMES else "steady", name
+    return seats, absent
+
+
+def stand_ins(seats: Sequence[Seat], absent: Mapping[int, str], names: Sequence[str], lang: str) -> list[str]:
+    """A note on each seat whose own bot is `absent`."""
+    return [say("ui.stand_in", lang, who=names[seat], bot=say(f"ui.bot_{seats[seat]}", lang)) for seat in absent]
+
+
+def replaced_bots(before: Sequence[str | None], now: Sequence[str | None], names: Sequence[str], lang: str) -> str:
+    """A note on each seat that a bot had `before`, and that another bot or a person has now."""
+    return " ".join(
+        say("ui.bot_replaced" if new else "ui.bot_unseated", lang, who=who, before=old, now=new)
+        for who, old, new in zip(names, before, now, strict=False)
+        if old and old != new
+    )
 
 
 def numbered(names: Sequence[str]) -> list[str]:

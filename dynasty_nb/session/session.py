@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,7 @@ from ..engine.view import View
 from ..files.saves import TableNotes
 from ..files.workspace.autosaves import Autosave, Autosaves
 from .background import Action, Background, Job, unsliced
-from .seats import Seat, seated
+from .seats import Seat, is_own_bot, reseated, seated
 
 MOST_MISTAKES = 3
 
@@ -34,10 +34,21 @@ class Session:
     """
 
     def __init__(
-        self, game: Game, seats: Sequence[Seat], *, practice: bool = False, resumed: Path | None = None
+        self,
+        game: Game,
+        seats: Sequence[Seat],
+        *,
+        practice: bool = False,
+        is_copy: bool = False,
+        absent: Mapping[int, str] | None = None,
+        resumed: Path | None = None,
     ) -> None:
-        """`practice` is for a game whose dice have been seen; `resumed` is the autosave that it came from."""
+        """`practice` is for a game whose dice have been seen, and `is_copy` for one that is branched off another.
+
+        `absent` names, by seat, the users' bots for which ours stand in. `resumed` is the autosave that it came from.
+        """
         self.game, self.seats, self.practice = game, seats, practice
+        self.is_copy, self.absent = is_copy, absent or {}
         self.people = [seat for seat, bot in enumerate(seats) if bot is None]
         self.turn = 0
         self.pace = 0.0  # the seconds that a bot waits
@@ -68,22 +79,23 @@ class Session:
 
     @staticmethod
     def restored(game: Game, notes: TableNotes, known: Sequence[Seat] = (), resumed: Path | None = None) -> Session:
-        """Seats a saved game again. A bot written in a cell is looked for in `known`, and "steady" stands in for it."""
-        by_name: dict[str, BotLike] = {name: name for name in players.NAMES}
-        by_name |= {players.name_of(bot): bot for bot in known if bot is not None}
-        names = notes.bots if len(notes.bots) == len(game.seats) else [None] * len(game.seats)
-        seats = [name if name is None else by_name.get(name, "steady") for name in names]
-        return Session(game, seats, practice=notes.practice, resumed=resumed)
+        """Seats a saved game again. A bot written in a cell is looked for in `known`, or else gets a stand-in."""
+        seats, absent = reseated(notes, len(game.seats), known)
+        return Session(game, seats, practice=notes.practice, is_copy=notes.may_be_copy, absent=absent, resumed=resumed)
 
     def rematch(self) -> Session:
         """A new game for the same players, rules and box."""
-        return Session(Game(self.game.names, self.game.rules, self.game.edition), self.seats)
+        return Session(Game(self.game.names, self.game.rules, self.game.edition), self.seats, absent=self.absent)
 
     def replayed_from(self, moves: int) -> Session:
         """A practice game from an earlier decision of this one."""
-        session = Session(self.game.after(moves), self.seats, practice=True)
-        session._worth_saving = False  # until the decision is made again
+        session = Session(self.game.after(moves), self.seats, practice=True, is_copy=True, absent=self.absent)
+        session.postpone_saving()
         return session
+
+    def postpone_saving(self) -> None:
+        """Until a person has moved: the position is in another save already."""
+        self._worth_saving &= not self.people
 
     def start(self, background: Background, on_change: Action, autosaves: Autosaves) -> None:
         """From now on bots move by themselves, the game is saved, and `on_change` is called for each change."""
@@ -102,8 +114,15 @@ class Session:
 
     @property
     def notes(self) -> TableNotes:
-        names = [None if bot is None else players.name_of(bot) for bot in self.seats]
-        return TableNotes(bots=names, practice=self.practice, over=self.game.over)
+        """They go on naming a bot that is absent, so that its own cell can seat it again."""
+        seats = list(enumerate(self.seats))
+        return TableNotes(
+            bots=[None if bot is None else self.absent.get(seat, players.name_of(bot)) for seat, bot in seats],
+            practice=self.practice,
+            over=self.game.over,
+            own_bots=[seat for seat, bot in seats if is_own_bot(bot) or seat in self.absent],
+            is_copy=self.is_copy,
+        )
 
     @property
     def auto(self) -> bool:

@@ -44,7 +44,9 @@ def ledger(game: Public) -> list[Counter[str]]:
     income_rules = {extra.id for extra in game.rules.extras if extra.kind == "income"}
     for payment in (event for event in game.events if event.kind == "pay"):
         for seat, change in enumerate(coin_changes([payment], len(sums))):
-            for source, amount in _items(payment, change, income_rules) if seat in (payment.seat, payment.other) else ():
+            for source, amount in (
+                _items(payment, change, income_rules) if seat in (payment.seat, payment.other) else ()
+            ):
                 sums[seat][source] += amount
     for coins, own in zip(game.coins, sums, strict=True):
         own["start"] = coins - own.total()

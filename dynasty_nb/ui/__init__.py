@@ -20,11 +20,12 @@ from ..files.saves import TableNotes
 from ..files.workspace import Workspace, load_game
 from ..files.workspace.boxes import DEFAULT_BOX
 from ..files.workspace.preferences import LONGEST_PACE
-from ..session.seats import misspelt_bots, seated
+from ..session.seats import misspelt_bots, replaced_bots, seated
 from ..session.session import Session
 from ..teach.disputes import dispute_named
 from ..teach.lessons import lesson_named
 from ..text import language
+from ..text.log import shown_names
 from .kit.panel import Panel
 from .learn.course import CoursePanel
 from .learn.figures import FIGURES, figure
@@ -88,7 +89,8 @@ def play(
     """The table, or with no game described, a form that asks for one.
 
     In `players`, a bot's name or a function seats that bot, and any other text a person; the default is you and two
-    "steady" bots. `resume` is a game or a save to play on, and `rules` then only hands in the extras that it needs.
+    "steady" bots. `resume` is a game or a save to play on; `players` then only says who is a bot, seat by seat, and
+    `rules` only hands in the extras that it needs.
     `suggest` shows what "steady" would do, `auto` plays forced moves, and `pace` is the seconds that a bot waits;
     left out, it is the pace last chosen at a table.
 
@@ -111,13 +113,28 @@ def play(
     if resume is None:
         session = Session.new(3 if players is None else players, rules, edition, seed, lang)
         doubts = misspelt_bots([session.game.names[seat] for seat in session.people], lang)
-        return TablePanel(session, lang, offer_resume=True, warning=doubts, **options)
+        resumable = Workspace.here().autosaves.worth_resuming(session.game)
+        return TablePanel(session, lang, resumable=resumable, warning=doubts, **options)
     extras = as_rules(rules).extras
     game, notes = (resume.copy(), TableNotes()) if isinstance(resume, Game) else load_game(resume, extras)
     if players is None:
-        return TablePanel(Session.restored(game, notes), lang, **options)
-    seats = checked_list(seated(players, lang)[1], "players", len(game.seats))
-    return TablePanel(Session(game, seats, practice=notes.practice), lang, **options)
+        session = Session.restored(game, notes)
+    else:
+        seats = checked_list(seated(players, lang)[1], "players", len(game.seats))
+        session = Session(game, seats, practice=notes.practice, is_copy=notes.may_be_copy)
+    return _table_going_on(session, notes, lang, options)
+
+
+def _table_going_on(session: Session, notes: TableNotes, lang: str, options: dict[str, Any]) -> TablePanel:
+    """When the cell is run again, the game as it was played on since is offered, and its autosave stays the latest."""
+    game, resumable = session.game, None
+    if saved := next((each for each in Workspace.here().autosaves.real_first() if each.continues(game)), None):
+        session.postpone_saving()
+        notes = notes if notes.bots else saved.notes  # a `Game` and its own saves do not say who was a bot
+        if saved.unfinished and saved.moves > len(game.moves) and saved.opens_with(game.rules.extras):
+            resumable = saved
+    warning = replaced_bots(notes.bots, session.notes.bots, shown_names(game.names, lang), lang)
+    return TablePanel(session, lang, resumable=resumable, warning=warning, **options)
 
 
 def _named(agreement: PathLike | None) -> Path | None:

@@ -33,7 +33,9 @@ def rows(panel):
     """For each player in order of rank: the figure by the name, the lines' amounts, and what follows them."""
     found = re.findall(r'<b>([^<]*)</b></div><div class="dy-sources">(.*?)</div>', find(panel, "ending").value)
     amounts = re.compile(r'class="dy-(?:gain|loss)">(.*?)</b>')
-    return [(result, [int(each.replace("−", "-")) for each in amounts.findall(lines)], lines) for result, lines in found]
+    return [
+        (result, [int(each.replace("−", "-")) for each in amounts.findall(lines)], lines) for result, lines in found
+    ]
 
 
 @pytest.mark.parametrize(

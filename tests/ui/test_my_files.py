@@ -199,7 +199,9 @@ def test_on_a_site_the_clubs_file_can_be_had_back(on_a_site):
 
 def test_on_a_site_a_game_from_the_notebook_leads_back_there(on_a_site):
     move(ui.play(rules=Rules(extras=[examples()["plague"]]), pace=0))
-    click(app := ui.app(), "resume")
+    app = ui.app()
+    for step in ("tab-play", "all-saves", "open-save"):
+        click(app, step)
     assert "(plague). Open “Change a rule”" in words(app, "alert") and "/" not in words(app, "alert")
     assert words(app, "alert").startswith("This needs rules")
 

@@ -267,7 +267,9 @@ def test_the_form_resumes_and_two_tables_keep_their_own_saves():
 def test_resuming_needs_the_same_own_rules():
     rules = Rules(extras=[examples()["plague"]])
     first, lobby = moves(play(rules=rules), 3), play()
-    click(lobby, "resume")
+    assert not find_all(lobby, "resume")
+    click(lobby, "all-saves")
+    click(lobby, "open-save")
     assert "extras=[plague]" in words(lobby, "alert")
     second = play(rules=rules)
     click(second, "resume")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,21 +11,46 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ...engine.edition import Edition
 from ...engine.errors import DynastyError, error
+from ...engine.extras import Extra
 from ...engine.game import Game
+from ...engine.words import Name
+from ...shelf.stock import PREFIX
 from ...text import moment, say
 from ...text.log import shown_names
+from ..agreements import Terms, terms_in
 from ..paths import exists, files_in, stamp_of
-from ..saves import Save, TableNotes, read_save, rules_data, write_game
+from ..rule_names import terms_text
+from ..saves import Save, TableNotes, edition_of, goes_on_from, read_game, read_save, rules_data, write_game
 
 MOST_REMEMBERED = 2000  # saves, so that listing them again reads only what has changed
 
 
+class Variant(NamedTuple):
+    """What a saved game is played by. `box` is one of our lengths or another box's name; `needs` are a cell's rules."""
+
+    box: str | Name
+    terms: Terms
+    needs: tuple[str, ...]
+
+
 class Saved(NamedTuple):
+    """A save that is damaged has no `variant`."""
+
     path: Path
     written: datetime
     save: Save | DynastyError
     stamp: object
+    variant: Variant | None = None
+
+    @property
+    def notes(self) -> TableNotes:
+        return self.save.table if isinstance(self.save, Save) else TableNotes()
+
+    @property
+    def moves(self) -> int:
+        return len(self.save.moves) if isinstance(self.save, Save) else 0
 
     @property
     def unfinished(self) -> bool:
@@ -34,27 +60,62 @@ class Saved(NamedTuple):
     def is_damaged(self) -> bool:
         return isinstance(self.save, DynastyError)
 
+    def needs_only(self, extras: Sequence[Extra]) -> bool:
+        """Whether each rule that it needs from a cell has a namesake among these."""
+        return self.variant is not None and {extra.id for extra in extras}.issuperset(self.variant.needs)
+
+    def opens_with(self, extras: Sequence[Extra]) -> bool:
+        """A cell's rule may have been rewritten since, so a game that needs one is played through."""
+        if not self.needs_only(extras):
+            return False
+        try:
+            if self.variant and self.variant.needs:
+                read_game(self.path, extras)
+        except DynastyError:
+            return False
+        return True
+
     def is_like(self, game: Game) -> bool:
-        """Whether it has the same players and rules."""
-        rules = rules_data(game.rules)
-        return isinstance(self.save, Save) and tuple(self.save.players) == game.names and self.save.rules == rules
+        """Whether it has the same players, in whichever language, and the same rules and box."""
+        return (
+            isinstance(self.save, Save)
+            and self.variant is not None
+            and shown_names(self.save.players, "en") == shown_names(game.names, "en")
+            and self.save.rules == rules_data(game.rules)
+            and self.variant.box == _box(game.edition)
+        )
+
+    def continues(self, game: Game) -> bool:
+        """Whether it is that very game, as it stands or played further."""
+        return isinstance(self.save, Save) and goes_on_from(self.save, game) and self.is_like(game)
 
     def describe(self, lang: str) -> str:
         when = moment(self.written, lang)
-        if isinstance(self.save, DynastyError):
+        if isinstance(self.save, DynastyError) or self.variant is None:
             return say("ui.saved_damaged", lang, when=when)
-        return say(
-            "ui.saved_game" if self.unfinished else "ui.saved_finished",
-            lang,
-            when=when,
-            names=shown_names(self.save.players, lang),
-            moves=len(self.save.moves),
-        )
+        box, terms, needs = self.variant
+        key = "ui.saved_game" if self.unfinished else "ui.saved_finished"
+        game = say(key, lang, when=when, names=shown_names(self.save.players, lang), moves=self.moves)
+        if self.notes.practice:
+            game = say("ui.saved_copy" if self.notes.is_copy else "ui.saved_practice", lang, game=game)
+        box_name = say("ui.saved_box", lang, name=box) if isinstance(box, Name) else say(f"ui.saved_{box}", lang)
+        parts = [game, box_name, terms_text(terms, lang)]
+        if needs:
+            parts.append(say("ui.saved_needs", lang, names=needs))
+        return ". ".join(parts)
+
+
+def _box(edition: Edition) -> str | Name:
+    ours = {"short": Edition.short, "full": Edition.default, "long": Edition.long}
+    return next((length for length, box in ours.items() if box() == edition), edition.name)
 
 
 @lru_cache(maxsize=MOST_REMEMBERED)
-def _read(path: Path, _stamp: object) -> Save:
-    return read_save(path)
+def _read(path: Path, _stamp: object) -> tuple[Save, Variant]:
+    save = read_save(path)
+    terms = [terms_in(part.rules) for part in (*save.earlier, save)]
+    needs = dict.fromkeys(named.id for each in terms for named in each.extras if not named.id.startswith(PREFIX))
+    return save, Variant(_box(edition_of(save)), terms[-1], tuple(needs))
 
 
 @dataclass(frozen=True)
@@ -71,18 +132,23 @@ class Autosaves:
             with suppress(OSError):  # another table has just resumed it
                 dated.append((path.stat().st_mtime, path))
         for written, path in sorted(dated, reverse=True):
-            stamp = stamp_of(path)
+            stamp, when = stamp_of(path), datetime.fromtimestamp(written)
             try:
-                save: Save | DynastyError = _read(path, stamp)
+                save, variant = _read(path, stamp)
+                saves.append(Saved(path, when, save, stamp, variant))
             except DynastyError as failure:
-                save = failure
-            saves.append(Saved(path, datetime.fromtimestamp(written), save, stamp))
+                saves.append(Saved(path, when, failure, stamp))
         return saves
 
+    def real_first(self) -> list[Saved]:
+        """The real games, the newest first, and then the practice copies."""
+        return sorted(self.recent(), key=lambda saved: saved.notes.may_be_copy)
+
     def worth_resuming(self, game: Game) -> Saved | None:
-        """The latest unfinished game, or better, the latest of those with the same players and rules."""
+        """The latest unfinished game that opens at this game's table: a real one if any, and one like it if any."""
         saves = [saved for saved in self.recent() if saved.unfinished]
-        return next((saved for saved in saves if saved.is_like(game)), saves[0] if saves else None)
+        saves.sort(key=lambda saved: (saved.notes.may_be_copy, not saved.is_like(game)))
+        return next((saved for saved in saves if saved.opens_with(game.rules.extras)), None)
 
     def delete(self, saved: Saved) -> None:
         """Refuses if a table has played on in the game since it was listed."""

@@ -6,25 +6,14 @@ from functools import partial
 
 from ...draw.pieces import text
 from ...engine.errors import DynastyError
-from ...engine.extras.numbers import spelt
 from ...engine.rules import SETTINGS, PathLike, Rules
-from ...files.named_rules import NamedRule, picked
+from ...files.rule_names import rule_name
 from ...files.workspace import changes
 from ...files.workspace.agreement import Version
-from ...shelf.stock import PREFIX
 from ...text import explain
-from ...text.rulebook import number_label, setting_text
+from ...text.rulebook import setting_text
 from .buttons import Buttons, Choice
 from .kit import HIDDEN, Kit, reveal
-
-
-def _name(named: NamedRule, lang: str) -> str:
-    """With its numbers, as two agreements may differ in just those. A user's own rule is known by its id alone."""
-    if not named.id.startswith(PREFIX):
-        return named.id
-    (extra,) = picked([named], ())
-    numbers = [f"{number_label(extra, name, lang).lower()}: {spelt(value, lang)}" for name, value in named.numbers]
-    return extra.name(lang) + (f" ({'; '.join(numbers)})" if numbers else "")
 
 
 class AgreedRules:
@@ -64,7 +53,7 @@ class AgreedRules:
         points = [setting_text(name, getattr(settings, name), kit.lang) for name in differing]
         if len({each.terms.extras for each in versions}) > 1:
             points.append(
-                kit.say("own_rules", names=[_name(each, kit.lang) for each in extras])
+                kit.say("own_rules", names=[rule_name(each, kit.lang) for each in extras])
                 if extras
                 else kit.say("no_own_rules")
             )

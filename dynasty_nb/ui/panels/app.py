@@ -150,7 +150,7 @@ class AppPanel(Panel):
 
     def _first_game(self) -> None:
         lobby = self._lobby()
-        lobby._kit.clicked(lambda: lobby._start(first_session(self._kit.lang)), once=False)
+        lobby._kit.clicked(lambda: lobby._take_over(first_session(self._kit.lang)), once=False)
 
     def _resume(self, saved: Saved) -> None:
         lobby = self._lobby()

@@ -51,8 +51,11 @@ class FrontPage(Panel):
 
     def _catch_up(self) -> None:
         """Reloading the page starts a new kernel, so whoever was playing gets their game back from here."""
-        latest = self._kit.workspace.autosaves.recent()[:1]
-        choices = [resume_choice(self._kit, saved, self._resume) for saved in latest if saved.unfinished]
+        saves = self._kit.workspace.autosaves.recent()
+        resumable = [saved for saved in saves if saved.unfinished and saved.opens_with(())]
+        real = [saved for saved in resumable if not saved.notes.may_be_copy][:1]
+        copy = [saved for saved in resumable[:1] if saved.notes.may_be_copy and saved is saves[0]]
+        choices = [resume_choice(self._kit, saved, self._resume) for saved in real + copy]
         with suppress(DynastyError):  # the referee tells of a record that it cannot use
             self._score.catch_up()
         if (score := self._score.now.score).is_set_up and not score.is_over:

@@ -13,13 +13,15 @@ from ...draw.pieces import text
 from ...draw.summaries import edition_html
 from ...engine.edition import Edition
 from ...engine.errors import error
-from ...engine.game import MIN_PLAYERS, Game
+from ...engine.game import MAX_PLAYERS, MIN_PLAYERS, Game
 from ...engine.rules import Rules
 from ...files.saves import read_game
 from ...files.workspace import BoxSource
 from ...files.workspace.autosaves import Saved
 from ...session.seats import numbered
 from ...session.session import Session
+from ...text import is_you
+from ...text.log import shown_names
 from ..kit.agreed import AgreedRules
 from ..kit.forms import LANGUAGE_NAMES, BoxChooser, RulesForm
 from ..kit.kit import HIDDEN, classed, reveal
@@ -166,7 +168,18 @@ class Lobby(Panel):
         return table
 
     def _resume(self, saved: Saved) -> None:
-        self._start(Session.restored(*read_game(saved.path), resumed=saved.path))
+        self._take_over(Session.restored(*read_game(saved.path), resumed=saved.path))
+
+    def _take_over(self, session: Session) -> None:
+        """Starts a game that the form has not described. For the next game, the form will have its players."""
+        self._start(session)
+        names = shown_names(session.game.names, self._kit.lang)
+        if len(session.people) == 1 and is_you(names[session.people[0]]):
+            names[session.people[0]] = ""  # which is "You" in whichever language
+        seats = [
+            ("person", name) if bot is None else (str(bot), "") for name, bot in zip(names, session.seats, strict=True)
+        ]
+        self._entered = self._entered._replace(seats=(*seats, *[("empty", "")] * (MAX_PLAYERS - len(seats))))
 
     def _go_on_from(self, earlier: Self) -> None:
         earlier._keep_answers()

@@ -19,10 +19,12 @@ from ...files.saves import Save, read_game
 from ...files.workspace import Workspace
 from ...files.workspace.autosaves import Saved
 from ...session.background import Action
+from ...session.seats import stand_ins
 from ...session.session import Session
 from ...teach.first_game import fresh_seed, is_first_game
 from ...teach.previews import kind_asked
 from ...text import explain, is_you
+from ...text.log import shown_names
 from ..board.board import Board
 from ..kit.buttons import Buttons, Choice
 from ..kit.panel import Detour, Panel
@@ -45,7 +47,7 @@ class TablePanel(Panel):
         suggest: bool = False,
         auto: bool = False,
         pace: float | None = None,
-        offer_resume: bool = False,
+        resumable: Saved | None = None,
         on_new_game: Action | None = None,
         on_back: Action | None = None,
         warning: str = "",
@@ -53,11 +55,10 @@ class TablePanel(Panel):
     ) -> None:
         """A `pace` of None is the one last chosen. With `on_back`, the toolbar has a way back.
 
-        `better` is the review's move for the first decision.
+        `resumable` is offered until the first move. `better` is the review's move for the first decision.
         """
         super().__init__(lang, "table")
         kit = self._kit
-        kit.warn(warning)
         self._session, self._suggest, self._shown_turn = session, suggest, 0
         self._better, self._better_after = better, session.game.moves
         self._on_new_game = on_new_game or self._new_game
@@ -85,8 +86,8 @@ class TablePanel(Panel):
         self._detour = Detour(kit, self._book.widget)
         kit.body.children = [self._detour.widget]
         kit.on_close.append(self._stop)
-        self._resumable = kit.workspace.autosaves.worth_resuming(session.game) if offer_resume else None
-        self._seat(session)
+        self._resumable = resumable
+        self._seat(session, warning)
 
     @property
     def game(self) -> Game:
@@ -117,8 +118,12 @@ class TablePanel(Panel):
         self._session.hide_hand()
         self._detour.shown_again()
 
-    def _seat(self, session: Session) -> None:
+    def _seat(self, session: Session, warning: str = "") -> None:
         self._stop()
+        notes = stand_ins(
+            session.seats, session.absent, shown_names(session.game.names, self._kit.lang), self._kit.lang
+        )
+        self._kit.warn(" ".join([warning, *notes]).strip())
         if (session.game.rules, session.game.edition) != (self.game.rules, self.game.edition):
             self._book.clear()
         self._session = session
@@ -151,10 +156,8 @@ class TablePanel(Panel):
 
     def _resume(self, saved: Saved) -> None:
         game, notes = read_game(saved.path, self.game.rules.extras)
-        session, self._resumable = Session.restored(game, notes, self._session.seats, saved.path), None
-        self._seat(session)
-        if notes.bots and session.notes.bots != notes.bots:
-            self._kit.warn(self._kit.say("stand_in"))
+        self._resumable = None
+        self._seat(Session.restored(game, notes, self._session.seats, saved.path))
 
     def _play(self, move: str) -> None:
         self._resumable = None
@@ -236,7 +239,12 @@ class TablePanel(Panel):
 def first_session(lang: str) -> Session:
     """The learner and two bots, on the short timeline: the first game that was left unfinished, or else a new one."""
     for saved in Workspace.here().autosaves.recent():
-        if saved.unfinished and isinstance(saved.save, Save) and is_first_game(saved.save):
+        if (
+            saved.unfinished
+            and isinstance(saved.save, Save)
+            and is_first_game(saved.save)
+            and not saved.notes.may_be_copy
+        ):
             with suppress(DynastyError):  # the list of saved games tells what is wrong with it
                 return Session.restored(*read_game(saved.path), resumed=saved.path)
     return Session.new(3, None, Edition.short(), fresh_seed(), lang)

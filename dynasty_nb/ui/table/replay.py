@@ -108,7 +108,7 @@ class GameViewer(Panel):
         # Or the people at a table could look at one another's cards here, and then go back to it.
         is_secret = not self._session.game.over and self._notes.bots.count(None) > 1
         session = Session.restored(continue_under(before, self._form.rules, deal_afresh=is_secret), self._notes)
-        session.practice = True
+        session.practice = session.is_copy = True
         has_lost_cities = session.game.rules.city_tokens == "one" and any(len(realm) > 1 for realm in before.realms)
         notes = [key for key, holds in (("one_city_kept", has_lost_cities), ("dealt_afresh", is_secret)) if holds]
         table = TablePanel(
@@ -134,7 +134,7 @@ class ReplayPanel(Panel):
         super().__init__(lang, "replay")
         kit = self._kit
         self._extras, self._slot = extras, Slot(kit)
-        self._picked: Path | None = None  # by the user; until then, the latest game is shown
+        self._picked: Path | None = None  # by the user; until then, the latest real game is shown
         self._shown: tuple[Path | None, object] = (None, None)  # the file in the viewer, as it was then
         self._saves = kit.watch(w.Dropdown(), lambda: self._pick(self._saves.value), "dy-saves")
         self._typed = classed(w.Text(placeholder=kit.say("save_path")), "dy-long", "dy-path")
@@ -175,7 +175,8 @@ class ReplayPanel(Panel):
         options += kit.workspace.saves.by_label().items()
         if picked and stamp_of(picked) and picked not in [path for _, path in options]:
             options.append((str(picked), picked))
-        kit.set_options(self._saves, options, picked)
+        usual = (saved.path for saved in kit.workspace.autosaves.real_first() if saved.needs_only(self._extras))
+        kit.set_options(self._saves, options, picked or next(usual, None))
         path = self._saves.value
         return path, stamp_of(path) if path else None
 

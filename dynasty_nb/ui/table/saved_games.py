@@ -35,8 +35,9 @@ class SavedGames:
 
     def catch_up(self) -> None:
         kit, self._saves = self._kit, self._kit.workspace.autosaves.recent()
-        resumable = [saved for saved in self._saves if saved.unfinished or saved.is_damaged][:MOST_AT_HAND]
-        self._at_hand.show([resume_choice(kit, saved, self._on_open) for saved in resumable])
+        ranked = kit.workspace.autosaves.real_first()
+        resumable = [saved for saved in ranked if saved.is_damaged or (saved.unfinished and saved.opens_with(()))]
+        self._at_hand.show([resume_choice(kit, saved, self._on_open) for saved in resumable[:MOST_AT_HAND]])
         switch = Choice(kit.say("all_saves", count=len(self._saves)), self._toggle, "dy-all-saves")
         self._switch.show([switch] if self._saves else [])
         numbered = enumerate(self._saves, 1)
