@@ -47,7 +47,7 @@ def is_own_bot(seat: Seat) -> bool:
 
 
 def reseated(notes: TableNotes, count: int, known: Sequence[Seat]) -> tuple[list[Seat], dict[int, str]]:
-    """A saved game's seats, and by seat the names of the users' bots that are not among the `known` and have a stand-in.
+    """A saved game's seats, and by seat the names of the users' bots that are not `known` and so have a stand-in.
 
     A save knows a bot only by its name, so namesakes, such as two objects of one class, are seated in their order.
     """

@@ -89,7 +89,8 @@ def test_a_practice_game_saved_by_the_first_release_comes_after_a_real_one():
     del data["checksum"]
     data["table"] = {"bots": [None, "clever"], "practice": True, "over": False}
     Workspace.here().autosaves.new().path.write_text(json.dumps(data | {"checksum": checksum(data)}))
-    assert "a practice game" in offered(lobby := play())[1] and facts(resumed(play()).game) == facts(real.game)
+    lobby = play()
+    assert "a practice game" in offered(lobby)[1] and facts(resumed(play()).game) == facts(real.game)
     click(lobby, "resume", "Igor")
     assert "“Igor” was written in a cell" in words(lobby, "alert")
 
@@ -125,6 +126,7 @@ def test_each_entry_says_its_box_and_its_rules():
             "House rules: Trumps (trump colour: blue; added to a trump: 10)",
             "Long game. The default rules",
         ]
+    assert words(lobby, "described").endswith("defines windfall")
     assert offered(play(2, lang="ru", edition=Edition.long()))[0].endswith("Долгая партия. Правила по умолчанию")
 
 

@@ -28,7 +28,9 @@ class SavedGames:
         self._at_hand, self._switch = Buttons(kit, "dy-column"), Buttons(kit, "dy-row", once=False)
         self._list = kit.watch(w.Select(rows=6), self._offer, "dy-saved-games")
         self._question, self._actions = kit.html("", "dy-question"), Buttons(kit, "dy-row")
-        self._all = kit.box([self._list, kit.row(self._actions.box), self._question], "dy-column", HIDDEN)
+        self._described = kit.html("", "dy-described")  # the list cuts long lines short
+        chosen = (self._described, kit.row(self._actions.box), self._question)
+        self._all = kit.box([self._list, *chosen], "dy-column", HIDDEN)
         self._answers = Buttons(kit, "dy-row")
         self._all.children += (self._answers.box,)
         self.widget = kit.box([self._at_hand.box, self._switch.box, self._all], "dy-column")
@@ -54,6 +56,7 @@ class SavedGames:
         say, self._question.value = self._kit.say, ""
         self._answers.show([])
         if saved := next((saved for saved in self._saves if saved.path == self._list.value), None):
+            self._described.value = text(saved.describe(self._kit.lang))
             opening = Choice(say("open"), partial(self._on_open, saved), "dy-open-save")
             self._actions.show([opening, Choice(say("delete"), partial(self._ask, saved), "dy-delete")])
 
