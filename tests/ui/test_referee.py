@@ -38,6 +38,11 @@ def score_of(referee):
     return referee._sheet.now.score
 
 
+def undone(referee):
+    click(referee, "undo")
+    return words(referee, "taken-back").removeprefix("Taken back: ").removesuffix(".")
+
+
 def record():
     (path,) = (Workspace.here().home / "scores").glob("????????????????.json")
     return path
@@ -103,6 +108,155 @@ def test_it_asks_for_each_die_and_undo_takes_back_one_thing_at_a_time():
     assert score_of(referee).owners == {"tver": 0, "yaroslavl": 0}
     click(referee, "undo")
     assert score_of(referee) == before and "Trick 1. Who won it?" in words(referee)
+
+
+def screen(referee):
+    """All that has been entered, as far as it is in sight."""
+    fields = ("raised-0", "raised-1", "who", "action", "played-0", "played-1", "points-0")
+    return (
+        score_of(referee),
+        [words(referee, part) for part in ("prompt-line", "so-far", "last-trick", "history", "ruling")],
+        [button.description for button in find_all(referee, "chosen")],
+        [field.value for name in fields for field in find_all(referee, name)],
+    )
+
+
+def assert_undone_and_redone(referee, entries):
+    """Each of the `entries` is its name, and the function and arguments that enter it."""
+    screens = [screen(referee)]
+    for _, enter, *arguments in entries:
+        enter(referee, *arguments)
+        screens.append(screen(referee))
+    for (name, *_), before in zip(entries[::-1], screens[-2::-1], strict=True):
+        assert name in find(referee, "undo").tooltip and undone(referee) == name and screen(referee) == before
+    for after in screens[1:]:
+        click(referee, "redo")
+        assert screen(referee) == after
+    assert not find_all(referee, "redo") and not words(referee, "taken-back")
+
+
+def type_in(referee, name, value):
+    find(referee, name).value = value
+
+
+def test_undo_names_and_takes_back_just_the_last_thing_said_and_redo_brings_it_back():
+    entries = [
+        ("the change of players", type_in, "name-1", "Ира"),
+        ("the change of box", pick, "box", "Short"),
+        ("a start city (Ann starts in Tver)", click, "city", "Tver"),
+        ("“Our game is already under way”", click, "no-target"),
+        ("trick 1 (Ann wins: Treasure)", won, "Ann", "Treasure"),
+        ("Ира as the trick's winner", click, "winner", "Ира"),
+        ("Ann as the trick's winner", click, "winner", "Ann"),
+        ("the raise of +2 by Ира", pick, "raised-1", "+2"),
+        ("the action City", click, "won-action", "City"),
+        ("the choice of Moscow", click, "city", "Moscow"),
+        ("the start of a new game", click, "new_game"),
+    ]
+    assert_undone_and_redone(ui.referee(NAMES), entries)
+
+
+def test_undo_names_each_correction():
+    click(referee := started(), "correct")
+    entries = [
+        ("the correction of the coins", type_in, "coins-0", 5),
+        ("the correction of the tax", pick, "tax-1", "30"),
+        ("the change of a city's owner", click, "city", "Pskov"),
+        ("the change of the Yarlyk's holder", pick, "holder", "Olga"),
+        ("the move of the time token", pick, "time", "1257"),
+        ("the change of the battles on the table", click, "won", "Neva"),
+    ]
+    assert_undone_and_redone(referee, entries)
+
+
+def test_in_a_question_undo_takes_back_its_picks_and_never_a_trick():
+    won(referee := started(), "Ann", "Treasure")
+    click(referee, "question", "Who wins")
+    assert not find_all(referee, "undo")
+    entries = [
+        ("♥5 Gift in the question “Who wins this trick?”", pick, "played-0", "♥5 Gift"),
+        ("♠1 City in the question “Who wins this trick?”", pick, "played-1", "♠1 City"),
+        ("Olga in the question “Who wins this trick?”", pick, "who", "Olga"),
+    ]
+    assert_undone_and_redone(referee, entries)
+    click(referee, "question", "Keep")
+    assert [undone(referee) for _ in range(4)] == [
+        *(name for name, *_ in entries[::-1]),
+        "trick 1 (Ann wins: Treasure)",
+    ]
+    click(referee, "question", "Who pays")
+    pick(referee, "action", "Gift")
+    click(referee, "question", "Keep")
+    click(referee, "redo")
+    assert score_of(referee).coins == (400, 300)
+
+
+def test_a_questions_picks_and_its_position_are_undone_in_their_order():
+    click(referee := ui.referee(NAMES), "question", "Who pays")
+    entries = [
+        ("Gift in the question “Who pays whom?”", pick, "action", "Gift"),
+        ("the change of a city's owner", click, "city", "Pskov"),
+        ("Merchant in the question “Who pays whom?”", pick, "action", "Merchant"),
+    ]
+    assert_undone_and_redone(referee, entries)
+
+
+def test_undo_after_a_refused_number_takes_back_only_that():
+    won(referee := started(), "Ann", "Treasure")
+    click(referee, "correct")
+    find(referee, "coins-0").value = -5
+    assert undone(referee) == "what was typed and not accepted" and not words(referee, "alert")
+    assert find(referee, "coins-0").value == 400 and score_of(referee).tricks == 1
+
+
+def test_a_number_typed_back_as_it_was_is_no_entry():
+    click(referee := started(), "correct")
+    for coins in (-5, 300):
+        find(referee, "coins-0").value = coins
+    assert undone(referee) == "a start city (Olga starts in Yaroslavl)"
+
+
+def test_the_choice_of_a_box_that_no_longer_opens_can_be_undone():
+    Edition.short().save("box.toml")
+    referee = ui.referee(NAMES)
+    Path("box.toml").write_text("cities = [")
+    pick(referee, "box", "box.toml")
+    assert "box.toml" in words(referee, "alert")
+    assert undone(referee) == "the change of box" and not words(referee, "alert")
+
+
+def test_a_correction_keeps_the_winner_and_the_raise():
+    click(referee := started(), "winner", "Ann")
+    pick(referee, "raised-0", "+4")
+    click(referee, "correct")
+    find(referee, "coins-0").value = 500
+    click(referee, "correct")
+    click(referee, "won-action", "Treasure")
+    assert score_of(referee).coins == (200, 300)
+
+
+def test_a_winner_and_what_was_undone_survive_a_reload_until_something_new_is_entered():
+    won(first := started(), "Ann", "Treasure")
+    click(first, "winner", "Olga")
+    assert undone(ui.referee(NAMES)) == "Olga as the trick's winner" and score_of(first).tricks == 1
+    click(first, "undo")
+    click(reloaded := ui.referee(NAMES, lang="ru"), "redo", "взятка № 1")
+    assert score_of(reloaded).coins == (400, 300) and "победителя взятки (Olga)" in words(reloaded, "taken-back")
+    click(reloaded, "winner", "Ann")
+    assert not find_all(ui.referee(NAMES), "redo")
+
+
+def test_a_questions_picks_can_be_undone_after_a_change_of_language():
+    click(app := ui.app(), "tab-referee")
+    click(app, "question", "Who pays")
+    for action in ("Gift", "Merchant"):
+        pick(app, "action", action)
+    click(app, "question", "Keep")
+    pick(app, "app-language", "Русский")
+    click(app, "question", "Кто кому")
+    assert find(app, "action").value == "merchant"
+    click(app, "undo")
+    assert find(app, "action").value == "gift" and "«Купец» в вопросе" in words(app, "taken-back")
 
 
 @pytest.mark.parametrize(("payer", "coins"), [("all", (200, 100)), ("winner", (200, 300))])
@@ -238,6 +392,22 @@ def test_a_record_of_format_1_opens():
     shutil.copy(SAMPLES / "score-1.json", record())
     referee = ui.referee(NAMES)
     assert score_of(referee).coins == (400, 300) and "What did Olga roll?" in words(referee)
+    assert [undone(referee) for _ in range(4)] == [
+        "the choice of Battle of Kulikovo",
+        "the action Campaign",
+        "Olga as the trick's winner",
+        "trick 1 (Ann wins: Treasure)",
+    ]
+
+
+def test_a_record_of_format_2_opens():
+    started().close()
+    shutil.copy(SAMPLES / "score-2.json", record())
+    referee = ui.referee(NAMES)
+    assert score_of(referee).coins == (400, 300) and find(referee, "raised-1").value == 1
+    for step in ("redo", "redo", "die-6"):
+        click(referee, step)
+    assert score_of(referee).coins == (400, 700)
 
 
 def test_the_score_goes_on_when_its_folder_cannot_be_looked_into(monkeypatch):

@@ -1,4 +1,7 @@
-"""The referee's record of a game on cardboard: each state of the table, so that any can be gone back to."""
+"""The referee's record of a game on cardboard: each state of the table, so that any can be gone back to.
+
+Format 2 has an entry for each thing said within a trick, and keeps the entries that were undone.
+"""
 
 from __future__ import annotations
 
@@ -12,13 +15,13 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, Strict
 
 from ...engine.errors import DynastyError, error
 from ...engine.game import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
-from ...engine.history.cardboard import Deed, Score
+from ...engine.history.cardboard import START, Deed, Score
 from ..paths import exists, naming, stamp_of
 from ..reading import check_format, read_json
 from ..writing import write_data
 from .backups import replace_keeping_a_copy
 
-FORMAT = 1
+FORMAT = 2
 MOST_ENTRIES = 300
 _LONGEST_MEMORY = 100_000
 Count = Annotated[StrictInt, Field(ge=0, le=10**15)]
@@ -26,16 +29,32 @@ Seat = Annotated[StrictInt, Field(ge=0, lt=MAX_PLAYERS)]
 
 
 class Entry(NamedTuple):
-    """The players' `names` as typed, the key of the `box`, the `score`, and what led to it, `told` in each language."""
+    """The players' `names` as typed, the key of the `box`, the `score`, and what led to it, `told` in each language.
+
+    The `deed` is the next trick as far as it has been told. It has no `action` while only the winner has been named.
+    """
 
     names: tuple[str, ...]
     box: str
     score: Score = Score()
     told: Mapping[str, list[str]] = {}
+    deed: Deed | None = None
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it only adds to the `deed`."""
+        return self.deed is not None and not self.told
 
 
 class _Stored(BaseModel):
     model_config = ConfigDict(extra="forbid")
+
+
+class _StoredDeed(_Stored):
+    winner: Seat
+    action: str
+    raises: tuple[Count, ...]
+    said: tuple[StrictStr | Annotated[StrictInt, Field(ge=1, le=6)], ...]
 
 
 class _StoredEntry(_Stored):
@@ -54,19 +73,14 @@ class _StoredEntry(_Stored):
     is_set_up: StrictBool
     is_over: StrictBool
     memory: Annotated[str, Field(max_length=_LONGEST_MEMORY)]  # a Python literal: its keys and sets are no JSON
-
-
-class _StoredDeed(_Stored):
-    winner: Seat
-    action: str
-    raises: tuple[Count, ...]
-    said: tuple[StrictStr | Annotated[StrictInt, Field(ge=1, le=6)], ...]
+    deed: _StoredDeed | None = None
 
 
 class _StoredSheet(_Stored):
     format: int
     entries: Annotated[list[_StoredEntry], Field(min_length=1)]
-    deed: _StoredDeed | None
+    undone: list[_StoredEntry] = []
+    deed: _StoredDeed | None = None  # in format 1
 
 
 def _memory_from(literal: str) -> dict[str, Any] | None:
@@ -88,30 +102,47 @@ def _literal(memory: dict[str, Any] | None) -> str | None:
         return None
 
 
-def read_sheet(path: Path) -> tuple[list[Entry], Deed | None]:
+def _entry(stored: _StoredEntry) -> Entry:
+    score = Score(**stored.model_dump(include=set(Score._fields)))._replace(memory=_memory_from(stored.memory))
+    return Entry(
+        stored.names, stored.box, score, stored.told, Deed(**stored.deed.model_dump()) if stored.deed else None
+    )
+
+
+def _stored(entry: Entry) -> dict[str, Any]:
+    names, box, score, told, deed = entry
+    facts = score._asdict() | {"memory": _literal(score.memory) or "None"}
+    return {"names": names, "box": box, "told": told, **facts, "deed": deed and deed._asdict()}
+
+
+def _steps_of(deed: Deed) -> list[Deed]:
+    """The deed as it stood after each thing that was said."""
+    steps = [deed._replace(said=deed.said[:count]) for count in range(min(len(deed.said), MOST_ENTRIES) + 1)]
+    return steps[1:] if deed.action == START else [deed._replace(action="", said=()), *steps]
+
+
+def read_sheet(path: Path) -> tuple[list[Entry], list[Entry]]:
+    """The entries, and those that were undone, the next to redo last."""
     with naming(path):
         try:
             data = read_json(path)
             check_format(data, FORMAT)
-            sheet, entries = _StoredSheet.model_validate(data), []
-            for entry in sheet.entries:
-                score = Score(**entry.model_dump(include=set(Score._fields)))._replace(
-                    memory=_memory_from(entry.memory)
-                )
-                entries.append(Entry(entry.names, entry.box, score, entry.told))
+            sheet = _StoredSheet.model_validate(data)
+            entries, undone = [*map(_entry, sheet.entries)], [*map(_entry, sheet.undone)]
         except ValueError as failure:
             if isinstance(failure, DynastyError) and failure.problems[0].id in ("format_newer", "read_denied"):
                 raise
             raise error("score_damaged") from None
-    return entries, Deed(**sheet.deed.model_dump()) if sheet.deed else None
+    steps = _steps_of(Deed(**sheet.deed.model_dump())) if sheet.deed else []
+    return entries + [entries[-1]._replace(told={}, deed=step) for step in steps], undone
 
 
 class ScoreSheet:
-    """Its last entry is the table `now`, and the `deed` is the trick that is being told. It can do without its file."""
+    """Its last entry is the table `now`. It can do without its file."""
 
     def __init__(self, path: Path, first: Entry) -> None:
         self.path, self.entries = path, [first]
-        self.deed: Deed | None = None
+        self.undone: list[Entry] = []
         self._seen: object = None  # the stamp of the file as it was last read or written here
         self._is_unreadable = False
 
@@ -126,37 +157,40 @@ class ScoreSheet:
         """Takes over what another referee has written, and says whether there was any."""
         if (stamp := self.stamp()) in (self._seen, ()):  # a file that is out of reach is told of on writing
             return False
-        self._seen, self._is_unreadable, earlier = stamp, True, (self.entries, self.deed)
-        self.entries, self.deed = read_sheet(self.path)
+        self._seen, self._is_unreadable, earlier = stamp, True, (self.entries, self.undone)
+        self.entries, self.undone = read_sheet(self.path)
         self._is_unreadable = False
-        return (self.entries, self.deed) != earlier
+        return (self.entries, self.undone) != earlier
 
     def write_down(self, entry: Entry) -> None:
-        self._become([*self.entries, entry][-MOST_ENTRIES:], None)
+        self._become([*self.entries, entry], [])
 
-    def note(self, deed: Deed | None) -> None:
-        self._become(self.entries, deed)
+    def note(self, deed: Deed) -> None:
+        """One more thing has been said of the trick under way."""
+        if deed != self.now.deed:
+            self.write_down(self.now._replace(told={}, deed=deed))
 
-    @property
-    def can_undo(self) -> bool:
-        return self.deed is not None or len(self.entries) > 1
+    def settle(self, score: Score, told: Mapping[str, list[str]]) -> None:
+        """The trick under way is complete. It becomes one entry, in place of its parts."""
+        kept = len(self.entries)
+        while kept > 1 and self.entries[kept - 1].is_partial:
+            kept -= 1
+        self._become([*self.entries[:kept], self.now._replace(score=score, told=told, deed=None)], [])
 
     def undo(self) -> None:
-        """Takes back the last thing said of a trick that is being told, or else the last entry."""
-        if deed := self.deed:
-            self.note(deed._replace(said=deed.said[:-1]) if deed.said else None)
-        else:
-            self._become(self.entries[:-1] or self.entries, None)
+        if len(self.entries) > 1:
+            self._become(self.entries[:-1], [*self.undone, self.now])
 
-    def _become(self, entries: list[Entry], deed: Deed | None) -> None:
+    def redo(self) -> None:
+        if self.undone:
+            self._become([*self.entries, self.undone[-1]], self.undone[:-1])
+
+    def _become(self, entries: list[Entry], undone: list[Entry]) -> None:
         if self.catch_up():
             raise error("score_changed_elsewhere")
-        self.entries, self.deed = entries, deed
-        stored = [
-            {"names": names, "box": box, "told": told} | score._asdict() | {"memory": _literal(score.memory) or "None"}
-            for names, box, score, told in entries
-        ]
-        content = json.dumps({"format": FORMAT, "entries": stored, "deed": deed and deed._asdict()}).encode()
+        self.entries, self.undone = entries[-MOST_ENTRIES:], undone
+        data = {"format": FORMAT, "entries": [*map(_stored, self.entries)], "undone": [*map(_stored, undone)]}
+        content = json.dumps(data).encode()
         try:
             if self._is_unreadable and exists(self.path):
                 replace_keeping_a_copy(self.path, self.path.read_bytes(), content)

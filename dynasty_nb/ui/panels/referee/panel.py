@@ -11,6 +11,7 @@ from ....draw.pieces import Pieces, faint, text
 from ....draw.style import PLAYERS
 from ....draw.summaries import game_html
 from ....draw.svg import svg
+from ....engine.edition import Edition
 from ....engine.errors import error
 from ....engine.game import Game
 from ....engine.history.cardboard import Score, view_of
@@ -23,16 +24,17 @@ from ....session.background import Action
 from ....session.seats import numbered
 from ....teach.referee import Referee
 from ....text import LANGUAGES, say
+from ....text.log import Narrator
 from ....text.rulebook import extra_text, setting_text
 from ...board.map_view import MapView
 from ...kit.agreed import AgreedRules
 from ...kit.buttons import Buttons, Choice
-from ...kit.forms import copy_inputs
 from ...kit.kit import reveal
 from ...kit.panel import Panel
 from .position import PositionForm
-from .questions import QUESTIONS, Questions
+from .questions import QUESTIONS, Pick, Questions
 from .scoring import Scoring
+from .undo import History
 
 SCORE = "score"
 
@@ -50,23 +52,26 @@ class RefereePanel(Panel):
         self._form = PositionForm(kit, edition, self._correct)
         self._sheet = kit.workspace.score_sheet(Entry(tuple(names), self._form.boxes.key), edition)
         self._mode, self._brush, self._is_correcting = SCORE, 0, False
-        self._scoring, self._questions = Scoring(kit, self._sheet, self._change), Questions(kit, self._update)
+        self._scoring, self._questions = Scoring(kit, self._sheet, self._change), Questions(kit, self._picked)
+        self._history = History(kit, self._sheet, self._questions, self._form, self._change)
         self._modes, self._brushes = (Buttons(kit, "dy-row", name, once=False) for name in ("dy-modes", "dy-brushes"))
         self._tools, self._map = Buttons(kit, "dy-row"), MapView(kit, self._city_clicked)
         self._mats, self._time, self._source = kit.html("", "dy-mats"), kit.html("", "dy-time-now"), kit.html()
         self._painting = kit.box([kit.html(faint(kit.say("referee_how"))), self._brushes.box], "dy-column")
         self._table = kit.box([self._mats, self._time], "dy-column")
-        self._play = kit.box([self._table, self._scoring.widget, self._questions.widget, self._tools.box], "dy-column")
+        asking = (self._scoring.widget, self._questions.widget)
+        self._play = kit.box([self._table, *asking, self._tools.box, self._history.line], "dy-column")
         self._board = kit.box([self._painting, self._map.widget, self._scoring.history], "dy-column")
         self._blocks = kit.box([], "dy-halves", "dy-blocks")
         kit.body.children = [self._agreed.widget, self._modes.box, self._blocks, self._source]
         kit.follow(self._catch_up, self._sheet, *self._agreed.sources, *self._form.boxes.sources)
 
     def _go_on_from(self, earlier: Self) -> None:
-        self._sheet.entries, self._sheet.deed = earlier._sheet.entries, earlier._sheet.deed
+        self._sheet.entries, self._sheet.undone = earlier._sheet.entries, earlier._sheet.undone
         self._mode, self._brush, self._is_correcting = earlier._mode, earlier._brush, earlier._is_correcting
+        self._history.go_on_from(earlier._history)
         self._update()
-        copy_inputs(earlier._questions.widget, self._questions.widget)
+        self._change(partial(self._questions.go_on_from, earlier._questions))
 
     def _catch_up(self) -> None:
         self._form.boxes.look_for_files()
@@ -82,15 +87,23 @@ class RefereePanel(Panel):
     def _set(self, name: str, value: object) -> None:
         self._change(partial(setattr, self, name, value))
 
+    def _picked(self, pick: Pick) -> None:
+        self._change(partial(self._history.note, pick))
+
     def _correct(self, entry: Entry) -> None:
+        """A winner who has been named stays so. The rest of the trick is asked again, as it may now go otherwise."""
+        if entry == self._sheet.now:
+            self._update()
+            return
         is_news = entry.score.is_set_up and entry.score != self._sheet.now.score
         told = {lang: [say("referee.corrected", lang)] for lang in LANGUAGES} if is_news else {}
-        self._change(partial(self._sheet.write_down, entry._replace(told=told)))
+        deed = entry.deed._replace(action="", said=()) if entry.deed and is_news else None
+        self._change(partial(self._sheet.write_down, entry._replace(told=told, deed=deed)))
 
     def _new_game(self) -> None:
         told = {lang: [say("referee.begun", lang)] for lang in LANGUAGES}
         self._is_correcting = False
-        self._change(partial(self._sheet.write_down, self._sheet.now._replace(score=Score(), told=told)))
+        self._change(partial(self._sheet.write_down, self._sheet.now._replace(score=Score(), told=told, deed=None)))
 
     @property
     def _is_by_hand(self) -> bool:
@@ -116,8 +129,8 @@ class RefereePanel(Panel):
             name = self._form.boxes.edition.cities[city].name
             raise error("city_not_on_offer" if self._cities_on_offer else "no_city_asked", city=name)
 
-    def _show_buttons(self, names: Sequence[str]) -> None:
-        kit = self._kit
+    def _show_buttons(self, narrator: Narrator) -> None:
+        kit, names = self._kit, narrator.names
 
         def option(label: str, name: str, value: object, kind: str) -> Choice:
             is_chosen = getattr(self, name) == value
@@ -129,7 +142,7 @@ class RefereePanel(Panel):
         self._brushes.show(
             [option(f"{PLAYERS[at].glyph} {name}", "_brush", at, "brush") for at, name in enumerate(names)]
         )
-        tools = [Choice(kit.say("undo"), partial(self._change, self._sheet.undo), "dy-undo")] * self._sheet.can_undo
+        tools = self._history.show(narrator, shows_play=self._mode == SCORE)
         if self._mode == SCORE or self._sheet.now.score.is_set_up:
             label = kit.say("referee.done" if self._is_correcting else "referee.correct")
             toggle = partial(self._set, "_is_correcting", not self._is_correcting)
@@ -158,6 +171,7 @@ class RefereePanel(Panel):
         except Exception:
             self._arrange(is_starting=True, shows_form=True)  # so that another box can be chosen
             reveal(self._scoring.widget, False)
+            self._show_buttons(Narrator(Edition.default(), Rules(), names, kit.lang))  # or this choice be undone
             raise
         narrator = pieces.narrator
         score = entry.score.fitted(narrator.setup, len(names))
@@ -165,7 +179,8 @@ class RefereePanel(Panel):
         is_starting = not self._is_by_hand and score.yet_to_start(len(names)) is not None
         self._brush = min(self._brush, len(names) - 1)
         self._arrange(is_starting, is_starting or self._is_by_hand)
-        self._show_buttons(pieces.names)
+        self._questions.offer(QUESTIONS[0] if self._mode == SCORE else self._mode, pieces)
+        self._show_buttons(narrator)
         self._form.show_score(score, narrator)
         self._show_table(view, pieces)
         reveal(self._painting, self._is_by_hand)
@@ -175,7 +190,6 @@ class RefereePanel(Panel):
         self._map.mark(lit=self._cities_on_offer)
         self._form.typed_coins()
         if self._mode != SCORE:
-            self._questions.offer(self._mode, pieces)
             self._questions.ask(self._mode, Referee(names, rules, edition, _position(view), kit.lang), pieces)
 
     def _show_table(self, view: View, pieces: Pieces) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import ipywidgets as w
 
 from ....draw.style import PLAYERS
-from ....engine.errors import error
+from ....engine.errors import DynastyError, error
 from ....engine.game import MAX_NAME, MAX_PLAYERS, MIN_PLAYERS
 from ....engine.history.cardboard import Score
 from ....files.workspace import BoxSource
@@ -68,6 +68,19 @@ class PositionForm:
             else typed_number(player.coins, self._kit.say("coins"))
             for seat, player in enumerate(self._seated)
         )
+
+    @property
+    def has_slip(self) -> bool:
+        """Whether a field holds something that was refused."""
+        try:
+            self.typed_coins()
+            self._typed_names()
+        except DynastyError:
+            return True
+        return False
+
+    def forget_slip(self) -> None:
+        self._shown = None
 
     def _typed_names(self) -> tuple[str, ...]:
         names = tuple(player.name.value.strip() for player in self._players[: self._count.value])

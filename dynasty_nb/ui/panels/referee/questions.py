@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
 import ipywidgets as w
 
 from ....draw.cards import card_face
@@ -9,7 +13,6 @@ from ....draw.pieces import Pieces, text
 from ....draw.svg import svg
 from ....engine.game import MAX_PLAYERS
 from ....engine.moves import raised
-from ....session.background import Action
 from ....teach.referee import Referee, Ruling
 from ....text.rulebook import setting_text
 from ...kit.kit import Kit, reveal
@@ -17,23 +20,52 @@ from ...kit.kit import Kit, reveal
 QUESTIONS = ("trick", "action", "odds")
 
 
+class Pick(NamedTuple):
+    """A `field` of a `question` was changed, from the value `before` to the one `now`."""
+
+    question: str
+    field: str
+    before: object
+    now: object
+
+
 class _PlayedCard:
-    def __init__(self, kit: Kit, seat: int, on_change: Action) -> None:
-        self.card, self.points = (
-            kit.watch(w.Dropdown(), on_change, f"dy-{kind}-{seat}") for kind in ("played", "points")
-        )
+    def __init__(self, kit: Kit, seat: int, field: Callable[[str], Any]) -> None:
+        self.card, self.points = field(f"played-{seat}"), field(f"points-{seat}")
         self.label, self.face = kit.html("", "dy-label"), kit.html()
         self.row = kit.box([self.label, self.card, self.points, self.face], "dy-played")
 
 
 class Questions:
-    def __init__(self, kit: Kit, on_change: Action) -> None:
-        self._kit = kit
-        self._who, self._action = (kit.watch(w.Dropdown(), on_change, f"dy-{name}") for name in ("who", "action"))
-        self._played = [_PlayedCard(kit, seat, on_change) for seat in range(MAX_PLAYERS)]
+    def __init__(self, kit: Kit, on_pick: Callable[[Pick], object]) -> None:
+        self._kit, self._on_pick, self._question = kit, on_pick, QUESTIONS[0]
+        self._fields: dict[str, Any] = {}
+        self._offered: dict[str, object] = {}  # the fields' values as they were last shown
+        self._who, self._action = self._field("who"), self._field("action")
+        self._played = [_PlayedCard(kit, seat, self._field) for seat in range(MAX_PLAYERS)]
         self._who_label, self.answer = kit.html("", "dy-label"), kit.html("", "dy-ruling")
         asking = [kit.row(self._who_label, self._who, self._action), *(played.row for played in self._played)]
         self.widget = kit.box([*asking, self.answer], "dy-column")
+
+    def _field(self, name: str) -> Any:
+        self._fields[name] = self._kit.watch(w.Dropdown(), partial(self._picked, name), f"dy-{name}")
+        return self._fields[name]
+
+    def _picked(self, field: str) -> None:
+        self._on_pick(Pick(self._question, field, self._offered.get(field), self._fields[field].value))
+
+    def put(self, field: str, value: object) -> None:
+        """Quietly."""
+        self._kit.set_options(self._fields[field], list(self._fields[field].options), value)
+
+    def go_on_from(self, earlier: Questions) -> None:
+        for name, field in earlier._fields.items():
+            self.put(name, field.value)
+
+    def name_of(self, pick: Pick) -> str:
+        labels = {value: label for label, value in self._fields[pick.field].options}
+        question = self._kit.say(f"question_{pick.question}")
+        return self._kit.say("referee.entered_pick", pick=labels.get(pick.now, "—"), question=question)
 
     def offer(self, question: str, pieces: Pieces) -> None:
         narrator, fill = pieces.narrator, self._kit.set_options
@@ -49,6 +81,7 @@ class Questions:
             reveal(played.row, seat < players and question == "trick")
         self._who_label.value = text(self._kit.say(f"who_{question}"))
         reveal(self._action, question == "action")
+        self._question, self._offered = question, {name: field.value for name, field in self._fields.items()}
 
     def ask(self, question: str, referee: Referee, pieces: Pieces) -> None:
         seat, on_table = self._who.value, self._played[: len(referee.names)]

@@ -40,7 +40,6 @@ class Scoring:
 
     def __init__(self, kit: Kit, sheet: ScoreSheet, change: Callable[[Action], None]) -> None:
         self._kit, self._sheet, self._change = kit, sheet, change
-        self._winner: int | None = None
         self._reckon: Callable[[Deed], Reckoning] | None = None
         self._asking: Reckoning | None = None
         self._prompt, self._action_prompt = kit.html("", "dy-prompt-line"), kit.html("", "dy-prompt-line")
@@ -48,7 +47,9 @@ class Scoring:
         self._actions, self._answers = Buttons(kit, "dy-keys", "dy-in-view"), Buttons(kit, "dy-keys", "dy-in-view")
         self._dice = Buttons(kit, "dy-dice", "dy-in-view")
         self._targets = kit.watch(w.Dropdown(), self._listed_target_picked, "dy-target-list")
-        self._raises = [kit.watch(w.Dropdown(options=[0]), bool, f"dy-raised-{seat}") for seat in range(MAX_PLAYERS)]
+        self._raises = [
+            kit.watch(w.Dropdown(options=[0]), self._raised, f"dy-raised-{seat}") for seat in range(MAX_PLAYERS)
+        ]
         self._raise_list = kit.box(self._raises, "dy-keys")
         self._raising = kit.box([kit.label("referee.raises"), self._raise_list], "dy-column")
         self._so_far, self._latest, self.history = (
@@ -73,21 +74,24 @@ class Scoring:
     def _tell(self, deed: Deed) -> None:
         assert self._reckon is not None
         reckoning = self._reckon(deed)
-        self._winner = None
-        with self._kit.quietly():
-            for raised in self._raises:
-                raised.index = 0
         if reckoning.score is None:
             self._change(partial(self._sheet.note, reckoning.deed))
         else:
             told = {lang: _told(reckoning, lang) for lang in LANGUAGES}
-            self._change(partial(self._sheet.write_down, self._sheet.now._replace(score=reckoning.score, told=told)))
+            self._change(partial(self._sheet.settle, reckoning.score, told))
+
+    def _deed(self, winner: int, action: str = "") -> Deed:
+        return Deed(winner, action, tuple(raised.value for raised in self._raises[: len(self._sheet.now.names)]))
 
     def _pick_winner(self, seat: int) -> None:
-        self._change(partial(setattr, self, "_winner", seat))
+        self._change(partial(self._sheet.note, self._deed(seat)))
+
+    def _raised(self) -> None:
+        if deed := self._sheet.now.deed:
+            self._pick_winner(deed.winner)
 
     def _pick_action(self, winner: int, action: str) -> None:
-        self._tell(Deed(winner, action, tuple(raised.value for raised in self._raises[: len(self._sheet.now.names)])))
+        self._tell(self._deed(winner, action))
 
     def _listed_target_picked(self) -> None:
         if self._targets.value is not None:
@@ -95,7 +99,7 @@ class Scoring:
 
     def _deed_under_way(self, score: Score, pieces: Pieces) -> Reckoning | None:
         assert self._reckon is not None
-        deed, players = self._sheet.deed, len(pieces.names)
+        deed, players = self._sheet.now.deed, len(pieces.names)
         if deed is None or deed.winner >= players or deed.action not in (START, *pieces.narrator.setup.actions):
             starter = score.yet_to_start(players)
             deed = None if starter is None else Deed(starter, START)
@@ -141,7 +145,8 @@ class Scoring:
 
     def _offer_trick(self, narrator: Narrator | None) -> None:
         kit, names = self._kit, narrator.names if narrator else []
-        winner = self._winner if self._winner is not None and self._winner < len(names) else None
+        deed = self._sheet.now.deed
+        winner = deed.winner if deed and deed.winner < len(names) else None
         self._winners.show(
             [
                 Choice(
@@ -154,15 +159,18 @@ class Scoring:
         )
         reveal(self._raising, winner is not None)
         self._action_prompt.value = "" if winner is None else text(kit.say("referee.which_action"))
-        if narrator is None or winner is None:
+        if narrator is None or deed is None or winner is None:
             self._actions.show([])
+            for raised in self._raises:
+                kit.set_options(raised, [("+0", 0)])
             return
         setup = narrator.setup
         most = max(0, setup.rules.max_value - min(card.value for card in setup.deck))
         for seat, raised in enumerate(self._raises):
             pays = seat < len(names) and (setup.pay_at_once or seat == winner)
             name = names[seat] if pays else ""
-            kit.set_options(raised, [(f"+{points} {name}", points) for points in range(most + 1 if pays else 1)])
+            options = [(f"+{points} {name}", points) for points in range(most + 1 if pays else 1)]
+            kit.set_options(raised, options, deed.raises[seat] if seat < len(deed.raises) else 0)
             reveal(raised, pays)
         in_deck = {card.action for card in setup.deck}
         self._actions.show(
@@ -203,11 +211,12 @@ class Scoring:
 
     def _show_story(self) -> None:
         kit, stories = self._kit, []
-        for entry in reversed(self._sheet.entries):
+        whole = [entry for entry in reversed(self._sheet.entries) if not entry.is_partial]
+        for entry in whole:
             if entry.score == Score():  # this game began here
                 break
             stories += [lines] if (lines := entry.told.get(kit.lang)) else []
-        latest = self._sheet.now.told.get(kit.lang)
+        latest = whole[0].told.get(kit.lang) if whole else None
         self._latest.value = f'<div class="dy-right">{"<br>".join(map(text, latest))}</div>' if latest else ""
         told = "".join(f"<p>{text(' '.join(lines))}</p>" for lines in stories)
         self.history.value = (
