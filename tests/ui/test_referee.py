@@ -316,6 +316,14 @@ def test_a_game_ends_with_its_winner():
         assert not words(referee, "alert")
 
 
+def test_a_tithe_is_named_and_a_score_stands_apart_from_the_coins():
+    referee = started(rules=Rules(extras=[shelf.tithe, shelf.most_cities]))
+    for action in ("Treasure", "Merchant"):
+        won(referee, "Ann", action)
+    assert "profit 40 − Tithe on the leader 4 = 36" in words(referee, "last-trick")
+    assert "Ann: 436 coins" in markup(referee) and "1 pts" in words(referee, "mats")
+
+
 def test_a_click_on_the_map_that_means_nothing_says_so():
     referee = started()
     click(referee, "city", "Pskov")
