@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..bots import players
-from ..bots.coach import Advice, Mistake, think_of_hints, think_of_review
+from ..bots.coach import Advice, Mistake, severity, think_of_hints, think_of_review
 from ..bots.faults import MIX_UPS, Fault, fault_of
 from ..bots.match import NO_ANSWER, bot_failure
 from ..bots.players import BotLike
@@ -314,12 +314,12 @@ class Session:
             self._think(think_of_hints(self.view), then)
 
     def think_of_mistakes(self) -> Thought[list[tuple[Mistake, int]]]:
-        """The people's costliest decisions, each with its seat."""
+        """The people's worst decisions, each with its seat."""
         game, found = self.game.copy(), []
         for seat in self.people:
             mistakes = yield from think_of_review(game, seat, MOST_MISTAKES)
             found += [(mistake, seat) for mistake in mistakes]
-        return sorted(found, key=lambda pair: -pair[0].loss)[:MOST_MISTAKES]
+        return sorted(found, key=lambda pair: severity(pair[0].chance_lost, pair[0].loss), reverse=True)[:MOST_MISTAKES]
 
 
 def _nothing() -> None:

@@ -69,7 +69,7 @@ def badly_played():
 def test_from_a_reviewed_decision_there_is_a_way_back():
     table = badly_played()
     click(table, "review")
-    click(table, "mistake", "★1+3 Treasure cost about")
+    click(table, "mistake", "★1+3 Treasure (chance to win: about")
     assert len(legal_cards(table)) == 2 and len(saves()) == 1 and "The review suggests" in words(table, "status")
     move(table)
     click(table, "back")
