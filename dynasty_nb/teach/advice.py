@@ -79,4 +79,4 @@ def _for_bid(view: View, option: Option, chance: float, narrator: Narrator) -> s
     how = say(f"coach.{key}", lang, times=max(1, round(chance * 10)))
     wins = say("coach.paid" if option.price else "coach.free", lang, action=action, how=how, cost=option.price)
     gain = stake(view, seat, option.stake, narrator)
-    return f"{wins} {say('ui.if_won', lang, gain=gain)}" if gain else wins
+    return f"{wins} {say('coach.if_won', lang, gain=gain)}" if gain else wins

@@ -119,7 +119,7 @@ def test_a_hint_is_played_as_its_move_by_a_game_a_trial_and_a_bot():
 def test_the_coins_that_a_hint_names_are_those_that_the_table_pays(card, rules):
     others = ["blue 1 city", "green 1 merchant"] if card.startswith(("red", "yellow")) else ["red 1 time", "red 2 city"]
     game = trick(card, *others, rules=rules, coins=[90, 80, 10], yarlyk=1)
-    told = re.search(r"If you win: (.*?)\.", hint_at_the_table(game.copy()))[1]
+    told = re.search(r"If you take the trick: (.*?)\.", hint_at_the_table(game.copy()))[1]
     assert int(re.findall(r"\d+", told)[-1]) == played(game, card, *others).coins[0] - 90
 
 

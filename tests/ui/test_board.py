@@ -63,14 +63,14 @@ def test_a_hand_that_cannot_win_is_told_so(card, asked):
 def test_a_hint_for_a_card_says_what_is_kept_for_later():
     table = at_table(played(trick(["red 3 merchant", "blue 1 city"], ["red 4 city", "red 6 yarlyk"]), "red 3 merchant"))
     click(table, "hint")
-    sentence = "♥4 City. It wins Merchant for sure, which would bring you about 40 coins. You keep ♥6 Yarlyk for later."
+    sentence = "It wins Merchant for sure. If you take the trick: profit 40. You keep ♥6 Yarlyk for later."
     assert sentence in words(table, "advice")
 
 
 def test_no_hint_raises_a_card_that_is_sure_to_win_for_less():
     table = at_table(played(trick("red 3 merchant", "red 4 city"), "red 3 merchant"))
     click(table, "hint")
-    assert words(table, "advice") == "Best: ♥4 City. It wins Merchant for sure, which would bring you about 40 coins."
+    assert words(table, "advice").startswith("Best: ♥4 City (about") and find(table, "advice").value.count("<b>") == 1
 
 
 def test_the_stake_names_no_player_where_it_is_ones_own_tax_marker():

@@ -85,7 +85,7 @@ def test_a_review_and_the_game_played_on_from_it_go_on_in_the_other_language():
     click(app, "review")
     click(app, "mistake")
     pick(app, "app-language", "Русский")
-    assert len(legal_cards(app)) == 2 and "Клад" in words(app, "status")
+    assert len(legal_cards(app)) == 2 and "По итогам разбора лучше" in words(app, "status")
     click(app, "back")
     assert find_all(app, "mistake", "Клад")
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import hypot
 
 from ...engine.errors import DynastyError
 from ...engine.lookahead import final_scores
@@ -16,7 +15,7 @@ from .standing import Standing
 from .survey import Survey
 from .weighing import Weighing
 
-LUCK_OF_DEEDS = 4  # where cities or tricks decide the game, one of them weighs about as much as this many usual cards
+LUCK_WITHOUT_COINS = 2  # where cities or tricks decide the game; the best fit under `shelf.most_cities`
 
 
 class HouseAppraiser(Appraiser):
@@ -28,8 +27,8 @@ class HouseAppraiser(Appraiser):
         self.coin_worth, self.partners = survey.exchange.coin_worth, self.standing.partners
         self.is_slow |= bool(self.standing.counted or self.standing.is_mixed)
         scored, mixing = survey.exchange.scored, survey.exchange.mixing or [[0.0]]
-        by_coins = hypot(*(row[0] + scored * (holder == 0) for holder, row in enumerate(mixing)))
-        self.luck = max(by_coins, (1 - scored) * LUCK_OF_DEEDS)
+        by_coins = max(abs(row[0] + scored * (holder == 0)) for holder, row in enumerate(mixing))
+        self.luck = max(by_coins, (1 - scored) * LUCK_WITHOUT_COINS)
 
     def fortunes(self, view: View) -> list[float]:
         return self.standing.fortunes(view)
@@ -43,7 +42,7 @@ class HouseAppraiser(Appraiser):
         except DynastyError:  # a faulty rule is reported when it is really played, not when it is thought about
             return super().score_and_future(view)
         # Coins that the score does not count serve only for raising, and so are worth less as time runs out.
-        idle = (1 - exchange.scored) * view.time / (len(self.timeline) - 1)
+        idle = (1 - exchange.scored) * (1 - (1 - view.time / (len(self.timeline) - 1)) ** 2)
         parts = zip(self.fortunes(view), scores, standing.plain.fortunes(view), strict=True)
         return scores, [fortune - score - idle * in_coins for fortune, score, in_coins in parts]
 
