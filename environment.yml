@@ -6,6 +6,8 @@ channels:
 dependencies:
   - python>=3.11
   - anywidget>=0.9.13
+  - beautifulsoup4>=4.13
+  - filelock>=3.15.4
   - ipykernel>=7.1  # 7.0.0 can stall a bot, and 7.0.1 is all but the same
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5
@@ -16,6 +18,7 @@ dependencies:
   - pandas>=2.2
   - pytest>=8
   - scipy>=1.13
+  - tomlkit>=0.13
   - pip
   - pip:
       - --editable .

@@ -14,7 +14,6 @@ from pathlib import Path
 
 from ..engine.errors import DynastyError
 from ..files.workspace import Workspace
-from ..files.writing import write_atomically
 from ..text import LANGUAGES, language, say, use_language
 from . import grading, launch, printing, publishing
 from .checking import describe
@@ -45,8 +44,7 @@ def _write_guides(folder: Path, langs: Sequence[str]) -> None:
     from ..ui.panels.guide import guide_html
 
     for lang in langs:
-        write_atomically(path := folder / f"guide.{lang}.html", guide_html(lang))
-        print(say("ui.saved", path=path))
+        printing.write_and_tell(folder / f"guide.{lang}.html", guide_html(lang))
 
 
 def _serve(options: argparse.Namespace, passed_on: list[str]) -> int:
@@ -81,14 +79,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(say("cli.file_only_for_check"))
     if passed_on and options.command not in ("lab", "app"):
         parser.error(say("cli.unknown_options", options=passed_on))
-    allowed = publishing.OPTIONS if options.command == "site" else ()
+    allowed = {"site": publishing.OPTIONS, "check": ("--edition",)}.get(options.command, ())
     misplaced = [name for name in printing.given_options(options) if name not in allowed and options.command != "kit"]
     misplaced += [f"--{name}" for name in grading.given_options(options) if options.command != "grade"]
     if misplaced:
         parser.error(say("cli.unknown_options", options=misplaced))
     try:
         if options.command == "check":
-            print("\n".join(describe(options.file)))
+            print("\n".join(describe(options.file, options.edition)))
         elif options.command == "guide":
             _write_guides(options.dir or Path(), [options.lang] if options.lang else LANGUAGES)
         elif options.command == "kit":

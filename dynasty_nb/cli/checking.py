@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 
-from ..engine.errors import DynastyError
-from ..engine.game import Game
+from ..engine.edition import Edition
+from ..engine.errors import DynastyError, error, nearest, problem
+from ..engine.game import MIN_PLAYERS, Game
 from ..engine.rules import SETTINGS, Rules
+from ..files.agreements import Terms, read_terms
 from ..files.doubts import doubts_about
 from ..files.editions import read_edition
-from ..files.paths import located
+from ..files.paths import located, real_path
 from ..files.saves import read_save
 from ..files.sheets import to_sheets
 from ..files.sniff import kind_of
+from ..files.workspace import Workspace
+from ..files.workspace.home import home_folder
+from ..shelf.stock import PREFIX
 from ..text import explain_problem, language, say
 from ..text.log import Narrator
 from ..text.rulebook import edition_facts, extra_text, setting_text
@@ -27,6 +33,34 @@ def _edition(path: Path) -> list[str]:
     ]
     doubts = [say("cli.doubt", text=explain_problem(doubt)) for doubt in doubts_about(edition)]
     return [say("cli.edition", name=edition.name, facts=edition_facts(edition, language())), *parts, *doubts]
+
+
+def _misfit(rules: Rules, edition: Edition) -> DynastyError | None:
+    try:
+        Game(MIN_PLAYERS, rules, edition, seed=0)
+    except DynastyError as failure:
+        first = failure.problems[0]
+        if first.id == "no_such_colour":
+            return DynastyError(first._replace(suggestion=nearest(first.args["value"], edition.colours)))
+        return failure
+    return None
+
+
+def _fit(path: Path, box: Path | None) -> list[str]:
+    """Refuses an agreement that cannot be played with the `box`, or else with ours or any that lies beside it."""
+    settings, extras = read_terms(path)
+    rules = Terms(settings, tuple(each for each in extras if each.id.startswith(PREFIX))).rules(())
+    failure = _misfit(rules, read_edition(located(box)) if box else Edition.default())
+    if failure is None:
+        return []
+    if box is None:
+        for label, other in Workspace(real_path(path.parent), home_folder()).boxes.by_label().items():
+            with suppress(DynastyError):  # a box that does not open is no answer
+                if _misfit(rules, read_edition(other)) is None:
+                    return [say("cli.fits_only", box=label)]
+        failure.remark = problem("fits_no_box")
+    failure.source = str(path)
+    raise failure
 
 
 def _agreement(path: Path) -> list[str]:
@@ -45,8 +79,16 @@ def _save(path: Path) -> list[str]:
     ]
 
 
-def describe(path: Path) -> list[str]:
+def describe(path: Path, box: Path | None = None) -> list[str]:
+    """An agreement is also tried with the `box` that it is meant for."""
     kind = kind_of(path := located(path))
+    if box and kind != "agreement":
+        raise error("box_only_for_agreement")
+    fit = _fit(path, box) if kind == "agreement" else []
+    return [*_described(path, kind), *fit]
+
+
+def _described(path: Path, kind: str) -> list[str]:
     try:
         return {"edition": _edition, "agreement": _agreement, "save": _save}[kind](path)
     except DynastyError as failure:

@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import argparse
 from html import escape
-from pathlib import Path
 
-from ..files.paths import content_of, exists
-from ..files.workspace.backups import replace_keeping_a_copy
-from ..files.writing import write_atomically
 from ..text import language, say
+from .printing import write_and_tell
 
 OPTIONS = ("seconds", "jobs")
 _STYLE = (
@@ -35,16 +32,6 @@ def _page(body: str) -> str:
     return f'<!doctype html><html lang="{language()}"><head>{head}</head><body><h1>{title}</h1>{body}</body></html>'
 
 
-def _write(path: Path, content: bytes) -> None:
-    """The teacher may have added to the last one, so that is kept."""
-    if exists(path) and (earlier := content_of(path)) != content:
-        kept = replace_keeping_a_copy(path, earlier, content, write_atomically)
-        print(say("cli.earlier_marks", kept=kept.name))
-    else:
-        write_atomically(path, content)
-    print(say("ui.saved", path=path))
-
-
 def write_marks(options: argparse.Namespace) -> None:
     from ..classroom.gradebook import grade
     from ..lab.handed_in.folder import MARKS
@@ -53,5 +40,5 @@ def write_marks(options: argparse.Namespace) -> None:
     book = grade(options.file, **given_options(options))  # type: ignore[arg-type]
     print(f"\n{book!r}\n")
     folder = options.dir or options.file
-    _write(folder / f"{MARKS}.html", _page(book.html()).encode())
-    _write(folder / f"{MARKS}.csv", csv_for_readers(book, language()))
+    write_and_tell(folder / f"{MARKS}.html", _page(book.html()))
+    write_and_tell(folder / f"{MARKS}.csv", csv_for_readers(book, language()))

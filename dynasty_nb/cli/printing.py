@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..files.workspace.backups import write_keeping_edits
 from ..text import say
 
 _OPTIONS = ("rules", "edition", "paper", "parts", "card", "backs", "players")
@@ -37,6 +38,12 @@ def telling_doubts() -> Iterator[None]:
         yield
     for words in dict.fromkeys(str(doubt.message) for doubt in doubts):
         print(say("cli.doubt", text=words), file=sys.stderr)
+
+
+def write_and_tell(path: Path, content: str | bytes) -> None:
+    if backup := write_keeping_edits(path, content):
+        print(say("error.backup_kept", name=backup.name))
+    print(say("ui.saved", path=path))
 
 
 def write_kit(options: argparse.Namespace) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import inspect
+import re
 import reprlib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import wraps
@@ -116,9 +117,17 @@ def is_whole(value: object) -> bool:
     return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
 
 
+def not_whole(value: object, low: int, high: int, place: str = "") -> DynastyError:
+    """For "1.000" or "1,000" it suggests the thousand."""
+    typed = brief(value)
+    is_grouped = isinstance(value, str) and re.fullmatch(r"-?\d{1,3}([.,]\d{3})+", typed)
+    guess = re.sub("[.,]", "", typed) if is_grouped else None
+    return error("whole_number", place=place, value=typed, low=low, high=high, suggestion=guess)
+
+
 def checked_number(value: Any, place: str, low: int = 0, high: int = MAX_NUMBER) -> int:
     if not is_whole(value):
-        raise error("whole_number", place=place, value=brief(value), low=low, high=high)
+        raise not_whole(value, low, high, place)
     if not low <= (number := int(value)) <= high:
         closest = str(min(max(number, low), high))
         raise error("whole_number", place=place, value=brief(value), low=low, high=high, suggestion=closest)

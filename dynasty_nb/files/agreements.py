@@ -5,9 +5,8 @@ Format 2 adds the shelf's rules and the `numbers` of rules. An agreement with ne
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,13 +15,12 @@ from ..engine.errors import DynastyError, Problem, brief, error, nearest, proble
 from ..engine.extras import Extra
 from ..engine.rules import NUMBERS, SETTINGS, SWITCHES, Rules, value_problems
 from ..engine.words import READING_WORDS, Lookup
-from ..text import catalogue, say
+from ..text import catalogue
 from . import fields
-from .named_rules import NamedRule, data_of, named_in, need_newer_format, picked
+from .named_rules import NamedRule, named_in, picked
 from .paths import naming
-from .reading import check_format, decode, read_bytes, read_toml
+from .reading import check_format, read_toml
 from .vocabulary import known
-from .writing import check_ending, write_data
 
 FORMAT = 2
 
@@ -35,31 +33,6 @@ class Terms(NamedTuple):
 
     def rules(self, offered: Sequence[Extra]) -> Rules:
         return self.settings.replace(extras=picked(self.extras, offered))
-
-
-def write_agreement(rules: Rules, path: Path, decided: Collection[str] = ()) -> None:
-    """The switches that were `decided` get a comment, which tells a default that was chosen from one that was left."""
-    check_ending(path, ".toml")
-    lines = [f"# {say('setting.agreement')}", f"format = {FORMAT if need_newer_format(rules.extras) else 1}"]
-    for name in SETTINGS:
-        choices = f": {' | '.join(map(json.dumps, SWITCHES[name]))}" if name in SWITCHES else ""
-        mark = f"  # {say('setting.decided')}" if name in decided and name in SWITCHES else ""
-        lines += ["", f"# {say(f'setting.{name}')}{choices}", f"{name} = {json.dumps(getattr(rules, name))}{mark}"]
-    write_data(path, "\n".join([*lines, *_lines_of(rules.extras)]) + "\n")
-
-
-def _lines_of(extras: Sequence[Extra]) -> Iterator[str]:
-    def spelt(value: object) -> str:
-        return json.dumps(value, ensure_ascii=False)
-
-    def key(word: str) -> str:
-        return word if re.fullmatch(r"[A-Za-z0-9_]+", word) else spelt(word)
-
-    if extras:
-        yield from ("", f"# {say('setting.extras')}", f"extras = {spelt(data_of(extras)['extras'])}")
-    for extra in extras:
-        for name, value in extra.numbers.items():
-            yield f"numbers.{extra.id if extra.is_ours else key(extra.id)}.{key(name)} = {spelt(value)}"
 
 
 def _wording(key: str) -> list[str]:
@@ -80,7 +53,12 @@ def _values(switch: str) -> Lookup:
     return Lookup({id: (*words, *_wording(f"{switch}={id}")) for id, words in READING_WORDS[switch].items()})
 
 
-def _understood(name: str, value: Any) -> Any:
+def setting_named(key: str) -> str | None:
+    """The id of one of a file's keys, however it was typed."""
+    return _keys().find(key.replace("-", "_"))
+
+
+def understood(name: str, value: Any) -> Any:
     """The value that was meant, or the value itself for `value_problems` to describe."""
     if name == "follow_colour":
         answer = known("answer").find(value) or _values(name).find(value) or ""
@@ -97,7 +75,7 @@ def terms_in(data: Mapping[str, Any]) -> Terms:
     settings: dict[str, Any] = {}
     problems: list[Problem] = []
     for key, value in data.items():
-        name = _keys().find(key.replace("-", "_"))
+        name = setting_named(key)
         if name is None:
             problems.append(problem("unknown_rule", value=brief(key), suggestion=nearest(key, (*SETTINGS, "extras"))))
         elif name in settings:
@@ -105,7 +83,7 @@ def terms_in(data: Mapping[str, Any]) -> Terms:
         elif name in ("extras", "numbers"):
             settings[name] = value
         elif name != "format":
-            settings[name] = _understood(name, value)
+            settings[name] = understood(name, value)
             problems += value_problems(name, settings[name])
     try:
         extras = named_in(settings.pop("extras", []), settings.pop("numbers", {}))
@@ -123,12 +101,6 @@ def read_terms(path: Path) -> Terms:
         if not data:
             raise error("file_empty")
         return terms_in(data)
-
-
-def marked_as_decided(path: Path) -> set[str]:
-    marks = "|".join(catalogue("setting")["decided"])
-    with naming(path):
-        return set(re.findall(rf"(?m)^ *(\w+) *=.*# *(?:{marks}) *$", decode(read_bytes(path))))
 
 
 def read_agreement(path: Path, extras: Sequence[Extra] = ()) -> Rules:

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
 from ..engine.edition import Edition
-from ..engine.errors import Problem, problem
+from ..engine.errors import Problem, brief, problem
+from ..engine.rules import Rules
 from ..engine.words import SPELLINGS, fold
 from ..text.typos import typos_between
 
 MOST_STRAY_CARDS = 2  # of a colour that is taken for a slip
 LONGEST_GAME = 400  # tricks; our long game takes about 230
 ODD_JUMP = 50  # times the least profit in the box
+MOST_WORDS_QUOTED = 5
+_TWO_ALPHABETS = re.compile(r"[A-Za-z][\u0400-\u04ff]|[\u0400-\u04ff][A-Za-z]")
+_UTF8_AS_1251 = re.compile(r"(?:[РС][^\x00-\x7fА-яё]){2}")  # each Russian letter becomes Р or С and a rare sign
 
 
 class BoxWarning(UserWarning):
@@ -20,7 +25,25 @@ class BoxWarning(UserWarning):
 
 
 def doubts_about(edition: Edition) -> list[Problem]:
-    return [*_stray_colours(edition), *_joined_numbers(edition), *_hidden_cities(edition), *_endless_game(edition)]
+    checks = (_misread_words, _stray_colours, _joined_numbers, _hidden_cities, _length_of_game)
+    return [doubt for check in checks for doubt in check(edition)]
+
+
+def _texts(edition: Edition) -> Iterator[str]:
+    yield from (*edition.name, *edition.colours)
+    for section in (edition.cities, edition.goods, edition.battles, edition.effects):
+        yield from (name for entry in section.values() for name in entry.name)
+    yield from (name for step in edition.timeline for name in step.name)
+    yield from (text for effect in edition.effects.values() for text in (effect.text_en, effect.text_ru))
+
+
+def _misread_words(edition: Edition) -> Iterator[Problem]:
+    """Any bytes can be read as Windows-1251, so a file in another encoding opens, with "Köln" as "Kцln"."""
+    words = dict.fromkeys(word for text in _texts(edition) for word in text.split())
+    for id, pattern in (("garbled", _UTF8_AS_1251), ("two_alphabets", _TWO_ALPHABETS)):
+        if found := list(filter(pattern.search, words)):
+            yield problem(id, words=[*map(brief, found[:MOST_WORDS_QUOTED])])
+            return
 
 
 def _stray_colours(edition: Edition) -> Iterator[Problem]:
@@ -66,7 +89,11 @@ def _time_cards(edition: Edition) -> int:
     return sum(card.action == "time" for card in edition.deck)
 
 
-def _endless_game(edition: Edition) -> Iterator[Problem]:
+def _length_of_game(edition: Edition) -> Iterator[Problem]:
+    if len(edition.timeline) == 2:
+        yield problem("ends_at_once")
+    elif expected_tricks(edition) < Rules.hand_size:
+        yield problem("brief_game", tricks=expected_tricks(edition))
     if (count := _time_cards(edition)) == 1:
         yield problem("one_time_card")
     elif (tricks := expected_tricks(edition)) > LONGEST_GAME:

@@ -249,7 +249,7 @@ class EditionReader:
             if not re.fullmatch(r"[^\d+]+", colour):
                 self.report(("deck", key), problem("colour_name", value=brief(key)))
             for at, typed in enumerate(self.listed(("deck", key), cards)):
-                found = re.fullmatch(r"(\d{1,9})(?:[.,]0+)?(?![\d.,]) ?(.+)", fold(typed))
+                found = re.fullmatch(r"(\d{1,9})(?:[.,]00?)?(?![\d.,]) ?(.+)", fold(typed))
                 if not found or int(found[1]) > MAX_CARD_VALUE:
                     self.report(("deck", key, at), problem("card_shape", value=brief(typed), limit=MAX_CARD_VALUE))
                     continue

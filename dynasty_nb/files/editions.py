@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+import tomllib
 from collections.abc import Mapping
 from functools import lru_cache
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
-
-import tomli_w
 
 from ..engine.edition import Edition
 from ..engine.errors import DynastyError, error
@@ -17,7 +16,7 @@ from .edition_reader import EditionReader
 from .paths import as_path, naming
 from .reading import decode, parse_toml, read_bytes
 from .vocabulary import DATA
-from .writing import check_ending, check_size, write_data
+from .writing import check_ending, check_size
 
 ENDINGS = (".toml", ".xlsx")
 ZIP_SIGNATURE = b"PK"
@@ -36,12 +35,16 @@ def read_data(data: Mapping[str, Any]) -> Edition:
     return EditionReader().read(data)
 
 
+def _shipped(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / name).read_text(encoding="utf-8"))
+
+
 def default_edition() -> Edition:
-    return read_edition(DATA / "edition.toml")
+    return read_data(_shipped("edition.toml"))
 
 
 def long_edition() -> Edition:
-    data, more = Edition.default().to_data(), parse_toml(decode(read_bytes(DATA / "long_game.toml")))
+    data, more = Edition.default().to_data(), _shipped("long_game.toml")
     return read_data(data | {"timeline": sorted(data["timeline"] + more["timeline"], key=itemgetter("year"))})
 
 
@@ -63,6 +66,15 @@ def _parsed(content: bytes, workbook: bool) -> Edition:
     return read_data(parse_toml(decode(content)))
 
 
+def _as_toml(edition: Edition) -> str:
+    import tomlkit  # only now, as it is slow to import
+
+    document = tomlkit.item(edition.to_data())
+    for listed in (document["routes"], *document["deck"].values()):
+        listed.multiline(True)
+    return document.as_string()
+
+
 def content_for(edition: Edition, path: Path) -> bytes:
     """What to write for an edition, checked to open again. A workbook at `path` keeps its owner's sheets."""
     check_ending(path, *ENDINGS)
@@ -77,22 +89,7 @@ def content_for(edition: Edition, path: Path) -> bytes:
             earlier = None
         content = write_workbook(edition, earlier)
     else:
-        content = tomli_w.dumps(edition.to_data()).encode()
+        content = _as_toml(edition).encode()
     check_size(path, content)
     read_edition(path, content)
     return content
-
-
-def write_edition(edition: Edition, path: Path) -> None:
-    write_data(path, content_for(edition, path))
-
-
-def has_additions(path: Path, content: bytes) -> bool:
-    """Whether a file holds anything that we would not write for its edition: comments, notes, titles, other sheets."""
-    edition = read_edition(path, content)
-    if is_workbook(path, content):
-        from .cells import cells_of
-        from .workbook import write_workbook
-
-        return cells_of(content) != cells_of(write_workbook(edition))
-    return decode(content) != tomli_w.dumps(edition.to_data())

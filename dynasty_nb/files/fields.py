@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator
 
-from ..engine.errors import MAX_NUMBER, brief, error, is_whole
+from ..engine.errors import MAX_NUMBER, brief, error, is_whole, not_whole
 from ..engine.words import fold
 from .vocabulary import known
 
@@ -20,13 +20,13 @@ def whole(value: Any, low: int = 0, high: int = MAX_NUMBER) -> int:
     number = None
     if isinstance(value, str):
         digits = re.sub(r"(?<=\d) (?=\d{3}\b)", "", fold(value))
-        # "1,000" is one or a thousand, depending on the country, so three zeros are not accepted.
+        # "1,000" and "1.000" are one or a thousand, depending on the country, so three zeros are not accepted.
         found = re.fullmatch(r"([+-]?\d{1,12})([.,]0{1,2})?", digits)
         number = int(found[1]) if found else None
     elif is_whole(value) or (isinstance(value, float) and value.is_integer()):
         number = int(value)
     if number is None or not low <= number <= high:
-        raise error("whole_number", value=brief(value), low=low, high=high)
+        raise not_whole(value, low, high)
     return number
 
 
@@ -34,7 +34,7 @@ def percent(value: Any) -> int:
     return whole(fold(value).removesuffix("%") if isinstance(value, str) else value, high=100)
 
 
-def _decimal(value: Any, unit: str) -> float:
+def decimal(value: Any, unit: str = "") -> float:
     """NaN, which is within no limits, for what is not a number."""
     try:
         return float(fold(value).replace(",", ".").replace("−", "-").removesuffix(unit))
@@ -43,14 +43,14 @@ def _decimal(value: Any, unit: str) -> float:
 
 
 def degrees(value: Any, limit: int) -> float:
-    if not -limit <= (number := _decimal(value, "°")) <= limit:
+    if not -limit <= (number := decimal(value, "°")) <= limit:
         raise error("degrees", value=brief(value), limit=limit)
     return number
 
 
 def map_share(value: Any) -> float:
     """How far across or down the map a city stands, in per cent."""
-    if not 0 <= (number := _decimal(value, "%")) <= 100:
+    if not 0 <= (number := decimal(value, "%")) <= 100:
         raise error("map_share", value=brief(value))
     return number
 
@@ -75,8 +75,8 @@ def several(value: Any) -> list[Any]:
 
 
 def track(value: Any) -> tuple[int, ...]:
-    numbers = tuple(map(whole, several(value)))
-    if len(numbers) < 2:
+    numbers = tuple(map(whole, parts := several(value)))
+    if len(numbers) < 2 or "000" in parts:  # as in "0 500 1,000"
         raise error("list_expected", value=brief(value))
     return numbers
 

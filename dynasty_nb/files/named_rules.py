@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -41,7 +42,7 @@ def _flat(numbers: Mapping[str, Any], path: tuple[str, ...] = ()) -> Iterator[tu
             yield ".".join(path), key, value
 
 
-def _plain(id: str) -> str:
+def plain_id(id: str) -> str:
     """The shelf's names are understood in any case."""
     return id.strip().casefold() if id.strip().casefold().startswith(PREFIX) else id.strip()
 
@@ -52,10 +53,10 @@ def named_in(ids: Any, numbers: Any) -> tuple[NamedRule, ...]:
         raise error("list_expected", place="extras", value=brief(ids))
     if not isinstance(numbers, Mapping):
         raise error("wrong_type", place="numbers", value=brief(numbers), example="numbers.shelf.trumps.bonus = 10")
-    given: dict[str, dict[str, Any]] = {_plain(id): {} for id in ids}
+    given: dict[str, dict[str, Any]] = {plain_id(id): {} for id in ids}
     problems: list[Problem] = []
     for rule, name, value in _flat(numbers):
-        if (id := _plain(rule)) not in given:
+        if (id := plain_id(rule)) not in given:
             problems.append(problem("numbers_of_no_rule", value=brief(f"{id}.{name}".lstrip(".")), name=brief(id)))
         elif isinstance(value, int | float | str):
             given[id][name.casefold() if id in _SHELF else name] = value
@@ -79,10 +80,12 @@ def _from_shelf(named: NamedRule) -> Extra:
     return _with_numbers(_SHELF[named.id], named)
 
 
-def _understood(value: Any, like: object) -> Any:
+def understood_number(value: Any, like: object) -> Any:
     """A number or a flag that was typed as text; or the value itself, for `using` to describe."""
     if isinstance(like, bool) and isinstance(value, str):
         return {"true": True, "false": False}.get(known("answer").find(value) or "", value)
+    if type(like) is float and isinstance(value, str):
+        return number if math.isfinite(number := fields.decimal(value)) else value
     if type(like) is int and not isinstance(value, int):
         try:
             return fields.whole(value, -MAX_NUMBER, MAX_NUMBER)
@@ -92,7 +95,7 @@ def _understood(value: Any, like: object) -> Any:
 
 
 def _with_numbers(extra: Extra, named: NamedRule) -> Extra:
-    return extra.using(**{name: _understood(value, extra.numbers.get(name)) for name, value in named.numbers})
+    return extra.using(**{name: understood_number(value, extra.numbers.get(name)) for name, value in named.numbers})
 
 
 def picked(needed: Sequence[NamedRule], offered: Sequence[Extra]) -> tuple[Extra, ...]:

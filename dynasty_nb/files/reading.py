@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import json
 import os
 import re
@@ -19,14 +18,8 @@ MAX_FILE_BYTES = 5_000_000
 MAX_DEPTH = 30  # of tables and lists within one another; ours need six
 # The parser's time and memory grow with the square of a key's parts. No name is long enough to look like this.
 _ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){300}""")
-
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_MIXED_ALPHABETS = re.compile(r"[A-Za-z]{2}[\u0400-\u04ff]|[\u0400-\u04ff][A-Za-z]{2}")
+# 1.500 is fifteen hundred in much of Europe. A program writes no such fraction, as it would leave the last zero out.
+_THOUSANDS_OR_FRACTION = re.compile(r"[+-]?[1-9]\d{0,2}\.\d\d0")
 
 
 def read_bytes(file: Path) -> bytes:
@@ -48,31 +41,44 @@ def read_bytes(file: Path) -> bytes:
 
 
 def decode(content: bytes) -> str:
-    encoding = next((name for bom, name in _BOMS if content.startswith(bom)), None)
-    if encoding is None and b"\0" in content[:200]:
-        encoding = "utf-16-le" if content[1:200:2].count(0) > content[0:200:2].count(0) else "utf-16-be"
-    try:
-        text = content.decode(encoding or "utf-8")
-    except UnicodeDecodeError as failure:
-        if failure.reason in ("unexpected end of data", "truncated data") and not content[:-1].isascii():
-            raise error("file_truncated") from None
-        text = content.decode("cp1251", errors="replace")
-        # Western accents, and UTF-8 with a stray byte, also decode as Windows-1251, but into nonsense.
-        mostly_utf8 = len(re.findall(rb"[\xd0\xd1][\x80-\xbf]", content)) > 20
-        if encoding or mostly_utf8 or "\ufffd" in text or _MIXED_ALPHABETS.search(text):
-            raise error("encoding") from None
+    """UTF-8, UTF-16 or Windows-1251 as text, with plain line endings."""
+    from bs4 import UnicodeDammit  # only now, as it is slow to import and a game with our box reads no such file
+
+    text = UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "cp1251"]).unicode_markup or ""
     return re.sub(r"\r+\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a")
+
+
+def float_unless_ambiguous(typed: str) -> float | str:
+    """Leaves "1.000" as text, which a reader of fractions accepts, and a reader of whole numbers refuses."""
+    return typed if _THOUSANDS_OR_FRACTION.fullmatch(typed) else float(typed)
+
+
+def _is_toml(text: str) -> bool:
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return False
+    return True
 
 
 def _mend_toml_line(line: str) -> str:
     """Quotes what people leave bare: Cyrillic keys, `False`, `relay`, `20%`."""
     line = line.replace("\u00a0", " ").replace("\u200b", "")
-    if len(line) > 2000:
+    if len(line) > 2000 or _is_toml(line):
         return line
     line = re.sub(r"^(\s*\[+)\s*(\w[\w ]*?)\s*(\]+\s*)$", r'\1"\2"\3', line)
     line = re.sub(r"^\s*(\w[\w -]*?)\s*=", r'"\1" =', line)
     line = re.sub(r'^("[^"]*" =)\s*[“«„]([^"“”«»]*)[”»“]', r'\1 "\2"', line)
-    return re.sub(r'^("[^"]*" =)\s*(\w[\w %,]*?)\s*(#.*)?$', r'\1 "\2"', line)
+    return re.sub(r'^("[^"]*" =)\s*(\w[\w %,]*?)(\s*(?:#.*)?)$', r'\1 "\2"\3', line)
+
+
+def valid_toml(text: str) -> str:
+    """The text, with the lines mended that need it. It may still be invalid."""
+    return text if _is_toml(text) else _mended(text)
+
+
+def _mended(text: str) -> str:
+    return "\n".join(map(_mend_toml_line, text.split("\n")))
 
 
 def _shallow(data: dict[str, Any]) -> dict[str, Any]:
@@ -95,9 +101,9 @@ def parse_toml(text: str) -> dict[str, Any]:
 def _parse_forgivingly(text: str) -> dict[str, Any]:
     try:
         try:
-            return tomllib.loads(text)
+            return tomllib.loads(text, parse_float=float_unless_ambiguous)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads("\n".join(map(_mend_toml_line, text.split("\n"))))
+            return tomllib.loads(_mended(text), parse_float=float_unless_ambiguous)
     except (ValueError, RecursionError) as failure:
         lines = text.rstrip().split("\n")
         found = re.search(r"at line (\d+)", str(failure))

@@ -31,10 +31,15 @@ _IN_USE_SECONDS = 30
 _TRIES = 3
 
 
+def has_known_ending(path: Path) -> bool:
+    """False for a name that merely has a dot in it, such as "Dynasty v1.2"."""
+    return path.suffix.lower() in _FORMATS.split()
+
+
 def check_ending(path: PathLike, *endings: str) -> None:
     """Refuses a name that promises another format than one of `endings`, which are those that can be written."""
     file = as_path(path)
-    if file.suffix.lower() in _FORMATS.split() and file.suffix.lower() not in endings:
+    if has_known_ending(file) and file.suffix.lower() not in endings:
         raise error("wrong_ending", value=file.suffix, choices=endings, suggestion=file.with_suffix(endings[0]).name)
 
 
@@ -43,17 +48,33 @@ def check_size(path: PathLike, content: bytes) -> None:
         raise error("too_big_to_save", path=path, limit=MAX_FILE_BYTES // 1_000_000)
 
 
+def check_writable(path: PathLike) -> None:
+    """Refuses a folder, a read-only file, and a place that a browser does not keep."""
+    file = real_path(path)
+    if (site := website()) and not file.is_relative_to(site.root):
+        raise error("not_kept_by_browser", path=path, name=file.name)
+    try:
+        mode = file.stat().st_mode
+    except FileNotFoundError:
+        return
+    except OSError as failure:
+        raise os_error(failure, file, "write") from None
+    if not stat.S_ISREG(mode):
+        raise error("not_a_file", path=file)
+    if not mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) or not os.access(file, os.W_OK):
+        raise error("read_only", path=file)
+
+
 def write_data(path: PathLike, content: str | bytes) -> None:
     """Writes a file that is to be opened here again, unless it would then be refused for its size."""
-    check_size(path, data := _encoded(content))
+    check_size(path, data := encoded(content))
     write_atomically(path, data)
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
     """Replaces the file whole or not at all. A read-only file is left alone."""
-    file, data = real_path(path), _encoded(content)
-    if (site := website()) and not file.is_relative_to(site.root):
-        raise error("not_kept_by_browser", path=path, name=file.name)
+    file, data = real_path(path), encoded(content)
+    check_writable(path)
     try:
         mode = _mode_to_keep(file)
         file.parent.mkdir(parents=True, exist_ok=True)
@@ -69,20 +90,15 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
     _tidy(file.parent)
 
 
-def _encoded(content: str | bytes) -> bytes:
+def encoded(content: str | bytes) -> bytes:
     return content.encode("utf-8", errors="backslashreplace") if isinstance(content, str) else content
 
 
 def _mode_to_keep(file: Path) -> int | None:
     try:
-        mode = file.stat().st_mode
+        return stat.S_IMODE(file.stat().st_mode)
     except FileNotFoundError:
         return None
-    if not stat.S_ISREG(mode):
-        raise error("not_a_file", path=file)
-    if not mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) or not os.access(file, os.W_OK):
-        raise error("read_only", path=file)
-    return stat.S_IMODE(mode)
 
 
 def _replace(file: Path, data: bytes, mode: int | None) -> None:

@@ -15,6 +15,7 @@ from .downloads import DATA, Downloads, Files, pins, run
 from .parcels import write_all
 
 FOLDER = "lite"
+_APPS = ["notebooks", "tree", "edit", "consoles"]
 _PAGES = {"en": "notebooks", "ru": "notebooks-ru"}  # JupyterLite opens a path only on a page that is named so
 _LOCALES = {"en": "en", "ru": "ru_RU"}
 _KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
@@ -98,7 +99,7 @@ def jupyterlite(downloads: Downloads, scripts: str, scratch: Path) -> Files:
     """`scripts` is the folder of ours. The extensions are those pinned, and none that happen to be installed."""
     notebooks = {f"files/{_notebook_name(lang)}": json.dumps(notebook(lang), indent=1).encode() for lang in LANGUAGES}
     options = {
-        "apps": ["notebooks", "tree", "edit", "consoles"],
+        "apps": _APPS,
         "output_dir": "built",
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
@@ -114,5 +115,7 @@ def jupyterlite(downloads: Downloads, scripts: str, scratch: Path) -> Files:
     run([sys.executable, "-m", "jupyterlite_core", "build"], "site_lite_failed", scratch)
     output = scratch / "built"
     built = {path.relative_to(output).as_posix(): path.read_bytes() for path in output.rglob("*") if path.is_file()}
+    script = f'<script type="module" src="../../{scripts}/lite_page.js"></script></body>'.encode()
+    built |= {page: built[page].replace(b"</body>", script) for page in (f"{app}/index.html" for app in _APPS)}
     pages = {name: content for lang in LANGUAGES for name, content in _page(built, scripts, lang).items()}
     return {f"{FOLDER}/{name}": content for name, content in (built | pages).items()}

@@ -220,6 +220,50 @@ def test_a_notebook_survives_renaming_and_leaving_and_the_next_pupil_can_start_a
     )
 
 
+def test_starting_afresh_is_not_undone_by_tabs_that_are_still_open(visit, site):
+    visitor = visit(site)
+    notebook, other = open_notebook(visitor, "en"), visitor.open()
+    notebook.run_cell("def alms", "from dynasty_nb import *\nRules(gift=45).save('agreement.toml')\nplay(2, pace=0)")
+    make_move(notebook.panel("table"))
+    make_move(start_game(other))
+    tab = visitor.open()
+    tab.page.once("dialog", lambda question: question.accept())
+    notebook.page.evaluate(
+        """() => {
+          const { cells } = jupyterapp.shell.currentWidget.model;
+          setInterval(() => cells.get(0).sharedModel.setSource(`Masha types ${Math.random()}`), 100);
+        }"""
+    )
+    tab.page.locator("#afresh").click()
+    for each in (tab, other, notebook):
+        expect(each.page.locator(".dy-tab-learn.dy-chosen")).to_be_visible()
+    visitor.restart()
+    tab = visitor.open("#files")
+    expect(tab.panel("my-files").get_by_text("Nothing yet.")).to_have_count(7)
+    cells = open_notebook(visitor, "en").page.locator(".jp-Notebook")
+    expect(cells).to_contain_text("def alms")
+    assert "Masha" not in cells.inner_text()
+
+
+def test_the_closing_test_and_an_agreements_comments_survive_a_reload(visit, site):
+    Path("ours.toml").write_bytes("# так играет бабушка\nGift = 45  # не больше\n".encode("cp1251"))
+    tab = visit(site, **PHONE).open("?lang=ru#learn/test")
+    tab.click(tab.panel("quiz").locator(".dy-answer:visible").first)
+    tab.page.locator(".dy-quiz .dy-next:visible").wait_for()
+    bring(tab, Path("ours.toml"))
+    tab.turn_to("agreement")
+    for typed, told in (("1.000", "не подходит для поля"), ("1000", "agreement.backup-1.toml")):
+        tab.page.locator(".dy-agreement .dy-set-start_coins input").fill(typed)
+        tab.page.keyboard.press("Enter")
+        expect(tab.panel("agreement")).to_contain_text(told)
+    agreement = take_along(tab.reload(), "agreement")
+    assert Rules.load(agreement) == Rules(gift=45, start_coins=1000)
+    assert agreement.read_text(encoding="utf-8").startswith("# так играет бабушка\nGift = 45  # не больше\n")
+    tab.turn_to("learn")
+    tab.click(tab.page.locator(".dy-test-tab"))
+    expect(tab.panel("quiz")).to_contain_text("Вопрос 2 из 11")
+
+
 def test_the_notebook_says_that_a_cell_can_neither_ask_nor_be_interrupted(visit, site):
     tab = open_notebook(visit(site), "en")
     page = tab.page

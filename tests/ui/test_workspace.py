@@ -12,7 +12,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
-import tomli_w
+import tomlkit
 from clicks import click, find, find_all, lit_cities, markup, move, new_game, pick, twice, words
 from helpers import SAMPLES, facts, odd_box
 
@@ -29,7 +29,7 @@ def with_prize(prize):
 
 def written_elsewhere(path, edition):
     """As Notepad or another kernel would, with no word to our panels."""
-    Path(path).write_text(tomli_w.dumps(edition.to_data()), encoding="utf-8")
+    Path(path).write_text(tomlkit.dumps(edition.to_data()), encoding="utf-8")
 
 
 def latest_game():

@@ -9,10 +9,9 @@ import hashlib
 import os
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-
-import platformdirs
 
 from ...engine.edition import Edition, as_edition
 from ...engine.errors import DynastyError
@@ -21,19 +20,23 @@ from ...engine.game import Game
 from ...engine.rules import PathLike, Rules
 from ..agreements import read_agreement
 from ..doubts import BoxWarning, doubts_about
-from ..editions import ENDINGS, read_edition, write_edition
-from ..paths import as_path, located, real_path
-from ..saves import Loaded, read_game, write_game
+from ..editions import ENDINGS, content_for, read_edition
+from ..paths import as_path, content_of, exists, located, real_path
+from ..saves import Loaded, read_game, read_save, write_game
 from ..website import website
+from ..writing import check_writable
 from . import changes
 from .agreement import AGREEMENT_NAME, Agreement
 from .autosaves import Autosaves
+from .backups import backed_up, warn_of, write_keeping_edits
 from .boxes import BoxFile
 from .drafts import Drafts
+from .home import home_folder
 from .last_box import LastBox
 from .listing import Listing
 from .preferences import Preferences
 from .progress import Progress
+from .quiz_marks import QuizMarks
 from .score_sheet import Entry, ScoreSheet
 
 BoxSource = Edition | PathLike | None  # None is the default edition
@@ -50,10 +53,7 @@ class Workspace:
     @staticmethod
     def here() -> Workspace:
         """That of the working folder, with its home in DYNASTY_HOME or else in the user's data folder."""
-        if site := website():
-            return Workspace(site.folder, site.home)
-        home = os.environ.get("DYNASTY_HOME") or platformdirs.user_data_dir("dynasty-nb", appauthor=False)
-        return Workspace(real_path("."), real_path(home))
+        return Workspace(site.folder if (site := website()) else real_path("."), home_folder())
 
     def locate(self, path: PathLike) -> Path:
         """Where a file that the user names is, or will be."""
@@ -95,7 +95,7 @@ class Workspace:
 
     @property
     def boxes(self) -> Listing:
-        return Listing(self.folder, "edition", ENDINGS)
+        return Listing(self.folder, "edition", ENDINGS, self.last_box)
 
     @property
     def last_box(self) -> LastBox:
@@ -120,6 +120,10 @@ class Workspace:
         return Progress(self.home / "progress.json")
 
     @property
+    def quiz_marks(self) -> QuizMarks:
+        return QuizMarks(self.home / "quiz.json")
+
+    @property
     def preferences(self) -> Preferences:
         return Preferences(self.home / "preferences.json")
 
@@ -132,7 +136,7 @@ def load_rules(path: PathLike, extras: Sequence[Extra]) -> Rules:
 
 
 def save_rules(rules: Rules, path: PathLike) -> None:
-    Agreement.at(as_path(path)).save(rules)
+    warn_of(Agreement.at(as_path(path)).save(rules), calls_below_save=1)
 
 
 def load_edition(path: PathLike) -> Edition:
@@ -143,14 +147,30 @@ def load_edition(path: PathLike) -> Edition:
 
 
 def save_edition(edition: Edition, path: PathLike) -> None:
-    write_edition(edition, as_path(path))
+    backup = write_keeping_edits(path, content_for(edition, as_path(path)))
+    workspace, file = Workspace.here(), real_path(path)
+    if file.is_relative_to(workspace.folder) and file not in workspace.boxes.found_by_name():
+        workspace.last_box.keep(file, is_last=False)
     changes.announce()
+    warn_of(backup, calls_below_save=1)
 
 
 def load_game(path: PathLike, extras: Sequence[Extra] = ()) -> Loaded:
     return read_game(located(path), extras)
 
 
+def _unless_a_save(file: Path) -> bytes:
+    """What the file holds, if that is not a save as we wrote it. Its checksum tells, so this needs no record."""
+    try:
+        read_save(file)
+    except DynastyError:
+        return content_of(file) if exists(file) else b""
+    return b""
+
+
 def save_game(game: Game, path: PathLike) -> None:
-    write_game(game, as_path(path))
+    check_writable(file := real_path(path))
+    with backed_up(file, earlier) if (earlier := _unless_a_save(file)) else nullcontext() as backup:
+        write_game(game, as_path(path))
     changes.announce()
+    warn_of(backup, calls_below_save=1)

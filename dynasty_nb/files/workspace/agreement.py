@@ -6,19 +6,21 @@ are kept in step. Of copies that differ each folder keeps its own, until the use
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from contextlib import suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...engine.errors import DynastyError
 from ...engine.rules import Rules
-from ..agreements import Terms, marked_as_decided, read_agreement, read_terms, write_agreement
+from ..agreements import Terms, read_agreement, read_terms
 from ..paths import exists, real_path, stamp_of, twin_folders
-from ..reading import read_bytes
+from ..reading import decode, read_bytes
+from ..writing import check_ending, check_writable
 from . import changes
-from .backups import replace_keeping_a_copy
+from .backups import replace_keeping_a_copy, write_keeping_edits
+from .home import home_folder, locked
 
 AGREEMENT_NAME = "agreement.toml"
 
@@ -31,6 +33,14 @@ class Version(NamedTuple):
     def folder(self) -> str:
         """The language whose folder it is in."""
         return real_path(self.path.parent).name
+
+
+def _text_of(path: Path) -> str:
+    """Empty for a file that is missing or cannot be read."""
+    try:
+        return decode(read_bytes(path))
+    except DynastyError:
+        return ""
 
 
 @dataclass(frozen=True)
@@ -60,8 +70,11 @@ class Agreement:
 
     def decided(self) -> set[str]:
         """The settings that someone has chosen: all that are not the default, and any default picked on purpose."""
-        copies = self._copies()
-        return marked_as_decided(copies[0]) | set(read_terms(copies[0]).settings.changes()) if copies else set()
+        from ..agreement_text import marked_as_decided
+
+        if not (copies := self._copies()):
+            return set()
+        return set(read_terms(copies[0]).settings.changes()) | marked_as_decided(_text_of(copies[0]))
 
     def rival_versions(self) -> list[Version]:
         """The copies, this folder's first, if they differ; otherwise none."""
@@ -71,23 +84,42 @@ class Agreement:
 
     def settle(self, chosen: Path) -> None:
         """Makes one of the rival versions the agreement of both languages. The other is kept as a backup."""
-        content = read_bytes(chosen)
-        for path in self._copies():
-            if path != chosen:
-                replace_keeping_a_copy(path, read_bytes(path), content)
+        with locked(home_folder()):
+            content = read_bytes(chosen)
+            for path in self._copies():
+                if path != chosen:
+                    replace_keeping_a_copy(path, read_bytes(path), content)
         changes.announce()
 
-    def change(self, **settings: Any) -> None:
-        """Changes just these settings. A file that cannot be read is left as it is."""
-        self.save(self.rules().replace(**settings), self.decided().union(settings))
+    def change(self, **settings: Any) -> Path | None:
+        """For a form: changes just these settings, and returns any backup. An unreadable file is left as it is."""
+        with self._writing():
+            return self._write(self.rules().replace(**settings), self.decided().union(settings), by_person=True)
 
-    def save(self, rules: Rules, decided: Collection[str] = ()) -> None:
+    def save(self, rules: Rules) -> Path | None:
+        """Returns the backup of a file that had been edited."""
+        with self._writing():
+            return self._write(rules, (), by_person=False)
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        check_ending(self.path, ".toml")
+        check_writable(self.path)
+        try:
+            with locked(home_folder()):
+                yield
+        finally:
+            changes.announce()
+
+    def _write(self, rules: Rules, decided: Collection[str], by_person: bool) -> Path | None:
+        from ..agreement_text import agreement_text  # only now, as tomlkit is slow to import
+
         in_step: list[Path] = []
         with suppress(DynastyError):  # a copy that cannot be read is left for its owner to mend
             if self.twins and not self.rival_versions():
                 in_step = [path for path in self.twins if exists(path) and read_terms(path)]
-        try:
-            for path in (self.path, *in_step):
-                write_agreement(rules, path, decided)
-        finally:
-            changes.announce()
+        paths, backups = [self.path, *in_step], []
+        for path in paths:
+            earlier = _text_of(path if exists(path) else paths[-1])  # a new copy takes its twin's comments
+            backups.append(write_keeping_edits(path, agreement_text(rules, decided, earlier), by_person=by_person))
+        return next(filter(None, backups), None)

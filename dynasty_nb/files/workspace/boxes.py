@@ -6,12 +6,13 @@ from pathlib import Path
 
 from ...engine.edition import Edition
 from ...engine.errors import DynastyError, error
-from ..editions import ENDINGS, content_for, has_additions, read_edition
+from ..editions import ENDINGS, content_for, read_edition
 from ..paths import exists, naming, stamp_of
 from ..reading import read_bytes
-from ..writing import check_ending, write_data
+from ..writing import check_ending
 from .agreement import AGREEMENT_NAME
-from .backups import replace_keeping_a_copy
+from .backups import write_keeping_edits
+from .home import home_folder, locked
 
 DEFAULT_BOX = "my-box.toml"
 
@@ -20,7 +21,6 @@ class BoxFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._seen: bytes | None = None  # the content that was last opened or saved here
-        self._wrote_it = False
 
     def stamp(self) -> object:
         return stamp_of(self.path)
@@ -53,25 +53,21 @@ class BoxFile:
         with naming(self.path):
             content = read_bytes(self.path)
         edition = read_edition(self.path, content)
-        self._seen, self._wrote_it = content, False
+        self._seen = content
         return edition
 
     def check_name(self) -> None:
         """Refuses a name under which a box cannot be saved."""
         check_ending(self.path, *ENDINGS)
-        if self.path.name == AGREEMENT_NAME:
+        if self.path.name.lower() == AGREEMENT_NAME:
             raise error("agreements_name", value=AGREEMENT_NAME)
 
     def save(self, edition: Edition, *, replace: bool = False) -> Path | None:
         """Unseen work is replaced only on request. Returns where the old file was kept, if it had anything to lose."""
-        content, earlier = content_for(edition, self.path), self._content()
-        is_unseen = earlier not in (None, self._seen)
-        if is_unseen and not replace:
-            raise error("changed_elsewhere", path=self.path)
-        backup = None
-        if earlier is not None and (is_unseen or (not self._wrote_it and has_additions(self.path, earlier))):
-            backup = replace_keeping_a_copy(self.path, earlier, content)
-        else:
-            write_data(self.path, content)
-        self._seen, self._wrote_it = content, True
+        content = content_for(edition, self.path)
+        with locked(home_folder()):
+            if (is_unseen := self.holds_unseen_work) and not replace:
+                raise error("changed_elsewhere", path=self.path)
+            backup = write_keeping_edits(self.path, content, by_person=True, always_back_up=is_unseen)
+        self._seen = content
         return backup

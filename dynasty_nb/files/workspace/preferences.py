@@ -12,6 +12,7 @@ from ...text import LANGUAGES
 from ..paths import exists, naming
 from ..reading import check_format, read_json
 from ..writing import write_data
+from .home import locked
 
 FORMAT = 1
 LONGEST_PACE = 60
@@ -42,6 +43,7 @@ class Preferences:
 
     def change(self, **choices: float | str | None) -> None:
         """Keeps the rest as the file has it now. A damaged file is left as it is."""
-        before = self.read()._asdict()
-        if before | choices != before:
-            write_data(self.path, json.dumps({"format": FORMAT} | before | choices, indent=1))
+        with locked(self.path.parent):
+            before = self.read()._asdict()
+            if before | choices != before:
+                write_data(self.path, json.dumps({"format": FORMAT} | before | choices, indent=1))

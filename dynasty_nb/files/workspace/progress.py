@@ -11,6 +11,7 @@ from ...engine.errors import error
 from ..paths import exists, naming, stamp_of
 from ..reading import check_format, read_json
 from ..writing import write_data
+from .home import locked
 
 FORMAT = 1
 
@@ -35,4 +36,6 @@ class Progress:
 
     def mark_solved(self, steps: Iterable[str]) -> None:
         """Adds to what the file holds now, as another notebook may have added too. A damaged file is left as it is."""
-        write_data(self.path, json.dumps({"format": FORMAT, "solved": sorted(self.solved().union(steps))}, indent=1))
+        with locked(self.path.parent):
+            solved = sorted(self.solved().union(steps))
+            write_data(self.path, json.dumps({"format": FORMAT, "solved": solved}, indent=1))

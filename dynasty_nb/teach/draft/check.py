@@ -93,7 +93,9 @@ def verdict_on(sheets: Sheets, removed: list[Row], lang: str) -> Verdict:
     except DynastyError as failure:
         problems = list(failure.problems)
     else:
-        return Verdict(edition, None, nameless + doubts_about(edition), unnamed)
+        doubts = doubts_about(edition)
+        is_brief = any(doubt.id in ("ends_at_once", "brief_game") for doubt in doubts)
+        return Verdict(edition, None, nameless + doubts, unnamed | ({"timeline": set()} if is_brief else {}))
     rows_at = {label: (sheet, at) for sheet, rows in labelled.items() for at, label in enumerate(rows)}
     faulty = unnamed
     for found in problems:

@@ -38,7 +38,7 @@ def usual_range(number: str) -> tuple[int, int, int]:
 
 
 def _inputs(widget: w.Widget) -> Iterator[Any]:
-    if isinstance(widget, w.Dropdown | w.Select | w.Text | w.FloatText | w.Checkbox):
+    if isinstance(widget, w.Dropdown | w.Select | w.Text | w.Checkbox):
         yield widget
     for child in getattr(widget, "children", ()):
         yield from _inputs(child)

@@ -11,9 +11,10 @@ import ipywidgets as w
 from ... import shelf
 from ...draw.pieces import faint, standing, text
 from ...draw.summaries import extra_html
-from ...engine.errors import DynastyError
+from ...engine.errors import MAX_NUMBER, DynastyError
 from ...engine.extras import Extra
 from ...engine.extras.numbers import Value, is_colour
+from ...files.named_rules import understood_number
 from ...text import built_in_name
 from ...text.rulebook import number_label
 from .fields import checked_entry, number_field
@@ -85,7 +86,11 @@ class HouseRules:
         numbers = {}
         for name in extra.numbers:
             value = values[_key(extra, name)]
-            if limits := extra.limits(name):
+            limits, default = extra.limits(name), extra.numbers[name]
+            if isinstance(value, str) and type(default) in (int, float):
+                value = understood_number(value, default)
+                limits = limits or ((-MAX_NUMBER, MAX_NUMBER) if isinstance(value, str) else None)
+            if limits:
                 value = checked_entry(value, number_label(extra, name, self._kit.lang), *limits)
             numbers[name] = value
         return extra.using(**numbers)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import partial
 from typing import Self
 
+from ...engine.errors import DynastyError
 from ...session.background import Action
 from ...teach.lessons import Lesson, course, lesson_named
 from ...text import fill
@@ -28,6 +30,14 @@ class CoursePanel(LessonPanel):
         self._tabs, self._test = Buttons(kit, "dy-row", "dy-lessons", once=False), Slot(kit)
         kit.body.children = [self._tabs.box, *kit.body.children, self._test.box]
         self._open_step(self._at if first is None else self._start_of(first))
+        if first is None and all(step.id in self._solved for _, step in self._steps) and self._is_test_under_way():
+            self._turn_to_test(True)
+
+    def _is_test_under_way(self) -> bool:
+        with suppress(DynastyError):  # the test itself tells of a record that it cannot read
+            attempt = self._kit.workspace.quiz_marks.latest()
+            return attempt is not None and 0 < len(attempt.marks) < len(course())
+        return False
 
     def _start_of(self, lesson: Lesson) -> int:
         return self._steps.index((lesson, lesson.steps[0]))

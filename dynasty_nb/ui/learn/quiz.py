@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Self
 
 from ...draw.pieces import text
-from ...engine.chance import Seed, as_seed
+from ...engine.chance import Seed
+from ...engine.errors import DynastyError
+from ...files.workspace.quiz_marks import Attempt, QuizMarks
 from ...session.background import Action
 from ...teach.lessons import lesson_named
 from ...teach.quiz import questions
-from ...text import fill
+from ...text import explain, fill
 from ..kit.buttons import Choice
 from ..kit.panel import Detour, Panel
 from .lesson import LessonPanel
@@ -20,26 +24,56 @@ STILL_SEED = 0  # so that a stored notebook does not change each time that it is
 
 
 class QuizPanel(Panel):
-    """A test of all the rules, on fresh positions."""
+    """A test of all the rules, on fresh positions. It goes on from the answers that the workspace has kept."""
 
     def __init__(self, seed: Seed | None, lang: str | None, on_finish: Action | None = None) -> None:
-        seed = as_seed(seed)
+        self._attempt = Attempt.new(seed)
         super().__init__(lang, "quiz")
-        self._on_finish, self._scene = on_finish, Scene(self._kit, bool)
-        self._detour = Detour(self._kit, self._scene.widget)
-        self._kit.body.children = [self._detour.widget]
-        self._begin(seed)
+        kit = self._kit
+        self._on_finish, self._scene = on_finish, Scene(kit, bool)
+        self._detour, self._unsaved = Detour(kit, self._scene.widget), kit.html("", "dy-warning")
+        kit.body.children = [self._unsaved, self._detour.widget]
+        with self._using_record() as record:
+            self._attempt = (record.latest() if seed is None else None) or self._attempt
+        self._begin(self._attempt)
+        kit.follow(self._catch_up, kit.workspace.quiz_marks)
 
-    def _begin(self, seed: Seed | None = None) -> None:
-        self._seed = as_seed(seed)
-        self._questions = questions(self._seed, self._kit.lang)
-        self._marks: dict[str, bool] = {}  # by lesson
+    @contextmanager
+    def _using_record(self) -> Iterator[QuizMarks]:
+        """If it cannot be read or written, that is said, and the test goes on."""
+        try:
+            yield self._kit.workspace.quiz_marks
+        except DynastyError as failure:
+            self._unsaved.value = text(explain(failure, self._kit.lang))
+
+    @property
+    def _marks(self) -> dict[str, bool]:
+        """By lesson."""
+        return {id: self._attempt.marks[id] for id in self._questions if id in self._attempt.marks}
+
+    def _begin(self, attempt: Attempt) -> None:
+        self._attempt, self._questions = attempt, questions(attempt.seed, self._kit.lang)
         self._ask_next()
+
+    def _begin_another(self) -> None:
+        finished = self._attempt
+        self._begin(Attempt.new(None))
+        self._keep(replacing=finished)
+
+    def _keep(self, replacing: Attempt | None = None) -> None:
+        with self._using_record() as record:
+            record.keep(self._attempt, replacing)
+            self._attempt, self._unsaved.value = record.caught_up(self._attempt), ""
+
+    def _catch_up(self) -> None:
+        """Another panel may have answered questions of the same test."""
+        with self._using_record() as record:
+            if (attempt := record.caught_up(self._attempt)) != self._attempt:
+                self._attempt = attempt
+                self._ask_next()
 
     def _go_on_from(self, earlier: Self) -> None:
-        self._begin(earlier._seed)
-        self._marks = dict(earlier._marks)
-        self._ask_next()
+        self._begin(earlier._attempt)
 
     def _tell(self, id: str, heading: str, words: str = "", task: str = "") -> None:
         marks = ["" if id not in self._marks else "solved" if self._marks[id] else "missed" for id in self._questions]
@@ -64,7 +98,9 @@ class QuizPanel(Panel):
 
     def _mark(self, id: str, given: str) -> None:
         scene, say, question = self._scene, self._kit.say, self._questions[id]
-        self._marks[id] = is_right = given == question.answer
+        is_right = given == question.answer
+        self._attempt = self._attempt.with_marks({id: is_right})
+        self._keep()
         look = "right" if is_right else "wrong"
         self._tell_question(id)
         scene.show(question.after, question.shows, active=False, with_hand=False)
@@ -88,7 +124,7 @@ class QuizPanel(Panel):
         self._scene.clear()
         self._scene.answers.show([*map(self._way_back, missed)])
         game = [Choice(say("learn.first_game"), self._on_finish, "dy-finish dy-primary")] if self._on_finish else []
-        self._scene.ways_on.show([*game, Choice(say("learn.new_test"), self._begin, "dy-again")])
+        self._scene.ways_on.show([*game, Choice(say("learn.new_test"), self._begin_another, "dy-again")])
 
     def _picture(self) -> str:
         question, lang = questions(STILL_SEED, self._kit.lang)["tax"], self._kit.lang

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Self
 
 from ...draw.pieces import download_link, text
@@ -9,6 +10,7 @@ from ...draw.summaries import rules_html
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ...engine.rules import PathLike, Rules
 from ...engine.setup import prepare
+from ...files.workspace.backups import write_keeping_edits
 from ...session.session import Session
 from ..kit.agreed import AgreedRules
 from ..kit.forms import BoxChooser, RulesForm
@@ -67,8 +69,12 @@ class AgreementPanel(Panel):
 
     def _save(self) -> None:
         """Writes only what was changed here, so that what was edited in the file meanwhile is kept."""
-        self._agreed.agreement.change(**self._form.edits_to(self._agreed.agreement.rules()))
-        self._linked, self._note.value = None, text(self._kit.saved(self._path))
+        backup = self._agreed.agreement.change(**self._form.edits_to(self._agreed.agreement.rules()))
+        self._linked, self._note.value = None, self._saved(self._path, backup)
+
+    def _saved(self, path: Path, backup: Path | None) -> str:
+        kept = f". {self._kit.say('editor.backup', file=backup.name)}" if backup else ""
+        return text(self._kit.saved(path) + kept)
 
     def _sheet(self) -> RuleSheet:
         return RuleSheet(self.rules, self._boxes.edition, self._kit.lang)
@@ -79,8 +85,8 @@ class AgreementPanel(Panel):
 
     def _write_sheet(self) -> None:
         self._offer(sheet := self._sheet())
-        sheet.save(path := self._path.with_suffix(".html"))
-        self._note.value += f" {text(self._kit.saved(path))}"
+        backup = write_keeping_edits(path := self._path.with_suffix(".html"), sheet.html)
+        self._note.value += f" {self._saved(path, backup)}"
 
     def _play(self) -> None:
         lang = self._kit.lang

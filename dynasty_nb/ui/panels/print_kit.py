@@ -17,7 +17,8 @@ from ...engine.errors import DynastyError, checked_choice, checked_flag, checked
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ...engine.moves import find_card
 from ...engine.rules import PathLike, Rules
-from ...files.writing import check_ending, write_atomically
+from ...files.workspace.backups import warn_of, write_keeping_edits
+from ...files.writing import check_ending
 from ...text import say
 from ...text.log import Narrator
 
@@ -86,7 +87,7 @@ class PrintKit:
     def save(self, path: PathLike) -> None:
         """Writes the PDF. It warns of any letters in your names and texts that its font lacks."""
         check_ending(path, ".pdf")
-        write_atomically(path, finish(self._writing()))
+        warn_of(write_keeping_edits(path, finish(self._writing())))
         if doubt := self._doubt():
             warnings.warn(str(doubt), stacklevel=2)
 

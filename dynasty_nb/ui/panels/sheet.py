@@ -7,7 +7,8 @@ from html import escape
 from ...draw.pieces import text
 from ...engine.edition import Edition
 from ...engine.rules import NUMBERS, SETTINGS, PathLike, Rules
-from ...files.writing import check_ending, write_atomically
+from ...files.workspace.backups import warn_of, write_keeping_edits
+from ...files.writing import check_ending
 from ...text import say
 from ...text.rulebook import Clause, Entry, entries, in_article, setting_text
 
@@ -73,7 +74,7 @@ class RuleSheet:
     def save(self, path: PathLike) -> None:
         """Writes a page to open in a browser and print."""
         check_ending(path, ".html", ".htm")
-        write_atomically(path, self.html)
+        warn_of(write_keeping_edits(path, self.html))
 
     def _repr_html_(self) -> str:
         return f'<div class="tex2jax_ignore mathjax_ignore">{self._body()}</div>'

@@ -15,7 +15,7 @@ from ...engine.errors import DynastyError
 from ...files.paths import stamp_of
 from ...files.website import Website
 from ...files.workspace import Workspace, changes
-from ...files.workspace.backups import replace_keeping_a_copy
+from ...files.workspace.backups import WRITTEN, replace_keeping_a_copy
 from ...files.writing import write_atomically
 
 # `exchange` in store.js, with JSON both ways. It gives None when the browser cannot store.
@@ -82,7 +82,8 @@ class Mirror:
                 write_atomically(path, theirs)
                 progress.mark_solved(solved)
                 return
-        if theirs != ours and path not in (self._workspace.preferences.path, self._workspace.last_box.path):
+        dispensable = (self._workspace.preferences.path, self._workspace.last_box.path, self._workspace.home / WRITTEN)
+        if theirs != ours and path not in dispensable:
             replace_keeping_a_copy(path, theirs, ours, write_atomically)
 
     async def sync(self) -> bool:

@@ -2,7 +2,7 @@
 import { sizeOf } from "./parcels.js";
 import { GAME, parcelsWith } from "./python.js";
 import { read } from "./reading.js";
-import { eraseAll } from "./store.js";
+import { eraseAll, whenErased } from "./store.js";
 import { loadWidgets } from "./widgets.js";
 
 const root = document.documentElement;
@@ -125,12 +125,16 @@ async function showApp(widgets, model) {
   new IntersectionObserver(([seen]) => (element("ready").hidden ||= seen.isIntersecting), { threshold: 0.5 }).observe(app);
 }
 
+function startAgain() {
+  history.replaceState(null, "", location.pathname + location.search);
+  location.reload();
+}
+
 async function startAfresh() {
   if (!confirm(document.querySelector(`#afresh-question .in-${root.lang}`).textContent)) return;
   worker?.terminate();
   await eraseAll();
-  history.replaceState(null, "", location.pathname + location.search);
-  location.reload();
+  startAgain();
 }
 
 function start() {
@@ -162,6 +166,7 @@ for (const button of document.querySelectorAll(".language")) {
 }
 for (const link of document.querySelectorAll("a[href='#game']")) link.onclick = () => setTimeout(scrollTo, 0, 0, 0);
 element("afresh").onclick = startAfresh;
+whenErased(startAgain);
 history.scrollRestoration = "manual";
 addEventListener("click", noteScroll, { capture: true });
 addEventListener("scroll", () => {

@@ -7,6 +7,8 @@ const CHECKSUMS = "checksums"; // the one record of "index": each file's checksu
 
 let opening = null;
 let patience = null;
+let isErased = false; // what this tab still holds must then never be stored again
+let leave = null;
 
 const outcome = (request) => new Promise((resolve, reject) => {
   request.onsuccess = () => resolve(request.result);
@@ -19,9 +21,11 @@ function database() {
     const request = indexedDB.open(DATABASE, 1);
     request.onupgradeneeded = () => ["files", "index"].forEach((name) => request.result.createObjectStore(name));
     const opened = await outcome(request);
-    opened.onclose = opened.onversionchange = () => {
-      opened.close();
-      opening = patience = null;
+    opened.onclose = () => (opening = patience = null);
+    opened.onversionchange = () => {
+      isErased = true;
+      if (leave) leave();
+      else opened.close();
     };
     return opened;
   })();
@@ -56,6 +60,7 @@ async function exchangeFiles(known, changes) {
 // back each file that is not as the tab knew it, or null for one that is gone. Gives nothing if the browser cannot store.
 export async function exchange(request) {
   const { known, changes } = JSON.parse(request);
+  if (isErased) return undefined;
   try {
     return JSON.stringify(await exchangeFiles(new Map(Object.entries(known)), new Map(Object.entries(changes))));
   } catch {
@@ -63,8 +68,20 @@ export async function exchange(request) {
   }
 }
 
-// Both the game's files and JupyterLite's notebooks. A browser that cannot store has nothing to erase.
+// `action` must unload the page. Its connection stays open until then, so the erasing tab waits for its last save.
+export function whenErased(action) {
+  leave = action;
+  database().catch(() => {});
+}
+
+// The game's files and then, as every other tab has left by then, JupyterLite's notebooks.
 export async function eraseAll() {
-  const names = [DATABASE, `JupyterLite Storage - ${new URL(siteAddress).pathname}lite/`];
-  await Promise.allSettled(names.map(async (name) => outcome(indexedDB.deleteDatabase(name))));
+  leave = null;
+  for (const name of [DATABASE, `JupyterLite Storage - ${new URL(siteAddress).pathname}lite/`]) {
+    try {
+      await outcome(indexedDB.deleteDatabase(name));
+    } catch {
+      // A browser that cannot store has nothing to erase.
+    }
+  }
 }

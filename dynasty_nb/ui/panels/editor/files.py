@@ -17,7 +17,7 @@ from ....files.paths import as_path, exists, twin_folders
 from ....files.sheets import Row, Sheets
 from ....files.workspace.boxes import DEFAULT_BOX, BoxFile
 from ....files.workspace.drafts import LeftDraft
-from ....files.writing import check_size
+from ....files.writing import check_size, has_known_ending
 from ....session.background import Action
 from ....teach.draft import Draft, blank_sheets, held, sheets_of
 from ....text import explain, moment, say
@@ -66,7 +66,10 @@ class EditorFiles:
         return say(f"editor.{key}", self._kit.lang, **values)
 
     def _shown_path(self, path: Path) -> str:
-        return path.name if self._kit.workspace.box_file(path.name).path == path else str(path)
+        workspace = self._kit.workspace
+        if workspace.box_file(path.name).path == path:
+            return path.name
+        return str(path.relative_to(workspace.folder) if path.is_relative_to(workspace.folder) else path)
 
     def _last_box(self) -> str:
         """The usual one, if the last is gone or does not open."""
@@ -197,9 +200,10 @@ class EditorFiles:
     def _named_file(self) -> BoxFile:
         """The box being edited, or else a file that is new to this editor, even if it has been open here before."""
         path = as_path(self.name.value.strip(' "') or self._file.path)
-        file = self._kit.workspace.box_file(
-            path if path.suffix or not path.name or path == self._file.path else Path(f"{path}.toml")
-        )
+        file = self._kit.workspace.box_file(path)
+        is_there = exists(file.path) and file.path.is_file()
+        if path.name and not (has_known_ending(path) or file.path == self._file.path or is_there):
+            file = self._kit.workspace.box_file(f"{path}.toml")
         return self._file if file.path == self._file.path else file
 
     def _go_to(self, path: Path) -> None:

@@ -232,8 +232,9 @@ class EditorPanel(Panel):
             doubts = (
                 f'<div class="dy-warning">⚠ {text(explain_problem(doubt, lang))}</div>' for doubt in verdict.doubts
             )
+            facts = text(edition_facts(verdict.edition, lang))
             self._verdict.value = (
-                f'<div class="dy-right">✓ {text(edition_facts(verdict.edition, lang))}</div>{"".join(doubts)}'
+                f"{''.join(doubts)}<div>{facts}</div>" if verdict.doubts else f'<div class="dy-right">✓ {facts}</div>'
             )
         elif verdict.failure:
             self._verdict.value = f'<div class="dy-alert">{text(explain(verdict.failure, lang))}</div>'
