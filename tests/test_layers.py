@@ -65,6 +65,7 @@ def refuse(*_, **__):
     raise SystemExit("a thread or a process was asked for")
 
 _thread.start_new_thread = threading.Thread.start = subprocess.Popen.__init__ = os.fork = refuse
+sys.modules["charset_normalizer"] = None  # bs4 imports it where it happens to be installed
 from clicks import click, legal_cards, move, words
 from dynasty_nb import Edition, Game, find_rule, ui
 

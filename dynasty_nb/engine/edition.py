@@ -164,7 +164,8 @@ class Edition:
     def save(self, path: PathLike) -> None:
         """Writes a workbook if the name ends in `.xlsx`, and otherwise TOML. Other programs' endings are refused.
 
-        Sheets of your own in a workbook that is there already are kept.
+        Sheets of your own in a workbook that is there already are kept. So is a backup of a file that a person has
+        edited.
         """
         from ..files.workspace import save_edition
 

@@ -129,6 +129,8 @@ class Rules:
     def save(self, path: PathLike) -> None:
         """Writes these rules as an agreement: a small TOML file.
 
+        A file that is there already keeps its comments. If a person has edited it, a backup is kept too.
+
         >>> Rules(gift=50).save("ours.toml")
         >>> Rules.load("ours.toml")
         Rules(gift=50)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
@@ -58,7 +59,7 @@ def map_share(value: Any) -> float:
 def text(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise error("text_expected", value=brief(value))
-    cleaned = " ".join((value if isinstance(value, str) else brief(value)).split())
+    cleaned = " ".join(unicodedata.normalize("NFC", value if isinstance(value, str) else brief(value)).split())
     if len(cleaned) > MAX_TEXT or re.search(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", cleaned):
         raise error("text_unusable", value=brief(ascii(cleaned)), limit=MAX_TEXT)
     return cleaned

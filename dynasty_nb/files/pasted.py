@@ -45,8 +45,14 @@ def language_of(words: object) -> str:
     return "ru" if re.search("[а-яё]", fold(words)) else "en"
 
 
-def _lines(block: str) -> list[Line]:
-    delimiter = "\t" if "\t" in block else ";"
+def _delimiter(block: str, sheet: str) -> str:
+    """A comma may stand within a cell, so it parts the cells only under a row of headings that it parts."""
+    first = block.strip().partition("\n")[0].split(",")
+    has_commas = len(first) > 1 and all(_headings(sheet).find(cell.strip(' "\r')) for cell in first)
+    return "\t" if "\t" in block else "," if has_commas else ";"
+
+
+def _lines(block: str, delimiter: str) -> list[Line]:
     try:
         table = list(csv.reader(io.StringIO(block.lstrip("\ufeff"), newline=""), delimiter=delimiter, strict=True))
     except csv.Error:  # a name that merely starts with a quotation mark
@@ -128,7 +134,7 @@ def _is_grid(lines: Sequence[Line]) -> bool:
 
 def pasted_rows(block: str, sheet: str) -> list[Row]:
     """The cells stay as they were typed: what is wrong within one is for the box's reader to tell."""
-    lines = _lines(block)
+    lines = _lines(block, _delimiter(block, sheet))
     titles = next((at for at, (_, cells) in enumerate(lines) if sum(map(bool, cells)) > 1), 0)
     if 0 < titles <= MOST_TITLE_LINES and _columns(sheet, lines[titles][1]):
         lines = lines[titles:]

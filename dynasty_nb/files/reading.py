@@ -44,6 +44,8 @@ def decode(content: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1251 as text, with plain line endings."""
     from bs4 import UnicodeDammit  # only now, as it is slow to import and a game with our box reads no such file
 
+    if not content:
+        return ""  # which bs4 would log as undecodable
     text = UnicodeDammit(content, user_encodings=[json.detect_encoding(content), "cp1251"]).unicode_markup or ""
     return re.sub(r"\r+\n?", "\n", text).lstrip("\ufeff").rstrip("\x1a")
 

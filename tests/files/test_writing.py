@@ -83,7 +83,7 @@ def test_leftovers_are_tidied_but_not_another_writers_file(monkeypatch):
     monkeypatch.setattr(os, "fsync", meanwhile)
     Game().save("game.json")
     assert len(others) == 1 and abandoned not in others
-    assert {path.name for path in Path().iterdir()} == {"game.json", "other.toml", "notes.tmp", recent.name}
+    assert {path.name for path in Path().iterdir()} == {"home", "game.json", "other.toml", "notes.tmp", recent.name}
 
 
 def test_a_save_survives_other_writers_that_finish_whenever_its_file_is_not_yet_locked(monkeypatch):
@@ -97,7 +97,11 @@ def test_a_save_survives_other_writers_that_finish_whenever_its_file_is_not_yet_
 
     monkeypatch.setattr(writing, "_claim", late_claim)
     Game(seed=4).save("game.json")
-    assert Game.load("game.json").seed == 4 and {path.name for path in Path().iterdir()} == {"game.json", "other.toml"}
+    assert Game.load("game.json").seed == 4 and {path.name for path in Path().iterdir()} == {
+        "home",
+        "game.json",
+        "other.toml",
+    }
 
 
 def test_a_save_that_was_suspended_until_its_file_was_tidied_away_tries_again(monkeypatch):
@@ -198,4 +202,4 @@ def test_a_lock_that_stays_is_reported(monkeypatch):
     monkeypatch.setattr(Path, "replace", locked)
     with pytest.raises(DynastyError, match="Excel"):
         Edition.default().save("box.xlsx")
-    assert not list(Path().iterdir())
+    assert [path.name for path in Path().iterdir()] == ["home"]

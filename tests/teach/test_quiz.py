@@ -1,7 +1,12 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from clicks import click, find_all, words
+from helpers import SAMPLES
 
 from dynasty_nb import ui
+from dynasty_nb.files.workspace import Workspace
 from dynasty_nb.teach.lessons import course
 from dynasty_nb.teach.quiz import questions
 
@@ -78,3 +83,49 @@ def test_in_the_app_the_test_keeps_its_place_and_ends_in_the_first_game():
         click(app, "next")
     click(app, "finish")
     assert words(app, "explained").startswith("Первая партия")
+
+
+def answer_some(panel, count):
+    for _ in range(count):
+        click(panel, "answer")
+        click(panel, "next")
+
+
+@pytest.mark.parametrize("seed", [None, 5, "класс"])
+def test_the_test_goes_on_after_a_restart_and_its_score_stays(seed):
+    answer_some(first := ui.quiz(seed), 4)
+    before = words(first)
+    first.close()
+    again = ui.quiz(seed)
+    assert words(again) == before and "Question 5 of 11" in before
+    assert "Question 1 of 11" in words(ui.quiz(6))
+    answer_some(again, 7)
+    last = ui.quiz(seed)
+    assert "You got" in words(again, "status") and words(last) == words(again)
+    click(last, "again")
+    assert "Question 1 of 11" in words(ui.quiz(seed))
+
+
+def test_a_wrong_answer_cannot_be_taken_back_by_a_restart_or_in_a_second_panel():
+    first, second = ui.quiz(5), ui.quiz(5)
+    question = questions(5, "en")["goal"]
+    answer(first, next(each for each in question.choices if each != question.answer))
+    assert "Not quite" in words(first, "feedback") and "Question 2 of 11" in words(second)
+    assert [each.marks for each in Workspace.here().quiz_marks.attempts()] == [{"goal": False}]
+
+
+def test_the_course_opens_on_a_test_that_is_under_way():
+    Workspace.here().progress.mark_solved(step.id for lesson in course() for step in lesson.steps)
+    click(panel := ui.course(), "test-tab")
+    answer_some(panel, 2)
+    assert "Question 3 of 11" in words(ui.course(), "status")
+
+
+def test_answers_in_format_1_open_and_a_damaged_record_is_told_of_and_left():
+    Path("home").mkdir()
+    record = Path(shutil.copy(SAMPLES / "quiz-1.json", "home/quiz.json"))
+    assert "Question 3 of 11" in words(ui.quiz()) and "Question 2 of 11" in words(ui.quiz("9A"))
+    record.write_text('{"attempts": 1}')
+    answer_some(panel := ui.quiz(), 1)
+    assert "damaged" in words(panel, "warning") and "Question 2" in words(panel)
+    assert record.read_text() == '{"attempts": 1}'

@@ -244,7 +244,6 @@ def test_open_lists_the_boxes_and_the_editor_reopens_the_last():
 def test_a_record_of_the_last_box_in_format_1_opens():
     odd_box().save("odd.toml")
     home = Workspace.here().home
-    home.mkdir()
     (home / "last-box.json").write_text(
         (SAMPLES / "last-box-1.json").read_text().replace("/boxes", Path.cwd().as_posix())
     )
@@ -329,3 +328,59 @@ def test_problems_are_told_in_terms_of_what_is_on_the_screen():
     told = words(editor, "verdict")
     assert "Make it the capital" in told and "Deck, blue 3: There is no action" in told and "Own cards" in told
     assert "not saved" in words(editor, "alert")
+
+
+@pytest.mark.parametrize(
+    ("typed", "label"),
+    [
+        ("Династия v1.2", "Династия v1.2.toml"),
+        ("папка/моя", "папка/моя.toml"),
+        ("a/b/моя.xlsx", "a/b/моя.xlsx"),
+        (".моя", ".моя.toml"),
+        ("~моя", "~моя.toml"),
+        ("моя.backup-1", "моя.backup-1.toml"),
+    ],
+)
+def test_a_box_is_listed_whatever_it_was_named(typed, label):
+    editor, lobby = ui.editor(), ui.play()
+    find(editor, "field-en").value = "Moskva"
+    for name in (typed, typed, "another"):
+        find(editor, "path").value = name
+        click(editor, "save")
+        assert "Saved" in words(editor, "note")
+    assert set(Workspace.here().boxes.by_label()) == {label, "another.toml"}
+    find(lobby, "box").value = label
+    click(lobby, "start")
+    assert lobby.game.edition.cities["moscow"].name.en == "Moskva"
+
+
+def test_a_box_with_no_ending_is_listed_once_it_is_opened_or_saved_from_a_cell():
+    shutil.copy(SAMPLES / "edition-1.toml", "Династия v1.2")
+    odd_box().save("папка/из ячейки")
+    find(editor := ui.editor(), "path").value = "Династия v1.2"
+    click(editor, "open")
+    assert set(Workspace.here().boxes.by_label()) == {"Династия v1.2", "папка/из ячейки"}
+
+
+def test_a_record_of_known_boxes_in_format_1_opens():
+    Path("home").mkdir()
+    Path("sub").mkdir()
+    shutil.copy(SAMPLES / "edition-1.toml", "sub/mine.toml")
+    Path("home/last-box.json").write_text(
+        (SAMPLES / "last-box-1-known.json").read_text().replace("/boxes", Path.cwd().as_posix())
+    )
+    assert list(Workspace.here().boxes.by_label()) == ["sub/mine.toml"]
+
+
+def test_a_box_begun_from_the_blank_map_has_no_tick_until_its_game_lasts():
+    editor = blank()
+    paste(editor, "goods", "Salt|0, 50, 100")
+    paste(editor, "cities", "Moscow|Salt\nTver|Salt\nPskov|Salt")
+    paste(editor, "routes", "Moscow|Tver\nTver|Pskov")
+    paste(editor, "deck", "red|1|Time|6\nred|2|City|6")
+    assert "ends at the first Time card" in words(editor, "verdict") and "✓" not in words(editor, "verdict")
+    assert "⚠" in find(editor, "sheet-timeline").description
+    paste(editor, "timeline", "1300|One", "add")
+    assert "about 4 tricks" in words(editor, "verdict") and "✓" not in words(editor, "verdict")
+    paste(editor, "timeline", "1400|Two\n1500|Three", "add")
+    assert "✓" in words(editor, "verdict") and "⚠" not in words(editor, "verdict")

@@ -137,7 +137,7 @@ def test_a_game_that_needs_a_cells_rule_is_kept_for_a_notebook():
 def test_a_bad_file_is_refused_by_its_name_and_holds_up_no_other(name, content, told, tmp_path):
     note = upload(ui.app(), **{name: content, "p.json": sample("progress-1.json")})
     assert told in note and "have been added" in note and "/tmp" not in note
-    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["progress.json"]
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file() and path.name != ".lock"] == ["progress.json"]
 
 
 def test_on_a_site_the_clubs_box_and_agreement_are_where_forms_start(on_a_site):

@@ -233,9 +233,8 @@ class EditorPanel(Panel):
                 f'<div class="dy-warning">⚠ {text(explain_problem(doubt, lang))}</div>' for doubt in verdict.doubts
             )
             facts = text(edition_facts(verdict.edition, lang))
-            self._verdict.value = (
-                f"{''.join(doubts)}<div>{facts}</div>" if verdict.doubts else f'<div class="dy-right">✓ {facts}</div>'
-            )
+            heading = f"<div>{facts}</div>" if verdict.faulty else f'<div class="dy-right">✓ {facts}</div>'
+            self._verdict.value = heading + "".join(doubts)
         elif verdict.failure:
             self._verdict.value = f'<div class="dy-alert">{text(explain(verdict.failure, lang))}</div>'
 
