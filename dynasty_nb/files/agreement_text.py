@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 import tomlkit
-from tomlkit.items import Array
+from tomlkit.items import Array, Item
 
 from ..engine.errors import DynastyError
 from ..engine.extras import Extra
@@ -54,7 +54,9 @@ def _setting_lines(name: str, value: object, is_decided: bool) -> str:
 def _set(document: tomlkit.TOMLDocument, key: str, value: object, is_changed: bool, is_decided: bool) -> None:
     if is_changed:
         document[key] = value
-    trivia = document.item(key).trivia
+    item = document.item(key)
+    assert isinstance(item, Item)
+    trivia = item.trivia
     own = _without_mark(trivia.comment)
     if is_decided and own == trivia.comment:
         trivia.comment = f"{own}  # {say('setting.decided')}".lstrip()

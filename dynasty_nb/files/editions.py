@@ -72,7 +72,7 @@ def _as_toml(edition: Edition) -> str:
     document = tomlkit.item(edition.to_data())
     for listed in (document["routes"], *document["deck"].values()):
         listed.multiline(True)
-    return document.as_string()
+    return tomlkit.dumps(document)
 
 
 def content_for(edition: Edition, path: Path) -> bytes:
