@@ -61,7 +61,7 @@ def _set(document: tomlkit.TOMLDocument, key: str, value: object, is_changed: bo
     if is_decided and own == trivia.comment:
         trivia.comment = f"{own}  # {say('setting.decided')}".lstrip()
         trivia.comment_ws = trivia.comment_ws or "  "
-    elif is_changed and not is_decided:
+    elif not is_decided and own != trivia.comment:
         trivia.comment, trivia.comment_ws = own, trivia.comment_ws if own else ""
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from dynasty_nb.files.website import Website
 from dynasty_nb.files.workspace.progress import Progress
+from dynasty_nb.files.workspace.quiz_marks import Attempt, QuizMarks
 from dynasty_nb.website.inside.mirror import Mirror
 
 
@@ -31,6 +32,7 @@ class Tab:
     def __init__(self, root, storage, built_in):
         self.site = Website("/", root, built_in, None, "")
         self._mirror, self.progress = Mirror(self.site, storage.exchange), Progress(self.site.home / "progress.json")
+        self.quiz = QuizMarks(self.site.home / "quiz.json")
         self.sync()
 
     def sync(self):
@@ -70,11 +72,12 @@ def test_changes_made_at_once_are_both_kept_and_lessons_add_up(tab):
     for each, words in zip(tabs, ("first", "second"), strict=True):
         each.write("box.toml", words)
         each.progress.mark_solved([words])
+        each.quiz.keep(Attempt.new(1).with_marks({words: True}))
     for each in (*tabs, tabs[0]):
         each.sync()
     for each in (*tabs, tab()):
         assert each.files == {"box.toml": "second", "box.backup-1.toml": "first"}
-        assert each.progress.solved() == {"first", "second"}
+        assert each.progress.solved() == set(each.quiz.attempts()[0].marks) == {"first", "second"}
 
 
 @pytest.mark.parametrize("deleter", [0, 1])

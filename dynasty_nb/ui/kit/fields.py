@@ -30,7 +30,7 @@ class NumberField(w.Text):  # type: ignore[misc]
 
 def number_field(value: float = 0, step: int = 1, name: str = "") -> NumberField:
     """Read it with `typed_number`. Sliders, bounded fields and integer fields change what is typed in silence."""
-    classes = ("dy-number", f"dy-step-{step}")  # by which panel.js makes it a number's input
+    classes = ("dy-numeric", f"dy-step-{step}")  # by which panel.js makes it a number's input
     return NumberField(value, continuous_update=False, tooltip=name, _dom_classes=classes)  # a screen reader says it
 
 

@@ -74,13 +74,20 @@ class Mirror:
         self._stamps[name] = stamp_of(path)
 
     def _keep_both(self, path: Path, theirs: bytes) -> None:
-        """For a file that this tab and another have changed at once. Lessons done add up; of others, ours stays."""
+        """For a file that this tab and another have changed at once. Lessons and answers add up; else ours stays."""
         ours, progress = path.read_bytes(), self._workspace.progress
         if path == progress.path:
             with suppress(DynastyError):
                 solved = progress.solved()
                 write_atomically(path, theirs)
                 progress.mark_solved(solved)
+                return
+        if path == (quiz := self._workspace.quiz_marks).path:
+            with suppress(DynastyError):
+                attempts = quiz.attempts()
+                write_atomically(path, theirs)
+                for attempt in attempts:
+                    quiz.keep(attempt)
                 return
         dispensable = (self._workspace.preferences.path, self._workspace.last_box.path, self._workspace.home / WRITTEN)
         if theirs != ours and path not in dispensable:
