@@ -15,7 +15,7 @@ from ...engine.errors import DynastyError
 from ...files.paths import stamp_of
 from ...files.website import Website
 from ...files.workspace import Workspace, changes
-from ...files.workspace.backups import replace_keeping_a_copy
+from ...files.workspace.backups import WRITTEN, replace_keeping_a_copy
 from ...files.writing import write_atomically
 
 # `exchange` in store.js, with JSON both ways. It gives None when the browser cannot store.
@@ -74,7 +74,7 @@ class Mirror:
         self._stamps[name] = stamp_of(path)
 
     def _keep_both(self, path: Path, theirs: bytes) -> None:
-        """For a file that this tab and another have changed at once. Lessons done add up; of others, ours stays."""
+        """For a file that this tab and another have changed at once. Lessons and answers add up; else ours stays."""
         ours, progress = path.read_bytes(), self._workspace.progress
         if path == progress.path:
             with suppress(DynastyError):
@@ -82,7 +82,15 @@ class Mirror:
                 write_atomically(path, theirs)
                 progress.mark_solved(solved)
                 return
-        if theirs != ours and path not in (self._workspace.preferences.path, self._workspace.last_box.path):
+        if path == (quiz := self._workspace.quiz_marks).path:
+            with suppress(DynastyError):
+                attempts = quiz.attempts()
+                write_atomically(path, theirs)
+                for attempt in attempts:
+                    quiz.keep(attempt)
+                return
+        dispensable = (self._workspace.preferences.path, self._workspace.last_box.path, self._workspace.home / WRITTEN)
+        if theirs != ours and path not in dispensable:
             replace_keeping_a_copy(path, theirs, ours, write_atomically)
 
     async def sync(self) -> bool:

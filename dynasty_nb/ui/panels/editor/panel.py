@@ -232,9 +232,9 @@ class EditorPanel(Panel):
             doubts = (
                 f'<div class="dy-warning">⚠ {text(explain_problem(doubt, lang))}</div>' for doubt in verdict.doubts
             )
-            self._verdict.value = (
-                f'<div class="dy-right">✓ {text(edition_facts(verdict.edition, lang))}</div>{"".join(doubts)}'
-            )
+            facts = text(edition_facts(verdict.edition, lang))
+            heading = f"<div>{facts}</div>" if verdict.faulty else f'<div class="dy-right">✓ {facts}</div>'
+            self._verdict.value = heading + "".join(doubts)
         elif verdict.failure:
             self._verdict.value = f'<div class="dy-alert">{text(explain(verdict.failure, lang))}</div>'
 
