@@ -109,6 +109,8 @@ if __name__ == "__main__":
         print(f"{notebook_path.parent.name}/{notebook_path.name}: {time.monotonic() - start:.0f} s", flush=True)
     record_the_notebooks()
     write_the_pictures()
+    for earlier in [*ROOT.glob("docs/guide.*.html"), *ROOT.glob("docs/kit.*.pdf")]:
+        earlier.unlink()  # or each would be kept as a backup
     cli.main(["guide", f"--dir={ROOT / 'docs'}"])
     for language in LANGUAGES:
         ui.print_kit(Rules(), lang=language).save(ROOT / "docs" / f"kit.{language}.pdf")

@@ -15,7 +15,8 @@ import pandas as pd
 
 from ..engine.rules import PathLike
 from ..files.paths import as_path
-from ..files.writing import check_ending, write_atomically
+from ..files.workspace.backups import warn_of, write_keeping_edits
+from ..files.writing import check_ending
 from ..text import language, say
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ class Result:
             )
         else:
             content = csv_for_readers(self, language(lang), tab)
-        write_atomically(path, content)
+        warn_of(write_keeping_edits(path, content))
 
     def _lines_for_readers(self, lang: str) -> list[Sequence[str]]:
         table = self._table(lang)

@@ -20,6 +20,7 @@ from ..paths import exists, naming, stamp_of
 from ..reading import check_format, read_json
 from ..writing import write_data
 from .backups import replace_keeping_a_copy
+from .home import home_folder, locked
 
 FORMAT = 2
 MOST_ENTRIES = 300
@@ -186,18 +187,19 @@ class ScoreSheet:
             self._become([*self.entries, self.undone[-1]], self.undone[:-1])
 
     def _become(self, entries: list[Entry], undone: list[Entry]) -> None:
-        if self.catch_up():
-            raise error("score_changed_elsewhere")
-        self.entries, self.undone = entries[-MOST_ENTRIES:], undone
-        data = {"format": FORMAT, "entries": [*map(_stored, self.entries)], "undone": [*map(_stored, undone)]}
-        content = json.dumps(data).encode()
-        try:
-            if self._is_unreadable and exists(self.path):
-                replace_keeping_a_copy(self.path, self.path.read_bytes(), content)
-            else:
-                write_data(self.path, content)
-        except (DynastyError, OSError) as failure:
-            raise error("score_not_kept", reason=failure) from None
-        self._seen, self._is_unreadable = self.stamp(), False
+        with locked(home_folder()):
+            if self.catch_up():
+                raise error("score_changed_elsewhere")
+            self.entries, self.undone = entries[-MOST_ENTRIES:], undone
+            data = {"format": FORMAT, "entries": [*map(_stored, self.entries)], "undone": [*map(_stored, undone)]}
+            content = json.dumps(data).encode()
+            try:
+                if self._is_unreadable and exists(self.path):
+                    replace_keeping_a_copy(self.path, self.path.read_bytes(), content)
+                else:
+                    write_data(self.path, content)
+            except (DynastyError, OSError) as failure:
+                raise error("score_not_kept", reason=failure) from None
+            self._seen, self._is_unreadable = self.stamp(), False
         if _literal(self.now.score.memory) is None:
             raise error("memory_not_kept")

@@ -98,6 +98,18 @@ function showAnswers(frame, signal) {
   });
 }
 
+// A number's field is a text widget, so that the kernel sees what was typed. This gives it arrows and a phone's keypad.
+function makeNumberInputs(frame, signal) {
+  const convert = () => {
+    for (const input of frame.querySelectorAll(".dy-numeric input[type=text]")) {
+      input.step = input.closest(".dy-numeric").className.match(/dy-step-(\d+)/)[1];
+      input.type = "number";
+    }
+  };
+  convert();
+  afterChanges(frame, signal, convert);
+}
+
 // A new exercise is read from its top. It is brought there once, so that the reader may then scroll as they like.
 function showExercises(frame, signal) {
   const current = () => usable(frame, "[data-step]")[0];
@@ -210,6 +222,7 @@ export default {
       keepKeys(frame, life.signal);
       keepFocus(frame, life.signal);
       showAnswers(frame, life.signal);
+      makeNumberInputs(frame, life.signal);
       showExercises(frame, life.signal);
       showWhenStarted(frame);
       showTipsOnLongPress(frame, life.signal);

@@ -26,7 +26,7 @@ def hints_html(view: View, found: Sequence[Advice], pieces: Pieces) -> str:
         chance, why = win_chance_text(hint.win_chance, narrator.lang), reason(view, hint, narrator)
         lines.append(f"<div>{text(rank)} <b>{text(narrator.move(hint.move, kind))}</b> ({chance}). {text(why)}</div>")
     legend = pieces.say("coach.legend" if is_calibrated(view) else "coach.legend_estimate")
-    return f'{"".join(lines)}<div><small>{text(legend)}</small></div>'
+    return f"{''.join(lines)}<div><small>{text(legend)}</small></div>"
 
 
 class Review:
