@@ -11,7 +11,7 @@ import pytest
 from clicks import click, find, words
 from helpers import ROOT, SAMPLES
 
-from dynasty_nb import DynastyError, Edition, Game, Rules, cli, ui
+from dynasty_nb import DynastyError, Edition, Game, Rules, cli, simulate, ui
 from dynasty_nb.files.workspace import Workspace, home
 from dynasty_nb.files.workspace.backups import BackupWarning, write_keeping_edits
 from dynasty_nb.ui.panels import guide
@@ -29,6 +29,7 @@ SAVERS = {
     "rules.toml": lambda path, number: Rules(gift=number).save(path),
     "game.json": lambda path, number: Game(seed=number).save(path),
     "sheet.html": lambda path, number: ui.rule_sheet(Rules(gift=number)).save(path),
+    "runs.csv": lambda path, number: simulate(1, edition=Edition.short(), seed=number, progress=False).to_csv(path),
     "card.pdf": lambda path, number: ui.print_kit(cards=["red 4 city"] * number).save(path),
 }
 
