@@ -1,7 +1,7 @@
 """Fits the weights of `bots.win_chances`, and checks its calibration on other games.
 
-python tools/fit_win_model.py fit [--games 1500]     writes dynasty_nb/bots/win_model.json
-python tools/fit_win_model.py check [--games 2000]   fails if any tenth is more than 5 points off
+python tools/fit_win_model.py fit [--games 3000]     writes dynasty_nb/bots/win_model.json
+python tools/fit_win_model.py check [--games 3000]   fails if any tenth is more than 5 points off
 The games are between "steady" bots under the default rules: so many for each number of players and each length of game.
 In every other one the start cities are drawn at random. Fit again after any change to "steady" or to the model's terms.
 """
@@ -50,7 +50,7 @@ def fit(players: int, games: int) -> dict[str, list[float]]:
     seat_terms, time_terms, won = [], [], []
     for length in LENGTHS:
         for number in range(games):
-            for game in positions(players, length, f"fit/{number}"):
+            for game in positions(players, length, f"fit/{players}/{length}/{number}"):
                 if game.over:
                     won += [shares(game)] * (len(seat_terms) - len(won))
                 else:
@@ -73,7 +73,7 @@ def forecasts(players: int, length: str, games: int) -> tuple[np.ndarray, np.nda
     between, at_a_move = [], []
     for number in range(games):
         said = []
-        for game in positions(players, length, f"check/{number}"):
+        for game in positions(players, length, f"check/{players}/{length}/{number}"):
             if not game.over:
                 said.append(bots.win_chances(game.public_view()))
         between += [pair for chances in said for pair in zip(chances, shares(game), strict=True)]
@@ -111,7 +111,7 @@ if __name__ == "__main__":
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
     if options.task == "check":
-        sys.exit(not check(options.games or 2000, options.jobs))
-    fitted = Parallel(options.jobs)(delayed(fit)(players, options.games or 1500) for players in PLAYERS)
+        sys.exit(not check(options.games or 3000, options.jobs))
+    fitted = Parallel(options.jobs)(delayed(fit)(players, options.games or 3000) for players in PLAYERS)
     lines = [f' "{players}": {json.dumps(weights)}' for players, weights in zip(PLAYERS, fitted, strict=True)]
     WEIGHTS.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

@@ -9,10 +9,10 @@ from ..engine.errors import checked_type
 from ..engine.lookahead import imagine
 from ..engine.rules import Rules
 from ..engine.view import View
-from .search import seed_here
+from .search import is_near_the_end, seed_here
 from .steady import policy_for
 
-SAMPLES = 24
+SAMPLES_OF_A_TRICK, SAMPLES_OF_A_HAND = 24, 120
 
 
 def is_calibrated(view: View) -> bool:
@@ -31,11 +31,12 @@ def win_chances(view: View) -> tuple[float, ...]:
     (1.0, 0.0)
     """
     policy = policy_for(checked_type(view, "view", View, "game.view(0)"))
-    hand = view.hand if view.legal_moves() else ()  # a lead that can end the game decides it
-    is_between_tricks = not view.trick if view.phase == "bid" else view.phase == "target" and not view.question
-    if view.over or (is_between_tricks and all(policy.endgame.margin(view, card.action) is None for card in hand)):
+    # The model knows nothing of cards. So sampled deals finish the trick, or the hand if its cards may decide the game.
+    knows_the_end = bool(view.hand) and is_near_the_end(view)
+    has_stopped = view.over or (view.phase == "target" and not view.question)  # as a trial does after its action
+    if has_stopped or (view.phase == "bid" and not view.trick and not knows_the_end):
         return tuple(policy.win_model.chances(view))
-    # The model knows nothing of cards, so the trick under way is finished first, in sampled deals.
-    worlds = (imagine(view, f"{seed_here(view, 0)}/{number}") for number in range(SAMPLES))
-    ends = (world.play_out(policy.best(world), policy.best, tricks=1)[0] for world in worlds)
+    samples, tricks = (SAMPLES_OF_A_HAND, len(view.hand) + 1) if knows_the_end else (SAMPLES_OF_A_TRICK, 1)
+    worlds = (imagine(view, f"{seed_here(view, 0)}/{number}") for number in range(samples))
+    ends = (world.play_out(policy.best(world), policy.best, tricks)[0] for world in worlds)
     return tuple(map(fmean, zip(*map(policy.win_model.chances, ends), strict=True)))

@@ -19,6 +19,8 @@ HINT_SAMPLES, SCREEN_SAMPLES, RECHECK_SAMPLES = 120, 16, 200
 HINT_MOVES, SCREEN_MOVES, MOVES_NEAR_THE_END = 6, 4, 24
 SUSPECTS = 6
 NEAR_CHANCE, NEAR_COINS = 0.01, 10  # differences too small to tell
+CLEAR_CHANCE = 0.025  # by which a hint must trail the best to be called worse
+Standing = Literal["equal", "poorer", "worse"]
 
 
 class _HintFields(NamedTuple):
@@ -45,7 +47,7 @@ class Advice(NamedTuple):
     """A hint, and its `standing` against the best: as good, as likely to win but poorer in coins, or worse."""
 
     hint: Hint
-    standing: Literal["equal", "poorer", "worse"]
+    standing: Standing
 
 
 class _MistakeFields(NamedTuple):
@@ -150,21 +152,29 @@ def hints(view: View, count: int = 3, seed: Seed = 0) -> list[Hint]:
     return [each.hint for each in finish(think_of_hints(view, checked_number(count, "count"), as_seed(seed)))]
 
 
-def _standing(own: Outcomes, best: Outcomes) -> Literal["equal", "poorer", "worse"]:
-    chance, coins = _gaps(own, best)
-    if chance.mean > max(NEAR_CHANCE, 2 * chance.error) or _certainty(own) < _certainty(best):
-        return "worse"
-    return "poorer" if coins.mean > max(NEAR_COINS, 2 * coins.error) else "equal"
+def _standings(ranked: Sequence[Outcomes]) -> list[Standing]:
+    """All are held to one margin, so that a move is never called worse than one with a lower chance."""
+    gaps = [_gaps(own, ranked[0]) for own in ranked]
+    margin = max([CLEAR_CHANCE, *(2 * chance.error for chance, _ in gaps)])
+    standings: list[Standing] = []
+    for own, (chance, coins) in zip(ranked, gaps, strict=True):
+        if chance.mean > margin or _certainty(own) < _certainty(ranked[0]):
+            standings.append("worse")
+        elif chance.mean <= NEAR_CHANCE and coins.mean > max(NEAR_COINS, 2 * coins.error):
+            standings.append("poorer")
+        else:
+            standings.append("equal")
+    return standings
 
 
 def think_of_hints(view: View, count: int = 3, seed: Seed = 0) -> Thought[list[Advice]]:
     moves = _considered(view, max(count, HINT_MOVES))
     outcomes = yield from sample_outcomes(view, moves, seed, _affordable(view, HINT_SAMPLES))
-    ranked, usual, advice = _ranked(outcomes), fmean(fmean(each.leads) for each in outcomes.values()), []
-    for move in ranked[:count]:
+    ranked, usual, advice = _ranked(outcomes)[:count], fmean(fmean(each.leads) for each in outcomes.values()), []
+    for move, standing in zip(ranked, _standings([outcomes[move] for move in ranked]), strict=True):
         hint = Hint(move, fmean(outcomes[move].leads) - usual, _trick_chance(view, move, outcomes[move]))
         hint.win_chance = fmean(outcomes[move].win_chances)
-        advice.append(Advice(hint, _standing(outcomes[move], outcomes[ranked[0]])))
+        advice.append(Advice(hint, standing))
     return advice
 
 

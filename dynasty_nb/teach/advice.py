@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from ..bots.coach import Advice, Hint
-from ..bots.steady import policy_for
 from ..engine.moves import PASS, Card
 from ..engine.options import Option
 from ..engine.view import View
@@ -16,8 +15,9 @@ from .previews import can_be_answered, chance_text, kind_asked, stake
 
 
 def worth_telling(found: Sequence[Advice]) -> list[Advice]:
-    """All but the raises of a card that is sure of the trick, or of the game, for less."""
-    sure = [hint.move for hint, _ in found if isinstance(hint.move, Card) and 1 in (hint.chance, hint.win_chance)]
+    """All but the raises of a card that is sure of the trick for less, or that leaves the game decided."""
+    settled = [hint.move for hint, _ in found if hint.chance == 1 or hint.win_chance in (0, 1)]
+    sure = [move for move in settled if isinstance(move, Card)]
     needless = {dear for cheap, dear in permutations(sure, 2) if cheap.card == dear.card and cheap.points < dear.points}
     return [each for each in found if each is found[0] or each.hint.move not in needless]
 
@@ -28,8 +28,8 @@ def reason(view: View, hint: Hint, narrator: Narrator) -> str:
         key, values = _for_target(view, option, narrator)
         return say(f"coach.{key}", narrator.lang, **values)
     if _ends_the_game(view, option):
-        outcome = {1.0: "ends_won", 0.0: "ends_lost"}.get(hint.win_chance, "ends")
-        return say(f"coach.{'ends_anyway' if view.trick else outcome}", narrator.lang)
+        outcome = {1.0: "won", 0.0: "lost"}.get(hint.win_chance, "open")
+        return say(f"coach.{'last_trick' if view.trick else 'ends'}_{outcome}", narrator.lang)
     return f"{_for_bid(view, option, hint.chance, narrator)} {_for_later(view, option, narrator)}".strip()
 
 
@@ -49,7 +49,7 @@ def _for_later(view: View, option: Option, narrator: Narrator) -> str:
     rest = list(view.hand)
     rest.remove(option.move.card)
     highest = max(rest, key=lambda card: card.value)
-    if highest.value > option.move.value:
+    if highest.value > option.move.value or not option.chance:
         return say("coach.keeps", narrator.lang, card=narrator.move(highest))
     return say("coach.spends", narrator.lang)
 
@@ -73,8 +73,7 @@ def _for_bid(view: View, option: Option, chance: float, narrator: Narrator) -> s
     assert option.stake is not None
     seat, lang, action = view.to_move or 0, narrator.lang, narrator.action(option.stake)
     if not chance:
-        is_wanted = policy_for(view).appraiser.worth(view, option.stake, seat) > 0
-        return say("coach.duck" if is_wanted else "coach.duck_gladly", lang, action=action)
+        return say("coach.duck", lang, action=action)
     key = "sure" if chance == 1 and not can_be_answered(view) else "likely" if chance > 0.94 else "maybe"
     how = say(f"coach.{key}", lang, times=max(1, round(chance * 10)))
     wins = say("coach.paid" if option.price else "coach.free", lang, action=action, how=how, cost=option.price)

@@ -134,6 +134,17 @@ def test_a_hint_shows_the_chance_and_says_why():
     assert "Этот ход заканчивает партию, и вы побеждаете" in hint_at_the_table(last_step(1050, 1000), "ru")
 
 
+def test_the_last_card_of_a_lost_game_is_told_as_such_with_no_raise_on_offer():
+    game = trick(["red 2 city", "red 6 yarlyk"], "red 3 time", coins=[500, 900], time=12, to_move=1)
+    told = hint_at_the_table(played(game, "red 3 time"))
+    assert "The game ends with this trick, and you lose." in told and "+" not in told
+
+
+def test_a_hint_does_not_call_a_trick_worthless_that_pays_everyone():
+    game = trick(["red 2 city", "blue 1 city"], ["red 3 time", "red 5 gift"], coins=[0, 0], time=9, to_move=1)
+    assert "It gives up Time, and costs nothing. In brackets" in hint_at_the_table(played(game, "red 3 time"))
+
+
 def test_under_other_rules_the_chance_is_called_an_estimate():
     assert "estimate" not in hint_at_the_table(last_step(1050, 1000))
     assert "estimate" in hint_at_the_table(last_step(1050, 1000, rules=Rules(gift=30)))

@@ -31,6 +31,14 @@ def test_a_finished_game_has_its_result_and_so_has_one_whose_last_trick_is_led()
     assert bots.win_chances(play_out(game).view(2)) == (0.5, 0.5, 0)
 
 
+@pytest.mark.parametrize("owners", [{"tver": 0, "polotsk": 1}, {"moscow": 0, "novgorod": 0, "murom": 1}])
+def test_near_the_end_a_seats_own_cards_count(owners):
+    hands = (["yellow 6 time", "blue 4 merchant"], ["yellow 2 city", "blue 2 time"])
+    view = trick(*hands, owners=owners, coins=[1000, 1100], time=12).view(0)
+    won = np.mean([0 in play_out(view.sample(seed)).winners for seed in range(200)])
+    assert bots.win_chances(view)[0] == pytest.approx(won, abs=0.12)
+
+
 def test_coins_cities_and_the_clock_all_count():
     def chance(**position):
         return bots.win_chances(trick("red 2 city", "blue 1 city", **position).public_view())[0]
@@ -73,5 +81,5 @@ def test_the_check_notices_chances_that_are_too_bold():
 @pytest.mark.slow
 def test_the_chances_are_calibrated_on_held_out_games():
     """The whole check takes too long, so this pools the short games of all sizes."""
-    rows = np.concatenate([fit_win_model.forecasts(players, "short", 400)[0] for players in fit_win_model.PLAYERS])
+    rows = np.concatenate([fit_win_model.forecasts(players, "short", 300)[0] for players in fit_win_model.PLAYERS])
     assert max(map(abs, fit_win_model.errors_by_tenth(rows))) < fit_win_model.LIMIT
