@@ -94,10 +94,6 @@ class Appraiser:
         self.worths = {action: known.get(action) or partial(self.by_trial, action) for action in wanted}
         self._best_cities: dict[object, tuple[float, float]] = {}
 
-    def worth(self, view: View, action: str, seat: int) -> float:
-        """What winning the action is worth to the seat."""
-        return self.worths[action](view, seat)
-
     def realm(self, realm: frozenset[str], time: int) -> float:
         profit, bonus_count = self.income(realm)
         return CITY_KEPT * (profit * self.payouts[time] + bonus_count * self.bonuses[time])

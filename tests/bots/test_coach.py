@@ -135,7 +135,7 @@ def test_a_hint_shows_the_chance_and_says_why():
 
 
 def test_the_last_card_of_a_lost_game_is_told_as_such_with_no_raise_on_offer():
-    game = trick(["red 2 city", "red 6 yarlyk"], "red 3 time", coins=[500, 900], time=12, to_move=1)
+    game = trick(["red 2 city", "red 6 yarlyk"], ["red 3 time", "red 5 gift"], coins=[500, 900], time=12, to_move=1)
     told = hint_at_the_table(played(game, "red 3 time"))
     assert "The game ends with this trick, and you lose." in told and "+" not in told
 

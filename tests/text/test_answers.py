@@ -75,6 +75,9 @@ def test_a_stored_question_gets_its_verdict_whatever_its_case_punctuation_and_la
         ("Can seven people play?", {}, "No. Two to six can play."),
         ("Можно ли играть всемером?", {}, "Нет. Играть могут от двух до шести"),
         ("who wins a draw", {}, "A drawn game is a shared win, and a tied trick is settled by the dice."),
+        ("Can there be a draw?", {}, "Yes. A drawn game is a shared win"),
+        ("Can I refuse the Key?", {}, "Key may be declined."),
+        ("когда снижается налог", {}, "При потере Ярлыка фишка налога остаётся на месте."),
         ("кто выигрывает при ничьей", {}, "При ничьей в партии победа общая"),
     ],
 )

@@ -132,7 +132,7 @@ def assert_undone_and_redone(referee, entries):
     for after in screens[1:]:
         click(referee, "redo")
         assert screen(referee) == after
-    assert not find_all(referee, "redo") and not words(referee, "taken-back")
+    assert not find_all(referee, "redo") and words(referee, "taken-back") == f"Brought back: {entries[-1][0]}."
 
 
 def type_in(referee, name, value):
@@ -188,6 +188,7 @@ def test_in_a_question_undo_takes_back_its_picks_and_never_a_trick():
     pick(referee, "action", "Gift")
     click(referee, "question", "Keep")
     click(referee, "redo")
+    assert words(referee, "taken-back").startswith("Brought back: trick 1")
     assert score_of(referee).coins == (400, 300)
 
 

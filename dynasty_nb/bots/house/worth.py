@@ -46,10 +46,6 @@ class HouseAppraiser(Appraiser):
         parts = zip(self.fortunes(view), scores, standing.plain.fortunes(view), strict=True)
         return scores, [fortune - score - idle * in_coins for fortune, score, in_coins in parts]
 
-    def worth(self, view: View, action: str, seat: int) -> float:
-        formula, change = Weighing(self.standing, view).action(action, seat)
-        return formula + lead_of(change, seat) if change else formula
-
     def targets(self, view: View, options: Sequence[Option]) -> list[float]:
         question = view.question
         if question and question.kind == "card" and question.action in self.survey.take_cards_away:

@@ -116,23 +116,27 @@ class History:
     def _undo(self, step: _Step) -> None:
         if self._form.has_slip:  # that is the last thing entered, though it never reached the sheet
             self._change(self._form.forget_slip)
-            self._say_taken_back(self._kit.say("referee.entered_slip"))
+            self._tell("taken_back", self._kit.say("referee.entered_slip"))
         else:
             self._change(step.action)
 
-    def _say_taken_back(self, name: str) -> None:
-        words = text(self._kit.say("referee.taken_back", what=name))
+    def _redo(self, step: _Step) -> None:
+        self._change(step.action)
+        self._tell("brought_back", step.name)
+
+    def _tell(self, key: str, name: str) -> None:
+        words = text(self._kit.say(f"referee.{key}", what=name))
         self.line.value = f'<div role="status" class="dy-hinted">{words}</div>' if name else ""
 
     def show(self, narrator: Narrator, shows_play: bool) -> list[Choice]:
         """The two buttons, as far as they have anything to do. They leave the play alone while it is out of sight."""
         steps = (self._pick_step(forward) or self._sheet_step(forward, narrator) for forward in (False, True))
         undo, redo = (step if step and (shows_play or not step.is_play) else None for step in steps)
-        self._say_taken_back(redo.name if redo else "")
+        self._tell("taken_back", redo.name if redo else "")
         say, choices = self._kit.say, []
         if undo:
             choices.append(Choice(say("undo"), partial(self._undo, undo), "dy-undo", f"{say('undo')}: {undo.name}"))
         if redo:
             label = say("referee.redo")
-            choices.append(Choice(label, partial(self._change, redo.action), "dy-redo", f"{label}: {redo.name}"))
+            choices.append(Choice(label, partial(self._redo, redo), "dy-redo", f"{label}: {redo.name}"))
         return choices
