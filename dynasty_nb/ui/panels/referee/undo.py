@@ -79,6 +79,7 @@ class History:
         self._kit, self._sheet, self._questions, self._form, self._change = kit, sheet, questions, form, change
         self._picks: list[tuple[object, Pick]] = []
         self._undone: list[tuple[object, Pick]] = []
+        self._redone: tuple[object, str] | None = None  # the place after the last press, if that was Redo
         self.line = kit.html("", "dy-taken-back")
 
     def go_on_from(self, earlier: History) -> None:
@@ -91,6 +92,7 @@ class History:
     def note(self, pick: Pick) -> None:
         self._picks.append((self._place, pick))
         self._undone.clear()
+        self._redone = None
 
     def _pick_step(self, forward: bool) -> _Step | None:
         source, other = (self._undone, self._picks) if forward else (self._picks, self._undone)
@@ -114,6 +116,7 @@ class History:
         return _Step(name, sheet.redo if forward else sheet.undo, is_play)
 
     def _undo(self, step: _Step) -> None:
+        self._redone = None
         if self._form.has_slip:  # that is the last thing entered, though it never reached the sheet
             self._change(self._form.forget_slip)
             self._tell("taken_back", self._kit.say("referee.entered_slip"))
@@ -121,8 +124,11 @@ class History:
             self._change(step.action)
 
     def _redo(self, step: _Step) -> None:
-        self._change(step.action)
-        self._tell("brought_back", step.name)
+        def redo() -> None:
+            step.action()
+            self._redone = self._place, step.name
+
+        self._change(redo)
 
     def _tell(self, key: str, name: str) -> None:
         words = text(self._kit.say(f"referee.{key}", what=name))
@@ -132,7 +138,10 @@ class History:
         """The two buttons, as far as they have anything to do. They leave the play alone while it is out of sight."""
         steps = (self._pick_step(forward) or self._sheet_step(forward, narrator) for forward in (False, True))
         undo, redo = (step if step and (shows_play or not step.is_play) else None for step in steps)
-        self._tell("taken_back", redo.name if redo else "")
+        if self._redone and self._redone[0] == self._place:
+            self._tell("brought_back", self._redone[1])
+        else:
+            self._tell("taken_back", redo.name if redo else "")
         say, choices = self._kit.say, []
         if undo:
             choices.append(Choice(say("undo"), partial(self._undo, undo), "dy-undo", f"{say('undo')}: {undo.name}"))
