@@ -242,7 +242,7 @@ def test_a_winner_and_what_was_undone_survive_a_reload_until_something_new_is_en
     assert undone(ui.referee(NAMES)) == "Olga as the trick's winner" and score_of(first).tricks == 1
     click(first, "undo")
     click(reloaded := ui.referee(NAMES, lang="ru"), "redo", "взятка № 1")
-    assert score_of(reloaded).coins == (400, 300) and "победителя взятки (Olga)" in words(reloaded, "taken-back")
+    assert score_of(reloaded).coins == (400, 300) and "победителя взятки (Olga)" in find(reloaded, "redo").tooltip
     click(reloaded, "winner", "Ann")
     assert not find_all(ui.referee(NAMES), "redo")
 
