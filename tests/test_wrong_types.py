@@ -101,6 +101,7 @@ CALLS = {
     "tournament": (lambda: d.tournament, QUICK | {"entrants": ["random", "random"]}),
     "make": (lambda: bots.make, {"name": "strong", "simulations": 5}),
     "hints": (lambda: bots.hints, {"view": following().view(1)}),
+    "win_chances": (lambda: bots.win_chances, {"view": following().view(1)}),
     "review": (lambda: bots.review, {"game": following(), "seat": 1}),
     **{
         f"{name}.choose": (lambda name=name: bots.make(name).choose, {"view": following().view(1)})

@@ -118,6 +118,7 @@ def test_a_rung_names_the_worst_move_in_a_game_that_can_be_replayed():
         check("routes", 1).replay()
 
 
+@pytest.mark.slow
 def test_a_bot_that_throws_good_cards_away_is_told_so_whatever_its_worst_move():
     assert "Which card does it pick when none of them can win?" in check("beat_steady", rivals.miser).text
 
@@ -149,6 +150,7 @@ def test_a_bot_that_does_as_asked_passes_however_it_breaks_ties():
     assert "does what the exercise asks" in check("beat_random", last_of_the_highest).text
 
 
+@pytest.mark.slow
 def test_a_bot_that_plays_otherwise_passes_if_it_is_clearly_stronger():
     mark = check("beat_random", rivals.follower)
     assert mark and "clearly stronger" in mark.text
@@ -197,6 +199,7 @@ def test_a_failure_is_replayed_with_the_bots_hand_in_sight():
     assert isinstance(mark.game, Game) and len(mark.view.hand) == 6
 
 
+@pytest.mark.slow
 def test_our_own_bots_pass_no_rung_but_the_released_one():
     assert check("beat_random", "steady") and "function of your own" in check("beat_steady", "strong").text
 

@@ -21,8 +21,8 @@ from ...text import moment, say
 from ...text.log import shown_names
 from ..agreements import Terms, terms_in
 from ..paths import exists, files_in, stamp_of
-from ..rule_names import terms_text
 from ..saves import Save, TableNotes, edition_of, goes_on_from, read_game, read_save, rules_data, write_game
+from .rule_names import terms_text
 
 MOST_REMEMBERED = 2000  # saves, so that listing them again reads only what has changed
 

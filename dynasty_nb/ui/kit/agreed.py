@@ -7,9 +7,9 @@ from functools import partial
 from ...draw.pieces import text
 from ...engine.errors import DynastyError
 from ...engine.rules import SETTINGS, PathLike, Rules
-from ...files.rule_names import rule_name
 from ...files.workspace import changes
 from ...files.workspace.agreement import Version
+from ...files.workspace.rule_names import rule_name
 from ...text import explain
 from ...text.rulebook import setting_text
 from .buttons import Buttons, Choice

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ..engine.extras.numbers import spelt
-from ..shelf.stock import PREFIX
-from ..text import say
-from ..text.rulebook import number_label, setting_text
-from .agreements import Terms
-from .named_rules import NamedRule, picked
+from ...engine.extras.numbers import spelt
+from ...shelf.stock import PREFIX
+from ...text import say
+from ...text.rulebook import number_label, setting_text
+from ..agreements import Terms
+from ..named_rules import NamedRule, picked
 
 
 def rule_name(named: NamedRule, lang: str) -> str:
