@@ -27,7 +27,7 @@ class Endgame:
         """How far the seat finishes ahead of its best rival if it wins this action. None if the game would go on."""
         if action not in self._may_end:
             return None
-        seat, scores = view.seat or 0, [*view.scores]
+        seat = view.seat or 0
         if self._has_extras:
             try:
                 after = try_action(view, seat, action)
@@ -36,7 +36,9 @@ class Endgame:
             if not after.over:
                 return None
             scores = [*after.scores]
-        elif view.time != self._last_step:
+        elif view.time == self._last_step:
+            scores = [*view.coins]
+        else:
             return None
         return scores.pop(seat) - max(scores)
 
