@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from dynasty_nb import Edition
-from dynasty_nb.lab.boxes import random_board
+from dynasty_nb.lab.random_editions import random_board
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests/browser"))
 from driver import QUIET_MS, Screen, launched, serving

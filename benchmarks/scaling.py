@@ -14,7 +14,7 @@ from pathlib import Path
 import joblib
 
 from dynasty_nb import Edition, Game, simulate
-from dynasty_nb.lab.boxes import random_board
+from dynasty_nb.lab.random_editions import random_board
 
 MEMORY = """
 import sys, psutil

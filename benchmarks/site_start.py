@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from dynasty_nb.website.notebook import notebook_address
+from dynasty_nb.website.build.jupyterlite import notebook_address
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests/browser"))
 from driver import make_move

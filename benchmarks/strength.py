@@ -12,9 +12,9 @@ import time
 from functools import cache
 
 from dynasty_nb import Game, bots, simulate
-from dynasty_nb.bots.match import play_out
+from dynasty_nb.bots.evaluator import Appraiser
 from dynasty_nb.bots.policy import Policy
-from dynasty_nb.bots.worth import Appraiser
+from dynasty_nb.bots.runner import play_out
 from dynasty_nb.lab.statistics import wilson
 
 

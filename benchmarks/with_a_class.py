@@ -11,9 +11,9 @@ from pathlib import Path
 import nbformat
 
 from dynasty_nb import bots, tournament, use_language
-from dynasty_nb.classroom.checking import LESSONS
-from dynasty_nb.lab.handed_in.folder import code_in
 from dynasty_nb.teach.exercises import check, grade
+from dynasty_nb.teach.exercises.checking import LESSONS
+from dynasty_nb.workers.submissions.folder import code_in
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks" / "en"
 PUPILS = 20

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from .engine.edition import Edition
 from .engine.errors import DynastyError, IllegalMove
 from .engine.events import BANK
-from .engine.extras import card, event, rule
 from .engine.game import Game
+from .engine.hooks import card, event, rule
 from .engine.position import Position
 from .engine.rules import Rules
 from .text import use_language
@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from . import shelf
     from .lab.comparison import compare
     from .lab.diagnosis.report import diagnose
+    from .lab.parameters.sweeps import sweep
+    from .lab.parameters.tuning import tune
     from .lab.simulation import simulate
     from .lab.tournament import tournament
-    from .lab.varying.sweeps import sweep
-    from .lab.varying.tuning import tune
-    from .teach.asking import find_rule
+    from .teach.rule_lookup import find_rule
     from .ui import play
 
 __all__ = [
@@ -54,11 +54,11 @@ _LAZY = {
     "shelf": "shelf",
     "compare": "lab.comparison",
     "diagnose": "lab.diagnosis.report",
-    "sweep": "lab.varying.sweeps",
-    "tune": "lab.varying.tuning",
+    "sweep": "lab.parameters.sweeps",
+    "tune": "lab.parameters.tuning",
     "simulate": "lab.simulation",
     "tournament": "lab.tournament",
-    "find_rule": "teach.asking",
+    "find_rule": "teach.rule_lookup",
     "play": "ui",
     "ui": "ui",
 }

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
-from .engine.cards.actions import BUILT_IN
-from .engine.chance import Seed, as_seed
+from .engine.actions.builtin import BUILT_IN
+from .engine.config import prepare
 from .engine.edition import Edition
 from .engine.errors import brief, checked_choice, checked_number, checked_type, error
 from .engine.game import MAX_PLAYERS, MIN_PLAYERS, Game
 from .engine.moves import PASS, auction_move, target_move
+from .engine.randomness import Seed, as_seed
 from .engine.rules import Rules
-from .engine.setup import prepare
 from .engine.view import View
 
 __all__ = ["env"]

@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from dynasty_nb import use_language
 from dynasty_nb.files import website
-from dynasty_nb.files.workspace import changes
-from dynasty_nb.ui.kit import kit
+from dynasty_nb.ui.widgets import tools
+from dynasty_nb.workspace import file_watcher
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -36,8 +36,8 @@ def isolated(tmp_path, monkeypatch, caplog):
     """Each test has its own folders, speaks English, and fails if a panel's callback did."""
     monkeypatch.setenv("DYNASTY_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(kit, "QUIET_SECONDS", 0)
-    monkeypatch.setattr(changes, "_seen", WeakKeyDictionary())  # earlier tests' panels follow nothing
+    monkeypatch.setattr(tools, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(file_watcher, "_seen", WeakKeyDictionary())  # earlier tests' panels follow nothing
     use_language("en")
     yield
     failures = [r for r in caplog.get_records("call") if r.name == "dynasty_nb" and r.levelno >= logging.ERROR]

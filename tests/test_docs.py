@@ -6,8 +6,8 @@ import pytest
 from helpers import ROOT
 
 from dynasty_nb import Edition, Rules
-from dynasty_nb.text.log import Narrator
-from dynasty_nb.ui.panels.guide import guide_html
+from dynasty_nb.text.narrator import Narrator
+from dynasty_nb.ui.panels.guide.page import guide_html
 
 PAGES = [*ROOT.glob("README*.md"), ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -13,8 +13,8 @@ import pytest
 from helpers import NO_PANEL_FAILED, ROOT, notebook
 
 from dynasty_nb import Edition, Rules
-from dynasty_nb.cli import shipped
-from dynasty_nb.teach.lessons import course
+from dynasty_nb.jupyter import notebook_upgrade
+from dynasty_nb.teach.tutorial.lessons import course
 from dynasty_nb.text.rulebook import entries
 
 NAMES = sorted(path.stem for path in (ROOT / "notebooks/en").glob("*.ipynb"))
@@ -69,8 +69,8 @@ def test_the_written_notebooks_say_what_the_panels_and_the_guide_say(lang):
 @both_languages
 def test_a_notebook_is_on_record_as_it_is_stored(name, lang):
     book = notebook(name, lang)
-    assert book.metadata[shipped.RELEASE] == shipped.fingerprint(book)
-    assert shipped.digest(book) in shipped.record()["stored"], "run tools/refresh.py"
+    assert book.metadata[notebook_upgrade.RELEASE] == notebook_upgrade.fingerprint(book)
+    assert notebook_upgrade.digest(book) in notebook_upgrade.record()["stored"], "run tools/refresh.py"
 
 
 @both_languages

@@ -20,7 +20,7 @@ from scipy.special import log_softmax
 from dynasty_nb import Edition, Game, bots
 from dynasty_nb.bots.steady import policy_for
 from dynasty_nb.bots.win_model import WEIGHTS
-from dynasty_nb.engine.shortcuts.glance import Glance
+from dynasty_nb.engine.fastpath.unchecked_view import Glance
 
 PLAYERS = range(2, 7)
 # Each length of game, and the tricks between two positions that are taken from it.

@@ -9,12 +9,12 @@ from urllib.parse import quote
 from nbformat import NotebookNode, v4
 
 from dynasty_nb import Edition, Rules
-from dynasty_nb.teach import article
-from dynasty_nb.teach.disputes import Dispute, disputes
-from dynasty_nb.teach.lessons import Lesson, course
+from dynasty_nb.teach.tutorial import article
+from dynasty_nb.teach.tutorial.disputes import Dispute, disputes
+from dynasty_nb.teach.tutorial.lessons import Lesson, course
 from dynasty_nb.text import fill, say
 from dynasty_nb.text.rulebook import Entry, entries
-from dynasty_nb.ui.panels import dispute_text
+from dynasty_nb.ui.panels.dispute import dispute_html
 
 TUTORIAL, DISPUTES, STUDY, ARTICLE = "01-tutorial", "03-disputes", "08-which-disputes-matter", "13-the-article"
 UNNAMED = "cell"
@@ -113,9 +113,9 @@ class Pages:
         ]
 
     def _dispute(self, dispute: Dispute) -> Cells:
-        title, story = self._say(f"setting.{dispute.id}"), dispute_text.paragraphs(dispute, self._lang)
+        title, story = self._say(f"setting.{dispute.id}"), dispute_html.paragraphs(dispute, self._lang)
         figures = link_away(self._say("lab_link"), STUDY, f"dispute-{dispute.id}")
-        verdicts = " ".join(dispute_text.verdicts(dispute, self._lang))
+        verdicts = " ".join(dispute_html.verdicts(dispute, self._lang))
         return [
             prose(
                 section("##", title),

@@ -22,9 +22,9 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from dynasty_nb import Rules, cli, ui
-from dynasty_nb.cli import shipped
+from dynasty_nb.jupyter import notebook_upgrade
 from dynasty_nb.text import LANGUAGES
-from dynasty_nb.ui.kit.panel import WIDGET_VIEW
+from dynasty_nb.ui.widgets.panel import WIDGET_VIEW
 
 ROOT = Path(__file__).parent.parent
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -73,7 +73,7 @@ def refresh(path: Path) -> None:
         client = NotebookClient(notebook, record_timing=False, store_widget_state=False, coalesce_streams=True)
         client.execute(cwd=folder)
     notebook.metadata.language_info = {"name": "python"}
-    notebook.metadata[shipped.RELEASE] = shipped.fingerprint(notebook)
+    notebook.metadata[notebook_upgrade.RELEASE] = notebook_upgrade.fingerprint(notebook)
     for cell in notebook.cells:
         cell.metadata["deletable"] = False  # JupyterLab's `d d` stays live after a click on a panel
     for cell in code_cells(notebook):
@@ -88,8 +88,10 @@ def refresh(path: Path) -> None:
 
 
 def record_the_notebooks() -> None:
-    stored = [shipped.digest(nbformat.read(path, as_version=4)) for path in ROOT.glob("notebooks/*/*.ipynb")]
-    shipped.RECORD.write_text(json.dumps(shipped.record() | {"stored": sorted(stored)}, indent=1) + "\n")
+    stored = [notebook_upgrade.digest(nbformat.read(path, as_version=4)) for path in ROOT.glob("notebooks/*/*.ipynb")]
+    notebook_upgrade.RECORD.write_text(
+        json.dumps(notebook_upgrade.record() | {"stored": sorted(stored)}, indent=1) + "\n"
+    )
 
 
 def write_the_pictures() -> None:

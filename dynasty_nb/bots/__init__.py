@@ -1,8 +1,8 @@
 """Players and the coach. They see a `View`, look ahead with `lookahead`, and have nothing that your bot lacks."""
 
 from ..engine import lookahead
-from .chances import win_chances
 from .coach import hints, review
-from .players import NAMES, make
+from .factory import NAMES, make
+from .win_probability import win_chances
 
 __all__ = ["NAMES", "hints", "lookahead", "make", "review", "win_chances"]

@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from statistics import NormalDist, fmean, stdev
 from typing import Literal, NamedTuple
 
-from ..engine.chance import Seed, as_seed
 from ..engine.errors import checked_number, checked_type
 from ..engine.game import Game
 from ..engine.moves import Move, Playable
+from ..engine.randomness import Seed, as_seed
 from ..engine.view import View
-from .search import Outcomes, candidates, is_near_the_end, sample_outcomes
+from .computation import Thought, finish, require_turn
+from .rollouts import Outcomes, candidates, is_near_the_end, sample_outcomes
 from .steady import policy_for
-from .thinking import Thought, finish, require_turn
 
 HINT_SAMPLES, SCREEN_SAMPLES, RECHECK_SAMPLES = 120, 16, 200
 HINT_MOVES, SCREEN_MOVES, MOVES_NEAR_THE_END = 6, 4, 24

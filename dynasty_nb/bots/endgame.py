@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..engine.errors import DynastyError
+from ..engine.fastpath.unchecked_view import moves_on_offer
 from ..engine.lookahead import try_action
 from ..engine.moves import Move
-from ..engine.shortcuts.glance import moves_on_offer
 from ..engine.view import View
 
 

@@ -8,17 +8,17 @@ from functools import cached_property, partial
 from math import inf
 from typing import Any
 
+from ..engine.fastpath.bid_context import contest_in, ways_to_play
+from ..engine.fastpath.board_snapshot import Board
+from ..engine.fastpath.unchecked_view import moves_on_offer
 from ..engine.lookahead import strengths_against
 from ..engine.moves import Card, Move
 from ..engine.options import Option
-from ..engine.shortcuts.board import Board
-from ..engine.shortcuts.contest import contest_in, ways_to_play
-from ..engine.shortcuts.glance import moves_on_offer
 from ..engine.view import View
 from .endgame import Endgame
+from .evaluator import Appraiser
 from .trials import KEEP_PER_POINT
 from .win_model import WinModel
-from .worth import Appraiser
 
 RIVAL_RAISES = 0.5  # how often a rival who could pay to win a rich trick does so
 RICH_TRICK = 1.5  # in prices of a point

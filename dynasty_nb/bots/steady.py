@@ -5,18 +5,18 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import Any
 
-from ..engine.chance import Seed, global_stream_seeded
 from ..engine.edition import Edition
 from ..engine.errors import error
+from ..engine.fastpath.unchecked_view import moves_on_offer
 from ..engine.game import Game
 from ..engine.moves import Move
+from ..engine.randomness import Seed, global_stream_seeded
 from ..engine.rules import Rules
-from ..engine.shortcuts.glance import moves_on_offer
 from ..engine.view import View
-from .house.policy import HousePolicy
+from .computation import require_turn
+from .evaluator import Appraiser
+from .house_rules.policy import HousePolicy
 from .policy import Policy
-from .thinking import require_turn
-from .worth import Appraiser
 
 
 @lru_cache(maxsize=16)

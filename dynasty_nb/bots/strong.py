@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from math import sqrt
 
-from ..engine.chance import Seed
 from ..engine.errors import checked_number
 from ..engine.lookahead import imagine
 from ..engine.moves import Move
+from ..engine.randomness import Seed
 from ..engine.view import View
-from .search import candidates
+from .computation import Thinker, Thought, require_turn
+from .rollouts import candidates
 from .steady import policy_for
-from .thinking import Thinker, Thought, require_turn
 
 SIMULATIONS = 11_000
 CANDIDATES = 8

@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import fmean
 
 from ..engine.view import View
-from .worth import Appraiser
+from .evaluator import Appraiser
 
 WEIGHTS = Path(__file__).with_name("win_model.json")
 FEWEST_STEPS, MOST_STEPS, USUAL_STEPS = 6, 39, 13  # the short, long and full game: the fit says nothing beyond them

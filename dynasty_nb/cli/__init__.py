@@ -13,10 +13,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..engine.errors import DynastyError
-from ..files.workspace import Workspace
+from ..jupyter import launch
 from ..text import LANGUAGES, language, say, use_language
-from . import grading, launch, printing, publishing
-from .checking import describe
+from ..workspace import Workspace
+from . import grade_command, kit_command, site_command
+from .check_command import describe
 
 COMMANDS = ("lab", "app", "guide", "kit", "site", "check", "grade")
 
@@ -35,16 +36,16 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--dir", type=Path, help=say("cli.dir"))
     parser.add_argument("--port", type=int, help=say("cli.port"))
     parser.add_argument("--no-browser", action="store_true", help=say("cli.no_browser"))
-    printing.add_options(parser)
-    grading.add_options(parser)
+    kit_command.add_options(parser)
+    grade_command.add_options(parser)
     return parser
 
 
 def _write_guides(folder: Path, langs: Sequence[str]) -> None:
-    from ..ui.panels.guide import guide_html
+    from ..ui.panels.guide.page import guide_html
 
     for lang in langs:
-        printing.write_and_tell(folder / f"guide.{lang}.html", guide_html(lang))
+        kit_command.write_and_tell(folder / f"guide.{lang}.html", guide_html(lang))
 
 
 def _serve(options: argparse.Namespace, passed_on: list[str]) -> int:
@@ -79,9 +80,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(say("cli.file_only_for_check"))
     if passed_on and options.command not in ("lab", "app"):
         parser.error(say("cli.unknown_options", options=passed_on))
-    allowed = {"site": publishing.OPTIONS, "check": ("--edition",)}.get(options.command, ())
-    misplaced = [name for name in printing.given_options(options) if name not in allowed and options.command != "kit"]
-    misplaced += [f"--{name}" for name in grading.given_options(options) if options.command != "grade"]
+    allowed = {"site": site_command.OPTIONS, "check": ("--edition",)}.get(options.command, ())
+    misplaced = [
+        name for name in kit_command.given_options(options) if name not in allowed and options.command != "kit"
+    ]
+    misplaced += [f"--{name}" for name in grade_command.given_options(options) if options.command != "grade"]
     if misplaced:
         parser.error(say("cli.unknown_options", options=misplaced))
     try:
@@ -90,11 +93,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         elif options.command == "guide":
             _write_guides(options.dir or Path(), [options.lang] if options.lang else LANGUAGES)
         elif options.command == "kit":
-            printing.write_kit(options)
+            kit_command.write_kit(options)
         elif options.command == "site":
-            publishing.write_site(options)
+            site_command.write_site(options)
         elif options.command == "grade":
-            grading.write_marks(options)
+            grade_command.write_marks(options)
         else:
             return _serve(options, passed_on)
     except DynastyError as failure:

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from .errors import FrozenError, brief, checked_list, checked_number, checked_type, error, nearest, problem
 from .moves import Card, find_card
+from .names import Lookup, Name, fold
 from .rules import PathLike
-from .words import Lookup, Name, fold
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -157,7 +157,7 @@ class Edition:
     @staticmethod
     def load(path: PathLike) -> Edition:
         """Reads a `.toml` or `.xlsx` file, or lists all of its problems in one error. It warns of likely slips."""
-        from ..files.workspace import load_edition
+        from ..workspace import load_edition
 
         return load_edition(path)
 
@@ -167,7 +167,7 @@ class Edition:
         Sheets of your own in a workbook that is there already are kept. So is a backup of a file that a person has
         edited.
         """
-        from ..files.workspace import save_edition
+        from ..workspace import save_edition
 
         save_edition(self, path)
 
@@ -313,7 +313,7 @@ class Edition:
         >>> "2.5" in [label.get_text() for label in ax.texts]
         True
         """
-        from ..draw.plots import plot_edition
+        from ..render.plots import plot_edition
 
         return plot_edition(self, ax, values, path, highlight, title, lang)
 
@@ -331,7 +331,7 @@ class Edition:
         return Edition, tuple(getattr(self, part.name) for part in fields(self))
 
     def _repr_html_(self) -> str:
-        from ..draw.summaries import summary
+        from ..render.html_repr import summary
 
         return summary(self)
 

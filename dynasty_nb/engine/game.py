@@ -6,18 +6,18 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .chance import Chance, Seed, as_seed
+from .config import Setup, prepare
 from .edition import Edition, as_edition
 from .errors import brief, checked_list, checked_number, checked_type, error
 from .events import Fields, Log, moves_and_outcomes, moves_in
-from .extras import Extra
-from .flow import STEPS, offer_start
+from .hooks import Extra
 from .moves import Card, Move
 from .options import understand
+from .phases import STEPS, offer_start
 from .position import Position, apply_position, checked_deal, position_data
-from .public import Public
+from .public_state import Public
+from .randomness import Chance, Seed, as_seed
 from .rules import PathLike, Rules, as_rules
-from .setup import Setup, prepare
 from .state import State
 from .view import View
 
@@ -286,14 +286,14 @@ class Game(Public):
         >>> Game.load("evening.json").seed
         7
         """
-        from ..files.workspace import save_game
+        from ..workspace import save_game
 
         save_game(self, path)
 
     @staticmethod
     def load(path: PathLike, *, extras: Sequence[Extra] = ()) -> Game:
         """Opens a save. `extras` are the users' rules that it names."""
-        from ..files.workspace import load_game
+        from ..workspace import load_game
 
         return load_game(path, extras).game
 
@@ -306,7 +306,7 @@ class Game(Public):
         return self.public_view().plot(ax, lang=lang)
 
     def _repr_html_(self) -> str:
-        from ..draw.summaries import summary
+        from ..render.html_repr import summary
 
         return summary(self)
 

@@ -11,18 +11,18 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from . import tricks
-from .cards.interruptions import NeedsHands
-from .chance import ImaginedChance, Seed, as_seed
+from .actions.interrupts import NeedsHands
+from .config import REPLACES
 from .errors import DynastyError, brief, checked_choice, checked_flag, checked_list, checked_number, checked_type, error
 from .events import Event, Log, unroll
-from .extras import HOOKS
-from .extras.answers import LARGEST
-from .flow import STEPS, TAKING, carry_out, offer_cards, resume_action
 from .hidden.knowledge import Knowledge
 from .hidden.sampling import sampled, with_imagined_chance
+from .hooks import HOOKS
+from .hooks.return_values import LARGEST
 from .moves import Card, Move, find_card, target_move
 from .options import understand
-from .setup import REPLACES
+from .phases import STEPS, TAKING, carry_out, offer_cards, resume_action
+from .randomness import ImaginedChance, Seed, as_seed
 from .state import UNSEEN, State, Unseen
 from .view import View
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .errors import Frozen, brief, error, nearest
-from .words import Lookup, fold, known
+from .names import Lookup, fold, known
 
 CARD_NOTATION = re.compile(r"(?P<colour>\D+?) ?(?P<value>\d{1,4}) ?(?P<action>[^+]+?)(?: ?\+ ?(?P<points>\d{1,4}))?")
 

@@ -11,15 +11,15 @@ from itertools import product
 from typing import Any
 
 from . import tricks
+from .config import Setup
 from .edition import Battle
 from .errors import IllegalMove, brief, nearest, problem
-from .extras import Extra
+from .hooks import Extra
 from .moves import PASS, Card, Move, Playable, parse_card, raised
-from .public import Inspector
+from .names import Lookup, fold, known
+from .public_state import Inspector
 from .rules import Rules
-from .setup import Setup
 from .state import State
-from .words import Lookup, fold, known
 
 Refusal = tuple[str, str, dict[str, Any]]  # rule, message, arguments
 CERTAIN = Fraction(1)

@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
-from . import flow, tricks
-from .chance import Deal
+from . import phases, tricks
+from .config import Setup
 from .errors import brief, checked_list, checked_number, error, named_arguments
 from .moves import Card, Play, find_card
-from .setup import Setup
+from .randomness import Deal
 from .state import State
 
 
@@ -80,7 +80,7 @@ def apply_position(state: State, position: Position, already_set_up: Collection[
         state.battles = tuple(battle for battle in edition.battles if battle in left)
     laid = [] if position.trick is None else checked_list(position.trick, "trick")
     if position.owners is None and position.hands is None and position.to_move is None and not laid:
-        flow.offer_start(state, 0)
+        phases.offer_start(state, 0)
         return
     if not isinstance(position.owners, Mapping | None):
         raise error("wrong_type", place="owners", value=brief(position.owners), example='{"tver": 0}')
@@ -105,20 +105,20 @@ def _lay_cards(state: State, position: Position, laid: list[Any], already_set_up
         state.hands = list(checked_deal(setup, players, position.hands, "hands", on_table))
     for seat, bid in on_table.items():
         state.hands[seat] += (bid.card,)
-    flow.begin(state, leader, already_set_up)
+    phases.begin(state, leader, already_set_up)
     # The cards on the table are played again, so that the rules check them. Their raises are already paid for.
     coins, log = state.coins, state.log
     for seat, bid in on_table.items():
         if setup.pay_at_once:
             state.coins = [held + tricks.price(state, seat, bid.points) for held in coins]
-        flow.offer_cards(state, seat)
+        phases.offer_cards(state, seat)
         if bid not in state.legal:
             raise error("trick_illegal", value=bid)
-        flow.play_card(state, bid)
+        phases.play_card(state, bid)
         state.coins = coins
     if trick:
         state.log = log
-        flow.offer_cards(state, to_move)
+        phases.offer_cards(state, to_move)
         for (seat, bid), strength in zip(on_table.items(), state.strengths, strict=True):
             state.log = (state.log, "laid", "lead" if seat == leader else "follow", seat, None, 0, bid, strength)
 

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from .errors import MAX_NUMBER, DynastyError, Problem, brief, checked_number, error, named_arguments, problem
-from .extras import Extra, checked_extras
-from .words import READING_WORDS, Lookup
+from .hooks import Extra, checked_extras
+from .names import READING_WORDS, Lookup
 
 PathLike = str | os.PathLike[str]
 READINGS: Mapping[str, tuple[str | bool, ...]] = {
@@ -135,19 +135,19 @@ class Rules:
         >>> Rules.load("ours.toml")
         Rules(gift=50)
         """
-        from ..files.workspace import save_rules
+        from ..workspace import save_rules
 
         save_rules(self, path)
 
     @staticmethod
     def load(path: PathLike, *, extras: Sequence[Extra] = ()) -> Rules:
         """Reads an agreement. `extras` are the users' rules that it names."""
-        from ..files.workspace import load_rules
+        from ..workspace import load_rules
 
         return load_rules(path, extras)
 
     def _repr_html_(self) -> str:
-        from ..draw.summaries import summary
+        from ..render.html_repr import summary
 
         return summary(self)
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from .chance import Chance
+from .config import Setup
 from .errors import brief, error, reason_of
 from .events import EMPTY, Event, Log, chain, unroll
 from .moves import Card, Move, Secret
-from .setup import Setup
+from .randomness import Chance
 
 _ATOMS = frozenset((int, float, bool, str, type(None), Card, Move))
 Snapshot = tuple[Any, ...]

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from .errors import error
-from .extras import Extra
+from .hooks import Extra
 from .moves import Card, find_card, raised
-from .public import Inspector
+from .public_state import Inspector
 from .state import State
 
 Strengths = tuple[float | None, ...]

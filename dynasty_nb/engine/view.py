@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from . import tricks
-from .chance import Seed, as_seed
 from .errors import IllegalMove, problem
 from .events import Event, unroll
 from .hidden.knowledge import Knowledge
 from .hidden.sampling import sampled
 from .moves import Card, Move, Secret
 from .options import Option, options_in, understand
-from .public import Public
+from .public_state import Public
+from .randomness import Seed, as_seed
 from .state import UNSEEN, CardsBefore, Clues, State
 
 if TYPE_CHECKING:
@@ -165,7 +165,7 @@ class View(Public):
 
         With no `ax` it makes a figure of its own, which shows as a cell's last line.
         """
-        from ..draw.plots import plot_view
+        from ..render.plots import plot_view
 
         return plot_view(self, ax, lang)
 

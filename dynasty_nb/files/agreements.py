@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine.errors import DynastyError, Problem, brief, error, nearest, problem
-from ..engine.extras import Extra
+from ..engine.hooks import Extra
+from ..engine.names import READING_WORDS, Lookup
 from ..engine.rules import NUMBERS, SETTINGS, SWITCHES, Rules, value_problems
-from ..engine.words import READING_WORDS, Lookup
 from ..text import catalogue
 from . import fields
-from .named_rules import NamedRule, named_in, picked
+from .extra_refs import NamedRule, named_in, picked
 from .paths import naming
 from .reading import check_format, read_toml
 from .vocabulary import known

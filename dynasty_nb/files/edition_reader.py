@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from ..engine.edition import FORMAT, Battle, City, Edition, Effect, Good, Step
 from ..engine.errors import DynastyError, Problem, brief, error, nearest, problem
 from ..engine.moves import Card, make_card
-from ..engine.words import Lookup, Name, fold
+from ..engine.names import Lookup, Name, fold
 from ..text import MOST_PROBLEMS_SHOWN
 from . import fields
 from .reading import check_format

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator
 
 from ..engine.errors import MAX_NUMBER, brief, error, is_whole, not_whole
-from ..engine.words import fold
+from ..engine.names import fold
 from .vocabulary import known
 
 MAX_TEXT = 500

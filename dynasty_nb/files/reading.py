@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.errors import brief, error
-from ..engine.words import fold
+from ..engine.names import fold
 from .paths import os_error, patiently
 
 MAX_FILE_BYTES = 5_000_000

@@ -16,13 +16,13 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..engine.edition import Edition
 from ..engine.errors import MAX_NUMBER, DynastyError, error
-from ..engine.extras import Extra
 from ..engine.game import Carried, Game
 from ..engine.history.record import Record, record_of, replay
+from ..engine.hooks import Extra
 from ..engine.rules import SETTINGS, Rules
 from .agreements import terms_in
 from .editions import read_data
-from .named_rules import data_of, need_newer_format, picked
+from .extra_refs import data_of, need_newer_format, picked
 from .paths import naming
 from .reading import check_format, read_json
 from .writing import check_ending, write_data

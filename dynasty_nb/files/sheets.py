@@ -8,7 +8,7 @@ from typing import Any
 
 from ..engine.edition import Edition
 from ..engine.errors import Problem, brief, problem
-from ..engine.words import fold
+from ..engine.names import fold
 from .edition_reader import EditionReader, Place
 
 COLUMNS = {

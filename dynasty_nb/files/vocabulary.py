@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from ..engine.words import SPELLINGS, Lookup, Name
+from ..engine.names import SPELLINGS, Lookup, Name
 
 DATA = Path(__file__).parent / "data"
 

@@ -12,9 +12,9 @@ from openpyxl.utils import get_column_letter
 
 from ..engine.edition import Edition
 from ..engine.errors import DynastyError, Problem, brief, nearest, problem
-from .cells import Rows, Unreadable, cells_of, opening
 from .sheets import COLUMNS, Row, from_sheets, to_sheets
 from .vocabulary import known
+from .workbook_cells import Rows, Unreadable, cells_of, opening
 
 _UNREADABLE = ("formula_not_worked_out", "error_in_cell")
 

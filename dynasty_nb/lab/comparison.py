@@ -9,23 +9,23 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import pandas as pd
 
-from ..bots.players import BotLike
-from ..engine.chance import Seed
+from ..bots.factory import BotLike
 from ..engine.edition import Edition
 from ..engine.errors import MAX_NUMBER, brief, checked_flag, checked_number, error
+from ..engine.randomness import Seed
 from ..engine.rules import PathLike
 from ..text import say
+from .divergence import Parting, parting_of
 from .measures import MEASURES, USERS_MEASURE, label, shown
-from .parting import Parting, parting_of
 from .plan import Plan, Row, UserMeasures
-from .report import Result, Table
+from .result import Result, Table
 from .runner import Finish, Progress, checked_seconds, run
-from .sides import Side, as_side, side_text
 from .simulation import THREE_STEADY, Runs
 from .statistics import differences, is_settled
+from .variants import Side, as_side, side_text
 
 if TYPE_CHECKING:
-    from ..draw.canvas import Plot
+    from ..render.mpl_painter import Plot
 
 Outcome = TypeVar("Outcome")
 BATCH = 50  # seeds between two looks at the verdicts

@@ -14,19 +14,19 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..bots import players
-from ..bots.match import play_out
-from ..bots.players import BotLike
-from ..engine.chance import Seed, as_seed, global_stream_seeded
+from ..bots import factory
+from ..bots.factory import BotLike
+from ..bots.runner import play_out
 from ..engine.edition import Edition, as_edition
 from ..engine.errors import DynastyError, brief, checked_choice, checked_list, checked_number, error, reason_of
 from ..engine.events import Event
 from ..engine.game import Game, story_of
 from ..engine.lookahead import final_scores
+from ..engine.randomness import Seed, as_seed, global_stream_seeded
 from ..engine.rules import PathLike, Rules, as_rules
 from ..engine.view import View
+from ..workers.pickling import global_streams
 from .measures import MEASURES, is_decided_by_rules, measure, win_share
-from .sending import global_streams
 
 Row = dict[str, Any]
 UserMeasure = Callable[[Game], float | None]
@@ -47,15 +47,15 @@ def global_streams_seeded(seed: Seed) -> Iterator[None]:
             np.random.set_state(outside)
 
 
-def fresh_bot(bot: BotLike, seed: Seed) -> players.Bot:
+def fresh_bot(bot: BotLike, seed: Seed) -> factory.Bot:
     """A bot that remembers nothing of earlier games."""
     if isinstance(bot, str):
-        return players.make(bot, seed)
+        return factory.make(bot, seed)
     try:
         twin = copy.deepcopy(bot, {id(stream): stream for stream in global_streams()})
     except Exception as cause:
-        raise error("bot_not_copied", name=players.name_of(bot), reason=reason_of(cause)) from cause
-    return players.make(twin, seed)
+        raise error("bot_not_copied", name=factory.name_of(bot), reason=reason_of(cause)) from cause
+    return factory.make(twin, seed)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -83,14 +83,14 @@ class Plan:
         if isinstance(rules, Edition):
             raise error("box_for_rules", place="rules")
         if isinstance(bots, str) or callable(bots):
-            raise error("wrong_type", place="bots", value=players.name_of(bots), example='["steady"] * 3')
+            raise error("wrong_type", place="bots", value=factory.name_of(bots), example='["steady"] * 3')
         if not isinstance(measures, Mapping):
             listed = (
                 [measures] if callable(measures) or isinstance(measures, str) else checked_list(measures, "measures")
             )
             measures = {}
             for function in listed:
-                name = players.name_of(function)
+                name = factory.name_of(function)
                 measures[f"{name} {len(measures) + 1}" if name in measures else name] = function
         for function in measures.values():
             if isinstance(function, str) and function in MEASURES:
@@ -110,7 +110,7 @@ class Plan:
         )
         with global_streams_seeded(plan.seed):
             for bot in plan.bots:
-                players.make(bot)
+                factory.make(bot)
             opening = plan.new_game(0).public_view()
             with suppress(DynastyError):
                 final_scores(opening)  # an `end` rule's warning would not come back from a worker
@@ -162,11 +162,11 @@ class Plan:
             seated = [fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
         for seat, place in enumerate(places):
             if place in self.careless:
-                seated[seat] = players.Careless(seated[seat], f"{game.seed}/{place}")
+                seated[seat] = factory.Careless(seated[seat], f"{game.seed}/{place}")
         with self._seeded(game.seed):
             if self.random_starts:
                 draw_starts(game)
-            names = [players.name_of(self.bots[place]) for place in places]
+            names = [factory.name_of(self.bots[place]) for place in places]
             play_out(game, seated, names, self.max_tricks, None if views is None else keep_view)
         return game
 
@@ -184,7 +184,7 @@ class Plan:
             measured |= {name: _users_measure(name, function, game) for name, function in self.measures.items()}
         return {
             "seed": game.seed,
-            "bots": tuple(players.name_of(self.bots[place]) for place in places),
+            "bots": tuple(factory.name_of(self.bots[place]) for place in places),
             "starts": tuple(map(str, moves[: len(places)])),
             "winners": game.winners,
             "coins": game.coins,
@@ -199,7 +199,7 @@ class Plan:
 
 
 def draw_starts(game: Game) -> None:
-    chooser = players.make("random", f"{game.seed}/starts")
+    chooser = factory.make("random", f"{game.seed}/starts")
     for seat in game.seats:
         game.play(chooser.choose(game.view(seat)))
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
-from ..draw.canvas import Plot
+from ..render.mpl_painter import Plot
 from ..text import fill, say
 from .measures import MEASURES, TAX_POINTS, label
 from .plan import Plan

@@ -19,11 +19,11 @@ import joblib
 import pandas as pd
 from tqdm import tqdm
 
-from ..engine.chance import shield_global_stream
 from ..engine.errors import DynastyError, brief, checked_flag, checked_number, error, is_whole, problem, reason_of
+from ..engine.randomness import shield_global_stream
 from ..text import language, say, use_language
+from ..workers.pickling import Stamps, forget_changed_modules, sendable, stamps
 from .plan import COLUMNS, Plan, Row, play_row
-from .sending import Stamps, forget_changed_modules, sendable, stamps
 
 Progress = bool | Callable[[int, int], Any]
 Outcome = TypeVar("Outcome")

@@ -7,22 +7,22 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ..bots.players import BotLike
-from ..engine.chance import Seed
+from ..bots.factory import BotLike
 from ..engine.edition import Edition
 from ..engine.errors import checked_number
 from ..engine.game import Game
+from ..engine.randomness import Seed
 from ..engine.rules import PathLike, Rules
 from ..text import say
 from .measures import MEASURES, label, shown
 from .plan import Plan, UserMeasures
-from .report import Result, Table
+from .result import Result, Table
 from .runner import Progress, run
-from .sides import side_text
 from .statistics import measure_interval
+from .variants import side_text
 
 if TYPE_CHECKING:
-    from ..draw.canvas import Plot
+    from ..render.mpl_painter import Plot
 
 THREE_STEADY = ("steady",) * 3
 

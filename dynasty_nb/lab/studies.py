@@ -20,16 +20,16 @@ from ..engine.rules import SWITCHES
 from ..files.writing import write_atomically
 from ..text import say
 from ..text.rulebook import setting_text
-from .boxes import random_board, random_deck
 from .comparison import run_with_skill
 from .measures import MEASURES, label
 from .plan import Plan
-from .report import Result, Table
+from .random_editions import random_board, random_deck
+from .result import Result, Table
 from .statistics import differences
 from .verdicts import MAIN, RESULTS, Verdicts, finding_text, findings_in, robustness_text, verdicts_on
 
 if TYPE_CHECKING:
-    from ..draw.canvas import Plot
+    from ..render.mpl_painter import Plot
 
 WITNESS_GAMES = 3
 

@@ -7,8 +7,8 @@ which they combine.
 Rules(extras=[shelf.trumps.using(colour='blue'), shelf.teams])
 """
 
-from . import examples as _examples
-from .stock import stocked as _stocked
+from . import definitions as _examples
+from .registry import stocked as _stocked
 
 trumps = _stocked(_examples.trumps, bonus=(0, 100))
 must_beat = _stocked(_examples.must_beat)

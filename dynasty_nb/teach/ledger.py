@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 
 from ..engine.events import Event, coin_changes
-from ..engine.extras.answers import DECIMALS
-from ..engine.public import Public
+from ..engine.hooks.return_values import DECIMALS
+from ..engine.public_state import Public
 from ..engine.rules import MARKETS
 from ..engine.view import View
 from ..text import say
-from ..text.log import Narrator
+from ..text.narrator import Narrator
 from .previews import teams_at
 
 SOURCES = ("start", "trade", "battles", "treasure", "gifts", "events", "tax_in", "tax_out", "raises")

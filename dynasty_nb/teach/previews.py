@@ -13,7 +13,7 @@ from ..engine.moves import PASS
 from ..engine.options import Option
 from ..engine.view import View
 from ..text import is_you, say
-from ..text.log import Narrator
+from ..text.narrator import Narrator
 
 
 class Target(NamedTuple):

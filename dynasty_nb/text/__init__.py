@@ -21,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.errors import DynastyError, Problem, checked_choice
-from ..engine.words import SPELLINGS, Name
+from ..engine.names import SPELLINGS, Name
 
 LANGUAGES = ("en", "ru")
 MOST_PROBLEMS_SHOWN = 200

@@ -8,7 +8,7 @@ from itertools import takewhile
 from ..engine.events import BANK, Event, coin_changes
 from ..engine.moves import Card
 from . import say
-from .log import Narrator
+from .narrator import Narrator
 
 # Of all that follows from one trick, the sentence tells the first of these that it finds.
 _MOST_TELLING = ("capture", "fail", "victory", "defeat", "time", "yarlyk", "marker", "ceiling", "lapse")

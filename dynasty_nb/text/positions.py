@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..engine.view import View
 from . import language, say
-from .log import Narrator
+from .narrator import Narrator
 
 MOST_MOVES_NAMED = 8
 

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ..engine.config import prepare
 from ..engine.edition import Edition, Effect
-from ..engine.extras import Extra
+from ..engine.hooks import Extra
+from ..engine.names import SPELLINGS, Name
 from ..engine.rules import NUMBERS, SWITCHES, Rules
-from ..engine.setup import prepare
-from ..engine.words import SPELLINGS, Name
 from . import LANGUAGES, built_in_name, catalogue, fill, say, text_data
 
 _WHAT_BOXES_SET = ("rich_cities", "rich_capital", "tax_steps")

@@ -12,7 +12,7 @@ from ..engine.edition import Edition
 from ..engine.rules import Rules
 from . import LANGUAGES, text_data
 from .rulebook import Answer, Entry, answers, entries, to_a_like_question
-from .terms import known_stems, likeliest, pairs, stem, stop_words, terms, words_in
+from .search_terms import known_stems, likeliest, pairs, stem, stop_words, terms, words_in
 
 LONGEST_QUERY = 200
 # How much a term says of a rule, by where it stands. Chosen on benchmarks/questions/tuning.tsv.

@@ -7,40 +7,40 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..bots.players import BotLike
-from ..engine.chance import Seed
+from ..bots.factory import BotLike
 from ..engine.edition import Edition, as_edition
 from ..engine.errors import brief, checked_choice, checked_flag, checked_list, checked_number, error, is_whole
-from ..engine.extras import Extra, checked_extras
-from ..engine.extras.watch import watching
 from ..engine.game import Game, checked_names
+from ..engine.hooks import Extra, checked_extras
+from ..engine.hooks.step_limit import watching
+from ..engine.randomness import Seed
 from ..engine.rules import PathLike, Rules, as_rules
 from ..files.paths import as_path
 from ..files.saves import TableNotes
-from ..files.workspace import Workspace, load_game
-from ..files.workspace.boxes import DEFAULT_BOX
-from ..files.workspace.preferences import LONGEST_PACE
-from ..session.seats import misspelt_bots, replaced_bots, seated
-from ..session.session import Session
-from ..teach.disputes import dispute_named
-from ..teach.lessons import lesson_named
+from ..match.match import Session
+from ..match.seats import misspelt_bots, replaced_bots, seated
+from ..teach.tutorial.disputes import dispute_named
+from ..teach.tutorial.lessons import lesson_named
 from ..text import language
-from ..text.log import shown_names
-from .kit.panel import Panel
-from .learn.course import CoursePanel
-from .learn.figures import FIGURES, figure
-from .learn.lesson import LessonPanel
-from .learn.quiz import QuizPanel
-from .learn.rule_book import RuleBookPanel
-from .panels.agreement import AgreementPanel
+from ..text.narrator import shown_names
+from ..workspace import Workspace, load_game
+from ..workspace.edition_file import DEFAULT_BOX
+from ..workspace.preferences import LONGEST_PACE
+from .panels.agreement.panel import AgreementPanel
+from .panels.agreement.rule_sheet import RuleSheet
+from .panels.course.figures import FIGURES, figure
+from .panels.course.lesson import LessonPanel
+from .panels.course.panel import CoursePanel
+from .panels.course.quiz import QuizPanel
 from .panels.editor import EditorPanel
-from .panels.print_kit import PrintKit
+from .panels.lobby.panel import Lobby
+from .panels.print_kit.kit import PrintKit
 from .panels.referee import RefereePanel
-from .panels.sheet import RuleSheet
-from .table.lobby import Lobby
-from .table.menu import PACES
-from .table.panel import TablePanel, first_session
-from .table.replay import ReplayPanel
+from .panels.replay.panel import ReplayPanel
+from .panels.rule_book.panel import RuleBookPanel
+from .panels.table.menu import PACES
+from .panels.table.panel import TablePanel, first_session
+from .widgets.panel import Panel
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -159,7 +159,7 @@ def lesson(name: str, *, lang: str | None = None) -> Panel:
 
 def plot_lesson(name: str, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
     """The figure of a lesson, or of the "table", or of a "whole_trick". It returns its matplotlib axes."""
-    from ..draw.plots import plot_picture
+    from ..render.plots import plot_picture
 
     return plot_picture(figure(checked_choice(name, "name", FIGURES), language(lang)), ax)
 
@@ -222,17 +222,17 @@ def dispute(switch: str, *, agreement: PathLike | None = None, lang: str | None 
 
     Without its `story`, it is for a page that tells the story and shows the example itself.
     """
-    from .panels.dispute import DisputePanel
+    from .panels.dispute.panel import DisputePanel
 
     return DisputePanel(switch, _named(agreement), lang, checked_flag(story, "story"))
 
 
 def plot_dispute(switch: str, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
     """How one example comes out under each reading of a switch. It returns its matplotlib axes."""
-    from ..draw.plots import plot_picture
-    from .panels import dispute_text
+    from ..render.plots import plot_picture
+    from .panels.dispute import dispute_html
 
-    return plot_picture(dispute_text.figure(dispute_named(switch), language(lang)), ax)
+    return plot_picture(dispute_html.figure(dispute_named(switch), language(lang)), ax)
 
 
 def agreement(path: PathLike | None = None, *, lang: str | None = None) -> AgreementPanel:
@@ -311,6 +311,6 @@ def lab(
 
 def app(*, lang: str | None = None) -> Panel:
     """A front page, and all the panels under tabs. With no `lang`, it is in the language last chosen there."""
-    from .panels.app import AppPanel
+    from .panels.app.panel import AppPanel
 
     return AppPanel(lang)

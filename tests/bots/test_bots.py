@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dynasty_nb import Edition, Game, Rules, bots, simulate
-from dynasty_nb.bots import match
-from dynasty_nb.bots.search import candidates
+from dynasty_nb.bots import runner
+from dynasty_nb.bots.rollouts import candidates
 from dynasty_nb.bots.steady import policy_for
 
 
@@ -101,7 +101,7 @@ def test_odds_of_battles_match_enumeration(battle):
 @pytest.mark.parametrize("rules", [Rules(), Rules(raising="auction"), Rules(action_from="winner", follow_colour=False)])
 def test_steady_makes_the_same_moves_at_a_glance_as_from_its_own_view(rules):
     quick, slow = (Game(3, rules, Edition.short(), seed=5) for _ in range(2))
-    match.play_out(quick, [bots.make("steady")] * 3, quick.names, 1000)
+    runner.play_out(quick, [bots.make("steady")] * 3, quick.names, 1000)
     while not slow.over:
         slow.play(bots.make("steady").choose(slow.view(slow.to_move)))
     assert quick.moves == slow.moves

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dynasty_nb import BANK, Edition, Game, Position, Rules, bots, card, compare, rule, shelf, simulate
-from dynasty_nb.engine.extras import HOOKS
+from dynasty_nb.engine.hooks import HOOKS
 
 ANSWERING = ("cards", "strength", "price", "stake", "targets", "income", "tax", "score")
 

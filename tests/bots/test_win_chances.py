@@ -6,7 +6,7 @@ import pytest
 from helpers import odd_box, play_out, play_randomly, played, trick
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, bots, shelf
-from dynasty_nb.bots.chances import is_calibrated
+from dynasty_nb.bots.win_probability import is_calibrated
 
 
 @pytest.mark.parametrize("players", [2, 3, 6])

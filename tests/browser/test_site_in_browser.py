@@ -15,9 +15,9 @@ from test_tutorial_in_browser import solve
 
 from dynasty_nb import Edition, Game, Rules
 from dynasty_nb.engine.rules import SWITCHES
-from dynasty_nb.files.workspace.progress import Progress
-from dynasty_nb.teach.lessons import course
-from dynasty_nb.website.notebook import notebook_address
+from dynasty_nb.teach.tutorial.lessons import course
+from dynasty_nb.website.build.jupyterlite import notebook_address
+from dynasty_nb.workspace.progress import Progress
 
 expect.set_options(timeout=90_000)
 pytestmark = pytest.mark.slow

@@ -10,7 +10,7 @@ import pytest
 from driver import LEGAL_CARD, QUIET_MS, free_port
 from visiting import HOST, hosting
 
-from dynasty_nb.website.notebook import notebook_address
+from dynasty_nb.website.build.jupyterlite import notebook_address
 
 pytestmark = pytest.mark.slow
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")

@@ -5,8 +5,8 @@ from driver import LEGAL_CARD, TOKEN, assert_fits
 from playwright.sync_api import expect
 
 from dynasty_nb.engine.moves import Card
-from dynasty_nb.teach.lessons import course
-from dynasty_nb.text.log import Narrator
+from dynasty_nb.teach.tutorial.lessons import course
+from dynasty_nb.text.narrator import Narrator
 
 expect.set_options(timeout=60_000)
 START = 'button[data-commandlinker-command="notebook:run-cell"]'

@@ -12,7 +12,7 @@ import pytest
 from helpers import facts, play_randomly, played, trick, won
 
 from dynasty_nb import BANK, DynastyError, Edition, Game, IllegalMove, Position, Rules, card, event, rule, shelf
-from dynasty_nb.engine.extras.watch import watching
+from dynasty_nb.engine.hooks.step_limit import watching
 
 
 def under(*extras, **settings):

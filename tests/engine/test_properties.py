@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reference import Reference
 
 from dynasty_nb import BANK, Edition, Game
-from dynasty_nb.engine.chance import Chance
+from dynasty_nb.engine.randomness import Chance
 from dynasty_nb.engine.state import State
 
 players, seeds, lengths = st.integers(2, 6), st.integers(0, 10**6), st.integers(0, 300)

@@ -10,7 +10,7 @@ import pytest
 
 import dynasty_nb
 from dynasty_nb import BANK, DynastyError, Edition, Game, Position, Rules, card, compare, event, rule, shelf
-from dynasty_nb.engine.extras.watch import RuleWarning
+from dynasty_nb.engine.hooks.step_limit import RuleWarning
 
 
 def begun(*extras):

@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dynasty_nb import Edition, Rules, rule, shelf, ui
-from dynasty_nb.files.agreement_text import agreement_text
+from dynasty_nb.files.agreement_writer import agreement_text
 from dynasty_nb.files.agreements import terms_in
 from dynasty_nb.files.reading import parse_toml
-from dynasty_nb.files.workspace import Workspace
+from dynasty_nb.workspace import Workspace
 
-pytestmark = pytest.mark.filterwarnings("ignore::dynasty_nb.files.workspace.backups.BackupWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::dynasty_nb.workspace.backups.BackupWarning")
 
 DOTTED = """# c1 наш договор
 gift = 45  # c2

@@ -8,11 +8,11 @@ from clicks import find, words
 from helpers import SAMPLES
 
 from dynasty_nb import DynastyError, Edition, Rules, cli, rule, shelf
-from dynasty_nb.files.doubts import BoxWarning, doubts_about
-from dynasty_nb.files.pasted import pasted_rows
+from dynasty_nb.editor.paste_parser import pasted_rows
+from dynasty_nb.files.edition_warnings import BoxWarning, doubts_about
 from dynasty_nb.files.reading import decode
-from dynasty_nb.ui.kit.forms import RulesForm
-from dynasty_nb.ui.kit.panel import Panel
+from dynasty_nb.ui.widgets.forms import RulesForm
+from dynasty_nb.ui.widgets.panel import Panel
 
 BOX = (SAMPLES / "edition-1.toml").read_text(encoding="utf-8")
 

@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 from saver import save_for_ever
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, use_language
+from dynasty_nb.editor import Draft
+from dynasty_nb.editor.stored_drafts import read_draft
 from dynasty_nb.files.saves import checksum
-from dynasty_nb.files.workspace.drafts import read_draft
-from dynasty_nb.files.workspace.preferences import Preferences
-from dynasty_nb.files.workspace.progress import Progress
-from dynasty_nb.teach.draft import Draft
+from dynasty_nb.workspace.preferences import Preferences
+from dynasty_nb.workspace.progress import Progress
 
 
 def load_progress(path):
@@ -167,7 +167,7 @@ def test_mutated_values_load_or_raise_our_own_error(data):
 @pytest.mark.slow
 def test_killing_a_process_that_is_saving_never_spoils_the_save(tmp_path):
     context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-    multiprocessing.set_forkserver_preload(["pytest", "dynasty_nb.files.workspace"])
+    multiprocessing.set_forkserver_preload(["pytest", "dynasty_nb.workspace"])
     rng, lengths = random.Random(0), set()
     for _ in range(40):
         listening, telling = context.Pipe()

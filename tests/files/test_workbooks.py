@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, cli
 from dynasty_nb.engine.rules import SWITCHES
-from dynasty_nb.files.doubts import BoxWarning, doubts_about, expected_tricks
+from dynasty_nb.files.edition_warnings import BoxWarning, doubts_about, expected_tricks
 from dynasty_nb.text import say
 
 

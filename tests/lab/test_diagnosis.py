@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from dynasty_nb import BANK, Edition, Rules, card, diagnose, rule, shelf
-from dynasty_nb.lab.diagnosis.findings import CITY_EDGE
-from dynasty_nb.lab.diagnosis.pictures import ABOVE_FAIR, BELOW_FAIR, UNCLEAR, city_colours
-from dynasty_nb.lab.diagnosis.styles import Style
+from dynasty_nb.lab.diagnosis.checks import CITY_EDGE
+from dynasty_nb.lab.diagnosis.plots import ABOVE_FAIR, BELOW_FAIR, UNCLEAR, city_colours
+from dynasty_nb.lab.diagnosis.style_bots import Style
 from dynasty_nb.lab.simulation import simulate
 
 QUICK = {"edition": Edition.short(), "progress": False}

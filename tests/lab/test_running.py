@@ -16,7 +16,7 @@ import pytest
 
 from dynasty_nb import DynastyError, Edition, Rules, compare, rule, simulate, sweep, tournament, use_language
 from dynasty_nb.lab import runner
-from dynasty_nb.lab.tournament.playing import _Tournament
+from dynasty_nb.lab.tournament.runner import _Tournament
 
 QUICK = {"edition": Edition.short(), "progress": False}
 

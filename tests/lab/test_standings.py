@@ -9,7 +9,7 @@ from helpers import hand_in
 
 from dynasty_nb import DynastyError, Edition, Rules, rule, simulate, tournament
 from dynasty_nb.lab.statistics import wilson
-from dynasty_nb.lab.tournament.places import Tally, design_effect, places
+from dynasty_nb.lab.tournament.ranking import Tally, design_effect, places
 
 QUICK = {"edition": Edition.short(), "progress": False}
 FIRST = "def {}(view):\n    return view.legal_moves()[0]\n"
@@ -126,7 +126,7 @@ def test_a_rule_that_fails_in_a_worker_is_quoted_too():
 
 @pytest.mark.slow
 def test_a_tournament_from_a_folder(capsys):
-    ladder = "from dynasty_nb.teach.exercises import check\nfrom dynasty_nb.classroom.rivals import follower"
+    ladder = "from dynasty_nb.teach.exercises import check\nfrom dynasty_nb.teach.exercises.opponents import follower"
     helpers = "def pick(moves):\n    return moves[0]\n\ndef my_bot(view):\n    return pick(view.legal_moves())\n"
     hand_in("class/named.ipynb", "1 / 0", FIRST.format("mine"), "%time 1")
     hand_in("class/hasty.ipynb", HASTY)

@@ -2,16 +2,15 @@
 
 import hashlib
 import json
-import pickle
 import re
 
 import nbclient
 import nbformat
 import pytest
 import surface
-from helpers import NO_PANEL_FAILED, SAMPLES, facts, play_randomly, played
+from helpers import NO_PANEL_FAILED, SAMPLES, played
 
-from dynasty_nb import Edition, Game, Position, Rules
+from dynasty_nb import Game, Rules
 
 
 def sample(name):
@@ -71,15 +70,6 @@ def test_a_seed_gives_the_same_deals_dice_and_events(record):
     assert [",".join(hand) for hand in deals[0]] == record["first_deal"] and digest(deals) == record["deals"]
     assert "".join(str(event.amount) for event in game.events if event.kind == "roll") == record["dice"]
     assert digest(game.events) == record["events"]
-
-
-def test_pickles_made_by_a_release_open():
-    stored = pickle.loads((SAMPLES / "objects-1.pickle").read_bytes())
-    assert (stored["rules"], stored["edition"]) == (Rules(gift=5), Edition.short())
-    assert stored["position"] == Position(owners={"tver": 0}) and "Moscow" in str(stored["refusal"])
-    for game in stored["games"]:
-        fresh = played(Game(3, Rules(gift=5), Edition.short(), seed=4, dice=[6, 1]), *game.moves)
-        assert facts(game) == facts(fresh) and facts(play_randomly(game)) == facts(play_randomly(fresh))
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from helpers import SAMPLES, facts, odd_box, play_out, play_randomly, played, tr
 from pettingzoo.test import api_test
 
 from dynasty_nb import BANK, DynastyError, Edition, Game, Position, Rules, aec, card, cli, find_rule, rule, shelf, ui
-from dynasty_nb.text.log import Narrator
+from dynasty_nb.text.narrator import Narrator
 
 every_rule = pytest.mark.parametrize("extra", shelf.ALL, ids=str)
 

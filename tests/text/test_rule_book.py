@@ -9,7 +9,7 @@ from hypothesis import given
 
 from dynasty_nb import Edition, Rules, play, ui
 from dynasty_nb.engine.rules import NUMBERS, SWITCHES
-from dynasty_nb.teach import article
+from dynasty_nb.teach.tutorial import article
 from dynasty_nb.text import catalogue, text_data
 from dynasty_nb.text.rulebook import entries
 

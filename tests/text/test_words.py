@@ -6,8 +6,8 @@ import pytest
 from helpers import ROOT, played, trick
 
 from dynasty_nb import Edition, Rules, text
-from dynasty_nb.engine.words import Name
-from dynasty_nb.text.log import Narrator
+from dynasty_nb.engine.names import Name
+from dynasty_nb.text.narrator import Narrator
 
 SECTIONS = [path.stem for path in (ROOT / "dynasty_nb/text/messages").glob("*.toml") if path.stem != "noun"]
 
@@ -107,7 +107,10 @@ def russian_texts(data):
             yield from russian_texts(part)
 
 
-WORDING = [*(ROOT / "dynasty_nb").glob("text/messages/*.toml"), *(ROOT / "dynasty_nb").glob("teach/data/*.toml")]
+WORDING = [
+    *(ROOT / "dynasty_nb").glob("text/messages/*.toml"),
+    *(ROOT / "dynasty_nb").glob("teach/tutorial/data/*.toml"),
+]
 
 
 @pytest.mark.parametrize("path", [*WORDING, ROOT / "dynasty_nb/text/data/questions.toml"], ids=lambda path: path.stem)

@@ -7,10 +7,10 @@ from clicks import click, find, find_all, finish, live_widgets, markup, moves, o
 from helpers import examples, odd_box, play_out, play_randomly, played, trick, won
 
 from dynasty_nb import Edition, Game, Rules, card, play, ui
-from dynasty_nb.engine.public import Public
+from dynasty_nb.engine.public_state import Public
 from dynasty_nb.teach.ledger import SOURCES, ledger
 from dynasty_nb.text.headline import headline
-from dynasty_nb.text.log import Narrator
+from dynasty_nb.text.narrator import Narrator
 
 SHORT = Edition.short()
 

@@ -5,7 +5,7 @@ from clicks import click, find, find_all, finish, legal_cards, move, moves, pick
 from helpers import facts, played, trick
 
 from dynasty_nb import Edition, Game, Rules, play, ui
-from dynasty_nb.files.workspace import Workspace
+from dynasty_nb.workspace import Workspace
 
 SHORT = Edition.short()
 

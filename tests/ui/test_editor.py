@@ -12,11 +12,11 @@ from clicks import click, find, find_all, markup, pick, words
 from helpers import SAMPLES, odd_box
 
 from dynasty_nb import DynastyError, Edition, play, ui
-from dynasty_nb.draw.map.layout import HEIGHT, WIDTH, layout_of
-from dynasty_nb.files.pasted import USUAL_COLUMNS
+from dynasty_nb.editor import Draft
+from dynasty_nb.editor.paste_parser import USUAL_COLUMNS
 from dynasty_nb.files.sheets import COLUMNS, to_sheets
-from dynasty_nb.files.workspace import Workspace
-from dynasty_nb.teach.draft import Draft
+from dynasty_nb.render.map.layout import HEIGHT, WIDTH, layout_of
+from dynasty_nb.workspace import Workspace
 
 OURS = Edition.default()
 

@@ -7,7 +7,7 @@ from clicks import click, find, find_all, markup, moves, pick, words
 from helpers import facts
 
 from dynasty_nb import Rules, play, ui
-from dynasty_nb.files.workspace import Workspace
+from dynasty_nb.workspace import Workspace
 
 CODE = re.compile(r"\w=|\w_\w|players:|Rules\(")
 

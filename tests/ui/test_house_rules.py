@@ -7,7 +7,7 @@ from clicks import click, find, find_all, finish, legal_cards, move, offers, pic
 from helpers import examples, odd_box, played, trick
 
 from dynasty_nb import Edition, Game, Position, Rules, play, rule, shelf, ui
-from dynasty_nb.engine.extras import watch
+from dynasty_nb.engine.hooks import step_limit
 
 
 def under(*extras):
@@ -127,7 +127,7 @@ def test_a_rule_that_never_returns_is_reported_and_the_game_stands(hook, monkeyp
         while True:
             pass
 
-    monkeypatch.setattr(watch, "MOST_STEPS", 20_000)
+    monkeypatch.setattr(step_limit, "MOST_STEPS", 20_000)
     table = play(2, under(rule(hook)(spin)), Edition.short(), 1)
     while not words(table, "alert"):
         move(table)
@@ -139,7 +139,7 @@ def test_an_endless_loop_on_one_line_is_stopped_too(monkeypatch):
     def spin(table, winner):
         while True: pass  # fmt: skip  # noqa: E701
 
-    monkeypatch.setattr(watch, "MOST_STEPS", 20_000)
+    monkeypatch.setattr(step_limit, "MOST_STEPS", 20_000)
     table = play(2, under(rule("trick")(spin)), Edition.short(), 1)
     while not words(table, "alert"):
         move(table)

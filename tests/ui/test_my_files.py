@@ -11,8 +11,8 @@ from clicks import click, find, find_all, markup, move, pick, words
 from helpers import SAMPLES, examples
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, rule, ui
-from dynasty_nb.files.workspace import Workspace
-from dynasty_nb.ui.panels.app import AppPanel
+from dynasty_nb.ui.panels.app.panel import AppPanel
+from dynasty_nb.workspace import Workspace
 
 
 def sample(name):

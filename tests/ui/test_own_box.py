@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dynasty_nb import DynastyError, Edition, Game, Position, Rules, bots, compare, play, ui
-from dynasty_nb.teach.draft import Draft
-from dynasty_nb.teach.referee import Referee
+from dynasty_nb.editor import Draft
+from dynasty_nb.referee.queries import Referee
 from dynasty_nb.text import explain
 
 

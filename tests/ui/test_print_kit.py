@@ -14,11 +14,11 @@ from pypdf import PdfReader
 
 import dynasty_nb
 from dynasty_nb import BANK, DynastyError, Edition, Rules, cli, ui
-from dynasty_nb.draw.map.layout import WIDTH, layout_of
-from dynasty_nb.draw.printed import board
-from dynasty_nb.engine.setup import prepare
+from dynasty_nb.engine.config import prepare
+from dynasty_nb.render.map.layout import WIDTH, layout_of
+from dynasty_nb.render.print_kit import board
 from dynasty_nb.text import built_in_name, say
-from dynasty_nb.text.log import Narrator
+from dynasty_nb.text.narrator import Narrator
 from dynasty_nb.text.rulebook import entries
 
 MM = 72 / 25.4

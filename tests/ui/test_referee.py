@@ -11,11 +11,11 @@ from helpers import SAMPLES, odd_box
 
 import dynasty_nb
 from dynasty_nb import BANK, Edition, Game, Rules, shelf, ui
-from dynasty_nb.engine.history.cardboard import START, Deed, Score, reckon
+from dynasty_nb.engine.config import prepare
 from dynasty_nb.engine.rules import SWITCHES
-from dynasty_nb.engine.setup import prepare
-from dynasty_nb.files.workspace import Workspace
-from dynasty_nb.files.workspace.score_sheet import read_sheet
+from dynasty_nb.referee.score_sheet import read_sheet
+from dynasty_nb.referee.scorekeeper import START, Deed, Score, reckon
+from dynasty_nb.workspace import Workspace
 
 NAMES = ["Ann", "Olga"]
 

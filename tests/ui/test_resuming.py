@@ -9,7 +9,7 @@ from helpers import SAMPLES, facts, odd_box, trick
 
 from dynasty_nb import BANK, Edition, Game, Rules, bots, play, rule, shelf, ui
 from dynasty_nb.files.saves import checksum
-from dynasty_nb.files.workspace import Workspace
+from dynasty_nb.workspace import Workspace
 
 PLAYERS = ["You", "random"]
 

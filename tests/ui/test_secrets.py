@@ -9,12 +9,12 @@ from clicks import click, find, find_all, finish, move, moves, pick, sent_to_bro
 from helpers import played, trick
 
 from dynasty_nb import Edition, Game, Position, Rules, play, ui
-from dynasty_nb.ui.kit import kit
+from dynasty_nb.ui.widgets import tools
 
 # Each of these is the only card of its action, so its name gives it away.
 ANN, BOB = ["red 1 time", "red 5 kazan"], ["blue 1 sarai", "green 3 bakhchisarai", "red 2 city"]
 SEED = 987654321
-REAL_GUARD = kit.QUIET_SECONDS
+REAL_GUARD = tools.QUIET_SECONDS
 
 
 def deal():
@@ -91,9 +91,9 @@ def test_the_replay_of_a_finished_game_shows_the_hands():
 
 def test_the_second_half_of_the_slowest_double_click_shows_no_hand(monkeypatch):
     table = moves(play(resume=deal()), 1)
-    now = [kit.time.monotonic()]
-    monkeypatch.setattr(kit, "QUIET_SECONDS", REAL_GUARD)
-    monkeypatch.setattr(kit.time, "monotonic", lambda: now[0])
+    now = [tools.time.monotonic()]
+    monkeypatch.setattr(tools, "QUIET_SECONDS", REAL_GUARD)
+    monkeypatch.setattr(tools.time, "monotonic", lambda: now[0])
     move(table)
     now[0] += 0.499
     click(table, "unlock")

@@ -20,8 +20,8 @@ from clicks import (
 from helpers import NASTY_NAMES, examples, facts, odd_box, play_randomly, played, trick, won
 
 from dynasty_nb import Edition, Game, Rules, bots, card, play, ui
-from dynasty_nb.files.workspace import Workspace
-from dynasty_nb.ui.kit import kit
+from dynasty_nb.ui.widgets import tools
+from dynasty_nb.workspace import Workspace
 
 SHORT = Edition.short()
 
@@ -166,7 +166,7 @@ def test_a_double_click_in_an_auction_answers_once(monkeypatch):
     table = play(["You", "random"], Rules(raising="auction", raise_price=0), seed=1)
     while table.game.phase != "raise":
         move(table)
-    monkeypatch.setattr(kit, "QUIET_SECONDS", 3600)
+    monkeypatch.setattr(tools, "QUIET_SECONDS", 3600)
     button = find_all(table, "offer")[0]
     button.click()
     once = facts(table.game)

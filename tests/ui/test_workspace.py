@@ -17,8 +17,8 @@ from clicks import click, find, find_all, lit_cities, markup, move, new_game, pi
 from helpers import SAMPLES, facts, odd_box
 
 from dynasty_nb import Edition, Game, Rules, play, ui
-from dynasty_nb.files.workspace import Workspace
-from dynasty_nb.ui.kit import kit
+from dynasty_nb.ui.widgets import tools
+from dynasty_nb.workspace import Workspace
 
 SHORT = Edition.short()
 
@@ -109,7 +109,7 @@ def test_a_change_by_another_program_shows_with_no_click(monkeypatch):
             while "Take 45 coins" not in words(book):
                 await asyncio.sleep(0.01)
 
-    monkeypatch.setattr(kit, "LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(tools, "LOOK_SECONDS", 0.01)
     asyncio.run(scene())
 
 

@@ -14,16 +14,16 @@ from helpers import ROOT, SAMPLES
 
 from dynasty_nb import DynastyError, Edition, Rules, cli, use_language
 from dynasty_nb.engine.rules import SWITCHES
-from dynasty_nb.teach.lessons import course
-from dynasty_nb.ui.kit.panel import Panel
-from dynasty_nb.website import downloads
-from dynasty_nb.website.club import read_club
-from dynasty_nb.website.folder import RECORD, SiteFolder
-from dynasty_nb.website.front_page import front_page
-from dynasty_nb.website.inside.app import _as_json
-from dynasty_nb.website.notebook import notebook
-from dynasty_nb.website.package import wheel
-from dynasty_nb.website.reading import reading_pages
+from dynasty_nb.teach.tutorial.lessons import course
+from dynasty_nb.ui.widgets.panel import Panel
+from dynasty_nb.website.build import downloads
+from dynasty_nb.website.build.club import read_club
+from dynasty_nb.website.build.front_page import front_page
+from dynasty_nb.website.build.jupyterlite import notebook
+from dynasty_nb.website.build.notebook_pages import reading_pages
+from dynasty_nb.website.build.site_folder import RECORD, SiteFolder
+from dynasty_nb.website.build.wheel import wheel
+from dynasty_nb.website.runtime.app import _as_json
 
 both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
 

@@ -7,9 +7,9 @@ import os
 import pytest
 
 from dynasty_nb.files.website import Website
-from dynasty_nb.files.workspace.progress import Progress
-from dynasty_nb.files.workspace.quiz_marks import Attempt, QuizMarks
-from dynasty_nb.website.inside.mirror import Mirror
+from dynasty_nb.website.runtime.storage_sync import Mirror
+from dynasty_nb.workspace.progress import Progress
+from dynasty_nb.workspace.quiz_results import Attempt, QuizMarks
 
 
 class Storage:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from random import Random
 
-from ..chance import ImaginedChance, Seed, stream
 from ..errors import DynastyError
 from ..events import unroll
-from ..flow import offer_cards, run_again
 from ..moves import Card, Move, Secret
+from ..phases import offer_cards, run_again
+from ..randomness import ImaginedChance, Seed, stream
 from ..state import CardsBefore, Clues, State, flat_part
-from .dealing import Course, Impossible, Need, deal_out
+from .constrained_deal import Course, Impossible, Need, deal_out
 from .knowledge import NONE_BARRED, Knowledge, allows
 
 # A rule can do anything with a hand, so worlds are guessed and then checked. Later guesses assume less.

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..config import Setup, prepare
 from ..game import Carried, Game, blank_game
 from ..position import Position
 from ..rules import Rules
-from ..setup import Setup, prepare
 
 
 def continue_under(game: Game, rules: Rules, deal_afresh: bool = False) -> Game:

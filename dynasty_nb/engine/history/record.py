@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..chance import Seed
+from ..config import prepare
 from ..edition import Edition
 from ..errors import IllegalMove, checked_number, error
 from ..game import Carried, Game, blank_game, checked_names
 from ..position import Position, checked_deal
+from ..randomness import Seed
 from ..rules import Rules
-from ..setup import prepare
 
 
 class Record(NamedTuple):

@@ -11,25 +11,25 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ...engine.chance import Seed
 from ...engine.edition import Edition
 from ...engine.errors import DynastyError, checked_number
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
+from ...engine.randomness import Seed
 from ...engine.rules import PathLike, Rules
 from ...text import language, say
-from ...text.log import Narrator
+from ...text.narrator import Narrator
 from ..measures import shown
 from ..plan import Plan
-from ..report import Result, Table
+from ..result import Result, Table
 from ..runner import Progress, run
-from ..sides import side_text
-from .findings import findings_table, likely_faults
-from .records import RecordingPlan, SidePlan
-from .styles import STYLES, Style
-from .tables import Figures
+from ..variants import side_text
+from .checks import findings_table, likely_faults
+from .frames import Figures
+from .plans import RecordingPlan, SidePlan
+from .style_bots import STYLES, Style
 
 if TYPE_CHECKING:
-    from ...draw.canvas import Plot
+    from ...render.mpl_painter import Plot
 
 PARTS = 3  # the main games, for each one that is played on a side question
 MOST_DOUBTS_TOLD = 3
@@ -62,7 +62,7 @@ class Diagnosis(Figures, Result):
         return self._plot(lang, is_narrow=False)
 
     def _plot(self, lang: str | None, is_narrow: bool) -> Plot:
-        from .pictures import diagnosis_plot
+        from .plots import diagnosis_plot
 
         return diagnosis_plot(self, partial(self._name_of, lang=language(lang)), language(lang), is_narrow)
 

@@ -1,6 +1,6 @@
 """A tournament between bots that may raise, cheat or hang."""
 
-from .playing import tournament
-from .standings import Standings
+from .result import Standings
+from .runner import tournament
 
 __all__ = ["Standings", "tournament"]

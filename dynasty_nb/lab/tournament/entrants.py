@@ -6,14 +6,14 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ...bots import players
-from ...bots.players import BotLike
+from ...bots import factory
+from ...bots.factory import BotLike
 from ...engine.errors import DynastyError, checked_list
 from ...engine.rules import PathLike
 from ...text import say
-from ..handed_in.folder import read_folder
-from ..handed_in.running import SECONDS, Limits, run_all
-from ..sending import sendable
+from ...workers.pickling import sendable
+from ...workers.submissions.folder import read_folder
+from ...workers.submissions.runner import SECONDS, Limits, run_all
 
 Entrants = Mapping[str, BotLike] | Sequence[BotLike] | PathLike
 
@@ -37,14 +37,14 @@ def _named(entrants: Mapping[str, BotLike] | Sequence[BotLike]) -> dict[str, Bot
         return {str(name): bot for name, bot in entrants.items()}
     named: dict[str, BotLike] = {}
     for place, bot in enumerate(checked_list(entrants, "entrants"), 1):
-        name = players.name_of(bot)
+        name = factory.name_of(bot)
         named[f"{name} ({place})" if name in named else name] = bot
     return named
 
 
 def _entered(bot: BotLike) -> Entrant:
     if isinstance(bot, str):
-        players.make(bot)
+        factory.make(bot)
     try:
         return Entrant(sendable(bot))
     except DynastyError as failure:

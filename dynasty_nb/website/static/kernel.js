@@ -12,7 +12,7 @@ export async function loadPyodide(options) {
   try {
     const total = sizeOf(parcelsWith(PACKAGES));
     const python = await startPython(PACKAGES, (bytes) => page.postMessage({ share: (fetched += bytes) / total }), options);
-    const kernel = python.pyimport("dynasty_nb.website.inside.kernel");
+    const kernel = python.pyimport("dynasty_nb.website.runtime.kernel");
     await kernel.prepare(siteDescription, exchange, (isKept) => page.postMessage({ isKept }));
     return python;
   } catch (failure) {

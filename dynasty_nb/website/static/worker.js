@@ -9,8 +9,8 @@ onmessage = (event) => receive(event.data);
 
 try {
   const python = await startPython(GAME, (bytes) => tell({ kind: "fetched", bytes }));
-  python.pyimport("dynasty_nb.website.inside.no_shell").stand_in_for_ipython();
-  const link = python.pyimport("dynasty_nb.website.inside.app").PageLink((messages) => postMessage(messages));
+  python.pyimport("dynasty_nb.website.runtime.ipython_stub").stand_in_for_ipython();
+  const link = python.pyimport("dynasty_nb.website.runtime.app").PageLink((messages) => postMessage(messages));
   // The visitor may have changed the language or followed a link meanwhile.
   await new Promise((resolve) => setTimeout(resolve));
   const { lang, place } = Object.assign({}, ...early.map(({ message }) => JSON.parse(message)));

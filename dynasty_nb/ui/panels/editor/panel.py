@@ -6,29 +6,29 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Self
 
-from ....draw.pieces import faint, text
-from ....draw.shapes import Point
-from ....draw.summaries import edition_html
+from ....editor.paste_parser import USUAL_COLUMNS
+from ....editor.rows import OTHER_LANGUAGE, row_name
+from ....editor.validation import Verdict
 from ....engine.edition import Edition
 from ....engine.errors import error
 from ....engine.rules import PathLike
-from ....files.pasted import USUAL_COLUMNS
-from ....session.background import Action
-from ....session.session import Session
-from ....teach.draft.check import Verdict
-from ....teach.draft.rows import OTHER_LANGUAGE, row_name
+from ....match.jobs import Action
+from ....match.match import Session
+from ....render.fragments import faint, text
+from ....render.html_repr import edition_html
+from ....render.shapes import Point
 from ....text import explain, explain_problem, say
 from ....text.rulebook import edition_facts
-from ...kit.buttons import Buttons, Choice
-from ...kit.kit import reveal
-from ...kit.panel import Detour, Panel
-from ...table.panel import TablePanel, move_table
-from ..printing import printing_panel
-from .deck import DeckGrid
-from .files import EditorFiles
-from .map import DraftMap
-from .paste import PasteField
-from .rows import RowEditor
+from ...widgets.buttons import Buttons, Choice
+from ...widgets.panel import Detour, Panel
+from ...widgets.tools import reveal
+from ..print_kit.panel import printing_panel
+from ..table.panel import TablePanel, move_table
+from .deck_grid import DeckGrid
+from .draft_map import DraftMap
+from .file_controls import EditorFiles
+from .paste_field import PasteField
+from .row_editor import RowEditor
 
 SHEETS = ("cities", "routes", "goods", "deck", "battles", "timeline", "tax", "effects", "about")
 _SHAPE_THE_MAP = ("from", "to", "capital", "id")

@@ -8,26 +8,26 @@ from typing import Self
 
 import ipywidgets as w
 
-from ....draw.pieces import text
-from ....draw.summaries import rules_html
 from ....engine.errors import DynastyError
 from ....engine.rules import PathLike, Rules
 from ....files.paths import exists
 from ....files.saves import TableNotes
-from ....files.workspace import BoxSource
 from ....lab.comparison import Comparison
-from ....lab.report import Result
-from ....lab.varying.tuning import Tuning
-from ....session.background import Job, unsliced
-from ....session.session import Session
-from ...kit.agreed import AgreedRules
-from ...kit.forms import copy_inputs
-from ...kit.kit import HIDDEN, classed, reveal
-from ...kit.panel import Detour, Panel
-from ...table.panel import TablePanel, move_table
-from ...table.replay import GameViewer
-from .questions import Question, QuestionForm
-from .side import SideForm
+from ....lab.parameters.tuning import Tuning
+from ....lab.result import Result
+from ....match.jobs import Job, unsliced
+from ....match.match import Session
+from ....render.fragments import text
+from ....render.html_repr import rules_html
+from ....workspace import BoxSource
+from ...widgets.forms import copy_inputs
+from ...widgets.panel import Detour, Panel
+from ...widgets.rules_source import AgreedRules
+from ...widgets.tools import HIDDEN, classed, reveal
+from ..replay.panel import GameViewer
+from ..table.panel import TablePanel, move_table
+from .experiment_form import Question, QuestionForm
+from .variant_form import SideForm
 
 
 class LabPanel(Panel):

@@ -6,34 +6,34 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Self
 
-from ....draw.mats import mats_picture
-from ....draw.pieces import Pieces, faint, text
-from ....draw.style import PLAYERS
-from ....draw.summaries import game_html
-from ....draw.svg import svg
 from ....engine.edition import Edition
 from ....engine.errors import error
 from ....engine.game import Game
-from ....engine.history.cardboard import Score, view_of
 from ....engine.position import Position
 from ....engine.rules import SETTINGS, PathLike, Rules
 from ....engine.view import View
-from ....files.workspace import BoxSource
-from ....files.workspace.score_sheet import Entry
-from ....session.background import Action
-from ....session.seats import numbered
-from ....teach.referee import Referee
+from ....match.jobs import Action
+from ....match.seats import numbered
+from ....referee.queries import Referee
+from ....referee.score_sheet import Entry, open_score_sheet
+from ....referee.scorekeeper import Score, view_of
+from ....render.colours import PLAYERS
+from ....render.fragments import Pieces, faint, text
+from ....render.html_repr import game_html
+from ....render.player_mats import mats_picture
+from ....render.svg import svg
 from ....text import LANGUAGES, say
-from ....text.log import Narrator
+from ....text.narrator import Narrator
 from ....text.rulebook import extra_text, setting_text
-from ...board.map_view import MapView
-from ...kit.agreed import AgreedRules
-from ...kit.buttons import Buttons, Choice
-from ...kit.kit import reveal
-from ...kit.panel import Panel
-from .position import PositionForm
-from .questions import QUESTIONS, Pick, Questions
-from .scoring import Scoring
+from ....workspace import BoxSource
+from ...widgets.board.map_widget import MapView
+from ...widgets.buttons import Buttons, Choice
+from ...widgets.panel import Panel
+from ...widgets.rules_source import AgreedRules
+from ...widgets.tools import reveal
+from .position_form import PositionForm
+from .query_form import QUESTIONS, Pick, Questions
+from .score_form import Scoring
 from .undo import History
 
 SCORE = "score"
@@ -50,7 +50,7 @@ class RefereePanel(Panel):
         self._agreed = AgreedRules(kit, rules)
         self._still = Game(len(names), Rules(hand_size=1), kit.workspace.edition(edition), 0).public_view()
         self._form = PositionForm(kit, edition, self._correct)
-        self._sheet = kit.workspace.score_sheet(Entry(tuple(names), self._form.boxes.key), edition)
+        self._sheet = open_score_sheet(kit.workspace, Entry(tuple(names), self._form.boxes.key), edition)
         self._mode, self._brush, self._is_correcting = SCORE, 0, False
         self._scoring, self._questions = Scoring(kit, self._sheet, self._change), Questions(kit, self._picked)
         self._history = History(kit, self._sheet, self._questions, self._form, self._change)

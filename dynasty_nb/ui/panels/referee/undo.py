@@ -6,16 +6,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ....draw.pieces import text
-from ....engine.history.cardboard import Deed, Score
-from ....files.workspace.score_sheet import Entry, ScoreSheet
-from ....session.background import Action
+from ....match.jobs import Action
+from ....referee.score_sheet import Entry, ScoreSheet
+from ....referee.scorekeeper import Deed, Score
+from ....render.fragments import text
 from ....text import say
-from ....text.log import Narrator
-from ...kit.buttons import Choice
-from ...kit.kit import Kit
-from .position import PositionForm
-from .questions import Pick, Questions
+from ....text.narrator import Narrator
+from ...widgets.buttons import Choice
+from ...widgets.tools import Kit
+from .position_form import PositionForm
+from .query_form import Pick, Questions
 
 _CORRECTED = ("coins", "tax", "owners", "yarlyk", "time", "won")  # fields of a `Score`
 

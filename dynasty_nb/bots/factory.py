@@ -1,0 +1,95 @@
+"""Making bots: ours by name, and users' from a function, a class or an object."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from ..engine.errors import brief, error, nearest, reason_of
+from ..engine.moves import Move
+from ..engine.randomness import Seed, as_seed, stream
+from ..engine.view import View
+from .computation import require_turn
+from .steady import Steady
+from .strong import Strong
+
+CARELESSNESS = 0.2  # the share of its moves that a careless bot makes at random
+
+
+class Bot(Protocol):
+    def choose(self, view: View) -> Move | str: ...
+
+
+BotLike = str | Bot | Callable[[View], Move | str]
+
+
+class Random:
+    """Plays any legal move."""
+
+    def __init__(self, seed: Seed) -> None:
+        self._random = stream(seed, "random bot").random
+
+    def choose(self, view: View) -> Move:
+        """Its move for the seat whose view this is."""
+        require_turn(view)
+        moves = view.legal_moves()
+        return moves[int(self._random() * len(moves))]
+
+
+class Careless:
+    """Another bot, which now and then slips and plays any legal move."""
+
+    def __init__(self, bot: Bot, seed: Seed) -> None:
+        self.bot, self._slip, self._random = bot, Random(seed), stream(seed, "slips").random
+
+    def choose(self, view: View) -> Move | str:
+        """Its move for the seat whose view this is."""
+        return (self._slip if self._random() < CARELESSNESS else self.bot).choose(view)
+
+
+class _FunctionBot:
+    def __init__(self, function: Callable[[View], Move | str]) -> None:
+        self.choose = function
+
+
+_BOTS: dict[str, Callable[..., Bot]] = {"random": Random, "steady": Steady, "strong": Strong}
+_OPTIONS = {"strong": ("simulations",)}
+NAMES = tuple(_BOTS)
+
+
+def _can_choose(thing: object) -> bool:
+    """An array has a `choose` too, and is no bot."""
+    return callable(getattr(thing, "choose", None)) and not hasattr(thing, "__array__")
+
+
+def is_bot(thing: object) -> bool:
+    return thing in NAMES if isinstance(thing, str) else callable(thing) or _can_choose(thing)
+
+
+def make(name: BotLike, seed: Seed | None = 0, **options: Any) -> Bot:
+    """A bot by name, or from a function of a view. "strong" takes `simulations=`, its budget for a move.
+
+    >>> game = Game(3, seed=1)
+    >>> bots.make("steady").choose(game.view(0)) in game.legal_moves()
+    True
+    """
+    if isinstance(name, str) and name not in _BOTS:
+        raise error("unknown_bot", value=brief(name), choices=NAMES, suggestion=nearest(name, NAMES))
+    for option in options:
+        if option not in _OPTIONS.get(name if isinstance(name, str) else "", ()):
+            raise error("bot_option", name=name_of(name), value=option)
+    if isinstance(name, str):
+        return _BOTS[name](as_seed(seed), **options)
+    try:
+        player: Any = name() if isinstance(name, type) else name
+    except Exception as cause:
+        raise error("bot_not_made", name=name_of(name), reason=reason_of(cause)) from cause
+    if _can_choose(player):
+        return player  # type: ignore[no-any-return]
+    if callable(player):
+        return _FunctionBot(player)
+    raise error("unknown_bot", value=brief(name), choices=NAMES, suggestion=nearest(name, NAMES))
+
+
+def name_of(bot: BotLike) -> str:
+    return bot if isinstance(bot, str) else str(getattr(bot, "__name__", type(bot).__name__.lower()))

@@ -1,0 +1,89 @@
+"""Looks ahead: deals the hidden cards afresh, plays a move, and lets "steady" play out the hand."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..engine.lookahead import Trial, imagine
+from ..engine.moves import Move
+from ..engine.options import Option
+from ..engine.randomness import Seed
+from ..engine.view import View
+from .computation import Thought, require_turn
+from .steady import policy_for
+from .trials import Dice
+
+LAST_STEPS = 2  # of the timeline, in which a move that costs coins may well be the one that wins
+
+
+class Outcomes(NamedTuple):
+    """For each sampled world, where a move has left its seat by the end of the hand.
+
+    `leads` are in coins and income to come, over the average rival: just one figure, where the odds are exact.
+    """
+
+    win_chances: list[float]
+    leads: list[float]
+    tricks_won: list[bool]  # whether it won the trick under way
+    lengths: list[int]  # the count of tricks by then
+
+
+def seed_here(view: View, seed: Seed) -> str:
+    """Each position has samples of its own, or a lucky run of dice would favour the same move in every game."""
+    return f"{seed}/{(view.tricks, view.coins, view.hand, [str(play) for play in view.trick])}"
+
+
+def is_near_the_end(view: View) -> bool:
+    return len(view.timeline) - 1 - view.time <= LAST_STEPS
+
+
+def candidates(view: View, most: int) -> list[Move]:
+    """The legal moves that "steady" likes most, best first."""
+    require_turn(view)
+    options = view.options()
+    scores = policy_for(view).scores(view, options)
+    return [options[at].move for at in sorted(range(len(scores)), key=lambda at: -scores[at])[:most]]
+
+
+def _rolls(view: View, option: Option) -> list[tuple[float, Dice]]:
+    """Dice that win a battle or a city and dice that fail, each with its exact chance, so that neither is sampled."""
+    chance, move = option.chance, option.move
+    if view.question is None or not chance or chance == 1:
+        return [(1.0, ())]
+    if view.question.kind == "battle":
+        faces = view.edition.battles[move].faces
+        return [(chance, (min(faces),)), (1 - chance, (min({*range(1, 7)} - {*faces}),))]
+    clash, last_roll = (6, 1) if move in view.owners else (), (6,) if move == view.edition.capital else ()
+    return [(chance, (*clash, *last_roll)), (1 - chance, clash[::-1] or (1,))]
+
+
+def _wins_trick(end: Trial, seat: int) -> bool:
+    return next((event.seat == seat for event in end.new_events if event.kind == "trick"), False)
+
+
+def sample_outcomes(view: View, moves: Sequence[Move], seed: Seed, samples: int) -> Thought[dict[Move, Outcomes]]:
+    """Each move's outcomes in the same sampled worlds."""
+    seat, policy, seed = require_turn(view), policy_for(view), seed_here(view, seed)
+    options = {option.move: option for option in view.options()}
+    rolls = {move: _rolls(view, options[move]) for move in moves}
+    outcomes = {move: Outcomes([], [], [], []) for move in moves}
+    for number in range(samples):
+        worlds: dict[Dice, Trial] = {}
+        for move in moves:
+            win_chance = lead = 0.0
+            for odds, dice in rolls[move]:
+                if dice not in worlds:
+                    worlds[dice] = imagine(view, f"{seed}/{number}", dice)
+                end, _ = worlds[dice].play_out(move, policy.best)
+                win_chance += odds * policy.win_model.chances(end)[seat]
+                lead += odds * policy.appraiser.lead(end, seat)
+            outcomes[move].win_chances.append(win_chance)
+            outcomes[move].leads.append(lead)
+            outcomes[move].tricks_won.append(_wins_trick(end, seat))
+            outcomes[move].lengths.append(end.tricks)
+            yield None
+    if policy.appraiser.has_formula(view):
+        worths = dict(zip(options, policy.appraiser.targets(view, view.options()), strict=True))
+        return {move: found._replace(leads=[worths[move]]) for move, found in outcomes.items()}
+    return outcomes

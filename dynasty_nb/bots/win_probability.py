@@ -1,0 +1,42 @@
+"""Each seat's chance to win the game, from one view."""
+
+from __future__ import annotations
+
+from statistics import fmean
+
+from ..engine.edition import Edition
+from ..engine.errors import checked_type
+from ..engine.lookahead import imagine
+from ..engine.rules import Rules
+from ..engine.view import View
+from .rollouts import is_near_the_end, seed_here
+from .steady import policy_for
+
+SAMPLES_OF_A_TRICK, SAMPLES_OF_A_HAND = 24, 120
+
+
+def is_calibrated(view: View) -> bool:
+    """Whether chances to win have been checked against games like this one: the default rules, in one of our boxes."""
+    return view.rules == Rules() and view.edition in (Edition.default(), Edition.short(), Edition.long())
+
+
+def win_chances(view: View) -> tuple[float, ...]:
+    """Each seat's chance to win the game, from 0 to 1, by this view alone and if all play on like "steady".
+
+    Partners have the same chance, that of their team. Rivals who finish level share the win. It is calibrated for the
+    default rules in the short, full and long game. Under any other rules or box it is only an estimate.
+
+    >>> game = Game(2, setup=Position(time=12, coins=[1050, 1000], hands=[["yellow 6 time"], ["blue 2 time"]]))
+    >>> bots.win_chances(game.view(0))
+    (1.0, 0.0)
+    """
+    policy = policy_for(checked_type(view, "view", View, "game.view(0)"))
+    # The model knows nothing of cards. So sampled deals finish the trick, or the hand if its cards may decide the game.
+    knows_the_end = bool(view.hand) and is_near_the_end(view)
+    has_stopped = view.over or (view.phase == "target" and not view.question)  # as a trial does after its action
+    if has_stopped or (view.phase == "bid" and not view.trick and not knows_the_end):
+        return tuple(policy.win_model.chances(view))
+    samples, tricks = (SAMPLES_OF_A_HAND, len(view.hand) + 1) if knows_the_end else (SAMPLES_OF_A_TRICK, 1)
+    worlds = (imagine(view, f"{seed_here(view, 0)}/{number}") for number in range(samples))
+    ends = (world.play_out(policy.best(world), policy.best, tricks)[0] for world in worlds)
+    return tuple(map(fmean, zip(*map(policy.win_model.chances, ends), strict=True)))

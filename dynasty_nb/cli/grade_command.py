@@ -1,0 +1,44 @@
+"""`dynasty grade`: the marks of a folder of handed-in notebooks, on the screen and in two files."""
+
+from __future__ import annotations
+
+import argparse
+from html import escape
+
+from ..text import language, say
+from .kit_command import write_and_tell
+
+OPTIONS = ("seconds", "jobs")
+_STYLE = (
+    "body{font-family:system-ui,sans-serif;margin:1em}table{border-collapse:collapse}"
+    "td,th{border:1px solid #ccc;padding:3px 6px}"
+)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(say("cli.for_grade"))
+    group.add_argument("--seconds", type=float, help=say("cli.seconds"))
+    group.add_argument("--jobs", type=int, help=say("cli.jobs"))
+
+
+def given_options(options: argparse.Namespace) -> dict[str, float]:
+    return {name: value for name in OPTIONS if (value := getattr(options, name)) is not None}
+
+
+def _page(body: str) -> str:
+    title = escape(say("cli.marks"))
+    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">'
+    head += f"<title>{title}</title><style>{_STYLE}</style>"
+    return f'<!doctype html><html lang="{language()}"><head>{head}</head><body><h1>{title}</h1>{body}</body></html>'
+
+
+def write_marks(options: argparse.Namespace) -> None:
+    from ..lab.result import csv_for_readers
+    from ..teach.exercises.gradebook import grade
+    from ..workers.submissions.folder import MARKS
+
+    book = grade(options.file, **given_options(options))  # type: ignore[arg-type]
+    print(f"\n{book!r}\n")
+    folder = options.dir or options.file
+    write_and_tell(folder / f"{MARKS}.html", _page(book.html()))
+    write_and_tell(folder / f"{MARKS}.csv", csv_for_readers(book, language()))

@@ -1,0 +1,24 @@
+"""`dynasty site`: the game as a folder for any static host."""
+
+from __future__ import annotations
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+from ..jupyter.notebook_upgrade import shipped_notebooks
+from ..text import say
+from .kit_command import telling_doubts
+
+OPTIONS = ("--rules", "--edition")  # of those that `kit` takes
+
+
+def write_site(options: argparse.Namespace) -> None:
+    from ..website.build.club import read_club
+    from ..website.build.site import build_site
+
+    folder = options.dir or Path("site")
+    with telling_doubts():
+        club = read_club(options.rules, options.edition)
+        size = build_site(folder, club, shipped_notebooks(), partial(print, flush=True))
+    print(say("site.built", path=folder, size=round(size / 1e6)))

@@ -1,0 +1,133 @@
+"""The built-in cards and timeline events, and those entered without code. Each is `action(table, winner)`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ..edition import Effect
+from ..events import BANK
+from ..hooks import Extra
+from ..rules import MARKETS
+from .table import Table
+
+Action = Callable[[Table, int], None]
+
+
+def city(table: Table, winner: int) -> None:
+    if target := table.choose(winner, table.targets(winner), kind="city"):
+        table.attack(winner, target)
+
+
+def key(table: Table, winner: int) -> None:
+    if target := table.choose(winner, table.targets(winner), may_pass=True, kind="city"):
+        table.take(winner, target)
+
+
+def merchant(table: Table, winner: int) -> None:
+    table.income(winner, profit=table.profit(winner))
+
+
+def market(name: str) -> Action:
+    def trade(table: Table, winner: int) -> None:
+        table.income(winner, profit=table.profit(winner), bonus=getattr(table.rules, name) * table.bonus_count(winner))
+
+    return trade
+
+
+def campaign(table: Table, winner: int) -> None:
+    if not table.battles and table.rules.campaign == "as_city":
+        perform(table, "city", winner)
+    elif battle := table.choose(winner, table.battles, kind="battle"):
+        table.fight(winner, battle)
+
+
+def treasure(table: Table, winner: int) -> None:
+    table.pay(BANK, winner, table.rules.treasure)
+
+
+def gift(table: Table, winner: int) -> None:
+    amount = table.rules.gift
+    for rival in table.rivals(winner):
+        table.pay(rival, winner, amount)
+
+
+def yarlyk(table: Table, winner: int) -> None:
+    holder, rises = table.yarlyk, table.rules.tax_rises
+    if holder != winner:
+        table.give_yarlyk(winner)
+        if holder is not None and rises == "on_takeover":
+            table.raise_tax(winner)
+    else:
+        for seat in table.rivals(winner) if rises == "for_payers" else (winner,):
+            table.raise_tax(seat)
+
+
+def gain(table: Table, winner: int) -> None:
+    table.income(winner, table.timeline[table.time].amount or 0)
+
+
+def all_pay(table: Table, winner: int) -> None:
+    amount = table.timeline[table.time].amount or 0
+    for seat in (winner, *table.rivals(winner)):
+        table.pay(seat, BANK, amount)
+
+
+def all_collect(table: Table, winner: int) -> None:
+    for seat in (winner, *table.rivals(winner)):
+        merchant(table, seat)
+
+
+BUILT_IN: dict[str, Action] = {
+    **{action.__name__: action for action in (city, key, merchant, campaign, treasure, gift, yarlyk)},
+    **{name: market(name) for name in MARKETS},
+    "time": Table.advance_time,
+    **{action.__name__: action for action in (gain, all_pay, all_collect)},
+    "nothing": lambda table, winner: None,
+    "annex": key,
+    "yarlyk_returns": lambda table, winner: table.give_yarlyk(BANK),
+    "end": lambda table, winner: table.end_game(),
+}
+NEVER_ASK = frozenset(("merchant", *MARKETS, "treasure", "gift", "yarlyk"))  # so they are never run again
+
+_CONCERNS: dict[str, Callable[[Table, int, int], bool]] = {
+    "winner": lambda table, seat, winner: seat == winner,
+    "rivals": lambda table, seat, winner: seat != winner,
+    "everyone": lambda table, seat, winner: True,
+    "richest": lambda table, seat, winner: table.coins[seat] == max(table.coins),
+    "poorest": lambda table, seat, winner: table.coins[seat] == min(table.coins),
+    "holder": lambda table, seat, winner: seat == table.yarlyk,
+}
+_TIMES: dict[str, Callable[[Table, int], int]] = {
+    "once": lambda table, seat: 1,
+    "city": lambda table, seat: len(table.cities(seat)),
+    "good": lambda table, seat: len({table.edition.cities[id].good for id in table.cities(seat)}),
+}
+
+
+def _apply(effect: Effect, table: Table, winner: int) -> None:
+    party = winner if effect.party == "winner" else BANK
+    seats = [s for s in (winner, *table.rivals(winner)) if s != party and _CONCERNS[effect.who](table, s, winner)]
+    for seat in seats:
+        times = _TIMES[effect.per](table, seat)
+        if effect.pays:
+            table.pay(seat, party, effect.pays * times)
+        elif effect.gains and effect.taxed:
+            table.income(seat, effect.gains * times)
+        elif effect.gains:
+            table.pay(party, seat, effect.gains * times)
+
+
+def perform(table: Table, action: str, winner: int) -> None:
+    """Carries out a card or an event, whoever wrote it."""
+    setup = table._state.setup
+    replacement = setup.replaced.get(action)
+    if replacement and replacement not in table._running:
+        table._call(replacement, winner)
+    elif action in BUILT_IN:
+        BUILT_IN[action](table, winner)
+    elif action in setup.edition.effects:
+        _apply(setup.edition.effects[action], table, winner)
+    else:
+        own = setup.own[action]
+        assert isinstance(own, Extra)
+        table._call(own, winner)

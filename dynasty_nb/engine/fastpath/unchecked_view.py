@@ -1,0 +1,35 @@
+"""A view that follows its game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import Any
+
+from ..game import Game
+from ..phases import STEPS
+from ..view import View
+
+moves_on_offer: Callable[[View], tuple[Any, ...]] = attrgetter("_state.legal")
+
+
+class Glance(View):
+    """The view of whoever is to move, which follows the game and copies nothing.
+
+    Nothing is taken out of it, so it is only for our own bots, and only where they imagine no cards or dice.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, game: Game) -> None:
+        self._state, self.seat, self.names = game._state, game.to_move, game.names
+
+    def play_out(self, choosers: Sequence[Callable[[View], Any]], last_trick: int) -> None:
+        """Plays on to the end, or until that trick's action is done. Only for a game that runs no user's code.
+
+        Nothing is checked, so each seat's chooser must return one of the very moves that are on offer.
+        """
+        state = self._state
+        while (phase := state.phase) != "over" and (state.tricks < last_trick or phase == "target"):
+            self.seat = seat = state.to_move
+            STEPS[phase](state, choosers[seat](self))

@@ -1,0 +1,142 @@
+"""`card`, `event` and `rule`, which make a function part of the game."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, ParamSpec
+
+from ..errors import MAX_NUMBER, brief, checked_list, checked_number, checked_type, error, nearest
+from ..names import SPELLINGS, Name, fold, known
+from .extra import HOOKS, Extra, Function
+from .lint import slips_in
+from .parameters import defaults_of
+from .step_limit import warn
+
+# The log and the rule book know a rule by its function's name, so a user's rule cannot take one of ours.
+_BUILT_IN_RULES = (
+    "goal setup start profit deal lead follow raise trick tie action target clash moscow markets tax tax_reset "
+    "events last_city city_tokens"
+)
+_EXAMPLES = {"card": '@card(deck=["red 3"])', "event": "@event(year=1365)", "rule": '@rule("trick")'}
+Decorator = Callable[[Function], Extra]
+Arguments = ParamSpec("Arguments")
+
+
+def _is_reserved(id: str) -> bool:
+    return bool(known("action").find(id) or known("event").find(id) or id in _BUILT_IN_RULES.split())
+
+
+def _decorator(kind: str, en: str, ru: str, text_en: str, text_ru: str, **details: Any) -> Decorator:
+    for place, words in (("en", en), ("ru", ru), ("text_en", text_en), ("text_ru", text_ru)):
+        checked_type("" if words is None else words, place, str, '"Plague"')
+
+    def decorate(function: Function) -> Extra:
+        if not inspect.isfunction(function) or inspect.isgeneratorfunction(function):
+            raise error("extra_not_function", value=brief(function))
+        id, expected = function.__name__, HOOKS.get(kind, ("table", "winner"))
+        if _is_reserved(id) and id != details.get("replaces"):
+            raise error("reserved_rule_name", value=id, suggestion=f"my_{id}")
+        try:
+            inspect.signature(function).bind(*expected)
+        except TypeError:
+            raise error("extra_signature", name=id, expected=expected) from None
+        usual = Name(*SPELLINGS["action"][id][:2]) if id in SPELLINGS["action"] else None
+        name = Name.of(en, ru) if en or ru else usual or Name.of("", "", fold(id).capitalize())
+        docstring = " ".join((function.__doc__ or "").split())
+        text = Name.of(text_en or docstring, text_ru or docstring, name.en)
+        defaults = defaults_of(function, len(expected))
+        extra = Extra(id, kind, function, name, text, _template=text, _defaults=defaults, **details).using()
+        for slip in slips_in(extra, expected):
+            warn(slip)
+        return extra
+
+    return decorate
+
+
+def _needs_brackets(maker: Callable[Arguments, Decorator]) -> Callable[Arguments, Decorator]:
+    """Explains a bare `@card`, `@event` or `@rule`, to which Python hands the function itself."""
+
+    @wraps(maker)
+    def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Decorator:
+        if arguments and callable(arguments[0]):
+            raise error("bare_decorator", name=maker.__name__, example=_EXAMPLES[maker.__name__])
+        return maker(*arguments, **keywords)
+
+    return checked
+
+
+@_needs_brackets
+def card(
+    *,
+    deck: Sequence[str] = (),
+    replaces: str | None = None,
+    en: str = "",
+    ru: str = "",
+    text_en: str = "",
+    text_ru: str = "",
+) -> Decorator:
+    """Makes `function(table, winner)` a card. `deck` lists its copies, like "red 3"; its docstring is its rule.
+
+    A card that `replaces` one of the box's, like "treasure", is what all of those now do, and needs no `deck`.
+    `en` and `ru` are its names, and `text_en` and `text_ru` are its rule, where that is not the docstring.
+
+    >>> @card(deck=["red 3", "blue 5"], en="Windfall")
+    ... def windfall(table, winner):
+    ...     "The winner receives 70 coins."
+    ...     table.pay(BANK, winner, 70)
+    >>> len(Game(rules=Rules(extras=[windfall])).deck)
+    50
+    """
+    listed = [deck] if isinstance(deck, str) else checked_list(deck, "deck")
+    copies = tuple(checked_type(copy, "deck", str, '["red 3"]') for copy in listed)
+    if replaces is not None:
+        replaces = known("action").find(checked_type(replaces, "replaces", str, '"treasure"')) or replaces
+    elif not copies:
+        raise error("extra_no_cards")
+    return _decorator("card", en, ru, text_en, text_ru, deck=copies, replaces=replaces)
+
+
+@_needs_brackets
+def event(*, year: int, en: str = "", ru: str = "", text_en: str = "", text_ru: str = "") -> Decorator:
+    """Makes `function(table, winner)` a new step of the timeline, placed by its year between the first and last.
+
+    >>> @event(year=1365)
+    ... def great_fire(table, winner):
+    ...     "The winner pays the bank 50 coins."
+    ...     table.pay(winner, BANK, 50)
+    >>> [step.year for step in Game(rules=Rules(extras=[great_fire])).timeline[4:7]]
+    [1327, 1365, 1382]
+    """
+    return _decorator("event", en, ru, text_en, text_ru, year=checked_number(year, "year", low=-MAX_NUMBER))
+
+
+@_needs_brackets
+def rule(hook: str, *, en: str = "", ru: str = "", text_en: str = "", text_ru: str = "") -> Decorator:
+    """Makes a function run at a `hook`. Its docstring is its wording, and its keyword arguments are its numbers.
+
+    These act on the table:
+        "setup", "deal", "end"   (table)
+        "trick"                  (table, winner)
+        "capture"                (table, seat, city, loser)
+    These get what the rules so far give as their last argument, and return what it should be:
+        "cards"                  (table, seat, cards): the cards of the hand that may be played
+        "strength"               (table, seat, card, total): what a card counts for; None if it does not count
+        "price"                  (table, seat, points, price): of a raise
+        "stake"                  (table, seat, card, action): what the seat carries out if this card wins
+        "targets"                (table, seat, cities): the cities that may be aimed at
+        "income"                 (table, seat, amount): before tax
+        "tax"                    (table, seat, income, tax)
+        "score"                  (table, seat, score): what decides the game; it starts as the coins
+
+    >>> @rule("setup")
+    ... def dowry(table):
+    ...     "The last player starts with 50 coins more."
+    ...     table.pay(BANK, table.seats[-1], 50)
+    >>> Game(rules=Rules(extras=[dowry]), setup=Position(to_move=0)).coins
+    (300, 300, 350)
+    """
+    if not isinstance(hook, str) or hook not in HOOKS:
+        raise error("unknown_hook", value=brief(hook), choices=list(HOOKS), suggestion=nearest(hook, HOOKS))
+    return _decorator(hook, en, ru, text_en, text_ru)

@@ -1,0 +1,83 @@
+"""A rule's numbers: the keyword arguments of its function. A word, a colour or a flag counts as one too."""
+
+from __future__ import annotations
+
+import inspect
+import math
+import re
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any
+
+from ..errors import MAX_NUMBER, brief, checked_number, checked_type, error, is_whole
+from ..names import SPELLINGS, Name, known
+
+Value = int | float | str | bool
+Numbers = tuple[tuple[str, Value], ...]
+LONGEST_WORD = 200
+_CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+def _can_be_saved(value: object) -> bool:
+    if isinstance(value, str):
+        return len(value) <= LONGEST_WORD and value.isprintable()
+    return isinstance(value, int | float) and abs(value) <= MAX_NUMBER
+
+
+def defaults_of(function: Callable[..., Any], given: int) -> Numbers:
+    """Those of the arguments after the first `given` whose defaults a file can hold."""
+    return tuple(
+        (name, parameter.default)
+        for at, (name, parameter) in enumerate(inspect.signature(function).parameters.items())
+        if parameter.kind is parameter.KEYWORD_ONLY
+        or (at >= given and parameter.kind is parameter.POSITIONAL_OR_KEYWORD)
+        if _can_be_saved(parameter.default)
+    )
+
+
+def is_colour(default: Value) -> bool:
+    """Whether a number with this default is a card colour, which may be named in either language."""
+    return default in SPELLINGS["colour"]
+
+
+def checked_value(value: Any, place: str, default: Value, limits: tuple[int, int] | None) -> Value:
+    """A value of the same kind as the default. With `limits`, it is a whole number within them."""
+    if limits:
+        return checked_number(value, place, *limits)
+    if isinstance(default, bool):
+        return checked_type(value, place, bool, repr(default))
+    if isinstance(default, str) and isinstance(value, str) and _can_be_saved(value):
+        return (known("colour").find(value) if is_colour(default) else None) or str(value)
+    if not isinstance(default, str) and isinstance(value, Real) and not isinstance(value, bool):
+        number: Any = value
+        if not -MAX_NUMBER <= number <= MAX_NUMBER:
+            raise error("number_expected", place=place, value=brief(value), limit=MAX_NUMBER)
+        is_exact = is_whole(value) or (isinstance(default, int) and number == math.floor(number))
+        return int(number) if is_exact else float(number)
+    raise error("wrong_type", place=place, value=brief(value), example=repr(default))
+
+
+def spelt(value: Value, lang: str) -> str:
+    if isinstance(value, bool):
+        return Name(*SPELLINGS["flag"][str(value)])(lang)
+    if isinstance(value, str):
+        return Name(*SPELLINGS["colour"][value][:2])(lang) if is_colour(value) else value
+    return str(value).replace(".", ",") if lang == "ru" else str(value)
+
+
+def worded(template: Name, numbers: Mapping[str, Value], defaults: Mapping[str, Value]) -> Name:
+    """Each `{name}` gives way to its number. One that was changed and is not named follows in brackets."""
+
+    def in_language(lang: str) -> str:
+        is_untranslated = template.en == template.ru
+        written_in = ("ru" if _CYRILLIC.search(template.ru) else "en") if is_untranslated else lang
+        shown = {name: spelt(value, written_in) for name, value in numbers.items()}
+        named = _PLACEHOLDER.findall(template(lang))
+        untold = [
+            f"{name} = {shown[name]}" for name in numbers if name not in named and numbers[name] != defaults[name]
+        ]
+        text = _PLACEHOLDER.sub(lambda found: shown.get(found[1], found[0]), template(lang))
+        return f"{text} ({'; '.join(untold)})" if untold else text
+
+    return Name(in_language("en"), in_language("ru"))

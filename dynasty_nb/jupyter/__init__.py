@@ -1,0 +1,1 @@
+"""Starts JupyterLab on the user's notebooks, and extends its server and kernels."""

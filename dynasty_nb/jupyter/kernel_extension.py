@@ -1,0 +1,65 @@
+"""An IPython extension: a cell that is run before those that it needs says what to do, instead of NameError.
+
+A slip in a cell that calls Dynasty gets its message alone, and a move that is taken for a card is explained.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import symtable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from IPython.display import display
+
+from ..bots.diagnostics import MIX_UPS, Fault, fault_of
+from ..engine.errors import DynastyError
+from ..render.fragments import command_button, text
+from ..text import say
+from ..text.tracebacks import is_plain_slip
+
+
+def _cells_above(cell_id: str | None) -> list[str]:
+    """Their code, as the notebook was last saved. For a cell that is newer than that, all the code."""
+    sources = []
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        for cell in json.loads(Path(os.environ["JPY_SESSION_NAME"]).read_bytes())["cells"]:
+            if cell_id and cell.get("id") == cell_id:
+                break
+            sources += ["".join(cell["source"])] if cell["cell_type"] == "code" else []
+    return sources
+
+
+def _defines(source: str, name: str) -> bool:
+    with suppress(SyntaxError, ValueError, KeyError):
+        symbol = symtable.symtable(source, "cell", "exec").lookup(name)
+        return symbol.is_assigned() or symbol.is_imported()
+    return False
+
+
+def _explain(shell: Any, kind: type[Exception], failure: Exception, traceback: Any, tb_offset: Any = None) -> None:
+    """A name that no cell above defines is a true mistake, and gets its traceback."""
+    if isinstance(failure, DynastyError):
+        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset, exception_only=is_plain_slip(failure))
+        return
+    if isinstance(failure, AttributeError):
+        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
+        if (cause := fault_of(failure).cause) in MIX_UPS:
+            print(*Fault("", cause).details())
+        return
+    name = getattr(failure, "name", None)
+    above = _cells_above(shell.parent_header.get("metadata", {}).get("cellId"))
+    if not (name and any(_defines(source, name) for source in above)):
+        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
+        return
+    lang = next(iter(re.findall(r'use_language\("(en|ru)"\)', "\n".join(above))), None)
+    advice, commands = say("cli.run_above", lang, name=name), ["notebook:run-all-above", "notebook:run-cell"]
+    button = command_button(say("cli.run_above_button", lang), "apputils:run-all-enabled", commands=commands)
+    display({"text/plain": advice, "text/html": f"<p>{text(advice)}</p><p>{button}</p>"}, raw=True)  # type: ignore[no-untyped-call]
+
+
+def load_ipython_extension(shell: Any) -> None:
+    shell.set_custom_exc((NameError, AttributeError, DynastyError), _explain)

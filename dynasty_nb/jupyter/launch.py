@@ -1,0 +1,92 @@
+"""Finds or copies the notebooks, and sets up JupyterLab and Voilà to serve them."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+import platformdirs
+
+from ..engine.errors import DynastyError
+from ..files.paths import exists, real_path
+from ..files.reading import read_json
+from ..files.writing import write_atomically
+from ..text import say
+from ..workspace import Workspace
+from .notebook_upgrade import PACKAGE, shipped_notebooks, update
+
+TUTORIAL, APP = "01-tutorial.ipynb", "app.ipynb"
+_LAYOUT = "layout-restorer:data"
+
+
+def notebook_folder(wanted: Path | None) -> Path:
+    """A checkout's own notebooks, or else a copy in a folder of the user's, which it brings up to date and tells of."""
+    source = shipped_notebooks()
+    if wanted is None and source.parent != PACKAGE:
+        return source
+    folder = real_path(wanted or Path(platformdirs.user_documents_dir()) / "Dynasty")
+    for notebook in sorted(source.glob("*/*.ipynb")):
+        name = notebook.relative_to(source)
+        try:
+            current, done, kept = update(folder / name, notebook.read_bytes())
+        except DynastyError as failure:
+            if not exists(folder / name):
+                raise
+            print(say("cli.not_updated", name=name, reason=failure))
+        else:
+            if done and kept:
+                print(say(f"cli.{done}", name=current.relative_to(folder), kept=kept.name))
+    return folder
+
+
+def _todays(folder: Path, lang: str, name: str) -> Path:
+    """The notebook, or its new version if that lies beside it."""
+    with suppress(DynastyError):  # `notebook_folder` has told of it
+        return update(folder / lang / name, (shipped_notebooks() / lang / name).read_bytes()).current
+    return folder / lang / name
+
+
+def _layouts_folded(folder: Path) -> None:
+    """Folds the file browser away in JupyterLab's record of its window, and keeps the rest of that."""
+    from jupyterlab_server import slugify
+
+    path, workspace = folder / f"{slugify('default')}.jupyterlab-workspace", {}
+    with suppress(DynastyError):
+        workspace = read_json(path)
+    try:
+        workspace["data"][_LAYOUT]["left"] |= {"collapsed": True, "current": None}
+    except (LookupError, TypeError):
+        layout = {"main": {"dock": None}, "left": {"collapsed": True, "visible": True}}
+        workspace = {"data": {_LAYOUT: layout}, "metadata": {"id": "default"}}
+    write_atomically(path, json.dumps(workspace))
+
+
+def lab_command(folder: Path, lang: str) -> list[str]:
+    # Given a file, the server would open it only in a browser that it starts itself; this is in the printed link too.
+    page = f"/lab/tree/{quote(_todays(folder, lang, TUTORIAL).relative_to(folder).as_posix())}"
+    options = {
+        "ServerApp.root_dir": folder,
+        "LabApp.default_url": page,
+        "ServerApp.contents_manager_class": f"{__package__}.server_extension.Notebooks",
+        "MappingKernelManager.kernel_manager_class": f"{__package__}.server_extension.Kernel",
+    }
+    layouts = Workspace.here().home / "lab"  # its own, so that the user's other JupyterLab keeps its window
+    with suppress(DynastyError):  # the panels tell of a home that cannot be used
+        _layouts_folded(layouts)
+        options["LabApp.workspaces_dir"] = layouts
+    return [sys.executable, "-m", "jupyterlab", *(f"--{name}={value}" for name, value in options.items())]
+
+
+def lab_environment(lang: str) -> dict[str, str]:
+    """With JupyterLab's defaults for this language. What the user has set in JupyterLab still goes first."""
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH", ""), str(Path(__file__).parent / "data" / lang)]
+    return os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, folders)), "DYNASTY_LANG": lang}
+
+
+def app_command(folder: Path, lang: str) -> list[str]:
+    # Unlike JupyterLab, Voilà asks for no token unless it is told to.
+    return [sys.executable, "-m", "dynasty_nb.server.voila_app", str(_todays(folder, lang, APP)), "--token"]

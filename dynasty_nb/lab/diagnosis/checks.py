@@ -1,0 +1,70 @@
+"""The checks of a diagnosis: which figure is held to which limit. The limits are our judgement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pandas as pd
+
+from ..measures import win_share
+from ..statistics import Estimate
+from .frames import Figures, share_of
+
+MOST_DEAD = 0.5  # of the tricks that are won for a card
+MOST_FROM_ONE_SOURCE = 0.5  # of all that the bank pays
+CITY_EDGE = 0.1  # in the share of wins, above or below a fair share
+SEAT_EDGE = 0.05
+LEADER_HOLDS = 0.5  # of the way from a fair share to certainty, at mid-game
+MOST_UNFINISHED = 0.02
+MOST_TRICKS = 150
+
+
+class Check(NamedTuple):
+    kind: str
+    subject: str
+    estimate: Estimate
+    limit: float
+    worst: float  # the figure at its very worst
+
+
+def _checks(diagnosis: Figures, games: pd.DataFrame, alpha: float) -> Iterator[Check]:
+    fair = 1 / diagnosis.players
+    for card, *dead in diagnosis.cards[["dead", "low", "high"]].itertuples():
+        yield Check("dead_card", card, (*dead,), MOST_DEAD, 1)
+    for source, *share in diagnosis.money[["share", "low", "high"]][:1].itertuples():
+        yield Check("one_source", source, (*share,), MOST_FROM_ONE_SOURCE, 1)
+    for city, wins, low, high in diagnosis.cities[["wins", "low", "high"]].itertuples():
+        may_be_strong, may_be_weak = high > fair + CITY_EDGE, low < fair - CITY_EDGE
+        if wins >= fair if may_be_strong == may_be_weak else may_be_strong:
+            yield Check("strong_city", city, (wins, low, high), fair + CITY_EDGE, 1)
+        else:
+            yield Check("weak_city", city, (wins, low, high), fair - CITY_EDGE, 0)
+    for seat in range(diagnosis.players):
+        share = share_of((win_share(winners, seat) for winners in games["winners"]), alpha)
+        yield Check("strong_seat", str(seat + 1), share, diagnosis._seat_shares[seat] + SEAT_EDGE, 1)
+    for style, *share in diagnosis.styles.itertuples():
+        yield Check("style", style, (*share,), fair, 1)
+    even = diagnosis._side_share
+    yield Check("runaway", "", (*diagnosis.leader.loc[0.5],), even + LEADER_HOLDS * (1 - even), 1)
+    yield Check("unfinished", "", share_of(games["unfinished"], alpha), MOST_UNFINISHED, 1)
+    yield Check("drags", "", (*diagnosis.length.loc[diagnosis.players],), MOST_TRICKS, 2 * MOST_TRICKS)
+
+
+def findings_table(diagnosis: Figures, games: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """Faults, then doubts, then what is fine; among each, those furthest from the limit towards the worst."""
+    rows = []
+    for kind, subject, (value, low, high), limit, worst in _checks(diagnosis, games, alpha):
+        severity, *ends = ((figure - limit) / (worst - limit) for figure in (value, low, high))
+        verdict = "fault" if all(end > 0 for end in ends) else "fine" if all(end <= 0 for end in ends) else "doubt"
+        rows.append((kind, subject, value, low, high, limit, verdict, severity))
+    frame = pd.DataFrame(rows, columns=["kind", "subject", "value", "low", "high", "limit", "verdict", "severity"])
+    frame = frame.dropna(subset="value").assign(rank=frame["verdict"].map(["fine", "doubt", "fault"].index))
+    ordered = frame.sort_values(["rank", "severity"], ascending=False, kind="stable")
+    return ordered.drop(columns="rank").set_index(["kind", "subject"])
+
+
+def likely_faults(doubts: pd.DataFrame) -> pd.DataFrame:
+    """Those whose figure is past the limit by half of the interval's reach. Chance alone takes some just past it."""
+    is_far = (doubts["value"] - doubts["limit"]).abs() > (doubts["high"] - doubts["low"]) / 4
+    return doubts[is_far & (doubts["severity"] > 0)]

@@ -1,0 +1,116 @@
+"""Work that takes a while, done in slices between clicks. It needs no thread."""
+
+from __future__ import annotations
+
+import asyncio
+import contextvars
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from ..bots.computation import Thought, finish
+
+Action = Callable[[], object]
+Outcome = TypeVar("Outcome")
+SLICE_SECONDS = 0.015
+REST_SECONDS = 0.002  # a click takes several turns of the event loop, which must not each wait for a slice
+POLL_SECONDS = 0.01
+# Set while a website's page is being answered. That takes dozens of turns of the loop, with no rest between them.
+giving_way = threading.Event()
+
+
+def running_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+
+
+def unsliced(work: Callable[[], Outcome]) -> Thought[Outcome]:
+    """For code that cannot pause, such as a user's bot: in a thread if one can be had, and otherwise in one piece."""
+    future: Future[Outcome] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as failure:
+            future.set_exception(failure)
+
+    if running_loop() is None:
+        return work()
+    try:
+        threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
+    except RuntimeError:  # a browser has no threads
+        return work()
+    while not future.done():
+        yield POLL_SECONDS
+    return future.result()
+
+
+class Job(Generic[Outcome]):
+    """A thought under way. Once it is cancelled it stops, and its outcome is dropped."""
+
+    def __init__(self, thought: Thought[Outcome], then: Callable[[Outcome], object], always: Action) -> None:
+        self.thought, self.then, self.always = thought, then, always
+        self.cancelled = False
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def deliver(self, outcome: Callable[[], Outcome]) -> None:
+        if not self.cancelled:
+            try:
+                value = outcome()
+            finally:
+                self.always()
+            self.then(value)
+
+
+class Background:
+    """Runs jobs on the event loop, or at once where there is none. `guard` makes each delivery, and shows its error."""
+
+    def __init__(self, guard: Callable[[Action], None]) -> None:
+        self._guard = guard
+        self._running: dict[asyncio.Task[None], Job[Any]] = {}
+        self._queue: deque[Job[Any]] = deque()
+
+    def start(self, job: Job[Any], pause: float = 0) -> None:
+        """On an event loop, the outcome is delivered no sooner than `pause` seconds from now."""
+        if loop := running_loop():
+            task = loop.create_task(self._run(job, time.monotonic() + pause))
+            self._running[task] = job
+            task.add_done_callback(self._running.pop)
+            return
+        # In a queue and not by recursion, as one bot's move starts the next.
+        self._queue.append(job)
+        if len(self._queue) == 1:
+            try:
+                while self._queue:
+                    first = self._queue[0]
+                    self._guard(partial(first.deliver, partial(finish, first.thought)))
+                    self._queue.popleft()
+            finally:
+                self._queue.clear()
+
+    async def _run(self, job: Job[Any], due: float) -> None:
+        outcome: Future[Any] = Future()
+        while not job.cancelled and not outcome.done():
+            slice_ends = time.monotonic() + SLICE_SECONDS
+            rest = POLL_SECONDS if giving_way.is_set() else None
+            try:
+                while rest is None and time.monotonic() < slice_ends:
+                    rest = next(job.thought)
+            except StopIteration as done:
+                outcome.set_result(done.value)
+            except Exception as failure:
+                outcome.set_exception(failure)
+            await asyncio.sleep(max(0, due - time.monotonic()) if outcome.done() else rest or REST_SECONDS)
+        self._guard(partial(job.deliver, outcome.result))
+
+    def stop(self) -> None:
+        for job in (*self._running.values(), *self._queue):
+            job.cancel()

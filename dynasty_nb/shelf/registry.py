@@ -1,0 +1,55 @@
+"""What makes a rule one of the shelf's: its name in files, the limits of its numbers, and its standing."""
+
+from __future__ import annotations
+
+import ast
+import dataclasses
+import inspect
+from typing import Any, ClassVar
+
+from ..engine.hooks import Extra
+from ..engine.hooks.parameters import Value
+
+PREFIX = "shelf."
+_BY_ID: dict[str, ShelfRule] = {}
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class ShelfRule(Extra):
+    """A rule from the shelf. Files name it as "shelf.trumps", so they open with no `extras=`."""
+
+    _limits: tuple[tuple[str, tuple[int, int]], ...] = ()
+    is_ours: ClassVar[bool] = True
+
+    def limits(self, number: str) -> tuple[int, int] | None:
+        """The least and the most that one of the `numbers` may be; None for a colour."""
+        return dict(self._limits).get(number)
+
+    @property
+    def source(self) -> str:
+        """The rule's code, to read or to paste into a cell. Annotations would need imports, and are left out."""
+        lines = super().source.splitlines()
+        (definition,) = ast.parse("\n".join(lines)).body
+        assert isinstance(definition, ast.FunctionDef)
+        plain = [each.replace(annotation=each.empty) for each in inspect.signature(self.function).parameters.values()]
+        header = f"def {definition.name}{inspect.Signature(plain)}:".replace("'", '"')
+        return "\n".join([*lines[: definition.lineno - 1], header, *lines[definition.body[0].lineno - 1 :]]) + "\n"
+
+    @property
+    def _given_name(self) -> str:
+        return PREFIX + self.function.__name__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _with_numbers, (self.id, self.numbers)
+
+
+def stocked(rule: Extra, **limits: tuple[int, int]) -> ShelfRule:
+    fields = {field.name: getattr(rule, field.name) for field in dataclasses.fields(rule)}
+    fields["id"] = PREFIX + rule.id
+    ours = ShelfRule(**fields, _limits=tuple(limits.items()))
+    _BY_ID[ours.id] = ours
+    return ours
+
+
+def _with_numbers(id: str, numbers: dict[str, Value]) -> ShelfRule:
+    return _BY_ID[id].using(**numbers)

@@ -1,0 +1,215 @@
+"""The exercises that have one right answer. That and the usual mistakes are worked out from the engine and the box."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import cache
+from typing import Any, NamedTuple
+
+import networkx as nx
+
+from ...engine.edition import Edition
+from ...engine.errors import DynastyError, brief
+from ...engine.game import Game
+from ...engine.options import attack_odds, battle_odds
+from ...engine.position import Position
+from ...engine.rules import Rules
+from ...text import say
+from .marks import Mark, right, wrong
+from .number_parsing import agrees, is_coarse, readings
+
+NEARLY = Fraction(1, 50)  # relative: so near the right answer that only the rounding can be at fault
+
+
+class Number(NamedTuple):
+    """The `right` answer, and the usual `mistakes` by the ids of their hints. `hint` is for any other wrong answer."""
+
+    right: Fraction | int
+    hint: str
+    mistakes: Mapping[str, Fraction | int]
+    is_chance: bool = False
+
+    def mark(self, answer: Any) -> Mark:
+        meant, exact = readings(answer), Fraction(self.right)
+        if not meant:
+            return wrong("not_a_number", say("exercise.given", value=brief(answer)))
+        if any(agrees(number, exact) for number in meant):
+            return right()
+        for mistake, value in self.mistakes.items():
+            if any(agrees(number, Fraction(value)) for number in meant):
+                return wrong(mistake)
+        if self.is_chance and not 0 <= meant[0] <= 1:
+            return wrong("not_a_chance")
+        if exact.denominator == 1 and meant[0].denominator != 1:
+            return wrong(self.hint, say("exercise.is_whole"))
+        is_near = exact.denominator != 1 and (abs(meant[0] - exact) <= NEARLY * exact or is_coarse(meant[0], exact))
+        return wrong("rounding" if is_near else self.hint)
+
+
+class City(NamedTuple):
+    """As a `Number`, with cities' ids."""
+
+    right: str
+    hint: str
+    mistakes: Mapping[str, str]
+
+    def mark(self, answer: Any) -> Mark:
+        edition = Edition.default()
+        try:
+            city = edition.find_city(answer.strip(" .!«»\"'") if isinstance(answer, str) else answer)
+        except DynastyError as unknown:
+            spelling = say("error.suggestion", choice=unknown.problems[0].suggestion)
+            return wrong("not_a_city", say("exercise.given", value=brief(answer)), after=spelling)
+        mistakes = [mistake for mistake, usual in self.mistakes.items() if usual == city]
+        return right() if city == self.right else wrong(mistakes[0] if mistakes else self.hint)
+
+
+def _odds(*, held: bool, capital: bool, tie: str = "reroll") -> Fraction:
+    return attack_odds(Rules(clash_tie=tie), held=held, capital=capital)
+
+
+def _defender_clash() -> Number:
+    won = _odds(held=True, capital=False, tie="defender")
+    mistakes = {"ties_rerolled": _odds(held=True, capital=False), "other_side": 1 - won, "only_ties": 1 - 2 * won}
+    return Number(won, "defender_clash", mistakes | {"count_for_chance": won * 36}, is_chance=True)
+
+
+def _narrow_band() -> Number:
+    """The band's reach goes with one over the root of the number of tries."""
+    tries, narrower = 100, 2
+    mistakes = {"band_in_proportion": tries * narrower, "band_backwards": tries // narrower}
+    return Number(tries * narrower**2, "narrow_band", mistakes)
+
+
+def _held_moscow() -> Number:
+    clash, last_roll = _odds(held=True, capital=False, tie="defender"), _odds(held=False, capital=True)
+    mistakes = {
+        "moscow_ties_rerolled": _odds(held=True, capital=True),
+        "clash_only": clash,
+        "last_roll_only": last_roll,
+        "chances_added": clash + last_roll,
+        "ties_to_attacker": (1 - clash) * last_roll,
+        "only_a_six": clash / 6,
+    }
+    return Number(_odds(held=True, capital=True, tie="defender"), "held_moscow", mistakes, is_chance=True)
+
+
+def _three_tries() -> Number:
+    once, tries = _odds(held=False, capital=True), 3
+    mistakes = {
+        "all_fail": (1 - once) ** tries,
+        "tries_added": once * tries,
+        "all_succeed": once**tries,
+        "not_all_succeed": 1 - once**tries,
+        "exactly_one": tries * once * (1 - once) ** (tries - 1),
+        "one_try": once,
+        "moscow_not_free": 1 - (1 - _odds(held=True, capital=True)) ** tries,
+    }
+    return Number(1 - (1 - once) ** tries, "three_tries", mistakes, is_chance=True)
+
+
+def _neva_prize() -> Number:
+    battles = Edition.default().battles
+    neva, best = battles["neva"], max(battles.values(), key=lambda battle: battle_odds(battle) * battle.prize)
+    average = battle_odds(best) * best.prize
+    mistakes: dict[str, Fraction | int] = {
+        "same_prize": best.prize,
+        "average_for_prize": average,
+        "prize_scaled_down": average * battle_odds(neva),
+        "rounded_early": round(average) / battle_odds(neva),
+        "only_the_rise": average / battle_odds(neva) - neva.prize,
+    }
+    return Number(average / battle_odds(neva), "neva_prize", mistakes)
+
+
+def _break_even() -> Number:
+    price, tied = Rules().raise_price, 3
+    return Number(
+        price * tied, "break_even", {"two_in_tie": price * 2, "sure_win": price, "stake_shrunk": Fraction(price, tied)}
+    )
+
+
+def _board() -> nx.Graph:
+    return Edition.default().board
+
+
+def _provinces() -> nx.Graph:
+    return nx.restricted_view(_board(), [Edition.default().capital], [])
+
+
+def _routes() -> Number:
+    routes = _board().number_of_edges()
+    return Number(routes, "routes", {"counted_twice": 2 * routes, "cities_for_routes": len(_board())})
+
+
+def _detour() -> Number:
+    length = nx.shortest_path_length(_provinces(), "tver", "ryazan")
+    mistakes = {
+        "through_moscow": nx.shortest_path_length(_board(), "tver", "ryazan"),
+        "cities_counted": length + 1,
+        "stops_counted": length - 1,
+    }
+    return Number(length, "detour", mistakes)
+
+
+def _diameter() -> Number:
+    longest = nx.diameter(_board())
+    return Number(longest, "diameter", {"from_moscow": nx.radius(_board()), "cities_counted": longest + 1})
+
+
+def _mean_distance() -> Number:
+    total, others = sum(nx.shortest_path_length(_board(), "tver").values()), len(_board()) - 1
+    mistakes = {
+        "itself_counted": Fraction(total, others + 1),
+        "sum_for_mean": total,
+        "upside_down": Fraction(others, total),
+    }
+    return Number(Fraction(total, others), "mean_distance", mistakes)
+
+
+def _crossroads() -> City:
+    with_moscow, without = map(nx.betweenness_centrality, (_board(), _provinces()))
+    first, second, *_ = sorted(with_moscow, key=with_moscow.get, reverse=True)
+    return City(max(without, key=without.get), "crossroads", {"moscow_removed": first, "old_runner_up": second})
+
+
+def _starts_needed() -> Number:
+    """By the lesson's rule that a band reaches one over the root of the number of tries."""
+    reach = Fraction(1, 100)
+    return Number(1 / reach**2, "starts_needed", {"root_forgotten": 1 / reach, "root_for_square": 10})
+
+
+def _attack_worth() -> Number:
+    """In the position that the lesson on bots shows."""
+    position = Position(owners={"tver": 0, "moscow": 1}, hands=[["blue 6 city"], ["blue 2 time"]])
+    game = Game(2, setup=position, seed=0)
+    for move in ("blue 6 city", "blue 2 time"):
+        game.play(move)
+    worths = {str(option.move): ((option.odds or 0), option.gain or 0) for option in game.view(0).options()}
+    odds, gain = worths[Edition.default().capital]
+    best = max(chance * profit for chance, profit in worths.values())
+    return Number(odds * gain, "attack_worth", {"chance_forgotten": gain, "gain_forgotten": odds, "other_city": best})
+
+
+_QUESTIONS: dict[str, Callable[[], Number | City]] = {
+    "defender_clash": _defender_clash,
+    "narrow_band": _narrow_band,
+    "held_moscow": _held_moscow,
+    "three_tries": _three_tries,
+    "neva_prize": _neva_prize,
+    "break_even": _break_even,
+    "routes": _routes,
+    "detour": _detour,
+    "diameter": _diameter,
+    "mean_distance": _mean_distance,
+    "crossroads": _crossroads,
+    "starts_needed": _starts_needed,
+    "attack_worth": _attack_worth,
+}
+QUESTIONS = tuple(_QUESTIONS)
+
+
+@cache
+def question(exercise: str) -> Number | City:
+    return _QUESTIONS[exercise]()

@@ -1,0 +1,82 @@
+"""The moves that each exercise of the bot lesson asks for. Each exercise hands some positions to the one before."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ...engine.game import Game
+from ...engine.moves import Move
+from ...engine.rules import MARKETS
+from ...engine.view import View
+
+PARTS = ("highest", "thrifty", "aimed", "weighed")  # what the exercises ask for, in their order
+
+
+class Wanted(NamedTuple):
+    """The `moves` that are right in a position, by one of the `PARTS`."""
+
+    part: str
+    moves: Sequence[Move]
+
+
+Task = Callable[[View], Wanted]
+
+
+def _best(part: str, options: Sequence[Any], key: Callable[[Any], Any]) -> Wanted:
+    keys = [key(option) for option in options]
+    top = max(keys)
+    return Wanted(part, [option.move for option, own in zip(options, keys, strict=True) if own == top])
+
+
+def miser(view: View) -> Wanted:
+    """The highest card, unraised. Any target will do."""
+    if view.phase != "bid":
+        return Wanted("highest", view.legal_moves())
+    return _best("highest", [option for option in view.options() if not option.price], lambda option: option.move.value)
+
+
+def follower(view: View) -> Wanted:
+    """When it does not lead, the lowest of the unraised cards with the best chance."""
+    if view.phase != "bid" or not view.trick:
+        return miser(view)
+    free = [option for option in view.options() if not option.price]
+    return _best("thrifty", free, lambda option: (option.chance, -option.move.value))
+
+
+def marksman(view: View) -> Wanted:
+    """The target that brings most on average."""
+    if view.phase == "bid":
+        return follower(view)
+    return _best("aimed", view.options(), lambda option: (option.odds or 0) * (option.gain or 0))
+
+
+def worth(view: View, action: str) -> int:
+    """The lesson's rough guess at what an action brings."""
+    if action in ("merchant", *MARKETS):
+        return view.profit(view.seat or 0)
+    if action in ("city", "key"):
+        return 20 * (len(view.timeline) - 1 - view.time)
+    if action == "campaign":
+        return 150 if view.battles else 0
+    return 100 if action == "treasure" else 50
+
+
+def buyer(view: View) -> Wanted:
+    """When it does not lead, the lowest of the cards whose expected worth most exceeds their price."""
+    if view.phase != "bid" or not view.trick:
+        return marksman(view)
+    return _best(
+        "weighed",
+        view.options(),
+        lambda option: (option.odds * worth(view, option.stake) - option.price, -option.move.value),
+    )
+
+
+def deviations(game: Game, seat: int, task: Task) -> Iterator[tuple[int, Wanted]]:
+    """Where the seat's move was not one that the task asks for: after how many moves, and what was wanted."""
+    replay = game.after(0)
+    for number, move in enumerate(game.moves):
+        if replay.to_move == seat and move not in (wanted := task(replay.view(seat))).moves:
+            yield number, wanted
+        replay.play(move)

@@ -1,0 +1,40 @@
+"""Translated labels for the tables and plots of the lessons."""
+
+from __future__ import annotations
+
+from ...engine.edition import Edition
+from ...engine.errors import brief, checked_type, error, nearest
+from ...engine.moves import parse_card
+from ...engine.names import Name
+from ...engine.rules import SWITCHES, Rules
+from ...text import language, say
+from ...text.narrator import Narrator
+
+
+def word(name: str, ru: str | None = None) -> str:
+    """A name in the language in use, to label a table or a plot with.
+
+    `name` is the id of a city, battle or good of the default edition, a move with one of its cards, or a reading such
+    as "tax_rises=on_repeat". With `ru`, it is an English word of your own, and `ru` is the Russian for it.
+
+    >>> word("neva"), word("red 2 city +1"), word("degree", ru="степень")
+    ('Battle of the Neva', '♥2+1 City', 'degree')
+    >>> use_language("ru")
+    >>> word("neva"), word("red 2 city +1"), word("degree", ru="степень")
+    ('Невская битва', '♥2+1 Город', 'степень')
+    """
+    checked_type(name, "name", str, '"tver"')
+    lang, edition = language(), Edition.default()
+    if ru is not None:
+        return Name(name, checked_type(ru, "ru", str, '"степень"'))(lang)
+    names = {
+        id: thing.name(lang) for part in (edition.cities, edition.battles, edition.goods) for id, thing in part.items()
+    }
+    readings = [f"{switch}={value}" for switch, values in SWITCHES.items() for value in values]
+    names |= {reading: say(f"setting.{reading}") for reading in readings}
+    if name in names:
+        return names[name]
+    card = parse_card(name, edition.effects)
+    if card is None or card.card not in edition.deck:
+        raise error("no_word", value=brief(name), suggestion=nearest(name, [*names, *edition.deck]))
+    return Narrator(edition, Rules(), (), lang).move(card)

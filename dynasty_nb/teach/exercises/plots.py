@@ -1,0 +1,150 @@
+"""The figures of the lessons for a class. Their chances come from the engine."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from fractions import Fraction
+from itertools import accumulate, product
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.patches import Patch, Rectangle
+
+from ...engine.errors import brief, checked_list, checked_type, error
+from ...engine.options import attack_odds
+from ...engine.rules import Rules
+from ...lab.plots import ACCENT, MUTED, name_rows
+from ...render.colours import GAIN, INK, PAPER, SAND, SEPIA
+from ...render.mpl_painter import Plot
+from ...text import fill, say
+from .checking import is_blank
+from .number_parsing import readings
+
+FACES = range(1, 7)
+WON, TIED, LOST = "#a9d3a4", SAND, "#f0b9b0"
+GUESS = "#c2570c"
+BAND_ERRORS = 2  # the lessons' round figure for 1.96
+
+
+def _words(key: str, **values: Any) -> str:
+    return say(f"exercise.plot_{key}", **values)
+
+
+@contextmanager
+def _figure(width: float, height: float, title: str) -> Iterator[tuple[Plot, Any]]:
+    with matplotlib.style.context("default"):
+        plot = Plot(figsize=(width, height), dpi=90, layout="constrained")
+        axes = plot.subplots()
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.set_title(title, parse_math=False, fontsize=11)
+        yield plot, axes
+
+
+def _in_per_cent(axis: Any) -> None:
+    axis.set_major_formatter(lambda share, _: fill(["{share:g}%"] * 2, share=round(float(share) * 100, 6)))
+
+
+def _chance(given: Any, place: str) -> Fraction:
+    meant = readings(given)
+    if not (meant and 0 <= meant[0] <= 1):
+        raise error("wrong_type", place=place, value=brief(given), example='"25%"')
+    return meant[0]
+
+
+def _outcomes(given: Iterable[Any], place: str) -> list[float]:
+    """A shared win is a fraction of one."""
+    outcomes = checked_list(given, place)
+    if not outcomes or not all(
+        isinstance(each, int | float | np.bool_ | np.number) and 0 <= each <= 1 for each in outcomes
+    ):
+        raise error("outcomes_expected", place=place)
+    return [*map(float, outcomes)]
+
+
+def _reach(chance: float, tries: Any) -> Any:
+    return BAND_ERRORS * np.sqrt(chance * (1 - chance) / tries)
+
+
+def plot_clash() -> Plot:
+    """The 36 ways in which two dice can fall in a clash, by who wins."""
+    kinds = {1: (WON, ">", "attacker_wins"), 0: (TIED, "=", "tie"), -1: (LOST, "<", "defender_wins")}
+    with _figure(4.6, 5, _words("clash")) as (plot, axes):
+        for attacker, defender in product(FACES, repeat=2):
+            colour, sign, _ = kinds[int(np.sign(attacker - defender))]
+            axes.add_patch(Rectangle((defender - 0.5, attacker - 0.5), 1, 1, facecolor=colour, edgecolor=PAPER, lw=2))
+            axes.text(defender, attacker, f"{attacker} {sign} {defender}", ha="center", va="center", color=INK)
+        axes.set(xlim=(0.5, 6.5), ylim=(0.5, 6.5), xticks=FACES, yticks=FACES, aspect="equal")
+        axes.set(xlabel=_words("defender"), ylabel=_words("attacker"))
+        key = [Patch(facecolor=colour, label=f"{sign} {_words(name)}") for colour, sign, name in kinds.values()]
+        plot.legend(handles=key, loc="outside lower center", frameon=False, fontsize=9)
+    return plot
+
+
+def plot_moscow_tree() -> Plot:
+    """The ways in which an attack on a rival's Moscow can go, with the chance of each."""
+    rules = Rules()
+    clash, last_roll = attack_odds(rules, held=True, capital=False), attack_odds(rules, held=False, capital=True)
+    attack, won, lost, taken, missed = (-0.12, 1.0), (1.0, 1.65), (2.15, 0.1), (2.15, 2.3), (2.15, 1.2)
+    boxes = [
+        (attack, _words("attack"), TIED),
+        (won, _words("clash_won"), TIED),
+        (taken, f"{_words('taken')}\n{clash} × {last_roll} = {clash * last_roll}", WON),
+        (missed, f"{_words('missed')}\n{clash} × {1 - last_roll} = {clash * (1 - last_roll)}", LOST),
+        (lost, f"{_words('clash_lost')}\n{1 - clash}", LOST),
+    ]
+    branches = [(attack, won, clash), (attack, lost, 1 - clash), (won, taken, last_roll), (won, missed, 1 - last_roll)]
+    with _figure(7, 3.4, _words("tree")) as (plot, axes):
+        for (x, y), (to_x, to_y), chance in branches:
+            axes.plot([x, to_x], [y, to_y], color=SEPIA, linewidth=1 + 6 * float(chance), zorder=1)
+            disc = {"boxstyle": "circle", "facecolor": PAPER, "edgecolor": SEPIA}
+            axes.text((x + to_x) / 2 - 0.02, (y + to_y) / 2, str(chance), ha="center", va="center", bbox=disc)
+        for (x, y), words, colour in boxes:
+            box = {"boxstyle": "round,pad=0.45", "facecolor": colour, "edgecolor": SEPIA}
+            axes.text(x, y, words, ha="center", va="center", color=INK, bbox=box)
+        axes.set(xlim=(-0.5, 2.6), ylim=(-0.35, 2.75))
+        axes.set_axis_off()
+    return plot
+
+
+def plot_share(outcomes: Iterable[bool], chance: Any, guess: Any = ...) -> Plot:
+    """The share of successes after each try, with the exact `chance`, its 95% band, and any `guess` of yours."""
+    counts = np.array([*accumulate(_outcomes(outcomes, "outcomes"))])
+    tries, exact = np.arange(1, len(counts) + 1), _chance(chance, "chance")
+    line, reach = float(exact), _reach(float(exact), tries)
+    guessed = None if is_blank(guess) else float(_chance(guess, "guess"))
+    with _figure(7, 3.6, _words("settling")) as (plot, axes):
+        axes.fill_between(tries, line - reach, line + reach, color=GAIN, alpha=0.16, lw=0, label=_words("band"))
+        axes.axhline(line, color=GAIN, label=_words("exact", chance=str(exact.limit_denominator(1000))))
+        axes.plot(tries, counts / tries, color=ACCENT, label=_words("so_far"))
+        if guessed is not None:
+            axes.axhline(guessed, color=GUESS, linestyle="--", label=_words("guess"))
+        top = min(1.02, max(4 * line, 0.1, (guessed or 0) + 0.05))
+        axes.set(xscale="log", xlim=(1, max(10, len(tries))), ylim=(-0.02, top))
+        axes.set(xlabel=_words("tries"), ylabel=_words("share"))
+        axes.xaxis.set_major_formatter("{x:.0f}")
+        axes.xaxis.set_minor_formatter("")
+        _in_per_cent(axes.yaxis)
+        axes.legend(loc="upper right", fontsize=9)
+    return plot
+
+
+def plot_shares(outcomes: Mapping[str, Iterable[float]], title: str, fair: Any = None) -> Plot:
+    """For each name, the share of its tries that succeeded, with a 95% interval. A line marks the `fair` share."""
+    if not (isinstance(outcomes, Mapping) and outcomes):
+        raise error("wrong_type", place="outcomes", value=brief(outcomes), example='{"Tver": [True, False, False]}')
+    groups = [_outcomes(group, f"outcomes[{brief(name)}]") for name, group in outcomes.items()]
+    shares = [math.fsum(group) / len(group) for group in groups]
+    reaches = [_reach(share, len(group)) for share, group in zip(shares, groups, strict=True)]
+    with _figure(6.4, 1.5 + 0.24 * len(groups), brief(checked_type(title, "title", str, '"Wins"'))) as (plot, axes):
+        dots = axes.errorbar(shares, range(len(groups)), xerr=reaches, fmt="o", color=ACCENT, capsize=3)
+        key = {_words("interval"): dots}
+        if fair is not None:
+            key[_words("fair")] = axes.axvline(float(_chance(fair, "fair")), color=MUTED, linestyle="--")
+        name_rows(axes, [brief(name) for name in outcomes])
+        axes.set_xlabel(_words("wins"))
+        _in_per_cent(axes.xaxis)
+        plot.legend(key.values(), key, loc="outside lower center", ncols=2, frameon=False, fontsize=9)
+    return plot

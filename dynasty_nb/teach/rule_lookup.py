@@ -1,0 +1,32 @@
+"""`find_rule`."""
+
+from __future__ import annotations
+
+from ..engine.edition import Edition, as_edition
+from ..engine.errors import brief, error
+from ..engine.rules import PathLike, Rules, as_rules
+from ..text import language
+from ..text.rulebook import Entry
+from ..text.search import RuleBook
+from ..workspace import Workspace
+
+
+def find_rule(
+    question: str,
+    rules: Rules | PathLike | None = None,
+    edition: Edition | PathLike | None = None,
+    lang: str | None = None,
+) -> list[Entry]:
+    """The rules that answer a question in English or Russian, best first: under `rules`, or else as agreed.
+
+    An entry has the rule's `id`, `title`, `text` and `clauses`, and an `answer` if people often ask the like.
+    It has a yes or no only for one of the rule book's own questions.
+
+    >>> best = find_rule("must I follow suit?")[0]
+    >>> best.id, best.answer.text
+    ('follow', 'Yes. Whoever holds the colour must play it.')
+    """
+    if not isinstance(question, str):
+        raise error("wrong_type", place="question", value=brief(question), example='"who goes first"')
+    agreed = Workspace.here().agreement().rules() if rules is None else as_rules(rules)
+    return RuleBook(as_edition(edition), agreed, language(lang)).search(question)

@@ -1,0 +1,1 @@
+"""The tutorial's content and checks: lessons, the quiz, disputes and the article."""

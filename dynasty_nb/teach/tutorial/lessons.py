@@ -1,0 +1,185 @@
+"""Lessons: a position, a goal, and a check on the real engine."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from ...engine.edition import Edition
+from ...engine.errors import checked_choice
+from ...engine.game import Game
+from ...engine.options import attack_odds, battle_odds
+from ...engine.rules import NUMBERS, Rules
+from ...text import fill, say
+from ...text.narrator import Narrator
+from ..previews import chance_text
+from .scenarios import LEARNER, OLGA, is_played_out, read, staged
+
+Pair = Sequence[str]
+
+
+class Verdict(NamedTuple):
+    solved: bool
+    text: str
+
+
+@cache
+def figures() -> dict[str, Any]:
+    """The numbers of the default rules and box, for texts to quote."""
+    edition = Edition.default()
+    capital_profit = Game(edition=edition).income_of([edition.capital]).profit
+    return {name: getattr(Rules, name) for name in NUMBERS} | {"capital_profit": capital_profit}
+
+
+def idea(name: str, lang: str) -> str:
+    return fill(read("ideas")[name], lang, **figures())
+
+
+def facts(game: Game, lang: str) -> dict[str, Any]:
+    """All that a goal can ask for or a text can quote, read off the game."""
+    before, events = game.after(0), game.events
+    mine = [e.detail for e in events if e.kind == "move" and e.seat == LEARNER and e.rule in ("lead", "follow")]
+    trick = next((e for e in events if e.kind == "trick"), None)
+    fought = [game.edition.battles[e.detail] for e in events if e.kind in ("victory", "defeat")]
+    found = figures() | {
+        "city": next((game.edition.cities[city].name for city in game.cities(LEARNER)), None),
+        "won": trick is not None and trick.seat == LEARNER,
+        "best": trick.amount if trick else None,
+        "value": mine[0].value if mine else None,
+        "total": mine[0].total if mine else None,
+        "paid": sum(e.amount for e in events if e.kind == "pay" and e.rule == "raise"),
+        "bonus": sum(dict(e.detail).get("bonus", 0) for e in events if e.is_income),
+        "rolls": [e.amount for e in events if e.kind == "roll"],
+        "rolled": any(e.kind == "roll" for e in events),
+        "tied": any(e.rule == "tie" for e in events),
+        "average": round(battle_odds(fought[0]) * fought[0].prize) if fought else None,
+        "capital_odds": chance_text(attack_odds(game.rules, held=False, capital=True), lang),
+        "has_capital": game.owners.get(game.edition.capital) == LEARNER,
+        "richest": game.coins[LEARNER] > max(game.coins[1:]),
+        "over": game.over,
+    }
+    for prefix, seat in (("", LEARNER), ("olga_", OLGA)):
+        found |= {
+            f"{prefix}coins": game.coins[seat],
+            f"{prefix}gain": game.coins[seat] - before.coins[seat],
+            f"{prefix}profit": game.profit(seat),
+            f"{prefix}profit_before": before.profit(seat),
+            f"{prefix}rate": game.tax[seat],
+        }
+    return found
+
+
+def _hold(wanted: Mapping[str, Any], found: Mapping[str, Any]) -> bool:
+    return all(found[name] == value for name, value in wanted.items())
+
+
+@dataclass(frozen=True)
+class Step:
+    id: str
+    shows: Sequence[str]
+    task: Pair
+    solution: Sequence[str]
+    hints: Sequence[Pair]
+    success: Pair
+    wrong: Sequence[Mapping[str, Any]]
+    ideas: Sequence[str] = ()
+    scene: Pair = ("", "")
+    position: Mapping[str, Any] = field(default_factory=dict)
+    dice: Sequence[int] = ()
+    opening: Sequence[str] = ()
+    replies: Sequence[str] = ()
+    goal: Mapping[str, Any] = field(default_factory=dict)
+    question: str = ""
+    on_screen: Pair = ("", "")  # how the task is done in a panel, which a page leaves out
+
+    def start(self, lang: str, rules: Mapping[str, Any] = {}, position: Mapping[str, Any] = {}) -> Game:
+        game = staged({**self.position, **position}, self.dice, Rules(**rules), lang)
+        for move in self.opening:
+            self.play(game, move)
+        return game
+
+    def is_over(self, game: Game) -> bool:
+        return is_played_out(game, 1 if self.position else 0)
+
+    def play(self, game: Game, move: str) -> None:
+        """The learner's move, and the rivals' replies."""
+        game.play(move)
+        while game.to_move != LEARNER and not self.is_over(game):
+            legal = game.legal_moves()
+            game.play(next((reply for reply in self.replies if reply in legal), legal[0]))
+
+    def solved_game(self, lang: str, **changes: Mapping[str, Any]) -> Game:
+        game = self.start(lang, **changes)
+        for move in self.solution:
+            self.play(game, move)
+        return game
+
+    def words(self, pair: Pair, lang: str) -> str:
+        return fill(pair, lang, **facts(self.solved_game(lang), lang))
+
+    def judge(self, game: Game, lang: str) -> Verdict:
+        found = facts(game, lang)
+        if _hold(self.goal, found):
+            return Verdict(True, fill(self.success, lang, **found))
+        mistake = next(mistake for mistake in self.wrong if _hold(mistake.get("when", {}), found))
+        return Verdict(False, fill(mistake["text"], lang, **found))
+
+    def answers(self, lang: str) -> dict[int, Verdict]:
+        """For a prediction: the right figure and each likely mistake, in rising order."""
+        found = {facts(self.solved_game(lang), lang)[self.question]: Verdict(True, self.words(self.success, lang))}
+        for mistake in self.wrong:
+            game = self.solved_game(lang, rules=mistake.get("rules", {}), position=mistake.get("position", {}))
+            found[facts(game, lang)[mistake.get("fact", self.question)]] = Verdict(
+                False, self.words(mistake["text"], lang)
+            )
+        return dict(sorted(found.items()))
+
+    def all_hints(self, lang: str) -> list[str]:
+        """From the gentlest to the answer."""
+        game = self.solved_game(lang)
+        narrator = Narrator.of(game, lang)
+        moves = [narrator.move(move) for move in game.moves if move in self.solution]
+        answer = facts(game, lang)[self.question] if self.question else " → ".join(moves)
+        return [*(self.words(hint, lang) for hint in self.hints), say("learn.answer", lang, answer=answer)]
+
+
+class Lesson(NamedTuple):
+    """The `caption` is that of its figure, and the `pitfall` is the point on which people go wrong."""
+
+    id: str
+    title: Pair
+    teaches: Sequence[str]
+    caption: Pair
+    pitfall: Pair
+    steps: tuple[Step, ...]
+
+    @property
+    def number(self) -> int:
+        return 1 + [lesson.id for lesson in course()].index(self.id)
+
+    def heading(self, lang: str) -> str:
+        return say("learn.heading", lang, number=self.number, title=fill(self.title, lang))
+
+    def paragraphs(self, lang: str) -> list[str]:
+        """All that it teaches."""
+        return [" ".join(idea(name, lang) for name in step.ideas) for step in self.steps if step.ideas]
+
+
+@cache
+def course() -> tuple[Lesson, ...]:
+    def lesson(steps: list[dict[str, Any]], **fields: Any) -> Lesson:
+        named = (replace(Step(**raw), id=f"{fields['id']}.{raw['id']}") for raw in steps)
+        return Lesson(**fields, steps=tuple(named))
+
+    return tuple(lesson(**raw) for raw in read("lessons"))
+
+
+def lesson_named(id: str) -> Lesson:
+    lessons = {lesson.id: lesson for lesson in course()}
+    return lessons[checked_choice(id, "lesson", lessons)]
+
+
+def lesson_for(rule: str) -> Lesson | None:
+    return next((lesson for lesson in course() if rule in lesson.teaches), None)

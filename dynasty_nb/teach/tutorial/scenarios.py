@@ -1,0 +1,77 @@
+"""The small games in which lessons and disputes are played: the learner, Olga and Igor on the default board."""
+
+from __future__ import annotations
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ...engine.edition import Edition
+from ...engine.events import Event
+from ...engine.game import Game
+from ...engine.moves import Card
+from ...engine.position import Position
+from ...engine.rules import Rules
+from ...text import say
+
+LEARNER, OLGA, IGOR = 0, 1, 2
+DATA = Path(__file__).parent / "data"
+_USUAL: dict[str, Any] = {"owners": {"tver": 0, "ryazan": 1, "murom": 2}, "to_move": 0}
+
+
+@cache
+def read(name: str) -> Any:
+    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))[name]
+
+
+def staged(position: Mapping[str, Any], dice: Sequence[int], rules: Rules, lang: str) -> Game:
+    names = [say(f"ui.{name}", lang) for name in ("learner", "olga", "igor")]
+    return Game(names, rules, None, 0, dice=dice, setup=Position(**_USUAL | dict(position)) if position else None)
+
+
+def play_all(game: Game, *moves: str) -> Game:
+    """A copy of the game, after these moves."""
+    later = game.copy()
+    for move in moves:
+        later.play(move)
+    return later
+
+
+def cards_by_colour() -> dict[str, list[Card]]:
+    """The default deck, each colour from its lowest card up."""
+    suits: dict[str, list[Card]] = {}
+    for card in sorted(Edition.default().deck, key=lambda card: card.value):
+        suits.setdefault(card.colour, []).append(card)
+    return suits
+
+
+def about_to_win(action: str, lang: str, dice: Sequence[int] = (), **position: Any) -> Game:
+    """The learner's one card has this action, and the rivals can only discard on it."""
+    suits = cards_by_colour()
+    own = next(card for cards in suits.values() for card in reversed(cards) if card.action == action)
+    discards = next(cards for cards in suits.values() if own not in cards)[:2]
+    return staged({"hands": [[own], *([card] for card in discards)], **position}, dice, Rules(), lang)
+
+
+def played_through(game: Game) -> Game:
+    """A copy of the game, after everyone has played their first card, unraised, into the trick."""
+    later = game.copy()
+    while later.tricks == game.tricks:
+        later.play(later.legal_moves()[0])
+    return later
+
+
+def won(action: str, lang: str, dice: Sequence[int] = (), **position: Any) -> Game:
+    """The learner has just won this action: it has been carried out, or waits for its target."""
+    return played_through(about_to_win(action, lang, dice, **position))
+
+
+def is_played_out(game: Game, tricks: int) -> bool:
+    return game.over or (game.phase == "bid" and game.tricks >= tricks)
+
+
+def story(game: Game) -> list[Event]:
+    """The events, less the deal that follows the last card."""
+    return [event for event in game.events if event.kind != "deal"]

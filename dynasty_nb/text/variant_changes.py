@@ -1,0 +1,81 @@
+"""What a variant changes, against the default rules and our box."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from ..engine.edition import Edition
+from ..engine.rules import SETTINGS, SWITCHES, Rules
+from . import say
+from .narrator import Narrator
+from .rulebook import effect_text, extra_text, setting_text
+
+MOST_LISTED, FEW = 25, 4  # a box that is nothing like ours would fill many pages
+
+
+def is_our_box(edition: Edition) -> bool:
+    return edition in (Edition.default(), Edition.short(), Edition.long())
+
+
+def rule_changes(edition: Edition, rules: Rules, lang: str) -> list[str]:
+    """A sentence or two for each setting that differs, and for each house rule."""
+    changed, lines = rules.changes(), []
+    for name in (name for name in SETTINGS if name in changed):
+        usual = getattr(Rules, name)
+        usual = say(f"setting.{name}={usual}", lang) if name in SWITCHES else usual
+        lines.append(say("kit.instead", lang, now=setting_text(name, changed[name], lang), usual=usual))
+    narrator = Narrator(edition, rules, (), lang)
+    added = narrator.setup.deck[len(edition.deck) :]
+    for extra in rules.extras:
+        cards = [narrator.move(card) for card in added if card.action == (extra.replaces or extra.id)]
+        parts = [extra_text(extra, lang)]
+        if extra.replaces:
+            parts.append(say("kit.replaces", lang, card=Narrator(edition, Rules(), (), lang).action(extra.replaces)))
+        parts += [say("kit.adds_cards", lang, cards=cards)] if cards else []
+        parts += [say("kit.adds_step", lang, year=extra.year)] if extra.year is not None else []
+        lines.append(" ".join(parts))
+    return lines
+
+
+def _contents(edition: Edition, lang: str) -> Mapping[str, list[str]]:
+    """All that is in a box, in words, by the editor's sheets."""
+    narrator, cities = Narrator(edition, Rules(), (), lang), edition.cities
+    return {
+        "about": [say("kit.capital", lang, city=cities[edition.capital].name)],
+        "cities": [
+            f"{city.name(lang)} ({edition.goods[city.good].name(lang)}{'' if city.steps == 1 else f' ×{city.steps}'})"
+            for city in cities.values()
+        ],
+        "routes": [" — ".join(sorted(cities[end].name(lang) for end in route)) for route in edition.routes],
+        "goods": [f"{good.name(lang)} ({', '.join(map(str, good.track))})" for good in edition.goods.values()],
+        "deck": [narrator.move(card) for card in edition.deck],
+        "battles": [
+            say("table.battle", lang, name=each.name, faces=each.faces, prize=each.prize).rstrip(".")
+            for each in edition.battles.values()
+        ],
+        "timeline": [narrator.step(step) for step in edition.timeline],
+        "tax": [", ".join(f"{rate}%" for rate in edition.tax)],
+        "effects": [f"{each.name(lang)}: {effect_text(each, lang).rstrip('.')}" for each in edition.effects.values()],
+    }
+
+
+def _listed(things: Iterable[str], lang: str) -> str:
+    shown = list(things)
+    more = [say("error.and_more", lang, count=len(shown) - MOST_LISTED)] if len(shown) > MOST_LISTED else []
+    return "; ".join(shown[:MOST_LISTED] + more)
+
+
+def box_changes(edition: Edition, lang: str) -> dict[str, list[str]]:
+    """Under the title of each part of the box that differs from ours, what has come and what has gone."""
+    ours, changes = _contents(Edition.default(), lang), {}
+    for part, things in _contents(edition, lang).items():
+        now, usual = Counter(things), Counter(ours[part])
+        if min(now.total(), usual.total()) > FEW and (now & usual).total() < max(now.total(), usual.total()) / 2:
+            changes[say(f"editor.{part}", lang)] = [say("kit.all_new", lang)]
+            continue
+        differences = (("added", now - usual), ("removed", usual - now))
+        lines = [say(f"kit.{key}", lang, things=_listed(each.elements(), lang)) for key, each in differences if each]
+        if lines:
+            changes[say(f"editor.{part}", lang)] = lines
+    return changes

@@ -1,0 +1,1 @@
+"""The family's agreement as a form, and its printable rule sheet."""

@@ -1,0 +1,1 @@
+"""The app: a front page and every other panel under tabs."""

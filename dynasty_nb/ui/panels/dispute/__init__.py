@@ -1,0 +1,1 @@
+"""The readings of one disputed rule, side by side."""

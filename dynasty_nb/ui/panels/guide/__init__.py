@@ -1,0 +1,1 @@
+"""The guide: one static HTML page with the components, lessons and rules."""

@@ -1,0 +1,1 @@
+"""Downloading, uploading and deleting the user's files."""

@@ -1,0 +1,1 @@
+"""The print kit and the form that makes it."""

@@ -1,0 +1,1 @@
+"""The viewer for saved games."""

@@ -1,0 +1,1 @@
+"""The rule book with its search."""

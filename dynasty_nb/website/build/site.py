@@ -1,0 +1,100 @@
+"""Builds the whole site, step by step."""
+
+from __future__ import annotations
+
+import base64
+import json
+import tempfile
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+
+from ...engine.errors import error
+from ...engine.rules import Rules
+from ...files.paths import os_error
+from ...files.website import kit_name
+from ...text import LANGUAGES, say
+from ...ui import print_kit
+from .bundles import parcels
+from .club import Club
+from .downloads import Downloads, Files, pins, program
+from .front_page import front_page
+from .jupyterlite import jupyterlite
+from .notebook_pages import reading_pages
+from .site_folder import FRONT_PAGE, SiteFolder, checksum
+from .wheel import package_files, wheel
+
+STATIC = Path(__file__).parent.parent / "static"
+
+
+def _check_tools() -> None:
+    """Before a minute has gone into the rest."""
+    try:
+        metadata.version("jupyterlite-core")
+    except metadata.PackageNotFoundError:
+        raise error("site_needs_extra") from None
+    program("node")
+
+
+def _kits(club: Club, scratch: Path) -> Files:
+    kits = {kit_name(lang): print_kit(Rules(), lang=lang) for lang in LANGUAGES}
+    if club.files:
+        kits |= {kit_name(lang, is_clubs=True): print_kit(club.rules, club.edition, lang) for lang in LANGUAGES}
+    for name, kit in kits.items():
+        kit.save(scratch / name)
+    return {name: (scratch / name).read_bytes() for name in kits}
+
+
+def _scripts(manifest: dict[str, object]) -> tuple[str, Files]:
+    """Their folder, and the files. It is named by what it holds, so that no browser mixes two builds from its cache."""
+    scripts = {path.name: path.read_bytes() for path in sorted(STATIC.glob("*.js"))}
+    scripts["manifest.js"] = f"export default {json.dumps(manifest)};\n".encode()
+    folder = f"scripts-{checksum(b''.join(scripts.values()))}"
+    return folder, {f"{folder}/{name}": content for name, content in scripts.items()}
+
+
+def _credits() -> bytes:
+    pinned = [pins()["npm"], *pins()["wheels"].values(), {"jupyterlite": [metadata.version("jupyterlite-core")]}]
+    lines = [f"{name} {version}" for group in pinned for name, (version, *_) in group.items()]
+    words = [say(key, lang) for lang in LANGUAGES for key in ("rule.credit", "ui.geonames", "site.made_with")]
+    return "\n".join([*words, "", *lines, ""]).encode("utf-8-sig")  # or a browser has to guess the encoding
+
+
+def site_files(club: Club, notebooks: Path, scratch: Path, tell: Callable[[str], object]) -> Files:
+    """Everything in the site. `notebooks` is the folder of ours, and `tell` hears of each step as it begins."""
+    tell(say("site.fetching"))
+    (downloads := Downloads()).fetch()
+    tell(say("site.compiling"))
+    packed = parcels(downloads, package_files(), scratch / "parcels")
+    places = {name: f"parcels/{name}-{checksum(content)}.bin" for name, content in packed.items()}
+    wheel_name, wheel_content = wheel(notebooks)
+    folder, scripts = _scripts(
+        {
+            "parcels": {name: {"path": places[name], "size": len(content)} for name, content in packed.items()},
+            "pyodide": json.loads(downloads.from_npm("pyodide")["pyodide-lock.json"])["info"],
+            "site": {
+                "built_in": {name: base64.b64encode(content).decode() for name, content in club.files.items()},
+                "box": club.box,
+                "wheel": wheel_name,
+            },
+        }
+    )
+    tell(say("site.writing_pages"))
+    files = {places[name]: content for name, content in packed.items()} | scripts
+    files |= front_page(folder, club) | reading_pages(notebooks) | jupyterlite(downloads, folder, scratch / "lite")
+    tell(say("site.printing"))
+    # Without .nojekyll, GitHub Pages leaves out names that begin with an underscore.
+    return files | _kits(club, scratch) | {wheel_name: wheel_content, "credits.txt": _credits(), ".nojekyll": b""}
+
+
+def build_site(path: Path, club: Club, notebooks: Path, tell: Callable[[str], object]) -> int:
+    """Returns the site's size in bytes. A build that fails leaves the folder as it was."""
+    _check_tools()
+    (folder := SiteFolder(path)).check({FRONT_PAGE: b""})
+    try:
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            files = site_files(club, notebooks, Path(scratch), tell)
+    except OSError as failure:
+        raise os_error(failure, Path(failure.filename or tempfile.gettempdir()), "write") from None
+    folder.write(files)
+    return sum(map(len, files.values()))

@@ -1,0 +1,100 @@
+"""Hands jobs to a worker, and keeps the time."""
+
+from __future__ import annotations
+
+import json
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from ..bots.diagnostics import Fault, Place
+from ..engine.errors import error
+from ..text import language, say
+from .jobs import Clock, Forfeit
+
+LOADING_SECONDS = 60  # to start Python, or to import what a bot needs
+
+
+def _received(sent: list[Any]) -> Fault:
+    fault = Fault(*sent)
+    return fault._replace(place=fault.place and Place(*fault.place))
+
+
+class Arena:
+    """One worker at a time, started again after it is stopped. A call of a user's code may take `seconds`."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self.worker: subprocess.Popen[bytes] | None = None
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
+        command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(os.getpid())]
+        worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+        answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+        def listen() -> None:
+            assert worker.stdout is not None
+            with worker.stdout, suppress(ValueError):
+                for line in worker.stdout:
+                    answers.put(json.loads(line))
+            answers.put(["crashed"])
+
+        threading.Thread(target=listen, daemon=True).start()
+        self.answers = answers
+        return worker
+
+    def _next_answer(self, deadline: float) -> list[Any]:
+        try:
+            answer: list[Any] = self.answers.get(timeout=max(0, deadline - time.monotonic()))
+        except queue.Empty:
+            return ["hung"]
+        return answer
+
+    def run(self, job: Callable[[Clock], Any]) -> Any:
+        """What the job returns, as JSON carries it. Raises `Forfeit` if a user's code fails, hangs or crashes."""
+        worker = self.worker = self.worker or self._start()
+        assert worker.stdin is not None
+        with suppress(OSError):  # a worker that has died is noticed below
+            pickle.dump((job, language()), worker.stdin)
+            worker.stdin.flush()
+        seat, place, printed = None, None, ""
+        moves: list[str] = []
+        patience, since = float(LOADING_SECONDS), time.monotonic()
+        while True:
+            match self._next_answer(since + patience):
+                case ["loading", seat]:
+                    patience, since = LOADING_SECONDS, time.monotonic()
+                case ["thinking", seat, new_moves]:
+                    patience, since, place, printed = self.seconds, time.monotonic(), None, ""
+                    moves += new_moves
+                case ["still_at", place, printed]:
+                    pass
+                case ["done", outcome]:
+                    return outcome
+                case ["failed", loser, fault, all_moves]:
+                    raise Forfeit(loser, _received(fault), all_moves)
+                case ["error", reason]:
+                    raise error("tournament_failed", reason=reason)
+                case [kind]:
+                    self.close()
+                    what = say(f"lab.{kind}", seconds=patience)
+                    if seat is None:
+                        raise error("tournament_failed", reason=what)
+                    raise Forfeit(seat, _received([what, kind, place, "", printed]), moves)
+
+    def close(self) -> None:
+        worker, self.worker = self.worker, None
+        if worker is not None:
+            worker.kill()
+            worker.wait()
+            assert worker.stdin is not None
+            with suppress(OSError):
+                worker.stdin.close()

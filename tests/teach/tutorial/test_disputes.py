@@ -1,0 +1,88 @@
+import re
+from pathlib import Path
+
+import pytest
+from clicks import click, find, find_all, words
+
+from dynasty_nb import Rules, play, ui
+from dynasty_nb.engine.rules import SWITCHES
+from dynasty_nb.lab.verdicts import plain_verdict
+from dynasty_nb.teach.tutorial.disputes import disputes
+from dynasty_nb.ui.panels.dispute import dispute_html
+
+every_switch = pytest.mark.parametrize("id", SWITCHES)
+
+
+def ticked(panel):
+    return [at for at, button in enumerate(find_all(panel, "choose")) if "✓" in button.description]
+
+
+@every_switch
+def test_the_readings_of_a_dispute_all_part_ways(id):
+    games = disputes()[id].played("en")
+    assert len({repr((game.coins, game.owners, game.tax, game.battles)) for game in games}) == len(SWITCHES[id])
+    assert all(game.phase == "bid" for game in games) and all(entry.clauses for entry in disputes()[id].wordings("ru"))
+
+
+@every_switch
+def test_the_pieces_shown_differ_and_a_map_is_shown_only_if_it_does(id):
+    dispute = disputes()[id]
+    games = dispute.played("en")
+    assert len({dispute_html._pieces(dispute, game, games, "en").description for game in games}) == len(games)
+    assert "map" not in dispute.shows or len({repr(game.owners) for game in games}) == len(games)
+    assert "trick" in dispute.shows or dispute.rule not in ("action", "raise", "follow")
+    assert ui.plot_dispute(id).texts
+
+
+@every_switch
+@pytest.mark.parametrize("lang", ["en", "ru"])
+def test_whether_it_matters_is_one_plain_sentence(id, lang):
+    for sentence in dispute_html.verdicts(disputes()[id], lang):
+        assert re.fullmatch(r"[^.→⚠_]+\.", sentence) and not re.search(r"(board|deck|поле|колода) \d", sentence)
+
+
+def test_the_sentence_comes_from_the_study():
+    assert plain_verdict("action_from", "winner", "en").endswith("games get about 30 tricks longer.")
+    assert "hardly notice" in plain_verdict("clash_tie", "defender", "en")
+    assert "luck counts for more" in plain_verdict("raising", "auction", "en")
+
+
+def test_nothing_is_ticked_until_someone_chooses_that_very_dispute():
+    raising, tie = ui.dispute("raising"), ui.dispute("clash_tie", story=False)
+    assert ticked(raising) == ticked(tie) == []
+    find_all(raising, "choose")[0].click()
+    assert (ticked(raising), ticked(tie)) == ([0], []) and Rules.load("agreement.toml") == Rules()
+    find(ui.agreement(lang="ru"), "set-gift").value = 40
+    assert ticked(ui.dispute("raising")) == [0] and ticked(tie) == []
+    Rules(clash_tie="defender").save("agreement.toml")
+    assert (ticked(raising), ticked(tie)) == ([], [1])
+
+
+def test_with_no_story_it_shows_a_position_only_when_asked():
+    panel = ui.dispute("raising", story=False)
+    assert "The article" not in words(panel) and not find_all(panel, "outcome")
+    click(panel, "own_moves")
+    assert find_all(panel, "option")
+    click(panel, "show_example")
+    assert not find_all(panel, "outcome")
+
+
+def test_trying_moves_and_choosing_a_reading():
+    form, panel = ui.agreement(), ui.dispute("follow_colour")
+    click(panel, "own_moves")
+    click(panel, "option", "♥3 Merchant")
+    click(panel, "option", "♠1 City")
+    assert "you must play red" in words(panel, "turn")
+    find_all(panel, "choose")[1].click()
+    assert Rules.load("agreement.toml") == Rules(follow_colour=False) and find(form, "set-follow_colour").value is False
+    find(form, "set-gift").value = 40
+    assert play(rules="agreement.toml").game.rules == Rules(follow_colour=False, gift=40)
+    click(form, "print_sheet")
+    assert "Take 40 coins from each rival" in Path("agreement.html").read_text(encoding="utf-8")
+
+
+def test_an_agreement_that_cannot_be_read_is_not_overwritten():
+    Path("agreement.toml").write_text("gifts = 3")
+    panel = ui.dispute("campaign")
+    click(panel, "choose")
+    assert "Did you mean “gift”" in words(panel, "alert") and Path("agreement.toml").read_text() == "gifts = 3"
