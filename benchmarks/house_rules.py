@@ -12,8 +12,8 @@ import sys
 import time
 
 from dynasty_nb import BANK, Game, Rules, bots, card, rule, shelf, simulate
-from dynasty_nb.bots.steady import policy_for
-from dynasty_nb.lab.statistics import wilson
+from dynasty_nb.bots.steady import get_policy
+from dynasty_nb.lab.statistics import wilson_interval
 
 LEAST_SPEED = 1 / 3
 ROUNDS, GAMES_IN_ROUND = 7, 20
@@ -86,7 +86,7 @@ class Untold:
         if view.question and view.question.action in EXAMPLES:
             return self.guesser.choose(view)
         options = plain.options()
-        scores = policy_for(Game(self.players).public_view()).scores(plain, options)
+        scores = get_policy(Game(self.players).public_view()).score_options(plain, options)
         ranked = sorted(zip(scores, range(0, -len(options), -1), options, strict=True), reverse=True)
         return next((option.move for *_, option in ranked if option.move in legal), legal[0])
 
@@ -104,7 +104,7 @@ def edge(name: str, games: int, jobs: int) -> str:
         for seated, winners in zip(frame.bots, frame.winners, strict=True)
         if winners
     )
-    low, high = wilson(wins, len(frame))
+    low, high = wilson_interval(wins, len(frame))
     return f"{wins / len(frame):.1%} ({low:.1%} to {high:.1%}), by chance {line_up.count('steady') / len(line_up):.1%}"
 
 

@@ -5,9 +5,9 @@ import sys
 import numpy as np
 
 from dynasty_nb import Rules, compare
-from dynasty_nb.lab.comparison import BATCH
+from dynasty_nb.lab.comparison import SEEDS_BETWEEN_CHECKS
 from dynasty_nb.lab.measures import Measure
-from dynasty_nb.lab.statistics import ALPHA, difference, is_settled
+from dynasty_nb.lab.statistics import ALPHA, estimate_difference, is_settled
 
 TARGET = 8
 TABLES, MEASURES, MOST_GAMES = 2000, 10, 2000
@@ -19,10 +19,10 @@ def wrong_share(truth):
     false = {"down"} | ({"up"} if truth <= 0 else set()) | ({"negligible"} if truth > 1 else set())
     for _ in range(TABLES):
         pairs = rng.normal([[0], [truth * measure.negligible]], 0.7, (MEASURES, 2, MOST_GAMES))
-        looks = range(BATCH, MOST_GAMES, BATCH)
+        looks = range(SEEDS_BETWEEN_CHECKS, MOST_GAMES, SEEDS_BETWEEN_CHECKS)
         settled = (n for n in looks if all(is_settled(*pair[:, :n], measure, MEASURES) for pair in pairs))
         games = next(settled, MOST_GAMES)
-        wrong += any(difference(*pair[:, :games], measure, MEASURES).verdict in false for pair in pairs)
+        wrong += any(estimate_difference(*pair[:, :games], measure, MEASURES).verdict in false for pair in pairs)
     return wrong / TABLES
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from dynasty_nb.website.build.jupyterlite import notebook_address
+from dynasty_nb.website.build.jupyterlite import notebook_url
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests/browser"))
 from driver import make_move
@@ -72,7 +72,7 @@ def one_visit(playwright, site):
         page.close()
         figures |= while_thinking(visitor)
         server.sent.clear()
-        page = visitor.open(notebook_address("en"), stage=None).page
+        page = visitor.open(notebook_url("en"), stage=None).page
         page.locator(".jp-Cell").first.wait_for()
         page.locator("#dynasty-loading").wait_for(state="hidden")
         figures["seconds to the notebook's Python"] = page.evaluate(SECONDS)

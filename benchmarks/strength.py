@@ -12,14 +12,14 @@ import time
 from functools import cache
 
 from dynasty_nb import Game, bots, simulate
-from dynasty_nb.bots.evaluator import Appraiser
+from dynasty_nb.bots.evaluator import Evaluator
 from dynasty_nb.bots.policy import Policy
-from dynasty_nb.bots.runner import play_out
-from dynasty_nb.lab.statistics import wilson
+from dynasty_nb.bots.runner import play_game
+from dynasty_nb.lab.statistics import wilson_interval
 
 
 def steady_game(game: Game) -> Game:
-    play_out(game, [bots.make("steady")] * len(game.seats), game.names, 1000)
+    play_game(game, [bots.make("steady")] * len(game.seats), game.names, 1000)
     return game
 
 
@@ -39,19 +39,19 @@ def endings(games: int) -> None:
 @cache
 def _heedless_policy() -> Policy:
     opening = Game(3).public_view()
-    policy = Policy(opening, Appraiser(opening))
+    policy = Policy(opening, Evaluator(opening))
     policy.endgame.first_step = len(opening.timeline)
     return policy
 
 
 def heedless(view):
-    return _heedless_policy().best(view)
+    return _heedless_policy().best_move(view)
 
 
 def match(line_up: list, games: int, jobs: int) -> None:
     frame = simulate(games, line_up, seed="strength", jobs=jobs, progress=False).frame
     wins = (frame["skill"] + 1 / len(line_up)).sum()
-    low, high = wilson(wins, len(frame))
+    low, high = wilson_interval(wins, len(frame))
     rivals = [getattr(bot, "__name__", bot) for bot in line_up[1:]]
     print(f"{line_up[0]} against {rivals}: {wins / len(frame):.1%} of {len(frame)} (95%: {low:.1%} to {high:.1%})")
 

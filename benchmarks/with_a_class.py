@@ -13,13 +13,13 @@ import nbformat
 from dynasty_nb import bots, tournament, use_language
 from dynasty_nb.teach.exercises import check, grade
 from dynasty_nb.teach.exercises.checking import LESSONS
-from dynasty_nb.workers.submissions.folder import code_in
+from dynasty_nb.workers.submissions.folder import read_code_cells
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks" / "en"
 PUPILS = 20
 RUNGS = LESSONS["bot"][1:]
 SOLUTIONS = ("miser", "follower", "marksman", "buyer", "planner")
-SOLVED = [cell for cell in code_in(NOTEBOOKS / "12-for-teachers.ipynb") if "folder" not in cell]
+SOLVED = [cell for cell in read_code_cells(NOTEBOOKS / "12-for-teachers.ipynb") if "folder" not in cell]
 
 
 def solutions():
@@ -33,7 +33,7 @@ def solutions():
 
 def hand_in(folder, lesson, exercises):
     answers = [cell for cell in SOLVED if any(f'"{exercise}"' in cell for exercise in exercises)]
-    cells = [nbformat.v4.new_code_cell(cell) for cell in [*code_in(NOTEBOOKS / f"{lesson}.ipynb"), *answers]]
+    cells = [nbformat.v4.new_code_cell(cell) for cell in [*read_code_cells(NOTEBOOKS / f"{lesson}.ipynb"), *answers]]
     for desk in range(PUPILS):
         nbformat.write(nbformat.v4.new_notebook(cells=cells), Path(folder, f"desk {desk + 1}.ipynb"))
 

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
-from .engine.actions.builtin import BUILT_IN
-from .engine.config import prepare
+from .engine.actions.builtin import BUILT_IN_ACTIONS
+from .engine.config import get_config
 from .engine.edition import Edition
-from .engine.errors import brief, checked_choice, checked_number, checked_type, error
+from .engine.errors import check_choice, check_int, check_type, error, format_value
 from .engine.game import MAX_PLAYERS, MIN_PLAYERS, Game
 from .engine.moves import PASS, auction_move, target_move
 from .engine.randomness import Seed, as_seed
@@ -23,7 +23,7 @@ from .engine.view import View
 
 __all__ = ["env"]
 PHASES = ("start", "bid", "raise", "target", "over")
-OWN_CHOICES = 32  # actions kept for the words that users' cards offer
+SPARE_ACTIONS = 32  # actions kept for the words that users' cards offer
 
 
 class DynastyEnv(AECEnv):  # type: ignore[misc]
@@ -35,30 +35,35 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self, players: int, rules: Rules | None, edition: Edition | None, max_tricks: int, render_mode: str | None
     ) -> None:
         super().__init__()
-        players = checked_number(players, "players", MIN_PLAYERS, MAX_PLAYERS)
+        players = check_int(players, "players", MIN_PLAYERS, MAX_PLAYERS)
         self.game = Game(players, rules, edition, 0)
         is_limited = not (isinstance(max_tricks, float) and max_tricks == math.inf)
-        self.max_tricks = checked_number(max_tricks, "max_tricks") if is_limited else max_tricks
-        self.render_mode = None if render_mode is None else checked_type(render_mode, "render_mode", str, '"ansi"')
-        setup = prepare(self.game.edition, self.game.rules)
-        self._actions = list(dict.fromkeys((*BUILT_IN, *setup.actions)))  # trained agents rely on this order
-        self._cards = {card: at for at, card in enumerate(dict.fromkeys(setup.deck))}
+        self.max_tricks = check_int(max_tricks, "max_tricks") if is_limited else max_tricks
+        self.render_mode = None if render_mode is None else check_type(render_mode, "render_mode", str, '"ansi"')
+        config = get_config(self.game.edition, self.game.rules)
+        self._card_actions = list(
+            dict.fromkeys((*BUILT_IN_ACTIONS, *config.actions))
+        )  # trained agents rely on this order
+        self._card_index = {card: at for at, card in enumerate(dict.fromkeys(config.deck))}
         moves = [
-            *setup.edition.cities,
-            *setup.edition.battles,
-            *(bid for bids in setup.every_raise.values() for bid in bids),
+            *config.edition.cities,
+            *config.edition.battles,
+            *(bid for bids in config.all_bids.values() for bid in bids),
         ]
-        moves += map(auction_move, range(1, setup.rules.max_value + 1) if setup.auction else ())
-        moves += [PASS, *map(target_move, range(players) if setup.rules.extras else ())]
+        moves += map(auction_move, range(1, config.rules.max_value + 1) if config.has_auction else ())
+        moves += [PASS, *map(target_move, range(players) if config.rules.extras else ())]
         self.moves = list(dict.fromkeys(moves))
-        self._numbers = {move: at for at, move in enumerate(self.moves)}
-        self._count = len(self.moves) + OWN_CHOICES * bool(setup.rules.extras)
+        self._move_index = {move: at for at, move in enumerate(self.moves)}
+        self._action_count = len(self.moves) + SPARE_ACTIONS * bool(config.rules.extras)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
-        shape = self._features(self.game.view(0)).shape
-        self.action_spaces: dict[str, Any] = {agent: spaces.Discrete(self._count) for agent in self.possible_agents}
+        shape = self._encode_view(self.game.view(0)).shape
+        self.action_spaces: dict[str, Any] = {
+            agent: spaces.Discrete(self._action_count) for agent in self.possible_agents
+        }
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, 1, shape, np.float32), action_mask=spaces.Box(0, 1, (self._count,), np.int8)
+                observation=spaces.Box(0, 1, shape, np.float32),
+                action_mask=spaces.Box(0, 1, (self._action_count,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -66,10 +71,10 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self._episode = 0
 
     def action_space(self, agent: str) -> Any:
-        return self.action_spaces[checked_choice(agent, "agent", self.possible_agents)]
+        return self.action_spaces[check_choice(agent, "agent", self.possible_agents)]
 
     def observation_space(self, agent: str) -> Any:
-        return self.observation_spaces[checked_choice(agent, "agent", self.possible_agents)]
+        return self.observation_spaces[check_choice(agent, "agent", self.possible_agents)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         self._seed, self._episode = (self._seed, self._episode + 1) if seed is None else (as_seed(seed), 0)
@@ -83,51 +88,56 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[0]
 
-    def _offered(self, view: View) -> dict[int, str]:
-        spare = iter(range(len(self.moves), self._count))
+    def _legal_actions(self, view: View) -> dict[int, str]:
+        spare = iter(range(len(self.moves), self._action_count))
         numbers = {
-            move: self._numbers[move] if move in self._numbers else next(spare, None) for move in view.legal_moves()
+            move: self._move_index[move] if move in self._move_index else next(spare, None)
+            for move in view.legal_moves()
         }
         return {number: move for move, number in numbers.items() if number is not None}
 
-    def _features(self, view: View) -> NDArray[np.float32]:
+    def _encode_view(self, view: View) -> NDArray[np.float32]:
         """All from the seat's view, with seats counted clockwise from its own."""
 
         def cards(held: Any) -> list[float]:
-            marks = [0.0] * len(self._cards)
+            marks = [0.0] * len(self._card_index)
             for card in held:
-                marks[self._cards[card]] = 1.0
+                marks[self._card_index[card]] = 1.0
             return marks
 
         owners, trick, question = view.owners, {play.seat: play for play in view.trick}, view.question
         features = [*cards(view.hand), *cards(view.unseen()), view.time / len(view.timeline)]
         features += [view.phase == phase for phase in PHASES] + [id in view.battles for id in view.edition.battles]
-        features += [question is not None and question.action == action for action in self._actions]
+        features += [question is not None and question.action == action for action in self._card_actions]
         own = view.seat or 0
         for seat in (own, *view.rivals(own)):
             play, coins = trick.get(seat), view.coins[seat]
             strength = play.strength if play else None
             features += [coins / (coins + 1000), view.tax[seat] / 100, view.yarlyk == seat, view.to_move == seat]
-            features += [next(iter(trick), None) == seat, _squeezed(strength), *cards([play.card] if play else [])]
+            features += [
+                next(iter(trick), None) == seat,
+                _normalize_strength(strength),
+                *cards([play.card] if play else []),
+            ]
             features += [owners.get(city) == seat for city in view.edition.cities]
         return np.array(features, dtype=np.float32)
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat = self.possible_agents.index(checked_choice(agent, "agent", self.possible_agents))
-        view, mask = self.game.view(seat), np.zeros(self._count, np.int8)
-        mask[list(self._offered(view))] = 1
-        return {"observation": self._features(view), "action_mask": mask}
+        seat = self.possible_agents.index(check_choice(agent, "agent", self.possible_agents))
+        view, mask = self.game.view(seat), np.zeros(self._action_count, np.int8)
+        mask[list(self._legal_actions(view))] = 1
+        return {"observation": self._encode_view(view), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
         agent, game = self.agent_selection, self.game
         if self.terminations[agent] or self.truncations[agent]:
             if action is not None:
-                raise error("wrong_type", place="action", value=brief(action), example="None")
+                raise error("wrong_type", place="action", value=format_value(action), example="None")
             self._was_dead_step(action)
             return
-        offered = self._offered(game.view(self.possible_agents.index(agent)))
-        if (number := _action_number(action)) is None or number not in offered:
-            raise error("unknown_value", place="action", value=brief(action), choices=sorted(offered))
+        offered = self._legal_actions(game.view(self.possible_agents.index(agent)))
+        if (number := _parse_action(action)) is None or number not in offered:
+            raise error("unknown_value", place="action", value=format_value(action), choices=sorted(offered))
         game.play(offered[number])
         self._cumulative_rewards[agent] = 0.0
         for seat, name in enumerate(self.agents):
@@ -144,14 +154,14 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         """There is nothing to release."""
 
 
-def _squeezed(strength: float | None) -> float:
+def _normalize_strength(strength: float | None) -> float:
     """Between 0 and 1. A user's rule may make a strength negative, and those come just above a discard."""
     if strength is None:
         return 0.0
     return strength / (strength + 6) if strength >= 0 else 0.01 / (1 - strength)
 
 
-def _action_number(action: Any) -> int | None:
+def _parse_action(action: Any) -> int | None:
     """From an int, a numpy number or a tensor of one element, as learning libraries hand them in."""
     try:
         number = int(action)

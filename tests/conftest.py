@@ -36,8 +36,8 @@ def isolated(tmp_path, monkeypatch, caplog):
     """Each test has its own folders, speaks English, and fails if a panel's callback did."""
     monkeypatch.setenv("DYNASTY_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(tools, "QUIET_SECONDS", 0)
-    monkeypatch.setattr(file_watcher, "_seen", WeakKeyDictionary())  # earlier tests' panels follow nothing
+    monkeypatch.setattr(tools, "DEBOUNCE_SECONDS", 0)
+    monkeypatch.setattr(file_watcher, "_stamps", WeakKeyDictionary())  # earlier tests' panels follow nothing
     use_language("en")
     yield
     failures = [r for r in caplog.get_records("call") if r.name == "dynasty_nb" and r.levelno >= logging.ERROR]

@@ -67,13 +67,13 @@ def test_the_guide_is_enough_to_play_on_cardboard(lang):
         for colour, cell in zip(box.colours, cells, strict=True)
         for action in cell.split("<br>")
     ]
-    assert sorted(cards) == sorted((card.colour, card.value, narrator.action(card.action)) for card in box.deck)
+    assert sorted(cards) == sorted((card.colour, card.value, narrator.action_name(card.action)) for card in box.deck)
     assert all(", ".join(map(str, good.track)) in section for good in box.goods.values())
     assert all(
         f"{battle.name(lang)}: " in section and ", ".join(map(str, battle.faces)) in section
         for battle in box.battles.values()
     )
-    assert all(narrator.step(step) in html.unescape(section) for step in box.timeline)
+    assert all(narrator.describe_step(step) in html.unescape(section) for step in box.timeline)
     assert not re.search(
         r"(?i)\b(click|button|press|tap\b|нажм|нажа|нажи|кнопк|щёлк)", re.sub(r'src="[^"]+"', "", page)
     )

@@ -14,8 +14,8 @@ from helpers import NO_PANEL_FAILED, ROOT, notebook
 
 from dynasty_nb import Edition, Rules
 from dynasty_nb.jupyter import notebook_upgrade
-from dynasty_nb.teach.tutorial.lessons import course
-from dynasty_nb.text.rulebook import entries
+from dynasty_nb.teach.tutorial.lessons import load_lessons
+from dynasty_nb.text.rulebook import build_entries
 
 NAMES = sorted(path.stem for path in (ROOT / "notebooks/en").glob("*.ipynb"))
 every_notebook = pytest.mark.parametrize("name", NAMES)
@@ -69,8 +69,8 @@ def test_the_written_notebooks_say_what_the_panels_and_the_guide_say(lang):
 @both_languages
 def test_a_notebook_is_on_record_as_it_is_stored(name, lang):
     book = notebook(name, lang)
-    assert book.metadata[notebook_upgrade.RELEASE] == notebook_upgrade.fingerprint(book)
-    assert notebook_upgrade.digest(book) in notebook_upgrade.record()["stored"], "run tools/refresh.py"
+    assert book.metadata[notebook_upgrade.RELEASE_KEY] == notebook_upgrade.source_fingerprint(book)
+    assert notebook_upgrade.content_digest(book) in notebook_upgrade.known_hashes()["stored"], "run tools/refresh.py"
 
 
 @both_languages
@@ -78,10 +78,12 @@ def test_unrun_the_tutorial_has_a_plot_and_an_exercise_for_each_lesson_and_every
     book = notebook("01-tutorial", lang)
     outputs = {cell.source.splitlines()[-1]: cell.outputs[0].data for cell in book.cells if cell.cell_type == "code"}
     prose = " ".join(cell.source for cell in book.cells if cell.cell_type == "markdown")
-    for lesson in course():
+    for lesson in load_lessons():
         assert "image/png" in outputs[f'ui.plot_lesson("{lesson.id}")']
         assert outputs[f'ui.lesson("{lesson.id}")']["text/html"].count("<details>") == len(lesson.steps)
-    assert all(clause.text in prose for entry in entries(Edition.default(), Rules(), lang) for clause in entry.clauses)
+    assert all(
+        clause.text in prose for entry in build_entries(Edition.default(), Rules(), lang) for clause in entry.clauses
+    )
 
 
 @pytest.mark.parametrize("name", ["01-tutorial", "02-play", "03-disputes", "04-referee", "05-your-box"])

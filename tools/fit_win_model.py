@@ -18,9 +18,9 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from dynasty_nb import Edition, Game, bots
-from dynasty_nb.bots.steady import policy_for
-from dynasty_nb.bots.win_model import WEIGHTS
-from dynasty_nb.engine.fastpath.unchecked_view import Glance
+from dynasty_nb.bots.steady import get_policy
+from dynasty_nb.bots.win_model import WEIGHTS_PATH
+from dynasty_nb.engine.fastpath.unchecked_view import UncheckedView
 
 PLAYERS = range(2, 7)
 # Each length of game, and the tricks between two positions that are taken from it.
@@ -34,9 +34,9 @@ def positions(players: int, length: str, seed: str) -> Iterator[Game]:
     game, draws_starts = Game(players, edition=edition, seed=seed), draw.random() < 0.5
     while draws_starts and game.phase == "start":
         game.play(draw.choice(game.legal_moves()))
-    glance, tricks = Glance(game), draw.randint(1, stride)
+    glance, tricks = UncheckedView(game), draw.randint(1, stride)
     while not game.over:
-        glance.play_out([policy_for(glance).best] * players, tricks)
+        glance.play_out([get_policy(glance).best_move] * players, tricks)
         tricks += stride
         yield game
 
@@ -54,9 +54,9 @@ def fit(players: int, games: int) -> dict[str, list[float]]:
                 if game.over:
                     won += [shares(game)] * (len(seat_terms) - len(won))
                 else:
-                    model = policy_for(view := game.public_view()).win_model
-                    seat_terms.append(model.seat_terms(view))
-                    time_terms.append(model.time_terms(view.time))
+                    model = get_policy(view := game.public_view()).win_model
+                    seat_terms.append(model.seat_features(view))
+                    time_terms.append(model.time_features(view.time))
     by_seat, by_time, outcomes = np.array(seat_terms), np.array(time_terms), np.array(won)
     free = by_seat.shape[-1] - 1  # the score's weight is 1
 
@@ -114,4 +114,4 @@ if __name__ == "__main__":
         sys.exit(not check(options.games or 3000, options.jobs))
     fitted = Parallel(options.jobs)(delayed(fit)(players, options.games or 3000) for players in PLAYERS)
     lines = [f' "{players}": {json.dumps(weights)}' for players, weights in zip(PLAYERS, fitted, strict=True)]
-    WEIGHTS.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    WEIGHTS_PATH.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")

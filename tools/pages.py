@@ -10,10 +10,10 @@ from nbformat import NotebookNode, v4
 
 from dynasty_nb import Edition, Rules
 from dynasty_nb.teach.tutorial import article
-from dynasty_nb.teach.tutorial.disputes import Dispute, disputes
-from dynasty_nb.teach.tutorial.lessons import Lesson, course
-from dynasty_nb.text import fill, say
-from dynasty_nb.text.rulebook import Entry, entries
+from dynasty_nb.teach.tutorial.disputes import Dispute, load_disputes
+from dynasty_nb.teach.tutorial.lessons import Lesson, load_lessons
+from dynasty_nb.text import fill_template, say
+from dynasty_nb.text.rulebook import RuleEntry, build_entries
 from dynasty_nb.ui.panels.dispute import dispute_html
 
 TUTORIAL, DISPUTES, STUDY, ARTICLE = "01-tutorial", "03-disputes", "08-which-disputes-matter", "13-the-article"
@@ -47,7 +47,7 @@ def link_away(label: str, notebook: str, cell: str) -> str:
 class Pages:
     def __init__(self, lang: str) -> None:
         self._lang = lang
-        self._entries = {entry.id: entry for entry in entries(Edition.default(), Rules(), lang)}
+        self._entries = {entry.id: entry for entry in build_entries(Edition.default(), Rules(), lang)}
 
     def _say(self, key: str, **values: object) -> str:
         return say(key if "." in key else f"page.{key}", self._lang, **values)
@@ -63,7 +63,7 @@ class Pages:
             cell.metadata.tags = ["nbval-check-output"]
         return cell
 
-    def _with_standings(self, entry: Entry) -> str:
+    def _with_standings(self, entry: RuleEntry) -> str:
         return " ".join(f"{clause.text} *[{self._say(f'rule.{clause.standing}')}]*" for clause in entry.clauses)
 
     def _contents(self, headings: Iterable[str]) -> str:
@@ -71,15 +71,15 @@ class Pages:
 
     def _lesson(self, lesson: Lesson) -> Cells:
         rules = [f"- **{self._entries[id].title}.** {self._with_standings(self._entries[id])}" for id in lesson.teaches]
-        argued = {id: self._say(f"setting.{id}") for id, each in disputes().items() if each.rule in lesson.teaches}
+        argued = {id: self._say(f"setting.{id}") for id, each in load_disputes().items() if each.rule in lesson.teaches}
         links = [link_away(title[0].lower() + title[1:], DISPUTES, f"dispute-{id}") for id, title in argued.items()]
         return [
             prose(section("##", lesson.heading(self._lang)), *lesson.paragraphs(self._lang), id=f"lesson-{lesson.id}"),
             self._code(f'ui.plot_lesson("{lesson.id}")'),
-            prose(f"*{fill(lesson.caption, self._lang)}*"),
+            prose(f"*{fill_template(lesson.caption, self._lang)}*"),
             self._code(f'ui.lesson("{lesson.id}")', is_checked=True),
             prose(
-                f"> **{self._say('learn.pitfall')}** {fill(lesson.pitfall, self._lang)}",
+                f"> **{self._say('learn.pitfall')}** {fill_template(lesson.pitfall, self._lang)}",
                 f"<details><summary>{self._say('exact_rules')}</summary>",
                 "\n".join(rules),
                 self._say("argued", links="; ".join(links)) if links else "",
@@ -89,7 +89,11 @@ class Pages:
 
     def tutorial(self) -> Cells:
         say = self._say
-        sections = [*(lesson.heading(self._lang) for lesson in course()), say("test"), say("learn.your_first_game")]
+        sections = [
+            *(lesson.heading(self._lang) for lesson in load_lessons()),
+            say("test"),
+            say("learn.your_first_game"),
+        ]
         tweak = (
             'rules = Rules(raise_price=50, campaign="relay")\nplay(["You", "steady", "steady"], rules, Edition.short())'
         )
@@ -100,7 +104,7 @@ class Pages:
             prose(say("minute_trick")),
             self._code('ui.plot_lesson("whole_trick")'),
             prose(say("minute_rest"), self._contents([*sections, say("tweak")])),
-            *(cell for lesson in course() for cell in self._lesson(lesson)),
+            *(cell for lesson in load_lessons() for cell in self._lesson(lesson)),
             prose(section("##", say("test")), say("test_intro")),
             self._code("ui.quiz()", is_checked=True),
             prose(section("##", say("learn.your_first_game")), say("first_game_intro")),
@@ -113,9 +117,9 @@ class Pages:
         ]
 
     def _dispute(self, dispute: Dispute) -> Cells:
-        title, story = self._say(f"setting.{dispute.id}"), dispute_html.paragraphs(dispute, self._lang)
+        title, story = self._say(f"setting.{dispute.id}"), dispute_html.background_paragraphs(dispute, self._lang)
         figures = link_away(self._say("lab_link"), STUDY, f"dispute-{dispute.id}")
-        verdicts = " ".join(dispute_html.verdicts(dispute, self._lang))
+        verdicts = " ".join(dispute_html.verdict_sentences(dispute, self._lang))
         return [
             prose(
                 section("##", title),
@@ -129,10 +133,10 @@ class Pages:
 
     def disputes(self) -> Cells:
         say = self._say
-        contents = self._contents(say(f"setting.{id}") for id in disputes())
+        contents = self._contents(say(f"setting.{id}") for id in load_disputes())
         return [
             prose(f"# {say('disputes')}", say("disputes_intro"), say("disputes_start"), contents),
-            *(cell for dispute in disputes().values() for cell in self._dispute(dispute)),
+            *(cell for dispute in load_disputes().values() for cell in self._dispute(dispute)),
             prose(section("##", say("agreement")), say("agreement_intro"), id="agreement"),
             self._code("ui.agreement()"),
             prose(say("all_notebooks")),
@@ -143,7 +147,7 @@ class Pages:
             return link(to.label, self._entries[to.id].title)
         return link_away(to.label, TUTORIAL if to.kind == "lesson" else DISPUTES, f"{to.kind}-{to.id}")
 
-    def _point(self, point: article.Point) -> str:
+    def _point(self, point: article.ArticlePoint) -> str:
         links = " · ".join(map(self._link, point.links(self._lang)))
         return f"- {point.text}<br><small>{links}</small>" if links else point.text
 
@@ -153,7 +157,10 @@ class Pages:
         terms = [f"| «{term.word}» | {term.ours} | {term.meaning} |" for term in article.glossary(self._lang)]
         return [
             prose(f"# {say('article')}", say("article_intro"), say("article_silent"), say("article_start")),
-            *(prose(f"## {title}", *map(self._point, points)) for title, points in article.parts(self._lang).items()),
+            *(
+                prose(f"## {title}", *map(self._point, points))
+                for title, points in article.article_sections(self._lang).items()
+            ),
             prose(f"## {say('glossary')}", "\n".join([*header, *terms])),
             prose(f"## {say('rules')}", say("rule.legend")),
             *(prose(section("###", entry.title), self._with_standings(entry)) for entry in self._entries.values()),

@@ -24,7 +24,7 @@ from PIL import Image
 from dynasty_nb import Rules, cli, ui
 from dynasty_nb.jupyter import notebook_upgrade
 from dynasty_nb.text import LANGUAGES
-from dynasty_nb.ui.widgets.panel import WIDGET_VIEW
+from dynasty_nb.ui.widgets.panel import WIDGET_VIEW_MIME
 
 ROOT = Path(__file__).parent.parent
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
@@ -73,12 +73,12 @@ def refresh(path: Path) -> None:
         client = NotebookClient(notebook, record_timing=False, store_widget_state=False, coalesce_streams=True)
         client.execute(cwd=folder)
     notebook.metadata.language_info = {"name": "python"}
-    notebook.metadata[notebook_upgrade.RELEASE] = notebook_upgrade.fingerprint(notebook)
+    notebook.metadata[notebook_upgrade.RELEASE_KEY] = notebook_upgrade.source_fingerprint(notebook)
     for cell in notebook.cells:
         cell.metadata["deletable"] = False  # JupyterLab's `d d` stays live after a click on a panel
     for cell in code_cells(notebook):
         for data in (output.get("data", {}) for output in cell.outputs):
-            data.pop(WIDGET_VIEW, None)
+            data.pop(WIDGET_VIEW_MIME, None)
             if "image/png" in data:
                 data["image/png"] = with_a_palette(data["image/png"])
         for output in (output for output in cell.outputs if "text" in output):
@@ -88,9 +88,11 @@ def refresh(path: Path) -> None:
 
 
 def record_the_notebooks() -> None:
-    stored = [notebook_upgrade.digest(nbformat.read(path, as_version=4)) for path in ROOT.glob("notebooks/*/*.ipynb")]
-    notebook_upgrade.RECORD.write_text(
-        json.dumps(notebook_upgrade.record() | {"stored": sorted(stored)}, indent=1) + "\n"
+    stored = [
+        notebook_upgrade.content_digest(nbformat.read(path, as_version=4)) for path in ROOT.glob("notebooks/*/*.ipynb")
+    ]
+    notebook_upgrade.HASHES_PATH.write_text(
+        json.dumps(notebook_upgrade.known_hashes() | {"stored": sorted(stored)}, indent=1) + "\n"
     )
 
 

@@ -6,21 +6,21 @@ from collections.abc import Mapping, Sequence
 from statistics import NormalDist, fmean, stdev
 from typing import Literal, NamedTuple
 
-from ..engine.errors import checked_number, checked_type
+from ..engine.errors import check_int, check_type
 from ..engine.game import Game
 from ..engine.moves import Move, Playable
 from ..engine.randomness import Seed, as_seed
 from ..engine.view import View
-from .computation import Thought, finish, require_turn
-from .rollouts import Outcomes, candidates, is_near_the_end, sample_outcomes
-from .steady import policy_for
+from .computation import Computation, require_turn, run_to_completion
+from .rollouts import RolloutResults, candidate_moves, is_endgame, run_rollouts
+from .steady import get_policy
 
 HINT_SAMPLES, SCREEN_SAMPLES, RECHECK_SAMPLES = 120, 16, 200
-HINT_MOVES, SCREEN_MOVES, MOVES_NEAR_THE_END = 6, 4, 24
-SUSPECTS = 6
-NEAR_CHANCE, NEAR_COINS = 0.01, 10  # differences too small to tell
-CLEAR_CHANCE = 0.025  # by which a hint must trail the best to be called worse
-Standing = Literal["equal", "poorer", "worse"]
+HINT_MOVES, SCREEN_MOVES, ENDGAME_MOVES = 6, 4, 24
+MAX_RECHECKS = 6
+CHANCE_TOLERANCE, COIN_TOLERANCE = 0.01, 10  # differences too small to tell
+WORSE_THRESHOLD = 0.025  # by which a hint must trail the best to be called worse
+HintGrade = Literal["equal", "poorer", "worse"]
 
 
 class _HintFields(NamedTuple):
@@ -43,11 +43,11 @@ class Hint(_HintFields, Playable):
         return f"{super().__repr__()[:-1]}, win_chance={self.win_chance})"
 
 
-class Advice(NamedTuple):
-    """A hint, and its `standing` against the best: as good, as likely to win but poorer in coins, or worse."""
+class GradedHint(NamedTuple):
+    """A hint, and its `grade` against the best: as good, as likely to win but poorer in coins, or worse."""
 
     hint: Hint
-    standing: Standing
+    grade: HintGrade
 
 
 class _MistakeFields(NamedTuple):
@@ -73,14 +73,14 @@ class Mistake(_MistakeFields):
         return f"{super().__repr__()[:-1]}, chance_lost={self.chance_lost}, win_chance={self.win_chance})"
 
 
-class _Gap(NamedTuple):
+class _Difference(NamedTuple):
     """The `mean` of paired differences, and its standard `error`."""
 
     mean: float
     error: float
 
 
-class _Suspect(NamedTuple):
+class _MistakeCandidate(NamedTuple):
     severity: tuple[float, float]  # at a first look
     number: int
     view: View
@@ -88,50 +88,50 @@ class _Suspect(NamedTuple):
     better: Move
 
 
-def _gap(own: Sequence[float], better: Sequence[float]) -> _Gap:
+def _paired_difference(own: Sequence[float], better: Sequence[float]) -> _Difference:
     losses = [other - mine for mine, other in zip(own, better, strict=True)]
-    return _Gap(fmean(losses), stdev(losses) / len(losses) ** 0.5 if len(losses) > 1 else 0)
+    return _Difference(fmean(losses), stdev(losses) / len(losses) ** 0.5 if len(losses) > 1 else 0)
 
 
-def _gaps(own: Outcomes, better: Outcomes) -> tuple[_Gap, _Gap]:
+def _compare_outcomes(own: RolloutResults, better: RolloutResults) -> tuple[_Difference, _Difference]:
     """By how much a move falls short in the chance to win, and in coins."""
-    return _gap(own.win_chances, better.win_chances), _gap(own.leads, better.leads)
+    return _paired_difference(own.win_chances, better.win_chances), _paired_difference(own.leads, better.leads)
 
 
-def _certainty(outcomes: Outcomes) -> int:
+def _certainty(outcomes: RolloutResults) -> int:
     """1 for a move that wins in every world, -1 for one that loses in every world, and otherwise 0."""
     return (min(outcomes.win_chances) == 1) - (max(outcomes.win_chances) == 0)
 
 
-def _ranked(outcomes: Mapping[Move, Outcomes]) -> list[Move]:
+def _rank_moves(outcomes: Mapping[Move, RolloutResults]) -> list[Move]:
     """By the chance to win, with near-ties broken by coins. A sure win or loss is never tied with an open game."""
     left = {move: (_certainty(each), fmean(each.win_chances)) for move, each in outcomes.items()}
     ranked = []
     while left:
         certainty, top = max(left.values())
-        tied = [move for move, own in left.items() if own[0] == certainty and own[1] >= top - NEAR_CHANCE]
+        tied = [move for move, own in left.items() if own[0] == certainty and own[1] >= top - CHANCE_TOLERANCE]
         if certainty == 1:  # samples can miss a rare loss, so the quickest win is the surest
-            soonest = min(max(outcomes[move].lengths) for move in tied)
-            tied = [move for move in tied if max(outcomes[move].lengths) == soonest]
+            soonest = min(max(outcomes[move].trick_counts) for move in tied)
+            tied = [move for move in tied if max(outcomes[move].trick_counts) == soonest]
         ranked.append(best := max(tied, key=lambda move: fmean(outcomes[move].leads)))
         del left[best]
     return ranked
 
 
-def _affordable(view: View, samples: int) -> int:
-    return max(4, samples // 4) if policy_for(view).appraiser.is_slow else samples
+def _limit_samples(view: View, samples: int) -> int:
+    return max(4, samples // 4) if get_policy(view).evaluator.is_slow else samples
 
 
-def _considered(view: View, most: int) -> list[Move]:
+def _select_moves(view: View, most: int) -> list[Move]:
     """Steady's favourites, less any that pay for a lost trick. It goes by coins, so near the end more are taken."""
     require_turn(view)
-    moves = candidates(view, len(view.legal_moves()))
+    moves = candidate_moves(view, len(view.legal_moves()))
     odds = {option.move: option.chance for option in view.options()}
     moves = [move for move in moves if odds[move] or not move.points] or moves
-    return moves[: max(most, MOVES_NEAR_THE_END) if is_near_the_end(view) else most]
+    return moves[: max(most, ENDGAME_MOVES) if is_endgame(view) else most]
 
 
-def _trick_chance(view: View, move: Move, outcomes: Outcomes) -> float | None:
+def _trick_chance(view: View, move: Move, outcomes: RolloutResults) -> float | None:
     """Exact where nobody can answer the move, or where it is beaten already."""
     if view.phase not in ("bid", "raise"):
         return None
@@ -149,38 +149,38 @@ def hints(view: View, count: int = 3, seed: Seed = 0) -> list[Hint]:
     ('yellow 2 city', 1.0, True)
     >>> game.play(best)
     """
-    return [each.hint for each in finish(think_of_hints(view, checked_number(count, "count"), as_seed(seed)))]
+    return [each.hint for each in run_to_completion(compute_hints(view, check_int(count, "count"), as_seed(seed)))]
 
 
-def _standings(ranked: Sequence[Outcomes]) -> list[Standing]:
+def _grade_hints(ranked: Sequence[RolloutResults]) -> list[HintGrade]:
     """All are held to one margin, so that a move is never called worse than one with a lower chance."""
-    gaps = [_gaps(own, ranked[0]) for own in ranked]
-    margin = max([CLEAR_CHANCE, *(2 * chance.error for chance, _ in gaps)])
-    standings: list[Standing] = []
+    gaps = [_compare_outcomes(own, ranked[0]) for own in ranked]
+    margin = max([WORSE_THRESHOLD, *(2 * chance.error for chance, _ in gaps)])
+    grades: list[HintGrade] = []
     for own, (chance, coins) in zip(ranked, gaps, strict=True):
         if chance.mean > margin or _certainty(own) < _certainty(ranked[0]):
-            standings.append("worse")
-        elif chance.mean <= NEAR_CHANCE and coins.mean > max(NEAR_COINS, 2 * coins.error):
-            standings.append("poorer")
+            grades.append("worse")
+        elif chance.mean <= CHANCE_TOLERANCE and coins.mean > max(COIN_TOLERANCE, 2 * coins.error):
+            grades.append("poorer")
         else:
-            standings.append("equal")
-    return standings
+            grades.append("equal")
+    return grades
 
 
-def think_of_hints(view: View, count: int = 3, seed: Seed = 0) -> Thought[list[Advice]]:
-    moves = _considered(view, max(count, HINT_MOVES))
-    outcomes = yield from sample_outcomes(view, moves, seed, _affordable(view, HINT_SAMPLES))
-    ranked, usual, advice = _ranked(outcomes)[:count], fmean(fmean(each.leads) for each in outcomes.values()), []
-    for move, standing in zip(ranked, _standings([outcomes[move] for move in ranked]), strict=True):
+def compute_hints(view: View, count: int = 3, seed: Seed = 0) -> Computation[list[GradedHint]]:
+    moves = _select_moves(view, max(count, HINT_MOVES))
+    outcomes = yield from run_rollouts(view, moves, seed, _limit_samples(view, HINT_SAMPLES))
+    ranked, usual, advice = _rank_moves(outcomes)[:count], fmean(fmean(each.leads) for each in outcomes.values()), []
+    for move, grade in zip(ranked, _grade_hints([outcomes[move] for move in ranked]), strict=True):
         hint = Hint(move, fmean(outcomes[move].leads) - usual, _trick_chance(view, move, outcomes[move]))
         hint.win_chance = fmean(outcomes[move].win_chances)
-        advice.append(Advice(hint, standing))
+        advice.append(GradedHint(hint, grade))
     return advice
 
 
-def severity(chance_lost: float, loss: float) -> tuple[float, float]:
+def severity_key(chance_lost: float, loss: float) -> tuple[float, float]:
     """What mistakes are sorted by: the chance to win, and where that hardly moves, coins."""
-    return chance_lost if chance_lost > NEAR_CHANCE else 0.0, loss
+    return chance_lost if chance_lost > CHANCE_TOLERANCE else 0.0, loss
 
 
 def review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> list[Mistake]:
@@ -189,42 +189,44 @@ def review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> list[Mistak
     The worst-looking ones are measured again on fresh samples, and kept only if the loss exceeds its 95% interval
     (corrected for the number measured): a first look at many decisions always finds some that were merely unlucky.
     """
-    checked_type(game, "game", Game, "Game.load(path)").view(seat)
-    return finish(think_of_review(game, seat, checked_number(count, "count"), as_seed(seed)))
+    check_type(game, "game", Game, "Game.load(path)").view(seat)
+    return run_to_completion(compute_review(game, seat, check_int(count, "count"), as_seed(seed)))
 
 
-def _screened(view: View, number: int, played: Move, seed: Seed) -> Thought[_Suspect | None]:
-    moves = list(dict.fromkeys([played, *_considered(view, SCREEN_MOVES)]))
-    outcomes = yield from sample_outcomes(view, moves, f"{seed}/screen", _affordable(view, SCREEN_SAMPLES))
-    better = _ranked(outcomes)[0]
+def _screen_move(view: View, number: int, played: Move, seed: Seed) -> Computation[_MistakeCandidate | None]:
+    moves = list(dict.fromkeys([played, *_select_moves(view, SCREEN_MOVES)]))
+    outcomes = yield from run_rollouts(view, moves, f"{seed}/screen", _limit_samples(view, SCREEN_SAMPLES))
+    better = _rank_moves(outcomes)[0]
     if better == played:
         return None
-    chance, coins = _gaps(outcomes[played], outcomes[better])
+    chance, coins = _compare_outcomes(outcomes[played], outcomes[better])
     # Less its error, or the last tricks, whose samples differ most, would crowd out all the others.
-    return _Suspect(severity(chance.mean - chance.error, coins.mean), number, view, played, better)
+    return _MistakeCandidate(severity_key(chance.mean - chance.error, coins.mean), number, view, played, better)
 
 
-def _rechecked(suspect: _Suspect, seed: Seed) -> Thought[Mistake | None]:
-    _, number, view, played, better = suspect
-    outcomes = yield from sample_outcomes(view, [played, better], f"{seed}/recheck", _affordable(view, RECHECK_SAMPLES))
-    chance, coins = _gaps(outcomes[played], outcomes[better])
-    z = NormalDist().inv_cdf(1 - 0.025 / SUSPECTS)
-    is_clear = chance.mean > max(z * chance.error, NEAR_CHANCE) or coins.mean > max(z * coins.error, NEAR_COINS)
-    if not is_clear or _ranked(outcomes)[0] == played:
+def _recheck_move(candidate: _MistakeCandidate, seed: Seed) -> Computation[Mistake | None]:
+    _, number, view, played, better = candidate
+    outcomes = yield from run_rollouts(view, [played, better], f"{seed}/recheck", _limit_samples(view, RECHECK_SAMPLES))
+    chance, coins = _compare_outcomes(outcomes[played], outcomes[better])
+    z = NormalDist().inv_cdf(1 - 0.025 / MAX_RECHECKS)
+    is_clear = chance.mean > max(z * chance.error, CHANCE_TOLERANCE) or coins.mean > max(
+        z * coins.error, COIN_TOLERANCE
+    )
+    if not is_clear or _rank_moves(outcomes)[0] == played:
         return None
     mistake = Mistake(number, view.tricks + (view.phase != "target"), played, better, coins.mean, z * coins.error)
     mistake.chance_lost, mistake.win_chance = max(chance.mean, 0.0), fmean(outcomes[played].win_chances)
     return mistake
 
 
-def think_of_review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> Thought[list[Mistake]]:
-    replay, suspects, mistakes = game.after(0), [], []
+def compute_review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> Computation[list[Mistake]]:
+    replay, candidates, mistakes = game.after(0), [], []
     for number, played in enumerate(game.moves):
         is_decision = replay.to_move == seat and len(replay.legal_moves()) > 1
-        if is_decision and (suspect := (yield from _screened(replay.view(seat), number, played, seed))):
-            suspects.append(suspect)
+        if is_decision and (candidate := (yield from _screen_move(replay.view(seat), number, played, seed))):
+            candidates.append(candidate)
         replay.play(played)
-    for suspect in sorted(suspects, key=lambda suspect: suspect.severity, reverse=True)[:SUSPECTS]:
-        if mistake := (yield from _rechecked(suspect, seed)):
+    for candidate in sorted(candidates, key=lambda candidate: candidate.severity, reverse=True)[:MAX_RECHECKS]:
+        if mistake := (yield from _recheck_move(candidate, seed)):
             mistakes.append(mistake)
-    return sorted(mistakes, key=lambda mistake: severity(mistake.chance_lost, mistake.loss), reverse=True)[:count]
+    return sorted(mistakes, key=lambda mistake: severity_key(mistake.chance_lost, mistake.loss), reverse=True)[:count]

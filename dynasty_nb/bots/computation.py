@@ -6,42 +6,42 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator
 from typing import TypeVar
 
-from ..engine.errors import checked_type, error
+from ..engine.errors import check_type, error
 from ..engine.moves import Move
 from ..engine.view import View
 
-Outcome = TypeVar("Outcome")
+ResultT = TypeVar("ResultT")
 # It yields every few milliseconds, and returns its outcome. One that waits for something yields the seconds to rest.
-Thought = Generator[float | None, None, Outcome]
+Computation = Generator[float | None, None, ResultT]
 
 
-def finish(thought: Thought[Outcome]) -> Outcome:
+def run_to_completion(computation: Computation[ResultT]) -> ResultT:
     """Thinks to the end with no pause."""
     try:
         while True:
-            next(thought)
+            next(computation)
     except StopIteration as done:
-        outcome: Outcome = done.value
+        outcome: ResultT = done.value
         return outcome
 
 
 def require_turn(view: View) -> int:
     """The view's seat, which must be the one to move."""
     if not isinstance(view, View):
-        checked_type(view, "view", View, "game.view(game.to_move)")
+        check_type(view, "view", View, "game.view(game.to_move)")
     seat = view.to_move
     if seat is None or seat != view.seat:
         raise error("not_your_turn")
     return seat
 
 
-class Thinker(ABC):
+class IncrementalBot(ABC):
     """A bot that takes long enough over a move to do it in slices."""
 
     @abstractmethod
-    def think(self, view: View) -> Thought[Move]:
+    def compute_move(self, view: View) -> Computation[Move]:
         """Finds the move that `choose` gives, pausing on the way."""
 
     def choose(self, view: View) -> Move:
         """Its move for the seat whose view this is."""
-        return finish(self.think(view))
+        return run_to_completion(self.compute_move(view))

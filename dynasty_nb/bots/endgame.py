@@ -6,26 +6,26 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..engine.errors import DynastyError
-from ..engine.fastpath.unchecked_view import moves_on_offer
+from ..engine.fastpath.unchecked_view import get_legal_moves
 from ..engine.lookahead import try_action
 from ..engine.moves import Move
 from ..engine.view import View
 
 
 class Endgame:
-    """`opening` is any view of a game like those that it will see. It has no say before the time `first_step`."""
+    """`initial_view` is any view of a game like those that it will see. It has no say before the time `first_step`."""
 
-    def __init__(self, opening: View) -> None:
-        extras = opening.rules.extras
-        self._has_extras, self._last_step = bool(extras), len(opening.timeline) - 2
+    def __init__(self, initial_view: View) -> None:
+        extras = initial_view.rules.extras
+        self._has_extras, self._last_step = bool(extras), len(initial_view.timeline) - 2
         own = {extra.replaces or extra.id for extra in extras if extra.kind in ("card", "event")}
-        self._may_end = own | {"time"}
+        self._ending_actions = own | {"time"}
         # A user's card or event can end the game at any time, and a hook can add a step to the Time card's.
         self.first_step = 0 if own else self._last_step - self._has_extras
 
-    def margin(self, view: View, action: str | None) -> float | None:
+    def final_margin(self, view: View, action: str | None) -> float | None:
         """How far the seat finishes ahead of its best rival if it wins this action. None if the game would go on."""
-        if action not in self._may_end:
+        if action not in self._ending_actions:
             return None
         seat = view.seat or 0
         if self._has_extras:
@@ -44,31 +44,31 @@ class Endgame:
 
     def preferred_moves(self, view: View) -> Sequence[Move]:
         """The legal moves, less those that the end of the game speaks against. There is always one."""
-        moves: Sequence[Any] = moves_on_offer(view)
+        moves: Sequence[Any] = get_legal_moves(view)
         if len(moves) == 1 or view.time < self.first_step or view.phase == "start":
             return moves
         if view.phase == "target":
-            return self._battles(view) or moves
+            return self._preferred_battles(view) or moves
         if view.phase == "bid" and not self._has_extras and "time" not in [move.action for move in moves]:
             return moves
-        is_decided = view.trick and view.rules.action_from == "lead" and self.margin(view, view.stake) is not None
-        return moves if is_decided else self._bids(view, view.options())
+        is_decided = view.trick and view.rules.action_from == "lead" and self.final_margin(view, view.stake) is not None
+        return moves if is_decided else self._preferred_bids(view, view.options())
 
-    def _battles(self, view: View) -> list[Move]:
+    def _preferred_battles(self, view: View) -> list[Move]:
         """A seat that can end the game with its next lead wants the likeliest prize that puts it ahead."""
         if view.question is None or view.question.kind != "battle" or view.scores != view.coins:
             return []
-        margin = self.margin(view, "time") if any(card.action == "time" for card in view.hand) else None
+        margin = self.final_margin(view, "time") if any(card.action == "time" for card in view.hand) else None
         if margin is None or margin >= 0:
             return []
         enough = [option for option in view.options() if option.chance and margin + (option.gain or 0) >= 0]
         best_chance = max((option.chance or 0 for option in enough), default=0)
         return [option.move for option in enough if option.chance == best_chance]
 
-    def _bids(self, view: View, options: Sequence[Any]) -> list[Move]:
+    def _preferred_bids(self, view: View, options: Sequence[Any]) -> list[Move]:
         # A card that cannot win the trick is only thrown away, so its own action counts and not the stake.
         actions = [option.stake if option.chance else getattr(option.move, "action", None) for option in options]
-        margins = {action: self.margin(view, action) for action in set(actions)}
+        margins = {action: self.final_margin(view, action) for action in set(actions)}
         winning, losing, usual = [], [], []
         thrown_away: dict[int, list[Move]] = {}  # by how glad the seat is to be rid of the card
         for option, action in zip(options, actions, strict=True):

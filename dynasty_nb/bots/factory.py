@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from ..engine.errors import brief, error, nearest, reason_of
+from ..engine.errors import closest_match, describe_cause, error, format_value
 from ..engine.moves import Move
-from ..engine.randomness import Seed, as_seed, stream
+from ..engine.randomness import Seed, as_seed, make_rng
 from ..engine.view import View
 from .computation import require_turn
 from .steady import Steady
 from .strong import Strong
 
-CARELESSNESS = 0.2  # the share of its moves that a careless bot makes at random
+RANDOM_MOVE_RATE = 0.2  # the share of its moves that a careless bot makes at random
 
 
 class Bot(Protocol):
@@ -27,7 +27,7 @@ class Random:
     """Plays any legal move."""
 
     def __init__(self, seed: Seed) -> None:
-        self._random = stream(seed, "random bot").random
+        self._random = make_rng(seed, "random bot").random
 
     def choose(self, view: View) -> Move:
         """Its move for the seat whose view this is."""
@@ -40,11 +40,11 @@ class Careless:
     """Another bot, which now and then slips and plays any legal move."""
 
     def __init__(self, bot: Bot, seed: Seed) -> None:
-        self.bot, self._slip, self._random = bot, Random(seed), stream(seed, "slips").random
+        self.bot, self._random_bot, self._random = bot, Random(seed), make_rng(seed, "slips").random
 
     def choose(self, view: View) -> Move | str:
         """Its move for the seat whose view this is."""
-        return (self._slip if self._random() < CARELESSNESS else self.bot).choose(view)
+        return (self._random_bot if self._random() < RANDOM_MOVE_RATE else self.bot).choose(view)
 
 
 class _FunctionBot:
@@ -74,22 +74,22 @@ def make(name: BotLike, seed: Seed | None = 0, **options: Any) -> Bot:
     True
     """
     if isinstance(name, str) and name not in _BOTS:
-        raise error("unknown_bot", value=brief(name), choices=NAMES, suggestion=nearest(name, NAMES))
+        raise error("unknown_bot", value=format_value(name), choices=NAMES, suggestion=closest_match(name, NAMES))
     for option in options:
         if option not in _OPTIONS.get(name if isinstance(name, str) else "", ()):
-            raise error("bot_option", name=name_of(name), value=option)
+            raise error("bot_option", name=get_bot_name(name), value=option)
     if isinstance(name, str):
         return _BOTS[name](as_seed(seed), **options)
     try:
         player: Any = name() if isinstance(name, type) else name
     except Exception as cause:
-        raise error("bot_not_made", name=name_of(name), reason=reason_of(cause)) from cause
+        raise error("bot_not_made", name=get_bot_name(name), reason=describe_cause(cause)) from cause
     if _can_choose(player):
         return player  # type: ignore[no-any-return]
     if callable(player):
         return _FunctionBot(player)
-    raise error("unknown_bot", value=brief(name), choices=NAMES, suggestion=nearest(name, NAMES))
+    raise error("unknown_bot", value=format_value(name), choices=NAMES, suggestion=closest_match(name, NAMES))
 
 
-def name_of(bot: BotLike) -> str:
+def get_bot_name(bot: BotLike) -> str:
     return bot if isinstance(bot, str) else str(getattr(bot, "__name__", type(bot).__name__.lower()))

@@ -10,14 +10,14 @@ from ..engine.moves import Move
 from ..engine.options import Option
 from ..engine.randomness import Seed
 from ..engine.view import View
-from .computation import Thought, require_turn
-from .steady import policy_for
+from .computation import Computation, require_turn
+from .steady import get_policy
 from .trials import Dice
 
-LAST_STEPS = 2  # of the timeline, in which a move that costs coins may well be the one that wins
+ENDGAME_STEPS = 2  # of the timeline, in which a move that costs coins may well be the one that wins
 
 
-class Outcomes(NamedTuple):
+class RolloutResults(NamedTuple):
     """For each sampled world, where a move has left its seat by the end of the hand.
 
     `leads` are in coins and income to come, over the average rival: just one figure, where the odds are exact.
@@ -26,27 +26,27 @@ class Outcomes(NamedTuple):
     win_chances: list[float]
     leads: list[float]
     tricks_won: list[bool]  # whether it won the trick under way
-    lengths: list[int]  # the count of tricks by then
+    trick_counts: list[int]  # the count of tricks by then
 
 
-def seed_here(view: View, seed: Seed) -> str:
+def position_seed(view: View, seed: Seed) -> str:
     """Each position has samples of its own, or a lucky run of dice would favour the same move in every game."""
     return f"{seed}/{(view.tricks, view.coins, view.hand, [str(play) for play in view.trick])}"
 
 
-def is_near_the_end(view: View) -> bool:
-    return len(view.timeline) - 1 - view.time <= LAST_STEPS
+def is_endgame(view: View) -> bool:
+    return len(view.timeline) - 1 - view.time <= ENDGAME_STEPS
 
 
-def candidates(view: View, most: int) -> list[Move]:
+def candidate_moves(view: View, most: int) -> list[Move]:
     """The legal moves that "steady" likes most, best first."""
     require_turn(view)
     options = view.options()
-    scores = policy_for(view).scores(view, options)
+    scores = get_policy(view).score_options(view, options)
     return [options[at].move for at in sorted(range(len(scores)), key=lambda at: -scores[at])[:most]]
 
 
-def _rolls(view: View, option: Option) -> list[tuple[float, Dice]]:
+def _dice_branches(view: View, option: Option) -> list[tuple[float, Dice]]:
     """Dice that win a battle or a city and dice that fail, each with its exact chance, so that neither is sampled."""
     chance, move = option.chance, option.move
     if view.question is None or not chance or chance == 1:
@@ -58,16 +58,18 @@ def _rolls(view: View, option: Option) -> list[tuple[float, Dice]]:
     return [(chance, (*clash, *last_roll)), (1 - chance, clash[::-1] or (1,))]
 
 
-def _wins_trick(end: Trial, seat: int) -> bool:
+def _has_won_trick(end: Trial, seat: int) -> bool:
     return next((event.seat == seat for event in end.new_events if event.kind == "trick"), False)
 
 
-def sample_outcomes(view: View, moves: Sequence[Move], seed: Seed, samples: int) -> Thought[dict[Move, Outcomes]]:
+def run_rollouts(
+    view: View, moves: Sequence[Move], seed: Seed, samples: int
+) -> Computation[dict[Move, RolloutResults]]:
     """Each move's outcomes in the same sampled worlds."""
-    seat, policy, seed = require_turn(view), policy_for(view), seed_here(view, seed)
+    seat, policy, seed = require_turn(view), get_policy(view), position_seed(view, seed)
     options = {option.move: option for option in view.options()}
-    rolls = {move: _rolls(view, options[move]) for move in moves}
-    outcomes = {move: Outcomes([], [], [], []) for move in moves}
+    rolls = {move: _dice_branches(view, options[move]) for move in moves}
+    outcomes = {move: RolloutResults([], [], [], []) for move in moves}
     for number in range(samples):
         worlds: dict[Dice, Trial] = {}
         for move in moves:
@@ -75,15 +77,15 @@ def sample_outcomes(view: View, moves: Sequence[Move], seed: Seed, samples: int)
             for odds, dice in rolls[move]:
                 if dice not in worlds:
                     worlds[dice] = imagine(view, f"{seed}/{number}", dice)
-                end, _ = worlds[dice].play_out(move, policy.best)
-                win_chance += odds * policy.win_model.chances(end)[seat]
-                lead += odds * policy.appraiser.lead(end, seat)
+                end, _ = worlds[dice].play_out(move, policy.best_move)
+                win_chance += odds * policy.win_model.predict(end)[seat]
+                lead += odds * policy.evaluator.seat_lead(end, seat)
             outcomes[move].win_chances.append(win_chance)
             outcomes[move].leads.append(lead)
-            outcomes[move].tricks_won.append(_wins_trick(end, seat))
-            outcomes[move].lengths.append(end.tricks)
+            outcomes[move].tricks_won.append(_has_won_trick(end, seat))
+            outcomes[move].trick_counts.append(end.tricks)
             yield None
-    if policy.appraiser.has_formula(view):
-        worths = dict(zip(options, policy.appraiser.targets(view, view.options()), strict=True))
+    if policy.evaluator.has_formula(view):
+        worths = dict(zip(options, policy.evaluator.evaluate_targets(view, view.options()), strict=True))
         return {move: found._replace(leads=[worths[move]]) for move, found in outcomes.items()}
     return outcomes

@@ -7,32 +7,32 @@ from typing import Any
 
 from ..engine.edition import Edition
 from ..engine.errors import error
-from ..engine.fastpath.unchecked_view import moves_on_offer
+from ..engine.fastpath.unchecked_view import get_legal_moves
 from ..engine.game import Game
 from ..engine.moves import Move
-from ..engine.randomness import Seed, global_stream_seeded
+from ..engine.randomness import Seed, seed_global_random
 from ..engine.rules import Rules
 from ..engine.view import View
 from .computation import require_turn
-from .evaluator import Appraiser
-from .house_rules.policy import HousePolicy
+from .evaluator import Evaluator
+from .house_rules.policy import VariantPolicy
 from .policy import Policy
 
 
 @lru_cache(maxsize=16)
-def _policy(edition: Edition, rules: Rules, players: int) -> Policy:
+def _make_policy(edition: Edition, rules: Rules, players: int) -> Policy:
     game = Game(players, rules, edition, seed=0)
     if any(extra.replaces or extra.kind not in ("card", "event") for extra in rules.extras):
-        with global_stream_seeded(0):  # or a process's first game would go differently
-            return HousePolicy(game)
-    return Policy(opening := game.public_view(), Appraiser(opening))
+        with seed_global_random(0):  # or a process's first game would go differently
+            return VariantPolicy(game)
+    return Policy(initial_view := game.public_view(), Evaluator(initial_view))
 
 
-def policy_for(view: View) -> Policy:
-    return _policy(view.edition, view.rules, len(view.seats))
+def get_policy(view: View) -> Policy:
+    return _make_policy(view.edition, view.rules, len(view.seats))
 
 
-def needs_only_a_glance(view: View) -> bool:
+def can_use_unchecked_view(view: View) -> bool:
     """Whether the policy has a formula for everything in this game, and so tries nothing out."""
     return not view.rules.extras and not view.edition.effects
 
@@ -48,12 +48,12 @@ class Steady:
     def choose(self, view: View) -> Move:
         """Its move for the seat whose view this is."""
         require_turn(view)
-        if not moves_on_offer(view):  # a trial that has stopped
+        if not get_legal_moves(view):  # a trial that has stopped
             raise error("not_your_turn")
         # The views of one game share their names, and looking the policy up would take a tenth of the time.
         if view.names is not self._names or view.rules is not self._rules:
-            self._policy, self._names, self._rules = policy_for(view), view.names, view.rules
-        return self._policy.best(view)
+            self._policy, self._names, self._rules = get_policy(view), view.names, view.rules
+        return self._policy.best_move(view)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Steady, (0,)

@@ -14,57 +14,65 @@ from pathlib import Path
 from statistics import fmean
 
 from ..engine.view import View
-from .evaluator import Appraiser
+from .evaluator import Evaluator
 
-WEIGHTS = Path(__file__).with_name("win_model.json")
-FEWEST_STEPS, MOST_STEPS, USUAL_STEPS = 6, 39, 13  # the short, long and full game: the fit says nothing beyond them
-FEWEST_PAYOUTS = 0.1
-LARGEST_GAP = 25.0  # in the logit, so that no chance is rounded to 0 or 1 while the game goes on
+WEIGHTS_PATH = Path(__file__).with_name("win_model.json")
+MIN_TIMELINE_STEPS, MAX_TIMELINE_STEPS, DEFAULT_TIMELINE_STEPS = (
+    6,
+    39,
+    13,
+)  # the short, long and full game: the fit says nothing beyond them
+MIN_PAYOUTS = 0.1
+MAX_LOGIT_GAP = 25.0  # in the logit, so that no chance is rounded to 0 or 1 while the game goes on
 
 
 @cache
-def _weights() -> dict[str, dict[str, list[float]]]:
-    fitted: dict[str, dict[str, list[float]]] = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+def _load_weights() -> dict[str, dict[str, list[float]]]:
+    fitted: dict[str, dict[str, list[float]]] = json.loads(WEIGHTS_PATH.read_text(encoding="utf-8"))
     return fitted
 
 
 class WinModel:
-    """A seat's logit is the weighted sum of its `seat_terms`, over a spread whose log is that of the `time_terms`."""
+    """A seat's logit is the weighted sum of its `seat_features`, over a spread whose log is that of the
+    `time_features`.
+    """
 
-    def __init__(self, appraiser: Appraiser) -> None:
-        self._appraiser, self._steps = appraiser, len(appraiser.timeline) - 1
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, self._steps = evaluator, len(evaluator.timeline) - 1
         # What a usual card pays, so that a box with larger sums has more luck in proportion.
-        self._unit = max(fmean(appraiser.alone.values()), appraiser.rules.treasure / 2, 1) * appraiser.luck
-        self._teams = [min({seat, *partners}) for seat, partners in enumerate(appraiser.partners)]
-        fitted = _weights()[str(appraiser.players)]
+        self._unit = max(fmean(evaluator.city_profits.values()), evaluator.rules.treasure / 2, 1) * evaluator.volatility
+        self._teams = [min({seat, *partners}) for seat, partners in enumerate(evaluator.partners)]
+        fitted = _load_weights()[str(evaluator.players)]
         self._seat_weights = [1.0, *fitted["seat"]]
-        self._spreads = [exp(sum(map(mul, fitted["time"], self.time_terms(time)))) for time in range(self._steps + 1)]
+        self._spreads = [
+            exp(sum(map(mul, fitted["time"], self.time_features(time)))) for time in range(self._steps + 1)
+        ]
 
-    def time_terms(self, time: int) -> tuple[float, ...]:
+    def time_features(self, time: int) -> tuple[float, ...]:
         """How much play is left, and how long the whole game is."""
-        left = log(max(self._appraiser.payouts[time], FEWEST_PAYOUTS))
-        length = log(min(max(self._steps, FEWEST_STEPS), MOST_STEPS) / USUAL_STEPS)
+        left = log(max(self._evaluator.payouts[time], MIN_PAYOUTS))
+        length = log(min(max(self._steps, MIN_TIMELINE_STEPS), MAX_TIMELINE_STEPS) / DEFAULT_TIMELINE_STEPS)
         return 1.0, left, left * left, length, length * left
 
-    def seat_terms(self, view: View) -> list[tuple[float, ...]]:
+    def seat_features(self, view: View) -> list[tuple[float, ...]]:
         """For each seat: its score, its income to come, its tax marker, leading, and being ahead as the end nears."""
-        appraiser, time, unit, leader = self._appraiser, view.time, self._unit, view.to_move
-        scores, futures = appraiser.score_and_future(view)
-        payouts, top = appraiser.payouts[time], max(scores)
-        profit = sum([appraiser.income(realm)[0] for realm in view.realms]) / (appraiser.players * unit)
+        evaluator, time, unit, leader = self._evaluator, view.time, self._unit, view.to_move
+        scores, futures = evaluator.score_and_future(view)
+        payouts, top = evaluator.payouts[time], max(scores)
+        profit = sum([evaluator.income(owned)[0] for owned in view.realms]) / (evaluator.players * unit)
         discount, nearness = (1 + payouts) ** -0.5, 1 / max(self._steps - time, 1)  # cities change hands in time
         return [
             (
                 score / unit,
                 future / unit * discount,
-                rate / 100 * payouts * profit * discount * appraiser.coin_worth[seat],
+                rate / 100 * payouts * profit * discount * evaluator.coin_value[seat],
                 profit if seat == leader else 0.0,
                 profit * nearness if score == top else 0.0,
             )
             for seat, (score, future, rate) in enumerate(zip(scores, futures, view.tax, strict=True))
         ]
 
-    def chances(self, view: View, edges: Sequence[float] | None = None) -> list[float]:
+    def predict(self, view: View, edges: Sequence[float] | None = None) -> list[float]:
         """Partners have their team's chance, and rivals who finish level share the win.
 
         `edges` are the coins that better play will yet bring each seat.
@@ -73,13 +81,13 @@ class WinModel:
         if view.phase == "over":
             winners = {teams[seat] for seat in view.winners}
             return [(team in winners) / len(winners) for team in teams]
-        sums = [sum(map(mul, self._seat_weights, terms)) for terms in self.seat_terms(view)]
+        sums = [sum(map(mul, self._seat_weights, terms)) for terms in self.seat_features(view)]
         if edges:
             sums = [own + edge / self._unit for own, edge in zip(sums, edges, strict=True)]
         by_team: dict[int, float] = {}
         for team, own in zip(teams, sums, strict=True):
             by_team[team] = by_team.get(team, 0.0) + own / teams.count(team)
         top, spread = max(by_team.values()), self._spreads[view.time]
-        odds = {team: exp(max((own - top) / spread, -LARGEST_GAP)) for team, own in by_team.items()}
+        odds = {team: exp(max((own - top) / spread, -MAX_LOGIT_GAP)) for team, own in by_team.items()}
         total = sum(odds.values())
         return [odds[team] / total for team in teams]

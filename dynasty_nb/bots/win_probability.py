@@ -5,14 +5,14 @@ from __future__ import annotations
 from statistics import fmean
 
 from ..engine.edition import Edition
-from ..engine.errors import checked_type
+from ..engine.errors import check_type
 from ..engine.lookahead import imagine
 from ..engine.rules import Rules
 from ..engine.view import View
-from .rollouts import is_near_the_end, seed_here
-from .steady import policy_for
+from .rollouts import is_endgame, position_seed
+from .steady import get_policy
 
-SAMPLES_OF_A_TRICK, SAMPLES_OF_A_HAND = 24, 120
+TRICK_SAMPLES, HAND_SAMPLES = 24, 120
 
 
 def is_calibrated(view: View) -> bool:
@@ -30,13 +30,13 @@ def win_chances(view: View) -> tuple[float, ...]:
     >>> bots.win_chances(game.view(0))
     (1.0, 0.0)
     """
-    policy = policy_for(checked_type(view, "view", View, "game.view(0)"))
+    policy = get_policy(check_type(view, "view", View, "game.view(0)"))
     # The model knows nothing of cards. So sampled deals finish the trick, or the hand if its cards may decide the game.
-    knows_the_end = bool(view.hand) and is_near_the_end(view)
+    knows_the_end = bool(view.hand) and is_endgame(view)
     has_stopped = view.over or (view.phase == "target" and not view.question)  # as a trial does after its action
     if has_stopped or (view.phase == "bid" and not view.trick and not knows_the_end):
-        return tuple(policy.win_model.chances(view))
-    samples, tricks = (SAMPLES_OF_A_HAND, len(view.hand) + 1) if knows_the_end else (SAMPLES_OF_A_TRICK, 1)
-    worlds = (imagine(view, f"{seed_here(view, 0)}/{number}") for number in range(samples))
-    ends = (world.play_out(policy.best(world), policy.best, tricks)[0] for world in worlds)
-    return tuple(map(fmean, zip(*map(policy.win_model.chances, ends), strict=True)))
+        return tuple(policy.win_model.predict(view))
+    samples, tricks = (HAND_SAMPLES, len(view.hand) + 1) if knows_the_end else (TRICK_SAMPLES, 1)
+    worlds = (imagine(view, f"{position_seed(view, 0)}/{number}") for number in range(samples))
+    ends = (world.play_out(policy.best_move(world), policy.best_move, tricks)[0] for world in worlds)
+    return tuple(map(fmean, zip(*map(policy.win_model.predict, ends), strict=True)))

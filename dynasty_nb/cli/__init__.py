@@ -17,12 +17,12 @@ from ..jupyter import launch
 from ..text import LANGUAGES, language, say, use_language
 from ..workspace import Workspace
 from . import grade_command, kit_command, site_command
-from .check_command import describe
+from .check_command import describe_file
 
 COMMANDS = ("lab", "app", "guide", "kit", "site", "check", "grade")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="dynasty",
         description=say("cli.description"),
@@ -45,11 +45,11 @@ def _write_guides(folder: Path, langs: Sequence[str]) -> None:
     from ..ui.panels.guide.page import guide_html
 
     for lang in langs:
-        kit_command.write_and_tell(folder / f"guide.{lang}.html", guide_html(lang))
+        kit_command.write_and_report(folder / f"guide.{lang}.html", guide_html(lang))
 
 
 def _serve(options: argparse.Namespace, passed_on: list[str]) -> int:
-    folder = launch.notebook_folder(options.dir)
+    folder = launch.prepare_notebook_folder(options.dir)
     command = (launch.app_command if options.command == "app" else launch.lab_command)(folder, language())
     command += [
         *["--no-browser"] * options.no_browser,
@@ -60,7 +60,7 @@ def _serve(options: argparse.Namespace, passed_on: list[str]) -> int:
         command.append("--allow-root")  # as in a container; the token is still required
     if options.command == "app" and options.lang:
         with suppress(DynastyError):  # the app itself tells of a record that it cannot use
-            Workspace.here().preferences.change(language=None)
+            Workspace.current().preferences.update(language=None)
     print(say("cli.serving", folder=folder), flush=True)
     server = subprocess.Popen(command, env=launch.lab_environment(language()) if options.command == "lab" else None)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the server too, which asks before it stops
@@ -72,7 +72,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Windows pipe may have no Cyrillic
-    parser = _parser()
+    parser = _build_parser()
     options, passed_on = parser.parse_known_args(arguments)
     if options.lang:
         use_language(options.lang)
@@ -89,7 +89,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error(say("cli.unknown_options", options=misplaced))
     try:
         if options.command == "check":
-            print("\n".join(describe(options.file, options.edition)))
+            print("\n".join(describe_file(options.file, options.edition)))
         elif options.command == "guide":
             _write_guides(options.dir or Path(), [options.lang] if options.lang else LANGUAGES)
         elif options.command == "kit":
@@ -97,7 +97,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         elif options.command == "site":
             site_command.write_site(options)
         elif options.command == "grade":
-            grade_command.write_marks(options)
+            grade_command.write_grades(options)
         else:
             return _serve(options, passed_on)
     except DynastyError as failure:

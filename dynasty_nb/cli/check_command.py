@@ -6,91 +6,95 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..engine.edition import Edition
-from ..engine.errors import DynastyError, error, nearest, problem
+from ..engine.errors import DynastyError, closest_match, error, problem
 from ..engine.game import MIN_PLAYERS, Game
 from ..engine.rules import SETTINGS, Rules
-from ..files.agreements import Terms, read_terms
-from ..files.edition_warnings import doubts_about
+from ..files.agreements import RulesSpec, read_rules_spec
+from ..files.edition_warnings import find_edition_warnings
 from ..files.editions import read_edition
-from ..files.file_kinds import kind_of
-from ..files.paths import located, real_path
+from ..files.file_kinds import detect_file_kind
+from ..files.paths import locate_file, real_path
 from ..files.saves import read_save
 from ..files.sheets import to_sheets
-from ..shelf.registry import PREFIX
-from ..text import explain_problem, language, say
+from ..shelf.registry import SHELF_PREFIX
+from ..text import format_problem, language, say
 from ..text.narrator import Narrator
-from ..text.rulebook import edition_facts, extra_text, setting_text
+from ..text.rulebook import describe_extra, describe_setting, summarize_edition
 from ..workspace import Workspace
 from ..workspace.home import home_folder
 
 
-def _edition(path: Path) -> list[str]:
+def _describe_edition(path: Path) -> list[str]:
     edition = read_edition(path)
     parts = [
         f"{say(f'editor.{sheet}')}: " + "; ".join(" ".join(map(str, row.values())) for row in rows)
         for sheet, rows in to_sheets(edition).items()
         if rows
     ]
-    doubts = [say("cli.doubt", text=explain_problem(doubt)) for doubt in doubts_about(edition)]
-    return [say("cli.edition", name=edition.name, facts=edition_facts(edition, language())), *parts, *doubts]
+    found_warnings = [say("cli.doubt", text=format_problem(warning)) for warning in find_edition_warnings(edition)]
+    return [
+        say("cli.edition", name=edition.name, facts=summarize_edition(edition, language())),
+        *parts,
+        *found_warnings,
+    ]
 
 
-def _misfit(rules: Rules, edition: Edition) -> DynastyError | None:
+def _compatibility_error(rules: Rules, edition: Edition) -> DynastyError | None:
     try:
         Game(MIN_PLAYERS, rules, edition, seed=0)
     except DynastyError as failure:
         first = failure.problems[0]
         if first.id == "no_such_colour":
-            return DynastyError(first._replace(suggestion=nearest(first.args["value"], edition.colours)))
+            return DynastyError(first._replace(suggestion=closest_match(first.args["value"], edition.colours)))
         return failure
     return None
 
 
-def _fit(path: Path, box: Path | None) -> list[str]:
+def _check_compatibility(path: Path, box: Path | None) -> list[str]:
     """Refuses an agreement that cannot be played with the `box`, or else with ours or any that lies beside it."""
-    settings, extras = read_terms(path)
-    rules = Terms(settings, tuple(each for each in extras if each.id.startswith(PREFIX))).rules(())
-    failure = _misfit(rules, read_edition(located(box)) if box else Edition.default())
+    settings, extras = read_rules_spec(path)
+    rules = RulesSpec(settings, tuple(each for each in extras if each.id.startswith(SHELF_PREFIX))).to_rules(())
+    failure = _compatibility_error(rules, read_edition(locate_file(box)) if box else Edition.default())
     if failure is None:
         return []
     if box is None:
-        for label, other in Workspace(real_path(path.parent), home_folder()).boxes.by_label().items():
+        for label, other in Workspace(real_path(path.parent), home_folder()).editions.by_label().items():
             with suppress(DynastyError):  # a box that does not open is no answer
-                if _misfit(rules, read_edition(other)) is None:
+                if _compatibility_error(rules, read_edition(other)) is None:
                     return [say("cli.fits_only", box=label)]
         failure.remark = problem("fits_no_box")
     failure.source = str(path)
     raise failure
 
 
-def _agreement(path: Path) -> list[str]:
+def _describe_agreement(path: Path) -> list[str]:
     rules = Rules.load(path)
-    settings = [setting_text(name, getattr(rules, name), None) for name in SETTINGS]
-    return [say("cli.agreement"), *settings, *(extra_text(extra, language()) for extra in rules.extras)]
+    settings = [describe_setting(name, getattr(rules, name), None) for name in SETTINGS]
+    return [say("cli.agreement"), *settings, *(describe_extra(extra, language()) for extra in rules.extras)]
 
 
-def _save(path: Path) -> list[str]:
+def _describe_save(path: Path) -> list[str]:
     game = Game.load(path)
-    state = Narrator.of(game, language()).result(game.winners) if game.over else say("cli.unfinished")
-    purses = [f"{name} {coins}" for name, coins in zip(game.names, game.coins, strict=True)]
+    state = Narrator.from_game(game, language()).describe_result(game.winners) if game.over else say("cli.unfinished")
+    balances = [f"{name} {coins}" for name, coins in zip(game.names, game.coins, strict=True)]
     return [
-        say("cli.save", name=game.edition.name, moves=len(game.moves), state=state, purses=purses),
+        say("cli.save", name=game.edition.name, moves=len(game.moves), state=state, purses=balances),
         repr(game.rules),
     ]
 
 
-def describe(path: Path, box: Path | None = None) -> list[str]:
+def describe_file(path: Path, box: Path | None = None) -> list[str]:
     """An agreement is also tried with the `box` that it is meant for."""
-    kind = kind_of(path := located(path))
+    kind = detect_file_kind(path := locate_file(path))
     if box and kind != "agreement":
         raise error("box_only_for_agreement")
-    fit = _fit(path, box) if kind == "agreement" else []
-    return [*_described(path, kind), *fit]
+    fit = _check_compatibility(path, box) if kind == "agreement" else []
+    return [*_describe_contents(path, kind), *fit]
 
 
-def _described(path: Path, kind: str) -> list[str]:
+def _describe_contents(path: Path, kind: str) -> list[str]:
     try:
-        return {"edition": _edition, "agreement": _agreement, "save": _save}[kind](path)
+        return {"edition": _describe_edition, "agreement": _describe_agreement, "save": _describe_save}[kind](path)
     except DynastyError as failure:
         if failure.problems[0].id != "extras_missing":
             raise

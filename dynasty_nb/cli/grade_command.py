@@ -6,7 +6,7 @@ import argparse
 from html import escape
 
 from ..text import language, say
-from .kit_command import write_and_tell
+from .kit_command import write_and_report
 
 OPTIONS = ("seconds", "jobs")
 _STYLE = (
@@ -25,20 +25,20 @@ def given_options(options: argparse.Namespace) -> dict[str, float]:
     return {name: value for name in OPTIONS if (value := getattr(options, name)) is not None}
 
 
-def _page(body: str) -> str:
+def _render_page(body: str) -> str:
     title = escape(say("cli.marks"))
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">'
     head += f"<title>{title}</title><style>{_STYLE}</style>"
     return f'<!doctype html><html lang="{language()}"><head>{head}</head><body><h1>{title}</h1>{body}</body></html>'
 
 
-def write_marks(options: argparse.Namespace) -> None:
-    from ..lab.result import csv_for_readers
+def write_grades(options: argparse.Namespace) -> None:
+    from ..lab.result import to_readable_csv
     from ..teach.exercises.gradebook import grade
-    from ..workers.submissions.folder import MARKS
+    from ..workers.submissions.folder import MARKS_FILE_STEM
 
     book = grade(options.file, **given_options(options))  # type: ignore[arg-type]
     print(f"\n{book!r}\n")
     folder = options.dir or options.file
-    write_and_tell(folder / f"{MARKS}.html", _page(book.html()))
-    write_and_tell(folder / f"{MARKS}.csv", csv_for_readers(book, language()))
+    write_and_report(folder / f"{MARKS_FILE_STEM}.html", _render_page(book.html()))
+    write_and_report(folder / f"{MARKS_FILE_STEM}.csv", to_readable_csv(book, language()))

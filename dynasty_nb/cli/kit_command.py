@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..text import say
-from ..workspace.backups import write_keeping_edits
+from ..workspace.backups import write_user_file
 
 _OPTIONS = ("rules", "edition", "paper", "parts", "card", "backs", "players")
 
@@ -31,17 +31,17 @@ def given_options(options: argparse.Namespace) -> list[str]:
 
 
 @contextmanager
-def telling_doubts() -> Iterator[None]:
+def print_warnings() -> Iterator[None]:
     """Prints each warning as a plain sentence, once."""
-    with warnings.catch_warnings(record=True) as doubts:
+    with warnings.catch_warnings(record=True) as found_warnings:
         warnings.simplefilter("always", UserWarning)
         yield
-    for words in dict.fromkeys(str(doubt.message) for doubt in doubts):
+    for words in dict.fromkeys(str(warning.message) for warning in found_warnings):
         print(say("cli.doubt", text=words), file=sys.stderr)
 
 
-def write_and_tell(path: Path, content: str | bytes) -> None:
-    if backup := write_keeping_edits(path, content):
+def write_and_report(path: Path, content: str | bytes) -> None:
+    if backup := write_user_file(path, content):
         print(say("error.backup_kept", name=backup.name))
     print(say("ui.saved", path=path))
 
@@ -52,7 +52,7 @@ def write_kit(options: argparse.Namespace) -> None:
     parts = options.parts and [part for listed in options.parts for part in listed.replace(",", " ").split()]
     choices = {"paper": options.paper, "backs": options.backs, "players": options.players}
     given = {name: value for name, value in choices.items() if value is not None}
-    with telling_doubts():
+    with print_warnings():
         kit = print_kit(options.rules, options.edition, parts=parts, cards=options.card, **given)
         kit.save(path := (options.dir or Path()) / kit._file_name)
     print(kit, say("ui.saved", path=path), sep="\n")

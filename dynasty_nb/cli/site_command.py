@@ -6,9 +6,9 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from ..jupyter.notebook_upgrade import shipped_notebooks
+from ..jupyter.notebook_upgrade import bundled_notebooks_dir
 from ..text import say
-from .kit_command import telling_doubts
+from .kit_command import print_warnings
 
 OPTIONS = ("--rules", "--edition")  # of those that `kit` takes
 
@@ -18,7 +18,7 @@ def write_site(options: argparse.Namespace) -> None:
     from ..website.build.site import build_site
 
     folder = options.dir or Path("site")
-    with telling_doubts():
+    with print_warnings():
         club = read_club(options.rules, options.edition)
-        size = build_site(folder, club, shipped_notebooks(), partial(print, flush=True))
+        size = build_site(folder, club, bundled_notebooks_dir(), partial(print, flush=True))
     print(say("site.built", path=folder, size=round(size / 1e6)))

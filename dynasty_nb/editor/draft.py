@@ -8,17 +8,17 @@ from typing import Any
 
 from ..engine.edition import Edition
 from ..engine.errors import error
-from ..engine.names import fold
+from ..engine.names import normalize_name
 from ..files.sheets import COLUMNS, Row, Sheets
-from .paste import with_pasted
-from .paste_parser import pasted_rows
-from .rows import OTHER_LANGUAGE, REFERENCES, has_made_up_id, ids_in, lookup_of, new_id, sheets_of
-from .validation import Verdict, verdict_on
+from .paste import merge_pasted
+from .paste_parser import parse_pasted_rows
+from .rows import OTHER_LANGUAGE, REFERENCES, generate_id, has_generated_id, row_ids, row_lookup, to_draft_sheets
+from .validation import ValidationResult, validate_sheets
 
-Place = tuple[float, float]  # on the map, in per cent
+MapPosition = tuple[float, float]  # on the map, in per cent
 
 
-def _with(row: Row, **cells: Any) -> Row:
+def _with_cells(row: Row, **cells: Any) -> Row:
     """An empty cell is left out."""
     return {column: value for column, value in (row | cells).items() if value != ""}
 
@@ -27,19 +27,23 @@ class Draft:
     """An edit makes new lists and rows and changes none, so that the `history` can share the rest."""
 
     def __init__(self, edition: Edition) -> None:
-        self.sheets: Sheets = sheets_of(edition)
+        self.sheets: Sheets = to_draft_sheets(edition)
         self.history: list[Sheets] = []
         self._removed: list[Row] = []
-        self._checked: tuple[Sheets, str, Verdict] | None = None
+        self._validation_cache: tuple[Sheets, str, ValidationResult] | None = None
 
-    def verdict(self, lang: str) -> Verdict:
-        if self._checked is None or self._checked[0] is not self.sheets or self._checked[1] != lang:
-            self._checked = self.sheets, lang, verdict_on(self.sheets, self._removed, lang)
-        return self._checked[2]
+    def validate(self, lang: str) -> ValidationResult:
+        if (
+            self._validation_cache is None
+            or self._validation_cache[0] is not self.sheets
+            or self._validation_cache[1] != lang
+        ):
+            self._validation_cache = self.sheets, lang, validate_sheets(self.sheets, self._removed, lang)
+        return self._validation_cache[2]
 
-    def edition(self, lang: str) -> Edition:
+    def to_edition(self, lang: str) -> Edition:
         """The edition, or an error that lists every problem by sheet and row, in the editor's words."""
-        edition, failure, _, _ = self.verdict(lang)
+        edition, failure, _, _ = self.validate(lang)
         if failure:
             raise failure.with_traceback(None)
         assert edition is not None
@@ -53,7 +57,7 @@ class Draft:
         self.sheets = sheets
 
     @contextmanager
-    def one_step(self) -> Iterator[None]:
+    def transaction(self) -> Iterator[None]:
         """The edits within are undone together, and none stays if one fails."""
         before, steps = self.sheets, len(self.history)
         try:
@@ -64,45 +68,50 @@ class Draft:
         finally:
             self.history[steps:] = [] if self.sheets is before else [before]
 
-    def _put(self, sheet: str, rows: list[Row]) -> None:
+    def _set_rows(self, sheet: str, rows: list[Row]) -> None:
         self.replace(self.sheets | {sheet: rows})
 
-    def _change(self, sheet: str, at: int, **cells: Any) -> None:
+    def _update_row(self, sheet: str, at: int, **cells: Any) -> None:
         rows = list(self.sheets[sheet])
-        rows[at] = _with(rows[at], **cells)
-        self._put(sheet, rows)
+        rows[at] = _with_cells(rows[at], **cells)
+        self._set_rows(sheet, rows)
 
-    def set(self, sheet: str, at: int, column: str, value: Any) -> str | None:
+    def set_cell(self, sheet: str, at: int, column: str, value: Any) -> str | None:
         """A new name or text outdates the other language's, which is then emptied and returned."""
         row, outdated = self.sheets[sheet][at], None
-        with self.one_step():
+        with self.transaction():
             if column == "id":
                 self._set_id(sheet, at, value)
                 return None
             cells = {column: value} | ({"x": "", "y": ""} if column in ("lat", "lon") and value != "" else {})
-            if column in OTHER_LANGUAGE and value and column in row and fold(value) != fold(row[column]):
+            if (
+                column in OTHER_LANGUAGE
+                and value
+                and column in row
+                and normalize_name(value) != normalize_name(row[column])
+            ):
                 outdated, cells[OTHER_LANGUAGE[column]] = row.get(OTHER_LANGUAGE[column]), ""
-            self._change(sheet, at, **cells)
-            if column in ("en", "ru") and sheet in ("cities", "goods") and value and has_made_up_id(sheet, row):
-                self._set_id(sheet, at, new_id(sheet, ids_in(self.sheets[sheet]), value))
+            self._update_row(sheet, at, **cells)
+            if column in ("en", "ru") and sheet in ("cities", "goods") and value and has_generated_id(sheet, row):
+                self._set_id(sheet, at, generate_id(sheet, row_ids(self.sheets[sheet]), value))
         return outdated
 
     def _set_id(self, sheet: str, at: int, id: str) -> None:
         rows, old = self.sheets[sheet], self.sheets[sheet][at].get("id")
-        if not fold(id) or fold(id) in ids_in([*rows[:at], *rows[at + 1 :]]):
+        if not normalize_name(id) or normalize_name(id) in row_ids([*rows[:at], *rows[at + 1 :]]):
             raise error("reserved_id", value=id)
-        self._change(sheet, at, id=id)
+        self._update_row(sheet, at, id=id)
         for other, key in REFERENCES.get(sheet, ()):
-            self._put(other, [row | {key: id} if row.get(key) == old else row for row in self.sheets[other]])
+            self._set_rows(other, [row | {key: id} if row.get(key) == old else row for row in self.sheets[other]])
 
-    def add(self, sheet: str, at: int, place: Place | None = None) -> int:
+    def add_row(self, sheet: str, at: int, place: MapPosition | None = None) -> int:
         """Adds a row after row `at`, filled in so that the box stays playable, and returns where it is.
 
         A city that has no `place` is joined to that of row `at`.
         """
-        with self.one_step():
+        with self.transaction():
             if sheet == "cities" and not self.sheets["goods"]:
-                self.add("goods", 0)
+                self.add_row("goods", 0)
             rows, cities = self.sheets[sheet], [city.get("id") for city in self.sheets["cities"]]
             model, goods = rows[at] if rows else {}, self.sheets["goods"]
             usual: dict[str, Row] = {
@@ -117,55 +126,55 @@ class Draft:
             }
             new = usual[sheet]
             if "id" in COLUMNS[sheet]:
-                new["id"] = new_id(sheet, ids_in(rows))
+                new["id"] = generate_id(sheet, row_ids(rows))
             if place:
                 new["x"], new["y"] = place
             elif sheet == "cities" and model:
-                self._put("routes", [*self.sheets["routes"], {"from": model.get("id"), "to": new["id"]}])
+                self._set_rows("routes", [*self.sheets["routes"], {"from": model.get("id"), "to": new["id"]}])
             if sheet == "cities" and not rows:
-                self._change("about", 0, capital=new["id"])
+                self._update_row("about", 0, capital=new["id"])
             last = len(rows) - (sheet == "timeline" and bool(rows))
             where = last if sheet == "tax" or place else min(at + 1, last)
-            self._put(sheet, [*rows[:where], new, *rows[where:]])
+            self._set_rows(sheet, [*rows[:where], new, *rows[where:]])
         return where
 
-    def remove(self, sheet: str, at: int) -> int:
+    def remove_row(self, sheet: str, at: int) -> int:
         """Returns the row that is then nearest."""
         rows = list(self.sheets[sheet])
         self._removed.append(gone := rows.pop(at))
         changed = {sheet: rows}
         if sheet == "cities":
-            names = lookup_of(self.sheets["cities"])
+            names = row_lookup(self.sheets["cities"])
             ends = ((route, {names.find(end) for end in route.values()}) for route in self.sheets["routes"])
             changed["routes"] = [route for route, joined in ends if gone.get("id") not in joined]
         self.replace(self.sheets | changed)
         return max(0, min(at, len(rows) - 1))
 
-    def swap(self, sheet: str, at: int, other: int) -> int:
+    def swap_rows(self, sheet: str, at: int, other: int) -> int:
         rows = list(self.sheets[sheet])
         rows[at], rows[other] = rows[other], rows[at]
-        self._put(sheet, rows)
+        self._set_rows(sheet, rows)
         return other
 
     def toggle_route(self, start: str, end: str) -> int | None:
         """Returns the row of a route that it has added."""
-        routes, names = self.sheets["routes"], lookup_of(self.sheets["cities"])
+        routes, names = self.sheets["routes"], row_lookup(self.sheets["cities"])
         kept = [route for route in routes if set(map(names.find, route.values())) != {start, end}]
-        self._put("routes", kept if len(kept) < len(routes) else [*routes, {"from": start, "to": end}])
+        self._set_rows("routes", kept if len(kept) < len(routes) else [*routes, {"from": start, "to": end}])
         return None if len(kept) < len(routes) else len(routes)
 
-    def put_cities(self, places: Mapping[str, Place]) -> None:
+    def move_cities(self, places: Mapping[str, MapPosition]) -> None:
         def placed(row: Row) -> Row:
             return row | dict(zip("xy", places.get(str(row.get("id")), ()), strict=False))
 
-        self._put("cities", [placed(row) for row in self.sheets["cities"]])
+        self._set_rows("cities", [placed(row) for row in self.sheets["cities"]])
 
     def change_deck(self, change: Callable[[list[Row]], list[Row]]) -> None:
-        self._put("deck", change(self.sheets["deck"]))
+        self._set_rows("deck", change(self.sheets["deck"]))
 
     def paste(self, sheet: str, block: str, replace: bool = False) -> int:
         """Takes a block of cells from a spreadsheet, and returns how many rows it had."""
-        rows, earlier = pasted_rows(block, sheet), self.sheets[sheet]
-        self.replace(with_pasted(self.sheets, sheet, rows, replace))
+        rows, earlier = parse_pasted_rows(block, sheet), self.sheets[sheet]
+        self.replace(merge_pasted(self.sheets, sheet, rows, replace))
         self._removed += earlier if replace else []
         return len(rows)

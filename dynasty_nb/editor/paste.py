@@ -3,37 +3,37 @@
 from __future__ import annotations
 
 from ..engine.errors import error
-from ..engine.names import Lookup, fold
+from ..engine.names import NameLookup, normalize_name
 from ..files.edition_reader import LIMITS
 from ..files.sheets import COLUMNS, Row, Sheets
 from ..files.vocabulary import vocabulary
-from .paste_parser import language_of
-from .rows import REFERENCES, ids_in, is_named, new_id, row_name
+from .paste_parser import detect_language
+from .rows import REFERENCES, generate_id, is_named, row_ids, row_name
 
-_KIND_OF_WORD = {column: column for column in ("action", "event", "colour", "who", "per", "party")} | {
+_KEYWORD_KINDS = {column: column for column in ("action", "event", "colour", "who", "per", "party")} | {
     "taxed": "answer"
 }
 
-_EVENTS_AS_PRINTED = {
+_TIMELINE_EVENT_ALIASES = {
     **{"nothing happens": "nothing", "ничего не происходит": "nothing", "everyone pays": "all_pay"},
     **{"everyone collects profit": "all_collect", "the game ends": "end", "конец игры": "end"},
 }
 
 
 def _names(row: Row) -> list[str]:
-    return [fold(row[key]) for key in ("en", "ru") if key in row]
+    return [normalize_name(row[key]) for key in ("en", "ru") if key in row]
 
 
 def _ids_by_word(rows: list[Row]) -> dict[str, str]:
     """A name beats an id: a city that was renamed has its old name for an id, and another may be called so now."""
-    return {fold(row.get("id", "")): row.get("id", "") for row in rows} | {
+    return {normalize_name(row.get("id", "")): row.get("id", "") for row in rows} | {
         name: row.get("id", "") for row in rows for name in _names(row)
     }
 
 
-def _with_ids(rows: list[Row], sheet: str, sheets: Sheets) -> list[Row]:
+def _resolve_ids(rows: list[Row], sheet: str, sheets: Sheets) -> list[Row]:
     """A word that means nothing stays as it is, to be listed among the problems."""
-    words = {column: Lookup(vocabulary()[kind]) for column, kind in _KIND_OF_WORD.items()}
+    words = {column: NameLookup(vocabulary()[kind]) for column, kind in _KEYWORD_KINDS.items()}
     own = {
         column: _ids_by_word(sheets[target])
         for target, referring in REFERENCES.items()
@@ -42,26 +42,26 @@ def _with_ids(rows: list[Row], sheet: str, sheets: Sheets) -> list[Row]:
     }
 
     def meant(column: str, cell: str) -> object:
-        found = own.get(column, {}).get(fold(cell)) or (words[column].find(cell) if column in words else None)
-        found = found or (_EVENTS_AS_PRINTED.get(fold(cell)) if column == "event" else None)
+        found = own.get(column, {}).get(normalize_name(cell)) or (words[column].find(cell) if column in words else None)
+        found = found or (_TIMELINE_EVENT_ALIASES.get(normalize_name(cell)) if column == "event" else None)
         return found == "true" if found and column == "taxed" else found or cell
 
     return [{column: meant(column, cell) for column, cell in row.items()} for row in rows]
 
 
-def _merged(sheet: str, earlier: list[Row], pasted: list[Row], replace: bool) -> list[Row]:
+def _merge_rows(sheet: str, earlier: list[Row], pasted: list[Row], replace: bool) -> list[Row]:
     """A namesake keeps its id, so that all that refers to it still does, and whatever the block does not say."""
     by_name = {name: at for at, row in enumerate(earlier) for name in _names(row)}
-    by_id = {fold(row.get("id", "")): at for at, row in enumerate(earlier)}
-    rows, taken, seen = [] if replace else list(earlier), ids_in(earlier), set()
+    by_id = {normalize_name(row.get("id", "")): at for at, row in enumerate(earlier)}
+    rows, taken, seen = [] if replace else list(earlier), row_ids(earlier), set()
     for row in pasted:
-        if (key := fold(row.get("id") or row_name(row, "en"))) and key in seen:
+        if (key := normalize_name(row.get("id") or row_name(row, "en"))) and key in seen:
             raise error("twice", value=row_name(row, "en"))
         seen.add(key)
         at = by_id.get(key) if "id" in row else next((by_name[name] for name in _names(row) if name in by_name), None)
         if at is None:
-            rows.append({"id": new_id(sheet, taken, row_name(row, "en"))} | row)
-            taken.add(fold(rows[-1]["id"]))
+            rows.append({"id": generate_id(sheet, taken, row_name(row, "en"))} | row)
+            taken.add(normalize_name(rows[-1]["id"]))
             continue
         outdated = ["x", "y"] if "lat" in row and "x" not in row else []
         outdated += ["en", "ru"] if is_named(row) and not set(_names(row)) & set(_names(earlier[at])) else []
@@ -70,7 +70,7 @@ def _merged(sheet: str, earlier: list[Row], pasted: list[Row], replace: bool) ->
     return rows
 
 
-def _with_steps(earlier: list[Row], pasted: list[Row]) -> list[Row]:
+def _merge_timeline(earlier: list[Row], pasted: list[Row]) -> list[Row]:
     """A step of the same year and name is replaced. The end stays last; a blank start yields to a whole timeline."""
     steps, new = list(earlier), []
     for step in ({"event": "nothing"} | step for step in pasted):
@@ -86,26 +86,26 @@ def _with_steps(earlier: list[Row], pasted: list[Row]) -> list[Row]:
     return [step for step in steps if step not in end] + new + end
 
 
-def _goods_for(cities: list[Row], goods: list[Row]) -> list[Row]:
+def _add_missing_goods(cities: list[Row], goods: list[Row]) -> list[Row]:
     """With those that the cities name for the first time. Their tracks are then asked for."""
     goods = list(goods)
     for name in dict.fromkeys(city["good"] for city in cities if "good" in city):
-        if fold(name) not in _ids_by_word(goods) and len(goods) <= LIMITS["goods"]:
-            goods.append({"id": new_id("goods", ids_in(goods), name), language_of(name): name})
+        if normalize_name(name) not in _ids_by_word(goods) and len(goods) <= LIMITS["goods"]:
+            goods.append({"id": generate_id("goods", row_ids(goods), name), detect_language(name): name})
     return goods
 
 
-def with_pasted(sheets: Sheets, sheet: str, pasted: list[Row], replace: bool) -> Sheets:
+def merge_pasted(sheets: Sheets, sheet: str, pasted: list[Row], replace: bool) -> Sheets:
     sheets, earlier = dict(sheets), sheets[sheet]
     if sheet == "cities":
-        sheets["goods"] = _goods_for(pasted, sheets["goods"])
-    pasted = _with_ids(pasted, sheet, sheets)
+        sheets["goods"] = _add_missing_goods(pasted, sheets["goods"])
+    pasted = _resolve_ids(pasted, sheet, sheets)
     if sheet == "goods" and len(earlier) == 1 and not is_named(earlier[0]):  # made for the first city on a blank map
         earlier = [earlier[0] | {key: pasted[0][key] for key in ("en", "ru") if key in pasted[0]}]
     if "id" in COLUMNS[sheet]:
-        sheets[sheet] = _merged(sheet, earlier, pasted, replace)
+        sheets[sheet] = _merge_rows(sheet, earlier, pasted, replace)
     elif sheet == "timeline":
-        sheets[sheet] = _with_steps([] if replace else earlier, pasted)
+        sheets[sheet] = _merge_timeline([] if replace else earlier, pasted)
     else:
         sheets[sheet] = pasted if replace else earlier + pasted
     if sheet == "cities":

@@ -7,8 +7,8 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
-from ..engine.errors import brief, error
-from ..engine.names import Lookup, Name, fold
+from ..engine.errors import error, format_value
+from ..engine.names import Name, NameLookup, normalize_name
 from ..files import fields
 from ..files.edition_reader import LIMITS
 from ..files.sheets import COLUMNS, Row, is_error_value
@@ -16,7 +16,7 @@ from ..files.vocabulary import vocabulary
 from ..text import catalogue
 
 # What the columns are taken for if there is no row of headings. A `name` or a `text` may be in either language.
-USUAL_COLUMNS = {
+DEFAULT_COLUMNS = {
     "cities": ("name", "good", "steps", "lat", "lon"),
     "routes": ("from", "to"),
     "goods": ("name", "track"),
@@ -31,34 +31,34 @@ _NAME_HEADINGS = {
     "goods": ("good", "product", "товар"),
     "battles": ("battle", "битва"),
 }
-_MORE_HEADINGS = {
+_HEADING_ALIASES = {
     "good": ("product", "goods"),
     "faces": ("wins on", "roll", "rolls", "кубик", "бросок"),
     "prize": ("reward",),
     "count": ("copies", "number", "кол-во", "штук"),
 }
-MOST_TITLE_LINES = 3
+MAX_TITLE_LINES = 3
 Line = tuple[int, list[str]]  # its number, and its cells
 
 
-def language_of(words: object) -> str:
-    return "ru" if re.search("[а-яё]", fold(words)) else "en"
+def detect_language(words: object) -> str:
+    return "ru" if re.search("[а-яё]", normalize_name(words)) else "en"
 
 
-def _delimiter(block: str, sheet: str) -> str:
+def _detect_delimiter(block: str, sheet: str) -> str:
     """A comma may stand within a cell, so it parts the cells only under a row of headings that it parts."""
     first = block.strip().partition("\n")[0].split(",")
-    has_commas = len(first) > 1 and all(_headings(sheet).find(cell.strip(' "\r')) for cell in first)
+    has_commas = len(first) > 1 and all(_heading_lookup(sheet).find(cell.strip(' "\r')) for cell in first)
     return "\t" if "\t" in block else "," if has_commas else ";"
 
 
-def _lines(block: str, delimiter: str) -> list[Line]:
+def _split_lines(block: str, delimiter: str) -> list[Line]:
     try:
         table = list(csv.reader(io.StringIO(block.lstrip("\ufeff"), newline=""), delimiter=delimiter, strict=True))
     except csv.Error:  # a name that merely starts with a quotation mark
         table = [line.split(delimiter) for line in block.splitlines()]
     lines = [(number, [" ".join(cell.split()) for cell in cells]) for number, cells in enumerate(table, 1)]
-    lines = [(number, cells) for number, cells in lines if any(map(fold, cells))]
+    lines = [(number, cells) for number, cells in lines if any(map(normalize_name, cells))]
     if not lines:
         raise error("nothing_pasted")
     for number, cells in lines:
@@ -68,20 +68,20 @@ def _lines(block: str, delimiter: str) -> list[Line]:
     return [(number, cells[indent:]) for number, cells in lines]
 
 
-def _headings(sheet: str) -> Lookup:
+def _heading_lookup(sheet: str) -> NameLookup:
     """Those of a workbook, and the editor's own labels."""
     words, labels = vocabulary()["key"], catalogue("editor")
-    columns = {*COLUMNS[sheet], *USUAL_COLUMNS[sheet], "notes"}
+    columns = {*COLUMNS[sheet], *DEFAULT_COLUMNS[sheet], "notes"}
     spellings = {column: [*words.get(column, ()), *labels.get(f"column_{column}", ())] for column in columns}
-    spellings = {column: [*known, *_MORE_HEADINGS.get(column, ())] for column, known in spellings.items()}
+    spellings = {column: [*known, *_HEADING_ALIASES.get(column, ())] for column, known in spellings.items()}
     spellings.get("name", []).extend(_NAME_HEADINGS.get(sheet, ()))
     spellings.get("rate", []).extend(words["tax"])
-    return Lookup(spellings)
+    return NameLookup(spellings)
 
 
-def _columns(sheet: str, cells: Sequence[str]) -> list[str] | None:
+def _parse_header(sheet: str, cells: Sequence[str]) -> list[str] | None:
     """None if the cells are no headings."""
-    headings = _headings(sheet)
+    headings = _heading_lookup(sheet)
     found = [headings.find(cell) or "" for cell in cells]
     if sheet == "goods":  # a track may run on under the numbers of cities
         found = [column or ("track" if at and found[0] else "") for at, column in enumerate(found)]
@@ -89,35 +89,35 @@ def _columns(sheet: str, cells: Sequence[str]) -> list[str] | None:
     if not any(found) or (unknown and sum(map(bool, found)) < 2):
         return None
     for cell in unknown:
-        columns = [Name(*catalogue("editor")[f"column_{column}"]) for column in USUAL_COLUMNS[sheet]]
-        raise error("pasted_heading", value=brief(cell), columns=columns)
+        columns = [Name(*catalogue("editor")[f"column_{column}"]) for column in DEFAULT_COLUMNS[sheet]]
+        raise error("pasted_heading", value=format_value(cell), columns=columns)
     for cell, column in zip(cells, found, strict=True):
         if column not in ("", "track", "notes") and found.count(column) > 1:
-            raise error("twice", value=brief(cell))
+            raise error("twice", value=format_value(cell))
     return found
 
 
-def _row(line: Line, columns: Sequence[str]) -> Row:
+def _parse_row(line: Line, columns: Sequence[str]) -> Row:
     number, cells = line
     row: Row = {}
     for at, cell in enumerate(cells):
         column = columns[at] if at < len(columns) else "track" if columns[-1] == "track" else ""
         if cell and not column:
-            raise error("pasted_too_wide", line=number, value=brief(cell))
+            raise error("pasted_too_wide", line=number, value=format_value(cell))
         if cell and column == "track" and column in row:
             row[column] += f", {cell}"
         elif cell and column != "notes":
-            row[{"name": language_of(cell), "text": f"text_{language_of(cell)}"}.get(column, column)] = cell
+            row[{"name": detect_language(cell), "text": f"text_{detect_language(cell)}"}.get(column, column)] = cell
     return row
 
 
-def _deck_grid(lines: Sequence[Line]) -> Iterator[Row]:
+def _parse_deck_grid(lines: Sequence[Line]) -> Iterator[Row]:
     """Colours along one side and values along the other, with the actions in the cells."""
     (_, (_, *across)), *rest = lines
     for number, (side, *cells) in rest:
         for at, cell in enumerate(cells):
             if cell and not (side and at < len(across) and across[at]):
-                raise error("pasted_too_wide", line=number, value=brief(cell))
+                raise error("pasted_too_wide", line=number, value=format_value(cell))
             for action in filter(None, re.split(r" ?[,;/+] ?", cell)):
                 colour, value = (across[at], side) if side.isdecimal() else (side, across[at])
                 counted = re.fullmatch(r"(?P<before>\d+) ?[x×х*]? (.+)|(.+?) ?[x×х*] ?(?P<after>\d+)", action)
@@ -132,22 +132,22 @@ def _is_grid(lines: Sequence[Line]) -> bool:
     return bool(down) and len(across) > 1 and has_values_across != has_values_down
 
 
-def pasted_rows(block: str, sheet: str) -> list[Row]:
+def parse_pasted_rows(block: str, sheet: str) -> list[Row]:
     """The cells stay as they were typed: what is wrong within one is for the box's reader to tell."""
-    lines = _lines(block, _delimiter(block, sheet))
+    lines = _split_lines(block, _detect_delimiter(block, sheet))
     titles = next((at for at, (_, cells) in enumerate(lines) if sum(map(bool, cells)) > 1), 0)
-    if 0 < titles <= MOST_TITLE_LINES and _columns(sheet, lines[titles][1]):
+    if 0 < titles <= MAX_TITLE_LINES and _parse_header(sheet, lines[titles][1]):
         lines = lines[titles:]
-    headed = _columns(sheet, lines[0][1])
+    headed = _parse_header(sheet, lines[0][1])
     if sheet == "deck" and not headed and _is_grid(lines):
-        rows = list(_deck_grid(lines))
+        rows = list(_parse_deck_grid(lines))
     elif sheet == "tax" and not headed:
-        rows = [{"rate": rate} for _, cells in lines for cell in cells for rate in fields.several(cell)]
+        rows = [{"rate": rate} for _, cells in lines for cell in cells for rate in fields.parse_list(cell)]
     else:
-        rows = [row for line in lines[bool(headed) :] if (row := _row(line, headed or USUAL_COLUMNS[sheet]))]
+        rows = [row for line in lines[bool(headed) :] if (row := _parse_row(line, headed or DEFAULT_COLUMNS[sheet]))]
     if not rows:
         raise error("nothing_pasted")
-    copies = [fields.whole(row.pop("count", 1), high=LIMITS[sheet]) for row in rows]
+    copies = [fields.parse_int(row.pop("count", 1), high=LIMITS[sheet]) for row in rows]
     if sum(copies) > LIMITS[sheet]:
         raise error("over_limit", count=sum(copies), limit=LIMITS[sheet])
     return [dict(row) for row, count in zip(rows, copies, strict=True) for _ in range(count)]

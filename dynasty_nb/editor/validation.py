@@ -11,29 +11,31 @@ from ..engine.edition import City, Edition, Good
 from ..engine.errors import DynastyError, Problem, problem
 from ..engine.names import Name
 from ..files import fields
-from ..files.edition_warnings import doubts_about
+from ..files.edition_warnings import find_edition_warnings
 from ..files.sheets import Row, Sheets, from_sheets
-from ..files.vocabulary import vocabulary, word_for
+from ..files.vocabulary import keyword_name, vocabulary
 from ..text import catalogue, say
-from .rows import REFERENCES, has_made_up_id, is_named, lookup_of, row_name
+from .rows import REFERENCES, has_generated_id, is_named, row_lookup, row_name
 
-MOST_NAMED = 12
+MAX_CITIES_LISTED = 12
 _PROBLEMS_THAT_QUOTE_IDS = (
     *("route_shape", "card_shape", "amount_unused"),
     *("not_in_cities", "not_in_goods", "unknown_action", "unknown_event"),
 )
-_IN_THE_EDITOR = {"unknown_action": "no_such_action_yet", "unknown_event": "no_such_event_yet"}
+_EDITOR_PROBLEM_IDS = {"unknown_action": "no_such_action_yet", "unknown_event": "no_such_event_yet"}
 _NO_GOOD = "<none>"
 Value = TypeVar("Value")
 
 
-class Verdict(NamedTuple):
-    """The `edition` and any `doubts` about it, or else the `failure`. `faulty` are the places of rows, by sheet."""
+class ValidationResult(NamedTuple):
+    """The `edition` and any `found_warnings` about it, or else the `failure`. `invalid_rows` are the places of rows, by
+    sheet.
+    """
 
     edition: Edition | None
     failure: DynastyError | None
-    doubts: list[Problem]
-    faulty: dict[str, set[int]]
+    warnings: list[Problem]
+    invalid_rows: dict[str, set[int]]
 
 
 def _label(key: str, lang: str) -> str:
@@ -42,7 +44,7 @@ def _label(key: str, lang: str) -> str:
     return next((say(f"editor.{each}", lang) for each in known), key)
 
 
-def _worded(found: Problem, names: Mapping[str, str], lang: str) -> Problem:
+def _reword_problem(found: Problem, names: Mapping[str, str], lang: str) -> Problem:
     def named(ids: object) -> str:
         return re.sub(r"[\w-]+", lambda word: names.get(word[0], word[0]), str(ids).strip())
 
@@ -58,24 +60,24 @@ def _worded(found: Problem, names: Mapping[str, str], lang: str) -> Problem:
     if found.id in _PROBLEMS_THAT_QUOTE_IDS:
         args |= {name: named(args[name]) for name in ("value", "event") if name in args}
     place = " › ".join(_label(part, lang) for part in found.place.split(" › ")) if found.place else found.place
-    id = _IN_THE_EDITOR.get(found.id, found.id)
+    id = _EDITOR_PROBLEM_IDS.get(found.id, found.id)
     return found._replace(id=id, args=args, place=place, suggestion=found.suggestion and named(found.suggestion))
 
 
-def _cell_of(card: Row, lang: str) -> str:
+def _deck_cell_label(card: Row, lang: str) -> str:
     """The deck is shown as a grid, so its rows have no numbers that a user could see."""
-    return f"{word_for('colour', str(card.get('colour', '?')))(lang)} {card.get('value', '?')}"
+    return f"{keyword_name('colour', str(card.get('colour', '?')))(lang)} {card.get('value', '?')}"
 
 
-def _with_islands_together(problems: list[Problem]) -> list[Problem]:
+def _merge_unreachable(problems: list[Problem]) -> list[Problem]:
     """While a map is being drawn, most cities have no route yet."""
     islands = [found.args["city"] for found in problems if found.id == "unreachable"]
-    names = [*islands[:MOST_NAMED], *["…"] * (len(islands) > MOST_NAMED)]
+    names = [*islands[:MAX_CITIES_LISTED], *["…"] * (len(islands) > MAX_CITIES_LISTED)]
     others = [found for found in problems if found.id != "unreachable"]
     return [problem("no_routes_yet", cities=names), *others] if islands else others
 
 
-def verdict_on(sheets: Sheets, removed: list[Row], lang: str) -> Verdict:
+def validate_sheets(sheets: Sheets, removed: list[Row], lang: str) -> ValidationResult:
     """Rows that were `removed` may still be referred to, and are then called by their names."""
     titles = {sheet: say(f"editor.{sheet}", lang) for sheet in sheets}
     labelled = {
@@ -85,7 +87,9 @@ def verdict_on(sheets: Sheets, removed: list[Row], lang: str) -> Verdict:
     unnamed = {
         sheet: places
         for sheet in REFERENCES
-        if (places := {at for at, row in enumerate(sheets[sheet]) if not is_named(row) and has_made_up_id(sheet, row)})
+        if (
+            places := {at for at, row in enumerate(sheets[sheet]) if not is_named(row) and has_generated_id(sheet, row)}
+        )
     }
     nameless = [problem("no_name_yet", place=titles[sheet], count=len(each)) for sheet, each in unnamed.items()]
     try:
@@ -93,9 +97,11 @@ def verdict_on(sheets: Sheets, removed: list[Row], lang: str) -> Verdict:
     except DynastyError as failure:
         problems = list(failure.problems)
     else:
-        doubts = doubts_about(edition)
-        is_brief = any(doubt.id in ("ends_at_once", "brief_game") for doubt in doubts)
-        return Verdict(edition, None, nameless + doubts, unnamed | ({"timeline": set()} if is_brief else {}))
+        found_warnings = find_edition_warnings(edition)
+        is_brief = any(warning.id in ("ends_at_once", "brief_game") for warning in found_warnings)
+        return ValidationResult(
+            edition, None, nameless + found_warnings, unnamed | ({"timeline": set()} if is_brief else {})
+        )
     rows_at = {label: (sheet, at) for sheet, rows in labelled.items() for at, label in enumerate(rows)}
     faulty = unnamed
     for found in problems:
@@ -104,16 +110,16 @@ def verdict_on(sheets: Sheets, removed: list[Row], lang: str) -> Verdict:
             faulty.setdefault(rows_at[label][0], set()).add(rows_at[label][1])
         elif label in sheets:
             faulty.setdefault(label, set())
-    names = {id: word_for(kind, id)(lang) for kind in ("action", "event") for id in vocabulary()[kind]}
+    names = {id: keyword_name(kind, id)(lang) for kind in ("action", "event") for id in vocabulary()[kind]}
     rows = [*removed, *(row for sheet in REFERENCES for row in sheets[sheet])]
     names |= {str(row["id"]): row_name(row, lang) for row in rows if "id" in row}
-    cells = {label: f"{titles['deck']}, {_cell_of(card, lang)}" for label, card in labelled["deck"].items()}
+    cells = {label: f"{titles['deck']}, {_deck_cell_label(card, lang)}" for label, card in labelled["deck"].items()}
     placed = [found._replace(place=cells.get(found.place or "", found.place)) for found in problems]
-    worded = [_worded(found, names, lang) for found in _with_islands_together(placed)]
-    return Verdict(None, DynastyError(*worded, *nameless), [], faulty)
+    worded = [_reword_problem(found, names, lang) for found in _merge_unreachable(placed)]
+    return ValidationResult(None, DynastyError(*worded, *nameless), [], faulty)
 
 
-def _sound(reader: Callable[[Any], Value], value: object) -> Value | None:
+def _parse_or_none(reader: Callable[[Any], Value], value: object) -> Value | None:
     try:
         return None if value is None else reader(value)
     except DynastyError:
@@ -121,24 +127,26 @@ def _sound(reader: Callable[[Any], Value], value: object) -> Value | None:
 
 
 def _name(row: Row) -> Name:
-    en, ru = (_sound(fields.text, row.get(lang)) or "" for lang in ("en", "ru"))
-    return Name.of(en, ru, "?")
+    en, ru = (_parse_or_none(fields.parse_text, row.get(lang)) or "" for lang in ("en", "ru"))
+    return Name.with_fallback(en, ru, "?")
 
 
-def sketch(sheets: Sheets) -> Edition:
+def preview_edition(sheets: Sheets) -> Edition:
     """Enough for the map, whatever is wrong, and no more. Its cities have their rows' ids."""
     goods = {
-        str(row.get("id")): Good(_name(row), _sound(fields.track, row.get("track")) or (0,)) for row in sheets["goods"]
+        str(row.get("id")): Good(_name(row), _parse_or_none(fields.parse_track, row.get("track")) or (0,))
+        for row in sheets["goods"]
     }
-    good_names, city_names = lookup_of(sheets["goods"]), lookup_of(sheets["cities"])
+    good_names, city_names = row_lookup(sheets["goods"]), row_lookup(sheets["cities"])
     cities: dict[str, City] = {}
     places: dict[str, tuple[float, float]] = {}
     for row in sheets["cities"]:
         lat, lon = (
-            _sound(partial(fields.degrees, limit=most), row.get(key)) for key, most in (("lat", 90), ("lon", 180))
+            _parse_or_none(partial(fields.parse_degrees, limit=most), row.get(key))
+            for key, most in (("lat", 90), ("lon", 180))
         )
-        x, y = (_sound(fields.map_share, row.get(key)) for key in ("x", "y"))
-        steps = _sound(partial(fields.whole, high=100), row.get("steps"))
+        x, y = (_parse_or_none(fields.parse_map_coordinate, row.get(key)) for key in ("x", "y"))
+        steps = _parse_or_none(partial(fields.parse_int, high=100), row.get("steps"))
         good = good_names.find(row.get("good", "")) or _NO_GOOD
         cities[str(row.get("id"))] = City(_name(row), good, 1 if steps is None else steps, lat, lon)
         places |= {} if x is None or y is None else {str(row.get("id")): (x, y)}

@@ -8,18 +8,18 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
-from .errors import FrozenError, brief, checked_list, checked_number, checked_type, error, nearest, problem
+from .errors import FrozenError, check_int, check_list, check_type, closest_match, error, format_value, problem
 from .moves import Card, find_card
-from .names import Lookup, Name, fold
+from .names import Name, NameLookup, normalize_name
 from .rules import PathLike
 
 if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
 
-FORMAT = 2  # adds the cities' places; a box with none is written in format 1
+EDITION_FORMAT = 2  # adds the cities' places; a box with none is written in format 1
 SHORT_GAME_YEARS = (1240, 1301, 1392, 1478, 1535, 1555, 1598)
-_BY_ID = ("goods", "cities", "battles", "effects")
+_KEYED_SECTIONS = ("goods", "cities", "battles", "effects")
 
 
 class _FrozenDict(dict[str, Any]):
@@ -45,7 +45,7 @@ class Good(NamedTuple):
     def value(self, steps: int) -> int:
         """The profit at so many steps. Past the end of the track a marker stays on the last value."""
         if type(steps) is not int:
-            steps = checked_number(steps, "steps")
+            steps = check_int(steps, "steps")
         return self.track[steps] if steps < len(self.track) else self.track[-1]
 
 
@@ -68,7 +68,7 @@ class Battle(NamedTuple):
     prize: int
 
 
-class Step(NamedTuple):
+class TimelineStep(NamedTuple):
     """A step of the timeline: its `name` and `year`, the id of its `event`, and the `amount` that the event takes."""
 
     name: Name
@@ -91,7 +91,7 @@ class Effect(NamedTuple):
     taxed: bool
 
 
-def _entry_data(entry: Good | City | Battle | Step | Effect) -> dict[str, Any]:
+def _entry_to_data(entry: Good | City | Battle | TimelineStep | Effect) -> dict[str, Any]:
     data: dict[str, Any] = entry.name._asdict()
     for key, value in entry._asdict().items():
         if key != "name" and value is not None and value != "" and (key, value) != ("steps", 1):
@@ -119,12 +119,12 @@ class Edition:
     cities: Mapping[str, City]
     battles: Mapping[str, Battle]
     deck: tuple[Card, ...]
-    timeline: tuple[Step, ...]
+    timeline: tuple[TimelineStep, ...]
     effects: Mapping[str, Effect]
     places: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for section in (*_BY_ID, "places"):
+        for section in (*_KEYED_SECTIONS, "places"):
             object.__setattr__(self, section, _FrozenDict(getattr(self, section)))
 
     @staticmethod
@@ -174,23 +174,26 @@ class Edition:
     @staticmethod
     def from_data(data: Mapping[str, Any]) -> Edition:
         """Checks and reads plain data laid out like the TOML file."""
-        from ..files.editions import read_data
+        from ..files.editions import edition_from_data
 
-        return read_data(data)
+        return edition_from_data(data)
 
     def to_data(self) -> dict[str, Any]:
         """The box as plain data laid out like the TOML file: a copy to change and give to `from_data`."""
         data: dict[str, Any] = {
-            "format": FORMAT if self.places else 1,
+            "format": EDITION_FORMAT if self.places else 1,
             "name": self.name._asdict(),
             "capital": self.capital,
             "tax": list(self.tax),
             "routes": [list(route) for route in self.routes],
-            **{section: {id: _entry_data(entry) for id, entry in getattr(self, section).items()} for section in _BY_ID},
+            **{
+                section: {id: _entry_to_data(entry) for id, entry in getattr(self, section).items()}
+                for section in _KEYED_SECTIONS
+            },
             "deck": {
                 c: [f"{card.value} {card.action}" for card in self.deck if card.colour == c] for c in self.colours
             },
-            "timeline": [_entry_data(step) for step in self.timeline],
+            "timeline": [_entry_to_data(step) for step in self.timeline],
         }
         for id, (x, y) in self.places.items():
             data["cities"][id] |= {"x": x, "y": y}
@@ -208,7 +211,7 @@ class Edition:
         import networkx as nx
 
         graph = nx.Graph()
-        graph.add_nodes_from((id, _entry_data(city) | {"steps": city.steps}) for id, city in self.cities.items())
+        graph.add_nodes_from((id, _entry_to_data(city) | {"steps": city.steps}) for id, city in self.cities.items())
         graph.add_edges_from(self.routes)
         return nx.freeze(graph)
 
@@ -228,71 +231,71 @@ class Edition:
 
     def find_city(self, name: str) -> str:
         """The id of a city, from its id or its name in either language, however it was typed."""
-        return name if isinstance(name, str) and name in self.cities else self._find("cities", name)
+        return name if isinstance(name, str) and name in self.cities else self._find_id("cities", name)
 
-    def _find(self, section: str, word: object) -> str:
-        lookup = Lookup({id: entry.name for id, entry in getattr(self, section).items()})
+    def _find_id(self, section: str, word: object) -> str:
+        lookup = NameLookup({id: entry.name for id, entry in getattr(self, section).items()})
         found = lookup.find(word)
         if found is None:
-            raise error(f"not_in_{section}", value=brief(word), suggestion=lookup.nearest(word))
+            raise error(f"not_in_{section}", value=format_value(word), suggestion=lookup.closest_match(word))
         return found
 
-    def _with(self, **sections: Any) -> Edition:
+    def _replace_sections(self, **sections: Any) -> Edition:
         return Edition.from_data(self.to_data() | sections)
 
     def with_route(self, start: str, end: str) -> Edition:
         """A copy with a route between two cities."""
-        return self._with(routes=[*self.routes, (start, end)])
+        return self._replace_sections(routes=[*self.routes, (start, end)])
 
     def without_route(self, start: str, end: str) -> Edition:
         """A copy without the route between two cities."""
-        ends = {self._find("cities", start), self._find("cities", end)}
+        ends = {self._find_id("cities", start), self._find_id("cities", end)}
         kept = [route for route in self.routes if set(route) != ends]
         if len(kept) == len(self.routes):
-            guess = nearest(f"{start} - {end}", map(" - ".join, self.routes))
+            guess = closest_match(f"{start} - {end}", map(" - ".join, self.routes))
             raise error("no_such_route", start=start, end=end, suggestion=guess)
-        return self._with(routes=kept)
+        return self._replace_sections(routes=kept)
 
     def with_city(self, id: str, *, routes: Iterable[str] = (), **details: Any) -> Edition:
         """Adds or changes a city. `details` are the keys of the file: good, steps, en, ru, lat, lon, x, y."""
-        checked_type(id, "id", str, '"kiev"')
+        check_type(id, "id", str, '"kiev"')
         cities = self.to_data()["cities"]
         cities[id] = cities.get(id, {}) | details
-        ends = [routes] if isinstance(routes, str) else checked_list(routes, "routes")
-        return self._with(cities=cities, routes=[*self.routes, *((id, end) for end in ends)])
+        ends = [routes] if isinstance(routes, str) else check_list(routes, "routes")
+        return self._replace_sections(cities=cities, routes=[*self.routes, *((id, end) for end in ends)])
 
     def without_city(self, city: str) -> Edition:
         """A copy without a city and its routes."""
-        id, cities = self._find("cities", city), self.to_data()["cities"]
+        id, cities = self._find_id("cities", city), self.to_data()["cities"]
         del cities[id]
-        return self._with(cities=cities, routes=[route for route in self.routes if id not in route])
+        return self._replace_sections(cities=cities, routes=[route for route in self.routes if id not in route])
 
     def with_battle(self, id: str, *, faces: Sequence[int], prize: int, **details: Any) -> Edition:
         """Adds or changes a battle. `faces` are the rolls that win it; `details` may be year, en and ru."""
-        checked_type(id, "id", str, '"ugra"')
+        check_type(id, "id", str, '"ugra"')
         battles = self.to_data()["battles"]
-        rolls = list(faces) if isinstance(faces, str) else checked_list(faces, "faces")
+        rolls = list(faces) if isinstance(faces, str) else check_list(faces, "faces")
         battles[id] = battles.get(id, {}) | {"faces": rolls, "prize": prize} | details
-        return self._with(battles=battles)
+        return self._replace_sections(battles=battles)
 
     def without_battle(self, battle: str) -> Edition:
         """A copy without a battle."""
         battles = self.to_data()["battles"]
-        del battles[self._find("battles", battle)]
-        return self._with(battles=battles)
+        del battles[self._find_id("battles", battle)]
+        return self._replace_sections(battles=battles)
 
     def with_card(self, card: str) -> Edition:
         """Adds one card, such as "red 4 merchant"."""
-        colour, _, rest = fold(card).partition(" ")
+        colour, _, rest = normalize_name(card).partition(" ")
         deck = self.to_data()["deck"]
         deck.setdefault(colour, []).append(rest)
-        return self._with(deck=deck)
+        return self._replace_sections(deck=deck)
 
     def without_card(self, card: str) -> Edition:
         """Removes one copy of a card."""
         found, deck = find_card(card, self.deck, self.effects), self.to_data()["deck"]
         deck[found.colour].remove(f"{found.value} {found.action}")
-        return self._with(deck=deck)
+        return self._replace_sections(deck=deck)
 
     def plot(
         self,
@@ -331,9 +334,9 @@ class Edition:
         return Edition, tuple(getattr(self, part.name) for part in fields(self))
 
     def _repr_html_(self) -> str:
-        from ..render.html_repr import summary
+        from ..render.html_repr import summary_html
 
-        return summary(self)
+        return summary_html(self)
 
     def __repr__(self) -> str:
         return (
@@ -349,4 +352,4 @@ def as_edition(edition: Edition | PathLike | None) -> Edition:
         return edition
     if isinstance(edition, str | os.PathLike):
         return Edition.load(edition)
-    raise error("wrong_type", place="edition", value=brief(edition), example="Edition.short()")
+    raise error("wrong_type", place="edition", value=format_value(edition), example="Edition.short()")

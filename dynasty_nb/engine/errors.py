@@ -13,9 +13,9 @@ from numbers import Integral
 from typing import Any, NamedTuple, NoReturn, TypeGuard, TypeVar
 
 MAX_NUMBER = 1_000_000_000
-MAX_LIST = 1_000_000  # so that an endless iterator is refused, not waited for
-LONGEST_QUOTE = 60
-Thing = TypeVar("Thing")
+MAX_LIST_LENGTH = 1_000_000  # so that an endless iterator is refused, not waited for
+MAX_QUOTE_LENGTH = 60
+T = TypeVar("T")
 
 
 class Problem(NamedTuple):
@@ -46,9 +46,9 @@ class DynastyError(ValueError):
         self.source = source
 
     def __str__(self) -> str:
-        from ..text import explain
+        from ..text import format_error
 
-        return explain(self)
+        return format_error(self)
 
 
 class IllegalMove(DynastyError):
@@ -70,7 +70,7 @@ class Frozen:
     __slots__ = ()
 
     def __setattr__(self, name: str, value: object = None) -> NoReturn:
-        raise FrozenError(problem("frozen", place=name, value=brief(self)))
+        raise FrozenError(problem("frozen", place=name, value=format_value(self)))
 
     __delattr__ = __setattr__
 
@@ -79,12 +79,12 @@ def error(id: str, /, **args: Any) -> DynastyError:
     return DynastyError(problem(id, **args))
 
 
-def is_rules_fault(cause: BaseException) -> TypeGuard[DynastyError]:
+def is_extra_failure(cause: BaseException) -> TypeGuard[DynastyError]:
     """Whether it says that a user's rule has failed, and so names that rule already."""
     return isinstance(cause, DynastyError) and cause.problems[0].id == "extra_failed"
 
 
-def brief(value: object) -> str:
+def format_value(value: object) -> str:
     """A user's value, short enough to quote in a message."""
     try:
         text = hex(value) if isinstance(value, int) and value.bit_length() > 200 else str(value)
@@ -92,18 +92,18 @@ def brief(value: object) -> str:
         text = reprlib.repr(value)
     except ValueError:  # it holds a number with more digits than Python will print
         text = type(value).__name__
-    short = text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 3] + "..."
+    short = text if len(text) <= MAX_QUOTE_LENGTH else text[: MAX_QUOTE_LENGTH - 3] + "..."
     return short.encode(errors="backslashreplace").decode()  # half of a surrogate pair cannot be printed
 
 
-def reason_of(cause: BaseException) -> DynastyError | str:
+def describe_cause(cause: BaseException) -> DynastyError | str:
     """What went wrong in a user's code, to quote in a message."""
-    return cause if isinstance(cause, DynastyError) else f"{type(cause).__name__}: {brief(cause)}"
+    return cause if isinstance(cause, DynastyError) else f"{type(cause).__name__}: {format_value(cause)}"
 
 
-def nearest(word: object, choices: Iterable[str]) -> str | None:
+def closest_match(word: object, choices: Iterable[str]) -> str | None:
     """The choice that is spelt most like the word; the first of several that are equally like it."""
-    matcher, best, best_likeness = difflib.SequenceMatcher(b=brief(word).casefold()), None, -1.0
+    matcher, best, best_likeness = difflib.SequenceMatcher(b=format_value(word).casefold()), None, -1.0
     for choice in choices:
         matcher.set_seq1(choice.casefold())
         may_be_better = matcher.real_quick_ratio() > best_likeness and matcher.quick_ratio() > best_likeness
@@ -112,65 +112,65 @@ def nearest(word: object, choices: Iterable[str]) -> str | None:
     return best
 
 
-def is_whole(value: object) -> bool:
+def is_integer(value: object) -> bool:
     """Whether it is a whole number, Python's or numpy's."""
     return type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
 
 
-def not_whole(value: object, low: int, high: int, place: str = "") -> DynastyError:
+def make_integer_error(value: object, low: int, high: int, place: str = "") -> DynastyError:
     """For "1.000" or "1,000" it suggests the thousand."""
-    typed = brief(value)
+    typed = format_value(value)
     is_grouped = isinstance(value, str) and re.fullmatch(r"-?\d{1,3}([.,]\d{3})+", typed)
     guess = re.sub("[.,]", "", typed) if is_grouped else None
     return error("whole_number", place=place, value=typed, low=low, high=high, suggestion=guess)
 
 
-def checked_number(value: Any, place: str, low: int = 0, high: int = MAX_NUMBER) -> int:
-    if not is_whole(value):
-        raise not_whole(value, low, high, place)
+def check_int(value: Any, place: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    if not is_integer(value):
+        raise make_integer_error(value, low, high, place)
     if not low <= (number := int(value)) <= high:
         closest = str(min(max(number, low), high))
-        raise error("whole_number", place=place, value=brief(value), low=low, high=high, suggestion=closest)
+        raise error("whole_number", place=place, value=format_value(value), low=low, high=high, suggestion=closest)
     return number
 
 
-def checked_list(value: Any, place: str, seats: int | None = None) -> list[Any]:
+def check_list(value: Any, place: str, seats: int | None = None) -> list[Any]:
     """The items of a list or the like; with `seats`, there must be one for each."""
     try:
         iterator = None if isinstance(value, str | Mapping) else iter(value)
     except TypeError:
         iterator = None
     if iterator is None:
-        raise error("list_expected", place=place, value=brief(value))
-    items = list(islice(iterator, MAX_LIST + 1))
-    if len(items) > MAX_LIST:
-        raise error("list_too_long", place=place, limit=MAX_LIST)
+        raise error("list_expected", place=place, value=format_value(value))
+    items = list(islice(iterator, MAX_LIST_LENGTH + 1))
+    if len(items) > MAX_LIST_LENGTH:
+        raise error("list_too_long", place=place, limit=MAX_LIST_LENGTH)
     if seats is not None and len(items) != seats:
         raise error("one_per_seat", place=place, count=len(items), players=seats)
     return items
 
 
-def checked_choice(value: Any, place: str, choices: Collection[str]) -> str:
+def check_choice(value: Any, place: str, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
-        guess = nearest(value, choices)
-        raise error("unknown_value", place=place, value=brief(value), choices=list(choices), suggestion=guess)
+        guess = closest_match(value, choices)
+        raise error("unknown_value", place=place, value=format_value(value), choices=list(choices), suggestion=guess)
     return value
 
 
-def checked_type(value: Any, place: str, kind: type[Thing], example: str) -> Thing:
+def check_type(value: Any, place: str, kind: type[T], example: str) -> T:
     if not isinstance(value, kind):
-        raise error("wrong_type", place=place, value=brief(value), example=example)
+        raise error("wrong_type", place=place, value=format_value(value), example=example)
     return value
 
 
-def checked_flag(value: Any, place: str) -> bool:
+def check_bool(value: Any, place: str) -> bool:
     try:
         return bool(value)
     except (TypeError, ValueError):  # arrays and frames are neither true nor false
-        raise error("wrong_type", place=place, value=brief(value), example="True") from None
+        raise error("wrong_type", place=place, value=format_value(value), example="True") from None
 
 
-def named_arguments(message: str, example: str) -> Callable[[type[Thing]], type[Thing]]:
+def require_keywords(message: str, example: str) -> Callable[[type[T]], type[T]]:
     """Makes a class refuse an unnamed or unknown argument with an error of ours. Its signature stays as it is."""
 
     def decorate(cls: Any) -> Any:
@@ -180,9 +180,11 @@ def named_arguments(message: str, example: str) -> Callable[[type[Thing]], type[
         @wraps(construct)
         def checked(self: object, /, *unnamed: object, **named: object) -> None:
             if unnamed:
-                raise error("name_needed", value=brief(unnamed[0]), example=example)
+                raise error("name_needed", value=format_value(unnamed[0]), example=example)
             if unknown := [name for name in named if name not in names]:
-                raise DynastyError(*(problem(message, value=brief(n), suggestion=nearest(n, names)) for n in unknown))
+                raise DynastyError(
+                    *(problem(message, value=format_value(n), suggestion=closest_match(n, names)) for n in unknown)
+                )
             construct(self, **named)
 
         cls.__init__ = checked

@@ -12,12 +12,12 @@ from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 from .errors import Frozen
-from .moves import Card, Move, Play, make_play, plays_of
+from .moves import Card, Move, Play, make_play, make_plays
 
 BANK: Final = -1
 Log = tuple[Any, ...]
-EMPTY: Final[Log] = ()
-Fields = tuple[str, str, int | None, int | None, int, Any]  # those of an `Event`
+EMPTY_LOG: Final[Log] = ()
+EventTuple = tuple[str, str, int | None, int | None, int, Any]  # those of an `Event`
 
 
 class _EventFields(NamedTuple):
@@ -47,7 +47,7 @@ class Event(Frozen, _EventFields):
     def plays(self) -> tuple[Play, ...]:
         """The card that was played, or the cards of a trick that was won, as `Game.trick` gives them."""
         if self.kind == "trick":
-            return plays_of(self.detail[1], self.strengths, self.other or 0, len(self.strengths))
+            return make_plays(self.detail[1], self.strengths, self.other or 0, len(self.strengths))
         return (make_play(self.seat or 0, self.detail, self.strengths[0]),) if self.strengths else ()
 
     @property
@@ -88,13 +88,13 @@ def coin_changes(events: Iterable[Event], players: int) -> list[int]:
     return changes
 
 
-_EARLIER = 0
+_PREVIOUS = 0
 _KIND, _DETAIL = (1 + Event._fields.index(name) for name in ("kind", "detail"))
-_FIELDS = len(Event._fields)
+_FIELD_COUNT = len(Event._fields)
 _new = tuple.__new__
 
 
-def _with_strengths(fields: tuple[Any, ...], strengths: tuple[float | None, ...]) -> Event:
+def _make_event(fields: tuple[Any, ...], strengths: tuple[float | None, ...]) -> Event:
     event = _new(Event, fields)
     event.__dict__["strengths"] = strengths
     return event
@@ -103,28 +103,28 @@ def _with_strengths(fields: tuple[Any, ...], strengths: tuple[float | None, ...]
 @lru_cache(maxsize=1 << 14)
 def _card_event(entry: tuple[Any, ...]) -> Event:
     """Shared, as there is one for almost every move, and few that differ."""
-    return _with_strengths(entry[:_FIELDS], entry[_FIELDS:])
+    return _make_event(entry[:_FIELD_COUNT], entry[_FIELD_COUNT:])
 
 
-def links_since_deal(log: Log) -> list[tuple[Log, Event]]:
+def entries_since_deal(log: Log) -> list[tuple[Log, Event]]:
     """The events since the last deal in order, each after the log that came before it."""
     start, earlier = log, []
     while start and start[_KIND] != "deal":
-        start = start[_EARLIER]
+        start = start[_PREVIOUS]
         earlier.append(start)
-    return list(zip(reversed(earlier), unroll(log, start), strict=True))
+    return list(zip(reversed(earlier), list_events(log, start), strict=True))
 
 
-def moves_in(log: Log) -> list[Move]:
+def list_moves(log: Log) -> list[Move]:
     moves = []
     while log:
         if log[_KIND] == "move":
             moves.append(log[_DETAIL])
-        log = log[_EARLIER]
+        log = log[_PREVIOUS]
     return moves[::-1]
 
 
-def moves_and_outcomes(log: Log) -> tuple[list[Move], list[Fields]]:
+def split_log(log: Log) -> tuple[list[Move], list[EventTuple]]:
     """The moves, and the fields of the other events. It is much quicker than making each `Event`."""
     moves, outcomes, fields = [], [], slice(_KIND, _DETAIL + 1)
     while log:
@@ -132,29 +132,29 @@ def moves_and_outcomes(log: Log) -> tuple[list[Move], list[Fields]]:
             moves.append(log[_DETAIL])
         else:
             outcomes.append(log[fields])
-        log = log[_EARLIER]
+        log = log[_PREVIOUS]
     return moves[::-1], outcomes[::-1]
 
 
-def unroll(log: Log, since: Log = EMPTY, leave_out: str = "") -> list[Event]:
+def list_events(log: Log, since: Log = EMPTY_LOG, leave_out: str = "") -> list[Event]:
     """The events in order, from just after `since`, less those of the kind to `leave_out`."""
     events = []
     while log and log is not since:
         if log[_KIND] != leave_out:
             entry = log[_KIND:]
-            if len(entry) == _FIELDS:
+            if len(entry) == _FIELD_COUNT:
                 events.append(_new(Event, entry))
-            elif len(entry) == _FIELDS + 1:
+            elif len(entry) == _FIELD_COUNT + 1:
                 events.append(_card_event(entry))
             else:
-                events.append(_with_strengths(entry[:_FIELDS], entry[_FIELDS:]))
-        log = log[_EARLIER]
+                events.append(_make_event(entry[:_FIELD_COUNT], entry[_FIELD_COUNT:]))
+        log = log[_PREVIOUS]
     events.reverse()
     return events
 
 
-def chain(events: Iterable[Event]) -> Log:
-    log = EMPTY
+def build_log(events: Iterable[Event]) -> Log:
+    log = EMPTY_LOG
     for event in events:
         log = (log, *event, *event.strengths)
     return log

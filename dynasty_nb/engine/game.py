@@ -6,17 +6,17 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .config import Setup, prepare
+from .config import GameConfig, get_config
 from .edition import Edition, as_edition
-from .errors import brief, checked_list, checked_number, checked_type, error
-from .events import Fields, Log, moves_and_outcomes, moves_in
+from .errors import check_int, check_list, check_type, error, format_value
+from .events import EventTuple, Log, list_moves, split_log
 from .hooks import Extra
 from .moves import Card, Move
-from .options import understand
-from .phases import STEPS, offer_start
-from .position import Position, apply_position, checked_deal, position_data
-from .public_state import Public
-from .randomness import Chance, Seed, as_seed
+from .options import resolve_move
+from .phases import PHASE_HANDLERS, offer_start_cities
+from .position import Position, apply_position, check_deal, position_to_data
+from .public_state import PublicState
+from .randomness import RandomSource, Seed, as_seed
 from .rules import PathLike, Rules, as_rules
 from .state import State
 from .view import View
@@ -25,56 +25,63 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 6
-MAX_NAME = 60
+MAX_NAME_LENGTH = 60
 
 
-class Carried(NamedTuple):
+class CarryOver(NamedTuple):
     """What a game takes over from the one that it continues under other rules, beyond the position."""
 
     tricks: int
-    set_up: tuple[str, ...]  # the `setup` rules that have run already
-    memory_of: Game | None  # the earlier game, if its rules had anything in memory
+    setup_rules_run: tuple[str, ...]  # the `setup` rules that have run already
+    memory_source: Game | None  # the earlier game, if its rules had anything in memory
 
 
-class Origin(NamedTuple):
+class GameOrigin(NamedTuple):
     """What never changes in a game, shared by its copies."""
 
     names: tuple[str, ...]
-    first: State
+    initial_state: State
     position: dict[str, Any] | None = None
-    sampled: bool = False
-    carried: Carried | None = None
+    is_sample: bool = False
+    carry_over: CarryOver | None = None
 
 
 class _Checkpoint(NamedTuple):
     """The state after a move that ran users' code, so that going back need not run it again."""
 
-    earlier: _Checkpoint | None
+    previous: _Checkpoint | None
     state: State
 
 
-def checked_names(players: int | Sequence[str]) -> tuple[str, ...]:
+def check_player_names(players: int | Sequence[str]) -> tuple[str, ...]:
     if isinstance(players, str) or not hasattr(players, "__iter__"):
-        count = checked_number(players, "players", MIN_PLAYERS, MAX_PLAYERS)
+        count = check_int(players, "players", MIN_PLAYERS, MAX_PLAYERS)
         return tuple(f"Player {seat + 1}" for seat in range(count))
-    names = checked_list(players, "players")
-    checked_number(len(names), "players", MIN_PLAYERS, MAX_PLAYERS)
+    names = check_list(players, "players")
+    check_int(len(names), "players", MIN_PLAYERS, MAX_PLAYERS)
     for name in names:
-        if not isinstance(name, str) or not name.strip() or len(name) > MAX_NAME or re.search("[\ud800-\udfff]", name):
-            raise error("bad_name", value=brief(repr(name) if isinstance(name, str) else name), limit=MAX_NAME)
+        if (
+            not isinstance(name, str)
+            or not name.strip()
+            or len(name) > MAX_NAME_LENGTH
+            or re.search("[\ud800-\udfff]", name)
+        ):
+            raise error(
+                "bad_name", value=format_value(repr(name) if isinstance(name, str) else name), limit=MAX_NAME_LENGTH
+            )
     return tuple(names)
 
 
-def _check_fit(setup: Setup, players: int) -> None:
+def _check_player_count(setup: GameConfig, players: int) -> None:
     size, cards = setup.rules.hand_size, len(setup.deck)
     if players * size > cards:
         hint = f"hand_size={cards // players}"
         raise error("deck_too_small", players=players, size=size, need=players * size, cards=cards, suggestion=hint)
-    if players > len(setup.provinces):
-        raise error("board_too_small", players=players, cities=len(setup.provinces))
+    if players > len(setup.start_cities):
+        raise error("board_too_small", players=players, cities=len(setup.start_cities))
 
 
-class Game(Public):
+class Game(PublicState):
     """A game of Dynasty. It rolls and deals by itself inside `play`, and stops at the next decision.
 
     `players` is a count or a list of names. `rules` and `edition` may be paths; left out, they are the defaults. A
@@ -90,7 +97,7 @@ class Game(Public):
 
     __slots__ = ("_checkpoint", "_origin")
     _checkpoint: _Checkpoint | None
-    _origin: Origin
+    _origin: GameOrigin
 
     def __init__(
         self,
@@ -103,40 +110,42 @@ class Game(Public):
         deals: Sequence[Sequence[Sequence[str]]] = (),
         setup: Position | None = None,
     ) -> None:
-        self._open(checked_names(players), prepare(as_edition(edition), as_rules(rules)), seed, dice, deals, setup)
+        self._initialize(
+            check_player_names(players), get_config(as_edition(edition), as_rules(rules)), seed, dice, deals, setup
+        )
 
-    def _open(
+    def _initialize(
         self,
         names: tuple[str, ...],
-        fixed: Setup,
+        config: GameConfig,
         seed: Seed | None,
         dice: Sequence[int],
         deals: Sequence[Sequence[Sequence[str]]],
         position: Position | None,
-        carried: Carried | None = None,
+        carried: CarryOver | None = None,
     ) -> Game:
-        _check_fit(fixed, len(names))
-        chance = Chance(
+        _check_player_count(config, len(names))
+        chance = RandomSource(
             as_seed(seed),
-            [checked_number(face, "dice", 1, 6) for face in checked_list(dice, "dice")],
-            [checked_deal(fixed, len(names), deal, "deals") for deal in checked_list(deals, "deals")],
+            [check_int(face, "dice", 1, 6) for face in check_list(dice, "dice")],
+            [check_deal(config, len(names), deal, "deals") for deal in check_list(deals, "deals")],
         )
-        self._state = state = State(fixed, len(names), chance)
+        self._state = state = State(config, len(names), chance)
         if carried:
-            state.tricks, state.memory = carried.tricks, carried.memory_of.memory if carried.memory_of else None
+            state.tricks, state.memory = carried.tricks, carried.memory_source.memory if carried.memory_source else None
         if position is None:
-            offer_start(state, 0)
+            offer_start_cities(state, 0)
         else:
-            checked_type(position, "setup", Position, 'Position(owners={"tver": 0})')
-            apply_position(state, position, carried.set_up if carried else ())
-        data = None if position is None else position_data(position)
-        self._origin, self._checkpoint = Origin(names, state.copy(), data, carried=carried), None
+            check_type(position, "setup", Position, 'Position(owners={"tver": 0})')
+            apply_position(state, position, carried.setup_rules_run if carried else ())
+        data = None if position is None else position_to_data(position)
+        self._origin, self._checkpoint = GameOrigin(names, state.copy(), data, carry_over=carried), None
         return self
 
     @staticmethod
-    def _sampled(state: State, names: tuple[str, ...]) -> Game:
-        game = blank_game()
-        game._state, game._origin, game._checkpoint = state, Origin(names, state.copy(), sampled=True), None
+    def _from_sample(state: State, names: tuple[str, ...]) -> Game:
+        game = make_blank_game()
+        game._state, game._origin, game._checkpoint = state, GameOrigin(names, state.copy(), is_sample=True), None
         return game
 
     @property
@@ -160,8 +169,8 @@ class Game(Public):
         return self._moves_up_to(self._state.log)
 
     def _moves_up_to(self, log: Log) -> list[Move]:
-        moves, clues = moves_in(log)[len(moves_in(self._origin.first.log)) :], self._state.clues
-        return [*map(clues.revealed, moves)] if clues else moves
+        moves, hidden_info = list_moves(log)[len(list_moves(self._origin.initial_state.log)) :], self._state.hidden_info
+        return [*map(hidden_info.reveal, moves)] if hidden_info else moves
 
     def legal_moves(self) -> list[Move]:
         """The moves of the seat `to_move`; none once the game is over.
@@ -186,41 +195,43 @@ class Game(Public):
             if known is move:
                 break
         else:
-            known = understand(state, move)
+            known = resolve_move(state, move)
         log = state.log
         try:
-            STEPS[state.phase](state, known)
-            if state.setup.scored and not (state.trick and state.log[0] is log):  # more than a card has been laid
+            PHASE_HANDLERS[state.phase](state, known)
+            if state.config.has_score_hooks and not (
+                state.trick and state.log[0] is log
+            ):  # more than a card has been laid
                 self.scores  # noqa: B018 (a faulty `score` rule fails the move, and not whoever looks next)
             if state.ran_users_code:
-                self._keep_checkpoint()
+                self._save_checkpoint()
         except BaseException:  # a user's rule has failed, or the move was interrupted
             while self._state is state:
                 try:  # noqa: SIM105 (a second Ctrl+C must not leave half a move, even while `suppress` is entered)
-                    self._become(self._replayed(self._moves_up_to(log)))
+                    self._adopt_state(self._replay(self._moves_up_to(log)))
                 except KeyboardInterrupt:
                     pass
             raise
 
-    def _keep_checkpoint(self) -> None:
+    def _save_checkpoint(self) -> None:
         self._state.ran_users_code = False
         self._checkpoint = _Checkpoint(self._checkpoint, self._state.copy())
 
-    def _become(self, other: Game) -> None:
+    def _adopt_state(self, other: Game) -> None:
         self._checkpoint, self._state = other._checkpoint, other._state
 
-    def _replayed(self, moves: Sequence[Move]) -> Game:
+    def _replay(self, moves: Sequence[Move]) -> Game:
         """Another game, in which only these first moves of this one have been played."""
         checkpoint = self._checkpoint
         while checkpoint and len(self._moves_up_to(checkpoint.state.log)) > len(moves):
-            checkpoint = checkpoint.earlier
-        game = blank_game()
+            checkpoint = checkpoint.previous
+        game = make_blank_game()
         game._origin, game._checkpoint = self._origin, checkpoint
-        game._state = state = (checkpoint.state if checkpoint else self._origin.first).copy()
+        game._state = state = (checkpoint.state if checkpoint else self._origin.initial_state).copy()
         for move in moves[len(game.moves) :]:
-            STEPS[state.phase](state, move)
+            PHASE_HANDLERS[state.phase](state, move)
             if state.ran_users_code:
-                game._keep_checkpoint()
+                game._save_checkpoint()
         return game
 
     def undo(self) -> Move:
@@ -234,7 +245,7 @@ class Game(Public):
         moves = self.moves
         if not moves:
             raise error("nothing_to_undo")
-        self._become(self._replayed(moves[:-1]))
+        self._adopt_state(self._replay(moves[:-1]))
         return moves[-1]
 
     def after(self, moves: int) -> Game:
@@ -246,33 +257,33 @@ class Game(Public):
         {'tver': 0}
         """
         played = self.moves
-        return self._replayed(played[: checked_number(moves, "moves", high=len(played))])
+        return self._replay(played[: check_int(moves, "moves", high=len(played))])
 
     def copy(self) -> Game:
         """A game that goes on by itself from here, with the same dice and deals to come."""
-        twin = _blank(Game)
-        twin._state = self._state.copy()
-        twin._origin = self._origin
-        twin._checkpoint = self._checkpoint
-        return twin
+        clone = _new_object(Game)
+        clone._state = self._state.copy()
+        clone._origin = self._origin
+        clone._checkpoint = self._checkpoint
+        return clone
 
     __copy__ = copy
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Game:
         return self.copy()
 
-    def __getstate__(self) -> tuple[State, Origin]:
+    def __getstate__(self) -> tuple[State, GameOrigin]:
         return self._state, self._origin
 
-    def __setstate__(self, values: tuple[State, Origin]) -> None:
+    def __setstate__(self, values: tuple[State, GameOrigin]) -> None:
         (self._state, self._origin), self._checkpoint = values, None
-        self._keep_checkpoint()  # so that a move that fails next can be taken back without running users' code
+        self._save_checkpoint()  # so that a move that fails next can be taken back without running users' code
 
     def view(self, seat: int) -> View:
         """What one seat can see now."""
         state = self._state
         if seat is not state.to_move:  # the usual seat needs no check
-            seat = self._seat(seat)
+            seat = self._check_seat(seat)
         return View(state, seat, self._origin.names)
 
     def public_view(self) -> View:
@@ -306,24 +317,24 @@ class Game(Public):
         return self.public_view().plot(ax, lang=lang)
 
     def _repr_html_(self) -> str:
-        from ..render.html_repr import summary
+        from ..render.html_repr import summary_html
 
-        return summary(self)
+        return summary_html(self)
 
     def __repr__(self) -> str:
         turn = f"won by {list(self.winners)}" if self.over else f"{self.phase}, seat {self.to_move} to move"
         return f"<Game: {turn}, {self.tricks} tricks played, coins {list(self.coins)}>"
 
 
-_blank = object.__new__
+_new_object = object.__new__
 
 
-def blank_game() -> Game:
+def make_blank_game() -> Game:
     """A game that is yet to be opened."""
-    return _blank(Game)
+    return _new_object(Game)
 
 
-def story_of(game: Game) -> tuple[list[Move], list[Fields]]:
+def get_moves_and_outcomes(game: Game) -> tuple[list[Move], list[EventTuple]]:
     """Its `moves`, and its `outcomes` as plain tuples, for those who read thousands of games."""
-    moves, outcomes = moves_and_outcomes(game._state.log)
-    return game.moves if game._state.clues or game._origin.first.log else moves, outcomes
+    moves, outcomes = split_log(game._state.log)
+    return game.moves if game._state.hidden_info or game._origin.initial_state.log else moves, outcomes

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from .errors import Frozen, brief, error, nearest
-from .names import Lookup, fold, known
+from .errors import Frozen, closest_match, error, format_value
+from .names import NameLookup, builtin_lookup, normalize_name
 
 CARD_NOTATION = re.compile(r"(?P<colour>\D+?) ?(?P<value>\d{1,4}) ?(?P<action>[^+]+?)(?: ?\+ ?(?P<points>\d{1,4}))?")
 
@@ -83,7 +83,7 @@ def make_card(colour: str, value: int, action: str, points: int) -> Card:
     return card
 
 
-def raised(card: Card, points: int) -> Card:
+def raise_card(card: Card, points: int) -> Card:
     return make_card(card.colour, card.value, card.action, card.points + points)
 
 
@@ -118,7 +118,7 @@ class Play(Frozen, _PlayFields):
     @property
     def move(self) -> Card:
         """The card with its raise."""
-        return raised(self.card, self.points)
+        return raise_card(self.card, self.points)
 
     def __str__(self) -> str:
         return str(self.move)
@@ -131,25 +131,27 @@ def make_play(seat: int, bid: Card, strength: float | None) -> Play:
     return play
 
 
-def plays_of(trick: Sequence[Card], strengths: Sequence[float | None], leader: int, players: int) -> tuple[Play, ...]:
+def make_plays(trick: Sequence[Card], strengths: Sequence[float | None], leader: int, players: int) -> tuple[Play, ...]:
     return tuple([make_play((leader + at) % players, bid, strengths[at]) for at, bid in enumerate(trick)])
 
 
 def parse_card(typed: object, own_actions: Mapping[str, Any]) -> Card | None:
     """The card, perhaps raised, that the text spells. `own_actions` maps ids to things with a `name`."""
-    found = CARD_NOTATION.fullmatch(fold(typed)[:600])
+    found = CARD_NOTATION.fullmatch(normalize_name(typed)[:600])
     if not found:
         return None
     colour, action = found["colour"].strip(), found["action"].strip()
-    own = Lookup({id: thing.name for id, thing in own_actions.items()})
-    action = own.find(action) or known("action").find(action) or action
+    own = NameLookup({id: thing.name for id, thing in own_actions.items()})
+    action = own.find(action) or builtin_lookup("action").find(action) or action
     action = getattr(own_actions.get(action), "replaces", None) or action
-    return make_card(known("colour").find(colour) or colour, int(found["value"]), action, int(found["points"] or 0))
+    return make_card(
+        builtin_lookup("colour").find(colour) or colour, int(found["value"]), action, int(found["points"] or 0)
+    )
 
 
 def find_card(typed: object, deck: Sequence[Card], own_actions: Mapping[str, Any], *, may_raise: bool = False) -> Card:
     """The deck's card that the text names."""
     card = typed if isinstance(typed, Card) else parse_card(typed, own_actions)
     if card is None or card.card not in deck or (card.points and not may_raise):
-        raise error("not_in_deck", value=brief(typed), suggestion=nearest(card or typed, deck))
-    return raised(card.card, card.points)
+        raise error("not_in_deck", value=format_value(typed), suggestion=closest_match(card or typed, deck))
+    return raise_card(card.card, card.points)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from .errors import brief, nearest
+from .errors import closest_match, format_value
 
 # How moves and positions may be typed: the English name, the Russian name, then other accepted spellings.
 SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
@@ -47,7 +47,7 @@ SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     "flag": {"True": ("yes", "да"), "False": ("no", "нет")},
 }
 # What people call the values of the switches.
-READING_WORDS: dict[str, dict[str, tuple[str, ...]]] = {
+SWITCH_SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     "action_from": {"lead": ("заход", "первая карточка", "первая карта"), "winner": ("победитель", "своя карточка")},
     "raising": {"on_play": ("при ходе", "сразу"), "auction": ("аукцион", "на аукционе", "торги")},
     "raise_paid_by": {"all": ("все", "everyone"), "winner": ("победитель",)},
@@ -68,7 +68,7 @@ READING_WORDS: dict[str, dict[str, tuple[str, ...]]] = {
     },
     "tax_reset": {"never": ("нет",), "on_loss": ("при потере", "потеря"), "at_max": ("на максимуме", "максимум")},
 }
-_FOLDED = str.maketrans({"ё": "е", "_": " ", "\u200b": None, "\ufeff": None, "’": "'"})
+_NORMALIZE_MAP = str.maketrans({"ё": "е", "_": " ", "\u200b": None, "\ufeff": None, "’": "'"})
 
 
 class Name(NamedTuple):
@@ -78,7 +78,7 @@ class Name(NamedTuple):
     ru: str
 
     @classmethod
-    def of(cls, en: str, ru: str, fallback: str = "") -> Name:
+    def with_fallback(cls, en: str, ru: str, fallback: str = "") -> Name:
         """A name in which one language stands in for the other if that is missing."""
         return cls(en or ru or fallback, ru or en or fallback)
 
@@ -86,37 +86,37 @@ class Name(NamedTuple):
         return self.ru if lang == "ru" else self.en
 
 
-def fold(text: object) -> str:
+def normalize_name(text: object) -> str:
     """The form in which two spellings of one word are equal."""
-    plain = text if isinstance(text, str) else brief(text)
-    return " ".join(unicodedata.normalize("NFKC", plain).casefold().translate(_FOLDED).split())
+    plain = text if isinstance(text, str) else format_value(text)
+    return " ".join(unicodedata.normalize("NFKC", plain).casefold().translate(_NORMALIZE_MAP).split())
 
 
-class Lookup:
+class NameLookup:
     """Finds ids by id or by name. An id beats a name, and a name that two things share finds neither."""
 
     def __init__(self, names: Mapping[str, Iterable[str]]) -> None:
-        self._ids = {fold(id): id for id in names}
-        self._named: dict[str, set[str]] = {}
+        self._ids = {normalize_name(id): id for id in names}
+        self._ids_by_name: dict[str, set[str]] = {}
         self._spellings = [*names]
         for id, spellings in names.items():
             for spelling in spellings:
-                self._named.setdefault(fold(spelling), set()).add(id)
+                self._ids_by_name.setdefault(normalize_name(spelling), set()).add(id)
                 self._spellings.append(spelling)
 
-    def matches(self, word: object) -> list[str]:
-        key = fold(word)
-        return [self._ids[key]] if key in self._ids else sorted(self._named.get(key, ()))
+    def find_all(self, word: object) -> list[str]:
+        key = normalize_name(word)
+        return [self._ids[key]] if key in self._ids else sorted(self._ids_by_name.get(key, ()))
 
     def find(self, word: object) -> str | None:
-        found = self.matches(word)
+        found = self.find_all(word)
         return found[0] if len(found) == 1 else None
 
-    def nearest(self, word: object) -> str | None:
-        return nearest(word, self._spellings)
+    def closest_match(self, word: object) -> str | None:
+        return closest_match(word, self._spellings)
 
 
 @cache
-def known(kind: str) -> Lookup:
+def builtin_lookup(kind: str) -> NameLookup:
     """Finds a built-in action, event, colour or move by any of its spellings."""
-    return Lookup(SPELLINGS[kind])
+    return NameLookup(SPELLINGS[kind])

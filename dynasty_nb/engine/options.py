@@ -11,20 +11,20 @@ from itertools import product
 from typing import Any
 
 from . import tricks
-from .config import Setup
+from .config import GameConfig
 from .edition import Battle
-from .errors import IllegalMove, brief, nearest, problem
+from .errors import IllegalMove, closest_match, format_value, problem
 from .hooks import Extra
-from .moves import PASS, Card, Move, Playable, parse_card, raised
-from .names import Lookup, fold, known
-from .public_state import Inspector
+from .moves import PASS, Card, Move, Playable, parse_card, raise_card
+from .names import NameLookup, builtin_lookup, normalize_name
+from .public_state import ReadOnlyTable
 from .rules import Rules
 from .state import State
 
 Refusal = tuple[str, str, dict[str, Any]]  # rule, message, arguments
 CERTAIN = Fraction(1)
 _fraction = lru_cache(maxsize=256)(Fraction)
-MOST_SITUATIONS_KEPT = 5000
+OPTION_CACHE_SIZE = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,69 +71,74 @@ def battle_odds(battle: Battle) -> Fraction:
     return Fraction(len(battle.faces), 6)
 
 
-def options_in(state: State) -> list[Option]:
+def list_options(state: State) -> list[Option]:
     """An option for each legal move."""
-    phase, setup = state.phase, state.setup
+    phase, config = state.phase, state.config
     legal: Any = state.legal
     if phase not in ("bid", "raise"):
         return _target_options(state)
-    if setup.hooks_into_options:
+    if config.has_option_hooks:
         return trick_options(state, legal)
     # Where no user's rule applies, an option depends on just its move and this situation, so it is made once.
     situation: object = None
     if phase == "raise":
         at = tricks.place_in_trick(state, state.to_move)
-        situation = (state.trick[0].card, state.trick[at], tricks.best_rival(state.strengths, at))
+        situation = (state.trick[0].card, state.trick[at], tricks.best_rival_strength(state.strengths, at))
     elif state.trick:
         led = state.trick[0].card
         # Cards that count come first, so if the first does not, all are discards, whatever the best card is.
-        situation = led.action if tricks.strength(led, legal[0]) is None else (led, tricks.best_of(state.strengths))
+        situation = (
+            led.action if tricks.base_strength(led, legal[0]) is None else (led, tricks.best_strength(state.strengths))
+        )
     try:
-        return [*map(setup.known_options[situation].__getitem__, legal)]
+        return [*map(config.option_cache[situation].__getitem__, legal)]
     except KeyError:
-        if len(setup.known_options) > MOST_SITUATIONS_KEPT:
-            setup.known_options.clear()
-        made = setup.known_options.setdefault(situation, {})
+        if len(config.option_cache) > OPTION_CACHE_SIZE:
+            config.option_cache.clear()
+        made = config.option_cache.setdefault(situation, {})
         for option in trick_options(state, [move for move in legal if move not in made]):
             made[option.move] = option
         return [made[move] for move in legal]
 
 
-def _terms(state: State, moves: Sequence[Any]) -> tuple[Sequence[int], Sequence[float | None], Sequence[str]]:
+def _bid_details(state: State, moves: Sequence[Any]) -> tuple[Sequence[int], Sequence[float | None], Sequence[str]]:
     """The price, the strength and the stake of each card, or of each answer in an auction."""
     seat = state.to_move
-    if isinstance(moves, tricks.Bids):
+    if isinstance(moves, tricks.LegalBids):
         return moves.prices, moves.strengths, moves.stakes
     if state.phase == "bid":
-        prices = [tricks.price(state, seat, card.points) for card in moves]
-        return prices, tricks.strengths_now(state, seat, moves), tricks.stakes(state, seat, moves)
+        prices = [tricks.raise_cost(state, seat, card.points) for card in moves]
+        return prices, tricks.current_strengths(state, seat, moves), tricks.actions_at_stake(state, seat, moves)
     at = tricks.place_in_trick(state, seat)
-    cards = [raised(state.trick[at], move.points) for move in moves]
+    cards = [raise_card(state.trick[at], move.points) for move in moves]
     # A card that is not raised keeps the strength with which it was laid.
     strengths = [
-        tricks.strength_now(state, seat, card) if move.points else state.strengths[at]
+        tricks.current_strength(state, seat, card) if move.points else state.strengths[at]
         for move, card in zip(moves, cards, strict=True)
     ]
     return (
         [tricks.auction_price(state, seat, move.points) for move in moves],
         strengths,
-        tricks.stakes(state, seat, cards),
+        tricks.actions_at_stake(state, seat, cards),
     )
 
 
 def trick_options(state: State, moves: Sequence[Any]) -> list[Option]:
-    (rival, tied), options = tricks.best_rival(state.strengths, tricks.place_in_trick(state, state.to_move)), []
-    for move, price, strength, stake in zip(moves, *_terms(state, moves), strict=True):
+    (rival, tied), options = (
+        tricks.best_rival_strength(state.strengths, tricks.place_in_trick(state, state.to_move)),
+        [],
+    )
+    for move, price, strength, stake in zip(moves, *_bid_details(state, moves), strict=True):
         if strength is None or (rival is not None and strength < rival):
             odds = (0, 1)
         else:
             odds = (1, tied + 1) if strength == rival else (1, 1)
-        options.append(_option(move, price, odds, stake, strength, None))
+        options.append(_make_option(move, price, odds, stake, strength, None))
     return options
 
 
 @lru_cache(maxsize=1 << 14)
-def _option(
+def _make_option(
     move: Move, price: int, odds: tuple[int, int] | None, stake: str | None, strength: float | None, gain: int | None
 ) -> Option:
     """Options are frozen, so equal ones are shared: finding one is several times quicker than making it."""
@@ -146,34 +151,34 @@ def _battle_option(move: Move, stake: str, battle: Battle) -> Option:
 
 
 def _target_options(state: State) -> list[Option]:
-    setup, question, legal = state.setup, state.question, state.legal
+    config, question, legal = state.config, state.question, state.legal
     action = question.rule if question else None
-    if action in setup.own:
-        return [_option(move, 0, None, action, None, None) for move in legal]
+    if action in config.custom:
+        return [_make_option(move, 0, None, action, None, None) for move in legal]
     if question and question.kind == "battle":
-        return [_battle_option(move, action, setup.edition.battles[move]) for move in legal]
+        return [_battle_option(move, action, config.edition.battles[move]) for move in legal]
     work_out = _city_options if question else _city_options.__wrapped__  # start cities are many, and seldom the same
-    owners, ways = state.owners, work_out(setup, action, state.realms[state.to_move], legal)
+    owners, ways = state.owners, work_out(config, action, state.realms[state.to_move], legal)
     return [if_held if city in owners else if_free for city, if_free, if_held in ways]
 
 
 @lru_cache(maxsize=1 << 14)
 def _city_options(
-    setup: Setup, action: str | None, realm: frozenset[str], moves: tuple[Move, ...]
+    config: GameConfig, action: str | None, owned: frozenset[str], moves: tuple[Move, ...]
 ) -> list[tuple[str, Option, Option]]:
     """Each city, with its option if it is free and if it is held."""
-    odds = _attack_odds(setup.rules.clash_tie, setup.rules.moscow_roll) if action in ("city", "campaign") else None
+    odds = _attack_odds(config.rules.clash_tie, config.rules.moscow_roll) if action in ("city", "campaign") else None
 
     def option(move: Move, is_held: bool) -> Option:
         if move == PASS:
-            return _option(move, 0, None, action, None, None)
-        chance = odds[is_held, move == setup.edition.capital] if odds else (1, 1)
-        return _option(move, 0, chance, action, None, setup.gain(realm, move))
+            return _make_option(move, 0, None, action, None, None)
+        chance = odds[is_held, move == config.edition.capital] if odds else (1, 1)
+        return _make_option(move, 0, chance, action, None, config.profit_gain(owned, move))
 
     return [(str(move), option(move, False), option(move, True)) for move in moves]
 
 
-def understand(state: State, typed: object) -> Move:
+def resolve_move(state: State, typed: object) -> Move:
     """The legal move that was meant. Raises `IllegalMove` if there is none."""
     for move in state.legal:
         if move is typed:
@@ -183,86 +188,88 @@ def understand(state: State, typed: object) -> Move:
         raise IllegalMove(rule, problem(message))
     if isinstance(typed, Playable):
         typed = typed.move
-    meant = typed if isinstance(typed, str) and typed in state.legal else _spelt_right(state, typed)
+    meant = typed if isinstance(typed, str) and typed in state.legal else _normalize_move(state, typed)
     if meant in state.legal:
         return state.legal[state.legal.index(meant)]
-    reasons = {"start": _start, "bid": _bid, "raise": _auction, "target": _target}
+    reasons = {"start": _refuse_start, "bid": _refuse_bid, "raise": _refuse_raise, "target": _refuse_target}
     rule, message, arguments = reasons[state.phase](state, meant)
     choices = state.legal
     if isinstance(meant, Card):
         choices = tuple(move for move in choices if move.startswith(meant.card))[::-1] or choices
-    guess = choices[0] if isinstance(meant, Card) and choices[0].startswith(meant.card) else nearest(meant, choices)
-    raise IllegalMove(rule, problem(message, suggestion=guess, value=brief(typed), **arguments))
+    guess = (
+        choices[0] if isinstance(meant, Card) and choices[0].startswith(meant.card) else closest_match(meant, choices)
+    )
+    raise IllegalMove(rule, problem(message, suggestion=guess, value=format_value(typed), **arguments))
 
 
-def _spelt_right(state: State, typed: object) -> str:
+def _normalize_move(state: State, typed: object) -> str:
     kind = state.question.kind if state.question else ""
     if state.phase == "bid":
-        return parse_card(typed, state.setup.own) or fold(typed)
+        return parse_card(typed, state.config.custom) or normalize_name(typed)
     if kind == "card":
-        return parse_card(typed, state.setup.own) or known("move").find(typed) or fold(typed)
+        return parse_card(typed, state.config.custom) or builtin_lookup("move").find(typed) or normalize_name(typed)
     if state.phase == "raise":
-        return known("move").find(typed) or fold(typed).replace(" ", "")
-    edition = state.setup.edition
+        return builtin_lookup("move").find(typed) or normalize_name(typed).replace(" ", "")
+    edition = state.config.edition
     things = edition.battles if kind == "battle" else edition.cities
-    names = Lookup(dict.fromkeys(state.legal, ()) | {id: thing.name for id, thing in things.items()})
-    if kind == "action" and (action := known("action").find(typed)):
+    names = NameLookup(dict.fromkeys(state.legal, ()) | {id: thing.name for id, thing in things.items()})
+    if kind == "action" and (action := builtin_lookup("action").find(typed)):
         return action
-    return names.find(typed) or known("move").find(typed) or fold(typed)
+    return names.find(typed) or builtin_lookup("move").find(typed) or normalize_name(typed)
 
 
-def _start(state: State, city: str) -> Refusal:
-    edition = state.setup.edition
+def _refuse_start(state: State, city: str) -> Refusal:
+    edition = state.config.edition
     if city not in edition.cities:
         return "start", "city_expected", {}
     return "start", "start_capital" if city == edition.capital else "start_taken", {"city": edition.cities[city].name}
 
 
-def _by_rule(extra: Extra, message: str, **arguments: Any) -> Refusal:
+def _refuse_by_rule(extra: Extra, message: str, **arguments: Any) -> Refusal:
     return extra.id, message, {"rule": extra.name, "text": extra.text, **arguments}
 
 
-def _bid(state: State, bid: str) -> Refusal:
-    seat, setup = state.to_move, state.setup
+def _refuse_bid(state: State, bid: str) -> Refusal:
+    seat, config = state.to_move, state.config
     if not isinstance(bid, Card):
         return "follow" if state.trick else "lead", "card_expected", {}
     if bid.card not in state.hands[seat]:
         return "deal", "not_in_hand", {}
     if bid.card not in tricks.playable_cards(state, seat):
-        if extra := tricks.forbidder(state, seat, bid.card):
-            return _by_rule(extra, "card_forbidden")
+        if extra := tricks.find_forbidding_rule(state, seat, bid.card):
+            return _refuse_by_rule(extra, "card_forbidden")
         return "follow", "must_follow", {"colour": state.trick[0].colour}
-    for card in (bid.card, bid) if bid.total <= setup.rules.max_value else (bid.card,):
-        if tricks.strength_now(state, seat, card) is None:
-            extra = tricks.silencer(state, seat, card)
-            return _by_rule(extra, "card_silenced") if extra else ("follow", "discard_raised", {})
-    if setup.auction:
+    for card in (bid.card, bid) if bid.total <= config.rules.max_value else (bid.card,):
+        if tricks.current_strength(state, seat, card) is None:
+            extra = tricks.find_nullifying_rule(state, seat, card)
+            return _refuse_by_rule(extra, "card_silenced") if extra else ("follow", "discard_raised", {})
+    if config.has_auction:
         return "raise", "raise_later", {}
-    if bid.total > setup.rules.max_value:
-        return "raise", "over_max", {"limit": setup.rules.max_value}
-    return "raise", "too_dear", {"price": tricks.price(state, seat, bid.points), "coins": state.coins[seat]}
+    if bid.total > config.rules.max_value:
+        return "raise", "over_max", {"limit": config.rules.max_value}
+    return "raise", "too_dear", {"price": tricks.raise_cost(state, seat, bid.points), "coins": state.coins[seat]}
 
 
-def _auction(state: State, answer: str) -> Refusal:
+def _refuse_raise(state: State, answer: str) -> Refusal:
     if not re.fullmatch(r"\+\d{1,6}", answer):
         return "raise", "raise_expected", {}
-    seat, points, limit = state.to_move, int(answer), state.setup.rules.max_value
+    seat, points, limit = state.to_move, int(answer), state.config.rules.max_value
     raises = tricks.auction_raises(state, seat)
     if points < (least := raises[0]):
         return "raise", "raise_too_low", {"least": least}
     if state.trick[tricks.place_in_trick(state, seat)].total + points > limit:
         return "raise", "over_max", {"limit": limit}
     if points not in raises:
-        return _by_rule(state.setup.hooks["strength"][-1], "raise_useless")
+        return _refuse_by_rule(state.config.hooks["strength"][-1], "raise_useless")
     return "raise", "too_dear", {"price": tricks.auction_price(state, seat, points), "coins": state.coins[seat]}
 
 
-def _target(state: State, target: str) -> Refusal:
+def _refuse_target(state: State, target: str) -> Refusal:
     assert state.question is not None
-    edition, seat, rule, kind = state.setup.edition, state.to_move, state.question.rule, state.question.kind
+    edition, seat, rule, kind = state.config.edition, state.to_move, state.question.rule, state.question.kind
     if target == PASS:
         return "target", "cannot_pass", {}
-    if rule in state.setup.own:
+    if rule in state.config.custom:
         return rule, "not_offered", {}
     if kind == "battle":
         return rule, "battle_gone" if target in edition.battles else "battle_expected", {}
@@ -271,8 +278,10 @@ def _target(state: State, target: str) -> Refusal:
     city = {"city": edition.cities[target].name}
     if target in state.realms[seat]:
         return "target", "own_city", city
-    if extra := Inspector(state)._forbidder("targets", seat, list(state.setup.targets(state.realms, seat)), target):
-        return _by_rule(extra, "city_forbidden", **city)
-    if target in state.setup.border(state.realms[seat]):
+    if extra := ReadOnlyTable(state)._find_forbidding_rule(
+        "targets", seat, list(state.config.targets(state.realms, seat)), target
+    ):
+        return _refuse_by_rule(extra, "city_forbidden", **city)
+    if target in state.config.border(state.realms[seat]):
         return "last_city", "city_safe", city
     return (rule, "no_route", city) if state.realms[seat] else ("last_city", "reenter_capital", city)

@@ -8,105 +8,105 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any
 
-from .actions.builtin import BUILT_IN, NEVER_ASK, perform
-from .actions.interrupts import Asking, Ended
+from .actions.builtin import ACTIONS_WITHOUT_QUESTIONS, BUILT_IN_ACTIONS, perform_action
+from .actions.interrupts import ChoiceNeeded, GameEnded
 from .actions.table import Table
 from .errors import error
-from .events import BANK, unroll
-from .moves import PASS, Card, Move, auction_move, raised, target_move
-from .state import Question, Snapshot, State
+from .events import BANK, list_events
+from .moves import PASS, Card, Move, auction_move, raise_card, target_move
+from .state import PendingAction, Snapshot, State
 from .tricks import (
-    Bids,
+    LegalBids,
     action_at_stake,
     auction_price,
     auction_raises,
-    bids,
+    break_tie,
+    current_strength,
+    list_bids,
+    list_bids_fast,
     place_in_trick,
-    price,
-    roll_off,
-    strength_now,
-    strongest,
-    tuned_bids,
+    raise_cost,
+    strongest_places,
 )
 
 # These may ask, and so are run as actions are: the `deal` rules, and for trials, taking a city that follows the mark.
-DEALING, TAKING = "<deal>", "<take>"
+DEAL_ACTION, CAPTURE_PREFIX = "<deal>", "<take>"
 
 
-def offer_start(state: State, seat: int) -> None:
+def offer_start_cities(state: State, seat: int) -> None:
     state.to_move = seat
-    state.legal = tuple([target_move(city) for city in state.setup.provinces if city not in state.owners])
+    state.legal = tuple([target_move(city) for city in state.config.start_cities if city not in state.owners])
 
 
-def pick_start(state: State, move: Move) -> None:
+def pick_start_city(state: State, move: Move) -> None:
     seat = state.to_move
     state.log = (state.log, "move", "start", seat, None, 0, move)
     state.set_owner(str(move), seat)
     if seat + 1 < state.players:
-        offer_start(state, seat + 1)
+        offer_start_cities(state, seat + 1)
     else:
-        begin(state, 0)
+        begin_play(state, 0)
 
 
-def begin(state: State, leader: int, already_run: Collection[str] = ()) -> None:
+def begin_play(state: State, leader: int, already_run: Collection[str] = ()) -> None:
     """Set-up is done: runs the rules that hook into it, less those `already_run`, and opens the first trick."""
-    for extra in state.setup.hooks["setup"]:
+    for extra in state.config.hooks["setup"]:
         if extra.id not in already_run:
-            Table(state, extra.id, perform)._call(extra)
-    open_trick(state, leader)
+            Table(state, extra.id, perform_action)._run_extra(extra)
+    start_trick(state, leader)
 
 
-def open_trick(state: State, leader: int) -> None:
+def start_trick(state: State, leader: int) -> None:
     if not all(state.hands):  # users' rules may have left some hands longer than others
-        setup = state.setup
-        state.hands = list(state.chance.deal(state.dealt, setup.deck, state.players, setup.rules.hand_size))
+        config = state.config
+        state.hands = list(state.chance.get_deal(state.dealt, config.deck, state.players, config.rules.hand_size))
         state.dealt += 1
         state.log = (state.log, "deal", "deal", None, None, len(state.hands[0]), None)
-        if state.clues:
-            state.clues = state.clues._replace(turns=())
-        if setup.hooks["deal"]:
+        if state.hidden_info:
+            state.hidden_info = state.hidden_info._replace(turns=())
+        if config.hooks["deal"]:
             state.leader, state.trick, state.strengths = leader, (), ()
-            if not carry_out(state, leader, DEALING, state.snapshot(), ()):
+            if not run_action(state, leader, DEAL_ACTION, state.snapshot(), ()):
                 return
     state.phase, state.leader, state.to_move = "bid", leader, leader
     state.trick = state.strengths = ()
-    state.legal = tuned_bids(state, leader) if state.setup.usual_bids else bids(state, leader)
+    state.legal = list_bids_fast(state, leader) if state.config.has_default_bids else list_bids(state, leader)
 
 
 def offer_cards(state: State, seat: int) -> None:
     state.to_move = seat
-    state.legal = tuned_bids(state, seat) if state.setup.usual_bids else bids(state, seat)
+    state.legal = list_bids_fast(state, seat) if state.config.has_default_bids else list_bids(state, seat)
 
 
 def play_card(state: State, bid: Card) -> None:
-    seat, trick, setup = state.to_move, state.trick, state.setup
-    if setup.usual_bids:  # this is `strength`, without the call
+    seat, trick, config = state.to_move, state.trick, state.config
+    if config.has_default_bids:  # this is `strength`, without the call
         counts_for: float | None = bid.total if not trick or bid.colour == trick[0].colour else None
     else:
-        offered = state.legal if isinstance(state.legal, Bids) else bids(state, seat)
+        offered = state.legal if isinstance(state.legal, LegalBids) else list_bids(state, seat)
         counts_for = offered.strengths[offered.index(bid)]
-        if setup.hooks["cards"]:
-            state.note_turn()
+        if config.hooks["cards"]:
+            state.record_turn()
     hand = [*state.hands[seat]]
     hand.remove(bid.card)
     state.hands[seat] = tuple(hand)
     state.trick = laid = trick + (bid,)  # noqa: RUF005 (twice as quick as unpacking)
     state.strengths += (counts_for,)
     state.log = (state.log, "move", "follow" if trick else "lead", seat, None, 0, bid, counts_for)
-    if bid.points and setup.pay_at_once:
-        charge(state, seat, bid.points)
+    if bid.points and config.pays_at_once:
+        charge_raise(state, seat, bid.points)
     if len(laid) < state.players:
         state.to_move = seat = (seat + 1) % state.players
-        state.legal = tuned_bids(state, seat) if setup.usual_bids else bids(state, seat)
-    elif setup.auction:
+        state.legal = list_bids_fast(state, seat) if config.has_default_bids else list_bids(state, seat)
+    elif config.has_auction:
         state.passed = ()
         _offer_raises(state, state.leader)
     else:
-        _settle(state)
+        _resolve_trick(state)
 
 
-def charge(state: State, seat: int, points: int) -> None:
-    cost, coins = price(state, seat, points), state.coins
+def charge_raise(state: State, seat: int, points: int) -> None:
+    cost, coins = raise_cost(state, seat, points), state.coins
     if cost > coins[seat]:  # a user's price may have risen since the pledge
         cost = coins[seat]
     coins[seat] -= cost
@@ -121,18 +121,18 @@ def _offer_raises(state: State, first: int) -> None:
             if moves:
                 state.phase, state.to_move, state.legal = "raise", seat, (*moves, PASS)
                 return
-    _settle(state)
+    _resolve_trick(state)
 
 
-def answer_auction(state: State, move: Move) -> None:
+def play_auction_move(state: State, move: Move) -> None:
     seat = state.to_move
     state.log = (state.log, "move", "raise", seat, None, move.points, move)
     if move.points:
         at, trick, strengths = place_in_trick(state, seat), state.trick, state.strengths
-        bid = raised(trick[at], move.points)
-        counts_for = strength_now(state, seat, bid)
-        if state.setup.pay_at_once:
-            charge(state, seat, move.points)
+        bid = raise_card(trick[at], move.points)
+        counts_for = current_strength(state, seat, bid)
+        if state.config.pays_at_once:
+            charge_raise(state, seat, move.points)
         state.trick = (*trick[:at], bid, *trick[at + 1 :])
         state.strengths = (*strengths[:at], counts_for, *strengths[at + 1 :])
     else:
@@ -140,46 +140,46 @@ def answer_auction(state: State, move: Move) -> None:
     _offer_raises(state, seat + 1)
 
 
-def _settle(state: State) -> None:
+def _resolve_trick(state: State) -> None:
     trick, leader, strengths = state.trick, state.leader, state.strengths
-    best = strongest(strengths)
-    place = best[0] if len(best) == 1 else roll_off(state, best)
+    best = strongest_places(strengths)
+    place = best[0] if len(best) == 1 else break_tie(state, best)
     winner, winning = (leader + place) % state.players, trick[place]
     action = action_at_stake(state, winner, winning)
     state.tricks += 1
     won = (state.log, "trick", "trick", winner, leader, strengths[place] or 0, (action, trick))
     state.log = won + strengths
-    if winning.points and not state.setup.pay_at_once:
-        charge(state, winner, winning.points)
-    before = () if action in NEVER_ASK and not state.setup.hooks_into_actions else state.snapshot()
-    if carry_out(state, winner, action, before, ()):
-        open_trick(state, winner)
+    if winning.points and not state.config.pays_at_once:
+        charge_raise(state, winner, winning.points)
+    before = () if action in ACTIONS_WITHOUT_QUESTIONS and not state.config.has_action_hooks else state.snapshot()
+    if run_action(state, winner, action, before, ()):
+        start_trick(state, winner)
 
 
-def carry_out(state: State, winner: int, action: str, before: Snapshot, answers: tuple[Move, ...]) -> bool:
+def run_action(state: State, winner: int, action: str, before: Snapshot, answers: tuple[Move, ...]) -> bool:
     """Runs an action. False if it stopped to ask for a target, or ended the game."""
-    table, rolled = Table(state, action, perform, answers), state.rolled
+    table, rolled = Table(state, action, perform_action, answers), state.rolled
     state.phase, state.to_move, state.question = "target", winner, None
     try:
-        if action in BUILT_IN and not state.setup.hooks_into_actions:  # as below, but sooner
-            BUILT_IN[action](table, winner)
-        elif action == DEALING:
+        if action in BUILT_IN_ACTIONS and not state.config.has_action_hooks:  # as below, but sooner
+            BUILT_IN_ACTIONS[action](table, winner)
+        elif action == DEAL_ACTION:
             _run_deal_rules(state, table)
-        elif action.startswith(TAKING):
+        elif action.startswith(CAPTURE_PREFIX):
             table._rule = "key"
-            table.take(winner, action.removeprefix(TAKING))
+            table.take(winner, action.removeprefix(CAPTURE_PREFIX))
         else:
-            perform(table, action, winner)
-            for extra in state.setup.hooks["trick"]:
-                table._call(extra, winner)
-    except Asking as asking:
+            perform_action(table, action, winner)
+            for extra in state.config.hooks["trick"]:
+                table._run_extra(extra, winner)
+    except ChoiceNeeded as asking:
         state.to_move, state.legal, rule, kind = asking.args
-        if cards := table._cards_before:  # views share the question, so it has the answers as the log has them
-            answers = tuple(event.detail for event in unroll(state.log, before[0]) if event.kind == "move")
+        if cards := table._hands_before:  # views share the question, so it has the answers as the log has them
+            answers = tuple(event.detail for event in list_events(state.log, before[0]) if event.kind == "move")
         rolls = state.chance.dice[rolled : state.rolled]
-        state.question = Question(rule, kind, winner, action, before, answers, rolls, cards)
+        state.question = PendingAction(rule, kind, winner, action, before, answers, rolls, cards)
         return False
-    except Ended:
+    except GameEnded:
         state.phase = "over"
         state.legal = state.trick = state.strengths = ()
         return False
@@ -187,38 +187,40 @@ def carry_out(state: State, winner: int, action: str, before: Snapshot, answers:
 
 
 def _run_deal_rules(state: State, table: Table) -> None:
-    for extra in state.setup.hooks["deal"]:
-        table._call(extra)
+    for extra in state.config.hooks["deal"]:
+        table._run_extra(extra)
         if not all(state.hands):
-            raise extra.failure(error("hand_emptied"))
+            raise extra.make_error(error("hand_emptied"))
 
 
-def run_again(state: State, question: Question, answers: tuple[Move, ...]) -> bool:
+def rerun_action(state: State, question: PendingAction, answers: tuple[Move, ...]) -> bool:
     """Runs the action that asked from its start, with these answers."""
     state.restore(question.before)
-    if question.cards and state.clues:
-        state.hands = list(question.cards.hands)
-        state.clues = state.clues._replace(count_so_far=question.cards.secrets, redraws=question.cards.drawn)
-    return carry_out(state, question.winner, question.action, question.before, answers)
+    if question.hands_before and state.hidden_info:
+        state.hands = list(question.hands_before.hands)
+        state.hidden_info = state.hidden_info._replace(
+            secret_count=question.hands_before.secret_count, redraws=question.hands_before.drawn
+        )
+    return run_action(state, question.winner, question.action, question.before, answers)
 
 
 def resume_action(state: State, move: Move) -> bool:
     question = state.question
     assert question is not None
-    earlier = map(state.clues.revealed, question.answers) if state.clues else question.answers
-    return run_again(state, question, (*earlier, move))
+    earlier = map(state.hidden_info.reveal, question.answers) if state.hidden_info else question.answers
+    return rerun_action(state, question, (*earlier, move))
 
 
 def pick_target(state: State, move: Move) -> None:
     assert state.question is not None
     winner = state.question.winner
     if resume_action(state, move):
-        open_trick(state, winner)
+        start_trick(state, winner)
 
 
-STEPS: dict[str, Callable[[State, Any], None]] = {
-    "start": pick_start,
+PHASE_HANDLERS: dict[str, Callable[[State, Any], None]] = {
+    "start": pick_start_city,
     "bid": play_card,
-    "raise": answer_auction,
+    "raise": play_auction_move,
     "target": pick_target,
 }

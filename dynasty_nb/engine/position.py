@@ -9,14 +9,14 @@ from numbers import Integral
 from typing import Any
 
 from . import phases, tricks
-from .config import Setup
-from .errors import brief, checked_list, checked_number, error, named_arguments
+from .config import GameConfig
+from .errors import check_int, check_list, error, format_value, require_keywords
 from .moves import Card, Play, find_card
 from .randomness import Deal
 from .state import State
 
 
-@named_arguments("unknown_key", 'Position(owners={"tver": 0})')
+@require_keywords("unknown_key", 'Position(owners={"tver": 0})')
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Position:
     """Where `Game(setup=...)` starts. What is left out is as at the start of a game.
@@ -44,73 +44,74 @@ class Position:
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             if isinstance(value, Iterator):  # it would serve one game, and be empty in that game's save
-                object.__setattr__(self, name, checked_list(value, name))
+                object.__setattr__(self, name, check_list(value, name))
 
 
-def checked_deal(setup: Setup, players: int, hands: Any, place: str, on_table: Mapping[int, Card] = {}) -> Deal:
+def check_deal(config: GameConfig, players: int, hands: Any, place: str, on_table: Mapping[int, Card] = {}) -> Deal:
     deal = tuple(
-        tuple(find_card(card, setup.deck, setup.own) for card in checked_list(hand, place))
-        for hand in checked_list(hands, place, players)
+        tuple(find_card(card, config.deck, config.custom) for card in check_list(hand, place))
+        for hand in check_list(hands, place, players)
     )
     sizes = [len(hand) + (seat in on_table) for seat, hand in enumerate(deal)]
     if len(set(sizes)) > 1 or not sizes[0]:
         raise error("uneven_hands", place=place, sizes=sizes)
     used = Counter(card for hand in deal for card in hand) + Counter(bid.card for bid in on_table.values())
-    for card in used - Counter(setup.deck):
-        raise error("card_overused", place=place, value=card, count=used[card], limit=setup.deck.count(card))
+    for card in used - Counter(config.deck):
+        raise error("card_overused", place=place, value=card, count=used[card], limit=config.deck.count(card))
     return deal
 
 
 def apply_position(state: State, position: Position, already_set_up: Collection[str]) -> None:
-    """`already_set_up` are the `setup` rules that have run in the game from which the position comes."""
-    setup, players, edition = state.setup, state.players, state.setup.edition
+    """`already_set_up` are the `config` rules that have run in the game from which the position comes."""
+    config, players, edition = state.config, state.players, state.config.edition
     if position.coins is not None:
-        state.coins = [checked_number(coins, "coins") for coins in checked_list(position.coins, "coins", players)]
+        state.coins = [check_int(coins, "coins") for coins in check_list(position.coins, "coins", players)]
     if position.tax is not None:
-        rates = [checked_number(rate, "tax", high=100) for rate in checked_list(position.tax, "tax", players)]
+        rates = [check_int(rate, "tax", high=100) for rate in check_list(position.tax, "tax", players)]
         for rate in set(rates) - set(edition.tax):
             closest = str(min(edition.tax, key=lambda step: abs(step - rate)))
             raise error("unknown_value", place="tax", value=rate, choices=edition.tax, suggestion=closest)
         state.markers = tuple(map(edition.tax.index, rates))
     if position.yarlyk is not None:
-        state.yarlyk = checked_number(position.yarlyk, "yarlyk", high=players - 1)
-    state.time = checked_number(position.time, "time", high=len(setup.timeline) - 2)
+        state.yarlyk = check_int(position.yarlyk, "yarlyk", high=players - 1)
+    state.time = check_int(position.time, "time", high=len(config.timeline) - 2)
     if position.battles is not None:
-        left = {edition._find("battles", battle) for battle in checked_list(position.battles, "battles")}
+        left = {edition._find_id("battles", battle) for battle in check_list(position.battles, "battles")}
         state.battles = tuple(battle for battle in edition.battles if battle in left)
-    laid = [] if position.trick is None else checked_list(position.trick, "trick")
+    laid = [] if position.trick is None else check_list(position.trick, "trick")
     if position.owners is None and position.hands is None and position.to_move is None and not laid:
-        phases.offer_start(state, 0)
+        phases.offer_start_cities(state, 0)
         return
     if not isinstance(position.owners, Mapping | None):
-        raise error("wrong_type", place="owners", value=brief(position.owners), example='{"tver": 0}')
+        raise error("wrong_type", place="owners", value=format_value(position.owners), example='{"tver": 0}')
     for city, seat in (position.owners or {}).items():
-        state.set_owner(edition._find("cities", city), checked_number(seat, f"owners › {city}", high=players - 1))
-    if setup.rules.city_tokens == "one" and any(len(realm) > 1 for realm in state.realms):
+        state.set_owner(edition._find_id("cities", city), check_int(seat, f"owners › {city}", high=players - 1))
+    if config.rules.city_tokens == "one" and any(len(owned) > 1 for owned in state.realms):
         raise error("one_token")
-    _lay_cards(state, position, laid, already_set_up)
+    _apply_hands_and_trick(state, position, laid, already_set_up)
 
 
-def _lay_cards(state: State, position: Position, laid: list[Any], already_set_up: Collection[str]) -> None:
-    setup, players = state.setup, state.players
+def _apply_hands_and_trick(state: State, position: Position, laid: list[Any], already_set_up: Collection[str]) -> None:
+    config, players = state.config, state.players
     trick = [
-        find_card(str(bid) if isinstance(bid, Play) else bid, setup.deck, setup.own, may_raise=True) for bid in laid
+        find_card(str(bid) if isinstance(bid, Play) else bid, config.deck, config.custom, may_raise=True)
+        for bid in laid
     ]
     if len(trick) >= players or (trick and position.hands is None):
         raise error("trick_shape")
-    to_move = len(trick) if position.to_move is None else checked_number(position.to_move, "to_move", high=players - 1)
+    to_move = len(trick) if position.to_move is None else check_int(position.to_move, "to_move", high=players - 1)
     leader = (to_move - len(trick)) % players
     on_table = {(leader + at) % players: bid for at, bid in enumerate(trick)}
     if position.hands is not None:
-        state.hands = list(checked_deal(setup, players, position.hands, "hands", on_table))
+        state.hands = list(check_deal(config, players, position.hands, "hands", on_table))
     for seat, bid in on_table.items():
         state.hands[seat] += (bid.card,)
-    phases.begin(state, leader, already_set_up)
+    phases.begin_play(state, leader, already_set_up)
     # The cards on the table are played again, so that the rules check them. Their raises are already paid for.
     coins, log = state.coins, state.log
     for seat, bid in on_table.items():
-        if setup.pay_at_once:
-            state.coins = [held + tricks.price(state, seat, bid.points) for held in coins]
+        if config.pays_at_once:
+            state.coins = [held + tricks.raise_cost(state, seat, bid.points) for held in coins]
         phases.offer_cards(state, seat)
         if bid not in state.legal:
             raise error("trick_illegal", value=bid)
@@ -123,7 +124,7 @@ def _lay_cards(state: State, position: Position, laid: list[Any], already_set_up
             state.log = (state.log, "laid", "lead" if seat == leader else "follow", seat, None, 0, bid, strength)
 
 
-def position_data(position: Position) -> dict[str, Any]:
+def position_to_data(position: Position) -> dict[str, Any]:
     """A checked position as plain data."""
 
     def plain(value: Any) -> Any:

@@ -7,20 +7,20 @@ from typing import Any, NoReturn
 
 from .errors import DynastyError, error
 from .hooks import Extra, return_values
-from .hooks.return_values import LARGEST, Number
-from .hooks.step_limit import returning_line, runner
+from .hooks.return_values import MAX_MAGNITUDE, Number
+from .hooks.step_limit import find_return_line, get_callable
 from .moves import Card
-from .state import State, copied_memory, flat_part
-from .state_reader import Facts
+from .state import State, comparable_memory, copy_memory
+from .state_reader import StateReader
 
 
-class Public(Facts):
+class PublicState(StateReader):
     """`Game`, `View` and `Table` all have these attributes."""
 
     __slots__ = ()
 
-    def _inspector(self) -> Inspector:
-        return Inspector(self._state)
+    def _read_only_table(self) -> ReadOnlyTable:
+        return ReadOnlyTable(self._state)
 
     @property
     def scores(self) -> tuple[Number, ...]:
@@ -29,12 +29,12 @@ class Public(Facts):
         Within a `score` rule, they are what the rules before that one give.
         """
         state = self._state
-        if not state.setup.scored:
+        if not state.config.has_score_hooks:
             return tuple(state.coins)
-        inspector = self._inspector()
-        if state.setup.hooks["score"][0].id in inspector._running:  # as below, but sooner
+        table = self._read_only_table()
+        if state.config.hooks["score"][0].id in table._running:  # as below, but sooner
             return tuple(state.coins)
-        return tuple(inspector._all_amended("score", [*zip(range(state.players))], state.coins))
+        return tuple(table._apply_hook_to_all("score", [*zip(range(state.players))], state.coins))
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -44,13 +44,15 @@ class Public(Facts):
 
     def targets(self, seat: int) -> tuple[str, ...]:
         """The cities at which the seat may aim City, Key or an annexation."""
-        state, seat = self._state, self._seat(seat)
-        if not state.setup.aimed:
-            return state.setup.targets(state.realms, seat)
-        return tuple(self._inspector()._amended("targets", (seat,), list(state.setup.targets(state.realms, seat))))
+        state, seat = self._state, self._check_seat(seat)
+        if not state.config.has_target_hooks:
+            return state.config.targets(state.realms, seat)
+        return tuple(
+            self._read_only_table()._apply_hook("targets", (seat,), list(state.config.targets(state.realms, seat)))
+        )
 
 
-class Inspector(Public):
+class ReadOnlyTable(PublicState):
     """What a rule that only answers a question is handed: all that is public, and no way to change it."""
 
     __slots__ = ("_memory", "_running")
@@ -60,14 +62,14 @@ class Inspector(Public):
         self._running: tuple[str, ...] = ()
         self._memory: dict[str, Any] | None = None
 
-    def _inspector(self) -> Inspector:
+    def _read_only_table(self) -> ReadOnlyTable:
         return self
 
     @property
     def memory(self) -> dict[str, Any]:
         """What users' rules have kept in `table.memory`, to read."""
         if self._memory is None:
-            self._memory = copied_memory(self._state.memory or {})
+            self._memory = copy_memory(self._state.memory or {})
         return self._memory
 
     def hand(self, seat: int) -> tuple[Card, ...]:
@@ -80,45 +82,47 @@ class Inspector(Public):
     pay = income = roll = choose = take = release = attack = fight = give_yarlyk = raise_tax = _refuse
     advance_time = end_game = perform = give_card = draw = discard = _refuse
 
-    def _amended(self, hook: str, about: tuple[Any, ...], value: Any) -> Any:
+    def _apply_hook(self, hook: str, about: tuple[Any, ...], value: Any) -> Any:
         """The value after each of the hook's rules. `about` are their arguments between the table and the value."""
-        return self._all_amended(hook, (about,), (value,))[0]
+        return self._apply_hook_to_all(hook, (about,), (value,))[0]
 
-    def _all_amended(self, hook: str, abouts: Sequence[tuple[Any, ...]], values: Sequence[Any]) -> Sequence[Any]:
-        for extra in self._state.setup.hooks[hook]:
+    def _apply_hook_to_all(self, hook: str, abouts: Sequence[tuple[Any, ...]], values: Sequence[Any]) -> Sequence[Any]:
+        for extra in self._state.config.hooks[hook]:
             if extra.id in self._running:  # a rule that asks in its turn hears just those before it
                 break
-            values = self._answers(extra, abouts, values)
+            values = self._apply_extra(extra, abouts, values)
         return values
 
-    def _forbidder(self, hook: str, seat: int, allowed: list[Any], wanted: str) -> Extra | None:
+    def _find_forbidding_rule(self, hook: str, seat: int, allowed: list[Any], wanted: str) -> Extra | None:
         """The rule that last took `wanted` off the list."""
         forbidder = None
-        for extra in self._state.setup.hooks[hook]:
-            was_allowed, allowed = wanted in allowed, self._answers(extra, [(seat,)], [allowed])[0]
+        for extra in self._state.config.hooks[hook]:
+            was_allowed, allowed = wanted in allowed, self._apply_extra(extra, [(seat,)], [allowed])[0]
             if was_allowed and wanted not in allowed:
                 forbidder = extra
         return forbidder
 
-    def _answers(self, extra: Extra, abouts: Sequence[tuple[Any, ...]], values: Sequence[Any]) -> list[Any]:
-        outer, function, kind, found = self._running, runner(extra), extra.kind, []
+    def _apply_extra(self, extra: Extra, abouts: Sequence[tuple[Any, ...]], values: Sequence[Any]) -> list[Any]:
+        outer, function, kind, found = self._running, get_callable(extra), extra.kind, []
         self._running, self._state.ran_users_code = (*outer, extra.id), True
         takes_numbers = kind in ("strength", "score")
         try:
             for about, so_far in zip(abouts, values, strict=True):
                 given = so_far.copy() if type(so_far) is list else so_far
                 answer = function(self, *about, given)
-                if answer is not so_far and not (takes_numbers and type(answer) is int and abs(answer) <= LARGEST):
+                if answer is not so_far and not (
+                    takes_numbers and type(answer) is int and abs(answer) <= MAX_MAGNITUDE
+                ):
                     try:
-                        answer = self._checked(kind, about[0], answer, given)
+                        answer = self._check_result(kind, about[0], answer, given)
                     except DynastyError as nonsense:
-                        raise extra.failure(nonsense, returning_line(extra, self, (*about, so_far))) from None
+                        raise extra.make_error(nonsense, find_return_line(extra, self, (*about, so_far))) from None
                 found.append(answer)
             if self._memory is not None:
                 self._check_memory(extra)
             return found
         except Exception as cause:
-            failure = extra.failure(cause)
+            failure = extra.make_error(cause)
             raise failure from (failure.__cause__ if failure is cause else cause)
         finally:
             self._running = outer
@@ -126,20 +130,20 @@ class Inspector(Public):
     def _check_memory(self, extra: Extra) -> None:
         """What such a rule writes would be lost. A `price` rule has always been free to."""
         copy, self._memory = self._memory, None
-        if extra.kind != "price" and flat_part(copy) != flat_part(self._state.memory):
+        if extra.kind != "price" and comparable_memory(copy) != comparable_memory(self._state.memory):
             raise error("may_only_answer")
 
-    def _checked(self, hook: str, seat: int, answer: Any, given: Any) -> Any:
+    def _check_result(self, hook: str, seat: int, answer: Any, given: Any) -> Any:
         if hook == "strength":
-            return None if answer is None else return_values.number(answer, "strength_expected")
-        state, setup, answer = self._state, self._state.setup, given if answer is None else answer
+            return None if answer is None else return_values.check_number(answer, "strength_expected")
+        state, config, answer = self._state, self._state.config, given if answer is None else answer
         if hook == "score":
-            return return_values.number(answer, "score_expected")
+            return return_values.check_number(answer, "score_expected")
         if hook == "price":
-            return return_values.whole_coins(answer)
+            return return_values.check_coins(answer)
         if hook == "cards":
-            return return_values.cards(answer, state.hands[seat])
+            return return_values.check_cards(answer, state.hands[seat])
         if hook == "stake":
-            return setup.find_action(answer)
-        cities = return_values.cities(answer, setup.every_city, setup.edition.find_city) - state.realms[seat]
-        return sorted(cities, key=setup.order.__getitem__)
+            return config.find_action(answer)
+        cities = return_values.check_cities(answer, config.all_cities, config.edition.find_city) - state.realms[seat]
+        return sorted(cities, key=config.city_order.__getitem__)

@@ -1,4 +1,4 @@
-"""Dice and deals. Both are numbered, so a game's place in them is two integers and copies share one `Chance`.
+"""Dice and deals. Both are numbered, so a game's place in them is two integers and copies share one `RandomSource`.
 
 Only `Random.random()` is used: it is the one method whose stream Python promises to keep.
 """
@@ -16,14 +16,14 @@ from math import floor
 from random import Random
 from typing import Any
 
-from .errors import brief, error, is_whole
+from .errors import error, format_value, is_integer
 from .moves import Card
 
 Seed = int | str
 Deal = tuple[tuple[Card, ...], ...]
-DICE_AT_ONCE = 16
-LONGEST_SEED_BITS = 10_000  # Python refuses to print a number that is much longer
-_global_stream_in_use = threading.RLock()
+DICE_BATCH_SIZE = 16
+MAX_SEED_BITS = 10_000  # Python refuses to print a number that is much longer
+_global_random_lock = threading.RLock()
 
 
 def as_seed(seed: Seed | None) -> Seed:
@@ -31,19 +31,19 @@ def as_seed(seed: Seed | None) -> Seed:
         return secrets.randbits(48)
     if isinstance(seed, str) and (seed.isascii() or not any("\ud800" <= letter <= "\udfff" for letter in seed)):
         return seed
-    if (is_whole(seed) or isinstance(seed, bool)) and int(seed).bit_length() <= LONGEST_SEED_BITS:
+    if (is_integer(seed) or isinstance(seed, bool)) and int(seed).bit_length() <= MAX_SEED_BITS:
         return int(seed)
-    raise error("wrong_type", place="seed", value=brief(seed), example="7")
+    raise error("wrong_type", place="seed", value=format_value(seed), example="7")
 
 
-def stream(seed: Seed, purpose: str) -> Random:
+def make_rng(seed: Seed, purpose: str) -> Random:
     return Random(f"{seed}/{purpose}")
 
 
 @contextmanager
-def global_stream_seeded(seed: Seed) -> Iterator[None]:
+def seed_global_random(seed: Seed) -> Iterator[None]:
     """Users' bots and rules often draw from it. It is left as it was found, and threads take turns with it."""
-    with _global_stream_in_use:
+    with _global_random_lock:
         outside = random.getstate()
         random.seed(seed)
         try:
@@ -53,7 +53,7 @@ def global_stream_seeded(seed: Seed) -> Iterator[None]:
 
 
 @cache
-def shield_global_stream() -> None:
+def isolate_global_random() -> None:
     """From now on, what other threads draw while the stream is seeded for a game comes from another stream.
 
     Dask's own threads call `random.sample` and `random.choice`, which would take a game's numbers. Every such function
@@ -63,12 +63,12 @@ def shield_global_stream() -> None:
 
     def shielded(draw: Callable[..., Any], draw_spare: Callable[..., Any]) -> Callable[..., Any]:
         def draw_either(*arguments: int) -> Any:
-            if not _global_stream_in_use.acquire(blocking=False):
+            if not _global_random_lock.acquire(blocking=False):
                 return draw_spare(*arguments)
             try:
                 return draw(*arguments)
             finally:
-                _global_stream_in_use.release()
+                _global_random_lock.release()
 
         return draw_either
 
@@ -76,20 +76,20 @@ def shield_global_stream() -> None:
         setattr(shared, method, shielded(getattr(shared, method), getattr(spare, method)))
 
 
-class _Draws:
+class _RandomSequence:
     """A stream's numbers by their place in it, so that a deal cut short by Ctrl+C comes out the same next time."""
 
     def __init__(self, source: Random) -> None:
         self._source = source
         self._drawn: list[float] = []
 
-    def at(self, start: int, count: int) -> list[float]:
+    def get_range(self, start: int, count: int) -> list[float]:
         # One call into C draws the numbers and keeps them: no interrupt can come between the two.
         self._drawn.extend(starmap(self._source.random, repeat((), start + count - len(self._drawn))))
         return self._drawn[start : start + count]
 
 
-class Chance:
+class RandomSource:
     """The scripted dice and deals, and after them the seed's."""
 
     _DICE, _DEALS = "dice", "deals"
@@ -101,35 +101,35 @@ class Chance:
         self.deals = list(deals)
 
     @cached_property
-    def _dice_draws(self) -> _Draws:
-        return _Draws(stream(self.seed, self._DICE))
+    def _dice_draws(self) -> _RandomSequence:
+        return _RandomSequence(make_rng(self.seed, self._DICE))
 
     @cached_property
-    def _deal_draws(self) -> _Draws:
-        return _Draws(stream(self.seed, self._DEALS))
+    def _deal_draws(self) -> _RandomSequence:
+        return _RandomSequence(make_rng(self.seed, self._DEALS))
 
-    def die(self, number: int) -> int:
+    def get_die(self, number: int) -> int:
         dice = self.dice
         while number >= (known := len(dice)):
-            draws = self._dice_draws.at(known - self.scripted_dice, DICE_AT_ONCE)
-            dice[known : known + DICE_AT_ONCE] = [floor(draw * 6) + 1 for draw in draws]
+            draws = self._dice_draws.get_range(known - self.scripted_dice, DICE_BATCH_SIZE)
+            dice[known : known + DICE_BATCH_SIZE] = [floor(draw * 6) + 1 for draw in draws]
         return dice[number]
 
-    def deal(self, number: int, deck: Sequence[Card], players: int, hand_size: int) -> Deal:
+    def get_deal(self, number: int, deck: Sequence[Card], players: int, hand_size: int) -> Deal:
         deals, count = self.deals, players * hand_size
         while number >= (known := len(deals)):
-            draws, stock = self._deal_draws.at((known - self.scripted_deals) * count, count), list(deck)
+            draws, stock = self._deal_draws.get_range((known - self.scripted_deals) * count, count), list(deck)
             # Each draw picks one of the cards that are left.
             drawn = tuple([stock.pop(floor(draw * len(stock))) for draw in draws])
             deals[known : known + 1] = [tuple([drawn[at : at + hand_size] for at in range(0, count, hand_size)])]
         return deals[number]
 
-    def pick(self, deal: int, number: int, stock: Sequence[Card]) -> Card:
+    def pick_card(self, deal: int, number: int, stock: Sequence[Card]) -> Card:
         """The card that a rule draws, by the number of the deal and that of the draw within it."""
-        return stock[floor(stream(self.seed, f"{self._DEALS}/{deal}/{number}").random() * len(stock))]
+        return stock[floor(make_rng(self.seed, f"{self._DEALS}/{deal}/{number}").random() * len(stock))]
 
 
-class ImaginedChance(Chance):
+class SimulatedRandomSource(RandomSource):
     """For samples and trials. Its streams have other names, so no seed gives a real game's dice or deals."""
 
     _DICE, _DEALS = "imagined dice", "imagined deals"

@@ -7,12 +7,12 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .errors import MAX_NUMBER, DynastyError, Problem, brief, checked_number, error, named_arguments, problem
-from .hooks import Extra, checked_extras
-from .names import READING_WORDS, Lookup
+from .errors import MAX_NUMBER, DynastyError, Problem, check_int, error, format_value, problem, require_keywords
+from .hooks import Extra, normalize_extras
+from .names import SWITCH_SPELLINGS, NameLookup
 
 PathLike = str | os.PathLike[str]
-READINGS: Mapping[str, tuple[str | bool, ...]] = {
+DISPUTED_SWITCHES: Mapping[str, tuple[str | bool, ...]] = {
     "action_from": ("lead", "winner"),
     "raising": ("on_play", "auction"),
     "raise_paid_by": ("all", "winner"),
@@ -23,12 +23,12 @@ READINGS: Mapping[str, tuple[str | bool, ...]] = {
     "last_city": ("reenter", "safe"),
     "city_tokens": ("unlimited", "one"),
 }
-HOUSE_RULES: Mapping[str, tuple[str | bool, ...]] = {
+HOUSE_SWITCHES: Mapping[str, tuple[str | bool, ...]] = {
     "campaign": ("printed", "relay", "as_city"),
     "tax_reset": ("never", "on_loss", "at_max"),
 }
-SWITCHES = {**READINGS, **HOUSE_RULES}
-NUMBERS = {
+SWITCHES = {**DISPUTED_SWITCHES, **HOUSE_SWITCHES}
+NUMBER_LIMITS = {
     "start_coins": (0, MAX_NUMBER),
     "hand_size": (1, 1000),
     "raise_price": (0, MAX_NUMBER),
@@ -41,25 +41,25 @@ NUMBERS = {
     "bakhchisarai": (0, MAX_NUMBER),
 }
 MARKETS = ("kazan", "sarai", "bakhchisarai")  # each is a card, and the number that is its bonus
-SETTINGS = (*SWITCHES, *NUMBERS)
+SETTINGS = (*SWITCHES, *NUMBER_LIMITS)
 
 
-def value_problems(name: str, value: Any) -> list[Problem]:
+def find_setting_problems(name: str, value: Any) -> list[Problem]:
     if name in SWITCHES:
         choices = SWITCHES[name]
         if isinstance(value, type(choices[0])) and value in choices:
             return []
-        words = Lookup(READING_WORDS[name])
-        guess, spelt = words.find(words.nearest(value)), list(map(str, choices))
-        return [problem("unknown_value", place=name, value=brief(value), choices=spelt, suggestion=guess)]
+        words = NameLookup(SWITCH_SPELLINGS[name])
+        guess, spelt = words.find(words.closest_match(value)), list(map(str, choices))
+        return [problem("unknown_value", place=name, value=format_value(value), choices=spelt, suggestion=guess)]
     try:
-        checked_number(value, name, *NUMBERS[name])
+        check_int(value, name, *NUMBER_LIMITS[name])
     except DynastyError as failure:
         return list(failure.problems)
     return []
 
 
-@named_arguments("unknown_rule", "Rules(raise_price=50)")
+@require_keywords("unknown_rule", "Rules(raise_price=50)")
 @dataclasses.dataclass(frozen=True, kw_only=True, repr=False)
 class Rules:
     """An immutable set of rules. The defaults are our reading of the article, with no house rules.
@@ -112,11 +112,11 @@ class Rules:
     extras: Sequence[Extra] = ()
 
     def __post_init__(self) -> None:
-        if problems := [found for name in SETTINGS for found in value_problems(name, getattr(self, name))]:
+        if problems := [found for name in SETTINGS for found in find_setting_problems(name, getattr(self, name))]:
             raise DynastyError(*problems)
-        for name in NUMBERS:
+        for name in NUMBER_LIMITS:
             object.__setattr__(self, name, int(getattr(self, name)))
-        object.__setattr__(self, "extras", checked_extras(self.extras))
+        object.__setattr__(self, "extras", normalize_extras(self.extras))
 
     def replace(self, /, **changes: Any) -> Rules:
         """These rules with some settings changed."""
@@ -147,25 +147,25 @@ class Rules:
         return load_rules(path, extras)
 
     def _repr_html_(self) -> str:
-        from ..render.html_repr import summary
+        from ..render.html_repr import summary_html
 
-        return summary(self)
+        return summary_html(self)
 
     def __repr__(self) -> str:
         shown = {name: list(value) if name == "extras" else value for name, value in self.changes().items()}
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
 
-_DEFAULT = Rules()
+_DEFAULT_RULES = Rules()
 
 
 def as_rules(rules: Rules | PathLike | None) -> Rules:
     if rules is None:
-        return _DEFAULT
+        return _DEFAULT_RULES
     if isinstance(rules, Rules):
         return rules
     if isinstance(rules, str | os.PathLike):
         return Rules.load(rules)
     if isinstance(rules, Extra):
         raise error("rule_for_rules", value=rules.id)
-    raise error("wrong_type", place="rules", value=brief(rules), example="Rules(raise_price=50)")
+    raise error("wrong_type", place="rules", value=format_value(rules), example="Rules(raise_price=50)")

@@ -8,15 +8,15 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from .config import Income
-from .edition import Edition, Step
-from .errors import brief, checked_list, error
-from .events import Event, unroll
-from .moves import PASS, Card, Move, Play, plays_of
+from .edition import Edition, TimelineStep
+from .errors import check_list, error, format_value
+from .events import Event, list_events
+from .moves import PASS, Card, Move, Play, make_plays
 from .rules import Rules
-from .state import State, copied_memory
+from .state import State, copy_memory
 
 
-class OpenQuestion(NamedTuple):
+class Question(NamedTuple):
     """The `action` that waits for `seat` to pick one of `targets`, or to pass if it `may_pass`.
 
     `kind` says what the targets are: "city", "battle", "seat", "action", "card" or "other". Once an action has looked
@@ -37,46 +37,46 @@ class Neighbours(NamedTuple):
     right: int
 
 
-def _from_state(field: str, doc: str) -> Any:
+def _state_property(field: str, doc: str) -> Any:
     """A read-only property that runs no Python code, for what bots read at every move that they imagine."""
     return property(attrgetter(f"_state.{field}"), doc=doc)
 
 
-class Facts:
+class StateReader:
     __slots__ = ("_state",)
     _state: State
 
-    rules: Rules = _from_state("setup.rules", "The rules that the game is played by.")
-    edition: Edition = _from_state("setup.edition", "The box that the game is played with.")
-    phase: str = _from_state(
+    rules: Rules = _state_property("config.rules", "The rules that the game is played by.")
+    edition: Edition = _state_property("config.edition", "The box that the game is played with.")
+    phase: str = _state_property(
         "phase",
         'One of "start", "bid" (a card), "raise" (an auction), "target" and "over".',
     )
-    realms: tuple[frozenset[str], ...] = _from_state("realms", "Each seat's cities, as a set.")
-    yarlyk: int | None = _from_state("yarlyk", "The seat that holds the Yarlyk; None while it is in the bank.")
-    time: int = _from_state("time", "The place of the time token in `timeline`.")
-    battles: tuple[str, ...] = _from_state("battles", "The battles that are still on the table.")
-    tricks: int = _from_state("tricks", "How many tricks have been won so far.")
+    realms: tuple[frozenset[str], ...] = _state_property("realms", "Each seat's cities, as a set.")
+    yarlyk: int | None = _state_property("yarlyk", "The seat that holds the Yarlyk; None while it is in the bank.")
+    time: int = _state_property("time", "The place of the time token in `timeline`.")
+    battles: tuple[str, ...] = _state_property("battles", "The battles that are still on the table.")
+    tricks: int = _state_property("tricks", "How many tricks have been won so far.")
 
-    def _seat(self, seat: int) -> int:
+    def _check_seat(self, seat: int) -> int:
         if seat is self._state.to_move:
             return seat
         if seat.__class__ is int and 0 <= seat < self._state.players:
             return seat
         if isinstance(seat, bool) or not isinstance(seat, Real) or seat not in self.seats:
-            meant = "BANK" if brief(seat).casefold() in ("bank", "банк") else None
-            raise error("no_such_seat", value=brief(seat), last=self._state.players - 1, suggestion=meant)
+            meant = "BANK" if format_value(seat).casefold() in ("bank", "банк") else None
+            raise error("no_such_seat", value=format_value(seat), last=self._state.players - 1, suggestion=meant)
         return int(seat)
 
     @property
     def deck(self) -> tuple[Card, ...]:
         """The edition's cards, with any that `rules.extras` add. Their order says nothing of the deal."""
-        return self._state.setup.deck
+        return self._state.config.deck
 
     @property
-    def timeline(self) -> tuple[Step, ...]:
+    def timeline(self) -> tuple[TimelineStep, ...]:
         """The edition's timeline, with any events that `rules.extras` add."""
-        return self._state.setup.timeline
+        return self._state.config.timeline
 
     @property
     def seats(self) -> range:
@@ -94,20 +94,20 @@ class Facts:
         return None if self._state.phase == "over" else self._state.to_move
 
     @property
-    def question(self) -> OpenQuestion | None:
+    def question(self) -> Question | None:
         """Which action wants a target, and from whom. None outside the "target" phase.
 
         >>> game = Game(2, setup=Position(owners={"pskov": 0}, hands=[["green 2 key"], ["red 1 time"]]))
         >>> game.play("green 2 key"); game.play("red 1 time")
         >>> game.question
-        OpenQuestion(seat=0, action='key', kind='city', targets=('novgorod', 'polotsk'), may_pass=True)
+        Question(seat=0, action='key', kind='city', targets=('novgorod', 'polotsk'), may_pass=True)
         """
         state = self._state
         if state.question is None:
             return None
         may_pass = state.legal[-1:] == (PASS,)
         targets = state.legal[:-1] if may_pass else state.legal
-        return OpenQuestion(state.to_move, state.question.rule, state.question.kind, targets, may_pass)
+        return Question(state.to_move, state.question.rule, state.question.kind, targets, may_pass)
 
     @property
     def coins(self) -> tuple[int, ...]:
@@ -117,12 +117,12 @@ class Facts:
     @property
     def tax(self) -> tuple[int, ...]:
         """Each seat's tax marker, in per cent. `tax_rates` gives what each would pay."""
-        return self._state.setup.rates(self._state.markers)
+        return self._state.config.marker_rates(self._state.markers)
 
     @property
     def tax_rates(self) -> tuple[int, ...]:
         """The per cent of a taxed income that each seat would pay now."""
-        return self._state.setup.tax_rates(self._state.markers, self._state.yarlyk)
+        return self._state.config.tax_rates(self._state.markers, self._state.yarlyk)
 
     @property
     def owners(self) -> dict[str, int]:
@@ -133,38 +133,38 @@ class Facts:
     def trick(self) -> tuple[Play, ...]:
         """The cards on the table, from the leader on. They stay there until the action is over."""
         state = self._state
-        return plays_of(state.trick, state.strengths, state.leader, state.players)
+        return make_plays(state.trick, state.strengths, state.leader, state.players)
 
     @property
     def events(self) -> list[Event]:
         """All that has happened, in order. A card passed or picked in secret is "secret", but in its holders' views."""
-        return unroll(self._state.log)
+        return list_events(self._state.log)
 
     @property
     def outcomes(self) -> list[Event]:
         """The events other than the moves themselves: deals, tricks, rolls, payments and so on."""
-        return unroll(self._state.log, leave_out="move")
+        return list_events(self._state.log, leave_out="move")
 
     @property
     def memory(self) -> dict[str, Any]:
         """A copy of what users' rules have kept in `table.memory`."""
-        return copied_memory(self._state.memory or {})
+        return copy_memory(self._state.memory or {})
 
     def cities(self, seat: int) -> list[str]:
         """The seat's cities, in the edition's order."""
-        return sorted(self._state.realms[self._seat(seat)], key=self._state.setup.order.__getitem__)
+        return sorted(self._state.realms[self._check_seat(seat)], key=self._state.config.city_order.__getitem__)
 
     def tracks(self, seat: int) -> dict[str, int]:
         """For each good that the seat has, how many steps its marker has moved."""
-        return self._state.setup.tracks(self._state.realms[self._seat(seat)])
+        return self._state.config.tracks(self._state.realms[self._check_seat(seat)])
 
     def profit(self, seat: int) -> int:
         """What the Merchant would pay the seat, before tax."""
-        return self._state.setup.income(self._state.realms[self._seat(seat)])[0]
+        return self._state.config.income(self._state.realms[self._check_seat(seat)])[0]
 
     def bonus_count(self, seat: int) -> int:
         """The number by which Kazan, Sarai and Bakhchisarai multiply their bonus for the seat."""
-        return self._state.setup.income(self._state.realms[self._seat(seat)])[1]
+        return self._state.config.income(self._state.realms[self._check_seat(seat)])[1]
 
     def income_of(self, cities: Iterable[str]) -> Income:
         """What these cities would bring to whoever held just them.
@@ -172,13 +172,13 @@ class Facts:
         >>> Game().income_of(["tver", "moscow"])
         Income(profit=160, bonus_count=2)
         """
-        return self._state.setup.income(self._cities_named(cities))
+        return self._state.config.income(self._resolve_cities(cities))
 
-    def _cities_named(self, cities: Iterable[str]) -> frozenset[str]:
-        setup = self._state.setup
-        if isinstance(cities, frozenset) and cities <= setup.every_city:
+    def _resolve_cities(self, cities: Iterable[str]) -> frozenset[str]:
+        config = self._state.config
+        if isinstance(cities, frozenset) and cities <= config.all_cities:
             return cities
-        return frozenset(map(setup.edition.find_city, checked_list(cities, "cities")))
+        return frozenset(map(config.edition.find_city, check_list(cities, "cities")))
 
     def neighbours(self, seat: int) -> Neighbours:
         """The seats on either side of this one.
@@ -186,10 +186,10 @@ class Facts:
         >>> Game(4).neighbours(0)
         Neighbours(left=1, right=3)
         """
-        players, seat = self._state.players, self._seat(seat)
+        players, seat = self._state.players, self._check_seat(seat)
         return Neighbours((seat + 1) % players, (seat - 1) % players)
 
     def rivals(self, seat: int) -> list[int]:
         """The other seats, clockwise."""
-        players, seat = self._state.players, self._seat(seat)
+        players, seat = self._state.players, self._check_seat(seat)
         return [*range(seat + 1, players), *range(seat)]

@@ -7,70 +7,70 @@ from functools import lru_cache
 
 from .errors import error
 from .hooks import Extra
-from .moves import Card, find_card, raised
-from .public_state import Inspector
+from .moves import Card, find_card, raise_card
+from .public_state import ReadOnlyTable
 from .state import State
 
 Strengths = tuple[float | None, ...]
 
 
-class Umpire(Inspector):
+class SeatTable(ReadOnlyTable):
     """What a rule about one seat's card is handed: all that is public, and that seat's hand."""
 
-    __slots__ = ("_player",)
+    __slots__ = ("_own_seat",)
 
     def __init__(self, state: State, seat: int) -> None:
-        self._state, self._player, self._running, self._memory = state, seat, (), None
+        self._state, self._own_seat, self._running, self._memory = state, seat, (), None
 
     def hand(self, seat: int) -> tuple[Card, ...]:
         """The cards of the seat that the rule is asked about."""
-        if self._seat(seat) != self._player:
+        if self._check_seat(seat) != self._own_seat:
             raise error("hand_hidden")
-        return self._state.hands[self._player]
+        return self._state.hands[self._own_seat]
 
     def strength(self, seat: int, card: Card | str) -> float | None:
         """What the seat's card would count for in this trick; None if it would not count."""
-        state, setup = self._state, self._state.setup
-        bid = card if type(card) is Card else find_card(card, setup.deck, setup.own, may_raise=True)
-        total = strength(state.trick[0] if state.trick else bid, bid)
-        amended: float | None = self._amended("strength", (self._seat(seat), bid), total)
+        state, config = self._state, self._state.config
+        bid = card if type(card) is Card else find_card(card, config.deck, config.custom, may_raise=True)
+        total = base_strength(state.trick[0] if state.trick else bid, bid)
+        amended: float | None = self._apply_hook("strength", (self._check_seat(seat), bid), total)
         return amended
 
 
-def strength(led: Card, card: Card) -> int | None:
+def base_strength(led: Card, card: Card) -> int | None:
     """What a card is worth in a trick that was led with `led`, before users' rules. None if it does not count."""
     return card.total if card.colour == led.colour else None
 
 
-def strengths_now(state: State, seat: int, cards: Sequence[Card]) -> Sequence[float | None]:
+def current_strengths(state: State, seat: int, cards: Sequence[Card]) -> Sequence[float | None]:
     """What each of the seat's cards would be worth in the trick under way."""
     trick = state.trick
-    totals = [strength(trick[0], card) for card in cards] if trick else [card.total for card in cards]
-    if not state.setup.hooks["strength"]:
+    totals = [base_strength(trick[0], card) for card in cards] if trick else [card.total for card in cards]
+    if not state.config.hooks["strength"]:
         return totals
-    return Umpire(state, seat)._all_amended("strength", [(seat, card) for card in cards], totals)
+    return SeatTable(state, seat)._apply_hook_to_all("strength", [(seat, card) for card in cards], totals)
 
 
-def strength_now(state: State, seat: int, card: Card) -> float | None:
-    if state.trick and not state.setup.hooks["strength"]:
-        return strength(state.trick[0], card)
-    return strengths_now(state, seat, (card,))[0]
+def current_strength(state: State, seat: int, card: Card) -> float | None:
+    if state.trick and not state.config.hooks["strength"]:
+        return base_strength(state.trick[0], card)
+    return current_strengths(state, seat, (card,))[0]
 
 
-def silencer(state: State, seat: int, card: Card) -> Extra | None:
+def find_nullifying_rule(state: State, seat: int, card: Card) -> Extra | None:
     """The user's rule by which a card does not count, if it is by one."""
-    umpire, found = Umpire(state, seat), None
-    total = strength(state.trick[0] if state.trick else card, card)
-    for extra in state.setup.hooks["strength"]:
-        counted, total = total is not None, umpire._answers(extra, [(seat, card)], [total])[0]
+    table, found = SeatTable(state, seat), None
+    total = base_strength(state.trick[0] if state.trick else card, card)
+    for extra in state.config.hooks["strength"]:
+        counted, total = total is not None, table._apply_extra(extra, [(seat, card)], [total])[0]
         found = extra if counted and total is None else found
     return found
 
 
-def _following(state: State, seat: int) -> list[Card]:
+def _base_playable_cards(state: State, seat: int) -> list[Card]:
     """The cards that may be played before users' rules: who holds the colour that was led must play it."""
     hand = [*dict.fromkeys(state.hands[seat])]
-    if state.trick and state.setup.rules.follow_colour:
+    if state.trick and state.config.rules.follow_colour:
         colour = state.trick[0].colour
         return [card for card in hand if card.colour == colour] or hand
     return hand
@@ -78,33 +78,33 @@ def _following(state: State, seat: int) -> list[Card]:
 
 def playable_cards(state: State, seat: int) -> list[Card]:
     """The cards of the hand that may be played."""
-    cards = _following(state, seat)
-    return Umpire(state, seat)._amended("cards", (seat,), cards) if state.setup.hooks["cards"] else cards
+    cards = _base_playable_cards(state, seat)
+    return SeatTable(state, seat)._apply_hook("cards", (seat,), cards) if state.config.hooks["cards"] else cards
 
 
-def forbidder(state: State, seat: int, card: Card) -> Extra | None:
+def find_forbidding_rule(state: State, seat: int, card: Card) -> Extra | None:
     """The user's rule by which a card may not be played, if it is by one."""
-    return Umpire(state, seat)._forbidder("cards", seat, _following(state, seat), card)
+    return SeatTable(state, seat)._find_forbidding_rule("cards", seat, _base_playable_cards(state, seat), card)
 
 
-def price(state: State, seat: int, points: int) -> int:
+def raise_cost(state: State, seat: int, points: int) -> int:
     """What it costs the seat to raise by so many points."""
-    cost = points * state.setup.rules.raise_price
-    if points and state.setup.hooks["price"]:
-        cost = Umpire(state, seat)._amended("price", (seat, points), cost)
+    cost = points * state.config.rules.raise_price
+    if points and state.config.hooks["price"]:
+        cost = SeatTable(state, seat)._apply_hook("price", (seat, points), cost)
     return cost
 
 
-def prices(state: State, seat: int) -> list[int]:
+def raise_costs(state: State, seat: int) -> list[int]:
     """What a raise would cost the seat, for each number of points from 0 that a card may be played with."""
-    setup, points = state.setup, range(1, state.setup.most_points + 1)
-    costs: Sequence[int] = [each * setup.rules.raise_price for each in points]
-    if setup.hooks["price"]:
-        costs = Umpire(state, seat)._all_amended("price", [(seat, each) for each in points], costs)
+    config, points = state.config, range(1, state.config.max_points + 1)
+    costs: Sequence[int] = [each * config.rules.raise_price for each in points]
+    if config.hooks["price"]:
+        costs = SeatTable(state, seat)._apply_hook_to_all("price", [(seat, each) for each in points], costs)
     return [0, *costs]
 
 
-class Bids(tuple[Card, ...]):
+class LegalBids(tuple[Card, ...]):
     """Legal bids with what users' rules have said of each, so that a card is played just as it was offered."""
 
     strengths: list[float | None]
@@ -112,29 +112,29 @@ class Bids(tuple[Card, ...]):
     stakes: Sequence[str]
 
 
-def bids(state: State, seat: int) -> Bids:
+def list_bids(state: State, seat: int) -> LegalBids:
     """Every way in which the seat may play a card. Those that count come first, raised as far as the seat can pay."""
-    setup, coins, cards = state.setup, state.coins[seat], playable_cards(state, seat)
-    costs, powers = prices(state, seat), dict(zip(cards, strengths_now(state, seat, cards), strict=True))
+    config, coins, cards = state.config, state.coins[seat], playable_cards(state, seat)
+    costs, powers = raise_costs(state, seat), dict(zip(cards, current_strengths(state, seat, cards), strict=True))
     ways = [
-        bid
-        for card in cards
-        if powers[card] is not None
-        for bid in setup.every_raise[card]
-        if costs[bid.points] <= coins
+        bid for card in cards if powers[card] is not None for bid in config.all_bids[card] if costs[bid.points] <= coins
     ]
     if raises := [bid for bid in ways if bid.points]:
-        powers.update(zip(raises, strengths_now(state, seat, raises), strict=True))
-    found = Bids([bid for bid in ways if powers[bid] is not None] + [card for card in cards if powers[card] is None])
+        powers.update(zip(raises, current_strengths(state, seat, raises), strict=True))
+    found = LegalBids(
+        [bid for bid in ways if powers[bid] is not None] + [card for card in cards if powers[card] is None]
+    )
     found.strengths, found.prices = [*map(powers.__getitem__, found)], [costs[bid.points] for bid in found]
-    found.stakes = stakes(state, seat, found)
+    found.stakes = actions_at_stake(state, seat, found)
     return found
 
 
-def tuned_bids(state: State, seat: int) -> tuple[Card, ...]:
-    """The same as `bids` and several times quicker, where `setup.usual_bids` holds."""
-    setup, hand, coins = state.setup, state.hands[seat], state.coins[seat]
-    ways = setup.every_raise if coins >= setup.dearest_raise else setup.bids[coins // setup.rules.raise_price]
+def list_bids_fast(state: State, seat: int) -> tuple[Card, ...]:
+    """The same as `list_bids` and several times quicker, where `setup.usual_bids` holds."""
+    config, hand, coins = state.config, state.hands[seat], state.coins[seat]
+    ways = (
+        config.all_bids if coins >= config.max_raise_price else config.bids_by_points[coins // config.rules.raise_price]
+    )
     found: tuple[Card, ...] = ()
     if state.trick:
         colour = state.trick[0].colour
@@ -148,7 +148,7 @@ def tuned_bids(state: State, seat: int) -> tuple[Card, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
-def strongest(strengths: Strengths) -> tuple[int, ...]:
+def strongest_places(strengths: Strengths) -> tuple[int, ...]:
     """The places in the trick of the strongest cards. If there are several at its end, their players roll for it.
 
     Under a user's rule no card may count, and the trick is then the leader's.
@@ -167,17 +167,17 @@ def strongest(strengths: Strengths) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1 << 14)
 def leading_seats(strengths: Strengths, leader: int, players: int) -> tuple[int, ...]:
-    return tuple((leader + place) % players for place in strongest(strengths))
+    return tuple((leader + place) % players for place in strongest_places(strengths))
 
 
 @lru_cache(maxsize=1 << 14)
-def best_of(strengths: Strengths) -> tuple[float | None, int]:
+def best_strength(strengths: Strengths) -> tuple[float | None, int]:
     """The best of these strengths, and how many cards have it."""
-    places = strongest(strengths)
+    places = strongest_places(strengths)
     return strengths[places[0]] if places else None, len(places)
 
 
-def roll_off(state: State, tied: Sequence[int]) -> int:
+def break_tie(state: State, tied: Sequence[int]) -> int:
     """The winner among tied places in the trick: each player rolls, and those tied on the highest roll do so again."""
     while len(tied) > 1:
         highest, still_tied = 0, []
@@ -191,20 +191,20 @@ def roll_off(state: State, tied: Sequence[int]) -> int:
     return tied[0]
 
 
-def stakes(state: State, seat: int, cards: Sequence[Card]) -> Sequence[str]:
+def actions_at_stake(state: State, seat: int, cards: Sequence[Card]) -> Sequence[str]:
     """For each card, the action that the seat carries out if it wins the trick with that card."""
-    is_led = state.trick and state.setup.rules.action_from == "lead"
+    is_led = state.trick and state.config.rules.action_from == "lead"
     actions = [state.trick[0].action] * len(cards) if is_led else [card.action for card in cards]
-    if not state.setup.hooks["stake"]:
+    if not state.config.hooks["stake"]:
         return actions
-    return Umpire(state, seat)._all_amended("stake", [(seat, card) for card in cards], actions)
+    return SeatTable(state, seat)._apply_hook_to_all("stake", [(seat, card) for card in cards], actions)
 
 
 def action_at_stake(state: State, seat: int, card: Card) -> str:
-    """The same as `stakes` for one card, and quicker in the usual case."""
-    if state.trick and state.setup.usual_stakes:
+    """The same as `actions_at_stake` for one card, and quicker in the usual case."""
+    if state.trick and state.config.has_default_stakes:
         return state.trick[0].action
-    return stakes(state, seat, (card,))[0]
+    return actions_at_stake(state, seat, (card,))[0]
 
 
 def place_in_trick(state: State, seat: int) -> int:
@@ -213,14 +213,14 @@ def place_in_trick(state: State, seat: int) -> int:
 
 def auction_price(state: State, seat: int, points: int) -> int:
     """What the seat must hold to add `points`: under winner-pays, its earlier pledges count too."""
-    pledged = 0 if state.setup.pay_at_once else state.trick[place_in_trick(state, seat)].points
-    return price(state, seat, pledged + points)
+    pledged = 0 if state.config.pays_at_once else state.trick[place_in_trick(state, seat)].points
+    return raise_cost(state, seat, pledged + points)
 
 
 @lru_cache(maxsize=1 << 14)
-def best_rival(strengths: Strengths, at: int) -> tuple[float | None, int]:
+def best_rival_strength(strengths: Strengths, at: int) -> tuple[float | None, int]:
     """The strength of the best card on the table other than the one at this place, and how many have it."""
-    return best_of(strengths[:at] + strengths[at + 1 :])
+    return best_strength(strengths[:at] + strengths[at + 1 :])
 
 
 def auction_raises(state: State, seat: int) -> Sequence[int]:
@@ -232,12 +232,12 @@ def auction_raises(state: State, seat: int) -> Sequence[int]:
     own = state.strengths[at]
     if own is None or seat in state.passed:
         return ()
-    best, _ = best_rival(state.strengths, at)
+    best, _ = best_rival_strength(state.strengths, at)
     if best is None or best < own:
         return ()
     bid = state.trick[at]
-    most = state.setup.rules.max_value - bid.total
-    if not state.setup.hooks_into_options:
+    most = state.config.rules.max_value - bid.total
+    if not state.config.has_option_hooks:
         return range(max(1, int(best - own)), most + 1)
-    strengths = {points: strength_now(state, seat, raised(bid, points)) for points in range(1, most + 1)}
+    strengths = {points: current_strength(state, seat, raise_card(bid, points)) for points in range(1, most + 1)}
     return [points for points, power in strengths.items() if power is not None and power >= best]

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from . import tricks
 from .errors import IllegalMove, problem
-from .events import Event, unroll
-from .hidden.knowledge import Knowledge
-from .hidden.sampling import sampled
+from .events import Event, list_events
+from .hidden.knowledge import SeatKnowledge
+from .hidden.sampling import sample_state
 from .moves import Card, Move, Secret
-from .options import Option, options_in, understand
-from .public_state import Public
+from .options import Option, list_options, resolve_move
+from .public_state import PublicState
 from .randomness import Seed, as_seed
-from .state import UNSEEN, CardsBefore, Clues, State
+from .state import HIDDEN_HAND, HandsSnapshot, HiddenInfo, State
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from .game import Game
 
 
-class View(Public):
+class View(PublicState):
     """The public state and one seat's hand, as they stood when `game.view(seat)` was called.
 
     It holds no other hand, no deck and no dice, and is all that a bot or a panel gets. `names` are the players', and
@@ -34,36 +34,36 @@ class View(Public):
     (('red 4 city',), 'gift', [5])
     """
 
-    __slots__ = ("_hand_sizes", "_known", "names", "seat")
+    __slots__ = ("_cached_knowledge", "_hand_sizes", "names", "seat")
 
     def __init__(self, state: State, seat: int | None, names: tuple[str, ...]) -> None:
         self._state = seen = state.copy()
         self.seat, self.names = seat, names
         self._hand_sizes = [*map(len, state.hands)]
-        self._known: Knowledge | None = None
+        self._cached_knowledge: SeatKnowledge | None = None
         seen.chance = None  # type: ignore[assignment]
-        seen.hands = [UNSEEN] * state.players
+        seen.hands = [HIDDEN_HAND] * state.players
         if seat is not None:
             seen.hands[seat] = state.hands[seat]
         if seat != state.to_move and state.phase == "bid":
             seen.legal = ()
-        if state.clues:
-            _keep_to_own_secrets(seen, state.clues, seat)
+        if state.hidden_info:
+            _hide_other_secrets(seen, state.hidden_info, seat)
 
     @property
     def events(self) -> list[Event]:
         """All that has happened, in order. Of the cards passed or picked in secret, it names the seat's own."""
-        return self._with_own_secrets(unroll(self._state.log))
+        return self._reveal_own_secrets(list_events(self._state.log))
 
     @property
     def outcomes(self) -> list[Event]:
         """The events other than the moves themselves: deals, tricks, rolls, payments and so on."""
-        return self._with_own_secrets(unroll(self._state.log, leave_out="move"))
+        return self._reveal_own_secrets(list_events(self._state.log, leave_out="move"))
 
-    def _with_own_secrets(self, events: list[Event]) -> list[Event]:
-        if self._state.clues is None or self.seat is None:
+    def _reveal_own_secrets(self, events: list[Event]) -> list[Event]:
+        if self._state.hidden_info is None or self.seat is None:
             return events
-        known = self._state.clues.secrets[self.seat]
+        known = self._state.hidden_info.secrets[self.seat]
         return [
             event._replace(detail=known.get(event.detail.number, event.detail))
             if type(event.detail) is Secret
@@ -101,10 +101,10 @@ class View(Public):
         for play in self.trick:
             if play.seat == self.seat:
                 return tricks.action_at_stake(state, play.seat, play.move)
-        if self.seat is not None and state.setup.hooks["stake"]:
-            stakes = set(tricks.stakes(state, self.seat, self.hand))
+        if self.seat is not None and state.config.hooks["stake"]:
+            stakes = set(tricks.actions_at_stake(state, self.seat, self.hand))
             return stakes.pop() if len(stakes) == 1 else None
-        return tricks.action_at_stake(state, state.leader, state.trick[0]) if state.setup.usual_stakes else None
+        return tricks.action_at_stake(state, state.leader, state.trick[0]) if state.config.has_default_stakes else None
 
     def legal_moves(self) -> list[Move]:
         """The seat's moves; none when it is not the seat's turn."""
@@ -117,7 +117,7 @@ class View(Public):
         >>> [(option.move, option.price, str(option.odds), option.stake) for option in view.options()]
         [('red 4 city', 0, '0', 'gift'), ('red 4 city +1', 100, '1/2', 'gift'), ('red 4 city +2', 200, '1', 'gift')]
         """
-        return options_in(self._state) if self.seat == self._state.to_move else []
+        return list_options(self._state) if self.seat == self._state.to_move else []
 
     def refusal(self, move: Move | str) -> IllegalMove | None:
         """The error that playing this move would raise; None if it is legal.
@@ -128,19 +128,19 @@ class View(Public):
         if self.seat != self._state.to_move and not self.over:
             return IllegalMove("trick", problem("not_your_turn"))
         try:
-            understand(self._state, move)
+            resolve_move(self._state, move)
         except IllegalMove as refusal:
             return refusal
         return None
 
     def unseen(self) -> list[Card]:
         """The cards that may be in rivals' hands or left out of this deal."""
-        return list(self._knowledge().unseen)
+        return list(self._get_knowledge().unseen)
 
-    def _knowledge(self) -> Knowledge:
-        if self._known is None:
-            self._known = Knowledge(self._state, self.seat)
-        return self._known
+    def _get_knowledge(self) -> SeatKnowledge:
+        if self._cached_knowledge is None:
+            self._cached_knowledge = SeatKnowledge(self._state, self.seat)
+        return self._cached_knowledge
 
     def sample(self, seed: Seed | None = 0) -> Game:
         """A game whose hidden cards and future dice are drawn afresh, in keeping with all that the seat has seen.
@@ -155,10 +155,10 @@ class View(Public):
         """
         from .game import Game
 
-        return Game._sampled(self._sample_state(as_seed(seed)), self.names)
+        return Game._from_sample(self._sample_state(as_seed(seed)), self.names)
 
     def _sample_state(self, seed: Seed) -> State:
-        return sampled(self._state, self.seat, self.hand_sizes, self._knowledge(), seed)
+        return sample_state(self._state, self.seat, self.hand_sizes, self._get_knowledge(), seed)
 
     def plot(self, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
         """Draws all that the seat sees on the matplotlib axes `ax`, and returns them.
@@ -174,11 +174,11 @@ class View(Public):
         return f"<View of {whose}: {self.phase}, hand {list(self.hand)}>"
 
 
-def _keep_to_own_secrets(seen: State, clues: Clues, seat: int | None) -> None:
-    secrets = tuple([known if other == seat else {} for other, known in enumerate(clues.secrets)])
-    seen.clues = Clues(clues.count_so_far, secrets, clues.turns)
-    if seen.question and (before := seen.question.cards):
-        hands = tuple([hand if other == seat else UNSEEN for other, hand in enumerate(before.hands)])
-        seen.question = seen.question._replace(cards=CardsBefore(hands, before.secrets))
+def _hide_other_secrets(seen: State, hidden_info: HiddenInfo, seat: int | None) -> None:
+    secrets = tuple([known if other == seat else {} for other, known in enumerate(hidden_info.secrets)])
+    seen.hidden_info = HiddenInfo(hidden_info.secret_count, secrets, hidden_info.turns)
+    if seen.question and (before := seen.question.hands_before):
+        hands = tuple([hand if other == seat else HIDDEN_HAND for other, hand in enumerate(before.hands)])
+        seen.question = seen.question._replace(hands_before=HandsSnapshot(hands, before.secret_count))
         if seat != seen.to_move:
             seen.legal = ()

@@ -16,48 +16,52 @@ from ..engine.errors import DynastyError
 from ..engine.hooks import Extra
 from ..engine.rules import SETTINGS, SWITCHES, Rules
 from ..text import catalogue, say
-from .agreements import FORMAT, setting_named, understood
-from .extra_refs import need_newer_format, plain_id
-from .reading import parse_toml, valid_toml
+from .agreements import FORMAT, coerce_setting, find_setting
+from .extra_refs import needs_newer_format, normalize_id
+from .reading import parse_toml, repair_toml
 
 _STRING_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(#.*)""")
-_FIRST_TABLE = re.compile(r"(?m)^\n*(?:[ \t]*#.*\n)*[ \t]*\[|\Z")  # with the comments that head it
+_FIRST_SECTION = re.compile(r"(?m)^\n*(?:[ \t]*#.*\n)*[ \t]*\[|\Z")  # with the comments that head it
 
 
-def _without_mark(comment: str) -> str:
+def _strip_decided_marker(comment: str) -> str:
     return re.sub(rf"\s*# *(?:{'|'.join(catalogue('setting')['decided'])}) *$", "", comment)
 
 
-def _comments(text: str) -> Counter[str]:
+def _user_comments(text: str) -> Counter[str]:
     """Less those that only say that a switch was decided, or that house rules follow."""
     ours = ["", *(f"# {words}" for words in catalogue("setting")["extras"])]
-    found = (_without_mark(comment).rstrip() for comment in _STRING_OR_COMMENT.findall(text))
+    found = (_strip_decided_marker(comment).rstrip() for comment in _STRING_OR_COMMENT.findall(text))
     return Counter(comment for comment in found if comment not in ours)
 
 
-def marked_as_decided(text: str) -> set[str]:
+def find_decided_switches(text: str) -> set[str]:
     """The switches with a comment that tells a default that was chosen from one that was left."""
-    lines = (line for line in text.split("\n") if _without_mark(line) != line and not line.lstrip().startswith("#"))
-    return {name for line in lines if (name := setting_named(line.partition("=")[0].strip(" \t\"'")))}
+    lines = (
+        line for line in text.split("\n") if _strip_decided_marker(line) != line and not line.lstrip().startswith("#")
+    )
+    return {name for line in lines if (name := find_setting(line.partition("=")[0].strip(" \t\"'")))}
 
 
-def _spelt(value: object) -> str:
+def _format_value(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _setting_lines(name: str, value: object, is_decided: bool) -> str:
-    choices = f": {' | '.join(map(_spelt, SWITCHES[name]))}" if name in SWITCHES else ""
+def _format_setting(name: str, value: object, is_decided: bool) -> str:
+    choices = f": {' | '.join(map(_format_value, SWITCHES[name]))}" if name in SWITCHES else ""
     mark = f"  # {say('setting.decided')}" if is_decided else ""
-    return f"\n# {say(f'setting.{name}')}{choices}\n{name} = {_spelt(value)}{mark}\n"
+    return f"\n# {say(f'setting.{name}')}{choices}\n{name} = {_format_value(value)}{mark}\n"
 
 
-def _set(document: tomlkit.TOMLDocument, key: str, value: object, is_changed: bool, is_decided: bool) -> None:
+def _update_setting(
+    document: tomlkit.TOMLDocument, key: str, value: object, is_changed: bool, is_decided: bool
+) -> None:
     if is_changed:
         document[key] = value
     item = document.item(key)
     assert isinstance(item, Item)
     trivia = item.trivia
-    own = _without_mark(trivia.comment)
+    own = _strip_decided_marker(trivia.comment)
     if is_decided and own == trivia.comment:
         trivia.comment = f"{own}  # {say('setting.decided')}".lstrip()
         trivia.comment_ws = trivia.comment_ws or "  "
@@ -65,29 +69,29 @@ def _set(document: tomlkit.TOMLDocument, key: str, value: object, is_changed: bo
         trivia.comment, trivia.comment_ws = own, trivia.comment_ws if own else ""
 
 
-def _list_extras(listed: Array, ids: Sequence[str]) -> None:
+def _update_extras(listed: Array, ids: Sequence[str]) -> None:
     """Those that stay keep their places, and so their comments."""
     for at, id in enumerate(ids):
-        while at < len(listed) and plain_id(str(listed[at])) not in ids[at:]:
+        while at < len(listed) and normalize_id(str(listed[at])) not in ids[at:]:
             del listed[at]
-        if at == len(listed) or plain_id(str(listed[at])) != id:
+        if at == len(listed) or normalize_id(str(listed[at])) != id:
             listed.insert(at, id)
     while len(listed) > len(ids):
         del listed[len(listed) - 1]
 
 
-def _numbers_in(table: Any, path: str = "") -> Iterator[tuple[tuple[str, str], tuple[Any, str]]]:
+def _find_numbers(table: Any, path: str = "") -> Iterator[tuple[tuple[str, str], tuple[Any, str]]]:
     """For each rule and number, the table that holds it and its key there."""
     for key, value in table.items() if isinstance(table, Mapping) else ():
         if isinstance(value, MutableMapping):
-            yield from _numbers_in(value, f"{path}.{key}".lstrip("."))
+            yield from _find_numbers(value, f"{path}.{key}".lstrip("."))
         else:
-            yield (plain_id(path), key), (table, key)
+            yield (normalize_id(path), key), (table, key)
 
 
-def _number_lines(document: tomlkit.TOMLDocument, key: str | None, extras: Sequence[Extra]) -> Iterator[str]:
+def _update_numbers(document: tomlkit.TOMLDocument, key: str | None, extras: Sequence[Extra]) -> Iterator[str]:
     """Changes the values in place if the document has just these numbers. Otherwise they are all written anew."""
-    held = dict(_numbers_in(document[key])) if key else {}
+    held = dict(_find_numbers(document[key])) if key else {}
     wanted = {(extra.id, name): value for extra in extras for name, value in extra.numbers.items()}
     if held and held.keys() == wanted.keys():
         for place, (table, name) in held.items():
@@ -102,34 +106,34 @@ def _number_lines(document: tomlkit.TOMLDocument, key: str | None, extras: Seque
     if key:
         del document[key]
     for extra in extras:
-        rule = extra.id.split(".") if extra.is_ours else [extra.id]
+        rule = extra.id.split(".") if extra.is_from_shelf else [extra.id]
         for name, value in extra.numbers.items():
             dotted = tomlkit.key(["numbers", *rule, name]).as_string()
-            yield f"{dotted} = {_spelt(value)}{comments.get((extra.id, name), '')}\n"
+            yield f"{dotted} = {_format_value(value)}{comments.get((extra.id, name), '')}\n"
 
 
-def _as_agreement(text: str) -> str:
+def _base_text(text: str) -> str:
     """The text as valid TOML. One that cannot be read, or that is some other file, gives way to a new heading."""
     with suppress(DynastyError):
         data = parse_toml(text)
-        if text.strip() and (not data or {setting_named(key) for key in data} - {None, "format"}):
-            return valid_toml(text).rstrip("\n") + "\n"
+        if text.strip() and (not data or {find_setting(key) for key in data} - {None, "format"}):
+            return repair_toml(text).rstrip("\n") + "\n"
     return f"# {say('setting.agreement')}\n"
 
 
-def agreement_text(rules: Rules, decided: Collection[str] = (), earlier: str = "") -> str:
+def format_agreement(rules: Rules, decided: Collection[str] = (), earlier: str = "") -> str:
     """The switches that were `decided` are marked so. A comment whose line has gone is moved to the end."""
-    earlier = _as_agreement(earlier)
+    earlier = _base_text(earlier)
     document, data, keys = tomlkit.parse(earlier), parse_toml(earlier), dict[str, str]()
     for key, value in data.items():
-        name = setting_named(key)
+        name = find_setting(key)
         is_misshapen = isinstance(value, dict) != (name == "numbers") or isinstance(value, list) != (name == "extras")
         if name is None or name in keys or is_misshapen:
             del document[key]
         else:
             keys[name] = key
 
-    version, added = FORMAT if need_newer_format(rules.extras) else 1, []
+    version, added = FORMAT if needs_newer_format(rules.extras) else 1, []
     if "format" in keys:
         document[keys["format"]] = version
     else:
@@ -137,19 +141,19 @@ def agreement_text(rules: Rules, decided: Collection[str] = (), earlier: str = "
     for name in SETTINGS:
         value, is_decided = getattr(rules, name), name in decided and name in SWITCHES
         if name in keys:
-            held = understood(name, data[keys[name]])
-            _set(document, keys[name], value, (type(held), held) != (type(value), value), is_decided)
+            held = coerce_setting(name, data[keys[name]])
+            _update_setting(document, keys[name], value, (type(held), held) != (type(value), value), is_decided)
         else:
-            added.append(_setting_lines(name, value, is_decided))
+            added.append(_format_setting(name, value, is_decided))
 
     ids = [extra.id for extra in rules.extras]
     if "extras" in keys:
         listed = document.item(keys["extras"])
         assert isinstance(listed, Array)
-        _list_extras(listed, ids)
+        _update_extras(listed, ids)
     elif ids:
-        added.append(f"\n# {say('setting.extras')}\nextras = {_spelt(ids)}\n")
-    added += _number_lines(document, keys.get("numbers"), rules.extras)
+        added.append(f"\n# {say('setting.extras')}\nextras = {_format_value(ids)}\n")
+    added += _update_numbers(document, keys.get("numbers"), rules.extras)
 
-    text = _FIRST_TABLE.sub(lambda found: "".join(added) + found[0], document.as_string(), count=1)
-    return text + "".join(f"{comment}\n" for comment in (_comments(earlier) - _comments(text)).elements())
+    text = _FIRST_SECTION.sub(lambda found: "".join(added) + found[0], document.as_string(), count=1)
+    return text + "".join(f"{comment}\n" for comment in (_user_comments(earlier) - _user_comments(text)).elements())

@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from ..engine.edition import FORMAT, Battle, City, Edition, Effect, Good, Step
-from ..engine.errors import DynastyError, Problem, brief, error, nearest, problem
+from ..engine.edition import EDITION_FORMAT, Battle, City, Edition, Effect, Good, TimelineStep
+from ..engine.errors import DynastyError, Problem, closest_match, error, format_value, problem
 from ..engine.moves import Card, make_card
-from ..engine.names import Lookup, Name, fold
-from ..text import MOST_PROBLEMS_SHOWN
+from ..engine.names import Name, NameLookup, normalize_name
+from ..text import MAX_PROBLEMS_SHOWN
 from . import fields
 from .reading import check_format
-from .vocabulary import known, vocabulary
+from .vocabulary import keyword_lookup, vocabulary
 
 LIMITS = {
     "cities": 1000,
@@ -29,19 +29,19 @@ LIMITS = {
 }
 MIN_CARDS = 12  # two hands of six
 MAX_CARD_VALUE = 99
-_REQUIRED = ("capital", "tax", "routes", "goods", "cities", "deck", "timeline")
-_OPTIONAL = ("format", "name", "battles", "effects")
+_REQUIRED_KEYS = ("capital", "tax", "routes", "goods", "cities", "deck", "timeline")
+_OPTIONAL_KEYS = ("format", "name", "battles", "effects")
 
-Place = tuple[str | int, ...]
-Entry = TypeVar("Entry", bound=fields.Named)
+DataPath = tuple[str | int, ...]
+Entry = TypeVar("Entry", bound=fields.NamedEntry)
 Value = TypeVar("Value")
 
 
-def _name(entry: fields.Named, fallback: str) -> Name:
-    return Name.of(entry.en, entry.ru, entry.name or fallback)
+def _entry_name(entry: fields.NamedEntry, fallback: str) -> Name:
+    return Name.with_fallback(entry.en, entry.ru, entry.name or fallback)
 
 
-def _islands(neighbours: Mapping[str, set[str]]) -> Iterator[set[str]]:
+def _connected_components(neighbours: Mapping[str, set[str]]) -> Iterator[set[str]]:
     """The groups of cities that routes join. Loading networkx for this would hold up every start, most in a browser."""
     seen: set[str] = set()
     for first in neighbours:
@@ -54,144 +54,155 @@ def _islands(neighbours: Mapping[str, set[str]]) -> Iterator[set[str]]:
 
 
 class EditionReader:
-    def __init__(self, places: Mapping[Place, str] | None = None, problems: Collection[Problem] = ()) -> None:
+    def __init__(self, places: Mapping[DataPath, str] | None = None, problems: Collection[Problem] = ()) -> None:
         """`places` renames places for data that came from rows; `problems` were found while gathering it."""
-        self.places = places or {}
+        self.path_labels = places or {}
         self.problems = list(problems)
-        self._map_places: dict[str, tuple[float, float]] = {}
+        self._city_positions: dict[str, tuple[float, float]] = {}
 
-    def report(self, place: Place, *problems: Problem) -> None:
-        cut = next((cut for cut in range(len(place), 0, -1) if place[:cut] in self.places), 0)
-        parts = [self.places[place[:cut]]] if cut else []
-        parts += [f"#{part + 1}" if isinstance(part, int) else brief(part) for part in place[cut:]]
+    def report(self, place: DataPath, *problems: Problem) -> None:
+        cut = next((cut for cut in range(len(place), 0, -1) if place[:cut] in self.path_labels), 0)
+        parts = [self.path_labels[place[:cut]]] if cut else []
+        parts += [f"#{part + 1}" if isinstance(part, int) else format_value(part) for part in place[cut:]]
         self.problems += [found._replace(place=" › ".join(parts)) for found in problems]
 
-    def attempt(self, place: Place, reader: Callable[[Any], Value], value: Any) -> Value | None:
+    def try_parse(self, place: DataPath, reader: Callable[[Any], Value], value: Any) -> Value | None:
         try:
             return reader(value)
         except DynastyError as failure:
             self.report(place, *failure.problems)
             return None
 
-    def keys(self, place: Place, raw: Any, allowed: Collection[str]) -> dict[str, Any]:
+    def read_keys(self, place: DataPath, raw: Any, allowed: Collection[str]) -> dict[str, Any]:
         found: dict[str, Any] = {}
-        for key, value in self.table(place, raw).items():
-            id = known("key").find(key)
+        for key, value in self.read_mapping(place, raw).items():
+            id = keyword_lookup("key").find(key)
             if id is None or id not in allowed:
-                self.report(place, problem("unknown_key", value=brief(key), suggestion=nearest(key, allowed)))
+                self.report(
+                    place, problem("unknown_key", value=format_value(key), suggestion=closest_match(key, allowed))
+                )
             elif id in found:
-                self.report(place, problem("twice", value=brief(key)))
+                self.report(place, problem("twice", value=format_value(key)))
             elif value is not None and not (isinstance(value, str) and not value.strip()):
                 found[id] = value
         return found
 
-    def table(self, place: Place, raw: Any) -> Mapping[str, Any]:
+    def read_mapping(self, place: DataPath, raw: Any) -> Mapping[str, Any]:
         if isinstance(raw, Mapping):
             return raw
-        self.report(place, problem("table_expected", value=brief(raw)))
+        self.report(place, problem("table_expected", value=format_value(raw)))
         return {}
 
-    def listed(self, place: Place, raw: Any) -> list[Any]:
+    def read_list(self, place: DataPath, raw: Any) -> list[Any]:
         if isinstance(raw, list | tuple):
             return list(raw)
-        self.report(place, problem("list_expected", value=brief(raw)))
+        self.report(place, problem("list_expected", value=format_value(raw)))
         return []
 
-    def entry(self, place: Place, values: dict[str, Any], model: type[Entry]) -> Entry:
+    def read_entry(self, place: DataPath, values: dict[str, Any], model: type[Entry]) -> Entry:
         """The entry. A faulty one keeps its sound fields, so that those are still checked and can be referred to."""
         try:
             return model.model_validate(values)
         except ValidationError as failure:
-            sound: dict[str, Any] = {k: v for k, v in values.items() if isinstance(v, str)}
+            valid: dict[str, Any] = {k: v for k, v in values.items() if isinstance(v, str)}
             for detail in failure.errors():
                 key, cause = str(detail["loc"][0]), detail.get("ctx", {}).get("error")
-                sound[key] = None
+                valid[key] = None
                 if isinstance(cause, DynastyError):
                     self.report((*place, key), *cause.problems)
                 else:
                     self.report(place, problem("missing_key", key=key))
             blanks: dict[str, Any] = {k: None for k, field in model.model_fields.items() if field.is_required()}
-            return model.model_construct(**(blanks | values | sound))
+            return model.model_construct(**(blanks | values | valid))
 
-    def entries(self, section: str, raw: Any, model: type[Entry]) -> dict[str, tuple[str, Name, Entry]]:
+    def read_entries(self, section: str, raw: Any, model: type[Entry]) -> dict[str, tuple[str, Name, Entry]]:
         """By id: the key as it was typed, the name and the entry."""
         found: dict[str, tuple[str, Name, Entry]] = {}
         seen = set()
-        for key, value in self.table((section,), raw).items():
+        for key, value in self.read_mapping((section,), raw).items():
             place = (section, key)
-            typed = self.attempt(place, fields.text, key)
+            typed = self.try_parse(place, fields.parse_text, key)
             if typed is None:
                 continue
-            id = "_".join(map(fold, typed.split("_")))
-            reserved = [known("move"), *([known("action"), known("event")] if section == "effects" else [])]
-            if not fold(id) or any(words.find(id) for words in reserved) or (section == "effects" and "+" in id):
+            id = "_".join(map(normalize_name, typed.split("_")))
+            reserved = [
+                keyword_lookup("move"),
+                *([keyword_lookup("action"), keyword_lookup("event")] if section == "effects" else []),
+            ]
+            if (
+                not normalize_name(id)
+                or any(words.find(id) for words in reserved)
+                or (section == "effects" and "+" in id)
+            ):
                 self.report(place, problem("reserved_id", value=typed))
-            elif fold(id) in seen:
+            elif normalize_name(id) in seen:
                 self.report(place, problem("twice", value=typed))
-            seen.add(fold(id))
-            entry = self.entry(place, self.keys(place, value, model.model_fields), model)
-            name = _name(entry, typed)
+            seen.add(normalize_name(id))
+            entry = self.read_entry(place, self.read_keys(place, value, model.model_fields), model)
+            name = _entry_name(entry, typed)
             found[id] = (key, Name(str(name.en), str(name.ru)), entry)
         return found
 
-    def refer(self, place: Place, lookup: Lookup, word: Any, missing: str) -> str:
+    def resolve_reference(self, place: DataPath, lookup: NameLookup, word: Any, missing: str) -> str:
         if word is None:
             return ""
-        found = lookup.matches(word)
+        found = lookup.find_all(word)
         if len(found) > 1:
-            self.report(place, problem("ambiguous", value=brief(word), choices=found))
+            self.report(place, problem("ambiguous", value=format_value(word), choices=found))
         elif not found:
-            hint = lookup.nearest(word) if len(self.problems) < MOST_PROBLEMS_SHOWN else None
-            self.report(place, problem(missing, value=brief(word), suggestion=hint))
+            hint = lookup.closest_match(word) if len(self.problems) < MAX_PROBLEMS_SHOWN else None
+            self.report(place, problem(missing, value=format_value(word), suggestion=hint))
         return found[0] if len(found) == 1 else ""
 
     def read(self, raw: Mapping[str, Any]) -> Edition:
-        data = self.keys((), raw, (*_REQUIRED, *_OPTIONAL))
-        check_format(data, FORMAT)
+        data = self.read_keys((), raw, (*_REQUIRED_KEYS, *_OPTIONAL_KEYS))
+        check_format(data, EDITION_FORMAT)
         _check_limits(data)
-        for key in _REQUIRED:
+        for key in _REQUIRED_KEYS:
             if key not in data:
                 self.report((), problem("missing_key", key=key))
         title = data.get("name", {})
-        title = self.keys(("name",), title, ("en", "ru")) if isinstance(title, Mapping) else {"name": title}
+        title = self.read_keys(("name",), title, ("en", "ru")) if isinstance(title, Mapping) else {"name": title}
         goods = {
             id: Good(name, entry.track)
-            for id, (_, name, entry) in self.entries("goods", data.get("goods", {}), fields.GoodEntry).items()
+            for id, (_, name, entry) in self.read_entries("goods", data.get("goods", {}), fields.GoodEntry).items()
         }
         battles = {
             id: Battle(name, entry.year, entry.faces, entry.prize)
-            for id, (_, name, entry) in self.entries("battles", data.get("battles", {}), fields.BattleEntry).items()
+            for id, (_, name, entry) in self.read_entries(
+                "battles", data.get("battles", {}), fields.BattleEntry
+            ).items()
         }
-        effects = self.effects(data.get("effects", {}))
-        cities, routes, capital = self.board(data, goods)
+        effects = self.read_effects(data.get("effects", {}))
+        cities, routes, capital = self.read_board(data, goods)
         edition = Edition(
-            name=_name(self.entry(("name",), title, fields.Named), "Dynasty"),
+            name=_entry_name(self.read_entry(("name",), title, fields.NamedEntry), "Dynasty"),
             capital=capital,
-            tax=self.tax(data["tax"]) if "tax" in data else (),
+            tax=self.read_tax(data["tax"]) if "tax" in data else (),
             routes=routes,
             goods=goods,
             cities=cities,
             battles=battles,
-            deck=self.deck(data["deck"], effects) if "deck" in data else (),
-            timeline=self.timeline(data["timeline"], effects) if "timeline" in data else (),
+            deck=self.read_deck(data["deck"], effects) if "deck" in data else (),
+            timeline=self.read_timeline(data["timeline"], effects) if "timeline" in data else (),
             effects=effects,
-            places=self._map_places,
+            places=self._city_positions,
         )
         if self.problems:
             raise DynastyError(*self.problems)
         return edition
 
-    def tax(self, raw: Any) -> tuple[int, ...]:
-        typed = self.attempt(("tax",), fields.several, raw)
-        rates = [self.attempt(("tax", at), fields.percent, rate) for at, rate in enumerate(typed or ())]
-        sound = [rate for rate in rates if rate is not None]
-        if typed == [] or sound != sorted(set(sound)):
+    def read_tax(self, raw: Any) -> tuple[int, ...]:
+        typed = self.try_parse(("tax",), fields.parse_list, raw)
+        rates = [self.try_parse(("tax", at), fields.parse_percent, rate) for at, rate in enumerate(typed or ())]
+        valid = [rate for rate in rates if rate is not None]
+        if typed == [] or valid != sorted(set(valid)):
             self.report(("tax",), problem("tax_steps"))
-        return tuple(sound)
+        return tuple(valid)
 
-    def effects(self, raw: Any) -> dict[str, Effect]:
+    def read_effects(self, raw: Any) -> dict[str, Effect]:
         effects = {}
-        for id, (key, name, e) in self.entries("effects", raw, fields.EffectEntry).items():
+        for id, (key, name, e) in self.read_entries("effects", raw, fields.EffectEntry).items():
             if e.gains is not None and e.pays is not None:
                 self.report(("effects", key), problem("gains_and_pays"))
             if e.taxed is True and (e.pays is not None or e.party != "bank"):
@@ -199,20 +210,22 @@ class EditionReader:
             effects[id] = Effect(name, e.text_en, e.text_ru, e.who, e.gains, e.pays, e.per, e.party, e.taxed)
         return effects
 
-    def board(
+    def read_board(
         self, data: dict[str, Any], goods: Mapping[str, Good]
     ) -> tuple[dict[str, City], tuple[tuple[str, str], ...], str]:
-        entries = self.entries("cities", data.get("cities", {}), fields.CityEntry)
-        good_names = Lookup({id: good.name for id, good in goods.items()})
+        entries = self.read_entries("cities", data.get("cities", {}), fields.CityEntry)
+        good_names = NameLookup({id: good.name for id, good in goods.items()})
         cities = {}
         for id, (key, name, entry) in entries.items():
-            good = self.refer(("cities", key, "good"), good_names, entry.good, "not_in_goods") if goods else ""
+            good = (
+                self.resolve_reference(("cities", key, "good"), good_names, entry.good, "not_in_goods") if goods else ""
+            )
             if len(entry.model_fields_set & {"lat", "lon"}) == 1:
                 self.report(("cities", key), problem("half_coordinates"))
             if len(entry.model_fields_set & {"x", "y"}) == 1:
                 self.report(("cities", key), problem("half_place"))
             elif entry.x is not None and entry.y is not None:
-                self._map_places[id] = entry.x, entry.y
+                self._city_positions[id] = entry.x, entry.y
             cities[id] = City(name, good, entry.steps, entry.lat, entry.lon)
         if "goods" in data and not goods:
             self.report(("goods",), problem("no_goods"))
@@ -220,40 +233,44 @@ class EditionReader:
             self.report(("cities",), problem("few_cities"))
         if not cities:
             return {}, (), ""
-        names = Lookup({id: city.name for id, city in cities.items()})
-        capital = self.refer(("capital",), names, data.get("capital"), "not_in_cities")
+        names = NameLookup({id: city.name for id, city in cities.items()})
+        capital = self.resolve_reference(("capital",), names, data.get("capital"), "not_in_cities")
         neighbours: dict[str, set[str]] = {id: set() for id in cities}
         routes = []
-        for at, route in enumerate(self.listed(("routes",), data.get("routes", []))):
+        for at, route in enumerate(self.read_list(("routes",), data.get("routes", []))):
             if not isinstance(route, list | tuple) or len(route) != 2 or any(end is None for end in route):
-                self.report(("routes", at), problem("route_shape", value=brief(route)))
+                self.report(("routes", at), problem("route_shape", value=format_value(route)))
                 continue
-            start, end = (self.refer(("routes", at), names, word, "not_in_cities") for word in route)
+            start, end = (self.resolve_reference(("routes", at), names, word, "not_in_cities") for word in route)
             if start and start == end:
-                self.report(("routes", at), problem("route_shape", value=brief(route)))
+                self.report(("routes", at), problem("route_shape", value=format_value(route)))
             elif start and end and end not in neighbours[start]:
                 neighbours[start].add(end)
                 neighbours[end].add(start)
                 routes.append((start, end))
-        mainland = max(_islands(neighbours), key=len)
+        mainland = max(_connected_components(neighbours), key=len)
         for id, (key, name, _) in entries.items():
             if id not in mainland and "routes" in data:
                 self.report(("cities", key), problem("unreachable", city=name))
         return cities, tuple(routes), capital
 
-    def deck(self, raw: Any, effects: Mapping[str, Effect]) -> tuple[Card, ...]:
-        actions = Lookup({**vocabulary()["action"], **{id: effect.name for id, effect in effects.items()}})
+    def read_deck(self, raw: Any, effects: Mapping[str, Effect]) -> tuple[Card, ...]:
+        actions = NameLookup({**vocabulary()["action"], **{id: effect.name for id, effect in effects.items()}})
         suits: dict[str, list[Card]] = {}
-        for key, cards in self.table(("deck",), raw).items():
-            colour = known("colour").find(key) or fold(self.attempt(("deck", key), fields.text, key) or "")
+        for key, cards in self.read_mapping(("deck",), raw).items():
+            colour = keyword_lookup("colour").find(key) or normalize_name(
+                self.try_parse(("deck", key), fields.parse_text, key) or ""
+            )
             if not re.fullmatch(r"[^\d+]+", colour):
-                self.report(("deck", key), problem("colour_name", value=brief(key)))
-            for at, typed in enumerate(self.listed(("deck", key), cards)):
-                found = re.fullmatch(r"(\d{1,9})(?:[.,]00?)?(?![\d.,]) ?(.+)", fold(typed))
+                self.report(("deck", key), problem("colour_name", value=format_value(key)))
+            for at, typed in enumerate(self.read_list(("deck", key), cards)):
+                found = re.fullmatch(r"(\d{1,9})(?:[.,]00?)?(?![\d.,]) ?(.+)", normalize_name(typed))
                 if not found or int(found[1]) > MAX_CARD_VALUE:
-                    self.report(("deck", key, at), problem("card_shape", value=brief(typed), limit=MAX_CARD_VALUE))
+                    self.report(
+                        ("deck", key, at), problem("card_shape", value=format_value(typed), limit=MAX_CARD_VALUE)
+                    )
                     continue
-                action = self.refer(("deck", key, at), actions, found[2], "unknown_action")
+                action = self.resolve_reference(("deck", key, at), actions, found[2], "unknown_action")
                 suits.setdefault(colour, []).append(make_card(colour, int(found[1]), action, 0))
         deck = tuple(card for cards in suits.values() for card in cards)
         if not any(card.action == "time" for card in deck):
@@ -262,21 +279,21 @@ class EditionReader:
             self.report(("deck",), problem("few_cards", count=len(deck), least=MIN_CARDS))
         return deck
 
-    def timeline(self, raw: Any, effects: Mapping[str, Effect]) -> tuple[Step, ...]:
-        events = Lookup({**vocabulary()["event"], **{id: effect.name for id, effect in effects.items()}})
-        steps, listed = [], self.listed(("timeline",), raw)
+    def read_timeline(self, raw: Any, effects: Mapping[str, Effect]) -> tuple[TimelineStep, ...]:
+        events = NameLookup({**vocabulary()["event"], **{id: effect.name for id, effect in effects.items()}})
+        steps, listed = [], self.read_list(("timeline",), raw)
         for at, value in enumerate(listed):
             place = ("timeline", at)
-            values = self.keys(place, value, fields.StepEntry.model_fields)
-            entry = self.entry(place, values, fields.StepEntry)
-            event = self.refer((*place, "event"), events, entry.event, "unknown_event")
+            values = self.read_keys(place, value, fields.StepEntry.model_fields)
+            entry = self.read_entry(place, values, fields.StepEntry)
+            event = self.resolve_reference((*place, "event"), events, entry.event, "unknown_event")
             if event in ("gain", "all_pay") and "amount" not in values:
                 self.report(place, problem("missing_key", key="amount"))
             elif event and event not in ("gain", "all_pay") and entry.amount:
                 self.report(place, problem("amount_unused", event=event))
             if event == "end" and at < len(listed) - 1:
                 self.report(place, problem("early_end"))
-            steps.append(Step(_name(entry, str(at + 1)), entry.year, event, entry.amount))
+            steps.append(TimelineStep(_entry_name(entry, str(at + 1)), entry.year, event, entry.amount))
         if len(steps) < 2 or all(step.event != "end" for step in steps):
             self.report(("timeline",), problem("no_end"))
         return tuple(steps)

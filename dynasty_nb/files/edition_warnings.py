@@ -7,26 +7,32 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..engine.edition import Edition
-from ..engine.errors import Problem, brief, problem
-from ..engine.names import SPELLINGS, fold
+from ..engine.errors import Problem, format_value, problem
+from ..engine.names import SPELLINGS, normalize_name
 from ..engine.rules import Rules
-from ..text.typos import typos_between
+from ..text.typos import edit_distance
 
-MOST_STRAY_CARDS = 2  # of a colour that is taken for a slip
-LONGEST_GAME = 400  # tricks; our long game takes about 230
-ODD_JUMP = 50  # times the least profit in the box
-MOST_WORDS_QUOTED = 5
-_TWO_ALPHABETS = re.compile(r"[A-Za-z][\u0400-\u04ff]|[\u0400-\u04ff][A-Za-z]")
+MAX_STRAY_CARDS = 2  # of a colour that is taken for a slip
+MAX_EXPECTED_TRICKS = 400  # tricks; our long game takes about 230
+SUSPICIOUS_RATIO = 50  # times the least profit in the box
+MAX_WORDS_QUOTED = 5
+_MIXED_ALPHABETS = re.compile(r"[A-Za-z][\u0400-\u04ff]|[\u0400-\u04ff][A-Za-z]")
 _UTF8_AS_1251 = re.compile(r"(?:[РС][^\x00-\x7fА-яё]){2}")  # each Russian letter becomes Р or С and a rare sign
 
 
-class BoxWarning(UserWarning):
+class EditionWarning(UserWarning):
     """A box has been read, but something in it may not be what was meant."""
 
 
-def doubts_about(edition: Edition) -> list[Problem]:
-    checks = (_misread_words, _stray_colours, _joined_numbers, _hidden_cities, _length_of_game)
-    return [doubt for check in checks for doubt in check(edition)]
+def find_edition_warnings(edition: Edition) -> list[Problem]:
+    checks = (
+        _check_encoding,
+        _check_colour_typos,
+        _check_joined_numbers,
+        _check_overlapping_cities,
+        _check_game_length,
+    )
+    return [warning for check in checks for warning in check(edition)]
 
 
 def _texts(edition: Edition) -> Iterator[str]:
@@ -37,29 +43,32 @@ def _texts(edition: Edition) -> Iterator[str]:
     yield from (text for effect in edition.effects.values() for text in (effect.text_en, effect.text_ru))
 
 
-def _misread_words(edition: Edition) -> Iterator[Problem]:
+def _check_encoding(edition: Edition) -> Iterator[Problem]:
     """Any bytes can be read as Windows-1251, so a file in another encoding opens, with "Köln" as "Kцln"."""
     words = dict.fromkeys(word for text in _texts(edition) for word in text.split())
-    for id, pattern in (("garbled", _UTF8_AS_1251), ("two_alphabets", _TWO_ALPHABETS)):
+    for id, pattern in (("garbled", _UTF8_AS_1251), ("two_alphabets", _MIXED_ALPHABETS)):
         if found := list(filter(pattern.search, words)):
-            yield problem(id, words=[*map(brief, found[:MOST_WORDS_QUOTED])])
+            yield problem(id, words=[*map(format_value, found[:MAX_WORDS_QUOTED])])
             return
 
 
-def _stray_colours(edition: Edition) -> Iterator[Problem]:
+def _check_colour_typos(edition: Edition) -> Iterator[Problem]:
     counts = Counter(card.colour for card in edition.deck)
-    usual = [colour for colour, count in counts.items() if count > MOST_STRAY_CARDS]
+    usual = [colour for colour, count in counts.items() if count > MAX_STRAY_CARDS]
     for colour, count in counts.items():
-        if count > MOST_STRAY_CARDS or colour in SPELLINGS["colour"]:
+        if count > MAX_STRAY_CARDS or colour in SPELLINGS["colour"]:
             continue
         most = 2 if len(colour) > 4 else 1
         for other in usual:
-            if any(typos_between(colour, fold(word), most) <= most for word in SPELLINGS["colour"].get(other, [other])):
+            if any(
+                edit_distance(colour, normalize_name(word), most) <= most
+                for word in SPELLINGS["colour"].get(other, [other])
+            ):
                 yield problem("lone_colour", value=colour, count=count, other=other)
                 break
 
 
-def _joined_numbers(edition: Edition) -> Iterator[Problem]:
+def _check_joined_numbers(edition: Edition) -> Iterator[Problem]:
     """A space may part the thousands, so "0, 50 100, 150" is read with 50100 in it."""
     least = min((value for good in edition.goods.values() for value in good.track if value), default=0)
     for good in edition.goods.values():
@@ -67,12 +76,14 @@ def _joined_numbers(edition: Edition) -> Iterator[Problem]:
         for before, value, after in zip((0, *track), track, (*track[1:], track[-1]), strict=False):
             first, second = divmod(value, 1000)
             could_be_two = value >= 1000 and before <= first <= second <= after
-            if (could_be_two and value > ODD_JUMP * least) or (value >= 1000 and value > ODD_JUMP * after > 0):
+            if (could_be_two and value > SUSPICIOUS_RATIO * least) or (
+                value >= 1000 and value > SUSPICIOUS_RATIO * after > 0
+            ):
                 yield problem("joined_numbers", good=good.name, value=value, first=first, second=second)
                 break
 
 
-def _hidden_cities(edition: Edition) -> Iterator[Problem]:
+def _check_overlapping_cities(edition: Edition) -> Iterator[Problem]:
     first_at: dict[tuple[int, int], str] = {}
     for city, (x, y) in edition.places.items():
         if (other := first_at.setdefault((round(x), round(y)), city)) != city:
@@ -82,19 +93,19 @@ def _hidden_cities(edition: Edition) -> Iterator[Problem]:
 
 def expected_tricks(edition: Edition) -> int:
     """Time moves when a Time card is led, which is as often as any other if nobody avoids it."""
-    return round((len(edition.timeline) - 1) * len(edition.deck) / _time_cards(edition))
+    return round((len(edition.timeline) - 1) * len(edition.deck) / _count_time_cards(edition))
 
 
-def _time_cards(edition: Edition) -> int:
+def _count_time_cards(edition: Edition) -> int:
     return sum(card.action == "time" for card in edition.deck)
 
 
-def _length_of_game(edition: Edition) -> Iterator[Problem]:
+def _check_game_length(edition: Edition) -> Iterator[Problem]:
     if len(edition.timeline) == 2:
         yield problem("ends_at_once")
     elif expected_tricks(edition) < Rules.hand_size:
         yield problem("brief_game", tricks=expected_tricks(edition))
-    if (count := _time_cards(edition)) == 1:
+    if (count := _count_time_cards(edition)) == 1:
         yield problem("one_time_card")
-    elif (tricks := expected_tricks(edition)) > LONGEST_GAME:
+    elif (tricks := expected_tricks(edition)) > MAX_EXPECTED_TRICKS:
         yield problem("endless_game", count=count, cards=len(edition.deck), tricks=round(tricks, -1))

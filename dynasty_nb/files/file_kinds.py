@@ -8,30 +8,32 @@ from pathlib import Path
 
 from ..engine.errors import DynastyError
 from .editions import is_workbook
-from .paths import naming
-from .reading import decode, parse_toml, read_bytes
-from .vocabulary import known
+from .paths import error_source
+from .reading import decode_text, parse_toml, read_bytes
+from .vocabulary import keyword_lookup
 
 _EDITION_KEYS = {"capital", "routes", "goods", "cities", "deck", "timeline", "battles"}
-MOST_FILES_LOOKED_AT = 50
+MAX_FILES_SCANNED = 50
 
 
-def kind_of(path: Path) -> str:
+def detect_file_kind(path: Path) -> str:
     """One of "edition", "save" and "agreement"."""
-    with naming(path):
+    with error_source(path):
         content = read_bytes(path)
         if is_workbook(path, content):
             return "edition"
-        text = decode(content)
+        text = decode_text(content)
         if text.lstrip().startswith("{") or path.suffix.lower() == ".json":
             return "save"
-        return "edition" if _EDITION_KEYS & {known("key").find(key) for key in parse_toml(text)} else "agreement"
+        return (
+            "edition" if _EDITION_KEYS & {keyword_lookup("key").find(key) for key in parse_toml(text)} else "agreement"
+        )
 
 
-def of_kind(paths: Sequence[Path], kind: str) -> list[Path]:
+def filter_by_kind(paths: Sequence[Path], kind: str) -> list[Path]:
     """Those of one kind, for a list to pick from."""
     found = []
-    for path in paths[:MOST_FILES_LOOKED_AT]:
+    for path in paths[:MAX_FILES_SCANNED]:
         with suppress(DynastyError):
-            found += [path] if kind_of(path) == kind else []
+            found += [path] if detect_file_kind(path) == kind else []
     return found

@@ -10,13 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from ..engine.errors import DynastyError, brief, error
+from ..engine.errors import DynastyError, error, format_value
 from ..engine.rules import PathLike
 from ..text import LANGUAGES
 
 Outcome = TypeVar("Outcome")
 # An antivirus, a sync client or a preview holds a file for a moment. These are the seconds to wait between tries.
-LOCK_PAUSES = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
+RETRY_DELAYS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
 def as_path(path: PathLike) -> Path:
@@ -26,7 +26,7 @@ def as_path(path: PathLike) -> Path:
     except (TypeError, UnicodeError):
         usable = False
     if not usable:
-        raise error("wrong_type", place="path", value=brief(path), example='"my-file.toml"')
+        raise error("wrong_type", place="path", value=format_value(path), example='"my-file.toml"')
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser fails on Excel's "~$" files)
 
 
@@ -35,7 +35,7 @@ def real_path(path: PathLike) -> Path:
     try:
         return Path(os.path.realpath(as_path(path)))
     except OSError as failure:  # the working folder has been deleted
-        raise os_error(failure, as_path(path), "read") from None
+        raise translate_os_error(failure, as_path(path), "read") from None
 
 
 def exists(path: Path) -> bool:
@@ -45,19 +45,19 @@ def exists(path: Path) -> bool:
     except (FileNotFoundError, NotADirectoryError):
         return False
     except OSError as failure:
-        raise os_error(failure, path, "read") from None
+        raise translate_os_error(failure, path, "read") from None
     return True
 
 
-def content_of(path: Path) -> bytes:
+def read_raw_bytes(path: Path) -> bytes:
     """Of any size, and unchecked: for a file that is only to be compared or handed on."""
     try:
         return path.read_bytes()
     except OSError as failure:
-        raise os_error(failure, path, "read") from None
+        raise translate_os_error(failure, path, "read") from None
 
 
-def stamp_of(path: Path) -> tuple[int, ...]:
+def file_stamp(path: Path) -> tuple[int, ...]:
     """Differs whenever the file does."""
     try:
         status = path.stat()
@@ -66,7 +66,7 @@ def stamp_of(path: Path) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
-def files_in(folder: Path, *endings: str) -> list[Path]:
+def list_files(folder: Path, *endings: str) -> list[Path]:
     """By name, less hidden files and Excel's lock files. A folder that cannot be read has none to offer."""
     try:
         names = sorted(os.listdir(folder))  # noqa: PTH208 (several times quicker, and this runs after every click)
@@ -75,25 +75,25 @@ def files_in(folder: Path, *endings: str) -> list[Path]:
     return [folder / name for name in names if name.lower().endswith(endings) and not name.startswith(("~", "."))]
 
 
-def twin_folders(folder: Path) -> list[Path]:
+def other_language_folders(folder: Path) -> list[Path]:
     """The other language's folder of notebooks, if this is one. The two share their files."""
     if folder.name not in LANGUAGES:
         return []
     return [folder.with_name(lang) for lang in LANGUAGES if lang != folder.name]
 
 
-def located(path: PathLike, folder: Path | None = None) -> Path:
+def locate_file(path: PathLike, folder: Path | None = None) -> Path:
     """Where to read a file. A bare name that is not in the working `folder` is looked for in its twin as well."""
     given = as_path(path)
     file = given if folder is None else folder / given
     if len(given.parts) != 1 or os.path.lexists(file):
         return file
-    twins = (twin / given for twin in twin_folders(folder or real_path(".")))
+    twins = (twin / given for twin in other_language_folders(folder or real_path(".")))
     return next((twin for twin in twins if os.path.lexists(twin)), file)
 
 
 @contextmanager
-def naming(path: PathLike) -> Iterator[None]:
+def error_source(path: PathLike) -> Iterator[None]:
     """Puts the file's name on any error of ours raised inside."""
     try:
         yield
@@ -102,7 +102,7 @@ def naming(path: PathLike) -> Iterator[None]:
         raise
 
 
-def os_error(failure: OSError, path: Path, verb: str) -> DynastyError:
+def translate_os_error(failure: OSError, path: Path, verb: str) -> DynastyError:
     if isinstance(failure, FileNotFoundError) and verb == "read":
         return error("file_missing", path=path)
     if isinstance(failure, PermissionError) or failure.errno == errno.EROFS:
@@ -114,9 +114,9 @@ def os_error(failure: OSError, path: Path, verb: str) -> DynastyError:
     return error(f"{verb}_failed", path=path, reason=failure.strerror or str(failure))
 
 
-def patiently(attempt: Callable[[], Outcome]) -> Outcome:
+def retry_if_locked(attempt: Callable[[], Outcome]) -> Outcome:
     """Tries again for a second and a half while another program holds the file."""
-    for pause in LOCK_PAUSES:
+    for pause in RETRY_DELAYS:
         try:
             return attempt()
         except OSError as failure:

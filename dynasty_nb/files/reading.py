@@ -10,14 +10,14 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from ..engine.errors import brief, error
-from ..engine.names import fold
-from .paths import os_error, patiently
+from ..engine.errors import error, format_value
+from ..engine.names import normalize_name
+from .paths import retry_if_locked, translate_os_error
 
 MAX_FILE_BYTES = 5_000_000
 MAX_DEPTH = 30  # of tables and lists within one another; ours need six
 # The parser's time and memory grow with the square of a key's parts. No name is long enough to look like this.
-_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){300}""")
+_OVERLONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){300}""")
 # 1.500 is fifteen hundred in much of Europe. A program writes no such fraction, as it would leave the last zero out.
 _THOUSANDS_OR_FRACTION = re.compile(r"[+-]?[1-9]\d{0,2}\.\d\d0")
 
@@ -30,9 +30,9 @@ def read_bytes(file: Path) -> bytes:
     try:
         if not stat.S_ISREG(file.stat().st_mode):
             raise error("not_a_file", path=file)
-        content = patiently(read) if os.access(file, os.R_OK) else read()
+        content = retry_if_locked(read) if os.access(file, os.R_OK) else read()
     except OSError as failure:
-        raise os_error(failure, file, "read") from None
+        raise translate_os_error(failure, file, "read") from None
     if len(content) > MAX_FILE_BYTES:
         raise error("file_too_big", limit=MAX_FILE_BYTES // 1_000_000)
     if not content.strip():
@@ -40,7 +40,7 @@ def read_bytes(file: Path) -> bytes:
     return content
 
 
-def decode(content: bytes) -> str:
+def decode_text(content: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1251 as text, with plain line endings."""
     from bs4 import UnicodeDammit  # only now, as it is slow to import and a game with our box reads no such file
 
@@ -63,7 +63,7 @@ def _is_toml(text: str) -> bool:
     return True
 
 
-def _mend_toml_line(line: str) -> str:
+def _repair_toml_line(line: str) -> str:
     """Quotes what people leave bare: Cyrillic keys, `False`, `relay`, `20%`."""
     line = line.replace("\u00a0", " ").replace("\u200b", "")
     if len(line) > 2000 or _is_toml(line):
@@ -74,16 +74,16 @@ def _mend_toml_line(line: str) -> str:
     return re.sub(r'^("[^"]*" =)\s*(\w[\w %,]*?)(\s*(?:#.*)?)$', r'\1 "\2"\3', line)
 
 
-def valid_toml(text: str) -> str:
+def repair_toml(text: str) -> str:
     """The text, with the lines mended that need it. It may still be invalid."""
-    return text if _is_toml(text) else _mended(text)
+    return text if _is_toml(text) else _repair_toml_lines(text)
 
 
-def _mended(text: str) -> str:
-    return "\n".join(map(_mend_toml_line, text.split("\n")))
+def _repair_toml_lines(text: str) -> str:
+    return "\n".join(map(_repair_toml_line, text.split("\n")))
 
 
-def _shallow(data: dict[str, Any]) -> dict[str, Any]:
+def _check_depth(data: dict[str, Any]) -> dict[str, Any]:
     """Refuses data so deep that comparing or printing it would fail."""
     level: list[Any] = [data]
     for _ in range(MAX_DEPTH):
@@ -95,31 +95,31 @@ def _shallow(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
-    if _ENDLESS_KEY.search(re.sub(r"(?m)^[ \t]*+#.*", "", text)):
+    if _OVERLONG_KEY.search(re.sub(r"(?m)^[ \t]*+#.*", "", text)):
         raise error("too_deep")
-    return _shallow(_parse_forgivingly(text))
+    return _check_depth(_parse_leniently(text))
 
 
-def _parse_forgivingly(text: str) -> dict[str, Any]:
+def _parse_leniently(text: str) -> dict[str, Any]:
     try:
         try:
             return tomllib.loads(text, parse_float=float_unless_ambiguous)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(_mended(text), parse_float=float_unless_ambiguous)
+            return tomllib.loads(_repair_toml_lines(text), parse_float=float_unless_ambiguous)
     except (ValueError, RecursionError) as failure:
         lines = text.rstrip().split("\n")
         found = re.search(r"at line (\d+)", str(failure))
         number = min(int(found[1]), len(lines)) if found else len(lines)
         id = "toml_twice" if re.search("overwrite|twice|Duplicate", str(failure)) else "toml_syntax"
-        raise error(id, line=number, text=brief(lines[number - 1].strip())) from None
+        raise error(id, line=number, text=format_value(lines[number - 1].strip())) from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(decode(read_bytes(path)))
+    return parse_toml(decode_text(read_bytes(path)))
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    text = decode(read_bytes(path)).strip()
+    text = decode_text(read_bytes(path)).strip()
     try:
         data = json.loads(text)
     except (ValueError, RecursionError) as failure:
@@ -128,14 +128,14 @@ def read_json(path: Path) -> dict[str, Any]:
         raise error("json_syntax", line=getattr(failure, "lineno", 1)) from None
     if not isinstance(data, dict):
         raise error("json_syntax", line=1)
-    return _shallow(data)
+    return _check_depth(data)
 
 
 def check_format(data: dict[str, Any], newest: int) -> None:
     """Refuses a file from a later release before anything else in it is read. No `format` means the first."""
-    value = next((value for key, value in data.items() if fold(key) == "format"), 1)
-    found = re.fullmatch(r"(\d+)([.,]0+)?", fold(brief(value)))
+    value = next((value for key, value in data.items() if normalize_name(key) == "format"), 1)
+    found = re.fullmatch(r"(\d+)([.,]0+)?", normalize_name(format_value(value)))
     if not found or int(found[1]) < 1:
-        raise error("format_unknown", place="format", value=brief(value), newest=newest)
+        raise error("format_unknown", place="format", value=format_value(value), newest=newest)
     if int(found[1]) > newest:
-        raise error("format_newer", value=brief(value), newest=newest)
+        raise error("format_newer", value=format_value(value), newest=newest)

@@ -16,28 +16,28 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..engine.edition import Edition
 from ..engine.errors import MAX_NUMBER, DynastyError, error
-from ..engine.game import Carried, Game
-from ..engine.history.record import Record, record_of, replay
+from ..engine.game import CarryOver, Game
+from ..engine.history.record import GameRecord, make_record, replay_record
 from ..engine.hooks import Extra
 from ..engine.rules import SETTINGS, Rules
-from .agreements import terms_in
-from .editions import read_data
-from .extra_refs import data_of, need_newer_format, picked
-from .paths import naming
+from .agreements import parse_rules_spec
+from .editions import edition_from_data
+from .extra_refs import extras_to_data, needs_newer_format, resolve_extras
+from .paths import error_source
 from .reading import check_format, read_json
-from .writing import check_ending, write_data
+from .writing import check_suffix, write_data
 
 FORMAT = 3
 MAX_MOVES = 50_000
 # JSON tools may reorder an object's keys, and the order of these matters to a seed, so they are saved as pairs.
-_ORDERED = ("goods", "cities", "battles", "effects", "deck")
+_ORDERED_SECTIONS = ("goods", "cities", "battles", "effects", "deck")
 
 
-class _Strict(BaseModel):
+class _StrictModel(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
 
 
-class TableNotes(BaseModel):
+class SaveMetadata(BaseModel):
     """What the table adds to a save, so that it can seat the players again. Readers skip notes that they do not know.
 
     `own_bots` are the seats of the bots that were written in a cell. A `practice` game's dice have been seen, as after
@@ -56,12 +56,12 @@ class TableNotes(BaseModel):
         return self.practice if self.is_copy is None else self.is_copy
 
 
-class _CarriedData(_Strict):
+class _CarryOverData(_StrictModel):
     tricks: int = Field(ge=0, le=MAX_NUMBER)
     set_up: list[str]
 
 
-class _GameData(_Strict):
+class _GameData(_StrictModel):
     players: list[str]
     seed: int | str
     rules: dict[str, Any]
@@ -72,10 +72,10 @@ class _GameData(_Strict):
     scripted_deals: int
     moves: list[str]
     coins: list[int]
-    carried: _CarriedData | None = None
+    carried: _CarryOverData | None = None
 
 
-class Save(_GameData):
+class SaveData(_GameData):
     """A save that has been checked and not yet played.
 
     Rules' memory may hold anything, so it is not stored: the `earlier` games that made it are, oldest first.
@@ -84,30 +84,30 @@ class Save(_GameData):
     format: int
     edition: dict[str, Any]
     earlier: list[_GameData] = []
-    table: TableNotes
+    table: SaveMetadata
 
 
-class Loaded(NamedTuple):
+class LoadedGame(NamedTuple):
     game: Game
-    notes: TableNotes
+    metadata: SaveMetadata
 
 
 def checksum(data: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
-def rules_data(rules: Rules) -> dict[str, Any]:
-    return {name: getattr(rules, name) for name in SETTINGS} | data_of(rules.extras)
+def rules_to_data(rules: Rules) -> dict[str, Any]:
+    return {name: getattr(rules, name) for name in SETTINGS} | extras_to_data(rules.extras)
 
 
-def _game_data(record: Record) -> dict[str, Any]:
+def _record_to_data(record: GameRecord) -> dict[str, Any]:
     if len(record.moves) > MAX_MOVES:
         raise error("over_limit", place="moves", count=len(record.moves), limit=MAX_MOVES)
-    carried = record.carried
+    carried = record.carry_over
     return {
         "players": record.names,
         "seed": record.seed,
-        "rules": rules_data(record.rules),
+        "rules": rules_to_data(record.rules),
         "position": record.position,
         "rolls": record.rolls,
         "scripted_rolls": record.scripted_rolls,
@@ -115,40 +115,40 @@ def _game_data(record: Record) -> dict[str, Any]:
         "scripted_deals": record.scripted_deals,
         "moves": record.moves,
         "coins": record.coins,
-        **({"carried": {"tricks": carried.tricks, "set_up": carried.set_up}} if carried else {}),
+        **({"carried": {"tricks": carried.tricks, "set_up": carried.setup_rules_run}} if carried else {}),
     }
 
 
-def goes_on_from(save: Save, game: Game) -> bool:
+def is_continuation_of(save: SaveData, game: Game) -> bool:
     """Whether the save began as the game did, and has all its moves so far."""
     if save.seed != game.seed or tuple(save.players) != game.names or save.moves[: len(game.moves)] != game.moves:
         return False
     try:
-        return json.dumps(save.position, sort_keys=True) == json.dumps(record_of(game).position, sort_keys=True)
+        return json.dumps(save.position, sort_keys=True) == json.dumps(make_record(game).position, sort_keys=True)
     except DynastyError:  # a sample has no record
         return False
 
 
-def write_game(game: Game, path: Path, notes: TableNotes | None = None) -> None:
-    check_ending(path, ".json")
-    records, edition = [record_of(game)], game.edition.to_data()
-    while (carried := records[0].carried) and carried.memory_of:
-        records.insert(0, record_of(carried.memory_of))
-    *earlier, own = map(_game_data, records)
-    has_numbers = any(need_newer_format(record.rules.extras) for record in records)
+def write_game(game: Game, path: Path, notes: SaveMetadata | None = None) -> None:
+    check_suffix(path, ".json")
+    records, edition = [make_record(game)], game.edition.to_data()
+    while (carried := records[0].carry_over) and carried.memory_source:
+        records.insert(0, make_record(carried.memory_source))
+    *earlier, own = map(_record_to_data, records)
+    has_numbers = any(needs_newer_format(record.rules.extras) for record in records)
     data = {
         "format": FORMAT if has_numbers else 2 if "carried" in own else 1,
-        "edition": edition | {section: list(edition[section].items()) for section in _ORDERED},
+        "edition": edition | {section: list(edition[section].items()) for section in _ORDERED_SECTIONS},
         **own,
         **({"earlier": earlier} if earlier else {}),
-        "table": (notes or TableNotes()).model_dump(exclude_none=True),
+        "table": (notes or SaveMetadata()).model_dump(exclude_none=True),
     }
     lines = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in data.items()]
     write_data(path, "{\n" + ",\n".join([*lines, f'"checksum": "{checksum(data)}"']) + "\n}\n")
 
 
-def read_save(path: Path) -> Save:
-    with naming(path):
+def read_save(path: Path) -> SaveData:
+    with error_source(path):
         data = read_json(path)
         check_format(data, FORMAT)
         if "moves" not in data and "checksum" not in data:
@@ -159,32 +159,32 @@ def read_save(path: Path) -> Save:
         if data.pop("checksum", None) != checksum(data):
             raise error("save_altered")
         try:
-            return Save.model_validate(data)
+            return SaveData.model_validate(data)
         except ValidationError as failure:
             raise error("save_damaged", place=" › ".join(map(str, failure.errors()[0]["loc"]))) from None
 
 
-def edition_of(save: Save) -> Edition:
+def edition_from_save(save: SaveData) -> Edition:
     try:
-        sections = {section: dict(save.edition[section]) for section in _ORDERED}
+        sections = {section: dict(save.edition[section]) for section in _ORDERED_SECTIONS}
     except (KeyError, TypeError, ValueError):
         raise error("save_damaged", place="edition") from None
-    return read_data(save.edition | sections)
+    return edition_from_data(save.edition | sections)
 
 
-def read_game(path: Path, extras: Sequence[Extra] = ()) -> Loaded:
+def read_game(path: Path, extras: Sequence[Extra] = ()) -> LoadedGame:
     save = read_save(path)
-    with naming(path):
-        edition, parts = edition_of(save), [*save.earlier, save]
-        terms = [terms_in(part.rules) for part in parts]
-        picked([named for each in terms for named in each.extras], extras)  # names all that it lacks
+    with error_source(path):
+        edition, parts = edition_from_save(save), [*save.earlier, save]
+        terms = [parse_rules_spec(part.rules) for part in parts]
+        resolve_extras([named for each in terms for named in each.extras], extras)  # names all that it lacks
         game = None
         for part, agreed in zip(parts, terms, strict=True):
-            record = Record(
+            record = GameRecord(
                 names=part.players,
                 seed=part.seed,
                 edition=edition,
-                rules=agreed.rules(extras),
+                rules=agreed.to_rules(extras),
                 position=part.position,
                 rolls=part.rolls,
                 scripted_rolls=part.scripted_rolls,
@@ -192,8 +192,8 @@ def read_game(path: Path, extras: Sequence[Extra] = ()) -> Loaded:
                 scripted_deals=part.scripted_deals,
                 moves=part.moves,
                 coins=part.coins,
-                carried=Carried(part.carried.tricks, tuple(part.carried.set_up), game) if part.carried else None,
+                carry_over=CarryOver(part.carried.tricks, tuple(part.carried.set_up), game) if part.carried else None,
             )
-            game = replay(record)
+            game = replay_record(record)
         assert game is not None
-        return Loaded(game, save.table)
+        return LoadedGame(game, save.table)

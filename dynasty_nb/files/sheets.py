@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..engine.edition import Edition
-from ..engine.errors import Problem, brief, problem
-from ..engine.names import fold
-from .edition_reader import EditionReader, Place
+from ..engine.errors import Problem, format_value, problem
+from ..engine.names import normalize_name
+from .edition_reader import DataPath, EditionReader
 
 COLUMNS = {
     "about": ("en", "ru", "capital", "format"),
@@ -55,7 +55,7 @@ def to_sheets(edition: Edition) -> Sheets:
 def from_sheets(sheets: Mapping[str, Mapping[str, Row]], found: tuple[Problem, ...] = ()) -> Edition:
     """Reads rows, each under the label that names its place in a message."""
     data: dict[str, Any] = {}
-    places: dict[Place, str] = {}
+    places: dict[DataPath, str] = {}
     problems = list(found)
     for sheet, rows in sheets.items():
         if sheet != "about":
@@ -70,7 +70,7 @@ def from_sheets(sheets: Mapping[str, Mapping[str, Row]], found: tuple[Problem, .
                 data["name"] = data["name"].get("name", data["name"])
                 places["capital",] = places["name",] = label
             elif sheet == "deck":
-                colour = brief(row.get("colour", ""))
+                colour = format_value(row.get("colour", ""))
                 cards = data[sheet].setdefault(colour, [])
                 places.setdefault((sheet, colour), label)
                 places[sheet, colour, len(cards)] = label
@@ -81,10 +81,10 @@ def from_sheets(sheets: Mapping[str, Mapping[str, Row]], found: tuple[Problem, .
                 data[sheet].append(shapes[sheet])
             else:
                 id = str(next((row[key] for key in ("id", "en", "ru", "name") if key in row), ""))
-                if not fold(id):
+                if not normalize_name(id):
                     problems.append(problem("missing_key", place=label, key="id"))
                 elif id in data[sheet]:
-                    problems.append(problem("twice", place=label, value=brief(id)))
+                    problems.append(problem("twice", place=label, value=format_value(id)))
                 else:
                     places[sheet, id] = label
                     data[sheet][id] = {key: value for key, value in row.items() if key != "id"}

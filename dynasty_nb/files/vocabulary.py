@@ -7,20 +7,20 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from ..engine.names import SPELLINGS, Lookup, Name
+from ..engine.names import SPELLINGS, Name, NameLookup
 
-DATA = Path(__file__).parent / "data"
+DATA_DIR = Path(__file__).parent / "data"
 
 
 @cache
 def vocabulary() -> Mapping[str, Mapping[str, Sequence[str]]]:
-    return {**SPELLINGS, **tomllib.loads((DATA / "words.toml").read_text(encoding="utf-8"))}
+    return {**SPELLINGS, **tomllib.loads((DATA_DIR / "words.toml").read_text(encoding="utf-8"))}
 
 
 @cache
-def known(kind: str) -> Lookup:
-    return Lookup(vocabulary()[kind])
+def keyword_lookup(kind: str) -> NameLookup:
+    return NameLookup(vocabulary()[kind])
 
 
-def word_for(kind: str, id: str) -> Name:
+def keyword_name(kind: str, id: str) -> Name:
     return Name(*vocabulary()[kind].get(id, (id, id))[:2])

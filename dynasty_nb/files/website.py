@@ -11,13 +11,14 @@ from pathlib import Path
 class Website:
     """A published site, at an `address` that ends in a slash. The browser keeps only the files under `root`.
 
-    A club's files are `built_in`, by name, and one of them may be its `box`. `wheel` is the package, to install.
+    A club's files are `bundled_files`, by name, and one of them may be its `edition_file`. `wheel` is the package, to
+    install.
     """
 
     address: str
     root: Path
-    built_in: Mapping[str, bytes]
-    box: str | None
+    bundled_files: Mapping[str, bytes]
+    edition_file: str | None
     wheel: str
 
     @property
@@ -31,7 +32,7 @@ class Website:
         return self.root / "home"
 
 
-def kit_name(lang: str, is_clubs: bool = False) -> str:
+def kit_file_name(lang: str, is_clubs: bool = False) -> str:
     """Of a print kit that lies ready on the site."""
     return f"{'club-' if is_clubs else ''}kit.{lang}.pdf"
 
@@ -39,11 +40,11 @@ def kit_name(lang: str, is_clubs: bool = False) -> str:
 _current: Website | None = None
 
 
-def website() -> Website | None:
+def current_website() -> Website | None:
     return _current
 
 
-def enter(site: Website) -> None:
+def set_current_website(site: Website) -> None:
     """From now on, this Python serves a visitor of that site."""
     global _current
     _current = site

@@ -11,17 +11,17 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from ..engine.edition import Edition
-from ..engine.errors import DynastyError, Problem, brief, nearest, problem
+from ..engine.errors import DynastyError, Problem, closest_match, format_value, problem
 from .sheets import COLUMNS, Row, from_sheets, to_sheets
-from .vocabulary import known
-from .workbook_cells import Rows, Unreadable, cells_of, opening
+from .vocabulary import keyword_lookup
+from .workbook_cells import Rows, UnreadableCell, guard_workbook, read_cells
 
-_UNREADABLE = ("formula_not_worked_out", "error_in_cell")
+_UNREADABLE_CELL_PROBLEMS = ("formula_not_worked_out", "error_in_cell")
 
 
-def _book_to_write_in(earlier: bytes | None) -> Any:
+def _open_or_create_workbook(earlier: bytes | None) -> Any:
     if earlier is not None:
-        with suppress(DynastyError), opening(earlier):  # what is no workbook has no sheets to keep
+        with suppress(DynastyError), guard_workbook(earlier):  # what is no workbook has no sheets to keep
             return openpyxl.load_workbook(io.BytesIO(earlier))
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -30,8 +30,8 @@ def _book_to_write_in(earlier: bytes | None) -> Any:
 
 def write_workbook(edition: Edition, earlier: bytes | None = None) -> bytes:
     """Our sheets are written afresh, under the titles that they had in the `earlier` workbook; its others are kept."""
-    book = _book_to_write_in(earlier)
-    titles = {known("key").find(sheet.title): sheet.title for sheet in book.worksheets}
+    book = _open_or_create_workbook(earlier)
+    titles = {keyword_lookup("key").find(sheet.title): sheet.title for sheet in book.worksheets}
     for part, rows in to_sheets(edition).items():
         title, place = titles.get(part, part), None
         if part in titles:
@@ -60,7 +60,9 @@ def _read_sheet(title: str, sheet: str, rows: Rows, problems: list[Problem]) -> 
         return f"{title}!{get_column_letter(at + 1)}{number}"
 
     allowed, numbers = (*COLUMNS[sheet], *(("name",) if "en" in COLUMNS[sheet] else ())), list(rows)
-    scores = [len({known("key").find(value) for value in rows[at].values()} & {*allowed}) for at in numbers[:30]]
+    scores = [
+        len({keyword_lookup("key").find(value) for value in rows[at].values()} & {*allowed}) for at in numbers[:30]
+    ]
     if not any(scores):
         if rows:
             problems.append(problem("no_header", place=title, columns=COLUMNS[sheet]))
@@ -69,25 +71,27 @@ def _read_sheet(title: str, sheet: str, rows: Rows, problems: list[Problem]) -> 
     header = rows[header_number]
     columns: dict[int, str] = {}
     for at, value in header.items():
-        key, place = known("key").find(value), cell_name(at, header_number)
+        key, place = keyword_lookup("key").find(value), cell_name(at, header_number)
         if key == "notes":
             continue
-        if isinstance(value, Unreadable):
-            problems.append(problem(value.problem, place=place, value=brief(value.shows)))
+        if isinstance(value, UnreadableCell):
+            problems.append(problem(value.problem, place=place, value=format_value(value.text)))
         elif key is None or key not in allowed:
-            problems.append(problem("unknown_key", place=place, value=brief(value), suggestion=nearest(value, allowed)))
+            problems.append(
+                problem("unknown_key", place=place, value=format_value(value), suggestion=closest_match(value, allowed))
+            )
         elif key in columns.values():
-            problems.append(problem("twice", place=place, value=brief(value)))
+            problems.append(problem("twice", place=place, value=format_value(value)))
         else:
             columns[at] = key
     read = {}
     for number in below:
         cells, row = rows[number], {}
         for at, value in cells.items():
-            shown = brief(value.shows if isinstance(value, Unreadable) else value)
+            shown = format_value(value.text if isinstance(value, UnreadableCell) else value)
             if at not in header:
                 problems.append(problem("no_column", place=cell_name(at, number), value=shown))
-            elif at in columns and isinstance(value, Unreadable):
+            elif at in columns and isinstance(value, UnreadableCell):
                 problems.append(problem(value.problem, place=cell_name(at, number), value=shown))
             elif at in columns:
                 row[columns[at]] = value
@@ -100,8 +104,8 @@ def read_workbook(content: bytes) -> Edition:
     sheets: dict[str, dict[str, Row]] = {}
     problems: list[Problem] = []
     others = []
-    for title, rows in cells_of(content).items():
-        sheet = known("key").find(title)
+    for title, rows in read_cells(content).items():
+        sheet = keyword_lookup("key").find(title)
         if sheet is None or sheet not in COLUMNS:
             others += [title] if rows else []
         elif sheet in sheets:
@@ -110,7 +114,7 @@ def read_workbook(content: bytes) -> Edition:
             sheets[sheet] = _read_sheet(title, sheet, rows, problems)
     # Other sheets are the owner's notes, unless one of ours is missing: then one of them may be misspelt.
     for title in others if (missing := COLUMNS.keys() - sheets.keys()) else ():
-        problems.append(problem("unknown_sheet", value=title, suggestion=nearest(title, sorted(missing))))
-    if any(found.id in _UNREADABLE for found in problems):
+        problems.append(problem("unknown_sheet", value=title, suggestion=closest_match(title, sorted(missing))))
+    if any(found.id in _UNREADABLE_CELL_PROBLEMS for found in problems):
         raise DynastyError(*problems)  # all else that is wrong may only follow from those cells
     return from_sheets(sheets, tuple(problems))

@@ -14,8 +14,8 @@ from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 
-from ..engine.errors import DynastyError, brief, error
-from ..engine.names import fold
+from ..engine.errors import DynastyError, error, format_value
+from ..engine.names import normalize_name
 from .sheets import is_error_value
 
 MAX_UNPACKED_BYTES = 30_000_000
@@ -30,15 +30,15 @@ _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
 _NOT_CALCULATED = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 
 
-class Unreadable(NamedTuple):
-    """A cell that has no value to give: the id of the `problem`, and what it `shows`."""
+class UnreadableCell(NamedTuple):
+    """A cell that has no value to give: the id of the `problem`, and what it `text`."""
 
     problem: str
-    shows: str
+    text: str
 
 
 @contextmanager
-def opening(content: bytes) -> Iterator[None]:
+def guard_workbook(content: bytes) -> Iterator[None]:
     """Refuses a workbook that is too big, and turns openpyxl's failures within into errors of ours."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -50,10 +50,10 @@ def opening(content: bytes) -> Iterator[None]:
     except DynastyError:
         raise
     except Exception as failure:  # a damaged archive fails in openpyxl with errors of every type
-        raise error("workbook_damaged", reason=brief(failure)) from None
+        raise error("workbook_damaged", reason=format_value(failure)) from None
 
 
-def _reader(content: bytes, results: bool) -> Any:
+def _open_reader(content: bytes, results: bool) -> Any:
     reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=results)
     reader.read()
     return reader
@@ -68,40 +68,40 @@ def _stored_cells(sheet: Any) -> Iterator[tuple[int, int, Any]]:
         above = row
 
 
-def _formulas(sheet: Any) -> dict[tuple[int, int], str]:
+def _read_formulas(sheet: Any) -> dict[tuple[int, int], str]:
     cells = _stored_cells(sheet)
     return {(row, at): str(getattr(c.value, "text", c.value)) for row, at, c in cells if c.data_type == "f"}
 
 
-def _shown(cell: Any, formula: str | None, is_calculated: bool) -> Any:
+def _cell_value(cell: Any, formula: str | None, is_calculated: bool) -> Any:
     """None for an empty cell."""
     value = cell.value
     if formula and ((value is None and cell.data_type != "str") or (value == 0 and not is_calculated)):
-        return Unreadable("formula_not_worked_out", formula)
-    if value is None or not fold(value):
+        return UnreadableCell("formula_not_worked_out", formula)
+    if value is None or not normalize_name(value):
         return None
     if cell.data_type == "e" or (is_error_value(value) and cell.number_format != "@"):
-        return Unreadable("error_in_cell", str(value))
+        return UnreadableCell("error_in_cell", str(value))
     if isinstance(value, int | float) and "%" in cell.number_format.replace('"%"', "").replace("\\%", ""):
         return f"{value * 100:.10g}%"
     return value
 
 
-def _rows(sheet: Any, formulas: dict[tuple[int, int], str], is_calculated: bool) -> Rows:
+def _read_rows(sheet: Any, formulas: dict[tuple[int, int], str], is_calculated: bool) -> Rows:
     rows: Rows = {}
     for number, at, cell in _stored_cells(sheet):
-        if (value := _shown(cell, formulas.get((number, at)), is_calculated)) is not None:
+        if (value := _cell_value(cell, formulas.get((number, at)), is_calculated)) is not None:
             rows.setdefault(number, {})[at] = value
-            _check_length(sheet, rows)
+            _check_row_count(sheet, rows)
     return rows
 
 
-def _check_length(sheet: Any, rows: Rows) -> None:
+def _check_row_count(sheet: Any, rows: Rows) -> None:
     if len(rows) > MAX_ROWS:
         raise error("too_many_rows", place=sheet.title, limit=MAX_ROWS)
 
 
-def _with_merged_cells(rows: Rows, ranges: list[bytes]) -> Rows:
+def _expand_merged_cells(rows: Rows, ranges: list[bytes]) -> Rows:
     """A row that has nothing of its own counts only if it is merged whole: a merged cell may run on past the table."""
     last, shared = max(rows, default=0) + MAX_COLUMNS, dict[int, Cells]()
     for left, top, _, bottom in sorted({range_boundaries(each.decode()) for each in ranges}):
@@ -118,18 +118,18 @@ def _with_merged_cells(rows: Rows, ranges: list[bytes]) -> Rows:
     return whole
 
 
-def cells_of(content: bytes) -> dict[str, Rows]:
+def read_cells(content: bytes) -> dict[str, Rows]:
     """The rows of each sheet, under its title."""
-    with opening(content):
-        results, formulas = _reader(content, results=True), None
+    with guard_workbook(content):
+        results, formulas = _open_reader(content, results=True), None
         parts = {sheet.name: link.target for sheet, link in results.parser.find_sheets()}
         is_calculated = not _NOT_CALCULATED.search(results.archive.read(results.parser.workbook_part_name))
         sheets = {}
         for sheet in results.wb.worksheets:
             source, typed = results.archive.read(parts[sheet.title]), {}
             if _FORMULA.search(source):
-                formulas = formulas or _reader(content, results=False)
-                typed = _formulas(formulas.wb[sheet.title])
-            sheets[sheet.title] = _with_merged_cells(_rows(sheet, typed, is_calculated), _MERGED.findall(source))
-            _check_length(sheet, sheets[sheet.title])
+                formulas = formulas or _open_reader(content, results=False)
+                typed = _read_formulas(formulas.wb[sheet.title])
+            sheets[sheet.title] = _expand_merged_cells(_read_rows(sheet, typed, is_calculated), _MERGED.findall(source))
+            _check_row_count(sheet, sheets[sheet.title])
         return sheets

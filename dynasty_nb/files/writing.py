@@ -14,32 +14,32 @@ from typing import BinaryIO
 
 from ..engine.errors import error
 from ..engine.rules import PathLike
-from .paths import as_path, os_error, patiently, real_path
+from .paths import as_path, real_path, retry_if_locked, translate_os_error
 from .reading import MAX_FILE_BYTES
-from .website import website
+from .website import current_website
 
 # Endings by which other programs would take a file for what it is not. Any other ending is the user's own business.
-_FORMATS = (
+_KNOWN_SUFFIXES = (
     ".toml .json .csv .tsv .xlsx .xls .xlsm .xlsb .ods .numbers .html .htm .pdf .doc .docx .odt .rtf .xml .yaml .yml "
     ".png .jpg .jpeg .svg .zip .ipynb .py"
 )
-_UNFINISHED = re.compile(r"\.(?P<ours>dynasty-)?[0-9a-f]{12}\.tmp")
+_TEMP_FILE_NAME = re.compile(r"\.(?P<ours>dynasty-)?[0-9a-f]{12}\.tmp")
 # The first release neither named nor locked its unfinished files, so only their age shows that they are abandoned.
 _ABANDONED_SECONDS = 600
 # A writer's file is unlocked for an instant as it is made, and on Windows as it is moved, so a new one is left alone.
 _IN_USE_SECONDS = 30
-_TRIES = 3
+_MAX_ATTEMPTS = 3
 
 
-def has_known_ending(path: Path) -> bool:
+def has_known_suffix(path: Path) -> bool:
     """False for a name that merely has a dot in it, such as "Dynasty v1.2"."""
-    return path.suffix.lower() in _FORMATS.split()
+    return path.suffix.lower() in _KNOWN_SUFFIXES.split()
 
 
-def check_ending(path: PathLike, *endings: str) -> None:
+def check_suffix(path: PathLike, *endings: str) -> None:
     """Refuses a name that promises another format than one of `endings`, which are those that can be written."""
     file = as_path(path)
-    if has_known_ending(file) and file.suffix.lower() not in endings:
+    if has_known_suffix(file) and file.suffix.lower() not in endings:
         raise error("wrong_ending", value=file.suffix, choices=endings, suggestion=file.with_suffix(endings[0]).name)
 
 
@@ -51,14 +51,14 @@ def check_size(path: PathLike, content: bytes) -> None:
 def check_writable(path: PathLike) -> None:
     """Refuses a folder, a read-only file, and a place that a browser does not keep."""
     file = real_path(path)
-    if (site := website()) and not file.is_relative_to(site.root):
+    if (site := current_website()) and not file.is_relative_to(site.root):
         raise error("not_kept_by_browser", path=path, name=file.name)
     try:
         mode = file.stat().st_mode
     except FileNotFoundError:
         return
     except OSError as failure:
-        raise os_error(failure, file, "write") from None
+        raise translate_os_error(failure, file, "write") from None
     if not stat.S_ISREG(mode):
         raise error("not_a_file", path=file)
     if not mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) or not os.access(file, os.W_OK):
@@ -67,45 +67,45 @@ def check_writable(path: PathLike) -> None:
 
 def write_data(path: PathLike, content: str | bytes) -> None:
     """Writes a file that is to be opened here again, unless it would then be refused for its size."""
-    check_size(path, data := encoded(content))
+    check_size(path, data := to_bytes(content))
     write_atomically(path, data)
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
     """Replaces the file whole or not at all. A read-only file is left alone."""
-    file, data = real_path(path), encoded(content)
+    file, data = real_path(path), to_bytes(content)
     check_writable(path)
     try:
-        mode = _mode_to_keep(file)
+        mode = _existing_mode(file)
         file.parent.mkdir(parents=True, exist_ok=True)
-        for tries_left in reversed(range(_TRIES)):
+        for tries_left in reversed(range(_MAX_ATTEMPTS)):
             try:
-                _replace(file, data, mode)
+                _replace_file(file, data, mode)
                 break
             except FileNotFoundError:  # we were suspended while our file was unlocked, and it was tidied away
                 if not tries_left:
                     raise
     except OSError as failure:
-        raise os_error(failure, file, "write") from None
-    _tidy(file.parent)
+        raise translate_os_error(failure, file, "write") from None
+    _remove_stale_temp_files(file.parent)
 
 
-def encoded(content: str | bytes) -> bytes:
+def to_bytes(content: str | bytes) -> bytes:
     return content.encode("utf-8", errors="backslashreplace") if isinstance(content, str) else content
 
 
-def _mode_to_keep(file: Path) -> int | None:
+def _existing_mode(file: Path) -> int | None:
     try:
         return stat.S_IMODE(file.stat().st_mode)
     except FileNotFoundError:
         return None
 
 
-def _replace(file: Path, data: bytes, mode: int | None) -> None:
+def _replace_file(file: Path, data: bytes, mode: int | None) -> None:
     unfinished = file.with_name(f".dynasty-{secrets.token_hex(6)}.tmp")
     try:
         with unfinished.open("xb") as handle:
-            _claim(handle)
+            _try_lock(handle)
             handle.write(data)
             handle.flush()
             os.fsync(handle.fileno())
@@ -113,15 +113,15 @@ def _replace(file: Path, data: bytes, mode: int | None) -> None:
                 with suppress(OSError):  # memory sticks and network drives may keep no modes
                     unfinished.chmod(mode)
             if os.name != "nt":  # while it is still claimed; Windows cannot move an open file
-                patiently(lambda: unfinished.replace(file))
+                retry_if_locked(lambda: unfinished.replace(file))
                 return
-        patiently(lambda: unfinished.replace(file))
+        retry_if_locked(lambda: unfinished.replace(file))
     finally:
         with suppress(OSError):
             unfinished.unlink(missing_ok=True)
 
 
-def _claim(handle: BinaryIO) -> bool:
+def _try_lock(handle: BinaryIO) -> bool:
     """Locks an open file for as long as this process holds it. False if another process has done so.
 
     Windows needs no lock, as it refuses to delete an open file; a browser has no other processes.
@@ -136,15 +136,15 @@ def _claim(handle: BinaryIO) -> bool:
     return True
 
 
-def _tidy(folder: Path) -> None:
+def _remove_stale_temp_files(folder: Path) -> None:
     """Removes what writers that were killed have left in the folder."""
     with suppress(OSError):
-        for found in filter(None, map(_UNFINISHED.fullmatch, os.listdir(folder))):  # noqa: PTH208 (quicker)
+        for found in filter(None, map(_TEMP_FILE_NAME.fullmatch, os.listdir(folder))):  # noqa: PTH208 (quicker)
             with suppress(OSError):
                 leftover = folder / found[0]
                 if time.time() - leftover.stat().st_mtime < (_IN_USE_SECONDS if found["ours"] else _ABANDONED_SECONDS):
                     continue
                 with leftover.open("rb") as handle:
-                    is_free = _claim(handle)
+                    is_free = _try_lock(handle)
                 if is_free:
                     leftover.unlink()

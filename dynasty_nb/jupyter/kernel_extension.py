@@ -15,11 +15,11 @@ from typing import Any
 
 from IPython.display import display
 
-from ..bots.diagnostics import MIX_UPS, Fault, fault_of
+from ..bots.diagnostics import TYPE_CONFUSION_CAUSES, BotFault, diagnose_exception
 from ..engine.errors import DynastyError
 from ..render.fragments import command_button, text
 from ..text import say
-from ..text.tracebacks import is_plain_slip
+from ..text.tracebacks import is_usage_error
 
 
 def _cells_above(cell_id: str | None) -> list[str]:
@@ -33,26 +33,28 @@ def _cells_above(cell_id: str | None) -> list[str]:
     return sources
 
 
-def _defines(source: str, name: str) -> bool:
+def _is_defined_in(source: str, name: str) -> bool:
     with suppress(SyntaxError, ValueError, KeyError):
         symbol = symtable.symtable(source, "cell", "exec").lookup(name)
         return symbol.is_assigned() or symbol.is_imported()
     return False
 
 
-def _explain(shell: Any, kind: type[Exception], failure: Exception, traceback: Any, tb_offset: Any = None) -> None:
+def _handle_exception(
+    shell: Any, kind: type[Exception], failure: Exception, traceback: Any, tb_offset: Any = None
+) -> None:
     """A name that no cell above defines is a true mistake, and gets its traceback."""
     if isinstance(failure, DynastyError):
-        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset, exception_only=is_plain_slip(failure))
+        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset, exception_only=is_usage_error(failure))
         return
     if isinstance(failure, AttributeError):
         shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
-        if (cause := fault_of(failure).cause) in MIX_UPS:
-            print(*Fault("", cause).details())
+        if (cause := diagnose_exception(failure).cause) in TYPE_CONFUSION_CAUSES:
+            print(*BotFault("", cause).detail_lines())
         return
     name = getattr(failure, "name", None)
     above = _cells_above(shell.parent_header.get("metadata", {}).get("cellId"))
-    if not (name and any(_defines(source, name) for source in above)):
+    if not (name and any(_is_defined_in(source, name) for source in above)):
         shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
         return
     lang = next(iter(re.findall(r'use_language\("(en|ru)"\)', "\n".join(above))), None)
@@ -62,4 +64,4 @@ def _explain(shell: Any, kind: type[Exception], failure: Exception, traceback: A
 
 
 def load_ipython_extension(shell: Any) -> None:
-    shell.set_custom_exc((NameError, AttributeError, DynastyError), _explain)
+    shell.set_custom_exc((NameError, AttributeError, DynastyError), _handle_exception)

@@ -17,22 +17,22 @@ from ..files.reading import read_json
 from ..files.writing import write_atomically
 from ..text import say
 from ..workspace import Workspace
-from .notebook_upgrade import PACKAGE, shipped_notebooks, update
+from .notebook_upgrade import PACKAGE_DIR, bundled_notebooks_dir, upgrade_notebook
 
-TUTORIAL, APP = "01-tutorial.ipynb", "app.ipynb"
-_LAYOUT = "layout-restorer:data"
+TUTORIAL_NOTEBOOK, APP_NOTEBOOK = "01-tutorial.ipynb", "app.ipynb"
+_LAYOUT_KEY = "layout-restorer:data"
 
 
-def notebook_folder(wanted: Path | None) -> Path:
+def prepare_notebook_folder(wanted: Path | None) -> Path:
     """A checkout's own notebooks, or else a copy in a folder of the user's, which it brings up to date and tells of."""
-    source = shipped_notebooks()
-    if wanted is None and source.parent != PACKAGE:
+    source = bundled_notebooks_dir()
+    if wanted is None and source.parent != PACKAGE_DIR:
         return source
     folder = real_path(wanted or Path(platformdirs.user_documents_dir()) / "Dynasty")
     for notebook in sorted(source.glob("*/*.ipynb")):
         name = notebook.relative_to(source)
         try:
-            current, done, kept = update(folder / name, notebook.read_bytes())
+            current, done, kept = upgrade_notebook(folder / name, notebook.read_bytes())
         except DynastyError as failure:
             if not exists(folder / name):
                 raise
@@ -43,14 +43,14 @@ def notebook_folder(wanted: Path | None) -> Path:
     return folder
 
 
-def _todays(folder: Path, lang: str, name: str) -> Path:
+def _current_notebook(folder: Path, lang: str, name: str) -> Path:
     """The notebook, or its new version if that lies beside it."""
-    with suppress(DynastyError):  # `notebook_folder` has told of it
-        return update(folder / lang / name, (shipped_notebooks() / lang / name).read_bytes()).current
+    with suppress(DynastyError):  # `prepare_notebook_folder` has told of it
+        return upgrade_notebook(folder / lang / name, (bundled_notebooks_dir() / lang / name).read_bytes()).current
     return folder / lang / name
 
 
-def _layouts_folded(folder: Path) -> None:
+def _collapse_file_browser(folder: Path) -> None:
     """Folds the file browser away in JupyterLab's record of its window, and keeps the rest of that."""
     from jupyterlab_server import slugify
 
@@ -58,25 +58,25 @@ def _layouts_folded(folder: Path) -> None:
     with suppress(DynastyError):
         workspace = read_json(path)
     try:
-        workspace["data"][_LAYOUT]["left"] |= {"collapsed": True, "current": None}
+        workspace["data"][_LAYOUT_KEY]["left"] |= {"collapsed": True, "current": None}
     except (LookupError, TypeError):
         layout = {"main": {"dock": None}, "left": {"collapsed": True, "visible": True}}
-        workspace = {"data": {_LAYOUT: layout}, "metadata": {"id": "default"}}
+        workspace = {"data": {_LAYOUT_KEY: layout}, "metadata": {"id": "default"}}
     write_atomically(path, json.dumps(workspace))
 
 
 def lab_command(folder: Path, lang: str) -> list[str]:
     # Given a file, the server would open it only in a browser that it starts itself; this is in the printed link too.
-    page = f"/lab/tree/{quote(_todays(folder, lang, TUTORIAL).relative_to(folder).as_posix())}"
+    page = f"/lab/tree/{quote(_current_notebook(folder, lang, TUTORIAL_NOTEBOOK).relative_to(folder).as_posix())}"
     options = {
         "ServerApp.root_dir": folder,
         "LabApp.default_url": page,
         "ServerApp.contents_manager_class": f"{__package__}.server_extension.Notebooks",
         "MappingKernelManager.kernel_manager_class": f"{__package__}.server_extension.Kernel",
     }
-    layouts = Workspace.here().home / "lab"  # its own, so that the user's other JupyterLab keeps its window
+    layouts = Workspace.current().home / "lab"  # its own, so that the user's other JupyterLab keeps its window
     with suppress(DynastyError):  # the panels tell of a home that cannot be used
-        _layouts_folded(layouts)
+        _collapse_file_browser(layouts)
         options["LabApp.workspaces_dir"] = layouts
     return [sys.executable, "-m", "jupyterlab", *(f"--{name}={value}" for name, value in options.items())]
 
@@ -89,4 +89,10 @@ def lab_environment(lang: str) -> dict[str, str]:
 
 def app_command(folder: Path, lang: str) -> list[str]:
     # Unlike JupyterLab, Voilà asks for no token unless it is told to.
-    return [sys.executable, "-m", "dynasty_nb.server.voila_app", str(_todays(folder, lang, APP)), "--token"]
+    return [
+        sys.executable,
+        "-m",
+        "dynasty_nb.server.voila_app",
+        str(_current_notebook(folder, lang, APP_NOTEBOOK)),
+        "--token",
+    ]

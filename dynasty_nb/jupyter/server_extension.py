@@ -12,11 +12,11 @@ import psutil
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
 from jupyter_server.services.kernels.kernelmanager import ServerKernelManager
 
-from ..ui.widgets.panel import MADE_BY, WIDGET_VIEW
+from ..ui.widgets.panel import PROCESS_ID_KEY, WIDGET_VIEW_MIME
 from . import notebook_upgrade
 
 
-def _panels_in(notebook: Any) -> Iterator[tuple[tuple[str, int], dict[str, Any]]]:
+def _find_panel_outputs(notebook: Any) -> Iterator[tuple[tuple[str, int], dict[str, Any]]]:
     """The data of each output that is a panel of ours, by its cell and its place there."""
     for cell in notebook.get("cells", ()):
         for at, output in enumerate(cell.get("outputs", ())):
@@ -37,18 +37,20 @@ class Notebooks(AsyncLargeFileManager):
 
     async def save(self, model: Any, path: str = "") -> Any:
         if model.get("type") == "notebook" and isinstance(model.get("content"), dict):
-            panels = _panels_in(model["content"])
-            self._views[path.strip("/")] = {key: data.pop(WIDGET_VIEW) for key, data in panels if WIDGET_VIEW in data}
+            panels = _find_panel_outputs(model["content"])
+            self._views[path.strip("/")] = {
+                key: data.pop(WIDGET_VIEW_MIME) for key, data in panels if WIDGET_VIEW_MIME in data
+            }
         return await super().save(model, path)  # type: ignore[no-untyped-call]
 
     async def get(self, path: str, *arguments: Any, **options: Any) -> Any:
         model = await super().get(path, *arguments, **options)  # type: ignore[no-untyped-call]
         if model["type"] == "notebook" and model["content"]:
             views, living = self._views.get(path.strip("/"), {}), await self._kernel_processes(path.strip("/"))
-            for key, data in _panels_in(model["content"]):
-                data.pop(WIDGET_VIEW, None)  # the file may have been saved by another server
-                if views.get(key, {}).get(MADE_BY) in living:
-                    data[WIDGET_VIEW] = copy.copy(views[key])
+            for key, data in _find_panel_outputs(model["content"]):
+                data.pop(WIDGET_VIEW_MIME, None)  # the file may have been saved by another server
+                if views.get(key, {}).get(PROCESS_ID_KEY) in living:
+                    data[WIDGET_VIEW_MIME] = copy.copy(views[key])
         return model
 
     async def _kernel_processes(self, path: str) -> set[int]:
@@ -64,7 +66,7 @@ class Notebooks(AsyncLargeFileManager):
 
     def mark_trusted_cells(self, nb: Any, path: str = "") -> None:
         """A notebook that is just as we stored it is trusted, so that its Start buttons work with no warning."""
-        if notebook_upgrade.digest(nb) in notebook_upgrade.record()["stored"]:
+        if notebook_upgrade.content_digest(nb) in notebook_upgrade.known_hashes()["stored"]:
             self.notary.mark_cells(nb, True)  # type: ignore[no-untyped-call]
         else:
             super().mark_trusted_cells(nb, path)  # type: ignore[no-untyped-call]

@@ -11,27 +11,27 @@ import pandas as pd
 
 from ..bots.factory import BotLike
 from ..engine.edition import Edition
-from ..engine.errors import MAX_NUMBER, brief, checked_flag, checked_number, error
+from ..engine.errors import MAX_NUMBER, check_bool, check_int, error, format_value
 from ..engine.randomness import Seed
 from ..engine.rules import PathLike
 from ..text import say
-from .divergence import Parting, parting_of
-from .measures import MEASURES, USERS_MEASURE, label, shown
+from .divergence import Divergence, find_divergence
+from .measures import CUSTOM_MEASURE, MEASURES, format_measure, measure_label
 from .plan import Plan, Row, UserMeasures
-from .result import Result, Table
-from .runner import Finish, Progress, checked_seconds, run
-from .simulation import THREE_STEADY, Runs
-from .statistics import differences, is_settled
-from .variants import Side, as_side, side_text
+from .result import LabResult, TextGrid
+from .runner import Progress, StopCondition, checked_seconds, run_plans
+from .simulation import DEFAULT_BOTS, SimulationResult
+from .statistics import differences_frame, is_settled
+from .variants import VariantLike, describe_variant, resolve_variant
 
 if TYPE_CHECKING:
     from ..render.mpl_painter import Plot
 
-Outcome = TypeVar("Outcome")
-BATCH = 50  # seeds between two looks at the verdicts
-MOST_AUTO_GAMES = 100_000  # every game is kept
-USUAL_SECONDS = 60
-MOST_CHANGES_TOLD = 3
+ResultT = TypeVar("ResultT")
+SEEDS_BETWEEN_CHECKS = 50  # seeds between two looks at the verdicts
+MAX_AUTO_GAMES = 100_000  # every game is kept
+DEFAULT_SECONDS = 60
+MAX_CHANGES_LISTED = 3
 
 
 def run_with_skill(
@@ -40,106 +40,110 @@ def run_with_skill(
     jobs: int | None,
     progress: Progress,
     skill: bool,
-    conclude: Callable[[list[pd.DataFrame]], Outcome],
-    finish: Finish | None = None,
-) -> Outcome:
+    conclude: Callable[[list[pd.DataFrame]], ResultT],
+    finish: StopCondition | None = None,
+) -> ResultT:
     """Equal bots show nothing of skill, so then each seed is played once more against careless rivals."""
-    if not checked_flag(skill, "skill") or plans[0].is_mixed:
-        return run(plans, games, jobs, progress, conclude, finish=finish)
+    if not check_bool(skill, "skill") or plans[0].has_mixed_bots:
+        return run_plans(plans, games, jobs, progress, conclude, finish=finish)
 
-    def with_skill(frames: list[pd.DataFrame]) -> Outcome:
+    def with_skill(frames: list[pd.DataFrame]) -> ResultT:
         pairs = zip(frames, frames[len(plans) :], strict=False)
         return conclude([frame.assign(skill=careless["skill"]) for frame, careless in pairs])
 
-    return run([*plans, *(plan.for_skill() for plan in plans)], games, jobs, progress, with_skill, finish=finish)
+    return run_plans(
+        [*plans, *(plan.with_careless_rivals() for plan in plans)], games, jobs, progress, with_skill, finish=finish
+    )
 
 
-def _scoring(plan: Plan) -> list[str]:
+def _score_rule_ids(plan: Plan) -> list[str]:
     return [extra.id for extra in plan.rules.extras if extra.kind == "score"]
 
 
-def _compared(base: Plan, variant: Plan, has_skill: bool) -> list[str]:
+def _comparable_measures(base: Plan, variant: Plan, has_skill: bool) -> list[str]:
     names = [name for name in MEASURES if name != "skill" or has_skill]
-    if _scoring(base) != _scoring(variant):
+    if _score_rule_ids(base) != _score_rule_ids(variant):
         names.remove("margin")  # cities less coins would mean nothing
     return [*names, *base.measures]
 
 
-class _Settling:
+class _StopWhenSettled:
     """Ends a comparison when the time is up, or after the first batch that leaves every measure settled."""
 
     def __init__(self, base: Plan, variant: Plan, skill: bool, seconds: float) -> None:
-        self._names, self._same = _compared(base, variant, skill or base.is_mixed), base == variant
+        self._names, self._same = _comparable_measures(base, variant, skill or base.has_mixed_bots), base == variant
         self._start, self._seconds = time.monotonic(), seconds
 
     def is_reached(self, rows: Sequence[Sequence[Row]]) -> bool:
         if time.monotonic() - self._start >= self._seconds:
             return True
-        return len(rows[0]) % BATCH == 0 and self._is_settled(rows)
+        return len(rows[0]) % SEEDS_BETWEEN_CHECKS == 0 and self._is_settled(rows)
 
     def _is_settled(self, rows: Sequence[Sequence[Row]]) -> bool:
         for at, name in enumerate(self._names):
             base, variant = ([row[name] for row in side] for side in (rows[-2:] if name == "skill" else rows[:2]))
-            if not is_settled(base, variant, MEASURES.get(name, USERS_MEASURE), len(self._names), self._same):
+            if not is_settled(base, variant, MEASURES.get(name, CUSTOM_MEASURE), len(self._names), self._same):
                 self._names.insert(0, self._names.pop(at))  # it will likely be the one next time too
                 return False
         return True
 
     def expected_games(self, done: int) -> int:
         share_gone = (time.monotonic() - self._start) / self._seconds
-        return max(done, round(done / max(share_gone, done / MOST_AUTO_GAMES)))
+        return max(done, round(done / max(share_gone, done / MAX_AUTO_GAMES)))
 
 
-class Comparison(Result):
+class Comparison(LabResult):
     """`frame` has a row for each measure; `base` and `variant` hold the games, and `games` is their count on a side."""
 
-    def __init__(self, base: Runs, variant: Runs) -> None:
+    def __init__(self, base: SimulationResult, variant: SimulationResult) -> None:
         self.base, self.variant, self.games = base, variant, len(base.frame)
-        names = _compared(base._plan, variant._plan, base.frame["skill"].notna().any())
-        self.frame = differences(base.frame, variant.frame, names, same=base._plan == variant._plan)
-        self._parted = base.frame["fingerprint"] != variant.frame["fingerprint"]
-        self._parted |= base.frame["winners"] != variant.frame["winners"]
+        names = _comparable_measures(base._plan, variant._plan, base.frame["skill"].notna().any())
+        self.frame = differences_frame(base.frame, variant.frame, names, same=base._plan == variant._plan)
+        self._diverged = base.frame["fingerprint"] != variant.frame["fingerprint"]
+        self._diverged |= base.frame["winners"] != variant.frame["winners"]
 
     @property
     def came_into_play(self) -> float:
         """The share of games in which the change altered a move, a roll, a payment or the winners."""
-        return float(self._parted.mean())
+        return float(self._diverged.mean())
 
     @property
     def altered(self) -> list[int]:
         """The numbers of those games, for `base.game` and `variant.game`."""
-        return list(map(int, self._parted.index[self._parted]))
+        return list(map(int, self._diverged.index[self._diverged]))
 
-    def example(self, skip: int = 0) -> Parting | None:
+    def example(self, skip: int = 0) -> Divergence | None:
         """The first altered game after `skip` of them, opened where the two sides part. None if there is none."""
-        numbers = self.altered[checked_number(skip, "skip", 0, MAX_NUMBER) :]
-        return parting_of(self.base._plan, self.variant._plan, numbers[0]) if numbers else None
+        numbers = self.altered[check_int(skip, "skip", 0, MAX_NUMBER) :]
+        return find_divergence(self.base._plan, self.variant._plan, numbers[0]) if numbers else None
 
     def plot(self, lang: str | None = None) -> Plot:
         """Each measure's difference, with its interval."""
         return self._plot(lang, is_narrow=False)
 
     def _plot(self, lang: str | None, is_narrow: bool) -> Plot:
-        from .plots import differences_plot
+        from .plots import plot_differences
 
-        return differences_plot(
-            self.frame.reset_index(), [label(name, lang) for name in self.frame.index], lang, is_narrow
+        return plot_differences(
+            self.frame.reset_index(), [measure_label(name, lang) for name in self.frame.index], lang, is_narrow
         )
 
-    def _words(self, lang: str | None) -> list[str]:
-        base, variant = (side_text(runs._plan.rules, runs._plan.edition, lang) for runs in (self.base, self.variant))
+    def _paragraphs(self, lang: str | None) -> list[str]:
+        base, variant = (
+            describe_variant(runs._plan.rules, runs._plan.edition, lang) for runs in (self.base, self.variant)
+        )
         sides = [say("lab.base_is", lang, side=base), say("lab.variant_is", lang, side=variant)]
         if not self.games:
             return [*sides, say("lab.no_games", lang)]
         players = len(self.base._plan.bots)
         played = say("lab.compared", lang, games=self.games, players=players, share=self.came_into_play)
-        return [*sides, played, " ".join(self._findings(lang))]
+        return [*sides, played, " ".join(self._finding_sentences(lang))]
 
-    def _findings(self, lang: str | None) -> list[str]:
+    def _finding_sentences(self, lang: str | None) -> list[str]:
         frame = self.frame.assign(size=self.frame["diff"].abs() / self.frame["negligible"])
         moved = frame[frame["verdict"].isin(["up", "down"])].sort_values("size", ascending=False, kind="stable")
         still, unsure = (frame[frame["verdict"] == verdict] for verdict in ("negligible", "inconclusive"))
-        changes = [_change_text(name, row, lang) for name, row in moved[:MOST_CHANGES_TOLD].iterrows()]
+        changes = [_change_text(name, row, lang) for name, row in moved[:MAX_CHANGES_LISTED].iterrows()]
         if changes:
             key = "lab.changed" if len(moved) == len(changes) else "lab.changed_most"
             sentences = [say(key, lang, changes="; ".join(changes), count=len(moved))]
@@ -148,19 +152,19 @@ class Comparison(Result):
         if len(still) and len(still) < len(frame):
             sentences.append(say("lab.unchanged", lang, count=len(still), total=len(frame)))
         if len(unsure):
-            named = [say("lab.quoted", lang, text=label(name, lang)) for name in unsure.index]
-            key = "lab.unsettled" if len(named) <= MOST_CHANGES_TOLD else "lab.many_unsettled"
+            named = [say("lab.quoted", lang, text=measure_label(name, lang)) for name in unsure.index]
+            key = "lab.unsettled" if len(named) <= MAX_CHANGES_LISTED else "lab.many_unsettled"
             sentences.append(say(key, lang, measures=named, count=len(named)))
         return sentences
 
-    def _table(self, lang: str | None) -> Table:
+    def _grid(self, lang: str | None) -> TextGrid:
         rows = [
             [
-                label(name, lang),
+                measure_label(name, lang),
                 say(f"lab.{row['verdict']}", lang),
-                *(shown(value, name, lang) for value in (row["base"], row["variant"])),
-                shown(row["diff"], name, lang, "+"),
-                " … ".join(shown(row[end], name, lang, "+") for end in ("low", "high")),
+                *(format_measure(value, name, lang) for value in (row["base"], row["variant"])),
+                format_measure(row["diff"], name, lang, "+"),
+                " … ".join(format_measure(row[end], name, lang, "+") for end in ("low", "high")),
                 "" if math.isnan(row["games_needed"]) else str(int(row["games_needed"])),
             ]
             for name, row in self.frame.iterrows()
@@ -168,25 +172,25 @@ class Comparison(Result):
         columns = ("measure", "verdict", "base", "variant", "diff", "interval", "games_needed")
         header = [say(f"lab.{key}", lang) for key in columns]
         note = say("lab.corrected", lang)
-        if _scoring(self.base._plan) or _scoring(self.variant._plan):
+        if _score_rule_ids(self.base._plan) or _score_rule_ids(self.variant._plan):
             note += " " + say("lab.by_score" if "margin" in self.frame.index else "lab.scores_differ", lang)
-        return Table(header, rows, note)
+        return TextGrid(header, rows, note)
 
 
 def _change_text(name: str, row: Any, lang: str | None) -> str:
-    before, after = (shown(row[side], name, lang) for side in ("base", "variant"))
+    before, after = (format_measure(row[side], name, lang) for side in ("base", "variant"))
     key = f"lab.told_{name if name in MEASURES else 'own'}"
     return say(key, lang, measure=name, before=before, after=after)
 
 
 def compare(
-    base: Side,
-    variant: Side,
+    base: VariantLike,
+    variant: VariantLike,
     games: int | Literal["auto"] = 1000,
     seed: Seed | None = 0,
     *,
     seconds: float | None = None,
-    bots: Sequence[BotLike] = THREE_STEADY,
+    bots: Sequence[BotLike] = DEFAULT_BOTS,
     edition: Edition | PathLike | None = None,
     jobs: int | None = None,
     max_tricks: int = 1000,
@@ -204,19 +208,21 @@ def compare(
     >>> list(result.frame.columns[:3])
     ['base', 'variant', 'diff']
     """
-    first = Plan.checked(bots, *as_side(base, "base", edition=edition), seed, max_tricks, starts, measures)
-    rules, box = as_side(variant, "variant", edition=edition)
-    second = Plan.checked(first.bots, rules, box, first.seed, max_tricks, starts, first.measures)
+    first = Plan.from_arguments(
+        bots, *resolve_variant(base, "base", edition=edition), seed, max_tricks, starts, measures
+    )
+    rules, box = resolve_variant(variant, "variant", edition=edition)
+    second = Plan.from_arguments(first.bots, rules, box, first.seed, max_tricks, starts, first.measures)
     finish = None
     if isinstance(games, str):
         if games != "auto":
-            raise error("wrong_type", place="games", value=brief(games), example='games=1000, games="auto"')
-        limit = USUAL_SECONDS if seconds is None else checked_seconds(seconds, "seconds")
-        games, finish = MOST_AUTO_GAMES, _Settling(first, second, checked_flag(skill, "skill"), limit)
+            raise error("wrong_type", place="games", value=format_value(games), example='games=1000, games="auto"')
+        limit = DEFAULT_SECONDS if seconds is None else checked_seconds(seconds, "seconds")
+        games, finish = MAX_AUTO_GAMES, _StopWhenSettled(first, second, check_bool(skill, "skill"), limit)
     elif seconds is not None:
-        raise error("seconds_with_games", games=checked_number(games, "games", 1))
+        raise error("seconds_with_games", games=check_int(games, "games", 1))
 
     def conclude(frames: list[pd.DataFrame]) -> Comparison:
-        return Comparison(Runs(first, frames[0]), Runs(second, frames[1]))
+        return Comparison(SimulationResult(first, frames[0]), SimulationResult(second, frames[1]))
 
     return run_with_skill([first, second], games, jobs, progress, skill, conclude, finish)

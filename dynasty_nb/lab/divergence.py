@@ -6,14 +6,14 @@ from html import escape
 from typing import Any, NamedTuple
 
 from ..engine.game import Game
-from ..render.html_repr import summary
+from ..render.html_repr import summary_html
 from ..text import language, say
 from ..text.narrator import Narrator
 from .plan import Plan
-from .result import LINE_BY_LINE, html_table
+from .result import MULTILINE_CELL_STYLE, render_html_grid
 
 
-class Parting(NamedTuple):
+class Divergence(NamedTuple):
     """One seed as the games `base` and `variant`, stopped before they part with `base_move` and `variant_move`."""
 
     base: Game
@@ -28,29 +28,29 @@ class Parting(NamedTuple):
         """The position, and what followed on each side."""
         lang, columns = language(lang), []
         for game, move in ((self.base.copy(), self.base_move), (self.variant.copy(), self.variant_move)):
-            narrator, seen = Narrator.of(game, lang), len(game.events)
-            lines = [f"{narrator.names[game.to_move or 0]}: {narrator.move(move)}."]
+            narrator, seen = Narrator.from_game(game, lang), len(game.events)
+            lines = [f"{narrator.names[game.to_move or 0]}: {narrator.format_move(move)}."]
             game.play(move)
-            lines += [line.text for line in narrator.lines(game.events[seen:])]
+            lines += [line.text for line in narrator.narrate(game.events[seen:])]
             columns.append("\n".join([*lines, say("lab.coins_after", lang, coins=game.coins)]))
         title = say(
             "lab.parting", lang, move=len(self.base.moves) + 1, trick=self.base.tricks + (self.base.phase != "target")
         )
-        table = html_table([say("lab.base", lang), say("lab.variant", lang)], [columns], LINE_BY_LINE)
-        return f"<p>{escape(title)}</p>{table}{summary(self.base, lang)}"
+        table = render_html_grid([say("lab.base", lang), say("lab.variant", lang)], [columns], MULTILINE_CELL_STYLE)
+        return f"<p>{escape(title)}</p>{table}{summary_html(self.base, lang)}"
 
 
-def _outward(game: Game) -> tuple[Any, ...]:
+def _observable_state(game: Game) -> tuple[Any, ...]:
     rolls = sum(event.kind == "roll" for event in game.events)
     return game.phase, game.to_move, game.coins, game.tax, game.owners, game.battles, game.yarlyk, rolls
 
 
-def parting_of(base: Plan, variant: Plan, number: int) -> Parting:
+def find_divergence(base: Plan, variant: Plan, number: int) -> Divergence:
     first, second = base.new_game(number), variant.new_game(number)
     for one, other in zip(base.play(number).moves, variant.play(number).moves, strict=False):
-        parting = Parting(first.copy(), second.copy(), one, other)
+        parting = Divergence(first.copy(), second.copy(), one, other)
         first.play(one)
         second.play(other)
-        if _outward(first) != _outward(second) or one != other:
+        if _observable_state(first) != _observable_state(second) or one != other:
             break
     return parting

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..engine.errors import DynastyError
-from ..engine.events import BANK, Fields
+from ..engine.events import BANK, EventTuple
 from ..engine.game import Game
 from ..engine.lookahead import final_scores
 from ..engine.rules import Rules
 from ..engine.view import View
-from ..text import fill, say
+from ..text import fill_template, say
 
-TAX_POINTS = 10  # `tax_over_time` has this many equal parts of the game, and the start
-CHANGES = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", "end"))
+TIME_INTERVALS = 10  # `tax_over_time` has this many equal parts of the game, and the start
+STATE_CHANGE_KINDS = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", "end"))
 
 
 class Measure(NamedTuple):
@@ -24,9 +24,9 @@ class Measure(NamedTuple):
     negligible: float
     relative: bool = False
     is_share: bool = False
-    widest: float = math.inf  # the largest possible difference, if it is not a share
+    max_difference: float = math.inf  # the largest possible difference, if it is not a share
 
-    def negligible_beside(self, size: float) -> float:
+    def negligible_at(self, size: float) -> float:
         """The largest difference that does not matter, in the measure's units, where it is about so large."""
         return self.negligible * size if self.relative else self.negligible
 
@@ -39,24 +39,24 @@ MEASURES = {
     "margin": Measure(0.10, relative=True),
     "skill": Measure(0.05, is_share=True),
     "idle": Measure(0.02, is_share=True),
-    "tax_mid": Measure(2.0, widest=100),
-    "tax_end": Measure(2.0, widest=100),
+    "tax_mid": Measure(2.0, max_difference=100),
+    "tax_end": Measure(2.0, max_difference=100),
     "unfinished": Measure(0.02, is_share=True),
 }
-EDGES = ("seat_advantage", "skill")  # the others are never negative
-USERS_MEASURE = Measure(0.05, relative=True)
+SIGNED_MEASURES = ("seat_advantage", "skill")  # the others are never negative
+CUSTOM_MEASURE = Measure(0.05, relative=True)
 
 
-def label(measure: str, lang: str | None = None) -> str:
+def measure_label(measure: str, lang: str | None = None) -> str:
     return say(f"lab.{measure}", lang) if measure in MEASURES else str(measure)
 
 
-def shown(value: float, measure: str, lang: str | None = None, sign: str = "") -> str:
+def format_measure(value: float, measure: str, lang: str | None = None, sign: str = "") -> str:
     if math.isnan(value):
         return "—"
     is_share = measure in MEASURES and MEASURES[measure].is_share
     spec = ".1%" if is_share else ".0f" if abs(value) >= 100 else ".1f" if abs(value) >= 1 else ".2f"
-    return fill([f"{{value:{sign}{spec}}}"] * 2, lang, value=float(value)).replace("-", "−")
+    return fill_template([f"{{value:{sign}{spec}}}"] * 2, lang, value=float(value)).replace("-", "−")
 
 
 def win_share(winners: Sequence[int], seat: int) -> float:
@@ -68,7 +68,7 @@ def is_decided_by_rules(rules: Rules) -> bool:
     return any(extra.kind in ("score", "end") for extra in rules.extras)
 
 
-def _scores(game: Game, purses: list[list[int]], views: Sequence[View]) -> list[Sequence[float]]:
+def _score_history(game: Game, purses: list[list[int]], views: Sequence[View]) -> list[Sequence[float]]:
     """As each trick was won, if the game had ended there; and at the end. A rule that fails midway leaves the coins."""
 
     def standing(view: View, coins: list[int]) -> Sequence[float]:
@@ -80,19 +80,21 @@ def _scores(game: Game, purses: list[list[int]], views: Sequence[View]) -> list[
     return [*map(standing, views, purses[:-1]), game.scores]
 
 
-def _teams(scores: Sequence[Sequence[float]]) -> list[int]:
+def _infer_teams(scores: Sequence[Sequence[float]]) -> list[int]:
     """For each seat, the first seat of its side: those whose scores never parted are a team."""
     courses = list(zip(*scores, strict=True))
     teams = list(map(courses.index, courses))
     return teams if any(teams) else list(range(len(courses)))
 
 
-def changes_something(kind: str, rule: str, amount: int) -> bool:
+def is_state_change(kind: str, rule: str, amount: int) -> bool:
     """Whether an event is an action's doing. A trick that is followed by none was idle."""
-    return (amount > 0 and rule != "raise") if kind == "pay" else (kind in CHANGES and rule != "tie")
+    return (amount > 0 and rule != "raise") if kind == "pay" else (kind in STATE_CHANGE_KINDS and rule != "tie")
 
 
-def measure(game: Game, events: Sequence[Fields], views: Sequence[View] = (), in_full: bool = False) -> dict[str, Any]:
+def measure_game(
+    game: Game, events: Sequence[EventTuple], views: Sequence[View] = (), in_full: bool = False
+) -> dict[str, Any]:
     """If the game `is_decided_by_rules`, it needs the `views` from just before each trick was won."""
     players = len(game.seats)
     coins, rates = [game.rules.start_coins] * players, [game.edition.tax[0]] * players
@@ -113,11 +115,11 @@ def measure(game: Game, events: Sequence[Fields], views: Sequence[View] = (), in
         elif kind == "marker" and seat is not None:
             rates[seat] = amount
             tax = sum(rates) / players
-        busy = busy or changes_something(kind, rule, amount)
+        busy = busy or is_state_change(kind, rule, amount)
     purses.append(coins)
     taxes.append(tax)
-    scores: Sequence[Sequence[float]] = _scores(game, purses, views) if views else purses
-    teams = _teams(scores) if views else game.seats
+    scores: Sequence[Sequence[float]] = _score_history(game, purses, views) if views else purses
+    teams = _infer_teams(scores) if views else game.seats
     sides = sorted(set(teams))
     fair_shares = tuple(1 / (len(sides) * teams.count(team)) for team in teams)
     standings = [[each[side] for side in sides] for each in scores] if views else scores
@@ -125,23 +127,23 @@ def measure(game: Game, events: Sequence[Fields], views: Sequence[View] = (), in
     winners, ranked = game.winners, sorted(standings[-1])
 
     def leader_wins(part: int) -> float:
-        then = scores[(len(scores) - 1) * part // TAX_POINTS]
+        then = scores[(len(scores) - 1) * part // TIME_INTERVALS]
         ahead = [seat for seat in game.seats if then[seat] == max(then)]
         return sum(win_share(winners, seat) for seat in ahead) / sum(side in ahead for side in sides)
 
-    tax_over_time = tuple(taxes[(len(taxes) - 1) * part // TAX_POINTS] for part in range(TAX_POINTS + 1))
+    tax_over_time = tuple(taxes[(len(taxes) - 1) * part // TIME_INTERVALS] for part in range(TIME_INTERVALS + 1))
     measured = {
         "seat_advantage": win_share(winners, 0) - fair_shares[0],
-        "leader_wins": leader_wins(TAX_POINTS // 2),
+        "leader_wins": leader_wins(TIME_INTERVALS // 2),
         "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),
         "margin": ranked[-1] - ranked[-2] if winners else math.nan,
         "idle": (idle + (not busy and game.phase != "target")) / max(1, game.tricks),
-        "tax_mid": tax_over_time[TAX_POINTS // 2],
+        "tax_mid": tax_over_time[TIME_INTERVALS // 2],
         "tax_end": tax_over_time[-1],
         "unfinished": float(not game.over),
         "tax_over_time": tax_over_time,
     }
     if in_full:
-        leader_over_time = tuple(map(leader_wins, range(TAX_POINTS + 1)))
+        leader_over_time = tuple(map(leader_wins, range(TIME_INTERVALS + 1)))
         return measured | {"leader_over_time": leader_over_time, "fair_shares": fair_shares, "sides": len(sides)}
     return measured

@@ -16,29 +16,29 @@ import numpy as np
 
 from ..bots import factory
 from ..bots.factory import BotLike
-from ..bots.runner import play_out
+from ..bots.runner import play_game
 from ..engine.edition import Edition, as_edition
-from ..engine.errors import DynastyError, brief, checked_choice, checked_list, checked_number, error, reason_of
+from ..engine.errors import DynastyError, check_choice, check_int, check_list, describe_cause, error, format_value
 from ..engine.events import Event
-from ..engine.game import Game, story_of
+from ..engine.game import Game, get_moves_and_outcomes
 from ..engine.lookahead import final_scores
-from ..engine.randomness import Seed, as_seed, global_stream_seeded
+from ..engine.randomness import Seed, as_seed, seed_global_random
 from ..engine.rules import PathLike, Rules, as_rules
 from ..engine.view import View
-from ..workers.pickling import global_streams
-from .measures import MEASURES, is_decided_by_rules, measure, win_share
+from ..workers.pickling import global_rngs
+from .measures import MEASURES, is_decided_by_rules, measure_game, win_share
 
 Row = dict[str, Any]
 UserMeasure = Callable[[Game], float | None]
 UserMeasures = Mapping[str, UserMeasure] | Sequence[UserMeasure]
 COLUMNS = ("seed", "bots", "starts", "winners", "coins", "moves", "finished", "fingerprint", "tax_over_time", *MEASURES)
-_amount = itemgetter(Event._fields.index("amount"))
+_get_amount = itemgetter(Event._fields.index("amount"))
 
 
 @contextmanager
-def global_streams_seeded(seed: Seed) -> Iterator[None]:
+def seed_global_rngs(seed: Seed) -> Iterator[None]:
     """Python's and numpy's, for users' code. They are left as they were found."""
-    with global_stream_seeded(seed):
+    with seed_global_random(seed):
         outside = np.random.get_state(legacy=False)
         np.random.seed(zlib.crc32(str(seed).encode()))
         try:
@@ -47,14 +47,14 @@ def global_streams_seeded(seed: Seed) -> Iterator[None]:
             np.random.set_state(outside)
 
 
-def fresh_bot(bot: BotLike, seed: Seed) -> factory.Bot:
+def make_fresh_bot(bot: BotLike, seed: Seed) -> factory.Bot:
     """A bot that remembers nothing of earlier games."""
     if isinstance(bot, str):
         return factory.make(bot, seed)
     try:
-        twin = copy.deepcopy(bot, {id(stream): stream for stream in global_streams()})
+        twin = copy.deepcopy(bot, {id(stream): stream for stream in global_rngs()})
     except Exception as cause:
-        raise error("bot_not_copied", name=factory.name_of(bot), reason=reason_of(cause)) from cause
+        raise error("bot_not_copied", name=factory.get_bot_name(bot), reason=describe_cause(cause)) from cause
     return factory.make(twin, seed)
 
 
@@ -68,10 +68,10 @@ class Plan:
     random_starts: bool
     measures: Mapping[str, UserMeasure]
     careless: tuple[int, ...] = ()  # places in `bots`
-    is_measured_in_full: ClassVar[bool] = False
+    measures_in_full: ClassVar[bool] = False
 
     @staticmethod
-    def checked(
+    def from_arguments(
         bots: Sequence[BotLike],
         rules: Rules | PathLike | None,
         edition: Edition | PathLike | None,
@@ -83,32 +83,32 @@ class Plan:
         if isinstance(rules, Edition):
             raise error("box_for_rules", place="rules")
         if isinstance(bots, str) or callable(bots):
-            raise error("wrong_type", place="bots", value=factory.name_of(bots), example='["steady"] * 3')
+            raise error("wrong_type", place="bots", value=factory.get_bot_name(bots), example='["steady"] * 3')
         if not isinstance(measures, Mapping):
-            listed = (
-                [measures] if callable(measures) or isinstance(measures, str) else checked_list(measures, "measures")
-            )
+            listed = [measures] if callable(measures) or isinstance(measures, str) else check_list(measures, "measures")
             measures = {}
             for function in listed:
-                name = factory.name_of(function)
+                name = factory.get_bot_name(function)
                 measures[f"{name} {len(measures) + 1}" if name in measures else name] = function
         for function in measures.values():
             if isinstance(function, str) and function in MEASURES:
                 raise error("measure_built_in", place="measures", value=function)
             if not callable(function):
-                raise error("wrong_type", place="measures", value=brief(function), example="[lambda game: game.tricks]")
+                raise error(
+                    "wrong_type", place="measures", value=format_value(function), example="[lambda game: game.tricks]"
+                )
         for name in measures.keys() & set(COLUMNS):
             raise error("reserved_id", place="measures", value=name, suggestion=f"my_{name}")
         plan = Plan(
-            tuple(checked_list(bots, "bots")),
+            tuple(check_list(bots, "bots")),
             as_rules(rules),
             as_edition(edition),
             as_seed(seed),
-            checked_number(max_tricks, "max_tricks", 1),
-            checked_choice(starts, "starts", ("random", "bots")) == "random",
+            check_int(max_tricks, "max_tricks", 1),
+            check_choice(starts, "starts", ("random", "bots")) == "random",
             dict(measures),
         )
-        with global_streams_seeded(plan.seed):
+        with seed_global_rngs(plan.seed):
             for bot in plan.bots:
                 factory.make(bot)
             opening = plan.new_game(0).public_view()
@@ -117,36 +117,36 @@ class Plan:
         return plan
 
     @property
-    def is_mixed(self) -> bool:
+    def has_mixed_bots(self) -> bool:
         return bool(self.careless) or any(bot != self.bots[0] for bot in self.bots)
 
     @property
-    def has_quick_bots(self) -> bool:
+    def has_fast_bots(self) -> bool:
         return all(bot in ("random", "steady") for bot in self.bots)
 
     @property
-    def identity(self) -> object:
+    def cache_key(self) -> object:
         """Equal for plans whose games are the same. None with users' code, which may read what has changed since."""
-        if self.runs_users_code:
+        if self.has_user_code:
             return None
         table = self.bots, self.careless, self.random_starts, self.max_tricks
         return type(self), self.rules, self.edition, str(self.seed), table
 
     @property
-    def runs_users_code(self) -> bool:
+    def has_user_code(self) -> bool:
         has_our_bots = all(isinstance(bot, str) for bot in self.bots)
-        return bool(self.measures) or not has_our_bots or not all(extra.is_ours for extra in self.rules.extras)
+        return bool(self.measures) or not has_our_bots or not all(extra.is_from_shelf for extra in self.rules.extras)
 
-    def _seeded(self, seed: Seed) -> AbstractContextManager[None]:
-        return global_streams_seeded(seed) if self.runs_users_code else nullcontext()
+    def _seed_rngs(self, seed: Seed) -> AbstractContextManager[None]:
+        return seed_global_rngs(seed) if self.has_user_code else nullcontext()
 
-    def for_skill(self) -> Plan:
+    def with_careless_rivals(self) -> Plan:
         return dataclasses.replace(self, careless=tuple(range(1, len(self.bots))), measures={})
 
     def new_game(self, number: int) -> Game:
         return Game(len(self.bots), self.rules, self.edition, f"{self.seed}/{number}")
 
-    def places(self, number: int) -> list[int]:
+    def bot_indices(self, number: int) -> list[int]:
         """For each seat, the place in `bots` of who sits there: the first bot moves one seat on with each game."""
         return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
 
@@ -157,66 +157,66 @@ class Plan:
             if views is not None and game.phase in ("bid", "raise") and len(game.trick) + 1 >= len(places):
                 views[game.tricks :] = [game.public_view()]
 
-        with self._seeded(f"{self.seed}/{number}/setting up"):
-            game, places = self.new_game(number), self.places(number)
-            seated = [fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
+        with self._seed_rngs(f"{self.seed}/{number}/setting up"):
+            game, places = self.new_game(number), self.bot_indices(number)
+            seated = [make_fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
         for seat, place in enumerate(places):
             if place in self.careless:
                 seated[seat] = factory.Careless(seated[seat], f"{game.seed}/{place}")
-        with self._seeded(game.seed):
+        with self._seed_rngs(game.seed):
             if self.random_starts:
-                draw_starts(game)
-            names = [factory.name_of(self.bots[place]) for place in places]
-            play_out(game, seated, names, self.max_tricks, None if views is None else keep_view)
+                play_random_starts(game)
+            names = [factory.get_bot_name(self.bots[place]) for place in places]
+            play_game(game, seated, names, self.max_tricks, None if views is None else keep_view)
         return game
 
-    def details(self, game: Game) -> Row:
+    def extra_columns(self, game: Game) -> Row:
         """More columns, for a kind of plan that keeps more of each game."""
         return {}
 
-    def row(self, number: int) -> Row:
+    def play_and_measure(self, number: int) -> Row:
         views: list[View] | None = [] if is_decided_by_rules(self.rules) else None
-        game, places = self.play(number, views), self.places(number)
-        moves, outcomes = story_of(game)
-        story = "".join(moves) + repr([*map(_amount, outcomes)])
-        with self._seeded(f"{game.seed}/measures"):
-            measured = measure(game, outcomes, views or (), self.is_measured_in_full)
-            measured |= {name: _users_measure(name, function, game) for name, function in self.measures.items()}
+        game, places = self.play(number, views), self.bot_indices(number)
+        moves, outcomes = get_moves_and_outcomes(game)
+        story = "".join(moves) + repr([*map(_get_amount, outcomes)])
+        with self._seed_rngs(f"{game.seed}/measures"):
+            measured = measure_game(game, outcomes, views or (), self.measures_in_full)
+            measured |= {name: _call_user_measure(name, function, game) for name, function in self.measures.items()}
         return {
             "seed": game.seed,
-            "bots": tuple(factory.name_of(self.bots[place]) for place in places),
+            "bots": tuple(factory.get_bot_name(self.bots[place]) for place in places),
             "starts": tuple(map(str, moves[: len(places)])),
             "winners": game.winners,
             "coins": game.coins,
             "tricks": game.tricks,
             "moves": len(moves),
             "finished": game.over,
-            "skill": win_share(game.winners, places.index(0)) - 1 / len(places) if self.is_mixed else math.nan,
+            "skill": win_share(game.winners, places.index(0)) - 1 / len(places) if self.has_mixed_bots else math.nan,
             **measured,
-            **self.details(game),
+            **self.extra_columns(game),
             "fingerprint": zlib.crc32(story.encode()),
         }
 
 
-def draw_starts(game: Game) -> None:
+def play_random_starts(game: Game) -> None:
     chooser = factory.make("random", f"{game.seed}/starts")
     for seat in game.seats:
         game.play(chooser.choose(game.view(seat)))
 
 
-def _users_measure(name: str, function: UserMeasure, game: Game) -> float:
+def _call_user_measure(name: str, function: UserMeasure, game: Game) -> float:
     try:
         value = function(game.copy())
     except Exception as cause:
-        raise error("measure_failed", name=name, reason=reason_of(cause)) from cause
+        raise error("measure_failed", name=name, reason=describe_cause(cause)) from cause
     try:
         return math.nan if value is None else float(value)
     except Exception as cause:
-        raise error("measure_not_number", name=name, value=brief(value)) from cause
+        raise error("measure_not_number", name=name, value=format_value(value)) from cause
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def _pause_gc() -> Iterator[None]:
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -229,5 +229,5 @@ def _collector_paused() -> Iterator[None]:
 def play_row(plan: Plan, number: int) -> Row:
     # A game keeps its log, and under users' rules many positions, until its end, which makes Python search its whole
     # heap for cycles every few games. Other bots, and users' measures, may make much garbage in one game.
-    with _collector_paused() if plan.has_quick_bots and not plan.measures else nullcontext():
-        return plan.row(number)
+    with _pause_gc() if plan.has_fast_bots and not plan.measures else nullcontext():
+        return plan.play_and_measure(number)

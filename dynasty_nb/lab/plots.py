@@ -11,67 +11,69 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
 from ..render.mpl_painter import Plot
-from ..text import fill, say
-from .measures import MEASURES, TAX_POINTS, label
+from ..text import fill_template, say
+from .measures import MEASURES, TIME_INTERVALS, measure_label
 from .plan import Plan
 from .statistics import tax_interval
 
-WIDE, NARROW = 8, 4  # inches
+WIDE_INCHES, NARROW_INCHES = 8, 4  # inches
 INK, ACCENT, MUTED = "#33302b", "#7b3fa0", "#a09a90"
 VERDICT_STYLES = {"up": (ACCENT, "^"), "down": ("#c2570c", "v"), "negligible": (INK, "o"), "inconclusive": (MUTED, "s")}
 
 
-def _canvas(height: float, columns: int = 1) -> tuple[Plot, Any]:
-    plot = Plot(figsize=(WIDE, height), dpi=90, layout="constrained")
+def _new_figure(height: float, columns: int = 1) -> tuple[Plot, Any]:
+    plot = Plot(figsize=(WIDE_INCHES, height), dpi=90, layout="constrained")
     axes = plot.subplots(1, columns)
     for one in plot.axes:
         one.spines[["top", "right"]].set_visible(False)
     return plot, axes
 
 
-def name_rows(axes: Any, labels: Sequence[str]) -> None:
+def label_rows(axes: Any, labels: Sequence[str]) -> None:
     axes.set_yticks(range(len(labels)), [text[:48] for text in labels], parse_math=False)
     axes.set_ylim(len(labels) - 0.5, -0.5)
 
 
-def runs_plot(frame: pd.DataFrame, plan: Plan, lang: str | None) -> Plot:
-    plot, (length, tax) = _canvas(2.6, 2)
+def plot_simulation(frame: pd.DataFrame, plan: Plan, lang: str | None) -> Plot:
+    plot, (length, tax) = _new_figure(2.6, 2)
     length.hist(frame["tricks"], bins=20, color=ACCENT)
-    length.set(xlabel=label("tricks", lang), ylabel=say("lab.games_axis", lang))
+    length.set(xlabel=measure_label("tricks", lang), ylabel=say("lab.games_axis", lang))
     if len(frame):
         curves = pd.DataFrame(frame["tax_over_time"].tolist())
         mean, low, high = np.array([tax_interval(curves[part], plan) for part in curves]).T
-        parts = np.linspace(0, 100, TAX_POINTS + 1)
+        parts = np.linspace(0, 100, TIME_INTERVALS + 1)
         tax.plot(parts, mean, color=ACCENT)
         tax.fill_between(parts, low, high, color=ACCENT, alpha=0.2, linewidth=0)
     tax.set(xlabel=say("lab.game_gone", lang), ylabel=say("lab.mean_tax", lang), ylim=(0, None))
     return plot
 
 
-def panes_of(count: int, is_narrow: bool, height: float) -> tuple[Plot, list[Any]]:
+def make_subplots(count: int, is_narrow: bool, height: float) -> tuple[Plot, list[Any]]:
     columns = 1 if is_narrow else min(2, count)
     rows = math.ceil(count / columns)
-    plot = Plot(figsize=(NARROW if is_narrow else WIDE, 0.3 + height * rows), dpi=90, layout="constrained")
+    plot = Plot(
+        figsize=(NARROW_INCHES if is_narrow else WIDE_INCHES, 0.3 + height * rows), dpi=90, layout="constrained"
+    )
     panes = [plot.add_subplot(rows, columns, at + 1) for at in range(count)]
     for pane in panes:
         pane.spines[["top", "right"]].set_visible(False)
     return plot, panes
 
 
-def in_units_of(measure: str, axis: Any, lang: str | None, sign: str = "") -> None:
+def format_measure_axis(measure: str, axis: Any, lang: str | None, sign: str = "") -> None:
     is_share = measure in MEASURES and MEASURES[measure].is_share
 
     def tick(value: float, _place: int) -> str:
         rounded = round(float(value) * (100 if is_share else 1), 6) or 0.0
-        text = fill([f"{{value:{sign if rounded else ''}g}}"] * 2, lang, value=rounded)
+        text = fill_template([f"{{value:{sign if rounded else ''}g}}"] * 2, lang, value=rounded)
         return text.replace("-", "−") + "%" * is_share
 
     axis.set_major_formatter(tick)
 
 
-def differences_plot(frame: pd.DataFrame, titles: Sequence[str], lang: str | None, is_narrow: bool = False) -> Plot:
+def plot_differences(frame: pd.DataFrame, titles: Sequence[str], lang: str | None, is_narrow: bool = False) -> Plot:
     """Each row's difference with its interval, on an axis of its own in the units of the row's `measure`."""
-    plot, panes = panes_of(len(frame), is_narrow, 0.62 + 0.15 * titles[0].count("\n"))
+    plot, panes = make_subplots(len(frame), is_narrow, 0.62 + 0.15 * titles[0].count("\n"))
     for pane, row, title in zip(panes, frame.itertuples(), titles, strict=True):
         colour, marker = VERDICT_STYLES[row.verdict]
         sizes = [abs(size) for size in (row.low, row.high, row.diff, row.negligible) if math.isfinite(size)]
@@ -85,21 +87,21 @@ def differences_plot(frame: pd.DataFrame, titles: Sequence[str], lang: str | Non
         pane.spines["left"].set_visible(False)
         pane.tick_params(labelsize=8)
         pane.locator_params("x", nbins=6)
-        pane.set_title(_fitted(title), loc="left", fontsize=9, pad=3, parse_math=False)
-        in_units_of(row.measure, pane.xaxis, lang, "+")
+        pane.set_title(_truncate_lines(title), loc="left", fontsize=9, pad=3, parse_math=False)
+        format_measure_axis(row.measure, pane.xaxis, lang, "+")
     plot.supxlabel(say("lab.difference_axis", lang), fontsize=9)
     return plot
 
 
-def _fitted(title: str, width: int = 52) -> str:
+def _truncate_lines(title: str, width: int = 52) -> str:
     return "\n".join(line if len(line) <= width else line[: width - 1] + "…" for line in title.split("\n"))
 
 
-def sweep_plot(
+def plot_sweep(
     curves: pd.DataFrame, number: str, value_texts: Sequence[str], lang: str | None, is_narrow: bool
 ) -> Plot:
     names = curves.columns.unique(0)
-    plot, panes = panes_of(len(names), is_narrow, 2.5)
+    plot, panes = make_subplots(len(names), is_narrow, 2.5)
     is_scale = curves.index.dtype.kind in "iuf"
     for pane, name in zip(panes, names, strict=True):
         if is_scale:
@@ -107,16 +109,16 @@ def sweep_plot(
             pane.plot(curve.index, curve["mean"], "o-", color=ACCENT)
             pane.fill_between(curve.index, curve["low"], curve["high"], color=ACCENT, alpha=0.2, linewidth=0)
             pane.xaxis.get_major_locator().set_params(integer=curves.index.dtype.kind != "f")
-            in_units_of("", pane.xaxis, lang)
+            format_measure_axis("", pane.xaxis, lang)
         else:
             curve, places = curves[name], range(len(curves))
             pane.plot(places, curve["mean"], "o", color=ACCENT)
             pane.vlines(places, curve["low"], curve["high"], color=ACCENT)
-            pane.set_xticks(places, [_fitted(text, 24) for text in value_texts], parse_math=False, fontsize=8)
+            pane.set_xticks(places, [_truncate_lines(text, 24) for text in value_texts], parse_math=False, fontsize=8)
             pane.margins(x=0.2)
-        pane.set_xlabel(_fitted(number), parse_math=False)
-        pane.set_title(_fitted(label(name, lang)), parse_math=False, fontsize=10)
-        in_units_of(name, pane.yaxis, lang)
+        pane.set_xlabel(_truncate_lines(number), parse_math=False)
+        pane.set_title(_truncate_lines(measure_label(name, lang)), parse_math=False, fontsize=10)
+        format_measure_axis(name, pane.yaxis, lang)
     return plot
 
 
@@ -126,28 +128,28 @@ def mark_target(pane: Any, low: float, high: float, value: float | None) -> None
         pane.axvline(value, color=INK, linewidth=0.8, linestyle="--")
 
 
-def standings_plot(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:
-    plot, axes = _canvas(1.15 + 0.26 * len(frame))
+def plot_tournament(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:
+    plot, axes = _new_figure(1.15 + 0.26 * len(frame))
     axes.hlines(range(len(frame)), frame["low"], frame["high"], color=ACCENT, linewidth=2)
     axes.plot(frame["share"].where(frame["forfeit"] == ""), range(len(frame)), "o", color=ACCENT)
     axes.axvline(fair, color=MUTED, linestyle="--")
     for row in np.flatnonzero(np.diff(frame["place"])):
         axes.axhline(row + 0.5, color=INK, linewidth=0.6)
-    name_rows(axes, [name + (" ✗" if forfeit else "") for name, forfeit in frame["forfeit"].items()])
+    label_rows(axes, [name + (" ✗" if forfeit else "") for name, forfeit in frame["forfeit"].items()])
     axes.set(title=say("lab.standings", lang), xlabel=say("lab.share_axis", lang), xlim=(-0.02, 1.02))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     return plot
 
 
-def bars_plot(labels: Sequence[str], counts: Mapping[str, Sequence[int]], title: str, counted: str) -> Plot:
+def plot_stacked_bars(labels: Sequence[str], counts: Mapping[str, Sequence[int]], title: str, counted: str) -> Plot:
     """For each label a bar, made of two `counts`."""
-    plot, axes = _canvas(1.3 + 0.2 * len(labels))
+    plot, axes = _new_figure(1.3 + 0.2 * len(labels))
     left = np.zeros(len(labels))
     for (name, lengths), colour in zip(counts.items(), (ACCENT, MUTED), strict=True):
         axes.barh(range(len(labels)), lengths, left=left, color=colour, label=name)
         left += lengths
     if labels:
-        name_rows(axes, labels)
+        label_rows(axes, labels)
         plot.legend(loc="outside lower center", ncols=2, frameon=False)
     axes.set(title=title, xlabel=counted, xlim=(0, max(1, *left, 0)))
     axes.xaxis.get_major_locator().set_params(integer=True)

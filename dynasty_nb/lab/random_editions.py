@@ -8,12 +8,12 @@ import math
 import networkx as nx
 
 from ..engine.edition import Edition
-from ..engine.randomness import Seed, stream
+from ..engine.randomness import Seed, make_rng
 
 
 def random_board(seed: Seed, cities: int = 18) -> Edition:
     """The default edition on a random map: scattered cities, short routes, and the capital at the centre."""
-    random, data = stream(seed, "board").random, Edition.default().to_data()
+    random, data = make_rng(seed, "board").random, Edition.default().to_data()
     spots = {f"town{number}": (random(), random()) for number in range(1, cities + 1)}
     pairs = sorted(itertools.combinations(spots, 2), key=lambda pair: math.dist(spots[pair[0]], spots[pair[1]]))
     everywhere = nx.Graph()
@@ -41,7 +41,7 @@ def random_board(seed: Seed, cities: int = 18) -> Edition:
 
 def random_deck(seed: Seed) -> Edition:
     """The default edition with its Time cards kept, and the other cards' actions drawn again from the deck's own."""
-    random, edition = stream(seed, "deck").random, Edition.default()
+    random, edition = make_rng(seed, "deck").random, Edition.default()
     actions = [card.action for card in edition.deck if card.action != "time"]
     deck: dict[str, list[str]] = {}
     for card in edition.deck:

@@ -9,25 +9,25 @@ import pandas as pd
 
 from ..bots.factory import BotLike
 from ..engine.edition import Edition
-from ..engine.errors import checked_number
+from ..engine.errors import check_int
 from ..engine.game import Game
 from ..engine.randomness import Seed
 from ..engine.rules import PathLike, Rules
 from ..text import say
-from .measures import MEASURES, label, shown
+from .measures import MEASURES, format_measure, measure_label
 from .plan import Plan, UserMeasures
-from .result import Result, Table
-from .runner import Progress, run
+from .result import LabResult, TextGrid
+from .runner import Progress, run_plans
 from .statistics import measure_interval
-from .variants import side_text
+from .variants import describe_variant
 
 if TYPE_CHECKING:
     from ..render.mpl_painter import Plot
 
-THREE_STEADY = ("steady",) * 3
+DEFAULT_BOTS = ("steady",) * 3
 
 
-class Runs(Result):
+class SimulationResult(LabResult):
     """`frame` has a row for each game."""
 
     def __init__(self, plan: Plan, frame: pd.DataFrame) -> None:
@@ -41,30 +41,37 @@ class Runs(Result):
 
     def game(self, number: int) -> Game:
         """Plays one of the games again."""
-        return self._plan.play(checked_number(number, "number"))
+        return self._plan.play(check_int(number, "number"))
 
     def plot(self, lang: str | None = None) -> Plot:
         """The games' lengths, and the tax over their course."""
-        from .plots import runs_plot
+        from .plots import plot_simulation
 
-        return runs_plot(self.frame, self._plan, lang)
+        return plot_simulation(self.frame, self._plan, lang)
 
-    def _words(self, lang: str | None) -> list[str]:
-        side, unfinished = side_text(self._plan.rules, self._plan.edition, lang), int(self.frame["unfinished"].sum())
+    def _paragraphs(self, lang: str | None) -> list[str]:
+        side, unfinished = (
+            describe_variant(self._plan.rules, self._plan.edition, lang),
+            int(self.frame["unfinished"].sum()),
+        )
         played = say("lab.runs", lang, games=len(self.frame), unfinished=unfinished)
         return [say("lab.played_under", lang, side=side), played if len(self.frame) else say("lab.no_games", lang)]
 
-    def _table(self, lang: str | None) -> Table:
+    def _grid(self, lang: str | None) -> TextGrid:
         rows = [
-            (label(name, lang), shown(mean, name, lang), f"{shown(low, name, lang)} … {shown(high, name, lang)}")
+            (
+                measure_label(name, lang),
+                format_measure(mean, name, lang),
+                f"{format_measure(low, name, lang)} … {format_measure(high, name, lang)}",
+            )
             for name, mean, low, high in self.summary.itertuples()
         ]
-        return Table([say(f"lab.{key}", lang) for key in ("measure", "mean", "interval")], rows)
+        return TextGrid([say(f"lab.{key}", lang) for key in ("measure", "mean", "interval")], rows)
 
 
 def simulate(
     games: int = 1000,
-    bots: Sequence[BotLike] = THREE_STEADY,
+    bots: Sequence[BotLike] = DEFAULT_BOTS,
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
     seed: Seed | None = 0,
@@ -74,11 +81,11 @@ def simulate(
     starts: str = "random",
     measures: UserMeasures = (),
     progress: Progress = True,
-) -> Runs:
+) -> SimulationResult:
     """Plays games between bots, with seats rotated. `measures` are functions from a played game to a number.
 
     >>> simulate(games=4, edition=Edition.short(), progress=False).frame["finished"].tolist()
     [True, True, True, True]
     """
-    plan = Plan.checked(bots, rules, edition, seed, max_tricks, starts, measures)
-    return run([plan], games, jobs, progress, lambda frames: Runs(plan, frames[0]), reuse=False)
+    plan = Plan.from_arguments(bots, rules, edition, seed, max_tricks, starts, measures)
+    return run_plans([plan], games, jobs, progress, lambda frames: SimulationResult(plan, frames[0]), reuse=False)

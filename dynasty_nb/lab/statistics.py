@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
-from .measures import MEASURES, USERS_MEASURE, Measure, win_share
+from .measures import CUSTOM_MEASURE, MEASURES, Measure, win_share
 from .plan import Plan
 
 ALPHA = 0.05
 EARLY_ALPHA = 0.005  # the part of it that pays for stopping as soon as all is settled
 POWER = 0.8  # the chance that `games_needed` games settle a measure
 MIXTURE_GAMES = 50  # the bound for stopping early is tightest at some twenty times this many games
-MOST_GAMES_NEEDED = 1_000_000
-IMAGINED_GAMES = 2  # added to each variance as games that differ, since a few equal values prove little
+MAX_GAMES_NEEDED = 1_000_000
+PRIOR_GAMES = 2  # added to each variance as games that differ, since a few equal values prove little
 Estimate = tuple[float, float, float]  # a figure, and the ends of its interval
 
 
@@ -33,7 +33,7 @@ class Difference(NamedTuple):
     negligible: float
 
 
-def wilson(wins: float, games: float, alpha: float = ALPHA) -> tuple[float, float]:
+def wilson_interval(wins: float, games: float, alpha: float = ALPHA) -> tuple[float, float]:
     """The 95% interval of a share. Shared wins are fractions, so SciPy's binomial test does not fit."""
     if not games:
         return 0.0, 1.0
@@ -43,10 +43,10 @@ def wilson(wins: float, games: float, alpha: float = ALPHA) -> tuple[float, floa
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
-def _least_spread(values: Any, measure: Measure) -> float:
+def _min_spread(values: Any, measure: Measure) -> float:
     """What the imagined games differ by, however alike the played ones are."""
     is_coarse = measure.is_share or bool(np.all(values == np.round(values)))
-    return max(measure.negligible_beside(abs(float(np.mean(values)))), 0.5 * is_coarse)
+    return max(measure.negligible_at(abs(float(np.mean(values)))), 0.5 * is_coarse)
 
 
 def bounded_interval(values: pd.Series, lowest: float, highest: float, alpha: float = ALPHA) -> Estimate:
@@ -57,8 +57,8 @@ def bounded_interval(values: pd.Series, lowest: float, highest: float, alpha: fl
     shares = ((known - lowest) / (highest - lowest)).clip(0, 1)
     share = float(shares.mean())
     dispersion = shares.var(ddof=0) / (share * (1 - share)) if 0 < share < 1 else 1
-    games = len(known) * (len(known) + IMAGINED_GAMES) / (len(known) * dispersion + IMAGINED_GAMES)
-    low, high = (lowest + end * (highest - lowest) for end in wilson(share * games, games, alpha))
+    games = len(known) * (len(known) + PRIOR_GAMES) / (len(known) * dispersion + PRIOR_GAMES)
+    low, high = (lowest + end * (highest - lowest) for end in wilson_interval(share * games, games, alpha))
     return known.mean(), min(low, known.mean()), max(high, known.mean())  # rounding may leave the mean outside
 
 
@@ -68,7 +68,7 @@ def mean_interval(values: pd.Series, measure: Measure, alpha: float = ALPHA, hig
     mean, games = known.mean(), len(known)
     if games < 2:
         return mean, math.nan, math.nan
-    variance = known.var() + IMAGINED_GAMES * _least_spread(known, measure) ** 2 / games
+    variance = known.var() + PRIOR_GAMES * _min_spread(known, measure) ** 2 / games
     half = stats.t.ppf(1 - alpha / 2, games - 1) * math.sqrt(variance / games)
     return mean, max(mean - half, 0.0 if known.min() >= 0 else -math.inf), min(mean + half, highest)
 
@@ -91,7 +91,7 @@ def measure_interval(name: str, games: pd.DataFrame, plan: Plan, alpha: float = 
     if MEASURES[name].is_share if name in MEASURES else values.dropna().between(0, 1).all():
         return bounded_interval(values, 0, 1, alpha)
     highest = plan.max_tricks if name == "tricks" else math.inf
-    return mean_interval(values, MEASURES.get(name, USERS_MEASURE), alpha, highest)
+    return mean_interval(values, MEASURES.get(name, CUSTOM_MEASURE), alpha, highest)
 
 
 def _games_needed(diff: float, deviation: float, games: int, negligible: float, critical: float) -> float:
@@ -100,7 +100,7 @@ def _games_needed(diff: float, deviation: float, games: int, negligible: float, 
     The true difference is not known, so this takes the hardest to settle of those that are likely.
     """
     totals = np.array([first * 10**power for power in range(-1, 6) for first in range(10, 100)]).astype(int)
-    totals = totals[(totals > games) & (totals <= MOST_GAMES_NEEDED)]
+    totals = totals[(totals > games) & (totals <= MAX_GAMES_NEEDED)]
     error, doubt = deviation / np.sqrt(totals), special.ndtri(POWER) * deviation / math.sqrt(games)
     half = critical * error
     truths = np.linspace(diff - doubt, diff + doubt, 41)[:, np.newaxis]
@@ -113,7 +113,7 @@ def _games_needed(diff: float, deviation: float, games: int, negligible: float, 
     return float(enough[0]) if len(enough) else math.nan
 
 
-class _Pairs:
+class _PairedSample:
     """One measure in the games that have it on both sides."""
 
     def __init__(self, base: Any, variant: Any, measure: Measure, same: bool) -> None:
@@ -121,15 +121,15 @@ class _Pairs:
         first, second = pairs[:, np.isfinite(pairs).all(axis=0)]
         self.played, self.games = pairs.shape[1], len(first)
         self.means = (float(np.mean(first)), float(np.mean(second))) if self.games else (math.nan, math.nan)
-        is_users_share = measure is USERS_MEASURE and bool(np.all(abs(np.array([first, second]) - 0.5) <= 0.5))
-        self.widest = 1.0 if measure.is_share or is_users_share else measure.widest
+        is_users_share = measure is CUSTOM_MEASURE and bool(np.all(abs(np.array([first, second]) - 0.5) <= 0.5))
+        self.max_difference = 1.0 if measure.is_share or is_users_share else measure.max_difference
         self.diff, self.negligible, self.deviation = self.means[1] - self.means[0], math.nan, math.nan
         if self.games > 1:
             self.diff, spread = float(np.mean(second - first)), float(np.std(first))
-            self.negligible = measure.negligible_beside(max(abs(self.means[0]), spread) or float(not second.any()))
+            self.negligible = measure.negligible_at(max(abs(self.means[0]), spread) or float(not second.any()))
             # A rule that has not come into play in a few games may do so in the next.
-            least = max(spread, self.negligible, _least_spread(second, measure))
-            unseen = 0.0 if same else IMAGINED_GAMES * least**2 / self.games
+            least = max(spread, self.negligible, _min_spread(second, measure))
+            unseen = 0.0 if same else PRIOR_GAMES * least**2 / self.games
             self.deviation = math.sqrt(float(np.var(second - first, ddof=1)) + unseen)
 
     def half_width(self, tail: float) -> float:
@@ -144,39 +144,43 @@ class _Pairs:
         return "up" if self.diff > half else "down" if self.diff < -half else "inconclusive"
 
 
-def _tail(comparisons: int) -> float:
+def _tail_probability(comparisons: int) -> float:
     return (ALPHA - EARLY_ALPHA) / 2 / comparisons
 
 
-def difference(base: Any, variant: Any, measure: Measure, comparisons: int = 1, same: bool = False) -> Difference:
+def estimate_difference(
+    base: Any, variant: Any, measure: Measure, comparisons: int = 1, same: bool = False
+) -> Difference:
     """Compares paired games by a t interval, Bonferroni-corrected. `same` says that the two sides are one."""
-    pairs, tail, needed = _Pairs(base, variant, measure, same), _tail(comparisons), math.nan
+    pairs, tail, needed = _PairedSample(base, variant, measure, same), _tail_probability(comparisons), math.nan
     half, verdict, diff = pairs.half_width(tail), pairs.verdict(tail), pairs.diff
     if verdict == "inconclusive" and half > 0:
         critical = half * math.sqrt(pairs.games) / pairs.deviation
         needed = _games_needed(diff, pairs.deviation, pairs.games, pairs.negligible, critical)
         needed = float(np.ceil(needed * pairs.played / pairs.games))
-    widest = max(pairs.widest, abs(diff))  # edges over different fair shares can be more than 1 apart
+    widest = max(pairs.max_difference, abs(diff))  # edges over different fair shares can be more than 1 apart
     low, high = np.clip([diff - half, diff + half], -widest, widest).tolist()
     return Difference(*pairs.means, diff, low, high, verdict, needed, pairs.negligible)
 
 
 def is_settled(base: Any, variant: Any, measure: Measure, comparisons: int = 1, same: bool = False) -> bool:
     """Whether the verdict stands even by a bound that holds however often one looks: Robbins's normal mixture."""
-    pairs = _Pairs(base, variant, measure, same)
+    pairs = _PairedSample(base, variant, measure, same)
     if pairs.games < 2:
         return False
     growth = 1 + pairs.games / MIXTURE_GAMES
     bound = math.sqrt(growth / (growth - 1) * (math.log(growth) - 2 * math.log(EARLY_ALPHA / comparisons)))
-    return pairs.verdict(float(special.ndtr(-bound))) == pairs.verdict(_tail(comparisons)) != "inconclusive"
+    return pairs.verdict(float(special.ndtr(-bound))) == pairs.verdict(_tail_probability(comparisons)) != "inconclusive"
 
 
-def differences(
+def differences_frame(
     base: pd.DataFrame, variant: pd.DataFrame, names: Sequence[str], comparisons: int = 1, same: bool = False
 ) -> pd.DataFrame:
     """A row for each measure. The intervals hold together, over all measures of `comparisons` such tables."""
     rows = [
-        difference(base[name], variant[name], MEASURES.get(name, USERS_MEASURE), len(names) * comparisons, same)
+        estimate_difference(
+            base[name], variant[name], MEASURES.get(name, CUSTOM_MEASURE), len(names) * comparisons, same
+        )
         for name in names
     ]
     return pd.DataFrame(rows, index=pd.Index(names, name="measure"))

@@ -19,27 +19,35 @@ from ..engine.edition import Edition
 from ..engine.rules import SWITCHES
 from ..files.writing import write_atomically
 from ..text import say
-from ..text.rulebook import setting_text
+from ..text.rulebook import describe_setting
 from .comparison import run_with_skill
-from .measures import MEASURES, label
+from .measures import MEASURES, measure_label
 from .plan import Plan
 from .random_editions import random_board, random_deck
-from .result import Result, Table
-from .statistics import differences
-from .verdicts import MAIN, RESULTS, Verdicts, finding_text, findings_in, robustness_text, verdicts_on
+from .result import LabResult, TextGrid
+from .statistics import differences_frame
+from .verdicts import (
+    DEFAULT_CONDITION,
+    STUDY_PATH,
+    Verdicts,
+    finding_text,
+    robustness_text,
+    summarise_findings,
+    switch_verdicts,
+)
 
 if TYPE_CHECKING:
     from ..render.mpl_painter import Plot
 
-WITNESS_GAMES = 3
+CHECKSUM_GAMES = 3
 
 
 def _conditions() -> dict[str, Plan]:
     def plan(edition: Edition | None = None, bot: str = "steady") -> Plan:
-        return Plan.checked([bot] * 3, None, edition, "disputes")
+        return Plan.from_arguments([bot] * 3, None, edition, "disputes")
 
     return {
-        MAIN: plan(),
+        DEFAULT_CONDITION: plan(),
         **{f"board {seed}": plan(random_board(seed)) for seed in (1, 2)},
         **{f"deck {seed}": plan(random_deck(seed)) for seed in (1, 2)},
         "long game": plan(Edition.long()),
@@ -62,72 +70,79 @@ def run_study(games: int, jobs: int | None = None, progress: bool = True) -> pd.
     """
     tables = []
     for condition, plan in _conditions().items():
-        count, variants = games if condition == MAIN else games // 2, _variants(plan)
-        base, *frames = run_with_skill([plan, *variants.values()], count, jobs, progress, condition == MAIN, list)
-        names = [name for name in MEASURES if name != "skill" or condition == MAIN]
+        count, variants = games if condition == DEFAULT_CONDITION else games // 2, _variants(plan)
+        base, *frames = run_with_skill(
+            [plan, *variants.values()], count, jobs, progress, condition == DEFAULT_CONDITION, list
+        )
+        names = [name for name in MEASURES if name != "skill" or condition == DEFAULT_CONDITION]
         for (name, value), frame in zip(variants, frames, strict=True):
             parted = (base["fingerprint"] != frame["fingerprint"]).mean()
             first_games = [
-                side[["fingerprint", *names]][:WITNESS_GAMES].to_csv(float_format="%.5g") for side in (base, frame)
+                side[["fingerprint", *names]][:CHECKSUM_GAMES].to_csv(float_format="%.5g") for side in (base, frame)
             ]
             witness = zlib.crc32(" ".join("".join(first_games).split()).encode())
-            table = differences(base, frame, names, len(variants)).reset_index()
+            table = differences_frame(base, frame, names, len(variants)).reset_index()
             about = {"condition": condition, "switch": name, "value": str(value), "games": count}
             tables.append(table.assign(**about, parted=parted, witness=witness))
     return pd.concat(tables, ignore_index=True)
 
 
-class Ranking(Result):
+class DisputeRanking(LabResult):
     """`frame` has a row for each reading, with the measure that it moves most. `details` has every figure."""
 
     def __init__(self, details: pd.DataFrame) -> None:
         self.details = details = details.assign(size=details["diff"].abs() / details["negligible"])
-        self._findings = findings_in(details.to_dict("records"))
+        self._findings = summarise_findings(details.to_dict("records"))
         ranked = pd.DataFrame(self._findings.values()).sort_values(["matters", "size"], ascending=False)
         self.frame = ranked.drop(columns="condition").set_index(["switch", "value"])
 
     def about(self, switch: str, lang: str | None = None) -> Verdicts:
         """The verdict on each other reading of one switch."""
-        return verdicts_on(switch, self._findings, lang)
+        return switch_verdicts(switch, self._findings, lang)
 
     def plot(self, lang: str | None = None) -> Plot:
         """Each reading's largest change, with its interval."""
-        from .plots import differences_plot
+        from .plots import plot_differences
 
         readings = zip(self.frame.index, self.frame["measure"], strict=True)
-        titles = [f"{setting_text(name, value, lang)}\n{label(measure, lang)}" for (name, value), measure in readings]
-        return differences_plot(self.frame, titles, lang)
+        titles = [
+            f"{describe_setting(name, value, lang)}\n{measure_label(measure, lang)}"
+            for (name, value), measure in readings
+        ]
+        return plot_differences(self.frame, titles, lang)
 
-    def _words(self, lang: str | None) -> list[str]:
+    def _paragraphs(self, lang: str | None) -> list[str]:
         return [say("lab.ranked", lang, count=int(self.frame["matters"].sum()), total=len(self.frame))]
 
-    def _table(self, lang: str | None) -> Table:
+    def _grid(self, lang: str | None) -> TextGrid:
         rows = [
             (
-                setting_text(switch, value, lang),
+                describe_setting(switch, value, lang),
                 f"{parted:.0%}",
                 finding_text(self._findings[switch, value], lang),
                 robustness_text(self._findings[switch, value], lang),
             )
             for (switch, value), parted in self.frame["parted"].items()
         ]
-        return Table([say(f"lab.{key}", lang) for key in ("reading", "in_play", "largest_change", "elsewhere")], rows)
+        return TextGrid(
+            [say(f"lab.{key}", lang) for key in ("reading", "in_play", "largest_change", "elsewhere")], rows
+        )
 
 
 @cache
-def _shipped() -> Ranking:
-    return Ranking(pd.read_csv(RESULTS, dtype={"value": str}))
+def _load_ranking() -> DisputeRanking:
+    return DisputeRanking(pd.read_csv(STUDY_PATH, dtype={"value": str}))
 
 
-def dispute_ranking() -> Ranking:
+def dispute_ranking() -> DisputeRanking:
     """The shipped results: all readings and house rules, by how much they change the game."""
-    return copy.deepcopy(_shipped())  # its frames are the caller's to change
+    return copy.deepcopy(_load_ranking())  # its frames are the caller's to change
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--jobs", type=int, default=-1)
-    parser.add_argument("--out", type=Path, default=RESULTS)
+    parser.add_argument("--out", type=Path, default=STUDY_PATH)
     options = parser.parse_args()
     write_atomically(options.out, run_study(options.games, options.jobs).to_csv(index=False, float_format="%.5g"))

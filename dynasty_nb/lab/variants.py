@@ -5,50 +5,57 @@ from __future__ import annotations
 import os
 
 from ..engine.edition import Edition, as_edition
-from ..engine.errors import brief, error
+from ..engine.errors import error, format_value
 from ..engine.rules import SETTINGS, PathLike, Rules, as_rules
-from ..files.file_kinds import kind_of
+from ..files.file_kinds import detect_file_kind
 from ..files.paths import as_path
 from ..text import language, say
-from ..text.rulebook import edition_facts, number_label, setting_text
+from ..text.rulebook import describe_setting, number_label, summarize_edition
 
-Side = Rules | Edition | PathLike | tuple[Rules | PathLike, Edition | PathLike]
-
-
-def _is_box(part: object) -> bool:
-    return isinstance(part, Edition) or (isinstance(part, str | os.PathLike) and kind_of(as_path(part)) == "edition")
+VariantLike = Rules | Edition | PathLike | tuple[Rules | PathLike, Edition | PathLike]
 
 
-def as_side(
-    side: Side | None, place: str, rules: Rules | PathLike | None = None, edition: Edition | PathLike | None = None
+def _is_edition(part: object) -> bool:
+    return isinstance(part, Edition) or (
+        isinstance(part, str | os.PathLike) and detect_file_kind(as_path(part)) == "edition"
+    )
+
+
+def resolve_variant(
+    side: VariantLike | None,
+    place: str,
+    rules: Rules | PathLike | None = None,
+    edition: Edition | PathLike | None = None,
 ) -> tuple[Rules, Edition]:
     """`rules` and `edition` stand in for what the side leaves out."""
     parts: list[Rules | Edition | PathLike | None] = list(side) if isinstance(side, tuple | list) else [side]
     given = [part for part in parts if part is not None]
-    boxes = [as_edition(part) for part in given if not isinstance(part, Rules) and _is_box(part)]
-    agreements = [as_rules(part) for part in given if not isinstance(part, Edition) and not _is_box(part)]
+    boxes = [as_edition(part) for part in given if not isinstance(part, Rules) and _is_edition(part)]
+    agreements = [as_rules(part) for part in given if not isinstance(part, Edition) and not _is_edition(part)]
     if not parts or len(boxes) > 1 or len(agreements) > 1:
-        raise error("one_side", place=place, value=brief(side))
+        raise error("one_side", place=place, value=format_value(side))
     return agreements[0] if agreements else as_rules(rules), boxes[0] if boxes else as_edition(edition)
 
 
-def _box_text(edition: Edition, lang: str) -> str:
+def _edition_text(edition: Edition, lang: str) -> str:
     for size, ours in (("full", Edition.default), ("short", Edition.short), ("long", Edition.long)):
         if edition == ours():
             return say(f"lab.{size}_box", lang)
-    return say("lab.own_box", lang, name=edition.name, facts=edition_facts(edition, lang).rstrip("."))
+    return say("lab.own_box", lang, name=edition.name, facts=summarize_edition(edition, lang).rstrip("."))
 
 
-def side_parts(rules: Rules, edition: Edition, lang: str | None = None, varied: str = "") -> list[str]:
+def variant_phrases(rules: Rules, edition: Edition, lang: str | None = None, varied: str = "") -> list[str]:
     """How the rules differ from the defaults, and the box; less the setting or "rule.number" that is `varied`."""
     lang, changed = language(lang), rules.changes()
-    parts = [setting_text(name, changed[name], lang, " — ") for name in SETTINGS if name in changed and name != varied]
+    parts = [
+        describe_setting(name, changed[name], lang, " — ") for name in SETTINGS if name in changed and name != varied
+    ]
     for extra in rules.extras:
         fixed = {name: value for name, value in extra.numbers.items() if f"{extra.id}.{name}" != varied}
         numbers = ", ".join(f"{number_label(extra, name, lang)} — {value}" for name, value in fixed.items())
         parts.append(say("lab.house_rule", lang, name=extra.name) + (f" ({numbers})" if numbers else ""))
-    return [*(parts or [say("lab.default_rules", lang)]), _box_text(edition, lang)]
+    return [*(parts or [say("lab.default_rules", lang)]), _edition_text(edition, lang)]
 
 
-def side_text(rules: Rules, edition: Edition, lang: str | None = None) -> str:
-    return "; ".join(side_parts(rules, edition, lang))
+def describe_variant(rules: Rules, edition: Edition, lang: str | None = None) -> str:
+    return "; ".join(variant_phrases(rules, edition, lang))

@@ -9,14 +9,14 @@ from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..engine.errors import checked_choice
+from ..engine.errors import check_choice
 from ..engine.rules import SWITCHES
 from ..text import say
-from .measures import label, shown
+from .measures import format_measure, measure_label
 
-RESULTS = Path(__file__).parent / "disputes.csv"
-MAIN = "default"
-_WORDS = ("measure", "verdict", "condition", "switch", "value")
+STUDY_PATH = Path(__file__).parent / "disputes.csv"
+DEFAULT_CONDITION = "default"
+_TEXT_COLUMNS = ("measure", "verdict", "condition", "switch", "value")
 Row = Mapping[str, Any]
 Findings = Mapping[tuple[str, str], Row]  # by switch and value
 
@@ -31,83 +31,85 @@ class Verdicts(NamedTuple):
         return "\n".join(self.lines)
 
 
-def _has_moved(row: Row) -> bool:
+def _is_significant(row: Row) -> bool:
     return row["verdict"] in ("up", "down")
 
 
-def _summed_up(rows: list[Row]) -> Row:
+def _summarise(rows: list[Row]) -> Row:
     """The row of the measure that a reading moves most, with the conditions under which that does not hold."""
-    checkable = [row for row in rows if row["condition"] == MAIN and row["measure"] != "skill"]
-    moved = list(filter(_has_moved, checkable))
+    checkable = [row for row in rows if row["condition"] == DEFAULT_CONDITION and row["measure"] != "skill"]
+    moved = list(filter(_is_significant, checkable))
     top = max(moved or checkable, key=lambda row: abs(row["diff"]) / row["negligible"])
     agrees: dict[str, bool] = {}
-    for row in (row for row in rows if row["condition"] != MAIN):
+    for row in (row for row in rows if row["condition"] != DEFAULT_CONDITION):
         if not moved:
-            agrees[row["condition"]] = agrees.get(row["condition"], True) and not _has_moved(row)
+            agrees[row["condition"]] = agrees.get(row["condition"], True) and not _is_significant(row)
         elif row["measure"] == top["measure"]:
             agrees[row["condition"]] = row["low"] > 0 if top["diff"] > 0 else row["high"] < 0
     fails = tuple(condition for condition, holds in agrees.items() if not holds)
     return {**top, "matters": bool(moved), "checks": len(agrees), "fails": fails}
 
 
-def findings_in(details: Iterable[Row]) -> Findings:
+def summarise_findings(details: Iterable[Row]) -> Findings:
     readings: dict[tuple[str, str], list[Row]] = {}
     for row in details:
         readings.setdefault((row["switch"], row["value"]), []).append(row)
-    return {reading: _summed_up(rows) for reading, rows in readings.items()}
+    return {reading: _summarise(rows) for reading, rows in readings.items()}
 
 
 @cache
-def _shipped_rows() -> list[Row]:
-    rows = csv.DictReader(RESULTS.read_text(encoding="utf-8").splitlines())
-    return [{key: cell if key in _WORDS else float(cell or "nan") for key, cell in row.items()} for row in rows]
+def _load_study_rows() -> list[Row]:
+    rows = csv.DictReader(STUDY_PATH.read_text(encoding="utf-8").splitlines())
+    return [{key: cell if key in _TEXT_COLUMNS else float(cell or "nan") for key, cell in row.items()} for row in rows]
 
 
 @cache
-def shipped_findings() -> Findings:
-    return findings_in(_shipped_rows())
+def load_findings() -> Findings:
+    return summarise_findings(_load_study_rows())
 
 
-def _roughly(number: float) -> int:
+def _round_for_display(number: float) -> int:
     """As people would say it: 32 is 30, and 483 is 480."""
     return round(number) if abs(number) < 20 else int(round(number, -1))
 
 
-def _effect(found: Row, lang: str | None) -> str:
+def _describe_effect(found: Row, lang: str | None) -> str:
     """What a change of a measure means at the table."""
     measure, base, variant = found["measure"], found["base"], found["variant"]
     direction = "up" if variant > base else "down"
     if measure == "tricks":
-        return say(f"lab.plainly_tricks_{direction}", lang, tricks=_roughly(abs(variant - base)))
+        return say(f"lab.plainly_tricks_{direction}", lang, tricks=_round_for_display(abs(variant - base)))
     if measure == "margin":
-        return say("lab.plainly_margin", lang, before=_roughly(base), after=_roughly(variant))
+        return say("lab.plainly_margin", lang, before=_round_for_display(base), after=_round_for_display(variant))
     if measure in ("tax_mid", "tax_end"):
         return say(f"lab.plainly_{measure}", lang, before=round(base), after=round(variant))
     if measure == "idle":
         return say("lab.plainly_idle", lang, before=round(100 * base), after=round(100 * variant))
     if measure == "skill":
         return say(f"lab.plainly_skill_{direction}", lang)
-    return say(f"lab.plainly_{direction}", lang, measure=label(measure, lang))
+    return say(f"lab.plainly_{direction}", lang, measure=measure_label(measure, lang))
 
 
-def plain_verdict(switch: str, value: object, lang: str | None) -> str:
+def plain_verdict_text(switch: str, value: object, lang: str | None) -> str:
     """One sentence for a family. The edge of the better player was measured on our box alone, so it comes last."""
-    found, own = shipped_findings()[switch, str(value)], (switch, str(value), MAIN, "skill")
+    found, own = load_findings()[switch, str(value)], (switch, str(value), DEFAULT_CONDITION, "skill")
     skill = next(
-        row for row in _shipped_rows() if (row["switch"], row["value"], row["condition"], row["measure"]) == own
+        row for row in _load_study_rows() if (row["switch"], row["value"], row["condition"], row["measure"]) == own
     )
-    telling = found if found["matters"] else skill if _has_moved(skill) else None
+    telling = found if found["matters"] else skill if _is_significant(skill) else None
     reading = say(f"lab.if {switch}={value}", lang)
     if telling is None:
         return say("lab.plainly_nothing_here" if found["fails"] else "lab.plainly_nothing", lang, reading=reading)
     key = "lab.plainly_here" if found["matters"] and found["fails"] else "lab.plainly"
-    return say(key, lang, reading=reading, effect=_effect(telling, lang))
+    return say(key, lang, reading=reading, effect=_describe_effect(telling, lang))
 
 
 def finding_text(found: Row, lang: str | None) -> str:
-    before, after = (shown(found[side], found["measure"], lang) for side in ("base", "variant"))
+    before, after = (format_measure(found[side], found["measure"], lang) for side in ("base", "variant"))
     key = "lab.finding" if found["matters"] else "lab.no_finding"
-    return say(key, lang, measure=label(found["measure"], lang), before=before, after=after, games=int(found["games"]))
+    return say(
+        key, lang, measure=measure_label(found["measure"], lang), before=before, after=after, games=int(found["games"])
+    )
 
 
 def robustness_text(found: Row, lang: str | None) -> str:
@@ -116,12 +118,12 @@ def robustness_text(found: Row, lang: str | None) -> str:
     return say("lab.does_not_hold" if fails else "lab.holds", lang, fails=fails, checks=int(found["checks"]))
 
 
-def verdicts_on(switch: str, findings: Findings, lang: str | None) -> Verdicts:
-    checked_choice(switch, "switch", SWITCHES)
+def switch_verdicts(switch: str, findings: Findings, lang: str | None) -> Verdicts:
+    check_choice(switch, "switch", SWITCHES)
     lines = []
     for value in SWITCHES[switch][1:]:
         found, reading = findings[switch, str(value)], say(f"lab.if {switch}={value}", lang)
-        effect = _effect(found, lang) if found["matters"] else finding_text(found, lang)
+        effect = _describe_effect(found, lang) if found["matters"] else finding_text(found, lang)
         words = {"effect": effect, "elsewhere": robustness_text(found, lang)}
         lines.append(say("lab.verdict_on", lang, reading=reading, share=float(found["parted"]), **words))
     return Verdicts(lines)

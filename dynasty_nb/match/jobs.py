@@ -12,15 +12,15 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from ..bots.computation import Thought, finish
+from ..bots.computation import Computation, run_to_completion
 
-Action = Callable[[], object]
-Outcome = TypeVar("Outcome")
+Callback = Callable[[], object]
+ResultT = TypeVar("ResultT")
 SLICE_SECONDS = 0.015
-REST_SECONDS = 0.002  # a click takes several turns of the event loop, which must not each wait for a slice
+SLICE_GAP_SECONDS = 0.002  # a click takes several turns of the event loop, which must not each wait for a slice
 POLL_SECONDS = 0.01
 # Set while a website's page is being answered. That takes dozens of turns of the loop, with no rest between them.
-giving_way = threading.Event()
+jobs_paused = threading.Event()
 
 
 def running_loop() -> asyncio.AbstractEventLoop | None:
@@ -30,9 +30,9 @@ def running_loop() -> asyncio.AbstractEventLoop | None:
         return None
 
 
-def unsliced(work: Callable[[], Outcome]) -> Thought[Outcome]:
+def run_in_thread(work: Callable[[], ResultT]) -> Computation[ResultT]:
     """For code that cannot pause, such as a user's bot: in a thread if one can be had, and otherwise in one piece."""
-    future: Future[Outcome] = Future()
+    future: Future[ResultT] = Future()
 
     def run() -> None:
         try:
@@ -51,29 +51,29 @@ def unsliced(work: Callable[[], Outcome]) -> Thought[Outcome]:
     return future.result()
 
 
-class Job(Generic[Outcome]):
+class Job(Generic[ResultT]):
     """A thought under way. Once it is cancelled it stops, and its outcome is dropped."""
 
-    def __init__(self, thought: Thought[Outcome], then: Callable[[Outcome], object], always: Action) -> None:
-        self.thought, self.then, self.always = thought, then, always
+    def __init__(self, thought: Computation[ResultT], then: Callable[[ResultT], object], always: Callback) -> None:
+        self.computation, self.on_result, self.on_finish = thought, then, always
         self.cancelled = False
 
     def cancel(self) -> None:
         self.cancelled = True
 
-    def deliver(self, outcome: Callable[[], Outcome]) -> None:
+    def deliver(self, outcome: Callable[[], ResultT]) -> None:
         if not self.cancelled:
             try:
                 value = outcome()
             finally:
-                self.always()
-            self.then(value)
+                self.on_finish()
+            self.on_result(value)
 
 
-class Background:
+class JobRunner:
     """Runs jobs on the event loop, or at once where there is none. `guard` makes each delivery, and shows its error."""
 
-    def __init__(self, guard: Callable[[Action], None]) -> None:
+    def __init__(self, guard: Callable[[Callback], None]) -> None:
         self._guard = guard
         self._running: dict[asyncio.Task[None], Job[Any]] = {}
         self._queue: deque[Job[Any]] = deque()
@@ -91,7 +91,7 @@ class Background:
             try:
                 while self._queue:
                     first = self._queue[0]
-                    self._guard(partial(first.deliver, partial(finish, first.thought)))
+                    self._guard(partial(first.deliver, partial(run_to_completion, first.computation)))
                     self._queue.popleft()
             finally:
                 self._queue.clear()
@@ -100,15 +100,15 @@ class Background:
         outcome: Future[Any] = Future()
         while not job.cancelled and not outcome.done():
             slice_ends = time.monotonic() + SLICE_SECONDS
-            rest = POLL_SECONDS if giving_way.is_set() else None
+            rest = POLL_SECONDS if jobs_paused.is_set() else None
             try:
                 while rest is None and time.monotonic() < slice_ends:
-                    rest = next(job.thought)
+                    rest = next(job.computation)
             except StopIteration as done:
                 outcome.set_result(done.value)
             except Exception as failure:
                 outcome.set_exception(failure)
-            await asyncio.sleep(max(0, due - time.monotonic()) if outcome.done() else rest or REST_SECONDS)
+            await asyncio.sleep(max(0, due - time.monotonic()) if outcome.done() else rest or SLICE_GAP_SECONDS)
         self._guard(partial(job.deliver, outcome.result))
 
     def stop(self) -> None:

@@ -8,23 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from ..bots import factory
-from ..bots.coach import Advice, Mistake, severity, think_of_hints, think_of_review
-from ..bots.computation import Thinker, Thought
-from ..bots.diagnostics import MIX_UPS, Fault, fault_of
+from ..bots.coach import GradedHint, Mistake, compute_hints, compute_review, severity_key
+from ..bots.computation import Computation, IncrementalBot
+from ..bots.diagnostics import TYPE_CONFUSION_CAUSES, BotFault, diagnose_exception
 from ..bots.factory import BotLike
-from ..bots.runner import NO_ANSWER, bot_failure
+from ..bots.runner import NO_ANSWER, make_bot_error
 from ..engine.edition import Edition
-from ..engine.errors import DynastyError, IllegalMove, error, is_rules_fault, reason_of
+from ..engine.errors import DynastyError, IllegalMove, describe_cause, error, is_extra_failure
 from ..engine.game import Game
 from ..engine.randomness import Seed
 from ..engine.rules import PathLike, Rules
 from ..engine.view import View
-from ..files.saves import TableNotes
+from ..files.saves import SaveMetadata
 from ..workspace.autosaves import Autosave, Autosaves
-from .jobs import Action, Background, Job, unsliced
-from .seats import Seat, is_own_bot, reseated, seated
+from .jobs import Callback, Job, JobRunner, run_in_thread
+from .seats import SeatOccupant, assign_seats, is_custom_bot, restore_seats
 
-MOST_MISTAKES = 3
+MAX_MISTAKES = 3
 
 
 class Session:
@@ -36,7 +36,7 @@ class Session:
     def __init__(
         self,
         game: Game,
-        seats: Sequence[Seat],
+        seats: Sequence[SeatOccupant],
         *,
         practice: bool = False,
         is_copy: bool = False,
@@ -62,8 +62,8 @@ class Session:
         self._was_over = game.over
         self._autosaves: Autosaves | None = None
         self._autosave: Autosave | None = None
-        self._background: Background | None = None
-        self._on_change: Action = _nothing
+        self._background: JobRunner | None = None
+        self._on_change: Callback = _noop
         self._jobs: list[Job[Any]] = []
 
     @staticmethod
@@ -74,13 +74,15 @@ class Session:
         seed: Seed | None,
         lang: str,
     ) -> Session:
-        names, seats = seated(players_given, lang)
+        names, seats = assign_seats(players_given, lang)
         return Session(Game(names, rules, edition, seed), seats)
 
     @staticmethod
-    def restored(game: Game, notes: TableNotes, known: Sequence[Seat] = (), resumed: Path | None = None) -> Session:
+    def restored(
+        game: Game, notes: SaveMetadata, known: Sequence[SeatOccupant] = (), resumed: Path | None = None
+    ) -> Session:
         """Seats a saved game again. A bot written in a cell is looked for in `known`, or else gets a stand-in."""
-        seats, absent = reseated(notes, len(game.seats), known)
+        seats, absent = restore_seats(notes, len(game.seats), known)
         return Session(game, seats, practice=notes.practice, is_copy=notes.may_be_copy, absent=absent, resumed=resumed)
 
     def rematch(self) -> Session:
@@ -97,30 +99,30 @@ class Session:
         """Until a person has moved: the position is in another save already."""
         self._worth_saving &= not self.people
 
-    def start(self, background: Background, on_change: Action, autosaves: Autosaves) -> None:
+    def start(self, background: JobRunner, on_change: Callback, autosaves: Autosaves) -> None:
         """From now on bots move by themselves, the game is saved, and `on_change` is called for each change."""
         self._background, self._on_change, self._autosaves = background, on_change, autosaves
         is_saved = self._autosave is not None and not self.unsaved and self.game.moves == self._moves
-        self._autosave = self._autosave or autosaves.new(self._resumed)
+        self._autosave = self._autosave or autosaves.create(self._resumed)
         self._moved(is_saved)
 
     def stop(self) -> None:
         """Leaves the game where it stands. If it is started again, it is saved in the same file."""
         self._drop_jobs()
-        self._background, self._on_change = None, _nothing
+        self._background, self._on_change = None, _noop
         self.hide_hand()
 
     # Whose turn it is, and what may be shown
 
     @property
-    def notes(self) -> TableNotes:
+    def notes(self) -> SaveMetadata:
         """They go on naming a bot that is absent, so that its own cell can seat it again."""
         seats = list(enumerate(self.seats))
-        return TableNotes(
-            bots=[None if bot is None else self.absent.get(seat, factory.name_of(bot)) for seat, bot in seats],
+        return SaveMetadata(
+            bots=[None if bot is None else self.absent.get(seat, factory.get_bot_name(bot)) for seat, bot in seats],
             practice=self.practice,
             over=self.game.over,
-            own_bots=[seat for seat, bot in seats if is_own_bot(bot) or seat in self.absent],
+            own_bots=[seat for seat, bot in seats if is_custom_bot(bot) or seat in self.absent],
             is_copy=self.is_copy,
         )
 
@@ -232,7 +234,7 @@ class Session:
         if len(self.people) > 1 and not self.may_move:  # once a hand is face down, only `hand_over` shows it
             self._at_screen = None
         if self._was_over and not self.game.over and self._autosaves:  # the finished game keeps its file
-            self._autosave, self._worth_saving = self._autosaves.new(), False
+            self._autosave, self._worth_saving = self._autosaves.create(), False
         self._was_over = self.game.over
         if not is_saved:
             self._save()
@@ -250,16 +252,16 @@ class Session:
 
     # Thinking
 
-    def _think(self, thought: Thought[Any], then: Callable[[Any], object], pause: float = 0) -> None:
+    def _think(self, thought: Computation[Any], then: Callable[[Any], object], pause: float = 0) -> None:
         if self._background:
-            self._jobs.append(job := Job(thought, then, _nothing))
+            self._jobs.append(job := Job(thought, then, _noop))
             self._background.start(job, pause)
 
     def _drop_jobs(self) -> None:
         while self._jobs:
             self._jobs.pop().cancel()
 
-    def _bot_move(self, game: Game) -> Thought[str | DynastyError]:
+    def _bot_move(self, game: Game) -> Computation[str | DynastyError]:
         """The move of the bot to move, or a person's forced one; or why there is none."""
         seat = game.to_move or 0
         view, own_bot = game.view(seat), self._own_bots[seat]
@@ -267,10 +269,10 @@ class Session:
         bot = own_bot or factory.make(self.seats[seat] or "steady", f"{game.seed}/{len(game.moves)}")
         move: Any = NO_ANSWER
         try:
-            if isinstance(bot, Thinker):
-                move = yield from bot.think(view)
+            if isinstance(bot, IncrementalBot):
+                move = yield from bot.compute_move(view)
             elif own_bot:
-                move = yield from unsliced(partial(bot.choose, view))
+                move = yield from run_in_thread(partial(bot.choose, view))
             else:
                 move = bot.choose(view)
             if refusal := game.view(seat).refusal(move):
@@ -283,16 +285,16 @@ class Session:
     def _failure(self, game: Game, cause: BaseException, answer: object) -> DynastyError:
         """With people at the table it has no seed and none of the error's words, which could give cards away."""
         name = game.names[game.to_move or 0]
-        if is_rules_fault(cause):
+        if is_extra_failure(cause):
             return cause
         if not self.people:
-            return bot_failure(game, name, cause, answer)
-        fault = fault_of(cause)
+            return make_bot_error(game, name, cause, answer)
+        fault = diagnose_exception(cause)
         if game.phase == "start":  # nothing has been dealt
-            return error("bot_stuck", name=name, reason=reason_of(cause), details=" ".join(fault.details()))
+            return error("bot_stuck", name=name, reason=describe_cause(cause), details=" ".join(fault.detail_lines()))
         if isinstance(cause, IllegalMove):
             return error("bot_refused", name=name)
-        details = " ".join(Fault("", fault.cause).details()) if fault.cause in MIX_UPS else ""
+        details = " ".join(BotFault("", fault.cause).detail_lines()) if fault.cause in TYPE_CONFUSION_CAUSES else ""
         return error("bot_crashed", name=name, kind=type(cause).__name__, details=details)
 
     def _bot_answers(self, answer: str | DynastyError) -> None:
@@ -308,19 +310,21 @@ class Session:
         else:
             self._moved()
 
-    def find_hints(self, then: Callable[[list[Advice]], object]) -> None:
+    def find_hints(self, then: Callable[[list[GradedHint]], object]) -> None:
         """Hints for the person at the screen. They are dropped if the game moves on first."""
         if not self._catch_up() and self.may_move:
-            self._think(think_of_hints(self.view), then)
+            self._think(compute_hints(self.view), then)
 
-    def think_of_mistakes(self) -> Thought[list[tuple[Mistake, int]]]:
+    def think_of_mistakes(self) -> Computation[list[tuple[Mistake, int]]]:
         """The people's worst decisions, each with its seat."""
         game, found = self.game.copy(), []
         for seat in self.people:
-            mistakes = yield from think_of_review(game, seat, MOST_MISTAKES)
+            mistakes = yield from compute_review(game, seat, MAX_MISTAKES)
             found += [(mistake, seat) for mistake in mistakes]
-        return sorted(found, key=lambda pair: severity(pair[0].chance_lost, pair[0].loss), reverse=True)[:MOST_MISTAKES]
+        return sorted(found, key=lambda pair: severity_key(pair[0].chance_lost, pair[0].loss), reverse=True)[
+            :MAX_MISTAKES
+        ]
 
 
-def _nothing() -> None:
+def _noop() -> None:
     pass

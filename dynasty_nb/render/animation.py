@@ -9,20 +9,20 @@ from ..engine.events import Event
 from ..engine.moves import Secret
 from .shapes import Motion, MotionName, Point
 
-MOST_BEATS = 9  # more than that, such as everyone's income at once, is hurried
-_SEEN = ("trick", "roll", "pay", "capture", "release", "victory", "yarlyk", "marker", "time")
+MAX_BEATS = 9  # more than that, such as everyone's income at once, is hurried
+_ANIMATED_KINDS = ("trick", "roll", "pay", "capture", "release", "victory", "yarlyk", "marker", "time")
 
 
-def _beats(event: Event, following: Event) -> float:
+def _event_duration(event: Event, following: Event) -> float:
     """How long the next event waits for this one."""
     if event.kind == following.kind == "roll":
         return 0.4
     if event.kind == "roll" or (event.kind == "pay" and following.is_tax):
         return 2
-    return 1 if event.plays or event.kind in _SEEN else 0
+    return 1 if event.plays or event.kind in _ANIMATED_KINDS else 0
 
 
-class Cues:
+class AnimationSchedule:
     """For `events`, of which those from the index `first_new` on have not been shown before."""
 
     def __init__(self, events: Sequence[Event] = (), first_new: int | None = None) -> None:
@@ -30,12 +30,12 @@ class Cues:
         new = events[self._first_new :]
         starts = [0.0] if new else []
         for event, following in pairwise(new):
-            starts.append(starts[-1] + _beats(event, following))
-        hurry = min(1, MOST_BEATS / max([1, *starts]))
+            starts.append(starts[-1] + _event_duration(event, following))
+        hurry = min(1, MAX_BEATS / max([1, *starts]))
         self._starts = [start * hurry for start in starts]
 
     @property
-    def length(self) -> float:
+    def last_beat(self) -> float:
         """The beat on which the last new event starts."""
         return max(self._starts, default=0)
 
@@ -43,16 +43,16 @@ class Cues:
         """None for an event that has been shown before."""
         return self._starts[index - self._first_new] if index >= self._first_new else None
 
-    def new(self, *kinds: str) -> Iterator[tuple[float, Event]]:
+    def new_events(self, *kinds: str) -> Iterator[tuple[float, Event]]:
         """The new events of some kinds, each after its beat."""
         timed = zip(self._starts, self.events[self._first_new :], strict=True)
         return ((beat, event) for beat, event in timed if event.kind in kinds)
 
 
-STILL = Cues()
+NO_ANIMATION = AnimationSchedule()
 
 
-def _follows_on(events: Sequence[Event], shown: Sequence[Event]) -> bool:
+def _is_continuation(events: Sequence[Event], shown: Sequence[Event]) -> bool:
     """Another seat's view has the same events, but for the cards that are secret from one of the two."""
     return events[: len(shown)] == shown or (
         len(events) >= len(shown)
@@ -63,19 +63,19 @@ def _follows_on(events: Sequence[Event], shown: Sequence[Event]) -> bool:
     )
 
 
-class Showings:
+class AnimationTracker:
     """Remembers what a panel last showed: only what follows on from that moves."""
 
     def __init__(self) -> None:
         self._shown: Sequence[Event] | None = None
 
-    def cues(self, events: Sequence[Event], with_motion: bool = True) -> Cues:
+    def schedule(self, events: Sequence[Event], with_motion: bool = True) -> AnimationSchedule:
         shown, self._shown = self._shown, events
-        if with_motion and shown is not None and _follows_on(events, shown):
-            return Cues(events, len(shown))
-        return Cues(events)
+        if with_motion and shown is not None and _is_continuation(events, shown):
+            return AnimationSchedule(events, len(shown))
+        return AnimationSchedule(events)
 
 
-def cued(name: MotionName, beat: float | None, offset: Point = (0, 0)) -> Motion | None:
+def motion_at(name: MotionName, beat: float | None, offset: Point = (0, 0)) -> Motion | None:
     """A motion on a beat; none for what is not new."""
     return None if beat is None else Motion(name, beat, offset)

@@ -6,20 +6,20 @@ import math
 from collections.abc import Sequence
 
 from ..engine.events import coin_changes
-from ..engine.public_state import Public
+from ..engine.public_state import PublicState
 from ..text import say
-from .colours import EDGE, PAPER, PLAYERS, SAND, SEPIA
-from .icons import player_sign
+from .colours import EDGE, PAPER, PLAYER_STYLES, SAND, SEPIA
+from .icons import draw_player_icon
 from .player_mats import WIDTH
-from .shapes import Outline, Paint, Picture, Shape, Text, rectangle, through
-from .text_layout import shortened
+from .shapes import Paint, PathShape, Picture, Shape, Text, polyline_path, rectangle
+from .text_layout import truncate_text
 
 HEIGHT = 150
 _LEFT, _RIGHT, _TOP, _BOTTOM = 46, WIDTH - 96, 26, HEIGHT - 22
 _NAME_HEIGHT = 13
 
 
-def coin_history(game: Public) -> list[tuple[int, ...]]:
+def coin_history(game: PublicState) -> list[tuple[int, ...]]:
     """Everyone's coins at the start and after each trick, worked back from the events."""
     coins, history = game.coins, []
     settled = True
@@ -38,7 +38,7 @@ def _ticks(most: int) -> range:
     return range(0, most + 1, next(step * power for step in (1, 2, 5, 10) if most / (step * power) < 5))
 
 
-def coin_chart(game: Public, names: Sequence[str], lang: str) -> Picture:
+def draw_coin_chart(game: PublicState, names: Sequence[str], lang: str) -> Picture:
     history, title = coin_history(game), say("ui.coin_chart", lang)
     richest, tricks = max(1, *map(max, history)), max(1, len(history) - 1)
 
@@ -53,17 +53,17 @@ def coin_chart(game: Public, names: Sequence[str], lang: str) -> Picture:
         Text(10, 16, title, 12, SEPIA),
     ]
     for coins in _ticks(richest):
-        shapes.append(Outline(through([(_LEFT, y_of(coins)), (_RIGHT, y_of(coins))]), Paint(stroke=SAND)))
+        shapes.append(PathShape(polyline_path([(_LEFT, y_of(coins)), (_RIGHT, y_of(coins))]), Paint(stroke=SAND)))
         shapes.append(Text(_LEFT - 5, y_of(coins) + 4, str(coins), 10.5, SEPIA, "end"))
     shapes += [Text(x_of(trick), HEIGHT - 7, str(trick), 10.5, SEPIA, "middle") for trick in _ticks(tricks)]
     name_y = -math.inf
     for place, seat in enumerate(sorted(game.seats, key=lambda seat: -game.coins[seat])):
-        line = through((x_of(trick), y_of(coins[seat])) for trick, coins in enumerate(history))
+        line = polyline_path((x_of(trick), y_of(coins[seat])) for trick, coins in enumerate(history))
         lowest = HEIGHT - 10 - _NAME_HEIGHT * (len(game.seats) - 1 - place)
-        name_y, colour = min(lowest, max(y_of(game.coins[seat]), name_y + _NAME_HEIGHT)), PLAYERS[seat].colour
+        name_y, colour = min(lowest, max(y_of(game.coins[seat]), name_y + _NAME_HEIGHT)), PLAYER_STYLES[seat].colour
         shapes += [
-            Outline(line, Paint(stroke=colour, width=1.8)),
-            player_sign(seat, _RIGHT + 10, name_y, 9),
-            Text(_RIGHT + 18, name_y + 4, shortened(names[seat], 74, 11), 11, colour),
+            PathShape(line, Paint(stroke=colour, width=1.8)),
+            draw_player_icon(seat, _RIGHT + 10, name_y, 9),
+            Text(_RIGHT + 18, name_y + 4, truncate_text(names[seat], 74, 11), 11, colour),
         ]
     return Picture(WIDTH, HEIGHT, shapes, title)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..engine.edition import Edition
-from .shapes import ring
+from .shapes import circle_path
 
 CLOTH, PAPER, PARCHMENT, SAND, EDGE = "#f8f1df", "#fffaf0", "#f1e5c3", "#eee0bd", "#cdb887"
 INK, SEPIA, ROUTE = "#33291c", "#6b5634", "#8d7040"
@@ -19,11 +19,11 @@ WATER, SHORE, GAIN, LOSS = "#bcd7d9", "#8fb6bf", "#1d6b27", "#b3261e"
 class PlayerStyle(NamedTuple):
     colour: str
     glyph: str
-    outline: str  # the same shape as a path, about 12 from its centre
+    path: str  # the same shape as a path, about 12 from its centre
 
 
-PLAYERS = (
-    PlayerStyle("#7b3fa0", "●", ring(0, 0, 12)),
+PLAYER_STYLES = (
+    PlayerStyle("#7b3fa0", "●", circle_path(0, 0, 12)),
     PlayerStyle("#c85a08", "■", "M-11-11H11V11H-11z"),
     PlayerStyle("#0c7b7b", "⬟", "M0-13.5L13.3-3.8 8.2 11.8H-8.2L-13.3-3.8z"),
     PlayerStyle("#c2357f", "◆", "M0-14.5L14.5 0 0 14.5-14.5 0z"),
@@ -38,11 +38,11 @@ CARD_COLOURS = {
     "white": "#6d6d6d",
     "black": "#222222",
 }
-_OWN_CARD_COLOURS = ("#52307c", "#00606f", "#8c1c47", "#55600f", "#9a3f12", "#2b3a67")
+_CUSTOM_CARD_COLOURS = ("#52307c", "#00606f", "#8c1c47", "#55600f", "#9a3f12", "#2b3a67")
 
 
 def card_colour(colour: str, edition: Edition) -> str:
     if colour in CARD_COLOURS:
         return CARD_COLOURS[colour]
     own = [other for other in edition.colours if other not in CARD_COLOURS]
-    return _OWN_CARD_COLOURS[own.index(colour) % len(_OWN_CARD_COLOURS)]
+    return _CUSTOM_CARD_COLOURS[own.index(colour) % len(_CUSTOM_CARD_COLOURS)]

@@ -5,72 +5,77 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..engine.public_state import Public
+from ..engine.public_state import PublicState
 from .colours import DARK_GOLD, EDGE, GOLD, INK, PAPER, SAND
-from .icons import good_sign, good_signs, player_sign
-from .scenes import stacked
+from .icons import assign_good_icons, draw_good_icon, draw_player_icon
+from .scenes import vstack
 from .shapes import Paint, Picture, Shape, Text, circle, rectangle
-from .text_layout import flowed, width_of
+from .text_layout import text_width, wrap_text
 
-SIZE, LINE = 13.5, 1.3
-BAR_HEIGHT, NUMBER_ROOM, TRACK_CELL = 26, 28, 36
+FONT_SIZE, LINE_HEIGHT = 13.5, 1.3
+BAR_HEIGHT, NUMBER_WIDTH, TRACK_CELL_WIDTH = 26, 28, 36
 
 
-class Part(NamedTuple):
+class BarSegment(NamedTuple):
     """Of a bar. Its `words` are written on it, or just its `amount` where they do not fit."""
 
     amount: float
     colour: str
-    words: str = ""
+    label: str = ""
 
 
-def paragraph(words: str, width: float, colour: str = INK, bold: bool = False, size: float = SIZE) -> Picture:
-    lines = flowed(words, width, size, bold)
-    shapes = [Text(0, size * (1 + LINE * at), line, size, colour, bold=bold) for at, line in enumerate(lines)]
-    return Picture(width, size * LINE * len(lines) + 2, shapes, words)
+def draw_paragraph(words: str, width: float, colour: str = INK, bold: bool = False, size: float = FONT_SIZE) -> Picture:
+    lines = wrap_text(words, width, size, bold)
+    shapes = [Text(0, size * (1 + LINE_HEIGHT * at), line, size, colour, bold=bold) for at, line in enumerate(lines)]
+    return Picture(width, size * LINE_HEIGHT * len(lines) + 2, shapes, words)
 
 
-def numbered(number: int, words: str, width: float) -> Picture:
+def draw_numbered_caption(number: int, words: str, width: float) -> Picture:
     """A caption after a number in a golden disc."""
-    caption = paragraph(words, width - NUMBER_ROOM, bold=True, size=13)
+    caption = draw_paragraph(words, width - NUMBER_WIDTH, bold=True, size=13)
     disc: list[Shape] = [
         circle(11, 11, 10.5, Paint(GOLD, DARK_GOLD)),
         Text(11, 15.5, str(number), 13, INK, "middle", bold=True),
     ]
-    return Picture(width, max(23, caption.height + 3), [*disc, caption.at(NUMBER_ROOM, 2.5)], words)
+    return Picture(width, max(23, caption.height + 3), [*disc, caption.to_group(NUMBER_WIDTH, 2.5)], words)
 
 
-def levelled(pictures: Sequence[Picture]) -> list[Picture]:
+def equalise_heights(pictures: Sequence[Picture]) -> list[Picture]:
     """All as high as the highest, so that what goes under them stands in line."""
     height = max(picture.height for picture in pictures)
     return [picture._replace(height=height) for picture in pictures]
 
 
-def bar(parts: Sequence[Part], whole: float, width: float, total: str = "", total_room: float = 44) -> Picture:
+def draw_bar(
+    parts: Sequence[BarSegment], whole: float, width: float, total: str = "", total_room: float = 44
+) -> Picture:
     """A bar whose full length stands for the `whole`, with its `total` written after it."""
     length, x = width - total_room, 0.0
     shapes: list[Shape] = [rectangle(0, 0, length, BAR_HEIGHT, Paint(SAND))]
     for part in parts:
         room = length * part.amount / whole
         shapes.append(rectangle(x, 0, room, BAR_HEIGHT, Paint(part.colour, PAPER)))
-        fitting = [each for each in (part.words, f"{part.amount:g}") if width_of(each, 12.5, True) < room - 2]
-        if part.words and fitting:
+        fitting = [each for each in (part.label, f"{part.amount:g}") if text_width(each, 12.5, True) < room - 2]
+        if part.label and fitting:
             shapes.append(Text(x + room / 2, 17.5, fitting[0], 12.5, PAPER, "middle", bold=True))
         x += room
-    shapes.append(Text(length + 6, 18, total, SIZE, INK, bold=True))
-    return Picture(width, BAR_HEIGHT, shapes, f"{', '.join(part.words for part in parts)} {total}.".strip())
+    shapes.append(Text(length + 6, 18, total, FONT_SIZE, INK, bold=True))
+    return Picture(width, BAR_HEIGHT, shapes, f"{', '.join(part.label for part in parts)} {total}.".strip())
 
 
-def profit_tracks(game: Public, seat: int, lang: str) -> Picture:
+def draw_profit_tracks(game: PublicState, seat: int, lang: str) -> Picture:
     """Each good's track, with the seat's token on it."""
     rows, steps = [], game.tracks(seat)
     for id, good in game.edition.goods.items():
-        shapes = [good_sign(good_signs(game.edition)[id], 9, 17, 18), Text(22, 22, good.name(lang), SIZE, INK)]
+        shapes = [
+            draw_good_icon(assign_good_icons(game.edition)[id], 9, 17, 18),
+            Text(22, 22, good.name(lang), FONT_SIZE, INK),
+        ]
         for step, value in enumerate(good.track):
-            x, is_marked = 70 + step * TRACK_CELL, step == steps.get(id, 0)
-            shapes.append(rectangle(x, 1, TRACK_CELL - 2, 32, Paint(PAPER, EDGE), 4))
-            shapes += [player_sign(seat, x + 17, 17, 29)] if is_marked else []
+            x, is_marked = 70 + step * TRACK_CELL_WIDTH, step == steps.get(id, 0)
+            shapes.append(rectangle(x, 1, TRACK_CELL_WIDTH - 2, 32, Paint(PAPER, EDGE), 4))
+            shapes += [draw_player_icon(seat, x + 17, 17, 29)] if is_marked else []
             shapes.append(Text(x + 17, 21.5, str(value), 12.5, PAPER if is_marked else INK, "middle", bold=is_marked))
         description = f"{good.name(lang)}: {good.value(steps.get(id, 0))}."
-        rows.append(Picture(70 + len(good.track) * TRACK_CELL, 34, shapes, description))
-    return stacked(rows)
+        rows.append(Picture(70 + len(good.track) * TRACK_CELL_WIDTH, 34, shapes, description))
+    return vstack(rows)

@@ -15,18 +15,24 @@ from ..engine.game import Game
 from ..engine.rules import Rules
 from ..engine.view import View
 from ..text import say
-from ..text.narrator import Line, Narrator
-from ..text.rulebook import Clause, Entry, entries_by_rule, entry_id
-from .colours import PLAYERS
+from ..text.narrator import LogLine, Narrator
+from ..text.rulebook import Clause, RuleEntry, entries_by_rule, entry_id
+from .colours import PLAYER_STYLES
 
-RULE_LINE = "1px solid rgba(128,128,128,0.35)"
-DIFFERS = "background-color:rgba(255,200,0,0.4);font-weight:bold"
-_CHIP = "color:#fff;border-radius:9px;padding:0 6px;white-space:nowrap"
-_BUTTON = (
+DIVIDER_BORDER = "1px solid rgba(128,128,128,0.35)"
+DIFFERENCE_STYLE = "background-color:rgba(255,200,0,0.4);font-weight:bold"
+_CHIP_STYLE = "color:#fff;border-radius:9px;padding:0 6px;white-space:nowrap"
+_BUTTON_STYLE = (
     "background-color:#6b4a12;color:#fff;border:0;border-radius:7px;padding:10px 16px;font-size:15px;cursor:pointer"
 )
-_STANDINGS = {"stated": "#23772c", "inferred": "#1c56b8", "invented": "#9a5b00", "house": "#7b3fa0", "own": "#0f7c7c"}
-_STANDINGS["shelf"] = _STANDINGS["invented"]
+_STANDING_COLOURS = {
+    "stated": "#23772c",
+    "inferred": "#1c56b8",
+    "invented": "#9a5b00",
+    "house": "#7b3fa0",
+    "own": "#0f7c7c",
+}
+_STANDING_COLOURS["shelf"] = _STANDING_COLOURS["invented"]
 
 
 def text(value: object) -> str:
@@ -39,11 +45,11 @@ def span(content: str, style: str, title: str = "") -> str:
     return f'<span style="{style}"{tip}>{content}</span>'
 
 
-def faint(value: object) -> str:
+def muted_html(value: object) -> str:
     return span(text(value), "opacity:0.78;font-size:12px")
 
 
-def beside(*blocks: str) -> str:
+def columns_html(*blocks: str) -> str:
     style = "display:inline-block;vertical-align:top;margin:0 12px 6px 0;max-width:100%"
     return "".join(f'<div style="{style}">{block}</div>' for block in blocks)
 
@@ -52,7 +58,7 @@ def command_button(label: str, command: str, **arguments: object) -> str:
     """A button for a cell's output, which has JupyterLab run one of its commands. Elsewhere it does nothing."""
     link = f'data-commandlinker-command="{command}"'
     link += f' data-commandlinker-args="{html.escape(json.dumps(arguments))}"' if arguments else ""
-    return f'<button {link} style="{_BUTTON}">{text(label)}</button>'
+    return f'<button {link} style="{_BUTTON_STYLE}">{text(label)}</button>'
 
 
 def download_link(label: str, name: str, content: bytes) -> str:
@@ -61,8 +67,8 @@ def download_link(label: str, name: str, content: bytes) -> str:
     return f'<a download="{html.escape(name)}" href="{address}">{text(label)}</a>'
 
 
-def standing(id: str, lang: str) -> str:
-    style = f"{_CHIP};background-color:{_STANDINGS[id]};font-size:10px"
+def standing_badge(id: str, lang: str) -> str:
+    style = f"{_CHIP_STYLE};background-color:{_STANDING_COLOURS[id]};font-size:10px"
     return span(text(say(f"rule.{id}", lang)), style)
 
 
@@ -70,30 +76,31 @@ def clauses_html(clauses: Iterable[Clause], lang: str) -> str:
     """A built-in clause that is not as the default rules have it is lit."""
 
     def worded(clause: Clause) -> str:
-        return span(text(clause.text), DIFFERS) if clause.is_changed and clause.name else text(clause.text)
+        return span(text(clause.text), DIFFERENCE_STYLE) if clause.is_changed and clause.name else text(clause.text)
 
     def marked(clause: Clause) -> str:
         gap = " " if clause.standing == "shelf" else "&nbsp;"  # that mark and a word would not fit a phone's line
-        return f"{worded(clause)}{gap}{standing(clause.standing, lang)}"
+        return f"{worded(clause)}{gap}{standing_badge(clause.standing, lang)}"
 
     return " ".join(map(marked, clauses))
 
 
-def rule_text(entry: Entry, lang: str) -> str:
+def rule_entry_html(entry: RuleEntry, lang: str) -> str:
     return clauses_html(entry.clauses, lang)
 
 
-def table(rows: Iterable[Sequence[str]]) -> str:
+def grid_html(rows: Iterable[Sequence[str]]) -> str:
     """A grid of ready HTML, made of divs: notebooks restyle real tables."""
     cell = (
-        f"display:table-cell;padding:1px 4px 1px 0;border-bottom:{RULE_LINE};white-space:nowrap;vertical-align:middle"
+        f"display:table-cell;padding:1px 4px 1px 0;border-bottom:{DIVIDER_BORDER};"
+        f"white-space:nowrap;vertical-align:middle"
     )
     lines = ("".join(f'<div style="{cell}">{content}</div>' for content in row) for row in rows)
     body = "".join(f'<div style="display:table-row">{line}</div>' for line in lines)
     return f'<div style="display:table;width:100%;font-size:12px;line-height:17px">{body}</div>'
 
 
-class Pieces:
+class HtmlRenderer:
     """For one game's box, rules and players, in one language."""
 
     def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
@@ -102,33 +109,34 @@ class Pieces:
         self._entries = entries_by_rule(edition, rules, lang)
 
     @staticmethod
-    def of(game: Game | View, lang: str) -> Pieces:
-        return Pieces(game.edition, game.rules, game.names, lang)
+    def for_game(game: Game | View, lang: str) -> HtmlRenderer:
+        return HtmlRenderer(game.edition, game.rules, game.names, lang)
 
     def say(self, key: str, **values: object) -> str:
         return say(key if "." in key else f"ui.{key}", self.lang, **values)
 
-    def entry(self, rule: str) -> Entry:
+    def rule_entry(self, rule: str) -> RuleEntry:
         return self._entries.get(rule) or self._entries[entry_id(rule)]
 
-    def player(self, seat: int, longest: int = 14) -> str:
+    def player_chip(self, seat: int, longest: int = 14) -> str:
         """A chip with the player's sign and name; with `longest` at 0, just the sign."""
-        name, style = self.names[seat], PLAYERS[seat]
+        name, style = self.names[seat], PLAYER_STYLES[seat]
         shown = name[:longest] if len(name) <= longest or not longest else f"{name[: longest - 3]}…{name[-2:]}"
-        chip = f"{_CHIP};background-color:{style.colour}"
+        chip = f"{_CHIP_STYLE};background-color:{style.colour}"
         return span(f"{style.glyph} {text(shown)}".strip(), chip, name)
 
-    def with_rule(self, sentence: str, rule: str) -> str:
+    def expandable_rule(self, sentence: str, rule: str) -> str:
         """A sentence that opens, on a click, into the rule behind it."""
-        entry = self.entry(rule)
-        body = f"<b>{text(entry.title)}.</b> {rule_text(entry, self.lang)}"
+        entry = self.rule_entry(rule)
+        body = f"<b>{text(entry.title)}.</b> {rule_entry_html(entry, self.lang)}"
         return (
             f'<details><summary style="cursor:pointer" title="{self.say("show_rule")}">{text(sentence)}</summary>'
             f'<div style="padding:2px 0 4px 12px;font-size:0.92em">{body}</div></details>'
         )
 
-    def log(self, lines: Iterable[Line]) -> str:
-        ruled = f"border-top:{RULE_LINE};margin-top:2px"
+    def log_html(self, lines: Iterable[LogLine]) -> str:
+        ruled = f"border-top:{DIVIDER_BORDER};margin-top:2px"
         return "".join(
-            f'<div style="{ruled * line.opens_trick}">{self.with_rule(line.text, line.rule)}</div>' for line in lines
+            f'<div style="{ruled * line.starts_trick}">{self.expandable_rule(line.text, line.rule)}</div>'
+            for line in lines
         )

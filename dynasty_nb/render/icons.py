@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..engine.edition import Edition
-from ..engine.names import fold
+from ..engine.names import normalize_name
 from ..engine.rules import MARKETS
-from .colours import INK, PAPER, PLAYERS
-from .shapes import Group, Outline, Paint, Shape, Text, rectangle, ring
+from .colours import INK, PAPER, PLAYER_STYLES
+from .shapes import Group, Paint, PathShape, Shape, Text, circle_path, rectangle
 
-DATA = Path(__file__).parent / "data"
+DATA_DIR = Path(__file__).parent / "data"
 _ICON_SIZE = 24
 _ACTION_ICONS = {
     **{action: action for action in ("city", "key", "merchant", "campaign", "treasure", "gift", "yarlyk", "time")},
@@ -29,7 +29,7 @@ _ACTION_ICONS = {
     "end": "crown",
 }
 # For each icon, its colour and the goods that it suits.
-_GOODS = {
+_GOOD_ICONS = {
     "furs": ("#7a4a1e", "furs fur pelts меха мех пушнина"),
     "honey": ("#b87400", "honey mead мёд"),
     "flax": ("#3868b5", "flax linen hemp лён пенька"),
@@ -43,13 +43,13 @@ _GOODS = {
     "wine": ("#86203a", "wine вино"),
     "gem": ("#6a4bb0", "gems amber silver gold самоцветы янтарь серебро золото"),
 }
-_EMBLEMS = ("barrel", "leaf", "wheel", "bell", "moon", "banner", "cross", "star")
-_EMBLEM_COLOURS = ("#8a4b12", "#2f7a45", "#3f5aa8", "#a23a3a", "#6a4bb0")
+_FALLBACK_ICONS = ("barrel", "leaf", "wheel", "bell", "moon", "banner", "cross", "star")
+_FALLBACK_COLOURS = ("#8a4b12", "#2f7a45", "#3f5aa8", "#a23a3a", "#6a4bb0")
 _PIPS = {1: "4", 2: "08", 3: "048", 4: "0268", 5: "02468", 6: "023568"}  # places in a grid of three by three
 
 
-class GoodSign(NamedTuple):
-    """An `icon`, or where those have run out, a `number`."""
+class GoodIcon(NamedTuple):
+    """An `draw_icon`, or where those have run out, a `number`."""
 
     icon: str
     colour: str
@@ -57,57 +57,59 @@ class GoodSign(NamedTuple):
 
 
 @cache
-def _icons() -> Mapping[str, str]:
-    return dict(json.loads((DATA / "icons.json").read_text(encoding="utf-8")))
+def _load_icons() -> Mapping[str, str]:
+    return dict(json.loads((DATA_DIR / "icons.json").read_text(encoding="utf-8")))
 
 
-def icon(name: str, x: float, y: float, size: float, colour: str) -> Group:
-    return Group([Outline(_icons()[name], Paint(colour))], x - size / 2, y - size / 2, size / _ICON_SIZE)
+def draw_icon(name: str, x: float, y: float, size: float, colour: str) -> Group:
+    return Group([PathShape(_load_icons()[name], Paint(colour))], x - size / 2, y - size / 2, size / _ICON_SIZE)
 
 
-def _monogram(letters: str, x: float, y: float, size: float, colour: str, ground: str) -> Group:
+def _draw_monogram(letters: str, x: float, y: float, size: float, colour: str, ground: str) -> Group:
     height = size * (0.58 if len(letters) < 2 else 0.42)
     mark = Text(x, y + height * 0.3, letters, height, ground, "middle", bold=True, serif=True)
-    return Group([icon("seal", x, y, size, colour), mark])
+    return Group([draw_icon("seal", x, y, size, colour), mark])
 
 
-def action_sign(action: str, name: str, x: float, y: float, size: float, colour: str, ground: str = PAPER) -> Shape:
+def draw_action_icon(
+    action: str, name: str, x: float, y: float, size: float, colour: str, ground: str = PAPER
+) -> Shape:
     """For a card or an event. A user's own has a seal with the first letter of its `name`."""
     if action in _ACTION_ICONS:
-        return icon(_ACTION_ICONS[action], x, y, size, colour)
-    return _monogram(name.strip()[:1].upper(), x, y, size, colour, ground)
+        return draw_icon(_ACTION_ICONS[action], x, y, size, colour)
+    return _draw_monogram(name.strip()[:1].upper(), x, y, size, colour, ground)
 
 
 @lru_cache(maxsize=16)
-def good_signs(edition: Edition) -> dict[str, GoodSign]:
+def assign_good_icons(edition: Edition) -> dict[str, GoodIcon]:
     """A different sign for each good: its likeness if we have one, or else an emblem."""
-    unused = {name: (colour, set(fold(words).split())) for name, (colour, words) in _GOODS.items()}
-    emblems, colours, signs = iter(_EMBLEMS), cycle(_EMBLEM_COLOURS), {}
+    unused = {name: (colour, set(normalize_name(words).split())) for name, (colour, words) in _GOOD_ICONS.items()}
+    emblems, colours, signs = iter(_FALLBACK_ICONS), cycle(_FALLBACK_COLOURS), {}
     for number, (id, good) in enumerate(edition.goods.items(), 1):
-        names = {fold(name) for name in good.name}
+        names = {normalize_name(name) for name in good.name}
         if likeness := next((name for name, (_, words) in unused.items() if names & words), None):
-            signs[id] = GoodSign(likeness, unused.pop(likeness)[0])
+            signs[id] = GoodIcon(likeness, unused.pop(likeness)[0])
         else:
-            signs[id] = GoodSign(next(emblems, ""), next(colours), number)
+            signs[id] = GoodIcon(next(emblems, ""), next(colours), number)
     return signs
 
 
-def good_sign(sign: GoodSign, x: float, y: float, size: float, ground: str = PAPER) -> Shape:
+def draw_good_icon(sign: GoodIcon, x: float, y: float, size: float, ground: str = PAPER) -> Shape:
     """In its own colour on paper, and in white on any other ground."""
     colour = sign.colour if ground == PAPER else PAPER
     if sign.icon:
-        return icon(sign.icon, x, y, size, colour)
-    return _monogram(str(sign.number), x, y, size, colour, ground)
+        return draw_icon(sign.icon, x, y, size, colour)
+    return _draw_monogram(str(sign.number), x, y, size, colour, ground)
 
 
-def player_sign(seat: int, x: float, y: float, size: float, rim: float = 0) -> Group:
-    style = PLAYERS[seat]
-    return Group([Outline(style.outline, Paint(style.colour, PAPER if rim else "", rim))], x, y, size / _ICON_SIZE)
+def draw_player_icon(seat: int, x: float, y: float, size: float, rim: float = 0) -> Group:
+    style = PLAYER_STYLES[seat]
+    return Group([PathShape(style.path, Paint(style.colour, PAPER if rim else "", rim))], x, y, size / _ICON_SIZE)
 
 
-def die(face: int, x: float, y: float, size: float, colour: str = PAPER) -> Group:
+def draw_die(face: int, x: float, y: float, size: float, colour: str = PAPER) -> Group:
     """A white die, or one of a player's colour."""
-    pips = "".join(ring(int(at) % 3 * 6 - 6, int(at) // 3 * 6 - 6, 2.3) for at in _PIPS[face])
+    pips = "".join(circle_path(int(at) % 3 * 6 - 6, int(at) // 3 * 6 - 6, 2.3) for at in _PIPS[face])
     ink = INK if colour == PAPER else PAPER
     body = rectangle(-11.5, -11.5, 23, 23, Paint(colour, ink, 1.3), 4.5)
-    return Group([body, Outline(pips, Paint(ink))], x, y, size / _ICON_SIZE)
+    return Group([body, PathShape(pips, Paint(ink))], x, y, size / _ICON_SIZE)

@@ -20,11 +20,11 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from .shapes import Group, Outline, Paint, Picture, Point, Shape, Text
+from .shapes import Group, Paint, PathShape, Picture, Point, Shape, Text
 
 PIXELS_PER_INCH = 100
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
-Part = list[tuple[Point, Any]]  # of a path: its points, each with its code
+Subpath = list[tuple[Point, Any]]  # of a path: its points, each with its code
 
 
 class Plot(Figure):
@@ -37,7 +37,7 @@ class Plot(Figure):
         return picture.getvalue()
 
 
-class _ShownAxes(Axes):
+class _NotebookAxes(Axes):
     """Axes that show their figure as a cell's last line."""
 
     def _repr_png_(self) -> bytes | None:
@@ -49,26 +49,26 @@ class _Pen(BasePen):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__()
-        self.parts: list[Part] = []
+        self.subpaths: list[Subpath] = []
 
     def _moveTo(self, point: Point) -> None:
-        self.parts.append([(point, Path.MOVETO)])
+        self.subpaths.append([(point, Path.MOVETO)])
 
     def _lineTo(self, point: Point) -> None:
-        self.parts[-1].append((point, Path.LINETO))
+        self.subpaths[-1].append((point, Path.LINETO))
 
     def _curveToOne(self, *points: Point) -> None:
-        self.parts[-1] += [(point, Path.CURVE4) for point in points]
+        self.subpaths[-1] += [(point, Path.CURVE4) for point in points]
 
     def _closePath(self) -> None:
-        self.parts[-1].append((self.parts[-1][0][0], Path.CLOSEPOLY))
+        self.subpaths[-1].append((self.subpaths[-1][0][0], Path.CLOSEPOLY))
 
 
-def _as_path(part: Part) -> Path:
+def _as_path(part: Subpath) -> Path:
     return Path([point for point, _ in part], [code for _, code in part])
 
 
-def _wound(part: Part, clockwise: bool) -> Part:
+def _orient(part: Subpath, clockwise: bool) -> Subpath:
     points = [point for point, _ in part]
     area = sum(x1 * y2 - x2 * y1 for (x1, y1), (x2, y2) in pairwise([*points, points[0]]))
     if (area > 0) == clockwise:
@@ -78,13 +78,13 @@ def _wound(part: Part, clockwise: bool) -> Part:
 
 
 @lru_cache(maxsize=512)
-def _path(notation: str, filled: bool) -> Path:
+def _parse_svg_path(notation: str, filled: bool) -> Path:
     """matplotlib leaves a hole only where an inner part runs the other way round, so filled parts are turned so."""
     parse_path(notation, pen := _Pen())
-    paths = list(map(_as_path, pen.parts))
+    paths = list(map(_as_path, pen.subpaths))
     if filled and len(paths) > 1:
         depths = [sum(outer is not path and outer.contains_path(path) for outer in paths) for path in paths]
-        paths = [_as_path(_wound(part, depth % 2 == 0)) for part, depth in zip(pen.parts, depths, strict=True)]
+        paths = [_as_path(_orient(part, depth % 2 == 0)) for part, depth in zip(pen.subpaths, depths, strict=True)]
     return Path.make_compound_path(*paths)
 
 
@@ -112,7 +112,7 @@ class _ScaledPatch(PathPatch):
 
 
 class _ScaledText(text.Text):
-    def __init__(self, shape: Text, spot: Point, scale: float, opacity: float) -> None:
+    def __init__(self, shape: Text, point: Point, scale: float, opacity: float) -> None:
         font = FontProperties(family=["DejaVu Serif", "DejaVu Sans"] if shape.serif else ["DejaVu Sans"])
         font.set_weight("bold" if shape.bold else "normal")
         look: dict[str, Any] = {
@@ -121,10 +121,10 @@ class _ScaledText(text.Text):
             "ha": _ALIGNMENTS[shape.anchor],
             "fontproperties": font,
         }
-        super().__init__(*spot, shape.words, parse_math=False, usetex=False, in_layout=False, clip_on=True, **look)
+        super().__init__(*point, shape.text, parse_math=False, usetex=False, in_layout=False, clip_on=True, **look)
         self._shape, self._scale = shape, scale
 
-    def _fit(self) -> None:
+    def _update_size(self) -> None:
         unit = self._scale * _points_per_unit(self.axes)
         self.set_fontsize(max(1, self._shape.size * unit))
         if self._shape.halo:
@@ -132,7 +132,7 @@ class _ScaledText(text.Text):
             self.set_path_effects([patheffects.withStroke(linewidth=rim, foreground=self._shape.halo)])
 
     def draw(self, renderer: Any) -> None:
-        self._fit()
+        self._update_size()
         is_vector = isinstance(renderer, MixedModeRenderer)
         super().draw(renderer)
         if self._shape.halo and is_vector:
@@ -140,27 +140,29 @@ class _ScaledText(text.Text):
             super().draw(renderer)
 
 
-def _add(axes: Axes, shape: Shape, origin: Point, scale: float, opacity: float) -> None:
-    if isinstance(shape, Outline):
-        path = _path(shape.path, bool(shape.paint.fill)).transformed(Affine2D().scale(scale).translate(*origin))
+def _add_shape(axes: Axes, shape: Shape, origin: Point, scale: float, opacity: float) -> None:
+    if isinstance(shape, PathShape):
+        path = _parse_svg_path(shape.path, bool(shape.paint.fill)).transformed(
+            Affine2D().scale(scale).translate(*origin)
+        )
         axes.add_artist(_ScaledPatch(path, shape.paint, scale, opacity)).set(zorder=1, in_layout=False)
         return
-    spot = origin[0] + shape.x * scale, origin[1] + shape.y * scale
+    point = origin[0] + shape.x * scale, origin[1] + shape.y * scale
     if not isinstance(shape, Group):
-        axes.add_artist(_ScaledText(shape, spot, scale, opacity)).set_zorder(1)
-    elif not (shape.motion and shape.motion.is_passing):
+        axes.add_artist(_ScaledText(shape, point, scale, opacity)).set_zorder(1)
+    elif not (shape.motion and shape.motion.is_transient):
         for part in shape.shapes:
-            _add(axes, part, spot, scale * shape.scale, opacity * shape.opacity)
+            _add_shape(axes, part, point, scale * shape.scale, opacity * shape.opacity)
 
 
-def paint(picture: Picture, axes: Axes | None = None) -> Axes:
+def paint_on_axes(picture: Picture, axes: Axes | None = None) -> Axes:
     """Paints on the axes, or on those of a new figure. The user's `rcParams` have no say in it."""
     with matplotlib.style.context("default"):
         if axes is None:
             size = picture.width / PIXELS_PER_INCH, picture.height / PIXELS_PER_INCH
-            axes = Plot(figsize=size, dpi=PIXELS_PER_INCH, layout="constrained").add_subplot(axes_class=_ShownAxes)
+            axes = Plot(figsize=size, dpi=PIXELS_PER_INCH, layout="constrained").add_subplot(axes_class=_NotebookAxes)
         axes.set(xlim=(0, picture.width), ylim=(picture.height, 0), aspect="equal")
         axes.set_axis_off()
         for shape in picture.shapes:
-            _add(axes, shape, (0, 0), 1, 1)
+            _add_shape(axes, shape, (0, 0), 1, 1)
     return axes

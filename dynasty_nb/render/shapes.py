@@ -20,7 +20,7 @@ class Paint(NamedTuple):
     opacity: float = 1
 
 
-class Outline(NamedTuple):
+class PathShape(NamedTuple):
     """A `path` in SVG's notation. A closed part inside another is a hole."""
 
     path: str
@@ -32,7 +32,7 @@ class Text(NamedTuple):
 
     x: float
     y: float
-    words: str
+    text: str
     size: float
     colour: str
     anchor: Anchor = "start"
@@ -52,12 +52,12 @@ class Motion(NamedTuple):
     offset: Point = (0, 0)
 
     @property
-    def is_passing(self) -> bool:
+    def is_transient(self) -> bool:
         return self.name in ("vanish", "fly")
 
 
 class Group(NamedTuple):
-    """Shapes that are scaled and then moved together. The `title` shows on pointing; `name` is a class for styles."""
+    """Shapes that are scaled and then moved together. The `title` shows on pointing; `css_class` is a class for styles."""
 
     shapes: Sequence[Shape]
     x: float = 0
@@ -66,10 +66,10 @@ class Group(NamedTuple):
     opacity: float = 1
     motion: Motion | None = None
     title: str = ""
-    name: str = ""
+    css_class: str = ""
 
 
-Shape = Outline | Text | Group
+Shape = PathShape | Text | Group
 
 
 class Picture(NamedTuple):
@@ -80,64 +80,71 @@ class Picture(NamedTuple):
     shapes: Sequence[Shape]
     description: str = ""
 
-    def at(self, x: float, y: float, scale: float = 1) -> Group:
+    def to_group(self, x: float, y: float, scale: float = 1) -> Group:
         """As a part of another picture."""
         return Group(self.shapes, x, y, scale)
 
 
-class Box(NamedTuple):
+class Rect(NamedTuple):
     left: float
     top: float
     right: float
     bottom: float
 
     @staticmethod
-    def around(centre: Point, width: float, height: float) -> Box:
+    def from_centre(centre: Point, width: float, height: float) -> Rect:
         x, y = centre
-        return Box(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
+        return Rect(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
 
     @property
     def centre(self) -> Point:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
-    def overlaps(self, other: Box) -> bool:
+    def overlaps(self, other: Rect) -> bool:
         return (
             self.left < other.right and other.left < self.right and self.top < other.bottom and other.top < self.bottom
         )
 
-    def holds(self, other: Box) -> bool:
+    def contains(self, other: Rect) -> bool:
         across = self.left <= other.left and other.right <= self.right
         return across and self.top <= other.top and other.bottom <= self.bottom
 
 
-def short(number: float) -> str:
+def format_length(number: float) -> str:
     """A length to a tenth of a pixel."""
     return f"{round(number, 1) + 0:g}"
 
 
-def through(points: Iterable[Point]) -> str:
+def polyline_path(points: Iterable[Point]) -> str:
     """The path of straight lines through some points."""
-    return "M" + " ".join(f"{short(x)} {short(y)}" for x, y in points)
+    return "M" + " ".join(f"{format_length(x)} {format_length(y)}" for x, y in points)
 
 
-def ring(x: float, y: float, radius: float) -> str:
+def circle_path(x: float, y: float, radius: float) -> str:
     """The path of a circle."""
     radius = round(radius, 1)
     arc = f"a{radius:g} {radius:g} 0 1 0"
-    return f"M{short(x - radius)} {short(y)}{arc} {2 * radius:g} 0{arc} {-2 * radius:g} 0z"
+    return f"M{format_length(x - radius)} {format_length(y)}{arc} {2 * radius:g} 0{arc} {-2 * radius:g} 0z"
 
 
-def circle(x: float, y: float, radius: float, paint: Paint) -> Outline:
-    return Outline(ring(x, y, radius), paint)
+def circle(x: float, y: float, radius: float, paint: Paint) -> PathShape:
+    return PathShape(circle_path(x, y, radius), paint)
 
 
-def rectangle(x: float, y: float, width: float, height: float, paint: Paint, rounding: float = 0) -> Outline:
+def rectangle(x: float, y: float, width: float, height: float, paint: Paint, rounding: float = 0) -> PathShape:
     if not rounding:
-        return Outline(f"M{short(x)} {short(y)}h{short(width)}v{short(height)}h{short(-width)}z", paint)
-    r, across, down = short(rounding), width - 2 * rounding, height - 2 * rounding
+        return PathShape(
+            (
+                f"M{format_length(x)} {format_length(y)}"
+                f"h{format_length(width)}v{format_length(height)}h{format_length(-width)}z"
+            ),
+            paint,
+        )
+    r, across, down = format_length(rounding), width - 2 * rounding, height - 2 * rounding
     arc = f"a{r} {r} 0 0 1 "
-    return Outline(
-        f"M{short(x + rounding)} {short(y)}h{short(across)}{arc}{r} {r}v{short(down)}{arc}-{r} {r}"
-        f"h{short(-across)}{arc}-{r} -{r}v{short(-down)}{arc}{r} -{r}z",
+    return PathShape(
+        f"M{format_length(x + rounding)} {format_length(y)}"
+        f"h{format_length(across)}{arc}{r} {r}v{format_length(down)}{arc}-{r} {r}"
+        f"h{format_length(-across)}{arc}-{r} -{r}v{format_length(-down)}{arc}{r} -{r}z",
         paint,
     )

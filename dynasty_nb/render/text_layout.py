@@ -22,54 +22,56 @@ _LETTERS_BY_WIDTH = {
     1.2: "ЖШЩЮ",
 }
 _WIDTHS = {letter: width for width, letters in _LETTERS_BY_WIDTH.items() for letter in letters}
-_OTHER_LETTER, _BOLD = 1.05, 1.1
+_DEFAULT_WIDTH, _BOLD_FACTOR = 1.05, 1.1
 
 
-def width_of(words: str, size: float, bold: bool = False) -> float:
+def text_width(words: str, size: float, bold: bool = False) -> float:
     letters = (letter for letter in unicodedata.normalize("NFD", words) if not unicodedata.combining(letter))
-    return sum(_WIDTHS.get(letter, _OTHER_LETTER) for letter in letters) * size * (_BOLD if bold else 1)
+    return sum(_WIDTHS.get(letter, _DEFAULT_WIDTH) for letter in letters) * size * (_BOLD_FACTOR if bold else 1)
 
 
-def shortened(words: str, room: float, size: float, bold: bool = False) -> str:
+def truncate_text(words: str, room: float, size: float, bold: bool = False) -> str:
     """The words, with an ellipsis if they need more room. What tells namesakes apart stays: a number, or an initial."""
     words = " ".join(words.split())
-    if width_of(words, size, bold) <= room:
+    if text_width(words, size, bold) <= room:
         return words
     head, _, last = words.rpartition(" ")
-    if head and last[0].isupper() and width_of(f"{head} {last[0]}…", size, bold) > room:
+    if head and last[0].isupper() and text_width(f"{head} {last[0]}…", size, bold) > room:
         words, ending = head, f"…{last[0]}."
     else:
         ending = "…" + (words[-1] if words[-1].isdigit() else "")
     kept = words[: int(room / size / min(_LETTERS_BY_WIDTH))]
-    while kept and width_of(kept + ending, size, bold) > room:
+    while kept and text_width(kept + ending, size, bold) > room:
         kept = kept[:-1]
     return kept.rstrip() + ending
 
 
-def fitted(words: str, room: float, size: float, least: float, bold: bool = False) -> tuple[str, float]:
+def fit_text(words: str, room: float, size: float, least: float, bold: bool = False) -> tuple[str, float]:
     """The words and their size: made smaller to fit, down to the `least`, and only then shortened."""
-    size = max(least, min(size, 0.99 * room / max(width_of(words, 1, bold), 1)))
-    return shortened(words, room, size, bold), size
+    size = max(least, min(size, 0.99 * room / max(text_width(words, 1, bold), 1)))
+    return truncate_text(words, room, size, bold), size
 
 
-def wrapped(words: str, room: float, size: float) -> list[str]:
+def wrap_two_lines(words: str, room: float, size: float) -> list[str]:
     """The words on one line, or else on two."""
-    if width_of(words, size) <= room:
+    if text_width(words, size) <= room:
         return [words]
-    first, *rest = textwrap.wrap(words, max(1, int(len(words) * room / width_of(words, size))), break_long_words=False)
-    return [shortened(line, room, size) for line in (first, " ".join(rest)) if line]
+    first, *rest = textwrap.wrap(
+        words, max(1, int(len(words) * room / text_width(words, size))), break_long_words=False
+    )
+    return [truncate_text(line, room, size) for line in (first, " ".join(rest)) if line]
 
 
-def flowed(words: str, room: float, size: float, bold: bool = False) -> list[str]:
+def wrap_text(words: str, room: float, size: float, bold: bool = False) -> list[str]:
     """The words on as many lines as they need."""
     lines: list[str] = []
     for word in words.split():
-        if lines and width_of(f"{lines[-1]} {word}", size, bold) <= room:
+        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= room:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
     return lines
 
 
-def signed(number: float) -> str:
+def format_signed(number: float) -> str:
     return f"{number:+}".replace("-", "−")

@@ -8,7 +8,7 @@ Rules(extras=[shelf.trumps.using(colour='blue'), shelf.teams])
 """
 
 from . import definitions as _examples
-from .registry import stocked as _stocked
+from .registry import register_rule as _stocked
 
 trumps = _stocked(_examples.trumps, bonus=(0, 100))
 must_beat = _stocked(_examples.must_beat)

@@ -9,8 +9,8 @@ from ..engine.hooks import rule
 if TYPE_CHECKING:
     from ..engine.actions.table import Table
     from ..engine.moves import Card
-    from ..engine.public_state import Inspector
-    from ..engine.tricks import Umpire
+    from ..engine.public_state import ReadOnlyTable
+    from ..engine.tricks import SeatTable
 
 
 @rule(
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     text_ru="Козырный цвет — {colour}. Его карточки считаются в любой взятке, и к их номиналу прибавляется {bonus}.",
 )
 def trumps(
-    table: Umpire, seat: int, card: Card, total: float | None, *, colour: str = "red", bonus: int = 10
+    table: SeatTable, seat: int, card: Card, total: float | None, *, colour: str = "red", bonus: int = 10
 ) -> float | None:
     """The trump colour is {colour}. Its cards count in any trick, with {bonus} added to their value."""
     return card.total + bonus if card.colour == colour else total
@@ -32,7 +32,7 @@ def trumps(
     ru="Бить обязательно",
     text_ru="Кто может перебить старшую карточку без повышения, тот обязан это сделать.",
 )
-def must_beat(table: Umpire, seat: int, cards: list[Card]) -> list[Card]:
+def must_beat(table: SeatTable, seat: int, cards: list[Card]) -> list[Card]:
     """Whoever can beat the best card without raising must do so."""
     laid = [play.strength for play in table.trick if play.strength is not None]
     if not laid:
@@ -61,7 +61,7 @@ def pass_left(table: Table, *, count: int = 1) -> None:
     ru="Бедного не бьют",
     text_ru="На города игрока, у которого монет меньше, чем у любого другого, нападать нельзя.",
 )
-def protect_poorest(table: Inspector, seat: int, cities: list[str]) -> list[str]:
+def protect_poorest(table: ReadOnlyTable, seat: int, cities: list[str]) -> list[str]:
     """A player with fewer coins than anyone else cannot be attacked."""
     coins, owners = table.coins, table.owners
     if coins.count(min(coins)) > 1:
@@ -76,7 +76,7 @@ def protect_poorest(table: Inspector, seat: int, cities: list[str]) -> list[str]
     ru="Победа по городам",
     text_ru="Побеждает тот, у кого к концу игры больше всех городов. Монеты нужны только для повышений.",
 )
-def most_cities(table: Inspector, seat: int, score: float) -> float:
+def most_cities(table: ReadOnlyTable, seat: int, score: float) -> float:
     """Whoever holds the most cities at the end wins. Coins serve only for raising."""
     return len(table.realms[seat])
 
@@ -88,7 +88,7 @@ def most_cities(table: Inspector, seat: int, score: float) -> float:
     text_ru="Игроки по кругу делятся на {count} команды, и счёт партнёров складывается. "
     "Неполная команда получает за недостающего игрока средний счёт своих участников.",
 )
-def teams(table: Inspector, seat: int, score: float, *, count: int = 2) -> float:
+def teams(table: ReadOnlyTable, seat: int, score: float, *, count: int = 2) -> float:
     """Going round the table, players join {count} teams in turn, and partners add up their scores.
     A team that is a player short adds its average for that player."""
     scores = table.scores  # as the rules before this one give them

@@ -8,9 +8,9 @@ import inspect
 from typing import Any, ClassVar
 
 from ..engine.hooks import Extra
-from ..engine.hooks.parameters import Value
+from ..engine.hooks.parameters import ParameterValue
 
-PREFIX = "shelf."
+SHELF_PREFIX = "shelf."
 _BY_ID: dict[str, ShelfRule] = {}
 
 
@@ -19,7 +19,7 @@ class ShelfRule(Extra):
     """A rule from the shelf. Files name it as "shelf.trumps", so they open with no `extras=`."""
 
     _limits: tuple[tuple[str, tuple[int, int]], ...] = ()
-    is_ours: ClassVar[bool] = True
+    is_from_shelf: ClassVar[bool] = True
 
     def limits(self, number: str) -> tuple[int, int] | None:
         """The least and the most that one of the `numbers` may be; None for a colour."""
@@ -36,20 +36,20 @@ class ShelfRule(Extra):
         return "\n".join([*lines[: definition.lineno - 1], header, *lines[definition.body[0].lineno - 1 :]]) + "\n"
 
     @property
-    def _given_name(self) -> str:
-        return PREFIX + self.function.__name__
+    def _base_name(self) -> str:
+        return SHELF_PREFIX + self.function.__name__
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _with_numbers, (self.id, self.numbers)
+        return _restore_rule, (self.id, self.numbers)
 
 
-def stocked(rule: Extra, **limits: tuple[int, int]) -> ShelfRule:
+def register_rule(rule: Extra, **limits: tuple[int, int]) -> ShelfRule:
     fields = {field.name: getattr(rule, field.name) for field in dataclasses.fields(rule)}
-    fields["id"] = PREFIX + rule.id
+    fields["id"] = SHELF_PREFIX + rule.id
     ours = ShelfRule(**fields, _limits=tuple(limits.items()))
     _BY_ID[ours.id] = ours
     return ours
 
 
-def _with_numbers(id: str, numbers: dict[str, Value]) -> ShelfRule:
+def _restore_rule(id: str, numbers: dict[str, ParameterValue]) -> ShelfRule:
     return _BY_ID[id].using(**numbers)

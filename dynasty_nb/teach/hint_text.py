@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import permutations
 
-from ..bots.coach import Advice, Hint
+from ..bots.coach import GradedHint, Hint
 from ..engine.moves import PASS, Card
 from ..engine.options import Option
 from ..engine.view import View
 from ..text import say
 from ..text.narrator import Narrator
-from .previews import can_be_answered, chance_text, kind_asked, stake
+from .previews import can_be_outbid, describe_stake, format_odds, target_kind
 
 
-def worth_telling(found: Sequence[Advice]) -> list[Advice]:
+def drop_redundant_hints(found: Sequence[GradedHint]) -> list[GradedHint]:
     """All but the raises of a card that is sure of the trick for less, or that leaves the game decided."""
     settled = [hint.move for hint, _ in found if hint.chance == 1 or hint.win_chance in (0, 1)]
     sure = [move for move in settled if isinstance(move, Card)]
@@ -22,18 +22,20 @@ def worth_telling(found: Sequence[Advice]) -> list[Advice]:
     return [each for each in found if each is found[0] or each.hint.move not in needless]
 
 
-def reason(view: View, hint: Hint, narrator: Narrator) -> str:
+def explain_hint(view: View, hint: Hint, narrator: Narrator) -> str:
     option = next(option for option in view.options() if option.move == hint.move)
     if hint.chance is None:
-        key, values = _for_target(view, option, narrator)
+        key, values = _explain_target(view, option, narrator)
         return say(f"coach.{key}", narrator.lang, **values)
-    if _ends_the_game(view, option):
+    if _is_last_trick(view, option):
         outcome = {1.0: "won", 0.0: "lost"}.get(hint.win_chance, "open")
         return say(f"coach.{'last_trick' if view.trick else 'ends'}_{outcome}", narrator.lang)
-    return f"{_for_bid(view, option, hint.chance, narrator)} {_for_later(view, option, narrator)}".strip()
+    return (
+        f"{_explain_bid(view, option, hint.chance, narrator)} {_explain_remaining_cards(view, option, narrator)}"
+    ).strip()
 
 
-def _ends_the_game(view: View, option: Option) -> bool:
+def _is_last_trick(view: View, option: Option) -> bool:
     """Whoever wins the trick."""
     rules = view.rules
     is_stake_fixed = rules.action_from == "lead" and all(extra.kind != "stake" for extra in rules.extras)
@@ -41,7 +43,7 @@ def _ends_the_game(view: View, option: Option) -> bool:
     return is_stake_fixed and is_time and view.timeline[view.time + 1].event == "end"
 
 
-def _for_later(view: View, option: Option, narrator: Narrator) -> str:
+def _explain_remaining_cards(view: View, option: Option, narrator: Narrator) -> str:
     """A card that is played cannot win a later trick, which is often the whole reason for a hint."""
     playable = {move.card for move in view.legal_moves() if isinstance(move, Card)}
     if not isinstance(option.move, Card) or len(playable) < 2:
@@ -50,32 +52,32 @@ def _for_later(view: View, option: Option, narrator: Narrator) -> str:
     rest.remove(option.move.card)
     highest = max(rest, key=lambda card: card.value)
     if highest.value > option.move.value or not option.chance:
-        return say("coach.keeps", narrator.lang, card=narrator.move(highest))
+        return say("coach.keeps", narrator.lang, card=narrator.format_move(highest))
     return say("coach.spends", narrator.lang)
 
 
-def _for_target(view: View, option: Option, narrator: Narrator) -> tuple[str, dict[str, object]]:
+def _explain_target(view: View, option: Option, narrator: Narrator) -> tuple[str, dict[str, object]]:
     if option.move == PASS:
         return "decline", {}
     if option.odds is None or option.gain is None:
         return "own", {}
-    values = {"gain": option.gain, "chance": chance_text(option.odds, narrator.lang)}
+    values = {"gain": option.gain, "chance": format_odds(option.odds, narrator.lang)}
     if view.phase == "start":
         return "start", values | {"routes": len(view.edition.neighbours[option.move])}
-    if kind_asked(view) == "battle":
+    if target_kind(view) == "battle":
         return "battle", values
     owner = view.owners.get(option.move)
     key = "city" + "_held" * (owner is not None) + "_sure" * (option.odds == 1)
     return key, values | {"other": "" if owner is None else narrator.names[owner]}
 
 
-def _for_bid(view: View, option: Option, chance: float, narrator: Narrator) -> str:
+def _explain_bid(view: View, option: Option, chance: float, narrator: Narrator) -> str:
     assert option.stake is not None
-    seat, lang, action = view.to_move or 0, narrator.lang, narrator.action(option.stake)
+    seat, lang, action = view.to_move or 0, narrator.lang, narrator.action_name(option.stake)
     if not chance:
         return say("coach.duck", lang, action=action)
-    key = "sure" if chance == 1 and not can_be_answered(view) else "likely" if chance > 0.94 else "maybe"
+    key = "sure" if chance == 1 and not can_be_outbid(view) else "likely" if chance > 0.94 else "maybe"
     how = say(f"coach.{key}", lang, times=max(1, round(chance * 10)))
     wins = say("coach.paid" if option.price else "coach.free", lang, action=action, how=how, cost=option.price)
-    gain = stake(view, seat, option.stake, narrator)
+    gain = describe_stake(view, seat, option.stake, narrator)
     return f"{wins} {say('coach.if_won', lang, gain=gain)}" if gain else wins

@@ -7,16 +7,16 @@ from collections.abc import Collection, Iterator
 
 from ..engine.events import Event, coin_changes
 from ..engine.hooks.return_values import DECIMALS
-from ..engine.public_state import Public
+from ..engine.public_state import PublicState
 from ..engine.rules import MARKETS
 from ..engine.view import View
 from ..text import say
 from ..text.narrator import Narrator
-from .previews import teams_at
+from .previews import find_teams
 
 SOURCES = ("start", "trade", "battles", "treasure", "gifts", "events", "tax_in", "tax_out", "raises")
-_RULE = "rule "  # before the id of a house rule or of a box's own card, each of which is a source too
-_BY_RULE = {
+_RULE_PREFIX = "rule "  # before the id of a house rule or of a box's own card, each of which is a source too
+_SOURCE_BY_RULE = {
     **dict.fromkeys(("merchant", *MARKETS, "all_collect"), "trade"),
     **dict.fromkeys(("gain", "all_pay"), "events"),
     "campaign": "battles",
@@ -26,26 +26,26 @@ _BY_RULE = {
 }
 
 
-def _items(payment: Event, change: int, income_rules: Collection[str]) -> Iterator[tuple[str, int]]:
+def _split_payment(payment: Event, change: int, income_rules: Collection[str]) -> Iterator[tuple[str, int]]:
     """The sources of the `change` that a payment makes to one player's coins."""
     if payment.is_tax:
         yield "tax_in" if change > 0 else "tax_out", change
         return
     for label, amount in payment.detail if payment.is_income else ():
         if label in income_rules:
-            yield _RULE + label, amount
+            yield _RULE_PREFIX + label, amount
             change -= amount
-    yield _BY_RULE.get(payment.rule, _RULE + payment.rule), change
+    yield _SOURCE_BY_RULE.get(payment.rule, _RULE_PREFIX + payment.rule), change
 
 
-def ledger(game: Public) -> list[Counter[str]]:
+def coins_by_source(game: PublicState) -> list[Counter[str]]:
     """For each seat, what each of the `SOURCES` and each house rule brought or cost. They add up to its coins."""
     sums = [Counter(dict.fromkeys(SOURCES, 0)) for _ in game.seats]
     income_rules = {extra.id for extra in game.rules.extras if extra.kind == "income"}
     for payment in (event for event in game.events if event.kind == "pay"):
         for seat, change in enumerate(coin_changes([payment], len(sums))):
             for source, amount in (
-                _items(payment, change, income_rules) if seat in (payment.seat, payment.other) else ()
+                _split_payment(payment, change, income_rules) if seat in (payment.seat, payment.other) else ()
             ):
                 sums[seat][source] += amount
     for coins, own in zip(game.coins, sums, strict=True):
@@ -56,10 +56,10 @@ def ledger(game: Public) -> list[Counter[str]]:
 def source_name(source: str, narrator: Narrator) -> str:
     if source in SOURCES:
         return say(f"story.from_{source}", narrator.lang)
-    return narrator.action(source.removeprefix(_RULE))
+    return narrator.action_name(source.removeprefix(_RULE_PREFIX))
 
 
-def verdict(game: View, narrator: Narrator) -> tuple[str, str]:
+def explain_result(game: View, narrator: Narrator) -> tuple[str, str]:
     """Who has won a finished game, and why."""
 
     def words(key: str, **values: object) -> str:
@@ -69,12 +69,12 @@ def verdict(game: View, narrator: Narrator) -> tuple[str, str]:
     by_coins = scores == game.coins
     why = [words("why" if by_coins else "why_on_score")]
     if sharers:
-        key = "team_wins" if list(game.winners) in teams_at(game) else "shared" if by_coins else "shared_on_score"
+        key = "team_wins" if list(game.winners) in find_teams(game) else "shared" if by_coins else "shared_on_score"
         return words(key, names=[names[seat] for seat in game.winners], score=scores[winner]), why[0]
     second = max(game.rivals(winner), key=scores.__getitem__)
     why.append(words("margin", margin=round(scores[winner] - scores[second], DECIMALS), other=names[second]))
     if by_coins:
-        sums = ledger(game)
+        sums = coins_by_source(game)
         sums[winner].subtract(sums[second])
         ((source, edge),) = sums[winner].most_common(1)
         why.append(words("edge", source=source_name(source, narrator), amount=edge))

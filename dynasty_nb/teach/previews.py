@@ -6,7 +6,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..bots.steady import policy_for
+from ..bots.steady import get_policy
 from ..engine.errors import DynastyError
 from ..engine.lookahead import Trial, try_action, try_target
 from ..engine.moves import PASS
@@ -16,7 +16,7 @@ from ..text import is_you, say
 from ..text.narrator import Narrator
 
 
-class Target(NamedTuple):
+class TargetPreview(NamedTuple):
     """A target's `name`, what it would `gain` and the `chance` of that in a few signs, and the same as a `note`."""
 
     name: str
@@ -26,48 +26,48 @@ class Target(NamedTuple):
     has_odds: bool = True  # a user's action has none that we know
 
 
-def chance_text(odds: Fraction, lang: str) -> str:
+def format_odds(odds: Fraction, lang: str) -> str:
     return say("table.odds", lang, times=odds.numerator, of=odds.denominator)
 
 
-def can_be_answered(view: View) -> bool:
+def can_be_outbid(view: View) -> bool:
     """Whether a rival may yet outbid the seat to move in this trick."""
     return view.still_to_play > 1 or view.rules.raising == "auction"
 
 
-def kind_asked(view: View) -> str:
+def target_kind(view: View) -> str:
     """What kind of target the seat to move is picking, if it is picking one."""
     return view.question.kind if view.question else "city"
 
 
-def teams_at(view: View) -> list[list[int]]:
+def find_teams(view: View) -> list[list[int]]:
     """The seats that always have the same score, by teams; none if everyone plays for themselves."""
     if not any(extra.kind in ("score", "end") for extra in view.rules.extras):
         return []
-    partners = policy_for(view).appraiser.partners
+    partners = get_policy(view).evaluator.partners
     teams = {frozenset({seat, *partners[seat]}) for seat in view.seats}
     are_teams = 1 < len(teams) < len(view.seats) == sum(map(len, teams))
     return sorted(map(sorted, teams)) if are_teams else []
 
 
-def target(view: View, option: Option, narrator: Narrator) -> Target:
-    move, kind, lang = option.move, kind_asked(view), narrator.lang
-    name = narrator.move(move, kind)
+def preview_target(view: View, option: Option, narrator: Narrator) -> TargetPreview:
+    move, kind, lang = option.move, target_kind(view), narrator.lang
+    name = narrator.format_move(move, kind)
     if (odds := option.odds) is None:
         gain = (
             ""
             if move == PASS or kind == "card"
-            else _sure_coins(view, view.to_move or 0, lambda: try_target(view, move))
+            else _format_certain_gain(view, view.to_move or 0, lambda: try_target(view, move))
         )
-        return Target(name, gain, "", gain, has_odds=False)
-    chance = "" if odds == 1 else chance_text(odds, lang)
+        return TargetPreview(name, gain, "", gain, has_odds=False)
+    chance = "" if odds == 1 else format_odds(odds, lang)
     worded = say("ui.chance", lang, odds=chance) if chance else say("ui.sure", lang)
     gain = str(option.gain) if kind == "battle" else f"{option.gain:+}"
     key = "battle_note" if kind == "battle" else "city_note" if view.question else "start_note"
-    return Target(name, gain, chance, say(f"ui.{key}", lang, chance=worded, gain=gain))
+    return TargetPreview(name, gain, chance, say(f"ui.{key}", lang, chance=worded, gain=gain))
 
 
-def _sure_coins(view: View, seat: int, attempt: Callable[[], Trial]) -> str:
+def _format_certain_gain(view: View, seat: int, attempt: Callable[[], Trial]) -> str:
     try:
         after = attempt()
     except DynastyError:
@@ -76,7 +76,7 @@ def _sure_coins(view: View, seat: int, attempt: Callable[[], Trial]) -> str:
     return f"{change:+}" if change and not after.used_dice else ""
 
 
-def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
+def describe_stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
     """What winning the action would bring the seat."""
     lang = narrator.lang
     try:
@@ -85,23 +85,23 @@ def stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
         return ""  # a faulty rule is reported when it is really played
     is_as_printed = all(extra.replaces != action for extra in view.rules.extras)
     if action == "time" and is_as_printed:
-        return narrator.step(view.timeline[view.time + 1])
+        return narrator.describe_step(view.timeline[view.time + 1])
     options = [option for option in after.options() if option.odds is not None]
     if after.used_dice or (after.question and not options):
         return say("ui.stake_open", lang)
     if options:
-        worths = policy_for(view).scores(after, options)
-        best = target(after, options[worths.index(max(worths))], narrator)
+        worths = get_policy(view).score_options(after, options)
+        best = preview_target(after, options[worths.index(max(worths))], narrator)
         return say("ui.stake_target", lang, name=best.name, note=best.note)
     events = after.new_events
     if events and events[0].is_income and events[0].other == seat and all(event.is_tax for event in events[1:]):
-        return narrator.income(events[0], next(iter(events[1:]), None))
+        return narrator.describe_income(events[0], next(iter(events[1:]), None))
     if [(event.kind, event.seat) for event in events] == [("marker", seat)]:
         return say("ui.stake_marker", lang, rate=events[0].amount)
-    lines = narrator.lines(events)
+    lines = narrator.narrate(events)
     if len(lines) > 2 or (action == "gift" and is_as_printed):
         return say("ui.stake_coins", lang, change=f"{after.coins[seat] - view.coins[seat]:+}")
-    name, told = narrator.action(action), " ".join(line.text for line in lines).rstrip(".")
-    told = told.removeprefix(f"{name}: ").removeprefix(f"«{name}»: ")
-    starts_with_name = told.startswith(tuple(each for each in narrator.names if not is_you(each)))
-    return told if starts_with_name else told[:1].lower() + told[1:]
+    name, description = narrator.action_name(action), " ".join(line.text for line in lines).rstrip(".")
+    description = description.removeprefix(f"{name}: ").removeprefix(f"«{name}»: ")
+    starts_with_name = description.startswith(tuple(each for each in narrator.names if not is_you(each)))
+    return description if starts_with_name else description[:1].lower() + description[1:]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..engine.edition import Edition, as_edition
-from ..engine.errors import brief, error
+from ..engine.errors import error, format_value
 from ..engine.rules import PathLike, Rules, as_rules
 from ..text import language
-from ..text.rulebook import Entry
+from ..text.rulebook import RuleEntry
 from ..text.search import RuleBook
 from ..workspace import Workspace
 
@@ -16,7 +16,7 @@ def find_rule(
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
     lang: str | None = None,
-) -> list[Entry]:
+) -> list[RuleEntry]:
     """The rules that answer a question in English or Russian, best first: under `rules`, or else as agreed.
 
     An entry has the rule's `id`, `title`, `text` and `clauses`, and an `answer` if people often ask the like.
@@ -27,6 +27,6 @@ def find_rule(
     ('follow', 'Yes. Whoever holds the colour must play it.')
     """
     if not isinstance(question, str):
-        raise error("wrong_type", place="question", value=brief(question), example='"who goes first"')
-    agreed = Workspace.here().agreement().rules() if rules is None else as_rules(rules)
+        raise error("wrong_type", place="question", value=format_value(question), example='"who goes first"')
+    agreed = Workspace.current().agreement().read_rules() if rules is None else as_rules(rules)
     return RuleBook(as_edition(edition), agreed, language(lang)).search(question)

@@ -20,13 +20,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ..engine.errors import DynastyError, Problem, checked_choice
+from ..engine.errors import DynastyError, Problem, check_choice
 from ..engine.names import SPELLINGS, Name
 
 LANGUAGES = ("en", "ru")
-MOST_PROBLEMS_SHOWN = 200
-_ENDS_OF_SENTENCES = {"en": ".:", "ru": "."}  # after which "You" keeps its capital
-_chosen: str | None = None
+MAX_PROBLEMS_SHOWN = 200
+_SENTENCE_ENDINGS = {"en": ".:", "ru": "."}  # after which "You" keeps its capital
+_current_language: str | None = None
 
 
 def system_language() -> str:
@@ -43,8 +43,8 @@ def system_language() -> str:
 def language(lang: str | None = None) -> str:
     """The language asked for; by default the one from `use_language`, or else the system's."""
     if lang is None:
-        return _chosen or system_language()
-    return checked_choice(lang, "lang", LANGUAGES)
+        return _current_language or system_language()
+    return check_choice(lang, "lang", LANGUAGES)
 
 
 def use_language(lang: str) -> None:
@@ -54,8 +54,8 @@ def use_language(lang: str) -> None:
     >>> print(Game().view(0).refusal("moscow"))
     Москва — столица, с неё начинать нельзя. ...
     """
-    global _chosen
-    _chosen = language(lang)
+    global _current_language
+    _current_language = language(lang)
 
 
 @cache
@@ -64,7 +64,7 @@ def catalogue(section: str) -> dict[str, Any]:
 
 
 @cache
-def text_data(name: str) -> dict[str, Any]:
+def load_text_data(name: str) -> dict[str, Any]:
     """Wording that is not a plain list of messages."""
     return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text(encoding="utf-8"))
 
@@ -81,7 +81,7 @@ def built_in_name(kind: str, id: str) -> Name:
     return Name(*SPELLINGS[kind].get(id, (id, id))[:2])
 
 
-def moment(when: datetime, lang: str) -> str:
+def format_datetime(when: datetime, lang: str) -> str:
     return f"{when:%d.%m.%Y %H:%M}" if lang == "ru" else f"{when:%Y-%m-%d %H:%M}"
 
 
@@ -90,7 +90,7 @@ def is_you(name: object) -> bool:
     return str(name).casefold() in catalogue("noun")["second_person"]
 
 
-def _declined(name: str, forms: dict[str, list[str]], case: str) -> str:
+def _inflect(name: str, forms: dict[str, list[str]], case: str) -> str:
     at = forms["cases"].index(case)
     word, number = re.fullmatch(r"(?s)(.*?)( \d+)?", name).groups("")  # type: ignore[union-attr]
     is_ours = word in forms and word not in ("*", "cases")
@@ -103,7 +103,7 @@ class _Formatter(string.Formatter):
 
     def parse(self, format_string: str) -> Iterator[tuple[str, str | None, str | None, str | None]]:
         for parts in super().parse(format_string):
-            self._mid_sentence = bool(re.search(rf"(?<![{_ENDS_OF_SENTENCES[self.lang]}]) $", parts[0]))
+            self._mid_sentence = bool(re.search(rf"(?<![{_SENTENCE_ENDINGS[self.lang]}]) $", parts[0]))
             yield parts
 
     def format_field(self, value: Any, spec: str) -> str:
@@ -111,7 +111,7 @@ class _Formatter(string.Formatter):
             return spec.split("|")[is_you(value)]
         for forms in (catalogue("noun")["cities"], catalogue("noun")["players"]):
             if spec in forms["cases"]:
-                return _declined(value(self.lang) if isinstance(value, Name) else str(value), forms, spec)
+                return _inflect(value(self.lang) if isinstance(value, Name) else str(value), forms, spec)
         if self._mid_sentence and isinstance(value, str) and value in ("You", "Вы"):
             return value.lower()
         if spec == "colour" and isinstance(value, str):
@@ -122,7 +122,7 @@ class _Formatter(string.Formatter):
         if isinstance(value, Name):
             return value(self.lang)
         if isinstance(value, DynastyError):
-            return explain(value, self.lang)
+            return format_error(value, self.lang)
         if isinstance(value, list | tuple):
             self._mid_sentence &= len(value) == 1  # in a list of players, "You" is a name among names
             return ", ".join(self.format_field(item, spec) for item in value)
@@ -130,7 +130,7 @@ class _Formatter(string.Formatter):
         return text.replace(".", ",") if self.lang == "ru" and isinstance(value, float) else text
 
 
-def fill(pair: Any, lang: str | None = None, /, **values: Any) -> str:
+def fill_template(pair: Any, lang: str | None = None, /, **values: Any) -> str:
     """One of a pair of templates, filled in."""
     lang = language(lang)
     return _Formatter(lang).vformat(pair[LANGUAGES.index(lang)], (), values)
@@ -139,20 +139,20 @@ def fill(pair: Any, lang: str | None = None, /, **values: Any) -> str:
 def say(key: str, lang: str | None = None, /, **values: Any) -> str:
     """The message `section.name`."""
     section, name = key.split(".", 1)
-    return fill(catalogue(section)[name], lang, **values)
+    return fill_template(catalogue(section)[name], lang, **values)
 
 
-def explain_problem(found: Problem, lang: str | None = None) -> str:
+def format_problem(found: Problem, lang: str | None = None) -> str:
     sentence = say(f"error.{found.id}", lang, **found.args).rstrip("\n")
     if found.suggestion is not None:
         sentence += " " + say("error.suggestion", lang, choice=found.suggestion)
     return f"{found.place}: {sentence}" if found.place else sentence
 
 
-def explain(failure: DynastyError, lang: str | None = None) -> str:
-    lines = [explain_problem(found, lang) for found in failure.problems[:MOST_PROBLEMS_SHOWN]]
+def format_error(failure: DynastyError, lang: str | None = None) -> str:
+    lines = [format_problem(found, lang) for found in failure.problems[:MAX_PROBLEMS_SHOWN]]
     source = f"{failure.source}: " if failure.source else ""
-    remark = f"\n{explain_problem(failure.remark, lang)}" if failure.remark else ""
+    remark = f"\n{format_problem(failure.remark, lang)}" if failure.remark else ""
     if len(lines) == 1:
         return source + lines[0] + remark
     if hidden := len(failure.problems) - len(lines):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from ..engine.edition import Edition
 from ..engine.rules import MARKETS, Rules
 from . import say
-from .rulebook import Clause, Entry, entries_by_rule
+from .rulebook import Clause, RuleEntry, entries_by_rule
 
 # For each entry, the clauses that a player needs while playing. What a house rule adds to an entry always goes along.
-_NEEDED = {
+_BRIEF_CLAUSES = {
     "goal": "win",
     "deal": "hand again",
     "trick": "lead win next",
@@ -31,21 +31,21 @@ _NEEDED = {
 }
 
 
-class Reminders:
+class BriefRules:
     def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
         self._entries, self._rules, self._lang = entries_by_rule(edition, rules, lang), rules, lang
 
-    def about(self, rule: str) -> Entry:
+    def get_entry(self, rule: str) -> RuleEntry:
         """The entry for a rule or a card, with just the clauses that are needed at the table."""
         if rule in MARKETS and rule not in self._entries:
-            return self._market(rule)
+            return self._market_entry(rule)
         entry = self._entries[rule]
-        if entry.id not in _NEEDED or not any(clause.name for clause in entry.clauses):
+        if entry.id not in _BRIEF_CLAUSES or not any(clause.name for clause in entry.clauses):
             return entry
-        needed = ("", *_NEEDED[entry.id].split())
+        needed = ("", *_BRIEF_CLAUSES[entry.id].split())
         return entry._replace(clauses=tuple(each for each in entry.clauses if each.name in needed or each.is_changed))
 
-    def _market(self, market: str) -> Entry:
+    def _market_entry(self, market: str) -> RuleEntry:
         """The rule book speaks of all three at once."""
         entry, bonus = self._entries["markets"], getattr(self._rules, market)
         is_own = bonus != getattr(Rules, market)

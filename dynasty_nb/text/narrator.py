@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from ..engine.config import prepare
-from ..engine.edition import Edition, Effect, Step
+from ..engine.config import get_config
+from ..engine.edition import Edition, Effect, TimelineStep
 from ..engine.events import BANK, Event
 from ..engine.game import Game
 from ..engine.moves import PASS, Card, Play, Secret
@@ -15,27 +15,27 @@ from ..engine.names import SPELLINGS
 from ..engine.rules import Rules
 from ..engine.view import View
 from . import built_in_name, catalogue, is_you, say
-from .rulebook import effect_text
+from .rulebook import describe_effect
 
 DIE_FACES = " ⚀⚁⚂⚃⚄⚅"
-_USUAL_SYMBOLS = {"red": "♥", "blue": "♠", "green": "♣", "yellow": "★"}
+_DEFAULT_SYMBOLS = {"red": "♥", "blue": "♠", "green": "♣", "yellow": "★"}
 _OTHER_SYMBOLS = "☾☂♞♜☘✈♫⚓"
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     text: str
     rule: str
-    opens_trick: bool = False
+    starts_trick: bool = False
 
 
 def colour_symbol(colour: str, edition: Edition) -> str:
-    if colour in _USUAL_SYMBOLS:
-        return _USUAL_SYMBOLS[colour]
-    at = [other for other in edition.colours if other not in _USUAL_SYMBOLS].index(colour)
+    if colour in _DEFAULT_SYMBOLS:
+        return _DEFAULT_SYMBOLS[colour]
+    at = [other for other in edition.colours if other not in _DEFAULT_SYMBOLS].index(colour)
     return _OTHER_SYMBOLS[at % len(_OTHER_SYMBOLS)] + "′" * (at // len(_OTHER_SYMBOLS))
 
 
-def _translated(name: str, seat: int, lang: str) -> str:
+def _translate_name(name: str, seat: int, lang: str) -> str:
     """A name that we gave, whichever language the game was begun in."""
     if name == f"Player {seat + 1}":
         return say("log.player", lang, number=seat + 1)
@@ -46,150 +46,160 @@ def _translated(name: str, seat: int, lang: str) -> str:
     return name
 
 
-def shown_names(names: Sequence[str], lang: str) -> list[str]:
+def display_names(names: Sequence[str], lang: str) -> list[str]:
     """The players' names, with those that we gave in this language, unless two would then be the same."""
-    translated = [_translated(name, seat, lang) for seat, name in enumerate(names)]
+    translated = [_translate_name(name, seat, lang) for seat, name in enumerate(names)]
     return translated if len(set(translated)) == len(set(names)) else list(names)
 
 
 class Narrator:
     def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
-        self.setup, self.lang = prepare(edition, rules), lang
-        self.names = shown_names(names, lang)
+        self.config, self.lang = get_config(edition, rules), lang
+        self.names = display_names(names, lang)
 
     @staticmethod
-    def of(game: Game | View, lang: str) -> Narrator:
+    def from_game(game: Game | View, lang: str) -> Narrator:
         return Narrator(game.edition, game.rules, game.names, lang)
 
     def say(self, key: str, **values: Any) -> str:
         return say(f"log.{key}", self.lang, **values)
 
-    def action(self, id: str) -> str:
+    def action_name(self, id: str) -> str:
         """The name of a card, event or user's rule."""
-        own = self.setup.replaced.get(id) or self.setup.own.get(id)
+        own = self.config.replacements.get(id) or self.config.custom.get(id)
         name = (own.name if own else built_in_name("action" if id in SPELLINGS["action"] else "event", id))(self.lang)
         return name[:1].upper() + name[1:]
 
-    def value(self, bid: Card) -> str:
-        return f"{colour_symbol(bid.colour, self.setup.edition)}{bid.value}" + (f"+{bid.points}" if bid.points else "")
+    def format_card_value(self, bid: Card) -> str:
+        return f"{colour_symbol(bid.colour, self.config.edition)}{bid.value}" + (f"+{bid.points}" if bid.points else "")
 
-    def move(self, move: str, kind: str = "city") -> str:
+    def format_move(self, move: str, kind: str = "city") -> str:
         """A move as a player would call it. `kind` is the kind of target that was asked for."""
-        edition = self.setup.edition
+        edition = self.config.edition
         if isinstance(move, Card):
-            return f"{self.value(move)} {self.action(move.action)}"
+            return f"{self.format_card_value(move)} {self.action_name(move.action)}"
         if move == PASS:
             return say("ui.pass", self.lang)
         if kind == "action":
-            return self.action(move)
+            return self.action_name(move)
         if move in edition.battles and (kind == "battle" or move not in edition.cities):
             return edition.battles[move].name(self.lang)
         if move in edition.cities:
             return edition.cities[move].name(self.lang)
         seats = {f"seat {seat}": name for seat, name in enumerate(self.names)}
-        return seats.get(move, self.action(move) if kind != "other" and move in self.setup.actions else str(move))
+        return seats.get(move, self.action_name(move) if kind != "other" and move in self.config.actions else str(move))
 
-    def event(self, step: Step) -> str:
-        own = self.setup.own.get(step.event)
+    def describe_timeline_event(self, step: TimelineStep) -> str:
+        own = self.config.custom.get(step.event)
         if own is None:
             return self.say(f"event_{step.event}", amount=step.amount)
-        return (effect_text(own, self.lang) if isinstance(own, Effect) else own.text(self.lang)).rstrip(".")
+        return (describe_effect(own, self.lang) if isinstance(own, Effect) else own.text(self.lang)).rstrip(".")
 
-    def step(self, step: Step) -> str:
-        return f"{'' if step.year is None else f'{step.year}, '}{step.name(self.lang)} ({self.event(step)})"
+    def describe_step(self, step: TimelineStep) -> str:
+        return (
+            f"{'' if step.year is None else f'{step.year}, '}"
+            f"{step.name(self.lang)} ({self.describe_timeline_event(step)})"
+        )
 
-    def result(self, winners: Sequence[int]) -> str:
+    def describe_result(self, winners: Sequence[int]) -> str:
         key = "ui.won" if len(winners) == 1 else "ui.won_together"
         return say(key, self.lang, names=[self.names[seat] for seat in winners])
 
-    def income(self, income: Event, tax: Event | None) -> str:
+    def describe_income(self, income: Event, tax: Event | None) -> str:
         """The sum, item by item: "profit 160 + bonus 40 − tax 20% to Olga = 160"."""
         terms = []
         for label, amount in income.detail:
-            own = label in self.setup.own
-            item = f"{self.action(label)} {abs(amount)}" if own else self.say(f"part_{label}", amount=amount)
+            own = label in self.config.custom
+            item = f"{self.action_name(label)} {abs(amount)}" if own else self.say(f"part_{label}", amount=amount)
             terms += ["−" if amount < 0 else "+", item]
         if tax is not None and tax.other is not None:
             key, holder = "part_tax" if tax.rule == "tax" else "part_own_tax", self.names[tax.other]
-            terms += ["−", self.say(key, rate=tax.detail, holder=holder, amount=tax.amount, rule=self.action(tax.rule))]
+            terms += [
+                "−",
+                self.say(key, rate=tax.detail, holder=holder, amount=tax.amount, rule=self.action_name(tax.rule)),
+            ]
         total = income.amount - (tax.amount if tax else 0)
         return " ".join(terms[1:] + ([f"= {total}"] if len(terms) > 2 else [])) or "0"
 
-    def lines(self, events: Sequence[Event]) -> list[Line]:
-        lines: list[Line] = []
+    def narrate(self, events: Sequence[Event]) -> list[LogLine]:
+        lines: list[LogLine] = []
         openings = set()
-        untold: list[Play] = []  # the cards of the trick under way, which an auction's first answer must follow
+        pending_plays: list[Play] = []  # the cards of the trick under way, which an auction's first answer must follow
         for (kind, rule), group in groupby(events, lambda e: (e.kind, e.rule if e.kind == "roll" else "")):
             run = list(group)
             if kind == "roll":
-                lines.append(self._rolls(rule, run))
+                lines.append(self._rolls_line(rule, run))
             elif kind == "pay":
-                lines += self._payments(run)
+                lines += self._payment_lines(run)
             elif kind == "trick":
                 tie = [lines.pop()] if lines and lines[-1].rule == "tie" else []
-                lines += self._trick(run[0], tie)
+                lines += self._trick_lines(run[0], tie)
             else:
                 for event in run:
                     if event.rule == "lead":
                         openings.add(len(lines))
-                        untold = []
-                    untold += event.plays
-                    if event.rule == "raise" and untold:
-                        lines.append(Line(self._cards(untold), "trick"))
-                        untold = []
-                    if text := self._sentence(event):
-                        lines.append(Line(text, event.rule))
-        return [line._replace(opens_trick=at in openings) for at, line in enumerate(lines)]
+                        pending_plays = []
+                    pending_plays += event.plays
+                    if event.rule == "raise" and pending_plays:
+                        lines.append(LogLine(self._describe_plays(pending_plays), "trick"))
+                        pending_plays = []
+                    if text := self._describe_event(event):
+                        lines.append(LogLine(text, event.rule))
+        return [line._replace(starts_trick=at in openings) for at, line in enumerate(lines)]
 
-    def _cards(self, plays: Sequence[Play]) -> str:
+    def _describe_plays(self, plays: Sequence[Play]) -> str:
         bids = []
         for play in plays:
-            key, card = "discard" if play.strength is None else "bid", self.value(play.move)
+            key, card = "discard" if play.strength is None else "bid", self.format_card_value(play.move)
             if play.strength != play.total:
                 card = self.say("counts_as", card=card, strength=play.strength)
             bids.append(self.say(key, who=self.names[play.seat], card=card))
         return ", ".join(bids) + "."
 
-    def _trick(self, won: Event, tie: list[Line]) -> list[Line]:
+    def _trick_lines(self, won: Event, tie: list[LogLine]) -> list[LogLine]:
         """The cards, then any tie, then the winner."""
-        cards = self._cards(won.plays)
-        winner = self.say("trick", who=self.names[won.seat or 0], action=self.action(won.action or ""))
-        return [Line(cards, "trick"), *tie, Line(winner, "action")] if tie else [Line(f"{cards} {winner}", "trick")]
+        cards = self._describe_plays(won.plays)
+        winner = self.say("trick", who=self.names[won.seat or 0], action=self.action_name(won.action or ""))
+        return (
+            [LogLine(cards, "trick"), *tie, LogLine(winner, "action")]
+            if tie
+            else [LogLine(f"{cards} {winner}", "trick")]
+        )
 
-    def _rolls(self, rule: str, rolls: list[Event]) -> Line:
+    def _rolls_line(self, rule: str, rolls: list[Event]) -> LogLine:
         known = rule in ("tie", "clash", "moscow")
         faces = [(self.names[roll.seat or 0], f"{DIE_FACES[roll.amount]} {roll.amount}") for roll in rolls]
         if not known and len(faces) == 1:
             who, face = faces[0]
-            return Line(self.say("roll_for", rule=self.action(rule), who=who, face=face), rule)
-        reason = self.say(f"roll_{rule}", need=self.setup.rules.moscow_roll) if known else self.action(rule)
-        return Line(self.say("rolls", reason=reason, rolls=[f"{who} {face}" for who, face in faces]), rule)
+            return LogLine(self.say("roll_for", rule=self.action_name(rule), who=who, face=face), rule)
+        reason = self.say(f"roll_{rule}", need=self.config.rules.moscow_roll) if known else self.action_name(rule)
+        return LogLine(self.say("rolls", reason=reason, rolls=[f"{who} {face}" for who, face in faces]), rule)
 
     def _income_sentence(self, who: str, income: Event, tax: Event | None) -> str:
         labels = [label for label, _ in income.detail]
-        if tax is None and labels in (["profit"], ["amount"]) and labels[0] not in self.setup.own:
+        if tax is None and labels in (["profit"], ["amount"]) and labels[0] not in self.config.custom:
             return self.say(f"income_of_{labels[0]}", who=who, amount=income.amount)
-        return self.say("income", who=who, sum=self.income(income, tax))
+        return self.say("income", who=who, sum=self.describe_income(income, tax))
 
-    def _payments(self, run: list[Event]) -> Iterator[Line]:
+    def _payment_lines(self, run: list[Event]) -> Iterator[LogLine]:
         for event, following in zip(run, [*run[1:], None], strict=True):
             assert event.seat is not None and event.other is not None
             payer, payee = self.names[event.seat], self.names[event.other]
             if event.is_income:
                 tax = following if following and following.is_tax else None
-                yield Line(self._income_sentence(payee, event, tax), event.rule)
+                yield LogLine(self._income_sentence(payee, event, tax), event.rule)
             elif event.rule == "raise":
-                yield Line(self.say("raise_paid", who=payer, amount=event.amount), "raise")
+                yield LogLine(self.say("raise_paid", who=payer, amount=event.amount), "raise")
             elif not event.is_tax:
                 key = "from_bank" if event.seat == BANK else "to_bank" if event.other == BANK else "between"
                 key = "between_you" if key == "between" and is_you(payee) else key
                 who = payee if event.seat == BANK else payer
-                text = self.say(key, rule=self.action(event.rule), who=who, other=payee, amount=event.amount)
-                yield Line(text, event.rule)
+                text = self.say(key, rule=self.action_name(event.rule), who=who, other=payee, amount=event.amount)
+                yield LogLine(text, event.rule)
 
-    def _sentence(self, event: Event) -> str:
+    def _describe_event(self, event: Event) -> str:
         kind, rule, seat, other, amount, detail = event
-        edition = self.setup.edition
+        edition = self.config.edition
         who, whom = (None if at is None else self.names[at] for at in (seat, other))
         if kind in ("move", "laid"):
             if rule == "start":
@@ -201,11 +211,17 @@ class Narrator:
             if rule == "raise":
                 return self.say("auction_raise", who=who, points=amount)
             on_board = detail in edition.cities or detail in edition.battles
-            return self.say("picks", who=who, target=self.move(detail)) if rule == "target" and not on_board else ""
+            return (
+                self.say("picks", who=who, target=self.format_move(detail)) if rule == "target" and not on_board else ""
+            )
         if kind in ("give", "draw", "discard"):
             key = "put_away" if kind == "discard" else "turned_up" if who is None else kind
-            card = self.say("this_card", card=self.move(detail)) if isinstance(detail, Card) else self.say("some_card")
-            return self.say(key, rule=self.action(rule), who=who, other=whom, card=card)
+            card = (
+                self.say("this_card", card=self.format_move(detail))
+                if isinstance(detail, Card)
+                else self.say("some_card")
+            )
+            return self.say(key, rule=self.action_name(rule), who=who, other=whom, card=card)
         if kind in ("capture", "release", "fail"):
             key = "conquest" if kind == "capture" and whom else kind
             return self.say(key, who=who, other=whom, city=edition.cities[detail].name)
@@ -214,9 +230,9 @@ class Narrator:
         if kind == "yarlyk":
             return self.say("yarlyk_returns" if not who else "yarlyk_taken" if whom else "yarlyk", who=who, other=whom)
         if kind == "time":
-            step = self.setup.timeline[amount]
+            step = self.config.timeline[amount]
             key = "time_undated" if step.year is None else "time"
-            return self.say(key, year=step.year, name=step.name, event=self.event(step))
+            return self.say(key, year=step.year, name=step.name, event=self.describe_timeline_event(step))
         if kind == "marker" and is_you(who):
             return self.say("own_marker", amount=amount)
-        return self.say(kind, who=who, amount=amount, count=amount, rule=self.action(rule))
+        return self.say(kind, who=who, amount=amount, count=amount, rule=self.action_name(rule))

@@ -6,22 +6,22 @@ from ..engine.view import View
 from . import language, say
 from .narrator import Narrator
 
-MOST_MOVES_NAMED = 8
+MAX_MOVES_LISTED = 8
 
 
-def position_text(view: View, lang: str | None = None) -> str:
+def describe_position(view: View, lang: str | None = None) -> str:
     """For a programmer: the phase and the legal moves are written as the code has them."""
     lang = language(lang)
-    narrator, legal = Narrator.of(view, lang), [f'"{move}"' for move in view.legal_moves()]
+    narrator, legal = Narrator.from_game(view, lang), [f'"{move}"' for move in view.legal_moves()]
     if view.phase == "start":
         asked = say("exercise.at_start", lang)
     elif view.phase == "target":
-        action = narrator.action(view.question.action) if view.question else ""
+        action = narrator.action_name(view.question.action) if view.question else ""
         asked = say("exercise.at_target", lang, trick=view.tricks, action=action)
     elif view.trick:
-        cards = [narrator.move(play.move) for play in view.trick]
+        cards = [narrator.format_move(play.move) for play in view.trick]
         asked = say(f"exercise.at_{view.phase}", lang, trick=view.tricks + 1, cards=cards)
     else:
         asked = say("exercise.at_lead", lang, trick=view.tricks + 1)
-    named = legal if len(legal) <= MOST_MOVES_NAMED else [*legal[:MOST_MOVES_NAMED], "…"]
+    named = legal if len(legal) <= MAX_MOVES_LISTED else [*legal[:MAX_MOVES_LISTED], "…"]
     return say("exercise.position", lang, asked=asked, phase=view.phase, moves=named)

@@ -6,17 +6,17 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..engine.config import prepare
+from ..engine.config import get_config
 from ..engine.edition import Edition, Effect
 from ..engine.hooks import Extra
 from ..engine.names import SPELLINGS, Name
-from ..engine.rules import NUMBERS, SWITCHES, Rules
-from . import LANGUAGES, built_in_name, catalogue, fill, say, text_data
+from ..engine.rules import NUMBER_LIMITS, SWITCHES, Rules
+from . import LANGUAGES, built_in_name, catalogue, fill_template, load_text_data, say
 
-_WHAT_BOXES_SET = ("rich_cities", "rich_capital", "tax_steps")
-MOST_RICH_CITIES = 6  # more would fill the sheet, and the map marks them all
+_EDITION_VALUE_NAMES = ("rich_cities", "rich_capital", "tax_steps")
+MAX_RICH_CITIES = 6  # more would fill the sheet, and the map marks them all
 # The entries that a rule on each hook may make untrue. Rules on the other hooks only add to the game.
-_AMENDS = {
+_ENTRIES_BY_HOOK = {
     "cards": ("follow",),
     "strength": ("trick", "follow"),
     "price": ("raise",),
@@ -54,7 +54,7 @@ class Answer(NamedTuple):
         return " ".join(filter(None, (self.verdict, self.lead, *(clause.text for clause in self.clauses))))
 
 
-class Entry(NamedTuple):
+class RuleEntry(NamedTuple):
     """A rule: its `id`, its `title`, and its `clauses`, each with its `text` and `standing`.
 
     One that a search has found has the `answer` to the nearest of its questions, if any is near.
@@ -83,13 +83,13 @@ class Entry(NamedTuple):
         return f"<{self.title}: {words}>"
 
 
-def _settings_named(condition: str) -> set[str]:
+def _expand_condition(condition: str) -> set[str]:
     """From "tax_reset=never|at_max", each of the two with its switch."""
     switch, _, values = condition.partition("=")
     return {f"{switch}={value}" for value in values.split("|")} if values else {condition}
 
 
-def _switches_set(rules: Rules) -> set[str]:
+def _active_switches(rules: Rules) -> set[str]:
     return {f"{name}={getattr(rules, name)}" for name in SWITCHES}
 
 
@@ -98,46 +98,46 @@ def entry_id(rule: str) -> str:
     return next((raw["id"] for raw in catalogue("rule")["rules"] if rule in raw.get("covers", ())), rule)
 
 
-def setting_text(name: str, value: Any, lang: str | None, joint: str = ": ") -> str:
+def describe_setting(name: str, value: Any, lang: str | None, joint: str = ": ") -> str:
     shown = say(f"setting.{name}={value}", lang) if name in SWITCHES else value
     return f"{say(f'setting.{name}', lang)}{joint}{shown}"
 
 
 def setting_standing(name: str, value: Any) -> str:
     """The standing of the rule that a switch or number sets. A number that is not the article's is the user's own."""
-    if name in NUMBERS:
+    if name in NUMBER_LIMITS:
         return "stated" if value == getattr(Rules, name) else "own"
     clauses = (clause for raw in catalogue("rule")["rules"] for clause in raw["clauses"])
-    return str(next(c[1] for c in clauses if any(f"{name}={value}" in _settings_named(needs) for needs in c[4:])))
+    return str(next(c[1] for c in clauses if any(f"{name}={value}" in _expand_condition(needs) for needs in c[4:])))
 
 
 def extra_standing(extra: Extra) -> str:
-    return "shelf" if extra.is_ours else "own"
+    return "shelf" if extra.is_from_shelf else "own"
 
 
-def extra_text(extra: Extra, lang: str) -> str:
+def describe_extra(extra: Extra, lang: str) -> str:
     """A house rule's name and wording."""
     return f"{extra.name(lang)}: {extra.text(lang)}"
 
 
 def number_label(extra: Extra, number: str, lang: str) -> str:
     """A user's number goes by the name that they gave it."""
-    return say(f"setting.{extra.id}.{number}", lang) if extra.is_ours else number
+    return say(f"setting.{extra.id}.{number}", lang) if extra.is_from_shelf else number
 
 
-def in_article(number: str, lang: str) -> str:
+def article_value_note(number: str, lang: str) -> str:
     """What goes beside a number that the user has changed."""
     return say("rule.in_article", lang, number=getattr(Rules, number))
 
 
-def edition_facts(edition: Edition, lang: str) -> str:
+def summarize_edition(edition: Edition, lang: str) -> str:
     counts = {
         name: len(getattr(edition, name)) for name in ("cities", "routes", "goods", "deck", "battles", "timeline")
     }
     return say("ui.edition_facts", lang, **counts)
 
 
-def effect_text(effect: Effect, lang: str) -> str:
+def describe_effect(effect: Effect, lang: str) -> str:
     own = (effect.text_ru or effect.text_en) if lang == "ru" else (effect.text_en or effect.text_ru)
     verb, amount = ("pays", effect.pays) if effect.pays else ("gains", effect.gains)
     words = {"who": f"who_{effect.who}", "per": f"per_{effect.per}", "party": f"{verb}_{effect.party}"}
@@ -151,7 +151,7 @@ def effect_text(effect: Effect, lang: str) -> str:
     return f"{own if not own or own[-1] in '.!?…' else own + '.'} {sum_up}".strip()
 
 
-def _box_values(edition: Edition, lang: str) -> dict[str, Any]:
+def _edition_values(edition: Edition, lang: str) -> dict[str, Any]:
     rich = {
         id: say("rule.city_steps", lang, city=city.name, steps=city.steps)
         for id, city in edition.cities.items()
@@ -162,54 +162,54 @@ def _box_values(edition: Edition, lang: str) -> dict[str, Any]:
         "first_tax": edition.tax[0],
         "tax_steps": [f"{rate}%" for rate in edition.tax],
         "rich_capital": rich.get(edition.capital, ""),
-        "rich_cities": " ".join([*rich.values()][:MOST_RICH_CITIES]) + (" …" if len(rich) > MOST_RICH_CITIES else ""),
+        "rich_cities": " ".join([*rich.values()][:MAX_RICH_CITIES]) + (" …" if len(rich) > MAX_RICH_CITIES else ""),
     }
 
 
-class _Wording:
+class _ClauseFormatter:
     """The clauses as an edition and a set of rules have them."""
 
     def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
-        self._lang, box, usual_box = lang, _box_values(edition, lang), _box_values(Edition.default(), lang)
-        self._values = {name: getattr(rules, name) for name in NUMBERS} | box
-        self._own_numbers = [name for name in rules.changes() if name in NUMBERS]
-        self._own_of_box = [name for name in _WHAT_BOXES_SET if box[name] != usual_box[name]]
-        facts = box | {"high_cards": any(card.value > rules.max_value for card in prepare(edition, rules).deck)}
-        self._true = _switches_set(rules) | {name for name, holds in facts.items() if holds}
+        self._lang, box, usual_box = lang, _edition_values(edition, lang), _edition_values(Edition.default(), lang)
+        self._values = {name: getattr(rules, name) for name in NUMBER_LIMITS} | box
+        self._changed_numbers = [name for name in rules.changes() if name in NUMBER_LIMITS]
+        self._changed_edition_values = [name for name in _EDITION_VALUE_NAMES if box[name] != usual_box[name]]
+        facts = box | {"high_cards": any(card.value > rules.max_value for card in get_config(edition, rules).deck)}
+        self._true_conditions = _active_switches(rules) | {name for name, holds in facts.items() if holds}
 
-    def holds(self, condition: str) -> bool:
-        return bool(_settings_named(condition) & self._true)
+    def is_true(self, condition: str) -> bool:
+        return bool(_expand_condition(condition) & self._true_conditions)
 
-    def filled(self, pair: Sequence[str]) -> str:
-        return fill(pair, self._lang, **self._values)
+    def fill(self, pair: Sequence[str]) -> str:
+        return fill_template(pair, self._lang, **self._values)
 
     def verdict(self, conditions: Sequence[str]) -> str:
-        is_yes = any(each == "yes" or self.holds(each) for each in conditions)
+        is_yes = any(each == "yes" or self.is_true(each) for each in conditions)
         return say("rule.yes" if is_yes else "rule.no", self._lang) if conditions else ""
 
     def lead(self, leads: Sequence[Sequence[str]]) -> str:
-        return next((self.filled(lead[:2]) for lead in leads if all(map(self.holds, lead[2:]))), "")
+        return next((self.fill(lead[:2]) for lead in leads if all(map(self.is_true, lead[2:]))), "")
 
     def clauses(self, raw: Mapping[str, Any]) -> Iterator[Clause]:
         for name, standing, english, russian, *needs in raw["clauses"]:
-            if not all(map(self.holds, needs)):
+            if not all(map(self.is_true, needs)):
                 continue
             template, is_own = (english, russian)[LANGUAGES.index(self._lang)], False
-            for number in self._own_numbers:
+            for number in self._changed_numbers:
                 phrase = rf"\{{{number}\b[^,.]*"  # the number, and the words up to the next pause
-                template, count = re.subn(phrase, rf"\g<0> {in_article(number, self._lang)}", template)
+                template, count = re.subn(phrase, rf"\g<0> {article_value_note(number, self._lang)}", template)
                 is_own |= bool(count)
-            is_switched = any("=" in each and not _settings_named(each) & _switches_set(Rules()) for each in needs)
-            is_of_own_box = any(f"{{{value}}}" in template for value in self._own_of_box)
+            is_switched = any("=" in each and not _expand_condition(each) & _active_switches(Rules()) for each in needs)
+            is_of_own_box = any(f"{{{value}}}" in template for value in self._changed_edition_values)
             standing = "own" if is_own or is_of_own_box else standing
-            yield Clause(standing, self.filled([template] * 2), name, is_own or is_switched)
+            yield Clause(standing, self.fill([template] * 2), name, is_own or is_switched)
 
 
-def _amenders(entry: str, rules: Rules) -> list[Extra]:
+def _amending_extras(entry: str, rules: Rules) -> list[Extra]:
     return [
         extra
         for extra in rules.extras
-        if entry in _AMENDS.get(extra.kind, ()) or (extra.replaces and entry_id(extra.replaces) == entry)
+        if entry in _ENTRIES_BY_HOOK.get(extra.kind, ()) or (extra.replaces and entry_id(extra.replaces) == entry)
     ]
 
 
@@ -217,70 +217,72 @@ def _card_name(action: str, edition: Edition) -> Name:
     return edition.effects[action].name if action in edition.effects else built_in_name("action", action)
 
 
-def _own_entry(extra: Extra, edition: Edition, lang: str) -> Entry:
+def _extra_entry(extra: Extra, edition: Edition, lang: str) -> RuleEntry:
     text = extra.text(lang)
     if extra.replaces:
         text = say("rule.instead_of", lang, card=_card_name(extra.replaces, edition), text=text)
-    return Entry(extra.id, extra.name(lang), (Clause(extra_standing(extra), text, is_changed=True),))
+    return RuleEntry(extra.id, extra.name(lang), (Clause(extra_standing(extra), text, is_changed=True),))
 
 
-def _pointer(extra: Extra, edition: Edition, lang: str) -> Clause:
+def _cross_reference(extra: Extra, edition: Edition, lang: str) -> Clause:
     """From a built-in rule to a house rule that changes it."""
     card = _card_name(extra.replaces, edition) if extra.replaces else ""
     text = say("rule.replaced" if card else "rule.amended", lang, name=extra.name, card=card)
     return Clause(extra_standing(extra), text, is_changed=True)
 
 
-def entries(edition: Edition, rules: Rules, lang: str) -> list[Entry]:
+def build_entries(edition: Edition, rules: Rules, lang: str) -> list[RuleEntry]:
     """The rules in force: the built-in ones as the switches have them, then the edition's and the house rules."""
-    wording, replaced, found = _Wording(edition, rules, lang), prepare(edition, rules).replaced, []
+    wording, replaced, found = _ClauseFormatter(edition, rules, lang), get_config(edition, rules).replacements, []
     for raw in catalogue("rule")["rules"]:
         id = raw["id"]
         clauses = [] if id in replaced else list(wording.clauses(raw))
-        clauses += [_pointer(extra, edition, lang) for extra in _amenders(id, rules)]
+        clauses += [_cross_reference(extra, edition, lang) for extra in _amending_extras(id, rules)]
         if id not in replaced or replaced[id].id != id:
-            found.append(Entry(id, wording.filled(raw["title"]), tuple(clauses)))
+            found.append(RuleEntry(id, wording.fill(raw["title"]), tuple(clauses)))
     for id, effect in edition.effects.items():
         if id not in replaced:
-            found.append(Entry(id, effect.name(lang), (Clause("own", effect_text(effect, lang)),)))
-    return found + [_own_entry(extra, edition, lang) for extra in rules.extras]
+            found.append(RuleEntry(id, effect.name(lang), (Clause("own", describe_effect(effect, lang)),)))
+    return found + [_extra_entry(extra, edition, lang) for extra in rules.extras]
 
 
-def answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[Answer]]:
+def build_answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[Answer]]:
     """For each built-in rule, what people ask of it, and the answers under these rules."""
-    wording, found = _Wording(edition, rules, lang), {}
-    has_users_code = not all(extra.is_ours for extra in rules.extras)  # it may change any verdict
+    wording, found = _ClauseFormatter(edition, rules, lang), {}
+    has_users_code = not all(extra.is_from_shelf for extra in rules.extras)  # it may change any verdict
     for raw in catalogue("rule")["rules"]:
         clauses = list(wording.clauses(raw))
-        amenders, asked = _amenders(raw["id"], rules), []
-        amendments = tuple(Clause(extra_standing(each), extra_text(each, lang), is_changed=True) for each in amenders)
+        amenders, asked = _amending_extras(raw["id"], rules), []
+        amendments = tuple(
+            Clause(extra_standing(each), describe_extra(each, lang), is_changed=True) for each in amenders
+        )
         is_replaced = any(extra.replaces == raw["id"] for extra in amenders)
         is_sure = not (amenders or has_users_code or (raw["id"] == "events" and edition.effects))
-        for names, english, russian, *rest in text_data("questions")[raw["id"]]:
+        for names, english, russian, *rest in load_text_data("questions")[raw["id"]]:
             verdict = wording.verdict([each for each in rest if isinstance(each, str)]) if is_sure else ""
             lead = wording.lead([each for each in rest if isinstance(each, list)])
             if amenders:
                 lead = "" if is_replaced else say("rule.gives_way", lang, name=amenders[-1].name)
             if answering := tuple(clause for clause in clauses if clause.name in names.split()):
                 shown = amendments if is_replaced else answering + amendments
-                asked.append(Answer(wording.filled([english, russian]), verdict, shown, lead))
+                asked.append(Answer(wording.fill([english, russian]), verdict, shown, lead))
         found[raw["id"]] = asked
     return found
 
 
-def to_a_like_question(answer: Answer, entry: Entry, lang: str) -> Answer:
+def as_inexact_answer(answer: Answer, entry: RuleEntry, lang: str) -> Answer:
     """For one that only shares words with the answer's own, and so may ask the opposite, or of another card."""
     is_order = entry.id in SPELLINGS["action"] and answer.clauses[0] == entry.clauses[0]  # such as "Receive 100 coins"
     lead = answer.lead or (say("rule.of_card", lang, card=entry.title) if is_order else "")
     return answer._replace(verdict="", lead=lead, is_exact=False)
 
 
-def entries_by_rule(edition: Edition, rules: Rules, lang: str) -> dict[str, Entry]:
+def entries_by_rule(edition: Edition, rules: Rules, lang: str) -> dict[str, RuleEntry]:
     """By their ids. A card that a user's rule replaces leads to that rule."""
-    by_id = {entry.id: entry for entry in entries(edition, rules, lang)}
+    by_id = {entry.id: entry for entry in build_entries(edition, rules, lang)}
     return by_id | {extra.replaces: by_id[extra.id] for extra in rules.extras if extra.replaces}
 
 
-def entry_for(rule: str, edition: Edition, rules: Rules, lang: str) -> Entry:
+def get_rule_entry(rule: str, edition: Edition, rules: Rules, lang: str) -> RuleEntry:
     by_id = entries_by_rule(edition, rules, lang)
     return by_id.get(rule) or by_id[entry_id(rule)]

@@ -10,22 +10,22 @@ from itertools import chain
 
 from ..engine.edition import Edition
 from ..engine.rules import Rules
-from . import LANGUAGES, text_data
-from .rulebook import Answer, Entry, answers, entries, to_a_like_question
-from .search_terms import known_stems, likeliest, pairs, stem, stop_words, terms, words_in
+from . import LANGUAGES, load_text_data
+from .rulebook import Answer, RuleEntry, as_inexact_answer, build_answers, build_entries
+from .search_terms import correct_spelling, extract_terms, known_stems, stem, stop_words, term_pairs, tokenize
 
-LONGEST_QUERY = 200
+MAX_QUERY_LENGTH = 200
 # How much a term says of a rule, by where it stands. Chosen on benchmarks/questions/tuning.tsv.
-TITLE, KEYWORD, QUESTION, CLAUSE = 6.0, 3.0, 1.0, 0.5
+TITLE_WEIGHT, KEYWORD_WEIGHT, QUESTION_WEIGHT, CLAUSE_WEIGHT = 6.0, 3.0, 1.0, 0.5
 SATURATION = 2.0  # as in BM25: the more of a term a rule has, the less one more adds
-PAIR = 0.3  # for two terms that stand together in both
-NEAREST_QUESTION = 0.6  # for how like the query the rule's nearest question is
-LEAST_LIKENESS = 0.5  # for that question's answer to be shown
-LEAST_SHARE = 0.2  # of the best score, for a rule to be listed at all
+PAIR_WEIGHT = 0.3  # for two terms that stand together in both
+NEAREST_QUESTION_WEIGHT = 0.6  # for how like the query the rule's nearest question is
+MIN_SIMILARITY = 0.5  # for that question's answer to be shown
+MIN_SCORE_RATIO = 0.2  # of the best score, for a rule to be listed at all
 
 
-def _letters(question: str) -> str:
-    return "".join(words_in(question))
+def _question_key(question: str) -> str:
+    return "".join(tokenize(question))
 
 
 class _Index:
@@ -36,50 +36,54 @@ class _Index:
         self._questions: dict[str, list[list[list[str]]]] = defaultdict(list)  # for each rule, by language
         self.titles: dict[str, set[str]] = defaultdict(set)
         self._words: set[str] = set()
-        self.stored: dict[str, tuple[str, int]] = {}  # by a question's letters: its rule, and which of its questions
+        self.exact_questions: dict[
+            str, tuple[str, int]
+        ] = {}  # by a question's letters: its rule, and which of its questions
         for lang in LANGUAGES:
-            asked = answers(edition, rules, lang)
-            for entry in entries(edition, rules, lang):
+            asked = build_answers(edition, rules, lang)
+            for entry in build_entries(edition, rules, lang):
                 questions = [answer.question for answer in asked.get(entry.id, ())]
-                self._add(entry.id, [entry.title], TITLE / math.sqrt(max(1, len(words_in(entry.title)))))
-                self.titles[entry.id].update(terms(words_in(entry.title)))
-                self._add(entry.id, questions, QUESTION)
-                self.stored |= {_letters(question): (entry.id, at) for at, question in enumerate(questions)}
-                self._add(entry.id, [clause.text for clause in entry.clauses], CLAUSE)
-                self._questions[entry.id].append([*map(words_in, questions)])
-        for id, line in text_data("vocabulary")["keywords"].items():
+                self._add(entry.id, [entry.title], TITLE_WEIGHT / math.sqrt(max(1, len(tokenize(entry.title)))))
+                self.titles[entry.id].update(extract_terms(tokenize(entry.title)))
+                self._add(entry.id, questions, QUESTION_WEIGHT)
+                self.exact_questions |= {
+                    _question_key(question): (entry.id, at) for at, question in enumerate(questions)
+                }
+                self._add(entry.id, [clause.text for clause in entry.clauses], CLAUSE_WEIGHT)
+                self._questions[entry.id].append([*map(tokenize, questions)])
+        for id, line in load_text_data("vocabulary")["keywords"].items():
             self._add_keywords(id, line.split())
-        for id, things in _named_things(edition).items():
-            self._add(id, things, QUESTION, only_new=True)
-        self._words |= {word for line in text_data("vocabulary")["synonyms"] for word in words_in(line)}
+        for id, things in _edition_names(edition).items():
+            self._add(id, things, QUESTION_WEIGHT, only_new=True)
+        self._words |= {word for line in load_text_data("vocabulary")["synonyms"] for word in tokenize(line)}
         self._words -= stop_words()
         self._stems = {*map(stem, self._words), *known_stems()}
 
     def _add(self, id: str, texts: Iterable[str], weight: float, only_new: bool = False) -> None:
-        for words in map(words_in, texts):
+        for words in map(tokenize, texts):
             self._words.update(words)
-            for term in {*terms(words), *pairs(words)}:
+            for term in {*extract_terms(words), *term_pairs(words)}:
                 if not (only_new and term in self._weights):
                     self._weights[term][id] += weight
 
     def _add_keywords(self, id: str, keywords: list[str]) -> None:
         """A phrase points to the rule as a whole, and its words alone do not."""
-        for words in map(words_in, keywords):
+        for words in map(tokenize, keywords):
             self._words.update(words)
-            for term in list(terms(words))[:1]:
-                self._weights[term][id] += KEYWORD
+            for term in list(extract_terms(words))[:1]:
+                self._weights[term][id] += KEYWORD_WEIGHT
 
-    def understood(self, query: str) -> list[str]:
+    def parse_query(self, query: str) -> list[str]:
         """Its words, with typos mended. The last may be still being typed."""
-        words = words_in(query[:LONGEST_QUERY])
+        words = tokenize(query[:MAX_QUERY_LENGTH])
         return [
             word
             if word in stop_words() or stem(word) in self._stems
-            else likeliest(word, self._words, may_be_unfinished=at == len(words) - 1)
+            else correct_spelling(word, self._words, may_be_unfinished=at == len(words) - 1)
             for at, word in enumerate(words)
         ]
 
-    def _rarity(self, term: str) -> float:
+    def _idf(self, term: str) -> float:
         """High for a term that belongs to one rule, and low for one that is spread evenly over many."""
         if term not in self._weights:
             return math.log(1 + len(self._questions))  # so a question that lacks it is less like what was asked
@@ -89,12 +93,12 @@ class _Index:
 
     def nearest_question(self, id: str, words: list[str]) -> tuple[float, int]:
         """How like the words a question of the rule is, from 0 to 1, and which question that is."""
-        typed = set(terms(words))
+        typed = set(extract_terms(words))
 
         def likeness(question: list[str]) -> tuple[float, float]:
             """By their terms, and among equals by their very words, as "how" and "who" ask different things."""
-            own = set(terms(question))
-            shared, one, other = (math.fsum(map(self._rarity, each)) for each in (typed & own, typed, own))
+            own = set(extract_terms(question))
+            shared, one, other = (math.fsum(map(self._idf, each)) for each in (typed & own, typed, own))
             return shared / math.sqrt(one * other) if shared else 0.0, len({*words} & {*question}) / len(question)
 
         found = [(likeness(each), at) for questions in self._questions[id] for at, each in enumerate(questions)]
@@ -103,16 +107,17 @@ class _Index:
 
     def scores(self, words: list[str]) -> dict[str, float]:
         scores: dict[str, float] = defaultdict(float)
-        shares = dict.fromkeys(terms(words), 1.0) | dict.fromkeys(sorted(pairs(words)), PAIR)
+        shares = dict.fromkeys(extract_terms(words), 1.0) | dict.fromkeys(sorted(term_pairs(words)), PAIR_WEIGHT)
         for term, share in shares.items():
             for id, weight in self._weights.get(term, {}).items():
-                scores[id] += share * self._rarity(term) * weight / (weight + SATURATION)
+                scores[id] += share * self._idf(term) * weight / (weight + SATURATION)
         return {
-            id: score * (1 + NEAREST_QUESTION * self.nearest_question(id, words)[0]) for id, score in scores.items()
+            id: score * (1 + NEAREST_QUESTION_WEIGHT * self.nearest_question(id, words)[0])
+            for id, score in scores.items()
         }
 
 
-def _named_things(edition: Edition) -> dict[str, list[str]]:
+def _edition_names(edition: Edition) -> dict[str, list[str]]:
     """The names in a box, under the rule that speaks of their kind."""
     names = {
         "city": [city.name for city in edition.cities.values()],
@@ -123,39 +128,39 @@ def _named_things(edition: Edition) -> dict[str, list[str]]:
     return {id: [*chain.from_iterable(named)] for id, named in names.items()}
 
 
-_index = lru_cache(maxsize=8)(_Index)
+_cached_index = lru_cache(maxsize=8)(_Index)
 
 
 class RuleBook:
-    """The `entries` of the rules in force, the `answers` to the questions about each, and a search."""
+    """The `build_entries` of the rules in force, the `build_answers` to the questions about each, and a search."""
 
     def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
         self._edition, self._rules, self._lang = edition, rules, lang
-        self.entries = entries(edition, rules, lang)
+        self.entries = build_entries(edition, rules, lang)
 
     @cached_property
     def answers(self) -> dict[str, list[Answer]]:
-        return answers(self._edition, self._rules, self._lang)
+        return build_answers(self._edition, self._rules, self._lang)
 
-    def search(self, query: str) -> list[Entry]:
+    def search(self, query: str) -> list[RuleEntry]:
         """The matching rules, best first; all of them for an empty query.
 
         Matching words cannot see a negation or who does what to whom, so only a stored question gets a yes or no.
         """
         if not query.strip():
             return self.entries
-        index = _index(self._edition, self._rules)
-        scores = index.scores(words := index.understood(query))
-        least = LEAST_SHARE * max(scores.values(), default=0)
-        asked, asked_at = index.stored.get(_letters(query), (None, 0))
+        index = _cached_index(self._edition, self._rules)
+        scores = index.scores(words := index.parse_query(query))
+        least = MIN_SCORE_RATIO * max(scores.values(), default=0)
+        asked, asked_at = index.exact_questions.get(_question_key(query), (None, 0))
         found = []
         for entry in sorted(self.entries, key=lambda entry: (entry.id != asked, -scores.get(entry.id, 0))):
             if entry.id == asked:
                 found.append(entry._replace(answer=self.answers[entry.id][asked_at]))
             elif scores.get(entry.id, 0) > least:
                 likeness, at = index.nearest_question(entry.id, words)
-                is_just_its_name = {*terms(words)} <= index.titles[entry.id] and stop_words().isdisjoint(words)
-                if likeness >= LEAST_LIKENESS and not is_just_its_name:
-                    entry = entry._replace(answer=to_a_like_question(self.answers[entry.id][at], entry, self._lang))
+                is_just_its_name = {*extract_terms(words)} <= index.titles[entry.id] and stop_words().isdisjoint(words)
+                if likeness >= MIN_SIMILARITY and not is_just_its_name:
+                    entry = entry._replace(answer=as_inexact_answer(self.answers[entry.id][at], entry, self._lang))
                 found.append(entry)
         return found

@@ -1,7 +1,7 @@
 """How far a word is from the one that was meant, in pure Python so that it runs in a browser too."""
 
 
-def typos_between(typed: str, meant: str, most: int) -> int:
+def edit_distance(typed: str, meant: str, most: int) -> int:
     """The letters missed, added, mistyped or swapped with a neighbour; `most + 1` if there are more than `most`."""
     if typed == meant:
         return 0
@@ -12,4 +12,4 @@ def typos_between(typed: str, meant: str, most: int) -> int:
     mended = [(typed[1:], meant[1:]), (typed[1:], meant), (typed, meant[1:])]
     if typed[:2] == meant[1::-1]:
         mended.append((typed[2:], meant[2:]))
-    return 1 + min(typos_between(one, other, most - 1) for one, other in mended)
+    return 1 + min(edit_distance(one, other, most - 1) for one, other in mended)

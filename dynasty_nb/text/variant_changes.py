@@ -9,36 +9,38 @@ from ..engine.edition import Edition
 from ..engine.rules import SETTINGS, SWITCHES, Rules
 from . import say
 from .narrator import Narrator
-from .rulebook import effect_text, extra_text, setting_text
+from .rulebook import describe_effect, describe_extra, describe_setting
 
-MOST_LISTED, FEW = 25, 4  # a box that is nothing like ours would fill many pages
+MAX_LISTED, SMALL_SECTION_SIZE = 25, 4  # a box that is nothing like ours would fill many pages
 
 
-def is_our_box(edition: Edition) -> bool:
+def is_built_in_edition(edition: Edition) -> bool:
     return edition in (Edition.default(), Edition.short(), Edition.long())
 
 
-def rule_changes(edition: Edition, rules: Rules, lang: str) -> list[str]:
+def describe_rule_changes(edition: Edition, rules: Rules, lang: str) -> list[str]:
     """A sentence or two for each setting that differs, and for each house rule."""
     changed, lines = rules.changes(), []
     for name in (name for name in SETTINGS if name in changed):
         usual = getattr(Rules, name)
         usual = say(f"setting.{name}={usual}", lang) if name in SWITCHES else usual
-        lines.append(say("kit.instead", lang, now=setting_text(name, changed[name], lang), usual=usual))
+        lines.append(say("kit.instead", lang, now=describe_setting(name, changed[name], lang), usual=usual))
     narrator = Narrator(edition, rules, (), lang)
-    added = narrator.setup.deck[len(edition.deck) :]
+    added = narrator.config.deck[len(edition.deck) :]
     for extra in rules.extras:
-        cards = [narrator.move(card) for card in added if card.action == (extra.replaces or extra.id)]
-        parts = [extra_text(extra, lang)]
+        cards = [narrator.format_move(card) for card in added if card.action == (extra.replaces or extra.id)]
+        parts = [describe_extra(extra, lang)]
         if extra.replaces:
-            parts.append(say("kit.replaces", lang, card=Narrator(edition, Rules(), (), lang).action(extra.replaces)))
+            parts.append(
+                say("kit.replaces", lang, card=Narrator(edition, Rules(), (), lang).action_name(extra.replaces))
+            )
         parts += [say("kit.adds_cards", lang, cards=cards)] if cards else []
         parts += [say("kit.adds_step", lang, year=extra.year)] if extra.year is not None else []
         lines.append(" ".join(parts))
     return lines
 
 
-def _contents(edition: Edition, lang: str) -> Mapping[str, list[str]]:
+def _describe_contents(edition: Edition, lang: str) -> Mapping[str, list[str]]:
     """All that is in a box, in words, by the editor's sheets."""
     narrator, cities = Narrator(edition, Rules(), (), lang), edition.cities
     return {
@@ -49,33 +51,40 @@ def _contents(edition: Edition, lang: str) -> Mapping[str, list[str]]:
         ],
         "routes": [" — ".join(sorted(cities[end].name(lang) for end in route)) for route in edition.routes],
         "goods": [f"{good.name(lang)} ({', '.join(map(str, good.track))})" for good in edition.goods.values()],
-        "deck": [narrator.move(card) for card in edition.deck],
+        "deck": [narrator.format_move(card) for card in edition.deck],
         "battles": [
             say("table.battle", lang, name=each.name, faces=each.faces, prize=each.prize).rstrip(".")
             for each in edition.battles.values()
         ],
-        "timeline": [narrator.step(step) for step in edition.timeline],
+        "timeline": [narrator.describe_step(step) for step in edition.timeline],
         "tax": [", ".join(f"{rate}%" for rate in edition.tax)],
-        "effects": [f"{each.name(lang)}: {effect_text(each, lang).rstrip('.')}" for each in edition.effects.values()],
+        "effects": [
+            f"{each.name(lang)}: {describe_effect(each, lang).rstrip('.')}" for each in edition.effects.values()
+        ],
     }
 
 
-def _listed(things: Iterable[str], lang: str) -> str:
+def _join_truncated(things: Iterable[str], lang: str) -> str:
     shown = list(things)
-    more = [say("error.and_more", lang, count=len(shown) - MOST_LISTED)] if len(shown) > MOST_LISTED else []
-    return "; ".join(shown[:MOST_LISTED] + more)
+    more = [say("error.and_more", lang, count=len(shown) - MAX_LISTED)] if len(shown) > MAX_LISTED else []
+    return "; ".join(shown[:MAX_LISTED] + more)
 
 
-def box_changes(edition: Edition, lang: str) -> dict[str, list[str]]:
+def describe_edition_changes(edition: Edition, lang: str) -> dict[str, list[str]]:
     """Under the title of each part of the box that differs from ours, what has come and what has gone."""
-    ours, changes = _contents(Edition.default(), lang), {}
-    for part, things in _contents(edition, lang).items():
+    ours, changes = _describe_contents(Edition.default(), lang), {}
+    for part, things in _describe_contents(edition, lang).items():
         now, usual = Counter(things), Counter(ours[part])
-        if min(now.total(), usual.total()) > FEW and (now & usual).total() < max(now.total(), usual.total()) / 2:
+        if (
+            min(now.total(), usual.total()) > SMALL_SECTION_SIZE
+            and (now & usual).total() < max(now.total(), usual.total()) / 2
+        ):
             changes[say(f"editor.{part}", lang)] = [say("kit.all_new", lang)]
             continue
         differences = (("added", now - usual), ("removed", usual - now))
-        lines = [say(f"kit.{key}", lang, things=_listed(each.elements(), lang)) for key, each in differences if each]
+        lines = [
+            say(f"kit.{key}", lang, things=_join_truncated(each.elements(), lang)) for key, each in differences if each
+        ]
         if lines:
             changes[say(f"editor.{part}", lang)] = lines
     return changes

@@ -10,11 +10,11 @@ def _percent(chance: float) -> int:
     return round(100 * chance) if chance in (0, 1) else min(max(round(100 * chance), 1), 99)
 
 
-def win_chance_text(chance: float, lang: str) -> str:
+def format_win_chance(chance: float, lang: str) -> str:
     return say("coach.chance", lang, percent=_percent(chance))
 
 
-def change_text(before: float, after: float, lang: str) -> str:
+def format_chance_change(before: float, after: float, lang: str) -> str:
     """What a move has done to the chance to win. One that has hardly moved it is told of for its coins."""
     key = "chance_fell" if _percent(after) < _percent(before) else "chance_kept"
     return say(f"coach.{key}", lang, before=_percent(before), after=_percent(after))

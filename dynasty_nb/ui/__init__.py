@@ -9,37 +9,37 @@ from typing import TYPE_CHECKING, Any
 
 from ..bots.factory import BotLike
 from ..engine.edition import Edition, as_edition
-from ..engine.errors import brief, checked_choice, checked_flag, checked_list, checked_number, error, is_whole
-from ..engine.game import Game, checked_names
-from ..engine.hooks import Extra, checked_extras
-from ..engine.hooks.step_limit import watching
+from ..engine.errors import check_bool, check_choice, check_int, check_list, error, format_value, is_integer
+from ..engine.game import Game, check_player_names
+from ..engine.hooks import Extra, normalize_extras
+from ..engine.hooks.step_limit import limit_rule_steps
 from ..engine.randomness import Seed
 from ..engine.rules import PathLike, Rules, as_rules
 from ..files.paths import as_path
-from ..files.saves import TableNotes
+from ..files.saves import SaveMetadata
 from ..match.match import Session
-from ..match.seats import misspelt_bots, replaced_bots, seated
-from ..teach.tutorial.disputes import dispute_named
-from ..teach.tutorial.lessons import lesson_named
+from ..match.seats import assign_seats, misspelt_bots_warning, replaced_bots_warning
+from ..teach.tutorial.disputes import get_dispute
+from ..teach.tutorial.lessons import get_lesson
 from ..text import language
-from ..text.narrator import shown_names
+from ..text.narrator import display_names
 from ..workspace import Workspace, load_game
-from ..workspace.edition_file import DEFAULT_BOX
-from ..workspace.preferences import LONGEST_PACE
+from ..workspace.edition_file import DEFAULT_EDITION_FILE
+from ..workspace.preferences import MAX_PACE
 from .panels.agreement.panel import AgreementPanel
 from .panels.agreement.rule_sheet import RuleSheet
-from .panels.course.figures import FIGURES, figure
+from .panels.course.figures import FIGURE_NAMES, lesson_figure
 from .panels.course.lesson import LessonPanel
 from .panels.course.panel import CoursePanel
 from .panels.course.quiz import QuizPanel
 from .panels.editor import EditorPanel
-from .panels.lobby.panel import Lobby
+from .panels.lobby.panel import LobbyPanel
 from .panels.print_kit.kit import PrintKit
 from .panels.referee import RefereePanel
 from .panels.replay.panel import ReplayPanel
 from .panels.rule_book.panel import RuleBookPanel
 from .panels.table.menu import PACES
-from .panels.table.panel import TablePanel, first_session
+from .panels.table.panel import TablePanel, first_game_session
 from .widgets.panel import Panel
 
 if TYPE_CHECKING:
@@ -66,14 +66,14 @@ __all__ = [
 ]
 
 
-class _Unsaid(float):
+class _DefaultFloat(float):
     """A default that can be told from the same number given."""
 
 
-_AS_LAST_CHOSEN = _Unsaid(PACES["usual"])
+_DEFAULT_PACE = _DefaultFloat(PACES["usual"])
 
 
-@watching()
+@limit_rule_steps()
 def play(
     players: int | Sequence[BotLike] | None = None,
     rules: Rules | PathLike | None = None,
@@ -84,8 +84,8 @@ def play(
     resume: Game | PathLike | None = None,
     suggest: bool = False,
     auto: bool = False,
-    pace: float = _AS_LAST_CHOSEN,
-) -> TablePanel | Lobby:
+    pace: float = _DEFAULT_PACE,
+) -> TablePanel | LobbyPanel:
     """The table, or with no game described, a form that asks for one.
 
     In `players`, a bot's name or a function seats that bot, and any other text a person; the default is you and two
@@ -101,43 +101,45 @@ def play(
     ('You', 'Steady')
     """
     lang = language(lang)
-    if not isinstance(pace, Real) or pace < 0 or not pace <= LONGEST_PACE:
-        raise error("wrong_type", place="pace", value=brief(pace), example="0.5")
+    if not isinstance(pace, Real) or pace < 0 or not pace <= MAX_PACE:
+        raise error("wrong_type", place="pace", value=format_value(pace), example="0.5")
     options: dict[str, Any] = {
-        "suggest": checked_flag(suggest, "suggest"),
-        "auto": checked_flag(auto, "auto"),
-        "pace": None if pace is _AS_LAST_CHOSEN else float(pace),
+        "suggest": check_bool(suggest, "suggest"),
+        "auto": check_bool(auto, "auto"),
+        "pace": None if pace is _DEFAULT_PACE else float(pace),
     }
     if all(given is None for given in (players, rules, edition, seed, resume)):
-        return Lobby(lang, **options)
+        return LobbyPanel(lang, **options)
     if resume is None:
         session = Session.new(3 if players is None else players, rules, edition, seed, lang)
-        doubts = misspelt_bots([session.game.names[seat] for seat in session.people], lang)
-        resumable = Workspace.here().autosaves.worth_resuming(session.game)
-        return TablePanel(session, lang, resumable=resumable, warning=doubts, **options)
+        warning = misspelt_bots_warning([session.game.names[seat] for seat in session.people], lang)
+        resumable = Workspace.current().autosaves.find_resumable(session.game)
+        return TablePanel(session, lang, resumable=resumable, warning=warning, **options)
     extras = as_rules(rules).extras
-    game, notes = (resume.copy(), TableNotes()) if isinstance(resume, Game) else load_game(resume, extras)
+    game, notes = (resume.copy(), SaveMetadata()) if isinstance(resume, Game) else load_game(resume, extras)
     if players is None:
         session = Session.restored(game, notes)
     else:
-        seats = checked_list(seated(players, lang)[1], "players", len(game.seats))
+        seats = check_list(assign_seats(players, lang)[1], "players", len(game.seats))
         session = Session(game, seats, practice=notes.practice, is_copy=notes.may_be_copy)
-    return _table_going_on(session, notes, lang, options)
+    return _make_resumed_table(session, notes, lang, options)
 
 
-def _table_going_on(session: Session, notes: TableNotes, lang: str, options: dict[str, Any]) -> TablePanel:
+def _make_resumed_table(session: Session, notes: SaveMetadata, lang: str, options: dict[str, Any]) -> TablePanel:
     """When the cell is run again, the game as it was played on since is offered, and its autosave stays the latest."""
     game, resumable = session.game, None
-    if saved := next((each for each in Workspace.here().autosaves.real_first() if each.continues(game)), None):
+    if saved := next(
+        (each for each in Workspace.current().autosaves.recent_copies_last() if each.is_continuation_of(game)), None
+    ):
         session.postpone_saving()
-        notes = notes if notes.bots else saved.notes  # a `Game` and its own saves do not say who was a bot
-        if saved.unfinished and saved.moves > len(game.moves) and saved.opens_with(game.rules.extras):
+        notes = notes if notes.bots else saved.metadata  # a `Game` and its own saves do not say who was a bot
+        if saved.is_unfinished and saved.move_count > len(game.moves) and saved.can_open_with(game.rules.extras):
             resumable = saved
-    warning = replaced_bots(notes.bots, session.notes.bots, shown_names(game.names, lang), lang)
+    warning = replaced_bots_warning(notes.bots, session.notes.bots, display_names(game.names, lang), lang)
     return TablePanel(session, lang, resumable=resumable, warning=warning, **options)
 
 
-def _named(agreement: PathLike | None) -> Path | None:
+def _optional_path(agreement: PathLike | None) -> Path | None:
     return None if agreement is None or (isinstance(agreement, str) and not agreement) else as_path(agreement)
 
 
@@ -154,14 +156,14 @@ def course(lesson: str | None = None, *, lang: str | None = None) -> Panel:
 
 def lesson(name: str, *, lang: str | None = None) -> Panel:
     """The exercises of one lesson, for a page that explains it. They count towards the course."""
-    return LessonPanel([lesson_named(name)], lang, tells=False)
+    return LessonPanel([get_lesson(name)], lang, tells=False)
 
 
 def plot_lesson(name: str, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
     """The figure of a lesson, or of the "table", or of a "whole_trick". It returns its matplotlib axes."""
     from ..render.plots import plot_picture
 
-    return plot_picture(figure(checked_choice(name, "name", FIGURES), language(lang)), ax)
+    return plot_picture(lesson_figure(check_choice(name, "name", FIGURE_NAMES), language(lang)), ax)
 
 
 def quiz(seed: Seed | None = None, *, lang: str | None = None) -> Panel:
@@ -175,7 +177,7 @@ def first_game(*, lang: str | None = None) -> TablePanel:
     One that was left unfinished goes on.
     """
     lang = language(lang)
-    return TablePanel(first_session(lang), lang)
+    return TablePanel(first_game_session(lang), lang)
 
 
 def rule_book(
@@ -190,7 +192,7 @@ def rule_sheet(
     rules: Rules | PathLike | None = None, edition: Edition | PathLike | None = None, *, lang: str | None = None
 ) -> RuleSheet:
     """Just the `rules` given, or else those agreed. Its `save(path)` writes a page to print."""
-    agreed = Workspace.here().agreement().rules() if rules is None else as_rules(rules)
+    agreed = Workspace.current().agreement().read_rules() if rules is None else as_rules(rules)
     return RuleSheet(agreed, as_edition(edition), language(lang))
 
 
@@ -213,7 +215,7 @@ def print_kit(
 
     >>> print_kit(cards=["red 4 city"], paper="Letter").save("lost-card.pdf")
     """
-    agreed = Workspace.here().agreement().rules() if rules is None else as_rules(rules)
+    agreed = Workspace.current().agreement().read_rules() if rules is None else as_rules(rules)
     return PrintKit(agreed, as_edition(edition), language(lang), paper, parts, cards, backs, players)
 
 
@@ -224,7 +226,7 @@ def dispute(switch: str, *, agreement: PathLike | None = None, lang: str | None 
     """
     from .panels.dispute.panel import DisputePanel
 
-    return DisputePanel(switch, _named(agreement), lang, checked_flag(story, "story"))
+    return DisputePanel(switch, _optional_path(agreement), lang, check_bool(story, "story"))
 
 
 def plot_dispute(switch: str, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
@@ -232,12 +234,12 @@ def plot_dispute(switch: str, ax: Axes | None = None, *, lang: str | None = None
     from ..render.plots import plot_picture
     from .panels.dispute import dispute_html
 
-    return plot_picture(dispute_html.figure(dispute_named(switch), language(lang)), ax)
+    return plot_picture(dispute_html.dispute_figure(get_dispute(switch), language(lang)), ax)
 
 
 def agreement(path: PathLike | None = None, *, lang: str | None = None) -> AgreementPanel:
     """The agreement in `path`, by default agreement.toml, as a form."""
-    return AgreementPanel(_named(path), lang)
+    return AgreementPanel(_optional_path(path), lang)
 
 
 def referee(
@@ -252,49 +254,51 @@ def referee(
     The score is kept on disk, and a referee for the same `players` and `edition` goes on with it.
     """
     _check_sources(rules, edition)
-    names = checked_names(players)
-    unnamed = is_whole(players)
+    names = check_player_names(players)
+    unnamed = is_integer(players)
     return RefereePanel([""] * len(names) if unnamed else names, rules, edition or Edition.default(), lang)
 
 
-class _UsualName(str):
+class _DefaultStr(str):
     """A default that can be told from the same name when a user gives it."""
 
     __slots__ = ()
 
 
-_USUAL_BOX = _UsualName(DEFAULT_BOX)
+_DEFAULT_EDITION_PATH = _DefaultStr(DEFAULT_EDITION_FILE)
 
 
-def editor(path: PathLike = _USUAL_BOX, edition: Edition | None = None, *, lang: str | None = None) -> EditorPanel:
+def editor(
+    path: PathLike = _DEFAULT_EDITION_PATH, edition: Edition | None = None, *, lang: str | None = None
+) -> EditorPanel:
     """Edits the box in `path`. It starts from `edition` if given, else from that file, else from ours.
 
     With neither, it reopens the box that was last worked on in this folder.
     """
     if edition is None:
-        return EditorPanel(None if path is _USUAL_BOX else as_path(path), None, lang)
+        return EditorPanel(None if path is _DEFAULT_EDITION_PATH else as_path(path), None, lang)
     return EditorPanel(as_path(path), as_edition(edition), lang)
 
 
-@watching()
+@limit_rule_steps()
 def replay(
     game: Game | PathLike | None = None, *, extras: Sequence[Extra] = (), lang: str | None = None
 ) -> ReplayPanel:
     """Steps through a game or a save; with neither, offers the table's autosaves."""
-    return ReplayPanel(game, checked_extras(extras), lang)
+    return ReplayPanel(game, normalize_extras(extras), lang)
 
 
-class _Usual(int):
+class _DefaultInt(int):
     """A default that can be told from the same number when a user gives it."""
 
 
-_USUAL_GAMES = _Usual(500)
+_DEFAULT_GAMES = _DefaultInt(500)
 
 
 def lab(
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
-    games: int = _USUAL_GAMES,
+    games: int = _DEFAULT_GAMES,
     *,
     lang: str | None = None,
 ) -> Panel:
@@ -305,7 +309,7 @@ def lab(
     from .panels.lab import LabPanel
 
     _check_sources(rules, edition)
-    fixed = None if games is _USUAL_GAMES else checked_number(games, "games", 1)
+    fixed = None if games is _DEFAULT_GAMES else check_int(games, "games", 1)
     return LabPanel(rules, edition or Edition.default(), fixed, lang)
 
 

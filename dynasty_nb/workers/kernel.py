@@ -18,47 +18,49 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
 from ..engine.errors import error
-from .supervisor import LOADING_SECONDS
+from .supervisor import STARTUP_SECONDS
 
-LOOK_SECONDS = 0.1
-LONGEST_SOCKET_PATH = 95  # bytes
+POLL_SECONDS = 0.1
+MAX_SOCKET_PATH = 95  # bytes
 
 
-class Stopped(Exception):
+class KernelStopped(Exception):
     """The kernel is of no more use. The argument is the id of the message that says why."""
 
 
 class Kernel:
     """What its code shows or prints is never read, so a flood of it costs nothing."""
 
-    def __init__(self, manager: KernelManager, client: Any, given_up: Event) -> None:
-        self._manager, self._client, self._given_up = manager, client, given_up
+    def __init__(self, manager: KernelManager, client: Any, cancelled: Event) -> None:
+        self._manager, self._client, self._cancelled = manager, client, cancelled
 
     def run(self, code: str, deadline: float, patience: float = math.inf) -> None:
-        """Interrupts the code after `patience` seconds, and raises `Stopped` if it has not ended by the `deadline`."""
+        """Interrupts the code after `patience` seconds, and raises `KernelStopped` if it has not ended by the
+        `deadline`.
+        """
         request = self._client.execute(code, allow_stdin=False, stop_on_error=False)
         interrupt_at = time.monotonic() + patience
         while True:
             with suppress(queue.Empty):
-                if self._client.get_shell_msg(timeout=LOOK_SECONDS)["parent_header"].get("msg_id") == request:
+                if self._client.get_shell_msg(timeout=POLL_SECONDS)["parent_header"].get("msg_id") == request:
                     return
             if not self._manager.is_alive():
-                raise Stopped("kernel_died")
-            if time.monotonic() > deadline or self._given_up.is_set():
-                raise Stopped("out_of_time")
+                raise KernelStopped("kernel_died")
+            if time.monotonic() > deadline or self._cancelled.is_set():
+                raise KernelStopped("out_of_time")
             if time.monotonic() > interrupt_at:
                 self._manager.interrupt_kernel()
                 interrupt_at = math.inf
 
 
-def _transport(scratch: Path) -> dict[str, str]:
+def _transport_options(scratch: Path) -> dict[str, str]:
     """Socket files where there are any: kernels that start side by side can be given the same port."""
     socket = scratch / "s"
-    fits = os.name == "posix" and len(os.fsencode(socket)) < LONGEST_SOCKET_PATH
+    fits = os.name == "posix" and len(os.fsencode(socket)) < MAX_SOCKET_PATH
     return {"transport": "ipc", "ip": str(socket)} if fits else {}
 
 
-def _end(manager: KernelManager) -> None:
+def _kill_kernel(manager: KernelManager) -> None:
     with suppress(psutil.Error):
         pid = getattr(manager.provisioner, "pid", None)
         for child in psutil.Process(pid).children(recursive=True) if pid and manager.is_alive() else ():
@@ -68,12 +70,12 @@ def _end(manager: KernelManager) -> None:
 
 
 @contextmanager
-def kernel_in(folder: Path, scratch: Path, given_up: Event) -> Iterator[Kernel]:
+def start_kernel(folder: Path, scratch: Path, cancelled: Event) -> Iterator[Kernel]:
     """It runs this very Python, and keeps its saved games and its history in `scratch`, away from the teacher's."""
     manager = KernelManager(
         kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
         connection_file=str(scratch / "kernel.json"),
-        **_transport(scratch),
+        **_transport_options(scratch),
     )
     homes = {"DYNASTY_HOME": str(scratch / "home"), "IPYTHONDIR": str(scratch / "ipython"), "PYTHONSAFEPATH": "1"}
     manager.start_kernel(cwd=str(folder), env=os.environ | homes, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -81,11 +83,11 @@ def kernel_in(folder: Path, scratch: Path, given_up: Event) -> Iterator[Kernel]:
     try:
         client.start_channels()
         try:
-            client.wait_for_ready(timeout=LOADING_SECONDS)
+            client.wait_for_ready(timeout=STARTUP_SECONDS)
         except RuntimeError as failure:
             raise error("kernel_not_started", reason=str(failure)) from None
         client.iopub_channel.close()
-        yield Kernel(manager, client, given_up)
+        yield Kernel(manager, client, cancelled)
     finally:
         client.stop_channels()
-        _end(manager)
+        _kill_kernel(manager)

@@ -18,46 +18,46 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..bots.diagnostics import INSTALLED
-from ..engine.errors import error, reason_of
+from ..bots.diagnostics import LIBRARY_PREFIXES
+from ..engine.errors import describe_cause, error
 
-Stamps = dict[str, int]  # when each of the user's modules was last changed
-_packing = threading.Lock()  # cloudpickle keeps one list of what it sends by value
-_stamps_seen: Stamps = {}
+ModuleMtimes = dict[str, int]  # when each of the user's modules was last changed
+_pickle_lock = threading.Lock()  # cloudpickle keeps one list of what it sends by value
+_seen_mtimes: ModuleMtimes = {}
 
 
-def global_streams() -> list[Any]:
+def global_rngs() -> list[Any]:
     """What stands behind `random.choice` and `np.random.choice`. A copy of one would not get a game's seed."""
     return [draw.__self__ for draw in (random.choice, np.random.choice)]  # type: ignore[union-attr]
 
 
-def _global_stream(place: int) -> Any:
-    return global_streams()[place]
+def _global_rng(place: int) -> Any:
+    return global_rngs()[place]
 
 
-def remember_source(file: str, lines: list[str]) -> None:
+def cache_source(file: str, lines: list[str]) -> None:
     """So that an error can quote a line of code that is in no file."""
     linecache.cache[file] = (sum(map(len, lines)), None, lines, file)
 
 
-def _code_with_source(code: bytes, lines: list[str]) -> CodeType:
+def _load_code_with_source(code: bytes, lines: list[str]) -> CodeType:
     opened: CodeType = marshal.loads(code)
     if lines and not os.path.exists(opened.co_filename):  # noqa: PTH110 (a cell's name may be no path at all)
-        remember_source(opened.co_filename, lines)
+        cache_source(opened.co_filename, lines)
     return opened
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: object) -> Any:
         if isinstance(thing, CodeType):  # cloudpickle would forget which cell it is from
-            return _code_with_source, (marshal.dumps(thing), linecache.getlines(thing.co_filename))
-        for place, stream in enumerate(global_streams()):
+            return _load_code_with_source, (marshal.dumps(thing), linecache.getlines(thing.co_filename))
+        for place, stream in enumerate(global_rngs()):
             if thing is stream:
-                return _global_stream, (place,)
+                return _global_rng, (place,)
         return super().reducer_override(thing)
 
 
-def _users_modules() -> dict[str, ModuleType]:
+def _user_modules() -> dict[str, ModuleType]:
     """Those that are neither Python's, nor installed, nor ours."""
     return {
         name: module
@@ -65,15 +65,15 @@ def _users_modules() -> dict[str, ModuleType]:
         if type(module) is ModuleType
         and module.__name__ == name
         and name.split(".")[0] not in ("__main__", "dynasty_nb")
-        if str(file := vars(module).get("__file__")).endswith(".py") and not str(file).startswith(INSTALLED)
+        if str(file := vars(module).get("__file__")).endswith(".py") and not str(file).startswith(LIBRARY_PREFIXES)
     }
 
 
 @contextmanager
-def _users_code_by_value() -> Iterator[None]:
+def _pickle_user_modules_by_value() -> Iterator[None]:
     """Sent by name, it would be what a worker once read from the disk, and not what the user has loaded."""
     already = cloudpickle.list_registry_pickle_by_value()
-    modules = [module for name, module in _users_modules().items() if name not in already]
+    modules = [module for name, module in _user_modules().items() if name not in already]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
@@ -83,32 +83,35 @@ def _users_code_by_value() -> Iterator[None]:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def _pickled(thing: object) -> bytes:
+def _dumps(thing: object) -> bytes:
     _Pickler(packed := io.BytesIO()).dump(thing)
     return packed.getvalue()
 
 
-def sendable(thing: object) -> bytes:
-    with _packing:
-        with suppress(Exception), _users_code_by_value():  # a module that holds a lock or a file can still go by name
-            return _pickled(thing)
+def pickle_for_worker(thing: object) -> bytes:
+    with _pickle_lock:
+        with (
+            suppress(Exception),
+            _pickle_user_modules_by_value(),
+        ):  # a module that holds a lock or a file can still go by name
+            return _dumps(thing)
         try:
-            return _pickled(thing)
+            return _dumps(thing)
         except Exception as cause:
-            raise error("cannot_send", reason=reason_of(cause)) from cause
+            raise error("cannot_send", reason=describe_cause(cause)) from cause
 
 
-def stamps() -> Stamps:
+def user_module_mtimes() -> ModuleMtimes:
     found = {}
-    for name, module in _users_modules().items():
+    for name, module in _user_modules().items():
         with suppress(OSError):
             found[name] = Path(str(module.__file__)).stat().st_mtime_ns
     return found
 
 
-def forget_changed_modules(current: Stamps) -> None:
+def unload_changed_modules(current: ModuleMtimes) -> None:
     """In a worker, for the code that it imports by name. They all go, as one may hold the functions of another."""
-    if any(_stamps_seen.get(name, stamp) != stamp for name, stamp in current.items()):
+    if any(_seen_mtimes.get(name, stamp) != stamp for name, stamp in current.items()):
         for name in current:
             sys.modules.pop(name, None)
-    _stamps_seen.update(current)
+    _seen_mtimes.update(current)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..engine.edition import Edition
-from ..engine.game import MAX_NAME, Game
+from ..engine.game import MAX_NAME_LENGTH, Game
 from ..engine.rules import Rules
 from ..engine.view import View
 from ..render.fragments import text
@@ -14,33 +14,35 @@ from ..render.html_repr import game_html
 from ..text import language
 
 
-def replayed(names: Sequence[str], rules: Rules, edition: Edition, seed: str, moves: Sequence[str]) -> Game:
+def replay_moves(names: Sequence[str], rules: Rules, edition: Edition, seed: str, moves: Sequence[str]) -> Game:
     """The game that a `Match` with this seed has played."""
-    game = Game([name.strip()[:MAX_NAME] or "?" for name in names], rules, edition, seed)
+    game = Game([name.strip()[:MAX_NAME_LENGTH] or "?" for name in names], rules, edition, seed)
     for move in moves:
         game.play(move)
     return game
 
 
-class Moment(NamedTuple):
-    """The `game` after `at` moves, for the bot in this `seat`; with no seat, for an onlooker."""
+class ReplayPoint(NamedTuple):
+    """The `game` after `move_count` moves, for the bot in this `seat`; with no seat, for an onlooker."""
 
     game: Game
-    at: int
+    move_count: int
     seat: int | None = None
 
     @property
     def view(self) -> View:
-        then = self.game.after(self.at)
+        then = self.game.after(self.move_count)
         return then.public_view() if self.seat is None else then.view(self.seat)
 
-    def replay(self, lang: str | None = None, words: Sequence[str] = ()) -> Any:
+    def open_replay(self, lang: str | None = None, words: Sequence[str] = ()) -> Any:
         from ..ui.panels.replay.panel import ReplayPanel
 
-        return ReplayPanel(self.game, (), lang, at_move=self.at, seat=self.seat, caption=report_html(words, None))
+        return ReplayPanel(
+            self.game, (), lang, at_move=self.move_count, seat=self.seat, caption=bot_report_html(words, None)
+        )
 
 
-def report_html(lines: Sequence[str], moment: Moment | None, lang: str | None = None) -> str:
+def bot_report_html(lines: Sequence[str], moment: ReplayPoint | None, lang: str | None = None) -> str:
     """A few sentences about a bot, and the position that they speak of."""
     words = "".join(f'<div style="white-space:pre-wrap;margin-bottom:6px">{text(line)}</div>' for line in lines)
     return words + (game_html(moment.view, language(lang)) if moment else "")

@@ -14,25 +14,25 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from ..bots.diagnostics import Fault, Place
+from ..bots.diagnostics import BotFault, SourceLocation
 from ..engine.errors import error
 from ..text import language, say
-from .jobs import Clock, Forfeit
+from .jobs import JobMonitor, UserCodeError
 
-LOADING_SECONDS = 60  # to start Python, or to import what a bot needs
-
-
-def _received(sent: list[Any]) -> Fault:
-    fault = Fault(*sent)
-    return fault._replace(place=fault.place and Place(*fault.place))
+STARTUP_SECONDS = 60  # to start Python, or to import what a bot needs
 
 
-class Arena:
+def _decode_fault(sent: list[Any]) -> BotFault:
+    fault = BotFault(*sent)
+    return fault._replace(location=fault.location and SourceLocation(*fault.location))
+
+
+class WorkerProcess:
     """One worker at a time, started again after it is stopped. A call of a user's code may take `seconds`."""
 
     def __init__(self, seconds: float) -> None:
         self.seconds = seconds
-        self.worker: subprocess.Popen[bytes] | None = None
+        self.process: subprocess.Popen[bytes] | None = None
 
     def _start(self) -> subprocess.Popen[bytes]:
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
@@ -48,30 +48,30 @@ class Arena:
             answers.put(["crashed"])
 
         threading.Thread(target=listen, daemon=True).start()
-        self.answers = answers
+        self.messages = answers
         return worker
 
-    def _next_answer(self, deadline: float) -> list[Any]:
+    def _next_message(self, deadline: float) -> list[Any]:
         try:
-            answer: list[Any] = self.answers.get(timeout=max(0, deadline - time.monotonic()))
+            answer: list[Any] = self.messages.get(timeout=max(0, deadline - time.monotonic()))
         except queue.Empty:
             return ["hung"]
         return answer
 
-    def run(self, job: Callable[[Clock], Any]) -> Any:
-        """What the job returns, as JSON carries it. Raises `Forfeit` if a user's code fails, hangs or crashes."""
-        worker = self.worker = self.worker or self._start()
+    def run(self, job: Callable[[JobMonitor], Any]) -> Any:
+        """What the job returns, as JSON carries it. Raises `UserCodeError` if a user's code fails, hangs or crashes."""
+        worker = self.process = self.process or self._start()
         assert worker.stdin is not None
         with suppress(OSError):  # a worker that has died is noticed below
             pickle.dump((job, language()), worker.stdin)
             worker.stdin.flush()
         seat, place, printed = None, None, ""
         moves: list[str] = []
-        patience, since = float(LOADING_SECONDS), time.monotonic()
+        patience, since = float(STARTUP_SECONDS), time.monotonic()
         while True:
-            match self._next_answer(since + patience):
+            match self._next_message(since + patience):
                 case ["loading", seat]:
-                    patience, since = LOADING_SECONDS, time.monotonic()
+                    patience, since = STARTUP_SECONDS, time.monotonic()
                 case ["thinking", seat, new_moves]:
                     patience, since, place, printed = self.seconds, time.monotonic(), None, ""
                     moves += new_moves
@@ -80,7 +80,7 @@ class Arena:
                 case ["done", outcome]:
                     return outcome
                 case ["failed", loser, fault, all_moves]:
-                    raise Forfeit(loser, _received(fault), all_moves)
+                    raise UserCodeError(loser, _decode_fault(fault), all_moves)
                 case ["error", reason]:
                     raise error("tournament_failed", reason=reason)
                 case [kind]:
@@ -88,10 +88,10 @@ class Arena:
                     what = say(f"lab.{kind}", seconds=patience)
                     if seat is None:
                         raise error("tournament_failed", reason=what)
-                    raise Forfeit(seat, _received([what, kind, place, "", printed]), moves)
+                    raise UserCodeError(seat, _decode_fault([what, kind, place, "", printed]), moves)
 
     def close(self) -> None:
-        worker, self.worker = self.worker, None
+        worker, self.process = self.process, None
         if worker is not None:
             worker.kill()
             worker.wait()

@@ -14,20 +14,20 @@ from typing import Any, NamedTuple
 
 from ..engine.errors import DynastyError
 from ..engine.rules import Rules
-from ..files.agreements import Terms, read_agreement, read_terms
-from ..files.paths import exists, real_path, stamp_of, twin_folders
-from ..files.reading import decode, read_bytes
-from ..files.writing import check_ending, check_writable
+from ..files.agreements import RulesSpec, read_agreement, read_rules_spec
+from ..files.paths import exists, file_stamp, other_language_folders, real_path
+from ..files.reading import decode_text, read_bytes
+from ..files.writing import check_suffix, check_writable
 from . import file_watcher
-from .backups import replace_keeping_a_copy, write_keeping_edits
-from .home import home_folder, locked
+from .backups import replace_with_backup, write_user_file
+from .home import home_folder, lock_home
 
 AGREEMENT_NAME = "agreement.toml"
 
 
-class Version(NamedTuple):
+class AgreementCopy(NamedTuple):
     path: Path
-    terms: Terms
+    spec: RulesSpec
 
     @property
     def folder(self) -> str:
@@ -35,91 +35,95 @@ class Version(NamedTuple):
         return real_path(self.path.parent).name
 
 
-def _text_of(path: Path) -> str:
+def _read_text_or_empty(path: Path) -> str:
     """Empty for a file that is missing or cannot be read."""
     try:
-        return decode(read_bytes(path))
+        return decode_text(read_bytes(path))
     except DynastyError:
         return ""
 
 
 @dataclass(frozen=True)
-class Agreement:
+class AgreementFile:
     path: Path
-    twins: tuple[Path, ...]
+    other_paths: tuple[Path, ...]
 
     @staticmethod
-    def at(path: Path) -> Agreement:
-        folders = twin_folders(real_path(path.parent)) if path.name == AGREEMENT_NAME else []
-        return Agreement(path, tuple(folder / path.name for folder in folders))
+    def from_path(path: Path) -> AgreementFile:
+        folders = other_language_folders(real_path(path.parent)) if path.name == AGREEMENT_NAME else []
+        return AgreementFile(path, tuple(folder / path.name for folder in folders))
 
     def stamp(self) -> object:
-        return [stamp_of(path) for path in (self.path, *self.twins)]
+        return [file_stamp(path) for path in (self.path, *self.other_paths)]
 
-    def _copies(self) -> list[Path]:
-        return [path for path in (self.path, *self.twins) if exists(path)]
+    def _existing_paths(self) -> list[Path]:
+        return [path for path in (self.path, *self.other_paths) if exists(path)]
 
     @property
-    def is_made(self) -> bool:
-        return bool(self._copies())
+    def exists(self) -> bool:
+        return bool(self._existing_paths())
 
-    def rules(self) -> Rules:
+    def read_rules(self) -> Rules:
         """Read afresh each time, as people edit the file by hand. With no file, the defaults."""
-        copies = self._copies()
+        copies = self._existing_paths()
         return read_agreement(copies[0]) if copies else Rules()
 
-    def decided(self) -> set[str]:
+    def decided_settings(self) -> set[str]:
         """The settings that someone has chosen: all that are not the default, and any default picked on purpose."""
-        from ..files.agreement_writer import marked_as_decided
+        from ..files.agreement_writer import find_decided_switches
 
-        if not (copies := self._copies()):
+        if not (copies := self._existing_paths()):
             return set()
-        return set(read_terms(copies[0]).settings.changes()) | marked_as_decided(_text_of(copies[0]))
+        return set(read_rules_spec(copies[0]).settings.changes()) | find_decided_switches(
+            _read_text_or_empty(copies[0])
+        )
 
-    def rival_versions(self) -> list[Version]:
+    def conflicting_copies(self) -> list[AgreementCopy]:
         """The copies, this folder's first, if they differ; otherwise none."""
-        copies = self._copies()
-        versions = [Version(path, read_terms(path)) for path in copies] if len(copies) > 1 else []
-        return versions if len({version.terms for version in versions}) > 1 else []
+        copies = self._existing_paths()
+        versions = [AgreementCopy(path, read_rules_spec(path)) for path in copies] if len(copies) > 1 else []
+        return versions if len({version.spec for version in versions}) > 1 else []
 
-    def settle(self, chosen: Path) -> None:
+    def resolve_conflict(self, chosen: Path) -> None:
         """Makes one of the rival versions the agreement of both languages. The other is kept as a backup."""
-        with locked(home_folder()):
+        with lock_home(home_folder()):
             content = read_bytes(chosen)
-            for path in self._copies():
+            for path in self._existing_paths():
                 if path != chosen:
-                    replace_keeping_a_copy(path, read_bytes(path), content)
-        file_watcher.announce()
+                    replace_with_backup(path, read_bytes(path), content)
+        file_watcher.notify_listeners()
 
-    def change(self, **settings: Any) -> Path | None:
+    def update(self, **settings: Any) -> Path | None:
         """For a form: changes just these settings, and returns any backup. An unreadable file is left as it is."""
-        with self._writing():
-            return self._write(self.rules().replace(**settings), self.decided().union(settings), by_person=True)
+        with self._write_lock():
+            return self._write(
+                self.read_rules().replace(**settings), self.decided_settings().union(settings), by_person=True
+            )
 
     def save(self, rules: Rules) -> Path | None:
         """Returns the backup of a file that had been edited."""
-        with self._writing():
+        with self._write_lock():
             return self._write(rules, (), by_person=False)
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
-        check_ending(self.path, ".toml")
+    def _write_lock(self) -> Iterator[None]:
+        check_suffix(self.path, ".toml")
         check_writable(self.path)
         try:
-            with locked(home_folder()):
+            with lock_home(home_folder()):
                 yield
         finally:
-            file_watcher.announce()
+            file_watcher.notify_listeners()
 
     def _write(self, rules: Rules, decided: Collection[str], by_person: bool) -> Path | None:
-        from ..files.agreement_writer import agreement_text  # only now, as tomlkit is slow to import
+        from ..files.agreement_writer import format_agreement  # only now, as tomlkit is slow to import
 
         in_step: list[Path] = []
         with suppress(DynastyError):  # a copy that cannot be read is left for its owner to mend
-            if self.twins and not self.rival_versions():
-                in_step = [path for path in self.twins if exists(path) and read_terms(path)]
+            if self.other_paths and not self.conflicting_copies():
+                in_step = [path for path in self.other_paths if exists(path) and read_rules_spec(path)]
         paths, backups = [self.path, *in_step], []
         for path in paths:
-            earlier = _text_of(path if exists(path) else paths[-1])  # a new copy takes its twin's comments
-            backups.append(write_keeping_edits(path, agreement_text(rules, decided, earlier), by_person=by_person))
+            earlier = _read_text_or_empty(path if exists(path) else paths[-1])  # a new copy takes its twin's comments
+            backups.append(write_user_file(path, format_agreement(rules, decided, earlier), by_person=by_person))
         return next(filter(None, backups), None)

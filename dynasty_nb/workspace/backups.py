@@ -14,15 +14,15 @@ from pathlib import Path
 
 from ..engine.errors import DynastyError, error
 from ..engine.rules import PathLike
-from ..files.paths import content_of, exists, real_path
+from ..files.paths import exists, read_raw_bytes, real_path
 from ..files.reading import check_format, read_json
-from ..files.website import website
-from ..files.writing import check_writable, encoded, write_atomically, write_data
-from .home import home_folder, locked
+from ..files.website import current_website
+from ..files.writing import check_writable, to_bytes, write_atomically, write_data
+from .home import home_folder, lock_home
 
-WRITTEN = "written.json"  # in the home folder: for each file, who wrote it last, and its checksum then
+WRITE_LOG_NAME = "written.json"  # in the home folder: for each file, who wrote it last, and its checksum then
 FORMAT = 1
-MOST_RECORDED = 500
+MAX_LOG_ENTRIES = 500
 
 
 class BackupWarning(UserWarning):
@@ -34,11 +34,11 @@ def is_backup(path: Path) -> bool:
 
 
 @contextmanager
-def backed_up(path: Path, earlier: bytes) -> Iterator[Path]:
+def keep_backup(path: Path, earlier: bytes) -> Iterator[Path]:
     """Keeps the `earlier` content, unless the write within fails. A backup that holds it already is used again."""
     check_writable(path)
     names = (path.with_stem(f"{path.stem}.backup-{number}") for number in itertools.count(1))
-    backup = next(name for name in names if not exists(name) or (name.is_file() and content_of(name) == earlier))
+    backup = next(name for name in names if not exists(name) or (name.is_file() and read_raw_bytes(name) == earlier))
     if is_new := not exists(backup):
         write_atomically(backup, earlier)
         with suppress(OSError):  # memory sticks and network drives may keep no modes
@@ -51,20 +51,20 @@ def backed_up(path: Path, earlier: bytes) -> Iterator[Path]:
         raise
 
 
-def replace_keeping_a_copy(
+def replace_with_backup(
     path: Path, earlier: bytes, content: bytes, write: Callable[[Path, bytes], None] = write_data
 ) -> Path:
     """Returns where the `earlier` content was put."""
-    with backed_up(path, earlier) as backup:
+    with keep_backup(path, earlier) as backup:
         write(path, content)
     return backup
 
 
-def _entry(content: bytes, by_person: bool) -> dict[str, str]:
+def _log_entry(content: bytes, by_person: bool) -> dict[str, str]:
     return {"by": "person" if by_person else "code", "checksum": hashlib.sha256(content).hexdigest()}
 
 
-def _recorded(record: Path) -> dict[str, object]:
+def _read_write_log(record: Path) -> dict[str, object]:
     """Without the record every file counts as edited, which loses nothing."""
     with suppress(DynastyError):
         check_format(data := read_json(record), FORMAT)
@@ -74,11 +74,13 @@ def _recorded(record: Path) -> dict[str, object]:
 
 
 def _is_edited(file: Path, content: bytes, entry: object, by_person: bool) -> bool:
-    is_built_in = (site := website()) is not None and site.built_in.get(file.name) == content
-    return bool(content) and not is_built_in and entry not in (_entry(content, False), _entry(content, by_person))
+    is_built_in = (site := current_website()) is not None and site.bundled_files.get(file.name) == content
+    return (
+        bool(content) and not is_built_in and entry not in (_log_entry(content, False), _log_entry(content, by_person))
+    )
 
 
-def write_keeping_edits(
+def write_user_file(
     path: PathLike, content: str | bytes, *, by_person: bool = False, always_back_up: bool = False
 ) -> Path | None:
     """Writes a file that the user has named. Returns the backup, if that has replaced a person's work.
@@ -87,23 +89,23 @@ def write_keeping_edits(
     form: code keeps a backup of it, and a form, which has shown it, does not.
     """
     check_writable(file := real_path(path))
-    data, backup = encoded(content), None
-    with locked(home := home_folder()):
-        files, earlier = _recorded(home / WRITTEN), content_of(file) if exists(file) else b""
+    data, backup = to_bytes(content), None
+    with lock_home(home := home_folder()):
+        files, earlier = _read_write_log(home / WRITE_LOG_NAME), read_raw_bytes(file) if exists(file) else b""
         is_edited = _is_edited(file, earlier, files.pop(str(file), None), by_person)
         if is_edited and data == earlier:
             return None  # unrecorded, so that it still counts as edited
         if is_edited or always_back_up:
-            backup = replace_keeping_a_copy(file, earlier, data, write_atomically)
+            backup = replace_with_backup(file, earlier, data, write_atomically)
         else:
             write_atomically(path, data)
-        latest = [*files.items(), (str(file), _entry(data, by_person))][-MOST_RECORDED:]
+        latest = [*files.items(), (str(file), _log_entry(data, by_person))][-MAX_LOG_ENTRIES:]
         with suppress(DynastyError):
-            write_data(home / WRITTEN, json.dumps({"format": FORMAT, "files": dict(latest)}, indent=1))
+            write_data(home / WRITE_LOG_NAME, json.dumps({"format": FORMAT, "files": dict(latest)}, indent=1))
     return backup
 
 
-def warn_of(backup: Path | None, calls_below_save: int = 0) -> None:
+def warn_about_backup(backup: Path | None, calls_below_save: int = 0) -> None:
     """Tells the caller of a `save` method."""
     if backup:
         warnings.warn(BackupWarning(error("backup_kept", name=backup.name)), stacklevel=3 + calls_below_save)

@@ -12,43 +12,43 @@ from weakref import WeakKeyDictionary
 lock = threading.RLock()
 
 
-class Source(Protocol):
+class Watchable(Protocol):
     def __hash__(self) -> int: ...
 
     def stamp(self) -> object:
         """Something quick to get that differs whenever the source's files do."""
 
 
-class Listener(Protocol):
-    def files_changed(self) -> None: ...
+class FileListener(Protocol):
+    def on_files_changed(self) -> None: ...
 
 
-_seen: WeakKeyDictionary[Listener, dict[Source, object]] = WeakKeyDictionary()
+_stamps: WeakKeyDictionary[FileListener, dict[Watchable, object]] = WeakKeyDictionary()
 
 
-def follow(listener: Listener, sources: Iterable[Source]) -> None:
+def watch(listener: FileListener, sources: Iterable[Watchable]) -> None:
     """From now on the listener hears of changes to these sources, and to no others."""
     with lock:
-        _seen[listener] = {source: source.stamp() for source in sources}
+        _stamps[listener] = {source: source.stamp() for source in sources}
 
 
-def forget(listener: Listener) -> None:
+def unwatch(listener: FileListener) -> None:
     with lock:
-        _seen.pop(listener, None)
+        _stamps.pop(listener, None)
 
 
-def anyone_follows() -> bool:
-    return bool(_seen)
+def has_listeners() -> bool:
+    return bool(_stamps)
 
 
-def announce() -> None:
+def notify_listeners() -> None:
     """Looks at all that is followed, and tells those whose files have changed since they were last told."""
     stamp = cache(lambda source: source.stamp())
     with lock:
         behind = []
-        for listener, seen in list(_seen.items()):
+        for listener, seen in list(_stamps.items()):
             if (now := {source: stamp(source) for source in seen}) != seen:
-                _seen[listener] = now
+                _stamps[listener] = now
                 behind.append(listener)
         for listener in behind:
-            listener.files_changed()
+            listener.on_files_changed()

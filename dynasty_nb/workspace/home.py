@@ -11,30 +11,30 @@ import platformdirs
 
 from ..engine.errors import error
 from ..files.paths import real_path
-from ..files.website import website
+from ..files.website import current_website
 
-LOCK_SECONDS = 20
+LOCK_TIMEOUT_SECONDS = 20
 
 
 def home_folder() -> Path:
     """DYNASTY_HOME, or else one in the user's data folder."""
-    if site := website():
+    if site := current_website():
         return site.home
     return real_path(os.environ.get("DYNASTY_HOME") or platformdirs.user_data_dir("dynasty-nb", appauthor=False))
 
 
 @contextmanager
-def locked(home: Path) -> Iterator[None]:
+def lock_home(home: Path) -> Iterator[None]:
     """Hold it from reading a file until its new content is written. It may be nested.
 
     Panels take `changes.lock` before this one, so `changes.announce` inside it could deadlock.
     """
     with ExitStack() as held:
-        if not website():  # a tab has its own copy of the files, which `Mirror` merges
+        if not current_website():  # a tab has its own copy of the files, which `Mirror` merges
             import filelock
 
             try:
-                held.enter_context(filelock.FileLock(home / ".lock", timeout=LOCK_SECONDS, is_singleton=True))
+                held.enter_context(filelock.FileLock(home / ".lock", timeout=LOCK_TIMEOUT_SECONDS, is_singleton=True))
             except filelock.Timeout:
                 raise error("files_busy") from None
             except OSError:

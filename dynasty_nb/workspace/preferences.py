@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..engine.errors import error
-from ..files.paths import exists, naming
+from ..files.paths import error_source, exists
 from ..files.reading import check_format, read_json
 from ..files.writing import write_data
 from ..text import LANGUAGES
-from .home import locked
+from .home import lock_home
 
 FORMAT = 1
-LONGEST_PACE = 60
+MAX_PACE = 60
 
 
-class Preferred(NamedTuple):
+class PreferenceValues(NamedTuple):
     """None for what has never been chosen."""
 
     pace: float | None = None
@@ -29,21 +29,21 @@ class Preferred(NamedTuple):
 class Preferences:
     path: Path
 
-    def read(self) -> Preferred:
+    def read(self) -> PreferenceValues:
         if not exists(self.path):
-            return Preferred()
-        with naming(self.path):
+            return PreferenceValues()
+        with error_source(self.path):
             data = read_json(self.path)
             check_format(data, FORMAT)
             pace, language = data.get("pace"), data.get("language")
-            is_pace = pace is None or (type(pace) in (int, float) and 0 <= pace <= LONGEST_PACE)
-            if not is_pace or language not in (None, *LANGUAGES) or data.keys() - {"format", *Preferred._fields}:
+            is_pace = pace is None or (type(pace) in (int, float) and 0 <= pace <= MAX_PACE)
+            if not is_pace or language not in (None, *LANGUAGES) or data.keys() - {"format", *PreferenceValues._fields}:
                 raise error("preferences_damaged")
-            return Preferred(pace, language)
+            return PreferenceValues(pace, language)
 
-    def change(self, **choices: float | str | None) -> None:
+    def update(self, **choices: float | str | None) -> None:
         """Keeps the rest as the file has it now. A damaged file is left as it is."""
-        with locked(self.path.parent):
+        with lock_home(self.path.parent):
             before = self.read()._asdict()
             if before | choices != before:
                 write_data(self.path, json.dumps({"format": FORMAT} | before | choices, indent=1))

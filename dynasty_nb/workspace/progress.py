@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..engine.errors import error
-from ..files.paths import exists, naming, stamp_of
+from ..files.paths import error_source, exists, file_stamp
 from ..files.reading import check_format, read_json
 from ..files.writing import write_data
-from .home import locked
+from .home import lock_home
 
 FORMAT = 1
 
@@ -21,12 +21,12 @@ class Progress:
     path: Path
 
     def stamp(self) -> object:
-        return stamp_of(self.path)
+        return file_stamp(self.path)
 
     def solved(self) -> set[str]:
         if not exists(self.path):
             return set()
-        with naming(self.path):
+        with error_source(self.path):
             data = read_json(self.path)
             check_format(data, FORMAT)
             steps = data.get("solved")
@@ -36,6 +36,6 @@ class Progress:
 
     def mark_solved(self, steps: Iterable[str]) -> None:
         """Adds to what the file holds now, as another notebook may have added too. A damaged file is left as it is."""
-        with locked(self.path.parent):
+        with lock_home(self.path.parent):
             solved = sorted(self.solved().union(steps))
             write_data(self.path, json.dumps({"format": FORMAT, "solved": solved}, indent=1))

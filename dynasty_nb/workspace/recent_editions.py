@@ -10,11 +10,11 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from ..engine.errors import DynastyError
-from ..files.file_kinds import MOST_FILES_LOOKED_AT
-from ..files.paths import twin_folders
+from ..files.file_kinds import MAX_FILES_SCANNED
+from ..files.paths import other_language_folders
 from ..files.reading import check_format, read_json
 from ..files.writing import write_data
-from .home import locked
+from .home import lock_home
 
 FORMAT = 1
 
@@ -25,36 +25,36 @@ class _Record(BaseModel):
 
 
 @dataclass(frozen=True)
-class LastBox:
+class RecentEditions:
     """Any box can still be opened by its name, so a record that cannot be read or written is done without."""
 
     path: Path
     folder: Path
 
-    def _record(self) -> _Record:
+    def _read_record(self) -> _Record:
         with suppress(DynastyError, ValidationError):
             check_format(data := read_json(self.path), FORMAT)
             return _Record.model_validate(data)
         return _Record()
 
-    def read(self) -> Path | None:
-        box = self._record().boxes.get(str(self.folder))
+    def latest(self) -> Path | None:
+        box = self._read_record().boxes.get(str(self.folder))
         return Path(box) if box else None
 
-    def known(self) -> list[Path]:
+    def paths(self) -> list[Path]:
         """The boxes that were worked on from this folder, wherever they are, the latest first."""
-        record, folder = self._record(), str(self.folder)
+        record, folder = self._read_record(), str(self.folder)
         boxes = dict.fromkeys([*record.known.get(folder, ()), record.boxes.get(folder)])
         return [Path(box) for box in boxes if box]
 
-    def keep(self, box: Path, *, is_last: bool = True) -> None:
+    def add(self, box: Path, *, is_last: bool = True) -> None:
         """Adds it to the known boxes. The editor opens the one that `is_last`."""
-        if self.read() == box:
+        if self.latest() == box:
             return
-        with suppress(DynastyError), locked(self.path.parent):
-            record, known = self._record(), dict.fromkeys(map(str, [box, *self.known()]))
-            for folder in map(str, (self.folder, *twin_folders(self.folder))):
-                record.known[folder] = list(known)[:MOST_FILES_LOOKED_AT]
+        with suppress(DynastyError), lock_home(self.path.parent):
+            record, known = self._read_record(), dict.fromkeys(map(str, [box, *self.paths()]))
+            for folder in map(str, (self.folder, *other_language_folders(self.folder))):
+                record.known[folder] = list(known)[:MAX_FILES_SCANNED]
                 if is_last:
                     record.boxes[folder] = str(box)
             write_data(self.path, json.dumps({"format": FORMAT} | record.model_dump(), indent=1))

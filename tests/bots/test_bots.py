@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from dynasty_nb import Edition, Game, Rules, bots, simulate
 from dynasty_nb.bots import runner
-from dynasty_nb.bots.rollouts import candidates
-from dynasty_nb.bots.steady import policy_for
+from dynasty_nb.bots.rollouts import candidate_moves
+from dynasty_nb.bots.steady import get_policy
 
 
 def odds(game, target):
@@ -61,7 +61,7 @@ def test_steadys_short_cuts_give_the_move_that_scores_best(players, rules, seed)
     for number in range(80):
         if not game.over:
             view = game.view(game.to_move)
-            assert make("steady").choose(view) == candidates(view, 1)[0]
+            assert make("steady").choose(view) == candidate_moves(view, 1)[0]
             play_randomly(game, 1, number)
 
 
@@ -101,7 +101,7 @@ def test_odds_of_battles_match_enumeration(battle):
 @pytest.mark.parametrize("rules", [Rules(), Rules(raising="auction"), Rules(action_from="winner", follow_colour=False)])
 def test_steady_makes_the_same_moves_at_a_glance_as_from_its_own_view(rules):
     quick, slow = (Game(3, rules, Edition.short(), seed=5) for _ in range(2))
-    runner.play_out(quick, [bots.make("steady")] * 3, quick.names, 1000)
+    runner.play_game(quick, [bots.make("steady")] * 3, quick.names, 1000)
     while not slow.over:
         slow.play(bots.make("steady").choose(slow.view(slow.to_move)))
     assert quick.moves == slow.moves
@@ -122,6 +122,6 @@ def test_steadys_short_cuts_find_the_move_with_the_best_score(rules, players):
     game = Game(players, rules, Edition.short(), seed=players)
     while not game.over:
         view = game.view(game.to_move)
-        scores = policy_for(view).scores(view, view.options())
-        assert policy_for(view).best(view) == view.legal_moves()[scores.index(max(scores))]
+        scores = get_policy(view).score_options(view, view.options())
+        assert get_policy(view).best_move(view) == view.legal_moves()[scores.index(max(scores))]
         game.play(view.legal_moves()[scores.index(max(scores))])

@@ -10,8 +10,8 @@ from clicks import click, find, words
 from helpers import play_out, play_randomly, played, trick, won
 
 from dynasty_nb import Edition, Game, Position, Rules, bots, play, shelf, simulate
-from dynasty_nb.bots.coach import think_of_hints
-from dynasty_nb.bots.computation import finish
+from dynasty_nb.bots.coach import compute_hints
+from dynasty_nb.bots.computation import run_to_completion
 
 
 def last_step(*coins, rules=None):
@@ -70,8 +70,8 @@ def test_the_review_blames_the_richer_battle_when_only_the_odds_matter():
 
 @pytest.mark.parametrize("coins", [[20_000, 300, 300], [300, 20_000, 300]], ids=["won", "lost"])
 def test_in_a_game_that_is_decided_coins_break_the_tie(coins):
-    found = finish(think_of_hints(won("campaign", coins=coins).view(0), 4))
-    assert [(each.hint.move, each.standing) for each in found] == [
+    found = run_to_completion(compute_hints(won("campaign", coins=coins).view(0), 4))
+    assert [(each.hint.move, each.grade) for each in found] == [
         ("kulikovo", "equal"),
         ("ice", "poorer"),
         ("molodi", "poorer"),

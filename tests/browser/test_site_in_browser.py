@@ -15,8 +15,8 @@ from test_tutorial_in_browser import solve
 
 from dynasty_nb import Edition, Game, Rules
 from dynasty_nb.engine.rules import SWITCHES
-from dynasty_nb.teach.tutorial.lessons import course
-from dynasty_nb.website.build.jupyterlite import notebook_address
+from dynasty_nb.teach.tutorial.lessons import load_lessons
+from dynasty_nb.website.build.jupyterlite import notebook_url
 from dynasty_nb.workspace.progress import Progress
 
 expect.set_options(timeout=90_000)
@@ -58,7 +58,7 @@ def bring(tab, *paths):
 
 
 def open_notebook(visitor, lang):
-    tab = visitor.open(notebook_address(lang), stage=None)
+    tab = visitor.open(notebook_url(lang), stage=None)
     tab.page.locator(".jp-Cell").first.wait_for()
     tab.page.locator("#dynasty-loading").wait_for(state="hidden")
     return tab
@@ -95,7 +95,7 @@ def test_the_front_page_is_read_while_python_loads_and_then_the_course_begins(vi
 def test_a_lesson_and_a_short_game_across_a_reload_and_a_restart_of_the_browser(visit, site):
     visitor = visit(site, locale="ru-RU")
     tab = visitor.open()
-    for step in course()[0].steps:
+    for step in load_lessons()[0].steps:
         solve(tab, tab.panel("course"), step)
     table = start_game(tab, "Бот Мастер", "Бот Простак")
     for _ in range(6):
@@ -127,14 +127,14 @@ def test_a_lesson_and_a_short_game_across_a_reload_and_a_restart_of_the_browser(
     assert (
         game.over and played(Game(game.names, edition=Edition.short(), seed=game.seed), *game.moves).coins == game.coins
     )
-    assert Progress(take_along(tab, "progress")).solved() == {step.id for step in course()[0].steps}
+    assert Progress(take_along(tab, "progress")).solved() == {step.id for step in load_lessons()[0].steps}
     assert not tab.page.locator(".dy-alert [role]").count()
 
 
 def test_a_rule_is_written_in_a_cell_and_a_seed_is_the_same_game_as_here(visit, site):
     visitor = visit(site)
     app = visitor.open()
-    assert app.page.get_by_role("link", name="Change a rule").get_attribute("href") == notebook_address("en")
+    assert app.page.get_by_role("link", name="Change a rule").get_attribute("href") == notebook_url("en")
     app.turn_to("agreement")
     tab = open_notebook(visitor, "en")
     page = tab.page
@@ -300,8 +300,8 @@ def test_a_save_during_another_is_not_taken_for_a_change_in_a_second_tab(visit, 
 
 def test_two_tabs_lose_nothing(visit, site):
     visitor = visit(site, locale="ru-RU")
-    tabs = [visitor.open(f"#learn/{lesson.id}") for lesson in course()[:2]]
-    for tab, lesson in zip(tabs, course(), strict=False):
+    tabs = [visitor.open(f"#learn/{lesson.id}") for lesson in load_lessons()[:2]]
+    for tab, lesson in zip(tabs, load_lessons(), strict=False):
         solve(tab, tab.panel("course"), lesson.steps[0])
     for tab, (name, value) in zip(tabs, {"gift": "35", "treasure": "250"}.items(), strict=True):
         tab.turn_to("agreement")
@@ -314,7 +314,7 @@ def test_two_tabs_lose_nothing(visit, site):
     visitor.restart()
     tab = visitor.open("#play")
     expect(tab.page.locator(".dy-setup .dy-resume:visible")).to_have_count(2)
-    assert Progress(take_along(tab, "progress")).solved() == {lesson.steps[0].id for lesson in course()[:2]}
+    assert Progress(take_along(tab, "progress")).solved() == {lesson.steps[0].id for lesson in load_lessons()[:2]}
     versions = [Rules.load(take_along(tab, "agreement"))]
     versions += [Rules.load(take_along(tab, "others"))] if tab.page.locator(".dy-download-others a").count() else []
     assert 35 in {each.gift for each in versions} and 250 in {each.treasure for each in versions}

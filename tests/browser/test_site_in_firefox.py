@@ -10,7 +10,7 @@ import pytest
 from driver import LEGAL_CARD, QUIET_MS, free_port
 from visiting import HOST, hosting
 
-from dynasty_nb.website.build.jupyterlite import notebook_address
+from dynasty_nb.website.build.jupyterlite import notebook_url
 
 pytestmark = pytest.mark.slow
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
@@ -105,7 +105,7 @@ def test_a_lesson_a_game_across_a_restart_and_a_rule_in_a_cell(site, tmp_path):
             pass
         browser.click(".dy-tab-learn")
         browser.find(".dy-lesson.dy-done")
-        client.navigate(address + notebook_address("ru"))
+        client.navigate(address + notebook_url("ru"))
         browser.find(".jp-CodeCell", "class")
         browser.until(lambda: not browser.shown("#dynasty-loading"))
         cells = browser.shown(".jp-CodeCell .cm-content")

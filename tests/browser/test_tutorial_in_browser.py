@@ -5,7 +5,7 @@ from driver import LEGAL_CARD, TOKEN, assert_fits
 from playwright.sync_api import expect
 
 from dynasty_nb.engine.moves import Card
-from dynasty_nb.teach.tutorial.lessons import course
+from dynasty_nb.teach.tutorial.lessons import load_lessons
 from dynasty_nb.text.narrator import Narrator
 
 expect.set_options(timeout=60_000)
@@ -14,17 +14,19 @@ START = 'button[data-commandlinker-command="notebook:run-cell"]'
 
 def play_move(panel, game, move):
     """As a learner does: lifts the card or the target, and presses its button."""
-    narrator = Narrator.of(game, "ru")
+    narrator = Narrator.from_game(game, "ru")
     move = game.legal_moves()[game.legal_moves().index(move)]
     if move in game.edition.cities:
         at = list(game.edition.cities).index(move)
         panel.locator(f".dy-lit-{at}").wait_for()
         panel.locator(f".dy-city-{at}").click()
     elif isinstance(move, Card):
-        panel.locator(LEGAL_CARD, has_text=narrator.move(move.card)).click()
+        panel.locator(LEGAL_CARD, has_text=narrator.format_move(move.card)).click()
     else:
-        panel.locator(".dy-option", has_text=narrator.move(move)).click()
-    button = panel.locator(f'.dy-offer[title="{narrator.move(move)}"]' if isinstance(move, Card) else ".dy-confirm")
+        panel.locator(".dy-option", has_text=narrator.format_move(move)).click()
+    button = panel.locator(
+        f'.dy-offer[title="{narrator.format_move(move)}"]' if isinstance(move, Card) else ".dy-confirm"
+    )
     button.click()
     button.wait_for(state="hidden")
 
@@ -47,7 +49,7 @@ def test_the_whole_tutorial_by_mouse_in_russian_with_a_mistake(start):
     screen.open()
     expect(screen.page.locator(".lm-MenuBar-itemLabel").first).to_have_text("Файл")
     expect(screen.page.locator("#filebrowser")).to_be_hidden()
-    for at, lesson in enumerate(course()):
+    for at, lesson in enumerate(load_lessons()):
         screen.page.locator(START).first.click()
         panel = screen.page.locator(".dy-course").nth(at)
         expect(panel.locator(".dy-task")).to_be_in_viewport()
@@ -71,13 +73,13 @@ def test_on_a_phone_each_verdict_and_next_are_on_the_screen_and_so_is_the_next_e
     screen.page.goto(f"{screen.address}?token={TOKEN}")
     screen.click(screen.page.locator(".dy-way-learn"))
     panel = screen.panel("course")
-    for step in (step for lesson in course() for step in lesson.steps):
+    for step in (step for lesson in load_lessons() for step in lesson.steps):
         expect(panel.locator(f'[data-step="{step.id}"]')).to_be_in_viewport(ratio=0.9)
         solve(screen, panel, step)
         for part in (".dy-right", ".dy-next"):
             expect(panel.locator(part)).to_be_in_viewport(ratio=0.99)
         screen.click(panel.locator(".dy-next"))
-    expect(panel.locator(".dy-done")).to_have_count(len(course()))
+    expect(panel.locator(".dy-done")).to_have_count(len(load_lessons()))
     expect(screen.panel("quiz").locator(".dy-answer").first).to_be_in_viewport()
 
 

@@ -12,7 +12,7 @@ import pytest
 from helpers import facts, play_randomly, played, trick, won
 
 from dynasty_nb import BANK, DynastyError, Edition, Game, IllegalMove, Position, Rules, card, event, rule, shelf
-from dynasty_nb.engine.hooks.step_limit import watching
+from dynasty_nb.engine.hooks.step_limit import limit_rule_steps
 
 
 def under(*extras, **settings):
@@ -201,7 +201,7 @@ def spin(table, *arguments):
 @pytest.mark.parametrize("hook", ["strength", "deal"])
 def test_a_watched_rule_that_never_returns_is_stopped_at_its_loop(hook):
     game = played(Game(2, under(rule(hook)(spin))), "tver")
-    with watching(), pytest.raises(DynastyError, match=r"“spin” failed at line \d+.*did not return") as failure:
+    with limit_rule_steps(), pytest.raises(DynastyError, match=r"“spin” failed at line \d+.*did not return") as failure:
         game.play("pskov")
     first = inspect.getsourcelines(spin)[1]
     assert first < failure.value.problems[0].args["line"] <= first + 3 and game.moves == ["tver"]

@@ -8,7 +8,7 @@ import pytest
 from helpers import SAMPLES, facts, play_randomly
 
 from dynasty_nb import BANK, DynastyError, Game, Position, Rules, event, rule
-from dynasty_nb.engine.history.branch import continue_under
+from dynasty_nb.engine.history.branch import continue_with_rules
 
 
 @rule("setup")
@@ -33,7 +33,7 @@ def between_tricks(game, tricks):
 
 def test_set_up_is_not_run_again_and_memory_and_tricks_are_kept():
     game = between_tricks(Game(3, RULES, seed=1), 9)
-    branch = continue_under(game, RULES.replace(gift=50))
+    branch = continue_with_rules(game, RULES.replace(gift=50))
     assert (branch.coins, branch.memory, branch.tricks, branch.hands) == (game.coins, game.memory, 9, game.hands)
     assert between_tricks(branch, 14).memory["won"].total() == 14 and game.memory["won"].total() == 9
     assert (branch.after(0).coins, branch.after(0).tricks) == (game.coins, 9)
@@ -42,15 +42,17 @@ def test_set_up_is_not_run_again_and_memory_and_tricks_are_kept():
 def test_it_starts_again_from_the_lead_of_the_trick_under_way():
     game = between_tricks(Game(3, RULES, seed=1), 9)
     later = play_randomly(game.copy(), 2)
-    assert facts(continue_under(later, RULES.replace(gift=50))) == facts(continue_under(game, RULES.replace(gift=50)))
+    assert facts(continue_with_rules(later, RULES.replace(gift=50))) == facts(
+        continue_with_rules(game, RULES.replace(gift=50))
+    )
     over = play_randomly(game)
-    assert continue_under(over, RULES.replace(gift=50)).tricks == over.tricks - 1
+    assert continue_with_rules(over, RULES.replace(gift=50)).tricks == over.tricks - 1
 
 
 def test_a_set_up_rule_that_is_new_runs_once():
     game = between_tricks(Game(3, seed=1), 4)
-    once = continue_under(game, RULES)
-    assert once.coins[1] == continue_under(once, RULES.replace(gift=0)).coins[1] == game.coins[1] + 70
+    once = continue_with_rules(game, RULES)
+    assert once.coins[1] == continue_with_rules(once, RULES.replace(gift=0)).coins[1] == game.coins[1] + 70
 
 
 def test_a_position_and_its_save_still_run_set_up():
@@ -61,8 +63,8 @@ def test_a_position_and_its_save_still_run_set_up():
 
 
 def branched_twice():
-    first = between_tricks(continue_under(between_tricks(Game(3, RULES, seed=1), 3), RULES.replace(gift=50)), 6)
-    return between_tricks(continue_under(first, RULES.replace(raising="auction")), 8)
+    first = between_tricks(continue_with_rules(between_tricks(Game(3, RULES, seed=1), 3), RULES.replace(gift=50)), 6)
+    return between_tricks(continue_with_rules(first, RULES.replace(raising="auction")), 8)
 
 
 def test_a_branch_of_a_branch_is_saved_whole():
@@ -82,7 +84,7 @@ def test_the_format_2_sample_opens_whole():
 
 def test_a_branch_with_nothing_in_memory_needs_no_rule_that_it_has_dropped():
     gift = rule("setup")(lambda table: table.pay(BANK, 0, 5))
-    branch = continue_under(between_tricks(Game(3, Rules(extras=[gift]), seed=1), 5), Rules())
+    branch = continue_with_rules(between_tricks(Game(3, Rules(extras=[gift]), seed=1), 5), Rules())
     branch.save("game.json")
     assert facts(Game.load("game.json")) == facts(branch)
 
@@ -90,6 +92,6 @@ def test_a_branch_with_nothing_in_memory_needs_no_rule_that_it_has_dropped():
 @pytest.mark.parametrize(("time", "year"), [(1, 1240), (2, 1257), (5, 1327)])
 def test_the_time_token_stays_in_its_year_when_an_event_is_dropped_or_added(time, year):
     rules = Rules(extras=[event(year=1250)(lambda table, winner: None)])
-    without = continue_under(Game(2, rules, setup=Position(time=time, to_move=0)), Rules())
-    again = continue_under(without, rules)
+    without = continue_with_rules(Game(2, rules, setup=Position(time=time, to_move=0)), Rules())
+    again = continue_with_rules(without, rules)
     assert without.timeline[without.time].year == again.timeline[again.time].year == year

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from reference import Reference
 
 from dynasty_nb import BANK, Edition, Game
-from dynasty_nb.engine.randomness import Chance
+from dynasty_nb.engine.randomness import RandomSource
 from dynasty_nb.engine.state import State
 
 players, seeds, lengths = st.integers(2, 6), st.integers(0, 10**6), st.integers(0, 300)
@@ -26,8 +26,8 @@ games = st.builds(
 def test_engine_agrees_move_by_move_with_a_second_implementation(count, rules, seed):
     rng, edition = random.Random(seed), Edition.default()
     game = Game(count, rules, seed=seed)
-    dice = (game._state.chance.die(number) for number in range(10**6))
-    deals = (game._state.chance.deal(number, edition.deck, count, rules.hand_size) for number in range(10**6))
+    dice = (game._state.chance.get_die(number) for number in range(10**6))
+    deals = (game._state.chance.get_deal(number, edition.deck, count, rules.hand_size) for number in range(10**6))
     other = Reference(count, rules, edition.to_data(), dice, deals)
     course, move = other.course(), None
     while True:
@@ -103,7 +103,7 @@ def test_a_long_game_can_be_pickled():
 def test_views_hold_no_hidden_cards_and_no_dice(game, data):
     seat = data.draw(st.sampled_from(game.seats))
     found = reachable(game.view(seat))
-    assert not any(isinstance(thing, Game | Chance | random.Random) for thing in found)
+    assert not any(isinstance(thing, Game | RandomSource | random.Random) for thing in found)
     assert sum(isinstance(thing, State) for thing in found) == 1
     shown = {event.detail.card for event in game.events if event.rule in ("lead", "follow")}
     hidden = {card for rival in game.rivals(seat) for card in game.hands[rival]} - shown

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dynasty_nb import DynastyError, Game, Position, Rules, bots, card, rule, shelf
-from dynasty_nb.engine.history.branch import continue_under
+from dynasty_nb.engine.history.branch import continue_with_rules
 
 
 @rule("deal")
@@ -147,7 +147,7 @@ def test_saves_pickles_and_undo_keep_the_secrets(game):
     game.save("game.json")
     twins = [Game.load("game.json", extras=game.rules.extras), game.copy(), game.copy()]
     twins[1].play(twins[1].undo())
-    if all(extra.is_ours for extra in game.rules.extras):
+    if all(extra.is_from_shelf for extra in game.rules.extras):
         twins[2] = pickle.loads(pickle.dumps(game))
     ahead = play_randomly(game.copy(), 30)
     for twin in twins:
@@ -175,7 +175,7 @@ def test_an_empty_stock_gives_none():
 
 def test_uneven_hands_are_dealt_again_when_the_first_runs_out():
     game = dealt(rule("deal")(lambda table: table.give_card(0, 1, table.hand(0)[0])))
-    assert game.view(0).hand_sizes == (5, 7, 6) and continue_under(game, Rules()).view(0).hand_sizes == (6, 6, 6)
+    assert game.view(0).hand_sizes == (5, 7, 6) and continue_with_rules(game, Rules()).view(0).hand_sizes == (6, 6, 6)
     while sum(each.kind == "deal" for each in game.events) < 2:
         play_randomly(game, 1)
     assert game.tricks == 5

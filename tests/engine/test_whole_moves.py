@@ -76,13 +76,13 @@ def test_a_second_interrupt_while_the_move_is_taken_back_changes_nothing(monkeyp
     def endless(table, winner):
         raise KeyboardInterrupt
 
-    def interrupted_once(game, moves, usual=Game._replayed):
-        monkeypatch.setattr(Game, "_replayed", usual)
+    def interrupted_once(game, moves, usual=Game._replay):
+        monkeypatch.setattr(Game, "_replay", usual)
         raise KeyboardInterrupt
 
     game = played(trick("yellow 1 treasure", "red 1 time", rules=Rules(extras=[endless])), "yellow 1 treasure")
     before = facts(game)
-    monkeypatch.setattr(Game, "_replayed", interrupted_once)
+    monkeypatch.setattr(Game, "_replay", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         game.play("red 1 time")
     assert facts(game) == before

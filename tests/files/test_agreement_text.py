@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dynasty_nb import Edition, Rules, rule, shelf, ui
-from dynasty_nb.files.agreement_writer import agreement_text
-from dynasty_nb.files.agreements import terms_in
+from dynasty_nb.files.agreement_writer import format_agreement
+from dynasty_nb.files.agreements import parse_rules_spec
 from dynasty_nb.files.reading import parse_toml
 from dynasty_nb.workspace import Workspace
 
@@ -70,10 +70,10 @@ some_rules = st.builds(
 def test_whatever_is_saved_comes_back_with_every_comment(text, saves):
     comments = sorted(re.findall(r"# c\d+", text))
     for rules, decided in saves:
-        text = agreement_text(rules, decided, text)
-        assert terms_in(parse_toml(text)).rules([оброк]) == rules
+        text = format_agreement(rules, decided, text)
+        assert parse_rules_spec(parse_toml(text)).to_rules([оброк]) == rules
         assert sorted(re.findall(r"# c\d+", text)) == comments
-        assert agreement_text(rules, decided, text) == text
+        assert format_agreement(rules, decided, text) == text
 
 
 def test_a_change_in_the_form_touches_only_its_own_value():
@@ -87,11 +87,11 @@ def test_a_change_in_the_form_touches_only_its_own_value():
 
 def test_a_comment_stays_on_its_line_when_a_rule_is_added_and_a_reading_is_chosen():
     Path("agreement.toml").write_text(DOTTED, encoding="utf-8")
-    agreement = Workspace.here().agreement()
-    agreement.change(follow_colour=True, extras=[*agreement.rules().extras, shelf.clock])
+    agreement = Workspace.current().agreement()
+    agreement.update(follow_colour=True, extras=[*agreement.read_rules().extras, shelf.clock])
     lines = Path("agreement.toml").read_text(encoding="utf-8").splitlines()
     assert {'numbers.shelf.trumps.colour = "blue"  # c9', "follow_colour = true # c3  # we chose this"} <= set(lines)
-    assert '    "shelf.teams",  # c8' in lines and "follow_colour" in agreement.decided()
+    assert '    "shelf.teams",  # c8' in lines and "follow_colour" in agreement.decided_settings()
 
 
 @pytest.mark.parametrize("number", [1, 2])

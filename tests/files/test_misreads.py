@@ -8,9 +8,9 @@ from clicks import find, words
 from helpers import SAMPLES
 
 from dynasty_nb import DynastyError, Edition, Rules, cli, rule, shelf
-from dynasty_nb.editor.paste_parser import pasted_rows
-from dynasty_nb.files.edition_warnings import BoxWarning, doubts_about
-from dynasty_nb.files.reading import decode
+from dynasty_nb.editor.paste_parser import parse_pasted_rows
+from dynasty_nb.files.edition_warnings import EditionWarning, find_edition_warnings
+from dynasty_nb.files.reading import decode_text
 from dynasty_nb.ui.widgets.forms import RulesForm
 from dynasty_nb.ui.widgets.panel import Panel
 
@@ -25,28 +25,28 @@ def toll(table, winner, *, amount=10, share=0.5):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251"])
 @pytest.mark.parametrize("text", ["def myБот(view):\n    pass\n", 'ru = "Я"\n', "gift = 5  # да"])
 def test_the_manuals_encodings_are_read_however_short_or_mixed_the_text(text, encoding):
-    assert decode(text.replace("\n", "\r\n").encode(encoding)) == text
+    assert decode_text(text.replace("\n", "\r\n").encode(encoding)) == text
 
 
 def test_a_western_file_opens_with_a_warning_that_names_the_encoding():
     english = re.sub(r',? ?\bru = "[^"]*"', "", BOX).replace('"Tver"', '"Köln"')
     Path("box.toml").write_bytes(english.encode("cp1252", errors="replace"))
-    with pytest.warns(BoxWarning, match=r"Kцln.*Western encoding"):
+    with pytest.warns(EditionWarning, match=r"Kцln.*Western encoding"):
         Edition.load("box.toml")
     Path("box.toml").write_text(english, encoding="utf-8")
-    assert doubts_about(box := Edition.load("box.toml")) == [] and box.cities["tver"].name.en == "Köln"
+    assert find_edition_warnings(box := Edition.load("box.toml")) == [] and box.cities["tver"].name.en == "Köln"
 
 
 def test_a_word_typed_in_two_layouts_is_a_doubt_and_two_words_are_not():
-    assert [doubt.args for doubt in doubts_about(Edition.short().with_city("tver", ru="Твepь"))] == [
+    assert [doubt.args for doubt in find_edition_warnings(Edition.short().with_city("tver", ru="Твepь"))] == [
         {"words": ["Твepь"]}
     ]
-    assert doubts_about(Edition.short().with_city("tver", ru="Её IT-город XIV в., Сірі Ріки")) == []
+    assert find_edition_warnings(Edition.short().with_city("tver", ru="Её IT-город XIV в., Сірі Ріки")) == []
 
 
 def test_utf8_with_a_damaged_byte_is_not_misread_in_silence():
     Path("box.toml").write_bytes(b"# \xff\n" + BOX.replace("И", "и").encode())
-    with pytest.warns(BoxWarning, match="garbled"):
+    with pytest.warns(EditionWarning, match="garbled"):
         Edition.load("box.toml")
 
 
@@ -55,10 +55,10 @@ def test_a_letter_and_its_accent_are_one_letter_however_they_were_stored():
 
 
 def test_pasted_cells_are_parted_by_commas_only_under_such_headings():
-    assert pasted_rows('Name,Faces,Prize\nNeva,"5, 6",300', "battles") == [
+    assert parse_pasted_rows('Name,Faces,Prize\nNeva,"5, 6",300', "battles") == [
         {"en": "Neva", "faces": "5, 6", "prize": "300"}
     ]
-    assert pasted_rows("Salt;0,50,100", "goods") == [{"en": "Salt", "track": "0,50,100"}]
+    assert parse_pasted_rows("Salt;0,50,100", "goods") == [{"en": "Salt", "track": "0,50,100"}]
 
 
 @pytest.mark.parametrize("typed", ["1.000", '"1.000"', "1,000", '"1,000"'])
@@ -95,8 +95,8 @@ def test_fractions_and_plain_whole_numbers_are_still_read():
 
 def test_a_form_refuses_it_as_the_browser_sends_it():
     panel = Panel("en", "test")
-    form = RulesForm(panel._kit, Rules(extras=[toll]))
-    panel._kit.body.children = [form.widget]
+    form = RulesForm(panel._tools, Rules(extras=[toll]))
+    panel._tools.body.children = [form.widget]
     for field, typed, is_refused in [
         ("set-start_coins", "1.000", True),
         ("set-start_coins", "", True),

@@ -30,7 +30,7 @@ def load_draft(path):
         Edition.default(),
     )
     draft.replace(read_draft(Path(path)))
-    return draft.edition("en")
+    return draft.to_edition("en")
 
 
 LOADERS = {

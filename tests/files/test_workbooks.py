@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, cli
 from dynasty_nb.engine.rules import SWITCHES
-from dynasty_nb.files.edition_warnings import BoxWarning, doubts_about, expected_tricks
+from dynasty_nb.files.edition_warnings import EditionWarning, expected_tricks, find_edition_warnings
 from dynasty_nb.text import say
 
 
@@ -149,7 +149,7 @@ def test_the_release_of_openpyxl_that_refuses_valid_workbooks_is_excluded():
     ],
 )
 def test_a_likely_slip_is_read_as_typed_with_a_warning(cell, typed, warning, capsys):
-    with pytest.warns(BoxWarning, match=warning):
+    with pytest.warns(EditionWarning, match=warning):
         assert Edition.load(set_cell(*cell.split("!"), typed)) != Edition.default()
     assert cli.main(["check", "box.xlsx"]) == 0 and warning in capsys.readouterr().out
 
@@ -159,9 +159,11 @@ def test_a_likely_slip_is_read_as_typed_with_a_warning(cell, typed, warning, cap
     [("deck!A49", "purple"), ("deck!A49", "grey"), ("goods!D3", "0, 1 200, 2 400"), ("goods!D3", "0 50 100 150")],
 )
 def test_what_may_well_be_meant_gets_no_warning(cell, typed):
-    with warnings.catch_warnings(action="error", category=BoxWarning):
+    with warnings.catch_warnings(action="error", category=EditionWarning):
         Edition.load(set_cell(*cell.split("!"), typed))
-    assert not [doubt for box in (Edition.default(), Edition.short(), Edition.long()) for doubt in doubts_about(box)]
+    assert not [
+        doubt for box in (Edition.default(), Edition.short(), Edition.long()) for doubt in find_edition_warnings(box)
+    ]
 
 
 def with_time_cards(count, edition):
@@ -171,7 +173,10 @@ def with_time_cards(count, edition):
 
 
 def test_a_box_whose_game_may_never_end_is_warned_of():
-    (one,), (few,) = doubts_about(with_time_cards(1, Edition.short())), doubts_about(with_time_cards(3, Edition.long()))
+    (one,), (few,) = (
+        find_edition_warnings(with_time_cards(1, Edition.short())),
+        find_edition_warnings(with_time_cards(3, Edition.long())),
+    )
     assert "just one Time card" in str(DynastyError(one)) and "about 560 tricks" in str(DynastyError(few))
     box = with_time_cards(3, Edition.short())
     played = statistics.mean(play_out(Game(3, edition=box, seed=seed)).tricks for seed in range(30))

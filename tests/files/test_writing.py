@@ -87,15 +87,15 @@ def test_leftovers_are_tidied_but_not_another_writers_file(monkeypatch):
 
 
 def test_a_save_survives_other_writers_that_finish_whenever_its_file_is_not_yet_locked(monkeypatch):
-    claim = writing._claim
+    claim = writing._try_lock
 
     def late_claim(handle):
         with monkeypatch.context() as meanwhile:
-            meanwhile.setattr(writing, "_claim", claim)
+            meanwhile.setattr(writing, "_try_lock", claim)
             Rules().save("other.toml")
         return claim(handle)
 
-    monkeypatch.setattr(writing, "_claim", late_claim)
+    monkeypatch.setattr(writing, "_try_lock", late_claim)
     Game(seed=4).save("game.json")
     assert Game.load("game.json").seed == 4 and {path.name for path in Path().iterdir()} == {
         "home",
@@ -105,15 +105,15 @@ def test_a_save_survives_other_writers_that_finish_whenever_its_file_is_not_yet_
 
 
 def test_a_save_that_was_suspended_until_its_file_was_tidied_away_tries_again(monkeypatch):
-    claim = writing._claim
+    claim = writing._try_lock
 
     def claim_after_a_sleep(handle):
-        monkeypatch.setattr(writing, "_claim", claim)
+        monkeypatch.setattr(writing, "_try_lock", claim)
         backdate([handle.name])
         Rules().save("other.toml")
         return claim(handle)
 
-    monkeypatch.setattr(writing, "_claim", claim_after_a_sleep)
+    monkeypatch.setattr(writing, "_try_lock", claim_after_a_sleep)
     Game(seed=4).save("game.json")
     assert Game.load("game.json").seed == 4
 
@@ -198,7 +198,7 @@ def test_a_lock_that_stays_is_reported(monkeypatch):
     def locked(*_):
         raise PermissionError(errno.EACCES, "in use")
 
-    monkeypatch.setattr(paths, "LOCK_PAUSES", (0, 0))
+    monkeypatch.setattr(paths, "RETRY_DELAYS", (0, 0))
     monkeypatch.setattr(Path, "replace", locked)
     with pytest.raises(DynastyError, match="Excel"):
         Edition.default().save("box.xlsx")

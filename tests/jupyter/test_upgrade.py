@@ -32,14 +32,14 @@ def as_a_later_release(content):
     return changed(
         content,
         lambda notebook: notebook["metadata"].update(
-            {notebook_upgrade.RELEASE: notebook_upgrade.fingerprint(notebook)}
+            {notebook_upgrade.RELEASE_KEY: notebook_upgrade.source_fingerprint(notebook)}
         ),
     )
 
 
 def printed():
     with contextlib.redirect_stdout(io.StringIO()) as output:
-        launch.notebook_folder(Path("mine"))
+        launch.prepare_notebook_folder(Path("mine"))
     return output.getvalue()
 
 
@@ -81,7 +81,7 @@ def test_an_edited_new_version_is_not_overwritten_by_a_newer_one():
 def test_the_new_tutorial_is_the_one_that_opens_and_the_file_browser_is_folded_each_time():
     Path("mine/en").mkdir(parents=True)
     Path("mine/en/01-tutorial.ipynb").write_bytes(edited(RELEASED))
-    folder = launch.notebook_folder(Path("mine"))
+    folder = launch.prepare_notebook_folder(Path("mine"))
     assert "--LabApp.default_url=/lab/tree/en/01-tutorial.new.ipynb" in launch.lab_command(folder, "en")
     (layout,) = Path("home/lab").iterdir()
     layout.write_text(json.dumps({"data": {"layout-restorer:data": {"main": "tabs", "left": {"collapsed": False}}}}))

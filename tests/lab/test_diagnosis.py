@@ -2,9 +2,9 @@ import pandas as pd
 import pytest
 
 from dynasty_nb import BANK, Edition, Rules, card, diagnose, rule, shelf
-from dynasty_nb.lab.diagnosis.checks import CITY_EDGE
-from dynasty_nb.lab.diagnosis.plots import ABOVE_FAIR, BELOW_FAIR, UNCLEAR, city_colours
-from dynasty_nb.lab.diagnosis.style_bots import Style
+from dynasty_nb.lab.diagnosis.checks import MAX_CITY_ADVANTAGE
+from dynasty_nb.lab.diagnosis.plots import ABOVE_FAIR_COLOUR, BELOW_FAIR_COLOUR, UNCLEAR_COLOUR, city_colours
+from dynasty_nb.lab.diagnosis.style_bots import StyleBot
 from dynasty_nb.lab.simulation import simulate
 
 QUICK = {"edition": Edition.short(), "progress": False}
@@ -50,7 +50,10 @@ def test_a_check_is_fine_only_if_its_whole_interval_is():
     assert spans.any() and (spans == (frame["verdict"] == "doubt")).all() and "fine" in set(frame["verdict"])
     assert f"leave {spans.sum()} of the {len(frame)} checks unsettled" in repr(found)
     for (kind, _), row in frame[frame["verdict"] == "fine"].iterrows():
-        assert not kind.endswith("_city") or 1 / 3 - CITY_EDGE <= row["low"] <= row["high"] <= 1 / 3 + CITY_EDGE
+        assert (
+            not kind.endswith("_city")
+            or 1 / 3 - MAX_CITY_ADVANTAGE <= row["low"] <= row["high"] <= 1 / 3 + MAX_CITY_ADVANTAGE
+        )
     for table in (found.cards, found.cities, found.money, found.leader, found.styles):
         ends = table[["low", "high"]].dropna()
         assert ((ends["low"] >= 0) & (ends["low"] < ends["high"]) & (ends["high"] <= 1)).all()
@@ -58,9 +61,14 @@ def test_a_check_is_fine_only_if_its_whole_interval_is():
 
 def test_the_map_colours_a_city_only_if_it_is_clearly_off_a_fair_share():
     cities = pd.DataFrame({"low": [0.34, 0.2, 0.01, 0.1], "high": [0.5, 0.9, 0.4, 0.3]}, list("abcd"))
-    assert list(city_colours(cities, 1 / 3).values()) == [ABOVE_FAIR, UNCLEAR, UNCLEAR, BELOW_FAIR]
+    assert list(city_colours(cities, 1 / 3).values()) == [
+        ABOVE_FAIR_COLOUR,
+        UNCLEAR_COLOUR,
+        UNCLEAR_COLOUR,
+        BELOW_FAIR_COLOUR,
+    ]
     found = diagnose(games=3, **QUICK)
-    assert found.cities["wins"].nunique() > 1 and set(city_colours(found.cities, 1 / 3).values()) == {UNCLEAR}
+    assert found.cities["wins"].nunique() > 1 and set(city_colours(found.cities, 1 / 3).values()) == {UNCLEAR_COLOUR}
 
 
 def test_the_taxes_count_for_the_yarlyk():
@@ -94,7 +102,7 @@ def test_a_game_that_never_ends_is_a_fault():
 
 def test_the_styles_keep_to_their_names():
     def raised_for(style):
-        game = simulate(1, [Style(style), "steady"], Rules(start_coins=9000), **QUICK).game(0)
+        game = simulate(1, [StyleBot(style), "steady"], Rules(start_coins=9000), **QUICK).game(0)
         return {
             event.action
             for event in game.events

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from dynasty_nb import Edition, Rules, compare, shelf, simulate, sweep, tune
-from dynasty_nb.lab.measures import MEASURES, USERS_MEASURE
-from dynasty_nb.lab.statistics import bounded_interval, difference, mean_interval
+from dynasty_nb.lab.measures import CUSTOM_MEASURE, MEASURES
+from dynasty_nb.lab.statistics import bounded_interval, estimate_difference, mean_interval
 
 QUICK = {"edition": Edition.short(), "progress": False}
 TAX = Edition.short().tax
@@ -57,8 +57,8 @@ def test_equal_values_leave_the_doubt_that_they_should():
     assert list(summary.loc["unfinished"]) == pytest.approx([1, 0.61, 1], abs=0.01)
     assert summary.low["tricks"] < summary.high["tricks"] == 3
     nothing = np.zeros(400)
-    assert difference(nothing[:6], nothing[:6], USERS_MEASURE).verdict == "inconclusive"
-    assert difference(nothing, nothing, USERS_MEASURE).verdict == "negligible"
+    assert estimate_difference(nothing[:6], nothing[:6], CUSTOM_MEASURE).verdict == "inconclusive"
+    assert estimate_difference(nothing, nothing, CUSTOM_MEASURE).verdict == "negligible"
 
 
 def test_an_edge_is_bounded_by_its_teams_fair_share():

@@ -14,8 +14,8 @@ from helpers import examples, odd_box, played, trick
 from dynasty_nb import BANK, DynastyError, Edition, Rules, compare, rule, simulate, sweep
 from dynasty_nb.engine.rules import SWITCHES
 from dynasty_nb.lab import studies
-from dynasty_nb.lab.measures import MEASURES, measure
-from dynasty_nb.lab.statistics import difference, differences, wilson
+from dynasty_nb.lab.measures import MEASURES, measure_game
+from dynasty_nb.lab.statistics import differences_frame, estimate_difference, wilson_interval
 
 QUICK = {"edition": Edition.short(), "progress": False}
 
@@ -60,7 +60,7 @@ def test_measures_of_a_known_game():
         time=12,
     )
     played(game, "yellow 1 treasure", "blue 1 city", "red 6 campaign", "blue 2 time", "red 1 time", "blue 3 city")
-    found = measure(game, game.events)
+    found = measure_game(game, game.events)
     expected = {"seat_advantage": 0.5, "leader_wins": 1, "lead_changes": 0, "margin": 100, "idle": 1 / 3, "tax_mid": 10}
     assert {name: found[name] for name in expected} == expected
 
@@ -100,17 +100,17 @@ def test_false_alarms_are_no_more_frequent_than_promised():
     rows = pool[names].to_numpy(float)
     for _ in range(2000):
         first, second = (dict(zip(names, rows[rng.integers(0, len(rows), 100)].T, strict=True)) for _ in range(2))
-        alarms += bool({"up", "down"} & set(differences(first, second, names).verdict))
+        alarms += bool({"up", "down"} & set(differences_frame(first, second, names).verdict))
     assert 0 < alarms / 2000 <= 0.05
 
 
 def test_an_inconclusive_verdict_says_how_many_games_would_settle_it():
     rng = np.random.default_rng(1)
-    few = difference(rng.normal(size=40), rng.normal(size=40), MEASURES["seat_advantage"])
+    few = estimate_difference(rng.normal(size=40), rng.normal(size=40), MEASURES["seat_advantage"])
     assert few.verdict == "inconclusive" and few.games_needed > 40
-    many = difference(rng.normal(size=50_000), rng.normal(size=50_000), MEASURES["seat_advantage"])
+    many = estimate_difference(rng.normal(size=50_000), rng.normal(size=50_000), MEASURES["seat_advantage"])
     assert many.verdict == "negligible" and math.isnan(many.games_needed)
-    assert wilson(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
+    assert wilson_interval(50, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
 
 
 def test_a_sweep_follows_a_users_measure():
@@ -176,8 +176,8 @@ def test_the_shipped_study_covers_every_reading():
 
 @pytest.mark.slow
 def test_the_shipped_study_was_played_by_these_bots_and_this_engine():
-    fresh = studies.run_study(2 * studies.WITNESS_GAMES, progress=False)
-    shipped = pd.read_csv(studies.RESULTS)
+    fresh = studies.run_study(2 * studies.CHECKSUM_GAMES, progress=False)
+    shipped = pd.read_csv(studies.STUDY_PATH)
     assert list(fresh) == list(shipped)
     assert list(fresh.witness) == list(shipped.witness), "Make it again: python -m dynasty_nb.lab.studies"
 

@@ -104,11 +104,11 @@ def test_a_dying_worker_keeps_the_finished_games():
 def test_a_base_is_played_once_but_users_code_every_time(monkeypatch):
     played, play_row = [], runner.play_row
     monkeypatch.setattr(runner, "play_row", lambda plan, number: played.append(plan.rules) or play_row(plan, number))
-    runner.forget_games()
+    runner.clear_game_cache()
     simulate(3, **QUICK)
     reused = compare(Rules(), Rules(gift=0), 5, skill=False, **QUICK)
     assert played.count(Rules()) == 5
-    runner.forget_games()
+    runner.clear_game_cache()
     assert reused.base.frame.equals(compare(Rules(), Rules(gift=0), 5, skill=False, **QUICK).base.frame)
     own = Rules(extras=[rule("trick")(lambda table, winner: None)])
     for _ in range(2):

@@ -8,31 +8,35 @@ import pytest
 
 from dynasty_nb import DynastyError, Edition, Rules, compare, shelf, simulate
 from dynasty_nb.lab import runner, statistics
-from dynasty_nb.lab.comparison import BATCH
+from dynasty_nb.lab.comparison import SEEDS_BETWEEN_CHECKS
 from dynasty_nb.lab.measures import Measure
-from dynasty_nb.lab.statistics import ALPHA, difference, is_settled
+from dynasty_nb.lab.statistics import ALPHA, estimate_difference, is_settled
 
 QUICK = {"edition": Edition.short(), "progress": False}
 
 
 def test_auto_stops_at_a_batch_once_all_is_settled():
     result = compare(Rules(), Rules(), "auto", seconds=3600, **QUICK)
-    assert result.games == BATCH and set(result.frame.verdict) == {"negligible"}
+    assert result.games == SEEDS_BETWEEN_CHECKS and set(result.frame.verdict) == {"negligible"}
 
 
 def test_the_count_repeats_a_comparison_that_ran_out_of_time():
     first = compare(Rules(), Rules(raise_price=50), "auto", seconds=0.3, **QUICK)
-    runner.forget_games()
+    runner.clear_game_cache()
     assert first.frame.equals(compare(Rules(), Rules(raise_price=50), first.games, **QUICK).frame)
 
 
-def wrong_tables(stops, tables, measures=3, most=30 * BATCH):
+def wrong_tables(stops, tables, measures=3, most=30 * SEEDS_BETWEEN_CHECKS):
     """The share of tables that say up or down anywhere, when the sides differ in nothing."""
     rng, wrong = np.random.default_rng(0), 0
     for _ in range(tables):
         pairs = rng.random((measures, 2, most)) < 1 / 3
-        games = next((n for n in range(BATCH, most, BATCH) if stops(pairs[:, :, :n])), most)
-        wrong += any(difference(*pair[:, :games], Measure(0.01), measures).verdict in ("up", "down") for pair in pairs)
+        games = next(
+            (n for n in range(SEEDS_BETWEEN_CHECKS, most, SEEDS_BETWEEN_CHECKS) if stops(pairs[:, :, :n])), most
+        )
+        wrong += any(
+            estimate_difference(*pair[:, :games], Measure(0.01), measures).verdict in ("up", "down") for pair in pairs
+        )
     return wrong / tables
 
 
@@ -45,7 +49,7 @@ def test_stopping_early_keeps_the_error_rate_where_plain_peeking_does_not(monkey
         return any(is_settled(*pair, Measure(0.01), len(pairs)) for pair in pairs)
 
     def by_peeking(pairs):
-        return any(difference(*pair, Measure(0.01), len(pairs)).verdict != "inconclusive" for pair in pairs)
+        return any(estimate_difference(*pair, Measure(0.01), len(pairs)).verdict != "inconclusive" for pair in pairs)
 
     assert 0 < wrong_tables(by_our_bound, 2000) <= ALPHA
     assert wrong_tables(by_peeking, 200) > 2 * ALPHA
@@ -56,10 +60,12 @@ def test_the_games_needed_settle_about_four_cases_in_five(truth):
     rng, settled = np.random.default_rng(0), []
     for _ in range(200):
         base, variant = rng.normal([[0], [truth]], 0.45, (2, 12_000))
-        first = difference(base[:300], variant[:300], Measure(0.05), 10)
+        first = estimate_difference(base[:300], variant[:300], Measure(0.05), 10)
         if first.verdict == "inconclusive":
             games = int(first.games_needed)
-            settled.append(difference(base[:games], variant[:games], Measure(0.05), 10).verdict != "inconclusive")
+            settled.append(
+                estimate_difference(base[:games], variant[:games], Measure(0.05), 10).verdict != "inconclusive"
+            )
     assert np.mean(settled) >= 0.75
 
 

@@ -8,8 +8,8 @@ from clicks import words
 from helpers import hand_in
 
 from dynasty_nb import DynastyError, Edition, Rules, rule, simulate, tournament
-from dynasty_nb.lab.statistics import wilson
-from dynasty_nb.lab.tournament.ranking import Tally, design_effect, places
+from dynasty_nb.lab.statistics import wilson_interval
+from dynasty_nb.lab.tournament.ranking import Tally, assign_places, design_effect
 
 QUICK = {"edition": Edition.short(), "progress": False}
 FIRST = "def {}(view):\n    return view.legal_moves()[0]\n"
@@ -45,7 +45,7 @@ def parted(strengths, runs):
     luck, wrongly, rightly = random.Random(0), 0, 0
     for _ in range(runs):
         by_strength = {strength: set() for strength in sorted(strengths)}
-        for name, place in places(made_up_tallies(strengths, luck), {}).items():
+        for name, place in assign_places(made_up_tallies(strengths, luck), {}).items():
             by_strength[strengths[name]].add(place)
         wrongly += any(len(each) > 1 for each in by_strength.values())
         rightly += max(by_strength[max(strengths)]) < min(by_strength[min(strengths)])
@@ -75,7 +75,7 @@ def test_the_intervals_allow_for_a_tables_games_being_alike():
     for _ in range(200):
         tallies = made_up_tallies([1e9] * 12 + [1] * 12, luck)
         effect = design_effect(tallies.values())
-        ends = [wilson(tallies[name].wins / effect, tallies[name].games / effect) for name in range(12)]
+        ends = [wilson_interval(tallies[name].wins / effect, tallies[name].games / effect) for name in range(12)]
         hits += [low <= truth <= high for low, high in ends]
     assert 0.94 <= sum(hits) / len(hits) <= 0.98
 
@@ -85,9 +85,9 @@ def test_twins_are_never_on_either_side_of_a_line_unless_their_games_say_that_th
         return Tally({first_table + game: [float(game < wins)] for game in range(1000)})
 
     tallies = {"best": tally(500, 0), "lucky": tally(450, 1000), "unlucky": tally(400, 2000), "weak": tally(100, 3000)}
-    assert places(tallies, {})["lucky"] != places(tallies, {})["unlucky"]
-    assert places(tallies, {"lucky": "b", "unlucky": "b"}) == {"best": 1, "lucky": 2, "unlucky": 2, "weak": 4}
-    assert places(tallies, {"best": "a", "weak": "a"})["weak"] == 4
+    assert assign_places(tallies, {})["lucky"] != assign_places(tallies, {})["unlucky"]
+    assert assign_places(tallies, {"lucky": "b", "unlucky": "b"}) == {"best": 1, "lucky": 2, "unlucky": 2, "weak": 4}
+    assert assign_places(tallies, {"best": "a", "weak": "a"})["weak"] == 4
 
 
 def test_clear_gaps_part_places_and_any_game_or_forfeit_can_be_replayed():

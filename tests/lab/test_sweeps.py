@@ -86,7 +86,7 @@ def test_tune_says_when_the_range_holds_no_such_value():
 @pytest.mark.parametrize(("number", "left_out"), [("gift", "77"), ("clock.every", "13")])
 def test_the_number_that_is_varied_is_not_listed_among_what_stays_the_same(number, left_out):
     rules = Rules(gift=77, extras=[shelf.clock.using(every=13)])
-    opening = sweep(number, [5], games=1, rules=rules, **QUICK)._words("en")[0]
+    opening = sweep(number, [5], games=1, rules=rules, **QUICK)._paragraphs("en")[0]
     assert {"77", "13"} - set(re.findall(r"\d+", opening)) == {left_out}
 
 
@@ -111,7 +111,7 @@ def test_a_likely_slip_gets_its_remedy(ask, message):
 
 
 def test_a_function_is_described_by_what_its_sides_have_in_common():
-    opening = sweep(lambda v: Rules(gift=v, treasure=77), [1, 2], games=1, **QUICK)._words("en")[0]
+    opening = sweep(lambda v: Rules(gift=v, treasure=77), [1, 2], games=1, **QUICK)._paragraphs("en")[0]
     assert opening.endswith("Treasure — 77; the short game.") and "Gift" not in opening
 
 
@@ -120,7 +120,7 @@ def test_whole_floats_do_for_a_whole_number():
 
 
 def test_too_few_games_are_not_taken_for_no_change():
-    told = sweep("gift", [20, 21], ["tricks", purse], 6, **QUICK)._words("en")[1]
+    told = sweep("gift", [20, 21], ["tricks", purse], 6, **QUICK)._paragraphs("en")[1]
     assert told == "More games are needed to tell whether “Length, tricks” changes. “purse” hardly changes."
 
 

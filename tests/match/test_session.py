@@ -10,7 +10,7 @@ from helpers import facts, play_out, trick
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, bots, card
 from dynasty_nb.match import jobs
-from dynasty_nb.match.jobs import Background
+from dynasty_nb.match.jobs import JobRunner
 from dynasty_nb.match.match import Session
 from dynasty_nb.workspace import Workspace
 
@@ -22,7 +22,7 @@ class Sitting:
 
     def __init__(self, session):
         self.session, self.turns, self.errors = session, [], []
-        session.start(Background(self.guard), lambda: self.turns.append(session.turn), Workspace.here().autosaves)
+        session.start(JobRunner(self.guard), lambda: self.turns.append(session.turn), Workspace.current().autosaves)
 
     def guard(self, action):
         try:
@@ -115,7 +115,7 @@ def test_long_thinking_lets_the_loop_run_and_needs_no_thread(no_threads, monkeyp
         turns = 0
         while not condition():
             turns += 1
-            await asyncio.sleep(jobs.REST_SECONDS)
+            await asyncio.sleep(jobs.SLICE_GAP_SECONDS)
         return turns
 
     async def scene():
@@ -128,7 +128,7 @@ def test_long_thinking_lets_the_loop_run_and_needs_no_thread(no_threads, monkeyp
         )
         assert session.game.moves == [bots.make("strong", "1/0").choose(session.game.after(0).view(0))]
         finished = Session(play_out(Game(2, edition=SHORT, seed=1), "random"), [None, "steady"])
-        jobs.Background(lambda action: action()).start(jobs.Job(finished.think_of_mistakes(), found.append, bool))
+        jobs.JobRunner(lambda action: action()).start(jobs.Job(finished.think_of_mistakes(), found.append, bool))
         assert await turns_of_the_loop(lambda: len(found) == 2) > 10
         assert found[1] == [(mistake, 0) for mistake in bots.review(finished.game, 0)] != []
 
@@ -141,7 +141,7 @@ def test_a_users_bot_plays_where_there_are_no_threads(no_threads):
         sitting = seated(lambda view: view.legal_moves()[0], "steady")
         await until(lambda: sitting.session.game.over or sitting.errors)
         assert sitting.turns == list(range(1, len(sitting.session.game.moves) + 2))
-        assert facts(Game.load(Workspace.here().autosaves.recent()[0].path)) == facts(sitting.session.game)
+        assert facts(Game.load(Workspace.current().autosaves.recent()[0].path)) == facts(sitting.session.game)
 
     asyncio.run(scene())
 
@@ -242,14 +242,14 @@ def test_thinking_waits_while_a_websites_page_is_being_answered():
     steps, done = [], []
 
     async def think():
-        jobs.giving_way.set()
+        jobs.jobs_paused.set()
         try:
             thought = (steps.append(step) for step in range(3))
-            jobs.Background(lambda action: action()).start(jobs.Job(thought, done.append, bool))
+            jobs.JobRunner(lambda action: action()).start(jobs.Job(thought, done.append, bool))
             await asyncio.sleep(0.05)
             assert not steps
         finally:
-            jobs.giving_way.clear()
+            jobs.jobs_paused.clear()
         while not done:
             await asyncio.sleep(0.01)
 

@@ -14,15 +14,15 @@ from matplotlib.figure import Figure
 from dynasty_nb import DynastyError, Edition, Game, Rules, use_language
 from dynasty_nb.engine.moves import make_play
 from dynasty_nb.render import icons, mpl_painter
-from dynasty_nb.render.cards import Place, card_face, place_picture
+from dynasty_nb.render.cards import TrickSlot, draw_card_face, draw_trick_slot
 from dynasty_nb.render.charts import coin_history
-from dynasty_nb.render.colours import CARD_COLOURS, PLAYERS, SHORE
-from dynasty_nb.render.map.layout import LAND, ROOMY_GAP, layout_of
-from dynasty_nb.render.map.renderer import atlas_of
-from dynasty_nb.render.scenes import table_picture
-from dynasty_nb.render.shapes import Box, Outline, Picture
-from dynasty_nb.render.svg import svg
-from dynasty_nb.render.text_layout import width_of
+from dynasty_nb.render.colours import CARD_COLOURS, PLAYER_STYLES, SHORE
+from dynasty_nb.render.map.layout import CITY_SPACING, MAP_BOUNDS, get_map_layout
+from dynasty_nb.render.map.renderer import get_map_renderer
+from dynasty_nb.render.scenes import draw_table
+from dynasty_nb.render.shapes import PathShape, Picture, Rect
+from dynasty_nb.render.svg import render_svg
+from dynasty_nb.render.text_layout import text_width
 from dynasty_nb.text.narrator import Narrator
 
 BOXES = [Edition.default(), odd_box(12), odd_box(40)]
@@ -35,18 +35,20 @@ def pixels(axes):
 
 
 def texts(picture):
-    return [element.text for element in ElementTree.fromstring(svg(picture)).iter("{http://www.w3.org/2000/svg}text")]
+    return [
+        element.text for element in ElementTree.fromstring(render_svg(picture)).iter("{http://www.w3.org/2000/svg}text")
+    ]
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
 @pytest.mark.parametrize("edition", BOXES)
 @pytest.mark.parametrize("badge", [["+60"], ["+120", "5 из 12"]])
 def test_every_city_has_a_label_and_no_label_or_badge_covers_another(edition, lang, badge):
-    atlas = atlas_of(edition, lang)
-    badges = atlas.badge_boxes(dict.fromkeys(edition.cities, badge))
-    boxes = [*atlas.labels.values(), *(box for box, _ in badges.values())]
-    assert atlas.labels.keys() == edition.cities.keys() and (atlas.scale < 1 or len(badges) == len(edition.cities))
-    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2)) and all(map(LAND.holds, boxes))
+    atlas = get_map_renderer(edition, lang)
+    badges = atlas.place_badges(dict.fromkeys(edition.cities, badge))
+    boxes = [*atlas.label_rects.values(), *(box for box, _ in badges.values())]
+    assert atlas.label_rects.keys() == edition.cities.keys() and (atlas.scale < 1 or len(badges) == len(edition.cities))
+    assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2)) and all(map(MAP_BOUNDS.contains, boxes))
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
@@ -65,19 +67,22 @@ def test_the_plot_of_a_finished_game_names_the_winner():
 
 
 def test_namesakes_keep_their_initials_when_their_names_are_cut():
-    narrator = Narrator.of(Game(["Александра Владимировна", "Александра Петровна"]), "ru")
-    assert [texts(place_picture(Place(seat), narrator))[-1][-3:] for seat in (0, 1)] == ["…В.", "…П."]
+    narrator = Narrator.from_game(Game(["Александра Владимировна", "Александра Петровна"]), "ru")
+    assert [texts(draw_trick_slot(TrickSlot(seat), narrator))[-1][-3:] for seat in (0, 1)] == ["…В.", "…П."]
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
 def test_the_name_of_a_fanned_card_is_within_what_shows_of_it(lang):
-    narrator = Narrator.of(Game(2), lang)
+    narrator = Narrator.from_game(Game(2), lang)
     for card in Edition.default().deck:
         (covered,) = (
-            each for each in card_face(card, narrator, 41).shapes if getattr(each, "name", "") == "dy-covered"
+            each for each in draw_card_face(card, narrator, 41).shapes if getattr(each, "name", "") == "dy-covered"
         )
         name = covered.shapes[-1]
-        assert name.x + width_of(name.words, name.size) / 2 <= 41 and name.words[:4] == narrator.action(card.action)[:4]
+        assert (
+            name.x + text_width(name.text, name.size) / 2 <= 41
+            and name.text[:4] == narrator.action_name(card.action)[:4]
+        )
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
@@ -87,7 +92,7 @@ def test_words_do_not_overlap_as_matplotlib_sets_them(lang, scale):
     values = {city: share * scale for city, share in nx.betweenness_centrality(edition.board).items()}
     axes = edition.plot(values=values, lang=lang)
     pixels(axes)
-    boxes = [Box(*label.get_window_extent().padded(-1.5).extents) for label in axes.texts]
+    boxes = [Rect(*label.get_window_extent().padded(-1.5).extents) for label in axes.texts]
     assert len(boxes) > 36 and not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
 
 
@@ -97,15 +102,15 @@ def test_cities_stand_apart_even_if_they_have_one_spot_or_none(count, spot):
     data = odd_box(count).to_data()
     for at, city in enumerate(data["cities"].values() if spot else ()):
         city |= {"lat": spot[0] + (at == 0), "lon": spot[1]}
-    spots, scale, _ = layout_of(Edition.from_data(data))
+    spots, scale, _ = get_map_layout(Edition.from_data(data))
     nearest = min(abs(complex(*a) - complex(*b)) for a, b in itertools.combinations(spots.values(), 2))
-    assert nearest > ROOMY_GAP * scale * (0.9 if count < 60 else 0.5)
+    assert nearest > CITY_SPACING * scale * (0.9 if count < 60 else 0.5)
 
 
 def test_only_a_box_with_coordinates_in_our_lands_has_waters():
     def has_waters(edition):
-        shapes = atlas_of(edition, "en").ground.shapes
-        return any(isinstance(shape, Outline) and shape.paint.stroke == SHORE for shape in shapes)
+        shapes = get_map_renderer(edition, "en").background.shapes
+        return any(isinstance(shape, PathShape) and shape.paint.stroke == SHORE for shape in shapes)
 
     overseas = Edition.default().to_data()
     for city in overseas["cities"].values():
@@ -118,39 +123,43 @@ def test_only_a_box_with_coordinates_in_our_lands_has_waters():
 
 
 def test_each_realm_has_its_tint():
-    shapes = atlas_of(Edition.default(), "en").realms({"tver": 0, "moscow": 0, "murom": 2}).shapes
-    assert [shape.paint.stroke for shape in shapes if isinstance(shape, Outline)] == [
-        PLAYERS[0].colour,
-        PLAYERS[2].colour,
+    shapes = get_map_renderer(Edition.default(), "en").draw_cities({"tver": 0, "moscow": 0, "murom": 2}).shapes
+    assert [shape.paint.stroke for shape in shapes if isinstance(shape, PathShape)] == [
+        PLAYER_STYLES[0].colour,
+        PLAYER_STYLES[2].colour,
     ]
 
 
 def test_players_differ_in_shape_and_never_have_a_cards_colour():
-    assert len({style.outline for style in PLAYERS}) == 6
-    assert not {style.colour for style in PLAYERS} & set(CARD_COLOURS.values())
+    assert len({style.path for style in PLAYER_STYLES}) == 6
+    assert not {style.colour for style in PLAYER_STYLES} & set(CARD_COLOURS.values())
 
 
 def test_a_users_own_goods_and_cards_have_signs():
-    assert len({(sign.icon, sign.icon or sign.number) for sign in icons.good_signs(odd_box(20, 20)).values()}) == 20
+    assert (
+        len({(sign.icon, sign.icon or sign.number) for sign in icons.assign_good_icons(odd_box(20, 20)).values()}) == 20
+    )
     data = Edition.default().to_data()
     data["goods"]["x"] = {"ru": "Соль", "track": [0, 10]}
-    assert icons.good_signs(Edition.from_data(data))["x"].icon == "salt"
+    assert icons.assign_good_icons(Edition.from_data(data))["x"].icon == "salt"
     game = Game(2, edition=odd_box())
     card = next(card for card in game.deck if card.action in game.edition.effects)
-    assert {"Г", "Голод"} <= set(texts(card_face(card, Narrator.of(game, "ru"))))
+    assert {"Г", "Голод"} <= set(texts(draw_card_face(card, Narrator.from_game(game, "ru"))))
 
 
 def test_a_card_shows_the_strength_that_the_view_gives():
-    card, narrator = Edition.default().deck[0], Narrator.of(Game(), "en")
+    card, narrator = Edition.default().deck[0], Narrator.from_game(Game(), "en")
     for strength, words in ((1, set()), (11, {"=11"}), (None, {"discard"})):
-        shown = texts(place_picture(Place(0, make_play(0, card, strength)), narrator))
+        shown = texts(draw_trick_slot(TrickSlot(0, make_play(0, card, strength)), narrator))
         assert set(shown) - {"1", "Time", "Player 1"} == words
 
 
 def test_both_painters_write_the_same_words():
     view = played(trick("red 3 merchant", "red 5 gift"), "red 3 merchant +1").view(1)
     written = [label.get_text() for label in view.plot().texts]
-    assert written == texts(table_picture(view, Narrator.of(view, "en"))) and {"Merchant", "+1", "Gift"} <= set(written)
+    assert written == texts(draw_table(view, Narrator.from_game(view, "en"))) and {"Merchant", "+1", "Gift"} <= set(
+        written
+    )
 
 
 def test_a_games_plot_shows_no_hand():
@@ -158,7 +167,7 @@ def test_a_games_plot_shows_no_hand():
 
 
 def test_matplotlib_leaves_the_holes_in_an_icon():
-    coin = pixels(mpl_painter.paint(Picture(240, 240, [icons.icon("coin", 120, 120, 240, "#000000")])))
+    coin = pixels(mpl_painter.paint_on_axes(Picture(240, 240, [icons.draw_icon("coin", 120, 120, 240, "#000000")])))
     assert [tuple(coin[120, x][:3]) == (0, 0, 0) for x in (120, 178, 203)] == [True, False, True]
 
 

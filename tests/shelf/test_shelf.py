@@ -27,7 +27,7 @@ def test_its_source_is_short_and_makes_the_same_rule_in_a_cell(extra):
     names = {"rule": rule}
     exec(extra.source, names)
     own = names[extra.function.__name__]
-    assert len(extra.source.splitlines()) <= 15 and (own.text, own.numbers, own.is_ours) == (
+    assert len(extra.source.splitlines()) <= 15 and (own.text, own.numbers, own.is_from_shelf) == (
         extra.text,
         extra.numbers,
         False,
@@ -96,7 +96,7 @@ def test_the_log_and_the_rule_book_follow():
     game = played(
         trick("yellow 1 hoard", "red 1 time", rules=under(shelf.trumps, hoard)), "yellow 1 hoard", "red 1 time"
     )
-    assert [line.text for line in Narrator.of(game, "en").lines(game.events)][:2] == [
+    assert [line.text for line in Narrator.from_game(game, "en").narrate(game.events)][:2] == [
         "Player 1 ★1, Player 2 ♥1 (counts as 11). Player 2 wins: Hoard.",
         "Hoard: Player 2 receives 150 coins, untaxed.",
     ]

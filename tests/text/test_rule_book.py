@@ -8,10 +8,10 @@ from helpers import any_rules, examples
 from hypothesis import given
 
 from dynasty_nb import Edition, Rules, play, ui
-from dynasty_nb.engine.rules import NUMBERS, SWITCHES
+from dynasty_nb.engine.rules import NUMBER_LIMITS, SWITCHES
 from dynasty_nb.teach.tutorial import article
-from dynasty_nb.text import catalogue, text_data
-from dynasty_nb.text.rulebook import entries
+from dynasty_nb.text import catalogue, load_text_data
+from dynasty_nb.text.rulebook import build_entries
 
 BOX = Edition.default()
 both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
@@ -19,7 +19,7 @@ EVERY_CLAUSE = [(f"{raw['id']}.{each[0]}", each[1]) for raw in catalogue("rule")
 
 
 def clauses(rules=Rules(), box=BOX, lang="en"):  # noqa: B008
-    return {f"{entry.id}.{each.name}": each for entry in entries(box, rules, lang) for each in entry.clauses}
+    return {f"{entry.id}.{each.name}": each for entry in build_entries(box, rules, lang) for each in entry.clauses}
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_a_box_speaks_for_itself():
 
 
 def test_every_stated_clause_and_every_dispute_is_on_the_articles_page():
-    points = [point for part in article.parts("en").values() for point in part]
+    points = [point for part in article.article_sections("en").values() for point in part]
     named = {clause for point in points for clause in point.clauses}
     assert {name for name, standing in EVERY_CLAUSE if standing in ("stated", "house")} - named == set()
     assert named <= {name for name, _ in EVERY_CLAUSE}
@@ -66,12 +66,15 @@ def test_every_stated_clause_and_every_dispute_is_on_the_articles_page():
 
 def test_every_question_names_clauses_that_there_are():
     named = {
-        f"{id}.{name}" for id, asked in text_data("questions").items() for each in asked for name in each[0].split()
+        f"{id}.{name}"
+        for id, asked in load_text_data("questions").items()
+        for each in asked
+        for name in each[0].split()
     }
     assert named <= {name for name, _ in EVERY_CLAUSE}
 
 
-@pytest.mark.parametrize("number", NUMBERS)
+@pytest.mark.parametrize("number", NUMBER_LIMITS)
 @both_languages
 def test_a_changed_number_is_marked_and_keeps_the_articles_beside_it(number, lang):
     usual = getattr(Rules, number)

@@ -6,7 +6,7 @@ from search_quality import shares_found
 
 from dynasty_nb import Edition, Rules, find_rule
 from dynasty_nb.text.search import RuleBook
-from dynasty_nb.text.typos import typos_between
+from dynasty_nb.text.typos import edit_distance
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
@@ -112,4 +112,4 @@ def test_typos_are_counted_as_the_textbook_does():
     words = ["".join(letters) for length in range(5) for letters in itertools.product("abc", repeat=length)]
     for one, other in itertools.product(words, repeat=2):
         distance = by_the_textbook(one, other)
-        assert [typos_between(one, other, most) for most in range(3)] == [min(distance, most + 1) for most in range(3)]
+        assert [edit_distance(one, other, most) for most in range(3)] == [min(distance, most + 1) for most in range(3)]

@@ -34,7 +34,9 @@ def test_every_error_in_the_source_has_a_message():
 
 def test_the_log_tells_a_tie_in_order_and_says_you_as_people_do():
     game = played(trick("red 5 gift", "red 5 kazan", dice=[1, 2]), "red 5 gift", "red 5 kazan")
-    assert [line.text for line in Narrator(game.edition, game.rules, ["Olga", "You"], "en").lines(game.events)][:4] == [
+    assert [line.text for line in Narrator(game.edition, game.rules, ["Olga", "You"], "en").narrate(game.events)][
+        :4
+    ] == [
         "Olga ♥5, You ♥5.",
         "Tie for the trick: Olga ⚀ 1, You ⚁ 2.",
         "You win: Gift.",
@@ -44,7 +46,7 @@ def test_the_log_tells_a_tie_in_order_and_says_you_as_people_do():
 
 def test_plurals():
     def coins(lang, *numbers):
-        return [text.fill(["{n:coin}"] * 2, lang, n=n) for n in numbers]
+        return [text.fill_template(["{n:coin}"] * 2, lang, n=n) for n in numbers]
 
     assert coins("ru", 0, 1, 2, 5, 11, 21, 112) == [
         "0 монет",
@@ -60,8 +62,8 @@ def test_plurals():
 
 def test_an_auction_is_told_after_its_cards():
     game = trick("red 3 time", "red 5 gift", rules=Rules(raising="auction"))
-    lines = Narrator.of(game, "en").lines(played(game, "red 3 time", "red 5 gift", "+2").events)
-    assert [(line.text, line.opens_trick) for line in lines[:2]] == [
+    lines = Narrator.from_game(game, "en").narrate(played(game, "red 3 time", "red 5 gift", "+2").events)
+    assert [(line.text, line.starts_trick) for line in lines[:2]] == [
         ("Player 1 ♥3, Player 2 ♥5.", True),
         ("Player 1 adds 2 points.", False),
     ]
@@ -81,7 +83,7 @@ def test_an_auction_is_told_after_its_cards():
     ],
 )
 def test_russian_cases(template, name, russian):
-    assert text.fill(["", template], "ru", x=name) == russian
+    assert text.fill_template(["", template], "ru", x=name) == russian
 
 
 def test_every_city_of_ours_has_its_cases():
@@ -91,7 +93,7 @@ def test_every_city_of_ours_has_its_cases():
 def test_the_russian_log_speaks_as_people_do():
     def told(*cards, **position):
         game = played(trick(*cards, **position), *cards)
-        return [line.text for line in Narrator(game.edition, game.rules, ["Вы", "Ольга"], "ru").lines(game.events)]
+        return [line.text for line in Narrator(game.edition, game.rules, ["Вы", "Ольга"], "ru").narrate(game.events)]
 
     assert "«Подарок»: Ольга платит вам 20 монет." in told("red 5 gift", "red 1 time")
     assert "Ваш налог теперь 20%." in told("red 6 yarlyk", "red 1 time", yarlyk=0)

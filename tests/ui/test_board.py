@@ -7,9 +7,9 @@ from clicks import click, find, find_all, finish, live_widgets, markup, moves, o
 from helpers import examples, odd_box, play_out, play_randomly, played, trick, won
 
 from dynasty_nb import Edition, Game, Rules, card, play, ui
-from dynasty_nb.engine.public_state import Public
-from dynasty_nb.teach.ledger import SOURCES, ledger
-from dynasty_nb.text.headline import headline
+from dynasty_nb.engine.public_state import PublicState
+from dynasty_nb.teach.ledger import SOURCES, coins_by_source
+from dynasty_nb.text.headline import make_headline
 from dynasty_nb.text.narrator import Narrator
 
 SHORT = Edition.short()
@@ -111,7 +111,7 @@ def test_a_users_question_is_offered_as_the_view_gives_it():
 
 
 def test_scores_that_are_not_coins_are_shown_and_decide_the_ending(monkeypatch):
-    monkeypatch.setattr(Public, "scores", property(lambda game: (7, 9)))
+    monkeypatch.setattr(PublicState, "scores", property(lambda game: (7, 9)))
     table = play(resume=play_randomly(Game(2, edition=SHORT, seed=1)))
     assert "7 pts" in words(table, "mats") and "Player 2 wins with a score of 9!" in words(table, "status")
 
@@ -177,7 +177,7 @@ def test_bots_wait_for_the_motion_and_people_do_not():
 )
 def test_one_sentence_tells_the_last_thing_that_happened(game, english, russian):
     told = [
-        headline(game.events, Narrator(game.edition, game.rules, ["Olga", you, "Igor"], lang))
+        make_headline(game.events, Narrator(game.edition, game.rules, ["Olga", you, "Igor"], lang))
         for lang, you in (("en", "You"), ("ru", "Вы"))
     ]
     assert told == [english, russian]
@@ -188,7 +188,7 @@ def test_there_is_a_sentence_after_every_move(rules):
     game = Game(4, rules.replace(extras=list(examples().values())), seed=1)
     while not game.over:
         play_randomly(game, 1, len(game.moves))
-        assert all(headline(game.events, Narrator.of(game, lang)).endswith(".") for lang in ("en", "ru"))
+        assert all(make_headline(game.events, Narrator.from_game(game, lang)).endswith(".") for lang in ("en", "ru"))
 
 
 @pytest.mark.slow
@@ -200,7 +200,7 @@ def test_the_whole_story_is_a_click_away_and_keeps_up():
     click(table, "undo")
     finish(table)
     story = re.findall(r"<summary[^>]*>(.*?)</summary>", " ".join(each.value for each in find_all(table, "log")))
-    assert story == [line.text for line in Narrator.of(table.game, "en").lines(table.game.events)]
+    assert story == [line.text for line in Narrator.from_game(table.game, "en").narrate(table.game.events)]
 
 
 def test_the_end_says_who_won_why_and_where_the_money_came_from():
@@ -216,8 +216,8 @@ def test_the_end_says_who_won_why_and_where_the_money_came_from():
 
 def test_the_ledger_of_a_whole_game_leaves_only_the_starting_coins_unexplained():
     game = play_out(Game(4, Rules(extras=list(examples().values())), seed=2))
-    assert {sums["start"] for sums in ledger(game)} == {game.rules.start_coins}
-    assert {tuple(sums) for sums in ledger(play_out(Game(4, seed=2)))} == {SOURCES}
+    assert {sums["start"] for sums in coins_by_source(game)} == {game.rules.start_coins}
+    assert {tuple(sums) for sums in coins_by_source(play_out(Game(4, seed=2)))} == {SOURCES}
 
 
 def test_a_board_of_a_thousand_cities_needs_no_widget_for_each():

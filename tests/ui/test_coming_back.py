@@ -11,7 +11,7 @@ SHORT = Edition.short()
 
 
 def saves():
-    return Workspace.here().autosaves.recent()
+    return Workspace.current().autosaves.recent()
 
 
 @pytest.mark.slow
@@ -120,7 +120,7 @@ def test_the_pace_is_remembered_unless_one_is_given():
 
 
 def test_a_damaged_record_of_the_pace_is_told_and_left():
-    path = Workspace.here().preferences.path
+    path = Workspace.current().preferences.path
     path.parent.mkdir()
     path.write_text('{"pace": "fast"}')
     table = play(2)
@@ -138,7 +138,7 @@ def test_playing_on_with_one_city_token_keeps_the_city_taken_last():
     find(viewer, "set-city_tokens").value = "one"
     click(viewer, "play_on")
     assert "the city that they took last" in words(viewer, "alert")
-    branch = viewer._viewer._detour.panel.game
+    branch = viewer._viewer._subpage.panel.game
     assert branch.owners == {"pskov": 0, "murom": 1} and branch.rules == Rules(city_tokens="one")
     branch.save("branch.json")
     assert facts(Game.load("branch.json")) == facts(branch)

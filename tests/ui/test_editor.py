@@ -13,9 +13,9 @@ from helpers import SAMPLES, odd_box
 
 from dynasty_nb import DynastyError, Edition, play, ui
 from dynasty_nb.editor import Draft
-from dynasty_nb.editor.paste_parser import USUAL_COLUMNS
+from dynasty_nb.editor.paste_parser import DEFAULT_COLUMNS
 from dynasty_nb.files.sheets import COLUMNS, to_sheets
-from dynasty_nb.render.map.layout import HEIGHT, WIDTH, layout_of
+from dynasty_nb.render.map.layout import HEIGHT, WIDTH, get_map_layout
 from dynasty_nb.workspace import Workspace
 
 OURS = Edition.default()
@@ -34,7 +34,9 @@ def point(editor, *path):
 
 
 def spots(editor):
-    return {city: (x / WIDTH, y / HEIGHT) for city, (x, y) in layout_of(editor._map.sketch).spots.items()}
+    return {
+        city: (x / WIDTH, y / HEIGHT) for city, (x, y) in get_map_layout(editor._map.preview_edition).positions.items()
+    }
 
 
 def paste(editor, sheet, block, how="replace"):
@@ -203,10 +205,10 @@ def test_a_box_is_pasted_as_people_type_it():
 
 def test_a_pasted_name_means_the_city_that_has_it_now():
     draft = Draft(OURS)
-    draft.set("cities", 1, "en", "Kiev")
+    draft.set_cell("cities", 1, "en", "Kiev")
     draft.paste("cities", "Novgorod\tHoney")
     draft.paste("routes", "Novgorod\tKiev")
-    box = draft.edition("en")
+    box = draft.to_edition("en")
     assert [box.cities[end].name.en for end in box.routes[-1]] == ["Novgorod", "Kiev"] and len(box.cities) == 19
 
 
@@ -219,7 +221,7 @@ def test_a_pasted_name_means_the_city_that_has_it_now():
         ("routes", "Tver|Pskov|far", "“far” in a cell that belongs to no column"),
         ("deck", "red|1|City|many", "“many” must be a whole number"),
         ("deck", "red|1|City|2000\nred|2|City", "2001"),
-        *((sheet, " \n|\n", "no rows") for sheet in USUAL_COLUMNS),
+        *((sheet, " \n|\n", "no rows") for sheet in DEFAULT_COLUMNS),
     ],
 )
 def test_a_block_that_is_refused_changes_nothing_and_stays_to_be_mended(sheet, block, said):
@@ -243,7 +245,7 @@ def test_open_lists_the_boxes_and_the_editor_reopens_the_last():
 
 def test_a_record_of_the_last_box_in_format_1_opens():
     odd_box().save("odd.toml")
-    home = Workspace.here().home
+    home = Workspace.current().home
     (home / "last-box.json").write_text(
         (SAMPLES / "last-box-1.json").read_text().replace("/boxes", Path.cwd().as_posix())
     )
@@ -348,7 +350,7 @@ def test_a_box_is_listed_whatever_it_was_named(typed, label):
         find(editor, "path").value = name
         click(editor, "save")
         assert "Saved" in words(editor, "note")
-    assert set(Workspace.here().boxes.by_label()) == {label, "another.toml"}
+    assert set(Workspace.current().editions.by_label()) == {label, "another.toml"}
     find(lobby, "box").value = label
     click(lobby, "start")
     assert lobby.game.edition.cities["moscow"].name.en == "Moskva"
@@ -359,7 +361,7 @@ def test_a_box_with_no_ending_is_listed_once_it_is_opened_or_saved_from_a_cell()
     odd_box().save("папка/из ячейки")
     find(editor := ui.editor(), "path").value = "Династия v1.2"
     click(editor, "open")
-    assert set(Workspace.here().boxes.by_label()) == {"Династия v1.2", "папка/из ячейки"}
+    assert set(Workspace.current().editions.by_label()) == {"Династия v1.2", "папка/из ячейки"}
 
 
 def test_a_record_of_known_boxes_in_format_1_opens():
@@ -369,7 +371,7 @@ def test_a_record_of_known_boxes_in_format_1_opens():
     Path("home/last-box.json").write_text(
         (SAMPLES / "last-box-1-known.json").read_text().replace("/boxes", Path.cwd().as_posix())
     )
-    assert list(Workspace.here().boxes.by_label()) == ["sub/mine.toml"]
+    assert list(Workspace.current().editions.by_label()) == ["sub/mine.toml"]
 
 
 def test_a_box_begun_from_the_blank_map_has_no_tick_until_its_game_lasts():

@@ -147,7 +147,7 @@ def test_a_game_goes_on_in_the_other_language_which_is_remembered():
     pick(app, "app-language", "Русский")
     assert facts(app._pages["play"].panel.game) == before and "Ваш ход" in words(app, "status")
     after = facts(moves(app, 3)._pages["play"].panel.game)
-    assert after != before and len(Workspace.here().autosaves.recent()) == 1
+    assert after != before and len(Workspace.current().autosaves.recent()) == 1
     reloaded = ui.app()
     click(reloaded, "resume", "Продолжить")
     assert facts(reloaded._pages["play"].panel.game) == after and "Dynasty" in words(ui.app(lang="en"))

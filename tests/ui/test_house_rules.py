@@ -100,7 +100,7 @@ def test_a_card_is_passed_from_the_hand_and_never_reaches_a_third_players_screen
     assert "Cy passes" in words(table, "headline") and "Bob passes" not in words(table, "headline")
     click(table, "whole-story")
     move(table)
-    assert name not in str([chapter.value for chapter in table._board._story._chapters.children])
+    assert name not in str([chapter.value for chapter in table._board._story._chunks.children])
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
@@ -127,7 +127,7 @@ def test_a_rule_that_never_returns_is_reported_and_the_game_stands(hook, monkeyp
         while True:
             pass
 
-    monkeypatch.setattr(step_limit, "MOST_STEPS", 20_000)
+    monkeypatch.setattr(step_limit, "STEP_LIMIT", 20_000)
     table = play(2, under(rule(hook)(spin)), Edition.short(), 1)
     while not words(table, "alert"):
         move(table)
@@ -139,7 +139,7 @@ def test_an_endless_loop_on_one_line_is_stopped_too(monkeypatch):
     def spin(table, winner):
         while True: pass  # fmt: skip  # noqa: E701
 
-    monkeypatch.setattr(step_limit, "MOST_STEPS", 20_000)
+    monkeypatch.setattr(step_limit, "STEP_LIMIT", 20_000)
     table = play(2, under(rule("trick")(spin)), Edition.short(), 1)
     while not words(table, "alert"):
         move(table)

@@ -66,7 +66,7 @@ def test_examples_follow_one_another_and_open_on_both_sides(lab):
     games = []
     for side in ("base", "variant"):
         click(lab, f"step_{side}")
-        games.append(lab._detour.panel.game)
+        games.append(lab._subpage.panel.game)
         click(lab, "back")
     assert [game.rules.treasure for game in games] == [100, 500] and games[0].moves == games[1].moves
 
@@ -93,7 +93,7 @@ def test_a_tuned_number_can_be_played(lab):
     click(lab, "use_tuned")
     assert find(lab, "set-raise_price").value == 0 and "have changed since" not in words(lab)
     click(lab, "play_this")
-    assert lit_cities(lab) and lab._detour.panel.game.rules == Rules(treasure=500, raise_price=0)
+    assert lit_cities(lab) and lab._subpage.panel.game.rules == Rules(treasure=500, raise_price=0)
 
 
 def test_a_house_rules_tuned_number_goes_into_the_form(lab):

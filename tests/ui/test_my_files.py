@@ -50,7 +50,7 @@ def test_a_file_comes_back_byte_for_byte(name, kind):
 
 
 def test_lessons_done_elsewhere_are_added_and_the_course_follows():
-    (progress := Workspace.here().progress).mark_solved(["here"])
+    (progress := Workspace.current().progress).mark_solved(["here"])
     click(app := ui.app(), "tab-learn")
     upload(app, **{"progress (1).json": sample("progress-1-whole.json")})
     assert progress.solved() == {"here", *json.loads(sample("progress-1-whole.json"))["solved"]}
@@ -87,7 +87,7 @@ def test_an_agreement_in_the_way_is_kept_in_both_languages(tmp_path, monkeypatch
 )
 def test_a_box_lands_among_the_boxes_whatever_it_is_called(name, kept_as):
     assert f"The box {kept_as} can" in upload(ui.app(), **{name: sample("edition-1.toml")})
-    assert list(Workspace.here().boxes.by_label()) == [kept_as] and not Path("agreement.toml").exists()
+    assert list(Workspace.current().editions.by_label()) == [kept_as] and not Path("agreement.toml").exists()
 
 
 def test_a_draft_travels_with_its_box_to_an_editor_that_is_already_open(tmp_path, monkeypatch):
@@ -182,10 +182,10 @@ def test_on_a_site_a_file_is_deleted_only_as_it_was_seen(on_a_site):
     click(app, "delete-games")
     move(table)
     click(app, "delete-yes")
-    assert "was not deleted" in words(app, "alert") and Workspace.here().autosaves.recent()
+    assert "was not deleted" in words(app, "alert") and Workspace.current().autosaves.recent()
     click(app, "delete-games")
     click(app, "delete-yes")
-    assert not Workspace.here().autosaves.recent() and words(app, "download-games") == "Nothing yet."
+    assert not Workspace.current().autosaves.recent() and words(app, "download-games") == "Nothing yet."
 
 
 def test_on_a_site_the_clubs_file_can_be_had_back(on_a_site):

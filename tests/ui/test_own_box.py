@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from dynasty_nb import DynastyError, Edition, Game, Position, Rules, bots, compare, play, ui
 from dynasty_nb.editor import Draft
 from dynasty_nb.referee.queries import Referee
-from dynasty_nb.text import explain
+from dynasty_nb.text import format_error
 
 
 def test_entering_a_box_without_code():
@@ -172,14 +172,14 @@ def test_table_bots_lab_referee_and_sheet_work_on_any_valid_box(box):
 )
 def test_the_editor_names_a_fault_in_its_own_words(sheet, at, column, value, said):
     draft = Draft(Edition.default())
-    draft.set(sheet, at, column, value) if column else draft.remove(sheet, at)
+    draft.set_cell(sheet, at, column, value) if column else draft.remove_row(sheet, at)
     with pytest.raises(DynastyError) as caught:
-        draft.edition("ru")
-    assert said in (message := explain(caught.value, "ru")) and not re.search("[a-z]", message)
+        draft.to_edition("ru")
+    assert said in (message := format_error(caught.value, "ru")) and not re.search("[a-z]", message)
 
 
 def test_the_referee_names_a_card_that_was_picked_twice_as_players_do():
     referee = Referee(["Аня", "Боря"], Rules(), Edition.default(), Position(owners={}), "ru")
     with pytest.raises(DynastyError) as caught:
-        referee.trick(0, ["red 4 city", "red 4 city +1"])
-    assert explain(caught.value, "ru").startswith("Карточек «♥4 Город» выбрано 2")
+        referee.judge_trick(0, ["red 4 city", "red 4 city +1"])
+    assert format_error(caught.value, "ru").startswith("Карточек «♥4 Город» выбрано 2")

@@ -14,12 +14,12 @@ from pypdf import PdfReader
 
 import dynasty_nb
 from dynasty_nb import BANK, DynastyError, Edition, Rules, cli, ui
-from dynasty_nb.engine.config import prepare
-from dynasty_nb.render.map.layout import WIDTH, layout_of
+from dynasty_nb.engine.config import get_config
+from dynasty_nb.render.map.layout import WIDTH, get_map_layout
 from dynasty_nb.render.print_kit import board
 from dynasty_nb.text import built_in_name, say
 from dynasty_nb.text.narrator import Narrator
-from dynasty_nb.text.rulebook import entries
+from dynasty_nb.text.rulebook import build_entries
 
 MM = 72 / 25.4
 OURS = Edition.default()
@@ -88,19 +88,19 @@ def test_the_pdf_holds_the_whole_edition(rules, edition, lang, paper, size):
         assert mats.count(squeezed(good.name(lang)) + "".join(map(str, good.track))) == 3
     assert mats.count("".join(f"{rate}%" for rate in edition.tax)) == 3
     faces = [face for page in printed.of("cards") for face in cards_on(page)]
-    assert len(faces) == len(narrator.setup.deck)
-    for card, count in Counter(narrator.setup.deck).items():
-        name, colour = squeezed(narrator.action(card.action)), built_in_name("colour", card.colour)(lang)
+    assert len(faces) == len(narrator.config.deck)
+    for card, count in Counter(narrator.config.deck).items():
+        name, colour = squeezed(narrator.action_name(card.action)), built_in_name("colour", card.colour)(lang)
         pattern = rf".?{re.escape(name)}.+{card.value}\W?{colour}"
         assert sum(bool(re.fullmatch(pattern, face)) for face in faces) == count, card
     timeline = printed.text("timeline")
-    for number, step in enumerate(narrator.setup.timeline, 1):
+    for number, step in enumerate(narrator.config.timeline, 1):
         assert re.search(rf"{number}\.{step.year or ''}.?{re.escape(squeezed(step.name(lang)))}", timeline)
     for battle in edition.battles.values():
         assert squeezed(
             f"{battle.name(lang)}, {battle.year} {say('kit.prize', lang, prize=battle.prize)}"
         ) in printed.text("battles")
-    for entry in entries(edition, rules, lang):
+    for entry in build_entries(edition, rules, lang):
         assert all(squeezed(clause.text)[:12] in printed.text("rules") for clause in entry.clauses), entry.id
     assert len(printed.of("aid")) == 1 and "500" in printed.text("money")
     assert squeezed(say("ui.yarlyk", lang)) in printed.text("yarlyk")
@@ -143,7 +143,7 @@ def test_the_rules_are_those_agreed_and_users_cards_carry_their_text():
     assert "170" in Printed(ui.print_kit(cards="yellow 1 treasure")).text("cards")
     assert "Take70coins" in Printed(ui.print_kit(Rules(extras=[fair]), cards="red 2 fair")).text("cards")
     assert len(ui.print_kit(Rules(extras=[fair]), parts="cards")._pages) == -(
-        -len(prepare(OURS, Rules(extras=[fair])).deck) // 9
+        -len(get_config(OURS, Rules(extras=[fair])).deck) // 9
     )
 
 
@@ -203,7 +203,9 @@ def test_the_stored_kit_is_current_and_linked(lang, readme):
 
 def test_neighbouring_sheets_have_their_joining_marks_at_the_same_spots_and_off_the_cities():
     scale = 2 * board.SHEET_WIDTH / WIDTH
-    cities = [(x * scale, y * scale) for x, y in layout_of(OURS).spots.values()]
-    marks = Counter(mark for row in (0, 1) for column in (0, 1) for mark in board._marks_of(row, column, 2, cities))
+    cities = [(x * scale, y * scale) for x, y in get_map_layout(OURS).positions.values()]
+    marks = Counter(
+        mark for row in (0, 1) for column in (0, 1) for mark in board._alignment_points(row, column, 2, cities)
+    )
     assert list(marks.values()) == [2] * 8
     assert min(math.dist(mark, city) for mark in marks for city in cities) > 20

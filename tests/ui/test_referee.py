@@ -11,10 +11,10 @@ from helpers import SAMPLES, odd_box
 
 import dynasty_nb
 from dynasty_nb import BANK, Edition, Game, Rules, shelf, ui
-from dynasty_nb.engine.config import prepare
+from dynasty_nb.engine.config import get_config
 from dynasty_nb.engine.rules import SWITCHES
-from dynasty_nb.referee.score_sheet import read_sheet
-from dynasty_nb.referee.scorekeeper import START, Deed, Score, reckon
+from dynasty_nb.referee.score_sheet import read_score_sheet
+from dynasty_nb.referee.scorekeeper import START_ACTION, BoardState, TrickInput, resolve_trick
 from dynasty_nb.workspace import Workspace
 
 NAMES = ["Ann", "Olga"]
@@ -35,7 +35,7 @@ def won(referee, who, action, *said):
 
 
 def score_of(referee):
-    return referee._sheet.now.score
+    return referee._sheet.current.score
 
 
 def undone(referee):
@@ -44,7 +44,7 @@ def undone(referee):
 
 
 def record():
-    (path,) = (Workspace.here().home / "scores").glob("????????????????.json")
+    (path,) = (Workspace.current().home / "scores").glob("????????????????.json")
     return path
 
 
@@ -53,10 +53,10 @@ def deeds_of(game):
     deeds = []
     for event in game.events:
         if event.rule == "start":
-            deeds.append(Deed(event.seat, START, (), (event.detail,)))
+            deeds.append(TrickInput(event.seat, START_ACTION, (), (event.detail,)))
         elif event.kind == "trick":
             raises = {play.seat: play.move.points for play in event.plays}
-            deeds.append(Deed(event.seat, event.action, tuple(raises[seat] for seat in game.seats)))
+            deeds.append(TrickInput(event.seat, event.action, tuple(raises[seat] for seat in game.seats)))
         elif (event.kind == "roll" and event.rule != "tie") or (event.kind, event.rule) == ("move", "target"):
             deeds[-1] = deeds[-1]._replace(said=(*deeds[-1].said, event.amount or event.detail))
     return deeds
@@ -71,11 +71,11 @@ def test_the_score_is_that_of_the_engine_under_any_reading(seed):
     game = Game(2 + seed % 2, Rules(raise_price=20, extras=extras, **settings), edition, seed)
     while not game.over:
         game.play(chance.choice(game.legal_moves()))
-    score = Score()
+    score = BoardState()
     for deed in deeds_of(game):
-        reckoning = reckon(prepare(edition, game.rules), game.names, score, deed)
-        assert reckoning.deed == deed and reckoning.score is not None
-        score = reckoning.score
+        reckoning = resolve_trick(get_config(edition, game.rules), game.names, score, deed)
+        assert reckoning.trick_input == deed and reckoning.board is not None
+        score = reckoning.board
     for fact in ("coins", "tax", "owners", "yarlyk", "time", "battles", "tricks", "winners", "scores"):
         assert getattr(reckoning.view, fact) == getattr(game, fact), fact
 
@@ -282,7 +282,7 @@ def test_the_position_survives_a_reload_even_within_a_trick_and_in_the_other_lan
     second = ui.referee(NAMES, lang="ru")
     assert "Olga бросает кубик" in words(second) and "«Клад»" in words(second, "history")
     click(second, "die-6")
-    assert score_of(ui.referee(NAMES)).coins == (400, 800) and score_of(ui.referee(3)) == Score()
+    assert score_of(ui.referee(NAMES)).coins == (400, 800) and score_of(ui.referee(3)) == BoardState()
     for _ in range(2):
         click(second, "undo")
     assert score_of(second).coins == (300, 300)
@@ -386,7 +386,9 @@ def test_a_damaged_record_is_reported_and_kept(spoil):
     referee = ui.referee(NAMES)
     assert "record of your game is damaged" in words(referee, "alert")
     click(referee, "city", "Pskov")
-    assert record().with_suffix(".backup-1.json").read_text() == spoilt and read_sheet(record())[0][-1].score.owners
+    assert (
+        record().with_suffix(".backup-1.json").read_text() == spoilt and read_score_sheet(record())[0][-1].score.owners
+    )
 
 
 def test_the_score_goes_on_when_it_cannot_be_written():

@@ -15,7 +15,7 @@ PLAYERS = ["You", "random"]
 
 
 def saves():
-    return Workspace.here().autosaves.recent()
+    return Workspace.current().autosaves.recent()
 
 
 def offered(panel):
@@ -62,10 +62,10 @@ def test_a_copy_from_the_review_does_not_hide_an_unfinished_game(way):
     finished = play(PLAYERS, resume=start)
     for name in ("Treasure", "Time"):
         twice(finished, "card", name)
-    finished._seat(finished._session.replayed_from(0))
+    finished._attach_session(finished._session.replayed_from(0))
     twice(finished, "card", "Treasure")
     panel = way()
-    assert saves()[0].notes.is_copy and "practice" not in offered(panel)[0]
+    assert saves()[0].metadata.is_copy and "practice" not in offered(panel)[0]
     assert facts(resumed(panel).game) == facts(real.game)
 
 
@@ -88,7 +88,7 @@ def test_a_practice_game_saved_by_the_first_release_comes_after_a_real_one():
     data = json.loads((SAMPLES / "save-1.json").read_text(encoding="utf-8"))
     del data["checksum"]
     data["table"] = {"bots": [None, "clever"], "practice": True, "over": False}
-    Workspace.here().autosaves.new().path.write_text(json.dumps(data | {"checksum": checksum(data)}))
+    Workspace.current().autosaves.create().path.write_text(json.dumps(data | {"checksum": checksum(data)}))
     lobby = play()
     assert "a practice game" in offered(lobby)[1] and facts(resumed(play()).game) == facts(real.game)
     click(lobby, "resume", "Igor")
@@ -134,7 +134,7 @@ def test_a_save_whose_rules_make_no_sense_is_listed_as_damaged():
     data = json.loads((SAMPLES / "save-1.json").read_text(encoding="utf-8"))
     del data["checksum"]
     data["rules"]["gift"] = "lots"
-    (path := Workspace.here().autosaves.new().path).parent.mkdir(parents=True)
+    (path := Workspace.current().autosaves.create().path).parent.mkdir(parents=True)
     path.write_text(json.dumps(data | {"checksum": checksum(data)}))
     assert "does not open" in offered(play())[0] and not offered(play(2)) and not offered(ui.app())
 
@@ -169,7 +169,7 @@ def test_namesakes_get_their_own_seats_back(make):
 
 def play_on():
     click(viewer := ui.replay(), "play_on")
-    return viewer._viewer._detour.panel
+    return viewer._viewer._subpage.panel
 
 
 @pytest.mark.parametrize("bot", [Picky(0), steady], ids=["picky", "steady"])

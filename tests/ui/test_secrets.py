@@ -14,7 +14,7 @@ from dynasty_nb.ui.widgets import tools
 # Each of these is the only card of its action, so its name gives it away.
 ANN, BOB = ["red 1 time", "red 5 kazan"], ["blue 1 sarai", "green 3 bakhchisarai", "red 2 city"]
 SEED = 987654321
-REAL_GUARD = tools.QUIET_SECONDS
+REAL_GUARD = tools.DEBOUNCE_SECONDS
 
 
 def deal():
@@ -73,7 +73,7 @@ def test_playing_on_from_a_running_game_deals_afresh_for_several_people(made):
     viewer = ui.replay()
     find(viewer, "slider").value = made
     click(viewer, "play_on")
-    real, other = table.game.after(made), viewer._viewer._detour.panel.game
+    real, other = table.game.after(made), viewer._viewer._subpage.panel.game
     for game in (real, other):
         while game.phase == "start":
             game.play(game.legal_moves()[0])
@@ -92,7 +92,7 @@ def test_the_replay_of_a_finished_game_shows_the_hands():
 def test_the_second_half_of_the_slowest_double_click_shows_no_hand(monkeypatch):
     table = moves(play(resume=deal()), 1)
     now = [tools.time.monotonic()]
-    monkeypatch.setattr(tools, "QUIET_SECONDS", REAL_GUARD)
+    monkeypatch.setattr(tools, "DEBOUNCE_SECONDS", REAL_GUARD)
     monkeypatch.setattr(tools.time, "monotonic", lambda: now[0])
     move(table)
     now[0] += 0.499

@@ -166,7 +166,7 @@ def test_a_double_click_in_an_auction_answers_once(monkeypatch):
     table = play(["You", "random"], Rules(raising="auction", raise_price=0), seed=1)
     while table.game.phase != "raise":
         move(table)
-    monkeypatch.setattr(tools, "QUIET_SECONDS", 3600)
+    monkeypatch.setattr(tools, "DEBOUNCE_SECONDS", 3600)
     button = find_all(table, "offer")[0]
     button.click()
     once = facts(table.game)
@@ -251,9 +251,9 @@ def test_a_rerun_cell_offers_to_resume_exactly():
     first = moves(play(["You", "random", "steady"]), 7)  # a short game can be over in nineteen clicks
     second = play(["You", "random", "steady"])
     click(second, "resume")
-    assert facts(second.game) == facts(first.game) and len(Workspace.here().autosaves.recent()) == 1
+    assert facts(second.game) == facts(first.game) and len(Workspace.current().autosaves.recent()) == 1
     assert facts(moves(second, 12).game) == facts(moves(first, 12).game)
-    assert len(Workspace.here().autosaves.recent()) == 2
+    assert len(Workspace.current().autosaves.recent()) == 2
 
 
 def test_the_form_resumes_and_two_tables_keep_their_own_saves():
@@ -278,7 +278,7 @@ def test_resuming_needs_the_same_own_rules():
 
 def test_a_damaged_autosave_is_explained_and_left():
     moves(play(2), 1)
-    path = Workspace.here().autosaves.recent()[0].path
+    path = Workspace.current().autosaves.recent()[0].path
     path.write_bytes(content := path.read_bytes()[:900])
     lobby = play()
     click(lobby, "resume")
@@ -309,5 +309,5 @@ def test_replay_and_playing_on_under_other_rules():
     pick(viewer, "set-campaign", "come back")
     click(viewer, "play_on")
     move(viewer)
-    branch = Game.load(Workspace.here().autosaves.recent()[0].path)
+    branch = Game.load(Workspace.current().autosaves.recent()[0].path)
     assert branch.rules == Rules(campaign="relay") and branch.after(0).owners == then.owners

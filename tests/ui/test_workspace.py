@@ -33,7 +33,7 @@ def written_elsewhere(path, edition):
 
 
 def latest_game():
-    return Game.load(Workspace.here().autosaves.recent()[0].path)
+    return Game.load(Workspace.current().autosaves.recent()[0].path)
 
 
 def test_a_new_game_in_the_app_is_played_as_agreed_since():
@@ -109,7 +109,7 @@ def test_a_change_by_another_program_shows_with_no_click(monkeypatch):
             while "Take 45 coins" not in words(book):
                 await asyncio.sleep(0.01)
 
-    monkeypatch.setattr(tools, "LOOK_SECONDS", 0.01)
+    monkeypatch.setattr(tools, "FILE_POLL_SECONDS", 0.01)
     asyncio.run(scene())
 
 
@@ -266,7 +266,9 @@ def test_a_box_changed_in_excel_is_not_replaced_unasked_and_its_own_sheets_stay(
         editor, "note"
     )
     assert openpyxl.load_workbook("box.xlsx")["Mine"]["A1"].value == "notes"
-    assert Path("box.backup-1.xlsx").read_bytes() == theirs and list(Workspace.here().boxes.by_label()) == ["box.xlsx"]
+    assert Path("box.backup-1.xlsx").read_bytes() == theirs and list(Workspace.current().editions.by_label()) == [
+        "box.xlsx"
+    ]
 
 
 def test_a_second_editor_follows_if_it_has_no_changes_and_otherwise_asks():
@@ -348,7 +350,7 @@ def test_editing_before_taking_the_offered_draft_destroys_neither():
 
 
 def test_a_draft_left_by_the_first_release_is_offered_in_either_language(go_to):
-    drafts = Workspace.here().home / "drafts"
+    drafts = Workspace.current().home / "drafts"
     drafts.mkdir(parents=True)
     name = hashlib.sha256(str(Path("en/my-box.toml").resolve()).encode()).hexdigest()[:16]
     shutil.copy(SAMPLES / "draft-1.json", drafts / f"{name}.json")
@@ -369,7 +371,7 @@ def test_a_draft_that_has_been_saved_since_is_never_offered():
 
 @pytest.mark.parametrize("open_panel", [ui.course, ui.app, ui.editor, ui.replay, play, partial(play, 2, seed=1)])
 def test_every_panel_opens_and_goes_on_when_the_home_folder_cannot_be_read(open_panel, monkeypatch):
-    home = str(Workspace.here().home)
+    home = str(Workspace.current().home)
 
     def denying(usual):
         def call(path=".", *arguments, **options):

@@ -14,16 +14,16 @@ from helpers import ROOT, SAMPLES
 
 from dynasty_nb import DynastyError, Edition, Rules, cli, use_language
 from dynasty_nb.engine.rules import SWITCHES
-from dynasty_nb.teach.tutorial.lessons import course
+from dynasty_nb.teach.tutorial.lessons import load_lessons
 from dynasty_nb.ui.widgets.panel import Panel
 from dynasty_nb.website.build import downloads
 from dynasty_nb.website.build.club import read_club
-from dynasty_nb.website.build.front_page import front_page
-from dynasty_nb.website.build.jupyterlite import notebook
-from dynasty_nb.website.build.notebook_pages import reading_pages
-from dynasty_nb.website.build.site_folder import RECORD, SiteFolder
-from dynasty_nb.website.build.wheel import wheel
-from dynasty_nb.website.runtime.app import _as_json
+from dynasty_nb.website.build.front_page import build_front_page
+from dynasty_nb.website.build.jupyterlite import build_notebook
+from dynasty_nb.website.build.notebook_pages import build_notebook_pages
+from dynasty_nb.website.build.site_folder import CHECKSUMS_NAME, SiteFolder
+from dynasty_nb.website.build.wheel import build_wheel
+from dynasty_nb.website.runtime.app import _to_json
 
 both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
 
@@ -73,7 +73,7 @@ def test_a_missing_extra_is_named(refusal, monkeypatch):
 )
 def test_a_download_that_fails_or_is_not_the_pinned_one_is_told(refusal, monkeypatch, tmp_path, npm, pip, told):
     (tmp_path / "cache").mkdir()
-    (tmp_path / "cache" / f"pyodide-{downloads.pins()['npm']['pyodide'][0]}.tgz").write_bytes(b"something else")
+    (tmp_path / "cache" / f"pyodide-{downloads.load_pins()['npm']['pyodide'][0]}.tgz").write_bytes(b"something else")
     answering(monkeypatch, npm=npm, pip=pip)
     assert re.search(told, refusal(), re.DOTALL)
 
@@ -93,7 +93,7 @@ def test_options_that_are_swapped_are_told_apart(refusal):
 
 
 def test_a_number_that_a_browser_cannot_read_does_not_spoil_the_other_messages():
-    assert _as_json([{"value": float("nan")}, {"value": "NaN"}]) == '[{"value": null}, {"value": "NaN"}]'
+    assert _to_json([{"value": float("nan")}, {"value": "NaN"}]) == '[{"value": null}, {"value": "NaN"}]'
 
 
 def test_the_kits_other_options_are_refused():
@@ -107,17 +107,17 @@ def test_the_kits_other_options_are_refused():
 def test_a_clubs_box_goes_in_as_it_is_and_never_in_the_place_of_the_visitors_own(name, built_in):
     Path(name).write_bytes(content := (SAMPLES / "edition-1.toml").read_bytes())
     club = read_club(None, Path(name))
-    assert (club.box, club.files) == (built_in, {built_in: content})
+    assert (club.edition_file, club.files) == (built_in, {built_in: content})
 
 
 def test_the_name_of_a_clubs_box_stays_text():
     Edition.from_data(Edition.short().to_data() | {"name": "<script>$x"}).save("box.toml")
-    page = front_page("scripts", read_club(None, Path("box.toml")))["index.html"].decode()
+    page = build_front_page("scripts", read_club(None, Path("box.toml")))["index.html"].decode()
     assert "“&lt;script&gt;<span>$</span>x”" in page
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != RECORD)
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != CHECKSUMS_NAME)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -142,14 +142,16 @@ def test_a_page_of_the_users_is_never_replaced(was_built):
 def test_a_record_that_names_files_elsewhere_deletes_none():
     SiteFolder(Path()).write({"precious.txt": b"1"})
     (out := Path("out")).mkdir()
-    (out / RECORD).write_text(json.dumps({"../precious.txt": json.loads(Path(RECORD).read_text())["precious.txt"]}))
+    (out / CHECKSUMS_NAME).write_text(
+        json.dumps({"../precious.txt": json.loads(Path(CHECKSUMS_NAME).read_text())["precious.txt"]})
+    )
     SiteFolder(out).write({"index.html": b"1"})
     assert Path("precious.txt").exists()
 
 
 @both_languages
 def test_the_pages_to_read_have_every_plot_and_no_dead_link(lang):
-    files = reading_pages(ROOT / "notebooks")
+    files = build_notebook_pages(ROOT / "notebooks")
     pages = {name.partition(".")[0]: files[name].decode() for name in files if name.endswith(f".{lang}.html")}
     ids = {name: set(re.findall(r' id="([^"]+)', page)) for name, page in pages.items()}
     for name, stem in (("tutorial", "01-tutorial"), ("disputes", "03-disputes")):
@@ -162,7 +164,7 @@ def test_the_pages_to_read_have_every_plot_and_no_dead_link(lang):
         assert set(map(unquote, re.findall(r'href="#([^"]+)', page))) <= ids[name]
         assert all(id in ids[other] for other, id in re.findall(r'#read/(\w+)/([^"]+)', page))
         places |= set(re.findall(r'class="start" href="\./[^#]*#([^"]+)', page))
-    lessons, disputes = (f"learn/{lesson.id}" for lesson in course()), (f"disputes/{id}" for id in SWITCHES)
+    lessons, disputes = (f"learn/{lesson.id}" for lesson in load_lessons()), (f"disputes/{id}" for id in SWITCHES)
     assert places == {*lessons, *disputes, "learn/test", "play/first", "agreement"}
 
 
@@ -170,7 +172,7 @@ def test_the_pages_to_read_have_every_plot_and_no_dead_link(lang):
 def test_each_cell_of_the_notebook_runs_by_itself(lang):
     use_language(lang)
     tables = []
-    for source in [cell["source"] for cell in notebook(lang)["cells"] if cell["cell_type"] == "code"]:
+    for source in [cell["source"] for cell in build_notebook(lang)["cells"] if cell["cell_type"] == "code"]:
         steps, _, last = source.replace("games=500", "games=2").rpartition("\n")
         exec(steps, names := {"display": print})
         tables += [shown] if isinstance(shown := eval(last, names), Panel) else []
@@ -182,7 +184,7 @@ def test_each_cell_of_the_notebook_runs_by_itself(lang):
 
 
 def test_the_wheel_on_the_site_installs_and_runs(tmp_path):
-    name, content = wheel(ROOT / "notebooks")
+    name, content = build_wheel(ROOT / "notebooks")
     Path(name).write_bytes(content)
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--no-compile"]
     subprocess.run([*pip, "--target=installed", name], check=True)

@@ -7,9 +7,9 @@ import os
 import pytest
 
 from dynasty_nb.files.website import Website
-from dynasty_nb.website.runtime.storage_sync import Mirror
+from dynasty_nb.website.runtime.storage_sync import StorageSync
 from dynasty_nb.workspace.progress import Progress
-from dynasty_nb.workspace.quiz_results import Attempt, QuizMarks
+from dynasty_nb.workspace.quiz_results import QuizAttempt, QuizResults
 
 
 class Storage:
@@ -31,8 +31,11 @@ class Storage:
 class Tab:
     def __init__(self, root, storage, built_in):
         self.site = Website("/", root, built_in, None, "")
-        self._mirror, self.progress = Mirror(self.site, storage.exchange), Progress(self.site.home / "progress.json")
-        self.quiz = QuizMarks(self.site.home / "quiz.json")
+        self._mirror, self.progress = (
+            StorageSync(self.site, storage.exchange),
+            Progress(self.site.home / "progress.json"),
+        )
+        self.quiz = QuizResults(self.site.home / "quiz.json")
         self.sync()
 
     def sync(self):
@@ -72,7 +75,7 @@ def test_changes_made_at_once_are_both_kept_and_lessons_add_up(tab):
     for each, words in zip(tabs, ("first", "second"), strict=True):
         each.write("box.toml", words)
         each.progress.mark_solved([words])
-        each.quiz.keep(Attempt.new(1).with_marks({words: True}))
+        each.quiz.save(QuizAttempt.new(1).with_marks({words: True}))
     for each in (*tabs, tabs[0]):
         each.sync()
     for each in (*tabs, tab()):

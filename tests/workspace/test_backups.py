@@ -14,7 +14,7 @@ from helpers import ROOT, SAMPLES
 from dynasty_nb import DynastyError, Edition, Game, Rules, cli, simulate, ui
 from dynasty_nb.ui.panels.guide import page as guide
 from dynasty_nb.workspace import Workspace, home
-from dynasty_nb.workspace.backups import BackupWarning, write_keeping_edits
+from dynasty_nb.workspace.backups import BackupWarning, write_user_file
 
 pytestmark = pytest.mark.filterwarnings("error::dynasty_nb.workspace.backups.BackupWarning")
 
@@ -100,8 +100,8 @@ def test_a_form_keeps_one_backup_of_a_file_edited_by_hand():
 def test_the_same_edit_is_kept_once_and_a_file_that_does_not_change_stays_an_edited_one():
     for _ in range(2):
         Path("a.csv").write_text("mine")
-        assert write_keeping_edits("a.csv", "mine") is None
-        assert write_keeping_edits("a.csv", "ours").name == "a.backup-1.csv"
+        assert write_user_file("a.csv", "mine") is None
+        assert write_user_file("a.csv", "ours").name == "a.backup-1.csv"
     assert backups() == [b"mine"]
 
 
@@ -114,8 +114,8 @@ def test_a_save_that_is_refused_leaves_no_backup():
 
 def test_with_no_usable_home_a_save_works_and_loses_nothing():
     Path("home").write_text("not a folder")
-    write_keeping_edits("a.csv", "first")
-    write_keeping_edits("a.csv", "second")
+    write_user_file("a.csv", "first")
+    write_user_file("a.csv", "second")
     assert backups() == [b"first"] and Path("a.csv").read_text() == "second"
 
 
@@ -128,7 +128,7 @@ def test_a_record_of_what_was_written_in_format_1_opens():
     )
     for name in ("by-code.toml", "by-person.toml"):
         shutil.copy(SAMPLES / "agreement-1.toml", name)
-    assert write_keeping_edits("by-code.toml", "new") is None and write_keeping_edits("by-person.toml", "new")
+    assert write_user_file("by-code.toml", "new") is None and write_user_file("by-person.toml", "new")
 
 
 @pytest.mark.parametrize("page", ["your-own-box.md", "your-own-box.ru.md"])
@@ -169,14 +169,14 @@ for number in range(1, 21):
         print(file=process.stdin, flush=True)
     for process in processes:
         process.communicate()
-    space, all_of_them = Workspace.here(), {f"{setting}{number}" for setting, _ in jobs for number in range(1, 21)}
+    space, all_of_them = Workspace.current(), {f"{setting}{number}" for setting, _ in jobs for number in range(1, 21)}
     assert [process.returncode for process in processes] == [0, 0] and backups() == []
-    assert space.progress.solved() == set(space.quiz_marks.attempts()[0].marks) == all_of_them
-    assert set(map(str, space.last_box.known())) == all_of_them
+    assert space.progress.solved() == set(space.quiz_results.attempts()[0].marks) == all_of_them
+    assert set(map(str, space.recent_editions.paths())) == all_of_them
 
 
 def test_a_lock_that_is_never_released_is_reported(monkeypatch):
-    monkeypatch.setattr(home, "LOCK_SECONDS", 0)
+    monkeypatch.setattr(home, "LOCK_TIMEOUT_SECONDS", 0)
     code = "import filelock\nwith filelock.FileLock('home/.lock'):\n    print(flush=True)\n    input()"
     with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
         holder.stdout.readline()

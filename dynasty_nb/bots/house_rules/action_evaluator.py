@@ -1,4 +1,4 @@
-"""The actions of one position under users' rules. Each is worth what its plain formula says, and a `Change`.
+"""The actions of one position under users' rules. Each is worth what its plain formula says, and a `Adjustment`.
 
 Trials take most of a bot's time, so each action gets the cheapest that can show what the rules do to it.
 """
@@ -15,101 +15,108 @@ from ...engine.lookahead import Trial, try_action, try_capture, try_trick, witho
 from ...engine.moves import Card
 from ...engine.rules import MARKETS
 from ...engine.view import View
-from ..evaluator import CITY_KEPT
-from ..trials import Dice, expected, lead_of
-from .score_model import Standing
+from ..evaluator import CITY_RETENTION
+from ..trials import Dice, expected_values, lead_over_rivals
+from .score_model import ScoreModel
 
-Change = list[float]  # for each seat, how much better it does than the plain game's formulas say
-Attempt = Callable[[View, Dice], Trial]
+Adjustment = list[float]  # for each seat, how much better it does than the plain game's formulas say
+ViewTrialRunner = Callable[[View, Dice], Trial]
 
 
-class Weighing:
+class ActionEvaluator:
     """A rule that fails in a trial changes nothing: it is reported when it is really played."""
 
-    __slots__ = ("_fortunes_now", "_plain_view", "_standing", "_surplus_now", "_view")
+    __slots__ = ("_cached_base_view", "_current_adjustments", "_current_values", "_model", "_view")
 
-    def __init__(self, standing: Standing, view: View) -> None:
-        self._standing, self._view = standing, view
-        self._plain_view: View | None = None
-        self._surplus_now: list[float] | None = None
-        self._fortunes_now: list[float] | None = None
+    def __init__(self, model: ScoreModel, view: View) -> None:
+        self._model, self._view = model, view
+        self._cached_base_view: View | None = None
+        self._current_adjustments: list[float] | None = None
+        self._current_values: list[float] | None = None
 
-    def _plain(self) -> View:
-        self._plain_view = self._plain_view or without(self._view)
-        return self._plain_view
+    def _base_view(self) -> View:
+        self._cached_base_view = self._cached_base_view or without(self._view)
+        return self._cached_base_view
 
-    def _acting(self) -> View:
+    def _action_view(self) -> View:
         """The `trick` rules run whatever the action is, and are weighed apart."""
-        return without(self._view, ("trick",)) if "trick" in self._standing.hooks else self._view
+        return without(self._view, ("trick",)) if "trick" in self._model.hooks else self._view
 
-    def _less_surplus(self, fortunes: list[float]) -> Change:
-        self._surplus_now = self._surplus_now or self._standing.surplus(self._view)
-        return [*map(sub, fortunes, self._surplus_now)]
+    def _subtract_current_adjustments(self, seat_values: list[float]) -> Adjustment:
+        self._current_adjustments = self._current_adjustments or self._model.score_adjustments(self._view)
+        return [*map(sub, seat_values, self._current_adjustments)]
 
-    def _by_whole_trials(self, attempt: Attempt) -> Change:
-        standing = self._standing
-        ruled = expected(partial(attempt, self._acting()), standing.fortunes)
-        plain = expected(partial(attempt, self._plain()), standing.plain.fortunes)
-        return self._less_surplus([*map(sub, ruled, plain)])
+    def _adjust_by_trials(self, attempt: ViewTrialRunner) -> Adjustment:
+        model = self._model
+        ruled = expected_values(partial(attempt, self._action_view()), model.seat_values)
+        plain = expected_values(partial(attempt, self._base_view()), model.base.seat_values)
+        return self._subtract_current_adjustments([*map(sub, ruled, plain)])
 
-    def _by_payments(self, deed: str, attempt: Attempt) -> Change | None:
+    def _adjust_by_payments(self, action_kind: str, attempt: ViewTrialRunner) -> Adjustment | None:
         """Where coins decide the game and the rules only move coins, as most do."""
-        standing, after = self._standing, attempt(self._acting(), ())
-        events = [event for event in after.new_events if deed != "city" or event.rule in standing.ids]
+        model, after = self._model, attempt(self._action_view(), ())
+        events = [event for event in after.new_events if action_kind != "city" or event.rule in model.extra_ids]
         if after.question or any(event.kind != "pay" for event in events):
-            return self._by_whole_trials(attempt)
-        if deed == "city":
-            return [*coin_changes(events, standing.players)] if events else None
-        is_by_rules = any(event.rule in standing.ids for event in events) or any(
-            label in standing.ids for event in events if event.is_income for label, _ in event.detail
+            return self._adjust_by_trials(attempt)
+        if action_kind == "city":
+            return [*coin_changes(events, model.players)] if events else None
+        is_by_rules = any(event.rule in model.extra_ids for event in events) or any(
+            label in model.extra_ids for event in events if event.is_income for label, _ in event.detail
         )
-        return [*map(sub, after.coins, attempt(self._plain(), ()).coins)] if is_by_rules else None
+        return [*map(sub, after.coins, attempt(self._base_view(), ()).coins)] if is_by_rules else None
 
-    def _change(self, deed: str, attempt: Attempt, is_exact: bool = False) -> Change | None:
+    def _compute_adjustment(
+        self, action_kind: str, attempt: ViewTrialRunner, is_exact: bool = False
+    ) -> Adjustment | None:
         """None where the rules change nothing. Unless it `is_exact`, it trusts the survey on what the score counts."""
-        standing = self._standing
+        model = self._model
         try:
-            if deed in standing.hooked:
-                is_simple = not standing.is_scored and deed in standing.simple
-                return self._by_payments(deed, attempt) if is_simple else self._by_whole_trials(attempt)
-            if deed in standing.counted or (is_exact and standing.is_scored):
-                return self._less_surplus(standing.surplus(attempt(self._acting(), ())))
-            if standing.is_mixed:
-                self._fortunes_now = self._fortunes_now or standing.plain.fortunes(self._view)
-                after = standing.plain.fortunes(attempt(self._acting(), ()))
-                return standing.all_mixed(map(sub, after, self._fortunes_now))
+            if action_kind in model.hooked_actions:
+                is_simple = not model.has_custom_score and action_kind in model.simple_actions
+                return self._adjust_by_payments(action_kind, attempt) if is_simple else self._adjust_by_trials(attempt)
+            if action_kind in model.scoring_actions or (is_exact and model.has_custom_score):
+                return self._subtract_current_adjustments(model.score_adjustments(attempt(self._action_view(), ())))
+            if model.has_shared_coins:
+                self._current_values = self._current_values or model.base.seat_values(self._view)
+                after = model.base.seat_values(attempt(self._action_view(), ()))
+                return model.add_all_shared_coins(map(sub, after, self._current_values))
         except DynastyError:
             pass
         return None
 
-    def capture(self, winner: int, city: str, is_exact: bool = False) -> Change | None:
+    def capture_adjustment(self, winner: int, city: str, is_exact: bool = False) -> Adjustment | None:
         """Of taking the city for sure."""
-        if not is_exact and self._standing.goes_by_the_map(self._view):
+        if not is_exact and self._model.is_ownership_based(self._view):
             try:
-                return self._standing.of_city(self._view, winner, city)
+                return self._model.capture_adjustment(self._view, winner, city)
             except DynastyError:
                 pass  # the rule may need more than the map
-        return self._change("city", lambda view, dice: try_capture(view, winner, city, dice), is_exact)
+        return self._compute_adjustment("city", lambda view, dice: try_capture(view, winner, city, dice), is_exact)
 
-    def start(self, seat: int, city: str) -> Change | None:
+    def start_adjustment(self, seat: int, city: str) -> Adjustment | None:
         """Of starting in the city, which is no capture."""
         bare = without(self._view, ("capture", "trick"))
-        return self._change("start", lambda _, dice: try_capture(bare, seat, city, dice), is_exact=True)
+        return self._compute_adjustment("start", lambda _, dice: try_capture(bare, seat, city, dice), is_exact=True)
 
-    def victory(self, winner: int, battle: str, is_exact: bool = False) -> Change | None:
-        if "campaign" in self._standing.replaced:
+    def victory_adjustment(self, winner: int, battle: str, is_exact: bool = False) -> Adjustment | None:
+        if "campaign" in self._model.replaced_actions:
             return None
         face = min(self._view.edition.battles[battle].faces, default=1)
-        return self._change("campaign", lambda view, _: try_action(view, winner, "campaign", (face,), battle), is_exact)
+        return self._compute_adjustment(
+            "campaign", lambda view, _: try_action(view, winner, "campaign", (face,), battle), is_exact
+        )
 
-    def _best_city(self, winner: int, by_dice: bool) -> tuple[float, Change | None]:
+    def _evaluate_best_city(self, winner: int, by_dice: bool) -> tuple[float, Adjustment | None]:
         """Of the cities in reach, only the capital and the richest of each owner's are tried.
 
         If the rules care nothing for cities, it is just the richest that is not a partner's.
         """
-        standing, plain, view = self._standing, self._standing.plain, self._view
-        tells_apart, partners = "city" in standing.counted or "city" in standing.hooked, standing.partners[winner]
-        owners, capital, (free, held) = view.owners, plain.edition.capital, plain.prizes(view, winner)
+        model, plain, view = self._model, self._model.base, self._view
+        tells_apart, partners = (
+            "city" in model.scoring_actions or "city" in model.hooked_actions,
+            model.partners[winner],
+        )
+        owners, capital, (free, held) = view.owners, plain.edition.capital, plain.capture_gains(view, winner)
         richest: dict[object, tuple[float, str]] = {}
         try:
             reach = view.targets(winner)
@@ -123,57 +130,69 @@ class Weighing:
                 richest[alike] = (prize, city)
         if not tells_apart and "other" in richest:
             richest.pop("partner", None)
-        years, best = CITY_KEPT * plain.payouts[view.time], None if by_dice and richest else 0.0
-        chosen: tuple[float, Change | None] = (0.0, None)
+        years, best = CITY_RETENTION * plain.payouts[view.time], None if by_dice and richest else 0.0
+        chosen: tuple[float, Adjustment | None] = (0.0, None)
         for prize, city in richest.values():
             worth = formula = max(prize, 0.0) * years
-            if change := self.capture(winner, city) if "city" in standing.tried else None:
-                odds = plain.odds[city in owners, city == capital] if by_dice else 1
+            if change := self.capture_adjustment(winner, city) if "city" in model.simulated_actions else None:
+                odds = plain.attack_odds[city in owners, city == capital] if by_dice else 1
                 change = [odds * each for each in change]
-                worth += lead_of(change, winner)
+                worth += lead_over_rivals(change, winner)
             if best is None or worth > best:
                 best, chosen = worth, (formula, change)
         return chosen
 
-    def action(self, action: str, winner: int) -> tuple[float, Change | None]:
-        standing, view = self._standing, self._view
-        formula = standing.plain.worths[action]
-        if action in standing.replaced:
-            return formula(self._plain(), winner), self._replacement(action, winner)
-        deed = view.timeline[view.time + 1].event if action == "time" else action
-        if deed == "campaign" and not view.battles and view.rules.campaign == "as_city":
-            return self.action("city", winner)
-        if deed in ("city", "key", "annex"):
-            is_plain = "city" not in standing.tried and "targets" not in standing.hooks
-            return (formula(view, winner), None) if is_plain else self._best_city(winner, by_dice=deed == "city")
-        worth = formula(self._plain() if deed in standing.plain.unfamiliar else view, winner)
-        if deed not in standing.tried or (deed == "campaign" and not view.battles):
+    def evaluate_action(self, action: str, winner: int) -> tuple[float, Adjustment | None]:
+        model, view = self._model, self._view
+        formula = model.base.action_values[action]
+        if action in model.replaced_actions:
+            return formula(self._base_view(), winner), self._replacement_adjustment(action, winner)
+        action_kind = view.timeline[view.time + 1].event if action == "time" else action
+        if action_kind == "campaign" and not view.battles and view.rules.campaign == "as_city":
+            return self.evaluate_action("city", winner)
+        if action_kind in ("city", "key", "annex"):
+            is_plain = "city" not in model.simulated_actions and "targets" not in model.hooks
+            return (
+                (formula(view, winner), None)
+                if is_plain
+                else self._evaluate_best_city(winner, by_dice=action_kind == "city")
+            )
+        worth = formula(self._base_view() if action_kind in model.base.custom_actions else view, winner)
+        if action_kind not in model.simulated_actions or (action_kind == "campaign" and not view.battles):
             return worth, None
-        if deed in ("campaign", "treasure") and deed not in standing.counted:  # they pay the winner, and that is all
-            return worth, standing.mixed(winner, worth)
-        if deed in ("merchant", *MARKETS) and deed not in standing.hooked and deed not in standing.counted:
-            (income, bonus_count), holder = standing.plain.income(view.realms[winner]), view.yarlyk
-            income += bonus_count * getattr(view.rules, deed) if deed in MARKETS else 0
+        if (
+            action_kind in ("campaign", "treasure") and action_kind not in model.scoring_actions
+        ):  # they pay the winner, and that is all
+            return worth, model.add_shared_coins(winner, worth)
+        if (
+            action_kind in ("merchant", *MARKETS)
+            and action_kind not in model.hooked_actions
+            and action_kind not in model.scoring_actions
+        ):
+            (income, bonus_count), holder = model.base.income(view.realms[winner]), view.yarlyk
+            income += bonus_count * getattr(view.rules, action_kind) if action_kind in MARKETS else 0
             tax = income * view.tax_rates[winner] / 100
-            return worth, standing.mixed(winner, income - tax, None if holder is None else standing.mixed(holder, tax))
-        if deed == "campaign":
-            battle = max(view.battles, key=standing.plain.battle_worth.__getitem__)
+            return worth, model.add_shared_coins(
+                winner, income - tax, None if holder is None else model.add_shared_coins(holder, tax)
+            )
+        if action_kind == "campaign":
+            battle = max(view.battles, key=model.base.battle_values.__getitem__)
             odds = len(view.edition.battles[battle].faces) / 6
-            return worth, [odds * each for each in self.victory(winner, battle) or ()] or None
-        return worth, self._change(deed, lambda each, dice: try_action(each, winner, action, dice))
+            return worth, [odds * each for each in self.victory_adjustment(winner, battle) or ()] or None
+        return worth, self._compute_adjustment(action_kind, lambda each, dice: try_action(each, winner, action, dice))
 
-    def _replacement(self, action: str, winner: int) -> Change | None:
+    def _replacement_adjustment(self, action: str, winner: int) -> Adjustment | None:
         try:
-            return self._by_whole_trials(lambda view, dice: try_action(view, winner, action, dice))
+            return self._adjust_by_trials(lambda view, dice: try_action(view, winner, action, dice))
         except DynastyError:
             return None
 
-    def trick_edge(self, card: Card, seat: int, rival: int) -> float:
+    def trick_advantage(self, card: Card, seat: int, rival: int) -> float:
         """How much better the seat does by the `trick` rules and the score if it wins the trick, and not the rival."""
-        fortunes = self._standing.fortunes
+        seat_values = self._model.seat_values
         try:
-            won = expected(partial(try_trick, self._view, seat, card), fortunes)
-            lost = expected(partial(try_trick, self._view, rival, card), fortunes)
+            won = expected_values(partial(try_trick, self._view, seat, card), seat_values)
+            lost = expected_values(partial(try_trick, self._view, rival, card), seat_values)
         except DynastyError:
             return 0.0
-        return lead_of(won, seat) - lead_of(lost, seat)
+        return lead_over_rivals(won, seat) - lead_over_rivals(lost, seat)

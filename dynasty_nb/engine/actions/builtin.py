@@ -27,7 +27,7 @@ def merchant(table: Table, winner: int) -> None:
     table.income(winner, profit=table.profit(winner))
 
 
-def market(name: str) -> Action:
+def make_market_action(name: str) -> Action:
     def trade(table: Table, winner: int) -> None:
         table.income(winner, profit=table.profit(winner), bonus=getattr(table.rules, name) * table.bonus_count(winner))
 
@@ -36,7 +36,7 @@ def market(name: str) -> Action:
 
 def campaign(table: Table, winner: int) -> None:
     if not table.battles and table.rules.campaign == "as_city":
-        perform(table, "city", winner)
+        perform_action(table, "city", winner)
     elif battle := table.choose(winner, table.battles, kind="battle"):
         table.fight(winner, battle)
 
@@ -77,9 +77,9 @@ def all_collect(table: Table, winner: int) -> None:
         merchant(table, seat)
 
 
-BUILT_IN: dict[str, Action] = {
+BUILT_IN_ACTIONS: dict[str, Action] = {
     **{action.__name__: action for action in (city, key, merchant, campaign, treasure, gift, yarlyk)},
-    **{name: market(name) for name in MARKETS},
+    **{name: make_market_action(name) for name in MARKETS},
     "time": Table.advance_time,
     **{action.__name__: action for action in (gain, all_pay, all_collect)},
     "nothing": lambda table, winner: None,
@@ -87,9 +87,11 @@ BUILT_IN: dict[str, Action] = {
     "yarlyk_returns": lambda table, winner: table.give_yarlyk(BANK),
     "end": lambda table, winner: table.end_game(),
 }
-NEVER_ASK = frozenset(("merchant", *MARKETS, "treasure", "gift", "yarlyk"))  # so they are never run again
+ACTIONS_WITHOUT_QUESTIONS = frozenset(
+    ("merchant", *MARKETS, "treasure", "gift", "yarlyk")
+)  # so they are never run again
 
-_CONCERNS: dict[str, Callable[[Table, int, int], bool]] = {
+_SEAT_FILTERS: dict[str, Callable[[Table, int, int], bool]] = {
     "winner": lambda table, seat, winner: seat == winner,
     "rivals": lambda table, seat, winner: seat != winner,
     "everyone": lambda table, seat, winner: True,
@@ -97,18 +99,18 @@ _CONCERNS: dict[str, Callable[[Table, int, int], bool]] = {
     "poorest": lambda table, seat, winner: table.coins[seat] == min(table.coins),
     "holder": lambda table, seat, winner: seat == table.yarlyk,
 }
-_TIMES: dict[str, Callable[[Table, int], int]] = {
+_MULTIPLIERS: dict[str, Callable[[Table, int], int]] = {
     "once": lambda table, seat: 1,
     "city": lambda table, seat: len(table.cities(seat)),
     "good": lambda table, seat: len({table.edition.cities[id].good for id in table.cities(seat)}),
 }
 
 
-def _apply(effect: Effect, table: Table, winner: int) -> None:
+def _apply_effect(effect: Effect, table: Table, winner: int) -> None:
     party = winner if effect.party == "winner" else BANK
-    seats = [s for s in (winner, *table.rivals(winner)) if s != party and _CONCERNS[effect.who](table, s, winner)]
+    seats = [s for s in (winner, *table.rivals(winner)) if s != party and _SEAT_FILTERS[effect.who](table, s, winner)]
     for seat in seats:
-        times = _TIMES[effect.per](table, seat)
+        times = _MULTIPLIERS[effect.per](table, seat)
         if effect.pays:
             table.pay(seat, party, effect.pays * times)
         elif effect.gains and effect.taxed:
@@ -117,17 +119,17 @@ def _apply(effect: Effect, table: Table, winner: int) -> None:
             table.pay(party, seat, effect.gains * times)
 
 
-def perform(table: Table, action: str, winner: int) -> None:
+def perform_action(table: Table, action: str, winner: int) -> None:
     """Carries out a card or an event, whoever wrote it."""
-    setup = table._state.setup
-    replacement = setup.replaced.get(action)
+    config = table._state.config
+    replacement = config.replacements.get(action)
     if replacement and replacement not in table._running:
-        table._call(replacement, winner)
-    elif action in BUILT_IN:
-        BUILT_IN[action](table, winner)
-    elif action in setup.edition.effects:
-        _apply(setup.edition.effects[action], table, winner)
+        table._run_extra(replacement, winner)
+    elif action in BUILT_IN_ACTIONS:
+        BUILT_IN_ACTIONS[action](table, winner)
+    elif action in config.edition.effects:
+        _apply_effect(config.edition.effects[action], table, winner)
     else:
-        own = setup.own[action]
+        own = config.custom[action]
         assert isinstance(own, Extra)
-        table._call(own, winner)
+        table._run_extra(own, winner)

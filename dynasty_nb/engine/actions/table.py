@@ -7,26 +7,26 @@ from functools import lru_cache
 from numbers import Integral
 from typing import Any, TypeVar
 
-from ..errors import brief, error
-from ..events import BANK, unroll
+from ..errors import error, format_value
+from ..events import BANK, list_events
 from ..hooks import Extra
-from ..hooks.return_values import looks_like_seats, whole_coins
-from ..hooks.step_limit import runner, warn
+from ..hooks.return_values import check_coins, is_seat_list
+from ..hooks.step_limit import get_callable, warn_about_rule
 from ..moves import PASS, Card, Move, target_move
-from ..state import State, copied_memory
-from .interrupts import Asking, Ended, Interruption
-from .table_hands import Hands
+from ..state import State, copy_memory
+from .interrupts import ActionInterrupt, ChoiceNeeded, GameEnded
+from .table_hands import TableHands
 
 Target = TypeVar("Target", bound=str | int)
 _UNORDERED = (set, frozenset)
 
 
 @lru_cache(maxsize=1 << 12)
-def _moves_for(targets: tuple[str | int, ...]) -> tuple[Move, ...]:
+def _target_moves(targets: tuple[str | int, ...]) -> tuple[Move, ...]:
     return tuple(map(target_move, dict.fromkeys(targets)))
 
 
-class Table(Hands):
+class Table(TableHands):
     """What a card, event or rule is handed: all that is public in the game, and the ways to change it."""
 
     __slots__ = ("_answers", "_perform", "_running", "_used_memory")
@@ -48,45 +48,47 @@ class Table(Hands):
         self._answers = answers
         self._running: tuple[Extra, ...] = ()
         self._used_memory = False
-        self._cards_before = None
+        self._hands_before = None
 
-    def _call(self, extra: Extra, *arguments: Any) -> Any:
+    def _run_extra(self, extra: Extra, *arguments: Any) -> Any:
         self._check_memory()  # or what the calling rule has put there would be blamed on this one
         outer = self._rule, self._running
         self._state.ran_users_code = True
         self._rule, self._running = extra.id, (*self._running, extra)
         try:
             try:
-                result = runner(extra)(self, *arguments)
-            except Interruption:
+                result = get_callable(extra)(self, *arguments)
+            except ActionInterrupt:
                 self._check_memory()
                 raise
             self._check_memory()
             if extra.kind in ("income", "tax"):
-                return arguments[-1] if result is None else whole_coins(result)
-            if extra.kind == "end" and result is not None and self._names_winners(result):
-                warn(error("end_returns_winners", name=extra.id))
+                return arguments[-1] if result is None else check_coins(result)
+            if extra.kind == "end" and result is not None and self._is_winner_list(result):
+                warn_about_rule(error("end_returns_winners", name=extra.id))
             return None
         except Exception as cause:
-            raise extra.failure(cause) from cause
+            raise extra.make_error(cause) from cause
         finally:
             self._rule, self._running = outer
 
-    def _names_winners(self, result: Any) -> bool:
+    def _is_winner_list(self, result: Any) -> bool:
         """Whether an `end` rule has returned seats, and not just what its last `pay` did, as a lambda would."""
-        if not looks_like_seats(result, self._state.players):
+        if not is_seat_list(result, self._state.players):
             return False
         log, last = self._state.log, result[-1] if isinstance(result, list | tuple) else result
-        return not any(event.kind == "pay" and event.amount == last for event in unroll(log, log[0] if log else log))
+        return not any(
+            event.kind == "pay" and event.amount == last for event in list_events(log, log[0] if log else log)
+        )
 
     def _check_memory(self) -> None:
         """Fails while the rule at fault can be named, if the memory holds what undo and copy could not keep."""
         if self._used_memory and self._state.memory:
-            copied_memory(self._state.memory)
+            copy_memory(self._state.memory)
 
-    def _hooks(self, hook: str) -> list[Extra]:
+    def _extras_for(self, hook: str) -> list[Extra]:
         """The rules to run at a hook. A rule does not set itself off."""
-        extras = self._state.setup.hooks[hook]
+        extras = self._state.config.hooks[hook]
         return [extra for extra in extras if extra not in self._running] if extras else extras
 
     @property
@@ -103,49 +105,49 @@ class Table(Hands):
     def pay(self, payer: int, payee: int, amount: float) -> int:
         """Moves coins between seats or the `BANK`, untaxed. Who is short pays all they have. Returns what was paid."""
         coins = self._state.coins
-        paid = amount if type(amount) is int and amount >= 0 else whole_coins(amount)
+        paid = amount if type(amount) is int and amount >= 0 else check_coins(amount)
         if payee != BANK:
-            payee = self._seat(payee)
+            payee = self._check_seat(payee)
         if payer != BANK:
-            payer = self._seat(payer)
+            payer = self._check_seat(payer)
             if paid > coins[payer]:
                 paid = coins[payer]
             coins[payer] -= paid
         if payee != BANK:
             coins[payee] += paid
-        self._report("pay", payer, payee, paid, None)
+        self._log_event("pay", payer, payee, paid, None)
         return paid
 
     def income(self, seat: int, amount: float = 0, *, profit: int | None = None, bonus: int | None = None) -> int:
         """Pays a taxed income from the bank, and returns what is left of it. `profit` and `bonus` itemise it."""
-        state, seat = self._state, self._seat(seat)
+        state, seat = self._state, self._check_seat(seat)
         parts: tuple[tuple[str, int], ...] = ()
         total = 0
         for label, part in (("amount", amount or None), ("profit", profit), ("bonus", bonus)):
             if part is not None:
-                coins = part if type(part) is int and part >= 0 else whole_coins(part)
+                coins = part if type(part) is int and part >= 0 else check_coins(part)
                 parts += ((label, coins),)
                 total += coins
-        for extra in self._hooks("income") if state.setup.hooks_into_actions else ():
-            changed = self._call(extra, seat, total)
+        for extra in self._extras_for("income") if state.config.has_action_hooks else ():
+            changed = self._run_extra(extra, seat, total)
             parts += ((extra.id, changed - total),) if changed != total else ()
             total = changed
-        holder, rate = state.yarlyk, state.setup.tax_rates(state.markers, state.yarlyk)[seat]
+        holder, rate = state.yarlyk, state.config.tax_rates(state.markers, state.yarlyk)[seat]
         tax, tax_rule = total * rate // 100, "tax"
         if holder is not None and holder != seat:
-            for extra in self._hooks("tax") if state.setup.hooks_into_actions else ():
-                changed = min(total, self._call(extra, seat, total, tax))
+            for extra in self._extras_for("tax") if state.config.has_action_hooks else ():
+                changed = min(total, self._run_extra(extra, seat, total, tax))
                 tax, tax_rule = changed, (tax_rule if changed == tax else extra.id)
         state.coins[seat] += total - tax
-        self._report("pay", BANK, seat, total, parts)
+        self._log_event("pay", BANK, seat, total, parts)
         if holder is not None and holder != seat:
             state.coins[holder] += tax
-            self._report("pay", seat, holder, tax, rate, tax_rule)
+            self._log_event("pay", seat, holder, tax, rate, tax_rule)
         return total - tax
 
     def roll(self, seat: int) -> int:
         """Rolls a die for the seat. Unlike `random`, it comes out the same after an undo and in a save."""
-        return self._state.roll(self._seat(seat), self._rule)
+        return self._state.roll(self._check_seat(seat), self._rule)
 
     def choose(self, seat: int, options: Iterable[Target], *, may_pass: bool = False, kind: str = "") -> Target | None:
         """Asks a player to pick a city, battle, seat, action, card or word. None if they passed or had no options.
@@ -154,7 +156,7 @@ class Table(Hands):
         The other seats do not see which card is picked, unless the cards are those of the trick.
         The action is run again from its start for each answer, so it must change nothing outside the table.
         """
-        seat = self._seat(seat)
+        seat = self._check_seat(seat)
         if self._answers is None:
             raise error("cannot_ask")
         # A set has no order that holds from one process to the next.
@@ -163,134 +165,134 @@ class Table(Hands):
             numbers = {str(number): number for number in targets}
             return numbers.get(self.choose(seat, numbers, may_pass=may_pass, kind="other") or "")
         if not targets:
-            self._report("lapse", seat, None, 0, None)
+            self._log_event("lapse", seat, None, 0, None)
             return None
-        is_secret = type(targets[0]) is Card and self._are_hidden(targets)
+        is_secret = type(targets[0]) is Card and self._has_hidden_cards(targets)
         if not self._answers:
-            kind = kind or self._kind_of(targets)
-            moves: Any = tuple(dict.fromkeys(targets)) if kind == "card" else _moves_for(targets)
-            raise Asking(seat, (*moves, PASS) if may_pass else moves, self._rule, kind)
+            kind = kind or self._infer_target_kind(targets)
+            moves: Any = tuple(dict.fromkeys(targets)) if kind == "card" else _target_moves(targets)
+            raise ChoiceNeeded(seat, (*moves, PASS) if may_pass else moves, self._rule, kind)
         answer, self._answers = self._answers[0], self._answers[1:]
-        self._report("move", seat, None, 0, self._state.keep_secret(answer, seat) if is_secret else answer, "target")
+        self._log_event("move", seat, None, 0, self._state.add_secret(answer, seat) if is_secret else answer, "target")
         if may_pass and answer == PASS:
             return None
         if answer in targets:
             return targets[targets.index(answer)]
         return targets[list(map(target_move, targets)).index(answer)]
 
-    def _are_hidden(self, cards: tuple[Any, ...]) -> bool:
+    def _has_hidden_cards(self, cards: tuple[Any, ...]) -> bool:
         on_table = {*self._state.trick, *(bid.card for bid in self._state.trick)}
         is_hidden = any(type(card) is Card and card not in on_table for card in cards)
         if is_hidden:
-            self._reach_for_cards()
+            self._snapshot_hands()
         return is_hidden
 
-    def _kind_of(self, targets: tuple[str | int, ...]) -> str:
+    def _infer_target_kind(self, targets: tuple[str | int, ...]) -> str:
         if not all(isinstance(target, str | Integral) for target in targets):
-            raise error("bad_options", value=brief(targets))
+            raise error("bad_options", value=format_value(targets))
         if all(type(target) is Card for target in targets):
             return "card"
         if any(not isinstance(target, str) and target not in self.seats for target in targets):
-            warn(error("numbers_as_seats", name=self._rule))
+            warn_about_rule(error("numbers_as_seats", name=self._rule))
         kinds: dict[str, Any] = {"city": self.edition.cities, "battle": self.edition.battles, "seat": self.seats}
-        kinds["action"] = self._state.setup.actions
+        kinds["action"] = self._state.config.actions
         return next((kind for kind, all_of in kinds.items() if all(target in all_of for target in targets)), "other")
 
     def take(self, seat: int, city: str) -> None:
         """Gives the seat a city, with no dice."""
-        state, seat, city = self._state, self._seat(seat), self.edition.find_city(city)
+        state, seat, city = self._state, self._check_seat(seat), self.edition.find_city(city)
         loser, held = state.owners.get(city), state.realms[seat]
         if loser == seat:
             return
         state.set_owner(city, seat)
-        self._report("capture", seat, loser, 0, city)
-        for old in held if state.setup.one_city_token else ():
+        self._log_event("capture", seat, loser, 0, city)
+        for old in held if state.config.has_one_city_token else ():
             state.set_owner(old, None)
-            self._report("release", seat, None, 0, old, "city_tokens")
-        for extra in self._hooks("capture"):
-            self._call(extra, seat, city, loser)
+            self._log_event("release", seat, None, 0, old, "city_tokens")
+        for extra in self._extras_for("capture"):
+            self._run_extra(extra, seat, city, loser)
 
     def release(self, city: str) -> None:
         """Makes a city free."""
         city = self.edition.find_city(city)
         if (owner := self._state.owners.get(city)) is not None:
             self._state.set_owner(city, None)
-            self._report("release", owner, None, 0, city)
+            self._log_event("release", owner, None, 0, city)
 
     def attack(self, seat: int, city: str) -> bool:
         """Tries to take a city as the City card does: a clash with its owner, then the roll for the capital."""
-        state, seat, city = self._state, self._seat(seat), self.edition.find_city(city)
-        defender, rules = state.owners.get(city), state.setup.rules
+        state, seat, city = self._state, self._check_seat(seat), self.edition.find_city(city)
+        defender, rules = state.owners.get(city), state.config.rules
         while defender is not None and defender != seat:
             margin = state.roll(seat, "clash") - state.roll(defender, "clash")
             if margin > 0:
                 break
             if margin < 0 or rules.clash_tie == "defender":
-                self._report("fail", seat, defender, 0, city, "clash")
+                self._log_event("fail", seat, defender, 0, city, "clash")
                 return False
-        if city == state.setup.edition.capital and state.roll(seat, "moscow") < rules.moscow_roll:
-            self._report("fail", seat, defender, 0, city, "moscow")
+        if city == state.config.edition.capital and state.roll(seat, "moscow") < rules.moscow_roll:
+            self._log_event("fail", seat, defender, 0, city, "moscow")
             return False
         self.take(seat, city)
         return True
 
     def fight(self, seat: int, battle: str) -> bool:
         """Rolls for a battle that is on the table, as the Campaign card does."""
-        state, seat = self._state, self._seat(seat)
+        state, seat = self._state, self._check_seat(seat)
         if battle not in state.battles:
-            raise error("not_in_battles", value=brief(battle))
-        fought = state.setup.edition.battles[battle]
+            raise error("not_in_battles", value=format_value(battle))
+        fought = state.config.edition.battles[battle]
         if state.roll(seat, self._rule) not in fought.faces:
-            self._report("defeat", seat, None, 0, battle)
+            self._log_event("defeat", seat, None, 0, battle)
             return False
         state.battles = tuple([id for id in state.battles if id != battle])
-        self._report("victory", seat, None, 0, battle)
+        self._log_event("victory", seat, None, 0, battle)
         self.pay(BANK, seat, fought.prize)
-        if not state.battles and state.setup.rules.campaign == "relay":
-            state.battles = tuple(state.setup.edition.battles)
-            self._report("relay", None, None, 0, None, "campaign")
+        if not state.battles and state.config.rules.campaign == "relay":
+            state.battles = tuple(state.config.edition.battles)
+            self._log_event("relay", None, None, 0, None, "campaign")
         return True
 
     def give_yarlyk(self, seat: int) -> None:
         """Hands the Yarlyk to a seat or to the `BANK`."""
         state = self._state
-        loser, holder = state.yarlyk, None if seat == BANK else self._seat(seat)
+        loser, holder = state.yarlyk, None if seat == BANK else self._check_seat(seat)
         if holder == loser:
             return
         state.yarlyk = holder
-        self._report("yarlyk", holder, loser, 0, None)
-        if loser is not None and state.setup.rules.tax_reset == "on_loss" and state.markers[loser]:
+        self._log_event("yarlyk", holder, loser, 0, None)
+        if loser is not None and state.config.rules.tax_reset == "on_loss" and state.markers[loser]:
             self._set_marker(loser, 0, "tax_reset")
 
     def raise_tax(self, seat: int) -> None:
         """Moves a seat's tax marker one step up."""
-        state, seat = self._state, self._seat(seat)
-        if state.markers[seat] + 1 < len(state.setup.edition.tax):
+        state, seat = self._state, self._check_seat(seat)
+        if state.markers[seat] + 1 < len(state.config.edition.tax):
             self._set_marker(seat, state.markers[seat] + 1, self._rule)
-        elif state.setup.rules.tax_reset == "at_max":
+        elif state.config.rules.tax_reset == "at_max":
             self._set_marker(seat, 0, "tax_reset")
         else:
-            self._report("ceiling", seat, None, 0, None)
+            self._log_event("ceiling", seat, None, 0, None)
 
     def _set_marker(self, seat: int, step: int, rule: str) -> None:
         state = self._state
         state.markers = (*state.markers[:seat], step, *state.markers[seat + 1 :])
-        self._report("marker", seat, None, state.setup.edition.tax[step], None, rule)
+        self._log_event("marker", seat, None, state.config.edition.tax[step], None, rule)
 
     def perform(self, seat: int, action: str) -> None:
         """Has the seat carry out a card, like "merchant". For a card that replaces that one, it is the one replaced."""
-        seat, outer = self._seat(seat), self._rule
-        self._rule = self._state.setup.find_action(action)
+        seat, outer = self._check_seat(seat), self._rule
+        self._rule = self._state.config.find_action(action)
         self._perform(self, self._rule, seat)
         self._rule = outer
 
     def advance_time(self, seat: int) -> None:
         """Moves the time token one step, and has the seat carry out that step's event."""
-        state, seat, outer = self._state, self._seat(seat), self._rule
-        if state.time + 1 < len(state.setup.timeline):
+        state, seat, outer = self._state, self._check_seat(seat), self._rule
+        if state.time + 1 < len(state.config.timeline):
             state.time += 1
-            self._report("time", seat, None, state.time, None)
-            self._rule = state.setup.timeline[state.time].event
+            self._log_event("time", seat, None, state.time, None)
+            self._rule = state.config.timeline[state.time].event
             self._perform(self, self._rule, seat)
             self._rule = outer
 
@@ -298,7 +300,7 @@ class Table(Hands):
         """Ends the game at once, after the rules that hook into its end."""
         if self._answers is None:
             raise error("cannot_ask")
-        for extra in self._hooks("end"):
-            self._call(extra)
-        self._report("end", None, None, 0, None, "end")
-        raise Ended
+        for extra in self._extras_for("end"):
+            self._run_extra(extra)
+        self._log_event("end", None, None, 0, None, "end")
+        raise GameEnded

@@ -12,7 +12,7 @@ from ..moves import Card
 from ..options import Option, trick_options
 from ..view import View
 
-Contest = tuple[
+BidContext = tuple[
     object,  # equal wherever equal cards have equal prices, odds and strengths
     Iterable[Any],  # the cards that may be played, perhaps with their raises among them
     str | None,  # the action at stake; None if that is each card's own
@@ -24,7 +24,7 @@ Contest = tuple[
 ]
 
 
-def contest_in(view: View) -> Contest | None:
+def get_bid_context(view: View) -> BidContext | None:
     """Where no user's rule has a say in tricks. None unless the seat has a choice of bids, and one of them counts."""
     state = view._state
     legal: tuple[Any, ...] = state.legal
@@ -37,21 +37,21 @@ def contest_in(view: View) -> Contest | None:
     led = trick[0]
     if legal[0].colour != led.colour:  # cards that count come first
         return None
-    situation, to_come, place = _situation(led.colour, state.strengths, players, len(hand))
-    stake, rival = led.action if state.setup.usual_stakes else None, (state.leader + place) % players
+    situation, to_come, place = _context_key(led.colour, state.strengths, players, len(hand))
+    stake, rival = led.action if state.config.has_default_stakes else None, (state.leader + place) % players
     return situation, legal, stake, to_come, len(hand), seat, rival, coins
 
 
 @lru_cache(maxsize=1 << 14)
-def _situation(colour: str, strengths: tricks.Strengths, players: int, hand_size: int) -> tuple[object, int, int]:
+def _context_key(colour: str, strengths: tricks.Strengths, players: int, hand_size: int) -> tuple[object, int, int]:
     """The situation is a string, as that keeps its hash."""
     to_come = players - 1 - len(strengths)
-    situation = f"{colour} {tricks.best_of(strengths)} {to_come} {hand_size if to_come else min(hand_size, 2)}"
-    return sys.intern(situation), to_come, tricks.strongest(strengths)[-1]
+    situation = f"{colour} {tricks.best_strength(strengths)} {to_come} {hand_size if to_come else min(hand_size, 2)}"
+    return sys.intern(situation), to_come, tricks.strongest_places(strengths)[-1]
 
 
-def ways_to_play(view: View, card: Card) -> list[Option]:
+def card_options(view: View, card: Card) -> list[Option]:
     """The options for a card of the seat's hand with each of its raises, whether or not the seat can pay."""
     state = view._state
-    counts = tricks.strength_now(state, state.to_move, card) is not None
-    return trick_options(state, state.setup.every_raise[card] if counts else (card,))
+    counts = tricks.current_strength(state, state.to_move, card) is not None
+    return trick_options(state, state.config.all_bids[card] if counts else (card,))

@@ -5,19 +5,22 @@ from __future__ import annotations
 from ..view import View
 
 
-class Board:
+class BoardSnapshot:
     """Those attributes of a `view`, read once. Only for a game in which no user's rule has a say in targets."""
 
-    __slots__ = ("_markers", "_setup", "battles", "owners", "realms", "tax", "tax_rates", "time", "view", "yarlyk")
+    __slots__ = ("_config", "_markers", "battles", "owners", "realms", "tax", "tax_rates", "time", "view", "yarlyk")
 
     def __init__(self, view: View) -> None:
         state = view._state
-        self.view, self._setup, self._markers = view, state.setup, state.markers
+        self.view, self._config, self._markers = view, state.config, state.markers
         self.realms, self.owners, self.battles = state.realms, state.owners, state.battles
         self.time, self.yarlyk = state.time, state.yarlyk
-        self.tax, self.tax_rates = state.setup.rates(state.markers), state.setup.tax_rates(state.markers, state.yarlyk)
+        self.tax, self.tax_rates = (
+            state.config.marker_rates(state.markers),
+            state.config.tax_rates(state.markers, state.yarlyk),
+        )
 
-    def is_seen_in(self, view: View) -> bool:
+    def matches(self, view: View) -> bool:
         state = view._state
         return (
             state.time == self.time
@@ -28,4 +31,4 @@ class Board:
         )
 
     def targets(self, seat: int) -> tuple[str, ...]:
-        return self._setup.targets(self.realms, seat)
+        return self._config.targets(self.realms, seat)

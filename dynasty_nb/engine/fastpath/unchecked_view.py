@@ -7,13 +7,13 @@ from operator import attrgetter
 from typing import Any
 
 from ..game import Game
-from ..phases import STEPS
+from ..phases import PHASE_HANDLERS
 from ..view import View
 
-moves_on_offer: Callable[[View], tuple[Any, ...]] = attrgetter("_state.legal")
+get_legal_moves: Callable[[View], tuple[Any, ...]] = attrgetter("_state.legal")
 
 
-class Glance(View):
+class UncheckedView(View):
     """The view of whoever is to move, which follows the game and copies nothing.
 
     Nothing is taken out of it, so it is only for our own bots, and only where they imagine no cards or dice.
@@ -32,4 +32,4 @@ class Glance(View):
         state = self._state
         while (phase := state.phase) != "over" and (state.tricks < last_trick or phase == "target"):
             self.seat = seat = state.to_move
-            STEPS[phase](state, choosers[seat](self))
+            PHASE_HANDLERS[phase](state, choosers[seat](self))

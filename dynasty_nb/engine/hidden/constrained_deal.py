@@ -10,132 +10,140 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from ..moves import Card
-from .knowledge import NONE_BARRED, Barred, Handling
+from .knowledge import NO_EXCLUSIONS, CardTransfer, ExcludedCards
 
 Holder = TypeVar("Holder", bound=Hashable)
 Hands = list[tuple[Card, ...]]
 
 
-class Need(NamedTuple):
+class HandConstraint(NamedTuple):
     size: int
-    barred: Barred
+    excluded: ExcludedCards
 
 
-def deal_out(unseen: Iterable[Card], needs: Mapping[Holder, Need], rng: Random) -> dict[Holder, list[Card]]:
+def deal_with_constraints(
+    unseen: Iterable[Card], needs: Mapping[Holder, HandConstraint], rng: Random
+) -> dict[Holder, list[Card]]:
     """Gives each holder its number of cards, none of them barred. If that cannot be done, someone is left short."""
     at_random = partial(next, iter(rng.random, None))  # a key that runs no Python code
     stock = sorted(unseen, key=at_random)
     hands: dict[Holder, list[Card]] = {holder: [] for holder in needs}
 
     def draw(holder: Holder, asked: set[Holder]) -> bool:
-        barred = needs[holder].barred
+        excluded = needs[holder].excluded
         for at, card in enumerate(stock):
-            if card not in barred:
+            if card not in excluded:
                 hands[holder].append(stock.pop(at))
                 return True
         # Nothing suitable is left, so take a card from someone who can draw another.
         asked.add(holder)
         for other, hand in hands.items():
-            spare = next((card for card in hand if card not in barred), None)
+            spare = next((card for card in hand if card not in excluded), None)
             if other not in asked and spare is not None and draw(other, asked):
                 hand.remove(spare)
                 hands[holder].append(spare)
                 return True
         return False
 
-    for holder in sorted(needs, key=lambda holder: -len({card.colour for card in needs[holder].barred})):
+    for holder in sorted(needs, key=lambda holder: -len({card.colour for card in needs[holder].excluded})):
         for _ in range(needs[holder].size):
             draw(holder, set())
-        if needs[holder].barred and needs[holder].size:
+        if needs[holder].excluded and needs[holder].size:
             stock.sort(key=at_random)  # the cards it skipped would otherwise all go to the next
     return hands
 
 
-class Impossible(Exception):
+class InconsistentDeal(Exception):
     """The guesses made so far contradict what was seen."""
 
 
 @dataclass(eq=False, slots=True)
-class _Back:
+class _TrackedCard:
     """A card as its back shows it, followed from hand to hand until its face is known."""
 
     face: Card | None = None
-    barred: Barred = NONE_BARRED
+    excluded: ExcludedCards = NO_EXCLUSIONS
 
 
-class Course:
+class DealHistory:
     """One way in which the deal may have gone: the `hands` before each handling and now, and the card of each."""
 
     def __init__(self, deck: Sequence[Card], sizes: Sequence[int], rng: Random, keeps_known: bool) -> None:
         """If it `keeps_known`, a card passed face down is one whose face nobody has shown, where there is one."""
-        self._left, self._rng, self._keeps_known = Counter(deck), rng, keeps_known
-        self._hands = [[_Back() for _ in range(size)] for size in sizes]
-        self._earlier: list[list[list[_Back]]] = []
-        self._handled: list[_Back] = []
+        self._remaining, self._rng, self._keeps_known = Counter(deck), rng, keeps_known
+        self._hands = [[_TrackedCard() for _ in range(size)] for size in sizes]
+        self._earlier_hands: list[list[list[_TrackedCard]]] = []
+        self._moved_cards: list[_TrackedCard] = []
 
-    def _any_of(self, backs: list[_Back]) -> _Back:
-        if not backs:
-            raise Impossible
+    def _pick_any(self, tracked_cards: list[_TrackedCard]) -> _TrackedCard:
+        if not tracked_cards:
+            raise InconsistentDeal
         # Where they are alike no guess is spent, so that the deal is the same as in a game with no rules.
-        are_alike = len({back.barred for back in backs}) == 1
-        return backs[0] if are_alike else backs[int(self._rng.random() * len(backs))]
+        are_alike = len({tracked.excluded for tracked in tracked_cards}) == 1
+        return tracked_cards[0] if are_alike else tracked_cards[int(self._rng.random() * len(tracked_cards))]
 
-    def _show(self, backs: list[_Back], card: Card) -> _Back:
+    def _reveal(self, tracked_cards: list[_TrackedCard], card: Card) -> _TrackedCard:
         """The one of these that is the card."""
-        if known := [back for back in backs if back.face == card]:
+        if known := [tracked for tracked in tracked_cards if tracked.face == card]:
             return known[0]
-        if self._left[card] < 1:
-            raise Impossible
-        back = self._any_of([back for back in backs if back.face is None and card not in back.barred])
-        back.face = card
-        self._left[card] -= 1
-        return back
+        if self._remaining[card] < 1:
+            raise InconsistentDeal
+        tracked = self._pick_any(
+            [tracked for tracked in tracked_cards if tracked.face is None and card not in tracked.excluded]
+        )
+        tracked.face = card
+        self._remaining[card] -= 1
+        return tracked
 
-    def _face_down(self, backs: list[_Back]) -> _Back:
-        candidates = [back for back in backs if back.face is None] if self._keeps_known else []
-        if not (candidates := candidates or backs):
-            raise Impossible
+    def _pick_face_down(self, tracked_cards: list[_TrackedCard]) -> _TrackedCard:
+        candidates = [tracked for tracked in tracked_cards if tracked.face is None] if self._keeps_known else []
+        if not (candidates := candidates or tracked_cards):
+            raise InconsistentDeal
         return candidates[int(self._rng.random() * len(candidates))]
 
-    def follow(self, handling: Handling, barred: Barred) -> None:
-        self._earlier.append([hand.copy() for hand in self._hands])
-        source = [_Back()] if handling.giver is None else self._hands[handling.giver]
-        handled = self._show(source, handling.card) if handling.card else self._face_down(source)
+    def apply_transfer(self, transfer: CardTransfer, excluded: ExcludedCards) -> None:
+        self._earlier_hands.append([hand.copy() for hand in self._hands])
+        source = [_TrackedCard()] if transfer.giver is None else self._hands[transfer.giver]
+        handled = self._reveal(source, transfer.card) if transfer.card else self._pick_face_down(source)
         source.remove(handled)
-        for back in source if barred else ():
-            if back.face in barred:
-                raise Impossible
-            back.barred |= barred
-        if handling.taker is not None:
-            self._hands[handling.taker].append(handled)
-        self._handled.append(handled)
+        for tracked in source if excluded else ():
+            if tracked.face in excluded:
+                raise InconsistentDeal
+            tracked.excluded |= excluded
+        if transfer.taker is not None:
+            self._hands[transfer.taker].append(handled)
+        self._moved_cards.append(handled)
 
-    def hold(self, seat: int, hand: Sequence[Card]) -> None:
+    def set_known_hand(self, seat: int, hand: Sequence[Card]) -> None:
         """The seat's hand is known to be this."""
-        backs = self._hands[seat].copy()
+        tracked_cards = self._hands[seat].copy()
         for card in hand:
-            backs.remove(self._show(backs, card))
+            tracked_cards.remove(self._reveal(tracked_cards, card))
 
-    def fill(self) -> None:
+    def fill_unknown(self) -> None:
         """Gives a face to each card that has none."""
-        alike: dict[tuple[int, Barred], list[_Back]] = {}
+        alike: dict[tuple[int, ExcludedCards], list[_TrackedCard]] = {}
         for seat, hand in enumerate(self._hands):
-            for back in hand:
-                if back.face is None:
-                    alike.setdefault((seat, back.barred), []).append(back)
-        needs = {key: Need(len(backs), backs[0].barred) for key, backs in alike.items()}
-        for key, cards in deal_out(self._left.elements(), needs, self._rng).items():
+            for tracked in hand:
+                if tracked.face is None:
+                    alike.setdefault((seat, tracked.excluded), []).append(tracked)
+        needs = {
+            key: HandConstraint(len(tracked_cards), tracked_cards[0].excluded) for key, tracked_cards in alike.items()
+        }
+        for key, cards in deal_with_constraints(self._remaining.elements(), needs, self._rng).items():
             if len(cards) < len(alike[key]):
-                raise Impossible
-            for back, card in zip(alike[key], cards, strict=True):
-                back.face = card
+                raise InconsistentDeal
+            for tracked, card in zip(alike[key], cards, strict=True):
+                tracked.face = card
 
     def hands(self, before: int | None = None) -> Hands:
         """Now, or before one of the handlings."""
-        backs = self._hands if before is None or before == len(self._earlier) else self._earlier[before]
-        return [tuple(back.face for back in hand if back.face) for hand in backs]
+        tracked_cards = (
+            self._hands if before is None or before == len(self._earlier_hands) else self._earlier_hands[before]
+        )
+        return [tuple(tracked.face for tracked in hand if tracked.face) for hand in tracked_cards]
 
-    def card(self, handling: int) -> Card:
-        face = self._handled[handling].face
+    def transferred_card(self, transfer: int) -> Card:
+        face = self._moved_cards[transfer].face
         assert face is not None
         return face

@@ -6,139 +6,143 @@ from collections.abc import Sequence
 from random import Random
 
 from ..errors import DynastyError
-from ..events import unroll
+from ..events import list_events
 from ..moves import Card, Move, Secret
-from ..phases import offer_cards, run_again
-from ..randomness import ImaginedChance, Seed, stream
-from ..state import CardsBefore, Clues, State, flat_part
-from .constrained_deal import Course, Impossible, Need, deal_out
-from .knowledge import NONE_BARRED, Knowledge, allows
+from ..phases import offer_cards, rerun_action
+from ..randomness import Seed, SimulatedRandomSource, make_rng
+from ..state import HandsSnapshot, HiddenInfo, State, comparable_memory
+from .constrained_deal import DealHistory, HandConstraint, InconsistentDeal, deal_with_constraints
+from .knowledge import NO_EXCLUSIONS, SeatKnowledge, can_play_from
 
 # A rule can do anything with a hand, so worlds are guessed and then checked. Later guesses assume less.
-ATTEMPTS, ATTEMPTS_WITH_BARS = 400, 300
+MAX_ATTEMPTS, CONSTRAINED_ATTEMPTS = 400, 300
 Hand = tuple[Card, ...]
 
 
-def with_imagined_chance(state: State, seed: Seed, dice: tuple[int, ...] = ()) -> State:
+def copy_with_simulated_dice(state: State, seed: Seed, dice: tuple[int, ...] = ()) -> State:
     """A copy whose future rolls are `dice` and then the seed's. An open action keeps its rolls."""
-    twin = state.copy()
+    clone = state.copy()
     made = state.question.rolls if state.question else []
-    twin.chance = ImaginedChance(seed, [*[1] * (state.rolled - len(made)), *made, *dice])
-    twin.dealt = 0
-    return twin
+    clone.chance = SimulatedRandomSource(seed, [*[1] * (state.rolled - len(made)), *made, *dice])
+    clone.dealt = 0
+    return clone
 
 
-def sampled(seen: State, seat: int | None, sizes: Sequence[int], known: Knowledge, seed: Seed) -> State:
+def sample_state(seen: State, seat: int | None, sizes: Sequence[int], known: SeatKnowledge, seed: Seed) -> State:
     """`seen` is the state of the seat's view, and `sizes` are those of the hands."""
-    state, rng = with_imagined_chance(seen, seed), stream(seed, "hands")
-    if state.clues:
-        state = _Guesser(state, seat, sizes, known, rng).world()
+    state, rng = copy_with_simulated_dice(seen, seed), make_rng(seed, "hands")
+    if state.hidden_info:
+        state = _RejectionSampler(state, seat, sizes, known, rng).sample()
     else:
-        barred = dict.fromkeys(range(state.players), NONE_BARRED)
-        for played, cards in zip(known.handlings, known.barred, strict=True):
+        excluded = dict.fromkeys(range(state.players), NO_EXCLUSIONS)
+        for played, cards in zip(known.transfers, known.excluded, strict=True):
             if cards and played.giver is not None:
-                barred[played.giver] |= cards
-        needs = {other: Need(size, barred[other]) for other, size in enumerate(sizes) if other != seat}
-        for other, hand in deal_out(known.unseen, needs, rng).items():
+                excluded[played.giver] |= cards
+        needs = {other: HandConstraint(size, excluded[other]) for other, size in enumerate(sizes) if other != seat}
+        for other, hand in deal_with_constraints(known.unseen, needs, rng).items():
             state.hands[other] = tuple(hand)
     if state.to_move != seat and state.phase == "bid":
         offer_cards(state, state.to_move)
     return state
 
 
-class _Guesser:
+class _RejectionSampler:
     """For a game in which rules have moved cards, or have said which may be played."""
 
-    def __init__(self, seen: State, seat: int | None, sizes: Sequence[int], known: Knowledge, rng: Random) -> None:
-        self._seen, self._seat, self._sizes, self._known, self._rng = seen, seat, sizes, known, rng
+    def __init__(self, seen: State, seat: int | None, sizes: Sequence[int], known: SeatKnowledge, rng: Random) -> None:
+        self._seen, self._seat, self._sizes, self._knowledge, self._rng = seen, seat, sizes, known, rng
         self._dealt_sizes = list(sizes)
-        for each in known.handlings:
+        for each in known.transfers:
             for holder, change in ((each.giver, 1), (each.taker, -1)):
                 if holder is not None:
                     self._dealt_sizes[holder] += change
 
-    def world(self) -> State:
+    def sample(self) -> State:
         """The first guess that passes every check; failing that, the last that could be made at all."""
         fallback = None
-        for attempt in range(ATTEMPTS):
+        for attempt in range(MAX_ATTEMPTS):
             try:
-                course = self._course(keeps_known=attempt % 2 == 0, with_bars=attempt < ATTEMPTS_WITH_BARS)
-            except Impossible:
+                history = self._sample_history(keeps_known=attempt % 2 == 0, with_bars=attempt < CONSTRAINED_ATTEMPTS)
+            except InconsistentDeal:
                 continue
-            fallback = state = self._state_after(course)
-            if self._plays_were_legal(course) and (world := self._with_open_action(state, course)):
+            fallback = state = self._build_state(history)
+            if self._are_plays_legal(history) and (world := self._replay_pending_action(state, history)):
                 return world
-        return fallback or self._ignoring_the_past()
+        return fallback or self._sample_unconstrained()
 
-    def _course(self, keeps_known: bool, with_bars: bool) -> Course:
-        course = Course(self._seen.setup.deck, self._dealt_sizes, self._rng, keeps_known)
-        for handling, barred in zip(self._known.handlings, self._known.barred, strict=True):
-            course.follow(handling, barred if with_bars or handling.turn is None else NONE_BARRED)
+    def _sample_history(self, keeps_known: bool, with_bars: bool) -> DealHistory:
+        history = DealHistory(self._seen.config.deck, self._dealt_sizes, self._rng, keeps_known)
+        for transfer, excluded in zip(self._knowledge.transfers, self._knowledge.excluded, strict=True):
+            history.apply_transfer(transfer, excluded if with_bars or transfer.turn is None else NO_EXCLUSIONS)
         if self._seat is not None:
-            course.hold(self._seat, self._seen.hands[self._seat])
-        course.fill()
-        return course
+            history.set_known_hand(self._seat, self._seen.hands[self._seat])
+        history.fill_unknown()
+        return history
 
-    def _ignoring_the_past(self) -> State:
+    def _sample_unconstrained(self) -> State:
         state = self._seen.copy()
-        needs = {other: Need(size, NONE_BARRED) for other, size in enumerate(self._sizes) if other != self._seat}
-        for other, hand in deal_out(self._known.unseen, needs, self._rng).items():
+        needs = {
+            other: HandConstraint(size, NO_EXCLUSIONS) for other, size in enumerate(self._sizes) if other != self._seat
+        }
+        for other, hand in deal_with_constraints(self._knowledge.unseen, needs, self._rng).items():
             state.hands[other] = tuple(hand)
         return state
 
-    def _state_after(self, course: Course) -> State:
+    def _build_state(self, history: DealHistory) -> State:
         state = self._seen.copy()
-        assert state.clues is not None
-        state.hands = self._with_own(course.hands(), self._seen.hands)
-        secrets = [dict(known) for known in state.clues.secrets]
-        for at, each in enumerate(self._known.handlings):
+        assert state.hidden_info is not None
+        state.hands = self._keep_own_hand(history.hands(), self._seen.hands)
+        secrets = [dict(known) for known in state.hidden_info.secrets]
+        for at, each in enumerate(self._knowledge.transfers):
             for party in (each.giver, each.taker):
                 if party is not None and each.secret is not None:
-                    secrets[party][each.secret] = course.card(at)
-        state.clues = state.clues._replace(secrets=tuple(secrets))
+                    secrets[party][each.secret] = history.transferred_card(at)
+        state.hidden_info = state.hidden_info._replace(secrets=tuple(secrets))
         return state
 
-    def _with_own(self, guessed: list[Hand], seen: Sequence[Hand]) -> list[Hand]:
+    def _keep_own_hand(self, guessed: list[Hand], seen: Sequence[Hand]) -> list[Hand]:
         return [seen[seat] if seat == self._seat else hand for seat, hand in enumerate(guessed)]
 
-    def _plays_were_legal(self, course: Course) -> bool:
+    def _are_plays_legal(self, history: DealHistory) -> bool:
         return all(
-            allows(self._known.situation(each), course.card(at), course.hands(at)[each.giver])
-            for at, each in enumerate(self._known.handlings)
+            can_play_from(
+                self._knowledge.state_before(each), history.transferred_card(at), history.hands(at)[each.giver]
+            )
+            for at, each in enumerate(self._knowledge.transfers)
             if each.turn and each.giver is not None and each.giver != self._seat
         )
 
-    def _with_open_action(self, state: State, course: Course) -> State | None:
+    def _replay_pending_action(self, state: State, history: DealHistory) -> State | None:
         """Runs an action that has touched the hands again in this world. None if the seat would have seen otherwise."""
         question = state.question
-        if question is None or question.cards is None:
+        if question is None or question.hands_before is None:
             return state
-        handlings, (log, *_) = self._known.handlings, question.before
-        count = sum(event.kind in ("give", "draw", "discard") for event in unroll(state.log, log))
-        own = range(len(handlings) - count, len(handlings))
-        hands = self._with_own(course.hands(own.start), question.cards.hands)
-        drawn = tuple(course.card(at) for at in own if handlings[at].giver is None)
-        start = question._replace(cards=CardsBefore(tuple(hands), question.cards.secrets, drawn))
-        handed = [(handlings[at].giver, course.card(at)) for at in own]
+        transfers, (log, *_) = self._knowledge.transfers, question.before
+        count = sum(event.kind in ("give", "draw", "discard") for event in list_events(state.log, log))
+        own = range(len(transfers) - count, len(transfers))
+        hands = self._keep_own_hand(history.hands(own.start), question.hands_before.hands)
+        drawn = tuple(history.transferred_card(at) for at in own if transfers[at].giver is None)
+        start = question._replace(hands_before=HandsSnapshot(tuple(hands), question.hands_before.secret_count, drawn))
+        handed = [(transfers[at].giver, history.transferred_card(at)) for at in own]
         state.question = start  # for a last guess that fails: its hands at least are whole
         world, answers = state.copy(), []
         try:
-            run_again(world, start, ())
-            for told in question.answers:
-                if world.question is None or (answer := self._answer(told, world, handed)) not in world.legal:
+            rerun_action(world, start, ())
+            for logged in question.answers:
+                if world.question is None or (answer := self._guess_answer(logged, world, handed)) not in world.legal:
                     return None
                 answers.append(answer)
-                run_again(world, start, tuple(answers))
+                rerun_action(world, start, tuple(answers))
         except DynastyError:
             return None
-        return world if self._looks_the_same(world) else None
+        return world if self._is_consistent(world) else None
 
-    def _answer(self, told: Move, world: State, handed: list[tuple[int | None, Card]]) -> Move:
+    def _guess_answer(self, logged: Move, world: State, handed: list[tuple[int | None, Card]]) -> Move:
         """Of a rival's secret answers, the likeliest is a card that the rival went on to hand over."""
-        if not isinstance(told, Secret):
-            return told
+        if not isinstance(logged, Secret):
+            return logged
         if world.to_move == self._seat:
-            return self._own_secrets(self._seen).get(told.number, told)
+            return self._own_secrets(self._seen).get(logged.number, logged)
         for giver, card in handed:
             if giver == world.to_move and card in world.legal:
                 handed.remove((giver, card))
@@ -146,17 +150,17 @@ class _Guesser:
         return world.legal[int(self._rng.random() * len(world.legal))]
 
     def _own_secrets(self, state: State) -> dict[int, Move]:
-        return {} if self._seat is None else (state.clues or Clues.none(state.players)).secrets[self._seat]
+        return {} if self._seat is None else (state.hidden_info or HiddenInfo.empty(state.players)).secrets[self._seat]
 
-    def _looks_the_same(self, world: State) -> bool:
+    def _is_consistent(self, world: State) -> bool:
         seen, seat = self._seen, self._seat
         assert seen.question is not None
         log, *_ = seen.question.before
         return (
             world.question is not None
             and world.to_move == seen.to_move
-            and flat_part(world.memory) == flat_part(seen.memory)
-            and unroll(world.log, log) == unroll(seen.log, log)
+            and comparable_memory(world.memory) == comparable_memory(seen.memory)
+            and list_events(world.log, log) == list_events(seen.log, log)
             and self._own_secrets(world) == self._own_secrets(seen)
             and (seat is None or world.hands[seat] == seen.hands[seat])
             and (seat != seen.to_move or world.legal == seen.legal)

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..config import Setup, prepare
-from ..game import Carried, Game, blank_game
+from ..config import GameConfig, get_config
+from ..game import CarryOver, Game, make_blank_game
 from ..position import Position
 from ..rules import Rules
 
 
-def continue_under(game: Game, rules: Rules, deal_afresh: bool = False) -> Game:
+def continue_with_rules(game: Game, rules: Rules, deal_afresh: bool = False) -> Game:
     """The same game if the rules are the same; otherwise a new one from the start of the trick under way.
 
     It keeps the count of tricks and the rules' memory, and runs only the `setup` rules that are new. Dice are fresh.
@@ -19,7 +19,7 @@ def continue_under(game: Game, rules: Rules, deal_afresh: bool = False) -> Game:
     """
     if rules == game.rules and not deal_afresh:
         return game.copy()
-    start, setup = _at_start_of_trick(game), prepare(game.edition, rules)
+    start, setup = _rewind_to_trick_start(game), get_config(game.edition, rules)
     seed = f"{start.seed}/{len(start.moves)}"
     if start.phase == "start":
         opening = start._origin.position
@@ -33,22 +33,22 @@ def continue_under(game: Game, rules: Rules, deal_afresh: bool = False) -> Game:
     hands = (start.public_view().sample(seed) if deal_afresh else start).hands
     if start.question or len(set(map(len, hands))) > 1:  # a `deal` rule is at work, or rules have made the hands uneven
         hands = None
-    owners = _one_city_each(start) if rules.city_tokens == "one" else start.owners
+    owners = _keep_latest_cities(start) if rules.city_tokens == "one" else start.owners
     position = Position(
-        time=_same_moment(start, setup), owners=owners, hands=hands, **{name: getattr(start, name) for name in names}
+        time=_map_time(start, setup), owners=owners, hands=hands, **{name: getattr(start, name) for name in names}
     )
     set_up = tuple(extra.id for extra in start.rules.extras if extra.kind == "setup")
-    carried = Carried(start.tricks, set_up, start if start.memory else None)
-    return blank_game()._open(start.names, setup, seed, (), (), position, carried)
+    carried = CarryOver(start.tricks, set_up, start if start.memory else None)
+    return make_blank_game()._initialize(start.names, setup, seed, (), (), position, carried)
 
 
-def _one_city_each(game: Game) -> dict[str, int]:
+def _keep_latest_cities(game: Game) -> dict[str, int]:
     taken_at = {event.detail: at for at, event in enumerate(game.events) if event.kind == "capture"}
     latest_last = sorted(game.owners.items(), key=lambda held: taken_at.get(held[0], -1))
     return {city: seat for seat, city in {seat: city for city, seat in latest_last}.items()}
 
 
-def _at_start_of_trick(game: Game) -> Game:
+def _rewind_to_trick_start(game: Game) -> Game:
     kept = len(game.moves)
     if game.trick or game.over:
         latest_first = [event.rule for event in reversed(game.events) if event.kind == "move"][:kept]
@@ -56,7 +56,7 @@ def _at_start_of_trick(game: Game) -> Game:
     return game.after(kept)
 
 
-def _same_moment(game: Game, setup: Setup) -> int:
+def _map_time(game: Game, setup: GameConfig) -> int:
     """Where the time token stands on a timeline to which the new rules may add other events than the old ones did."""
     added_before, added_now = ({extra.id for extra in rules.extras} for rules in (game.rules, setup.rules))
     passed = [step.event for step in game.timeline[: game.time + 1]]

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..config import prepare
+from ..config import get_config
 from ..edition import Edition
-from ..errors import IllegalMove, checked_number, error
-from ..game import Carried, Game, blank_game, checked_names
-from ..position import Position, checked_deal
+from ..errors import IllegalMove, check_int, error
+from ..game import CarryOver, Game, check_player_names, make_blank_game
+from ..position import Position, check_deal
 from ..randomness import Seed
 from ..rules import Rules
 
 
-class Record(NamedTuple):
+class GameRecord(NamedTuple):
     names: Sequence[str]
     seed: Seed
     edition: Edition
@@ -26,14 +26,14 @@ class Record(NamedTuple):
     scripted_deals: int
     moves: Sequence[str]
     coins: Sequence[int]  # at the end, to notice rules that now play differently
-    carried: Carried | None
+    carry_over: CarryOver | None
 
 
-def record_of(game: Game) -> Record:
+def make_record(game: Game) -> GameRecord:
     origin, state, chance = game._origin, game._state, game._state.chance
-    if origin.sampled:
+    if origin.is_sample:
         raise error("sample_not_saved")
-    return Record(
+    return GameRecord(
         names=game.names,
         seed=game.seed,
         edition=game.edition,
@@ -45,12 +45,12 @@ def record_of(game: Game) -> Record:
         scripted_deals=chance.scripted_deals,
         moves=game.moves,
         coins=game.coins,
-        carried=origin.carried,
+        carry_over=origin.carry_over,
     )
 
 
-def replay(record: Record) -> Game:
-    game = _opening(record)
+def replay_record(record: GameRecord) -> Game:
+    game = _build_initial_game(record)
     cause = "extras_differ" if game.rules.extras else "save_damaged"
     for number, move in enumerate(record.moves, 1):
         try:
@@ -62,17 +62,17 @@ def replay(record: Record) -> Game:
     return game
 
 
-def _opening(record: Record) -> Game:
-    names, setup = checked_names(record.names), prepare(record.edition, record.rules)
+def _build_initial_game(record: GameRecord) -> Game:
+    names, config = check_player_names(record.names), get_config(record.edition, record.rules)
     position = None if record.position is None else Position(**record.position)
     dice, deals = record.rolls[: record.scripted_rolls], record.deals[: record.scripted_deals]
-    game = blank_game()._open(names, setup, record.seed, dice, deals, position, record.carried)
+    game = make_blank_game()._initialize(names, config, record.seed, dice, deals, position, record.carry_over)
     # The past comes from the record, and only the future from the seed.
     chance = game._state.chance
     for number, face in enumerate(record.rolls):
-        chance.die(number)
-        chance.dice[number] = checked_number(face, "rolls", 1, 6)
+        chance.get_die(number)
+        chance.dice[number] = check_int(face, "rolls", 1, 6)
     for number, deal in enumerate(record.deals):
-        chance.deal(number, setup.deck, len(names), setup.rules.hand_size)
-        chance.deals[number] = checked_deal(setup, len(names), deal, "deals")
+        chance.get_deal(number, config.deck, len(names), config.rules.hand_size)
+        chance.deals[number] = check_deal(config, len(names), deal, "deals")
     return game

@@ -1,7 +1,7 @@
 """Cards, timeline events and rules that users write. Nothing is registered: they act only through `Rules.extras`."""
 
 from .decorators import card, event, rule
-from .dedupe import checked_extras
+from .dedupe import normalize_extras
 from .extra import HOOKS, Extra
 
-__all__ = ["HOOKS", "Extra", "card", "checked_extras", "event", "rule"]
+__all__ = ["HOOKS", "Extra", "card", "event", "normalize_extras", "rule"]

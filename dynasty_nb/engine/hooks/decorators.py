@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Any, ParamSpec
 
-from ..errors import MAX_NUMBER, brief, checked_list, checked_number, checked_type, error, nearest
-from ..names import SPELLINGS, Name, fold, known
-from .extra import HOOKS, Extra, Function
-from .lint import slips_in
-from .parameters import defaults_of
-from .step_limit import warn
+from ..errors import MAX_NUMBER, check_int, check_list, check_type, closest_match, error, format_value
+from ..names import SPELLINGS, Name, builtin_lookup, normalize_name
+from .extra import HOOKS, Extra, RuleFunction
+from .lint import lint_extra
+from .parameters import read_defaults
+from .step_limit import warn_about_rule
 
 # The log and the rule book know a rule by its function's name, so a user's rule cannot take one of ours.
 _BUILT_IN_RULES = (
@@ -20,21 +20,21 @@ _BUILT_IN_RULES = (
     "events last_city city_tokens"
 )
 _EXAMPLES = {"card": '@card(deck=["red 3"])', "event": "@event(year=1365)", "rule": '@rule("trick")'}
-Decorator = Callable[[Function], Extra]
+Decorator = Callable[[RuleFunction], Extra]
 Arguments = ParamSpec("Arguments")
 
 
 def _is_reserved(id: str) -> bool:
-    return bool(known("action").find(id) or known("event").find(id) or id in _BUILT_IN_RULES.split())
+    return bool(builtin_lookup("action").find(id) or builtin_lookup("event").find(id) or id in _BUILT_IN_RULES.split())
 
 
-def _decorator(kind: str, en: str, ru: str, text_en: str, text_ru: str, **details: Any) -> Decorator:
+def _make_decorator(kind: str, en: str, ru: str, text_en: str, text_ru: str, **details: Any) -> Decorator:
     for place, words in (("en", en), ("ru", ru), ("text_en", text_en), ("text_ru", text_ru)):
-        checked_type("" if words is None else words, place, str, '"Plague"')
+        check_type("" if words is None else words, place, str, '"Plague"')
 
-    def decorate(function: Function) -> Extra:
+    def decorate(function: RuleFunction) -> Extra:
         if not inspect.isfunction(function) or inspect.isgeneratorfunction(function):
-            raise error("extra_not_function", value=brief(function))
+            raise error("extra_not_function", value=format_value(function))
         id, expected = function.__name__, HOOKS.get(kind, ("table", "winner"))
         if _is_reserved(id) and id != details.get("replaces"):
             raise error("reserved_rule_name", value=id, suggestion=f"my_{id}")
@@ -43,19 +43,23 @@ def _decorator(kind: str, en: str, ru: str, text_en: str, text_ru: str, **detail
         except TypeError:
             raise error("extra_signature", name=id, expected=expected) from None
         usual = Name(*SPELLINGS["action"][id][:2]) if id in SPELLINGS["action"] else None
-        name = Name.of(en, ru) if en or ru else usual or Name.of("", "", fold(id).capitalize())
+        name = (
+            Name.with_fallback(en, ru)
+            if en or ru
+            else usual or Name.with_fallback("", "", normalize_name(id).capitalize())
+        )
         docstring = " ".join((function.__doc__ or "").split())
-        text = Name.of(text_en or docstring, text_ru or docstring, name.en)
-        defaults = defaults_of(function, len(expected))
+        text = Name.with_fallback(text_en or docstring, text_ru or docstring, name.en)
+        defaults = read_defaults(function, len(expected))
         extra = Extra(id, kind, function, name, text, _template=text, _defaults=defaults, **details).using()
-        for slip in slips_in(extra, expected):
-            warn(slip)
+        for warning in lint_extra(extra, expected):
+            warn_about_rule(warning)
         return extra
 
     return decorate
 
 
-def _needs_brackets(maker: Callable[Arguments, Decorator]) -> Callable[Arguments, Decorator]:
+def _require_parentheses(maker: Callable[Arguments, Decorator]) -> Callable[Arguments, Decorator]:
     """Explains a bare `@card`, `@event` or `@rule`, to which Python hands the function itself."""
 
     @wraps(maker)
@@ -67,7 +71,7 @@ def _needs_brackets(maker: Callable[Arguments, Decorator]) -> Callable[Arguments
     return checked
 
 
-@_needs_brackets
+@_require_parentheses
 def card(
     *,
     deck: Sequence[str] = (),
@@ -89,16 +93,16 @@ def card(
     >>> len(Game(rules=Rules(extras=[windfall])).deck)
     50
     """
-    listed = [deck] if isinstance(deck, str) else checked_list(deck, "deck")
-    copies = tuple(checked_type(copy, "deck", str, '["red 3"]') for copy in listed)
+    listed = [deck] if isinstance(deck, str) else check_list(deck, "deck")
+    copies = tuple(check_type(copy, "deck", str, '["red 3"]') for copy in listed)
     if replaces is not None:
-        replaces = known("action").find(checked_type(replaces, "replaces", str, '"treasure"')) or replaces
+        replaces = builtin_lookup("action").find(check_type(replaces, "replaces", str, '"treasure"')) or replaces
     elif not copies:
         raise error("extra_no_cards")
-    return _decorator("card", en, ru, text_en, text_ru, deck=copies, replaces=replaces)
+    return _make_decorator("card", en, ru, text_en, text_ru, deck=copies, replaces=replaces)
 
 
-@_needs_brackets
+@_require_parentheses
 def event(*, year: int, en: str = "", ru: str = "", text_en: str = "", text_ru: str = "") -> Decorator:
     """Makes `function(table, winner)` a new step of the timeline, placed by its year between the first and last.
 
@@ -109,10 +113,10 @@ def event(*, year: int, en: str = "", ru: str = "", text_en: str = "", text_ru: 
     >>> [step.year for step in Game(rules=Rules(extras=[great_fire])).timeline[4:7]]
     [1327, 1365, 1382]
     """
-    return _decorator("event", en, ru, text_en, text_ru, year=checked_number(year, "year", low=-MAX_NUMBER))
+    return _make_decorator("event", en, ru, text_en, text_ru, year=check_int(year, "year", low=-MAX_NUMBER))
 
 
-@_needs_brackets
+@_require_parentheses
 def rule(hook: str, *, en: str = "", ru: str = "", text_en: str = "", text_ru: str = "") -> Decorator:
     """Makes a function run at a `hook`. Its docstring is its wording, and its keyword arguments are its numbers.
 
@@ -138,5 +142,7 @@ def rule(hook: str, *, en: str = "", ru: str = "", text_en: str = "", text_ru: s
     (300, 300, 350)
     """
     if not isinstance(hook, str) or hook not in HOOKS:
-        raise error("unknown_hook", value=brief(hook), choices=list(HOOKS), suggestion=nearest(hook, HOOKS))
-    return _decorator(hook, en, ru, text_en, text_ru)
+        raise error(
+            "unknown_hook", value=format_value(hook), choices=list(HOOKS), suggestion=closest_match(hook, HOOKS)
+        )
+    return _make_decorator(hook, en, ru, text_en, text_ru)

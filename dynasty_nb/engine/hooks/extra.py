@@ -10,12 +10,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, Self
 
-from ..errors import DynastyError, brief, error, is_rules_fault, nearest
+from ..errors import DynastyError, closest_match, error, format_value, is_extra_failure
 from ..names import Name
-from .error_hints import explained
-from .parameters import Numbers, Value, checked_value, worded
+from .error_hints import explain_exception
+from .parameters import ParameterItems, ParameterValue, check_parameter, fill_template
 
-Function = Callable[..., Any]
+RuleFunction = Callable[..., Any]
 HOOKS = {
     "setup": ("table",),
     "deal": ("table",),
@@ -38,33 +38,34 @@ class Extra:
     """A card, event or rule that a user has written, ready for `Rules(extras=[...])`. Calling it calls `function`.
 
     `id` is the function's name, `name` and `text` are its wording, and `kind` is "card", "event" or the name of a hook.
-    A card has its copies in `deck`, and may be one that `replaces` another; an event has a `year`. `is_ours` tells a
+    A card has its copies in `deck`, and may be one that `replaces` another; an event has a `year`. `is_from_shelf`
+    tells a
     rule from the shelf.
     """
 
     id: str = field(compare=False)  # it depends on the rule's company: see `checked_extras`
     kind: str
-    function: Function
+    function: RuleFunction
     name: Name
     text: Name
     deck: tuple[str, ...] = field(default=())
     year: int | None = None
     replaces: str | None = None
     _template: Name | None = None  # `text` before the numbers were put in
-    _defaults: Numbers = ()
-    _changed: Numbers = ()
-    is_ours: ClassVar[bool] = False
+    _defaults: ParameterItems = ()
+    _overrides: ParameterItems = ()
+    is_from_shelf: ClassVar[bool] = False
 
     @property
-    def numbers(self) -> dict[str, Value]:
+    def numbers(self) -> dict[str, ParameterValue]:
         """The function's keyword arguments, as `using` has set them."""
-        return dict(self._defaults + self._changed)
+        return dict(self._defaults + self._overrides)
 
     def limits(self, number: str) -> tuple[int, int] | None:
         """The least and the most that one of the `numbers` may be, if it must be a whole number between two."""
         return None
 
-    def using(self, /, **numbers: Value) -> Self:
+    def using(self, /, **numbers: ParameterValue) -> Self:
         """The same rule with other numbers, which its wording shows, and saves and agreements keep.
 
         >>> @card(replaces="treasure")
@@ -77,11 +78,11 @@ class Extra:
         defaults, values = dict(self._defaults), self.numbers
         for name, value in numbers.items():
             if name not in defaults:
-                message, guess = "unknown_number" if defaults else "no_numbers", nearest(name, defaults)
-                raise error(message, name=self.id, value=brief(name), choices=list(defaults), suggestion=guess)
-            values[name] = checked_value(value, f"{self.id}.{name}", defaults[name], self.limits(name))
+                message, guess = "unknown_number" if defaults else "no_numbers", closest_match(name, defaults)
+                raise error(message, name=self.id, value=format_value(name), choices=list(defaults), suggestion=guess)
+            values[name] = check_parameter(value, f"{self.id}.{name}", defaults[name], self.limits(name))
         changed = tuple((name, value) for name, value in values.items() if value != defaults[name])
-        return replace(self, text=worded(self._template or self.text, values, defaults), _changed=changed)
+        return replace(self, text=fill_template(self._template or self.text, values, defaults), _overrides=changed)
 
     @property
     def source(self) -> str:
@@ -92,30 +93,30 @@ class Extra:
             raise error("no_source", name=self.id) from None
 
     @property
-    def _given_name(self) -> str:
+    def _base_name(self) -> str:
         return self.function.__name__
 
     @cached_property
-    def _with_numbers(self) -> Function:
-        return partial(self.function, **dict(self._changed)) if self._changed else self.function
+    def _bound_function(self) -> RuleFunction:
+        return partial(self.function, **dict(self._overrides)) if self._overrides else self.function
 
     def __call__(self, /, *arguments: Any, **numbers: Any) -> Any:
         if not arguments and numbers.keys() <= self.numbers.keys():
             raise error("rule_called", name=self.id)
-        return self._with_numbers(*arguments, **numbers)
+        return self._bound_function(*arguments, **numbers)
 
     def __repr__(self) -> str:
-        changes = ", ".join(f"{name}={value!r}" for name, value in self._changed)
+        changes = ", ".join(f"{name}={value!r}" for name, value in self._overrides)
         return f"{self.id}.using({changes})" if changes else self.id
 
     def _repr_html_(self) -> str:
-        from ...render.html_repr import summary
+        from ...render.html_repr import summary_html
 
-        return summary(self)
+        return summary_html(self)
 
-    def failure(self, cause: BaseException, line: int | None = None) -> DynastyError:
+    def make_error(self, cause: BaseException, line: int | None = None) -> DynastyError:
         """The error to report when the user's function has raised `cause`, or has returned nonsense at `line`."""
-        if is_rules_fault(cause):
+        if is_extra_failure(cause):
             return cause
         code, source = self.function.__code__, None
         own = [frame for frame in traceback.extract_tb(cause.__traceback__) if frame.filename == code.co_filename]
@@ -125,5 +126,5 @@ class Extra:
             line, source = own[-1].lineno, own[-1].line
         else:
             line, source = code.co_firstlineno, f"def {self.id}(...)"
-        reason = cause if isinstance(cause, DynastyError) else explained(cause, self.kind)
+        reason = cause if isinstance(cause, DynastyError) else explain_exception(cause, self.kind)
         return error("extra_failed", name=self.id, line=line, source=source or "...", reason=reason)

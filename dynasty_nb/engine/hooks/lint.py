@@ -10,19 +10,19 @@ from functools import lru_cache
 from tokenize import TokenError
 
 from ..errors import DynastyError, error
-from .extra import HOOKS, Extra, Function
+from .extra import HOOKS, Extra, RuleFunction
 
-_ONLY_ANSWER = ("cards", "strength", "price", "stake", "targets", "score")
-_ANSWER = (*_ONLY_ANSWER, "income", "tax")
-_EARLIER_ANSWERS = ("scores", "strength", "targets")  # what the table tells a rule of those before it
+_READ_ONLY_HOOKS = ("cards", "strength", "price", "stake", "targets", "score")
+_VALUE_HOOKS = (*_READ_ONLY_HOOKS, "income", "tax")
+_CHAINED_ATTRIBUTES = ("scores", "strength", "targets")  # what the table tells a rule of those before it
 
 
-def _arguments(definition: ast.FunctionDef) -> tuple[str, ...]:
+def _argument_names(definition: ast.FunctionDef) -> tuple[str, ...]:
     return tuple(argument.arg for argument in (*definition.args.posonlyargs, *definition.args.args))
 
 
 @lru_cache(maxsize=256)
-def _definition(function: Function) -> ast.FunctionDef | None:
+def _parse_function(function: RuleFunction) -> ast.FunctionDef | None:
     """None too if what stands in its file is no longer this function."""
     try:
         statement = next(iter(ast.parse(textwrap.dedent(inspect.getsource(function))).body), None)
@@ -31,19 +31,19 @@ def _definition(function: Function) -> ast.FunctionDef | None:
     if not isinstance(statement, ast.FunctionDef) or statement.name != function.__name__:
         return None
     code = function.__code__
-    return statement if _arguments(statement) == code.co_varnames[: code.co_argcount] else None
+    return statement if _argument_names(statement) == code.co_varnames[: code.co_argcount] else None
 
 
-def _endings(body: Sequence[ast.stmt]) -> Iterator[ast.stmt | None]:
+def _final_statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt | None]:
     """The statements with which a body may end; None for an `if` that has no `else`."""
     if body and isinstance(last := body[-1], ast.If):
-        yield from _endings(last.body)
-        yield from _endings(last.orelse)
+        yield from _final_statements(last.body)
+        yield from _final_statements(last.orelse)
     else:
         yield body[-1] if body else None
 
 
-def _drops_a_value(ending: ast.stmt | None, hook: str) -> bool:
+def _is_unused_value(ending: ast.stmt | None, hook: str) -> bool:
     if isinstance(ending, ast.AugAssign):
         return isinstance(ending.target, ast.Name) and hook not in ("cards", "targets")  # a list changes in place
     if isinstance(ending, ast.Assign):
@@ -51,44 +51,48 @@ def _drops_a_value(ending: ast.stmt | None, hook: str) -> bool:
     return isinstance(ending, ast.Expr) and not isinstance(ending.value, ast.Call | ast.Constant)
 
 
-def _falls_off(ending: ast.stmt | None) -> bool:
+def _is_missing_return(ending: ast.stmt | None) -> bool:
     """Whether no `return` follows. What ends in `try`, `while` and the like has the benefit of the doubt."""
     return ending is None or isinstance(ending, ast.Expr | ast.Assign | ast.AugAssign | ast.Pass)
 
 
-def slips_in(extra: Extra, expected: Sequence[str]) -> Iterator[DynastyError]:
+def lint_extra(extra: Extra, expected: Sequence[str]) -> Iterator[DynastyError]:
     """`expected` are the usual names of its hook's arguments."""
     names = zip(inspect.signature(extra.function).parameters, expected, strict=False)
     if any(name != usual and name in expected for name, usual in names):
         yield error("arguments_swapped", name=extra.id, expected=expected)
-    if extra.kind in _ANSWER and (definition := _definition(extra.function)):
-        endings = list(_endings(definition.body))
-        if any(_drops_a_value(ending, extra.kind) for ending in endings):
+    if extra.kind in _VALUE_HOOKS and (definition := _parse_function(extra.function)):
+        endings = list(_final_statements(definition.body))
+        if any(_is_unused_value(ending, extra.kind) for ending in endings):
             yield error("return_forgotten", name=extra.id)
-        elif extra.kind == "strength" and any(map(_falls_off, endings)):
+        elif extra.kind == "strength" and any(map(_is_missing_return, endings)):
             yield error("strength_falls_off", name=extra.id)
 
 
 @lru_cache(maxsize=256)
-def _starts_afresh(function: Function, hook: str) -> bool:
+def _ignores_previous_value(function: RuleFunction, hook: str) -> bool:
     """Whether a rule always gives an answer of its own, with no look at that of the rules before it."""
-    if (definition := _definition(function)) is None or definition.args.vararg:
+    if (definition := _parse_function(function)) is None or definition.args.vararg:
         return False
-    so_far = _arguments(definition)[len(HOOKS[hook]) - 1]
+    so_far = _argument_names(definition)[len(HOOKS[hook]) - 1]
     nodes = list(ast.walk(definition))
     answers = [ast.unparse(node) for node in nodes if isinstance(node, ast.Return)]
     return not (
         any(isinstance(node, ast.Name) and node.id == so_far for node in nodes)
-        or any(isinstance(node, ast.Attribute) and node.attr in _EARLIER_ANSWERS for node in nodes)
+        or any(isinstance(node, ast.Attribute) and node.attr in _CHAINED_ATTRIBUTES for node in nodes)
         or {"return", "return None"}.intersection(answers)
-        or not all(isinstance(ending, ast.Return) for ending in _endings(definition.body))
+        or not all(isinstance(ending, ast.Return) for ending in _final_statements(definition.body))
     )
 
 
-def slips_among(extras: Sequence[Extra]) -> Iterator[DynastyError]:
+def lint_overrides(extras: Sequence[Extra]) -> Iterator[DynastyError]:
     """The rules that have no effect, as a later one on the same hook throws their answer away."""
     latest: dict[str, Extra] = {}
     for extra in extras:
-        if extra.kind in _ONLY_ANSWER and extra.kind in latest and _starts_afresh(extra.function, extra.kind):
+        if (
+            extra.kind in _READ_ONLY_HOOKS
+            and extra.kind in latest
+            and _ignores_previous_value(extra.function, extra.kind)
+        ):
             yield error("rule_overridden", earlier=latest[extra.kind].id, later=extra.id)
         latest[extra.kind] = extra

@@ -9,23 +9,23 @@ from collections.abc import Callable, Mapping
 from numbers import Real
 from typing import Any
 
-from ..errors import MAX_NUMBER, brief, checked_number, checked_type, error, is_whole
-from ..names import SPELLINGS, Name, known
+from ..errors import MAX_NUMBER, check_int, check_type, error, format_value, is_integer
+from ..names import SPELLINGS, Name, builtin_lookup
 
-Value = int | float | str | bool
-Numbers = tuple[tuple[str, Value], ...]
-LONGEST_WORD = 200
+ParameterValue = int | float | str | bool
+ParameterItems = tuple[tuple[str, ParameterValue], ...]
+MAX_STRING_LENGTH = 200
 _CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
 def _can_be_saved(value: object) -> bool:
     if isinstance(value, str):
-        return len(value) <= LONGEST_WORD and value.isprintable()
+        return len(value) <= MAX_STRING_LENGTH and value.isprintable()
     return isinstance(value, int | float) and abs(value) <= MAX_NUMBER
 
 
-def defaults_of(function: Callable[..., Any], given: int) -> Numbers:
+def read_defaults(function: Callable[..., Any], given: int) -> ParameterItems:
     """Those of the arguments after the first `given` whose defaults a file can hold."""
     return tuple(
         (name, parameter.default)
@@ -36,29 +36,29 @@ def defaults_of(function: Callable[..., Any], given: int) -> Numbers:
     )
 
 
-def is_colour(default: Value) -> bool:
+def is_colour(default: ParameterValue) -> bool:
     """Whether a number with this default is a card colour, which may be named in either language."""
     return default in SPELLINGS["colour"]
 
 
-def checked_value(value: Any, place: str, default: Value, limits: tuple[int, int] | None) -> Value:
+def check_parameter(value: Any, place: str, default: ParameterValue, limits: tuple[int, int] | None) -> ParameterValue:
     """A value of the same kind as the default. With `limits`, it is a whole number within them."""
     if limits:
-        return checked_number(value, place, *limits)
+        return check_int(value, place, *limits)
     if isinstance(default, bool):
-        return checked_type(value, place, bool, repr(default))
+        return check_type(value, place, bool, repr(default))
     if isinstance(default, str) and isinstance(value, str) and _can_be_saved(value):
-        return (known("colour").find(value) if is_colour(default) else None) or str(value)
+        return (builtin_lookup("colour").find(value) if is_colour(default) else None) or str(value)
     if not isinstance(default, str) and isinstance(value, Real) and not isinstance(value, bool):
         number: Any = value
         if not -MAX_NUMBER <= number <= MAX_NUMBER:
-            raise error("number_expected", place=place, value=brief(value), limit=MAX_NUMBER)
-        is_exact = is_whole(value) or (isinstance(default, int) and number == math.floor(number))
+            raise error("number_expected", place=place, value=format_value(value), limit=MAX_NUMBER)
+        is_exact = is_integer(value) or (isinstance(default, int) and number == math.floor(number))
         return int(number) if is_exact else float(number)
-    raise error("wrong_type", place=place, value=brief(value), example=repr(default))
+    raise error("wrong_type", place=place, value=format_value(value), example=repr(default))
 
 
-def spelt(value: Value, lang: str) -> str:
+def format_parameter(value: ParameterValue, lang: str) -> str:
     if isinstance(value, bool):
         return Name(*SPELLINGS["flag"][str(value)])(lang)
     if isinstance(value, str):
@@ -66,13 +66,15 @@ def spelt(value: Value, lang: str) -> str:
     return str(value).replace(".", ",") if lang == "ru" else str(value)
 
 
-def worded(template: Name, numbers: Mapping[str, Value], defaults: Mapping[str, Value]) -> Name:
+def fill_template(
+    template: Name, numbers: Mapping[str, ParameterValue], defaults: Mapping[str, ParameterValue]
+) -> Name:
     """Each `{name}` gives way to its number. One that was changed and is not named follows in brackets."""
 
     def in_language(lang: str) -> str:
         is_untranslated = template.en == template.ru
         written_in = ("ru" if _CYRILLIC.search(template.ru) else "en") if is_untranslated else lang
-        shown = {name: spelt(value, written_in) for name, value in numbers.items()}
+        shown = {name: format_parameter(value, written_in) for name, value in numbers.items()}
         named = _PLACEHOLDER.findall(template(lang))
         untold = [
             f"{name} = {shown[name]}" for name in numbers if name not in named and numbers[name] != defaults[name]

@@ -8,60 +8,60 @@ from itertools import islice
 from numbers import Real
 from typing import Any
 
-from ..errors import MAX_LIST, brief, error, is_whole
+from ..errors import MAX_LIST_LENGTH, error, format_value, is_integer
 from ..moves import Card
 
 Number = int | float
 DECIMALS = 6  # so that 0.1 + 0.2 equals 0.3, and shows as that
-LARGEST = 10**15  # bots reckon in floats
+MAX_MAGNITUDE = 10**15  # bots reckon in floats
 
 
-def whole_coins(amount: Any) -> int:
+def check_coins(amount: Any) -> int:
     if isinstance(amount, bool) or not isinstance(amount, Real) or not 0 <= float(amount) < math.inf:
-        raise error("bad_amount", value=brief(amount))
+        raise error("bad_amount", value=format_value(amount))
     whole: Any = math.floor(amount)
     return int(whole)
 
 
-def number(answer: Any, message: str) -> Number:
+def check_number(answer: Any, message: str) -> Number:
     """Whole where it can be."""
     is_number: bool = type(answer) in (int, float) or (isinstance(answer, Real) and not isinstance(answer, bool))
-    if not is_number or not abs(answer) <= LARGEST:
-        raise error(message, value=brief(answer))
+    if not is_number or not abs(answer) <= MAX_MAGNITUDE:
+        raise error(message, value=format_value(answer))
     if answer == int(answer):
         return int(answer)
     rounded = round(float(answer), DECIMALS)
     return int(rounded) if rounded.is_integer() else rounded
 
 
-def _words(answer: Any, message: str) -> Sequence[str]:
+def _check_strings(answer: Any, message: str) -> Sequence[str]:
     """One word stands for a list of one."""
     if isinstance(answer, str):
         return [answer]
     if type(answer) is not list and not isinstance(answer, Iterable):
-        raise error(message, value=brief(answer))
-    words: list[str] = answer if type(answer) is list else [*islice(answer, MAX_LIST)]
+        raise error(message, value=format_value(answer))
+    words: list[str] = answer if type(answer) is list else [*islice(answer, MAX_LIST_LENGTH)]
     for word in words:
         if not isinstance(word, str):
-            raise error(message, value=brief(answer))
+            raise error(message, value=format_value(answer))
     return words
 
 
-def cards(answer: Any, hand: Sequence[Card]) -> list[Card]:
+def check_cards(answer: Any, hand: Sequence[Card]) -> list[Card]:
     """In the order of the hand, and each once."""
-    named = _words(answer, "cards_expected")
+    named = _check_strings(answer, "cards_expected")
     for card in named:
         if card not in hand:
-            raise error("not_of_the_hand", value=brief(card))
+            raise error("not_of_the_hand", value=format_value(card))
     if not named:
         raise error("no_legal_card")
     return [card for card in dict.fromkeys(hand) if card in named]
 
 
-def cities(answer: Any, every_city: Collection[str], find_city: Callable[[str], str]) -> set[str]:
-    return {city if city in every_city else find_city(city) for city in _words(answer, "cities_expected")}
+def check_cities(answer: Any, every_city: Collection[str], find_city: Callable[[str], str]) -> set[str]:
+    return {city if city in every_city else find_city(city) for city in _check_strings(answer, "cities_expected")}
 
 
-def looks_like_seats(answer: Any, players: int) -> bool:
+def is_seat_list(answer: Any, players: int) -> bool:
     seats = list(answer) if isinstance(answer, list | tuple | set | frozenset | range) else [answer]
-    return bool(seats) and all(is_whole(seat) and 0 <= seat < players for seat in seats)
+    return bool(seats) and all(is_integer(seat) and 0 <= seat < players for seat in seats)

@@ -18,95 +18,99 @@ from typing import Any
 from weakref import WeakSet
 
 from ..errors import DynastyError, error
-from .extra import Extra, Function
+from .extra import Extra, RuleFunction
 
-MOST_STEPS = 5_000_000  # lines and calls
-MOST_STEPS_AGAIN = 5_000  # for a rule that has been stopped before, as a bot tries one hundreds of times
-_ENGINE = str(Path(__file__).parent.parent)
-_doubts: ContextVar[list[DynastyError] | None] = ContextVar("doubts", default=None)
-_stopped: WeakSet[Function] = WeakSet()
+STEP_LIMIT = 5_000_000  # lines and calls
+RETRY_STEP_LIMIT = 5_000  # for a rule that has been stopped before, as a bot tries one hundreds of times
+_ENGINE_DIR = str(Path(__file__).parent.parent)
+_collected_warnings: ContextVar[list[DynastyError] | None] = ContextVar("doubts", default=None)
+_stopped_functions: WeakSet[RuleFunction] = WeakSet()
 
 
 class RuleWarning(UserWarning):
     """A rule runs, but does not do what its author seems to mean."""
 
 
-class _Overrun(BaseException):
+class _StepLimitExceeded(BaseException):
     """Not an `Exception`, so that a user's `except` does not swallow it."""
 
 
 @lru_cache(maxsize=1024)
-def _spins_in_place(code: CodeType) -> bool:
+def _has_self_jump(code: CodeType) -> bool:
     """Whether it has a jump to itself, as `while True: pass` is. Python reports no lines from such a loop."""
     return any(step.opcode in dis.hasjrel and step.argval == step.offset for step in dis.get_instructions(code))
 
 
 class _StepCounter:
     def __init__(self, steps: int) -> None:
-        self.left, self.grace, self.last_line = steps, -steps, (0, 0)
+        self.remaining, self.hard_limit, self.last_line = steps, -steps, (0, 0)
 
-    def trace(self, frame: FrameType, happening: str, _: object) -> Any:
-        self.left -= 1
-        if happening == "call":
-            if frame.f_code.co_filename.startswith(_ENGINE):
+    def trace(self, frame: FrameType, trace_event: str, _: object) -> Any:
+        self.remaining -= 1
+        if trace_event == "call":
+            if frame.f_code.co_filename.startswith(_ENGINE_DIR):
                 return None
-            frame.f_trace_opcodes = _spins_in_place(frame.f_code)
-        if self.left < 0 and happening in ("line", "opcode"):
+            frame.f_trace_opcodes = _has_self_jump(frame.f_code)
+        if self.remaining < 0 and trace_event in ("line", "opcode"):
             # The head of the loop is the line to name, and is outside any `try` within the loop.
             (earlier_frame, earlier_line), self.last_line = self.last_line, (id(frame), frame.f_lineno)
-            if (earlier_frame == id(frame) and frame.f_lineno <= earlier_line) or self.left < self.grace:
-                raise _Overrun
+            if (earlier_frame == id(frame) and frame.f_lineno <= earlier_line) or self.remaining < self.hard_limit:
+                raise _StepLimitExceeded
         return self.trace
 
 
 @contextmanager
-def watching() -> Iterator[list[DynastyError]]:
+def limit_rule_steps() -> Iterator[list[DynastyError]]:
     """Stops any user's rule that does not return, here and in tasks started here. Gives the list of the warnings."""
-    doubts: list[DynastyError] = []
-    outer = _doubts.set(doubts)
+    collected: list[DynastyError] = []
+    outer = _collected_warnings.set(collected)
     try:
-        yield doubts
+        yield collected
     finally:
-        _doubts.reset(outer)
+        _collected_warnings.reset(outer)
 
 
-def runner(extra: Extra) -> Function:
+def get_callable(extra: Extra) -> RuleFunction:
     """The rule's function with its numbers, watched if rules are being watched."""
-    return extra._with_numbers if extra.is_ours or _doubts.get() is None else partial(_run_watched, extra)
+    return (
+        extra._bound_function
+        if extra.is_from_shelf or _collected_warnings.get() is None
+        else partial(_run_with_limit, extra)
+    )
 
 
-def _run_watched(extra: Extra, *arguments: Any) -> Any:
-    counter = _StepCounter(MOST_STEPS_AGAIN if extra.function in _stopped else MOST_STEPS)
-    function, outer = extra._with_numbers, sys.gettrace()
+def _run_with_limit(extra: Extra, *arguments: Any) -> Any:
+    counter = _StepCounter(RETRY_STEP_LIMIT if extra.function in _stopped_functions else STEP_LIMIT)
+    function, outer = extra._bound_function, sys.gettrace()
     sys.settrace(counter.trace)
     try:
         return function(*arguments)
-    except _Overrun as overrun:
-        _stopped.add(extra.function)
-        raise extra.failure(error("never_returns").with_traceback(overrun.__traceback__)) from None
+    except _StepLimitExceeded as overrun:
+        _stopped_functions.add(extra.function)
+        raise extra.make_error(error("never_returns").with_traceback(overrun.__traceback__)) from None
     finally:
         sys.settrace(outer)
 
 
-def returning_line(extra: Extra, table: object, arguments: tuple[Any, ...]) -> int | None:
+def find_return_line(extra: Extra, table: object, arguments: tuple[Any, ...]) -> int | None:
     """Calls a rule that changes nothing once more, to find the line at which it returns."""
     lines: list[int] = []
 
-    def note(frame: FrameType, happening: str, _: object) -> None:
-        if happening == "return" and frame.f_code is extra.function.__code__:
+    def note(frame: FrameType, trace_event: str, _: object) -> None:
+        if trace_event == "return" and frame.f_code is extra.function.__code__:
             lines.append(frame.f_lineno)
 
     outer = sys.getprofile()
     sys.setprofile(note)
     try:
         with suppress(Exception):
-            runner(extra)(table, *arguments)
+            get_callable(extra)(table, *arguments)
     finally:
         sys.setprofile(outer)
     return lines[-1] if lines else None
 
 
-def warn(doubt: DynastyError) -> None:
-    if (doubts := _doubts.get()) is not None:
-        doubts.append(doubt)
-    warnings.warn(RuleWarning(doubt), stacklevel=1)
+def warn_about_rule(warning: DynastyError) -> None:
+    if (collected := _collected_warnings.get()) is not None:
+        collected.append(warning)
+    warnings.warn(RuleWarning(warning), stacklevel=1)

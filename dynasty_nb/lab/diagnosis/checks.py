@@ -9,15 +9,15 @@ import pandas as pd
 
 from ..measures import win_share
 from ..statistics import Estimate
-from .frames import Figures, share_of
+from .frames import DiagnosisFrames, estimate_win_share
 
-MOST_DEAD = 0.5  # of the tricks that are won for a card
-MOST_FROM_ONE_SOURCE = 0.5  # of all that the bank pays
-CITY_EDGE = 0.1  # in the share of wins, above or below a fair share
-SEAT_EDGE = 0.05
-LEADER_HOLDS = 0.5  # of the way from a fair share to certainty, at mid-game
-MOST_UNFINISHED = 0.02
-MOST_TRICKS = 150
+MAX_DEAD_SHARE = 0.5  # of the tricks that are won for a card
+MAX_SOURCE_SHARE = 0.5  # of all that the bank pays
+MAX_CITY_ADVANTAGE = 0.1  # in the share of wins, above or below a fair share
+MAX_SEAT_ADVANTAGE = 0.05
+MAX_LEADER_ADVANTAGE = 0.5  # of the way from a fair share to certainty, at mid-game
+MAX_UNFINISHED_SHARE = 0.02
+MAX_MEAN_TRICKS = 150
 
 
 class Check(NamedTuple):
@@ -28,33 +28,33 @@ class Check(NamedTuple):
     worst: float  # the figure at its very worst
 
 
-def _checks(diagnosis: Figures, games: pd.DataFrame, alpha: float) -> Iterator[Check]:
+def _iter_checks(diagnosis: DiagnosisFrames, games: pd.DataFrame, alpha: float) -> Iterator[Check]:
     fair = 1 / diagnosis.players
     for card, *dead in diagnosis.cards[["dead", "low", "high"]].itertuples():
-        yield Check("dead_card", card, (*dead,), MOST_DEAD, 1)
+        yield Check("dead_card", card, (*dead,), MAX_DEAD_SHARE, 1)
     for source, *share in diagnosis.money[["share", "low", "high"]][:1].itertuples():
-        yield Check("one_source", source, (*share,), MOST_FROM_ONE_SOURCE, 1)
+        yield Check("one_source", source, (*share,), MAX_SOURCE_SHARE, 1)
     for city, wins, low, high in diagnosis.cities[["wins", "low", "high"]].itertuples():
-        may_be_strong, may_be_weak = high > fair + CITY_EDGE, low < fair - CITY_EDGE
+        may_be_strong, may_be_weak = high > fair + MAX_CITY_ADVANTAGE, low < fair - MAX_CITY_ADVANTAGE
         if wins >= fair if may_be_strong == may_be_weak else may_be_strong:
-            yield Check("strong_city", city, (wins, low, high), fair + CITY_EDGE, 1)
+            yield Check("strong_city", city, (wins, low, high), fair + MAX_CITY_ADVANTAGE, 1)
         else:
-            yield Check("weak_city", city, (wins, low, high), fair - CITY_EDGE, 0)
+            yield Check("weak_city", city, (wins, low, high), fair - MAX_CITY_ADVANTAGE, 0)
     for seat in range(diagnosis.players):
-        share = share_of((win_share(winners, seat) for winners in games["winners"]), alpha)
-        yield Check("strong_seat", str(seat + 1), share, diagnosis._seat_shares[seat] + SEAT_EDGE, 1)
+        share = estimate_win_share((win_share(winners, seat) for winners in games["winners"]), alpha)
+        yield Check("strong_seat", str(seat + 1), share, diagnosis._seat_shares[seat] + MAX_SEAT_ADVANTAGE, 1)
     for style, *share in diagnosis.styles.itertuples():
         yield Check("style", style, (*share,), fair, 1)
-    even = diagnosis._side_share
-    yield Check("runaway", "", (*diagnosis.leader.loc[0.5],), even + LEADER_HOLDS * (1 - even), 1)
-    yield Check("unfinished", "", share_of(games["unfinished"], alpha), MOST_UNFINISHED, 1)
-    yield Check("drags", "", (*diagnosis.length.loc[diagnosis.players],), MOST_TRICKS, 2 * MOST_TRICKS)
+    even = diagnosis._team_share
+    yield Check("runaway", "", (*diagnosis.leader.loc[0.5],), even + MAX_LEADER_ADVANTAGE * (1 - even), 1)
+    yield Check("unfinished", "", estimate_win_share(games["unfinished"], alpha), MAX_UNFINISHED_SHARE, 1)
+    yield Check("drags", "", (*diagnosis.length.loc[diagnosis.players],), MAX_MEAN_TRICKS, 2 * MAX_MEAN_TRICKS)
 
 
-def findings_table(diagnosis: Figures, games: pd.DataFrame, alpha: float) -> pd.DataFrame:
+def findings_frame(diagnosis: DiagnosisFrames, games: pd.DataFrame, alpha: float) -> pd.DataFrame:
     """Faults, then doubts, then what is fine; among each, those furthest from the limit towards the worst."""
     rows = []
-    for kind, subject, (value, low, high), limit, worst in _checks(diagnosis, games, alpha):
+    for kind, subject, (value, low, high), limit, worst in _iter_checks(diagnosis, games, alpha):
         severity, *ends = ((figure - limit) / (worst - limit) for figure in (value, low, high))
         verdict = "fault" if all(end > 0 for end in ends) else "fine" if all(end <= 0 for end in ends) else "doubt"
         rows.append((kind, subject, value, low, high, limit, verdict, severity))

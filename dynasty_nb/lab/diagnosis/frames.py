@@ -10,20 +10,22 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..measures import TAX_POINTS, win_share
+from ..measures import TIME_INTERVALS, win_share
 from ..plan import Plan
-from ..statistics import ALPHA, Estimate, measure_interval, wilson
+from ..statistics import ALPHA, Estimate, measure_interval, wilson_interval
 
 OTHER_CHECKS = 12  # beside those of cards, cities and seats, with some to spare
 
 
-def share_of(wins: Iterable[float], alpha: float) -> Estimate:
+def estimate_win_share(wins: Iterable[float], alpha: float) -> Estimate:
     """Games that nobody has won are left out."""
     known = [win for win in wins if not math.isnan(win)]
-    return sum(known) / len(known) if known else math.nan, *wilson(min(sum(known), len(known)), len(known), alpha)
+    return sum(known) / len(known) if known else math.nan, *wilson_interval(
+        min(sum(known), len(known)), len(known), alpha
+    )
 
 
-def _ratio(parts: Any, wholes: Any, alpha: float) -> Estimate:
+def _estimate_ratio(parts: Any, wholes: Any, alpha: float) -> Estimate:
     """Of two sums over games. Tricks of one game are alike, so it is the games that count as independent."""
     parts, wholes = np.asarray(parts, float), np.asarray(wholes, float)
     if not wholes.any():
@@ -34,70 +36,77 @@ def _ratio(parts: Any, wholes: Any, alpha: float) -> Estimate:
     return ratio, ratio - half, ratio + half
 
 
-def _share(parts: Any, wholes: Any, alpha: float) -> Estimate:
-    share, low, high = _ratio(parts, wholes, alpha)
+def _estimate_share(parts: Any, wholes: Any, alpha: float) -> Estimate:
+    share, low, high = _estimate_ratio(parts, wholes, alpha)
     if np.count_nonzero(wholes) == 1:
         return share, 0.0, 1.0
     return share, max(low, 0.0), min(high, 1.0)
 
 
-def _frame(rows: Mapping[Any, Iterable[float]], index: str, columns: list[str]) -> pd.DataFrame:
+def _make_frame(rows: Mapping[Any, Iterable[float]], index: str, columns: list[str]) -> pd.DataFrame:
     return pd.DataFrame(list(map(list, rows.values())), pd.Index(list(rows), name=index), columns)
 
 
-def cards_table(games: pd.DataFrame, actions: Iterable[str], alpha: float) -> pd.DataFrame:
+def cards_frame(games: pd.DataFrame, actions: Iterable[str], alpha: float) -> pd.DataFrame:
     rows = {}
     for action in dict.fromkeys([*actions, *(action for cards in games["cards"] for action in cards)]):
         tallies = [cards.get(action, {}) for cards in games["cards"]]
         led, won, coins, cities, dead = (
             np.array([tally.get(key, 0) for tally in tallies]) for key in ("led", "won", "coins", "cities", "dead")
         )
-        brings = _ratio(coins, won, alpha)[0], _ratio(cities, won, alpha)[0]
-        rows[action] = (_ratio(led, games["tricks"], alpha)[0], *brings, *_share(dead, won, alpha))
-    return _frame(rows, "card", ["led", "coins", "cities", "dead", "low", "high"]).sort_values("led", ascending=False)
+        brings = _estimate_ratio(coins, won, alpha)[0], _estimate_ratio(cities, won, alpha)[0]
+        rows[action] = (_estimate_ratio(led, games["tricks"], alpha)[0], *brings, *_estimate_share(dead, won, alpha))
+    return _make_frame(rows, "card", ["led", "coins", "cities", "dead", "low", "high"]).sort_values(
+        "led", ascending=False
+    )
 
 
-def cities_table(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
+def cities_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
     shares: dict[str, list[float]] = {}
     for starts, winners in zip(games["starts"], games["winners"], strict=True):
         for seat, city in enumerate(starts):
             shares.setdefault(city, []).append(win_share(winners, seat))
-    rows = {city: (len(wins), *share_of(wins, alpha)) for city, wins in shares.items()}
-    return _frame(rows, "city", ["games", "wins", "low", "high"]).sort_values("wins", ascending=False)
+    rows = {city: (len(wins), *estimate_win_share(wins, alpha)) for city, wins in shares.items()}
+    return _make_frame(rows, "city", ["games", "wins", "low", "high"]).sort_values("wins", ascending=False)
 
 
-def money_table(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
+def money_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
     paid = pd.DataFrame(list(games["money"])).fillna(0)
-    rows = {rule: (paid[rule].mean(), *_share(paid[rule], paid.sum(axis="columns"), alpha)) for rule in paid}
-    return _frame(rows, "source", ["coins", "share", "low", "high"]).sort_values("share", ascending=False)
+    rows = {rule: (paid[rule].mean(), *_estimate_share(paid[rule], paid.sum(axis="columns"), alpha)) for rule in paid}
+    return _make_frame(rows, "source", ["coins", "share", "low", "high"]).sort_values("share", ascending=False)
 
 
-def leader_table(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
+def leader_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
     courses = games["leader_over_time"]
-    rows = {part / TAX_POINTS: share_of((each[part] for each in courses), alpha) for part in range(TAX_POINTS + 1)}
-    return _frame(rows, "played", ["wins", "low", "high"])
+    rows = {
+        part / TIME_INTERVALS: estimate_win_share((each[part] for each in courses), alpha)
+        for part in range(TIME_INTERVALS + 1)
+    }
+    return _make_frame(rows, "played", ["wins", "low", "high"])
 
 
-def length_table(by_players: Mapping[int, pd.DataFrame], plan: Plan, alpha: float) -> pd.DataFrame:
+def length_frame(by_players: Mapping[int, pd.DataFrame], plan: Plan, alpha: float) -> pd.DataFrame:
     rows = {players: measure_interval("tricks", games, plan, alpha) for players, games in sorted(by_players.items())}
-    return _frame(rows, "players", ["tricks", "low", "high"])
+    return _make_frame(rows, "players", ["tricks", "low", "high"])
 
 
-def styles_table(by_style: Mapping[str, pd.DataFrame], players: int, alpha: float) -> pd.DataFrame:
-    rows = {style: share_of((games["skill"] + 1 / players).clip(0, 1), alpha) for style, games in by_style.items()}
-    return _frame(rows, "style", ["wins", "low", "high"])
+def styles_frame(by_style: Mapping[str, pd.DataFrame], players: int, alpha: float) -> pd.DataFrame:
+    rows = {
+        style: estimate_win_share((games["skill"] + 1 / players).clip(0, 1), alpha) for style, games in by_style.items()
+    }
+    return _make_frame(rows, "style", ["wins", "low", "high"])
 
 
-class Figures:
+class DiagnosisFrames:
     def __init__(
         self, plan: Plan, games: pd.DataFrame, by_players: dict[int, pd.DataFrame], by_style: dict[str, pd.DataFrame]
     ) -> None:
         self.rules, self.edition, self.players, self.games = plan.rules, plan.edition, len(plan.bots), len(games)
         actions = dict.fromkeys(card.action for card in plan.new_game(0).deck)
         self._alpha = alpha = ALPHA / (len(actions) + len(self.edition.cities) + self.players + OTHER_CHECKS)
-        self.cards, self.cities = cards_table(games, actions, alpha), cities_table(games, alpha)
-        self.money, self.leader = money_table(games, alpha), leader_table(games, alpha)
-        self.length = length_table(by_players | {self.players: games}, plan, alpha)
+        self.cards, self.cities = cards_frame(games, actions, alpha), cities_frame(games, alpha)
+        self.money, self.leader = money_frame(games, alpha), leader_frame(games, alpha)
+        self.length = length_frame(by_players | {self.players: games}, plan, alpha)
         self._seat_shares = np.mean(games["fair_shares"].tolist(), axis=0).tolist()  # they differ among uneven teams
-        self._side_share = float((1 / games["sides"]).mean())
-        self.styles = styles_table(by_style, self.players, alpha)
+        self._team_share = float((1 / games["sides"]).mean())
+        self.styles = styles_frame(by_style, self.players, alpha)

@@ -10,11 +10,11 @@ from itertools import pairwise
 from ...engine.errors import DynastyError
 from ...engine.events import BANK, Event, coin_changes
 from ...engine.game import Game
-from ..measures import changes_something
+from ..measures import is_state_change
 from ..plan import Plan, Row
 
 
-def _tricks(events: list[Event]) -> Iterator[tuple[Event, list[Event]]]:
+def _split_by_trick(events: list[Event]) -> Iterator[tuple[Event, list[Event]]]:
     """Each trick, and what its action led to. Raises belong to the next trick."""
     starts = [at for at, event in enumerate(events) if event.kind == "trick"]
     for start, end in pairwise([*starts, len(events)]):
@@ -22,20 +22,20 @@ def _tricks(events: list[Event]) -> Iterator[tuple[Event, list[Event]]]:
 
 
 class RecordingPlan(Plan):
-    is_measured_in_full = True
+    measures_in_full = True
 
-    def details(self, game: Game) -> Row:
+    def extra_columns(self, game: Game) -> Row:
         """`cards` has a tally for each action, and `money` what the bank has paid out for each rule."""
         events = game.outcomes
         cards: dict[str, Counter[str]] = defaultdict(Counter)
-        for trick, sequel in _tricks(events):
+        for trick, sequel in _split_by_trick(events):
             cards[trick.plays[0].card.action]["led"] += 1
             direct = [event for event in sequel if not (event.is_tax and event.other == trick.seat)]
             cards[str(trick.action)].update(
                 won=1,
                 coins=coin_changes(direct, len(game.seats))[trick.seat or 0],
                 cities=sum(event.kind == "capture" and event.seat == trick.seat for event in sequel),
-                dead=int(not any(changes_something(event.kind, event.rule, event.amount) for event in sequel)),
+                dead=int(not any(is_state_change(event.kind, event.rule, event.amount) for event in sequel)),
             )
         if "yarlyk" in cards:
             cards["yarlyk"]["coins"] += sum(event.amount for event in events if event.is_tax)
@@ -50,11 +50,11 @@ class RecordingPlan(Plan):
         }
 
 
-class SidePlan(Plan):
+class PlayerCountPlan(Plan):
     """For another number of players than the rules were written for. Where they fail, the game has no length."""
 
-    def row(self, number: int) -> Row:
+    def play_and_measure(self, number: int) -> Row:
         try:
-            return super().row(number)
+            return super().play_and_measure(number)
         except DynastyError:
             return {"tricks": math.nan}

@@ -11,35 +11,35 @@ from matplotlib.ticker import PercentFormatter
 from ...render.mpl_painter import Plot
 from ...render.plots import plot_cities
 from ...text import say
-from ..plots import ACCENT, INK, MUTED, NARROW, WIDE, name_rows
-from .frames import Figures
+from ..plots import ACCENT, INK, MUTED, NARROW_INCHES, WIDE_INCHES, label_rows
+from .frames import DiagnosisFrames
 
-ABOVE_FAIR, BELOW_FAIR, UNCLEAR = "#c2570c", "#1f66a8", "#8a857c"
+ABOVE_FAIR_COLOUR, BELOW_FAIR_COLOUR, UNCLEAR_COLOUR = "#c2570c", "#1f66a8", "#8a857c"
 
 
 def city_colours(cities: pd.DataFrame, fair: float) -> dict[str, str]:
     """Only a city whose whole interval is on one side of a fair share stands out."""
     return {
-        city: ABOVE_FAIR if low > fair else BELOW_FAIR if high < fair else UNCLEAR
+        city: ABOVE_FAIR_COLOUR if low > fair else BELOW_FAIR_COLOUR if high < fair else UNCLEAR_COLOUR
         for city, low, high in cities[["low", "high"]].itertuples()
     }
 
 
-def _bars(pane: Any, table: pd.DataFrame, column: str, names: Sequence[str]) -> None:
+def _plot_bars(pane: Any, table: pd.DataFrame, column: str, names: Sequence[str]) -> None:
     pane.barh(range(len(table)), table[column], color=ACCENT, alpha=0.6)
     pane.hlines(range(len(table)), table["low"], table["high"], color=INK, linewidth=1)
     if len(table):
-        name_rows(pane, [name[:28] for name in names])
+        label_rows(pane, [name[:28] for name in names])
     pane.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def _curve(pane: Any, table: pd.DataFrame, column: str) -> None:
+def _plot_curve(pane: Any, table: pd.DataFrame, column: str) -> None:
     pane.plot(table.index, table[column], "o-", color=ACCENT, markersize=4)
     pane.fill_between(table.index, table["low"], table["high"], color=ACCENT, alpha=0.2, linewidth=0)
 
 
-def diagnosis_plot(diagnosis: Figures, name_of: Callable[[str, str], str], lang: str, is_narrow: bool) -> Plot:
-    plot = Plot(figsize=(NARROW, 13.5) if is_narrow else (WIDE, 10.5), dpi=90, layout="constrained")
+def plot_diagnosis(diagnosis: DiagnosisFrames, name_of: Callable[[str, str], str], lang: str, is_narrow: bool) -> Plot:
+    plot = Plot(figsize=(NARROW_INCHES, 13.5) if is_narrow else (WIDE_INCHES, 10.5), dpi=90, layout="constrained")
     fair = 1 / diagnosis.players
     halves = plot.add_gridspec(2, height_ratios=(2, 5) if is_narrow else None)
     board, charts = map(plot.add_subfigure, (halves[0], halves[1]))
@@ -53,16 +53,16 @@ def diagnosis_plot(diagnosis: Figures, name_of: Callable[[str, str], str], lang:
         pane.set_title(say(f"diagnosis.{name}_plot", lang), fontsize=10)
         pane.spines[["top", "right"]].set_visible(False)
         pane.tick_params(labelsize=8)
-    _curve(leader := panes["leader"], diagnosis.leader, "wins")
-    leader.axhline(diagnosis._side_share, color=MUTED, linestyle="--")
+    _plot_curve(leader := panes["leader"], diagnosis.leader, "wins")
+    leader.axhline(diagnosis._team_share, color=MUTED, linestyle="--")
     leader.set(xlabel=say("diagnosis.game_gone", lang), ylim=(0, 1.03))
     for axis in (leader.xaxis, leader.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
-    _curve(panes["length"], diagnosis.length, "tricks")
+    _plot_curve(panes["length"], diagnosis.length, "tricks")
     top = 1.1 * diagnosis.length.max(axis=None)
     panes["length"].set(xlabel=say("lab.players", lang), xticks=diagnosis.length.index, ylim=(0, top))
     money, styles = diagnosis.money[:10], diagnosis.styles
-    _bars(panes["money"], money, "share", [name_of("one_source", id) for id in money.index])
-    _bars(panes["styles"], styles, "wins", [name_of("style", id) for id in styles.index])
+    _plot_bars(panes["money"], money, "share", [name_of("one_source", id) for id in money.index])
+    _plot_bars(panes["styles"], styles, "wins", [name_of("style", id) for id in styles.index])
     panes["styles"].axvline(fair, color=MUTED, linestyle="--")
     return plot

@@ -12,31 +12,31 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ...engine.edition import Edition
-from ...engine.errors import DynastyError, checked_number
+from ...engine.errors import DynastyError, check_int
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ...engine.randomness import Seed
 from ...engine.rules import PathLike, Rules
 from ...text import language, say
 from ...text.narrator import Narrator
-from ..measures import shown
+from ..measures import format_measure
 from ..plan import Plan
-from ..result import Result, Table
-from ..runner import Progress, run
-from ..variants import side_text
-from .checks import findings_table, likely_faults
-from .frames import Figures
-from .plans import RecordingPlan, SidePlan
-from .style_bots import STYLES, Style
+from ..result import LabResult, TextGrid
+from ..runner import Progress, run_plans
+from ..variants import describe_variant
+from .checks import findings_frame, likely_faults
+from .frames import DiagnosisFrames
+from .plans import PlayerCountPlan, RecordingPlan
+from .style_bots import STYLES, StyleBot
 
 if TYPE_CHECKING:
     from ...render.mpl_painter import Plot
 
-PARTS = 3  # the main games, for each one that is played on a side question
-MOST_DOUBTS_TOLD = 3
-FEW_GAMES = 300
+MAIN_GAMES_FACTOR = 3  # the main games, for each one that is played on a side question
+MAX_UNCERTAIN_LISTED = 3
+MIN_RELIABLE_GAMES = 300
 
 
-class Diagnosis(Figures, Result):
+class Diagnosis(DiagnosisFrames, LabResult):
     """`frame` has a row for each check, worst first, with the `verdict` "fault", "doubt" or "fine".
 
     A check is in doubt while its interval spans the limit.
@@ -48,9 +48,13 @@ class Diagnosis(Figures, Result):
     def __init__(
         self, plan: Plan, games: pd.DataFrame, by_players: dict[int, pd.DataFrame], by_style: dict[str, pd.DataFrame]
     ) -> None:
-        self._failing = sorted(players for players, played in by_players.items() if played["tricks"].isna().any())
-        super().__init__(plan, games, {n: each for n, each in by_players.items() if n not in self._failing}, by_style)
-        self.frame, self._raises = findings_table(self, games, self._alpha), float(games["raises"].mean())
+        self._failing_player_counts = sorted(
+            players for players, played in by_players.items() if played["tricks"].isna().any()
+        )
+        super().__init__(
+            plan, games, {n: each for n, each in by_players.items() if n not in self._failing_player_counts}, by_style
+        )
+        self.frame, self._mean_raise_spending = findings_frame(self, games, self._alpha), float(games["raises"].mean())
 
     @property
     def faults(self) -> pd.DataFrame:
@@ -62,24 +66,24 @@ class Diagnosis(Figures, Result):
         return self._plot(lang, is_narrow=False)
 
     def _plot(self, lang: str | None, is_narrow: bool) -> Plot:
-        from .plots import diagnosis_plot
+        from .plots import plot_diagnosis
 
-        return diagnosis_plot(self, partial(self._name_of, lang=language(lang)), language(lang), is_narrow)
+        return plot_diagnosis(self, partial(self._subject_name, lang=language(lang)), language(lang), is_narrow)
 
-    def _name_of(self, kind: str, subject: str, lang: str) -> str:
+    def _subject_name(self, kind: str, subject: str, lang: str) -> str:
         if kind.endswith("_city"):
             return self.edition.cities[subject].name(lang)
         if kind == "style":
             return say(f"diagnosis.{subject}", lang)
         if kind not in ("dead_card", "one_source"):
             return subject
-        return Narrator(self.edition, self.rules, (), lang).action(subject)
+        return Narrator(self.edition, self.rules, (), lang).action_name(subject)
 
     def _finding_text(self, kind: str, subject: str, row: Any, lang: str) -> str:
         spec = "diagnosis.count" if kind == "drags" else "diagnosis.share"
         value, low, high, limit = (say(spec, lang, value=float(row[key])) for key in ("value", "low", "high", "limit"))
         figure = value if math.isnan(row["low"]) else f"{value} ({low} … {high})"
-        name = self._name_of(kind, subject, lang)
+        name = self._subject_name(kind, subject, lang)
         fair = self._seat_shares[int(subject) - 1] if kind == "strong_seat" else 1 / self.players
         finding = say(f"diagnosis.{kind}", lang, name=name, figure=figure, limit=limit, fair=fair)
         return say(f"diagnosis.{row['verdict']}", lang, finding=finding)
@@ -90,28 +94,34 @@ class Diagnosis(Figures, Result):
             return ""
         fair = 1 / self.players
         verdict = say(f"diagnosis.raising_{'pays' if high < fair else 'costs' if low > fair else 'unclear'}", lang)
-        figures = {"wins": wins, "low": low, "high": high, "fair": fair, "spent": round(self._raises / self.players)}
+        figures = {
+            "wins": wins,
+            "low": low,
+            "high": high,
+            "fair": fair,
+            "spent": round(self._mean_raise_spending / self.players),
+        }
         return f"{verdict} {say('diagnosis.raising', lang, **figures)}"
 
-    def _words(self, lang: str | None) -> list[str]:
+    def _paragraphs(self, lang: str | None) -> list[str]:
         lang, in_doubt = language(lang), self.frame[self.frame["verdict"] == "doubt"]
-        side = side_text(self.rules, self.edition, lang)
+        side = describe_variant(self.rules, self.edition, lang)
         opening = say("diagnosis.played", lang, side=side, games=self.games, players=self.players)
-        no_faults = "diagnosis.few_games" if self.games < FEW_GAMES else "diagnosis.no_faults"
+        no_faults = "diagnosis.few_games" if self.games < MIN_RELIABLE_GAMES else "diagnosis.no_faults"
         verdict = say("diagnosis.faults" if len(self.faults) else no_faults, lang)
         faults, doubts = (
             [self._finding_text(kind, subject, row, lang) for (kind, subject), row in rows.iterrows()]
-            for rows in (self.faults, likely_faults(in_doubt)[:MOST_DOUBTS_TOLD])
+            for rows in (self.faults, likely_faults(in_doubt)[:MAX_UNCERTAIN_LISTED])
         )
         caution = say("diagnosis.doubts", lang) if doubts else ""
         paragraphs = [f"{opening} {verdict}", *faults, self._raising_text(lang), caution, *doubts]
         if len(in_doubt):
             paragraphs.append(say("diagnosis.unsettled", lang, count=len(in_doubt), total=len(self.frame)))
-        if self._failing:
-            paragraphs.append(say("diagnosis.other_tables", lang, players=list(map(str, self._failing))))
+        if self._failing_player_counts:
+            paragraphs.append(say("diagnosis.other_tables", lang, players=list(map(str, self._failing_player_counts))))
         return [paragraph for paragraph in paragraphs if paragraph]
 
-    def _table(self, lang: str | None) -> Table:
+    def _grid(self, lang: str | None) -> TextGrid:
         lang = language(lang)
 
         def share(value: float) -> str:
@@ -119,33 +129,33 @@ class Diagnosis(Figures, Result):
 
         rows = [
             [
-                self._name_of("dead_card", card, lang),
+                self._subject_name("dead_card", card, lang),
                 share(led),
                 "—" if math.isnan(coins) else say("diagnosis.count", lang, value=float(coins)),
-                shown(cities, "", lang) if cities else "0",
+                format_measure(cities, "", lang) if cities else "0",
                 f"{share(dead)} ({share(low)} … {share(high)})",
             ]
             for card, led, coins, cities, dead, low, high in self.cards.itertuples()
         ]
         header = [say(f"diagnosis.{key}", lang) for key in ("card", "led", "coins", "cities", "dead")]
-        return Table(header, rows, say("diagnosis.note", lang))
+        return TextGrid(header, rows, say("diagnosis.note", lang))
 
     def __repr__(self) -> str:
-        return "\n".join(self._words(None))
+        return "\n".join(self._paragraphs(None))
 
 
-def _other_tables(plan: Plan) -> dict[int, Plan]:
+def _plans_by_player_count(plan: Plan) -> dict[int, Plan]:
     """For each other number of players that the box and the rules can seat."""
     plans: dict[int, Plan] = {}
     for players in set(range(MIN_PLAYERS, MAX_PLAYERS + 1)) - {len(plan.bots)}:
         with suppress(DynastyError):
-            other = Plan.checked(["steady"] * players, plan.rules, plan.edition, plan.seed, plan.max_tricks)
-            plans[players] = SidePlan(**vars(other))
+            other = Plan.from_arguments(["steady"] * players, plan.rules, plan.edition, plan.seed, plan.max_tricks)
+            plans[players] = PlayerCountPlan(**vars(other))
     return plans
 
 
-def _in_parts(plan: Plan) -> list[Plan]:
-    return [dataclasses.replace(plan, seed=f"{plan.seed}/{part}") for part in range(PARTS)]
+def _split_by_seed(plan: Plan) -> list[Plan]:
+    return [dataclasses.replace(plan, seed=f"{plan.seed}/{part}") for part in range(MAIN_GAMES_FACTOR)]
 
 
 def diagnose(
@@ -167,12 +177,14 @@ def diagnose(
     >>> list(diagnose(edition=Edition.short(), games=3, progress=False).length.index)
     [2, 3, 4, 5, 6]
     """
-    players = checked_number(players, "players", MIN_PLAYERS, MAX_PLAYERS)
-    plan = Plan.checked(["steady"] * players, rules, edition, seed, max_tricks)
-    recorded = _in_parts(RecordingPlan(**vars(plan)))
-    others = _other_tables(plan)
-    styles = {name: [dataclasses.replace(plan, bots=(Style(name), *plan.bots[1:]))] for name in STYLES}
-    styles["never_raise"] = _in_parts(*styles["never_raise"])  # it comes so close to "steady" that it needs more games
+    players = check_int(players, "players", MIN_PLAYERS, MAX_PLAYERS)
+    plan = Plan.from_arguments(["steady"] * players, rules, edition, seed, max_tricks)
+    recorded = _split_by_seed(RecordingPlan(**vars(plan)))
+    others = _plans_by_player_count(plan)
+    styles = {name: [dataclasses.replace(plan, bots=(StyleBot(name), *plan.bots[1:]))] for name in STYLES}
+    styles["never_raise"] = _split_by_seed(
+        *styles["never_raise"]
+    )  # it comes so close to "steady" that it needs more games
 
     def conclude(frames: list[pd.DataFrame]) -> Diagnosis:
         if not len(frames[0]):
@@ -185,5 +197,5 @@ def diagnose(
         own, by_players = joined(recorded), {players: next(played) for players in others}
         return Diagnosis(plan, own, by_players, {name: joined(plans) for name, plans in styles.items()})
 
-    seeds = math.ceil(checked_number(games, "games", 1) / PARTS)
-    return run([*recorded, *others.values(), *chain(*styles.values())], seeds, jobs, progress, conclude)
+    seeds = math.ceil(check_int(games, "games", 1) / MAIN_GAMES_FACTOR)
+    return run_plans([*recorded, *others.values(), *chain(*styles.values())], seeds, jobs, progress, conclude)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...bots.steady import policy_for
+from ...bots.steady import get_policy
 from ...engine.moves import Move
 from ...engine.options import Option
 from ...engine.view import View
@@ -10,7 +10,7 @@ from ...engine.view import View
 STYLES = {"never_raise": None, "rush_time": "time", "only_moscow": "city", "only_yarlyk": "yarlyk"}  # and their action
 
 
-class Style:
+class StyleBot:
     """Plays as "steady" does, but never raises; unless its one action is at stake, when it does all it can to win."""
 
     def __init__(self, name: str) -> None:
@@ -18,11 +18,11 @@ class Style:
 
     def choose(self, view: View) -> Move:
         options = view.options()
-        scores = policy_for(view).scores(view, options)
-        keenness = [self._keenness(view, option) for option in options]
+        scores = get_policy(view).score_options(view, options)
+        keenness = [self._priority(view, option) for option in options]
         return options[max(range(len(options)), key=lambda at: (keenness[at], scores[at]))].move
 
-    def _keenness(self, view: View, option: Option) -> float:
+    def _priority(self, view: View, option: Option) -> float:
         capital = view.edition.capital
         if view.phase in ("bid", "raise"):
             is_done = self._action == "city" and view.owners.get(capital) == view.seat

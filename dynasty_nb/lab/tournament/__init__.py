@@ -1,6 +1,6 @@
 """A tournament between bots that may raise, cheat or hang."""
 
-from .result import Standings
+from .result import TournamentResult
 from .runner import tournament
 
-__all__ = ["Standings", "tournament"]
+__all__ = ["TournamentResult", "tournament"]

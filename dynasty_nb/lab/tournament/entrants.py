@@ -8,66 +8,66 @@ from typing import NamedTuple
 
 from ...bots import factory
 from ...bots.factory import BotLike
-from ...engine.errors import DynastyError, checked_list
+from ...engine.errors import DynastyError, check_list
 from ...engine.rules import PathLike
 from ...text import say
-from ...workers.pickling import sendable
-from ...workers.submissions.folder import read_folder
-from ...workers.submissions.runner import SECONDS, Limits, run_all
+from ...workers.pickling import pickle_for_worker
+from ...workers.submissions.folder import read_submissions
+from ...workers.submissions.runner import DEFAULT_FILE_SECONDS, TimeLimits, run_submissions
 
 Entrants = Mapping[str, BotLike] | Sequence[BotLike] | PathLike
 
 
 class Entrant(NamedTuple):
-    """A packed bot, or else the `trouble` for which it forfeits before it plays."""
+    """A packed bot, or else the `error` for which it forfeits before it plays."""
 
     code: bytes = b""
-    trouble: str = ""
+    error: str = ""
 
 
-class Field(NamedTuple):
+class EntrantList(NamedTuple):
     """The `entrants` by name, and `remarks` on what in a folder is not among them."""
 
     entrants: dict[str, Entrant]
     remarks: Sequence[str] = ()
 
 
-def _named(entrants: Mapping[str, BotLike] | Sequence[BotLike]) -> dict[str, BotLike]:
+def _name_bots(entrants: Mapping[str, BotLike] | Sequence[BotLike]) -> dict[str, BotLike]:
     if isinstance(entrants, Mapping):
         return {str(name): bot for name, bot in entrants.items()}
     named: dict[str, BotLike] = {}
-    for place, bot in enumerate(checked_list(entrants, "entrants"), 1):
-        name = factory.name_of(bot)
+    for place, bot in enumerate(check_list(entrants, "entrants"), 1):
+        name = factory.get_bot_name(bot)
         named[f"{name} ({place})" if name in named else name] = bot
     return named
 
 
-def _entered(bot: BotLike) -> Entrant:
+def _make_entrant(bot: BotLike) -> Entrant:
     if isinstance(bot, str):
         factory.make(bot)
     try:
-        return Entrant(sendable(bot))
+        return Entrant(pickle_for_worker(bot))
     except DynastyError as failure:
-        return Entrant(trouble=str(failure))
+        return Entrant(error=str(failure))
 
 
-def _from_folder(path: PathLike, cell_seconds: float, workers: int, progress: bool) -> Field:
-    folder = read_folder(path)
+def _load_from_folder(path: PathLike, cell_seconds: float, workers: int, progress: bool) -> EntrantList:
+    folder = read_submissions(path)
     print(say("exercise.no_sandbox"), flush=True)
-    entrants, botless, limits = {}, [], Limits(max(SECONDS, 2 * cell_seconds), cell_seconds)
-    for name, runs in run_all(folder.pupils, "bot", limits, workers, progress).items():
-        troubles = [trouble for run in runs for trouble in run.troubles]
+    entrants, botless, limits = {}, [], TimeLimits(max(DEFAULT_FILE_SECONDS, 2 * cell_seconds), cell_seconds)
+    for name, runs in run_submissions(folder.submissions, "bot", limits, workers, progress).items():
+        troubles = [trouble for run in runs for trouble in run.errors]
         if found := next((run for run in runs if run.bot), None):
             entrants[name] = Entrant(found.bot)
         elif troubles:
-            entrants[name] = Entrant(trouble=troubles[0])
+            entrants[name] = Entrant(error=troubles[0])
         else:
             botless.append(name)
     remarks = [say("exercise.no_bot_in", names=botless)] if botless else []
-    return Field(entrants, [*remarks, *folder.remarks()])
+    return EntrantList(entrants, [*remarks, *folder.remarks()])
 
 
-def field_of(entrants: Entrants, cell_seconds: float, workers: int, progress: bool) -> Field:
+def load_entrants(entrants: Entrants, cell_seconds: float, workers: int, progress: bool) -> EntrantList:
     if isinstance(entrants, str | os.PathLike):
-        return _from_folder(entrants, cell_seconds, workers, progress)
-    return Field({name: _entered(bot) for name, bot in _named(entrants).items()})
+        return _load_from_folder(entrants, cell_seconds, workers, progress)
+    return EntrantList({name: _make_entrant(bot) for name, bot in _name_bots(entrants).items()})

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
-from ...bots.diagnostics import Fault
+from ...bots.diagnostics import BotFault
 from ...engine.edition import Edition
-from ...engine.errors import DynastyError, brief, checked_choice, error, is_whole
+from ...engine.errors import DynastyError, check_choice, error, format_value, is_integer
 from ...engine.game import Game
 from ...engine.rules import Rules
 from ...render.fragments import text
 from ...text import say
-from ...workers.replay_points import Moment, replayed, report_html
-from ..result import Result, Table
+from ...workers.replay_points import ReplayPoint, bot_report_html, replay_moves
+from ..result import LabResult, TextGrid
 
 if TYPE_CHECKING:
     from ...render.mpl_painter import Plot
@@ -24,39 +24,39 @@ if TYPE_CHECKING:
 Seating = tuple[str, ...]
 
 
-class Played(NamedTuple):
-    """A game, or its beginning. "steady" played for those who were `absent`."""
+class PlayedGame(NamedTuple):
+    """A game, or its beginning. "steady" played for those who were `disqualified`."""
 
     seed: str
     seating: Seating
-    absent: frozenset[str]
+    disqualified: frozenset[str]
     moves: Sequence[str]
     winners: Sequence[int] = ()
 
-    def game(self, rules: Rules, edition: Edition) -> Game:
-        names = [say("lab.stand_in", name=name) if name in self.absent else name for name in self.seating]
-        return replayed(names, rules, edition, self.seed, self.moves)
+    def replay(self, rules: Rules, edition: Edition) -> Game:
+        names = [say("lab.stand_in", name=name) if name in self.disqualified else name for name in self.seating]
+        return replay_moves(names, rules, edition, self.seed, self.moves)
 
 
-class Downfall(NamedTuple):
+class Disqualification(NamedTuple):
     """Why an entrant has forfeited, and where, if that was at its move."""
 
-    fault: Fault
-    moment: Moment | None = None
+    fault: BotFault
+    replay_point: ReplayPoint | None = None
 
     @staticmethod
-    def in_game(fault: Fault, played: Played, seat: int, rules: Rules, edition: Edition) -> Downfall:
+    def from_game(fault: BotFault, played: PlayedGame, seat: int, rules: Rules, edition: Edition) -> Disqualification:
         with suppress(DynastyError):  # a user's rule that draws on `random` may not let the game be played again
-            game = played.game(rules, edition)
+            game = played.replay(rules, edition)
             if played.moves and game.to_move == seat:
-                return Downfall(fault, Moment(game, len(played.moves), seat))
-        return Downfall(fault)
+                return Disqualification(fault, ReplayPoint(game, len(played.moves), seat))
+        return Disqualification(fault)
 
-    def report(self) -> list[str]:
-        return [self.fault.what, *self.fault.details(self.moment.view if self.moment else None)]
+    def report_lines(self) -> list[str]:
+        return [self.fault.message, *self.fault.detail_lines(self.replay_point.view if self.replay_point else None)]
 
 
-class Standings(Result):
+class TournamentResult(LabResult):
     """`frame` has a row for each entrant, best first: games, wins, share with its 95% interval, any forfeit, and place.
 
     Those with no clear line between them share a place. `games` has a row for each game: its `seats` and `winners`.
@@ -67,20 +67,20 @@ class Standings(Result):
         frame: pd.DataFrame,
         players: int,
         box: tuple[Rules, Edition],
-        played: Mapping[int, Played],
-        downfalls: Mapping[str, Downfall],
+        played: Mapping[int, PlayedGame],
+        disqualifications: Mapping[str, Disqualification],
         remarks: Sequence[str],
     ) -> None:
-        self.frame, self._players, self._box = frame, players, box
-        self._played, self._downfalls, self._remarks = played, downfalls, remarks
+        self.frame, self._players, self._config = frame, players, box
+        self._played, self._disqualifications, self._remarks = played, disqualifications, remarks
         rows = [(game.seating, tuple(game.seating[seat] for seat in game.winners)) for game in played.values()]
         self.games = pd.DataFrame(rows, index=pd.Index(played, name="game"), columns=["seats", "winners"])
 
     def game(self, number: int) -> Game:
         """The game with this number in `games`, played to its end."""
-        if not (is_whole(number) and number in self._played):
-            raise error("no_such_game", value=brief(number), games=len(self._played))
-        return self._played[number].game(*self._box)
+        if not (is_integer(number) and number in self._played):
+            raise error("no_such_game", value=format_value(number), games=len(self._played))
+        return self._played[number].replay(*self._config)
 
     def replay(self, which: int | str, lang: str | None = None) -> Any:
         """A panel that steps through a game, by its number.
@@ -88,15 +88,19 @@ class Standings(Result):
         With an entrant's name, it opens at the move that the entrant forfeited on, or else on its first game.
         """
         if not isinstance(which, str):
-            return Moment(self.game(which), 0).replay(lang)
-        if downfall := self._downfalls.get(checked_choice(which, "which", self.frame.index.tolist())):
-            if downfall.moment:
-                return downfall.moment.replay(lang, [say("lab.why_forfeit", lang, name=which), *downfall.report()])
+            return ReplayPoint(self.game(which), 0).open_replay(lang)
+        if disqualification := self._disqualifications.get(check_choice(which, "which", self.frame.index.tolist())):
+            if disqualification.replay_point:
+                return disqualification.replay_point.open_replay(
+                    lang, [say("lab.why_forfeit", lang, name=which), *disqualification.report_lines()]
+                )
         elif numbers := [number for number, game in self._played.items() if which in game.seating]:
-            return Moment(self.game(numbers[0]), 0, self._played[numbers[0]].seating.index(which)).replay(lang)
+            return ReplayPoint(self.game(numbers[0]), 0, self._played[numbers[0]].seating.index(which)).open_replay(
+                lang
+            )
         raise error("never_played", name=which)
 
-    def _as_shown(self) -> pd.DataFrame:
+    def _display_frame(self) -> pd.DataFrame:
         """Within a place the order would be luck, so it is by name."""
         return self.frame.sort_index(key=lambda names: names.str.casefold()).sort_values("place", kind="stable")
 
@@ -106,47 +110,49 @@ class Standings(Result):
 
     def plot(self, lang: str | None = None) -> Plot:
         """Each entrant's share of wins, with its interval. Lines part the places."""
-        from ..plots import standings_plot
+        from ..plots import plot_tournament
 
-        return standings_plot(self._as_shown(), 1 / self._players, lang)
+        return plot_tournament(self._display_frame(), 1 / self._players, lang)
 
-    def _words(self, lang: str | None) -> list[str]:
+    def _paragraphs(self, lang: str | None) -> list[str]:
         fair = say("lab.fair", lang, fair=1 / self._players)
         is_shared = self.frame["place"][self.frame["forfeit"] == ""].duplicated().any()
         return [
-            f"{fair} {say('lab.stand_ins', lang)}" if self._downfalls else fair,
+            f"{fair} {say('lab.stand_ins', lang)}" if self._disqualifications else fair,
             say("lab.shared_places", lang) if is_shared else "",
             *self._remarks,
         ]
 
-    def _table(self, lang: str | None) -> Table:
+    def _grid(self, lang: str | None) -> TextGrid:
         places, rows = self._place_texts(), []
-        for row in self._as_shown().itertuples():
+        for row in self._display_frame().itertuples():
             if row.forfeit:
                 rows.append(("—", row.Index, "", "", say("lab.forfeits", lang)))
             else:
                 interval = f"{row.low:.0%} … {row.high:.0%}"
                 rows.append((places[row.place], row.Index, str(row.games), f"{row.share:.0%}", interval))
         header = [say(f"lab.{key}", lang) for key in ("place", "entrant", "games_axis", "wins", "interval")]
-        return Table(header, rows, say("lab.how_to_replay", lang))
+        return TextGrid(header, rows, say("lab.how_to_replay", lang))
 
-    def _appendix(self, lang: str | None) -> str:
+    def _appendix_html(self, lang: str | None) -> str:
         """Each forfeit's line and position."""
         sections = []
-        for name, downfall in sorted(self._downfalls.items()):
+        for name, disqualification in sorted(self._disqualifications.items()):
             title = text(say("lab.why_forfeit", lang, name=name))
-            sections.append(f"<p><strong>{title}</strong></p>{report_html(downfall.report(), None)}")
-            if downfall.moment:
+            sections.append(f"<p><strong>{title}</strong></p>{bot_report_html(disqualification.report_lines(), None)}")
+            if disqualification.replay_point:
                 opener = f"<summary>{text(say('lab.show_position', lang))}</summary>"
-                sections.append(f"<details>{opener}{report_html([], downfall.moment, lang)}</details>")
+                sections.append(
+                    f"<details>{opener}{bot_report_html([], disqualification.replay_point, lang)}</details>"
+                )
         return "".join(sections)
 
-    def _lines_for_readers(self, lang: str) -> list[Sequence[str]]:
+    def _readable_rows(self, lang: str) -> list[Sequence[str]]:
         forfeits = [[name, reason] for name, reason in self.frame["forfeit"].items() if reason]
-        return [*super()._lines_for_readers(lang), *forfeits]
+        return [*super()._readable_rows(lang), *forfeits]
 
     def __repr__(self) -> str:
-        header, rows, _ = self._table(None)
+        header, rows, _ = self._grid(None)
         table = pd.DataFrame([row[:4] for row in rows], columns=header[:4]).to_string(index=False)
         forfeits = [f"{name}: {reason}" for name, reason in self.frame["forfeit"].items() if reason]
-        return "\n".join([*filter(None, self._words(None)), table, *forfeits])
+        return "\n".join([*filter(None, self._paragraphs(None)), table, *forfeits])

@@ -1,4 +1,6 @@
-"""An edition's map in three layers: the `ground`, which never changes, the `realms`, and the `marks` on top."""
+"""An edition's map in three layers: the `background`, which never changes, the `draw_cities`, and the `draw_highlights`
+on top.
+"""
 
 from __future__ import annotations
 
@@ -9,140 +11,160 @@ from typing import NamedTuple
 
 from ...engine.edition import Edition
 from ...text import say
-from ..animation import STILL, Cues
-from ..colours import CLOTH, DARK_GOLD, EDGE, GOLD, INK, LOSS, PAPER, PARCHMENT, PLAYERS, ROUTE, SAND, SEPIA
-from ..icons import good_sign, good_signs, icon, player_sign
-from ..shapes import Box, Group, Motion, Outline, Paint, Picture, Point, Shape, Text, circle, rectangle, short, through
-from ..text_layout import fitted, shortened, width_of, wrapped
-from .labels import Taken, beside, place_labels
-from .layout import FEW_CITIES, HEIGHT, LAND, LEGEND, WIDTH, layout_of
-from .waters import waters
+from ..animation import NO_ANIMATION, AnimationSchedule
+from ..colours import CLOTH, DARK_GOLD, EDGE, GOLD, INK, LOSS, PAPER, PARCHMENT, PLAYER_STYLES, ROUTE, SAND, SEPIA
+from ..icons import assign_good_icons, draw_good_icon, draw_icon, draw_player_icon
+from ..shapes import (
+    Group,
+    Motion,
+    Paint,
+    PathShape,
+    Picture,
+    Point,
+    Rect,
+    Shape,
+    Text,
+    circle,
+    format_length,
+    polyline_path,
+    rectangle,
+)
+from ..text_layout import fit_text, text_width, truncate_text, wrap_two_lines
+from .labels import RectIndex, place_labels, rects_around
+from .layout import HEIGHT, LEGEND_HEIGHT, MAP_BOUNDS, MAX_SPARSE_CITIES, WIDTH, get_map_layout
+from .waters import draw_waters
 
 RADIUS, CAPITAL_RADIUS = 14, 17
-LABEL_SIZE, LEAST_LABEL_SIZE, LABEL_ROOM, BADGE_SIZE = 13, 7.5, 92, 11.5
-MOST_LABELLED = 200
-_BEND = 0.07
+LABEL_SIZE, MIN_LABEL_SIZE, MAX_LABEL_WIDTH, BADGE_SIZE = 13, 7.5, 92, 11.5
+MAX_LABELLED_CITIES = 200
+_ROUTE_CURVATURE = 0.07
 Badge = Sequence[str]  # its lines, of which the first matters most
 
 
-class _Lettering(NamedTuple):
+class _LabelLayout(NamedTuple):
     size: float
-    labels: dict[str, Box]
+    labels: dict[str, Rect]
 
 
-class Atlas:
+class MapRenderer:
     def __init__(self, edition: Edition, lang: str, figures: Mapping[str, str] = {}, magnified: float = 1) -> None:
         """`figures` are written under the names of their cities. A map that is `magnified` for print names them all."""
-        self.edition, self._lang, self._figures, self._magnified = edition, lang, figures, magnified
-        self.spots, self.scale, self._place = layout_of(edition)
+        self.edition, self._lang, self._annotations, self._magnification = edition, lang, figures, magnified
+        self.positions, self.scale, self._projection = get_map_layout(edition)
         self._radii = {
-            city: (CAPITAL_RADIUS if city == edition.capital else RADIUS) * self.scale for city in self.spots
+            city: (CAPITAL_RADIUS if city == edition.capital else RADIUS) * self.scale for city in self.positions
         }
         sides = {city: 2 * radius + min(2, 8 * self.scale) for city, radius in self._radii.items()}
-        self._tokens = {city: Box.around(self.spots[city], side, side) for city, side in sides.items()}
-        x, y = self.spots.get(edition.capital, (0, 0))  # a box that is being entered may have none yet
-        self._crown = Box.around((x, y - (CAPITAL_RADIUS + 8) * self.scale), 18 * self.scale, 16 * self.scale)
+        self._token_rects = {city: Rect.from_centre(self.positions[city], side, side) for city, side in sides.items()}
+        x, y = self.positions.get(edition.capital, (0, 0))  # a box that is being entered may have none yet
+        self._crown_rect = Rect.from_centre(
+            (x, y - (CAPITAL_RADIUS + 8) * self.scale), 18 * self.scale, 16 * self.scale
+        )
 
-    def _curve(self, start: str, end: str) -> tuple[complex, complex, complex]:
+    def _route_curve(self, start: str, end: str) -> tuple[complex, complex, complex]:
         """A route bends the same way from whichever end it is drawn."""
-        one, other = (complex(*spot) for spot in sorted((self.spots[start], self.spots[end])))
-        return one, (one + other) / 2 - 1j * _BEND * (other - one), other
+        one, other = (complex(*spot) for spot in sorted((self.positions[start], self.positions[end])))
+        return one, (one + other) / 2 - 1j * _ROUTE_CURVATURE * (other - one), other
 
-    def _roads(self, routes: Collection[tuple[str, str]]) -> str:
-        curves = (self._curve(*route) for route in routes)
-        return "".join("M{} {}Q{} {} {} {}".format(*(short(n) for p in c for n in (p.real, p.imag))) for c in curves)
+    def _routes_path(self, routes: Collection[tuple[str, str]]) -> str:
+        curves = (self._route_curve(*route) for route in routes)
+        return "".join(
+            "M{} {}Q{} {} {} {}".format(*(format_length(n) for p in c for n in (p.real, p.imag))) for c in curves
+        )
 
-    def _lines(self, city: str, size: float) -> list[Text]:
+    def _label_lines(self, city: str, size: float) -> list[Text]:
         """A city's label, not yet in its place."""
         entry = self.edition.cities[city]
         name = " ".join(entry.name(self._lang).split()) + (f"\xa0×{entry.steps}" if entry.steps != 1 else "")
-        room = LABEL_ROOM * size / LABEL_SIZE * (1 if " " in name else 1.4)
+        room = MAX_LABEL_WIDTH * size / LABEL_SIZE * (1 if " " in name else 1.4)
         look = Text(0, 0, "", size, INK, "middle", bold=city == self.edition.capital, serif=True, halo=PARCHMENT)
-        lines = [look._replace(words=line) for line in wrapped(name, room, size)]
-        if city in self._figures:
-            lines.append(look._replace(words=self._figures[city], colour=LOSS, bold=True, serif=False))
+        lines = [look._replace(text=line) for line in wrap_two_lines(name, room, size)]
+        if city in self._annotations:
+            lines.append(look._replace(text=self._annotations[city], colour=LOSS, bold=True, serif=False))
         return lines
 
     @property
-    def labels(self) -> dict[str, Box]:
+    def label_rects(self) -> dict[str, Rect]:
         """The room that each city's label takes. On a crowded board some have none."""
-        return self._lettering.labels
+        return self._label_layout.labels
 
     @cached_property
-    def _lettering(self) -> _Lettering:
+    def _label_layout(self) -> _LabelLayout:
         """The letters shrink until every label has room."""
-        is_printed, least = self._magnified > 1, LEAST_LABEL_SIZE / self._magnified
+        is_printed, least = self._magnification > 1, MIN_LABEL_SIZE / self._magnification
         size = max(least, LABEL_SIZE * (0.7 * self.scale if is_printed else self.scale**0.7))
-        while len(labels := self._placed(size)) < len(self.spots) and size > least:
+        while len(labels := self._place_labels(size)) < len(self.positions) and size > least:
             size = max(least, size - min(1, size / 4))
-        for city in self.spots.keys() - labels.keys() if is_printed else ():  # over something, as there is no room
-            (x, y), (width, height) = self.spots[city], self._label_size(city, size)
-            labels[city] = Box.around((x, y + self._radii[city] + height / 2), width, height)
-        return _Lettering(size, labels)
+        for city in self.positions.keys() - labels.keys() if is_printed else ():  # over something, as there is no room
+            (x, y), (width, height) = self.positions[city], self._label_size(city, size)
+            labels[city] = Rect.from_centre((x, y + self._radii[city] + height / 2), width, height)
+        return _LabelLayout(size, labels)
 
     def _label_size(self, city: str, size: float) -> Point:
-        lines, margin = self._lines(city, size), min(1, size / LEAST_LABEL_SIZE)
-        width = max(width_of(line.words, size, line.bold) for line in lines)
+        lines, margin = self._label_lines(city, size), min(1, size / MIN_LABEL_SIZE)
+        width = max(text_width(line.text, size, line.bold) for line in lines)
         return width + 3 * margin, size * 1.1 * len(lines) + margin
 
-    def _placed(self, size: float) -> dict[str, Box]:
-        first = [city for city in (self.edition.capital, *self._figures) if city in self.spots]
-        names_all = len(self.spots) <= MOST_LABELLED or self._magnified > 1
-        cities = dict.fromkeys([*first, *self.spots] if names_all else first[:MOST_LABELLED])
+    def _place_labels(self, size: float) -> dict[str, Rect]:
+        first = [city for city in (self.edition.capital, *self._annotations) if city in self.positions]
+        names_all = len(self.positions) <= MAX_LABELLED_CITIES or self._magnification > 1
+        cities = dict.fromkeys([*first, *self.positions] if names_all else first[:MAX_LABELLED_CITIES])
         sizes = {city: self._label_size(city, size) for city in cities}
-        roads = Taken()
-        for route in self.edition.routes if len(self.spots) <= FEW_CITIES else ():
-            one, bend, other = self._curve(*route)
+        roads = RectIndex()
+        for route in self.edition.routes if len(self.positions) <= MAX_SPARSE_CITIES else ():
+            one, bend, other = self._route_curve(*route)
             steps = int(abs(other - one) / 6) + 1
             for t in (step / steps for step in range(steps)):
                 spot = one * (1 - t) ** 2 + 2 * bend * t * (1 - t) + other * t**2
-                roads.add(Box.around((spot.real, spot.imag), 2, 2))
+                roads.add(Rect.from_centre((spot.real, spot.imag), 2, 2))
         reaches = {city: radius + 4.5 * self.scale for city, radius in self._radii.items()}
-        return place_labels(self.spots, reaches, sizes, Taken([*self._tokens.values(), self._crown]), roads)
+        return place_labels(
+            self.positions, reaches, sizes, RectIndex([*self._token_rects.values(), self._crown_rect]), roads
+        )
 
-    def _label(self, city: str, box: Box) -> list[Shape]:
+    def _draw_label(self, city: str, rect: Rect) -> list[Shape]:
         """It hugs its city, as the font may be narrower than its box."""
-        size, city_x = self._lettering.size, self.spots[city][0]
+        size, city_x = self._label_layout.size, self.positions[city][0]
         lines = [
-            line._replace(x=box.centre[0], y=box.top + size * (0.88 + 1.1 * at))
-            for at, line in enumerate(self._lines(city, size))
+            line._replace(x=rect.centre[0], y=rect.top + size * (0.88 + 1.1 * at))
+            for at, line in enumerate(self._label_lines(city, size))
         ]
-        margin = 1.5 * min(1, size / LEAST_LABEL_SIZE)
-        if box.left >= city_x:
-            return [line._replace(x=box.left + margin, anchor="start") for line in lines]
-        if box.right <= city_x:
-            return [line._replace(x=box.right - margin, anchor="end") for line in lines]
+        margin = 1.5 * min(1, size / MIN_LABEL_SIZE)
+        if rect.left >= city_x:
+            return [line._replace(x=rect.left + margin, anchor="start") for line in lines]
+        if rect.right <= city_x:
+            return [line._replace(x=rect.right - margin, anchor="end") for line in lines]
         return [*lines]
 
-    def _legend(self) -> list[Shape]:
+    def _draw_legend(self) -> list[Shape]:
         goods = list(self.edition.goods.items())
-        shown, y = goods[:8], HEIGHT - LEGEND / 2 - 1
+        shown, y = goods[:8], HEIGHT - LEGEND_HEIGHT / 2 - 1
         room = min(125.0, (WIDTH - 36) / max(1, len(shown)))
         shapes: list[Shape] = [Text(WIDTH - 18, y + 4, "…", 12, INK)] if goods != shown else []
         for at, (id, good) in enumerate(shown):
             x, worth = WIDTH / 2 + (at - len(shown) / 2) * room, f" +{good.value(1) - good.value(0)}"
-            name, size = good.name(self._lang), fitted(good.name(self._lang) + worth, room - 24, 12.5, 8)[1]
-            words = shortened(name, room - 24 - width_of(worth, size), size) + worth
-            sign = good_sign(good_signs(self.edition)[id], x + 10, y, 15)
-            shapes.append(Group([sign, Text(x + 21, y + 4.5, words, size, INK, serif=True)], title=name))
+            name, size = good.name(self._lang), fit_text(good.name(self._lang) + worth, room - 24, 12.5, 8)[1]
+            text = truncate_text(name, room - 24 - text_width(worth, size), size) + worth
+            sign = draw_good_icon(assign_good_icons(self.edition)[id], x + 10, y, 15)
+            shapes.append(Group([sign, Text(x + 21, y + 4.5, text, size, INK, serif=True)], title=name))
         return shapes
 
     @cached_property
-    def ground(self) -> Picture:
-        roads, scale = self._roads(self.edition.routes), max(0.35 / self._magnified, self.scale)
+    def background(self) -> Picture:
+        roads, scale = self._routes_path(self.edition.routes), max(0.35 / self._magnification, self.scale)
         land = rectangle(0, 0, WIDTH, HEIGHT, Paint(SAND), 8)
         glow = [
-            rectangle(n, n, WIDTH - 2 * n, HEIGHT - LEGEND - 2 * n, Paint(CLOTH, opacity=0.13), 2 * n)
+            rectangle(n, n, WIDTH - 2 * n, HEIGHT - LEGEND_HEIGHT - 2 * n, Paint(CLOTH, opacity=0.13), 2 * n)
             for n in range(10, 70, 10)
         ]
         shapes = [
             land,
             *glow,
-            *(waters(self._place) if self._place else ()),
-            rectangle(3, 3, WIDTH - 6, LAND.bottom - 2, Paint(stroke=SAND, width=4)),
-            rectangle(5, 5, WIDTH - 10, LAND.bottom - 6, Paint(stroke=ROUTE), 2),
-            Outline(roads, Paint(stroke=PAPER, width=4.5 * scale, opacity=0.8)),
-            Outline(
+            *(draw_waters(self._projection) if self._projection else ()),
+            rectangle(3, 3, WIDTH - 6, MAP_BOUNDS.bottom - 2, Paint(stroke=SAND, width=4)),
+            rectangle(5, 5, WIDTH - 10, MAP_BOUNDS.bottom - 6, Paint(stroke=ROUTE), 2),
+            PathShape(roads, Paint(stroke=PAPER, width=4.5 * scale, opacity=0.8)),
+            PathShape(
                 roads,
                 Paint(
                     stroke=ROUTE,
@@ -151,137 +173,145 @@ class Atlas:
                     opacity=max(0.5, self.scale),
                 ),
             ),
-            *self._legend(),
-            *(line for city, box in self.labels.items() for line in self._label(city, box)),
+            *self._draw_legend(),
+            *(line for city, rect in self.label_rects.items() for line in self._draw_label(city, rect)),
         ]
         return Picture(WIDTH, HEIGHT, shapes)
 
-    def token(self, city: str, owner: int | None, colour: str = PAPER) -> Group:
+    def draw_city(self, city: str, owner: int | None, colour: str = PAPER) -> Group:
         """A city as its owner's token, or else as a disc of a colour. It shows its good where there is room."""
-        radius, sign = self._radii[city], good_signs(self.edition)[self.edition.cities[city].good]
+        radius, sign = self._radii[city], assign_good_icons(self.edition)[self.edition.cities[city].good]
         if owner is None:
             shapes: list[Shape] = [circle(0, 0, radius - 1 * self.scale, Paint(colour, SEPIA, 1.4 * self.scale))]
         else:
-            shapes, colour = [player_sign(owner, 0, 0, 2 * radius, rim=1.5)], PLAYERS[owner].colour
-        shapes += [good_sign(sign, 0, 0, radius * 1.15, colour)] if radius * self._magnified > 4 else []
-        return Group(shapes, *self.spots[city])
+            shapes, colour = [draw_player_icon(owner, 0, 0, 2 * radius, rim=1.5)], PLAYER_STYLES[owner].colour
+        shapes += [draw_good_icon(sign, 0, 0, radius * 1.15, colour)] if radius * self._magnification > 4 else []
+        return Group(shapes, *self.positions[city])
 
-    def _tint(self, seat: int, cities: Collection[str]) -> Outline:
-        dots = "".join(through([self.spots[city]]) + "h.1" for city in cities)
+    def _draw_territory(self, seat: int, cities: Collection[str]) -> PathShape:
+        dots = "".join(polyline_path([self.positions[city]]) + "h.1" for city in cities)
         inner = [route for route in self.edition.routes if route[0] in cities and route[1] in cities]
-        paint = Paint(stroke=PLAYERS[seat].colour, width=52 * self.scale, opacity=0.17)
-        return Outline(dots + self._roads(inner), paint)
+        paint = Paint(stroke=PLAYER_STYLES[seat].colour, width=52 * self.scale, opacity=0.17)
+        return PathShape(dots + self._routes_path(inner), paint)
 
-    def realms(self, owners: Mapping[str, int], cues: Cues = STILL, colours: Mapping[str, str] = {}) -> Picture:
+    def draw_cities(
+        self, owners: Mapping[str, int], cues: AnimationSchedule = NO_ANIMATION, colours: Mapping[str, str] = {}
+    ) -> Picture:
         """The cities in their owners' colours, or in the `colours` given."""
         changes = {}  # each city's beat, and who held it before
-        for beat, event in reversed(list(cues.new("capture", "release"))):
+        for beat, event in reversed(list(cues.new_events("capture", "release"))):
             changes[event.detail] = beat, event.other if event.kind == "capture" else event.seat
         shapes: list[Shape] = []
         for seat in sorted(set(owners.values())):
-            shapes.append(self._tint(seat, {city: None for city in self.spots if owners.get(city) == seat}))
-        for city in self.spots:
-            token = self.token(city, owners.get(city), colours.get(city, PAPER))
+            shapes.append(
+                self._draw_territory(seat, {city: None for city in self.positions if owners.get(city) == seat})
+            )
+        for city in self.positions:
+            token = self.draw_city(city, owners.get(city), colours.get(city, PAPER))
             if city in changes:
                 beat, earlier = changes[city]
-                shapes.append(self.token(city, earlier)._replace(motion=Motion("vanish", beat)))
+                shapes.append(self.draw_city(city, earlier)._replace(motion=Motion("vanish", beat)))
                 token = token._replace(motion=Motion("appear", beat))
             shapes.append(token)
         if self.edition.capital:
-            shapes.append(icon("crown", *self._crown.centre, 18 * self.scale, DARK_GOLD))
+            shapes.append(draw_icon("crown", *self._crown_rect.centre, 18 * self.scale, DARK_GOLD))
         return Picture(WIDTH, HEIGHT, shapes)
 
-    def badge_boxes(self, badges: Mapping[str, Badge]) -> dict[str, tuple[Box, Badge]]:
+    def place_badges(self, badges: Mapping[str, Badge]) -> dict[str, tuple[Rect, Badge]]:
         """Where each badge goes, and those of its lines for which there is room. The last resort is its own city."""
-        taken = Taken([*self._tokens.values(), self._crown, *self.labels.values()])
-        placed: dict[str, tuple[Box, Badge]] = {}
+        taken = RectIndex([*self._token_rects.values(), self._crown_rect, *self.label_rects.values()])
+        placed: dict[str, tuple[Rect, Badge]] = {}
         choices = {
-            city: self._badge_choices(city, badge, taken)
+            city: self._badge_candidates(city, badge, taken)
             for city, badge in badges.items()
-            if len(self.spots) <= FEW_CITIES
+            if len(self.positions) <= MAX_SPARSE_CITIES
         }
         for city in sorted(choices, key=lambda city: len(choices[city])):
-            own_token = {self._tokens[city]}
-            if found := next((each for each in choices[city] if set(taken.under(each[0])) <= own_token), None):
+            own_token = {self._token_rects[city]}
+            if found := next((each for each in choices[city] if set(taken.overlapping(each[0])) <= own_token), None):
                 placed[city] = found
                 taken.add(found[0])
         return placed
 
-    def _badge_choices(self, city: str, badge: Badge, taken: Taken) -> list[tuple[Box, Badge]]:
+    def _badge_candidates(self, city: str, badge: Badge, taken: RectIndex) -> list[tuple[Rect, Badge]]:
         sizes = {lines: _badge_size(lines) for lines in (tuple(badge), tuple(badge[:1])) if lines}
-        reach, spot = self._radii[city] + 1, self.spots[city]
-        near = [(box, lines) for lines, size in sizes.items() for box in beside(spot, reach, size)]
+        reach, spot = self._radii[city] + 1, self.positions[city]
+        near = [(rect, lines) for lines, size in sizes.items() for rect in rects_around(spot, reach, size)]
         free = [each for each in near if taken.has_room_for(each[0]) and self._is_nearest(city, each[0].centre)]
-        return [*free, *((Box.around(spot, *size), lines) for lines, size in sizes.items())]
+        return [*free, *((Rect.from_centre(spot, *size), lines) for lines, size in sizes.items())]
 
     def _is_nearest(self, city: str, point: Point) -> bool:
         """Or a badge could be taken for another city's."""
-        distances = {other: abs(complex(*spot) - complex(*point)) for other, spot in self.spots.items()}
+        distances = {other: abs(complex(*spot) - complex(*point)) for other, spot in self.positions.items()}
         own = distances.pop(city)
         return own * 1.15 < min(distances.values())
 
-    def journey(self, stops: Sequence[str]) -> Picture:
+    def draw_path(self, stops: Sequence[str]) -> Picture:
         """The routes from each city to the next, to go under the cities."""
         paint = Paint(stroke=LOSS, width=4.5 * max(0.4, self.scale))
-        return Picture(WIDTH, HEIGHT, [Outline(self._roads([route]), paint) for route in pairwise(stops)])
+        return Picture(WIDTH, HEIGHT, [PathShape(self._routes_path([route]), paint) for route in pairwise(stops)])
 
-    def marks(
+    def draw_highlights(
         self, lit: Collection[str] = (), badges: Mapping[str, Badge] = {}, ringed: Collection[str] = ()
     ) -> Picture:
         """Cities that are `lit` can be picked, and `ringed` ones are pointed out."""
         shapes: list[Shape] = []
-        for at, city in enumerate(self.spots):
-            radius, (x, y) = self._radii[city] + 2 * self.scale, self.spots[city]
+        for at, city in enumerate(self.positions):
+            radius, (x, y) = self._radii[city] + 2 * self.scale, self.positions[city]
             if city in lit:
                 rims = [
                     circle(x, y, radius, Paint(stroke=c, width=w * self.scale))
                     for c, w in ((DARK_GOLD, 5), (GOLD, 3.4))
                 ]
-                shapes.append(Group(rims, name=f"dy-lit dy-lit-{at}"))
+                shapes.append(Group(rims, css_class=f"dy-lit dy-lit-{at}"))
             if city in ringed:
                 halo = circle(x, y, radius + 6, Paint(stroke=GOLD, width=12, opacity=0.45))
                 rim = circle(x, y, radius + 2 * (city in lit), Paint(stroke=INK, width=max(1.5, 3 * self.scale)))
-                shapes.append(Group([halo, rim], name="dy-ringed"))
-        shapes += [_badge(box, lines) for box, lines in self.badge_boxes(badges).values()]
+                shapes.append(Group([halo, rim], css_class="dy-ringed"))
+        shapes += [_draw_badge(rect, lines) for rect, lines in self.place_badges(badges).values()]
         return Picture(WIDTH, HEIGHT, shapes)
 
-    def faults(self, cities: Collection[str]) -> Picture:
+    def draw_errors(self, cities: Collection[str]) -> Picture:
         """A red ring and an exclamation mark for each of these cities."""
         shapes: list[Shape] = []
         for city in cities:
             radius = self._radii[city] + 2
             mark: list[Shape] = [circle(0, 0, radius, Paint(stroke=LOSS, width=max(1.5, 3 * self.scale)))]
-            if len(self.spots) <= MOST_LABELLED:
+            if len(self.positions) <= MAX_LABELLED_CITIES:
                 corner = 0.8 * radius
                 mark.append(circle(corner, -corner, 7, Paint(LOSS, PAPER)))
                 mark.append(Text(corner, 4 - corner, "!", 11, PAPER, "middle", bold=True))
-            shapes.append(Group(mark, *self.spots[city], name="dy-faulty"))
+            shapes.append(Group(mark, *self.positions[city], css_class="dy-faulty"))
         return Picture(WIDTH, HEIGHT, shapes)
 
-    def description(self, owners: Mapping[str, int], names: Sequence[str]) -> str:
+    def describe(self, owners: Mapping[str, int], names: Sequence[str]) -> str:
         cities = self.edition.cities
         held = [f"{cities[city].name(self._lang)}: {names[seat]}" for city, seat in owners.items() if names]
         return "; ".join([say("ui.map", self._lang), *held])
 
-    def picture(self, owners: Mapping[str, int], names: Sequence[str] = (), ringed: Collection[str] = ()) -> Picture:
+    def draw(self, owners: Mapping[str, int], names: Sequence[str] = (), ringed: Collection[str] = ()) -> Picture:
         """All the layers together."""
-        shapes = [*self.ground.shapes, *self.realms(owners).shapes, *self.marks(ringed=ringed).shapes]
-        return Picture(WIDTH, HEIGHT, shapes, self.description(owners, names))
+        shapes = [
+            *self.background.shapes,
+            *self.draw_cities(owners).shapes,
+            *self.draw_highlights(ringed=ringed).shapes,
+        ]
+        return Picture(WIDTH, HEIGHT, shapes, self.describe(owners, names))
 
 
 def _badge_size(lines: Badge) -> Point:
-    return max(width_of(line, BADGE_SIZE, bold=not at) for at, line in enumerate(lines)) + 6, 12.5 * len(lines) + 4
+    return max(text_width(line, BADGE_SIZE, bold=not at) for at, line in enumerate(lines)) + 6, 12.5 * len(lines) + 4
 
 
-def _badge(box: Box, lines: Badge) -> Group:
-    plate = rectangle(box.left, box.top, box.right - box.left, box.bottom - box.top, Paint(INK, EDGE, 0.5), 5)
-    words = (
-        Text(box.centre[0], box.top + 12.5 * (at + 1), line, BADGE_SIZE, PAPER if at else GOLD, "middle", bold=not at)
+def _draw_badge(rect: Rect, lines: Badge) -> Group:
+    plate = rectangle(rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top, Paint(INK, EDGE, 0.5), 5)
+    text = (
+        Text(rect.centre[0], rect.top + 12.5 * (at + 1), line, BADGE_SIZE, PAPER if at else GOLD, "middle", bold=not at)
         for at, line in enumerate(lines)
     )
-    return Group([plate, *words])
+    return Group([plate, *text])
 
 
 @lru_cache(maxsize=16)
-def atlas_of(edition: Edition, lang: str) -> Atlas:
-    return Atlas(edition, lang)
+def get_map_renderer(edition: Edition, lang: str) -> MapRenderer:
+    return MapRenderer(edition, lang)

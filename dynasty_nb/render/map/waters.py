@@ -7,21 +7,21 @@ from functools import cache
 from typing import Any
 
 from ..colours import SHORE, WATER
-from ..icons import DATA
-from ..shapes import Outline, Paint, Point, Shape, through
-from .layout import LAND, Projection, within
+from ..icons import DATA_DIR
+from ..shapes import Paint, PathShape, Point, Shape, polyline_path
+from .layout import MAP_BOUNDS, Projection, clamp_point
 
 
 @cache
-def _lines() -> Any:
-    return json.loads((DATA / "waters.json").read_text(encoding="utf-8"))
+def _load_waters() -> Any:
+    return json.loads((DATA_DIR / "waters.json").read_text(encoding="utf-8"))
 
 
-def _visible(line: list[list[float]], place: Projection) -> list[Point]:
+def _clip_line(line: list[list[float]], place: Projection) -> list[Point]:
     """What is off the map is laid along its edge, under the frame."""
-    spots = [place(lon, lat) for lon, lat in line]
-    cut = [within(LAND, *spot) for spot in spots]
-    if not any(spot == kept for spot, kept in zip(spots, cut, strict=True)):
+    positions = [place(lon, lat) for lon, lat in line]
+    cut = [clamp_point(MAP_BOUNDS, *spot) for spot in positions]
+    if not any(spot == kept for spot, kept in zip(positions, cut, strict=True)):
         return []
     points = [(round(x), round(y)) for x, y in cut]
     kept: list[Point] = [points[0]]
@@ -32,12 +32,14 @@ def _visible(line: list[list[float]], place: Projection) -> list[Point]:
     return kept if len(kept) > 1 else []
 
 
-def waters(place: Projection) -> list[Shape]:
+def draw_waters(place: Projection) -> list[Shape]:
     def path(kind: str, ending: str) -> str:
-        return "".join(through(points) + ending for line in _lines()[kind] if (points := _visible(line, place)))
+        return "".join(
+            polyline_path(points) + ending for line in _load_waters()[kind] if (points := _clip_line(line, place))
+        )
 
     layers = (
-        Outline(path("rivers", ""), Paint(stroke=SHORE, width=1.4)),
-        Outline(path("seas", "z") + path("lakes", "z"), Paint(WATER, SHORE, 0.8)),
+        PathShape(path("rivers", ""), Paint(stroke=SHORE, width=1.4)),
+        PathShape(path("seas", "z") + path("lakes", "z"), Paint(WATER, SHORE, 0.8)),
     )
     return [layer for layer in layers if layer.path]

@@ -6,133 +6,143 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...text import say
-from ...text.brief_rules import Reminders
+from ...text.brief_rules import BriefRules
 from ...text.narrator import Narrator
-from ...text.rulebook import Clause, edition_facts, entries
-from ...text.variant_changes import box_changes, is_our_box, rule_changes
+from ...text.rulebook import Clause, build_entries, summarize_edition
+from ...text.variant_changes import describe_edition_changes, describe_rule_changes, is_built_in_edition
 from ..colours import DARK_GOLD
-from ..icons import action_sign, icon
-from ..shapes import Box, Outline, Paint, Picture, Shape, Text, through
-from ..text_layout import fitted
-from .components import MOST_CITY_TOKENS
-from .pages import BLACK, WHITE, Page, Paper
-from .typesetting import Paragraph, boxed, in_columns
+from ..icons import draw_action_icon, draw_icon
+from ..shapes import Paint, PathShape, Picture, Rect, Shape, Text, polyline_path
+from ..text_layout import fit_text
+from .components import MAX_CITY_TOKENS
+from .pages import BLACK, WHITE, Page, PaperSize
+from .typesetting import Paragraph, fit_text_in_rect, flow_into_columns
 
-SIDE, TOP = 15, 14
-_SIZE, _LEAST_SIZE = 3.2, 2.2
+SIDE_MARGIN, TOP_MARGIN = 15, 14
+_FONT_SIZE, _MIN_FONT_SIZE = 3.2, 2.2
 _AID_MARKS = {"stated": "", "inferred": "°", "invented": "†"}  # anything else is a house rule, and is marked ★
 
 
 class Booklet:
-    def __init__(self, narrator: Narrator, paper: Paper) -> None:
+    def __init__(self, narrator: Narrator, paper: PaperSize) -> None:
         self._narrator, self._paper, self._lang = narrator, paper, narrator.lang
-        self._edition, self._rules = narrator.setup.edition, narrator.setup.rules
+        self._edition, self._rules = narrator.config.edition, narrator.config.rules
 
     def _say(self, key: str, **values: object) -> str:
         return say(key if "." in key else f"kit.{key}", self._lang, **values)
 
-    def _pages(
-        self, part: str, title: str, paragraphs: Sequence[Paragraph], columns: int, size: float = _SIZE
+    def _paginate(
+        self, part: str, title: str, paragraphs: Sequence[Paragraph], columns: int, size: float = _FONT_SIZE
     ) -> list[Page]:
-        def area(page: int) -> Box:
-            return Box(SIDE, TOP if page else TOP + 12, self._paper.width - SIDE, self._paper.bottom)
+        def area(page: int) -> Rect:
+            return Rect(
+                SIDE_MARGIN,
+                TOP_MARGIN if page else TOP_MARGIN + 12,
+                self._paper.width - SIDE_MARGIN,
+                self._paper.bottom,
+            )
 
-        first, *others = in_columns(paragraphs, area, columns, size)
-        words, title_size = fitted(title, self._paper.width - 2 * SIDE, 6.5, 3, bold=True)
-        heading = Text(SIDE, TOP + 6, words, title_size, BLACK, bold=True, serif=True)
+        first, *others = flow_into_columns(paragraphs, area, columns, size)
+        words, title_size = fit_text(title, self._paper.width - 2 * SIDE_MARGIN, 6.5, 3, bold=True)
+        heading = Text(SIDE_MARGIN, TOP_MARGIN + 6, words, title_size, BLACK, bold=True, serif=True)
         return [Page(self._paper, [part], shapes) for shapes in ([heading, *first], *others)]
 
     @property
-    def provenance(self) -> str:
+    def edition_note(self) -> str:
         """Whose box it is."""
-        return self._say("our_box" if is_our_box(self._edition) else "own_box")
+        return self._say("our_box" if is_built_in_edition(self._edition) else "own_box")
 
-    def cover(self, contents: Mapping[str, str], players: int, backs: bool) -> Page:
+    def cover_page(self, contents: Mapping[str, str], players: int, backs: bool) -> Page:
         """`contents` has the pages of each part."""
-        paper, right = self._paper, self._paper.width - SIDE
+        paper, right = self._paper, self._paper.width - SIDE_MARGIN
         needs = ["need_die", "need_tools", "need_sleeves", "need_pencil"]
-        needs += ["need_tokens"] if len(self._edition.cities) > MOST_CITY_TOKENS else []
-        facts = edition_facts(self._edition, self._lang)
-        if added := len(self._narrator.setup.deck) - len(self._edition.deck):
+        needs += ["need_tokens"] if len(self._edition.cities) > MAX_CITY_TOKENS else []
+        facts = summarize_edition(self._edition, self._lang)
+        if added := len(self._narrator.config.deck) - len(self._edition.deck):
             facts += f" {self._say('with_extra_cards', count=added)}"
         paragraphs = [
             Paragraph(self._say("for_players", players=players, facts=facts)),
-            Paragraph(self.provenance, is_heading=True),
+            Paragraph(self.edition_note, is_heading=True),
             Paragraph(self._say("rule.credit")),
             Paragraph(self._say("contents"), is_heading=True, scale=1.2),
             *(Paragraph(f"{self._say(f'part_{part}')}: {pages}") for part, pages in contents.items()),
             Paragraph(self._say("needs"), is_heading=True, scale=1.2),
-            *(Paragraph(f"• {self._say(need, most=MOST_CITY_TOKENS)}") for need in needs),
+            *(Paragraph(f"• {self._say(need, most=MAX_CITY_TOKENS)}") for need in needs),
             Paragraph(self._say("printing"), is_heading=True, scale=1.2),
             Paragraph(self._say("print_both_sides" if backs else "print_one_side")),
             Paragraph(self._say("print_true_size")),
             Paragraph(self._say("ui.geonames"), scale=0.8),
         ]
-        body, size = Box(SIDE, 52, right, paper.bottom - 16), 3.8
-        while len(pages := in_columns(paragraphs, lambda _: body, 1, size)) > 1:
+        body, size = Rect(SIDE_MARGIN, 52, right, paper.bottom - 16), 3.8
+        while len(pages := flow_into_columns(paragraphs, lambda _: body, 1, size)) > 1:
             size -= 0.1
         y = paper.bottom - 8
         ticks = "".join(
-            through([(SIDE + 10 * at, y - (2 if at % 5 else 3.5)), (SIDE + 10 * at, y)]) for at in range(11)
+            polyline_path([(SIDE_MARGIN + 10 * at, y - (2 if at % 5 else 3.5)), (SIDE_MARGIN + 10 * at, y)])
+            for at in range(11)
         )
         shapes: list[Shape] = [
-            icon("crown", SIDE + 10, 27, 20, DARK_GOLD),
-            Text(SIDE + 25, 30, self._say("ui.app_title"), 15, BLACK, bold=True, serif=True),
-            *boxed(self._say("subtitle", name=self._edition.name), Box(SIDE + 25, 34, right, 47), 5, 2.5, "start"),
+            draw_icon("crown", SIDE_MARGIN + 10, 27, 20, DARK_GOLD),
+            Text(SIDE_MARGIN + 25, 30, self._say("ui.app_title"), 15, BLACK, bold=True, serif=True),
+            *fit_text_in_rect(
+                self._say("subtitle", name=self._edition.name), Rect(SIDE_MARGIN + 25, 34, right, 47), 5, 2.5, "start"
+            ),
             *pages[0],
-            Outline(through([(SIDE, y), (SIDE + 100, y)]) + ticks, Paint(stroke=BLACK, width=0.25)),
-            Text(SIDE + 103, y, self._say("ruler"), 3.4, BLACK),
+            PathShape(
+                polyline_path([(SIDE_MARGIN, y), (SIDE_MARGIN + 100, y)]) + ticks, Paint(stroke=BLACK, width=0.25)
+            ),
+            Text(SIDE_MARGIN + 103, y, self._say("ruler"), 3.4, BLACK),
         ]
         return Page(paper, ["cover"], shapes)
 
-    def rules(self) -> list[Page]:
+    def rules_pages(self) -> list[Page]:
         def worded(clause: Clause) -> str:
             standing = self._say(f"rule.{clause.standing}")
             return f"{'★ ' if clause.is_changed else ''}{clause.text} [{standing}]"
 
-        rules = entries(self._edition, self._rules, self._lang)
+        rules = build_entries(self._edition, self._rules, self._lang)
         is_changed = any(entry.is_changed for entry in rules)
         paragraphs = [Paragraph(self._say("rules_changed" if is_changed else "ui.sheet_unchanged"))]
         for entry in rules:
             paragraphs += [Paragraph(entry.title, is_heading=True), Paragraph(" ".join(map(worded, entry.clauses)))]
         paragraphs += [Paragraph(self._say(key), scale=0.8) for key in ("rule.legend", "rule.credit")]
-        return self._pages("rules", self._say("ui.sheet_title"), paragraphs, 2)
+        return self._paginate("rules", self._say("ui.sheet_title"), paragraphs, 2)
 
-    def aid(self) -> list[Page]:
+    def aid_pages(self) -> list[Page]:
         """Always one page: the letters shrink, and what still has no room is left to the rules."""
-        reminders, narrator = Reminders(self._edition, self._rules, self._lang), self._narrator
+        reminders, narrator = BriefRules(self._edition, self._rules, self._lang), self._narrator
 
         def marked(clauses: Iterable[Clause]) -> str:
             return " ".join(c.text + ("★" if c.is_changed else _AID_MARKS.get(c.standing, "★")) for c in clauses)
 
         def section(rule: str, *more: str) -> list[Paragraph]:
-            title = reminders.about(rule).title
-            texts = (marked(reminders.about(each).clauses) for each in (rule, *more))
+            title = reminders.get_entry(rule).title
+            texts = (marked(reminders.get_entry(each).clauses) for each in (rule, *more))
             return [Paragraph(title, is_heading=True), *map(Paragraph, texts)]
 
         paragraphs = [*section("goal"), *section("deal"), *section("trick", "follow", "action")]
         paragraphs += [each for rule in ("raise", "tie", "clash", "moscow", "profit", "tax") for each in section(rule)]
         for extra in self._rules.extras:
             paragraphs += section(extra.id) if extra.kind not in ("card", "event") else []
-        for action, count in Counter(card.action for card in narrator.setup.deck).most_common():
-            name = narrator.action(action)
-            sign = Picture(0, 0, [action_sign(action, name, 0, 0, 24, BLACK, WHITE)]).at(0, 0, 1 / 24)
-            paragraphs.append(Paragraph(f"{name} ×{count}", is_heading=True, sign=sign))
-            paragraphs.append(Paragraph(marked(reminders.about(action).clauses)))
+        for action, count in Counter(card.action for card in narrator.config.deck).most_common():
+            name = narrator.action_name(action)
+            sign = Picture(0, 0, [draw_action_icon(action, name, 0, 0, 24, BLACK, WHITE)]).to_group(0, 0, 1 / 24)
+            paragraphs.append(Paragraph(f"{name} ×{count}", is_heading=True, icon=sign))
+            paragraphs.append(Paragraph(marked(reminders.get_entry(action).clauses)))
         ending, size = [Paragraph(self._say("aid_marks"), scale=0.8)], 3.6
-        while len(pages := self._pages("aid", self._say("aid_title"), paragraphs + ending, 2, size)) > 1:
-            if size > _LEAST_SIZE:
+        while len(pages := self._paginate("aid", self._say("aid_title"), paragraphs + ending, 2, size)) > 1:
+            if size > _MIN_FONT_SIZE:
                 size -= 0.1
             else:
                 paragraphs = paragraphs[: min(len(paragraphs) - 2, 150)]
                 ending = [Paragraph(self._say("aid_more"), is_heading=True), ending[-1]]
         return pages
 
-    def changes(self) -> list[Page]:
+    def changes_pages(self) -> list[Page]:
         """None for our box under the default rules."""
-        sections = {self._say("changed_rules"): rule_changes(self._edition, self._rules, self._lang)}
+        sections = {self._say("changed_rules"): describe_rule_changes(self._edition, self._rules, self._lang)}
         paragraphs = []
-        for title, lines in (sections | box_changes(self._edition, self._lang)).items():
+        for title, lines in (sections | describe_edition_changes(self._edition, self._lang)).items():
             paragraphs += [Paragraph(title, is_heading=True, scale=1.15), *map(Paragraph, lines)] if lines else []
         intro = Paragraph(self._say("changes_intro"))
-        return self._pages("changes", self._say("part_changes"), [intro, *paragraphs], 1, 3.5) if paragraphs else []
+        return self._paginate("changes", self._say("part_changes"), [intro, *paragraphs], 1, 3.5) if paragraphs else []

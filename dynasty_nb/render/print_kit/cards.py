@@ -9,64 +9,68 @@ from ...text import built_in_name, say
 from ...text.narrator import Narrator
 from .. import cards
 from ..colours import DARK_GOLD, card_colour
-from ..icons import action_sign, icon
-from ..shapes import Box, Group, Paint, Picture, Shape, Text, rectangle
-from ..text_layout import fitted
-from .pages import BLACK, WHITE, Page, Paper, grid
-from .typesetting import boxed
+from ..icons import draw_action_icon, draw_icon
+from ..shapes import Group, Paint, Picture, Rect, Shape, Text, rectangle
+from ..text_layout import fit_text
+from .pages import BLACK, WHITE, Page, PaperSize, arrange_in_grid
+from .typesetting import fit_text_in_rect
 
 WIDTH, HEIGHT = 63, 88
 COLUMNS, ROWS = 3, 3
 _BORDER = 2.5  # so that a cut that strays does not show
 
 
-def _framed(colour: str, sign: Shape, name: str, rule: str) -> list[Shape]:
+def _draw_card_body(colour: str, sign: Shape, name: str, rule: str) -> list[Shape]:
     inner = WIDTH - 2 * _BORDER
-    title, size = fitted(name, inner - 4, 5.5, 2.6, bold=True)
+    title, size = fit_text(name, inner - 4, 5.5, 2.6, bold=True)
     return [
         rectangle(_BORDER, _BORDER, inner, HEIGHT - 2 * _BORDER, Paint(stroke=colour, width=1), 4),
         sign,
         rectangle(_BORDER, 50, inner, 9.5, Paint(colour)),
         Text(WIDTH / 2, 54.75 + 0.36 * size, title, size, WHITE, "middle", bold=True),
-        *boxed(rule, Box(5, 61, WIDTH - 5, HEIGHT - 4), 3.1, 1.9),
+        *fit_text_in_rect(rule, Rect(5, 61, WIDTH - 5, HEIGHT - 4), 3.1, 1.9),
     ]
 
 
-def printed_card(card: Card, narrator: Narrator, rule: str) -> Picture:
+def draw_printed_card(card: Card, narrator: Narrator, rule: str) -> Picture:
     """Its colour is also a sign and a word, for a printer that has only black."""
-    colour, name = card_colour(card.colour, narrator.setup.edition), narrator.action(card.action)
-    word, size = fitted(built_in_name("colour", card.colour)(narrator.lang), 23, 3.4, 2)
+    colour, name = card_colour(card.colour, narrator.config.edition), narrator.action_name(card.action)
+    word, size = fit_text(built_in_name("colour", card.colour)(narrator.lang), 23, 3.4, 2)
     shapes = [
-        *_framed(colour, action_sign(card.action, name, WIDTH / 2, 33, 27, colour, WHITE), name, rule),
-        Group(cards.card_index(card, narrator), 2.4, 2.4, 0.5),
+        *_draw_card_body(colour, draw_action_icon(card.action, name, WIDTH / 2, 33, 27, colour, WHITE), name, rule),
+        Group(cards.draw_card_corner(card, narrator), 2.4, 2.4, 0.5),
         Text(WIDTH - 6, 10, word, size, BLACK, "end"),
     ]
-    return Picture(WIDTH, HEIGHT, shapes, narrator.move(card))
+    return Picture(WIDTH, HEIGHT, shapes, narrator.format_move(card))
 
 
-def yarlyk(lang: str, rule: str) -> Picture:
+def draw_yarlyk_card(lang: str, rule: str) -> Picture:
     """It lies in front of its holder, so it is wider than high and cannot be taken for a card of the deck."""
     name = say("ui.yarlyk", lang)
     shapes: list[Shape] = [
         rectangle(_BORDER, _BORDER, 95 - 2 * _BORDER, 45 - 2 * _BORDER, Paint(stroke=DARK_GOLD, width=1.2), 4),
-        icon("yarlyk", 19, 22.5, 27, DARK_GOLD),
+        draw_icon("yarlyk", 19, 22.5, 27, DARK_GOLD),
         Text(35, 13, name, 7, BLACK, bold=True, serif=True),
-        *boxed(rule, Box(35, 16, 90, 41), 3, 1.9, "start"),
+        *fit_text_in_rect(rule, Rect(35, 16, 90, 41), 3, 1.9, "start"),
     ]
     return Picture(95, 45, shapes, name)
 
 
 def card_pages(
-    deck: Sequence[Card], narrator: Narrator, rules: Mapping[str, str], paper: Paper, backs: bool
+    deck: Sequence[Card], narrator: Narrator, rules: Mapping[str, str], paper: PaperSize, backs: bool
 ) -> list[Page]:
     """`rules` are by action. Each sheet's `backs` come right after it, for a printer that turns on the long edge."""
     left, top = (paper.width - COLUMNS * WIDTH) / 2, (paper.height - ROWS * HEIGHT) / 2 - 1.7
     scale = (WIDTH - 2 * _BORDER) / cards.WIDTH
-    back = Picture(WIDTH, HEIGHT, [cards.card_back((HEIGHT - 2 * _BORDER) / scale).at(_BORDER, _BORDER, scale)])
+    back = Picture(
+        WIDTH, HEIGHT, [cards.draw_card_back((HEIGHT - 2 * _BORDER) / scale).to_group(_BORDER, _BORDER, scale)]
+    )
     pages = []
     for first in range(0, len(deck), COLUMNS * ROWS):
-        faces = [printed_card(card, narrator, rules[card.action]) for card in deck[first : first + COLUMNS * ROWS]]
-        pages.append(Page(paper, ["cards"], grid(faces, left, top, COLUMNS)))
+        faces = [draw_printed_card(card, narrator, rules[card.action]) for card in deck[first : first + COLUMNS * ROWS]]
+        pages.append(Page(paper, ["cards"], arrange_in_grid(faces, left, top, COLUMNS)))
         if backs:
-            pages.append(Page(paper, ["backs"], grid([back] * len(faces), left, top, COLUMNS, mirrored=True)))
+            pages.append(
+                Page(paper, ["backs"], arrange_in_grid([back] * len(faces), left, top, COLUMNS, mirrored=True))
+            )
     return pages

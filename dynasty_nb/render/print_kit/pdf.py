@@ -13,8 +13,8 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
 
-from ...bots.computation import Thought
-from ..mpl_painter import paint
+from ...bots.computation import Computation
+from ..mpl_painter import paint_on_axes
 from ..shapes import Group, Shape, Text
 from .pages import Page
 
@@ -23,48 +23,48 @@ _TRUE_TYPE = 42  # the font's own letters, which can be searched and copied
 
 
 @contextmanager
-def _our_settings() -> Iterator[None]:
+def _pdf_settings() -> Iterator[None]:
     """For one step at a time: between the steps, the user's own plots may be drawn."""
     with matplotlib.style.context(["default", {"pdf.fonttype": _TRUE_TYPE}]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")  # see `missing_letters`
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")  # see `find_missing_glyphs`
         yield
 
 
-def _figure(page: Page) -> Figure:
+def _page_figure(page: Page) -> Figure:
     width, height = page.paper
     figure = Figure(figsize=(width / MM_PER_INCH, height / MM_PER_INCH))
-    if page.window:
-        picture, sight, (left, top, right, bottom) = page.window
+    if page.viewport:
+        picture, sight, (left, top, right, bottom) = page.viewport
         axes = figure.add_axes((left / width, 1 - bottom / height, (right - left) / width, (bottom - top) / height))
-        paint(picture, axes).set(xlim=(sight.left, sight.right), ylim=(sight.bottom, sight.top))
-    paint(page.picture, figure.add_axes((0, 0, 1, 1)))
+        paint_on_axes(picture, axes).set(xlim=(sight.left, sight.right), ylim=(sight.bottom, sight.top))
+    paint_on_axes(page.picture, figure.add_axes((0, 0, 1, 1)))
     return figure
 
 
-def writing(pages: Sequence[Page], title: str) -> Thought[bytes]:
+def render_pdf_steps(pages: Sequence[Page], title: str) -> Computation[bytes]:
     """Pauses after each page. The same pages give the same bytes."""
     content = io.BytesIO()
     document: Any = PdfPages(content, metadata={"Title": title, "Creator": "dynasty-nb", "CreationDate": None})
     for page in pages:
-        with _our_settings():
-            document.savefig(_figure(page))
+        with _pdf_settings():
+            document.savefig(_page_figure(page))
         yield None
-    with _our_settings():
+    with _pdf_settings():
         document.close()
     return content.getvalue()
 
 
-def _words(shapes: Iterable[Shape]) -> Iterator[str]:
+def _iter_texts(shapes: Iterable[Shape]) -> Iterator[str]:
     for shape in shapes:
         if isinstance(shape, Text):
-            yield shape.words
+            yield shape.text
         elif isinstance(shape, Group):
-            yield from _words(shape.shapes)
+            yield from _iter_texts(shape.shapes)
 
 
-def missing_letters(pages: Iterable[Page]) -> str:
+def find_missing_glyphs(pages: Iterable[Page]) -> str:
     """Those in users' names and texts that the font lacks, and that print as empty squares."""
-    pictures = (each for page in pages for each in (page.picture, *(page.window[:1] if page.window else ())))
-    letters = {letter for picture in pictures for words in _words(picture.shapes) for letter in words}
+    pictures = (each for page in pages for each in (page.picture, *(page.viewport[:1] if page.viewport else ())))
+    letters = {letter for picture in pictures for words in _iter_texts(picture.shapes) for letter in words}
     known = get_font(findfont("DejaVu Sans")).get_charmap()
     return "".join(sorted(letter for letter in letters if ord(letter) not in known and not letter.isspace()))

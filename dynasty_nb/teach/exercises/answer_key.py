@@ -10,47 +10,51 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from ...engine.edition import Edition
-from ...engine.errors import DynastyError, brief
+from ...engine.errors import DynastyError, format_value
 from ...engine.game import Game
 from ...engine.options import attack_odds, battle_odds
 from ...engine.position import Position
 from ...engine.rules import Rules
 from ...text import say
-from .marks import Mark, right, wrong
-from .number_parsing import agrees, is_coarse, readings
+from .marks import Mark, correct_mark, wrong_mark
+from .number_parsing import is_acceptable, is_too_rounded, parse_answer
 
-NEARLY = Fraction(1, 50)  # relative: so near the right answer that only the rounding can be at fault
+ROUNDING_TOLERANCE = Fraction(1, 50)  # relative: so near the right answer that only the rounding can be at fault
 
 
-class Number(NamedTuple):
-    """The `right` answer, and the usual `mistakes` by the ids of their hints. `hint` is for any other wrong answer."""
+class NumberExercise(NamedTuple):
+    """The `correct_mark` answer, and the usual `mistakes` by the ids of their hints. `hint` is for any other wrong
+    answer.
+    """
 
-    right: Fraction | int
+    solution: Fraction | int
     hint: str
     mistakes: Mapping[str, Fraction | int]
     is_chance: bool = False
 
     def mark(self, answer: Any) -> Mark:
-        meant, exact = readings(answer), Fraction(self.right)
+        meant, exact = parse_answer(answer), Fraction(self.solution)
         if not meant:
-            return wrong("not_a_number", say("exercise.given", value=brief(answer)))
-        if any(agrees(number, exact) for number in meant):
-            return right()
+            return wrong_mark("not_a_number", say("exercise.given", value=format_value(answer)))
+        if any(is_acceptable(number, exact) for number in meant):
+            return correct_mark()
         for mistake, value in self.mistakes.items():
-            if any(agrees(number, Fraction(value)) for number in meant):
-                return wrong(mistake)
+            if any(is_acceptable(number, Fraction(value)) for number in meant):
+                return wrong_mark(mistake)
         if self.is_chance and not 0 <= meant[0] <= 1:
-            return wrong("not_a_chance")
+            return wrong_mark("not_a_chance")
         if exact.denominator == 1 and meant[0].denominator != 1:
-            return wrong(self.hint, say("exercise.is_whole"))
-        is_near = exact.denominator != 1 and (abs(meant[0] - exact) <= NEARLY * exact or is_coarse(meant[0], exact))
-        return wrong("rounding" if is_near else self.hint)
+            return wrong_mark(self.hint, say("exercise.is_whole"))
+        is_near = exact.denominator != 1 and (
+            abs(meant[0] - exact) <= ROUNDING_TOLERANCE * exact or is_too_rounded(meant[0], exact)
+        )
+        return wrong_mark("rounding" if is_near else self.hint)
 
 
-class City(NamedTuple):
-    """As a `Number`, with cities' ids."""
+class CityExercise(NamedTuple):
+    """As a `NumberExercise`, with cities' ids."""
 
-    right: str
+    solution: str
     hint: str
     mistakes: Mapping[str, str]
 
@@ -60,29 +64,29 @@ class City(NamedTuple):
             city = edition.find_city(answer.strip(" .!«»\"'") if isinstance(answer, str) else answer)
         except DynastyError as unknown:
             spelling = say("error.suggestion", choice=unknown.problems[0].suggestion)
-            return wrong("not_a_city", say("exercise.given", value=brief(answer)), after=spelling)
+            return wrong_mark("not_a_city", say("exercise.given", value=format_value(answer)), after=spelling)
         mistakes = [mistake for mistake, usual in self.mistakes.items() if usual == city]
-        return right() if city == self.right else wrong(mistakes[0] if mistakes else self.hint)
+        return correct_mark() if city == self.solution else wrong_mark(mistakes[0] if mistakes else self.hint)
 
 
 def _odds(*, held: bool, capital: bool, tie: str = "reroll") -> Fraction:
     return attack_odds(Rules(clash_tie=tie), held=held, capital=capital)
 
 
-def _defender_clash() -> Number:
+def _defender_clash() -> NumberExercise:
     won = _odds(held=True, capital=False, tie="defender")
     mistakes = {"ties_rerolled": _odds(held=True, capital=False), "other_side": 1 - won, "only_ties": 1 - 2 * won}
-    return Number(won, "defender_clash", mistakes | {"count_for_chance": won * 36}, is_chance=True)
+    return NumberExercise(won, "defender_clash", mistakes | {"count_for_chance": won * 36}, is_chance=True)
 
 
-def _narrow_band() -> Number:
+def _narrow_band() -> NumberExercise:
     """The band's reach goes with one over the root of the number of tries."""
     tries, narrower = 100, 2
     mistakes = {"band_in_proportion": tries * narrower, "band_backwards": tries // narrower}
-    return Number(tries * narrower**2, "narrow_band", mistakes)
+    return NumberExercise(tries * narrower**2, "narrow_band", mistakes)
 
 
-def _held_moscow() -> Number:
+def _held_moscow() -> NumberExercise:
     clash, last_roll = _odds(held=True, capital=False, tie="defender"), _odds(held=False, capital=True)
     mistakes = {
         "moscow_ties_rerolled": _odds(held=True, capital=True),
@@ -92,10 +96,10 @@ def _held_moscow() -> Number:
         "ties_to_attacker": (1 - clash) * last_roll,
         "only_a_six": clash / 6,
     }
-    return Number(_odds(held=True, capital=True, tie="defender"), "held_moscow", mistakes, is_chance=True)
+    return NumberExercise(_odds(held=True, capital=True, tie="defender"), "held_moscow", mistakes, is_chance=True)
 
 
-def _three_tries() -> Number:
+def _three_tries() -> NumberExercise:
     once, tries = _odds(held=False, capital=True), 3
     mistakes = {
         "all_fail": (1 - once) ** tries,
@@ -106,10 +110,10 @@ def _three_tries() -> Number:
         "one_try": once,
         "moscow_not_free": 1 - (1 - _odds(held=True, capital=True)) ** tries,
     }
-    return Number(1 - (1 - once) ** tries, "three_tries", mistakes, is_chance=True)
+    return NumberExercise(1 - (1 - once) ** tries, "three_tries", mistakes, is_chance=True)
 
 
-def _neva_prize() -> Number:
+def _neva_prize() -> NumberExercise:
     battles = Edition.default().battles
     neva, best = battles["neva"], max(battles.values(), key=lambda battle: battle_odds(battle) * battle.prize)
     average = battle_odds(best) * best.prize
@@ -120,12 +124,12 @@ def _neva_prize() -> Number:
         "rounded_early": round(average) / battle_odds(neva),
         "only_the_rise": average / battle_odds(neva) - neva.prize,
     }
-    return Number(average / battle_odds(neva), "neva_prize", mistakes)
+    return NumberExercise(average / battle_odds(neva), "neva_prize", mistakes)
 
 
-def _break_even() -> Number:
+def _break_even() -> NumberExercise:
     price, tied = Rules().raise_price, 3
-    return Number(
+    return NumberExercise(
         price * tied, "break_even", {"two_in_tie": price * 2, "sure_win": price, "stake_shrunk": Fraction(price, tied)}
     )
 
@@ -134,53 +138,53 @@ def _board() -> nx.Graph:
     return Edition.default().board
 
 
-def _provinces() -> nx.Graph:
+def _board_without_capital() -> nx.Graph:
     return nx.restricted_view(_board(), [Edition.default().capital], [])
 
 
-def _routes() -> Number:
+def _routes() -> NumberExercise:
     routes = _board().number_of_edges()
-    return Number(routes, "routes", {"counted_twice": 2 * routes, "cities_for_routes": len(_board())})
+    return NumberExercise(routes, "routes", {"counted_twice": 2 * routes, "cities_for_routes": len(_board())})
 
 
-def _detour() -> Number:
-    length = nx.shortest_path_length(_provinces(), "tver", "ryazan")
+def _detour() -> NumberExercise:
+    length = nx.shortest_path_length(_board_without_capital(), "tver", "ryazan")
     mistakes = {
         "through_moscow": nx.shortest_path_length(_board(), "tver", "ryazan"),
         "cities_counted": length + 1,
         "stops_counted": length - 1,
     }
-    return Number(length, "detour", mistakes)
+    return NumberExercise(length, "detour", mistakes)
 
 
-def _diameter() -> Number:
+def _diameter() -> NumberExercise:
     longest = nx.diameter(_board())
-    return Number(longest, "diameter", {"from_moscow": nx.radius(_board()), "cities_counted": longest + 1})
+    return NumberExercise(longest, "diameter", {"from_moscow": nx.radius(_board()), "cities_counted": longest + 1})
 
 
-def _mean_distance() -> Number:
+def _mean_distance() -> NumberExercise:
     total, others = sum(nx.shortest_path_length(_board(), "tver").values()), len(_board()) - 1
     mistakes = {
         "itself_counted": Fraction(total, others + 1),
         "sum_for_mean": total,
         "upside_down": Fraction(others, total),
     }
-    return Number(Fraction(total, others), "mean_distance", mistakes)
+    return NumberExercise(Fraction(total, others), "mean_distance", mistakes)
 
 
-def _crossroads() -> City:
-    with_moscow, without = map(nx.betweenness_centrality, (_board(), _provinces()))
+def _crossroads() -> CityExercise:
+    with_moscow, without = map(nx.betweenness_centrality, (_board(), _board_without_capital()))
     first, second, *_ = sorted(with_moscow, key=with_moscow.get, reverse=True)
-    return City(max(without, key=without.get), "crossroads", {"moscow_removed": first, "old_runner_up": second})
+    return CityExercise(max(without, key=without.get), "crossroads", {"moscow_removed": first, "old_runner_up": second})
 
 
-def _starts_needed() -> Number:
+def _starts_needed() -> NumberExercise:
     """By the lesson's rule that a band reaches one over the root of the number of tries."""
     reach = Fraction(1, 100)
-    return Number(1 / reach**2, "starts_needed", {"root_forgotten": 1 / reach, "root_for_square": 10})
+    return NumberExercise(1 / reach**2, "starts_needed", {"root_forgotten": 1 / reach, "root_for_square": 10})
 
 
-def _attack_worth() -> Number:
+def _attack_worth() -> NumberExercise:
     """In the position that the lesson on bots shows."""
     position = Position(owners={"tver": 0, "moscow": 1}, hands=[["blue 6 city"], ["blue 2 time"]])
     game = Game(2, setup=position, seed=0)
@@ -189,10 +193,12 @@ def _attack_worth() -> Number:
     worths = {str(option.move): ((option.odds or 0), option.gain or 0) for option in game.view(0).options()}
     odds, gain = worths[Edition.default().capital]
     best = max(chance * profit for chance, profit in worths.values())
-    return Number(odds * gain, "attack_worth", {"chance_forgotten": gain, "gain_forgotten": odds, "other_city": best})
+    return NumberExercise(
+        odds * gain, "attack_worth", {"chance_forgotten": gain, "gain_forgotten": odds, "other_city": best}
+    )
 
 
-_QUESTIONS: dict[str, Callable[[], Number | City]] = {
+_EXERCISE_FACTORIES: dict[str, Callable[[], NumberExercise | CityExercise]] = {
     "defender_clash": _defender_clash,
     "narrow_band": _narrow_band,
     "held_moscow": _held_moscow,
@@ -207,9 +213,9 @@ _QUESTIONS: dict[str, Callable[[], Number | City]] = {
     "starts_needed": _starts_needed,
     "attack_worth": _attack_worth,
 }
-QUESTIONS = tuple(_QUESTIONS)
+ANSWER_EXERCISES = tuple(_EXERCISE_FACTORIES)
 
 
 @cache
-def question(exercise: str) -> Number | City:
-    return _QUESTIONS[exercise]()
+def get_exercise(exercise: str) -> NumberExercise | CityExercise:
+    return _EXERCISE_FACTORIES[exercise]()

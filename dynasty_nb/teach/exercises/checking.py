@@ -7,13 +7,13 @@ import inspect
 from itertools import pairwise
 from typing import Any
 
-from ...engine.errors import brief, checked_choice, error
+from ...engine.errors import check_choice, error, format_value
 from ...workers.submissions import recorder
-from .answer_key import QUESTIONS, question
-from .ladder import RUNGS, WARM_UP, climb_rung
-from .marks import UNANSWERED, Mark, mistake_in, right, unanswered
-from .number_parsing import rejoined
-from .simulations import EXPERIMENTS
+from .answer_key import ANSWER_EXERCISES, get_exercise
+from .ladder import BOT_LEVELS, WARM_UP, mark_bot
+from .marks import UNANSWERED, Mark, correct_mark, mistake_id, unanswered_mark
+from .number_parsing import join_decimal_comma
+from .simulations import SIMULATION_EXERCISES
 
 LESSONS = {
     "dice": (
@@ -40,29 +40,31 @@ def is_blank(answer: object) -> bool:
     return answer is ... or (isinstance(answer, str) and not answer.strip(" .…"))
 
 
-def _as_written(answer: object) -> str:
+def _format_answer(answer: object) -> str:
     """1/6 has become a float by now, whose every digit would not help a teacher."""
-    return f"{answer:.4g}" if isinstance(answer, float) and abs(answer) < 1000 else brief(answer)
+    return f"{answer:.4g}" if isinstance(answer, float) and abs(answer) < 1000 else format_value(answer)
 
 
-def _mark(exercise: str, answer: Any) -> Mark:
+def _mark_answer(exercise: str, answer: Any) -> Mark:
     if is_blank(answer):
-        return unanswered()
-    if exercise in RUNGS:
-        return climb_rung(exercise, answer, reviews_a_pass=recorder.collector is None)
-    return (EXPERIMENTS[exercise]() if exercise in EXPERIMENTS else question(exercise)).mark(answer)
+        return unanswered_mark()
+    if exercise in BOT_LEVELS:
+        return mark_bot(exercise, answer, reviews_a_pass=recorder.collector is None)
+    return (SIMULATION_EXERCISES[exercise]() if exercise in SIMULATION_EXERCISES else get_exercise(exercise)).mark(
+        answer
+    )
 
 
-def _put_off(collector: recorder.Collector, exercise: str, bot: Any) -> Mark:
+def _defer_bot_check(collector: recorder.Collector, exercise: str, bot: Any) -> Mark:
     """A tournament only wants a notebook's best bot, so a rung is played only if that is needed to find it."""
     if exercise != WARM_UP:
 
         def standing() -> bool | None:
-            mark = _mark(exercise, bot)
-            return None if mistake_in(mark) in (UNANSWERED, "not_a_bot", "not_your_bot") else mark.correct
+            mark = _mark_answer(exercise, bot)
+            return None if mistake_id(mark) in (UNANSWERED, "not_a_bot", "not_your_bot") else mark.correct
 
-        collector.climbers.append(recorder.Climber(list(RUNGS).index(exercise), bot, standing))
-    return right()
+        collector.bot_candidates.append(recorder.BotCandidate(list(BOT_LEVELS).index(exercise), bot, standing))
+    return correct_mark()
 
 
 def check(exercise: str, answer: Any, *decimals: int) -> Mark:
@@ -74,15 +76,15 @@ def check(exercise: str, answer: Any, *decimals: int) -> Mark:
     >>> check("three_tries", "70%"), bool(check("three_tries", 1 - (2 / 3) ** 3)), bool(check("neva_prize", 249))
     (✓ Right., True, False)
     """
-    checked_choice(exercise, "exercise", [*QUESTIONS, *EXPERIMENTS, *RUNGS])
-    answer = rejoined((answer, *decimals) if decimals else answer)
+    check_choice(exercise, "exercise", [*ANSWER_EXERCISES, *SIMULATION_EXERCISES, *BOT_LEVELS])
+    answer = join_decimal_comma((answer, *decimals) if decimals else answer)
     if decimals and not isinstance(answer, str):
         raise error("one_answer")
     collector = recorder.collector
-    if collector and collector.purpose == "bot" and exercise in RUNGS:
-        return _put_off(collector, exercise, answer)
-    mark = _mark(exercise, answer)
+    if collector and collector.purpose == "bot" and exercise in BOT_LEVELS:
+        return _defer_bot_check(collector, exercise, answer)
+    mark = _mark_answer(exercise, answer)
     if collector:
-        shown = _as_written(answer) if exercise in QUESTIONS else ""
-        collector.note("check", exercise=exercise, correct=mark.correct, mistake=mistake_in(mark), answer=shown)
+        shown = _format_answer(answer) if exercise in ANSWER_EXERCISES else ""
+        collector.record("check", exercise=exercise, correct=mark.correct, mistake=mistake_id(mark), answer=shown)
     return mark

@@ -10,48 +10,50 @@ from ...engine.moves import Move
 from ...engine.rules import MARKETS
 from ...engine.view import View
 
-PARTS = ("highest", "thrifty", "aimed", "weighed")  # what the exercises ask for, in their order
+TASK_PARTS = ("highest", "thrifty", "aimed", "weighed")  # what the exercises ask for, in their order
 
 
-class Wanted(NamedTuple):
-    """The `moves` that are right in a position, by one of the `PARTS`."""
+class ExpectedMoves(NamedTuple):
+    """The `moves` that are right in a position, by one of the `TASK_PARTS`."""
 
     part: str
     moves: Sequence[Move]
 
 
-Task = Callable[[View], Wanted]
+Task = Callable[[View], ExpectedMoves]
 
 
-def _best(part: str, options: Sequence[Any], key: Callable[[Any], Any]) -> Wanted:
+def _best_moves(part: str, options: Sequence[Any], key: Callable[[Any], Any]) -> ExpectedMoves:
     keys = [key(option) for option in options]
     top = max(keys)
-    return Wanted(part, [option.move for option, own in zip(options, keys, strict=True) if own == top])
+    return ExpectedMoves(part, [option.move for option, own in zip(options, keys, strict=True) if own == top])
 
 
-def miser(view: View) -> Wanted:
+def miser_moves(view: View) -> ExpectedMoves:
     """The highest card, unraised. Any target will do."""
     if view.phase != "bid":
-        return Wanted("highest", view.legal_moves())
-    return _best("highest", [option for option in view.options() if not option.price], lambda option: option.move.value)
+        return ExpectedMoves("highest", view.legal_moves())
+    return _best_moves(
+        "highest", [option for option in view.options() if not option.price], lambda option: option.move.value
+    )
 
 
-def follower(view: View) -> Wanted:
+def follower_moves(view: View) -> ExpectedMoves:
     """When it does not lead, the lowest of the unraised cards with the best chance."""
     if view.phase != "bid" or not view.trick:
-        return miser(view)
+        return miser_moves(view)
     free = [option for option in view.options() if not option.price]
-    return _best("thrifty", free, lambda option: (option.chance, -option.move.value))
+    return _best_moves("thrifty", free, lambda option: (option.chance, -option.move.value))
 
 
-def marksman(view: View) -> Wanted:
+def marksman_moves(view: View) -> ExpectedMoves:
     """The target that brings most on average."""
     if view.phase == "bid":
-        return follower(view)
-    return _best("aimed", view.options(), lambda option: (option.odds or 0) * (option.gain or 0))
+        return follower_moves(view)
+    return _best_moves("aimed", view.options(), lambda option: (option.odds or 0) * (option.gain or 0))
 
 
-def worth(view: View, action: str) -> int:
+def action_worth(view: View, action: str) -> int:
     """The lesson's rough guess at what an action brings."""
     if action in ("merchant", *MARKETS):
         return view.profit(view.seat or 0)
@@ -62,18 +64,18 @@ def worth(view: View, action: str) -> int:
     return 100 if action == "treasure" else 50
 
 
-def buyer(view: View) -> Wanted:
+def buyer_moves(view: View) -> ExpectedMoves:
     """When it does not lead, the lowest of the cards whose expected worth most exceeds their price."""
     if view.phase != "bid" or not view.trick:
-        return marksman(view)
-    return _best(
+        return marksman_moves(view)
+    return _best_moves(
         "weighed",
         view.options(),
-        lambda option: (option.odds * worth(view, option.stake) - option.price, -option.move.value),
+        lambda option: (option.odds * action_worth(view, option.stake) - option.price, -option.move.value),
     )
 
 
-def deviations(game: Game, seat: int, task: Task) -> Iterator[tuple[int, Wanted]]:
+def find_deviations(game: Game, seat: int, task: Task) -> Iterator[tuple[int, ExpectedMoves]]:
     """Where the seat's move was not one that the task asks for: after how many moves, and what was wanted."""
     replay = game.after(0)
     for number, move in enumerate(game.moves):

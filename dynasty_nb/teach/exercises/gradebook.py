@@ -9,22 +9,22 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ...engine.errors import checked_flag
+from ...engine.errors import check_bool
 from ...engine.rules import PathLike
-from ...lab.plots import bars_plot
-from ...lab.result import LINE_BY_LINE, Result, Table, html_table
+from ...lab.plots import plot_stacked_bars
+from ...lab.result import MULTILINE_CELL_STYLE, LabResult, TextGrid, render_html_grid
 from ...lab.runner import checked_seconds, worker_count
 from ...render.colours import GAIN, LOSS
 from ...render.mpl_painter import Plot
 from ...text import catalogue, say
-from ...workers.submissions.folder import read_folder
-from ...workers.submissions.runner import SECONDS, Limits, Run, run_all
+from ...workers.submissions.folder import read_submissions
+from ...workers.submissions.runner import DEFAULT_FILE_SECONDS, FileResult, TimeLimits, run_submissions
 from .checking import LESSONS
 from .marks import UNANSWERED
 
-MOST_MISTAKES, MOST_TROUBLES, MOST_ANSWERS = 10, 3, 3
+MAX_MISTAKES, MAX_ERRORS, MAX_ANSWERS = 10, 3, 3
 EXERCISES = [exercise for lesson in LESSONS.values() for exercise in lesson]
-_COUNTED = {"right": 1, "wrong": 0}
+_MARK_VALUES = {"right": 1, "wrong": 0}
 
 
 class _Answer(NamedTuple):
@@ -33,7 +33,7 @@ class _Answer(NamedTuple):
     given: str
 
 
-def _answers(run: Run) -> dict[str, _Answer]:
+def _last_answers(run: FileResult) -> dict[str, _Answer]:
     """Of several answers to one exercise, the last counts."""
     return {
         note["exercise"]: _Answer(note.get("correct") is True, str(note.get("mistake")), str(note.get("answer")))
@@ -42,38 +42,38 @@ def _answers(run: Run) -> dict[str, _Answer]:
     }
 
 
-def _best_answers(runs: Sequence[Run]) -> dict[str, _Answer]:
+def _best_answers(runs: Sequence[FileResult]) -> dict[str, _Answer]:
     """Of two copies of a notebook, the better one counts."""
-    answers = [answer for run in runs for answer in _answers(run).items()]
+    answers = [answer for run in runs for answer in _last_answers(run).items()]
     return dict(sorted(answers, key=lambda answer: answer[1].correct))
 
 
-def _trouble(runs: Sequence[Run]) -> str:
-    troubles = list(dict.fromkeys(trouble for run in runs for trouble in run.troubles))
+def _format_errors(runs: Sequence[FileResult]) -> str:
+    troubles = list(dict.fromkeys(trouble for run in runs for trouble in run.errors))
     if not troubles and not any(run.checks for run in runs):
         return say("exercise.no_checks")
-    more = [say("exercise.more_troubles", count=len(troubles) - MOST_TROUBLES)] if troubles[MOST_TROUBLES:] else []
-    return "\n".join([*troubles[:MOST_TROUBLES], *more])
+    more = [say("exercise.more_troubles", count=len(troubles) - MAX_ERRORS)] if troubles[MAX_ERRORS:] else []
+    return "\n".join([*troubles[:MAX_ERRORS], *more])
 
 
-def label(exercise: str, lang: str | None) -> str:
+def exercise_label(exercise: str, lang: str | None) -> str:
     """As the lessons number it: "Dice 3"."""
     lesson = next(lesson for lesson, exercises in LESSONS.items() if exercise in exercises)
     return say(f"exercise.label_{lesson}", lang, number=LESSONS[lesson].index(exercise) + 1)
 
 
-def _hint(mistake: str, lang: str | None) -> str:
+def _hint_text(mistake: str, lang: str | None) -> str:
     return say(f"exercise.{mistake}", lang) if mistake in catalogue("exercise") else ""
 
 
-class Gradebook(Result):
+class Gradebook(LabResult):
     """`frame` has a row for each pupil and a column for each exercise: 1 if right, 0 if wrong, empty if unanswered.
 
     Its last columns are the `total` and any `trouble` in running the work. `mistakes` has the class's wrong answers,
     the commonest first: the `exercise`, the `count` and names of the `pupils`, their `answers`, and the `hint`'s id.
     """
 
-    def __init__(self, runs: Mapping[str, Sequence[Run]], remarks: Sequence[str]) -> None:
+    def __init__(self, runs: Mapping[str, Sequence[FileResult]], remarks: Sequence[str]) -> None:
         answers = {pupil: _best_answers(own) for pupil, own in runs.items()}
         met = [note.get("exercise") for own in runs.values() for run in own for note in run.checks]
         self._exercises = [each for lesson in LESSONS.values() if any(e in met for e in lesson) for each in lesson]
@@ -83,17 +83,19 @@ class Gradebook(Result):
         ]
         self.frame = pd.DataFrame(marks, pd.Index(list(runs), name="pupil"), self._exercises, dtype="Int64")
         self.frame["total"] = [sum(answer.correct for answer in own.values()) for own in answers.values()]
-        self.frame["trouble"] = [_trouble(own) for own in runs.values()]
-        self.mistakes = _mistakes(answers)
+        self.frame["trouble"] = [_format_errors(own) for own in runs.values()]
+        self.mistakes = _mistakes_frame(answers)
 
     def plot(self, lang: str | None = None) -> Plot:
         """How many pupils have each exercise right, and how many have it wrong."""
         marks = self.frame[self._exercises]
-        counts = {say(f"exercise.count_{key}", lang): marks.eq(mark).sum().tolist() for key, mark in _COUNTED.items()}
-        labels = [label(exercise, lang) for exercise in self._exercises]
-        return bars_plot(labels, counts, say("exercise.by_exercise", lang), say("exercise.pupils", lang))
+        counts = {
+            say(f"exercise.count_{key}", lang): marks.eq(mark).sum().tolist() for key, mark in _MARK_VALUES.items()
+        }
+        labels = [exercise_label(exercise, lang) for exercise in self._exercises]
+        return plot_stacked_bars(labels, counts, say("exercise.by_exercise", lang), say("exercise.pupils", lang))
 
-    def _words(self, lang: str | None) -> list[str]:
+    def _paragraphs(self, lang: str | None) -> list[str]:
         troubled = int((self.frame["trouble"] != "").sum())
         return [say("exercise.marked", lang, pupils=len(self.frame), troubled=troubled), *self._remarks]
 
@@ -106,9 +108,9 @@ class Gradebook(Result):
 
     def _header(self, lang: str | None) -> list[str]:
         pupil, total, trouble = (say(f"exercise.{key}", lang) for key in ("pupil", "total", "trouble"))
-        return [pupil, *(label(exercise, lang) for exercise in self._exercises), total, trouble]
+        return [pupil, *(exercise_label(exercise, lang) for exercise in self._exercises), total, trouble]
 
-    def _key(self, lang: str | None) -> str:
+    def _legend(self, lang: str | None) -> str:
         return say("exercise.signs", lang, count=len(self._exercises))
 
     def html(self, lang: str | None = None) -> str:
@@ -118,40 +120,40 @@ class Gradebook(Result):
             page = page.replace(f'">{sign}</td>', f';background-color:{colour};color:#fff">{sign}</td>')
         return page
 
-    def _table(self, lang: str | None) -> Table:
+    def _grid(self, lang: str | None) -> TextGrid:
         """To fit a page, only a lesson's first exercise has its name, and the remarks come below."""
         pupil, *labels, total, _ = self._header(lang)
         numbers = [name if name.endswith(" 1") else name.rpartition(" ")[2] for name in labels]
-        return Table([pupil, *numbers, total], [row[:-1] for row in self._rows("✗✓–")], self._key(lang))
+        return TextGrid([pupil, *numbers, total], [row[:-1] for row in self._rows("✗✓–")], self._legend(lang))
 
-    def _commonest(self, lang: str | None) -> Table:
+    def _mistakes_grid(self, lang: str | None) -> TextGrid:
         header = [say(f"exercise.{key}", lang) for key in ("exercise", "pupils", "answers", "hint_given", "who")]
         rows = [
             [
-                label(row.exercise, lang),
+                exercise_label(row.exercise, lang),
                 str(len(row.pupils)),
                 "; ".join(row.answers),
-                _hint(row.hint, lang),
+                _hint_text(row.hint, lang),
                 ", ".join(row.pupils),
             ]
-            for row in self.mistakes.head(MOST_MISTAKES).itertuples()
+            for row in self.mistakes.head(MAX_MISTAKES).itertuples()
         ]
-        return Table(header, rows)
+        return TextGrid(header, rows)
 
-    def _lines_for_readers(self, lang: str) -> list[Sequence[str]]:
+    def _readable_rows(self, lang: str) -> list[Sequence[str]]:
         """With ones and noughts, which a spreadsheet can add up."""
-        header, rows, _ = self._commonest(lang)
+        header, rows, _ = self._mistakes_grid(lang)
         mistakes: list[Sequence[str]] = [[], [say("exercise.commonest", lang)], header, *rows] if rows else []
-        words = [[paragraph] for paragraph in self._words(lang)]
+        words = [[paragraph] for paragraph in self._paragraphs(lang)]
         return [self._header(lang), *self._rows(("0", "1", "")), *mistakes, [], *words]
 
-    def _appendix(self, lang: str | None) -> str:
+    def _appendix_html(self, lang: str | None) -> str:
         troubles = [[pupil, trouble] for pupil, trouble in self.frame["trouble"].items() if trouble]
-        remarks = Table([say("exercise.pupil", lang), say("exercise.trouble", lang)], troubles)
+        remarks = TextGrid([say("exercise.pupil", lang), say("exercise.trouble", lang)], troubles)
         return "".join(
             f"<p><strong>{escape(say(f'exercise.{title}', lang))}</strong></p>"
-            f'<div style="overflow-x:auto">{html_table(table.header, table.rows, LINE_BY_LINE)}</div>'
-            for title, table in (("troubles", remarks), ("commonest", self._commonest(lang)))
+            f'<div style="overflow-x:auto">{render_html_grid(table.header, table.rows, MULTILINE_CELL_STYLE)}</div>'
+            for title, table in (("troubles", remarks), ("commonest", self._mistakes_grid(lang)))
             if table.rows
         )
 
@@ -163,9 +165,9 @@ class Gradebook(Result):
             say(f"exercise.lesson_{lesson}"): signs[list(own)].agg("".join, axis=1) for lesson, own in lessons.items()
         }
         table = pd.DataFrame(columns | {say("exercise.total"): self.frame["total"]}).rename_axis(None)
-        lines = [*self._words(None), "", table.to_string(), self._key(None), ""]
+        lines = [*self._paragraphs(None), "", table.to_string(), self._legend(None), ""]
         lines += [f"{pupil}: {trouble}" for pupil, trouble in self.frame["trouble"].items() if trouble]
-        if rows := self._commonest(None).rows:
+        if rows := self._mistakes_grid(None).rows:
             lines += ["", say("exercise.commonest")]
             lines += [
                 f"{count} × {name}{f' ({given})' if given else ''}: {hint}" for name, count, given, hint, _ in rows
@@ -173,27 +175,31 @@ class Gradebook(Result):
         return "".join(sign if sign.isprintable() or sign in "\n\u00a0" else "?" for sign in "\n".join(lines).strip())
 
 
-def _mistakes(answers: Mapping[str, Mapping[str, _Answer]]) -> pd.DataFrame:
+def _mistakes_frame(answers: Mapping[str, Mapping[str, _Answer]]) -> pd.DataFrame:
     made: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     for exercise in EXERCISES:
         for pupil, own in answers.items():
             if exercise in own and not own[exercise].correct:
                 made[exercise, own[exercise].mistake][pupil] = own[exercise].given
     rows: list[tuple[Any, ...]] = [
-        (exercise, len(given), tuple(given), tuple(filter(None, dict.fromkeys(given.values())))[:MOST_ANSWERS], mistake)
+        (exercise, len(given), tuple(given), tuple(filter(None, dict.fromkeys(given.values())))[:MAX_ANSWERS], mistake)
         for (exercise, mistake), given in made.items()
     ]
     rows.sort(key=lambda row: -row[1])
     return pd.DataFrame(rows, columns=["exercise", "count", "pupils", "answers", "hint"])
 
 
-def grade(folder: PathLike, *, seconds: float = SECONDS, jobs: int | None = -1, progress: bool = True) -> Gradebook:
+def grade(
+    folder: PathLike, *, seconds: float = DEFAULT_FILE_SECONDS, jobs: int | None = -1, progress: bool = True
+) -> Gradebook:
     """Marks the notebooks in a folder by running them. That runs the pupils' code, and is no sandbox.
 
     Each notebook or script in the folder is one pupil's, and so is each folder of them. A file may run for `seconds`,
     and one of its cells for half of that. `jobs` files run at once; by default, one on each core.
     """
     seconds, workers = checked_seconds(seconds, "seconds"), worker_count(jobs)
-    progress, work = checked_flag(progress, "progress"), read_folder(folder)
+    progress, work = check_bool(progress, "progress"), read_submissions(folder)
     print(say("exercise.no_sandbox"), flush=True)
-    return Gradebook(run_all(work.pupils, "marks", Limits(seconds, seconds / 2), workers, progress), work.remarks())
+    return Gradebook(
+        run_submissions(work.submissions, "marks", TimeLimits(seconds, seconds / 2), workers, progress), work.remarks()
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...engine.edition import Edition
-from ...engine.errors import brief, checked_type, error, nearest
+from ...engine.errors import check_type, closest_match, error, format_value
 from ...engine.moves import parse_card
 from ...engine.names import Name
 from ...engine.rules import SWITCHES, Rules
@@ -23,10 +23,10 @@ def word(name: str, ru: str | None = None) -> str:
     >>> word("neva"), word("red 2 city +1"), word("degree", ru="степень")
     ('Невская битва', '♥2+1 Город', 'степень')
     """
-    checked_type(name, "name", str, '"tver"')
+    check_type(name, "name", str, '"tver"')
     lang, edition = language(), Edition.default()
     if ru is not None:
-        return Name(name, checked_type(ru, "ru", str, '"степень"'))(lang)
+        return Name(name, check_type(ru, "ru", str, '"степень"'))(lang)
     names = {
         id: thing.name(lang) for part in (edition.cities, edition.battles, edition.goods) for id, thing in part.items()
     }
@@ -36,5 +36,5 @@ def word(name: str, ru: str | None = None) -> str:
         return names[name]
     card = parse_card(name, edition.effects)
     if card is None or card.card not in edition.deck:
-        raise error("no_word", value=brief(name), suggestion=nearest(name, [*names, *edition.deck]))
-    return Narrator(edition, Rules(), (), lang).move(card)
+        raise error("no_word", value=format_value(name), suggestion=closest_match(name, [*names, *edition.deck]))
+    return Narrator(edition, Rules(), (), lang).format_move(card)

@@ -12,34 +12,40 @@ from ...engine.moves import Card
 from ...engine.view import View
 from ...text import language, say
 from ...text.narrator import Narrator
-from ...text.win_chances import change_text
-from ...workers.isolation import apart, failed
-from ...workers.jobs import Forfeit
-from ...workers.replay_points import Moment
+from ...text.win_chances import format_chance_change
+from ...workers.isolation import failure_mark, isolate
+from ...workers.jobs import UserCodeError
+from ...workers.replay_points import ReplayPoint
 from . import expected_moves, opponents
-from .bot_trial import CLEAR_ERRORS, SEATS, Climb, Rung
-from .marks import Mark, marked, wrong
+from .bot_trial import DECISIVE_Z_SCORE, PLAYER_COUNT, BotLevel, BotTrial
+from .marks import Mark, make_mark, wrong_mark
 
-RUNG_SECONDS = 120
-WASTEFUL = 5  # cards in a game: each costs too little to be its worst move, but together they lose it
+LEVEL_SECONDS = 120
+WASTED_CARDS_THRESHOLD = 5  # cards in a game: each costs too little to be its worst move, but together they lose it
 WARM_UP = "warm_up"
-STRONGER = 0.38  # against two copies of a bot, whose equal wins a third
+REQUIRED_WIN_SHARE = 0.38  # against two copies of a bot, whose equal wins a third
 
-_OVER_MISER = Rung(opponents.miser, "miser", 900, STRONGER)
-_OVER_FOLLOWER = Rung(opponents.follower, "follower", 900, STRONGER)
-_OVER_MARKSMAN = Rung(opponents.marksman, "marksman", 900, STRONGER)
-RUNGS = {
-    WARM_UP: Rung("random", "random", SEATS, is_short=True),
-    "beat_random": Rung("random", "random", 60, task=expected_moves.miser, duel=_OVER_MISER, is_short=True),
-    "beat_miser": Rung(opponents.miser, "miser", 150, task=expected_moves.follower, duel=_OVER_FOLLOWER),
-    "beat_follower": Rung(opponents.follower, "follower", 150, task=expected_moves.marksman, duel=_OVER_MARKSMAN),
-    "beat_marksman": _OVER_MARKSMAN._replace(task=expected_moves.buyer),
-    "beat_steady": Rung("steady", "steady", 600, STRONGER),
+_VERSUS_MISER = BotLevel(opponents.miser, "miser", 900, REQUIRED_WIN_SHARE)
+_VERSUS_FOLLOWER = BotLevel(opponents.follower, "follower", 900, REQUIRED_WIN_SHARE)
+_VERSUS_MARKSMAN = BotLevel(opponents.marksman, "marksman", 900, REQUIRED_WIN_SHARE)
+BOT_LEVELS = {
+    WARM_UP: BotLevel("random", "random", PLAYER_COUNT, is_short=True),
+    "beat_random": BotLevel(
+        "random", "random", 60, task=expected_moves.miser_moves, fallback=_VERSUS_MISER, is_short=True
+    ),
+    "beat_miser": BotLevel(
+        opponents.miser, "miser", 150, task=expected_moves.follower_moves, fallback=_VERSUS_FOLLOWER
+    ),
+    "beat_follower": BotLevel(
+        opponents.follower, "follower", 150, task=expected_moves.marksman_moves, fallback=_VERSUS_MARKSMAN
+    ),
+    "beat_marksman": _VERSUS_MARKSMAN._replace(task=expected_moves.buyer_moves),
+    "beat_steady": BotLevel("steady", "steady", 600, REQUIRED_WIN_SHARE),
 }
-_TAKES_OUR_BOTS = (WARM_UP, "beat_random")
+_LEVELS_ALLOWING_BUILT_IN_BOTS = (WARM_UP, "beat_random")
 
 
-def _kind_of(mistake: Mistake, view: View) -> str:
+def _classify_mistake(mistake: Mistake, view: View) -> str:
     if view.phase != "bid":
         return view.phase
     if mistake.played.points != mistake.better.points:
@@ -47,7 +53,7 @@ def _kind_of(mistake: Mistake, view: View) -> str:
     return "follow" if view.trick else "lead"
 
 
-def _cards_wasted(game: Game, seat: int) -> int:
+def _count_wasted_cards(game: Game, seat: int) -> int:
     """How often the seat gave a card that could not win, while it had a lower one to give."""
     count, replay = 0, game.after(0)
     for move in game.moves:
@@ -59,73 +65,86 @@ def _cards_wasted(game: Game, seat: int) -> int:
     return count
 
 
-def _line(climb: Climb, moment: Moment) -> list[str]:
-    return [str(place)] if (place := climb.line_of(moment)) else []
+def _source_lines(trial: BotTrial, moment: ReplayPoint) -> list[str]:
+    return [str(place)] if (place := trial.find_source_line(moment)) else []
 
 
-def _deviation(climb: Climb, part: str, headline: str) -> Mark:
+def _deviation_mark(trial: BotTrial, part: str, headline: str) -> Mark:
     """The mark of a bot that has not done what this part of its task asks."""
-    moment, wanted = climb.deviations[part]
-    view, narrator = moment.view, Narrator.of(moment.game, language())
-    moves = {"played": narrator.move(moment.game.moves[moment.at]), "wanted": narrator.move(wanted.moves[0])}
+    moment, wanted = trial.deviations[part]
+    view, narrator = moment.view, Narrator.from_game(moment.game, language())
+    moves = {
+        "played": narrator.format_move(moment.game.moves[moment.move_count]),
+        "wanted": narrator.format_move(wanted.moves[0]),
+    }
     where = "other_start" if view.phase == "start" else "other_move"
     found = say(f"exercise.{where}", trick=view.tricks + (view.phase == "bid"), **moves)
-    lines = [f"{say(f'exercise.asked_{part}')} {found}", *_line(climb, moment), headline, say("exercise.how_to_replay")]
-    return marked(False, say("exercise.not_as_asked"), *lines, mistake=f"asked_{part}", moment=moment)
+    lines = [
+        f"{say(f'exercise.asked_{part}')} {found}",
+        *_source_lines(trial, moment),
+        headline,
+        say("exercise.how_to_replay"),
+    ]
+    return make_mark(False, say("exercise.not_as_asked"), *lines, mistake=f"asked_{part}", moment=moment)
 
 
-def _reviewed(climb: Climb, has_passed: bool, headline: str, is_review_wanted: bool) -> Mark:
-    moment, mistake = climb.worst_move(is_review_wanted)
+def _review_mark(trial: BotTrial, has_passed: bool, headline: str, is_review_wanted: bool) -> Mark:
+    moment, mistake = trial.find_worst_move(is_review_wanted)
     if mistake is None:
         lines, kind = [say("exercise.no_worst_move")], "worst_unknown"
     else:
-        narrator, kind = Narrator.of(moment.game, language()), f"worst_{_kind_of(mistake, moment.view)}"
-        moves = {"played": narrator.move(mistake.played), "better": narrator.move(mistake.better)}
+        narrator, kind = Narrator.from_game(moment.game, language()), f"worst_{_classify_mistake(mistake, moment.view)}"
+        moves = {"played": narrator.format_move(mistake.played), "better": narrator.format_move(mistake.better)}
         where = "worst_start_move" if moment.view.phase == "start" else "worst_move"
-        change = change_text(mistake.win_chance + mistake.chance_lost, mistake.win_chance, language())
+        change = format_chance_change(mistake.win_chance + mistake.chance_lost, mistake.win_chance, language())
         worst = say(f"exercise.{where}", trick=mistake.trick, change=change, **moves)
-        lines = [f"{worst} {say(f'exercise.{kind}')}", *_line(climb, moment)]
-    if not has_passed and (wasted := _cards_wasted(moment.game, moment.seat or 0)) >= WASTEFUL:
+        lines = [f"{worst} {say(f'exercise.{kind}')}", *_source_lines(trial, moment)]
+    if not has_passed and (wasted := _count_wasted_cards(moment.game, moment.seat or 0)) >= WASTED_CARDS_THRESHOLD:
         lines, kind = [*lines, f"{say('exercise.wasted_count', count=wasted)} {say('exercise.wasteful')}"], "wasteful"
-    return marked(has_passed, headline, *lines, say("exercise.how_to_replay"), mistake=kind, moment=moment)
+    return make_mark(has_passed, headline, *lines, say("exercise.how_to_replay"), mistake=kind, moment=moment)
 
 
-def _verdict(first: Climb, last: Climb, reviews_a_pass: bool) -> Mark:
+def _final_mark(first: BotTrial, last: BotTrial, reviews_a_pass: bool) -> Mark:
     """`first` has the rung's own games, and `last` those of its duel, if it came to one."""
-    rung, games, share = last.rung, len(last.results), last.share
-    is_as_asked = first.rung.task is not None and not first.deviations
-    has_passed = is_as_asked or (rung.needed is not None and share >= rung.needed)
-    if not last.is_settled() and not (has_passed and last.errors_above(1 / SEATS) > CLEAR_ERRORS):
-        return wrong("too_slow", say("exercise.out_of_seconds", games=games, seconds=RUNG_SECONDS, share=share))
-    figures = {"share": share, "games": games, "needed": rung.needed, "rivals": say(f"exercise.two_{rung.name}")}
+    level, games, share = last.level, len(last.results), last.share
+    is_as_asked = first.level.task is not None and not first.deviations
+    has_passed = is_as_asked or (level.required_share is not None and share >= level.required_share)
+    if not last.is_settled() and not (has_passed and last.z_score(1 / PLAYER_COUNT) > DECISIVE_Z_SCORE):
+        return wrong_mark("too_slow", say("exercise.out_of_seconds", games=games, seconds=LEVEL_SECONDS, share=share))
+    figures = {
+        "share": share,
+        "games": games,
+        "needed": level.required_share,
+        "rivals": say(f"exercise.two_{level.name}"),
+    }
     if has_passed:
         key = "as_asked" if is_as_asked else "right" if last is first else "stronger"
-        return _reviewed(last, True, say(f"exercise.bot_{key}", **figures), reviews_a_pass)
+        return _review_mark(last, True, say(f"exercise.bot_{key}", **figures), reviews_a_pass)
     # The last part leaves the weighing to the pupil, so another way to weigh is no fault in itself.
-    if faulty := [part for part in expected_moves.PARTS[:-1] if part in first.deviations]:
-        return _deviation(first, faulty[0], say("exercise.bot_not_stronger", **figures))
-    return _reviewed(last, False, say("exercise.bot_wrong", **figures), True)
+    if faulty := [part for part in expected_moves.TASK_PARTS[:-1] if part in first.deviations]:
+        return _deviation_mark(first, faulty[0], say("exercise.bot_not_stronger", **figures))
+    return _review_mark(last, False, say("exercise.bot_wrong", **figures), True)
 
 
-def climb_rung(exercise: str, bot: Any, reviews_a_pass: bool) -> Mark:
+def mark_bot(exercise: str, bot: Any, reviews_a_pass: bool) -> Mark:
     """The review takes seconds, and nobody reads it when a folder is marked."""
-    rung = RUNGS[exercise]
+    level = BOT_LEVELS[exercise]
     if not factory.is_bot(bot):
-        return wrong("not_a_bot")
-    if isinstance(bot, str) and exercise not in _TAKES_OUR_BOTS:
-        return wrong("not_your_bot")
-    with apart(bot) as place:
-        first = climb = Climb(rung, place)
-        deadline = time.monotonic() + RUNG_SECONDS
+        return wrong_mark("not_a_bot")
+    if isinstance(bot, str) and exercise not in _LEVELS_ALLOWING_BUILT_IN_BOTS:
+        return wrong_mark("not_your_bot")
+    with isolate(bot) as place:
+        first = trial = BotTrial(level, place)
+        deadline = time.monotonic() + LEVEL_SECONDS
         try:
-            climb.play_until(deadline)
-            if rung.duel and first.deviations:
-                climb = Climb(rung.duel, place)
-                climb.play_until(deadline)
-        except Forfeit as forfeit:
-            game = climb.game(len(climb.results), forfeit.moves)
-            moment = Moment(game, len(forfeit.moves), forfeit.seat) if game.to_move == forfeit.seat else None
-            return failed(forfeit, "bot_failed", moment)
+            trial.play_until(deadline)
+            if level.fallback and first.deviations:
+                trial = BotTrial(level.fallback, place)
+                trial.play_until(deadline)
+        except UserCodeError as forfeit:
+            game = trial.replay_game(len(trial.results), forfeit.moves)
+            moment = ReplayPoint(game, len(forfeit.moves), forfeit.seat) if game.to_move == forfeit.seat else None
+            return failure_mark(forfeit, "bot_failed", moment)
         if exercise == WARM_UP:
-            return marked(True, say("exercise.warmed_up", games=rung.games))
-        return _verdict(first, climb, reviews_a_pass)
+            return make_mark(True, say("exercise.warmed_up", games=level.games))
+        return _final_mark(first, trial, reviews_a_pass)

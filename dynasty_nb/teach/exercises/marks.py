@@ -8,7 +8,7 @@ from ...engine.errors import error
 from ...engine.game import Game
 from ...engine.view import View
 from ...text import say
-from ...workers.replay_points import Moment, report_html
+from ...workers.replay_points import ReplayPoint, bot_report_html
 
 UNANSWERED = "unanswered"
 
@@ -25,7 +25,7 @@ class Mark(_MarkFields):
     """
 
     _mistake = ""  # the id of the message that names it, by which a class's mistakes are counted
-    _moment: Moment | None = None
+    _moment: ReplayPoint | None = None
 
     @property
     def game(self) -> Game | None:
@@ -41,10 +41,10 @@ class Mark(_MarkFields):
         """A panel that steps through that game, opened at that move."""
         if self._moment is None:
             raise error("no_game_in_mark")
-        return self._moment.replay(lang, [line for line in self.text.split("\n") if "replay()" not in line])
+        return self._moment.open_replay(lang, [line for line in self.text.split("\n") if "replay()" not in line])
 
     def _repr_html_(self) -> str | None:
-        return report_html(self.text.split("\n"), self._moment) if self._moment else None
+        return bot_report_html(self.text.split("\n"), self._moment) if self._moment else None
 
     def __bool__(self) -> bool:
         return self.correct
@@ -53,25 +53,25 @@ class Mark(_MarkFields):
         return self.text
 
 
-def marked(correct: bool, *lines: str, mistake: str = "", moment: Moment | None = None) -> Mark:
+def make_mark(correct: bool, *lines: str, mistake: str = "", moment: ReplayPoint | None = None) -> Mark:
     mark = Mark(correct, "\n".join(lines))
     vars(mark).update(_mistake=mistake, _moment=moment)
     return mark
 
 
-def mistake_in(mark: Mark) -> str:
+def mistake_id(mark: Mark) -> str:
     return str(vars(mark).get("_mistake", ""))
 
 
-def right() -> Mark:
-    return marked(True, say("exercise.right"))
+def correct_mark() -> Mark:
+    return make_mark(True, say("exercise.right"))
 
 
-def wrong(mistake: str, before: str = "", after: str = "") -> Mark:
+def wrong_mark(mistake: str, before: str = "", after: str = "") -> Mark:
     """With the hint that goes with this mistake, between any other sentences."""
     hint = f"{before} {say(f'exercise.{mistake}')} {after}".strip()
-    return marked(False, say("exercise.wrong", hint=hint), mistake=mistake)
+    return make_mark(False, say("exercise.wrong", hint=hint), mistake=mistake)
 
 
-def unanswered() -> Mark:
-    return marked(False, say("exercise.unanswered"), mistake=UNANSWERED)
+def unanswered_mark() -> Mark:
+    return make_mark(False, say("exercise.unanswered"), mistake=UNANSWERED)

@@ -14,14 +14,14 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import Any
 
-from ...engine.errors import is_whole
-from ...text import text_data
+from ...engine.errors import is_integer
+from ...text import load_text_data
 
-LONGEST_TEXT = 200
-LARGEST_POWER, MOST_BITS = 100, 4000
-FEWEST_FIGURES, MOST_FIGURES = 2, 17
-NOISE = Fraction(1, 10**9)  # relative: what arithmetic on floats may lose
-_SIGNS = str.maketrans(
+MAX_TEXT_LENGTH = 200
+MAX_EXPONENT, MAX_BITS = 100, 4000
+MIN_SIGNIFICANT_FIGURES, MAX_SIGNIFICANT_FIGURES = 2, 17
+FLOAT_TOLERANCE = Fraction(1, 10**9)  # relative: what arithmetic on floats may lose
+_OPERATOR_SPELLINGS = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "∙": "*", "÷": "/", ":": "/", "⁄": "/", "^": "**", "≈": "=", "~": "="}
 )
 _OPERATIONS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
@@ -32,38 +32,38 @@ _OPERATIONS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
 }
 
 
-def _worked_out(node: ast.expr, source: str) -> Fraction:
+def _evaluate(node: ast.expr, source: str) -> Fraction:
     """Exactly, and with nothing but arithmetic."""
     match node:
         case ast.Constant(int() | float()):
             written = Decimal(ast.get_source_segment(source, node) or "")
-            if abs(written.adjusted()) <= LARGEST_POWER:
+            if abs(written.adjusted()) <= MAX_EXPONENT:
                 return Fraction(written)
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
-            return _worked_out(operand, source) * (-1 if isinstance(sign, ast.USub) else 1)
+            return _evaluate(operand, source) * (-1 if isinstance(sign, ast.USub) else 1)
         case ast.BinOp(left, ast.Pow(), right):
-            base, power = _worked_out(left, source), _worked_out(right, source)
+            base, power = _evaluate(left, source), _evaluate(right, source)
             bits = max(base.numerator.bit_length(), base.denominator.bit_length())
-            if power.denominator == 1 and bits * abs(power) <= MOST_BITS:
+            if power.denominator == 1 and bits * abs(power) <= MAX_BITS:
                 return base**power.numerator
         case ast.BinOp(left, operation, right) if type(operation) in _OPERATIONS:
-            return _OPERATIONS[type(operation)](_worked_out(left, source), _worked_out(right, source))
+            return _OPERATIONS[type(operation)](_evaluate(left, source), _evaluate(right, source))
     raise ValueError(source)
 
 
-def _in_signs(text: str) -> str:
+def _normalise(text: str) -> str:
     """With words turned into digits and signs, and with units and the like left out."""
     text = re.sub("[¼-¾⅐-⅞]", lambda part: f" {part[0]}", text)  # or 1½ would become 11/2
     text = re.sub("[⁰¹²³⁴-⁹]+", lambda power: f"^{power[0]}", text)
-    text = unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").translate(_SIGNS)
-    for pattern, meaning in text_data("numbers").items():
+    text = unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").translate(_OPERATOR_SPELLINGS)
+    for pattern, meaning in load_text_data("numbers").items():
         text = re.sub(rf"(?<![^\W\d])(?:{pattern})(?![^\W\d])", f" {meaning} ", text)
     return re.sub(r"[\u200b\ufeff\"'«»“”]", "", text).strip().rstrip(".!")
 
 
-def _readings_of_text(text: str) -> list[Fraction]:
+def _parse_text(text: str) -> list[Fraction]:
     """Of "5/36 = 0.139", the last part is the answer. "1,500" has two readings."""
-    sum_ = _in_signs(text).rpartition("=")[2].strip()
+    sum_ = _normalise(text).rpartition("=")[2].strip()
     sum_ = re.sub(r"(?<![\d.,/])(\d+) +(\d+) */ *(\d+)", r"(\1+\2/\3)", sum_)
     sum_ = re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "", sum_)
     spellings = [re.sub(r"(?<=\d), ?(?=\d)", ".", sum_)]
@@ -74,59 +74,60 @@ def _readings_of_text(text: str) -> list[Fraction]:
         source = re.sub(r"([\d.]+) *%", r"(\1/100)", spelling).replace("%", "/100")
         source = re.sub(r"(?<![\d._])0+(?=\d)", "", source)
         with suppress(SyntaxError, ValueError, ArithmeticError, RecursionError):
-            readings.append(_worked_out(ast.parse(source, mode="eval").body, source))
+            readings.append(_evaluate(ast.parse(source, mode="eval").body, source))
     return readings
 
 
-def rejoined(answer: Any) -> Any:
+def join_decimal_comma(answer: Any) -> Any:
     """Python makes a pair of 0,70 typed with a decimal comma. This gives back the text."""
-    is_split = isinstance(answer, tuple) and len(answer) == 2 and all(map(is_whole, answer))
+    is_split = isinstance(answer, tuple) and len(answer) == 2 and all(map(is_integer, answer))
     return f"{answer[0]},{answer[1]}" if is_split and abs(answer[0]) < 10**9 and 0 <= answer[1] < 10**20 else answer
 
 
-def readings(answer: Any) -> list[Fraction]:
+def parse_answer(answer: Any) -> list[Fraction]:
     """The numbers that an answer may mean, the likeliest first; none if it is no number.
 
     >>> [str(readings(typed)[0]) for typed in (0.25, "5/36", "12,5 %", "5 из 36", "1 - (2/3)^3", "250 coins")]
     ['1/4', '5/36', '1/8', '5/36', '19/27', '250']
     """
-    answer = rejoined(answer)
+    answer = join_decimal_comma(answer)
     if getattr(answer, "shape", None) == ():  # numpy's, whose shortest spelling is what the pupil sees
         answer = str(answer)
     if isinstance(answer, str):
-        return _readings_of_text(answer) if len(answer) <= LONGEST_TEXT else []
+        return _parse_text(answer) if len(answer) <= MAX_TEXT_LENGTH else []
     if isinstance(answer, Rational) and not isinstance(answer, bool):
         return [Fraction(int(answer.numerator), int(answer.denominator))]
     if isinstance(answer, Real | Decimal) and not isinstance(answer, bool):
-        return _readings_of_text(str(answer))
+        return _parse_text(str(answer))
     return []
 
 
-def _unit(number: Fraction, figures: int) -> Fraction:
+def _last_digit_value(number: Fraction, figures: int) -> Fraction:
     """What a 1 is worth in the last of so many significant figures."""
     return Fraction(10) ** (math.floor(math.log10(abs(number))) + 1 - figures)
 
 
-def is_coarse(given: Fraction, right: Fraction) -> bool:
+def is_too_rounded(given: Fraction, right: Fraction) -> bool:
     """Whether it is the right answer rounded to one figure, or cut short at two."""
-    first, second = _unit(right, 1), _unit(right, 2)
+    first, second = _last_digit_value(right, 1), _last_digit_value(right, 2)
     return given in (round(right / first) * first, math.trunc(right / second) * second)
 
 
-def agrees(given: Fraction, right: Fraction) -> bool:
+def is_acceptable(given: Fraction, right: Fraction) -> bool:
     """A whole number must be met exactly. Any other may be rounded, to two significant figures or more.
 
     >>> from fractions import Fraction
     >>> [agrees(Fraction(given), Fraction(19, 27)) for given in ("0.70", "0.704", "0.703", "0.71")]
     [True, True, False, False]
     """
-    if abs(given - right) <= NOISE * abs(right):
+    if abs(given - right) <= FLOAT_TOLERANCE * abs(right):
         return True
     if right.denominator == 1:
         return False
-    units = (_unit(right, figures) for figures in range(FEWEST_FIGURES, MOST_FIGURES))
+    units = (_last_digit_value(right, figures) for figures in range(MIN_SIGNIFICANT_FIGURES, MAX_SIGNIFICANT_FIGURES))
     # A rounding that was itself worked out in floats, such as 13.9 / 100, has noise too.
     return any(
-        abs(given - (rounded := round(given / unit) * unit)) <= NOISE * abs(right) and abs(rounded - right) <= unit / 2
+        abs(given - (rounded := round(given / unit) * unit)) <= FLOAT_TOLERANCE * abs(right)
+        and abs(rounded - right) <= unit / 2
         for unit in units
     )

@@ -9,14 +9,14 @@ from . import expected_moves
 
 def miser(view: View) -> Move:
     """Never raises, plays its highest card, and takes the first target."""
-    return expected_moves.miser(view).moves[0]
+    return expected_moves.miser_moves(view).moves[0]
 
 
 def follower(view: View) -> Move:
     """When it does not lead, it plays the lowest of the cards that give it the best chance."""
-    return expected_moves.follower(view).moves[0]
+    return expected_moves.follower_moves(view).moves[0]
 
 
 def marksman(view: View) -> Move:
     """Aims at what brings most on average."""
-    return expected_moves.marksman(view).moves[0]
+    return expected_moves.marksman_moves(view).moves[0]

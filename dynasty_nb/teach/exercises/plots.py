@@ -13,28 +13,28 @@ import matplotlib.style
 import numpy as np
 from matplotlib.patches import Patch, Rectangle
 
-from ...engine.errors import brief, checked_list, checked_type, error
+from ...engine.errors import check_list, check_type, error, format_value
 from ...engine.options import attack_odds
 from ...engine.rules import Rules
-from ...lab.plots import ACCENT, MUTED, name_rows
+from ...lab.plots import ACCENT, MUTED, label_rows
 from ...render.colours import GAIN, INK, PAPER, SAND, SEPIA
 from ...render.mpl_painter import Plot
-from ...text import fill, say
+from ...text import fill_template, say
 from .checking import is_blank
-from .number_parsing import readings
+from .number_parsing import parse_answer
 
 FACES = range(1, 7)
-WON, TIED, LOST = "#a9d3a4", SAND, "#f0b9b0"
-GUESS = "#c2570c"
-BAND_ERRORS = 2  # the lessons' round figure for 1.96
+WIN_COLOUR, TIE_COLOUR, LOSS_COLOUR = "#a9d3a4", SAND, "#f0b9b0"
+GUESS_COLOUR = "#c2570c"
+BAND_Z_SCORE = 2  # the lessons' round figure for 1.96
 
 
-def _words(key: str, **values: Any) -> str:
+def _plot_text(key: str, **values: Any) -> str:
     return say(f"exercise.plot_{key}", **values)
 
 
 @contextmanager
-def _figure(width: float, height: float, title: str) -> Iterator[tuple[Plot, Any]]:
+def _new_figure(width: float, height: float, title: str) -> Iterator[tuple[Plot, Any]]:
     with matplotlib.style.context("default"):
         plot = Plot(figsize=(width, height), dpi=90, layout="constrained")
         axes = plot.subplots()
@@ -43,20 +43,20 @@ def _figure(width: float, height: float, title: str) -> Iterator[tuple[Plot, Any
         yield plot, axes
 
 
-def _in_per_cent(axis: Any) -> None:
-    axis.set_major_formatter(lambda share, _: fill(["{share:g}%"] * 2, share=round(float(share) * 100, 6)))
+def _format_as_percent(axis: Any) -> None:
+    axis.set_major_formatter(lambda share, _: fill_template(["{share:g}%"] * 2, share=round(float(share) * 100, 6)))
 
 
-def _chance(given: Any, place: str) -> Fraction:
-    meant = readings(given)
+def _parse_chance(given: Any, place: str) -> Fraction:
+    meant = parse_answer(given)
     if not (meant and 0 <= meant[0] <= 1):
-        raise error("wrong_type", place=place, value=brief(given), example='"25%"')
+        raise error("wrong_type", place=place, value=format_value(given), example='"25%"')
     return meant[0]
 
 
-def _outcomes(given: Iterable[Any], place: str) -> list[float]:
+def _parse_outcomes(given: Iterable[Any], place: str) -> list[float]:
     """A shared win is a fraction of one."""
-    outcomes = checked_list(given, place)
+    outcomes = check_list(given, place)
     if not outcomes or not all(
         isinstance(each, int | float | np.bool_ | np.number) and 0 <= each <= 1 for each in outcomes
     ):
@@ -64,21 +64,25 @@ def _outcomes(given: Iterable[Any], place: str) -> list[float]:
     return [*map(float, outcomes)]
 
 
-def _reach(chance: float, tries: Any) -> Any:
-    return BAND_ERRORS * np.sqrt(chance * (1 - chance) / tries)
+def _margin_of_error(chance: float, tries: Any) -> Any:
+    return BAND_Z_SCORE * np.sqrt(chance * (1 - chance) / tries)
 
 
 def plot_clash() -> Plot:
     """The 36 ways in which two dice can fall in a clash, by who wins."""
-    kinds = {1: (WON, ">", "attacker_wins"), 0: (TIED, "=", "tie"), -1: (LOST, "<", "defender_wins")}
-    with _figure(4.6, 5, _words("clash")) as (plot, axes):
+    kinds = {
+        1: (WIN_COLOUR, ">", "attacker_wins"),
+        0: (TIE_COLOUR, "=", "tie"),
+        -1: (LOSS_COLOUR, "<", "defender_wins"),
+    }
+    with _new_figure(4.6, 5, _plot_text("clash")) as (plot, axes):
         for attacker, defender in product(FACES, repeat=2):
             colour, sign, _ = kinds[int(np.sign(attacker - defender))]
             axes.add_patch(Rectangle((defender - 0.5, attacker - 0.5), 1, 1, facecolor=colour, edgecolor=PAPER, lw=2))
             axes.text(defender, attacker, f"{attacker} {sign} {defender}", ha="center", va="center", color=INK)
         axes.set(xlim=(0.5, 6.5), ylim=(0.5, 6.5), xticks=FACES, yticks=FACES, aspect="equal")
-        axes.set(xlabel=_words("defender"), ylabel=_words("attacker"))
-        key = [Patch(facecolor=colour, label=f"{sign} {_words(name)}") for colour, sign, name in kinds.values()]
+        axes.set(xlabel=_plot_text("defender"), ylabel=_plot_text("attacker"))
+        key = [Patch(facecolor=colour, label=f"{sign} {_plot_text(name)}") for colour, sign, name in kinds.values()]
         plot.legend(handles=key, loc="outside lower center", frameon=False, fontsize=9)
     return plot
 
@@ -89,14 +93,14 @@ def plot_moscow_tree() -> Plot:
     clash, last_roll = attack_odds(rules, held=True, capital=False), attack_odds(rules, held=False, capital=True)
     attack, won, lost, taken, missed = (-0.12, 1.0), (1.0, 1.65), (2.15, 0.1), (2.15, 2.3), (2.15, 1.2)
     boxes = [
-        (attack, _words("attack"), TIED),
-        (won, _words("clash_won"), TIED),
-        (taken, f"{_words('taken')}\n{clash} × {last_roll} = {clash * last_roll}", WON),
-        (missed, f"{_words('missed')}\n{clash} × {1 - last_roll} = {clash * (1 - last_roll)}", LOST),
-        (lost, f"{_words('clash_lost')}\n{1 - clash}", LOST),
+        (attack, _plot_text("attack"), TIE_COLOUR),
+        (won, _plot_text("clash_won"), TIE_COLOUR),
+        (taken, f"{_plot_text('taken')}\n{clash} × {last_roll} = {clash * last_roll}", WIN_COLOUR),
+        (missed, f"{_plot_text('missed')}\n{clash} × {1 - last_roll} = {clash * (1 - last_roll)}", LOSS_COLOUR),
+        (lost, f"{_plot_text('clash_lost')}\n{1 - clash}", LOSS_COLOUR),
     ]
     branches = [(attack, won, clash), (attack, lost, 1 - clash), (won, taken, last_roll), (won, missed, 1 - last_roll)]
-    with _figure(7, 3.4, _words("tree")) as (plot, axes):
+    with _new_figure(7, 3.4, _plot_text("tree")) as (plot, axes):
         for (x, y), (to_x, to_y), chance in branches:
             axes.plot([x, to_x], [y, to_y], color=SEPIA, linewidth=1 + 6 * float(chance), zorder=1)
             disc = {"boxstyle": "circle", "facecolor": PAPER, "edgecolor": SEPIA}
@@ -111,22 +115,22 @@ def plot_moscow_tree() -> Plot:
 
 def plot_share(outcomes: Iterable[bool], chance: Any, guess: Any = ...) -> Plot:
     """The share of successes after each try, with the exact `chance`, its 95% band, and any `guess` of yours."""
-    counts = np.array([*accumulate(_outcomes(outcomes, "outcomes"))])
-    tries, exact = np.arange(1, len(counts) + 1), _chance(chance, "chance")
-    line, reach = float(exact), _reach(float(exact), tries)
-    guessed = None if is_blank(guess) else float(_chance(guess, "guess"))
-    with _figure(7, 3.6, _words("settling")) as (plot, axes):
-        axes.fill_between(tries, line - reach, line + reach, color=GAIN, alpha=0.16, lw=0, label=_words("band"))
-        axes.axhline(line, color=GAIN, label=_words("exact", chance=str(exact.limit_denominator(1000))))
-        axes.plot(tries, counts / tries, color=ACCENT, label=_words("so_far"))
+    counts = np.array([*accumulate(_parse_outcomes(outcomes, "outcomes"))])
+    tries, exact = np.arange(1, len(counts) + 1), _parse_chance(chance, "chance")
+    line, reach = float(exact), _margin_of_error(float(exact), tries)
+    guessed = None if is_blank(guess) else float(_parse_chance(guess, "guess"))
+    with _new_figure(7, 3.6, _plot_text("settling")) as (plot, axes):
+        axes.fill_between(tries, line - reach, line + reach, color=GAIN, alpha=0.16, lw=0, label=_plot_text("band"))
+        axes.axhline(line, color=GAIN, label=_plot_text("exact", chance=str(exact.limit_denominator(1000))))
+        axes.plot(tries, counts / tries, color=ACCENT, label=_plot_text("so_far"))
         if guessed is not None:
-            axes.axhline(guessed, color=GUESS, linestyle="--", label=_words("guess"))
+            axes.axhline(guessed, color=GUESS_COLOUR, linestyle="--", label=_plot_text("guess"))
         top = min(1.02, max(4 * line, 0.1, (guessed or 0) + 0.05))
         axes.set(xscale="log", xlim=(1, max(10, len(tries))), ylim=(-0.02, top))
-        axes.set(xlabel=_words("tries"), ylabel=_words("share"))
+        axes.set(xlabel=_plot_text("tries"), ylabel=_plot_text("share"))
         axes.xaxis.set_major_formatter("{x:.0f}")
         axes.xaxis.set_minor_formatter("")
-        _in_per_cent(axes.yaxis)
+        _format_as_percent(axes.yaxis)
         axes.legend(loc="upper right", fontsize=9)
     return plot
 
@@ -134,17 +138,22 @@ def plot_share(outcomes: Iterable[bool], chance: Any, guess: Any = ...) -> Plot:
 def plot_shares(outcomes: Mapping[str, Iterable[float]], title: str, fair: Any = None) -> Plot:
     """For each name, the share of its tries that succeeded, with a 95% interval. A line marks the `fair` share."""
     if not (isinstance(outcomes, Mapping) and outcomes):
-        raise error("wrong_type", place="outcomes", value=brief(outcomes), example='{"Tver": [True, False, False]}')
-    groups = [_outcomes(group, f"outcomes[{brief(name)}]") for name, group in outcomes.items()]
+        raise error(
+            "wrong_type", place="outcomes", value=format_value(outcomes), example='{"Tver": [True, False, False]}'
+        )
+    groups = [_parse_outcomes(group, f"outcomes[{format_value(name)}]") for name, group in outcomes.items()]
     shares = [math.fsum(group) / len(group) for group in groups]
-    reaches = [_reach(share, len(group)) for share, group in zip(shares, groups, strict=True)]
-    with _figure(6.4, 1.5 + 0.24 * len(groups), brief(checked_type(title, "title", str, '"Wins"'))) as (plot, axes):
+    reaches = [_margin_of_error(share, len(group)) for share, group in zip(shares, groups, strict=True)]
+    with _new_figure(6.4, 1.5 + 0.24 * len(groups), format_value(check_type(title, "title", str, '"Wins"'))) as (
+        plot,
+        axes,
+    ):
         dots = axes.errorbar(shares, range(len(groups)), xerr=reaches, fmt="o", color=ACCENT, capsize=3)
-        key = {_words("interval"): dots}
+        key = {_plot_text("interval"): dots}
         if fair is not None:
-            key[_words("fair")] = axes.axvline(float(_chance(fair, "fair")), color=MUTED, linestyle="--")
-        name_rows(axes, [brief(name) for name in outcomes])
-        axes.set_xlabel(_words("wins"))
-        _in_per_cent(axes.xaxis)
+            key[_plot_text("fair")] = axes.axvline(float(_parse_chance(fair, "fair")), color=MUTED, linestyle="--")
+        label_rows(axes, [format_value(name) for name in outcomes])
+        axes.set_xlabel(_plot_text("wins"))
+        _format_as_percent(axes.xaxis)
         plot.legend(key.values(), key, loc="outside lower center", ncols=2, frameon=False, fontsize=9)
     return plot

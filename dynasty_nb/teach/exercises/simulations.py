@@ -14,54 +14,58 @@ from typing import Any, NamedTuple
 import networkx as nx
 import numpy as np
 
-from ...bots.diagnostics import BLANK, Fault, fault_of
+from ...bots.diagnostics import BLANK_CAUSE, BotFault, diagnose_exception
 from ...engine.edition import Edition
-from ...engine.errors import brief
+from ...engine.errors import format_value
 from ...engine.options import attack_odds
 from ...engine.rules import Rules
-from ...lab.plan import global_streams_seeded
+from ...lab.plan import seed_global_rngs
 from ...text import say
-from ...workers.isolation import apart, failed
-from ...workers.jobs import Clock, Forfeit, unpacked
-from .marks import Mark, marked, wrong
+from ...workers.isolation import failure_mark, isolate
+from ...workers.jobs import JobMonitor, UserCodeError, unpickle_if_bytes
+from .marks import Mark, make_mark, wrong_mark
 
-TRIES, FEWEST_TRIES, TRIES_AT_ONCE = 100_000, 20_000, 100
-MOST_SECONDS = 30  # after which a slow function is judged by the tries so far
+MAX_TRIALS, MIN_TRIALS, TRIALS_PER_BATCH = 100_000, 20_000, 100
+MAX_SECONDS = 30  # after which a slow function is judged by the tries so far
 # A right simulation strays so many standard errors once in two million runs, and each usual mistake is twice as far.
-ERRORS_ALLOWED = 5
+MAX_Z_SCORE = 5
 
 
 @dataclass(frozen=True)
-class _Tries:
+class _SimulationJob:
     function: Any
     seconds: float
 
-    def __call__(self, clock: Clock) -> list[float]:
+    def __call__(self, clock: JobMonitor) -> list[float]:
         """Their number, their mean and their standard deviation."""
         outcomes, deadline = list[float](), time.monotonic() + self.seconds
         try:
-            clock.loading(0)
-            function = unpacked(self.function)
-            with global_streams_seeded("experiment"):
-                for number in range(TRIES):
-                    if number % TRIES_AT_ONCE == 0:
-                        clock.thinking(0)
+            clock.on_load(0)
+            function = unpickle_if_bytes(self.function)
+            with seed_global_rngs("experiment"):
+                for number in range(MAX_TRIALS):
+                    if number % TRIALS_PER_BATCH == 0:
+                        clock.on_call(0)
                         if outcomes and time.monotonic() > deadline:
                             break
                     outcome = function()
                     if not isinstance(outcome, int | float | Fraction | np.bool_ | np.number):
-                        cause = BLANK if outcome is ... else "no_return" if outcome is None else "not_an_outcome"
-                        raise Forfeit(0, Fault(say("exercise.returned", value=brief(repr(outcome))), cause))
+                        cause = BLANK_CAUSE if outcome is ... else "no_return" if outcome is None else "not_an_outcome"
+                        raise UserCodeError(
+                            0, BotFault(say("exercise.returned", value=format_value(repr(outcome))), cause)
+                        )
                     outcomes.append(float(outcome))
             return [len(outcomes), fmean(outcomes), float(np.std(outcomes))]
-        except Forfeit:
+        except UserCodeError:
             raise
         except (Exception, SystemExit) as failure:
-            fault = fault_of(failure)
-            raise Forfeit(0, fault._replace(cause="no_arguments") if fault.cause == "arguments" else fault) from None
+            fault = diagnose_exception(failure)
+            raise UserCodeError(
+                0, fault._replace(cause="no_arguments") if fault.cause == "arguments" else fault
+            ) from None
 
 
-class Experiment(NamedTuple):
+class SimulationExercise(NamedTuple):
     """The `mean` and `deviation` of one try, and the means of the usual `mistakes` by the ids of their hints."""
 
     mean: float
@@ -71,30 +75,32 @@ class Experiment(NamedTuple):
 
     def mark(self, function: Any) -> Mark:
         if not callable(function):
-            return wrong("not_a_function")
-        with apart(function) as place:
+            return wrong_mark("not_a_function")
+        with isolate(function) as place:
             try:
-                return self._judged(*place.run(_Tries(place.code, MOST_SECONDS)))
-            except Forfeit as forfeit:
+                return self._mark_statistics(*place.run(_SimulationJob(place.code, MAX_SECONDS)))
+            except UserCodeError as forfeit:
                 if forfeit.fault.cause == "hung":
-                    forfeit.fault = forfeit.fault._replace(what=say("exercise.no_answer", seconds=place.seconds))
-                return failed(forfeit, "function_failed")
+                    forfeit.fault = forfeit.fault._replace(message=say("exercise.no_answer", seconds=place.seconds))
+                return failure_mark(forfeit, "function_failed")
 
-    def _judged(self, tries: int, mean: float, deviation: float) -> Mark:
+    def _mark_statistics(self, tries: int, mean: float, deviation: float) -> Mark:
         def is_near(expected: float) -> bool:
-            return abs(mean - expected) <= ERRORS_ALLOWED * self.deviation / math.sqrt(tries)
+            return abs(mean - expected) <= MAX_Z_SCORE * self.deviation / math.sqrt(tries)
 
         found = say("exercise.found", tries=tries, mean=mean)
         if deviation == 0 or (is_near(self.mean) and deviation < self.deviation / 2):
-            return wrong("never_varies", found)
-        if tries < FEWEST_TRIES:
-            return wrong("slow_function", found)
+            return wrong_mark("never_varies", found)
+        if tries < MIN_TRIALS:
+            return wrong_mark("slow_function", found)
         if is_near(self.mean):
-            return marked(True, f"{say('exercise.right')} {found}")
-        return wrong(next((mistake for mistake, usual in self.mistakes.items() if is_near(usual)), self.hint), found)
+            return make_mark(True, f"{say('exercise.right')} {found}")
+        return wrong_mark(
+            next((mistake for mistake, usual in self.mistakes.items() if is_near(usual)), self.hint), found
+        )
 
 
-def _simulate_moscow() -> Experiment:
+def _moscow_exercise() -> SimulationExercise:
     chance = float(attack_odds(Rules(), held=True, capital=True))
     last_roll = float(attack_odds(Rules(), held=False, capital=True))
     ties_lost = float(attack_odds(Rules(clash_tie="defender"), held=True, capital=True))
@@ -107,19 +113,19 @@ def _simulate_moscow() -> Experiment:
         "only_a_six": chance / 2,
         "or_for_and": 1 - (1 - chance / last_roll) * (1 - last_roll),
     }
-    return Experiment(chance, math.sqrt(chance * (1 - chance)), "simulate_moscow", mistakes)
+    return SimulationExercise(chance, math.sqrt(chance * (1 - chance)), "simulate_moscow", mistakes)
 
 
-def _simulate_trip() -> Experiment:
+def _trip_exercise() -> SimulationExercise:
     board = Edition.default().board
     distances = dict(nx.all_pairs_shortest_path_length(board))
     lengths = [distances[start][end] for start, end in permutations(board, 2)]
     mean = fmean(lengths)
     mistakes = {"same_city_twice": mean * (len(board) - 1) / len(board), "cities_counted": mean + 1}
-    return Experiment(mean, pstdev(lengths), "simulate_trip", mistakes)
+    return SimulationExercise(mean, pstdev(lengths), "simulate_trip", mistakes)
 
 
-EXPERIMENTS: dict[str, Callable[[], Experiment]] = {
-    "simulate_moscow": _simulate_moscow,
-    "simulate_trip": _simulate_trip,
+SIMULATION_EXERCISES: dict[str, Callable[[], SimulationExercise]] = {
+    "simulate_moscow": _moscow_exercise,
+    "simulate_trip": _trip_exercise,
 }

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ...engine.edition import Edition
 from ...engine.rules import Rules
-from ...text import fill, say
-from ...text.rulebook import entry_for
-from .lessons import figures, lesson_for
-from .scenarios import read
+from ...text import fill_template, say
+from ...text.rulebook import get_rule_entry
+from .lessons import find_lesson_for_rule, template_values
+from .scenarios import load_tutorial_data
 
 
 class Link(NamedTuple):
@@ -18,7 +18,7 @@ class Link(NamedTuple):
     label: str
 
 
-class Point(NamedTuple):
+class ArticlePoint(NamedTuple):
     """Its `clauses` are named "rule.clause"."""
 
     text: str
@@ -27,8 +27,8 @@ class Point(NamedTuple):
 
     def links(self, lang: str) -> list[Link]:
         rules = dict.fromkeys(clause.partition(".")[0] for clause in self.clauses)
-        titles = {id: entry_for(id, Edition.default(), Rules(), lang).title for id in rules}
-        lessons = {lesson.id: lesson.heading(lang) for lesson in map(lesson_for, rules) if lesson}
+        titles = {id: get_rule_entry(id, Edition.default(), Rules(), lang).title for id in rules}
+        lessons = {lesson.id: lesson.heading(lang) for lesson in map(find_lesson_for_rule, rules) if lesson}
         disputes = {id: say(f"setting.{id}", lang) for id in self.disputes}
         return [
             *(Link("rule", id, say("page.rule_link", lang, title=title)) for id, title in titles.items()),
@@ -37,22 +37,27 @@ class Point(NamedTuple):
         ]
 
 
-class Term(NamedTuple):
+class GlossaryTerm(NamedTuple):
     word: str
     ours: str
     meaning: str
 
 
-def parts(lang: str) -> dict[str, list[Point]]:
+def article_sections(lang: str) -> dict[str, list[ArticlePoint]]:
     """By title, in the article's order."""
     return {
-        fill(part["title"], lang): [
-            Point(fill(raw["text"], lang, **figures()), raw.get("clauses", []), raw.get("disputes", []))
+        fill_template(part["title"], lang): [
+            ArticlePoint(
+                fill_template(raw["text"], lang, **template_values()), raw.get("clauses", []), raw.get("disputes", [])
+            )
             for raw in part["points"]
         ]
-        for part in read("article")["parts"]
+        for part in load_tutorial_data("article")["parts"]
     }
 
 
-def glossary(lang: str) -> list[Term]:
-    return [Term(raw["word"], fill(raw["ours"], lang), fill(raw["meaning"], lang)) for raw in read("article")["terms"]]
+def glossary(lang: str) -> list[GlossaryTerm]:
+    return [
+        GlossaryTerm(raw["word"], fill_template(raw["ours"], lang), fill_template(raw["meaning"], lang))
+        for raw in load_tutorial_data("article")["terms"]
+    ]

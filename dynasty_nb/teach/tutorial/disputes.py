@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from ...engine.errors import checked_choice
+from ...engine.errors import check_choice
 from ...engine.game import Game
 from ...engine.rules import SWITCHES, Rules
-from ...text.rulebook import Entry, entry_for
-from .scenarios import is_played_out, read, staged
+from ...text.rulebook import RuleEntry, get_rule_entry
+from .scenarios import is_scenario_over, load_tutorial_data, make_scenario
 
 
 @dataclass(frozen=True)
@@ -32,33 +32,33 @@ class Dispute:
     def readings(self) -> tuple[Any, ...]:
         return SWITCHES[self.id]
 
-    def start(self, lang: str) -> list[Game]:
+    def start_games(self, lang: str) -> list[Game]:
         """The position under each reading, the default first."""
-        return [staged(self.position, self.dice, Rules(**{self.id: value}), lang) for value in self.readings]
+        return [make_scenario(self.position, self.dice, Rules(**{self.id: value}), lang) for value in self.readings]
 
-    def played(self, lang: str) -> list[Game]:
-        games = self.start(lang)
+    def play_games(self, lang: str) -> list[Game]:
+        games = self.start_games(lang)
         for game in games:
             for move in self.moves:
-                if move in game.legal_moves() and not is_played_out(game, self.tricks):
+                if move in game.legal_moves() and not is_scenario_over(game, self.tricks):
                     game.play(move)
         return games
 
-    def wordings(self, lang: str) -> list[Entry]:
+    def differing_entries(self, lang: str) -> list[RuleEntry]:
         """For each reading, the clauses in which it differs from the others."""
-        found = [entry_for(self.rule, game.edition, game.rules, lang) for game in self.start(lang)]
+        found = [get_rule_entry(self.rule, game.edition, game.rules, lang) for game in self.start_games(lang)]
         shared = set.intersection(*({clause.text for clause in entry.clauses} for entry in found))
         own = ([c._replace(is_changed=False) for c in entry.clauses if c.text not in shared] for entry in found)
         return [entry._replace(clauses=tuple(clauses)) for entry, clauses in zip(found, own, strict=True)]
 
 
 @cache
-def disputes() -> dict[str, Dispute]:
-    return {raw["id"]: Dispute(**raw) for raw in read("disputes")}
+def load_disputes() -> dict[str, Dispute]:
+    return {raw["id"]: Dispute(**raw) for raw in load_tutorial_data("disputes")}
 
 
-def dispute_named(id: str) -> Dispute:
-    return disputes()[checked_choice(id, "dispute", disputes())]
+def get_dispute(id: str) -> Dispute:
+    return load_disputes()[check_choice(id, "dispute", load_disputes())]
 
 
 def contested_cities(games: Sequence[Game]) -> tuple[str, ...]:

@@ -9,12 +9,12 @@ from ...engine.events import Event
 from ...engine.game import Game
 from ...engine.randomness import Seed, as_seed
 from ...engine.view import View
-from ...files.saves import Save
+from ...files.saves import SaveData
 from ...text import say
-from ...text.rulebook import entry_for, entry_id
-from .lessons import idea
+from ...text.rulebook import entry_id, get_rule_entry
+from .lessons import idea_text
 
-_SEED_MARK = "first game "  # a save keeps the seed, so a first game that is resumed is still guided
+_SEED_PREFIX = "first game "  # a save keeps the seed, so a first game that is resumed is still guided
 # For each topic, the rule that gives its title, and the ideas that explain it.
 _TOPICS = {
     "start": ("start", "goal profit"),
@@ -42,20 +42,20 @@ _TOPICS = {
 }
 
 
-class Note(NamedTuple):
+class TopicNote(NamedTuple):
     title: str
     text: str
 
 
-def fresh_seed() -> Seed:
-    return f"{_SEED_MARK}{as_seed(None)}"
+def new_first_game_seed() -> Seed:
+    return f"{_SEED_PREFIX}{as_seed(None)}"
 
 
-def is_first_game(game: Game | Save) -> bool:
-    return str(game.seed).startswith(_SEED_MARK)
+def is_first_game(game: Game | SaveData) -> bool:
+    return str(game.seed).startswith(_SEED_PREFIX)
 
 
-def _topics_of(event: Event, view: View, has_been_dealt: bool) -> Iterator[str]:
+def _event_topics(event: Event, view: View, has_been_dealt: bool) -> Iterator[str]:
     if event.kind == "deal":
         yield "deal" if has_been_dealt else "trick"
     elif event.rule == "lead":
@@ -78,11 +78,11 @@ def _topics_of(event: Event, view: View, has_been_dealt: bool) -> Iterator[str]:
         yield from ["end"] if event.amount == len(view.timeline) - 2 else []
 
 
-def topics_met(view: View) -> dict[str, int]:
+def find_topics(view: View) -> dict[str, int]:
     """In order, each with the number of events that there were before it came up."""
     events, met = view.events, {"welcome": 0, "start": 0}
     for at, event in enumerate(events):
-        for topic in _topics_of(event, view, has_been_dealt="trick" in met):
+        for topic in _event_topics(event, view, has_been_dealt="trick" in met):
             met.setdefault(topic, at)
     if view.question and view.question.action == "city" and view.question.seat == view.seat:
         for city in view.question.targets:
@@ -93,10 +93,11 @@ def topics_met(view: View) -> dict[str, int]:
     return met
 
 
-def note(topic: str, view: View, lang: str) -> Note:
+def topic_note(topic: str, view: View, lang: str) -> TopicNote:
     if topic == "welcome":
-        return Note(say("learn.your_first_game", lang), say("learn.welcome", lang))
+        return TopicNote(say("learn.your_first_game", lang), say("learn.welcome", lang))
     rule, ideas = _TOPICS[topic]
-    return Note(
-        entry_for(rule, view.edition, view.rules, lang).title, " ".join(idea(each, lang) for each in ideas.split())
+    return TopicNote(
+        get_rule_entry(rule, view.edition, view.rules, lang).title,
+        " ".join(idea_text(each, lang) for each in ideas.split()),
     )

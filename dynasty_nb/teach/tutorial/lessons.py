@@ -8,42 +8,42 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ...engine.edition import Edition
-from ...engine.errors import checked_choice
+from ...engine.errors import check_choice
 from ...engine.game import Game
 from ...engine.options import attack_odds, battle_odds
-from ...engine.rules import NUMBERS, Rules
-from ...text import fill, say
+from ...engine.rules import NUMBER_LIMITS, Rules
+from ...text import fill_template, say
 from ...text.narrator import Narrator
-from ..previews import chance_text
-from .scenarios import LEARNER, OLGA, is_played_out, read, staged
+from ..previews import format_odds
+from .scenarios import LEARNER, OLGA, is_scenario_over, load_tutorial_data, make_scenario
 
-Pair = Sequence[str]
+TextPair = Sequence[str]
 
 
-class Verdict(NamedTuple):
+class Feedback(NamedTuple):
     solved: bool
     text: str
 
 
 @cache
-def figures() -> dict[str, Any]:
+def template_values() -> dict[str, Any]:
     """The numbers of the default rules and box, for texts to quote."""
     edition = Edition.default()
     capital_profit = Game(edition=edition).income_of([edition.capital]).profit
-    return {name: getattr(Rules, name) for name in NUMBERS} | {"capital_profit": capital_profit}
+    return {name: getattr(Rules, name) for name in NUMBER_LIMITS} | {"capital_profit": capital_profit}
 
 
-def idea(name: str, lang: str) -> str:
-    return fill(read("ideas")[name], lang, **figures())
+def idea_text(name: str, lang: str) -> str:
+    return fill_template(load_tutorial_data("ideas")[name], lang, **template_values())
 
 
-def facts(game: Game, lang: str) -> dict[str, Any]:
+def game_facts(game: Game, lang: str) -> dict[str, Any]:
     """All that a goal can ask for or a text can quote, read off the game."""
     before, events = game.after(0), game.events
     mine = [e.detail for e in events if e.kind == "move" and e.seat == LEARNER and e.rule in ("lead", "follow")]
     trick = next((e for e in events if e.kind == "trick"), None)
     fought = [game.edition.battles[e.detail] for e in events if e.kind in ("victory", "defeat")]
-    found = figures() | {
+    found = template_values() | {
         "city": next((game.edition.cities[city].name for city in game.cities(LEARNER)), None),
         "won": trick is not None and trick.seat == LEARNER,
         "best": trick.amount if trick else None,
@@ -55,7 +55,7 @@ def facts(game: Game, lang: str) -> dict[str, Any]:
         "rolled": any(e.kind == "roll" for e in events),
         "tied": any(e.rule == "tie" for e in events),
         "average": round(battle_odds(fought[0]) * fought[0].prize) if fought else None,
-        "capital_odds": chance_text(attack_odds(game.rules, held=False, capital=True), lang),
+        "capital_odds": format_odds(attack_odds(game.rules, held=False, capital=True), lang),
         "has_capital": game.owners.get(game.edition.capital) == LEARNER,
         "richest": game.coins[LEARNER] > max(game.coins[1:]),
         "over": game.over,
@@ -71,37 +71,37 @@ def facts(game: Game, lang: str) -> dict[str, Any]:
     return found
 
 
-def _hold(wanted: Mapping[str, Any], found: Mapping[str, Any]) -> bool:
+def _matches_facts(wanted: Mapping[str, Any], found: Mapping[str, Any]) -> bool:
     return all(found[name] == value for name, value in wanted.items())
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     id: str
     shows: Sequence[str]
-    task: Pair
+    task: TextPair
     solution: Sequence[str]
-    hints: Sequence[Pair]
-    success: Pair
+    hints: Sequence[TextPair]
+    success: TextPair
     wrong: Sequence[Mapping[str, Any]]
     ideas: Sequence[str] = ()
-    scene: Pair = ("", "")
+    scene: TextPair = ("", "")
     position: Mapping[str, Any] = field(default_factory=dict)
     dice: Sequence[int] = ()
     opening: Sequence[str] = ()
     replies: Sequence[str] = ()
     goal: Mapping[str, Any] = field(default_factory=dict)
     question: str = ""
-    on_screen: Pair = ("", "")  # how the task is done in a panel, which a page leaves out
+    on_screen: TextPair = ("", "")  # how the task is done in a panel, which a page leaves out
 
     def start(self, lang: str, rules: Mapping[str, Any] = {}, position: Mapping[str, Any] = {}) -> Game:
-        game = staged({**self.position, **position}, self.dice, Rules(**rules), lang)
+        game = make_scenario({**self.position, **position}, self.dice, Rules(**rules), lang)
         for move in self.opening:
             self.play(game, move)
         return game
 
     def is_over(self, game: Game) -> bool:
-        return is_played_out(game, 1 if self.position else 0)
+        return is_scenario_over(game, 1 if self.position else 0)
 
     def play(self, game: Game, move: str) -> None:
         """The learner's move, and the rivals' replies."""
@@ -116,70 +116,74 @@ class Step:
             self.play(game, move)
         return game
 
-    def words(self, pair: Pair, lang: str) -> str:
-        return fill(pair, lang, **facts(self.solved_game(lang), lang))
+    def format_text(self, pair: TextPair, lang: str) -> str:
+        return fill_template(pair, lang, **game_facts(self.solved_game(lang), lang))
 
-    def judge(self, game: Game, lang: str) -> Verdict:
-        found = facts(game, lang)
-        if _hold(self.goal, found):
-            return Verdict(True, fill(self.success, lang, **found))
-        mistake = next(mistake for mistake in self.wrong if _hold(mistake.get("when", {}), found))
-        return Verdict(False, fill(mistake["text"], lang, **found))
+    def evaluate(self, game: Game, lang: str) -> Feedback:
+        found = game_facts(game, lang)
+        if _matches_facts(self.goal, found):
+            return Feedback(True, fill_template(self.success, lang, **found))
+        mistake = next(mistake for mistake in self.wrong if _matches_facts(mistake.get("when", {}), found))
+        return Feedback(False, fill_template(mistake["text"], lang, **found))
 
-    def answers(self, lang: str) -> dict[int, Verdict]:
+    def answer_choices(self, lang: str) -> dict[int, Feedback]:
         """For a prediction: the right figure and each likely mistake, in rising order."""
-        found = {facts(self.solved_game(lang), lang)[self.question]: Verdict(True, self.words(self.success, lang))}
+        found = {
+            game_facts(self.solved_game(lang), lang)[self.question]: Feedback(
+                True, self.format_text(self.success, lang)
+            )
+        }
         for mistake in self.wrong:
             game = self.solved_game(lang, rules=mistake.get("rules", {}), position=mistake.get("position", {}))
-            found[facts(game, lang)[mistake.get("fact", self.question)]] = Verdict(
-                False, self.words(mistake["text"], lang)
+            found[game_facts(game, lang)[mistake.get("fact", self.question)]] = Feedback(
+                False, self.format_text(mistake["text"], lang)
             )
         return dict(sorted(found.items()))
 
     def all_hints(self, lang: str) -> list[str]:
         """From the gentlest to the answer."""
         game = self.solved_game(lang)
-        narrator = Narrator.of(game, lang)
-        moves = [narrator.move(move) for move in game.moves if move in self.solution]
-        answer = facts(game, lang)[self.question] if self.question else " → ".join(moves)
-        return [*(self.words(hint, lang) for hint in self.hints), say("learn.answer", lang, answer=answer)]
+        narrator = Narrator.from_game(game, lang)
+        moves = [narrator.format_move(move) for move in game.moves if move in self.solution]
+        answer = game_facts(game, lang)[self.question] if self.question else " → ".join(moves)
+        return [*(self.format_text(hint, lang) for hint in self.hints), say("learn.answer", lang, answer=answer)]
 
 
 class Lesson(NamedTuple):
     """The `caption` is that of its figure, and the `pitfall` is the point on which people go wrong."""
 
     id: str
-    title: Pair
+    title: TextPair
     teaches: Sequence[str]
-    caption: Pair
-    pitfall: Pair
-    steps: tuple[Step, ...]
+    caption: TextPair
+    pitfall: TextPair
+    steps: tuple[LessonStep, ...]
 
     @property
     def number(self) -> int:
-        return 1 + [lesson.id for lesson in course()].index(self.id)
+        return 1 + [lesson.id for lesson in load_lessons()].index(self.id)
 
     def heading(self, lang: str) -> str:
-        return say("learn.heading", lang, number=self.number, title=fill(self.title, lang))
+        return say("learn.heading", lang, number=self.number, title=fill_template(self.title, lang))
 
     def paragraphs(self, lang: str) -> list[str]:
         """All that it teaches."""
-        return [" ".join(idea(name, lang) for name in step.ideas) for step in self.steps if step.ideas]
+        return [" ".join(idea_text(name, lang) for name in step.ideas) for step in self.steps if step.ideas]
 
 
 @cache
-def course() -> tuple[Lesson, ...]:
+def load_lessons() -> tuple[Lesson, ...]:
     def lesson(steps: list[dict[str, Any]], **fields: Any) -> Lesson:
-        named = (replace(Step(**raw), id=f"{fields['id']}.{raw['id']}") for raw in steps)
+        named = (replace(LessonStep(**raw), id=f"{fields['id']}.{raw['id']}") for raw in steps)
         return Lesson(**fields, steps=tuple(named))
 
-    return tuple(lesson(**raw) for raw in read("lessons"))
+    return tuple(lesson(**raw) for raw in load_tutorial_data("lessons"))
 
 
-def lesson_named(id: str) -> Lesson:
-    lessons = {lesson.id: lesson for lesson in course()}
-    return lessons[checked_choice(id, "lesson", lessons)]
+def get_lesson(id: str) -> Lesson:
+    lessons = {lesson.id: lesson for lesson in load_lessons()}
+    return lessons[check_choice(id, "lesson", lessons)]
 
 
-def lesson_for(rule: str) -> Lesson | None:
-    return next((lesson for lesson in course() if rule in lesson.teaches), None)
+def find_lesson_for_rule(rule: str) -> Lesson | None:
+    return next((lesson for lesson in load_lessons() if rule in lesson.teaches), None)

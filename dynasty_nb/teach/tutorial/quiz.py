@@ -11,19 +11,30 @@ from ...engine.edition import Edition
 from ...engine.game import Game
 from ...engine.moves import Card
 from ...engine.options import attack_odds
-from ...engine.randomness import Seed, as_seed, stream
+from ...engine.randomness import Seed, as_seed, make_rng
 from ...engine.rules import MARKETS, Rules
 from ...text import say
 from ...text.narrator import Narrator
-from ..previews import chance_text
-from .lessons import course, idea
-from .scenarios import IGOR, LEARNER, OLGA, about_to_win, cards_by_colour, play_all, played_through, staged, story, won
+from ..previews import format_odds
+from .lessons import idea_text, load_lessons
+from .scenarios import (
+    IGOR,
+    LEARNER,
+    OLGA,
+    cards_by_colour,
+    events_without_deals,
+    finish_trick,
+    make_scenario,
+    play_moves,
+    scenario_after_win,
+    scenario_before_win,
+)
 
-MOST_CHOICES = 4
+MAX_CHOICES = 4
 
 
-class Question(NamedTuple):
-    """It `shows` some pieces of the game `before`; once it is answered, of the game `after`, and says `why`."""
+class QuizQuestion(NamedTuple):
+    """It `shows` some pieces of the game `before`; once it is answered, of the game `after`, and says `explanation`."""
 
     task: str
     shows: Sequence[str]
@@ -31,37 +42,37 @@ class Question(NamedTuple):
     after: Game
     choices: Sequence[str]
     answer: str
-    why: str
+    explanation: str
 
 
-class _Setter:
+class _QuestionFactory:
     """Each public method sets the question of the lesson that it is named after."""
 
     def __init__(self, rng: Random, lang: str) -> None:
         self._rng, self._lang, self._edition = rng, lang, Edition.default()
-        self._narrator = Narrator.of(self._game(), lang)
+        self._narrator = Narrator.from_game(self._make_game(), lang)
 
     def _say(self, key: str, **values: object) -> str:
         return say(f"learn.{key}", self._lang, **values)
 
-    def _game(self, **position: Any) -> Game:
-        return staged(position, (), Rules(), self._lang)
+    def _make_game(self, **position: Any) -> Game:
+        return make_scenario(position, (), Rules(), self._lang)
 
-    def _told(self, before: Game, after: Game, is_about_cards: bool) -> str:
+    def _explain(self, before: Game, after: Game, is_about_cards: bool) -> str:
         """The trick, or else what came of it."""
-        lines = self._narrator.lines(story(after)[len(story(before)) :])
+        lines = self._narrator.narrate(events_without_deals(after)[len(events_without_deals(before)) :])
         return " ".join(line.text for line in lines if (line.rule in ("trick", "raise")) == is_about_cards)
 
-    def _played_out(
+    def _make_question(
         self, task: str, shows: str, before: Game, after: Game, answer: object, wrong: Iterable[object]
-    ) -> Question:
-        others = [each for each in dict.fromkeys(wrong) if each != answer][: MOST_CHOICES - 1]
+    ) -> QuizQuestion:
+        others = [each for each in dict.fromkeys(wrong) if each != answer][: MAX_CHOICES - 1]
         choices: list[Any] = [answer, *others]
         ordered = list(map(str, sorted(choices)))
-        why = self._told(before, after, is_about_cards="trick" in shows)
-        return Question(task, shows.split(), before, after, ordered, str(answer), why)
+        why = self._explain(before, after, is_about_cards="trick" in shows)
+        return QuizQuestion(task, shows.split(), before, after, ordered, str(answer), why)
 
-    def _realm(self) -> list[str]:
+    def _random_cities(self) -> list[str]:
         """Two cities of one good, and one or two of others."""
         by_good: dict[str, list[str]] = {}
         for id, city in self._edition.cities.items():
@@ -69,19 +80,19 @@ class _Setter:
         doubled, *single = self._rng.sample([*by_good.values()], self._rng.randint(2, 3))
         return [*self._rng.sample(doubled, 2), *map(self._rng.choice, single)]
 
-    def _rising_cards(self, count: int) -> list[Card]:
+    def _random_ascending_cards(self, count: int) -> list[Card]:
         """Of one colour, with no value or action twice."""
         while True:
             cards = self._rng.sample(self._rng.choice([*cards_by_colour().values()]), count)
             if len({card.value for card in cards}) == len({card.action for card in cards}) == count:
                 return sorted(cards, key=lambda card: card.value)
 
-    def _last_card(self, olgas: Card, igors: Card, own: Card, **position: Any) -> Game:
-        return self._game(trick=[olgas, igors], hands=[[own], [], []], **position)
+    def _game_before_last_card(self, olgas: Card, igors: Card, own: Card, **position: Any) -> Game:
+        return self._make_game(trick=[olgas, igors], hands=[[own], [], []], **position)
 
-    def goal(self) -> Question:
-        cities = self._realm()
-        game = self._game(owners=dict.fromkeys(cities, LEARNER))
+    def goal(self) -> QuizQuestion:
+        cities = self._random_cities()
+        game = self._make_game(owners=dict.fromkeys(cities, LEARNER))
         profit, goods = game.profit(LEARNER), self._edition.goods
         wrong = [game.income_of(some).profit for some in (cities[1:], cities[:2], [*cities, self._edition.capital])]
         values = [
@@ -89,128 +100,132 @@ class _Setter:
             for id, steps in game.tracks(LEARNER).items()
         ]
         why = self._say("why_goal", goods=values)
-        return self._played_out(self._say("ask_goal"), "map", game, game, profit, wrong)._replace(why=why)
+        return self._make_question(self._say("ask_goal"), "map", game, game, profit, wrong)._replace(explanation=why)
 
-    def trick(self) -> Question:
-        led, *others = self._rising_cards(3)
+    def trick(self) -> QuizQuestion:
+        led, *others = self._random_ascending_cards(3)
         self._rng.shuffle(others)
-        after = played_through(before := self._last_card(led, *others))
+        after = finish_trick(before := self._game_before_last_card(led, *others))
         trick = next(event for event in after.events if event.kind == "trick")
 
         def does(seat: int | None, action: str | None) -> str:
             return self._say(
-                "who_does", who=self._narrator.names[seat or 0], action=self._narrator.action(action or "")
+                "who_does", who=self._narrator.names[seat or 0], action=self._narrator.action_name(action or "")
             )
 
         own_cards = [does(play.seat, play.card.action) for play in trick.plays]
-        return self._played_out(
+        return self._make_question(
             self._say("ask_trick"), "trick", before, after, does(trick.seat, trick.action), own_cards
         )
 
-    def follow(self) -> Question:
-        cards = self._rising_cards(3)[:2]
+    def follow(self) -> QuizQuestion:
+        cards = self._random_ascending_cards(3)[:2]
         self._rng.shuffle(cards)
         highest = [suit[-1] for suit in cards_by_colour().values() if cards[0] not in suit]
         others = [cards[1], self._rng.choice(highest)]
         self._rng.shuffle(others)
-        after = played_through(before := self._last_card(cards[0], *others))
+        after = finish_trick(before := self._game_before_last_card(cards[0], *others))
         winner, names = next(event.seat or 0 for event in after.events if event.kind == "trick"), self._narrator.names
-        return self._played_out(self._say("ask_follow"), "trick", before, after, names[winner], names)
+        return self._make_question(self._say("ask_follow"), "trick", before, after, names[winner], names)
 
-    def raising(self) -> Question:
-        low, own, best, _ = self._rising_cards(4)
-        before = self._last_card(low, best, own, coins=[600, 300, 300])
+    def raising(self) -> QuizQuestion:
+        low, own, best, _ = self._random_ascending_cards(4)
+        before = self._game_before_last_card(low, best, own, coins=[600, 300, 300])
         options = before.view(LEARNER).options()
         sure = next(option for option in options if option.odds == 1)
         nearest = sorted((option.price for option in options), key=lambda price: abs(price - sure.price))
         task = self._say("ask_raise")
-        return self._played_out(task, "trick coins", before, play_all(before, sure.move), sure.price, nearest)
+        return self._make_question(task, "trick coins", before, play_moves(before, sure.move), sure.price, nearest)
 
-    def city(self) -> Question:
+    def city(self) -> QuizQuestion:
         cities, neighbours = self._edition.cities, self._edition.neighbours
         first = self._rng.choice([city for city in cities if city != self._edition.capital])
         held = [first, self._rng.choice(sorted(neighbours[first] - {self._edition.capital}))]
-        before = won("city", self._lang, owners=dict.fromkeys(held, LEARNER))
+        before = scenario_after_win("city", self._lang, owners=dict.fromkeys(held, LEARNER))
         targets = before.targets(LEARNER)
         target = self._rng.choice([city for city in targets if city != self._edition.capital])
         beyond = [city for city in cities if city not in (*held, *targets)]
         self._rng.shuffle(beyond)
         beyond.sort(key=lambda city: neighbours[city].isdisjoint(targets))
         name, *wrong = (cities[city].name(self._lang) for city in (target, *beyond))
-        question = self._played_out(self._say("ask_city"), "map", before, play_all(before, target), name, wrong)
-        return question._replace(why=self._say("why_city", city=cities[target].name))
+        question = self._make_question(self._say("ask_city"), "map", before, play_moves(before, target), name, wrong)
+        return question._replace(explanation=self._say("why_city", city=cities[target].name))
 
-    def trade(self) -> Question:
-        market, cities = self._rng.choice(MARKETS), self._realm()
-        before = about_to_win(market, self._lang, owners=dict.fromkeys(cities, LEARNER))
-        after, profit, bonus = played_through(before), before.profit(LEARNER), getattr(before.rules, market)
-        task = self._say("ask_market", action=self._narrator.action(market), bonus=bonus)
+    def trade(self) -> QuizQuestion:
+        market, cities = self._rng.choice(MARKETS), self._random_cities()
+        before = scenario_before_win(market, self._lang, owners=dict.fromkeys(cities, LEARNER))
+        after, profit, bonus = finish_trick(before), before.profit(LEARNER), getattr(before.rules, market)
+        task = self._say("ask_market", action=self._narrator.action_name(market), bonus=bonus)
         wrong = [bonus * before.bonus_count(LEARNER), profit, profit + bonus, profit + bonus * len(cities)]
         self._rng.shuffle(wrong)
-        return self._played_out(task, "map own_mat profit", before, after, _gain(before, after, LEARNER), wrong)
+        return self._make_question(task, "map own_mat profit", before, after, _gain(before, after, LEARNER), wrong)
 
-    def treasure(self) -> Question:
-        purses = self._rng.sample([*self._rng.sample(range(2, Rules.gift, 2), 2), 150, 400], 2)
-        after = played_through(before := about_to_win("gift", self._lang, coins=[100, *purses]))
+    def treasure(self) -> QuizQuestion:
+        balances = self._rng.sample([*self._rng.sample(range(2, Rules.gift, 2), 2), 150, 400], 2)
+        after = finish_trick(before := scenario_before_win("gift", self._lang, coins=[100, *balances]))
         task, wrong = (
-            self._say("ask_gain", action=self._narrator.action("gift")),
-            [2 * Rules.gift, Rules.gift, sum(purses), 0],
+            self._say("ask_gain", action=self._narrator.action_name("gift")),
+            [2 * Rules.gift, Rules.gift, sum(balances), 0],
         )
-        return self._played_out(task, "coins", before, after, _gain(before, after, LEARNER), wrong)
+        return self._make_question(task, "coins", before, after, _gain(before, after, LEARNER), wrong)
 
-    def tax(self) -> Question:
+    def tax(self) -> QuizQuestion:
         action, rates = self._rng.choice(["merchant", "merchant", "treasure"]), self._rng.sample(self._edition.tax, 3)
-        before = about_to_win(action, self._lang, owners=dict.fromkeys(self._realm(), LEARNER), yarlyk=OLGA, tax=rates)
-        after = played_through(before)
+        before = scenario_before_win(
+            action, self._lang, owners=dict.fromkeys(self._random_cities(), LEARNER), yarlyk=OLGA, tax=rates
+        )
+        after = finish_trick(before)
         income = next(event.amount for event in after.events if event.kind == "pay")
         wrong = [0, *(income * rate // 100 for rate in rates)]
-        task = self._say("ask_tax", action=self._narrator.action(action))
-        return self._played_out(task, "coins profit tax", before, after, _gain(before, after, OLGA), wrong)
+        task = self._say("ask_tax", action=self._narrator.action_name(action))
+        return self._make_question(task, "coins profit tax", before, after, _gain(before, after, OLGA), wrong)
 
-    def moscow(self) -> Question:
+    def moscow(self) -> QuizQuestion:
         capital, action = self._edition.capital, self._rng.choice(["city", "city", "key"])
         owners = {self._rng.choice(sorted(self._edition.neighbours[capital])): LEARNER}
-        game = won(action, self._lang, owners=owners | self._rng.choice([{}, {capital: OLGA}]))
+        game = scenario_after_win(action, self._lang, owners=owners | self._rng.choice([{}, {capital: OLGA}]))
         odds = next(option.odds or Fraction() for option in game.view(LEARNER).options() if option.move == capital)
 
         def worded(chance: Fraction) -> str:
-            return self._say("for_sure") if chance == 1 else chance_text(chance, self._lang)
+            return self._say("for_sure") if chance == 1 else format_odds(chance, self._lang)
 
         clash = attack_odds(game.rules, held=True, capital=False)
         roll = attack_odds(game.rules, held=False, capital=True)
         chances = {"clash": worded(clash), "roll": worded(roll), "need": game.rules.moscow_roll}
         why = self._say("why_held" if capital in game.owners else "why_free", **chances)
-        why = idea("key", self._lang) if action == "key" else why
+        why = idea_text("key", self._lang) if action == "key" else why
         choices = [worded(chance) for chance in (clash * roll, roll, clash, Fraction(1))]
-        task = self._say("ask_moscow", action=self._narrator.action(action))
-        return Question(task, ["map"], game, game, choices, worded(odds), why)
+        task = self._say("ask_moscow", action=self._narrator.action_name(action))
+        return QuizQuestion(task, ["map"], game, game, choices, worded(odds), why)
 
-    def campaign(self) -> Question:
+    def campaign(self) -> QuizQuestion:
         (id, battle), roll = self._rng.choice([*self._edition.battles.items()]), self._rng.randint(1, 6)
         rate = self._rng.choice(self._edition.tax)
-        before = won("campaign", self._lang, [roll], yarlyk=OLGA, tax=[10, rate, 10])
-        after, wrong = play_all(before, id), [0, battle.prize, battle.prize * (100 - rate) // 100]
+        before = scenario_after_win("campaign", self._lang, [roll], yarlyk=OLGA, tax=[10, rate, 10])
+        after, wrong = play_moves(before, id), [0, battle.prize, battle.prize * (100 - rate) // 100]
         task = self._say("ask_campaign", battle=battle.name, roll=roll)
-        return self._played_out(task, "battles coins tax", before, after, _gain(before, after, LEARNER), wrong)
+        return self._make_question(task, "battles coins tax", before, after, _gain(before, after, LEARNER), wrong)
 
-    def time(self) -> Question:
+    def time(self) -> QuizQuestion:
         coins, steps_left = self._rng.sample(range(900, 1500, 50), 3), self._rng.choice([1, 1, 2])
-        owners = dict.fromkeys(self._realm(), coins.index(min(coins)))
+        owners = dict.fromkeys(self._random_cities(), coins.index(min(coins)))
         time = len(self._edition.timeline) - 1 - steps_left
-        after = played_through(before := about_to_win("time", self._lang, coins=coins, owners=owners, time=time))
+        after = finish_trick(before := scenario_before_win("time", self._lang, coins=coins, owners=owners, time=time))
         endings = [self._say("wins_game", who=self._narrator.names[seat]) for seat in (LEARNER, OLGA, IGOR)]
         answer, task = endings[after.winners[0]] if after.over else self._say("goes_on"), self._say("ask_time")
-        return self._played_out(task, "timeline coins profit", before, after, answer, [*endings, self._say("goes_on")])
+        return self._make_question(
+            task, "timeline coins profit", before, after, answer, [*endings, self._say("goes_on")]
+        )
 
 
 def _gain(before: Game, after: Game, seat: int) -> int:
     return after.coins[seat] - before.coins[seat]
 
 
-def questions(seed: Seed | None, lang: str) -> dict[str, Question]:
+def make_questions(seed: Seed | None, lang: str) -> dict[str, QuizQuestion]:
     """By lesson, in their order. A seed gives the same positions in either language."""
-    setter, found = _Setter(stream(as_seed(seed), "test"), lang), {}
-    for lesson in course():
-        set_question: Callable[[], Question] = getattr(setter, "raising" if lesson.id == "raise" else lesson.id)
+    setter, found = _QuestionFactory(make_rng(as_seed(seed), "test"), lang), {}
+    for lesson in load_lessons():
+        set_question: Callable[[], QuizQuestion] = getattr(setter, "raising" if lesson.id == "raise" else lesson.id)
         found[lesson.id] = set_question()
     return found

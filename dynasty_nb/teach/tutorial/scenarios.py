@@ -17,21 +17,23 @@ from ...engine.rules import Rules
 from ...text import say
 
 LEARNER, OLGA, IGOR = 0, 1, 2
-DATA = Path(__file__).parent / "data"
-_USUAL: dict[str, Any] = {"owners": {"tver": 0, "ryazan": 1, "murom": 2}, "to_move": 0}
+DATA_DIR = Path(__file__).parent / "data"
+_DEFAULT_POSITION: dict[str, Any] = {"owners": {"tver": 0, "ryazan": 1, "murom": 2}, "to_move": 0}
 
 
 @cache
-def read(name: str) -> Any:
-    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))[name]
+def load_tutorial_data(name: str) -> Any:
+    return tomllib.loads((DATA_DIR / f"{name}.toml").read_text(encoding="utf-8"))[name]
 
 
-def staged(position: Mapping[str, Any], dice: Sequence[int], rules: Rules, lang: str) -> Game:
+def make_scenario(position: Mapping[str, Any], dice: Sequence[int], rules: Rules, lang: str) -> Game:
     names = [say(f"ui.{name}", lang) for name in ("learner", "olga", "igor")]
-    return Game(names, rules, None, 0, dice=dice, setup=Position(**_USUAL | dict(position)) if position else None)
+    return Game(
+        names, rules, None, 0, dice=dice, setup=Position(**_DEFAULT_POSITION | dict(position)) if position else None
+    )
 
 
-def play_all(game: Game, *moves: str) -> Game:
+def play_moves(game: Game, *moves: str) -> Game:
     """A copy of the game, after these moves."""
     later = game.copy()
     for move in moves:
@@ -47,15 +49,15 @@ def cards_by_colour() -> dict[str, list[Card]]:
     return suits
 
 
-def about_to_win(action: str, lang: str, dice: Sequence[int] = (), **position: Any) -> Game:
+def scenario_before_win(action: str, lang: str, dice: Sequence[int] = (), **position: Any) -> Game:
     """The learner's one card has this action, and the rivals can only discard on it."""
     suits = cards_by_colour()
     own = next(card for cards in suits.values() for card in reversed(cards) if card.action == action)
     discards = next(cards for cards in suits.values() if own not in cards)[:2]
-    return staged({"hands": [[own], *([card] for card in discards)], **position}, dice, Rules(), lang)
+    return make_scenario({"hands": [[own], *([card] for card in discards)], **position}, dice, Rules(), lang)
 
 
-def played_through(game: Game) -> Game:
+def finish_trick(game: Game) -> Game:
     """A copy of the game, after everyone has played their first card, unraised, into the trick."""
     later = game.copy()
     while later.tricks == game.tricks:
@@ -63,15 +65,15 @@ def played_through(game: Game) -> Game:
     return later
 
 
-def won(action: str, lang: str, dice: Sequence[int] = (), **position: Any) -> Game:
+def scenario_after_win(action: str, lang: str, dice: Sequence[int] = (), **position: Any) -> Game:
     """The learner has just won this action: it has been carried out, or waits for its target."""
-    return played_through(about_to_win(action, lang, dice, **position))
+    return finish_trick(scenario_before_win(action, lang, dice, **position))
 
 
-def is_played_out(game: Game, tricks: int) -> bool:
+def is_scenario_over(game: Game, tricks: int) -> bool:
     return game.over or (game.phase == "bid" and game.tricks >= tricks)
 
 
-def story(game: Game) -> list[Event]:
+def events_without_deals(game: Game) -> list[Event]:
     """The events, less the deal that follows the last card."""
     return [event for event in game.events if event.kind != "deal"]

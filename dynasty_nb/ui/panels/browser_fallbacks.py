@@ -4,40 +4,40 @@ from __future__ import annotations
 
 from html import escape
 
-from ...files.website import Website, kit_name
+from ...files.website import Website, kit_file_name
 from ...render.fragments import text
 from ...text import say
 from ..widgets.panel import Panel
 
 
-def needs_installing(site: Website, key: str, lang: str | None) -> str:
+def install_notice_html(site: Website, key: str, lang: str | None) -> str:
     """The message `key`, and how to install, as HTML."""
     commands = (f"pip install {site.address}{site.wheel}", "dynasty")
     lines = "".join(f'<pre class="dy-commands">{text(command)}</pre>' for command in commands)
     return f"<p>{text(say(key, lang))}</p><p>{text(say('site.install', lang))}</p>{lines}"
 
 
-def ready_kits(lang: str, has_club: bool) -> dict[str, str]:
+def prebuilt_kits(lang: str, has_club: bool) -> dict[str, str]:
     """Their files, each under the key of the words that offer it."""
-    clubs = {"site.clubs_kit": kit_name(lang, is_clubs=True)} if has_club else {}
-    return clubs | {"site.our_kit": kit_name(lang)}
+    clubs = {"site.clubs_kit": kit_file_name(lang, is_clubs=True)} if has_club else {}
+    return clubs | {"site.our_kit": kit_file_name(lang)}
 
 
-class NoLabPanel(Panel):
+class LabUnavailablePanel(Panel):
     def __init__(self, site: Website, lang: str) -> None:
         super().__init__(lang, "not-here")
-        self._kit.body.children = [self._kit.html(needs_installing(site, "site.no_lab", lang), "dy-prose")]
+        self._tools.body.children = [self._tools.html(install_notice_html(site, "site.no_lab", lang), "dy-prose")]
 
 
-class ReadyKitsPanel(Panel):
+class PrebuiltKitsPanel(Panel):
     """The kits that were made when the site was built."""
 
     def __init__(self, site: Website, lang: str) -> None:
         super().__init__(lang, "not-here")
-        kit = self._kit
+        tools = self._tools
         links = "".join(
-            f'<p class="dy-right"><a download href="{escape(site.address + name)}">{text(kit.say(key))}</a></p>'
-            for key, name in ready_kits(lang, bool(site.built_in)).items()
+            f'<p class="dy-right"><a download href="{escape(site.address + name)}">{text(tools.say(key))}</a></p>'
+            for key, name in prebuilt_kits(lang, bool(site.bundled_files)).items()
         )
-        words = f"<p>{text(kit.say('site.kit_intro'))}</p>{links}{needs_installing(site, 'site.no_own_kit', lang)}"
-        kit.body.children = [kit.html(words, "dy-prose")]
+        words = f"<p>{text(tools.say('site.kit_intro'))}</p>{links}{install_notice_html(site, 'site.no_own_kit', lang)}"
+        tools.body.children = [tools.html(words, "dy-prose")]

@@ -8,18 +8,18 @@ from pathlib import Path
 import ipywidgets as w
 from traitlets import Unicode
 
-_VERSION = "~{}.{}.*".format(*metadata.version("anywidget").split("."))
+_ANYWIDGET_VERSION = "~{}.{}.*".format(*metadata.version("anywidget").split("."))
 
 
-class Script(w.DOMWidget):  # type: ignore[misc]
+class BrowserScript(w.DOMWidget):  # type: ignore[misc]
     """A widget for anywidget's part in the browser. Its Python part is not imported, as that loads compiled code."""
 
     job = Unicode("panel").tag(sync=True)  # or "pointer", within the editor's map
     _model_name = Unicode("AnyModel").tag(sync=True)
     _model_module = Unicode("anywidget").tag(sync=True)
-    _model_module_version = Unicode(_VERSION).tag(sync=True)
+    _model_module_version = Unicode(_ANYWIDGET_VERSION).tag(sync=True)
     _view_name = Unicode("AnyView").tag(sync=True)
     _view_module = Unicode("anywidget").tag(sync=True)
-    _view_module_version = Unicode(_VERSION).tag(sync=True)
+    _view_module_version = Unicode(_ANYWIDGET_VERSION).tag(sync=True)
     _anywidget_id = Unicode(__name__).tag(sync=True)
     _esm = Unicode((Path(__file__).parent / "static" / "panel.js").read_text(encoding="utf-8")).tag(sync=True)

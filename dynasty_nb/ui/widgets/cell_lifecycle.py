@@ -8,52 +8,52 @@ from weakref import WeakKeyDictionary
 
 from IPython.core.getipython import get_ipython
 
-from .tools import Kit
+from .tools import PanelTools
 
 
-class _Run(NamedTuple):
+class _CellRun(NamedTuple):
     cell: str
-    request: str
+    request_id: str
 
 
 @dataclass
-class _Life:
-    made_in: _Run
-    shown_in: set[_Run] = field(default_factory=set)
-    was_wiped: bool = False  # from the output of a cell
+class _PanelRecord:
+    created_in: _CellRun
+    shown_in: set[_CellRun] = field(default_factory=set)
+    was_cleared: bool = False  # from the output of a cell
 
 
-_lives: WeakKeyDictionary[Kit, _Life] = WeakKeyDictionary()
-_last_to_make: dict[str, _Run] = {}  # by cell
+_panel_records: WeakKeyDictionary[PanelTools, _PanelRecord] = WeakKeyDictionary()
+_last_creating_run: dict[str, _CellRun] = {}  # by cell
 
 
-def _this_run() -> _Run | None:
+def _current_run() -> _CellRun | None:
     """None outside a notebook's cell."""
     request = getattr(get_ipython(), "parent_header", None) or {}
     cell = request.get("metadata", {}).get("cellId")
-    return _Run(cell, request["header"]["msg_id"]) if cell else None
+    return _CellRun(cell, request["header"]["msg_id"]) if cell else None
 
 
-def note_made(kit: Kit) -> None:
-    if (run := _this_run()) and (shell := get_ipython()):
-        if not _last_to_make:
-            shell.events.register("post_run_cell", _close_replaced)
-        _lives[kit], _last_to_make[run.cell] = _Life(run), run
+def record_created(tools: PanelTools) -> None:
+    if (run := _current_run()) and (shell := get_ipython()):
+        if not _last_creating_run:
+            shell.events.register("post_run_cell", _close_replaced_panels)
+        _panel_records[tools], _last_creating_run[run.cell] = _PanelRecord(run), run
 
 
-def note_shown(kit: Kit) -> None:
-    if (run := _this_run()) and kit in _lives:
-        _lives[kit].shown_in.add(run)
+def record_shown(tools: PanelTools) -> None:
+    if (run := _current_run()) and tools in _panel_records:
+        _panel_records[tools].shown_in.add(run)
 
 
-def _close_replaced(_result: object) -> None:
-    if run := _this_run():
-        for kit, life in list(_lives.items()):
-            is_replaced = _last_to_make[life.made_in.cell] != life.made_in
+def _close_replaced_panels(_result: object) -> None:
+    if run := _current_run():
+        for tools, life in list(_panel_records.items()):
+            is_replaced = _last_creating_run[life.created_in.cell] != life.created_in
             wiped = {shown for shown in life.shown_in if shown.cell == run.cell and shown != run}
             life.shown_in -= wiped
-            life.was_wiped |= bool(wiped)
+            life.was_cleared |= bool(wiped)
             # One that was never shown may be a part of the user's own layout, so it is left alone.
-            if is_replaced and life.was_wiped and not life.shown_in:
-                del _lives[kit]
-                kit.close()
+            if is_replaced and life.was_cleared and not life.shown_in:
+                del _panel_records[tools]
+                tools.close()

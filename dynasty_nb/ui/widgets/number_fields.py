@@ -7,15 +7,15 @@ from typing import Any
 import ipywidgets as w
 import traitlets
 
-from ...engine.errors import MAX_NUMBER, brief, error
+from ...engine.errors import MAX_NUMBER, error, format_value
 from ...files.reading import float_unless_ambiguous
 
 
-def _as_shown(value: object, _: object) -> str:
+def _format_value(value: object, _: object) -> str:
     return str(value).removesuffix(".0")
 
 
-def _as_typed(typed: str, _: object) -> float | str:
+def _parse_value(typed: str, _: object) -> float | str:
     try:
         return float_unless_ambiguous(typed.strip())
     except ValueError:
@@ -25,28 +25,28 @@ def _as_typed(typed: str, _: object) -> float | str:
 class NumberField(w.Text):  # type: ignore[misc]
     """Its value is a number, or else the text that was typed. `FloatText` would hand over "1.000" as 1."""
 
-    value = traitlets.Any(0).tag(sync=True, to_json=_as_shown, from_json=_as_typed)
+    value = traitlets.Any(0).tag(sync=True, to_json=_format_value, from_json=_parse_value)
 
 
 def number_field(value: float = 0, step: int = 1, name: str = "") -> NumberField:
-    """Read it with `typed_number`. Sliders, bounded fields and integer fields change what is typed in silence."""
+    """Read it with `read_integer`. Sliders, bounded fields and integer fields change what is typed in silence."""
     classes = ("dy-numeric", f"dy-step-{step}")  # by which panel.js makes it a number's input
     return NumberField(value, continuous_update=False, tooltip=name, _dom_classes=classes)  # a screen reader says it
 
 
-def entered_in(control: Any) -> Any:
+def control_value(control: Any) -> Any:
     """A control's value, with a whole number as an integer."""
     return int(control.value) if isinstance(control.value, float) and control.value.is_integer() else control.value
 
 
-def typed_number(field: NumberField, label: str, low: int = 0, high: int = MAX_NUMBER) -> int:
-    return checked_entry(entered_in(field), label, low, high)
+def read_integer(field: NumberField, label: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    return check_integer(control_value(field), label, low, high)
 
 
-def checked_entry(value: object, label: str, low: int, high: int) -> int:
+def check_integer(value: object, label: str, low: int, high: int) -> int:
     if not isinstance(value, int):
-        raise error("field_empty" if value == "" else "field_not_whole", label=label, value=brief(value))
+        raise error("field_empty" if value == "" else "field_not_whole", label=label, value=format_value(value))
     if not low <= value <= high:
         key, limit = ("field_too_low", low) if value < low else ("field_too_high", high)
-        raise error(key, label=label, value=brief(value), limit=limit)
+        raise error(key, label=label, value=format_value(value), limit=limit)
     return value

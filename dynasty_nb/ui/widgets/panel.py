@@ -8,29 +8,29 @@ from typing import Any, Self
 import ipywidgets as w
 
 from ...engine.errors import error
-from ...engine.hooks.step_limit import watching
-from ...render.fragments import command_button, faint
+from ...engine.hooks.step_limit import limit_rule_steps
+from ...render.fragments import command_button, muted_html
 from . import cell_lifecycle
-from .tools import HIDDEN, Kit, reveal
+from .tools import HIDDEN, PanelTools, set_visible
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-MADE_BY = "dynasty_process"  # in a widget view, for the server to tell whether its kernel still runs
+WIDGET_VIEW_MIME = "application/vnd.jupyter.widget-view+json"
+PROCESS_ID_KEY = "dynasty_process"  # in a widget view, for the server to tell whether its kernel still runs
 
 
 class Panel:
     """Shows itself as a cell's last line."""
 
-    _WHEN_LOST = "lost_in_notebook"
+    _DISCONNECTED_MESSAGE = "lost_in_notebook"
 
     def __init__(self, lang: str | None, name: str) -> None:
-        self._kit = Kit(lang, name)
-        cell_lifecycle.note_made(self._kit)
+        self._tools = PanelTools(lang, name)
+        cell_lifecycle.record_created(self._tools)
 
     @property
     def widget(self) -> w.Box:
         """The panel as an ipywidget, to put into a layout of your own."""
-        self._kit.stand_alone(self._WHEN_LOST)
-        return self._kit.frame
+        self._tools.make_standalone(self._DISCONNECTED_MESSAGE)
+        return self._tools.root
 
     def _go_on_from(self, earlier: Self) -> None:
         """Takes over what the user has entered in the same panel in another language."""
@@ -46,14 +46,16 @@ class Panel:
         return ""
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        if self._kit.closed:
+        if self._tools.closed:
             raise error("panel_closed")
-        cell_lifecycle.note_shown(self._kit)
-        note = f"{command_button(self._kit.say('run_cell'), 'notebook:run-cell')} {faint(self._kit.say('still'))}"
-        with watching():
+        cell_lifecycle.record_shown(self._tools)
+        note = (
+            f"{command_button(self._tools.say('run_cell'), 'notebook:run-cell')} {muted_html(self._tools.say('still'))}"
+        )
+        with limit_rule_steps():
             still = f'<div class="tex2jax_ignore mathjax_ignore"><p>{note}</p>{self._picture()}</div>'
         bundle = dict(self.widget._repr_mimebundle_())
-        bundle[WIDGET_VIEW] |= {MADE_BY: os.getpid()}
+        bundle[WIDGET_VIEW_MIME] |= {PROCESS_ID_KEY: os.getpid()}
         return bundle | {"text/html": still, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
@@ -61,57 +63,57 @@ class Panel:
 
     def close(self) -> None:
         """Stops the panel and frees its widgets."""
-        self._kit.close()
+        self._tools.close()
 
 
-class Slot:
+class PanelSlot:
     """A place in a panel for another panel."""
 
-    def __init__(self, kit: Kit) -> None:
-        self.box = kit.box([], "dy-column")
+    def __init__(self, tools: PanelTools) -> None:
+        self.container = tools.box([], "dy-column")
         self.panel: Panel | None = None
-        kit.on_close.append(self.clear)
+        tools.on_close.append(self.clear)
 
     def put(self, panel: Panel) -> None:
         self.clear()
-        self.panel, self.box.children = panel, (panel._kit.frame,)
-        panel._kit.hush()  # it appears under the pointer, perhaps between the two halves of a double click
+        self.panel, self.container.children = panel, (panel._tools.root,)
+        panel._tools.debounce()  # it appears under the pointer, perhaps between the two halves of a double click
 
-    def shown_again(self) -> None:
+    def notify_shown(self) -> None:
         if self.panel is not None:
-            self.panel._kit.guarded(self.panel._shown_again)
+            self.panel._tools.run_guarded(self.panel._shown_again)
 
     def clear(self) -> None:
-        panel, self.panel, self.box.children = self.panel, None, ()
+        panel, self.panel, self.container.children = self.panel, None, ()
         if panel is not None:
             panel.close()
 
 
-class Detour(Slot):
+class SubpageSlot(PanelSlot):
     """A slot that takes the place of `home` until the user goes back."""
 
-    def __init__(self, kit: Kit, home: w.Widget, keeps_panel: bool = False) -> None:
-        """If it `keeps_panel`, going back only hides the panel, and `go_there` shows it again."""
-        super().__init__(kit)
-        self._kit, self.home = kit, home
-        self._way_back = kit.row(kit.button("back", self._go_home if keeps_panel else self.clear, once=True))
-        self._away = kit.box([self._way_back, self.box], "dy-column", HIDDEN)
-        self.widget = kit.box([home, self._away], "dy-column")
+    def __init__(self, tools: PanelTools, home: w.Widget, keeps_panel: bool = False) -> None:
+        """If it `keeps_panel`, going back only hides the panel, and `show_subpage` shows it again."""
+        super().__init__(tools)
+        self._tools, self.main_widget = tools, home
+        self._back_row = tools.row(tools.button("back", self._show_main if keeps_panel else self.clear, once=True))
+        self._subpage = tools.box([self._back_row, self.container], "dy-column", HIDDEN)
+        self.widget = tools.box([home, self._subpage], "dy-column")
 
     def put(self, panel: Panel, has_way_back: bool = False) -> None:
         super().put(panel)
-        reveal(self._way_back, not has_way_back)
-        self.go_there()
+        set_visible(self._back_row, not has_way_back)
+        self.show_subpage()
 
-    def go_there(self) -> None:
-        reveal(self.home, False)
-        reveal(self._away, True)
+    def show_subpage(self) -> None:
+        set_visible(self.main_widget, False)
+        set_visible(self._subpage, True)
 
-    def _go_home(self) -> None:
-        self._kit.hush()
-        reveal(self.home, True)
-        reveal(self._away, False)
+    def _show_main(self) -> None:
+        self._tools.debounce()
+        set_visible(self.main_widget, True)
+        set_visible(self._subpage, False)
 
     def clear(self) -> None:
         super().clear()
-        self._go_home()
+        self._show_main()

@@ -7,55 +7,60 @@ from functools import partial
 from ...engine.errors import DynastyError
 from ...engine.rules import SETTINGS, PathLike, Rules
 from ...render.fragments import text
-from ...text import explain
-from ...text.rulebook import setting_text
+from ...text import format_error
+from ...text.rulebook import describe_setting
 from ...workspace import file_watcher
-from ...workspace.agreement import Version
-from ...workspace.rules_summary import rule_name
-from .buttons import Buttons, Choice
-from .tools import HIDDEN, Kit, reveal
+from ...workspace.agreement import AgreementCopy
+from ...workspace.rules_summary import describe_extra_ref
+from .buttons import ButtonGroup, ButtonSpec
+from .tools import HIDDEN, PanelTools, set_visible
 
 
-class AgreedRules:
+class RulesSource:
     """`source` is the rules themselves, the path of an agreement, or None for the family's. Show its `widget`."""
 
-    def __init__(self, kit: Kit, source: Rules | PathLike | None) -> None:
-        self._kit = kit
-        self._given = source if isinstance(source, Rules) else None
-        self.agreement = kit.workspace.agreement(None if isinstance(source, Rules) else source)
-        self.sources: list[file_watcher.Source] = [] if self._given else [self.agreement]
-        self._question, self._answers = kit.html("", "dy-warning"), Buttons(kit, "dy-column")
-        self.widget = kit.box([self._question, self._answers.box], "dy-column", "dy-rival-agreements", HIDDEN)
+    def __init__(self, tools: PanelTools, source: Rules | PathLike | None) -> None:
+        self._tools = tools
+        self._fixed_rules = source if isinstance(source, Rules) else None
+        self.agreement = tools.workspace.agreement(None if isinstance(source, Rules) else source)
+        self.sources: list[file_watcher.Watchable] = [] if self._fixed_rules else [self.agreement]
+        self._conflict_prompt, self._version_buttons = tools.html("", "dy-warning"), ButtonGroup(tools, "dy-column")
+        self.widget = tools.box(
+            [self._conflict_prompt, self._version_buttons.widget], "dy-column", "dy-rival-agreements", HIDDEN
+        )
 
     @property
-    def is_agreed(self) -> bool:
+    def is_from_file(self) -> bool:
         """Whether the rules come from a file."""
-        return self._given is None and self.agreement.is_made
+        return self._fixed_rules is None and self.agreement.exists
 
     def read(self) -> Rules:
         """The rules as they are now."""
-        if self._given:
-            return self._given
-        rules = self.agreement.rules()
+        if self._fixed_rules:
+            return self._fixed_rules
+        rules = self.agreement.read_rules()
         try:
-            versions = self.agreement.rival_versions()
-            question = self._kit.say("rival_agreements") if versions else ""
+            versions = self.agreement.conflicting_copies()
+            question = self._tools.say("rival_agreements") if versions else ""
         except DynastyError as failure:
-            versions, question = [], self._kit.say("other_agreement_damaged", reason=explain(failure, self._kit.lang))
-        self._question.value = text(question)
-        self._answers.show([self._answer(version, versions) for version in versions])
-        reveal(self.widget, question)
+            versions, question = (
+                [],
+                self._tools.say("other_agreement_damaged", reason=format_error(failure, self._tools.lang)),
+            )
+        self._conflict_prompt.value = text(question)
+        self._version_buttons.show([self._version_button(version, versions) for version in versions])
+        set_visible(self.widget, question)
         return rules
 
-    def _answer(self, version: Version, versions: list[Version]) -> Choice:
-        kit, (settings, extras) = self._kit, version.terms
-        differing = [name for name in SETTINGS if len({getattr(each.terms.settings, name) for each in versions}) > 1]
-        points = [setting_text(name, getattr(settings, name), kit.lang) for name in differing]
-        if len({each.terms.extras for each in versions}) > 1:
+    def _version_button(self, version: AgreementCopy, versions: list[AgreementCopy]) -> ButtonSpec:
+        tools, (settings, extras) = self._tools, version.spec
+        differing = [name for name in SETTINGS if len({getattr(each.spec.settings, name) for each in versions}) > 1]
+        points = [describe_setting(name, getattr(settings, name), tools.lang) for name in differing]
+        if len({each.spec.extras for each in versions}) > 1:
             points.append(
-                kit.say("own_rules", names=[rule_name(each, kit.lang) for each in extras])
+                tools.say("own_rules", names=[describe_extra_ref(each, tools.lang) for each in extras])
                 if extras
-                else kit.say("no_own_rules")
+                else tools.say("no_own_rules")
             )
-        label = kit.say(f"keep_{version.folder}", points=". ".join(points))
-        return Choice(label, partial(self.agreement.settle, version.path), "dy-keep-agreement dy-wide")
+        label = tools.say(f"keep_{version.folder}", points=". ".join(points))
+        return ButtonSpec(label, partial(self.agreement.resolve_conflict, version.path), "dy-keep-agreement dy-wide")

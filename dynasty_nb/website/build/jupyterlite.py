@@ -11,14 +11,14 @@ from typing import Any
 
 from ...render.fragments import text
 from ...text import LANGUAGES, say
-from .bundles import write_all
-from .downloads import DATA, Downloads, Files, pins, run
+from .bundles import write_files
+from .downloads import DATA_DIR, Downloads, Files, load_pins, run_command
 
 FOLDER = "lite"
 _APPS = ["notebooks", "tree", "edit", "consoles"]
 _PAGES = {"en": "notebooks", "ru": "notebooks-ru"}  # JupyterLite opens a path only on a page that is named so
 _LOCALES = {"en": "en", "ru": "ru_RU"}
-_KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
+_KERNEL_SPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 _KERNEL_PLUGIN = "@jupyterlite/pyodide-kernel-extension:kernel"
 # The kernel asks the package index for any of these that it is not told of. Our `loadPyodide` brings all but jedi.
 _PRELOADED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
@@ -30,22 +30,22 @@ def _notebook_name(lang: str) -> str:
     return f"change-a-rule.{lang}.ipynb"
 
 
-def notebook_address(lang: str) -> str:
+def notebook_url(lang: str) -> str:
     """From the front page."""
     return f"{FOLDER}/{_PAGES[lang]}/index.html?path={_notebook_name(lang)}"
 
 
-def notebook(lang: str) -> dict[str, Any]:
+def build_notebook(lang: str) -> dict[str, Any]:
     """Its cells are in notebook.toml."""
     cells: list[dict[str, Any]] = []
-    for number, cell in enumerate(tomllib.loads((DATA / "notebook.toml").read_text(encoding="utf-8"))["cells"]):
+    for number, cell in enumerate(tomllib.loads((DATA_DIR / "notebook.toml").read_text(encoding="utf-8"))["cells"]):
         common = {"id": f"cell-{number}", "metadata": {}}
         if "code" in cell:
             source = cell["code"].strip()
             cells.append(common | {"cell_type": "code", "source": source, "outputs": [], "execution_count": None})
         else:
             cells.append(common | {"cell_type": "markdown", "source": cell[lang].strip()})
-    return {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": _KERNEL}, "cells": cells}
+    return {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": _KERNEL_SPEC}, "cells": cells}
 
 
 def _settings(scripts: str) -> dict[str, Any]:
@@ -61,7 +61,8 @@ def _settings(scripts: str) -> dict[str, Any]:
             "@jupyter-notebook/notebook-extension:trusted",  # its "Not Trusted" would only alarm a newcomer
         ],
         "litePluginSettings": {
-            _KERNEL_PLUGIN: {"pyodideUrl": f"./../{scripts}/kernel.js", "disablePyPIFallback": True} | _kernel_in("en"),
+            _KERNEL_PLUGIN: {"pyodideUrl": f"./../{scripts}/kernel.js", "disablePyPIFallback": True}
+            | _kernel_settings("en"),
         },
         "settingsOverrides": {
             "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": AUTOSAVE_SECONDS},
@@ -74,20 +75,20 @@ def _settings(scripts: str) -> dict[str, Any]:
     }
 
 
-def _kernel_in(lang: str) -> dict[str, Any]:
+def _kernel_settings(lang: str) -> dict[str, Any]:
     return {"loadPyodideOptions": {"packages": _PRELOADED, "env": {"DYNASTY_LANG": lang}}}
 
 
-def _page(built: Files, scripts: str, lang: str) -> Files:
+def _build_page(built: Files, scripts: str, lang: str) -> Files:
     """A copy of Jupyter Notebook's page for each language, as only a page can have settings of its own."""
     config, folder = json.loads(built["notebooks/jupyter-lite.json"]), _PAGES[lang]
     config["jupyter-config-data"] |= {
-        "litePluginSettings": {_KERNEL_PLUGIN: _kernel_in(lang)},
+        "litePluginSettings": {_KERNEL_PLUGIN: _kernel_settings(lang)},
         "settingsOverrides": {"@jupyterlab/translation-extension:plugin": {"locale": _LOCALES[lang]}},
     }
     keys = ("back_to_game", "all_notebooks", "notebook_loading", "failed", "unkept", "unstoppable")
     words = {key: text(say(f"site.{key}", lang)) for key in keys}
-    bar = Template((DATA / "notebook_bar.html").read_text("utf-8")).substitute(words, lang=lang, scripts=scripts)
+    bar = Template((DATA_DIR / "notebook_bar.html").read_text("utf-8")).substitute(words, lang=lang, scripts=scripts)
     return {
         f"{folder}/index.html": built["notebooks/index.html"].replace(b"</body>", f"{bar}</body>".encode()),
         f"{folder}/jupyter-lite.json": json.dumps(config).encode(),
@@ -95,9 +96,11 @@ def _page(built: Files, scripts: str, lang: str) -> Files:
     }
 
 
-def jupyterlite(downloads: Downloads, scripts: str, scratch: Path) -> Files:
+def build_jupyterlite(downloads: Downloads, scripts: str, scratch: Path) -> Files:
     """`scripts` is the folder of ours. The extensions are those pinned, and none that happen to be installed."""
-    notebooks = {f"files/{_notebook_name(lang)}": json.dumps(notebook(lang), indent=1).encode() for lang in LANGUAGES}
+    notebooks = {
+        f"files/{_notebook_name(lang)}": json.dumps(build_notebook(lang), indent=1).encode() for lang in LANGUAGES
+    }
     options = {
         "apps": _APPS,
         "output_dir": "built",
@@ -105,17 +108,17 @@ def jupyterlite(downloads: Downloads, scripts: str, scratch: Path) -> Files:
         "no_unused_shared_packages": True,
         "ignore_sys_prefix": ["federated_extensions"],
         "disable_addons": ["jupyterlite-pyodide-kernel-piplite", "jupyterlite-pyodide-kernel-pyodide"],
-        "federated_extensions": [str(downloads.wheel(name)) for name in pins()["wheels"]["extensions"]],
+        "federated_extensions": [str(downloads.wheel_path(name)) for name in load_pins()["wheels"]["extensions"]],
     }
     configs = {
         "jupyter_lite_config.json": {"LiteBuildConfig": options},
         "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": _settings(scripts)},
     }
-    write_all(scratch, notebooks | {name: json.dumps(config).encode() for name, config in configs.items()})
-    run([sys.executable, "-m", "jupyterlite_core", "build"], "site_lite_failed", scratch)
+    write_files(scratch, notebooks | {name: json.dumps(config).encode() for name, config in configs.items()})
+    run_command([sys.executable, "-m", "jupyterlite_core", "build"], "site_lite_failed", scratch)
     output = scratch / "built"
     built = {path.relative_to(output).as_posix(): path.read_bytes() for path in output.rglob("*") if path.is_file()}
     script = f'<script type="module" src="../../{scripts}/lite_page.js"></script></body>'.encode()
     built |= {page: built[page].replace(b"</body>", script) for page in (f"{app}/index.html" for app in _APPS)}
-    pages = {name: content for lang in LANGUAGES for name, content in _page(built, scripts, lang).items()}
+    pages = {name: content for lang in LANGUAGES for name, content in _build_page(built, scripts, lang).items()}
     return {f"{FOLDER}/{name}": content for name, content in (built | pages).items()}

@@ -11,20 +11,20 @@ from pathlib import Path
 
 from ...engine.errors import error
 from ...engine.rules import Rules
-from ...files.paths import os_error
-from ...files.website import kit_name
+from ...files.paths import translate_os_error
+from ...files.website import kit_file_name
 from ...text import LANGUAGES, say
 from ...ui import print_kit
-from .bundles import parcels
+from .bundles import build_bundles
 from .club import Club
-from .downloads import Downloads, Files, pins, program
-from .front_page import front_page
-from .jupyterlite import jupyterlite
-from .notebook_pages import reading_pages
+from .downloads import Downloads, Files, find_program, load_pins
+from .front_page import build_front_page
+from .jupyterlite import build_jupyterlite
+from .notebook_pages import build_notebook_pages
 from .site_folder import FRONT_PAGE, SiteFolder, checksum
-from .wheel import package_files, wheel
+from .wheel import build_wheel, package_files
 
-STATIC = Path(__file__).parent.parent / "static"
+STATIC_DIR = Path(__file__).parent.parent / "static"
 
 
 def _check_tools() -> None:
@@ -33,68 +33,80 @@ def _check_tools() -> None:
         metadata.version("jupyterlite-core")
     except metadata.PackageNotFoundError:
         raise error("site_needs_extra") from None
-    program("node")
+    find_program("node")
 
 
-def _kits(club: Club, scratch: Path) -> Files:
-    kits = {kit_name(lang): print_kit(Rules(), lang=lang) for lang in LANGUAGES}
+def _build_kits(club: Club, scratch: Path) -> Files:
+    kits = {kit_file_name(lang): print_kit(Rules(), lang=lang) for lang in LANGUAGES}
     if club.files:
-        kits |= {kit_name(lang, is_clubs=True): print_kit(club.rules, club.edition, lang) for lang in LANGUAGES}
+        kits |= {kit_file_name(lang, is_clubs=True): print_kit(club.rules, club.edition, lang) for lang in LANGUAGES}
     for name, kit in kits.items():
         kit.save(scratch / name)
     return {name: (scratch / name).read_bytes() for name in kits}
 
 
-def _scripts(manifest: dict[str, object]) -> tuple[str, Files]:
+def _build_scripts(manifest: dict[str, object]) -> tuple[str, Files]:
     """Their folder, and the files. It is named by what it holds, so that no browser mixes two builds from its cache."""
-    scripts = {path.name: path.read_bytes() for path in sorted(STATIC.glob("*.js"))}
+    scripts = {path.name: path.read_bytes() for path in sorted(STATIC_DIR.glob("*.js"))}
     scripts["manifest.js"] = f"export default {json.dumps(manifest)};\n".encode()
     folder = f"scripts-{checksum(b''.join(scripts.values()))}"
     return folder, {f"{folder}/{name}": content for name, content in scripts.items()}
 
 
-def _credits() -> bytes:
-    pinned = [pins()["npm"], *pins()["wheels"].values(), {"jupyterlite": [metadata.version("jupyterlite-core")]}]
+def _build_credits() -> bytes:
+    pinned = [
+        load_pins()["npm"],
+        *load_pins()["wheels"].values(),
+        {"jupyterlite": [metadata.version("jupyterlite-core")]},
+    ]
     lines = [f"{name} {version}" for group in pinned for name, (version, *_) in group.items()]
     words = [say(key, lang) for lang in LANGUAGES for key in ("rule.credit", "ui.geonames", "site.made_with")]
     return "\n".join([*words, "", *lines, ""]).encode("utf-8-sig")  # or a browser has to guess the encoding
 
 
-def site_files(club: Club, notebooks: Path, scratch: Path, tell: Callable[[str], object]) -> Files:
-    """Everything in the site. `notebooks` is the folder of ours, and `tell` hears of each step as it begins."""
-    tell(say("site.fetching"))
+def build_site_files(club: Club, notebooks: Path, scratch: Path, report_progress: Callable[[str], object]) -> Files:
+    """Everything in the site. `notebooks` is our notebooks' folder; `report_progress` is called before each step."""
+    report_progress(say("site.fetching"))
     (downloads := Downloads()).fetch()
-    tell(say("site.compiling"))
-    packed = parcels(downloads, package_files(), scratch / "parcels")
+    report_progress(say("site.compiling"))
+    packed = build_bundles(downloads, package_files(), scratch / "parcels")
     places = {name: f"parcels/{name}-{checksum(content)}.bin" for name, content in packed.items()}
-    wheel_name, wheel_content = wheel(notebooks)
-    folder, scripts = _scripts(
+    wheel_name, wheel_content = build_wheel(notebooks)
+    folder, scripts = _build_scripts(
         {
             "parcels": {name: {"path": places[name], "size": len(content)} for name, content in packed.items()},
-            "pyodide": json.loads(downloads.from_npm("pyodide")["pyodide-lock.json"])["info"],
+            "pyodide": json.loads(downloads.npm_files("pyodide")["pyodide-lock.json"])["info"],
             "site": {
                 "built_in": {name: base64.b64encode(content).decode() for name, content in club.files.items()},
-                "box": club.box,
+                "box": club.edition_file,
                 "wheel": wheel_name,
             },
         }
     )
-    tell(say("site.writing_pages"))
+    report_progress(say("site.writing_pages"))
     files = {places[name]: content for name, content in packed.items()} | scripts
-    files |= front_page(folder, club) | reading_pages(notebooks) | jupyterlite(downloads, folder, scratch / "lite")
-    tell(say("site.printing"))
+    files |= (
+        build_front_page(folder, club)
+        | build_notebook_pages(notebooks)
+        | build_jupyterlite(downloads, folder, scratch / "lite")
+    )
+    report_progress(say("site.printing"))
     # Without .nojekyll, GitHub Pages leaves out names that begin with an underscore.
-    return files | _kits(club, scratch) | {wheel_name: wheel_content, "credits.txt": _credits(), ".nojekyll": b""}
+    return (
+        files
+        | _build_kits(club, scratch)
+        | {wheel_name: wheel_content, "credits.txt": _build_credits(), ".nojekyll": b""}
+    )
 
 
-def build_site(path: Path, club: Club, notebooks: Path, tell: Callable[[str], object]) -> int:
+def build_site(path: Path, club: Club, notebooks: Path, report_progress: Callable[[str], object]) -> int:
     """Returns the site's size in bytes. A build that fails leaves the folder as it was."""
     _check_tools()
-    (folder := SiteFolder(path)).check({FRONT_PAGE: b""})
+    (folder := SiteFolder(path)).check_conflicts({FRONT_PAGE: b""})
     try:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            files = site_files(club, notebooks, Path(scratch), tell)
+            files = build_site_files(club, notebooks, Path(scratch), report_progress)
     except OSError as failure:
-        raise os_error(failure, Path(failure.filename or tempfile.gettempdir()), "write") from None
+        raise translate_os_error(failure, Path(failure.filename or tempfile.gettempdir()), "write") from None
     folder.write(files)
     return sum(map(len, files.values()))

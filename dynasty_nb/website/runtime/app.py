@@ -12,25 +12,25 @@ from typing import Any
 import comm
 from comm.base_comm import BaseComm
 
-from ...match.jobs import giving_way
+from ...match.jobs import jobs_paused
 from ...text import use_language
-from ...ui.panels.app.front_page import app_score
 from ...ui.panels.app.panel import AppPanel
+from ...ui.panels.referee.default_score import app_score_sheet
 from ...workspace import Workspace
-from .startup import begin
-from .storage_sync import Exchange, Mirror
+from .startup import start_site
+from .storage_sync import Exchange, StorageSync
 
-LOOK_SECONDS = 1.0  # between looks at what other tabs have stored
+POLL_SECONDS = 1.0  # between looks at what other tabs have stored
 Message = dict[str, Any]
 
 
 def _first_tab() -> str:
     """The course, unless there is a game or a score to come back to."""
-    workspace = Workspace.here()
-    return "home" if workspace.autosaves.recent() or app_score(workspace).stamp() else "learn"
+    workspace = Workspace.current()
+    return "home" if workspace.autosaves.recent() or app_score_sheet(workspace).stamp() else "learn"
 
 
-def _as_json(messages: list[Message]) -> str:
+def _to_json(messages: list[Message]) -> str:
     """A browser refuses NaN and Infinity, which a damaged draft can put into a field."""
     try:
         return json.dumps(messages, allow_nan=False)
@@ -46,25 +46,25 @@ class PageLink:
         self._post = post
         self._inbox: list[Message] = []
         self._outbox: list[Message] = []
-        self._cause: str | None = None  # the id of the page's message that is being handled
+        self._parent_id: str | None = None  # the id of the page's message that is being handled
         self._has_work = asyncio.Event()
-        self._is_kept = True
+        self._is_storage_working = True
 
     def receive(self, message: str, buffers: Iterable[Any] = ()) -> None:
         """Called by the worker."""
         self._inbox.append(json.loads(message) | {"buffers": [buffer.to_memoryview() for buffer in buffers]})
         self._wake()
 
-    def tell(self, kind: str, **content: object) -> None:
-        self._outbox.append({"kind": kind, "cause": self._cause, **content})
+    def send(self, kind: str, **content: object) -> None:
+        self._outbox.append({"kind": kind, "cause": self._parent_id, **content})
         self._wake()
 
     def _wake(self) -> None:
         self._has_work.set()
-        giving_way.set()
+        jobs_paused.set()
 
-    def _carry_widgets(self) -> None:
-        tell = self.tell
+    def _install_comm(self) -> None:
+        tell = self.send
 
         class Comm(BaseComm):
             def publish_msg(
@@ -75,45 +75,45 @@ class PageLink:
 
         comm.create_comm = Comm
 
-    async def _store_and_show(self, mirror: Mirror) -> None:
+    async def _sync_and_flush(self, mirror: StorageSync) -> None:
         ready, self._outbox = self._outbox, []
-        if (is_kept := await mirror.sync()) != self._is_kept:
-            self._is_kept = is_kept
+        if (is_kept := await mirror.sync()) != self._is_storage_working:
+            self._is_storage_working = is_kept
             ready.append({"kind": "storage", "works": is_kept})
         if ready:
-            self._post(_as_json(ready))
+            self._post(_to_json(ready))
 
-    def _note_tab(self, tab: str, lang: str) -> None:
+    def _on_tab_changed(self, tab: str, lang: str) -> None:
         use_language(lang)
-        self.tell("tab", tab=tab, lang=lang)
+        self.send("tab", tab=tab, lang=lang)
 
     def _handle(self, message: Message, app: AppPanel) -> None:
         if message["kind"] == "go":
-            app._kit.clicked(lambda: app._go_to(message["place"]), once=False)
+            app._tools.handle_click(lambda: app._navigate(message["place"]), once=False)
         elif message["kind"] == "language":
-            app._languages.value = message["lang"]
+            app._language_dropdown.value = message["lang"]
         else:
-            self._cause = message["id"]
+            self._parent_id = message["id"]
             if listener := comm.get_comm_manager().comms.get(message["comm"]):  # its panel may just have closed
                 listener.handle_msg({"content": {"data": message["data"]}, "buffers": message["buffers"]})
-            self.tell("handled")
-            self._cause = None
+            self.send("handled")
+            self._parent_id = None
 
     async def serve(self, description: str, exchange: Exchange, lang: str, place: str) -> None:
         """Runs as long as the page does. `place` is where the page's address points, if anywhere."""
-        _, mirror = begin(description, exchange)
-        await self._store_and_show(mirror)
-        self._carry_widgets()
+        _, mirror = start_site(description, exchange)
+        await self._sync_and_flush(mirror)
+        self._install_comm()
         use_language(lang)
-        app = AppPanel(lang, place or _first_tab(), self._note_tab)
-        self.tell("show", model=app.widget.model_id)
+        app = AppPanel(lang, place or _first_tab(), self._on_tab_changed)
+        self.send("show", model=app.widget.model_id)
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._has_work.wait(), LOOK_SECONDS)
+                await asyncio.wait_for(self._has_work.wait(), POLL_SECONDS)
             self._has_work.clear()
-            await self._store_and_show(mirror)
+            await self._sync_and_flush(mirror)
             received, self._inbox = self._inbox, []
             for message in received:
                 self._handle(message, app)
             if not self._has_work.is_set():
-                giving_way.clear()
+                jobs_paused.clear()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from types import ModuleType
 
-_ASKED_FOR = {
+_STUBBED_NAMES = {
     "IPython": ["get_ipython"],
     "IPython.core": [],
     "IPython.core.getipython": ["get_ipython"],
@@ -14,11 +14,11 @@ _ASKED_FOR = {
 }
 
 
-def _nothing(*_: object, **__: object) -> None:
+def _noop(*_: object, **__: object) -> None:
     return None
 
 
 def stand_in_for_ipython() -> None:
-    for module, names in _ASKED_FOR.items():
+    for module, names in _STUBBED_NAMES.items():
         sys.modules[module] = ModuleType(module)
-        vars(sys.modules[module]).update(dict.fromkeys(names, _nothing))
+        vars(sys.modules[module]).update(dict.fromkeys(names, _noop))

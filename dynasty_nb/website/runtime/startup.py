@@ -7,17 +7,17 @@ import json
 import os
 from pathlib import Path
 
-from ...files.website import Website, enter
-from .storage_sync import Exchange, Mirror
+from ...files.website import Website, set_current_website
+from .storage_sync import Exchange, StorageSync
 
 ROOT = Path("/dynasty")
 
 
-def begin(description: str, exchange: Exchange) -> tuple[Website, Mirror]:
+def start_site(description: str, exchange: Exchange) -> tuple[Website, StorageSync]:
     """`description` is the manifest's "site", with its address, as JSON. The files are there after the first `sync`."""
-    told = json.loads(description)
-    built_in = {name: base64.b64decode(content) for name, content in told["built_in"].items()}
-    enter(site := Website(told["address"], ROOT, built_in, told["box"], told["wheel"]))
-    mirror = Mirror(site, exchange)
+    site_data = json.loads(description)
+    built_in = {name: base64.b64decode(content) for name, content in site_data["built_in"].items()}
+    set_current_website(site := Website(site_data["address"], ROOT, built_in, site_data["box"], site_data["wheel"]))
+    mirror = StorageSync(site, exchange)
     os.chdir(site.folder)
     return site, mirror

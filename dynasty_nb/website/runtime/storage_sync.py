@@ -12,17 +12,17 @@ from pathlib import Path
 from typing import TypedDict
 
 from ...engine.errors import DynastyError
-from ...files.paths import stamp_of
+from ...files.paths import file_stamp
 from ...files.website import Website
 from ...files.writing import write_atomically
 from ...workspace import Workspace, file_watcher
-from ...workspace.backups import WRITTEN, replace_keeping_a_copy
+from ...workspace.backups import WRITE_LOG_NAME, replace_with_backup
 
 # `exchange` in store.js, with JSON both ways. It gives None when the browser cannot store.
 Exchange = Callable[[str], Awaitable[str | None]]
 
 
-class Stored(TypedDict):
+class StoredFile(TypedDict):
     """A file as the browser keeps it, under its path from the root. Visitors hold these, so this is a format."""
 
     checksum: str
@@ -30,50 +30,52 @@ class Stored(TypedDict):
     content: str  # in base64
 
 
-class Mirror:
+class StorageSync:
     """A club's file is not stored until the visitor changes it, so that until then it follows the club's."""
 
     def __init__(self, site: Website, exchange: Exchange) -> None:
         self._root, self._exchange, self._workspace = site.root, exchange, Workspace(site.folder, site.home)
-        self._built_in = {self._name(site.folder / name): content for name, content in site.built_in.items()}
+        self._bundled_files = {
+            self._relative_name(site.folder / name): content for name, content in site.bundled_files.items()
+        }
         self._checksums: dict[str, str] = {}  # of what the storage held when it was last seen
         self._stamps: dict[str, object] = {}  # of the files here, when they were the same as that
         site.folder.mkdir(parents=True, exist_ok=True)
-        for name in self._built_in:
-            self._take(name, None)
+        for name in self._bundled_files:
+            self._write_local(name, None)
 
-    def _name(self, path: Path) -> str:
+    def _relative_name(self, path: Path) -> str:
         return path.relative_to(self._root).as_posix()
 
-    def _changed_here(self) -> dict[str, object]:
+    def _local_changes(self) -> dict[str, object]:
         """Their stamps. That of a file that is gone is empty."""
         paths = (Path(folder, name) for folder, _, names in os.walk(self._root) for name in names)
-        now = dict.fromkeys(self._stamps, ()) | {self._name(path): stamp_of(path) for path in paths}
+        now = dict.fromkeys(self._stamps, ()) | {self._relative_name(path): file_stamp(path) for path in paths}
         return {name: stamp for name, stamp in now.items() if stamp != self._stamps.get(name, ())}
 
-    def _stored(self, name: str) -> Stored | None:
+    def _serialize(self, name: str) -> StoredFile | None:
         path = self._root / name
-        if not path.is_file() or (content := path.read_bytes()) == self._built_in.get(name):
+        if not path.is_file() or (content := path.read_bytes()) == self._bundled_files.get(name):
             return None
         checksum, encoded = hashlib.sha256(content).hexdigest(), base64.b64encode(content).decode()
         return {"checksum": checksum, "modified": path.stat().st_mtime, "content": encoded}
 
-    def _note(self, name: str, stored: Stored | None) -> None:
+    def _record_checksum(self, name: str, stored: StoredFile | None) -> None:
         self._checksums.pop(name, None)
         self._checksums |= {name: stored["checksum"]} if stored else {}
 
-    def _take(self, name: str, theirs: Stored | None) -> None:
+    def _write_local(self, name: str, theirs: StoredFile | None) -> None:
         path = self._root / name
         if theirs:
             write_atomically(path, base64.b64decode(theirs["content"]))
             os.utime(path, (theirs["modified"], theirs["modified"]))
-        elif name in self._built_in:
-            write_atomically(path, self._built_in[name])
+        elif name in self._bundled_files:
+            write_atomically(path, self._bundled_files[name])
         else:
             path.unlink(missing_ok=True)
-        self._stamps[name] = stamp_of(path)
+        self._stamps[name] = file_stamp(path)
 
-    def _keep_both(self, path: Path, theirs: bytes) -> None:
+    def _resolve_conflict(self, path: Path, theirs: bytes) -> None:
         """For a file that this tab and another have changed at once. Lessons and answers add up; else ours stays."""
         ours, progress = path.read_bytes(), self._workspace.progress
         if path == progress.path:
@@ -82,40 +84,44 @@ class Mirror:
                 write_atomically(path, theirs)
                 progress.mark_solved(solved)
                 return
-        if path == (quiz := self._workspace.quiz_marks).path:
+        if path == (quiz := self._workspace.quiz_results).path:
             with suppress(DynastyError):
                 attempts = quiz.attempts()
                 write_atomically(path, theirs)
                 for attempt in attempts:
-                    quiz.keep(attempt)
+                    quiz.save(attempt)
                 return
-        dispensable = (self._workspace.preferences.path, self._workspace.last_box.path, self._workspace.home / WRITTEN)
+        dispensable = (
+            self._workspace.preferences.path,
+            self._workspace.recent_editions.path,
+            self._workspace.home / WRITE_LOG_NAME,
+        )
         if theirs != ours and path not in dispensable:
-            replace_keeping_a_copy(path, theirs, ours, write_atomically)
+            replace_with_backup(path, theirs, ours, write_atomically)
 
     async def sync(self) -> bool:
         """Stores what has changed here, takes what other tabs have stored, and tells the panels. False if it cannot."""
         while True:
-            stamps = self._changed_here()
-            offered = {name: self._stored(name) for name in stamps}
+            stamps = self._local_changes()
+            offered = {name: self._serialize(name) for name in stamps}
             answer = await self._exchange(json.dumps({"known": self._checksums, "changes": offered}))
             if not isinstance(answer, str):
                 return False
-            news: dict[str, Stored | None] = json.loads(answer)
+            news: dict[str, StoredFile | None] = json.loads(answer)
             for name in offered.keys() - news.keys():
                 self._stamps[name] = stamps[name]
-                self._note(name, offered[name])
+                self._record_checksum(name, offered[name])
             if not news:
                 return True
-            self._hear(news)
+            self._apply_remote_changes(news)
 
-    def _hear(self, news: dict[str, Stored | None]) -> None:
+    def _apply_remote_changes(self, news: dict[str, StoredFile | None]) -> None:
         """A change outweighs a deletion, whichever tab made it."""
-        changed_here = self._changed_here()
+        changed_here = self._local_changes()
         for name, theirs in news.items():
-            self._note(name, theirs)
+            self._record_checksum(name, theirs)
             if not changed_here.get(name):
-                self._take(name, theirs)
+                self._write_local(name, theirs)
             elif theirs:
-                self._keep_both(self._root / name, base64.b64decode(theirs["content"]))
-        file_watcher.announce()
+                self._resolve_conflict(self._root / name, base64.b64decode(theirs["content"]))
+        file_watcher.notify_listeners()

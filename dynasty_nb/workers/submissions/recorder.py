@@ -13,19 +13,19 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from ...bots import factory
-from ...bots.diagnostics import fault_of
+from ...bots.diagnostics import diagnose_exception
 from ...engine.errors import DynastyError
 from ...text import language, say, use_language
-from ..pickling import remember_source, sendable
+from ..pickling import cache_source, pickle_for_worker
 
 BOT_NAME = "mine"
 _SCRIPT_MODULE = "handed_in"
 
 
-class Climber(NamedTuple):
-    """A `bot` that was offered for a `rung` of the ladder, and whether it `passes`: None if it is no answer at all."""
+class BotCandidate(NamedTuple):
+    """A `bot` that was offered for a `level` of the ladder, and whether it `passes`: None if it is no answer at all."""
 
-    rung: int
+    level: int
     bot: Any
     passes: Callable[[], bool | None]
 
@@ -34,51 +34,51 @@ class Collector:
     """`purpose` is "marks" or "bot". Its own notes are in the teacher's language, whichever the pupil picks."""
 
     def __init__(self, notes: str, purpose: str, lang: str, names: dict[str, Any]) -> None:
-        self.notes, self.purpose, self.lang, self.names = Path(notes), purpose, lang, names
-        self.climbers: list[Climber] = []
+        self.records_path, self.purpose, self.lang, self.namespace = Path(notes), purpose, lang, names
+        self.bot_candidates: list[BotCandidate] = []
         self.is_script = False
 
-    def note(self, kind: str, **facts: object) -> None:
-        with self.notes.open("a", encoding="ascii") as notes:
+    def record(self, kind: str, **facts: object) -> None:
+        with self.records_path.open("a", encoding="ascii") as notes:
             notes.write(json.dumps({"kind": kind, **facts}) + "\n")
 
-    def note_failure(self, failure: BaseException) -> None:
+    def record_failure(self, failure: BaseException) -> None:
         pupils_language = language()
         use_language(self.lang)
-        fault = fault_of(failure)
-        what = say("exercise.cell_stopped") if isinstance(failure, KeyboardInterrupt) else fault.what
+        fault = diagnose_exception(failure)
+        what = say("exercise.cell_stopped") if isinstance(failure, KeyboardInterrupt) else fault.message
         words = [what if what.endswith((".", "?")) else f"{what}."]
         lacks_quotes = isinstance(failure, SyntaxError) or (isinstance(failure, NameError) and failure.name != "check")
-        if lacks_quotes and fault.place and fault.place.source.startswith("check("):
+        if lacks_quotes and fault.location and fault.location.source.startswith("check("):
             words.append(say("exercise.quotes_missing"))
-        self.note("trouble", text=" ".join([*words, str(fault.place or "")]).strip())
+        self.record("trouble", text=" ".join([*words, str(fault.location or "")]).strip())
         use_language(pupils_language)
 
     def after_cell(self, result: Any) -> None:
         if result and (failure := result.error_before_exec or result.error_in_exec):
-            self.note_failure(failure)
+            self.record_failure(failure)
 
     def run_script(self, source: str, name: str) -> None:
         """For its bot it is imported, and for its answers it is run as the main program."""
         module = sys.modules[_SCRIPT_MODULE] = ModuleType(_SCRIPT_MODULE if self.purpose == "bot" else "__main__")
         module.__file__ = file = str(Path(name).with_suffix(".py").absolute())
-        remember_source(file, [f"{line}\n" for line in source.split("\n")])
-        self.names, self.is_script = vars(module), True
+        cache_source(file, [f"{line}\n" for line in source.split("\n")])
+        self.namespace, self.is_script = vars(module), True
         with suppress(SystemExit):
-            exec(compile(source, file, "exec", dont_inherit=True), self.names)
+            exec(compile(source, file, "exec", dont_inherit=True), self.namespace)
 
     def _candidates(self) -> Iterator[Any]:
         """The bot that the pupil has named; or that of the highest rung passed; or a script's one bot."""
-        if factory.is_bot(named := self.names.get(BOT_NAME)):
+        if factory.is_bot(named := self.namespace.get(BOT_NAME)):
             yield named
         fallen = []
-        for climber in sorted(self.climbers, key=lambda climber: climber.rung)[::-1]:
-            if has_passed := climber.passes():
-                yield climber.bot
+        for candidate in sorted(self.bot_candidates, key=lambda candidate: candidate.level)[::-1]:
+            if has_passed := candidate.passes():
+                yield candidate.bot
             elif has_passed is not None:
-                fallen.append(climber.bot)
+                fallen.append(candidate.bot)
         if self.is_script:
-            yield from _lone_bot(self.names)
+            yield from _find_only_bot(self.namespace)
         yield from reversed(fallen)  # it may yet win a game, or show why it cannot
 
     def note_bot(self) -> None:
@@ -86,9 +86,9 @@ class Collector:
         if (bot := next(self._candidates(), None)) is None:
             return
         try:
-            self.note("bot", code=base64.b64encode(sendable(bot)).decode())
+            self.record("bot", code=base64.b64encode(pickle_for_worker(bot)).decode())
         except DynastyError as failure:
-            self.note("trouble", text=str(failure))
+            self.record("trouble", text=str(failure))
 
 
 def _takes_one_argument(function: Callable[..., Any]) -> bool:
@@ -97,22 +97,25 @@ def _takes_one_argument(function: Callable[..., Any]) -> bool:
     return False
 
 
-def _lone_bot(names: Mapping[str, Any]) -> list[Any]:
+def _find_only_bot(names: Mapping[str, Any]) -> list[Any]:
     """Of a script's own functions of one argument and classes with `choose`, the one that no other uses."""
     own = {name: thing for name, thing in names.items() if getattr(thing, "__module__", None) == _SCRIPT_MODULE}
     classes: list[Any] = [thing for thing in own.values() if isinstance(thing, type) and hasattr(thing, "choose")]
     functions = {name: thing for name, thing in own.items() if inspect.isfunction(thing)}
     used = {
-        word for name, thing in functions.items() for word in _names_in(thing.__code__) if functions.get(word) != thing
+        word
+        for name, thing in functions.items()
+        for word in _referenced_names(thing.__code__)
+        if functions.get(word) != thing
     }
     bots = classes or [thing for name, thing in functions.items() if name not in used and _takes_one_argument(thing)]
     return bots if len(bots) == 1 else []
 
 
-def _names_in(code: Any) -> Iterator[str]:
+def _referenced_names(code: Any) -> Iterator[str]:
     yield from code.co_names
     for inner in filter(inspect.iscode, code.co_consts):
-        yield from _names_in(inner)
+        yield from _referenced_names(inner)
 
 
 collector: Collector | None = None  # there is one only in a kernel that runs handed-in work

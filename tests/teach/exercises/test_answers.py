@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 from dynasty_nb import DynastyError, text, use_language
 from dynasty_nb.teach.exercises import check
-from dynasty_nb.teach.exercises.answer_key import QUESTIONS, question
+from dynasty_nb.teach.exercises.answer_key import ANSWER_EXERCISES, get_exercise
 from dynasty_nb.teach.exercises.checking import LESSONS
-from dynasty_nb.teach.exercises.ladder import RUNGS
-from dynasty_nb.teach.exercises.number_parsing import agrees, readings
-from dynasty_nb.teach.exercises.simulations import EXPERIMENTS
+from dynasty_nb.teach.exercises.ladder import BOT_LEVELS
+from dynasty_nb.teach.exercises.number_parsing import is_acceptable, parse_answer
+from dynasty_nb.teach.exercises.simulations import SIMULATION_EXERCISES
 
 RIGHT = {
     "defender_clash": Fraction(5, 12),
@@ -61,10 +61,10 @@ def cases(table):
 
 
 def test_the_right_answers():
-    assert {id: question(id).right for id in QUESTIONS} == RIGHT
+    assert {id: get_exercise(id).solution for id in ANSWER_EXERCISES} == RIGHT
     assert all(check(id, answer) for id, answer in RIGHT.items())
     listed = [id for lesson in LESSONS.values() for id in lesson]
-    assert sorted([*listed, "warm_up"]) == sorted([*QUESTIONS, *EXPERIMENTS, *RUNGS])
+    assert sorted([*listed, "warm_up"]) == sorted([*ANSWER_EXERCISES, *SIMULATION_EXERCISES, *BOT_LEVELS])
 
 
 @pytest.mark.parametrize(("id", "answer"), cases(TYPED))
@@ -86,9 +86,9 @@ def test_a_decimal_comma_needs_no_quotation_marks():
 
 @given(st.fractions(Fraction(1, 500), 1000, max_denominator=500), st.integers(2, 8))
 def test_any_rounding_to_two_or_more_figures_is_right_unless_the_answer_is_whole(right, figures):
-    rounded = readings(f"{float(right):.{figures}g}")[0]
-    assert agrees(rounded, right) == (right.denominator != 1 or rounded == right)
-    assert not agrees(right * Fraction(106, 100), right)
+    rounded = parse_answer(f"{float(right):.{figures}g}")[0]
+    assert is_acceptable(rounded, right) == (right.denominator != 1 or rounded == right)
+    assert not is_acceptable(right * Fraction(106, 100), right)
 
 
 @given(st.text("0123456789 .,/%^*()-+=e", max_size=12))
@@ -123,17 +123,17 @@ def test_a_usual_mistake_gets_its_own_hint(id, answer, hint):
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
-@pytest.mark.parametrize("id", QUESTIONS)
+@pytest.mark.parametrize("id", ANSWER_EXERCISES)
 def test_the_hints_differ_and_keep_the_answer_and_the_method_back(id, lang):
     use_language(lang)
-    marks = [check(id, value) for value in (*question(id).mistakes.values(), "pskov" if id == "crossroads" else 0)]
+    marks = [check(id, value) for value in (*get_exercise(id).mistakes.values(), "pskov" if id == "crossroads" else 0)]
     hints = [mark.text for mark in marks]
     assert not any(marks) and len(set(hints)) == len(hints) > 2
     telling = rf"(?i)\b{RIGHT[id]}\b|новгород|multiply|divide|subtract|from one\b|networkx|умнож|раздел|вычт"
     assert [hint for hint in hints if re.search(telling, hint)] == []
 
 
-@pytest.mark.parametrize("id", EXPERIMENTS)
+@pytest.mark.parametrize("id", SIMULATION_EXERCISES)
 def test_every_mistake_in_a_simulation_has_a_hint(id):
-    experiment = EXPERIMENTS[id]()
+    experiment = SIMULATION_EXERCISES[id]()
     assert {experiment.hint, *experiment.mistakes} <= set(text.catalogue("exercise"))

@@ -17,7 +17,7 @@ from helpers import ROOT, SAMPLES, hand_in
 
 from dynasty_nb import DynastyError, cli
 from dynasty_nb.teach.exercises import grade
-from dynasty_nb.workers.submissions.folder import code_in, read_folder
+from dynasty_nb.workers.submissions.folder import read_code_cells, read_submissions
 
 IMPORT = "from dynasty_nb.teach.exercises import check"
 RIGHT, WRONG = 'check("held_moscow", "5/36")', 'check("held_moscow", 1 / 6)'
@@ -92,13 +92,13 @@ def test_who_is_who_in_a_folder():
     litter = [".ipynb_checkpoints/b-checkpoint.ipynb", "d/.ipynb_checkpoints/a.ipynb", "__MACOSX/b.py", "._b.py"]
     for name in files + litter:
         hand_in(f"class/{name}")
-    folder = read_folder("class")
-    assert list(folder.pupils) == ["b.ipynb", "b.py", "C", "d", "Андрей"] and folder.left_out == ["e", "f.zip"]
+    folder = read_submissions("class")
+    assert list(folder.submissions) == ["b.ipynb", "b.py", "C", "d", "Андрей"] and folder.skipped == ["e", "f.zip"]
     assert len(folder.remarks()) == 1
     for name in ("C (1)", "11-write-a-bot"):
         hand_in(f"class/{name}.ipynb")
-    assert read_folder("class").remarks()[1].endswith("counts as a pupil: 11-write-a-bot, C (1).")
-    assert [file.name for file in folder.pupils["d"].files] == ["lesson.ipynb", "bot.py"]
+    assert read_submissions("class").remarks()[1].endswith("counts as a pupil: 11-write-a-bot, C (1).")
+    assert [file.name for file in folder.submissions["d"].files] == ["lesson.ipynb", "bot.py"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
@@ -106,14 +106,14 @@ def test_work_is_read_however_it_was_saved(encoding):
     code = 'check("crossroads", "Новгород")\n'
     Path("a.py").write_bytes(code.replace("\n", "\r\n").encode(encoding))
     Path("a.ipynb").write_bytes(hand_in("a.ipynb", code).read_text(encoding="utf-8").encode(encoding))
-    assert code_in(Path("a.py")) == code_in(Path("a.ipynb")) == [code]
+    assert read_code_cells(Path("a.py")) == read_code_cells(Path("a.ipynb")) == [code]
 
 
 @pytest.mark.parametrize("content", ["", "[]", "<html>", '{"nbformat": 4}', '{"nbformat": 4, "cells": [1]}'])
 def test_what_is_no_notebook_is_refused_in_words(content):
     Path("a.ipynb").write_text(content)
     with pytest.raises(DynastyError, match=r"damaged|empty"):
-        code_in(Path("a.ipynb"))
+        read_code_cells(Path("a.ipynb"))
 
 
 @pytest.mark.slow
@@ -157,7 +157,7 @@ def test_the_real_lessons_are_marked_untouched_solved_and_as_first_released():
     for name in ("09-dice-and-decisions", "10-map-as-a-graph", "11-write-a-bot"):
         Path("class/untouched").mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / "notebooks/ru" / f"{name}.ipynb", "class/untouched")
-    solutions = [cell for cell in code_in(ROOT / "notebooks/ru/12-for-teachers.ipynb") if "folder" not in cell]
+    solutions = [cell for cell in read_code_cells(ROOT / "notebooks/ru/12-for-teachers.ipynb") if "folder" not in cell]
     hand_in("class/solved.ipynb", *solutions[:-1])
     released = json.loads((SAMPLES / "notebooks-1.json").read_text(encoding="utf-8"))
     hand_in("class/released.ipynb", *next(cells for name, cells in released.items() if "solutions" in name))

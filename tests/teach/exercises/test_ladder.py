@@ -14,14 +14,14 @@ from dynasty_nb import DynastyError, Game, bots, simulate, use_language
 from dynasty_nb.teach.exercises import check, expected_moves, ladder, opponents
 from dynasty_nb.teach.exercises.checking import LESSONS
 from dynasty_nb.workers import isolation
-from dynasty_nb.workers.submissions.folder import code_in
+from dynasty_nb.workers.submissions.folder import read_code_cells
 
 RUNGS = LESSONS["bot"][1:]
 
 
 @pytest.fixture(autouse=True)
 def no_hurry(monkeypatch):
-    monkeypatch.setattr(ladder, "RUNG_SECONDS", math.inf)
+    monkeypatch.setattr(ladder, "LEVEL_SECONDS", math.inf)
 
 
 def first(view):
@@ -89,7 +89,7 @@ def test_a_bot_that_never_returns_is_stopped_and_leaves_no_process(monkeypatch):
 
 
 def test_a_bot_that_is_slow_at_every_move_is_stopped_too(monkeypatch):
-    monkeypatch.setattr(ladder, "RUNG_SECONDS", 0)
+    monkeypatch.setattr(ladder, "LEVEL_SECONDS", 0)
     assert "too few games" in check("beat_miser", opponents.follower).text
 
 
@@ -145,7 +145,7 @@ def test_a_right_bot_that_calls_a_wrong_one_is_told_which_is_at_fault():
 
 def test_a_bot_that_does_as_asked_passes_however_it_breaks_ties():
     def last_of_the_highest(view):
-        return expected_moves.miser(view).moves[-1]
+        return expected_moves.miser_moves(view).moves[-1]
 
     assert "does what the exercise asks" in check("beat_random", last_of_the_highest).text
 
@@ -159,7 +159,10 @@ def test_a_bot_that_plays_otherwise_passes_if_it_is_clearly_stronger():
 @pytest.mark.slow
 def test_a_buyer_that_only_does_as_asked_passes_and_one_with_a_faulty_marksman_is_told_so(monkeypatch):
     lesson = {}
-    exec(next(cell for cell in code_in(with_a_class.NOTEBOOKS / "11-write-a-bot.ipynb") if "def worth" in cell), lesson)
+    exec(
+        next(cell for cell in read_code_cells(with_a_class.NOTEBOOKS / "11-write-a-bot.ipynb") if "def worth" in cell),
+        lesson,
+    )
 
     def buyer(view):
         if view.phase != "bid" or not view.trick:
@@ -172,7 +175,9 @@ def test_a_buyer_that_only_does_as_asked_passes_and_one_with_a_faulty_marksman_i
     def aimless(view):
         return buyer(view) if view.phase == "bid" else first(view)
 
-    monkeypatch.setitem(ladder.RUNGS, "beat_marksman", ladder.RUNGS["beat_marksman"]._replace(needed=0.9))
+    monkeypatch.setitem(
+        ladder.BOT_LEVELS, "beat_marksman", ladder.BOT_LEVELS["beat_marksman"]._replace(required_share=0.9)
+    )
     assert "does what the exercise asks" in check("beat_marksman", buyer).text
     mark = check("beat_marksman", aimless)
     assert not mark and "The Marksman picks" in mark.text and "In first, line" in mark.text

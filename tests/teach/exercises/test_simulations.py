@@ -7,7 +7,7 @@ import pytest
 
 from dynasty_nb import Edition
 from dynasty_nb.teach.exercises import check, simulations
-from dynasty_nb.teach.exercises.simulations import ERRORS_ALLOWED, EXPERIMENTS, TRIES
+from dynasty_nb.teach.exercises.simulations import MAX_TRIALS, MAX_Z_SCORE, SIMULATION_EXERCISES
 from dynasty_nb.workers import isolation
 
 DISTANCES = dict(nx.all_pairs_shortest_path_length(Edition.default().board))
@@ -66,12 +66,12 @@ def test_a_tie_that_is_never_rolled_again_is_stopped_at_its_line(monkeypatch):
 
 
 def test_a_function_too_slow_to_judge_is_stopped(monkeypatch):
-    monkeypatch.setattr(simulations, "MOST_SECONDS", -1)
+    monkeypatch.setattr(simulations, "MAX_SECONDS", -1)
     assert "In 100 tries" in (said := check("simulate_moscow", attack).text) and "too long" in said
 
 
-@pytest.mark.parametrize("id", EXPERIMENTS)
+@pytest.mark.parametrize("id", SIMULATION_EXERCISES)
 def test_there_are_enough_tries_to_tell_each_mistake_from_luck(id):
-    experiment = EXPERIMENTS[id]()
-    allowed = ERRORS_ALLOWED * experiment.deviation / TRIES**0.5
+    experiment = SIMULATION_EXERCISES[id]()
+    allowed = MAX_Z_SCORE * experiment.deviation / MAX_TRIALS**0.5
     assert min(abs(mean - experiment.mean) for mean in experiment.mistakes.values()) > 2 * allowed

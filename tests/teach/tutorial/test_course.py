@@ -6,12 +6,12 @@ from clicks import click, find_all, markup, twice, words
 from helpers import SAMPLES
 
 from dynasty_nb import Edition, Rules, ui
-from dynasty_nb.teach.tutorial.lessons import course, lesson_for
-from dynasty_nb.teach.tutorial.scenarios import read
-from dynasty_nb.text.rulebook import entries, entry_id
+from dynasty_nb.teach.tutorial.lessons import find_lesson_for_rule, load_lessons
+from dynasty_nb.teach.tutorial.scenarios import load_tutorial_data
+from dynasty_nb.text.rulebook import build_entries, entry_id
 from dynasty_nb.workspace import Workspace
 
-STEPS = [step for lesson in course() for step in lesson.steps]
+STEPS = [step for lesson in load_lessons() for step in lesson.steps]
 USUAL = (Edition.default(), Rules())
 every_step = pytest.mark.parametrize("step", STEPS, ids=lambda step: step.id)
 both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
@@ -33,8 +33,8 @@ def test_a_step_can_be_solved_and_failed_and_every_explanation_is_reached(step, 
         verdicts = set(step.answers(lang).values())
         assert len(verdicts) == len(step.wrong) + 1
     else:
-        assert step.judge(step.solved_game(lang), lang).solved
-        verdicts = {step.judge(game, lang) for game in endings(step, step.start(lang))}
+        assert step.evaluate(step.solved_game(lang), lang).solved
+        verdicts = {step.evaluate(game, lang) for game in endings(step, step.start(lang))}
         for mistake in step.wrong:
             pattern = re.sub(r"\\{.*?\\}", ".+", re.escape(mistake["text"][lang == "ru"]))
             assert any(re.fullmatch(pattern, verdict.text) for verdict in verdicts)
@@ -43,14 +43,14 @@ def test_a_step_can_be_solved_and_failed_and_every_explanation_is_reached(step, 
 
 @every_step
 def test_every_figure_in_a_lesson_comes_from_the_engine(step):
-    ideas = [read("ideas")[name] for name in step.ideas]
+    ideas = [load_tutorial_data("ideas")[name] for name in step.ideas]
     for pair in (*ideas, step.scene, step.task, step.success, *step.hints, *(each["text"] for each in step.wrong)):
         assert not re.search(r"\d", re.sub(r"{.*?}", "", " ".join(pair)))
     assert all(len(re.findall(r"[.!?](?: |$)", text)) <= 2 for pair in ideas for text in pair)
 
 
 def test_each_idea_is_taught_once_and_earlier_progress_names_the_same_steps():
-    assert sorted(name for step in STEPS for name in step.ideas) == sorted(read("ideas"))
+    assert sorted(name for step in STEPS for name in step.ideas) == sorted(load_tutorial_data("ideas"))
     assert [step.id for step in STEPS] == json.loads((SAMPLES / "progress-1-whole.json").read_text())["solved"]
 
 
@@ -78,9 +78,9 @@ def test_one_lesson_keeps_to_itself_and_counts_towards_the_course():
     assert [tab.description for tab in find_all(whole, "done")] == ["2✓"]
 
 
-@pytest.mark.parametrize("entry", entries(*USUAL, "en"), ids=lambda entry: entry.id)
+@pytest.mark.parametrize("entry", build_entries(*USUAL, "en"), ids=lambda entry: entry.id)
 def test_every_rule_has_a_lesson_in_which_a_stated_one_comes_into_play(entry):
-    lesson = lesson_for(entry.id)
+    lesson = find_lesson_for_rule(entry.id)
     games = [game for step in lesson.steps for game in endings(step, step.start("en"))]
     met = {entry_id(event.rule) for game in games for event in game.events}
     # Three rules have no event of their own, and a lesson's cards are dealt already.
@@ -108,7 +108,7 @@ def test_a_mistake_is_played_out_hints_come_in_order_and_progress_is_kept():
         click(panel, "hint")
         assert hint in words(panel, "feedback")
     twice(panel, "city", "Novgorod")
-    assert Workspace.here().progress.solved() == {"goal.start"} and "Lesson 2" in words(ui.course(), "status")
+    assert Workspace.current().progress.solved() == {"goal.start"} and "Lesson 2" in words(ui.course(), "status")
 
 
 def test_a_prediction_answers_each_mistake_in_its_own_words():
@@ -120,12 +120,12 @@ def test_a_prediction_answers_each_mistake_in_its_own_words():
 
 
 def test_damaged_progress_is_reported_and_left_and_the_course_goes_on():
-    Workspace.here().home.mkdir()
-    (Workspace.here().home / "progress.json").write_text("{")
+    Workspace.current().home.mkdir()
+    (Workspace.current().home / "progress.json").write_text("{")
     panel = ui.course()
     twice(panel, "city", "Novgorod")
     assert (
         "truncated" in words(panel, "warning")
         and find_all(panel, "next")
-        and (Workspace.here().home / "progress.json").read_text() == "{"
+        and (Workspace.current().home / "progress.json").read_text() == "{"
     )

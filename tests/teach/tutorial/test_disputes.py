@@ -6,8 +6,8 @@ from clicks import click, find, find_all, words
 
 from dynasty_nb import Rules, play, ui
 from dynasty_nb.engine.rules import SWITCHES
-from dynasty_nb.lab.verdicts import plain_verdict
-from dynasty_nb.teach.tutorial.disputes import disputes
+from dynasty_nb.lab.verdicts import plain_verdict_text
+from dynasty_nb.teach.tutorial.disputes import load_disputes
 from dynasty_nb.ui.panels.dispute import dispute_html
 
 every_switch = pytest.mark.parametrize("id", SWITCHES)
@@ -19,16 +19,18 @@ def ticked(panel):
 
 @every_switch
 def test_the_readings_of_a_dispute_all_part_ways(id):
-    games = disputes()[id].played("en")
+    games = load_disputes()[id].play_games("en")
     assert len({repr((game.coins, game.owners, game.tax, game.battles)) for game in games}) == len(SWITCHES[id])
-    assert all(game.phase == "bid" for game in games) and all(entry.clauses for entry in disputes()[id].wordings("ru"))
+    assert all(game.phase == "bid" for game in games) and all(
+        entry.clauses for entry in load_disputes()[id].differing_entries("ru")
+    )
 
 
 @every_switch
 def test_the_pieces_shown_differ_and_a_map_is_shown_only_if_it_does(id):
-    dispute = disputes()[id]
-    games = dispute.played("en")
-    assert len({dispute_html._pieces(dispute, game, games, "en").description for game in games}) == len(games)
+    dispute = load_disputes()[id]
+    games = dispute.play_games("en")
+    assert len({dispute_html._position_picture(dispute, game, games, "en").description for game in games}) == len(games)
     assert "map" not in dispute.shows or len({repr(game.owners) for game in games}) == len(games)
     assert "trick" in dispute.shows or dispute.rule not in ("action", "raise", "follow")
     assert ui.plot_dispute(id).texts
@@ -37,14 +39,14 @@ def test_the_pieces_shown_differ_and_a_map_is_shown_only_if_it_does(id):
 @every_switch
 @pytest.mark.parametrize("lang", ["en", "ru"])
 def test_whether_it_matters_is_one_plain_sentence(id, lang):
-    for sentence in dispute_html.verdicts(disputes()[id], lang):
+    for sentence in dispute_html.verdict_sentences(load_disputes()[id], lang):
         assert re.fullmatch(r"[^.→⚠_]+\.", sentence) and not re.search(r"(board|deck|поле|колода) \d", sentence)
 
 
 def test_the_sentence_comes_from_the_study():
-    assert plain_verdict("action_from", "winner", "en").endswith("games get about 30 tricks longer.")
-    assert "hardly notice" in plain_verdict("clash_tie", "defender", "en")
-    assert "luck counts for more" in plain_verdict("raising", "auction", "en")
+    assert plain_verdict_text("action_from", "winner", "en").endswith("games get about 30 tricks longer.")
+    assert "hardly notice" in plain_verdict_text("clash_tie", "defender", "en")
+    assert "luck counts for more" in plain_verdict_text("raising", "auction", "en")
 
 
 def test_nothing_is_ticked_until_someone_chooses_that_very_dispute():

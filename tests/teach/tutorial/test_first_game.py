@@ -6,7 +6,7 @@ from clicks import click, find_all, legal_cards, markup, move, words
 
 from dynasty_nb import Edition, play, ui
 from dynasty_nb.teach.tutorial import first_game
-from dynasty_nb.teach.tutorial.lessons import idea
+from dynasty_nb.teach.tutorial.lessons import idea_text
 
 
 def shown_topic(table):
@@ -46,7 +46,9 @@ def test_each_thing_is_explained_once_and_only_when_it_has_happened():
 def test_it_speaks_the_lessons_sentences_and_suggests_a_move(lang):
     table = ui.first_game(lang=lang)
     click(table, "got-it")
-    assert idea("goal", lang) in words(table, "explained") and re.search("suggests|советует", words(table, "status"))
+    assert idea_text("goal", lang) in words(table, "explained") and re.search(
+        "suggests|советует", words(table, "status")
+    )
 
 
 def test_a_resumed_first_game_is_still_guided_and_repeats_nothing_old():

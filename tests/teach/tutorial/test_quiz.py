@@ -6,8 +6,8 @@ from clicks import click, find_all, words
 from helpers import SAMPLES
 
 from dynasty_nb import ui
-from dynasty_nb.teach.tutorial.lessons import course
-from dynasty_nb.teach.tutorial.quiz import questions
+from dynasty_nb.teach.tutorial.lessons import load_lessons
+from dynasty_nb.teach.tutorial.quiz import make_questions
 from dynasty_nb.workspace import Workspace
 
 SEEDS = range(60)
@@ -19,16 +19,16 @@ def answer(panel, label):
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
 def test_every_question_has_one_right_choice_among_several_and_its_place_gives_nothing_away(lang):
-    tests = [questions(seed, lang) for seed in SEEDS]
-    for lesson in course():
+    tests = [make_questions(seed, lang) for seed in SEEDS]
+    for lesson in load_lessons():
         asked = [test[lesson.id] for test in tests]
-        assert all(3 <= len(set(each.choices)) == len(each.choices) <= 4 and each.why for each in asked)
+        assert all(3 <= len(set(each.choices)) == len(each.choices) <= 4 and each.explanation for each in asked)
         assert len({each.choices.index(each.answer) for each in asked}) > 1, lesson.id
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_answers_are_those_of_the_rules_worked_by_hand(seed):
-    test = questions(seed, "en")
+    test = make_questions(seed, "en")
     worth = {"furs": 60, "honey": 50, "flax": 50, "grain": 40}
 
     def goods(game):
@@ -52,7 +52,7 @@ def test_the_answers_are_those_of_the_rules_worked_by_hand(seed):
 
 
 def test_each_mistake_leads_back_to_its_lesson_and_the_next_test_is_new():
-    panel, asked, tasks = ui.quiz(5), questions(5, "en"), []
+    panel, asked, tasks = ui.quiz(5), make_questions(5, "en"), []
     for id, question in asked.items():
         tasks.append(words(panel))
         is_missed = id in ("follow", "tax")
@@ -108,14 +108,14 @@ def test_the_test_goes_on_after_a_restart_and_its_score_stays(seed):
 
 def test_a_wrong_answer_cannot_be_taken_back_by_a_restart_or_in_a_second_panel():
     first, second = ui.quiz(5), ui.quiz(5)
-    question = questions(5, "en")["goal"]
+    question = make_questions(5, "en")["goal"]
     answer(first, next(each for each in question.choices if each != question.answer))
     assert "Not quite" in words(first, "feedback") and "Question 2 of 11" in words(second)
-    assert [each.marks for each in Workspace.here().quiz_marks.attempts()] == [{"goal": False}]
+    assert [each.marks for each in Workspace.current().quiz_results.attempts()] == [{"goal": False}]
 
 
 def test_the_course_opens_on_a_test_that_is_under_way():
-    Workspace.here().progress.mark_solved(step.id for lesson in course() for step in lesson.steps)
+    Workspace.current().progress.mark_solved(step.id for lesson in load_lessons() for step in lesson.steps)
     click(panel := ui.course(), "test-tab")
     answer_some(panel, 2)
     assert "Question 3 of 11" in words(ui.course(), "status")

@@ -8,49 +8,51 @@ from functools import partial
 
 from ....engine.edition import Edition
 from ....engine.errors import DynastyError
-from ....render.fragments import faint, text
-from ....render.map.renderer import atlas_of
-from ....render.svg import svg
+from ....render.fragments import muted_html, text
+from ....render.map.renderer import get_map_renderer
+from ....render.svg import render_svg
 from ....text import say
-from ....workspace.autosaves import Saved
-from ...widgets.buttons import Buttons, Choice
+from ....workspace.autosaves import SavedGame
+from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.panel import Panel
-from ..referee.default_score import app_score
-from ..table.saved_games import resume_choice
+from ..referee.default_score import app_score_sheet
+from ..table.saved_games import resume_button
 
-_WAYS_IN = {"learn": "learn", "play": "play", "settle": "rules"}  # and the tab of each
-_REALMS = (("novgorod", "pskov", "tver"), ("ryazan", "murom", "kaluga"), ("vologda", "yaroslavl", "moscow"))
+_ENTRY_TABS = {"learn": "learn", "play": "play", "settle": "rules"}  # and the tab of each
+_SAMPLE_CITIES = (("novgorod", "pskov", "tver"), ("ryazan", "murom", "kaluga"), ("vologda", "yaroslavl", "moscow"))
 
 
 class FrontPage(Panel):
-    def __init__(self, lang: str, open_tab: Callable[[str], object], resume: Callable[[Saved], object]) -> None:
+    def __init__(self, lang: str, open_tab: Callable[[str], object], resume: Callable[[SavedGame], object]) -> None:
         super().__init__(lang, "front")
-        kit, self._resume, self._open_tab = self._kit, resume, open_tab
-        self._score = app_score(kit.workspace)
-        owners = {city: seat for seat, realm in enumerate(_REALMS) for city in realm}
-        self._unfinished, ways = Buttons(kit, "dy-column"), Buttons(kit, "dy-column")
+        tools, self._resume, self._open_tab = self._tools, resume, open_tab
+        self._score_sheet = app_score_sheet(tools.workspace)
+        owners = {city: seat for seat, realm in enumerate(_SAMPLE_CITIES) for city in realm}
+        self._resume_buttons, ways = ButtonGroup(tools, "dy-column"), ButtonGroup(tools, "dy-column")
         ways.show(
             [
-                Choice(kit.say(f"way_{way}"), partial(open_tab, tab), f"dy-way dy-way-{way}", None)
-                for way, tab in _WAYS_IN.items()
+                ButtonSpec(tools.say(f"way_{way}"), partial(open_tab, tab), f"dy-way dy-way-{way}", None)
+                for way, tab in _ENTRY_TABS.items()
             ]
         )
-        words = kit.html(f"<h1>{text(kit.say('app_title'))}</h1><p>{text(kit.say('app_intro'))}</p>")
-        picture = kit.html(svg(atlas_of(Edition.default(), lang).picture(owners)), "dy-picture")
-        halves = kit.box([kit.box([words, self._unfinished.box, ways.box], "dy-column"), picture], "dy-halves")
-        kit.body.children = [halves, kit.html(faint(f"{say('rule.credit', lang)} {kit.say('geonames')}"))]
-        kit.follow(self._catch_up, kit.workspace.autosaves, self._score)
+        words = tools.html(f"<h1>{text(tools.say('app_title'))}</h1><p>{text(tools.say('app_intro'))}</p>")
+        picture = tools.html(render_svg(get_map_renderer(Edition.default(), lang).draw(owners)), "dy-picture")
+        halves = tools.box(
+            [tools.box([words, self._resume_buttons.widget, ways.widget], "dy-column"), picture], "dy-halves"
+        )
+        tools.body.children = [halves, tools.html(muted_html(f"{say('rule.credit', lang)} {tools.say('geonames')}"))]
+        tools.watch_files(self._refresh, tools.workspace.autosaves, self._score_sheet)
 
-    def _catch_up(self) -> None:
+    def _refresh(self) -> None:
         """Reloading the page starts a new kernel, so whoever was playing gets their game back from here."""
-        saves = self._kit.workspace.autosaves.recent()
-        resumable = [saved for saved in saves if saved.unfinished and saved.opens_with(())]
-        real = [saved for saved in resumable if not saved.notes.may_be_copy][:1]
-        copy = [saved for saved in resumable[:1] if saved.notes.may_be_copy and saved is saves[0]]
-        choices = [resume_choice(self._kit, saved, self._resume) for saved in real + copy]
+        saves = self._tools.workspace.autosaves.recent()
+        resumable = [saved for saved in saves if saved.is_unfinished and saved.can_open_with(())]
+        real = [saved for saved in resumable if not saved.metadata.may_be_copy][:1]
+        copy = [saved for saved in resumable[:1] if saved.metadata.may_be_copy and saved is saves[0]]
+        choices = [resume_button(self._tools, saved, self._resume) for saved in real + copy]
         with suppress(DynastyError):  # the referee tells of a record that it cannot use
-            self._score.catch_up()
-        if (score := self._score.now.score).is_set_up and not score.is_over:
-            label = self._kit.say("referee.go_on", number=score.tricks + 1)
-            choices.append(Choice(label, partial(self._open_tab, "referee"), "dy-resume dy-wide dy-resume-score"))
-        self._unfinished.show(choices)
+            self._score_sheet.reload_if_changed()
+        if (score := self._score_sheet.current.score).is_set_up and not score.is_over:
+            label = self._tools.say("referee.go_on", number=score.tricks + 1)
+            choices.append(ButtonSpec(label, partial(self._open_tab, "referee"), "dy-resume dy-wide dy-resume-score"))
+        self._resume_buttons.show(choices)

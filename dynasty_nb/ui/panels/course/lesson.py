@@ -7,25 +7,27 @@ from functools import partial
 from typing import Self
 
 from ....engine.errors import DynastyError
-from ....render.fragments import RULE_LINE, text
-from ....teach.tutorial.lessons import Lesson, Step, Verdict, idea
-from ....text import explain, fill, say
-from ...widgets.buttons import Choice
+from ....render.fragments import DIVIDER_BORDER, text
+from ....teach.tutorial.lessons import Feedback, Lesson, LessonStep, idea_text
+from ....text import fill_template, format_error, say
+from ...widgets.buttons import ButtonSpec
 from ...widgets.panel import Panel
-from .exercise_widget import Scene, progress_bar, still_scene
+from .exercise_widget import ExerciseWidget, progress_bar_html, static_exercise_html
 
 
 def pitfall_html(lesson: Lesson, lang: str) -> str:
-    return f"<b>{text(say('learn.pitfall', lang))}</b> {text(fill(lesson.pitfall, lang))}"
+    return f"<b>{text(say('learn.pitfall', lang))}</b> {text(fill_template(lesson.pitfall, lang))}"
 
 
-def worked_example(step: Step, lang: str, is_folded: bool) -> str:
+def worked_example_html(step: LessonStep, lang: str, is_folded: bool) -> str:
     """The exercise as a picture, with its answer."""
-    answer = f"{text(step.all_hints(lang)[-1])} {text(step.words(step.success, lang))}"
+    answer = f"{text(step.all_hints(lang)[-1])} {text(step.format_text(step.success, lang))}"
     if is_folded:
         answer = f"<details><summary>{text(say('learn.show_answer', lang))}</summary>{answer}</details>"
-    words = f"<p>{text(step.words(step.scene, lang))} <b>{text(step.words(step.task, lang))}</b></p>{answer}"
-    return still_scene(step.start(lang), step.shows, lang, words, with_hand=not step.question)
+    words = (
+        f"<p>{text(step.format_text(step.scene, lang))} <b>{text(step.format_text(step.task, lang))}</b></p>{answer}"
+    )
+    return static_exercise_html(step.start(lang), step.shows, lang, words, with_hand=not step.question)
 
 
 class LessonPanel(Panel):
@@ -34,121 +36,131 @@ class LessonPanel(Panel):
     def __init__(self, lessons: Sequence[Lesson], lang: str | None, tells: bool = True, caveat: str = "") -> None:
         """Unless it `tells` what the lessons teach, the page around it does. A `caveat` stands above it."""
         super().__init__(lang, "course")
-        kit = self._kit
-        self._tells = tells
-        self._steps: list[tuple[Lesson, Step]] = [(lesson, step) for lesson in lessons for step in lesson.steps]
+        tools = self._tools
+        self._shows_explanations = tells
+        self._steps: list[tuple[Lesson, LessonStep]] = [(lesson, step) for lesson in lessons for step in lesson.steps]
         self._solved: set[str] = set()
-        self._unwritten: set[str] = set()  # solved here while the file could not be written
-        self._unsaved, self._scene = kit.html("", "dy-warning"), Scene(kit, self._play)
-        kit.body.children = [kit.html(text(caveat), "dy-caveat"), self._unsaved, self._scene.widget]
-        self._keep_progress()
+        self._unsaved_steps: set[str] = set()  # solved here while the file could not be written
+        self._save_warning, self._scene = tools.html("", "dy-warning"), ExerciseWidget(tools, self._play)
+        tools.body.children = [tools.html(text(caveat), "dy-caveat"), self._save_warning, self._scene.widget]
+        self._sync_progress()
         self._open_step(next((at for at, (_, step) in enumerate(self._steps) if step.id not in self._solved), 0))
-        kit.follow(self._catch_up, kit.workspace.progress)
+        tools.watch_files(self._refresh, tools.workspace.progress)
 
     def _go_on_from(self, earlier: Self) -> None:
-        self._open_step(earlier._at)
+        self._open_step(earlier._step_index)
 
-    def _catch_up(self) -> None:
-        self._keep_progress()
+    def _refresh(self) -> None:
+        self._sync_progress()
         self._show_progress()
 
-    def _keep_progress(self) -> None:
+    def _sync_progress(self) -> None:
         """Writes what is new here, and reads what has been solved anywhere. If that fails, the course goes on."""
-        progress = self._kit.workspace.progress
+        progress = self._tools.workspace.progress
         try:
-            if self._unwritten:
-                progress.mark_solved(self._unwritten)
-                self._unwritten.clear()
-            self._solved, self._unsaved.value = progress.solved(), ""
+            if self._unsaved_steps:
+                progress.mark_solved(self._unsaved_steps)
+                self._unsaved_steps.clear()
+            self._solved, self._save_warning.value = progress.solved(), ""
         except DynastyError as failure:
-            self._solved |= self._unwritten
-            self._unsaved.value = text(explain(failure, self._kit.lang))
+            self._solved |= self._unsaved_steps
+            self._save_warning.value = text(format_error(failure, self._tools.lang))
 
     @property
     def _lesson(self) -> Lesson:
-        return self._steps[self._at][0]
+        return self._steps[self._step_index][0]
 
     @property
-    def _step(self) -> Step:
-        return self._steps[self._at][1]
+    def _step(self) -> LessonStep:
+        return self._steps[self._step_index][1]
 
-    def _exercise_title(self, step: Step) -> str:
+    def _exercise_title(self, step: LessonStep) -> str:
         steps = self._lesson.steps
         key = "learn.exercise" if len(steps) > 1 else "learn.only_exercise"
-        return self._kit.say(key, step=steps.index(step) + 1, steps=len(steps))
+        return self._tools.say(key, step=steps.index(step) + 1, steps=len(steps))
 
     def _show_progress(self) -> None:
-        lesson, step, lang = self._lesson, self._step, self._kit.lang
+        lesson, step, lang = self._lesson, self._step, self._tools.lang
         at, exercise = lesson.steps.index(step), self._exercise_title(step)
-        bar = progress_bar(["solved" if each.id in self._solved else "" for each in lesson.steps], at)
-        heading, headed = (lesson.heading(lang), lesson.steps) if self._tells else (exercise, [step])
-        paragraphs = [*(idea(name, lang) for name in step.ideas if self._tells), step.words(step.scene, lang)]
+        bar = progress_bar_html(["solved" if each.id in self._solved else "" for each in lesson.steps], at)
+        heading, headed = (lesson.heading(lang), lesson.steps) if self._shows_explanations else (exercise, [step])
+        paragraphs = [
+            *(idea_text(name, lang) for name in step.ideas if self._shows_explanations),
+            step.format_text(step.scene, lang),
+        ]
         tick = " ✓" if all(each.id in self._solved for each in headed) else ""
-        task = f"{step.words(step.task, lang)} {fill(step.on_screen, lang)}".strip()
-        self._scene.tell(step.id, bar, heading + tick, paragraphs, task)
+        task = f"{step.format_text(step.task, lang)} {fill_template(step.on_screen, lang)}".strip()
+        self._scene.show_text(step.id, bar, heading + tick, paragraphs, task)
 
     def _open_step(self, at: int) -> None:
-        self._at, self._hints_given = at, 0
+        self._step_index, self._hints_given = at, 0
         self._try_again()
 
     def _try_again(self) -> None:
-        self._game = self._step.start(self._kit.lang)
+        self._game = self._step.start(self._tools.lang)
         self._show(None)
 
     def _play(self, move: str) -> None:
         self._step.play(self._game, move)
-        self._show(self._step.judge(self._game, self._kit.lang) if self._step.is_over(self._game) else None)
+        self._show(self._step.evaluate(self._game, self._tools.lang) if self._step.is_over(self._game) else None)
 
-    def _predict(self, verdict: Verdict) -> None:
+    def _on_answer(self, verdict: Feedback) -> None:
         if verdict.solved:
-            self._game = self._step.solved_game(self._kit.lang)
+            self._game = self._step.solved_game(self._tools.lang)
         self._show(verdict)
 
-    def _hint(self) -> None:
-        hints = self._step.all_hints(self._kit.lang)
+    def _show_hint(self) -> None:
+        hints = self._step.all_hints(self._tools.lang)
         self._hints_given = min(self._hints_given + 1, len(hints))
-        self._scene.say("hinted", *map(text, hints[: self._hints_given]))
+        self._scene.show_feedback("hinted", *map(text, hints[: self._hints_given]))
 
-    def _show(self, verdict: Verdict | None) -> None:
-        step, scene, lang = self._step, self._scene, self._kit.lang
+    def _show(self, verdict: Feedback | None) -> None:
+        step, scene, lang = self._step, self._scene, self._tools.lang
         is_solved, is_open = verdict is not None and verdict.solved, not step.is_over(self._game)
         if is_solved:
-            self._unwritten.add(step.id)
-            self._keep_progress()
+            self._unsaved_steps.add(step.id)
+            self._sync_progress()
         is_playing = is_open and not step.question
         scene.show(self._game, step.shows, active=is_playing, with_hand=is_playing)
-        answers = step.answers(lang) if step.question and not is_solved else {}
+        answers = step.answer_choices(lang) if step.question and not is_solved else {}
         scene.answers.show(
-            [Choice(str(figure), partial(self._predict, said), "dy-answer") for figure, said in answers.items()]
+            [ButtonSpec(str(figure), partial(self._on_answer, said), "dy-answer") for figure, said in answers.items()]
         )
         lines = [text(verdict.text)] if verdict else []
         if is_solved and step is self._lesson.steps[-1]:
-            lines.append(pitfall_html(self._lesson, lang) if self._tells else text(self._kit.say("learn.lesson_done")))
-        scene.say("right" if is_solved else "wrong", *lines)
-        scene.ways_on.show(self._ways_on(is_solved, is_open))
+            lines.append(
+                pitfall_html(self._lesson, lang)
+                if self._shows_explanations
+                else text(self._tools.say("learn.lesson_done"))
+            )
+        scene.show_feedback("right" if is_solved else "wrong", *lines)
+        scene.navigation.show(self._navigation_buttons(is_solved, is_open))
         self._show_progress()
 
-    def _ways_on(self, is_solved: bool, is_open: bool) -> list[Choice]:
-        say = self._kit.say
+    def _navigation_buttons(self, is_solved: bool, is_open: bool) -> list[ButtonSpec]:
+        say = self._tools.say
         if is_open:
-            return [Choice(say("hint"), self._hint, "dy-hint", once=False)]
+            return [ButtonSpec(say("hint"), self._show_hint, "dy-hint", once=False)]
         if not is_solved:
-            return [Choice(say("learn.try_again"), self._try_again, "dy-again dy-primary")]
-        again = Choice(say("learn.try_again"), self._try_again, "dy-again")
-        if self._at + 1 < len(self._steps):
-            return [Choice(say("next"), partial(self._open_step, self._at + 1), "dy-next dy-primary"), again]
-        return self._ways_out() or [Choice(say("learn.start_over"), partial(self._open_step, 0), "dy-again")]
+            return [ButtonSpec(say("learn.try_again"), self._try_again, "dy-again dy-primary")]
+        again = ButtonSpec(say("learn.try_again"), self._try_again, "dy-again")
+        if self._step_index + 1 < len(self._steps):
+            return [
+                ButtonSpec(say("next"), partial(self._open_step, self._step_index + 1), "dy-next dy-primary"),
+                again,
+            ]
+        return self._final_buttons() or [ButtonSpec(say("learn.start_over"), partial(self._open_step, 0), "dy-again")]
 
-    def _ways_out(self) -> list[Choice]:
+    def _final_buttons(self) -> list[ButtonSpec]:
         """What is offered after the last exercise."""
         return []
 
     def _picture(self) -> str:
-        lesson, lang = self._lesson, self._kit.lang
-        told = "".join(f"<p>{text(each)}</p>" for each in lesson.paragraphs(lang)) if self._tells else ""
-        ruled = f"border-top:{RULE_LINE};padding-top:6px"
+        lesson, lang = self._lesson, self._tools.lang
+        told = "".join(f"<p>{text(each)}</p>" for each in lesson.paragraphs(lang)) if self._shows_explanations else ""
+        ruled = f"border-top:{DIVIDER_BORDER};padding-top:6px"
         return told + "".join(
             f'<div style="{ruled}"><p><b>{text(self._exercise_title(step))}</b></p>'
-            f"{worked_example(step, lang, is_folded=True)}</div>"
+            f"{worked_example_html(step, lang, is_folded=True)}</div>"
             for step in lesson.steps
         )

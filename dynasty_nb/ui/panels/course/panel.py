@@ -7,12 +7,12 @@ from functools import partial
 from typing import Self
 
 from ....engine.errors import DynastyError
-from ....match.jobs import Action
-from ....teach.tutorial.lessons import Lesson, course, lesson_named
-from ....text import fill
-from ...widgets.buttons import Buttons, Choice
-from ...widgets.panel import Slot
-from ...widgets.tools import reveal
+from ....match.jobs import Callback
+from ....teach.tutorial.lessons import Lesson, get_lesson, load_lessons
+from ....text import fill_template
+from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.panel import PanelSlot
+from ...widgets.tools import set_visible
 from .lesson import LessonPanel
 from .quiz import QuizPanel
 
@@ -20,74 +20,76 @@ from .quiz import QuizPanel
 class CoursePanel(LessonPanel):
     """The lessons, step by step."""
 
-    _tabs: Buttons | None = None
+    _tabs: ButtonGroup | None = None
 
-    def __init__(self, lesson: str | None, lang: str | None, on_finish: Action | None = None) -> None:
-        first = None if lesson is None else lesson_named(lesson)
-        super().__init__(course(), lang)
-        kit = self._kit
-        self._on_finish, self._is_testing = on_finish, False
-        self._tabs, self._test = Buttons(kit, "dy-row", "dy-lessons", once=False), Slot(kit)
-        kit.body.children = [self._tabs.box, *kit.body.children, self._test.box]
-        self._open_step(self._at if first is None else self._start_of(first))
-        if first is None and all(step.id in self._solved for _, step in self._steps) and self._is_test_under_way():
-            self._turn_to_test(True)
+    def __init__(self, lesson: str | None, lang: str | None, on_finish: Callback | None = None) -> None:
+        first = None if lesson is None else get_lesson(lesson)
+        super().__init__(load_lessons(), lang)
+        tools = self._tools
+        self._on_finish, self._is_quiz_open = on_finish, False
+        self._tabs, self._quiz_slot = ButtonGroup(tools, "dy-row", "dy-lessons", once=False), PanelSlot(tools)
+        tools.body.children = [self._tabs.widget, *tools.body.children, self._quiz_slot.container]
+        self._open_step(self._step_index if first is None else self._first_step_index(first))
+        if first is None and all(step.id in self._solved for _, step in self._steps) and self._is_quiz_in_progress():
+            self._set_quiz_open(True)
 
-    def _is_test_under_way(self) -> bool:
+    def _is_quiz_in_progress(self) -> bool:
         with suppress(DynastyError):  # the test itself tells of a record that it cannot read
-            attempt = self._kit.workspace.quiz_marks.latest()
-            return attempt is not None and 0 < len(attempt.marks) < len(course())
+            attempt = self._tools.workspace.quiz_results.latest()
+            return attempt is not None and 0 < len(attempt.marks) < len(load_lessons())
         return False
 
-    def _start_of(self, lesson: Lesson) -> int:
+    def _first_step_index(self, lesson: Lesson) -> int:
         return self._steps.index((lesson, lesson.steps[0]))
 
     def _turn_to(self, part: str) -> None:
         if part == "test":
-            self._turn_to_test(True)
-        elif part in (lesson.id for lesson in course()):
-            self._open_step(self._start_of(lesson_named(part)))
+            self._set_quiz_open(True)
+        elif part in (lesson.id for lesson in load_lessons()):
+            self._open_step(self._first_step_index(get_lesson(part)))
 
     def _go_on_from(self, earlier: Self) -> None:
         super()._go_on_from(earlier)
-        if isinstance(earlier._test.panel, QuizPanel):
-            self._quiz()._go_on_from(earlier._test.panel)
-            self._turn_to_test(earlier._is_testing)
+        if isinstance(earlier._quiz_slot.panel, QuizPanel):
+            self._ensure_quiz()._go_on_from(earlier._quiz_slot.panel)
+            self._set_quiz_open(earlier._is_quiz_open)
 
-    def _quiz(self) -> QuizPanel:
-        if not isinstance(quiz := self._test.panel, QuizPanel):
-            self._test.put(quiz := QuizPanel(None, self._kit.lang, self._on_finish))
+    def _ensure_quiz(self) -> QuizPanel:
+        if not isinstance(quiz := self._quiz_slot.panel, QuizPanel):
+            self._quiz_slot.put(quiz := QuizPanel(None, self._tools.lang, self._on_finish))
         return quiz
 
-    def _turn_to_test(self, is_testing: bool) -> None:
+    def _set_quiz_open(self, is_testing: bool) -> None:
         """A test that has been begun waits while a lesson is looked at."""
         if is_testing:
-            self._quiz()
-        self._is_testing = is_testing
-        reveal(self._scene.widget, not is_testing)
-        reveal(self._test.box, is_testing)
+            self._ensure_quiz()
+        self._is_quiz_open = is_testing
+        set_visible(self._scene.widget, not is_testing)
+        set_visible(self._quiz_slot.container, is_testing)
         self._show_progress()
 
     def _open_step(self, at: int) -> None:
         super()._open_step(at)
         if self._tabs:
-            self._turn_to_test(is_testing=False)
+            self._set_quiz_open(is_testing=False)
 
-    def _ways_out(self) -> list[Choice]:
-        return [Choice(self._kit.say("learn.take_test"), partial(self._turn_to_test, True), "dy-next dy-primary")]
+    def _final_buttons(self) -> list[ButtonSpec]:
+        return [
+            ButtonSpec(self._tools.say("learn.take_test"), partial(self._set_quiz_open, True), "dy-next dy-primary")
+        ]
 
     def _show_progress(self) -> None:
         super()._show_progress()
         if self._tabs:
-            classes = "dy-test-tab dy-chosen" if self._is_testing else "dy-test-tab"
-            test = Choice(self._kit.say("learn.test"), partial(self._turn_to_test, True), classes)
-            title = self._kit.say("learn.your_first_game")
-            game = [Choice(title, self._on_finish, "dy-first-game-tab")] if self._on_finish else []
-            self._tabs.show([*map(self._tab, course()), test, *game])
+            classes = "dy-test-tab dy-chosen" if self._is_quiz_open else "dy-test-tab"
+            test = ButtonSpec(self._tools.say("learn.test"), partial(self._set_quiz_open, True), classes)
+            title = self._tools.say("learn.your_first_game")
+            game = [ButtonSpec(title, self._on_finish, "dy-first-game-tab")] if self._on_finish else []
+            self._tabs.show([*map(self._tab_button, load_lessons()), test, *game])
 
-    def _tab(self, lesson: Lesson) -> Choice:
+    def _tab_button(self, lesson: Lesson) -> ButtonSpec:
         is_done = all(step.id in self._solved for step in lesson.steps)
-        is_chosen = lesson is self._lesson and not self._is_testing
+        is_chosen = lesson is self._lesson and not self._is_quiz_open
         classes = "dy-lesson" + (" dy-done" if is_done else "") + (" dy-chosen" if is_chosen else "")
-        label, title = f"{lesson.number}{'✓' if is_done else ''}", fill(lesson.title, self._kit.lang)
-        return Choice(label, partial(self._open_step, self._start_of(lesson)), classes, title)
+        label, title = f"{lesson.number}{'✓' if is_done else ''}", fill_template(lesson.title, self._tools.lang)
+        return ButtonSpec(label, partial(self._open_step, self._first_step_index(lesson)), classes, title)

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ....engine.game import Game
-from ....lab.verdicts import plain_verdict
+from ....lab.verdicts import plain_verdict_text
 from ....render import player_mats
 from ....render.colours import INK, SEPIA
-from ....render.diagrams import levelled, paragraph
-from ....render.fragments import DIFFERS, beside, faint, rule_text, span, text
-from ....render.scenes import excerpt, on_ground, side_by_side, stacked
+from ....render.diagrams import draw_paragraph, equalise_heights
+from ....render.fragments import DIFFERENCE_STYLE, columns_html, muted_html, rule_entry_html, span, text
+from ....render.scenes import add_background, draw_excerpt, hstack, vstack
 from ....render.shapes import Picture
-from ....render.svg import image
+from ....render.svg import render_img_tag
 from ....teach.tutorial.disputes import Dispute, contested_cities
-from ....teach.tutorial.scenarios import story
-from ....text import fill, say
+from ....teach.tutorial.scenarios import events_without_deals
+from ....text import fill_template, say
 from ....text.narrator import Narrator
 
 COLUMN_GAP = 18
 
 
-def paragraphs(dispute: Dispute, lang: str) -> list[tuple[str, str]]:
+def background_paragraphs(dispute: Dispute, lang: str) -> list[tuple[str, str]]:
     """Its story, each paragraph after its opening words."""
     parts = {
         "article_says": dispute.article,
@@ -29,78 +29,89 @@ def paragraphs(dispute: Dispute, lang: str) -> list[tuple[str, str]]:
         "why_default": dispute.default,
         "example": dispute.example,
     }
-    return [(say(f"ui.{key}", lang), fill(pair, lang)) for key, pair in parts.items()]
+    return [(say(f"ui.{key}", lang), fill_template(pair, lang)) for key, pair in parts.items()]
 
 
-def background(dispute: Dispute, lang: str) -> str:
-    return "".join(f"<p><b>{text(opening)}</b> {text(words)}</p>" for opening, words in paragraphs(dispute, lang))
+def background_html(dispute: Dispute, lang: str) -> str:
+    return "".join(
+        f"<p><b>{text(opening)}</b> {text(words)}</p>" for opening, words in background_paragraphs(dispute, lang)
+    )
 
 
-def _reading(dispute: Dispute, value: object, lang: str) -> str:
+def _reading_name(dispute: Dispute, value: object, lang: str) -> str:
     name = say(f"setting.{dispute.id}={value}", lang)
     return name[0].upper() + name[1:]
 
 
-def verdicts(dispute: Dispute, lang: str) -> list[str]:
+def verdict_sentences(dispute: Dispute, lang: str) -> list[str]:
     """One sentence for each reading but the default."""
-    return [plain_verdict(dispute.id, value, lang) for value in dispute.readings[1:]]
+    return [plain_verdict_text(dispute.id, value, lang) for value in dispute.readings[1:]]
 
 
 def verdicts_html(dispute: Dispute, lang: str) -> str:
-    return f"<p><b>{text(say('ui.does_it_matter', lang))}</b> {'<br>'.join(map(text, verdicts(dispute, lang)))}</p>"
+    return (
+        f"<p><b>{text(say('ui.does_it_matter', lang))}</b> "
+        f"{'<br>'.join(map(text, verdict_sentences(dispute, lang)))}</p>"
+    )
 
 
-def wordings(dispute: Dispute, lang: str) -> list[str]:
+def reading_headings_html(dispute: Dispute, lang: str) -> list[str]:
     return [
-        f"<b>{text(_reading(dispute, value, lang))}</b> {'' if at else faint(say('ui.our_default', lang))}"
-        f"<br>{rule_text(entry, lang)}"
-        for at, (value, entry) in enumerate(zip(dispute.readings, dispute.wordings(lang), strict=True))
+        f"<b>{text(_reading_name(dispute, value, lang))}</b> {'' if at else muted_html(say('ui.our_default', lang))}"
+        f"<br>{rule_entry_html(entry, lang)}"
+        for at, (value, entry) in enumerate(zip(dispute.readings, dispute.differing_entries(lang), strict=True))
     ]
 
 
-def _lines(game: Game, games: Sequence[Game], lang: str) -> list[tuple[str, bool]]:
+def _log_lines(game: Game, games: Sequence[Game], lang: str) -> list[tuple[str, bool]]:
     """What happened, each line with whether it is not the same under every reading."""
-    logs = [[line.text for line in Narrator.of(each, lang).lines(story(each))] for each in games]
+    logs = [
+        [line.text for line in Narrator.from_game(each, lang).narrate(events_without_deals(each))] for each in games
+    ]
     return [(line, not all(line in log for log in logs)) for line in logs[games.index(game)]]
 
 
-def _pieces(dispute: Dispute, game: Game, games: Sequence[Game], lang: str) -> Picture:
-    return stacked(excerpt(game.public_view(), Narrator.of(game, lang), dispute.shows, games, contested_cities(games)))
+def _position_picture(dispute: Dispute, game: Game, games: Sequence[Game], lang: str) -> Picture:
+    return vstack(
+        draw_excerpt(game.public_view(), Narrator.from_game(game, lang), dispute.shows, games, contested_cities(games))
+    )
 
 
-def outcome(dispute: Dispute, game: Game, games: Sequence[Game], lang: str) -> str:
+def outcome_html(dispute: Dispute, game: Game, games: Sequence[Game], lang: str) -> str:
     """The pieces and the log, with what differs lit."""
-    lines = [span(text(line), DIFFERS if differs else "") for line, differs in _lines(game, games, lang)]
+    lines = [span(text(line), DIFFERENCE_STYLE if differs else "") for line, differs in _log_lines(game, games, lang)]
     log = f'<div style="font-size:13px;margin-top:4px">{"<br>".join(lines)}</div>'
-    return image(_pieces(dispute, game, games, lang)) + log
+    return render_img_tag(_position_picture(dispute, game, games, lang)) + log
 
 
-def figure(dispute: Dispute, lang: str) -> Picture:
+def dispute_figure(dispute: Dispute, lang: str) -> Picture:
     """The example's outcome under each reading, side by side."""
-    games, names = dispute.played(lang), [_reading(dispute, value, lang) for value in dispute.readings]
+    games, names = dispute.play_games(lang), [_reading_name(dispute, value, lang) for value in dispute.readings]
     names[0] += f" {say('ui.our_default', lang)}"
-    headings = levelled([paragraph(name, player_mats.WIDTH, bold=True, size=15) for name in names])
+    headings = equalise_heights([draw_paragraph(name, player_mats.WIDTH, bold=True, size=15) for name in names])
     columns = []
     for heading, game in zip(headings, games, strict=True):
         lines = [
-            paragraph(line, player_mats.WIDTH, INK if differs else SEPIA, bold=differs, size=12.5)
-            for line, differs in _lines(game, games, lang)
+            draw_paragraph(line, player_mats.WIDTH, INK if differs else SEPIA, bold=differs, size=12.5)
+            for line, differs in _log_lines(game, games, lang)
         ]
-        columns.append(stacked([heading, _pieces(dispute, game, games, lang), stacked(lines, 0)]))
-    return on_ground(side_by_side(columns, COLUMN_GAP), margin=12)
+        columns.append(vstack([heading, _position_picture(dispute, game, games, lang), vstack(lines, 0)]))
+    return add_background(hstack(columns, COLUMN_GAP), margin=12)
 
 
 def readings_html(dispute: Dispute, lang: str, with_outcomes: bool) -> str:
-    games = dispute.played(lang)
+    games = dispute.play_games(lang)
     width, height = (370, 75) if len(games) == 2 else (260, 115)
     columns = [
         f'<div style="width:{width}px;max-width:100%">'
         f'<div style="min-height:{height if with_outcomes else 0}px;font-size:13px">{wording}</div>'
-        f"{outcome(dispute, game, games, lang) if with_outcomes else ''}</div>"
-        for wording, game in zip(wordings(dispute, lang), games, strict=True)
+        f"{outcome_html(dispute, game, games, lang) if with_outcomes else ''}</div>"
+        for wording, game in zip(reading_headings_html(dispute, lang), games, strict=True)
     ]
-    return f"<div>{beside(*columns)}</div>"
+    return f"<div>{columns_html(*columns)}</div>"
 
 
-def whole(dispute: Dispute, lang: str) -> str:
-    return background(dispute, lang) + readings_html(dispute, lang, with_outcomes=True) + verdicts_html(dispute, lang)
+def full_html(dispute: Dispute, lang: str) -> str:
+    return (
+        background_html(dispute, lang) + readings_html(dispute, lang, with_outcomes=True) + verdicts_html(dispute, lang)
+    )

@@ -6,24 +6,26 @@ from functools import partial
 
 from ....engine.game import Game
 from ....engine.rules import PathLike
-from ....render.fragments import Pieces, faint, text
-from ....render.html_repr import view_of_mover
-from ....teach.tutorial.disputes import dispute_named
-from ....teach.tutorial.scenarios import is_played_out
-from ...widgets.board.bidding import why_not
-from ...widgets.buttons import Buttons, Choice
+from ....render.fragments import HtmlRenderer, muted_html, text
+from ....render.html_repr import current_player_view
+from ....teach.tutorial.disputes import get_dispute
+from ....teach.tutorial.scenarios import is_scenario_over
+from ...widgets.board.bidding import explain_refusal
+from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.panel import Panel
-from ...widgets.rules_source import AgreedRules
-from ...widgets.tools import Kit, reveal
+from ...widgets.rules_source import RulesSource
+from ...widgets.tools import PanelTools, set_visible
 from . import dispute_html
 
 
-class _Column:
-    def __init__(self, kit: Kit, wording: str) -> None:
-        self.outcome, self.turn = kit.html("", "dy-outcome"), kit.html("", "dy-turn")
-        self.moves, self.choose = Buttons(kit, "dy-row"), Buttons(kit, "dy-row", once=False)
-        self.played = kit.box([self.turn, self.moves.box, self.outcome], "dy-column")
-        self.widget = kit.box([kit.html(wording), kit.box([self.choose.box, self.played], "dy-column")], "dy-reading")
+class _ReadingColumn:
+    def __init__(self, tools: PanelTools, wording: str) -> None:
+        self.outcome, self.turn = tools.html("", "dy-outcome"), tools.html("", "dy-turn")
+        self.moves, self.choose_button = ButtonGroup(tools, "dy-row"), ButtonGroup(tools, "dy-row", once=False)
+        self.example_area = tools.box([self.turn, self.moves.widget, self.outcome], "dy-column")
+        self.widget = tools.box(
+            [tools.html(wording), tools.box([self.choose_button.widget, self.example_area], "dy-column")], "dy-reading"
+        )
 
 
 class DisputePanel(Panel):
@@ -32,62 +34,70 @@ class DisputePanel(Panel):
     def __init__(self, id: str, agreement: PathLike | None, lang: str | None, story: bool = True) -> None:
         """Without its `story`, it shows no position until the user asks to try moves."""
         super().__init__(lang, "dispute")
-        kit = self._kit
-        self._dispute, self._agreed = dispute_named(id), AgreedRules(kit, agreement)
-        self._agreement = self._agreed.agreement
-        self._columns = [_Column(kit, wording) for wording in dispute_html.wordings(self._dispute, kit.lang)]
-        self._story, self._undecided = story, kit.html("", "dy-undecided")
-        self._tools = Buttons(kit, "dy-row", once=False)
-        kit.body.children = [
-            self._agreed.widget,
-            kit.html(dispute_html.background(self._dispute, kit.lang) if story else "", "dy-prose"),
-            kit.box([column.widget for column in self._columns], "dy-readings"),
-            kit.row(self._tools.box, self._undecided),
-            kit.html(dispute_html.verdicts_html(self._dispute, kit.lang) if story else "", "dy-prose", "dy-matters"),
+        tools = self._tools
+        self._dispute, self._rules_source = get_dispute(id), RulesSource(tools, agreement)
+        self._agreement = self._rules_source.agreement
+        self._columns = [
+            _ReadingColumn(tools, wording) for wording in dispute_html.reading_headings_html(self._dispute, tools.lang)
+        ]
+        self._shows_story, self._undecided = story, tools.html("", "dy-undecided")
+        self._tool_buttons = ButtonGroup(tools, "dy-row", once=False)
+        tools.body.children = [
+            self._rules_source.widget,
+            tools.html(dispute_html.background_html(self._dispute, tools.lang) if story else "", "dy-prose"),
+            tools.box([column.widget for column in self._columns], "dy-readings"),
+            tools.row(self._tool_buttons.widget, self._undecided),
+            tools.html(
+                dispute_html.verdicts_html(self._dispute, tools.lang) if story else "", "dy-prose", "dy-matters"
+            ),
         ]
         self._show_example()
-        self._offer_readings(None)
-        kit.follow(self._catch_up, *self._agreed.sources)
+        self._show_choose_buttons(None)
+        tools.watch_files(self._refresh, *self._rules_source.sources)
 
-    def _catch_up(self) -> None:
-        value = getattr(self._agreed.read(), self._dispute.id)
-        self._offer_readings(value if self._dispute.id in self._agreement.decided() else None)
+    def _refresh(self) -> None:
+        value = getattr(self._rules_source.read(), self._dispute.id)
+        self._show_choose_buttons(value if self._dispute.id in self._agreement.decided_settings() else None)
 
-    def _offer_readings(self, chosen: object) -> None:
-        self._undecided.value = faint(self._kit.say("not_chosen")) if chosen is None else ""
+    def _show_choose_buttons(self, chosen: object) -> None:
+        self._undecided.value = muted_html(self._tools.say("not_chosen")) if chosen is None else ""
         for column, value in zip(self._columns, self._dispute.readings, strict=True):
             label, classes = ("chosen", "dy-choose dy-chosen") if value == chosen else ("choose", "dy-choose")
-            agree = partial(self._agreement.change, **{self._dispute.id: value})
-            column.choose.show(
-                [Choice(self._kit.say(label), agree, classes, self._kit.say("choose_tip", file=self._agreement.path))]
+            agree = partial(self._agreement.update, **{self._dispute.id: value})
+            column.choose_button.show(
+                [
+                    ButtonSpec(
+                        self._tools.say(label), agree, classes, self._tools.say("choose_tip", file=self._agreement.path)
+                    )
+                ]
             )
 
     def _show_example(self) -> None:
-        self._tools.show([Choice(self._kit.say("own_moves"), self._restart, "dy-own_moves")])
+        self._tool_buttons.show([ButtonSpec(self._tools.say("own_moves"), self._restart, "dy-own_moves")])
         for column in self._columns:
-            reveal(column.played, self._story)
-        if self._story:
-            self._games = self._dispute.played(self._kit.lang)
+            set_visible(column.example_area, self._shows_story)
+        if self._shows_story:
+            self._games = self._dispute.play_games(self._tools.lang)
             self._show({})
 
     def _restart(self) -> None:
-        say, back = self._kit.say, "show_example" if self._story else "put_away"
-        again = Choice(say("learn.start_over"), self._restart, "dy-own_moves")
-        self._tools.show([again, Choice(say(back), self._show_example, "dy-show_example")])
+        say, back = self._tools.say, "show_example" if self._shows_story else "put_away"
+        again = ButtonSpec(say("learn.start_over"), self._restart, "dy-own_moves")
+        self._tool_buttons.show([again, ButtonSpec(say(back), self._show_example, "dy-show_example")])
         for column in self._columns:
-            reveal(column.played, True)
-        self._games = self._dispute.start(self._kit.lang)
+            set_visible(column.example_area, True)
+        self._games = self._dispute.start_games(self._tools.lang)
         self._show({})
 
-    def _is_open(self, game: Game) -> bool:
-        return not is_played_out(game, self._dispute.tricks)
+    def _is_in_progress(self, game: Game) -> bool:
+        return not is_scenario_over(game, self._dispute.tricks)
 
     def _play(self, source: Game, move: str) -> None:
         """Plays the move under every reading that is at the same turn; one that refuses it says why."""
         turn, refusals = (source.to_move, source.phase, source.tricks), {}
         for at, game in enumerate(self._games):
             if (game.to_move, game.phase, game.tricks) == turn:
-                if refusal := why_not(view_of_mover(game), move, self._kit.lang):
+                if refusal := explain_refusal(current_player_view(game), move, self._tools.lang):
                     refusals[at] = refusal
                 else:
                     game.play(move)
@@ -95,17 +105,20 @@ class DisputePanel(Panel):
 
     def _show(self, refusals: dict[int, tuple[str, str]]) -> None:
         for at, (column, game) in enumerate(zip(self._columns, self._games, strict=True)):
-            pieces, is_open = Pieces.of(game, self._kit.lang), self._is_open(game)
-            column.outcome.value = dispute_html.outcome(self._dispute, game, self._games, self._kit.lang)
-            turn = self._kit.say(f"turn_{game.phase}", who=pieces.names[game.to_move or 0]) if is_open else ""
-            refused = f'<div class="dy-wrong">{pieces.with_rule(*refusals[at])}</div>' if at in refusals else ""
+            pieces, is_open = HtmlRenderer.for_game(game, self._tools.lang), self._is_in_progress(game)
+            column.outcome.value = dispute_html.outcome_html(self._dispute, game, self._games, self._tools.lang)
+            turn = self._tools.say(f"turn_{game.phase}", who=pieces.names[game.to_move or 0]) if is_open else ""
+            refused = f'<div class="dy-wrong">{pieces.expandable_rule(*refusals[at])}</div>' if at in refusals else ""
             column.turn.value = refused + text(turn)
             moves = game.legal_moves() if is_open else []
             column.moves.show(
-                [Choice(pieces.narrator.move(move), partial(self._play, game, move), "dy-option") for move in moves]
+                [
+                    ButtonSpec(pieces.narrator.format_move(move), partial(self._play, game, move), "dy-option")
+                    for move in moves
+                ]
             )
 
     def _picture(self) -> str:
-        if self._story:
-            return dispute_html.whole(self._dispute, self._kit.lang)
-        return dispute_html.readings_html(self._dispute, self._kit.lang, with_outcomes=False)
+        if self._shows_story:
+            return dispute_html.full_html(self._dispute, self._tools.lang)
+        return dispute_html.readings_html(self._dispute, self._tools.lang, with_outcomes=False)

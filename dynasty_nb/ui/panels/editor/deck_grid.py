@@ -11,189 +11,204 @@ import ipywidgets as w
 
 from ....engine.edition import Edition
 from ....engine.errors import error
-from ....engine.names import fold, known
+from ....engine.names import builtin_lookup, normalize_name
 from ....files.edition_reader import MAX_CARD_VALUE
 from ....files.sheets import Row, Sheets
-from ....files.vocabulary import vocabulary, word_for
-from ....match.jobs import Action
+from ....files.vocabulary import keyword_name, vocabulary
+from ....match.jobs import Callback
 from ....render.fragments import text
-from ...widgets.buttons import Buttons, Choice
-from ...widgets.tools import Kit
-from .labels import shown_name
+from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.tools import PanelTools
+from .labels import row_display_name
 
-MOST_COLOURS_SHOWN, MOST_VALUES_SHOWN, USUAL_HIGHEST = 8, 14, 6
+MAX_COLOURS_SHOWN, MAX_VALUES_SHOWN, DEFAULT_HIGHEST_VALUE = 8, 14, 6
 DeckEdit = Callable[[list[Row]], list[Row]]
-Side = TypeVar("Side")
+ItemT = TypeVar("ItemT")
 
 
-def _colour(card: Row) -> str:
+def _card_colour(card: Row) -> str:
     typed = card.get("colour", "")
-    return known("colour").find(typed) or fold(typed)
+    return builtin_lookup("colour").find(typed) or normalize_name(typed)
 
 
-def _value(card: Row) -> str:
+def _card_value(card: Row) -> str:
     typed = str(card.get("value", ""))
     return str(int(typed)) if typed.isdecimal() and len(typed) < 10 else typed
 
 
-def _around(chosen: Side, side: Sequence[Side], most: int) -> Sequence[Side]:
+def _window_around(chosen: ItemT, side: Sequence[ItemT], most: int) -> Sequence[ItemT]:
     """A grid that is too big moves along with the cell that is chosen."""
     first = max(0, min(side.index(chosen) - most // 2, len(side) - most))
     return side[first : first + most]
 
 
 class DeckGrid:
-    def __init__(self, kit: Kit, on_edit: Callable[[DeckEdit], object], redraw: Action) -> None:
-        self._kit, self._on_edit, self._redraw = kit, on_edit, redraw
+    def __init__(self, tools: PanelTools, on_edit: Callable[[DeckEdit], object], redraw: Callback) -> None:
+        self._tools, self._on_edit, self._redraw = tools, on_edit, redraw
         self._colours: list[str] = []  # those without cards too
-        self._held: set[str] = set()  # the colours that had cards when the grid was last shown
-        self._emptied: str | None = None
-        self._highest = USUAL_HIGHEST
-        self.cell = ("", "1")
-        self._grid, self._cards, self._actions = (
-            Buttons(kit, name, once=False) for name in ("dy-deck-grid", "dy-row", "dy-keys")
+        self._used_colours: set[str] = set()  # the colours that had cards when the grid was last shown
+        self._emptied_colour: str | None = None
+        self._highest_value = DEFAULT_HIGHEST_VALUE
+        self.selected_cell = ("", "1")
+        self._cell_buttons, self._remove_buttons, self._add_buttons = (
+            ButtonGroup(tools, name, once=False) for name in ("dy-deck-grid", "dy-row", "dy-keys")
         )
-        self._grid.box.layout = w.Layout()
-        self._tools, self._total, self._title = (
-            Buttons(kit, "dy-row"),
-            kit.html("", "dy-deck-total"),
-            kit.html("", "dy-prompt-line"),
+        self._cell_buttons.widget.layout = w.Layout()
+        self._tool_buttons, self._total, self._title = (
+            ButtonGroup(tools, "dy-row"),
+            tools.html("", "dy-deck-total"),
+            tools.html("", "dy-prompt-line"),
         )
-        self._name = kit.watch(w.Text(continuous_update=False), self._rename, "dy-field-colour")
-        self.grid = kit.box([self._grid.box, self._total], "dy-column")
-        naming = kit.box([kit.label("editor.colour_name"), self._name], "dy-fields")
-        adding = [kit.label("editor.add_card"), self._actions.box]
-        self.form = kit.box([self._title, *adding, self._cards.box, naming, self._tools.box], "dy-column")
+        self._colour_field = tools.on_value_change(
+            w.Text(continuous_update=False), self._rename_colour, "dy-field-colour"
+        )
+        self.grid = tools.box([self._cell_buttons.widget, self._total], "dy-column")
+        naming = tools.box([tools.label("editor.colour_name"), self._colour_field], "dy-fields")
+        adding = [tools.label("editor.add_card"), self._add_buttons.widget]
+        self.form = tools.box(
+            [self._title, *adding, self._remove_buttons.widget, naming, self._tool_buttons.widget], "dy-column"
+        )
 
-    def _word(self, key: str, **values: object) -> str:
-        return self._kit.say(f"editor.{key}", **values)
+    def _say(self, key: str, **values: object) -> str:
+        return self._tools.say(f"editor.{key}", **values)
 
     def _colour_name(self, colour: str) -> str:
-        return word_for("colour", colour)(self._kit.lang) or "?"
+        return keyword_name("colour", colour)(self._tools.lang) or "?"
 
     def _select(self, colour: str, value: str) -> None:
-        self.cell = colour, value
+        self.selected_cell = colour, value
         self._redraw()
 
     def _add_card(self, action: str) -> None:
-        colour, value = self.cell
+        colour, value = self.selected_cell
         card = {"colour": colour, "value": int(value) if value.isdecimal() else value, "action": action}
         self._on_edit(lambda deck: [*deck, card])
 
     def _remove_card(self, at: int) -> None:
-        self._emptied = self.cell[0]
+        self._emptied_colour = self.selected_cell[0]
         self._on_edit(lambda deck: [*deck[:at], *deck[at + 1 :]])
 
-    def _rename(self) -> None:
-        (old, value), new = self.cell, _colour({"colour": self._name.value})
+    def _rename_colour(self) -> None:
+        (old, value), new = self.selected_cell, _card_colour({"colour": self._colour_field.value})
         if not new:
             self._redraw()
             raise error("colour_name", value="")
-        self._colours, self.cell = [new if each == old else each for each in self._colours], (new, value)
-        self._on_edit(lambda deck: [card | {"colour": new} if _colour(card) == old else card for card in deck])
+        self._colours, self.selected_cell = [new if each == old else each for each in self._colours], (new, value)
+        self._on_edit(lambda deck: [card | {"colour": new} if _card_colour(card) == old else card for card in deck])
 
     def _add_colour(self) -> None:
-        made_up = (self._word("new_colour") + "*" * more for more in range(len(self._colours)))
+        made_up = (self._say("new_colour") + "*" * more for more in range(len(self._colours)))
         self._colours.append(next(name for name in (*vocabulary()["colour"], *made_up) if name not in self._colours))
-        self._select(self._colours[-1], self.cell[1])
+        self._select(self._colours[-1], self.selected_cell[1])
 
     def _remove_colour(self) -> None:
-        gone, at = self.cell[0], self._colours.index(self.cell[0])
+        gone, at = self.selected_cell[0], self._colours.index(self.selected_cell[0])
         self._colours.remove(gone)
-        self.cell = self._colours[min(at, len(self._colours) - 1)], self.cell[1]
-        self._on_edit(lambda deck: [card for card in deck if _colour(card) != gone])
+        self.selected_cell = self._colours[min(at, len(self._colours) - 1)], self.selected_cell[1]
+        self._on_edit(lambda deck: [card for card in deck if _card_colour(card) != gone])
 
     def _add_value(self, value: int) -> None:
-        self._highest = value
-        self._select(self.cell[0], str(value))
+        self._highest_value = value
+        self._select(self.selected_cell[0], str(value))
 
     def show(self, sheets: Sheets, faulty: Collection[int]) -> None:
-        lang, deck = self._kit.lang, sheets["deck"]
-        names = {id: word_for("action", id)(lang) for id in vocabulary()["action"]}
-        names |= {str(row.get("id")): shown_name("effects", row, lang) for row in sheets["effects"]}
+        lang, deck = self._tools.lang, sheets["deck"]
+        names = {id: keyword_name("action", id)(lang) for id in vocabulary()["action"]}
+        names |= {str(row.get("id")): row_display_name("effects", row, lang) for row in sheets["effects"]}
         cells: dict[tuple[str, str], list[int]] = {}
         for at, card in enumerate(deck):
-            cells.setdefault((_colour(card), _value(card)), []).append(at)
+            cells.setdefault((_card_colour(card), _card_value(card)), []).append(at)
         held = [colour for colour, _ in cells]
         # A colour that has just lost its cards goes too, as after an undo, unless its last card was removed by hand.
-        kept = [each for each in self._colours if each in held or each not in self._held or each == self._emptied]
+        kept = [
+            each
+            for each in self._colours
+            if each in held or each not in self._used_colours or each == self._emptied_colour
+        ]
         self._colours = list(dict.fromkeys([*kept, *held])) or list(Edition.default().colours)
-        self._held, self._emptied = set(held), None
+        self._used_colours, self._emptied_colour = set(held), None
         numbers = {int(value) for _, value in cells if value.isdecimal() and int(value) <= MAX_CARD_VALUE}
-        highest = max({self._highest, *numbers})
+        highest = max({self._highest_value, *numbers})
         values = list(
             dict.fromkeys([*map(str, range(min({1, *numbers}), highest + 1)), *(value for _, value in cells)])
         )
-        colour, value = self.cell
-        self.cell = colour if colour in self._colours else self._colours[0], value if value in values else values[0]
+        colour, value = self.selected_cell
+        self.selected_cell = (
+            colour if colour in self._colours else self._colours[0],
+            value if value in values else values[0],
+        )
         actions = [str(card.get("action", "")) for card in deck]
         shown = [names.get(action) or f"{action} (?)" for action in actions]
         self._show_grid(cells, shown, values, faulty)
-        self._show_cell(cells.get(self.cell, []), shown)
+        self._show_cell(cells.get(self.selected_cell, []), shown)
         counts = Counter(actions)
-        self._actions.show(
+        self._add_buttons.show(
             [
-                Choice(f"+ {name} ({counts[id]})", partial(self._add_card, id), "dy-add-card")
+                ButtonSpec(f"+ {name} ({counts[id]})", partial(self._add_card, id), "dy-add-card")
                 for id, name in names.items()
             ]
         )
-        tools = [Choice(self._word("add_colour"), self._add_colour, "dy-add-colour")]
-        tools += [Choice(self._word("remove_colour"), self._remove_colour, "dy-remove-colour")] * (
+        tool_buttons = [ButtonSpec(self._say("add_colour"), self._add_colour, "dy-add-colour")]
+        tool_buttons += [ButtonSpec(self._say("remove_colour"), self._remove_colour, "dy-remove-colour")] * (
             len(self._colours) > 1
         )
-        higher = Choice(
-            self._word("add_value", value=highest + 1), partial(self._add_value, highest + 1), "dy-add-value"
+        higher = ButtonSpec(
+            self._say("add_value", value=highest + 1), partial(self._add_value, highest + 1), "dy-add-value"
         )
-        self._tools.show(tools + [higher] * (highest < MAX_CARD_VALUE))
-        self._total.value = text(self._word("deck_total", count=len(deck)))
+        self._tool_buttons.show(tool_buttons + [higher] * (highest < MAX_CARD_VALUE))
+        self._total.value = text(self._say("deck_total", count=len(deck)))
 
     def _show_grid(
         self, cells: dict[tuple[str, str], list[int]], shown: list[str], values: list[str], faulty: Collection[int]
     ) -> None:
-        colours = _around(self.cell[0], self._colours, MOST_COLOURS_SHOWN)
+        colours = _window_around(self.selected_cell[0], self._colours, MAX_COLOURS_SHOWN)
         of_colour: Counter[str] = Counter()
         of_value: Counter[str] = Counter()
         for (colour, value), cards in cells.items():
             of_colour[colour] += len(cards)
             of_value[value] += len(cards)
 
-        def heading(label: str, colour: str, value: str) -> Choice:
-            return Choice(label, partial(self._select, colour, value), "dy-deck-heading")
+        def heading(label: str, colour: str, value: str) -> ButtonSpec:
+            return ButtonSpec(label, partial(self._select, colour, value), "dy-deck-heading")
 
-        choices = [heading(" ", *self.cell)]
-        choices += [heading(f"{self._colour_name(each)}\n×{of_colour[each]}", each, self.cell[1]) for each in colours]
-        for value in _around(self.cell[1], values, MOST_VALUES_SHOWN):
-            choices.append(heading(f"{value or '?'}\n×{of_value[value]}", self.cell[0], value))
+        choices = [heading(" ", *self.selected_cell)]
+        choices += [
+            heading(f"{self._colour_name(each)}\n×{of_colour[each]}", each, self.selected_cell[1]) for each in colours
+        ]
+        for value in _window_around(self.selected_cell[1], values, MAX_VALUES_SHOWN):
+            choices.append(heading(f"{value or '?'}\n×{of_value[value]}", self.selected_cell[0], value))
             for colour in colours:
                 cards = cells.get((colour, value), [])
                 counts = Counter(shown[at] for at in cards)
                 lines = [name if count == 1 else f"{name} ×{count}" for name, count in counts.items()]
-                marks = " dy-chosen" * ((colour, value) == self.cell) + " dy-at-fault" * any(
+                marks = " dy-chosen" * ((colour, value) == self.selected_cell) + " dy-at-fault" * any(
                     at in faulty for at in cards
                 )
-                tip = f"{self._colour_name(colour)} {value}: {self._word('cards', count=len(cards))}"
+                tip = f"{self._colour_name(colour)} {value}: {self._say('cards', count=len(cards))}"
                 choices.append(
-                    Choice("\n".join(lines) or "·", partial(self._select, colour, value), f"dy-deck-cell{marks}", tip)
+                    ButtonSpec(
+                        "\n".join(lines) or "·", partial(self._select, colour, value), f"dy-deck-cell{marks}", tip
+                    )
                 )
-        self._grid.box.layout.grid_template_columns = f"40px repeat({len(colours)}, minmax(66px, 1fr))"
-        self._grid.show(choices)
+        self._cell_buttons.widget.layout.grid_template_columns = f"40px repeat({len(colours)}, minmax(66px, 1fr))"
+        self._cell_buttons.show(choices)
 
     def _show_cell(self, cards: list[int], shown: list[str]) -> None:
-        colour, value = self.cell
+        colour, value = self.selected_cell
         name = self._colour_name(colour)
-        self._title.value = text(f"{name[:1].upper()}{name[1:]} {value}: {self._word('cards', count=len(cards))}")
+        self._title.value = text(f"{name[:1].upper()}{name[1:]} {value}: {self._say('cards', count=len(cards))}")
         last_of = {shown[at]: at for at in cards}
-        self._cards.show(
+        self._remove_buttons.show(
             [
-                Choice(
+                ButtonSpec(
                     f"− {action}",
                     partial(self._remove_card, at),
                     "dy-remove-card",
-                    self._word("remove_card", name=action),
+                    self._say("remove_card", name=action),
                     True,
                 )
                 for action, at in last_of.items()
             ]
         )
-        with self._kit.quietly():
-            self._name.value = name
+        with self._tools.muted():
+            self._colour_field.value = name

@@ -8,294 +8,311 @@ from pathlib import Path
 
 import ipywidgets as w
 
-from ....editor import Draft, blank_sheets, held, sheets_of
-from ....editor.stored_drafts import Drafts, LeftDraft
+from ....editor import Draft, blank_sheets, strip_fallback_names, to_draft_sheets
+from ....editor.stored_drafts import Drafts, StoredDraft
 from ....engine.edition import Edition
 from ....engine.errors import DynastyError, error
 from ....engine.rules import PathLike
-from ....files.editions import ENDINGS, read_edition
-from ....files.paths import as_path, exists, twin_folders
+from ....files.editions import EDITION_SUFFIXES, read_edition
+from ....files.paths import as_path, exists, other_language_folders
 from ....files.sheets import Row, Sheets
-from ....files.writing import check_size, has_known_ending
-from ....match.jobs import Action
+from ....files.writing import check_size, has_known_suffix
+from ....match.jobs import Callback
 from ....render.fragments import download_link, text
-from ....text import explain, moment, say
-from ....workspace.edition_file import DEFAULT_BOX, BoxFile
-from ...widgets.buttons import Buttons, Choice
-from ...widgets.tools import HIDDEN, Kit, classed, is_hidden, reveal
+from ....text import format_datetime, format_error, say
+from ....workspace.edition_file import DEFAULT_EDITION_FILE, EditionFile
+from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.tools import HIDDEN, PanelTools, add_classes, is_hidden, set_visible
 
-MOST_DRAFTS_OFFERED = 3
+MAX_DRAFTS_OFFERED = 3
 
 
-def _differences(draft: Sheets, saved: Sheets) -> list[str]:
+def _changed_sheets(draft: Sheets, saved: Sheets) -> list[str]:
     """The sheets that differ in more than how a value was typed."""
 
     def as_text(rows: list[Row]) -> list[dict[str, str]]:
         return [{column: str(value) for column, value in row.items() if column != "format"} for row in rows]
 
-    draft = held(draft)
+    draft = strip_fallback_names(draft)
     return [sheet for sheet in saved if as_text(draft[sheet]) != as_text(saved[sheet])]
 
 
-class EditorFiles:
+class FileControls:
     """Holds the `draft`, which starts from `edition` if that is given, else from the file, else from our box."""
 
-    def __init__(self, kit: Kit, path: PathLike | None, edition: Edition | None, redraw: Action) -> None:
-        self._kit, self._redraw = kit, redraw
-        path = self._last_box() if path is None else path
-        self._file = kit.workspace.box_file(path)
+    def __init__(self, tools: PanelTools, path: PathLike | None, edition: Edition | None, redraw: Callback) -> None:
+        self._tools, self._redraw = tools, redraw
+        path = self._last_edition_path() if path is None else path
+        self._file = tools.workspace.edition_file(path)
         if edition is None:
             edition = self._file.open() if exists(self._file.path) else Edition.default()
-        self.first_edition, self.draft = edition, Draft(edition)
-        self._unchanged = self.draft.sheets
-        self._asking_about: BoxFile | None = None  # the file that Save would replace
-        self._left: list[LeftDraft] = []
-        self._other_boxes: list[Path] = []  # that have unsaved changes
-        self.name = classed(w.Text(str(path)), "dy-long", "dy-path")
-        self.note, self.offers = kit.html("", "dy-note"), Buttons(kit, "dy-row")
-        self._choices, self._none_to_choose = Buttons(kit, "dy-row"), kit.html()
+        self.initial_edition, self.draft = edition, Draft(edition)
+        self._clean_sheets = self.draft.sheets
+        self._file_to_overwrite: EditionFile | None = None  # the file that Save would replace
+        self._leftover_drafts: list[StoredDraft] = []
+        self._other_unsaved_paths: list[Path] = []  # that have unsaved changes
+        self.path_field = add_classes(w.Text(str(path)), "dy-long", "dy-path")
+        self.note, self.action_buttons = tools.html("", "dy-note"), ButtonGroup(tools, "dy-row")
+        self._chooser_buttons, self._empty_label = ButtonGroup(tools, "dy-row"), tools.html()
         self._upload = w.FileUpload(
-            accept=",".join(ENDINGS), icon="", description=self._word("upload"), tooltip=self._word("upload")
+            accept=",".join(EDITION_SUFFIXES), icon="", description=self._say("upload"), tooltip=self._say("upload")
         )
-        kit.watch(self._upload, self._uploaded, "dy-button", "dy-upload")
-        self._chooser = kit.box([self._choices.box, self._none_to_choose, self._upload], "dy-row", "dy-chooser", HIDDEN)
-        self.widget = kit.box([self._chooser, self.note, self.offers.box], "dy-column")
-        self._hold(self._file)
+        tools.on_value_change(self._upload, self._on_upload, "dy-button", "dy-upload")
+        self._chooser = tools.box(
+            [self._chooser_buttons.widget, self._empty_label, self._upload], "dy-row", "dy-chooser", HIDDEN
+        )
+        self.widget = tools.box([self._chooser, self.note, self.action_buttons.widget], "dy-column")
+        self._set_current_file(self._file)
 
-    def _word(self, key: str, **values: object) -> str:
-        return say(f"editor.{key}", self._kit.lang, **values)
+    def _say(self, key: str, **values: object) -> str:
+        return say(f"editor.{key}", self._tools.lang, **values)
 
-    def _shown_path(self, path: Path) -> str:
-        workspace = self._kit.workspace
-        if workspace.box_file(path.name).path == path:
+    def _display_path(self, path: Path) -> str:
+        workspace = self._tools.workspace
+        if workspace.edition_file(path.name).path == path:
             return path.name
         return str(path.relative_to(workspace.folder) if path.is_relative_to(workspace.folder) else path)
 
-    def _last_box(self) -> str:
+    def _last_edition_path(self) -> str:
         """The usual one, if the last is gone or does not open."""
-        workspace = self._kit.workspace
-        if (last := workspace.last_box.read()) is None:
-            return workspace.clubs_box or DEFAULT_BOX
+        workspace = self._tools.workspace
+        if (last := workspace.recent_editions.latest()) is None:
+            return workspace.club_edition or DEFAULT_EDITION_FILE
         try:
-            file = workspace.box_file(last)
+            file = workspace.edition_file(last)
             if exists(file.path):
                 file.open()
-            elif not Drafts(workspace, file).left():
-                return DEFAULT_BOX
-            elif file.path.parent in twin_folders(workspace.folder):
+            elif not Drafts(workspace, file).list_others():
+                return DEFAULT_EDITION_FILE
+            elif file.path.parent in other_language_folders(workspace.folder):
                 return file.path.name
         except DynastyError as failure:
-            self._kit.frame.children += (self._kit.html(text(explain(failure, self._kit.lang)), "dy-warning"),)
-            return DEFAULT_BOX
-        return self._shown_path(file.path)
+            self._tools.root.children += (
+                self._tools.html(text(format_error(failure, self._tools.lang)), "dy-warning"),
+            )
+            return DEFAULT_EDITION_FILE
+        return self._display_path(file.path)
 
     @property
     def _has_changes(self) -> bool:
-        return self.draft.sheets != self._unchanged
+        return self.draft.sheets != self._clean_sheets
 
-    def _hold(self, file: BoxFile) -> None:
+    def _set_current_file(self, file: EditionFile) -> None:
         """Makes this the box being edited, with a new draft of our own. An earlier one stays on disk, on offer."""
-        self._other_boxes.insert(0, self._file.path)
-        self._file, self._drafts, self._asking_about = file, Drafts(self._kit.workspace, file), None
-        self.look_for_drafts()
-        self._kit.follow(self._catch_up, file)
+        self._other_unsaved_paths.insert(0, self._file.path)
+        self._file, self._drafts, self._file_to_overwrite = file, Drafts(self._tools.workspace, file), None
+        self.rescan_drafts()
+        self._tools.watch_files(self._refresh, file)
 
-    def look_for_drafts(self) -> None:
+    def rescan_drafts(self) -> None:
         """Offers the unsaved changes that were left or brought from elsewhere, to this box and to others."""
-        workspace, file, self._left = self._kit.workspace, self._file, []
-        for left in self._drafts.left():
+        workspace, file, self._leftover_drafts = self._tools.workspace, self._file, []
+        for left in self._drafts.list_others():
             if isinstance(left.sheets, DynastyError):
-                self._kit.warn(explain(left.sheets, self._kit.lang))
-                self._left.append(left)
-            elif not _differences(left.sheets, self._unchanged):
+                self._tools.show_alert(format_error(left.sheets, self._tools.lang))
+                self._leftover_drafts.append(left)
+            elif not _changed_sheets(left.sheets, self._clean_sheets):
                 if file.was_opened:  # it holds all that the draft does
-                    self._kit.guarded(partial(self._drafts.discard, left))
-            elif _differences(left.sheets, self.draft.sheets):
-                self._left.append(left)
+                    self._tools.run_guarded(partial(self._drafts.discard, left))
+            elif _changed_sheets(left.sheets, self.draft.sheets):
+                self._leftover_drafts.append(left)
         others = dict.fromkeys(
-            [*self._other_boxes, *workspace.boxes.by_label().values(), workspace.locate(DEFAULT_BOX)]
+            [
+                *self._other_unsaved_paths,
+                *workspace.editions.by_label().values(),
+                workspace.locate(DEFAULT_EDITION_FILE),
+            ]
         )
-        self._other_boxes = [
+        self._other_unsaved_paths = [
             path
             for path in others
-            if path.name != file.path.name and Drafts(workspace, workspace.box_file(path)).left()
+            if path.name != file.path.name and Drafts(workspace, workspace.edition_file(path)).list_others()
         ]
-        self._show_offers()
+        self._show_action_buttons()
 
-    def take_over(self, earlier: EditorFiles) -> None:
+    def copy_state_from(self, earlier: FileControls) -> None:
         """Goes on with the box and the unsaved changes of an editor that is about to close."""
-        self._drafts.drop_own()
-        self.name.value, self._unchanged = earlier.name.value, earlier._unchanged
+        self._drafts.discard_own()
+        self.path_field.value, self._clean_sheets = earlier.path_field.value, earlier._clean_sheets
         self.draft.sheets, self.draft.history = earlier.draft.sheets, earlier.draft.history
-        self._hold(earlier._file)
-        self.edited()
-        earlier._drafts.drop_own()
+        self._set_current_file(earlier._file)
+        self.store_draft()
+        earlier._drafts.discard_own()
 
-    def _show_offers(self) -> None:
-        if file := self._asking_about:
-            self.note.value = text(self._word("was_changed" if file.was_opened else "exists", file=file.path.name))
+    def _show_action_buttons(self) -> None:
+        if file := self._file_to_overwrite:
+            self.note.value = text(self._say("was_changed" if file.was_opened else "exists", file=file.path.name))
             choices = [
-                Choice(self._word("replace"), partial(self._write, file, True), "dy-replace dy-resume"),
-                Choice(self._word("open_instead"), partial(self._open, file), "dy-open-instead"),
-                Choice(self._word("cancel"), self._drop_question, "dy-cancel"),
+                ButtonSpec(self._say("replace"), partial(self._write, file, True), "dy-replace dy-resume"),
+                ButtonSpec(self._say("open_instead"), partial(self._open, file), "dy-open-instead"),
+                ButtonSpec(self._say("cancel"), self._cancel_overwrite, "dy-cancel"),
             ]
         else:
-            choices = [choice for left in self._left[:MOST_DRAFTS_OFFERED] for choice in self._choices_for(left)]
-            choices += [
-                Choice(self._word("other_draft", file=path.name), partial(self._go_to, path), "dy-other-draft")
-                for path in self._other_boxes[:MOST_DRAFTS_OFFERED]
+            choices = [
+                choice for left in self._leftover_drafts[:MAX_DRAFTS_OFFERED] for choice in self._draft_buttons(left)
             ]
-        self.offers.show(choices)
+            choices += [
+                ButtonSpec(self._say("other_draft", file=path.name), partial(self._open_path, path), "dy-other-draft")
+                for path in self._other_unsaved_paths[:MAX_DRAFTS_OFFERED]
+            ]
+        self.action_buttons.show(choices)
 
-    def _choices_for(self, left: LeftDraft) -> list[Choice]:
-        when = f"{moment(left.written, self._kit.lang)}:{left.written:%S}"
-        discard = Choice(self._word("discard", when=when), partial(self._discard, left), "dy-discard")
+    def _draft_buttons(self, left: StoredDraft) -> list[ButtonSpec]:
+        when = f"{format_datetime(left.modified, self._tools.lang)}:{left.modified:%S}"
+        discard = ButtonSpec(self._say("discard", when=when), partial(self._discard, left), "dy-discard")
         if isinstance(left.sheets, DynastyError):
             return [discard]
-        parts = [self._word(sheet) for sheet in _differences(left.sheets, self._unchanged)]
-        label = self._word("restore", when=when, parts=parts)
-        return [Choice(label, partial(self._restore, left, left.sheets), "dy-resume"), discard]
+        parts = [self._say(sheet) for sheet in _changed_sheets(left.sheets, self._clean_sheets)]
+        label = self._say("restore", when=when, parts=parts)
+        return [ButtonSpec(label, partial(self._restore, left, left.sheets), "dy-resume"), discard]
 
-    def _drop_question(self) -> None:
-        self._asking_about, self.note.value = None, ""
-        self._show_offers()
+    def _cancel_overwrite(self) -> None:
+        self._file_to_overwrite, self.note.value = None, ""
+        self._show_action_buttons()
 
-    def edited(self) -> None:
+    def store_draft(self) -> None:
         """Keeps the draft on disk."""
-        self._drop_question()
+        self._cancel_overwrite()
         if self._has_changes:
-            self._drafts.keep(self.draft.sheets)
-            self._kit.workspace.last_box.keep(self._file.path)
+            self._drafts.save(self.draft.sheets)
+            self._tools.workspace.recent_editions.add(self._file.path)
         else:
-            self._drafts.drop_own()
+            self._drafts.discard_own()
 
-    def _restore(self, left: LeftDraft, sheets: Sheets) -> None:
-        self.draft.replace(held(sheets))
-        self._hold(self._file)
+    def _restore(self, left: StoredDraft, sheets: Sheets) -> None:
+        self.draft.replace(strip_fallback_names(sheets))
+        self._set_current_file(self._file)
         self._redraw()
-        self.edited()
+        self.store_draft()
         self._drafts.discard(left)
 
-    def resume_new_box(self) -> None:
+    def resume_new_edition(self) -> None:
         """Unsaved changes are offered beside the box that they change. One that was begun afresh has none to show."""
-        if self._left and not self._file.was_opened and not isinstance(sheets := self._left[0].sheets, DynastyError):
-            ours = self.first_edition.cities
+        if (
+            self._leftover_drafts
+            and not self._file.was_opened
+            and not isinstance(sheets := self._leftover_drafts[0].sheets, DynastyError)
+        ):
+            ours = self.initial_edition.cities
             if sum(city.get("id") in ours for city in sheets["cities"]) < len(ours) / 2:
-                self._restore(self._left[0], sheets)
+                self._restore(self._leftover_drafts[0], sheets)
                 self.draft.history.clear()
-                self.note.value = text(self._word("resumed"))
+                self.note.value = text(self._say("resumed"))
 
-    def _discard(self, left: LeftDraft) -> None:
+    def _discard(self, left: StoredDraft) -> None:
         self._drafts.discard(left)
-        self._left.remove(left)
-        self._show_offers()
+        self._leftover_drafts.remove(left)
+        self._show_action_buttons()
 
-    def _catch_up(self) -> None:
+    def _refresh(self) -> None:
         file = self._file
-        if file.was_opened and file.holds_unseen_work and not self._asking_about:
+        if file.was_opened and file.has_external_changes and not self._file_to_overwrite:
             if self._has_changes:
-                self.note.value = text(self._word("changed_meanwhile", file=file.path.name))
+                self.note.value = text(self._say("changed_meanwhile", file=file.path.name))
             else:
-                self._start_from(sheets_of(file.open()), file)
-                self.note.value = text(self._word("opened_again", file=file.path.name))
+                self._load_sheets(to_draft_sheets(file.open()), file)
+                self.note.value = text(self._say("opened_again", file=file.path.name))
 
-    def _named_file(self) -> BoxFile:
+    def _file_from_field(self) -> EditionFile:
         """The box being edited, or else a file that is new to this editor, even if it has been open here before."""
-        path = as_path(self.name.value.strip(' "') or self._file.path)
-        file = self._kit.workspace.box_file(path)
+        path = as_path(self.path_field.value.strip(' "') or self._file.path)
+        file = self._tools.workspace.edition_file(path)
         is_there = exists(file.path) and file.path.is_file()
-        if path.name and not (has_known_ending(path) or file.path == self._file.path or is_there):
-            file = self._kit.workspace.box_file(f"{path}.toml")
+        if path.name and not (has_known_suffix(path) or file.path == self._file.path or is_there):
+            file = self._tools.workspace.edition_file(f"{path}.toml")
         return self._file if file.path == self._file.path else file
 
-    def _go_to(self, path: Path) -> None:
-        file = self._kit.workspace.box_file(path)
-        self._turn_to(file, sheets_of(file.open() if exists(file.path) else self.first_edition))
+    def _open_path(self, path: Path) -> None:
+        file = self._tools.workspace.edition_file(path)
+        self._turn_to(file, to_draft_sheets(file.open() if exists(file.path) else self.initial_edition))
 
-    def _offer(self, choices: list[Choice], takes_upload: bool) -> None:
+    def _toggle_chooser(self, choices: list[ButtonSpec], takes_upload: bool) -> None:
         """A second click on the same button takes the offer away."""
         is_open = not is_hidden(self._chooser) and is_hidden(self._upload) != takes_upload
-        self._choices.show(choices)
-        self._none_to_choose.value = "" if choices else text(self._word("no_boxes"))
-        reveal(self._upload, takes_upload)
-        reveal(self._chooser, not is_open)
+        self._chooser_buttons.show(choices)
+        self._empty_label.value = "" if choices else text(self._say("no_boxes"))
+        set_visible(self._upload, takes_upload)
+        set_visible(self._chooser, not is_open)
 
     def open(self) -> None:
         """Opens the file whose name has been typed, or else lists the boxes."""
-        file = self._named_file()
+        file = self._file_from_field()
         if file is self._file or not exists(file.path):
-            boxes = self._kit.workspace.boxes.by_label()
-            self._offer(
-                [Choice(label, partial(self._go_to, path), "dy-open-box") for label, path in boxes.items()], True
+            boxes = self._tools.workspace.editions.by_label()
+            self._toggle_chooser(
+                [ButtonSpec(label, partial(self._open_path, path), "dy-open-box") for label, path in boxes.items()],
+                True,
             )
         if file is not self._file:
             self._open(file)
 
-    def offer_new(self) -> None:
-        starts = {"blank": blank_sheets(), "ours": sheets_of(Edition.default())}
+    def show_templates(self) -> None:
+        starts = {"blank": blank_sheets(), "ours": to_draft_sheets(Edition.default())}
         choices = [
-            Choice(self._word(f"from_{key}"), partial(self._begin, each), f"dy-from-{key}")
+            ButtonSpec(self._say(f"from_{key}"), partial(self._create_edition, each), f"dy-from-{key}")
             for key, each in starts.items()
         ]
-        self._offer(choices, takes_upload=False)
+        self._toggle_chooser(choices, takes_upload=False)
 
-    def _begin(self, sheets: Sheets) -> None:
+    def _create_edition(self, sheets: Sheets) -> None:
         """Under a name that no box has, nor any unsaved changes."""
-        workspace, usual = self._kit.workspace, Path(DEFAULT_BOX)
+        workspace, usual = self._tools.workspace, Path(DEFAULT_EDITION_FILE)
         names = itertools.chain([usual], (usual.with_stem(f"{usual.stem}-{n}") for n in itertools.count(2)))
-        files = map(workspace.box_file, names)
+        files = map(workspace.edition_file, names)
         self._turn_to(
-            next(file for file in files if not exists(file.path) and not Drafts(workspace, file).left()), sheets
+            next(file for file in files if not exists(file.path) and not Drafts(workspace, file).list_others()), sheets
         )
 
-    def _uploaded(self) -> None:
+    def _on_upload(self) -> None:
         """It is a draft until it is saved, so a box of the same name here is not replaced unasked."""
         (upload,) = self._upload.value
-        with self._kit.quietly():
+        with self._tools.muted():
             self._upload.value = ()
         path, content = Path(Path(upload["name"]).name), bytes(upload["content"])
         check_size(path, content)
-        sheets, file = sheets_of(read_edition(path, content)), self._kit.workspace.box_file(path)
+        sheets, file = to_draft_sheets(read_edition(path, content)), self._tools.workspace.edition_file(path)
         self._turn_to(file, sheets)
-        self._unchanged = blank_sheets()
-        self.edited()
-        self.note.value = text(self._word("uploaded", file=path.name))
+        self._clean_sheets = blank_sheets()
+        self.store_draft()
+        self.note.value = text(self._say("uploaded", file=path.name))
 
-    def _open(self, file: BoxFile) -> None:
-        self._turn_to(file, sheets_of(file.open()))
+    def _open(self, file: EditionFile) -> None:
+        self._turn_to(file, to_draft_sheets(file.open()))
 
-    def _turn_to(self, file: BoxFile, sheets: Sheets) -> None:
-        reveal(self._chooser, False)
-        self._start_from(sheets, file)
-        self.name.value = self._shown_path(file.path)
+    def _turn_to(self, file: EditionFile, sheets: Sheets) -> None:
+        set_visible(self._chooser, False)
+        self._load_sheets(sheets, file)
+        self.path_field.value = self._display_path(file.path)
         if file.was_opened:
-            self._kit.workspace.last_box.keep(file.path)
+            self._tools.workspace.recent_editions.add(file.path)
 
-    def _start_from(self, sheets: Sheets, file: BoxFile) -> None:
-        self._unchanged, self.note.value = sheets, ""
+    def _load_sheets(self, sheets: Sheets, file: EditionFile) -> None:
+        self._clean_sheets, self.note.value = sheets, ""
         if self._has_changes:
-            self.draft.replace(self._unchanged)
-        self._hold(file)
+            self.draft.replace(self._clean_sheets)
+        self._set_current_file(file)
         self._redraw()
 
     def save(self) -> None:
-        self._drop_question()
-        file = self._named_file()
-        if self.draft.verdict(self._kit.lang).failure:  # this, and a wrong name, are told before any question is asked
+        self._cancel_overwrite()
+        file = self._file_from_field()
+        if self.draft.validate(
+            self._tools.lang
+        ).failure:  # this, and a wrong name, are told before any question is asked
             raise error("box_not_ready")
         file.check_name()
-        if file.holds_unseen_work:
-            self._asking_about = file
-            self._show_offers()
+        if file.has_external_changes:
+            self._file_to_overwrite = file
+            self._show_action_buttons()
         else:
             self._write(file, replace=False)
 
-    def _write(self, file: BoxFile, replace: bool) -> None:
-        edition = self.draft.edition(self._kit.lang)
+    def _write(self, file: EditionFile, replace: bool) -> None:
+        edition = self.draft.to_edition(self._tools.lang)
         backup = file.save(edition, replace=replace)
-        self._drafts.drop_own()
-        self._start_from(sheets_of(edition), file)
-        self._kit.workspace.last_box.keep(file.path)
-        kept = f". {self._word('backup', file=backup.name)}" if backup else ""
-        link = download_link(self._word("download", file=file.path.name), file.path.name, file.seen)
-        self.note.value = f"{text(self._kit.saved(file.path) + kept)}<br>{link}"
+        self._drafts.discard_own()
+        self._load_sheets(to_draft_sheets(edition), file)
+        self._tools.workspace.recent_editions.add(file.path)
+        kept = f". {self._say('backup', file=backup.name)}" if backup else ""
+        link = download_link(self._say("download", file=file.path.name), file.path.name, file.last_content)
+        self.note.value = f"{text(self._tools.saved_message(file.path) + kept)}<br>{link}"

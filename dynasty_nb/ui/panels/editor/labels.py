@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
-from ....editor.rows import has_made_up_id, is_named, row_name
+from ....editor.rows import has_generated_id, is_named, row_name
 from ....files.sheets import Row, Sheets
-from ....files.vocabulary import vocabulary, word_for
+from ....files.vocabulary import keyword_name, vocabulary
 from ....text import say
 
-Options = list[tuple[str, Any]]
-_ROWS_OF = {
+DropdownOptions = list[tuple[str, Any]]
+_REFERENCED_SHEETS = {
     "from": "cities",
     "to": "cities",
     "capital": "cities",
     "good": "goods",
     "event": "effects",
 }
-_SUMMARIES = {
+_SUMMARY_COLUMNS = {
     "about": ("capital",),
     "cities": ("good",),
     "routes": ("from", "to"),
@@ -30,28 +30,29 @@ _SUMMARIES = {
 }
 
 
-def options(sheets: Sheets, column: str, lang: str) -> Options | None:
+def column_options(sheets: Sheets, column: str, lang: str) -> DropdownOptions | None:
     """The choices for a column; None where anything can be typed."""
     if column == "taxed":
-        return [(word_for("answer", str(answer).lower())(lang), answer) for answer in (False, True)]
-    if column not in (*_ROWS_OF, "who", "per", "party"):
+        return [(keyword_name("answer", str(answer).lower())(lang), answer) for answer in (False, True)]
+    if column not in (*_REFERENCED_SHEETS, "who", "per", "party"):
         return None
-    built_in = [(word_for(column, id)(lang), id) for id in vocabulary().get(column, ())]
-    sheet = _ROWS_OF.get(column, "")
-    return built_in + [(shown_name(sheet, row, lang), row.get("id")) for row in sheets.get(sheet, ())]
+    built_in = [(keyword_name(column, id)(lang), id) for id in vocabulary().get(column, ())]
+    sheet = _REFERENCED_SHEETS.get(column, "")
+    return built_in + [(row_display_name(sheet, row, lang), row.get("id")) for row in sheets.get(sheet, ())]
 
 
-def shown_name(sheet: str, row: Row, lang: str) -> str:
-    return say("editor.unnamed", lang) if has_made_up_id(sheet, row) and not is_named(row) else row_name(row, lang)
+def row_display_name(sheet: str, row: Row, lang: str) -> str:
+    return say("editor.unnamed", lang) if has_generated_id(sheet, row) and not is_named(row) else row_name(row, lang)
 
 
-def row_labels(sheets: Sheets, sheet: str, faulty: Collection[int], lang: str) -> Options:
+def row_labels(sheets: Sheets, sheet: str, faulty: Collection[int], lang: str) -> DropdownOptions:
     names = {
-        column: {value: label for label, value in options(sheets, column, lang) or ()} for column in _SUMMARIES[sheet]
+        column: {value: label for label, value in column_options(sheets, column, lang) or ()}
+        for column in _SUMMARY_COLUMNS[sheet]
     }
     labels = []
     for at, row in enumerate(sheets[sheet]):
         cells = [known.get(row.get(column)) or str(row.get(column, "")) for column, known in names.items()]
-        summary = " · ".join(filter(None, [shown_name(sheet, row, lang), *cells])) or say("editor.blank", lang)
+        summary = " · ".join(filter(None, [row_display_name(sheet, row, lang), *cells])) or say("editor.blank", lang)
         labels.append((f"{at + 1}. {summary}{' ⚠' if at in faulty else ''}", at))
     return labels

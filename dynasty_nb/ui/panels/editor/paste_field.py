@@ -7,42 +7,42 @@ from functools import partial
 
 import ipywidgets as w
 
-from ....editor.paste_parser import USUAL_COLUMNS
-from ....render.fragments import faint
-from ...widgets.buttons import Buttons, Choice
-from ...widgets.tools import HIDDEN, Kit, classed, is_hidden, reveal
+from ....editor.paste_parser import DEFAULT_COLUMNS
+from ....render.fragments import muted_html
+from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.tools import HIDDEN, PanelTools, add_classes, is_hidden, set_visible
 
 
 class PasteField:
     """`on_paste` gets the block, and whether it is to replace the list."""
 
-    def __init__(self, kit: Kit, on_paste: Callable[[str, bool], None]) -> None:
-        self._kit, self._on_paste = kit, on_paste
-        self._how, buttons = kit.html(), Buttons(kit, "dy-row")
-        self.block = classed(w.Textarea(rows=6, placeholder=kit.say("editor.paste_here")), "dy-block")
+    def __init__(self, tools: PanelTools, on_paste: Callable[[str, bool], None]) -> None:
+        self._tools, self._on_paste = tools, on_paste
+        self._help, buttons = tools.html(), ButtonGroup(tools, "dy-row")
+        self.text_area = add_classes(w.Textarea(rows=6, placeholder=tools.say("editor.paste_here")), "dy-block")
         buttons.show(
             [
-                Choice(kit.say("editor.paste_replace"), partial(self._take, True), "dy-paste-replace"),
-                Choice(kit.say("editor.paste_add"), partial(self._take, False), "dy-paste-add"),
-                Choice(kit.say("editor.cancel"), self.toggle, "dy-paste-cancel"),
+                ButtonSpec(tools.say("editor.paste_replace"), partial(self._submit, True), "dy-paste-replace"),
+                ButtonSpec(tools.say("editor.paste_add"), partial(self._submit, False), "dy-paste-add"),
+                ButtonSpec(tools.say("editor.cancel"), self.toggle, "dy-paste-cancel"),
             ]
         )
-        self.widget = kit.box([self._how, self.block, buttons.box], "dy-column", "dy-pasting", HIDDEN)
+        self.widget = tools.box([self._help, self.text_area, buttons.widget], "dy-column", "dy-pasting", HIDDEN)
 
     def toggle(self) -> None:
-        reveal(self.widget, is_hidden(self.widget))
+        set_visible(self.widget, is_hidden(self.widget))
         if not is_hidden(self.widget):
-            self.block.focus()
+            self.text_area.focus()
 
-    def _take(self, replace: bool) -> None:
-        self._on_paste(self.block.value, replace)  # a block that is refused stays, to be mended
-        self.block.value = ""
-        reveal(self.widget, False)
+    def _submit(self, replace: bool) -> None:
+        self._on_paste(self.text_area.value, replace)  # a block that is refused stays, to be mended
+        self.text_area.value = ""
+        set_visible(self.widget, False)
 
     def show(self, sheet: str) -> None:
-        if sheet not in USUAL_COLUMNS:
-            reveal(self.widget, False)
+        if sheet not in DEFAULT_COLUMNS:
+            set_visible(self.widget, False)
             return
-        columns = [self._kit.say(f"editor.column_{column}") for column in USUAL_COLUMNS[sheet]]
-        more = f" {self._kit.say(f'editor.paste_{sheet}')}" if sheet in ("deck", "goods") else ""
-        self._how.value = faint(self._kit.say("editor.paste_how", columns=" | ".join(columns)) + more)
+        columns = [self._tools.say(f"editor.column_{column}") for column in DEFAULT_COLUMNS[sheet]]
+        more = f" {self._tools.say(f'editor.paste_{sheet}')}" if sheet in ("deck", "goods") else ""
+        self._help.value = muted_html(self._tools.say("editor.paste_how", columns=" | ".join(columns)) + more)

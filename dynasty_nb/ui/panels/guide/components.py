@@ -9,11 +9,11 @@ from ....engine.edition import Edition
 from ....engine.rules import Rules
 from ....render.colours import card_colour
 from ....render.fragments import text
-from ....render.map.renderer import atlas_of
+from ....render.map.renderer import get_map_renderer
 from ....render.print_kit import components
-from ....render.scenes import on_ground, side_by_side
+from ....render.scenes import add_background, hstack
 from ....render.shapes import Picture
-from ....render.svg import image
+from ....render.svg import render_img_tag
 from ....text import built_in_name, say
 from ....text.narrator import Narrator, colour_symbol
 from ....text.rulebook import entries_by_rule
@@ -21,18 +21,18 @@ from ....text.rulebook import entries_by_rule
 PAGE_WIDTH = 840
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def _grid_html(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """The cells are ready HTML."""
     head = "".join(f"<th>{heading}</th>" for heading in headings)
     body = "\n".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
     return f'<div class="wide"><table><tr>{head}</tr>\n{body}</table></div>'
 
 
-def _picture(picture: Picture) -> str:
-    return f"<p>{image(on_ground(picture, margin=0), PAGE_WIDTH)}</p>"
+def _image_html(picture: Picture) -> str:
+    return f"<p>{render_img_tag(add_background(picture, margin=0), PAGE_WIDTH)}</p>"
 
 
-class _Box:
+class _ComponentSections:
     def __init__(self, lang: str) -> None:
         self._lang, self._edition = lang, Edition.default()
         self._narrator = Narrator(self._edition, Rules(), (), lang)
@@ -40,7 +40,7 @@ class _Box:
     def _say(self, key: str, **values: object) -> str:
         return text(say(key if "." in key else f"page.box_{key}", self._lang, **values))
 
-    def pieces(self) -> list[str]:
+    def overview(self) -> list[str]:
         edition, goods = self._edition, len(self._edition.goods)
         counts = {"cities": len(edition.cities), "cards": len(edition.deck), "battles": len(edition.battles)}
         counts |= {"steps": len(edition.timeline), "markers": goods + 1, "coins": Rules.start_coins}
@@ -65,12 +65,12 @@ class _Box:
         ]
         return [
             f"<p>{self._say('board_note')}</p>",
-            _picture(atlas_of(edition, lang).picture({})),
-            _table([self._say(key) for key in ("city", "editor.column_good", "routes")], rows),
+            _image_html(get_map_renderer(edition, lang).draw({})),
+            _grid_html([self._say(key) for key in ("city", "editor.column_good", "routes")], rows),
         ]
 
     def deck(self) -> list[str]:
-        edition, action = self._edition, self._narrator.action
+        edition, action = self._edition, self._narrator.action_name
 
         def heading(colour: str) -> str:
             name = f"{colour_symbol(colour, edition)} {built_in_name('colour', colour)(self._lang)}"
@@ -86,7 +86,7 @@ class _Box:
         totals = [f"{action(id)} ×{count}" for id, count in counts]
         return [
             f"<p>{self._say('deck_note')}</p>",
-            _table([self._say("editor.column_value"), *map(heading, edition.colours)], rows),
+            _grid_html([self._say("editor.column_value"), *map(heading, edition.colours)], rows),
             f"<p>{self._say('deck_totals', cards=len(edition.deck), totals=totals)}</p>",
         ]
 
@@ -94,20 +94,20 @@ class _Box:
         edition, lang = self._edition, self._lang
         tracks = [f"{good.name(lang)}: {', '.join(map(str, good.track))}." for good in edition.goods.values()]
         tracks.append(f"{say('ui.tax', lang)}: {', '.join(f'{rate}%' for rate in edition.tax)}.")
-        return [f"<p>{text(' '.join(tracks))}</p>", *map(_picture, components.mat(edition, 0, lang))]
+        return [f"<p>{text(' '.join(tracks))}</p>", *map(_image_html, components.draw_mat(edition, 0, lang))]
 
     def battles(self) -> list[str]:
-        tokens = [components.battle_token(battle, self._lang) for battle in self._edition.battles.values()]
+        tokens = [components.draw_battle_token(battle, self._lang) for battle in self._edition.battles.values()]
         told = " ".join(token.description for token in tokens)
-        return [f"<p>{text(told)}</p>", _picture(side_by_side(tokens, 0))]
+        return [f"<p>{text(told)}</p>", _image_html(hstack(tokens, 0))]
 
     def timeline(self) -> list[str]:
-        steps = "".join(f"<li>{text(self._narrator.step(step))}</li>" for step in self._edition.timeline)
+        steps = "".join(f"<li>{text(self._narrator.describe_step(step))}</li>" for step in self._edition.timeline)
         return [f"<ol>{steps}</ol>"]
 
 
-def box_html(lang: str) -> str:
-    box = _Box(lang)
+def components_html(lang: str) -> str:
+    box = _ComponentSections(lang)
     parts = {
         "kit.part_board": box.board,
         "editor.deck": box.deck,
@@ -116,4 +116,4 @@ def box_html(lang: str) -> str:
         "editor.timeline": box.timeline,
     }
     sections = (block for key, part in parts.items() for block in (f"<h3>{text(say(key, lang))}</h3>", *part()))
-    return "\n".join([*box.pieces(), *sections])
+    return "\n".join([*box.overview(), *sections])

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from ....engine.edition import Edition
 from ....engine.rules import Rules
-from ....render.fragments import faint, rule_text, text
-from ....render.svg import image
+from ....render.fragments import muted_html, rule_entry_html, text
+from ....render.svg import render_img_tag
 from ....teach.tutorial import article
-from ....teach.tutorial.disputes import disputes
-from ....teach.tutorial.lessons import Lesson, course, lesson_for
-from ....text import fill, say
-from ....text.rulebook import entries
-from ..agreement.rule_sheet import page
-from ..course.figures import figure
-from ..course.lesson import pitfall_html, worked_example
+from ....teach.tutorial.disputes import load_disputes
+from ....teach.tutorial.lessons import Lesson, find_lesson_for_rule, load_lessons
+from ....text import fill_template, say
+from ....text.rulebook import build_entries
+from ..agreement.rule_sheet import html_page
+from ..course.figures import lesson_figure
+from ..course.lesson import pitfall_html, worked_example_html
 from ..dispute import dispute_html
-from .components import box_html
+from .components import components_html
 
 _STYLE = """
 @page { margin: 16mm; }
@@ -36,63 +36,75 @@ th, td { padding: 3px 8px 3px 0; border-bottom: 1px solid #e0d2a8; text-align: l
 """
 
 
-def _link(anchor: str, words: str) -> str:
+def _link_html(anchor: str, words: str) -> str:
     return f'<a href="#{anchor}">{text(words)}</a>'
 
 
-def _paragraph(key: str, lang: str) -> str:
+def _paragraph_html(key: str, lang: str) -> str:
     return f"<p>{text(say(key, lang))}</p>"
 
 
-def _minute(lang: str) -> str:
-    parts = [_paragraph("page.minute_table", lang), image(figure("table", lang))]
-    parts += [_paragraph("page.minute_trick", lang), image(figure("whole_trick", lang))]
-    return "\n".join([*parts, _paragraph("page.minute_rest", lang)])
+def _overview_html(lang: str) -> str:
+    parts = [_paragraph_html("page.minute_table", lang), render_img_tag(lesson_figure("table", lang))]
+    parts += [_paragraph_html("page.minute_trick", lang), render_img_tag(lesson_figure("whole_trick", lang))]
+    return "\n".join([*parts, _paragraph_html("page.minute_rest", lang)])
 
 
-def _lesson(lesson: Lesson, lang: str) -> str:
+def _lesson_html(lesson: Lesson, lang: str) -> str:
     return "\n".join(
         [
             f'<h3 id="lesson-{lesson.id}">{text(lesson.heading(lang))}</h3>',
             *(f"<p>{text(paragraph)}</p>" for paragraph in lesson.paragraphs(lang)),
-            f"<p>{image(figure(lesson.id, lang))}<br><i>{text(fill(lesson.caption, lang))}</i></p>",
-            *(f'<div class="example">{worked_example(step, lang, is_folded=False)}</div>' for step in lesson.steps),
+            (
+                f"<p>{render_img_tag(lesson_figure(lesson.id, lang))}<br>"
+                f"<i>{text(fill_template(lesson.caption, lang))}</i></p>"
+            ),
+            *(
+                f'<div class="example">{worked_example_html(step, lang, is_folded=False)}</div>'
+                for step in lesson.steps
+            ),
             f"<p>{pitfall_html(lesson, lang)}</p>",
         ]
     )
 
 
-def _lessons(lang: str) -> str:
-    return "\n".join(_lesson(lesson, lang) for lesson in course())
+def _lessons_html(lang: str) -> str:
+    return "\n".join(_lesson_html(lesson, lang) for lesson in load_lessons())
 
 
-def _rules(lang: str) -> str:
+def _rules_html(lang: str) -> str:
     paragraphs = []
-    for entry in entries(Edition.default(), Rules(), lang):
-        link = _link(f"lesson-{lesson.id}", lesson.heading(lang)) if (lesson := lesson_for(entry.id)) else ""
-        paragraphs.append(f'<p id="rule-{entry.id}"><b>{text(entry.title)}.</b> {rule_text(entry, lang)} {link}</p>')
-    return "\n".join([_paragraph("rule.legend", lang), *paragraphs])
+    for entry in build_entries(Edition.default(), Rules(), lang):
+        link = (
+            _link_html(f"lesson-{lesson.id}", lesson.heading(lang))
+            if (lesson := find_lesson_for_rule(entry.id))
+            else ""
+        )
+        paragraphs.append(
+            f'<p id="rule-{entry.id}"><b>{text(entry.title)}.</b> {rule_entry_html(entry, lang)} {link}</p>'
+        )
+    return "\n".join([_paragraph_html("rule.legend", lang), *paragraphs])
 
 
-def _disputes(lang: str) -> str:
+def _disputes_html(lang: str) -> str:
     return "\n".join(
         f'<div class="dispute"><h3 id="dispute-{id}">{text(say(f"setting.{id}", lang))}</h3>\n'
-        f"{dispute_html.whole(dispute, lang)}</div>"
-        for id, dispute in disputes().items()
+        f"{dispute_html.full_html(dispute, lang)}</div>"
+        for id, dispute in load_disputes().items()
     )
 
 
-def _article(lang: str) -> str:
-    blocks = [_paragraph("page.article_intro", lang)]
-    for title, points in article.parts(lang).items():
+def _article_html(lang: str) -> str:
+    blocks = [_paragraph_html("page.article_intro", lang)]
+    for title, points in article.article_sections(lang).items():
         blocks.append(f"<h3>{text(title)}</h3>")
         for point in points:
-            links = " · ".join(_link(f"{link.kind}-{link.id}", link.label) for link in point.links(lang))
+            links = " · ".join(_link_html(f"{link.kind}-{link.id}", link.label) for link in point.links(lang))
             blocks.append(f"<p>{text(point.text)}<br><small>{links}</small></p>")
-    return "\n".join([*blocks, _paragraph("page.article_silent", lang)])
+    return "\n".join([*blocks, _paragraph_html("page.article_silent", lang)])
 
 
-def _glossary(lang: str) -> str:
+def _glossary_html(lang: str) -> str:
     return "\n".join(
         f"<p><b>«{text(term.word)}»</b> ({text(term.ours)}). {text(term.meaning)}</p>"
         for term in article.glossary(lang)
@@ -101,19 +113,19 @@ def _glossary(lang: str) -> str:
 
 def guide_html(lang: str) -> str:
     parts = {
-        "minute": _minute,
-        "box": box_html,
-        "lessons": _lessons,
-        "rules": _rules,
-        "disputes": _disputes,
-        "article": _article,
-        "glossary": _glossary,
+        "minute": _overview_html,
+        "box": components_html,
+        "lessons": _lessons_html,
+        "rules": _rules_html,
+        "disputes": _disputes_html,
+        "article": _article_html,
+        "glossary": _glossary_html,
     }
     titles = {id: say(f"page.{id}", lang) for id in parts}
     body = [
-        _paragraph("rule.credit", lang),
-        f"<nav>{' '.join(_link(id, title) for id, title in titles.items())}</nav>",
+        _paragraph_html("rule.credit", lang),
+        f"<nav>{' '.join(_link_html(id, title) for id, title in titles.items())}</nav>",
         *(f'<h2 id="{id}">{text(titles[id])}</h2>\n{part(lang)}' for id, part in parts.items()),
-        f"<p>{faint(say('ui.geonames', lang))}</p>",
+        f"<p>{muted_html(say('ui.geonames', lang))}</p>",
     ]
-    return page(say("page.guide", lang), _STYLE, "\n".join(body), lang)
+    return html_page(say("page.guide", lang), _STYLE, "\n".join(body), lang)

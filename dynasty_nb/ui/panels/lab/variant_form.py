@@ -12,81 +12,100 @@ from ....engine.edition import Edition
 from ....engine.errors import DynastyError
 from ....engine.hooks import Extra
 from ....engine.rules import Rules
-from ....match.jobs import Action
+from ....match.jobs import Callback
 from ....render.fragments import text
-from ....workspace import BoxSource
-from ...widgets.forms import BoxChooser, RulesForm
-from ...widgets.tools import Kit
+from ....workspace import EditionSource
+from ...widgets.forms import EditionChooser, RulesForm
+from ...widgets.tools import PanelTools
 
-DEFAULTS, OURS = "defaults", "ours"
+START_DEFAULTS, START_PANEL_RULES = "defaults", "ours"
 
 
-class SideForm:
+class VariantForm:
     """Starts from the defaults, from the panel's rules, which `ours` reads, or from any agreement in the folder."""
 
     def __init__(
-        self, kit: Kit, name: str, ours: Callable[[], Rules], own: Sequence[Extra], box: BoxSource, on_change: Action
+        self,
+        tools: PanelTools,
+        name: str,
+        ours: Callable[[], Rules],
+        own: Sequence[Extra],
+        box: EditionSource,
+        on_change: Callback,
     ) -> None:
-        self._kit, self._ours, self._own, self._on_change = kit, ours, own, on_change
-        self._opened: set[str] = set()
-        start = w.Dropdown(options=self._fixed_starts(), value=DEFAULTS if name == "base" else OURS)
-        self._start = kit.watch(start, self.catch_up, f"dy-{name}-start")
-        self._boxes = BoxChooser(kit, box, self.catch_up)
-        self._form = RulesForm(kit, Rules(extras=own), self._changed)
-        self._more = kit.watch(w.Dropdown(), self._open, f"dy-{name}-more")
-        self.heading = kit.html(f"<b>{text(kit.say(f'lab.{name}'))}</b>")
-        fields = kit.box([kit.label("start_from"), self._start, kit.label("box"), self._boxes.widget], "dy-fields")
-        self.widget = kit.box([self.heading, fields, self._form.widget, self._more], "dy-column", "dy-lab-side")
-        self.sources = [*self._boxes.sources, kit.workspace.other_agreements]
+        self._tools, self._read_panel_rules, self._user_extras, self._on_change = tools, ours, own, on_change
+        self._visible_keys: set[str] = set()
+        start = w.Dropdown(
+            options=self._builtin_start_options(), value=START_DEFAULTS if name == "base" else START_PANEL_RULES
+        )
+        self._start_dropdown = tools.on_value_change(start, self.refresh, f"dy-{name}-start")
+        self._edition_chooser = EditionChooser(tools, box, self.refresh)
+        self._form = RulesForm(tools, Rules(extras=own), self._on_form_change)
+        self._add_rule_dropdown = tools.on_value_change(w.Dropdown(), self._on_add_rule, f"dy-{name}-more")
+        self.heading = tools.html(f"<b>{text(tools.say(f'lab.{name}'))}</b>")
+        fields = tools.box(
+            [tools.label("start_from"), self._start_dropdown, tools.label("box"), self._edition_chooser.widget],
+            "dy-fields",
+        )
+        self.widget = tools.box(
+            [self.heading, fields, self._form.widget, self._add_rule_dropdown], "dy-column", "dy-lab-side"
+        )
+        self.sources = [*self._edition_chooser.sources, tools.workspace.other_agreements]
 
     @property
     def rules(self) -> Rules:
-        self._form.follow(self._starting_rules())  # an agreement that no longer opens must not pass for what it was
+        self._form.rebase(self._starting_rules())  # an agreement that no longer opens must not pass for what it was
         return self._form.rules
 
     @property
     def edition(self) -> Edition:
-        return self._boxes.edition
+        return self._edition_chooser.edition
 
-    def _fixed_starts(self) -> list[tuple[str, str]]:
-        return [(self._kit.say(f"start_{start}"), start) for start in (DEFAULTS, OURS)]
+    def _builtin_start_options(self) -> list[tuple[str, str]]:
+        return [(self._tools.say(f"start_{start}"), start) for start in (START_DEFAULTS, START_PANEL_RULES)]
 
     def _starting_rules(self) -> Rules:
-        start = self._start.value
-        return Rules() if start == DEFAULTS else self._ours() if start == OURS else Rules.load(start, extras=self._own)
+        start = self._start_dropdown.value
+        return (
+            Rules()
+            if start == START_DEFAULTS
+            else self._read_panel_rules()
+            if start == START_PANEL_RULES
+            else Rules.load(start, extras=self._user_extras)
+        )
 
-    def _agreements(self) -> list[tuple[str, Path]]:
+    def _agreement_options(self) -> list[tuple[str, Path]]:
         """Those that open, and the chosen one even if it does not: no other is used in silence."""
-        chosen = self._start.value
-        found = {chosen: self._start.label} if isinstance(chosen, Path) else {}
-        for label, path in self._kit.workspace.other_agreements.by_label().items():
+        chosen = self._start_dropdown.value
+        found = {chosen: self._start_dropdown.label} if isinstance(chosen, Path) else {}
+        for label, path in self._tools.workspace.other_agreements.by_label().items():
             with suppress(DynastyError):
-                Rules.load(path, extras=self._own)
+                Rules.load(path, extras=self._user_extras)
                 found[path] = label
         return sorted((label, path) for path, label in found.items())
 
-    def catch_up(self) -> None:
-        self._boxes.look_for_files()
-        self._kit.set_options(self._start, [*self._fixed_starts(), *self._agreements()])
-        self._form.offer_colours(self._boxes.colours)
+    def refresh(self) -> None:
+        self._edition_chooser.rescan_files()
+        self._tools.set_options(self._start_dropdown, [*self._builtin_start_options(), *self._agreement_options()])
+        self._form.set_colours(self._edition_chooser.colours)
         try:
-            self._form.follow(self._starting_rules())
+            self._form.rebase(self._starting_rules())
         finally:
-            self._changed()
+            self._on_form_change()
 
     def set_number(self, name: str, value: object) -> None:
         """`name` is that of a setting, or "rule.number", as `tune` has it."""
         self._form.set_number(name, value)
-        self._changed()
+        self._on_form_change()
 
-    def _open(self) -> None:
-        if key := self._more.value:
-            self._opened.add(key)
-            self._form.tick(key)
-            self._changed()
+    def _on_add_rule(self) -> None:
+        if key := self._add_rule_dropdown.value:
+            self._visible_keys.add(key)
+            self._form.enable_rule(key)
+            self._on_form_change()
 
-    def _changed(self) -> None:
-        self._opened |= self._form.touched  # a control must not vanish while it is being set
-        hidden = self._form.show_only(self._opened | self._form.unusual)
-        self._kit.set_options(self._more, [(self._kit.say("change_a_rule"), ""), *hidden], "")
+    def _on_form_change(self) -> None:
+        self._visible_keys |= self._form.edited_keys  # a control must not vanish while it is being set
+        hidden = self._form.show_only(self._visible_keys | self._form.non_default_keys)
+        self._tools.set_options(self._add_rule_dropdown, [(self._tools.say("change_a_rule"), ""), *hidden], "")
         self._on_change()

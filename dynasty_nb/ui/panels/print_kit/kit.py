@@ -6,25 +6,25 @@ import warnings
 from collections.abc import Iterable
 from typing import Any
 
-from ....bots.computation import Thought, finish
+from ....bots.computation import Computation, run_to_completion
 from ....engine.edition import Edition
-from ....engine.errors import DynastyError, checked_choice, checked_flag, checked_list, checked_number, error
+from ....engine.errors import DynastyError, check_bool, check_choice, check_int, check_list, error
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ....engine.moves import find_card
 from ....engine.rules import PathLike, Rules
-from ....files.writing import check_ending
-from ....render.fragments import beside, faint, text
-from ....render.print_kit.kit import PARTS, Order, contents, kit_pages
-from ....render.print_kit.pages import PAPERS, WHITE
-from ....render.scenes import on_ground
-from ....render.svg import image
+from ....files.writing import check_suffix
+from ....render.fragments import columns_html, muted_html, text
+from ....render.print_kit.kit import KIT_PARTS, KitOptions, build_kit_pages, page_ranges
+from ....render.print_kit.pages import PAPER_SIZES, WHITE
+from ....render.scenes import add_background
+from ....render.svg import render_img_tag
 from ....text import say
 from ....text.narrator import Narrator
-from ....workspace.backups import warn_of, write_keeping_edits
+from ....workspace.backups import warn_about_backup, write_user_file
 
 
-def _listed(given: str | Iterable[str], place: str) -> list[Any]:
-    return [given] if isinstance(given, str) else checked_list(given, place)
+def _as_list(given: str | Iterable[str], place: str) -> list[Any]:
+    return [given] if isinstance(given, str) else check_list(given, place)
 
 
 class PrintKit:
@@ -42,24 +42,26 @@ class PrintKit:
         players: int,
     ) -> None:
         narrator, self._lang = Narrator(edition, rules, (), lang), lang
-        setup, papers = narrator.setup, {name.casefold(): name for name in PAPERS}
-        paper = checked_choice(
-            papers.get(paper.casefold(), paper) if isinstance(paper, str) else paper, "paper", PAPERS
+        setup, papers = narrator.config, {name.casefold(): name for name in PAPER_SIZES}
+        paper = check_choice(
+            papers.get(paper.casefold(), paper) if isinstance(paper, str) else paper, "paper", PAPER_SIZES
         )
-        wanted = {checked_choice(part, "parts", PARTS) for part in _listed(() if parts is None else parts, "parts")}
+        wanted = {check_choice(part, "parts", KIT_PARTS) for part in _as_list(() if parts is None else parts, "parts")}
         if cards is None:
-            wanted = set(PARTS) if parts is None else wanted
+            wanted = set(KIT_PARTS) if parts is None else wanted
             deck = sorted(setup.deck, key=lambda card: (edition.colours.index(card.colour), card.value))
         else:
             wanted.add("cards")
-            deck = [find_card(card, setup.deck, setup.own) for card in _listed(cards, "cards")]
-        seats = checked_number(players, "players", MIN_PLAYERS, MAX_PLAYERS)
-        self._pages = kit_pages(narrator, Order(PAPERS[paper], wanted, deck, checked_flag(backs, "backs"), seats))
+            deck = [find_card(card, setup.deck, setup.custom) for card in _as_list(cards, "cards")]
+        seats = check_int(players, "players", MIN_PLAYERS, MAX_PLAYERS)
+        self._pages = build_kit_pages(
+            narrator, KitOptions(PAPER_SIZES[paper], wanted, deck, check_bool(backs, "backs"), seats)
+        )
         if not self._pages:
             raise error("nothing_to_print")
         some = "parts" if len(self.contents) > 1 else next(iter(self.contents))
         self._file_name = (
-            f"{'kit' if wanted == set(PARTS) and cards is None else some}.{lang}.pdf"  # a lost card is no kit
+            f"{'kit' if wanted == set(KIT_PARTS) and cards is None else some}.{lang}.pdf"  # a lost card is no kit
         )
         self._title = say("kit.title", lang, name=edition.name)
 
@@ -71,36 +73,38 @@ class PrintKit:
         >>> ui.print_kit(parts=["aid", "board"]).contents
         {'aid': '1', 'board': '2–5'}
         """
-        return contents(self._pages)
+        return page_ranges(self._pages)
 
-    def _writing(self) -> Thought[bytes]:
-        from ....render.print_kit.pdf import writing  # only now, as it brings matplotlib
+    def _render_pdf(self) -> Computation[bytes]:
+        from ....render.print_kit.pdf import render_pdf_steps  # only now, as it brings matplotlib
 
-        return writing(self._pages, self._title)
+        return render_pdf_steps(self._pages, self._title)
 
-    def _doubt(self) -> DynastyError | None:
-        from ....render.print_kit.pdf import missing_letters
+    def _font_warning(self) -> DynastyError | None:
+        from ....render.print_kit.pdf import find_missing_glyphs
 
-        letters = missing_letters(self._pages)
+        letters = find_missing_glyphs(self._pages)
         return error("letters_not_printed", letters=" ".join(letters[:30])) if letters else None
 
     def save(self, path: PathLike) -> None:
         """Writes the PDF. It warns of any letters in your names and texts that its font lacks."""
-        check_ending(path, ".pdf")
-        warn_of(write_keeping_edits(path, finish(self._writing())))
-        if doubt := self._doubt():
+        check_suffix(path, ".pdf")
+        warn_about_backup(write_user_file(path, run_to_completion(self._render_pdf())))
+        if doubt := self._font_warning():
             warnings.warn(str(doubt), stacklevel=2)
 
-    def _summary(self) -> list[str]:
+    def _summary_lines(self) -> list[str]:
         lines = [f"{say(f'kit.part_{part}', self._lang)}: {pages}" for part, pages in self.contents.items()]
         return [say("kit.summary", self._lang, title=self._title, pages=len(self._pages)), *lines]
 
     def _repr_html_(self) -> str:
-        title, *lines = self._summary()
+        title, *lines = self._summary_lines()
         shown = next((page for page in self._pages if "cards" in page.parts), self._pages[0])
-        preview = [] if shown.window else [image(on_ground(shown.picture, WHITE, 0), 260)]
-        words = "<br>".join([f"<b>{text(title)}</b>", *map(text, lines), faint(say("kit.how_to_save", self._lang))])
-        return f'<div class="tex2jax_ignore mathjax_ignore">{beside(*preview, words)}</div>'
+        preview = [] if shown.viewport else [render_img_tag(add_background(shown.picture, WHITE, 0), 260)]
+        words = "<br>".join(
+            [f"<b>{text(title)}</b>", *map(text, lines), muted_html(say("kit.how_to_save", self._lang))]
+        )
+        return f'<div class="tex2jax_ignore mathjax_ignore">{columns_html(*preview, words)}</div>'
 
     def __repr__(self) -> str:
-        return "\n".join(self._summary())
+        return "\n".join(self._summary_lines())

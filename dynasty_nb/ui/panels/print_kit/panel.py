@@ -9,102 +9,110 @@ import ipywidgets as w
 
 from ....engine.edition import Edition
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
-from ....files.website import website
+from ....files.website import current_website
 from ....match.jobs import Job
-from ....render.fragments import download_link, faint, text
-from ....render.print_kit.kit import PARTS
-from ....render.print_kit.pages import PAPERS
-from ....text import explain
+from ....render.fragments import download_link, muted_html, text
+from ....render.print_kit.kit import KIT_PARTS
+from ....render.print_kit.pages import PAPER_SIZES
+from ....text import format_error
 from ....text.narrator import Narrator
-from ....text.variant_changes import is_our_box
-from ...widgets.forms import BoxChooser, copy_inputs
+from ....text.variant_changes import is_built_in_edition
+from ...widgets.forms import EditionChooser, copy_inputs
 from ...widgets.panel import Panel
-from ...widgets.rules_source import AgreedRules
-from ...widgets.tools import reveal
-from ..browser_fallbacks import ReadyKitsPanel
+from ...widgets.rules_source import RulesSource
+from ...widgets.tools import set_visible
+from ..browser_fallbacks import PrebuiltKitsPanel
 from .kit import PrintKit
 
 
-def printing_panel(edition: Edition, lang: str) -> Panel:
+def make_print_panel(edition: Edition, lang: str) -> Panel:
     """A browser cannot make a PDF, so a website offers those that it was built with."""
-    return ReadyKitsPanel(site, lang) if (site := website()) else PrintingPanel(edition, lang)
+    return PrebuiltKitsPanel(site, lang) if (site := current_website()) else PrintPanel(edition, lang)
 
 
-class PrintingPanel(Panel):
+class PrintPanel(Panel):
     """Prints a box under the rules agreed."""
 
     def __init__(self, edition: Edition, lang: str | None) -> None:
         super().__init__(lang, "printing")
-        kit = self._kit
-        self._agreed, self._boxes = AgreedRules(kit, None), BoxChooser(kit, edition, self._catch_up)
+        tools = self._tools
+        self._rules_source, self._edition_chooser = (
+            RulesSource(tools, None),
+            EditionChooser(tools, edition, self._refresh),
+        )
         self._job: Job[bytes] | None = None
-        self._offered_for: object = None  # the rules and the box of the PDF that is on offer, or being made
-        self._paper = kit.watch(w.Dropdown(options=list(PAPERS)), self._withdraw, "dy-paper")
+        self._pdf_inputs: object = None  # the rules and the box of the PDF that is on offer, or being made
+        self._paper = tools.on_value_change(w.Dropdown(options=list(PAPER_SIZES)), self._discard_pdf, "dy-paper")
         counts = w.Dropdown(options=range(MIN_PLAYERS, MAX_PLAYERS + 1), value=MAX_PLAYERS)
-        self._players = kit.watch(counts, self._withdraw, "dy-count")
-        self._card = kit.watch(w.Dropdown(), self._catch_up, "dy-one-card")
-        self._backs = self._checkbox("kit.with_backs", False, "dy-backs")
-        self._parts = {part: self._checkbox(f"kit.part_{part}", True, f"dy-part-{part}") for part in PARTS}
-        self._part_list = kit.box(list(self._parts.values()), "dy-parts")
-        self._source, self._note = kit.html(), kit.html("", "dy-note")
+        self._players = tools.on_value_change(counts, self._discard_pdf, "dy-count")
+        self._card = tools.on_value_change(w.Dropdown(), self._refresh, "dy-one-card")
+        self._backs = self._make_checkbox("kit.with_backs", False, "dy-backs")
+        self._parts = {part: self._make_checkbox(f"kit.part_{part}", True, f"dy-part-{part}") for part in KIT_PARTS}
+        self._part_list = tools.box(list(self._parts.values()), "dy-parts")
+        self._source_label, self._note = tools.html(), tools.html("", "dy-note")
         fields = [
-            *(kit.label("box"), self._boxes.widget, kit.label("kit.paper"), self._paper),
-            *(kit.label("kit.most_players"), self._players, kit.label("kit.what"), self._card),
+            *(tools.label("box"), self._edition_chooser.widget, tools.label("kit.paper"), self._paper),
+            *(tools.label("kit.most_players"), self._players, tools.label("kit.what"), self._card),
         ]
-        kit.body.children = [
-            self._agreed.widget,
-            kit.html(text(kit.say("kit.intro"))),
-            kit.box(fields, "dy-fields"),
-            *(self._part_list, self._backs, self._source),
-            kit.row(kit.button("make_pdf", self._make, "dy-primary", once=True)),
+        tools.body.children = [
+            self._rules_source.widget,
+            tools.html(text(tools.say("kit.intro"))),
+            tools.box(fields, "dy-fields"),
+            *(self._part_list, self._backs, self._source_label),
+            tools.row(tools.button("make_pdf", self._make_pdf, "dy-primary", once=True)),
             self._note,
         ]
-        kit.follow(self._catch_up, *self._agreed.sources, *self._boxes.sources)
+        tools.watch_files(self._refresh, *self._rules_source.sources, *self._edition_chooser.sources)
 
-    def _checkbox(self, key: str, value: bool, name: str) -> w.Checkbox:
-        return self._kit.watch(w.Checkbox(value, description=self._kit.say(key), indent=False), self._withdraw, name)
+    def _make_checkbox(self, key: str, value: bool, name: str) -> w.Checkbox:
+        return self._tools.on_value_change(
+            w.Checkbox(value, description=self._tools.say(key), indent=False), self._discard_pdf, name
+        )
 
     def _go_on_from(self, earlier: Self) -> None:
-        copy_inputs(earlier._kit.body, self._kit.body)
+        copy_inputs(earlier._tools.body, self._tools.body)
 
-    def _catch_up(self) -> None:
-        kit = self._kit
-        self._boxes.look_for_files()
-        rules, edition = self._agreed.read(), self._boxes.edition
-        narrator = Narrator(edition, rules, (), kit.lang)
+    def _refresh(self) -> None:
+        tools = self._tools
+        self._edition_chooser.rescan_files()
+        rules, edition = self._rules_source.read(), self._edition_chooser.edition
+        narrator = Narrator(edition, rules, (), tools.lang)
         cards = [
-            (kit.say("kit.one_card", card=narrator.move(each)), each) for each in dict.fromkeys(narrator.setup.deck)
+            (tools.say("kit.one_card", card=narrator.format_move(each)), each)
+            for each in dict.fromkeys(narrator.config.deck)
         ]
-        kit.set_options(self._card, [(kit.say("kit.ticked_parts"), ""), *cards])
-        reveal(self._part_list, not self._card.value)
-        agreed = kit.say("rules_from", file=self._agreed.agreement.path.name)
+        tools.set_options(self._card, [(tools.say("kit.ticked_parts"), ""), *cards])
+        set_visible(self._part_list, not self._card.value)
+        agreed = tools.say("rules_from", file=self._rules_source.agreement.path.name)
         notes = [
-            agreed if self._agreed.is_agreed else kit.say("default_rules"),
-            kit.say("kit.our_box" if is_our_box(edition) else "kit.own_box"),
+            agreed if self._rules_source.is_from_file else tools.say("default_rules"),
+            tools.say("kit.our_box" if is_built_in_edition(edition) else "kit.own_box"),
         ]
-        self._source.value = faint(" ".join(notes))
-        if self._offered_for != (rules, edition, self._card.value):
-            self._withdraw()
+        self._source_label.value = muted_html(" ".join(notes))
+        if self._pdf_inputs != (rules, edition, self._card.value):
+            self._discard_pdf()
 
-    def _withdraw(self) -> None:
+    def _discard_pdf(self) -> None:
         """A PDF that no longer matches the form is not offered."""
         if self._job:
             self._job.cancel()
-        self._job, self._offered_for, self._note.value = None, None, ""
+        self._job, self._pdf_inputs, self._note.value = None, None, ""
 
-    def _make(self) -> None:
-        self._withdraw()
-        rules, edition, card = self._agreed.read(), self._boxes.edition, self._card.value
+    def _make_pdf(self) -> None:
+        self._discard_pdf()
+        rules, edition, card = self._rules_source.read(), self._edition_chooser.edition, self._card.value
         parts = [] if card else [part for part, box in self._parts.items() if box.value]
         choices = (self._paper.value, parts, card or None, self._backs.value, self._players.value)
-        printed = PrintKit(rules, edition, self._kit.lang, *choices)
-        self._offered_for, self._note.value = (rules, edition, card), text(self._kit.say("kit.drawing"))
-        self._job = Job(printed._writing(), partial(self._offer, printed), partial(setattr, self._note, "value", ""))
-        self._kit.background.start(self._job)
+        printed = PrintKit(rules, edition, self._tools.lang, *choices)
+        self._pdf_inputs, self._note.value = (rules, edition, card), text(self._tools.say("kit.drawing"))
+        self._job = Job(
+            printed._render_pdf(), partial(self._show_download_link, printed), partial(setattr, self._note, "value", "")
+        )
+        self._tools.background.start(self._job)
 
-    def _offer(self, printed: PrintKit, content: bytes) -> None:
-        title, *_ = printed._summary()
-        link = download_link(self._kit.say("kit.download"), printed._file_name, content)
+    def _show_download_link(self, printed: PrintKit, content: bytes) -> None:
+        title, *_ = printed._summary_lines()
+        link = download_link(self._tools.say("kit.download"), printed._file_name, content)
         self._note.value = f'<div class="dy-right dy-in-view">{link} {text(title)}</div>'
-        if doubt := printed._doubt():
-            self._kit.warn(explain(doubt, self._kit.lang))
+        if doubt := printed._font_warning():
+            self._tools.show_alert(format_error(doubt, self._tools.lang))

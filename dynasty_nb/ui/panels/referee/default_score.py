@@ -1,12 +1,12 @@
 """The score sheet of the referee in the app, which other tabs also show."""
 
-from ....referee.score_sheet import Entry, ScoreSheet, open_score_sheet
+from ....referee.score_sheet import ScoreEntry, ScoreSheet, open_score_sheet
 from ....workspace import Workspace
-from ...widgets.forms import FULL_GAME
+from ...widgets.forms import FULL_GAME_KEY
 
 UNNAMED_PLAYERS = ("",) * 3
 
 
-def app_score(workspace: Workspace) -> ScoreSheet:
+def app_score_sheet(workspace: Workspace) -> ScoreSheet:
     """The score that the app's referee keeps."""
-    return open_score_sheet(workspace, Entry(UNNAMED_PLAYERS, workspace.clubs_box or FULL_GAME), None)
+    return open_score_sheet(workspace, ScoreEntry(UNNAMED_PLAYERS, workspace.club_edition or FULL_GAME_KEY), None)

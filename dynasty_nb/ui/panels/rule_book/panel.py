@@ -9,15 +9,15 @@ from typing import Self
 import ipywidgets as w
 
 from ....engine.rules import PathLike, Rules
-from ....render.fragments import clauses_html, faint, rule_text, text
-from ....teach.tutorial.lessons import Lesson, lesson_for
-from ....text import fill, say
-from ....text.rulebook import Answer, Entry
+from ....render.fragments import clauses_html, muted_html, rule_entry_html, text
+from ....teach.tutorial.lessons import Lesson, find_lesson_for_rule
+from ....text import fill_template, say
+from ....text.rulebook import Answer, RuleEntry
 from ....text.search import RuleBook
-from ....workspace import BoxSource
-from ...widgets.buttons import Choice, ReusedButton
-from ...widgets.panel import Detour, Panel
-from ...widgets.rules_source import AgreedRules
+from ....workspace import EditionSource
+from ...widgets.buttons import ButtonSpec, ReusableButton
+from ...widgets.panel import Panel, SubpageSlot
+from ...widgets.rules_source import RulesSource
 from ..course.lesson import LessonPanel
 
 
@@ -26,81 +26,82 @@ def _answer_html(answer: Answer, lang: str) -> str:
     words = (f"<b>{text(opening)}</b> " if opening else "") + clauses_html(answer.clauses, lang)
     if answer.is_exact:
         return f"<div><i>{text(answer.question)}</i> {words}</div>"
-    return f"<div>{words}</div><div>{faint(say('rule.nearest', lang, question=answer.question))}</div>"
+    return f"<div>{words}</div><div>{muted_html(say('rule.nearest', lang, question=answer.question))}</div>"
 
 
-def _folded(summary: str, body: str) -> str:
+def _details_html(summary: str, body: str) -> str:
     return f"<details><summary>{text(summary)}</summary>{body}</details>"
 
 
 class RuleBookPanel(Panel):
     """Every rule with its standing, and a search."""
 
-    def __init__(self, rules: Rules | PathLike | None, edition: BoxSource, lang: str | None) -> None:
+    def __init__(self, rules: Rules | PathLike | None, edition: EditionSource, lang: str | None) -> None:
         super().__init__(lang, "rule-book")
-        kit = self._kit
-        self._agreed, self._edition = AgreedRules(kit, rules), edition
-        self._query = kit.watch(w.Text(placeholder=kit.say("search")), self._search, "dy-search")
-        self._rows: list[tuple[w.HTML, ReusedButton]] = []
-        self._list = kit.box([], "dy-rules-found")
-        self._nothing = kit.html("", "dy-nothing")
-        notes = kit.html(faint(f"{say('rule.legend', kit.lang)} {say('rule.credit', kit.lang)}"))
-        self._detour = Detour(kit, kit.box([self._query, self._nothing, self._list, notes], "dy-column"))
-        kit.body.children = [self._agreed.widget, self._detour.widget]
-        kit.follow(self._catch_up, *self._agreed.sources, *kit.workspace.files_behind(edition))
+        tools = self._tools
+        self._rules_source, self._edition = RulesSource(tools, rules), edition
+        self._query = tools.on_value_change(w.Text(placeholder=tools.say("search")), self._search, "dy-search")
+        self._rows: list[tuple[w.HTML, ReusableButton]] = []
+        self._list = tools.box([], "dy-rules-found")
+        self._no_results = tools.html("", "dy-nothing")
+        notes = tools.html(muted_html(f"{say('rule.legend', tools.lang)} {say('rule.credit', tools.lang)}"))
+        self._subpage = SubpageSlot(tools, tools.box([self._query, self._no_results, self._list, notes], "dy-column"))
+        tools.body.children = [self._rules_source.widget, self._subpage.widget]
+        tools.watch_files(self._refresh, *self._rules_source.sources, *tools.workspace.sources_to_watch(edition))
 
     def _go_on_from(self, earlier: Self) -> None:
         self._query.value = earlier._query.value
 
-    def _catch_up(self) -> None:
+    def _refresh(self) -> None:
         rules = Rules()  # for an agreement that does not open, which is said above them
         try:
-            rules = self._agreed.read()
+            rules = self._rules_source.read()
         finally:
-            self._open_book(rules)
+            self._load_book(rules)
 
-    def _open_book(self, rules: Rules) -> None:
-        kit = self._kit
-        self._book = RuleBook(kit.workspace.edition(self._edition), rules, kit.lang)
+    def _load_book(self, rules: Rules) -> None:
+        tools = self._tools
+        self._book = RuleBook(tools.workspace.edition(self._edition), rules, tools.lang)
         added = [
-            (kit.html("", "dy-rule-text"), ReusedButton(kit, once=True)) for _ in self._book.entries[len(self._rows) :]
+            (tools.html("", "dy-rule-text"), ReusableButton(tools, once=True))
+            for _ in self._book.entries[len(self._rows) :]
         ]
         self._rows += added
         self._list.children += tuple(part for words, link in added for part in (words, link.widget))
         self._search()
 
-    def _worded(self, entry: Entry) -> str:
-        return f"<b>{text(entry.title)}.</b> {rule_text(entry, self._kit.lang)}"
+    def _entry_html(self, entry: RuleEntry) -> str:
+        return f"<b>{text(entry.title)}.</b> {rule_entry_html(entry, self._tools.lang)}"
 
-    def _row(self, entry: Entry) -> str:
+    def _result_html(self, entry: RuleEntry) -> str:
         """The answer to what was asked, if there is one; then the rule, and all that people ask of it."""
-        lang, asked = self._kit.lang, self._book.answers.get(entry.id, [])
+        lang, asked = self._tools.lang, self._book.answers.get(entry.id, [])
         direct = f'<div class="dy-direct">{_answer_html(entry.answer, lang)}</div>' if entry.answer else ""
-        summary, others = self._kit.say("people_ask", count=len(asked)), (_answer_html(each, lang) for each in asked)
-        return direct + self._worded(entry) + (_folded(summary, "".join(others)) if asked else "")
+        summary, others = self._tools.say("people_ask", count=len(asked)), (_answer_html(each, lang) for each in asked)
+        return direct + self._entry_html(entry) + (_details_html(summary, "".join(others)) if asked else "")
 
     def _search(self) -> None:
         found = self._book.search(self._query.value)
-        self._nothing.value = "" if found else text(self._kit.say("nothing_found"))
+        self._no_results.value = "" if found else text(self._tools.say("nothing_found"))
         for (words, link), entry in zip_longest(self._rows, found):
-            words.value = self._row(entry) if entry else ""
-            link.show(self._link(entry) if entry else None)
+            words.value = self._result_html(entry) if entry else ""
+            link.show(self._lesson_button(entry) if entry else None)
 
-    def _link(self, entry: Entry) -> Choice | None:
-        if (lesson := lesson_for(entry.id)) is None:
+    def _lesson_button(self, entry: RuleEntry) -> ButtonSpec | None:
+        if (lesson := find_lesson_for_rule(entry.id)) is None:
             return None
-        key = "learn.default_lesson" if self._changed_in(lesson) else "open_lesson"
-        label = self._kit.say(key, title=fill(lesson.title, self._kit.lang))
-        return Choice(label, partial(self._open_lesson, lesson), "dy-lesson-link dy-wide")
+        key = "learn.default_lesson" if self._changed_rule_titles(lesson) else "open_lesson"
+        label = self._tools.say(key, title=fill_template(lesson.title, self._tools.lang))
+        return ButtonSpec(label, partial(self._open_lesson, lesson), "dy-lesson-link dy-wide")
 
-    def _changed_in(self, lesson: Lesson) -> list[str]:
+    def _changed_rule_titles(self, lesson: Lesson) -> list[str]:
         return [entry.title for entry in self._book.entries if entry.id in lesson.teaches and entry.is_changed]
 
     def _open_lesson(self, lesson: Lesson) -> None:
-        changed = self._changed_in(lesson)
-        caveat = self._kit.say("learn.teaches_default", titles=changed) if changed else ""
-        self._detour.put(LessonPanel([lesson], self._kit.lang, caveat=caveat))
+        changed = self._changed_rule_titles(lesson)
+        caveat = self._tools.say("learn.teaches_default", titles=changed) if changed else ""
+        self._subpage.put(LessonPanel([lesson], self._tools.lang, caveat=caveat))
 
     def _picture(self) -> str:
-        rules = "".join(f"<p>{self._worded(entry)}</p>" for entry in self._book.entries)
-        return rules + faint(say("rule.legend", self._kit.lang))
+        rules = "".join(f"<p>{self._entry_html(entry)}</p>" for entry in self._book.entries)
+        return rules + muted_html(say("rule.legend", self._tools.lang))

@@ -8,60 +8,65 @@ from functools import partial
 import ipywidgets as w
 
 from ....render.fragments import text
-from ....workspace.autosaves import Saved
-from ...widgets.buttons import Buttons, Choice
-from ...widgets.tools import HIDDEN, Kit, is_hidden, reveal
+from ....workspace.autosaves import SavedGame
+from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.tools import HIDDEN, PanelTools, is_hidden, set_visible
 
-MOST_AT_HAND = 3
-
-
-def resume_choice(kit: Kit, saved: Saved, resume: Callable[[Saved], object]) -> Choice:
-    return Choice(kit.say("resume", game=saved.describe(kit.lang)), partial(resume, saved), "dy-resume dy-wide")
+MAX_RESUME_BUTTONS = 3
 
 
-class SavedGames:
-    """The latest unfinished ones are a click away. Follow the workspace's autosaves, and then `catch_up`."""
+def resume_button(tools: PanelTools, saved: SavedGame, resume: Callable[[SavedGame], object]) -> ButtonSpec:
+    return ButtonSpec(tools.say("resume", game=saved.describe(tools.lang)), partial(resume, saved), "dy-resume dy-wide")
 
-    def __init__(self, kit: Kit, on_open: Callable[[Saved], object]) -> None:
-        self._kit, self._on_open = kit, on_open
-        self._saves: list[Saved] = []
-        self._at_hand, self._switch = Buttons(kit, "dy-column"), Buttons(kit, "dy-row", once=False)
-        self._list = kit.watch(w.Select(rows=6), self._offer, "dy-saved-games")
-        self._question, self._actions = kit.html("", "dy-question"), Buttons(kit, "dy-row")
-        self._described = kit.html("", "dy-described")  # the list cuts long lines short
-        chosen = (self._described, kit.row(self._actions.box), self._question)
-        self._all = kit.box([self._list, *chosen], "dy-column", HIDDEN)
-        self._answers = Buttons(kit, "dy-row")
-        self._all.children += (self._answers.box,)
-        self.widget = kit.box([self._at_hand.box, self._switch.box, self._all], "dy-column")
 
-    def catch_up(self) -> None:
-        kit, self._saves = self._kit, self._kit.workspace.autosaves.recent()
-        ranked = kit.workspace.autosaves.real_first()
-        resumable = [saved for saved in ranked if saved.is_damaged or (saved.unfinished and saved.opens_with(()))]
-        self._at_hand.show([resume_choice(kit, saved, self._on_open) for saved in resumable[:MOST_AT_HAND]])
-        switch = Choice(kit.say("all_saves", count=len(self._saves)), self._toggle, "dy-all-saves")
-        self._switch.show([switch] if self._saves else [])
-        numbered = enumerate(self._saves, 1)
-        kit.set_options(
-            self._list, [(f"{number}. {saved.describe(kit.lang)}", saved.path) for number, saved in numbered]
+class SavedGamesList:
+    """The latest unfinished ones are a click away. Follow the workspace's autosaves, and then `refresh`."""
+
+    def __init__(self, tools: PanelTools, on_open: Callable[[SavedGame], object]) -> None:
+        self._tools, self._on_open = tools, on_open
+        self._saves: list[SavedGame] = []
+        self._resume_buttons, self._toggle_button = (
+            ButtonGroup(tools, "dy-column"),
+            ButtonGroup(tools, "dy-row", once=False),
         )
-        reveal(self._all, self._saves and not is_hidden(self._all))
-        self._offer()
+        self._list = tools.on_value_change(w.Select(rows=6), self._show_selected, "dy-saved-games")
+        self._confirm_prompt, self._actions = tools.html("", "dy-question"), ButtonGroup(tools, "dy-row")
+        self._description = tools.html("", "dy-described")  # the list cuts long lines short
+        chosen = (self._description, tools.row(self._actions.widget), self._confirm_prompt)
+        self._full_list = tools.box([self._list, *chosen], "dy-column", HIDDEN)
+        self._confirm_buttons = ButtonGroup(tools, "dy-row")
+        self._full_list.children += (self._confirm_buttons.widget,)
+        self.widget = tools.box([self._resume_buttons.widget, self._toggle_button.widget, self._full_list], "dy-column")
+
+    def refresh(self) -> None:
+        tools, self._saves = self._tools, self._tools.workspace.autosaves.recent()
+        ranked = tools.workspace.autosaves.recent_copies_last()
+        resumable = [saved for saved in ranked if saved.is_damaged or (saved.is_unfinished and saved.can_open_with(()))]
+        self._resume_buttons.show(
+            [resume_button(tools, saved, self._on_open) for saved in resumable[:MAX_RESUME_BUTTONS]]
+        )
+        switch = ButtonSpec(tools.say("all_saves", count=len(self._saves)), self._toggle, "dy-all-saves")
+        self._toggle_button.show([switch] if self._saves else [])
+        numbered = enumerate(self._saves, 1)
+        tools.set_options(
+            self._list, [(f"{number}. {saved.describe(tools.lang)}", saved.path) for number, saved in numbered]
+        )
+        set_visible(self._full_list, self._saves and not is_hidden(self._full_list))
+        self._show_selected()
 
     def _toggle(self) -> None:
-        reveal(self._all, is_hidden(self._all))
+        set_visible(self._full_list, is_hidden(self._full_list))
 
-    def _offer(self) -> None:
-        say, self._question.value = self._kit.say, ""
-        self._answers.show([])
+    def _show_selected(self) -> None:
+        say, self._confirm_prompt.value = self._tools.say, ""
+        self._confirm_buttons.show([])
         if saved := next((saved for saved in self._saves if saved.path == self._list.value), None):
-            self._described.value = text(saved.describe(self._kit.lang))
-            opening = Choice(say("open"), partial(self._on_open, saved), "dy-open-save")
-            self._actions.show([opening, Choice(say("delete"), partial(self._ask, saved), "dy-delete")])
+            self._description.value = text(saved.describe(self._tools.lang))
+            opening = ButtonSpec(say("open"), partial(self._on_open, saved), "dy-open-save")
+            self._actions.show([opening, ButtonSpec(say("delete"), partial(self._confirm_delete, saved), "dy-delete")])
 
-    def _ask(self, saved: Saved) -> None:
-        say = self._kit.say
-        self._question.value = text(say("delete_question", game=saved.describe(self._kit.lang)))
-        yes = Choice(say("delete_yes"), partial(self._kit.workspace.autosaves.delete, saved), "dy-delete-yes")
-        self._answers.show([yes, Choice(say("delete_no"), self._offer, "dy-delete-no dy-primary")])
+    def _confirm_delete(self, saved: SavedGame) -> None:
+        say = self._tools.say
+        self._confirm_prompt.value = text(say("delete_question", game=saved.describe(self._tools.lang)))
+        yes = ButtonSpec(say("delete_yes"), partial(self._tools.workspace.autosaves.delete, saved), "dy-delete-yes")
+        self._confirm_buttons.show([yes, ButtonSpec(say("delete_no"), self._show_selected, "dy-delete-no dy-primary")])

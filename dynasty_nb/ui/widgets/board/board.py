@@ -5,109 +5,119 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ....engine.view import View
-from ....render.animation import Cues, Showings
-from ....render.cards import latest_trick
-from ....render.fragments import Pieces, text
-from ....render.player_mats import mats_picture
-from ....render.scenes import in_hand_order
-from ....render.svg import svg
-from ....render.timeline_and_battles import battles_picture, timeline_picture
-from ..tools import HIDDEN, Kit, reveal, sent_together
-from .game_log import Story
-from .house_rules_bar import house_html, turned_up_html
-from .move_picker import Chooser
-from .tooltips import tip
-from .trick_area import felt_html
+from ....render.animation import AnimationSchedule, AnimationTracker
+from ....render.cards import latest_trick_index
+from ....render.fragments import HtmlRenderer, text
+from ....render.player_mats import draw_mats
+from ....render.scenes import sort_hand
+from ....render.svg import render_svg
+from ....render.timeline_and_battles import draw_battles, draw_timeline
+from ..tools import HIDDEN, PanelTools, batch_updates, set_visible
+from .game_log import GameLogWidget
+from .house_rules_bar import face_up_cards_html, house_rules_bar_html
+from .move_picker import MovePicker
+from .tooltips import tooltip_html
+from .trick_area import trick_area_html
 
-USUAL_PACE = 0.6
-BEATS_IN_PACE = 2
-EVENTS_IN_TIP = 3
+DEFAULT_PACE = 0.6
+BEATS_PER_PACE = 2
+TIMELINE_STEPS_IN_TOOLTIP = 3
 
 
-class Board:
+class BoardWidget:
     """A panel puts its own widgets into the board's empty boxes, and its own words into `status`.
 
-    `tools` is at the top right; `notes` lie over the map, or beside it if it has targets; `gate` lies over the
-    battles; `asking` is under the prompt, and `summing_up` takes the place of an empty hand. On a phone the `dock`
+    `toolbar` is at the top right; `notes` lie over the map, or beside it if it has targets; `handover_area` lies over
+    the
+    battles; `controls` is under the prompt, and `summary` takes the place of an empty hand. On a phone the `dock`
     stays in sight.
     """
 
-    def __init__(self, kit: Kit, on_move: Callable[[str], object]) -> None:
-        self._kit, self._pace = kit, USUAL_PACE
-        self._pieces: Pieces | None = None
-        self._pieces_for: tuple[object, ...] = ()
-        self._house_rules = ""
-        self._showings = Showings()
-        self._chooser, self._story = Chooser(kit, on_move, sums=True), Story(kit)
-        self._timeline, self._mats = kit.html("", "dy-timeline", "dy-tipped"), kit.html("", "dy-mats")
-        self._battles, self._felt = kit.html("", "dy-battles"), kit.html("", "dy-felt")
-        self._house = kit.html("", "dy-house", HIDDEN)
-        self.status = kit.html("", "dy-status")
-        self.tools, self.notes, self.gate = (kit.box([], f"dy-{name}") for name in ("tools", "notes", "gate"))
-        self.asking, self.summing_up = kit.box([], "dy-column"), kit.box([], "dy-column", "dy-summing-up")
+    def __init__(self, tools: PanelTools, on_move: Callable[[str], object]) -> None:
+        self._tools, self._pace = tools, DEFAULT_PACE
+        self._renderer: HtmlRenderer | None = None
+        self._renderer_key: tuple[object, ...] = ()
+        self._house_rules_html = ""
+        self._animation_tracker = AnimationTracker()
+        self._chooser, self._story = MovePicker(tools, on_move, sums=True), GameLogWidget(tools)
+        self._timeline, self._mats = tools.html("", "dy-timeline", "dy-tipped"), tools.html("", "dy-mats")
+        self._battles, self._trick_area = tools.html("", "dy-battles"), tools.html("", "dy-felt")
+        self._house_rules_bar = tools.html("", "dy-house", HIDDEN)
+        self.status = tools.html("", "dy-status")
+        self.toolbar, self.notes, self.handover_area = (
+            tools.box([], f"dy-{name}") for name in ("tools", "notes", "gate")
+        )
+        self.controls, self.summary = tools.box([], "dy-column"), tools.box([], "dy-column", "dy-summing-up")
         chooser = self._chooser
-        words = kit.box([self.status, chooser.prompt], "dy-words")
-        ask = kit.box([words, chooser.choices, self.asking], "dy-ask")
-        near = kit.box([chooser.hand.widget, self.summing_up], "dy-near")
-        self.dock = kit.box([self.gate, self._felt, near, ask, self.notes], "dy-dock")
+        words = tools.box([self.status, chooser.prompt], "dy-words")
+        ask = tools.box([words, chooser.choices, self.controls], "dy-ask")
+        near = tools.box([chooser.hand.widget, self.summary], "dy-near")
+        self.dock = tools.box([self.handover_area, self._trick_area, near, ask, self.notes], "dy-dock")
         parts = [  # in the order of the Tab key
-            self.tools,
+            self.toolbar,
             self._timeline,
             chooser.map.widget,
             self._mats,
             self._battles,
             self.dock,
-            kit.box([self._house, self._story.line], "dy-column", "dy-under"),
-            self._story.scroll,
+            tools.box([self._house_rules_bar, self._story.headline_row], "dy-column", "dy-under"),
+            self._story.full_log,
         ]
-        self._beat = kit.html("", "dy-hidden")
-        self.widget = kit.box([*parts, self._beat], "dy-board", f"dy-board-{id(self):x}")
+        self._beat_style = tools.html("", "dy-hidden")
+        self.widget = tools.box([*parts, self._beat_style], "dy-board", f"dy-board-{id(self):x}")
 
     def set_pace(self, seconds: float) -> None:
         """The seconds that a bot waits, which motion follows. With 0 nothing moves."""
         self._pace = seconds
-        self._beat.value = f"<style>.dy .dy-board.dy-board-{id(self):x}{{--beat:{self._beat_seconds:g}s}}</style>"
+        self._beat_style.value = f"<style>.dy .dy-board.dy-board-{id(self):x}{{--beat:{self._beat_seconds:g}s}}</style>"
 
     @property
     def _beat_seconds(self) -> float:
-        return min(self._pace / BEATS_IN_PACE, 1)
+        return min(self._pace / BEATS_PER_PACE, 1)
 
-    def pieces(self, view: View) -> Pieces:
+    def renderer_for(self, view: View) -> HtmlRenderer:
         wanted = (view.edition, view.rules, view.names)
-        if self._pieces is None or self._pieces_for != wanted:
-            self._pieces, self._pieces_for = Pieces.of(view, self._kit.lang), wanted
-            self._house_rules = house_html(view, self._pieces)
-        return self._pieces
+        if self._renderer is None or self._renderer_key != wanted:
+            self._renderer, self._renderer_key = HtmlRenderer.for_game(view, self._tools.lang), wanted
+            self._house_rules_html = house_rules_bar_html(view, self._renderer)
+        return self._renderer
 
     def show(self, view: View, active: bool, suggested: str | None = None, backs: int = 0) -> float:
         """Shows all that the view has, and if `active`, offers its moves. Returns the seconds that its motion takes.
 
         An onlooker sees the `backs` of so many cards.
         """
-        pieces, cues = self.pieces(view), self._showings.cues(view.events, with_motion=bool(self._pace))
+        pieces, cues = (
+            self.renderer_for(view),
+            self._animation_tracker.schedule(view.events, with_motion=bool(self._pace)),
+        )
         chooser = self._chooser
-        with sent_together(self.widget):
-            self._show_pieces(view, cues, pieces)
+        with batch_updates(self.widget):
+            self._draw_components(view, cues, pieces)
             if view.seat is None:
                 chooser.hand.show_backs(backs)
             else:
-                chooser.hand.show(in_hand_order(view), pieces)
+                chooser.hand.show(sort_hand(view), pieces)
             if active:
-                chooser.ask(view, pieces, suggested)
+                chooser.activate(view, pieces, suggested)
             else:
-                chooser.rest()
-        time_to_look = BEATS_IN_PACE if any(cues.new("trick", "capture", "pay")) else 0
-        return (cues.length + time_to_look) * self._beat_seconds
+                chooser.deactivate()
+        time_to_look = BEATS_PER_PACE if any(cues.new_events("trick", "capture", "pay")) else 0
+        return (cues.last_beat + time_to_look) * self._beat_seconds
 
-    def _show_pieces(self, view: View, cues: Cues, pieces: Pieces) -> None:
-        narrator, latest = pieces.narrator, cues.events[latest_trick(cues.events) :]
-        self._felt.value = felt_html(view, cues, pieces)
+    def _draw_components(self, view: View, cues: AnimationSchedule, pieces: HtmlRenderer) -> None:
+        narrator, latest = pieces.narrator, cues.events[latest_trick_index(cues.events) :]
+        self._trick_area.value = trick_area_html(view, cues, pieces)
         self._chooser.map.show(view.edition, view.owners, pieces.names, cues)
-        self._mats.value = svg(mats_picture(view, narrator, turn=view.to_move, latest=latest, cues=cues))
-        self._battles.value = svg(battles_picture(view, pieces.lang))
-        ahead = [text(narrator.step(step)) for step in view.timeline[view.time + 1 :][:EVENTS_IN_TIP]]
-        what_comes = tip(pieces.say("table.ahead"), "".join(f"<br>{step}" for step in ahead)) if ahead else ""
-        self._timeline.value = svg(timeline_picture(view, narrator, cues)) + what_comes
-        self._house.value = self._house_rules and self._house_rules + turned_up_html(cues.events, pieces)
-        reveal(self._house, self._house_rules)
+        self._mats.value = render_svg(draw_mats(view, narrator, turn=view.to_move, latest=latest, cues=cues))
+        self._battles.value = render_svg(draw_battles(view, pieces.lang))
+        ahead = [
+            text(narrator.describe_step(step)) for step in view.timeline[view.time + 1 :][:TIMELINE_STEPS_IN_TOOLTIP]
+        ]
+        what_comes = tooltip_html(pieces.say("table.ahead"), "".join(f"<br>{step}" for step in ahead)) if ahead else ""
+        self._timeline.value = render_svg(draw_timeline(view, narrator, cues)) + what_comes
+        self._house_rules_bar.value = self._house_rules_html and self._house_rules_html + face_up_cards_html(
+            cues.events, pieces
+        )
+        set_visible(self._house_rules_bar, self._house_rules_html)
         self._story.show(cues, pieces)

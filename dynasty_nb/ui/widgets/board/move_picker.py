@@ -8,102 +8,107 @@ from dataclasses import dataclass, field
 from ....engine.moves import PASS, Card
 from ....engine.options import Option
 from ....engine.view import View
-from ....render.fragments import Pieces
+from ....render.fragments import HtmlRenderer
 from ....teach import previews
-from ..buttons import Buttons
-from ..tools import Kit
+from ..buttons import ButtonGroup
+from ..tools import PanelTools
 from . import bidding, target_picker
-from .hand import Hand
-from .map_widget import MapView
+from .hand import HandWidget
+from .map_widget import MapWidget
 
 
 @dataclass
-class _Turn:
+class _TurnState:
     view: View
-    pieces: Pieces
+    pieces: HtmlRenderer
     suggested: str | None
     options: list[Option]
-    targets: dict[str, previews.Target] = field(default_factory=dict)
-    lifted: str | None = None
+    targets: dict[str, previews.TargetPreview] = field(default_factory=dict)
+    selected: str | None = None
 
 
-class Chooser:
+class MovePicker:
     """It has the `map` and the `hand`, the `prompt`, and the buttons of the `choices`."""
 
-    def __init__(self, kit: Kit, on_move: Callable[[str], object], sums: bool) -> None:
-        self._kit, self._on_move, self._sums = kit, on_move, sums
-        self._turn: _Turn | None = None
-        self.map, self.hand = MapView(kit, self._city_clicked, listed_elsewhere=True), Hand(kit, self._card_clicked)
-        self._actions = target_picker.ActionPanel(kit, self._clicked, self._lift, self._play)
-        self._offers = Buttons(kit, "dy-options", "dy-totals", once=False)
-        self.prompt, self._refusal = kit.html("", "dy-prompt"), kit.html("", "dy-refusal")
-        self.choices = kit.box([self._offers.box, self._actions.widget, self._refusal], "dy-column")
+    def __init__(self, tools: PanelTools, on_move: Callable[[str], object], sums: bool) -> None:
+        self._tools, self._on_move, self._shows_gains = tools, on_move, sums
+        self._turn: _TurnState | None = None
+        self.map, self.hand = (
+            MapWidget(tools, self._on_city_click, listed_elsewhere=True),
+            HandWidget(tools, self._on_card_click),
+        )
+        self._target_picker = target_picker.TargetPicker(tools, self._on_move_click, self._select, self._play)
+        self._bid_buttons = ButtonGroup(tools, "dy-options", "dy-totals", once=False)
+        self.prompt, self._refusal = tools.html("", "dy-prompt"), tools.html("", "dy-refusal")
+        self.choices = tools.box([self._bid_buttons.widget, self._target_picker.widget, self._refusal], "dy-column")
 
-    def rest(self) -> None:
+    def deactivate(self) -> None:
         """Offers no move."""
         self._turn, self.prompt.value, self._refusal.value = None, "", ""
-        self.hand.offer()
-        self.map.mark()
-        self._offers.show([])
-        self._actions.clear()
+        self.hand.update_buttons()
+        self.map.highlight()
+        self._bid_buttons.show([])
+        self._target_picker.clear()
 
-    def ask(self, view: View, pieces: Pieces, suggested: str | None) -> None:
+    def activate(self, view: View, pieces: HtmlRenderer, suggested: str | None) -> None:
         """Offers the moves of the view's seat."""
-        self._turn = turn = _Turn(view, pieces, suggested, view.options())
+        self._turn = turn = _TurnState(view, pieces, suggested, view.options())
         if view.phase in ("start", "target"):
-            turn.targets = {option.move: previews.target(view, option, pieces.narrator) for option in turn.options}
-        self._lift(None)
+            turn.targets = {
+                option.move: previews.preview_target(view, option, pieces.narrator) for option in turn.options
+            }
+        self._select(None)
 
-    def _city_clicked(self, city: str) -> None:
-        if self._turn and target_picker.asks_for_city(self._turn.view):
-            self._clicked(city)
+    def _on_city_click(self, city: str) -> None:
+        if self._turn and target_picker.is_city_requested(self._turn.view):
+            self._on_move_click(city)
 
-    def _card_clicked(self, card: Card) -> None:
-        if self._turn and (self._turn.view.phase == "bid" or target_picker.cards_to_pick(self._turn.view)):
-            self._clicked(card)
+    def _on_card_click(self, card: Card) -> None:
+        if self._turn and (self._turn.view.phase == "bid" or target_picker.pickable_cards(self._turn.view)):
+            self._on_move_click(card)
 
-    def _clicked(self, move: str) -> None:
+    def _on_move_click(self, move: str) -> None:
         if (turn := self._turn) is None:
             return
-        if refusal := bidding.why_not(turn.view, move, self._kit.lang):
-            self._lift(None)
-            self._refusal.value = turn.pieces.with_rule(*refusal)
-        elif move == turn.lifted:
+        if refusal := bidding.explain_refusal(turn.view, move, self._tools.lang):
+            self._select(None)
+            self._refusal.value = turn.pieces.expandable_rule(*refusal)
+        elif move == turn.selected:
             self._play(move)
         else:
-            self._lift(move)
+            self._select(move)
 
     def _play(self, move: str) -> None:
         self._on_move(move)
-        self._kit.hush()
+        self._tools.debounce()
 
-    def _lift(self, move: str | None) -> None:
+    def _select(self, move: str | None) -> None:
         if turn := self._turn:
-            turn.lifted, self._refusal.value = move, ""
+            turn.selected, self._refusal.value = move, ""
             self._show_cards(turn)
             self._show_targets(turn)
 
-    def _show_cards(self, turn: _Turn) -> None:
+    def _show_cards(self, turn: _TurnState) -> None:
         view, ways = turn.view, turn.options if turn.view.phase == "raise" else []
-        lifted = turn.lifted if isinstance(turn.lifted, Card) else None
-        if view.phase == "bid" or target_picker.cards_to_pick(view):
+        selected = turn.selected if isinstance(turn.selected, Card) else None
+        if view.phase == "bid" or target_picker.pickable_cards(view):
             legal = {option.move.card for option in turn.options if isinstance(option.move, Card)}
-            lifted = lifted if lifted in view.hand else None
-            self.hand.offer(legal, lifted, turn.suggested.card if isinstance(turn.suggested, Card) else None)
-            ways = bidding.ways_to_play(lifted, turn.options) if lifted and view.phase == "bid" else []
+            selected = selected if selected in view.hand else None
+            self.hand.update_buttons(legal, selected, turn.suggested.card if isinstance(turn.suggested, Card) else None)
+            ways = bidding.options_for_card(selected, turn.options) if selected and view.phase == "bid" else []
         else:
-            self.hand.offer()
-        self._offers.show(bidding.offers(view, ways, turn.pieces, self._play, turn.suggested))
+            self.hand.update_buttons()
+        self._bid_buttons.show(bidding.bid_buttons(view, ways, turn.pieces, self._play, turn.suggested))
         if not turn.targets:
-            self.prompt.value = bidding.prompt(view, lifted, ways, turn.pieces, self._sums)
+            self.prompt.value = bidding.bid_prompt_html(view, selected, ways, turn.pieces, self._shows_gains)
 
-    def _show_targets(self, turn: _Turn) -> None:
+    def _show_targets(self, turn: _TurnState) -> None:
         view = turn.view
         on_map = {
-            move: each for move, each in turn.targets.items() if target_picker.asks_for_city(view) and move != PASS
+            move: each for move, each in turn.targets.items() if target_picker.is_city_requested(view) and move != PASS
         }
         badges = {city: [line for line in (each.gain, each.chance) if line] for city, each in on_map.items()}
-        self.map.mark(on_map, badges, [city for city in [turn.lifted or turn.suggested] if city in on_map])
-        self._actions.show(view, turn.targets, turn.lifted, turn.suggested)
+        self.map.highlight(on_map, badges, [city for city in [turn.selected or turn.suggested] if city in on_map])
+        self._target_picker.show(view, turn.targets, turn.selected, turn.suggested)
         if turn.targets:
-            self.prompt.value = target_picker.prompt(view, turn.pieces)
+            self.prompt.value = target_picker.target_prompt_html(view, turn.pieces)

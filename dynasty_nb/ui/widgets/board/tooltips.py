@@ -4,26 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ....render.animation import Cues
-from ....render.fragments import Pieces, rule_text, text
+from ....render.animation import AnimationSchedule
+from ....render.fragments import HtmlRenderer, rule_entry_html, text
 
 
-def after_motion(words: str, cues: Cues) -> str:
+def delay_until_animated(words: str, cues: AnimationSchedule) -> str:
     """The outcome of a trick, held back until it has been shown. The `words` are HTML."""
-    beat = max((beat for beat, _ in cues.new("trick", "capture", "fail", "victory", "defeat")), default=0)
+    beat = max((beat for beat, _ in cues.new_events("trick", "capture", "fail", "victory", "defeat")), default=0)
     return f'<span class="dy-told" style="--at:{beat:.2f}">{words}</span>' if beat else words
 
 
-def tip(title: str, body: str) -> str:
+def tooltip_html(title: str, body: str) -> str:
     """For the inside of an element of the class `dy-tipped`. The `body` is HTML."""
-    return tips([(title, body)])
+    return multi_tooltip_html([(title, body)])
 
 
-def tips(entries: Iterable[tuple[str, str]]) -> str:
-    """One `tip` that holds several titles, each with its body."""
+def multi_tooltip_html(entries: Iterable[tuple[str, str]]) -> str:
+    """One `tooltip_html` that holds several titles, each with its body."""
     lines = "<br>".join(f"<b>{text(title)}.</b> {body}" for title, body in entries)
     return f'<div class="dy-tip" role="tooltip">{lines}</div>'
 
 
-def card_tip(action: str, pieces: Pieces) -> str:
-    return tip(pieces.narrator.action(action), rule_text(pieces.entry(action), pieces.lang))
+def card_tooltip_html(action: str, pieces: HtmlRenderer) -> str:
+    return tooltip_html(pieces.narrator.action_name(action), rule_entry_html(pieces.rule_entry(action), pieces.lang))

@@ -6,55 +6,55 @@ from collections.abc import Sequence
 
 from ....engine.events import Event
 from ....engine.view import View
-from ....render.animation import Cues
-from ....render.cards import latest_trick, place_picture, trick_places
-from ....render.fragments import Pieces, text
-from ....render.svg import svg
+from ....render.animation import AnimationSchedule
+from ....render.cards import draw_trick_slot, latest_trick_index, trick_slots
+from ....render.fragments import HtmlRenderer, text
+from ....render.svg import render_svg
 from ....teach import previews
-from .tooltips import after_motion, card_tip
+from .tooltips import card_tooltip_html, delay_until_animated
 
 
-def _caption(view: View, latest: Sequence[Event], pieces: Pieces, sums: bool) -> tuple[str, str]:
+def _caption(view: View, latest: Sequence[Event], pieces: HtmlRenderer, sums: bool) -> tuple[str, str]:
     """A heading, and the sum behind it."""
     say, narrator = pieces.say, pieces.narrator
     if won := next((event for event in latest if event.kind == "trick"), None):
         paid = [event for event in latest if event.is_income or event.is_tax]
-        told = [line.text for line in narrator.lines(paid)]
-        heading = say("story.won", who=pieces.names[won.seat or 0], action=narrator.action(won.action or ""))
+        told = [line.text for line in narrator.narrate(paid)]
+        heading = say("story.won", who=pieces.names[won.seat or 0], action=narrator.action_name(won.action or ""))
         return f"{heading}.", told[0] if len(told) == 1 else ""
     if not view.trick:
         return say("table.no_trick"), say("table.how_tricks_go")
     if (action := view.stake) is None:
         is_by_rule = any(extra.kind == "stake" for extra in view.rules.extras)
         return say("this_trick"), say("stake_by_rule" if is_by_rule else "stake_own")
-    gain = previews.stake(view, view.seat, action, narrator) if sums and view.seat is not None else ""
-    return say("stake", action=narrator.action(action)), say("if_won", gain=gain) if gain else ""
+    gain = previews.describe_stake(view, view.seat, action, narrator) if sums and view.seat is not None else ""
+    return say("stake", action=narrator.action_name(action)), say("if_won", gain=gain) if gain else ""
 
 
-def _trick_before(earlier: Sequence[Event], pieces: Pieces) -> str:
+def _previous_trick_html(earlier: Sequence[Event], pieces: HtmlRenderer) -> str:
     won = next((event for event in reversed(earlier) if event.kind == "trick"), None)
     if won is None:
         return ""
     cards = []
     for play in won.plays:
-        card = text(pieces.narrator.value(play.move))
+        card = text(pieces.narrator.format_card_value(play.move))
         card = f"<b>{card}</b>" if play.seat == won.seat else f"<s>{card}</s>" if play.strength is None else card
-        cards.append(f"<span>{pieces.player(play.seat, 0)}&nbsp;{card}</span>")
+        cards.append(f"<span>{pieces.player_chip(play.seat, 0)}&nbsp;{card}</span>")
     return f'<div class="dy-before">{text(pieces.say("last_trick"))}: {" ".join(cards)}</div>'
 
 
-def felt_html(view: View, cues: Cues, pieces: Pieces, sums: bool = True) -> str:
+def trick_area_html(view: View, cues: AnimationSchedule, pieces: HtmlRenderer, sums: bool = True) -> str:
     """`sums` says what the seat would gain by winning."""
-    start = latest_trick(cues.events)
+    start = latest_trick_index(cues.events)
     heading, detail = map(text, _caption(view, cues.events[start:], pieces, sums))
     if any(event.kind == "trick" for event in cues.events[start:]):
-        heading, detail = after_motion(heading, cues), after_motion(detail, cues)
+        heading, detail = delay_until_animated(heading, cues), delay_until_animated(detail, cues)
     places = []
-    for place in trick_places(view, cues):
-        tip = card_tip(place.play.card.action, pieces) if place.play else ""
-        places.append(f'<div class="dy-tipped">{svg(place_picture(place, pieces.narrator))}{tip}</div>')
+    for place in trick_slots(view, cues):
+        tip = card_tooltip_html(place.play.card.action, pieces) if place.play else ""
+        places.append(f'<div class="dy-tipped">{render_svg(draw_trick_slot(place, pieces.narrator))}{tip}</div>')
     return (
         f'<div class="dy-trick dy-seats-{len(view.seats)}"><b class="dy-stake">{heading}</b>'
         f'<div class="dy-sum">{detail}</div><div class="dy-laid">{"".join(places)}</div>'
-        f"{_trick_before(cues.events[:start], pieces)}</div>"
+        f"{_previous_trick_html(cues.events[:start], pieces)}</div>"
     )

@@ -9,12 +9,12 @@ import zipfile
 from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path
 
-NEVER_CHECKED = (1).to_bytes(4, "little")  # against its source: see PEP 552
+UNCHECKED_HASH_FLAG = (1).to_bytes(4, "little")  # against its source: see PEP 552
 
 
 def bytecode(source: bytes, path: str) -> bytes:
     code = compile(source, path, "exec", dont_inherit=True)
-    return MAGIC_NUMBER + NEVER_CHECKED + source_hash(source) + marshal.dumps(code)
+    return MAGIC_NUMBER + UNCHECKED_HASH_FLAG + source_hash(source) + marshal.dumps(code)
 
 
 for archive in Path("/work/sources").iterdir():
