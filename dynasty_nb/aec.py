@@ -105,13 +105,16 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
                 marks[self._card_index[card]] = 1.0
             return marks
 
-        owners, trick, question = view.owners, {play.seat: play for play in view.trick}, view.question
+        owners = view.owners
+        trick = {play.seat: play for play in view.trick}
+        question = view.question
         features = [*cards(view.hand), *cards(view.unseen()), view.time / len(view.timeline)]
         features += [view.phase == phase for phase in PHASES] + [id in view.battles for id in view.edition.battles]
         features += [question is not None and question.action == action for action in self._card_actions]
         own = view.seat or 0
         for seat in (own, *view.rivals(own)):
-            play, coins = trick.get(seat), view.coins[seat]
+            play = trick.get(seat)
+            coins = view.coins[seat]
             strength = play.strength if play else None
             features += [coins / (coins + 1000), view.tax[seat] / 100, view.yarlyk == seat, view.to_move == seat]
             features += [
@@ -124,12 +127,14 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
 
     def observe(self, agent: str) -> dict[str, Any]:
         seat = self.possible_agents.index(check_choice(agent, "agent", self.possible_agents))
-        view, mask = self.game.view(seat), np.zeros(self._action_count, np.int8)
+        view = self.game.view(seat)
+        mask = np.zeros(self._action_count, np.int8)
         mask[list(self._legal_actions(view))] = 1
         return {"observation": self._encode_view(view), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
-        agent, game = self.agent_selection, self.game
+        agent = self.agent_selection
+        game = self.game
         if self.terminations[agent] or self.truncations[agent]:
             if action is not None:
                 raise error("wrong_type", place="action", value=format_value(action), example="None")

@@ -15,10 +15,15 @@ from .computation import Computation, require_turn, run_to_completion
 from .rollouts import RolloutResults, candidate_moves, is_endgame, run_rollouts
 from .steady import get_policy
 
-HINT_SAMPLES, SCREEN_SAMPLES, RECHECK_SAMPLES = 120, 16, 200
-HINT_MOVES, SCREEN_MOVES, ENDGAME_MOVES = 6, 4, 24
+HINT_SAMPLES = 120
+SCREEN_SAMPLES = 16
+RECHECK_SAMPLES = 200
+HINT_MOVES = 6
+SCREEN_MOVES = 4
+ENDGAME_MOVES = 24
 MAX_RECHECKS = 6
-CHANCE_TOLERANCE, COIN_TOLERANCE = 0.01, 10  # differences too small to tell
+CHANCE_TOLERANCE = 0.01
+COIN_TOLERANCE = 10  # differences too small to tell
 WORSE_THRESHOLD = 0.025  # by which a hint must trail the best to be called worse
 HintGrade = Literal["equal", "poorer", "worse"]
 
@@ -170,7 +175,9 @@ def _grade_hints(ranked: Sequence[RolloutResults]) -> list[HintGrade]:
 def compute_hints(view: View, count: int = 3, seed: Seed = 0) -> Computation[list[GradedHint]]:
     moves = _select_moves(view, max(count, HINT_MOVES))
     outcomes = yield from run_rollouts(view, moves, seed, _limit_samples(view, HINT_SAMPLES))
-    ranked, usual, advice = _rank_moves(outcomes)[:count], fmean(fmean(each.leads) for each in outcomes.values()), []
+    ranked = _rank_moves(outcomes)[:count]
+    usual = fmean(fmean(each.leads) for each in outcomes.values())
+    advice = []
     for move, grade in zip(ranked, _grade_hints([outcomes[move] for move in ranked]), strict=True):
         hint = Hint(move, fmean(outcomes[move].leads) - usual, _trick_chance(view, move, outcomes[move]))
         hint.win_chance = fmean(outcomes[move].win_chances)
@@ -215,12 +222,15 @@ def _recheck_move(candidate: _MistakeCandidate, seed: Seed) -> Computation[Mista
     if not is_clear or _rank_moves(outcomes)[0] == played:
         return None
     mistake = Mistake(number, view.tricks + (view.phase != "target"), played, better, coins.mean, z * coins.error)
-    mistake.chance_lost, mistake.win_chance = max(chance.mean, 0.0), fmean(outcomes[played].win_chances)
+    mistake.chance_lost = max(chance.mean, 0.0)
+    mistake.win_chance = fmean(outcomes[played].win_chances)
     return mistake
 
 
 def compute_review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> Computation[list[Mistake]]:
-    replay, candidates, mistakes = game.after(0), [], []
+    replay = game.after(0)
+    candidates = []
+    mistakes = []
     for number, played in enumerate(game.moves):
         is_decision = replay.to_move == seat and len(replay.legal_moves()) > 1
         if is_decision and (candidate := (yield from _screen_move(replay.view(seat), number, played, seed))):

@@ -28,13 +28,15 @@ TYPE_CONFUSION_CAUSES = (
     "move_for_option",
     "play_for_card",
 )  # causes that tell nothing of a hand
-MAX_REASON_LENGTH, MAX_SOURCE_LENGTH = 200, 160
+MAX_REASON_LENGTH = 200
+MAX_SOURCE_LENGTH = 160
 _LIBRARY_DIRS = [Path(linecache.__file__).parent, *site.getsitepackages(), site.getusersitepackages()]
 LIBRARY_PREFIXES = tuple(
     f"{home}{os.sep}" for home in _LIBRARY_DIRS if home
 )  # how the paths of Python's and libraries' files begin
 _NON_USER_PREFIXES = (*LIBRARY_PREFIXES, f"{Path(__file__).parent.parent}{os.sep}", "<frozen")
-_CARD_ATTRIBUTES, _OPTION_ATTRIBUTES = set(Card.__slots__), {field.name for field in fields(Option)}
+_CARD_ATTRIBUTES = set(Card.__slots__)
+_OPTION_ATTRIBUTES = {field.name for field in fields(Option)}
 # By the error's type and words, as Python gives nothing more exact. The first that fits is taken.
 _CAUSE_PATTERNS = (
     (r"(Type|Attribute)Error: .*'ellipsis'", BLANK_CAUSE),
@@ -88,9 +90,11 @@ class BotFault(NamedTuple):
 
 def find_user_location(frames: Iterable[tuple[FrameType, int]]) -> SourceLocation | None:
     """The innermost line that is the user's own, of frames from the outermost."""
-    place, function = None, ""
+    place = None
+    function = ""
     for frame, line in frames:
-        file, name = frame.f_code.co_filename, frame.f_code.co_name
+        file = frame.f_code.co_filename
+        name = frame.f_code.co_name
         if not file.startswith(_NON_USER_PREFIXES):
             function = name if name.isidentifier() else function  # a lambda goes by the function around it
             line = line or frame.f_code.co_firstlineno

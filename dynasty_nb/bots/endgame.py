@@ -17,7 +17,8 @@ class Endgame:
 
     def __init__(self, initial_view: View) -> None:
         extras = initial_view.rules.extras
-        self._has_extras, self._last_step = bool(extras), len(initial_view.timeline) - 2
+        self._has_extras = bool(extras)
+        self._last_step = len(initial_view.timeline) - 2
         own = {extra.replaces or extra.id for extra in extras if extra.kind in ("card", "event")}
         self._ending_actions = own | {"time"}
         # A user's card or event can end the game at any time, and a hook can add a step to the Time card's.
@@ -69,7 +70,9 @@ class Endgame:
         # A card that cannot win the trick is only thrown away, so its own action counts and not the stake.
         actions = [option.stake if option.chance else getattr(option.move, "action", None) for option in options]
         margins = {action: self.final_margin(view, action) for action in set(actions)}
-        winning, losing, usual = [], [], []
+        winning = []
+        losing = []
+        usual = []
         thrown_away: dict[int, list[Move]] = {}  # by how glad the seat is to be rid of the card
         for option, action in zip(options, actions, strict=True):
             margin = margins[action]

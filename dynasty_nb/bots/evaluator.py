@@ -37,8 +37,12 @@ _DEFAULT_FORECAST = IncomeForecast()
 class Evaluator:
     def __init__(self, initial_view: View, forecast: IncomeForecast = _DEFAULT_FORECAST) -> None:
         """`initial_view` is any view of a game with the same edition, rules and number of players."""
-        rules, edition, timeline = initial_view.rules, initial_view.edition, initial_view.timeline
-        self.rules, self.edition, self.timeline = rules, edition, timeline
+        rules = initial_view.rules
+        edition = initial_view.edition
+        timeline = initial_view.timeline
+        self.rules = rules
+        self.edition = edition
+        self.timeline = timeline
         self.players = players = len(initial_view.seats)
         self.rival_count = players - 1
         # Plain tuples unpack the quickest.
@@ -63,7 +67,9 @@ class Evaluator:
         trades = sum(cards[action] * forecast.income_factors.get(action, 1) for action in ("merchant", *MARKETS))
         steps_per_deck = cards["time"] + forecast.steps_per_trick * len(initial_view.deck)
         bonus = sum(cards[market] * getattr(rules, market) for market in MARKETS)
-        self.payouts, self.bonuses, self.taxed_payouts = [], [], []  # by time: what a seat can expect until the end
+        self.payouts = []
+        self.bonuses = []
+        self.taxed_payouts = []  # by time: what a seat can expect until the end
         for time in range(len(timeline)):
             ahead = timeline[time + 1 :]
             decks = len(ahead) / steps_per_deck
@@ -118,7 +124,8 @@ class Evaluator:
         self, realms: Sequence[frozenset[str]], time: int, tax_rates: Sequence[int]
     ) -> tuple[list[float], list[float]]:
         """For each seat, what its cities will yet bring, and the tax that it will pay under this Yarlyk."""
-        estates, taxes = [], []
+        estates = []
+        taxes = []
         for seat, owned in enumerate(realms):
             estates.append(self.territory_value(owned, time))
             taxes.append(self.income(owned)[0] * tax_rates[seat] / 100 * self.taxed_payouts[time])
@@ -134,9 +141,15 @@ class Evaluator:
 
     def evaluate_captures(self, view: View, seat: int, cities: Iterable[str]) -> dict[str, float]:
         """What taking each of these cities for sure is worth."""
-        realms, time, owners, changed = view.realms, view.time, view.owners, self._income_after_change
-        own, payouts, bonuses = realms[seat], self.payouts[time], self.bonuses[time]
-        estates, gains = [self.territory_value(owned, time) for owned in realms], {}
+        realms = view.realms
+        time = view.time
+        owners = view.owners
+        changed = self._income_after_change
+        own = realms[seat]
+        payouts = self.payouts[time]
+        bonuses = self.bonuses[time]
+        estates = [self.territory_value(owned, time) for owned in realms]
+        gains = {}
         for city in cities:
             profit, bonus_count = changed(own, city, True)
             gain = (
@@ -175,7 +188,9 @@ class Evaluator:
         key = (view.realms, seat)
         best = self._best_city_cache.get(key)
         if best is None:
-            owners, attack, sure = view.owners, 0.0, 0.0
+            owners = view.owners
+            attack = 0.0
+            sure = 0.0
             free, held = self.capture_gains(view, seat)
             for city in view.targets(seat):
                 by_attack, for_sure = held[city] if city in owners else free[city]
@@ -189,7 +204,8 @@ class Evaluator:
         return best[0 if by_dice else 1] * (CITY_RETENTION * self.payouts[view.time])
 
     def make_trade_value(self, bonus: int) -> ActionValue:
-        income, taxed_share = self.income, self.players / self.rival_count / 100
+        income = self.income
+        taxed_share = self.players / self.rival_count / 100
 
         def worth(view: View | BoardSnapshot, seat: int) -> float:
             profit, count = income(view.realms[seat])
@@ -207,7 +223,9 @@ class Evaluator:
         return profits, sum(profits)
 
     def yarlyk_value(self, view: View | BoardSnapshot, seat: int) -> float:
-        (profits, all_profits), rate, holder = self._profits(view.realms), view.tax[seat], view.yarlyk
+        (profits, all_profits) = self._profits(view.realms)
+        rate = view.tax[seat]
+        holder = view.yarlyk
         if holder == seat:
             rate = self.next_rate[rate] - rate
         taxes = (all_profits - profits[seat]) * rate
@@ -229,7 +247,8 @@ class Evaluator:
 
     def evaluate_targets(self, view: View, options: Sequence[Option]) -> list[float]:
         """What each answer to the open question is worth to the seat that is asked."""
-        seat, first = view.to_move or 0, options[0]
+        seat = view.to_move or 0
+        first = options[0]
         if first.stake in self._custom_ids:
             return self._evaluate_answers(view, seat, options)
         if first.stake == "campaign" and view.battles:

@@ -40,7 +40,9 @@ class Careless:
     """Another bot, which now and then slips and plays any legal move."""
 
     def __init__(self, bot: Bot, seed: Seed) -> None:
-        self.bot, self._random_bot, self._random = bot, Random(seed), make_rng(seed, "slips").random
+        self.bot = bot
+        self._random_bot = Random(seed)
+        self._random = make_rng(seed, "slips").random
 
     def choose(self, view: View) -> Move | str:
         """Its move for the seat whose view this is."""

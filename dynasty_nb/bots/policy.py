@@ -51,10 +51,14 @@ class Policy:
     """Scores moves from the view of the seat to move. `initial_view` is any view of the same kind of game."""
 
     def __init__(self, initial_view: View, evaluator: Evaluator) -> None:
-        self.initial_view, self.rules, self.edition = initial_view, initial_view.rules, initial_view.edition
+        self.initial_view = initial_view
+        self.rules = initial_view.rules
+        self.edition = initial_view.edition
         self.players = len(initial_view.seats)
-        self.evaluator, self.endgame = evaluator, Endgame(initial_view)
-        self.losers_pay, self.high_stake = self.rules.raise_paid_by == "all", self.rules.raise_price * HIGH_STAKE_FACTOR
+        self.evaluator = evaluator
+        self.endgame = Endgame(initial_view)
+        self.losers_pay = self.rules.raise_paid_by == "all"
+        self.high_stake = self.rules.raise_price * HIGH_STAKE_FACTOR
         self._card_estimates: dict[object, dict[Card, _CardEstimate]] = defaultdict(dict)  # by the situation
         self._empty_values = (None,) * self.players
         # A board, and each action's worth on it to each seat, as far as that has been worked out.
@@ -73,8 +77,10 @@ class Policy:
         self, others: list[float], total: int, strength: float, hand_size: int, is_rich: bool
     ) -> float:
         """The chance that a bid survives one rival, who may raise if the trick is rich. `others` follow colour."""
-        limit, none_of = self.rules.max_value, partial(self.chance_of_none, hand_size=hand_size)
-        higher, equal = sum(other > strength for other in others), max(0, others.count(strength) - 1)
+        limit = self.rules.max_value
+        none_of = partial(self.chance_of_none, hand_size=hand_size)
+        higher = sum(other > strength for other in others)
+        equal = max(0, others.count(strength) - 1)
         plain = (none_of(higher) + none_of(higher + equal)) / 2
         within_reach = sum(other + limit > strength for other in others)
         raised = none_of(within_reach) if total < limit else (plain + none_of(higher) / 2) / 2
@@ -90,14 +96,16 @@ class Policy:
 
     def score_options(self, view: View, options: Sequence[Option]) -> list[float]:
         """A score for each option; the highest is best."""
-        scores, preferred = self._score_in_coins(view, options), self.endgame.preferred_moves(view)
+        scores = self._score_in_coins(view, options)
+        preferred = self.endgame.preferred_moves(view)
         return [
             score if option.move in preferred else score - ENDGAME_PENALTY
             for option, score in zip(options, scores, strict=True)
         ]
 
     def _score_in_coins(self, view: View, options: Sequence[Option]) -> list[float]:
-        phase, seat = view.phase, view.seat or 0
+        phase = view.phase
+        seat = view.seat or 0
         if phase == "bid":
             return self.score_bids(view, options)
         if phase == "target":
@@ -120,8 +128,13 @@ class Policy:
             return self.best_uncontested_move(view)
         situation, cards, fixed_stake, to_come, hand_size, seat, rival, coins = context
         best: Card
-        terms, top = self._card_estimates[situation], -inf
-        weighed, worths, swing, given_up, is_rich = None, None, 0.0, 0.0, False
+        terms = self._card_estimates[situation]
+        top = -inf
+        weighed = None
+        worths = None
+        swing = 0.0
+        given_up = 0.0
+        is_rich = False
         for card in cards:
             if card.points:
                 continue
@@ -131,7 +144,8 @@ class Policy:
                 action, kept, ladders = terms[card] = self._estimate_card(view, card, hand_size, to_come)
             if action and (action := fixed_stake or action) is not weighed:
                 if worths is None:
-                    players, (board, worths) = self.players, self._board_cache
+                    players = self.players
+                    (board, worths) = self._board_cache
                     if self.evaluator.is_slow or not board.matches(view):  # what is tried may depend on more
                         self._board_cache = board, worths = BoardSnapshot(view), {}
                     leads = to_come == players - 1
@@ -142,17 +156,22 @@ class Policy:
                     gain = known[seat] = self.evaluator.action_values[action](board, seat)
                 if (loss := known[rival]) is None:
                     loss = known[rival] = self.evaluator.action_values[action](board, rival)
-                weighed, loss = action, loss / (players - 1)
-                swing, given_up, is_rich = gain + loss, loss if leads else 0.0, loss * players > self.high_stake
+                weighed = action
+                loss = loss / (players - 1)
+                swing = gain + loss
+                given_up = loss if leads else 0.0
+                is_rich = loss * players > self.high_stake
             chance, pays_from, raises = ladders[is_rich]
             if (score := kept + (chance * swing - given_up)) > top:
-                best, top = card, score
+                best = card
+                top = score
             if swing > pays_from:
                 for bid, price, chance, cost, thrift in raises:
                     if price > coins:
                         break
                     if (score := kept + (chance * swing - given_up) - cost - thrift) > top:
-                        best, top = bid, score
+                        best = bid
+                        top = score
         return best
 
     def best_endgame_move(self, view: View) -> Move | None:
@@ -180,7 +199,8 @@ class Policy:
         return move
 
     def score_start_cities(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
-        owners, neighbours = view.owners, self.edition.neighbours
+        owners = view.owners
+        neighbours = self.edition.neighbours
         free = self.evaluator.evaluate_captures(view, seat, [city for city in neighbours if city not in owners])
         return [
             free[option.move] + NEIGHBOURS_SHARE * sum(free.get(near, 0) for near in sorted(neighbours[option.move]))
@@ -188,7 +208,9 @@ class Policy:
         ]
 
     def _estimate_bid(self, option: Any, hand_size: int, to_come: int, is_rich: bool) -> _BidEstimate:
-        bid, price, chance = option.move, option.price, option.chance
+        bid = option.move
+        price = option.price
+        chance = option.chance
         if chance:
             chance *= self._survival_chance(bid, option.strength, hand_size, to_come, is_rich)
         return (
@@ -208,9 +230,13 @@ class Policy:
         return ways[0].stake if ways[-1].chance else None, _spending_penalty(card, hand_size), (plain, rich)
 
     def score_bids(self, view: View, options: Sequence[Any]) -> list[float]:
-        seat, players, hand_size, to_come = view.seat or 0, self.players, len(view.hand), view.still_to_play - 1
+        seat = view.seat or 0
+        players = self.players
+        hand_size = len(view.hand)
+        to_come = view.still_to_play - 1
         leads = to_come == players - 1
-        rival, worth = (seat + 1) % players if leads else view.leading[-1], self.evaluator.action_values
+        rival = (seat + 1) % players if leads else view.leading[-1]
+        worth = self.evaluator.action_values
         stakes = {
             action: (worth[action](view, seat), worth[action](view, rival) / (players - 1))
             for action in dict.fromkeys(option.stake for option in options if option.chance)
@@ -234,9 +260,12 @@ class Policy:
     def _score_raises(self, view: View, seat: int, options: Sequence[Any]) -> list[float]:
         rival = next(other for other in view.leading if other != seat)
         stake, ceiling = self.auction_stake(view, options[0].stake, rival)
-        pays_anyway, coin_worth, scores = self.losers_pay, self.evaluator.coin_value[seat], []
+        pays_anyway = self.losers_pay
+        coin_worth = self.evaluator.coin_value[seat]
+        scores = []
         for option in options:
-            points, chance = option.move.points, option.chance
+            points = option.move.points
+            chance = option.chance
             if points and option.strength < ceiling:
                 chance *= AUCTION_END_CHANCE
             scores.append(

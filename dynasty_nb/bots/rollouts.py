@@ -48,13 +48,15 @@ def candidate_moves(view: View, most: int) -> list[Move]:
 
 def _dice_branches(view: View, option: Option) -> list[tuple[float, Dice]]:
     """Dice that win a battle or a city and dice that fail, each with its exact chance, so that neither is sampled."""
-    chance, move = option.chance, option.move
+    chance = option.chance
+    move = option.move
     if view.question is None or not chance or chance == 1:
         return [(1.0, ())]
     if view.question.kind == "battle":
         faces = view.edition.battles[move].faces
         return [(chance, (min(faces),)), (1 - chance, (min({*range(1, 7)} - {*faces}),))]
-    clash, last_roll = (6, 1) if move in view.owners else (), (6,) if move == view.edition.capital else ()
+    clash = (6, 1) if move in view.owners else ()
+    last_roll = (6,) if move == view.edition.capital else ()
     return [(chance, (*clash, *last_roll)), (1 - chance, clash[::-1] or (1,))]
 
 
@@ -66,7 +68,9 @@ def run_rollouts(
     view: View, moves: Sequence[Move], seed: Seed, samples: int
 ) -> Computation[dict[Move, RolloutResults]]:
     """Each move's outcomes in the same sampled worlds."""
-    seat, policy, seed = require_turn(view), get_policy(view), position_seed(view, seed)
+    seat = require_turn(view)
+    policy = get_policy(view)
+    seed = position_seed(view, seed)
     options = {option.move: option for option in view.options()}
     rolls = {move: _dice_branches(view, options[move]) for move in moves}
     outcomes = {move: RolloutResults([], [], [], []) for move in moves}

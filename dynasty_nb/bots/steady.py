@@ -52,7 +52,9 @@ class Steady:
             raise error("not_your_turn")
         # The views of one game share their names, and looking the policy up would take a tenth of the time.
         if view.names is not self._names or view.rules is not self._rules:
-            self._policy, self._names, self._rules = get_policy(view), view.names, view.rules
+            self._policy = get_policy(view)
+            self._names = view.names
+            self._rules = view.rules
         return self._policy.best_move(view)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -24,7 +24,8 @@ SKILL_COINS_PER_STEP = 40  # coins that it expects to gain on its rivals with ea
 
 def _may_be_better(outcomes: list[float], leaders: list[float]) -> bool:
     gaps = [outcome - leader for outcome, leader in zip(outcomes, leaders, strict=True)]
-    count, mean = len(gaps), sum(gaps) / len(gaps)
+    count = len(gaps)
+    mean = sum(gaps) / len(gaps)
     # One imagined world that differs, as a few that agree do not show that all will.
     spread = sqrt((sum([(gap - mean) ** 2 for gap in gaps]) + 0.02**2) / count)
     return mean + PRUNE_Z_SCORE * spread / sqrt(count - 1) > MIN_IMPROVEMENT
@@ -41,10 +42,12 @@ class Strong(IncrementalBot):
     def compute_move(self, view: View) -> Computation[Move]:
         """Finds the move that `choose` gives, pausing on the way."""
         seat = require_turn(view)
-        moves, policy = candidate_moves(view, MAX_CANDIDATES), get_policy(view)
+        moves = candidate_moves(view, MAX_CANDIDATES)
+        policy = get_policy(view)
         budget = self._simulations or (DEFAULT_SIMULATIONS // 8 if policy.evaluator.is_slow else DEFAULT_SIMULATIONS)
         outcomes: dict[Move, list[float]] = {move: [] for move in moves}
-        chances, edges = policy.win_model.predict, [0.0] * len(view.seats)
+        chances = policy.win_model.predict
+        edges = [0.0] * len(view.seats)
         best = favourite = moves[0]
         spent = worlds = 0
         while len(moves) > 1 and spent < budget:

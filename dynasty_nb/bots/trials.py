@@ -83,7 +83,9 @@ def points_as_lead(view: View, card: Card) -> float:
 
 def evaluate_card_choices(view: View, moves: Sequence[Move], seat_values: ValueFunction) -> list[float]:
     """What each answer is worth when a rule asks for a card: the seat's lead, counting the hands that are left."""
-    seat, world, kept = view.to_move or 0, imagine(view), cache(partial(points_as_lead, view))
+    seat = view.to_move or 0
+    world = imagine(view)
+    kept = cache(partial(points_as_lead, view))
 
     def outcome(move: Move) -> tuple[float, float]:
         end, _ = _finish_action(world, move, ())
@@ -92,8 +94,10 @@ def evaluate_card_choices(view: View, moves: Sequence[Move], seat_values: ValueF
         )
 
     cards = [move for move in moves if isinstance(move, Card)]
-    weakest, strongest = min(cards, key=kept), max(cards, key=kept)
-    (coins, least), (same_coins, most) = outcome(weakest), outcome(strongest)
+    weakest = min(cards, key=kept)
+    strongest = max(cards, key=kept)
+    (coins, least) = outcome(weakest)
+    (same_coins, most) = outcome(strongest)
     if coins != same_coins or least == most:
         return [sum(outcome(move)) for move in moves]
     # Only the hands change, so the cards between those two need no trial.

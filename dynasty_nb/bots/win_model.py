@@ -17,11 +17,9 @@ from ..engine.view import View
 from .evaluator import Evaluator
 
 WEIGHTS_PATH = Path(__file__).with_name("win_model.json")
-MIN_TIMELINE_STEPS, MAX_TIMELINE_STEPS, DEFAULT_TIMELINE_STEPS = (
-    6,
-    39,
-    13,
-)  # the short, long and full game: the fit says nothing beyond them
+MIN_TIMELINE_STEPS = 6
+MAX_TIMELINE_STEPS = 39
+DEFAULT_TIMELINE_STEPS = 13  # the short, long and full game: the fit says nothing beyond them
 MIN_PAYOUTS = 0.1
 MAX_LOGIT_GAP = 25.0  # in the logit, so that no chance is rounded to 0 or 1 while the game goes on
 
@@ -38,7 +36,8 @@ class WinModel:
     """
 
     def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator, self._steps = evaluator, len(evaluator.timeline) - 1
+        self._evaluator = evaluator
+        self._steps = len(evaluator.timeline) - 1
         # What a usual card pays, so that a box with larger sums has more luck in proportion.
         self._unit = max(fmean(evaluator.city_profits.values()), evaluator.rules.treasure / 2, 1) * evaluator.volatility
         self._teams = [min({seat, *partners}) for seat, partners in enumerate(evaluator.partners)]
@@ -56,11 +55,16 @@ class WinModel:
 
     def seat_features(self, view: View) -> list[tuple[float, ...]]:
         """For each seat: its score, its income to come, its tax marker, leading, and being ahead as the end nears."""
-        evaluator, time, unit, leader = self._evaluator, view.time, self._unit, view.to_move
+        evaluator = self._evaluator
+        time = view.time
+        unit = self._unit
+        leader = view.to_move
         scores, futures = evaluator.score_and_future(view)
-        payouts, top = evaluator.payouts[time], max(scores)
+        payouts = evaluator.payouts[time]
+        top = max(scores)
         profit = sum([evaluator.income(owned)[0] for owned in view.realms]) / (evaluator.players * unit)
-        discount, nearness = (1 + payouts) ** -0.5, 1 / max(self._steps - time, 1)  # cities change hands in time
+        discount = (1 + payouts) ** -0.5
+        nearness = 1 / max(self._steps - time, 1)  # cities change hands in time
         return [
             (
                 score / unit,
@@ -87,7 +91,8 @@ class WinModel:
         by_team: dict[int, float] = {}
         for team, own in zip(teams, sums, strict=True):
             by_team[team] = by_team.get(team, 0.0) + own / teams.count(team)
-        top, spread = max(by_team.values()), self._spreads[view.time]
+        top = max(by_team.values())
+        spread = self._spreads[view.time]
         odds = {team: exp(max((own - top) / spread, -MAX_LOGIT_GAP)) for team, own in by_team.items()}
         total = sum(odds.values())
         return [odds[team] / total for team in teams]

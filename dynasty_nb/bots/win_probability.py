@@ -12,7 +12,8 @@ from ..engine.view import View
 from .rollouts import is_endgame, position_seed
 from .steady import get_policy
 
-TRICK_SAMPLES, HAND_SAMPLES = 24, 120
+TRICK_SAMPLES = 24
+HAND_SAMPLES = 120
 
 
 def is_calibrated(view: View) -> bool:

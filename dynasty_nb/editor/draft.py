@@ -59,7 +59,8 @@ class Draft:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """The edits within are undone together, and none stays if one fails."""
-        before, steps = self.sheets, len(self.history)
+        before = self.sheets
+        steps = len(self.history)
         try:
             yield
         except BaseException:
@@ -78,7 +79,8 @@ class Draft:
 
     def set_cell(self, sheet: str, at: int, column: str, value: Any) -> str | None:
         """A new name or text outdates the other language's, which is then emptied and returned."""
-        row, outdated = self.sheets[sheet][at], None
+        row = self.sheets[sheet][at]
+        outdated = None
         with self.transaction():
             if column == "id":
                 self._set_id(sheet, at, value)
@@ -90,14 +92,16 @@ class Draft:
                 and column in row
                 and normalize_name(value) != normalize_name(row[column])
             ):
-                outdated, cells[OTHER_LANGUAGE[column]] = row.get(OTHER_LANGUAGE[column]), ""
+                outdated = row.get(OTHER_LANGUAGE[column])
+                cells[OTHER_LANGUAGE[column]] = ""
             self._update_row(sheet, at, **cells)
             if column in ("en", "ru") and sheet in ("cities", "goods") and value and has_generated_id(sheet, row):
                 self._set_id(sheet, at, generate_id(sheet, row_ids(self.sheets[sheet]), value))
         return outdated
 
     def _set_id(self, sheet: str, at: int, id: str) -> None:
-        rows, old = self.sheets[sheet], self.sheets[sheet][at].get("id")
+        rows = self.sheets[sheet]
+        old = self.sheets[sheet][at].get("id")
         if not normalize_name(id) or normalize_name(id) in row_ids([*rows[:at], *rows[at + 1 :]]):
             raise error("reserved_id", value=id)
         self._update_row(sheet, at, id=id)
@@ -112,8 +116,10 @@ class Draft:
         with self.transaction():
             if sheet == "cities" and not self.sheets["goods"]:
                 self.add_row("goods", 0)
-            rows, cities = self.sheets[sheet], [city.get("id") for city in self.sheets["cities"]]
-            model, goods = rows[at] if rows else {}, self.sheets["goods"]
+            rows = self.sheets[sheet]
+            cities = [city.get("id") for city in self.sheets["cities"]]
+            model = rows[at] if rows else {}
+            goods = self.sheets["goods"]
             usual: dict[str, Row] = {
                 "cities": {"good": model.get("good") or (goods and goods[0].get("id"))},
                 "routes": dict(zip(("from", "to"), cities, strict=False)),
@@ -158,7 +164,8 @@ class Draft:
 
     def toggle_route(self, start: str, end: str) -> int | None:
         """Returns the row of a route that it has added."""
-        routes, names = self.sheets["routes"], row_lookup(self.sheets["cities"])
+        routes = self.sheets["routes"]
+        names = row_lookup(self.sheets["cities"])
         kept = [route for route in routes if set(map(names.find, route.values())) != {start, end}]
         self._set_rows("routes", kept if len(kept) < len(routes) else [*routes, {"from": start, "to": end}])
         return None if len(kept) < len(routes) else len(routes)
@@ -174,7 +181,8 @@ class Draft:
 
     def paste(self, sheet: str, block: str, replace: bool = False) -> int:
         """Takes a block of cells from a spreadsheet, and returns how many rows it had."""
-        rows, earlier = parse_pasted_rows(block, sheet), self.sheets[sheet]
+        rows = parse_pasted_rows(block, sheet)
+        earlier = self.sheets[sheet]
         self.replace(merge_pasted(self.sheets, sheet, rows, replace))
         self._removed += earlier if replace else []
         return len(rows)

@@ -53,7 +53,9 @@ def _merge_rows(sheet: str, earlier: list[Row], pasted: list[Row], replace: bool
     """A namesake keeps its id, so that all that refers to it still does, and whatever the block does not say."""
     by_name = {name: at for at, row in enumerate(earlier) for name in _names(row)}
     by_id = {normalize_name(row.get("id", "")): at for at, row in enumerate(earlier)}
-    rows, taken, seen = [] if replace else list(earlier), row_ids(earlier), set()
+    rows = [] if replace else list(earlier)
+    taken = row_ids(earlier)
+    seen = set()
     for row in pasted:
         if (key := normalize_name(row.get("id") or row_name(row, "en"))) and key in seen:
             raise error("twice", value=row_name(row, "en"))
@@ -72,9 +74,11 @@ def _merge_rows(sheet: str, earlier: list[Row], pasted: list[Row], replace: bool
 
 def _merge_timeline(earlier: list[Row], pasted: list[Row]) -> list[Row]:
     """A step of the same year and name is replaced. The end stays last; a blank start yields to a whole timeline."""
-    steps, new = list(earlier), []
+    steps = list(earlier)
+    new = []
     for step in ({"event": "nothing"} | step for step in pasted):
-        year, names = str(step.get("year")), set(_names(step))
+        year = str(step.get("year"))
+        names = set(_names(step))
         twins = (at for at, each in enumerate(steps) if str(each.get("year")) == year and names & set(_names(each)))
         if (at := next(twins, None)) is None:
             new.append(step)
@@ -111,7 +115,8 @@ def merge_pasted(sheets: Sheets, sheet: str, pasted: list[Row], replace: bool) -
     if sheet == "cities":
         gone = {row.get("id") for row in earlier} - {row.get("id") for row in sheets["cities"]}
         sheets["routes"] = [route for route in sheets["routes"] if not gone & set(route.values())]
-        about, ids = sheets["about"][0], _ids_by_word(sheets["cities"])
+        about = sheets["about"][0]
+        ids = _ids_by_word(sheets["cities"])
         if "capital" not in about and (moscow := ids.get("moscow") or ids.get("москва")):
             sheets["about"] = [about | {"capital": moscow}]
     return sheets

@@ -70,7 +70,8 @@ def _split_lines(block: str, delimiter: str) -> list[Line]:
 
 def _heading_lookup(sheet: str) -> NameLookup:
     """Those of a workbook, and the editor's own labels."""
-    words, labels = vocabulary()["key"], catalogue("editor")
+    words = vocabulary()["key"]
+    labels = catalogue("editor")
     columns = {*COLUMNS[sheet], *DEFAULT_COLUMNS[sheet], "notes"}
     spellings = {column: [*words.get(column, ()), *labels.get(f"column_{column}", ())] for column in columns}
     spellings = {column: [*known, *_HEADING_ALIASES.get(column, ())] for column, known in spellings.items()}
@@ -127,7 +128,8 @@ def _parse_deck_grid(lines: Sequence[Line]) -> Iterator[Row]:
 
 
 def _is_grid(lines: Sequence[Line]) -> bool:
-    across, down = [cell for cell in lines[0][1][1:] if cell], [cells[0] for _, cells in lines[1:]]
+    across = [cell for cell in lines[0][1][1:] if cell]
+    down = [cells[0] for _, cells in lines[1:]]
     has_values_across, has_values_down = (all(map(str.isdecimal, side)) for side in (across, down))
     return bool(down) and len(across) > 1 and has_values_across != has_values_down
 

@@ -137,7 +137,8 @@ def preview_edition(sheets: Sheets) -> Edition:
         str(row.get("id")): Good(_name(row), _parse_or_none(fields.parse_track, row.get("track")) or (0,))
         for row in sheets["goods"]
     }
-    good_names, city_names = row_lookup(sheets["goods"]), row_lookup(sheets["cities"])
+    good_names = row_lookup(sheets["goods"])
+    city_names = row_lookup(sheets["cities"])
     cities: dict[str, City] = {}
     places: dict[str, tuple[float, float]] = {}
     for row in sheets["cities"]:

@@ -26,9 +26,11 @@ class Income(NamedTuple):
 
 class GameConfig:
     def __init__(self, edition: Edition, rules: Rules) -> None:
-        self.edition, self.rules = edition, rules
+        self.edition = edition
+        self.rules = rules
         self.custom: dict[str, Effect | Extra] = dict(edition.effects)
-        deck, timeline = list(edition.deck), list(edition.timeline)
+        deck = list(edition.deck)
+        timeline = list(edition.timeline)
         for extra in rules.extras:
             if extra.id in self.custom and extra.id != extra.replaces:
                 raise error("reserved_id", value=extra.id, suggestion=f"my_{extra.id}")
@@ -38,7 +40,8 @@ class GameConfig:
             if extra.year is not None:
                 later = (at for at, step in enumerate(timeline) if at and (step.year or 0) > extra.year)
                 timeline.insert(next(later, len(timeline) - 1), TimelineStep(extra.name, extra.year, extra.id))
-        self.deck, self.timeline = tuple(deck), tuple(timeline)
+        self.deck = tuple(deck)
+        self.timeline = tuple(timeline)
         self.cards_by_colour = {colour: frozenset(c for c in deck if c.colour == colour) for colour in edition.colours}
         added = [extra.id for extra in rules.extras if extra.kind in ("card", "event") and not extra.replaces]
         # Every card and event that can be carried out: ours, then the edition's, then the user's.
@@ -62,7 +65,8 @@ class GameConfig:
         self.bids_by_points = [
             {card: ladders[card][: points + 1] for card in deck} for points in range(self.max_points + 1)
         ]
-        self.all_bids, self.max_raise_price = self.bids_by_points[-1], self.max_points * rules.raise_price
+        self.all_bids = self.bids_by_points[-1]
+        self.max_raise_price = self.max_points * rules.raise_price
 
         # Equal realms are one object, as far as can be, so that the caches below find them without comparing cities.
         shared = lru_cache(maxsize=1 << 14)(lambda owned: owned)
@@ -78,7 +82,8 @@ class GameConfig:
             hook: [extra for extra in extras if extra.kind == hook and hook not in left_out] for hook in HOOKS
         }
         self.replacements = {extra.replaces: extra for extra in extras if extra.replaces and REPLACES not in left_out}
-        self.has_score_hooks, self.has_target_hooks = bool(hooks["score"]), bool(hooks["targets"])
+        self.has_score_hooks = bool(hooks["score"])
+        self.has_target_hooks = bool(hooks["targets"])
         self.has_action_hooks = bool(hooks["trick"] or hooks["income"] or hooks["tax"] or self.replacements)
         self.has_option_hooks = bool(hooks["price"] or hooks["strength"] or hooks["stake"])
         self.has_default_stakes = self.rules.action_from == "lead" and not hooks["stake"]
@@ -141,7 +146,8 @@ class GameConfig:
         return steps
 
     def _compute_income(self, owned: frozenset[str]) -> Income:
-        steps, profit = self.tracks(owned), 0
+        steps = self.tracks(owned)
+        profit = 0
         for id, good in self.edition.goods.items():
             profit += good.value(steps.get(id, 0))
         return Income(profit, len(owned if self.rules.market_bonus == "per_city" else steps))

@@ -266,7 +266,8 @@ class Edition:
 
     def without_city(self, city: str) -> Edition:
         """A copy without a city and its routes."""
-        id, cities = self._find_id("cities", city), self.to_data()["cities"]
+        id = self._find_id("cities", city)
+        cities = self.to_data()["cities"]
         del cities[id]
         return self._replace_sections(cities=cities, routes=[route for route in self.routes if id not in route])
 
@@ -293,7 +294,8 @@ class Edition:
 
     def without_card(self, card: str) -> Edition:
         """Removes one copy of a card."""
-        found, deck = find_card(card, self.deck, self.effects), self.to_data()["deck"]
+        found = find_card(card, self.deck, self.effects)
+        deck = self.to_data()["deck"]
         deck[found.colour].remove(f"{found.value} {found.action}")
         return self._replace_sections(deck=deck)
 

@@ -103,12 +103,15 @@ def describe_cause(cause: BaseException) -> DynastyError | str:
 
 def closest_match(word: object, choices: Iterable[str]) -> str | None:
     """The choice that is spelt most like the word; the first of several that are equally like it."""
-    matcher, best, best_likeness = difflib.SequenceMatcher(b=format_value(word).casefold()), None, -1.0
+    matcher = difflib.SequenceMatcher(b=format_value(word).casefold())
+    best = None
+    best_likeness = -1.0
     for choice in choices:
         matcher.set_seq1(choice.casefold())
         may_be_better = matcher.real_quick_ratio() > best_likeness and matcher.quick_ratio() > best_likeness
         if may_be_better and (likeness := matcher.ratio()) > best_likeness:
-            best, best_likeness = str(choice), likeness
+            best = str(choice)
+            best_likeness = likeness
     return best
 
 

@@ -108,7 +108,8 @@ def _card_event(entry: tuple[Any, ...]) -> Event:
 
 def entries_since_deal(log: Log) -> list[tuple[Log, Event]]:
     """The events since the last deal in order, each after the log that came before it."""
-    start, earlier = log, []
+    start = log
+    earlier = []
     while start and start[_KIND] != "deal":
         start = start[_PREVIOUS]
         earlier.append(start)
@@ -126,7 +127,9 @@ def list_moves(log: Log) -> list[Move]:
 
 def split_log(log: Log) -> tuple[list[Move], list[EventTuple]]:
     """The moves, and the fields of the other events. It is much quicker than making each `Event`."""
-    moves, outcomes, fields = [], [], slice(_KIND, _DETAIL + 1)
+    moves = []
+    outcomes = []
+    fields = slice(_KIND, _DETAIL + 1)
     while log:
         if log[_KIND] == "move":
             moves.append(log[_DETAIL])

@@ -24,7 +24,8 @@ from .view import View
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-MIN_PLAYERS, MAX_PLAYERS = 2, 6
+MIN_PLAYERS = 2
+MAX_PLAYERS = 6
 MAX_NAME_LENGTH = 60
 
 
@@ -73,7 +74,8 @@ def check_player_names(players: int | Sequence[str]) -> tuple[str, ...]:
 
 
 def _check_player_count(setup: GameConfig, players: int) -> None:
-    size, cards = setup.rules.hand_size, len(setup.deck)
+    size = setup.rules.hand_size
+    cards = len(setup.deck)
     if players * size > cards:
         hint = f"hand_size={cards // players}"
         raise error("deck_too_small", players=players, size=size, need=players * size, cards=cards, suggestion=hint)
@@ -132,20 +134,24 @@ class Game(PublicState):
         )
         self._state = state = State(config, len(names), chance)
         if carried:
-            state.tricks, state.memory = carried.tricks, carried.memory_source.memory if carried.memory_source else None
+            state.tricks = carried.tricks
+            state.memory = carried.memory_source.memory if carried.memory_source else None
         if position is None:
             offer_start_cities(state, 0)
         else:
             check_type(position, "setup", Position, 'Position(owners={"tver": 0})')
             apply_position(state, position, carried.setup_rules_run if carried else ())
         data = None if position is None else position_to_data(position)
-        self._origin, self._checkpoint = GameOrigin(names, state.copy(), data, carry_over=carried), None
+        self._origin = GameOrigin(names, state.copy(), data, carry_over=carried)
+        self._checkpoint = None
         return self
 
     @staticmethod
     def _from_sample(state: State, names: tuple[str, ...]) -> Game:
         game = make_blank_game()
-        game._state, game._origin, game._checkpoint = state, GameOrigin(names, state.copy(), is_sample=True), None
+        game._state = state
+        game._origin = GameOrigin(names, state.copy(), is_sample=True)
+        game._checkpoint = None
         return game
 
     @property
@@ -169,7 +175,8 @@ class Game(PublicState):
         return self._moves_up_to(self._state.log)
 
     def _moves_up_to(self, log: Log) -> list[Move]:
-        moves, hidden_info = list_moves(log)[len(list_moves(self._origin.initial_state.log)) :], self._state.hidden_info
+        moves = list_moves(log)[len(list_moves(self._origin.initial_state.log)) :]
+        hidden_info = self._state.hidden_info
         return [*map(hidden_info.reveal, moves)] if hidden_info else moves
 
     def legal_moves(self) -> list[Move]:
@@ -218,7 +225,8 @@ class Game(PublicState):
         self._checkpoint = _Checkpoint(self._checkpoint, self._state.copy())
 
     def _adopt_state(self, other: Game) -> None:
-        self._checkpoint, self._state = other._checkpoint, other._state
+        self._checkpoint = other._checkpoint
+        self._state = other._state
 
     def _replay(self, moves: Sequence[Move]) -> Game:
         """Another game, in which only these first moves of this one have been played."""
@@ -226,7 +234,8 @@ class Game(PublicState):
         while checkpoint and len(self._moves_up_to(checkpoint.state.log)) > len(moves):
             checkpoint = checkpoint.previous
         game = make_blank_game()
-        game._origin, game._checkpoint = self._origin, checkpoint
+        game._origin = self._origin
+        game._checkpoint = checkpoint
         game._state = state = (checkpoint.state if checkpoint else self._origin.initial_state).copy()
         for move in moves[len(game.moves) :]:
             PHASE_HANDLERS[state.phase](state, move)
@@ -276,7 +285,8 @@ class Game(PublicState):
         return self._state, self._origin
 
     def __setstate__(self, values: tuple[State, GameOrigin]) -> None:
-        (self._state, self._origin), self._checkpoint = values, None
+        (self._state, self._origin) = values
+        self._checkpoint = None
         self._save_checkpoint()  # so that a move that fails next can be taken back without running users' code
 
     def view(self, seat: int) -> View:

@@ -51,8 +51,12 @@ class Trial(View):
     __slots__ = ("_first_log", "_first_roll", "_origin")
 
     def __init__(self, state: State, origin: View, first_log: Log, first_roll: int) -> None:
-        self._state, self.seat, self.names, self._origin = state, state.to_move, origin.names, origin
-        self._first_log, self._first_roll = first_log, first_roll
+        self._state = state
+        self.seat = state.to_move
+        self.names = origin.names
+        self._origin = origin
+        self._first_log = first_log
+        self._first_roll = first_roll
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
@@ -90,7 +94,8 @@ class Trial(View):
         """
         if not callable(choose):
             raise error("wrong_type", place="choose", value=format_value(choose), example='bots.make("steady").choose')
-        state, decisions = self._state.copy(), 0
+        state = self._state.copy()
+        decisions = 0
         line = Trial(state, self, self._first_log, self._first_roll)
         last_deal = state.dealt + (state.phase == "start")
         last_trick = state.tricks + check_int(tricks, "tricks", 1)
@@ -101,7 +106,8 @@ class Trial(View):
                 PHASE_HANDLERS[state.phase](state, known)
             except DynastyError:
                 return line, decisions
-            line.seat, legal = state.to_move, state.legal
+            line.seat = state.to_move
+            legal = state.legal
             if not legal or decisions >= MAX_DECISIONS:
                 return line, decisions
             if not state.trick and (state.dealt > last_deal or state.tricks >= last_trick):
@@ -135,7 +141,8 @@ def imagine(view: View, seed: Seed | None = 0, dice: Sequence[int] = ()) -> Tria
 
     `dice` are the first rolls, ahead of the seed's.
     """
-    state, seed = _get_state(view), as_seed(seed)
+    state = _get_state(view)
+    seed = as_seed(seed)
     world = view._sample_state(seed)
     if faces := _check_dice(dice):
         world = copy_with_simulated_dice(world, seed, faces)
@@ -152,13 +159,16 @@ def _copy_with_dice(state: State, faces: tuple[int, ...], resuming: bool) -> Sta
     if resuming:
         return copy_with_simulated_dice(state, f"trial{faces}", faces)
     clone = state.copy()
-    clone.chance, clone.rolled, clone.dealt = _trial_random_source(faces), 0, 0
+    clone.chance = _trial_random_source(faces)
+    clone.rolled = 0
+    clone.dealt = 0
     return clone
 
 
 def _run_trial(view: View, run: Callable[[State], bool], dice: Sequence[int], resuming: bool) -> Trial:
     """Runs an action in a copy. The other hands are imagined only if it reaches for them, as that takes long."""
-    state, faces = view._state, _check_dice(dice)
+    state = view._state
+    faces = _check_dice(dice)
     question = state.question if resuming else None
     trial = _copy_with_dice(state, faces, resuming)
     first_roll = trial.rolled
@@ -169,7 +179,8 @@ def _run_trial(view: View, run: Callable[[State], bool], dice: Sequence[int], re
     except HandsNeeded:
         seat = next((seat for seat, hand in enumerate(state.hands) if not isinstance(hand, HiddenHand)), None)
         world = sample_state(state, seat, view.hand_sizes, SeatKnowledge(state, seat), f"trial{faces}")
-        trial, first_roll = _copy_with_dice(world, faces, resuming), -1
+        trial = _copy_with_dice(world, faces, resuming)
+        first_roll = -1
         is_done = run(trial)
     if is_done:
         trial.legal = ()
@@ -182,7 +193,8 @@ def try_action(view: View, winner: int, action: str, dice: Sequence[int] = (), t
     `dice` are the first rolls, and a `target` answers the first question. No further trick is opened, so unless the
     game ends, the phase is "target".
     """
-    state, seat = _get_state(view), view._check_seat(winner)
+    state = _get_state(view)
+    seat = view._check_seat(winner)
     check_choice(action, "action", state.config.actions)
     if state.phase == "over":
         raise error("game_over")
@@ -209,7 +221,8 @@ def try_target(view: View, move: Move | str, dice: Sequence[int] = ()) -> Trial:
 
 def try_capture(view: View, seat: int, city: str, dice: Sequence[int] = ()) -> Trial:
     """What follows if the seat takes a city now, wherever it lies and with no roll for it: the `capture` rules."""
-    state, taker = _get_state(view), view._check_seat(seat)
+    state = _get_state(view)
+    taker = view._check_seat(seat)
     if state.phase == "over":
         raise error("game_over")
     action = CAPTURE_PREFIX + (
@@ -223,7 +236,8 @@ def try_trick(view: View, winner: int, card: Card | str, dice: Sequence[int] = (
 
     Every seat that is yet to play lays this `card`, which counts only for the winner and the leader.
     """
-    state, seat = _get_state(view), view._check_seat(winner)
+    state = _get_state(view)
+    seat = view._check_seat(winner)
     if state.phase not in ("bid", "raise"):
         raise error("no_trick")
     bid = card if type(card) is Card else find_card(card, state.config.deck, state.config.custom, may_raise=True)
@@ -272,7 +286,8 @@ def without(view: View, hooks: Sequence[str] = ALL_HOOKS) -> View:
     names = hooks if type(hooks) is tuple else tuple(check_list(hooks, "hooks"))
     for name in names if hooks is not ALL_HOOKS else ():
         check_choice(name, "hooks", ALL_HOOKS)
-    whole, state.config = state.config, state.config.without_hooks(names)
+    whole = state.config
+    state.config = state.config.without_hooks(names)
     changes_bids = not whole.has_default_bids and any(whole.hooks[hook] and hook in names for hook in _BID_HOOKS)
     if changes_bids and state.legal and state.phase == "bid":
         offer_cards(state, state.to_move)
@@ -281,7 +296,10 @@ def without(view: View, hooks: Sequence[str] = ALL_HOOKS) -> View:
 
 def _make_view(like: View, state: State) -> View:
     clone = object.__new__(View)
-    clone._state, clone.seat, clone.names, clone._cached_knowledge = state, like.seat, like.names, None
+    clone._state = state
+    clone.seat = like.seat
+    clone.names = like.names
+    clone._cached_knowledge = None
     clone._hand_sizes = list(like.hand_sizes) if isinstance(like, Trial) else like._hand_sizes
     return clone
 
@@ -300,10 +318,13 @@ def strengths_against(view: View, led: Card | str, in_colour: bool | None = None
     `in_colour` keeps to the cards of its colour, or if False, to the others: trumps, under a user's rule.
     """
     state = _get_state(view).copy()
-    config, seat = state.config, (state.leader + 1) % state.players
+    config = state.config
+    seat = (state.leader + 1) % state.players
     card = find_card(led, config.deck, config.custom, may_raise=True)
-    state.hands, state.trick = [HIDDEN_HAND] * state.players, ()
-    state.trick, state.strengths = (card,), (tricks.current_strength(state, state.leader, card),)
+    state.hands = [HIDDEN_HAND] * state.players
+    state.trick = ()
+    state.trick = (card,)
+    state.strengths = (tricks.current_strength(state, state.leader, card),)
     wanted = None if in_colour is None else check_bool(in_colour, "in_colour")
     others = [other for other in config.deck if wanted is None or (other.colour == card.colour) == wanted]
     return [power for power in tricks.current_strengths(state, seat, others) if power is not None]

@@ -140,7 +140,8 @@ def parse_card(typed: object, own_actions: Mapping[str, Any]) -> Card | None:
     found = CARD_NOTATION.fullmatch(normalize_name(typed)[:600])
     if not found:
         return None
-    colour, action = found["colour"].strip(), found["action"].strip()
+    colour = found["colour"].strip()
+    action = found["action"].strip()
     own = NameLookup({id: thing.name for id, thing in own_actions.items()})
     action = own.find(action) or builtin_lookup("action").find(action) or action
     action = getattr(own_actions.get(action), "replaces", None) or action

@@ -73,7 +73,8 @@ def battle_odds(battle: Battle) -> Fraction:
 
 def list_options(state: State) -> list[Option]:
     """An option for each legal move."""
-    phase, config = state.phase, state.config
+    phase = state.phase
+    config = state.config
     legal: Any = state.legal
     if phase not in ("bid", "raise"):
         return _target_options(state)
@@ -124,10 +125,8 @@ def _bid_details(state: State, moves: Sequence[Any]) -> tuple[Sequence[int], Seq
 
 
 def trick_options(state: State, moves: Sequence[Any]) -> list[Option]:
-    (rival, tied), options = (
-        tricks.best_rival_strength(state.strengths, tricks.place_in_trick(state, state.to_move)),
-        [],
-    )
+    (rival, tied) = tricks.best_rival_strength(state.strengths, tricks.place_in_trick(state, state.to_move))
+    options = []
     for move, price, strength, stake in zip(moves, *_bid_details(state, moves), strict=True):
         if strength is None or (rival is not None and strength < rival):
             odds = (0, 1)
@@ -151,14 +150,17 @@ def _battle_option(move: Move, stake: str, battle: Battle) -> Option:
 
 
 def _target_options(state: State) -> list[Option]:
-    config, question, legal = state.config, state.question, state.legal
+    config = state.config
+    question = state.question
+    legal = state.legal
     action = question.rule if question else None
     if action in config.custom:
         return [_make_option(move, 0, None, action, None, None) for move in legal]
     if question and question.kind == "battle":
         return [_battle_option(move, action, config.edition.battles[move]) for move in legal]
     work_out = _city_options if question else _city_options.__wrapped__  # start cities are many, and seldom the same
-    owners, ways = state.owners, work_out(config, action, state.realms[state.to_move], legal)
+    owners = state.owners
+    ways = work_out(config, action, state.realms[state.to_move], legal)
     return [if_held if city in owners else if_free for city, if_free, if_held in ways]
 
 
@@ -230,7 +232,8 @@ def _refuse_by_rule(extra: Extra, message: str, **arguments: Any) -> Refusal:
 
 
 def _refuse_bid(state: State, bid: str) -> Refusal:
-    seat, config = state.to_move, state.config
+    seat = state.to_move
+    config = state.config
     if not isinstance(bid, Card):
         return "follow" if state.trick else "lead", "card_expected", {}
     if bid.card not in state.hands[seat]:
@@ -253,7 +256,9 @@ def _refuse_bid(state: State, bid: str) -> Refusal:
 def _refuse_raise(state: State, answer: str) -> Refusal:
     if not re.fullmatch(r"\+\d{1,6}", answer):
         return "raise", "raise_expected", {}
-    seat, points, limit = state.to_move, int(answer), state.config.rules.max_value
+    seat = state.to_move
+    points = int(answer)
+    limit = state.config.rules.max_value
     raises = tricks.auction_raises(state, seat)
     if points < (least := raises[0]):
         return "raise", "raise_too_low", {"least": least}
@@ -266,7 +271,10 @@ def _refuse_raise(state: State, answer: str) -> Refusal:
 
 def _refuse_target(state: State, target: str) -> Refusal:
     assert state.question is not None
-    edition, seat, rule, kind = state.config.edition, state.to_move, state.question.rule, state.question.kind
+    edition = state.config.edition
+    seat = state.to_move
+    rule = state.question.rule
+    kind = state.question.kind
     if target == PASS:
         return "target", "cannot_pass", {}
     if rule in state.config.custom:

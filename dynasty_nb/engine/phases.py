@@ -30,7 +30,8 @@ from .tricks import (
 )
 
 # These may ask, and so are run as actions are: the `deal` rules, and for trials, taking a city that follows the mark.
-DEAL_ACTION, CAPTURE_PREFIX = "<deal>", "<take>"
+DEAL_ACTION = "<deal>"
+CAPTURE_PREFIX = "<take>"
 
 
 def offer_start_cities(state: State, seat: int) -> None:
@@ -65,10 +66,14 @@ def start_trick(state: State, leader: int) -> None:
         if state.hidden_info:
             state.hidden_info = state.hidden_info._replace(turns=())
         if config.hooks["deal"]:
-            state.leader, state.trick, state.strengths = leader, (), ()
+            state.leader = leader
+            state.trick = ()
+            state.strengths = ()
             if not run_action(state, leader, DEAL_ACTION, state.snapshot(), ()):
                 return
-    state.phase, state.leader, state.to_move = "bid", leader, leader
+    state.phase = "bid"
+    state.leader = leader
+    state.to_move = leader
     state.trick = state.strengths = ()
     state.legal = list_bids_fast(state, leader) if state.config.has_default_bids else list_bids(state, leader)
 
@@ -79,7 +84,9 @@ def offer_cards(state: State, seat: int) -> None:
 
 
 def play_card(state: State, bid: Card) -> None:
-    seat, trick, config = state.to_move, state.trick, state.config
+    seat = state.to_move
+    trick = state.trick
+    config = state.config
     if config.has_default_bids:  # this is `strength`, without the call
         counts_for: float | None = bid.total if not trick or bid.colour == trick[0].colour else None
     else:
@@ -106,7 +113,8 @@ def play_card(state: State, bid: Card) -> None:
 
 
 def charge_raise(state: State, seat: int, points: int) -> None:
-    cost, coins = raise_cost(state, seat, points), state.coins
+    cost = raise_cost(state, seat, points)
+    coins = state.coins
     if cost > coins[seat]:  # a user's price may have risen since the pledge
         cost = coins[seat]
     coins[seat] -= cost
@@ -119,7 +127,9 @@ def _offer_raises(state: State, first: int) -> None:
         if raises := auction_raises(state, seat):
             moves = [auction_move(k) for k in raises if auction_price(state, seat, k) <= state.coins[seat]]
             if moves:
-                state.phase, state.to_move, state.legal = "raise", seat, (*moves, PASS)
+                state.phase = "raise"
+                state.to_move = seat
+                state.legal = (*moves, PASS)
                 return
     _resolve_trick(state)
 
@@ -128,7 +138,9 @@ def play_auction_move(state: State, move: Move) -> None:
     seat = state.to_move
     state.log = (state.log, "move", "raise", seat, None, move.points, move)
     if move.points:
-        at, trick, strengths = place_in_trick(state, seat), state.trick, state.strengths
+        at = place_in_trick(state, seat)
+        trick = state.trick
+        strengths = state.strengths
         bid = raise_card(trick[at], move.points)
         counts_for = current_strength(state, seat, bid)
         if state.config.pays_at_once:
@@ -141,10 +153,13 @@ def play_auction_move(state: State, move: Move) -> None:
 
 
 def _resolve_trick(state: State) -> None:
-    trick, leader, strengths = state.trick, state.leader, state.strengths
+    trick = state.trick
+    leader = state.leader
+    strengths = state.strengths
     best = strongest_places(strengths)
     place = best[0] if len(best) == 1 else break_tie(state, best)
-    winner, winning = (leader + place) % state.players, trick[place]
+    winner = (leader + place) % state.players
+    winning = trick[place]
     action = action_at_stake(state, winner, winning)
     state.tricks += 1
     won = (state.log, "trick", "trick", winner, leader, strengths[place] or 0, (action, trick))
@@ -158,8 +173,11 @@ def _resolve_trick(state: State) -> None:
 
 def run_action(state: State, winner: int, action: str, before: Snapshot, answers: tuple[Move, ...]) -> bool:
     """Runs an action. False if it stopped to ask for a target, or ended the game."""
-    table, rolled = Table(state, action, perform_action, answers), state.rolled
-    state.phase, state.to_move, state.question = "target", winner, None
+    table = Table(state, action, perform_action, answers)
+    rolled = state.rolled
+    state.phase = "target"
+    state.to_move = winner
+    state.question = None
     try:
         if action in BUILT_IN_ACTIONS and not state.config.has_action_hooks:  # as below, but sooner
             BUILT_IN_ACTIONS[action](table, winner)

@@ -63,7 +63,9 @@ def check_deal(config: GameConfig, players: int, hands: Any, place: str, on_tabl
 
 def apply_position(state: State, position: Position, already_set_up: Collection[str]) -> None:
     """`already_set_up` are the `config` rules that have run in the game from which the position comes."""
-    config, players, edition = state.config, state.players, state.config.edition
+    config = state.config
+    players = state.players
+    edition = state.config.edition
     if position.coins is not None:
         state.coins = [check_int(coins, "coins") for coins in check_list(position.coins, "coins", players)]
     if position.tax is not None:
@@ -92,7 +94,8 @@ def apply_position(state: State, position: Position, already_set_up: Collection[
 
 
 def _apply_hands_and_trick(state: State, position: Position, laid: list[Any], already_set_up: Collection[str]) -> None:
-    config, players = state.config, state.players
+    config = state.config
+    players = state.players
     trick = [
         find_card(str(bid) if isinstance(bid, Play) else bid, config.deck, config.custom, may_raise=True)
         for bid in laid
@@ -108,7 +111,8 @@ def _apply_hands_and_trick(state: State, position: Position, laid: list[Any], al
         state.hands[seat] += (bid.card,)
     phases.begin_play(state, leader, already_set_up)
     # The cards on the table are played again, so that the rules check them. Their raises are already paid for.
-    coins, log = state.coins, state.log
+    coins = state.coins
+    log = state.log
     for seat, bid in on_table.items():
         if config.pays_at_once:
             state.coins = [held + tricks.raise_cost(state, seat, bid.points) for held in coins]

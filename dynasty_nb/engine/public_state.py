@@ -44,7 +44,8 @@ class PublicState(StateReader):
 
     def targets(self, seat: int) -> tuple[str, ...]:
         """The cities at which the seat may aim City, Key or an annexation."""
-        state, seat = self._state, self._check_seat(seat)
+        state = self._state
+        seat = self._check_seat(seat)
         if not state.config.has_target_hooks:
             return state.config.targets(state.realms, seat)
         return tuple(
@@ -97,14 +98,19 @@ class ReadOnlyTable(PublicState):
         """The rule that last took `wanted` off the list."""
         forbidder = None
         for extra in self._state.config.hooks[hook]:
-            was_allowed, allowed = wanted in allowed, self._apply_extra(extra, [(seat,)], [allowed])[0]
+            was_allowed = wanted in allowed
+            allowed = self._apply_extra(extra, [(seat,)], [allowed])[0]
             if was_allowed and wanted not in allowed:
                 forbidder = extra
         return forbidder
 
     def _apply_extra(self, extra: Extra, abouts: Sequence[tuple[Any, ...]], values: Sequence[Any]) -> list[Any]:
-        outer, function, kind, found = self._running, get_callable(extra), extra.kind, []
-        self._running, self._state.ran_users_code = (*outer, extra.id), True
+        outer = self._running
+        function = get_callable(extra)
+        kind = extra.kind
+        found = []
+        self._running = (*outer, extra.id)
+        self._state.ran_users_code = True
         takes_numbers = kind in ("strength", "score")
         try:
             for about, so_far in zip(abouts, values, strict=True):
@@ -129,14 +135,17 @@ class ReadOnlyTable(PublicState):
 
     def _check_memory(self, extra: Extra) -> None:
         """What such a rule writes would be lost. A `price` rule has always been free to."""
-        copy, self._memory = self._memory, None
+        copy = self._memory
+        self._memory = None
         if extra.kind != "price" and comparable_memory(copy) != comparable_memory(self._state.memory):
             raise error("may_only_answer")
 
     def _check_result(self, hook: str, seat: int, answer: Any, given: Any) -> Any:
         if hook == "strength":
             return None if answer is None else return_values.check_number(answer, "strength_expected")
-        state, config, answer = self._state, self._state.config, given if answer is None else answer
+        state = self._state
+        config = self._state.config
+        answer = given if answer is None else answer
         if hook == "score":
             return return_values.check_number(answer, "score_expected")
         if hook == "price":

@@ -59,7 +59,8 @@ def isolate_global_random() -> None:
     Dask's own threads call `random.sample` and `random.choice`, which would take a game's numbers. Every such function
     draws through the two methods that are wrapped here. When no game is being played, they work as before.
     """
-    shared, spare = random.choice.__self__, Random()  # type: ignore[attr-defined]
+    shared = random.choice.__self__  # type: ignore[attr-defined]
+    spare = Random()
 
     def shielded(draw: Callable[..., Any], draw_spare: Callable[..., Any]) -> Callable[..., Any]:
         def draw_either(*arguments: int) -> Any:
@@ -92,11 +93,13 @@ class _RandomSequence:
 class RandomSource:
     """The scripted dice and deals, and after them the seed's."""
 
-    _DICE, _DEALS = "dice", "deals"
+    _DICE = "dice"
+    _DEALS = "deals"
 
     def __init__(self, seed: Seed, dice: Sequence[int] = (), deals: Sequence[Deal] = ()) -> None:
         self.seed = seed
-        self.scripted_dice, self.scripted_deals = len(dice), len(deals)
+        self.scripted_dice = len(dice)
+        self.scripted_deals = len(deals)
         self.dice = list(dice)
         self.deals = list(deals)
 
@@ -116,9 +119,11 @@ class RandomSource:
         return dice[number]
 
     def get_deal(self, number: int, deck: Sequence[Card], players: int, hand_size: int) -> Deal:
-        deals, count = self.deals, players * hand_size
+        deals = self.deals
+        count = players * hand_size
         while number >= (known := len(deals)):
-            draws, stock = self._deal_draws.get_range((known - self.scripted_deals) * count, count), list(deck)
+            draws = self._deal_draws.get_range((known - self.scripted_deals) * count, count)
+            stock = list(deck)
             # Each draw picks one of the cards that are left.
             drawn = tuple([stock.pop(floor(draw * len(stock))) for draw in draws])
             deals[known : known + 1] = [tuple([drawn[at : at + hand_size] for at in range(0, count, hand_size)])]
@@ -132,4 +137,5 @@ class RandomSource:
 class SimulatedRandomSource(RandomSource):
     """For samples and trials. Its streams have other names, so no seed gives a real game's dice or deals."""
 
-    _DICE, _DEALS = "imagined dice", "imagined deals"
+    _DICE = "imagined dice"
+    _DEALS = "imagined deals"

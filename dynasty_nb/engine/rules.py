@@ -50,7 +50,8 @@ def find_setting_problems(name: str, value: Any) -> list[Problem]:
         if isinstance(value, type(choices[0])) and value in choices:
             return []
         words = NameLookup(SWITCH_SPELLINGS[name])
-        guess, spelt = words.find(words.closest_match(value)), list(map(str, choices))
+        guess = words.find(words.closest_match(value))
+        spelt = list(map(str, choices))
         return [problem("unknown_value", place=name, value=format_value(value), choices=spelt, suggestion=guess)]
     try:
         check_int(value, name, *NUMBER_LIMITS[name])

@@ -136,7 +136,9 @@ class State:
     )  # fmt: skip
 
     def __init__(self, config: GameConfig, players: int, chance: RandomSource) -> None:
-        self.config, self.players, self.chance = config, players, chance
+        self.config = config
+        self.players = players
+        self.chance = chance
         self.coins = [config.rules.start_coins] * players
         self.hands: list[tuple[Card, ...]] = [()] * players
         self.markers = (0,) * players
@@ -225,19 +227,24 @@ class State:
         then = self.copy()
         then.restore((log, *turn.board))
         _, then.tricks, then.leader, then.trick, then.strengths = turn
-        then.phase, then.question, then.hands = "bid", None, [HIDDEN_HAND] * self.players
+        then.phase = "bid"
+        then.question = None
+        then.hands = [HIDDEN_HAND] * self.players
         then.to_move = (then.leader + len(then.trick)) % self.players
         return then
 
     def set_owner(self, city: str, seat: int | None) -> None:
-        owners, realms, toggled = self.owners.copy(), [*self.realms], self.config.toggle_city
+        owners = self.owners.copy()
+        realms = [*self.realms]
+        toggled = self.config.toggle_city
         if city in owners:
             loser = owners.pop(city)
             realms[loser] = toggled(realms[loser], city)
         if seat is not None:
             owners[city] = seat
             realms[seat] = toggled(realms[seat], city)
-        self.owners, self.realms = owners, tuple(realms)
+        self.owners = owners
+        self.realms = tuple(realms)
 
     def roll(self, seat: int, rule: str) -> int:
         dice = self.chance.dice

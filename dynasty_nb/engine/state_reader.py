@@ -186,10 +186,12 @@ class StateReader:
         >>> Game(4).neighbours(0)
         Neighbours(left=1, right=3)
         """
-        players, seat = self._state.players, self._check_seat(seat)
+        players = self._state.players
+        seat = self._check_seat(seat)
         return Neighbours((seat + 1) % players, (seat - 1) % players)
 
     def rivals(self, seat: int) -> list[int]:
         """The other seats, clockwise."""
-        players, seat = self._state.players, self._check_seat(seat)
+        players = self._state.players
+        seat = self._check_seat(seat)
         return [*range(seat + 1, players), *range(seat)]

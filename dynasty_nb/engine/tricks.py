@@ -20,7 +20,10 @@ class SeatTable(ReadOnlyTable):
     __slots__ = ("_own_seat",)
 
     def __init__(self, state: State, seat: int) -> None:
-        self._state, self._own_seat, self._running, self._memory = state, seat, (), None
+        self._state = state
+        self._own_seat = seat
+        self._running = ()
+        self._memory = None
 
     def hand(self, seat: int) -> tuple[Card, ...]:
         """The cards of the seat that the rule is asked about."""
@@ -30,7 +33,8 @@ class SeatTable(ReadOnlyTable):
 
     def strength(self, seat: int, card: Card | str) -> float | None:
         """What the seat's card would count for in this trick; None if it would not count."""
-        state, config = self._state, self._state.config
+        state = self._state
+        config = self._state.config
         bid = card if type(card) is Card else find_card(card, config.deck, config.custom, may_raise=True)
         total = base_strength(state.trick[0] if state.trick else bid, bid)
         amended: float | None = self._apply_hook("strength", (self._check_seat(seat), bid), total)
@@ -59,10 +63,12 @@ def current_strength(state: State, seat: int, card: Card) -> float | None:
 
 def find_nullifying_rule(state: State, seat: int, card: Card) -> Extra | None:
     """The user's rule by which a card does not count, if it is by one."""
-    table, found = SeatTable(state, seat), None
+    table = SeatTable(state, seat)
+    found = None
     total = base_strength(state.trick[0] if state.trick else card, card)
     for extra in state.config.hooks["strength"]:
-        counted, total = total is not None, table._apply_extra(extra, [(seat, card)], [total])[0]
+        counted = total is not None
+        total = table._apply_extra(extra, [(seat, card)], [total])[0]
         found = extra if counted and total is None else found
     return found
 
@@ -97,7 +103,8 @@ def raise_cost(state: State, seat: int, points: int) -> int:
 
 def raise_costs(state: State, seat: int) -> list[int]:
     """What a raise would cost the seat, for each number of points from 0 that a card may be played with."""
-    config, points = state.config, range(1, state.config.max_points + 1)
+    config = state.config
+    points = range(1, state.config.max_points + 1)
     costs: Sequence[int] = [each * config.rules.raise_price for each in points]
     if config.hooks["price"]:
         costs = SeatTable(state, seat)._apply_hook_to_all("price", [(seat, each) for each in points], costs)
@@ -114,8 +121,11 @@ class LegalBids(tuple[Card, ...]):
 
 def list_bids(state: State, seat: int) -> LegalBids:
     """Every way in which the seat may play a card. Those that count come first, raised as far as the seat can pay."""
-    config, coins, cards = state.config, state.coins[seat], playable_cards(state, seat)
-    costs, powers = raise_costs(state, seat), dict(zip(cards, current_strengths(state, seat, cards), strict=True))
+    config = state.config
+    coins = state.coins[seat]
+    cards = playable_cards(state, seat)
+    costs = raise_costs(state, seat)
+    powers = dict(zip(cards, current_strengths(state, seat, cards), strict=True))
     ways = [
         bid for card in cards if powers[card] is not None for bid in config.all_bids[card] if costs[bid.points] <= coins
     ]
@@ -124,14 +134,17 @@ def list_bids(state: State, seat: int) -> LegalBids:
     found = LegalBids(
         [bid for bid in ways if powers[bid] is not None] + [card for card in cards if powers[card] is None]
     )
-    found.strengths, found.prices = [*map(powers.__getitem__, found)], [costs[bid.points] for bid in found]
+    found.strengths = [*map(powers.__getitem__, found)]
+    found.prices = [costs[bid.points] for bid in found]
     found.stakes = actions_at_stake(state, seat, found)
     return found
 
 
 def list_bids_fast(state: State, seat: int) -> tuple[Card, ...]:
     """The same as `list_bids` and several times quicker, where `setup.usual_bids` holds."""
-    config, hand, coins = state.config, state.hands[seat], state.coins[seat]
+    config = state.config
+    hand = state.hands[seat]
+    coins = state.coins[seat]
     ways = (
         config.all_bids if coins >= config.max_raise_price else config.bids_by_points[coins // config.rules.raise_price]
     )
@@ -159,7 +172,8 @@ def strongest_places(strengths: Strengths) -> tuple[int, ...]:
         if power is None:
             continue
         if not places or power > best:
-            places, best = [place], power
+            places = [place]
+            best = power
         elif power == best:
             places.append(place)
     return tuple(places) if places or not strengths else (0,)
@@ -180,11 +194,13 @@ def best_strength(strengths: Strengths) -> tuple[float | None, int]:
 def break_tie(state: State, tied: Sequence[int]) -> int:
     """The winner among tied places in the trick: each player rolls, and those tied on the highest roll do so again."""
     while len(tied) > 1:
-        highest, still_tied = 0, []
+        highest = 0
+        still_tied = []
         for place in tied:
             face = state.roll((state.leader + place) % state.players, "tie")
             if face > highest:
-                highest, still_tied = face, [place]
+                highest = face
+                still_tied = [place]
             elif face == highest:
                 still_tied.append(place)
         tied = still_tied

@@ -38,7 +38,8 @@ class View(PublicState):
 
     def __init__(self, state: State, seat: int | None, names: tuple[str, ...]) -> None:
         self._state = seen = state.copy()
-        self.seat, self.names = seat, names
+        self.seat = seat
+        self.names = names
         self._hand_sizes = [*map(len, state.hands)]
         self._cached_knowledge: SeatKnowledge | None = None
         seen.chance = None  # type: ignore[assignment]

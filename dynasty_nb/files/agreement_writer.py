@@ -66,7 +66,8 @@ def _update_setting(
         trivia.comment = f"{own}  # {say('setting.decided')}".lstrip()
         trivia.comment_ws = trivia.comment_ws or "  "
     elif not is_decided and own != trivia.comment:
-        trivia.comment, trivia.comment_ws = own, trivia.comment_ws if own else ""
+        trivia.comment = own
+        trivia.comment_ws = trivia.comment_ws if own else ""
 
 
 def _update_extras(listed: Array, ids: Sequence[str]) -> None:
@@ -124,7 +125,9 @@ def _base_text(text: str) -> str:
 def format_agreement(rules: Rules, decided: Collection[str] = (), earlier: str = "") -> str:
     """The switches that were `decided` are marked so. A comment whose line has gone is moved to the end."""
     earlier = _base_text(earlier)
-    document, data, keys = tomlkit.parse(earlier), parse_toml(earlier), dict[str, str]()
+    document = tomlkit.parse(earlier)
+    data = parse_toml(earlier)
+    keys = dict[str, str]()
     for key, value in data.items():
         name = find_setting(key)
         is_misshapen = isinstance(value, dict) != (name == "numbers") or isinstance(value, list) != (name == "extras")
@@ -133,13 +136,15 @@ def format_agreement(rules: Rules, decided: Collection[str] = (), earlier: str =
         else:
             keys[name] = key
 
-    version, added = FORMAT if needs_newer_format(rules.extras) else 1, []
+    version = FORMAT if needs_newer_format(rules.extras) else 1
+    added = []
     if "format" in keys:
         document[keys["format"]] = version
     else:
         added.append(f"format = {version}\n")
     for name in SETTINGS:
-        value, is_decided = getattr(rules, name), name in decided and name in SWITCHES
+        value = getattr(rules, name)
+        is_decided = name in decided and name in SWITCHES
         if name in keys:
             held = coerce_setting(name, data[keys[name]])
             _update_setting(document, keys[name], value, (type(held), held) != (type(value), value), is_decided)

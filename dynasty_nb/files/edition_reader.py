@@ -46,7 +46,8 @@ def _connected_components(neighbours: Mapping[str, set[str]]) -> Iterator[set[st
     seen: set[str] = set()
     for first in neighbours:
         if first not in seen:
-            island, shore = {first}, {first}
+            island = {first}
+            shore = {first}
             while shore := {near for city in shore for near in neighbours[city]} - island:
                 island |= shore
             seen |= island
@@ -106,7 +107,8 @@ class EditionReader:
         except ValidationError as failure:
             valid: dict[str, Any] = {k: v for k, v in values.items() if isinstance(v, str)}
             for detail in failure.errors():
-                key, cause = str(detail["loc"][0]), detail.get("ctx", {}).get("error")
+                key = str(detail["loc"][0])
+                cause = detail.get("ctx", {}).get("error")
                 valid[key] = None
                 if isinstance(cause, DynastyError):
                     self.report((*place, key), *cause.problems)
@@ -281,7 +283,8 @@ class EditionReader:
 
     def read_timeline(self, raw: Any, effects: Mapping[str, Effect]) -> tuple[TimelineStep, ...]:
         events = NameLookup({**vocabulary()["event"], **{id: effect.name for id, effect in effects.items()}})
-        steps, listed = [], self.read_list(("timeline",), raw)
+        steps = []
+        listed = self.read_list(("timeline",), raw)
         for at, value in enumerate(listed):
             place = ("timeline", at)
             values = self.read_keys(place, value, fields.StepEntry.model_fields)

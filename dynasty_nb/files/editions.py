@@ -44,7 +44,8 @@ def default_edition() -> Edition:
 
 
 def long_edition() -> Edition:
-    data, more = Edition.default().to_data(), _load_bundled("long_game.toml")
+    data = Edition.default().to_data()
+    more = _load_bundled("long_game.toml")
     return edition_from_data(data | {"timeline": sorted(data["timeline"] + more["timeline"], key=itemgetter("year"))})
 
 

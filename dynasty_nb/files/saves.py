@@ -131,7 +131,8 @@ def is_continuation_of(save: SaveData, game: Game) -> bool:
 
 def write_game(game: Game, path: Path, notes: SaveMetadata | None = None) -> None:
     check_suffix(path, ".json")
-    records, edition = [make_record(game)], game.edition.to_data()
+    records = [make_record(game)]
+    edition = game.edition.to_data()
     while (carried := records[0].carry_over) and carried.memory_source:
         records.insert(0, make_record(carried.memory_source))
     *earlier, own = map(_record_to_data, records)
@@ -175,7 +176,8 @@ def edition_from_save(save: SaveData) -> Edition:
 def read_game(path: Path, extras: Sequence[Extra] = ()) -> LoadedGame:
     save = read_save(path)
     with error_source(path):
-        edition, parts = edition_from_save(save), [*save.earlier, save]
+        edition = edition_from_save(save)
+        parts = [*save.earlier, save]
         terms = [parse_rules_spec(part.rules) for part in parts]
         resolve_extras([named for each in terms for named in each.extras], extras)  # names all that it lacks
         game = None

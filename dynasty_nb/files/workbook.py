@@ -33,7 +33,8 @@ def write_workbook(edition: Edition, earlier: bytes | None = None) -> bytes:
     book = _open_or_create_workbook(earlier)
     titles = {keyword_lookup("key").find(sheet.title): sheet.title for sheet in book.worksheets}
     for part, rows in to_sheets(edition).items():
-        title, place = titles.get(part, part), None
+        title = titles.get(part, part)
+        place = None
         if part in titles:
             place = book.index(book[title])
             book.remove(book[title])
@@ -49,7 +50,9 @@ def write_workbook(edition: Edition, earlier: bytes | None = None) -> bytes:
                 cell = sheet.cell(number, at, row.get(column))
                 if isinstance(cell.value, str):
                     # A name such as "=1+1" must not become a formula, nor "5, 6" a number.
-                    cell.data_type, cell.number_format, cell.quotePrefix = "s", "@", True
+                    cell.data_type = "s"
+                    cell.number_format = "@"
+                    cell.quotePrefix = True
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
@@ -59,7 +62,8 @@ def _read_sheet(title: str, sheet: str, rows: Rows, problems: list[Problem]) -> 
     def cell_name(at: int, number: int) -> str:
         return f"{title}!{get_column_letter(at + 1)}{number}"
 
-    allowed, numbers = (*COLUMNS[sheet], *(("name",) if "en" in COLUMNS[sheet] else ())), list(rows)
+    allowed = (*COLUMNS[sheet], *(("name",) if "en" in COLUMNS[sheet] else ()))
+    numbers = list(rows)
     scores = [
         len({keyword_lookup("key").find(value) for value in rows[at].values()} & {*allowed}) for at in numbers[:30]
     ]
@@ -71,7 +75,8 @@ def _read_sheet(title: str, sheet: str, rows: Rows, problems: list[Problem]) -> 
     header = rows[header_number]
     columns: dict[int, str] = {}
     for at, value in header.items():
-        key, place = keyword_lookup("key").find(value), cell_name(at, header_number)
+        key = keyword_lookup("key").find(value)
+        place = cell_name(at, header_number)
         if key == "notes":
             continue
         if isinstance(value, UnreadableCell):
@@ -86,7 +91,8 @@ def _read_sheet(title: str, sheet: str, rows: Rows, problems: list[Problem]) -> 
             columns[at] = key
     read = {}
     for number in below:
-        cells, row = rows[number], {}
+        cells = rows[number]
+        row = {}
         for at, value in cells.items():
             shown = format_value(value.text if isinstance(value, UnreadableCell) else value)
             if at not in header:

@@ -103,7 +103,8 @@ def _check_row_count(sheet: Any, rows: Rows) -> None:
 
 def _expand_merged_cells(rows: Rows, ranges: list[bytes]) -> Rows:
     """A row that has nothing of its own counts only if it is merged whole: a merged cell may run on past the table."""
-    last, shared = max(rows, default=0) + MAX_COLUMNS, dict[int, Cells]()
+    last = max(rows, default=0) + MAX_COLUMNS
+    shared = dict[int, Cells]()
     for left, top, _, bottom in sorted({range_boundaries(each.decode()) for each in ranges}):
         if (value := rows.get(top, {}).get(left - 1)) is not None:
             for number in range(top + 1, min(bottom, last, top + MAX_ROWS) + 1):
@@ -121,12 +122,14 @@ def _expand_merged_cells(rows: Rows, ranges: list[bytes]) -> Rows:
 def read_cells(content: bytes) -> dict[str, Rows]:
     """The rows of each sheet, under its title."""
     with guard_workbook(content):
-        results, formulas = _open_reader(content, results=True), None
+        results = _open_reader(content, results=True)
+        formulas = None
         parts = {sheet.name: link.target for sheet, link in results.parser.find_sheets()}
         is_calculated = not _NOT_CALCULATED.search(results.archive.read(results.parser.workbook_part_name))
         sheets = {}
         for sheet in results.wb.worksheets:
-            source, typed = results.archive.read(parts[sheet.title]), {}
+            source = results.archive.read(parts[sheet.title])
+            typed = {}
             if _FORMULA.search(source):
                 formulas = formulas or _open_reader(content, results=False)
                 typed = _read_formulas(formulas.wb[sheet.title])

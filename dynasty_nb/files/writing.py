@@ -73,7 +73,8 @@ def write_data(path: PathLike, content: str | bytes) -> None:
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
     """Replaces the file whole or not at all. A read-only file is left alone."""
-    file, data = real_path(path), to_bytes(content)
+    file = real_path(path)
+    data = to_bytes(content)
     check_writable(path)
     try:
         mode = _existing_mode(file)

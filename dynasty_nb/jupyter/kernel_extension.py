@@ -58,7 +58,8 @@ def _handle_exception(
         shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
         return
     lang = next(iter(re.findall(r'use_language\("(en|ru)"\)', "\n".join(above))), None)
-    advice, commands = say("cli.run_above", lang, name=name), ["notebook:run-all-above", "notebook:run-cell"]
+    advice = say("cli.run_above", lang, name=name)
+    commands = ["notebook:run-all-above", "notebook:run-cell"]
     button = command_button(say("cli.run_above_button", lang), "apputils:run-all-enabled", commands=commands)
     display({"text/plain": advice, "text/html": f"<p>{text(advice)}</p><p>{button}</p>"}, raw=True)  # type: ignore[no-untyped-call]
 

@@ -19,7 +19,8 @@ from ..text import say
 from ..workspace import Workspace
 from .notebook_upgrade import PACKAGE_DIR, bundled_notebooks_dir, upgrade_notebook
 
-TUTORIAL_NOTEBOOK, APP_NOTEBOOK = "01-tutorial.ipynb", "app.ipynb"
+TUTORIAL_NOTEBOOK = "01-tutorial.ipynb"
+APP_NOTEBOOK = "app.ipynb"
 _LAYOUT_KEY = "layout-restorer:data"
 
 
@@ -54,7 +55,8 @@ def _collapse_file_browser(folder: Path) -> None:
     """Folds the file browser away in JupyterLab's record of its window, and keeps the rest of that."""
     from jupyterlab_server import slugify
 
-    path, workspace = folder / f"{slugify('default')}.jupyterlab-workspace", {}
+    path = folder / f"{slugify('default')}.jupyterlab-workspace"
+    workspace = {}
     with suppress(DynastyError):
         workspace = read_json(path)
     try:

@@ -46,7 +46,8 @@ class Notebooks(AsyncLargeFileManager):
     async def get(self, path: str, *arguments: Any, **options: Any) -> Any:
         model = await super().get(path, *arguments, **options)  # type: ignore[no-untyped-call]
         if model["type"] == "notebook" and model["content"]:
-            views, living = self._views.get(path.strip("/"), {}), await self._kernel_processes(path.strip("/"))
+            views = self._views.get(path.strip("/"), {})
+            living = await self._kernel_processes(path.strip("/"))
             for key, data in _find_panel_outputs(model["content"]):
                 data.pop(WIDGET_VIEW_MIME, None)  # the file may have been saved by another server
                 if views.get(key, {}).get(PROCESS_ID_KEY) in living:

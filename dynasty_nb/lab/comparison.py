@@ -71,8 +71,10 @@ class _StopWhenSettled:
     """Ends a comparison when the time is up, or after the first batch that leaves every measure settled."""
 
     def __init__(self, base: Plan, variant: Plan, skill: bool, seconds: float) -> None:
-        self._names, self._same = _comparable_measures(base, variant, skill or base.has_mixed_bots), base == variant
-        self._start, self._seconds = time.monotonic(), seconds
+        self._names = _comparable_measures(base, variant, skill or base.has_mixed_bots)
+        self._same = base == variant
+        self._start = time.monotonic()
+        self._seconds = seconds
 
     def is_reached(self, rows: Sequence[Sequence[Row]]) -> bool:
         if time.monotonic() - self._start >= self._seconds:
@@ -96,7 +98,9 @@ class Comparison(LabResult):
     """`frame` has a row for each measure; `base` and `variant` hold the games, and `games` is their count on a side."""
 
     def __init__(self, base: SimulationResult, variant: SimulationResult) -> None:
-        self.base, self.variant, self.games = base, variant, len(base.frame)
+        self.base = base
+        self.variant = variant
+        self.games = len(base.frame)
         names = _comparable_measures(base._plan, variant._plan, base.frame["skill"].notna().any())
         self.frame = differences_frame(base.frame, variant.frame, names, same=base._plan == variant._plan)
         self._diverged = base.frame["fingerprint"] != variant.frame["fingerprint"]
@@ -218,7 +222,8 @@ def compare(
         if games != "auto":
             raise error("wrong_type", place="games", value=format_value(games), example='games=1000, games="auto"')
         limit = DEFAULT_SECONDS if seconds is None else checked_seconds(seconds, "seconds")
-        games, finish = MAX_AUTO_GAMES, _StopWhenSettled(first, second, check_bool(skill, "skill"), limit)
+        games = MAX_AUTO_GAMES
+        finish = _StopWhenSettled(first, second, check_bool(skill, "skill"), limit)
     elif seconds is not None:
         raise error("seconds_with_games", games=check_int(games, "games", 1))
 

@@ -26,9 +26,11 @@ class Divergence(NamedTuple):
 
     def html(self, lang: str | None = None) -> str:
         """The position, and what followed on each side."""
-        lang, columns = language(lang), []
+        lang = language(lang)
+        columns = []
         for game, move in ((self.base.copy(), self.base_move), (self.variant.copy(), self.variant_move)):
-            narrator, seen = Narrator.from_game(game, lang), len(game.events)
+            narrator = Narrator.from_game(game, lang)
+            seen = len(game.events)
             lines = [f"{narrator.names[game.to_move or 0]}: {narrator.format_move(move)}."]
             game.play(move)
             lines += [line.text for line in narrator.narrate(game.events[seen:])]
@@ -46,7 +48,8 @@ def _observable_state(game: Game) -> tuple[Any, ...]:
 
 
 def find_divergence(base: Plan, variant: Plan, number: int) -> Divergence:
-    first, second = base.new_game(number), variant.new_game(number)
+    first = base.new_game(number)
+    second = variant.new_game(number)
     for one, other in zip(base.play(number).moves, variant.play(number).moves, strict=False):
         parting = Divergence(first.copy(), second.copy(), one, other)
         first.play(one)

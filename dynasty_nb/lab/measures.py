@@ -97,14 +97,19 @@ def measure_game(
 ) -> dict[str, Any]:
     """If the game `is_decided_by_rules`, it needs the `views` from just before each trick was won."""
     players = len(game.seats)
-    coins, rates = [game.rules.start_coins] * players, [game.edition.tax[0]] * players
-    purses, taxes, tax = [], [], float(rates[0])  # as each trick is won, and at the end
-    idle, busy = 0, True
+    coins = [game.rules.start_coins] * players
+    rates = [game.edition.tax[0]] * players
+    purses = []
+    taxes = []
+    tax = float(rates[0])  # as each trick is won, and at the end
+    idle = 0
+    busy = True
     for kind, rule, seat, other, amount, _ in events:
         if kind == "trick":
             purses.append(coins.copy())
             taxes.append(tax)
-            idle, busy = idle + (not busy), False
+            idle = idle + (not busy)
+            busy = False
             continue
         if kind == "pay":
             assert seat is not None and other is not None
@@ -124,7 +129,8 @@ def measure_game(
     fair_shares = tuple(1 / (len(sides) * teams.count(team)) for team in teams)
     standings = [[each[side] for side in sides] for each in scores] if views else scores
     leaders = [each.index(top) for each in standings if each.count(top := max(each)) == 1]
-    winners, ranked = game.winners, sorted(standings[-1])
+    winners = game.winners
+    ranked = sorted(standings[-1])
 
     def leader_wins(part: int) -> float:
         then = scores[(len(scores) - 1) * part // TIME_INTERVALS]

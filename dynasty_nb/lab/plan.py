@@ -158,7 +158,8 @@ class Plan:
                 views[game.tricks :] = [game.public_view()]
 
         with self._seed_rngs(f"{self.seed}/{number}/setting up"):
-            game, places = self.new_game(number), self.bot_indices(number)
+            game = self.new_game(number)
+            places = self.bot_indices(number)
             seated = [make_fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
         for seat, place in enumerate(places):
             if place in self.careless:
@@ -176,7 +177,8 @@ class Plan:
 
     def play_and_measure(self, number: int) -> Row:
         views: list[View] | None = [] if is_decided_by_rules(self.rules) else None
-        game, places = self.play(number, views), self.bot_indices(number)
+        game = self.play(number, views)
+        places = self.bot_indices(number)
         moves, outcomes = get_moves_and_outcomes(game)
         story = "".join(moves) + repr([*map(_get_amount, outcomes)])
         with self._seed_rngs(f"{game.seed}/measures"):

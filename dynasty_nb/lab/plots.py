@@ -16,8 +16,11 @@ from .measures import MEASURES, TIME_INTERVALS, measure_label
 from .plan import Plan
 from .statistics import tax_interval
 
-WIDE_INCHES, NARROW_INCHES = 8, 4  # inches
-INK, ACCENT, MUTED = "#33302b", "#7b3fa0", "#a09a90"
+WIDE_INCHES = 8
+NARROW_INCHES = 4  # inches
+INK = "#33302b"
+ACCENT = "#7b3fa0"
+MUTED = "#a09a90"
 VERDICT_STYLES = {"up": (ACCENT, "^"), "down": ("#c2570c", "v"), "negligible": (INK, "o"), "inconclusive": (MUTED, "s")}
 
 
@@ -111,7 +114,8 @@ def plot_sweep(
             pane.xaxis.get_major_locator().set_params(integer=curves.index.dtype.kind != "f")
             format_measure_axis("", pane.xaxis, lang)
         else:
-            curve, places = curves[name], range(len(curves))
+            curve = curves[name]
+            places = range(len(curves))
             pane.plot(places, curve["mean"], "o", color=ACCENT)
             pane.vlines(places, curve["low"], curve["high"], color=ACCENT)
             pane.set_xticks(places, [_truncate_lines(text, 24) for text in value_texts], parse_math=False, fontsize=8)

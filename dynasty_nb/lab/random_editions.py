@@ -13,7 +13,8 @@ from ..engine.randomness import Seed, make_rng
 
 def random_board(seed: Seed, cities: int = 18) -> Edition:
     """The default edition on a random map: scattered cities, short routes, and the capital at the centre."""
-    random, data = make_rng(seed, "board").random, Edition.default().to_data()
+    random = make_rng(seed, "board").random
+    data = Edition.default().to_data()
     spots = {f"town{number}": (random(), random()) for number in range(1, cities + 1)}
     pairs = sorted(itertools.combinations(spots, 2), key=lambda pair: math.dist(spots[pair[0]], spots[pair[1]]))
     everywhere = nx.Graph()
@@ -24,7 +25,8 @@ def random_board(seed: Seed, cities: int = 18) -> Edition:
             board.add_edge(start, end)
             if board.number_of_edges() >= 1.5 * cities:
                 break
-    capital, goods = min(spots, key=lambda town: math.dist(spots[town], (0.5, 0.5))), list(data["goods"])
+    capital = min(spots, key=lambda town: math.dist(spots[town], (0.5, 0.5)))
+    goods = list(data["goods"])
     towns = {
         town: {
             "good": goods[int(random() * len(goods))],
@@ -41,7 +43,8 @@ def random_board(seed: Seed, cities: int = 18) -> Edition:
 
 def random_deck(seed: Seed) -> Edition:
     """The default edition with its Time cards kept, and the other cards' actions drawn again from the deck's own."""
-    random, edition = make_rng(seed, "deck").random, Edition.default()
+    random = make_rng(seed, "deck").random
+    edition = Edition.default()
     actions = [card.action for card in edition.deck if card.action != "time"]
     deck: dict[str, list[str]] = {}
     for card in edition.deck:

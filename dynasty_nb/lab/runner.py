@@ -165,7 +165,8 @@ def _iter_rows_by_seed(
 def attach_partial_result(failure: DynastyError, finished: object, games: int) -> DynastyError:
     """The failure, with the result of the games that were finished before it."""
     if games:
-        failure.finished, failure.remark = finished, problem("games_kept", games=games)
+        failure.finished = finished
+        failure.remark = problem("games_kept", games=games)
     return failure
 
 
@@ -180,11 +181,13 @@ def run_plans(
     finish: StopCondition | None = None,
 ) -> ResultT:
     """What `conclude` makes of a frame for each plan. An interrupt or a failure keeps the finished seeds."""
-    games, workers = check_int(games, "games", 1), worker_count(jobs)
+    games = check_int(games, "games", 1)
+    workers = worker_count(jobs)
     progress = progress if callable(progress) else check_bool(progress, "progress")
     known = [_game_cache.get(plan.cache_key, []) if reuse else [] for plan in plans]
     played: list[list[Row]] = [[] for _ in plans]
-    done, failure = 0, None
+    done = 0
+    failure = None
     with warnings.catch_warnings(), progress_bar(games, progress is True) as bar:
         warnings.filterwarnings("ignore", message=".*tasks.*(cancelled|not used)")
         try:

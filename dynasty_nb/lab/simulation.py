@@ -31,7 +31,8 @@ class SimulationResult(LabResult):
     """`frame` has a row for each game."""
 
     def __init__(self, plan: Plan, frame: pd.DataFrame) -> None:
-        self._plan, self.frame = plan, frame
+        self._plan = plan
+        self.frame = frame
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -50,10 +51,8 @@ class SimulationResult(LabResult):
         return plot_simulation(self.frame, self._plan, lang)
 
     def _paragraphs(self, lang: str | None) -> list[str]:
-        side, unfinished = (
-            describe_variant(self._plan.rules, self._plan.edition, lang),
-            int(self.frame["unfinished"].sum()),
-        )
+        side = describe_variant(self._plan.rules, self._plan.edition, lang)
+        unfinished = int(self.frame["unfinished"].sum())
         played = say("lab.runs", lang, games=len(self.frame), unfinished=unfinished)
         return [say("lab.played_under", lang, side=side), played if len(self.frame) else say("lab.no_games", lang)]
 

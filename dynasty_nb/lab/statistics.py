@@ -65,7 +65,8 @@ def bounded_interval(values: pd.Series, lowest: float, highest: float, alpha: fl
 def mean_interval(values: pd.Series, measure: Measure, alpha: float = ALPHA, highest: float = math.inf) -> Estimate:
     """A t interval. It stops at zero if no value is negative."""
     known = values.dropna().astype(float)
-    mean, games = known.mean(), len(known)
+    mean = known.mean()
+    games = len(known)
     if games < 2:
         return mean, math.nan, math.nan
     variance = known.var() + PRIOR_GAMES * _min_spread(known, measure) ** 2 / games
@@ -101,7 +102,8 @@ def _games_needed(diff: float, deviation: float, games: int, negligible: float, 
     """
     totals = np.array([first * 10**power for power in range(-1, 6) for first in range(10, 100)]).astype(int)
     totals = totals[(totals > games) & (totals <= MAX_GAMES_NEEDED)]
-    error, doubt = deviation / np.sqrt(totals), special.ndtri(POWER) * deviation / math.sqrt(games)
+    error = deviation / np.sqrt(totals)
+    doubt = special.ndtri(POWER) * deviation / math.sqrt(games)
     half = critical * error
     truths = np.linspace(diff - doubt, diff + doubt, 41)[:, np.newaxis]
 
@@ -119,13 +121,17 @@ class _PairedSample:
     def __init__(self, base: Any, variant: Any, measure: Measure, same: bool) -> None:
         pairs = np.array([base, variant], dtype=float)
         first, second = pairs[:, np.isfinite(pairs).all(axis=0)]
-        self.played, self.games = pairs.shape[1], len(first)
+        self.played = pairs.shape[1]
+        self.games = len(first)
         self.means = (float(np.mean(first)), float(np.mean(second))) if self.games else (math.nan, math.nan)
         is_users_share = measure is CUSTOM_MEASURE and bool(np.all(abs(np.array([first, second]) - 0.5) <= 0.5))
         self.max_difference = 1.0 if measure.is_share or is_users_share else measure.max_difference
-        self.diff, self.negligible, self.deviation = self.means[1] - self.means[0], math.nan, math.nan
+        self.diff = self.means[1] - self.means[0]
+        self.negligible = math.nan
+        self.deviation = math.nan
         if self.games > 1:
-            self.diff, spread = float(np.mean(second - first)), float(np.std(first))
+            self.diff = float(np.mean(second - first))
+            spread = float(np.std(first))
             self.negligible = measure.negligible_at(max(abs(self.means[0]), spread) or float(not second.any()))
             # A rule that has not come into play in a few games may do so in the next.
             least = max(spread, self.negligible, _min_spread(second, measure))
@@ -152,8 +158,12 @@ def estimate_difference(
     base: Any, variant: Any, measure: Measure, comparisons: int = 1, same: bool = False
 ) -> Difference:
     """Compares paired games by a t interval, Bonferroni-corrected. `same` says that the two sides are one."""
-    pairs, tail, needed = _PairedSample(base, variant, measure, same), _tail_probability(comparisons), math.nan
-    half, verdict, diff = pairs.half_width(tail), pairs.verdict(tail), pairs.diff
+    pairs = _PairedSample(base, variant, measure, same)
+    tail = _tail_probability(comparisons)
+    needed = math.nan
+    half = pairs.half_width(tail)
+    verdict = pairs.verdict(tail)
+    diff = pairs.diff
     if verdict == "inconclusive" and half > 0:
         critical = half * math.sqrt(pairs.games) / pairs.deviation
         needed = _games_needed(diff, pairs.deviation, pairs.games, pairs.negligible, critical)

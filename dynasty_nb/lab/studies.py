@@ -70,7 +70,8 @@ def run_study(games: int, jobs: int | None = None, progress: bool = True) -> pd.
     """
     tables = []
     for condition, plan in _conditions().items():
-        count, variants = games if condition == DEFAULT_CONDITION else games // 2, _variants(plan)
+        count = games if condition == DEFAULT_CONDITION else games // 2
+        variants = _variants(plan)
         base, *frames = run_with_skill(
             [plan, *variants.values()], count, jobs, progress, condition == DEFAULT_CONDITION, list
         )

@@ -46,7 +46,8 @@ def _edition_text(edition: Edition, lang: str) -> str:
 
 def variant_phrases(rules: Rules, edition: Edition, lang: str | None = None, varied: str = "") -> list[str]:
     """How the rules differ from the defaults, and the box; less the setting or "rule.number" that is `varied`."""
-    lang, changed = language(lang), rules.changes()
+    lang = language(lang)
+    changed = rules.changes()
     parts = [
         describe_setting(name, changed[name], lang, " — ") for name in SETTINGS if name in changed and name != varied
     ]

@@ -75,7 +75,9 @@ def _round_for_display(number: float) -> int:
 
 def _describe_effect(found: Row, lang: str | None) -> str:
     """What a change of a measure means at the table."""
-    measure, base, variant = found["measure"], found["base"], found["variant"]
+    measure = found["measure"]
+    base = found["base"]
+    variant = found["variant"]
     direction = "up" if variant > base else "down"
     if measure == "tricks":
         return say(f"lab.plainly_tricks_{direction}", lang, tricks=_round_for_display(abs(variant - base)))
@@ -92,7 +94,8 @@ def _describe_effect(found: Row, lang: str | None) -> str:
 
 def plain_verdict_text(switch: str, value: object, lang: str | None) -> str:
     """One sentence for a family. The edge of the better player was measured on our box alone, so it comes last."""
-    found, own = load_findings()[switch, str(value)], (switch, str(value), DEFAULT_CONDITION, "skill")
+    found = load_findings()[switch, str(value)]
+    own = (switch, str(value), DEFAULT_CONDITION, "skill")
     skill = next(
         row for row in _load_study_rows() if (row["switch"], row["value"], row["condition"], row["measure"]) == own
     )
@@ -122,7 +125,8 @@ def switch_verdicts(switch: str, findings: Findings, lang: str | None) -> Verdic
     check_choice(switch, "switch", SWITCHES)
     lines = []
     for value in SWITCHES[switch][1:]:
-        found, reading = findings[switch, str(value)], say(f"lab.if {switch}={value}", lang)
+        found = findings[switch, str(value)]
+        reading = say(f"lab.if {switch}={value}", lang)
         effect = _describe_effect(found, lang) if found["matters"] else finding_text(found, lang)
         words = {"effect": effect, "elsewhere": robustness_text(found, lang)}
         lines.append(say("lab.verdict_on", lang, reading=reading, share=float(found["parted"]), **words))

@@ -55,7 +55,9 @@ class Job(Generic[ResultT]):
     """A thought under way. Once it is cancelled it stops, and its outcome is dropped."""
 
     def __init__(self, thought: Computation[ResultT], then: Callable[[ResultT], object], always: Callback) -> None:
-        self.computation, self.on_result, self.on_finish = thought, then, always
+        self.computation = thought
+        self.on_result = then
+        self.on_finish = always
         self.cancelled = False
 
     def cancel(self) -> None:

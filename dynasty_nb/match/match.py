@@ -47,15 +47,20 @@ class Session:
 
         `absent` names, by seat, the users' bots for which ours stand in. `resumed` is the autosave that it came from.
         """
-        self.game, self.seats, self.practice = game, seats, practice
-        self.is_copy, self.absent = is_copy, absent or {}
+        self.game = game
+        self.seats = seats
+        self.practice = practice
+        self.is_copy = is_copy
+        self.absent = absent or {}
         self.people = [seat for seat, bot in enumerate(seats) if bot is None]
         self.turn = 0
         self.pace = 0.0  # the seconds that a bot waits
         self.linger = 0.0  # more seconds, while the last move is still being shown
         self.stuck: DynastyError | None = None  # why the bot to move has not moved
         self.unsaved: DynastyError | None = None  # why the last autosave failed
-        self._auto, self._resumed, self._moves = False, resumed, game.moves
+        self._auto = False
+        self._resumed = resumed
+        self._moves = game.moves
         self._own_bots = [None if bot is None or isinstance(bot, str) else factory.make(bot) for bot in seats]
         self._at_screen = self.people[0] if len(self.people) == 1 else None
         self._worth_saving = (bool(self._moves) or not self.people) and not (game.over and resumed)
@@ -101,7 +106,9 @@ class Session:
 
     def start(self, background: JobRunner, on_change: Callback, autosaves: Autosaves) -> None:
         """From now on bots move by themselves, the game is saved, and `on_change` is called for each change."""
-        self._background, self._on_change, self._autosaves = background, on_change, autosaves
+        self._background = background
+        self._on_change = on_change
+        self._autosaves = autosaves
         is_saved = self._autosave is not None and not self.unsaved and self.game.moves == self._moves
         self._autosave = self._autosave or autosaves.create(self._resumed)
         self._moved(is_saved)
@@ -109,7 +116,8 @@ class Session:
     def stop(self) -> None:
         """Leaves the game where it stands. If it is started again, it is saved in the same file."""
         self._drop_jobs()
-        self._background, self._on_change = None, _noop
+        self._background = None
+        self._on_change = _noop
         self.hide_hand()
 
     # Whose turn it is, and what may be shown
@@ -204,7 +212,8 @@ class Session:
         if not self.can_undo:
             raise error("nothing_to_undo")
         earlier = map(self.game.after, self._last_choices())
-        self.game, self.practice = next(filter(self._is_decision, earlier), None) or self.game.after(0), True
+        self.game = next(filter(self._is_decision, earlier), None) or self.game.after(0)
+        self.practice = True
         self._moved()
 
     def suggestion(self) -> str:
@@ -230,11 +239,14 @@ class Session:
 
     def _moved(self, is_saved: bool = False) -> None:
         self._drop_jobs()
-        self.turn, self._moves, self.stuck = self.turn + 1, self.game.moves, None
+        self.turn = self.turn + 1
+        self._moves = self.game.moves
+        self.stuck = None
         if len(self.people) > 1 and not self.may_move:  # once a hand is face down, only `hand_over` shows it
             self._at_screen = None
         if self._was_over and not self.game.over and self._autosaves:  # the finished game keeps its file
-            self._autosave, self._worth_saving = self._autosaves.create(), False
+            self._autosave = self._autosaves.create()
+            self._worth_saving = False
         self._was_over = self.game.over
         if not is_saved:
             self._save()
@@ -264,7 +276,8 @@ class Session:
     def _bot_move(self, game: Game) -> Computation[str | DynastyError]:
         """The move of the bot to move, or a person's forced one; or why there is none."""
         seat = game.to_move or 0
-        view, own_bot = game.view(seat), self._own_bots[seat]
+        view = game.view(seat)
+        own_bot = self._own_bots[seat]
         # A built-in bot is seeded by the move, so that it plays the same after an undo or a resumed save.
         bot = own_bot or factory.make(self.seats[seat] or "steady", f"{game.seed}/{len(game.moves)}")
         move: Any = NO_ANSWER
@@ -317,7 +330,8 @@ class Session:
 
     def think_of_mistakes(self) -> Computation[list[tuple[Mistake, int]]]:
         """The people's worst decisions, each with its seat."""
-        game, found = self.game.copy(), []
+        game = self.game.copy()
+        found = []
         for seat in self.people:
             mistakes = yield from compute_review(game, seat, MAX_MISTAKES)
             found += [(mistake, seat) for mistake in mistakes]

@@ -70,7 +70,8 @@ def restore_seats(
         elif seat in found:
             seats[seat] = known[seat]
         else:
-            seats[seat], absent[seat] = name if name in factory.NAMES else "steady", name
+            seats[seat] = name if name in factory.NAMES else "steady"
+            absent[seat] = name
     return seats, absent
 
 

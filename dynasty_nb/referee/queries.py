@@ -28,7 +28,9 @@ class Ruling(NamedTuple):
 
 def describe_with_payments(events: Sequence[Event], narrator: Narrator, rule: str) -> list[LogLine]:
     """The events in words, then the tax that the Yarlyk's holder receives, and what it all comes to for each player."""
-    lines, names, lang = narrator.narrate(events), narrator.names, narrator.lang
+    lines = narrator.narrate(events)
+    names = narrator.names
+    lang = narrator.lang
     payments = [event for event in events if event.kind == "pay" and event.amount]
     for tax in (payment for payment in payments if payment.is_tax):
         description = say(
@@ -61,7 +63,8 @@ class Referee:
         return Game(self.names, rules.replace(hand_size=1, extras=extras), self.edition, 0, setup=position)
 
     def _make_ruling(self, answer: Callable[[Rules], list[LogLine]]) -> Ruling:
-        lines, otherwise = answer(self.rules), []
+        lines = answer(self.rules)
+        otherwise = []
         for switch, values in SWITCHES.items():
             for value in values:
                 try:
@@ -79,7 +82,8 @@ class Referee:
 
     def judge_trick(self, leader: int, cards: Sequence[str]) -> Ruling:
         """Who wins? `cards` are by seat, with their raises, such as "red 4 city +1"."""
-        setup, players = get_config(self.edition, self.rules), len(self.names)
+        setup = get_config(self.edition, self.rules)
+        players = len(self.names)
         bids = [find_card(card, setup.deck, setup.custom, may_raise=True) for card in cards]
         for card, count in Counter(bid.card for bid in bids).items():
             if count > (limit := setup.deck.count(card)):
@@ -88,7 +92,8 @@ class Referee:
 
         def answer(rules: Rules) -> list[LogLine]:
             # Totals decide a trick, however they were reached; and raises on the table have been afforded.
-            hands, coins = [[bid.card] for bid in bids], list(self.position.coins or [rules.start_coins] * players)
+            hands = [[bid.card] for bid in bids]
+            coins = list(self.position.coins or [rules.start_coins] * players)
             if any(bid.points for bid in bids):  # as much more for each, for rules that ask who is the richest
                 coins = [min(held + MAX_NUMBER // 2, MAX_NUMBER) for held in coins]
             game = self.make_game(rules.replace(raising="on_play"), hands=hands, to_move=leader, coins=coins)
@@ -122,17 +127,21 @@ class Referee:
 
     def list_odds(self, seat: int) -> Ruling:
         """The seat's chance at each city in reach, and in each battle."""
-        city, campaign = self.judge_action(seat, "city"), self.judge_action(seat, "campaign")
+        city = self.judge_action(seat, "city")
+        campaign = self.judge_action(seat, "campaign")
         return Ruling(list(dict.fromkeys(city.lines + campaign.lines)), city.alternatives + campaign.alternatives)
 
     def _describe_outcome(self, after: Trial, action: str) -> list[LogLine]:
-        narrator, question = Narrator.from_game(after, self.lang), after.question
+        narrator = Narrator.from_game(after, self.lang)
+        question = after.question
         if after.used_dice:
             return [LogLine(say("ui.stake_open", self.lang), action)]
         lines = describe_with_payments(after.new_events, narrator, action)
         for option in after.options():
             assert question is not None
-            target, rule, move = previews.preview_target(after, option, narrator), question.action, option.move
+            target = previews.preview_target(after, option, narrator)
+            rule = question.action
+            move = option.move
             if rule in ("city", "campaign") and question.kind == "city":
                 rule = "moscow" if move == self.edition.capital else "clash" if move in after.owners else rule
             lines += [LogLine(f"{target.name}: {target.note}".rstrip(": "), rule)] if move != PASS else []

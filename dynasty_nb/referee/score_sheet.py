@@ -136,7 +136,8 @@ def read_score_sheet(path: Path) -> tuple[list[ScoreEntry], list[ScoreEntry]]:
             data = read_json(path)
             check_format(data, FORMAT)
             sheet = _StoredSheet.model_validate(data)
-            entries, undone = [*map(_entry_from_stored, sheet.entries)], [*map(_entry_from_stored, sheet.undone)]
+            entries = [*map(_entry_from_stored, sheet.entries)]
+            undone = [*map(_entry_from_stored, sheet.undone)]
         except ValueError as failure:
             if isinstance(failure, DynastyError) and failure.problems[0].id in ("format_newer", "read_denied"):
                 raise
@@ -149,7 +150,8 @@ class ScoreSheet:
     """Its last entry is the table `current`. It can do without its file."""
 
     def __init__(self, path: Path, first: ScoreEntry) -> None:
-        self.path, self.entries = path, [first]
+        self.path = path
+        self.entries = [first]
         self.undone: list[ScoreEntry] = []
         self._last_stamp: object = None  # the stamp of the file as it was last read or written here
         self._is_unreadable = False
@@ -165,7 +167,9 @@ class ScoreSheet:
         """Takes over what another referee has written, and says whether there was any."""
         if (stamp := self.stamp()) in (self._last_stamp, ()):  # a file that is out of reach is told of on writing
             return False
-        self._last_stamp, self._is_unreadable, earlier = stamp, True, (self.entries, self.undone)
+        self._last_stamp = stamp
+        self._is_unreadable = True
+        earlier = (self.entries, self.undone)
         self.entries, self.undone = read_score_sheet(self.path)
         self._is_unreadable = False
         return (self.entries, self.undone) != earlier
@@ -197,7 +201,8 @@ class ScoreSheet:
         with lock_home(home_folder()):
             if self.reload_if_changed():
                 raise error("score_changed_elsewhere")
-            self.entries, self.undone = entries[-MAX_ENTRIES:], undone
+            self.entries = entries[-MAX_ENTRIES:]
+            self.undone = undone
             data = {
                 "format": FORMAT,
                 "entries": [*map(_entry_to_data, self.entries)],
@@ -211,7 +216,8 @@ class ScoreSheet:
                     write_data(self.path, content)
             except (DynastyError, OSError) as failure:
                 raise error("score_not_kept", reason=failure) from None
-            self._last_stamp, self._is_unreadable = self.stamp(), False
+            self._last_stamp = self.stamp()
+            self._is_unreadable = False
         if _format_memory(self.current.score.memory) is None:
             raise error("memory_not_kept")
 

@@ -41,7 +41,8 @@ class BoardState(NamedTuple):
 
     def fit_to(self, config: GameConfig, players: int) -> BoardState:
         """The nearest that there is with these players, this box and these rules."""
-        edition, rates = config.edition, [*self.tax, *[0] * players][:players]
+        edition = config.edition
+        rates = [*self.tax, *[0] * players][:players]
         owners = {city: seat for city, seat in self.owners.items() if seat < players and city in edition.cities}
         if config.has_one_city_token:  # it stands where it was put last
             owners = {city: seat for seat, city in {seat: city for city, seat in owners.items()}.items()}
@@ -93,12 +94,17 @@ class _PhysicalTable(Table):
 
 
 def _build_state(config: GameConfig, players: int, score: BoardState, dice: Sequence[int] = ()) -> State:
-    score, state = score.fit_to(config, players), State(config, players, RandomSource(0, dice))
-    state.coins, state.markers = list(score.coins), tuple(map(config.edition.tax.index, score.tax))
-    state.yarlyk, state.time, state.tricks = score.yarlyk, score.time, score.tricks
+    score = score.fit_to(config, players)
+    state = State(config, players, RandomSource(0, dice))
+    state.coins = list(score.coins)
+    state.markers = tuple(map(config.edition.tax.index, score.tax))
+    state.yarlyk = score.yarlyk
+    state.time = score.time
+    state.tricks = score.tricks
     state.battles = tuple(battle for battle in state.battles if battle not in score.won)
     state.memory = copy_memory(score.memory) if score.memory else None
-    state.hands, state.phase = [HIDDEN_HAND] * players, "over" if score.is_over else "bid"
+    state.hands = [HIDDEN_HAND] * players
+    state.phase = "over" if score.is_over else "bid"
     for city, seat in score.owners.items():
         state.set_owner(city, seat)
     return state
@@ -112,7 +118,9 @@ class _TrickRunner:
     """One go at a deed. Dice that have not been said yet are made up, so that the log tells who must roll next."""
 
     def __init__(self, config: GameConfig, names: Sequence[str], score: BoardState, trick_input: TrickInput) -> None:
-        self._names, self._board, self._input = tuple(names), score, trick_input
+        self._names = tuple(names)
+        self._board = score
+        self._input = trick_input
         self._dice = [each for each in trick_input.said if isinstance(each, int)]
         answers: tuple[Move, ...] = tuple(target_move(each) for each in trick_input.said if isinstance(each, str))
         self._state = _build_state(config, len(names), score, self._dice)
@@ -142,7 +150,8 @@ class _TrickRunner:
         free = [city for city in state.config.start_cities if city not in state.owners]
         city = self._table.choose(seat, free, may_pass=True, kind="city")
         if city is None:  # the game began before the referee was called in
-            self._is_set_up, state.log = True, ()
+            self._is_set_up = True
+            state.log = ()
             return
         state.log = ((), "move", "start", seat, None, 0, target_move(city))
         state.set_owner(city, seat)
@@ -164,8 +173,10 @@ class _TrickRunner:
             self._run_hooks("deal")
 
     def run(self) -> TrickResult:
-        state, (winner, action, _, _) = self._state, self._input
-        state.phase, state.to_move = "target", winner
+        state = self._state
+        (winner, action, _, _) = self._input
+        state.phase = "target"
+        state.to_move = winner
         try:
             self._pick_start(winner) if action == START_ACTION else self._run_trick(winner, action)
         except ChoiceNeeded as asking:

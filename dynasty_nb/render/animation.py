@@ -26,7 +26,8 @@ class AnimationSchedule:
     """For `events`, of which those from the index `first_new` on have not been shown before."""
 
     def __init__(self, events: Sequence[Event] = (), first_new: int | None = None) -> None:
-        self.events, self._first_new = events, len(events) if first_new is None else first_new
+        self.events = events
+        self._first_new = len(events) if first_new is None else first_new
         new = events[self._first_new :]
         starts = [0.0] if new else []
         for event, following in pairwise(new):
@@ -70,7 +71,8 @@ class AnimationTracker:
         self._shown: Sequence[Event] | None = None
 
     def schedule(self, events: Sequence[Event], with_motion: bool = True) -> AnimationSchedule:
-        shown, self._shown = self._shown, events
+        shown = self._shown
+        self._shown = events
         if with_motion and shown is not None and _is_continuation(events, shown):
             return AnimationSchedule(events, len(shown))
         return AnimationSchedule(events)

@@ -16,8 +16,10 @@ from .icons import draw_action_icon, draw_die, draw_icon, draw_player_icon
 from .shapes import Group, Paint, PathShape, Picture, Shape, Text, rectangle
 from .text_layout import fit_text, text_width, truncate_text
 
-WIDTH, HEIGHT = 80, 108
-SLOT_WIDTH, SLOT_HEIGHT = 96, 140  # a card on the table, with its ring and its player's name
+WIDTH = 80
+HEIGHT = 108
+SLOT_WIDTH = 96
+SLOT_HEIGHT = 140  # a card on the table, with its ring and its player's name
 NAME_SIZE = 15
 MAX_DICE = 3  # of one player's, in one trick
 _SUIT_ICONS = {"♥": "heart", "♠": "spade", "♣": "club", "★": "star"}
@@ -34,7 +36,8 @@ def _draw_action(action: str, name: str, colour: str, width: float) -> list[Shap
 def draw_card_corner(card: Card, narrator: Narrator) -> list[Shape]:
     """The value and the sign of the colour, in the top left corner."""
     edition = narrator.config.edition
-    colour, symbol = card_colour(card.colour, edition), colour_symbol(card.colour, edition)
+    colour = card_colour(card.colour, edition)
+    symbol = colour_symbol(card.colour, edition)
     value, value_size = fit_text(str(card.value), 44, 25, 12, bold=True)
     suit_x = 15 + text_width(value, value_size, bold=True)
     return [
@@ -47,7 +50,8 @@ def draw_card_corner(card: Card, narrator: Narrator) -> list[Shape]:
 
 def draw_card_face(card: Card, narrator: Narrator, in_sight: float = WIDTH) -> Picture:
     """Of a fanned card, only so much is `in_sight`. Its action is then drawn both ways, for a style to choose from."""
-    colour, name = card_colour(card.colour, narrator.config.edition), narrator.action_name(card.action)
+    colour = card_colour(card.colour, narrator.config.edition)
+    name = narrator.action_name(card.action)
     shapes: list[Shape] = [
         rectangle(1, 1, WIDTH - 2, HEIGHT - 2, Paint(PAPER, colour, 2), 7),
         PathShape(_NAME_BAND_PATH, Paint(colour)),
@@ -130,7 +134,8 @@ def _draw_played_card(play: Play, narrator: Narrator) -> list[Shape]:
 
 def draw_trick_slot(place: TrickSlot, narrator: Narrator) -> Picture:
     """For a ground of felt."""
-    name, play = narrator.names[place.seat], place.play
+    name = narrator.names[place.seat]
+    play = place.play
     shapes: list[Shape] = [
         rectangle(10, 10, WIDTH - 4, HEIGHT - 4, Paint(stroke=CHALK, width=1.5, dashes=(5, 6), opacity=0.5), 7)
     ]

@@ -15,13 +15,17 @@ from .shapes import Paint, PathShape, Picture, Shape, Text, polyline_path, recta
 from .text_layout import truncate_text
 
 HEIGHT = 150
-_LEFT, _RIGHT, _TOP, _BOTTOM = 46, WIDTH - 96, 26, HEIGHT - 22
+_LEFT = 46
+_RIGHT = WIDTH - 96
+_TOP = 26
+_BOTTOM = HEIGHT - 22
 _NAME_HEIGHT = 13
 
 
 def coin_history(game: PublicState) -> list[tuple[int, ...]]:
     """Everyone's coins at the start and after each trick, worked back from the events."""
-    coins, history = game.coins, []
+    coins = game.coins
+    history = []
     settled = True
     for event in reversed(game.events):
         if settled:
@@ -39,8 +43,10 @@ def _ticks(most: int) -> range:
 
 
 def draw_coin_chart(game: PublicState, names: Sequence[str], lang: str) -> Picture:
-    history, title = coin_history(game), say("ui.coin_chart", lang)
-    richest, tricks = max(1, *map(max, history)), max(1, len(history) - 1)
+    history = coin_history(game)
+    title = say("ui.coin_chart", lang)
+    richest = max(1, *map(max, history))
+    tricks = max(1, len(history) - 1)
 
     def x_of(trick: int) -> float:
         return _LEFT + (_RIGHT - _LEFT) * trick / tricks
@@ -60,7 +66,8 @@ def draw_coin_chart(game: PublicState, names: Sequence[str], lang: str) -> Pictu
     for place, seat in enumerate(sorted(game.seats, key=lambda seat: -game.coins[seat])):
         line = polyline_path((x_of(trick), y_of(coins[seat])) for trick, coins in enumerate(history))
         lowest = HEIGHT - 10 - _NAME_HEIGHT * (len(game.seats) - 1 - place)
-        name_y, colour = min(lowest, max(y_of(game.coins[seat]), name_y + _NAME_HEIGHT)), PLAYER_STYLES[seat].colour
+        name_y = min(lowest, max(y_of(game.coins[seat]), name_y + _NAME_HEIGHT))
+        colour = PLAYER_STYLES[seat].colour
         shapes += [
             PathShape(line, Paint(stroke=colour, width=1.8)),
             draw_player_icon(seat, _RIGHT + 10, name_y, 9),

@@ -10,10 +10,22 @@ from typing import NamedTuple
 from ..engine.edition import Edition
 from .shapes import circle_path
 
-CLOTH, PAPER, PARCHMENT, SAND, EDGE = "#f8f1df", "#fffaf0", "#f1e5c3", "#eee0bd", "#cdb887"
-INK, SEPIA, ROUTE = "#33291c", "#6b5634", "#8d7040"
-GOLD, DARK_GOLD, FELT, CHALK = "#ffd23f", "#a97c00", "#2f5443", "#f4eeda"
-WATER, SHORE, GAIN, LOSS = "#bcd7d9", "#8fb6bf", "#1d6b27", "#b3261e"
+CLOTH = "#f8f1df"
+PAPER = "#fffaf0"
+PARCHMENT = "#f1e5c3"
+SAND = "#eee0bd"
+EDGE = "#cdb887"
+INK = "#33291c"
+SEPIA = "#6b5634"
+ROUTE = "#8d7040"
+GOLD = "#ffd23f"
+DARK_GOLD = "#a97c00"
+FELT = "#2f5443"
+CHALK = "#f4eeda"
+WATER = "#bcd7d9"
+SHORE = "#8fb6bf"
+GAIN = "#1d6b27"
+LOSS = "#b3261e"
 
 
 class PlayerStyle(NamedTuple):

@@ -12,8 +12,11 @@ from .scenes import vstack
 from .shapes import Paint, Picture, Shape, Text, circle, rectangle
 from .text_layout import text_width, wrap_text
 
-FONT_SIZE, LINE_HEIGHT = 13.5, 1.3
-BAR_HEIGHT, NUMBER_WIDTH, TRACK_CELL_WIDTH = 26, 28, 36
+FONT_SIZE = 13.5
+LINE_HEIGHT = 1.3
+BAR_HEIGHT = 26
+NUMBER_WIDTH = 28
+TRACK_CELL_WIDTH = 36
 
 
 class BarSegment(NamedTuple):
@@ -50,7 +53,8 @@ def draw_bar(
     parts: Sequence[BarSegment], whole: float, width: float, total: str = "", total_room: float = 44
 ) -> Picture:
     """A bar whose full length stands for the `whole`, with its `total` written after it."""
-    length, x = width - total_room, 0.0
+    length = width - total_room
+    x = 0.0
     shapes: list[Shape] = [rectangle(0, 0, length, BAR_HEIGHT, Paint(SAND))]
     for part in parts:
         room = length * part.amount / whole
@@ -65,14 +69,16 @@ def draw_bar(
 
 def draw_profit_tracks(game: PublicState, seat: int, lang: str) -> Picture:
     """Each good's track, with the seat's token on it."""
-    rows, steps = [], game.tracks(seat)
+    rows = []
+    steps = game.tracks(seat)
     for id, good in game.edition.goods.items():
         shapes = [
             draw_good_icon(assign_good_icons(game.edition)[id], 9, 17, 18),
             Text(22, 22, good.name(lang), FONT_SIZE, INK),
         ]
         for step, value in enumerate(good.track):
-            x, is_marked = 70 + step * TRACK_CELL_WIDTH, step == steps.get(id, 0)
+            x = 70 + step * TRACK_CELL_WIDTH
+            is_marked = step == steps.get(id, 0)
             shapes.append(rectangle(x, 1, TRACK_CELL_WIDTH - 2, 32, Paint(PAPER, EDGE), 4))
             shapes += [draw_player_icon(seat, x + 17, 17, 29)] if is_marked else []
             shapes.append(Text(x + 17, 21.5, str(value), 12.5, PAPER if is_marked else INK, "middle", bold=is_marked))

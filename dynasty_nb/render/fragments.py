@@ -104,7 +104,8 @@ class HtmlRenderer:
     """For one game's box, rules and players, in one language."""
 
     def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
-        self.lang, self.narrator = lang, Narrator(edition, rules, names, lang)
+        self.lang = lang
+        self.narrator = Narrator(edition, rules, names, lang)
         self.names = self.narrator.names
         self._entries = entries_by_rule(edition, rules, lang)
 
@@ -120,7 +121,8 @@ class HtmlRenderer:
 
     def player_chip(self, seat: int, longest: int = 14) -> str:
         """A chip with the player's sign and name; with `longest` at 0, just the sign."""
-        name, style = self.names[seat], PLAYER_STYLES[seat]
+        name = self.names[seat]
+        style = PLAYER_STYLES[seat]
         shown = name[:longest] if len(name) <= longest or not longest else f"{name[: longest - 3]}…{name[-2:]}"
         chip = f"{_CHIP_STYLE};background-color:{style.colour}"
         return span(f"{style.glyph} {text(shown)}".strip(), chip, name)

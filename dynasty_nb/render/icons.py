@@ -84,7 +84,9 @@ def draw_action_icon(
 def assign_good_icons(edition: Edition) -> dict[str, GoodIcon]:
     """A different sign for each good: its likeness if we have one, or else an emblem."""
     unused = {name: (colour, set(normalize_name(words).split())) for name, (colour, words) in _GOOD_ICONS.items()}
-    emblems, colours, signs = iter(_FALLBACK_ICONS), cycle(_FALLBACK_COLOURS), {}
+    emblems = iter(_FALLBACK_ICONS)
+    colours = cycle(_FALLBACK_COLOURS)
+    signs = {}
     for number, (id, good) in enumerate(edition.goods.items(), 1):
         names = {normalize_name(name) for name in good.name}
         if likeness := next((name for name, (_, words) in unused.items() if names & words), None):

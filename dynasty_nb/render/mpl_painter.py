@@ -99,7 +99,8 @@ class _ScaledPatch(PathPatch):
         super().__init__(
             path, alpha=paint.opacity * opacity, capstyle="round", joinstyle="round", snap=False, **colours
         )
-        self._paint, self._scale = paint, scale
+        self._paint = paint
+        self._scale = scale
 
     def draw(self, renderer: Any) -> None:
         paint = self._paint
@@ -122,7 +123,8 @@ class _ScaledText(text.Text):
             "fontproperties": font,
         }
         super().__init__(*point, shape.text, parse_math=False, usetex=False, in_layout=False, clip_on=True, **look)
-        self._shape, self._scale = shape, scale
+        self._shape = shape
+        self._scale = scale
 
     def _update_size(self) -> None:
         unit = self._scale * _points_per_unit(self.axes)

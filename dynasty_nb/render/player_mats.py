@@ -14,9 +14,11 @@ from .icons import assign_good_icons, draw_good_icon, draw_icon, draw_player_ico
 from .shapes import Group, Motion, Paint, Picture, Point, Shape, Text, circle, rectangle
 from .text_layout import fit_text, format_signed, text_width
 
-WIDTH, GAP = 378, 4
+WIDTH = 378
+GAP = 4
 MAX_MATS_PER_COLUMN = 3
-MAX_TAX_STEPS, TAX_STEP_WIDTH = 5, 22
+MAX_TAX_STEPS = 5
+TAX_STEP_WIDTH = 22
 DIFFERENCE_COLOUR = "#ffe27a"
 ALL_SECTIONS = ("profit", "tax")
 
@@ -30,7 +32,11 @@ class _MatRenderer:
         others: Collection[PublicState],
         shows: Collection[str],
     ) -> None:
-        self._game, self._narrator, self._schedule, self._others, self._sections = game, narrator, cues, others, shows
+        self._game = game
+        self._narrator = narrator
+        self._schedule = cues
+        self._others = others
+        self._sections = shows
         self.seats = game.seats[:1] if "own_mat" in shows else game.seats
         self._columns = 1 if len(game.seats) <= MAX_MATS_PER_COLUMN else 2
         self._width = (WIDTH + GAP) / self._columns - GAP
@@ -58,9 +64,11 @@ class _MatRenderer:
 
     def _draw_coins(self, seat: int, change: int) -> tuple[list[Shape], float]:
         """The shapes at the right of the first line, and where they start."""
-        game, wide = self._game, self._columns == 1
+        game = self._game
+        wide = self._columns == 1
         size, right, y = (19, self._width - 9, 22) if wide else (16, self._width - 6, 18)
-        coins, paid_on = game.coins[seat], self._last_beat(seat, "pay")
+        coins = game.coins[seat]
+        paid_on = self._last_beat(seat, "pay")
         before = coins - coin_changes([event for _, event in self._schedule.new_events("pay")], len(game.seats))[seat]
         figure = Text(right, y, str(coins), size, INK, "end", bold=True, serif=True)
         left = right - text_width(str(max(coins, before)), size, bold=True) - 19
@@ -74,7 +82,8 @@ class _MatRenderer:
         shapes.append(Group([figure], motion=motion_at("appear", landed_on), title=self._say("coins", coins=coins)))
         if wide:
             score, score_left = self._draw_score(seat, left - 4, y)
-            shapes, left = shapes + score, score_left if score else left
+            shapes = shapes + score
+            left = score_left if score else left
         if change:
             x, y = (left - 5, y - 1) if wide else (right, 52)
             delta = Text(
@@ -93,19 +102,23 @@ class _MatRenderer:
 
     def _draw_goods(self, seat: int, right: float) -> list[Shape]:
         """A sign for each step of each track, or where they are too many, each good with its count."""
-        game, y = self._game, 35 if self._columns == 1 else 30
-        profit, steps = game.profit(seat), game.tracks(seat)
+        game = self._game
+        y = 35 if self._columns == 1 else 30
+        profit = game.profit(seat)
+        steps = game.tracks(seat)
         held = [(id, steps[id]) for id in game.edition.goods if steps.get(id)]
         size = 12 if self._columns == 1 else 11
         figure = self._say("profit", profit=profit)
         if 16 + 14 * len(held) + text_width(figure, size) > right:
             figure = str(profit)
-        room, x = right - 16 - text_width(figure, size), 12.0
+        room = right - 16 - text_width(figure, size)
+        x = 12.0
         one_each = sum(count for _, count in held) * 14 <= room
         counted = sum(16 + text_width(str(count), 11) for _, count in held) <= room
         shapes: list[Shape] = []
         for id, count in held:
-            good, sign = game.edition.goods[id], assign_good_icons(game.edition)[id]
+            good = game.edition.goods[id]
+            sign = assign_good_icons(game.edition)[id]
             width = 14 * count if one_each else 16 + text_width(str(count), 11) if counted else 14
             if x + width > 12 + room:
                 break
@@ -123,7 +136,9 @@ class _MatRenderer:
 
     def _draw_tax(self, seat: int) -> tuple[list[Shape], float]:
         """The track and the Yarlyk, and where they start."""
-        game, rates, holds = self._game, self._game.edition.tax, self._game.yarlyk == seat
+        game = self._game
+        rates = self._game.edition.tax
+        holds = self._game.yarlyk == seat
         at = rates.index(game.tax[seat])
         first = max(0, min(at - MAX_TAX_STEPS // 2, len(rates) - MAX_TAX_STEPS))
         shown = rates[first : first + MAX_TAX_STEPS]
@@ -146,7 +161,8 @@ class _MatRenderer:
             Group([marker], motion=motion_at("slide", moved_on, (-TAX_STEP_WIDTH if at else TAX_STEP_WIDTH, 0)))
         ]
         for step, rate in enumerate(shown):
-            is_now, x = first + step == at, left + TAX_STEP_WIDTH * (step + 0.5)
+            is_now = first + step == at
+            x = left + TAX_STEP_WIDTH * (step + 0.5)
             track.append(Text(x, y + 3.5, str(rate), 11, INK if is_now else SEPIA, "middle", bold=is_now))
         track.append(Text(left + width - 11, y + 3.5, "%", 10, SEPIA))
         track += [Text(left - 3, y + 3.5, label, 11, SEPIA, "end")] if label else []
@@ -163,7 +179,9 @@ class _MatRenderer:
         return shapes, label_left - 20
 
     def draw_mat(self, seat: int, change: int, has_turn: bool) -> Group:
-        colour, name, wide = PLAYER_STYLES[seat].colour, self._narrator.names[seat], self._columns == 1
+        colour = PLAYER_STYLES[seat].colour
+        name = self._narrator.names[seat]
+        wide = self._columns == 1
         purse, purse_left = self._draw_coins(seat, change)
         tax, tax_left = self._draw_tax(seat) if "tax" in self._sections else ([], self._width)
         text, size = fit_text(name, purse_left - 28, 14.5 if wide else 13, 11, bold=True)
@@ -197,10 +215,8 @@ class _MatRenderer:
         shapes: list[Shape] = []
         for beat, payment in self._schedule.new_events("pay"):
             if payment.amount and {payment.seat, payment.other} <= {BANK, *self.seats}:
-                (from_x, from_y), (x, y) = (
-                    self._coins_position(payment.seat, payment.other),
-                    self._coins_position(payment.other, payment.seat),
-                )
+                (from_x, from_y) = self._coins_position(payment.seat, payment.other)
+                (x, y) = self._coins_position(payment.other, payment.seat)
                 text = self._say("tax_flying", amount=payment.amount) if payment.is_tax else str(payment.amount)
                 width = text_width(text, 13, bold=True) + 32
                 coin: list[Shape] = [
@@ -241,6 +257,7 @@ def draw_mats(
     What differs in `others` is lit. Beside the coins, it `shows` "profit" and "tax" if they are named; with "own_mat",
     only the first seat has one.
     """
-    mats, changes = _MatRenderer(game, narrator, cues, others, shows), coin_changes(latest, len(game.seats))
+    mats = _MatRenderer(game, narrator, cues, others, shows)
+    changes = coin_changes(latest, len(game.seats))
     shapes = [*(mats.draw_mat(seat, changes[seat], seat == turn) for seat in mats.seats), *mats.draw_payments()]
     return Picture(WIDTH, mats.height, shapes, " ".join(map(mats.describe, mats.seats)))

@@ -109,12 +109,14 @@ def plot_edition(
     title: str,
     lang: str | None,
 ) -> Axes:
-    lang, figures = language(lang), _parse_values(edition, {} if values is None else values)
+    lang = language(lang)
+    figures = _parse_values(edition, {} if values is None else values)
     stops = _parse_cities(edition, path, "path")
     for start, end in pairwise(stops):
         if end not in edition.neighbours[start]:
             raise error("no_such_route", place="path", start=edition.cities[start].name, end=edition.cities[end].name)
-    low, high = min(figures.values(), default=0), max(figures.values(), default=0)
+    low = min(figures.values(), default=0)
+    high = max(figures.values(), default=0)
     colours = {
         city: _shade_colour((figure - low) / (high - low) if high > low else 0.5) for city, figure in figures.items()
     }

@@ -24,7 +24,8 @@ def sort_hand(view: View) -> list[Card]:
 
 
 def vstack(pictures: Sequence[Picture], gap: float = GAP) -> Picture:
-    shapes, y = [], 0.0
+    shapes = []
+    y = 0.0
     for picture in pictures:
         shapes.append(picture.to_group(0, y))
         y += picture.height + gap
@@ -33,7 +34,8 @@ def vstack(pictures: Sequence[Picture], gap: float = GAP) -> Picture:
 
 
 def hstack(pictures: Sequence[Picture], gap: float = GAP) -> Picture:
-    shapes, x = [], 0.0
+    shapes = []
+    x = 0.0
     for picture in pictures:
         shapes.append(picture.to_group(x, 0))
         x += picture.width + gap
@@ -47,14 +49,17 @@ def scale_to_width(picture: Picture, width: float) -> Picture:
 
 
 def add_background(picture: Picture, colour: str = CLOTH, margin: float = GAP) -> Picture:
-    width, height = picture.width + 2 * margin, picture.height + 2 * margin
+    width = picture.width + 2 * margin
+    height = picture.height + 2 * margin
     shapes: list[Shape] = [rectangle(0, 0, width, height, Paint(colour), 10), picture.to_group(margin, margin)]
     return Picture(width, height, shapes, picture.description)
 
 
 def _draw_card_row(pictures: Sequence[Picture], caption: str, ground: str, ink: str, largest: float) -> Picture:
     """Cards side by side under a caption, in as many lines as they need."""
-    width, height, in_line = pictures[0].width + 3, pictures[0].height + 3, min(len(pictures), 6)
+    width = pictures[0].width + 3
+    height = pictures[0].height + 3
+    in_line = min(len(pictures), 6)
     scale = min(largest, (player_mats.WIDTH - 12) / (width * in_line))
     total = 26 + -(-len(pictures) // in_line) * height * scale
     shapes: list[Shape] = [
@@ -75,7 +80,8 @@ def draw_board(view: View, narrator: Narrator) -> Picture:
 
 def draw_trick(view: View, narrator: Narrator, largest: float = 0.7) -> Picture:
     """The trick under way, or the last one."""
-    lang, places = narrator.lang, cards.trick_slots(view)
+    lang = narrator.lang
+    places = cards.trick_slots(view)
     caption = (
         say("ui.stake", lang, action=narrator.action_name(view.stake)) if view.stake else say("ui.this_trick", lang)
     )
@@ -137,7 +143,8 @@ def _draw_result(view: View, narrator: Narrator) -> Picture:
 
 def draw_table(view: View, narrator: Narrator) -> Picture:
     """All that the view shows."""
-    board, side = draw_board(view, narrator), draw_sidebar(view, narrator)
+    board = draw_board(view, narrator)
+    side = draw_sidebar(view, narrator)
     if view.over:
         side = vstack([side, _draw_result(view, narrator)])
     return add_background(hstack([board, side]))

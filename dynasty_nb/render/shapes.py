@@ -140,7 +140,9 @@ def rectangle(x: float, y: float, width: float, height: float, paint: Paint, rou
             ),
             paint,
         )
-    r, across, down = format_length(rounding), width - 2 * rounding, height - 2 * rounding
+    r = format_length(rounding)
+    across = width - 2 * rounding
+    down = height - 2 * rounding
     arc = f"a{r} {r} 0 0 1 "
     return PathShape(
         f"M{format_length(x + rounding)} {format_length(y)}"

@@ -9,7 +9,8 @@ import re
 from .shapes import Group, Paint, PathShape, Picture, Shape, Text, format_length
 
 # None is wider than DejaVu, which `lettering` measures.
-SANS, SERIF = "system-ui,'Segoe UI',Roboto,'DejaVu Sans',sans-serif", "Georgia,'DejaVu Serif',serif"
+SANS = "system-ui,'Segoe UI',Roboto,'DejaVu Sans',sans-serif"
+SERIF = "Georgia,'DejaVu Serif',serif"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -67,7 +68,8 @@ def _render_shape(shape: Shape) -> str:
 
 def render_svg(picture: Picture) -> str:
     """The picture as markup for a widget."""
-    width, height = format_length(picture.width), format_length(picture.height)
+    width = format_length(picture.width)
+    height = format_length(picture.height)
     role = f'role="img" aria-label="{_escape(picture.description)}"' if picture.description else 'aria-hidden="true"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '

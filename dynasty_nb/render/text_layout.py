@@ -22,7 +22,8 @@ _LETTERS_BY_WIDTH = {
     1.2: "ЖШЩЮ",
 }
 _WIDTHS = {letter: width for width, letters in _LETTERS_BY_WIDTH.items() for letter in letters}
-_DEFAULT_WIDTH, _BOLD_FACTOR = 1.05, 1.1
+_DEFAULT_WIDTH = 1.05
+_BOLD_FACTOR = 1.1
 
 
 def text_width(words: str, size: float, bold: bool = False) -> float:
@@ -37,7 +38,8 @@ def truncate_text(words: str, room: float, size: float, bold: bool = False) -> s
         return words
     head, _, last = words.rpartition(" ")
     if head and last[0].isupper() and text_width(f"{head} {last[0]}…", size, bold) > room:
-        words, ending = head, f"…{last[0]}."
+        words = head
+        ending = f"…{last[0]}."
     else:
         ending = "…" + (words[-1] if words[-1].isdigit() else "")
     kept = words[: int(room / size / min(_LETTERS_BY_WIDTH))]

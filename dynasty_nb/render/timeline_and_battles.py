@@ -13,8 +13,11 @@ from .map import layout
 from .shapes import Group, Paint, PathShape, Picture, Shape, Text, circle, polyline_path, rectangle
 from .text_layout import fit_text, wrap_two_lines
 
-TIMELINE_HEIGHT, MAX_TIMELINE_STEPS = 44, 14
-BATTLE_HEIGHT, BATTLES_PER_ROW, MAX_BATTLES = 44, 4, 8
+TIMELINE_HEIGHT = 44
+MAX_TIMELINE_STEPS = 14
+BATTLE_HEIGHT = 44
+BATTLES_PER_ROW = 4
+MAX_BATTLES = 8
 
 
 def next_timeline_event_text(game: PublicState, narrator: Narrator) -> str:
@@ -25,7 +28,9 @@ def next_timeline_event_text(game: PublicState, narrator: Narrator) -> str:
 
 def draw_timeline(game: PublicState, narrator: Narrator, cues: AnimationSchedule = NO_ANIMATION) -> Picture:
     """A long timeline shows the steps around the time token."""
-    steps, now, y = game.timeline, game.time, 16
+    steps = game.timeline
+    now = game.time
+    y = 16
     first = max(0, min(now - 3, len(steps) - MAX_TIMELINE_STEPS))
     shown = range(first, min(len(steps), first + MAX_TIMELINE_STEPS))
     gap = (layout.WIDTH - 52) / max(1, len(shown) - 1)
@@ -36,7 +41,8 @@ def draw_timeline(game: PublicState, narrator: Narrator, cues: AnimationSchedule
     ]
     moved_on = max((beat for beat, _ in cues.new_events("time")), default=None)
     for at in shown:
-        step, x = steps[at], 26 + (at - first) * gap
+        step = steps[at]
+        x = 26 + (at - first) * gap
         ground, ink = (SAND, "#a08c60") if at < now else (PAPER, SEPIA)
         year, size = fit_text(str(at + 1 if step.year is None else step.year), gap - 1, 12, 8, bold=at == now)
         token = [
@@ -78,7 +84,8 @@ def draw_battles(game: PublicState, lang: str) -> Picture:
     if not battles:
         descriptions = [say("ui.no_battles", lang)]
         tokens.append(([Text(width / 2, 26, descriptions[0], 12, SEPIA, "middle")], ""))
-    plate, groups = rectangle(0, 0, width, BATTLE_HEIGHT, Paint(SAND), 7), []
+    plate = rectangle(0, 0, width, BATTLE_HEIGHT, Paint(SAND), 7)
+    groups = []
     for at, (shapes, title) in enumerate(tokens):
         row, column = divmod(at, in_row)
         groups.append(

@@ -63,7 +63,8 @@ def pass_left(table: Table, *, count: int = 1) -> None:
 )
 def protect_poorest(table: ReadOnlyTable, seat: int, cities: list[str]) -> list[str]:
     """A player with fewer coins than anyone else cannot be attacked."""
-    coins, owners = table.coins, table.owners
+    coins = table.coins
+    owners = table.owners
     if coins.count(min(coins)) > 1:
         return cities
     poorest = coins.index(min(coins))
@@ -92,7 +93,8 @@ def teams(table: ReadOnlyTable, seat: int, score: float, *, count: int = 2) -> f
     """Going round the table, players join {count} teams in turn, and partners add up their scores.
     A team that is a player short adds its average for that player."""
     scores = table.scores  # as the rules before this one give them
-    team, biggest = scores[seat % count :: count], scores[::count]
+    team = scores[seat % count :: count]
+    biggest = scores[::count]
     return sum(team) * len(biggest) / len(team)
 
 

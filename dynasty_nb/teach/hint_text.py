@@ -73,7 +73,9 @@ def _explain_target(view: View, option: Option, narrator: Narrator) -> tuple[str
 
 def _explain_bid(view: View, option: Option, chance: float, narrator: Narrator) -> str:
     assert option.stake is not None
-    seat, lang, action = view.to_move or 0, narrator.lang, narrator.action_name(option.stake)
+    seat = view.to_move or 0
+    lang = narrator.lang
+    action = narrator.action_name(option.stake)
     if not chance:
         return say("coach.duck", lang, action=action)
     key = "sure" if chance == 1 and not can_be_outbid(view) else "likely" if chance > 0.94 else "maybe"

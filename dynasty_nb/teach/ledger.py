@@ -65,7 +65,9 @@ def explain_result(game: View, narrator: Narrator) -> tuple[str, str]:
     def words(key: str, **values: object) -> str:
         return say(f"story.{key}", narrator.lang, **values)
 
-    names, scores, (winner, *sharers) = narrator.names, game.scores, game.winners
+    names = narrator.names
+    scores = game.scores
+    (winner, *sharers) = game.winners
     by_coins = scores == game.coins
     why = [words("why" if by_coins else "why_on_score")]
     if sharers:

@@ -51,7 +51,9 @@ def find_teams(view: View) -> list[list[int]]:
 
 
 def preview_target(view: View, option: Option, narrator: Narrator) -> TargetPreview:
-    move, kind, lang = option.move, target_kind(view), narrator.lang
+    move = option.move
+    kind = target_kind(view)
+    lang = narrator.lang
     name = narrator.format_move(move, kind)
     if (odds := option.odds) is None:
         gain = (
@@ -101,7 +103,8 @@ def describe_stake(view: View, seat: int, action: str, narrator: Narrator) -> st
     lines = narrator.narrate(events)
     if len(lines) > 2 or (action == "gift" and is_as_printed):
         return say("ui.stake_coins", lang, change=f"{after.coins[seat] - view.coins[seat]:+}")
-    name, description = narrator.action_name(action), " ".join(line.text for line in lines).rstrip(".")
+    name = narrator.action_name(action)
+    description = " ".join(line.text for line in lines).rstrip(".")
     description = description.removeprefix(f"{name}: ").removeprefix(f"«{name}»: ")
     starts_with_name = description.startswith(tuple(each for each in narrator.names if not is_you(each)))
     return description if starts_with_name else description[:1].lower() + description[1:]

@@ -99,7 +99,8 @@ def _inflect(name: str, forms: dict[str, list[str]], case: str) -> str:
 
 class _Formatter(string.Formatter):
     def __init__(self, lang: str) -> None:
-        self.lang, self._mid_sentence = lang, False
+        self.lang = lang
+        self._mid_sentence = False
 
     def parse(self, format_string: str) -> Iterator[tuple[str, str | None, str | None, str | None]]:
         for parts in super().parse(format_string):

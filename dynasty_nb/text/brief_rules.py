@@ -33,7 +33,9 @@ _BRIEF_CLAUSES = {
 
 class BriefRules:
     def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
-        self._entries, self._rules, self._lang = entries_by_rule(edition, rules, lang), rules, lang
+        self._entries = entries_by_rule(edition, rules, lang)
+        self._rules = rules
+        self._lang = lang
 
     def get_entry(self, rule: str) -> RuleEntry:
         """The entry for a rule or a card, with just the clauses that are needed at the table."""
@@ -47,7 +49,8 @@ class BriefRules:
 
     def _market_entry(self, market: str) -> RuleEntry:
         """The rule book speaks of all three at once."""
-        entry, bonus = self._entries["markets"], getattr(self._rules, market)
+        entry = self._entries["markets"]
+        bonus = getattr(self._rules, market)
         is_own = bonus != getattr(Rules, market)
         own = Clause("own" if is_own else "stated", say("kit.market", self._lang, bonus=bonus), "pay", is_own)
         return entry._replace(clauses=(own, *(each for each in entry.clauses if each.name in ("taxed", "count"))))

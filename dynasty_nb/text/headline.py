@@ -53,7 +53,8 @@ def _is_main_outcome(event: Event, kind: str, winner: int) -> bool:
 
 
 def _outcome_message(main_event: Event, outcome: Sequence[Event], narrator: Narrator) -> tuple[str, dict[str, object]]:
-    edition, kind = narrator.config.edition, main_event.kind
+    edition = narrator.config.edition
+    kind = main_event.kind
     other = "" if main_event.other is None else narrator.names[main_event.other]
     if kind in ("capture", "fail"):
         key = "conquest" if kind == "capture" and other else kind

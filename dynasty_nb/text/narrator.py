@@ -54,7 +54,8 @@ def display_names(names: Sequence[str], lang: str) -> list[str]:
 
 class Narrator:
     def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
-        self.config, self.lang = get_config(edition, rules), lang
+        self.config = get_config(edition, rules)
+        self.lang = lang
         self.names = display_names(names, lang)
 
     @staticmethod
@@ -113,7 +114,8 @@ class Narrator:
             item = f"{self.action_name(label)} {abs(amount)}" if own else self.say(f"part_{label}", amount=amount)
             terms += ["−" if amount < 0 else "+", item]
         if tax is not None and tax.other is not None:
-            key, holder = "part_tax" if tax.rule == "tax" else "part_own_tax", self.names[tax.other]
+            key = "part_tax" if tax.rule == "tax" else "part_own_tax"
+            holder = self.names[tax.other]
             terms += [
                 "−",
                 self.say(key, rate=tax.detail, holder=holder, amount=tax.amount, rule=self.action_name(tax.rule)),
@@ -150,7 +152,8 @@ class Narrator:
     def _describe_plays(self, plays: Sequence[Play]) -> str:
         bids = []
         for play in plays:
-            key, card = "discard" if play.strength is None else "bid", self.format_card_value(play.move)
+            key = "discard" if play.strength is None else "bid"
+            card = self.format_card_value(play.move)
             if play.strength != play.total:
                 card = self.say("counts_as", card=card, strength=play.strength)
             bids.append(self.say(key, who=self.names[play.seat], card=card))
@@ -184,7 +187,8 @@ class Narrator:
     def _payment_lines(self, run: list[Event]) -> Iterator[LogLine]:
         for event, following in zip(run, [*run[1:], None], strict=True):
             assert event.seat is not None and event.other is not None
-            payer, payee = self.names[event.seat], self.names[event.other]
+            payer = self.names[event.seat]
+            payee = self.names[event.other]
             if event.is_income:
                 tax = following if following and following.is_tax else None
                 yield LogLine(self._income_sentence(payee, event, tax), event.rule)

@@ -12,7 +12,8 @@ MAX_MOVES_LISTED = 8
 def describe_position(view: View, lang: str | None = None) -> str:
     """For a programmer: the phase and the legal moves are written as the code has them."""
     lang = language(lang)
-    narrator, legal = Narrator.from_game(view, lang), [f'"{move}"' for move in view.legal_moves()]
+    narrator = Narrator.from_game(view, lang)
+    legal = [f'"{move}"' for move in view.legal_moves()]
     if view.phase == "start":
         asked = say("exercise.at_start", lang)
     elif view.phase == "target":

@@ -170,7 +170,9 @@ class _ClauseFormatter:
     """The clauses as an edition and a set of rules have them."""
 
     def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
-        self._lang, box, usual_box = lang, _edition_values(edition, lang), _edition_values(Edition.default(), lang)
+        self._lang = lang
+        box = _edition_values(edition, lang)
+        usual_box = _edition_values(Edition.default(), lang)
         self._values = {name: getattr(rules, name) for name in NUMBER_LIMITS} | box
         self._changed_numbers = [name for name in rules.changes() if name in NUMBER_LIMITS]
         self._changed_edition_values = [name for name in _EDITION_VALUE_NAMES if box[name] != usual_box[name]]
@@ -194,7 +196,8 @@ class _ClauseFormatter:
         for name, standing, english, russian, *needs in raw["clauses"]:
             if not all(map(self.is_true, needs)):
                 continue
-            template, is_own = (english, russian)[LANGUAGES.index(self._lang)], False
+            template = (english, russian)[LANGUAGES.index(self._lang)]
+            is_own = False
             for number in self._changed_numbers:
                 phrase = rf"\{{{number}\b[^,.]*"  # the number, and the words up to the next pause
                 template, count = re.subn(phrase, rf"\g<0> {article_value_note(number, self._lang)}", template)
@@ -233,7 +236,9 @@ def _cross_reference(extra: Extra, edition: Edition, lang: str) -> Clause:
 
 def build_entries(edition: Edition, rules: Rules, lang: str) -> list[RuleEntry]:
     """The rules in force: the built-in ones as the switches have them, then the edition's and the house rules."""
-    wording, replaced, found = _ClauseFormatter(edition, rules, lang), get_config(edition, rules).replacements, []
+    wording = _ClauseFormatter(edition, rules, lang)
+    replaced = get_config(edition, rules).replacements
+    found = []
     for raw in catalogue("rule")["rules"]:
         id = raw["id"]
         clauses = [] if id in replaced else list(wording.clauses(raw))
@@ -248,11 +253,13 @@ def build_entries(edition: Edition, rules: Rules, lang: str) -> list[RuleEntry]:
 
 def build_answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[Answer]]:
     """For each built-in rule, what people ask of it, and the answers under these rules."""
-    wording, found = _ClauseFormatter(edition, rules, lang), {}
+    wording = _ClauseFormatter(edition, rules, lang)
+    found = {}
     has_users_code = not all(extra.is_from_shelf for extra in rules.extras)  # it may change any verdict
     for raw in catalogue("rule")["rules"]:
         clauses = list(wording.clauses(raw))
-        amenders, asked = _amending_extras(raw["id"], rules), []
+        amenders = _amending_extras(raw["id"], rules)
+        asked = []
         amendments = tuple(
             Clause(extra_standing(each), describe_extra(each, lang), is_changed=True) for each in amenders
         )

@@ -16,7 +16,10 @@ from .search_terms import correct_spelling, extract_terms, known_stems, stem, st
 
 MAX_QUERY_LENGTH = 200
 # How much a term says of a rule, by where it stands. Chosen on benchmarks/questions/tuning.tsv.
-TITLE_WEIGHT, KEYWORD_WEIGHT, QUESTION_WEIGHT, CLAUSE_WEIGHT = 6.0, 3.0, 1.0, 0.5
+TITLE_WEIGHT = 6.0
+KEYWORD_WEIGHT = 3.0
+QUESTION_WEIGHT = 1.0
+CLAUSE_WEIGHT = 0.5
 SATURATION = 2.0  # as in BM25: the more of a term a rule has, the less one more adds
 PAIR_WEIGHT = 0.3  # for two terms that stand together in both
 NEAREST_QUESTION_WEIGHT = 0.6  # for how like the query the rule's nearest question is
@@ -135,7 +138,9 @@ class RuleBook:
     """The `build_entries` of the rules in force, the `build_answers` to the questions about each, and a search."""
 
     def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
-        self._edition, self._rules, self._lang = edition, rules, lang
+        self._edition = edition
+        self._rules = rules
+        self._lang = lang
         self.entries = build_entries(edition, rules, lang)
 
     @cached_property

@@ -56,7 +56,8 @@ def known_stems() -> set[str]:
 
 def extract_terms(words: list[str]) -> Iterator[str]:
     """A phrase counts beside its words."""
-    stems, meanings = tuple(map(stem, words)), _canonical_terms()
+    stems = tuple(map(stem, words))
+    meanings = _canonical_terms()
     for at, word in enumerate(words):
         phrases = (stems[at:end] for end in range(at + 2, min(at + MAX_PHRASE_WORDS, len(stems)) + 1))
         yield from (meanings[phrase] for phrase in phrases if phrase in meanings)

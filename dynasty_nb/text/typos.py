@@ -8,7 +8,8 @@ def edit_distance(typed: str, meant: str, most: int) -> int:
     if not most or abs(len(typed) - len(meant)) > most:
         return most + 1
     while typed and meant and typed[0] == meant[0]:
-        typed, meant = typed[1:], meant[1:]
+        typed = typed[1:]
+        meant = meant[1:]
     mended = [(typed[1:], meant[1:]), (typed[1:], meant), (typed, meant[1:])]
     if typed[:2] == meant[1::-1]:
         mended.append((typed[2:], meant[2:]))

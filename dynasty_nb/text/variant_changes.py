@@ -11,7 +11,8 @@ from . import say
 from .narrator import Narrator
 from .rulebook import describe_effect, describe_extra, describe_setting
 
-MAX_LISTED, SMALL_SECTION_SIZE = 25, 4  # a box that is nothing like ours would fill many pages
+MAX_LISTED = 25
+SMALL_SECTION_SIZE = 4  # a box that is nothing like ours would fill many pages
 
 
 def is_built_in_edition(edition: Edition) -> bool:
@@ -20,7 +21,8 @@ def is_built_in_edition(edition: Edition) -> bool:
 
 def describe_rule_changes(edition: Edition, rules: Rules, lang: str) -> list[str]:
     """A sentence or two for each setting that differs, and for each house rule."""
-    changed, lines = rules.changes(), []
+    changed = rules.changes()
+    lines = []
     for name in (name for name in SETTINGS if name in changed):
         usual = getattr(Rules, name)
         usual = say(f"setting.{name}={usual}", lang) if name in SWITCHES else usual
@@ -42,7 +44,8 @@ def describe_rule_changes(edition: Edition, rules: Rules, lang: str) -> list[str
 
 def _describe_contents(edition: Edition, lang: str) -> Mapping[str, list[str]]:
     """All that is in a box, in words, by the editor's sheets."""
-    narrator, cities = Narrator(edition, Rules(), (), lang), edition.cities
+    narrator = Narrator(edition, Rules(), (), lang)
+    cities = edition.cities
     return {
         "about": [say("kit.capital", lang, city=cities[edition.capital].name)],
         "cities": [
@@ -72,9 +75,11 @@ def _join_truncated(things: Iterable[str], lang: str) -> str:
 
 def describe_edition_changes(edition: Edition, lang: str) -> dict[str, list[str]]:
     """Under the title of each part of the box that differs from ours, what has come and what has gone."""
-    ours, changes = _describe_contents(Edition.default(), lang), {}
+    ours = _describe_contents(Edition.default(), lang)
+    changes = {}
     for part, things in _describe_contents(edition, lang).items():
-        now, usual = Counter(things), Counter(ours[part])
+        now = Counter(things)
+        usual = Counter(ours[part])
         if (
             min(now.total(), usual.total()) > SMALL_SECTION_SIZE
             and (now & usual).total() < max(now.total(), usual.total()) / 2

@@ -127,7 +127,8 @@ def play(
 
 def _make_resumed_table(session: Session, notes: SaveMetadata, lang: str, options: dict[str, Any]) -> TablePanel:
     """When the cell is run again, the game as it was played on since is offered, and its autosave stays the latest."""
-    game, resumable = session.game, None
+    game = session.game
+    resumable = None
     if saved := next(
         (each for each in Workspace.current().autosaves.recent_copies_last() if each.is_continuation_of(game)), None
     ):

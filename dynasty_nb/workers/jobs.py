@@ -28,7 +28,9 @@ class UserCodeError(Exception):
 
     def __init__(self, seat: int, fault: BotFault, moves: Sequence[str] = ()) -> None:
         super().__init__(seat, fault, moves)
-        self.seat, self.fault, self.moves = seat, fault, moves
+        self.seat = seat
+        self.fault = fault
+        self.moves = moves
 
 
 class JobMonitor:
@@ -108,7 +110,8 @@ class GameJob:
             except DynastyError as failure:
                 if is_extra_failure(failure):
                     raise
-                seat, fault = game.to_move or 0, failure.problems[0].args["fault"]
+                seat = game.to_move or 0
+                fault = failure.problems[0].args["fault"]
                 if fault.location is None:
                     fault = fault._replace(place=find_return_location(bots[seat], game.view(seat)))
                 raise UserCodeError(seat, fault, game.moves) from None

@@ -32,7 +32,9 @@ class Kernel:
     """What its code shows or prints is never read, so a flood of it costs nothing."""
 
     def __init__(self, manager: KernelManager, client: Any, cancelled: Event) -> None:
-        self._manager, self._client, self._cancelled = manager, client, cancelled
+        self._manager = manager
+        self._client = client
+        self._cancelled = cancelled
 
     def run(self, code: str, deadline: float, patience: float = math.inf) -> None:
         """Interrupts the code after `patience` seconds, and raises `KernelStopped` if it has not ended by the

@@ -65,15 +65,22 @@ class WorkerProcess:
         with suppress(OSError):  # a worker that has died is noticed below
             pickle.dump((job, language()), worker.stdin)
             worker.stdin.flush()
-        seat, place, printed = None, None, ""
+        seat = None
+        place = None
+        printed = ""
         moves: list[str] = []
-        patience, since = float(STARTUP_SECONDS), time.monotonic()
+        patience = float(STARTUP_SECONDS)
+        since = time.monotonic()
         while True:
             match self._next_message(since + patience):
                 case ["loading", seat]:
-                    patience, since = STARTUP_SECONDS, time.monotonic()
+                    patience = STARTUP_SECONDS
+                    since = time.monotonic()
                 case ["thinking", seat, new_moves]:
-                    patience, since, place, printed = self.seconds, time.monotonic(), None, ""
+                    patience = self.seconds
+                    since = time.monotonic()
+                    place = None
+                    printed = ""
                     moves += new_moves
                 case ["still_at", place, printed]:
                     pass
@@ -91,7 +98,8 @@ class WorkerProcess:
                     raise UserCodeError(seat, _decode_fault([what, kind, place, "", printed]), moves)
 
     def close(self) -> None:
-        worker, self.process = self.process, None
+        worker = self.process
+        self.process = None
         if worker is not None:
             worker.kill()
             worker.wait()

@@ -44,7 +44,8 @@ class _OutputTail(io.TextIOBase):
 class _Reporter(JobMonitor):
     def __init__(self, answers: BinaryIO) -> None:
         self.output = _OutputTail()
-        self._pipe, self._lock = answers, threading.RLock()
+        self._pipe = answers
+        self._lock = threading.RLock()
         self._calls = self._moves_sent = 0
         self._is_in_call = False
 
@@ -60,7 +61,9 @@ class _Reporter(JobMonitor):
     def on_call(self, seat: int, moves: Sequence[str] = ()) -> None:
         with self._lock:
             self.send("thinking", seat, moves[self._moves_sent :])
-            self._calls, self._moves_sent, self.output.text = self._calls + 1, len(moves), ""
+            self._calls = self._calls + 1
+            self._moves_sent = len(moves)
+            self.output.text = ""
 
     def run_watchdog(self, parent: int) -> None:
         """In a thread: tells where a long call has got to, and ends this process if its parent has gone."""
@@ -78,7 +81,8 @@ class _Reporter(JobMonitor):
 
 
 def _serve(parent: int) -> None:
-    orders, reporter = os.fdopen(os.dup(0), "rb"), _Reporter(os.fdopen(os.dup(1), "wb", buffering=0))
+    orders = os.fdopen(os.dup(0), "rb")
+    reporter = _Reporter(os.fdopen(os.dup(1), "wb", buffering=0))
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)  # a bot's input() and print() must not touch the pipes
     os.dup2(nowhere, 1)

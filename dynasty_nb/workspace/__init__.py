@@ -133,7 +133,8 @@ def load_edition(path: PathLike) -> Edition:
 
 def save_edition(edition: Edition, path: PathLike) -> None:
     backup = write_user_file(path, serialize_edition(edition, as_path(path)))
-    workspace, file = Workspace.current(), real_path(path)
+    workspace = Workspace.current()
+    file = real_path(path)
     if file.is_relative_to(workspace.folder) and file not in workspace.editions.scan_folders():
         workspace.recent_editions.add(file, is_last=False)
     file_watcher.notify_listeners()

@@ -122,7 +122,8 @@ class AgreementFile:
         with suppress(DynastyError):  # a copy that cannot be read is left for its owner to mend
             if self.other_paths and not self.conflicting_copies():
                 in_step = [path for path in self.other_paths if exists(path) and read_rules_spec(path)]
-        paths, backups = [self.path, *in_step], []
+        paths = [self.path, *in_step]
+        backups = []
         for path in paths:
             earlier = _read_text_or_empty(path if exists(path) else paths[-1])  # a new copy takes its twin's comments
             backups.append(write_user_file(path, format_agreement(rules, decided, earlier), by_person=by_person))

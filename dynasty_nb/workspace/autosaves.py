@@ -138,12 +138,14 @@ class Autosaves:
 
     def recent(self) -> list[SavedGame]:
         """All of them, the newest first. A folder that cannot be read is reported when a table tries to write to it."""
-        dated, saves = [], []
+        dated = []
+        saves = []
         for path in list_files(self.folder, ".json"):
             with suppress(OSError):  # another table has just resumed it
                 dated.append((path.stat().st_mtime, path))
         for written, path in sorted(dated, reverse=True):
-            stamp, when = file_stamp(path), datetime.fromtimestamp(written)
+            stamp = file_stamp(path)
+            when = datetime.fromtimestamp(written)
             try:
                 save, variant = _read_cached(path, stamp)
                 saves.append(SavedGame(path, when, save, stamp, variant))
@@ -179,7 +181,8 @@ class Autosave:
     """One table's file, which takes over from the autosave that it `resumed`."""
 
     def __init__(self, path: Path, resumed: Path | None) -> None:
-        self.path, self._resumed = path, resumed
+        self.path = path
+        self._resumed = resumed
         self._resumed_stamp = file_stamp(resumed) if resumed else None
 
     def write(self, game: Game, notes: SaveMetadata) -> None:

@@ -89,9 +89,11 @@ def write_user_file(
     form: code keeps a backup of it, and a form, which has shown it, does not.
     """
     check_writable(file := real_path(path))
-    data, backup = to_bytes(content), None
+    data = to_bytes(content)
+    backup = None
     with lock_home(home := home_folder()):
-        files, earlier = _read_write_log(home / WRITE_LOG_NAME), read_raw_bytes(file) if exists(file) else b""
+        files = _read_write_log(home / WRITE_LOG_NAME)
+        earlier = read_raw_bytes(file) if exists(file) else b""
         is_edited = _is_edited(file, earlier, files.pop(str(file), None), by_person)
         if is_edited and data == earlier:
             return None  # unrecorded, so that it still counts as edited

@@ -35,7 +35,8 @@ class Preferences:
         with error_source(self.path):
             data = read_json(self.path)
             check_format(data, FORMAT)
-            pace, language = data.get("pace"), data.get("language")
+            pace = data.get("pace")
+            language = data.get("language")
             is_pace = pace is None or (type(pace) in (int, float) and 0 <= pace <= MAX_PACE)
             if not is_pace or language not in (None, *LANGUAGES) or data.keys() - {"format", *PreferenceValues._fields}:
                 raise error("preferences_damaged")

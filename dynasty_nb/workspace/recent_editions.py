@@ -43,7 +43,8 @@ class RecentEditions:
 
     def paths(self) -> list[Path]:
         """The boxes that were worked on from this folder, wherever they are, the latest first."""
-        record, folder = self._read_record(), str(self.folder)
+        record = self._read_record()
+        folder = str(self.folder)
         boxes = dict.fromkeys([*record.known.get(folder, ()), record.boxes.get(folder)])
         return [Path(box) for box in boxes if box]
 
@@ -52,7 +53,8 @@ class RecentEditions:
         if self.latest() == box:
             return
         with suppress(DynastyError), lock_home(self.path.parent):
-            record, known = self._read_record(), dict.fromkeys(map(str, [box, *self.paths()]))
+            record = self._read_record()
+            known = dict.fromkeys(map(str, [box, *self.paths()]))
             for folder in map(str, (self.folder, *other_language_folders(self.folder))):
                 record.known[folder] = list(known)[:MAX_FILES_SCANNED]
                 if is_last:

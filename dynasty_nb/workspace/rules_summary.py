@@ -12,10 +12,12 @@ from ..text.rulebook import describe_setting, number_label
 
 def describe_extra_ref(named: ExtraRef, lang: str) -> str:
     """With its numbers, as two files may differ in just those. A user's own rule is known by its id alone."""
-    name, labels = named.id, {number: number for number, _ in named.numbers}
+    name = named.id
+    labels = {number: number for number, _ in named.numbers}
     if named.id.startswith(SHELF_PREFIX):
         (extra,) = resolve_extras([named], ())
-        name, labels = extra.name(lang), {number: number_label(extra, number, lang).lower() for number in labels}
+        name = extra.name(lang)
+        labels = {number: number_label(extra, number, lang).lower() for number in labels}
     numbers = [f"{labels[number]}: {format_parameter(value, lang)}" for number, value in named.numbers]
     return name + (f" ({'; '.join(numbers)})" if numbers else "")
 

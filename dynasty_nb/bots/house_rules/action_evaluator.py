@@ -29,7 +29,8 @@ class ActionEvaluator:
     __slots__ = ("_cached_base_view", "_current_adjustments", "_current_values", "_model", "_view")
 
     def __init__(self, model: ScoreModel, view: View) -> None:
-        self._model, self._view = model, view
+        self._model = model
+        self._view = view
         self._cached_base_view: View | None = None
         self._current_adjustments: list[float] | None = None
         self._current_values: list[float] | None = None
@@ -54,7 +55,8 @@ class ActionEvaluator:
 
     def _adjust_by_payments(self, action_kind: str, attempt: ViewTrialRunner) -> Adjustment | None:
         """Where coins decide the game and the rules only move coins, as most do."""
-        model, after = self._model, attempt(self._action_view(), ())
+        model = self._model
+        after = attempt(self._action_view(), ())
         events = [event for event in after.new_events if action_kind != "city" or event.rule in model.extra_ids]
         if after.question or any(event.kind != "pay" for event in events):
             return self._adjust_by_trials(attempt)
@@ -111,12 +113,14 @@ class ActionEvaluator:
 
         If the rules care nothing for cities, it is just the richest that is not a partner's.
         """
-        model, plain, view = self._model, self._model.base, self._view
-        tells_apart, partners = (
-            "city" in model.scoring_actions or "city" in model.hooked_actions,
-            model.partners[winner],
-        )
-        owners, capital, (free, held) = view.owners, plain.edition.capital, plain.capture_gains(view, winner)
+        model = self._model
+        plain = self._model.base
+        view = self._view
+        tells_apart = "city" in model.scoring_actions or "city" in model.hooked_actions
+        partners = model.partners[winner]
+        owners = view.owners
+        capital = plain.edition.capital
+        (free, held) = plain.capture_gains(view, winner)
         richest: dict[object, tuple[float, str]] = {}
         try:
             reach = view.targets(winner)
@@ -130,7 +134,8 @@ class ActionEvaluator:
                 richest[alike] = (prize, city)
         if not tells_apart and "other" in richest:
             richest.pop("partner", None)
-        years, best = CITY_RETENTION * plain.payouts[view.time], None if by_dice and richest else 0.0
+        years = CITY_RETENTION * plain.payouts[view.time]
+        best = None if by_dice and richest else 0.0
         chosen: tuple[float, Adjustment | None] = (0.0, None)
         for prize, city in richest.values():
             worth = formula = max(prize, 0.0) * years
@@ -139,11 +144,13 @@ class ActionEvaluator:
                 change = [odds * each for each in change]
                 worth += lead_over_rivals(change, winner)
             if best is None or worth > best:
-                best, chosen = worth, (formula, change)
+                best = worth
+                chosen = (formula, change)
         return chosen
 
     def evaluate_action(self, action: str, winner: int) -> tuple[float, Adjustment | None]:
-        model, view = self._model, self._view
+        model = self._model
+        view = self._view
         formula = model.base.action_values[action]
         if action in model.replaced_actions:
             return formula(self._base_view(), winner), self._replacement_adjustment(action, winner)
@@ -169,7 +176,8 @@ class ActionEvaluator:
             and action_kind not in model.hooked_actions
             and action_kind not in model.scoring_actions
         ):
-            (income, bonus_count), holder = model.base.income(view.realms[winner]), view.yarlyk
+            (income, bonus_count) = model.base.income(view.realms[winner])
+            holder = view.yarlyk
             income += bonus_count * getattr(view.rules, action_kind) if action_kind in MARKETS else 0
             tax = income * view.tax_rates[winner] / 100
             return worth, model.add_shared_coins(

@@ -23,10 +23,13 @@ class VariantEvaluator(Evaluator):
 
     def __init__(self, initial_view: View, profile: RulesProfile) -> None:
         super().__init__(initial_view, profile.forecast)
-        self.profile, self.score_model = profile, ScoreModel(initial_view, profile)
-        self.coin_value, self.partners = profile.conversion.coin_value, self.score_model.partners
+        self.profile = profile
+        self.score_model = ScoreModel(initial_view, profile)
+        self.coin_value = profile.conversion.coin_value
+        self.partners = self.score_model.partners
         self.is_slow |= bool(self.score_model.scoring_actions or self.score_model.has_shared_coins)
-        scored, mixing = profile.conversion.scored_share, profile.conversion.sharing or [[0.0]]
+        scored = profile.conversion.scored_share
+        mixing = profile.conversion.sharing or [[0.0]]
         by_coins = max(abs(row[0] + scored * (holder == 0)) for holder, row in enumerate(mixing))
         self.volatility = max(by_coins, (1 - scored) * NON_COIN_VOLATILITY)
 
@@ -34,7 +37,8 @@ class VariantEvaluator(Evaluator):
         return self.score_model.seat_values(view)
 
     def score_and_future(self, view: View) -> tuple[Sequence[float], list[float]]:
-        model, conversion = self.score_model, self.profile.conversion
+        model = self.score_model
+        conversion = self.profile.conversion
         if not model.has_custom_score:
             return super().score_and_future(view)
         try:
@@ -56,10 +60,8 @@ class VariantEvaluator(Evaluator):
         model = self.score_model
         if question and self.has_formula(view) and (model.has_custom_score or "city" in model.hooked_actions):
             # A real trial can show what the survey has missed; under a score that only pools coins there is nothing.
-            action_evaluator, is_exact = (
-                ActionEvaluator(model, view),
-                bool(model.scoring_actions) or not model.has_shared_coins,
-            )
+            action_evaluator = ActionEvaluator(model, view)
+            is_exact = bool(model.scoring_actions) or not model.has_shared_coins
             adjust = (
                 action_evaluator.victory_adjustment
                 if question.kind == "battle"

@@ -64,10 +64,8 @@ class VariantPolicy(Policy):
         return options[scores.index(max(scores))].move
 
     def score_start_cities(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
-        action_evaluator, scores = (
-            ActionEvaluator(self.evaluator.score_model, view),
-            super().score_start_cities(view, seat, options),
-        )
+        action_evaluator = ActionEvaluator(self.evaluator.score_model, view)
+        scores = super().score_start_cities(view, seat, options)
         for at, option in enumerate(options):
             if change := action_evaluator.start_adjustment(seat, option.move):
                 scores[at] += lead_over_rivals(change, seat)
@@ -78,16 +76,28 @@ class VariantPolicy(Policy):
 
         Unless `exact`, a raise that costs more than winning can bring is not scored: it is never best.
         """
-        seat, players, pays_anyway = view.seat or 0, self.players, self.losers_pay
-        to_come, hand_size, coin_worth = view.still_to_play - 1, len(view.hand), self.evaluator.coin_value[seat]
-        leads, spent = to_come == players - 1, -COINS_PER_CARD_POINT if hand_size > 1 else 0.0
+        seat = view.seat or 0
+        players = self.players
+        pays_anyway = self.losers_pay
+        to_come = view.still_to_play - 1
+        hand_size = len(view.hand)
+        coin_worth = self.evaluator.coin_value[seat]
+        leads = to_come == players - 1
+        spent = -COINS_PER_CARD_POINT if hand_size > 1 else 0.0
         stakes = _StakeEvaluator(self.evaluator, view, (seat + 1) % players if leads else view.leading[-1])
         led = view.trick[0].card if to_come and not leads else None
-        card, action, too_dear, scores = None, None, inf, []
+        card = None
+        action = None
+        too_dear = inf
+        scores = []
         for option in options:
-            bid, chance, cost = option.move, option.chance, option.price * coin_worth
+            bid = option.move
+            chance = option.chance
+            cost = option.price * coin_worth
             if bid.card is not card:
-                card, action, too_dear = bid.card, None, inf
+                card = bid.card
+                action = None
+                too_dear = inf
                 given = spent * (self._option_points(view, option) if self._has_trumps else bid.value)
             if cost > too_dear and option.stake == action:
                 scores.append(-inf)
@@ -126,13 +136,17 @@ class _StakeEvaluator:
     """What the seat gains if it wins the trick, and loses if the `rival` does. A partner's win is no loss."""
 
     def __init__(self, evaluator: VariantEvaluator, view: View, rival: int) -> None:
-        self._evaluator, self._profile = ActionEvaluator(evaluator.score_model, view), evaluator.profile
-        self._seat, self._rival, self._players = view.seat or 0, rival, evaluator.players
+        self._evaluator = ActionEvaluator(evaluator.score_model, view)
+        self._profile = evaluator.profile
+        self._seat = view.seat or 0
+        self._rival = rival
+        self._players = evaluator.players
         self._action_cache: dict[str, tuple[float, float]] = {}
         self._advantage_cache: dict[Card | None, float] = {}
 
     def gain_and_loss(self, action: str, card: Card) -> tuple[float, float]:
-        seat, players = self._seat, self._players
+        seat = self._seat
+        players = self._players
         if action not in self._action_cache:
             gain, own = self._evaluator.evaluate_action(action, seat)
             loss, rivals = self._evaluator.evaluate_action(action, self._rival)

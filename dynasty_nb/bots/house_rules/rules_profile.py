@@ -21,7 +21,8 @@ from ..trials import evaluate_card_choices, lead_over_rivals, points_as_lead
 # The most coins that a bot takes a city, a trick or the like to be worth, whatever it scores: coins spent on one
 # cannot be spent on the next.
 MAX_ACTION_VALUE = 600
-PROBE_COINS, PROBE_COIN_STEP = 600, 100  # purses lie two steps apart, so that a step changes nobody's rank
+PROBE_COINS = 600
+PROBE_COIN_STEP = 100  # purses lie two steps apart, so that a step changes nobody's rank
 PROBE_TRICKS = 30
 MOVES_PER_TRICK = 20
 MAX_INCOME_FACTOR = 10
@@ -76,7 +77,8 @@ def _find_card_taking_rules(positions: Iterable[View]) -> frozenset[str]:
     weakest_was_best: dict[str, bool] = {}
     for view in positions:
         if view.question and view.question.kind == "card" and not view.question.may_pass:
-            cards, rule = [move for move in view.legal_moves() if isinstance(move, Card)], view.question.action
+            cards = [move for move in view.legal_moves() if isinstance(move, Card)]
+            rule = view.question.action
             worths = _call_or_default(
                 partial(evaluate_card_choices, view, cards, lambda trial: [*trial.coins]), [0.0] * len(cards)
             )
@@ -132,10 +134,8 @@ def _measure_score_per_coin(view: View, probe_coins: list[int]) -> list[list[flo
 def _is_linear(view: View, per_coin: list[list[float]]) -> bool:
     probe_coins = _probe_coins(view, PROBE_COINS)
     for others in (_probe_coins(view, 0)[::-1], _probe_coins(view, 10 * PROBE_COINS)):
-        added, found = (
-            _subtract(others, probe_coins),
-            _subtract(final_scores(view, others), final_scores(view, probe_coins)),
-        )
+        added = _subtract(others, probe_coins)
+        found = _subtract(final_scores(view, others), final_scores(view, probe_coins))
         for seat in view.seats:
             if abs(sum(per_coin[holder][seat] * added[holder] for holder in view.seats) - found[seat]) > 1:
                 return False
@@ -153,7 +153,8 @@ def _find_partners(view: View) -> list[set[int]]:
 
 def _measure_action_scores(view: View) -> dict[str, float]:
     """For each kind of deed, the most that one changes the first seat's lead in the score, apart from the coins."""
-    acting, probe_coins = without(view, ("trick", "replaces")), _probe_coins(view, PROBE_COINS)
+    acting = without(view, ("trick", "replaces"))
+    probe_coins = _probe_coins(view, PROBE_COINS)
     series: dict[str, list[Callable[[View], View]]] = {
         "city": [partial(try_capture, seat=0, city=city) for city in view.edition.cities],
         "yarlyk": [partial(try_action, winner=0, action="yarlyk")] * 2,
@@ -165,16 +166,15 @@ def _measure_action_scores(view: View) -> dict[str, float]:
     }
     found = dict.fromkeys(series, 0.0)
     for action_kind, steps in series.items():
-        position, before = acting, final_scores(view, probe_coins)
+        position = acting
+        before = final_scores(view, probe_coins)
         with suppress(DynastyError):
             for step in steps:
                 if (position := step(position)).over:
                     break
                 after = final_scores(position, probe_coins)
-                found[action_kind], before = (
-                    max(found[action_kind], abs(lead_over_rivals(_subtract(after, before), 0))),
-                    after,
-                )
+                found[action_kind] = max(found[action_kind], abs(lead_over_rivals(_subtract(after, before), 0)))
+                before = after
     return found
 
 
@@ -195,7 +195,8 @@ def _trick_outcome(view: View, card: str | None) -> object:
 
 
 def profile_rules(opening: Game) -> RulesProfile:
-    game, hooks = opening.copy(), {extra.kind for extra in opening.rules.extras}
+    game = opening.copy()
+    hooks = {extra.kind for extra in opening.rules.extras}
     early = list(_play_probe_moves(game, 0))
     view = game.public_view()
     take_cards_away = _find_card_taking_rules([*early, *_play_probe_moves(game, PROBE_TRICKS)])

@@ -27,14 +27,15 @@ class ScoreModel:
     """
 
     def __init__(self, initial_view: View, profile: RulesProfile) -> None:
-        extras, self.players = initial_view.rules.extras, len(initial_view.seats)
-        self.base, self._conversion = Evaluator(without(initial_view), profile.forecast), profile.conversion
-        self.extra_ids, self.hooks = {extra.id for extra in extras}, {extra.kind for extra in extras}
+        extras = initial_view.rules.extras
+        self.players = len(initial_view.seats)
+        self.base = Evaluator(without(initial_view), profile.forecast)
+        self._conversion = profile.conversion
+        self.extra_ids = {extra.id for extra in extras}
+        self.hooks = {extra.kind for extra in extras}
         self.replaced_actions = {extra.replaces for extra in extras if extra.replaces}
-        self.has_custom_score, self.has_shared_coins = (
-            bool(self.hooks & {"score", "end"}),
-            profile.conversion.sharing is not None,
-        )
+        self.has_custom_score = bool(self.hooks & {"score", "end"})
+        self.has_shared_coins = profile.conversion.sharing is not None
         self._sharing = profile.conversion.sharing or [[0.0] * self.players] * self.players
         self.partners = profile.partners
         self.simple_actions = _TAXED_ACTIONS | {"city"}
@@ -46,7 +47,8 @@ class ScoreModel:
         self.simulated_actions = (
             self.hooked_actions | self.scoring_actions | (_AFFECTED_ACTIONS if self.has_shared_coins else set())
         )
-        self._is_linear, self._has_one_token = profile.is_linear, initial_view.rules.city_tokens == "one"
+        self._is_linear = profile.is_linear
+        self._has_one_token = initial_view.rules.city_tokens == "one"
         self._scores_for_ownership = lru_cache(maxsize=1 << 12)(partial(final_scores, initial_view, None))
         self._cached_capture_adjustment = lru_cache(maxsize=256)(self._compute_capture_adjustment)
 
@@ -98,7 +100,9 @@ class ScoreModel:
             scores = None
         if scores is None:
             return [0.0] * self.players
-        coins, scale, is_over = view.coins, self._conversion.scale, view.phase == "over"
+        coins = view.coins
+        scale = self._conversion.scale
+        is_over = view.phase == "over"
         scored = 1 if is_over else self._conversion.scored_share
         surplus = [score / scale - scored * held for score, held in zip(scores, coins, strict=True)]
         if self.has_shared_coins and not is_over:

@@ -52,7 +52,8 @@ def gift(table: Table, winner: int) -> None:
 
 
 def yarlyk(table: Table, winner: int) -> None:
-    holder, rises = table.yarlyk, table.rules.tax_rises
+    holder = table.yarlyk
+    rises = table.rules.tax_rises
     if holder != winner:
         table.give_yarlyk(winner)
         if holder is not None and rises == "on_takeover":

@@ -54,7 +54,8 @@ class Table(TableHands):
         self._check_memory()  # or what the calling rule has put there would be blamed on this one
         outer = self._rule, self._running
         self._state.ran_users_code = True
-        self._rule, self._running = extra.id, (*self._running, extra)
+        self._rule = extra.id
+        self._running = (*self._running, extra)
         try:
             try:
                 result = get_callable(extra)(self, *arguments)
@@ -76,7 +77,8 @@ class Table(TableHands):
         """Whether an `end` rule has returned seats, and not just what its last `pay` did, as a lambda would."""
         if not is_seat_list(result, self._state.players):
             return False
-        log, last = self._state.log, result[-1] if isinstance(result, list | tuple) else result
+        log = self._state.log
+        last = result[-1] if isinstance(result, list | tuple) else result
         return not any(
             event.kind == "pay" and event.amount == last for event in list_events(log, log[0] if log else log)
         )
@@ -120,7 +122,8 @@ class Table(TableHands):
 
     def income(self, seat: int, amount: float = 0, *, profit: int | None = None, bonus: int | None = None) -> int:
         """Pays a taxed income from the bank, and returns what is left of it. `profit` and `bonus` itemise it."""
-        state, seat = self._state, self._check_seat(seat)
+        state = self._state
+        seat = self._check_seat(seat)
         parts: tuple[tuple[str, int], ...] = ()
         total = 0
         for label, part in (("amount", amount or None), ("profit", profit), ("bonus", bonus)):
@@ -132,8 +135,10 @@ class Table(TableHands):
             changed = self._run_extra(extra, seat, total)
             parts += ((extra.id, changed - total),) if changed != total else ()
             total = changed
-        holder, rate = state.yarlyk, state.config.tax_rates(state.markers, state.yarlyk)[seat]
-        tax, tax_rule = total * rate // 100, "tax"
+        holder = state.yarlyk
+        rate = state.config.tax_rates(state.markers, state.yarlyk)[seat]
+        tax = total * rate // 100
+        tax_rule = "tax"
         if holder is not None and holder != seat:
             for extra in self._extras_for("tax") if state.config.has_action_hooks else ():
                 changed = min(total, self._run_extra(extra, seat, total, tax))
@@ -172,7 +177,8 @@ class Table(TableHands):
             kind = kind or self._infer_target_kind(targets)
             moves: Any = tuple(dict.fromkeys(targets)) if kind == "card" else _target_moves(targets)
             raise ChoiceNeeded(seat, (*moves, PASS) if may_pass else moves, self._rule, kind)
-        answer, self._answers = self._answers[0], self._answers[1:]
+        answer = self._answers[0]
+        self._answers = self._answers[1:]
         self._log_event("move", seat, None, 0, self._state.add_secret(answer, seat) if is_secret else answer, "target")
         if may_pass and answer == PASS:
             return None
@@ -200,8 +206,11 @@ class Table(TableHands):
 
     def take(self, seat: int, city: str) -> None:
         """Gives the seat a city, with no dice."""
-        state, seat, city = self._state, self._check_seat(seat), self.edition.find_city(city)
-        loser, held = state.owners.get(city), state.realms[seat]
+        state = self._state
+        seat = self._check_seat(seat)
+        city = self.edition.find_city(city)
+        loser = state.owners.get(city)
+        held = state.realms[seat]
         if loser == seat:
             return
         state.set_owner(city, seat)
@@ -221,8 +230,11 @@ class Table(TableHands):
 
     def attack(self, seat: int, city: str) -> bool:
         """Tries to take a city as the City card does: a clash with its owner, then the roll for the capital."""
-        state, seat, city = self._state, self._check_seat(seat), self.edition.find_city(city)
-        defender, rules = state.owners.get(city), state.config.rules
+        state = self._state
+        seat = self._check_seat(seat)
+        city = self.edition.find_city(city)
+        defender = state.owners.get(city)
+        rules = state.config.rules
         while defender is not None and defender != seat:
             margin = state.roll(seat, "clash") - state.roll(defender, "clash")
             if margin > 0:
@@ -238,7 +250,8 @@ class Table(TableHands):
 
     def fight(self, seat: int, battle: str) -> bool:
         """Rolls for a battle that is on the table, as the Campaign card does."""
-        state, seat = self._state, self._check_seat(seat)
+        state = self._state
+        seat = self._check_seat(seat)
         if battle not in state.battles:
             raise error("not_in_battles", value=format_value(battle))
         fought = state.config.edition.battles[battle]
@@ -256,7 +269,8 @@ class Table(TableHands):
     def give_yarlyk(self, seat: int) -> None:
         """Hands the Yarlyk to a seat or to the `BANK`."""
         state = self._state
-        loser, holder = state.yarlyk, None if seat == BANK else self._check_seat(seat)
+        loser = state.yarlyk
+        holder = None if seat == BANK else self._check_seat(seat)
         if holder == loser:
             return
         state.yarlyk = holder
@@ -266,7 +280,8 @@ class Table(TableHands):
 
     def raise_tax(self, seat: int) -> None:
         """Moves a seat's tax marker one step up."""
-        state, seat = self._state, self._check_seat(seat)
+        state = self._state
+        seat = self._check_seat(seat)
         if state.markers[seat] + 1 < len(state.config.edition.tax):
             self._set_marker(seat, state.markers[seat] + 1, self._rule)
         elif state.config.rules.tax_reset == "at_max":
@@ -281,14 +296,17 @@ class Table(TableHands):
 
     def perform(self, seat: int, action: str) -> None:
         """Has the seat carry out a card, like "merchant". For a card that replaces that one, it is the one replaced."""
-        seat, outer = self._check_seat(seat), self._rule
+        seat = self._check_seat(seat)
+        outer = self._rule
         self._rule = self._state.config.find_action(action)
         self._perform(self, self._rule, seat)
         self._rule = outer
 
     def advance_time(self, seat: int) -> None:
         """Moves the time token one step, and has the seat carry out that step's event."""
-        state, seat, outer = self._state, self._check_seat(seat), self._rule
+        state = self._state
+        seat = self._check_seat(seat)
+        outer = self._rule
         if state.time + 1 < len(state.config.timeline):
             state.time += 1
             self._log_event("time", seat, None, state.time, None)

@@ -41,7 +41,8 @@ class TableHands(PublicState):
         return self._state.hands[seat]
 
     def _take_from_hand(self, seat: int, typed: Card | str) -> Card:
-        hand, config = self.hand(seat), self._state.config
+        hand = self.hand(seat)
+        config = self._state.config
         card = typed if type(typed) is Card else find_card(typed, config.deck, config.custom)
         if card not in hand:
             raise error("not_of_the_hand", value=format_value(typed))
@@ -51,7 +52,8 @@ class TableHands(PublicState):
 
     def give_card(self, giver: int, taker: int, card: Card | str) -> None:
         """Moves a card from one hand to another, face down: only those two learn which it is."""
-        giver, taker = self._check_seat(giver), self._check_seat(taker)
+        giver = self._check_seat(giver)
+        taker = self._check_seat(taker)
         given = self._take_from_hand(giver, card)
         self._state.hands[taker] += (given,)
         self._log_event("give", giver, taker, 0, self._state.add_secret(given, giver, taker))
@@ -66,7 +68,8 @@ class TableHands(PublicState):
 
         Returns it, or None if there is none left.
         """
-        state, before = self._state, self._snapshot_hands()
+        state = self._state
+        before = self._snapshot_hands()
         if seat is not None:
             seat = self._check_seat(seat)
             if not any(before.hands) and not state.trick:
@@ -86,7 +89,8 @@ class TableHands(PublicState):
         if state.hidden_info and (redraws := state.hidden_info.redraws):
             state.hidden_info = state.hidden_info._replace(redraws=redraws[1:])
             return redraws[0]
-        stock, draws = Counter(state.config.deck), 0
+        stock = Counter(state.config.deck)
+        draws = 0
         stock.subtract(card for hand in state.hands for card in hand)
         for _, event in entries_since_deal(state.log):
             draws += event.kind == "draw"

@@ -30,15 +30,19 @@ def get_bid_context(view: View) -> BidContext | None:
     legal: tuple[Any, ...] = state.legal
     if state.phase != "bid" or len(legal) == 1:
         return None
-    seat, trick, players = state.to_move, state.trick, state.players
-    hand, coins = state.hands[seat], state.coins[seat]
+    seat = state.to_move
+    trick = state.trick
+    players = state.players
+    hand = state.hands[seat]
+    coins = state.coins[seat]
     if not trick:
         return len(hand), hand, None, players - 1, len(hand), seat, (seat + 1) % players, coins
     led = trick[0]
     if legal[0].colour != led.colour:  # cards that count come first
         return None
     situation, to_come, place = _context_key(led.colour, state.strengths, players, len(hand))
-    stake, rival = led.action if state.config.has_default_stakes else None, (state.leader + place) % players
+    stake = led.action if state.config.has_default_stakes else None
+    rival = (state.leader + place) % players
     return situation, legal, stake, to_come, len(hand), seat, rival, coins
 
 

@@ -12,13 +12,16 @@ class BoardSnapshot:
 
     def __init__(self, view: View) -> None:
         state = view._state
-        self.view, self._config, self._markers = view, state.config, state.markers
-        self.realms, self.owners, self.battles = state.realms, state.owners, state.battles
-        self.time, self.yarlyk = state.time, state.yarlyk
-        self.tax, self.tax_rates = (
-            state.config.marker_rates(state.markers),
-            state.config.tax_rates(state.markers, state.yarlyk),
-        )
+        self.view = view
+        self._config = state.config
+        self._markers = state.markers
+        self.realms = state.realms
+        self.owners = state.owners
+        self.battles = state.battles
+        self.time = state.time
+        self.yarlyk = state.yarlyk
+        self.tax = state.config.marker_rates(state.markers)
+        self.tax_rates = state.config.tax_rates(state.markers, state.yarlyk)
 
     def matches(self, view: View) -> bool:
         state = view._state

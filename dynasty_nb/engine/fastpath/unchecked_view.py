@@ -22,7 +22,9 @@ class UncheckedView(View):
     __slots__ = ()
 
     def __init__(self, game: Game) -> None:
-        self._state, self.seat, self.names = game._state, game.to_move, game.names
+        self._state = game._state
+        self.seat = game.to_move
+        self.names = game.names
 
     def play_out(self, choosers: Sequence[Callable[[View], Any]], last_trick: int) -> None:
         """Plays on to the end, or until that trick's action is done. Only for a game that runs no user's code.

@@ -70,7 +70,9 @@ class DealHistory:
 
     def __init__(self, deck: Sequence[Card], sizes: Sequence[int], rng: Random, keeps_known: bool) -> None:
         """If it `keeps_known`, a card passed face down is one whose face nobody has shown, where there is one."""
-        self._remaining, self._rng, self._keeps_known = Counter(deck), rng, keeps_known
+        self._remaining = Counter(deck)
+        self._rng = rng
+        self._keeps_known = keeps_known
         self._hands = [[_TrackedCard() for _ in range(size)] for size in sizes]
         self._earlier_hands: list[list[list[_TrackedCard]]] = []
         self._moved_cards: list[_TrackedCard] = []

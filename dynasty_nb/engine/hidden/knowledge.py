@@ -35,7 +35,8 @@ class CardTransfer(NamedTuple):
 def _list_transfers(state: State, seat: int | None) -> list[CardTransfer]:
     turns = iter(state.hidden_info.turns if state.hidden_info else ())
     secrets = state.hidden_info.secrets[seat] if state.hidden_info and seat is not None else {}
-    found, led = [], None
+    found = []
+    led = None
     for log, event in entries_since_deal(state.log):
         if event.counted is not None:
             led = None if event.rule == "lead" else led
@@ -54,7 +55,8 @@ class SeatKnowledge:
     """One seat's, or with no seat an onlooker's."""
 
     def __init__(self, state: State, seat: int | None) -> None:
-        self._state, self.transfers = state, _list_transfers(state, seat)
+        self._state = state
+        self.transfers = _list_transfers(state, seat)
         seen = Counter(() if seat is None else state.hands[seat])
         seen.update(each.card for each in self.transfers if each.card and each.taker is None)
         self.unseen = list((Counter(state.config.deck) - seen).elements())

@@ -15,7 +15,8 @@ from .constrained_deal import DealHistory, HandConstraint, InconsistentDeal, dea
 from .knowledge import NO_EXCLUSIONS, SeatKnowledge, can_play_from
 
 # A rule can do anything with a hand, so worlds are guessed and then checked. Later guesses assume less.
-MAX_ATTEMPTS, CONSTRAINED_ATTEMPTS = 400, 300
+MAX_ATTEMPTS = 400
+CONSTRAINED_ATTEMPTS = 300
 Hand = tuple[Card, ...]
 
 
@@ -30,7 +31,8 @@ def copy_with_simulated_dice(state: State, seed: Seed, dice: tuple[int, ...] = (
 
 def sample_state(seen: State, seat: int | None, sizes: Sequence[int], known: SeatKnowledge, seed: Seed) -> State:
     """`seen` is the state of the seat's view, and `sizes` are those of the hands."""
-    state, rng = copy_with_simulated_dice(seen, seed), make_rng(seed, "hands")
+    state = copy_with_simulated_dice(seen, seed)
+    rng = make_rng(seed, "hands")
     if state.hidden_info:
         state = _RejectionSampler(state, seat, sizes, known, rng).sample()
     else:
@@ -50,7 +52,11 @@ class _RejectionSampler:
     """For a game in which rules have moved cards, or have said which may be played."""
 
     def __init__(self, seen: State, seat: int | None, sizes: Sequence[int], known: SeatKnowledge, rng: Random) -> None:
-        self._seen, self._seat, self._sizes, self._knowledge, self._rng = seen, seat, sizes, known, rng
+        self._seen = seen
+        self._seat = seat
+        self._sizes = sizes
+        self._knowledge = known
+        self._rng = rng
         self._dealt_sizes = list(sizes)
         for each in known.transfers:
             for holder, change in ((each.giver, 1), (each.taker, -1)):
@@ -117,7 +123,8 @@ class _RejectionSampler:
         question = state.question
         if question is None or question.hands_before is None:
             return state
-        transfers, (log, *_) = self._knowledge.transfers, question.before
+        transfers = self._knowledge.transfers
+        (log, *_) = question.before
         count = sum(event.kind in ("give", "draw", "discard") for event in list_events(state.log, log))
         own = range(len(transfers) - count, len(transfers))
         hands = self._keep_own_hand(history.hands(own.start), question.hands_before.hands)
@@ -125,7 +132,8 @@ class _RejectionSampler:
         start = question._replace(hands_before=HandsSnapshot(tuple(hands), question.hands_before.secret_count, drawn))
         handed = [(transfers[at].giver, history.transferred_card(at)) for at in own]
         state.question = start  # for a last guess that fails: its hands at least are whole
-        world, answers = state.copy(), []
+        world = state.copy()
+        answers = []
         try:
             rerun_action(world, start, ())
             for logged in question.answers:
@@ -153,7 +161,8 @@ class _RejectionSampler:
         return {} if self._seat is None else (state.hidden_info or HiddenInfo.empty(state.players)).secrets[self._seat]
 
     def _is_consistent(self, world: State) -> bool:
-        seen, seat = self._seen, self._seat
+        seen = self._seen
+        seat = self._seat
         assert seen.question is not None
         log, *_ = seen.question.before
         return (

@@ -19,7 +19,8 @@ def continue_with_rules(game: Game, rules: Rules, deal_afresh: bool = False) -> 
     """
     if rules == game.rules and not deal_afresh:
         return game.copy()
-    start, setup = _rewind_to_trick_start(game), get_config(game.edition, rules)
+    start = _rewind_to_trick_start(game)
+    setup = get_config(game.edition, rules)
     seed = f"{start.seed}/{len(start.moves)}"
     if start.phase == "start":
         opening = start._origin.position

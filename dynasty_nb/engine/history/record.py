@@ -30,7 +30,9 @@ class GameRecord(NamedTuple):
 
 
 def make_record(game: Game) -> GameRecord:
-    origin, state, chance = game._origin, game._state, game._state.chance
+    origin = game._origin
+    state = game._state
+    chance = game._state.chance
     if origin.is_sample:
         raise error("sample_not_saved")
     return GameRecord(
@@ -63,9 +65,11 @@ def replay_record(record: GameRecord) -> Game:
 
 
 def _build_initial_game(record: GameRecord) -> Game:
-    names, config = check_player_names(record.names), get_config(record.edition, record.rules)
+    names = check_player_names(record.names)
+    config = get_config(record.edition, record.rules)
     position = None if record.position is None else Position(**record.position)
-    dice, deals = record.rolls[: record.scripted_rolls], record.deals[: record.scripted_deals]
+    dice = record.rolls[: record.scripted_rolls]
+    deals = record.deals[: record.scripted_deals]
     game = make_blank_game()._initialize(names, config, record.seed, dice, deals, position, record.carry_over)
     # The past comes from the record, and only the future from the seed.
     chance = game._state.chance

@@ -35,7 +35,8 @@ def _make_decorator(kind: str, en: str, ru: str, text_en: str, text_ru: str, **d
     def decorate(function: RuleFunction) -> Extra:
         if not inspect.isfunction(function) or inspect.isgeneratorfunction(function):
             raise error("extra_not_function", value=format_value(function))
-        id, expected = function.__name__, HOOKS.get(kind, ("table", "winner"))
+        id = function.__name__
+        expected = HOOKS.get(kind, ("table", "winner"))
         if _is_reserved(id) and id != details.get("replaces"):
             raise error("reserved_rule_name", value=id, suggestion=f"my_{id}")
         try:

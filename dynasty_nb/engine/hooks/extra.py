@@ -75,10 +75,12 @@ class Extra:
         >>> hoard.using(amount=200).text.en
         'The winner receives 200 coins.'
         """
-        defaults, values = dict(self._defaults), self.numbers
+        defaults = dict(self._defaults)
+        values = self.numbers
         for name, value in numbers.items():
             if name not in defaults:
-                message, guess = "unknown_number" if defaults else "no_numbers", closest_match(name, defaults)
+                message = "unknown_number" if defaults else "no_numbers"
+                guess = closest_match(name, defaults)
                 raise error(message, name=self.id, value=format_value(name), choices=list(defaults), suggestion=guess)
             values[name] = check_parameter(value, f"{self.id}.{name}", defaults[name], self.limits(name))
         changed = tuple((name, value) for name, value in values.items() if value != defaults[name])
@@ -118,13 +120,16 @@ class Extra:
         """The error to report when the user's function has raised `cause`, or has returned nonsense at `line`."""
         if is_extra_failure(cause):
             return cause
-        code, source = self.function.__code__, None
+        code = self.function.__code__
+        source = None
         own = [frame for frame in traceback.extract_tb(cause.__traceback__) if frame.filename == code.co_filename]
         if line is not None:
             source = traceback.FrameSummary(code.co_filename, line, self.id).line
         elif own:
-            line, source = own[-1].lineno, own[-1].line
+            line = own[-1].lineno
+            source = own[-1].line
         else:
-            line, source = code.co_firstlineno, f"def {self.id}(...)"
+            line = code.co_firstlineno
+            source = f"def {self.id}(...)"
         reason = cause if isinstance(cause, DynastyError) else explain_exception(cause, self.kind)
         return error("extra_failed", name=self.id, line=line, source=source or "...", reason=reason)

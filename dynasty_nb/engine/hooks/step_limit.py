@@ -43,7 +43,9 @@ def _has_self_jump(code: CodeType) -> bool:
 
 class _StepCounter:
     def __init__(self, steps: int) -> None:
-        self.remaining, self.hard_limit, self.last_line = steps, -steps, (0, 0)
+        self.remaining = steps
+        self.hard_limit = -steps
+        self.last_line = (0, 0)
 
     def trace(self, frame: FrameType, trace_event: str, _: object) -> Any:
         self.remaining -= 1
@@ -53,7 +55,8 @@ class _StepCounter:
             frame.f_trace_opcodes = _has_self_jump(frame.f_code)
         if self.remaining < 0 and trace_event in ("line", "opcode"):
             # The head of the loop is the line to name, and is outside any `try` within the loop.
-            (earlier_frame, earlier_line), self.last_line = self.last_line, (id(frame), frame.f_lineno)
+            (earlier_frame, earlier_line) = self.last_line
+            self.last_line = (id(frame), frame.f_lineno)
             if (earlier_frame == id(frame) and frame.f_lineno <= earlier_line) or self.remaining < self.hard_limit:
                 raise _StepLimitExceeded
         return self.trace
@@ -81,7 +84,8 @@ def get_callable(extra: Extra) -> RuleFunction:
 
 def _run_with_limit(extra: Extra, *arguments: Any) -> Any:
     counter = _StepCounter(RETRY_STEP_LIMIT if extra.function in _stopped_functions else STEP_LIMIT)
-    function, outer = extra._bound_function, sys.gettrace()
+    function = extra._bound_function
+    outer = sys.gettrace()
     sys.settrace(counter.trace)
     try:
         return function(*arguments)

@@ -35,7 +35,8 @@ def _iter_checks(diagnosis: DiagnosisFrames, games: pd.DataFrame, alpha: float) 
     for source, *share in diagnosis.money[["share", "low", "high"]][:1].itertuples():
         yield Check("one_source", source, (*share,), MAX_SOURCE_SHARE, 1)
     for city, wins, low, high in diagnosis.cities[["wins", "low", "high"]].itertuples():
-        may_be_strong, may_be_weak = high > fair + MAX_CITY_ADVANTAGE, low < fair - MAX_CITY_ADVANTAGE
+        may_be_strong = high > fair + MAX_CITY_ADVANTAGE
+        may_be_weak = low < fair - MAX_CITY_ADVANTAGE
         if wins >= fair if may_be_strong == may_be_weak else may_be_strong:
             yield Check("strong_city", city, (wins, low, high), fair + MAX_CITY_ADVANTAGE, 1)
         else:

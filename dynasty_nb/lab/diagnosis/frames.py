@@ -27,10 +27,12 @@ def estimate_win_share(wins: Iterable[float], alpha: float) -> Estimate:
 
 def _estimate_ratio(parts: Any, wholes: Any, alpha: float) -> Estimate:
     """Of two sums over games. Tricks of one game are alike, so it is the games that count as independent."""
-    parts, wholes = np.asarray(parts, float), np.asarray(wholes, float)
+    parts = np.asarray(parts, float)
+    wholes = np.asarray(wholes, float)
     if not wholes.any():
         return math.nan, math.nan, math.nan
-    ratio, games = parts.sum() / wholes.sum(), np.count_nonzero(wholes)
+    ratio = parts.sum() / wholes.sum()
+    games = np.count_nonzero(wholes)
     error = math.sqrt(((parts - ratio * wholes) ** 2).sum() + (wholes.sum() / games) ** 2) / wholes.sum()
     half = stats.t.ppf(1 - alpha / 2, games - 1) * error
     return ratio, ratio - half, ratio + half
@@ -101,11 +103,16 @@ class DiagnosisFrames:
     def __init__(
         self, plan: Plan, games: pd.DataFrame, by_players: dict[int, pd.DataFrame], by_style: dict[str, pd.DataFrame]
     ) -> None:
-        self.rules, self.edition, self.players, self.games = plan.rules, plan.edition, len(plan.bots), len(games)
+        self.rules = plan.rules
+        self.edition = plan.edition
+        self.players = len(plan.bots)
+        self.games = len(games)
         actions = dict.fromkeys(card.action for card in plan.new_game(0).deck)
         self._alpha = alpha = ALPHA / (len(actions) + len(self.edition.cities) + self.players + OTHER_CHECKS)
-        self.cards, self.cities = cards_frame(games, actions, alpha), cities_frame(games, alpha)
-        self.money, self.leader = money_frame(games, alpha), leader_frame(games, alpha)
+        self.cards = cards_frame(games, actions, alpha)
+        self.cities = cities_frame(games, alpha)
+        self.money = money_frame(games, alpha)
+        self.leader = leader_frame(games, alpha)
         self.length = length_frame(by_players | {self.players: games}, plan, alpha)
         self._seat_shares = np.mean(games["fair_shares"].tolist(), axis=0).tolist()  # they differ among uneven teams
         self._team_share = float((1 / games["sides"]).mean())

@@ -14,7 +14,9 @@ from ...text import say
 from ..plots import ACCENT, INK, MUTED, NARROW_INCHES, WIDE_INCHES, label_rows
 from .frames import DiagnosisFrames
 
-ABOVE_FAIR_COLOUR, BELOW_FAIR_COLOUR, UNCLEAR_COLOUR = "#c2570c", "#1f66a8", "#8a857c"
+ABOVE_FAIR_COLOUR = "#c2570c"
+BELOW_FAIR_COLOUR = "#1f66a8"
+UNCLEAR_COLOUR = "#8a857c"
 
 
 def city_colours(cities: pd.DataFrame, fair: float) -> dict[str, str]:
@@ -61,7 +63,8 @@ def plot_diagnosis(diagnosis: DiagnosisFrames, name_of: Callable[[str, str], str
     _plot_curve(panes["length"], diagnosis.length, "tricks")
     top = 1.1 * diagnosis.length.max(axis=None)
     panes["length"].set(xlabel=say("lab.players", lang), xticks=diagnosis.length.index, ylim=(0, top))
-    money, styles = diagnosis.money[:10], diagnosis.styles
+    money = diagnosis.money[:10]
+    styles = diagnosis.styles
     _plot_bars(panes["money"], money, "share", [name_of("one_source", id) for id in money.index])
     _plot_bars(panes["styles"], styles, "wins", [name_of("style", id) for id in styles.index])
     panes["styles"].axvline(fair, color=MUTED, linestyle="--")

@@ -54,7 +54,8 @@ class Diagnosis(DiagnosisFrames, LabResult):
         super().__init__(
             plan, games, {n: each for n, each in by_players.items() if n not in self._failing_player_counts}, by_style
         )
-        self.frame, self._mean_raise_spending = findings_frame(self, games, self._alpha), float(games["raises"].mean())
+        self.frame = findings_frame(self, games, self._alpha)
+        self._mean_raise_spending = float(games["raises"].mean())
 
     @property
     def faults(self) -> pd.DataFrame:
@@ -104,7 +105,8 @@ class Diagnosis(DiagnosisFrames, LabResult):
         return f"{verdict} {say('diagnosis.raising', lang, **figures)}"
 
     def _paragraphs(self, lang: str | None) -> list[str]:
-        lang, in_doubt = language(lang), self.frame[self.frame["verdict"] == "doubt"]
+        lang = language(lang)
+        in_doubt = self.frame[self.frame["verdict"] == "doubt"]
         side = describe_variant(self.rules, self.edition, lang)
         opening = say("diagnosis.played", lang, side=side, games=self.games, players=self.players)
         no_faults = "diagnosis.few_games" if self.games < MIN_RELIABLE_GAMES else "diagnosis.no_faults"
@@ -194,7 +196,8 @@ def diagnose(
         def joined(plans: list[Plan]) -> pd.DataFrame:
             return pd.concat(islice(played, len(plans)), ignore_index=True)
 
-        own, by_players = joined(recorded), {players: next(played) for players in others}
+        own = joined(recorded)
+        by_players = {players: next(played) for players in others}
         return Diagnosis(plan, own, by_players, {name: joined(plans) for name, plans in styles.items()})
 
     seeds = math.ceil(check_int(games, "games", 1) / MAIN_GAMES_FACTOR)

@@ -14,7 +14,8 @@ class StyleBot:
     """Plays as "steady" does, but never raises; unless its one action is at stake, when it does all it can to win."""
 
     def __init__(self, name: str) -> None:
-        self.__name__, self._action = name, STYLES[name]
+        self.__name__ = name
+        self._action = STYLES[name]
 
     def choose(self, view: View) -> Move:
         options = view.options()

@@ -38,7 +38,8 @@ class Parameter:
     """What is varied, and the plan for each of its values."""
 
     def __init__(self, number: ParameterLike, start: Plan) -> None:
-        self._spec, self._base_plan = number, start
+        self._spec = number
+        self._base_plan = start
         self._extra_numbers = {
             f"{id}.{name}": (extra, name)
             for extra in start.rules.extras
@@ -83,7 +84,9 @@ class Parameter:
 
     def make_plan(self, value: Any) -> Plan:
         start = self._base_plan
-        bots, rules, edition = start.bots, start.rules, start.edition
+        bots = start.bots
+        rules = start.rules
+        edition = start.edition
         if isinstance(value, float) and value.is_integer() and (self.name in NUMBER_LIMITS or self.name == "players"):
             value = int(value)  # as `np.linspace` gives them
         if callable(self._spec):
@@ -144,7 +147,8 @@ def curves_frame(
     frames: Sequence[pd.DataFrame],
 ) -> pd.DataFrame:
     """A row for each value, and a group of columns for each measure."""
-    index, columns = pd.Index(values, name=parameter.name, tupleize_cols=False), ["mean", "low", "high", "unfinished"]
+    index = pd.Index(values, name=parameter.name, tupleize_cols=False)
+    columns = ["mean", "low", "high", "unfinished"]
 
     def curve(name: str) -> pd.DataFrame:
         rows = [
@@ -167,7 +171,9 @@ class Sweep(LabResult):
     """
 
     def __init__(self, parameter: Parameter, curves: pd.DataFrame, games: int, is_single: bool) -> None:
-        self._parameter, self._curves, self._games = parameter, curves, games
+        self._parameter = parameter
+        self._curves = curves
+        self._games = games
         self._names: list[str] = list(curves.columns.unique(0))
         self.frame = curves[self._names[0]] if is_single else curves
 
@@ -247,7 +253,8 @@ def sweep(
     """
     measures = list(measure) if isinstance(measure, list | tuple) and measure else [measure]
     start, names = make_base_plan(measures, bots, rules, edition, seed, max_tricks)  # type: ignore[arg-type]
-    parameter, steps = Parameter(number, start), _checked_values(values)
+    parameter = Parameter(number, start)
+    steps = _checked_values(values)
     plans = list(map(parameter.make_plan, steps))
 
     def conclude(frames: list[pd.DataFrame]) -> Sweep:

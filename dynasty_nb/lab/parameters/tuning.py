@@ -56,7 +56,8 @@ def _checked_range(ends: Any, place: str, example: str) -> tuple[Any, Any]:
 
 
 def _parse_target(name: str, wanted: Any) -> TargetRange:
-    measure, place = MEASURES.get(name, CUSTOM_MEASURE), f"target.{name}"
+    measure = MEASURES.get(name, CUSTOM_MEASURE)
+    place = f"target.{name}"
     low, high = (wanted, wanted) if _is_number(wanted) else _checked_range(wanted, place, "(4, 6)")
     if measure.is_share and (low > 1 or high < -1):
         shares = low / 100 if low == high else (low / 100, high / 100)
@@ -81,10 +82,12 @@ def _max_error(misses: pd.DataFrame) -> pd.Series:
 
 def _next_values(misses: pd.DataFrame, is_whole_number: bool) -> list[Any]:
     """Halfway across the likeliest gap that every measure may be met in; failing that, on both sides of the best."""
-    values, worst = misses.index.tolist(), _max_error(misses).to_numpy()
+    values = misses.index.tolist()
+    worst = _max_error(misses).to_numpy()
     if worst.min() <= CLOSE_ENOUGH:
         return []
-    before, after = misses.to_numpy()[:-1], misses.to_numpy()[1:]
+    before = misses.to_numpy()[:-1]
+    after = misses.to_numpy()[1:]
     may_be_met = (np.minimum(before, after) <= CLOSE_ENOUGH) & (np.maximum(before, after) >= -CLOSE_ENOUGH)
     gaps = sorted(np.flatnonzero(may_be_met.all(axis=1)).tolist(), key=lambda gap: min(worst[gap : gap + 2]))[:1]
     if not gaps and 0 < (best := int(worst.argmin())) < len(values) - 1:
@@ -109,7 +112,8 @@ class Tuning(Sweep):
         fresh: pd.DataFrame,
     ) -> None:
         super().__init__(parameter, tried, games, is_single=False)
-        self._targets, (self.closest,) = aims, fresh.index.tolist()
+        self._targets = aims
+        (self.closest,) = fresh.index.tolist()
         self.confirmation = pd.DataFrame({name: fresh[name].iloc[0] for name in aims}).T[["mean", "low", "high"]]
         misses = pd.DataFrame({name: aim.scaled_error(self.confirmation.loc[name]) for name, aim in aims.items()}).T
         is_precise = misses["high"] - misses["low"] <= 2  # the interval is no wider than the target
@@ -144,7 +148,8 @@ class Tuning(Sweep):
             figure = interval_text(self.confirmation.loc[name], name, lang)
             return say("lab.reached", lang, measure=measure_label(name, lang), figure=figure)
 
-        parameter, tried = self._parameter, self.frame.index.tolist()
+        parameter = self._parameter
+        tried = self.frame.index.tolist()
         low, high, value = (parameter.value_text(each, lang) for each in (tried[0], tried[-1], self.closest))
         target, fresh = ("; ".join(map(words, self._targets)) for words in (aim, reached))
         return [
@@ -193,11 +198,9 @@ def tune(
         raise error("wrong_type", place="target", value=format_value(target), example='{"lead_changes": 5}')
     start, names = make_base_plan(list(target), bots, rules, edition, seed, max_tricks)
     aims = {name: _parse_target(name, wanted) for name, wanted in zip(names, target.values(), strict=True)}
-    parameter, games, is_whole_number = (
-        Parameter(number, start),
-        check_int(games, "games", 1),
-        is_integer(low) and is_integer(high),
-    )
+    parameter = Parameter(number, start)
+    games = check_int(games, "games", 1)
+    is_whole_number = is_integer(low) and is_integer(high)
 
     def measured(values: list[Any], seed: Seed) -> pd.DataFrame:
         plans = [dataclasses.replace(parameter.make_plan(value), seed=seed) for value in values]

@@ -54,7 +54,9 @@ def _make_entrant(bot: BotLike) -> Entrant:
 def _load_from_folder(path: PathLike, cell_seconds: float, workers: int, progress: bool) -> EntrantList:
     folder = read_submissions(path)
     print(say("exercise.no_sandbox"), flush=True)
-    entrants, botless, limits = {}, [], TimeLimits(max(DEFAULT_FILE_SECONDS, 2 * cell_seconds), cell_seconds)
+    entrants = {}
+    botless = []
+    limits = TimeLimits(max(DEFAULT_FILE_SECONDS, 2 * cell_seconds), cell_seconds)
     for name, runs in run_submissions(folder.submissions, "bot", limits, workers, progress).items():
         troubles = [trouble for run in runs for trouble in run.errors]
         if found := next((run for run in runs if run.bot), None):

@@ -34,9 +34,13 @@ def design_effect(tallies: Iterable[Tally]) -> float:
 
     It is the spread of wins between tables over the spread that independent games would have, and at least 1.
     """
-    found, expected, freedom, largest = 0.0, 0.0, 0, 1
+    found = 0.0
+    expected = 0.0
+    freedom = 0
+    largest = 1
     for tally in (tally for tally in tallies if tally.matchups):
-        share, matchups = tally.wins / tally.games, tally.matchups.values()
+        share = tally.wins / tally.games
+        matchups = tally.matchups.values()
         found += sum((sum(wins) - share * len(wins)) ** 2 for wins in matchups)
         expected += share * (1 - share) * tally.games * (1 - 1 / len(matchups))
         freedom += len(matchups) - 1
@@ -47,7 +51,8 @@ def design_effect(tallies: Iterable[Tally]) -> float:
 
 class _ShareTest:
     def __init__(self, tallies: Mapping[str, Tally]) -> None:
-        self.tallies, self.design_effect = tallies, design_effect(tallies.values())
+        self.tallies = tallies
+        self.design_effect = design_effect(tallies.values())
         self.totals = {name: (tally.wins, tally.games) for name, tally in tallies.items()}
         self.critical = NormalDist().inv_cdf(1 - ALPHA / max(2, len(tallies)))
         self.shared_games = cache(self._count_shared_games)
@@ -67,7 +72,9 @@ class _ShareTest:
 
     def z_score(self, one: Group, other: Group) -> float:
         """A score test's z for equal shares. Those who meet take wins from each other, which widens chance gaps."""
-        games, other_games, pooled = self.games(one), self.games(other), self.share([*one, *other])
+        games = self.games(one)
+        other_games = self.games(other)
+        pooled = self.share([*one, *other])
         if not (games and other_games and pooled):
             return 0.0
         meetings = sum(self.shared_games(name, rival) for name in one for rival in other)
@@ -104,7 +111,8 @@ def are_all_close(tallies: Mapping[str, Tally]) -> bool:
 
 def assign_places(tallies: Mapping[str, Tally], fingerprints: Mapping[str, Hashable]) -> dict[str, int]:
     """Each starts with a place of its own. Then, while any line is unclear, the closest such neighbours are joined."""
-    judge, placed = _ShareTest(tallies), dict[str, int]()
+    judge = _ShareTest(tallies)
+    placed = dict[str, int]()
     tiers = [
         [group] for group in sorted(_group_identical_bots(judge, fingerprints), key=lambda group: -judge.share(group))
     ]

@@ -71,8 +71,12 @@ class TournamentResult(LabResult):
         disqualifications: Mapping[str, Disqualification],
         remarks: Sequence[str],
     ) -> None:
-        self.frame, self._players, self._config = frame, players, box
-        self._played, self._disqualifications, self._remarks = played, disqualifications, remarks
+        self.frame = frame
+        self._players = players
+        self._config = box
+        self._played = played
+        self._disqualifications = disqualifications
+        self._remarks = remarks
         rows = [(game.seating, tuple(game.seating[seat] for seat in game.winners)) for game in played.values()]
         self.games = pd.DataFrame(rows, index=pd.Index(played, name="game"), columns=["seats", "winners"])
 
@@ -124,7 +128,8 @@ class TournamentResult(LabResult):
         ]
 
     def _grid(self, lang: str | None) -> TextGrid:
-        places, rows = self._place_texts(), []
+        places = self._place_texts()
+        rows = []
         for row in self._display_frame().itertuples():
             if row.forfeit:
                 rows.append(("—", row.Index, "", "", say("lab.forfeits", lang)))

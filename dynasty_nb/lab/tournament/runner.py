@@ -44,7 +44,10 @@ def _make_schedule(names: list[str], players: int, rounds: int, seed: Seed) -> I
 
 class _Tournament:
     def __init__(self, field: EntrantList, plan: Plan, rounds: int, arenas: Sequence[WorkerProcess]) -> None:
-        self.entrants, self.remarks, self.plan, self.players = field.entrants, field.remarks, plan, len(plan.bots)
+        self.entrants = field.entrants
+        self.remarks = field.remarks
+        self.plan = plan
+        self.players = len(plan.bots)
         self.pickled_config = pickle_for_worker((plan.rules, plan.edition))
         self.schedule = _make_schedule(list(self.entrants), self.players, rounds, plan.seed)
         self.seatings: list[Seating] = []  # of the games that have been called so far
@@ -85,7 +88,9 @@ class _Tournament:
     def play_scheduled_game(self, number: int) -> None:
         if self.stopped:
             return
-        seed, seating, absent = f"{self.plan.seed}/{number}", self.seatings[number], self.disqualified_in(number)
+        seed = f"{self.plan.seed}/{number}"
+        seating = self.seatings[number]
+        absent = self.disqualified_in(number)
         seated = ["steady" if name in absent else self.entrants[name].code for name in seating]
         try:
             winners, moves = self.run_game(seated, seed)
@@ -136,8 +141,10 @@ class _Tournament:
         return {name: self.tally(name) for name in self.entrants if name not in self.disqualifications}
 
     def row(self, name: str, effect: float) -> dict[str, object]:
-        tally, disqualification = self.tally(name), self.disqualifications.get(name)
-        wins, games = tally.wins, tally.games
+        tally = self.tally(name)
+        disqualification = self.disqualifications.get(name)
+        wins = tally.wins
+        games = tally.games
         low, high = (0.0, 0.0) if disqualification else wilson_interval(wins / effect, games / effect)
         forfeit = "\n".join(disqualification.report_lines()) if disqualification else ""
         counts = {
@@ -149,12 +156,14 @@ class _Tournament:
 
     def result(self) -> TournamentResult:
         tallies = self.tallies()
-        placed, effect = assign_places(tallies, self.fingerprints), design_effect(tallies.values())
+        placed = assign_places(tallies, self.fingerprints)
+        effect = design_effect(tallies.values())
         rows = [self.row(name, effect) for name in self.entrants]
         frame = pd.DataFrame(rows, index=pd.Index(list(self.entrants), name="entrant"))
         frame["place"] = [placed.get(name, len(placed) + 1) for name in self.entrants]
         frame = frame.sort_values(["place", "share", "high"], ascending=[True, False, False], kind="stable")
-        box, played = (self.plan.rules, self.plan.edition), dict(sorted(self.played.items()))
+        box = (self.plan.rules, self.plan.edition)
+        played = dict(sorted(self.played.items()))
         return TournamentResult(frame, self.players, box, played, self.disqualifications, self.remarks)
 
 
@@ -178,8 +187,10 @@ def tournament(
     bots, with `cell_seconds` for each cell or script, and that is no sandbox. A bot that raises, plays an illegal move
     or thinks longer than `move_seconds` forfeits, and "steady" takes its seat.
     """
-    seconds, progress = checked_seconds(move_seconds, "move_seconds"), check_bool(progress, "progress")
-    games, workers = check_int(games, "games", 1), worker_count(jobs)
+    seconds = checked_seconds(move_seconds, "move_seconds")
+    progress = check_bool(progress, "progress")
+    games = check_int(games, "games", 1)
+    workers = worker_count(jobs)
     players = None if players is None else check_int(players, "players", 2, 6)
     plan = Plan.from_arguments(["steady"] * (players or 2), rules, edition, seed, max_tricks)  # before a folder is run
     field = load_entrants(entrants, checked_seconds(cell_seconds, "cell_seconds"), workers, progress)
@@ -189,7 +200,8 @@ def tournament(
         failure.remark = problem("remark", text=" ".join(field.remarks)) if field.remarks else None
         raise failure
     plan = Plan.from_arguments(["steady"] * players, plan.rules, plan.edition, plan.seed, max_tricks)
-    rounds, arenas = math.ceil(games / players), [WorkerProcess(seconds) for _ in range(workers)]
+    rounds = math.ceil(games / players)
+    arenas = [WorkerProcess(seconds) for _ in range(workers)]
     runner = _Tournament(field, plan, rounds, arenas)
     total = rounds * players * math.ceil(len(field.entrants) / players)
     try:

@@ -41,9 +41,11 @@ class RectIndex:
 
 def rects_around(point: Point, reach: float, size: Point) -> Iterator[Rect]:
     """Boxes of a size that touch the square which reaches so far from the spot, all round it."""
-    (x, y), (width, height) = point, size
+    (x, y) = point
+    (width, height) = size
     for way in _DIRECTIONS:
-        across, down = math.cos(way), math.sin(way)
+        across = math.cos(way)
+        down = math.sin(way)
         out = max(abs(across), abs(down))
         centre = x + across / out * (reach + width / 2 + 0.01), y + down / out * (reach + height / 2 + 0.01)
         yield Rect.from_centre(centre, width, height)
@@ -89,7 +91,8 @@ def place_labels(
         for city in sorted(clashing, key=lambda city: -len(choices[city])):
             others = [rect for other, rect in picks.items() if other != city]
             picks[city] = min(choices[city], key=lambda rect: sum(map(rect.overlaps, others)))
-    placed, written = {}, RectIndex()
+    placed = {}
+    written = RectIndex()
     for city, pick in picks.items():
         if rect := next(filter(written.has_room_for, (pick, *choices[city])), None):
             placed[city] = rect

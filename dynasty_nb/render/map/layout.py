@@ -13,7 +13,9 @@ from typing import NamedTuple
 from ...engine.edition import Edition
 from ..shapes import Point, Rect
 
-WIDTH, HEIGHT, LEGEND_HEIGHT = 540, 390, 24
+WIDTH = 540
+HEIGHT = 390
+LEGEND_HEIGHT = 24
 MAP_BOUNDS = Rect(4, 4, WIDTH - 4, HEIGHT - LEGEND_HEIGHT)
 CITY_SPACING = 60  # between cities, so that they are a finger apart on a phone
 MAX_SPARSE_CITIES = 60  # more are not moved against one another, but set on a grid
@@ -90,10 +92,12 @@ def _compute_layout(board: _LayoutInput) -> MapLayout:
 
 def _manual_layout(board: _LayoutInput, scale: float) -> MapLayout:
     """Cities that have a place stand just there, and the others find room among them."""
-    positions, known = {id: percent_to_pixels(place) for id, place in board.manual_positions}, dict(board.coordinates)
+    positions = {id: percent_to_pixels(place) for id, place in board.manual_positions}
+    known = dict(board.coordinates)
     place = _fit_projection([(known[id], spot) for id, spot in positions.items() if id in known])
     if len(positions) < len(board.cities):
-        neighbours, gap = _connected_neighbours(board), 0.7 * CITY_SPACING * scale
+        neighbours = _connected_neighbours(board)
+        gap = 0.7 * CITY_SPACING * scale
         room = _FreeCells(gap, positions.values())
         for city in _distances_from(neighbours, positions or board.cities):
             if city not in positions:
@@ -107,7 +111,8 @@ class _FreeCells:
     """The map as a grid, whose cells are free where no city is within a `gap`."""
 
     def __init__(self, gap: float, taken: Iterable[Point]) -> None:
-        self._gap, self._step = gap, gap / 2
+        self._gap = gap
+        self._step = gap / 2
         columns, rows = (
             int(side / self._step)
             for side in (_AUTO_BOUNDS.right - _AUTO_BOUNDS.left, _AUTO_BOUNDS.bottom - _AUTO_BOUNDS.top)
@@ -190,7 +195,8 @@ def _distances_from(neighbours: Neighbours, starts: Iterable[str]) -> dict[str, 
 
 
 def _fill_missing_positions(board: _LayoutInput, known: dict[str, Point]) -> dict[str, Point]:
-    positions, neighbours = dict(known), _connected_neighbours(board)
+    positions = dict(known)
+    neighbours = _connected_neighbours(board)
     for city in _distances_from(neighbours, known):
         if city not in positions:
             positions[city] = _centroid([positions[near] for near in neighbours[city] if near in positions])
@@ -202,7 +208,8 @@ def _stress_layout(board: _LayoutInput, rounds: int = 20) -> dict[str, Point]:
 
     networkx's layouts would need numpy and SciPy, which the players' panels do without.
     """
-    neighbours, first = _connected_neighbours(board), board.capital or board.cities[0]
+    neighbours = _connected_neighbours(board)
+    first = board.capital or board.cities[0]
     from_landmarks = {first: _distances_from(neighbours, [first])}
     while len(from_landmarks) < (len(board.cities) if len(board.cities) <= MAX_SPARSE_CITIES else 6):
         farthest = max(board.cities, key=lambda city: min(steps[city] for steps in from_landmarks.values()))
@@ -211,7 +218,8 @@ def _stress_layout(board: _LayoutInput, rounds: int = 20) -> dict[str, Point]:
     wishes += [(start, end, 1) for start, end in board.routes]
     if len(board.cities) > MAX_SPARSE_CITIES:  # or the cities around one would fall on one spot
         wishes += [(*pair, 2) for near in neighbours.values() for pair in combinations(sorted(near)[:5], 2)]
-    chance, widest = Random(0), max(far for _, _, far in wishes)
+    chance = Random(0)
+    widest = max(far for _, _, far in wishes)
     positions = {city: complex(chance.random(), chance.random()) for city in board.cities}
     wishes.sort(key=lambda _: chance.random())
     for turn in range(rounds):
@@ -232,7 +240,9 @@ def _fit_to_bounds(points: Iterable[Point]) -> Projection:
     across = (_AUTO_BOUNDS.right - _AUTO_BOUNDS.left) / max(max(xs) - min(xs), 1e-9)
     down = (_AUTO_BOUNDS.bottom - _AUTO_BOUNDS.top) / max(max(ys) - min(ys), 1e-9)
     across, down = min(across, down * MAX_STRETCH), min(down, across * MAX_STRETCH)
-    middle_x, middle_y, (left, top) = (max(xs) + min(xs)) / 2, (max(ys) + min(ys)) / 2, _AUTO_BOUNDS.centre
+    middle_x = (max(xs) + min(xs)) / 2
+    middle_y = (max(ys) + min(ys)) / 2
+    (left, top) = _AUTO_BOUNDS.centre
     return lambda x, y: (left + (x - middle_x) * across, top + (y - middle_y) * down)
 
 
@@ -249,7 +259,8 @@ def _push_apart(points: Sequence[Point], gap: float) -> list[Point]:
         for one, other in combinations(range(len(positions)), 2):
             offset = positions[one] - positions[other] or 1e-6
             if (distance := abs(offset)) < gap - 0.3:
-                push, crowded = offset * (gap / distance - 1) * 0.4, True
+                push = offset * (gap / distance - 1) * 0.4
+                crowded = True
                 positions[one] += push
                 positions[other] -= push
         positions = [complex(*clamp_point(_AUTO_BOUNDS, spot.real, spot.imag)) for spot in positions]
@@ -260,14 +271,17 @@ def _push_apart(points: Sequence[Point], gap: float) -> list[Point]:
 
 def _snap_to_grid(points: Sequence[Point]) -> list[Point]:
     """Each point in the nearest free cell."""
-    width, height = _AUTO_BOUNDS.right - _AUTO_BOUNDS.left, _AUTO_BOUNDS.bottom - _AUTO_BOUNDS.top
+    width = _AUTO_BOUNDS.right - _AUTO_BOUNDS.left
+    height = _AUTO_BOUNDS.bottom - _AUTO_BOUNDS.top
     side = math.sqrt(width * height / len(points) / 1.8)
-    columns, rows = int(width / side) + 1, int(height / side) + 1
+    columns = int(width / side) + 1
+    rows = int(height / side) + 1
     free = set(product(range(columns), range(rows)))
     outwards = sorted(product(range(-columns, columns), range(-rows, rows)), key=lambda step: math.hypot(*step))
     positions = []
     for x, y in points:
-        column, row = round((x - _AUTO_BOUNDS.left) / side), round((y - _AUTO_BOUNDS.top) / side)
+        column = round((x - _AUTO_BOUNDS.left) / side)
+        row = round((y - _AUTO_BOUNDS.top) / side)
         cell = next(cell for across, down in outwards if (cell := (column + across, row + down)) in free)
         free.remove(cell)
         positions.append((_AUTO_BOUNDS.left + cell[0] * side, _AUTO_BOUNDS.top + cell[1] * side))
@@ -279,10 +293,13 @@ def _make_warp(before: Sequence[Point], after: Sequence[Point]) -> Projection:
     moves = [(complex(*old), complex(*new) - complex(*old)) for old, new in zip(before, after, strict=True)]
 
     def follow(x: float, y: float) -> Point:
-        spot, shift, total = complex(x, y), 0j, CITY_SPACING**-4 / 10
+        spot = complex(x, y)
+        shift = 0j
+        total = CITY_SPACING**-4 / 10
         for start, move in moves:
             weight = (abs(spot - start) + 8) ** -4
-            shift, total = shift + weight * move, total + weight
+            shift = shift + weight * move
+            total = total + weight
         return x + shift.real / total, y + shift.imag / total
 
     return follow

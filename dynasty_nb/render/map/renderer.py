@@ -34,8 +34,12 @@ from .labels import RectIndex, place_labels, rects_around
 from .layout import HEIGHT, LEGEND_HEIGHT, MAP_BOUNDS, MAX_SPARSE_CITIES, WIDTH, get_map_layout
 from .waters import draw_waters
 
-RADIUS, CAPITAL_RADIUS = 14, 17
-LABEL_SIZE, MIN_LABEL_SIZE, MAX_LABEL_WIDTH, BADGE_SIZE = 13, 7.5, 92, 11.5
+RADIUS = 14
+CAPITAL_RADIUS = 17
+LABEL_SIZE = 13
+MIN_LABEL_SIZE = 7.5
+MAX_LABEL_WIDTH = 92
+BADGE_SIZE = 11.5
 MAX_LABELLED_CITIES = 200
 _ROUTE_CURVATURE = 0.07
 Badge = Sequence[str]  # its lines, of which the first matters most
@@ -49,7 +53,10 @@ class _LabelLayout(NamedTuple):
 class MapRenderer:
     def __init__(self, edition: Edition, lang: str, figures: Mapping[str, str] = {}, magnified: float = 1) -> None:
         """`figures` are written under the names of their cities. A map that is `magnified` for print names them all."""
-        self.edition, self._lang, self._annotations, self._magnification = edition, lang, figures, magnified
+        self.edition = edition
+        self._lang = lang
+        self._annotations = figures
+        self._magnification = magnified
         self.positions, self.scale, self._projection = get_map_layout(edition)
         self._radii = {
             city: (CAPITAL_RADIUS if city == edition.capital else RADIUS) * self.scale for city in self.positions
@@ -91,17 +98,20 @@ class MapRenderer:
     @cached_property
     def _label_layout(self) -> _LabelLayout:
         """The letters shrink until every label has room."""
-        is_printed, least = self._magnification > 1, MIN_LABEL_SIZE / self._magnification
+        is_printed = self._magnification > 1
+        least = MIN_LABEL_SIZE / self._magnification
         size = max(least, LABEL_SIZE * (0.7 * self.scale if is_printed else self.scale**0.7))
         while len(labels := self._place_labels(size)) < len(self.positions) and size > least:
             size = max(least, size - min(1, size / 4))
         for city in self.positions.keys() - labels.keys() if is_printed else ():  # over something, as there is no room
-            (x, y), (width, height) = self.positions[city], self._label_size(city, size)
+            (x, y) = self.positions[city]
+            (width, height) = self._label_size(city, size)
             labels[city] = Rect.from_centre((x, y + self._radii[city] + height / 2), width, height)
         return _LabelLayout(size, labels)
 
     def _label_size(self, city: str, size: float) -> Point:
-        lines, margin = self._label_lines(city, size), min(1, size / MIN_LABEL_SIZE)
+        lines = self._label_lines(city, size)
+        margin = min(1, size / MIN_LABEL_SIZE)
         width = max(text_width(line.text, size, line.bold) for line in lines)
         return width + 3 * margin, size * 1.1 * len(lines) + margin
 
@@ -124,7 +134,8 @@ class MapRenderer:
 
     def _draw_label(self, city: str, rect: Rect) -> list[Shape]:
         """It hugs its city, as the font may be narrower than its box."""
-        size, city_x = self._label_layout.size, self.positions[city][0]
+        size = self._label_layout.size
+        city_x = self.positions[city][0]
         lines = [
             line._replace(x=rect.centre[0], y=rect.top + size * (0.88 + 1.1 * at))
             for at, line in enumerate(self._label_lines(city, size))
@@ -138,12 +149,15 @@ class MapRenderer:
 
     def _draw_legend(self) -> list[Shape]:
         goods = list(self.edition.goods.items())
-        shown, y = goods[:8], HEIGHT - LEGEND_HEIGHT / 2 - 1
+        shown = goods[:8]
+        y = HEIGHT - LEGEND_HEIGHT / 2 - 1
         room = min(125.0, (WIDTH - 36) / max(1, len(shown)))
         shapes: list[Shape] = [Text(WIDTH - 18, y + 4, "…", 12, INK)] if goods != shown else []
         for at, (id, good) in enumerate(shown):
-            x, worth = WIDTH / 2 + (at - len(shown) / 2) * room, f" +{good.value(1) - good.value(0)}"
-            name, size = good.name(self._lang), fit_text(good.name(self._lang) + worth, room - 24, 12.5, 8)[1]
+            x = WIDTH / 2 + (at - len(shown) / 2) * room
+            worth = f" +{good.value(1) - good.value(0)}"
+            name = good.name(self._lang)
+            size = fit_text(good.name(self._lang) + worth, room - 24, 12.5, 8)[1]
             text = truncate_text(name, room - 24 - text_width(worth, size), size) + worth
             sign = draw_good_icon(assign_good_icons(self.edition)[id], x + 10, y, 15)
             shapes.append(Group([sign, Text(x + 21, y + 4.5, text, size, INK, serif=True)], title=name))
@@ -151,7 +165,8 @@ class MapRenderer:
 
     @cached_property
     def background(self) -> Picture:
-        roads, scale = self._routes_path(self.edition.routes), max(0.35 / self._magnification, self.scale)
+        roads = self._routes_path(self.edition.routes)
+        scale = max(0.35 / self._magnification, self.scale)
         land = rectangle(0, 0, WIDTH, HEIGHT, Paint(SAND), 8)
         glow = [
             rectangle(n, n, WIDTH - 2 * n, HEIGHT - LEGEND_HEIGHT - 2 * n, Paint(CLOTH, opacity=0.13), 2 * n)
@@ -180,11 +195,13 @@ class MapRenderer:
 
     def draw_city(self, city: str, owner: int | None, colour: str = PAPER) -> Group:
         """A city as its owner's token, or else as a disc of a colour. It shows its good where there is room."""
-        radius, sign = self._radii[city], assign_good_icons(self.edition)[self.edition.cities[city].good]
+        radius = self._radii[city]
+        sign = assign_good_icons(self.edition)[self.edition.cities[city].good]
         if owner is None:
             shapes: list[Shape] = [circle(0, 0, radius - 1 * self.scale, Paint(colour, SEPIA, 1.4 * self.scale))]
         else:
-            shapes, colour = [draw_player_icon(owner, 0, 0, 2 * radius, rim=1.5)], PLAYER_STYLES[owner].colour
+            shapes = [draw_player_icon(owner, 0, 0, 2 * radius, rim=1.5)]
+            colour = PLAYER_STYLES[owner].colour
         shapes += [draw_good_icon(sign, 0, 0, radius * 1.15, colour)] if radius * self._magnification > 4 else []
         return Group(shapes, *self.positions[city])
 
@@ -235,7 +252,8 @@ class MapRenderer:
 
     def _badge_candidates(self, city: str, badge: Badge, taken: RectIndex) -> list[tuple[Rect, Badge]]:
         sizes = {lines: _badge_size(lines) for lines in (tuple(badge), tuple(badge[:1])) if lines}
-        reach, spot = self._radii[city] + 1, self.positions[city]
+        reach = self._radii[city] + 1
+        spot = self.positions[city]
         near = [(rect, lines) for lines, size in sizes.items() for rect in rects_around(spot, reach, size)]
         free = [each for each in near if taken.has_room_for(each[0]) and self._is_nearest(city, each[0].centre)]
         return [*free, *((Rect.from_centre(spot, *size), lines) for lines, size in sizes.items())]
@@ -257,7 +275,8 @@ class MapRenderer:
         """Cities that are `lit` can be picked, and `ringed` ones are pointed out."""
         shapes: list[Shape] = []
         for at, city in enumerate(self.positions):
-            radius, (x, y) = self._radii[city] + 2 * self.scale, self.positions[city]
+            radius = self._radii[city] + 2 * self.scale
+            (x, y) = self.positions[city]
             if city in lit:
                 rims = [
                     circle(x, y, radius, Paint(stroke=c, width=w * self.scale))

@@ -18,7 +18,8 @@ SHEET_WIDTH = 250  # of the board, on one sheet; it fits both papers
 SHEET_HEIGHT = SHEET_WIDTH * HEIGHT / WIDTH
 OVERLAP = 4  # at the right and the bottom, to glue the next sheet on
 _MM_PER_PIXEL = 0.265  # the millimetres in a pixel
-_MAX_LABEL_WIDTH, _CITY_CLEARANCE = 70, 60
+_MAX_LABEL_WIDTH = 70
+_CITY_CLEARANCE = 60
 
 
 def sheets_across(edition: Edition) -> int:
@@ -49,7 +50,8 @@ def _alignment_points(row: int, column: int, across: int, cities: Sequence[Point
 
 def _draw_sheet_locator(row: int, column: int, across: int, left: float, top: float) -> list[Shape]:
     """The whole board in small, with this sheet filled in."""
-    width, height = 8 / across, 5.8 / across
+    width = 8 / across
+    height = 5.8 / across
     return [
         rectangle(
             left + x * width,
@@ -63,15 +65,20 @@ def _draw_sheet_locator(row: int, column: int, across: int, left: float, top: fl
 
 
 def board_pages(edition: Edition, lang: str, paper: PaperSize) -> list[Page]:
-    across, paper = sheets_across(edition), paper.landscape
+    across = sheets_across(edition)
+    paper = paper.landscape
     scale = across * SHEET_WIDTH / WIDTH
     renderer = MapRenderer(edition, lang, magnified=scale / _MM_PER_PIXEL)
     shapes = [*renderer.background.shapes, *renderer.draw_cities({}).shapes]
     cities = [(x * scale, y * scale) for x, y in renderer.positions.values()]
-    left, top, pages = (paper.width - SHEET_WIDTH - OVERLAP) / 2, MARGIN - 1, []
-    right, bottom = left + SHEET_WIDTH, top + SHEET_HEIGHT
+    left = (paper.width - SHEET_WIDTH - OVERLAP) / 2
+    top = MARGIN - 1
+    pages = []
+    right = left + SHEET_WIDTH
+    bottom = top + SHEET_HEIGHT
     for row, column in product(range(across), repeat=2):
-        x, y = column * SHEET_WIDTH, row * SHEET_HEIGHT
+        x = column * SHEET_WIDTH
+        y = row * SHEET_HEIGHT
         sight = Rect(x, y, x + SHEET_WIDTH + OVERLAP, y + SHEET_HEIGHT + OVERLAP)
         # Outlines and the legend may lie anywhere; of the cities and their names, a sheet needs only its own.
         own = [

@@ -18,15 +18,20 @@ from .components import MAX_CITY_TOKENS
 from .pages import BLACK, WHITE, Page, PaperSize
 from .typesetting import Paragraph, fit_text_in_rect, flow_into_columns
 
-SIDE_MARGIN, TOP_MARGIN = 15, 14
-_FONT_SIZE, _MIN_FONT_SIZE = 3.2, 2.2
+SIDE_MARGIN = 15
+TOP_MARGIN = 14
+_FONT_SIZE = 3.2
+_MIN_FONT_SIZE = 2.2
 _AID_MARKS = {"stated": "", "inferred": "°", "invented": "†"}  # anything else is a house rule, and is marked ★
 
 
 class Booklet:
     def __init__(self, narrator: Narrator, paper: PaperSize) -> None:
-        self._narrator, self._paper, self._lang = narrator, paper, narrator.lang
-        self._edition, self._rules = narrator.config.edition, narrator.config.rules
+        self._narrator = narrator
+        self._paper = paper
+        self._lang = narrator.lang
+        self._edition = narrator.config.edition
+        self._rules = narrator.config.rules
 
     def _say(self, key: str, **values: object) -> str:
         return say(key if "." in key else f"kit.{key}", self._lang, **values)
@@ -54,7 +59,8 @@ class Booklet:
 
     def cover_page(self, contents: Mapping[str, str], players: int, backs: bool) -> Page:
         """`contents` has the pages of each part."""
-        paper, right = self._paper, self._paper.width - SIDE_MARGIN
+        paper = self._paper
+        right = self._paper.width - SIDE_MARGIN
         needs = ["need_die", "need_tools", "need_sleeves", "need_pencil"]
         needs += ["need_tokens"] if len(self._edition.cities) > MAX_CITY_TOKENS else []
         facts = summarize_edition(self._edition, self._lang)
@@ -73,7 +79,8 @@ class Booklet:
             Paragraph(self._say("print_true_size")),
             Paragraph(self._say("ui.geonames"), scale=0.8),
         ]
-        body, size = Rect(SIDE_MARGIN, 52, right, paper.bottom - 16), 3.8
+        body = Rect(SIDE_MARGIN, 52, right, paper.bottom - 16)
+        size = 3.8
         while len(pages := flow_into_columns(paragraphs, lambda _: body, 1, size)) > 1:
             size -= 0.1
         y = paper.bottom - 8
@@ -110,7 +117,8 @@ class Booklet:
 
     def aid_pages(self) -> list[Page]:
         """Always one page: the letters shrink, and what still has no room is left to the rules."""
-        reminders, narrator = BriefRules(self._edition, self._rules, self._lang), self._narrator
+        reminders = BriefRules(self._edition, self._rules, self._lang)
+        narrator = self._narrator
 
         def marked(clauses: Iterable[Clause]) -> str:
             return " ".join(c.text + ("★" if c.is_changed else _AID_MARKS.get(c.standing, "★")) for c in clauses)
@@ -129,7 +137,8 @@ class Booklet:
             sign = Picture(0, 0, [draw_action_icon(action, name, 0, 0, 24, BLACK, WHITE)]).to_group(0, 0, 1 / 24)
             paragraphs.append(Paragraph(f"{name} ×{count}", is_heading=True, icon=sign))
             paragraphs.append(Paragraph(marked(reminders.get_entry(action).clauses)))
-        ending, size = [Paragraph(self._say("aid_marks"), scale=0.8)], 3.6
+        ending = [Paragraph(self._say("aid_marks"), scale=0.8)]
+        size = 3.6
         while len(pages := self._paginate("aid", self._say("aid_title"), paragraphs + ending, 2, size)) > 1:
             if size > _MIN_FONT_SIZE:
                 size -= 0.1

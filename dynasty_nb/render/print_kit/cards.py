@@ -15,8 +15,10 @@ from ..text_layout import fit_text
 from .pages import BLACK, WHITE, Page, PaperSize, arrange_in_grid
 from .typesetting import fit_text_in_rect
 
-WIDTH, HEIGHT = 63, 88
-COLUMNS, ROWS = 3, 3
+WIDTH = 63
+HEIGHT = 88
+COLUMNS = 3
+ROWS = 3
 _BORDER = 2.5  # so that a cut that strays does not show
 
 
@@ -34,7 +36,8 @@ def _draw_card_body(colour: str, sign: Shape, name: str, rule: str) -> list[Shap
 
 def draw_printed_card(card: Card, narrator: Narrator, rule: str) -> Picture:
     """Its colour is also a sign and a word, for a printer that has only black."""
-    colour, name = card_colour(card.colour, narrator.config.edition), narrator.action_name(card.action)
+    colour = card_colour(card.colour, narrator.config.edition)
+    name = narrator.action_name(card.action)
     word, size = fit_text(built_in_name("colour", card.colour)(narrator.lang), 23, 3.4, 2)
     shapes = [
         *_draw_card_body(colour, draw_action_icon(card.action, name, WIDTH / 2, 33, 27, colour, WHITE), name, rule),
@@ -60,7 +63,8 @@ def card_pages(
     deck: Sequence[Card], narrator: Narrator, rules: Mapping[str, str], paper: PaperSize, backs: bool
 ) -> list[Page]:
     """`rules` are by action. Each sheet's `backs` come right after it, for a printer that turns on the long edge."""
-    left, top = (paper.width - COLUMNS * WIDTH) / 2, (paper.height - ROWS * HEIGHT) / 2 - 1.7
+    left = (paper.width - COLUMNS * WIDTH) / 2
+    top = (paper.height - ROWS * HEIGHT) / 2 - 1.7
     scale = (WIDTH - 2 * _BORDER) / cards.WIDTH
     back = Picture(
         WIDTH, HEIGHT, [cards.draw_card_back((HEIGHT - 2 * _BORDER) / scale).to_group(_BORDER, _BORDER, scale)]

@@ -17,7 +17,9 @@ from .typesetting import fit_text_in_rect
 
 TOKEN_SIZE = 14
 MAX_CITY_TOKENS = 30  # for each player
-_CELL_SIZE, _CELLS_PER_ROW, _MAT_HEADER_HEIGHT = 21, 7, 13
+_CELL_SIZE = 21
+_CELLS_PER_ROW = 7
+_MAT_HEADER_HEIGHT = 13
 _BANKNOTES_PER_PLAYER = {1: 5, 5: 2, 10: 6, 50: 3, 100: 7, 500: 2, 1000: 2}  # for each player
 
 
@@ -26,7 +28,8 @@ def _draw_track_rows(sign: Shape, name: str, values: Sequence[str]) -> Iterator[
     for first in range(0, len(values), _CELLS_PER_ROW):
         shapes = [sign, *fit_text_in_rect(name, Rect(16, 7, 38, 19), 3.8, 2, "start", bold=True)] if first == 0 else []
         for at, value in enumerate(values[first : first + _CELLS_PER_ROW]):
-            x, (words, size) = 39 + at * _CELL_SIZE, fit_text(value, _CELL_SIZE - 3, 4, 2, bold=True)
+            x = 39 + at * _CELL_SIZE
+            (words, size) = fit_text(value, _CELL_SIZE - 3, 4, 2, bold=True)
             shapes.append(rectangle(x, 0.3, _CELL_SIZE - 0.8, _CELL_SIZE - 0.8, Paint(stroke=SEPIA, width=0.3), 1.5))
             shapes.append(Text(x + _CELL_SIZE / 2 - 0.4, 4.8, words, size, BLACK, "middle", bold=True))
             if first + at == 0:
@@ -44,11 +47,9 @@ def draw_mat(edition: Edition, seat: int, lang: str) -> list[Picture]:
         lines += _draw_track_rows(sign, good.name(lang), [str(value) for value in good.track])
     seal = draw_icon("yarlyk", 9.5, 10, 9, DARK_GOLD)
     lines += _draw_track_rows(seal, say("ui.tax", lang), [f"{rate}%" for rate in edition.tax])
-    name, most, pieces = (
-        say("log.player", lang, number=seat + 1),
-        int((MAX_PIECE_HEIGHT - _MAT_HEADER_HEIGHT - 3) // _CELL_SIZE),
-        [],
-    )
+    name = say("log.player", lang, number=seat + 1)
+    most = int((MAX_PIECE_HEIGHT - _MAT_HEADER_HEIGHT - 3) // _CELL_SIZE)
+    pieces = []
     for first in range(0, len(lines), most):
         own = lines[first : first + most]
         height = _MAT_HEADER_HEIGHT + len(own) * _CELL_SIZE + 3
@@ -67,11 +68,15 @@ def draw_mat(edition: Edition, seat: int, lang: str) -> list[Picture]:
 
 def draw_timeline_strips(narrator: Narrator, in_row: int = 4) -> list[Picture]:
     """In strips, each read from the left."""
-    steps, width, height, strips = narrator.config.timeline, MAX_PIECE_WIDTH / in_row, 44, []
+    steps = narrator.config.timeline
+    width = MAX_PIECE_WIDTH / in_row
+    height = 44
+    strips = []
     for first in range(0, len(steps), in_row):
         shapes: list[Shape] = []
         for at, step in enumerate(steps[first : first + in_row]):
-            x, number = at * width, first + at + 1
+            x = at * width
+            number = first + at + 1
             event = say("kit.first_step", narrator.lang) if number == 1 else narrator.describe_timeline_event(step)
             year, size = fit_text("" if step.year is None else str(step.year), 17, 5.5, 2, bold=True)
             shapes += [
@@ -94,7 +99,9 @@ def draw_timeline_strips(narrator: Narrator, in_row: int = 4) -> list[Picture]:
 
 
 def draw_battle_token(battle: Battle, lang: str) -> Picture:
-    width, height, step = MAX_PIECE_WIDTH / 4, 40, 7
+    width = MAX_PIECE_WIDTH / 4
+    height = 40
+    step = 7
     name = battle.name(lang) + ("" if battle.year is None else f", {battle.year}")
     prize, size = fit_text(say("kit.prize", lang, prize=battle.prize), width - 7, 4.4, 2, bold=True)
     left = (width - step * (len(battle.faces) - 1)) / 2
@@ -128,7 +135,9 @@ def draw_tokens(setup: GameConfig, players: int) -> list[Picture]:
 
 def count_banknotes(setup: GameConfig, players: int) -> dict[int, int]:
     """How many notes of each value. A box or rules with larger sums than ours get larger notes too."""
-    edition, rules, counts = setup.edition, setup.rules, dict(_BANKNOTES_PER_PLAYER)
+    edition = setup.edition
+    rules = setup.rules
+    counts = dict(_BANKNOTES_PER_PLAYER)
     best_profit = sum(max(good.track) for good in edition.goods.values())
     largest = max(rules.start_coins, rules.treasure, best_profit, *(each.prize for each in edition.battles.values()))
     while sum(value * count for value, count in counts.items()) < 3 * largest:
@@ -138,7 +147,9 @@ def count_banknotes(setup: GameConfig, players: int) -> dict[int, int]:
 
 
 def draw_money(setup: GameConfig, players: int) -> list[Picture]:
-    width, height, notes = MAX_PIECE_WIDTH / 6, 17, []
+    width = MAX_PIECE_WIDTH / 6
+    height = 17
+    notes = []
     for value, count in count_banknotes(setup, players).items():
         figure, size = fit_text(str(value), width - 13, 7.5, 1.5, bold=True)
         rim = Paint(stroke=DARK_GOLD if value >= 100 else EDGE, width=0.3 * len(str(value)[:4]))

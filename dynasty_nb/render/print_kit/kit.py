@@ -43,7 +43,8 @@ def page_ranges(pages: Sequence[Page], first: int = 1) -> dict[str, str]:
 
 
 def _component_pages(narrator: Narrator, reminders: BriefRules, order: KitOptions) -> list[Page]:
-    setup, lang = narrator.config, narrator.lang
+    setup = narrator.config
+    lang = narrator.lang
     pieces: dict[str, Sequence[Picture]] = {
         "mats": [piece for seat in range(order.players) for piece in components.draw_mat(setup.edition, seat, lang)],
         "timeline": components.draw_timeline_strips(narrator),
@@ -57,8 +58,10 @@ def _component_pages(narrator: Narrator, reminders: BriefRules, order: KitOption
 
 
 def build_kit_pages(narrator: Narrator, order: KitOptions) -> list[Page]:
-    setup, lang = narrator.config, narrator.lang
-    booklet, reminders = Booklet(narrator, order.paper), BriefRules(setup.edition, setup.rules, lang)
+    setup = narrator.config
+    lang = narrator.lang
+    booklet = Booklet(narrator, order.paper)
+    reminders = BriefRules(setup.edition, setup.rules, lang)
     rules = {card.action: reminders.get_entry(card.action).text for card in order.cards}
     makers: dict[str, Callable[[], list[Page]]] = {
         "changes": booklet.changes_pages,

@@ -9,7 +9,8 @@ from ..shapes import Anchor, Group, Rect, Shape, Text
 from ..text_layout import text_width, truncate_text, wrap_text
 from .pages import BLACK
 
-LEADING, COLUMN_GAP = 1.28, 7
+LEADING = 1.28
+COLUMN_GAP = 7
 
 
 class Paragraph(NamedTuple):
@@ -37,7 +38,8 @@ def fit_text_in_rect(
     words: str, rect: Rect, size: float, least: float, anchor: Anchor = "middle", bold: bool = False
 ) -> list[Text]:
     """From the top of the box: made smaller to fit, down to the `least`, and only then cut short."""
-    room, height = rect.right - rect.left, rect.bottom - rect.top
+    room = rect.right - rect.left
+    height = rect.bottom - rect.top
     while len(lines := break_lines(words, room, size, bold)) * size * LEADING > height and size > least:
         size = max(least, size - 0.1)
     if len(lines) > (most := max(1, int(height / (size * LEADING) + 1e-6))):
@@ -53,10 +55,13 @@ def flow_into_columns(
 ) -> list[list[Shape]]:
     """The shapes of each page, whose `area` goes by its number from 0. No heading is left at the foot of a column."""
     pages: list[list[Shape]] = [[]]
-    rect, column = area(0), 0
-    width, y = (rect.right - rect.left + COLUMN_GAP) / columns - COLUMN_GAP, rect.top
+    rect = area(0)
+    column = 0
+    width = (rect.right - rect.left + COLUMN_GAP) / columns - COLUMN_GAP
+    y = rect.top
     for paragraph in paragraphs:
-        own, indent = size * paragraph.scale, 2.2 * size if paragraph.icon else 0
+        own = size * paragraph.scale
+        indent = 2.2 * size if paragraph.icon else 0
         y += 0.55 * own if paragraph.is_heading and y > rect.top else 0
         for at, line in enumerate(break_lines(paragraph.text, width - indent, own, paragraph.is_heading)):
             if y + own * LEADING * (3 if paragraph.is_heading else 1) > rect.bottom:

@@ -33,7 +33,8 @@ class NumberExercise(NamedTuple):
     is_chance: bool = False
 
     def mark(self, answer: Any) -> Mark:
-        meant, exact = parse_answer(answer), Fraction(self.solution)
+        meant = parse_answer(answer)
+        exact = Fraction(self.solution)
         if not meant:
             return wrong_mark("not_a_number", say("exercise.given", value=format_value(answer)))
         if any(is_acceptable(number, exact) for number in meant):
@@ -81,13 +82,15 @@ def _defender_clash() -> NumberExercise:
 
 def _narrow_band() -> NumberExercise:
     """The band's reach goes with one over the root of the number of tries."""
-    tries, narrower = 100, 2
+    tries = 100
+    narrower = 2
     mistakes = {"band_in_proportion": tries * narrower, "band_backwards": tries // narrower}
     return NumberExercise(tries * narrower**2, "narrow_band", mistakes)
 
 
 def _held_moscow() -> NumberExercise:
-    clash, last_roll = _odds(held=True, capital=False, tie="defender"), _odds(held=False, capital=True)
+    clash = _odds(held=True, capital=False, tie="defender")
+    last_roll = _odds(held=False, capital=True)
     mistakes = {
         "moscow_ties_rerolled": _odds(held=True, capital=True),
         "clash_only": clash,
@@ -100,7 +103,8 @@ def _held_moscow() -> NumberExercise:
 
 
 def _three_tries() -> NumberExercise:
-    once, tries = _odds(held=False, capital=True), 3
+    once = _odds(held=False, capital=True)
+    tries = 3
     mistakes = {
         "all_fail": (1 - once) ** tries,
         "tries_added": once * tries,
@@ -115,7 +119,8 @@ def _three_tries() -> NumberExercise:
 
 def _neva_prize() -> NumberExercise:
     battles = Edition.default().battles
-    neva, best = battles["neva"], max(battles.values(), key=lambda battle: battle_odds(battle) * battle.prize)
+    neva = battles["neva"]
+    best = max(battles.values(), key=lambda battle: battle_odds(battle) * battle.prize)
     average = battle_odds(best) * best.prize
     mistakes: dict[str, Fraction | int] = {
         "same_prize": best.prize,
@@ -128,7 +133,8 @@ def _neva_prize() -> NumberExercise:
 
 
 def _break_even() -> NumberExercise:
-    price, tied = Rules().raise_price, 3
+    price = Rules().raise_price
+    tied = 3
     return NumberExercise(
         price * tied, "break_even", {"two_in_tie": price * 2, "sure_win": price, "stake_shrunk": Fraction(price, tied)}
     )
@@ -163,7 +169,8 @@ def _diameter() -> NumberExercise:
 
 
 def _mean_distance() -> NumberExercise:
-    total, others = sum(nx.shortest_path_length(_board(), "tver").values()), len(_board()) - 1
+    total = sum(nx.shortest_path_length(_board(), "tver").values())
+    others = len(_board()) - 1
     mistakes = {
         "itself_counted": Fraction(total, others + 1),
         "sum_for_mean": total,

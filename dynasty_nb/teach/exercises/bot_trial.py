@@ -22,12 +22,14 @@ from ...workers.pickling import pickle_for_worker
 from ...workers.replay_points import ReplayPoint, replay_moves
 from .expected_moves import ExpectedMoves, Task, find_deviations
 
-PLAYER_COUNT, MAX_TRICKS = 3, 1000
+PLAYER_COUNT = 3
+MAX_TRICKS = 1000
 GAMES_BETWEEN_CHECKS = 60
 # A rung ends early once the share is this many standard errors from the one needed. Luck goes so far once in 700 looks.
 DECISIVE_Z_SCORE = 3
 PROGRESS_DELAY_SECONDS = 3  # before a progress bar is shown
-GAMES_REVIEWED, GAMES_COMPARED = 3, 60
+GAMES_REVIEWED = 3
+GAMES_COMPARED = 60
 
 
 class BotLevel(NamedTuple):
@@ -75,7 +77,8 @@ class BotTrial:
     """
 
     def __init__(self, rung: BotLevel, place: CodeRunner) -> None:
-        self.level, self.runner = rung, place
+        self.level = rung
+        self.runner = place
         self.edition = Edition.short() if rung.is_short else Edition.default()
         self.results: list[_GameResult] = []
         self.deviations: dict[str, tuple[ReplayPoint, ExpectedMoves]] = {}
@@ -89,7 +92,8 @@ class BotTrial:
         return float((self.share - level) / (level * (1 - level) / len(self.results)) ** 0.5)
 
     def is_settled(self) -> bool:
-        rung, games = self.level, len(self.results)
+        rung = self.level
+        games = len(self.results)
         if games == rung.games or (rung.fallback and self.deviations):
             return True
         if rung.required_share is None or games % GAMES_BETWEEN_CHECKS:
@@ -106,7 +110,8 @@ class BotTrial:
 
     def _play_game(self) -> None:
         number = len(self.results)
-        seat, seed = number % PLAYER_COUNT, f"ladder/{number // PLAYER_COUNT}"
+        seat = number % PLAYER_COUNT
+        seed = f"ladder/{number // PLAYER_COUNT}"
         bots = [self.runner.code if other == seat else self.level.opponent for other in range(PLAYER_COUNT)]
         match = GameJob(self._pickled_config, bots, seed, MAX_TRICKS, random_starts=False, timed_seat=seat)
         winners, moves = self.runner.run(match)

@@ -22,7 +22,9 @@ from ...workers.submissions.runner import DEFAULT_FILE_SECONDS, FileResult, Time
 from .checking import LESSONS
 from .marks import UNANSWERED
 
-MAX_MISTAKES, MAX_ERRORS, MAX_ANSWERS = 10, 3, 3
+MAX_MISTAKES = 10
+MAX_ERRORS = 3
+MAX_ANSWERS = 3
 EXERCISES = [exercise for lesson in LESSONS.values() for exercise in lesson]
 _MARK_VALUES = {"right": 1, "wrong": 0}
 
@@ -197,8 +199,10 @@ def grade(
     Each notebook or script in the folder is one pupil's, and so is each folder of them. A file may run for `seconds`,
     and one of its cells for half of that. `jobs` files run at once; by default, one on each core.
     """
-    seconds, workers = checked_seconds(seconds, "seconds"), worker_count(jobs)
-    progress, work = check_bool(progress, "progress"), read_submissions(folder)
+    seconds = checked_seconds(seconds, "seconds")
+    workers = worker_count(jobs)
+    progress = check_bool(progress, "progress")
+    work = read_submissions(folder)
     print(say("exercise.no_sandbox"), flush=True)
     return Gradebook(
         run_submissions(work.submissions, "marks", TimeLimits(seconds, seconds / 2), workers, progress), work.remarks()

@@ -24,7 +24,8 @@ def word(name: str, ru: str | None = None) -> str:
     ('Невская битва', '♥2+1 Город', 'степень')
     """
     check_type(name, "name", str, '"tver"')
-    lang, edition = language(), Edition.default()
+    lang = language()
+    edition = Edition.default()
     if ru is not None:
         return Name(name, check_type(ru, "ru", str, '"степень"'))(lang)
     names = {

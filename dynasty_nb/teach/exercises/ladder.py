@@ -55,7 +55,8 @@ def _classify_mistake(mistake: Mistake, view: View) -> str:
 
 def _count_wasted_cards(game: Game, seat: int) -> int:
     """How often the seat gave a card that could not win, while it had a lower one to give."""
-    count, replay = 0, game.after(0)
+    count = 0
+    replay = game.after(0)
     for move in game.moves:
         if replay.to_move == seat and isinstance(move, Card):
             options = replay.view(seat).options()
@@ -72,7 +73,8 @@ def _source_lines(trial: BotTrial, moment: ReplayPoint) -> list[str]:
 def _deviation_mark(trial: BotTrial, part: str, headline: str) -> Mark:
     """The mark of a bot that has not done what this part of its task asks."""
     moment, wanted = trial.deviations[part]
-    view, narrator = moment.view, Narrator.from_game(moment.game, language())
+    view = moment.view
+    narrator = Narrator.from_game(moment.game, language())
     moves = {
         "played": narrator.format_move(moment.game.moves[moment.move_count]),
         "wanted": narrator.format_move(wanted.moves[0]),
@@ -91,22 +93,27 @@ def _deviation_mark(trial: BotTrial, part: str, headline: str) -> Mark:
 def _review_mark(trial: BotTrial, has_passed: bool, headline: str, is_review_wanted: bool) -> Mark:
     moment, mistake = trial.find_worst_move(is_review_wanted)
     if mistake is None:
-        lines, kind = [say("exercise.no_worst_move")], "worst_unknown"
+        lines = [say("exercise.no_worst_move")]
+        kind = "worst_unknown"
     else:
-        narrator, kind = Narrator.from_game(moment.game, language()), f"worst_{_classify_mistake(mistake, moment.view)}"
+        narrator = Narrator.from_game(moment.game, language())
+        kind = f"worst_{_classify_mistake(mistake, moment.view)}"
         moves = {"played": narrator.format_move(mistake.played), "better": narrator.format_move(mistake.better)}
         where = "worst_start_move" if moment.view.phase == "start" else "worst_move"
         change = format_chance_change(mistake.win_chance + mistake.chance_lost, mistake.win_chance, language())
         worst = say(f"exercise.{where}", trick=mistake.trick, change=change, **moves)
         lines = [f"{worst} {say(f'exercise.{kind}')}", *_source_lines(trial, moment)]
     if not has_passed and (wasted := _count_wasted_cards(moment.game, moment.seat or 0)) >= WASTED_CARDS_THRESHOLD:
-        lines, kind = [*lines, f"{say('exercise.wasted_count', count=wasted)} {say('exercise.wasteful')}"], "wasteful"
+        lines = [*lines, f"{say('exercise.wasted_count', count=wasted)} {say('exercise.wasteful')}"]
+        kind = "wasteful"
     return make_mark(has_passed, headline, *lines, say("exercise.how_to_replay"), mistake=kind, moment=moment)
 
 
 def _final_mark(first: BotTrial, last: BotTrial, reviews_a_pass: bool) -> Mark:
     """`first` has the rung's own games, and `last` those of its duel, if it came to one."""
-    level, games, share = last.level, len(last.results), last.share
+    level = last.level
+    games = len(last.results)
+    share = last.share
     is_as_asked = first.level.task is not None and not first.deviations
     has_passed = is_as_asked or (level.required_share is not None and share >= level.required_share)
     if not last.is_settled() and not (has_passed and last.z_score(1 / PLAYER_COUNT) > DECISIVE_Z_SCORE):

@@ -18,8 +18,10 @@ from ...engine.errors import is_integer
 from ...text import load_text_data
 
 MAX_TEXT_LENGTH = 200
-MAX_EXPONENT, MAX_BITS = 100, 4000
-MIN_SIGNIFICANT_FIGURES, MAX_SIGNIFICANT_FIGURES = 2, 17
+MAX_EXPONENT = 100
+MAX_BITS = 4000
+MIN_SIGNIFICANT_FIGURES = 2
+MAX_SIGNIFICANT_FIGURES = 17
 FLOAT_TOLERANCE = Fraction(1, 10**9)  # relative: what arithmetic on floats may lose
 _OPERATOR_SPELLINGS = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "∙": "*", "÷": "/", ":": "/", "⁄": "/", "^": "**", "≈": "=", "~": "="}
@@ -42,7 +44,8 @@ def _evaluate(node: ast.expr, source: str) -> Fraction:
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
             return _evaluate(operand, source) * (-1 if isinstance(sign, ast.USub) else 1)
         case ast.BinOp(left, ast.Pow(), right):
-            base, power = _evaluate(left, source), _evaluate(right, source)
+            base = _evaluate(left, source)
+            power = _evaluate(right, source)
             bits = max(base.numerator.bit_length(), base.denominator.bit_length())
             if power.denominator == 1 and bits * abs(power) <= MAX_BITS:
                 return base**power.numerator
@@ -109,7 +112,8 @@ def _last_digit_value(number: Fraction, figures: int) -> Fraction:
 
 def is_too_rounded(given: Fraction, right: Fraction) -> bool:
     """Whether it is the right answer rounded to one figure, or cut short at two."""
-    first, second = _last_digit_value(right, 1), _last_digit_value(right, 2)
+    first = _last_digit_value(right, 1)
+    second = _last_digit_value(right, 2)
     return given in (round(right / first) * first, math.trunc(right / second) * second)
 
 

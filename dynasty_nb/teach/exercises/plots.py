@@ -24,7 +24,9 @@ from .checking import is_blank
 from .number_parsing import parse_answer
 
 FACES = range(1, 7)
-WIN_COLOUR, TIE_COLOUR, LOSS_COLOUR = "#a9d3a4", SAND, "#f0b9b0"
+WIN_COLOUR = "#a9d3a4"
+TIE_COLOUR = SAND
+LOSS_COLOUR = "#f0b9b0"
 GUESS_COLOUR = "#c2570c"
 BAND_Z_SCORE = 2  # the lessons' round figure for 1.96
 
@@ -90,8 +92,13 @@ def plot_clash() -> Plot:
 def plot_moscow_tree() -> Plot:
     """The ways in which an attack on a rival's Moscow can go, with the chance of each."""
     rules = Rules()
-    clash, last_roll = attack_odds(rules, held=True, capital=False), attack_odds(rules, held=False, capital=True)
-    attack, won, lost, taken, missed = (-0.12, 1.0), (1.0, 1.65), (2.15, 0.1), (2.15, 2.3), (2.15, 1.2)
+    clash = attack_odds(rules, held=True, capital=False)
+    last_roll = attack_odds(rules, held=False, capital=True)
+    attack = (-0.12, 1.0)
+    won = (1.0, 1.65)
+    lost = (2.15, 0.1)
+    taken = (2.15, 2.3)
+    missed = (2.15, 1.2)
     boxes = [
         (attack, _plot_text("attack"), TIE_COLOUR),
         (won, _plot_text("clash_won"), TIE_COLOUR),
@@ -116,8 +123,10 @@ def plot_moscow_tree() -> Plot:
 def plot_share(outcomes: Iterable[bool], chance: Any, guess: Any = ...) -> Plot:
     """The share of successes after each try, with the exact `chance`, its 95% band, and any `guess` of yours."""
     counts = np.array([*accumulate(_parse_outcomes(outcomes, "outcomes"))])
-    tries, exact = np.arange(1, len(counts) + 1), _parse_chance(chance, "chance")
-    line, reach = float(exact), _margin_of_error(float(exact), tries)
+    tries = np.arange(1, len(counts) + 1)
+    exact = _parse_chance(chance, "chance")
+    line = float(exact)
+    reach = _margin_of_error(float(exact), tries)
     guessed = None if is_blank(guess) else float(_parse_chance(guess, "guess"))
     with _new_figure(7, 3.6, _plot_text("settling")) as (plot, axes):
         axes.fill_between(tries, line - reach, line + reach, color=GAIN, alpha=0.16, lw=0, label=_plot_text("band"))

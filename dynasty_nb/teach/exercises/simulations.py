@@ -25,7 +25,9 @@ from ...workers.isolation import failure_mark, isolate
 from ...workers.jobs import JobMonitor, UserCodeError, unpickle_if_bytes
 from .marks import Mark, make_mark, wrong_mark
 
-MAX_TRIALS, MIN_TRIALS, TRIALS_PER_BATCH = 100_000, 20_000, 100
+MAX_TRIALS = 100_000
+MIN_TRIALS = 20_000
+TRIALS_PER_BATCH = 100
 MAX_SECONDS = 30  # after which a slow function is judged by the tries so far
 # A right simulation strays so many standard errors once in two million runs, and each usual mistake is twice as far.
 MAX_Z_SCORE = 5
@@ -38,7 +40,8 @@ class _SimulationJob:
 
     def __call__(self, clock: JobMonitor) -> list[float]:
         """Their number, their mean and their standard deviation."""
-        outcomes, deadline = list[float](), time.monotonic() + self.seconds
+        outcomes = list[float]()
+        deadline = time.monotonic() + self.seconds
         try:
             clock.on_load(0)
             function = unpickle_if_bytes(self.function)

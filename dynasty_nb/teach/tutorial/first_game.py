@@ -80,7 +80,8 @@ def _event_topics(event: Event, view: View, has_been_dealt: bool) -> Iterator[st
 
 def find_topics(view: View) -> dict[str, int]:
     """In order, each with the number of events that there were before it came up."""
-    events, met = view.events, {"welcome": 0, "start": 0}
+    events = view.events
+    met = {"welcome": 0, "start": 0}
     for at, event in enumerate(events):
         for topic in _event_topics(event, view, has_been_dealt="trick" in met):
             met.setdefault(topic, at)

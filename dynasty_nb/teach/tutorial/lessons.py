@@ -39,7 +39,8 @@ def idea_text(name: str, lang: str) -> str:
 
 def game_facts(game: Game, lang: str) -> dict[str, Any]:
     """All that a goal can ask for or a text can quote, read off the game."""
-    before, events = game.after(0), game.events
+    before = game.after(0)
+    events = game.events
     mine = [e.detail for e in events if e.kind == "move" and e.seat == LEARNER and e.rule in ("lead", "follow")]
     trick = next((e for e in events if e.kind == "trick"), None)
     fought = [game.edition.battles[e.detail] for e in events if e.kind in ("victory", "defeat")]

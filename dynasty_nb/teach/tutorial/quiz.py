@@ -49,7 +49,9 @@ class _QuestionFactory:
     """Each public method sets the question of the lesson that it is named after."""
 
     def __init__(self, rng: Random, lang: str) -> None:
-        self._rng, self._lang, self._edition = rng, lang, Edition.default()
+        self._rng = rng
+        self._lang = lang
+        self._edition = Edition.default()
         self._narrator = Narrator.from_game(self._make_game(), lang)
 
     def _say(self, key: str, **values: object) -> str:
@@ -93,7 +95,8 @@ class _QuestionFactory:
     def goal(self) -> QuizQuestion:
         cities = self._random_cities()
         game = self._make_game(owners=dict.fromkeys(cities, LEARNER))
-        profit, goods = game.profit(LEARNER), self._edition.goods
+        profit = game.profit(LEARNER)
+        goods = self._edition.goods
         wrong = [game.income_of(some).profit for some in (cities[1:], cities[:2], [*cities, self._edition.capital])]
         values = [
             self._say("good_worth", good=goods[id].name(self._lang).lower(), amount=goods[id].value(steps))
@@ -125,7 +128,8 @@ class _QuestionFactory:
         others = [cards[1], self._rng.choice(highest)]
         self._rng.shuffle(others)
         after = finish_trick(before := self._game_before_last_card(cards[0], *others))
-        winner, names = next(event.seat or 0 for event in after.events if event.kind == "trick"), self._narrator.names
+        winner = next(event.seat or 0 for event in after.events if event.kind == "trick")
+        names = self._narrator.names
         return self._make_question(self._say("ask_follow"), "trick", before, after, names[winner], names)
 
     def raising(self) -> QuizQuestion:
@@ -138,7 +142,8 @@ class _QuestionFactory:
         return self._make_question(task, "trick coins", before, play_moves(before, sure.move), sure.price, nearest)
 
     def city(self) -> QuizQuestion:
-        cities, neighbours = self._edition.cities, self._edition.neighbours
+        cities = self._edition.cities
+        neighbours = self._edition.neighbours
         first = self._rng.choice([city for city in cities if city != self._edition.capital])
         held = [first, self._rng.choice(sorted(neighbours[first] - {self._edition.capital}))]
         before = scenario_after_win("city", self._lang, owners=dict.fromkeys(held, LEARNER))
@@ -152,9 +157,12 @@ class _QuestionFactory:
         return question._replace(explanation=self._say("why_city", city=cities[target].name))
 
     def trade(self) -> QuizQuestion:
-        market, cities = self._rng.choice(MARKETS), self._random_cities()
+        market = self._rng.choice(MARKETS)
+        cities = self._random_cities()
         before = scenario_before_win(market, self._lang, owners=dict.fromkeys(cities, LEARNER))
-        after, profit, bonus = finish_trick(before), before.profit(LEARNER), getattr(before.rules, market)
+        after = finish_trick(before)
+        profit = before.profit(LEARNER)
+        bonus = getattr(before.rules, market)
         task = self._say("ask_market", action=self._narrator.action_name(market), bonus=bonus)
         wrong = [bonus * before.bonus_count(LEARNER), profit, profit + bonus, profit + bonus * len(cities)]
         self._rng.shuffle(wrong)
@@ -163,14 +171,13 @@ class _QuestionFactory:
     def treasure(self) -> QuizQuestion:
         balances = self._rng.sample([*self._rng.sample(range(2, Rules.gift, 2), 2), 150, 400], 2)
         after = finish_trick(before := scenario_before_win("gift", self._lang, coins=[100, *balances]))
-        task, wrong = (
-            self._say("ask_gain", action=self._narrator.action_name("gift")),
-            [2 * Rules.gift, Rules.gift, sum(balances), 0],
-        )
+        task = self._say("ask_gain", action=self._narrator.action_name("gift"))
+        wrong = [2 * Rules.gift, Rules.gift, sum(balances), 0]
         return self._make_question(task, "coins", before, after, _gain(before, after, LEARNER), wrong)
 
     def tax(self) -> QuizQuestion:
-        action, rates = self._rng.choice(["merchant", "merchant", "treasure"]), self._rng.sample(self._edition.tax, 3)
+        action = self._rng.choice(["merchant", "merchant", "treasure"])
+        rates = self._rng.sample(self._edition.tax, 3)
         before = scenario_before_win(
             action, self._lang, owners=dict.fromkeys(self._random_cities(), LEARNER), yarlyk=OLGA, tax=rates
         )
@@ -181,7 +188,8 @@ class _QuestionFactory:
         return self._make_question(task, "coins profit tax", before, after, _gain(before, after, OLGA), wrong)
 
     def moscow(self) -> QuizQuestion:
-        capital, action = self._edition.capital, self._rng.choice(["city", "city", "key"])
+        capital = self._edition.capital
+        action = self._rng.choice(["city", "city", "key"])
         owners = {self._rng.choice(sorted(self._edition.neighbours[capital])): LEARNER}
         game = scenario_after_win(action, self._lang, owners=owners | self._rng.choice([{}, {capital: OLGA}]))
         odds = next(option.odds or Fraction() for option in game.view(LEARNER).options() if option.move == capital)
@@ -199,20 +207,24 @@ class _QuestionFactory:
         return QuizQuestion(task, ["map"], game, game, choices, worded(odds), why)
 
     def campaign(self) -> QuizQuestion:
-        (id, battle), roll = self._rng.choice([*self._edition.battles.items()]), self._rng.randint(1, 6)
+        (id, battle) = self._rng.choice([*self._edition.battles.items()])
+        roll = self._rng.randint(1, 6)
         rate = self._rng.choice(self._edition.tax)
         before = scenario_after_win("campaign", self._lang, [roll], yarlyk=OLGA, tax=[10, rate, 10])
-        after, wrong = play_moves(before, id), [0, battle.prize, battle.prize * (100 - rate) // 100]
+        after = play_moves(before, id)
+        wrong = [0, battle.prize, battle.prize * (100 - rate) // 100]
         task = self._say("ask_campaign", battle=battle.name, roll=roll)
         return self._make_question(task, "battles coins tax", before, after, _gain(before, after, LEARNER), wrong)
 
     def time(self) -> QuizQuestion:
-        coins, steps_left = self._rng.sample(range(900, 1500, 50), 3), self._rng.choice([1, 1, 2])
+        coins = self._rng.sample(range(900, 1500, 50), 3)
+        steps_left = self._rng.choice([1, 1, 2])
         owners = dict.fromkeys(self._random_cities(), coins.index(min(coins)))
         time = len(self._edition.timeline) - 1 - steps_left
         after = finish_trick(before := scenario_before_win("time", self._lang, coins=coins, owners=owners, time=time))
         endings = [self._say("wins_game", who=self._narrator.names[seat]) for seat in (LEARNER, OLGA, IGOR)]
-        answer, task = endings[after.winners[0]] if after.over else self._say("goes_on"), self._say("ask_time")
+        answer = endings[after.winners[0]] if after.over else self._say("goes_on")
+        task = self._say("ask_time")
         return self._make_question(
             task, "timeline coins profit", before, after, answer, [*endings, self._say("goes_on")]
         )
@@ -224,7 +236,8 @@ def _gain(before: Game, after: Game, seat: int) -> int:
 
 def make_questions(seed: Seed | None, lang: str) -> dict[str, QuizQuestion]:
     """By lesson, in their order. A seed gives the same positions in either language."""
-    setter, found = _QuestionFactory(make_rng(as_seed(seed), "test"), lang), {}
+    setter = _QuestionFactory(make_rng(as_seed(seed), "test"), lang)
+    found = {}
     for lesson in load_lessons():
         set_question: Callable[[], QuizQuestion] = getattr(setter, "raising" if lesson.id == "raise" else lesson.id)
         found[lesson.id] = set_question()

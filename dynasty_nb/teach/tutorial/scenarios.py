@@ -16,7 +16,9 @@ from ...engine.position import Position
 from ...engine.rules import Rules
 from ...text import say
 
-LEARNER, OLGA, IGOR = 0, 1, 2
+LEARNER = 0
+OLGA = 1
+IGOR = 2
 DATA_DIR = Path(__file__).parent / "data"
 _DEFAULT_POSITION: dict[str, Any] = {"owners": {"tver": 0, "ryazan": 1, "murom": 2}, "to_move": 0}
 

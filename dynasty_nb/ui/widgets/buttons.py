@@ -24,7 +24,9 @@ class ButtonSpec(NamedTuple):
 
 class ReusableButton:
     def __init__(self, tools: PanelTools, once: bool, tabbable: bool = True, choice: ButtonSpec | None = None) -> None:
-        self._tools, self._once, self._spec = tools, once, choice
+        self._tools = tools
+        self._once = once
+        self._spec = choice
         shared = {"layout": tools.layout, "style": tools.button_style, "tabbable": None if tabbable else False}
         self._button_state = _button_traits(choice)
         self.widget = w.Button(**shared, **self._button_state)
@@ -41,7 +43,9 @@ class ReusableButton:
 
     def show(self, choice: ButtonSpec | None) -> None:
         """None hides it, and wipes its words."""
-        shown, self._button_state, self._spec = self._button_state, _button_traits(choice), choice
+        shown = self._button_state
+        self._button_state = _button_traits(choice)
+        self._spec = choice
         if (look := self._button_state) != shown:
             with self.widget.hold_sync():
                 for trait, value in look.items():
@@ -57,7 +61,9 @@ def _button_traits(choice: ButtonSpec | None) -> dict[str, object]:
 
 class ButtonGroup:
     def __init__(self, tools: PanelTools, *classes: str, once: bool = True, tabbable: bool = True) -> None:
-        self._tools, self._once, self._tabbable = tools, once, tabbable
+        self._tools = tools
+        self._once = once
+        self._tabbable = tabbable
         self._buttons: list[ReusableButton] = []
         self.widget = tools.box([], "dy-buttons", *classes, HIDDEN)
 

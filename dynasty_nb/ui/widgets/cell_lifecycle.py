@@ -38,7 +38,8 @@ def record_created(tools: PanelTools) -> None:
     if (run := _current_run()) and (shell := get_ipython()):
         if not _last_creating_run:
             shell.events.register("post_run_cell", _close_replaced_panels)
-        _panel_records[tools], _last_creating_run[run.cell] = _PanelRecord(run), run
+        _panel_records[tools] = _PanelRecord(run)
+        _last_creating_run[run.cell] = run
 
 
 def record_shown(tools: PanelTools) -> None:

@@ -63,7 +63,8 @@ class RulesForm:
             self._rules_from_values(self.raw_values, self.base)  # a number that will not do is reported at once
             on_change()
 
-        self._tools, self._house_rules = tools, HouseRulesForm(tools, rules.extras)
+        self._tools = tools
+        self._house_rules = HouseRulesForm(tools, rules.extras)
         self.base = rules
         self.edited_keys: set[str] = set()
         self._controls: dict[str, Any] = {}
@@ -108,17 +109,16 @@ class RulesForm:
         return {name: value for name, value in changed.items() if name in SETTINGS} | house
 
     def _changed_values(self) -> dict[str, Any]:
-        base, entered = self._values_from_rules(self.base), self.raw_values
+        base = self._values_from_rules(self.base)
+        entered = self.raw_values
         return {key: entered[key] for key in self.edited_keys if entered[key] != base.get(key)}
 
     def rebase(self, base: Rules) -> None:
         """Takes a new base. The user's edits stay, except of the settings that have changed in it."""
         if base != self.base:
-            changed, earlier, now = (
-                self._changed_values(),
-                self._values_from_rules(self.base),
-                self._values_from_rules(base),
-            )
+            changed = self._changed_values()
+            earlier = self._values_from_rules(self.base)
+            now = self._values_from_rules(base)
             self.base = base
             self.set_values(now | {key: value for key, value in changed.items() if now.get(key) == earlier.get(key)})
 
@@ -144,7 +144,8 @@ class RulesForm:
     @property
     def non_default_keys(self) -> set[str]:
         """The keys of the settings that are not at their defaults, and of the house rules that are ticked."""
-        usual, entered = self._values_from_rules(Rules()), self.raw_values
+        usual = self._values_from_rules(Rules())
+        entered = self.raw_values
         return {key for key, value in usual.items() if entered[key] != value}
 
     def enable_rule(self, key: str) -> None:
@@ -187,7 +188,8 @@ class EditionChooser:
     """Our three games, the one given, and the user's boxes. Follow its `sources`, and then `rescan_files`."""
 
     def __init__(self, tools: PanelTools, given: EditionSource, on_change: Callback = bool) -> None:
-        self._tools, workspace = tools, tools.workspace
+        self._tools = tools
+        workspace = tools.workspace
         self._fixed_sources: dict[str, EditionSource] = {
             tools.say("short_game"): Edition.short(),
             tools.say("full_game"): Edition.default(),

@@ -40,7 +40,8 @@ class HouseRulesForm:
     """The user's `own` rules, then the shelf's. The form that it is part of watches its `controls`."""
 
     def __init__(self, tools: PanelTools, own: Sequence[Extra]) -> None:
-        self._tools, self._extras = tools, [*(extra for extra in own if not extra.is_from_shelf), *shelf.ALL]
+        self._tools = tools
+        self._extras = [*(extra for extra in own if not extra.is_from_shelf), *shelf.ALL]
         self._colours: Sequence[str] = ()
         self.controls: dict[str, Any] = {}
         self._parts: list[tuple[w.HTML, w.Box]] = []
@@ -51,7 +52,8 @@ class HouseRulesForm:
         )
 
     def _make_card(self, extra: Extra) -> w.Box:
-        tools, fields = self._tools, []
+        tools = self._tools
+        fields = []
         name = extra.id.replace(".", "-") if extra.is_from_shelf else "extra"
         # JupyterLab would typeset dollar signs in a description, so a user's name for a rule goes with its wording.
         label = extra.name(tools.lang) if extra.is_from_shelf else tools.say("your_rule")
@@ -92,7 +94,8 @@ class HouseRulesForm:
         numbers = {}
         for name in extra.numbers:
             value = values[_control_key(extra, name)]
-            limits, default = extra.limits(name), extra.numbers[name]
+            limits = extra.limits(name)
+            default = extra.numbers[name]
             if isinstance(value, str) and type(default) in (int, float):
                 value = coerce_number(value, default)
                 limits = limits or ((-MAX_NUMBER, MAX_NUMBER) if isinstance(value, str) else None)

@@ -76,7 +76,8 @@ class PanelSlot:
 
     def put(self, panel: Panel) -> None:
         self.clear()
-        self.panel, self.container.children = panel, (panel._tools.root,)
+        self.panel = panel
+        self.container.children = (panel._tools.root,)
         panel._tools.debounce()  # it appears under the pointer, perhaps between the two halves of a double click
 
     def notify_shown(self) -> None:
@@ -84,7 +85,9 @@ class PanelSlot:
             self.panel._tools.run_guarded(self.panel._shown_again)
 
     def clear(self) -> None:
-        panel, self.panel, self.container.children = self.panel, None, ()
+        panel = self.panel
+        self.panel = None
+        self.container.children = ()
         if panel is not None:
             panel.close()
 
@@ -95,7 +98,8 @@ class SubpageSlot(PanelSlot):
     def __init__(self, tools: PanelTools, home: w.Widget, keeps_panel: bool = False) -> None:
         """If it `keeps_panel`, going back only hides the panel, and `show_subpage` shows it again."""
         super().__init__(tools)
-        self._tools, self.main_widget = tools, home
+        self._tools = tools
+        self.main_widget = home
         self._back_row = tools.row(tools.button("back", self._show_main if keeps_panel else self.clear, once=True))
         self._subpage = tools.box([self._back_row, self.container], "dy-column", HIDDEN)
         self.widget = tools.box([home, self._subpage], "dy-column")

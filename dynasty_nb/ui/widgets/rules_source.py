@@ -24,7 +24,8 @@ class RulesSource:
         self._fixed_rules = source if isinstance(source, Rules) else None
         self.agreement = tools.workspace.agreement(None if isinstance(source, Rules) else source)
         self.sources: list[file_watcher.Watchable] = [] if self._fixed_rules else [self.agreement]
-        self._conflict_prompt, self._version_buttons = tools.html("", "dy-warning"), ButtonGroup(tools, "dy-column")
+        self._conflict_prompt = tools.html("", "dy-warning")
+        self._version_buttons = ButtonGroup(tools, "dy-column")
         self.widget = tools.box(
             [self._conflict_prompt, self._version_buttons.widget], "dy-column", "dy-rival-agreements", HIDDEN
         )
@@ -43,17 +44,16 @@ class RulesSource:
             versions = self.agreement.conflicting_copies()
             question = self._tools.say("rival_agreements") if versions else ""
         except DynastyError as failure:
-            versions, question = (
-                [],
-                self._tools.say("other_agreement_damaged", reason=format_error(failure, self._tools.lang)),
-            )
+            versions = []
+            question = self._tools.say("other_agreement_damaged", reason=format_error(failure, self._tools.lang))
         self._conflict_prompt.value = text(question)
         self._version_buttons.show([self._version_button(version, versions) for version in versions])
         set_visible(self.widget, question)
         return rules
 
     def _version_button(self, version: AgreementCopy, versions: list[AgreementCopy]) -> ButtonSpec:
-        tools, (settings, extras) = self._tools, version.spec
+        tools = self._tools
+        (settings, extras) = version.spec
         differing = [name for name in SETTINGS if len({getattr(each.spec.settings, name) for each in versions}) > 1]
         points = [describe_setting(name, getattr(settings, name), tools.lang) for name in differing]
         if len({each.spec.extras for each in versions}) > 1:

@@ -104,10 +104,13 @@ class PanelTools:
         self.background = JobRunner(self.run_guarded)
         self.closed = False
         self.on_close: list[Callback] = []
-        self._debounce_until, self._is_muted = 0.0, False
+        self._debounce_until = 0.0
+        self._is_muted = False
         self._refresh: Callback = bool
         self._file_warning: str | None = None
-        self.layout, self.button_style, self._html_style = w.Layout(), w.ButtonStyle(), w.HTML.style.klass()
+        self.layout = w.Layout()
+        self.button_style = w.ButtonStyle()
+        self._html_style = w.HTML.style.klass()
         self._alert = self.html("", "dy-alert", HIDDEN)
         self.body = self.box([], "dy-column")
         self.root = self.box([self._alert, self.body], "dy-panel", f"dy-{name}")
@@ -169,7 +172,8 @@ class PanelTools:
     @contextmanager
     def muted(self) -> Iterator[None]:
         """Sets widgets' values without running what watches them."""
-        muted, self._is_muted = self._is_muted, True
+        muted = self._is_muted
+        self._is_muted = True
         try:
             yield
         finally:
@@ -177,7 +181,8 @@ class PanelTools:
 
     def set_options(self, widget: Any, options: list[tuple[str, Any]], value: Any = ...) -> None:
         """Changes a list's options quietly, and keeps its value (or sets `value`) if that is among them."""
-        wanted, values = widget.value if value is ... else value, [option[1] for option in options]
+        wanted = widget.value if value is ... else value
+        values = [option[1] for option in options]
         with self.muted():
             if list(widget.options) != options:
                 widget.index = None  # or the browser, which clears its list, is not told the index again

@@ -44,7 +44,10 @@ def read_club(agreement: Path | None, box: Path | None) -> Club:
         if path and (found := detect_file_kind(locate_file(path))) != kind and found in _OPTIONS:
             with error_source(path):
                 raise error("site_wrong_option", right=_OPTIONS[found], given=_OPTIONS[kind])
-    rules, edition, files, name = Rules(), Edition.default(), {}, None
+    rules = Rules()
+    edition = Edition.default()
+    files = {}
+    name = None
     if agreement:
         try:
             rules = Rules.load(agreement)
@@ -55,7 +58,8 @@ def read_club(agreement: Path | None, box: Path | None) -> Club:
                 raise error("site_coded_rules", names=failure.problems[0].args["names"]) from None
         files[AGREEMENT_NAME] = read_bytes(locate_file(agreement))
     if box:
-        edition, content = Edition.load(box), read_bytes(locate_file(box))
+        edition = Edition.load(box)
+        content = read_bytes(locate_file(box))
         files[name := _edition_file_name(box, content)] = content
     Game(MIN_PLAYERS, rules, edition, seed=0)  # refuses an agreement that cannot be played with this box
     return Club(rules, edition, files, name)

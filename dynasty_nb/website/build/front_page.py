@@ -47,7 +47,8 @@ def _render_links(lang: str) -> str:
 
 def _render_picture(name: str, lang: str) -> str:
     """It links to itself, for a phone, where it is too small to read."""
-    picture, file = lesson_figure(name, lang), f"pictures/{name}.{lang}.svg"
+    picture = lesson_figure(name, lang)
+    file = f"pictures/{name}.{lang}.svg"
     size = f'width="{round(picture.width)}" height="{round(picture.height)}"'
     image = f'<img src="{file}" {size} loading="lazy" alt="{escape(picture.description or say("page.minute", lang))}">'
     return f'<p><a href="{file}" target="_blank">{image}</a></p>'

@@ -81,7 +81,8 @@ def _kernel_settings(lang: str) -> dict[str, Any]:
 
 def _build_page(built: Files, scripts: str, lang: str) -> Files:
     """A copy of Jupyter Notebook's page for each language, as only a page can have settings of its own."""
-    config, folder = json.loads(built["notebooks/jupyter-lite.json"]), _PAGES[lang]
+    config = json.loads(built["notebooks/jupyter-lite.json"])
+    folder = _PAGES[lang]
     config["jupyter-config-data"] |= {
         "litePluginSettings": {_KERNEL_PLUGIN: _kernel_settings(lang)},
         "settingsOverrides": {"@jupyterlab/translation-extension:plugin": {"locale": _LOCALES[lang]}},

@@ -42,14 +42,16 @@ class _PageRenderer:
     """Its links are as a page of its own needs them. The front page adapts them when it shows the same text."""
 
     def __init__(self, lang: str) -> None:
-        self._lang, self._heading = lang, ""
+        self._lang = lang
+        self._heading = ""
         self.pictures: Files = {}
 
     def _app_url(self, place: str) -> str:
         return f"./?lang={self._lang}#{place}"
 
     def _rewrite_link(self, found: re.Match[str]) -> str:
-        notebook, cell = found["notebook"], found["cell"]
+        notebook = found["notebook"]
+        cell = found["cell"]
         if notebook in PAGES:
             address = self._app_url("/".join(filter(None, ["read", PAGES[notebook], cell])))
         elif notebook == "06-tweak-a-rule":

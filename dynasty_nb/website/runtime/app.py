@@ -76,7 +76,8 @@ class PageLink:
         comm.create_comm = Comm
 
     async def _sync_and_flush(self, mirror: StorageSync) -> None:
-        ready, self._outbox = self._outbox, []
+        ready = self._outbox
+        self._outbox = []
         if (is_kept := await mirror.sync()) != self._is_storage_working:
             self._is_storage_working = is_kept
             ready.append({"kind": "storage", "works": is_kept})
@@ -112,7 +113,8 @@ class PageLink:
                 await asyncio.wait_for(self._has_work.wait(), POLL_SECONDS)
             self._has_work.clear()
             await self._sync_and_flush(mirror)
-            received, self._inbox = self._inbox, []
+            received = self._inbox
+            self._inbox = []
             for message in received:
                 self._handle(message, app)
             if not self._has_work.is_set():

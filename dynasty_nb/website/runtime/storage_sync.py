@@ -34,7 +34,9 @@ class StorageSync:
     """A club's file is not stored until the visitor changes it, so that until then it follows the club's."""
 
     def __init__(self, site: Website, exchange: Exchange) -> None:
-        self._root, self._exchange, self._workspace = site.root, exchange, Workspace(site.folder, site.home)
+        self._root = site.root
+        self._exchange = exchange
+        self._workspace = Workspace(site.folder, site.home)
         self._bundled_files = {
             self._relative_name(site.folder / name): content for name, content in site.bundled_files.items()
         }
@@ -57,7 +59,8 @@ class StorageSync:
         path = self._root / name
         if not path.is_file() or (content := path.read_bytes()) == self._bundled_files.get(name):
             return None
-        checksum, encoded = hashlib.sha256(content).hexdigest(), base64.b64encode(content).decode()
+        checksum = hashlib.sha256(content).hexdigest()
+        encoded = base64.b64encode(content).decode()
         return {"checksum": checksum, "modified": path.stat().st_mtime, "content": encoded}
 
     def _record_checksum(self, name: str, stored: StoredFile | None) -> None:
@@ -77,7 +80,8 @@ class StorageSync:
 
     def _resolve_conflict(self, path: Path, theirs: bytes) -> None:
         """For a file that this tab and another have changed at once. Lessons and answers add up; else ours stays."""
-        ours, progress = path.read_bytes(), self._workspace.progress
+        ours = path.read_bytes()
+        progress = self._workspace.progress
         if path == progress.path:
             with suppress(DynastyError):
                 solved = progress.solved()

@@ -18,7 +18,8 @@ from ...files.paths import as_path, read_raw_bytes, translate_os_error
 from ...files.reading import decode_text
 from ...text import say
 
-NOTEBOOK_SUFFIX, SCRIPT_SUFFIX = ".ipynb", ".py"
+NOTEBOOK_SUFFIX = ".ipynb"
+SCRIPT_SUFFIX = ".py"
 MARKS_FILE_STEM = "marks"  # the name of the files that marking writes
 _IGNORED_NAME = re.compile(
     rf"(?i)\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|{MARKS_FILE_STEM}\..*(csv|html)"
@@ -80,7 +81,8 @@ def read_submissions(given: PathLike) -> SubmissionFolder:
     if not found:
         raise error("nothing_handed_in", path=normalise_filename(str(folder)))
     short = {path: normalise_filename(path.name if pupil.folder else path.stem) for path, pupil in found.items()}
-    uses, pupils = Counter(short.values()), dict[str, Submission]()
+    uses = Counter(short.values())
+    pupils = dict[str, Submission]()
     for path, pupil in found.items():
         name = short[path] if uses[short[path]] == 1 else normalise_filename(path.name)
         pupils[f"{name} ({len(pupils) + 1})" if name in pupils else name] = pupil

@@ -34,7 +34,10 @@ class Collector:
     """`purpose` is "marks" or "bot". Its own notes are in the teacher's language, whichever the pupil picks."""
 
     def __init__(self, notes: str, purpose: str, lang: str, names: dict[str, Any]) -> None:
-        self.records_path, self.purpose, self.lang, self.namespace = Path(notes), purpose, lang, names
+        self.records_path = Path(notes)
+        self.purpose = purpose
+        self.lang = lang
+        self.namespace = names
         self.bot_candidates: list[BotCandidate] = []
         self.is_script = False
 
@@ -63,7 +66,8 @@ class Collector:
         module = sys.modules[_SCRIPT_MODULE] = ModuleType(_SCRIPT_MODULE if self.purpose == "bot" else "__main__")
         module.__file__ = file = str(Path(name).with_suffix(".py").absolute())
         cache_source(file, [f"{line}\n" for line in source.split("\n")])
-        self.namespace, self.is_script = vars(module), True
+        self.namespace = vars(module)
+        self.is_script = True
         with suppress(SystemExit):
             exec(compile(source, file, "exec", dont_inherit=True), self.namespace)
 

@@ -61,11 +61,14 @@ class FileResult:
 
 class _Runner:
     def __init__(self, purpose: Purpose, limits: TimeLimits) -> None:
-        self.purpose, self.limits, self.cancelled = purpose, limits, Event()
+        self.purpose = purpose
+        self.limits = limits
+        self.cancelled = Event()
 
     def _run_cells(self, kernel: Kernel, file: Path, cells: Sequence[str]) -> str:
         """Returns why it had to stop, if it did."""
-        deadline, is_script = time.monotonic() + self.limits.file, file.suffix.lower() == SCRIPT_SUFFIX
+        deadline = time.monotonic() + self.limits.file
+        is_script = file.suffix.lower() == SCRIPT_SUFFIX
         cell = ""
         try:
             for cell in cells:
@@ -81,7 +84,9 @@ class _Runner:
 
     def _run_in_scratch(self, scratch: Path, file: Path, home: Path | None, cells: Sequence[str]) -> FileResult:
         """It works on a copy, so that what was handed in stays as it is."""
-        run, notes, copy = FileResult(), scratch / "notes", scratch / "work"
+        run = FileResult()
+        notes = scratch / "notes"
+        copy = scratch / "work"
         notes.touch()
         copy.mkdir()
         if home:

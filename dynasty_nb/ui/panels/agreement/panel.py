@@ -62,7 +62,8 @@ class AgreementPanel(Panel):
 
     def _deck_warning(self) -> str:
         """Such a hand is still saved, as it may be meant for few players or for another box."""
-        size, cards = self._form.base.hand_size, len(get_config(self._edition_chooser.edition, self._form.base).deck)
+        size = self._form.base.hand_size
+        cards = len(get_config(self._edition_chooser.edition, self._form.base).deck)
         if (players := cards // size) < MIN_PLAYERS:
             return self._tools.say("deck_serves_none", size=size, most=cards // MIN_PLAYERS)
         return self._tools.say("deck_serves_few", size=size, players=players) if players < MAX_PLAYERS else ""
@@ -70,7 +71,8 @@ class AgreementPanel(Panel):
     def _save(self) -> None:
         """Writes only what was changed here, so that what was edited in the file meanwhile is kept."""
         backup = self._rules_source.agreement.update(**self._form.edits_for(self._rules_source.agreement.read_rules()))
-        self._linked_html, self._note.value = None, self._saved_html(self._path, backup)
+        self._linked_html = None
+        self._note.value = self._saved_html(self._path, backup)
 
     def _saved_html(self, path: Path, backup: Path | None) -> str:
         kept = f". {self._tools.say('editor.backup', file=backup.name)}" if backup else ""
@@ -80,7 +82,8 @@ class AgreementPanel(Panel):
         return RuleSheet(self.rules, self._edition_chooser.edition, self._tools.lang)
 
     def _show_download_link(self, sheet: RuleSheet) -> None:
-        self._linked_html, name = sheet.html, self._path.with_suffix(".html").name
+        self._linked_html = sheet.html
+        name = self._path.with_suffix(".html").name
         self._note.value = download_link(self._tools.say("download_sheet"), name, sheet.html.encode())
 
     def _write_sheet(self) -> None:

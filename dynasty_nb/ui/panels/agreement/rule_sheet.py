@@ -34,7 +34,9 @@ class RuleSheet:
     """Just the rules agreed, to read in a cell or to print."""
 
     def __init__(self, rules: Rules, edition: Edition, lang: str) -> None:
-        self._lang, self._rules, self._entries = lang, rules, build_entries(edition, rules, lang)
+        self._lang = lang
+        self._rules = rules
+        self._entries = build_entries(edition, rules, lang)
 
     def _clause_html(self, clause: Clause) -> str:
         # Words and lines, not coloured badges: the sheet is printed in black and white.
@@ -46,7 +48,8 @@ class RuleSheet:
         return f"<p><b>{text(entry.title)}.</b> {' '.join(map(self._clause_html, entry.clauses))}</p>"
 
     def _changes_html(self) -> str:
-        lang, changes = self._lang, self._rules.changes()
+        lang = self._lang
+        changes = self._rules.changes()
         points = [
             describe_setting(name, changes[name], lang)
             + (f" {article_value_note(name, lang)}" if name in NUMBER_LIMITS else "")

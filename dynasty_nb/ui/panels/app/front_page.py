@@ -25,10 +25,13 @@ _SAMPLE_CITIES = (("novgorod", "pskov", "tver"), ("ryazan", "murom", "kaluga"), 
 class FrontPage(Panel):
     def __init__(self, lang: str, open_tab: Callable[[str], object], resume: Callable[[SavedGame], object]) -> None:
         super().__init__(lang, "front")
-        tools, self._resume, self._open_tab = self._tools, resume, open_tab
+        tools = self._tools
+        self._resume = resume
+        self._open_tab = open_tab
         self._score_sheet = app_score_sheet(tools.workspace)
         owners = {city: seat for seat, realm in enumerate(_SAMPLE_CITIES) for city in realm}
-        self._resume_buttons, ways = ButtonGroup(tools, "dy-column"), ButtonGroup(tools, "dy-column")
+        self._resume_buttons = ButtonGroup(tools, "dy-column")
+        ways = ButtonGroup(tools, "dy-column")
         ways.show(
             [
                 ButtonSpec(tools.say(f"way_{way}"), partial(open_tab, tab), f"dy-way dy-way-{way}", None)

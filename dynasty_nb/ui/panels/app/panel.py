@@ -39,10 +39,8 @@ class _DisputesPanel(Panel):
         super().__init__(lang, "disputes")
         tools = self._tools
         titles = [(f"{number}. {say(f'setting.{id}', lang)}", id) for number, id in enumerate(SWITCHES, 1)]
-        self._dropdown, self._slot = (
-            tools.on_value_change(w.Dropdown(options=titles), self._show_selected, "dy-long"),
-            PanelSlot(tools),
-        )
+        self._dropdown = tools.on_value_change(w.Dropdown(options=titles), self._show_selected, "dy-long")
+        self._slot = PanelSlot(tools)
         tools.body.children = [tools.row(self._dropdown, tools.button("next", self._show_next)), self._slot.container]
         self._show_selected()
 
@@ -78,7 +76,8 @@ class AppPanel(Panel):
     ) -> None:
         """It opens at a `place`, as `_navigate` takes one, and tells `on_tab` of each tab and its language."""
         super().__init__(lang, "app")
-        tools, self._on_tab = self._tools, on_tab
+        tools = self._tools
+        self._on_tab = on_tab
         box = tools.workspace.club_edition
         if lang is None:
             tools.lang = tools.read_preferences().language or tools.lang
@@ -117,7 +116,9 @@ class AppPanel(Panel):
             panel._turn_to(part)
 
     def _open_tab(self, name: str) -> None:
-        slot, lang, self._current_tab = self._pages[name], self._tools.lang, name
+        slot = self._pages[name]
+        lang = self._tools.lang
+        self._current_tab = name
         if slot.panel is None or slot.panel._tools.lang != lang:
             panel = self._panel_factories[name](lang)
             if slot.panel is not None:

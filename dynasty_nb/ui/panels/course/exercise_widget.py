@@ -30,7 +30,8 @@ def progress_bar_html(marks: Sequence[str], now: int) -> str:
 
 def static_exercise_html(game: Game, shows: Collection[str], lang: str, words: str, with_hand: bool) -> str:
     """The same pieces as a picture, beside some `words` of HTML."""
-    view, narrator = game.view(LEARNER), Narrator.from_game(game, lang)
+    view = game.view(LEARNER)
+    narrator = Narrator.from_game(game, lang)
     parts = draw_excerpt(view, narrator, shows) + ([draw_hand(view, narrator)] if with_hand and view.hand else [])
     return columns_html(render_img_tag(vstack(parts)), f'<div style="max-width:380px">{words}</div>')
 
@@ -39,16 +40,19 @@ class ExerciseWidget:
     """Its owner fills the `answers`, which come before the verdict, and the `navigation`, which come after it."""
 
     def __init__(self, tools: PanelTools, on_move: Callable[[str], object]) -> None:
-        self._tools, self._animation_tracker = tools, AnimationTracker()
+        self._tools = tools
+        self._animation_tracker = AnimationTracker()
         self._chooser = chooser = MovePicker(tools, on_move, sums=False)
-        self._timeline, self._trick_area = tools.html("", "dy-timeline"), tools.html("", "dy-felt")
-        self._battles, self._mats = tools.html("", "dy-battles"), tools.html("", "dy-mats")
-        self._heading, self._intro = tools.html("", "dy-status"), tools.html("", "dy-intro")
-        self._task, self._feedback = tools.html("", "dy-task"), tools.html("", "dy-feedback")
-        self.answers, self.navigation = (
-            ButtonGroup(tools, "dy-row", "dy-answers"),
-            ButtonGroup(tools, "dy-row", "dy-ways-on"),
-        )
+        self._timeline = tools.html("", "dy-timeline")
+        self._trick_area = tools.html("", "dy-felt")
+        self._battles = tools.html("", "dy-battles")
+        self._mats = tools.html("", "dy-mats")
+        self._heading = tools.html("", "dy-status")
+        self._intro = tools.html("", "dy-intro")
+        self._task = tools.html("", "dy-task")
+        self._feedback = tools.html("", "dy-feedback")
+        self.answers = ButtonGroup(tools, "dy-row", "dy-answers")
+        self.navigation = ButtonGroup(tools, "dy-row", "dy-ways-on")
         self._components = tools.box(
             [self._timeline, chooser.map.widget, self._trick_area, self._battles, self._mats], "dy-column", "dy-pieces"
         )
@@ -80,13 +84,12 @@ class ExerciseWidget:
 
     def show(self, game: Game, shows: Collection[str], active: bool, with_hand: bool) -> None:
         """If `active`, the learner's moves are offered."""
-        view, cues, chooser = (
-            game.view(LEARNER),
-            self._animation_tracker.schedule(events_without_deals(game)),
-            self._chooser,
-        )
+        view = game.view(LEARNER)
+        cues = self._animation_tracker.schedule(events_without_deals(game))
+        chooser = self._chooser
         pieces = HtmlRenderer.for_game(view, self._tools.lang)
-        narrator, latest = pieces.narrator, cues.events[latest_trick_index(cues.events) :]
+        narrator = pieces.narrator
+        latest = cues.events[latest_trick_index(cues.events) :]
         with batch_updates(self.widget):
             set_visible(self._components, True)
             set_visible(chooser.map.widget, "map" in shows)

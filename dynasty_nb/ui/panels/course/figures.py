@@ -31,8 +31,10 @@ from ....teach.tutorial.scenarios import LEARNER, OLGA, make_scenario, play_move
 from ....text import say
 from ....text.narrator import Narrator
 
-WIDE_GAP, MARGIN = 18, 12
-LEARNER_COLOUR, RIVAL_COLOUR = PLAYER_STYLES[LEARNER].colour, PLAYER_STYLES[OLGA].colour
+WIDE_GAP = 18
+MARGIN = 12
+LEARNER_COLOUR = PLAYER_STYLES[LEARNER].colour
+RIVAL_COLOUR = PLAYER_STYLES[OLGA].colour
 _SAMPLE_OWNERS = {"tver": 0, "novgorod": 0, "yaroslavl": 0, "ryazan": 1, "kaluga": 1, "murom": 2, "nizhny": 2}
 
 
@@ -79,7 +81,8 @@ class _FigureBuilder:
         ]
         state = {"coins": [420, 510, 260], "yarlyk": OLGA, "tax": [10, 20, 10], "time": 3}
         game = self._make_game(owners=_SAMPLE_OWNERS, hands=hands, trick=["red 3 merchant", "red 2 city"], **state)
-        view, narrator = game.view(LEARNER), self._narrator
+        view = game.view(LEARNER)
+        narrator = self._narrator
         parts = {
             "time": draw_timeline(view, narrator),
             "map": self._map(game, MAP_WIDTH),
@@ -96,7 +99,8 @@ class _FigureBuilder:
 
     def whole_trick(self) -> Picture:
         hands = [["red 6 yarlyk"], ["red 3 merchant"], ["red 2 city"]]
-        game, frames = self._make_game(owners=_SAMPLE_OWNERS, to_move=OLGA, hands=hands), []
+        game = self._make_game(owners=_SAMPLE_OWNERS, to_move=OLGA, hands=hands)
+        frames = []
         while not game.tricks:
             game.play(game.legal_moves()[0])
             frames.append(draw_trick(game.public_view(), self._narrator, 0.9))
@@ -113,7 +117,8 @@ class _FigureBuilder:
 
     def goal(self) -> Picture:
         game = self._make_game(owners={"smolensk": LEARNER})
-        tracks, steps = draw_profit_tracks(game, LEARNER, self._lang), game.tracks(LEARNER)
+        tracks = draw_profit_tracks(game, LEARNER, self._lang)
+        steps = game.tracks(LEARNER)
         values = " + ".join(str(good.value(steps.get(id, 0))) for id, good in game.edition.goods.items())
         title = draw_paragraph(self._say("your_tracks"), tracks.width, bold=True)
         total = draw_paragraph(
@@ -130,7 +135,8 @@ class _FigureBuilder:
         return add_background(hstack(columns, WIDE_GAP), FELT, MARGIN)
 
     def follow(self) -> Picture:
-        hand, rows = ["red 2 city", "red 5 gift", "blue 6 treasure", "yellow 3 key"], []
+        hand = ["red 2 city", "red 5 gift", "blue 6 treasure", "yellow 3 key"]
+        rows = []
         others = [
             ["blue 1 city", "blue 2 time", "blue 3 city", "blue 4 time"],
             ["red 1 time", "red 3 time", "red 4 city"],
@@ -162,7 +168,8 @@ class _FigureBuilder:
 
     def city(self) -> Picture:
         before = scenario_after_win("city", self._lang, owners={"yaroslavl": 0, "kostroma": 1, "murom": 2})
-        after, cities = play_moves(before, "beloozero"), before.edition.cities
+        after = play_moves(before, "beloozero")
+        cities = before.edition.cities
         held = [cities[city].name for city in before.cities(LEARNER)]
         words = [
             self._say("city_before", cities=held, profit=before.profit(LEARNER)),
@@ -179,7 +186,8 @@ class _FigureBuilder:
             for each in ("merchant", "bakhchisarai", "kazan", "sarai")
         }
         incomes = {action: next(each for each in game.events if each.is_income) for action, game in games.items()}
-        most, rows = max(income.amount for income in incomes.values()), []
+        most = max(income.amount for income in incomes.values())
+        rows = []
         for action, income in incomes.items():
             parts = [
                 BarSegment(amount, LEARNER_COLOUR, self._say("profit", amount=amount))
@@ -211,12 +219,14 @@ class _FigureBuilder:
         return hstack(columns, WIDE_GAP)
 
     def tax(self) -> Picture:
-        owners, rows = _SAMPLE_OWNERS | {"ustyug": LEARNER}, []
+        owners = _SAMPLE_OWNERS | {"ustyug": LEARNER}
+        rows = []
         for action, rate in (("merchant", 10), ("merchant", 30), ("merchant", 50), ("treasure", 50)):
             game = scenario_after_win(
                 action, self._lang, owners=owners, coins=[0, 0, 0], yarlyk=OLGA, tax=[10, rate, 10]
             )
-            yours, hers = game.coins[LEARNER], game.coins[OLGA]
+            yours = game.coins[LEARNER]
+            hers = game.coins[OLGA]
             parts = [BarSegment(yours, LEARNER_COLOUR, self._say("yours", amount=yours))]
             parts += [BarSegment(hers, RIVAL_COLOUR, self._say("hers", amount=hers))] if hers else []
             words = self._say("taxed" if hers else "untaxed", action=self._narrator.action_name(action), rate=rate)
@@ -224,7 +234,8 @@ class _FigureBuilder:
         return vstack(rows, 8)
 
     def moscow(self) -> Picture:
-        game, rows = self._make_game(owners={}), []
+        game = self._make_game(owners={})
+        rows = []
         ways = [
             ("city", "held_capital", attack_odds(game.rules, held=True, capital=True)),
             ("city", "free_capital", attack_odds(game.rules, held=False, capital=True)),
@@ -239,7 +250,8 @@ class _FigureBuilder:
         return hstack([self._map(game, 450, neighbours), vstack(rows, WIDE_GAP)], WIDE_GAP)
 
     def campaign(self) -> Picture:
-        battles, rows = Edition.default().battles.values(), []
+        battles = Edition.default().battles.values()
+        rows = []
         best = float(max(battle_odds(battle) * battle.prize for battle in battles))
         for battle in battles:
             dice: list[Shape] = [
@@ -257,7 +269,8 @@ class _FigureBuilder:
         return vstack(rows, 12)
 
     def time(self) -> Picture:
-        game, legend = self._make_game(time=3), []
+        game = self._make_game(time=3)
+        legend = []
         for event in dict.fromkeys(step.event for step in game.timeline):
             first, *others = sorted({each.amount or 0 for each in game.timeline if each.event == event})
             amounts = self._say("either", one=first, other=others) if others else first

@@ -41,7 +41,8 @@ class LessonPanel(Panel):
         self._steps: list[tuple[Lesson, LessonStep]] = [(lesson, step) for lesson in lessons for step in lesson.steps]
         self._solved: set[str] = set()
         self._unsaved_steps: set[str] = set()  # solved here while the file could not be written
-        self._save_warning, self._scene = tools.html("", "dy-warning"), ExerciseWidget(tools, self._play)
+        self._save_warning = tools.html("", "dy-warning")
+        self._scene = ExerciseWidget(tools, self._play)
         tools.body.children = [tools.html(text(caveat), "dy-caveat"), self._save_warning, self._scene.widget]
         self._sync_progress()
         self._open_step(next((at for at, (_, step) in enumerate(self._steps) if step.id not in self._solved), 0))
@@ -61,7 +62,8 @@ class LessonPanel(Panel):
             if self._unsaved_steps:
                 progress.mark_solved(self._unsaved_steps)
                 self._unsaved_steps.clear()
-            self._solved, self._save_warning.value = progress.solved(), ""
+            self._solved = progress.solved()
+            self._save_warning.value = ""
         except DynastyError as failure:
             self._solved |= self._unsaved_steps
             self._save_warning.value = text(format_error(failure, self._tools.lang))
@@ -80,8 +82,11 @@ class LessonPanel(Panel):
         return self._tools.say(key, step=steps.index(step) + 1, steps=len(steps))
 
     def _show_progress(self) -> None:
-        lesson, step, lang = self._lesson, self._step, self._tools.lang
-        at, exercise = lesson.steps.index(step), self._exercise_title(step)
+        lesson = self._lesson
+        step = self._step
+        lang = self._tools.lang
+        at = lesson.steps.index(step)
+        exercise = self._exercise_title(step)
         bar = progress_bar_html(["solved" if each.id in self._solved else "" for each in lesson.steps], at)
         heading, headed = (lesson.heading(lang), lesson.steps) if self._shows_explanations else (exercise, [step])
         paragraphs = [
@@ -93,7 +98,8 @@ class LessonPanel(Panel):
         self._scene.show_text(step.id, bar, heading + tick, paragraphs, task)
 
     def _open_step(self, at: int) -> None:
-        self._step_index, self._hints_given = at, 0
+        self._step_index = at
+        self._hints_given = 0
         self._try_again()
 
     def _try_again(self) -> None:
@@ -115,8 +121,11 @@ class LessonPanel(Panel):
         self._scene.show_feedback("hinted", *map(text, hints[: self._hints_given]))
 
     def _show(self, verdict: Feedback | None) -> None:
-        step, scene, lang = self._step, self._scene, self._tools.lang
-        is_solved, is_open = verdict is not None and verdict.solved, not step.is_over(self._game)
+        step = self._step
+        scene = self._scene
+        lang = self._tools.lang
+        is_solved = verdict is not None and verdict.solved
+        is_open = not step.is_over(self._game)
         if is_solved:
             self._unsaved_steps.add(step.id)
             self._sync_progress()
@@ -156,7 +165,8 @@ class LessonPanel(Panel):
         return []
 
     def _picture(self) -> str:
-        lesson, lang = self._lesson, self._tools.lang
+        lesson = self._lesson
+        lang = self._tools.lang
         told = "".join(f"<p>{text(each)}</p>" for each in lesson.paragraphs(lang)) if self._shows_explanations else ""
         ruled = f"border-top:{DIVIDER_BORDER};padding-top:6px"
         return told + "".join(

@@ -26,8 +26,10 @@ class CoursePanel(LessonPanel):
         first = None if lesson is None else get_lesson(lesson)
         super().__init__(load_lessons(), lang)
         tools = self._tools
-        self._on_finish, self._is_quiz_open = on_finish, False
-        self._tabs, self._quiz_slot = ButtonGroup(tools, "dy-row", "dy-lessons", once=False), PanelSlot(tools)
+        self._on_finish = on_finish
+        self._is_quiz_open = False
+        self._tabs = ButtonGroup(tools, "dy-row", "dy-lessons", once=False)
+        self._quiz_slot = PanelSlot(tools)
         tools.body.children = [self._tabs.widget, *tools.body.children, self._quiz_slot.container]
         self._open_step(self._step_index if first is None else self._first_step_index(first))
         if first is None and all(step.id in self._solved for _, step in self._steps) and self._is_quiz_in_progress():
@@ -91,5 +93,6 @@ class CoursePanel(LessonPanel):
         is_done = all(step.id in self._solved for step in lesson.steps)
         is_chosen = lesson is self._lesson and not self._is_quiz_open
         classes = "dy-lesson" + (" dy-done" if is_done else "") + (" dy-chosen" if is_chosen else "")
-        label, title = f"{lesson.number}{'✓' if is_done else ''}", fill_template(lesson.title, self._tools.lang)
+        label = f"{lesson.number}{'✓' if is_done else ''}"
+        title = fill_template(lesson.title, self._tools.lang)
         return ButtonSpec(label, partial(self._open_step, self._first_step_index(lesson)), classes, title)

@@ -30,8 +30,10 @@ class QuizPanel(Panel):
         self._attempt = QuizAttempt.new(seed)
         super().__init__(lang, "quiz")
         tools = self._tools
-        self._on_finish, self._scene = on_finish, ExerciseWidget(tools, bool)
-        self._subpage, self._save_warning = SubpageSlot(tools, self._scene.widget), tools.html("", "dy-warning")
+        self._on_finish = on_finish
+        self._scene = ExerciseWidget(tools, bool)
+        self._subpage = SubpageSlot(tools, self._scene.widget)
+        self._save_warning = tools.html("", "dy-warning")
         tools.body.children = [self._save_warning, self._subpage.widget]
         with self._open_record() as record:
             self._attempt = (record.latest() if seed is None else None) or self._attempt
@@ -52,7 +54,8 @@ class QuizPanel(Panel):
         return {id: self._attempt.marks[id] for id in self._questions if id in self._attempt.marks}
 
     def _start_attempt(self, attempt: QuizAttempt) -> None:
-        self._attempt, self._questions = attempt, make_questions(attempt.seed, self._tools.lang)
+        self._attempt = attempt
+        self._questions = make_questions(attempt.seed, self._tools.lang)
         self._ask_next()
 
     def _restart(self) -> None:
@@ -63,7 +66,8 @@ class QuizPanel(Panel):
     def _save_attempt(self, replacing: QuizAttempt | None = None) -> None:
         with self._open_record() as record:
             record.save(self._attempt, replacing)
-            self._attempt, self._save_warning.value = record.merge_stored(self._attempt), ""
+            self._attempt = record.merge_stored(self._attempt)
+            self._save_warning.value = ""
 
     def _refresh(self) -> None:
         """Another panel may have answered questions of the same test."""
@@ -85,7 +89,8 @@ class QuizPanel(Panel):
         self._show_text(id, heading, task=self._questions[id].task)
 
     def _ask_next(self) -> None:
-        scene, id = self._scene, next((id for id in self._questions if id not in self._marks), None)
+        scene = self._scene
+        id = next((id for id in self._questions if id not in self._marks), None)
         scene.show_feedback()
         if id is None:
             self._show_score()
@@ -99,7 +104,9 @@ class QuizPanel(Panel):
         scene.navigation.show([])
 
     def _grade_answer(self, id: str, given: str) -> None:
-        scene, say, question = self._scene, self._tools.say, self._questions[id]
+        scene = self._scene
+        say = self._tools.say
+        question = self._questions[id]
         is_right = given == question.answer
         self._attempt = self._attempt.with_marks({id: is_right})
         self._save_attempt()
@@ -120,7 +127,8 @@ class QuizPanel(Panel):
         self._subpage.put(LessonPanel([get_lesson(id)], self._tools.lang))
 
     def _show_score(self) -> None:
-        say, missed = self._tools.say, [id for id, is_right in self._marks.items() if not is_right]
+        say = self._tools.say
+        missed = [id for id, is_right in self._marks.items() if not is_right]
         score = say("learn.score", right=len(self._marks) - len(missed), count=len(self._marks))
         self._show_text("score", score, say("learn.some_wrong" if missed else "learn.all_right"))
         self._scene.clear()
@@ -129,7 +137,8 @@ class QuizPanel(Panel):
         self._scene.navigation.show([*game, ButtonSpec(say("learn.new_test"), self._restart, "dy-again")])
 
     def _picture(self) -> str:
-        question, lang = make_questions(PREVIEW_SEED, self._tools.lang)["tax"], self._tools.lang
+        question = make_questions(PREVIEW_SEED, self._tools.lang)["tax"]
+        lang = self._tools.lang
         answer = text(f"{self._tools.say('learn.answer', answer=question.answer)} {question.explanation}")
         folded = f"<details><summary>{text(self._tools.say('learn.show_answer'))}</summary>{answer}</details>"
         words = f"<p><b>{text(question.task)}</b></p>{folded}"

@@ -86,7 +86,8 @@ def outcome_html(dispute: Dispute, game: Game, games: Sequence[Game], lang: str)
 
 def dispute_figure(dispute: Dispute, lang: str) -> Picture:
     """The example's outcome under each reading, side by side."""
-    games, names = dispute.play_games(lang), [_reading_name(dispute, value, lang) for value in dispute.readings]
+    games = dispute.play_games(lang)
+    names = [_reading_name(dispute, value, lang) for value in dispute.readings]
     names[0] += f" {say('ui.our_default', lang)}"
     headings = equalise_heights([draw_paragraph(name, player_mats.WIDTH, bold=True, size=15) for name in names])
     columns = []

@@ -20,8 +20,10 @@ from . import dispute_html
 
 class _ReadingColumn:
     def __init__(self, tools: PanelTools, wording: str) -> None:
-        self.outcome, self.turn = tools.html("", "dy-outcome"), tools.html("", "dy-turn")
-        self.moves, self.choose_button = ButtonGroup(tools, "dy-row"), ButtonGroup(tools, "dy-row", once=False)
+        self.outcome = tools.html("", "dy-outcome")
+        self.turn = tools.html("", "dy-turn")
+        self.moves = ButtonGroup(tools, "dy-row")
+        self.choose_button = ButtonGroup(tools, "dy-row", once=False)
         self.example_area = tools.box([self.turn, self.moves.widget, self.outcome], "dy-column")
         self.widget = tools.box(
             [tools.html(wording), tools.box([self.choose_button.widget, self.example_area], "dy-column")], "dy-reading"
@@ -35,12 +37,14 @@ class DisputePanel(Panel):
         """Without its `story`, it shows no position until the user asks to try moves."""
         super().__init__(lang, "dispute")
         tools = self._tools
-        self._dispute, self._rules_source = get_dispute(id), RulesSource(tools, agreement)
+        self._dispute = get_dispute(id)
+        self._rules_source = RulesSource(tools, agreement)
         self._agreement = self._rules_source.agreement
         self._columns = [
             _ReadingColumn(tools, wording) for wording in dispute_html.reading_headings_html(self._dispute, tools.lang)
         ]
-        self._shows_story, self._undecided = story, tools.html("", "dy-undecided")
+        self._shows_story = story
+        self._undecided = tools.html("", "dy-undecided")
         self._tool_buttons = ButtonGroup(tools, "dy-row", once=False)
         tools.body.children = [
             self._rules_source.widget,
@@ -81,7 +85,8 @@ class DisputePanel(Panel):
             self._show({})
 
     def _restart(self) -> None:
-        say, back = self._tools.say, "show_example" if self._shows_story else "put_away"
+        say = self._tools.say
+        back = "show_example" if self._shows_story else "put_away"
         again = ButtonSpec(say("learn.start_over"), self._restart, "dy-own_moves")
         self._tool_buttons.show([again, ButtonSpec(say(back), self._show_example, "dy-show_example")])
         for column in self._columns:
@@ -94,7 +99,8 @@ class DisputePanel(Panel):
 
     def _play(self, source: Game, move: str) -> None:
         """Plays the move under every reading that is at the same turn; one that refuses it says why."""
-        turn, refusals = (source.to_move, source.phase, source.tricks), {}
+        turn = (source.to_move, source.phase, source.tricks)
+        refusals = {}
         for at, game in enumerate(self._games):
             if (game.to_move, game.phase, game.tricks) == turn:
                 if refusal := explain_refusal(current_player_view(game), move, self._tools.lang):
@@ -105,7 +111,8 @@ class DisputePanel(Panel):
 
     def _show(self, refusals: dict[int, tuple[str, str]]) -> None:
         for at, (column, game) in enumerate(zip(self._columns, self._games, strict=True)):
-            pieces, is_open = HtmlRenderer.for_game(game, self._tools.lang), self._is_in_progress(game)
+            pieces = HtmlRenderer.for_game(game, self._tools.lang)
+            is_open = self._is_in_progress(game)
             column.outcome.value = dispute_html.outcome_html(self._dispute, game, self._games, self._tools.lang)
             turn = self._tools.say(f"turn_{game.phase}", who=pieces.names[game.to_move or 0]) if is_open else ""
             refused = f'<div class="dy-wrong">{pieces.expandable_rule(*refusals[at])}</div>' if at in refusals else ""

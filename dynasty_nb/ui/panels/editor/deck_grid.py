@@ -21,7 +21,9 @@ from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.tools import PanelTools
 from .labels import row_display_name
 
-MAX_COLOURS_SHOWN, MAX_VALUES_SHOWN, DEFAULT_HIGHEST_VALUE = 8, 14, 6
+MAX_COLOURS_SHOWN = 8
+MAX_VALUES_SHOWN = 14
+DEFAULT_HIGHEST_VALUE = 6
 DeckEdit = Callable[[list[Row]], list[Row]]
 ItemT = TypeVar("ItemT")
 
@@ -44,7 +46,9 @@ def _window_around(chosen: ItemT, side: Sequence[ItemT], most: int) -> Sequence[
 
 class DeckGrid:
     def __init__(self, tools: PanelTools, on_edit: Callable[[DeckEdit], object], redraw: Callback) -> None:
-        self._tools, self._on_edit, self._redraw = tools, on_edit, redraw
+        self._tools = tools
+        self._on_edit = on_edit
+        self._redraw = redraw
         self._colours: list[str] = []  # those without cards too
         self._used_colours: set[str] = set()  # the colours that had cards when the grid was last shown
         self._emptied_colour: str | None = None
@@ -54,11 +58,9 @@ class DeckGrid:
             ButtonGroup(tools, name, once=False) for name in ("dy-deck-grid", "dy-row", "dy-keys")
         )
         self._cell_buttons.widget.layout = w.Layout()
-        self._tool_buttons, self._total, self._title = (
-            ButtonGroup(tools, "dy-row"),
-            tools.html("", "dy-deck-total"),
-            tools.html("", "dy-prompt-line"),
-        )
+        self._tool_buttons = ButtonGroup(tools, "dy-row")
+        self._total = tools.html("", "dy-deck-total")
+        self._title = tools.html("", "dy-prompt-line")
         self._colour_field = tools.on_value_change(
             w.Text(continuous_update=False), self._rename_colour, "dy-field-colour"
         )
@@ -89,11 +91,13 @@ class DeckGrid:
         self._on_edit(lambda deck: [*deck[:at], *deck[at + 1 :]])
 
     def _rename_colour(self) -> None:
-        (old, value), new = self.selected_cell, _card_colour({"colour": self._colour_field.value})
+        (old, value) = self.selected_cell
+        new = _card_colour({"colour": self._colour_field.value})
         if not new:
             self._redraw()
             raise error("colour_name", value="")
-        self._colours, self.selected_cell = [new if each == old else each for each in self._colours], (new, value)
+        self._colours = [new if each == old else each for each in self._colours]
+        self.selected_cell = (new, value)
         self._on_edit(lambda deck: [card | {"colour": new} if _card_colour(card) == old else card for card in deck])
 
     def _add_colour(self) -> None:
@@ -102,7 +106,8 @@ class DeckGrid:
         self._select(self._colours[-1], self.selected_cell[1])
 
     def _remove_colour(self) -> None:
-        gone, at = self.selected_cell[0], self._colours.index(self.selected_cell[0])
+        gone = self.selected_cell[0]
+        at = self._colours.index(self.selected_cell[0])
         self._colours.remove(gone)
         self.selected_cell = self._colours[min(at, len(self._colours) - 1)], self.selected_cell[1]
         self._on_edit(lambda deck: [card for card in deck if _card_colour(card) != gone])
@@ -112,7 +117,8 @@ class DeckGrid:
         self._select(self.selected_cell[0], str(value))
 
     def show(self, sheets: Sheets, faulty: Collection[int]) -> None:
-        lang, deck = self._tools.lang, sheets["deck"]
+        lang = self._tools.lang
+        deck = sheets["deck"]
         names = {id: keyword_name("action", id)(lang) for id in vocabulary()["action"]}
         names |= {str(row.get("id")): row_display_name("effects", row, lang) for row in sheets["effects"]}
         cells: dict[tuple[str, str], list[int]] = {}
@@ -126,7 +132,8 @@ class DeckGrid:
             if each in held or each not in self._used_colours or each == self._emptied_colour
         ]
         self._colours = list(dict.fromkeys([*kept, *held])) or list(Edition.default().colours)
-        self._used_colours, self._emptied_colour = set(held), None
+        self._used_colours = set(held)
+        self._emptied_colour = None
         numbers = {int(value) for _, value in cells if value.isdecimal() and int(value) <= MAX_CARD_VALUE}
         highest = max({self._highest_value, *numbers})
         values = list(

@@ -32,9 +32,14 @@ class DraftMap:
         on_drag: Callable[[str, Point, str | None], None],
     ) -> None:
         """`on_drag` gets a city, where it was dragged to, and any other city that is there."""
-        self._tools, self._on_city, self._on_land, self._on_drag = tools, on_city, on_land, on_drag
-        self._sheets, self.preview_edition = sheets, preview_edition(sheets)
-        self._map_widget, self._error_layer = MapWidget(tools, on_city), tools.html("", "dy-faults")
+        self._tools = tools
+        self._on_city = on_city
+        self._on_land = on_land
+        self._on_drag = on_drag
+        self._sheets = sheets
+        self.preview_edition = preview_edition(sheets)
+        self._map_widget = MapWidget(tools, on_city)
+        self._error_layer = tools.html("", "dy-faults")
         pointer = BrowserScript(job="pointer", layout=tools.layout, _dom_classes=("dy-pointer", HIDDEN))
         pointer.on_msg(lambda _, gesture, __: tools.handle_click(partial(self._on_gesture, gesture), once=False))
         self.widget = self._map_widget.widget
@@ -66,7 +71,8 @@ class DraftMap:
         start, *end = ((x * WIDTH, y * HEIGHT) for x, y in gesture["path"])
         city = self._city_at(start, math.inf if gesture["is_on_city"] else CAPITAL_RADIUS + 4)
         if city and end:
-            (x, y), (to_x, to_y) = get_map_layout(self.preview_edition).positions[city], end[0]
+            (x, y) = get_map_layout(self.preview_edition).positions[city]
+            (to_x, to_y) = end[0]
             spot = x + to_x - start[0], y + to_y - start[1]
             there = self._city_at(end[0], CAPITAL_RADIUS + 4, 0) or self._city_at(spot, CAPITAL_RADIUS + 4, 0)
             self._on_drag(city, pixels_to_percent(spot), None if there == city else there)
@@ -77,7 +83,8 @@ class DraftMap:
 
     def show(self, sheets: Sheets, faulty: Collection[str], selected: Collection[str]) -> None:
         if sheets is not self._sheets:
-            self._sheets, self.preview_edition = sheets, preview_edition(sheets)
+            self._sheets = sheets
+            self.preview_edition = preview_edition(sheets)
         self._map_widget.show(self.preview_edition, {})
         self._map_widget.highlight(ringed=[city for city in selected if city in self.preview_edition.cities])
         marked = [city for city in self.preview_edition.cities if city in faulty]

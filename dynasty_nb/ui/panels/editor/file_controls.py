@@ -41,19 +41,23 @@ class FileControls:
     """Holds the `draft`, which starts from `edition` if that is given, else from the file, else from our box."""
 
     def __init__(self, tools: PanelTools, path: PathLike | None, edition: Edition | None, redraw: Callback) -> None:
-        self._tools, self._redraw = tools, redraw
+        self._tools = tools
+        self._redraw = redraw
         path = self._last_edition_path() if path is None else path
         self._file = tools.workspace.edition_file(path)
         if edition is None:
             edition = self._file.open() if exists(self._file.path) else Edition.default()
-        self.initial_edition, self.draft = edition, Draft(edition)
+        self.initial_edition = edition
+        self.draft = Draft(edition)
         self._clean_sheets = self.draft.sheets
         self._file_to_overwrite: EditionFile | None = None  # the file that Save would replace
         self._leftover_drafts: list[StoredDraft] = []
         self._other_unsaved_paths: list[Path] = []  # that have unsaved changes
         self.path_field = add_classes(w.Text(str(path)), "dy-long", "dy-path")
-        self.note, self.action_buttons = tools.html("", "dy-note"), ButtonGroup(tools, "dy-row")
-        self._chooser_buttons, self._empty_label = ButtonGroup(tools, "dy-row"), tools.html()
+        self.note = tools.html("", "dy-note")
+        self.action_buttons = ButtonGroup(tools, "dy-row")
+        self._chooser_buttons = ButtonGroup(tools, "dy-row")
+        self._empty_label = tools.html()
         self._upload = w.FileUpload(
             accept=",".join(EDITION_SUFFIXES), icon="", description=self._say("upload"), tooltip=self._say("upload")
         )
@@ -100,13 +104,17 @@ class FileControls:
     def _set_current_file(self, file: EditionFile) -> None:
         """Makes this the box being edited, with a new draft of our own. An earlier one stays on disk, on offer."""
         self._other_unsaved_paths.insert(0, self._file.path)
-        self._file, self._drafts, self._file_to_overwrite = file, Drafts(self._tools.workspace, file), None
+        self._file = file
+        self._drafts = Drafts(self._tools.workspace, file)
+        self._file_to_overwrite = None
         self.rescan_drafts()
         self._tools.watch_files(self._refresh, file)
 
     def rescan_drafts(self) -> None:
         """Offers the unsaved changes that were left or brought from elsewhere, to this box and to others."""
-        workspace, file, self._leftover_drafts = self._tools.workspace, self._file, []
+        workspace = self._tools.workspace
+        file = self._file
+        self._leftover_drafts = []
         for left in self._drafts.list_others():
             if isinstance(left.sheets, DynastyError):
                 self._tools.show_alert(format_error(left.sheets, self._tools.lang))
@@ -133,8 +141,10 @@ class FileControls:
     def copy_state_from(self, earlier: FileControls) -> None:
         """Goes on with the box and the unsaved changes of an editor that is about to close."""
         self._drafts.discard_own()
-        self.path_field.value, self._clean_sheets = earlier.path_field.value, earlier._clean_sheets
-        self.draft.sheets, self.draft.history = earlier.draft.sheets, earlier.draft.history
+        self.path_field.value = earlier.path_field.value
+        self._clean_sheets = earlier._clean_sheets
+        self.draft.sheets = earlier.draft.sheets
+        self.draft.history = earlier.draft.history
         self._set_current_file(earlier._file)
         self.store_draft()
         earlier._drafts.discard_own()
@@ -167,7 +177,8 @@ class FileControls:
         return [ButtonSpec(label, partial(self._restore, left, left.sheets), "dy-resume"), discard]
 
     def _cancel_overwrite(self) -> None:
-        self._file_to_overwrite, self.note.value = None, ""
+        self._file_to_overwrite = None
+        self.note.value = ""
         self._show_action_buttons()
 
     def store_draft(self) -> None:
@@ -256,7 +267,8 @@ class FileControls:
 
     def _create_edition(self, sheets: Sheets) -> None:
         """Under a name that no box has, nor any unsaved changes."""
-        workspace, usual = self._tools.workspace, Path(DEFAULT_EDITION_FILE)
+        workspace = self._tools.workspace
+        usual = Path(DEFAULT_EDITION_FILE)
         names = itertools.chain([usual], (usual.with_stem(f"{usual.stem}-{n}") for n in itertools.count(2)))
         files = map(workspace.edition_file, names)
         self._turn_to(
@@ -268,9 +280,11 @@ class FileControls:
         (upload,) = self._upload.value
         with self._tools.muted():
             self._upload.value = ()
-        path, content = Path(Path(upload["name"]).name), bytes(upload["content"])
+        path = Path(Path(upload["name"]).name)
+        content = bytes(upload["content"])
         check_size(path, content)
-        sheets, file = to_draft_sheets(read_edition(path, content)), self._tools.workspace.edition_file(path)
+        sheets = to_draft_sheets(read_edition(path, content))
+        file = self._tools.workspace.edition_file(path)
         self._turn_to(file, sheets)
         self._clean_sheets = blank_sheets()
         self.store_draft()
@@ -287,7 +301,8 @@ class FileControls:
             self._tools.workspace.recent_editions.add(file.path)
 
     def _load_sheets(self, sheets: Sheets, file: EditionFile) -> None:
-        self._clean_sheets, self.note.value = sheets, ""
+        self._clean_sheets = sheets
+        self.note.value = ""
         if self._has_changes:
             self.draft.replace(self._clean_sheets)
         self._set_current_file(file)

@@ -42,7 +42,8 @@ class EditorPanel(Panel):
         super().__init__(lang, "editor")
         tools = self._tools
         self._files = FileControls(tools, path, edition, self._show)
-        self._draft, self._sheet = self._files.draft, SHEETS[0]
+        self._draft = self._files.draft
+        self._sheet = SHEETS[0]
         self._route_start: str | None = None
         self._map = DraftMap(
             tools, self._draft.sheets, self._on_city_click, self._on_background_click, self._on_city_drag
@@ -50,9 +51,12 @@ class EditorPanel(Panel):
         self._rows = RowEditor(tools, self._draft.sheets, self._show, self._on_cell_edit)
         self._deck = DeckGrid(tools, lambda edit: self._apply_edit(partial(self._draft.change_deck, edit)), self._show)
         self._paste = PasteField(tools, self._on_paste)
-        self._tabs, self._actions = ButtonGroup(tools, "dy-row", once=False), ButtonGroup(tools, "dy-row")
-        self._help, self._validation = tools.html("", "dy-help"), tools.html("", "dy-verdict")
-        self._notice, self._keep_name_button = tools.html("", "dy-remark"), ButtonGroup(tools, "dy-row")
+        self._tabs = ButtonGroup(tools, "dy-row", once=False)
+        self._actions = ButtonGroup(tools, "dy-row")
+        self._help = tools.html("", "dy-help")
+        self._validation = tools.html("", "dy-verdict")
+        self._notice = tools.html("", "dy-remark")
+        self._keep_name_button = ButtonGroup(tools, "dy-row")
         files = tools.row(
             tools.label("file"),
             self._files.path_field,
@@ -80,10 +84,8 @@ class EditorPanel(Panel):
 
     def _go_on_from(self, earlier: Self) -> None:
         self._files.copy_state_from(earlier._files)
-        self._deck.selected_cell, self._paste.text_area.value = (
-            earlier._deck.selected_cell,
-            earlier._paste.text_area.value,
-        )
+        self._deck.selected_cell = earlier._deck.selected_cell
+        self._paste.text_area.value = earlier._paste.text_area.value
         self._open_sheet(earlier._sheet, earlier._rows.selected or 0)
         transfer_table(earlier._subpage, self._subpage, self._tools.lang)
 
@@ -140,7 +142,8 @@ class EditorPanel(Panel):
         self._notice.value = muted_html(" ".join(told))
 
     def _open_sheet(self, sheet: str, row: int = 0) -> None:
-        self._sheet, self._route_start = sheet, None
+        self._sheet = sheet
+        self._route_start = None
         self._show(row)
 
     def _city_row(self, city: str) -> int:
@@ -150,7 +153,8 @@ class EditorPanel(Panel):
         if self._sheet != "routes":
             self._open_sheet("cities", self._city_row(city))
             return
-        start, self._route_start = self._route_start, city if self._route_start is None else None
+        start = self._route_start
+        self._route_start = city if self._route_start is None else None
         if start in (None, city):
             self._show()
         else:
@@ -183,7 +187,9 @@ class EditorPanel(Panel):
             self._rows.focus_name()
 
     def _row_actions(self) -> list[ButtonSpec]:
-        draft, sheet, at = self._draft, self._sheet, self._rows.selected
+        draft = self._draft
+        sheet = self._sheet
+        at = self._rows.selected
         actions: dict[str, Callback] = {} if sheet in ("about", "deck") else {"add": partial(self._add_row, at or 0)}
         if at is not None and actions:
             pins_cities = sheet == "cities" or (sheet == "routes" and self._is_layout_automatic)
@@ -199,7 +205,9 @@ class EditorPanel(Panel):
         return [ButtonSpec(self._say(key), action, f"dy-{key}") for key, action in actions.items()]
 
     def _show(self, select: int | None = None) -> None:
-        sheets, sheet, verdict = self._draft.sheets, self._sheet, self._draft.validate(self._tools.lang)
+        sheets = self._draft.sheets
+        sheet = self._sheet
+        verdict = self._draft.validate(self._tools.lang)
         for part in (self._deck.grid, self._deck.form):
             set_visible(part, sheet == "deck")
         for part in (self._map.widget, self._rows.list, self._rows.form):
@@ -222,7 +230,9 @@ class EditorPanel(Panel):
         return ButtonSpec(self._say(sheet) + " ⚠" * is_faulty, partial(self._open_sheet, sheet), classes)
 
     def _show_map(self, verdict: ValidationResult) -> None:
-        sheets, sheet, at = self._draft.sheets, self._sheet, self._rows.selected
+        sheets = self._draft.sheets
+        sheet = self._sheet
+        at = self._rows.selected
 
         def cities_in(sheet: str, at: int) -> list[str]:
             return [str(sheets[sheet][at].get(key)) for key in (("id",) if sheet == "cities" else ("from", "to"))]
@@ -251,7 +261,9 @@ class EditorPanel(Panel):
             self._validation.value = f'<div class="dy-alert">{text(format_error(verdict.failure, lang))}</div>'
 
     def _play(self) -> None:
-        edition, rules, lang = self.edition, self._tools.workspace.agreement().read_rules(), self._tools.lang
+        edition = self.edition
+        rules = self._tools.workspace.agreement().read_rules()
+        lang = self._tools.lang
         players = 3 if len(edition.deck) >= 3 * rules.hand_size and len(edition.cities) > 3 else 2
         self._subpage.put(TablePanel(Session.new(players, rules, edition, None, lang), lang, on_new_game=self._play))
 

@@ -17,8 +17,10 @@ class PasteField:
     """`on_paste` gets the block, and whether it is to replace the list."""
 
     def __init__(self, tools: PanelTools, on_paste: Callable[[str, bool], None]) -> None:
-        self._tools, self._on_paste = tools, on_paste
-        self._help, buttons = tools.html(), ButtonGroup(tools, "dy-row")
+        self._tools = tools
+        self._on_paste = on_paste
+        self._help = tools.html()
+        buttons = ButtonGroup(tools, "dy-row")
         self.text_area = add_classes(w.Textarea(rows=6, placeholder=tools.say("editor.paste_here")), "dy-block")
         buttons.show(
             [

@@ -23,7 +23,8 @@ class RowEditor:
     def __init__(
         self, tools: PanelTools, sheets: Sheets, on_select: Callback, on_edit: Callable[[str, Any], None]
     ) -> None:
-        self._tools, self._on_edit = tools, on_edit
+        self._tools = tools
+        self._on_edit = on_edit
         self.list = tools.on_value_change(w.Select(rows=7), on_select, "dy-rows")
         columns = sorted(dict.fromkeys(_FORM_COLUMNS), key=lambda column: (column == "id", column != tools.lang))
         self._fields = {column: self._make_field(sheets, column) for column in columns}
@@ -54,7 +55,8 @@ class RowEditor:
 
     def show(self, sheets: Sheets, sheet: str, faulty: Collection[int], select: int | None) -> None:
         """With no row to `select`, the selection stays where it is, or as near as the list allows."""
-        tools, rows = self._tools, sheets[sheet]
+        tools = self._tools
+        rows = sheets[sheet]
         wanted = min((self.selected or 0) if select is None else select, len(rows) - 1)
         tools.set_options(self.list, labels.row_labels(sheets, sheet, faulty, tools.lang), wanted)
         row = rows[wanted] if rows else {}

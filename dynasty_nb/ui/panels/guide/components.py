@@ -34,14 +34,16 @@ def _image_html(picture: Picture) -> str:
 
 class _ComponentSections:
     def __init__(self, lang: str) -> None:
-        self._lang, self._edition = lang, Edition.default()
+        self._lang = lang
+        self._edition = Edition.default()
         self._narrator = Narrator(self._edition, Rules(), (), lang)
 
     def _say(self, key: str, **values: object) -> str:
         return text(say(key if "." in key else f"page.box_{key}", self._lang, **values))
 
     def overview(self) -> list[str]:
-        edition, goods = self._edition, len(self._edition.goods)
+        edition = self._edition
+        goods = len(self._edition.goods)
         counts = {"cities": len(edition.cities), "cards": len(edition.deck), "battles": len(edition.battles)}
         counts |= {"steps": len(edition.timeline), "markers": goods + 1, "coins": Rules.start_coins}
         things = ("board", "cards", "mats", "time", "battles", "rest")
@@ -53,7 +55,8 @@ class _ComponentSections:
         ]
 
     def board(self) -> list[str]:
-        edition, lang = self._edition, self._lang
+        edition = self._edition
+        lang = self._lang
         names = {id: city.name(lang) for id, city in edition.cities.items()}
         rows = [
             [
@@ -70,7 +73,8 @@ class _ComponentSections:
         ]
 
     def deck(self) -> list[str]:
-        edition, action = self._edition, self._narrator.action_name
+        edition = self._edition
+        action = self._narrator.action_name
 
         def heading(colour: str) -> str:
             name = f"{colour_symbol(colour, edition)} {built_in_name('colour', colour)(self._lang)}"
@@ -91,7 +95,8 @@ class _ComponentSections:
         ]
 
     def tracks(self) -> list[str]:
-        edition, lang = self._edition, self._lang
+        edition = self._edition
+        lang = self._lang
         tracks = [f"{good.name(lang)}: {', '.join(map(str, good.track))}." for good in edition.goods.values()]
         tracks.append(f"{say('ui.tax', lang)}: {', '.join(f'{rate}%' for rate in edition.tax)}.")
         return [f"<p>{text(' '.join(tracks))}</p>", *map(_image_html, components.draw_mat(edition, 0, lang))]

@@ -44,7 +44,8 @@ class Experiment(NamedTuple):
     details: tuple[Any, ...]
 
     def run(self, progress: Callable[[int, int], None]) -> LabResult:
-        (rules, edition), bots = self.variants[-1], ["steady"] * self.players
+        (rules, edition) = self.variants[-1]
+        bots = ["steady"] * self.players
         options: dict[str, Any] = {"jobs": self._job_count(), "progress": progress}
         if self.games is None:
             return compare(self.variants[0], self.variants[1], "auto", seconds=self.details[0], bots=bots, **options)
@@ -138,7 +139,8 @@ class ExperimentForm:
 
     def update_number_options(self, rules: Rules) -> None:
         """The built-in ones, and the whole numbers of these rules' house rules."""
-        lang, chosen = self._tools.lang, self._number.value
+        lang = self._tools.lang
+        chosen = self._number.value
         labels = {name: say(f"setting.{name}", lang) for name in NUMBER_LIMITS}
         self._ranges = {name: (*limits, *typical_range(name)) for name, limits in NUMBER_LIMITS.items()}
         for extra in rules.extras:
@@ -158,7 +160,9 @@ class ExperimentForm:
         self._min_field.step = self._max_field.step = step
 
     def make_experiment(self, sides: tuple[RulesAndEdition, ...]) -> Experiment:
-        tools, number, measure = self._tools, self._number.value, self._measure.value
+        tools = self._tools
+        number = self._number.value
+        measure = self._measure.value
         if self._is_auto:
             return Experiment(self.kind, sides, self.players, None, (self._seconds.value,))
         details: tuple[Any, ...] = ()

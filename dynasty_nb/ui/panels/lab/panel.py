@@ -41,7 +41,8 @@ class LabPanel(Panel):
         self._last_run: tuple[Experiment, LabResult] | None = None
         self._running = self._stopping = False
         self._example_index = self._divergence_move = 0
-        self._rules_source, own = RulesSource(tools, rules), rules.extras if isinstance(rules, Rules) else ()
+        self._rules_source = RulesSource(tools, rules)
+        own = rules.extras if isinstance(rules, Rules) else ()
         self._experiment_form = ExperimentForm(tools, games, self._on_form_change)
         self._base, self._variant = (
             VariantForm(tools, name, self._rules_source.read, own, edition, self._on_form_change)
@@ -50,11 +51,10 @@ class LabPanel(Panel):
         self._progress = add_classes(w.IntProgress(), HIDDEN)
         self._stop_button = tools.button("stop", lambda: setattr(self, "_stopping", True), HIDDEN)
         self._export_button = tools.button("export", self._write_csv, HIDDEN)
-        self._note, self._stale_warning = (
-            tools.html("", "dy-note"),
-            tools.html(text(tools.say("stale")), "dy-warning", HIDDEN),
-        )
-        self._result_area, self._example = tools.html("", "dy-results"), tools.html("", "dy-results")
+        self._note = tools.html("", "dy-note")
+        self._stale_warning = tools.html(text(tools.say("stale")), "dy-warning", HIDDEN)
+        self._result_area = tools.html("", "dy-results")
+        self._example = tools.html("", "dy-results")
         self._next_button = tools.button("next_example", self._show_next_example)
         steps = [
             tools.button(f"step_{side}", partial(self._replay_example, side), once=True) for side in ("base", "variant")
@@ -133,7 +133,9 @@ class LabPanel(Panel):
         if question.kind == "compare" and question.variants[0] == question.variants[1]:
             self._note.value = text(self._tools.say("change_first"))
         elif not self._running:
-            self._stopping, self._progress.value, self._note.value = False, 0, text(self._tools.say("bots_at_work"))
+            self._stopping = False
+            self._progress.value = 0
+            self._note.value = text(self._tools.say("bots_at_work"))
             self._set_running(True)
             self._tools.background.start(Job(run_in_thread(work), show, always=lambda: self._set_running(False)))
 
@@ -145,7 +147,9 @@ class LabPanel(Panel):
             self._note.value = ""
 
     def _show_result(self, question: Experiment, result: LabResult, html: str) -> None:
-        self._last_run, self._result_area.value, self._example_index = (question, result), html, -1
+        self._last_run = (question, result)
+        self._result_area.value = html
+        self._example_index = -1
         set_visible(self._export_button, True)
         set_visible(self._use_tuned_button, isinstance(result, Tuning) and result.rules is not None)
         self._on_form_change()

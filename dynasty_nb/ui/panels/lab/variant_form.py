@@ -18,7 +18,8 @@ from ....workspace import EditionSource
 from ...widgets.forms import EditionChooser, RulesForm
 from ...widgets.tools import PanelTools
 
-START_DEFAULTS, START_PANEL_RULES = "defaults", "ours"
+START_DEFAULTS = "defaults"
+START_PANEL_RULES = "ours"
 
 
 class VariantForm:
@@ -33,7 +34,10 @@ class VariantForm:
         box: EditionSource,
         on_change: Callback,
     ) -> None:
-        self._tools, self._read_panel_rules, self._user_extras, self._on_change = tools, ours, own, on_change
+        self._tools = tools
+        self._read_panel_rules = ours
+        self._user_extras = own
+        self._on_change = on_change
         self._visible_keys: set[str] = set()
         start = w.Dropdown(
             options=self._builtin_start_options(), value=START_DEFAULTS if name == "base" else START_PANEL_RULES

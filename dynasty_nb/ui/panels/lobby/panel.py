@@ -59,17 +59,13 @@ class NewGameForm(Panel):
             )
             for seat, (kind, name) in enumerate(answers.seats)
         ]
-        self._edition_chooser, self._rules_source = (
-            EditionChooser(tools, answers.edition, self._update_colours),
-            RulesSource(tools, None),
-        )
+        self._edition_chooser = EditionChooser(tools, answers.edition, self._update_colours)
+        self._rules_source = RulesSource(tools, None)
         self._rules_form = RulesForm(tools, answers.base_rules, self._update_source_label)
         self._rules_form.set_values(answers.settings)
         add_classes(self._rules_form.widget, "dy-asked-for", HIDDEN)
-        self._source_label, self._saved_games = (
-            tools.html(text(tools.say("default_rules"))),
-            SavedGamesList(tools, on_resume),
-        )
+        self._source_label = tools.html(text(tools.say("default_rules")))
+        self._saved_games = SavedGamesList(tools, on_resume)
         languages = w.Dropdown(options=LANGUAGE_NAMES, value=lang)
         tools.on_value_change(languages, lambda: on_language(languages.value), "dy-language")
         seats = [tools.box(pair, "dy-column", "dy-seat") for pair in self._seats]
@@ -111,7 +107,8 @@ class NewGameForm(Panel):
             self._update_source_label()
 
     def _update_source_label(self) -> None:
-        rules, say = self._rules_form.rules, self._tools.say
+        rules = self._rules_form.rules
+        say = self._tools.say
         if self._is_agreement_readable and self._rules_source.is_from_file and rules == self._rules_form.base:
             source = say("rules_from", file=self._rules_source.agreement.path.name)
         else:
@@ -151,10 +148,8 @@ class LobbyPanel(Panel):
         """`on_language` takes over the form's choice of language."""
         super().__init__(lang, "lobby")
         self._on_language = on_language or self._show_form
-        self._table_options, self._form_values = (
-            table_options,
-            NewGameValues(edition=self._tools.workspace.club_edition),
-        )
+        self._table_options = table_options
+        self._form_values = NewGameValues(edition=self._tools.workspace.club_edition)
         self._slot = PanelSlot(self._tools)
         self._tools.body.children = [self._slot.container]
         self._show_form(self._tools.lang)

@@ -101,7 +101,8 @@ def _detect_import_kind(path: Path) -> str:
 
 
 def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> ImportResult:
-    kind, content = _detect_import_kind(incoming), read_bytes(incoming)
+    kind = _detect_import_kind(incoming)
+    content = read_bytes(incoming)
     if kind == "progress":
         workspace.progress.mark_solved(Progress(incoming).solved())
         return ImportResult(kind, incoming.name)

@@ -27,7 +27,8 @@ class _FileRow:
     """The files of one kind. Only the chosen one is sent to the browser."""
 
     def __init__(self, tools: PanelTools, kind: str, on_delete: Callable[[LabelledFile], object]) -> None:
-        self._tools, self._link = tools, tools.html("", f"dy-download-{kind}")
+        self._tools = tools
+        self._link = tools.html("", f"dy-download-{kind}")
         self._dropdown = tools.on_value_change(w.Dropdown(), self._show_selected, "dy-saves", f"dy-list-{kind}")
         self._delete_button = tools.button(
             "delete", lambda: on_delete((self._dropdown.label, self._dropdown.value)), f"dy-delete-{kind}"
@@ -42,7 +43,8 @@ class _FileRow:
 
     def _show_selected(self) -> None:
         """Deleting is for a browser, which has no file manager."""
-        file, site = self._dropdown.value, current_website()
+        file = self._dropdown.value
+        site = current_website()
         set_visible(self._delete_button, self._can_delete and file and site and file.name not in site.bundled_files)
         if file is None:
             self._link.value = muted_html(self._tools.say("files.none_yet"))
@@ -71,7 +73,8 @@ class MyFilesPanel(Panel):
         )
         tools.on_value_change(self._upload, self._on_upload, "dy-button", "dy-upload", "dy-primary")
         self._note = tools.html("", "dy-note")
-        self._confirm_buttons, self._restore_buttons = ButtonGroup(tools, "dy-row"), ButtonGroup(tools, "dy-row")
+        self._confirm_buttons = ButtonGroup(tools, "dy-row")
+        self._restore_buttons = ButtonGroup(tools, "dy-row")
         tools.body.children = [
             tools.html(text(tools.say("files.in_browser" if current_website() else "files.on_desktop"))),
             tools.box([cell for row in self._rows.values() for cell in row.cells], "dy-fields", "dy-lobby-fields"),
@@ -83,7 +86,8 @@ class MyFilesPanel(Panel):
         tools.run_guarded(self._shown_again)
 
     def _files_by_kind(self) -> dict[str, list[LabelledFile]]:
-        workspace, lang = self._tools.workspace, self._tools.lang
+        workspace = self._tools.workspace
+        lang = self._tools.lang
 
         def named(*paths: Path, name: str = "") -> list[LabelledFile]:
             return [(name or path.name, ExportFile(path, name or path.name)) for path in paths if exists(path)]
@@ -123,7 +127,8 @@ class MyFilesPanel(Panel):
     def _list_files(self) -> None:
         for kind, offers in self._files_by_kind().items():
             self._rows[kind].show(offers)
-        tools, site = self._tools, current_website()
+        tools = self._tools
+        site = current_website()
         changed = {
             name: content
             for name, content in (site.bundled_files if site else {}).items()
@@ -153,7 +158,8 @@ class MyFilesPanel(Panel):
         self._show_results([self._success_html(self._tools.say("files.clubs_again", file=name), backup)])
 
     def _confirm_delete(self, offer: LabelledFile) -> None:
-        (label, file), say = offer, self._tools.say
+        (label, file) = offer
+        say = self._tools.say
         question = say("files.delete_question", file=label)
         self._note.value = f'<div class="dy-warning dy-in-view" role="status">{text(question)}</div>'
         yes = ButtonSpec(say("delete_yes"), partial(self._delete, file.path, file_stamp(file.path)), "dy-delete-yes")

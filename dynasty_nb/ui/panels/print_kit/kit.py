@@ -41,8 +41,10 @@ class PrintKit:
         backs: bool,
         players: int,
     ) -> None:
-        narrator, self._lang = Narrator(edition, rules, (), lang), lang
-        setup, papers = narrator.config, {name.casefold(): name for name in PAPER_SIZES}
+        narrator = Narrator(edition, rules, (), lang)
+        self._lang = lang
+        setup = narrator.config
+        papers = {name.casefold(): name for name in PAPER_SIZES}
         paper = check_choice(
             papers.get(paper.casefold(), paper) if isinstance(paper, str) else paper, "paper", PAPER_SIZES
         )

@@ -36,10 +36,8 @@ class PrintPanel(Panel):
     def __init__(self, edition: Edition, lang: str | None) -> None:
         super().__init__(lang, "printing")
         tools = self._tools
-        self._rules_source, self._edition_chooser = (
-            RulesSource(tools, None),
-            EditionChooser(tools, edition, self._refresh),
-        )
+        self._rules_source = RulesSource(tools, None)
+        self._edition_chooser = EditionChooser(tools, edition, self._refresh)
         self._job: Job[bytes] | None = None
         self._pdf_inputs: object = None  # the rules and the box of the PDF that is on offer, or being made
         self._paper = tools.on_value_change(w.Dropdown(options=list(PAPER_SIZES)), self._discard_pdf, "dy-paper")
@@ -49,7 +47,8 @@ class PrintPanel(Panel):
         self._backs = self._make_checkbox("kit.with_backs", False, "dy-backs")
         self._parts = {part: self._make_checkbox(f"kit.part_{part}", True, f"dy-part-{part}") for part in KIT_PARTS}
         self._part_list = tools.box(list(self._parts.values()), "dy-parts")
-        self._source_label, self._note = tools.html(), tools.html("", "dy-note")
+        self._source_label = tools.html()
+        self._note = tools.html("", "dy-note")
         fields = [
             *(tools.label("box"), self._edition_chooser.widget, tools.label("kit.paper"), self._paper),
             *(tools.label("kit.most_players"), self._players, tools.label("kit.what"), self._card),
@@ -75,7 +74,8 @@ class PrintPanel(Panel):
     def _refresh(self) -> None:
         tools = self._tools
         self._edition_chooser.rescan_files()
-        rules, edition = self._rules_source.read(), self._edition_chooser.edition
+        rules = self._rules_source.read()
+        edition = self._edition_chooser.edition
         narrator = Narrator(edition, rules, (), tools.lang)
         cards = [
             (tools.say("kit.one_card", card=narrator.format_move(each)), each)
@@ -96,15 +96,20 @@ class PrintPanel(Panel):
         """A PDF that no longer matches the form is not offered."""
         if self._job:
             self._job.cancel()
-        self._job, self._pdf_inputs, self._note.value = None, None, ""
+        self._job = None
+        self._pdf_inputs = None
+        self._note.value = ""
 
     def _make_pdf(self) -> None:
         self._discard_pdf()
-        rules, edition, card = self._rules_source.read(), self._edition_chooser.edition, self._card.value
+        rules = self._rules_source.read()
+        edition = self._edition_chooser.edition
+        card = self._card.value
         parts = [] if card else [part for part, box in self._parts.items() if box.value]
         choices = (self._paper.value, parts, card or None, self._backs.value, self._players.value)
         printed = PrintKit(rules, edition, self._tools.lang, *choices)
-        self._pdf_inputs, self._note.value = (rules, edition, card), text(self._tools.say("kit.drawing"))
+        self._pdf_inputs = (rules, edition, card)
+        self._note.value = text(self._tools.say("kit.drawing"))
         self._job = Job(
             printed._render_pdf(), partial(self._show_download_link, printed), partial(setattr, self._note, "value", "")
         )

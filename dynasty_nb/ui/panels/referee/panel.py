@@ -53,21 +53,20 @@ class RefereePanel(Panel):
         self._sheet = open_score_sheet(
             tools.workspace, ScoreEntry(tuple(names), self._position_form.edition_chooser.key), edition
         )
-        self._mode, self._brush, self._is_correcting = SCORE_MODE, 0, False
-        self._score_form, self._query_form = (
-            ScoreForm(tools, self._sheet, self._apply_edit),
-            QueryForm(tools, self._on_field_change),
-        )
+        self._mode = SCORE_MODE
+        self._brush = 0
+        self._is_correcting = False
+        self._score_form = ScoreForm(tools, self._sheet, self._apply_edit)
+        self._query_form = QueryForm(tools, self._on_field_change)
         self._history = UndoHistory(tools, self._sheet, self._query_form, self._position_form, self._apply_edit)
         self._mode_buttons, self._owner_buttons = (
             ButtonGroup(tools, "dy-row", name, once=False) for name in ("dy-modes", "dy-brushes")
         )
-        self._tool_buttons, self._map = ButtonGroup(tools, "dy-row"), MapWidget(tools, self._on_city_click)
-        self._mats, self._time, self._source_label = (
-            tools.html("", "dy-mats"),
-            tools.html("", "dy-time-now"),
-            tools.html(),
-        )
+        self._tool_buttons = ButtonGroup(tools, "dy-row")
+        self._map = MapWidget(tools, self._on_city_click)
+        self._mats = tools.html("", "dy-mats")
+        self._time = tools.html("", "dy-time-now")
+        self._source_label = tools.html()
         self._owner_picker = tools.box(
             [tools.html(muted_html(tools.say("referee_how"))), self._owner_buttons.widget], "dy-column"
         )
@@ -84,8 +83,11 @@ class RefereePanel(Panel):
         )
 
     def _go_on_from(self, earlier: Self) -> None:
-        self._sheet.entries, self._sheet.undone = earlier._sheet.entries, earlier._sheet.undone
-        self._mode, self._brush, self._is_correcting = earlier._mode, earlier._brush, earlier._is_correcting
+        self._sheet.entries = earlier._sheet.entries
+        self._sheet.undone = earlier._sheet.undone
+        self._mode = earlier._mode
+        self._brush = earlier._brush
+        self._is_correcting = earlier._is_correcting
         self._history.go_on_from(earlier._history)
         self._update()
         self._apply_edit(partial(self._query_form.go_on_from, earlier._query_form))
@@ -151,7 +153,8 @@ class RefereePanel(Panel):
             raise error("city_not_on_offer" if self._selectable_cities else "no_city_asked", city=name)
 
     def _show_buttons(self, narrator: Narrator) -> None:
-        tools, names = self._tools, narrator.names
+        tools = self._tools
+        names = narrator.names
 
         def option(label: str, name: str, value: object, kind: str) -> ButtonSpec:
             is_chosen = getattr(self, name) == value
@@ -186,12 +189,14 @@ class RefereePanel(Panel):
         set_visible(self._table, not is_starting)
 
     def _update(self) -> None:
-        tools, entry = self._tools, self._sheet.current
+        tools = self._tools
+        entry = self._sheet.current
         self._query_form.answer.value = ""
         self._position_form.show_players(entry)
         names = number_duplicates([name or f"Player {seat + 1}" for seat, name in enumerate(entry.names)])
         try:
-            rules, edition = self._rules_source.read(), self._position_form.edition_chooser.edition
+            rules = self._rules_source.read()
+            edition = self._position_form.edition_chooser.edition
             pieces = HtmlRenderer(edition, rules, names, tools.lang)
         except Exception:
             self._update_layout(is_starting=True, shows_form=True)  # so that another box can be chosen
@@ -220,7 +225,9 @@ class RefereePanel(Panel):
             )
 
     def _show_table(self, view: View, pieces: HtmlRenderer) -> None:
-        tools, narrator, rules = self._tools, pieces.narrator, view.rules
+        tools = self._tools
+        narrator = pieces.narrator
+        rules = view.rules
         self._map.show(view.edition, view.owners, pieces.names)
         self._mats.value = render_svg(draw_mats(view, narrator))
         now, *ahead = view.timeline[view.time :]

@@ -40,7 +40,8 @@ class PositionForm:
     """It shows an entry of the score sheet, and hands a changed one to `on_change`."""
 
     def __init__(self, tools: PanelTools, box: EditionSource, on_change: Callable[[ScoreEntry], None]) -> None:
-        self._tools, self._on_change = tools, on_change
+        self._tools = tools
+        self._on_change = on_change
         self.edition_chooser = EditionChooser(tools, box, partial(self._on_field_change, "box"))
         self._entry = ScoreEntry((), self.edition_chooser.key)
         self._shown: object = None
@@ -129,7 +130,8 @@ class PositionForm:
 
     def show_score(self, score: BoardState, narrator: Narrator) -> None:
         """The `score` is the entry's, fitted to the narrator's game."""
-        tools, setup = self._tools, narrator.config
+        tools = self._tools
+        setup = narrator.config
         seats = [(name, seat) for seat, name in enumerate(narrator.names)]
         tools.set_options(self._yarlyk, [(tools.say("in_bank"), NO_HOLDER), *seats], score.yarlyk)
         steps = setup.timeline if score.is_over else setup.timeline[:-1]

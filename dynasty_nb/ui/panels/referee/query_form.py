@@ -31,19 +31,25 @@ class FieldChange(NamedTuple):
 
 class _PlayedCardRow:
     def __init__(self, tools: PanelTools, seat: int, field: Callable[[str], Any]) -> None:
-        self.card, self.points = field(f"played-{seat}"), field(f"points-{seat}")
-        self.label, self.face = tools.html("", "dy-label"), tools.html()
+        self.card = field(f"played-{seat}")
+        self.points = field(f"points-{seat}")
+        self.label = tools.html("", "dy-label")
+        self.face = tools.html()
         self.row = tools.box([self.label, self.card, self.points, self.face], "dy-played")
 
 
 class QueryForm:
     def __init__(self, tools: PanelTools, on_pick: Callable[[FieldChange], object]) -> None:
-        self._tools, self._on_pick, self._query = tools, on_pick, QUERY_KINDS[0]
+        self._tools = tools
+        self._on_pick = on_pick
+        self._query = QUERY_KINDS[0]
         self._fields: dict[str, Any] = {}
         self._shown_values: dict[str, object] = {}  # the fields' values as they were last shown
-        self._who, self._action = self._make_field("who"), self._make_field("action")
+        self._who = self._make_field("who")
+        self._action = self._make_field("action")
         self._played = [_PlayedCardRow(tools, seat, self._make_field) for seat in range(MAX_PLAYERS)]
-        self._who_label, self.answer = tools.html("", "dy-label"), tools.html("", "dy-ruling")
+        self._who_label = tools.html("", "dy-label")
+        self.answer = tools.html("", "dy-ruling")
         asking = [tools.row(self._who_label, self._who, self._action), *(played.row for played in self._played)]
         self.widget = tools.box([*asking, self.answer], "dy-column")
 
@@ -70,8 +76,10 @@ class QueryForm:
         return self._tools.say("referee.entered_pick", pick=labels.get(pick.after, "—"), question=question)
 
     def show_fields(self, question: str, pieces: HtmlRenderer) -> None:
-        narrator, fill = pieces.narrator, self._tools.set_options
-        setup, players = narrator.config, len(pieces.names)
+        narrator = pieces.narrator
+        fill = self._tools.set_options
+        setup = narrator.config
+        players = len(pieces.names)
         fill(self._who, [(name, seat) for seat, name in enumerate(pieces.names)])
         fill(self._action, [(narrator.action_name(id), id) for id in dict.fromkeys(card.action for card in setup.deck)])
         cards = [(narrator.format_move(card), card) for card in dict.fromkeys(setup.deck)]
@@ -83,10 +91,12 @@ class QueryForm:
             set_visible(played.row, seat < players and question == "trick")
         self._who_label.value = text(self._tools.say(f"who_{question}"))
         set_visible(self._action, question == "action")
-        self._query, self._shown_values = question, {name: field.value for name, field in self._fields.items()}
+        self._query = question
+        self._shown_values = {name: field.value for name, field in self._fields.items()}
 
     def show_ruling(self, question: str, referee: Referee, pieces: HtmlRenderer) -> None:
-        seat, on_table = self._who.value, self._played[: len(referee.names)]
+        seat = self._who.value
+        on_table = self._played[: len(referee.names)]
         if question == "trick":
             cards = [raise_card(played.card.value, played.points.value) for played in on_table if played.card.value]
             ruling = referee.judge_trick(seat, cards) if len(cards) == len(on_table) else None

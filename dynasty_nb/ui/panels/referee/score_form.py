@@ -27,7 +27,8 @@ MAX_TARGET_BUTTONS = 24
 
 
 def _narrate(reckoning: TrickResult, lang: str) -> list[str]:
-    deed, narrator = reckoning.trick_input, Narrator.from_game(reckoning.view, lang)
+    deed = reckoning.trick_input
+    narrator = Narrator.from_game(reckoning.view, lang)
     lines = [line.text for line in describe_with_payments(reckoning.events, narrator, deed.action)]
     lines += [narrator.say("by_hand", rule=narrator.action_name(rule)) for rule in reckoning.manual_rules]
     if deed.action == START_ACTION:
@@ -39,15 +40,16 @@ class ScoreForm:
     """Every change of the `sheet` goes through `change`, which shows the panel anew."""
 
     def __init__(self, tools: PanelTools, sheet: ScoreSheet, change: Callable[[Callback], None]) -> None:
-        self._tools, self._sheet, self._change = tools, sheet, change
+        self._tools = tools
+        self._sheet = sheet
+        self._change = change
         self._resolve: Callable[[TrickInput], TrickResult] | None = None
         self._pending: TrickResult | None = None
-        self._prompt, self._action_prompt = tools.html("", "dy-prompt-line"), tools.html("", "dy-prompt-line")
+        self._prompt = tools.html("", "dy-prompt-line")
+        self._action_prompt = tools.html("", "dy-prompt-line")
         self._winners = ButtonGroup(tools, "dy-keys", once=False)
-        self._actions, self._answers = (
-            ButtonGroup(tools, "dy-keys", "dy-in-view"),
-            ButtonGroup(tools, "dy-keys", "dy-in-view"),
-        )
+        self._actions = ButtonGroup(tools, "dy-keys", "dy-in-view")
+        self._answers = ButtonGroup(tools, "dy-keys", "dy-in-view")
         self._dice = ButtonGroup(tools, "dy-dice", "dy-in-view")
         self._targets = tools.on_value_change(w.Dropdown(), self._on_dropdown_change, "dy-target-list")
         self._raises = [
@@ -56,11 +58,9 @@ class ScoreForm:
         ]
         self._raise_list = tools.box(self._raises, "dy-keys")
         self._raise_section = tools.box([tools.label("referee.raises"), self._raise_list], "dy-column")
-        self._progress_text, self._latest, self.history = (
-            tools.html("", "dy-so-far"),
-            tools.html("", "dy-last-trick"),
-            tools.html("", "dy-history"),
-        )
+        self._progress_text = tools.html("", "dy-so-far")
+        self._latest = tools.html("", "dy-last-trick")
+        self.history = tools.html("", "dy-history")
         steps = [
             self._progress_text,
             self._prompt,
@@ -114,18 +114,18 @@ class ScoreForm:
 
     def _resolve_pending(self, score: BoardState, pieces: HtmlRenderer) -> TrickResult | None:
         assert self._resolve is not None
-        deed, players = self._sheet.current.pending_trick, len(pieces.names)
+        deed = self._sheet.current.pending_trick
+        players = len(pieces.names)
         if deed is None or deed.winner >= players or deed.action not in (START_ACTION, *pieces.narrator.config.actions):
             starter = score.next_seat_to_start(players)
             deed = None if starter is None else TrickInput(starter, START_ACTION)
         return self._resolve(deed) if deed else None
 
     def show(self, view: View, score: BoardState, pieces: HtmlRenderer) -> None:
-        tools, narrator = self._tools, pieces.narrator
-        self._resolve, self._pending = (
-            partial(resolve_trick, narrator.config, view.names, self._sheet.current.score),
-            None,
-        )
+        tools = self._tools
+        narrator = pieces.narrator
+        self._resolve = partial(resolve_trick, narrator.config, view.names, self._sheet.current.score)
+        self._pending = None
         asking = self._pending = self._resolve_pending(score, pieces)
         self._show_history()
         so_far = _narrate(asking, tools.lang) if asking else []
@@ -170,7 +170,8 @@ class ScoreForm:
         return self._tools.say("referee.what_rolled", reason=reason, who=narrator.names[roll.seat or 0])
 
     def _show_trick_controls(self, narrator: Narrator | None) -> None:
-        tools, names = self._tools, narrator.names if narrator else []
+        tools = self._tools
+        names = narrator.names if narrator else []
         deed = self._sheet.current.pending_trick
         winner = deed.winner if deed and deed.winner < len(names) else None
         self._winners.show(
@@ -217,7 +218,8 @@ class ScoreForm:
         return name if owner is None else f"{name}\n{PLAYER_STYLES[owner].glyph} {narrator.names[owner]}"
 
     def _show_targets(self, asking: TrickResult | None, narrator: Narrator) -> None:
-        tools, named = self._tools, []
+        tools = self._tools
+        named = []
         moves: Sequence[str] = asking.view.legal_moves() if asking else []
         is_start = asking is not None and asking.trick_input.action == START_ACTION and not asking.trick_input.said
         if asking:
@@ -240,7 +242,8 @@ class ScoreForm:
         self._answers.show(choices)
 
     def _show_history(self) -> None:
-        tools, stories = self._tools, []
+        tools = self._tools
+        stories = []
         whole = [entry for entry in reversed(self._sheet.entries) if not entry.is_partial]
         for entry in whole:
             if entry.score == BoardState():  # this game began here

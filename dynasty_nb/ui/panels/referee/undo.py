@@ -51,7 +51,8 @@ def _describe_entry(entry: ScoreEntry, before: ScoreEntry, narrator: Narrator) -
     def words(key: str, **values: object) -> str:
         return say(f"referee.entered_{key}", narrator.lang, **values)
 
-    score, earlier = entry.score, before.score
+    score = entry.score
+    earlier = before.score
     told = next(iter(entry.log_lines.get(narrator.lang, ())), "").rstrip(".")
     if entry.pending_trick and entry.is_partial:
         return _describe_partial_action(entry.pending_trick, before.pending_trick, narrator), True
@@ -81,14 +82,19 @@ class UndoHistory:
         form: PositionForm,
         change: Callable[[Callback], None],
     ) -> None:
-        self._tools, self._sheet, self._questions, self._form, self._change = tools, sheet, questions, form, change
+        self._tools = tools
+        self._sheet = sheet
+        self._questions = questions
+        self._form = form
+        self._change = change
         self._field_changes: list[tuple[object, FieldChange]] = []
         self._undone: list[tuple[object, FieldChange]] = []
         self._last_redo: tuple[object, str] | None = None  # the place after the last press, if that was Redo
         self.status_line = tools.html("", "dy-taken-back")
 
     def go_on_from(self, earlier: UndoHistory) -> None:
-        self._field_changes, self._undone = earlier._field_changes, earlier._undone
+        self._field_changes = earlier._field_changes
+        self._undone = earlier._undone
 
     @property
     def _sheet_position(self) -> object:
@@ -147,7 +153,8 @@ class UndoHistory:
             self._show_status("brought_back", self._last_redo[1])
         else:
             self._show_status("taken_back", redo.name if redo else "")
-        say, choices = self._tools.say, []
+        say = self._tools.say
+        choices = []
         if undo:
             choices.append(ButtonSpec(say("undo"), partial(self._undo, undo), "dy-undo", f"{say('undo')}: {undo.name}"))
         if redo:

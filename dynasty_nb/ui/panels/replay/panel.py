@@ -38,16 +38,21 @@ class GameViewer(Panel):
         """It opens after `at_move` moves, or at the end."""
         super().__init__(lang, "viewer")
         tools = self._tools
-        self._notes, self._moves, self._session = notes, game.moves, Session.restored(game.copy(), notes)
-        self._checkpoints, walker = [], game.after(0)
+        self._notes = notes
+        self._moves = game.moves
+        self._session = Session.restored(game.copy(), notes)
+        self._checkpoints = []
+        walker = game.after(0)
         for at in range(0, len(self._moves) + 1, MOVES_PER_CHECKPOINT):
             self._checkpoints.append(walker.copy())
             for move in self._moves[at : at + MOVES_PER_CHECKPOINT]:
                 walker.play(move)
         last = len(self._moves)
         slider = w.IntSlider(last if at_move is None else at_move, max=last, continuous_update=False, readout=False)
-        self._slider, self._board = tools.on_value_change(slider, self._show, "dy-slider"), BoardWidget(tools, bool)
-        self._form, self._ledger = RulesForm(tools, game.rules), tools.html("", "dy-ending")
+        self._slider = tools.on_value_change(slider, self._show, "dy-slider")
+        self._board = BoardWidget(tools, bool)
+        self._form = RulesForm(tools, game.rules)
+        self._ledger = tools.html("", "dy-ending")
         self._form.set_colours(game.edition.colours)
         add_classes(self._form.widget, "dy-asked-for", HIDDEN)
         self._review = ReviewWidget(tools, lambda mistake: setattr(slider, "value", mistake.number), "review_in_replay")
@@ -95,8 +100,10 @@ class GameViewer(Panel):
         self._slider.value += moves
 
     def _show(self) -> None:
-        view, say = self._session.view_after(self.game), self._tools.say
-        pieces, mover = self._board.renderer_for(view), view.to_move
+        view = self._session.view_after(self.game)
+        say = self._tools.say
+        pieces = self._board.renderer_for(view)
+        mover = view.to_move
         self._board.show(view, False, backs=0 if mover is None else view.hand_sizes[mover])
         if mover is None:
             turn = pieces.narrator.describe_result(view.winners)
@@ -135,7 +142,8 @@ class ReplayPanel(Panel):
         """A `Game` may be opened after `at_move` moves, under a `caption` in HTML, and with one `seat`'s hand shown."""
         super().__init__(lang, "replay")
         tools = self._tools
-        self._extras, self._slot = extras, PanelSlot(tools)
+        self._extras = extras
+        self._slot = PanelSlot(tools)
         self._selected_path: Path | None = None  # by the user; until then, the latest real game is shown
         self._shown_file: tuple[Path | None, object] = (None, None)  # the file in the viewer, as it was then
         self._save_dropdown = tools.on_value_change(
@@ -180,7 +188,8 @@ class ReplayPanel(Panel):
 
     def _find_file_to_show(self) -> tuple[Path | None, object]:
         """Lists the saves again, and gives the file that should be shown, as it is now."""
-        tools, picked = self._tools, self._selected_path
+        tools = self._tools
+        picked = self._selected_path
         recent = enumerate(tools.workspace.autosaves.recent(), 1)
         options = [(f"{number}. {saved.describe(tools.lang)}", saved.path) for number, saved in recent]
         options += tools.workspace.saves.by_label().items()
@@ -219,7 +228,8 @@ class ReplayPanel(Panel):
         self._shown_file = (path, stamp)
 
     def _go_on_from(self, earlier: Self) -> None:
-        self._path_field.value, self._selected_path = earlier._path_field.value, earlier._selected_path
+        self._path_field.value = earlier._path_field.value
+        self._selected_path = earlier._selected_path
         if earlier._viewer and (path := earlier._shown_file[0]) and file_stamp(path):
             self._open(path, earlier._viewer.paused_at)
         if earlier._viewer and self._viewer:
@@ -233,5 +243,6 @@ class ReplayPanel(Panel):
             self._refresh()
 
     def _picture(self) -> str:
-        game, lang = self.game, self._tools.lang
+        game = self.game
+        lang = self._tools.lang
         return game_html(game.public_view(), lang) if game else edition_html(Edition.default(), lang)

@@ -39,7 +39,8 @@ class RuleBookPanel(Panel):
     def __init__(self, rules: Rules | PathLike | None, edition: EditionSource, lang: str | None) -> None:
         super().__init__(lang, "rule-book")
         tools = self._tools
-        self._rules_source, self._edition = RulesSource(tools, rules), edition
+        self._rules_source = RulesSource(tools, rules)
+        self._edition = edition
         self._query = tools.on_value_change(w.Text(placeholder=tools.say("search")), self._search, "dy-search")
         self._rows: list[tuple[w.HTML, ReusableButton]] = []
         self._list = tools.box([], "dy-rules-found")
@@ -75,9 +76,11 @@ class RuleBookPanel(Panel):
 
     def _result_html(self, entry: RuleEntry) -> str:
         """The answer to what was asked, if there is one; then the rule, and all that people ask of it."""
-        lang, asked = self._tools.lang, self._book.answers.get(entry.id, [])
+        lang = self._tools.lang
+        asked = self._book.answers.get(entry.id, [])
         direct = f'<div class="dy-direct">{_answer_html(entry.answer, lang)}</div>' if entry.answer else ""
-        summary, others = self._tools.say("people_ask", count=len(asked)), (_answer_html(each, lang) for each in asked)
+        summary = self._tools.say("people_ask", count=len(asked))
+        others = (_answer_html(each, lang) for each in asked)
         return direct + self._entry_html(entry) + (_details_html(summary, "".join(others)) if asked else "")
 
     def _search(self) -> None:

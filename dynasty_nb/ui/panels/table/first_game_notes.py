@@ -18,10 +18,12 @@ class FirstGameNotes:
     """A note stays until the learner puts it away or makes a move. Bots wait while it is read, but never for ever."""
 
     def __init__(self, tools: PanelTools, on_read: Callback) -> None:
-        self._tools, self._on_read = tools, on_read
+        self._tools = tools
+        self._on_read = on_read
         self._read_topics: set[str] = set()
         self._shown_topic: str | None = None
-        self._note, self._button = tools.html("", "dy-explained"), ButtonGroup(tools, "dy-row")
+        self._note = tools.html("", "dy-explained")
+        self._button = ButtonGroup(tools, "dy-row")
         self.widget = tools.box([self._note, self._button.widget], "dy-notes", "dy-explainer")
 
     def reset(self, view: View) -> None:
@@ -48,7 +50,8 @@ class FirstGameNotes:
     def show(self, view: View | None) -> float:
         """Shows the oldest unread note; with no view, none. Returns the seconds that a new one takes to read."""
         unread = [topic for topic in find_topics(view) if topic not in self._read_topics] if view else []
-        earlier, self._shown_topic = self._shown_topic, next(iter(unread), None)
+        earlier = self._shown_topic
+        self._shown_topic = next(iter(unread), None)
         if view is None or self._shown_topic is None:
             self._note.value = ""
             self._button.show([])

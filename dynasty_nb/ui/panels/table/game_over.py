@@ -15,7 +15,9 @@ def winner_html(view: View, pieces: HtmlRenderer) -> str:
 
 def ledger_html(view: View, pieces: HtmlRenderer) -> str:
     """Where a rule sets the score, that stands by the name, and the lines end in the coins that they add up to."""
-    sums, scores, rows = coins_by_source(view), view.scores, []
+    sums = coins_by_source(view)
+    scores = view.scores
+    rows = []
     for seat in sorted(view.seats, key=lambda seat: -scores[seat]):
         place = 1 + sum(score > scores[seat] for score in scores)
         items = [

@@ -19,11 +19,13 @@ from ...widgets.tools import PanelTools
 
 
 def hints_html(view: View, found: Sequence[GradedHint], pieces: HtmlRenderer) -> str:
-    narrator, kind = pieces.narrator, target_kind(view)
+    narrator = pieces.narrator
+    kind = target_kind(view)
     lines: list[str] = []
     for hint, standing in drop_redundant_hints(found):
         rank = pieces.say(f"coach.{standing if lines else 'best'}")
-        chance, why = format_win_chance(hint.win_chance, narrator.lang), explain_hint(view, hint, narrator)
+        chance = format_win_chance(hint.win_chance, narrator.lang)
+        why = explain_hint(view, hint, narrator)
         lines.append(
             f"<div>{text(rank)} <b>{text(narrator.format_move(hint.move, kind))}</b> ({chance}). {text(why)}</div>"
         )
@@ -35,18 +37,23 @@ class ReviewWidget:
     """A button that lists the costliest decisions. `on_decision` gets the one that is clicked."""
 
     def __init__(self, tools: PanelTools, on_decision: Callable[[Mistake], object], legend: str) -> None:
-        self._tools, self._on_mistake_click, self._legend_key = tools, on_decision, legend
+        self._tools = tools
+        self._on_mistake_click = on_decision
+        self._legend_key = legend
         self._job: Job[list[tuple[Mistake, int]]] | None = None
         self._session: Session | None = None
         self._mistakes: Sequence[tuple[Mistake, int]] | None = None
-        self._note, self._buttons = tools.html("", "dy-reviewed"), ButtonGroup(tools, "dy-column")
+        self._note = tools.html("", "dy-reviewed")
+        self._buttons = ButtonGroup(tools, "dy-column")
         self.widget = tools.box([self._note, self._buttons.widget], "dy-column")
 
     def reset(self, session: Session) -> None:
         """There is nothing to offer while the game goes on, or if only bots played."""
         if self._job:
             self._job.cancel()
-        self._note.value, self._session, self._mistakes = "", None, None
+        self._note.value = ""
+        self._session = None
+        self._mistakes = None
         start = ButtonSpec(self._tools.say("review"), partial(self._start, session), "dy-review dy-primary", once=False)
         self._buttons.show([start] if session.game.over and session.people else [])
 
@@ -65,8 +72,10 @@ class ReviewWidget:
         self._tools.background.start(self._job)
 
     def _show(self, session: Session, found: Sequence[tuple[Mistake, int]]) -> None:
-        self._session, self._mistakes = session, found
-        pieces, choices = HtmlRenderer.for_game(session.game, self._tools.lang), []
+        self._session = session
+        self._mistakes = found
+        pieces = HtmlRenderer.for_game(session.game, self._tools.lang)
+        choices = []
         for mistake, seat in found:
             moves = {
                 "played": pieces.narrator.format_move(mistake.played),

@@ -59,13 +59,19 @@ class TablePanel(Panel):
         """
         super().__init__(lang, "table")
         tools = self._tools
-        self._session, self._suggest, self._shown_turn = session, suggest, 0
-        self._review_move, self._review_position = better, session.game.moves
+        self._session = session
+        self._suggest = suggest
+        self._shown_turn = 0
+        self._review_move = better
+        self._review_position = session.game.moves
         self._on_new_game = on_new_game or self._new_game
         self._menu = TableMenu(tools, pace, auto, self._apply_menu_settings, self._on_new_game)
-        self._hints, self._save_warning = tools.html("", "dy-advice"), tools.html("", "dy-warning")
-        self._ledger, self._chart = tools.html("", "dy-ending"), tools.html("", "dy-chart")
-        self._action_buttons, self._handover_button = ButtonGroup(tools, "dy-column"), ButtonGroup(tools, "dy-column")
+        self._hints = tools.html("", "dy-advice")
+        self._save_warning = tools.html("", "dy-warning")
+        self._ledger = tools.html("", "dy-ending")
+        self._chart = tools.html("", "dy-chart")
+        self._action_buttons = ButtonGroup(tools, "dy-column")
+        self._handover_button = ButtonGroup(tools, "dy-column")
         self._review = ReviewWidget(tools, self._replay_decision, "review_legend")
         self._undo_button = tools.button("undo", lambda: self._session.undo(), once=True)
         self._hint_button = tools.button("hint", self._toggle_hints)
@@ -113,7 +119,8 @@ class TablePanel(Panel):
         return self._session, {"suggest": self._suggest, "auto": self._menu.auto, "pace": self._menu.pace}
 
     def _go_on_from(self, earlier: Self) -> None:
-        self._review_move, self._review_position = earlier._review_move, earlier._review_position
+        self._review_move = earlier._review_move
+        self._review_position = earlier._review_position
         self._first_game_notes.go_on_from(earlier._first_game_notes)
         self._show()
         self._review.go_on_from(earlier._review)
@@ -151,7 +158,8 @@ class TablePanel(Panel):
 
     def _replay_decision(self, mistake: Mistake) -> None:
         """At a table of its own, so that this one keeps the finished game and its review."""
-        session, back = self._session.replayed_from(mistake.number), self._subpage.clear
+        session = self._session.replayed_from(mistake.number)
+        back = self._subpage.clear
         table = TablePanel(session, self._tools.lang, pace=self._menu.pace, on_back=back, better=mistake.better)
         self._subpage.put(table, has_way_back=True)
 
@@ -171,8 +179,12 @@ class TablePanel(Panel):
         self._session.play(move, self._shown_turn)
 
     def _show(self) -> None:
-        tools, session, view = self._tools, self._session, self._session.view
-        pieces, active, self._shown_turn = self._board.renderer_for(view), session.may_move, session.turn
+        tools = self._tools
+        session = self._session
+        view = self._session.view
+        pieces = self._board.renderer_for(view)
+        active = session.may_move
+        self._shown_turn = session.turn
         better = self._review_move if self.game.moves == self._review_position else None
         suggested = (session.suggestion() if self._is_suggesting else better) if active else None
         backs = view.hand_sizes[view.to_move] if session.people and view.to_move is not None else 0
@@ -183,7 +195,8 @@ class TablePanel(Panel):
         self._save_warning.value = (
             text(tools.say("unsaved", reason=format_error(session.unsaved, tools.lang))) if session.unsaved else ""
         )
-        self._undo_button.disabled, self._hint_button.disabled = not session.can_undo, not active
+        self._undo_button.disabled = not session.can_undo
+        self._hint_button.disabled = not active
         self._ledger.value = ledger_html(view, pieces) if view.over else ""
         self._chart.value = render_svg(draw_coin_chart(view, pieces.names, tools.lang)) if view.over else ""
         self._review.reset(session)
@@ -192,7 +205,10 @@ class TablePanel(Panel):
         self._board.status.value = f'<span role="status" data-moves="{len(self.game.moves)}">{status}</span>'
 
     def _show_action_buttons(self, view: View, pieces: HtmlRenderer) -> None:
-        tools, session, steps, gate = self._tools, self._session, [], []
+        tools = self._tools
+        session = self._session
+        steps = []
+        gate = []
         if view.to_move is None:
             steps.append(ButtonSpec(tools.say("new_game"), self._on_new_game, "dy-play-again"))
         elif session.stuck:
@@ -208,7 +224,8 @@ class TablePanel(Panel):
         self._handover_button.show(gate)
 
     def _status_html(self, view: View, pieces: HtmlRenderer, suggested: str | None) -> str:
-        say, session = self._tools.say, self._session
+        say = self._tools.say
+        session = self._session
         if view.to_move is None:
             return winner_html(view, pieces) + (f"<i>{text(say('practice'))}</i>" if session.practice else "")
         who = pieces.names[view.to_move]
@@ -236,7 +253,8 @@ class TablePanel(Panel):
             self._hints.value = ""
         elif self._session.may_move:
             self._menu.close()
-            view, self._hints.value = self._session.view, text(self._tools.say("working"))
+            view = self._session.view
+            self._hints.value = text(self._tools.say("working"))
             self._session.find_hints(show)
 
     def _picture(self) -> str:

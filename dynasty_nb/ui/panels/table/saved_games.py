@@ -23,14 +23,14 @@ class SavedGamesList:
     """The latest unfinished ones are a click away. Follow the workspace's autosaves, and then `refresh`."""
 
     def __init__(self, tools: PanelTools, on_open: Callable[[SavedGame], object]) -> None:
-        self._tools, self._on_open = tools, on_open
+        self._tools = tools
+        self._on_open = on_open
         self._saves: list[SavedGame] = []
-        self._resume_buttons, self._toggle_button = (
-            ButtonGroup(tools, "dy-column"),
-            ButtonGroup(tools, "dy-row", once=False),
-        )
+        self._resume_buttons = ButtonGroup(tools, "dy-column")
+        self._toggle_button = ButtonGroup(tools, "dy-row", once=False)
         self._list = tools.on_value_change(w.Select(rows=6), self._show_selected, "dy-saved-games")
-        self._confirm_prompt, self._actions = tools.html("", "dy-question"), ButtonGroup(tools, "dy-row")
+        self._confirm_prompt = tools.html("", "dy-question")
+        self._actions = ButtonGroup(tools, "dy-row")
         self._description = tools.html("", "dy-described")  # the list cuts long lines short
         chosen = (self._description, tools.row(self._actions.widget), self._confirm_prompt)
         self._full_list = tools.box([self._list, *chosen], "dy-column", HIDDEN)
@@ -39,7 +39,8 @@ class SavedGamesList:
         self.widget = tools.box([self._resume_buttons.widget, self._toggle_button.widget, self._full_list], "dy-column")
 
     def refresh(self) -> None:
-        tools, self._saves = self._tools, self._tools.workspace.autosaves.recent()
+        tools = self._tools
+        self._saves = self._tools.workspace.autosaves.recent()
         ranked = tools.workspace.autosaves.recent_copies_last()
         resumable = [saved for saved in ranked if saved.is_damaged or (saved.is_unfinished and saved.can_open_with(()))]
         self._resume_buttons.show(
@@ -58,7 +59,8 @@ class SavedGamesList:
         set_visible(self._full_list, is_hidden(self._full_list))
 
     def _show_selected(self) -> None:
-        say, self._confirm_prompt.value = self._tools.say, ""
+        say = self._tools.say
+        self._confirm_prompt.value = ""
         self._confirm_buttons.show([])
         if saved := next((saved for saved in self._saves if saved.path == self._list.value), None):
             self._description.value = text(saved.describe(self._tools.lang))

@@ -63,7 +63,8 @@ def bid_buttons(
 
 def bid_prompt_html(view: View, selected: Card | None, ways: Sequence[Option], pieces: HtmlRenderer, sums: bool) -> str:
     """How the trick stands. For a lifted card, what it would play for, unless that is settled already."""
-    say, narrator = pieces.say, pieces.narrator
+    say = pieces.say
+    narrator = pieces.narrator
     words = []
     if best := [play for play in view.trick if play.seat in view.leading]:
         key = "best_so_far" if best[0].strength == best[0].total else "strongest_so_far"

@@ -34,20 +34,25 @@ class BoardWidget:
     """
 
     def __init__(self, tools: PanelTools, on_move: Callable[[str], object]) -> None:
-        self._tools, self._pace = tools, DEFAULT_PACE
+        self._tools = tools
+        self._pace = DEFAULT_PACE
         self._renderer: HtmlRenderer | None = None
         self._renderer_key: tuple[object, ...] = ()
         self._house_rules_html = ""
         self._animation_tracker = AnimationTracker()
-        self._chooser, self._story = MovePicker(tools, on_move, sums=True), GameLogWidget(tools)
-        self._timeline, self._mats = tools.html("", "dy-timeline", "dy-tipped"), tools.html("", "dy-mats")
-        self._battles, self._trick_area = tools.html("", "dy-battles"), tools.html("", "dy-felt")
+        self._chooser = MovePicker(tools, on_move, sums=True)
+        self._story = GameLogWidget(tools)
+        self._timeline = tools.html("", "dy-timeline", "dy-tipped")
+        self._mats = tools.html("", "dy-mats")
+        self._battles = tools.html("", "dy-battles")
+        self._trick_area = tools.html("", "dy-felt")
         self._house_rules_bar = tools.html("", "dy-house", HIDDEN)
         self.status = tools.html("", "dy-status")
         self.toolbar, self.notes, self.handover_area = (
             tools.box([], f"dy-{name}") for name in ("tools", "notes", "gate")
         )
-        self.controls, self.summary = tools.box([], "dy-column"), tools.box([], "dy-column", "dy-summing-up")
+        self.controls = tools.box([], "dy-column")
+        self.summary = tools.box([], "dy-column", "dy-summing-up")
         chooser = self._chooser
         words = tools.box([self.status, chooser.prompt], "dy-words")
         ask = tools.box([words, chooser.choices, self.controls], "dy-ask")
@@ -78,7 +83,8 @@ class BoardWidget:
     def renderer_for(self, view: View) -> HtmlRenderer:
         wanted = (view.edition, view.rules, view.names)
         if self._renderer is None or self._renderer_key != wanted:
-            self._renderer, self._renderer_key = HtmlRenderer.for_game(view, self._tools.lang), wanted
+            self._renderer = HtmlRenderer.for_game(view, self._tools.lang)
+            self._renderer_key = wanted
             self._house_rules_html = house_rules_bar_html(view, self._renderer)
         return self._renderer
 
@@ -87,10 +93,8 @@ class BoardWidget:
 
         An onlooker sees the `backs` of so many cards.
         """
-        pieces, cues = (
-            self.renderer_for(view),
-            self._animation_tracker.schedule(view.events, with_motion=bool(self._pace)),
-        )
+        pieces = self.renderer_for(view)
+        cues = self._animation_tracker.schedule(view.events, with_motion=bool(self._pace))
         chooser = self._chooser
         with batch_updates(self.widget):
             self._draw_components(view, cues, pieces)
@@ -106,7 +110,8 @@ class BoardWidget:
         return (cues.last_beat + time_to_look) * self._beat_seconds
 
     def _draw_components(self, view: View, cues: AnimationSchedule, pieces: HtmlRenderer) -> None:
-        narrator, latest = pieces.narrator, cues.events[latest_trick_index(cues.events) :]
+        narrator = pieces.narrator
+        latest = cues.events[latest_trick_index(cues.events) :]
         self._trick_area.value = trick_area_html(view, cues, pieces)
         self._chooser.map.show(view.edition, view.owners, pieces.names, cues)
         self._mats.value = render_svg(draw_mats(view, narrator, turn=view.to_move, latest=latest, cues=cues))

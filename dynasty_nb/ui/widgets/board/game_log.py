@@ -28,14 +28,16 @@ class GameLogWidget:
         self._tools = tools
         self._latest: tuple[Sequence[Event], HtmlRenderer] | None = None
         self._rendered_chunks: list[tuple[Sequence[Event], HtmlRenderer]] = []
-        self._headline, self._toggle_button = tools.html("", "dy-headline"), ButtonGroup(tools, once=False)
+        self._headline = tools.html("", "dy-headline")
+        self._toggle_button = ButtonGroup(tools, once=False)
         self._chunks = tools.box([], "dy-column")
         self.headline_row = tools.box([self._headline, self._toggle_button.widget], "dy-story")
         self.full_log = tools.box([self._chunks], "dy-scroll", HIDDEN)
         self._update_toggle_label()
 
     def show(self, cues: AnimationSchedule, pieces: HtmlRenderer) -> None:
-        events, self._latest = cues.events, (cues.events, pieces)
+        events = cues.events
+        self._latest = (cues.events, pieces)
         sentence = delay_until_animated(text(make_headline(events, pieces.narrator)), cues)
         self._headline.value = f'<span role="status">{sentence}</span>'
         if not is_hidden(self.full_log):

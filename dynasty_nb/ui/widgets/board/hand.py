@@ -20,7 +20,8 @@ MIN_VISIBLE_WIDTH = 36
 
 class _CardSlot:
     def __init__(self, tools: PanelTools) -> None:
-        self.button, self.face = ReusableButton(tools, once=False), tools.html("", "dy-face")
+        self.button = ReusableButton(tools, once=False)
+        self.face = tools.html("", "dy-face")
         self.widget = tools.box([self.button.widget, self.face], "dy-place", "dy-tipped")
 
 
@@ -28,7 +29,8 @@ class HandWidget:
     """A card keeps its place until the next deal, so the focus stays on it and little has to be sent."""
 
     def __init__(self, tools: PanelTools, on_card: Callable[[Card], object]) -> None:
-        self._tools, self._on_card = tools, on_card
+        self._tools = tools
+        self._on_card = on_card
         self._slots: list[_CardSlot] = []
         self._cards: list[Card | None] = []
         self._clicked_index: int | None = None  # which of two equal cards is the lifted one

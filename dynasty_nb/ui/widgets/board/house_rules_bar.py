@@ -15,7 +15,9 @@ from ....text.narrator import colour_symbol
 from .tooltips import multi_tooltip_html
 
 # The table fits a laptop's window with one line of reminders. These are widths in letters.
-_LINE_WIDTH, _CHIP_PADDING, _TEAMS_WIDTH = 66, 3, 24
+_LINE_WIDTH = 66
+_CHIP_PADDING = 3
+_TEAMS_WIDTH = 24
 
 
 def _chip_label(extra: Extra, view: View, pieces: HtmlRenderer) -> str:

@@ -24,7 +24,9 @@ class MapWidget:
         self, tools: PanelTools, on_city: Callable[[str], object] | None = None, listed_elsewhere: bool = False
     ) -> None:
         """If its cities are `listed_elsewhere`, the Tab key passes the map by, and a big board gets no list."""
-        self._tools, self._on_city, self._listed_elsewhere = tools, on_city, listed_elsewhere
+        self._tools = tools
+        self._on_city = on_city
+        self._listed_elsewhere = listed_elsewhere
         self._map_renderer: MapRenderer | None = None
         self._base_layer, self._owners_layer, self._highlight_layer = (
             tools.html("", f"dy-{name}") for name in ("ground", "realms", "marks")
@@ -54,7 +56,8 @@ class MapWidget:
         """Shows who holds what. The marks stay as they are."""
         atlas = get_map_renderer(edition, self._tools.lang)
         if atlas is not self._map_renderer:
-            self._map_renderer, self._base_layer.value = atlas, render_svg(atlas.background)
+            self._map_renderer = atlas
+            self._base_layer.value = render_svg(atlas.background)
             if self._on_city:
                 self._build_city_controls(atlas, self._on_city)
         self._owners_layer.value = render_svg(
@@ -72,7 +75,8 @@ class MapWidget:
         )
 
     def _build_city_controls(self, atlas: MapRenderer, on_city: Callable[[str], object]) -> None:
-        tools, edition = self._tools, atlas.edition
+        tools = self._tools
+        edition = atlas.edition
         names = {id: city.name(tools.lang) for id, city in edition.cities.items()}
         has_buttons = len(names) <= MAX_CITY_BUTTONS
         choices = []

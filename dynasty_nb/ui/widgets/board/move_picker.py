@@ -31,20 +31,23 @@ class MovePicker:
     """It has the `map` and the `hand`, the `prompt`, and the buttons of the `choices`."""
 
     def __init__(self, tools: PanelTools, on_move: Callable[[str], object], sums: bool) -> None:
-        self._tools, self._on_move, self._shows_gains = tools, on_move, sums
+        self._tools = tools
+        self._on_move = on_move
+        self._shows_gains = sums
         self._turn: _TurnState | None = None
-        self.map, self.hand = (
-            MapWidget(tools, self._on_city_click, listed_elsewhere=True),
-            HandWidget(tools, self._on_card_click),
-        )
+        self.map = MapWidget(tools, self._on_city_click, listed_elsewhere=True)
+        self.hand = HandWidget(tools, self._on_card_click)
         self._target_picker = target_picker.TargetPicker(tools, self._on_move_click, self._select, self._play)
         self._bid_buttons = ButtonGroup(tools, "dy-options", "dy-totals", once=False)
-        self.prompt, self._refusal = tools.html("", "dy-prompt"), tools.html("", "dy-refusal")
+        self.prompt = tools.html("", "dy-prompt")
+        self._refusal = tools.html("", "dy-refusal")
         self.choices = tools.box([self._bid_buttons.widget, self._target_picker.widget, self._refusal], "dy-column")
 
     def deactivate(self) -> None:
         """Offers no move."""
-        self._turn, self.prompt.value, self._refusal.value = None, "", ""
+        self._turn = None
+        self.prompt.value = ""
+        self._refusal.value = ""
         self.hand.update_buttons()
         self.map.highlight()
         self._bid_buttons.show([])
@@ -84,12 +87,14 @@ class MovePicker:
 
     def _select(self, move: str | None) -> None:
         if turn := self._turn:
-            turn.selected, self._refusal.value = move, ""
+            turn.selected = move
+            self._refusal.value = ""
             self._show_cards(turn)
             self._show_targets(turn)
 
     def _show_cards(self, turn: _TurnState) -> None:
-        view, ways = turn.view, turn.options if turn.view.phase == "raise" else []
+        view = turn.view
+        ways = turn.options if turn.view.phase == "raise" else []
         selected = turn.selected if isinstance(turn.selected, Card) else None
         if view.phase == "bid" or target_picker.pickable_cards(view):
             legal = {option.move.card for option in turn.options if isinstance(option.move, Card)}

@@ -25,7 +25,8 @@ def is_city_requested(view: View) -> bool:
 def target_prompt_html(view: View, pieces: HtmlRenderer) -> str:
     if view.question is None:
         return text(pieces.say("table.ask_start"))
-    kind, rule = "a_card" if view.question.kind == "card" else view.question.kind, view.question.action
+    kind = "a_card" if view.question.kind == "card" else view.question.kind
+    rule = view.question.action
     asked = text(pieces.say(f"table.ask_{kind}", action=pieces.narrator.action_name(rule)))
     why = [extra.text(pieces.lang) for extra in view.rules.extras if extra.id == rule and extra.text != extra.name]
     return " ".join([asked, *map(muted_html, why)])
@@ -59,11 +60,11 @@ class TargetPicker:
         on_listed: Callable[[str | None], object],
         on_confirm: Callable[[str], object],
     ) -> None:
-        self._tools, self._on_click, self._on_confirm = tools, on_click, on_confirm
-        self._buttons, self._confirm_buttons = (
-            ButtonGroup(tools, "dy-options", once=False),
-            ButtonGroup(tools, "dy-column", once=False),
-        )
+        self._tools = tools
+        self._on_click = on_click
+        self._on_confirm = on_confirm
+        self._buttons = ButtonGroup(tools, "dy-options", once=False)
+        self._confirm_buttons = ButtonGroup(tools, "dy-column", once=False)
         self._dropdown = tools.on_value_change(
             w.Dropdown(), lambda: on_listed(self._dropdown.value), "dy-target-list", HIDDEN
         )

@@ -16,7 +16,8 @@ from .tooltips import card_tooltip_html, delay_until_animated
 
 def _caption(view: View, latest: Sequence[Event], pieces: HtmlRenderer, sums: bool) -> tuple[str, str]:
     """A heading, and the sum behind it."""
-    say, narrator = pieces.say, pieces.narrator
+    say = pieces.say
+    narrator = pieces.narrator
     if won := next((event for event in latest if event.kind == "trick"), None):
         paid = [event for event in latest if event.is_income or event.is_tax]
         told = [line.text for line in narrator.narrate(paid)]
@@ -48,7 +49,8 @@ def trick_area_html(view: View, cues: AnimationSchedule, pieces: HtmlRenderer, s
     start = latest_trick_index(cues.events)
     heading, detail = map(text, _caption(view, cues.events[start:], pieces, sums))
     if any(event.kind == "trick" for event in cues.events[start:]):
-        heading, detail = delay_until_animated(heading, cues), delay_until_animated(detail, cues)
+        heading = delay_until_animated(heading, cues)
+        detail = delay_until_animated(detail, cues)
     places = []
     for place in trick_slots(view, cues):
         tip = card_tooltip_html(place.play.card.action, pieces) if place.play else ""

@@ -21,7 +21,8 @@ for archive in Path("/work/sources").iterdir():
     folder = sysconfig.get_path("stdlib" if archive.stem == "library" else "purelib")
     with zipfile.ZipFile(archive) as sources, zipfile.ZipFile(f"/work/{archive.name}", "w") as compiled:
         for name in sources.namelist():
-            content, keeps_source = sources.read(name), archive.stem == "dynasty"
+            content = sources.read(name)
+            keeps_source = archive.stem == "dynasty"
             if name.endswith(".py"):
                 target = cache_from_source(name) if keeps_source else f"{name}c"
                 compiled.writestr(target, bytecode(content, f"{folder}/{name}"))
