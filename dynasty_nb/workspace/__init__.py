@@ -9,7 +9,7 @@ import os
 import warnings
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..engine.edition import Edition, as_edition
@@ -22,7 +22,7 @@ from ..files.edition_warnings import EditionWarning, find_edition_warnings
 from ..files.editions import EDITION_SUFFIXES, read_edition, serialize_edition
 from ..files.paths import as_path, exists, locate_file, read_raw_bytes, real_path
 from ..files.saves import LoadedGame, read_game, read_save, write_game
-from ..files.website import current_website
+from ..files.website import Website, current_website
 from ..files.writing import check_writable
 from . import file_watcher
 from .agreement import AGREEMENT_NAME, AgreementFile
@@ -42,15 +42,20 @@ IN_MEMORY_EDITION = "<given>"  # stands in a record for a box that was made in a
 
 @dataclass(frozen=True)
 class Workspace:
-    """`folder` has what users name themselves, shared with the other language's folder; `home` has what we keep."""
+    """Where one user's files are.
+
+    `folder` has the files that the user names, and `home` our own records. `site` is set in a visitor's browser.
+    """
 
     folder: Path
     home: Path
+    site: Website | None = field(default=None, compare=False)
 
     @staticmethod
     def current() -> Workspace:
         """That of the working folder, with its home in DYNASTY_HOME or else in the user's data folder."""
-        return Workspace(site.folder if (site := current_website()) else real_path("."), home_folder())
+        site = current_website()
+        return Workspace(site.folder if site else real_path("."), home_folder(), site)
 
     def locate(self, path: PathLike) -> Path:
         """Where a file that the user names is, or will be."""
