@@ -57,7 +57,7 @@ class Motion(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Shapes that are scaled and then moved together. The `title` shows on pointing; `css_class` is a class for styles."""
+    """Shapes that are scaled and then moved together. `title` is their tooltip."""
 
     shapes: Sequence[Shape]
     x: float = 0
