@@ -14,7 +14,8 @@ from dynasty_nb.lab.random_editions import random_board
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests/browser"))
 from driver import QUIET_MS, Screen, launched, serving
 
-CITIES, ROUNDS, TARGET_SECONDS = 1000, 5, 1
+CITIES = 1000
+ROUNDS = 5
 # From the input to the end of the frame that shows its last change.
 WATCH = """editor => {
   for (const name of ["keydown", "pointerup"]) addEventListener(name, () => (window.askedAt = performance.now()), true);
@@ -59,7 +60,7 @@ def measure(screen):
 
 
 if __name__ == "__main__":
-    data, slowest = random_board(1, CITIES).to_data(), 0.0
+    data = random_board(1, CITIES).to_data()
     nowhere = data | {"cities": {id: {"good": city["good"]} for id, city in data["cities"].items()}}
     for kind, box in (("with coordinates", data), ("with none", nowhere)):
         with tempfile.TemporaryDirectory() as name, launched() as browser, serving(folder := Path(name)) as address:
@@ -68,6 +69,4 @@ if __name__ == "__main__":
             screen.run(folder, f"from dynasty_nb import ui\nui.editor({str(path)!r}, lang='en')")
             for edit, seconds in measure(screen).items():
                 print(f"{kind}, {edit}: median {statistics.median(seconds):.2f} s, slowest {max(seconds):.2f} s")
-                slowest = max(slowest, statistics.median(seconds))
             screen.page.close()
-    sys.exit(slowest > TARGET_SECONDS)

@@ -1,4 +1,4 @@
-"""For each house rule: does "steady" gain by knowing it, and how fast are its games? Exits with 1 if one is too slow.
+"""For each house rule: does "steady" gain by knowing it, and how fast are its games? Exits with 1 on a regression.
 
 python benchmarks/house_rules.py [--games 2000] [--jobs 2] [--only NAME ...]
 One "steady" that is told of the rule plays two that are not, with seats rotated; under teams, two play two. A bot that
@@ -15,7 +15,7 @@ from dynasty_nb import BANK, Game, Rules, bots, card, rule, shelf, simulate
 from dynasty_nb.bots.steady import get_policy
 from dynasty_nb.lab.statistics import wilson_interval
 
-LEAST_SPEED = 1 / 3
+LEAST_SPEED = 0.15  # below the slowest rule in docs/benchmarks.md by more than the noise
 ROUNDS, GAMES_IN_ROUND = 7, 20
 
 

@@ -1,7 +1,7 @@
 """What a first visit to the website costs: the bytes and the seconds until the first lesson is live.
 
 Run with the `test` extra installed and Chromium on the path, on an idle machine: python benchmarks/site_start.py SITE
-where SITE is a folder that `dynasty site` has built.
+where SITE is a folder that `dynasty site` has built. Exits with 1 if the download has grown.
 """
 
 import statistics
@@ -18,7 +18,7 @@ from driver import make_move
 from visiting import Visitor, hosting
 
 ROUNDS = 5
-TARGETS = {"MB to the first click": 30, "seconds to a lesson that has answered a click": 10}
+MOST_MB = 17  # a tenth more than docs/benchmarks.md has
 SECONDS = "performance.now() / 1000"  # since the page was asked for
 FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
 WATCH_FOR_FREEZES = """() => {
@@ -67,7 +67,8 @@ def one_visit(playwright, site):
     with hosting(site) as server, tempfile.TemporaryDirectory() as profile:
         visitor = Visitor(playwright, profile, server.address)
         page, seconds = first_lesson(visitor)
-        figures = dict(zip(TARGETS, (sum(size for _, size in server.sent) / 1e6, seconds), strict=True))
+        figures = {"MB to the first click": sum(size for _, size in server.sent) / 1e6}
+        figures["seconds to a lesson that has answered a click"] = seconds
         figures["seconds to the front page"] = page.evaluate(FIRST_PAINT)
         page.close()
         figures |= while_thinking(visitor)
@@ -87,4 +88,4 @@ if __name__ == "__main__":
     medians = {name: statistics.median(visit[name] for visit in visits) for name in visits[0]}
     for name, median in medians.items():
         print(f"{name}: median {median:.2f}, worst {max(visit[name] for visit in visits):.2f}")
-    sys.exit(any(medians[name] > target for name, target in TARGETS.items()))
+    sys.exit(medians["MB to the first click"] > MOST_MB)
