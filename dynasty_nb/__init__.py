@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from .teach.rule_lookup import find_rule
     from .ui import play
 
+__version__ = "0.2.0"
+
 __all__ = [
     "BANK",
     "DynastyError",

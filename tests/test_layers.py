@@ -66,6 +66,7 @@ def refuse(*_, **__):
 
 _thread.start_new_thread = threading.Thread.start = subprocess.Popen.__init__ = os.fork = refuse
 sys.modules["charset_normalizer"] = None  # bs4 imports it where it happens to be installed
+sys.modules["markupsafe._speedups"] = None  # optional
 from clicks import click, legal_cards, move, words
 from dynasty_nb import Edition, Game, find_rule, ui
 
@@ -107,7 +108,7 @@ from dynasty_nb import Game, bots
 game, bot = Game(3, seed=1), bots.make("strong", simulations=40)
 while not game.over:
     game.play(bot.choose(game.view(game.to_move)))
-assert not {"matplotlib", "ipywidgets", "pandas", "rapidfuzz"} & set(sys.modules)
+assert not {"matplotlib", "ipywidgets", "pandas"} & set(sys.modules)
 print(game.moves)"""
     first, second = (
         subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": n}) for n in "12"

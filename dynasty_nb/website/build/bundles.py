@@ -10,6 +10,7 @@ import gzip
 import io
 import re
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 from ...text import LANGUAGES
@@ -40,6 +41,14 @@ def write_files(folder: Path, files: Files) -> None:
 
 def _drop_unused(wheels: list[Files]) -> Files:
     return {name: content for wheel in wheels for name, content in wheel.items() if not _UNUSED.search(name)}
+
+
+def _installed_markupsafe() -> Files:
+    """MarkupSafe has no wheel for Pyodide, but works without its compiled part, so the installed copy is bundled."""
+    paths = metadata.files("markupsafe") or []
+    return {
+        str(path): path.read_binary() for path in paths if path.suffix in (".py", ".txt") or path.name == "METADATA"
+    }
 
 
 def _compile_archives(archives: dict[str, Files], pyodide: Files, scratch: Path) -> dict[str, bytes]:
@@ -82,7 +91,7 @@ def build_bundles(downloads: Downloads, package: Files, scratch: Path) -> Files:
     }
     archives = {
         "library": read_zip(io.BytesIO(pyodide["python_stdlib.zip"])),
-        "packages": _drop_unused(groups["game"]),
+        "packages": _drop_unused([*groups["game"], _installed_markupsafe()]),
         "dynasty": package | anywidget,
         "notebook": _drop_unused([*groups["notebook"], *kernel]),
     }
