@@ -17,11 +17,12 @@ from dynasty_nb.render import icons, mpl_painter
 from dynasty_nb.render.cards import TrickSlot, draw_card_face, draw_trick_slot
 from dynasty_nb.render.charts import coin_history
 from dynasty_nb.render.colours import CARD_COLOURS, PLAYER_STYLES, SHORE
+from dynasty_nb.render.html import tag
 from dynasty_nb.render.map.layout import CITY_SPACING, MAP_BOUNDS, get_map_layout
 from dynasty_nb.render.map.renderer import get_map_renderer
 from dynasty_nb.render.scenes import draw_table
 from dynasty_nb.render.shapes import PathShape, Picture, Rect
-from dynasty_nb.render.svg import render_svg
+from dynasty_nb.render.svg import render_img_tag, render_svg
 from dynasty_nb.render.text_layout import text_width
 from dynasty_nb.text.narrator import Narrator
 
@@ -44,10 +45,12 @@ def texts(picture):
 @pytest.mark.parametrize("edition", BOXES)
 @pytest.mark.parametrize("badge", [["+60"], ["+120", "5 из 12"]])
 def test_every_city_has_a_label_and_no_label_or_badge_covers_another(edition, lang, badge):
-    atlas = get_map_renderer(edition, lang)
-    badges = atlas.place_badges(dict.fromkeys(edition.cities, badge))
-    boxes = [*atlas.label_rects.values(), *(box for box, _ in badges.values())]
-    assert atlas.label_rects.keys() == edition.cities.keys() and (atlas.scale < 1 or len(badges) == len(edition.cities))
+    renderer = get_map_renderer(edition, lang)
+    badges = renderer.place_badges(dict.fromkeys(edition.cities, badge))
+    boxes = [*renderer.label_rects.values(), *(box for box, _ in badges.values())]
+    assert renderer.label_rects.keys() == edition.cities.keys() and (
+        renderer.scale < 1 or len(badges) == len(edition.cities)
+    )
     assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2)) and all(map(MAP_BOUNDS.contains, boxes))
 
 
@@ -76,7 +79,7 @@ def test_the_name_of_a_fanned_card_is_within_what_shows_of_it(lang):
     narrator = Narrator.from_game(Game(2), lang)
     for card in Edition.default().deck:
         (covered,) = (
-            each for each in draw_card_face(card, narrator, 41).shapes if getattr(each, "name", "") == "dy-covered"
+            each for each in draw_card_face(card, narrator, 41).shapes if getattr(each, "css_class", "") == "dy-covered"
         )
         name = covered.shapes[-1]
         assert (
@@ -222,6 +225,12 @@ def test_names_stay_text_in_both_painters(name):
     for source in re.findall(r'base64,([^"]+)', game._repr_html_()):
         tags = {element.tag.partition("}")[2] for element in ElementTree.fromstring(base64.b64decode(source)).iter()}
         assert "text" in tags and tags <= {"svg", "g", "path", "text", "title"}
+
+
+@pytest.mark.parametrize("render", [render_svg, render_img_tag])
+def test_a_rendered_picture_is_markup_and_its_description_is_text(render):
+    page = str(tag("p", render(Picture(1, 1, [], '"<$\x07'))))
+    assert page.startswith(("<p><svg ", "<p><img ")) and '="&quot;&lt;$\ufffd"' in page
 
 
 def test_the_coin_history_has_a_point_for_each_trick():
