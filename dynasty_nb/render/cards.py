@@ -1,4 +1,4 @@
-"""Cards, in the hand and on the table."""
+"""Cards, in a hand and in a trick."""
 
 from __future__ import annotations
 
@@ -19,22 +19,22 @@ from .text_layout import fit_text, text_width, truncate_text
 WIDTH = 80
 HEIGHT = 108
 SLOT_WIDTH = 96
-SLOT_HEIGHT = 140  # a card on the table, with its ring and its player's name
+SLOT_HEIGHT = 140  # a played card with its frame and its player's name
 NAME_SIZE = 15
-MAX_DICE = 3  # of one player's, in one trick
+MAX_DICE = 3  # shown for one player in one trick
 _SUIT_ICONS = {"♥": "heart", "♠": "spade", "♣": "club", "★": "star"}
 _NAME_BAND_PATH = f"M1 82H{WIDTH - 1}V100a7 7 0 0 1-7 7H8a7 7 0 0 1-7-7z"
 
 
 def _draw_action(action: str, name: str, colour: str, width: float) -> list[Shape]:
-    """Its sign and its name, within so much of the card's left side."""
-    words, size = fit_text(name, width - (7 if width == WIDTH else 3), 13, 9.5 if width == WIDTH else 8)
-    sign = draw_action_icon(action, name, width / 2, 55, min(42, 0.75 * width), colour)
-    return [sign, Text(width / 2, 99, words, size, "#ffffff", "middle")]
+    """The action's icon and name, centred in the leftmost `width` pixels of the card."""
+    label, size = fit_text(name, width - (7 if width == WIDTH else 3), 13, 9.5 if width == WIDTH else 8)
+    icon = draw_action_icon(action, name, width / 2, 55, min(42, 0.75 * width), colour)
+    return [icon, Text(width / 2, 99, label, size, "#ffffff", "middle")]
 
 
 def draw_card_corner(card: Card, narrator: Narrator) -> list[Shape]:
-    """The value and the sign of the colour, in the top left corner."""
+    """The card's value and its colour's symbol, in the top left corner."""
     edition = narrator.config.edition
     colour = card_colour(card.colour, edition)
     symbol = colour_symbol(card.colour, edition)
@@ -48,8 +48,12 @@ def draw_card_corner(card: Card, narrator: Narrator) -> list[Shape]:
     ]
 
 
-def draw_card_face(card: Card, narrator: Narrator, in_sight: float = WIDTH) -> Picture:
-    """Of a fanned card, only so much is `in_sight`. Its action is then drawn both ways, for a style to choose from."""
+def draw_card_face(card: Card, narrator: Narrator, visible_width: float = WIDTH) -> Picture:
+    """The front of a card.
+
+    If the next card of the hand covers all but `visible_width`, the action is drawn twice, narrow and at full width,
+    and CSS shows one of the two.
+    """
     colour = card_colour(card.colour, narrator.config.edition)
     name = narrator.action_name(card.action)
     shapes: list[Shape] = [
@@ -58,8 +62,8 @@ def draw_card_face(card: Card, narrator: Narrator, in_sight: float = WIDTH) -> P
         *draw_card_corner(card, narrator),
     ]
     whole = _draw_action(card.action, name, colour, WIDTH)
-    if in_sight < WIDTH:
-        covered = _draw_action(card.action, name, colour, in_sight)
+    if visible_width < WIDTH:
+        covered = _draw_action(card.action, name, colour, visible_width)
         shapes += [Group(covered, css_class="dy-covered"), Group(whole, css_class="dy-uncovered")]
     else:
         shapes += whole
@@ -76,7 +80,10 @@ def draw_card_back(height: float = HEIGHT) -> Picture:
 
 
 class TrickSlot(NamedTuple):
-    """A seat's place in a trick: its `play` if it has made one, and the beats of what is new there."""
+    """One seat's part in a trick: its card, if it has played, and its dice as (face, beat).
+
+    The beats say when each is animated, and are None for what has been shown before.
+    """
 
     seat: int
     play: Play | None = None
@@ -88,34 +95,35 @@ class TrickSlot(NamedTuple):
 
 
 def latest_trick_index(events: Sequence[Event]) -> int:
-    """The index of the event with which the latest trick was led; their number if there has been none."""
-    return next((at for at in reversed(range(len(events))) if events[at].rule == "lead"), len(events))
+    """The index of the event that led the latest trick, or `len(events)` if no trick has been led."""
+    return next((index for index in reversed(range(len(events))) if events[index].rule == "lead"), len(events))
 
 
-def trick_slots(view: View, cues: AnimationSchedule = NO_ANIMATION) -> list[TrickSlot]:
-    """The trick under way; or the last one, which lies there until the next is led."""
-    events = cues.events or view.events
-    timed = [
-        (events[at], cues.beat_of(at) if cues.events else None) for at in range(latest_trick_index(events), len(events))
-    ]
-    won, won_on = next(((event, beat) for event, beat in timed if event.kind == "trick"), (None, None))
+def trick_slots(view: View, schedule: AnimationSchedule = NO_ANIMATION) -> list[TrickSlot]:
+    """A slot for each seat, from the leader on, for the current trick. Between tricks, for the one just finished."""
+    events = schedule.events or view.events
+    indices = range(latest_trick_index(events), len(events))
+    timed = [(events[index], schedule.beat_of(index) if schedule.events else None) for index in indices]
+    won, won_beat = next(((event, beat) for event, beat in timed if event.kind == "trick"), (None, None))
     plays = {play.seat: play for play in (won.plays if won else view.trick)}
-    leader = next(iter(plays), view.to_move or 0)
-    places = []
+    leader = next(iter(plays), view.to_move)
+    if leader is None:  # no cards are on the table and nobody is to move
+        leader = 0
+    slots = []
     for seat in (leader, *view.rivals(leader)):
-        own = [(event, beat) for event, beat in timed if event.seat == seat]
-        laid_on = next((beat for event, beat in own if event.counted is not None), None)
-        rolls = [(event.amount, beat) for event, beat in own if event.kind == "roll"][-MAX_DICE:]
+        seat_events = [(event, beat) for event, beat in timed if event.seat == seat]
+        played_beat = next((beat for event, beat in seat_events if event.counted is not None), None)
+        rolls = [(event.amount, beat) for event, beat in seat_events if event.kind == "roll"][-MAX_DICE:]
         has_won = won is not None and won.seat == seat
         is_best = has_won if won else seat in view.leading
-        places.append(TrickSlot(seat, plays.get(seat), is_best, has_won, rolls, laid_on, won_on))
-    return places
+        slots.append(TrickSlot(seat, plays.get(seat), is_best, has_won, rolls, played_beat, won_beat))
+    return slots
 
 
-def _draw_tag(words: str, y: float, ground: str, ink: str) -> Group:
-    width = text_width(words, 17, bold=True) + 8
-    plate = rectangle(SLOT_WIDTH - 1 - width, y, width, 24, Paint(ground, FELT), 11)
-    return Group([plate, Text(SLOT_WIDTH - 1 - width / 2, y + 18, words, 17, ink, "middle", bold=True)])
+def _draw_tag(label: str, y: float, background: str, colour: str) -> Group:
+    width = text_width(label, 17, bold=True) + 8
+    plate = rectangle(SLOT_WIDTH - 1 - width, y, width, 24, Paint(background, FELT), 11)
+    return Group([plate, Text(SLOT_WIDTH - 1 - width / 2, y + 18, label, 17, colour, "middle", bold=True)])
 
 
 def _draw_played_card(play: Play, narrator: Narrator) -> list[Shape]:
@@ -133,27 +141,29 @@ def _draw_played_card(play: Play, narrator: Narrator) -> list[Shape]:
 
 
 def draw_trick_slot(place: TrickSlot, narrator: Narrator) -> Picture:
-    """For a ground of felt."""
+    """A seat's card in the trick, with its dice and the player's name. It needs a `FELT` background."""
     name = narrator.names[place.seat]
     play = place.play
     shapes: list[Shape] = [
         rectangle(10, 10, WIDTH - 4, HEIGHT - 4, Paint(stroke=CHALK, width=1.5, dashes=(5, 6), opacity=0.5), 7)
     ]
     if place.is_best:
-        rim = rectangle(4.5, 4.5, WIDTH + 7, HEIGHT + 7, Paint(stroke=GOLD, width=5 if place.has_won else 2.5), 10)
-        shapes.append(Group([rim], motion=motion_at("appear", place.won_beat if place.has_won else place.played_beat)))
+        frame = rectangle(4.5, 4.5, WIDTH + 7, HEIGHT + 7, Paint(stroke=GOLD, width=5 if place.has_won else 2.5), 10)
+        frame_beat = place.won_beat if place.has_won else place.played_beat
+        shapes.append(Group([frame], motion=motion_at("appear", frame_beat)))
     if play:
-        under = rectangle(9, 9, WIDTH - 2, HEIGHT - 2, Paint(FELT), 7)
+        backing = rectangle(9, 9, WIDTH - 2, HEIGHT - 2, Paint(FELT), 7)
         shapes.append(
-            Group([under, *_draw_played_card(play, narrator)], motion=motion_at("lay", place.played_beat, (0, 50)))
+            Group([backing, *_draw_played_card(play, narrator)], motion=motion_at("lay", place.played_beat, (0, 50)))
         )
     if place.has_won:
         medal: list[Shape] = [rectangle(-14, -14, 28, 28, Paint(GOLD, FELT), 14), draw_icon("crown", 0, -1, 19, INK)]
         shapes.append(Group(medal, 15, 50, motion=motion_at("appear", place.won_beat), css_class="dy-winner"))
-    for at, (face, beat) in enumerate(reversed(place.rolls)):
+    for index, (face, beat) in enumerate(reversed(place.rolls)):
         roll = draw_die(face, 0, 0, 29, PLAYER_STYLES[place.seat].colour)
-        shapes.append(Group([roll], SLOT_WIDTH - 17 - 31 * at, 78, motion=motion_at("roll", beat, (-30, -40))))
-    words = truncate_text(name, SLOT_WIDTH - 18, NAME_SIZE)
-    left = (SLOT_WIDTH - 17 - text_width(words, NAME_SIZE)) / 2
-    shapes += [draw_player_icon(place.seat, left + 7, 131, 12, rim=2.5), Text(left + 17, 136, words, NAME_SIZE, CHALK)]
+        shapes.append(Group([roll], SLOT_WIDTH - 17 - 31 * index, 78, motion=motion_at("roll", beat, (-30, -40))))
+    label = truncate_text(name, SLOT_WIDTH - 18, NAME_SIZE)
+    left = (SLOT_WIDTH - 17 - text_width(label, NAME_SIZE)) / 2
+    shapes.append(draw_player_icon(place.seat, left + 7, 131, 12, outline=2.5))
+    shapes.append(Text(left + 17, 136, label, NAME_SIZE, CHALK))
     return Picture(SLOT_WIDTH, SLOT_HEIGHT, shapes, f"{name}: {narrator.format_move(play.move)}" if play else name)

@@ -1,4 +1,4 @@
-"""Coins over the course of a game."""
+"""A line chart of each player's coins over a game."""
 
 from __future__ import annotations
 
@@ -23,26 +23,27 @@ _NAME_HEIGHT = 13
 
 
 def coin_history(game: PublicState) -> list[tuple[int, ...]]:
-    """Everyone's coins at the start and after each trick, worked back from the events."""
+    """Everyone's coins at the start and after each trick, computed backwards from the log."""
     coins = game.coins
     history = []
-    settled = True
+    is_trick_end = True
     for event in reversed(game.events):
-        if settled:
+        if is_trick_end:
             history.append(coins)
-        settled = event.rule == "lead"
+        is_trick_end = event.rule == "lead"
         if event.kind == "pay":
             coins = tuple(now - change for now, change in zip(coins, coin_changes([event], len(coins)), strict=True))
     return history[::-1] or [coins]
 
 
-def _ticks(most: int) -> range:
-    """At most five round numbers, from 0."""
-    power = 10 ** max(0, math.floor(math.log10(max(most, 1) / 4)))
-    return range(0, most + 1, next(step * power for step in (1, 2, 5, 10) if most / (step * power) < 5))
+def _ticks(maximum: int) -> range:
+    """At most five round axis values, starting at 0."""
+    power = 10 ** max(0, math.floor(math.log10(max(maximum, 1) / 4)))
+    return range(0, maximum + 1, next(step * power for step in (1, 2, 5, 10) if maximum / (step * power) < 5))
 
 
 def draw_coin_chart(game: PublicState, names: Sequence[str], lang: str) -> Picture:
+    """A line for each player through `coin_history`, labelled with the player's name."""
     history = coin_history(game)
     title = say("ui.coin_chart", lang)
     richest = max(1, *map(max, history))

@@ -1,6 +1,6 @@
-"""Colours. Nothing is told apart by colour alone, and no player has a card's colour.
+"""The palette, which is the same in light and dark themes.
 
-Pieces are cardboard: they bring their own ground, and look the same in a light theme and a dark one.
+Nothing is distinguished by colour alone, and no player has the colour of a card.
 """
 
 from __future__ import annotations
@@ -29,9 +29,11 @@ LOSS = "#b3261e"
 
 
 class PlayerStyle(NamedTuple):
+    """The colour and symbol that identify a seat."""
+
     colour: str
     glyph: str
-    path: str  # the same shape as a path, about 12 from its centre
+    path: str  # the glyph's shape as an SVG path, centred on (0, 0) with a radius of about 12
 
 
 PLAYER_STYLES = (
@@ -54,7 +56,8 @@ _CUSTOM_CARD_COLOURS = ("#52307c", "#00606f", "#8c1c47", "#55600f", "#9a3f12", "
 
 
 def card_colour(colour: str, edition: Edition) -> str:
+    """The CSS colour for a card colour such as "red". Colours that the edition invents get one from a spare palette."""
     if colour in CARD_COLOURS:
         return CARD_COLOURS[colour]
-    own = [other for other in edition.colours if other not in CARD_COLOURS]
-    return _CUSTOM_CARD_COLOURS[own.index(colour) % len(_CUSTOM_CARD_COLOURS)]
+    custom = [other for other in edition.colours if other not in CARD_COLOURS]
+    return _CUSTOM_CARD_COLOURS[custom.index(colour) % len(_CUSTOM_CARD_COLOURS)]

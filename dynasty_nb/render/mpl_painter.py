@@ -1,4 +1,4 @@
-"""The painter for matplotlib. Lines and letters are measured in the picture's units, so it fits axes of any size."""
+"""Paints a `Picture` with matplotlib. Line widths and font sizes scale with the axes, so any size of axes works."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ import contextlib
 import io
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
 
 import matplotlib.style
+import numpy as np
 from fontTools.pens.basePen import BasePen
 from fontTools.svgLib.path import parse_path
 from matplotlib import patheffects, text
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -24,11 +26,11 @@ from .shapes import Group, Paint, PathShape, Picture, Point, Shape, Text
 
 PIXELS_PER_INCH = 100
 _ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
-Subpath = list[tuple[Point, Any]]  # of a path: its points, each with its code
+Subpath = list[tuple[Point, np.uint8]]  # points, each with its matplotlib path code
 
 
 class Plot(Figure):
-    """A figure that shows itself as a cell's last line, with no pyplot."""
+    """A figure that a notebook displays when it is a cell's result, without pyplot."""
 
     def _repr_png_(self) -> bytes:
         picture = io.BytesIO()
@@ -38,14 +40,14 @@ class Plot(Figure):
 
 
 class _NotebookAxes(Axes):
-    """Axes that show their figure as a cell's last line."""
+    """Axes that display their figure when they are a cell's result."""
 
     def _repr_png_(self) -> bytes | None:
         return self.figure._repr_png_() if isinstance(self.figure, Plot) else None
 
 
 class _Pen(BasePen):  # type: ignore[misc]
-    """Collects a path's parts. The names of its methods are fontTools'."""
+    """Collects the subpaths that fontTools' SVG parser finds. fontTools dictates the method names."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -79,7 +81,7 @@ def _orient(part: Subpath, clockwise: bool) -> Subpath:
 
 @lru_cache(maxsize=512)
 def _parse_svg_path(notation: str, filled: bool) -> Path:
-    """matplotlib leaves a hole only where an inner part runs the other way round, so filled parts are turned so."""
+    """matplotlib leaves a hole only where a subpath winds against the one around it, so filled ones are reoriented."""
     parse_path(notation, pen := _Pen())
     paths = list(map(_as_path, pen.subpaths))
     if filled and len(paths) > 1:
@@ -88,25 +90,26 @@ def _parse_svg_path(notation: str, filled: bool) -> Path:
     return Path.make_compound_path(*paths)
 
 
-def _points_per_unit(axes: Any) -> float:
+def _points_per_unit(artist: Artist) -> float:
+    axes = artist.axes
+    assert isinstance(axes, Axes)
     (left, _), (right, _) = axes.transData.transform([(0, 0), (1, 0)])
     return float(abs(right - left) * 72 / axes.figure.dpi)
 
 
 class _ScaledPatch(PathPatch):
     def __init__(self, path: Path, paint: Paint, scale: float, opacity: float) -> None:
-        colours: dict[str, Any] = {"facecolor": paint.fill or "none", "edgecolor": paint.stroke or "none"}
-        super().__init__(
-            path, alpha=paint.opacity * opacity, capstyle="round", joinstyle="round", snap=False, **colours
-        )
+        super().__init__(path, alpha=paint.opacity * opacity, capstyle="round", joinstyle="round", snap=False)
+        self.set_facecolor(paint.fill or "none")
+        self.set_edgecolor(paint.stroke or "none")
         self._paint = paint
         self._scale = scale
 
-    def draw(self, renderer: Any) -> None:
+    def draw(self, renderer: RendererBase) -> None:
         paint = self._paint
         # A user's `lines.scale_dashes` would change the dashes.
         with matplotlib.rc_context({"lines.scale_dashes": True}) if paint.dashes else contextlib.nullcontext():
-            self.set_linewidth(paint.width * self._scale * _points_per_unit(self.axes) if paint.stroke else 0)
+            self.set_linewidth(paint.width * self._scale * _points_per_unit(self) if paint.stroke else 0)
             if paint.dashes:
                 self.set_linestyle((0, [dash / paint.width for dash in paint.dashes]))
         super().draw(renderer)
@@ -116,29 +119,24 @@ class _ScaledText(text.Text):
     def __init__(self, shape: Text, point: Point, scale: float, opacity: float) -> None:
         font = FontProperties(family=["DejaVu Serif", "DejaVu Sans"] if shape.serif else ["DejaVu Sans"])
         font.set_weight("bold" if shape.bold else "normal")
-        look: dict[str, Any] = {
-            "color": shape.colour,
-            "alpha": opacity,
-            "ha": _ALIGNMENTS[shape.anchor],
-            "fontproperties": font,
-        }
-        super().__init__(*point, shape.text, parse_math=False, usetex=False, in_layout=False, clip_on=True, **look)
+        super().__init__(*point, shape.text, color=shape.colour, fontproperties=font, parse_math=False, usetex=False)
+        self.update({"alpha": opacity, "ha": _ALIGNMENTS[shape.anchor], "in_layout": False, "clip_on": True})
         self._shape = shape
         self._scale = scale
 
     def _update_size(self) -> None:
-        unit = self._scale * _points_per_unit(self.axes)
+        unit = self._scale * _points_per_unit(self)
         self.set_fontsize(max(1, self._shape.size * unit))
         if self._shape.halo:
-            rim = min(3, 0.4 * self._shape.size) * unit
-            self.set_path_effects([patheffects.withStroke(linewidth=rim, foreground=self._shape.halo)])
+            halo_width = min(3, 0.4 * self._shape.size) * unit
+            self.set_path_effects([patheffects.withStroke(linewidth=halo_width, foreground=self._shape.halo)])
 
-    def draw(self, renderer: Any) -> None:
+    def draw(self, renderer: RendererBase) -> None:
         self._update_size()
         is_vector = isinstance(renderer, MixedModeRenderer)
         super().draw(renderer)
         if self._shape.halo and is_vector:
-            self.set_path_effects([])  # or a PDF would have the outlines of the letters, and no words to search for
+            self.set_path_effects([])  # text with effects becomes outlines in a PDF, and could not be searched
             super().draw(renderer)
 
 
@@ -158,7 +156,7 @@ def _add_shape(axes: Axes, shape: Shape, origin: Point, scale: float, opacity: f
 
 
 def paint_on_axes(picture: Picture, axes: Axes | None = None) -> Axes:
-    """Paints on the axes, or on those of a new figure. The user's `rcParams` have no say in it."""
+    """Paints on the axes, or on those of a new figure, ignoring the user's `rcParams`."""
     with matplotlib.style.context("default"):
         if axes is None:
             size = picture.width / PIXELS_PER_INCH, picture.height / PIXELS_PER_INCH

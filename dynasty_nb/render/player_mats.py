@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 
 from ..engine.events import BANK, Event, coin_changes
@@ -41,7 +42,7 @@ class _MatRenderer:
         self._columns = 1 if len(game.seats) <= MAX_MATS_PER_COLUMN else 2
         self._width = (WIDTH + GAP) / self._columns - GAP
         self._height = 58 if self._columns > 1 else 48 if set(shows) & set(ALL_SECTIONS) else 31
-        self.height = -(-len(self.seats) // self._columns) * (self._height + GAP) - GAP
+        self.height = math.ceil(len(self.seats) / self._columns) * (self._height + GAP) - GAP
 
     def top_left(self, seat: int) -> Point:
         row, column = divmod(seat, self._columns)
@@ -56,30 +57,28 @@ class _MatRenderer:
         )
 
     def _draw_highlight(self, differs: bool, x: float, y: float, width: float, height: float) -> list[Shape]:
-        return (
-            [Group([rectangle(x, y, width, height, Paint(DIFFERENCE_COLOUR), 4)], css_class="dy-differs")]
-            if differs
-            else []
-        )
+        if not differs:
+            return []
+        return [Group([rectangle(x, y, width, height, Paint(DIFFERENCE_COLOUR), 4)], css_class="dy-differs")]
 
     def _draw_coins(self, seat: int, change: int) -> tuple[list[Shape], float]:
-        """The shapes at the right of the first line, and where they start."""
+        """The coin count at the top right of a mat, and the x of its left edge."""
         game = self._game
         wide = self._columns == 1
         size, right, y = (19, self._width - 9, 22) if wide else (16, self._width - 6, 18)
         coins = game.coins[seat]
-        paid_on = self._last_beat(seat, "pay")
+        pay_beat = self._last_beat(seat, "pay")
         before = coins - coin_changes([event for _, event in self._schedule.new_events("pay")], len(game.seats))[seat]
-        figure = Text(right, y, str(coins), size, INK, "end", bold=True, serif=True)
+        amount = Text(right, y, str(coins), size, INK, "end", bold=True, serif=True)
         left = right - text_width(str(max(coins, before)), size, bold=True) - 19
         shapes = self._draw_highlight(
             any(other.coins[seat] != coins for other in self._others), left - 3, 3, right - left + 6, y + 1
         )
         shapes.append(draw_icon("coin", left + 8, y - size / 3, size - 3, DARK_GOLD))
-        landed_on = None if paid_on is None or before == coins else paid_on + 1.5
-        if landed_on is not None:
-            shapes.append(Group([figure._replace(text=str(before))], motion=Motion("vanish", landed_on)))
-        shapes.append(Group([figure], motion=motion_at("appear", landed_on), title=self._say("coins", coins=coins)))
+        arrival_beat = None if pay_beat is None or before == coins else pay_beat + 1.5
+        if arrival_beat is not None:
+            shapes.append(Group([amount._replace(text=str(before))], motion=Motion("vanish", arrival_beat)))
+        shapes.append(Group([amount], motion=motion_at("appear", arrival_beat), title=self._say("coins", coins=coins)))
         if wide:
             score, score_left = self._draw_score(seat, left - 4, y)
             shapes = shapes + score
@@ -89,11 +88,11 @@ class _MatRenderer:
             delta = Text(
                 x, y, format_signed(change), 13 if wide else 11.5, GAIN if change > 0 else LOSS, "end", bold=True
             )
-            shapes.append(Group([delta], motion=motion_at("appear", landed_on)))
+            shapes.append(Group([delta], motion=motion_at("appear", arrival_beat)))
         return shapes, left - (56 if wide else 2)
 
     def _draw_score(self, seat: int, right: float, y: float) -> tuple[list[Shape], float]:
-        """The score, if it is not the coins, and where it starts."""
+        """The score if it differs from the coin count, and the x of its left edge."""
         if (score := self._game.scores[seat]) == self._game.coins[seat]:
             return [], right
         text = self._say("points", score=score)
@@ -101,67 +100,62 @@ class _MatRenderer:
         return [shape], right - text_width(text, 11, bold=True) - 2
 
     def _draw_goods(self, seat: int, right: float) -> list[Shape]:
-        """A sign for each step of each track, or where they are too many, each good with its count."""
+        """The profit, after an icon for each step on each good's track, or an icon and a count if space is short."""
         game = self._game
         y = 35 if self._columns == 1 else 30
         profit = game.profit(seat)
         steps = game.tracks(seat)
         held = [(id, steps[id]) for id in game.edition.goods if steps.get(id)]
         size = 12 if self._columns == 1 else 11
-        figure = self._say("profit", profit=profit)
-        if 16 + 14 * len(held) + text_width(figure, size) > right:
-            figure = str(profit)
-        room = right - 16 - text_width(figure, size)
+        amount = self._say("profit", profit=profit)
+        if 16 + 14 * len(held) + text_width(amount, size) > right:
+            amount = str(profit)
+        room = right - 16 - text_width(amount, size)
         x = 12.0
-        one_each = sum(count for _, count in held) * 14 <= room
-        counted = sum(16 + text_width(str(count), 11) for _, count in held) <= room
+        fits_all_icons = sum(count for _, count in held) * 14 <= room
+        fits_counts = sum(16 + text_width(str(count), 11) for _, count in held) <= room
         shapes: list[Shape] = []
         for id, count in held:
             good = game.edition.goods[id]
-            sign = assign_good_icons(game.edition)[id]
-            width = 14 * count if one_each else 16 + text_width(str(count), 11) if counted else 14
+            icon = assign_good_icons(game.edition)[id]
+            width = 14 * count if fits_all_icons else 16 + text_width(str(count), 11) if fits_counts else 14
             if x + width > 12 + room:
                 break
-            marks = [draw_good_icon(sign, x + 7 + 14 * at, y, 14) for at in range(count if one_each else 1)]
-            marks += [Text(x + 14, y + 4, str(count), 11, SEPIA)] if counted and not one_each else []
-            shapes.append(Group(marks, title=self._say("track", good=good.name, profit=good.value(count))))
+            icons = [draw_good_icon(icon, x + 7 + 14 * index, y, 14) for index in range(count if fits_all_icons else 1)]
+            icons += [Text(x + 14, y + 4, str(count), 11, SEPIA)] if fits_counts and not fits_all_icons else []
+            shapes.append(Group(icons, title=self._say("track", good=good.name, profit=good.value(count))))
             x += width
         differs = any(other.profit(seat) != profit for other in self._others)
-        x += 4 * bool(held)
+        if held:
+            x += 4
         return [
-            *self._draw_highlight(differs, x - 2, y - 9, text_width(figure, size) + 4, 17),
+            *self._draw_highlight(differs, x - 2, y - 9, text_width(amount, size) + 4, 17),
             *shapes,
-            Text(x, y + 4.5, figure, size, SEPIA),
+            Text(x, y + 4.5, amount, size, SEPIA),
         ]
 
     def _draw_tax(self, seat: int) -> tuple[list[Shape], float]:
-        """The track and the Yarlyk, and where they start."""
+        """The tax track and the Yarlyk, and the x of their left edge."""
         game = self._game
-        rates = self._game.edition.tax
-        holds = self._game.yarlyk == seat
-        at = rates.index(game.tax[seat])
-        first = max(0, min(at - MAX_TAX_STEPS // 2, len(rates) - MAX_TAX_STEPS))
+        rates = game.edition.tax
+        has_yarlyk = game.yarlyk == seat
+        index = rates.index(game.tax[seat])
+        first = max(0, min(index - MAX_TAX_STEPS // 2, len(rates) - MAX_TAX_STEPS))
         shown = rates[first : first + MAX_TAX_STEPS]
         width = TAX_STEP_WIDTH * len(shown) + 12
         left, y = (self._width - 6 - width, 36) if self._columns == 1 else (11, 48)
         label = self._say("tax") if self._columns == 1 else ""
         label_left = left - text_width(label, 11) - 3
         seal_x = label_left - 11 if label else left + width + 9
-        differs = any((other.tax[seat], other.yarlyk == seat) != (game.tax[seat], holds) for other in self._others)
-        marker = rectangle(
-            left + TAX_STEP_WIDTH * (at - first),
-            y - 8,
-            TAX_STEP_WIDTH,
-            15,
-            Paint(GOLD if holds else SAND, EDGE, 0.6),
-            5,
-        )
-        moved_on = self._last_beat(seat, "marker")
+        differs = any((other.tax[seat], other.yarlyk == seat) != (game.tax[seat], has_yarlyk) for other in self._others)
+        marker_paint = Paint(GOLD if has_yarlyk else SAND, EDGE, 0.6)
+        marker = rectangle(left + TAX_STEP_WIDTH * (index - first), y - 8, TAX_STEP_WIDTH, 15, marker_paint, 5)
+        move_beat = self._last_beat(seat, "marker")
         track: list[Shape] = [
-            Group([marker], motion=motion_at("slide", moved_on, (-TAX_STEP_WIDTH if at else TAX_STEP_WIDTH, 0)))
+            Group([marker], motion=motion_at("slide", move_beat, (-TAX_STEP_WIDTH if index else TAX_STEP_WIDTH, 0)))
         ]
         for step, rate in enumerate(shown):
-            is_now = first + step == at
+            is_now = first + step == index
             x = left + TAX_STEP_WIDTH * (step + 0.5)
             track.append(Text(x, y + 3.5, str(rate), 11, INK if is_now else SEPIA, "middle", bold=is_now))
         track.append(Text(left + width - 11, y + 3.5, "%", 10, SEPIA))
@@ -169,54 +163,47 @@ class _MatRenderer:
         ends = min(left, seal_x - 9) - 2, max(left + width, seal_x + 9) + 2
         shapes = self._draw_highlight(differs, ends[0], y - 10, ends[1] - ends[0], 19)
         shapes.append(Group(track, title=self._say("tax_marker", rate=game.tax[seat])))
-        if holds:
+        if has_yarlyk:
             motion = motion_at("appear", self._last_beat(seat, "yarlyk"))
-            shapes.append(
-                Group(
-                    [draw_icon("yarlyk", 0, 0, 18, DARK_GOLD)], seal_x, y - 1, motion=motion, title=self._say("holder")
-                )
-            )
+            seal = draw_icon("yarlyk", 0, 0, 18, DARK_GOLD)
+            shapes.append(Group([seal], seal_x, y - 1, motion=motion, title=self._say("holder")))
         return shapes, label_left - 20
 
     def draw_mat(self, seat: int, change: int, has_turn: bool) -> Group:
         colour = PLAYER_STYLES[seat].colour
         name = self._narrator.names[seat]
         wide = self._columns == 1
-        purse, purse_left = self._draw_coins(seat, change)
+        coins, coins_left = self._draw_coins(seat, change)
         tax, tax_left = self._draw_tax(seat) if "tax" in self._sections else ([], self._width)
-        text, size = fit_text(name, purse_left - 28, 14.5 if wide else 13, 11, bold=True)
+        text, size = fit_text(name, coins_left - 28, 14.5 if wide else 13, 11, bold=True)
         y = 20 if wide else 17
         score, goods_right = ([], tax_left) if wide else self._draw_score(seat, self._width - 4, 34.5)
+        face_paint = Paint(PAPER, colour, 2) if has_turn else Paint(PAPER, EDGE, 0.7)
         shapes = [
             rectangle(1, 1, self._width - 2, self._height - 2, Paint(colour, colour if has_turn else "", 2), 7),
-            rectangle(
-                6,
-                1,
-                self._width - 7,
-                self._height - 2,
-                Paint(PAPER, colour if has_turn else EDGE, 2 if has_turn else 0.7),
-                7,
-            ),
+            rectangle(6, 1, self._width - 7, self._height - 2, face_paint, 7),
             draw_player_icon(seat, 18, y - 5, 11),
             Group([Text(27, y, text, size, colour, bold=True)], title=name),
-            *purse,
+            *coins,
             *score,
             *(self._draw_goods(seat, goods_right) if "profit" in self._sections else ()),
             *tax,
         ]
         return Group(shapes, *self.top_left(seat))
 
-    def _coins_position(self, seat: int | None, opposite: int | None) -> Point:
-        """The bank is off the mats, to the left of whoever deals with it."""
-        x, y = self.top_left((opposite if seat == BANK else seat) or 0)
+    def _coins_position(self, seat: int, counterpart: int) -> Point:
+        """Where a payment's animation starts or ends. The bank's position is at the lower left of its counterpart."""
+        x, y = self.top_left(counterpart if seat == BANK else seat)
         return (x + 30, y + self._height) if seat == BANK else (x + self._width - 62, y + 16)
 
     def draw_payments(self) -> list[Shape]:
         shapes: list[Shape] = []
         for beat, payment in self._schedule.new_events("pay"):
-            if payment.amount and {payment.seat, payment.other} <= {BANK, *self.seats}:
-                (from_x, from_y) = self._coins_position(payment.seat, payment.other)
-                (x, y) = self._coins_position(payment.other, payment.seat)
+            payer = payment.seat
+            payee = payment.other
+            if payment.amount and payer is not None and payee is not None and {payer, payee} <= {BANK, *self.seats}:
+                from_x, from_y = self._coins_position(payer, payee)
+                x, y = self._coins_position(payee, payer)
                 text = self._say("tax_flying", amount=payment.amount) if payment.is_tax else str(payment.amount)
                 width = text_width(text, 13, bold=True) + 32
                 coin: list[Shape] = [
@@ -238,7 +225,7 @@ class _MatRenderer:
 
 
 def needs_mats(shows: Collection[str]) -> bool:
-    """Whether a lesson that shows these pieces needs any mat."""
+    """Whether any of the parts of the table named in `shows` is drawn on a mat."""
     return bool({"coins", "own_mat", *ALL_SECTIONS} & set(shows))
 
 
@@ -252,10 +239,10 @@ def draw_mats(
     others: Collection[PublicState] = (),
     shows: Collection[str] = ALL_SECTIONS,
 ) -> Picture:
-    """The mat of the seat whose `turn` it is has a rim, and each shows what the `latest` events paid or cost.
+    """The players' mats, each with its change in coins over the `latest` events.
 
-    What differs in `others` is lit. Beside the coins, it `shows` "profit" and "tax" if they are named; with "own_mat",
-    only the first seat has one.
+    The mat of seat `turn` is outlined, and values that differ in any of the `others` games are highlighted. Coins are
+    always drawn; `shows` may add "profit" and "tax", and "own_mat" limits the picture to the first seat.
     """
     mats = _MatRenderer(game, narrator, cues, others, shows)
     changes = coin_changes(latest, len(game.seats))

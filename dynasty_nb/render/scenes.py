@@ -1,7 +1,8 @@
-"""Pieces laid out together, for pictures that stand still."""
+"""Still pictures composed of several parts of the table, and the functions that arrange pictures."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 
 from ..engine.moves import Card
@@ -20,10 +21,12 @@ GAP = 6
 
 
 def sort_hand(view: View) -> list[Card]:
+    """The viewer's cards in display order: by colour, then by value."""
     return sorted(view.hand, key=lambda card: (view.edition.colours.index(card.colour), card.value))
 
 
 def vstack(pictures: Sequence[Picture], gap: float = GAP) -> Picture:
+    """The pictures one under another, aligned left."""
     shapes = []
     y = 0.0
     for picture in pictures:
@@ -34,6 +37,7 @@ def vstack(pictures: Sequence[Picture], gap: float = GAP) -> Picture:
 
 
 def hstack(pictures: Sequence[Picture], gap: float = GAP) -> Picture:
+    """The pictures side by side, aligned at the top."""
     shapes = []
     x = 0.0
     for picture in pictures:
@@ -55,19 +59,19 @@ def add_background(picture: Picture, colour: str = CLOTH, margin: float = GAP) -
     return Picture(width, height, shapes, picture.description)
 
 
-def _draw_card_row(pictures: Sequence[Picture], caption: str, ground: str, ink: str, largest: float) -> Picture:
-    """Cards side by side under a caption, in as many lines as they need."""
+def _draw_card_row(pictures: Sequence[Picture], caption: str, background: str, ink: str, largest: float) -> Picture:
+    """Cards side by side under a caption, wrapped into rows and scaled by at most `largest`."""
     width = pictures[0].width + 3
     height = pictures[0].height + 3
-    in_line = min(len(pictures), 6)
-    scale = min(largest, (player_mats.WIDTH - 12) / (width * in_line))
-    total = 26 + -(-len(pictures) // in_line) * height * scale
+    columns = min(len(pictures), 6)
+    scale = min(largest, (player_mats.WIDTH - 12) / (width * columns))
+    total = 26 + math.ceil(len(pictures) / columns) * height * scale
     shapes: list[Shape] = [
-        rectangle(0, 0, player_mats.WIDTH, total, Paint(ground), 8),
+        rectangle(0, 0, player_mats.WIDTH, total, Paint(background), 8),
         Text(9, 16, truncate_text(caption, player_mats.WIDTH - 18, 12), 12, ink),
     ]
-    for at, picture in enumerate(pictures):
-        line, column = divmod(at, in_line)
+    for index, picture in enumerate(pictures):
+        line, column = divmod(index, columns)
         shapes.append(picture.to_group(7 + column * width * scale, 22 + line * height * scale, scale))
     return Picture(player_mats.WIDTH, total, shapes, f"{caption}. {', '.join(each.description for each in pictures)}.")
 
@@ -79,7 +83,7 @@ def draw_board(view: View, narrator: Narrator) -> Picture:
 
 
 def draw_trick(view: View, narrator: Narrator, largest: float = 0.7) -> Picture:
-    """The trick under way, or the last one."""
+    """The current trick, or the one just finished. Its cards are scaled by at most `largest`."""
     lang = narrator.lang
     places = cards.trick_slots(view)
     caption = (
@@ -89,10 +93,10 @@ def draw_trick(view: View, narrator: Narrator, largest: float = 0.7) -> Picture:
 
 
 def draw_hand(view: View, narrator: Narrator) -> Picture:
+    """The viewer's cards. The view must be that of a seat which holds some."""
+    assert view.seat is not None
     faces = [cards.draw_card_face(card, narrator) for card in sort_hand(view)]
-    return _draw_card_row(
-        faces, say("ui.hand_of", narrator.lang, who=narrator.names[view.seat or 0]), CLOTH, SEPIA, 0.75
-    )
+    return _draw_card_row(faces, say("ui.hand_of", narrator.lang, who=narrator.names[view.seat]), CLOTH, SEPIA, 0.75)
 
 
 def draw_excerpt(
@@ -102,7 +106,11 @@ def draw_excerpt(
     others: Collection[PublicState] = (),
     ringed: Collection[str] = (),
 ) -> list[Picture]:
-    """Just the pieces that a lesson or a dispute `shows`, all as wide as a mat. What differs in `others` is lit."""
+    """The parts of the table named in `shows`, for a lesson or a dispute, each as wide as the mats.
+
+    The names are "timeline", "trick", "map", "battles" and those of `draw_mats`. Values that differ in the `others`
+    games are highlighted, and the `ringed` cities are circled.
+    """
     parts = []
     if "timeline" in shows:
         parts.append(scale_to_width(draw_timeline(view, narrator), player_mats.WIDTH))
@@ -118,11 +126,11 @@ def draw_excerpt(
     return parts
 
 
-def draw_sidebar(view: View, narrator: Narrator, battles: bool = True) -> Picture:
-    """The mats, the battles, the trick under way and the seat's hand, where there are any."""
+def draw_sidebar(view: View, narrator: Narrator) -> Picture:
+    """The mats, the battles, the current trick and the viewer's hand, leaving out those that are empty."""
     lang = narrator.lang
     parts = [player_mats.draw_mats(view, narrator, turn=view.to_move)]
-    if battles and view.edition.battles:
+    if view.edition.battles:
         parts.append(draw_battles(view, lang))
     if view.trick:
         parts.append(draw_trick(view, narrator))
@@ -142,7 +150,7 @@ def _draw_result(view: View, narrator: Narrator) -> Picture:
 
 
 def draw_table(view: View, narrator: Narrator) -> Picture:
-    """All that the view shows."""
+    """The whole table as the viewer sees it."""
     board = draw_board(view, narrator)
     side = draw_sidebar(view, narrator)
     if view.over:

@@ -1,4 +1,4 @@
-"""What every picture is made of. Lengths are in pixels at the picture's natural size, from its top left."""
+"""The shapes that every picture is made of. Lengths are in pixels, measured from the picture's top left corner."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ MotionName = Literal["appear", "lay", "roll", "slide", "vanish", "fly"]
 
 
 class Paint(NamedTuple):
-    """An empty colour is not painted."""
+    """The fill and outline of a path. An empty colour is not painted; `width` is the outline's."""
 
     fill: str = ""
     stroke: str = ""
@@ -21,14 +21,14 @@ class Paint(NamedTuple):
 
 
 class PathShape(NamedTuple):
-    """A `path` in SVG's notation. A closed part inside another is a hole."""
+    """A `path` in SVG notation. A closed subpath inside another makes a hole."""
 
     path: str
     paint: Paint
 
 
 class Text(NamedTuple):
-    """One line, with its baseline at `y`. A `halo` is a rim of colour that keeps it legible over other things."""
+    """One line of text with its baseline at `y`. `halo` is the colour of an outline that keeps it legible."""
 
     x: float
     y: float
@@ -42,10 +42,7 @@ class Text(NamedTuple):
 
 
 class Motion(NamedTuple):
-    """How a group comes to look as it does, `beat` beats after it is shown. It may travel from `offset`.
-
-    What will "vanish" or "fly" is not part of the finished picture, and a painter that has no motion leaves it out.
-    """
+    """An animation of a group, starting `beat` beats after the picture is shown, from a displacement of `offset`."""
 
     name: MotionName
     beat: float
@@ -53,6 +50,7 @@ class Motion(NamedTuple):
 
     @property
     def is_transient(self) -> bool:
+        """Whether the group is visible only while it is animated. Still pictures leave it out."""
         return self.name in ("vanish", "fly")
 
 
@@ -73,7 +71,7 @@ Shape = PathShape | Text | Group
 
 
 class Picture(NamedTuple):
-    """The `description` is for those who cannot see it."""
+    """Shapes on a canvas of a given size. `description` is the text for screen readers."""
 
     width: float
     height: float
@@ -81,11 +79,13 @@ class Picture(NamedTuple):
     description: str = ""
 
     def to_group(self, x: float, y: float, scale: float = 1) -> Group:
-        """As a part of another picture."""
+        """The picture as a shape, to be placed in another picture with its top left corner at (x, y)."""
         return Group(self.shapes, x, y, scale)
 
 
 class Rect(NamedTuple):
+    """An axis-aligned rectangle, for layout. To draw one, use `rectangle`."""
+
     left: float
     top: float
     right: float
@@ -97,6 +97,14 @@ class Rect(NamedTuple):
         return Rect(x - width / 2, y - height / 2, x + width / 2, y + height / 2)
 
     @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
     def centre(self) -> Point:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
@@ -106,12 +114,12 @@ class Rect(NamedTuple):
         )
 
     def contains(self, other: Rect) -> bool:
-        across = self.left <= other.left and other.right <= self.right
-        return across and self.top <= other.top and other.bottom <= self.bottom
+        fits_width = self.left <= other.left and other.right <= self.right
+        return fits_width and self.top <= other.top and other.bottom <= self.bottom
 
 
 def format_length(number: float) -> str:
-    """A length to a tenth of a pixel."""
+    """A length as text, rounded to a tenth of a pixel."""
     return f"{round(number, 1) + 0:g}"
 
 
@@ -131,22 +139,17 @@ def circle(x: float, y: float, radius: float, paint: Paint) -> PathShape:
     return PathShape(circle_path(x, y, radius), paint)
 
 
-def rectangle(x: float, y: float, width: float, height: float, paint: Paint, rounding: float = 0) -> PathShape:
-    if not rounding:
-        return PathShape(
-            (
-                f"M{format_length(x)} {format_length(y)}"
-                f"h{format_length(width)}v{format_length(height)}h{format_length(-width)}z"
-            ),
-            paint,
-        )
-    r = format_length(rounding)
-    across = width - 2 * rounding
-    down = height - 2 * rounding
+def rectangle(x: float, y: float, width: float, height: float, paint: Paint, corner_radius: float = 0) -> PathShape:
+    if not corner_radius:
+        sides = f"h{format_length(width)}v{format_length(height)}h{format_length(-width)}z"
+        return PathShape(polyline_path([(x, y)]) + sides, paint)
+    r = format_length(corner_radius)
+    inner_width = width - 2 * corner_radius
+    inner_height = height - 2 * corner_radius
     arc = f"a{r} {r} 0 0 1 "
     return PathShape(
-        f"M{format_length(x + rounding)} {format_length(y)}"
-        f"h{format_length(across)}{arc}{r} {r}v{format_length(down)}{arc}-{r} {r}"
-        f"h{format_length(-across)}{arc}-{r} -{r}v{format_length(-down)}{arc}{r} -{r}z",
+        f"M{format_length(x + corner_radius)} {format_length(y)}"
+        f"h{format_length(inner_width)}{arc}{r} {r}v{format_length(inner_height)}{arc}-{r} {r}"
+        f"h{format_length(-inner_width)}{arc}-{r} -{r}v{format_length(-inner_height)}{arc}{r} -{r}z",
         paint,
     )

@@ -1,11 +1,11 @@
-"""How much room words take, with no font at hand."""
+"""Measures, shortens and wraps text. Widths come from a table of letters, so no font has to be loaded."""
 
 from __future__ import annotations
 
 import textwrap
 import unicodedata
 
-# In font sizes: the wider of DejaVu Sans and DejaVu Serif, which are the widest fonts that a painter uses.
+# As fractions of the font size: the wider of DejaVu Sans and DejaVu Serif, the widest fonts that a painter uses.
 _LETTERS_BY_WIDTH = {
     0.35: "' ,./:;\\ijl|’",
     0.4: "!()-IJ[]ft",
@@ -26,49 +26,53 @@ _DEFAULT_WIDTH = 1.05
 _BOLD_FACTOR = 1.1
 
 
-def text_width(words: str, size: float, bold: bool = False) -> float:
-    letters = (letter for letter in unicodedata.normalize("NFD", words) if not unicodedata.combining(letter))
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    """An upper estimate of the text's width at font size `size`."""
+    letters = (letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
     return sum(_WIDTHS.get(letter, _DEFAULT_WIDTH) for letter in letters) * size * (_BOLD_FACTOR if bold else 1)
 
 
-def truncate_text(words: str, room: float, size: float, bold: bool = False) -> str:
-    """The words, with an ellipsis if they need more room. What tells namesakes apart stays: a number, or an initial."""
-    words = " ".join(words.split())
-    if text_width(words, size, bold) <= room:
-        return words
-    head, _, last = words.rpartition(" ")
-    if head and last[0].isupper() and text_width(f"{head} {last[0]}…", size, bold) > room:
-        words = head
+def truncate_text(text: str, max_width: float, size: float, bold: bool = False) -> str:
+    """The text, cut with an ellipsis if it is too wide.
+
+    A final digit or the last word's initial is kept, so that similar names can still be told apart.
+    """
+    text = " ".join(text.split())
+    if text_width(text, size, bold) <= max_width:
+        return text
+    head, _, last = text.rpartition(" ")
+    if head and last[0].isupper() and text_width(f"{head} {last[0]}…", size, bold) > max_width:
+        text = head
         ending = f"…{last[0]}."
     else:
-        ending = "…" + (words[-1] if words[-1].isdigit() else "")
-    kept = words[: int(room / size / min(_LETTERS_BY_WIDTH))]
-    while kept and text_width(kept + ending, size, bold) > room:
+        ending = "…" + (text[-1] if text[-1].isdigit() else "")
+    kept = text[: int(max_width / size / min(_LETTERS_BY_WIDTH))]
+    while kept and text_width(kept + ending, size, bold) > max_width:
         kept = kept[:-1]
     return kept.rstrip() + ending
 
 
-def fit_text(words: str, room: float, size: float, least: float, bold: bool = False) -> tuple[str, float]:
-    """The words and their size: made smaller to fit, down to the `least`, and only then shortened."""
-    size = max(least, min(size, 0.99 * room / max(text_width(words, 1, bold), 1)))
-    return truncate_text(words, room, size, bold), size
+def fit_text(text: str, max_width: float, size: float, min_size: float, bold: bool = False) -> tuple[str, float]:
+    """The text and a font size at which it fits. The font shrinks down to `min_size`; after that the text is cut."""
+    size = max(min_size, min(size, 0.99 * max_width / max(text_width(text, 1, bold), 1)))
+    return truncate_text(text, max_width, size, bold), size
 
 
-def wrap_two_lines(words: str, room: float, size: float) -> list[str]:
-    """The words on one line, or else on two."""
-    if text_width(words, size) <= room:
-        return [words]
+def wrap_two_lines(text: str, max_width: float, size: float) -> list[str]:
+    """The text on one or two lines, cut if it needs more."""
+    if text_width(text, size) <= max_width:
+        return [text]
     first, *rest = textwrap.wrap(
-        words, max(1, int(len(words) * room / text_width(words, size))), break_long_words=False
+        text, max(1, int(len(text) * max_width / text_width(text, size))), break_long_words=False
     )
-    return [truncate_text(line, room, size) for line in (first, " ".join(rest)) if line]
+    return [truncate_text(line, max_width, size) for line in (first, " ".join(rest)) if line]
 
 
-def wrap_text(words: str, room: float, size: float, bold: bool = False) -> list[str]:
-    """The words on as many lines as they need."""
+def wrap_text(text: str, max_width: float, size: float, bold: bool = False) -> list[str]:
+    """The text on as many lines as it needs. Words are never split."""
     lines: list[str] = []
-    for word in words.split():
-        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= room:
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size, bold) <= max_width:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
@@ -76,4 +80,5 @@ def wrap_text(words: str, room: float, size: float, bold: bool = False) -> list[
 
 
 def format_signed(number: float) -> str:
+    """The number with a plus or a typographic minus sign."""
     return f"{number:+}".replace("-", "−")

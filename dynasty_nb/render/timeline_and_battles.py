@@ -1,4 +1,4 @@
-"""The timeline and the battles that are left."""
+"""The timeline, and the battles that have not been won yet."""
 
 from __future__ import annotations
 
@@ -21,13 +21,14 @@ MAX_BATTLES = 8
 
 
 def next_timeline_event_text(game: PublicState, narrator: Narrator) -> str:
+    """A sentence that names the timeline's next step, or "" at the last step."""
     if game.time + 1 == len(game.timeline):
         return ""
     return say("ui.next_event", narrator.lang, step=narrator.describe_step(game.timeline[game.time + 1]))
 
 
-def draw_timeline(game: PublicState, narrator: Narrator, cues: AnimationSchedule = NO_ANIMATION) -> Picture:
-    """A long timeline shows the steps around the time token."""
+def draw_timeline(game: PublicState, narrator: Narrator, schedule: AnimationSchedule = NO_ANIMATION) -> Picture:
+    """The timeline with the time token on it. Of a long timeline, only the steps around the token are shown."""
     steps = game.timeline
     now = game.time
     y = 16
@@ -39,7 +40,7 @@ def draw_timeline(game: PublicState, narrator: Narrator, cues: AnimationSchedule
         rectangle(0, 0, layout.WIDTH, TIMELINE_HEIGHT, Paint(CLOTH), 8),
         PathShape(polyline_path(ends), Paint(stroke=EDGE, width=2.5)),
     ]
-    moved_on = max((beat for beat, _ in cues.new_events("time")), default=None)
+    move_beat = max((beat for beat, _ in schedule.new_events("time")), default=None)
     for at in shown:
         step = steps[at]
         x = 26 + (at - first) * gap
@@ -56,18 +57,18 @@ def draw_timeline(game: PublicState, narrator: Narrator, cues: AnimationSchedule
         circle(0, 0, 13, Paint(INK, GOLD, 2.5)),
         draw_action_icon(event, narrator.action_name(event), 0, 0, 15, PAPER, INK),
     ]
-    motion = motion_at("slide", moved_on, (-gap, 0))
+    motion = motion_at("slide", move_beat, (-gap, 0))
     shapes.append(Group(marker, 26 + (now - first) * gap, y, motion=motion, title=narrator.describe_step(steps[now])))
     place = say("table.time_now", narrator.lang, step=narrator.describe_step(steps[now]), at=now + 1, steps=len(steps))
     return Picture(layout.WIDTH, TIMELINE_HEIGHT, shapes, f"{place} {next_timeline_event_text(game, narrator)}".strip())
 
 
 def draw_battles(game: PublicState, lang: str) -> Picture:
-    """Each token has the faces that win it, and its prize."""
+    """A token for each remaining battle, showing the die faces that win it and its prize."""
     battles = [game.edition.battles[id] for id in game.battles]
     shown = battles if len(battles) <= MAX_BATTLES else battles[: MAX_BATTLES - 1]
-    in_row = min(BATTLES_PER_ROW, max(2, len(battles)))
-    width = (player_mats.WIDTH + player_mats.GAP) / in_row - player_mats.GAP if battles else player_mats.WIDTH
+    columns = min(BATTLES_PER_ROW, max(2, len(battles)))
+    width = (player_mats.WIDTH + player_mats.GAP) / columns - player_mats.GAP if battles else player_mats.WIDTH
     descriptions = [say("table.battle", lang, name=b.name, faces=b.faces, prize=b.prize) for b in battles]
     tokens: list[tuple[list[Shape], str]] = []
     for battle, description in zip(shown, descriptions, strict=False):
@@ -87,13 +88,8 @@ def draw_battles(game: PublicState, lang: str) -> Picture:
     plate = rectangle(0, 0, width, BATTLE_HEIGHT, Paint(SAND), 7)
     groups = []
     for at, (shapes, title) in enumerate(tokens):
-        row, column = divmod(at, in_row)
-        groups.append(
-            Group(
-                [plate, *shapes],
-                column * (width + player_mats.GAP),
-                row * (BATTLE_HEIGHT + player_mats.GAP),
-                title=title,
-            )
-        )
+        row, column = divmod(at, columns)
+        x = column * (width + player_mats.GAP)
+        y = row * (BATTLE_HEIGHT + player_mats.GAP)
+        groups.append(Group([plate, *shapes], x, y, title=title))
     return Picture(player_mats.WIDTH, groups[-1].y + BATTLE_HEIGHT, groups, " ".join(descriptions))

@@ -1,1 +1,1 @@
-"""The map: where cities, waters and words go, and the layers that are drawn from that."""
+"""The map of an edition. `layout` positions the cities, `labels` their names, and `renderer` draws the result."""

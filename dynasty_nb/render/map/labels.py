@@ -1,4 +1,4 @@
-"""Where names and badges go: beside their cities, and never over a city or one another."""
+"""Positions city names and badges beside their cities, never over a city or over one another."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _DIRECTIONS = [math.radians(degrees) for degrees in (90, 0, 180, 270, *(d for d 
 
 
 class RectIndex:
-    """Boxes on the map, kept by where they are so that a big board is searched quickly."""
+    """A spatial index of rectangles on a grid, for fast overlap tests on a large map."""
 
     def __init__(self, rects: Iterable[Rect] = ()) -> None:
         self._cells: defaultdict[tuple[int, int], list[Rect]] = defaultdict(list)
@@ -32,69 +32,75 @@ class RectIndex:
             cell.append(rect)
 
     def overlapping(self, rect: Rect) -> Iterator[Rect]:
-        """Those that it overlaps, perhaps more than once."""
+        """The stored rectangles that overlap `rect`. One may be yielded more than once."""
         return (other for cell in self._cells_under(rect) for other in cell if other.overlaps(rect))
 
     def has_room_for(self, rect: Rect) -> bool:
+        """Whether `rect` lies within the map and overlaps nothing."""
         return MAP_BOUNDS.contains(rect) and next(self.overlapping(rect), None) is None
 
 
-def rects_around(point: Point, reach: float, size: Point) -> Iterator[Rect]:
-    """Boxes of a size that touch the square which reaches so far from the spot, all round it."""
-    (x, y) = point
-    (width, height) = size
-    for way in _DIRECTIONS:
-        across = math.cos(way)
-        down = math.sin(way)
-        out = max(abs(across), abs(down))
-        centre = x + across / out * (reach + width / 2 + 0.01), y + down / out * (reach + height / 2 + 0.01)
+def rects_around(point: Point, clearance: float, size: Point) -> Iterator[Rect]:
+    """Candidate rectangles of `size` on all sides of a point, `clearance` away from it, the most readable first."""
+    x, y = point
+    width, height = size
+    for angle in _DIRECTIONS:
+        dx = math.cos(angle)
+        dy = math.sin(angle)
+        longer = max(abs(dx), abs(dy))
+        centre = x + dx / longer * (clearance + width / 2 + 0.01), y + dy / longer * (clearance + height / 2 + 0.01)
         yield Rect.from_centre(centre, width, height)
 
 
-def _ambiguity(rect: Rect, own: Point, rivals: Sequence[Point]) -> float:
-    """How easily a label here is taken for another city's."""
+def _ambiguity(rect: Rect, own: Point, other_cities: Sequence[Point]) -> float:
+    """A penalty for a label that is about as close to another city as to its own."""
 
     def distance(point: Point) -> float:
         return math.dist(point, clamp_point(rect, *point)) + math.dist(point, rect.centre) / 3
 
-    return sum(max(0, distance(own) + 8 - distance(point)) for point in rivals)
+    return sum(max(0, distance(own) + 8 - distance(point)) for point in other_cities)
 
 
 def place_labels(
     positions: Mapping[str, Point],
-    reaches: Mapping[str, float],
+    clearances: Mapping[str, float],
     sizes: Mapping[str, Point],
-    fixed: RectIndex,
-    roads: RectIndex,
+    obstacles: RectIndex,
+    routes: RectIndex,
 ) -> dict[str, Rect]:
-    """A box for each of `sizes`, off the `roads` if it can be. Where there is no room, later ones are left out."""
+    """A rectangle for each city's label, clear of `obstacles` and, if possible, of `routes`.
+
+    The cities in `sizes` are in order of priority: where space runs out, later ones get no label.
+    """
     choices: dict[str, Sequence[Rect]] = {}
     for city, size in sizes.items():
-        free = [rect for rect in rects_around(positions[city], reaches[city], size) if fixed.has_room_for(rect)]
-        rivals = [
+        free = [rect for rect in rects_around(positions[city], clearances[city], size) if obstacles.has_room_for(rect)]
+        other_cities = [
             point
             for other, point in positions.items()
             if other != city and math.dist(point, positions[city]) < 2 * size[0]
         ]
         costs = {
-            rect: len(set(roads.overlapping(rect))) + min(at, 6) / 3 + _ambiguity(rect, positions[city], rivals)
-            for at, rect in enumerate(free)
+            rect: len(set(routes.overlapping(rect)))
+            + min(rank, 6) / 3
+            + _ambiguity(rect, positions[city], other_cities)
+            for rank, rect in enumerate(free)
         }
         if free:
             choices[city] = sorted(free, key=costs.__getitem__)
     picks = {city: rects[0] for city, rects in choices.items()}
     for _ in range(6):
-        settled = RectIndex(picks.values())
+        picked = RectIndex(picks.values())
         clashing = [
-            city for city, rect in picks.items() if any(other is not rect for other in settled.overlapping(rect))
+            city for city, rect in picks.items() if any(other is not rect for other in picked.overlapping(rect))
         ]
         for city in sorted(clashing, key=lambda city: -len(choices[city])):
             others = [rect for other, rect in picks.items() if other != city]
             picks[city] = min(choices[city], key=lambda rect: sum(map(rect.overlaps, others)))
     placed = {}
-    written = RectIndex()
+    taken = RectIndex()
     for city, pick in picks.items():
-        if rect := next(filter(written.has_room_for, (pick, *choices[city])), None):
+        if rect := next(filter(taken.has_room_for, (pick, *choices[city])), None):
             placed[city] = rect
-            written.add(rect)
+            taken.add(rect)
     return placed

@@ -1,5 +1,6 @@
-"""An edition's map in three layers: the `background`, which never changes, the `draw_cities`, and the `draw_highlights`
-on top.
+"""Draws an edition's map in layers, so that a panel sends only the layer that changed.
+
+From the bottom up: `background`, which never changes, then `draw_cities`, then `draw_highlights`.
 """
 
 from __future__ import annotations
@@ -42,7 +43,7 @@ MAX_LABEL_WIDTH = 92
 BADGE_SIZE = 11.5
 MAX_LABELLED_CITIES = 200
 _ROUTE_CURVATURE = 0.07
-Badge = Sequence[str]  # its lines, of which the first matters most
+Badge = Sequence[str]  # the lines of a note beside a city; only the first is drawn if space is short
 
 
 class _LabelLayout(NamedTuple):
@@ -51,26 +52,30 @@ class _LabelLayout(NamedTuple):
 
 
 class MapRenderer:
-    def __init__(self, edition: Edition, lang: str, figures: Mapping[str, str] = {}, magnified: float = 1) -> None:
-        """`figures` are written under the names of their cities. A map that is `magnified` for print names them all."""
+    """Draws one edition's map in one language. `get_map_renderer` returns a cached one."""
+
+    def __init__(
+        self, edition: Edition, lang: str, annotations: Mapping[str, str] = {}, magnification: float = 1
+    ) -> None:
+        """`annotations` go under the cities' names. A `magnification` over 1 is for print, and labels every city."""
         self.edition = edition
         self._lang = lang
-        self._annotations = figures
-        self._magnification = magnified
+        self._annotations = annotations
+        self._magnification = magnification
         self.positions, self.scale, self._projection = get_map_layout(edition)
         self._radii = {
             city: (CAPITAL_RADIUS if city == edition.capital else RADIUS) * self.scale for city in self.positions
         }
         sides = {city: 2 * radius + min(2, 8 * self.scale) for city, radius in self._radii.items()}
         self._token_rects = {city: Rect.from_centre(self.positions[city], side, side) for city, side in sides.items()}
-        x, y = self.positions.get(edition.capital, (0, 0))  # a box that is being entered may have none yet
+        x, y = self.positions.get(edition.capital, (0, 0))  # the editor's draft may have no capital yet
         self._crown_rect = Rect.from_centre(
             (x, y - (CAPITAL_RADIUS + 8) * self.scale), 18 * self.scale, 16 * self.scale
         )
 
     def _route_curve(self, start: str, end: str) -> tuple[complex, complex, complex]:
-        """A route bends the same way from whichever end it is drawn."""
-        one, other = (complex(*spot) for spot in sorted((self.positions[start], self.positions[end])))
+        """The start, control point and end of a route's Bézier curve, which is the same in both directions."""
+        one, other = (complex(*point) for point in sorted((self.positions[start], self.positions[end])))
         return one, (one + other) / 2 - 1j * _ROUTE_CURVATURE * (other - one), other
 
     def _routes_path(self, routes: Collection[tuple[str, str]]) -> str:
@@ -80,32 +85,32 @@ class MapRenderer:
         )
 
     def _label_lines(self, city: str, size: float) -> list[Text]:
-        """A city's label, not yet in its place."""
+        """The lines of a city's label, not yet positioned."""
         entry = self.edition.cities[city]
         name = " ".join(entry.name(self._lang).split()) + (f"\xa0×{entry.steps}" if entry.steps != 1 else "")
-        room = MAX_LABEL_WIDTH * size / LABEL_SIZE * (1 if " " in name else 1.4)
-        look = Text(0, 0, "", size, INK, "middle", bold=city == self.edition.capital, serif=True, halo=PARCHMENT)
-        lines = [look._replace(text=line) for line in wrap_two_lines(name, room, size)]
+        max_width = MAX_LABEL_WIDTH * size / LABEL_SIZE * (1 if " " in name else 1.4)
+        template = Text(0, 0, "", size, INK, "middle", bold=city == self.edition.capital, serif=True, halo=PARCHMENT)
+        lines = [template._replace(text=line) for line in wrap_two_lines(name, max_width, size)]
         if city in self._annotations:
-            lines.append(look._replace(text=self._annotations[city], colour=LOSS, bold=True, serif=False))
+            lines.append(template._replace(text=self._annotations[city], colour=LOSS, bold=True, serif=False))
         return lines
 
     @property
     def label_rects(self) -> dict[str, Rect]:
-        """The room that each city's label takes. On a crowded board some have none."""
+        """The rectangle of each city's label. On a crowded map, some cities have no label."""
         return self._label_layout.labels
 
     @cached_property
     def _label_layout(self) -> _LabelLayout:
-        """The letters shrink until every label has room."""
+        """The font shrinks until every label fits, or until its minimum size."""
         is_printed = self._magnification > 1
-        least = MIN_LABEL_SIZE / self._magnification
-        size = max(least, LABEL_SIZE * (0.7 * self.scale if is_printed else self.scale**0.7))
-        while len(labels := self._place_labels(size)) < len(self.positions) and size > least:
-            size = max(least, size - min(1, size / 4))
-        for city in self.positions.keys() - labels.keys() if is_printed else ():  # over something, as there is no room
-            (x, y) = self.positions[city]
-            (width, height) = self._label_size(city, size)
+        min_size = MIN_LABEL_SIZE / self._magnification
+        size = max(min_size, LABEL_SIZE * (0.7 * self.scale if is_printed else self.scale**0.7))
+        while len(labels := self._place_labels(size)) < len(self.positions) and size > min_size:
+            size = max(min_size, size - min(1, size / 4))
+        for city in self.positions.keys() - labels.keys() if is_printed else ():  # in print, overlap rather than omit
+            x, y = self.positions[city]
+            width, height = self._label_size(city, size)
             labels[city] = Rect.from_centre((x, y + self._radii[city] + height / 2), width, height)
         return _LabelLayout(size, labels)
 
@@ -117,28 +122,28 @@ class MapRenderer:
 
     def _place_labels(self, size: float) -> dict[str, Rect]:
         first = [city for city in (self.edition.capital, *self._annotations) if city in self.positions]
-        names_all = len(self.positions) <= MAX_LABELLED_CITIES or self._magnification > 1
-        cities = dict.fromkeys([*first, *self.positions] if names_all else first[:MAX_LABELLED_CITIES])
+        labels_all = len(self.positions) <= MAX_LABELLED_CITIES or self._magnification > 1
+        cities = dict.fromkeys([*first, *self.positions] if labels_all else first[:MAX_LABELLED_CITIES])
         sizes = {city: self._label_size(city, size) for city in cities}
-        roads = RectIndex()
+        routes = RectIndex()
         for route in self.edition.routes if len(self.positions) <= MAX_SPARSE_CITIES else ():
-            one, bend, other = self._route_curve(*route)
+            one, control, other = self._route_curve(*route)
             steps = int(abs(other - one) / 6) + 1
             for t in (step / steps for step in range(steps)):
-                spot = one * (1 - t) ** 2 + 2 * bend * t * (1 - t) + other * t**2
-                roads.add(Rect.from_centre((spot.real, spot.imag), 2, 2))
-        reaches = {city: radius + 4.5 * self.scale for city, radius in self._radii.items()}
+                point = one * (1 - t) ** 2 + 2 * control * t * (1 - t) + other * t**2
+                routes.add(Rect.from_centre((point.real, point.imag), 2, 2))
+        clearances = {city: radius + 4.5 * self.scale for city, radius in self._radii.items()}
         return place_labels(
-            self.positions, reaches, sizes, RectIndex([*self._token_rects.values(), self._crown_rect]), roads
+            self.positions, clearances, sizes, RectIndex([*self._token_rects.values(), self._crown_rect]), routes
         )
 
     def _draw_label(self, city: str, rect: Rect) -> list[Shape]:
-        """It hugs its city, as the font may be narrower than its box."""
+        """The text is aligned towards its city, because the real font may be narrower than the rectangle."""
         size = self._label_layout.size
         city_x = self.positions[city][0]
         lines = [
-            line._replace(x=rect.centre[0], y=rect.top + size * (0.88 + 1.1 * at))
-            for at, line in enumerate(self._label_lines(city, size))
+            line._replace(x=rect.centre[0], y=rect.top + size * (0.88 + 1.1 * index))
+            for index, line in enumerate(self._label_lines(city, size))
         ]
         margin = 1.5 * min(1, size / MIN_LABEL_SIZE)
         if rect.left >= city_x:
@@ -151,22 +156,24 @@ class MapRenderer:
         goods = list(self.edition.goods.items())
         shown = goods[:8]
         y = HEIGHT - LEGEND_HEIGHT / 2 - 1
-        room = min(125.0, (WIDTH - 36) / max(1, len(shown)))
+        max_width = min(125.0, (WIDTH - 36) / max(1, len(shown)))
         shapes: list[Shape] = [Text(WIDTH - 18, y + 4, "…", 12, INK)] if goods != shown else []
-        for at, (id, good) in enumerate(shown):
-            x = WIDTH / 2 + (at - len(shown) / 2) * room
+        for index, (id, good) in enumerate(shown):
+            x = WIDTH / 2 + (index - len(shown) / 2) * max_width
             worth = f" +{good.value(1) - good.value(0)}"
             name = good.name(self._lang)
-            size = fit_text(good.name(self._lang) + worth, room - 24, 12.5, 8)[1]
-            text = truncate_text(name, room - 24 - text_width(worth, size), size) + worth
-            sign = draw_good_icon(assign_good_icons(self.edition)[id], x + 10, y, 15)
-            shapes.append(Group([sign, Text(x + 21, y + 4.5, text, size, INK, serif=True)], title=name))
+            size = fit_text(name + worth, max_width - 24, 12.5, 8)[1]
+            text = truncate_text(name, max_width - 24 - text_width(worth, size), size) + worth
+            icon = draw_good_icon(assign_good_icons(self.edition)[id], x + 10, y, 15)
+            shapes.append(Group([icon, Text(x + 21, y + 4.5, text, size, INK, serif=True)], title=name))
         return shapes
 
     @cached_property
     def background(self) -> Picture:
-        roads = self._routes_path(self.edition.routes)
+        """The land, waters, routes, legend and city names."""
+        routes = self._routes_path(self.edition.routes)
         scale = max(0.35 / self._magnification, self.scale)
+        dashes = (3.5, 3.5) if scale > 0.5 else ()
         land = rectangle(0, 0, WIDTH, HEIGHT, Paint(SAND), 8)
         glow = [
             rectangle(n, n, WIDTH - 2 * n, HEIGHT - LEGEND_HEIGHT - 2 * n, Paint(CLOTH, opacity=0.13), 2 * n)
@@ -178,31 +185,23 @@ class MapRenderer:
             *(draw_waters(self._projection) if self._projection else ()),
             rectangle(3, 3, WIDTH - 6, MAP_BOUNDS.bottom - 2, Paint(stroke=SAND, width=4)),
             rectangle(5, 5, WIDTH - 10, MAP_BOUNDS.bottom - 6, Paint(stroke=ROUTE), 2),
-            PathShape(roads, Paint(stroke=PAPER, width=4.5 * scale, opacity=0.8)),
-            PathShape(
-                roads,
-                Paint(
-                    stroke=ROUTE,
-                    width=1.7 * scale,
-                    dashes=(3.5, 3.5) if scale > 0.5 else (),
-                    opacity=max(0.5, self.scale),
-                ),
-            ),
+            PathShape(routes, Paint(stroke=PAPER, width=4.5 * scale, opacity=0.8)),
+            PathShape(routes, Paint(stroke=ROUTE, width=1.7 * scale, dashes=dashes, opacity=max(0.5, self.scale))),
             *self._draw_legend(),
             *(line for city, rect in self.label_rects.items() for line in self._draw_label(city, rect)),
         ]
         return Picture(WIDTH, HEIGHT, shapes)
 
     def draw_city(self, city: str, owner: int | None, colour: str = PAPER) -> Group:
-        """A city as its owner's token, or else as a disc of a colour. It shows its good where there is room."""
+        """A city as its owner's token, or as a disc of `colour`. It shows its good's icon if it is large enough."""
         radius = self._radii[city]
-        sign = assign_good_icons(self.edition)[self.edition.cities[city].good]
+        icon = assign_good_icons(self.edition)[self.edition.cities[city].good]
         if owner is None:
-            shapes: list[Shape] = [circle(0, 0, radius - 1 * self.scale, Paint(colour, SEPIA, 1.4 * self.scale))]
+            shapes: list[Shape] = [circle(0, 0, radius - self.scale, Paint(colour, SEPIA, 1.4 * self.scale))]
         else:
-            shapes = [draw_player_icon(owner, 0, 0, 2 * radius, rim=1.5)]
+            shapes = [draw_player_icon(owner, 0, 0, 2 * radius, outline=1.5)]
             colour = PLAYER_STYLES[owner].colour
-        shapes += [draw_good_icon(sign, 0, 0, radius * 1.15, colour)] if radius * self._magnification > 4 else []
+        shapes += [draw_good_icon(icon, 0, 0, radius * 1.15, colour)] if radius * self._magnification > 4 else []
         return Group(shapes, *self.positions[city])
 
     def _draw_territory(self, seat: int, cities: Collection[str]) -> PathShape:
@@ -212,11 +211,11 @@ class MapRenderer:
         return PathShape(dots + self._routes_path(inner), paint)
 
     def draw_cities(
-        self, owners: Mapping[str, int], cues: AnimationSchedule = NO_ANIMATION, colours: Mapping[str, str] = {}
+        self, owners: Mapping[str, int], schedule: AnimationSchedule = NO_ANIMATION, colours: Mapping[str, str] = {}
     ) -> Picture:
-        """The cities in their owners' colours, or in the `colours` given."""
-        changes = {}  # each city's beat, and who held it before
-        for beat, event in reversed(list(cues.new_events("capture", "release"))):
+        """The layer of cities and their owners' territories. A city with no owner takes its colour from `colours`."""
+        changes = {}  # for each city that changed hands: the beat, and the previous owner
+        for beat, event in reversed(list(schedule.new_events("capture", "release"))):
             changes[event.detail] = beat, event.other if event.kind == "capture" else event.seat
         shapes: list[Shape] = []
         for seat in sorted(set(owners.values())):
@@ -226,8 +225,8 @@ class MapRenderer:
         for city in self.positions:
             token = self.draw_city(city, owners.get(city), colours.get(city, PAPER))
             if city in changes:
-                beat, earlier = changes[city]
-                shapes.append(self.draw_city(city, earlier)._replace(motion=Motion("vanish", beat)))
+                beat, previous_owner = changes[city]
+                shapes.append(self.draw_city(city, previous_owner)._replace(motion=Motion("vanish", beat)))
                 token = token._replace(motion=Motion("appear", beat))
             shapes.append(token)
         if self.edition.capital:
@@ -235,7 +234,7 @@ class MapRenderer:
         return Picture(WIDTH, HEIGHT, shapes)
 
     def place_badges(self, badges: Mapping[str, Badge]) -> dict[str, tuple[Rect, Badge]]:
-        """Where each badge goes, and those of its lines for which there is room. The last resort is its own city."""
+        """Each badge's rectangle and the lines that fit. If there is no room beside its city, a badge covers it."""
         taken = RectIndex([*self._token_rects.values(), self._crown_rect, *self.label_rects.values()])
         placed: dict[str, tuple[Rect, Badge]] = {}
         choices = {
@@ -245,48 +244,51 @@ class MapRenderer:
         }
         for city in sorted(choices, key=lambda city: len(choices[city])):
             own_token = {self._token_rects[city]}
-            if found := next((each for each in choices[city] if set(taken.overlapping(each[0])) <= own_token), None):
-                placed[city] = found
-                taken.add(found[0])
+            for rect, lines in choices[city]:
+                if set(taken.overlapping(rect)) <= own_token:
+                    placed[city] = rect, lines
+                    taken.add(rect)
+                    break
         return placed
 
     def _badge_candidates(self, city: str, badge: Badge, taken: RectIndex) -> list[tuple[Rect, Badge]]:
         sizes = {lines: _badge_size(lines) for lines in (tuple(badge), tuple(badge[:1])) if lines}
-        reach = self._radii[city] + 1
-        spot = self.positions[city]
-        near = [(rect, lines) for lines, size in sizes.items() for rect in rects_around(spot, reach, size)]
-        free = [each for each in near if taken.has_room_for(each[0]) and self._is_nearest(city, each[0].centre)]
-        return [*free, *((Rect.from_centre(spot, *size), lines) for lines, size in sizes.items())]
+        clearance = self._radii[city] + 1
+        point = self.positions[city]
+        near = [(rect, lines) for lines, size in sizes.items() for rect in rects_around(point, clearance, size)]
+        free = [(rect, text) for rect, text in near if taken.has_room_for(rect) and self._is_nearest(city, rect.centre)]
+        return [*free, *((Rect.from_centre(point, *size), lines) for lines, size in sizes.items())]
 
     def _is_nearest(self, city: str, point: Point) -> bool:
-        """Or a badge could be taken for another city's."""
-        distances = {other: abs(complex(*spot) - complex(*point)) for other, spot in self.positions.items()}
+        """Whether this city is clearly the nearest to the point, so that a badge there is not read as another's."""
+        distances = {other: abs(complex(*position) - complex(*point)) for other, position in self.positions.items()}
         own = distances.pop(city)
         return own * 1.15 < min(distances.values())
 
     def draw_path(self, stops: Sequence[str]) -> Picture:
-        """The routes from each city to the next, to go under the cities."""
+        """A layer that highlights the routes between consecutive `stops`. It goes under the cities."""
         paint = Paint(stroke=LOSS, width=4.5 * max(0.4, self.scale))
         return Picture(WIDTH, HEIGHT, [PathShape(self._routes_path([route]), paint) for route in pairwise(stops)])
 
     def draw_highlights(
-        self, lit: Collection[str] = (), badges: Mapping[str, Badge] = {}, ringed: Collection[str] = ()
+        self, selectable: Collection[str] = (), badges: Mapping[str, Badge] = {}, ringed: Collection[str] = ()
     ) -> Picture:
-        """Cities that are `lit` can be picked, and `ringed` ones are pointed out."""
+        """The top layer: gold rings on `selectable` cities, dark rings on `ringed` ones, and the badges."""
         shapes: list[Shape] = []
-        for at, city in enumerate(self.positions):
+        for index, city in enumerate(self.positions):
             radius = self._radii[city] + 2 * self.scale
-            (x, y) = self.positions[city]
-            if city in lit:
-                rims = [
+            x, y = self.positions[city]
+            if city in selectable:
+                rings = [
                     circle(x, y, radius, Paint(stroke=c, width=w * self.scale))
                     for c, w in ((DARK_GOLD, 5), (GOLD, 3.4))
                 ]
-                shapes.append(Group(rims, css_class=f"dy-lit dy-lit-{at}"))
+                shapes.append(Group(rings, css_class=f"dy-lit dy-lit-{index}"))
             if city in ringed:
                 halo = circle(x, y, radius + 6, Paint(stroke=GOLD, width=12, opacity=0.45))
-                rim = circle(x, y, radius + 2 * (city in lit), Paint(stroke=INK, width=max(1.5, 3 * self.scale)))
-                shapes.append(Group([halo, rim], css_class="dy-ringed"))
+                ring_radius = radius + 2 if city in selectable else radius
+                ring = circle(x, y, ring_radius, Paint(stroke=INK, width=max(1.5, 3 * self.scale)))
+                shapes.append(Group([halo, ring], css_class="dy-ringed"))
         shapes += [_draw_badge(rect, lines) for rect, lines in self.place_badges(badges).values()]
         return Picture(WIDTH, HEIGHT, shapes)
 
@@ -304,12 +306,13 @@ class MapRenderer:
         return Picture(WIDTH, HEIGHT, shapes)
 
     def describe(self, owners: Mapping[str, int], names: Sequence[str]) -> str:
+        """The map as text for screen readers: who owns which city."""
         cities = self.edition.cities
         held = [f"{cities[city].name(self._lang)}: {names[seat]}" for city, seat in owners.items() if names]
         return "; ".join([say("ui.map", self._lang), *held])
 
     def draw(self, owners: Mapping[str, int], names: Sequence[str] = (), ringed: Collection[str] = ()) -> Picture:
-        """All the layers together."""
+        """All the layers in one picture."""
         shapes = [
             *self.background.shapes,
             *self.draw_cities(owners).shapes,
@@ -319,14 +322,16 @@ class MapRenderer:
 
 
 def _badge_size(lines: Badge) -> Point:
-    return max(text_width(line, BADGE_SIZE, bold=not at) for at, line in enumerate(lines)) + 6, 12.5 * len(lines) + 4
+    width = max(text_width(line, BADGE_SIZE, bold=row == 0) for row, line in enumerate(lines))
+    return width + 6, 12.5 * len(lines) + 4
 
 
 def _draw_badge(rect: Rect, lines: Badge) -> Group:
-    plate = rectangle(rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top, Paint(INK, EDGE, 0.5), 5)
+    plate = rectangle(rect.left, rect.top, rect.width, rect.height, Paint(INK, EDGE, 0.5), 5)
+    x = rect.centre[0]
     text = (
-        Text(rect.centre[0], rect.top + 12.5 * (at + 1), line, BADGE_SIZE, PAPER if at else GOLD, "middle", bold=not at)
-        for at, line in enumerate(lines)
+        Text(x, rect.top + 12.5 * (row + 1), line, BADGE_SIZE, GOLD if row == 0 else PAPER, "middle", bold=row == 0)
+        for row, line in enumerate(lines)
     )
     return Group([plate, *text])
 

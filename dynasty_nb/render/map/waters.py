@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 from functools import cache
-from typing import Any
 
 from ..colours import SHORE, WATER
 from ..icons import DATA_DIR
@@ -13,29 +12,32 @@ from .layout import MAP_BOUNDS, Projection, clamp_point
 
 
 @cache
-def _load_waters() -> Any:
-    return json.loads((DATA_DIR / "waters.json").read_text(encoding="utf-8"))
+def _load_waters() -> dict[str, list[list[list[float]]]]:
+    """Lines of [longitude, latitude], under "rivers", "seas" and "lakes"."""
+    return dict(json.loads((DATA_DIR / "waters.json").read_text(encoding="utf-8")))
 
 
-def _clip_line(line: list[list[float]], place: Projection) -> list[Point]:
-    """What is off the map is laid along its edge, under the frame."""
-    positions = [place(lon, lat) for lon, lat in line]
-    cut = [clamp_point(MAP_BOUNDS, *spot) for spot in positions]
-    if not any(spot == kept for spot, kept in zip(positions, cut, strict=True)):
+def _clip_line(line: list[list[float]], project: Projection) -> list[Point]:
+    """Projects a line onto the map. Points outside it move to its edge, where the frame hides them."""
+    positions = [project(lon, lat) for lon, lat in line]
+    clamped = [clamp_point(MAP_BOUNDS, *position) for position in positions]
+    if not any(before == after for before, after in zip(positions, clamped, strict=True)):
         return []
-    points = [(round(x), round(y)) for x, y in cut]
+    points = [(round(x), round(y)) for x, y in clamped]
     kept: list[Point] = [points[0]]
     for point, following in zip(points[1:], [*points[2:], None], strict=True):
-        in_line = following and any(kept[-1][axis] == point[axis] == following[axis] for axis in (0, 1))
-        if point != kept[-1] and not in_line:
+        is_collinear = following and any(kept[-1][axis] == point[axis] == following[axis] for axis in (0, 1))
+        if point != kept[-1] and not is_collinear:
             kept.append(point)
     return kept if len(kept) > 1 else []
 
 
-def draw_waters(place: Projection) -> list[Shape]:
+def draw_waters(project: Projection) -> list[Shape]:
+    """The waters that fall within the map, given the function from longitude and latitude to pixels."""
+
     def path(kind: str, ending: str) -> str:
         return "".join(
-            polyline_path(points) + ending for line in _load_waters()[kind] if (points := _clip_line(line, place))
+            polyline_path(points) + ending for line in _load_waters()[kind] if (points := _clip_line(line, project))
         )
 
     layers = (

@@ -1,1 +1,1 @@
-"""The game on paper. Lengths here are in millimetres, from the top left of a piece or a page."""
+"""Lays out the print kit. Lengths in this package are in millimetres, from the top left of a piece or a page."""

@@ -1,4 +1,4 @@
-"""The pages that are read: the cover, the rules, the aid, and what a variant changes."""
+"""The kit's text pages: the cover, the rules, the player aid, and the list of a variant's changes."""
 
 from __future__ import annotations
 
@@ -22,10 +22,12 @@ SIDE_MARGIN = 15
 TOP_MARGIN = 14
 _FONT_SIZE = 3.2
 _MIN_FONT_SIZE = 2.2
-_AID_MARKS = {"stated": "", "inferred": "°", "invented": "†"}  # anything else is a house rule, and is marked ★
+_AID_MARKS = {"stated": "", "inferred": "°", "invented": "†"}  # by standing; any other is a house rule, marked ★
 
 
 class Booklet:
+    """Makes the text pages for the narrator's edition, rules and language."""
+
     def __init__(self, narrator: Narrator, paper: PaperSize) -> None:
         self._narrator = narrator
         self._paper = paper
@@ -40,25 +42,21 @@ class Booklet:
         self, part: str, title: str, paragraphs: Sequence[Paragraph], columns: int, size: float = _FONT_SIZE
     ) -> list[Page]:
         def area(page: int) -> Rect:
-            return Rect(
-                SIDE_MARGIN,
-                TOP_MARGIN if page else TOP_MARGIN + 12,
-                self._paper.width - SIDE_MARGIN,
-                self._paper.bottom,
-            )
+            top = TOP_MARGIN if page else TOP_MARGIN + 12
+            return Rect(SIDE_MARGIN, top, self._paper.width - SIDE_MARGIN, self._paper.bottom)
 
         first, *others = flow_into_columns(paragraphs, area, columns, size)
-        words, title_size = fit_text(title, self._paper.width - 2 * SIDE_MARGIN, 6.5, 3, bold=True)
-        heading = Text(SIDE_MARGIN, TOP_MARGIN + 6, words, title_size, BLACK, bold=True, serif=True)
+        text, title_size = fit_text(title, self._paper.width - 2 * SIDE_MARGIN, 6.5, 3, bold=True)
+        heading = Text(SIDE_MARGIN, TOP_MARGIN + 6, text, title_size, BLACK, bold=True, serif=True)
         return [Page(self._paper, [part], shapes) for shapes in ([heading, *first], *others)]
 
     @property
     def edition_note(self) -> str:
-        """Whose box it is."""
+        """A sentence that says whether the edition is the built-in one or the user's."""
         return self._say("our_box" if is_built_in_edition(self._edition) else "own_box")
 
     def cover_page(self, contents: Mapping[str, str], players: int, backs: bool) -> Page:
-        """`contents` has the pages of each part."""
+        """The cover, with a ruler to check the print scale. `contents` is the result of `page_ranges`."""
         paper = self._paper
         right = self._paper.width - SIDE_MARGIN
         needs = ["need_die", "need_tools", "need_sleeves", "need_pencil"]
@@ -85,8 +83,8 @@ class Booklet:
             size -= 0.1
         y = paper.bottom - 8
         ticks = "".join(
-            polyline_path([(SIDE_MARGIN + 10 * at, y - (2 if at % 5 else 3.5)), (SIDE_MARGIN + 10 * at, y)])
-            for at in range(11)
+            polyline_path([(SIDE_MARGIN + 10 * tick, y - (2 if tick % 5 else 3.5)), (SIDE_MARGIN + 10 * tick, y)])
+            for tick in range(11)
         )
         shapes: list[Shape] = [
             draw_icon("crown", SIDE_MARGIN + 10, 27, 20, DARK_GOLD),
@@ -103,7 +101,9 @@ class Booklet:
         return Page(paper, ["cover"], shapes)
 
     def rules_pages(self) -> list[Page]:
-        def worded(clause: Clause) -> str:
+        """The full rules, each clause with its standing."""
+
+        def with_standing(clause: Clause) -> str:
             standing = self._say(f"rule.{clause.standing}")
             return f"{'★ ' if clause.is_changed else ''}{clause.text} [{standing}]"
 
@@ -111,21 +111,24 @@ class Booklet:
         is_changed = any(entry.is_changed for entry in rules)
         paragraphs = [Paragraph(self._say("rules_changed" if is_changed else "ui.sheet_unchanged"))]
         for entry in rules:
-            paragraphs += [Paragraph(entry.title, is_heading=True), Paragraph(" ".join(map(worded, entry.clauses)))]
+            paragraphs += [
+                Paragraph(entry.title, is_heading=True),
+                Paragraph(" ".join(map(with_standing, entry.clauses))),
+            ]
         paragraphs += [Paragraph(self._say(key), scale=0.8) for key in ("rule.legend", "rule.credit")]
         return self._paginate("rules", self._say("ui.sheet_title"), paragraphs, 2)
 
     def aid_pages(self) -> list[Page]:
-        """Always one page: the letters shrink, and what still has no room is left to the rules."""
-        reminders = BriefRules(self._edition, self._rules, self._lang)
+        """The player aid, always one page: the font shrinks, and what still does not fit is left out."""
+        brief_rules = BriefRules(self._edition, self._rules, self._lang)
         narrator = self._narrator
 
-        def marked(clauses: Iterable[Clause]) -> str:
+        def with_marks(clauses: Iterable[Clause]) -> str:
             return " ".join(c.text + ("★" if c.is_changed else _AID_MARKS.get(c.standing, "★")) for c in clauses)
 
         def section(rule: str, *more: str) -> list[Paragraph]:
-            title = reminders.get_entry(rule).title
-            texts = (marked(reminders.get_entry(each).clauses) for each in (rule, *more))
+            title = brief_rules.get_entry(rule).title
+            texts = (with_marks(brief_rules.get_entry(each).clauses) for each in (rule, *more))
             return [Paragraph(title, is_heading=True), *map(Paragraph, texts)]
 
         paragraphs = [*section("goal"), *section("deal"), *section("trick", "follow", "action")]
@@ -136,7 +139,7 @@ class Booklet:
             name = narrator.action_name(action)
             sign = Picture(0, 0, [draw_action_icon(action, name, 0, 0, 24, BLACK, WHITE)]).to_group(0, 0, 1 / 24)
             paragraphs.append(Paragraph(f"{name} ×{count}", is_heading=True, icon=sign))
-            paragraphs.append(Paragraph(marked(reminders.get_entry(action).clauses)))
+            paragraphs.append(Paragraph(with_marks(brief_rules.get_entry(action).clauses)))
         ending = [Paragraph(self._say("aid_marks"), scale=0.8)]
         size = 3.6
         while len(pages := self._paginate("aid", self._say("aid_title"), paragraphs + ending, 2, size)) > 1:
@@ -148,7 +151,7 @@ class Booklet:
         return pages
 
     def changes_pages(self) -> list[Page]:
-        """None for our box under the default rules."""
+        """How the edition and rules differ from the defaults. Empty if they do not."""
         sections = {self._say("changed_rules"): describe_rule_changes(self._edition, self._rules, self._lang)}
         paragraphs = []
         for title, lines in (sections | describe_edition_changes(self._edition, self._lang)).items():

@@ -1,4 +1,4 @@
-"""Cards at the size that sleeves are made for, each with its rule on it."""
+"""Printed cards, sized for standard sleeves, each with the text of its rule."""
 
 from __future__ import annotations
 
@@ -19,28 +19,22 @@ WIDTH = 63
 HEIGHT = 88
 COLUMNS = 3
 ROWS = 3
-_BORDER = 2.5  # so that a cut that strays does not show
-
-
-def _draw_card_body(colour: str, sign: Shape, name: str, rule: str) -> list[Shape]:
-    inner = WIDTH - 2 * _BORDER
-    title, size = fit_text(name, inner - 4, 5.5, 2.6, bold=True)
-    return [
-        rectangle(_BORDER, _BORDER, inner, HEIGHT - 2 * _BORDER, Paint(stroke=colour, width=1), 4),
-        sign,
-        rectangle(_BORDER, 50, inner, 9.5, Paint(colour)),
-        Text(WIDTH / 2, 54.75 + 0.36 * size, title, size, WHITE, "middle", bold=True),
-        *fit_text_in_rect(rule, Rect(5, 61, WIDTH - 5, HEIGHT - 4), 3.1, 1.9),
-    ]
+_BORDER = 2.5  # blank, so that an inexact cut does not show
 
 
 def draw_printed_card(card: Card, narrator: Narrator, rule: str) -> Picture:
-    """Its colour is also a sign and a word, for a printer that has only black."""
+    """A card's front. Its colour is also given as a symbol and a word, for black-and-white printers."""
     colour = card_colour(card.colour, narrator.config.edition)
     name = narrator.action_name(card.action)
     word, size = fit_text(built_in_name("colour", card.colour)(narrator.lang), 23, 3.4, 2)
+    inner = WIDTH - 2 * _BORDER
+    title, title_size = fit_text(name, inner - 4, 5.5, 2.6, bold=True)
     shapes = [
-        *_draw_card_body(colour, draw_action_icon(card.action, name, WIDTH / 2, 33, 27, colour, WHITE), name, rule),
+        rectangle(_BORDER, _BORDER, inner, HEIGHT - 2 * _BORDER, Paint(stroke=colour, width=1), 4),
+        draw_action_icon(card.action, name, WIDTH / 2, 33, 27, colour, WHITE),
+        rectangle(_BORDER, 50, inner, 9.5, Paint(colour)),
+        Text(WIDTH / 2, 54.75 + 0.36 * title_size, title, title_size, WHITE, "middle", bold=True),
+        *fit_text_in_rect(rule, Rect(5, 61, WIDTH - 5, HEIGHT - 4), 3.1, 1.9),
         Group(cards.draw_card_corner(card, narrator), 2.4, 2.4, 0.5),
         Text(WIDTH - 6, 10, word, size, BLACK, "end"),
     ]
@@ -48,7 +42,7 @@ def draw_printed_card(card: Card, narrator: Narrator, rule: str) -> Picture:
 
 
 def draw_yarlyk_card(lang: str, rule: str) -> Picture:
-    """It lies in front of its holder, so it is wider than high and cannot be taken for a card of the deck."""
+    """The Yarlyk, in landscape format so that it is not mistaken for a card of the deck."""
     name = say("ui.yarlyk", lang)
     shapes: list[Shape] = [
         rectangle(_BORDER, _BORDER, 95 - 2 * _BORDER, 45 - 2 * _BORDER, Paint(stroke=DARK_GOLD, width=1.2), 4),
@@ -62,7 +56,10 @@ def draw_yarlyk_card(lang: str, rule: str) -> Picture:
 def card_pages(
     deck: Sequence[Card], narrator: Narrator, rules: Mapping[str, str], paper: PaperSize, backs: bool
 ) -> list[Page]:
-    """`rules` are by action. Each sheet's `backs` come right after it, for a printer that turns on the long edge."""
+    """Sheets of cards. `rules` maps each action to its text.
+
+    With `backs`, each sheet is followed by its reverse side, for duplex printing that flips on the long edge.
+    """
     left = (paper.width - COLUMNS * WIDTH) / 2
     top = (paper.height - ROWS * HEIGHT) / 2 - 1.7
     scale = (WIDTH - 2 * _BORDER) / cards.WIDTH

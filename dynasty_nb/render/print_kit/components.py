@@ -1,4 +1,4 @@
-"""What lies around the board: mats, the timeline, battles, tokens and money."""
+"""The printed pieces other than the board and the cards: mats, the timeline, battles, tokens and money."""
 
 from __future__ import annotations
 
@@ -20,18 +20,18 @@ MAX_CITY_TOKENS = 30  # for each player
 _CELL_SIZE = 21
 _CELLS_PER_ROW = 7
 _MAT_HEADER_HEIGHT = 13
-_BANKNOTES_PER_PLAYER = {1: 5, 5: 2, 10: 6, 50: 3, 100: 7, 500: 2, 1000: 2}  # for each player
+_BANKNOTES_PER_PLAYER = {1: 5, 5: 2, 10: 6, 50: 3, 100: 7, 500: 2, 1000: 2}  # the count, by denomination
 
 
-def _draw_track_rows(sign: Shape, name: str, values: Sequence[str]) -> Iterator[list[Shape]]:
-    """A long track goes on in further lines. Each value stays in sight above the token."""
+def _draw_track_rows(icon: Shape, name: str, values: Sequence[str]) -> Iterator[list[Shape]]:
+    """A track, wrapped into rows. Each value is at the top of its cell, where a token does not cover it."""
     for first in range(0, len(values), _CELLS_PER_ROW):
-        shapes = [sign, *fit_text_in_rect(name, Rect(16, 7, 38, 19), 3.8, 2, "start", bold=True)] if first == 0 else []
+        shapes = [icon, *fit_text_in_rect(name, Rect(16, 7, 38, 19), 3.8, 2, "start", bold=True)] if first == 0 else []
         for at, value in enumerate(values[first : first + _CELLS_PER_ROW]):
             x = 39 + at * _CELL_SIZE
-            (words, size) = fit_text(value, _CELL_SIZE - 3, 4, 2, bold=True)
+            text, size = fit_text(value, _CELL_SIZE - 3, 4, 2, bold=True)
             shapes.append(rectangle(x, 0.3, _CELL_SIZE - 0.8, _CELL_SIZE - 0.8, Paint(stroke=SEPIA, width=0.3), 1.5))
-            shapes.append(Text(x + _CELL_SIZE / 2 - 0.4, 4.8, words, size, BLACK, "middle", bold=True))
+            shapes.append(Text(x + _CELL_SIZE / 2 - 0.4, 4.8, text, size, BLACK, "middle", bold=True))
             if first + at == 0:
                 shapes.append(
                     circle(x + _CELL_SIZE / 2 - 0.4, 12.8, 5, Paint(stroke=GREY, width=0.25, dashes=(0.8, 0.8)))
@@ -40,18 +40,18 @@ def _draw_track_rows(sign: Shape, name: str, values: Sequence[str]) -> Iterator[
 
 
 def draw_mat(edition: Edition, seat: int, lang: str) -> list[Picture]:
-    """A player's profit and tax tracks. They take several pieces if they are too many for a page."""
+    """A player's profit and tax tracks, split into several pieces if they do not fit on a page."""
     lines: list[list[Shape]] = []
     for id, good in edition.goods.items():
-        sign = draw_good_icon(assign_good_icons(edition)[id], 9.5, 10, 9)
-        lines += _draw_track_rows(sign, good.name(lang), [str(value) for value in good.track])
+        icon = draw_good_icon(assign_good_icons(edition)[id], 9.5, 10, 9)
+        lines += _draw_track_rows(icon, good.name(lang), [str(value) for value in good.track])
     seal = draw_icon("yarlyk", 9.5, 10, 9, DARK_GOLD)
     lines += _draw_track_rows(seal, say("ui.tax", lang), [f"{rate}%" for rate in edition.tax])
     name = say("log.player", lang, number=seat + 1)
-    most = int((MAX_PIECE_HEIGHT - _MAT_HEADER_HEIGHT - 3) // _CELL_SIZE)
+    max_rows = int((MAX_PIECE_HEIGHT - _MAT_HEADER_HEIGHT - 3) // _CELL_SIZE)
     pieces = []
-    for first in range(0, len(lines), most):
-        own = lines[first : first + most]
+    for first in range(0, len(lines), max_rows):
+        own = lines[first : first + max_rows]
         height = _MAT_HEADER_HEIGHT + len(own) * _CELL_SIZE + 3
         shapes: list[Shape] = [
             rectangle(
@@ -67,7 +67,7 @@ def draw_mat(edition: Edition, seat: int, lang: str) -> list[Picture]:
 
 
 def draw_timeline_strips(narrator: Narrator, in_row: int = 4) -> list[Picture]:
-    """In strips, each read from the left."""
+    """The timeline, cut into strips of `in_row` steps."""
     steps = narrator.config.timeline
     width = MAX_PIECE_WIDTH / in_row
     height = 44
@@ -116,27 +116,27 @@ def draw_battle_token(battle: Battle, lang: str) -> Picture:
     return Picture(width, height, shapes, description)
 
 
-def tokens_per_player(setup: GameConfig) -> int:
-    """One for each good, one for the tax, and those for cities."""
-    edition = setup.edition
-    return len(edition.goods) + 1 + (1 if setup.has_one_city_token else min(len(edition.cities), MAX_CITY_TOKENS))
+def tokens_per_player(config: GameConfig) -> int:
+    """The tokens that a player needs: one for each good, one for the tax track, and those that mark cities."""
+    edition = config.edition
+    return len(edition.goods) + 1 + (1 if config.has_one_city_token else min(len(edition.cities), MAX_CITY_TOKENS))
 
 
-def draw_tokens(setup: GameConfig, players: int) -> list[Picture]:
-    """The players', and then the white one for time."""
+def draw_tokens(config: GameConfig, players: int) -> list[Picture]:
+    """Every player's tokens, followed by the white time token."""
     middle = TOKEN_SIZE / 2
     white: list[Shape] = [
         circle(middle, middle, 6, Paint(WHITE, BLACK, 0.4)),
         draw_icon("time", middle, middle, 7.5, BLACK),
     ]
     own = [Picture(TOKEN_SIZE, TOKEN_SIZE, [draw_player_icon(seat, middle, middle, 10)]) for seat in range(players)]
-    return [*(token for token in own for _ in range(tokens_per_player(setup))), Picture(TOKEN_SIZE, TOKEN_SIZE, white)]
+    return [*(token for token in own for _ in range(tokens_per_player(config))), Picture(TOKEN_SIZE, TOKEN_SIZE, white)]
 
 
-def count_banknotes(setup: GameConfig, players: int) -> dict[int, int]:
-    """How many notes of each value. A box or rules with larger sums than ours get larger notes too."""
-    edition = setup.edition
-    rules = setup.rules
+def count_banknotes(config: GameConfig, players: int) -> dict[int, int]:
+    """The number of notes of each denomination. Larger denominations are added if the game's sums need them."""
+    edition = config.edition
+    rules = config.rules
     counts = dict(_BANKNOTES_PER_PLAYER)
     best_profit = sum(max(good.track) for good in edition.goods.values())
     largest = max(rules.start_coins, rules.treasure, best_profit, *(each.prize for each in edition.battles.values()))
@@ -146,17 +146,17 @@ def count_banknotes(setup: GameConfig, players: int) -> dict[int, int]:
     return {value: count * players for value, count in counts.items()}
 
 
-def draw_money(setup: GameConfig, players: int) -> list[Picture]:
+def draw_money(config: GameConfig, players: int) -> list[Picture]:
     width = MAX_PIECE_WIDTH / 6
     height = 17
     notes = []
-    for value, count in count_banknotes(setup, players).items():
-        figure, size = fit_text(str(value), width - 13, 7.5, 1.5, bold=True)
-        rim = Paint(stroke=DARK_GOLD if value >= 100 else EDGE, width=0.3 * len(str(value)[:4]))
+    for value, count in count_banknotes(config, players).items():
+        label, size = fit_text(str(value), width - 13, 7.5, 1.5, bold=True)
+        border = Paint(stroke=DARK_GOLD if value >= 100 else EDGE, width=0.3 * len(str(value)[:4]))
         shapes: list[Shape] = [
-            rectangle(1.5, 1.5, width - 3, height - 3, rim, 1.5),
+            rectangle(1.5, 1.5, width - 3, height - 3, border, 1.5),
             draw_icon("coin", 6.3, height / 2, 5.5, DARK_GOLD),
-            Text(width / 2 + 3.3, height / 2 + 0.36 * size, figure, size, BLACK, "middle", bold=True, serif=True),
+            Text(width / 2 + 3.3, height / 2 + 0.36 * size, label, size, BLACK, "middle", bold=True, serif=True),
         ]
         notes += [Picture(width, height, shapes)] * count
     return notes

@@ -1,4 +1,4 @@
-"""The whole kit, or some parts of it, as numbered pages."""
+"""Assembles the print kit, or selected parts of it, into numbered pages."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ KIT_PARTS = (
 
 
 class KitOptions(NamedTuple):
-    """What to print. The `cards` are the whole deck, or just some of it."""
+    """What to print: `parts` from `KIT_PARTS`, the `cards` to include, and whether to print their `backs`."""
 
     paper: PaperSize
     parts: Collection[str]
@@ -34,49 +34,50 @@ class KitOptions(NamedTuple):
 
 
 def page_ranges(pages: Sequence[Page], first: int = 1) -> dict[str, str]:
-    """The pages of each part, such as "4–7", if the `first` has that number."""
+    """Each part's page numbers, such as "4–7", when the pages are numbered from `first`."""
     numbers: dict[str, list[int]] = {}
     for number, page in enumerate(pages, first):
         for part in page.parts:
             numbers.setdefault("cards" if part == "backs" else part, []).append(number)
-    return {part: f"{own[0]}–{own[-1]}" if len(own) > 1 else str(own[0]) for part, own in numbers.items()}
+    return {part: f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for part, run in numbers.items()}
 
 
-def _component_pages(narrator: Narrator, reminders: BriefRules, order: KitOptions) -> list[Page]:
+def _component_pages(narrator: Narrator, brief_rules: BriefRules, options: KitOptions) -> list[Page]:
     setup = narrator.config
     lang = narrator.lang
     pieces: dict[str, Sequence[Picture]] = {
-        "mats": [piece for seat in range(order.players) for piece in components.draw_mat(setup.edition, seat, lang)],
+        "mats": [piece for seat in range(options.players) for piece in components.draw_mat(setup.edition, seat, lang)],
         "timeline": components.draw_timeline_strips(narrator),
         "battles": [components.draw_battle_token(battle, lang) for battle in setup.edition.battles.values()],
-        "yarlyk": [draw_yarlyk_card(lang, reminders.get_entry("tax").text)],
-        "tokens": components.draw_tokens(setup, order.players),
-        "money": components.draw_money(setup, order.players),
+        "yarlyk": [draw_yarlyk_card(lang, brief_rules.get_entry("tax").text)],
+        "tokens": components.draw_tokens(setup, options.players),
+        "money": components.draw_money(setup, options.players),
     }
-    wanted = [(part, say(f"kit.cut_{part}", lang), each) for part, each in pieces.items() if part in order.parts]
-    return paginate_pieces(wanted, order.paper)
+    wanted = [(part, say(f"kit.cut_{part}", lang), each) for part, each in pieces.items() if part in options.parts]
+    return paginate_pieces(wanted, options.paper)
 
 
-def build_kit_pages(narrator: Narrator, order: KitOptions) -> list[Page]:
+def build_kit_pages(narrator: Narrator, options: KitOptions) -> list[Page]:
+    """The kit's pages, with footers, for the narrator's edition, rules and language."""
     setup = narrator.config
     lang = narrator.lang
-    booklet = Booklet(narrator, order.paper)
-    reminders = BriefRules(setup.edition, setup.rules, lang)
-    rules = {card.action: reminders.get_entry(card.action).text for card in order.cards}
+    booklet = Booklet(narrator, options.paper)
+    brief_rules = BriefRules(setup.edition, setup.rules, lang)
+    rules = {card.action: brief_rules.get_entry(card.action).text for card in options.cards}
     makers: dict[str, Callable[[], list[Page]]] = {
         "changes": booklet.changes_pages,
         "rules": booklet.rules_pages,
         "aid": booklet.aid_pages,
-        "board": lambda: board_pages(setup.edition, lang, order.paper),
-        "cards": lambda: card_pages(order.cards, narrator, rules, order.paper, order.backs),
+        "board": lambda: board_pages(setup.edition, lang, options.paper),
+        "cards": lambda: card_pages(options.cards, narrator, rules, options.paper, options.backs),
     }
-    pages = [page for part, make in makers.items() if part in order.parts for page in make()]
-    pages += _component_pages(narrator, reminders, order)
-    if "cover" in order.parts:
-        pages.insert(0, booklet.cover_page(page_ranges(pages, first=2), order.players, order.backs))
+    pages = [page for part, make in makers.items() if part in options.parts for page in make()]
+    pages += _component_pages(narrator, brief_rules, options)
+    if "cover" in options.parts:
+        pages.insert(0, booklet.cover_page(page_ranges(pages, first=2), options.players, options.backs))
     for number, page in enumerate(pages, 1):
         titles = [say(f"kit.part_{part}", lang) for part in page.parts]
         footer = say("kit.footer", lang, number=number, pages=len(pages), parts=titles, whose=booklet.edition_note)
-        words, size = fit_text(footer, page.paper.width - 20, 2.4, 1.6)
-        page.shapes.append(Text(page.paper.width / 2, page.paper.height - 4.2, words, size, GREY, "middle"))
+        text, size = fit_text(footer, page.paper.width - 20, 2.4, 1.6)
+        page.shapes.append(Text(page.paper.width / 2, page.paper.height - 4.2, text, size, GREY, "middle"))
     return pages

@@ -1,4 +1,4 @@
-"""Pages as one vector PDF, by the matplotlib painter."""
+"""Writes pages as one vector PDF, with matplotlib."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ import io
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import matplotlib.style
 from matplotlib.backends.backend_pdf import PdfPages
@@ -19,12 +18,12 @@ from ..shapes import Group, Shape, Text
 from .pages import Page
 
 MM_PER_INCH = 25.4
-_TRUE_TYPE = 42  # the font's own letters, which can be searched and copied
+_TRUE_TYPE = 42  # embeds the font, so that the text can be searched and copied
 
 
 @contextmanager
 def _pdf_settings() -> Iterator[None]:
-    """For one step at a time: between the steps, the user's own plots may be drawn."""
+    """Entered for one page at a time, because the user's own plots may be drawn between pages."""
     with matplotlib.style.context(["default", {"pdf.fonttype": _TRUE_TYPE}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")  # see `find_missing_glyphs`
         yield
@@ -34,23 +33,23 @@ def _page_figure(page: Page) -> Figure:
     width, height = page.paper
     figure = Figure(figsize=(width / MM_PER_INCH, height / MM_PER_INCH))
     if page.viewport:
-        picture, sight, (left, top, right, bottom) = page.viewport
+        picture, source, (left, top, right, bottom) = page.viewport
         axes = figure.add_axes((left / width, 1 - bottom / height, (right - left) / width, (bottom - top) / height))
-        paint_on_axes(picture, axes).set(xlim=(sight.left, sight.right), ylim=(sight.bottom, sight.top))
+        paint_on_axes(picture, axes).set(xlim=(source.left, source.right), ylim=(source.bottom, source.top))
     paint_on_axes(page.picture, figure.add_axes((0, 0, 1, 1)))
     return figure
 
 
 def render_pdf_steps(pages: Sequence[Page], title: str) -> Computation[bytes]:
-    """Pauses after each page. The same pages give the same bytes."""
+    """Yields after each page, and returns the PDF. The same pages always give the same bytes."""
     content = io.BytesIO()
-    document: Any = PdfPages(content, metadata={"Title": title, "Creator": "dynasty-nb", "CreationDate": None})
+    document = PdfPages(content, metadata={"Title": title, "Creator": "dynasty-nb", "CreationDate": None})
     for page in pages:
         with _pdf_settings():
-            document.savefig(_page_figure(page))
+            document.savefig(_page_figure(page))  # type: ignore[no-untyped-call]
         yield None
     with _pdf_settings():
-        document.close()
+        document.close()  # type: ignore[no-untyped-call]
     return content.getvalue()
 
 
@@ -63,8 +62,8 @@ def _iter_texts(shapes: Iterable[Shape]) -> Iterator[str]:
 
 
 def find_missing_glyphs(pages: Iterable[Page]) -> str:
-    """Those in users' names and texts that the font lacks, and that print as empty squares."""
+    """The characters on these pages that the font lacks, and that would print as empty squares."""
     pictures = (each for page in pages for each in (page.picture, *(page.viewport[:1] if page.viewport else ())))
-    letters = {letter for picture in pictures for words in _iter_texts(picture.shapes) for letter in words}
+    letters = {letter for picture in pictures for text in _iter_texts(picture.shapes) for letter in text}
     known = get_font(findfont("DejaVu Sans")).get_charmap()
     return "".join(sorted(letter for letter in letters if ord(letter) not in known and not letter.isspace()))
