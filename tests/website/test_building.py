@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from html import unescape
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import unquote
@@ -113,7 +114,7 @@ def test_a_clubs_box_goes_in_as_it_is_and_never_in_the_place_of_the_visitors_own
 def test_the_name_of_a_clubs_box_stays_text():
     Edition.from_data(Edition.short().to_data() | {"name": "<script>$x"}).save("box.toml")
     page = build_front_page("scripts", read_club(None, Path("box.toml")))["index.html"].decode()
-    assert "“&lt;script&gt;<span>$</span>x”" in page
+    assert "“&lt;script&gt;$x”" in page
 
 
 def contents(folder):
@@ -153,7 +154,7 @@ def test_a_record_that_names_files_elsewhere_deletes_none():
 def test_the_pages_to_read_have_every_plot_and_no_dead_link(lang):
     files = build_notebook_pages(ROOT / "notebooks")
     pages = {name.partition(".")[0]: files[name].decode() for name in files if name.endswith(f".{lang}.html")}
-    ids = {name: set(re.findall(r' id="([^"]+)', page)) for name, page in pages.items()}
+    ids = {name: set(map(unescape, re.findall(r' id="([^"]+)', page))) for name, page in pages.items()}
     for name, stem in (("tutorial", "01-tutorial"), ("disputes", "03-disputes")):
         plots = re.findall(r'src="(pictures/[^"]+)', pages[name])
         stored = (ROOT / "notebooks" / lang / f"{stem}.ipynb").read_text(encoding="utf-8")
@@ -188,7 +189,12 @@ def test_the_wheel_on_the_site_installs_and_runs(tmp_path):
     Path(name).write_bytes(content)
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--no-compile"]
     subprocess.run([*pip, "--target=installed", name], check=True)
-    code = "from dynasty_nb import cli; print(cli.shipped.shipped_notebooks()); cli.main(['guide'])"
+    code = """
+from dynasty_nb import cli
+from dynasty_nb.jupyter.notebook_upgrade import bundled_notebooks_dir
+print(bundled_notebooks_dir())
+cli.main(["guide"])
+"""
     told = subprocess.check_output([sys.executable, "-X", "utf8", "-c", code], cwd="installed", encoding="utf-8")
     assert Path(told.splitlines()[0]).is_relative_to(tmp_path) and Path("installed/guide.ru.html").exists()
     assert list(Path("installed").glob("*/dynasty*")) and list(Path("installed").glob("*/notebooks/ru/01-*.ipynb"))

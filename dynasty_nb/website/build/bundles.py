@@ -1,7 +1,7 @@
-"""The large downloads: Python, its packages and the widgets' script, each as one gzipped file.
+"""Builds the large downloads: Python, its packages and the widgets' script, each as one gzipped file.
 
-A plain file server compresses nothing, so the page unpacks these itself. Python's sources are compiled here, once,
-and not in each visitor's browser, where that took most of the start.
+A plain file server compresses nothing, so the page unpacks them itself. Python sources are compiled here, because
+compiling them in the browser would take most of the start-up time.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ _UNUSED = re.compile(
 
 
 def make_zip(files: Files, compression: int = zipfile.ZIP_STORED) -> bytes:
-    """The same bytes for the same files, so that a browser's copy stays good when the site is built again."""
+    """A reproducible zip archive, so that browsers' cached copies stay valid when the site is rebuilt."""
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         for name in sorted(files):
             entry = zipfile.ZipInfo(name)
@@ -52,7 +52,7 @@ def _installed_markupsafe() -> Files:
 
 
 def _compile_archives(archives: dict[str, Files], pyodide: Files, scratch: Path) -> dict[str, bytes]:
-    """By Pyodide itself, as bytecode is for one version of Python."""
+    """Compiles with Pyodide itself, under Node.js, because bytecode is specific to a Python version."""
     sources = {f"sources/{name}.zip": make_zip(files) for name, files in archives.items()}
     write_files(
         scratch, pyodide | sources | {name: (DATA_DIR / name).read_bytes() for name in ("compile.mjs", "compile.py")}
@@ -62,7 +62,7 @@ def _compile_archives(archives: dict[str, Files], pyodide: Files, scratch: Path)
 
 
 def _build_widgets_script(downloads: Downloads) -> bytes:
-    """ipywidgets' own part for a page with no JupyterLab, anywidget's, and the loader that both are written for."""
+    """One script made of RequireJS, ipywidgets' standalone manager and anywidget's front end."""
     anywidget = read_zip(downloads.wheel_path("anywidget"))["anywidget/nbextension/index.js"]
     parts = [
         downloads.npm_files("requirejs")["require.js"],
@@ -73,7 +73,7 @@ def _build_widgets_script(downloads: Downloads) -> bytes:
 
 
 def build_bundles(downloads: Downloads, package: Files, scratch: Path) -> Files:
-    """By the names that the scripts ask for. `package` is our own."""
+    """The bundles, by the names that the scripts request. `package` is the files of dynasty_nb."""
     pyodide = downloads.npm_files("pyodide")
     groups = {
         group: [read_zip(downloads.wheel_path(name)) for name in names]
@@ -85,9 +85,9 @@ def build_bundles(downloads: Downloads, package: Files, scratch: Path) -> Files:
         for name, content in extension.items()
         if re.search(r"/pypi/(ipykernel|piplite|pyodide_kernel)-.*\.whl$", name)
     ]
-    # Of anywidget only the metadata: the panels' script asks it for its version.
+    # Only anywidget's metadata is needed: the panels read its version.
     anywidget = {
-        name: each for name, each in _drop_unused(groups["extensions"]).items() if name.startswith("anywidget-")
+        name: content for name, content in _drop_unused(groups["extensions"]).items() if name.startswith("anywidget-")
     }
     archives = {
         "library": read_zip(io.BytesIO(pyodide["python_stdlib.zip"])),
@@ -102,6 +102,6 @@ def build_bundles(downloads: Downloads, package: Files, scratch: Path) -> Files:
         "widgets": _build_widgets_script(downloads),
     }
     return {
-        name: gzip.compress(each, mtime=0)
-        for name, each in (plain | _compile_archives(archives, pyodide, scratch)).items()
+        name: gzip.compress(content, mtime=0)
+        for name, content in (plain | _compile_archives(archives, pyodide, scratch)).items()
     }

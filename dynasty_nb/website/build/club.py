@@ -1,4 +1,4 @@
-"""A club's own box and agreement, checked to be of use to its visitors."""
+"""Reads and checks the edition and agreement that a club builds into its site."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _OPTIONS = {"agreement": "--rules", "edition": "--edition"}
 
 @dataclass(frozen=True)
 class Club:
-    """Its `files` are as every visitor finds them among their own, and `box` names one of those."""
+    """A club's rules and edition. `files` appear in every visitor's workspace; `edition_file` names the edition's."""
 
     rules: Rules
     edition: Edition
@@ -32,15 +32,15 @@ class Club:
 
 
 def _edition_file_name(path: Path, content: bytes) -> str:
-    """Its own, unless the workspace would hide that or has another use for it."""
+    """The file's own name, unless the workspace would hide that name or reserves it."""
     name = path.stem + (".xlsx" if is_workbook(path, content) else ".toml")
     is_taken = name in (AGREEMENT_NAME, DEFAULT_EDITION_FILE) or name.startswith((".", "~")) or is_backup(Path(name))
     return f"club-box{Path(name).suffix}" if is_taken else name
 
 
-def read_club(agreement: Path | None, box: Path | None) -> Club:
-    """Either may be None, for ours."""
-    for kind, path in (("agreement", agreement), ("edition", box)):
+def read_club(agreement_path: Path | None, edition_path: Path | None) -> Club:
+    """Loads the club's files. For a path that is None, the default rules or edition are used."""
+    for kind, path in (("agreement", agreement_path), ("edition", edition_path)):
         if path and (found := detect_file_kind(locate_file(path))) != kind and found in _OPTIONS:
             with error_source(path):
                 raise error("site_wrong_option", right=_OPTIONS[found], given=_OPTIONS[kind])
@@ -48,18 +48,18 @@ def read_club(agreement: Path | None, box: Path | None) -> Club:
     edition = Edition.default()
     files = {}
     name = None
-    if agreement:
+    if agreement_path:
         try:
-            rules = Rules.load(agreement)
+            rules = Rules.load(agreement_path)
         except DynastyError as failure:
             if failure.problems[0].id != "extras_missing":
                 raise
-            with error_source(agreement):
+            with error_source(agreement_path):
                 raise error("site_coded_rules", names=failure.problems[0].args["names"]) from None
-        files[AGREEMENT_NAME] = read_bytes(locate_file(agreement))
-    if box:
-        edition = Edition.load(box)
-        content = read_bytes(locate_file(box))
-        files[name := _edition_file_name(box, content)] = content
-    Game(MIN_PLAYERS, rules, edition, seed=0)  # refuses an agreement that cannot be played with this box
+        files[AGREEMENT_NAME] = read_bytes(locate_file(agreement_path))
+    if edition_path:
+        edition = Edition.load(edition_path)
+        content = read_bytes(locate_file(edition_path))
+        files[name := _edition_file_name(edition_path, content)] = content
+    Game(MIN_PLAYERS, rules, edition, seed=0)  # raises if these rules cannot be played with this edition
     return Club(rules, edition, files, name)

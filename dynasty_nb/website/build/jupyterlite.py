@@ -1,4 +1,8 @@
-"""JupyterLite, with the notebook in which a visitor changes a rule. Nothing of it is fetched until it is opened."""
+"""Builds JupyterLite, with the notebook in which a visitor changes a rule. None of it loads until it is opened.
+
+Its `pyodideUrl` setting points at kernel.js, which starts the same Python with the same files as the app. JupyterLite's
+own JavaScript is never edited.
+"""
 
 from __future__ import annotations
 
@@ -6,23 +10,22 @@ import json
 import sys
 import tomllib
 from pathlib import Path
-from string import Template
-from typing import Any
 
-from ...render.fragments import text
-from ...text import LANGUAGES, say
+from ...render.html import tag
+from ...text import LANGUAGES
 from .bundles import write_files
 from .downloads import DATA_DIR, Downloads, Files, load_pins, run_command
+from .templates import render_template
 
 FOLDER = "lite"
 _APPS = ["notebooks", "tree", "edit", "consoles"]
-_PAGES = {"en": "notebooks", "ru": "notebooks-ru"}  # JupyterLite opens a path only on a page that is named so
+_PAGES = {"en": "notebooks", "ru": "notebooks-ru"}  # JupyterLite opens ?path= only on a page with such a name
 _LOCALES = {"en": "en", "ru": "ru_RU"}
 _KERNEL_SPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 _KERNEL_PLUGIN = "@jupyterlite/pyodide-kernel-extension:kernel"
-# The kernel asks the package index for any of these that it is not told of. Our `loadPyodide` brings all but jedi.
+# The kernel would fetch these from the package index unless they are listed as loaded. kernel.js loads all but jedi.
 _PRELOADED = ["micropip", "piplite", "ipykernel", "comm", "pyodide-kernel", "jedi", "ipython"]
-_STORAGES = ["asyncStorage", "memoryStorageDriver"]  # IndexedDB, or else memory: the notebook opens either way
+_STORAGES = ["asyncStorage", "memoryStorageDriver"]  # IndexedDB, with memory as the fallback
 AUTOSAVE_SECONDS = 1
 
 
@@ -31,15 +34,15 @@ def _notebook_name(lang: str) -> str:
 
 
 def notebook_url(lang: str) -> str:
-    """From the front page."""
+    """The notebook's URL, relative to the front page."""
     return f"{FOLDER}/{_PAGES[lang]}/index.html?path={_notebook_name(lang)}"
 
 
-def build_notebook(lang: str) -> dict[str, Any]:
-    """Its cells are in notebook.toml."""
-    cells: list[dict[str, Any]] = []
+def build_notebook(lang: str) -> dict[str, object]:
+    """The notebook as JSON data, from the cells in data/notebook.toml."""
+    cells: list[dict[str, object]] = []
     for number, cell in enumerate(tomllib.loads((DATA_DIR / "notebook.toml").read_text(encoding="utf-8"))["cells"]):
-        common = {"id": f"cell-{number}", "metadata": {}}
+        common: dict[str, object] = {"id": f"cell-{number}", "metadata": {}}
         if "code" in cell:
             source = cell["code"].strip()
             cells.append(common | {"cell_type": "code", "source": source, "outputs": [], "execution_count": None})
@@ -48,8 +51,8 @@ def build_notebook(lang: str) -> dict[str, Any]:
     return {"nbformat": 4, "nbformat_minor": 5, "metadata": {"kernelspec": _KERNEL_SPEC}, "cells": cells}
 
 
-def _settings(scripts: str) -> dict[str, Any]:
-    """Of all JupyterLite's pages."""
+def _settings(scripts_folder: str) -> dict[str, object]:
+    """The settings shared by all of JupyterLite's pages."""
     return {
         "exposeAppInBrowser": True,  # for notebook_page.js
         "enableMemoryStorage": True,
@@ -61,7 +64,7 @@ def _settings(scripts: str) -> dict[str, Any]:
             "@jupyter-notebook/notebook-extension:trusted",  # its "Not Trusted" would only alarm a newcomer
         ],
         "litePluginSettings": {
-            _KERNEL_PLUGIN: {"pyodideUrl": f"./../{scripts}/kernel.js", "disablePyPIFallback": True}
+            _KERNEL_PLUGIN: {"pyodideUrl": f"./../{scripts_folder}/kernel.js", "disablePyPIFallback": True}
             | _kernel_settings("en"),
         },
         "settingsOverrides": {
@@ -75,30 +78,28 @@ def _settings(scripts: str) -> dict[str, Any]:
     }
 
 
-def _kernel_settings(lang: str) -> dict[str, Any]:
+def _kernel_settings(lang: str) -> dict[str, object]:
     return {"loadPyodideOptions": {"packages": _PRELOADED, "env": {"DYNASTY_LANG": lang}}}
 
 
-def _build_page(built: Files, scripts: str, lang: str) -> Files:
-    """A copy of Jupyter Notebook's page for each language, as only a page can have settings of its own."""
+def _build_page(built: Files, scripts_folder: str, lang: str) -> Files:
+    """A copy of Jupyter Notebook's page for one language, because the locale can be set only per page."""
     config = json.loads(built["notebooks/jupyter-lite.json"])
     folder = _PAGES[lang]
     config["jupyter-config-data"] |= {
         "litePluginSettings": {_KERNEL_PLUGIN: _kernel_settings(lang)},
         "settingsOverrides": {"@jupyterlab/translation-extension:plugin": {"locale": _LOCALES[lang]}},
     }
-    keys = ("back_to_game", "all_notebooks", "notebook_loading", "failed", "unkept", "unstoppable")
-    words = {key: text(say(f"site.{key}", lang)) for key in keys}
-    bar = Template((DATA_DIR / "notebook_bar.html").read_text("utf-8")).substitute(words, lang=lang, scripts=scripts)
+    bar = render_template("notebook_bar.html", lang=lang, scripts_folder=scripts_folder)
     return {
-        f"{folder}/index.html": built["notebooks/index.html"].replace(b"</body>", f"{bar}</body>".encode()),
+        f"{folder}/index.html": built["notebooks/index.html"].replace(b"</body>", bar + b"</body>"),
         f"{folder}/jupyter-lite.json": json.dumps(config).encode(),
         **{f"{folder}/{name}": built[f"notebooks/{name}"] for name in ("jupyter-lite.ipynb", "favicon.ico")},
     }
 
 
-def build_jupyterlite(downloads: Downloads, scripts: str, scratch: Path) -> Files:
-    """`scripts` is the folder of ours. The extensions are those pinned, and none that happen to be installed."""
+def build_jupyterlite(downloads: Downloads, scripts_folder: str, scratch: Path) -> Files:
+    """JupyterLite's files, with the pinned extensions only and not those that happen to be installed."""
     notebooks = {
         f"files/{_notebook_name(lang)}": json.dumps(build_notebook(lang), indent=1).encode() for lang in LANGUAGES
     }
@@ -113,13 +114,13 @@ def build_jupyterlite(downloads: Downloads, scripts: str, scratch: Path) -> File
     }
     configs = {
         "jupyter_lite_config.json": {"LiteBuildConfig": options},
-        "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": _settings(scripts)},
+        "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": _settings(scripts_folder)},
     }
     write_files(scratch, notebooks | {name: json.dumps(config).encode() for name, config in configs.items()})
     run_command([sys.executable, "-m", "jupyterlite_core", "build"], "site_lite_failed", scratch)
     output = scratch / "built"
     built = {path.relative_to(output).as_posix(): path.read_bytes() for path in output.rglob("*") if path.is_file()}
-    script = f'<script type="module" src="../../{scripts}/lite_page.js"></script></body>'.encode()
+    script = tag("script", type="module", src=f"../../{scripts_folder}/lite_page.js").encode() + b"</body>"
     built |= {page: built[page].replace(b"</body>", script) for page in (f"{app}/index.html" for app in _APPS)}
-    pages = {name: content for lang in LANGUAGES for name, content in _build_page(built, scripts, lang).items()}
+    pages = {name: content for lang in LANGUAGES for name, content in _build_page(built, scripts_folder, lang).items()}
     return {f"{FOLDER}/{name}": content for name, content in (built | pages).items()}

@@ -1,4 +1,7 @@
-"""Builds the whole site, step by step."""
+"""Builds the whole site.
+
+The names of the bundles and of the scripts' folder contain a checksum, so a browser's cache never mixes two builds.
+"""
 
 from __future__ import annotations
 
@@ -22,13 +25,12 @@ from .front_page import build_front_page
 from .jupyterlite import build_jupyterlite
 from .notebook_pages import build_notebook_pages
 from .site_folder import FRONT_PAGE, SiteFolder, checksum
+from .templates import STATIC_DIR
 from .wheel import build_wheel, package_files
-
-STATIC_DIR = Path(__file__).parent.parent / "static"
 
 
 def _check_tools() -> None:
-    """Before a minute has gone into the rest."""
+    """Fails at once if a required tool is missing, and not a minute into the build."""
     try:
         metadata.version("jupyterlite-core")
     except metadata.PackageNotFoundError:
@@ -46,7 +48,7 @@ def _build_kits(club: Club, scratch: Path) -> Files:
 
 
 def _build_scripts(manifest: dict[str, object]) -> tuple[str, Files]:
-    """Their folder, and the files. It is named by what it holds, so that no browser mixes two builds from its cache."""
+    """The name of the scripts' folder, which contains their checksum, and the files in it."""
     scripts = {path.name: path.read_bytes() for path in sorted(STATIC_DIR.glob("*.js"))}
     scripts["manifest.js"] = f"export default {json.dumps(manifest)};\n".encode()
     folder = f"scripts-{checksum(b''.join(scripts.values()))}"
@@ -54,27 +56,27 @@ def _build_scripts(manifest: dict[str, object]) -> tuple[str, Files]:
 
 
 def _build_credits() -> bytes:
-    pinned = [
+    groups = [
         load_pins()["npm"],
         *load_pins()["wheels"].values(),
         {"jupyterlite": [metadata.version("jupyterlite-core")]},
     ]
-    lines = [f"{name} {version}" for group in pinned for name, (version, *_) in group.items()]
-    words = [say(key, lang) for lang in LANGUAGES for key in ("rule.credit", "ui.geonames", "site.made_with")]
-    return "\n".join([*words, "", *lines, ""]).encode("utf-8-sig")  # or a browser has to guess the encoding
+    lines = [f"{name} {version}" for group in groups for name, (version, *_) in group.items()]
+    credits = [say(key, lang) for lang in LANGUAGES for key in ("rule.credit", "ui.geonames", "site.made_with")]
+    return "\n".join([*credits, "", *lines, ""]).encode("utf-8-sig")  # the BOM tells a browser the encoding
 
 
 def build_site_files(club: Club, notebooks: Path, scratch: Path, report_progress: Callable[[str], object]) -> Files:
-    """Everything in the site. `notebooks` is our notebooks' folder; `report_progress` is called before each step."""
+    """All the site's files. `notebooks` is the folder of the shipped notebooks."""
     report_progress(say("site.fetching"))
     (downloads := Downloads()).fetch()
     report_progress(say("site.compiling"))
-    packed = build_bundles(downloads, package_files(), scratch / "parcels")
-    places = {name: f"parcels/{name}-{checksum(content)}.bin" for name, content in packed.items()}
+    bundles = build_bundles(downloads, package_files(), scratch / "bundles")
+    paths = {name: f"bundles/{name}-{checksum(content)}.bin" for name, content in bundles.items()}
     wheel_name, wheel_content = build_wheel(notebooks)
     folder, scripts = _build_scripts(
         {
-            "parcels": {name: {"path": places[name], "size": len(content)} for name, content in packed.items()},
+            "bundles": {name: {"path": paths[name], "size": len(content)} for name, content in bundles.items()},
             "pyodide": json.loads(downloads.npm_files("pyodide")["pyodide-lock.json"])["info"],
             "site": {
                 "built_in": {name: base64.b64encode(content).decode() for name, content in club.files.items()},
@@ -84,7 +86,7 @@ def build_site_files(club: Club, notebooks: Path, scratch: Path, report_progress
         }
     )
     report_progress(say("site.writing_pages"))
-    files = {places[name]: content for name, content in packed.items()} | scripts
+    files = {paths[name]: content for name, content in bundles.items()} | scripts
     files |= (
         build_front_page(folder, club)
         | build_notebook_pages(notebooks)
@@ -100,7 +102,7 @@ def build_site_files(club: Club, notebooks: Path, scratch: Path, report_progress
 
 
 def build_site(path: Path, club: Club, notebooks: Path, report_progress: Callable[[str], object]) -> int:
-    """Returns the site's size in bytes. A build that fails leaves the folder as it was."""
+    """Builds the site into `path` and returns its size in bytes. A failed build leaves the folder unchanged."""
     _check_tools()
     (folder := SiteFolder(path)).check_conflicts({FRONT_PAGE: b""})
     try:

@@ -1,4 +1,4 @@
-"""Puts a built site into the user's folder. It replaces an earlier build there, and touches nothing else."""
+"""Writes a built site into the user's folder, replacing an earlier build and touching nothing else."""
 
 from __future__ import annotations
 
@@ -19,14 +19,17 @@ MAX_FILES_LISTED = 5
 
 
 def checksum(content: bytes) -> str:
+    """A short hash of the content, for file names and the record of written files."""
     return hashlib.sha256(content).hexdigest()[:16]
 
 
 class SiteFolder:
+    """The output folder, with its record of the files that earlier builds wrote."""
+
     def __init__(self, path: Path) -> None:
         self._path = real_path(path)
         self._written: dict[str, list[str]] = {}
-        with suppress(DynastyError):  # with no record, nothing there is ours
+        with suppress(DynastyError):  # without the record, every file there is treated as the user's
             listed = read_json(self._path / CHECKSUMS_NAME).items()
             self._written = {name: sums for name, sums in listed if isinstance(sums, list) and self._is_inside(name)}
 
@@ -38,7 +41,7 @@ class SiteFolder:
         return checksum(read_raw_bytes(path)) if exists(path := self._path / name) else None
 
     def check_conflicts(self, files: Files) -> None:
-        """Refuses if any of these would replace a file that no build has written, or that was edited since."""
+        """Raises if any of `files` would replace a file that no build wrote, or that has been edited since."""
         if exists(self._path) and not self._path.is_dir():
             raise error("site_not_a_folder", path=self._path)
         foreign = [
@@ -50,21 +53,23 @@ class SiteFolder:
             raise error("site_in_the_way", path=self._path, names=foreign[:MAX_FILES_LISTED])
 
     def write(self, files: Files) -> None:
-        """The front page goes last, so a folder that is being served never offers half a site."""
+        """Replaces the previous build. The front page goes last, so a served folder never offers half a site."""
         self.check_conflicts(files)
-        now = {name: [checksum(content)] for name, content in files.items()}
-        either = {name: [*self._written.get(name, ()), *now.get(name, ())] for name in self._written | now}
-        write_atomically(self._path / CHECKSUMS_NAME, json.dumps(either))  # in case this is cut short
+        new_checksums = {name: [checksum(content)] for name, content in files.items()}
+        both = {
+            name: [*self._written.get(name, ()), *new_checksums.get(name, ())] for name in self._written | new_checksums
+        }
+        write_atomically(self._path / CHECKSUMS_NAME, json.dumps(both))  # so that a retry accepts both builds' files
         for name in sorted(files, key=FRONT_PAGE.__eq__):
-            if [self._file_checksum(name)] != now[name]:
+            if [self._file_checksum(name)] != new_checksums[name]:
                 write_atomically(self._path / name, files[name])
-        for name in self._written.keys() - now.keys():
+        for name in self._written.keys() - new_checksums.keys():
             if self._file_checksum(name) in self._written[name]:
                 self._remove(self._path / name)
-        write_atomically(self._path / CHECKSUMS_NAME, json.dumps(now))
+        write_atomically(self._path / CHECKSUMS_NAME, json.dumps(new_checksums))
 
     def _remove(self, path: Path) -> None:
-        """With the folders that it leaves empty."""
+        """Deletes the file, and any folders that this leaves empty."""
         with suppress(OSError):
             path.unlink()
             while (path := path.parent) != self._path:

@@ -1,4 +1,4 @@
-"""Dynasty itself, as it is installed here: its files for the browser, and a wheel for visitors who want all of it."""
+"""Packages the installed dynasty_nb: its files for the browser, and a wheel that visitors can install."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _WHEEL_METADATA = b"Wheel-Version: 1.0\nGenerator: dynasty\nRoot-Is-Purelib: tru
 
 
 def package_files() -> Files:
-    """Less its notebooks."""
+    """The installed package's files, without its notebooks."""
     paths = (path.relative_to(PACKAGE_DIR) for path in PACKAGE_DIR.rglob("*") if path.is_file())
     return {
         f"{PACKAGE_DIR.name}/{path.as_posix()}": (PACKAGE_DIR / path).read_bytes()
@@ -31,7 +31,7 @@ def _record_line(name: str, content: bytes) -> str:
 
 
 def build_wheel(notebooks: Path) -> tuple[str, bytes]:
-    """Its name and content. It is put together here, as an installed copy has no project for a build tool to read."""
+    """The wheel's file name and content. It is assembled here because an installed copy has no pyproject.toml."""
     installed = metadata.distribution("dynasty-nb")
     stem = f"{PACKAGE_DIR.name}-{installed.version}"
     files = package_files() | {f"{stem}.dist-info/WHEEL": _WHEEL_METADATA}

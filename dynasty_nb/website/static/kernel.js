@@ -1,19 +1,19 @@
-// JupyterLite's kernel is pointed here for its Pyodide, and gets one that has Dynasty and the visitor's files in it.
-import { sizeOf } from "./parcels.js";
-import { GAME, parcelsWith, siteDescription, startPython } from "./python.js";
+// JupyterLite's kernel loads Pyodide through this module, and so gets one with Dynasty and the visitor's files.
+import { totalSize } from "./bundles.js";
+import { GAME_BUNDLES, withPyodide, siteDescription, startPython } from "./python.js";
 import { exchange } from "./store.js";
 
-const PACKAGES = [...GAME, "notebook"];
+const PACKAGES = [...GAME_BUNDLES, "notebook"];
 
 export async function loadPyodide(options) {
-  // JupyterLite owns the worker's own channel.
+  // JupyterLite uses the worker's postMessage, so notebook_page.js is reached through a separate channel.
   const page = new BroadcastChannel("dynasty-notebook");
   let fetched = 0;
   try {
-    const total = sizeOf(parcelsWith(PACKAGES));
-    const python = await startPython(PACKAGES, (bytes) => page.postMessage({ share: (fetched += bytes) / total }), options);
+    const total = totalSize(withPyodide(PACKAGES));
+    const python = await startPython(PACKAGES, (bytes) => page.postMessage({ progress: (fetched += bytes) / total }), options);
     const kernel = python.pyimport("dynasty_nb.website.runtime.kernel");
-    await kernel.prepare(siteDescription, exchange, (isKept) => page.postMessage({ isKept }));
+    await kernel.prepare(siteDescription, exchange, (storageWorks) => page.postMessage({ storageWorks }));
     return python;
   } catch (failure) {
     page.postMessage({ hasFailed: true });

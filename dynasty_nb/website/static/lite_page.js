@@ -1,8 +1,8 @@
-// On each of JupyterLite's pages: after "Start afresh" in another tab, it leaves without saving what it still shows.
-import { siteAddress } from "./parcels.js";
-import { whenErased } from "./store.js";
+// Runs on every JupyterLite page. After "Start afresh" in another tab, it leaves the page without saving.
+import { siteUrl } from "./bundles.js";
+import { onErased } from "./store.js";
 
-whenErased(() => {
-  addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true }); // or it would ask
-  location.replace(siteAddress);
+onErased(() => {
+  addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true }); // no "unsaved changes" prompt
+  location.replace(siteUrl);
 });

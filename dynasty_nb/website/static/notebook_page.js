@@ -1,16 +1,16 @@
-// What Dynasty adds to JupyterLite's page: a way back that saves first, word of Python's loading and of a cell that
-// cannot be interrupted, and no dead widgets after a reload.
+// Additions to JupyterLite's notebook page: links that save before leaving, notices (Python is loading, a cell cannot
+// be interrupted), and the removal of dead widgets after a reload.
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
-const PAGE = location.pathname;
-const LOOK_MS = 50;
+const PAGE_PATH = location.pathname;
+const POLL_MS = 50;
 const element = (name) => document.getElementById(`dynasty-${name}`);
 
-async function whenThere(look) {
-  while (!look()) await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
-  return look();
+async function waitFor(condition) {
+  while (!condition()) await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  return condition();
 }
 
-// A saved panel's kernel is gone. Its picture, with a Start button, takes its place.
+// A saved widget has no kernel after a reload. Removing it reveals the output's still picture and Start button.
 function dropWidgets(notebook) {
   for (const cell of notebook.model.cells) {
     const outputs = cell.outputs?.toJSON() ?? [];
@@ -20,8 +20,8 @@ function dropWidgets(notebook) {
   }
 }
 
-// A save that begins during another takes that one's writing for a second tab's, and asks which version to keep.
-function saveInTurn(context) {
+// Saves run one at a time: JupyterLite mistakes overlapping saves for a conflict with another tab.
+function serializeSaves(context) {
   const save = context.save.bind(context);
   let latest = Promise.resolve();
   context.save = () => (latest = latest.then(save, save));
@@ -40,23 +40,26 @@ new ResizeObserver(() => {
   dispatchEvent(new Event("resize"));
 }).observe(element("bar"));
 
-new BroadcastChannel("dynasty-notebook").onmessage = ({ data: { share, isKept, hasFailed } }) => {
+new BroadcastChannel("dynasty-notebook").onmessage = ({ data: { progress, storageWorks, hasFailed } }) => {
   const bar = element("loading").querySelector("progress");
-  if (share < 1) bar.value = share;
+  if (progress < 1) bar.value = progress;
   else bar.removeAttribute("value");
-  if (isKept !== undefined) element("unkept").hidden = isKept;
-  if (hasFailed && !element("loading").hidden) [element("failed").hidden, element("loading").hidden] = [false, true];
+  if (storageWorks !== undefined) element("unkept").hidden = storageWorks;
+  if (hasFailed && !element("loading").hidden) {
+    element("failed").hidden = false;
+    element("loading").hidden = true;
+  }
 };
 
-const notebook = await whenThere(() => window.jupyterapp?.shell.currentWidget);
-saveInTurn(notebook.context);
+const notebook = await waitFor(() => window.jupyterapp?.shell.currentWidget);
+serializeSaves(notebook.context);
 await notebook.context.ready;
 dropWidgets(notebook);
 explainInterrupts(notebook.sessionContext);
 
-// Jupyter Notebook would put the new name into the path, where a static host has no page.
+// After a rename, Jupyter Notebook puts the new name into the URL's path, which a static host cannot serve.
 notebook.context.pathChanged.connect((_, path) => setTimeout(() => {
-  history.replaceState(null, "", `${PAGE}?${new URLSearchParams({ path })}`);
+  history.replaceState(null, "", `${PAGE_PATH}?${new URLSearchParams({ path })}`);
 }));
 for (const link of [element("back"), element("all")]) {
   link.onclick = async (event) => {
@@ -67,5 +70,5 @@ for (const link of [element("back"), element("all")]) {
   };
 }
 
-await whenThere(() => notebook.sessionContext.session?.kernel?.status === "idle");
+await waitFor(() => notebook.sessionContext.session?.kernel?.status === "idle");
 element("loading").hidden = true;

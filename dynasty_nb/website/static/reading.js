@@ -1,18 +1,19 @@
-// Shows a page to read within the front page, so that Python goes on loading and a game stays on the table.
+// Shows a notebook page inside the front page, so that Python keeps loading and a game in progress is not lost.
 const article = document.getElementById("reading");
 let shown = null; // the file in the article
-let wanted = null;
+let wanted = null; // the file most recently requested
 
 function adaptLinks(name) {
   for (const link of article.querySelectorAll("a[href^='#'], a[href^='./?']")) {
-    const [path, place] = link.getAttribute("href").split("#");
-    link.setAttribute("href", path ? `#${place}` : `#read/${name}/${place}`);
+    const [path, route] = link.getAttribute("href").split("#");
+    link.setAttribute("href", path ? `#${route}` : `#read/${name}/${route}`);
   }
 }
 
-// Shows it where it was `scrolled` to, or else at the `anchor`. Says whether the page could be fetched.
-export async function read(name, anchor, lang, scrolled) {
-  const file = (wanted = `${encodeURIComponent(name)}.${lang}.html`);
+// Scrolls to the position `scrolled` if it is given, or else to `anchor`. Returns false if the page cannot be fetched.
+export async function showArticle(name, anchor, lang, scrolled) {
+  const file = `${encodeURIComponent(name)}.${lang}.html`;
+  wanted = file;
   if (file !== shown) {
     const response = await fetch(file).catch(() => null);
     const page = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html");
@@ -22,7 +23,7 @@ export async function read(name, anchor, lang, scrolled) {
     article.replaceChildren(...(text ? text.childNodes : []));
     if (!text) return false;
     adaptLinks(name);
-    // These have no height until then.
+    // Inline images have no height until they are decoded, which would shift the scroll position.
     await Promise.allSettled([...article.querySelectorAll("img[src^='data:']")].map((image) => image.decode()));
   }
   if (scrolled !== undefined) scrollTo(0, scrolled);

@@ -1,36 +1,39 @@
 // The visitor's files, in IndexedDB. It needs no HTTPS, and its transactions keep two tabs from overwriting each other.
-import { siteAddress } from "./parcels.js";
+import { siteUrl } from "./bundles.js";
 
-const DATABASE = `dynasty ${new URL(siteAddress).pathname}`; // two clubs may share a host
-const OPENING_MS = 5000;
-const CHECKSUMS = "checksums"; // the one record of "index": each file's checksum, by its path
+const DATABASE = `dynasty ${new URL(siteUrl).pathname}`; // two clubs may share a host
+const OPEN_TIMEOUT_MS = 5000;
+const CHECKSUMS = "checksums"; // the key of the only record in "index": each file's checksum, by path
 
 let opening = null;
-let patience = null;
-let isErased = false; // what this tab still holds must then never be stored again
-let leave = null;
+let openTimeout = null;
+let isErased = false; // once true, this tab must not store its files again
+let erasedCallback = null;
 
-const outcome = (request) => new Promise((resolve, reject) => {
+const toPromise = (request) => new Promise((resolve, reject) => {
   request.onsuccess = () => resolve(request.result);
   request.onerror = () => reject(request.error);
 });
 
-// A browser that never answers is waited for only once.
+// The timeout is shared by all calls, so a browser whose IndexedDB never answers causes only one delay.
 function database() {
   opening ??= (async () => {
     const request = indexedDB.open(DATABASE, 1);
     request.onupgradeneeded = () => ["files", "index"].forEach((name) => request.result.createObjectStore(name));
-    const opened = await outcome(request);
-    opened.onclose = () => (opening = patience = null);
+    const opened = await toPromise(request);
+    opened.onclose = () => {
+      opening = null;
+      openTimeout = null;
+    };
     opened.onversionchange = () => {
       isErased = true;
-      if (leave) leave();
+      if (erasedCallback) erasedCallback();
       else opened.close();
     };
     return opened;
   })();
-  patience ??= new Promise((_, reject) => setTimeout(reject, OPENING_MS, new Error("IndexedDB does not answer")));
-  return Promise.race([opening, patience]);
+  openTimeout ??= new Promise((_, reject) => setTimeout(reject, OPEN_TIMEOUT_MS, new Error("IndexedDB does not answer")));
+  return Promise.race([opening, openTimeout]);
 }
 
 async function exchangeFiles(known, changes) {
@@ -40,24 +43,31 @@ async function exchangeFiles(known, changes) {
     transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);
   });
-  const [files, index] = [transaction.objectStore("files"), transaction.objectStore("index")];
+  const files = transaction.objectStore("files");
+  const index = transaction.objectStore("index");
   const work = async () => {
-    const stored = (await outcome(index.get(CHECKSUMS))) ?? new Map();
+    const stored = (await toPromise(index.get(CHECKSUMS))) ?? new Map();
     const stale = [...new Set([...stored.keys(), ...known.keys()])].filter((path) => stored.get(path) !== known.get(path));
     for (const [path, file] of changes) {
       if (stale.includes(path)) continue;
-      if (file) files.put(file, path), stored.set(path, file.checksum);
-      else files.delete(path), stored.delete(path);
+      if (file) {
+        files.put(file, path);
+        stored.set(path, file.checksum);
+      } else {
+        files.delete(path);
+        stored.delete(path);
+      }
     }
     if (hasChanges) index.put(stored, CHECKSUMS);
-    return Promise.all(stale.map(async (path) => [path, (await outcome(files.get(path))) ?? null]));
+    return Promise.all(stale.map(async (path) => [path, (await toPromise(files.get(path))) ?? null]));
   };
-  const [news] = await Promise.all([work(), done]);
-  return Object.fromEntries(news);
+  const [remoteChanges] = await Promise.all([work(), done]);
+  return Object.fromEntries(remoteChanges);
 }
 
-// Takes the checksums that a tab knows, and its changes. Stores those that no other tab has got ahead of, and gives
-// back each file that is not as the tab knew it, or null for one that is gone. Gives nothing if the browser cannot store.
+// Synchronizes a tab's files. The JSON request has `known`, the checksums that the tab last saw, and its `changes`.
+// A change is stored unless another tab has changed that file. Returns, as JSON, every file that differs from `known`
+// (null if deleted), or undefined if the browser cannot store.
 export async function exchange(request) {
   const { known, changes } = JSON.parse(request);
   if (isErased) return undefined;
@@ -68,18 +78,18 @@ export async function exchange(request) {
   }
 }
 
-// `action` must unload the page. Its connection stays open until then, so the erasing tab waits for its last save.
-export function whenErased(action) {
-  leave = action;
+// Calls `action`, which must unload the page, when another tab erases the files. That tab waits until the page is gone.
+export function onErased(action) {
+  erasedCallback = action;
   database().catch(() => {});
 }
 
-// The game's files and then, as every other tab has left by then, JupyterLite's notebooks.
+// Erases the game's files, which makes every other tab leave, and then JupyterLite's notebooks.
 export async function eraseAll() {
-  leave = null;
-  for (const name of [DATABASE, `JupyterLite Storage - ${new URL(siteAddress).pathname}lite/`]) {
+  erasedCallback = null;
+  for (const name of [DATABASE, `JupyterLite Storage - ${new URL(siteUrl).pathname}lite/`]) {
     try {
-      await outcome(indexedDB.deleteDatabase(name));
+      await toPromise(indexedDB.deleteDatabase(name));
     } catch {
       // A browser that cannot store has nothing to erase.
     }

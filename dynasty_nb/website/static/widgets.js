@@ -1,10 +1,10 @@
 // Draws the app's widgets with ipywidgets' own manager, and carries their messages to and from the worker.
-import { scriptAddress } from "./parcels.js";
+import { scriptUrl } from "./bundles.js";
 
-const required = (name) => new Promise((resolve, reject) => window.requirejs([name], resolve, reject));
-const decoded = (text) => new DataView(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
+const requireModule = (name) => new Promise((resolve, reject) => window.requirejs([name], resolve, reject));
+const decodeBase64 = (text) => new DataView(Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0)).buffer);
 
-// One widget's channel, as ipywidgets expects it. A model listens only once it is built, so earlier messages wait.
+// One widget's channel, as ipywidgets expects it. Messages are queued until the model is built and listens.
 class Comm {
   target_name = "jupyter.widget";
   #listeners = null;
@@ -37,14 +37,14 @@ class Comm {
   }
 }
 
-// `post` sends a message to Python. The result takes Python's messages about widgets, and shows a model in an element.
-export async function loadWidgets(count, post) {
-  const script = Object.assign(document.createElement("script"), { src: await scriptAddress("widgets", count) });
+// `post` sends a message to Python. Returns `receive`, for Python's widget messages, and `show`, to display a model.
+export async function loadWidgets(onProgress, post) {
+  const script = Object.assign(document.createElement("script"), { src: await scriptUrl("widgets", onProgress) });
   await new Promise((resolve, reject) => document.head.append(Object.assign(script, { onload: resolve, onerror: reject })));
-  const { HTMLManager } = await required("@jupyter-widgets/html-manager");
-  const manager = new HTMLManager({ loader: required });
+  const { HTMLManager } = await requireModule("@jupyter-widgets/html-manager");
+  const manager = new HTMLManager({ loader: requireModule });
   const comms = new Map();
-  const unanswered = new Map(); // a model sends its next change only when its last has been handled
+  const unanswered = new Map(); // callbacks by message id: a model holds back changes until its last is handled
   let sent = 0;
 
   function send(comm, data, callbacks, buffers) {
@@ -54,8 +54,8 @@ export async function loadWidgets(count, post) {
     return id;
   }
 
-  function take({ kind, cause, comm, data, metadata, buffers = [] }) {
-    const message = { content: { comm_id: comm, data }, metadata, buffers: buffers.map(decoded), parent_header: { msg_id: cause } };
+  function receive({ kind, cause, comm, data, metadata, buffers = [] }) {
+    const message = { content: { comm_id: comm, data }, metadata, buffers: buffers.map(decodeBase64), parent_header: { msg_id: cause } };
     if (kind === "handled") {
       unanswered.get(cause)?.iopub?.status?.({ content: { execution_state: "idle" } });
       unanswered.delete(cause);
@@ -69,5 +69,5 @@ export async function loadWidgets(count, post) {
   }
 
   const show = async (model, element) => manager.display_view(manager.create_view(await manager.get_model(model)), element);
-  return { take, show };
+  return { receive, show };
 }

@@ -1,6 +1,6 @@
 """Runs in Pyodide, and writes each archive of /work/sources into /work with its modules compiled.
 
-Ours keep their sources, which tracebacks and `shelf.trumps.source` show. Others' are left out, to halve the download.
+dynasty_nb keeps its sources, for tracebacks and `shelf.trumps.source`. Other sources are dropped to halve the download.
 """
 
 import marshal
@@ -9,7 +9,7 @@ import zipfile
 from importlib.util import MAGIC_NUMBER, cache_from_source, source_hash
 from pathlib import Path
 
-UNCHECKED_HASH_FLAG = (1).to_bytes(4, "little")  # against its source: see PEP 552
+UNCHECKED_HASH_FLAG = (1).to_bytes(4, "little")  # the .pyc is never compared with its source (PEP 552)
 
 
 def bytecode(source: bytes, path: str) -> bytes:
