@@ -66,11 +66,11 @@ def open_notebook(visitor, lang):
 
 def test_the_front_page_is_read_while_python_loads_and_then_the_course_begins(visit, site):
     visitor, may_go_on = visit(site, locale="ru-RU"), threading.Event()
-    visitor.server.before_each = lambda path: "/parcels/packages" in path and may_go_on.wait(120)
+    visitor.server.before_each = lambda path: "/bundles/packages" in path and may_go_on.wait(120)
     page = visitor.open(stage="loading").page
     expect(page.get_by_role("heading", name="Игра за одну минуту")).to_be_in_viewport()
     assert "minute" not in page.inner_text("body") and "Династия" in page.title()
-    sizes = {path.name.partition("-")[0]: path.stat().st_size for path in (site / "parcels").iterdir()}
+    sizes = {path.name.partition("-")[0]: path.stat().st_size for path in (site / "bundles").iterdir()}
     total = sum(sizes.values()) - sizes["notebook"]
     expect(page.locator("#megabytes")).to_have_text(
         f"{(total - sizes['packages']) / 1e6:.1f} / {total / 1e6:.1f}".replace(".", ",")
@@ -390,10 +390,10 @@ def test_storage_that_is_full_is_told_of_and_caught_up_with_once_there_is_room(v
 
 def test_a_download_that_fails_is_told_and_a_reload_mends_it(visit, site):
     visitor = visit(site)
-    for parcel in ("wasm", "packages", "widgets"):
+    for bundle in ("wasm", "packages", "widgets"):
 
-        def cut_off(path, parcel=parcel):
-            if f"/parcels/{parcel}" in path:
+        def cut_off(path, bundle=bundle):
+            if f"/bundles/{bundle}" in path:
                 raise ConnectionAbortedError
 
         visitor.server.before_each = cut_off
