@@ -10,7 +10,7 @@ from ..engine.fastpath.unchecked_view import UncheckedView
 from ..engine.game import Game
 from ..engine.moves import Move
 from ..engine.view import View
-from .diagnostics import diagnose_answer, diagnose_exception
+from ..text.user_errors import diagnose_answer, diagnose_exception
 from .factory import Bot, Careless, Random
 from .steady import Steady, can_use_unchecked_view, get_policy
 
@@ -20,7 +20,7 @@ NO_ANSWER = object()
 
 def make_bot_error(game: Game, name: str, cause: BaseException, answer: object = NO_ANSWER) -> DynastyError:
     """The error to report when a bot has raised `cause`, or has given an `answer` that was refused with it."""
-    view = game.view(game.to_move or 0)
+    view = game.public_view() if game.to_move is None else game.view(game.to_move)
     fault = diagnose_exception(cause) if answer is NO_ANSWER else diagnose_answer(answer, view, cause)
     details = "\n".join(fault.detail_lines(view))
     return error("bot_failed", name=name, seed=game.seed, reason=describe_cause(cause), details=details, fault=fault)

@@ -27,14 +27,15 @@ class Problem(NamedTuple):
     suggestion: str | None = None
 
 
-def problem(id: str, /, *, place: str = "", suggestion: str | None = None, **args: Any) -> Problem:
+def problem(id: str, /, *, place: str = "", suggestion: str | None = None, **args: object) -> Problem:
     return Problem(id, args, place, suggestion)
 
 
 class DynastyError(ValueError):
     """Bad input. `problems` lists all that is wrong, and `source` names the file, if there is one.
 
-    If it cuts a run of the lab short, `finished` is the result of the games before it, and a `remark` says so.
+    If the error stopped a run of the lab, `finished` is the result of the games played before it. `remark` is a
+    sentence added after the problems.
     """
 
     finished: Any = None
@@ -50,6 +51,12 @@ class DynastyError(ValueError):
 
         return format_error(self)
 
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback."""
+        from ..text.user_errors import render_traceback
+
+        return render_traceback(self)
+
 
 class IllegalMove(DynastyError):
     """A move that the rules refuse. `rule` is the id of the rule in the rule book."""
@@ -61,11 +68,11 @@ class IllegalMove(DynastyError):
 
 
 class FrozenError(DynastyError, AttributeError, TypeError):
-    """An attempt to change what games share. It is also what Python raises for that."""
+    """An attempt to change an immutable object. It is also an AttributeError and a TypeError, as Python's own is."""
 
 
 class Frozen:
-    """For things that every game in the process shares."""
+    """A base class that refuses assignment to attributes, for objects that all games share."""
 
     __slots__ = ()
 
@@ -76,11 +83,12 @@ class Frozen:
 
 
 def error(id: str, /, **args: Any) -> DynastyError:
+    """An error with one problem, whose message is `id` in `text/messages/error.toml`."""
     return DynastyError(problem(id, **args))
 
 
 def is_extra_failure(cause: BaseException) -> TypeGuard[DynastyError]:
-    """Whether it says that a user's rule has failed, and so names that rule already."""
+    """Whether the exception reports the failure of a user's rule, and so already names that rule."""
     return isinstance(cause, DynastyError) and cause.problems[0].id == "extra_failed"
 
 
@@ -121,7 +129,7 @@ def is_integer(value: object) -> bool:
 
 
 def make_integer_error(value: object, low: int, high: int, place: str = "") -> DynastyError:
-    """For "1.000" or "1,000" it suggests the thousand."""
+    """The error for a value that is not an integer. For "1.000" or "1,000" it suggests 1000."""
     typed = format_value(value)
     is_grouped = isinstance(value, str) and re.fullmatch(r"-?\d{1,3}([.,]\d{3})+", typed)
     guess = re.sub("[.,]", "", typed) if is_grouped else None
@@ -153,20 +161,20 @@ def check_list(value: Any, place: str, seats: int | None = None) -> list[Any]:
     return items
 
 
-def check_choice(value: Any, place: str, choices: Collection[str]) -> str:
+def check_choice(value: object, place: str, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         guess = closest_match(value, choices)
         raise error("unknown_value", place=place, value=format_value(value), choices=list(choices), suggestion=guess)
     return value
 
 
-def check_type(value: Any, place: str, kind: type[T], example: str) -> T:
+def check_type(value: object, place: str, kind: type[T], example: str) -> T:
     if not isinstance(value, kind):
         raise error("wrong_type", place=place, value=format_value(value), example=example)
     return value
 
 
-def check_bool(value: Any, place: str) -> bool:
+def check_bool(value: object, place: str) -> bool:
     try:
         return bool(value)
     except (TypeError, ValueError):  # arrays and frames are neither true nor false

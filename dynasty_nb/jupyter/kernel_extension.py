@@ -1,6 +1,7 @@
-"""An IPython extension: a cell that is run before those that it needs says what to do, instead of NameError.
+"""An IPython extension that explains two mistakes in cells.
 
-A slip in a cell that calls Dynasty gets its message alone, and a move that is taken for a card is explained.
+If a cell uses a name from an earlier cell that has not been run, it offers to run those cells instead of showing a
+NameError. If a cell confuses a move, a card and an option, it adds a hint to the AttributeError.
 """
 
 from __future__ import annotations
@@ -11,25 +12,25 @@ import re
 import symtable
 from contextlib import suppress
 from pathlib import Path
+from types import TracebackType
 from typing import Any
 
 from IPython.display import display
 
-from ..bots.diagnostics import TYPE_CONFUSION_CAUSES, BotFault, diagnose_exception
-from ..engine.errors import DynastyError
 from ..render.fragments import command_button, text
 from ..text import say
-from ..text.tracebacks import is_usage_error
+from ..text.user_errors import TYPE_CONFUSION_CAUSES, Fault, diagnose_exception
 
 
 def _cells_above(cell_id: str | None) -> list[str]:
-    """Their code, as the notebook was last saved. For a cell that is newer than that, all the code."""
+    """The code of the cells above this one in the saved notebook; of all cells, if this one is not saved yet."""
     sources = []
     with suppress(OSError, ValueError, LookupError, TypeError):
         for cell in json.loads(Path(os.environ["JPY_SESSION_NAME"]).read_bytes())["cells"]:
             if cell_id and cell.get("id") == cell_id:
                 break
-            sources += ["".join(cell["source"])] if cell["cell_type"] == "code" else []
+            if cell["cell_type"] == "code":
+                sources.append("".join(cell["source"]))
     return sources
 
 
@@ -41,16 +42,13 @@ def _is_defined_in(source: str, name: str) -> bool:
 
 
 def _handle_exception(
-    shell: Any, kind: type[Exception], failure: Exception, traceback: Any, tb_offset: Any = None
+    shell: Any, kind: type[Exception], failure: Exception, traceback: TracebackType, tb_offset: int | None = None
 ) -> None:
     """A name that no cell above defines is a true mistake, and gets its traceback."""
-    if isinstance(failure, DynastyError):
-        shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset, exception_only=is_usage_error(failure))
-        return
     if isinstance(failure, AttributeError):
         shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
         if (cause := diagnose_exception(failure).cause) in TYPE_CONFUSION_CAUSES:
-            print(*BotFault("", cause).detail_lines())
+            print(*Fault("", cause).detail_lines())
         return
     name = getattr(failure, "name", None)
     above = _cells_above(shell.parent_header.get("metadata", {}).get("cellId"))
@@ -65,4 +63,4 @@ def _handle_exception(
 
 
 def load_ipython_extension(shell: Any) -> None:
-    shell.set_custom_exc((NameError, AttributeError, DynastyError), _handle_exception)
+    shell.set_custom_exc((NameError, AttributeError), _handle_exception)
