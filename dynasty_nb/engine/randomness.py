@@ -7,14 +7,15 @@ from __future__ import annotations
 
 import random
 import secrets
+import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache, cached_property
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from itertools import repeat, starmap
 from math import floor
 from random import Random
-from typing import Any
 
 from .errors import error, format_value, is_integer
 from .moves import Card
@@ -42,39 +43,14 @@ def make_rng(seed: Seed, purpose: str) -> Random:
 
 @contextmanager
 def seed_global_random(seed: Seed) -> Iterator[None]:
-    """Users' bots and rules often draw from it. It is left as it was found, and threads take turns with it."""
-    with _global_random_lock:
-        outside = random.getstate()
+    """Seeds `random` and `np.random`, which users' bots and rules draw from, and restores both afterwards."""
+    with _global_random_lock, ExitStack() as restore:
+        restore.callback(random.setstate, random.getstate())
         random.seed(seed)
-        try:
-            yield
-        finally:
-            random.setstate(outside)
-
-
-@cache
-def isolate_global_random() -> None:
-    """From now on, what other threads draw while the stream is seeded for a game comes from another stream.
-
-    Dask's own threads call `random.sample` and `random.choice`, which would take a game's numbers. Every such function
-    draws through the two methods that are wrapped here. When no game is being played, they work as before.
-    """
-    shared = random.choice.__self__  # type: ignore[attr-defined]
-    spare = Random()
-
-    def shielded(draw: Callable[..., Any], draw_spare: Callable[..., Any]) -> Callable[..., Any]:
-        def draw_either(*arguments: int) -> Any:
-            if not _global_random_lock.acquire(blocking=False):
-                return draw_spare(*arguments)
-            try:
-                return draw(*arguments)
-            finally:
-                _global_random_lock.release()
-
-        return draw_either
-
-    for method in ("random", "getrandbits"):
-        setattr(shared, method, shielded(getattr(shared, method), getattr(spare, method)))
+        if numpy := sys.modules.get("numpy"):  # the engine must not import it
+            restore.callback(numpy.random.set_state, numpy.random.get_state(legacy=False))
+            numpy.random.seed(zlib.crc32(str(seed).encode()))
+        yield
 
 
 class _RandomSequence:

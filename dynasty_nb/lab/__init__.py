@@ -1,1 +1,1 @@
-"""Simulation, statistics and their plots."""
+"""Plays many games between bots to answer questions: simulation, comparison, diagnosis, tuning and tournaments."""

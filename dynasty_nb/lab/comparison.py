@@ -1,11 +1,11 @@
-"""Does a change matter? The same seeds under two sets of rules, until the question is settled."""
+"""Plays the same seeds under two sets of rules, and reports which measures differ."""
 
 from __future__ import annotations
 
 import math
 import time
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 import pandas as pd
 
@@ -15,11 +15,12 @@ from ..engine.errors import MAX_NUMBER, check_bool, check_int, error, format_val
 from ..engine.randomness import Seed
 from ..engine.rules import PathLike
 from ..text import say
+from ..workers import check_seconds
 from .divergence import Divergence, find_divergence
 from .measures import CUSTOM_MEASURE, MEASURES, format_measure, measure_label
 from .plan import Plan, Row, UserMeasures
 from .result import LabResult, TextGrid
-from .runner import Progress, StopCondition, checked_seconds, run_plans
+from .runner import Progress, StopCondition, run_plans
 from .simulation import DEFAULT_BOTS, SimulationResult
 from .statistics import differences_frame, is_settled
 from .variants import VariantLike, describe_variant, resolve_variant
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from ..render.mpl_painter import Plot
 
 ResultT = TypeVar("ResultT")
-SEEDS_BETWEEN_CHECKS = 50  # seeds between two looks at the verdicts
+SEEDS_BETWEEN_CHECKS = 50
 MAX_AUTO_GAMES = 100_000  # every game is kept
 DEFAULT_SECONDS = 60
 MAX_CHANGES_LISTED = 3
@@ -41,18 +42,23 @@ def run_with_skill(
     progress: Progress,
     skill: bool,
     conclude: Callable[[list[pd.DataFrame]], ResultT],
-    finish: StopCondition | None = None,
+    stop_when: StopCondition | None = None,
 ) -> ResultT:
-    """Equal bots show nothing of skill, so then each seed is played once more against careless rivals."""
+    """Like `run_plans`. If all bots are the same, `skill` comes from playing each seed again with careless rivals."""
     if not check_bool(skill, "skill") or plans[0].has_mixed_bots:
-        return run_plans(plans, games, jobs, progress, conclude, finish=finish)
+        return run_plans(plans, games, jobs, progress, conclude, stop_when=stop_when)
 
     def with_skill(frames: list[pd.DataFrame]) -> ResultT:
         pairs = zip(frames, frames[len(plans) :], strict=False)
         return conclude([frame.assign(skill=careless["skill"]) for frame, careless in pairs])
 
     return run_plans(
-        [*plans, *(plan.with_careless_rivals() for plan in plans)], games, jobs, progress, with_skill, finish=finish
+        [*plans, *(plan.with_careless_rivals() for plan in plans)],
+        games,
+        jobs,
+        progress,
+        with_skill,
+        stop_when=stop_when,
     )
 
 
@@ -63,12 +69,12 @@ def _score_rule_ids(plan: Plan) -> list[str]:
 def _comparable_measures(base: Plan, variant: Plan, has_skill: bool) -> list[str]:
     names = [name for name in MEASURES if name != "skill" or has_skill]
     if _score_rule_ids(base) != _score_rule_ids(variant):
-        names.remove("margin")  # cities less coins would mean nothing
+        names.remove("margin")  # the two margins may be in different units
     return [*names, *base.measures]
 
 
 class _StopWhenSettled:
-    """Ends a comparison when the time is up, or after the first batch that leaves every measure settled."""
+    """Ends a comparison when the time is up, or as soon as every measure has a verdict."""
 
     def __init__(self, base: Plan, variant: Plan, skill: bool, seconds: float) -> None:
         self._names = _comparable_measures(base, variant, skill or base.has_mixed_bots)
@@ -85,13 +91,13 @@ class _StopWhenSettled:
         for at, name in enumerate(self._names):
             base, variant = ([row[name] for row in side] for side in (rows[-2:] if name == "skill" else rows[:2]))
             if not is_settled(base, variant, MEASURES.get(name, CUSTOM_MEASURE), len(self._names), self._same):
-                self._names.insert(0, self._names.pop(at))  # it will likely be the one next time too
+                self._names.insert(0, self._names.pop(at))  # check it first next time
                 return False
         return True
 
     def expected_games(self, done: int) -> int:
-        share_gone = (time.monotonic() - self._start) / self._seconds
-        return max(done, round(done / max(share_gone, done / MAX_AUTO_GAMES)))
+        time_used = (time.monotonic() - self._start) / self._seconds
+        return max(done, round(done / max(time_used, done / MAX_AUTO_GAMES)))
 
 
 class Comparison(LabResult):
@@ -101,8 +107,8 @@ class Comparison(LabResult):
         self.base = base
         self.variant = variant
         self.games = len(base.frame)
-        names = _comparable_measures(base._plan, variant._plan, base.frame["skill"].notna().any())
-        self.frame = differences_frame(base.frame, variant.frame, names, same=base._plan == variant._plan)
+        names = _comparable_measures(base.plan, variant.plan, base.frame["skill"].notna().any())
+        self.frame = differences_frame(base.frame, variant.frame, names, same=base.plan == variant.plan)
         self._diverged = base.frame["fingerprint"] != variant.frame["fingerprint"]
         self._diverged |= base.frame["winners"] != variant.frame["winners"]
 
@@ -117,9 +123,9 @@ class Comparison(LabResult):
         return list(map(int, self._diverged.index[self._diverged]))
 
     def example(self, skip: int = 0) -> Divergence | None:
-        """The first altered game after `skip` of them, opened where the two sides part. None if there is none."""
+        """Where the two sides first differ, in the altered game after `skip` of them; None if none is left."""
         numbers = self.altered[check_int(skip, "skip", 0, MAX_NUMBER) :]
-        return find_divergence(self.base._plan, self.variant._plan, numbers[0]) if numbers else None
+        return find_divergence(self.base.plan, self.variant.plan, numbers[0]) if numbers else None
 
     def plot(self, lang: str | None = None) -> Plot:
         """Each measure's difference, with its interval."""
@@ -134,27 +140,27 @@ class Comparison(LabResult):
 
     def _paragraphs(self, lang: str | None) -> list[str]:
         base, variant = (
-            describe_variant(runs._plan.rules, runs._plan.edition, lang) for runs in (self.base, self.variant)
+            describe_variant(runs.plan.rules, runs.plan.edition, lang) for runs in (self.base, self.variant)
         )
         sides = [say("lab.base_is", lang, side=base), say("lab.variant_is", lang, side=variant)]
         if not self.games:
             return [*sides, say("lab.no_games", lang)]
-        players = len(self.base._plan.bots)
+        players = len(self.base.plan.bots)
         played = say("lab.compared", lang, games=self.games, players=players, share=self.came_into_play)
         return [*sides, played, " ".join(self._finding_sentences(lang))]
 
     def _finding_sentences(self, lang: str | None) -> list[str]:
         frame = self.frame.assign(size=self.frame["diff"].abs() / self.frame["negligible"])
-        moved = frame[frame["verdict"].isin(["up", "down"])].sort_values("size", ascending=False, kind="stable")
-        still, unsure = (frame[frame["verdict"] == verdict] for verdict in ("negligible", "inconclusive"))
-        changes = [_change_text(name, row, lang) for name, row in moved[:MAX_CHANGES_LISTED].iterrows()]
+        changed = frame[frame["verdict"].isin(["up", "down"])].sort_values("size", ascending=False, kind="stable")
+        unchanged, unsure = (frame[frame["verdict"] == verdict] for verdict in ("negligible", "inconclusive"))
+        changes = [_change_text(name, row, lang) for name, row in changed[:MAX_CHANGES_LISTED].iterrows()]
         if changes:
-            key = "lab.changed" if len(moved) == len(changes) else "lab.changed_most"
-            sentences = [say(key, lang, changes="; ".join(changes), count=len(moved))]
+            key = "lab.changed" if len(changed) == len(changes) else "lab.changed_most"
+            sentences = [say(key, lang, changes="; ".join(changes), count=len(changed))]
         else:
             sentences = [say("lab.no_change_seen" if len(unsure) else "lab.no_change", lang)]
-        if len(still) and len(still) < len(frame):
-            sentences.append(say("lab.unchanged", lang, count=len(still), total=len(frame)))
+        if len(unchanged) and len(unchanged) < len(frame):
+            sentences.append(say("lab.unchanged", lang, count=len(unchanged), total=len(frame)))
         if len(unsure):
             named = [say("lab.quoted", lang, text=measure_label(name, lang)) for name in unsure.index]
             key = "lab.unsettled" if len(named) <= MAX_CHANGES_LISTED else "lab.many_unsettled"
@@ -176,12 +182,12 @@ class Comparison(LabResult):
         columns = ("measure", "verdict", "base", "variant", "diff", "interval", "games_needed")
         header = [say(f"lab.{key}", lang) for key in columns]
         note = say("lab.corrected", lang)
-        if _score_rule_ids(self.base._plan) or _score_rule_ids(self.variant._plan):
+        if _score_rule_ids(self.base.plan) or _score_rule_ids(self.variant.plan):
             note += " " + say("lab.by_score" if "margin" in self.frame.index else "lab.scores_differ", lang)
         return TextGrid(header, rows, note)
 
 
-def _change_text(name: str, row: Any, lang: str | None) -> str:
+def _change_text(name: str, row: pd.Series, lang: str | None) -> str:
     before, after = (format_measure(row[side], name, lang) for side in ("base", "variant"))
     key = f"lab.told_{name if name in MEASURES else 'own'}"
     return say(key, lang, measure=name, before=before, after=after)
@@ -215,19 +221,19 @@ def compare(
     first = Plan.from_arguments(
         bots, *resolve_variant(base, "base", edition=edition), seed, max_tricks, starts, measures
     )
-    rules, box = resolve_variant(variant, "variant", edition=edition)
-    second = Plan.from_arguments(first.bots, rules, box, first.seed, max_tricks, starts, first.measures)
-    finish = None
+    rules, variant_edition = resolve_variant(variant, "variant", edition=edition)
+    second = Plan.from_arguments(first.bots, rules, variant_edition, first.seed, max_tricks, starts, first.measures)
+    stop_when = None
     if isinstance(games, str):
         if games != "auto":
             raise error("wrong_type", place="games", value=format_value(games), example='games=1000, games="auto"')
-        limit = DEFAULT_SECONDS if seconds is None else checked_seconds(seconds, "seconds")
+        limit = DEFAULT_SECONDS if seconds is None else check_seconds(seconds, "seconds")
         games = MAX_AUTO_GAMES
-        finish = _StopWhenSettled(first, second, check_bool(skill, "skill"), limit)
+        stop_when = _StopWhenSettled(first, second, check_bool(skill, "skill"), limit)
     elif seconds is not None:
         raise error("seconds_with_games", games=check_int(games, "games", 1))
 
     def conclude(frames: list[pd.DataFrame]) -> Comparison:
         return Comparison(SimulationResult(first, frames[0]), SimulationResult(second, frames[1]))
 
-    return run_with_skill([first, second], games, jobs, progress, skill, conclude, finish)
+    return run_with_skill([first, second], games, jobs, progress, skill, conclude, stop_when)

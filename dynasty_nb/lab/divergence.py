@@ -1,11 +1,13 @@
-"""The move at which one seed, under two sets of rules, becomes two games."""
+"""Finds the first move at which two games with the same seed and different rules differ."""
 
 from __future__ import annotations
 
 from html import escape
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
 from ..engine.game import Game
+from ..engine.randomness import seed_global_random
 from ..render.html_repr import summary_html
 from ..text import language, say
 from ..text.narrator import Narrator
@@ -14,7 +16,7 @@ from .result import MULTILINE_CELL_STYLE, render_html_grid
 
 
 class Divergence(NamedTuple):
-    """One seed as the games `base` and `variant`, stopped before they part with `base_move` and `variant_move`."""
+    """The games `base` and `variant` just before they differ, and their next moves, `base_move` and `variant_move`."""
 
     base: Game
     variant: Game
@@ -31,8 +33,10 @@ class Divergence(NamedTuple):
         for game, move in ((self.base.copy(), self.base_move), (self.variant.copy(), self.variant_move)):
             narrator = Narrator.from_game(game, lang)
             seen = len(game.events)
-            lines = [f"{narrator.names[game.to_move or 0]}: {narrator.format_move(move)}."]
-            game.play(move)
+            assert game.to_move is not None
+            lines = [f"{narrator.names[game.to_move]}: {narrator.format_move(move)}."]
+            with seed_global_random(game.seed):
+                game.play(move)
             lines += [line.text for line in narrator.narrate(game.events[seen:])]
             columns.append("\n".join([*lines, say("lab.coins_after", lang, coins=game.coins)]))
         title = say(
@@ -42,18 +46,23 @@ class Divergence(NamedTuple):
         return f"<p>{escape(title)}</p>{table}{summary_html(self.base, lang)}"
 
 
-def _observable_state(game: Game) -> tuple[Any, ...]:
+def _observable_state(game: Game) -> tuple[object, ...]:
     rolls = sum(event.kind == "roll" for event in game.events)
     return game.phase, game.to_move, game.coins, game.tax, game.owners, game.battles, game.yarlyk, rolls
 
 
+def _positions(plan: Plan, number: int) -> list[Game]:
+    """The game before each of its moves, and at its end."""
+    positions: list[Game] = []
+    finished = plan.play(number, lambda game: positions.append(game.copy()))
+    return [*positions, finished]
+
+
 def find_divergence(base: Plan, variant: Plan, number: int) -> Divergence:
-    first = base.new_game(number)
-    second = variant.new_game(number)
-    for one, other in zip(base.play(number).moves, variant.play(number).moves, strict=False):
-        parting = Divergence(first.copy(), second.copy(), one, other)
-        first.play(one)
-        second.play(other)
-        if _observable_state(first) != _observable_state(second) or one != other:
+    """The first move that differs between the two plans' games with this number, or that has a different effect."""
+    steps = zip(pairwise(_positions(base, number)), pairwise(_positions(variant, number)), strict=False)
+    for (base_before, base_after), (variant_before, variant_after) in steps:
+        found = Divergence(base_before, variant_before, base_after.moves[-1], variant_after.moves[-1])
+        if found.base_move != found.variant_move or _observable_state(base_after) != _observable_state(variant_after):
             break
-    return parting
+    return found

@@ -1,4 +1,4 @@
-"""What is measured in a game, all of it from the game's events."""
+"""The built-in measures of a game, which are computed from its events."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Measure(NamedTuple):
     max_difference: float = math.inf  # the largest possible difference, if it is not a share
 
     def negligible_at(self, size: float) -> float:
-        """The largest difference that does not matter, in the measure's units, where it is about so large."""
+        """The largest difference that does not matter, in the measure's units, when its value is about `size`."""
         return self.negligible * size if self.relative else self.negligible
 
 
@@ -64,51 +64,51 @@ def win_share(winners: Sequence[int], seat: int) -> float:
 
 
 def is_decided_by_rules(rules: Rules) -> bool:
-    """Whether the richest player may not be the one who is ahead."""
+    """Whether a user's rule decides the winner, so that the richest player may not be the one who is ahead."""
     return any(extra.kind in ("score", "end") for extra in rules.extras)
 
 
-def _score_history(game: Game, purses: list[list[int]], views: Sequence[View]) -> list[Sequence[float]]:
-    """As each trick was won, if the game had ended there; and at the end. A rule that fails midway leaves the coins."""
+def _score_history(game: Game, coin_history: list[list[int]], views: Sequence[View]) -> list[Sequence[float]]:
+    """The scores if the game had ended at each trick, and the final ones. Coins are used where a rule fails."""
 
-    def standing(view: View, coins: list[int]) -> Sequence[float]:
+    def scores_at(view: View, coins: list[int]) -> Sequence[float]:
         try:
             return final_scores(view, coins)
         except DynastyError:
             return coins
 
-    return [*map(standing, views, purses[:-1]), game.scores]
+    return [*map(scores_at, views, coin_history[:-1]), game.scores]
 
 
 def _infer_teams(scores: Sequence[Sequence[float]]) -> list[int]:
-    """For each seat, the first seat of its side: those whose scores never parted are a team."""
-    courses = list(zip(*scores, strict=True))
-    teams = list(map(courses.index, courses))
-    return teams if any(teams) else list(range(len(courses)))
+    """For each seat, the first seat of its team. Seats whose scores were always equal count as a team."""
+    histories = list(zip(*scores, strict=True))
+    teams = list(map(histories.index, histories))
+    return teams if any(teams) else list(range(len(histories)))
 
 
 def is_state_change(kind: str, rule: str, amount: int) -> bool:
-    """Whether an event is an action's doing. A trick that is followed by none was idle."""
+    """Whether the event is an effect of an action. A trick that is followed by none counts as idle."""
     return (amount > 0 and rule != "raise") if kind == "pay" else (kind in STATE_CHANGE_KINDS and rule != "tie")
 
 
 def measure_game(
     game: Game, events: Sequence[EventTuple], views: Sequence[View] = (), in_full: bool = False
 ) -> dict[str, Any]:
-    """If the game `is_decided_by_rules`, it needs the `views` from just before each trick was won."""
+    """The built-in measures. A game that `is_decided_by_rules` needs the `views` from before each trick's end."""
     players = len(game.seats)
     coins = [game.rules.start_coins] * players
     rates = [game.edition.tax[0]] * players
-    purses = []
+    coin_history = []
     taxes = []
     tax = float(rates[0])  # as each trick is won, and at the end
     idle = 0
     busy = True
     for kind, rule, seat, other, amount, _ in events:
         if kind == "trick":
-            purses.append(coins.copy())
+            coin_history.append(coins.copy())
             taxes.append(tax)
-            idle = idle + (not busy)
+            idle += not busy
             busy = False
             continue
         if kind == "pay":
@@ -121,16 +121,16 @@ def measure_game(
             rates[seat] = amount
             tax = sum(rates) / players
         busy = busy or is_state_change(kind, rule, amount)
-    purses.append(coins)
+    coin_history.append(coins)
     taxes.append(tax)
-    scores: Sequence[Sequence[float]] = _score_history(game, purses, views) if views else purses
+    scores: Sequence[Sequence[float]] = _score_history(game, coin_history, views) if views else coin_history
     teams = _infer_teams(scores) if views else game.seats
     sides = sorted(set(teams))
     fair_shares = tuple(1 / (len(sides) * teams.count(team)) for team in teams)
-    standings = [[each[side] for side in sides] for each in scores] if views else scores
-    leaders = [each.index(top) for each in standings if each.count(top := max(each)) == 1]
+    team_scores = [[each[side] for side in sides] for each in scores] if views else scores
+    leaders = [each.index(top) for each in team_scores if each.count(top := max(each)) == 1]
     winners = game.winners
-    ranked = sorted(standings[-1])
+    ranked = sorted(team_scores[-1])
 
     def leader_wins(part: int) -> float:
         then = scores[(len(scores) - 1) * part // TIME_INTERVALS]

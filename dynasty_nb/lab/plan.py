@@ -1,8 +1,7 @@
-"""One numbered game of a simulation. Its result depends on the plan and its number alone."""
+"""A `Plan` describes a series of games. Each game depends only on the plan and the game's number."""
 
 from __future__ import annotations
 
-import copy
 import dataclasses
 import gc
 import math
@@ -11,8 +10,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from operator import itemgetter
 from typing import Any, ClassVar
-
-import numpy as np
 
 from ..bots import factory
 from ..bots.factory import BotLike
@@ -25,7 +22,7 @@ from ..engine.lookahead import final_scores
 from ..engine.randomness import Seed, as_seed, seed_global_random
 from ..engine.rules import PathLike, Rules, as_rules
 from ..engine.view import View
-from ..workers.pickling import global_rngs
+from ..workers import make_fresh_bot, play_random_starts
 from .measures import MEASURES, is_decided_by_rules, measure_game, win_share
 
 Row = dict[str, Any]
@@ -35,31 +32,10 @@ COLUMNS = ("seed", "bots", "starts", "winners", "coins", "moves", "finished", "f
 _get_amount = itemgetter(Event._fields.index("amount"))
 
 
-@contextmanager
-def seed_global_rngs(seed: Seed) -> Iterator[None]:
-    """Python's and numpy's, for users' code. They are left as they were found."""
-    with seed_global_random(seed):
-        outside = np.random.get_state(legacy=False)
-        np.random.seed(zlib.crc32(str(seed).encode()))
-        try:
-            yield
-        finally:
-            np.random.set_state(outside)
-
-
-def make_fresh_bot(bot: BotLike, seed: Seed) -> factory.Bot:
-    """A bot that remembers nothing of earlier games."""
-    if isinstance(bot, str):
-        return factory.make(bot, seed)
-    try:
-        twin = copy.deepcopy(bot, {id(stream): stream for stream in global_rngs()})
-    except Exception as cause:
-        raise error("bot_not_copied", name=factory.get_bot_name(bot), reason=describe_cause(cause)) from cause
-    return factory.make(twin, seed)
-
-
 @dataclasses.dataclass(frozen=True)
 class Plan:
+    """The bots, rules, edition and seed of a series of games, and what to measure in each."""
+
     bots: tuple[BotLike, ...]
     rules: Rules
     edition: Edition
@@ -67,7 +43,7 @@ class Plan:
     max_tricks: int
     random_starts: bool
     measures: Mapping[str, UserMeasure]
-    careless: tuple[int, ...] = ()  # places in `bots`
+    careless: tuple[int, ...] = ()  # the indices in `bots` of those who make some moves at random
     measures_in_full: ClassVar[bool] = False
 
     @staticmethod
@@ -108,12 +84,12 @@ class Plan:
             check_choice(starts, "starts", ("random", "bots")) == "random",
             dict(measures),
         )
-        with seed_global_rngs(plan.seed):
+        with seed_global_random(plan.seed):
             for bot in plan.bots:
                 factory.make(bot)
             opening = plan.new_game(0).public_view()
             with suppress(DynastyError):
-                final_scores(opening)  # an `end` rule's warning would not come back from a worker
+                final_scores(opening)  # so that an `end` rule warns here, and not unseen in a worker
         return plan
 
     @property
@@ -126,11 +102,11 @@ class Plan:
 
     @property
     def cache_key(self) -> object:
-        """Equal for plans whose games are the same. None with users' code, which may read what has changed since."""
+        """Equal for plans whose games are the same. None if there is users' code, as it may read changed globals."""
         if self.has_user_code:
             return None
-        table = self.bots, self.careless, self.random_starts, self.max_tricks
-        return type(self), self.rules, self.edition, str(self.seed), table
+        setting = self.bots, self.careless, self.random_starts, self.max_tricks
+        return type(self), self.rules, self.edition, str(self.seed), setting
 
     @property
     def has_user_code(self) -> bool:
@@ -138,7 +114,7 @@ class Plan:
         return bool(self.measures) or not has_our_bots or not all(extra.is_from_shelf for extra in self.rules.extras)
 
     def _seed_rngs(self, seed: Seed) -> AbstractContextManager[None]:
-        return seed_global_rngs(seed) if self.has_user_code else nullcontext()
+        return seed_global_random(seed) if self.has_user_code else nullcontext()
 
     def with_careless_rivals(self) -> Plan:
         return dataclasses.replace(self, careless=tuple(range(1, len(self.bots))), measures={})
@@ -147,63 +123,58 @@ class Plan:
         return Game(len(self.bots), self.rules, self.edition, f"{self.seed}/{number}")
 
     def bot_indices(self, number: int) -> list[int]:
-        """For each seat, the place in `bots` of who sits there: the first bot moves one seat on with each game."""
+        """For each seat, the index in `bots` of its player. The bots move one seat on with each game."""
         return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
 
-    def play(self, number: int, views: list[View] | None = None) -> Game:
-        """It puts into `views` the position before the last move of each trick."""
-
-        def keep_view(_seat: int) -> None:
-            if views is not None and game.phase in ("bid", "raise") and len(game.trick) + 1 >= len(places):
-                views[game.tricks :] = [game.public_view()]
-
+    def play(self, number: int, before_move: Callable[[Game], object] | None = None) -> Game:
+        """Plays the game with this number. `before_move` is called with the game before each move."""
         with self._seed_rngs(f"{self.seed}/{number}/setting up"):
             game = self.new_game(number)
-            places = self.bot_indices(number)
-            seated = [make_fresh_bot(self.bots[place], f"{game.seed}/{place}") for place in places]
-        for seat, place in enumerate(places):
-            if place in self.careless:
-                seated[seat] = factory.Careless(seated[seat], f"{game.seed}/{place}")
+            indices = self.bot_indices(number)
+            seated = [make_fresh_bot(self.bots[index], f"{game.seed}/{index}") for index in indices]
+        for seat, index in enumerate(indices):
+            if index in self.careless:
+                seated[seat] = factory.Careless(seated[seat], f"{game.seed}/{index}")
+        notify = None if before_move is None else lambda _seat: before_move(game)
         with self._seed_rngs(game.seed):
             if self.random_starts:
-                play_random_starts(game)
-            names = [factory.get_bot_name(self.bots[place]) for place in places]
-            play_game(game, seated, names, self.max_tricks, None if views is None else keep_view)
+                play_random_starts(game, notify)
+            names = [factory.get_bot_name(self.bots[index]) for index in indices]
+            play_game(game, seated, names, self.max_tricks, notify)
         return game
 
     def extra_columns(self, game: Game) -> Row:
-        """More columns, for a kind of plan that keeps more of each game."""
+        """Columns that a subclass adds to the game's row."""
         return {}
 
     def play_and_measure(self, number: int) -> Row:
-        views: list[View] | None = [] if is_decided_by_rules(self.rules) else None
-        game = self.play(number, views)
-        places = self.bot_indices(number)
+        views: list[View] = []  # the position before the last move of each trick
+
+        def keep_view(game: Game) -> None:
+            if game.phase in ("bid", "raise") and len(game.trick) + 1 >= len(self.bots):
+                views[game.tricks :] = [game.public_view()]
+
+        game = self.play(number, keep_view if is_decided_by_rules(self.rules) else None)
+        indices = self.bot_indices(number)
         moves, outcomes = get_moves_and_outcomes(game)
-        story = "".join(moves) + repr([*map(_get_amount, outcomes)])
+        history = "".join(moves) + repr([*map(_get_amount, outcomes)])
         with self._seed_rngs(f"{game.seed}/measures"):
-            measured = measure_game(game, outcomes, views or (), self.measures_in_full)
+            measured = measure_game(game, outcomes, views, self.measures_in_full)
             measured |= {name: _call_user_measure(name, function, game) for name, function in self.measures.items()}
         return {
             "seed": game.seed,
-            "bots": tuple(factory.get_bot_name(self.bots[place]) for place in places),
-            "starts": tuple(map(str, moves[: len(places)])),
+            "bots": tuple(factory.get_bot_name(self.bots[index]) for index in indices),
+            "starts": tuple(map(str, moves[: len(indices)])),
             "winners": game.winners,
             "coins": game.coins,
             "tricks": game.tricks,
             "moves": len(moves),
             "finished": game.over,
-            "skill": win_share(game.winners, places.index(0)) - 1 / len(places) if self.has_mixed_bots else math.nan,
+            "skill": win_share(game.winners, indices.index(0)) - 1 / len(indices) if self.has_mixed_bots else math.nan,
             **measured,
             **self.extra_columns(game),
-            "fingerprint": zlib.crc32(story.encode()),
+            "fingerprint": zlib.crc32(history.encode()),
         }
-
-
-def play_random_starts(game: Game) -> None:
-    chooser = factory.make("random", f"{game.seed}/starts")
-    for seat in game.seats:
-        game.play(chooser.choose(game.view(seat)))
 
 
 def _call_user_measure(name: str, function: UserMeasure, game: Game) -> float:
@@ -229,7 +200,8 @@ def _pause_gc() -> Iterator[None]:
 
 
 def play_row(plan: Plan, number: int) -> Row:
-    # A game keeps its log, and under users' rules many positions, until its end, which makes Python search its whole
-    # heap for cycles every few games. Other bots, and users' measures, may make much garbage in one game.
+    """Plays one game, and gives its row of the results."""
+    # A game's log survives until its end, which triggers a full garbage collection every few games. Collection stays
+    # on for other bots and for users' measures, as they may make much garbage within one game.
     with _pause_gc() if plan.has_fast_bots and not plan.measures else nullcontext():
         return plan.play_and_measure(number)

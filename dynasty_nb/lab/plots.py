@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.ticker import PercentFormatter
 
 from ..render.mpl_painter import Plot
@@ -17,7 +19,7 @@ from .plan import Plan
 from .statistics import tax_interval
 
 WIDE_INCHES = 8
-NARROW_INCHES = 4  # inches
+NARROW_INCHES = 4
 INK = "#33302b"
 ACCENT = "#7b3fa0"
 MUTED = "#a09a90"
@@ -32,7 +34,7 @@ def _new_figure(height: float, columns: int = 1) -> tuple[Plot, Any]:
     return plot, axes
 
 
-def label_rows(axes: Any, labels: Sequence[str]) -> None:
+def label_rows(axes: Axes, labels: Sequence[str]) -> None:
     axes.set_yticks(range(len(labels)), [text[:48] for text in labels], parse_math=False)
     axes.set_ylim(len(labels) - 0.5, -0.5)
 
@@ -51,47 +53,47 @@ def plot_simulation(frame: pd.DataFrame, plan: Plan, lang: str | None) -> Plot:
     return plot
 
 
-def make_subplots(count: int, is_narrow: bool, height: float) -> tuple[Plot, list[Any]]:
+def make_subplots(count: int, is_narrow: bool, height: float) -> tuple[Plot, list[Axes]]:
     columns = 1 if is_narrow else min(2, count)
     rows = math.ceil(count / columns)
     plot = Plot(
         figsize=(NARROW_INCHES if is_narrow else WIDE_INCHES, 0.3 + height * rows), dpi=90, layout="constrained"
     )
-    panes = [plot.add_subplot(rows, columns, at + 1) for at in range(count)]
-    for pane in panes:
-        pane.spines[["top", "right"]].set_visible(False)
-    return plot, panes
+    subplots = [plot.add_subplot(rows, columns, at + 1) for at in range(count)]
+    for axes in subplots:
+        axes.spines[["top", "right"]].set_visible(False)
+    return plot, subplots
 
 
-def format_measure_axis(measure: str, axis: Any, lang: str | None, sign: str = "") -> None:
+def format_measure_axis(measure: str, axis: Axis, lang: str | None, sign: str = "") -> None:
     is_share = measure in MEASURES and MEASURES[measure].is_share
 
-    def tick(value: float, _place: int) -> str:
+    def tick(value: float, _position: float) -> str:
         rounded = round(float(value) * (100 if is_share else 1), 6) or 0.0
         text = fill_template([f"{{value:{sign if rounded else ''}g}}"] * 2, lang, value=rounded)
-        return text.replace("-", "−") + "%" * is_share
+        return text.replace("-", "−") + ("%" if is_share else "")
 
     axis.set_major_formatter(tick)
 
 
 def plot_differences(frame: pd.DataFrame, titles: Sequence[str], lang: str | None, is_narrow: bool = False) -> Plot:
     """Each row's difference with its interval, on an axis of its own in the units of the row's `measure`."""
-    plot, panes = make_subplots(len(frame), is_narrow, 0.62 + 0.15 * titles[0].count("\n"))
-    for pane, row, title in zip(panes, frame.itertuples(), titles, strict=True):
+    plot, subplots = make_subplots(len(frame), is_narrow, 0.62 + 0.15 * titles[0].count("\n"))
+    for axes, row, title in zip(subplots, frame.itertuples(), titles, strict=True):
         colour, marker = VERDICT_STYLES[row.verdict]
         sizes = [abs(size) for size in (row.low, row.high, row.diff, row.negligible) if math.isfinite(size)]
-        reach = 1.15 * max(sizes, default=0) or 1
+        limit = 1.15 * max(sizes, default=0) or 1
         if row.negligible > 0:
-            pane.axvspan(-row.negligible, row.negligible, color=MUTED, alpha=0.18, linewidth=0)
-        pane.axvline(0, color=INK, linewidth=0.6)
-        pane.plot([row.low, row.high], [0, 0], color=colour, linewidth=2)
-        pane.plot(row.diff, 0, marker, color=colour)
-        pane.set(xlim=(-reach, reach), yticks=[])
-        pane.spines["left"].set_visible(False)
-        pane.tick_params(labelsize=8)
-        pane.locator_params("x", nbins=6)
-        pane.set_title(_truncate_lines(title), loc="left", fontsize=9, pad=3, parse_math=False)
-        format_measure_axis(row.measure, pane.xaxis, lang, "+")
+            axes.axvspan(-row.negligible, row.negligible, color=MUTED, alpha=0.18, linewidth=0)
+        axes.axvline(0, color=INK, linewidth=0.6)
+        axes.plot([row.low, row.high], [0, 0], color=colour, linewidth=2)
+        axes.plot(row.diff, 0, marker, color=colour)
+        axes.set(xlim=(-limit, limit), yticks=[])
+        axes.spines["left"].set_visible(False)
+        axes.tick_params(labelsize=8)
+        axes.locator_params("x", nbins=6)
+        axes.set_title(_truncate_lines(title), loc="left", fontsize=9, pad=3, parse_math=False)
+        format_measure_axis(row.measure, axes.xaxis, lang, "+")
     plot.supxlabel(say("lab.difference_axis", lang), fontsize=9)
     return plot
 
@@ -104,32 +106,32 @@ def plot_sweep(
     curves: pd.DataFrame, number: str, value_texts: Sequence[str], lang: str | None, is_narrow: bool
 ) -> Plot:
     names = curves.columns.unique(0)
-    plot, panes = make_subplots(len(names), is_narrow, 2.5)
+    plot, subplots = make_subplots(len(names), is_narrow, 2.5)
     is_scale = curves.index.dtype.kind in "iuf"
-    for pane, name in zip(panes, names, strict=True):
+    for axes, name in zip(subplots, names, strict=True):
         if is_scale:
             curve = curves[name].sort_index()
-            pane.plot(curve.index, curve["mean"], "o-", color=ACCENT)
-            pane.fill_between(curve.index, curve["low"], curve["high"], color=ACCENT, alpha=0.2, linewidth=0)
-            pane.xaxis.get_major_locator().set_params(integer=curves.index.dtype.kind != "f")
-            format_measure_axis("", pane.xaxis, lang)
+            axes.plot(curve.index, curve["mean"], "o-", color=ACCENT)
+            axes.fill_between(curve.index, curve["low"], curve["high"], color=ACCENT, alpha=0.2, linewidth=0)
+            axes.locator_params("x", integer=curves.index.dtype.kind != "f")
+            format_measure_axis("", axes.xaxis, lang)
         else:
             curve = curves[name]
             places = range(len(curves))
-            pane.plot(places, curve["mean"], "o", color=ACCENT)
-            pane.vlines(places, curve["low"], curve["high"], color=ACCENT)
-            pane.set_xticks(places, [_truncate_lines(text, 24) for text in value_texts], parse_math=False, fontsize=8)
-            pane.margins(x=0.2)
-        pane.set_xlabel(_truncate_lines(number), parse_math=False)
-        pane.set_title(_truncate_lines(measure_label(name, lang)), parse_math=False, fontsize=10)
-        format_measure_axis(name, pane.yaxis, lang)
+            axes.plot(places, curve["mean"], "o", color=ACCENT)
+            axes.vlines(places, curve["low"], curve["high"], color=ACCENT)
+            axes.set_xticks(places, [_truncate_lines(text, 24) for text in value_texts], parse_math=False, fontsize=8)
+            axes.margins(x=0.2)
+        axes.set_xlabel(_truncate_lines(number), parse_math=False)
+        axes.set_title(_truncate_lines(measure_label(name, lang)), parse_math=False, fontsize=10)
+        format_measure_axis(name, axes.yaxis, lang)
     return plot
 
 
-def mark_target(pane: Any, low: float, high: float, value: float | None) -> None:
-    pane.axhspan(low, high, color=MUTED, alpha=0.25, linewidth=0)
+def mark_target(axes: Any, low: float, high: float, value: float | None) -> None:
+    axes.axhspan(low, high, color=MUTED, alpha=0.25, linewidth=0)
     if value is not None:
-        pane.axvline(value, color=INK, linewidth=0.8, linestyle="--")
+        axes.axvline(value, color=INK, linewidth=0.8, linestyle="--")
 
 
 def plot_tournament(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:

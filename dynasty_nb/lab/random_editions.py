@@ -1,4 +1,4 @@
-"""Other boxes that the real one might resemble, for checking that a verdict is not an accident of ours."""
+"""Random maps and decks, to check that a verdict does not depend on the details of the default edition."""
 
 from __future__ import annotations
 
@@ -17,9 +17,9 @@ def random_board(seed: Seed, cities: int = 18) -> Edition:
     data = Edition.default().to_data()
     spots = {f"town{number}": (random(), random()) for number in range(1, cities + 1)}
     pairs = sorted(itertools.combinations(spots, 2), key=lambda pair: math.dist(spots[pair[0]], spots[pair[1]]))
-    everywhere = nx.Graph()
-    everywhere.add_weighted_edges_from((*pair, rank) for rank, pair in enumerate(pairs))
-    board = nx.minimum_spanning_tree(everywhere)
+    complete_graph = nx.Graph()
+    complete_graph.add_weighted_edges_from((*pair, rank) for rank, pair in enumerate(pairs))
+    board = nx.minimum_spanning_tree(complete_graph)
     for start, end in pairs:
         if max(board.degree[start], board.degree[end]) < 4 and not board.has_edge(start, end):
             board.add_edge(start, end)

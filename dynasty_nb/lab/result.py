@@ -1,4 +1,4 @@
-"""How results show themselves: words, a plot and a table in a notebook, and CSV."""
+"""The base class of the lab's results, which displays them as text, a plot and a table, and exports them as CSV."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
@@ -30,7 +30,7 @@ _NUMBER_PATTERN = r"[+−]?\d+([.,]\d+)?%?"
 class TextGrid(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
-    note: str = ""  # the small print under it
+    note: str = ""  # shown under the table
 
 
 def render_html_grid(header: Sequence[str], rows: Iterable[Sequence[str]], style: str = "text-align:left") -> str:
@@ -47,33 +47,35 @@ def _plot_img_tag(plot: Plot, kind: str, lang: str | None) -> str:
     return f'<img class="dy-{kind}-plot" alt="{say("lab.plot", lang)}" src="{source}" style="max-width:100%">'
 
 
-def _csv_cell(value: Any) -> Any:
+def _csv_cell(value: object) -> object:
     text = " ".join(map(str, value)).strip() if isinstance(value, tuple) else value
     if isinstance(text, str) and text.lstrip()[:1] in ("=", "+", "-", "@"):
         return "'" + text  # or a spreadsheet would run it as a formula
     return "" if text is pd.NA or (isinstance(text, float) and math.isnan(text)) else text
 
 
-def _encode_csv(rows: Iterable[Sequence[Any]], delimiter: str) -> bytes:
+def _encode_csv(rows: Iterable[Sequence[object]], delimiter: str) -> bytes:
     csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
     return text.getvalue().encode("utf-8-sig")
 
 
 def _readable_csv_cell(text: str) -> str:
-    """A figure of the table becomes a number that a spreadsheet can add up; anything else stays text."""
+    """Formats a number so that a spreadsheet reads it as one. Anything else stays text."""
     if re.fullmatch(f"{_NUMBER_PATTERN} … {_NUMBER_PATTERN}", text):
         return text.replace("+", "")
     return text.replace("−", "-").removeprefix("+") if re.fullmatch(_NUMBER_PATTERN, text) else str(_csv_cell(text))
 
 
 class LabResult:
+    """A subclass provides `frame`, `plot`, `_paragraphs` and `_grid`."""
+
     frame: pd.DataFrame
 
     def plot(self, lang: str | None = None) -> Plot:
         raise NotImplementedError
 
     def _plot(self, lang: str | None, is_narrow: bool) -> Plot:
-        """A narrow one has one column, for a phone."""
+        """A narrow plot has one column, to fit a phone."""
         return self.plot(lang)
 
     def _paragraphs(self, lang: str | None) -> list[str]:
@@ -119,8 +121,8 @@ class LabResult:
         """The words, the plot and the table, as a notebook shows them."""
         return self._render_html(_plot_img_tag(self.plot(lang), "only", lang), lang)
 
-    def _panel_html(self, lang: str) -> str:
-        """With two plots, of which the panel's style shows the one that suits its width."""
+    def panel_html(self, lang: str) -> str:
+        """Like `html`, with a wide and a narrow plot. The panel's CSS shows the one that fits."""
         images = (_plot_img_tag(self._plot(lang, kind == "narrow"), kind, lang) for kind in ("wide", "narrow"))
         return self._render_html("".join(images), lang)
 
@@ -128,10 +130,10 @@ class LabResult:
         words = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in self._paragraphs(lang) if paragraph)
         header, rows, note = self._grid(lang)
         table = f'<div class="dy-figures" style="overflow-x:auto">{render_html_grid(header, rows)}</div>'
-        small_print = f"<p><small>{escape(note)}</small></p>" if note else ""
+        footnote = f"<p><small>{escape(note)}</small></p>" if note else ""
         return (
             f'<div class="tex2jax_ignore mathjax_ignore">'
-            f"{words}{image}{table}{small_print}{self._appendix_html(lang)}</div>"
+            f"{words}{image}{table}{footnote}{self._appendix_html(lang)}</div>"
         )
 
     def _repr_html_(self) -> str:

@@ -1,49 +1,26 @@
-"""Plays plans side by side, in this process or through joblib, and remembers the games for the next question."""
+"""Plays the same seeds under several plans, in this process or through joblib, and caches the games."""
 
 from __future__ import annotations
 
-import os
-import pickle
-import sys
 import threading
-import traceback
-import uuid
-import warnings
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import BrokenExecutor
 from contextlib import closing, suppress
-from numbers import Real
-from typing import Any, NamedTuple, Protocol, TypeVar
+from functools import partial
+from typing import NamedTuple, Protocol, TypeVar
 
-import joblib
 import pandas as pd
-from tqdm import tqdm
 
-from ..engine.errors import (
-    DynastyError,
-    check_bool,
-    check_int,
-    describe_cause,
-    error,
-    format_value,
-    is_integer,
-    problem,
-)
-from ..engine.randomness import isolate_global_random
-from ..text import language, say, use_language
-from ..workers.pickling import ModuleMtimes, pickle_for_worker, unload_changed_modules, user_module_mtimes
+from ..engine.errors import DynastyError, check_bool, check_int, problem
+from ..text import say
+from ..text.user_errors import note_user_frames
+from ..workers import map_in_processes, progress_bar, worker_count
 from .plan import COLUMNS, Plan, Row, play_row
 
-Progress = bool | Callable[[int, int], Any]
+Progress = bool | Callable[[int, int], object]
 ResultT = TypeVar("ResultT")
-MAX_JOBS = 100_000
 MAX_BATCH_SIZE = 50  # games of all plans together
-MAX_CACHED_GAMES = 30_000  # games, of some 3 kB each
-# joblib names a folder for large arrays to a helper process in ASCII, and the user's temporary folder may not be.
-# We send no arrays, so it is never made.
-UNUSED_FOLDER = f"{os.sep}dynasty-nb-unused"
-_PROCESS_ID = uuid.uuid4()
-_game_cache: dict[object, list[Row]] = {}  # each plan's first games; the plan that was used last comes last
+MAX_CACHED_GAMES = 30_000  # of about 3 kB each
+_game_cache: dict[object, list[Row]] = {}  # each plan's first games, with the least recently used plan first
 _cache_lock = threading.Lock()
 
 
@@ -51,41 +28,19 @@ class StopCondition(Protocol):
     """Ends a run before its last game."""
 
     def is_reached(self, rows: Sequence[Sequence[Row]]) -> bool:
-        """It is asked after each seed, with every plan's games so far."""
+        """Called after each seed, with every plan's games so far."""
 
     def expected_games(self, done: int) -> int:
-        """How many games there will be in all, at most, by the look of it."""
+        """An estimate of the total number of games, for the progress bar."""
 
 
 class _Batch(NamedTuple):
-    rows: list[list[Row | None]]  # by seed and plan; None for a game that was not asked for
+    rows: list[list[Row | None]]  # by seed and plan; None for a game that is in the cache
     failure: DynastyError | None
 
 
-def worker_count(jobs: int | None) -> int:
-    if jobs is not None and (not is_integer(jobs) or not 0 < abs(jobs) <= MAX_JOBS):
-        raise error("wrong_type", place="jobs", value=format_value(jobs), example="2")
-    return int(joblib.effective_n_jobs(None if jobs is None else int(jobs)))
-
-
-def checked_seconds(seconds: Any, place: str) -> float:
-    """`math.inf` is the longest wait that the system allows."""
-    is_number: bool = isinstance(seconds, Real)
-    if not (is_number and seconds > 0):
-        raise error("wrong_type", place=place, value=format_value(seconds), example="5")
-    return float(min(seconds, threading.TIMEOUT_MAX))
-
-
-def progress_bar(total: int, shown: bool, delay: float = 0) -> Any:
-    """A text bar: it needs no widget state, so a stored notebook shows nothing broken. A log gets none."""
-    can_redraw = type(sys.stdout).__module__.startswith("ipykernel") or getattr(sys.stdout, "isatty", bool)()
-    layout = "{percentage:3.0f}% |{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
-    is_off = not (shown and can_redraw)
-    return tqdm(total=total, disable=is_off, delay=delay, leave=False, file=sys.stdout, bar_format=layout, ncols=70)
-
-
 def clear_game_cache() -> None:
-    """Makes the next question play all of its games."""
+    """Makes the next run play all of its games."""
     with _cache_lock:
         _game_cache.clear()
 
@@ -98,72 +53,45 @@ def _cache_games(plan: Plan, rows: list[Row]) -> None:
                 del _game_cache[next(iter(_game_cache))]
 
 
-def _play_batch(plans: Sequence[Plan], known: Sequence[int], numbers: range) -> _Batch:
+def _play_batch(plans: Sequence[Plan], cached: Sequence[int], numbers: range) -> _Batch:
     rows: list[list[Row | None]] = []
     try:
         for number in numbers:
-            pairs = zip(plans, known, strict=True)
+            pairs = zip(plans, cached, strict=True)
             rows.append([None if number < count else play_row(plan, number) for plan, count in pairs])
     except DynastyError as failure:
+        note_user_frames(failure)
         return _Batch(rows, failure)
     return _Batch(rows, None)
 
 
-def _play_batch_in_worker(
-    sender: object, changed: ModuleMtimes, lang: str, packed: bytes, known: list[int], numbers: range
-) -> _Batch:
-    if threading.current_thread() is not threading.main_thread():
-        isolate_global_random()
-    if sender != _PROCESS_ID:
-        use_language(lang)
-        unload_changed_modules(changed)
-    try:
-        plans = pickle.loads(packed)
-    except Exception as cause:
-        return _Batch([], error("cannot_send", reason=describe_cause(cause)))
-    batch = _play_batch(plans, known, numbers)
-    if batch.failure and batch.failure.__cause__:  # the cause does not travel
-        batch.failure.add_note("".join(traceback.format_tb(batch.failure.__cause__.__traceback__)))
-    return batch
-
-
-def _iter_batches(plans: Sequence[Plan], known: list[int], games: int, workers: int) -> Generator[_Batch, None, None]:
-    start = games if workers == 1 else min(games, *known)
-    yield from (_play_batch(plans, known, range(number, number + 1)) for number in range(start))
+def _iter_batches(plans: Sequence[Plan], cached: list[int], games: int, workers: int) -> Generator[_Batch, None, None]:
+    start = games if workers == 1 else min(games, *cached)
+    yield from (_play_batch(plans, cached, range(number, number + 1)) for number in range(start))
     if start == games:
         return
-    order = (_PROCESS_ID, user_module_mtimes(), language(), pickle_for_worker(plans), known)
     is_slow = not all(plan.has_fast_bots for plan in plans)
     size = max(1, min(MAX_BATCH_SIZE // len(plans) // (10 if is_slow else 1), games // (4 * workers)))
-    tasks = (
-        joblib.delayed(_play_batch_in_worker)(*order, range(at, min(at + size, games)))
-        for at in range(start, games, size)
-    )
-    pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None, temp_folder=UNUSED_FOLDER)
-    try:
-        yield from pool(tasks)
-    except Exception as cause:
-        if not isinstance(cause, BrokenExecutor) and type(cause).__name__ != "KilledWorker":  # the second is Dask's
-            raise
-        yield _Batch([], error("worker_died"))
+    batches = (range(at, min(at + size, games)) for at in range(start, games, size))
+    yield from map_in_processes(partial(_play_batch, plans, cached), batches, workers)
 
 
 def _iter_rows_by_seed(
-    plans: Sequence[Plan], known: list[list[Row]], games: int, workers: int
+    plans: Sequence[Plan], cached: list[list[Row]], games: int, workers: int
 ) -> Generator[list[Row], None, None]:
     """For each seed in turn, its game under every plan."""
     number = 0
-    with closing(_iter_batches(plans, list(map(len, known)), games, workers)) as batches:
+    with closing(_iter_batches(plans, list(map(len, cached)), games, workers)) as batches:
         for batch in batches:
             for rows in batch.rows:
-                yield [row or earlier[number] for row, earlier in zip(rows, known, strict=True)]
+                yield [row or earlier[number] for row, earlier in zip(rows, cached, strict=True)]
                 number += 1
             if batch.failure:
                 raise batch.failure
 
 
 def attach_partial_result(failure: DynastyError, finished: object, games: int) -> DynastyError:
-    """The failure, with the result of the games that were finished before it."""
+    """Stores the result of the finished games in the error, and returns the error."""
     if games:
         failure.finished = finished
         failure.remark = problem("games_kept", games=games)
@@ -178,27 +106,26 @@ def run_plans(
     conclude: Callable[[list[pd.DataFrame]], ResultT],
     *,
     reuse: bool = True,
-    finish: StopCondition | None = None,
+    stop_when: StopCondition | None = None,
 ) -> ResultT:
-    """What `conclude` makes of a frame for each plan. An interrupt or a failure keeps the finished seeds."""
+    """Plays the plans, and returns `conclude` of their frames. An interrupt or a failure keeps the finished games."""
     games = check_int(games, "games", 1)
     workers = worker_count(jobs)
     progress = progress if callable(progress) else check_bool(progress, "progress")
-    known = [_game_cache.get(plan.cache_key, []) if reuse else [] for plan in plans]
+    cached = [_game_cache.get(plan.cache_key, []) if reuse else [] for plan in plans]
     played: list[list[Row]] = [[] for _ in plans]
     done = 0
     failure = None
-    with warnings.catch_warnings(), progress_bar(games, progress is True) as bar:
-        warnings.filterwarnings("ignore", message=".*tasks.*(cancelled|not used)")
+    with progress_bar(games, progress is True) as bar:
         try:
-            with suppress(KeyboardInterrupt), closing(_iter_rows_by_seed(plans, known, games, workers)) as seeds:
+            with suppress(KeyboardInterrupt), closing(_iter_rows_by_seed(plans, cached, games, workers)) as seeds:
                 for seed in seeds:
                     for rows, row in zip(played, seed, strict=True):
                         rows.append(row)
                     done += 1
-                    if has_finished := bool(finish and finish.is_reached(played)):
+                    if has_finished := bool(stop_when and stop_when.is_reached(played)):
                         games = done
-                    bar.total = min(games, finish.expected_games(done)) if finish else games
+                    bar.total = min(games, stop_when.expected_games(done)) if stop_when else games
                     bar.update()
                     if callable(progress):
                         progress(done, bar.total)
@@ -215,5 +142,5 @@ def run_plans(
     if failure:
         raise attach_partial_result(failure, conclude(frames) if done else None, done)
     if done < games and progress is True:
-        print(say("lab.interrupted_early", done=done) if finish else say("lab.interrupted", done=done, games=games))
+        print(say("lab.interrupted_early", done=done) if stop_when else say("lab.interrupted", done=done, games=games))
     return conclude(frames)

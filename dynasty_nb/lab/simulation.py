@@ -28,30 +28,30 @@ DEFAULT_BOTS = ("steady",) * 3
 
 
 class SimulationResult(LabResult):
-    """`frame` has a row for each game."""
+    """`frame` has a row for each game, and `plan` has the bots, rules, edition and seed that they were played with."""
 
     def __init__(self, plan: Plan, frame: pd.DataFrame) -> None:
-        self._plan = plan
+        self.plan = plan
         self.frame = frame
 
     @property
     def summary(self) -> pd.DataFrame:
         """A row for each measure: its mean and the ends of its 95% interval."""
-        rows = {name: measure_interval(name, self.frame, self._plan) for name in (*MEASURES, *self._plan.measures)}
+        rows = {name: measure_interval(name, self.frame, self.plan) for name in (*MEASURES, *self.plan.measures)}
         return pd.DataFrame.from_dict(rows, orient="index", columns=["mean", "low", "high"]).dropna(how="all")
 
     def game(self, number: int) -> Game:
         """Plays one of the games again."""
-        return self._plan.play(check_int(number, "number"))
+        return self.plan.play(check_int(number, "number"))
 
     def plot(self, lang: str | None = None) -> Plot:
         """The games' lengths, and the tax over their course."""
         from .plots import plot_simulation
 
-        return plot_simulation(self.frame, self._plan, lang)
+        return plot_simulation(self.frame, self.plan, lang)
 
     def _paragraphs(self, lang: str | None) -> list[str]:
-        side = describe_variant(self._plan.rules, self._plan.edition, lang)
+        side = describe_variant(self.plan.rules, self.plan.edition, lang)
         unfinished = int(self.frame["unfinished"].sum())
         played = say("lab.runs", lang, games=len(self.frame), unfinished=unfinished)
         return [say("lab.played_under", lang, side=side), played if len(self.frame) else say("lab.no_games", lang)]

@@ -1,25 +1,27 @@
-"""Intervals and verdicts."""
+"""Confidence intervals of measures, and verdicts on the differences between two sides."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 from scipy import special, stats
 
 from .measures import CUSTOM_MEASURE, MEASURES, Measure, win_share
 from .plan import Plan
 
 ALPHA = 0.05
-EARLY_ALPHA = 0.005  # the part of it that pays for stopping as soon as all is settled
+EARLY_ALPHA = 0.005  # the part of ALPHA that is spent on stopping early
 POWER = 0.8  # the chance that `games_needed` games settle a measure
 MIXTURE_GAMES = 50  # the bound for stopping early is tightest at some twenty times this many games
 MAX_GAMES_NEEDED = 1_000_000
-PRIOR_GAMES = 2  # added to each variance as games that differ, since a few equal values prove little
-Estimate = tuple[float, float, float]  # a figure, and the ends of its interval
+PRIOR_GAMES = 2  # imaginary differing games added to each variance, as a few equal values prove little
+FloatArray = NDArray[np.float64]
+Estimate = tuple[float, float, float]  # a value, and the ends of its interval
 
 
 class Difference(NamedTuple):
@@ -43,14 +45,14 @@ def wilson_interval(wins: float, games: float, alpha: float = ALPHA) -> tuple[fl
     return max(0.0, centre - half), min(1.0, centre + half)
 
 
-def _min_spread(values: Any, measure: Measure) -> float:
-    """What the imagined games differ by, however alike the played ones are."""
+def _min_spread(values: FloatArray | pd.Series, measure: Measure) -> float:
+    """How much the PRIOR_GAMES are taken to differ, however alike the real games are."""
     is_coarse = measure.is_share or bool(np.all(values == np.round(values)))
     return max(measure.negligible_at(abs(float(np.mean(values)))), 0.5 * is_coarse)
 
 
 def bounded_interval(values: pd.Series, lowest: float, highest: float, alpha: float = ALPHA) -> Estimate:
-    """Wilson's interval, in which a game counts for more the less its values vary between the two bounds."""
+    """Wilson's interval for values between two bounds. The less they vary, the larger the effective sample is."""
     known = values.dropna().astype(float)
     if known.empty or lowest == highest:
         return known.mean(), known.mean(), known.mean()
@@ -103,12 +105,12 @@ def _games_needed(diff: float, deviation: float, games: int, negligible: float, 
     totals = np.array([first * 10**power for power in range(-1, 6) for first in range(10, 100)]).astype(int)
     totals = totals[(totals > games) & (totals <= MAX_GAMES_NEEDED)]
     error = deviation / np.sqrt(totals)
-    doubt = special.ndtri(POWER) * deviation / math.sqrt(games)
+    uncertainty = special.ndtri(POWER) * deviation / math.sqrt(games)
     half = critical * error
-    truths = np.linspace(diff - doubt, diff + doubt, 41)[:, np.newaxis]
+    truths = np.linspace(diff - uncertainty, diff + uncertainty, 41)[:, np.newaxis]
 
-    def within(bound: Any) -> Any:
-        return special.ndtr((bound - truths) / error) - special.ndtr((-bound - truths) / error)
+    def within(bound: FloatArray) -> FloatArray:
+        return np.asarray(special.ndtr((bound - truths) / error) - special.ndtr((-bound - truths) / error))
 
     unsettled = (within(half) - within(np.maximum(0, negligible - half))).max(axis=0)
     enough = totals[unsettled <= 1 - POWER]
@@ -118,7 +120,7 @@ def _games_needed(diff: float, deviation: float, games: int, negligible: float, 
 class _PairedSample:
     """One measure in the games that have it on both sides."""
 
-    def __init__(self, base: Any, variant: Any, measure: Measure, same: bool) -> None:
+    def __init__(self, base: ArrayLike, variant: ArrayLike, measure: Measure, same: bool) -> None:
         pairs = np.array([base, variant], dtype=float)
         first, second = pairs[:, np.isfinite(pairs).all(axis=0)]
         self.played = pairs.shape[1]
@@ -155,9 +157,9 @@ def _tail_probability(comparisons: int) -> float:
 
 
 def estimate_difference(
-    base: Any, variant: Any, measure: Measure, comparisons: int = 1, same: bool = False
+    base: ArrayLike, variant: ArrayLike, measure: Measure, comparisons: int = 1, same: bool = False
 ) -> Difference:
-    """Compares paired games by a t interval, Bonferroni-corrected. `same` says that the two sides are one."""
+    """Compares paired games by a Bonferroni-corrected t interval. `same` means that the two sides are identical."""
     pairs = _PairedSample(base, variant, measure, same)
     tail = _tail_probability(comparisons)
     needed = math.nan
@@ -173,8 +175,8 @@ def estimate_difference(
     return Difference(*pairs.means, diff, low, high, verdict, needed, pairs.negligible)
 
 
-def is_settled(base: Any, variant: Any, measure: Measure, comparisons: int = 1, same: bool = False) -> bool:
-    """Whether the verdict stands even by a bound that holds however often one looks: Robbins's normal mixture."""
+def is_settled(base: ArrayLike, variant: ArrayLike, measure: Measure, comparisons: int = 1, same: bool = False) -> bool:
+    """Whether the verdict also holds under Robbins's normal mixture bound, which stays valid under repeated checks."""
     pairs = _PairedSample(base, variant, measure, same)
     if pairs.games < 2:
         return False

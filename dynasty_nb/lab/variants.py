@@ -1,4 +1,4 @@
-"""What is put to the test: rules and a box. Reads them from an argument, and puts them into words."""
+"""A variant is a pair of rules and an edition. This reads one from an argument, and describes it in words."""
 
 from __future__ import annotations
 
@@ -27,14 +27,14 @@ def resolve_variant(
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
 ) -> tuple[Rules, Edition]:
-    """`rules` and `edition` stand in for what the side leaves out."""
+    """The rules and edition that `side` names. `rules` and `edition` are the defaults for what it leaves out."""
     parts: list[Rules | Edition | PathLike | None] = list(side) if isinstance(side, tuple | list) else [side]
     given = [part for part in parts if part is not None]
-    boxes = [as_edition(part) for part in given if not isinstance(part, Rules) and _is_edition(part)]
+    editions = [as_edition(part) for part in given if not isinstance(part, Rules) and _is_edition(part)]
     agreements = [as_rules(part) for part in given if not isinstance(part, Edition) and not _is_edition(part)]
-    if not parts or len(boxes) > 1 or len(agreements) > 1:
+    if not parts or len(editions) > 1 or len(agreements) > 1:
         raise error("one_side", place=place, value=format_value(side))
-    return agreements[0] if agreements else as_rules(rules), boxes[0] if boxes else as_edition(edition)
+    return agreements[0] if agreements else as_rules(rules), editions[0] if editions else as_edition(edition)
 
 
 def _edition_text(edition: Edition, lang: str) -> str:
@@ -45,7 +45,7 @@ def _edition_text(edition: Edition, lang: str) -> str:
 
 
 def variant_phrases(rules: Rules, edition: Edition, lang: str | None = None, varied: str = "") -> list[str]:
-    """How the rules differ from the defaults, and the box; less the setting or "rule.number" that is `varied`."""
+    """Phrases for the edition and each non-default setting, except the setting or "rule.number" that is `varied`."""
     lang = language(lang)
     changed = rules.changes()
     parts = [

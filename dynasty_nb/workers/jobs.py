@@ -1,32 +1,31 @@
-"""What an arena is given to do, and what it answers."""
+"""The jobs that a worker runs. A job is a picklable callable that takes a `JobMonitor`."""
 
 from __future__ import annotations
 
-import io
 import pickle
-import sys
-from collections.abc import Sequence
-from contextlib import redirect_stdout, suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from types import FrameType
-from typing import Any
+from functools import lru_cache, partial
 
-from ..bots.diagnostics import BotFault, SourceLocation, diagnose_exception, find_user_location
 from ..bots.factory import Bot
 from ..bots.runner import play_game
 from ..engine.edition import Edition
 from ..engine.errors import DynastyError, is_extra_failure
 from ..engine.game import Game
+from ..engine.randomness import seed_global_random
 from ..engine.rules import Rules
-from ..engine.view import View
-from ..lab.plan import make_fresh_bot, play_random_starts, seed_global_rngs
+from ..text.user_errors import Fault, diagnose_exception, find_return_location
+from .pickling import unpickle_if_bytes
+from .seeding import make_fresh_bot, play_random_starts
+
+ProgressCallback = Callable[[int, int], None]  # it is given the games done and the games in all
 
 
 class UserCodeError(Exception):
     """The code in this `seat` has failed, after these `moves` of the game."""
 
-    def __init__(self, seat: int, fault: BotFault, moves: Sequence[str] = ()) -> None:
+    def __init__(self, seat: int, fault: Fault, moves: Sequence[str] = ()) -> None:
+        moves = [*map(str, moves)]
         super().__init__(seat, fault, moves)
         self.seat = seat
         self.fault = fault
@@ -34,7 +33,7 @@ class UserCodeError(Exception):
 
 
 class JobMonitor:
-    """A job tells it whose code is about to run. This one times nothing, and is for a job run in place."""
+    """A job tells its monitor whose code is about to run. This base class ignores that, and limits nothing."""
 
     def on_load(self, seat: int) -> None:
         """The seat's code is about to be unpacked, which may import things."""
@@ -42,85 +41,62 @@ class JobMonitor:
     def on_call(self, seat: int, moves: Sequence[str] = ()) -> None:
         """The seat's code is about to be called, after all these moves."""
 
-
-def unpickle_if_bytes(thing: Any) -> Any:
-    """What `sendable` has packed. A job that is run in place has the thing itself."""
-    return pickle.loads(thing) if isinstance(thing, bytes) else thing
+    def on_progress(self, done: int, total: int) -> None:
+        """Reports progress. Raises KeyboardInterrupt if the job should stop."""
 
 
-@lru_cache(maxsize=1)
-def _unpickle_cached(box: bytes) -> Any:
-    return pickle.loads(box)
+_unpickle_cached = lru_cache(maxsize=1)(pickle.loads)
 
 
-def _unpickle_config(box: bytes) -> tuple[Rules, Edition]:
-    """Users' rules are unpacked for each game, so that they remember nothing. That takes longer than the game."""
-    rules, edition = _unpickle_cached(box)
-    return pickle.loads(box) if rules.extras or edition.effects else (rules, edition)
-
-
-def find_return_location(bot: Bot, view: View) -> SourceLocation | None:
-    """Asks the bot once more, to find the line that gives its answer."""
-    returns: list[tuple[SourceLocation, object]] = []
-
-    def note(frame: FrameType, happening: str, value: object) -> None:
-        if happening == "return" and (place := find_user_location([(frame, frame.f_lineno)])):
-            returns.append((place, value))
-
-    outer = sys.getprofile()
-    sys.setprofile(note)
-    try:
-        with suppress(Exception), redirect_stdout(io.StringIO()):
-            bot.choose(view)
-    finally:
-        sys.setprofile(outer)
-    if not returns:
-        return None
-    place, answer = returns.pop()
-    while returns and returns[-1][1] is answer and returns[-1][0].function:  # it was only handed on
-        place, _ = returns.pop()
-    return place
+def _unpickle_config(pickled: bytes) -> tuple[Rules, Edition]:
+    """Unpickling takes longer than a game, so it is repeated only for users' rules, which may keep state."""
+    rules, edition = _unpickle_cached(pickled)
+    return pickle.loads(pickled) if rules.extras or edition.effects else (rules, edition)
 
 
 @dataclass(frozen=True)
 class GameJob:
-    """One game. `box` is the rules and the edition, packed. The `bots` may be packed too."""
+    """Plays one game. `pickled_config` is the pair of rules and edition, and the `bots` may be pickled too."""
 
     pickled_config: bytes
-    bots: Sequence[Any]
+    bots: Sequence[object]
     seed: str
     max_tricks: int
     random_starts: bool = True
-    timed_seat: int | None = None  # a seat, if the other bots are quick ones of ours: telling the time is slow
+    timed_seat: int | None = None  # time only this seat, as each announcement slows the game
 
-    def __call__(self, clock: JobMonitor) -> tuple[Sequence[int], Sequence[str]]:
+    def __call__(self, monitor: JobMonitor) -> tuple[Sequence[int], list[str]]:
         """The winners and the moves."""
 
-        def before_move(seat: int) -> None:
-            if self.timed_seat in (None, seat):
-                clock.on_call(seat, game.moves)
+        moving_seat = 0
 
-        with seed_global_rngs(self.seed):
+        def before_move(seat: int) -> None:
+            nonlocal moving_seat
+            moving_seat = seat
+            if self.timed_seat in (None, seat):
+                monitor.on_call(seat, game.moves)
+
+        with seed_global_random(self.seed):
             game = Game(len(self.bots), *_unpickle_config(self.pickled_config), self.seed)
             if self.random_starts:
                 play_random_starts(game)
-            bots = [self._load_bot(seat, clock) for seat in game.seats]
+            bots = [self._load_bot(seat, monitor) for seat in game.seats]
             try:
                 play_game(game, bots, game.names, self.max_tricks, before_move)
             except DynastyError as failure:
                 if is_extra_failure(failure):
                     raise
-                seat = game.to_move or 0
                 fault = failure.problems[0].args["fault"]
                 if fault.location is None:
-                    fault = fault._replace(place=find_return_location(bots[seat], game.view(seat)))
-                raise UserCodeError(seat, fault, game.moves) from None
-            except SystemExit as leaving:
-                raise UserCodeError(game.to_move or 0, diagnose_exception(leaving), game.moves) from None
-        return game.winners, game.moves
+                    ask_again = partial(bots[moving_seat].choose, game.view(moving_seat))
+                    fault = fault._replace(location=find_return_location(ask_again))
+                raise UserCodeError(moving_seat, fault, game.moves) from None
+            except SystemExit as failure:
+                raise UserCodeError(moving_seat, diagnose_exception(failure), game.moves) from None
+        return game.winners, [*map(str, game.moves)]
 
-    def _load_bot(self, seat: int, clock: JobMonitor) -> Bot:
-        clock.on_load(seat)
+    def _load_bot(self, seat: int, monitor: JobMonitor) -> Bot:
+        monitor.on_load(seat)
         try:
             return make_fresh_bot(unpickle_if_bytes(self.bots[seat]), f"{self.seed}/{seat}")
         except (Exception, SystemExit) as failure:

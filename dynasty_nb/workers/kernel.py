@@ -1,4 +1,7 @@
-"""A Jupyter kernel that runs one file of a pupil's, and is given only so long."""
+"""A Jupyter kernel that runs one of a pupil's files, with time limits.
+
+nbclient is not used: it keeps every output, and it cannot both interrupt a slow cell and abandon a slow notebook.
+"""
 
 from __future__ import annotations
 
@@ -11,37 +14,34 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event
-from typing import Any
 
-import psutil
+from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
 from ..engine.errors import error
-from .supervisor import STARTUP_SECONDS
+from .supervisor import STARTUP_SECONDS, terminate_children
 
 POLL_SECONDS = 0.1
 MAX_SOCKET_PATH = 95  # bytes
 
 
 class KernelStopped(Exception):
-    """The kernel is of no more use. The argument is the id of the message that says why."""
+    """The kernel has died or run out of time. The argument is the id of the message that says which."""
 
 
 class Kernel:
-    """What its code shows or prints is never read, so a flood of it costs nothing."""
+    """Runs cells. Their output is never read, so a cell that prints endlessly uses no memory here."""
 
-    def __init__(self, manager: KernelManager, client: Any, cancelled: Event) -> None:
+    def __init__(self, manager: KernelManager, client: BlockingKernelClient, cancelled: Event) -> None:
         self._manager = manager
         self._client = client
         self._cancelled = cancelled
 
-    def run(self, code: str, deadline: float, patience: float = math.inf) -> None:
-        """Interrupts the code after `patience` seconds, and raises `KernelStopped` if it has not ended by the
-        `deadline`.
-        """
+    def run(self, code: str, deadline: float, cell_seconds: float = math.inf) -> None:
+        """Interrupts the code after `cell_seconds`, and raises `KernelStopped` if it runs past the `deadline`."""
         request = self._client.execute(code, allow_stdin=False, stop_on_error=False)
-        interrupt_at = time.monotonic() + patience
+        interrupt_at = time.monotonic() + cell_seconds
         while True:
             with suppress(queue.Empty):
                 if self._client.get_shell_msg(timeout=POLL_SECONDS)["parent_header"].get("msg_id") == request:
@@ -56,24 +56,15 @@ class Kernel:
 
 
 def _transport_options(scratch: Path) -> dict[str, str]:
-    """Socket files where there are any: kernels that start side by side can be given the same port."""
+    """Unix sockets where possible, as kernels that start at the same time can be given the same TCP port."""
     socket = scratch / "s"
     fits = os.name == "posix" and len(os.fsencode(socket)) < MAX_SOCKET_PATH
     return {"transport": "ipc", "ip": str(socket)} if fits else {}
 
 
-def _kill_kernel(manager: KernelManager) -> None:
-    with suppress(psutil.Error):
-        pid = getattr(manager.provisioner, "pid", None)
-        for child in psutil.Process(pid).children(recursive=True) if pid and manager.is_alive() else ():
-            with suppress(psutil.Error):
-                child.kill()
-    manager.shutdown_kernel(now=True)
-
-
 @contextmanager
 def start_kernel(folder: Path, scratch: Path, cancelled: Event) -> Iterator[Kernel]:
-    """It runs this very Python, and keeps its saved games and its history in `scratch`, away from the teacher's."""
+    """Starts a kernel of this Python in `folder`. Its saves and history go to `scratch`, not to the teacher's home."""
     manager = KernelManager(
         kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
         connection_file=str(scratch / "kernel.json"),
@@ -92,4 +83,6 @@ def start_kernel(folder: Path, scratch: Path, cancelled: Event) -> Iterator[Kern
         yield Kernel(manager, client, cancelled)
     finally:
         client.stop_channels()
-        _kill_kernel(manager)
+        if manager.is_alive() and (pid := getattr(manager.provisioner, "pid", None)):
+            terminate_children(pid)
+        manager.shutdown_kernel(now=True)

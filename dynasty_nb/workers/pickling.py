@@ -1,4 +1,8 @@
-"""Packs users' bots, rules and measures so that another process plays them as this one would."""
+"""Pickles users' bots, rules and measures so that another process runs them as this one would.
+
+cloudpickle does most of it. In addition, code is sent with its source lines, so that any process can quote a failing
+line, and the user's own modules are sent as they are loaded now, not as they are on disk.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +10,7 @@ import io
 import linecache
 import marshal
 import os
+import pickle
 import random
 import sys
 import threading
@@ -18,47 +23,47 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..bots.diagnostics import LIBRARY_PREFIXES
 from ..engine.errors import describe_cause, error
+from ..text.user_errors import LIBRARY_PREFIXES
 
 ModuleMtimes = dict[str, int]  # when each of the user's modules was last changed
 _pickle_lock = threading.Lock()  # cloudpickle keeps one list of what it sends by value
 _seen_mtimes: ModuleMtimes = {}
 
 
-def global_rngs() -> list[Any]:
-    """What stands behind `random.choice` and `np.random.choice`. A copy of one would not get a game's seed."""
+def global_rngs() -> list[object]:
+    """The generators behind `random` and `np.random`. They must never be copied, as a copy would not be seeded."""
     return [draw.__self__ for draw in (random.choice, np.random.choice)]  # type: ignore[union-attr]
 
 
-def _global_rng(place: int) -> Any:
-    return global_rngs()[place]
+def _global_rng(index: int) -> object:
+    return global_rngs()[index]
 
 
 def cache_source(file: str, lines: list[str]) -> None:
-    """So that an error can quote a line of code that is in no file."""
+    """Registers the source of code that is in no file, so that errors can quote it."""
     linecache.cache[file] = (sum(map(len, lines)), None, lines, file)
 
 
 def _load_code_with_source(code: bytes, lines: list[str]) -> CodeType:
-    opened: CodeType = marshal.loads(code)
-    if lines and not os.path.exists(opened.co_filename):  # noqa: PTH110 (a cell's name may be no path at all)
-        cache_source(opened.co_filename, lines)
-    return opened
+    loaded: CodeType = marshal.loads(code)
+    if lines and not os.path.exists(loaded.co_filename):  # noqa: PTH110 (a cell's name may be no path at all)
+        cache_source(loaded.co_filename, lines)
+    return loaded
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def reducer_override(self, thing: object) -> Any:
-        if isinstance(thing, CodeType):  # cloudpickle would forget which cell it is from
-            return _load_code_with_source, (marshal.dumps(thing), linecache.getlines(thing.co_filename))
-        for place, stream in enumerate(global_rngs()):
-            if thing is stream:
-                return _global_rng, (place,)
-        return super().reducer_override(thing)
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, CodeType):  # cloudpickle would forget which cell it is from
+            return _load_code_with_source, (marshal.dumps(value), linecache.getlines(value.co_filename))
+        for index, rng in enumerate(global_rngs()):
+            if value is rng:
+                return _global_rng, (index,)
+        return super().reducer_override(value)
 
 
 def _user_modules() -> dict[str, ModuleType]:
-    """Those that are neither Python's, nor installed, nor ours."""
+    """The loaded modules that are not Python's, not installed and not ours."""
     return {
         name: module
         for name, module in list(sys.modules.items())
@@ -71,9 +76,9 @@ def _user_modules() -> dict[str, ModuleType]:
 
 @contextmanager
 def _pickle_user_modules_by_value() -> Iterator[None]:
-    """Sent by name, it would be what a worker once read from the disk, and not what the user has loaded."""
-    already = cloudpickle.list_registry_pickle_by_value()
-    modules = [module for name, module in _user_modules().items() if name not in already]
+    """Pickled by name, a module would be whatever version the worker once imported."""
+    registered = cloudpickle.list_registry_pickle_by_value()
+    modules = [module for name, module in _user_modules().items() if name not in registered]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
@@ -83,22 +88,26 @@ def _pickle_user_modules_by_value() -> Iterator[None]:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def _dumps(thing: object) -> bytes:
-    _Pickler(packed := io.BytesIO()).dump(thing)
-    return packed.getvalue()
+def _dumps(value: object) -> bytes:
+    _Pickler(buffer := io.BytesIO()).dump(value)
+    return buffer.getvalue()
 
 
-def pickle_for_worker(thing: object) -> bytes:
+def pickle_for_worker(value: object) -> bytes:
+    """Pickles anything that a user may have defined in a cell. Raises a `DynastyError` if that is impossible."""
     with _pickle_lock:
-        with (
-            suppress(Exception),
-            _pickle_user_modules_by_value(),
-        ):  # a module that holds a lock or a file can still go by name
-            return _dumps(thing)
+        # A module that holds a lock or an open file cannot go by value, but can still go by name.
+        with suppress(Exception), _pickle_user_modules_by_value():
+            return _dumps(value)
         try:
-            return _dumps(thing)
+            return _dumps(value)
         except Exception as cause:
             raise error("cannot_send", reason=describe_cause(cause)) from cause
+
+
+def unpickle_if_bytes(value: object) -> Any:
+    """Reverses `pickle_for_worker`. A job that runs in the user's own process is given the object itself."""
+    return pickle.loads(value) if isinstance(value, bytes) else value
 
 
 def user_module_mtimes() -> ModuleMtimes:
@@ -110,8 +119,8 @@ def user_module_mtimes() -> ModuleMtimes:
 
 
 def unload_changed_modules(current: ModuleMtimes) -> None:
-    """In a worker, for the code that it imports by name. They all go, as one may hold the functions of another."""
-    if any(_seen_mtimes.get(name, stamp) != stamp for name, stamp in current.items()):
+    """In a worker: if any of the user's modules has changed, unloads them all, as they may import one another."""
+    if any(_seen_mtimes.get(name, mtime) != mtime for name, mtime in current.items()):
         for name in current:
             sys.modules.pop(name, None)
     _seen_mtimes.update(current)

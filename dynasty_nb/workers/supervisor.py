@@ -1,8 +1,11 @@
-"""Hands jobs to a worker, and keeps the time."""
+"""The parent's side of a worker process: sends it jobs, and times the user's code.
+
+The worker announces whose code it is about to call, and only the parent keeps the time. So a call that hangs or ends
+the process is always blamed on the right seat. `worker.py` lists the messages.
+"""
 
 from __future__ import annotations
 
-import json
 import os
 import pickle
 import queue
@@ -10,99 +13,154 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any, TypeVar, cast
 
-from ..bots.diagnostics import BotFault, SourceLocation
+import psutil
+
 from ..engine.errors import error
 from ..text import language, say
-from .jobs import JobMonitor, UserCodeError
+from ..text.user_errors import Fault
+from .jobs import JobMonitor, ProgressCallback, UserCodeError
 
+ResultT = TypeVar("ResultT")
 STARTUP_SECONDS = 60  # to start Python, or to import what a bot needs
 
 
-def _decode_fault(sent: list[Any]) -> BotFault:
-    fault = BotFault(*sent)
-    return fault._replace(location=fault.location and SourceLocation(*fault.location))
+def terminate_children(pid: int) -> None:
+    """Ends the processes that this one has started. joblib's resource tracker ignores that, cleans up and exits."""
+    with suppress(psutil.Error):
+        for child in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                child.terminate()
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    if process.poll() is None:
+        terminate_children(process.pid)
+    process.kill()
+    process.wait()
+    with suppress(OSError):
+        cast("IO[bytes]", process.stdin).close()
+
+
+def _read_messages(pipe: IO[bytes], messages: queue.SimpleQueue[tuple[Any, ...]]) -> None:
+    with pipe, suppress(Exception):  # the pipe has closed, maybe in the middle of a message
+        while True:
+            messages.put(pickle.load(pipe))
+    messages.put(("crashed",))
+
+
+class _Connection:
+    """A running worker and its pipes. The process is killed by `kill()`, or when this object is collected."""
+
+    def __init__(self, ignores_ctrl_c: bool) -> None:
+        environment = os.environ | {
+            "PYTHONPATH": os.pathsep.join(path or "." for path in sys.path),
+            # If the worker is killed, joblib's tracker would report the semaphores that it removes.
+            "PYTHONWARNINGS": ",".join([*sys.warnoptions, "ignore:resource_tracker"]),
+        }
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker", str(os.getpid())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            start_new_session=ignores_ctrl_c,
+        )
+        self.kill = weakref.finalize(self, _kill, self.process)
+        self._messages: queue.SimpleQueue[tuple[Any, ...]] = queue.SimpleQueue()
+        threading.Thread(target=_read_messages, args=(self.process.stdout, self._messages), daemon=True).start()
+
+    def send(self, message: object) -> None:
+        pipe = cast("IO[bytes]", self.process.stdin)
+        pickled = pickle.dumps(message)
+        with suppress(OSError, ValueError):  # `receive` reports a worker that has died or been closed
+            pipe.write(pickled)
+            pipe.flush()
+
+    def receive(self, deadline: float | None) -> tuple[Any, ...]:
+        try:
+            return self._messages.get(timeout=None if deadline is None else max(0, deadline - time.monotonic()))
+        except queue.Empty:
+            return ("hung",)
+
+
+def _wants_to_stop(progress: ProgressCallback, done: int, total: int) -> bool:
+    try:
+        progress(done, total)
+    except KeyboardInterrupt:
+        return True
+    return False
 
 
 class WorkerProcess:
-    """One worker at a time, started again after it is stopped. A call of a user's code may take `seconds`."""
+    """Runs jobs in another process, one at a time. A process that has hung or died is replaced for the next job.
 
-    def __init__(self, seconds: float) -> None:
+    Each call of a user's code may take `seconds`. With None there is no limit, and interrupting a cell does not stop
+    the worker.
+    """
+
+    def __init__(self, seconds: float | None = None) -> None:
         self.seconds = seconds
-        self.process: subprocess.Popen[bytes] | None = None
+        self._connection: _Connection | None = None
+        self._is_closed = False
+        self._lock = threading.Lock()  # a panel closes it from another thread
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(path or "." for path in sys.path)}
-        command = [sys.executable, "-P", "-m", f"{__package__}.worker", str(os.getpid())]
-        worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
-        answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    def _connect(self) -> _Connection:
+        with self._lock:
+            if self._is_closed:
+                raise error("worker_died")
+            if self._connection is None or self._connection.process.poll() is not None:
+                self._connection = _Connection(ignores_ctrl_c=self.seconds is None)
+            return self._connection
 
-        def listen() -> None:
-            assert worker.stdout is not None
-            with worker.stdout, suppress(ValueError):
-                for line in worker.stdout:
-                    answers.put(json.loads(line))
-            answers.put(["crashed"])
-
-        threading.Thread(target=listen, daemon=True).start()
-        self.messages = answers
-        return worker
-
-    def _next_message(self, deadline: float) -> list[Any]:
-        try:
-            answer: list[Any] = self.messages.get(timeout=max(0, deadline - time.monotonic()))
-        except queue.Empty:
-            return ["hung"]
-        return answer
-
-    def run(self, job: Callable[[JobMonitor], Any]) -> Any:
-        """What the job returns, as JSON carries it. Raises `UserCodeError` if a user's code fails, hangs or crashes."""
-        worker = self.process = self.process or self._start()
-        assert worker.stdin is not None
-        with suppress(OSError):  # a worker that has died is noticed below
-            pickle.dump((job, language()), worker.stdin)
-            worker.stdin.flush()
+    def run(self, job: Callable[[JobMonitor], ResultT], progress: ProgressCallback = lambda *_: None) -> ResultT:
+        """The job's result. Raises `UserCodeError` if a user's code fails, hangs or ends the process."""
+        connection = self._connect()
+        connection.send((job, language()))
         seat = None
-        place = None
+        location = None
         printed = ""
         moves: list[str] = []
-        patience = float(STARTUP_SECONDS)
+        limit = None if self.seconds is None else float(STARTUP_SECONDS)
         since = time.monotonic()
         while True:
-            match self._next_message(since + patience):
-                case ["loading", seat]:
-                    patience = STARTUP_SECONDS
+            match connection.receive(None if limit is None else since + limit):
+                case ("loading", seat):
+                    limit = STARTUP_SECONDS
                     since = time.monotonic()
-                case ["thinking", seat, new_moves]:
-                    patience = self.seconds
+                case ("calling", seat, new_moves):
+                    limit = self.seconds
                     since = time.monotonic()
-                    place = None
+                    location = None
                     printed = ""
                     moves += new_moves
-                case ["still_at", place, printed]:
+                case ("still_at", location, printed):
                     pass
-                case ["done", outcome]:
-                    return outcome
-                case ["failed", loser, fault, all_moves]:
-                    raise UserCodeError(loser, _decode_fault(fault), all_moves)
-                case ["error", reason]:
-                    raise error("tournament_failed", reason=reason)
-                case [kind]:
-                    self.close()
-                    what = say(f"lab.{kind}", seconds=patience)
+                case ("progress", done, total):
+                    try:
+                        connection.send(_wants_to_stop(progress, done, total))
+                    except Exception:
+                        connection.kill()  # it would take the next job for the answer
+                        raise
+                case ("done", result):
+                    return cast("ResultT", result)
+                case ("failed", failure):
+                    raise failure
+                case (cause,):
+                    connection.kill()
+                    if self.seconds is None:
+                        raise error("worker_died")
+                    message = say(f"lab.{cause}", seconds=limit)
                     if seat is None:
-                        raise error("tournament_failed", reason=what)
-                    raise UserCodeError(seat, _decode_fault([what, kind, place, "", printed]), moves)
+                        raise error("tournament_failed", reason=message)
+                    raise UserCodeError(seat, Fault(message, cause, location, printed=printed), moves)
 
     def close(self) -> None:
-        worker = self.process
-        self.process = None
-        if worker is not None:
-            worker.kill()
-            worker.wait()
-            assert worker.stdin is not None
-            with suppress(OSError):
-                worker.stdin.close()
+        """Ends the process. No job can be run afterwards."""
+        with self._lock:
+            self._is_closed = True
+            if self._connection:
+                self._connection.kill()

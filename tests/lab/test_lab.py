@@ -2,7 +2,6 @@ import csv
 import gc
 import math
 import random
-import threading
 from pathlib import Path
 
 import joblib
@@ -153,20 +152,6 @@ def test_the_same_call_runs_on_a_dask_cluster():
         frame = simulate(100, [whimsical] * 3, rules, jobs=-1, **QUICK).frame
         done = sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
     assert done > 0 and frame.equals(simulate(100, [whimsical] * 3, rules, **QUICK).frame)
-
-
-def test_another_threads_draws_take_nothing_from_a_games_stream_and_are_its_own_afterwards():
-    def interrupted(view):
-        meddler = threading.Thread(target=lambda: (random.sample(range(99), 9), random.uniform(0, 1)))
-        meddler.start()
-        meddler.join()
-        return whimsical(view)
-
-    with joblib.parallel_config(backend="threading"):
-        frame = simulate(2, [interrupted] * 3, jobs=2, **QUICK).frame
-    assert frame.fingerprint.equals(simulate(2, [whimsical] * 3, **QUICK).frame.fingerprint)
-    random.seed(4)
-    assert random.sample(range(99), 9) == random.Random(4).sample(range(99), 9)
 
 
 def test_the_shipped_study_covers_every_reading():

@@ -1,1 +1,1 @@
-"""What is wrong with a game? `report.diagnose` plays it many ways and says, worst first."""
+"""`report.diagnose` plays a variant with several bots and numbers of players, and lists its faults, worst first."""

@@ -1,4 +1,4 @@
-"""The checks of a diagnosis: which figure is held to which limit. The limits are our judgement."""
+"""The checks of a diagnosis. Each compares an estimate with a limit; the limits are our own judgement."""
 
 from __future__ import annotations
 
@@ -43,17 +43,17 @@ def _iter_checks(diagnosis: DiagnosisFrames, games: pd.DataFrame, alpha: float) 
             yield Check("weak_city", city, (wins, low, high), fair - MAX_CITY_ADVANTAGE, 0)
     for seat in range(diagnosis.players):
         share = estimate_win_share((win_share(winners, seat) for winners in games["winners"]), alpha)
-        yield Check("strong_seat", str(seat + 1), share, diagnosis._seat_shares[seat] + MAX_SEAT_ADVANTAGE, 1)
+        yield Check("strong_seat", str(seat + 1), share, diagnosis.fair_seat_shares[seat] + MAX_SEAT_ADVANTAGE, 1)
     for style, *share in diagnosis.styles.itertuples():
         yield Check("style", style, (*share,), fair, 1)
-    even = diagnosis._team_share
+    even = diagnosis.fair_team_share
     yield Check("runaway", "", (*diagnosis.leader.loc[0.5],), even + MAX_LEADER_ADVANTAGE * (1 - even), 1)
     yield Check("unfinished", "", estimate_win_share(games["unfinished"], alpha), MAX_UNFINISHED_SHARE, 1)
     yield Check("drags", "", (*diagnosis.length.loc[diagnosis.players],), MAX_MEAN_TRICKS, 2 * MAX_MEAN_TRICKS)
 
 
 def findings_frame(diagnosis: DiagnosisFrames, games: pd.DataFrame, alpha: float) -> pd.DataFrame:
-    """Faults, then doubts, then what is fine; among each, those furthest from the limit towards the worst."""
+    """A row for each check: faults, then doubts, then the rest, each group by severity."""
     rows = []
     for kind, subject, (value, low, high), limit, worst in _iter_checks(diagnosis, games, alpha):
         severity, *ends = ((figure - limit) / (worst - limit) for figure in (value, low, high))
@@ -66,6 +66,6 @@ def findings_frame(diagnosis: DiagnosisFrames, games: pd.DataFrame, alpha: float
 
 
 def likely_faults(doubts: pd.DataFrame) -> pd.DataFrame:
-    """Those whose figure is past the limit by half of the interval's reach. Chance alone takes some just past it."""
+    """The doubts whose value is past the limit by over a quarter of their interval, as chance takes some just past."""
     is_far = (doubts["value"] - doubts["limit"]).abs() > (doubts["high"] - doubts["low"]) / 4
     return doubts[is_far & (doubts["severity"] > 0)]

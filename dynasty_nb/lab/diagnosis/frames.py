@@ -1,4 +1,4 @@
-"""A diagnosis's figures, from its games. Each has an interval at the level `alpha`."""
+"""Computes the tables of a diagnosis from its games. Each estimate has an interval at the level `alpha`."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import stats
 
 from ..measures import TIME_INTERVALS, win_share
@@ -25,8 +26,8 @@ def estimate_win_share(wins: Iterable[float], alpha: float) -> Estimate:
     )
 
 
-def _estimate_ratio(parts: Any, wholes: Any, alpha: float) -> Estimate:
-    """Of two sums over games. Tricks of one game are alike, so it is the games that count as independent."""
+def _estimate_ratio(parts: ArrayLike, wholes: ArrayLike, alpha: float) -> Estimate:
+    """The ratio of two sums over games. Games count as independent samples, and the tricks within one do not."""
     parts = np.asarray(parts, float)
     wholes = np.asarray(wholes, float)
     if not wholes.any():
@@ -38,7 +39,7 @@ def _estimate_ratio(parts: Any, wholes: Any, alpha: float) -> Estimate:
     return ratio, ratio - half, ratio + half
 
 
-def _estimate_share(parts: Any, wholes: Any, alpha: float) -> Estimate:
+def _estimate_share(parts: ArrayLike, wholes: ArrayLike, alpha: float) -> Estimate:
     share, low, high = _estimate_ratio(parts, wholes, alpha)
     if np.count_nonzero(wholes) == 1:
         return share, 0.0, 1.0
@@ -79,9 +80,9 @@ def money_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
 
 
 def leader_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
-    courses = games["leader_over_time"]
+    histories = games["leader_over_time"]
     rows = {
-        part / TIME_INTERVALS: estimate_win_share((each[part] for each in courses), alpha)
+        part / TIME_INTERVALS: estimate_win_share((each[part] for each in histories), alpha)
         for part in range(TIME_INTERVALS + 1)
     }
     return _make_frame(rows, "played", ["wins", "low", "high"])
@@ -100,6 +101,11 @@ def styles_frame(by_style: Mapping[str, pd.DataFrame], players: int, alpha: floa
 
 
 class DiagnosisFrames:
+    """The tables behind a diagnosis.
+
+    `fair_seat_shares` has the share of wins that is fair for each seat, and `fair_team_share` that for a team.
+    """
+
     def __init__(
         self, plan: Plan, games: pd.DataFrame, by_players: dict[int, pd.DataFrame], by_style: dict[str, pd.DataFrame]
     ) -> None:
@@ -114,6 +120,6 @@ class DiagnosisFrames:
         self.money = money_frame(games, alpha)
         self.leader = leader_frame(games, alpha)
         self.length = length_frame(by_players | {self.players: games}, plan, alpha)
-        self._seat_shares = np.mean(games["fair_shares"].tolist(), axis=0).tolist()  # they differ among uneven teams
-        self._team_share = float((1 / games["sides"]).mean())
+        self.fair_seat_shares = np.mean(games["fair_shares"].tolist(), axis=0).tolist()
+        self.fair_team_share = float((1 / games["sides"]).mean())
         self.styles = styles_frame(by_style, self.players, alpha)

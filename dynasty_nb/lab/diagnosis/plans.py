@@ -1,4 +1,4 @@
-"""What a diagnosis keeps of each game, beyond its measures."""
+"""Plans that record what a diagnosis needs from each game, beyond the usual measures."""
 
 from __future__ import annotations
 
@@ -28,14 +28,15 @@ class RecordingPlan(Plan):
         """`cards` has a tally for each action, and `money` what the bank has paid out for each rule."""
         events = game.outcomes
         cards: dict[str, Counter[str]] = defaultdict(Counter)
-        for trick, sequel in _split_by_trick(events):
+        for trick, effects in _split_by_trick(events):
             cards[trick.plays[0].card.action]["led"] += 1
-            direct = [event for event in sequel if not (event.is_tax and event.other == trick.seat)]
+            assert trick.seat is not None
+            direct = [event for event in effects if not (event.is_tax and event.other == trick.seat)]
             cards[str(trick.action)].update(
                 won=1,
-                coins=coin_changes(direct, len(game.seats))[trick.seat or 0],
-                cities=sum(event.kind == "capture" and event.seat == trick.seat for event in sequel),
-                dead=int(not any(is_state_change(event.kind, event.rule, event.amount) for event in sequel)),
+                coins=coin_changes(direct, len(game.seats))[trick.seat],
+                cities=sum(event.kind == "capture" and event.seat == trick.seat for event in effects),
+                dead=int(not any(is_state_change(event.kind, event.rule, event.amount) for event in effects)),
             )
         if "yarlyk" in cards:
             cards["yarlyk"]["coins"] += sum(event.amount for event in events if event.is_tax)
@@ -51,7 +52,7 @@ class RecordingPlan(Plan):
 
 
 class PlayerCountPlan(Plan):
-    """For another number of players than the rules were written for. Where they fail, the game has no length."""
+    """Plays with another number of players. If a rule fails with that number, the game's length is NaN."""
 
     def play_and_measure(self, number: int) -> Row:
         try:

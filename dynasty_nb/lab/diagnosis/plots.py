@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from ...render.mpl_painter import Plot
@@ -27,17 +27,17 @@ def city_colours(cities: pd.DataFrame, fair: float) -> dict[str, str]:
     }
 
 
-def _plot_bars(pane: Any, table: pd.DataFrame, column: str, names: Sequence[str]) -> None:
-    pane.barh(range(len(table)), table[column], color=ACCENT, alpha=0.6)
-    pane.hlines(range(len(table)), table["low"], table["high"], color=INK, linewidth=1)
+def _plot_bars(axes: Axes, table: pd.DataFrame, column: str, names: Sequence[str]) -> None:
+    axes.barh(range(len(table)), table[column], color=ACCENT, alpha=0.6)
+    axes.hlines(range(len(table)), table["low"], table["high"], color=INK, linewidth=1)
     if len(table):
-        label_rows(pane, [name[:28] for name in names])
-    pane.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        label_rows(axes, [name[:28] for name in names])
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def _plot_curve(pane: Any, table: pd.DataFrame, column: str) -> None:
-    pane.plot(table.index, table[column], "o-", color=ACCENT, markersize=4)
-    pane.fill_between(table.index, table["low"], table["high"], color=ACCENT, alpha=0.2, linewidth=0)
+def _plot_curve(axes: Axes, table: pd.DataFrame, column: str) -> None:
+    axes.plot(table.index, table[column], "o-", color=ACCENT, markersize=4)
+    axes.fill_between(table.index, table["low"], table["high"], color=ACCENT, alpha=0.2, linewidth=0)
 
 
 def plot_diagnosis(diagnosis: DiagnosisFrames, name_of: Callable[[str, str], str], lang: str, is_narrow: bool) -> Plot:
@@ -50,22 +50,22 @@ def plot_diagnosis(diagnosis: DiagnosisFrames, name_of: Callable[[str, str], str
     plot_cities(diagnosis.edition, board.add_subplot(), written, city_colours(cities, fair), lang)
     board.suptitle(say("diagnosis.cities_plot", lang, fair=fair), fontsize=10, wrap=True)
     grid = charts.subplots(4, 1) if is_narrow else charts.subplots(2, 2)
-    panes = dict(zip(("leader", "length", "money", "styles"), grid.flat, strict=True))
-    for name, pane in panes.items():
-        pane.set_title(say(f"diagnosis.{name}_plot", lang), fontsize=10)
-        pane.spines[["top", "right"]].set_visible(False)
-        pane.tick_params(labelsize=8)
-    _plot_curve(leader := panes["leader"], diagnosis.leader, "wins")
-    leader.axhline(diagnosis._team_share, color=MUTED, linestyle="--")
+    subplots = dict(zip(("leader", "length", "money", "styles"), grid.flat, strict=True))
+    for name, axes in subplots.items():
+        axes.set_title(say(f"diagnosis.{name}_plot", lang), fontsize=10)
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.tick_params(labelsize=8)
+    _plot_curve(leader := subplots["leader"], diagnosis.leader, "wins")
+    leader.axhline(diagnosis.fair_team_share, color=MUTED, linestyle="--")
     leader.set(xlabel=say("diagnosis.game_gone", lang), ylim=(0, 1.03))
     for axis in (leader.xaxis, leader.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
-    _plot_curve(panes["length"], diagnosis.length, "tricks")
+    _plot_curve(subplots["length"], diagnosis.length, "tricks")
     top = 1.1 * diagnosis.length.max(axis=None)
-    panes["length"].set(xlabel=say("lab.players", lang), xticks=diagnosis.length.index, ylim=(0, top))
+    subplots["length"].set(xlabel=say("lab.players", lang), xticks=diagnosis.length.index, ylim=(0, top))
     money = diagnosis.money[:10]
     styles = diagnosis.styles
-    _plot_bars(panes["money"], money, "share", [name_of("one_source", id) for id in money.index])
-    _plot_bars(panes["styles"], styles, "wins", [name_of("style", id) for id in styles.index])
-    panes["styles"].axvline(fair, color=MUTED, linestyle="--")
+    _plot_bars(subplots["money"], money, "share", [name_of("one_source", id) for id in money.index])
+    _plot_bars(subplots["styles"], styles, "wins", [name_of("style", id) for id in styles.index])
+    subplots["styles"].axvline(fair, color=MUTED, linestyle="--")
     return plot

@@ -7,7 +7,7 @@ import math
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -31,7 +31,7 @@ from .style_bots import STYLES, StyleBot
 if TYPE_CHECKING:
     from ...render.mpl_painter import Plot
 
-MAIN_GAMES_FACTOR = 3  # the main games, for each one that is played on a side question
+MAIN_GAMES_FACTOR = 3  # the main plan gets this many games for each one of another style or number of players
 MAX_UNCERTAIN_LISTED = 3
 MIN_RELIABLE_GAMES = 300
 
@@ -80,12 +80,12 @@ class Diagnosis(DiagnosisFrames, LabResult):
             return subject
         return Narrator(self.edition, self.rules, (), lang).action_name(subject)
 
-    def _finding_text(self, kind: str, subject: str, row: Any, lang: str) -> str:
+    def _finding_text(self, kind: str, subject: str, row: pd.Series, lang: str) -> str:
         spec = "diagnosis.count" if kind == "drags" else "diagnosis.share"
         value, low, high, limit = (say(spec, lang, value=float(row[key])) for key in ("value", "low", "high", "limit"))
         figure = value if math.isnan(row["low"]) else f"{value} ({low} … {high})"
         name = self._subject_name(kind, subject, lang)
-        fair = self._seat_shares[int(subject) - 1] if kind == "strong_seat" else 1 / self.players
+        fair = self.fair_seat_shares[int(subject) - 1] if kind == "strong_seat" else 1 / self.players
         finding = say(f"diagnosis.{kind}", lang, name=name, figure=figure, limit=limit, fair=fair)
         return say(f"diagnosis.{row['verdict']}", lang, finding=finding)
 
@@ -147,7 +147,7 @@ class Diagnosis(DiagnosisFrames, LabResult):
 
 
 def _plans_by_player_count(plan: Plan) -> dict[int, Plan]:
-    """For each other number of players that the box and the rules can seat."""
+    """A plan for each other number of players that the edition and the rules allow."""
     plans: dict[int, Plan] = {}
     for players in set(range(MIN_PLAYERS, MAX_PLAYERS + 1)) - {len(plan.bots)}:
         with suppress(DynastyError):
@@ -184,9 +184,8 @@ def diagnose(
     recorded = _split_by_seed(RecordingPlan(**vars(plan)))
     others = _plans_by_player_count(plan)
     styles = {name: [dataclasses.replace(plan, bots=(StyleBot(name), *plan.bots[1:]))] for name in STYLES}
-    styles["never_raise"] = _split_by_seed(
-        *styles["never_raise"]
-    )  # it comes so close to "steady" that it needs more games
+    # It is so close to "steady" that it needs more games.
+    styles["never_raise"] = _split_by_seed(*styles["never_raise"])
 
     def conclude(frames: list[pd.DataFrame]) -> Diagnosis:
         if not len(frames[0]):

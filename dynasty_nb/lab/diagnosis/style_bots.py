@@ -1,4 +1,4 @@
-"""Simple ways to play. In a sound game none of them beats the bot that weighs everything."""
+"""Bots with one simple strategy each. In a well-balanced game, none of them beats "steady"."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from ...engine.moves import Move
 from ...engine.options import Option
 from ...engine.view import View
 
-STYLES = {"never_raise": None, "rush_time": "time", "only_moscow": "city", "only_yarlyk": "yarlyk"}  # and their action
+STYLES = {"never_raise": None, "rush_time": "time", "only_moscow": "city", "only_yarlyk": "yarlyk"}  # style: its action
 
 
 class StyleBot:
-    """Plays as "steady" does, but never raises; unless its one action is at stake, when it does all it can to win."""
+    """Plays as "steady" does, but raises only for its own action, and then as high as it can."""
 
     def __init__(self, name: str) -> None:
         self.__name__ = name
@@ -20,8 +20,8 @@ class StyleBot:
     def choose(self, view: View) -> Move:
         options = view.options()
         scores = get_policy(view).score_options(view, options)
-        keenness = [self._priority(view, option) for option in options]
-        return options[max(range(len(options)), key=lambda at: (keenness[at], scores[at]))].move
+        priorities = [self._priority(view, option) for option in options]
+        return options[max(range(len(options)), key=lambda at: (priorities[at], scores[at]))].move
 
     def _priority(self, view: View, option: Option) -> float:
         capital = view.edition.capital

@@ -1,1 +1,1 @@
-"""Questions about a number: what it does, and what it should be."""
+"""Varies one parameter: `sweep` shows its effect, and `tune` finds the value that meets a target."""

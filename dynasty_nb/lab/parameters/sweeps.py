@@ -1,4 +1,4 @@
-"""Measures along a range of anything: a number of the rules or of a house rule, the players, or a function."""
+"""Follows measures over the values of a parameter: a setting, a rule's number, the players, or a function."""
 
 from __future__ import annotations
 
@@ -37,12 +37,12 @@ MAX_VALUES = 1000
 class Parameter:
     """What is varied, and the plan for each of its values."""
 
-    def __init__(self, number: ParameterLike, start: Plan) -> None:
+    def __init__(self, number: ParameterLike, base_plan: Plan) -> None:
         self._spec = number
-        self._base_plan = start
+        self._base_plan = base_plan
         self._extra_numbers = {
             f"{id}.{name}": (extra, name)
-            for extra in start.rules.extras
+            for extra in base_plan.rules.extras
             for id in (extra.id, extra.id.removeprefix("shelf."))
             for name in extra.numbers
         }
@@ -73,7 +73,7 @@ class Parameter:
         return say("lab.fraction", lang, value=float(value)) if isinstance(value, float) else format_value(value)
 
     def describe_constants(self, lang: str | None) -> str:
-        """A sentence on what all of its plans have had in common; empty if that is nothing."""
+        """A sentence on what all of its plans have in common; empty if they share nothing."""
         varied = "" if callable(self._spec) else self.name
         if varied in self._extra_numbers:
             extra, name = self._extra_numbers[varied]
@@ -83,17 +83,17 @@ class Parameter:
         return say("lab.constants", lang, setting="; ".join(common)) if common else ""
 
     def make_plan(self, value: Any) -> Plan:
-        start = self._base_plan
-        bots = start.bots
-        rules = start.rules
-        edition = start.edition
+        base_plan = self._base_plan
+        bots = base_plan.bots
+        rules = base_plan.rules
+        edition = base_plan.edition
         if isinstance(value, float) and value.is_integer() and (self.name in NUMBER_LIMITS or self.name == "players"):
             value = int(value)  # as `np.linspace` gives them
         if callable(self._spec):
             rules, edition = resolve_variant(self._call_factory(self._spec, value), self.name, rules, edition)
             for place, made, given, usual in (
-                ("rules", rules, start.rules, Rules()),
-                ("edition", edition, start.edition, Edition.default()),
+                ("rules", rules, base_plan.rules, Rules()),
+                ("edition", edition, base_plan.edition, Edition.default()),
             ):
                 if made is not given and given != usual:
                     raise error("given_twice", name=self.name, value=place)
@@ -105,13 +105,13 @@ class Parameter:
         else:
             rules = rules.replace(**{self.name: value})
         self._plans.append(
-            Plan.from_arguments(bots, rules, edition, start.seed, start.max_tricks, measures=start.measures)
+            Plan.from_arguments(bots, rules, edition, base_plan.seed, base_plan.max_tricks, measures=base_plan.measures)
         )
         return self._plans[-1]
 
     def _call_factory(self, function: Callable[[Any], VariantLike], value: Any) -> VariantLike:
         try:
-            side: Any = function(value)
+            side: VariantLike | None = function(value)
         except DynastyError:
             raise
         except Exception as cause:
@@ -120,7 +120,7 @@ class Parameter:
             ) from cause
         if side is None:
             raise error("one_side", place=self.name, value="None")
-        return side  # type: ignore[no-any-return]
+        return side
 
 
 def make_base_plan(
@@ -131,7 +131,7 @@ def make_base_plan(
     seed: Seed | None,
     max_tricks: int,
 ) -> tuple[Plan, list[str]]:
-    """A plan that takes the measures, and their names in the order given."""
+    """The plan that the sweep's plans are derived from, and the names of the measures in the order given."""
     plan = Plan.from_arguments(
         bots, rules, edition, seed, max_tricks, measures=[each for each in measures if callable(each)]
     )
@@ -167,13 +167,13 @@ def interval_text(row: pd.Series, name: str, lang: str | None) -> str:
 class Sweep(LabResult):
     """`frame` has a row for each value: the measure's mean and the ends of its 95% interval.
 
-    With a list of measures, `frame[measure]` is that table for each.
+    With a list of measures, `frame[measure]` is that table for each. `games` were played at each value.
     """
 
     def __init__(self, parameter: Parameter, curves: pd.DataFrame, games: int, is_single: bool) -> None:
         self._parameter = parameter
         self._curves = curves
-        self._games = games
+        self.games = games
         self._names: list[str] = list(curves.columns.unique(0))
         self.frame = curves[self._names[0]] if is_single else curves
 
@@ -190,11 +190,11 @@ class Sweep(LabResult):
     def _paragraphs(self, lang: str | None) -> list[str]:
         parameter = self._parameter
         opening = (
-            f"{say('lab.swept', lang, number=parameter.label(lang), games=self._games)} "
+            f"{say('lab.swept', lang, number=parameter.label(lang), games=self.games)} "
             f"{parameter.describe_constants(lang)}"
         ).strip()
-        courses = [self._describe_trend(name, lang) for name in self._names if self._curves[name]["mean"].count() > 1]
-        return [opening, " ".join(courses) if self._games else say("lab.no_games", lang)]
+        trends = [self._describe_trend(name, lang) for name in self._names if self._curves[name]["mean"].count() > 1]
+        return [opening, " ".join(trends) if self.games else say("lab.no_games", lang)]
 
     def _describe_trend(self, name: str, lang: str | None) -> str:
         curve = self._curves[name].reset_index(names="value").astype({"value": object})
@@ -252,8 +252,8 @@ def sweep(
     [0, 50]
     """
     measures = list(measure) if isinstance(measure, list | tuple) and measure else [measure]
-    start, names = make_base_plan(measures, bots, rules, edition, seed, max_tricks)  # type: ignore[arg-type]
-    parameter = Parameter(number, start)
+    base_plan, names = make_base_plan(measures, bots, rules, edition, seed, max_tricks)  # type: ignore[arg-type]
+    parameter = Parameter(number, base_plan)
     steps = _checked_values(values)
     plans = list(map(parameter.make_plan, steps))
 

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 Target = Mapping[str | UserMeasure, float | tuple[float, float]]
 INITIAL_VALUE_COUNT = 5  # spread over the range
-MAX_BISECTIONS = 6  # then at most so many rounds between them
+MAX_BISECTIONS = 6  # rounds of the search after those
 CLOSE_ENOUGH = 0.25  # of the way from the middle of a target to its edge
 
 
@@ -40,7 +40,7 @@ class TargetRange(NamedTuple):
     tolerance: float
 
     def scaled_error(self, value: Any) -> Any:
-        """With its sign; from -1 to 1 is on target."""
+        """The signed distance from the centre, in tolerances: from -1 to 1 is on target."""
         return (value - self.centre) / self.tolerance
 
 
@@ -67,27 +67,27 @@ def _parse_target(name: str, wanted: Any) -> TargetRange:
     return TargetRange(wanted, measure.negligible_at(abs(wanted) or 1))
 
 
-def _scaled_errors(tried: pd.DataFrame, aims: Mapping[str, TargetRange]) -> pd.DataFrame:
-    return pd.DataFrame({name: aim.scaled_error(tried[name]["mean"]) for name, aim in aims.items()}).fillna(math.inf)
+def _scaled_errors(tried: pd.DataFrame, targets: Mapping[str, TargetRange]) -> pd.DataFrame:
+    return pd.DataFrame({name: aim.scaled_error(tried[name]["mean"]) for name, aim in targets.items()}).fillna(math.inf)
 
 
-def _overlaps_target(misses: pd.DataFrame) -> pd.Series:
+def _overlaps_target(errors: pd.DataFrame) -> pd.Series:
     """One game gives no interval, and so rules nothing out."""
-    return misses["mean"].notna() & ~(misses["low"] > 1) & ~(misses["high"] < -1)
+    return errors["mean"].notna() & ~(errors["low"] > 1) & ~(errors["high"] < -1)
 
 
-def _max_error(misses: pd.DataFrame) -> pd.Series:
-    return misses.abs().max(axis="columns")
+def _max_error(errors: pd.DataFrame) -> pd.Series:
+    return errors.abs().max(axis="columns")
 
 
-def _next_values(misses: pd.DataFrame, is_whole_number: bool) -> list[Any]:
-    """Halfway across the likeliest gap that every measure may be met in; failing that, on both sides of the best."""
-    values = misses.index.tolist()
-    worst = _max_error(misses).to_numpy()
+def _next_values(errors: pd.DataFrame, is_whole_number: bool) -> list[Any]:
+    """The values to try next: the middle of the most promising gap, or else of both gaps around the best value."""
+    values = errors.index.tolist()
+    worst = _max_error(errors).to_numpy()
     if worst.min() <= CLOSE_ENOUGH:
         return []
-    before = misses.to_numpy()[:-1]
-    after = misses.to_numpy()[1:]
+    before = errors.to_numpy()[:-1]
+    after = errors.to_numpy()[1:]
     may_be_met = (np.minimum(before, after) <= CLOSE_ENOUGH) & (np.maximum(before, after) >= -CLOSE_ENOUGH)
     gaps = sorted(np.flatnonzero(may_be_met.all(axis=1)).tolist(), key=lambda gap: min(worst[gap : gap + 2]))[:1]
     if not gaps and 0 < (best := int(worst.argmin())) < len(values) - 1:
@@ -108,19 +108,19 @@ class Tuning(Sweep):
         parameter: Parameter,
         tried: pd.DataFrame,
         games: int,
-        aims: Mapping[str, TargetRange],
+        targets: Mapping[str, TargetRange],
         fresh: pd.DataFrame,
     ) -> None:
         super().__init__(parameter, tried, games, is_single=False)
-        self._targets = aims
+        self._targets = targets
         (self.closest,) = fresh.index.tolist()
-        self.confirmation = pd.DataFrame({name: fresh[name].iloc[0] for name in aims}).T[["mean", "low", "high"]]
-        misses = pd.DataFrame({name: aim.scaled_error(self.confirmation.loc[name]) for name, aim in aims.items()}).T
-        is_precise = misses["high"] - misses["low"] <= 2  # the interval is no wider than the target
-        if (is_precise & (misses["mean"].abs() <= 1)).all():
+        self.confirmation = pd.DataFrame({name: fresh[name].iloc[0] for name in targets}).T[["mean", "low", "high"]]
+        errors = pd.DataFrame({name: aim.scaled_error(self.confirmation.loc[name]) for name, aim in targets.items()}).T
+        is_precise = errors["high"] - errors["low"] <= 2  # the interval is no wider than the target
+        if (is_precise & (errors["mean"].abs() <= 1)).all():
             self.verdict = "met"
         else:
-            self.verdict = "unsure" if _overlaps_target(misses).all() else "none"
+            self.verdict = "unsure" if _overlaps_target(errors).all() else "none"
         plan = None if self.verdict == "none" else parameter.make_plan(self.closest)
         self.value = self.closest if plan else None
         self.rules = plan.rules if plan else None
@@ -137,8 +137,8 @@ class Tuning(Sweep):
 
     def _paragraphs(self, lang: str | None) -> list[str]:
         def aim(name: str) -> str:
-            middle, room = self._targets[name]
-            ends = [middle - room, middle + room]
+            middle, tolerance = self._targets[name]
+            ends = [middle - tolerance, middle + tolerance]
             if name in MEASURES and name not in SIGNED_MEASURES:
                 ends = [min(max(end, 0), 1 if MEASURES[name].is_share else math.inf) for end in ends]
             low, high = (format_measure(end, name, lang) for end in ends)
@@ -152,14 +152,16 @@ class Tuning(Sweep):
         tried = self.frame.index.tolist()
         low, high, value = (parameter.value_text(each, lang) for each in (tried[0], tried[-1], self.closest))
         target, fresh = ("; ".join(map(words, self._targets)) for words in (aim, reached))
-        return [
+        paragraphs = [
             (
                 f"{say('lab.tuned', lang, number=parameter.label(lang), target=target)} "
                 f"{parameter.describe_constants(lang)}"
             ).strip(),
-            say(f"lab.tuned_{self.verdict}", lang, low=low, high=high, value=value, games=self._games, fresh=fresh),
-            *([say("lab.tuned_near", lang)] if self.verdict == "none" and self._has_near_misses() else []),
+            say(f"lab.tuned_{self.verdict}", lang, low=low, high=high, value=value, games=self.games, fresh=fresh),
         ]
+        if self.verdict == "none" and self._has_near_misses():
+            paragraphs.append(say("lab.tuned_near", lang))
+        return paragraphs
 
     def _has_near_misses(self) -> bool:
         others = self.frame.drop(index=self.closest)
@@ -196,32 +198,32 @@ def tune(
     low, high = _checked_range(between, "between", "(20, 200)")
     if not isinstance(target, Mapping) or not target:
         raise error("wrong_type", place="target", value=format_value(target), example='{"lead_changes": 5}')
-    start, names = make_base_plan(list(target), bots, rules, edition, seed, max_tricks)
-    aims = {name: _parse_target(name, wanted) for name, wanted in zip(names, target.values(), strict=True)}
-    parameter = Parameter(number, start)
+    base_plan, names = make_base_plan(list(target), bots, rules, edition, seed, max_tricks)
+    targets = {name: _parse_target(name, wanted) for name, wanted in zip(names, target.values(), strict=True)}
+    parameter = Parameter(number, base_plan)
     games = check_int(games, "games", 1)
     is_whole_number = is_integer(low) and is_integer(high)
 
     def measured(values: list[Any], seed: Seed) -> pd.DataFrame:
         plans = [dataclasses.replace(parameter.make_plan(value), seed=seed) for value in values]
-        found = run_with_skill(
-            plans, games, jobs, progress, "skill" in names,
-            lambda frames: Sweep(
-parameter, curves_frame(parameter, values, plans, names, frames), len(frames[0]), is_single=False
-),
-        )  # fmt: skip
-        if found._games < games:
+
+        def conclude(frames: list[pd.DataFrame]) -> Sweep:
+            curves = curves_frame(parameter, values, plans, names, frames)
+            return Sweep(parameter, curves, len(frames[0]), is_single=False)
+
+        found = run_with_skill(plans, games, jobs, progress, "skill" in names, conclude)
+        if found.games < games:
             raise KeyboardInterrupt
         return found.frame
 
     spread = np.linspace(low, high, INITIAL_VALUE_COUNT).tolist()
-    tried = measured(sorted(set(map(round, spread))) if is_whole_number else spread, start.seed)
+    tried = measured(sorted(set(map(round, spread))) if is_whole_number else spread, base_plan.seed)
     try:
         for _ in range(MAX_BISECTIONS):
-            if values := _next_values(_scaled_errors(tried, aims), is_whole_number):
-                tried = pd.concat([tried, measured(values, start.seed)]).sort_index()
-        best = tried.index.tolist()[_max_error(_scaled_errors(tried, aims)).argmin()]
-        return Tuning(parameter, tried, games, aims, measured([best], f"{start.seed}/fresh"))
+            if values := _next_values(_scaled_errors(tried, targets), is_whole_number):
+                tried = pd.concat([tried, measured(values, base_plan.seed)]).sort_index()
+        best = tried.index.tolist()[_max_error(_scaled_errors(tried, targets)).argmin()]
+        return Tuning(parameter, tried, games, targets, measured([best], f"{base_plan.seed}/fresh"))
     except DynastyError as failure:
         attach_partial_result(failure, Sweep(parameter, tried, games, is_single=False), games * len(tried))
         raise

@@ -1,4 +1,4 @@
-"""Who takes part: bots that are handed over, or those in a folder of pupils' work."""
+"""Loads a tournament's entrants from a list, a dictionary, or a folder of pupils' work."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ...bots.factory import BotLike
 from ...engine.errors import DynastyError, check_list
 from ...engine.rules import PathLike
 from ...text import say
-from ...workers.pickling import pickle_for_worker
+from ...workers import pickle_for_worker
 from ...workers.submissions.folder import read_submissions
 from ...workers.submissions.runner import DEFAULT_FILE_SECONDS, TimeLimits, run_submissions
 
@@ -19,14 +19,14 @@ Entrants = Mapping[str, BotLike] | Sequence[BotLike] | PathLike
 
 
 class Entrant(NamedTuple):
-    """A packed bot, or else the `error` for which it forfeits before it plays."""
+    """A pickled bot, or else the `error` for which it is disqualified before it plays."""
 
     code: bytes = b""
     error: str = ""
 
 
 class EntrantList(NamedTuple):
-    """The `entrants` by name, and `remarks` on what in a folder is not among them."""
+    """The `entrants` by name, and `remarks` on the files of a folder that were left out."""
 
     entrants: dict[str, Entrant]
     remarks: Sequence[str] = ()
@@ -55,17 +55,17 @@ def _load_from_folder(path: PathLike, cell_seconds: float, workers: int, progres
     folder = read_submissions(path)
     print(say("exercise.no_sandbox"), flush=True)
     entrants = {}
-    botless = []
+    without_bot = []
     limits = TimeLimits(max(DEFAULT_FILE_SECONDS, 2 * cell_seconds), cell_seconds)
     for name, runs in run_submissions(folder.submissions, "bot", limits, workers, progress).items():
-        troubles = [trouble for run in runs for trouble in run.errors]
+        errors = [message for run in runs for message in run.errors]
         if found := next((run for run in runs if run.bot), None):
             entrants[name] = Entrant(found.bot)
-        elif troubles:
-            entrants[name] = Entrant(error=troubles[0])
+        elif errors:
+            entrants[name] = Entrant(error=errors[0])
         else:
-            botless.append(name)
-    remarks = [say("exercise.no_bot_in", names=botless)] if botless else []
+            without_bot.append(name)
+    remarks = [say("exercise.no_bot_in", names=without_bot)] if without_bot else []
     return EntrantList(entrants, [*remarks, *folder.remarks()])
 
 

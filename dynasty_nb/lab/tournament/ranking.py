@@ -1,4 +1,4 @@
-"""Places that the games can bear out: a line is drawn only where it is clear who belongs on which side of it."""
+"""Assigns places. Entrants get different places only if the difference between them is statistically significant."""
 
 from __future__ import annotations
 
@@ -30,9 +30,9 @@ Group = list[str]
 
 
 def design_effect(tallies: Iterable[Tally]) -> float:
-    """How many games tell as much as one independent game would, since a table's games have the same rivals.
+    """How many games are worth one independent game, given that the games at a table have the same opponents.
 
-    It is the spread of wins between tables over the spread that independent games would have, and at least 1.
+    It is the variance of wins between tables over the variance that independent games would have, and at least 1.
     """
     found = 0.0
     expected = 0.0
@@ -71,7 +71,7 @@ class _ShareTest:
         return sum(self.totals[name][0] for name in group) / max(1, self.games(group))
 
     def z_score(self, one: Group, other: Group) -> float:
-        """A score test's z for equal shares. Those who meet take wins from each other, which widens chance gaps."""
+        """The z of a score test for equal shares. Games between the two add variance, as only one can win."""
         games = self.games(one)
         other_games = self.games(other)
         pooled = self.share([*one, *other])
@@ -85,18 +85,18 @@ class _ShareTest:
         return difference / math.sqrt(self.design_effect * variance) if difference else 0.0
 
     def is_boundary_significant(self, above: list[Group], below: list[Group]) -> bool:
-        """Whether the two who are next to the line each differ from the whole place across it."""
+        """Whether each of the two entrants next to the boundary differs from the whole place on the other side."""
         return min(self.z_score(above[-1], [*chain(*below)]), self.z_score([*chain(*above)], below[0])) > self.critical
 
 
-def _group_identical_bots(judge: _ShareTest, fingerprints: Mapping[str, Hashable]) -> list[Group]:
-    """Those with the same habits count as one, unless their results say otherwise."""
+def _group_identical_bots(test: _ShareTest, fingerprints: Mapping[str, Hashable]) -> list[Group]:
+    """Groups the bots that made the same moves in the test games, unless their results differ significantly."""
     groups: list[Group] = []
-    critical = NormalDist().inv_cdf(1 - ALPHA / 2 / max(1, math.comb(len(judge.tallies), 2)))
-    for name in judge.tallies:
+    critical = NormalDist().inv_cdf(1 - ALPHA / 2 / max(1, math.comb(len(test.tallies), 2)))
+    for name in test.tallies:
         alike = [group for group in groups if name in fingerprints and fingerprints.get(group[0]) == fingerprints[name]]
-        if twins := next((group for group in alike if judge.z_score(group, [name]) <= critical), None):
-            twins.append(name)
+        if same := next((group for group in alike if test.z_score(group, [name]) <= critical), None):
+            same.append(name)
         else:
             groups.append([name])
     return groups
@@ -104,22 +104,22 @@ def _group_identical_bots(judge: _ShareTest, fingerprints: Mapping[str, Hashable
 
 def are_all_close(tallies: Mapping[str, Tally]) -> bool:
     """Whether not even the best and the worst can be told apart."""
-    judge = _ShareTest(tallies)
-    order = sorted(([name] for name in tallies), key=judge.share)
-    return not order or judge.z_score(order[0], order[-1]) <= judge.critical
+    test = _ShareTest(tallies)
+    order = sorted(([name] for name in tallies), key=test.share)
+    return not order or test.z_score(order[0], order[-1]) <= test.critical
 
 
 def assign_places(tallies: Mapping[str, Tally], fingerprints: Mapping[str, Hashable]) -> dict[str, int]:
-    """Each starts with a place of its own. Then, while any line is unclear, the closest such neighbours are joined."""
-    judge = _ShareTest(tallies)
+    """Starts with a place for each entrant, and merges the closest neighbours until every boundary is significant."""
+    test = _ShareTest(tallies)
     placed = dict[str, int]()
     tiers = [
-        [group] for group in sorted(_group_identical_bots(judge, fingerprints), key=lambda group: -judge.share(group))
+        [group] for group in sorted(_group_identical_bots(test, fingerprints), key=lambda group: -test.share(group))
     ]
     while unclear := [
-        (judge.z_score([*chain(*above)], [*chain(*below)]), at)
+        (test.z_score([*chain(*above)], [*chain(*below)]), at)
         for at, (above, below) in enumerate(pairwise(tiers))
-        if not judge.is_boundary_significant(above, below)
+        if not test.is_boundary_significant(above, below)
     ]:
         at = min(unclear)[1]
         tiers[at : at + 2] = [tiers[at] + tiers[at + 1]]

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from ...bots.diagnostics import BotFault
 from ...engine.edition import Edition
 from ...engine.errors import DynastyError, check_choice, error, format_value, is_integer
 from ...engine.game import Game
 from ...engine.rules import Rules
 from ...render.fragments import text
 from ...text import say
-from ...workers.replay_points import ReplayPoint, bot_report_html, replay_moves
+from ...text.user_errors import Fault
+from ..replay_points import ReplayPoint, bot_report_html, replay_moves
 from ..result import LabResult, TextGrid
 
 if TYPE_CHECKING:
@@ -41,11 +41,11 @@ class PlayedGame(NamedTuple):
 class Disqualification(NamedTuple):
     """Why an entrant has forfeited, and where, if that was at its move."""
 
-    fault: BotFault
+    fault: Fault
     replay_point: ReplayPoint | None = None
 
     @staticmethod
-    def from_game(fault: BotFault, played: PlayedGame, seat: int, rules: Rules, edition: Edition) -> Disqualification:
+    def from_game(fault: Fault, played: PlayedGame, seat: int, rules: Rules, edition: Edition) -> Disqualification:
         with suppress(DynastyError):  # a user's rule that draws on `random` may not let the game be played again
             game = played.replay(rules, edition)
             if played.moves and game.to_move == seat:
@@ -59,21 +59,21 @@ class Disqualification(NamedTuple):
 class TournamentResult(LabResult):
     """`frame` has a row for each entrant, best first: games, wins, share with its 95% interval, any forfeit, and place.
 
-    Those with no clear line between them share a place. `games` has a row for each game: its `seats` and `winners`.
+    Those who do not clearly differ share a place. `games` has a row for each game: its `seats` and `winners`.
     """
 
     def __init__(
         self,
         frame: pd.DataFrame,
         players: int,
-        box: tuple[Rules, Edition],
+        config: tuple[Rules, Edition],
         played: Mapping[int, PlayedGame],
         disqualifications: Mapping[str, Disqualification],
         remarks: Sequence[str],
     ) -> None:
         self.frame = frame
         self._players = players
-        self._config = box
+        self._config = config
         self._played = played
         self._disqualifications = disqualifications
         self._remarks = remarks
@@ -86,7 +86,7 @@ class TournamentResult(LabResult):
             raise error("no_such_game", value=format_value(number), games=len(self._played))
         return self._played[number].replay(*self._config)
 
-    def replay(self, which: int | str, lang: str | None = None) -> Any:
+    def replay(self, which: int | str, lang: str | None = None) -> object:
         """A panel that steps through a game, by its number.
 
         With an entrant's name, it opens at the move that the entrant forfeited on, or else on its first game.
@@ -105,7 +105,7 @@ class TournamentResult(LabResult):
         raise error("never_played", name=which)
 
     def _display_frame(self) -> pd.DataFrame:
-        """Within a place the order would be luck, so it is by name."""
+        """Sorted by name within a place, as the order of shares there is due to chance."""
         return self.frame.sort_index(key=lambda names: names.str.casefold()).sort_values("place", kind="stable")
 
     def _place_texts(self) -> dict[int, str]:
@@ -113,7 +113,7 @@ class TournamentResult(LabResult):
         return {place: f"{place}–{place + size - 1}" if size > 1 else str(place) for place, size in sizes}
 
     def plot(self, lang: str | None = None) -> Plot:
-        """Each entrant's share of wins, with its interval. Lines part the places."""
+        """Each entrant's share of wins, with its interval. Lines separate the places."""
         from ..plots import plot_tournament
 
         return plot_tournament(self._display_frame(), 1 / self._players, lang)

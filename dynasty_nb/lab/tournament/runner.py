@@ -1,4 +1,4 @@
-"""Who meets whom, and the games themselves."""
+"""Schedules a tournament's games and plays them in worker processes."""
 
 from __future__ import annotations
 
@@ -12,17 +12,23 @@ from itertools import islice
 
 import pandas as pd
 
-from ...bots.diagnostics import BotFault
 from ...engine.edition import Edition
 from ...engine.errors import DynastyError, check_bool, check_int, error, problem
 from ...engine.randomness import Seed, make_rng
 from ...engine.rules import PathLike, Rules
-from ...workers.jobs import GameJob, UserCodeError
-from ...workers.pickling import pickle_for_worker
-from ...workers.supervisor import WorkerProcess
+from ...text.user_errors import Fault
+from ...workers import (
+    GameJob,
+    UserCodeError,
+    WorkerProcess,
+    check_seconds,
+    pickle_for_worker,
+    progress_bar,
+    worker_count,
+)
 from ..measures import win_share
 from ..plan import Plan
-from ..runner import attach_partial_result, checked_seconds, progress_bar, worker_count
+from ..runner import attach_partial_result
 from ..statistics import wilson_interval
 from .entrants import EntrantList, Entrants, load_entrants
 from .ranking import Tally, are_all_close, assign_places, design_effect
@@ -43,29 +49,29 @@ def _make_schedule(names: list[str], players: int, rounds: int, seed: Seed) -> I
 
 
 class _Tournament:
-    def __init__(self, field: EntrantList, plan: Plan, rounds: int, arenas: Sequence[WorkerProcess]) -> None:
-        self.entrants = field.entrants
-        self.remarks = field.remarks
+    def __init__(self, entrant_list: EntrantList, plan: Plan, rounds: int, processes: Sequence[WorkerProcess]) -> None:
+        self.entrants = entrant_list.entrants
+        self.remarks = entrant_list.remarks
         self.plan = plan
         self.players = len(plan.bots)
         self.pickled_config = pickle_for_worker((plan.rules, plan.edition))
         self.schedule = _make_schedule(list(self.entrants), self.players, rounds, plan.seed)
-        self.seatings: list[Seating] = []  # of the games that have been called so far
+        self.seatings: list[Seating] = []  # of the games that have been scheduled so far
         self.disqualifications = {
-            name: Disqualification(BotFault(each.error)) for name, each in self.entrants.items() if each.error
+            name: Disqualification(Fault(each.error)) for name, each in self.entrants.items() if each.error
         }
         self.played: dict[int, PlayedGame] = {}
         self.fingerprints: dict[str, str] = {}
         self.stopped = False
         self.idle_workers: queue.SimpleQueue[WorkerProcess] = queue.SimpleQueue()
-        for arena in arenas:
-            self.idle_workers.put(arena)
+        for process in processes:
+            self.idle_workers.put(process)
 
     def disqualified_in(self, number: int) -> frozenset[str]:
         return frozenset(name for name in self.seatings[number] if name in self.disqualifications)
 
     def next_batch(self) -> list[int]:
-        """The next games: first those played with a bot that has forfeited since, for timing must not matter."""
+        """The next games. Those with a bot that was later disqualified are replayed first, so timing has no effect."""
         due = (
             n
             for n in range(len(self.seatings))
@@ -73,16 +79,16 @@ class _Tournament:
         )
         if again := list(islice(due, GAMES_PER_BATCH)):
             return again
-        called = len(self.seatings)
+        scheduled = len(self.seatings)
         self.seatings += islice(self.schedule, GAMES_PER_BATCH)
-        return list(range(called, len(self.seatings)))
+        return list(range(scheduled, len(self.seatings)))
 
-    def run_game(self, seated: Sequence[bytes | str], seed: str) -> tuple[list[int], list[str]]:
-        arena = self.idle_workers.get()
+    def run_game(self, seated: Sequence[bytes | str], seed: str) -> tuple[Sequence[int], list[str]]:
+        process = self.idle_workers.get()
         try:
-            winners, moves = arena.run(GameJob(self.pickled_config, seated, seed, self.plan.max_tricks))
+            winners, moves = process.run(GameJob(self.pickled_config, seated, seed, self.plan.max_tricks))
         finally:
-            self.idle_workers.put(arena)
+            self.idle_workers.put(process)
         return winners, [*map(sys.intern, moves)]
 
     def play_scheduled_game(self, number: int) -> None:
@@ -90,24 +96,24 @@ class _Tournament:
             return
         seed = f"{self.plan.seed}/{number}"
         seating = self.seatings[number]
-        absent = self.disqualified_in(number)
-        seated = ["steady" if name in absent else self.entrants[name].code for name in seating]
+        replaced = self.disqualified_in(number)
+        seated = ["steady" if name in replaced else self.entrants[name].code for name in seating]
         try:
             winners, moves = self.run_game(seated, seed)
-            self.played[number] = PlayedGame(seed, seating, absent, moves, winners)
-        except UserCodeError as forfeit:
-            name = seating[forfeit.seat]
-            if name in absent:
-                raise error("tournament_failed", reason=forfeit.fault.message) from None
+            self.played[number] = PlayedGame(seed, seating, replaced, moves, winners)
+        except UserCodeError as failure:
+            name = seating[failure.seat]
+            if name in replaced:
+                raise error("tournament_failed", reason=failure.fault.message) from None
             if not self.stopped:
-                so_far = PlayedGame(seed, seating, absent, forfeit.moves)
+                so_far = PlayedGame(seed, seating, replaced, failure.moves)
                 disqualification = Disqualification.from_game(
-                    forfeit.fault, so_far, forfeit.seat, self.plan.rules, self.plan.edition
+                    failure.fault, so_far, failure.seat, self.plan.rules, self.plan.edition
                 )
                 self.disqualifications.setdefault(name, disqualification)
 
     def record_fingerprint(self, name: str) -> None:
-        """Its moves in a few games that are the same for everyone."""
+        """Records the entrant's moves in a few test games that are the same for everyone."""
         moves = []
         with suppress(UserCodeError):  # these games do not count
             for number in range(0 if self.stopped else FINGERPRINT_GAMES):
@@ -118,7 +124,7 @@ class _Tournament:
                 self.fingerprints[name] = ",".join(moves)
 
     def fingerprint_entrants(self, pool: Executor) -> None:
-        """Or else luck could put two copies of one bot on either side of the line between two places."""
+        """Finds identical bots, so that luck cannot give them different places."""
         tallies = self.tallies()
         if not are_all_close(tallies):
             list(pool.map(self.record_fingerprint, tallies))
@@ -162,9 +168,9 @@ class _Tournament:
         frame = pd.DataFrame(rows, index=pd.Index(list(self.entrants), name="entrant"))
         frame["place"] = [placed.get(name, len(placed) + 1) for name in self.entrants]
         frame = frame.sort_values(["place", "share", "high"], ascending=[True, False, False], kind="stable")
-        box = (self.plan.rules, self.plan.edition)
+        config = (self.plan.rules, self.plan.edition)
         played = dict(sorted(self.played.items()))
-        return TournamentResult(frame, self.players, box, played, self.disqualifications, self.remarks)
+        return TournamentResult(frame, self.players, config, played, self.disqualifications, self.remarks)
 
 
 def tournament(
@@ -187,23 +193,23 @@ def tournament(
     bots, with `cell_seconds` for each cell or script, and that is no sandbox. A bot that raises, plays an illegal move
     or thinks longer than `move_seconds` forfeits, and "steady" takes its seat.
     """
-    seconds = checked_seconds(move_seconds, "move_seconds")
+    seconds = check_seconds(move_seconds, "move_seconds")
     progress = check_bool(progress, "progress")
     games = check_int(games, "games", 1)
     workers = worker_count(jobs)
     players = None if players is None else check_int(players, "players", 2, 6)
     plan = Plan.from_arguments(["steady"] * (players or 2), rules, edition, seed, max_tricks)  # before a folder is run
-    field = load_entrants(entrants, checked_seconds(cell_seconds, "cell_seconds"), workers, progress)
-    players = players or max(2, min(3, len(field.entrants)))
-    if len(field.entrants) < players:
+    entrant_list = load_entrants(entrants, check_seconds(cell_seconds, "cell_seconds"), workers, progress)
+    players = players or max(2, min(3, len(entrant_list.entrants)))
+    if len(entrant_list.entrants) < players:
         failure = error("few_entrants", least=players)
-        failure.remark = problem("remark", text=" ".join(field.remarks)) if field.remarks else None
+        failure.remark = problem("remark", text=" ".join(entrant_list.remarks)) if entrant_list.remarks else None
         raise failure
     plan = Plan.from_arguments(["steady"] * players, plan.rules, plan.edition, plan.seed, max_tricks)
     rounds = math.ceil(games / players)
-    arenas = [WorkerProcess(seconds) for _ in range(workers)]
-    runner = _Tournament(field, plan, rounds, arenas)
-    total = rounds * players * math.ceil(len(field.entrants) / players)
+    processes = [WorkerProcess(seconds) for _ in range(workers)]
+    runner = _Tournament(entrant_list, plan, rounds, processes)
+    total = rounds * players * math.ceil(len(entrant_list.entrants) / players)
     try:
         with ThreadPoolExecutor(workers) as pool, progress_bar(total, progress) as bar:
             with suppress(KeyboardInterrupt):
@@ -216,6 +222,6 @@ def tournament(
         attach_partial_result(failure, runner.result(), len(runner.played))
         raise
     finally:
-        for arena in arenas:
-            arena.close()
+        for process in processes:
+            process.close()
     return runner.result()

@@ -1,4 +1,4 @@
-"""Whose work is in a folder, and the code in each file. Nothing here runs any of it."""
+"""Finds each pupil's files in a folder, and reads their code without running it."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _SUSPICIOUS_NAME = re.compile(r"(?i)\(\d+\)$|\bcopy\d*\b|\bкопия\b|^untitle
 
 
 class Submission(NamedTuple):
-    """Their `files`. If they have a folder of their own, that is their `folder`."""
+    """One pupil's `files`, and their `folder` if they handed in a whole one."""
 
     files: Sequence[Path]
     folder: Path | None = None
@@ -39,13 +39,13 @@ class SubmissionFolder(NamedTuple):
     skipped: Sequence[str]  # what is neither a notebook nor a script
 
     def remarks(self) -> list[str]:
-        odd = [name for name in self.submissions if _SUSPICIOUS_NAME.search(name)]
-        listed = {"left_out": list(self.skipped), "odd_names": odd}
+        suspicious = [name for name in self.submissions if _SUSPICIOUS_NAME.search(name)]
+        listed = {"left_out": list(self.skipped), "odd_names": suspicious}
         return [say(f"exercise.{key}", names=names) for key, names in listed.items() if names]
 
 
 def normalise_filename(name: str) -> str:
-    """macOS hands over «й» in two parts, and an archive may leave bytes that are no letters at all."""
+    """macOS stores «й» as two code points, and an unpacked archive may have names that are not valid Unicode."""
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
@@ -56,20 +56,20 @@ def _walk_files(folder: Path) -> Iterator[Path]:
 
 
 def _find_submission(path: Path) -> Submission | None:
-    """Beside notebooks, scripts are taken for modules of theirs, and come last."""
+    """Notebooks are listed before scripts, which are probably modules that the notebooks import."""
     if not path.is_dir():
         return Submission([path]) if path.suffix.lower() in (NOTEBOOK_SUFFIX, SCRIPT_SUFFIX) else None
     files = [
         file
-        for ending in (NOTEBOOK_SUFFIX, SCRIPT_SUFFIX)
+        for suffix in (NOTEBOOK_SUFFIX, SCRIPT_SUFFIX)
         for file in _walk_files(path)
-        if file.suffix.lower() == ending
+        if file.suffix.lower() == suffix
     ]
     return Submission(files, path) if files else None
 
 
 def read_submissions(given: PathLike) -> SubmissionFolder:
-    """Each notebook or script in it is a pupil, and so is each folder of them."""
+    """Each notebook or script in the folder is one pupil's work, and so is each subfolder of them."""
     folder = as_path(given).absolute()
     try:
         paths = sorted(path for path in folder.iterdir() if not _IGNORED_NAME.fullmatch(path.name))
@@ -91,7 +91,7 @@ def read_submissions(given: PathLike) -> SubmissionFolder:
 
 
 def read_code_cells(file: Path) -> list[str]:
-    """A script's text, or that of each of a notebook's code cells. Outputs and metadata are not so much as read."""
+    """A script's text, or the source of each of a notebook's code cells."""
     if not file.is_file():
         raise error("not_a_file", path=normalise_filename(file.name))
     content = decode_text(read_raw_bytes(file))

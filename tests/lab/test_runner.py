@@ -10,13 +10,13 @@ import tracemalloc
 from pathlib import Path
 from random import choice
 
-import joblib
 import numpy as np
 import pytest
 
 from dynasty_nb import DynastyError, Edition, Rules, compare, rule, simulate, sweep, tournament, use_language
 from dynasty_nb.lab import runner
 from dynasty_nb.lab.tournament.runner import _Tournament
+from dynasty_nb.workers import calls
 
 QUICK = {"edition": Edition.short(), "progress": False}
 
@@ -41,12 +41,10 @@ class Holder:
         return self.choose_from(view.legal_moves())
 
 
-@pytest.mark.parametrize("backend", ["loky", "threading"])
-def test_global_streams_give_the_same_games_anywhere_and_are_left_alone(backend):
+def test_global_streams_give_the_same_games_anywhere_and_are_left_alone():
     options = {"bots": [by_numpy, Moody, Holder()], "measures": {"luck": lambda game: random.random()}, **QUICK}
     before = random.getstate(), np.random.get_state()[1].tolist()
-    with joblib.parallel_config(backend=backend):
-        assert simulate(8, jobs=2, **options).frame.equals(simulate(8, jobs=1, **options).frame)
+    assert simulate(8, jobs=2, **options).frame.equals(simulate(8, jobs=1, **options).frame)
     assert before == (random.getstate(), np.random.get_state()[1].tolist())
 
 
@@ -73,7 +71,7 @@ def test_workers_start_with_a_cyrillic_temporary_folder_and_a_log_gets_no_bars(t
     environment = os.environ | {"JOBLIB_TEMP_FOLDER": str(folder), "TMPDIR": str(folder)}
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True, check=False)
     assert (done.stdout, done.stderr) == ("4\n", "")
-    assert not Path(runner.UNUSED_FOLDER).exists()
+    assert not Path(calls.UNUSED_FOLDER).exists()
 
 
 def at_game(number, mishap):
@@ -129,7 +127,7 @@ def test_a_huge_tournament_starts_at_once_in_little_memory(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(_Tournament, "play", interrupt)
+    monkeypatch.setattr(_Tournament, "play_scheduled_game", interrupt)
     tracemalloc.start()
     try:
         standings = tournament(["steady", "random"], games=10**9, move_seconds=math.inf, **QUICK)

@@ -1,9 +1,9 @@
-"""A place in a game that an arena has played, to be looked at again."""
+"""A position in a game that a worker has played, which the user can look at or replay."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..engine.edition import Edition
 from ..engine.game import MAX_NAME_LENGTH, Game
@@ -15,7 +15,7 @@ from ..text import language
 
 
 def replay_moves(names: Sequence[str], rules: Rules, edition: Edition, seed: str, moves: Sequence[str]) -> Game:
-    """The game that a `Match` with this seed has played."""
+    """Rebuilds the game that a `GameJob` with this seed has played."""
     game = Game([name.strip()[:MAX_NAME_LENGTH] or "?" for name in names], rules, edition, seed)
     for move in moves:
         game.play(move)
@@ -23,7 +23,7 @@ def replay_moves(names: Sequence[str], rules: Rules, edition: Edition, seed: str
 
 
 class ReplayPoint(NamedTuple):
-    """The `game` after `move_count` moves, for the bot in this `seat`; with no seat, for an onlooker."""
+    """The `game` after `move_count` moves, as seen from `seat`, or by a spectator if that is None."""
 
     game: Game
     move_count: int
@@ -34,15 +34,15 @@ class ReplayPoint(NamedTuple):
         then = self.game.after(self.move_count)
         return then.public_view() if self.seat is None else then.view(self.seat)
 
-    def open_replay(self, lang: str | None = None, words: Sequence[str] = ()) -> Any:
+    def open_replay(self, lang: str | None = None, caption: Sequence[str] = ()) -> object:
         from ..ui.panels.replay.panel import ReplayPanel
 
         return ReplayPanel(
-            self.game, (), lang, at_move=self.move_count, seat=self.seat, caption=bot_report_html(words, None)
+            self.game, (), lang, at_move=self.move_count, seat=self.seat, caption=bot_report_html(caption, None)
         )
 
 
-def bot_report_html(lines: Sequence[str], moment: ReplayPoint | None, lang: str | None = None) -> str:
-    """A few sentences about a bot, and the position that they speak of."""
+def bot_report_html(lines: Sequence[str], point: ReplayPoint | None, lang: str | None = None) -> str:
+    """Sentences about a bot, followed by the position that they refer to."""
     words = "".join(f'<div style="white-space:pre-wrap;margin-bottom:6px">{text(line)}</div>' for line in lines)
-    return words + (game_html(moment.view, language(lang)) if moment else "")
+    return words + (game_html(point.view, language(lang)) if point else "")

@@ -1,0 +1,32 @@
+"""Makes a game with users' code in it depend on its seed alone, in whichever process it is played."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+
+from ..bots import factory
+from ..engine.errors import describe_cause, error
+from ..engine.game import Game
+from ..engine.randomness import Seed
+from .pickling import global_rngs
+
+
+def make_fresh_bot(bot: factory.BotLike, seed: Seed) -> factory.Bot:
+    """A copy of the bot that remembers nothing of earlier games."""
+    if isinstance(bot, str):
+        return factory.make(bot, seed)
+    try:
+        duplicate = copy.deepcopy(bot, {id(rng): rng for rng in global_rngs()})
+    except Exception as cause:
+        raise error("bot_not_copied", name=factory.get_bot_name(bot), reason=describe_cause(cause)) from cause
+    return factory.make(duplicate, seed)
+
+
+def play_random_starts(game: Game, before_move: Callable[[int], object] | None = None) -> None:
+    """Picks every seat's start city at random, from the game's seed."""
+    chooser = factory.make("random", f"{game.seed}/starts")
+    for seat in game.seats:
+        if before_move:
+            before_move(seat)
+        game.play(chooser.choose(game.view(seat)))
