@@ -1,4 +1,8 @@
-"""The exercises that have one right answer. That and the usual mistakes are worked out from the engine and the box."""
+"""The exercises that have one right answer.
+
+Right answers and usual mistakes are computed from the engine and the default edition. Hints contain no values, so the
+gradebook needs only a hint's id to show it in the teacher's language.
+"""
 
 from __future__ import annotations
 
@@ -23,37 +27,35 @@ ROUNDING_TOLERANCE = Fraction(1, 50)  # relative: so near the right answer that 
 
 
 class NumberExercise(NamedTuple):
-    """The `correct_mark` answer, and the usual `mistakes` by the ids of their hints. `hint` is for any other wrong
-    answer.
-    """
+    """The `solution`, and the usual `mistakes` by the ids of their hints. `hint` is for any other wrong answer."""
 
     solution: Fraction | int
     hint: str
     mistakes: Mapping[str, Fraction | int]
     is_chance: bool = False
 
-    def mark(self, answer: Any) -> Mark:
-        meant = parse_answer(answer)
+    def mark(self, answer: object) -> Mark:
+        readings = parse_answer(answer)
         exact = Fraction(self.solution)
-        if not meant:
+        if not readings:
             return wrong_mark("not_a_number", say("exercise.given", value=format_value(answer)))
-        if any(is_acceptable(number, exact) for number in meant):
+        if any(is_acceptable(number, exact) for number in readings):
             return correct_mark()
         for mistake, value in self.mistakes.items():
-            if any(is_acceptable(number, Fraction(value)) for number in meant):
+            if any(is_acceptable(number, Fraction(value)) for number in readings):
                 return wrong_mark(mistake)
-        if self.is_chance and not 0 <= meant[0] <= 1:
+        if self.is_chance and not 0 <= readings[0] <= 1:
             return wrong_mark("not_a_chance")
-        if exact.denominator == 1 and meant[0].denominator != 1:
+        if exact.denominator == 1 and readings[0].denominator != 1:
             return wrong_mark(self.hint, say("exercise.is_whole"))
         is_near = exact.denominator != 1 and (
-            abs(meant[0] - exact) <= ROUNDING_TOLERANCE * exact or is_too_rounded(meant[0], exact)
+            abs(readings[0] - exact) <= ROUNDING_TOLERANCE * exact or is_too_rounded(readings[0], exact)
         )
         return wrong_mark("rounding" if is_near else self.hint)
 
 
 class CityExercise(NamedTuple):
-    """As a `NumberExercise`, with cities' ids."""
+    """Like a `NumberExercise`, but the answers are ids of cities."""
 
     solution: str
     hint: str
@@ -81,7 +83,7 @@ def _defender_clash() -> NumberExercise:
 
 
 def _narrow_band() -> NumberExercise:
-    """The band's reach goes with one over the root of the number of tries."""
+    """The band's width is proportional to 1 / sqrt(tries)."""
     tries = 100
     narrower = 2
     mistakes = {"band_in_proportion": tries * narrower, "band_backwards": tries // narrower}
@@ -186,9 +188,9 @@ def _crossroads() -> CityExercise:
 
 
 def _starts_needed() -> NumberExercise:
-    """By the lesson's rule that a band reaches one over the root of the number of tries."""
-    reach = Fraction(1, 100)
-    return NumberExercise(1 / reach**2, "starts_needed", {"root_forgotten": 1 / reach, "root_for_square": 10})
+    """By the lesson's rule that the margin of error is 1 / sqrt(tries)."""
+    margin = Fraction(1, 100)
+    return NumberExercise(1 / margin**2, "starts_needed", {"root_forgotten": 1 / margin, "root_for_square": 10})
 
 
 def _attack_worth() -> NumberExercise:

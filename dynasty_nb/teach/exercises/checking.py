@@ -5,7 +5,6 @@ from __future__ import annotations
 import dis
 import inspect
 from itertools import pairwise
-from typing import Any
 
 from ...engine.errors import check_choice, error, format_value
 from ...workers.submissions import recorder
@@ -41,33 +40,33 @@ def is_blank(answer: object) -> bool:
 
 
 def _format_answer(answer: object) -> str:
-    """1/6 has become a float by now, whose every digit would not help a teacher."""
+    """Floats are shortened: by now a pupil's 1/6 is 0.16666666666666666."""
     return f"{answer:.4g}" if isinstance(answer, float) and abs(answer) < 1000 else format_value(answer)
 
 
-def _mark_answer(exercise: str, answer: Any) -> Mark:
+def _mark_answer(exercise: str, answer: object) -> Mark:
     if is_blank(answer):
         return unanswered_mark()
     if exercise in BOT_LEVELS:
         return mark_bot(exercise, answer, reviews_a_pass=recorder.collector is None)
-    return (SIMULATION_EXERCISES[exercise]() if exercise in SIMULATION_EXERCISES else get_exercise(exercise)).mark(
-        answer
-    )
+    if exercise in SIMULATION_EXERCISES:
+        return SIMULATION_EXERCISES[exercise]().mark(answer)
+    return get_exercise(exercise).mark(answer)
 
 
-def _defer_bot_check(collector: recorder.Collector, exercise: str, bot: Any) -> Mark:
-    """A tournament only wants a notebook's best bot, so a rung is played only if that is needed to find it."""
+def _defer_bot_check(collector: recorder.Collector, exercise: str, bot: object) -> Mark:
+    """A tournament needs only a notebook's best bot, so a level is played later, and only if that is needed."""
     if exercise != WARM_UP:
 
-        def standing() -> bool | None:
+        def passes() -> bool | None:
             mark = _mark_answer(exercise, bot)
             return None if mistake_id(mark) in (UNANSWERED, "not_a_bot", "not_your_bot") else mark.correct
 
-        collector.bot_candidates.append(recorder.BotCandidate(list(BOT_LEVELS).index(exercise), bot, standing))
+        collector.bot_candidates.append(recorder.BotCandidate(list(BOT_LEVELS).index(exercise), bot, passes))
     return correct_mark()
 
 
-def check(exercise: str, answer: Any, *decimals: int) -> Mark:
+def check(exercise: str, answer: object, *decimals: int) -> Mark:
     """Says whether an answer is right, and if not, gives a hint.
 
     A number may be typed as 0.139, 0,139, 5/36, "13.9%" or "5 из 36". It may be rounded to two significant figures or

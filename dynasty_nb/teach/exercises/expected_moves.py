@@ -1,4 +1,4 @@
-"""The moves that each exercise of the bot lesson asks for. Each exercise hands some positions to the one before."""
+"""The moves that each exercise of the bot lesson asks for. Each builds on the previous exercise."""
 
 from __future__ import annotations
 
@@ -56,7 +56,8 @@ def marksman_moves(view: View) -> ExpectedMoves:
 def action_worth(view: View, action: str) -> int:
     """The lesson's rough guess at what an action brings."""
     if action in ("merchant", *MARKETS):
-        return view.profit(view.seat or 0)
+        assert view.seat is not None
+        return view.profit(view.seat)
     if action in ("city", "key"):
         return 20 * (len(view.timeline) - 1 - view.time)
     if action == "campaign":
@@ -76,9 +77,9 @@ def buyer_moves(view: View) -> ExpectedMoves:
 
 
 def find_deviations(game: Game, seat: int, task: Task) -> Iterator[tuple[int, ExpectedMoves]]:
-    """Where the seat's move was not one that the task asks for: after how many moves, and what was wanted."""
+    """For each of the seat's moves that the task does not allow: its index in the game, and the expected moves."""
     replay = game.after(0)
     for number, move in enumerate(game.moves):
-        if replay.to_move == seat and move not in (wanted := task(replay.view(seat))).moves:
-            yield number, wanted
+        if replay.to_move == seat and move not in (expected := task(replay.view(seat))).moves:
+            yield number, expected
         replay.play(move)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from html import escape
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -13,10 +13,10 @@ from ...engine.errors import check_bool
 from ...engine.rules import PathLike
 from ...lab.plots import plot_stacked_bars
 from ...lab.result import MULTILINE_CELL_STYLE, LabResult, TextGrid, render_html_grid
-from ...lab.runner import checked_seconds, worker_count
 from ...render.colours import GAIN, LOSS
 from ...render.mpl_painter import Plot
 from ...text import catalogue, say
+from ...workers import check_seconds, worker_count
 from ...workers.submissions.folder import read_submissions
 from ...workers.submissions.runner import DEFAULT_FILE_SECONDS, FileResult, TimeLimits, run_submissions
 from .checking import LESSONS
@@ -51,11 +51,11 @@ def _best_answers(runs: Sequence[FileResult]) -> dict[str, _Answer]:
 
 
 def _format_errors(runs: Sequence[FileResult]) -> str:
-    troubles = list(dict.fromkeys(trouble for run in runs for trouble in run.errors))
-    if not troubles and not any(run.checks for run in runs):
+    errors = list(dict.fromkeys(trouble for run in runs for trouble in run.errors))
+    if not errors and not any(run.checks for run in runs):
         return say("exercise.no_checks")
-    more = [say("exercise.more_troubles", count=len(troubles) - MAX_ERRORS)] if troubles[MAX_ERRORS:] else []
-    return "\n".join([*troubles[:MAX_ERRORS], *more])
+    more = [say("exercise.more_troubles", count=len(errors) - MAX_ERRORS)] if errors[MAX_ERRORS:] else []
+    return "\n".join([*errors[:MAX_ERRORS], *more])
 
 
 def exercise_label(exercise: str, lang: str | None) -> str:
@@ -77,8 +77,8 @@ class Gradebook(LabResult):
 
     def __init__(self, runs: Mapping[str, Sequence[FileResult]], remarks: Sequence[str]) -> None:
         answers = {pupil: _best_answers(own) for pupil, own in runs.items()}
-        met = [note.get("exercise") for own in runs.values() for run in own for note in run.checks]
-        self._exercises = [each for lesson in LESSONS.values() if any(e in met for e in lesson) for each in lesson]
+        checked = [note.get("exercise") for own in runs.values() for run in own for note in run.checks]
+        self._exercises = [each for lesson in LESSONS.values() if any(e in checked for e in lesson) for each in lesson]
         self._remarks = remarks
         marks = [
             [int(own[each].correct) if each in own else None for each in self._exercises] for own in answers.values()
@@ -98,11 +98,11 @@ class Gradebook(LabResult):
         return plot_stacked_bars(labels, counts, say("exercise.by_exercise", lang), say("exercise.pupils", lang))
 
     def _paragraphs(self, lang: str | None) -> list[str]:
-        troubled = int((self.frame["trouble"] != "").sum())
-        return [say("exercise.marked", lang, pupils=len(self.frame), troubled=troubled), *self._remarks]
+        with_errors = int((self.frame["trouble"] != "").sum())
+        return [say("exercise.marked", lang, pupils=len(self.frame), troubled=with_errors), *self._remarks]
 
     def _rows(self, signs: Sequence[str]) -> list[list[str]]:
-        """`signs` are for a wrong answer, a right one, and none."""
+        """`signs` are the symbols for a wrong answer, a right one, and no answer."""
         return [
             [pupil, *(signs[2 if pd.isna(mark) else mark] for mark in marks), str(total), trouble]
             for pupil, *marks, total, trouble in self.frame.itertuples()
@@ -143,15 +143,15 @@ class Gradebook(LabResult):
         return TextGrid(header, rows)
 
     def _readable_rows(self, lang: str) -> list[Sequence[str]]:
-        """With ones and noughts, which a spreadsheet can add up."""
+        """Marks are 1 and 0 here, so that a spreadsheet can add them up."""
         header, rows, _ = self._mistakes_grid(lang)
         mistakes: list[Sequence[str]] = [[], [say("exercise.commonest", lang)], header, *rows] if rows else []
         words = [[paragraph] for paragraph in self._paragraphs(lang)]
         return [self._header(lang), *self._rows(("0", "1", "")), *mistakes, [], *words]
 
     def _appendix_html(self, lang: str | None) -> str:
-        troubles = [[pupil, trouble] for pupil, trouble in self.frame["trouble"].items() if trouble]
-        remarks = TextGrid([say("exercise.pupil", lang), say("exercise.trouble", lang)], troubles)
+        errors = [[pupil, trouble] for pupil, trouble in self.frame["trouble"].items() if trouble]
+        remarks = TextGrid([say("exercise.pupil", lang), say("exercise.trouble", lang)], errors)
         return "".join(
             f"<p><strong>{escape(say(f'exercise.{title}', lang))}</strong></p>"
             f'<div style="overflow-x:auto">{render_html_grid(table.header, table.rows, MULTILINE_CELL_STYLE)}</div>'
@@ -183,7 +183,7 @@ def _mistakes_frame(answers: Mapping[str, Mapping[str, _Answer]]) -> pd.DataFram
         for pupil, own in answers.items():
             if exercise in own and not own[exercise].correct:
                 made[exercise, own[exercise].mistake][pupil] = own[exercise].given
-    rows: list[tuple[Any, ...]] = [
+    rows = [
         (exercise, len(given), tuple(given), tuple(filter(None, dict.fromkeys(given.values())))[:MAX_ANSWERS], mistake)
         for (exercise, mistake), given in made.items()
     ]
@@ -199,7 +199,7 @@ def grade(
     Each notebook or script in the folder is one pupil's, and so is each folder of them. A file may run for `seconds`,
     and one of its cells for half of that. `jobs` files run at once; by default, one on each core.
     """
-    seconds = checked_seconds(seconds, "seconds")
+    seconds = check_seconds(seconds, "seconds")
     workers = worker_count(jobs)
     progress = check_bool(progress, "progress")
     work = read_submissions(folder)

@@ -1,29 +1,27 @@
-"""The ladder for pupils' bots. A rung is passed by doing what its exercise asks, or by being clearly stronger."""
+"""Marks pupils' bots on a ladder of levels. A bot passes by playing as the exercise asks, or by winning enough."""
 
 from __future__ import annotations
 
 import time
-from typing import Any
 
 from ...bots import factory
 from ...bots.coach import Mistake
 from ...engine.game import Game
 from ...engine.moves import Card
 from ...engine.view import View
+from ...lab.replay_points import ReplayPoint
 from ...text import language, say
 from ...text.narrator import Narrator
 from ...text.win_chances import format_chance_change
-from ...workers.isolation import failure_mark, isolate
-from ...workers.jobs import UserCodeError
-from ...workers.replay_points import ReplayPoint
+from ...workers import UserCodeError, isolate
 from . import expected_moves, opponents
 from .bot_trial import DECISIVE_Z_SCORE, PLAYER_COUNT, BotLevel, BotTrial
-from .marks import Mark, make_mark, wrong_mark
+from .marks import Mark, failure_mark, make_mark, wrong_mark
 
 LEVEL_SECONDS = 120
-WASTED_CARDS_THRESHOLD = 5  # cards in a game: each costs too little to be its worst move, but together they lose it
+WASTED_CARDS_THRESHOLD = 5  # in one game; no single one shows up as the worst move
 WARM_UP = "warm_up"
-REQUIRED_WIN_SHARE = 0.38  # against two copies of a bot, whose equal wins a third
+REQUIRED_WIN_SHARE = 0.38  # against two copies of an opponent; an equal bot wins a third
 
 _VERSUS_MISER = BotLevel(opponents.miser, "miser", 900, REQUIRED_WIN_SHARE)
 _VERSUS_FOLLOWER = BotLevel(opponents.follower, "follower", 900, REQUIRED_WIN_SHARE)
@@ -42,7 +40,6 @@ BOT_LEVELS = {
     "beat_marksman": _VERSUS_MARKSMAN._replace(task=expected_moves.buyer_moves),
     "beat_steady": BotLevel("steady", "steady", 600, REQUIRED_WIN_SHARE),
 }
-_LEVELS_ALLOWING_BUILT_IN_BOTS = (WARM_UP, "beat_random")
 
 
 def _classify_mistake(mistake: Mistake, view: View) -> str:
@@ -53,12 +50,12 @@ def _classify_mistake(mistake: Mistake, view: View) -> str:
     return "follow" if view.trick else "lead"
 
 
-def _count_wasted_cards(game: Game, seat: int) -> int:
-    """How often the seat gave a card that could not win, while it had a lower one to give."""
+def _count_wasted_cards(game: Game, seat: int | None) -> int:
+    """How often the seat played a card that could not win, while it had a lower one."""
     count = 0
     replay = game.after(0)
     for move in game.moves:
-        if replay.to_move == seat and isinstance(move, Card):
+        if seat is not None and replay.to_move == seat and isinstance(move, Card):
             options = replay.view(seat).options()
             lowest = min(option.move.value for option in options if isinstance(option.move, Card))
             count += move.value > lowest and any(option.move == move and not option.chance for option in options)
@@ -66,51 +63,51 @@ def _count_wasted_cards(game: Game, seat: int) -> int:
     return count
 
 
-def _source_lines(trial: BotTrial, moment: ReplayPoint) -> list[str]:
-    return [str(place)] if (place := trial.find_source_line(moment)) else []
+def _source_lines(trial: BotTrial, point: ReplayPoint) -> list[str]:
+    return [str(runner)] if (runner := trial.find_source_line(point)) else []
 
 
 def _deviation_mark(trial: BotTrial, part: str, headline: str) -> Mark:
     """The mark of a bot that has not done what this part of its task asks."""
-    moment, wanted = trial.deviations[part]
-    view = moment.view
-    narrator = Narrator.from_game(moment.game, language())
+    point, expected = trial.deviations[part]
+    view = point.view
+    narrator = Narrator.from_game(point.game, language())
     moves = {
-        "played": narrator.format_move(moment.game.moves[moment.move_count]),
-        "wanted": narrator.format_move(wanted.moves[0]),
+        "played": narrator.format_move(point.game.moves[point.move_count]),
+        "wanted": narrator.format_move(expected.moves[0]),
     }
     where = "other_start" if view.phase == "start" else "other_move"
     found = say(f"exercise.{where}", trick=view.tricks + (view.phase == "bid"), **moves)
     lines = [
         f"{say(f'exercise.asked_{part}')} {found}",
-        *_source_lines(trial, moment),
+        *_source_lines(trial, point),
         headline,
         say("exercise.how_to_replay"),
     ]
-    return make_mark(False, say("exercise.not_as_asked"), *lines, mistake=f"asked_{part}", moment=moment)
+    return make_mark(False, say("exercise.not_as_asked"), *lines, mistake=f"asked_{part}", replay_point=point)
 
 
 def _review_mark(trial: BotTrial, has_passed: bool, headline: str, is_review_wanted: bool) -> Mark:
-    moment, mistake = trial.find_worst_move(is_review_wanted)
+    point, mistake = trial.find_worst_move(is_review_wanted)
     if mistake is None:
         lines = [say("exercise.no_worst_move")]
         kind = "worst_unknown"
     else:
-        narrator = Narrator.from_game(moment.game, language())
-        kind = f"worst_{_classify_mistake(mistake, moment.view)}"
+        narrator = Narrator.from_game(point.game, language())
+        kind = f"worst_{_classify_mistake(mistake, point.view)}"
         moves = {"played": narrator.format_move(mistake.played), "better": narrator.format_move(mistake.better)}
-        where = "worst_start_move" if moment.view.phase == "start" else "worst_move"
+        where = "worst_start_move" if point.view.phase == "start" else "worst_move"
         change = format_chance_change(mistake.win_chance + mistake.chance_lost, mistake.win_chance, language())
         worst = say(f"exercise.{where}", trick=mistake.trick, change=change, **moves)
-        lines = [f"{worst} {say(f'exercise.{kind}')}", *_source_lines(trial, moment)]
-    if not has_passed and (wasted := _count_wasted_cards(moment.game, moment.seat or 0)) >= WASTED_CARDS_THRESHOLD:
+        lines = [f"{worst} {say(f'exercise.{kind}')}", *_source_lines(trial, point)]
+    if not has_passed and (wasted := _count_wasted_cards(point.game, point.seat)) >= WASTED_CARDS_THRESHOLD:
         lines = [*lines, f"{say('exercise.wasted_count', count=wasted)} {say('exercise.wasteful')}"]
         kind = "wasteful"
-    return make_mark(has_passed, headline, *lines, say("exercise.how_to_replay"), mistake=kind, moment=moment)
+    return make_mark(has_passed, headline, *lines, say("exercise.how_to_replay"), mistake=kind, replay_point=point)
 
 
 def _final_mark(first: BotTrial, last: BotTrial, reviews_a_pass: bool) -> Mark:
-    """`first` has the rung's own games, and `last` those of its duel, if it came to one."""
+    """`first` has the level's own games. `last` has those of its fallback, or is `first` if none was played."""
     level = last.level
     games = len(last.results)
     share = last.share
@@ -127,31 +124,31 @@ def _final_mark(first: BotTrial, last: BotTrial, reviews_a_pass: bool) -> Mark:
     if has_passed:
         key = "as_asked" if is_as_asked else "right" if last is first else "stronger"
         return _review_mark(last, True, say(f"exercise.bot_{key}", **figures), reviews_a_pass)
-    # The last part leaves the weighing to the pupil, so another way to weigh is no fault in itself.
+    # The last part lets the pupil value actions in their own way, so differing from it is no mistake.
     if faulty := [part for part in expected_moves.TASK_PARTS[:-1] if part in first.deviations]:
         return _deviation_mark(first, faulty[0], say("exercise.bot_not_stronger", **figures))
     return _review_mark(last, False, say("exercise.bot_wrong", **figures), True)
 
 
-def mark_bot(exercise: str, bot: Any, reviews_a_pass: bool) -> Mark:
-    """The review takes seconds, and nobody reads it when a folder is marked."""
+def mark_bot(exercise: str, bot: object, reviews_a_pass: bool) -> Mark:
+    """Plays the bot on one level. Without `reviews_a_pass`, the slow review of a passing bot's moves is skipped."""
     level = BOT_LEVELS[exercise]
     if not factory.is_bot(bot):
         return wrong_mark("not_a_bot")
-    if isinstance(bot, str) and exercise not in _LEVELS_ALLOWING_BUILT_IN_BOTS:
+    if isinstance(bot, str) and exercise != WARM_UP:
         return wrong_mark("not_your_bot")
-    with isolate(bot) as place:
-        first = trial = BotTrial(level, place)
+    with isolate(bot) as runner:
+        first = trial = BotTrial(level, runner)
         deadline = time.monotonic() + LEVEL_SECONDS
         try:
             trial.play_until(deadline)
             if level.fallback and first.deviations:
-                trial = BotTrial(level.fallback, place)
+                trial = BotTrial(level.fallback, runner)
                 trial.play_until(deadline)
-        except UserCodeError as forfeit:
-            game = trial.replay_game(len(trial.results), forfeit.moves)
-            moment = ReplayPoint(game, len(forfeit.moves), forfeit.seat) if game.to_move == forfeit.seat else None
-            return failure_mark(forfeit, "bot_failed", moment)
+        except UserCodeError as failure:
+            game = trial.replay_game(len(trial.results), failure.moves)
+            point = ReplayPoint(game, len(failure.moves), failure.seat) if game.to_move == failure.seat else None
+            return failure_mark(failure.fault, "bot_failed", point)
         if exercise == WARM_UP:
             return make_mark(True, say("exercise.warmed_up", games=level.games))
         return _final_mark(first, trial, reviews_a_pass)

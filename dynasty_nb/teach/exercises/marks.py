@@ -1,14 +1,15 @@
-"""What `check` answers."""
+"""`Mark`, the result of `check`."""
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...engine.errors import error
 from ...engine.game import Game
 from ...engine.view import View
+from ...lab.replay_points import ReplayPoint, bot_report_html
 from ...text import say
-from ...workers.replay_points import ReplayPoint, bot_report_html
+from ...text.user_errors import BLANK_CAUSE, Fault
 
 UNANSWERED = "unanswered"
 
@@ -19,32 +20,32 @@ class _MarkFields(NamedTuple):
 
 
 class Mark(_MarkFields):
-    """Whether an answer is `correct`, and the `text` that says so. It is true or false itself.
+    """Whether an answer is `correct`, and the `text` that says so. A mark is truthy if it is correct.
 
-    A bot's mark also points at a move in one of its games: the one that it failed on, or its worst.
+    A bot's mark also refers to one move in one of its games: the move that it failed on, or its worst.
     """
 
-    _mistake = ""  # the id of the message that names it, by which a class's mistakes are counted
-    _moment: ReplayPoint | None = None
+    _mistake = ""  # the id of its hint; the gradebook counts mistakes by it
+    _replay_point: ReplayPoint | None = None
 
     @property
     def game(self) -> Game | None:
-        """The game that a bot's mark speaks of."""
-        return self._moment.game.copy() if self._moment else None
+        """The game that a bot's mark refers to."""
+        return self._replay_point.game.copy() if self._replay_point else None
 
     @property
     def view(self) -> View | None:
         """What the bot saw before that move. Call the bot on it to see what it does."""
-        return self._moment.view if self._moment else None
+        return self._replay_point.view if self._replay_point else None
 
-    def replay(self, lang: str | None = None) -> Any:
+    def replay(self, lang: str | None = None) -> object:
         """A panel that steps through that game, opened at that move."""
-        if self._moment is None:
+        if self._replay_point is None:
             raise error("no_game_in_mark")
-        return self._moment.open_replay(lang, [line for line in self.text.split("\n") if "replay()" not in line])
+        return self._replay_point.open_replay(lang, [line for line in self.text.split("\n") if "replay()" not in line])
 
     def _repr_html_(self) -> str | None:
-        return bot_report_html(self.text.split("\n"), self._moment) if self._moment else None
+        return bot_report_html(self.text.split("\n"), self._replay_point) if self._replay_point else None
 
     def __bool__(self) -> bool:
         return self.correct
@@ -53,9 +54,9 @@ class Mark(_MarkFields):
         return self.text
 
 
-def make_mark(correct: bool, *lines: str, mistake: str = "", moment: ReplayPoint | None = None) -> Mark:
+def make_mark(correct: bool, *lines: str, mistake: str = "", replay_point: ReplayPoint | None = None) -> Mark:
     mark = Mark(correct, "\n".join(lines))
-    vars(mark).update(_mistake=mistake, _moment=moment)
+    vars(mark).update(_mistake=mistake, _replay_point=replay_point)
     return mark
 
 
@@ -68,10 +69,19 @@ def correct_mark() -> Mark:
 
 
 def wrong_mark(mistake: str, before: str = "", after: str = "") -> Mark:
-    """With the hint that goes with this mistake, between any other sentences."""
+    """A failing mark with the hint for this mistake, and optional sentences before and after the hint."""
     hint = f"{before} {say(f'exercise.{mistake}')} {after}".strip()
     return make_mark(False, say("exercise.wrong", hint=hint), mistake=mistake)
 
 
 def unanswered_mark() -> Mark:
     return make_mark(False, say("exercise.unanswered"), mistake=UNANSWERED)
+
+
+def failure_mark(fault: Fault, headline: str, replay_point: ReplayPoint | None = None) -> Mark:
+    """The mark for code that has raised, hung or made an illegal move. `headline` is the id of its first sentence."""
+    if fault.cause == BLANK_CAUSE:
+        return unanswered_mark()
+    details = fault.detail_lines(replay_point.view if replay_point else None)
+    first = say(f"exercise.{headline}", what=fault.message)
+    return make_mark(False, first, *details, mistake=f"cause_{fault.cause or 'unknown'}", replay_point=replay_point)

@@ -1,4 +1,4 @@
-"""Numbers as pupils type them, and when one is as good as the right answer."""
+"""Parses numbers as pupils type them, and decides whether one matches the right answer."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import Any
 
 from ...engine.errors import is_integer
 from ...text import load_text_data
@@ -35,7 +34,7 @@ _OPERATIONS: dict[type, Callable[[Fraction, Fraction], Fraction]] = {
 
 
 def _evaluate(node: ast.expr, source: str) -> Fraction:
-    """Exactly, and with nothing but arithmetic."""
+    """Evaluates an arithmetic expression exactly. Anything else raises ValueError."""
     match node:
         case ast.Constant(int() | float()):
             written = Decimal(ast.get_source_segment(source, node) or "")
@@ -55,7 +54,7 @@ def _evaluate(node: ast.expr, source: str) -> Fraction:
 
 
 def _normalise(text: str) -> str:
-    """With words turned into digits and signs, and with units and the like left out."""
+    """Turns words into digits and operators, and removes units and quotation marks."""
     text = re.sub("[¼-¾⅐-⅞]", lambda part: f" {part[0]}", text)  # or 1½ would become 11/2
     text = re.sub("[⁰¹²³⁴-⁹]+", lambda power: f"^{power[0]}", text)
     text = unicodedata.normalize("NFKC", text).casefold().replace("ё", "е").translate(_OPERATOR_SPELLINGS)
@@ -66,12 +65,12 @@ def _normalise(text: str) -> str:
 
 def _parse_text(text: str) -> list[Fraction]:
     """Of "5/36 = 0.139", the last part is the answer. "1,500" has two readings."""
-    sum_ = _normalise(text).rpartition("=")[2].strip()
-    sum_ = re.sub(r"(?<![\d.,/])(\d+) +(\d+) */ *(\d+)", r"(\1+\2/\3)", sum_)
-    sum_ = re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "", sum_)
-    spellings = [re.sub(r"(?<=\d), ?(?=\d)", ".", sum_)]
-    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", sum_):
-        spellings.insert(0, sum_.replace(",", ""))
+    expression = _normalise(text).rpartition("=")[2].strip()
+    expression = re.sub(r"(?<![\d.,/])(\d+) +(\d+) */ *(\d+)", r"(\1+\2/\3)", expression)
+    expression = re.sub(r"(?<=\d) (?=\d{3}(?!\d))", "", expression)
+    spellings = [re.sub(r"(?<=\d), ?(?=\d)", ".", expression)]
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", expression):
+        spellings.insert(0, expression.replace(",", ""))
     readings = []
     for spelling in spellings:
         source = re.sub(r"([\d.]+) *%", r"(\1/100)", spelling).replace("%", "/100")
@@ -81,20 +80,23 @@ def _parse_text(text: str) -> list[Fraction]:
     return readings
 
 
-def join_decimal_comma(answer: Any) -> Any:
-    """Python makes a pair of 0,70 typed with a decimal comma. This gives back the text."""
-    is_split = isinstance(answer, tuple) and len(answer) == 2 and all(map(is_integer, answer))
-    return f"{answer[0]},{answer[1]}" if is_split and abs(answer[0]) < 10**9 and 0 <= answer[1] < 10**20 else answer
+def join_decimal_comma(answer: object) -> object:
+    """Python reads 0,70 as the tuple (0, 70). This turns such a tuple back into text."""
+    if isinstance(answer, tuple) and len(answer) == 2 and all(map(is_integer, answer)):
+        whole, decimals = answer
+        if abs(whole) < 10**9 and 0 <= decimals < 10**20:
+            return f"{whole},{decimals}"
+    return answer
 
 
-def parse_answer(answer: Any) -> list[Fraction]:
+def parse_answer(answer: object) -> list[Fraction]:
     """The numbers that an answer may mean, the likeliest first; none if it is no number.
 
-    >>> [str(readings(typed)[0]) for typed in (0.25, "5/36", "12,5 %", "5 из 36", "1 - (2/3)^3", "250 coins")]
+    >>> [str(parse_answer(typed)[0]) for typed in (0.25, "5/36", "12,5 %", "5 из 36", "1 - (2/3)^3", "250 coins")]
     ['1/4', '5/36', '1/8', '5/36', '19/27', '250']
     """
     answer = join_decimal_comma(answer)
-    if getattr(answer, "shape", None) == ():  # numpy's, whose shortest spelling is what the pupil sees
+    if getattr(answer, "shape", None) == ():  # a numpy scalar: use the digits that the pupil sees
         answer = str(answer)
     if isinstance(answer, str):
         return _parse_text(answer) if len(answer) <= MAX_TEXT_LENGTH else []
@@ -106,12 +108,12 @@ def parse_answer(answer: Any) -> list[Fraction]:
 
 
 def _last_digit_value(number: Fraction, figures: int) -> Fraction:
-    """What a 1 is worth in the last of so many significant figures."""
+    """The place value of the last of so many significant figures."""
     return Fraction(10) ** (math.floor(math.log10(abs(number))) + 1 - figures)
 
 
 def is_too_rounded(given: Fraction, right: Fraction) -> bool:
-    """Whether it is the right answer rounded to one figure, or cut short at two."""
+    """Whether it is the right answer rounded to one significant figure, or truncated to two."""
     first = _last_digit_value(right, 1)
     second = _last_digit_value(right, 2)
     return given in (round(right / first) * first, math.trunc(right / second) * second)
@@ -121,7 +123,7 @@ def is_acceptable(given: Fraction, right: Fraction) -> bool:
     """A whole number must be met exactly. Any other may be rounded, to two significant figures or more.
 
     >>> from fractions import Fraction
-    >>> [agrees(Fraction(given), Fraction(19, 27)) for given in ("0.70", "0.704", "0.703", "0.71")]
+    >>> [is_acceptable(Fraction(given), Fraction(19, 27)) for given in ("0.70", "0.704", "0.703", "0.71")]
     [True, True, False, False]
     """
     if abs(given - right) <= FLOAT_TOLERANCE * abs(right):

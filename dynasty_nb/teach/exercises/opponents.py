@@ -1,4 +1,4 @@
-"""The ladder's own rivals. Each knows one thing more than the last, and is the answer to the rung before its own."""
+"""The ladder's opponents. Each is the solution of one exercise, and the opponent in the next."""
 
 from __future__ import annotations
 

@@ -11,6 +11,8 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.patches import Patch, Rectangle
 
 from ...engine.errors import check_list, check_type, error, format_value
@@ -31,12 +33,12 @@ GUESS_COLOUR = "#c2570c"
 BAND_Z_SCORE = 2  # the lessons' round figure for 1.96
 
 
-def _plot_text(key: str, **values: Any) -> str:
+def _plot_text(key: str, **values: object) -> str:
     return say(f"exercise.plot_{key}", **values)
 
 
 @contextmanager
-def _new_figure(width: float, height: float, title: str) -> Iterator[tuple[Plot, Any]]:
+def _new_figure(width: float, height: float, title: str) -> Iterator[tuple[Plot, Axes]]:
     with matplotlib.style.context("default"):
         plot = Plot(figsize=(width, height), dpi=90, layout="constrained")
         axes = plot.subplots()
@@ -45,18 +47,18 @@ def _new_figure(width: float, height: float, title: str) -> Iterator[tuple[Plot,
         yield plot, axes
 
 
-def _format_as_percent(axis: Any) -> None:
+def _format_as_percent(axis: Axis) -> None:
     axis.set_major_formatter(lambda share, _: fill_template(["{share:g}%"] * 2, share=round(float(share) * 100, 6)))
 
 
-def _parse_chance(given: Any, place: str) -> Fraction:
-    meant = parse_answer(given)
-    if not (meant and 0 <= meant[0] <= 1):
+def _parse_chance(given: object, place: str) -> Fraction:
+    readings = parse_answer(given)
+    if not (readings and 0 <= readings[0] <= 1):
         raise error("wrong_type", place=place, value=format_value(given), example='"25%"')
-    return meant[0]
+    return readings[0]
 
 
-def _parse_outcomes(given: Iterable[Any], place: str) -> list[float]:
+def _parse_outcomes(given: Iterable[object], place: str) -> list[float]:
     """A shared win is a fraction of one."""
     outcomes = check_list(given, place)
     if not outcomes or not all(
@@ -120,16 +122,16 @@ def plot_moscow_tree() -> Plot:
     return plot
 
 
-def plot_share(outcomes: Iterable[bool], chance: Any, guess: Any = ...) -> Plot:
+def plot_share(outcomes: Iterable[bool], chance: object, guess: object = ...) -> Plot:
     """The share of successes after each try, with the exact `chance`, its 95% band, and any `guess` of yours."""
     counts = np.array([*accumulate(_parse_outcomes(outcomes, "outcomes"))])
     tries = np.arange(1, len(counts) + 1)
     exact = _parse_chance(chance, "chance")
     line = float(exact)
-    reach = _margin_of_error(float(exact), tries)
+    margin = _margin_of_error(float(exact), tries)
     guessed = None if is_blank(guess) else float(_parse_chance(guess, "guess"))
     with _new_figure(7, 3.6, _plot_text("settling")) as (plot, axes):
-        axes.fill_between(tries, line - reach, line + reach, color=GAIN, alpha=0.16, lw=0, label=_plot_text("band"))
+        axes.fill_between(tries, line - margin, line + margin, color=GAIN, alpha=0.16, lw=0, label=_plot_text("band"))
         axes.axhline(line, color=GAIN, label=_plot_text("exact", chance=str(exact.limit_denominator(1000))))
         axes.plot(tries, counts / tries, color=ACCENT, label=_plot_text("so_far"))
         if guessed is not None:
@@ -144,7 +146,7 @@ def plot_share(outcomes: Iterable[bool], chance: Any, guess: Any = ...) -> Plot:
     return plot
 
 
-def plot_shares(outcomes: Mapping[str, Iterable[float]], title: str, fair: Any = None) -> Plot:
+def plot_shares(outcomes: Mapping[str, Iterable[float]], title: str, fair: object = None) -> Plot:
     """For each name, the share of its tries that succeeded, with a 95% interval. A line marks the `fair` share."""
     if not (isinstance(outcomes, Mapping) and outcomes):
         raise error(
@@ -152,13 +154,11 @@ def plot_shares(outcomes: Mapping[str, Iterable[float]], title: str, fair: Any =
         )
     groups = [_parse_outcomes(group, f"outcomes[{format_value(name)}]") for name, group in outcomes.items()]
     shares = [math.fsum(group) / len(group) for group in groups]
-    reaches = [_margin_of_error(share, len(group)) for share, group in zip(shares, groups, strict=True)]
-    with _new_figure(6.4, 1.5 + 0.24 * len(groups), format_value(check_type(title, "title", str, '"Wins"'))) as (
-        plot,
-        axes,
-    ):
-        dots = axes.errorbar(shares, range(len(groups)), xerr=reaches, fmt="o", color=ACCENT, capsize=3)
-        key = {_plot_text("interval"): dots}
+    margins = [_margin_of_error(share, len(group)) for share, group in zip(shares, groups, strict=True)]
+    title = format_value(check_type(title, "title", str, '"Wins"'))
+    with _new_figure(6.4, 1.5 + 0.24 * len(groups), title) as (plot, axes):
+        dots = axes.errorbar(shares, range(len(groups)), xerr=margins, fmt="o", color=ACCENT, capsize=3)
+        key: dict[str, Any] = {_plot_text("interval"): dots}
         if fair is not None:
             key[_plot_text("fair")] = axes.axvline(float(_parse_chance(fair, "fair")), color=MUTED, linestyle="--")
         label_rows(axes, [format_value(name) for name in outcomes])

@@ -9,56 +9,56 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations
 from statistics import fmean, pstdev
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 
-from ...bots.diagnostics import BLANK_CAUSE, BotFault, diagnose_exception
 from ...engine.edition import Edition
 from ...engine.errors import format_value
 from ...engine.options import attack_odds
+from ...engine.randomness import seed_global_random
 from ...engine.rules import Rules
-from ...lab.plan import seed_global_rngs
 from ...text import say
-from ...workers.isolation import failure_mark, isolate
-from ...workers.jobs import JobMonitor, UserCodeError, unpickle_if_bytes
-from .marks import Mark, make_mark, wrong_mark
+from ...text.user_errors import BLANK_CAUSE, Fault, diagnose_exception
+from ...workers import JobMonitor, UserCodeError, isolate, unpickle_if_bytes
+from .marks import Mark, failure_mark, make_mark, wrong_mark
 
 MAX_TRIALS = 100_000
-MIN_TRIALS = 20_000
-TRIALS_PER_BATCH = 100
+MIN_TRIALS = 20_000  # a function that makes fewer in MAX_SECONDS fails as too slow
+TRIALS_PER_BATCH = 100  # the time limit of a call applies to this many together
 MAX_SECONDS = 30  # after which a slow function is judged by the tries so far
-# A right simulation strays so many standard errors once in two million runs, and each usual mistake is twice as far.
+# A right simulation is this many standard errors off once in two million runs. After MAX_TRIALS, each usual mistake is
+# at least twice as far off.
 MAX_Z_SCORE = 5
 
 
 @dataclass(frozen=True)
 class _SimulationJob:
-    function: Any
+    function: object
     seconds: float
 
-    def __call__(self, clock: JobMonitor) -> list[float]:
-        """Their number, their mean and their standard deviation."""
+    def __call__(self, monitor: JobMonitor) -> tuple[int, float, float]:
+        """The number of outcomes, their mean and their standard deviation."""
         outcomes = list[float]()
         deadline = time.monotonic() + self.seconds
         try:
-            clock.on_load(0)
+            monitor.on_load(0)
             function = unpickle_if_bytes(self.function)
-            with seed_global_rngs("experiment"):
+            with seed_global_random("experiment"):
                 for number in range(MAX_TRIALS):
                     if number % TRIALS_PER_BATCH == 0:
-                        clock.on_call(0)
+                        monitor.on_call(0)
                         if outcomes and time.monotonic() > deadline:
                             break
                     outcome = function()
                     if not isinstance(outcome, int | float | Fraction | np.bool_ | np.number):
                         cause = BLANK_CAUSE if outcome is ... else "no_return" if outcome is None else "not_an_outcome"
                         raise UserCodeError(
-                            0, BotFault(say("exercise.returned", value=format_value(repr(outcome))), cause)
+                            0, Fault(say("exercise.returned", value=format_value(repr(outcome))), cause)
                         )
                     outcomes.append(float(outcome))
-            return [len(outcomes), fmean(outcomes), float(np.std(outcomes))]
+            return len(outcomes), fmean(outcomes), float(np.std(outcomes))
         except UserCodeError:
             raise
         except (Exception, SystemExit) as failure:
@@ -76,16 +76,17 @@ class SimulationExercise(NamedTuple):
     hint: str
     mistakes: Mapping[str, float]
 
-    def mark(self, function: Any) -> Mark:
+    def mark(self, function: object) -> Mark:
         if not callable(function):
             return wrong_mark("not_a_function")
-        with isolate(function) as place:
+        with isolate(function) as runner:
             try:
-                return self._mark_statistics(*place.run(_SimulationJob(place.code, MAX_SECONDS)))
-            except UserCodeError as forfeit:
-                if forfeit.fault.cause == "hung":
-                    forfeit.fault = forfeit.fault._replace(message=say("exercise.no_answer", seconds=place.seconds))
-                return failure_mark(forfeit, "function_failed")
+                return self._mark_statistics(*runner.run(_SimulationJob(runner.code, MAX_SECONDS)))
+            except UserCodeError as failure:
+                fault = failure.fault
+                if fault.cause == "hung" and runner.worker:
+                    fault = fault._replace(message=say("exercise.no_answer", seconds=runner.worker.seconds))
+                return failure_mark(fault, "function_failed")
 
     def _mark_statistics(self, tries: int, mean: float, deviation: float) -> Mark:
         def is_near(expected: float) -> bool:

@@ -1,7 +1,6 @@
 """`dynasty grade`, on folders as they come from a class."""
 
 import csv
-import json
 import os
 import shutil
 import subprocess
@@ -13,7 +12,7 @@ from pathlib import Path
 import nbformat
 import psutil
 import pytest
-from helpers import ROOT, SAMPLES, hand_in
+from helpers import ROOT, hand_in
 
 from dynasty_nb import DynastyError, cli
 from dynasty_nb.teach.exercises import grade
@@ -153,26 +152,24 @@ def test_a_broken_notebook_costs_only_its_own_row():
 
 
 @pytest.mark.slow
-def test_the_real_lessons_are_marked_untouched_solved_and_as_first_released():
+def test_the_real_lessons_are_marked_untouched_and_solved():
     for name in ("09-dice-and-decisions", "10-map-as-a-graph", "11-write-a-bot"):
         Path("class/untouched").mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / "notebooks/ru" / f"{name}.ipynb", "class/untouched")
     solutions = [cell for cell in read_code_cells(ROOT / "notebooks/ru/12-for-teachers.ipynb") if "folder" not in cell]
     hand_in("class/solved.ipynb", *solutions[:-1])
-    released = json.loads((SAMPLES / "notebooks-1.json").read_text(encoding="utf-8"))
-    hand_in("class/released.ipynb", *next(cells for name, cells in released.items() if "solutions" in name))
     Path("class/script.py").write_text(f"{IMPORT}\nif __name__ == '__main__':\n    {RIGHT}\n")
     book = grade("class", seconds=900, progress=False)
-    assert book.frame.total.to_dict() == {"released": 8, "script": 1, "solved": 19, "untouched": 0}
-    assert set(book.frame.trouble) == {""} and book.mistakes.empty and book.frame.shape == (4, 22)
+    assert book.frame.total.to_dict() == {"script": 1, "solved": 19, "untouched": 0}
+    assert set(book.frame.trouble) == {""} and book.mistakes.empty and book.frame.shape == (3, 22)
     assert not Path(os.environ["DYNASTY_HOME"]).exists()
 
 
 @pytest.mark.slow
 def test_a_spinning_bot_ends_when_its_notebook_is_killed():
     code = f"""{IMPORT}
-from dynasty_nb.teach.exercises import apart
-apart.CALL_SECONDS = 300
+from dynasty_nb.workers import isolation
+isolation.CALL_SECONDS = 300
 def dreamer(view):
     import os
     os.write(2, b"%d\\n" % os.getpid())

@@ -204,9 +204,8 @@ def test_a_failure_is_replayed_with_the_bots_hand_in_sight():
     assert isinstance(mark.game, Game) and len(mark.view.hand) == 6
 
 
-@pytest.mark.slow
-def test_our_own_bots_pass_no_rung_but_the_released_one():
-    assert check("beat_random", "steady") and "function of your own" in check("beat_steady", "strong").text
+def test_our_own_bots_pass_no_rung():
+    assert all("function of your own" in check(rung, "steady").text for rung in RUNGS)
 
 
 @pytest.mark.slow

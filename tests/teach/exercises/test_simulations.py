@@ -65,6 +65,12 @@ def test_a_tie_that_is_never_rolled_again_is_stopped_at_its_line(monkeypatch):
     assert "no answer after 1.5 s" in mark.text and "while attacker == defender" in mark.text
 
 
+def test_a_right_function_fails_if_it_makes_too_few_tries():
+    exercise = SIMULATION_EXERCISES["simulate_moscow"]()
+    marks = [exercise._mark_statistics(tries, exercise.mean, exercise.deviation) for tries in (19_900, 20_000)]
+    assert [bool(mark) for mark in marks] == [False, True]
+
+
 def test_a_function_too_slow_to_judge_is_stopped(monkeypatch):
     monkeypatch.setattr(simulations, "MAX_SECONDS", -1)
     assert "In 100 tries" in (said := check("simulate_moscow", attack).text) and "too long" in said
