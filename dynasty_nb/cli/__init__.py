@@ -51,15 +51,15 @@ def _write_guides(folder: Path, langs: Sequence[str]) -> None:
 def _serve(options: argparse.Namespace, passed_on: list[str]) -> int:
     folder = launch.prepare_notebook_folder(options.dir)
     command = (launch.app_command if options.command == "app" else launch.lab_command)(folder, language())
-    command += [
-        *["--no-browser"] * options.no_browser,
-        *[f"--port={options.port}"] * (options.port is not None),
-        *passed_on,
-    ]
+    if options.no_browser:
+        command.append("--no-browser")
+    if options.port is not None:
+        command.append(f"--port={options.port}")
+    command += passed_on
     if options.command == "lab" and hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")  # as in a container; the token is still required
     if options.command == "app" and options.lang:
-        with suppress(DynastyError):  # the app itself tells of a record that it cannot use
+        with suppress(DynastyError):  # the app itself reports preferences that it cannot read
             Workspace.current().preferences.update(language=None)
     print(say("cli.serving", folder=folder), flush=True)
     server = subprocess.Popen(command, env=launch.lab_environment(language()) if options.command == "lab" else None)

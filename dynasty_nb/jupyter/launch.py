@@ -25,7 +25,7 @@ _LAYOUT_KEY = "layout-restorer:data"
 
 
 def prepare_notebook_folder(wanted: Path | None) -> Path:
-    """A checkout's own notebooks, or else a copy in a folder of the user's, which it brings up to date and tells of."""
+    """The folder to serve: a checkout's own notebooks, or else the user's copies, which are upgraded first."""
     source = bundled_notebooks_dir()
     if wanted is None and source.parent != PACKAGE_DIR:
         return source
@@ -33,26 +33,26 @@ def prepare_notebook_folder(wanted: Path | None) -> Path:
     for notebook in sorted(source.glob("*/*.ipynb")):
         name = notebook.relative_to(source)
         try:
-            current, done, kept = upgrade_notebook(folder / name, notebook.read_bytes())
+            current, action, previous = upgrade_notebook(folder / name, notebook.read_bytes())
         except DynastyError as failure:
             if not exists(folder / name):
                 raise
             print(say("cli.not_updated", name=name, reason=failure))
         else:
-            if done and kept:
-                print(say(f"cli.{done}", name=current.relative_to(folder), kept=kept.name))
+            if action and previous:
+                print(say(f"cli.{action}", name=current.relative_to(folder), kept=previous.name))
     return folder
 
 
 def _current_notebook(folder: Path, lang: str, name: str) -> Path:
     """The notebook, or its new version if that lies beside it."""
-    with suppress(DynastyError):  # `prepare_notebook_folder` has told of it
+    with suppress(DynastyError):  # `prepare_notebook_folder` has reported it
         return upgrade_notebook(folder / lang / name, (bundled_notebooks_dir() / lang / name).read_bytes()).current
     return folder / lang / name
 
 
 def _collapse_file_browser(folder: Path) -> None:
-    """Folds the file browser away in JupyterLab's record of its window, and keeps the rest of that."""
+    """Collapses the file browser in JupyterLab's saved layout, and keeps the rest of the layout."""
     from jupyterlab_server import slugify
 
     path = folder / f"{slugify('default')}.jupyterlab-workspace"
@@ -76,15 +76,15 @@ def lab_command(folder: Path, lang: str) -> list[str]:
         "ServerApp.contents_manager_class": f"{__package__}.server_extension.Notebooks",
         "MappingKernelManager.kernel_manager_class": f"{__package__}.server_extension.Kernel",
     }
-    layouts = Workspace.current().home / "lab"  # its own, so that the user's other JupyterLab keeps its window
-    with suppress(DynastyError):  # the panels tell of a home that cannot be used
+    layouts = Workspace.current().home / "lab"  # so that the user's other JupyterLab keeps its layout
+    with suppress(DynastyError):  # the panels report a home folder that cannot be used
         _collapse_file_browser(layouts)
         options["LabApp.workspaces_dir"] = layouts
     return [sys.executable, "-m", "jupyterlab", *(f"--{name}={value}" for name, value in options.items())]
 
 
 def lab_environment(lang: str) -> dict[str, str]:
-    """With JupyterLab's defaults for this language. What the user has set in JupyterLab still goes first."""
+    """The environment that gives JupyterLab our default settings for this language. The user's own take priority."""
     folders = [os.environ.get("JUPYTER_CONFIG_PATH", ""), str(Path(__file__).parent / "data" / lang)]
     return os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, folders)), "DYNASTY_LANG": lang}
 

@@ -1,4 +1,4 @@
-"""The notebooks that come with the package, and a user's copies of them, which an upgrade must keep up to date."""
+"""Upgrades a user's copies of the bundled notebooks, without losing the user's edits."""
 
 from __future__ import annotations
 
@@ -23,9 +23,7 @@ Notebook = Mapping[str, Any]
 
 
 class UpgradeResult(NamedTuple):
-    """Where the `current` version of a notebook is. If anything is worth telling, `previous` is the user's earlier
-    file.
-    """
+    """The path of the `current` version, the `action` taken, and the path of the user's `previous` file, if any."""
 
     current: Path
     action: Literal["", "replaced", "put_beside"] = ""
@@ -47,18 +45,18 @@ def _hash_json(data: object) -> str:
 
 
 def source_fingerprint(notebook: Notebook) -> str:
-    """Of the cells' sources alone. An empty cell, which Shift+Enter leaves at the end, is no edit."""
+    """A hash of the cells' sources. Empty cells are ignored, as Shift+Enter adds one at the end."""
     sources = ((cell["cell_type"], "".join(cell["source"]).strip()) for cell in notebook["cells"])
     return _hash_json([(kind, source) for kind, source in sources if source])
 
 
 def content_digest(notebook: Notebook) -> str:
-    """Of the sources and the outputs, in a notebook as nbformat reads it."""
+    """A hash of the sources and outputs of a notebook that nbformat has read."""
     return _hash_json([(cell["source"], cell.get("outputs")) for cell in notebook["cells"]])
 
 
 def _fingerprints(content: bytes) -> tuple[str, str]:
-    """A notebook's as it is, and as it was released. Both are empty for a file that is no notebook."""
+    """A notebook's present fingerprint, and the one it was released with. Both are empty if it is not a notebook."""
     with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
         notebook = json.loads(content)
         return source_fingerprint(notebook), str(notebook.get("metadata", {}).get(RELEASE_KEY, ""))
@@ -78,10 +76,10 @@ def upgrade_notebook(copy: Path, content: bytes) -> UpgradeResult:
         if not exists(path):
             write_atomically(path, content)
             return UpgradeResult(path) if path == copy else UpgradeResult(path, "put_beside", copy)
-        held = read_raw_bytes(path)
-        now, released = _fingerprints(held)
-        if held == content or (wanted and wanted in (now, released)):
+        existing = read_raw_bytes(path)
+        now, released = _fingerprints(existing)
+        if existing == content or (wanted and wanted in (now, released)):
             return UpgradeResult(path)
         if now and (now == released or now in known_hashes()["earlier"]):
-            return UpgradeResult(path, "replaced", replace_with_backup(path, held, content, write_atomically))
+            return UpgradeResult(path, "replaced", replace_with_backup(path, existing, content, write_atomically))
     raise AssertionError("the names never run out")

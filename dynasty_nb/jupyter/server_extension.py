@@ -1,4 +1,4 @@
-"""What `dynasty` adds to JupyterLab's server, so that a notebook is no dead end when its kernel has gone."""
+"""Extends JupyterLab's server, so that saved notebooks stay usable after their kernel has ended."""
 
 from __future__ import annotations
 
@@ -26,9 +26,9 @@ def _find_panel_outputs(notebook: Any) -> Iterator[tuple[tuple[str, int], dict[s
 
 
 class Notebooks(AsyncLargeFileManager):
-    """A file keeps only each panel's picture, as its widget would be "not found" by the next kernel.
+    """Saves only each panel's picture, as a saved widget would show an error under the next kernel.
 
-    The widgets are remembered here instead, so that a page that is reloaded gets back those that still live.
+    The widgets' ids are kept in memory instead, so that a reloaded page gets back those whose kernel is still running.
     """
 
     def __init__(self, **options: Any) -> None:
@@ -47,10 +47,10 @@ class Notebooks(AsyncLargeFileManager):
         model = await super().get(path, *arguments, **options)  # type: ignore[no-untyped-call]
         if model["type"] == "notebook" and model["content"]:
             views = self._views.get(path.strip("/"), {})
-            living = await self._kernel_processes(path.strip("/"))
+            kernel_pids = await self._kernel_processes(path.strip("/"))
             for key, data in _find_panel_outputs(model["content"]):
                 data.pop(WIDGET_VIEW_MIME, None)  # the file may have been saved by another server
-                if views.get(key, {}).get(PROCESS_ID_KEY) in living:
+                if views.get(key, {}).get(PROCESS_ID_KEY) in kernel_pids:
                     data[WIDGET_VIEW_MIME] = copy.copy(views[key])
         return model
 
@@ -74,7 +74,7 @@ class Notebooks(AsyncLargeFileManager):
 
 
 class Kernel(ServerKernelManager):
-    """A kernel of this Python loads `kernel_help`."""
+    """Makes the kernels that run this Python load `kernel_extension`."""
 
     def format_kernel_cmd(self, extra_arguments: list[str] | None = None) -> list[str]:
         command = super().format_kernel_cmd(extra_arguments)

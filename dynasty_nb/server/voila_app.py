@@ -12,18 +12,18 @@ from urllib.parse import urlencode
 from traitlets.config import Config
 from voila.app import Voila
 
-ABANDONED_SECONDS = 600  # for a kernel whose page went without a word, as when its browser crashed
+ABANDONED_SECONDS = 600  # until an idle kernel is shut down, in case its browser has crashed
 
 
-def _set_xsrf_cookie(request: Any, notebook: Any, cwd: str) -> Any:
-    """A page that closes asks to shut its kernel down, and is refused unless it can quote this cookie."""
+def _set_xsrf_cookie(request: Any, notebook: object, cwd: str) -> object:
+    """A closing page asks to shut its kernel down, and the request is refused without this cookie."""
     request.xsrf_token  # noqa: B018 - reading it sets it
     return notebook
 
 
 class AppServer(Voila):  # type: ignore[misc]
     def launch_browser(self) -> None:
-        """By way of a file that only the user can read, as other users can see a command line."""
+        """Opens the link through a private file, as other users could read the token in a command line."""
         token = self.identity_provider.token
         link = html.escape(self.connection_url + (f"?{urlencode({'token': token})}" if token else ""))
         page = Path(self.connection_dir) / "open.html"

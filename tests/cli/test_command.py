@@ -55,8 +55,8 @@ import sys, platformdirs
 platformdirs.user_documents_dir = lambda: sys.argv[1]
 from dynasty_nb import find_rule, ui
 from dynasty_nb.cli import launch
-assert "site" in launch.PACKAGE.parts and ui.dispute("raising") and ui.course() and find_rule("debt")
-assert list(launch.PACKAGE.glob("jupyter/data/ru/labconfig/*.json"))
+assert "site" in launch.PACKAGE_DIR.parts and ui.dispute("raising") and ui.course() and find_rule("debt")
+assert list(launch.PACKAGE_DIR.glob("jupyter/data/ru/labconfig/*.json"))
 launch.notebook_folder(None)"""
     mine = tmp_path / "Мои документы/Dynasty/ru/01-tutorial.ipynb"
     mine.parent.mkdir(parents=True)
