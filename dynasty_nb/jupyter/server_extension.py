@@ -31,7 +31,7 @@ class Notebooks(AsyncLargeFileManager):
     The widgets' ids are kept in memory instead, so that a reloaded page gets back those whose kernel is still running.
     """
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, **options: object) -> None:
         super().__init__(**options)
         self._views: dict[str, dict[tuple[str, int], dict[str, Any]]] = {}  # by the notebook's path
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..engine.errors import DynastyError
 from ..engine.events import BANK, EventTuple
@@ -94,7 +94,7 @@ def is_state_change(kind: str, rule: str, amount: int) -> bool:
 
 def measure_game(
     game: Game, events: Sequence[EventTuple], views: Sequence[View] = (), in_full: bool = False
-) -> dict[str, Any]:
+) -> dict[str, object]:
     """The built-in measures. A game that `is_decided_by_rules` needs the `views` from before each trick's end."""
     players = len(game.seats)
     coins = [game.rules.start_coins] * players
@@ -138,7 +138,7 @@ def measure_game(
         return sum(win_share(winners, seat) for seat in ahead) / sum(side in ahead for side in sides)
 
     tax_over_time = tuple(taxes[(len(taxes) - 1) * part // TIME_INTERVALS] for part in range(TIME_INTERVALS + 1))
-    measured = {
+    measured: dict[str, object] = {
         "seat_advantage": win_share(winners, 0) - fair_shares[0],
         "leader_wins": leader_wins(TIME_INTERVALS // 2),
         "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),

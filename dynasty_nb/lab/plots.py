@@ -128,7 +128,7 @@ def plot_sweep(
     return plot
 
 
-def mark_target(axes: Any, low: float, high: float, value: float | None) -> None:
+def mark_target(axes: Axes, low: float, high: float, value: float | None) -> None:
     axes.axhspan(low, high, color=MUTED, alpha=0.25, linewidth=0)
     if value is not None:
         axes.axvline(value, color=INK, linewidth=0.8, linestyle="--")

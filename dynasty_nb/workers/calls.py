@@ -105,7 +105,7 @@ class BackgroundProcess:
             packed = None
         if packed is None:
             return function(progress)
-        return cast("ResultT", _unpack_outcome(self._worker.run(partial(_panel_job, packed), progress)))
+        return cast(ResultT, _unpack_outcome(self._worker.run(partial(_panel_job, packed), progress)))
 
     def close(self) -> None:
         """Ends the process and those that it has started, even in the middle of a call."""
@@ -117,7 +117,7 @@ def _run_task(function: _PackedFunction[ArgumentT, ResultT], argument: ArgumentT
         return function(argument)
     if not hasattr(_thread_state, "worker"):
         _thread_state.worker = WorkerProcess()  # it ends when this thread does
-    return cast("ResultT", _unpack_outcome(_thread_state.worker.run(partial(_task_job, function, argument))))
+    return cast(ResultT, _unpack_outcome(_thread_state.worker.run(partial(_task_job, function, argument))))
 
 
 def map_in_processes(

@@ -43,7 +43,7 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     process.wait()
     with suppress(OSError):
-        cast("IO[bytes]", process.stdin).close()
+        cast(IO[bytes], process.stdin).close()
 
 
 def _read_messages(pipe: IO[bytes], messages: queue.SimpleQueue[tuple[Any, ...]]) -> None:
@@ -74,7 +74,7 @@ class _Connection:
         threading.Thread(target=_read_messages, args=(self.process.stdout, self._messages), daemon=True).start()
 
     def send(self, message: object) -> None:
-        pipe = cast("IO[bytes]", self.process.stdin)
+        pipe = cast(IO[bytes], self.process.stdin)
         pickled = pickle.dumps(message)
         with suppress(OSError, ValueError):  # `receive` reports a worker that has died or been closed
             pipe.write(pickled)
@@ -146,7 +146,7 @@ class WorkerProcess:
                         connection.kill()  # it would take the next job for the answer
                         raise
                 case ("done", result):
-                    return cast("ResultT", result)
+                    return cast(ResultT, result)
                 case ("failed", failure):
                     raise failure
                 case (cause,):

@@ -54,10 +54,10 @@ def test_a_wheel_copies_its_notebooks_and_never_overwrites_edits(tmp_path):
 import sys, platformdirs
 platformdirs.user_documents_dir = lambda: sys.argv[1]
 from dynasty_nb import find_rule, ui
-from dynasty_nb.cli import launch
+from dynasty_nb.jupyter import launch
 assert "site" in launch.PACKAGE_DIR.parts and ui.dispute("raising") and ui.course() and find_rule("debt")
 assert list(launch.PACKAGE_DIR.glob("jupyter/data/ru/labconfig/*.json"))
-launch.notebook_folder(None)"""
+launch.prepare_notebook_folder(None)"""
     mine = tmp_path / "Мои документы/Dynasty/ru/01-tutorial.ipynb"
     mine.parent.mkdir(parents=True)
     mine.write_text("edited")

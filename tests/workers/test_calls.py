@@ -121,6 +121,12 @@ def test_a_failing_rule_is_reported_with_its_line_and_the_finished_games(process
     assert len(caught.value.finished.frame) == 3
 
 
+def test_a_process_that_dies_is_reported_and_replaced(process):
+    with pytest.raises(DynastyError, match="has died"):
+        in_thread(process.call, lambda _: os._exit(1), ignore)
+    assert in_thread(process.call, lambda _: "again", ignore) == "again"
+
+
 def test_code_stays_here_in_the_main_thread_or_if_it_cannot_be_pickled(process):
     lock = threading.Lock()
     assert process.call(lambda _: os.getpid(), ignore) == os.getpid()

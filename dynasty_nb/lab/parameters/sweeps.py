@@ -67,7 +67,7 @@ class Parameter:
             return f"{extra.name(language(lang))}: {number_label(extra, name, language(lang))}"
         return say("lab.players" if self.name == "players" else f"setting.{self.name}", lang)
 
-    def value_text(self, value: Any, lang: str | None) -> str:
+    def value_text(self, value: object, lang: str | None) -> str:
         if self._spec in list(SWITCHES):
             return say(f"setting.{self.name}={value}", lang)
         return say("lab.fraction", lang, value=float(value)) if isinstance(value, float) else format_value(value)
@@ -109,7 +109,7 @@ class Parameter:
         )
         return self._plans[-1]
 
-    def _call_factory(self, function: Callable[[Any], VariantLike], value: Any) -> VariantLike:
+    def _call_factory(self, function: Callable[[Any], VariantLike], value: object) -> VariantLike:
         try:
             side: VariantLike | None = function(value)
         except DynastyError:
@@ -141,7 +141,7 @@ def make_base_plan(
 
 def curves_frame(
     parameter: Parameter,
-    values: Sequence[Any],
+    values: Sequence[object],
     plans: Sequence[Plan],
     names: Sequence[str],
     frames: Sequence[pd.DataFrame],
@@ -219,7 +219,7 @@ class Sweep(LabResult):
         )
 
 
-def _checked_values(values: Any) -> list[Any]:
+def _checked_values(values: Iterable[object]) -> list[object]:
     is_list = isinstance(values, Iterable) and not isinstance(values, str | dict) and getattr(values, "ndim", 1) > 0
     steps = check_list(islice(values, MAX_VALUES + 1) if is_list else values, "values")
     if not steps:
@@ -231,7 +231,7 @@ def _checked_values(values: Any) -> list[Any]:
 
 def sweep(
     number: ParameterLike,
-    values: Iterable[Any],
+    values: Iterable[object],
     measure: Measures = "tricks",
     games: int = 300,
     seed: Seed | None = 0,

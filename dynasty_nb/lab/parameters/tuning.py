@@ -39,7 +39,7 @@ class TargetRange(NamedTuple):
     centre: float
     tolerance: float
 
-    def scaled_error(self, value: Any) -> Any:
+    def scaled_error(self, value: pd.Series | pd.DataFrame) -> pd.Series | pd.DataFrame:
         """The signed distance from the centre, in tolerances: from -1 to 1 is on target."""
         return (value - self.centre) / self.tolerance
 
@@ -49,7 +49,7 @@ def _is_number(value: Any) -> bool:
     return is_real and bool(abs(value) <= MAX_NUMBER)
 
 
-def _checked_range(ends: Any, place: str, example: str) -> tuple[Any, Any]:
+def _checked_range(ends: object, place: str, example: str) -> tuple[float, float]:
     if not (isinstance(ends, tuple | list) and len(ends) == 2 and all(map(_is_number, ends)) and ends[0] < ends[1]):
         raise error("wrong_type", place=place, value=format_value(ends), example=example)
     return ends[0], ends[1]
@@ -80,7 +80,7 @@ def _max_error(errors: pd.DataFrame) -> pd.Series:
     return errors.abs().max(axis="columns")
 
 
-def _next_values(errors: pd.DataFrame, is_whole_number: bool) -> list[Any]:
+def _next_values(errors: pd.DataFrame, is_whole_number: bool) -> list[float]:
     """The values to try next: the middle of the most promising gap, or else of both gaps around the best value."""
     values = errors.index.tolist()
     worst = _max_error(errors).to_numpy()
@@ -204,7 +204,7 @@ def tune(
     games = check_int(games, "games", 1)
     is_whole_number = is_integer(low) and is_integer(high)
 
-    def measured(values: list[Any], seed: Seed) -> pd.DataFrame:
+    def measured(values: list[float], seed: Seed) -> pd.DataFrame:
         plans = [dataclasses.replace(parameter.make_plan(value), seed=seed) for value in values]
 
         def conclude(frames: list[pd.DataFrame]) -> Sweep:

@@ -13,13 +13,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...bots import factory
 from ...engine.errors import DynastyError
 from ...text import language, say, use_language
 from ...text.user_errors import diagnose_exception
 from ..pickling import cache_source, pickle_for_worker
+
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 
 BOT_NAME = "mine"
 _SCRIPT_MODULE = "handed_in"
@@ -60,7 +63,7 @@ class Collector:
         self.record("error", text=" ".join([*sentences, str(fault.location or "")]).strip())
         use_language(pupils_language)
 
-    def after_cell(self, result: Any) -> None:
+    def after_cell(self, result: ExecutionResult | None) -> None:
         if result and (failure := result.error_before_exec or result.error_in_exec):
             self.record_failure(failure)
 
@@ -128,7 +131,7 @@ def _referenced_names(code: CodeType) -> Iterator[str]:
 collector: Collector | None = None  # there is one only in a kernel that runs handed-in work
 
 
-def begin(shell: Any, records_path: str, purpose: str, lang: str, module_dir: str) -> None:
+def begin(shell: InteractiveShell, records_path: str, purpose: str, lang: str, module_dir: str) -> None:
     """Starts recording. The pupil's modules in `module_dir` come last on the path, so they hide none of Python's."""
     global collector
     collector = Collector(records_path, purpose, lang, shell.user_ns)
