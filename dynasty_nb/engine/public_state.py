@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from .errors import DynastyError, error
 from .hooks import Extra, return_values
 from .hooks.return_values import MAX_MAGNITUDE, Number
-from .hooks.step_limit import find_return_line, get_callable
+from .hooks.step_limit import get_callable
 from .moves import Card
 from .state import State, comparable_memory, copy_memory
 from .state_reader import StateReader
@@ -122,7 +123,7 @@ class ReadOnlyTable(PublicState):
                     try:
                         answer = self._check_result(kind, about[0], answer, given)
                     except DynastyError as nonsense:
-                        raise extra.make_error(nonsense, find_return_line(extra, self, (*about, so_far))) from None
+                        raise extra.make_error(nonsense, partial(function, self, *about, so_far)) from None
                 found.append(answer)
             if self._memory is not None:
                 self._check_memory(extra)

@@ -10,7 +10,6 @@ from typing import Any
 from ..bots import factory
 from ..bots.coach import GradedHint, Mistake, compute_hints, compute_review, severity_key
 from ..bots.computation import Computation, IncrementalBot
-from ..bots.diagnostics import TYPE_CONFUSION_CAUSES, BotFault, diagnose_exception
 from ..bots.factory import BotLike
 from ..bots.runner import NO_ANSWER, make_bot_error
 from ..engine.edition import Edition
@@ -20,6 +19,7 @@ from ..engine.randomness import Seed
 from ..engine.rules import PathLike, Rules
 from ..engine.view import View
 from ..files.saves import SaveMetadata
+from ..text.user_errors import TYPE_CONFUSION_CAUSES, Fault, diagnose_exception
 from ..workspace.autosaves import Autosave, Autosaves
 from .jobs import Callback, Job, JobRunner, run_in_thread
 from .seats import SeatOccupant, assign_seats, is_custom_bot, restore_seats
@@ -307,7 +307,7 @@ class Session:
             return error("bot_stuck", name=name, reason=describe_cause(cause), details=" ".join(fault.detail_lines()))
         if isinstance(cause, IllegalMove):
             return error("bot_refused", name=name)
-        details = " ".join(BotFault("", fault.cause).detail_lines()) if fault.cause in TYPE_CONFUSION_CAUSES else ""
+        details = " ".join(Fault("", fault.cause).detail_lines()) if fault.cause in TYPE_CONFUSION_CAUSES else ""
         return error("bot_crashed", name=name, kind=type(cause).__name__, details=details)
 
     def _bot_answers(self, answer: str | DynastyError) -> None:

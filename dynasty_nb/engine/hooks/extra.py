@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 import textwrap
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -12,7 +11,6 @@ from typing import Any, ClassVar, Self
 
 from ..errors import DynastyError, closest_match, error, format_value, is_extra_failure
 from ..names import Name
-from .error_hints import explain_exception
 from .parameters import ParameterItems, ParameterValue, check_parameter, fill_template
 
 RuleFunction = Callable[..., Any]
@@ -116,20 +114,8 @@ class Extra:
 
         return summary_html(self)
 
-    def make_error(self, cause: BaseException, line: int | None = None) -> DynastyError:
-        """The error to report when the user's function has raised `cause`, or has returned nonsense at `line`."""
-        if is_extra_failure(cause):
-            return cause
-        code = self.function.__code__
-        source = None
-        own = [frame for frame in traceback.extract_tb(cause.__traceback__) if frame.filename == code.co_filename]
-        if line is not None:
-            source = traceback.FrameSummary(code.co_filename, line, self.id).line
-        elif own:
-            line = own[-1].lineno
-            source = own[-1].line
-        else:
-            line = code.co_firstlineno
-            source = f"def {self.id}(...)"
-        reason = cause if isinstance(cause, DynastyError) else explain_exception(cause, self.kind)
-        return error("extra_failed", name=self.id, line=line, source=source or "...", reason=reason)
+    def make_error(self, cause: BaseException, rerun: Callable[[], object] | None = None) -> DynastyError:
+        """The error to report for `cause`. If the function returned a bad value, `rerun` calls it again."""
+        from ...text.user_errors import explain_rule_failure
+
+        return cause if is_extra_failure(cause) else explain_rule_failure(self, cause, rerun)

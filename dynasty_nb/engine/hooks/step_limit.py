@@ -9,7 +9,7 @@ import dis
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, partial
 from pathlib import Path
@@ -94,24 +94,6 @@ def _run_with_limit(extra: Extra, *arguments: Any) -> Any:
         raise extra.make_error(error("never_returns").with_traceback(overrun.__traceback__)) from None
     finally:
         sys.settrace(outer)
-
-
-def find_return_line(extra: Extra, table: object, arguments: tuple[Any, ...]) -> int | None:
-    """Calls a rule that changes nothing once more, to find the line at which it returns."""
-    lines: list[int] = []
-
-    def note(frame: FrameType, trace_event: str, _: object) -> None:
-        if trace_event == "return" and frame.f_code is extra.function.__code__:
-            lines.append(frame.f_lineno)
-
-    outer = sys.getprofile()
-    sys.setprofile(note)
-    try:
-        with suppress(Exception):
-            get_callable(extra)(table, *arguments)
-    finally:
-        sys.setprofile(outer)
-    return lines[-1] if lines else None
 
 
 def warn_about_rule(warning: DynastyError) -> None:

@@ -11,10 +11,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ...engine.errors import DynastyError, error
+from ...engine.errors import error
 from ...files.website import Website
 from ...text import say
-from ...text.tracebacks import is_usage_error
 from ...ui.panels.browser_fallbacks import install_notice_html
 from .startup import start_site
 from .storage_sync import Exchange, StorageSync
@@ -52,10 +51,9 @@ def install_exception_handler(shell: Any, site: Website, no_package_index: type[
         elif isinstance(failure, no_package_index):
             shell.display_pub.publish({"text/html": install_notice_html(site, "site.no_pip", None)})
         else:
-            is_plain = isinstance(failure, DynastyError) and is_usage_error(failure)
-            shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset, exception_only=is_plain)
+            shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
 
-    shell.set_custom_exc((ModuleNotFoundError, DynastyError, no_package_index), explain)
+    shell.set_custom_exc((ModuleNotFoundError, no_package_index), explain)
 
 
 def _restore_working_folder(site: Website) -> None:

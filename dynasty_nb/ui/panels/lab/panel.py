@@ -19,6 +19,7 @@ from ....match.jobs import Job, run_in_thread
 from ....match.match import Session
 from ....render.fragments import text
 from ....render.html_repr import rules_html
+from ....workers import BackgroundProcess
 from ....workspace import EditionSource
 from ...widgets.forms import copy_inputs
 from ...widgets.panel import Panel, SubpageSlot
@@ -39,6 +40,8 @@ class LabPanel(Panel):
         super().__init__(lang, "lab")
         tools = self._tools
         self._last_run: tuple[Experiment, LabResult] | None = None
+        self._process = BackgroundProcess()
+        tools.on_close.append(self._process.close)
         self._running = self._stopping = False
         self._example_index = self._divergence_move = 0
         self._rules_source = RulesSource(tools, rules)
@@ -89,7 +92,7 @@ class LabPanel(Panel):
         copy_inputs(earlier._subpage.main_widget, self._subpage.main_widget)
         transfer_table(earlier._subpage, self._subpage, self._tools.lang)
         if earlier._last_run:
-            self._show_result(*earlier._last_run, earlier._last_run[1]._panel_html(self._tools.lang))
+            self._show_result(*earlier._last_run, earlier._last_run[1].panel_html(self._tools.lang))
 
     def _refresh(self) -> None:
         try:
@@ -118,8 +121,8 @@ class LabPanel(Panel):
 
         def work() -> tuple[LabResult, str] | None:
             with suppress(KeyboardInterrupt):  # half of a search has nothing to show
-                result = question.run(progress)
-                return result, result._panel_html(self._tools.lang)
+                result = self._process.call(question.run, progress)
+                return result, result.panel_html(self._tools.lang)
             return None
 
         def show(outcome: tuple[LabResult, str] | None) -> None:
