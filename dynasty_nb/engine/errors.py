@@ -101,17 +101,20 @@ def describe_cause(cause: BaseException) -> DynastyError | str:
     return cause if isinstance(cause, DynastyError) else f"{type(cause).__name__}: {format_value(cause)}"
 
 
-def closest_match(word: object, choices: Iterable[str]) -> str | None:
-    """The choice that is spelt most like the word; the first of several that are equally like it."""
+def closest_match(word: object, choices: Iterable[str], cutoff: float = 0.0) -> str | None:
+    """The choice that is spelt most like the word, ignoring case; the first one if several are equally close.
+
+    None if no choice is at least `cutoff` similar, on difflib's scale of 0 to 1. One wrong letter in four is 0.75.
+    """
     matcher = difflib.SequenceMatcher(b=format_value(word).casefold())
     best = None
-    best_likeness = -1.0
+    needed = cutoff
     for choice in choices:
         matcher.set_seq1(choice.casefold())
-        may_be_better = matcher.real_quick_ratio() > best_likeness and matcher.quick_ratio() > best_likeness
-        if may_be_better and (likeness := matcher.ratio()) > best_likeness:
+        may_be_better = matcher.real_quick_ratio() >= needed and matcher.quick_ratio() >= needed
+        if may_be_better and (similarity := matcher.ratio()) >= needed and (best is None or similarity > needed):
             best = str(choice)
-            best_likeness = likeness
+            needed = similarity
     return best
 
 

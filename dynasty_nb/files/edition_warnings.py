@@ -1,4 +1,4 @@
-"""What is allowed in a box, but is more likely a slip than a wish."""
+"""Finds what is allowed in an edition but is probably a mistake."""
 
 from __future__ import annotations
 
@@ -7,24 +7,24 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ..engine.edition import Edition
-from ..engine.errors import Problem, format_value, problem
+from ..engine.errors import Problem, closest_match, format_value, problem
 from ..engine.names import SPELLINGS, normalize_name
 from ..engine.rules import Rules
-from ..text.typos import edit_distance
 
-MAX_STRAY_CARDS = 2  # of a colour that is taken for a slip
-MAX_EXPECTED_TRICKS = 400  # tricks; our long game takes about 230
-SUSPICIOUS_RATIO = 50  # times the least profit in the box
+MAX_STRAY_CARDS = 2  # a colour with more cards than this is not a typo
+MAX_EXPECTED_TRICKS = 400  # our long game takes about 230
+SUSPICIOUS_RATIO = 50  # times the least profit in the edition
 MAX_WORDS_QUOTED = 5
 _MIXED_ALPHABETS = re.compile(r"[A-Za-z][\u0400-\u04ff]|[\u0400-\u04ff][A-Za-z]")
 _UTF8_AS_1251 = re.compile(r"(?:[РС][^\x00-\x7fА-яё]){2}")  # each Russian letter becomes Р or С and a rare sign
 
 
 class EditionWarning(UserWarning):
-    """A box has been read, but something in it may not be what was meant."""
+    """An edition has been read, but something in it may not be what was meant."""
 
 
 def find_edition_warnings(edition: Edition) -> list[Problem]:
+    """The likely mistakes in a valid edition."""
     checks = (
         _check_encoding,
         _check_colour_typos,
@@ -54,22 +54,22 @@ def _check_encoding(edition: Edition) -> Iterator[Problem]:
 
 def _check_colour_typos(edition: Edition) -> Iterator[Problem]:
     counts = Counter(card.colour for card in edition.deck)
-    usual = [colour for colour, count in counts.items() if count > MAX_STRAY_CARDS]
+    usual = {
+        normalize_name(word): colour
+        for colour, count in counts.items()
+        if count > MAX_STRAY_CARDS
+        for word in SPELLINGS["colour"].get(colour, [colour])
+    }
     for colour, count in counts.items():
         if count > MAX_STRAY_CARDS or colour in SPELLINGS["colour"]:
             continue
-        most = 2 if len(colour) > 4 else 1
-        for other in usual:
-            if any(
-                edit_distance(colour, normalize_name(word), most) <= most
-                for word in SPELLINGS["colour"].get(other, [other])
-            ):
-                yield problem("lone_colour", value=colour, count=count, other=other)
-                break
+        cutoff = 0.7 if len(colour) > 3 else 0.6  # "rad" is a typo for "red", but "grey" is not one for "green"
+        if meant := closest_match(colour, usual, cutoff):
+            yield problem("lone_colour", value=colour, count=count, other=usual[meant])
 
 
 def _check_joined_numbers(edition: Edition) -> Iterator[Problem]:
-    """A space may part the thousands, so "0, 50 100, 150" is read with 50100 in it."""
+    """A space may separate thousands, so "0, 50 100, 150" is read with 50100 in it."""
     least = min((value for good in edition.goods.values() for value in good.track if value), default=0)
     for good in edition.goods.values():
         track = good.track
@@ -92,7 +92,7 @@ def _check_overlapping_cities(edition: Edition) -> Iterator[Problem]:
 
 
 def expected_tricks(edition: Edition) -> int:
-    """Time moves when a Time card is led, which is as often as any other if nobody avoids it."""
+    """An estimate of a game's length, assuming that Time cards are led as often as any others."""
     return round((len(edition.timeline) - 1) * len(edition.deck) / _count_time_cards(edition))
 
 

@@ -1,4 +1,8 @@
-"""Finds the rules that answer a question, in either language, forgiving case, ё, inflection and small typos."""
+"""Finds the rules that answer a question, in either language, allowing for case, ё, inflection and small typos.
+
+A term is weighted by where it appears in a rule (title, keyword, common question or clause) and by how few rules
+have it. Answers are made of the rule book's clauses, so they stay true under every switch.
+"""
 
 from __future__ import annotations
 
@@ -15,14 +19,14 @@ from .rulebook import Answer, RuleEntry, as_inexact_answer, build_answers, build
 from .search_terms import correct_spelling, extract_terms, known_stems, stem, stop_words, term_pairs, tokenize
 
 MAX_QUERY_LENGTH = 200
-# How much a term says of a rule, by where it stands. Chosen on benchmarks/questions/tuning.tsv.
+# The weight of a term, by where it appears in a rule. Chosen on benchmarks/questions/tuning.tsv.
 TITLE_WEIGHT = 6.0
 KEYWORD_WEIGHT = 3.0
 QUESTION_WEIGHT = 1.0
 CLAUSE_WEIGHT = 0.5
 SATURATION = 2.0  # as in BM25: the more of a term a rule has, the less one more adds
-PAIR_WEIGHT = 0.3  # for two terms that stand together in both
-NEAREST_QUESTION_WEIGHT = 0.6  # for how like the query the rule's nearest question is
+PAIR_WEIGHT = 0.3  # for two terms that are adjacent in both the query and the rule
+NEAREST_QUESTION_WEIGHT = 0.6  # for the similarity of the rule's closest question to the query
 MIN_SIMILARITY = 0.5  # for that question's answer to be shown
 MIN_SCORE_RATIO = 0.2  # of the best score, for a rule to be listed at all
 
@@ -39,9 +43,7 @@ class _Index:
         self._questions: dict[str, list[list[list[str]]]] = defaultdict(list)  # for each rule, by language
         self.titles: dict[str, set[str]] = defaultdict(set)
         self._words: set[str] = set()
-        self.exact_questions: dict[
-            str, tuple[str, int]
-        ] = {}  # by a question's letters: its rule, and which of its questions
+        self.exact_questions: dict[str, tuple[str, int]] = {}  # each question's rule, and its index there
         for lang in LANGUAGES:
             asked = build_answers(edition, rules, lang)
             for entry in build_entries(edition, rules, lang):
@@ -70,14 +72,14 @@ class _Index:
                     self._weights[term][id] += weight
 
     def _add_keywords(self, id: str, keywords: list[str]) -> None:
-        """A phrase points to the rule as a whole, and its words alone do not."""
+        """A keyword that is a phrase is indexed as one term, and its separate words are not."""
         for words in map(tokenize, keywords):
             self._words.update(words)
             for term in list(extract_terms(words))[:1]:
                 self._weights[term][id] += KEYWORD_WEIGHT
 
     def parse_query(self, query: str) -> list[str]:
-        """Its words, with typos mended. The last may be still being typed."""
+        """The query's words, with typos corrected. The last word may be incomplete."""
         words = tokenize(query[:MAX_QUERY_LENGTH])
         return [
             word
@@ -95,20 +97,21 @@ class _Index:
         return math.log(1 + len(self._questions) / spread**2)
 
     def nearest_question(self, id: str, words: list[str]) -> tuple[float, int]:
-        """How like the words a question of the rule is, from 0 to 1, and which question that is."""
+        """The similarity (0 to 1) and the index of the rule's common question that is most like these words."""
         typed = set(extract_terms(words))
 
-        def likeness(question: list[str]) -> tuple[float, float]:
-            """By their terms, and among equals by their very words, as "how" and "who" ask different things."""
+        def similarity(question: list[str]) -> tuple[float, float]:
+            """By terms; ties are broken by exact words, as stop words such as "how" and "who" change a question."""
             own = set(extract_terms(question))
             shared, one, other = (math.fsum(map(self._idf, each)) for each in (typed & own, typed, own))
             return shared / math.sqrt(one * other) if shared else 0.0, len({*words} & {*question}) / len(question)
 
-        found = [(likeness(each), at) for questions in self._questions[id] for at, each in enumerate(questions)]
+        found = [(similarity(each), at) for questions in self._questions[id] for at, each in enumerate(questions)]
         (by_terms, _), at = max(found, key=lambda pair: pair[0], default=((0.0, 0.0), 0))
         return by_terms, at
 
     def scores(self, words: list[str]) -> dict[str, float]:
+        """How well each rule matches the words, by its id."""
         scores: dict[str, float] = defaultdict(float)
         shares = dict.fromkeys(extract_terms(words), 1.0) | dict.fromkeys(sorted(term_pairs(words)), PAIR_WEIGHT)
         for term, share in shares.items():
@@ -121,7 +124,7 @@ class _Index:
 
 
 def _edition_names(edition: Edition) -> dict[str, list[str]]:
-    """The names in a box, under the rule that speaks of their kind."""
+    """The names of an edition's cities, goods, battles and steps, under the id of the rule about each kind."""
     names = {
         "city": [city.name for city in edition.cities.values()],
         "profit": [good.name for good in edition.goods.values()],
@@ -135,7 +138,7 @@ _cached_index = lru_cache(maxsize=8)(_Index)
 
 
 class RuleBook:
-    """The `build_entries` of the rules in force, the `build_answers` to the questions about each, and a search."""
+    """The `entries` for the rules in force, the `answers` to common questions about each, and a search."""
 
     def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
         self._edition = edition
@@ -163,9 +166,9 @@ class RuleBook:
             if entry.id == asked:
                 found.append(entry._replace(answer=self.answers[entry.id][asked_at]))
             elif scores.get(entry.id, 0) > least:
-                likeness, at = index.nearest_question(entry.id, words)
+                similarity, at = index.nearest_question(entry.id, words)
                 is_just_its_name = {*extract_terms(words)} <= index.titles[entry.id] and stop_words().isdisjoint(words)
-                if likeness >= MIN_SIMILARITY and not is_just_its_name:
+                if similarity >= MIN_SIMILARITY and not is_just_its_name:
                     entry = entry._replace(answer=as_inexact_answer(self.answers[entry.id][at], entry, self._lang))
                 found.append(entry)
         return found

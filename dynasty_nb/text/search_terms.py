@@ -1,4 +1,4 @@
-"""What the search makes of a text: its words as stems, with synonyms as one and stop words left out."""
+"""Turns text into search terms: stems each word, merges synonyms and drops stop words (`data/vocabulary.toml`)."""
 
 from __future__ import annotations
 
@@ -9,17 +9,19 @@ from itertools import pairwise
 
 import snowballstemmer
 
+from ..engine.errors import closest_match
 from ..engine.names import normalize_name
 from . import load_text_data
-from .typos import edit_distance
 
 MAX_PHRASE_WORDS = 4
-TYPO_LENGTH_THRESHOLDS = (4, 8)
+MIN_TYPO_LENGTH = 4
+LONG_WORD_LENGTH = 8  # from which two typos are allowed
 MIN_PREFIX_LENGTH = 3
 Stems = tuple[str, ...]
 
 
 def tokenize(text: str) -> list[str]:
+    """The words of a text, normalised and without punctuation."""
     return re.findall(r"[^\W_]+", normalize_name(text).replace("'", ""))
 
 
@@ -41,7 +43,7 @@ def stop_words() -> frozenset[str]:
 
 @cache
 def _canonical_terms() -> dict[Stems, str]:
-    """The term for each word or phrase of the vocabulary. Synonyms share that of the first of their line."""
+    """The term for each word or phrase of the vocabulary. A line of synonyms all get the term of its first word."""
     vocabulary = load_text_data("vocabulary")
     phrases = (_stems(each) for line in vocabulary["keywords"].values() for each in line.split() if "_" in each)
     meanings = {phrase: "_".join(phrase) for phrase in phrases}
@@ -51,11 +53,12 @@ def _canonical_terms() -> dict[Stems, str]:
 
 
 def known_stems() -> set[str]:
+    """The stems of all the vocabulary's synonyms and phrases."""
     return {each for phrase in _canonical_terms() for each in phrase}
 
 
 def extract_terms(words: list[str]) -> Iterator[str]:
-    """A phrase counts beside its words."""
+    """The search terms in these words. A known phrase gives a term of its own, as well as those of its words."""
     stems = tuple(map(stem, words))
     meanings = _canonical_terms()
     for at, word in enumerate(words):
@@ -66,22 +69,23 @@ def extract_terms(words: list[str]) -> Iterator[str]:
 
 
 def term_pairs(words: list[str]) -> set[str]:
-    """Each two terms that stand together."""
+    """A term for each pair of adjacent terms."""
     return {" ".join(sorted(pair)) for pair in pairwise(extract_terms(words)) if len(set(pair)) == 2}
 
 
 def correct_spelling(typed: str, known: Collection[str], may_be_unfinished: bool) -> str:
-    """The known word that a word was meant to be, or else the word itself."""
+    """The known word that the user probably meant, comparing whole words and then stems; otherwise the word itself."""
     if may_be_unfinished and len(typed) >= MIN_PREFIX_LENGTH:
         begun = [word for word in known if word.startswith(typed)]
         if begun:
             return min(begun, key=lambda word: (len(word), word))
-    forgiven = sum(len(typed) >= length for length in TYPO_LENGTH_THRESHOLDS)
-
-    def typos(word: str) -> float:
-        """A likeness of whole words is the surer one."""
-        return min(edit_distance(typed, word, forgiven), edit_distance(stem(typed), stem(word), forgiven) + 0.5)
-
+    if len(typed) < MIN_TYPO_LENGTH:
+        return typed
     candidates = sorted(word for word in known if word[0] == typed[0] or word[1:] == typed[1:])
-    nearest = min(candidates, key=typos, default=typed)
-    return nearest if typos(nearest) < forgiven + 1 else typed
+    by_stem = {stem(word): word for word in reversed(candidates)}
+    max_typos = 1 if len(typed) < LONG_WORD_LENGTH else 2
+    for text, words in ((typed, {word: word for word in candidates}), (stem(typed), by_stem)):
+        similar_in_length = (each for each in words if abs(len(each) - len(text)) <= max_typos)
+        if match := closest_match(text, similar_in_length, cutoff=(len(text) - max_typos) / len(text)):
+            return words[match]
+    return typed

@@ -1,12 +1,10 @@
-import itertools
-
 import pytest
 from helpers import examples
 from search_quality import shares_found
 
 from dynasty_nb import Edition, Rules, find_rule
+from dynasty_nb.engine.errors import closest_match
 from dynasty_nb.text.search import RuleBook
-from dynasty_nb.text.typos import edit_distance
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
@@ -95,21 +93,12 @@ def test_a_users_rule_and_city_are_found_and_nonsense_is_not():
     assert find_rule("zzyzx qwrt") == find_rule("what is the") == find_rule("???") == []
 
 
-def by_the_textbook(one, other):
-    """Optimal string alignment, by its table."""
-    table = {}
-    for i, j in itertools.product(range(len(one) + 1), range(len(other) + 1)):
-        if not i or not j:
-            table[i, j] = i + j
-            continue
-        table[i, j] = min(table[i - 1, j] + 1, table[i, j - 1] + 1, table[i - 1, j - 1] + (one[i - 1] != other[j - 1]))
-        if i > 1 and j > 1 and one[i - 2 : i] == other[j - 2 : j][::-1]:
-            table[i, j] = min(table[i, j], table[i - 2, j - 2] + 1)
-    return table[len(one), len(other)]
+@pytest.mark.parametrize("typed", ["gfit", "gyft", "giift", "treasrue", "tresure", "trazsure"])
+def test_a_swapped_wrong_extra_or_missing_letter_is_corrected(typed):
+    assert find_rule(f"{typed} the")[0].id == ("gift" if typed[0] == "g" else "treasure")
 
 
-def test_typos_are_counted_as_the_textbook_does():
-    words = ["".join(letters) for length in range(5) for letters in itertools.product("abc", repeat=length)]
-    for one, other in itertools.product(words, repeat=2):
-        distance = by_the_textbook(one, other)
-        assert [edit_distance(one, other, most) for most in range(3)] == [min(distance, most + 1) for most in range(3)]
+def test_the_closest_match_is_the_first_of_equals_and_respects_a_cutoff():
+    assert closest_match("RAD", ["blue", "red", "rid"]) == "red"
+    assert closest_match("rad", ["blue", "red"], cutoff=0.7) is None
+    assert closest_match("gyft", ["gift"], cutoff=0.75) == "gift"
