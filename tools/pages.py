@@ -1,6 +1,6 @@
 """The notebooks that are written from the package's own sentences: the tutorial, the disputes and the article.
 
-Change the lessons, the disputes or `text/messages/page.toml`, and run tools/refresh.py; do not edit these notebooks.
+Change the lessons, the switches or `text/messages/page.toml`, and run tools/refresh.py; do not edit these notebooks.
 """
 
 from collections.abc import Iterable
@@ -9,6 +9,7 @@ from urllib.parse import quote
 from nbformat import NotebookNode, v4
 
 from dynasty_nb import Edition, Rules
+from dynasty_nb.lab.verdicts import load_findings
 from dynasty_nb.teach.tutorial import article
 from dynasty_nb.teach.tutorial.disputes import Dispute, load_disputes
 from dynasty_nb.teach.tutorial.lessons import Lesson, load_lessons
@@ -16,20 +17,23 @@ from dynasty_nb.text import fill_template, say
 from dynasty_nb.text.rulebook import RuleEntry, build_entries
 from dynasty_nb.ui.panels.dispute import dispute_html
 
-TUTORIAL, DISPUTES, STUDY, ARTICLE = "01-tutorial", "03-disputes", "08-which-disputes-matter", "13-the-article"
+TUTORIAL = "01-tutorial"
+DISPUTES = "03-disputes"
+STUDY = "08-which-disputes-matter"
+ARTICLE = "13-the-article"
 UNNAMED = "cell"
 Cells = list[NotebookNode]
 
 
 def prose(*paragraphs: str, id: str = "") -> NotebookNode:
-    """With an `id`, other notebooks can link to it."""
+    """A Markdown cell. Give it an `id` if other notebooks link to it."""
     cell = v4.new_markdown_cell("\n\n".join(filter(None, paragraphs)))
     cell.id = id or UNNAMED
     return cell
 
 
 def section(marks: str, title: str) -> str:
-    """JupyterLab looks for a link's heading by its percent-encoded name, so a Russian heading gets that name too."""
+    """A heading. JupyterLab resolves links by the percent-encoded title, so a Russian one gets an anchor too."""
     encoded = quote(title.replace(" ", "-"), safe=",:'")
     anchor = f'<span id="{encoded}" style="position:relative;top:-4em"></span>'
     return f"{marks} {title}" if title.isascii() else f"{marks} {title}\n\n{anchor}"
@@ -39,8 +43,8 @@ def link(label: str, heading: str) -> str:
     return f"[{label}](#{heading.replace(' ', '-')})"
 
 
-def link_away(label: str, notebook: str, cell: str) -> str:
-    """By the cell's id: in a notebook that is just opening, JupyterLab finds no Russian heading."""
+def link_to_cell(label: str, notebook: str, cell: str) -> str:
+    """A link to a cell of another notebook. JupyterLab cannot find a Russian heading while a notebook is opening."""
     return f'<a href="{notebook}.ipynb#cell-id={cell}">{label}</a>'
 
 
@@ -53,7 +57,7 @@ class Pages:
         return say(key if "." in key else f"page.{key}", self._lang, **values)
 
     def _code(self, source: str, needs: str = "ui", is_folded: bool = True, is_checked: bool = False) -> NotebookNode:
-        """Each cell brings all that it needs, so that any of them may be the first to run."""
+        """A code cell with its own imports, so that cells can be run in any order."""
         cell = v4.new_code_cell(
             f'from dynasty_nb import {needs}, use_language\n\nuse_language("{self._lang}")\n{source}'
         )
@@ -72,7 +76,7 @@ class Pages:
     def _lesson(self, lesson: Lesson) -> Cells:
         rules = [f"- **{self._entries[id].title}.** {self._with_standings(self._entries[id])}" for id in lesson.teaches]
         argued = {id: self._say(f"setting.{id}") for id, each in load_disputes().items() if each.rule in lesson.teaches}
-        links = [link_away(title[0].lower() + title[1:], DISPUTES, f"dispute-{id}") for id, title in argued.items()]
+        links = [link_to_cell(title[0].lower() + title[1:], DISPUTES, f"dispute-{id}") for id, title in argued.items()]
         return [
             prose(section("##", lesson.heading(self._lang)), *lesson.paragraphs(self._lang), id=f"lesson-{lesson.id}"),
             self._code(f'ui.plot_lesson("{lesson.id}")'),
@@ -117,8 +121,10 @@ class Pages:
         ]
 
     def _dispute(self, dispute: Dispute) -> Cells:
-        title, story = self._say(f"setting.{dispute.id}"), dispute_html.background_paragraphs(dispute, self._lang)
-        figures = link_away(self._say("lab_link"), STUDY, f"dispute-{dispute.id}")
+        title = self._say(f"setting.{dispute.id}")
+        story = dispute_html.background_paragraphs(dispute, self._lang)
+        is_studied = any(switch == dispute.id for switch, _ in load_findings())
+        figures = link_to_cell(self._say("lab_link"), STUDY, f"dispute-{dispute.id}") if is_studied else ""
         verdicts = " ".join(dispute_html.verdict_sentences(dispute, self._lang))
         return [
             prose(
@@ -145,7 +151,7 @@ class Pages:
     def _link(self, to: article.Link) -> str:
         if to.kind == "rule":
             return link(to.label, self._entries[to.id].title)
-        return link_away(to.label, TUTORIAL if to.kind == "lesson" else DISPUTES, f"{to.kind}-{to.id}")
+        return link_to_cell(to.label, TUTORIAL if to.kind == "lesson" else DISPUTES, f"{to.kind}-{to.id}")
 
     def _point(self, point: article.ArticlePoint) -> str:
         links = " · ".join(map(self._link, point.links(self._lang)))

@@ -46,28 +46,6 @@ SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
     },
     "flag": {"True": ("yes", "да"), "False": ("no", "нет")},
 }
-# What people call the values of the switches.
-SWITCH_SPELLINGS: dict[str, dict[str, tuple[str, ...]]] = {
-    "action_from": {"lead": ("заход", "первая карточка", "первая карта"), "winner": ("победитель", "своя карточка")},
-    "raising": {"on_play": ("при ходе", "сразу"), "auction": ("аукцион", "на аукционе", "торги")},
-    "raise_paid_by": {"all": ("все", "everyone"), "winner": ("победитель",)},
-    "follow_colour": {"True": ("обязательно",), "False": ("необязательно", "не обязательно")},
-    "clash_tie": {"reroll": ("переброс",), "defender": ("защитник",)},
-    "tax_rises": {
-        "on_repeat": ("повтор", "при повторе"),
-        "on_takeover": ("перехват", "при перехвате"),
-        "for_payers": ("плательщики", "для плательщиков"),
-    },
-    "market_bonus": {"per_kind": ("за вид", "за товар", "товар"), "per_city": ("за каждый город", "город")},
-    "last_city": {"reenter": ("возвращение", "теряется"), "safe": ("защищён", "неприкосновенен")},
-    "city_tokens": {"unlimited": ("без ограничений", "много"), "one": ("одна", "один", "1")},
-    "campaign": {
-        "printed": ("как напечатано", "ничего"),
-        "relay": ("заново", "выложить заново"),
-        "as_city": ("как город", "город"),
-    },
-    "tax_reset": {"never": ("нет",), "on_loss": ("при потере", "потеря"), "at_max": ("на максимуме", "максимум")},
-}
 _NORMALIZE_MAP = str.maketrans({"ё": "е", "_": " ", "\u200b": None, "\ufeff": None, "’": "'"})
 
 
@@ -79,7 +57,7 @@ class Name(NamedTuple):
 
     @classmethod
     def with_fallback(cls, en: str, ru: str, fallback: str = "") -> Name:
-        """A name in which one language stands in for the other if that is missing."""
+        """A name that uses the other language for one that is empty, and `fallback` if both are."""
         return cls(en or ru or fallback, ru or en or fallback)
 
     def __call__(self, lang: str) -> str:
@@ -87,13 +65,13 @@ class Name(NamedTuple):
 
 
 def normalize_name(text: object) -> str:
-    """The form in which two spellings of one word are equal."""
+    """The text in a form for comparing: lower case, with е for ё, spaces for underscores, and single spaces."""
     plain = text if isinstance(text, str) else format_value(text)
     return " ".join(unicodedata.normalize("NFKC", plain).casefold().translate(_NORMALIZE_MAP).split())
 
 
 class NameLookup:
-    """Finds ids by id or by name. An id beats a name, and a name that two things share finds neither."""
+    """Finds a thing's id from what a user typed. `names` maps each id to its other spellings."""
 
     def __init__(self, names: Mapping[str, Iterable[str]]) -> None:
         self._ids = {normalize_name(id): id for id in names}
@@ -105,14 +83,17 @@ class NameLookup:
                 self._spellings.append(spelling)
 
     def find_all(self, word: object) -> list[str]:
+        """The id that the word is, or else all the ids that have it as a name."""
         key = normalize_name(word)
         return [self._ids[key]] if key in self._ids else sorted(self._ids_by_name.get(key, ()))
 
     def find(self, word: object) -> str | None:
+        """The id for the word; None if it is unknown or ambiguous."""
         found = self.find_all(word)
         return found[0] if len(found) == 1 else None
 
     def closest_match(self, word: object) -> str | None:
+        """The id or name to suggest for a word that was not found."""
         return closest_match(word, self._spellings)
 
 

@@ -1,33 +1,15 @@
 """The switches and numbers that a game is played by."""
 
-from __future__ import annotations
-
 import dataclasses
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any, Literal, Self, get_args, get_type_hints
 
 from .errors import MAX_NUMBER, DynastyError, Problem, check_int, error, format_value, problem, require_keywords
 from .hooks import Extra, normalize_extras
-from .names import SWITCH_SPELLINGS, NameLookup
+from .names import NameLookup
 
 PathLike = str | os.PathLike[str]
-DISPUTED_SWITCHES: Mapping[str, tuple[str | bool, ...]] = {
-    "action_from": ("lead", "winner"),
-    "raising": ("on_play", "auction"),
-    "raise_paid_by": ("all", "winner"),
-    "follow_colour": (True, False),
-    "clash_tie": ("reroll", "defender"),
-    "tax_rises": ("on_repeat", "on_takeover", "for_payers"),
-    "market_bonus": ("per_kind", "per_city"),
-    "last_city": ("reenter", "safe"),
-    "city_tokens": ("unlimited", "one"),
-}
-HOUSE_SWITCHES: Mapping[str, tuple[str | bool, ...]] = {
-    "campaign": ("printed", "relay", "as_city"),
-    "tax_reset": ("never", "on_loss", "at_max"),
-}
-SWITCHES = {**DISPUTED_SWITCHES, **HOUSE_SWITCHES}
 NUMBER_LIMITS = {
     "start_coins": (0, MAX_NUMBER),
     "hand_size": (1, 1000),
@@ -40,24 +22,7 @@ NUMBER_LIMITS = {
     "sarai": (0, MAX_NUMBER),
     "bakhchisarai": (0, MAX_NUMBER),
 }
-MARKETS = ("kazan", "sarai", "bakhchisarai")  # each is a card, and the number that is its bonus
-SETTINGS = (*SWITCHES, *NUMBER_LIMITS)
-
-
-def find_setting_problems(name: str, value: Any) -> list[Problem]:
-    if name in SWITCHES:
-        choices = SWITCHES[name]
-        if isinstance(value, type(choices[0])) and value in choices:
-            return []
-        words = NameLookup(SWITCH_SPELLINGS[name])
-        guess = words.find(words.closest_match(value))
-        spelt = list(map(str, choices))
-        return [problem("unknown_value", place=name, value=format_value(value), choices=spelt, suggestion=guess)]
-    try:
-        check_int(value, name, *NUMBER_LIMITS[name])
-    except DynastyError as failure:
-        return list(failure.problems)
-    return []
+MARKETS = ("kazan", "sarai", "bakhchisarai")  # each names both a card and the setting for its bonus
 
 
 @require_keywords("unknown_rule", "Rules(raise_price=50)")
@@ -65,19 +30,9 @@ def find_setting_problems(name: str, value: Any) -> list[Problem]:
 class Rules:
     """An immutable set of rules. The defaults are our reading of the article, with no house rules.
 
-    Disputed readings, the default first:
-        `action_from`    "lead", "winner": whose card is carried out
-        `raising`        "on_play", "auction": when cards are raised
-        `raise_paid_by`  "all", "winner": who pays for a raise
-        `follow_colour`  True, False: whether the led colour must be followed
-        `clash_tie`      "reroll", "defender": what equal dice mean in a clash
-        `tax_rises`      "on_repeat", "on_takeover", "for_payers": when and whose tax rises
-        `market_bonus`   "per_kind", "per_city": what the markets pay a bonus for
-        `last_city`      "reenter", "safe": whether a player's only city can be taken
-        `city_tokens`    "unlimited", "one": how many cities a player can hold
-    The author's house rules:
-        `campaign`       "printed", "relay", "as_city": what happens when the battles run out
-        `tax_reset`      "never", "on_loss", "at_max": when a tax marker returns to its first step
+    Switches:
+        Each is a disputed reading of the article, but for `campaign` and `tax_reset`, the author's house rules.
+        The signature gives their values and meanings.
     Numbers:
         `start_coins`, `hand_size`, `raise_price` (for a point), `max_value` (to which a card can be raised),
         `treasure`, `gift`, `moscow_roll` (the least that takes Moscow),
@@ -89,17 +44,18 @@ class Rules:
     Rules(campaign='relay', raise_price=50)
     """
 
-    action_from: str = "lead"
-    raising: str = "on_play"
-    raise_paid_by: str = "all"
-    follow_colour: bool = True
-    clash_tie: str = "reroll"
-    tax_rises: str = "on_repeat"
-    market_bonus: str = "per_kind"
-    last_city: str = "reenter"
-    city_tokens: str = "unlimited"
-    campaign: str = "printed"
-    tax_reset: str = "never"
+    # A Literal or bool field is a switch. Its wording is declared in text/data/switches.toml.
+    action_from: Annotated[Literal["lead", "winner"], "whose card is carried out"] = "lead"
+    raising: Annotated[Literal["on_play", "auction"], "when cards are raised"] = "on_play"
+    raise_paid_by: Annotated[Literal["all", "winner"], "who pays for a raise"] = "all"
+    follow_colour: Annotated[bool, "whether the led colour must be followed"] = True
+    clash_tie: Annotated[Literal["reroll", "defender"], "what equal dice mean in a clash"] = "reroll"
+    tax_rises: Annotated[Literal["on_repeat", "on_takeover", "for_payers"], "when and whose tax rises"] = "on_repeat"
+    market_bonus: Annotated[Literal["per_kind", "per_city"], "what the markets pay a bonus for"] = "per_kind"
+    last_city: Annotated[Literal["reenter", "safe"], "whether a player's only city can be taken"] = "reenter"
+    city_tokens: Annotated[Literal["unlimited", "one"], "how many cities a player can hold"] = "unlimited"
+    campaign: Annotated[Literal["printed", "relay", "as_city"], "what happens when the battles run out"] = "printed"
+    tax_reset: Annotated[Literal["never", "on_loss", "at_max"], "when a tax marker returns to its first step"] = "never"
     start_coins: int = 300
     hand_size: int = 6
     raise_price: int = 100
@@ -119,7 +75,7 @@ class Rules:
             object.__setattr__(self, name, int(getattr(self, name)))
         object.__setattr__(self, "extras", normalize_extras(self.extras))
 
-    def replace(self, /, **changes: Any) -> Rules:
+    def replace(self, /, **changes: Any) -> Self:
         """These rules with some settings changed."""
         return dataclasses.replace(self, **changes)
 
@@ -141,7 +97,7 @@ class Rules:
         save_rules(self, path)
 
     @staticmethod
-    def load(path: PathLike, *, extras: Sequence[Extra] = ()) -> Rules:
+    def load(path: PathLike, *, extras: Sequence[Extra] = ()) -> "Rules":
         """Reads an agreement. `extras` are the users' rules that it names."""
         from ..workspace import load_rules
 
@@ -157,10 +113,45 @@ class Rules:
         return f"Rules({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
 
+def _find_switches() -> dict[str, tuple[str | bool, ...]]:
+    switches: dict[str, tuple[Any, ...]] = {}
+    for name, hint in get_type_hints(Rules).items():
+        if name not in (*NUMBER_LIMITS, "extras"):
+            values = (True, False) if hint is bool else get_args(hint)
+            if (default := getattr(Rules, name, None)) not in values:
+                raise TypeError(f"Rules.{name} must be in NUMBER_LIMITS, or a Literal or bool with a valid default")
+            switches[name] = tuple(dict.fromkeys((default, *values)))
+    return switches
+
+
+SWITCHES: Mapping[str, tuple[str | bool, ...]] = _find_switches()  # each switch's values, the default first
+SETTINGS = (*SWITCHES, *NUMBER_LIMITS)
+
+
+def find_setting_problems(name: str, value: object) -> list[Problem]:
+    """What is wrong with this value for a switch or a number. Empty if it is valid."""
+    if name in SWITCHES:
+        choices = SWITCHES[name]
+        if isinstance(value, type(choices[0])) and value in choices:
+            return []
+        from ..text.switches import value_spellings
+
+        words = NameLookup(value_spellings(name))
+        guess = words.find(words.closest_match(value))
+        spelt = list(map(str, choices))
+        return [problem("unknown_value", place=name, value=format_value(value), choices=spelt, suggestion=guess)]
+    try:
+        check_int(value, name, *NUMBER_LIMITS[name])
+    except DynastyError as failure:
+        return list(failure.problems)
+    return []
+
+
 _DEFAULT_RULES = Rules()
 
 
 def as_rules(rules: Rules | PathLike | None) -> Rules:
+    """The rules that a `rules=` argument stands for: themselves, an agreement file, or the defaults for None."""
     if rules is None:
         return _DEFAULT_RULES
     if isinstance(rules, Rules):

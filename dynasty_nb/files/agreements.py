@@ -6,16 +6,17 @@ Format 2 adds the shelf's rules and the `numbers` of rules. An agreement with ne
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine.errors import DynastyError, Problem, closest_match, error, format_value, problem
 from ..engine.hooks import Extra
-from ..engine.names import SWITCH_SPELLINGS, NameLookup
+from ..engine.names import NameLookup
 from ..engine.rules import NUMBER_LIMITS, SETTINGS, SWITCHES, Rules, find_setting_problems
 from ..text import catalogue
+from ..text.switches import load_switches, value_spellings
 from . import fields
 from .extra_refs import ExtraRef, parse_extra_refs, resolve_extras
 from .paths import error_source
@@ -26,54 +27,54 @@ FORMAT = 2
 
 
 class RulesSpec(NamedTuple):
-    """What a file can say of the rules: the settings, and just the names and numbers of those written in code."""
+    """Rules as a file stores them: the settings, and the ids and numbers of the extras, but not their code."""
 
     settings: Rules
     extras: tuple[ExtraRef, ...]
 
     def to_rules(self, offered: Sequence[Extra]) -> Rules:
+        """The rules, with the code of each extra taken from the shelf or from those `offered`."""
         return self.settings.replace(extras=resolve_extras(self.extras, offered))
 
 
-def _setting_labels(key: str) -> list[str]:
-    """How the forms and the sheet put a setting or its value, in both languages, with and without quotation marks."""
-    return [each for words in catalogue("setting")[key] for each in (words, re.sub("[«»]", "", words))]
+def _with_unquoted(labels: Iterable[str]) -> list[str]:
+    """Each label with and without its Russian quotation marks."""
+    return [each for label in labels for each in (label, re.sub("[«»]", "", label))]
 
 
 @cache
 def _key_lookup() -> NameLookup:
-    names: dict[str, list[str]] = {name: _setting_labels(name) for name in SETTINGS}
-    names |= {"extras": [], "numbers": [], "format": []}
-    names["follow_colour"].append("follow_color")
-    return NameLookup(names)
+    names = {name: _with_unquoted(catalogue("setting")[name]) for name in SETTINGS}
+    for name, switch in load_switches().items():
+        names[name] += switch.spellings
+    return NameLookup(names | {"extras": [], "numbers": [], "format": []})
 
 
 @cache
 def _value_lookup(switch: str) -> NameLookup:
-    return NameLookup(
-        {id: (*words, *_setting_labels(f"{switch}={id}")) for id, words in SWITCH_SPELLINGS[switch].items()}
-    )
+    return NameLookup({value: _with_unquoted(words) for value, words in value_spellings(switch).items()})
 
 
 def find_setting(key: str) -> str | None:
-    """The id of one of a file's keys, however it was typed."""
+    """The setting that a file's key names, by its id or by its title in either language. None if it is unknown."""
     return _key_lookup().find(key.replace("-", "_"))
 
 
-def coerce_setting(name: str, value: Any) -> Any:
-    """The value that was meant, or the value itself for `find_setting_problems` to describe."""
-    if name == "follow_colour":
+def coerce_setting(name: str, value: object) -> object:
+    """Converts a value as typed, such as "да" or "1 000". One that is not understood is returned unchanged."""
+    if name not in SWITCHES:
+        try:
+            return fields.parse_int(value, *NUMBER_LIMITS[name])
+        except DynastyError:
+            return value
+    if isinstance(SWITCHES[name][0], bool):
         answer = keyword_lookup("answer").find(value) or _value_lookup(name).find(value) or ""
         return {"true": True, "false": False}.get(answer.lower(), value)
-    if name in SWITCHES:
-        return _value_lookup(name).find(value) or value
-    try:
-        return fields.parse_int(value, *NUMBER_LIMITS[name])
-    except DynastyError:
-        return value
+    return _value_lookup(name).find(value) or value
 
 
-def parse_rules_spec(data: Mapping[str, Any]) -> RulesSpec:
+def parse_rules_spec(data: Mapping[str, object]) -> RulesSpec:
+    """Reads the rules in an agreement or a save, reporting all problems at once. Absent settings get their defaults."""
     settings: dict[str, Any] = {}
     problems: list[Problem] = []
     for key, value in data.items():
@@ -99,6 +100,7 @@ def parse_rules_spec(data: Mapping[str, Any]) -> RulesSpec:
 
 
 def read_rules_spec(path: Path) -> RulesSpec:
+    """Reads an agreement without looking for the code of its extras."""
     with error_source(path):
         data = read_toml(path)
         check_format(data, FORMAT)
@@ -108,5 +110,6 @@ def read_rules_spec(path: Path) -> RulesSpec:
 
 
 def read_agreement(path: Path, extras: Sequence[Extra] = ()) -> Rules:
+    """Reads an agreement. `extras` must include each user's rule that it names."""
     with error_source(path):
         return read_rules_spec(path).to_rules(extras)

@@ -64,9 +64,10 @@ def _variants(plan: Plan) -> dict[tuple[str, Any], Plan]:
 
 
 def run_study(games: int, jobs: int | None = None, progress: bool = True) -> pd.DataFrame:
-    """Every other reading and house rule against the defaults; on our box, and on half as many games elsewhere.
+    """Compares each reading with the default rules: `games` games, and half as many with other editions and bots.
 
-    `witness` sums up a row's first games, so that a few games tell whether bots and engine still play as they did.
+    `parted` is the share of games that go differently. `witness` is a checksum of a row's first games, which lets a
+    test notice that the bots or the engine have changed since the study was run.
     """
     tables = []
     for condition, plan in _conditions().items():

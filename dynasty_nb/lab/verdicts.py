@@ -22,6 +22,8 @@ Findings = Mapping[tuple[str, str], Row]  # by switch and value
 
 
 class Verdicts(NamedTuple):
+    """Sentences that a notebook displays one to a line."""
+
     lines: list[str]
 
     def _repr_html_(self) -> str:
@@ -36,7 +38,11 @@ def _is_significant(row: Row) -> bool:
 
 
 def _summarise(rows: list[Row]) -> Row:
-    """The row of the measure that a reading moves most, with the conditions under which that does not hold."""
+    """The row of the measure that a reading changes most, with three more keys.
+
+    `matters` is whether that change is significant, `checks` counts the other editions and bots that were tried,
+    and `fails` names those that gave another result.
+    """
     checkable = [row for row in rows if row["condition"] == DEFAULT_CONDITION and row["measure"] != "skill"]
     moved = list(filter(_is_significant, checkable))
     top = max(moved or checkable, key=lambda row: abs(row["diff"]) / row["negligible"])
@@ -51,6 +57,7 @@ def _summarise(rows: list[Row]) -> Row:
 
 
 def summarise_findings(details: Iterable[Row]) -> Findings:
+    """One summary row for each reading in the study."""
     readings: dict[tuple[str, str], list[Row]] = {}
     for row in details:
         readings.setdefault((row["switch"], row["value"]), []).append(row)
@@ -65,16 +72,17 @@ def _load_study_rows() -> list[Row]:
 
 @cache
 def load_findings() -> Findings:
+    """The shipped study, summarised. A switch that was added after the study was run is absent."""
     return summarise_findings(_load_study_rows())
 
 
 def _round_for_display(number: float) -> int:
-    """As people would say it: 32 is 30, and 483 is 480."""
+    """Rounds to tens from 20 up: 32 becomes 30, and 483 becomes 480."""
     return round(number) if abs(number) < 20 else int(round(number, -1))
 
 
 def _describe_effect(found: Row, lang: str | None) -> str:
-    """What a change of a measure means at the table."""
+    """The change in a measure, in words for players."""
     measure = found["measure"]
     base = found["base"]
     variant = found["variant"]
@@ -93,21 +101,26 @@ def _describe_effect(found: Row, lang: str | None) -> str:
 
 
 def plain_verdict_text(switch: str, value: object, lang: str | None) -> str:
-    """One sentence for a family. The edge of the better player was measured on our box alone, so it comes last."""
-    found = load_findings()[switch, str(value)]
+    """Whether a reading changes the game, in one sentence for players.
+
+    An effect on skill is mentioned only if nothing else changes, as it was measured on the default edition alone.
+    """
+    reading = say(f"setting.if {switch}={value}", lang)
+    if (found := load_findings().get((switch, str(value)))) is None:
+        return say("setting.not_studied", lang, reading=reading)
     own = (switch, str(value), DEFAULT_CONDITION, "skill")
     skill = next(
         row for row in _load_study_rows() if (row["switch"], row["value"], row["condition"], row["measure"]) == own
     )
-    telling = found if found["matters"] else skill if _is_significant(skill) else None
-    reading = say(f"lab.if {switch}={value}", lang)
-    if telling is None:
+    notable = found if found["matters"] else skill if _is_significant(skill) else None
+    if notable is None:
         return say("lab.plainly_nothing_here" if found["fails"] else "lab.plainly_nothing", lang, reading=reading)
     key = "lab.plainly_here" if found["matters"] and found["fails"] else "lab.plainly"
-    return say(key, lang, reading=reading, effect=_describe_effect(telling, lang))
+    return say(key, lang, reading=reading, effect=_describe_effect(notable, lang))
 
 
 def finding_text(found: Row, lang: str | None) -> str:
+    """The measure that changes most, before and after."""
     before, after = (format_measure(found[side], found["measure"], lang) for side in ("base", "variant"))
     key = "lab.finding" if found["matters"] else "lab.no_finding"
     return say(
@@ -116,17 +129,21 @@ def finding_text(found: Row, lang: str | None) -> str:
 
 
 def robustness_text(found: Row, lang: str | None) -> str:
+    """Whether the finding holds with other editions and bots."""
     kinds = dict.fromkeys(condition.rstrip(" 12") for condition in found["fails"])
     fails = [say(f"lab.with {kind}", lang) for kind in kinds]
     return say("lab.does_not_hold" if fails else "lab.holds", lang, fails=fails, checks=int(found["checks"]))
 
 
 def switch_verdicts(switch: str, findings: Findings, lang: str | None) -> Verdicts:
+    """A sentence for each value of the switch but its default."""
     check_choice(switch, "switch", SWITCHES)
     lines = []
     for value in SWITCHES[switch][1:]:
-        found = findings[switch, str(value)]
-        reading = say(f"lab.if {switch}={value}", lang)
+        reading = say(f"setting.if {switch}={value}", lang)
+        if (found := findings.get((switch, str(value)))) is None:
+            lines.append(say("setting.not_studied", lang, reading=reading))
+            continue
         effect = _describe_effect(found, lang) if found["matters"] else finding_text(found, lang)
         words = {"effect": effect, "elsewhere": robustness_text(found, lang)}
         lines.append(say("lab.verdict_on", lang, reading=reading, share=float(found["parted"]), **words))

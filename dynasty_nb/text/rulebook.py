@@ -1,17 +1,32 @@
-"""The rules in words, for a given edition and set of rules. All pages and panels that state a rule come here."""
+"""The rules in words, for an edition and a set of rules. Every page and panel that states a rule gets it here.
+
+Each sentence is written once:
+
+- `messages/rule.toml` has each rule as named clauses with their standing, for the rule book, the sheet, tips, the
+  tutorial and the guide.
+- `data/switches.toml` has each switch, with the clauses that depend on it and its dispute.
+- `data/questions.toml` has common questions, each naming the clauses that answer it, for `find_rule` and the rule book.
+- `teach/tutorial/data/` has the lessons and the summary of the article, and `messages/page.toml` the prose around them.
+  `tools/pages.py` writes notebooks 01, 03 and 13 from those, so do not edit these notebooks.
+
+In Russian a card is «карточка», the map «карта», a track «шкала» and an edition «набор». `messages/noun.toml` has the
+cases of our own cities and players; any other name follows «город» or «игрок» undeclined.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..engine.config import get_config
 from ..engine.edition import Edition, Effect
 from ..engine.hooks import Extra
 from ..engine.names import SPELLINGS, Name
 from ..engine.rules import NUMBER_LIMITS, SWITCHES, Rules
-from . import LANGUAGES, built_in_name, catalogue, fill_template, load_text_data, say
+from . import LANGUAGES, built_in_name, fill_template, load_text_data, say
+from .rule_templates import ClauseTemplate, RuleTemplate, expand_condition, rule_templates
+from .switches import load_switches
 
 _EDITION_VALUE_NAMES = ("rich_cities", "rich_capital", "tax_steps")
 MAX_RICH_CITIES = 6  # more would fill the sheet, and the map marks them all
@@ -28,7 +43,7 @@ _ENTRIES_BY_HOOK = {
 
 
 class Clause(NamedTuple):
-    """One point of a rule. It `is_changed` if the default rules do not have it so."""
+    """One statement of a rule, with its standing. It `is_changed` if it differs from the default rules."""
 
     standing: str  # stated, inferred, invented, house, shelf or own
     text: str
@@ -37,9 +52,9 @@ class Clause(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """A `question` that people ask, and the `clauses` that answer it, after a `lead` sentence if they need one.
+    """A common `question` and the `clauses` that answer it. `lead` is an opening sentence, if they need one.
 
-    The `verdict` is "Yes.", "No." or nothing. It is nothing unless the answer `is_exact`: this very question was asked.
+    The answer `is_exact` if the user typed this same question. Only then can `verdict` be "Yes." or "No.", not empty.
     """
 
     question: str
@@ -57,7 +72,7 @@ class Answer(NamedTuple):
 class RuleEntry(NamedTuple):
     """A rule: its `id`, its `title`, and its `clauses`, each with its `text` and `standing`.
 
-    One that a search has found has the `answer` to the nearest of its questions, if any is near.
+    In search results, `answer` is for the rule's common question that is most like the query, if any is similar.
     """
 
     id: str
@@ -83,54 +98,51 @@ class RuleEntry(NamedTuple):
         return f"<{self.title}: {words}>"
 
 
-def _expand_condition(condition: str) -> set[str]:
-    """From "tax_reset=never|at_max", each of the two with its switch."""
-    switch, _, values = condition.partition("=")
-    return {f"{switch}={value}" for value in values.split("|")} if values else {condition}
-
-
 def _active_switches(rules: Rules) -> set[str]:
     return {f"{name}={getattr(rules, name)}" for name in SWITCHES}
 
 
 def entry_id(rule: str) -> str:
     """The entry that explains the rule named by an event or a refusal."""
-    return next((raw["id"] for raw in catalogue("rule")["rules"] if rule in raw.get("covers", ())), rule)
+    return next((id for id, template in rule_templates().items() if rule in template.covers), rule)
 
 
-def describe_setting(name: str, value: Any, lang: str | None, joint: str = ": ") -> str:
+def describe_setting(name: str, value: object, lang: str | None, joint: str = ": ") -> str:
+    """A setting's title and value, as in "A tie in a clash: roll again"."""
     shown = say(f"setting.{name}={value}", lang) if name in SWITCHES else value
     return f"{say(f'setting.{name}', lang)}{joint}{shown}"
 
 
-def setting_standing(name: str, value: Any) -> str:
+def setting_standing(name: str, value: object) -> str:
     """The standing of the rule that a switch or number sets. A number that is not the article's is the user's own."""
     if name in NUMBER_LIMITS:
         return "stated" if value == getattr(Rules, name) else "own"
-    clauses = (clause for raw in catalogue("rule")["rules"] for clause in raw["clauses"])
-    return str(next(c[1] for c in clauses if any(f"{name}={value}" in _expand_condition(needs) for needs in c[4:])))
+    clauses = rule_templates()[load_switches()[name].rule].clauses
+    return next(clause.standing for clause in clauses if clause.depends_on(name, value))
 
 
 def extra_standing(extra: Extra) -> str:
+    """The standing of a house rule: "shelf" for a ready-made one, and "own" for a user's."""
     return "shelf" if extra.is_from_shelf else "own"
 
 
 def describe_extra(extra: Extra, lang: str) -> str:
-    """A house rule's name and wording."""
+    """A house rule's name and formatter."""
     return f"{extra.name(lang)}: {extra.text(lang)}"
 
 
 def number_label(extra: Extra, number: str, lang: str) -> str:
-    """A user's number goes by the name that they gave it."""
+    """The label of a house rule's number. For a user's own rule, it is the name of the parameter."""
     return say(f"setting.{extra.id}.{number}", lang) if extra.is_from_shelf else number
 
 
 def article_value_note(number: str, lang: str) -> str:
-    """What goes beside a number that the user has changed."""
+    """The note "(in the article: 20)", shown beside a number that the user has changed."""
     return say("rule.in_article", lang, number=getattr(Rules, number))
 
 
 def summarize_edition(edition: Edition, lang: str) -> str:
+    """How many cities, routes, cards and other parts an edition has."""
     counts = {
         name: len(getattr(edition, name)) for name in ("cities", "routes", "goods", "deck", "battles", "timeline")
     }
@@ -138,20 +150,21 @@ def summarize_edition(edition: Edition, lang: str) -> str:
 
 
 def describe_effect(effect: Effect, lang: str) -> str:
+    """An edition's own card or timeline event: its author's text, and then who gains or pays what."""
     own = (effect.text_ru or effect.text_en) if lang == "ru" else (effect.text_en or effect.text_ru)
     verb, amount = ("pays", effect.pays) if effect.pays else ("gains", effect.gains)
     words = {"who": f"who_{effect.who}", "per": f"per_{effect.per}", "party": f"{verb}_{effect.party}"}
-    sum_up = say(
+    summary = say(
         f"log.effect_{verb if amount else 'nothing'}",
         lang,
         amount=amount,
         taxed=say("log.taxed", lang) if effect.taxed else "",
         **{name: say(f"log.{key}", lang) for name, key in words.items()},
     )
-    return f"{own if not own or own[-1] in '.!?…' else own + '.'} {sum_up}".strip()
+    return f"{own if not own or own[-1] in '.!?…' else own + '.'} {summary}".strip()
 
 
-def _edition_values(edition: Edition, lang: str) -> dict[str, Any]:
+def _edition_values(edition: Edition, lang: str) -> dict[str, object]:
     rich = {
         id: say("rule.city_steps", lang, city=city.name, steps=city.steps)
         for id, city in edition.cities.items()
@@ -167,20 +180,24 @@ def _edition_values(edition: Edition, lang: str) -> dict[str, Any]:
 
 
 class _ClauseFormatter:
-    """The clauses as an edition and a set of rules have them."""
+    """Picks the clauses that apply to an edition and a set of rules, and fills in their numbers and names."""
 
     def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
         self._lang = lang
-        box = _edition_values(edition, lang)
-        usual_box = _edition_values(Edition.default(), lang)
-        self._values = {name: getattr(rules, name) for name in NUMBER_LIMITS} | box
+        edition_values = _edition_values(edition, lang)
+        default_values = _edition_values(Edition.default(), lang)
+        self._values = {name: getattr(rules, name) for name in NUMBER_LIMITS} | edition_values
         self._changed_numbers = [name for name in rules.changes() if name in NUMBER_LIMITS]
-        self._changed_edition_values = [name for name in _EDITION_VALUE_NAMES if box[name] != usual_box[name]]
-        facts = box | {"high_cards": any(card.value > rules.max_value for card in get_config(edition, rules).deck)}
+        self._changed_edition_values = [
+            name for name in _EDITION_VALUE_NAMES if edition_values[name] != default_values[name]
+        ]
+        facts = edition_values | {
+            "high_cards": any(card.value > rules.max_value for card in get_config(edition, rules).deck)
+        }
         self._true_conditions = _active_switches(rules) | {name for name, holds in facts.items() if holds}
 
     def is_true(self, condition: str) -> bool:
-        return bool(_expand_condition(condition) & self._true_conditions)
+        return bool(expand_condition(condition) & self._true_conditions)
 
     def fill(self, pair: Sequence[str]) -> str:
         return fill_template(pair, self._lang, **self._values)
@@ -192,19 +209,22 @@ class _ClauseFormatter:
     def lead(self, leads: Sequence[Sequence[str]]) -> str:
         return next((self.fill(lead[:2]) for lead in leads if all(map(self.is_true, lead[2:]))), "")
 
-    def clauses(self, raw: Mapping[str, Any]) -> Iterator[Clause]:
-        for name, standing, english, russian, *needs in raw["clauses"]:
-            if not all(map(self.is_true, needs)):
-                continue
-            template = (english, russian)[LANGUAGES.index(self._lang)]
+    def applicable(self, rule: RuleTemplate) -> list[ClauseTemplate]:
+        return [clause for clause in rule.clauses if all(map(self.is_true, clause.conditions))]
+
+    def clauses(self, rule: RuleTemplate) -> Iterator[Clause]:
+        for name, standing, text, conditions, _ in self.applicable(rule):
+            template = text[LANGUAGES.index(self._lang)]
             is_own = False
             for number in self._changed_numbers:
                 phrase = rf"\{{{number}\b[^,.]*"  # the number, and the words up to the next pause
                 template, count = re.subn(phrase, rf"\g<0> {article_value_note(number, self._lang)}", template)
                 is_own |= bool(count)
-            is_switched = any("=" in each and not _expand_condition(each) & _active_switches(Rules()) for each in needs)
-            is_of_own_box = any(f"{{{value}}}" in template for value in self._changed_edition_values)
-            standing = "own" if is_own or is_of_own_box else standing
+            is_switched = any(
+                "=" in each and not expand_condition(each) & _active_switches(Rules()) for each in conditions
+            )
+            is_from_own_edition = any(f"{{{value}}}" in template for value in self._changed_edition_values)
+            standing = "own" if is_own or is_from_own_edition else standing
             yield Clause(standing, self.fill([template] * 2), name, is_own or is_switched)
 
 
@@ -228,7 +248,7 @@ def _extra_entry(extra: Extra, edition: Edition, lang: str) -> RuleEntry:
 
 
 def _cross_reference(extra: Extra, edition: Edition, lang: str) -> Clause:
-    """From a built-in rule to a house rule that changes it."""
+    """The clause that tells readers of a built-in rule that a house rule changes it."""
     card = _card_name(extra.replaces, edition) if extra.replaces else ""
     text = say("rule.replaced" if card else "rule.amended", lang, name=extra.name, card=card)
     return Clause(extra_standing(extra), text, is_changed=True)
@@ -236,15 +256,14 @@ def _cross_reference(extra: Extra, edition: Edition, lang: str) -> Clause:
 
 def build_entries(edition: Edition, rules: Rules, lang: str) -> list[RuleEntry]:
     """The rules in force: the built-in ones as the switches have them, then the edition's and the house rules."""
-    wording = _ClauseFormatter(edition, rules, lang)
+    formatter = _ClauseFormatter(edition, rules, lang)
     replaced = get_config(edition, rules).replacements
     found = []
-    for raw in catalogue("rule")["rules"]:
-        id = raw["id"]
-        clauses = [] if id in replaced else list(wording.clauses(raw))
+    for id, template in rule_templates().items():
+        clauses = [] if id in replaced else list(formatter.clauses(template))
         clauses += [_cross_reference(extra, edition, lang) for extra in _amending_extras(id, rules)]
         if id not in replaced or replaced[id].id != id:
-            found.append(RuleEntry(id, wording.fill(raw["title"]), tuple(clauses)))
+            found.append(RuleEntry(id, formatter.fill(template.title), tuple(clauses)))
     for id, effect in edition.effects.items():
         if id not in replaced:
             found.append(RuleEntry(id, effect.name(lang), (Clause("own", describe_effect(effect, lang)),)))
@@ -253,43 +272,48 @@ def build_entries(edition: Edition, rules: Rules, lang: str) -> list[RuleEntry]:
 
 def build_answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[Answer]]:
     """For each built-in rule, what people ask of it, and the answers under these rules."""
-    wording = _ClauseFormatter(edition, rules, lang)
+    formatter = _ClauseFormatter(edition, rules, lang)
     found = {}
     has_users_code = not all(extra.is_from_shelf for extra in rules.extras)  # it may change any verdict
-    for raw in catalogue("rule")["rules"]:
-        clauses = list(wording.clauses(raw))
-        amenders = _amending_extras(raw["id"], rules)
+    for id, template in rule_templates().items():
+        clauses = list(formatter.clauses(template))
+        amending = _amending_extras(id, rules)
         asked = []
         amendments = tuple(
-            Clause(extra_standing(each), describe_extra(each, lang), is_changed=True) for each in amenders
+            Clause(extra_standing(each), describe_extra(each, lang), is_changed=True) for each in amending
         )
-        is_replaced = any(extra.replaces == raw["id"] for extra in amenders)
-        is_sure = not (amenders or has_users_code or (raw["id"] == "events" and edition.effects))
-        for names, english, russian, *rest in load_text_data("questions")[raw["id"]]:
-            verdict = wording.verdict([each for each in rest if isinstance(each, str)]) if is_sure else ""
-            lead = wording.lead([each for each in rest if isinstance(each, list)])
-            if amenders:
-                lead = "" if is_replaced else say("rule.gives_way", lang, name=amenders[-1].name)
+        is_replaced = any(extra.replaces == id for extra in amending)
+        is_sure = not (amending or has_users_code or (id == "events" and edition.effects))
+        for names, english, russian, *rest in load_text_data("questions").get(id, ()):
+            verdict = formatter.verdict([each for each in rest if isinstance(each, str)]) if is_sure else ""
+            lead = formatter.lead([each for each in rest if isinstance(each, list)])
+            replacing = {each.replaces_for for each in formatter.applicable(template) if each.name in names.split()}
+            if any(switch and f"{switch}=" not in str(rest) for switch in replacing):
+                verdict = ""  # it was written for the clause that the switch has replaced
+                lead = ""
+            if amending:
+                lead = "" if is_replaced else say("rule.gives_way", lang, name=amending[-1].name)
             if answering := tuple(clause for clause in clauses if clause.name in names.split()):
                 shown = amendments if is_replaced else answering + amendments
-                asked.append(Answer(wording.fill([english, russian]), verdict, shown, lead))
-        found[raw["id"]] = asked
+                asked.append(Answer(formatter.fill([english, russian]), verdict, shown, lead))
+        found[id] = asked
     return found
 
 
 def as_inexact_answer(answer: Answer, entry: RuleEntry, lang: str) -> Answer:
-    """For one that only shares words with the answer's own, and so may ask the opposite, or of another card."""
-    is_order = entry.id in SPELLINGS["action"] and answer.clauses[0] == entry.clauses[0]  # such as "Receive 100 coins"
-    lead = answer.lead or (say("rule.of_card", lang, card=entry.title) if is_order else "")
+    """The answer without its yes or no, for a query that is only similar and so may be asking the opposite."""
+    is_instruction = entry.id in SPELLINGS["action"] and answer.clauses[0] == entry.clauses[0]
+    lead = answer.lead or (say("rule.of_card", lang, card=entry.title) if is_instruction else "")
     return answer._replace(verdict="", lead=lead, is_exact=False)
 
 
 def entries_by_rule(edition: Edition, rules: Rules, lang: str) -> dict[str, RuleEntry]:
-    """By their ids. A card that a user's rule replaces leads to that rule."""
+    """The rules in force, by id. The id of a card that a house rule replaces maps to that house rule."""
     by_id = {entry.id: entry for entry in build_entries(edition, rules, lang)}
     return by_id | {extra.replaces: by_id[extra.id] for extra in rules.extras if extra.replaces}
 
 
 def get_rule_entry(rule: str, edition: Edition, rules: Rules, lang: str) -> RuleEntry:
+    """The entry that explains a rule, a card or a refusal, given its id."""
     by_id = entries_by_rule(edition, rules, lang)
     return by_id.get(rule) or by_id[entry_id(rule)]

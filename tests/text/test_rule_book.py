@@ -10,16 +10,17 @@ from hypothesis import given
 from dynasty_nb import Edition, Rules, play, ui
 from dynasty_nb.engine.rules import NUMBER_LIMITS, SWITCHES
 from dynasty_nb.teach.tutorial import article
-from dynasty_nb.text import catalogue, load_text_data
+from dynasty_nb.text import load_text_data
+from dynasty_nb.text.rule_templates import rule_templates
 from dynasty_nb.text.rulebook import build_entries
 
-BOX = Edition.default()
+EDITION = Edition.default()
 both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
-EVERY_CLAUSE = [(f"{raw['id']}.{each[0]}", each[1]) for raw in catalogue("rule")["rules"] for each in raw["clauses"]]
+EVERY_CLAUSE = [(f"{id}.{each.name}", each.standing) for id, rule in rule_templates().items() for each in rule.clauses]
 
 
-def clauses(rules=Rules(), box=BOX, lang="en"):  # noqa: B008
-    return {f"{entry.id}.{each.name}": each for entry in build_entries(box, rules, lang) for each in entry.clauses}
+def clauses(rules=Rules(), edition=EDITION, lang="en"):  # noqa: B008
+    return {f"{entry.id}.{each.name}": each for entry in build_entries(edition, rules, lang) for each in entry.clauses}
 
 
 @pytest.mark.parametrize(
@@ -48,19 +49,19 @@ def test_standings(words, standing):
     assert {each.standing for each in clauses().values() if words in each.text} == {standing}
 
 
-def test_a_box_speaks_for_itself():
-    box = BOX.with_city("kiev", good="honey", steps=3, routes=["chernigov"])
-    own = clauses(box=box)["profit.steps"]
+def test_an_editions_own_numbers_are_in_the_clauses():
+    edition = EDITION.with_city("kiev", good="honey", steps=3, routes=["chernigov"])
+    own = clauses(edition=edition)["profit.steps"]
     assert "moves its good's marker 3 steps" in own.text and own.standing == "own"
     assert "raise.printed" not in clauses() and "raise.printed" in clauses(Rules(max_value=4))
 
 
-def test_every_stated_clause_and_every_dispute_is_on_the_articles_page():
+def test_the_articles_page_has_every_stated_clause_and_names_only_real_clauses_and_switches():
     points = [point for part in article.article_sections("en").values() for point in part]
     named = {clause for point in points for clause in point.clauses}
-    assert {name for name, standing in EVERY_CLAUSE if standing in ("stated", "house")} - named == set()
+    assert {name for name, standing in EVERY_CLAUSE if standing == "stated"} - named == set()
     assert named <= {name for name, _ in EVERY_CLAUSE}
-    assert sorted(id for point in points for id in point.disputes) == sorted(SWITCHES)
+    assert {id for point in points for id in point.disputes} <= set(SWITCHES)
     assert all({link.kind for link in point.links("ru")} >= {"rule", "lesson"} for point in points[1:])
 
 

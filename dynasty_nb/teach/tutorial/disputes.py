@@ -1,42 +1,36 @@
-"""The disputed readings and house rules, each with a position in which they part ways."""
+"""Plays out the example of each switch under each of its values. They are declared in `text/data/switches.toml`."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 from ...engine.errors import check_choice
 from ...engine.game import Game
 from ...engine.rules import SWITCHES, Rules
 from ...text.rulebook import RuleEntry, get_rule_entry
-from .scenarios import is_scenario_over, load_tutorial_data, make_scenario
+from ...text.switches import DisputeStory, load_switches
+from .scenarios import is_scenario_over, make_scenario
 
 
-@dataclass(frozen=True)
-class Dispute:
+class Dispute(DisputeStory):
+    """The story and example of the switch `id`, which changes the rule book's entry `rule`."""
+
     id: str
     rule: str
-    article: Sequence[str]
-    doubt: Sequence[str]
-    default: Sequence[str]
-    example: Sequence[str]
-    shows: Sequence[str]
-    position: Mapping[str, Any]
-    moves: Sequence[str]
-    dice: Sequence[int] = ()
-    tricks: int = 1
 
     @property
-    def readings(self) -> tuple[Any, ...]:
+    def readings(self) -> tuple[str | bool, ...]:
+        """The switch's values, the default first."""
         return SWITCHES[self.id]
 
     def start_games(self, lang: str) -> list[Game]:
         """The position under each reading, the default first."""
-        return [make_scenario(self.position, self.dice, Rules(**{self.id: value}), lang) for value in self.readings]
+        variants = [Rules().replace(**{self.id: value}) for value in self.readings]
+        return [make_scenario(self.position, self.dice, rules, lang) for rules in variants]
 
     def play_games(self, lang: str) -> list[Game]:
+        """The games of `start_games` after the example's moves."""
         games = self.start_games(lang)
         for game in games:
             for move in self.moves:
@@ -54,10 +48,12 @@ class Dispute:
 
 @cache
 def load_disputes() -> dict[str, Dispute]:
-    return {raw["id"]: Dispute(**raw) for raw in load_tutorial_data("disputes")}
+    """A dispute for every switch, by the switch's name. One that declares no story has empty texts and no moves."""
+    return {id: Dispute(id=id, rule=switch.rule, **dict(switch.dispute)) for id, switch in load_switches().items()}
 
 
 def get_dispute(id: str) -> Dispute:
+    """The dispute about a switch that the user has named."""
     return load_disputes()[check_choice(id, "dispute", load_disputes())]
 
 

@@ -6,27 +6,29 @@ from clicks import click, find, find_all, words
 
 from dynasty_nb import Rules, play, ui
 from dynasty_nb.engine.rules import SWITCHES
-from dynasty_nb.lab.verdicts import plain_verdict_text
-from dynasty_nb.teach.tutorial.disputes import load_disputes
+from dynasty_nb.lab.verdicts import load_findings, plain_verdict_text, switch_verdicts
+from dynasty_nb.teach.tutorial.disputes import Dispute, load_disputes
 from dynasty_nb.ui.panels.dispute import dispute_html
 
 every_switch = pytest.mark.parametrize("id", SWITCHES)
+every_example = pytest.mark.parametrize("id", [id for id, dispute in load_disputes().items() if dispute.moves])
 
 
 def ticked(panel):
     return [at for at, button in enumerate(find_all(panel, "choose")) if "✓" in button.description]
 
 
-@every_switch
-def test_the_readings_of_a_dispute_all_part_ways(id):
+@every_example
+def test_each_reading_gives_the_example_another_result(id):
     games = load_disputes()[id].play_games("en")
+    assert set(load_disputes()[id].moves) == {move for game in games for move in game.moves}, "a move is never legal"
     assert len({repr((game.coins, game.owners, game.tax, game.battles)) for game in games}) == len(SWITCHES[id])
     assert all(game.phase == "bid" for game in games) and all(
         entry.clauses for entry in load_disputes()[id].differing_entries("ru")
     )
 
 
-@every_switch
+@every_example
 def test_the_pieces_shown_differ_and_a_map_is_shown_only_if_it_does(id):
     dispute = load_disputes()[id]
     games = dispute.play_games("en")
@@ -47,6 +49,18 @@ def test_the_sentence_comes_from_the_study():
     assert plain_verdict_text("action_from", "winner", "en").endswith("games get about 30 tricks longer.")
     assert "hardly notice" in plain_verdict_text("clash_tie", "defender", "en")
     assert "luck counts for more" in plain_verdict_text("raising", "auction", "en")
+
+
+def test_a_switch_needs_no_story_example_or_study(monkeypatch):
+    monkeypatch.setitem(load_disputes(), "clash_tie", Dispute(id="clash_tie", rule="clash"))
+    monkeypatch.delitem(load_findings(), ("clash_tie", "defender"))
+    panel = ui.dispute("clash_tie")
+    assert "If the defender wins ties, the game may change, but this has not been measured yet." in words(panel)
+    assert "not been measured" in repr(switch_verdicts("clash_tie", {}, "en"))
+    click(panel, "own_moves")
+    click(panel, "option")
+    find_all(panel, "choose")[1].click()
+    assert Rules.load("agreement.toml") == Rules(clash_tie="defender")
 
 
 def test_nothing_is_ticked_until_someone_chooses_that_very_dispute():

@@ -26,10 +26,10 @@ def test_every_message_has_both_languages_with_the_same_fields(section):
 
 def test_every_error_in_the_source_has_a_message():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "dynasty_nb").rglob("*.py"))
-    assert set(re.findall(r'(?<![.\w])(?:error|problem|named_arguments)\(\s*"(\w+)"', source)) <= set(
+    assert set(re.findall(r'(?<![.\w])(?:error|problem|require_keywords)\(\s*"(\w+)"', source)) <= set(
         text.catalogue("error")
     )
-    assert set(re.findall(r'\bkit\.(?:say|label|button)\(\s*"(\w+)"', source)) <= set(text.catalogue("ui"))
+    assert set(re.findall(r'\b_?tools\.(?:say|label|button)\(\s*"(\w+)"', source)) <= set(text.catalogue("ui"))
 
 
 def test_the_log_tells_a_tie_in_order_and_says_you_as_people_do():
@@ -115,7 +115,11 @@ WORDING = [
 ]
 
 
-@pytest.mark.parametrize("path", [*WORDING, ROOT / "dynasty_nb/text/data/questions.toml"], ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    [*WORDING, *(ROOT / f"dynasty_nb/text/data/{name}.toml" for name in ("questions", "switches"))],
+    ids=lambda path: path.stem,
+)
 def test_russian_keeps_to_its_terms(path):
     """A card is «карточка», a track is «шкала», and the name of a card is in quotation marks."""
     faults = (
