@@ -1,4 +1,4 @@
-"""Paths as users give them, and the system's refusals as errors of ours."""
+"""Checks and resolves users' paths, and turns an `OSError` into a `DynastyError` that says what to do."""
 
 from __future__ import annotations
 
@@ -8,18 +8,20 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from ..engine.errors import DynastyError, error, format_value
 from ..engine.rules import PathLike
 from ..text import LANGUAGES
 
 Outcome = TypeVar("Outcome")
+FileStamp = tuple[int, ...]
 # An antivirus, a sync client or a preview holds a file for a moment. These are the seconds to wait between tries.
 RETRY_DELAYS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
 
 
 def as_path(path: PathLike) -> Path:
+    """A user's argument as a `Path`, with "~" expanded."""
     try:
         name = os.fspath(path)
         usable = isinstance(name, str) and b"\0" not in os.fsencode(name)
@@ -39,7 +41,7 @@ def real_path(path: PathLike) -> Path:
 
 
 def exists(path: Path) -> bool:
-    """Whether there is anything by that name. A folder that cannot be looked into is an error, not a no."""
+    """Whether there is anything by that name. Raises an error if its folder cannot be read."""
     try:
         path.stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -50,29 +52,38 @@ def exists(path: Path) -> bool:
 
 
 def read_raw_bytes(path: Path) -> bytes:
-    """Of any size, and unchecked: for a file that is only to be compared or handed on."""
+    """A file's content with no checks and no size limit, for comparing or copying it."""
     try:
         return path.read_bytes()
     except OSError as failure:
         raise translate_os_error(failure, path, "read") from None
 
 
-def file_stamp(path: Path) -> tuple[int, ...]:
-    """Differs whenever the file does."""
+def file_stamp(path: Path | os.DirEntry[str]) -> FileStamp:
+    """A value that changes whenever the file does, starting with its time in nanoseconds. Empty for a missing file."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116 (on Windows, a DirEntry's own stat has no inode)
     except OSError:
         return ()
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
-def list_files(folder: Path, *endings: str) -> list[Path]:
-    """By name, less hidden files and Excel's lock files. A folder that cannot be read has none to offer."""
+def _scan_folder(folder: Path, endings: tuple[str, ...]) -> list[os.DirEntry[str]]:
     try:
-        names = sorted(os.listdir(folder))  # noqa: PTH208 (several times quicker, and this runs after every click)
+        with os.scandir(folder) as entries:
+            return [each for each in entries if each.name.lower().endswith(endings) and each.name[0] not in "~."]
     except OSError:
         return []
-    return [folder / name for name in names if name.lower().endswith(endings) and not name.startswith(("~", "."))]
+
+
+def list_files(folder: Path, *endings: str) -> list[Path]:
+    """The files with these endings, sorted, without hidden files and Excel's lock files. Empty if it is unreadable."""
+    return [folder / name for name in sorted(entry.name for entry in _scan_folder(folder, endings))]
+
+
+def stamp_files(folder: Path, *endings: str) -> dict[str, FileStamp]:
+    """The stamp of each file that `list_files` would give, by name. It makes no `Path`, which is most of the cost."""
+    return {entry.name: stamp for entry in _scan_folder(folder, endings) if (stamp := file_stamp(entry))}
 
 
 def other_language_folders(folder: Path) -> list[Path]:
@@ -83,18 +94,18 @@ def other_language_folders(folder: Path) -> list[Path]:
 
 
 def locate_file(path: PathLike, folder: Path | None = None) -> Path:
-    """Where to read a file. A bare name that is not in the working `folder` is looked for in its twin as well."""
+    """Where to read a file. A bare name that is not in `folder` is looked for in the other language's too."""
     given = as_path(path)
     file = given if folder is None else folder / given
     if len(given.parts) != 1 or os.path.lexists(file):
         return file
-    twins = (twin / given for twin in other_language_folders(folder or real_path(".")))
-    return next((twin for twin in twins if os.path.lexists(twin)), file)
+    candidates = (other / given for other in other_language_folders(folder or real_path(".")))
+    return next((other for other in candidates if os.path.lexists(other)), file)
 
 
 @contextmanager
 def error_source(path: PathLike) -> Iterator[None]:
-    """Puts the file's name on any error of ours raised inside."""
+    """Adds the file's name to any `DynastyError` raised in the `with` block."""
     try:
         yield
     except DynastyError as failure:
@@ -102,7 +113,8 @@ def error_source(path: PathLike) -> Iterator[None]:
         raise
 
 
-def translate_os_error(failure: OSError, path: Path, verb: str) -> DynastyError:
+def translate_os_error(failure: OSError, path: Path, verb: Literal["read", "write"]) -> DynastyError:
+    """The error to show a user for a failure to read or write the file."""
     if isinstance(failure, FileNotFoundError) and verb == "read":
         return error("file_missing", path=path)
     if isinstance(failure, PermissionError) or failure.errno == errno.EROFS:

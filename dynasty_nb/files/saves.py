@@ -38,10 +38,10 @@ class _StrictModel(BaseModel):
 
 
 class SaveMetadata(BaseModel):
-    """What the table adds to a save, so that it can seat the players again. Readers skip notes that they do not know.
+    """What a table needs to seat the players again. Unknown keys are ignored.
 
-    `own_bots` are the seats of the bots that were written in a cell. A `practice` game's dice have been seen, as after
-    an undo; one that `is_copy` was also branched off another game. The first release noted neither of those two.
+    `own_bots` are the seats of bots that were written in a cell. In a `practice` game someone has seen the dice ahead,
+    as after an undo; one that `is_copy` was also branched off another game. Older saves lack `own_bots` and `is_copy`.
     """
 
     model_config = ConfigDict(strict=True, frozen=True)
@@ -53,6 +53,7 @@ class SaveMetadata(BaseModel):
 
     @property
     def may_be_copy(self) -> bool:
+        """Whether it is a copy. An older save does not say, so any practice game counts."""
         return self.practice if self.is_copy is None else self.is_copy
 
 
@@ -64,7 +65,7 @@ class _CarryOverData(_StrictModel):
 class _GameData(_StrictModel):
     players: list[str]
     seed: int | str
-    rules: dict[str, Any]
+    rules: dict[str, object]
     position: dict[str, Any] | None
     rolls: list[int]
     scripted_rolls: int
@@ -76,9 +77,9 @@ class _GameData(_StrictModel):
 
 
 class SaveData(_GameData):
-    """A save that has been checked and not yet played.
+    """A save that has been validated but not yet replayed.
 
-    Rules' memory may hold anything, so it is not stored: the `earlier` games that made it are, oldest first.
+    `table.memory` may hold any object, so it is not stored. It is rebuilt by replaying the `earlier` games in order.
     """
 
     format: int
@@ -92,15 +93,25 @@ class LoadedGame(NamedTuple):
     metadata: SaveMetadata
 
 
-def checksum(data: dict[str, Any]) -> str:
+def checksum(data: dict[str, object]) -> str:
+    """The SHA-256 of a save's data. It does not depend on the order of keys or on the layout of the file."""
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
-def rules_to_data(rules: Rules) -> dict[str, Any]:
+def rules_to_data(rules: Rules) -> dict[str, object]:
+    """Every setting, and the ids and numbers of the extras."""
     return {name: getattr(rules, name) for name in SETTINGS} | extras_to_data(rules.extras)
 
 
-def _record_to_data(record: GameRecord) -> dict[str, Any]:
+def has_same_rules(save: SaveData, rules: Rules) -> bool:
+    """Whether the save has these rules. A save that is older than a switch was played with that switch's default."""
+    return _DEFAULT_RULES_DATA | save.rules == rules_to_data(rules)
+
+
+_DEFAULT_RULES_DATA = rules_to_data(Rules())
+
+
+def _record_to_data(record: GameRecord) -> dict[str, object]:
     if len(record.moves) > MAX_MOVES:
         raise error("over_limit", place="moves", count=len(record.moves), limit=MAX_MOVES)
     carried = record.carry_over
@@ -129,7 +140,8 @@ def is_continuation_of(save: SaveData, game: Game) -> bool:
         return False
 
 
-def write_game(game: Game, path: Path, notes: SaveMetadata | None = None) -> None:
+def write_game(game: Game, path: Path, metadata: SaveMetadata | None = None) -> None:
+    """Saves a game, with the earlier games whose rules' memory it depends on."""
     check_suffix(path, ".json")
     records = [make_record(game)]
     edition = game.edition.to_data()
@@ -142,13 +154,14 @@ def write_game(game: Game, path: Path, notes: SaveMetadata | None = None) -> Non
         "edition": edition | {section: list(edition[section].items()) for section in _ORDERED_SECTIONS},
         **own,
         **({"earlier": earlier} if earlier else {}),
-        "table": (notes or SaveMetadata()).model_dump(exclude_none=True),
+        "table": (metadata or SaveMetadata()).model_dump(exclude_none=True),
     }
     lines = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in data.items()]
     write_data(path, "{\n" + ",\n".join([*lines, f'"checksum": "{checksum(data)}"']) + "\n}\n")
 
 
 def read_save(path: Path) -> SaveData:
+    """Reads and validates a save without replaying it."""
     with error_source(path):
         data = read_json(path)
         check_format(data, FORMAT)
@@ -174,19 +187,20 @@ def edition_from_save(save: SaveData) -> Edition:
 
 
 def read_game(path: Path, extras: Sequence[Extra] = ()) -> LoadedGame:
+    """Reads a save and replays it. `extras` must include each user's rule that it names."""
     save = read_save(path)
     with error_source(path):
         edition = edition_from_save(save)
         parts = [*save.earlier, save]
-        terms = [parse_rules_spec(part.rules) for part in parts]
-        resolve_extras([named for each in terms for named in each.extras], extras)  # names all that it lacks
+        specs = [parse_rules_spec(part.rules) for part in parts]
+        resolve_extras([ref for spec in specs for ref in spec.extras], extras)  # one error for all that are missing
         game = None
-        for part, agreed in zip(parts, terms, strict=True):
+        for part, spec in zip(parts, specs, strict=True):
             record = GameRecord(
                 names=part.players,
                 seed=part.seed,
                 edition=edition,
-                rules=agreed.to_rules(extras),
+                rules=spec.to_rules(extras),
                 position=part.position,
                 rolls=part.rolls,
                 scripted_rolls=part.scripted_rolls,

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import json
 import secrets
+import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
+from weakref import WeakValueDictionary
 
 from ..engine.edition import Edition
 from ..engine.errors import DynastyError, error
@@ -17,15 +19,15 @@ from ..engine.game import Game
 from ..engine.hooks import Extra
 from ..engine.names import Name
 from ..files.agreements import RulesSpec, parse_rules_spec
-from ..files.paths import exists, file_stamp, list_files
+from ..files.paths import FileStamp, exists, file_stamp, stamp_files
 from ..files.saves import (
     SaveData,
     SaveMetadata,
     edition_from_save,
+    has_same_rules,
     is_continuation_of,
     read_game,
     read_save,
-    rules_to_data,
     write_game,
 )
 from ..shelf.registry import SHELF_PREFIX
@@ -33,12 +35,20 @@ from ..text import format_datetime, say
 from ..text.narrator import display_names
 from .rules_summary import describe_rules_spec
 
-CACHE_SIZE = 2000  # saves, so that listing them again reads only what has changed
+RESCAN_SECONDS = 10
+TIMESTAMP_STEP_SECONDS = 3  # two changes this close together may give a folder the same time, as on FAT
+
+
+class _Scan(NamedTuple):
+    started: float
+    folder_stamp: FileStamp
+    files: dict[str, FileStamp]
 
 
 class SavedVariant(NamedTuple):
-    """What a saved game is played by. `edition` is one of our lengths or another box's name; `required_extras` are a
-    cell's rules.
+    """The edition and rules of a saved game.
+
+    `edition` is "short", "full", "long" or another edition's name. `required_extras` are the ids of users' own rules.
     """
 
     edition: str | Name
@@ -46,14 +56,16 @@ class SavedVariant(NamedTuple):
     required_extras: tuple[str, ...]
 
 
-class SavedGame(NamedTuple):
-    """A save that is damaged has no `variant`."""
+@dataclass(frozen=True)
+class SavedGame:
+    """One autosave. If it is damaged, `save` is the error and there is no `variant`."""
 
     path: Path
     modified: datetime
     save: SaveData | DynastyError
-    stamp: object
+    stamp: FileStamp
     variant: SavedVariant | None = None
+    _descriptions: dict[str, str] = field(default_factory=dict, compare=False, repr=False)  # by language
 
     @property
     def metadata(self) -> SaveMetadata:
@@ -71,12 +83,17 @@ class SavedGame(NamedTuple):
     def is_damaged(self) -> bool:
         return isinstance(self.save, DynastyError)
 
+    @property
+    def could_not_be_read(self) -> bool:
+        """Whether the system refused to open it. That may pass with no change to the file, so it is tried again."""
+        return isinstance(self.save, DynastyError) and self.save.problems[0].id in ("read_denied", "read_failed")
+
     def has_required_extras(self, extras: Sequence[Extra]) -> bool:
-        """Whether each rule that it needs from a cell has a namesake among these."""
+        """Whether these extras include, by id, every user's rule that the game needs."""
         return self.variant is not None and {extra.id for extra in extras}.issuperset(self.variant.required_extras)
 
     def can_open_with(self, extras: Sequence[Extra]) -> bool:
-        """A cell's rule may have been rewritten since, so a game that needs one is played through."""
+        """Whether it opens with these extras. A user's rule may have changed, so a game that has one is replayed."""
         if not self.has_required_extras(extras):
             return False
         try:
@@ -87,84 +104,121 @@ class SavedGame(NamedTuple):
         return True
 
     def has_same_config(self, game: Game) -> bool:
-        """Whether it has the same players, in whichever language, and the same rules and box."""
+        """Whether it has the same players, in whichever language, and the same rules and edition."""
         return (
             isinstance(self.save, SaveData)
             and self.variant is not None
+            and has_same_rules(self.save, game.rules)
             and display_names(self.save.players, "en") == display_names(game.names, "en")
-            and self.save.rules == rules_to_data(game.rules)
             and self.variant.edition == _edition_key(game.edition)
         )
 
     def is_continuation_of(self, game: Game) -> bool:
-        """Whether it is that very game, as it stands or played further."""
+        """Whether it is a save of this game, at the same move or a later one."""
         return isinstance(self.save, SaveData) and is_continuation_of(self.save, game) and self.has_same_config(game)
 
     def describe(self, lang: str) -> str:
+        """One line for a list of saves: when, who, how far, and under which edition and rules."""
+        if lang not in self._descriptions:
+            self._descriptions[lang] = self._describe(lang)
+        return self._descriptions[lang]
+
+    def _describe(self, lang: str) -> str:
         when = format_datetime(self.modified, lang)
         if isinstance(self.save, DynastyError) or self.variant is None:
             return say("ui.saved_damaged", lang, when=when)
-        box, terms, needs = self.variant
+        edition, spec, required_extras = self.variant
         key = "ui.saved_game" if self.is_unfinished else "ui.saved_finished"
         game = say(key, lang, when=when, names=display_names(self.save.players, lang), moves=self.move_count)
         if self.metadata.practice:
             game = say("ui.saved_copy" if self.metadata.is_copy else "ui.saved_practice", lang, game=game)
-        box_name = say("ui.saved_box", lang, name=box) if isinstance(box, Name) else say(f"ui.saved_{box}", lang)
-        parts = [game, box_name, describe_rules_spec(terms, lang)]
-        if needs:
-            parts.append(say("ui.saved_needs", lang, names=needs))
+        edition_message = "ui.saved_box" if isinstance(edition, Name) else f"ui.saved_{edition}"
+        parts = [game, say(edition_message, lang, name=edition), describe_rules_spec(spec, lang)]
+        if required_extras:
+            parts.append(say("ui.saved_needs", lang, names=required_extras))
         return ". ".join(parts)
 
 
 def _edition_key(edition: Edition) -> str | Name:
-    ours = {"short": Edition.short, "full": Edition.default, "long": Edition.long}
-    return next((length for length, box in ours.items() if box() == edition), edition.name)
+    built_in = {"short": Edition.short, "full": Edition.default, "long": Edition.long}
+    return next((length for length, make in built_in.items() if make() == edition), edition.name)
 
 
-@lru_cache(maxsize=CACHE_SIZE)
-def _read_cached(path: Path, _stamp: object) -> tuple[SaveData, SavedVariant]:
-    save = read_save(path)
-    terms = [parse_rules_spec(part.rules) for part in (*save.earlier, save)]
-    needs = dict.fromkeys(named.id for each in terms for named in each.extras if not named.id.startswith(SHELF_PREFIX))
-    return save, SavedVariant(_edition_key(edition_from_save(save)), terms[-1], tuple(needs))
-
-
-@dataclass(frozen=True)
 class Autosaves:
-    folder: Path
+    """A folder of autosaves. Each file is read once, and again only when it changes, however many there are."""
+
+    _open: ClassVar[WeakValueDictionary[Path, Autosaves]] = WeakValueDictionary()
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._games: dict[str, SavedGame] = {}  # by file name
+        self._editions: dict[str, tuple[SaveData, str | Name]] = {}  # by its JSON: a save that has it, and its key
+        self._last_scan: _Scan | None = None
+
+    @classmethod
+    def in_folder(cls, folder: Path) -> Autosaves:
+        """The same object for everyone who is using that folder, so that they share what has been read."""
+        return cls._open.setdefault(folder, cls(folder))
+
+    def _scan(self) -> _Scan:
+        self._last_scan = _Scan(time.time(), file_stamp(self.folder), stamp_files(self.folder, ".json"))
+        return self._last_scan
 
     def stamp(self) -> object:
-        return {path: file_stamp(path) for path in list_files(self.folder, ".json")}
+        """A value that changes when a save does. While no game is being saved, it costs one system call.
+
+        Our writes all change the folder's own stamp. A file that another program edits in place does not, so that is
+        noticed within `RESCAN_SECONDS`.
+        """
+        scan = self._last_scan
+        if scan and scan.folder_stamp and scan.folder_stamp == file_stamp(self.folder):
+            was_settled = scan.started - scan.folder_stamp[0] / 1e9 > TIMESTAMP_STEP_SECONDS
+            if was_settled and 0 <= time.time() - scan.started < RESCAN_SECONDS:
+                return scan.files
+        return self._scan().files
+
+    def _read(self, path: Path, stamp: FileStamp) -> SavedGame:
+        modified = datetime.fromtimestamp(stamp[0] / 1e9)
+        try:
+            save = read_save(path)
+            specs = [parse_rules_spec(part.rules) for part in (*save.earlier, save)]
+            # Most saves have the same few editions, which are most of their size and of the time to check them.
+            if (source := json.dumps(save.edition)) not in self._editions:
+                self._editions[source] = (save, _edition_key(edition_from_save(save)))
+        except DynastyError as failure:
+            return SavedGame(path, modified, DynastyError(*failure.problems, source=failure.source), stamp)
+        first, edition = self._editions[source]
+        own_extras = dict.fromkeys(
+            ref.id for spec in specs for ref in spec.extras if not ref.id.startswith(SHELF_PREFIX)
+        )
+        variant = SavedVariant(edition, specs[-1], tuple(own_extras))
+        return SavedGame(path, modified, save.model_copy(update={"edition": first.edition}), stamp, variant)
 
     def recent(self) -> list[SavedGame]:
         """All of them, the newest first. A folder that cannot be read is reported when a table tries to write to it."""
-        dated = []
-        saves = []
-        for path in list_files(self.folder, ".json"):
-            with suppress(OSError):  # another table has just resumed it
-                dated.append((path.stat().st_mtime, path))
-        for written, path in sorted(dated, reverse=True):
-            stamp = file_stamp(path)
-            when = datetime.fromtimestamp(written)
-            try:
-                save, variant = _read_cached(path, stamp)
-                saves.append(SavedGame(path, when, save, stamp, variant))
-            except DynastyError as failure:
-                saves.append(SavedGame(path, when, failure, stamp))
-        return saves
+        games = {}
+        for name, stamp in self._scan().files.items():
+            saved = self._games.get(name)
+            is_current = saved is not None and saved.stamp == stamp and not saved.could_not_be_read
+            games[name] = saved if saved and is_current else self._read(self.folder / name, stamp)
+        self._games = games
+        return [games[name] for name in sorted(games, key=lambda name: (games[name].stamp[0], name), reverse=True)]
 
     def recent_copies_last(self) -> list[SavedGame]:
         """The real games, the newest first, and then the practice copies."""
         return sorted(self.recent(), key=lambda saved: saved.metadata.may_be_copy)
 
     def find_resumable(self, game: Game) -> SavedGame | None:
-        """The latest unfinished game that opens at this game's table: a real one if any, and one like it if any."""
+        """The latest unfinished save that opens with this game's extras.
+
+        Real games come before practice copies, and then those with this game's players, rules and edition.
+        """
         saves = [saved for saved in self.recent() if saved.is_unfinished]
         saves.sort(key=lambda saved: (saved.metadata.may_be_copy, not saved.has_same_config(game)))
         return next((saved for saved in saves if saved.can_open_with(game.rules.extras)), None)
 
     def delete(self, saved: SavedGame) -> None:
-        """Refuses if a table has played on in the game since it was listed."""
+        """Deletes a save, unless it has changed since it was listed."""
         if exists(saved.path) and file_stamp(saved.path) != saved.stamp:
             raise error("save_moved_on")
         try:
@@ -173,20 +227,21 @@ class Autosaves:
             raise error("not_deleted", path=saved.path, reason=cause.strerror) from cause
 
     def create(self, resumed: Path | None = None) -> Autosave:
+        """A new file for a table, which will replace the autosave that the table `resumed`."""
         path = self.folder / f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(4)}.json"
         return Autosave(path, resumed if resumed and resumed.parent == self.folder else None)
 
 
 class Autosave:
-    """One table's file, which takes over from the autosave that it `resumed`."""
+    """The file of one table. After the first write, the autosave that it `resumed` is deleted."""
 
     def __init__(self, path: Path, resumed: Path | None) -> None:
         self.path = path
         self._resumed = resumed
         self._resumed_stamp = file_stamp(resumed) if resumed else None
 
-    def write(self, game: Game, notes: SaveMetadata) -> None:
-        write_game(game, self.path, notes)
+    def write(self, game: Game, metadata: SaveMetadata) -> None:
+        write_game(game, self.path, metadata)
         # The new file holds all that the old one did, unless another table has played on in that one.
         if self._resumed and file_stamp(self._resumed) == self._resumed_stamp:
             with suppress(OSError):
