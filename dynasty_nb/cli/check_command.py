@@ -1,8 +1,9 @@
-"""What `dynasty check` understood of a file."""
+"""`dynasty check`: reads a file, and prints what is in it or what is wrong with it."""
 
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ..engine.edition import Edition
@@ -21,7 +22,6 @@ from ..text import format_problem, language, say
 from ..text.narrator import Narrator
 from ..text.rulebook import describe_extra, describe_setting, summarize_edition
 from ..workspace import Workspace
-from ..workspace.home import home_folder
 
 
 def _describe_edition(path: Path) -> list[str]:
@@ -50,16 +50,22 @@ def _compatibility_error(rules: Rules, edition: Edition) -> DynastyError | None:
     return None
 
 
-def _check_compatibility(path: Path, box: Path | None) -> list[str]:
-    """Refuses an agreement that cannot be played with the `box`, or else with ours or any that lies beside it."""
+def _check_compatibility(path: Path, edition_path: Path | None) -> list[str]:
+    """Refuses an agreement that cannot be played with the given edition.
+
+    With none given, it must fit the default edition, or else one in its own folder, which the returned line names.
+    """
     settings, extras = read_rules_spec(path)
     rules = RulesSpec(settings, tuple(each for each in extras if each.id.startswith(SHELF_PREFIX))).to_rules(())
-    failure = _compatibility_error(rules, read_edition(locate_file(box)) if box else Edition.default())
+    failure = _compatibility_error(
+        rules, read_edition(locate_file(edition_path)) if edition_path else Edition.default()
+    )
     if failure is None:
         return []
-    if box is None:
-        for label, other in Workspace(real_path(path.parent), home_folder()).editions.by_label().items():
-            with suppress(DynastyError):  # a box that does not open is no answer
+    if edition_path is None:
+        workspace = replace(Workspace.current(), folder=real_path(path.parent))
+        for label, other in workspace.editions.by_label().items():
+            with suppress(DynastyError):  # skip an edition that does not open
                 if _compatibility_error(rules, read_edition(other)) is None:
                     return [say("cli.fits_only", box=label)]
         failure.remark = problem("fits_no_box")
@@ -83,12 +89,12 @@ def _describe_save(path: Path) -> list[str]:
     ]
 
 
-def describe_file(path: Path, box: Path | None = None) -> list[str]:
-    """An agreement is also tried with the `box` that it is meant for."""
+def describe_file(path: Path, edition_path: Path | None = None) -> list[str]:
+    """The lines that describe an edition, a save or an agreement. An agreement must also fit its edition."""
     kind = detect_file_kind(path := locate_file(path))
-    if box and kind != "agreement":
+    if edition_path and kind != "agreement":
         raise error("box_only_for_agreement")
-    fit = _check_compatibility(path, box) if kind == "agreement" else []
+    fit = _check_compatibility(path, edition_path) if kind == "agreement" else []
     return [*_describe_contents(path, kind), *fit]
 
 
@@ -98,6 +104,6 @@ def _describe_contents(path: Path, kind: str) -> list[str]:
     except DynastyError as failure:
         if failure.problems[0].id != "extras_missing":
             raise
-        # Users' rules are looked for last, so all that comes before them is sound.
+        # Users' rules are checked last, so the rest of the file is valid.
         moves = len(read_save(path).moves) if kind == "save" else 0
         return [say(f"cli.{kind}_with_extras", moves=moves, names=failure.problems[0].args["names"])]

@@ -1,4 +1,8 @@
-"""The one way in which files are written, so that a crash or a lock loses nothing."""
+"""The one way in which files are written, so that a crash or a locked file loses nothing.
+
+The content goes to a locked temporary file, which then replaces the old one. If the writer is killed, a later write
+to that folder removes the temporary file once it is half a minute old.
+"""
 
 from __future__ import annotations
 
@@ -16,16 +20,13 @@ from ..engine.errors import error
 from ..engine.rules import PathLike
 from .paths import as_path, real_path, retry_if_locked, translate_os_error
 from .reading import MAX_FILE_BYTES
-from .website import current_website
 
-# Endings by which other programs would take a file for what it is not. Any other ending is the user's own business.
+# A file must not be given one of these endings unless it has that format. Any other ending is allowed.
 _KNOWN_SUFFIXES = (
     ".toml .json .csv .tsv .xlsx .xls .xlsm .xlsb .ods .numbers .html .htm .pdf .doc .docx .odt .rtf .xml .yaml .yml "
     ".png .jpg .jpeg .svg .zip .ipynb .py"
 )
-_TEMP_FILE_NAME = re.compile(r"\.(?P<ours>dynasty-)?[0-9a-f]{12}\.tmp")
-# The first release neither named nor locked its unfinished files, so only their age shows that they are abandoned.
-_ABANDONED_SECONDS = 600
+_TEMP_FILE_NAME = re.compile(r"\.dynasty-[0-9a-f]{12}\.tmp")
 # A writer's file is unlocked for an instant as it is made, and on Windows as it is moved, so a new one is left alone.
 _IN_USE_SECONDS = 30
 _MAX_ATTEMPTS = 3
@@ -37,22 +38,21 @@ def has_known_suffix(path: Path) -> bool:
 
 
 def check_suffix(path: PathLike, *endings: str) -> None:
-    """Refuses a name that promises another format than one of `endings`, which are those that can be written."""
+    """Refuses a name that ends like a known format, unless that is one of the `endings` that can be written."""
     file = as_path(path)
     if has_known_suffix(file) and file.suffix.lower() not in endings:
         raise error("wrong_ending", value=file.suffix, choices=endings, suggestion=file.with_suffix(endings[0]).name)
 
 
 def check_size(path: PathLike, content: bytes) -> None:
+    """Refuses content that would be too large to read back."""
     if len(content) > MAX_FILE_BYTES:
         raise error("too_big_to_save", path=path, limit=MAX_FILE_BYTES // 1_000_000)
 
 
 def check_writable(path: PathLike) -> None:
-    """Refuses a folder, a read-only file, and a place that a browser does not keep."""
+    """Refuses a folder and a read-only file."""
     file = real_path(path)
-    if (site := current_website()) and not file.is_relative_to(site.root):
-        raise error("not_kept_by_browser", path=path, name=file.name)
     try:
         mode = file.stat().st_mode
     except FileNotFoundError:
@@ -66,7 +66,7 @@ def check_writable(path: PathLike) -> None:
 
 
 def write_data(path: PathLike, content: str | bytes) -> None:
-    """Writes a file that is to be opened here again, unless it would then be refused for its size."""
+    """Writes a file that Dynasty will read again, so it must be within the size limit."""
     check_size(path, data := to_bytes(content))
     write_atomically(path, data)
 
@@ -83,7 +83,7 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
             try:
                 _replace_file(file, data, mode)
                 break
-            except FileNotFoundError:  # we were suspended while our file was unlocked, and it was tidied away
+            except FileNotFoundError:  # we were suspended while our file was unlocked, and another writer removed it
                 if not tries_left:
                     raise
     except OSError as failure:
@@ -113,7 +113,7 @@ def _replace_file(file: Path, data: bytes, mode: int | None) -> None:
             if mode is not None:
                 with suppress(OSError):  # memory sticks and network drives may keep no modes
                     unfinished.chmod(mode)
-            if os.name != "nt":  # while it is still claimed; Windows cannot move an open file
+            if os.name != "nt":  # while it is still locked; Windows cannot move an open file
                 retry_if_locked(lambda: unfinished.replace(file))
                 return
         retry_if_locked(lambda: unfinished.replace(file))
@@ -138,12 +138,12 @@ def _try_lock(handle: BinaryIO) -> bool:
 
 
 def _remove_stale_temp_files(folder: Path) -> None:
-    """Removes what writers that were killed have left in the folder."""
+    """Removes the temporary files of writers that were killed."""
     with suppress(OSError):
         for found in filter(None, map(_TEMP_FILE_NAME.fullmatch, os.listdir(folder))):  # noqa: PTH208 (quicker)
             with suppress(OSError):
                 leftover = folder / found[0]
-                if time.time() - leftover.stat().st_mtime < (_IN_USE_SECONDS if found["ours"] else _ABANDONED_SECONDS):
+                if time.time() - leftover.stat().st_mtime < _IN_USE_SECONDS:
                     continue
                 with leftover.open("rb") as handle:
                     is_free = _try_lock(handle)

@@ -1,7 +1,7 @@
 """The family's agreement, which is one for both languages.
 
 Notebooks name it as agreement.toml in their own folder, so each language's folder may hold a copy. Copies that agree
-are kept in step. Of copies that differ each folder keeps its own, until the user picks one.
+are updated together. If they differ, each folder uses its own until the user picks one.
 """
 
 from __future__ import annotations
@@ -10,22 +10,24 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..engine.errors import DynastyError
 from ..engine.rules import Rules
 from ..files.agreements import RulesSpec, read_agreement, read_rules_spec
 from ..files.paths import exists, file_stamp, other_language_folders, real_path
 from ..files.reading import decode_text, read_bytes
-from ..files.writing import check_suffix, check_writable
+from ..files.writing import check_suffix
 from . import file_watcher
 from .backups import replace_with_backup, write_user_file
-from .home import home_folder, lock_home
+from .home import Home
 
 AGREEMENT_NAME = "agreement.toml"
 
 
 class AgreementCopy(NamedTuple):
+    """One language's copy of the agreement, and the rules in it."""
+
     path: Path
     spec: RulesSpec
 
@@ -45,13 +47,17 @@ def _read_text_or_empty(path: Path) -> str:
 
 @dataclass(frozen=True)
 class AgreementFile:
+    """An agreement at `path`, and the `other_paths` at which the other language's folder may have a copy."""
+
     path: Path
     other_paths: tuple[Path, ...]
+    home: Home
 
     @staticmethod
-    def from_path(path: Path) -> AgreementFile:
+    def from_path(path: Path, home: Home) -> AgreementFile:
+        """Only a file named agreement.toml is shared between the languages."""
         folders = other_language_folders(real_path(path.parent)) if path.name == AGREEMENT_NAME else []
-        return AgreementFile(path, tuple(folder / path.name for folder in folders))
+        return AgreementFile(path, tuple(folder / path.name for folder in folders), home)
 
     def stamp(self) -> object:
         return [file_stamp(path) for path in (self.path, *self.other_paths)]
@@ -85,15 +91,15 @@ class AgreementFile:
         return versions if len({version.spec for version in versions}) > 1 else []
 
     def resolve_conflict(self, chosen: Path) -> None:
-        """Makes one of the rival versions the agreement of both languages. The other is kept as a backup."""
-        with lock_home(home_folder()):
+        """Makes one of the conflicting copies the agreement of both languages. The other is kept as a backup."""
+        with self.home.lock():
             content = read_bytes(chosen)
             for path in self._existing_paths():
                 if path != chosen:
                     replace_with_backup(path, read_bytes(path), content)
         file_watcher.notify_listeners()
 
-    def update(self, **settings: Any) -> Path | None:
+    def update(self, **settings: object) -> Path | None:
         """For a form: changes just these settings, and returns any backup. An unreadable file is left as it is."""
         with self._write_lock():
             return self._write(
@@ -101,16 +107,16 @@ class AgreementFile:
             )
 
     def save(self, rules: Rules) -> Path | None:
-        """Returns the backup of a file that had been edited."""
+        """Writes all the rules. If a person had edited the file, returns the path of its backup."""
         with self._write_lock():
             return self._write(rules, (), by_person=False)
 
     @contextmanager
     def _write_lock(self) -> Iterator[None]:
         check_suffix(self.path, ".toml")
-        check_writable(self.path)
+        self.home.check_writable(self.path)
         try:
-            with lock_home(home_folder()):
+            with self.home.lock():
                 yield
         finally:
             file_watcher.notify_listeners()
@@ -118,13 +124,16 @@ class AgreementFile:
     def _write(self, rules: Rules, decided: Collection[str], by_person: bool) -> Path | None:
         from ..files.agreement_writer import format_agreement  # only now, as tomlkit is slow to import
 
-        in_step: list[Path] = []
+        matching_copies: list[Path] = []
         with suppress(DynastyError):  # a copy that cannot be read is left for its owner to mend
             if self.other_paths and not self.conflicting_copies():
-                in_step = [path for path in self.other_paths if exists(path) and read_rules_spec(path)]
-        paths = [self.path, *in_step]
+                matching_copies = [path for path in self.other_paths if exists(path) and read_rules_spec(path)]
+        paths = [self.path, *matching_copies]
         backups = []
         for path in paths:
-            earlier = _read_text_or_empty(path if exists(path) else paths[-1])  # a new copy takes its twin's comments
-            backups.append(write_user_file(path, format_agreement(rules, decided, earlier), by_person=by_person))
+            # A copy that does not exist yet gets the other copy's comments.
+            earlier = _read_text_or_empty(path if exists(path) else paths[-1])
+            backups.append(
+                write_user_file(path, format_agreement(rules, decided, earlier), self.home, by_person=by_person)
+            )
         return next(filter(None, backups), None)

@@ -1,4 +1,4 @@
-"""Copies of files that were replaced, kept beside them (my-box.backup-1.toml), and the rule for when to keep one."""
+"""Decides when to back up a file before replacing it. A backup is kept beside it, as my-box.backup-1.toml."""
 
 from __future__ import annotations
 
@@ -16,9 +16,8 @@ from ..engine.errors import DynastyError, error
 from ..engine.rules import PathLike
 from ..files.paths import exists, read_raw_bytes, real_path
 from ..files.reading import check_format, read_json
-from ..files.website import current_website
 from ..files.writing import check_writable, to_bytes, write_atomically, write_data
-from .home import home_folder, lock_home
+from .home import Home
 
 WRITE_LOG_NAME = "written.json"  # in the home folder: for each file, who wrote it last, and its checksum then
 FORMAT = 1
@@ -30,12 +29,13 @@ class BackupWarning(UserWarning):
 
 
 def is_backup(path: Path) -> bool:
+    """Whether the file is named like one of our backups."""
     return re.search(r"\.backup-\d+$", path.stem) is not None
 
 
 @contextmanager
 def keep_backup(path: Path, earlier: bytes) -> Iterator[Path]:
-    """Keeps the `earlier` content, unless the write within fails. A backup that holds it already is used again."""
+    """Backs up the `earlier` content, and undoes that if the `with` block fails. An identical backup is reused."""
     check_writable(path)
     names = (path.with_stem(f"{path.stem}.backup-{number}") for number in itertools.count(1))
     backup = next(name for name in names if not exists(name) or (name.is_file() and read_raw_bytes(name) == earlier))
@@ -54,7 +54,7 @@ def keep_backup(path: Path, earlier: bytes) -> Iterator[Path]:
 def replace_with_backup(
     path: Path, earlier: bytes, content: bytes, write: Callable[[Path, bytes], None] = write_data
 ) -> Path:
-    """Returns where the `earlier` content was put."""
+    """Backs up the `earlier` content, writes the new, and returns the backup's path."""
     with keep_backup(path, earlier) as backup:
         write(path, content)
     return backup
@@ -65,7 +65,7 @@ def _log_entry(content: bytes, by_person: bool) -> dict[str, str]:
 
 
 def _read_write_log(record: Path) -> dict[str, object]:
-    """Without the record every file counts as edited, which loses nothing."""
+    """Empty if the log cannot be read. Every file then counts as edited, so nothing is lost."""
     with suppress(DynastyError):
         check_format(data := read_json(record), FORMAT)
         if isinstance(files := data.get("files"), dict):
@@ -73,28 +73,35 @@ def _read_write_log(record: Path) -> dict[str, object]:
     return {}
 
 
-def _is_edited(file: Path, content: bytes, entry: object, by_person: bool) -> bool:
-    is_built_in = (site := current_website()) is not None and site.bundled_files.get(file.name) == content
+def _is_edited(file: Path, content: bytes, entry: object, by_person: bool, home: Home) -> bool:
+    is_built_in = home.site is not None and home.site.bundled_files.get(file.name) == content
     return (
         bool(content) and not is_built_in and entry not in (_log_entry(content, False), _log_entry(content, by_person))
     )
 
 
 def write_user_file(
-    path: PathLike, content: str | bytes, *, by_person: bool = False, always_back_up: bool = False
+    path: PathLike,
+    content: str | bytes,
+    home: Home | None = None,
+    *,
+    by_person: bool = False,
+    always_back_up: bool = False,
 ) -> Path | None:
-    """Writes a file that the user has named. Returns the backup, if that has replaced a person's work.
+    """Writes a file that the user has named. If that replaces a person's work, returns the path of its backup.
 
-    A file is a person's work unless it is exactly as code last wrote it. So is one that is saved `by_person`, in a
-    form: code keeps a backup of it, and a form, which has shown it, does not.
+    A file counts as a person's work unless its checksum in the home's write log shows that code wrote it.
+    A form saves `by_person`: code will back that file up later, but a form, which shows its content, will not.
+    Without a `home` it uses `Home.current()`, as suits a call from a cell. Panels call `Workspace.write_file`.
     """
-    check_writable(file := real_path(path))
+    home = home or Home.current()
+    home.check_writable(file := real_path(path))
     data = to_bytes(content)
     backup = None
-    with lock_home(home := home_folder()):
-        files = _read_write_log(home / WRITE_LOG_NAME)
+    with home.lock():
+        files = _read_write_log(home.folder / WRITE_LOG_NAME)
         earlier = read_raw_bytes(file) if exists(file) else b""
-        is_edited = _is_edited(file, earlier, files.pop(str(file), None), by_person)
+        is_edited = _is_edited(file, earlier, files.pop(str(file), None), by_person, home)
         if is_edited and data == earlier:
             return None  # unrecorded, so that it still counts as edited
         if is_edited or always_back_up:
@@ -103,11 +110,11 @@ def write_user_file(
             write_atomically(path, data)
         latest = [*files.items(), (str(file), _log_entry(data, by_person))][-MAX_LOG_ENTRIES:]
         with suppress(DynastyError):
-            write_data(home / WRITE_LOG_NAME, json.dumps({"format": FORMAT, "files": dict(latest)}, indent=1))
+            write_data(home.folder / WRITE_LOG_NAME, json.dumps({"format": FORMAT, "files": dict(latest)}, indent=1))
     return backup
 
 
 def warn_about_backup(backup: Path | None, calls_below_save: int = 0) -> None:
-    """Tells the caller of a `save` method."""
+    """Warns of a backup, at the user's line. `calls_below_save` counts the frames between `save` and our caller."""
     if backup:
         warnings.warn(BackupWarning(error("backup_kept", name=backup.name)), stacklevel=3 + calls_below_save)

@@ -1,4 +1,4 @@
-"""A box's file as an editor holds it: saving never destroys what the editor has not shown."""
+"""An edition file that is open in the editor."""
 
 from __future__ import annotations
 
@@ -12,14 +12,17 @@ from ..files.reading import read_bytes
 from ..files.writing import check_suffix
 from .agreement import AGREEMENT_NAME
 from .backups import write_user_file
-from .home import home_folder, lock_home
+from .home import Home
 
 DEFAULT_EDITION_FILE = "my-box.toml"
 
 
 class EditionFile:
-    def __init__(self, path: Path) -> None:
+    """Remembers what was last read or written, so that saving does not overwrite changes made elsewhere."""
+
+    def __init__(self, path: Path, home: Home) -> None:
         self.path = path
+        self._home = home
         self._last_content: bytes | None = None  # the content that was last opened or saved here
 
     def stamp(self) -> object:
@@ -35,7 +38,7 @@ class EditionFile:
         return self._last_content or b""
 
     def _read_content(self) -> bytes | None:
-        """None if there is nothing to lose."""
+        """None if the file is missing or empty."""
         try:
             with error_source(self.path):
                 return read_bytes(self.path) if exists(self.path) else None
@@ -50,6 +53,7 @@ class EditionFile:
         return self._read_content() not in (None, self._last_content)
 
     def open(self) -> Edition:
+        """Reads the edition, and remembers the file's content."""
         with error_source(self.path):
             content = read_bytes(self.path)
         edition = read_edition(self.path, content)
@@ -57,17 +61,17 @@ class EditionFile:
         return edition
 
     def check_name(self) -> None:
-        """Refuses a name under which a box cannot be saved."""
+        """Refuses a name under which an edition cannot be saved."""
         check_suffix(self.path, *EDITION_SUFFIXES)
         if self.path.name.lower() == AGREEMENT_NAME:
             raise error("agreements_name", value=AGREEMENT_NAME)
 
     def save(self, edition: Edition, *, replace: bool = False) -> Path | None:
-        """Unseen work is replaced only on request. Returns where the old file was kept, if it had anything to lose."""
+        """Refuses a file that was changed elsewhere, unless `replace` is set. Returns the path of any backup."""
         content = serialize_edition(edition, self.path)
-        with lock_home(home_folder()):
+        with self._home.lock():
             if (is_unseen := self.has_external_changes) and not replace:
                 raise error("changed_elsewhere", path=self.path)
-            backup = write_user_file(self.path, content, by_person=True, always_back_up=is_unseen)
+            backup = write_user_file(self.path, content, self._home, by_person=True, always_back_up=is_unseen)
         self._last_content = content
         return backup

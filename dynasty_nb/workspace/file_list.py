@@ -1,11 +1,12 @@
-"""The user's boxes or saves, in the folders of both languages, as a list to pick from."""
+"""The user's editions, agreements or saves, in the folders of both languages, as a list to pick from."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
-from ..files.file_kinds import filter_by_kind
+from ..files.file_kinds import MAX_FILES_SCANNED, filter_by_kind
 from ..files.paths import file_stamp, list_files, other_language_folders, real_path
 from .agreement import AGREEMENT_NAME
 from .backups import is_backup
@@ -14,7 +15,7 @@ from .recent_editions import RecentEditions
 
 @dataclass(frozen=True)
 class FileList:
-    """The files with one of the `suffixes`, and those that are `recent`, whatever their names and folders."""
+    """The files of one `kind`: those in the folder that have one of the `suffixes`, and any `recent` ones."""
 
     folder: Path
     kind: str
@@ -26,8 +27,10 @@ class FileList:
         return [self.folder, *other_language_folders(self.folder)]
 
     def scan_folders(self) -> list[Path]:
+        """The candidates, judged by name alone. Only the first `MAX_FILES_SCANNED`, as each has to be opened."""
         paths = (path for each in self._folders for path in list_files(each, *self.suffixes))
-        return [path for path in paths if path.name != AGREEMENT_NAME and not is_backup(path)]
+        wanted = (path for path in paths if path.name != AGREEMENT_NAME and not is_backup(path))
+        return list(islice(wanted, MAX_FILES_SCANNED))
 
     def _recent_paths(self) -> list[Path]:
         return sorted(self.recent.paths()) if self.recent else []
@@ -40,7 +43,7 @@ class FileList:
         return next(within, str(path))
 
     def by_label(self) -> dict[str, Path]:
-        """Each under its path from the folder; a namesake in the other language's folder has that folder before it."""
+        """The files by their relative paths. If both languages have a name, the second is like "ru/my-box.toml"."""
         named = filter_by_kind(self.scan_folders(), self.kind)
         listed = set(map(real_path, named))
         found: dict[str, Path] = {}

@@ -13,13 +13,17 @@ lock = threading.RLock()
 
 
 class Watchable(Protocol):
+    """A file or a set of files whose changes can be noticed."""
+
     def __hash__(self) -> int: ...
 
     def stamp(self) -> object:
-        """Something quick to get that differs whenever the source's files do."""
+        """A value that is cheap to get, and changes whenever the files do."""
 
 
 class FileListener(Protocol):
+    """Something that redraws itself when files change. It is held by a weak reference."""
+
     def on_files_changed(self) -> None: ...
 
 
@@ -27,7 +31,7 @@ _stamps: WeakKeyDictionary[FileListener, dict[Watchable, object]] = WeakKeyDicti
 
 
 def watch(listener: FileListener, sources: Iterable[Watchable]) -> None:
-    """From now on the listener hears of changes to these sources, and to no others."""
+    """Sets the sources whose changes the listener is told of, replacing any earlier ones."""
     with lock:
         _stamps[listener] = {source: source.stamp() for source in sources}
 
@@ -42,13 +46,13 @@ def has_listeners() -> bool:
 
 
 def notify_listeners() -> None:
-    """Looks at all that is followed, and tells those whose files have changed since they were last told."""
+    """Checks every watched source once, and calls the listeners whose sources have changed since the last check."""
     stamp = cache(lambda source: source.stamp())
     with lock:
-        behind = []
+        outdated = []
         for listener, seen in list(_stamps.items()):
             if (now := {source: stamp(source) for source in seen}) != seen:
                 _stamps[listener] = now
-                behind.append(listener)
-        for listener in behind:
+                outdated.append(listener)
+        for listener in outdated:
             listener.on_files_changed()

@@ -2,49 +2,44 @@
 
 from __future__ import annotations
 
-import json
-from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ..engine.errors import error
 from ..files.paths import error_source, exists
-from ..files.reading import check_format, read_json
-from ..files.writing import write_data
 from ..text import LANGUAGES
-from .home import lock_home
+from .home import HomeRecord
 
-FORMAT = 1
 MAX_PACE = 60
 
 
 class PreferenceValues(NamedTuple):
-    """None for what has never been chosen."""
+    """The seconds that bots wait, and the language. Each is None until the user chooses it."""
 
     pace: float | None = None
     language: str | None = None
 
 
-@dataclass(frozen=True)
-class Preferences:
-    path: Path
+class Preferences(HomeRecord):
+    """The file of preferences."""
 
     def read(self) -> PreferenceValues:
+        """The preferences now in the file."""
         if not exists(self.path):
             return PreferenceValues()
         with error_source(self.path):
-            data = read_json(self.path)
-            check_format(data, FORMAT)
+            data = self._read_data()
             pace = data.get("pace")
             language = data.get("language")
-            is_pace = pace is None or (type(pace) in (int, float) and 0 <= pace <= MAX_PACE)
+            is_pace = pace is None or (
+                isinstance(pace, int | float) and type(pace) is not bool and 0 <= pace <= MAX_PACE
+            )
             if not is_pace or language not in (None, *LANGUAGES) or data.keys() - {"format", *PreferenceValues._fields}:
                 raise error("preferences_damaged")
-            return PreferenceValues(pace, language)
+            return PreferenceValues(cast("float | None", pace), language)
 
     def update(self, **choices: float | str | None) -> None:
-        """Keeps the rest as the file has it now. A damaged file is left as it is."""
-        with lock_home(self.path.parent):
+        """Changes these preferences and no others. A damaged file raises an error and is not overwritten."""
+        with self._home.lock():
             before = self.read()._asdict()
             if before | choices != before:
-                write_data(self.path, json.dumps({"format": FORMAT} | before | choices, indent=1))
+                self._write_data(before | choices)

@@ -1,27 +1,24 @@
-"""The learner's answers in the closing test, kept across kernel restarts."""
+"""The learner's answers in the quiz, kept across kernel restarts."""
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ..engine.errors import error
 from ..engine.randomness import Seed, as_seed
-from ..files.paths import error_source, exists, file_stamp
-from ..files.reading import check_format, read_json
-from ..files.writing import write_data
-from .home import lock_home
+from ..files.paths import error_source, exists
+from .home import HomeRecord
 
-FORMAT = 1
 MAX_ATTEMPTS = 50
 
 
 class QuizAttempt(BaseModel):
-    """One test. Its `seed` sets the questions, and was drawn at random unless it `is_given`. `marks` go by lesson."""
+    """One run of the quiz. `marks` says for each lesson whether its question was answered correctly.
+
+    The `seed` picks the questions. It `is_given` if the user passed it, and is otherwise random.
+    """
 
     model_config = ConfigDict(strict=True, frozen=True)
     seed: int | str
@@ -33,7 +30,7 @@ class QuizAttempt(BaseModel):
         return QuizAttempt(seed=as_seed(seed), is_given=seed is not None, marks={})
 
     def with_marks(self, marks: Mapping[str, bool]) -> QuizAttempt:
-        """An answer that it has already stands."""
+        """A copy with these marks added. A question that was already answered keeps its first mark."""
         return self.model_copy(update={"marks": {**marks, **self.marks}})
 
     def is_same_test(self, other: QuizAttempt) -> bool:
@@ -44,35 +41,30 @@ class _Record(BaseModel):
     attempts: list[QuizAttempt]
 
 
-@dataclass(frozen=True)
-class QuizResults:
-    path: Path
-
-    def stamp(self) -> object:
-        return file_stamp(self.path)
+class QuizResults(HomeRecord):
+    """The file of quiz attempts."""
 
     def attempts(self) -> list[QuizAttempt]:
-        """The latest last."""
+        """All stored attempts, the oldest first."""
         if not exists(self.path):
             return []
         with error_source(self.path):
-            check_format(data := read_json(self.path), FORMAT)
             try:
-                return _Record.model_validate(data).attempts
+                return _Record.model_validate(self._read_data()).attempts
             except ValidationError:
                 raise error("quiz_damaged") from None
 
     def latest(self) -> QuizAttempt | None:
-        """Of those whose seed was drawn at random."""
+        """The latest attempt with a random seed."""
         return next((each for each in reversed(self.attempts()) if not each.is_given), None)
 
     def merge_stored(self, attempt: QuizAttempt) -> QuizAttempt:
-        """With the answers that were given to the same test elsewhere."""
+        """The attempt, plus any answers to the same quiz that another panel has stored."""
         return next(filter(attempt.is_same_test, self.attempts()), attempt).with_marks(attempt.marks)
 
     def save(self, attempt: QuizAttempt, replacing: QuizAttempt | None = None) -> None:
-        """A damaged file is left as it is."""
-        with lock_home(self.path.parent):
+        """Stores the attempt as the latest, and drops the one that it is `replacing`. A damaged file is kept."""
+        with self._home.lock():
             others = [each for each in self.attempts() if not each.is_same_test(replacing or attempt)]
             record = _Record(attempts=[*others, self.merge_stored(attempt)][-MAX_ATTEMPTS:])
-            write_data(self.path, json.dumps({"format": FORMAT} | record.model_dump(), indent=1))
+            self._write_data(record.model_dump())

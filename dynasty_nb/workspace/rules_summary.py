@@ -10,21 +10,21 @@ from ..text import say
 from ..text.rulebook import describe_setting, number_label
 
 
-def describe_extra_ref(named: ExtraRef, lang: str) -> str:
-    """With its numbers, as two files may differ in just those. A user's own rule is known by its id alone."""
-    name = named.id
-    labels = {number: number for number, _ in named.numbers}
-    if named.id.startswith(SHELF_PREFIX):
-        (extra,) = resolve_extras([named], ())
+def describe_extra_ref(ref: ExtraRef, lang: str) -> str:
+    """An extra's name and numbers. A file has no title for a user's own rule, so its id is shown."""
+    name = ref.id
+    labels = {number: number for number, _ in ref.numbers}
+    if ref.id.startswith(SHELF_PREFIX):
+        (extra,) = resolve_extras([ref], ())
         name = extra.name(lang)
         labels = {number: number_label(extra, number, lang).lower() for number in labels}
-    numbers = [f"{labels[number]}: {format_parameter(value, lang)}" for number, value in named.numbers]
+    numbers = [f"{labels[number]}: {format_parameter(value, lang)}" for number, value in ref.numbers]
     return name + (f" ({'; '.join(numbers)})" if numbers else "")
 
 
-def describe_rules_spec(terms: RulesSpec, lang: str) -> str:
-    """All that differs from the default rules."""
-    points = [describe_setting(name, value, lang) for name, value in terms.settings.changes().items()]
-    if terms.extras:
-        points.append(say("ui.own_rules", lang, names=[describe_extra_ref(each, lang) for each in terms.extras]))
+def describe_rules_spec(spec: RulesSpec, lang: str) -> str:
+    """The settings and extras that differ from the default rules, as one line."""
+    points = [describe_setting(name, value, lang) for name, value in spec.settings.changes().items()]
+    if spec.extras:
+        points.append(say("ui.own_rules", lang, names=[describe_extra_ref(each, lang) for each in spec.extras]))
     return ". ".join(points) or say("ui.default_rules", lang).rstrip(".")

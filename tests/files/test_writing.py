@@ -67,11 +67,10 @@ def test_a_file_that_is_locked_for_a_moment_is_waited_for(method, monkeypatch):
 
 
 def test_leftovers_are_tidied_but_not_another_writers_file(monkeypatch):
-    abandoned, old, recent = (Path(f".{name}.tmp") for name in ("dynasty-" + "a" * 12, "b" * 12, "c" * 12))
-    for path in (abandoned, old, recent, Path("notes.tmp")):
+    abandoned = Path(f".dynasty-{'a' * 12}.tmp")
+    for path in (abandoned, Path("notes.tmp")):
         path.write_text("half")
-    backdate([abandoned, recent])
-    backdate([old], 3600)
+    backdate([abandoned, Path("notes.tmp")])
     sync, others = os.fsync, []
 
     def meanwhile(descriptor):
@@ -83,7 +82,7 @@ def test_leftovers_are_tidied_but_not_another_writers_file(monkeypatch):
     monkeypatch.setattr(os, "fsync", meanwhile)
     Game().save("game.json")
     assert len(others) == 1 and abandoned not in others
-    assert {path.name for path in Path().iterdir()} == {"home", "game.json", "other.toml", "notes.tmp", recent.name}
+    assert {path.name for path in Path().iterdir()} == {"home", "game.json", "other.toml", "notes.tmp"}
 
 
 def test_a_save_survives_other_writers_that_finish_whenever_its_file_is_not_yet_locked(monkeypatch):

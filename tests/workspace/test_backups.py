@@ -19,13 +19,13 @@ from dynasty_nb.workspace.backups import BackupWarning, write_user_file
 pytestmark = pytest.mark.filterwarnings("error::dynasty_nb.workspace.backups.BackupWarning")
 
 
-def box(prize):
+def edition(prize):
     return Edition.short().with_battle("neva", faces=[6], prize=prize)
 
 
 SAVERS = {
-    "box.toml": lambda path, number: box(number).save(path),
-    "box.xlsx": lambda path, number: box(number).save(path),
+    "box.toml": lambda path, number: edition(number).save(path),
+    "box.xlsx": lambda path, number: edition(number).save(path),
     "rules.toml": lambda path, number: Rules(gift=number).save(path),
     "game.json": lambda path, number: Game(seed=number).save(path),
     "sheet.html": lambda path, number: ui.rule_sheet(Rules(gift=number)).save(path),
@@ -147,17 +147,17 @@ def test_processes_lose_none_of_each_others_changes():
 import sys
 from pathlib import Path
 from dynasty_nb.workspace import Workspace
-from dynasty_nb.workspace.quiz_results import Attempt
-space, (setting, choice) = Workspace.here(), sys.argv[1:]
+from dynasty_nb.workspace.quiz_results import QuizAttempt
+space, (setting, choice) = Workspace.current(), sys.argv[1:]
 print(flush=True)
 input()
 for number in range(1, 21):
     space.progress.mark_solved([f"{setting}{number}"])
-    space.quiz_marks.keep(Attempt.new(1).with_marks({f"{setting}{number}": True}))
-    space.last_box.keep(Path(f"{setting}{number}"))
-    space.agreement().change(**{setting: number})
-    assert getattr(space.agreement().rules(), setting) == number
-    space.preferences.change(**{choice: (value := number if choice == "pace" else ["en", "ru"][number % 2])})
+    space.quiz_results.save(QuizAttempt.new(1).with_marks({f"{setting}{number}": True}))
+    space.recent_editions.add(Path(f"{setting}{number}"))
+    space.agreement().update(**{setting: number})
+    assert getattr(space.agreement().read_rules(), setting) == number
+    space.preferences.update(**{choice: (value := number if choice == "pace" else ["en", "ru"][number % 2])})
     assert getattr(space.preferences.read(), choice) == value
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -1,0 +1,70 @@
+"""What `load` and `save` do on `Rules`, `Edition` and `Game`. They use the current workspace, and notify panels."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
+
+from ..engine.edition import Edition
+from ..engine.errors import DynastyError
+from ..engine.game import Game
+from ..engine.hooks import Extra
+from ..engine.rules import PathLike, Rules
+from ..files.agreements import read_agreement
+from ..files.edition_warnings import EditionWarning, find_edition_warnings
+from ..files.editions import read_edition, serialize_edition
+from ..files.paths import as_path, exists, locate_file, read_raw_bytes, real_path
+from ..files.saves import LoadedGame, read_game, read_save, write_game
+from . import file_watcher
+from .agreement import AgreementFile
+from .backups import keep_backup, warn_about_backup, write_user_file
+from .home import Home
+from .workspace import Workspace
+
+
+def load_rules(path: PathLike, extras: Sequence[Extra]) -> Rules:
+    return read_agreement(locate_file(path), extras)
+
+
+def save_rules(rules: Rules, path: PathLike) -> None:
+    warn_about_backup(AgreementFile.from_path(as_path(path), Home.current()).save(rules), calls_below_save=1)
+
+
+def load_edition(path: PathLike) -> Edition:
+    edition = read_edition(locate_file(path))
+    for warning in find_edition_warnings(edition):
+        warnings.warn(EditionWarning(DynastyError(warning, source=str(path))), stacklevel=3)
+    return edition
+
+
+def save_edition(edition: Edition, path: PathLike) -> None:
+    backup = write_user_file(path, serialize_edition(edition, as_path(path)))
+    workspace = Workspace.current()
+    file = real_path(path)
+    if file.is_relative_to(workspace.folder) and file not in workspace.editions.scan_folders():
+        workspace.recent_editions.add(file, is_last=False)
+    file_watcher.notify_listeners()
+    warn_about_backup(backup, calls_below_save=1)
+
+
+def load_game(path: PathLike, extras: Sequence[Extra] = ()) -> LoadedGame:
+    return read_game(locate_file(path), extras)
+
+
+def _content_to_back_up(file: Path) -> bytes:
+    """The file's content, unless it is an unedited save. A save has its own checksum, so no write log is needed."""
+    try:
+        read_save(file)
+    except DynastyError:
+        return read_raw_bytes(file) if exists(file) else b""
+    return b""
+
+
+def save_game(game: Game, path: PathLike) -> None:
+    Home.current().check_writable(file := real_path(path))
+    with keep_backup(file, earlier) if (earlier := _content_to_back_up(file)) else nullcontext() as backup:
+        write_game(game, as_path(path))
+    file_watcher.notify_listeners()
+    warn_about_backup(backup, calls_below_save=1)
