@@ -29,14 +29,14 @@ def _strip_decided_marker(comment: str) -> str:
 
 
 def _user_comments(text: str) -> Counter[str]:
-    """Less those that only say that a switch was decided, or that house rules follow."""
+    """The comments in the text, apart from the markers that we add."""
     ours = ["", *(f"# {words}" for words in catalogue("setting")["extras"])]
     found = (_strip_decided_marker(comment).rstrip() for comment in _STRING_OR_COMMENT.findall(text))
     return Counter(comment for comment in found if comment not in ours)
 
 
 def find_decided_switches(text: str) -> set[str]:
-    """The switches with a comment that tells a default that was chosen from one that was left."""
+    """The switches marked "we chose this", which distinguishes a chosen default from one that was never discussed."""
     lines = (
         line for line in text.split("\n") if _strip_decided_marker(line) != line and not line.lstrip().startswith("#")
     )
@@ -71,7 +71,7 @@ def _update_setting(
 
 
 def _update_extras(listed: Array, ids: Sequence[str]) -> None:
-    """Those that stay keep their places, and so their comments."""
+    """Edits the list in place, so that the entries that remain keep their comments."""
     for at, id in enumerate(ids):
         while at < len(listed) and normalize_id(str(listed[at])) not in ids[at:]:
             del listed[at]
@@ -114,7 +114,7 @@ def _update_numbers(document: tomlkit.TOMLDocument, key: str | None, extras: Seq
 
 
 def _base_text(text: str) -> str:
-    """The text as valid TOML. One that cannot be read, or that is some other file, gives way to a new heading."""
+    """The text as valid TOML, or just a new heading if it is unreadable or is not an agreement."""
     with suppress(DynastyError):
         data = parse_toml(text)
         if text.strip() and (not data or {find_setting(key) for key in data} - {None, "format"}):
@@ -123,7 +123,10 @@ def _base_text(text: str) -> str:
 
 
 def format_agreement(rules: Rules, decided: Collection[str] = (), earlier: str = "") -> str:
-    """The switches that were `decided` are marked so. A comment whose line has gone is moved to the end."""
+    """The `earlier` text updated to these rules, with the `decided` switches marked.
+
+    A user's comment whose line has been removed is moved to the end.
+    """
     earlier = _base_text(earlier)
     document = tomlkit.parse(earlier)
     data = parse_toml(earlier)

@@ -42,66 +42,68 @@ def _entry_name(entry: fields.NamedEntry, fallback: str) -> Name:
 
 
 def _connected_components(neighbours: Mapping[str, set[str]]) -> Iterator[set[str]]:
-    """The groups of cities that routes join. Loading networkx for this would hold up every start, most in a browser."""
+    """The groups of cities that routes join. networkx would do it, but is slow to import, above all in a browser."""
     seen: set[str] = set()
     for first in neighbours:
         if first not in seen:
-            island = {first}
-            shore = {first}
-            while shore := {near for city in shore for near in neighbours[city]} - island:
-                island |= shore
-            seen |= island
-            yield island
+            component = {first}
+            frontier = {first}
+            while frontier := {near for city in frontier for near in neighbours[city]} - component:
+                component |= frontier
+            seen |= component
+            yield component
 
 
 class EditionReader:
+    """Reads one edition. It goes on after a problem, so that a user sees all of them at once."""
+
     def __init__(self, places: Mapping[DataPath, str] | None = None, problems: Collection[Problem] = ()) -> None:
-        """`places` renames places for data that came from rows; `problems` were found while gathering it."""
-        self.path_labels = places or {}
-        self.problems = list(problems)
+        """`places` gives paths in the data labels such as "cities!4". `problems` are those found so far."""
+        self._path_labels = places or {}
+        self._problems = list(problems)
         self._city_positions: dict[str, tuple[float, float]] = {}
 
-    def report(self, place: DataPath, *problems: Problem) -> None:
-        cut = next((cut for cut in range(len(place), 0, -1) if place[:cut] in self.path_labels), 0)
-        parts = [self.path_labels[place[:cut]]] if cut else []
+    def _report(self, place: DataPath, *problems: Problem) -> None:
+        cut = next((cut for cut in range(len(place), 0, -1) if place[:cut] in self._path_labels), 0)
+        parts = [self._path_labels[place[:cut]]] if cut else []
         parts += [f"#{part + 1}" if isinstance(part, int) else format_value(part) for part in place[cut:]]
-        self.problems += [found._replace(place=" › ".join(parts)) for found in problems]
+        self._problems += [found._replace(place=" › ".join(parts)) for found in problems]
 
-    def try_parse(self, place: DataPath, reader: Callable[[Any], Value], value: Any) -> Value | None:
+    def _try_parse(self, place: DataPath, reader: Callable[[object], Value], value: object) -> Value | None:
         try:
             return reader(value)
         except DynastyError as failure:
-            self.report(place, *failure.problems)
+            self._report(place, *failure.problems)
             return None
 
-    def read_keys(self, place: DataPath, raw: Any, allowed: Collection[str]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in self.read_mapping(place, raw).items():
+    def _read_keys(self, place: DataPath, raw: object, allowed: Collection[str]) -> dict[str, object]:
+        found: dict[str, object] = {}
+        for key, value in self._read_mapping(place, raw).items():
             id = keyword_lookup("key").find(key)
             if id is None or id not in allowed:
-                self.report(
+                self._report(
                     place, problem("unknown_key", value=format_value(key), suggestion=closest_match(key, allowed))
                 )
             elif id in found:
-                self.report(place, problem("twice", value=format_value(key)))
+                self._report(place, problem("twice", value=format_value(key)))
             elif value is not None and not (isinstance(value, str) and not value.strip()):
                 found[id] = value
         return found
 
-    def read_mapping(self, place: DataPath, raw: Any) -> Mapping[str, Any]:
+    def _read_mapping(self, place: DataPath, raw: object) -> Mapping[str, object]:
         if isinstance(raw, Mapping):
             return raw
-        self.report(place, problem("table_expected", value=format_value(raw)))
+        self._report(place, problem("table_expected", value=format_value(raw)))
         return {}
 
-    def read_list(self, place: DataPath, raw: Any) -> list[Any]:
+    def _read_list(self, place: DataPath, raw: object) -> list[object]:
         if isinstance(raw, list | tuple):
             return list(raw)
-        self.report(place, problem("list_expected", value=format_value(raw)))
+        self._report(place, problem("list_expected", value=format_value(raw)))
         return []
 
-    def read_entry(self, place: DataPath, values: dict[str, Any], model: type[Entry]) -> Entry:
-        """The entry. A faulty one keeps its sound fields, so that those are still checked and can be referred to."""
+    def _read_entry(self, place: DataPath, values: dict[str, object], model: type[Entry]) -> Entry:
+        """The entry, keeping the valid fields of a faulty one so that other entries can still refer to it."""
         try:
             return model.model_validate(values)
         except ValidationError as failure:
@@ -111,19 +113,19 @@ class EditionReader:
                 cause = detail.get("ctx", {}).get("error")
                 valid[key] = None
                 if isinstance(cause, DynastyError):
-                    self.report((*place, key), *cause.problems)
+                    self._report((*place, key), *cause.problems)
                 else:
-                    self.report(place, problem("missing_key", key=key))
+                    self._report(place, problem("missing_key", key=key))
             blanks: dict[str, Any] = {k: None for k, field in model.model_fields.items() if field.is_required()}
-            return model.model_construct(**(blanks | values | valid))
+            return model.model_construct(None, **(blanks | values | valid))
 
-    def read_entries(self, section: str, raw: Any, model: type[Entry]) -> dict[str, tuple[str, Name, Entry]]:
+    def _read_entries(self, section: str, raw: object, model: type[Entry]) -> dict[str, tuple[str, Name, Entry]]:
         """By id: the key as it was typed, the name and the entry."""
         found: dict[str, tuple[str, Name, Entry]] = {}
         seen = set()
-        for key, value in self.read_mapping((section,), raw).items():
+        for key, value in self._read_mapping((section,), raw).items():
             place = (section, key)
-            typed = self.try_parse(place, fields.parse_text, key)
+            typed = self._try_parse(place, fields.parse_text, key)
             if typed is None:
                 continue
             id = "_".join(map(normalize_name, typed.split("_")))
@@ -136,173 +138,186 @@ class EditionReader:
                 or any(words.find(id) for words in reserved)
                 or (section == "effects" and "+" in id)
             ):
-                self.report(place, problem("reserved_id", value=typed))
+                self._report(place, problem("reserved_id", value=typed))
             elif normalize_name(id) in seen:
-                self.report(place, problem("twice", value=typed))
+                self._report(place, problem("twice", value=typed))
             seen.add(normalize_name(id))
-            entry = self.read_entry(place, self.read_keys(place, value, model.model_fields), model)
+            entry = self._read_entry(place, self._read_keys(place, value, model.model_fields), model)
             name = _entry_name(entry, typed)
             found[id] = (key, Name(str(name.en), str(name.ru)), entry)
         return found
 
-    def resolve_reference(self, place: DataPath, lookup: NameLookup, word: Any, missing: str) -> str:
+    def _resolve_reference(self, place: DataPath, lookup: NameLookup, word: object, missing: str) -> str:
         if word is None:
             return ""
         found = lookup.find_all(word)
         if len(found) > 1:
-            self.report(place, problem("ambiguous", value=format_value(word), choices=found))
+            self._report(place, problem("ambiguous", value=format_value(word), choices=found))
         elif not found:
-            hint = lookup.closest_match(word) if len(self.problems) < MAX_PROBLEMS_SHOWN else None
-            self.report(place, problem(missing, value=format_value(word), suggestion=hint))
+            suggestion = lookup.closest_match(word) if len(self._problems) < MAX_PROBLEMS_SHOWN else None
+            self._report(place, problem(missing, value=format_value(word), suggestion=suggestion))
         return found[0] if len(found) == 1 else ""
 
-    def read(self, raw: Mapping[str, Any]) -> Edition:
-        data = self.read_keys((), raw, (*_REQUIRED_KEYS, *_OPTIONAL_KEYS))
+    def read(self, raw: Mapping[str, object]) -> Edition:
+        """The edition, or a `DynastyError` with every problem."""
+        data = self._read_keys((), raw, (*_REQUIRED_KEYS, *_OPTIONAL_KEYS))
         check_format(data, EDITION_FORMAT)
         _check_limits(data)
         for key in _REQUIRED_KEYS:
             if key not in data:
-                self.report((), problem("missing_key", key=key))
+                self._report((), problem("missing_key", key=key))
         title = data.get("name", {})
-        title = self.read_keys(("name",), title, ("en", "ru")) if isinstance(title, Mapping) else {"name": title}
+        title = self._read_keys(("name",), title, ("en", "ru")) if isinstance(title, Mapping) else {"name": title}
         goods = {
             id: Good(name, entry.track)
-            for id, (_, name, entry) in self.read_entries("goods", data.get("goods", {}), fields.GoodEntry).items()
+            for id, (_, name, entry) in self._read_entries("goods", data.get("goods", {}), fields.GoodEntry).items()
         }
         battles = {
             id: Battle(name, entry.year, entry.faces, entry.prize)
-            for id, (_, name, entry) in self.read_entries(
+            for id, (_, name, entry) in self._read_entries(
                 "battles", data.get("battles", {}), fields.BattleEntry
             ).items()
         }
-        effects = self.read_effects(data.get("effects", {}))
-        cities, routes, capital = self.read_board(data, goods)
+        effects = self._read_effects(data.get("effects", {}))
+        cities, routes, capital = self._read_board(data, goods)
         edition = Edition(
-            name=_entry_name(self.read_entry(("name",), title, fields.NamedEntry), "Dynasty"),
+            name=_entry_name(self._read_entry(("name",), title, fields.NamedEntry), "Dynasty"),
             capital=capital,
-            tax=self.read_tax(data["tax"]) if "tax" in data else (),
+            tax=self._read_tax(data["tax"]) if "tax" in data else (),
             routes=routes,
             goods=goods,
             cities=cities,
             battles=battles,
-            deck=self.read_deck(data["deck"], effects) if "deck" in data else (),
-            timeline=self.read_timeline(data["timeline"], effects) if "timeline" in data else (),
+            deck=self._read_deck(data["deck"], effects) if "deck" in data else (),
+            timeline=self._read_timeline(data["timeline"], effects) if "timeline" in data else (),
             effects=effects,
             places=self._city_positions,
         )
-        if self.problems:
-            raise DynastyError(*self.problems)
+        if self._problems:
+            raise DynastyError(*self._problems)
         return edition
 
-    def read_tax(self, raw: Any) -> tuple[int, ...]:
-        typed = self.try_parse(("tax",), fields.parse_list, raw)
-        rates = [self.try_parse(("tax", at), fields.parse_percent, rate) for at, rate in enumerate(typed or ())]
+    def _read_tax(self, raw: object) -> tuple[int, ...]:
+        typed = self._try_parse(("tax",), fields.parse_list, raw)
+        rates = [self._try_parse(("tax", at), fields.parse_percent, rate) for at, rate in enumerate(typed or ())]
         valid = [rate for rate in rates if rate is not None]
         if typed == [] or valid != sorted(set(valid)):
-            self.report(("tax",), problem("tax_steps"))
+            self._report(("tax",), problem("tax_steps"))
         return tuple(valid)
 
-    def read_effects(self, raw: Any) -> dict[str, Effect]:
+    def _read_effects(self, raw: object) -> dict[str, Effect]:
         effects = {}
-        for id, (key, name, e) in self.read_entries("effects", raw, fields.EffectEntry).items():
-            if e.gains is not None and e.pays is not None:
-                self.report(("effects", key), problem("gains_and_pays"))
-            if e.taxed is True and (e.pays is not None or e.party != "bank"):
-                self.report(("effects", key), problem("taxed_effect"))
-            effects[id] = Effect(name, e.text_en, e.text_ru, e.who, e.gains, e.pays, e.per, e.party, e.taxed)
+        for id, (key, name, entry) in self._read_entries("effects", raw, fields.EffectEntry).items():
+            if entry.gains is not None and entry.pays is not None:
+                self._report(("effects", key), problem("gains_and_pays"))
+            if entry.taxed is True and (entry.pays is not None or entry.party != "bank"):
+                self._report(("effects", key), problem("taxed_effect"))
+            effects[id] = Effect(
+                name,
+                entry.text_en,
+                entry.text_ru,
+                entry.who,
+                entry.gains,
+                entry.pays,
+                entry.per,
+                entry.party,
+                entry.taxed,
+            )
         return effects
 
-    def read_board(
-        self, data: dict[str, Any], goods: Mapping[str, Good]
+    def _read_board(
+        self, data: dict[str, object], goods: Mapping[str, Good]
     ) -> tuple[dict[str, City], tuple[tuple[str, str], ...], str]:
-        entries = self.read_entries("cities", data.get("cities", {}), fields.CityEntry)
+        entries = self._read_entries("cities", data.get("cities", {}), fields.CityEntry)
         good_names = NameLookup({id: good.name for id, good in goods.items()})
         cities = {}
         for id, (key, name, entry) in entries.items():
             good = (
-                self.resolve_reference(("cities", key, "good"), good_names, entry.good, "not_in_goods") if goods else ""
+                self._resolve_reference(("cities", key, "good"), good_names, entry.good, "not_in_goods")
+                if goods
+                else ""
             )
             if len(entry.model_fields_set & {"lat", "lon"}) == 1:
-                self.report(("cities", key), problem("half_coordinates"))
+                self._report(("cities", key), problem("half_coordinates"))
             if len(entry.model_fields_set & {"x", "y"}) == 1:
-                self.report(("cities", key), problem("half_place"))
+                self._report(("cities", key), problem("half_place"))
             elif entry.x is not None and entry.y is not None:
                 self._city_positions[id] = entry.x, entry.y
             cities[id] = City(name, good, entry.steps, entry.lat, entry.lon)
         if "goods" in data and not goods:
-            self.report(("goods",), problem("no_goods"))
+            self._report(("goods",), problem("no_goods"))
         if "cities" in data and len(cities) < 3:
-            self.report(("cities",), problem("few_cities"))
+            self._report(("cities",), problem("few_cities"))
         if not cities:
             return {}, (), ""
         names = NameLookup({id: city.name for id, city in cities.items()})
-        capital = self.resolve_reference(("capital",), names, data.get("capital"), "not_in_cities")
+        capital = self._resolve_reference(("capital",), names, data.get("capital"), "not_in_cities")
         neighbours: dict[str, set[str]] = {id: set() for id in cities}
         routes = []
-        for at, route in enumerate(self.read_list(("routes",), data.get("routes", []))):
+        for at, route in enumerate(self._read_list(("routes",), data.get("routes", []))):
             if not isinstance(route, list | tuple) or len(route) != 2 or any(end is None for end in route):
-                self.report(("routes", at), problem("route_shape", value=format_value(route)))
+                self._report(("routes", at), problem("route_shape", value=format_value(route)))
                 continue
-            start, end = (self.resolve_reference(("routes", at), names, word, "not_in_cities") for word in route)
+            start, end = (self._resolve_reference(("routes", at), names, word, "not_in_cities") for word in route)
             if start and start == end:
-                self.report(("routes", at), problem("route_shape", value=format_value(route)))
+                self._report(("routes", at), problem("route_shape", value=format_value(route)))
             elif start and end and end not in neighbours[start]:
                 neighbours[start].add(end)
                 neighbours[end].add(start)
                 routes.append((start, end))
-        mainland = max(_connected_components(neighbours), key=len)
+        largest_component = max(_connected_components(neighbours), key=len)
         for id, (key, name, _) in entries.items():
-            if id not in mainland and "routes" in data:
-                self.report(("cities", key), problem("unreachable", city=name))
+            if id not in largest_component and "routes" in data:
+                self._report(("cities", key), problem("unreachable", city=name))
         return cities, tuple(routes), capital
 
-    def read_deck(self, raw: Any, effects: Mapping[str, Effect]) -> tuple[Card, ...]:
+    def _read_deck(self, raw: object, effects: Mapping[str, Effect]) -> tuple[Card, ...]:
         actions = NameLookup({**vocabulary()["action"], **{id: effect.name for id, effect in effects.items()}})
         suits: dict[str, list[Card]] = {}
-        for key, cards in self.read_mapping(("deck",), raw).items():
+        for key, cards in self._read_mapping(("deck",), raw).items():
             colour = keyword_lookup("colour").find(key) or normalize_name(
-                self.try_parse(("deck", key), fields.parse_text, key) or ""
+                self._try_parse(("deck", key), fields.parse_text, key) or ""
             )
             if not re.fullmatch(r"[^\d+]+", colour):
-                self.report(("deck", key), problem("colour_name", value=format_value(key)))
-            for at, typed in enumerate(self.read_list(("deck", key), cards)):
+                self._report(("deck", key), problem("colour_name", value=format_value(key)))
+            for at, typed in enumerate(self._read_list(("deck", key), cards)):
                 found = re.fullmatch(r"(\d{1,9})(?:[.,]00?)?(?![\d.,]) ?(.+)", normalize_name(typed))
                 if not found or int(found[1]) > MAX_CARD_VALUE:
-                    self.report(
+                    self._report(
                         ("deck", key, at), problem("card_shape", value=format_value(typed), limit=MAX_CARD_VALUE)
                     )
                     continue
-                action = self.resolve_reference(("deck", key, at), actions, found[2], "unknown_action")
+                action = self._resolve_reference(("deck", key, at), actions, found[2], "unknown_action")
                 suits.setdefault(colour, []).append(make_card(colour, int(found[1]), action, 0))
         deck = tuple(card for cards in suits.values() for card in cards)
         if not any(card.action == "time" for card in deck):
-            self.report(("deck",), problem("no_time_card"))
+            self._report(("deck",), problem("no_time_card"))
         if len(deck) < MIN_CARDS:
-            self.report(("deck",), problem("few_cards", count=len(deck), least=MIN_CARDS))
+            self._report(("deck",), problem("few_cards", count=len(deck), least=MIN_CARDS))
         return deck
 
-    def read_timeline(self, raw: Any, effects: Mapping[str, Effect]) -> tuple[TimelineStep, ...]:
+    def _read_timeline(self, raw: object, effects: Mapping[str, Effect]) -> tuple[TimelineStep, ...]:
         events = NameLookup({**vocabulary()["event"], **{id: effect.name for id, effect in effects.items()}})
         steps = []
-        listed = self.read_list(("timeline",), raw)
+        listed = self._read_list(("timeline",), raw)
         for at, value in enumerate(listed):
             place = ("timeline", at)
-            values = self.read_keys(place, value, fields.StepEntry.model_fields)
-            entry = self.read_entry(place, values, fields.StepEntry)
-            event = self.resolve_reference((*place, "event"), events, entry.event, "unknown_event")
+            values = self._read_keys(place, value, fields.StepEntry.model_fields)
+            entry = self._read_entry(place, values, fields.StepEntry)
+            event = self._resolve_reference((*place, "event"), events, entry.event, "unknown_event")
             if event in ("gain", "all_pay") and "amount" not in values:
-                self.report(place, problem("missing_key", key="amount"))
+                self._report(place, problem("missing_key", key="amount"))
             elif event and event not in ("gain", "all_pay") and entry.amount:
-                self.report(place, problem("amount_unused", event=event))
+                self._report(place, problem("amount_unused", event=event))
             if event == "end" and at < len(listed) - 1:
-                self.report(place, problem("early_end"))
+                self._report(place, problem("early_end"))
             steps.append(TimelineStep(_entry_name(entry, str(at + 1)), entry.year, event, entry.amount))
         if len(steps) < 2 or all(step.event != "end" for step in steps):
-            self.report(("timeline",), problem("no_end"))
+            self._report(("timeline",), problem("no_end"))
         return tuple(steps)
 
 
-def _check_limits(data: Mapping[str, Any]) -> None:
+def _check_limits(data: Mapping[str, object]) -> None:
     for section, limit in LIMITS.items():
         value = data.get(section)
         size = len(value) if isinstance(value, Mapping | list | tuple) else 0

@@ -28,10 +28,12 @@ def _has_workbook_suffix(path: PathLike) -> bool:
 
 
 def is_workbook(path: PathLike, content: bytes) -> bool:
+    """Whether a file is an Excel workbook, by its name or by its first bytes."""
     return _has_workbook_suffix(path) or content.startswith((ZIP_SIGNATURE, OLD_EXCEL_SIGNATURE))
 
 
-def edition_from_data(data: Mapping[str, Any]) -> Edition:
+def edition_from_data(data: Mapping[str, object]) -> Edition:
+    """The edition that plain data describes, as `Edition.to_data` gives it."""
     return EditionReader().read(data)
 
 
@@ -56,7 +58,7 @@ def read_edition(path: Path, content: bytes | None = None) -> Edition:
         return _parse_edition(content, is_workbook(path, content))
 
 
-@lru_cache(maxsize=8)  # panels read their box afresh for every click
+@lru_cache(maxsize=8)  # panels read their edition again for every click
 def _parse_edition(content: bytes, workbook: bool) -> Edition:
     if content.startswith(OLD_EXCEL_SIGNATURE):
         raise error("old_excel")
@@ -77,7 +79,7 @@ def _to_toml(edition: Edition) -> str:
 
 
 def serialize_edition(edition: Edition, path: Path) -> bytes:
-    """What to write for an edition, checked to open again. A workbook at `path` keeps its owner's sheets."""
+    """The content to save an edition as, checked by reading it back. A workbook at `path` keeps its other sheets."""
     check_suffix(path, *EDITION_SUFFIXES)
     if _has_workbook_suffix(path):
         from .workbook import write_workbook

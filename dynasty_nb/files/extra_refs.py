@@ -1,4 +1,4 @@
-"""Rules written in code, as files hold them: their names and their numbers, and never the code."""
+"""How files refer to extras: by id, with the values of their numbers. A file never holds their code."""
 
 from __future__ import annotations
 
@@ -18,14 +18,16 @@ _SHELF = {extra.id: extra for extra in shelf.ALL}
 
 
 class ExtraRef(NamedTuple):
+    """An extra as a file names it."""
+
     id: str
     numbers: ParameterItems = ()
 
 
-def extras_to_data(extras: Sequence[Extra]) -> dict[str, Any]:
+def extras_to_data(extras: Sequence[Extra]) -> dict[str, object]:
     """The `extras` of a file, and the `numbers` if there are any."""
     numbers = {extra.id: extra.numbers for extra in extras if extra.numbers}
-    return {"extras": [extra.id for extra in extras]} | ({"numbers": numbers} if numbers else {})
+    return {"extras": [extra.id for extra in extras], **({"numbers": numbers} if numbers else {})}
 
 
 def needs_newer_format(extras: Sequence[Extra]) -> bool:
@@ -33,7 +35,7 @@ def needs_newer_format(extras: Sequence[Extra]) -> bool:
     return any(extra.is_from_shelf or extra.numbers for extra in extras)
 
 
-def _flatten_numbers(numbers: Mapping[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[str, str, Any]]:
+def _flatten_numbers(numbers: Mapping[str, object], path: tuple[str, ...] = ()) -> Iterator[tuple[str, str, object]]:
     """Each rule, number and value. TOML reads `shelf.trumps.bonus` as a table within a table."""
     for key, value in numbers.items():
         if isinstance(value, Mapping) and len(path) < 2:
@@ -43,19 +45,19 @@ def _flatten_numbers(numbers: Mapping[str, Any], path: tuple[str, ...] = ()) -> 
 
 
 def normalize_id(id: str) -> str:
-    """The shelf's names are understood in any case."""
+    """The id without surrounding spaces; in lower case if it is the shelf's."""
     return id.strip().casefold() if id.strip().casefold().startswith(SHELF_PREFIX) else id.strip()
 
 
-def parse_extra_refs(ids: Any, numbers: Any) -> tuple[ExtraRef, ...]:
-    """From a file's `extras` and `numbers`. The shelf's rules are checked whole, as they need nothing handed in."""
+def parse_extra_refs(ids: object, numbers: object) -> tuple[ExtraRef, ...]:
+    """Reads a file's `extras` and `numbers`. Only the shelf's rules can be fully checked, as we have their code."""
     if not isinstance(ids, list) or not all(isinstance(id, str) for id in ids):
         raise error("list_expected", place="extras", value=format_value(ids))
     if not isinstance(numbers, Mapping):
         raise error(
             "wrong_type", place="numbers", value=format_value(numbers), example="numbers.shelf.trumps.bonus = 10"
         )
-    given: dict[str, dict[str, Any]] = {normalize_id(id): {} for id in ids}
+    given: dict[str, dict[str, int | float | str]] = {normalize_id(id): {} for id in ids}
     problems: list[Problem] = []
     for rule, name, value in _flatten_numbers(numbers):
         if (id := normalize_id(rule)) not in given:
@@ -66,33 +68,33 @@ def parse_extra_refs(ids: Any, numbers: Any) -> tuple[ExtraRef, ...]:
             given[id][name.casefold() if id in _SHELF else name] = value
         else:
             problems.append(problem("wrong_type", place=f"{id}.{name}", value=format_value(value), example="10"))
-    named = []
+    refs = []
     for id, values in given.items():
         try:
-            each = ExtraRef(id, tuple(values.items()))
-            named.append(
-                ExtraRef(id, tuple(_resolve_from_shelf(each).numbers.items())) if id.startswith(SHELF_PREFIX) else each
-            )
+            ref = ExtraRef(id, tuple(values.items()))
+            if id.startswith(SHELF_PREFIX):
+                ref = ExtraRef(id, tuple(_resolve_from_shelf(ref).numbers.items()))
+            refs.append(ref)
         except DynastyError as failure:
             problems += failure.problems
     if problems:
         raise DynastyError(*problems)
-    return tuple(named)
+    return tuple(refs)
 
 
-def _resolve_from_shelf(named: ExtraRef) -> Extra:
-    if named.id not in _SHELF:
+def _resolve_from_shelf(ref: ExtraRef) -> Extra:
+    if ref.id not in _SHELF:
         raise error(
             "not_on_shelf",
-            value=format_value(named.id),
+            value=format_value(ref.id),
             choices=list(_SHELF),
-            suggestion=closest_match(named.id, _SHELF),
+            suggestion=closest_match(ref.id, _SHELF),
         )
-    return _apply_numbers(_SHELF[named.id], named)
+    return _apply_numbers(_SHELF[ref.id], ref)
 
 
 def coerce_number(value: Any, like: object) -> Any:
-    """A number or a flag that was typed as text; or the value itself, for `using` to describe."""
+    """Converts typed text to the type of `like`. What does not convert is returned for `Extra.using` to refuse."""
     if isinstance(like, bool) and isinstance(value, str):
         return {"true": True, "false": False}.get(keyword_lookup("answer").find(value) or "", value)
     if type(like) is float and isinstance(value, str):
@@ -105,14 +107,14 @@ def coerce_number(value: Any, like: object) -> Any:
     return value
 
 
-def _apply_numbers(extra: Extra, named: ExtraRef) -> Extra:
-    return extra.using(**{name: coerce_number(value, extra.numbers.get(name)) for name, value in named.numbers})
+def _apply_numbers(extra: Extra, ref: ExtraRef) -> Extra:
+    return extra.using(**{name: coerce_number(value, extra.numbers.get(name)) for name, value in ref.numbers})
 
 
 def resolve_extras(needed: Sequence[ExtraRef], offered: Sequence[Extra]) -> tuple[Extra, ...]:
-    """The rules that a file names, with its numbers: from the shelf, or out of those that were handed in."""
+    """The extras that a file names, with its numbers set. Each comes from the shelf or from those `offered`."""
     by_id: dict[str, Extra] = {extra.id: extra for extra in normalize_extras(offered)} | _SHELF
-    if missing := list(dict.fromkeys(named.id for named in needed if named.id not in by_id)):
-        namesake = next((SHELF_PREFIX + id for id in missing if SHELF_PREFIX + id in _SHELF), None)
-        raise error("extras_missing", names=missing, suggestion=namesake)
-    return tuple(_apply_numbers(by_id[named.id], named) for named in needed)
+    if missing := list(dict.fromkeys(ref.id for ref in needed if ref.id not in by_id)):
+        on_shelf = next((SHELF_PREFIX + id for id in missing if SHELF_PREFIX + id in _SHELF), None)
+        raise error("extras_missing", names=missing, suggestion=on_shelf)
+    return tuple(_apply_numbers(by_id[ref.id], ref) for ref in needed)

@@ -1,12 +1,11 @@
-"""Forgiving readers of single values, and the pydantic models of an edition's entries."""
+"""Parsers of single values as people type them, and the pydantic models of an edition's entries."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, SupportsInt, cast
 
 from pydantic import BaseModel, BeforeValidator
 
@@ -17,7 +16,8 @@ from .vocabulary import keyword_lookup
 MAX_TEXT_LENGTH = 500
 
 
-def parse_int(value: Any, low: int = 0, high: int = MAX_NUMBER) -> int:
+def parse_int(value: object, low: int = 0, high: int = MAX_NUMBER) -> int:
+    """A whole number from `low` to `high`, which may be typed as "1 000" or "20,0"."""
     number = None
     if isinstance(value, str):
         digits = re.sub(r"(?<=\d) (?=\d{3}\b)", "", normalize_name(value))
@@ -25,38 +25,41 @@ def parse_int(value: Any, low: int = 0, high: int = MAX_NUMBER) -> int:
         found = re.fullmatch(r"([+-]?\d{1,12})([.,]0{1,2})?", digits)
         number = int(found[1]) if found else None
     elif is_integer(value) or (isinstance(value, float) and value.is_integer()):
-        number = int(value)
+        number = int(cast(SupportsInt, value))
     if number is None or not low <= number <= high:
         raise make_integer_error(value, low, high)
     return number
 
 
-def parse_percent(value: Any) -> int:
+def parse_percent(value: object) -> int:
+    """A whole number from 0 to 100, with or without "%"."""
     return parse_int(normalize_name(value).removesuffix("%") if isinstance(value, str) else value, high=100)
 
 
-def parse_float(value: Any, unit: str = "") -> float:
-    """NaN, which is within no limits, for what is not a number."""
+def parse_float(value: object, unit: str = "") -> float:
+    """A number with a decimal point or comma. Anything else gives NaN, which fails every range check."""
     try:
         return float(normalize_name(value).replace(",", ".").replace("−", "-").removesuffix(unit))
     except ValueError:
         return float("nan")
 
 
-def parse_degrees(value: Any, limit: int) -> float:
+def parse_degrees(value: object, limit: int) -> float:
+    """A latitude or a longitude."""
     if not -limit <= (number := parse_float(value, "°")) <= limit:
         raise error("degrees", value=format_value(value), limit=limit)
     return number
 
 
-def parse_map_coordinate(value: Any) -> float:
-    """How far across or down the map a city stands, in per cent."""
+def parse_map_coordinate(value: object) -> float:
+    """A city's x or y on the map, in per cent of its width or height."""
     if not 0 <= (number := parse_float(value, "%")) <= 100:
         raise error("map_share", value=format_value(value))
     return number
 
 
-def parse_text(value: Any) -> str:
+def parse_text(value: object) -> str:
+    """One line of printable text, with its spaces tidied."""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise error("text_expected", value=format_value(value))
     cleaned = " ".join(unicodedata.normalize("NFC", value if isinstance(value, str) else format_value(value)).split())
@@ -65,7 +68,7 @@ def parse_text(value: Any) -> str:
     return cleaned
 
 
-def parse_list(value: Any) -> list[Any]:
+def parse_list(value: object) -> list[object]:
     """A list, or a list typed into one cell."""
     if isinstance(value, list | tuple):
         return list(value)
@@ -75,14 +78,15 @@ def parse_list(value: Any) -> list[Any]:
     raise error("list_expected", value=format_value(value))
 
 
-def parse_track(value: Any) -> tuple[int, ...]:
+def parse_track(value: object) -> tuple[int, ...]:
+    """A good's profit track: at least two whole numbers."""
     numbers = tuple(map(parse_int, parts := parse_list(value)))
     if len(numbers) < 2 or "000" in parts:  # as in "0 500 1,000"
         raise error("list_expected", value=format_value(value))
     return numbers
 
 
-def parse_faces(value: Any) -> tuple[int, ...]:
+def parse_faces(value: object) -> tuple[int, ...]:
     """Die faces. Excel turns "5,6" into the number 5.6, so any separator will do."""
     typed = " ".join(map(format_value, value)) if isinstance(value, list | tuple) else format_value(value)
     typed = re.sub(r"\.0\b", "", normalize_name(typed))
@@ -93,19 +97,21 @@ def parse_faces(value: Any) -> tuple[int, ...]:
     return tuple(sorted({int(face) for face in re.findall(r"\d", typed)}))
 
 
-def parse_keyword(kind: str, value: Any) -> str:
+def parse_keyword(kind: str, value: object) -> str:
+    """The id of a keyword of this kind, typed in either language."""
     found = keyword_lookup(kind).find(value)
     if found is None:
         raise error("unknown_word", value=format_value(value), suggestion=keyword_lookup(kind).closest_match(value))
     return found
 
 
-def parse_bool(value: Any) -> bool:
+def parse_bool(value: object) -> bool:
+    """A yes or no, such as true, "yes" or "да"."""
     return parse_keyword("answer", value) == "true"
 
 
-def _validator(reader: Callable[..., Any], *args: Any, **limits: int) -> BeforeValidator:
-    return BeforeValidator(lambda value: partial(reader, *args)(value, **limits))
+def _validator(reader: Callable[..., object], *args: str, **limits: int) -> BeforeValidator:
+    return BeforeValidator(lambda value: reader(*args, value, **limits))
 
 
 Text = Annotated[str, _validator(parse_text)]
@@ -113,6 +119,8 @@ Integer = Annotated[int, _validator(parse_int)]
 
 
 class NamedEntry(BaseModel):
+    """An entry with a name in each language, or one `name` for both."""
+
     en: Text = ""
     ru: Text = ""
     name: Text = ""

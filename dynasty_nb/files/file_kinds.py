@@ -31,9 +31,10 @@ def detect_file_kind(path: Path) -> str:
 
 
 def filter_by_kind(paths: Sequence[Path], kind: str) -> list[Path]:
-    """Those of one kind, for a list to pick from."""
+    """The readable files among these that are of one kind: "edition", "save" or "agreement"."""
     found = []
     for path in paths[:MAX_FILES_SCANNED]:
         with suppress(DynastyError):
-            found += [path] if detect_file_kind(path) == kind else []
+            if detect_file_kind(path) == kind:
+                found.append(path)
     return found

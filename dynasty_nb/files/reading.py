@@ -1,4 +1,4 @@
-"""Reading files as people really save them."""
+"""Reads TOML and JSON tolerantly (any usual encoding, missing quotes), within limits on size and depth."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import os
 import re
 import stat
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,8 @@ _THOUSANDS_OR_FRACTION = re.compile(r"[+-]?[1-9]\d{0,2}\.\d\d0")
 
 
 def read_bytes(file: Path) -> bytes:
+    """A file's content. Refuses one that is empty, too large or not a regular file."""
+
     def read() -> bytes:
         with file.open("rb") as handle:
             return handle.read(MAX_FILE_BYTES + 1)
@@ -42,7 +45,9 @@ def read_bytes(file: Path) -> bytes:
 
 def decode_text(content: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1251 as text, with plain line endings."""
-    from bs4 import UnicodeDammit  # only now, as it is slow to import and a game with our box reads no such file
+    from bs4 import (
+        UnicodeDammit,
+    )  # only now, as it is slow to import and a game with the default edition reads no such file
 
     if not content:
         return ""  # which bs4 would log as undecodable
@@ -51,7 +56,7 @@ def decode_text(content: bytes) -> str:
 
 
 def float_unless_ambiguous(typed: str) -> float | str:
-    """Leaves "1.000" as text, which a reader of fractions accepts, and a reader of whole numbers refuses."""
+    """Leaves "1.000" as text, so that `parse_float` accepts it and `parse_int` refuses it as ambiguous."""
     return typed if _THOUSANDS_OR_FRACTION.fullmatch(typed) else float(typed)
 
 
@@ -75,7 +80,7 @@ def _repair_toml_line(line: str) -> str:
 
 
 def repair_toml(text: str) -> str:
-    """The text, with the lines mended that need it. It may still be invalid."""
+    """The text with missing quotes added. It may still be invalid."""
     return text if _is_toml(text) else _repair_toml_lines(text)
 
 
@@ -95,6 +100,7 @@ def _check_depth(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    """Parses TOML, adding missing quotes if need be. An error names the line."""
     if _OVERLONG_KEY.search(re.sub(r"(?m)^[ \t]*+#.*", "", text)):
         raise error("too_deep")
     return _check_depth(_parse_leniently(text))
@@ -119,6 +125,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def read_json(path: Path) -> dict[str, Any]:
+    """The JSON object in a file."""
     text = decode_text(read_bytes(path)).strip()
     try:
         data = json.loads(text)
@@ -131,7 +138,7 @@ def read_json(path: Path) -> dict[str, Any]:
     return _check_depth(data)
 
 
-def check_format(data: dict[str, Any], newest: int) -> None:
+def check_format(data: Mapping[str, object], newest: int) -> None:
     """Refuses a file from a later release before anything else in it is read. No `format` means the first."""
     value = next((value for key, value in data.items() if normalize_name(key) == "format"), 1)
     found = re.fullmatch(r"(\d+)([.,]0+)?", normalize_name(format_value(value)))

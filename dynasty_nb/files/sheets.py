@@ -1,4 +1,4 @@
-"""An edition as rows under headers: the form in which a workbook and the editor hold it."""
+"""Converts an edition to and from sheets of rows, the form that a workbook and the editor use."""
 
 from __future__ import annotations
 
@@ -36,6 +36,7 @@ def is_error_value(value: object) -> bool:
 
 
 def to_sheets(edition: Edition) -> Sheets:
+    """The rows of each sheet, each row a dictionary by column."""
     data = edition.to_data()
     sheets = {
         "about": [data["name"] | {"capital": edition.capital, "format": data["format"]}],
@@ -53,7 +54,7 @@ def to_sheets(edition: Edition) -> Sheets:
 
 
 def from_sheets(sheets: Mapping[str, Mapping[str, Row]], found: tuple[Problem, ...] = ()) -> Edition:
-    """Reads rows, each under the label that names its place in a message."""
+    """The edition in these sheets. Each row's key is its label in error messages; `found` are earlier problems."""
     data: dict[str, Any] = {}
     places: dict[DataPath, str] = {}
     problems = list(found)

@@ -1,4 +1,4 @@
-"""What is different where Python runs in a visitor's browser. On a desktop, `website()` is None."""
+"""The website that Python is serving, when it runs in a visitor's browser."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from pathlib import Path
 class Website:
     """A published site, at an `address` that ends in a slash. The browser keeps only the files under `root`.
 
-    A club's files are `bundled_files`, by name, and one of them may be its `edition_file`. `wheel` is the package, to
-    install.
+    `bundled_files` are the files that a club has built in, by name; one of them may be its `edition_file`.
+    `wheel` is the file name of this package's wheel.
     """
 
     address: str
@@ -23,17 +23,17 @@ class Website:
 
     @property
     def folder(self) -> Path:
-        """The workspace's, for what users name themselves."""
+        """The workspace's folder for the files that users name."""
         return self.root / "files"
 
     @property
     def home(self) -> Path:
-        """The workspace's, for what we keep."""
+        """The workspace's folder for our own records."""
         return self.root / "home"
 
 
 def kit_file_name(lang: str, is_clubs: bool = False) -> str:
-    """Of a print kit that lies ready on the site."""
+    """The name of a ready-made print kit on the site: the club's or the default one."""
     return f"{'club-' if is_clubs else ''}kit.{lang}.pdf"
 
 
@@ -41,10 +41,11 @@ _current: Website | None = None
 
 
 def current_website() -> Website | None:
+    """The site that this process serves. None on a desktop."""
     return _current
 
 
 def set_current_website(site: Website) -> None:
-    """From now on, this Python serves a visitor of that site."""
+    """Called once, as the site starts."""
     global _current
     _current = site

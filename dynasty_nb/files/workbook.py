@@ -21,7 +21,7 @@ _UNREADABLE_CELL_PROBLEMS = ("formula_not_worked_out", "error_in_cell")
 
 def _open_or_create_workbook(earlier: bytes | None) -> Any:
     if earlier is not None:
-        with suppress(DynastyError), guard_workbook(earlier):  # what is no workbook has no sheets to keep
+        with suppress(DynastyError), guard_workbook(earlier):  # a file that is not a workbook has no sheets to keep
             return openpyxl.load_workbook(io.BytesIO(earlier))
     book = openpyxl.Workbook()
     book.remove(book.active)
@@ -29,7 +29,7 @@ def _open_or_create_workbook(earlier: bytes | None) -> Any:
 
 
 def write_workbook(edition: Edition, earlier: bytes | None = None) -> bytes:
-    """Our sheets are written afresh, under the titles that they had in the `earlier` workbook; its others are kept."""
+    """The edition as a workbook. An `earlier` one keeps its sheets' titles and order, and any other sheets."""
     book = _open_or_create_workbook(earlier)
     titles = {keyword_lookup("key").find(sheet.title): sheet.title for sheet in book.worksheets}
     for part, rows in to_sheets(edition).items():
@@ -107,6 +107,7 @@ def _read_sheet(title: str, sheet: str, rows: Rows, problems: list[Problem]) -> 
 
 
 def read_workbook(content: bytes) -> Edition:
+    """The edition in a workbook. Errors name the sheet and the cell."""
     sheets: dict[str, dict[str, Row]] = {}
     problems: list[Problem] = []
     others = []

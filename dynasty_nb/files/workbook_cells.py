@@ -21,9 +21,9 @@ from .sheets import is_error_value
 MAX_UNPACKED_BYTES = 30_000_000
 MAX_ROWS = 20_000  # that hold anything
 MAX_COLUMNS = 60
-Cells = dict[int, Any]  # of one row, by their column from 0
+Cells = dict[int, object]  # of one row, by their column from 0
 Rows = dict[int, Cells]  # those that hold anything, by their number
-# openpyxl tells of merged cells only if it loads a sheet whole, and then makes an object for each cell of the range.
+# openpyxl reports merged cells only if it loads a sheet whole, and then makes an object for each cell of the range.
 _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s[^<>]*?ref=["']([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})["']""")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
 # A program that cannot calculate stores 0 for every formula, and asks Excel to work them out on opening.
@@ -31,7 +31,7 @@ _NOT_CALCULATED = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 
 
 class UnreadableCell(NamedTuple):
-    """A cell that has no value to give: the id of the `problem`, and what it `text`."""
+    """A cell with an error or an uncalculated formula: the id of the `problem` to report, and the cell's `text`."""
 
     problem: str
     text: str
@@ -73,7 +73,7 @@ def _read_formulas(sheet: Any) -> dict[tuple[int, int], str]:
     return {(row, at): str(getattr(c.value, "text", c.value)) for row, at, c in cells if c.data_type == "f"}
 
 
-def _cell_value(cell: Any, formula: str | None, is_calculated: bool) -> Any:
+def _cell_value(cell: Any, formula: str | None, is_calculated: bool) -> object:
     """None for an empty cell."""
     value = cell.value
     if formula and ((value is None and cell.data_type != "str") or (value == 0 and not is_calculated)):
@@ -102,14 +102,17 @@ def _check_row_count(sheet: Any, rows: Rows) -> None:
 
 
 def _expand_merged_cells(rows: Rows, ranges: list[bytes]) -> Rows:
-    """A row that has nothing of its own counts only if it is merged whole: a merged cell may run on past the table."""
+    """Copies each merged cell's value down its rows.
+
+    An otherwise empty row is kept only if it is merged in full, as a merged cell may extend below the table.
+    """
     last = max(rows, default=0) + MAX_COLUMNS
     shared = dict[int, Cells]()
     for left, top, _, bottom in sorted({range_boundaries(each.decode()) for each in ranges}):
         if (value := rows.get(top, {}).get(left - 1)) is not None:
             for number in range(top + 1, min(bottom, last, top + MAX_ROWS) + 1):
                 if left - 1 in shared.setdefault(number, {}):
-                    break  # ranges that overlap are no program's work
+                    break  # only a damaged file has overlapping ranges
                 shared[number][left - 1] = value
     whole: Rows = {}
     for number in sorted(rows.keys() | shared.keys()):

@@ -7,7 +7,7 @@ from ..engine.rules import MARKETS, Rules
 from . import say
 from .rulebook import Clause, RuleEntry, entries_by_rule
 
-# For each entry, the clauses that a player needs while playing. What a house rule adds to an entry always goes along.
+# For each entry, the clauses that a player needs while playing. Clauses that differ from the default are always kept.
 _BRIEF_CLAUSES = {
     "goal": "win",
     "deal": "hand again",
@@ -32,6 +32,8 @@ _BRIEF_CLAUSES = {
 
 
 class BriefRules:
+    """The rule book's entries for an edition and its rules, shortened for printing."""
+
     def __init__(self, edition: Edition, rules: Rules, lang: str) -> None:
         self._entries = entries_by_rule(edition, rules, lang)
         self._rules = rules
@@ -48,7 +50,7 @@ class BriefRules:
         return entry._replace(clauses=tuple(each for each in entry.clauses if each.name in needed or each.is_changed))
 
     def _market_entry(self, market: str) -> RuleEntry:
-        """The rule book speaks of all three at once."""
+        """An entry for one market's card. The rule book has a single entry for all three."""
         entry = self._entries["markets"]
         bonus = getattr(self._rules, market)
         is_own = bonus != getattr(Rules, market)

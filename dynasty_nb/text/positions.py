@@ -1,4 +1,4 @@
-"""A position in a sentence or two, for a message about the move that was wanted there."""
+"""Describes a position in a sentence or two, for feedback on a pupil's bot."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ MAX_MOVES_LISTED = 8
 
 
 def describe_position(view: View, lang: str | None = None) -> str:
-    """For a programmer: the phase and the legal moves are written as the code has them."""
+    """The phase, the trick so far and the legal moves, with phases and moves spelt as in code."""
     lang = language(lang)
     narrator = Narrator.from_game(view, lang)
     legal = [f'"{move}"' for move in view.legal_moves()]

@@ -1,4 +1,4 @@
-"""What a variant changes, against the default rules and our box."""
+"""Describes how a variant differs from the default rules and edition."""
 
 from __future__ import annotations
 
@@ -12,10 +12,11 @@ from .narrator import Narrator
 from .rulebook import describe_effect, describe_extra, describe_setting
 
 MAX_LISTED = 25
-SMALL_SECTION_SIZE = 4  # a box that is nothing like ours would fill many pages
+SMALL_SECTION_SIZE = 4  # a larger part that has mostly changed is called "all new", and not listed
 
 
 def is_built_in_edition(edition: Edition) -> bool:
+    """Whether it is the default edition, in any of its three lengths."""
     return edition in (Edition.default(), Edition.short(), Edition.long())
 
 
@@ -43,7 +44,7 @@ def describe_rule_changes(edition: Edition, rules: Rules, lang: str) -> list[str
 
 
 def _describe_contents(edition: Edition, lang: str) -> Mapping[str, list[str]]:
-    """All that is in a box, in words, by the editor's sheets."""
+    """Each item of an edition in words, grouped by the editor's sheet."""
     narrator = Narrator(edition, Rules(), (), lang)
     cities = edition.cities
     return {
@@ -74,7 +75,7 @@ def _join_truncated(things: Iterable[str], lang: str) -> str:
 
 
 def describe_edition_changes(edition: Edition, lang: str) -> dict[str, list[str]]:
-    """Under the title of each part of the box that differs from ours, what has come and what has gone."""
+    """For each part that differs from the default edition, its title and what was added and removed."""
     ours = _describe_contents(Edition.default(), lang)
     changes = {}
     for part, things in _describe_contents(edition, lang).items():

@@ -6,15 +6,16 @@ from . import say
 
 
 def _percent(chance: float) -> int:
-    """Only a sure thing is 0 or 100."""
+    """Rounds to 0 or 100 only what is certain."""
     return round(100 * chance) if chance in (0, 1) else min(max(round(100 * chance), 1), 99)
 
 
 def format_win_chance(chance: float, lang: str) -> str:
+    """A chance to win, as a phrase with a percentage."""
     return say("coach.chance", lang, percent=_percent(chance))
 
 
 def format_chance_change(before: float, after: float, lang: str) -> str:
-    """What a move has done to the chance to win. One that has hardly moved it is told of for its coins."""
+    """How a move changed the chance to win, with other wording if the rounded percentage did not fall."""
     key = "chance_fell" if _percent(after) < _percent(before) else "chance_kept"
     return say(f"coach.{key}", lang, before=_percent(before), after=_percent(after))

@@ -141,8 +141,8 @@ def test_the_release_of_openpyxl_that_refuses_valid_workbooks_is_excluded():
 @pytest.mark.parametrize(
     ("cell", "typed", "warning"),
     [
-        ("deck!A49", "yelow", "“yelow” has only 1 card, and looks like a slip for “yellow”"),
-        ("deck!A2", "краный", "a slip for “red”"),
+        ("deck!A49", "yelow", "“yelow” has only 1 card, and looks like a typo for “yellow”"),
+        ("deck!A2", "краный", "a typo for “red”"),
         ("goods!D3", "0, 50 100, 150", "“Honey” has the number 50100. If you meant 50 and 100"),
         ("goods!D3", "0, 50, 100 150", "If you meant 100 and 150"),
         ("goods!D3", "0; 50 100", "If you meant 50 and 100"),
