@@ -30,9 +30,8 @@ MARKETS = ("kazan", "sarai", "bakhchisarai")  # each names both a card and the s
 class Rules:
     """An immutable set of rules. The defaults are our reading of the article, with no house rules.
 
-    Switches:
-        Each is a disputed reading of the article, but for `campaign` and `tax_reset`, the author's house rules.
-        The signature gives their values and meanings.
+    Switches, the default first. `campaign` and `tax_reset` are the author's house rules, the rest disputed readings:
+        {switches}
     Numbers:
         `start_coins`, `hand_size`, `raise_price` (for a point), `max_value` (to which a card can be raised),
         `treasure`, `gift`, `moscow_roll` (the least that takes Moscow),
@@ -44,7 +43,8 @@ class Rules:
     Rules(campaign='relay', raise_price=50)
     """
 
-    # A Literal or bool field is a switch. Its wording is declared in text/data/switches.toml.
+    # A Literal or bool field is a switch. Its note goes into the docstring above; the rest is in
+    # text/data/switches.toml.
     action_from: Annotated[Literal["lead", "winner"], "whose card is carried out"] = "lead"
     raising: Annotated[Literal["on_play", "auction"], "when cards are raised"] = "on_play"
     raise_paid_by: Annotated[Literal["all", "winner"], "who pays for a raise"] = "all"
@@ -126,6 +126,15 @@ def _find_switches() -> dict[str, tuple[str | bool, ...]]:
 
 SWITCHES: Mapping[str, tuple[str | bool, ...]] = _find_switches()  # each switch's values, the default first
 SETTINGS = (*SWITCHES, *NUMBER_LIMITS)
+
+
+def _describe_switch(name: str) -> str:
+    values = ", ".join(map(repr, SWITCHES[name])).replace("'", '"')
+    meaning = getattr(Rules.__annotations__[name], "__metadata__", ())
+    return f"{f'`{name}`':16} " + ": ".join((values, *meaning))
+
+
+Rules.__doc__ = (Rules.__doc__ or "").replace("{switches}", "\n        ".join(map(_describe_switch, SWITCHES)))
 
 
 def find_setting_problems(name: str, value: object) -> list[Problem]:

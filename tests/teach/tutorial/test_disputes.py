@@ -57,6 +57,7 @@ def test_a_switch_needs_no_story_example_or_study(monkeypatch):
     panel = ui.dispute("clash_tie")
     assert "If the defender wins ties, the game may change, but this has not been measured yet." in words(panel)
     assert "not been measured" in repr(switch_verdicts("clash_tie", {}, "en"))
+    assert ui.plot_dispute("clash_tie").texts
     click(panel, "own_moves")
     click(panel, "option")
     find_all(panel, "choose")[1].click()
