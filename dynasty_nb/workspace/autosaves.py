@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import secrets
 import time
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -148,6 +149,7 @@ class Autosaves:
     """A folder of autosaves. Each file is read once, and again only when it changes, however many there are."""
 
     _open: ClassVar[WeakValueDictionary[Path, Autosaves]] = WeakValueDictionary()
+    _kept_alive: ClassVar[deque[Autosaves]] = deque(maxlen=4)  # so that running a cell again does not reread them all
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -158,7 +160,9 @@ class Autosaves:
     @classmethod
     def in_folder(cls, folder: Path) -> Autosaves:
         """The same object for everyone who is using that folder, so that they share what has been read."""
-        return cls._open.setdefault(folder, cls(folder))
+        autosaves = cls._open.setdefault(folder, cls(folder))
+        cls._kept_alive.append(autosaves)
+        return autosaves
 
     def _scan(self) -> _Scan:
         self._last_scan = _Scan(time.time(), file_stamp(self.folder), stamp_files(self.folder, ".json"))

@@ -42,6 +42,13 @@ def test_thousands_of_saves_are_read_once_even_if_damaged(saves, monkeypatch):
     assert [saved.save.seed for saved in listed if not saved.is_damaged] == [2]
 
 
+def test_what_was_read_outlives_the_workspace_object(monkeypatch):
+    Workspace.current().autosaves.create().write(Game(), SaveMetadata())
+    reads = spy(monkeypatch, "read_save")
+    assert Workspace.current().autosaves.recent() == Workspace.current().autosaves.recent()
+    assert reads.call_count == 1
+
+
 def test_a_save_is_described_once_in_each_language(saves, monkeypatch):
     described = spy(monkeypatch, "describe_rules_spec")
     assert len({saves.recent()[0].describe(lang) for lang in ("en", "ru", "en", "ru")}) == described.call_count == 2
