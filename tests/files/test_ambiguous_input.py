@@ -14,7 +14,7 @@ from dynasty_nb.files.reading import decode_text
 from dynasty_nb.ui.widgets.forms import RulesForm
 from dynasty_nb.ui.widgets.panel import Panel
 
-BOX = (SAMPLES / "edition-1.toml").read_text(encoding="utf-8")
+EDITION = (SAMPLES / "edition-1.toml").read_text(encoding="utf-8")
 
 
 @rule("trick")
@@ -29,12 +29,12 @@ def test_the_manuals_encodings_are_read_however_short_or_mixed_the_text(text, en
 
 
 def test_a_western_file_opens_with_a_warning_that_names_the_encoding():
-    english = re.sub(r',? ?\bru = "[^"]*"', "", BOX).replace('"Tver"', '"Köln"')
+    english = re.sub(r',? ?\bru = "[^"]*"', "", EDITION).replace('"Tver"', '"Köln"')
     Path("box.toml").write_bytes(english.encode("cp1252", errors="replace"))
     with pytest.warns(EditionWarning, match=r"Kцln.*Western encoding"):
         Edition.load("box.toml")
     Path("box.toml").write_text(english, encoding="utf-8")
-    assert find_edition_warnings(box := Edition.load("box.toml")) == [] and box.cities["tver"].name.en == "Köln"
+    assert find_edition_warnings(edition := Edition.load("box.toml")) == [] and edition.cities["tver"].name.en == "Köln"
 
 
 def test_a_word_typed_in_two_layouts_is_a_doubt_and_two_words_are_not():
@@ -45,7 +45,7 @@ def test_a_word_typed_in_two_layouts_is_a_doubt_and_two_words_are_not():
 
 
 def test_utf8_with_a_damaged_byte_is_not_misread_in_silence():
-    Path("box.toml").write_bytes(b"# \xff\n" + BOX.replace("И", "и").encode())
+    Path("box.toml").write_bytes(b"# \xff\n" + EDITION.replace("И", "и").encode())
     with pytest.warns(EditionWarning, match="garbled"):
         Edition.load("box.toml")
 
@@ -81,7 +81,7 @@ def test_nor_is_it_in_a_rules_number(line):
     [(r"prize = \d+", "prize = 1.000"), (r"track = \[0, 60", "track = [0, 1.000"), (r"\[0, 60[^]]*]", '"0 500 1,000"')],
 )
 def test_nor_in_a_box(clean, typed):
-    Path("box.toml").write_text(re.sub(clean, typed, BOX, count=1), encoding="utf-8")
+    Path("box.toml").write_text(re.sub(clean, typed, EDITION, count=1), encoding="utf-8")
     with pytest.raises(DynastyError, match=r"1[.,]000"):
         Edition.load("box.toml")
 
@@ -89,8 +89,8 @@ def test_nor_in_a_box(clean, typed):
 def test_fractions_and_plain_whole_numbers_are_still_read():
     Path("a.toml").write_text('gift = 30.0\nextras = ["toll"]\nnumbers.toll = {amount = 1.125, share = 1.500}')
     assert Rules.load("a.toml", extras=[toll]) == Rules(gift=30, extras=[toll.using(amount=1.125, share=1.5)])
-    Path("box.toml").write_text(BOX.replace("lat = 55.75", "lat = 55.750"), encoding="utf-8")
-    assert "lat = 55.75" in BOX and Edition.load("box.toml") == Edition.load(SAMPLES / "edition-1.toml")
+    Path("box.toml").write_text(EDITION.replace("lat = 55.75", "lat = 55.750"), encoding="utf-8")
+    assert "lat = 55.75" in EDITION and Edition.load("box.toml") == Edition.load(SAMPLES / "edition-1.toml")
 
 
 def test_a_form_refuses_it_as_the_browser_sends_it():

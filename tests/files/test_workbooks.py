@@ -78,8 +78,8 @@ def test_an_error_value_is_no_name(shown):
 
 
 def test_a_name_that_we_wrote_stays_text_even_if_it_looks_like_an_error():
-    (box := Edition.default().with_city("tver", en="#REF!")).save("box.xlsx")
-    assert Edition.load("box.xlsx") == box
+    (edition := Edition.default().with_city("tver", en="#REF!")).save("box.xlsx")
+    assert Edition.load("box.xlsx") == edition
 
 
 def test_a_merged_cell_belongs_to_each_of_its_rows():
@@ -162,7 +162,9 @@ def test_what_may_well_be_meant_gets_no_warning(cell, typed):
     with warnings.catch_warnings(action="error", category=EditionWarning):
         Edition.load(set_cell(*cell.split("!"), typed))
     assert not [
-        doubt for box in (Edition.default(), Edition.short(), Edition.long()) for doubt in find_edition_warnings(box)
+        doubt
+        for edition in (Edition.default(), Edition.short(), Edition.long())
+        for doubt in find_edition_warnings(edition)
     ]
 
 
@@ -178,9 +180,9 @@ def test_a_box_whose_game_may_never_end_is_warned_of():
         find_edition_warnings(with_time_cards(3, Edition.long())),
     )
     assert "just one Time card" in str(DynastyError(one)) and "about 560 tricks" in str(DynastyError(few))
-    box = with_time_cards(3, Edition.short())
-    played = statistics.mean(play_out(Game(3, edition=box, seed=seed)).tricks for seed in range(30))
-    assert expected_tricks(box) == pytest.approx(played, rel=0.25)
+    edition = with_time_cards(3, Edition.short())
+    played = statistics.mean(play_out(Game(3, edition=edition, seed=seed)).tricks for seed in range(30))
+    assert expected_tricks(edition) == pytest.approx(played, rel=0.25)
 
 
 @pytest.mark.parametrize(
@@ -215,11 +217,11 @@ def test_a_misspelt_russian_reading_is_led_to_the_right_one():
 
 @pytest.mark.parametrize("ending", ["toml", "xlsx"])
 def test_places_are_kept_in_format_2_and_a_box_without_them_stays_in_format_1(ending):
-    box = Edition.load(SAMPLES / f"edition-2.{ending}")
-    assert box.places == {"moscow": (50.0, 45.5), "tver": (20.0, 30.0)} and box.to_data()["format"] == 2
-    box.save(f"box.{ending}")
-    Game(2, edition=box).save("game.json")
-    assert Edition.load(f"box.{ending}") == Game.load("game.json").edition == box != Edition.default()
+    edition = Edition.load(SAMPLES / f"edition-2.{ending}")
+    assert edition.places == {"moscow": (50.0, 45.5), "tver": (20.0, 30.0)} and edition.to_data()["format"] == 2
+    edition.save(f"box.{ending}")
+    Game(2, edition=edition).save("game.json")
+    assert Edition.load(f"box.{ending}") == Game.load("game.json").edition == edition != Edition.default()
     assert Edition.load(SAMPLES / f"edition-1.{ending}").to_data()["format"] == 1
 
 

@@ -88,8 +88,8 @@ def test_yes_or_no_is_given_only_to_the_question_that_it_answers():
 
 def test_a_users_rule_and_city_are_found_and_nonsense_is_not():
     assert find_rule("what does the plague do", Rules(extras=[examples()["plague"]]))[0].id == "plague"
-    box = Edition.default().with_city("tmutarakan", good="furs", routes=["tver"])
-    assert find_rule("tmutarakan", edition=box)[0].id == "city"
+    edition = Edition.default().with_city("tmutarakan", good="furs", routes=["tver"])
+    assert find_rule("tmutarakan", edition=edition)[0].id == "city"
     assert find_rule("zzyzx qwrt") == find_rule("what is the") == find_rule("???") == []
 
 
