@@ -303,7 +303,7 @@ def test_every_public_function_with_an_argument_is_tried():
         (lambda: bots.make(type("Needy", (), {"__init__": lambda self, depth: None})), "“Needy” could not be made"),
         (lambda: aec.env(["A", "B"]), "players: .* whole number"),
         (lambda: started().step("tver"), "action: “tver” is not one of the choices"),
-        (lambda: Rules("auction"), "needs a name before it"),
+        (lambda: Rules("auction"), "must be passed by keyword"),
         (lambda: Game(dice=itertools.cycle([1])), "no end"),
         (lambda: (panel := ui.course(), panel.close(), panel.close(), panel._repr_mimebundle_()), "has been closed"),
     ],

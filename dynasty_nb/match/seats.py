@@ -7,12 +7,11 @@ from itertools import count
 
 from ..bots import factory
 from ..bots.factory import BotLike
-from ..engine.errors import check_int, check_list, error, format_value, is_integer
+from ..engine.errors import check_int, check_list, closest_match, error, format_value, is_integer
 from ..engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from ..engine.names import normalize_name
 from ..files.saves import SaveMetadata
 from ..text import say
-from ..text.typos import edit_distance
 
 SeatOccupant = BotLike | None  # None is a person
 
@@ -105,7 +104,6 @@ def number_duplicates(names: Sequence[str]) -> list[str]:
 
 def misspelt_bots_warning(names: Sequence[str], lang: str) -> str:
     """A note on people whose names are one slip away from a bot's."""
-    near_misses = [
-        (name, bot) for name in names for bot in factory.NAMES if edit_distance(normalize_name(name), bot, 1) == 1
-    ]
+    closest = ((name, closest_match(normalize_name(name), factory.NAMES, cutoff=0.82)) for name in names)
+    near_misses = [(name, bot) for name, bot in closest if bot not in (None, normalize_name(name))]
     return " ".join(say("ui.misspelt_bot", lang, name=name, bot=bot) for name, bot in near_misses)

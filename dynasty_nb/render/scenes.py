@@ -30,7 +30,7 @@ def vstack(pictures: Sequence[Picture], gap: float = GAP) -> Picture:
         shapes.append(picture.to_group(0, y))
         y += picture.height + gap
     description = " ".join(picture.description for picture in pictures)
-    return Picture(max(picture.width for picture in pictures), y - gap, shapes, description)
+    return Picture(max((picture.width for picture in pictures), default=0), y - gap, shapes, description)
 
 
 def hstack(pictures: Sequence[Picture], gap: float = GAP) -> Picture:

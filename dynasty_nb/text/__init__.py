@@ -60,7 +60,12 @@ def use_language(lang: str) -> None:
 
 @cache
 def catalogue(section: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "messages" / f"{section}.toml").read_text(encoding="utf-8"))
+    messages = tomllib.loads((Path(__file__).parent / "messages" / f"{section}.toml").read_text(encoding="utf-8"))
+    if section == "setting":
+        from .switches import switch_messages  # only now, as pydantic is slow to import
+
+        messages |= switch_messages()
+    return messages
 
 
 @cache
@@ -134,12 +139,18 @@ class _Formatter(string.Formatter):
 def fill_template(pair: Any, lang: str | None = None, /, **values: Any) -> str:
     """One of a pair of templates, filled in."""
     lang = language(lang)
-    return _Formatter(lang).vformat(pair[LANGUAGES.index(lang)], (), values)
+    template = pair[LANGUAGES.index(lang)]
+    try:
+        return _Formatter(lang).vformat(template, (), values)
+    except KeyError as missing:
+        raise LookupError(f"The message {template!r} has the field {missing}, which was given no value") from None
 
 
 def say(key: str, lang: str | None = None, /, **values: Any) -> str:
     """The message `section.name`."""
     section, name = key.split(".", 1)
+    if name not in catalogue(section):
+        raise LookupError(f"There is no message {name!r} in dynasty_nb/text/messages/{section}.toml")
     return fill_template(catalogue(section)[name], lang, **values)
 
 

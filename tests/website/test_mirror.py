@@ -33,9 +33,9 @@ class Tab:
         self.site = Website("/", root, built_in, None, "")
         self._mirror, self.progress = (
             StorageSync(self.site, storage.exchange),
-            Progress(self.site.home / "progress.json"),
+            Progress(self.site.home / "progress.json", site=self.site),
         )
-        self.quiz = QuizResults(self.site.home / "quiz.json")
+        self.quiz = QuizResults(self.site.home / "quiz.json", site=self.site)
         self.sync()
 
     def sync(self):

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 
-from ..errors import DynastyError, error
+from ..errors import DynastyError, closest_match, error
 
 _SETS_WINNER_PATTERN = re.compile(r"end_game\(\) (takes|got)|property 'winners'")
 _TABLE_WRITE_PATTERN = re.compile(
@@ -18,7 +17,7 @@ _CANNOT_SET = "for setting new attributes"  # since Python 3.13, that error has 
 def suggest_attribute(name: str, owner: object) -> str:
     """The owner's public attribute that the name is a misspelling of; empty if none is close."""
     public = [each for each in dir(owner) if not each.startswith("_")]
-    return next(iter(difflib.get_close_matches(name, public, n=1, cutoff=0.75)), "")
+    return closest_match(name, public, cutoff=0.75) or ""
 
 
 def explain_exception(cause: BaseException, hook: str) -> DynastyError | str:

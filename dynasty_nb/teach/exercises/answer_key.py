@@ -71,7 +71,7 @@ class CityExercise(NamedTuple):
 
 
 def _odds(*, held: bool, capital: bool, tie: str = "reroll") -> Fraction:
-    return attack_odds(Rules(clash_tie=tie), held=held, capital=capital)
+    return attack_odds(Rules().replace(clash_tie=tie), held=held, capital=capital)
 
 
 def _defender_clash() -> NumberExercise:

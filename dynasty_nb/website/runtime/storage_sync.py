@@ -36,7 +36,7 @@ class StorageSync:
     def __init__(self, site: Website, exchange: Exchange) -> None:
         self._root = site.root
         self._exchange = exchange
-        self._workspace = Workspace(site.folder, site.home)
+        self._workspace = Workspace(site.folder, site.home, site)
         self._bundled_files = {
             self._relative_name(site.folder / name): content for name, content in site.bundled_files.items()
         }

@@ -29,7 +29,7 @@ def background_paragraphs(dispute: Dispute, lang: str) -> list[tuple[str, str]]:
         "why_default": dispute.default,
         "example": dispute.example,
     }
-    return [(say(f"ui.{key}", lang), fill_template(pair, lang)) for key, pair in parts.items()]
+    return [(say(f"ui.{key}", lang), fill_template(pair, lang)) for key, pair in parts.items() if any(pair)]
 
 
 def background_html(dispute: Dispute, lang: str) -> str:
