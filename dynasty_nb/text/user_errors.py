@@ -5,7 +5,6 @@ Rules, bots, notebook cells and pupils' exercises are all explained here.
 
 from __future__ import annotations
 
-import difflib
 import io
 import linecache
 import os
@@ -20,7 +19,7 @@ from traceback import walk_tb
 from types import FrameType
 from typing import NamedTuple
 
-from ..engine.errors import DynastyError, error, format_value
+from ..engine.errors import DynastyError, closest_match, error, format_value
 from ..engine.hooks import Extra
 from ..engine.moves import Card, Move, Play, Playable
 from ..engine.options import Option
@@ -148,7 +147,7 @@ def _suggest_attribute(failure: BaseException) -> str:
     if not isinstance(failure, AttributeError) or not failure.name or _CANNOT_SET in str(failure):
         return ""
     public = [name for name in dir(failure.obj) if not name.startswith("_")]
-    return next(iter(difflib.get_close_matches(failure.name, public, n=1, cutoff=0.75)), "")
+    return closest_match(failure.name, public, cutoff=0.75) or ""
 
 
 def _find_type_confusion(name: str | None, owner: object) -> str:
