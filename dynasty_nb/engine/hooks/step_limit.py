@@ -1,4 +1,4 @@
-"""Watching users' rules where nobody can press Ctrl+C or see a warning: at the table.
+"""Stops users' rules and bots where nobody can press Ctrl+C, and collects warnings about rules: at the table.
 
 Steps are counted by tracing, which makes a rule several times slower, so cells and the lab do without.
 """
@@ -6,15 +6,17 @@ Steps are counted by tracing, which makes a rule several times slower, so cells 
 from __future__ import annotations
 
 import dis
+import math
+import os
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import lru_cache, partial
 from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, TypeVar
 from weakref import WeakSet
 
 from ..errors import DynastyError, error
@@ -23,7 +25,10 @@ from .extra import Extra, RuleFunction
 STEP_LIMIT = 5_000_000  # lines and calls
 RETRY_STEP_LIMIT = 5_000  # for a rule that has been stopped before, as a bot tries one hundreds of times
 _ENGINE_DIR = str(Path(__file__).parent.parent)
-_collected_warnings: ContextVar[list[DynastyError] | None] = ContextVar("doubts", default=None)
+# Interrupting this package or the standard library could leave a cache half written, or a lock held.
+_LIBRARY_DIRS = (str(Path(_ENGINE_DIR).parent) + os.sep, str(Path(dis.__file__).parent) + os.sep)
+ResultT = TypeVar("ResultT")
+_collected_warnings: ContextVar[list[DynastyError] | None] = ContextVar("rule_warnings", default=None)
 _stopped_functions: WeakSet[RuleFunction] = WeakSet()
 
 
@@ -31,7 +36,7 @@ class RuleWarning(UserWarning):
     """A rule runs, but does not do what its author seems to mean."""
 
 
-class _StepLimitExceeded(BaseException):
+class StepLimitExceeded(BaseException):
     """Not an `Exception`, so that a user's `except` does not swallow it."""
 
 
@@ -41,25 +46,48 @@ def _has_self_jump(code: CodeType) -> bool:
     return any(step.opcode in dis.hasjrel and step.argval == step.offset for step in dis.get_instructions(code))
 
 
-class _StepCounter:
-    def __init__(self, steps: int) -> None:
-        self.remaining = steps
-        self.hard_limit = -steps
-        self.last_line = (0, 0)
+class StepLimit:
+    """Interrupts a call after `limit` steps, or once `stop` is called. Code under `untraced` is never interrupted."""
 
-    def trace(self, frame: FrameType, trace_event: str, _: object) -> Any:
-        self.remaining -= 1
+    def __init__(self, limit: float = math.inf, untraced: str | tuple[str, ...] = _LIBRARY_DIRS) -> None:
+        self._limit = limit
+        self._untraced = untraced
+        self._grace = min(limit, STEP_LIMIT)  # further steps in which to find the head of the loop
+        self._steps = 0
+        self._is_stopped = False
+        self._last_step = (0, 0)
+
+    def run(self, work: Callable[[], ResultT]) -> ResultT:
+        """Calls `work` in this thread. Raises `StepLimitExceeded` if it is interrupted."""
+        outer = sys.gettrace()
+        sys.settrace(self._trace)
+        try:
+            return work()
+        finally:
+            sys.settrace(outer)
+
+    def stop(self) -> None:
+        """May be called from any thread."""
+        self._is_stopped = True
+        self._grace = RETRY_STEP_LIMIT
+        self._limit = self._steps
+
+    def _trace(self, frame: FrameType, trace_event: str, _: object) -> Any:
+        self._steps += 1
         if trace_event == "call":
-            if frame.f_code.co_filename.startswith(_ENGINE_DIR):
+            if frame.f_code.co_filename.startswith(self._untraced):
                 return None
             frame.f_trace_opcodes = _has_self_jump(frame.f_code)
-        if self.remaining < 0 and trace_event in ("line", "opcode"):
-            # The head of the loop is the line to name, and is outside any `try` within the loop.
-            (earlier_frame, earlier_line) = self.last_line
-            self.last_line = (id(frame), frame.f_lineno)
-            if (earlier_frame == id(frame) and frame.f_lineno <= earlier_line) or self.remaining < self.hard_limit:
-                raise _StepLimitExceeded
-        return self.trace
+        if self._steps > self._limit and trace_event in ("line", "opcode"):
+            # The head of the loop is the line to name, and is outside any `try` within the loop. A stopped call may be
+            # healthy, so it goes by the instruction: leaving a `with` also returns to a line, with its lock still held.
+            place = frame.f_lasti if self._is_stopped else frame.f_lineno
+            (earlier_frame, earlier_place) = self._last_step
+            self._last_step = (id(frame), place)
+            is_loop_head = earlier_frame == id(frame) and place <= earlier_place
+            if is_loop_head or self._steps > self._limit + self._grace:
+                raise StepLimitExceeded
+        return self._trace
 
 
 @contextmanager
@@ -83,17 +111,12 @@ def get_callable(extra: Extra) -> RuleFunction:
 
 
 def _run_with_limit(extra: Extra, *arguments: Any) -> Any:
-    counter = _StepCounter(RETRY_STEP_LIMIT if extra.function in _stopped_functions else STEP_LIMIT)
-    function = extra._bound_function
-    outer = sys.gettrace()
-    sys.settrace(counter.trace)
+    limit = StepLimit(RETRY_STEP_LIMIT if extra.function in _stopped_functions else STEP_LIMIT, _ENGINE_DIR)
     try:
-        return function(*arguments)
-    except _StepLimitExceeded as overrun:
+        return limit.run(partial(extra._bound_function, *arguments))
+    except StepLimitExceeded as overrun:
         _stopped_functions.add(extra.function)
         raise extra.make_error(error("never_returns").with_traceback(overrun.__traceback__)) from None
-    finally:
-        sys.settrace(outer)
 
 
 def find_return_line(extra: Extra, table: object, arguments: tuple[Any, ...]) -> int | None:
