@@ -8,6 +8,9 @@ from unittest.mock import patch
 import ipywidgets as w
 from ipywidgets.widgets import widget as registry
 
+from dynasty_nb.ui.panels.table.match_panel import MatchPanel
+from dynasty_nb.ui.widgets.panel import PanelSlot
+
 
 def _visible(widget):
     if not {"dy-hidden", "dy-lost"} & set(widget._dom_classes):
@@ -25,6 +28,23 @@ def find(panel, name, label=""):
     found = find_all(panel, name, label)
     assert found, f"no visible {name} {label}; the panel says: {words(panel)[:600]}"
     return found[0]
+
+
+def table_in(panel):
+    """The first game that is open in a panel, or in any panel within it."""
+    if isinstance(panel, MatchPanel):
+        return panel
+    parts = [*vars(panel).values(), *getattr(panel, "_pages", {}).values()]
+    inner = (table_in(slot.panel) for slot in parts if isinstance(slot, PanelSlot) and slot.panel)
+    return next(filter(None, inner), None)
+
+
+def match_of(panel):
+    return table_in(panel)._model.match
+
+
+def client_of(panel):
+    return table_in(panel)._model.client
 
 
 def click(panel, name, label=""):

@@ -31,7 +31,7 @@ def running_loop() -> asyncio.AbstractEventLoop | None:
 
 
 def run_in_thread(work: Callable[[], ResultT]) -> Computation[ResultT]:
-    """For code that cannot pause, such as a user's bot: in a thread if one can be had, and otherwise in one piece."""
+    """For code that cannot pause: in a thread if one can be had, and otherwise in one piece."""
     future: Future[ResultT] = Future()
 
     def run() -> None:
@@ -52,12 +52,15 @@ def run_in_thread(work: Callable[[], ResultT]) -> Computation[ResultT]:
 
 
 class Job(Generic[ResultT]):
-    """A thought under way. Once it is cancelled it stops, and its outcome is dropped."""
+    """A computation under way. Once it is cancelled it stops, and its result is dropped."""
 
-    def __init__(self, thought: Computation[ResultT], then: Callable[[ResultT], object], always: Callback) -> None:
-        self.computation = thought
-        self.on_result = then
-        self.on_finish = always
+    def __init__(
+        self, computation: Computation[ResultT], on_result: Callable[[ResultT], object], on_finish: Callback = bool
+    ) -> None:
+        """`on_finish` is called before `on_result`, and also if the computation fails."""
+        self.computation = computation
+        self.on_result = on_result
+        self.on_finish = on_finish
         self.cancelled = False
 
     def cancel(self) -> None:
@@ -80,12 +83,11 @@ class JobRunner:
         self._running: dict[asyncio.Task[None], Job[Any]] = {}
         self._queue: deque[Job[Any]] = deque()
 
-    def start(self, job: Job[Any], pause: float = 0) -> None:
-        """On an event loop, the outcome is delivered no sooner than `pause` seconds from now."""
+    def start(self, job: Job[Any]) -> None:
         if loop := running_loop():
-            task = loop.create_task(self._run(job, time.monotonic() + pause))
+            task = loop.create_task(self._run(job))
             self._running[task] = job
-            task.add_done_callback(self._running.pop)
+            task.add_done_callback(lambda done: self._running.pop(done).computation.close())
             return
         # In a queue and not by recursion, as one bot's move starts the next.
         self._queue.append(job)
@@ -98,7 +100,7 @@ class JobRunner:
             finally:
                 self._queue.clear()
 
-    async def _run(self, job: Job[Any], due: float) -> None:
+    async def _run(self, job: Job[Any]) -> None:
         outcome: Future[Any] = Future()
         while not job.cancelled and not outcome.done():
             slice_ends = time.monotonic() + SLICE_SECONDS
@@ -110,7 +112,7 @@ class JobRunner:
                 outcome.set_result(done.value)
             except Exception as failure:
                 outcome.set_exception(failure)
-            await asyncio.sleep(max(0, due - time.monotonic()) if outcome.done() else rest or SLICE_GAP_SECONDS)
+            await asyncio.sleep(0 if outcome.done() else rest or SLICE_GAP_SECONDS)
         self._guard(partial(job.deliver, outcome.result))
 
     def stop(self) -> None:

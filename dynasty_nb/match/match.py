@@ -1,36 +1,42 @@
-"""A game and who sits at it. A panel draws `view`, sends clicks to `play`, and is told when to draw again."""
+"""The owner of a game in progress: it takes the seats' moves, runs the bots, and saves."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ..bots import factory
-from ..bots.coach import GradedHint, Mistake, compute_hints, compute_review, severity_key
+from ..bots.coach import Mistake, compute_review, severity_key
 from ..bots.computation import Computation, IncrementalBot
-from ..bots.diagnostics import TYPE_CONFUSION_CAUSES, BotFault, diagnose_exception
 from ..bots.factory import BotLike
-from ..bots.runner import NO_ANSWER, make_bot_error
+from ..bots.runner import NO_ANSWER
 from ..engine.edition import Edition
-from ..engine.errors import DynastyError, IllegalMove, describe_cause, error, is_extra_failure
+from ..engine.errors import DynastyError, error
 from ..engine.game import Game
+from ..engine.hooks.step_limit import limit_rule_steps
 from ..engine.randomness import Seed
 from ..engine.rules import PathLike, Rules
-from ..engine.view import View
 from ..files.saves import SaveMetadata
+from ..workspace import file_watcher
 from ..workspace.autosaves import Autosave, Autosaves
-from .jobs import Callback, Job, JobRunner, run_in_thread
+from .bot_moves import call_users_bot, describe_bot_failure
+from .jobs import Callback, Job, JobRunner, running_loop
+from .listeners import Listeners, logger
 from .seats import SeatOccupant, assign_seats, is_custom_bot, restore_seats
 
 MAX_MISTAKES = 3
+SLOW_BOT_SECONDS = 5.0  # after which a stand-in is offered for a user's bot
+PACE_POLL_SECONDS = 0.05  # so that a change of the pace applies to a bot that is already waiting
 
 
-class Session:
-    """Nothing happens by itself until `start`.
+class Match:
+    """A game and its seats. It knows every hand, so a screen is given a `SeatClient` and never the match.
 
-    `turn` counts the changes. A click or a bot's answer that was meant for an earlier turn is not played.
+    Bots move, and the game is saved, from `start` until `stop`, whether or not anyone listens. `turn` counts the
+    changes of the position: a move that was chosen for an earlier turn is not played.
     """
 
     def __init__(
@@ -55,72 +61,78 @@ class Session:
         self.people = [seat for seat, bot in enumerate(seats) if bot is None]
         self.turn = 0
         self.pace = 0.0  # the seconds that a bot waits
-        self.linger = 0.0  # more seconds, while the last move is still being shown
+        self.linger = 0.0  # more seconds, while a screen is still showing the last move
+        self.auto_seats: frozenset[int] = frozenset()  # the people whose forced moves play themselves
+        self.is_bot_slow = False
+        self.has_person_moved = False
+        self.rule_warning: DynastyError | None = None  # about a user's rule, since a person last moved
         self.stuck: DynastyError | None = None  # why the bot to move has not moved
         self.unsaved: DynastyError | None = None  # why the last autosave failed
-        self._auto = False
         self._resumed = resumed
         self._moves = game.moves
         self._own_bots = [None if bot is None or isinstance(bot, str) else factory.make(bot) for bot in seats]
-        self._at_screen = self.people[0] if len(self.people) == 1 else None
         self._worth_saving = (bool(self._moves) or not self.people) and not (game.over and resumed)
         self._was_over = game.over
         self._autosaves: Autosaves | None = None
         self._autosave: Autosave | None = None
-        self._background: JobRunner | None = None
-        self._on_change: Callback = _noop
-        self._jobs: list[Job[Any]] = []
+        self._is_running = False
+        self._waiting_since = 0.0
+        self._runner = JobRunner(self._run_guarded)
+        self._listeners = Listeners()
 
     @staticmethod
     def new(
-        players_given: int | Sequence[BotLike],
-        rules: Rules | PathLike | None,
-        edition: Edition | PathLike | None,
-        seed: Seed | None,
-        lang: str,
-    ) -> Session:
-        names, seats = assign_seats(players_given, lang)
-        return Session(Game(names, rules, edition, seed), seats)
+        players: int | Sequence[BotLike],
+        rules: Rules | PathLike | None = None,
+        edition: Edition | PathLike | None = None,
+        seed: Seed | None = None,
+        lang: str = "en",
+    ) -> Match:
+        """`players` is as for `play`. The bots are named in `lang`."""
+        names, seats = assign_seats(players, lang)
+        return Match(Game(names, rules, edition, seed), seats)
 
     @staticmethod
     def restored(
         game: Game, notes: SaveMetadata, known: Sequence[SeatOccupant] = (), resumed: Path | None = None
-    ) -> Session:
+    ) -> Match:
         """Seats a saved game again. A bot written in a cell is looked for in `known`, or else gets a stand-in."""
         seats, absent = restore_seats(notes, len(game.seats), known)
-        return Session(game, seats, practice=notes.practice, is_copy=notes.may_be_copy, absent=absent, resumed=resumed)
+        return Match(game, seats, practice=notes.practice, is_copy=notes.may_be_copy, absent=absent, resumed=resumed)
 
-    def rematch(self) -> Session:
+    def rematch(self) -> Match:
         """A new game for the same players, rules and box."""
-        return Session(Game(self.game.names, self.game.rules, self.game.edition), self.seats, absent=self.absent)
+        return Match(Game(self.game.names, self.game.rules, self.game.edition), self.seats, absent=self.absent)
 
-    def replayed_from(self, moves: int) -> Session:
+    def replayed_from(self, moves: int) -> Match:
         """A practice game from an earlier decision of this one."""
-        session = Session(self.game.after(moves), self.seats, practice=True, is_copy=True, absent=self.absent)
-        session.postpone_saving()
-        return session
+        match = Match(self.game.after(moves), self.seats, practice=True, is_copy=True, absent=self.absent)
+        match.postpone_saving()
+        return match
 
     def postpone_saving(self) -> None:
         """Until a person has moved: the position is in another save already."""
         self._worth_saving &= not self.people
 
-    def start(self, background: JobRunner, on_change: Callback, autosaves: Autosaves) -> None:
-        """From now on bots move by themselves, the game is saved, and `on_change` is called for each change."""
-        self._background = background
-        self._on_change = on_change
-        self._autosaves = autosaves
-        is_saved = self._autosave is not None and not self.unsaved and self.game.moves == self._moves
-        self._autosave = self._autosave or autosaves.create(self._resumed)
-        self._moved(is_saved)
+    def subscribe(self, listener: Callback) -> Callback:
+        """Calls `listener`, with no arguments, after each change. Returns the function that unsubscribes it."""
+        return self._listeners.add(listener)
+
+    def start(self, autosaves: Autosaves | None = None) -> None:
+        """From now on bots move by themselves, and each move is saved in `autosaves`."""
+        with self._changing():
+            self._is_running = True
+            self._autosaves = autosaves
+            is_saved = self._autosave is not None and not self.unsaved and self.game.moves == self._moves
+            if autosaves and not self._autosave:
+                self._autosave = autosaves.create(self._resumed)
+            self._begin_turn(is_saved)
 
     def stop(self) -> None:
-        """Leaves the game where it stands. If it is started again, it is saved in the same file."""
-        self._drop_jobs()
-        self._background = None
-        self._on_change = _noop
-        self.hide_hand()
-
-    # Whose turn it is, and what may be shown
+        """Leaves the game where it stands, and interrupts a bot. If it is started again, it keeps its autosave."""
+        with file_watcher.lock:
+            self._is_running = False
+            self._runner.stop()
 
     @property
     def notes(self) -> SaveMetadata:
@@ -134,184 +146,162 @@ class Session:
             is_copy=self.is_copy,
         )
 
-    @property
-    def auto(self) -> bool:
-        """Whether a person's forced moves play themselves."""
-        return self._auto
-
-    @auto.setter
-    def auto(self, wanted: bool) -> None:
-        self._auto = wanted
-        self._moved()
-
     def _is_decision(self, game: Game) -> bool:
-        return game.to_move in self.people and not (self._auto and len(game.legal_moves()) == 1)
+        return game.to_move in self.people and not (game.to_move in self.auto_seats and len(game.legal_moves()) == 1)
 
     @property
     def waits_for_person(self) -> bool:
+        """False while a bot or a forced move is to be played, and once the game is over."""
         return self._is_decision(self.game)
 
-    @property
-    def may_move(self) -> bool:
-        """Whether the person at the screen is the one who must decide."""
-        return self.waits_for_person and self.game.to_move == self._at_screen
+    def submit(self, seat: int, move: str, turn: int) -> None:
+        """Plays a person's move, which was chosen while `turn` was shown. If it raises, no move was made."""
+        with self._changing():
+            if self.catch_up() or turn != self.turn:
+                raise error("outdated")
+            if seat != self.game.to_move or not self.waits_for_person:
+                raise error("not_your_turn")
+            self.game.play(move)
+            self._worth_saving = True
+            self.has_person_moved = True
+            self.rule_warning = None
+            self._begin_turn()
 
-    @property
-    def view(self) -> View:
-        """What the screen may show. With several people, a hand is shown only to its owner, on their turn."""
-        if self._at_screen is not None and not self.game.over and (self.may_move or len(self.people) == 1):
-            return self.game.view(self._at_screen)
-        return self.game.public_view()
-
-    @property
-    def lasting_view(self) -> View:
-        """For a picture that stays in the notebook, and so may be seen by any of the people."""
-        return self.view if len(self.people) == 1 else self.game.public_view()
-
-    def view_after(self, earlier: Game) -> View:
-        """What a replay may show of an earlier position. While the game goes on, no hand that is anyone's secret."""
-        seat = earlier.to_move if self.game.over else self.people[0] if len(self.people) == 1 else None
-        return earlier.public_view() if seat is None else earlier.view(seat)
-
-    def hand_over(self) -> None:
-        """The person to move says that they are the one at the screen."""
-        if self.waits_for_person:
-            self._at_screen = self.game.to_move
-        self._on_change()
-
-    def hide_hand(self) -> None:
-        """For when the table has been out of sight, as the screen may have changed hands meanwhile."""
-        if len(self.people) > 1 and self._at_screen is not None:
-            self._at_screen = None
-            self._on_change()
-
-    # Moves
-
-    def play(self, move: str, turn: int) -> None:
-        """The move of the person at the screen, chosen while `turn` was shown. If it raises, no move was made."""
-        if self._catch_up() or turn != self.turn:
-            raise error("outdated")
-        if not self.may_move:
-            raise error("not_your_turn")
-        self.game.play(move)
-        self._worth_saving = True
-        self._moved()
-
-    def _last_choices(self) -> list[int]:
-        """For each move of a person, the latest first, how many moves came before it."""
+    def _undo_points(self, seats: Collection[int]) -> Iterator[int]:
+        """For each move of these seats since any other person's, the latest first, how many moves came before it."""
         movers = [event.seat for event in self.game.events if event.kind == "move"]
-        own = movers[len(movers) - len(self.game.moves) :]  # a sample has moves from before its start
-        return [before for before, seat in enumerate(own) if seat in self.people][::-1]
+        movers = movers[len(movers) - len(self.game.moves) :]  # a sample has moves from before its start
+        for before in reversed(range(len(movers))):
+            if movers[before] in seats:
+                yield before
+            elif movers[before] in self.people:
+                return
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._last_choices())
+    def can_undo(self, seats: Collection[int]) -> bool:
+        """Whether one of these seats has moved, and no other person has since."""
+        return next(self._undo_points(seats), None) is not None
 
-    def undo(self) -> None:
-        """Goes back to a person's last decision."""
-        if not self.can_undo:
-            raise error("nothing_to_undo")
-        earlier = map(self.game.after, self._last_choices())
-        self.game = next(filter(self._is_decision, earlier), None) or self.game.after(0)
-        self.practice = True
-        self._moved()
+    def undo(self, seats: Collection[int]) -> None:
+        """Goes back to the last decision of these seats, which makes the game a practice game."""
+        with self._changing():
+            if not (points := list(self._undo_points(seats))):
+                raise error("nothing_to_undo")
+            earlier = map(self.game.after, points)
+            self.game = next(filter(self._is_decision, earlier), None) or self.game.after(points[-1])
+            self.practice = True
+            self.rule_warning = None
+            self._begin_turn()
 
-    def suggestion(self) -> str:
-        """What "steady" would play now."""
-        return factory.make("steady").choose(self.game.view(self.game.to_move or 0))
+    def set_auto(self, seats: Collection[int], is_on: bool) -> None:
+        """Sets whether the forced moves of these people play themselves. A bot that is thinking is not disturbed."""
+        with self._changing():
+            self.auto_seats = self.auto_seats.union(seats) if is_on else self.auto_seats.difference(seats)
+            if not self.catch_up() and self.game.to_move in seats:
+                self._begin_turn(is_saved=True)
 
     def stand_in(self) -> None:
-        """Lets "steady" make the move on which a bot is stuck."""
-        if not self._catch_up() and self.stuck:
-            self._bot_answers(self.suggestion())
+        """Lets "steady" make the move on which a bot is stuck, or over which it is too slow."""
+        with self._changing():
+            if not self.catch_up() and (self.stuck or self.is_bot_slow) and (seat := self.game.to_move) is not None:
+                self._play_answer(factory.make("steady").choose(self.game.view(seat)))
 
-    def hurry(self) -> None:
-        """Shows the game again, so that a bot's wait starts afresh."""
-        if not self._catch_up():
-            self._moved(is_saved=True)
+    def restart_wait(self) -> None:
+        """Asks the listeners again how long to `linger`, and counts the bot's wait from now."""
+        with self._changing():
+            if not self.catch_up():
+                self._announce()
 
-    def _catch_up(self) -> bool:
+    def catch_up(self) -> bool:
         """Notices moves that a cell has made on `game` itself. True if there were any."""
         is_behind = self.game.moves != self._moves
         if is_behind:
-            self._moved()
+            self._begin_turn()
         return is_behind
 
-    def _moved(self, is_saved: bool = False) -> None:
-        self._drop_jobs()
-        self.turn = self.turn + 1
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """One change at a time, with a limit on the steps of users' rules."""
+        with file_watcher.lock, limit_rule_steps() as warnings:
+            yield
+            if warnings and self.rule_warning is None:
+                self.rule_warning = warnings[0]
+                self._listeners.notify()
+
+    def _run_guarded(self, action: Callback) -> None:
+        with self._changing():
+            try:
+                action()
+            except Exception:
+                logger.exception("A match failed")
+
+    def _announce(self) -> None:
+        self.linger = 0.0
+        self._listeners.notify()
+        self._waiting_since = time.monotonic()
+
+    def _begin_turn(self, is_saved: bool = False) -> None:
+        self._runner.stop()
+        self.turn += 1
         self._moves = self.game.moves
         self.stuck = None
-        if len(self.people) > 1 and not self.may_move:  # once a hand is face down, only `hand_over` shows it
-            self._at_screen = None
+        self.is_bot_slow = False
         if self._was_over and not self.game.over and self._autosaves:  # the finished game keeps its file
             self._autosave = self._autosaves.create()
             self._worth_saving = False
         self._was_over = self.game.over
         if not is_saved:
             self._save()
-        self._on_change()
-        if not self.game.over and not self.waits_for_person:
-            self._think(self._bot_move(self.game.copy()), self._bot_answers, self.pace + self.linger)
+        turn = self.turn
+        self._announce()
+        seat = self.game.to_move
+        if self._is_running and turn == self.turn and seat is not None and not self.waits_for_person:
+            self._runner.start(Job(self._compute_answer(self.game.copy(), seat), self._play_answer))
 
     def _save(self) -> None:
-        if self._background and self._autosave and self._worth_saving:
+        if self._is_running and self._autosave and self._worth_saving:
             try:
                 self._autosave.write(self.game, self.notes)
                 self.unsaved = None
             except DynastyError as failure:
                 self.unsaved = failure
 
-    # Thinking
+    def _compute_answer(self, game: Game, seat: int) -> Computation[str | DynastyError]:
+        """The bot's move, or a person's forced one, or why there is none. It comes no sooner than the pace allows."""
+        answer = yield from self._ask_bot(game, seat)
+        while running_loop() and (left := self._waiting_since + self.pace + self.linger - time.monotonic()) > 0:
+            yield min(left, PACE_POLL_SECONDS)
+        return answer
 
-    def _think(self, thought: Computation[Any], then: Callable[[Any], object], pause: float = 0) -> None:
-        if self._background:
-            self._jobs.append(job := Job(thought, then, _noop))
-            self._background.start(job, pause)
-
-    def _drop_jobs(self) -> None:
-        while self._jobs:
-            self._jobs.pop().cancel()
-
-    def _bot_move(self, game: Game) -> Computation[str | DynastyError]:
-        """The move of the bot to move, or a person's forced one; or why there is none."""
-        seat = game.to_move or 0
+    def _ask_bot(self, game: Game, seat: int) -> Computation[str | DynastyError]:
         view = game.view(seat)
         own_bot = self._own_bots[seat]
         # A built-in bot is seeded by the move, so that it plays the same after an undo or a resumed save.
         bot = own_bot or factory.make(self.seats[seat] or "steady", f"{game.seed}/{len(game.moves)}")
-        move: Any = NO_ANSWER
+        move: str
+        answer = NO_ANSWER
         try:
             if isinstance(bot, IncrementalBot):
                 move = yield from bot.compute_move(view)
             elif own_bot:
-                move = yield from run_in_thread(partial(bot.choose, view))
+                check_time = partial(self._notice_slow_bot, self.turn, time.monotonic() + SLOW_BOT_SECONDS)
+                move = yield from call_users_bot(self.seats[seat], partial(bot.choose, view), check_time)
             else:
                 move = bot.choose(view)
+            answer = move
             if refusal := game.view(seat).refusal(move):
                 raise refusal
         except (Exception, SystemExit) as cause:
-            return self._failure(game, cause, move)
-        legal: str = move
-        return legal
+            return describe_bot_failure(game, game.names[seat], cause, answer, is_secret=bool(self.people))
+        return move
 
-    def _failure(self, game: Game, cause: BaseException, answer: object) -> DynastyError:
-        """With people at the table it has no seed and none of the error's words, which could give cards away."""
-        name = game.names[game.to_move or 0]
-        if is_extra_failure(cause):
-            return cause
-        if not self.people:
-            return make_bot_error(game, name, cause, answer)
-        fault = diagnose_exception(cause)
-        if game.phase == "start":  # nothing has been dealt
-            return error("bot_stuck", name=name, reason=describe_cause(cause), details=" ".join(fault.detail_lines()))
-        if isinstance(cause, IllegalMove):
-            return error("bot_refused", name=name)
-        details = " ".join(BotFault("", fault.cause).detail_lines()) if fault.cause in TYPE_CONFUSION_CAUSES else ""
-        return error("bot_crashed", name=name, kind=type(cause).__name__, details=details)
+    def _notice_slow_bot(self, turn: int, deadline: float) -> None:
+        if not self.is_bot_slow and time.monotonic() >= deadline:
+            with self._changing():
+                self.is_bot_slow = turn == self.turn
+                self._listeners.notify()
 
-    def _bot_answers(self, answer: str | DynastyError) -> None:
-        if self._catch_up():
+    def _play_answer(self, answer: str | DynastyError) -> None:
+        if self.catch_up():
             return
         try:
             if isinstance(answer, DynastyError):
@@ -319,26 +309,16 @@ class Session:
             self.game.play(answer)
         except DynastyError as failure:
             self.stuck = failure
-            self._on_change()
+            self._listeners.notify()
         else:
-            self._moved()
+            self._begin_turn()
 
-    def find_hints(self, then: Callable[[list[GradedHint]], object]) -> None:
-        """Hints for the person at the screen. They are dropped if the game moves on first."""
-        if not self._catch_up() and self.may_move:
-            self._think(compute_hints(self.view), then)
-
-    def think_of_mistakes(self) -> Computation[list[tuple[Mistake, int]]]:
+    def compute_mistakes(self) -> Computation[list[tuple[Mistake, int]]]:
         """The people's worst decisions, each with its seat."""
         game = self.game.copy()
         found = []
         for seat in self.people:
             mistakes = yield from compute_review(game, seat, MAX_MISTAKES)
             found += [(mistake, seat) for mistake in mistakes]
-        return sorted(found, key=lambda pair: severity_key(pair[0].chance_lost, pair[0].loss), reverse=True)[
-            :MAX_MISTAKES
-        ]
-
-
-def _noop() -> None:
-    pass
+        found.sort(key=lambda pair: severity_key(pair[0].chance_lost, pair[0].loss), reverse=True)
+        return found[:MAX_MISTAKES]

@@ -22,7 +22,7 @@ from ..files.reading import check_format, read_json
 from ..files.writing import write_data
 from ..workspace import IN_MEMORY_EDITION, EditionSource, Workspace
 from ..workspace.backups import replace_with_backup
-from ..workspace.home import home_folder, lock_home
+from ..workspace.home import lock_home
 from .scorekeeper import START_ACTION, BoardState, TrickInput
 
 FORMAT = 2
@@ -149,8 +149,9 @@ def read_score_sheet(path: Path) -> tuple[list[ScoreEntry], list[ScoreEntry]]:
 class ScoreSheet:
     """Its last entry is the table `current`. It can do without its file."""
 
-    def __init__(self, path: Path, first: ScoreEntry) -> None:
-        self.path = path
+    def __init__(self, home: Path, name: str, first: ScoreEntry) -> None:
+        self.path = home / "scores" / name
+        self._home = home
         self.entries = [first]
         self.undone: list[ScoreEntry] = []
         self._last_stamp: object = None  # the stamp of the file as it was last read or written here
@@ -198,7 +199,7 @@ class ScoreSheet:
             self._commit([*self.entries, self.undone[-1]], self.undone[:-1])
 
     def _commit(self, entries: list[ScoreEntry], undone: list[ScoreEntry]) -> None:
-        with lock_home(home_folder()):
+        with lock_home(self._home):
             if self.reload_if_changed():
                 raise error("score_changed_elsewhere")
             self.entries = entries[-MAX_ENTRIES:]
@@ -231,4 +232,4 @@ def open_score_sheet(workspace: Workspace, first: ScoreEntry, edition: EditionSo
     )
     key = repr((first.names, box))
     digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:16]
-    return ScoreSheet(workspace.home / "scores" / f"{digest}.json", first)
+    return ScoreSheet(workspace.home, f"{digest}.json", first)

@@ -10,9 +10,7 @@ import html
 import json
 from collections.abc import Iterable, Sequence
 
-from ..engine.edition import Edition
 from ..engine.game import Game
-from ..engine.rules import Rules
 from ..engine.view import View
 from ..text import say
 from ..text.narrator import LogLine, Narrator
@@ -103,15 +101,15 @@ def grid_html(rows: Iterable[Sequence[str]]) -> str:
 class HtmlRenderer:
     """For one game's box, rules and players, in one language."""
 
-    def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
-        self.lang = lang
-        self.narrator = Narrator(edition, rules, names, lang)
-        self.names = self.narrator.names
-        self._entries = entries_by_rule(edition, rules, lang)
+    def __init__(self, narrator: Narrator) -> None:
+        self.narrator = narrator
+        self.lang = narrator.lang
+        self.names = narrator.names
+        self._entries = entries_by_rule(narrator.config.edition, narrator.config.rules, narrator.lang)
 
     @staticmethod
     def for_game(game: Game | View, lang: str) -> HtmlRenderer:
-        return HtmlRenderer(game.edition, game.rules, game.names, lang)
+        return HtmlRenderer(Narrator.from_game(game, lang))
 
     def say(self, key: str, **values: object) -> str:
         return say(key if "." in key else f"ui.{key}", self.lang, **values)

@@ -12,7 +12,7 @@ from ..engine.lookahead import Trial, try_action, try_target
 from ..engine.moves import PASS
 from ..engine.options import Option
 from ..engine.view import View
-from ..text import is_you, say
+from ..text import You, say
 from ..text.narrator import Narrator
 
 
@@ -106,5 +106,5 @@ def describe_stake(view: View, seat: int, action: str, narrator: Narrator) -> st
     name = narrator.action_name(action)
     description = " ".join(line.text for line in lines).rstrip(".")
     description = description.removeprefix(f"{name}: ").removeprefix(f"«{name}»: ")
-    starts_with_name = description.startswith(tuple(each for each in narrator.names if not is_you(each)))
+    starts_with_name = description.startswith(tuple(each for each in narrator.names if not isinstance(each, You)))
     return description if starts_with_name else description[:1].lower() + description[1:]

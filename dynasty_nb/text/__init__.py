@@ -1,7 +1,7 @@
 """English and Russian messages. Each entry of `messages/*.toml` is a pair of templates, `[english, russian]`.
 
 In a template, `{n:coin}` is a number with the right plural of a noun, `{who:wins|win}` is the verb that goes with
-a name or with "You", and `{c:colour}` names a card colour. In Russian, `{city:gen}`, `{city:acc}`, `{city:loc}`,
+a name or with `You`, and `{c:colour}` names a card colour. In Russian, `{city:gen}`, `{city:acc}`, `{city:loc}`,
 `{who:whose}` and `{who:whom}` put a name in a case.
 """
 
@@ -85,9 +85,10 @@ def format_datetime(when: datetime, lang: str) -> str:
     return f"{when:%d.%m.%Y %H:%M}" if lang == "ru" else f"{when:%Y-%m-%d %H:%M}"
 
 
-def is_you(name: object) -> bool:
-    """Whether a player is called "You", in either language."""
-    return str(name).casefold() in catalogue("noun")["second_person"]
+class You(str):
+    """The word for the reader, in place of their name. Verbs agree with it; a name that is spelt so is just a name."""
+
+    __slots__ = ()
 
 
 def _inflect(name: str, forms: dict[str, list[str]], case: str) -> str:
@@ -109,11 +110,11 @@ class _Formatter(string.Formatter):
 
     def format_field(self, value: Any, spec: str) -> str:
         if "|" in spec:
-            return spec.split("|")[is_you(value)]
+            return spec.split("|")[isinstance(value, You)]
         for forms in (catalogue("noun")["cities"], catalogue("noun")["players"]):
             if spec in forms["cases"]:
                 return _inflect(value(self.lang) if isinstance(value, Name) else str(value), forms, spec)
-        if self._mid_sentence and isinstance(value, str) and value in ("You", "Вы"):
+        if self._mid_sentence and isinstance(value, You):
             return value.lower()
         if spec == "colour" and isinstance(value, str):
             return built_in_name("colour", value)(self.lang)

@@ -14,7 +14,7 @@ from ..engine.moves import PASS, Card, Play, Secret
 from ..engine.names import SPELLINGS
 from ..engine.rules import Rules
 from ..engine.view import View
-from . import built_in_name, catalogue, is_you, say
+from . import You, built_in_name, catalogue, say
 from .rulebook import describe_effect
 
 DIE_FACES = " ⚀⚁⚂⚃⚄⚅"
@@ -52,15 +52,41 @@ def display_names(names: Sequence[str], lang: str) -> list[str]:
     return translated if len(set(translated)) == len(set(names)) else list(names)
 
 
+def _is_pronoun(name: str) -> bool:
+    return name.casefold() in catalogue("noun")["second_person"]
+
+
+def learner_seat(names: Sequence[str]) -> int | None:
+    """The seat that was entered as "You". It is the viewer of a lesson, or of a game shown outside a match."""
+    return next((seat for seat, name in enumerate(names) if _is_pronoun(name)), None)
+
+
+def names_for_viewer(names: Sequence[str], lang: str, viewer: int | None) -> list[str]:
+    """The `viewer` is "You". Anyone else who was entered so goes by the number of their seat."""
+    shown = [
+        say("log.player", lang, number=seat + 1) if _is_pronoun(name) else name
+        for seat, name in enumerate(display_names(names, lang))
+    ]
+    if viewer is not None:
+        shown[viewer] = You(say("ui.learner", lang))
+    return shown
+
+
 class Narrator:
-    def __init__(self, edition: Edition, rules: Rules, names: Sequence[str], lang: str) -> None:
+    """Words one game's moves and events in one language. The `viewer` is the seat that it calls "you"."""
+
+    def __init__(
+        self, edition: Edition, rules: Rules, names: Sequence[str], lang: str, viewer: int | None = None
+    ) -> None:
         self.config = get_config(edition, rules)
         self.lang = lang
-        self.names = display_names(names, lang)
+        self.viewer = viewer
+        self.names = names_for_viewer(names, lang, viewer)
 
     @staticmethod
     def from_game(game: Game | View, lang: str) -> Narrator:
-        return Narrator(game.edition, game.rules, game.names, lang)
+        """For a lesson, or for a game shown outside a match."""
+        return Narrator(game.edition, game.rules, game.names, lang, learner_seat(game.names))
 
     def say(self, key: str, **values: Any) -> str:
         return say(f"log.{key}", self.lang, **values)
@@ -196,7 +222,7 @@ class Narrator:
                 yield LogLine(self.say("raise_paid", who=payer, amount=event.amount), "raise")
             elif not event.is_tax:
                 key = "from_bank" if event.seat == BANK else "to_bank" if event.other == BANK else "between"
-                key = "between_you" if key == "between" and is_you(payee) else key
+                key = "between_you" if key == "between" and event.other == self.viewer else key
                 who = payee if event.seat == BANK else payer
                 text = self.say(key, rule=self.action_name(event.rule), who=who, other=payee, amount=event.amount)
                 yield LogLine(text, event.rule)
@@ -237,6 +263,6 @@ class Narrator:
             step = self.config.timeline[amount]
             key = "time_undated" if step.year is None else "time"
             return self.say(key, year=step.year, name=step.name, event=self.describe_timeline_event(step))
-        if kind == "marker" and is_you(who):
+        if kind == "marker" and seat == self.viewer:
             return self.say("own_marker", amount=amount)
         return self.say(kind, who=who, amount=amount, count=amount, rule=self.action_name(rule))

@@ -1,11 +1,14 @@
-"""The panels. Each function gives one, to be shown as a cell's last line; `lang` is "en" or "ru"."""
+"""The panels. Each function gives one, to be shown as a cell's last line; `lang` is "en" or "ru".
+
+Only these functions read the current language and workspace. They hand them to the panel as its `Context`.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from numbers import Real
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..bots.factory import BotLike
 from ..engine.edition import Edition, as_edition
@@ -17,7 +20,7 @@ from ..engine.randomness import Seed
 from ..engine.rules import PathLike, Rules, as_rules
 from ..files.paths import as_path
 from ..files.saves import SaveMetadata
-from ..match.match import Session
+from ..match import Match
 from ..match.seats import assign_seats, misspelt_bots_warning, replaced_bots_warning
 from ..teach.tutorial.disputes import get_dispute
 from ..teach.tutorial.lessons import get_lesson
@@ -26,20 +29,31 @@ from ..text.narrator import display_names
 from ..workspace import Workspace, load_game
 from ..workspace.edition_file import DEFAULT_EDITION_FILE
 from ..workspace.preferences import MAX_PACE
+from .panels.agreement.model import AgreementModel
 from .panels.agreement.panel import AgreementPanel
 from .panels.agreement.rule_sheet import RuleSheet
+from .panels.app.model import AppModel
 from .panels.course.figures import FIGURE_NAMES, lesson_figure
 from .panels.course.lesson import LessonPanel
+from .panels.course.model import CourseModel, LessonModel, QuizModel
 from .panels.course.panel import CoursePanel
 from .panels.course.quiz import QuizPanel
-from .panels.editor import EditorPanel
+from .panels.dispute.model import DisputeModel
+from .panels.editor.model import EditorModel
+from .panels.editor.panel import EditorPanel
+from .panels.lobby.model import LobbyModel
 from .panels.lobby.panel import LobbyPanel
 from .panels.print_kit.kit import PrintKit
-from .panels.referee import RefereePanel
+from .panels.referee.model import RefereeModel
+from .panels.referee.panel import RefereePanel
+from .panels.replay.model import ReplayModel, ViewerModel
 from .panels.replay.panel import ReplayPanel
+from .panels.rule_book.model import RuleBookModel
 from .panels.rule_book.panel import RuleBookPanel
-from .panels.table.menu import PACES
-from .panels.table.panel import TablePanel, first_game_session
+from .panels.table.match_panel import MatchPanel, first_game_match
+from .panels.table.model import MatchModel
+from .widgets.context import Context
+from .widgets.model import EditionChoice
 from .widgets.panel import Panel
 
 if TYPE_CHECKING:
@@ -66,11 +80,8 @@ __all__ = [
 ]
 
 
-class _DefaultFloat(float):
-    """A default that can be told from the same number given."""
-
-
-_DEFAULT_PACE = _DefaultFloat(PACES["usual"])
+def _current_context(lang: str | None) -> Context:
+    return Context(language(lang), Workspace.current())
 
 
 @limit_rule_steps()
@@ -84,8 +95,8 @@ def play(
     resume: Game | PathLike | None = None,
     suggest: bool = False,
     auto: bool = False,
-    pace: float = _DEFAULT_PACE,
-) -> TablePanel | LobbyPanel:
+    pace: float | None = None,
+) -> MatchPanel | LobbyPanel:
     """The table, or with no game described, a form that asks for one.
 
     In `players`, a bot's name or a function seats that bot, and any other text a person; the default is you and two
@@ -100,44 +111,39 @@ def play(
     >>> table.game.names
     ('You', 'Steady')
     """
-    lang = language(lang)
-    if not isinstance(pace, Real) or pace < 0 or not pace <= MAX_PACE:
+    context = _current_context(lang)
+    if pace is not None and (not isinstance(pace, Real) or pace < 0 or not pace <= MAX_PACE):
         raise error("wrong_type", place="pace", value=format_value(pace), example="0.5")
-    options: dict[str, Any] = {
-        "suggest": check_bool(suggest, "suggest"),
-        "auto": check_bool(auto, "auto"),
-        "pace": None if pace is _DEFAULT_PACE else float(pace),
-    }
+    settings = (check_bool(suggest, "suggest"), check_bool(auto, "auto"), None if pace is None else float(pace))
     if all(given is None for given in (players, rules, edition, seed, resume)):
-        return LobbyPanel(lang, **options)
+        return LobbyPanel(context, LobbyModel(EditionChoice(context.workspace.club_edition), *settings))
     if resume is None:
-        session = Session.new(3 if players is None else players, rules, edition, seed, lang)
-        warning = misspelt_bots_warning([session.game.names[seat] for seat in session.people], lang)
-        resumable = Workspace.current().autosaves.find_resumable(session.game)
-        return TablePanel(session, lang, resumable=resumable, warning=warning, **options)
+        match = Match.new(3 if players is None else players, rules, edition, seed, context.lang)
+        warning = misspelt_bots_warning([match.game.names[seat] for seat in match.people], context.lang)
+        resumable = context.workspace.autosaves.find_resumable(match.game)
+        return MatchPanel(context, MatchModel(match, *settings, resumable, warning))
     extras = as_rules(rules).extras
     game, notes = (resume.copy(), SaveMetadata()) if isinstance(resume, Game) else load_game(resume, extras)
     if players is None:
-        session = Session.restored(game, notes)
+        match = Match.restored(game, notes)
     else:
-        seats = check_list(assign_seats(players, lang)[1], "players", len(game.seats))
-        session = Session(game, seats, practice=notes.practice, is_copy=notes.may_be_copy)
-    return _make_resumed_table(session, notes, lang, options)
+        seats = check_list(assign_seats(players, context.lang)[1], "players", len(game.seats))
+        match = Match(game, seats, practice=notes.practice, is_copy=notes.may_be_copy)
+    return _make_resumed_table(context, MatchModel(match, *settings), notes)
 
 
-def _make_resumed_table(session: Session, notes: SaveMetadata, lang: str, options: dict[str, Any]) -> TablePanel:
+def _make_resumed_table(context: Context, model: MatchModel, notes: SaveMetadata) -> MatchPanel:
     """When the cell is run again, the game as it was played on since is offered, and its autosave stays the latest."""
-    game = session.game
-    resumable = None
-    if saved := next(
-        (each for each in Workspace.current().autosaves.recent_copies_last() if each.is_continuation_of(game)), None
-    ):
-        session.postpone_saving()
+    game = model.match.game
+    saves = context.workspace.autosaves.recent_copies_last()
+    if saved := next((each for each in saves if each.is_continuation_of(game)), None):
+        model.match.postpone_saving()
         notes = notes if notes.bots else saved.metadata  # a `Game` and its own saves do not say who was a bot
         if saved.is_unfinished and saved.move_count > len(game.moves) and saved.can_open_with(game.rules.extras):
-            resumable = saved
-    warning = replaced_bots_warning(notes.bots, session.notes.bots, display_names(game.names, lang), lang)
-    return TablePanel(session, lang, resumable=resumable, warning=warning, **options)
+            model.resumable = saved
+    names = display_names(game.names, context.lang)
+    model.warning = replaced_bots_warning(notes.bots, model.match.notes.bots, names, context.lang)
+    return MatchPanel(context, model)
 
 
 def _optional_path(agreement: PathLike | None) -> Path | None:
@@ -152,12 +158,15 @@ def _check_sources(rules: Rules | PathLike | None, edition: Edition | PathLike |
 
 def course(lesson: str | None = None, *, lang: str | None = None) -> Panel:
     """The lessons, from the one named or else from the first step not yet solved."""
-    return CoursePanel(lesson, lang)
+    model = CourseModel()
+    if lesson is not None:
+        model.lessons.step_index = model.lessons.first_step_index(get_lesson(lesson))
+    return CoursePanel(_current_context(lang), model)
 
 
 def lesson(name: str, *, lang: str | None = None) -> Panel:
     """The exercises of one lesson, for a page that explains it. They count towards the course."""
-    return LessonPanel([get_lesson(name)], lang, tells=False)
+    return LessonPanel(_current_context(lang), LessonModel([get_lesson(name)], explains=False))
 
 
 def plot_lesson(name: str, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
@@ -169,16 +178,16 @@ def plot_lesson(name: str, ax: Axes | None = None, *, lang: str | None = None) -
 
 def quiz(seed: Seed | None = None, *, lang: str | None = None) -> Panel:
     """A question for each lesson, on fresh positions. Each mistake leads back to its lesson."""
-    return QuizPanel(seed, lang)
+    return QuizPanel(_current_context(lang), QuizModel(seed))
 
 
-def first_game(*, lang: str | None = None) -> TablePanel:
+def first_game(*, lang: str | None = None) -> MatchPanel:
     """A short game against two bots, with a move suggested and each thing explained when it first happens.
 
     One that was left unfinished goes on.
     """
-    lang = language(lang)
-    return TablePanel(first_game_session(lang), lang)
+    context = _current_context(lang)
+    return MatchPanel(context, MatchModel(first_game_match(context)))
 
 
 def rule_book(
@@ -186,7 +195,7 @@ def rule_book(
 ) -> Panel:
     """Every rule with its standing, and a search: under `rules`, or else as agreed."""
     _check_sources(rules, edition)
-    return RuleBookPanel(rules, edition, lang)
+    return RuleBookPanel(_current_context(lang), RuleBookModel(rules, edition))
 
 
 def rule_sheet(
@@ -227,7 +236,9 @@ def dispute(switch: str, *, agreement: PathLike | None = None, lang: str | None 
     """
     from .panels.dispute.panel import DisputePanel
 
-    return DisputePanel(switch, _optional_path(agreement), lang, check_bool(story, "story"))
+    return DisputePanel(
+        _current_context(lang), DisputeModel(switch, _optional_path(agreement), check_bool(story, "story"))
+    )
 
 
 def plot_dispute(switch: str, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
@@ -240,7 +251,8 @@ def plot_dispute(switch: str, ax: Axes | None = None, *, lang: str | None = None
 
 def agreement(path: PathLike | None = None, *, lang: str | None = None) -> AgreementPanel:
     """The agreement in `path`, by default agreement.toml, as a form."""
-    return AgreementPanel(_optional_path(path), lang)
+    context = _current_context(lang)
+    return AgreementPanel(context, AgreementModel(_optional_path(path), EditionChoice(context.workspace.club_edition)))
 
 
 def referee(
@@ -257,28 +269,19 @@ def referee(
     _check_sources(rules, edition)
     names = check_player_names(players)
     unnamed = is_integer(players)
-    return RefereePanel([""] * len(names) if unnamed else names, rules, edition or Edition.default(), lang)
+    model = RefereeModel([""] * len(names) if unnamed else names, rules, edition or Edition.default())
+    return RefereePanel(_current_context(lang), model)
 
 
-class _DefaultStr(str):
-    """A default that can be told from the same name when a user gives it."""
-
-    __slots__ = ()
-
-
-_DEFAULT_EDITION_PATH = _DefaultStr(DEFAULT_EDITION_FILE)
-
-
-def editor(
-    path: PathLike = _DEFAULT_EDITION_PATH, edition: Edition | None = None, *, lang: str | None = None
-) -> EditorPanel:
+def editor(path: PathLike | None = None, edition: Edition | None = None, *, lang: str | None = None) -> EditorPanel:
     """Edits the box in `path`. It starts from `edition` if given, else from that file, else from ours.
 
-    With neither, it reopens the box that was last worked on in this folder.
+    With neither, it reopens the box that was last worked on in this folder. The default file is my-box.toml.
     """
     if edition is None:
-        return EditorPanel(None if path is _DEFAULT_EDITION_PATH else as_path(path), None, lang)
-    return EditorPanel(as_path(path), as_edition(edition), lang)
+        return EditorPanel(_current_context(lang), EditorModel(None if path is None else as_path(path)))
+    model = EditorModel(as_path(DEFAULT_EDITION_FILE if path is None else path), as_edition(edition))
+    return EditorPanel(_current_context(lang), model)
 
 
 @limit_rule_steps()
@@ -286,20 +289,25 @@ def replay(
     game: Game | PathLike | None = None, *, extras: Sequence[Extra] = (), lang: str | None = None
 ) -> ReplayPanel:
     """Steps through a game or a save; with neither, offers the table's autosaves."""
-    return ReplayPanel(game, normalize_extras(extras), lang)
+    model = ReplayModel(extras=normalize_extras(extras))
+    if isinstance(game, Game):
+        model.viewer = ViewerModel(game, SaveMetadata())
+    else:
+        model.path = game
+    return ReplayPanel(_current_context(lang), model)
 
 
-class _DefaultInt(int):
-    """A default that can be told from the same number when a user gives it."""
-
-
-_DEFAULT_GAMES = _DefaultInt(500)
+def replay_position(game: Game, at_move: int, seat: int | None, caption: str, lang: str | None) -> ReplayPanel:
+    """For reports on bots: the game after `at_move` moves, with one `seat`'s hand shown, under a `caption` in HTML."""
+    bots = [] if seat is None else [None if other == seat else "steady" for other in game.seats]
+    viewer = ViewerModel(game, SaveMetadata(bots=bots), at_move)
+    return ReplayPanel(_current_context(lang), ReplayModel(viewer, caption=caption))
 
 
 def lab(
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
-    games: int = _DEFAULT_GAMES,
+    games: int | None = None,
     *,
     lang: str | None = None,
 ) -> Panel:
@@ -307,15 +315,15 @@ def lab(
 
     Unless `games` is given, a comparison plays until it is settled, for a minute at most.
     """
-    from .panels.lab import LabPanel
+    from .panels.lab import LabModel, LabPanel
 
     _check_sources(rules, edition)
-    fixed = None if games is _DEFAULT_GAMES else check_int(games, "games", 1)
-    return LabPanel(rules, edition or Edition.default(), fixed, lang)
+    fixed = None if games is None else check_int(games, "games", 1)
+    return LabPanel(_current_context(lang), LabModel(rules, edition or Edition.default(), fixed))
 
 
 def app(*, lang: str | None = None) -> Panel:
     """A front page, and all the panels under tabs. With no `lang`, it is in the language last chosen there."""
     from .panels.app.panel import AppPanel
 
-    return AppPanel(lang)
+    return AppPanel(_current_context(lang), AppModel(), uses_preferred_language=lang is None)

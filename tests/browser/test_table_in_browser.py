@@ -133,7 +133,7 @@ def test_no_double_click_shows_the_next_players_cards(start, tmp_path):
 def test_a_cell_run_again_leaves_nothing_behind_and_a_dead_kernel_is_told(start, tmp_path):
     screen = start("--lang", "en")
     count = """from ipywidgets.widgets.widget import _instances
-print("widgets", len(_instances), "playing", sum(table._session._background is not None for table in tables))"""
+print("widgets", len(_instances), "playing", sum(table._model.match._is_running for table in tables))"""
     again = 'tables.append(play(["steady", "steady"], pace=30))\ntables[-1]'
     screen.run(tmp_path, IMPORTS + "tables = []", again, count)
     output = screen.page.locator(".jp-OutputArea-output", has_text="playing")

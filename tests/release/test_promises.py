@@ -22,12 +22,15 @@ def digest(value):
 
 
 def accepts_every_old_call(old, new):
+    """A default may give way to None, which leaves the choice to the function."""
     by_position = [each for each in old if each[1].startswith("POSITIONAL")]
     defaults = {name: default for name, _, default in new}
     added = [each for each in new if each[0] not in [name for name, _, _ in old]]
     return (
         [each[:2] for each in new[: len(by_position)]] == [each[:2] for each in by_position]
-        and all(name in defaults and default in (None, defaults[name]) for name, _, default in old)
+        and all(
+            name in defaults and (default is None or defaults[name] in (default, "None")) for name, _, default in old
+        )
         and all(default is not None or kind.startswith("VAR") for _, kind, default in added)
     )
 
@@ -51,6 +54,8 @@ def test_a_changed_signature_would_be_noticed():
     changed = [lambda b, a=1: None, lambda a, b=2: None, lambda a: None, lambda a, b=1, *, c: None, lambda a, *, b=1: 0]
     assert not any(accepts_every_old_call(old, surface.parameters(new)) for new in changed)
     assert accepts_every_old_call(old, surface.parameters(lambda a, b=1, c=2: None))
+    assert accepts_every_old_call(old, surface.parameters(lambda a, b=None: None))
+    assert not accepts_every_old_call(old, surface.parameters(lambda a, b: None))
 
 
 @pytest.mark.parametrize("record", sample("seeded-games.json"))

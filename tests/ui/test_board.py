@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from clicks import click, find, find_all, finish, live_widgets, markup, moves, offers, pick, twice, words
+from clicks import click, find, find_all, finish, live_widgets, markup, match_of, moves, offers, pick, twice, words
 from helpers import examples, odd_box, play_out, play_randomly, played, trick, won
 
 from dynasty_nb import Edition, Game, Rules, card, play, ui
@@ -152,7 +152,7 @@ def test_bots_wait_for_the_motion_and_people_do_not():
             ["Ann", "Bob"], resume=trick(["yellow 1 treasure", "red 1 time"], ["blue 1 city", "blue 2 time"]), pace=pace
         )
         moves(table, 4)
-        assert table._session.linger == pytest.approx(6 * min(pace / 2, 1)) and find_all(table, "unlock")
+        assert match_of(table).linger == pytest.approx(6 * min(pace / 2, 1)) and find_all(table, "unlock")
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_bots_wait_for_the_motion_and_people_do_not():
 )
 def test_one_sentence_tells_the_last_thing_that_happened(game, english, russian):
     told = [
-        make_headline(game.events, Narrator(game.edition, game.rules, ["Olga", you, "Igor"], lang))
+        make_headline(game.events, Narrator(game.edition, game.rules, ["Olga", you, "Igor"], lang, viewer=1))
         for lang, you in (("en", "You"), ("ru", "Вы"))
     ]
     assert told == [english, russian]

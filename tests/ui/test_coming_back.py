@@ -1,7 +1,7 @@
 """Saved games, the review, and what is remembered."""
 
 import pytest
-from clicks import click, find, find_all, finish, legal_cards, move, moves, pick, twice, words
+from clicks import click, find, find_all, finish, legal_cards, match_of, move, moves, pick, table_in, twice, words
 from helpers import facts, played, trick
 
 from dynasty_nb import Edition, Game, Rules, play, ui
@@ -36,7 +36,7 @@ def test_a_game_that_has_been_played_on_since_the_question_is_not_deleted():
     table, lobby = moves(play(2), 1), play()
     click(lobby, "all-saves")
     click(lobby, "delete")
-    table._session.play(table.game.legal_moves()[0], table._session.turn)
+    match_of(table).submit(0, table.game.legal_moves()[0], match_of(table).turn)
     click(lobby, "delete-yes")
     assert "was not deleted" in words(lobby, "alert") and len(saves()) == 1
 
@@ -73,7 +73,7 @@ def test_from_a_reviewed_decision_there_is_a_way_back():
     assert len(legal_cards(table)) == 2 and len(saves()) == 1 and "The review suggests" in words(table, "status")
     move(table)
     click(table, "back")
-    assert table.game.over and find_all(table, "mistake") and "wins with" in words(table, "status")
+    assert table.game.over and find_all(table, "mistake") and "You win with" in words(table, "status")
 
 
 def test_a_review_and_the_game_played_on_from_it_go_on_in_the_other_language():
@@ -115,8 +115,8 @@ def test_the_pace_is_remembered_unless_one_is_given():
     pick(table, "pace", "Slow")
     lobby = play()
     click(lobby, "start")
-    tables = (play(2), lobby._slot.panel, play(2, pace=0.6), play(2, pace=0), play(2))
-    assert [each._session.pace for each in tables] == [1.4, 1.4, 0.6, 0, 1.4]
+    tables = (play(2), lobby, play(2, pace=0.6), play(2, pace=0), play(2))
+    assert [match_of(each).pace for each in tables] == [1.4, 1.4, 0.6, 0, 1.4]
 
 
 def test_a_damaged_record_of_the_pace_is_told_and_left():
@@ -127,7 +127,7 @@ def test_a_damaged_record_of_the_pace_is_told_and_left():
     assert "pace and language is damaged" in words(table, "warning")
     click(table, "more")
     pick(table, "pace", "No pauses")
-    assert table._session.pace == 0 and path.read_text() == '{"pace": "fast"}'
+    assert match_of(table).pace == 0 and path.read_text() == '{"pace": "fast"}'
 
 
 def test_playing_on_with_one_city_token_keeps_the_city_taken_last():
@@ -138,7 +138,7 @@ def test_playing_on_with_one_city_token_keeps_the_city_taken_last():
     find(viewer, "set-city_tokens").value = "one"
     click(viewer, "play_on")
     assert "the city that they took last" in words(viewer, "alert")
-    branch = viewer._viewer._subpage.panel.game
+    branch = table_in(viewer).game
     assert branch.owners == {"pskov": 0, "murom": 1} and branch.rules == Rules(city_tokens="one")
     branch.save("branch.json")
     assert facts(Game.load("branch.json")) == facts(branch)

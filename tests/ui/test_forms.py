@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from clicks import click, find, find_all, markup, moves, pick, words
+from clicks import click, find, find_all, markup, moves, pick, table_in, words
 from helpers import facts
 
 from dynasty_nb import Rules, play, ui
@@ -143,11 +143,11 @@ def test_a_game_goes_on_in_the_other_language_which_is_remembered():
     app = ui.app()
     click(app, "way-play")
     click(app, "start")
-    before = facts(moves(app, 3)._pages["play"].panel.game)
+    before = facts(table_in(moves(app, 3)).game)
     pick(app, "app-language", "Русский")
-    assert facts(app._pages["play"].panel.game) == before and "Ваш ход" in words(app, "status")
-    after = facts(moves(app, 3)._pages["play"].panel.game)
+    assert facts(table_in(app).game) == before and "Ваш ход" in words(app, "status")
+    after = facts(table_in(moves(app, 3)).game)
     assert after != before and len(Workspace.current().autosaves.recent()) == 1
     reloaded = ui.app()
     click(reloaded, "resume", "Продолжить")
-    assert facts(reloaded._pages["play"].panel.game) == after and "Dynasty" in words(ui.app(lang="en"))
+    assert facts(table_in(reloaded).game) == after and "Dynasty" in words(ui.app(lang="en"))

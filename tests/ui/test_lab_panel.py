@@ -5,7 +5,7 @@ from clicks import click, find, find_all, lit_cities, pick, words
 
 from dynasty_nb import Edition, Rules, shelf, ui
 from dynasty_nb.engine.rules import SETTINGS
-from dynasty_nb.ui.panels.lab import experiment_form
+from dynasty_nb.ui.panels.lab import experiment
 
 
 def settings_shown(lab):
@@ -27,13 +27,13 @@ def test_only_what_was_changed_is_shown():
 
 
 def test_by_default_it_plays_until_settled_on_all_cores(monkeypatch):
-    calls, compare = [], experiment_form.compare
+    calls, compare = [], experiment.compare
 
     def noted(base, variant, games, **options):
         calls.append((games, options["seconds"], options["jobs"]))
         return compare(base, variant, 1, progress=False)
 
-    monkeypatch.setattr(experiment_form, "compare", noted)
+    monkeypatch.setattr(experiment, "compare", noted)
     click(ui.lab(Rules(gift=0)), "find_out")
     assert calls == [("auto", 60, -1)]
 

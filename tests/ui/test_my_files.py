@@ -7,11 +7,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from clicks import click, find, find_all, markup, move, pick, words
+from clicks import click, find, find_all, markup, move, pick, table_in, words
 from helpers import SAMPLES, examples
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, rule, ui
+from dynasty_nb.ui.panels.app.model import AppModel
 from dynasty_nb.ui.panels.app.panel import AppPanel
+from dynasty_nb.ui.widgets.context import Context
 from dynasty_nb.workspace import Workspace
 
 
@@ -149,7 +151,7 @@ def test_on_a_site_the_clubs_box_and_agreement_are_where_forms_start(on_a_site):
     assert find(app, "path").value == "club.toml"
     click(app, "tab-play")
     click(app, "start")
-    assert app._lobby().game.rules.gift == 33
+    assert table_in(app).game.rules.gift == 33
 
 
 def test_on_a_site_the_home_tab_offers_the_score_kept_with_the_clubs_box(on_a_site):
@@ -207,8 +209,8 @@ def test_on_a_site_a_game_from_the_notebook_leads_back_there(on_a_site):
 
 
 def test_the_app_builds_only_the_tab_that_a_link_names_and_falls_back_to_home():
-    app = AppPanel("en", "learn/tax")
+    app = AppPanel(Context("en", Workspace.current()), AppModel(), "learn/tax")
     assert [name for name, slot in app._pages.items() if slot.panel] == ["learn"] and "Lesson 8" in words(app)
     Path("my-box.toml").write_text("cities = [")
-    app = AppPanel("en", "editor")
+    app = AppPanel(Context("en", Workspace.current()), AppModel(), "editor")
     assert "my-box.toml" in words(app, "alert") and find_all(app, "tab-play") and find_all(app, "way")

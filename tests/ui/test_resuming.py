@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from clicks import click, find, find_all, move, moves, new_game, pick, twice, words
+from clicks import click, find, find_all, match_of, move, moves, new_game, pick, table_in, twice, words
 from helpers import SAMPLES, facts, odd_box, trick
 
 from dynasty_nb import BANK, Edition, Game, Rules, bots, play, rule, shelf, ui
@@ -22,14 +22,9 @@ def offered(panel):
     return [button.description for button in find_all(panel, "resume")]
 
 
-def table_of(panel):
-    panel = panel._lobby() if hasattr(panel, "_lobby") else panel
-    return panel._slot.panel if hasattr(panel, "_slot") else panel
-
-
 def resumed(panel):
     click(panel, "resume")
-    return table_of(panel)
+    return table_in(panel)
 
 
 def play_on_a_copy(back_to=2):
@@ -62,7 +57,7 @@ def test_a_copy_from_the_review_does_not_hide_an_unfinished_game(way):
     finished = play(PLAYERS, resume=start)
     for name in ("Treasure", "Time"):
         twice(finished, "card", name)
-    finished._attach_session(finished._session.replayed_from(0))
+    finished._replace_match(match_of(finished).replayed_from(0), None)
     twice(finished, "card", "Treasure")
     panel = way()
     assert saves()[0].metadata.is_copy and "practice" not in offered(panel)[0]
@@ -164,12 +159,12 @@ def steady(view):
 def test_namesakes_get_their_own_seats_back(make):
     moves(play(make()), 2)
     again = resumed(play(players := make()))
-    assert again._session.seats == [None if each == "You" else each for each in players] and not words(again, "alert")
+    assert match_of(again).seats == [None if each == "You" else each for each in players] and not words(again, "alert")
 
 
 def play_on():
     click(viewer := ui.replay(), "play_on")
-    return viewer._viewer._subpage.panel
+    return table_in(viewer)
 
 
 @pytest.mark.parametrize("bot", [Picky(0), steady], ids=["picky", "steady"])
@@ -183,7 +178,7 @@ def test_a_stand_in_is_announced_and_the_bot_gets_its_seat_back_later(way, bot):
     table = way()
     assert words(table, "alert") == f"The bot “{name}” was written in a cell and is not here, so Steady takes its seat."
     move(table)
-    assert resumed(play(["You", bot]))._session.seats == [None, bot]
+    assert match_of(resumed(play(["You", bot]))).seats == [None, bot]
 
 
 def test_a_stand_in_is_announced_in_the_next_game_too():
@@ -195,7 +190,7 @@ def test_a_stand_in_is_announced_in_the_next_game_too():
 def test_with_too_few_namesakes_at_hand_none_plays_twice():
     moves(play(["You", Picky(0), Picky(-1)]), 1)
     table = resumed(play(["You", only := Picky(0), "random"]))
-    assert table._session.seats == [None, only, "steady"] and "“picky 2” was written" in words(table, "alert")
+    assert match_of(table).seats == [None, only, "steady"] and "“picky 2” was written" in words(table, "alert")
 
 
 def test_resuming_in_a_cell_says_which_bots_it_has_replaced():
@@ -235,8 +230,8 @@ def test_a_new_game_keeps_the_players_of_the_one_that_was_resumed(way, people):
     new_game(panel)
     for start in find_all(panel, "start"):
         start.click()
-    table = table_of(panel)
-    assert table.game.names == first.game.names and table._session.seats == first._session.seats
+    table = table_in(panel)
+    assert table.game.names == first.game.names and match_of(table).seats == match_of(first).seats
     assert table.game.seed != first.game.seed
 
 
@@ -246,4 +241,4 @@ def test_the_players_are_kept_through_a_change_of_language():
     pick(app, "app-language", "Русский")
     new_game(app)
     click(app, "start")
-    assert table_of(app).game.names == ("Вы", "Простак")
+    assert table_in(app).game.names == ("Вы", "Простак")

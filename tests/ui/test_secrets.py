@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 
 import pytest
-from clicks import click, find, find_all, finish, move, moves, pick, sent_to_browser, twice, words
+from clicks import click, client_of, find, find_all, finish, move, moves, pick, sent_to_browser, table_in, twice, words
 from helpers import played, trick
 
 from dynasty_nb import Edition, Game, Position, Rules, play, ui
@@ -73,7 +73,7 @@ def test_playing_on_from_a_running_game_deals_afresh_for_several_people(made):
     viewer = ui.replay()
     find(viewer, "slider").value = made
     click(viewer, "play_on")
-    real, other = table.game.after(made), viewer._viewer._subpage.panel.game
+    real, other = table.game.after(made), table_in(viewer).game
     for game in (real, other):
         while game.phase == "start":
             game.play(game.legal_moves()[0])
@@ -162,14 +162,13 @@ def test_a_hand_that_has_been_out_of_sight_is_down_on_the_way_back(away):
 @pytest.mark.parametrize("auto", [False, True])
 def test_in_a_whole_game_no_hand_comes_up_but_by_its_button(auto):
     table = play(["Ann", "steady", "Bob", "random"], Rules(hand_size=3), Edition.short(), seed=3, auto=auto)
-    session, seen, show = table._session, [], table._session._on_change
+    client, seen = client_of(table), []
 
     def look():
-        show()
-        seen.append(session.view.seat)
-        assert len(find_all(table, "card")) == len(session.view.hand)
+        seen.append(client.view.seat)
+        assert len(find_all(table, "card")) == len(client.view.hand)
 
-    session._on_change = look
+    client.subscribe(look)
     for clicks in range(70):
         if table.game.over:
             break

@@ -4,6 +4,7 @@ import os
 import pytest
 from clicks import (
     click,
+    client_of,
     find,
     find_all,
     finish,
@@ -101,9 +102,7 @@ def test_the_stake_and_the_log_itemise_money():
     table, money = following(), "profit 140 + bonus 40 − tax 20% to Player 2 = 144"
     assert f"At stake: Kazan.If you win: {money}" in words(table, "felt")
     twice(table, "card", "♥6")
-    assert (
-        words(table, "headline") == "Player 1 wins the Kazan trick and receives 144 coins, after 36 in tax to Player 2."
-    )
+    assert words(table, "headline") == "You win the Kazan trick and receive 144 coins, after 36 in tax to Player 2."
     assert "Player 2: ♥5 Kazan" in find(table, "felt").value and money in words(table, "felt")
     click(table, "whole-story")
     assert money in words(table, "log")
@@ -233,9 +232,9 @@ def test_hints_and_suggestions_in_every_phase(lang):
             phases.add(table.game.phase)
             click(table, "hint")
             assert 0 < find(table, "advice").value.count("<b>") <= len(bots.hints(table.game.view(0)))
-        suggestion = table._session.suggestion()
+        suggestion = bots.make("steady").choose(table.game.view(0))
         assert find_all(table, "suggested") or "dy-ringed" in markup(table)
-        table._play(suggestion)
+        client_of(table).play(suggestion, client_of(table).turn)
 
 
 @pytest.mark.parametrize("name", NASTY_NAMES)

@@ -188,7 +188,8 @@ def test_the_wheel_on_the_site_installs_and_runs(tmp_path):
     Path(name).write_bytes(content)
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-index", "--no-compile"]
     subprocess.run([*pip, "--target=installed", name], check=True)
-    code = "from dynasty_nb import cli; print(cli.shipped.shipped_notebooks()); cli.main(['guide'])"
+    code = "from dynasty_nb import cli; from dynasty_nb.jupyter import notebook_upgrade as upgrade; "
+    code += "print(upgrade.bundled_notebooks_dir()); cli.main(['guide'])"
     told = subprocess.check_output([sys.executable, "-X", "utf8", "-c", code], cwd="installed", encoding="utf-8")
     assert Path(told.splitlines()[0]).is_relative_to(tmp_path) and Path("installed/guide.ru.html").exists()
     assert list(Path("installed").glob("*/dynasty*")) and list(Path("installed").glob("*/notebooks/ru/01-*.ipynb"))

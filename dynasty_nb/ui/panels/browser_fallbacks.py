@@ -7,6 +7,7 @@ from html import escape
 from ...files.website import Website, kit_file_name
 from ...render.fragments import text
 from ...text import say
+from ..widgets.context import Context
 from ..widgets.panel import Panel
 
 
@@ -24,17 +25,18 @@ def prebuilt_kits(lang: str, has_club: bool) -> dict[str, str]:
 
 
 class LabUnavailablePanel(Panel):
-    def __init__(self, site: Website, lang: str) -> None:
-        super().__init__(lang, "not-here")
-        self._tools.body.children = [self._tools.html(install_notice_html(site, "site.no_lab", lang), "dy-prose")]
+    def __init__(self, context: Context, site: Website) -> None:
+        super().__init__(context, "not-here")
+        self.tools.body.children = [self.tools.html(install_notice_html(site, "site.no_lab", context.lang), "dy-prose")]
 
 
 class PrebuiltKitsPanel(Panel):
     """The kits that were made when the site was built."""
 
-    def __init__(self, site: Website, lang: str) -> None:
-        super().__init__(lang, "not-here")
-        tools = self._tools
+    def __init__(self, context: Context, site: Website) -> None:
+        super().__init__(context, "not-here")
+        tools = self.tools
+        lang = context.lang
         links = "".join(
             f'<p class="dy-right"><a download href="{escape(site.address + name)}">{text(tools.say(key))}</a></p>'
             for key, name in prebuilt_kits(lang, bool(site.bundled_files)).items()

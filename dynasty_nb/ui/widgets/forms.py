@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,8 +18,9 @@ from ...text import say
 from ...text.rulebook import article_value_note, setting_standing
 from ...workspace import IN_MEMORY_EDITION, EditionSource
 from .house_rules_form import HouseRulesForm
+from .model import EditionChoice, RulesFormModel
 from .number_fields import check_integer, control_value, number_field
-from .tools import PanelTools, set_visible
+from .tools import PanelTools, add_classes, set_visible
 
 LANGUAGE_NAMES = {"English": "en", "Русский": "ru"}
 FULL_GAME_KEY = "<full>"  # its key in a record
@@ -37,36 +38,19 @@ def typical_range(number: str) -> tuple[int, int, int]:
     return _TYPICAL_RANGES.get(number, (0, 100, 5))
 
 
-def _iter_inputs(widget: w.Widget) -> Iterator[Any]:
-    if isinstance(widget, w.Dropdown | w.Select | w.Text | w.Checkbox):
-        yield widget
-    for child in getattr(widget, "children", ()):
-        yield from _iter_inputs(child)
-
-
-def copy_inputs(source: w.Widget, twin: w.Widget) -> None:
-    """Enters into one form what has been entered into the same form in another language."""
-    for filled, empty in zip(_iter_inputs(source), _iter_inputs(twin), strict=False):
-        if not hasattr(filled, "options"):
-            empty.value = filled.value
-        elif filled.index is not None and filled.index < len(empty.options):
-            empty.index = filled.index
-
-
 class RulesForm:
-    """Starts at `rules`, its `base`. It can `rebase` a base that changes, and keeps what the user has set meanwhile."""
+    """The settings and house rules. It can `rebase` a base that changes, and keeps what the user has set meanwhile."""
 
-    def __init__(self, tools: PanelTools, rules: Rules, on_change: Callback = bool) -> None:
+    def __init__(self, tools: PanelTools, model: RulesFormModel, on_change: Callback = bool) -> None:
         def changed(name: str) -> None:
-            self.edited_keys.add(name)
+            self._model.edited_keys.add(name)
             self._update_labels()
-            self._rules_from_values(self.raw_values, self.base)  # a number that will not do is reported at once
+            self._rules_from_values(self.raw_values, self._model.base)  # a number that will not do is reported at once
             on_change()
 
         self._tools = tools
-        self._house_rules = HouseRulesForm(tools, rules.extras)
-        self.base = rules
-        self.edited_keys: set[str] = set()
+        self._house_rules = HouseRulesForm(tools, model.offered_extras)
+        self._model = model
         self._controls: dict[str, Any] = {}
         for name, values in SWITCHES.items():
             options = [(say(f"setting.{name}={value}", tools.lang), value) for value in values]
@@ -75,17 +59,17 @@ class RulesForm:
             self._controls[name] = number_field(step=typical_range(name)[2], name=say(f"setting.{name}", tools.lang))
         self._labels = {name: tools.html("", "dy-label") for name in self._controls}
         cells = {
-            name: (self._labels[name], tools.on_value_change(control, partial(changed, name), f"dy-set-{name}"))
+            name: (self._labels[name], add_classes(control, f"dy-set-{name}"))
             for name, control in self._controls.items()
         }
         switches, numbers = ([cell for name in names for cell in cells[name]] for names in (SWITCHES, NUMBER_LIMITS))
-        self._controls |= {
-            key: tools.on_value_change(each, partial(changed, key)) for key, each in self._house_rules.controls.items()
-        }
+        self._controls |= self._house_rules.controls
         settings = [tools.box(switches, "dy-fields"), tools.box(numbers, "dy-fields")]
         self.widget = tools.box([*settings, self._house_rules.widget], "dy-form")
         self.set_colours(Edition.default().colours)
-        self.show(rules)
+        self.set_values(self._values_from_rules(model.base) | model.values)
+        for key, control in self._controls.items():
+            tools.bind(control, model.values, key, on_change=partial(changed, key))
 
     def _values_from_rules(self, rules: Rules) -> dict[str, Any]:
         return {name: getattr(rules, name) for name in SETTINGS} | self._house_rules.values_from_extras(rules.extras)
@@ -99,7 +83,7 @@ class RulesForm:
 
     @property
     def rules(self) -> Rules:
-        return self._rules_from_values(self.raw_values, self.base)
+        return self._rules_from_values(self.raw_values, self._model.base)
 
     def edits_for(self, rules: Rules) -> dict[str, Any]:
         """What to replace in these rules, so that they have all that the user has changed here and no more."""
@@ -109,26 +93,23 @@ class RulesForm:
         return {name: value for name, value in changed.items() if name in SETTINGS} | house
 
     def _changed_values(self) -> dict[str, Any]:
-        base = self._values_from_rules(self.base)
+        base = self._values_from_rules(self._model.base)
         entered = self.raw_values
-        return {key: entered[key] for key in self.edited_keys if entered[key] != base.get(key)}
+        return {key: entered[key] for key in self._model.edited_keys if entered[key] != base.get(key)}
 
     def rebase(self, base: Rules) -> None:
         """Takes a new base. The user's edits stay, except of the settings that have changed in it."""
-        if base != self.base:
+        if base != self._model.base:
             changed = self._changed_values()
-            earlier = self._values_from_rules(self.base)
+            earlier = self._values_from_rules(self._model.base)
             now = self._values_from_rules(base)
-            self.base = base
+            self._model.base = base
             self.set_values(now | {key: value for key, value in changed.items() if now.get(key) == earlier.get(key)})
 
     @property
     def raw_values(self) -> dict[str, Any]:
         """Each value as it stands in the form, even if the rules would refuse it."""
         return {key: control_value(control) for key, control in self._controls.items()}
-
-    def show(self, rules: Rules) -> None:
-        self.set_values(self._values_from_rules(rules))
 
     def set_values(self, values: Mapping[str, Any]) -> None:
         self._house_rules.set_colours((), values)
@@ -151,7 +132,7 @@ class RulesForm:
     def enable_rule(self, key: str) -> None:
         """Puts a house rule in force. A setting is in force already."""
         if key not in SETTINGS:
-            self.edited_keys.add(key)
+            self._model.edited_keys.add(key)
             self.set_values({key: True})
 
     def set_number(self, name: str, value: object) -> None:
@@ -161,7 +142,7 @@ class RulesForm:
             if name in SETTINGS
             else self._house_rules.values_for_number(*name.rsplit(".", 1), value=value)
         )
-        self.edited_keys |= values.keys()
+        self._model.edited_keys |= values.keys()
         self.set_values(values)
 
     def show_only(self, keys: Collection[str]) -> list[tuple[str, str]]:
@@ -187,7 +168,8 @@ class RulesForm:
 class EditionChooser:
     """Our three games, the one given, and the user's boxes. Follow its `sources`, and then `rescan_files`."""
 
-    def __init__(self, tools: PanelTools, given: EditionSource, on_change: Callback = bool) -> None:
+    def __init__(self, tools: PanelTools, choice: EditionChoice, on_change: Callback = bool) -> None:
+        given = choice.given
         self._tools = tools
         workspace = tools.workspace
         self._fixed_sources: dict[str, EditionSource] = {
@@ -202,9 +184,11 @@ class EditionChooser:
             name = given.name(tools.lang) if isinstance(given, Edition) else str(given)
             self._fixed_sources[f"{name} *" if name in self._sources_by_label else name] = given
         label = next(label for label, box in self._sources_by_label.items() if given is None or box == given)
-        self.widget = tools.on_value_change(
-            w.Dropdown(options=list(self._sources_by_label), value=label), on_change, "dy-box"
-        )
+        self.widget = w.Dropdown(options=list(self._sources_by_label), value=label)
+        if choice.key is not None:
+            self.select(choice.key)
+        self.widget.observe(lambda _: setattr(choice, "key", self.key), "value")
+        tools.on_value_change(self.widget, on_change, "dy-box")
         self.sources = [workspace.editions, *workspace.sources_to_watch(given)]
 
     @property

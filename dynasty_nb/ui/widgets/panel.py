@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, Generic
 
 import ipywidgets as w
 
@@ -11,6 +12,8 @@ from ...engine.errors import error
 from ...engine.hooks.step_limit import limit_rule_steps
 from ...render.fragments import command_button, muted_html
 from . import cell_lifecycle
+from .context import Context
+from .model import ModelT, Subpage
 from .tools import HIDDEN, PanelTools, set_visible
 
 WIDGET_VIEW_MIME = "application/vnd.jupyter.widget-view+json"
@@ -18,42 +21,48 @@ PROCESS_ID_KEY = "dynasty_process"  # in a widget view, for the server to tell w
 
 
 class Panel:
-    """Shows itself as a cell's last line."""
+    """Shows itself as a cell's last line.
 
-    _DISCONNECTED_MESSAGE = "lost_in_notebook"
+    A panel is built from a context and a model. What the user has entered is kept in the model, so a panel in another
+    language is just a new panel on the same model. `tools` makes its widgets, and `disconnected_message` is the key
+    of what it says when its kernel is gone.
+    """
 
-    def __init__(self, lang: str | None, name: str) -> None:
-        self._tools = PanelTools(lang, name)
-        cell_lifecycle.record_created(self._tools)
+    disconnected_message = "lost_in_notebook"
+
+    def __init__(self, context: Context, name: str) -> None:
+        self.tools = PanelTools(context, name)
+        cell_lifecycle.record_created(self.tools)
 
     @property
     def widget(self) -> w.Box:
         """The panel as an ipywidget, to put into a layout of your own."""
-        self._tools.make_standalone(self._DISCONNECTED_MESSAGE)
-        return self._tools.root
+        self.tools.make_standalone(self.disconnected_message)
+        return self.tools.root
 
-    def _go_on_from(self, earlier: Self) -> None:
-        """Takes over what the user has entered in the same panel in another language."""
+    def debounce(self) -> None:
+        """Ignores the second half of a double click."""
+        self.tools.debounce()
 
-    def _shown_again(self) -> None:
+    def on_shown(self) -> None:
         """Its tab has been opened. This is the place for what is too slow to do for each change of a file."""
 
-    def _turn_to(self, part: str) -> None:
+    def show_part(self, part: str) -> None:
         """Shows the part that a link names, such as a lesson. A link to no part of it just opens the panel."""
 
-    def _picture(self) -> str:
+    def static_html(self) -> str:
         """What stands for the panel where widgets do not run."""
         return ""
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
-        if self._tools.closed:
+        if self.tools.closed:
             raise error("panel_closed")
-        cell_lifecycle.record_shown(self._tools)
+        cell_lifecycle.record_shown(self.tools)
         note = (
-            f"{command_button(self._tools.say('run_cell'), 'notebook:run-cell')} {muted_html(self._tools.say('still'))}"
+            f"{command_button(self.tools.say('run_cell'), 'notebook:run-cell')} {muted_html(self.tools.say('still'))}"
         )
         with limit_rule_steps():
-            still = f'<div class="tex2jax_ignore mathjax_ignore"><p>{note}</p>{self._picture()}</div>'
+            still = f'<div class="tex2jax_ignore mathjax_ignore"><p>{note}</p>{self.static_html()}</div>'
         bundle = dict(self.widget._repr_mimebundle_())
         bundle[WIDGET_VIEW_MIME] |= {PROCESS_ID_KEY: os.getpid()}
         return bundle | {"text/html": still, "text/plain": repr(self)}
@@ -63,7 +72,7 @@ class Panel:
 
     def close(self) -> None:
         """Stops the panel and frees its widgets."""
-        self._tools.close()
+        self.tools.close()
 
 
 class PanelSlot:
@@ -74,15 +83,16 @@ class PanelSlot:
         self.panel: Panel | None = None
         tools.on_close.append(self.clear)
 
-    def put(self, panel: Panel) -> None:
+    def put(self, panel: Panel, debounce: bool = True) -> None:
         self.clear()
         self.panel = panel
-        self.container.children = (panel._tools.root,)
-        panel._tools.debounce()  # it appears under the pointer, perhaps between the two halves of a double click
+        self.container.children = (panel.tools.root,)
+        if debounce:  # it appears under the pointer, perhaps between the two halves of a double click
+            panel.debounce()
 
     def notify_shown(self) -> None:
         if self.panel is not None:
-            self.panel._tools.run_guarded(self.panel._shown_again)
+            self.panel.tools.run_guarded(self.panel.on_shown)
 
     def clear(self) -> None:
         panel = self.panel
@@ -92,32 +102,37 @@ class PanelSlot:
             panel.close()
 
 
-class SubpageSlot(PanelSlot):
-    """A slot that takes the place of `home` until the user goes back."""
+class SubpageSlot(PanelSlot, Generic[ModelT]):
+    """A slot whose panel takes the place of `home` until the user goes back."""
 
-    def __init__(self, tools: PanelTools, home: w.Widget, keeps_panel: bool = False) -> None:
-        """If it `keeps_panel`, going back only hides the panel, and `show_subpage` shows it again."""
+    def __init__(
+        self, tools: PanelTools, home: w.Widget, state: Subpage[ModelT], build: Callable[[ModelT], Panel]
+    ) -> None:
+        """`build` makes the panel for a model. If `state` has a model already, its panel is shown at once."""
         super().__init__(tools)
         self._tools = tools
-        self.main_widget = home
-        self._back_row = tools.row(tools.button("back", self._show_main if keeps_panel else self.clear, once=True))
+        self._home = home
+        self._state = state
+        self._build = build
+        self._back_row = tools.row(tools.button("back", self.go_back, once=True))
         self._subpage = tools.box([self._back_row, self.container], "dy-column", HIDDEN)
         self.widget = tools.box([home, self._subpage], "dy-column")
+        if (model := state.model) is not None:
+            tools.run_guarded(lambda: self.open(model))
 
-    def put(self, panel: Panel, has_way_back: bool = False) -> None:
-        super().put(panel)
-        set_visible(self._back_row, not has_way_back)
-        self.show_subpage()
+    def hide_back_button(self) -> None:
+        """For panels that have a button of their own, which calls `go_back`."""
+        set_visible(self._back_row, False)
 
-    def show_subpage(self) -> None:
-        set_visible(self.main_widget, False)
+    def open(self, model: ModelT) -> None:
+        self.put(self._build(model))
+        self._state.model = model
+        set_visible(self._home, False)
         set_visible(self._subpage, True)
 
-    def _show_main(self) -> None:
+    def go_back(self) -> None:
+        self.clear()
+        self._state.model = None
         self._tools.debounce()
-        set_visible(self.main_widget, True)
+        set_visible(self._home, True)
         set_visible(self._subpage, False)
-
-    def clear(self) -> None:
-        super().clear()
-        self._show_main()

@@ -13,16 +13,17 @@ from typing import Any
 from weakref import WeakSet
 
 import ipywidgets as w
+from traitlets import TraitError
 
 from ...engine.errors import DynastyError, Problem
 from ...engine.hooks.step_limit import limit_rule_steps
-from ...files.website import current_website
 from ...match.jobs import Callback, JobRunner, running_loop
 from ...render.fragments import text
-from ...text import catalogue, format_error, language, say
+from ...text import catalogue, format_error, say
 from ...workspace import Workspace, file_watcher
 from ...workspace.preferences import PreferenceValues
 from .browser_script import BrowserScript
+from .context import Context
 
 DEBOUNCE_SECONDS = 0.5  # the longest double click, whose second half would land on the next turn's button
 FILE_POLL_SECONDS = 1.0  # between looks for files that another kernel or program has changed
@@ -73,7 +74,7 @@ def batch_updates(widget: w.Widget) -> Iterator[None]:
 
 def _reword_for_players(failure: DynastyError, workspace: Workspace) -> DynastyError:
     """Errors that a form can cause have a wording with no code in it, whose id ends in `_on_screen` or `_on_site`."""
-    endings = ("_on_site", "_on_screen") if current_website() else ("_on_screen",)
+    endings = ("_on_site", "_on_screen") if workspace.site else ("_on_screen",)
 
     def reworded(found: Problem) -> Problem:
         ids = (found.id + ending for ending in endings)
@@ -81,7 +82,7 @@ def _reword_for_players(failure: DynastyError, workspace: Workspace) -> DynastyE
 
     problems = [reworded(found) for found in failure.problems]
     source = failure.source
-    if current_website():  # whose user sees no folders, and knows a saved game by its players
+    if workspace.site:  # whose user sees no folders, and knows a saved game by its players
         source = "" if Path(source).parent == workspace.autosaves.folder else Path(source).name
     return DynastyError(*problems, source=source)
 
@@ -98,9 +99,9 @@ def _poll_files(loop: asyncio.AbstractEventLoop) -> None:
 class PanelTools:
     """One panel's. `root` is its outermost widget, and what it shows goes into `body`."""
 
-    def __init__(self, lang: str | None, name: str) -> None:
-        self.lang = language(lang)
-        self.workspace = Workspace.current()
+    def __init__(self, context: Context, name: str) -> None:
+        self.context = context
+        self.workspace = context.workspace
         self.background = JobRunner(self.run_guarded)
         self.closed = False
         self.on_close: list[Callback] = []
@@ -115,6 +116,10 @@ class PanelTools:
         self.body = self.box([], "dy-column")
         self.root = self.box([self._alert, self.body], "dy-panel", f"dy-{name}")
         self._disconnected_notice: w.HTML | None = None
+
+    @property
+    def lang(self) -> str:
+        return self.context.lang
 
     def make_standalone(self, when_lost: str) -> None:
         """Gives the frame what a panel inside another has from that one: the look, the script, and its notice."""
@@ -139,7 +144,7 @@ class PanelTools:
 
     def saved_message(self, path: Path) -> str:
         """Says where a file has been written. A browser's folders mean nothing to its user."""
-        return self.say("saved_in_browser", file=path.name) if current_website() else self.say("saved", path=path)
+        return self.say("saved_in_browser", file=path.name) if self.workspace.site else self.say("saved", path=path)
 
     def html(self, value: str = "", *classes: str) -> w.HTML:
         return w.HTML(value, layout=self.layout, style=self._html_style, _dom_classes=classes)
@@ -168,6 +173,24 @@ class PanelTools:
 
         widget.observe(changed, "value")
         return add_classes(widget, *classes)
+
+    def bind(
+        self, widget: w.ValueWidget, model: object, name: str, *classes: str, on_change: Callback | None = None
+    ) -> Any:
+        """Gives an input the value of a model's field, or of a dict's key, and from now on keeps its value there.
+
+        A list that lacks the value holds it until `set_options` fills the list. A dict that lacks the key takes the
+        input's value.
+        """
+        fields = model if isinstance(model, dict) else vars(model)
+        value = fields.setdefault(name, widget.value) if fields is model else fields[name]
+        try:
+            widget.value = value
+        except TraitError:
+            widget.options = [*widget.options, (str(value), value)]
+            widget.value = value
+        widget.observe(lambda change: fields.update({name: change.new}), "value")
+        return self.on_value_change(widget, on_change, *classes) if on_change else add_classes(widget, *classes)
 
     @contextmanager
     def muted(self) -> Iterator[None]:
@@ -217,7 +240,7 @@ class PanelTools:
                 logger.error("A panel's callback failed", exc_info=failure)
                 self.show_alert(
                     self.say(
-                        "unexpected_on_site" if current_website() else "unexpected",
+                        "unexpected_on_site" if self.workspace.site else "unexpected",
                         reason=f"{type(failure).__name__}: {failure}",
                     )
                 )

@@ -14,8 +14,10 @@ from comm.base_comm import BaseComm
 
 from ...match.jobs import jobs_paused
 from ...text import use_language
+from ...ui.panels.app.model import AppModel
 from ...ui.panels.app.panel import AppPanel
 from ...ui.panels.referee.default_score import app_score_sheet
+from ...ui.widgets.context import Context
 from ...workspace import Workspace
 from .startup import start_site
 from .storage_sync import Exchange, StorageSync
@@ -24,9 +26,8 @@ POLL_SECONDS = 1.0  # between looks at what other tabs have stored
 Message = dict[str, Any]
 
 
-def _first_tab() -> str:
+def _first_tab(workspace: Workspace) -> str:
     """The course, unless there is a game or a score to come back to."""
-    workspace = Workspace.current()
     return "home" if workspace.autosaves.recent() or app_score_sheet(workspace).stamp() else "learn"
 
 
@@ -90,9 +91,9 @@ class PageLink:
 
     def _handle(self, message: Message, app: AppPanel) -> None:
         if message["kind"] == "go":
-            app._tools.handle_click(lambda: app._navigate(message["place"]), once=False)
+            app.tools.handle_click(lambda: app.navigate(message["place"]), once=False)
         elif message["kind"] == "language":
-            app._language_dropdown.value = message["lang"]
+            app.set_language(message["lang"])
         else:
             self._parent_id = message["id"]
             if listener := comm.get_comm_manager().comms.get(message["comm"]):  # its panel may just have closed
@@ -106,7 +107,8 @@ class PageLink:
         await self._sync_and_flush(mirror)
         self._install_comm()
         use_language(lang)
-        app = AppPanel(lang, place or _first_tab(), self._on_tab_changed)
+        workspace = Workspace.current()
+        app = AppPanel(Context(lang, workspace), AppModel(), place or _first_tab(workspace), self._on_tab_changed)
         self.send("show", model=app.widget.model_id)
         while True:
             with suppress(TimeoutError):

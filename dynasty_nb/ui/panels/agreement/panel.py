@@ -3,32 +3,35 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Self
 
 from ....engine.config import get_config
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
-from ....engine.rules import PathLike, Rules
-from ....match.match import Session
+from ....engine.rules import Rules
+from ....match import Match
 from ....render.fragments import download_link, text
 from ....render.html_repr import rules_html
 from ....workspace.backups import write_user_file
+from ...widgets.context import Context
 from ...widgets.forms import EditionChooser, RulesForm
 from ...widgets.panel import Panel, SubpageSlot
 from ...widgets.rules_source import RulesSource
-from ..table.panel import TablePanel, transfer_table
+from ..table.match_panel import MatchPanel
+from ..table.model import MatchModel
+from .model import AgreementModel
 from .rule_sheet import RuleSheet
 
 
 class AgreementPanel(Panel):
     """The agreement as a form. Every change is saved at once."""
 
-    def __init__(self, path: PathLike | None, lang: str | None) -> None:
-        super().__init__(lang, "agreement")
-        tools = self._tools
-        self._rules_source = RulesSource(tools, path)
+    def __init__(self, context: Context, model: AgreementModel) -> None:
+        super().__init__(context, "agreement")
+        tools = self.tools
+        self._rules_source = RulesSource(tools, model.path)
+        self._model = model
         self._path = self._rules_source.agreement.path
-        self._form = RulesForm(tools, Rules(), self._save)
-        self._edition_chooser = EditionChooser(tools, tools.workspace.club_edition, self._refresh)
+        self._form = RulesForm(tools, model.form, self._save)
+        self._edition_chooser = EditionChooser(tools, model.edition, self._refresh)
         self._note = tools.html(text(tools.say("agreement_note", file=self._path.name)), "dy-note")
         self._deck_warning_label = tools.html("", "dy-warning")
         self._linked_html: str | None = None  # the sheet that the note offers for download
@@ -39,7 +42,12 @@ class AgreementPanel(Panel):
             tools.button("play_this", self._play, once=True),
         )
         parts = [self._rules_source.widget, self._form.widget, self._deck_warning_label, actions, self._note]
-        self._subpage = SubpageSlot(tools, tools.box(parts, "dy-column"))
+        self._subpage = SubpageSlot(
+            tools,
+            tools.box(parts, "dy-column"),
+            model.game,
+            lambda game: MatchPanel(context, game, on_new_game=self._play),
+        )
         tools.body.children = [self._subpage.widget]
         tools.watch_files(self._refresh, *self._rules_source.sources, *self._edition_chooser.sources)
 
@@ -47,10 +55,6 @@ class AgreementPanel(Panel):
     def rules(self) -> Rules:
         """The rules agreed so far."""
         return self._rules_source.read()
-
-    def _go_on_from(self, earlier: Self) -> None:
-        self._edition_chooser.widget.index = earlier._edition_chooser.widget.index
-        transfer_table(earlier._subpage, self._subpage, self._tools.lang)
 
     def _refresh(self) -> None:
         self._edition_chooser.rescan_files()
@@ -62,11 +66,11 @@ class AgreementPanel(Panel):
 
     def _deck_warning(self) -> str:
         """Such a hand is still saved, as it may be meant for few players or for another box."""
-        size = self._form.base.hand_size
-        cards = len(get_config(self._edition_chooser.edition, self._form.base).deck)
+        size = self._model.form.base.hand_size
+        cards = len(get_config(self._edition_chooser.edition, self._model.form.base).deck)
         if (players := cards // size) < MIN_PLAYERS:
-            return self._tools.say("deck_serves_none", size=size, most=cards // MIN_PLAYERS)
-        return self._tools.say("deck_serves_few", size=size, players=players) if players < MAX_PLAYERS else ""
+            return self.tools.say("deck_serves_none", size=size, most=cards // MIN_PLAYERS)
+        return self.tools.say("deck_serves_few", size=size, players=players) if players < MAX_PLAYERS else ""
 
     def _save(self) -> None:
         """Writes only what was changed here, so that what was edited in the file meanwhile is kept."""
@@ -75,16 +79,16 @@ class AgreementPanel(Panel):
         self._note.value = self._saved_html(self._path, backup)
 
     def _saved_html(self, path: Path, backup: Path | None) -> str:
-        kept = f". {self._tools.say('editor.backup', file=backup.name)}" if backup else ""
-        return text(self._tools.saved_message(path) + kept)
+        kept = f". {self.tools.say('editor.backup', file=backup.name)}" if backup else ""
+        return text(self.tools.saved_message(path) + kept)
 
     def _make_sheet(self) -> RuleSheet:
-        return RuleSheet(self.rules, self._edition_chooser.edition, self._tools.lang)
+        return RuleSheet(self.rules, self._edition_chooser.edition, self.tools.lang)
 
     def _show_download_link(self, sheet: RuleSheet) -> None:
         self._linked_html = sheet.html
         name = self._path.with_suffix(".html").name
-        self._note.value = download_link(self._tools.say("download_sheet"), name, sheet.html.encode())
+        self._note.value = download_link(self.tools.say("download_sheet"), name, sheet.html.encode())
 
     def _write_sheet(self) -> None:
         self._show_download_link(sheet := self._make_sheet())
@@ -92,9 +96,9 @@ class AgreementPanel(Panel):
         self._note.value += f" {self._saved_html(path, backup)}"
 
     def _play(self) -> None:
-        lang = self._tools.lang
-        session = Session.new(3, self.rules, self._edition_chooser.edition, None, lang)
-        self._subpage.put(TablePanel(session, lang, on_new_game=self._play))
+        match = Match.new(3, self.rules, self._edition_chooser.edition, None, self.tools.lang)
+        self._subpage.open(MatchModel(match))
 
-    def _picture(self) -> str:
-        return rules_html(self._form.base, self._tools.lang)
+    def static_html(self) -> str:
+        """The rules agreed."""
+        return rules_html(self._model.form.base, self.tools.lang)

@@ -14,6 +14,7 @@ from ....render.svg import render_svg
 from ....text import say
 from ....workspace.autosaves import SavedGame
 from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.context import Context
 from ...widgets.panel import Panel
 from ..referee.default_score import app_score_sheet
 from ..table.saved_games import resume_button
@@ -23,9 +24,12 @@ _SAMPLE_CITIES = (("novgorod", "pskov", "tver"), ("ryazan", "murom", "kaluga"), 
 
 
 class FrontPage(Panel):
-    def __init__(self, lang: str, open_tab: Callable[[str], object], resume: Callable[[SavedGame], object]) -> None:
-        super().__init__(lang, "front")
-        tools = self._tools
+    def __init__(
+        self, context: Context, open_tab: Callable[[str], object], resume: Callable[[SavedGame], object]
+    ) -> None:
+        super().__init__(context, "front")
+        tools = self.tools
+        lang = context.lang
         self._resume = resume
         self._open_tab = open_tab
         self._score_sheet = app_score_sheet(tools.workspace)
@@ -48,14 +52,14 @@ class FrontPage(Panel):
 
     def _refresh(self) -> None:
         """Reloading the page starts a new kernel, so whoever was playing gets their game back from here."""
-        saves = self._tools.workspace.autosaves.recent()
+        saves = self.tools.workspace.autosaves.recent()
         resumable = [saved for saved in saves if saved.is_unfinished and saved.can_open_with(())]
         real = [saved for saved in resumable if not saved.metadata.may_be_copy][:1]
         copy = [saved for saved in resumable[:1] if saved.metadata.may_be_copy and saved is saves[0]]
-        choices = [resume_button(self._tools, saved, self._resume) for saved in real + copy]
+        choices = [resume_button(self.tools, saved, self._resume) for saved in real + copy]
         with suppress(DynastyError):  # the referee tells of a record that it cannot use
             self._score_sheet.reload_if_changed()
         if (score := self._score_sheet.current.score).is_set_up and not score.is_over:
-            label = self._tools.say("referee.go_on", number=score.tricks + 1)
+            label = self.tools.say("referee.go_on", number=score.tricks + 1)
             choices.append(ButtonSpec(label, partial(self._open_tab, "referee"), "dy-resume dy-wide dy-resume-score"))
         self._resume_buttons.show(choices)

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
-from typing import Self
 
 from ....engine.errors import DynastyError
 from ....render.fragments import DIVIDER_BORDER, text
 from ....teach.tutorial.lessons import Feedback, Lesson, LessonStep, idea_text
 from ....text import fill_template, format_error, say
 from ...widgets.buttons import ButtonSpec
+from ...widgets.context import Context
 from ...widgets.panel import Panel
 from .exercise_widget import ExerciseWidget, progress_bar_html, static_exercise_html
+from .model import LessonModel
 
 
 def pitfall_html(lesson: Lesson, lang: str) -> str:
@@ -33,23 +33,23 @@ def worked_example_html(step: LessonStep, lang: str, is_folded: bool) -> str:
 class LessonPanel(Panel):
     """The exercises of some lessons, step by step."""
 
-    def __init__(self, lessons: Sequence[Lesson], lang: str | None, tells: bool = True, caveat: str = "") -> None:
-        """Unless it `tells` what the lessons teach, the page around it does. A `caveat` stands above it."""
-        super().__init__(lang, "course")
-        tools = self._tools
-        self._shows_explanations = tells
-        self._steps: list[tuple[Lesson, LessonStep]] = [(lesson, step) for lesson in lessons for step in lesson.steps]
+    def __init__(self, context: Context, model: LessonModel, caveat: str = "") -> None:
+        """A `caveat` stands above the exercise."""
+        super().__init__(context, "course")
+        tools = self.tools
+        self._model = model
+        self._steps: list[tuple[Lesson, LessonStep]] = [
+            (lesson, step) for lesson in model.lessons for step in lesson.steps
+        ]
         self._solved: set[str] = set()
-        self._unsaved_steps: set[str] = set()  # solved here while the file could not be written
         self._save_warning = tools.html("", "dy-warning")
         self._scene = ExerciseWidget(tools, self._play)
         tools.body.children = [tools.html(text(caveat), "dy-caveat"), self._save_warning, self._scene.widget]
         self._sync_progress()
-        self._open_step(next((at for at, (_, step) in enumerate(self._steps) if step.id not in self._solved), 0))
+        if model.step_index is None:
+            model.step_index = next((at for at, (_, step) in enumerate(self._steps) if step.id not in self._solved), 0)
+        self._try_again()
         tools.watch_files(self._refresh, tools.workspace.progress)
-
-    def _go_on_from(self, earlier: Self) -> None:
-        self._open_step(earlier._step_index)
 
     def _refresh(self) -> None:
         self._sync_progress()
@@ -57,16 +57,20 @@ class LessonPanel(Panel):
 
     def _sync_progress(self) -> None:
         """Writes what is new here, and reads what has been solved anywhere. If that fails, the course goes on."""
-        progress = self._tools.workspace.progress
+        progress = self.tools.workspace.progress
         try:
-            if self._unsaved_steps:
-                progress.mark_solved(self._unsaved_steps)
-                self._unsaved_steps.clear()
+            if self._model.unsaved_steps:
+                progress.mark_solved(self._model.unsaved_steps)
+                self._model.unsaved_steps.clear()
             self._solved = progress.solved()
             self._save_warning.value = ""
         except DynastyError as failure:
-            self._solved |= self._unsaved_steps
-            self._save_warning.value = text(format_error(failure, self._tools.lang))
+            self._solved |= self._model.unsaved_steps
+            self._save_warning.value = text(format_error(failure, self.tools.lang))
+
+    @property
+    def _step_index(self) -> int:
+        return self._model.step_index or 0
 
     @property
     def _lesson(self) -> Lesson:
@@ -79,18 +83,18 @@ class LessonPanel(Panel):
     def _exercise_title(self, step: LessonStep) -> str:
         steps = self._lesson.steps
         key = "learn.exercise" if len(steps) > 1 else "learn.only_exercise"
-        return self._tools.say(key, step=steps.index(step) + 1, steps=len(steps))
+        return self.tools.say(key, step=steps.index(step) + 1, steps=len(steps))
 
     def _show_progress(self) -> None:
         lesson = self._lesson
         step = self._step
-        lang = self._tools.lang
+        lang = self.tools.lang
         at = lesson.steps.index(step)
         exercise = self._exercise_title(step)
         bar = progress_bar_html(["solved" if each.id in self._solved else "" for each in lesson.steps], at)
-        heading, headed = (lesson.heading(lang), lesson.steps) if self._shows_explanations else (exercise, [step])
+        heading, headed = (lesson.heading(lang), lesson.steps) if self._model.explains else (exercise, [step])
         paragraphs = [
-            *(idea_text(name, lang) for name in step.ideas if self._shows_explanations),
+            *(idea_text(name, lang) for name in step.ideas if self._model.explains),
             step.format_text(step.scene, lang),
         ]
         tick = " ✓" if all(each.id in self._solved for each in headed) else ""
@@ -98,36 +102,36 @@ class LessonPanel(Panel):
         self._scene.show_text(step.id, bar, heading + tick, paragraphs, task)
 
     def _open_step(self, at: int) -> None:
-        self._step_index = at
-        self._hints_given = 0
+        self._model.step_index = at
+        self._model.hints_given = 0
         self._try_again()
 
     def _try_again(self) -> None:
-        self._game = self._step.start(self._tools.lang)
+        self._game = self._step.start(self.tools.lang)
         self._show(None)
 
     def _play(self, move: str) -> None:
         self._step.play(self._game, move)
-        self._show(self._step.evaluate(self._game, self._tools.lang) if self._step.is_over(self._game) else None)
+        self._show(self._step.evaluate(self._game, self.tools.lang) if self._step.is_over(self._game) else None)
 
     def _on_answer(self, verdict: Feedback) -> None:
         if verdict.solved:
-            self._game = self._step.solved_game(self._tools.lang)
+            self._game = self._step.solved_game(self.tools.lang)
         self._show(verdict)
 
     def _show_hint(self) -> None:
-        hints = self._step.all_hints(self._tools.lang)
-        self._hints_given = min(self._hints_given + 1, len(hints))
-        self._scene.show_feedback("hinted", *map(text, hints[: self._hints_given]))
+        hints = self._step.all_hints(self.tools.lang)
+        self._model.hints_given = min(self._model.hints_given + 1, len(hints))
+        self._scene.show_feedback("hinted", *map(text, hints[: self._model.hints_given]))
 
     def _show(self, verdict: Feedback | None) -> None:
         step = self._step
         scene = self._scene
-        lang = self._tools.lang
+        lang = self.tools.lang
         is_solved = verdict is not None and verdict.solved
         is_open = not step.is_over(self._game)
         if is_solved:
-            self._unsaved_steps.add(step.id)
+            self._model.unsaved_steps.add(step.id)
             self._sync_progress()
         is_playing = is_open and not step.question
         scene.show(self._game, step.shows, active=is_playing, with_hand=is_playing)
@@ -138,16 +142,14 @@ class LessonPanel(Panel):
         lines = [text(verdict.text)] if verdict else []
         if is_solved and step is self._lesson.steps[-1]:
             lines.append(
-                pitfall_html(self._lesson, lang)
-                if self._shows_explanations
-                else text(self._tools.say("learn.lesson_done"))
+                pitfall_html(self._lesson, lang) if self._model.explains else text(self.tools.say("learn.lesson_done"))
             )
         scene.show_feedback("right" if is_solved else "wrong", *lines)
         scene.navigation.show(self._navigation_buttons(is_solved, is_open))
         self._show_progress()
 
     def _navigation_buttons(self, is_solved: bool, is_open: bool) -> list[ButtonSpec]:
-        say = self._tools.say
+        say = self.tools.say
         if is_open:
             return [ButtonSpec(say("hint"), self._show_hint, "dy-hint", once=False)]
         if not is_solved:
@@ -164,10 +166,11 @@ class LessonPanel(Panel):
         """What is offered after the last exercise."""
         return []
 
-    def _picture(self) -> str:
+    def static_html(self) -> str:
+        """The lesson's exercises, with their answers folded."""
         lesson = self._lesson
-        lang = self._tools.lang
-        told = "".join(f"<p>{text(each)}</p>" for each in lesson.paragraphs(lang)) if self._shows_explanations else ""
+        lang = self.tools.lang
+        told = "".join(f"<p>{text(each)}</p>" for each in lesson.paragraphs(lang)) if self._model.explains else ""
         ruled = f"border-top:{DIVIDER_BORDER};padding-top:6px"
         return told + "".join(
             f'<div style="{ruled}"><p><b>{text(self._exercise_title(step))}</b></p>'

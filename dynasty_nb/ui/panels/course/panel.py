@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import partial
-from typing import Self
 
 from ....engine.errors import DynastyError
 from ....match.jobs import Callback
 from ....teach.tutorial.lessons import Lesson, get_lesson, load_lessons
 from ....text import fill_template
 from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.context import Context
 from ...widgets.panel import PanelSlot
 from ...widgets.tools import set_visible
 from .lesson import LessonPanel
+from .model import CourseModel
 from .quiz import QuizPanel
 
 
@@ -22,50 +23,38 @@ class CoursePanel(LessonPanel):
 
     _tabs: ButtonGroup | None = None
 
-    def __init__(self, lesson: str | None, lang: str | None, on_finish: Callback | None = None) -> None:
-        first = None if lesson is None else get_lesson(lesson)
-        super().__init__(load_lessons(), lang)
-        tools = self._tools
+    def __init__(self, context: Context, model: CourseModel, on_finish: Callback | None = None) -> None:
+        """With `on_finish`, it offers a first game after the test."""
+        is_new = model.lessons.step_index is None
+        super().__init__(context, model.lessons)
+        tools = self.tools
+        self._course = model
         self._on_finish = on_finish
-        self._is_quiz_open = False
         self._tabs = ButtonGroup(tools, "dy-row", "dy-lessons", once=False)
         self._quiz_slot = PanelSlot(tools)
         tools.body.children = [self._tabs.widget, *tools.body.children, self._quiz_slot.container]
-        self._open_step(self._step_index if first is None else self._first_step_index(first))
-        if first is None and all(step.id in self._solved for _, step in self._steps) and self._is_quiz_in_progress():
-            self._set_quiz_open(True)
+        if is_new and all(step.id in self._solved for _, step in self._steps):
+            model.is_quiz_open = self._is_quiz_in_progress()
+        self._set_quiz_open(model.is_quiz_open)
 
     def _is_quiz_in_progress(self) -> bool:
         with suppress(DynastyError):  # the test itself tells of a record that it cannot read
-            attempt = self._tools.workspace.quiz_results.latest()
+            attempt = self.tools.workspace.quiz_results.latest()
             return attempt is not None and 0 < len(attempt.marks) < len(load_lessons())
         return False
 
-    def _first_step_index(self, lesson: Lesson) -> int:
-        return self._steps.index((lesson, lesson.steps[0]))
-
-    def _turn_to(self, part: str) -> None:
+    def show_part(self, part: str) -> None:
+        """Opens the "test", or the lesson of that name."""
         if part == "test":
             self._set_quiz_open(True)
         elif part in (lesson.id for lesson in load_lessons()):
-            self._open_step(self._first_step_index(get_lesson(part)))
-
-    def _go_on_from(self, earlier: Self) -> None:
-        super()._go_on_from(earlier)
-        if isinstance(earlier._quiz_slot.panel, QuizPanel):
-            self._ensure_quiz()._go_on_from(earlier._quiz_slot.panel)
-            self._set_quiz_open(earlier._is_quiz_open)
-
-    def _ensure_quiz(self) -> QuizPanel:
-        if not isinstance(quiz := self._quiz_slot.panel, QuizPanel):
-            self._quiz_slot.put(quiz := QuizPanel(None, self._tools.lang, self._on_finish))
-        return quiz
+            self._open_step(self._model.first_step_index(get_lesson(part)))
 
     def _set_quiz_open(self, is_testing: bool) -> None:
         """A test that has been begun waits while a lesson is looked at."""
-        if is_testing:
-            self._ensure_quiz()
-        self._is_quiz_open = is_testing
+        if is_testing and self._quiz_slot.panel is None:
+            self._quiz_slot.put(QuizPanel(self.tools.context, self._course.quiz, self._on_finish))
+        self._course.is_quiz_open = is_testing
         set_visible(self._scene.widget, not is_testing)
         set_visible(self._quiz_slot.container, is_testing)
         self._show_progress()
@@ -76,23 +65,21 @@ class CoursePanel(LessonPanel):
             self._set_quiz_open(is_testing=False)
 
     def _final_buttons(self) -> list[ButtonSpec]:
-        return [
-            ButtonSpec(self._tools.say("learn.take_test"), partial(self._set_quiz_open, True), "dy-next dy-primary")
-        ]
+        return [ButtonSpec(self.tools.say("learn.take_test"), partial(self._set_quiz_open, True), "dy-next dy-primary")]
 
     def _show_progress(self) -> None:
         super()._show_progress()
         if self._tabs:
-            classes = "dy-test-tab dy-chosen" if self._is_quiz_open else "dy-test-tab"
-            test = ButtonSpec(self._tools.say("learn.test"), partial(self._set_quiz_open, True), classes)
-            title = self._tools.say("learn.your_first_game")
+            classes = "dy-test-tab dy-chosen" if self._course.is_quiz_open else "dy-test-tab"
+            test = ButtonSpec(self.tools.say("learn.test"), partial(self._set_quiz_open, True), classes)
+            title = self.tools.say("learn.your_first_game")
             game = [ButtonSpec(title, self._on_finish, "dy-first-game-tab")] if self._on_finish else []
             self._tabs.show([*map(self._tab_button, load_lessons()), test, *game])
 
     def _tab_button(self, lesson: Lesson) -> ButtonSpec:
         is_done = all(step.id in self._solved for step in lesson.steps)
-        is_chosen = lesson is self._lesson and not self._is_quiz_open
+        is_chosen = lesson is self._lesson and not self._course.is_quiz_open
         classes = "dy-lesson" + (" dy-done" if is_done else "") + (" dy-chosen" if is_chosen else "")
         label = f"{lesson.number}{'✓' if is_done else ''}"
-        title = fill_template(lesson.title, self._tools.lang)
-        return ButtonSpec(label, partial(self._open_step, self._first_step_index(lesson)), classes, title)
+        title = fill_template(lesson.title, self.tools.lang)
+        return ButtonSpec(label, partial(self._open_step, self._model.first_step_index(lesson)), classes, title)

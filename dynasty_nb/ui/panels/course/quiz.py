@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Self
 
 from ....engine.errors import DynastyError
-from ....engine.randomness import Seed
 from ....match.jobs import Callback
 from ....render.fragments import text
 from ....teach.tutorial.lessons import get_lesson
@@ -16,9 +14,11 @@ from ....teach.tutorial.quiz import make_questions
 from ....text import fill_template, format_error
 from ....workspace.quiz_results import QuizAttempt, QuizResults
 from ...widgets.buttons import ButtonSpec
+from ...widgets.context import Context
 from ...widgets.panel import Panel, SubpageSlot
 from .exercise_widget import ExerciseWidget, progress_bar_html, static_exercise_html
 from .lesson import LessonPanel
+from .model import LessonModel, QuizModel
 
 PREVIEW_SEED = 0  # so that a stored notebook does not change each time that it is run
 
@@ -26,27 +26,34 @@ PREVIEW_SEED = 0  # so that a stored notebook does not change each time that it 
 class QuizPanel(Panel):
     """A test of all the rules, on fresh positions. It goes on from the answers that the workspace has kept."""
 
-    def __init__(self, seed: Seed | None, lang: str | None, on_finish: Callback | None = None) -> None:
-        self._attempt = QuizAttempt.new(seed)
-        super().__init__(lang, "quiz")
-        tools = self._tools
+    def __init__(self, context: Context, model: QuizModel, on_finish: Callback | None = None) -> None:
+        attempt = model.attempt or QuizAttempt.new(model.seed)
+        super().__init__(context, "quiz")
+        tools = self.tools
+        self._model = model
         self._on_finish = on_finish
         self._scene = ExerciseWidget(tools, bool)
-        self._subpage = SubpageSlot(tools, self._scene.widget)
+        self._subpage = SubpageSlot(tools, self._scene.widget, model.lesson, partial(LessonPanel, context))
         self._save_warning = tools.html("", "dy-warning")
         tools.body.children = [self._save_warning, self._subpage.widget]
-        with self._open_record() as record:
-            self._attempt = (record.latest() if seed is None else None) or self._attempt
-        self._start_attempt(self._attempt)
+        if model.attempt is None and model.seed is None:
+            with self._open_record() as record:
+                attempt = record.latest() or attempt
+        self._start_attempt(attempt)
         tools.watch_files(self._refresh, tools.workspace.quiz_results)
 
     @contextmanager
     def _open_record(self) -> Iterator[QuizResults]:
         """If it cannot be read or written, that is said, and the test goes on."""
         try:
-            yield self._tools.workspace.quiz_results
+            yield self.tools.workspace.quiz_results
         except DynastyError as failure:
-            self._save_warning.value = text(format_error(failure, self._tools.lang))
+            self._save_warning.value = text(format_error(failure, self.tools.lang))
+
+    @property
+    def _attempt(self) -> QuizAttempt:
+        assert self._model.attempt is not None
+        return self._model.attempt
 
     @property
     def _marks(self) -> dict[str, bool]:
@@ -54,8 +61,8 @@ class QuizPanel(Panel):
         return {id: self._attempt.marks[id] for id in self._questions if id in self._attempt.marks}
 
     def _start_attempt(self, attempt: QuizAttempt) -> None:
-        self._attempt = attempt
-        self._questions = make_questions(attempt.seed, self._tools.lang)
+        self._model.attempt = attempt
+        self._questions = make_questions(attempt.seed, self.tools.lang)
         self._ask_next()
 
     def _restart(self) -> None:
@@ -66,18 +73,15 @@ class QuizPanel(Panel):
     def _save_attempt(self, replacing: QuizAttempt | None = None) -> None:
         with self._open_record() as record:
             record.save(self._attempt, replacing)
-            self._attempt = record.merge_stored(self._attempt)
+            self._model.attempt = record.merge_stored(self._attempt)
             self._save_warning.value = ""
 
     def _refresh(self) -> None:
         """Another panel may have answered questions of the same test."""
         with self._open_record() as record:
             if (attempt := record.merge_stored(self._attempt)) != self._attempt:
-                self._attempt = attempt
+                self._model.attempt = attempt
                 self._ask_next()
-
-    def _go_on_from(self, earlier: Self) -> None:
-        self._start_attempt(earlier._attempt)
 
     def _show_text(self, id: str, heading: str, words: str = "", task: str = "") -> None:
         marks = ["" if id not in self._marks else "solved" if self._marks[id] else "missed" for id in self._questions]
@@ -85,7 +89,7 @@ class QuizPanel(Panel):
         self._scene.show_text(f"test.{id}", progress_bar_html(marks, now), heading, [words], task)
 
     def _show_question_text(self, id: str) -> None:
-        heading = self._tools.say("learn.question", number=get_lesson(id).number, count=len(self._questions))
+        heading = self.tools.say("learn.question", number=get_lesson(id).number, count=len(self._questions))
         self._show_text(id, heading, task=self._questions[id].task)
 
     def _ask_next(self) -> None:
@@ -105,10 +109,10 @@ class QuizPanel(Panel):
 
     def _grade_answer(self, id: str, given: str) -> None:
         scene = self._scene
-        say = self._tools.say
+        say = self.tools.say
         question = self._questions[id]
         is_right = given == question.answer
-        self._attempt = self._attempt.with_marks({id: is_right})
+        self._model.attempt = self._attempt.with_marks({id: is_right})
         self._save_attempt()
         look = "right" if is_right else "wrong"
         self._show_question_text(id)
@@ -120,14 +124,14 @@ class QuizPanel(Panel):
         scene.navigation.show([onward] if is_right else [onward, self._lesson_button(id)])
 
     def _lesson_button(self, id: str) -> ButtonSpec:
-        label = self._tools.say("learn.to_lesson", title=fill_template(get_lesson(id).title, self._tools.lang))
+        label = self.tools.say("learn.to_lesson", title=fill_template(get_lesson(id).title, self.tools.lang))
         return ButtonSpec(label, partial(self._open_lesson, id), "dy-lesson-link")
 
     def _open_lesson(self, id: str) -> None:
-        self._subpage.put(LessonPanel([get_lesson(id)], self._tools.lang))
+        self._subpage.open(LessonModel([get_lesson(id)]))
 
     def _show_score(self) -> None:
-        say = self._tools.say
+        say = self.tools.say
         missed = [id for id, is_right in self._marks.items() if not is_right]
         score = say("learn.score", right=len(self._marks) - len(missed), count=len(self._marks))
         self._show_text("score", score, say("learn.some_wrong" if missed else "learn.all_right"))
@@ -136,10 +140,10 @@ class QuizPanel(Panel):
         game = [ButtonSpec(say("learn.first_game"), self._on_finish, "dy-finish dy-primary")] if self._on_finish else []
         self._scene.navigation.show([*game, ButtonSpec(say("learn.new_test"), self._restart, "dy-again")])
 
-    def _picture(self) -> str:
-        question = make_questions(PREVIEW_SEED, self._tools.lang)["tax"]
-        lang = self._tools.lang
-        answer = text(f"{self._tools.say('learn.answer', answer=question.answer)} {question.explanation}")
-        folded = f"<details><summary>{text(self._tools.say('learn.show_answer'))}</summary>{answer}</details>"
+    def static_html(self) -> str:
+        question = make_questions(PREVIEW_SEED, self.tools.lang)["tax"]
+        lang = self.tools.lang
+        answer = text(f"{self.tools.say('learn.answer', answer=question.answer)} {question.explanation}")
+        folded = f"<details><summary>{text(self.tools.say('learn.show_answer'))}</summary>{answer}</details>"
         words = f"<p><b>{text(question.task)}</b></p>{folded}"
         return static_exercise_html(question.before, question.shows, lang, words, with_hand=False)

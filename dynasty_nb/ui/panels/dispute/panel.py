@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from functools import partial
 
+import ipywidgets as w
+
 from ....engine.game import Game
-from ....engine.rules import PathLike
+from ....engine.rules import SWITCHES
 from ....render.fragments import HtmlRenderer, muted_html, text
 from ....render.html_repr import current_player_view
 from ....teach.tutorial.disputes import get_dispute
-from ....teach.tutorial.scenarios import is_scenario_over
+from ....teach.tutorial.scenarios import is_scenario_over, play_moves
 from ...widgets.board.bidding import explain_refusal
 from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.panel import Panel
+from ...widgets.context import Context
+from ...widgets.panel import Panel, PanelSlot
 from ...widgets.rules_source import RulesSource
 from ...widgets.tools import PanelTools, set_visible
 from . import dispute_html
+from .model import DisputeListModel, DisputeModel
 
 
 class _ReadingColumn:
@@ -33,29 +37,31 @@ class _ReadingColumn:
 class DisputePanel(Panel):
     """The readings of one switch, side by side."""
 
-    def __init__(self, id: str, agreement: PathLike | None, lang: str | None, story: bool = True) -> None:
-        """Without its `story`, it shows no position until the user asks to try moves."""
-        super().__init__(lang, "dispute")
-        tools = self._tools
-        self._dispute = get_dispute(id)
-        self._rules_source = RulesSource(tools, agreement)
+    def __init__(self, context: Context, model: DisputeModel) -> None:
+        super().__init__(context, "dispute")
+        tools = self.tools
+        self._dispute = get_dispute(model.switch)
+        self._rules_source = RulesSource(tools, model.agreement)
         self._agreement = self._rules_source.agreement
         self._columns = [
             _ReadingColumn(tools, wording) for wording in dispute_html.reading_headings_html(self._dispute, tools.lang)
         ]
-        self._shows_story = story
+        self._model = model
         self._undecided = tools.html("", "dy-undecided")
         self._tool_buttons = ButtonGroup(tools, "dy-row", once=False)
         tools.body.children = [
             self._rules_source.widget,
-            tools.html(dispute_html.background_html(self._dispute, tools.lang) if story else "", "dy-prose"),
+            tools.html(dispute_html.background_html(self._dispute, tools.lang) if model.story else "", "dy-prose"),
             tools.box([column.widget for column in self._columns], "dy-readings"),
             tools.row(self._tool_buttons.widget, self._undecided),
             tools.html(
-                dispute_html.verdicts_html(self._dispute, tools.lang) if story else "", "dy-prose", "dy-matters"
+                dispute_html.verdicts_html(self._dispute, tools.lang) if model.story else "", "dy-prose", "dy-matters"
             ),
         ]
-        self._show_example()
+        if model.own_moves is None:
+            self._show_example()
+        else:
+            self._show_own_moves(model.own_moves)
         self._show_choose_buttons(None)
         tools.watch_files(self._refresh, *self._rules_source.sources)
 
@@ -64,34 +70,40 @@ class DisputePanel(Panel):
         self._show_choose_buttons(value if self._dispute.id in self._agreement.decided_settings() else None)
 
     def _show_choose_buttons(self, chosen: object) -> None:
-        self._undecided.value = muted_html(self._tools.say("not_chosen")) if chosen is None else ""
+        self._undecided.value = muted_html(self.tools.say("not_chosen")) if chosen is None else ""
         for column, value in zip(self._columns, self._dispute.readings, strict=True):
             label, classes = ("chosen", "dy-choose dy-chosen") if value == chosen else ("choose", "dy-choose")
             agree = partial(self._agreement.update, **{self._dispute.id: value})
             column.choose_button.show(
                 [
                     ButtonSpec(
-                        self._tools.say(label), agree, classes, self._tools.say("choose_tip", file=self._agreement.path)
+                        self.tools.say(label), agree, classes, self.tools.say("choose_tip", file=self._agreement.path)
                     )
                 ]
             )
 
     def _show_example(self) -> None:
-        self._tool_buttons.show([ButtonSpec(self._tools.say("own_moves"), self._restart, "dy-own_moves")])
+        self._model.own_moves = None
+        self._tool_buttons.show([ButtonSpec(self.tools.say("own_moves"), self._restart, "dy-own_moves")])
         for column in self._columns:
-            set_visible(column.example_area, self._shows_story)
-        if self._shows_story:
-            self._games = self._dispute.play_games(self._tools.lang)
+            set_visible(column.example_area, self._model.story)
+        if self._model.story:
+            self._games = self._dispute.play_games(self.tools.lang)
             self._show({})
 
     def _restart(self) -> None:
-        say = self._tools.say
-        back = "show_example" if self._shows_story else "put_away"
+        self._show_own_moves([[] for _ in self._columns])
+
+    def _show_own_moves(self, moves: list[list[str]]) -> None:
+        self._model.own_moves = moves
+        say = self.tools.say
+        back = "show_example" if self._model.story else "put_away"
         again = ButtonSpec(say("learn.start_over"), self._restart, "dy-own_moves")
         self._tool_buttons.show([again, ButtonSpec(say(back), self._show_example, "dy-show_example")])
         for column in self._columns:
             set_visible(column.example_area, True)
-        self._games = self._dispute.start_games(self._tools.lang)
+        starts = self._dispute.start_games(self.tools.lang)
+        self._games = [play_moves(game, *tried) for game, tried in zip(starts, moves, strict=True)]
         self._show({})
 
     def _is_in_progress(self, game: Game) -> bool:
@@ -103,18 +115,20 @@ class DisputePanel(Panel):
         refusals = {}
         for at, game in enumerate(self._games):
             if (game.to_move, game.phase, game.tricks) == turn:
-                if refusal := explain_refusal(current_player_view(game), move, self._tools.lang):
+                if refusal := explain_refusal(current_player_view(game), move, self.tools.lang):
                     refusals[at] = refusal
                 else:
                     game.play(move)
+                    if self._model.own_moves:
+                        self._model.own_moves[at].append(move)
         self._show(refusals)
 
     def _show(self, refusals: dict[int, tuple[str, str]]) -> None:
         for at, (column, game) in enumerate(zip(self._columns, self._games, strict=True)):
-            pieces = HtmlRenderer.for_game(game, self._tools.lang)
+            pieces = HtmlRenderer.for_game(game, self.tools.lang)
             is_open = self._is_in_progress(game)
-            column.outcome.value = dispute_html.outcome_html(self._dispute, game, self._games, self._tools.lang)
-            turn = self._tools.say(f"turn_{game.phase}", who=pieces.names[game.to_move or 0]) if is_open else ""
+            column.outcome.value = dispute_html.outcome_html(self._dispute, game, self._games, self.tools.lang)
+            turn = self.tools.say(f"turn_{game.phase}", who=pieces.names[game.to_move or 0]) if is_open else ""
             refused = f'<div class="dy-wrong">{pieces.expandable_rule(*refusals[at])}</div>' if at in refusals else ""
             column.turn.value = refused + text(turn)
             moves = game.legal_moves() if is_open else []
@@ -125,7 +139,35 @@ class DisputePanel(Panel):
                 ]
             )
 
-    def _picture(self) -> str:
-        if self._shows_story:
-            return dispute_html.full_html(self._dispute, self._tools.lang)
-        return dispute_html.readings_html(self._dispute, self._tools.lang, with_outcomes=False)
+    def static_html(self) -> str:
+        if self._model.story:
+            return dispute_html.full_html(self._dispute, self.tools.lang)
+        return dispute_html.readings_html(self._dispute, self.tools.lang, with_outcomes=False)
+
+
+class DisputeListPanel(Panel):
+    """All the disputes, one at a time."""
+
+    def __init__(self, context: Context, model: DisputeListModel) -> None:
+        super().__init__(context, "disputes")
+        tools = self.tools
+        self._model = model
+        titles = [(f"{number}. {tools.say(f'setting.{id}')}", id) for number, id in enumerate(SWITCHES, 1)]
+        self._dropdown = tools.bind(w.Dropdown(options=titles), model, "switch", "dy-long", on_change=self._show)
+        self._slot = PanelSlot(tools)
+        tools.body.children = [tools.row(self._dropdown, tools.button("next", self._show_next)), self._slot.container]
+        self._show()
+
+    def show_part(self, part: str) -> None:
+        """Opens the dispute about that switch."""
+        if part in SWITCHES:
+            self._dropdown.value = part
+
+    def _show_next(self) -> None:
+        self._dropdown.index = (self._dropdown.index + 1) % len(SWITCHES)
+
+    def _show(self) -> None:
+        model = self._model
+        if model.dispute is None or model.dispute.switch != model.switch:
+            model.dispute = DisputeModel(model.switch)
+        self._slot.put(DisputePanel(self.tools.context, model.dispute))

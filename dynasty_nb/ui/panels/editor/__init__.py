@@ -1,5 +1,1 @@
 """The editor: enter your own box, with a live map."""
-
-from .panel import EditorPanel
-
-__all__ = ["EditorPanel"]

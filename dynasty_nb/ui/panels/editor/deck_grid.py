@@ -20,10 +20,10 @@ from ....render.fragments import text
 from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.tools import PanelTools
 from .labels import row_display_name
+from .model import DeckModel
 
 MAX_COLOURS_SHOWN = 8
 MAX_VALUES_SHOWN = 14
-DEFAULT_HIGHEST_VALUE = 6
 DeckEdit = Callable[[list[Row]], list[Row]]
 ItemT = TypeVar("ItemT")
 
@@ -45,15 +45,14 @@ def _window_around(chosen: ItemT, side: Sequence[ItemT], most: int) -> Sequence[
 
 
 class DeckGrid:
-    def __init__(self, tools: PanelTools, on_edit: Callable[[DeckEdit], object], redraw: Callback) -> None:
+    def __init__(
+        self, tools: PanelTools, model: DeckModel, on_edit: Callable[[DeckEdit], object], redraw: Callback
+    ) -> None:
         self._tools = tools
         self._on_edit = on_edit
         self._redraw = redraw
-        self._colours: list[str] = []  # those without cards too
-        self._used_colours: set[str] = set()  # the colours that had cards when the grid was last shown
+        self._model = model
         self._emptied_colour: str | None = None
-        self._highest_value = DEFAULT_HIGHEST_VALUE
-        self.selected_cell = ("", "1")
         self._cell_buttons, self._remove_buttons, self._add_buttons = (
             ButtonGroup(tools, name, once=False) for name in ("dy-deck-grid", "dy-row", "dy-keys")
         )
@@ -78,43 +77,48 @@ class DeckGrid:
         return keyword_name("colour", colour)(self._tools.lang) or "?"
 
     def _select(self, colour: str, value: str) -> None:
-        self.selected_cell = colour, value
+        self._model.selected_cell = colour, value
         self._redraw()
 
     def _add_card(self, action: str) -> None:
-        colour, value = self.selected_cell
+        colour, value = self._model.selected_cell
         card = {"colour": colour, "value": int(value) if value.isdecimal() else value, "action": action}
         self._on_edit(lambda deck: [*deck, card])
 
     def _remove_card(self, at: int) -> None:
-        self._emptied_colour = self.selected_cell[0]
+        self._emptied_colour = self._model.selected_cell[0]
         self._on_edit(lambda deck: [*deck[:at], *deck[at + 1 :]])
 
     def _rename_colour(self) -> None:
-        (old, value) = self.selected_cell
+        (old, value) = self._model.selected_cell
         new = _card_colour({"colour": self._colour_field.value})
         if not new:
             self._redraw()
             raise error("colour_name", value="")
-        self._colours = [new if each == old else each for each in self._colours]
-        self.selected_cell = (new, value)
+        self._model.colours = [new if each == old else each for each in self._model.colours]
+        self._model.selected_cell = (new, value)
         self._on_edit(lambda deck: [card | {"colour": new} if _card_colour(card) == old else card for card in deck])
 
     def _add_colour(self) -> None:
-        made_up = (self._say("new_colour") + "*" * more for more in range(len(self._colours)))
-        self._colours.append(next(name for name in (*vocabulary()["colour"], *made_up) if name not in self._colours))
-        self._select(self._colours[-1], self.selected_cell[1])
+        made_up = (self._say("new_colour") + "*" * more for more in range(len(self._model.colours)))
+        self._model.colours.append(
+            next(name for name in (*vocabulary()["colour"], *made_up) if name not in self._model.colours)
+        )
+        self._select(self._model.colours[-1], self._model.selected_cell[1])
 
     def _remove_colour(self) -> None:
-        gone = self.selected_cell[0]
-        at = self._colours.index(self.selected_cell[0])
-        self._colours.remove(gone)
-        self.selected_cell = self._colours[min(at, len(self._colours) - 1)], self.selected_cell[1]
+        gone = self._model.selected_cell[0]
+        at = self._model.colours.index(self._model.selected_cell[0])
+        self._model.colours.remove(gone)
+        self._model.selected_cell = (
+            self._model.colours[min(at, len(self._model.colours) - 1)],
+            self._model.selected_cell[1],
+        )
         self._on_edit(lambda deck: [card for card in deck if _card_colour(card) != gone])
 
     def _add_value(self, value: int) -> None:
-        self._highest_value = value
-        self._select(self.selected_cell[0], str(value))
+        self._model.highest_value = value
+        self._select(self._model.selected_cell[0], str(value))
 
     def show(self, sheets: Sheets, faulty: Collection[int]) -> None:
         lang = self._tools.lang
@@ -128,26 +132,26 @@ class DeckGrid:
         # A colour that has just lost its cards goes too, as after an undo, unless its last card was removed by hand.
         kept = [
             each
-            for each in self._colours
-            if each in held or each not in self._used_colours or each == self._emptied_colour
+            for each in self._model.colours
+            if each in held or each not in self._model.used_colours or each == self._emptied_colour
         ]
-        self._colours = list(dict.fromkeys([*kept, *held])) or list(Edition.default().colours)
-        self._used_colours = set(held)
+        self._model.colours = list(dict.fromkeys([*kept, *held])) or list(Edition.default().colours)
+        self._model.used_colours = set(held)
         self._emptied_colour = None
         numbers = {int(value) for _, value in cells if value.isdecimal() and int(value) <= MAX_CARD_VALUE}
-        highest = max({self._highest_value, *numbers})
+        highest = max({self._model.highest_value, *numbers})
         values = list(
             dict.fromkeys([*map(str, range(min({1, *numbers}), highest + 1)), *(value for _, value in cells)])
         )
-        colour, value = self.selected_cell
-        self.selected_cell = (
-            colour if colour in self._colours else self._colours[0],
+        colour, value = self._model.selected_cell
+        self._model.selected_cell = (
+            colour if colour in self._model.colours else self._model.colours[0],
             value if value in values else values[0],
         )
         actions = [str(card.get("action", "")) for card in deck]
         shown = [names.get(action) or f"{action} (?)" for action in actions]
         self._show_grid(cells, shown, values, faulty)
-        self._show_cell(cells.get(self.selected_cell, []), shown)
+        self._show_cell(cells.get(self._model.selected_cell, []), shown)
         counts = Counter(actions)
         self._add_buttons.show(
             [
@@ -157,7 +161,7 @@ class DeckGrid:
         )
         tool_buttons = [ButtonSpec(self._say("add_colour"), self._add_colour, "dy-add-colour")]
         tool_buttons += [ButtonSpec(self._say("remove_colour"), self._remove_colour, "dy-remove-colour")] * (
-            len(self._colours) > 1
+            len(self._model.colours) > 1
         )
         higher = ButtonSpec(
             self._say("add_value", value=highest + 1), partial(self._add_value, highest + 1), "dy-add-value"
@@ -168,7 +172,7 @@ class DeckGrid:
     def _show_grid(
         self, cells: dict[tuple[str, str], list[int]], shown: list[str], values: list[str], faulty: Collection[int]
     ) -> None:
-        colours = _window_around(self.selected_cell[0], self._colours, MAX_COLOURS_SHOWN)
+        colours = _window_around(self._model.selected_cell[0], self._model.colours, MAX_COLOURS_SHOWN)
         of_colour: Counter[str] = Counter()
         of_value: Counter[str] = Counter()
         for (colour, value), cards in cells.items():
@@ -178,17 +182,18 @@ class DeckGrid:
         def heading(label: str, colour: str, value: str) -> ButtonSpec:
             return ButtonSpec(label, partial(self._select, colour, value), "dy-deck-heading")
 
-        choices = [heading(" ", *self.selected_cell)]
+        choices = [heading(" ", *self._model.selected_cell)]
         choices += [
-            heading(f"{self._colour_name(each)}\n×{of_colour[each]}", each, self.selected_cell[1]) for each in colours
+            heading(f"{self._colour_name(each)}\n×{of_colour[each]}", each, self._model.selected_cell[1])
+            for each in colours
         ]
-        for value in _window_around(self.selected_cell[1], values, MAX_VALUES_SHOWN):
-            choices.append(heading(f"{value or '?'}\n×{of_value[value]}", self.selected_cell[0], value))
+        for value in _window_around(self._model.selected_cell[1], values, MAX_VALUES_SHOWN):
+            choices.append(heading(f"{value or '?'}\n×{of_value[value]}", self._model.selected_cell[0], value))
             for colour in colours:
                 cards = cells.get((colour, value), [])
                 counts = Counter(shown[at] for at in cards)
                 lines = [name if count == 1 else f"{name} ×{count}" for name, count in counts.items()]
-                marks = " dy-chosen" * ((colour, value) == self.selected_cell) + " dy-at-fault" * any(
+                marks = " dy-chosen" * ((colour, value) == self._model.selected_cell) + " dy-at-fault" * any(
                     at in faulty for at in cards
                 )
                 tip = f"{self._colour_name(colour)} {value}: {self._say('cards', count=len(cards))}"
@@ -201,7 +206,7 @@ class DeckGrid:
         self._cell_buttons.show(choices)
 
     def _show_cell(self, cards: list[int], shown: list[str]) -> None:
-        colour, value = self.selected_cell
+        colour, value = self._model.selected_cell
         name = self._colour_name(colour)
         self._title.value = text(f"{name[:1].upper()}{name[1:]} {value}: {self._say('cards', count=len(cards))}")
         last_of = {shown[at]: at for at in cards}

@@ -22,7 +22,8 @@ from ....render.fragments import download_link, text
 from ....text import format_datetime, format_error, say
 from ....workspace.edition_file import DEFAULT_EDITION_FILE, EditionFile
 from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.tools import HIDDEN, PanelTools, add_classes, is_hidden, set_visible
+from ...widgets.tools import HIDDEN, PanelTools, is_hidden, set_visible
+from .model import EditorModel, OpenEdition
 
 MAX_DRAFTS_OFFERED = 3
 
@@ -38,22 +39,17 @@ def _changed_sheets(draft: Sheets, saved: Sheets) -> list[str]:
 
 
 class FileControls:
-    """Holds the `draft`, which starts from `edition` if that is given, else from the file, else from our box."""
+    """Opens the model's edition if that has not been done, and from then on keeps it in step with its files."""
 
-    def __init__(self, tools: PanelTools, path: PathLike | None, edition: Edition | None, redraw: Callback) -> None:
+    def __init__(self, tools: PanelTools, model: EditorModel, redraw: Callback) -> None:
         self._tools = tools
         self._redraw = redraw
-        path = self._last_edition_path() if path is None else path
-        self._file = tools.workspace.edition_file(path)
-        if edition is None:
-            edition = self._file.open() if exists(self._file.path) else Edition.default()
-        self.initial_edition = edition
-        self.draft = Draft(edition)
-        self._clean_sheets = self.draft.sheets
+        model.opened = model.opened or self._open_first(model.path, model.edition)
+        self.opened = model.opened
         self._file_to_overwrite: EditionFile | None = None  # the file that Save would replace
         self._leftover_drafts: list[StoredDraft] = []
         self._other_unsaved_paths: list[Path] = []  # that have unsaved changes
-        self.path_field = add_classes(w.Text(str(path)), "dy-long", "dy-path")
+        self.path_field = tools.bind(w.Text(), self.opened, "typed_path", "dy-long", "dy-path")
         self.note = tools.html("", "dy-note")
         self.action_buttons = ButtonGroup(tools, "dy-row")
         self._chooser_buttons = ButtonGroup(tools, "dy-row")
@@ -66,7 +62,16 @@ class FileControls:
             [self._chooser_buttons.widget, self._empty_label, self._upload], "dy-row", "dy-chooser", HIDDEN
         )
         self.widget = tools.box([self._chooser, self.note, self.action_buttons.widget], "dy-column")
-        self._set_current_file(self._file)
+        self._follow_file()
+
+    def _open_first(self, path: PathLike | None, edition: Edition | None) -> OpenEdition:
+        workspace = self._tools.workspace
+        path = self._last_edition_path() if path is None else path
+        file = workspace.edition_file(path)
+        if edition is None:
+            edition = file.open() if exists(file.path) else Edition.default()
+        draft = Draft(edition)
+        return OpenEdition(file, Drafts(workspace, file), edition, draft, draft.sheets, str(path))
 
     def _say(self, key: str, **values: object) -> str:
         return say(f"editor.{key}", self._tools.lang, **values)
@@ -99,30 +104,33 @@ class FileControls:
 
     @property
     def _has_changes(self) -> bool:
-        return self.draft.sheets != self._clean_sheets
+        return self.opened.draft.sheets != self.opened.clean_sheets
 
     def _set_current_file(self, file: EditionFile) -> None:
         """Makes this the box being edited, with a new draft of our own. An earlier one stays on disk, on offer."""
-        self._other_unsaved_paths.insert(0, self._file.path)
-        self._file = file
-        self._drafts = Drafts(self._tools.workspace, file)
+        self._other_unsaved_paths.insert(0, self.opened.file.path)
+        self.opened.file = file
+        self.opened.drafts = Drafts(self._tools.workspace, file)
         self._file_to_overwrite = None
+        self._follow_file()
+
+    def _follow_file(self) -> None:
         self.rescan_drafts()
-        self._tools.watch_files(self._refresh, file)
+        self._tools.watch_files(self._refresh, self.opened.file)
 
     def rescan_drafts(self) -> None:
         """Offers the unsaved changes that were left or brought from elsewhere, to this box and to others."""
         workspace = self._tools.workspace
-        file = self._file
+        file = self.opened.file
         self._leftover_drafts = []
-        for left in self._drafts.list_others():
+        for left in self.opened.drafts.list_others():
             if isinstance(left.sheets, DynastyError):
                 self._tools.show_alert(format_error(left.sheets, self._tools.lang))
                 self._leftover_drafts.append(left)
-            elif not _changed_sheets(left.sheets, self._clean_sheets):
+            elif not _changed_sheets(left.sheets, self.opened.clean_sheets):
                 if file.was_opened:  # it holds all that the draft does
-                    self._tools.run_guarded(partial(self._drafts.discard, left))
-            elif _changed_sheets(left.sheets, self.draft.sheets):
+                    self._tools.run_guarded(partial(self.opened.drafts.discard, left))
+            elif _changed_sheets(left.sheets, self.opened.draft.sheets):
                 self._leftover_drafts.append(left)
         others = dict.fromkeys(
             [
@@ -137,17 +145,6 @@ class FileControls:
             if path.name != file.path.name and Drafts(workspace, workspace.edition_file(path)).list_others()
         ]
         self._show_action_buttons()
-
-    def copy_state_from(self, earlier: FileControls) -> None:
-        """Goes on with the box and the unsaved changes of an editor that is about to close."""
-        self._drafts.discard_own()
-        self.path_field.value = earlier.path_field.value
-        self._clean_sheets = earlier._clean_sheets
-        self.draft.sheets = earlier.draft.sheets
-        self.draft.history = earlier.draft.history
-        self._set_current_file(earlier._file)
-        self.store_draft()
-        earlier._drafts.discard_own()
 
     def _show_action_buttons(self) -> None:
         if file := self._file_to_overwrite:
@@ -172,7 +169,7 @@ class FileControls:
         discard = ButtonSpec(self._say("discard", when=when), partial(self._discard, left), "dy-discard")
         if isinstance(left.sheets, DynastyError):
             return [discard]
-        parts = [self._say(sheet) for sheet in _changed_sheets(left.sheets, self._clean_sheets)]
+        parts = [self._say(sheet) for sheet in _changed_sheets(left.sheets, self.opened.clean_sheets)]
         label = self._say("restore", when=when, parts=parts)
         return [ButtonSpec(label, partial(self._restore, left, left.sheets), "dy-resume"), discard]
 
@@ -185,38 +182,38 @@ class FileControls:
         """Keeps the draft on disk."""
         self._cancel_overwrite()
         if self._has_changes:
-            self._drafts.save(self.draft.sheets)
-            self._tools.workspace.recent_editions.add(self._file.path)
+            self.opened.drafts.save(self.opened.draft.sheets)
+            self._tools.workspace.recent_editions.add(self.opened.file.path)
         else:
-            self._drafts.discard_own()
+            self.opened.drafts.discard_own()
 
     def _restore(self, left: StoredDraft, sheets: Sheets) -> None:
-        self.draft.replace(strip_fallback_names(sheets))
-        self._set_current_file(self._file)
+        self.opened.draft.replace(strip_fallback_names(sheets))
+        self._set_current_file(self.opened.file)
         self._redraw()
         self.store_draft()
-        self._drafts.discard(left)
+        self.opened.drafts.discard(left)
 
     def resume_new_edition(self) -> None:
         """Unsaved changes are offered beside the box that they change. One that was begun afresh has none to show."""
         if (
             self._leftover_drafts
-            and not self._file.was_opened
+            and not self.opened.file.was_opened
             and not isinstance(sheets := self._leftover_drafts[0].sheets, DynastyError)
         ):
-            ours = self.initial_edition.cities
+            ours = self.opened.initial_edition.cities
             if sum(city.get("id") in ours for city in sheets["cities"]) < len(ours) / 2:
                 self._restore(self._leftover_drafts[0], sheets)
-                self.draft.history.clear()
+                self.opened.draft.history.clear()
                 self.note.value = text(self._say("resumed"))
 
     def _discard(self, left: StoredDraft) -> None:
-        self._drafts.discard(left)
+        self.opened.drafts.discard(left)
         self._leftover_drafts.remove(left)
         self._show_action_buttons()
 
     def _refresh(self) -> None:
-        file = self._file
+        file = self.opened.file
         if file.was_opened and file.has_external_changes and not self._file_to_overwrite:
             if self._has_changes:
                 self.note.value = text(self._say("changed_meanwhile", file=file.path.name))
@@ -226,16 +223,16 @@ class FileControls:
 
     def _file_from_field(self) -> EditionFile:
         """The box being edited, or else a file that is new to this editor, even if it has been open here before."""
-        path = as_path(self.path_field.value.strip(' "') or self._file.path)
+        path = as_path(self.path_field.value.strip(' "') or self.opened.file.path)
         file = self._tools.workspace.edition_file(path)
         is_there = exists(file.path) and file.path.is_file()
-        if path.name and not (has_known_suffix(path) or file.path == self._file.path or is_there):
+        if path.name and not (has_known_suffix(path) or file.path == self.opened.file.path or is_there):
             file = self._tools.workspace.edition_file(f"{path}.toml")
-        return self._file if file.path == self._file.path else file
+        return self.opened.file if file.path == self.opened.file.path else file
 
     def _open_path(self, path: Path) -> None:
         file = self._tools.workspace.edition_file(path)
-        self._turn_to(file, to_draft_sheets(file.open() if exists(file.path) else self.initial_edition))
+        self._turn_to(file, to_draft_sheets(file.open() if exists(file.path) else self.opened.initial_edition))
 
     def _toggle_chooser(self, choices: list[ButtonSpec], takes_upload: bool) -> None:
         """A second click on the same button takes the offer away."""
@@ -248,13 +245,13 @@ class FileControls:
     def open(self) -> None:
         """Opens the file whose name has been typed, or else lists the boxes."""
         file = self._file_from_field()
-        if file is self._file or not exists(file.path):
+        if file is self.opened.file or not exists(file.path):
             boxes = self._tools.workspace.editions.by_label()
             self._toggle_chooser(
                 [ButtonSpec(label, partial(self._open_path, path), "dy-open-box") for label, path in boxes.items()],
                 True,
             )
-        if file is not self._file:
+        if file is not self.opened.file:
             self._open(file)
 
     def show_templates(self) -> None:
@@ -286,7 +283,7 @@ class FileControls:
         sheets = to_draft_sheets(read_edition(path, content))
         file = self._tools.workspace.edition_file(path)
         self._turn_to(file, sheets)
-        self._clean_sheets = blank_sheets()
+        self.opened.clean_sheets = blank_sheets()
         self.store_draft()
         self.note.value = text(self._say("uploaded", file=path.name))
 
@@ -301,17 +298,17 @@ class FileControls:
             self._tools.workspace.recent_editions.add(file.path)
 
     def _load_sheets(self, sheets: Sheets, file: EditionFile) -> None:
-        self._clean_sheets = sheets
+        self.opened.clean_sheets = sheets
         self.note.value = ""
         if self._has_changes:
-            self.draft.replace(self._clean_sheets)
+            self.opened.draft.replace(self.opened.clean_sheets)
         self._set_current_file(file)
         self._redraw()
 
     def save(self) -> None:
         self._cancel_overwrite()
         file = self._file_from_field()
-        if self.draft.validate(
+        if self.opened.draft.validate(
             self._tools.lang
         ).failure:  # this, and a wrong name, are told before any question is asked
             raise error("box_not_ready")
@@ -323,9 +320,9 @@ class FileControls:
             self._write(file, replace=False)
 
     def _write(self, file: EditionFile, replace: bool) -> None:
-        edition = self.draft.to_edition(self._tools.lang)
+        edition = self.opened.draft.to_edition(self._tools.lang)
         backup = file.save(edition, replace=replace)
-        self._drafts.discard_own()
+        self.opened.drafts.discard_own()
         self._load_sheets(to_draft_sheets(edition), file)
         self._tools.workspace.recent_editions.add(file.path)
         kept = f". {self._say('backup', file=backup.name)}" if backup else ""

@@ -4,29 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 from ....editor.paste_parser import DEFAULT_COLUMNS
 from ....editor.rows import OTHER_LANGUAGE, row_name
 from ....editor.validation import ValidationResult
 from ....engine.edition import Edition
 from ....engine.errors import error
-from ....engine.rules import PathLike
+from ....match import Match
 from ....match.jobs import Callback
-from ....match.match import Session
 from ....render.fragments import muted_html, text
 from ....render.html_repr import edition_html
 from ....render.shapes import Point
 from ....text import format_error, format_problem, say
 from ....text.rulebook import summarize_edition
 from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.context import Context
+from ...widgets.model import EditionChoice
 from ...widgets.panel import Panel, SubpageSlot
 from ...widgets.tools import set_visible
+from ..print_kit.model import PrintModel
 from ..print_kit.panel import make_print_panel
-from ..table.panel import TablePanel, transfer_table
+from ..table.match_panel import MatchPanel
+from ..table.model import MatchModel
 from .deck_grid import DeckGrid
 from .draft_map import DraftMap
 from .file_controls import FileControls
+from .model import EditorModel
 from .paste_field import PasteField
 from .row_editor import RowEditor
 
@@ -37,20 +41,21 @@ _MAP_LAYOUT_COLUMNS = ("from", "to", "capital", "id")
 class EditorPanel(Panel):
     """Your own box, entered on its map, by rows, or from a spreadsheet."""
 
-    def __init__(self, path: PathLike | None, edition: Edition | None, lang: str | None) -> None:
-        """With no `path`, it is the box that was last worked on."""
-        super().__init__(lang, "editor")
-        tools = self._tools
-        self._files = FileControls(tools, path, edition, self._show)
-        self._draft = self._files.draft
-        self._sheet = SHEETS[0]
-        self._route_start: str | None = None
+    def __init__(self, context: Context, model: EditorModel) -> None:
+        super().__init__(context, "editor")
+        tools = self.tools
+        is_new = model.opened is None
+        self._model = model
+        self._files = FileControls(tools, model, self._show)
+        self._draft = self._files.opened.draft
         self._map = DraftMap(
             tools, self._draft.sheets, self._on_city_click, self._on_background_click, self._on_city_drag
         )
-        self._rows = RowEditor(tools, self._draft.sheets, self._show, self._on_cell_edit)
-        self._deck = DeckGrid(tools, lambda edit: self._apply_edit(partial(self._draft.change_deck, edit)), self._show)
-        self._paste = PasteField(tools, self._on_paste)
+        self._rows = RowEditor(tools, model, self._draft.sheets, self._show, self._on_cell_edit)
+        self._deck = DeckGrid(
+            tools, model.deck, lambda edit: self._apply_edit(partial(self._draft.change_deck, edit)), self._show
+        )
+        self._paste = PasteField(tools, model, self._on_paste)
         self._tabs = ButtonGroup(tools, "dy-row", once=False)
         self._actions = ButtonGroup(tools, "dy-row")
         self._help = tools.html("", "dy-help")
@@ -71,29 +76,28 @@ class EditorPanel(Panel):
         right += [self._notice, self._keep_name_button.widget]
         blocks = [tools.box(left, "dy-column"), tools.box(right, "dy-column"), self._validation]
         home = [files, self._files.widget, self._tabs.widget, tools.box(blocks, "dy-halves", "dy-blocks")]
-        self._subpage = SubpageSlot(tools, tools.box(home, "dy-column"))
+        self._subpage = SubpageSlot(tools, tools.box(home, "dy-column"), model.subpage, self._make_subpage)
         tools.body.children = [self._subpage.widget]
-        if path is None:
+        if is_new and model.path is None:
             tools.run_guarded(self._files.resume_new_edition)
         self._show()
 
     @property
     def edition(self) -> Edition:
         """The box as entered. Raises an error that lists its problems, if it has any."""
-        return self._draft.to_edition(self._tools.lang)
+        return self._draft.to_edition(self.tools.lang)
 
-    def _go_on_from(self, earlier: Self) -> None:
-        self._files.copy_state_from(earlier._files)
-        self._deck.selected_cell = earlier._deck.selected_cell
-        self._paste.text_area.value = earlier._paste.text_area.value
-        self._open_sheet(earlier._sheet, earlier._rows.selected or 0)
-        transfer_table(earlier._subpage, self._subpage, self._tools.lang)
+    def _make_subpage(self, model: MatchModel | PrintModel) -> Panel:
+        if isinstance(model, PrintModel):
+            return make_print_panel(self.tools.context, model)
+        return MatchPanel(self.tools.context, model, on_new_game=self._play)
 
-    def _shown_again(self) -> None:
+    def on_shown(self) -> None:
+        """Looks for drafts that were left meanwhile."""
         self._files.rescan_drafts()
 
     def _say(self, key: str, **values: object) -> str:
-        return say(f"editor.{key}", self._tools.lang, **values)
+        return say(f"editor.{key}", self.tools.lang, **values)
 
     def _apply_edit(self, edit: Callable[[], object], pins_cities: bool = False) -> object:
         """Makes an edit, which may return the row to select, and keeps the draft on disk.
@@ -114,9 +118,11 @@ class EditorPanel(Panel):
         self._files.store_draft()
 
     def _on_cell_edit(self, column: str, value: Any) -> None:
-        edit = partial(self._draft.set_cell, self._sheet, self._rows.selected or 0)
+        edit = partial(self._draft.set_cell, self._model.sheet, self._rows.selected or 0)
         pins_cities = (
-            column in _MAP_LAYOUT_COLUMNS and self._sheet in ("cities", "routes", "about") and self._is_layout_automatic
+            column in _MAP_LAYOUT_COLUMNS
+            and self._model.sheet in ("cities", "routes", "about")
+            and self._is_layout_automatic
         )
         if outdated := self._apply_edit(partial(edit, column, value), pins_cities):
             other = OTHER_LANGUAGE[column]
@@ -133,62 +139,62 @@ class EditorPanel(Panel):
 
     def _on_paste(self, block: str, replace: bool) -> None:
         goods = len(self._draft.sheets["goods"])
-        count = self._draft.paste(self._sheet, block, replace)
-        added = self._draft.sheets["goods"][goods:] if self._sheet == "cities" else []
+        count = self._draft.paste(self._model.sheet, block, replace)
+        added = self._draft.sheets["goods"][goods:] if self._model.sheet == "cities" else []
         self._show()
         self._files.store_draft()
-        told = [self._say("pasted_cards" if self._sheet == "deck" else "pasted", count=count)]
-        told += [self._say("pasted_goods", names=[row_name(good, self._tools.lang) for good in added])] if added else []
+        told = [self._say("pasted_cards" if self._model.sheet == "deck" else "pasted", count=count)]
+        told += [self._say("pasted_goods", names=[row_name(good, self.tools.lang) for good in added])] if added else []
         self._notice.value = muted_html(" ".join(told))
 
     def _open_sheet(self, sheet: str, row: int = 0) -> None:
-        self._sheet = sheet
-        self._route_start = None
+        self._model.sheet = sheet
+        self._model.route_start = None
         self._show(row)
 
     def _city_row(self, city: str) -> int:
         return [str(row.get("id")) for row in self._draft.sheets["cities"]].index(city)
 
     def _on_city_click(self, city: str) -> None:
-        if self._sheet != "routes":
+        if self._model.sheet != "routes":
             self._open_sheet("cities", self._city_row(city))
             return
-        start = self._route_start
-        self._route_start = city if self._route_start is None else None
+        start = self._model.route_start
+        self._model.route_start = city if self._model.route_start is None else None
         if start in (None, city):
             self._show()
         else:
             self._apply_edit(partial(self._draft.toggle_route, str(start), city), self._is_layout_automatic)
 
     def _on_background_click(self, place: Point) -> None:
-        if self._sheet == "cities":
+        if self._model.sheet == "cities":
             self._apply_edit(partial(self._draft.add_row, "cities", self._rows.selected or 0, place), pins_cities=True)
             self._rows.focus_name()
-        elif self._route_start:
+        elif self._model.route_start:
             self._open_sheet("routes", self._rows.selected or 0)
         else:
             raise error("cities_placed_elsewhere")
 
     def _on_city_drag(self, city: str, place: Point, onto: str | None) -> None:
-        if onto and self._sheet == "routes":
-            self._route_start = city
+        if onto and self._model.sheet == "routes":
+            self._model.route_start = city
             self._on_city_click(onto)
             return
         if onto:
             raise error("place_taken", city=self._map.preview_edition.cities[onto].name)
         self._apply_edit(partial(self._draft.move_cities, {city: place}), pins_cities=True)
-        if self._sheet == "cities":
+        if self._model.sheet == "cities":
             self._show(self._city_row(city))
 
     def _add_row(self, at: int) -> None:
-        pins_cities = self._sheet == "cities" or (self._sheet == "routes" and self._is_layout_automatic)
-        self._apply_edit(partial(self._draft.add_row, self._sheet, at), pins_cities)
-        if self._sheet not in ("routes", "tax"):
+        pins_cities = self._model.sheet == "cities" or (self._model.sheet == "routes" and self._is_layout_automatic)
+        self._apply_edit(partial(self._draft.add_row, self._model.sheet, at), pins_cities)
+        if self._model.sheet not in ("routes", "tax"):
             self._rows.focus_name()
 
     def _row_actions(self) -> list[ButtonSpec]:
         draft = self._draft
-        sheet = self._sheet
+        sheet = self._model.sheet
         at = self._rows.selected
         actions: dict[str, Callback] = {} if sheet in ("about", "deck") else {"add": partial(self._add_row, at or 0)}
         if at is not None and actions:
@@ -206,8 +212,8 @@ class EditorPanel(Panel):
 
     def _show(self, select: int | None = None) -> None:
         sheets = self._draft.sheets
-        sheet = self._sheet
-        verdict = self._draft.validate(self._tools.lang)
+        sheet = self._model.sheet
+        verdict = self._draft.validate(self.tools.lang)
         for part in (self._deck.grid, self._deck.form):
             set_visible(part, sheet == "deck")
         for part in (self._map.widget, self._rows.list, self._rows.form):
@@ -226,19 +232,19 @@ class EditorPanel(Panel):
         self._show_validation(verdict)
 
     def _tab_button(self, sheet: str, is_faulty: bool) -> ButtonSpec:
-        classes = f"dy-sheet-{sheet}" + " dy-chosen" * (sheet == self._sheet) + " dy-at-fault" * is_faulty
+        classes = f"dy-sheet-{sheet}" + " dy-chosen" * (sheet == self._model.sheet) + " dy-at-fault" * is_faulty
         return ButtonSpec(self._say(sheet) + " ⚠" * is_faulty, partial(self._open_sheet, sheet), classes)
 
     def _show_map(self, verdict: ValidationResult) -> None:
         sheets = self._draft.sheets
-        sheet = self._sheet
+        sheet = self._model.sheet
         at = self._rows.selected
 
         def cities_in(sheet: str, at: int) -> list[str]:
             return [str(sheets[sheet][at].get(key)) for key in (("id",) if sheet == "cities" else ("from", "to"))]
 
-        if self._route_start not in (row.get("id") for row in sheets["cities"]):
-            self._route_start = None
+        if self._model.route_start not in (row.get("id") for row in sheets["cities"]):
+            self._model.route_start = None
         selected = cities_in(sheet, at) if sheet in ("cities", "routes") and at is not None else []
         faulty = {
             city
@@ -246,10 +252,10 @@ class EditorPanel(Panel):
             for at in verdict.invalid_rows.get(each, ())
             for city in cities_in(each, at)
         }
-        self._map.show(sheets, faulty, [self._route_start] if self._route_start else selected)
+        self._map.show(sheets, faulty, [self._model.route_start] if self._model.route_start else selected)
 
     def _show_validation(self, verdict: ValidationResult) -> None:
-        lang = self._tools.lang
+        lang = self.tools.lang
         if verdict.edition:
             doubts = (
                 f'<div class="dy-warning">⚠ {text(format_problem(doubt, lang))}</div>' for doubt in verdict.warnings
@@ -262,15 +268,16 @@ class EditorPanel(Panel):
 
     def _play(self) -> None:
         edition = self.edition
-        rules = self._tools.workspace.agreement().read_rules()
-        lang = self._tools.lang
+        rules = self.tools.workspace.agreement().read_rules()
+        lang = self.tools.lang
         players = 3 if len(edition.deck) >= 3 * rules.hand_size and len(edition.cities) > 3 else 2
-        self._subpage.put(TablePanel(Session.new(players, rules, edition, None, lang), lang, on_new_game=self._play))
+        self._subpage.open(MatchModel(Match.new(players, rules, edition, None, lang)))
 
     def _print(self) -> None:
-        self._subpage.put(make_print_panel(self.edition, self._tools.lang))
+        self._subpage.open(PrintModel(EditionChoice(self.edition)))
 
-    def _picture(self) -> str:
+    def static_html(self) -> str:
+        """The edition as entered, or as it was opened if that has problems."""
         return edition_html(
-            self._draft.validate(self._tools.lang).edition or self._files.initial_edition, self._tools.lang
+            self._draft.validate(self.tools.lang).edition or self._files.opened.initial_edition, self.tools.lang
         )

@@ -10,18 +10,21 @@ import ipywidgets as w
 from ....editor.paste_parser import DEFAULT_COLUMNS
 from ....render.fragments import muted_html
 from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.tools import HIDDEN, PanelTools, add_classes, is_hidden, set_visible
+from ...widgets.tools import PanelTools, is_hidden, set_visible
+from .model import EditorModel
 
 
 class PasteField:
     """`on_paste` gets the block, and whether it is to replace the list."""
 
-    def __init__(self, tools: PanelTools, on_paste: Callable[[str, bool], None]) -> None:
+    def __init__(self, tools: PanelTools, model: EditorModel, on_paste: Callable[[str, bool], None]) -> None:
         self._tools = tools
         self._on_paste = on_paste
         self._help = tools.html()
         buttons = ButtonGroup(tools, "dy-row")
-        self.text_area = add_classes(w.Textarea(rows=6, placeholder=tools.say("editor.paste_here")), "dy-block")
+        self._text_area = tools.bind(
+            w.Textarea(rows=6, placeholder=tools.say("editor.paste_here")), model, "pasted", "dy-block"
+        )
         buttons.show(
             [
                 ButtonSpec(tools.say("editor.paste_replace"), partial(self._submit, True), "dy-paste-replace"),
@@ -29,16 +32,17 @@ class PasteField:
                 ButtonSpec(tools.say("editor.cancel"), self.toggle, "dy-paste-cancel"),
             ]
         )
-        self.widget = tools.box([self._help, self.text_area, buttons.widget], "dy-column", "dy-pasting", HIDDEN)
+        self.widget = tools.box([self._help, self._text_area, buttons.widget], "dy-column", "dy-pasting")
+        set_visible(self.widget, model.pasted)
 
     def toggle(self) -> None:
         set_visible(self.widget, is_hidden(self.widget))
         if not is_hidden(self.widget):
-            self.text_area.focus()
+            self._text_area.focus()
 
     def _submit(self, replace: bool) -> None:
-        self._on_paste(self.text_area.value, replace)  # a block that is refused stays, to be mended
-        self.text_area.value = ""
+        self._on_paste(self._text_area.value, replace)  # a block that is refused stays, to be mended
+        self._text_area.value = ""
         set_visible(self.widget, False)
 
     def show(self, sheet: str) -> None:

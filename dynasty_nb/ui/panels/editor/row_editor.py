@@ -13,6 +13,7 @@ from ....match.jobs import Callback
 from ....render.fragments import text
 from ...widgets.tools import PanelTools, set_visible
 from . import labels
+from .model import EditorModel
 
 _FORM_COLUMNS = [
     column for sheet, columns in COLUMNS.items() if sheet != "deck" for column in columns if column != "format"
@@ -21,11 +22,16 @@ _FORM_COLUMNS = [
 
 class RowEditor:
     def __init__(
-        self, tools: PanelTools, sheets: Sheets, on_select: Callback, on_edit: Callable[[str, Any], None]
+        self,
+        tools: PanelTools,
+        model: EditorModel,
+        sheets: Sheets,
+        on_select: Callback,
+        on_edit: Callable[[str, Any], None],
     ) -> None:
         self._tools = tools
         self._on_edit = on_edit
-        self.list = tools.on_value_change(w.Select(rows=7), on_select, "dy-rows")
+        self.list = tools.bind(w.Select(rows=7), model, "row", "dy-rows", on_change=on_select)
         columns = sorted(dict.fromkeys(_FORM_COLUMNS), key=lambda column: (column == "id", column != tools.lang))
         self._fields = {column: self._make_field(sheets, column) for column in columns}
         self.form = tools.box([part for pair in self._fields.values() for part in pair], "dy-fields")

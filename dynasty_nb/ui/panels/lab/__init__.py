@@ -1,5 +1,6 @@
 """The lab for those who write no code: ask a question about some rules, and read the answer."""
 
+from .model import LabModel
 from .panel import LabPanel
 
-__all__ = ["LabPanel"]
+__all__ = ["LabModel", "LabPanel"]

@@ -2,76 +2,30 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 import ipywidgets as w
 
-from ....engine.edition import Edition
-from ....engine.errors import DynastyError
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ....engine.rules import NUMBER_LIMITS, Rules
-from ....lab.comparison import compare
-from ....lab.diagnosis.report import diagnose
 from ....lab.measures import MEASURES, measure_label
-from ....lab.parameters.sweeps import sweep
-from ....lab.parameters.tuning import tune
-from ....lab.result import LabResult
 from ....match.jobs import Callback
 from ....text import say
 from ....text.rulebook import number_label
-from ....workers.pickling import pickle_for_worker
 from ...widgets.forms import typical_range
-from ...widgets.number_fields import number_field, read_integer
+from ...widgets.number_fields import NumberField, number_field, read_integer
 from ...widgets.tools import PanelTools, set_visible
+from .experiment import Experiment, RulesAndEdition
+from .model import ExperimentModel
 
 EXPERIMENT_KINDS = ("compare", "diagnose", "sweep", "tune")
-DEFAULT_GAMES = 500
-MIN_GAMES_FOR_PARALLEL = 20  # starting the other cores takes longer than playing these
-SWEEP_POINTS = 6
-RulesAndEdition = tuple[Rules, Edition]
-
-
-class Experiment(NamedTuple):
-    """All that an answer depends on, so that two can be told apart."""
-
-    kind: str
-    variants: tuple[RulesAndEdition, ...]  # the last is the one under test
-    players: int
-    games: int | None  # None to play until all is settled
-    details: tuple[Any, ...]
-
-    def run(self, progress: Callable[[int, int], None]) -> LabResult:
-        (rules, edition) = self.variants[-1]
-        bots = ["steady"] * self.players
-        options: dict[str, Any] = {"jobs": self._job_count(), "progress": progress}
-        if self.games is None:
-            return compare(self.variants[0], self.variants[1], "auto", seconds=self.details[0], bots=bots, **options)
-        options["games"] = self.games
-        if self.kind == "compare":
-            return compare(self.variants[0], self.variants[1], bots=bots, **options)
-        if self.kind == "diagnose":
-            return diagnose(rules, edition, players=self.players, **options)
-        number, least, most, measure, target = self.details
-        options |= {"rules": rules, "edition": edition, "bots": bots}
-        if self.kind == "tune":
-            return tune(number, (least, most), {measure: target}, **options)
-        values = sorted({least + round((most - least) * at / (SWEEP_POINTS - 1)) for at in range(SWEEP_POINTS)})
-        return sweep(number, values, measure, **options)
-
-    def _job_count(self) -> int:
-        with suppress(DynastyError):  # a rule that holds a widget can be played only here
-            pickle_for_worker(self.variants)
-            return -1 if (self.games or math.inf) >= MIN_GAMES_FOR_PARALLEL else 1
-        return 1
 
 
 class ExperimentForm:
     """`kind_dropdown` picks the question, and `widget` has the fields for that one."""
 
-    def __init__(self, tools: PanelTools, games: int | None, on_change: Callback) -> None:
+    def __init__(self, tools: PanelTools, model: ExperimentModel, on_change: Callback) -> None:
         def changed() -> None:
             self._show_fields()
             on_change()
@@ -80,27 +34,26 @@ class ExperimentForm:
             self._reset_range()
             on_change()
 
-        def dropdown(name: str, options: Any, action: Callback = changed, **value: Any) -> Any:
-            return tools.on_value_change(w.Dropdown(options=options, **value), action, f"dy-{name}")
+        def dropdown(field: str, name: str, options: Iterable[object], action: Callback = changed) -> w.Dropdown:
+            return tools.bind(w.Dropdown(options=options), model, field, f"dy-{name}", on_change=action)
+
+        def number(field: str, name: str, label: str, step: int = 1) -> NumberField:
+            control = number_field(step=step, name=tools.say(label))
+            tools.bind(control, model, field, f"dy-{name}", on_change=on_change)
+            return control
 
         self._tools = tools
         self._ranges: dict[str, tuple[int, ...]] = {}  # for each number: its limits, then the usual ends and step
-        self.kind_dropdown = dropdown("question", [(tools.say(f"question_{kind}"), kind) for kind in EXPERIMENT_KINDS])
-        self._players = dropdown("players", range(MIN_PLAYERS, MAX_PLAYERS + 1), value=3)
-        lengths = [(tools.say(f"seconds_{seconds}"), seconds) for seconds in (60, 300, 0)]
-        self._seconds = dropdown("seconds", lengths, value=0 if games else 60)
-        self._games = tools.on_value_change(
-            number_field(games or DEFAULT_GAMES, step=50, name=tools.say("games")), on_change, "dy-games"
-        )
-        self._number = dropdown("number", [("", "raise_price")], number_changed)
-        self._min_field, self._max_field = (
-            tools.on_value_change(number_field(name=tools.say("sweep_range")), on_change, f"dy-sweep-{end}")
-            for end in ("from", "to")
-        )
-        self._measure = dropdown("measure", [(measure_label(name, tools.lang), name) for name in MEASURES])
-        self._target = tools.on_value_change(
-            number_field(60, name=tools.say("tune_target")), on_change, "dy-tune-target"
-        )
+        kinds = [(tools.say(f"question_{kind}"), kind) for kind in EXPERIMENT_KINDS]
+        self.kind_dropdown = dropdown("kind", "question", kinds)
+        self._players = dropdown("players", "players", range(MIN_PLAYERS, MAX_PLAYERS + 1))
+        self._seconds = dropdown("seconds", "seconds", [(tools.say(f"seconds_{each}"), each) for each in (60, 300, 0)])
+        self._games = number("games", "games", "games", step=50)
+        self._number = dropdown("number", "number", [], number_changed)
+        self._min_field = number("least", "sweep-from", "sweep_range")
+        self._max_field = number("most", "sweep-to", "sweep_range")
+        self._measure = dropdown("measure", "measure", [(measure_label(name, tools.lang), name) for name in MEASURES])
+        self._target = number("target", "tune-target", "tune_target")
         fields = {
             "sweep_number": self._number,
             "sweep_range": tools.row(self._min_field, self._max_field),
@@ -112,8 +65,9 @@ class ExperimentForm:
         }
         self._rows = {key: (tools.label(key), field) for key, field in fields.items()}
         self.widget = tools.box([cell for row in self._rows.values() for cell in row], "dy-fields", "dy-lab-fields")
-        self.update_number_options(Rules())
-        self._reset_range()
+        if model.least is None:
+            self.update_number_options(Rules())
+            self._reset_range()
         self._show_fields()
 
     @property

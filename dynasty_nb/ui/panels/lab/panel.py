@@ -4,50 +4,48 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import partial
-from typing import Self
 
 import ipywidgets as w
 
+from ....bots.computation import Computation
 from ....engine.errors import DynastyError
-from ....engine.rules import PathLike, Rules
 from ....files.paths import exists
 from ....files.saves import SaveMetadata
 from ....lab.comparison import Comparison
 from ....lab.parameters.tuning import Tuning
 from ....lab.result import LabResult
+from ....match import Match
 from ....match.jobs import Job, run_in_thread
-from ....match.match import Session
 from ....render.fragments import text
 from ....render.html_repr import rules_html
-from ....workspace import EditionSource
-from ...widgets.forms import copy_inputs
+from ...widgets.context import Context
 from ...widgets.panel import Panel, SubpageSlot
 from ...widgets.rules_source import RulesSource
 from ...widgets.tools import HIDDEN, add_classes, set_visible
+from ..replay.model import ViewerModel
 from ..replay.panel import GameViewer
-from ..table.panel import TablePanel, transfer_table
-from .experiment_form import Experiment, ExperimentForm
+from ..table.match_panel import MatchPanel
+from ..table.model import MatchModel
+from .experiment import Experiment
+from .experiment_form import ExperimentForm
+from .model import LabModel
 from .variant_form import VariantForm
 
 
 class LabPanel(Panel):
-    """`compare`, `diagnose`, `sweep` and `tune` as a form. With no `games`, it compares until all is settled."""
+    """`compare`, `diagnose`, `sweep` and `tune` as a form."""
 
-    def __init__(
-        self, rules: Rules | PathLike | None, edition: EditionSource, games: int | None, lang: str | None
-    ) -> None:
-        super().__init__(lang, "lab")
-        tools = self._tools
-        self._last_run: tuple[Experiment, LabResult] | None = None
-        self._running = self._stopping = False
-        self._example_index = self._divergence_move = 0
-        self._rules_source = RulesSource(tools, rules)
-        own = rules.extras if isinstance(rules, Rules) else ()
-        self._experiment_form = ExperimentForm(tools, games, self._on_form_change)
-        self._base, self._variant = (
-            VariantForm(tools, name, self._rules_source.read, own, edition, self._on_form_change)
-            for name in ("base", "variant")
-        )
+    def __init__(self, context: Context, model: LabModel) -> None:
+        super().__init__(context, "lab")
+        tools = self.tools
+        self._model = model
+        self._running = False
+        self._stopping = False
+        self._divergence_move = 0
+        self._rules_source = RulesSource(tools, model.rules)
+        self._experiment_form = ExperimentForm(tools, model.experiment, self._on_form_change)
+        self._base = VariantForm(tools, model.base, "base", self._rules_source.read, self._on_form_change)
+        self._variant = VariantForm(tools, model.variant, "variant", self._rules_source.read, self._on_form_change)
         self._progress = add_classes(w.IntProgress(), HIDDEN)
         self._stop_button = tools.button("stop", lambda: setattr(self, "_stopping", True), HIDDEN)
         self._export_button = tools.button("export", self._write_csv, HIDDEN)
@@ -55,7 +53,7 @@ class LabPanel(Panel):
         self._stale_warning = tools.html(text(tools.say("stale")), "dy-warning", HIDDEN)
         self._result_area = tools.html("", "dy-results")
         self._example = tools.html("", "dy-results")
-        self._next_button = tools.button("next_example", self._show_next_example)
+        self._next_button = tools.button("next_example", partial(self._show_example, 1))
         steps = [
             tools.button(f"step_{side}", partial(self._replay_example, side), once=True) for side in ("base", "variant")
         ]
@@ -81,15 +79,16 @@ class LabPanel(Panel):
             self._result_area,
             self._examples,
         ]
-        self._subpage = SubpageSlot(tools, tools.box(parts, "dy-column"))
+        self._subpage = SubpageSlot(tools, tools.box(parts, "dy-column"), model.subpage, self._make_subpage)
         tools.body.children = [self._rules_source.widget, self._subpage.widget]
         tools.watch_files(self._refresh, *self._rules_source.sources, *self._variant.sources)
+        if last_run := model.last_run:
+            tools.run_guarded(lambda: self._show_result(last_run[1].panel_html(tools.lang)))
 
-    def _go_on_from(self, earlier: Self) -> None:
-        copy_inputs(earlier._subpage.main_widget, self._subpage.main_widget)
-        transfer_table(earlier._subpage, self._subpage, self._tools.lang)
-        if earlier._last_run:
-            self._show_result(*earlier._last_run, earlier._last_run[1]._panel_html(self._tools.lang))
+    def _make_subpage(self, model: MatchModel | ViewerModel) -> Panel:
+        if isinstance(model, ViewerModel):
+            return GameViewer(self.tools.context, model)
+        return MatchPanel(self.tools.context, model, on_new_game=self._play)
 
     def _refresh(self) -> None:
         try:
@@ -104,100 +103,110 @@ class LabPanel(Panel):
     def _on_form_change(self) -> None:
         for part in (self._base.widget, self._variant.heading):
             set_visible(part, self._experiment_form.kind == "compare")
-        is_stale = self._last_run is not None
+        is_stale = self._model.last_run is not None
         with suppress(DynastyError):  # the forms report what will not do
             self._experiment_form.update_number_options(self._variant.rules)
-            is_stale = self._last_run is not None and self._last_run[0] != self._current_experiment()
+            is_stale = self._model.last_run is not None and self._model.last_run[0] != self._current_experiment()
         set_visible(self._stale_warning, is_stale)
 
-    def _run_experiment(self) -> None:
+    def _compute_result(self, question: Experiment) -> Computation[tuple[LabResult, str] | None]:
+        """The result and its HTML; None if it was stopped with nothing to show."""
+
         def progress(done: int, games: int) -> None:
             self._progress.value = 100 * done // games
-            if self._stopping or self._tools.closed:
+            if self._stopping or self.tools.closed:
                 raise KeyboardInterrupt  # the lab keeps the finished games
 
         def work() -> tuple[LabResult, str] | None:
             with suppress(KeyboardInterrupt):  # half of a search has nothing to show
                 result = question.run(progress)
-                return result, result._panel_html(self._tools.lang)
+                return result, result.panel_html(self.tools.lang)
             return None
 
+        return run_in_thread(work)
+
+    def _run_experiment(self) -> None:
         def show(outcome: tuple[LabResult, str] | None) -> None:
             if outcome:
-                self._show_result(question, *outcome)
-            self._note.value = (
-                text(self._tools.say("stopped" if outcome else "stopped_early")) if self._stopping else ""
-            )
+                self._model.last_run = (question, outcome[0])
+                self._model.example_index = 0
+                self._show_result(outcome[1])
+            self._note.value = text(self.tools.say("stopped" if outcome else "stopped_early")) if self._stopping else ""
 
         question = self._current_experiment()
         if question.kind == "compare" and question.variants[0] == question.variants[1]:
-            self._note.value = text(self._tools.say("change_first"))
+            self._note.value = text(self.tools.say("change_first"))
         elif not self._running:
             self._stopping = False
             self._progress.value = 0
-            self._note.value = text(self._tools.say("bots_at_work"))
+            self._note.value = text(self.tools.say("bots_at_work"))
             self._set_running(True)
-            self._tools.background.start(Job(run_in_thread(work), show, always=lambda: self._set_running(False)))
+            self.tools.background.start(Job(self._compute_result(question), show, lambda: self._set_running(False)))
 
     def _set_running(self, running: bool) -> None:
-        self._running = self._run_button.disabled = running
+        self._running = running
+        self._run_button.disabled = running
         set_visible(self._progress, running)
         set_visible(self._stop_button, running)
         if not running:
             self._note.value = ""
 
-    def _show_result(self, question: Experiment, result: LabResult, html: str) -> None:
-        self._last_run = (question, result)
+    def _show_result(self, html: str) -> None:
+        result = self._model.last_run and self._model.last_run[1]
         self._result_area.value = html
-        self._example_index = -1
         set_visible(self._export_button, True)
         set_visible(self._use_tuned_button, isinstance(result, Tuning) and result.rules is not None)
         self._on_form_change()
-        self._show_next_example()
+        self._show_example()
 
     def _comparison(self) -> Comparison | None:
         """The answer, if it has a game to show."""
-        result = self._last_run and self._last_run[1]
+        result = self._model.last_run and self._model.last_run[1]
         return result if isinstance(result, Comparison) and result.altered else None
 
-    def _show_next_example(self) -> None:
+    def _show_example(self, step: int = 0) -> None:
         set_visible(self._examples, (comparison := self._comparison()) is not None)
         if comparison:
-            self._example_index = (self._example_index + 1) % len(comparison.altered)
+            self._model.example_index = (self._model.example_index + step) % len(comparison.altered)
             set_visible(self._next_button, len(comparison.altered) > 1)
-            if parting := comparison.example(self._example_index):
-                count = self._tools.say("altered_game", number=self._example_index + 1, count=len(comparison.altered))
-                self._example.value = f"<b>{text(count)}</b>{parting.html(self._tools.lang)}"
+            if parting := comparison.example(self._model.example_index):
+                count = self.tools.say(
+                    "altered_game", number=self._model.example_index + 1, count=len(comparison.altered)
+                )
+                self._example.value = f"<b>{text(count)}</b>{parting.html(self.tools.lang)}"
                 self._divergence_move = len(parting.base.moves)
 
     def _replay_example(self, side: str) -> None:
         if comparison := self._comparison():
-            game = getattr(comparison, side).game(comparison.altered[self._example_index])
-            self._subpage.put(GameViewer(game, SaveMetadata(), self._tools.lang, self._divergence_move))
+            game = getattr(comparison, side).game(comparison.altered[self._model.example_index])
+            self._subpage.open(ViewerModel(game, SaveMetadata(), self._divergence_move))
 
     def _write_csv(self) -> None:
-        names = (self._tools.workspace.folder / f"results-{number}.csv" for number in range(1, 10_000))
-        if self._last_run:
-            self._last_run[1].to_csv(path := next(name for name in names if not exists(name)), lang=self._tools.lang)
-            self._note.value = text(self._tools.say("saved", path=path))
+        names = (self.tools.workspace.folder / f"results-{number}.csv" for number in range(1, 10_000))
+        if self._model.last_run:
+            self._model.last_run[1].to_csv(
+                path := next(name for name in names if not exists(name)), lang=self.tools.lang
+            )
+            self._note.value = text(self.tools.say("saved", path=path))
 
     def _apply_tuned_number(self) -> None:
-        if self._last_run and isinstance(found := self._last_run[1], Tuning):
-            question = self._last_run[0]
+        if self._model.last_run and isinstance(found := self._model.last_run[1], Tuning):
+            question = self._model.last_run[0]
             was_current = question == self._current_experiment()
             self._variant.set_number(question.details[0], found.value)
-            self._last_run = (
+            self._model.last_run = (
                 self._current_experiment() if was_current else question,
                 found,
             )  # the search ignores that number
             self._on_form_change()
-            self._note.value = text(self._tools.say("tuned_taken"))
+            self._note.value = text(self.tools.say("tuned_taken"))
 
     def _play(self) -> None:
-        session = Session.new(
-            self._experiment_form.players, self._variant.rules, self._variant.edition, None, self._tools.lang
+        match = Match.new(
+            self._experiment_form.players, self._variant.rules, self._variant.edition, None, self.tools.lang
         )
-        self._subpage.put(TablePanel(session, self._tools.lang, on_new_game=self._play))
+        self._subpage.open(MatchModel(match))
 
-    def _picture(self) -> str:
-        return rules_html(self._variant.rules, self._tools.lang)
+    def static_html(self) -> str:
+        """The variant's rules."""
+        return rules_html(self._variant.rules, self.tools.lang)

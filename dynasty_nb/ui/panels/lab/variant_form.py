@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,41 +10,28 @@ import ipywidgets as w
 
 from ....engine.edition import Edition
 from ....engine.errors import DynastyError
-from ....engine.hooks import Extra
 from ....engine.rules import Rules
 from ....match.jobs import Callback
 from ....render.fragments import text
-from ....workspace import EditionSource
 from ...widgets.forms import EditionChooser, RulesForm
 from ...widgets.tools import PanelTools
-
-START_DEFAULTS = "defaults"
-START_PANEL_RULES = "ours"
+from .model import START_DEFAULTS, START_PANEL_RULES, VariantModel
 
 
 class VariantForm:
     """Starts from the defaults, from the panel's rules, which `ours` reads, or from any agreement in the folder."""
 
     def __init__(
-        self,
-        tools: PanelTools,
-        name: str,
-        ours: Callable[[], Rules],
-        own: Sequence[Extra],
-        box: EditionSource,
-        on_change: Callback,
+        self, tools: PanelTools, model: VariantModel, name: str, ours: Callable[[], Rules], on_change: Callback
     ) -> None:
         self._tools = tools
+        self._model = model
         self._read_panel_rules = ours
-        self._user_extras = own
         self._on_change = on_change
-        self._visible_keys: set[str] = set()
-        start = w.Dropdown(
-            options=self._builtin_start_options(), value=START_DEFAULTS if name == "base" else START_PANEL_RULES
-        )
-        self._start_dropdown = tools.on_value_change(start, self.refresh, f"dy-{name}-start")
-        self._edition_chooser = EditionChooser(tools, box, self.refresh)
-        self._form = RulesForm(tools, Rules(extras=own), self._on_form_change)
+        start = w.Dropdown(options=self._builtin_start_options())
+        self._start_dropdown = tools.bind(start, model, "start", f"dy-{name}-start", on_change=self.refresh)
+        self._edition_chooser = EditionChooser(tools, model.edition, self.refresh)
+        self._form = RulesForm(tools, model.form, self._on_form_change)
         self._add_rule_dropdown = tools.on_value_change(w.Dropdown(), self._on_add_rule, f"dy-{name}-more")
         self.heading = tools.html(f"<b>{text(tools.say(f'lab.{name}'))}</b>")
         fields = tools.box(
@@ -75,7 +62,7 @@ class VariantForm:
             if start == START_DEFAULTS
             else self._read_panel_rules()
             if start == START_PANEL_RULES
-            else Rules.load(start, extras=self._user_extras)
+            else Rules.load(start, extras=self._model.form.offered_extras)
         )
 
     def _agreement_options(self) -> list[tuple[str, Path]]:
@@ -84,7 +71,7 @@ class VariantForm:
         found = {chosen: self._start_dropdown.label} if isinstance(chosen, Path) else {}
         for label, path in self._tools.workspace.other_agreements.by_label().items():
             with suppress(DynastyError):
-                Rules.load(path, extras=self._user_extras)
+                Rules.load(path, extras=self._model.form.offered_extras)
                 found[path] = label
         return sorted((label, path) for path, label in found.items())
 
@@ -104,12 +91,12 @@ class VariantForm:
 
     def _on_add_rule(self) -> None:
         if key := self._add_rule_dropdown.value:
-            self._visible_keys.add(key)
+            self._model.visible_keys.add(key)
             self._form.enable_rule(key)
             self._on_form_change()
 
     def _on_form_change(self) -> None:
-        self._visible_keys |= self._form.edited_keys  # a control must not vanish while it is being set
-        hidden = self._form.show_only(self._visible_keys | self._form.non_default_keys)
+        self._model.visible_keys |= self._model.form.edited_keys  # a control must not vanish while it is being set
+        hidden = self._form.show_only(self._model.visible_keys | self._form.non_default_keys)
         self._tools.set_options(self._add_rule_dropdown, [(self._tools.say("change_a_rule"), ""), *hidden], "")
         self._on_change()

@@ -10,10 +10,10 @@ import ipywidgets as w
 
 from ....engine.errors import DynastyError, error
 from ....files.paths import exists, file_stamp, read_raw_bytes
-from ....files.website import current_website
 from ....render.fragments import download_link, muted_html, text
 from ....text import format_datetime, format_error
 from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.context import Context
 from ...widgets.panel import Panel
 from ...widgets.tools import PanelTools, set_visible
 from ..referee.default_score import app_score_sheet
@@ -44,7 +44,7 @@ class _FileRow:
     def _show_selected(self) -> None:
         """Deleting is for a browser, which has no file manager."""
         file = self._dropdown.value
-        site = current_website()
+        site = self._tools.workspace.site
         set_visible(self._delete_button, self._can_delete and file and site and file.name not in site.bundled_files)
         if file is None:
             self._link.value = muted_html(self._tools.say("files.none_yet"))
@@ -59,13 +59,13 @@ class _FileRow:
 class MyFilesPanel(Panel):
     """It reads the files when its tab is opened, and not after every move at the table."""
 
-    def __init__(self, lang: str) -> None:
-        super().__init__(lang, "my-files")
-        tools = self._tools
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "my-files")
+        tools = self.tools
         self._rows = {
             kind: _FileRow(tools, kind, self._confirm_delete)
             for kind in FILE_KINDS
-            if kind != "others" or current_website()
+            if kind != "others" or tools.workspace.site
         }
         words = tools.say("files.upload")
         self._upload = w.FileUpload(
@@ -76,18 +76,18 @@ class MyFilesPanel(Panel):
         self._confirm_buttons = ButtonGroup(tools, "dy-row")
         self._restore_buttons = ButtonGroup(tools, "dy-row")
         tools.body.children = [
-            tools.html(text(tools.say("files.in_browser" if current_website() else "files.on_desktop"))),
+            tools.html(text(tools.say("files.in_browser" if tools.workspace.site else "files.on_desktop"))),
             tools.box([cell for row in self._rows.values() for cell in row.cells], "dy-fields", "dy-lobby-fields"),
             tools.row(self._upload, tools.html(muted_html(tools.say("files.upload_how")))),
             self._note,
             self._confirm_buttons.widget,
             self._restore_buttons.widget,
         ]
-        tools.run_guarded(self._shown_again)
+        tools.run_guarded(self.on_shown)
 
     def _files_by_kind(self) -> dict[str, list[LabelledFile]]:
-        workspace = self._tools.workspace
-        lang = self._tools.lang
+        workspace = self.tools.workspace
+        lang = self.tools.lang
 
         def named(*paths: Path, name: str = "") -> list[LabelledFile]:
             return [(name or path.name, ExportFile(path, name or path.name)) for path in paths if exists(path)]
@@ -110,13 +110,13 @@ class MyFilesPanel(Panel):
             "drafts": drafts,
             "score": named(app_score_sheet(workspace).path, name="score.json"),
         }
-        if site := current_website():  # a browser has no other way to them
+        if site := workspace.site:  # a browser has no other way to them
             listed = {file.path for each in offers.values() for _, file in each}
             files = [*exportable_files(site.folder), *exportable_files(app_score_sheet(workspace).path.parent)]
             offers["others"] = [(file.name, file) for file in files if file.path not in listed]
         return offers
 
-    def _shown_again(self) -> None:
+    def on_shown(self) -> None:
         self._clear_note()
         self._list_files()
 
@@ -127,8 +127,8 @@ class MyFilesPanel(Panel):
     def _list_files(self) -> None:
         for kind, offers in self._files_by_kind().items():
             self._rows[kind].show(offers)
-        tools = self._tools
-        site = current_website()
+        tools = self.tools
+        site = tools.workspace.site
         changed = {
             name: content
             for name, content in (site.bundled_files if site else {}).items()
@@ -144,22 +144,22 @@ class MyFilesPanel(Panel):
         )
 
     def _success_html(self, sentence: str, backup: Path | None) -> str:
-        kept = f" {self._tools.say('editor.backup', file=backup.name)}" if backup else ""
+        kept = f" {self.tools.say('editor.backup', file=backup.name)}" if backup else ""
         return f'<div class="dy-right" role="status">{text(sentence + kept)}</div>'
 
     def _show_results(self, outcomes: Sequence[str]) -> None:
         """Together, so that they all come into view, and last, as the lists above them may grow."""
-        self._tools.run_guarded(self._list_files)
+        self.tools.run_guarded(self._list_files)
         self._note.value = f'<div class="dy-in-view">{"".join(outcomes)}</div>'
 
     def _restore(self, name: str, content: bytes) -> None:
         self._clear_note()
-        backup = write_with_backup(self._tools.workspace.locate(name), content)
-        self._show_results([self._success_html(self._tools.say("files.clubs_again", file=name), backup)])
+        backup = write_with_backup(self.tools.workspace.locate(name), content)
+        self._show_results([self._success_html(self.tools.say("files.clubs_again", file=name), backup)])
 
     def _confirm_delete(self, offer: LabelledFile) -> None:
         (label, file) = offer
-        say = self._tools.say
+        say = self.tools.say
         question = say("files.delete_question", file=label)
         self._note.value = f'<div class="dy-warning dy-in-view" role="status">{text(question)}</div>'
         yes = ButtonSpec(say("delete_yes"), partial(self._delete, file.path, file_stamp(file.path)), "dy-delete-yes")
@@ -172,7 +172,7 @@ class MyFilesPanel(Panel):
         is_as_seen = file_stamp(path) in (stamp, ())
         if is_as_seen:
             path.unlink(missing_ok=True)
-        self._shown_again()
+        self.on_shown()
         if not is_as_seen:
             raise error("changed_before_deleting")
 
@@ -180,14 +180,14 @@ class MyFilesPanel(Panel):
         """A file that is refused does not hold up the others. Boxes go first, as a draft looks for its box."""
         uploads = self._upload.value
         self._clear_note()
-        with self._tools.muted():
+        with self.tools.muted():
             self._upload.value = ()
         in_turn = sorted(uploads, key=lambda upload: upload["name"].lower().endswith(".json"))
         self._show_results([self._import_file(upload["name"], bytes(upload["content"])) for upload in in_turn])
 
     def _import_file(self, name: str, content: bytes) -> str:
         """What became of the file, as HTML."""
-        tools = self._tools
+        tools = self.tools
         try:
             received = import_file(tools.workspace, name, content, app_score_sheet(tools.workspace).path)
         except DynastyError as failure:

@@ -28,7 +28,7 @@ def _as_list(given: str | Iterable[str], place: str) -> list[Any]:
 
 
 class PrintKit:
-    """A game to print and play. As a cell's last line, it lists its pages."""
+    """A game to print and play. As a cell's last line, it lists its pages. `file_name` suits its PDF."""
 
     def __init__(
         self,
@@ -62,7 +62,7 @@ class PrintKit:
         if not self._pages:
             raise error("nothing_to_print")
         some = "parts" if len(self.contents) > 1 else next(iter(self.contents))
-        self._file_name = (
+        self.file_name = (
             f"{'kit' if wanted == set(KIT_PARTS) and cards is None else some}.{lang}.pdf"  # a lost card is no kit
         )
         self._title = say("kit.title", lang, name=edition.name)
@@ -77,12 +77,14 @@ class PrintKit:
         """
         return page_ranges(self._pages)
 
-    def _render_pdf(self) -> Computation[bytes]:
+    def render_pdf(self) -> Computation[bytes]:
+        """Draws the PDF page by page, so that a panel can answer clicks meanwhile."""
         from ....render.print_kit.pdf import render_pdf_steps  # only now, as it brings matplotlib
 
         return render_pdf_steps(self._pages, self._title)
 
-    def _font_warning(self) -> DynastyError | None:
+    def font_warning(self) -> DynastyError | None:
+        """Names the letters that the font lacks, if there are any."""
         from ....render.print_kit.pdf import find_missing_glyphs
 
         letters = find_missing_glyphs(self._pages)
@@ -91,16 +93,17 @@ class PrintKit:
     def save(self, path: PathLike) -> None:
         """Writes the PDF. It warns of any letters in your names and texts that its font lacks."""
         check_suffix(path, ".pdf")
-        warn_about_backup(write_user_file(path, run_to_completion(self._render_pdf())))
-        if doubt := self._font_warning():
+        warn_about_backup(write_user_file(path, run_to_completion(self.render_pdf())))
+        if doubt := self.font_warning():
             warnings.warn(str(doubt), stacklevel=2)
 
-    def _summary_lines(self) -> list[str]:
+    def summary_lines(self) -> list[str]:
+        """The title, and a line for each part."""
         lines = [f"{say(f'kit.part_{part}', self._lang)}: {pages}" for part, pages in self.contents.items()]
         return [say("kit.summary", self._lang, title=self._title, pages=len(self._pages)), *lines]
 
     def _repr_html_(self) -> str:
-        title, *lines = self._summary_lines()
+        title, *lines = self.summary_lines()
         shown = next((page for page in self._pages if "cards" in page.parts), self._pages[0])
         preview = [] if shown.viewport else [render_img_tag(add_background(shown.picture, WHITE, 0), 260)]
         words = "<br>".join(
@@ -109,4 +112,4 @@ class PrintKit:
         return f'<div class="tex2jax_ignore mathjax_ignore">{columns_html(*preview, words)}</div>'
 
     def __repr__(self) -> str:
-        return "\n".join(self._summary_lines())
+        return "\n".join(self.summary_lines())

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import Self
 
 import ipywidgets as w
 
-from ....engine.edition import Edition
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
-from ....files.website import current_website
 from ....match.jobs import Job
 from ....render.fragments import download_link, muted_html, text
 from ....render.print_kit.kit import KIT_PARTS
@@ -17,62 +14,63 @@ from ....render.print_kit.pages import PAPER_SIZES
 from ....text import format_error
 from ....text.narrator import Narrator
 from ....text.variant_changes import is_built_in_edition
-from ...widgets.forms import EditionChooser, copy_inputs
+from ...widgets.context import Context
+from ...widgets.forms import EditionChooser
 from ...widgets.panel import Panel
 from ...widgets.rules_source import RulesSource
 from ...widgets.tools import set_visible
 from ..browser_fallbacks import PrebuiltKitsPanel
 from .kit import PrintKit
+from .model import PrintModel
 
 
-def make_print_panel(edition: Edition, lang: str) -> Panel:
+def make_print_panel(context: Context, model: PrintModel) -> Panel:
     """A browser cannot make a PDF, so a website offers those that it was built with."""
-    return PrebuiltKitsPanel(site, lang) if (site := current_website()) else PrintPanel(edition, lang)
+    return PrebuiltKitsPanel(context, site) if (site := context.workspace.site) else PrintPanel(context, model)
 
 
 class PrintPanel(Panel):
     """Prints a box under the rules agreed."""
 
-    def __init__(self, edition: Edition, lang: str | None) -> None:
-        super().__init__(lang, "printing")
-        tools = self._tools
+    def __init__(self, context: Context, model: PrintModel) -> None:
+        super().__init__(context, "printing")
+        tools = self.tools
         self._rules_source = RulesSource(tools, None)
-        self._edition_chooser = EditionChooser(tools, edition, self._refresh)
+        self._edition_chooser = EditionChooser(tools, model.edition, self._refresh)
         self._job: Job[bytes] | None = None
         self._pdf_inputs: object = None  # the rules and the box of the PDF that is on offer, or being made
-        self._paper = tools.on_value_change(w.Dropdown(options=list(PAPER_SIZES)), self._discard_pdf, "dy-paper")
-        counts = w.Dropdown(options=range(MIN_PLAYERS, MAX_PLAYERS + 1), value=MAX_PLAYERS)
-        self._players = tools.on_value_change(counts, self._discard_pdf, "dy-count")
-        self._card = tools.on_value_change(w.Dropdown(), self._refresh, "dy-one-card")
-        self._backs = self._make_checkbox("kit.with_backs", False, "dy-backs")
-        self._parts = {part: self._make_checkbox(f"kit.part_{part}", True, f"dy-part-{part}") for part in KIT_PARTS}
-        self._part_list = tools.box(list(self._parts.values()), "dy-parts")
+        self._model = model
+        paper = tools.bind(
+            w.Dropdown(options=list(PAPER_SIZES)), model, "paper", "dy-paper", on_change=self._discard_pdf
+        )
+        players = w.Dropdown(options=range(MIN_PLAYERS, MAX_PLAYERS + 1))
+        tools.bind(players, model, "players", "dy-count", on_change=self._discard_pdf)
+        self._card = tools.bind(w.Dropdown(), model, "card", "dy-one-card", on_change=self._refresh)
+        backs = self._make_checkbox("kit.with_backs", model, "backs", "dy-backs")
+        parts = [self._make_checkbox(f"kit.part_{part}", model.parts, part, f"dy-part-{part}") for part in KIT_PARTS]
+        self._part_list = tools.box(parts, "dy-parts")
         self._source_label = tools.html()
         self._note = tools.html("", "dy-note")
         fields = [
-            *(tools.label("box"), self._edition_chooser.widget, tools.label("kit.paper"), self._paper),
-            *(tools.label("kit.most_players"), self._players, tools.label("kit.what"), self._card),
+            *(tools.label("box"), self._edition_chooser.widget, tools.label("kit.paper"), paper),
+            *(tools.label("kit.most_players"), players, tools.label("kit.what"), self._card),
         ]
         tools.body.children = [
             self._rules_source.widget,
             tools.html(text(tools.say("kit.intro"))),
             tools.box(fields, "dy-fields"),
-            *(self._part_list, self._backs, self._source_label),
+            *(self._part_list, backs, self._source_label),
             tools.row(tools.button("make_pdf", self._make_pdf, "dy-primary", once=True)),
             self._note,
         ]
         tools.watch_files(self._refresh, *self._rules_source.sources, *self._edition_chooser.sources)
 
-    def _make_checkbox(self, key: str, value: bool, name: str) -> w.Checkbox:
-        return self._tools.on_value_change(
-            w.Checkbox(value, description=self._tools.say(key), indent=False), self._discard_pdf, name
-        )
-
-    def _go_on_from(self, earlier: Self) -> None:
-        copy_inputs(earlier._tools.body, self._tools.body)
+    def _make_checkbox(self, key: str, model: object, name: str, css_class: str) -> w.Checkbox:
+        checkbox = w.Checkbox(description=self.tools.say(key), indent=False)
+        return self.tools.bind(checkbox, model, name, css_class, on_change=self._discard_pdf)
 
     def _refresh(self) -> None:
-        tools = self._tools
+        tools = self.tools
         self._edition_chooser.rescan_files()
         rules = self._rules_source.read()
         edition = self._edition_chooser.edition
@@ -104,20 +102,21 @@ class PrintPanel(Panel):
         self._discard_pdf()
         rules = self._rules_source.read()
         edition = self._edition_chooser.edition
-        card = self._card.value
-        parts = [] if card else [part for part, box in self._parts.items() if box.value]
-        choices = (self._paper.value, parts, card or None, self._backs.value, self._players.value)
-        printed = PrintKit(rules, edition, self._tools.lang, *choices)
+        model = self._model
+        card = model.card
+        parts = [] if card else [part for part, is_ticked in model.parts.items() if is_ticked]
+        choices = (model.paper, parts, card or None, model.backs, model.players)
+        printed = PrintKit(rules, edition, self.tools.lang, *choices)
         self._pdf_inputs = (rules, edition, card)
-        self._note.value = text(self._tools.say("kit.drawing"))
+        self._note.value = text(self.tools.say("kit.drawing"))
         self._job = Job(
-            printed._render_pdf(), partial(self._show_download_link, printed), partial(setattr, self._note, "value", "")
+            printed.render_pdf(), partial(self._show_download_link, printed), partial(setattr, self._note, "value", "")
         )
-        self._tools.background.start(self._job)
+        self.tools.background.start(self._job)
 
     def _show_download_link(self, printed: PrintKit, content: bytes) -> None:
-        title, *_ = printed._summary_lines()
-        link = download_link(self._tools.say("kit.download"), printed._file_name, content)
+        title, *_ = printed.summary_lines()
+        link = download_link(self.tools.say("kit.download"), printed.file_name, content)
         self._note.value = f'<div class="dy-right dy-in-view">{link} {text(title)}</div>'
-        if doubt := printed._font_warning():
-            self._tools.show_alert(format_error(doubt, self._tools.lang))
+        if doubt := printed.font_warning():
+            self.tools.show_alert(format_error(doubt, self.tools.lang))

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import partial
-from typing import Self
 
 from ....engine.edition import Edition
 from ....engine.errors import error
 from ....engine.game import Game
 from ....engine.position import Position
-from ....engine.rules import SETTINGS, PathLike, Rules
+from ....engine.rules import SETTINGS, Rules
 from ....engine.view import View
 from ....match.jobs import Callback
 from ....match.seats import number_duplicates
@@ -23,42 +21,38 @@ from ....render.html_repr import game_html
 from ....render.player_mats import draw_mats
 from ....render.svg import render_svg
 from ....text import LANGUAGES, say
-from ....text.narrator import Narrator
+from ....text.narrator import Narrator, learner_seat
 from ....text.rulebook import describe_extra, describe_setting
-from ....workspace import EditionSource
 from ...widgets.board.map_widget import MapWidget
 from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.context import Context
 from ...widgets.panel import Panel
 from ...widgets.rules_source import RulesSource
 from ...widgets.tools import set_visible
+from .model import SCORE_MODE, FieldChange, RefereeModel
 from .position_form import PositionForm
-from .query_form import QUERY_KINDS, FieldChange, QueryForm
+from .query_form import QUERY_KINDS, QueryForm
 from .score_form import ScoreForm
 from .undo import UndoHistory
-
-SCORE_MODE = "score"
 
 
 class RefereePanel(Panel):
     """Keeps the score of a game on cardboard, and answers questions about it."""
 
-    def __init__(
-        self, names: Sequence[str], rules: Rules | PathLike | None, edition: EditionSource, lang: str | None
-    ) -> None:
-        super().__init__(lang, "referee")
-        tools = self._tools
-        self._rules_source = RulesSource(tools, rules)
-        self._preview_view = Game(len(names), Rules(hand_size=1), tools.workspace.edition(edition), 0).public_view()
-        self._position_form = PositionForm(tools, edition, self._apply_correction)
-        self._sheet = open_score_sheet(
-            tools.workspace, ScoreEntry(tuple(names), self._position_form.edition_chooser.key), edition
-        )
-        self._mode = SCORE_MODE
-        self._brush = 0
-        self._is_correcting = False
+    def __init__(self, context: Context, model: RefereeModel) -> None:
+        super().__init__(context, "referee")
+        tools = self.tools
+        self._model = model
+        self._rules_source = RulesSource(tools, model.rules)
+        edition = tools.workspace.edition(model.edition)
+        self._preview_view = Game(len(model.names), Rules(hand_size=1), edition, 0).public_view()
+        self._position_form = PositionForm(tools, model.edition, self._apply_correction)
+        first = ScoreEntry(tuple(model.names), self._position_form.edition_chooser.key)
+        model.sheet = model.sheet or open_score_sheet(tools.workspace, first, model.edition)
+        self._sheet = model.sheet
         self._score_form = ScoreForm(tools, self._sheet, self._apply_edit)
-        self._query_form = QueryForm(tools, self._on_field_change)
-        self._history = UndoHistory(tools, self._sheet, self._query_form, self._position_form, self._apply_edit)
+        self._query_form = QueryForm(tools, model.query_fields, self._on_field_change)
+        self._history = UndoHistory(tools, model, self._sheet, self._query_form, self._position_form, self._apply_edit)
         self._mode_buttons, self._owner_buttons = (
             ButtonGroup(tools, "dy-row", name, once=False) for name in ("dy-modes", "dy-brushes")
         )
@@ -82,16 +76,6 @@ class RefereePanel(Panel):
             self._refresh, self._sheet, *self._rules_source.sources, *self._position_form.edition_chooser.sources
         )
 
-    def _go_on_from(self, earlier: Self) -> None:
-        self._sheet.entries = earlier._sheet.entries
-        self._sheet.undone = earlier._sheet.undone
-        self._mode = earlier._mode
-        self._brush = earlier._brush
-        self._is_correcting = earlier._is_correcting
-        self._history.go_on_from(earlier._history)
-        self._update()
-        self._apply_edit(partial(self._query_form.go_on_from, earlier._query_form))
-
     def _refresh(self) -> None:
         self._position_form.edition_chooser.rescan_files()
         self._apply_edit(self._sheet.reload_if_changed)
@@ -104,7 +88,7 @@ class RefereePanel(Panel):
             self._update()
 
     def _set_attribute(self, name: str, value: object) -> None:
-        self._apply_edit(partial(setattr, self, name, value))
+        self._apply_edit(partial(setattr, self._model, name, value))
 
     def _on_field_change(self, pick: FieldChange) -> None:
         self._apply_edit(partial(self._history.record, pick))
@@ -121,7 +105,7 @@ class RefereePanel(Panel):
 
     def _new_game(self) -> None:
         told = {lang: [say("referee.begun", lang)] for lang in LANGUAGES}
-        self._is_correcting = False
+        self._model.is_correcting = False
         self._apply_edit(
             partial(
                 self._sheet.append, self._sheet.current._replace(score=BoardState(), log_lines=told, pending_trick=None)
@@ -131,20 +115,24 @@ class RefereePanel(Panel):
     @property
     def _is_editing_position(self) -> bool:
         """Once a score is being kept, a question does not change it unasked."""
-        return self._is_correcting or (self._mode != SCORE_MODE and not self._sheet.current.score.is_set_up)
+        return self._model.is_correcting or (self._model.mode != SCORE_MODE and not self._sheet.current.score.is_set_up)
 
     @property
     def _selectable_cities(self) -> list[str]:
-        return self._score_form.selectable_cities if self._mode == SCORE_MODE and not self._is_correcting else []
+        return (
+            self._score_form.selectable_cities
+            if self._model.mode == SCORE_MODE and not self._model.is_correcting
+            else []
+        )
 
     def _on_city_click(self, city: str) -> None:
         if self._is_editing_position:
             entry = self._sheet.current
             owners = dict(entry.score.owners)
-            if owners.pop(city, None) != self._brush:
+            if owners.pop(city, None) != self._model.brush:
                 if self._rules_source.read().city_tokens == "one":
-                    owners = {other: seat for other, seat in owners.items() if seat != self._brush}
-                owners[city] = self._brush
+                    owners = {other: seat for other, seat in owners.items() if seat != self._model.brush}
+                owners[city] = self._model.brush
             self._apply_correction(entry._replace(score=entry.score._replace(owners=owners)))
         elif city in self._selectable_cities:
             self._score_form.answer(city)
@@ -153,24 +141,24 @@ class RefereePanel(Panel):
             raise error("city_not_on_offer" if self._selectable_cities else "no_city_asked", city=name)
 
     def _show_buttons(self, narrator: Narrator) -> None:
-        tools = self._tools
+        tools = self.tools
         names = narrator.names
 
         def option(label: str, name: str, value: object, kind: str) -> ButtonSpec:
-            is_chosen = getattr(self, name) == value
+            is_chosen = getattr(self._model, name) == value
             return ButtonSpec(label, partial(self._set_attribute, name, value), f"dy-{kind}" + " dy-chosen" * is_chosen)
 
         self._mode_buttons.show(
-            [option(tools.say(f"question_{mode}"), "_mode", mode, "question") for mode in (SCORE_MODE, *QUERY_KINDS)]
+            [option(tools.say(f"question_{mode}"), "mode", mode, "question") for mode in (SCORE_MODE, *QUERY_KINDS)]
         )
         self._owner_buttons.show(
-            [option(f"{PLAYER_STYLES[at].glyph} {name}", "_brush", at, "brush") for at, name in enumerate(names)]
+            [option(f"{PLAYER_STYLES[at].glyph} {name}", "brush", at, "brush") for at, name in enumerate(names)]
         )
-        tool_buttons = self._history.show(narrator, shows_play=self._mode == SCORE_MODE)
-        if self._mode == SCORE_MODE or self._sheet.current.score.is_set_up:
-            label = tools.say("referee.done" if self._is_correcting else "referee.correct")
-            toggle = partial(self._set_attribute, "_is_correcting", not self._is_correcting)
-            tool_buttons.append(ButtonSpec(label, toggle, "dy-correct" + " dy-primary" * self._is_correcting))
+        tool_buttons = self._history.show(narrator, shows_play=self._model.mode == SCORE_MODE)
+        if self._model.mode == SCORE_MODE or self._sheet.current.score.is_set_up:
+            label = tools.say("referee.done" if self._model.is_correcting else "referee.correct")
+            toggle = partial(self._set_attribute, "is_correcting", not self._model.is_correcting)
+            tool_buttons.append(ButtonSpec(label, toggle, "dy-correct" + " dy-primary" * self._model.is_correcting))
         tool_buttons += [ButtonSpec(tools.say("new_game"), self._new_game, "dy-new_game")] * (
             self._sheet.current.score != BoardState()
         )
@@ -189,7 +177,7 @@ class RefereePanel(Panel):
         set_visible(self._table, not is_starting)
 
     def _update(self) -> None:
-        tools = self._tools
+        tools = self.tools
         entry = self._sheet.current
         self._query_form.answer.value = ""
         self._position_form.show_players(entry)
@@ -197,7 +185,7 @@ class RefereePanel(Panel):
         try:
             rules = self._rules_source.read()
             edition = self._position_form.edition_chooser.edition
-            pieces = HtmlRenderer(edition, rules, names, tools.lang)
+            pieces = HtmlRenderer(Narrator(edition, rules, names, tools.lang, learner_seat(names)))
         except Exception:
             self._update_layout(is_starting=True, shows_form=True)  # so that another box can be chosen
             set_visible(self._score_form.widget, False)
@@ -207,25 +195,25 @@ class RefereePanel(Panel):
         score = entry.score.fit_to(narrator.config, len(names))
         view = make_board_view(narrator.config, names, score)
         is_starting = not self._is_editing_position and score.next_seat_to_start(len(names)) is not None
-        self._brush = min(self._brush, len(names) - 1)
+        self._model.brush = min(self._model.brush, len(names) - 1)
         self._update_layout(is_starting, is_starting or self._is_editing_position)
-        self._query_form.show_fields(QUERY_KINDS[0] if self._mode == SCORE_MODE else self._mode, pieces)
+        self._query_form.show_fields(QUERY_KINDS[0] if self._model.mode == SCORE_MODE else self._model.mode, pieces)
         self._show_buttons(narrator)
         self._position_form.show_score(score, narrator)
         self._show_table(view, pieces)
         set_visible(self._owner_picker, self._is_editing_position)
-        set_visible(self._score_form.widget, self._mode == SCORE_MODE and not self._is_editing_position)
-        set_visible(self._query_form.widget, self._mode != SCORE_MODE)
+        set_visible(self._score_form.widget, self._model.mode == SCORE_MODE and not self._is_editing_position)
+        set_visible(self._query_form.widget, self._model.mode != SCORE_MODE)
         self._score_form.show(view, score, pieces)
         self._map.highlight(lit=self._selectable_cities)
         self._position_form.read_coins()
-        if self._mode != SCORE_MODE:
+        if self._model.mode != SCORE_MODE:
             self._query_form.show_ruling(
-                self._mode, Referee(names, rules, edition, _position_from_view(view), tools.lang), pieces
+                self._model.mode, Referee(names, rules, edition, _position_from_view(view), tools.lang), pieces
             )
 
     def _show_table(self, view: View, pieces: HtmlRenderer) -> None:
-        tools = self._tools
+        tools = self.tools
         narrator = pieces.narrator
         rules = view.rules
         self._map.show(view.edition, view.owners, pieces.names)
@@ -250,8 +238,9 @@ class RefereePanel(Panel):
             " ".join([*source, *(describe_extra(extra, tools.lang) for extra in rules.extras)])
         )
 
-    def _picture(self) -> str:
-        return game_html(self._preview_view, self._tools.lang)
+    def static_html(self) -> str:
+        """An empty board."""
+        return game_html(self._preview_view, self.tools.lang)
 
 
 def _position_from_view(view: View) -> Position:

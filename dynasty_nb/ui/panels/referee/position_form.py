@@ -18,6 +18,7 @@ from ....text.narrator import Narrator
 from ....workspace import EditionSource
 from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.forms import EditionChooser
+from ...widgets.model import EditionChoice
 from ...widgets.number_fields import number_field, read_integer
 from ...widgets.tools import PanelTools, set_visible
 
@@ -42,7 +43,7 @@ class PositionForm:
     def __init__(self, tools: PanelTools, box: EditionSource, on_change: Callable[[ScoreEntry], None]) -> None:
         self._tools = tools
         self._on_change = on_change
-        self.edition_chooser = EditionChooser(tools, box, partial(self._on_field_change, "box"))
+        self.edition_chooser = EditionChooser(tools, EditionChoice(box), partial(self._on_field_change, "box"))
         self._entry = ScoreEntry((), self.edition_chooser.key)
         self._shown: object = None
         self._players = [_PlayerRow(tools, seat, self._on_field_change) for seat in range(MAX_PLAYERS)]

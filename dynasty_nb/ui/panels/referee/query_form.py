@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import ipywidgets as w
 
@@ -16,17 +16,9 @@ from ....render.fragments import HtmlRenderer, text
 from ....render.svg import render_svg
 from ....text.rulebook import describe_setting
 from ...widgets.tools import PanelTools, set_visible
+from .model import FieldChange
 
 QUERY_KINDS = ("trick", "action", "odds")
-
-
-class FieldChange(NamedTuple):
-    """A `field` of a `question` was changed, from the value `before` to the one `after`."""
-
-    query: str
-    field: str
-    before: object
-    after: object
 
 
 class _PlayedCardRow:
@@ -39,7 +31,8 @@ class _PlayedCardRow:
 
 
 class QueryForm:
-    def __init__(self, tools: PanelTools, on_pick: Callable[[FieldChange], object]) -> None:
+    def __init__(self, tools: PanelTools, values: dict[str, object], on_pick: Callable[[FieldChange], object]) -> None:
+        self._values = values
         self._tools = tools
         self._on_pick = on_pick
         self._query = QUERY_KINDS[0]
@@ -54,8 +47,8 @@ class QueryForm:
         self.widget = tools.box([*asking, self.answer], "dy-column")
 
     def _make_field(self, name: str) -> Any:
-        self._fields[name] = self._tools.on_value_change(
-            w.Dropdown(), partial(self._on_field_change, name), f"dy-{name}"
+        self._fields[name] = self._tools.bind(
+            w.Dropdown(), self._values, name, f"dy-{name}", on_change=partial(self._on_field_change, name)
         )
         return self._fields[name]
 
@@ -65,10 +58,6 @@ class QueryForm:
     def set_field(self, field: str, value: object) -> None:
         """Quietly."""
         self._tools.set_options(self._fields[field], list(self._fields[field].options), value)
-
-    def go_on_from(self, earlier: QueryForm) -> None:
-        for name, field in earlier._fields.items():
-            self.set_field(name, field.value)
 
     def describe_change(self, pick: FieldChange) -> str:
         labels = {value: label for label, value in self._fields[pick.field].options}

@@ -14,8 +14,9 @@ from ....text import say
 from ....text.narrator import Narrator
 from ...widgets.buttons import ButtonSpec
 from ...widgets.tools import PanelTools
+from .model import FieldChange, RefereeModel
 from .position_form import PositionForm
-from .query_form import FieldChange, QueryForm
+from .query_form import QueryForm
 
 _CORRECTABLE_FIELDS = ("coins", "tax", "owners", "yarlyk", "time", "won")  # fields of a `BoardState`
 
@@ -77,6 +78,7 @@ class UndoHistory:
     def __init__(
         self,
         tools: PanelTools,
+        model: RefereeModel,
         sheet: ScoreSheet,
         questions: QueryForm,
         form: PositionForm,
@@ -87,14 +89,10 @@ class UndoHistory:
         self._questions = questions
         self._form = form
         self._change = change
-        self._field_changes: list[tuple[object, FieldChange]] = []
-        self._undone: list[tuple[object, FieldChange]] = []
+        self._field_changes = model.field_changes
+        self._undone = model.undone_changes
         self._last_redo: tuple[object, str] | None = None  # the place after the last press, if that was Redo
         self.status_line = tools.html("", "dy-taken-back")
-
-    def go_on_from(self, earlier: UndoHistory) -> None:
-        self._field_changes = earlier._field_changes
-        self._undone = earlier._undone
 
     @property
     def _sheet_position(self) -> object:

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from functools import partial
 from itertools import zip_longest
-from typing import Self
 
 import ipywidgets as w
 
-from ....engine.rules import PathLike, Rules
+from ....engine.rules import Rules
 from ....render.fragments import clauses_html, muted_html, rule_entry_html, text
 from ....teach.tutorial.lessons import Lesson, find_lesson_for_rule
 from ....text import fill_template, say
 from ....text.rulebook import Answer, RuleEntry
 from ....text.search import RuleBook
-from ....workspace import EditionSource
 from ...widgets.buttons import ButtonSpec, ReusableButton
+from ...widgets.context import Context
 from ...widgets.panel import Panel, SubpageSlot
 from ...widgets.rules_source import RulesSource
 from ..course.lesson import LessonPanel
+from ..course.model import LessonModel
+from .model import RuleBookModel
 
 
 def _answer_html(answer: Answer, lang: str) -> str:
@@ -36,22 +37,22 @@ def _details_html(summary: str, body: str) -> str:
 class RuleBookPanel(Panel):
     """Every rule with its standing, and a search."""
 
-    def __init__(self, rules: Rules | PathLike | None, edition: EditionSource, lang: str | None) -> None:
-        super().__init__(lang, "rule-book")
-        tools = self._tools
-        self._rules_source = RulesSource(tools, rules)
-        self._edition = edition
-        self._query = tools.on_value_change(w.Text(placeholder=tools.say("search")), self._search, "dy-search")
+    def __init__(self, context: Context, model: RuleBookModel) -> None:
+        super().__init__(context, "rule-book")
+        tools = self.tools
+        self._rules_source = RulesSource(tools, model.rules)
+        self._edition = model.edition
+        self._query = tools.bind(
+            w.Text(placeholder=tools.say("search")), model, "query", "dy-search", on_change=self._search
+        )
         self._rows: list[tuple[w.HTML, ReusableButton]] = []
         self._list = tools.box([], "dy-rules-found")
         self._no_results = tools.html("", "dy-nothing")
         notes = tools.html(muted_html(f"{say('rule.legend', tools.lang)} {say('rule.credit', tools.lang)}"))
-        self._subpage = SubpageSlot(tools, tools.box([self._query, self._no_results, self._list, notes], "dy-column"))
+        tools.watch_files(self._refresh, *self._rules_source.sources, *tools.workspace.sources_to_watch(model.edition))
+        home = tools.box([self._query, self._no_results, self._list, notes], "dy-column")
+        self._subpage = SubpageSlot(tools, home, model.lesson, self._make_lesson_panel)
         tools.body.children = [self._rules_source.widget, self._subpage.widget]
-        tools.watch_files(self._refresh, *self._rules_source.sources, *tools.workspace.sources_to_watch(edition))
-
-    def _go_on_from(self, earlier: Self) -> None:
-        self._query.value = earlier._query.value
 
     def _refresh(self) -> None:
         rules = Rules()  # for an agreement that does not open, which is said above them
@@ -61,7 +62,7 @@ class RuleBookPanel(Panel):
             self._load_book(rules)
 
     def _load_book(self, rules: Rules) -> None:
-        tools = self._tools
+        tools = self.tools
         self._book = RuleBook(tools.workspace.edition(self._edition), rules, tools.lang)
         added = [
             (tools.html("", "dy-rule-text"), ReusableButton(tools, once=True))
@@ -72,20 +73,20 @@ class RuleBookPanel(Panel):
         self._search()
 
     def _entry_html(self, entry: RuleEntry) -> str:
-        return f"<b>{text(entry.title)}.</b> {rule_entry_html(entry, self._tools.lang)}"
+        return f"<b>{text(entry.title)}.</b> {rule_entry_html(entry, self.tools.lang)}"
 
     def _result_html(self, entry: RuleEntry) -> str:
         """The answer to what was asked, if there is one; then the rule, and all that people ask of it."""
-        lang = self._tools.lang
+        lang = self.tools.lang
         asked = self._book.answers.get(entry.id, [])
         direct = f'<div class="dy-direct">{_answer_html(entry.answer, lang)}</div>' if entry.answer else ""
-        summary = self._tools.say("people_ask", count=len(asked))
+        summary = self.tools.say("people_ask", count=len(asked))
         others = (_answer_html(each, lang) for each in asked)
         return direct + self._entry_html(entry) + (_details_html(summary, "".join(others)) if asked else "")
 
     def _search(self) -> None:
         found = self._book.search(self._query.value)
-        self._no_results.value = "" if found else text(self._tools.say("nothing_found"))
+        self._no_results.value = "" if found else text(self.tools.say("nothing_found"))
         for (words, link), entry in zip_longest(self._rows, found):
             words.value = self._result_html(entry) if entry else ""
             link.show(self._lesson_button(entry) if entry else None)
@@ -94,17 +95,21 @@ class RuleBookPanel(Panel):
         if (lesson := find_lesson_for_rule(entry.id)) is None:
             return None
         key = "learn.default_lesson" if self._changed_rule_titles(lesson) else "open_lesson"
-        label = self._tools.say(key, title=fill_template(lesson.title, self._tools.lang))
+        label = self.tools.say(key, title=fill_template(lesson.title, self.tools.lang))
         return ButtonSpec(label, partial(self._open_lesson, lesson), "dy-lesson-link dy-wide")
 
     def _changed_rule_titles(self, lesson: Lesson) -> list[str]:
         return [entry.title for entry in self._book.entries if entry.id in lesson.teaches and entry.is_changed]
 
     def _open_lesson(self, lesson: Lesson) -> None:
-        changed = self._changed_rule_titles(lesson)
-        caveat = self._tools.say("learn.teaches_default", titles=changed) if changed else ""
-        self._subpage.put(LessonPanel([lesson], self._tools.lang, caveat=caveat))
+        self._subpage.open(LessonModel([lesson]))
 
-    def _picture(self) -> str:
+    def _make_lesson_panel(self, model: LessonModel) -> LessonPanel:
+        changed = self._changed_rule_titles(model.lessons[0])
+        caveat = self.tools.say("learn.teaches_default", titles=changed) if changed else ""
+        return LessonPanel(self.tools.context, model, caveat)
+
+    def static_html(self) -> str:
+        """All the rules."""
         rules = "".join(f"<p>{self._entry_html(entry)}</p>" for entry in self._book.entries)
-        return rules + muted_html(say("rule.legend", self._tools.lang))
+        return rules + muted_html(say("rule.legend", self.tools.lang))

@@ -1,1 +1,1 @@
-"""A whole game on the screen: the table, the set-up form and the replay."""
+"""The table, which shows one client's view, and the panel that owns a match on this computer."""

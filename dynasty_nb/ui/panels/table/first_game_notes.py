@@ -2,38 +2,36 @@
 
 from __future__ import annotations
 
-from typing import Self
-
 from ....engine.view import View
 from ....match.jobs import Callback
 from ....render.fragments import text
 from ....teach.tutorial.first_game import find_topics, topic_note
 from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.tools import PanelTools
+from .model import TableModel
 
 READING_SECONDS_PER_WORD = 0.4
+
+
+def _explained_topics(view: View) -> set[str]:
+    """In a game that is resumed, what came before the learner's last move has been explained already."""
+    own_moves = [at for at, event in enumerate(view.events) if event.kind == "move" and event.seat == view.seat]
+    return {topic for topic, at in find_topics(view).items() if own_moves and at <= own_moves[-1]}
 
 
 class FirstGameNotes:
     """A note stays until the learner puts it away or makes a move. Bots wait while it is read, but never for ever."""
 
-    def __init__(self, tools: PanelTools, on_read: Callback) -> None:
+    def __init__(self, tools: PanelTools, model: TableModel, view: View, on_read: Callback) -> None:
+        if model.read_topics is None:
+            model.read_topics = _explained_topics(view) if model.is_guided else set()
         self._tools = tools
         self._on_read = on_read
-        self._read_topics: set[str] = set()
+        self._read_topics = model.read_topics
         self._shown_topic: str | None = None
         self._note = tools.html("", "dy-explained")
         self._button = ButtonGroup(tools, "dy-row")
         self.widget = tools.box([self._note, self._button.widget], "dy-notes", "dy-explainer")
-
-    def reset(self, view: View) -> None:
-        """In a game that is resumed, what came before the learner's last move has been explained already."""
-        own_moves = [at for at, event in enumerate(view.events) if event.kind == "move" and event.seat == view.seat]
-        self._read_topics = {topic for topic, at in find_topics(view).items() if own_moves and at <= own_moves[-1]}
-        self._shown_topic = None
-
-    def go_on_from(self, earlier: Self) -> None:
-        self._read_topics = set(earlier._read_topics)
 
     def dismiss(self) -> None:
         self._read_topics.update(filter(None, [self._shown_topic]))

@@ -8,14 +8,16 @@ from functools import partial
 from ....bots.coach import GradedHint, Mistake
 from ....bots.win_probability import is_calibrated
 from ....engine.view import View
+from ....match import Match
 from ....match.jobs import Job
-from ....match.match import Session
 from ....render.fragments import HtmlRenderer, text
 from ....teach.hint_text import drop_redundant_hints, explain_hint
 from ....teach.previews import target_kind
+from ....text.narrator import Narrator
 from ....text.win_chances import format_chance_change, format_win_chance
 from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.tools import PanelTools
+from .model import ReviewModel
 
 
 def hints_html(view: View, found: Sequence[GradedHint], pieces: HtmlRenderer) -> str:
@@ -36,45 +38,49 @@ def hints_html(view: View, found: Sequence[GradedHint], pieces: HtmlRenderer) ->
 class ReviewWidget:
     """A button that lists the costliest decisions. `on_decision` gets the one that is clicked."""
 
-    def __init__(self, tools: PanelTools, on_decision: Callable[[Mistake], object], legend: str) -> None:
+    def __init__(
+        self, tools: PanelTools, model: ReviewModel, match: Match, on_decision: Callable[[Mistake], object], legend: str
+    ) -> None:
         self._tools = tools
+        self._model = model
+        self._match = match
         self._on_mistake_click = on_decision
         self._legend_key = legend
         self._job: Job[list[tuple[Mistake, int]]] | None = None
-        self._session: Session | None = None
-        self._mistakes: Sequence[tuple[Mistake, int]] | None = None
         self._note = tools.html("", "dy-reviewed")
         self._buttons = ButtonGroup(tools, "dy-column")
         self.widget = tools.box([self._note, self._buttons.widget], "dy-column")
+        self.refresh()
 
-    def reset(self, session: Session) -> None:
+    def refresh(self) -> None:
         """There is nothing to offer while the game goes on, or if only bots played."""
+        model = self._model
         if self._job:
             self._job.cancel()
         self._note.value = ""
-        self._session = None
-        self._mistakes = None
-        start = ButtonSpec(self._tools.say("review"), partial(self._start, session), "dy-review dy-primary", once=False)
-        self._buttons.show([start] if session.game.over and session.people else [])
+        if not (self._match.game.over and self._match.people):
+            model.is_requested = False
+            model.mistakes = None
+            self._buttons.show([])
+        elif model.mistakes is not None:
+            self._show(model.mistakes)
+        elif model.is_requested:
+            self._start()
+        else:
+            self._buttons.show([ButtonSpec(self._tools.say("review"), self._start, "dy-review dy-primary", once=False)])
 
-    def go_on_from(self, earlier: ReviewWidget) -> None:
-        """Shows what the same review in another language has found, or is still looking for."""
-        if earlier._session and earlier._mistakes is not None:
-            self._show(earlier._session, earlier._mistakes)
-        elif earlier._session:
-            self._start(earlier._session)
-
-    def _start(self, session: Session) -> None:
-        self._session = session
+    def _start(self) -> None:
+        self._model.is_requested = True
         self._buttons.show([])
         self._note.value = text(self._tools.say("working"))
-        self._job = Job(session.think_of_mistakes(), partial(self._show, session), bool)
+        self._job = Job(self._match.compute_mistakes(), self._show)
         self._tools.background.start(self._job)
 
-    def _show(self, session: Session, found: Sequence[tuple[Mistake, int]]) -> None:
-        self._session = session
-        self._mistakes = found
-        pieces = HtmlRenderer.for_game(session.game, self._tools.lang)
+    def _show(self, found: list[tuple[Mistake, int]]) -> None:
+        self._model.mistakes = found
+        game = self._match.game
+        context = self._tools.context
+        pieces = HtmlRenderer(Narrator(game.edition, game.rules, game.names, context.lang, context.viewer))
         choices = []
         for mistake, seat in found:
             moves = {
@@ -87,7 +93,7 @@ class ReviewWidget:
             label = pieces.say("coach.mistake", trick=mistake.trick, who=pieces.names[seat], change=change, **moves)
             choices.append(ButtonSpec(label, partial(self._on_mistake_click, mistake), "dy-mistake dy-wide"))
         notes = [self._legend_key if found else "coach.no_mistakes"]
-        if found and not is_calibrated(session.game.public_view()):
+        if found and not is_calibrated(game.public_view()):
             notes.append("coach.review_estimate")
         self._note.value = text(" ".join(map(self._tools.say, notes)))
         self._buttons.show(choices)

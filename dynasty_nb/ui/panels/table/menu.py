@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ipywidgets as w
 
+from ....match import SeatClient
 from ....match.jobs import Callback
 from ...widgets.board.board import DEFAULT_PACE
 from ...widgets.tools import HIDDEN, PanelTools, is_hidden, set_visible
@@ -12,37 +13,24 @@ PACES = {"slow": 1.4, "usual": DEFAULT_PACE, "instant": 0.0}
 
 
 class TableMenu:
-    """Show its `button`, and its `widget` after that. A `pace` of None is the one last chosen."""
+    """Show its `button`, and its `widget` after that."""
 
-    def __init__(
-        self, tools: PanelTools, pace: float | None, auto: bool, on_change: Callback, on_new_game: Callback
-    ) -> None:
+    def __init__(self, tools: PanelTools, client: SeatClient, on_pace: Callback, on_new_game: Callback | None) -> None:
         def pace_changed() -> None:
-            on_change()
-            tools.workspace.preferences.update(pace=self.pace)
+            client.pace = float(pace.value)
+            on_pace()
+            tools.workspace.preferences.update(pace=client.pace)
 
-        def new_game() -> None:
-            self.close()
-            on_new_game()
-
-        seconds = pace if pace is not None else tools.read_preferences().pace
-        seconds = DEFAULT_PACE if seconds is None else seconds
         paces = {tools.say(f"pace_{name}"): each for name, each in PACES.items()}
-        paces |= {} if seconds in paces.values() else {tools.say("pace_own", seconds=float(seconds)): seconds}
-        self._pace = tools.on_value_change(w.Dropdown(options=paces, value=seconds), pace_changed, "dy-pace")
-        self._auto = tools.on_value_change(
-            w.Checkbox(auto, description=tools.say("auto"), indent=False), on_change, "dy-auto"
-        )
-        self.widget = tools.box([self._pace, self._auto, tools.button("new_game", new_game)], "dy-menu", HIDDEN)
+        if client.pace not in paces.values():
+            paces[tools.say("pace_own", seconds=float(client.pace))] = client.pace
+        pace = tools.on_value_change(w.Dropdown(options=paces, value=client.pace), pace_changed, "dy-pace")
+        set_visible(pace, client.controls_bots)
+        auto = w.Checkbox(client.auto, description=tools.say("auto"), indent=False)
+        tools.on_value_change(auto, lambda: setattr(client, "auto", auto.value), "dy-auto")
+        new_game = [tools.button("new_game", on_new_game)] if on_new_game else []
+        self.widget = tools.box([pace, auto, *new_game], "dy-menu", HIDDEN)
         self.button = tools.button("more", lambda: set_visible(self.widget, is_hidden(self.widget)))
-
-    @property
-    def pace(self) -> float:
-        return float(self._pace.value)
-
-    @property
-    def auto(self) -> bool:
-        return bool(self._auto.value)
 
     def close(self) -> None:
         set_visible(self.widget, False)

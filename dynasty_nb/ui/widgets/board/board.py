@@ -12,6 +12,7 @@ from ....render.player_mats import draw_mats
 from ....render.scenes import sort_hand
 from ....render.svg import render_svg
 from ....render.timeline_and_battles import draw_battles, draw_timeline
+from ....text.narrator import Narrator
 from ..tools import HIDDEN, PanelTools, batch_updates, set_visible
 from .game_log import GameLogWidget
 from .house_rules_bar import face_up_cards_html, house_rules_bar_html
@@ -28,8 +29,7 @@ class BoardWidget:
     """A panel puts its own widgets into the board's empty boxes, and its own words into `status`.
 
     `toolbar` is at the top right; `notes` lie over the map, or beside it if it has targets; `handover_area` lies over
-    the
-    battles; `controls` is under the prompt, and `summary` takes the place of an empty hand. On a phone the `dock`
+    the battles; `controls` is under the prompt, and `summary` takes the place of an empty hand. On a phone the `dock`
     stays in sight.
     """
 
@@ -83,7 +83,7 @@ class BoardWidget:
     def renderer_for(self, view: View) -> HtmlRenderer:
         wanted = (view.edition, view.rules, view.names)
         if self._renderer is None or self._renderer_key != wanted:
-            self._renderer = HtmlRenderer.for_game(view, self._tools.lang)
+            self._renderer = HtmlRenderer(Narrator(*wanted, self._tools.lang, self._tools.context.viewer))
             self._renderer_key = wanted
             self._house_rules_html = house_rules_bar_html(view, self._renderer)
         return self._renderer

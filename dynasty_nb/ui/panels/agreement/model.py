@@ -1,0 +1,19 @@
+"""The state of the agreement's form."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ....engine.rules import PathLike
+from ...widgets.model import EditionChoice, RulesFormModel, Subpage
+from ..table.model import MatchModel
+
+
+@dataclass
+class AgreementModel:
+    """With no `path`, it is the family's agreement."""
+
+    path: PathLike | None
+    edition: EditionChoice
+    form: RulesFormModel = field(default_factory=RulesFormModel)
+    game: Subpage[MatchModel] = field(default_factory=Subpage)

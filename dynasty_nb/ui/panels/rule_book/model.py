@@ -1,0 +1,20 @@
+"""The state of the rule book."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from ....engine.rules import PathLike, Rules
+from ....workspace import EditionSource
+from ...widgets.model import Subpage
+from ..course.model import LessonModel
+
+
+@dataclass
+class RuleBookModel:
+    """With no `rules`, the book follows the agreement."""
+
+    rules: Rules | PathLike | None = None
+    edition: EditionSource = None
+    query: str = ""
+    lesson: Subpage[LessonModel] = field(default_factory=Subpage)

@@ -1,0 +1,146 @@
+"""The owner of a match that is played on one screen: it starts and stops it, and offers what needs the whole game."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from ....bots.coach import Mistake
+from ....engine.edition import Edition
+from ....engine.errors import DynastyError
+from ....engine.game import Game
+from ....files.saves import SaveData, read_game
+from ....match import Match
+from ....match.jobs import Callback
+from ....match.seats import substitute_bot_warnings
+from ....teach.tutorial.first_game import is_first_game, new_first_game_seed
+from ....text.narrator import display_names
+from ....workspace.autosaves import SavedGame
+from ...widgets.board.board import DEFAULT_PACE
+from ...widgets.buttons import ButtonGroup
+from ...widgets.context import Context
+from ...widgets.panel import Panel, PanelSlot, SubpageSlot
+from .hints_and_review import ReviewWidget
+from .model import MatchModel, ReviewMove
+from .panel import TablePanel
+from .saved_games import resume_button
+
+
+class MatchPanel(Panel):
+    """A game at the table, with a rematch, a saved game to resume, and the review."""
+
+    def __init__(
+        self, context: Context, model: MatchModel, on_new_game: Callback | None = None, on_back: Callback | None = None
+    ) -> None:
+        """`on_new_game` takes the place of a rematch. With `on_back`, the toolbar has a way back."""
+        super().__init__(context, "match")
+        tools = self.tools
+        self._model = model
+        self._on_new_game = on_new_game or self._rematch
+        self._on_back = on_back
+        self._slot = PanelSlot(tools)
+        self._practice = SubpageSlot(
+            tools,
+            self._slot.container,
+            model.practice,
+            lambda practice: MatchPanel(context, practice, on_back=lambda: self._practice.go_back()),
+        )
+        self._practice.hide_back_button()
+        tools.body.children = [self._practice.widget]
+        if model.pace is None:
+            preferred = tools.read_preferences().pace
+            model.pace = DEFAULT_PACE if preferred is None else preferred
+        model.open_panels += 1
+        tools.on_close.append(self._release_match)
+        self._show_table(starts=model.open_panels == 1)
+
+    @property
+    def game(self) -> Game:
+        """The game on the table."""
+        return self._model.match.game
+
+    def _release_match(self) -> None:
+        self._model.open_panels -= 1
+        if not self._model.open_panels:
+            self._model.match.stop()
+
+    def _show_table(self, starts: bool) -> None:
+        model = self._model
+        match = model.match
+        lang = self.tools.lang
+        if match.turn == 0:  # from its first turn on, the match itself holds these settings
+            model.client.pace = model.pace or 0.0
+            model.client.auto = model.auto
+        table = TablePanel(self.tools.context, model.client, model.table, self._on_new_game, self._on_back)
+        tools = table.tools  # so that these widgets are closed with the table, and their errors are shown there
+        review = ReviewWidget(tools, model.review, match, self._replay_decision, "review_legend")
+        resume = ButtonGroup(tools, "dy-column")
+        table.owner_area.children = [review.widget, resume.widget]
+
+        def refresh() -> None:
+            review.refresh()
+            if match.has_person_moved:
+                model.resumable = None
+            resume.show([resume_button(tools, model.resumable, self._resume)] if model.resumable else [])
+
+        refresh()
+        tools.on_close.append(match.subscribe(lambda: tools.run_guarded(refresh)))
+        notes = substitute_bot_warnings(match.seats, match.absent, display_names(match.game.names, lang), lang)
+        if alert := " ".join([model.warning, *notes]).strip():
+            tools.show_alert(alert)
+        model.warning = ""
+        self._slot.put(table, debounce=self._slot.panel is not None)
+        if starts:
+            match.start(self.tools.workspace.autosaves)
+
+    def _replace_match(self, match: Match, resumable: SavedGame | None) -> None:
+        self._model.match.stop()
+        self._model.replace_match(match)
+        self._model.resumable = resumable
+        self._show_table(starts=True)
+
+    def _rematch(self) -> None:
+        resumable = None if self.game.over else self.tools.workspace.autosaves.find_resumable(self.game)
+        self._replace_match(self._model.match.rematch(), resumable)
+
+    def _resume(self, saved: SavedGame) -> None:
+        game, notes = read_game(saved.path, self.game.rules.extras)
+        self._replace_match(Match.restored(game, notes, self._model.match.seats, saved.path), None)
+
+    def _replay_decision(self, mistake: Mistake) -> None:
+        """At a table of its own, so that this one keeps the finished game and its review."""
+        practice = MatchModel(self._model.match.replayed_from(mistake.number), pace=self._model.client.pace)
+        game = practice.match.game
+        assert game.to_move is not None
+        practice.table.review_move = ReviewMove(mistake.better, game.view(game.to_move).events)
+        self._practice.open(practice)
+
+    def debounce(self) -> None:
+        """Its buttons are those of its table."""
+        if self._slot.panel:
+            self._slot.panel.debounce()
+
+    def on_shown(self) -> None:
+        """Tells its tables."""
+        self._slot.notify_shown()
+        self._practice.notify_shown()
+
+    def static_html(self) -> str:
+        """That of its table."""
+        return self._slot.panel.static_html() if self._slot.panel else ""
+
+    def __repr__(self) -> str:
+        return f"<{TablePanel.__name__}>"
+
+
+def first_game_match(context: Context) -> Match:
+    """The learner and two bots, on the short timeline: the first game that was left unfinished, or else a new one."""
+    for saved in context.workspace.autosaves.recent():
+        if (
+            saved.is_unfinished
+            and isinstance(saved.save, SaveData)
+            and is_first_game(saved.save)
+            and not saved.metadata.may_be_copy
+        ):
+            with suppress(DynastyError):  # the list of saved games tells what is wrong with it
+                return Match.restored(*read_game(saved.path), resumed=saved.path)
+    return Match.new(3, None, Edition.short(), new_first_game_seed(), context.lang)

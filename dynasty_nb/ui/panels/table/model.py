@@ -1,0 +1,71 @@
+"""The state of a table, and of the panel that owns its match."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ....bots.coach import Mistake
+from ....engine.events import Event
+from ....match import Match, SeatClient
+from ....teach.tutorial.first_game import is_first_game
+from ....workspace.autosaves import SavedGame
+from ...widgets.model import Subpage
+from ..rule_book.model import RuleBookModel
+
+
+class ReviewMove(NamedTuple):
+    """The review's better `move`, for the position that these `events` lead to."""
+
+    move: str
+    events: list[Event]
+
+
+@dataclass
+class TableModel:
+    """What one screen has chosen and read. It holds nothing secret."""
+
+    suggest: bool = False
+    is_guided: bool = False  # a first game, with a note on each thing as it first happens
+    read_topics: set[str] | None = None  # of those notes; None until the game is first shown
+    review_move: ReviewMove | None = None
+    rule_book: Subpage[RuleBookModel] = field(default_factory=Subpage)
+    rule_search: RuleBookModel | None = None  # kept while the rule book is closed
+
+
+@dataclass
+class ReviewModel:
+    """The costliest decisions of a finished game, each with its seat; None until they have been found."""
+
+    is_requested: bool = False
+    mistakes: list[tuple[Mistake, int]] | None = None
+
+
+@dataclass
+class MatchModel:
+    """A match whose people all share this screen. A `pace` of None is the one last chosen."""
+
+    match: Match
+    suggest: bool = False
+    auto: bool = False
+    pace: float | None = None
+    resumable: SavedGame | None = None  # offered until the first move
+    warning: str = ""  # shown once
+    review: ReviewModel = field(default_factory=ReviewModel)
+    practice: Subpage[MatchModel] = field(default_factory=Subpage)  # a game played again from the review
+    open_panels: int = 0  # the match runs while there is one, and so through a change of language
+
+    def __post_init__(self) -> None:
+        self._connect()
+
+    def _connect(self) -> None:
+        self.client = SeatClient(self.match, self.match.people)
+        self.table = TableModel(self.suggest, is_guided=is_first_game(self.match.game))
+
+    def replace_match(self, match: Match) -> None:
+        """Another game, with the settings that were chosen at the table."""
+        self.auto = self.client.auto
+        self.pace = self.client.pace
+        self.match = match
+        self.review = ReviewModel()
+        self._connect()

@@ -1,0 +1,38 @@
+"""The state of the parts that several panels share. Like the panels' own models, it holds no widgets."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from ...engine.rules import Rules
+from ...workspace import EditionSource
+
+ModelT = TypeVar("ModelT")
+
+
+@dataclass
+class Subpage(Generic[ModelT]):
+    """The model of the panel that has been opened in place of its parent, if any."""
+
+    model: ModelT | None = None
+
+
+@dataclass
+class EditionChoice:
+    """The edition that is offered first, and the key of the one chosen since."""
+
+    given: EditionSource = None
+    key: str | None = None
+
+
+@dataclass
+class RulesFormModel:
+    """The rules that the form started from, its `values` by control, and the keys of those that the user has set."""
+
+    base: Rules = field(default_factory=Rules)
+    values: dict[str, object] = field(default_factory=dict)
+    edited_keys: set[str] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.offered_extras = self.base.extras  # they stay on offer under a base that lacks them
