@@ -15,7 +15,7 @@ LONG_NAMES = ["Константин Константинович", "Пелаге
 def test_a_whole_game_by_keyboard_and_no_key_reaches_jupyterlab(start, tmp_path):
     screen = start("--lang", "en")
     screen.run(tmp_path, IMPORTS + 'play(["You", "random"], edition=Edition.short(), seed=6, pace=0)', "ui.referee()")
-    page, table = screen.page, screen.panel("table")
+    page, table = screen.page, screen.panel("match")
     for panel in (screen.panel("referee"), table):
         expect(panel).to_have_attribute("data-lm-suppress-shortcuts", "true")
         for control in ("button:enabled:visible", "select:visible"):
@@ -148,8 +148,8 @@ print("widgets", len(_instances), "playing", sum(table._model.match._is_running 
     screen.command("docmanager:save")
     screen.page.reload()
     screen.wait_for_kernel()
-    notice = screen.panel("table").locator(".dy-lost")
-    expect(screen.panel("table")).to_have_attribute("data-lm-suppress-shortcuts", "true")
+    notice = screen.panel("match").locator(".dy-lost")
+    expect(screen.panel("match")).to_have_attribute("data-lm-suppress-shortcuts", "true")
     expect(notice).to_be_hidden()
     screen.run_cell("_instances", "import os; os._exit(1)")
     expect(notice).to_be_visible()
