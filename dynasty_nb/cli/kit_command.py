@@ -54,5 +54,5 @@ def write_kit(options: argparse.Namespace) -> None:
     given = {name: value for name, value in choices.items() if value is not None}
     with print_warnings():
         kit = print_kit(options.rules, options.edition, parts=parts, cards=options.card, **given)
-        kit.save(path := (options.dir or Path()) / kit._file_name)
+        kit.save(path := (options.dir or Path()) / kit.file_name)
     print(kit, say("ui.saved", path=path), sep="\n")

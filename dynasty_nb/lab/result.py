@@ -119,7 +119,7 @@ class LabResult:
         """The words, the plot and the table, as a notebook shows them."""
         return self._render_html(_plot_img_tag(self.plot(lang), "only", lang), lang)
 
-    def _panel_html(self, lang: str) -> str:
+    def panel_html(self, lang: str) -> str:
         """With two plots, of which the panel's style shows the one that suits its width."""
         images = (_plot_img_tag(self._plot(lang, kind == "narrow"), kind, lang) for kind in ("wide", "narrow"))
         return self._render_html("".join(images), lang)

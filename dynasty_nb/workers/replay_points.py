@@ -35,11 +35,9 @@ class ReplayPoint(NamedTuple):
         return then.public_view() if self.seat is None else then.view(self.seat)
 
     def open_replay(self, lang: str | None = None, words: Sequence[str] = ()) -> Any:
-        from ..ui.panels.replay.panel import ReplayPanel
+        from ..ui import replay_position
 
-        return ReplayPanel(
-            self.game, (), lang, at_move=self.move_count, seat=self.seat, caption=bot_report_html(words, None)
-        )
+        return replay_position(self.game, self.move_count, self.seat, bot_report_html(words, None), lang)
 
 
 def bot_report_html(lines: Sequence[str], moment: ReplayPoint | None, lang: str | None = None) -> str:

@@ -74,7 +74,7 @@ class Workspace:
     @property
     def club_edition(self) -> str | None:
         """The box that a club has built into its website. Forms start from it."""
-        return site.edition_file if (site := current_website()) else None
+        return self.site.edition_file if self.site else None
 
     def sources_to_watch(self, source: EditionSource) -> list[file_watcher.Watchable]:
         """What to follow so as to notice a change of that edition."""

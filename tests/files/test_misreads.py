@@ -11,8 +11,11 @@ from dynasty_nb import DynastyError, Edition, Rules, cli, rule, shelf
 from dynasty_nb.editor.paste_parser import parse_pasted_rows
 from dynasty_nb.files.edition_warnings import EditionWarning, find_edition_warnings
 from dynasty_nb.files.reading import decode_text
+from dynasty_nb.ui.widgets.context import Context
 from dynasty_nb.ui.widgets.forms import RulesForm
+from dynasty_nb.ui.widgets.model import RulesFormModel
 from dynasty_nb.ui.widgets.panel import Panel
+from dynasty_nb.workspace import Workspace
 
 BOX = (SAMPLES / "edition-1.toml").read_text(encoding="utf-8")
 
@@ -94,9 +97,9 @@ def test_fractions_and_plain_whole_numbers_are_still_read():
 
 
 def test_a_form_refuses_it_as_the_browser_sends_it():
-    panel = Panel("en", "test")
-    form = RulesForm(panel._tools, Rules(extras=[toll]))
-    panel._tools.body.children = [form.widget]
+    panel = Panel(Context("en", Workspace.current()), "test")
+    form = RulesForm(panel.tools, RulesFormModel(Rules(extras=[toll])))
+    panel.tools.body.children = [form.widget]
     for field, typed, is_refused in [
         ("set-start_coins", "1.000", True),
         ("set-start_coins", "", True),

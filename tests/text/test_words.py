@@ -34,7 +34,7 @@ def test_every_error_in_the_source_has_a_message():
 
 def test_the_log_tells_a_tie_in_order_and_says_you_as_people_do():
     game = played(trick("red 5 gift", "red 5 kazan", dice=[1, 2]), "red 5 gift", "red 5 kazan")
-    assert [line.text for line in Narrator(game.edition, game.rules, ["Olga", "You"], "en").narrate(game.events)][
+    assert [line.text for line in Narrator(game.edition, game.rules, ["Olga", "You"], "en", 1).narrate(game.events)][
         :4
     ] == [
         "Olga ♥5, You ♥5.",
@@ -79,7 +79,7 @@ def test_an_auction_is_told_after_its_cards():
         ("у {x:whose}", "Знаток 2", "у Знатока 2"),
         ("{x:whom}", "Маша", "игроку Маша"),
         ("{x:whom}", "cases", "игроку cases"),
-        ("«Клад»: {x}", "Вы", "«Клад»: вы"),
+        ("«Клад»: {x}", text.You("Вы"), "«Клад»: вы"),
     ],
 )
 def test_russian_cases(template, name, russian):
@@ -93,7 +93,7 @@ def test_every_city_of_ours_has_its_cases():
 def test_the_russian_log_speaks_as_people_do():
     def told(*cards, **position):
         game = played(trick(*cards, **position), *cards)
-        return [line.text for line in Narrator(game.edition, game.rules, ["Вы", "Ольга"], "ru").narrate(game.events)]
+        return [line.text for line in Narrator(game.edition, game.rules, ["Вы", "Ольга"], "ru", 0).narrate(game.events)]
 
     assert "«Подарок»: Ольга платит вам 20 монет." in told("red 5 gift", "red 1 time")
     assert "Ваш налог теперь 20%." in told("red 6 yarlyk", "red 1 time", yarlyk=0)

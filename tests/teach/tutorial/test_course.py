@@ -30,7 +30,7 @@ def endings(step, game):
 @both_languages
 def test_a_step_can_be_solved_and_failed_and_every_explanation_is_reached(step, lang):
     if step.question:
-        verdicts = set(step.answers(lang).values())
+        verdicts = set(step.answer_choices(lang).values())
         assert len(verdicts) == len(step.wrong) + 1
     else:
         assert step.evaluate(step.solved_game(lang), lang).solved

@@ -2,7 +2,7 @@ import asyncio
 import re
 
 import pytest
-from clicks import click, find_all, legal_cards, markup, move, words
+from clicks import click, find_all, legal_cards, markup, match_of, move, words
 
 from dynasty_nb import Edition, play, ui
 from dynasty_nb.teach.tutorial import first_game
@@ -90,10 +90,10 @@ def test_bots_wait_for_a_note_to_be_read_and_go_on_when_it_is_put_away():
         move(table)
         await until(lambda: legal_cards(table))
         move(table)
-        assert table._session.linger > 2 and shown_topic(table)
+        assert match_of(table).linger > 2 and shown_topic(table)
         made = len(table.game.moves)
         click(table, "got-it")
-        assert table._session.linger == 0 and not find_all(table, "got-it")
+        assert match_of(table).linger == 0 and not find_all(table, "got-it")
         await until(lambda: len(table.game.moves) > made)
 
     asyncio.run(lead_and_wait())
