@@ -1,6 +1,6 @@
 """This checkout's speed against a release's, timed in turn in one run. Exits with 1 if more than a tenth is lost.
 
-python benchmarks/against_release.py [--commit 367ddcc] [--runs 5] [--rounds 21]
+python benchmarks/against_release.py [--commit e0e1302] [--runs 5] [--rounds 21] [--only steady undo]
 Each side runs in a process of its own, through the public API and in CPU time. Rounds are short and
 many, so that a busy machine slows both alike. One process can be a few per cent luckier than the next, so there are
 several runs, each with new ones. Ratios are taken within a round, and are medians over all rounds.
@@ -38,7 +38,8 @@ def workloads() -> dict[str, Callable[[], int]]:
         table.memory.setdefault("won", [0] * len(table.seats))[winner] += 1
 
     def at_random(rules: Rules, games: int) -> int:
-        choice, decisions = random.Random(0).choice, 0
+        choice = random.Random(0).choice
+        decisions = 0
         for seed in range(games):
             game = Game(4, rules, seed=seed)
             while not game.over:
@@ -58,11 +59,14 @@ def workloads() -> dict[str, Callable[[], int]]:
             action()
         return times
 
-    fresh_seeds, middle, bot = iter(range(10**6)), Game(3, seed=1), bots.make("steady")
+    fresh_seeds = iter(range(10**6))
+    # No bot plays this game, as bots differ between releases.
+    middle = Game(3, seed=1)
+    choice = random.Random(0).choice
     views = []
     for _ in range(120):
         views.append(middle.view(middle.to_move))
-        middle.play(bot.choose(views[-1]))
+        middle.play(choice(sorted(move for move in middle.legal_moves() if not move.points)))
     return {
         "random play": lambda: at_random(Rules(), 20),
         "random play, auction": lambda: at_random(Rules(raising="auction"), 12),
@@ -92,9 +96,10 @@ def speed(side: subprocess.Popen, name: str) -> float:
     return float(side.stdout.readline())
 
 
-def timed_in_turn(release: str, rounds: int) -> Iterator[tuple[str, float, float]]:
+def timed_in_turn(release: str, rounds: int, only: list[str]) -> Iterator[tuple[str, float, float]]:
     """One run: for each workload and round, its name, the release's speed and this checkout's."""
-    command, pipes = [sys.executable, __file__, "--serve"], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    command = [sys.executable, __file__, "--serve"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     old, new = (
         subprocess.Popen(command, env=os.environ | {"PYTHONPATH": str(path)}, text=True, **pipes)
         for path in (release, ROOT)
@@ -102,18 +107,21 @@ def timed_in_turn(release: str, rounds: int) -> Iterator[tuple[str, float, float
     with old, new:
         names, _ = (side.stdout.readline().strip().split("|") for side in (old, new))
         for name in names:
+            if not any(text in name for text in only):
+                continue
             speed(old, name), speed(new, name)  # imports
             for _ in range(rounds):
                 yield name, speed(old, name), speed(new, name)
 
 
-def main(commit: str, runs: int, rounds: int) -> int:
+def main(commit: str, runs: int, rounds: int, only: list[str]) -> int:
     archive = subprocess.check_output(["git", "archive", "--format=zip", commit, "dynasty_nb"], cwd=ROOT)
-    speeds, ratios = defaultdict(list), []
+    speeds = defaultdict(list)
+    ratios = []
     with tempfile.TemporaryDirectory() as release:
         zipfile.ZipFile(io.BytesIO(archive)).extractall(release)
         for _ in range(runs):
-            for name, before, after in timed_in_turn(release, rounds):
+            for name, before, after in timed_in_turn(release, rounds, only):
                 speeds[name].append((before, after, after / before))
     for name, rows in speeds.items():
         before, after, ratio = map(statistics.median, zip(*rows, strict=True))
@@ -124,9 +132,10 @@ def main(commit: str, runs: int, rounds: int) -> int:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--commit", default="367ddcc")
+    parser.add_argument("--commit", default="e0e1302")
+    parser.add_argument("--only", nargs="+", default=[""], metavar="TEXT", help="just the rows with such a name")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--rounds", type=int, default=21)
     parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    sys.exit(serve() if options.serve else main(options.commit, options.runs, options.rounds))
+    sys.exit(serve() if options.serve else main(options.commit, options.runs, options.rounds, options.only))
