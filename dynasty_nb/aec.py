@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import Any, ClassVar
+from collections.abc import Iterable
+from typing import Any, ClassVar, get_args
 
 import numpy as np
 from gymnasium import spaces
@@ -16,20 +17,20 @@ from .engine.config import get_config
 from .engine.edition import Edition
 from .engine.errors import check_choice, check_int, check_type, error, format_value
 from .engine.game import MAX_PLAYERS, MIN_PLAYERS, Game
-from .engine.moves import PASS, auction_move, target_move
+from .engine.moves import PASS, Card, Phase, auction_move, target_move
 from .engine.randomness import Seed, as_seed
 from .engine.rules import Rules
 from .engine.view import View
 
 __all__ = ["env"]
-PHASES = ("start", "bid", "raise", "target", "over")
+PHASES = get_args(Phase)  # trained agents rely on this order
 SPARE_ACTIONS = 32  # actions kept for the words that users' cards offer
 
 
 class DynastyEnv(AECEnv):  # type: ignore[misc]
     """Action `i` is `moves[i]`. At the end the winners share a reward of 1; there is no other reward."""
 
-    metadata: ClassVar[dict[str, Any]] = {"name": "dynasty_v0", "render_modes": ["ansi"], "is_parallelizable": False}
+    metadata: ClassVar[dict[str, object]] = {"name": "dynasty_v0", "render_modes": ["ansi"], "is_parallelizable": False}
 
     def __init__(
         self, players: int, rules: Rules | None, edition: Edition | None, max_tricks: int, render_mode: str | None
@@ -41,9 +42,8 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self.max_tricks = check_int(max_tricks, "max_tricks") if is_limited else max_tricks
         self.render_mode = None if render_mode is None else check_type(render_mode, "render_mode", str, '"ansi"')
         config = get_config(self.game.edition, self.game.rules)
-        self._card_actions = list(
-            dict.fromkeys((*BUILT_IN_ACTIONS, *config.actions))
-        )  # trained agents rely on this order
+        # Trained agents rely on this order.
+        self._card_actions = list(dict.fromkeys((*BUILT_IN_ACTIONS, *config.actions)))
         self._card_index = {card: at for at, card in enumerate(dict.fromkeys(config.deck))}
         moves = [
             *config.edition.cities,
@@ -54,12 +54,10 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         moves += [PASS, *map(target_move, range(players) if config.rules.extras else ())]
         self.moves = list(dict.fromkeys(moves))
         self._move_index = {move: at for at, move in enumerate(self.moves)}
-        self._action_count = len(self.moves) + SPARE_ACTIONS * bool(config.rules.extras)
+        self._action_count = len(self.moves) + (SPARE_ACTIONS if config.rules.extras else 0)
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
-        shape = self._encode_view(self.game.view(0)).shape
-        self.action_spaces: dict[str, Any] = {
-            agent: spaces.Discrete(self._action_count) for agent in self.possible_agents
-        }
+        shape = self._encode_view(self.game.view(0), 0).shape
+        self.action_spaces = {agent: spaces.Discrete(self._action_count) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, 1, shape, np.float32),
@@ -70,14 +68,18 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self._seed: Seed = as_seed(None)
         self._episode = 0
 
-    def action_space(self, agent: str) -> Any:
+    def action_space(self, agent: str) -> spaces.Space[Any]:
         return self.action_spaces[check_choice(agent, "agent", self.possible_agents)]
 
-    def observation_space(self, agent: str) -> Any:
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[check_choice(agent, "agent", self.possible_agents)]
 
-    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._seed, self._episode = (self._seed, self._episode + 1) if seed is None else (as_seed(seed), 0)
+    def reset(self, seed: int | None = None, options: dict[str, object] | None = None) -> None:
+        if seed is None:
+            self._episode += 1
+        else:
+            self._seed = as_seed(seed)
+            self._episode = 0
         seeded = f"{self._seed}/{self._episode}" if self._episode else self._seed
         self.game = Game(len(self.possible_agents), self.game.rules, self.game.edition, seeded)
         self.agents = self.possible_agents.copy()
@@ -85,7 +87,7 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[0]
 
     def _legal_actions(self, view: View) -> dict[int, str]:
@@ -96,10 +98,10 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         }
         return {number: move for move, number in numbers.items() if number is not None}
 
-    def _encode_view(self, view: View) -> NDArray[np.float32]:
+    def _encode_view(self, view: View, own: int) -> NDArray[np.float32]:
         """All from the seat's view, with seats counted clockwise from its own."""
 
-        def cards(held: Any) -> list[float]:
+        def cards(held: Iterable[Card]) -> list[float]:
             marks = [0.0] * len(self._card_index)
             for card in held:
                 marks[self._card_index[card]] = 1.0
@@ -111,7 +113,6 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
         features = [*cards(view.hand), *cards(view.unseen()), view.time / len(view.timeline)]
         features += [view.phase == phase for phase in PHASES] + [id in view.battles for id in view.edition.battles]
         features += [question is not None and question.action == action for action in self._card_actions]
-        own = view.seat or 0
         for seat in (own, *view.rivals(own)):
             play = trick.get(seat)
             coins = view.coins[seat]
@@ -125,12 +126,12 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
             features += [owners.get(city) == seat for city in view.edition.cities]
         return np.array(features, dtype=np.float32)
 
-    def observe(self, agent: str) -> dict[str, Any]:
+    def observe(self, agent: str) -> dict[str, object]:
         seat = self.possible_agents.index(check_choice(agent, "agent", self.possible_agents))
         view = self.game.view(seat)
         mask = np.zeros(self._action_count, np.int8)
         mask[list(self._legal_actions(view))] = 1
-        return {"observation": self._encode_view(view), "action_mask": mask}
+        return {"observation": self._encode_view(view, seat), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
         agent = self.agent_selection
@@ -149,7 +150,7 @@ class DynastyEnv(AECEnv):  # type: ignore[misc]
             self.rewards[name] = 1 / len(game.winners) if seat in game.winners else 0.0
             self.terminations[name] = game.over
             self.truncations[name] = not game.over and game.tricks >= self.max_tricks
-        self.agent_selection = self.agents[game.to_move or 0]
+        self.agent_selection = self.agents[0 if game.to_move is None else game.to_move]
         self._accumulate_rewards()
 
     def render(self) -> str:
@@ -167,7 +168,7 @@ def _normalize_strength(strength: float | None) -> float:
 
 
 def _parse_action(action: Any) -> int | None:
-    """From an int, a numpy number or a tensor of one element, as learning libraries hand them in."""
+    """The number in an int, a numpy number or a tensor of one element, as learning libraries pass them."""
     try:
         number = int(action)
     except (TypeError, ValueError, OverflowError):

@@ -1,4 +1,15 @@
-"""Players and the coach. They see a `View`, look ahead with `lookahead`, and have nothing that your bot lacks."""
+"""Computer players and the coach.
+
+- `policy` and `evaluator` value moves and positions by formulas. That is all of "steady".
+- `house_rules` corrects those values under users' rules, and `trials` values what has no formula.
+- `endgame` rules out the moves that end a lost game or prolong a won one; the policy picks among the rest.
+- `win_model` turns a position between tricks into chances to win.
+- `strong` and `coach` play each move out to the end of the hand in sampled games, and ask the win model there.
+- `factory` makes bots, and `runner` lets them play a game.
+
+Our bots decide from what a `View` shows, and look ahead with `lookahead`, as a user's bot can. They are faster than a
+user's would be, as they also use `engine.fastpath`, which is not public.
+"""
 
 from ..engine import lookahead
 from .coach import hints, review

@@ -1,4 +1,4 @@
-"""Hints and the review of a game, as data. Both go by the chance to win, and by one player's view alone."""
+"""Hints and the review of a game, as data. Both rank moves by the chance to win, using only one player's view."""
 
 from __future__ import annotations
 
@@ -22,9 +22,10 @@ HINT_MOVES = 6
 SCREEN_MOVES = 4
 ENDGAME_MOVES = 24
 MAX_RECHECKS = 6
+# Smaller differences than these two count as ties.
 CHANCE_TOLERANCE = 0.01
-COIN_TOLERANCE = 10  # differences too small to tell
-WORSE_THRESHOLD = 0.025  # by which a hint must trail the best to be called worse
+COIN_TOLERANCE = 10
+WORSE_THRESHOLD = 0.025  # a hint is "worse" if its chance to win is this far below the best
 HintGrade = Literal["equal", "poorer", "worse"]
 
 
@@ -35,11 +36,11 @@ class _HintFields(NamedTuple):
 
 
 class Hint(_HintFields, Playable):
-    """A good move: a tuple of `move`, `gain` and `chance`. It can be played as its move.
+    """A good move: a tuple of `move`, `gain` and `chance`. It can be played in place of its move.
 
-    Beside the tuple, `win_chance` is the chance to win the game after it, from 0 to 1. `chance` is that of winning this
-    trick (None for a target). `gain` is the coins and income to come by which the seat leads its average rival at the
-    end of the hand, against the average move considered.
+    `win_chance`, which is not part of the tuple, is the chance to win the game after the move, from 0 to 1. `chance` is
+    the chance to win this trick (None for a target). `gain` is how much better the move is than the average of those
+    considered, in coins and expected income at the end of the hand, relative to the average rival.
     """
 
     win_chance: float
@@ -67,8 +68,8 @@ class _MistakeFields(NamedTuple):
 class Mistake(_MistakeFields):
     """After `number` moves, in this `trick`, the move `played` cost `loss` ± `margin` coins against a `better` one.
 
-    Beside that tuple, `chance_lost` is by how much it lowered the chance to win the game, and `win_chance` is what was
-    left: both from 0 to 1. `loss` is below 0 if the move brought more coins and still threw the game away.
+    `chance_lost` is how much it lowered the chance to win the game, and `win_chance` is what was left. Both are from 0
+    to 1, and are not part of the tuple. `loss` is negative if the move brought more coins but still lowered the chance.
     """
 
     chance_lost: float
@@ -86,7 +87,7 @@ class _Difference(NamedTuple):
 
 
 class _MistakeCandidate(NamedTuple):
-    severity: tuple[float, float]  # at a first look
+    severity: tuple[float, float]  # from the first, small sample
     number: int
     view: View
     played: Move
@@ -104,7 +105,7 @@ def _compare_outcomes(own: RolloutResults, better: RolloutResults) -> tuple[_Dif
 
 
 def _certainty(outcomes: RolloutResults) -> int:
-    """1 for a move that wins in every world, -1 for one that loses in every world, and otherwise 0."""
+    """1 for a move that wins in every sample, -1 for one that loses in every sample, and otherwise 0."""
     return (min(outcomes.win_chances) == 1) - (max(outcomes.win_chances) == 0)
 
 
@@ -118,7 +119,8 @@ def _rank_moves(outcomes: Mapping[Move, RolloutResults]) -> list[Move]:
         if certainty == 1:  # samples can miss a rare loss, so the quickest win is the surest
             soonest = min(max(outcomes[move].trick_counts) for move in tied)
             tied = [move for move in tied if max(outcomes[move].trick_counts) == soonest]
-        ranked.append(best := max(tied, key=lambda move: fmean(outcomes[move].leads)))
+        best = max(tied, key=lambda move: fmean(outcomes[move].leads))
+        ranked.append(best)
         del left[best]
     return ranked
 
@@ -128,7 +130,10 @@ def _limit_samples(view: View, samples: int) -> int:
 
 
 def _select_moves(view: View, most: int) -> list[Move]:
-    """Steady's favourites, less any that pay for a lost trick. It goes by coins, so near the end more are taken."""
+    """The moves that "steady" scores highest, without raises that cannot win the trick.
+
+    Its scores are in coins, which mislead near the end of the game, so there more moves are taken.
+    """
     require_turn(view)
     moves = candidate_moves(view, len(view.legal_moves()))
     odds = {option.move: option.chance for option in view.options()}
@@ -137,7 +142,7 @@ def _select_moves(view: View, most: int) -> list[Move]:
 
 
 def _trick_chance(view: View, move: Move, outcomes: RolloutResults) -> float | None:
-    """Exact where nobody can answer the move, or where it is beaten already."""
+    """The chance to win this trick: exact if nobody plays later or the move is already beaten, otherwise sampled."""
     if view.phase not in ("bid", "raise"):
         return None
     odds = next(option.chance or 0.0 for option in view.options() if option.move == move)
@@ -158,7 +163,7 @@ def hints(view: View, count: int = 3, seed: Seed = 0) -> list[Hint]:
 
 
 def _grade_hints(ranked: Sequence[RolloutResults]) -> list[HintGrade]:
-    """All are held to one margin, so that a move is never called worse than one with a lower chance."""
+    """Grades moves against the first. All share one margin, so a move is never graded below one with a lower chance."""
     gaps = [_compare_outcomes(own, ranked[0]) for own in ranked]
     margin = max([WORSE_THRESHOLD, *(2 * chance.error for chance, _ in gaps)])
     grades: list[HintGrade] = []
@@ -173,20 +178,21 @@ def _grade_hints(ranked: Sequence[RolloutResults]) -> list[HintGrade]:
 
 
 def compute_hints(view: View, count: int = 3, seed: Seed = 0) -> Computation[list[GradedHint]]:
+    """`hints` with their grades, as a computation that pauses."""
     moves = _select_moves(view, max(count, HINT_MOVES))
     outcomes = yield from run_rollouts(view, moves, seed, _limit_samples(view, HINT_SAMPLES))
     ranked = _rank_moves(outcomes)[:count]
-    usual = fmean(fmean(each.leads) for each in outcomes.values())
+    average_lead = fmean(fmean(each.leads) for each in outcomes.values())
     advice = []
     for move, grade in zip(ranked, _grade_hints([outcomes[move] for move in ranked]), strict=True):
-        hint = Hint(move, fmean(outcomes[move].leads) - usual, _trick_chance(view, move, outcomes[move]))
+        hint = Hint(move, fmean(outcomes[move].leads) - average_lead, _trick_chance(view, move, outcomes[move]))
         hint.win_chance = fmean(outcomes[move].win_chances)
         advice.append(GradedHint(hint, grade))
     return advice
 
 
 def severity_key(chance_lost: float, loss: float) -> tuple[float, float]:
-    """What mistakes are sorted by: the chance to win, and where that hardly moves, coins."""
+    """The key for sorting mistakes: the chance to win that was lost, and if that is negligible, the coins."""
     return chance_lost if chance_lost > CHANCE_TOLERANCE else 0.0, loss
 
 
@@ -207,7 +213,7 @@ def _screen_move(view: View, number: int, played: Move, seed: Seed) -> Computati
     if better == played:
         return None
     chance, coins = _compare_outcomes(outcomes[played], outcomes[better])
-    # Less its error, or the last tricks, whose samples differ most, would crowd out all the others.
+    # The standard error is subtracted, or the last tricks, whose samples vary most, would fill the list.
     return _MistakeCandidate(severity_key(chance.mean - chance.error, coins.mean), number, view, played, better)
 
 
@@ -216,10 +222,9 @@ def _recheck_move(candidate: _MistakeCandidate, seed: Seed) -> Computation[Mista
     outcomes = yield from run_rollouts(view, [played, better], f"{seed}/recheck", _limit_samples(view, RECHECK_SAMPLES))
     chance, coins = _compare_outcomes(outcomes[played], outcomes[better])
     z = NormalDist().inv_cdf(1 - 0.025 / MAX_RECHECKS)
-    is_clear = chance.mean > max(z * chance.error, CHANCE_TOLERANCE) or coins.mean > max(
-        z * coins.error, COIN_TOLERANCE
-    )
-    if not is_clear or _rank_moves(outcomes)[0] == played:
+    lowers_chance = chance.mean > max(z * chance.error, CHANCE_TOLERANCE)
+    costs_coins = coins.mean > max(z * coins.error, COIN_TOLERANCE)
+    if not (lowers_chance or costs_coins) or _rank_moves(outcomes)[0] == played:
         return None
     mistake = Mistake(number, view.tricks + (view.phase != "target"), played, better, coins.mean, z * coins.error)
     mistake.chance_lost = max(chance.mean, 0.0)
@@ -228,6 +233,7 @@ def _recheck_move(candidate: _MistakeCandidate, seed: Seed) -> Computation[Mista
 
 
 def compute_review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> Computation[list[Mistake]]:
+    """`review` as a computation that pauses."""
     replay = game.after(0)
     candidates = []
     mistakes = []

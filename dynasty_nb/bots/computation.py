@@ -1,4 +1,4 @@
-"""Long thinking as a generator that pauses often, so that it can share an event loop and needs no thread."""
+"""Long computations as generators that pause often, so that they can run on an event loop without a thread."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from ..engine.moves import Move
 from ..engine.view import View
 
 ResultT = TypeVar("ResultT")
-# It yields every few milliseconds, and returns its outcome. One that waits for something yields the seconds to rest.
+# It yields every few milliseconds, and returns its result. If it is waiting, it yields the seconds to sleep.
 Computation = Generator[float | None, None, ResultT]
 
 
 def run_to_completion(computation: Computation[ResultT]) -> ResultT:
-    """Thinks to the end with no pause."""
+    """Runs a computation without pausing, and returns its result."""
     try:
         while True:
             next(computation)
@@ -36,7 +36,7 @@ def require_turn(view: View) -> int:
 
 
 class IncrementalBot(ABC):
-    """A bot that takes long enough over a move to do it in slices."""
+    """A slow bot, whose move can be computed a few milliseconds at a time."""
 
     @abstractmethod
     def compute_move(self, view: View) -> Computation[Move]:

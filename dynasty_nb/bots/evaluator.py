@@ -1,6 +1,6 @@
-"""What positions and actions are worth, in coins.
+"""The value of positions and actions, in coins.
 
-An action's worth to a seat is how far it moves that seat ahead of its average rival, counting future income.
+An action's value to a seat is how far it moves that seat ahead of its average rival, counting future income.
 """
 
 from __future__ import annotations
@@ -12,29 +12,31 @@ from operator import sub
 from typing import NamedTuple
 
 from ..engine.errors import DynastyError
-from ..engine.fastpath.board_snapshot import BoardSnapshot
+from ..engine.fastpath.unchecked_view import as_real_view
 from ..engine.lookahead import try_action, try_target
 from ..engine.options import Option, attack_odds, battle_odds
 from ..engine.rules import MARKETS
 from ..engine.view import View
-from .trials import TrialRunner, evaluate_card_choices, expected_values, lead_over_rivals
+from .trials import TrialRunner, evaluate_card_choices, expected_values, lead_over_rivals, seat_of
 
 CITY_RETENTION = 0.8  # the share of a city's future income that its present owner can count on
-BOARD_CACHE_SIZE = 200  # enough for one search; a larger cache is slower, as it does not stay in the processor's
-ActionValue = Callable[[View | BoardSnapshot, int], float]
+BOARD_CACHE_SIZE = 200  # enough for one search; a larger one no longer fits the processor's cache
+ActionValue = Callable[[View, int], float]
 
 
 class IncomeForecast(NamedTuple):
     """What users' rules do to the income still to come."""
 
-    steps_per_trick: float = 0.0  # by which they move the time token
-    income_factors: Mapping[str, float] = {}  # for each trade, the factor by which they change it
+    steps_per_trick: float = 0.0  # how far they move the time token, on average
+    income_factors: Mapping[str, float] = {}  # for the Merchant and each market, how they scale its income
 
 
 _DEFAULT_FORECAST = IncomeForecast()
 
 
 class Evaluator:
+    """Values positions and actions by formulas. Users' cards and an edition's effects are valued by trials."""
+
     def __init__(self, initial_view: View, forecast: IncomeForecast = _DEFAULT_FORECAST) -> None:
         """`initial_view` is any view of a game with the same edition, rules and number of players."""
         rules = initial_view.rules
@@ -43,13 +45,14 @@ class Evaluator:
         self.rules = rules
         self.edition = edition
         self.timeline = timeline
-        self.players = players = len(initial_view.seats)
+        players = len(initial_view.seats)
+        self.players = players
         self.rival_count = players - 1
-        # Plain tuples unpack the quickest.
+        # The slice makes a plain tuple, which unpacks faster than a named one.
         self.income: Callable[[frozenset[str]], tuple[int, int]] = lru_cache(maxsize=1 << 14)(
             lambda owned: initial_view.income_of(owned)[:]
         )
-        self._profits = lru_cache(maxsize=64)(self._compute_profits)
+        self.profits = lru_cache(maxsize=64)(self._compute_profits)
         self._income_after_change = lru_cache(maxsize=1 << 14)(self._compute_income_after_change)
         self._best_battle_value = lru_cache(maxsize=64)(
             lambda battles: max(map(self.battle_values.__getitem__, battles))
@@ -58,25 +61,29 @@ class Evaluator:
         self._future_income = lru_cache(maxsize=64)(self._compute_future_income)
         added = [extra.id for extra in rules.extras if extra.kind in ("card", "event") and not extra.replaces]
         self.custom_actions = {*edition.effects, *added}
-        self.is_slow = bool(self.custom_actions)  # what has no formula is valued by trial
+        self.tried_actions = self.custom_actions.copy()  # they have no formula, and are valued by trials
+        if any(step.event in self.custom_actions for step in timeline):
+            self.tried_actions.add("time")
+        self.is_slow = bool(self.tried_actions)
         self.partners: list[set[int]] = [set() for _ in initial_view.seats]
-        self.coin_value = [1.0] * players
-        self.volatility = 1.0  # how far chance moves a fortune, against the plain game
+        self.coin_value = [1.0] * players  # what paying one coin costs each seat
+        self.volatility = 1.0  # how much luck moves the scores, relative to the default rules
         self._custom_ids = {*edition.effects, *(extra.id for extra in rules.extras)}
         cards = Counter(card.action for card in initial_view.deck)
         trades = sum(cards[action] * forecast.income_factors.get(action, 1) for action in ("merchant", *MARKETS))
         steps_per_deck = cards["time"] + forecast.steps_per_trick * len(initial_view.deck)
         bonus = sum(cards[market] * getattr(rules, market) for market in MARKETS)
-        self.payouts = []
-        self.bonuses = []
-        self.taxed_payouts = []  # by time: what a seat can expect until the end
+        # For each place of the time token, what a seat can expect from then on:
+        self.payouts = []  # how many times it collects its profit
+        self.bonuses = []  # the markets' coins for each unit of its bonus count
+        self.taxed_payouts = []  # the payouts before the Yarlyk next changes hands
         for time in range(len(timeline)):
             ahead = timeline[time + 1 :]
             decks = len(ahead) / steps_per_deck
             self.payouts.append(decks * trades / players + sum(step.event == "all_collect" for step in ahead))
             self.bonuses.append(decks * bonus / players)
-            reign = players / (max(cards["yarlyk"], 1) * self.rival_count + cards["time"] * players / 6)
-            self.taxed_payouts.append(min(decks, reign) * trades / players)
+            decks_with_yarlyk = players / (max(cards["yarlyk"], 1) * self.rival_count + cards["time"] * players / 6)
+            self.taxed_payouts.append(min(decks, decks_with_yarlyk) * trades / players)
         self.attack_odds = {
             (held, capital): float(attack_odds(rules, held=held, capital=capital))
             for held in (False, True)
@@ -84,8 +91,8 @@ class Evaluator:
         }
         self.battle_values = {id: float(battle_odds(battle)) * battle.prize for id, battle in edition.battles.items()}
         self.next_rate = dict(zip(edition.tax, (*edition.tax[1:], edition.tax[-1]), strict=True))
-        landless = initial_view.income_of([]).profit
-        self.city_profits = {city: initial_view.income_of([city]).profit - landless for city in edition.cities}
+        base_profit = initial_view.income_of([]).profit
+        self.city_profits = {city: initial_view.income_of([city]).profit - base_profit for city in edition.cities}
         known: dict[str, ActionValue] = {
             "city": self.best_city_value,
             "key": lambda view, seat: self.best_city_value(view, seat, False),
@@ -103,6 +110,7 @@ class Evaluator:
         self._best_city_cache: dict[object, tuple[float, float]] = {}
 
     def territory_value(self, owned: frozenset[str], time: int) -> float:
+        """The income that these cities can be expected to bring from this time on."""
         profit, bonus_count = self.income(owned)
         return CITY_RETENTION * (profit * self.payouts[time] + bonus_count * self.bonuses[time])
 
@@ -111,9 +119,9 @@ class Evaluator:
         seat_values: list[float] = [*view.coins]
         if view.phase == "over":
             return seat_values
-        estates, taxes = self._future_income(view.realms, view.time, view.tax_rates)
-        for seat, estate in enumerate(estates):
-            seat_values[seat] += estate
+        territories, taxes = self._future_income(view.realms, view.time, view.tax_rates)
+        for seat, territory in enumerate(territories):
+            seat_values[seat] += territory
         if (holder := view.yarlyk) is not None:
             for seat, tax in enumerate(taxes):
                 seat_values[seat] -= tax
@@ -124,23 +132,24 @@ class Evaluator:
         self, realms: Sequence[frozenset[str]], time: int, tax_rates: Sequence[int]
     ) -> tuple[list[float], list[float]]:
         """For each seat, what its cities will yet bring, and the tax that it will pay under this Yarlyk."""
-        estates = []
+        territories = []
         taxes = []
         for seat, owned in enumerate(realms):
-            estates.append(self.territory_value(owned, time))
+            territories.append(self.territory_value(owned, time))
             taxes.append(self.income(owned)[0] * tax_rates[seat] / 100 * self.taxed_payouts[time])
-        return estates, taxes
+        return territories, taxes
 
     def seat_lead(self, view: View, seat: int) -> float:
+        """How far the seat's value is above that of its average rival."""
         return lead_over_rivals(self.seat_values(view), seat)
 
     def score_and_future(self, view: View) -> tuple[Sequence[float], list[float]]:
-        """Each seat's fortune in two parts: what counts if the game ends now, and what is still to come."""
+        """Each seat's value in two parts: what counts if the game ends now, and what is still to come."""
         coins = view.coins
         return coins, [*map(sub, self.seat_values(view), coins)]
 
     def evaluate_captures(self, view: View, seat: int, cities: Iterable[str]) -> dict[str, float]:
-        """What taking each of these cities for sure is worth."""
+        """The value of taking each of these cities, with no dice."""
         realms = view.realms
         time = view.time
         owners = view.owners
@@ -148,18 +157,15 @@ class Evaluator:
         own = realms[seat]
         payouts = self.payouts[time]
         bonuses = self.bonuses[time]
-        estates = [self.territory_value(owned, time) for owned in realms]
+        territories = [self.territory_value(owned, time) for owned in realms]
         gains = {}
         for city in cities:
             profit, bonus_count = changed(own, city, True)
-            gain = (
-                CITY_RETENTION * (profit * payouts + bonus_count * bonuses) - estates[seat]
-            )  # `owned`, without the call
+            gain = CITY_RETENTION * (profit * payouts + bonus_count * bonuses) - territories[seat]
             if (owner := owners.get(city)) is not None:
                 profit, bonus_count = changed(realms[owner], city, False)
-                gain += (
-                    estates[owner] - CITY_RETENTION * (profit * payouts + bonus_count * bonuses)
-                ) / self.rival_count
+                loss = territories[owner] - CITY_RETENTION * (profit * payouts + bonus_count * bonuses)
+                gain += loss / self.rival_count
             gains[city] = gain
         return gains
 
@@ -169,21 +175,26 @@ class Evaluator:
         return self.income(frozenset((city,)) if self.rules.city_tokens == "one" else owned | {city})
 
     def _compute_capture_gains(self, left_behind: int) -> list[dict[str, tuple[float, float]]]:
-        """For free cities and then for held ones, the profit gained on the rivals: by an attack, and for sure."""
-        prizes: list[dict[str, tuple[float, float]]] = [{}, {}]
+        """For free cities and then for held ones, the profit gained relative to the rivals: by an attack, and with no
+        dice.
+
+        `left_behind` is the profit that the seat gives up, if it has only one city token.
+        """
+        gains: list[dict[str, tuple[float, float]]] = [{}, {}]
         for held in (False, True):
             for city, alone in self.city_profits.items():
                 profit = alone + (alone / self.rival_count * held - left_behind)
-                prizes[held][city] = (profit * self.attack_odds[held, city == self.edition.capital], profit)
-        return prizes
+                gains[held][city] = (profit * self.attack_odds[held, city == self.edition.capital], profit)
+        return gains
 
-    def capture_gains(self, view: View | BoardSnapshot, seat: int) -> list[dict[str, tuple[float, float]]]:
+    def capture_gains(self, view: View, seat: int) -> list[dict[str, tuple[float, float]]]:
         return self._cached_capture_gains(self.income(view.realms[seat])[0] if self.rules.city_tokens == "one" else 0)
 
-    def best_city_value(self, view: View | BoardSnapshot, seat: int, by_dice: bool = True) -> float:
-        """The worth of the best city to attack, or of the best to take with no dice.
+    def best_city_value(self, view: View, seat: int, by_dice: bool = True) -> float:
+        """The value of the best city to attack, or of the best to take with no dice.
 
-        Quicker than `city` for each target: it takes the tracks to be even, and ignores the bonus count.
+        It is faster and rougher than `evaluate_captures`: it assumes that the goods' tracks rise evenly, and ignores
+        bonuses.
         """
         key = (view.realms, seat)
         best = self._best_city_cache.get(key)
@@ -200,20 +211,21 @@ class Evaluator:
                     sure = for_sure
             if len(self._best_city_cache) > BOARD_CACHE_SIZE:
                 self._best_city_cache.clear()
-            best = self._best_city_cache[key] = (attack, sure)
+            best = (attack, sure)
+            self._best_city_cache[key] = best
         return best[0 if by_dice else 1] * (CITY_RETENTION * self.payouts[view.time])
 
     def make_trade_value(self, bonus: int) -> ActionValue:
         income = self.income
         taxed_share = self.players / self.rival_count / 100
 
-        def worth(view: View | BoardSnapshot, seat: int) -> float:
+        def value(view: View, seat: int) -> float:
             profit, count = income(view.realms[seat])
             return (profit + bonus * count) * (1 - view.tax_rates[seat] * taxed_share)
 
-        return worth
+        return value
 
-    def campaign_value(self, view: View | BoardSnapshot, seat: int) -> float:
+    def campaign_value(self, view: View, seat: int) -> float:
         if battles := view.battles:
             return self._best_battle_value(battles)
         return self.action_values["city"](view, seat) if self.rules.campaign == "as_city" else 0.0
@@ -222,8 +234,8 @@ class Evaluator:
         profits = [self.income(owned)[0] for owned in realms]
         return profits, sum(profits)
 
-    def yarlyk_value(self, view: View | BoardSnapshot, seat: int) -> float:
-        (profits, all_profits) = self._profits(view.realms)
+    def yarlyk_value(self, view: View, seat: int) -> float:
+        profits, all_profits = self.profits(view.realms)
         rate = view.tax[seat]
         holder = view.yarlyk
         if holder == seat:
@@ -233,7 +245,7 @@ class Evaluator:
             taxes += profits[seat] * view.tax_rates[seat]
         return taxes / 100 * self.taxed_payouts[view.time] * self.players / self.rival_count
 
-    def time_value(self, view: View | BoardSnapshot, seat: int) -> float:
+    def time_value(self, view: View, seat: int) -> float:
         step = self.timeline[view.time + 1]
         if step.event in self.custom_actions:
             return self.evaluate_by_trial("time", view, seat)
@@ -246,11 +258,11 @@ class Evaluator:
         return view.question is not None and view.question.action not in self._custom_ids
 
     def evaluate_targets(self, view: View, options: Sequence[Option]) -> list[float]:
-        """What each answer to the open question is worth to the seat that is asked."""
-        seat = view.to_move or 0
+        """The value of each answer to the open question, for the seat that is asked."""
+        seat = seat_of(view)
         first = options[0]
         if first.stake in self._custom_ids:
-            return self._evaluate_answers(view, seat, options)
+            return self._evaluate_answers(as_real_view(view), seat, options)
         if first.stake == "campaign" and view.battles:
             return [self.battle_values[option.move] for option in options]
         gains = self.evaluate_captures(view, seat, [option.move for option in options if option.chance])
@@ -264,12 +276,12 @@ class Evaluator:
                 return [0.0] * len(options)
         return [self._trial_gain(view, seat, partial(try_target, view, option.move)) for option in options]
 
-    def evaluate_by_trial(self, action: str, position: View | BoardSnapshot, seat: int) -> float:
-        view = position.view if isinstance(position, BoardSnapshot) else position
+    def evaluate_by_trial(self, action: str, view: View, seat: int) -> float:
+        view = as_real_view(view)
         return self._trial_gain(view, seat, partial(try_action, view, seat, action))
 
     def _trial_gain(self, view: View, seat: int, attempt: TrialRunner) -> float:
         try:
             return lead_over_rivals(expected_values(attempt, self.seat_values), seat) - self.seat_lead(view, seat)
         except DynastyError:
-            return 0.0  # a faulty rule is reported when it is really played, not when it is thought about
+            return 0.0  # a faulty rule is reported when it is really played

@@ -1,9 +1,9 @@
-"""Making bots: ours by name, and users' from a function, a class or an object."""
+"""Makes bots: ours by name, and users' from a function, a class or an object."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol, TypeGuard
 
 from ..engine.errors import closest_match, describe_cause, error, format_value
 from ..engine.moves import Move
@@ -37,7 +37,7 @@ class Random:
 
 
 class Careless:
-    """Another bot, which now and then slips and plays any legal move."""
+    """Plays like another bot, but now and then makes a random legal move."""
 
     def __init__(self, bot: Bot, seed: Seed) -> None:
         self.bot = bot
@@ -59,8 +59,8 @@ _OPTIONS = {"strong": ("simulations",)}
 NAMES = tuple(_BOTS)
 
 
-def _can_choose(thing: object) -> bool:
-    """An array has a `choose` too, and is no bot."""
+def _can_choose(thing: object) -> TypeGuard[Bot]:
+    """Whether it has a `choose` method. A numpy array has one too, and is not a bot."""
     return callable(getattr(thing, "choose", None)) and not hasattr(thing, "__array__")
 
 
@@ -68,7 +68,7 @@ def is_bot(thing: object) -> bool:
     return thing in NAMES if isinstance(thing, str) else callable(thing) or _can_choose(thing)
 
 
-def make(name: BotLike, seed: Seed | None = 0, **options: Any) -> Bot:
+def make(name: BotLike, seed: Seed | None = 0, **options: object) -> Bot:
     """A bot by name, or from a function of a view. "strong" takes `simulations=`, its budget for a move.
 
     >>> game = Game(3, seed=1)
@@ -83,11 +83,11 @@ def make(name: BotLike, seed: Seed | None = 0, **options: Any) -> Bot:
     if isinstance(name, str):
         return _BOTS[name](as_seed(seed), **options)
     try:
-        player: Any = name() if isinstance(name, type) else name
+        player: object = name() if isinstance(name, type) else name
     except Exception as cause:
         raise error("bot_not_made", name=get_bot_name(name), reason=describe_cause(cause)) from cause
     if _can_choose(player):
-        return player  # type: ignore[no-any-return]
+        return player
     if callable(player):
         return _FunctionBot(player)
     raise error("unknown_bot", value=format_value(name), choices=NAMES, suggestion=closest_match(name, NAMES))

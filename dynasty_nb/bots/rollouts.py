@@ -1,4 +1,4 @@
-"""Looks ahead: deals the hidden cards afresh, plays a move, and lets "steady" play out the hand."""
+"""Rollouts: sample the hidden cards, play a move, and let "steady" play the rest of the hand for everyone."""
 
 from __future__ import annotations
 
@@ -14,13 +14,14 @@ from .computation import Computation, require_turn
 from .steady import get_policy
 from .trials import Dice
 
-ENDGAME_STEPS = 2  # of the timeline, in which a move that costs coins may well be the one that wins
+ENDGAME_STEPS = 2  # the last steps of the timeline, in which coins are a poor guide to winning
 
 
 class RolloutResults(NamedTuple):
-    """For each sampled world, where a move has left its seat by the end of the hand.
+    """For each sample, how a move left its seat at the end of the hand.
 
-    `leads` are in coins and income to come, over the average rival: just one figure, where the odds are exact.
+    `leads` are in coins and expected income, relative to the average rival. For a target with exact odds there is just
+    one.
     """
 
     win_chances: list[float]
@@ -30,7 +31,7 @@ class RolloutResults(NamedTuple):
 
 
 def position_seed(view: View, seed: Seed) -> str:
-    """Each position has samples of its own, or a lucky run of dice would favour the same move in every game."""
+    """A seed for this position. With one seed for all, lucky dice would favour the same move in every game."""
     return f"{seed}/{(view.tricks, view.coins, view.hand, [str(play) for play in view.trick])}"
 
 
@@ -47,7 +48,7 @@ def candidate_moves(view: View, most: int) -> list[Move]:
 
 
 def _dice_branches(view: View, option: Option) -> list[tuple[float, Dice]]:
-    """Dice that win a battle or a city and dice that fail, each with its exact chance, so that neither is sampled."""
+    """Dice that win the battle or city and dice that fail, each with its exact chance."""
     chance = option.chance
     move = option.move
     if view.question is None or not chance or chance == 1:
@@ -67,7 +68,7 @@ def _has_won_trick(end: Trial, seat: int) -> bool:
 def run_rollouts(
     view: View, moves: Sequence[Move], seed: Seed, samples: int
 ) -> Computation[dict[Move, RolloutResults]]:
-    """Each move's outcomes in the same sampled worlds."""
+    """The results of each move. All the moves are played in the same samples."""
     seat = require_turn(view)
     policy = get_policy(view)
     seed = position_seed(view, seed)
@@ -77,7 +78,8 @@ def run_rollouts(
     for number in range(samples):
         worlds: dict[Dice, Trial] = {}
         for move in moves:
-            win_chance = lead = 0.0
+            win_chance = 0.0
+            lead = 0.0
             for odds, dice in rolls[move]:
                 if dice not in worlds:
                     worlds[dice] = imagine(view, f"{seed}/{number}", dice)
@@ -90,6 +92,6 @@ def run_rollouts(
             outcomes[move].trick_counts.append(end.tricks)
             yield None
     if policy.evaluator.has_formula(view):
-        worths = dict(zip(options, policy.evaluator.evaluate_targets(view, view.options()), strict=True))
-        return {move: found._replace(leads=[worths[move]]) for move, found in outcomes.items()}
+        values = dict(zip(options, policy.evaluator.evaluate_targets(view, view.options()), strict=True))
+        return {move: found._replace(leads=[values[move]]) for move, found in outcomes.items()}
     return outcomes

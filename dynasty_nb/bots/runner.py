@@ -12,7 +12,8 @@ from ..engine.moves import Move
 from ..engine.view import View
 from .diagnostics import diagnose_answer, diagnose_exception
 from .factory import Bot, Careless, Random
-from .steady import Steady, can_use_unchecked_view, get_policy
+from .policy import Policy
+from .steady import Steady, get_policy
 
 MAX_MOVES_PER_TRICK = 200  # a user's action could ask for targets for ever
 NO_ANSWER = object()
@@ -27,9 +28,10 @@ def make_bot_error(game: Game, name: str, cause: BaseException, answer: object =
 
 
 def _find_fast_chooser(bot: Bot, view: UncheckedView) -> Callable[[View], Move | str] | None:
-    """How one of our own bots chooses, if it can do without a view of its own."""
+    """How one of our own bots chooses from an `UncheckedView`. None for a bot that needs a real view."""
     if type(bot) is Steady:
-        return get_policy(view).best_move if can_use_unchecked_view(view) else None
+        policy = get_policy(view)
+        return policy.best_move if type(policy) is Policy else None  # `VariantPolicy` hands its view to users' rules
     is_quick = type(bot) is Random or (type(bot) is Careless and _find_fast_chooser(bot.bot, view))
     return bot.choose if is_quick else None
 
@@ -43,15 +45,14 @@ def play_game(
 ) -> None:
     """Lets each seat's bot move until the game ends or `max_tricks` are won. A failing bot is reported by its name."""
     view = UncheckedView(game)
-    quick = [
-        _find_fast_chooser(bot, view) for bot in bots
-    ]  # making a view for each move would take a fifth of the time
+    quick = [_find_fast_chooser(bot, view) for bot in bots]
     choosers = [choose for choose in quick if choose]
-    if len(choosers) == len(bots) and can_use_unchecked_view(view) and not before_move:
+    if len(choosers) == len(bots) and not game.rules.extras and not before_move:
         view.play_out(choosers, max_tricks)
         return
     for _ in range(max_tricks * MAX_MOVES_PER_TRICK):
-        seat = view.seat = game.to_move
+        seat = game.to_move
+        view.seat = seat
         if seat is None or (game.tricks >= max_tricks and game.phase != "target"):
             return
         if before_move:

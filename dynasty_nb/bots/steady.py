@@ -1,9 +1,8 @@
-"""A fast bot that goes by its `Policy` alone, and the policy for each game."""
+"""The bot "steady", which plays its `Policy` with no search, and the choice of policy for a game."""
 
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any
 
 from ..engine.edition import Edition
 from ..engine.errors import error
@@ -23,25 +22,22 @@ from .policy import Policy
 def _make_policy(edition: Edition, rules: Rules, players: int) -> Policy:
     game = Game(players, rules, edition, seed=0)
     if any(extra.replaces or extra.kind not in ("card", "event") for extra in rules.extras):
-        with seed_global_random(0):  # or a process's first game would go differently
+        with seed_global_random(0):  # it tries users' rules, which must not use up the first game's random numbers
             return VariantPolicy(game)
-    return Policy(initial_view := game.public_view(), Evaluator(initial_view))
+    initial_view = game.public_view()
+    return Policy(initial_view, Evaluator(initial_view))
 
 
 def get_policy(view: View) -> Policy:
+    """The policy for this game's edition, rules and number of players. It is made once, and shared."""
     return _make_policy(view.edition, view.rules, len(view.seats))
-
-
-def can_use_unchecked_view(view: View) -> bool:
-    """Whether the policy has a formula for everything in this game, and so tries nothing out."""
-    return not view.rules.extras and not view.edition.effects
 
 
 class Steady:
     """Weighs what an action is worth to it and to its rivals against the chance and price of winning."""
 
     def __init__(self, seed: Seed) -> None:
-        """It leaves nothing to chance, so the seed is not used."""
+        """It uses no randomness, so the seed is ignored."""
         self._names: object = None
         self._rules: object = None
 
@@ -57,5 +53,5 @@ class Steady:
             self._rules = view.rules
         return self._policy.best_move(view)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Steady, (0,)

@@ -1,4 +1,4 @@
-"""A search bot. It races its best moves in the same sampled worlds, dropping each once it cannot catch the leader."""
+"""The bot "strong". It plays its best moves out in the same samples, and drops those that clearly trail."""
 
 from __future__ import annotations
 
@@ -16,9 +16,9 @@ from .steady import get_policy
 DEFAULT_SIMULATIONS = 11_000
 MAX_CANDIDATES = 8
 SAMPLES_PER_ROUND = 12
-PRUNE_Z_SCORE = 1.7  # standard errors by which a move must trail
-MIN_IMPROVEMENT = 0.002  # in chances to win
-HEURISTIC_BONUS = 0.05  # for the heuristic's choice, in summed chances to win, so that noise alone does not displace it
+PRUNE_Z_SCORE = 1.7  # a move is dropped once it trails by this many standard errors
+MIN_IMPROVEMENT = 0.002  # a move that cannot add this much to the chance to win is dropped too
+HEURISTIC_BONUS = 0.05  # added to the summed chances of the policy's own choice, so that noise does not displace it
 SKILL_COINS_PER_STEP = 40  # coins that it expects to gain on its rivals with each step of the timeline still to come
 
 
@@ -26,7 +26,7 @@ def _may_be_better(outcomes: list[float], leaders: list[float]) -> bool:
     gaps = [outcome - leader for outcome, leader in zip(outcomes, leaders, strict=True)]
     count = len(gaps)
     mean = sum(gaps) / len(gaps)
-    # One imagined world that differs, as a few that agree do not show that all will.
+    # The added term keeps the spread above zero: a few samples that agree do not show that all will.
     spread = sqrt((sum([(gap - mean) ** 2 for gap in gaps]) + 0.02**2) / count)
     return mean + PRUNE_Z_SCORE * spread / sqrt(count - 1) > MIN_IMPROVEMENT
 
@@ -48,15 +48,18 @@ class Strong(IncrementalBot):
         outcomes: dict[Move, list[float]] = {move: [] for move in moves}
         chances = policy.win_model.predict
         edges = [0.0] * len(view.seats)
-        best = favourite = moves[0]
-        spent = worlds = 0
+        last_step = len(view.timeline) - 1
+        favourite = moves[0]
+        best = favourite
+        spent = 0
+        worlds = 0
         while len(moves) > 1 and spent < budget:
             world = imagine(view, f"{self._seed}/{view.tricks}/{view.phase}/{worlds}")
             worlds += 1
             spent += 4  # dealing a world costs about as much as four decisions
             for move in moves:
                 end, decisions = world.play_out(move, policy.best_move)
-                edges[seat] = SKILL_COINS_PER_STEP * (len(view.timeline) - 1 - end.time)
+                edges[seat] = SKILL_COINS_PER_STEP * (last_step - end.time)
                 outcomes[move].append(chances(end, edges)[seat])
                 spent += decisions
                 yield None

@@ -1,4 +1,4 @@
-"""Valuing what has no formula, by trying it with a spread of dice."""
+"""Values actions that have no formula, by trying them with several fixed sets of dice."""
 
 from __future__ import annotations
 
@@ -14,10 +14,16 @@ TRIAL_DICE = ((1, 4, 6), (2, 1, 5), (3, 6, 2), (4, 2, 4), (5, 3, 1), (6, 5, 3))
 MAX_TRIED_TARGETS = 12
 MAX_FOLLOW_UP_QUESTIONS = 40
 COINS_PER_CARD_POINT = 9.0  # coins that a point of value is worth in a later trick of the hand
-MAX_RULE_POINTS = 6  # that a rule adds to a card worth keeping, or takes from it: a sure trick is only so sure
+MAX_RULE_POINTS = 6  # the most that a `strength` rule is taken to add to a card's value, or to subtract
 Dice = tuple[int, ...]
 TrialRunner = Callable[[Dice], Trial]
 ValueFunction = Callable[[View], list[float]]
+
+
+def seat_of(view: View) -> int:
+    """The seat of a view that is known to be a player's."""
+    assert view.seat is not None
+    return view.seat
 
 
 def lead_over_rivals(seat_values: Sequence[float], seat: int) -> float:
@@ -30,7 +36,7 @@ def _mean(outcomes: list[list[float]]) -> list[float]:
 
 
 def expected_values(attempt: TrialRunner, seat_values: ValueFunction) -> list[float]:
-    """The mean fortunes after an attempt, if whoever it asks gives the answer that is best for them."""
+    """Each seat's mean value after an attempt. A player who is asked a question gives the answer best for them."""
     outcomes = []
     for dice in TRIAL_DICE:
         after = attempt(dice)
@@ -57,7 +63,7 @@ def _values_after_answer(trial: View, move: Move, seat_values: ValueFunction) ->
 
 
 def _finish_action(trial: View, move: Move, dice: Dice) -> tuple[Trial, bool]:
-    """Later questions get their first answer. Also says whether any dice were used."""
+    """Plays a move, and the first answer to each later question. Returns the result, and whether dice were used."""
     end = try_target(trial, move, dice)
     used_dice = end.used_dice
     for _ in range(MAX_FOLLOW_UP_QUESTIONS):
@@ -69,40 +75,40 @@ def _finish_action(trial: View, move: Move, dice: Dice) -> tuple[Trial, bool]:
 
 
 def effective_points(card: Card, strength: float | None) -> float:
-    """The card's value, and within reason what users' rules make of it."""
+    """The card's value as changed by users' rules, by at most `MAX_RULE_POINTS`."""
     by_rule = -card.value if strength is None else strength - card.total
     return card.value + max(-MAX_RULE_POINTS, min(by_rule, MAX_RULE_POINTS))
 
 
 def points_as_lead(view: View, card: Card) -> float:
+    """The card's `effective_points` if it led a trick."""
     try:
         return effective_points(card, strength_as_lead(view, card))
-    except DynastyError:  # a faulty rule is reported when it is really played, not when it is thought about
+    except DynastyError:  # a faulty rule is reported when it is really played
         return card.value
 
 
 def evaluate_card_choices(view: View, moves: Sequence[Move], seat_values: ValueFunction) -> list[float]:
     """What each answer is worth when a rule asks for a card: the seat's lead, counting the hands that are left."""
-    seat = view.to_move or 0
+    seat = seat_of(view)
     world = imagine(view)
-    kept = cache(partial(points_as_lead, view))
+    points = cache(partial(points_as_lead, view))
 
     def outcome(move: Move) -> tuple[float, float]:
         end, _ = _finish_action(world, move, ())
-        return lead_over_rivals(seat_values(end), seat), COINS_PER_CARD_POINT * lead_over_rivals(
-            [sum(map(kept, hand)) for hand in end.hands], seat
-        )
+        hand_points = [sum(map(points, hand)) for hand in end.hands]
+        return lead_over_rivals(seat_values(end), seat), COINS_PER_CARD_POINT * lead_over_rivals(hand_points, seat)
 
     cards = [move for move in moves if isinstance(move, Card)]
-    weakest = min(cards, key=kept)
-    strongest = max(cards, key=kept)
-    (coins, least) = outcome(weakest)
-    (same_coins, most) = outcome(strongest)
+    weakest = min(cards, key=points)
+    strongest = max(cards, key=points)
+    coins, least = outcome(weakest)
+    same_coins, most = outcome(strongest)
     if coins != same_coins or least == most:
         return [sum(outcome(move)) for move in moves]
-    # Only the hands change, so the cards between those two need no trial.
-    slope = (most - least) / (kept(strongest) - kept(weakest))
+    # Only the hands change, so the other cards' values are interpolated between those two.
+    slope = (most - least) / (points(strongest) - points(weakest))
     return [
-        coins + least + slope * (kept(move) - kept(weakest)) if isinstance(move, Card) else sum(outcome(move))
+        coins + least + slope * (points(move) - points(weakest)) if isinstance(move, Card) else sum(outcome(move))
         for move in moves
     ]

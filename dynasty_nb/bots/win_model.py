@@ -17,11 +17,12 @@ from ..engine.view import View
 from .evaluator import Evaluator
 
 WEIGHTS_PATH = Path(__file__).with_name("win_model.json")
+# The lengths of the short, long and default editions, on which the weights were fitted.
 MIN_TIMELINE_STEPS = 6
 MAX_TIMELINE_STEPS = 39
-DEFAULT_TIMELINE_STEPS = 13  # the short, long and full game: the fit says nothing beyond them
+DEFAULT_TIMELINE_STEPS = 13
 MIN_PAYOUTS = 0.1
-MAX_LOGIT_GAP = 25.0  # in the logit, so that no chance is rounded to 0 or 1 while the game goes on
+MAX_LOGIT_GAP = 25.0  # so that no chance is rounded to 0 or 1 while the game goes on
 
 
 @cache
@@ -31,16 +32,19 @@ def _load_weights() -> dict[str, dict[str, list[float]]]:
 
 
 class WinModel:
-    """A seat's logit is the weighted sum of its `seat_features`, over a spread whose log is that of the
-    `time_features`.
+    """A seat's logit is a weighted sum of its `seat_features`, divided by a spread.
+
+    The logarithm of the spread is a weighted sum of the `time_features`.
     """
 
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator
         self._steps = len(evaluator.timeline) - 1
-        # What a usual card pays, so that a box with larger sums has more luck in proportion.
+        # About what one card pays. Features are in this unit, so that the model suits editions with larger sums.
         self._unit = max(fmean(evaluator.city_profits.values()), evaluator.rules.treasure / 2, 1) * evaluator.volatility
-        self._teams = [min({seat, *partners}) for seat, partners in enumerate(evaluator.partners)]
+        first_members = [min({seat, *partners}) for seat, partners in enumerate(evaluator.partners)]
+        self._teams = [sorted(set(first_members)).index(first) for first in first_members]  # numbered from 0
+        self._team_sizes = [self._teams.count(team) for team in range(max(self._teams) + 1)]
         fitted = _load_weights()[str(evaluator.players)]
         self._seat_weights = [1.0, *fitted["seat"]]
         self._spreads = [
@@ -62,37 +66,38 @@ class WinModel:
         scores, futures = evaluator.score_and_future(view)
         payouts = evaluator.payouts[time]
         top = max(scores)
-        profit = sum([evaluator.income(owned)[0] for owned in view.realms]) / (evaluator.players * unit)
+        profit = evaluator.profits(view.realms)[1] / (evaluator.players * unit)
         discount = (1 + payouts) ** -0.5
-        nearness = 1 / max(self._steps - time, 1)  # cities change hands in time
+        nearness = 1 / max(self._steps - time, 1)
+        tax = view.tax
         return [
             (
                 score / unit,
-                future / unit * discount,
-                rate / 100 * payouts * profit * discount * evaluator.coin_value[seat],
+                futures[seat] / unit * discount,
+                tax[seat] / 100 * payouts * profit * discount * evaluator.coin_value[seat],
                 profit if seat == leader else 0.0,
                 profit * nearness if score == top else 0.0,
             )
-            for seat, (score, future, rate) in enumerate(zip(scores, futures, view.tax, strict=True))
+            for seat, score in enumerate(scores)
         ]
 
     def predict(self, view: View, edges: Sequence[float] | None = None) -> list[float]:
-        """Partners have their team's chance, and rivals who finish level share the win.
+        """Each seat's chance to win. Partners have their team's chance, and rivals who finish level share the win.
 
-        `edges` are the coins that better play will yet bring each seat.
+        `edges` are the coins that each seat is expected to gain by playing better than the others.
         """
         teams = self._teams
         if view.phase == "over":
             winners = {teams[seat] for seat in view.winners}
             return [(team in winners) / len(winners) for team in teams]
-        sums = [sum(map(mul, self._seat_weights, terms)) for terms in self.seat_features(view)]
-        if edges:
-            sums = [own + edge / self._unit for own, edge in zip(sums, edges, strict=True)]
-        by_team: dict[int, float] = {}
-        for team, own in zip(teams, sums, strict=True):
-            by_team[team] = by_team.get(team, 0.0) + own / teams.count(team)
-        top = max(by_team.values())
+        logits = [0.0] * len(self._team_sizes)  # each is the mean over a team
+        for seat, features in enumerate(self.seat_features(view)):
+            own = sum(map(mul, self._seat_weights, features))
+            if edges:
+                own += edges[seat] / self._unit
+            logits[teams[seat]] += own / self._team_sizes[teams[seat]]
+        top = max(logits)
         spread = self._spreads[view.time]
-        odds = {team: exp(max((own - top) / spread, -MAX_LOGIT_GAP)) for team, own in by_team.items()}
-        total = sum(odds.values())
+        odds = [exp(gap if (gap := (logit - top) / spread) > -MAX_LOGIT_GAP else -MAX_LOGIT_GAP) for logit in logits]
+        total = sum(odds)
         return [odds[team] / total for team in teams]

@@ -17,7 +17,7 @@ HAND_SAMPLES = 120
 
 
 def is_calibrated(view: View) -> bool:
-    """Whether chances to win have been checked against games like this one: the default rules, in one of our boxes."""
+    """Whether chances to win have been checked on games like this: default rules, and a built-in edition."""
     return view.rules == Rules() and view.edition in (Edition.default(), Edition.short(), Edition.long())
 
 
@@ -25,7 +25,7 @@ def win_chances(view: View) -> tuple[float, ...]:
     """Each seat's chance to win the game, from 0 to 1, by this view alone and if all play on like "steady".
 
     Partners have the same chance, that of their team. Rivals who finish level share the win. It is calibrated for the
-    default rules in the short, full and long game. Under any other rules or box it is only an estimate.
+    default rules in the short, full and long game. Under any other rules or edition it is only an estimate.
 
     >>> game = Game(2, setup=Position(time=12, coins=[1050, 1000], hands=[["yellow 6 time"], ["blue 2 time"]]))
     >>> bots.win_chances(game.view(0))

@@ -1,20 +1,21 @@
-"""All that stays fixed through a game, worked out once for an edition and its rules."""
+"""`GameConfig`: all that stays fixed through a game, worked out once for an edition and its rules."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Final, NamedTuple
 
 from .edition import Edition, Effect, TimelineStep
-from .errors import closest_match, error, format_value
-from .hooks import HOOKS, Extra
+from .errors import check_list, closest_match, error, format_value
+from .hooks import HOOKS, Extra, Hook
 from .hooks.parameters import is_colour
 from .moves import Card, parse_card, raise_card
 from .names import SPELLINGS, NameLookup, builtin_lookup
 from .rules import Rules
 
-REPLACES = "replaces"  # among the names of hooks, it stands for the cards that replace others
+REPLACES: Final = "replaces"  # in a list of hooks, it stands for the cards that replace others
+BID_HOOKS: tuple[Hook, ...] = ("cards", "strength", "price", "stake")
 
 
 class Income(NamedTuple):
@@ -25,6 +26,8 @@ class Income(NamedTuple):
 
 
 class GameConfig:
+    """The deck, timeline and hooks with users' extras added, and cached look-ups. Get one from `get_config`."""
+
     def __init__(self, edition: Edition, rules: Rules) -> None:
         self.edition = edition
         self.rules = rules
@@ -42,7 +45,6 @@ class GameConfig:
                 timeline.insert(next(later, len(timeline) - 1), TimelineStep(extra.name, extra.year, extra.id))
         self.deck = tuple(deck)
         self.timeline = tuple(timeline)
-        self.cards_by_colour = {colour: frozenset(c for c in deck if c.colour == colour) for colour in edition.colours}
         added = [extra.id for extra in rules.extras if extra.kind in ("card", "event") and not extra.replaces]
         # Every card and event that can be carried out: ours, then the edition's, then the user's.
         self.actions = dict.fromkeys((*SPELLINGS["action"], *SPELLINGS["event"], *edition.effects, *added)).keys()
@@ -57,20 +59,20 @@ class GameConfig:
         self.pays_at_once = rules.raise_paid_by == "all"
         self._index_hooks(())
         self.max_points = 0 if self.has_auction else max(0, rules.max_value - min(card.value for card in deck))
-        # bids[points][card]: the ways to play a card for someone who can afford that many points
-        ladders = {
+        # bids_by_points[points][card]: the ways to play a card for someone who can afford that many points
+        raises = {
             card: tuple(raise_card(card, points) for points in range(max(0, rules.max_value - card.value) + 1))
             for card in deck
         }
         self.bids_by_points = [
-            {card: ladders[card][: points + 1] for card in deck} for points in range(self.max_points + 1)
+            {card: raises[card][: points + 1] for card in deck} for points in range(self.max_points + 1)
         ]
         self.all_bids = self.bids_by_points[-1]
         self.max_raise_price = self.max_points * rules.raise_price
 
-        # Equal realms are one object, as far as can be, so that the caches below find them without comparing cities.
-        shared = lru_cache(maxsize=1 << 14)(lambda owned: owned)
-        self.toggle_city = lru_cache(maxsize=1 << 14)(lambda owned, city: shared(owned ^ {city}))
+        # Equal sets of cities are made one object, so that caches find them without comparing their members.
+        intern = lru_cache(maxsize=1 << 14)(lambda owned: owned)
+        self.toggle_city = lru_cache(maxsize=1 << 14)(lambda owned, city: intern(owned ^ {city}))
         self.income = lru_cache(maxsize=1 << 14)(self._compute_income)
         self.border = lru_cache(maxsize=1 << 12)(self._compute_border)
         self.marker_rates = lru_cache(maxsize=1 << 10)(lambda markers: tuple(edition.tax[marker] for marker in markers))
@@ -78,18 +80,18 @@ class GameConfig:
 
     def _index_hooks(self, left_out: Collection[str]) -> None:
         extras = self.rules.extras
-        self.hooks = hooks = {
-            hook: [extra for extra in extras if extra.kind == hook and hook not in left_out] for hook in HOOKS
-        }
+        hooks = {hook: [extra for extra in extras if extra.kind == hook and hook not in left_out] for hook in HOOKS}
+        self.hooks = hooks
         self.replacements = {extra.replaces: extra for extra in extras if extra.replaces and REPLACES not in left_out}
         self.has_score_hooks = bool(hooks["score"])
         self.has_target_hooks = bool(hooks["targets"])
         self.has_action_hooks = bool(hooks["trick"] or hooks["income"] or hooks["tax"] or self.replacements)
-        self.has_option_hooks = bool(hooks["price"] or hooks["strength"] or hooks["stake"])
-        self.has_default_stakes = self.rules.action_from == "lead" and not hooks["stake"]
-        has_twins = len(set(self.deck)) < len(self.deck)
-        self.has_default_bids = self.rules.follow_colour and not (self.has_option_hooks or hooks["cards"] or has_twins)
-        self.option_cache: dict[object, Any] = {}  # kept by `options`
+        # Whether `fastpath` may list the bids and their options.
+        self.has_plain_tricks = (
+            self.rules.follow_colour
+            and len(set(self.deck)) == len(self.deck)
+            and not any(hooks[hook] for hook in BID_HOOKS)
+        )
         self._disabled_hooks = frozenset(left_out)
         self._reduced_configs: dict[Collection[str], GameConfig] = {}
 
@@ -131,6 +133,12 @@ class GameConfig:
                 return found
         raise error("action_expected", value=format_value(typed), suggestion=closest_match(typed, self.actions))
 
+    def find_cities(self, cities: Iterable[str]) -> frozenset[str]:
+        """The ids of cities that are given by id or by name."""
+        if isinstance(cities, frozenset) and cities <= self.all_cities:
+            return cities
+        return frozenset(map(self.edition.find_city, check_list(cities, "cities")))
+
     def _parse_extra_card(self, extra: Extra, typed: str) -> Card:
         card = parse_card(f"{typed} {extra.id}", {extra.id: extra})
         if card is None or card.action != (extra.replaces or extra.id) or card.colour not in self.edition.colours:
@@ -139,7 +147,7 @@ class GameConfig:
         return card
 
     def tracks(self, owned: frozenset[str]) -> dict[str, int]:
-        """Where the marker of each good that the realm has stands."""
+        """For each good that these cities have, how many steps its marker has moved."""
         steps: dict[str, int] = {}
         for good, count in map(self._city_goods.__getitem__, owned):
             steps[good] = steps.get(good, 0) + count
@@ -160,13 +168,10 @@ class GameConfig:
             for seat, marker in enumerate(markers)
         )
 
-    def cities_after_capture(self, owned: frozenset[str], city: str) -> frozenset[str]:
-        """The cities of a player who takes one more."""
-        return frozenset((city,)) if self.has_one_city_token else owned | {city}
-
     def profit_gain(self, owned: frozenset[str], city: str) -> int:
-        """By how much taking the city would change the profit."""
-        return self.income(self.cities_after_capture(owned, city)).profit - self.income(owned).profit
+        """By how much the profit would change with a city that is not yet `owned`."""
+        after = frozenset((city,)) if self.has_one_city_token else self.toggle_city(owned, city)
+        return self.income(after).profit - self.income(owned).profit
 
     def targets(self, realms: Sequence[frozenset[str]], seat: int) -> tuple[str, ...]:
         """The cities at which the seat may aim City, Key or an annexation, before users' rules."""
@@ -177,6 +182,7 @@ class GameConfig:
         return border
 
     def _compute_border(self, owned: frozenset[str]) -> tuple[str, ...]:
+        """The cities next to these. A player with no city may aim at any but the capital."""
         if not owned:
             return self.start_cities
         neighbours = self.edition.neighbours
@@ -184,7 +190,7 @@ class GameConfig:
             sorted(owned.union(*[neighbours[city] for city in owned]) - owned, key=self.city_order.__getitem__)
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return get_config, (self.edition, self.rules)
 
 

@@ -1,4 +1,4 @@
-"""The box: board, goods, deck, battles and timeline."""
+"""`Edition`: the board, goods, deck, battles and timeline. Players call it the box."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
 from .errors import FrozenError, check_int, check_list, check_type, closest_match, error, format_value, problem
 from .moves import Card, find_card
@@ -17,13 +17,13 @@ if TYPE_CHECKING:
     import networkx as nx
     from matplotlib.axes import Axes
 
-EDITION_FORMAT = 2  # adds the cities' places; a box with none is written in format 1
+EDITION_FORMAT = 2  # adds the cities' places; an edition with none is written in format 1
 SHORT_GAME_YEARS = (1240, 1301, 1392, 1478, 1535, 1555, 1598)
 _KEYED_SECTIONS = ("goods", "cities", "battles", "effects")
 
 
 class _FrozenDict(dict[str, Any]):
-    """A part of a box, by id. Every game with the box shares it, so it cannot be changed; its `copy()` can."""
+    """A part of an edition, by id. Games share it, so it cannot be changed; its `copy()` can."""
 
     __slots__ = ()
 
@@ -32,7 +32,7 @@ class _FrozenDict(dict[str, Any]):
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _FrozenDict, (dict(self),)
 
 
@@ -78,7 +78,7 @@ class TimelineStep(NamedTuple):
 
 
 class Effect(NamedTuple):
-    """A card or event entered without code: a text, and who gains or pays how much."""
+    """A card or timeline event that is defined without code: a text, and who gains or pays how much."""
 
     name: Name
     text_en: str
@@ -101,7 +101,7 @@ def _entry_to_data(entry: Good | City | Battle | TimelineStep | Effect) -> dict[
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Edition:
-    """An immutable box. Get one from `default`, `short` or `load`; the `with_` methods give changed copies.
+    """An immutable edition. Get one from `default`, `short` or `load`; the `with_` methods give changed copies.
 
     It has a `name`, a `capital`, the `tax` steps in per cent, `routes`, a `deck` and a `timeline`; and by id, its
     `goods`, `cities`, `battles`, and the `effects` that were entered without code. A city that was put on the map by
@@ -156,7 +156,7 @@ class Edition:
 
     @staticmethod
     def load(path: PathLike) -> Edition:
-        """Reads a `.toml` or `.xlsx` file, or lists all of its problems in one error. It warns of likely slips."""
+        """Reads a `.toml` or `.xlsx` file, or lists all of its problems in one error. It warns of likely mistakes."""
         from ..workspace import load_edition
 
         return load_edition(path)
@@ -164,8 +164,7 @@ class Edition:
     def save(self, path: PathLike) -> None:
         """Writes a workbook if the name ends in `.xlsx`, and otherwise TOML. Other programs' endings are refused.
 
-        Sheets of your own in a workbook that is there already are kept. So is a backup of a file that a person has
-        edited.
+        If the workbook exists, any sheets that you have added are kept. A file that a person has edited is backed up.
         """
         from ..workspace import save_edition
 
@@ -179,7 +178,7 @@ class Edition:
         return edition_from_data(data)
 
     def to_data(self) -> dict[str, Any]:
-        """The box as plain data laid out like the TOML file: a copy to change and give to `from_data`."""
+        """The edition as plain data laid out like the TOML file: a copy to change and give to `from_data`."""
         data: dict[str, Any] = {
             "format": EDITION_FORMAT if self.places else 1,
             "name": self.name._asdict(),
@@ -231,16 +230,9 @@ class Edition:
 
     def find_city(self, name: str) -> str:
         """The id of a city, from its id or its name in either language, however it was typed."""
-        return name if isinstance(name, str) and name in self.cities else self._find_id("cities", name)
+        return name if isinstance(name, str) and name in self.cities else find_id(self, "cities", name)
 
-    def _find_id(self, section: str, word: object) -> str:
-        lookup = NameLookup({id: entry.name for id, entry in getattr(self, section).items()})
-        found = lookup.find(word)
-        if found is None:
-            raise error(f"not_in_{section}", value=format_value(word), suggestion=lookup.closest_match(word))
-        return found
-
-    def _replace_sections(self, **sections: Any) -> Edition:
+    def _replace_sections(self, **sections: object) -> Edition:
         return Edition.from_data(self.to_data() | sections)
 
     def with_route(self, start: str, end: str) -> Edition:
@@ -249,14 +241,14 @@ class Edition:
 
     def without_route(self, start: str, end: str) -> Edition:
         """A copy without the route between two cities."""
-        ends = {self._find_id("cities", start), self._find_id("cities", end)}
+        ends = {find_id(self, "cities", start), find_id(self, "cities", end)}
         kept = [route for route in self.routes if set(route) != ends]
         if len(kept) == len(self.routes):
             guess = closest_match(f"{start} - {end}", map(" - ".join, self.routes))
             raise error("no_such_route", start=start, end=end, suggestion=guess)
         return self._replace_sections(routes=kept)
 
-    def with_city(self, id: str, *, routes: Iterable[str] = (), **details: Any) -> Edition:
+    def with_city(self, id: str, *, routes: Iterable[str] = (), **details: object) -> Edition:
         """Adds or changes a city. `details` are the keys of the file: good, steps, en, ru, lat, lon, x, y."""
         check_type(id, "id", str, '"kiev"')
         cities = self.to_data()["cities"]
@@ -266,12 +258,12 @@ class Edition:
 
     def without_city(self, city: str) -> Edition:
         """A copy without a city and its routes."""
-        id = self._find_id("cities", city)
+        id = find_id(self, "cities", city)
         cities = self.to_data()["cities"]
         del cities[id]
         return self._replace_sections(cities=cities, routes=[route for route in self.routes if id not in route])
 
-    def with_battle(self, id: str, *, faces: Sequence[int], prize: int, **details: Any) -> Edition:
+    def with_battle(self, id: str, *, faces: Sequence[int], prize: int, **details: object) -> Edition:
         """Adds or changes a battle. `faces` are the rolls that win it; `details` may be year, en and ru."""
         check_type(id, "id", str, '"ugra"')
         battles = self.to_data()["battles"]
@@ -282,7 +274,7 @@ class Edition:
     def without_battle(self, battle: str) -> Edition:
         """A copy without a battle."""
         battles = self.to_data()["battles"]
-        del battles[self._find_id("battles", battle)]
+        del battles[find_id(self, "battles", battle)]
         return self._replace_sections(battles=battles)
 
     def with_card(self, card: str) -> Edition:
@@ -311,7 +303,7 @@ class Edition:
     ) -> Axes:
         """Draws the map on the matplotlib axes `ax`, or on a figure of its own, and returns the axes.
 
-        Cities with `values` show them, and are the darker the higher. A `path` of cities is traced along its routes,
+        Cities with `values` show them; higher ones are darker. A `path` of cities is traced along its routes,
         and those to `highlight` get a golden ring. A `title` stands over the map.
 
         >>> ax = Edition.default().plot(values={"tver": 2.5}, path=["tver", "moscow"], highlight=["moscow"])
@@ -332,7 +324,7 @@ class Edition:
     def __hash__(self) -> int:
         return hash(self._identity)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Edition, tuple(getattr(self, part.name) for part in fields(self))
 
     def _repr_html_(self) -> str:
@@ -345,6 +337,15 @@ class Edition:
             f"<Edition {self.name.en!r}: {len(self.cities)} cities, {len(self.deck)} cards, "
             f"{len(self.battles)} battles, {len(self.timeline)} steps>"
         )
+
+
+def find_id(edition: Edition, section: Literal["cities", "battles"], typed: object) -> str:
+    """The id of a city or a battle, from its id or its name in either language."""
+    lookup = NameLookup({id: entry.name for id, entry in getattr(edition, section).items()})
+    found = lookup.find(typed)
+    if found is None:
+        raise error(f"not_in_{section}", value=format_value(typed), suggestion=lookup.closest_match(typed))
+    return found
 
 
 def as_edition(edition: Edition | PathLike | None) -> Edition:

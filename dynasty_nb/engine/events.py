@@ -1,38 +1,46 @@
-"""What has happened, as data.
+"""Events, and the log that holds them.
 
-A game's log is a chain of plain tuples, newest first, so copies share it and a move adds to it cheaply. Each link
-holds the earlier log, an event's six fields, and the strength of each card that it is about. It holds public facts
-only, so views share it too.
+A log is a linked list of plain tuples, newest first, so copies of a game share it and adding to it is cheap. Each link
+is `(earlier log, kind, rule, seat, other, amount, detail, *strengths)`. It holds only public facts, so views share it
+too.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, Literal, NamedTuple, cast
 
 from .errors import Frozen
 from .moves import Card, Move, Play, make_play, make_plays
 
 BANK: Final = -1
-Log = tuple[Any, ...]
+Log = tuple[Any, ...]  # see the module's docstring
 EMPTY_LOG: Final[Log] = ()
-EventTuple = tuple[str, str, int | None, int | None, int, Any]  # those of an `Event`
+EventKind = Literal[
+    "move", "laid", "deal", "give", "draw", "discard", "trick", "roll", "pay", "capture", "fail", "release",
+    "victory", "defeat", "yarlyk", "marker", "ceiling", "time", "lapse", "relay", "end",
+]  # fmt: skip
+IncomeParts = tuple[tuple[str, int], ...]  # each is "amount", "profit", "bonus" or a rule's id, and its coins
+TrickDetail = tuple[str, tuple[Card, ...]]  # the action that was won, and the cards
+# A move or a card, the id of a city or a battle, a tax rate, or one of the two above.
+Detail = Move | str | int | IncomeParts | TrickDetail | None
+EventTuple = tuple[EventKind, str, int | None, int | None, int, Detail]  # the fields of an `Event`
 
 
 class _EventFields(NamedTuple):
-    kind: str
+    kind: EventKind
     rule: str
     seat: int | None
     other: int | None
     amount: int
-    detail: Any
+    detail: Detail
 
 
 class Event(Frozen, _EventFields):
-    """Something that happened: a tuple of `kind`, `rule`, `seat`, `other`, `amount` and `detail`.
+    """An entry of the game's log: a tuple of `kind`, `rule`, `seat`, `other`, `amount` and `detail`.
 
-    `rule` is the id of the rule or card that caused it; docs/api.md lists the kinds. Beside the tuple, `strengths`
+    `rule` is the id of the rule or card that caused it; docs/api.md lists the kinds. The type of `detail` depends on
+    the kind, and properties such as `card` and `city` give it with its type. `strengths` is not part of the tuple. It
     has what the card that was played counted for, or each card of a trick that was won: None for a discard.
 
     >>> game = Game(2, setup=Position(hands=[["red 5 gift"], ["blue 1 city"]]))
@@ -44,11 +52,38 @@ class Event(Frozen, _EventFields):
     strengths: tuple[float | None, ...] = ()
 
     @property
+    def move(self) -> Move | None:
+        """The move that was made. None for other events."""
+        return self.detail if self.kind == "move" and isinstance(self.detail, Move) else None
+
+    @property
+    def card(self) -> Card | None:
+        """The card that was played (with its raise), picked, passed, drawn or discarded. None if it is secret."""
+        return self.detail if isinstance(self.detail, Card) else None
+
+    @property
+    def city(self) -> str | None:
+        """The city that was captured, attacked in vain or released. None for other events."""
+        return cast(str, self.detail) if self.kind in ("capture", "fail", "release") else None
+
+    @property
+    def battle(self) -> str | None:
+        """The battle that was won or lost. None for other events."""
+        return cast(str, self.detail) if self.kind in ("victory", "defeat") else None
+
+    @property
+    def income_parts(self) -> IncomeParts:
+        """For a taxable income, the label and the coins of each part, like `("profit", 160)`. Otherwise empty."""
+        return cast(IncomeParts, self.detail) if self.is_income else ()
+
+    @property
     def plays(self) -> tuple[Play, ...]:
         """The card that was played, or the cards of a trick that was won, as `Game.trick` gives them."""
-        if self.kind == "trick":
-            return make_plays(self.detail[1], self.strengths, self.other or 0, len(self.strengths))
-        return (make_play(self.seat or 0, self.detail, self.strengths[0]),) if self.strengths else ()
+        if self.kind == "trick" and self.other is not None:
+            return make_plays(cast(TrickDetail, self.detail)[1], self.strengths, self.other, len(self.strengths))
+        if self.strengths and self.seat is not None and self.card:
+            return (make_play(self.seat, self.card, self.strengths[0]),)
+        return ()
 
     @property
     def counted(self) -> bool | None:
@@ -59,12 +94,12 @@ class Event(Frozen, _EventFields):
     def shown_card(self) -> Card | None:
         """The card that was played, discarded or turned up, and is out until the next deal. Otherwise None."""
         is_shown = self.counted is not None or self.kind == "discard" or (self.kind == "draw" and self.seat is None)
-        return self.detail.card if is_shown else None
+        return self.card.card if is_shown and self.card else None
 
     @property
     def action(self) -> str | None:
         """For a trick, the action that was won. None for other events."""
-        return self.detail[0] if self.kind == "trick" else None
+        return cast(TrickDetail, self.detail)[0] if self.kind == "trick" else None
 
     @property
     def is_income(self) -> bool:
@@ -78,7 +113,7 @@ class Event(Frozen, _EventFields):
 
 
 def coin_changes(events: Iterable[Event], players: int) -> list[int]:
-    """What the payments among the events come to for each seat."""
+    """Each seat's net gain from the payments among the events."""
     changes = [0] * players
     for event in events:
         if event.kind == "pay":
@@ -88,30 +123,18 @@ def coin_changes(events: Iterable[Event], players: int) -> list[int]:
     return changes
 
 
-_PREVIOUS = 0
-_KIND, _DETAIL = (1 + Event._fields.index(name) for name in ("kind", "detail"))
-_FIELD_COUNT = len(Event._fields)
-_new = tuple.__new__
-
-
-def _make_event(fields: tuple[Any, ...], strengths: tuple[float | None, ...]) -> Event:
-    event = _new(Event, fields)
-    event.__dict__["strengths"] = strengths
-    return event
-
-
-@lru_cache(maxsize=1 << 14)
-def _card_event(entry: tuple[Any, ...]) -> Event:
-    """Shared, as there is one for almost every move, and few that differ."""
-    return _make_event(entry[:_FIELD_COUNT], entry[_FIELD_COUNT:])
+# Places in a link of the log.
+PREVIOUS = 0
+KIND = 1
+DETAIL = 6
 
 
 def entries_since_deal(log: Log) -> list[tuple[Log, Event]]:
-    """The events since the last deal in order, each after the log that came before it."""
+    """The events since the last deal, in order, each paired with the log as it was before that event."""
     start = log
     earlier = []
-    while start and start[_KIND] != "deal":
-        start = start[_PREVIOUS]
+    while start and start[KIND] != "deal":
+        start = start[PREVIOUS]
         earlier.append(start)
     return list(zip(reversed(earlier), list_events(log, start), strict=True))
 
@@ -119,41 +142,23 @@ def entries_since_deal(log: Log) -> list[tuple[Log, Event]]:
 def list_moves(log: Log) -> list[Move]:
     moves = []
     while log:
-        if log[_KIND] == "move":
-            moves.append(log[_DETAIL])
-        log = log[_PREVIOUS]
+        if log[KIND] == "move":
+            moves.append(log[DETAIL])
+        log = log[PREVIOUS]
     return moves[::-1]
 
 
-def split_log(log: Log) -> tuple[list[Move], list[EventTuple]]:
-    """The moves, and the fields of the other events. It is much quicker than making each `Event`."""
-    moves = []
-    outcomes = []
-    fields = slice(_KIND, _DETAIL + 1)
-    while log:
-        if log[_KIND] == "move":
-            moves.append(log[_DETAIL])
-        else:
-            outcomes.append(log[fields])
-        log = log[_PREVIOUS]
-    return moves[::-1], outcomes[::-1]
-
-
-def list_events(log: Log, since: Log = EMPTY_LOG, leave_out: str = "") -> list[Event]:
-    """The events in order, from just after `since`, less those of the kind to `leave_out`."""
+def list_events(log: Log, since: Log = EMPTY_LOG, leave_out: EventKind | None = None) -> list[Event]:
+    """The events in order, from just after `since`, without those of the kind to `leave_out`."""
     events = []
     while log and log is not since:
-        if log[_KIND] != leave_out:
-            entry = log[_KIND:]
-            if len(entry) == _FIELD_COUNT:
-                events.append(_new(Event, entry))
-            elif len(entry) == _FIELD_COUNT + 1:
-                events.append(_card_event(entry))
-            else:
-                events.append(_make_event(entry[:_FIELD_COUNT], entry[_FIELD_COUNT:]))
-        log = log[_PREVIOUS]
-    events.reverse()
-    return events
+        if log[KIND] != leave_out:
+            event = tuple.__new__(Event, log[KIND : DETAIL + 1])
+            if strengths := log[DETAIL + 1 :]:
+                event.__dict__["strengths"] = strengths
+            events.append(event)
+        log = log[PREVIOUS]
+    return events[::-1]
 
 
 def build_log(events: Iterable[Event]) -> Log:

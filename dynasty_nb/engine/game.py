@@ -1,4 +1,9 @@
-"""The game: one object to play, inspect, undo, copy and save."""
+"""`Game`: one object to play, inspect, undo, copy and save.
+
+Undo plays the earlier moves again in a new state, and then swaps that state in. It starts from the last checkpoint,
+which is taken after each move that ran users' code, or else from the start. A move that fails or is interrupted is
+taken back in the same way.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from .config import GameConfig, get_config
 from .edition import Edition, as_edition
 from .errors import check_int, check_list, check_type, error, format_value
-from .events import EventTuple, Log, list_moves, split_log
+from .events import Log, list_moves
 from .hooks import Extra
 from .moves import Card, Move
 from .options import resolve_move
@@ -19,6 +24,7 @@ from .public_state import PublicState
 from .randomness import RandomSource, Seed, as_seed
 from .rules import PathLike, Rules, as_rules
 from .state import State
+from .state_reader import check_seat
 from .view import View
 
 if TYPE_CHECKING:
@@ -73,14 +79,14 @@ def check_player_names(players: int | Sequence[str]) -> tuple[str, ...]:
     return tuple(names)
 
 
-def _check_player_count(setup: GameConfig, players: int) -> None:
-    size = setup.rules.hand_size
-    cards = len(setup.deck)
+def _check_player_count(config: GameConfig, players: int) -> None:
+    size = config.rules.hand_size
+    cards = len(config.deck)
     if players * size > cards:
         hint = f"hand_size={cards // players}"
         raise error("deck_too_small", players=players, size=size, need=players * size, cards=cards, suggestion=hint)
-    if players > len(setup.start_cities):
-        raise error("board_too_small", players=players, cities=len(setup.start_cities))
+    if players > len(config.start_cities):
+        raise error("board_too_small", players=players, cities=len(config.start_cities))
 
 
 class Game(PublicState):
@@ -112,47 +118,10 @@ class Game(PublicState):
         deals: Sequence[Sequence[Sequence[str]]] = (),
         setup: Position | None = None,
     ) -> None:
-        self._initialize(
-            check_player_names(players), get_config(as_edition(edition), as_rules(rules)), seed, dice, deals, setup
-        )
-
-    def _initialize(
-        self,
-        names: tuple[str, ...],
-        config: GameConfig,
-        seed: Seed | None,
-        dice: Sequence[int],
-        deals: Sequence[Sequence[Sequence[str]]],
-        position: Position | None,
-        carried: CarryOver | None = None,
-    ) -> Game:
-        _check_player_count(config, len(names))
-        chance = RandomSource(
-            as_seed(seed),
-            [check_int(face, "dice", 1, 6) for face in check_list(dice, "dice")],
-            [check_deal(config, len(names), deal, "deals") for deal in check_list(deals, "deals")],
-        )
-        self._state = state = State(config, len(names), chance)
-        if carried:
-            state.tricks = carried.tricks
-            state.memory = carried.memory_source.memory if carried.memory_source else None
-        if position is None:
-            offer_start_cities(state, 0)
-        else:
-            check_type(position, "setup", Position, 'Position(owners={"tver": 0})')
-            apply_position(state, position, carried.setup_rules_run if carried else ())
-        data = None if position is None else position_to_data(position)
-        self._origin = GameOrigin(names, state.copy(), data, carry_over=carried)
-        self._checkpoint = None
-        return self
-
-    @staticmethod
-    def _from_sample(state: State, names: tuple[str, ...]) -> Game:
-        game = make_blank_game()
-        game._state = state
-        game._origin = GameOrigin(names, state.copy(), is_sample=True)
-        game._checkpoint = None
-        return game
+        names = check_player_names(players)
+        game = start_game(names, get_config(as_edition(edition), as_rules(rules)), seed, dice, deals, setup)
+        self._origin = game._origin
+        self._adopt_state(game)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -188,7 +157,7 @@ class Game(PublicState):
         return [*self._state.legal]
 
     def play(self, move: Move | str) -> None:
-        """Plays a move or its notation, in English or Russian. A move is whole or not made, even after Ctrl+C.
+        """Plays a move or its notation, in English or Russian. A move that fails or is interrupted changes nothing.
 
         >>> game = Game()
         >>> game.play("Тверь")
@@ -197,7 +166,7 @@ class Game(PublicState):
         dynasty_nb.engine.errors.IllegalMove: Tver is already taken: pick a free city. ...
         """
         state = self._state
-        # Moves are made once and reused, so the object itself is usually there, and is the quickest to find.
+        # Bots usually pass one of the legal move objects, and comparing by identity is fastest.
         for known in state.legal:
             if known is move:
                 break
@@ -206,10 +175,9 @@ class Game(PublicState):
         log = state.log
         try:
             PHASE_HANDLERS[state.phase](state, known)
-            if state.config.has_score_hooks and not (
-                state.trick and state.log[0] is log
-            ):  # more than a card has been laid
-                self.scores  # noqa: B018 (a faulty `score` rule fails the move, and not whoever looks next)
+            # A move that only lays a card in an unfinished trick changes no score.
+            if state.config.has_score_hooks and not (state.trick and state.log[0] is log):
+                self.scores  # noqa: B018 (so that a faulty `score` rule fails this move, and not a later read)
             if state.ran_users_code:
                 self._save_checkpoint()
         except BaseException:  # a user's rule has failed, or the move was interrupted
@@ -233,10 +201,8 @@ class Game(PublicState):
         checkpoint = self._checkpoint
         while checkpoint and len(self._moves_up_to(checkpoint.state.log)) > len(moves):
             checkpoint = checkpoint.previous
-        game = make_blank_game()
-        game._origin = self._origin
-        game._checkpoint = checkpoint
-        game._state = state = (checkpoint.state if checkpoint else self._origin.initial_state).copy()
+        state = (checkpoint.state if checkpoint else self._origin.initial_state).copy()
+        game = _make_game(state, self._origin, checkpoint)
         for move in moves[len(game.moves) :]:
             PHASE_HANDLERS[state.phase](state, move)
             if state.ran_users_code:
@@ -269,7 +235,7 @@ class Game(PublicState):
         return self._replay(played[: check_int(moves, "moves", high=len(played))])
 
     def copy(self) -> Game:
-        """A game that goes on by itself from here, with the same dice and deals to come."""
+        """An independent copy of the game, with the same dice and deals to come."""
         clone = _new_object(Game)
         clone._state = self._state.copy()
         clone._origin = self._origin
@@ -278,14 +244,14 @@ class Game(PublicState):
 
     __copy__ = copy
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Game:
+    def __deepcopy__(self, memo: object) -> Game:
         return self.copy()
 
     def __getstate__(self) -> tuple[State, GameOrigin]:
         return self._state, self._origin
 
     def __setstate__(self, values: tuple[State, GameOrigin]) -> None:
-        (self._state, self._origin) = values
+        self._state, self._origin = values
         self._checkpoint = None
         self._save_checkpoint()  # so that a move that fails next can be taken back without running users' code
 
@@ -293,7 +259,7 @@ class Game(PublicState):
         """What one seat can see now."""
         state = self._state
         if seat is not state.to_move:  # the usual seat needs no check
-            seat = self._check_seat(seat)
+            seat = check_seat(state, seat)
         return View(state, seat, self._origin.names)
 
     def public_view(self) -> View:
@@ -339,12 +305,43 @@ class Game(PublicState):
 _new_object = object.__new__
 
 
-def make_blank_game() -> Game:
-    """A game that is yet to be opened."""
-    return _new_object(Game)
+def _make_game(state: State, origin: GameOrigin, checkpoint: _Checkpoint | None = None) -> Game:
+    game = _new_object(Game)
+    game._state = state
+    game._origin = origin
+    game._checkpoint = checkpoint
+    return game
 
 
-def get_moves_and_outcomes(game: Game) -> tuple[list[Move], list[EventTuple]]:
-    """Its `moves`, and its `outcomes` as plain tuples, for those who read thousands of games."""
-    moves, outcomes = split_log(game._state.log)
-    return game.moves if game._state.hidden_info or game._origin.initial_state.log else moves, outcomes
+def make_sample_game(state: State, names: tuple[str, ...]) -> Game:
+    """A game that starts from a sampled state. It cannot be saved, as its seed does not lead to that state."""
+    return _make_game(state, GameOrigin(names, state.copy(), is_sample=True))
+
+
+def start_game(
+    names: tuple[str, ...],
+    config: GameConfig,
+    seed: Seed | None,
+    dice: Sequence[int],
+    deals: Sequence[Sequence[Sequence[str]]],
+    position: Position | None,
+    carry_over: CarryOver | None = None,
+) -> Game:
+    """Does the work of `Game(...)`, and can also continue an earlier game: see `CarryOver`."""
+    _check_player_count(config, len(names))
+    chance = RandomSource(
+        as_seed(seed),
+        [check_int(face, "dice", 1, 6) for face in check_list(dice, "dice")],
+        [check_deal(config, len(names), deal, "deals") for deal in check_list(deals, "deals")],
+    )
+    state = State(config, len(names), chance)
+    if carry_over:
+        state.tricks = carry_over.tricks
+        state.memory = carry_over.memory_source.memory if carry_over.memory_source else None
+    if position is None:
+        offer_start_cities(state, 0)
+    else:
+        check_type(position, "setup", Position, 'Position(owners={"tver": 0})')
+        apply_position(state, position, carry_over.setup_rules_run if carry_over else ())
+    data = None if position is None else position_to_data(position)
+    return _make_game(state, GameOrigin(names, state.copy(), data, carry_over=carry_over))

@@ -1,4 +1,4 @@
-"""Looking ahead from a view, for bots and the coach. Hidden cards and dice are imagined, so nothing real shows.
+"""Looking ahead from a view, for bots and the coach. Hidden cards and dice are sampled, never the real ones.
 
 >>> view = Game(3, setup=Position(owners={"tver": 0})).view(0)
 >>> bots.lookahead.try_action(view, 0, "gift").coins
@@ -9,22 +9,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from typing import Literal
 
 from . import tricks
 from .actions.interrupts import HandsNeeded
-from .config import REPLACES
+from .config import BID_HOOKS, REPLACES
 from .errors import DynastyError, check_bool, check_choice, check_int, check_list, check_type, error, format_value
 from .events import Event, Log, list_events
 from .hidden.knowledge import SeatKnowledge
 from .hidden.sampling import copy_with_simulated_dice, sample_state
-from .hooks import HOOKS
+from .hooks import HOOKS, Hook
 from .hooks.return_values import MAX_MAGNITUDE
 from .moves import Card, Move, find_card, target_move
 from .options import resolve_move
 from .phases import CAPTURE_PREFIX, PHASE_HANDLERS, offer_cards, resume_action, run_action
 from .randomness import Seed, SimulatedRandomSource, as_seed
 from .state import HIDDEN_HAND, HiddenHand, State
-from .view import View
+from .state_reader import check_seat
+from .view import View, sample_from_view
 
 __all__ = [
     "final_scores",
@@ -38,8 +40,8 @@ __all__ = [
     "without",
 ]
 MAX_DECISIONS = 400  # a user's action may ask again and again
-ALL_HOOKS = (*HOOKS, REPLACES)
-_BID_HOOKS = ("cards", "strength", "price", "stake")
+HookOrReplaces = Literal[Hook, "replaces"]
+ALL_HOOKS: tuple[HookOrReplaces, ...] = (*HOOKS, REPLACES)
 
 
 class Trial(View):
@@ -60,7 +62,7 @@ class Trial(View):
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
-        """Every seat's cards as they are imagined. Those that the trial has had no need to imagine are left out."""
+        """Every seat's cards as sampled. A hand that the trial did not need is empty."""
         return tuple(self._state.hands)
 
     @property
@@ -85,7 +87,7 @@ class Trial(View):
         """Plays the move in a copy, and lets `choose` play for everyone to the end of the hand, or for `tricks` tricks.
 
         Forced moves play themselves. Returns where that led, and how many decisions it took. A user's rule that fails
-        stops the line where it is: the fault is reported when the rule is really played.
+        stops the play-out where it is: the fault is reported when the rule is really played.
 
         >>> view = Game(2, setup=Position(hands=[["yellow 1 treasure"], ["red 1 time"]])).view(0)
         >>> end, decisions = bots.lookahead.imagine(view).play_out("yellow 1 treasure", bots.make("steady").choose)
@@ -96,7 +98,7 @@ class Trial(View):
             raise error("wrong_type", place="choose", value=format_value(choose), example='bots.make("steady").choose')
         state = self._state.copy()
         decisions = 0
-        line = Trial(state, self, self._first_log, self._first_roll)
+        trial = Trial(state, self, self._first_log, self._first_roll)
         last_deal = state.dealt + (state.phase == "start")
         last_trick = state.tricks + check_int(tricks, "tricks", 1)
         known = resolve_move(state, move)
@@ -105,16 +107,16 @@ class Trial(View):
             try:
                 PHASE_HANDLERS[state.phase](state, known)
             except DynastyError:
-                return line, decisions
-            line.seat = state.to_move
+                return trial, decisions
+            trial.seat = state.to_move
             legal = state.legal
             if not legal or decisions >= MAX_DECISIONS:
-                return line, decisions
+                return trial, decisions
             if not state.trick and (state.dealt > last_deal or state.tricks >= last_trick):
-                return line, decisions
+                return trial, decisions
             if len(legal) == 1:
                 known = legal[0]
-            elif type(move := choose(line)) is Card and move in legal:
+            elif type(move := choose(trial)) is Card and move in legal:
                 known = move
             else:
                 known = resolve_move(state, move)
@@ -143,7 +145,7 @@ def imagine(view: View, seed: Seed | None = 0, dice: Sequence[int] = ()) -> Tria
     """
     state = _get_state(view)
     seed = as_seed(seed)
-    world = view._sample_state(seed)
+    world = sample_from_view(view, seed)
     if faces := _check_dice(dice):
         world = copy_with_simulated_dice(world, seed, faces)
     return Trial(world, view, state.log, state.rolled)
@@ -155,7 +157,7 @@ def _trial_random_source(faces: tuple[int, ...]) -> SimulatedRandomSource:
 
 
 def _copy_with_dice(state: State, faces: tuple[int, ...], resuming: bool) -> State:
-    """A copy whose next rolls are these. If it is `resuming` the open action, that keeps the rolls that it has made."""
+    """A copy whose next rolls are `faces`. When `resuming` an action, the rolls that it has made stay the same."""
     if resuming:
         return copy_with_simulated_dice(state, f"trial{faces}", faces)
     clone = state.copy()
@@ -166,7 +168,7 @@ def _copy_with_dice(state: State, faces: tuple[int, ...], resuming: bool) -> Sta
 
 
 def _run_trial(view: View, run: Callable[[State], bool], dice: Sequence[int], resuming: bool) -> Trial:
-    """Runs an action in a copy. The other hands are imagined only if it reaches for them, as that takes long."""
+    """Runs an action in a copy. Sampling the other hands is slow, so it is done only if the action uses them."""
     state = view._state
     faces = _check_dice(dice)
     question = state.question if resuming else None
@@ -194,7 +196,7 @@ def try_action(view: View, winner: int, action: str, dice: Sequence[int] = (), t
     game ends, the phase is "target".
     """
     state = _get_state(view)
-    seat = view._check_seat(winner)
+    seat = check_seat(state, winner)
     check_choice(action, "action", state.config.actions)
     if state.phase == "over":
         raise error("game_over")
@@ -222,7 +224,7 @@ def try_target(view: View, move: Move | str, dice: Sequence[int] = ()) -> Trial:
 def try_capture(view: View, seat: int, city: str, dice: Sequence[int] = ()) -> Trial:
     """What follows if the seat takes a city now, wherever it lies and with no roll for it: the `capture` rules."""
     state = _get_state(view)
-    taker = view._check_seat(seat)
+    taker = check_seat(state, seat)
     if state.phase == "over":
         raise error("game_over")
     action = CAPTURE_PREFIX + (
@@ -237,7 +239,7 @@ def try_trick(view: View, winner: int, card: Card | str, dice: Sequence[int] = (
     Every seat that is yet to play lays this `card`, which counts only for the winner and the leader.
     """
     state = _get_state(view)
-    seat = view._check_seat(winner)
+    seat = check_seat(state, winner)
     if state.phase not in ("bid", "raise"):
         raise error("no_trick")
     bid = card if type(card) is Card else find_card(card, state.config.deck, state.config.custom, may_raise=True)
@@ -268,15 +270,15 @@ def final_scores(
             check_int(held, "coins", high=MAX_MAGNITUDE) for held in check_list(coins, "coins", state.players)
         ]
     if realms is not None:
-        state.realms = tuple(map(view._resolve_cities, check_list(realms, "realms", state.players)))
+        state.realms = tuple(map(state.config.find_cities, check_list(realms, "realms", state.players)))
         state.owners = {city: seat for seat, owned in enumerate(state.realms) for city in sorted(owned)}
     if state.phase == "over" or not state.config.hooks["end"]:
         return view.scores
     return _run_trial(view, lambda trial: run_action(trial, 0, "end", trial.snapshot(), ()), (), False).scores
 
 
-def without(view: View, hooks: Sequence[str] = ALL_HOOKS) -> View:
-    """The same position with no rules on these hooks, to tell what those change. The hook "replaces" is for such cards.
+def without(view: View, hooks: Sequence[HookOrReplaces] = ALL_HOOKS) -> View:
+    """The same position without the rules on these hooks. "replaces" leaves out the cards that replace others.
 
     >>> view = Game(4, Rules(extras=[shelf.teams])).view(0)
     >>> view.scores[0], bots.lookahead.without(view, ["score"]).scores[0]
@@ -286,9 +288,9 @@ def without(view: View, hooks: Sequence[str] = ALL_HOOKS) -> View:
     names = hooks if type(hooks) is tuple else tuple(check_list(hooks, "hooks"))
     for name in names if hooks is not ALL_HOOKS else ():
         check_choice(name, "hooks", ALL_HOOKS)
-    whole = state.config
-    state.config = state.config.without_hooks(names)
-    changes_bids = not whole.has_default_bids and any(whole.hooks[hook] and hook in names for hook in _BID_HOOKS)
+    config = state.config
+    state.config = config.without_hooks(names)
+    changes_bids = not config.has_plain_tricks and any(config.hooks[hook] and hook in names for hook in BID_HOOKS)
     if changes_bids and state.legal and state.phase == "bid":
         offer_cards(state, state.to_move)
     return _make_view(view, state)
@@ -308,14 +310,15 @@ def strength_as_lead(view: View, card: Card | str) -> float | None:
     """What the card would count for if the view's seat led a trick with it."""
     state = _get_state(view).copy()
     bid = card if type(card) is Card else find_card(card, state.config.deck, state.config.custom, may_raise=True)
-    state.trick = state.strengths = ()
-    return tricks.current_strength(state, view.seat or 0, bid)
+    state.trick = ()
+    state.strengths = ()
+    return tricks.current_strength(state, state.to_move if view.seat is None else view.seat, bid)
 
 
 def strengths_against(view: View, led: Card | str, in_colour: bool | None = None) -> list[float]:
     """The unraised strength of each card of the deck that would count in a trick led with this card.
 
-    `in_colour` keeps to the cards of its colour, or if False, to the others: trumps, under a user's rule.
+    If `in_colour` is True, only cards of the same colour are listed; if False, only the others, such as trumps.
     """
     state = _get_state(view).copy()
     config = state.config
@@ -323,8 +326,9 @@ def strengths_against(view: View, led: Card | str, in_colour: bool | None = None
     card = find_card(led, config.deck, config.custom, may_raise=True)
     state.hands = [HIDDEN_HAND] * state.players
     state.trick = ()
+    strength = tricks.current_strength(state, state.leader, card)
     state.trick = (card,)
-    state.strengths = (tricks.current_strength(state, state.leader, card),)
+    state.strengths = (strength,)
     wanted = None if in_colour is None else check_bool(in_colour, "in_colour")
-    others = [other for other in config.deck if wanted is None or (other.colour == card.colour) == wanted]
-    return [power for power in tricks.current_strengths(state, seat, others) if power is not None]
+    others = [other for other in config.deck if wanted in (None, tricks.base_strength((card,), other) is not None)]
+    return [strength for strength in tricks.current_strengths(state, seat, others) if strength is not None]

@@ -6,11 +6,13 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from .errors import Frozen, closest_match, error, format_value
-from .names import NameLookup, builtin_lookup, normalize_name
+from .names import Name, NameLookup, builtin_lookup, normalize_name
 
+Phase = Literal["start", "bid", "raise", "target", "over"]  # the kind of move that a game waits for
+QuestionKind = Literal["city", "battle", "seat", "action", "card", "other"]  # what the targets of a question are
 CARD_NOTATION = re.compile(r"(?P<colour>\D+?) ?(?P<value>\d{1,4}) ?(?P<action>[^+]+?)(?: ?\+ ?(?P<points>\d{1,4}))?")
 
 
@@ -25,7 +27,7 @@ class Move(Frozen, str):
         object.__setattr__(move, "points", points)
         return move
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Move, (str(self), self.points)
 
 
@@ -46,19 +48,19 @@ class Card(Move):
     total: int
     value: int
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return make_card, (self.colour, self.value, self.action, self.points)
 
 
 class Playable:
-    """Says something about a `move`, and can be played in its place: an option or a hint."""
+    """The base of options and hints: objects that have a `move`, and can be played in its place."""
 
     __slots__ = ()
     move: Move
 
 
 class Secret(Move):
-    """Stands in the log for a card or an answer that only some seats know. They find it by its `number`."""
+    """Stands in the log for a card or an answer that only some seats know. `number` is its key in `HiddenInfo`."""
 
     __slots__ = ("number",)
     number: int
@@ -69,7 +71,7 @@ class Secret(Move):
         object.__setattr__(secret, "number", number)
         return secret
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Secret, (self.number,)
 
 
@@ -110,7 +112,7 @@ class _PlayFields(NamedTuple):
 class Play(Frozen, _PlayFields):
     """A card on the table: a tuple of `seat`, `card`, the `points` added to it, and its `total`, None for a discard.
 
-    Beside the tuple, `strength` is what it counts for in the trick, or None if it does not count.
+    `strength` is not part of the tuple. It is what the card counts for in the trick, or None if it does not count.
     """
 
     strength: float | None = None
@@ -135,8 +137,13 @@ def make_plays(trick: Sequence[Card], strengths: Sequence[float | None], leader:
     return tuple([make_play((leader + at) % players, bid, strengths[at]) for at, bid in enumerate(trick)])
 
 
-def parse_card(typed: object, own_actions: Mapping[str, Any]) -> Card | None:
-    """The card, perhaps raised, that the text spells. `own_actions` maps ids to things with a `name`."""
+class Named(Protocol):
+    @property
+    def name(self) -> Name: ...
+
+
+def parse_card(typed: object, own_actions: Mapping[str, Named]) -> Card | None:
+    """The card, perhaps raised, that the text spells, or None. `own_actions` are users' cards, by id."""
     found = CARD_NOTATION.fullmatch(normalize_name(typed)[:600])
     if not found:
         return None
@@ -150,7 +157,9 @@ def parse_card(typed: object, own_actions: Mapping[str, Any]) -> Card | None:
     )
 
 
-def find_card(typed: object, deck: Sequence[Card], own_actions: Mapping[str, Any], *, may_raise: bool = False) -> Card:
+def find_card(
+    typed: object, deck: Sequence[Card], own_actions: Mapping[str, Named], *, may_raise: bool = False
+) -> Card:
     """The deck's card that the text names."""
     card = typed if isinstance(typed, Card) else parse_card(typed, own_actions)
     if card is None or card.card not in deck or (card.points and not may_raise):

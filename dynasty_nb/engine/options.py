@@ -1,30 +1,27 @@
-"""For each move, its price, odds and stake; or the rule that refuses it."""
+"""The price, odds and stake of each legal move; and for an illegal one, the rule that refuses it."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
-from typing import Any
+from typing import Any, cast
 
 from . import tricks
 from .config import GameConfig
 from .edition import Battle
 from .errors import IllegalMove, closest_match, format_value, problem
 from .hooks import Extra
-from .moves import PASS, Card, Move, Playable, parse_card, raise_card
+from .moves import PASS, Card, Move, Phase, Playable, parse_card, raise_card
 from .names import NameLookup, builtin_lookup, normalize_name
-from .public_state import ReadOnlyTable
+from .public_state import ReadOnlyTable, find_removing_rule
 from .rules import Rules
 from .state import State
 
 Refusal = tuple[str, str, dict[str, Any]]  # rule, message, arguments
 CERTAIN = Fraction(1)
-_fraction = lru_cache(maxsize=256)(Fraction)
-OPTION_CACHE_SIZE = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,20 +48,11 @@ class Option(Playable):
         object.__setattr__(self, "chance", None if self.odds is None else self.odds.numerator / self.odds.denominator)
 
 
-@lru_cache(maxsize=32)
-def _attack_odds(clash_tie: str, moscow_roll: int) -> dict[tuple[bool, bool], tuple[int, int]]:
-    """By whether the city is held and whether it is the capital, as a numerator and a denominator."""
-    clash = Fraction(15, 36) if clash_tie == "defender" else Fraction(1, 2)
-    last_roll = Fraction(sum(face >= moscow_roll for face in range(1, 7)), 6)
-    return {
-        (held, capital): ((clash if held else CERTAIN) * (last_roll if capital else CERTAIN)).as_integer_ratio()
-        for held, capital in product((False, True), repeat=2)
-    }
-
-
 def attack_odds(rules: Rules, *, held: bool, capital: bool) -> Fraction:
     """The odds that the City card takes a city: the clash if it is `held`, then the roll for the `capital`."""
-    return Fraction(*_attack_odds(rules.clash_tie, rules.moscow_roll)[held, capital])
+    clash = Fraction(15, 36) if rules.clash_tie == "defender" else Fraction(1, 2)
+    last_roll = Fraction(sum(face >= rules.moscow_roll for face in range(1, 7)), 6)
+    return (clash if held else CERTAIN) * (last_roll if capital else CERTAIN)
 
 
 def battle_odds(battle: Battle) -> Fraction:
@@ -73,43 +61,18 @@ def battle_odds(battle: Battle) -> Fraction:
 
 def list_options(state: State) -> list[Option]:
     """An option for each legal move."""
-    phase = state.phase
-    config = state.config
-    legal: Any = state.legal
-    if phase not in ("bid", "raise"):
-        return _target_options(state)
-    if config.has_option_hooks:
-        return trick_options(state, legal)
-    # Where no user's rule applies, an option depends on just its move and this situation, so it is made once.
-    situation: object = None
-    if phase == "raise":
-        at = tricks.place_in_trick(state, state.to_move)
-        situation = (state.trick[0].card, state.trick[at], tricks.best_rival_strength(state.strengths, at))
-    elif state.trick:
-        led = state.trick[0].card
-        # Cards that count come first, so if the first does not, all are discards, whatever the best card is.
-        situation = (
-            led.action if tricks.base_strength(led, legal[0]) is None else (led, tricks.best_strength(state.strengths))
-        )
-    try:
-        return [*map(config.option_cache[situation].__getitem__, legal)]
-    except KeyError:
-        if len(config.option_cache) > OPTION_CACHE_SIZE:
-            config.option_cache.clear()
-        made = config.option_cache.setdefault(situation, {})
-        for option in trick_options(state, [move for move in legal if move not in made]):
-            made[option.move] = option
-        return [made[move] for move in legal]
+    return trick_options(state, state.legal) if state.phase in ("bid", "raise") else target_options(state)
 
 
-def _bid_details(state: State, moves: Sequence[Any]) -> tuple[Sequence[int], Sequence[float | None], Sequence[str]]:
+def _bid_details(state: State, moves: Sequence[Move]) -> tuple[Sequence[int], Sequence[float | None], Sequence[str]]:
     """The price, the strength and the stake of each card, or of each answer in an auction."""
     seat = state.to_move
     if isinstance(moves, tricks.LegalBids):
         return moves.prices, moves.strengths, moves.stakes
     if state.phase == "bid":
-        prices = [tricks.raise_cost(state, seat, card.points) for card in moves]
-        return prices, tricks.current_strengths(state, seat, moves), tricks.actions_at_stake(state, seat, moves)
+        bids = cast("Sequence[Card]", moves)
+        prices = [tricks.raise_cost(state, seat, bid.points) for bid in bids]
+        return prices, tricks.current_strengths(state, seat, bids), tricks.actions_at_stake(state, seat, bids)
     at = tricks.place_in_trick(state, seat)
     cards = [raise_card(state.trick[at], move.points) for move in moves]
     # A card that is not raised keeps the strength with which it was laid.
@@ -124,24 +87,23 @@ def _bid_details(state: State, moves: Sequence[Any]) -> tuple[Sequence[int], Seq
     )
 
 
-def trick_options(state: State, moves: Sequence[Any]) -> list[Option]:
-    (rival, tied) = tricks.best_rival_strength(state.strengths, tricks.place_in_trick(state, state.to_move))
+def trick_options(state: State, moves: Sequence[Move]) -> list[Option]:
+    """The options for these cards, or for these answers in an auction."""
+    rival, tied = tricks.best_rival_strength(state.strengths, tricks.place_in_trick(state, state.to_move))
     options = []
     for move, price, strength, stake in zip(moves, *_bid_details(state, moves), strict=True):
         if strength is None or (rival is not None and strength < rival):
             odds = (0, 1)
         else:
             odds = (1, tied + 1) if strength == rival else (1, 1)
-        options.append(_make_option(move, price, odds, stake, strength, None))
+        options.append(_trick_option(move, price, odds, stake, strength))
     return options
 
 
 @lru_cache(maxsize=1 << 14)
-def _make_option(
-    move: Move, price: int, odds: tuple[int, int] | None, stake: str | None, strength: float | None, gain: int | None
-) -> Option:
-    """Options are frozen, so equal ones are shared: finding one is several times quicker than making it."""
-    return Option(move, price, _fraction(*odds) if odds else None, stake, strength, gain)
+def _trick_option(move: Move, price: int, odds: tuple[int, int], stake: str, strength: float | None) -> Option:
+    """Options are frozen, so equal ones are shared. Making one is several times slower than finding it."""
+    return Option(move, price, Fraction(*odds), stake, strength)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -149,19 +111,18 @@ def _battle_option(move: Move, stake: str, battle: Battle) -> Option:
     return Option(move, odds=battle_odds(battle), stake=stake, gain=battle.prize)
 
 
-def _target_options(state: State) -> list[Option]:
+def target_options(state: State) -> list[Option]:
     config = state.config
     question = state.question
     legal = state.legal
     action = question.rule if question else None
     if action in config.custom:
-        return [_make_option(move, 0, None, action, None, None) for move in legal]
+        return [Option(move, stake=action) for move in legal]
     if question and question.kind == "battle":
         return [_battle_option(move, action, config.edition.battles[move]) for move in legal]
-    work_out = _city_options if question else _city_options.__wrapped__  # start cities are many, and seldom the same
     owners = state.owners
-    ways = work_out(config, action, state.realms[state.to_move], legal)
-    return [if_held if city in owners else if_free for city, if_free, if_held in ways]
+    options = _city_options(config, action, state.realms[state.to_move], legal)
+    return [if_held if city in owners else if_free for city, if_free, if_held in options]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -169,15 +130,22 @@ def _city_options(
     config: GameConfig, action: str | None, owned: frozenset[str], moves: tuple[Move, ...]
 ) -> list[tuple[str, Option, Option]]:
     """Each city, with its option if it is free and if it is held."""
-    odds = _attack_odds(config.rules.clash_tie, config.rules.moscow_roll) if action in ("city", "campaign") else None
 
-    def option(move: Move, is_held: bool) -> Option:
+    return [
+        _city_option(config, action, move, None if move == PASS else config.profit_gain(owned, move)) for move in moves
+    ]
+
+
+@lru_cache(maxsize=1 << 12)
+def _city_option(config: GameConfig, action: str | None, move: Move, gain: int | None) -> tuple[str, Option, Option]:
+    def option(held: bool) -> Option:
         if move == PASS:
-            return _make_option(move, 0, None, action, None, None)
-        chance = odds[is_held, move == config.edition.capital] if odds else (1, 1)
-        return _make_option(move, 0, chance, action, None, config.profit_gain(owned, move))
+            return Option(move, stake=action)
+        is_attack = action in ("city", "campaign")
+        odds = attack_odds(config.rules, held=held, capital=move == config.edition.capital) if is_attack else CERTAIN
+        return Option(move, odds=odds, stake=action, gain=gain)
 
-    return [(str(move), option(move, False), option(move, True)) for move in moves]
+    return str(move), option(held=False), option(held=True)
 
 
 def resolve_move(state: State, typed: object) -> Move:
@@ -193,7 +161,12 @@ def resolve_move(state: State, typed: object) -> Move:
     meant = typed if isinstance(typed, str) and typed in state.legal else _normalize_move(state, typed)
     if meant in state.legal:
         return state.legal[state.legal.index(meant)]
-    reasons = {"start": _refuse_start, "bid": _refuse_bid, "raise": _refuse_raise, "target": _refuse_target}
+    reasons: dict[Phase, Callable[[State, str], Refusal]] = {
+        "start": _refuse_start,
+        "bid": _refuse_bid,
+        "raise": _refuse_raise,
+        "target": _refuse_target,
+    }
     rule, message, arguments = reasons[state.phase](state, meant)
     choices = state.legal
     if isinstance(meant, Card):
@@ -205,7 +178,8 @@ def resolve_move(state: State, typed: object) -> Move:
 
 
 def _normalize_move(state: State, typed: object) -> str:
-    kind = state.question.kind if state.question else ""
+    """What the user typed, in the engine's notation if it names a card, a city or another move."""
+    kind = state.question.kind if state.question else None
     if state.phase == "bid":
         return parse_card(typed, state.config.custom) or normalize_name(typed)
     if kind == "card":
@@ -227,7 +201,7 @@ def _refuse_start(state: State, city: str) -> Refusal:
     return "start", "start_capital" if city == edition.capital else "start_taken", {"city": edition.cities[city].name}
 
 
-def _refuse_by_rule(extra: Extra, message: str, **arguments: Any) -> Refusal:
+def _refuse_by_rule(extra: Extra, message: str, **arguments: object) -> Refusal:
     return extra.id, message, {"rule": extra.name, "text": extra.text, **arguments}
 
 
@@ -286,9 +260,8 @@ def _refuse_target(state: State, target: str) -> Refusal:
     city = {"city": edition.cities[target].name}
     if target in state.realms[seat]:
         return "target", "own_city", city
-    if extra := ReadOnlyTable(state)._find_forbidding_rule(
-        "targets", seat, list(state.config.targets(state.realms, seat)), target
-    ):
+    in_reach = list(state.config.targets(state.realms, seat))
+    if extra := find_removing_rule(ReadOnlyTable(state), "targets", seat, in_reach, target):
         return _refuse_by_rule(extra, "city_forbidden", **city)
     if target in state.config.border(state.realms[seat]):
         return "last_city", "city_safe", city

@@ -1,6 +1,6 @@
-"""The phases: start cities, cards, the auction, the winner's action, the next trick.
+"""The phases of a game: picking start cities, playing cards, the auction, and the winner's action.
 
-Each `STEPS[phase](state, move)` takes a legal move and leaves the state at the next decision, with its legal moves.
+`PHASE_HANDLERS[phase](state, move)` plays a legal move, and leaves the state at the next decision with its legal moves.
 """
 
 from __future__ import annotations
@@ -8,30 +8,32 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any
 
-from .actions.builtin import ACTIONS_WITHOUT_QUESTIONS, BUILT_IN_ACTIONS, perform_action
+from .actions.builtin import perform_action
 from .actions.interrupts import ChoiceNeeded, GameEnded
-from .actions.table import Table
+from .actions.table import Table, run_extra, set_current_rule
 from .errors import error
 from .events import BANK, list_events
-from .moves import PASS, Card, Move, auction_move, raise_card, target_move
+from .fastpath.bids import list_plain_bids
+from .fastpath.simple_actions import SIMPLE_ACTIONS, run_simple_action
+from .moves import PASS, Card, Move, Phase, auction_move, raise_card, target_move
 from .state import PendingAction, Snapshot, State
 from .tricks import (
     LegalBids,
     action_at_stake,
     auction_price,
     auction_raises,
+    base_strength,
     break_tie,
     current_strength,
     list_bids,
-    list_bids_fast,
     place_in_trick,
     raise_cost,
     strongest_places,
 )
 
-# These may ask, and so are run as actions are: the `deal` rules, and for trials, taking a city that follows the mark.
-DEAL_ACTION = "<deal>"
-CAPTURE_PREFIX = "<take>"
+# Two steps that are not cards, but go through `run_action` because users' rules may ask questions in them.
+DEAL_ACTION = "<deal>"  # runs the `deal` rules
+CAPTURE_PREFIX = "<take>"  # followed by a city's id: takes that city, for `lookahead.try_capture`
 
 
 def offer_start_cities(state: State, seat: int) -> None:
@@ -50,10 +52,10 @@ def pick_start_city(state: State, move: Move) -> None:
 
 
 def begin_play(state: State, leader: int, already_run: Collection[str] = ()) -> None:
-    """Set-up is done: runs the rules that hook into it, less those `already_run`, and opens the first trick."""
+    """Runs the `setup` rules, except those `already_run`, and starts the first trick."""
     for extra in state.config.hooks["setup"]:
         if extra.id not in already_run:
-            Table(state, extra.id, perform_action)._run_extra(extra)
+            run_extra(Table(state, extra.id, perform_action), extra)
     start_trick(state, leader)
 
 
@@ -73,38 +75,37 @@ def start_trick(state: State, leader: int) -> None:
                 return
     state.phase = "bid"
     state.leader = leader
-    state.to_move = leader
-    state.trick = state.strengths = ()
-    state.legal = list_bids_fast(state, leader) if state.config.has_default_bids else list_bids(state, leader)
+    state.trick = ()
+    state.strengths = ()
+    offer_cards(state, leader)
 
 
 def offer_cards(state: State, seat: int) -> None:
     state.to_move = seat
-    state.legal = list_bids_fast(state, seat) if state.config.has_default_bids else list_bids(state, seat)
+    state.legal = list_plain_bids(state, seat) if state.config.has_plain_tricks else list_bids(state, seat)
 
 
 def play_card(state: State, bid: Card) -> None:
     seat = state.to_move
     trick = state.trick
     config = state.config
-    if config.has_default_bids:  # this is `strength`, without the call
-        counts_for: float | None = bid.total if not trick or bid.colour == trick[0].colour else None
+    if config.has_plain_tricks:
+        strength = base_strength(trick, bid)
     else:
         offered = state.legal if isinstance(state.legal, LegalBids) else list_bids(state, seat)
-        counts_for = offered.strengths[offered.index(bid)]
+        strength = offered.strengths[offered.index(bid)]
         if config.hooks["cards"]:
             state.record_turn()
     hand = [*state.hands[seat]]
     hand.remove(bid.card)
     state.hands[seat] = tuple(hand)
-    state.trick = laid = trick + (bid,)  # noqa: RUF005 (twice as quick as unpacking)
-    state.strengths += (counts_for,)
-    state.log = (state.log, "move", "follow" if trick else "lead", seat, None, 0, bid, counts_for)
+    state.trick += (bid,)
+    state.strengths += (strength,)
+    state.log = (state.log, "move", "follow" if trick else "lead", seat, None, 0, bid, strength)
     if bid.points and config.pays_at_once:
         charge_raise(state, seat, bid.points)
-    if len(laid) < state.players:
-        state.to_move = seat = (seat + 1) % state.players
-        state.legal = list_bids_fast(state, seat) if config.has_default_bids else list_bids(state, seat)
+    if len(state.trick) < state.players:
+        offer_cards(state, (seat + 1) % state.players)
     elif config.has_auction:
         state.passed = ()
         _offer_raises(state, state.leader)
@@ -115,7 +116,7 @@ def play_card(state: State, bid: Card) -> None:
 def charge_raise(state: State, seat: int, points: int) -> None:
     cost = raise_cost(state, seat, points)
     coins = state.coins
-    if cost > coins[seat]:  # a user's price may have risen since the pledge
+    if cost > coins[seat]:  # a user's price may have risen since the raise was made
         cost = coins[seat]
     coins[seat] -= cost
     state.log = (state.log, "pay", "raise", seat, BANK, cost, None)
@@ -142,11 +143,11 @@ def play_auction_move(state: State, move: Move) -> None:
         trick = state.trick
         strengths = state.strengths
         bid = raise_card(trick[at], move.points)
-        counts_for = current_strength(state, seat, bid)
+        strength = current_strength(state, seat, bid)
         if state.config.pays_at_once:
             charge_raise(state, seat, move.points)
         state.trick = (*trick[:at], bid, *trick[at + 1 :])
-        state.strengths = (*strengths[:at], counts_for, *strengths[at + 1 :])
+        state.strengths = (*strengths[:at], strength, *strengths[at + 1 :])
     else:
         state.passed += (seat,)
     _offer_raises(state, seat + 1)
@@ -166,53 +167,55 @@ def _resolve_trick(state: State) -> None:
     state.log = won + strengths
     if winning.points and not state.config.pays_at_once:
         charge_raise(state, winner, winning.points)
-    before = () if action in ACTIONS_WITHOUT_QUESTIONS and not state.config.has_action_hooks else state.snapshot()
-    if run_action(state, winner, action, before, ()):
-        start_trick(state, winner)
+    if action in SIMPLE_ACTIONS and not state.config.has_action_hooks:
+        run_simple_action(state, winner, action)
+    elif not run_action(state, winner, action, state.snapshot(), ()):
+        return
+    start_trick(state, winner)
 
 
 def run_action(state: State, winner: int, action: str, before: Snapshot, answers: tuple[Move, ...]) -> bool:
-    """Runs an action. False if it stopped to ask for a target, or ended the game."""
+    """Runs an action from the state saved in `before`. False if it stopped to ask a question, or ended the game."""
     table = Table(state, action, perform_action, answers)
     rolled = state.rolled
     state.phase = "target"
     state.to_move = winner
     state.question = None
     try:
-        if action in BUILT_IN_ACTIONS and not state.config.has_action_hooks:  # as below, but sooner
-            BUILT_IN_ACTIONS[action](table, winner)
-        elif action == DEAL_ACTION:
-            _run_deal_rules(state, table)
-        elif action.startswith(CAPTURE_PREFIX):
-            table._rule = "key"
-            table.take(winner, action.removeprefix(CAPTURE_PREFIX))
-        else:
+        if action in state.config.actions:
             perform_action(table, action, winner)
             for extra in state.config.hooks["trick"]:
-                table._run_extra(extra, winner)
+                run_extra(table, extra, winner)
+        elif action == DEAL_ACTION:
+            _run_deal_rules(state, table)
+        else:
+            set_current_rule(table, "key")
+            table.take(winner, action.removeprefix(CAPTURE_PREFIX))
     except ChoiceNeeded as asking:
         state.to_move, state.legal, rule, kind = asking.args
-        if cards := table._hands_before:  # views share the question, so it has the answers as the log has them
-            answers = tuple(event.detail for event in list_events(state.log, before[0]) if event.kind == "move")
+        if hands := table._hands_before:  # every view gets the question, so secret answers must be hidden as in the log
+            answers = tuple(event.move for event in list_events(state.log, before[0]) if event.move is not None)
         rolls = state.chance.dice[rolled : state.rolled]
-        state.question = PendingAction(rule, kind, winner, action, before, answers, rolls, cards)
+        state.question = PendingAction(rule, kind, winner, action, before, answers, rolls, hands)
         return False
     except GameEnded:
         state.phase = "over"
-        state.legal = state.trick = state.strengths = ()
+        state.legal = ()
+        state.trick = ()
+        state.strengths = ()
         return False
     return True
 
 
 def _run_deal_rules(state: State, table: Table) -> None:
     for extra in state.config.hooks["deal"]:
-        table._run_extra(extra)
+        run_extra(table, extra)
         if not all(state.hands):
             raise extra.make_error(error("hand_emptied"))
 
 
 def rerun_action(state: State, question: PendingAction, answers: tuple[Move, ...]) -> bool:
-    """Runs the action that asked from its start, with these answers."""
+    """Runs the action that asked the question again from its start, with these answers."""
     state.restore(question.before)
     if question.hands_before and state.hidden_info:
         state.hands = list(question.hands_before.hands)
@@ -236,7 +239,7 @@ def pick_target(state: State, move: Move) -> None:
         start_trick(state, winner)
 
 
-PHASE_HANDLERS: dict[str, Callable[[State, Any], None]] = {
+PHASE_HANDLERS: dict[Phase, Callable[[State, Any], None]] = {
     "start": pick_start_city,
     "bid": play_card,
     "raise": play_auction_move,

@@ -1,4 +1,4 @@
-"""Starting a game from a given position, with given dice and deals. All of it is checked."""
+"""`Position`: a starting position for a game, and the checks of it and of scripted deals."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Any
 
 from . import phases, tricks
 from .config import GameConfig
+from .edition import find_id
 from .errors import check_int, check_list, error, format_value, require_keywords
 from .moves import Card, Play, find_card
 from .randomness import Deal
@@ -43,11 +44,11 @@ class Position:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            if isinstance(value, Iterator):  # it would serve one game, and be empty in that game's save
+            if isinstance(value, Iterator):  # it could be read only once
                 object.__setattr__(self, name, check_list(value, name))
 
 
-def check_deal(config: GameConfig, players: int, hands: Any, place: str, on_table: Mapping[int, Card] = {}) -> Deal:
+def check_deal(config: GameConfig, players: int, hands: object, place: str, on_table: Mapping[int, Card] = {}) -> Deal:
     deal = tuple(
         tuple(find_card(card, config.deck, config.custom) for card in check_list(hand, place))
         for hand in check_list(hands, place, players)
@@ -61,8 +62,8 @@ def check_deal(config: GameConfig, players: int, hands: Any, place: str, on_tabl
     return deal
 
 
-def apply_position(state: State, position: Position, already_set_up: Collection[str]) -> None:
-    """`already_set_up` are the `config` rules that have run in the game from which the position comes."""
+def apply_position(state: State, position: Position, setup_rules_run: Collection[str]) -> None:
+    """Sets a new state up. The `setup` rules in `setup_rules_run` ran in an earlier game, and are skipped."""
     config = state.config
     players = state.players
     edition = state.config.edition
@@ -78,7 +79,7 @@ def apply_position(state: State, position: Position, already_set_up: Collection[
         state.yarlyk = check_int(position.yarlyk, "yarlyk", high=players - 1)
     state.time = check_int(position.time, "time", high=len(config.timeline) - 2)
     if position.battles is not None:
-        left = {edition._find_id("battles", battle) for battle in check_list(position.battles, "battles")}
+        left = {find_id(edition, "battles", battle) for battle in check_list(position.battles, "battles")}
         state.battles = tuple(battle for battle in edition.battles if battle in left)
     laid = [] if position.trick is None else check_list(position.trick, "trick")
     if position.owners is None and position.hands is None and position.to_move is None and not laid:
@@ -87,13 +88,15 @@ def apply_position(state: State, position: Position, already_set_up: Collection[
     if not isinstance(position.owners, Mapping | None):
         raise error("wrong_type", place="owners", value=format_value(position.owners), example='{"tver": 0}')
     for city, seat in (position.owners or {}).items():
-        state.set_owner(edition._find_id("cities", city), check_int(seat, f"owners › {city}", high=players - 1))
+        state.set_owner(find_id(edition, "cities", city), check_int(seat, f"owners › {city}", high=players - 1))
     if config.rules.city_tokens == "one" and any(len(owned) > 1 for owned in state.realms):
         raise error("one_token")
-    _apply_hands_and_trick(state, position, laid, already_set_up)
+    _apply_hands_and_trick(state, position, laid, setup_rules_run)
 
 
-def _apply_hands_and_trick(state: State, position: Position, laid: list[Any], already_set_up: Collection[str]) -> None:
+def _apply_hands_and_trick(
+    state: State, position: Position, laid: list[object], setup_rules_run: Collection[str]
+) -> None:
     config = state.config
     players = state.players
     trick = [
@@ -109,7 +112,7 @@ def _apply_hands_and_trick(state: State, position: Position, laid: list[Any], al
         state.hands = list(check_deal(config, players, position.hands, "hands", on_table))
     for seat, bid in on_table.items():
         state.hands[seat] += (bid.card,)
-    phases.begin_play(state, leader, already_set_up)
+    phases.begin_play(state, leader, setup_rules_run)
     # The cards on the table are played again, so that the rules check them. Their raises are already paid for.
     coins = state.coins
     log = state.log

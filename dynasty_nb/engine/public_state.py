@@ -1,17 +1,23 @@
-"""What everyone can see once users' rules have had their say, and the table as such a rule gets it."""
+"""The public attributes that depend on users' rules, and the hooks whose rules return a value.
+
+Such a rule gets a `ReadOnlyTable`, which refuses every change, so the state need not be copied for it.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from .errors import DynastyError, error
-from .hooks import Extra, return_values
+from .hooks import Extra, ExtraKind, Hook, return_values
 from .hooks.return_values import MAX_MAGNITUDE, Number
 from .hooks.step_limit import find_return_line, get_callable
 from .moves import Card
-from .state import State, comparable_memory, copy_memory
-from .state_reader import StateReader
+from .state import Memory, State, comparable_memory, copy_memory
+from .state_reader import StateReader, check_seat
+
+Value = TypeVar("Value")  # what the rules of a hook pass along: a price, a strength, a list of cards...
+Item = TypeVar("Item", bound=str)
 
 
 class PublicState(StateReader):
@@ -32,9 +38,7 @@ class PublicState(StateReader):
         if not state.config.has_score_hooks:
             return tuple(state.coins)
         table = self._read_only_table()
-        if state.config.hooks["score"][0].id in table._running:  # as below, but sooner
-            return tuple(state.coins)
-        return tuple(table._apply_hook_to_all("score", [*zip(range(state.players))], state.coins))
+        return tuple(apply_hook_to_all(table, "score", [*zip(range(state.players))], state.coins))
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -45,36 +49,35 @@ class PublicState(StateReader):
     def targets(self, seat: int) -> tuple[str, ...]:
         """The cities at which the seat may aim City, Key or an annexation."""
         state = self._state
-        seat = self._check_seat(seat)
+        seat = check_seat(self._state, seat)
+        cities = state.config.targets(state.realms, seat)
         if not state.config.has_target_hooks:
-            return state.config.targets(state.realms, seat)
-        return tuple(
-            self._read_only_table()._apply_hook("targets", (seat,), list(state.config.targets(state.realms, seat)))
-        )
+            return cities
+        return tuple(apply_hook(self._read_only_table(), "targets", (seat,), list(cities)))
 
 
 class ReadOnlyTable(PublicState):
-    """What a rule that only answers a question is handed: all that is public, and no way to change it."""
+    """The table for a rule that only returns a value. It shows all that is public, and refuses any change."""
 
     __slots__ = ("_memory", "_running")
 
     def __init__(self, state: State) -> None:
         self._state = state
         self._running: tuple[str, ...] = ()
-        self._memory: dict[str, Any] | None = None
+        self._memory: Memory | None = None
 
     def _read_only_table(self) -> ReadOnlyTable:
         return self
 
     @property
-    def memory(self) -> dict[str, Any]:
+    def memory(self) -> Memory:
         """What users' rules have kept in `table.memory`, to read."""
         if self._memory is None:
             self._memory = copy_memory(self._state.memory or {})
         return self._memory
 
     def hand(self, seat: int) -> tuple[Card, ...]:
-        """Refused: all the players are shown the answer, so it cannot depend on hidden cards."""
+        """Always raises an error: every player sees the rule's result, so it must not depend on hidden cards."""
         raise error("hand_hidden")
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
@@ -83,76 +86,85 @@ class ReadOnlyTable(PublicState):
     pay = income = roll = choose = take = release = attack = fight = give_yarlyk = raise_tax = _refuse
     advance_time = end_game = perform = give_card = draw = discard = _refuse
 
-    def _apply_hook(self, hook: str, about: tuple[Any, ...], value: Any) -> Any:
-        """The value after each of the hook's rules. `about` are their arguments between the table and the value."""
-        return self._apply_hook_to_all(hook, (about,), (value,))[0]
 
-    def _apply_hook_to_all(self, hook: str, abouts: Sequence[tuple[Any, ...]], values: Sequence[Any]) -> Sequence[Any]:
-        for extra in self._state.config.hooks[hook]:
-            if extra.id in self._running:  # a rule that asks in its turn hears just those before it
-                break
-            values = self._apply_extra(extra, abouts, values)
-        return values
+def apply_hook(table: ReadOnlyTable, hook: Hook, arguments: tuple[object, ...], value: Value) -> Value:
+    """Passes a value through the hook's rules in order. Each is called as `rule(table, *arguments, value)`."""
+    return apply_hook_to_all(table, hook, (arguments,), (value,))[0]
 
-    def _find_forbidding_rule(self, hook: str, seat: int, allowed: list[Any], wanted: str) -> Extra | None:
-        """The rule that last took `wanted` off the list."""
-        forbidder = None
-        for extra in self._state.config.hooks[hook]:
-            was_allowed = wanted in allowed
-            allowed = self._apply_extra(extra, [(seat,)], [allowed])[0]
-            if was_allowed and wanted not in allowed:
-                forbidder = extra
-        return forbidder
 
-    def _apply_extra(self, extra: Extra, abouts: Sequence[tuple[Any, ...]], values: Sequence[Any]) -> list[Any]:
-        outer = self._running
-        function = get_callable(extra)
-        kind = extra.kind
-        found = []
-        self._running = (*outer, extra.id)
-        self._state.ran_users_code = True
-        takes_numbers = kind in ("strength", "score")
-        try:
-            for about, so_far in zip(abouts, values, strict=True):
-                given = so_far.copy() if type(so_far) is list else so_far
-                answer = function(self, *about, given)
-                if answer is not so_far and not (
-                    takes_numbers and type(answer) is int and abs(answer) <= MAX_MAGNITUDE
-                ):
-                    try:
-                        answer = self._check_result(kind, about[0], answer, given)
-                    except DynastyError as nonsense:
-                        raise extra.make_error(nonsense, find_return_line(extra, self, (*about, so_far))) from None
-                found.append(answer)
-            if self._memory is not None:
-                self._check_memory(extra)
-            return found
-        except Exception as cause:
-            failure = extra.make_error(cause)
-            raise failure from (failure.__cause__ if failure is cause else cause)
-        finally:
-            self._running = outer
+def apply_hook_to_all(
+    table: ReadOnlyTable, hook: Hook, arguments: Sequence[tuple[object, ...]], values: Sequence[Value]
+) -> Sequence[Value]:
+    """`apply_hook` for several values, each with its own arguments."""
+    for extra in table._state.config.hooks[hook]:
+        if extra.id in table._running:  # a rule that reads its own hook's value gets that of the rules before it
+            break
+        values = apply_extra(table, extra, arguments, values)
+    return values
 
-    def _check_memory(self, extra: Extra) -> None:
-        """What such a rule writes would be lost. A `price` rule has always been free to."""
-        copy = self._memory
-        self._memory = None
-        if extra.kind != "price" and comparable_memory(copy) != comparable_memory(self._state.memory):
-            raise error("may_only_answer")
 
-    def _check_result(self, hook: str, seat: int, answer: Any, given: Any) -> Any:
-        if hook == "strength":
-            return None if answer is None else return_values.check_number(answer, "strength_expected")
-        state = self._state
-        config = self._state.config
-        answer = given if answer is None else answer
-        if hook == "score":
-            return return_values.check_number(answer, "score_expected")
-        if hook == "price":
-            return return_values.check_coins(answer)
-        if hook == "cards":
-            return return_values.check_cards(answer, state.hands[seat])
-        if hook == "stake":
-            return config.find_action(answer)
-        cities = return_values.check_cities(answer, config.all_cities, config.edition.find_city) - state.realms[seat]
-        return sorted(cities, key=config.city_order.__getitem__)
+def find_removing_rule(table: ReadOnlyTable, hook: Hook, seat: int, allowed: list[Item], wanted: str) -> Extra | None:
+    """The last of the hook's rules that took `wanted` off the list of what is `allowed`."""
+    found = None
+    for extra in table._state.config.hooks[hook]:
+        was_allowed = wanted in allowed
+        allowed = apply_extra(table, extra, [(seat,)], [allowed])[0]
+        if was_allowed and wanted not in allowed:
+            found = extra
+    return found
+
+
+def apply_extra(
+    table: ReadOnlyTable, extra: Extra, arguments: Sequence[tuple[Any, ...]], values: Sequence[Value]
+) -> list[Value]:
+    """Passes each value through one rule, and checks what that returns. Each tuple of arguments starts with a seat."""
+    outer = table._running
+    function = get_callable(extra)
+    kind = extra.kind
+    found = []
+    table._running = (*outer, extra.id)
+    table._state.ran_users_code = True
+    takes_numbers = kind in ("strength", "score")
+    try:
+        for own, so_far in zip(arguments, values, strict=True):
+            given = so_far.copy() if isinstance(so_far, list) else so_far
+            answer = function(table, *own, given)
+            if answer is not so_far and not (takes_numbers and type(answer) is int and abs(answer) <= MAX_MAGNITUDE):
+                try:
+                    answer = _check_result(table._state, kind, own[0], answer, given)
+                except DynastyError as invalid:
+                    raise extra.make_error(invalid, find_return_line(extra, table, (*own, so_far))) from None
+            found.append(answer)
+        if table._memory is not None:
+            _check_memory_unchanged(table, extra)
+        return found
+    except Exception as cause:
+        failure = extra.make_error(cause)
+        raise failure from (failure.__cause__ if failure is cause else cause)
+    finally:
+        table._running = outer
+
+
+def _check_memory_unchanged(table: ReadOnlyTable, extra: Extra) -> None:
+    """The rule got a copy, so what it wrote would be lost. Saved games may have `price` rules that write."""
+    copy = table._memory
+    table._memory = None
+    if extra.kind != "price" and comparable_memory(copy) != comparable_memory(table._state.memory):
+        raise error("may_only_answer")
+
+
+def _check_result(state: State, hook: ExtraKind, seat: int, answer: object, given: object) -> object:
+    if hook == "strength":
+        return None if answer is None else return_values.check_number(answer, "strength_expected")
+    config = state.config
+    answer = given if answer is None else answer
+    if hook == "score":
+        return return_values.check_number(answer, "score_expected")
+    if hook == "price":
+        return return_values.check_coins(answer)
+    if hook == "cards":
+        return return_values.check_cards(answer, state.hands[seat])
+    if hook == "stake":
+        return config.find_action(answer)
+    cities = return_values.check_cities(answer, config.all_cities, config.edition.find_city) - state.realms[seat]
+    return sorted(cities, key=config.city_order.__getitem__)

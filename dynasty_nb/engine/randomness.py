@@ -78,7 +78,7 @@ def isolate_global_random() -> None:
 
 
 class _RandomSequence:
-    """A stream's numbers by their place in it, so that a deal cut short by Ctrl+C comes out the same next time."""
+    """A stream's numbers by index, so that a deal that Ctrl+C interrupts comes out the same next time."""
 
     def __init__(self, source: Random) -> None:
         self._source = source

@@ -1,4 +1,7 @@
-"""The state of a game: flat and cheap to copy. Only `coins`, `hands` and `memory` are changed in place."""
+"""The state of a game. It is flat and mostly immutable, so a copy is cheap however long the game has been.
+
+Only `coins`, `hands` and `memory` are changed in place. The log is a linked list that copies share.
+"""
 
 from __future__ import annotations
 
@@ -7,12 +10,13 @@ from typing import Any, NamedTuple
 
 from .config import GameConfig
 from .errors import describe_cause, error, format_value
-from .events import EMPTY_LOG, Event, Log, build_log, list_events
-from .moves import Card, Move, Secret
+from .events import EMPTY_LOG, Log, build_log, list_events
+from .moves import Card, Move, Phase, QuestionKind, Secret
 from .randomness import RandomSource
 
 _IMMUTABLE_TYPES = frozenset((int, float, bool, str, type(None), Card, Move))
-Snapshot = tuple[Any, ...]
+Snapshot = tuple[Any, ...]  # made by `State.snapshot`; it starts with the log
+Memory = dict[str, Any]  # whatever users' rules keep
 
 
 class HiddenHand(tuple[Card, ...]):
@@ -23,7 +27,7 @@ HIDDEN_HAND = HiddenHand()
 
 
 class TurnSnapshot(NamedTuple):
-    """All that was public when a card was played, but for the log."""
+    """The public state just before a card was played, without the log."""
 
     board: Snapshot
     tricks: int
@@ -33,11 +37,15 @@ class TurnSnapshot(NamedTuple):
 
 
 class HiddenInfo(NamedTuple):
-    """What tells of the hidden cards, beyond the log. Only a game whose rules have touched the hands has any."""
+    """What is known about hidden cards beyond the log. A game has one only once a rule has used the hands.
 
-    secret_count: int  # of secrets
-    secrets: tuple[dict[int, Move], ...]  # those that each seat knows, by their numbers
-    turns: tuple[TurnSnapshot, ...] = ()  # of this deal, under `cards` rules
+    The log is public, so a secret card or answer stands in it as a numbered `Secret`. A view keeps only its own seat's
+    `secrets`.
+    """
+
+    secret_count: int
+    secrets: tuple[dict[int, Move], ...]  # for each seat, the secrets that it knows, by number
+    turns: tuple[TurnSnapshot, ...] = ()  # one for each card played in this deal, if there are `cards` rules
     redraws: tuple[Card, ...] = ()  # what an action that is being run again drew the first time
 
     @staticmethod
@@ -45,16 +53,14 @@ class HiddenInfo(NamedTuple):
         return HiddenInfo(0, ({},) * players)
 
     def reveal(self, move: Move) -> Move:
-        """What a `Secret` stands for, if any seat here knows."""
+        """The move that a `Secret` stands for, if it is among the `secrets`. Otherwise the move as given."""
         if isinstance(move, Secret):
             return next((known[move.number] for known in self.secrets if move.number in known), move)
         return move
 
 
 class HandsSnapshot(NamedTuple):
-    """For an action that has touched the hands: they and the count of `secret_count` at its start, and what it has
-    drawn.
-    """
+    """The hands and the `secret_count` at the start of an action, and the cards that it has `drawn` since."""
 
     hands: tuple[tuple[Card, ...], ...]
     secret_count: int
@@ -65,29 +71,28 @@ class PendingAction(NamedTuple):
     """An action that waits for a target. It is run again from `before` with one more answer each time."""
 
     rule: str
-    kind: str  # see `Question`
+    kind: QuestionKind
     winner: int
     action: str
     before: Snapshot
     answers: tuple[Move, ...]
-    rolls: list[int]  # those made since `before`
+    rolls: list[int]  # the dice rolled since `before`
     hands_before: HandsSnapshot | None = None
 
 
-def comparable_memory(memory: dict[str, Any] | None) -> dict[str, str | None]:
-    """The memory in a form that can be compared: users' own objects might not equal their copies."""
+def comparable_memory(memory: Memory | None) -> dict[str, str | None]:
+    """The memory in a form that equals that of its copy. Values that are not plain data are left out."""
     return {key: repr(value) if _is_flat(value) else None for key, value in (memory or {}).items()}
 
 
-def _is_flat(value: Any) -> bool:
-    kind = type(value)
-    return kind in _IMMUTABLE_TYPES or (
-        kind in (list, dict) and all(map(_is_flat, value.values() if kind is dict else value))
-    )
+def _is_flat(value: object) -> bool:
+    if type(value) is dict:
+        return all(map(_is_flat, value.values()))
+    return all(map(_is_flat, value)) if type(value) is list else type(value) in _IMMUTABLE_TYPES
 
 
-def copy_memory(memory: dict[str, Any]) -> dict[str, Any]:
-    """A deep copy, made quickly where the values are flat."""
+def copy_memory(memory: Memory) -> Memory:
+    """A deep copy. `deepcopy` is slow, so it is used only for values that need it."""
     copy = {}
     for key, value in memory.items():
         kind = type(value)
@@ -106,6 +111,8 @@ def copy_memory(memory: dict[str, Any]) -> dict[str, Any]:
 
 
 class State:
+    """Everything that changes in a game, hidden cards included."""
+
     __slots__ = (
         "battles",
         "chance",
@@ -141,24 +148,27 @@ class State:
         self.chance = chance
         self.coins = [config.rules.start_coins] * players
         self.hands: list[tuple[Card, ...]] = [()] * players
-        self.markers = (0,) * players
+        self.markers = (0,) * players  # each seat's step on the tax track
         self.owners: dict[str, int] = {}
-        self.realms: tuple[frozenset[str], ...] = (frozenset(),) * players
+        self.realms: tuple[frozenset[str], ...] = (frozenset(),) * players  # each seat's cities
         self.yarlyk: int | None = None
         self.time = 0
         self.battles = tuple(config.edition.battles)
-        self.memory: dict[str, Any] | None = None
+        self.memory: Memory | None = None
         self.log: Log = EMPTY_LOG
-        self.rolled = self.dealt = self.tricks = 0
-        self.phase = "start"
-        self.to_move = self.leader = 0
+        self.rolled = 0  # how many dice have been used
+        self.dealt = 0  # and how many deals
+        self.tricks = 0
+        self.phase: Phase = "start"
+        self.to_move = 0
+        self.leader = 0
         self.trick: tuple[Card, ...] = ()  # the cards on the table, with their raises
         self.strengths: tuple[float | None, ...] = ()  # what each of them counts for
-        self.passed: tuple[int, ...] = ()
+        self.passed: tuple[int, ...] = ()  # the seats that have left the auction
         self.legal: tuple[Move, ...] = ()
         self.question: PendingAction | None = None
         self.hidden_info: HiddenInfo | None = None
-        self.ran_users_code = False
+        self.ran_users_code = False  # since the game's last checkpoint
 
     def copy(self) -> State:
         clone = _new_object(State)
@@ -191,7 +201,7 @@ class State:
         return clone
 
     def snapshot(self) -> Snapshot:
-        """All that an action can change. It holds nothing hidden."""
+        """The public fields that an action can change, for `restore`."""
         memory = copy_memory(self.memory) if self.memory else None
         return (
             self.log, self.coins.copy(), memory,
@@ -206,24 +216,22 @@ class State:
         self.coins = coins.copy()
         self.memory = copy_memory(memory) if memory else None
 
-    def add_secret(self, move: Move, *knowers: int) -> Secret:
-        """Tells it to just these seats, and returns what stands for it in the log."""
+    def add_secret(self, move: Move, *seats: int) -> Secret:
+        """Records a move that only these seats know, and returns the `Secret` to log in its place."""
         hidden_info = self.hidden_info or HiddenInfo.empty(self.players)
         number = hidden_info.secret_count
-        secrets = [
-            known | {number: move} if seat in knowers else known for seat, known in enumerate(hidden_info.secrets)
-        ]
+        secrets = [known | {number: move} if seat in seats else known for seat, known in enumerate(hidden_info.secrets)]
         self.hidden_info = HiddenInfo(number + 1, tuple(secrets), hidden_info.turns, hidden_info.redraws)
         return Secret(number)
 
     def record_turn(self) -> None:
-        """Keeps how things stand, so that a seat can later ask which hands would have allowed the card played now."""
+        """Saves the public state, so that a seat can later work out which hands allowed the card played now."""
         count, secrets, turns, _ = self.hidden_info or HiddenInfo.empty(self.players)
         turn = TurnSnapshot(self.snapshot()[1:], self.tricks, self.leader, self.trick, self.strengths)
         self.hidden_info = HiddenInfo(count, secrets, (*turns, turn))
 
     def copy_at_turn(self, turn: TurnSnapshot, log: Log) -> State:
-        """A copy with no hands, as at a turn that was noted."""
+        """A copy as it stood at a turn that `record_turn` saved, with every hand hidden."""
         then = self.copy()
         then.restore((log, *turn.board))
         _, then.tricks, then.leader, then.trick, then.strengths = turn
@@ -236,13 +244,13 @@ class State:
     def set_owner(self, city: str, seat: int | None) -> None:
         owners = self.owners.copy()
         realms = [*self.realms]
-        toggled = self.config.toggle_city
+        toggle = self.config.toggle_city
         if city in owners:
             loser = owners.pop(city)
-            realms[loser] = toggled(realms[loser], city)
+            realms[loser] = toggle(realms[loser], city)
         if seat is not None:
             owners[city] = seat
-            realms[seat] = toggled(realms[seat], city)
+            realms[seat] = toggle(realms[seat], city)
         self.owners = owners
         self.realms = tuple(realms)
 
@@ -253,7 +261,7 @@ class State:
         self.log = (self.log, "roll", rule, seat, None, face, None)
         return face
 
-    # The log is a chain too deep for pickle, so it travels as a list.
+    # The log is nested too deeply for pickle, so it is stored as a list.
     def __getstate__(self) -> dict[str, Any]:
         values = {name: getattr(self, name) for name in self.__slots__} | {"log": list_events(self.log)}
         if self.question:
@@ -262,36 +270,11 @@ class State:
         return values
 
     def __setstate__(self, values: dict[str, Any]) -> None:
-        if "strengths" not in values:
-            values = _migrate_strengths(values)
         for name, value in (values | {"log": build_log(values["log"])}).items():
             setattr(self, name, value)
         if self.question:
             events, *rest = self.question.before
             self.question = self.question._replace(before=(build_log(events), *rest))
-
-
-def _migrate_strengths(values: dict[str, Any]) -> dict[str, Any]:
-    """Completes a state pickled before strengths were recorded, when just the cards of the led colour counted."""
-
-    def strengths(led: Card, *cards: Card) -> tuple[float | None, ...]:
-        return tuple(card.total if card.colour == led.colour else None for card in cards)
-
-    def complete(events: list[Event]) -> None:
-        for event in events:
-            if event.rule == "lead":
-                led = event.detail
-            if event.rule in ("lead", "follow"):
-                event.__dict__["strengths"] = strengths(led, event.detail)
-            elif event.kind == "trick":
-                event.__dict__["strengths"] = strengths(led, *event.detail[1])
-
-    complete(values["log"])
-    if question := values["question"]:
-        events, *_ = question.before
-        complete(events)
-    trick = values["trick"]
-    return values | {"strengths": strengths(trick[0], *trick) if trick else ()}
 
 
 _new_object = object.__new__

@@ -1,4 +1,4 @@
-"""What everyone at the table can see, read straight from the state."""
+"""The public attributes of a game that can be read from its state without running users' rules."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from .config import Income
 from .edition import Edition, TimelineStep
-from .errors import check_list, error, format_value
+from .errors import error, format_value
 from .events import Event, list_events
-from .moves import PASS, Card, Move, Play, make_plays
+from .moves import PASS, Card, Move, Phase, Play, QuestionKind, make_plays
 from .rules import Rules
-from .state import State, copy_memory
+from .state import Memory, State, copy_memory
 
 
 class Question(NamedTuple):
@@ -25,7 +25,7 @@ class Question(NamedTuple):
 
     seat: int
     action: str
-    kind: str
+    kind: QuestionKind
     targets: tuple[Move, ...]
     may_pass: bool
 
@@ -37,8 +37,18 @@ class Neighbours(NamedTuple):
     right: int
 
 
+def check_seat(state: State, seat: int) -> int:
+    """The seat as a plain `int`. Raises an error if the game has no such seat."""
+    if seat is state.to_move or (seat.__class__ is int and 0 <= seat < state.players):
+        return seat
+    if isinstance(seat, bool) or not isinstance(seat, Real) or seat not in range(state.players):
+        meant = "BANK" if format_value(seat).casefold() in ("bank", "банк") else None
+        raise error("no_such_seat", value=format_value(seat), last=state.players - 1, suggestion=meant)
+    return int(seat)
+
+
 def _state_property(field: str, doc: str) -> Any:
-    """A read-only property that runs no Python code, for what bots read at every move that they imagine."""
+    """A read-only property for a field of the state. It is faster than one written in Python."""
     return property(attrgetter(f"_state.{field}"), doc=doc)
 
 
@@ -47,8 +57,8 @@ class StateReader:
     _state: State
 
     rules: Rules = _state_property("config.rules", "The rules that the game is played by.")
-    edition: Edition = _state_property("config.edition", "The box that the game is played with.")
-    phase: str = _state_property(
+    edition: Edition = _state_property("config.edition", "The edition that the game is played with.")
+    phase: Phase = _state_property(
         "phase",
         'One of "start", "bid" (a card), "raise" (an auction), "target" and "over".',
     )
@@ -58,16 +68,6 @@ class StateReader:
     battles: tuple[str, ...] = _state_property("battles", "The battles that are still on the table.")
     tricks: int = _state_property("tricks", "How many tricks have been won so far.")
 
-    def _check_seat(self, seat: int) -> int:
-        if seat is self._state.to_move:
-            return seat
-        if seat.__class__ is int and 0 <= seat < self._state.players:
-            return seat
-        if isinstance(seat, bool) or not isinstance(seat, Real) or seat not in self.seats:
-            meant = "BANK" if format_value(seat).casefold() in ("bank", "банк") else None
-            raise error("no_such_seat", value=format_value(seat), last=self._state.players - 1, suggestion=meant)
-        return int(seat)
-
     @property
     def deck(self) -> tuple[Card, ...]:
         """The edition's cards, with any that `rules.extras` add. Their order says nothing of the deal."""
@@ -75,7 +75,7 @@ class StateReader:
 
     @property
     def timeline(self) -> tuple[TimelineStep, ...]:
-        """The edition's timeline, with any events that `rules.extras` add."""
+        """The edition's timeline, with any timeline events that `rules.extras` add."""
         return self._state.config.timeline
 
     @property
@@ -137,7 +137,7 @@ class StateReader:
 
     @property
     def events(self) -> list[Event]:
-        """All that has happened, in order. A card passed or picked in secret is "secret", but in its holders' views."""
+        """All that has happened, in order. A card passed or picked in secret shows as "secret"."""
         return list_events(self._state.log)
 
     @property
@@ -146,25 +146,25 @@ class StateReader:
         return list_events(self._state.log, leave_out="move")
 
     @property
-    def memory(self) -> dict[str, Any]:
+    def memory(self) -> Memory:
         """A copy of what users' rules have kept in `table.memory`."""
         return copy_memory(self._state.memory or {})
 
     def cities(self, seat: int) -> list[str]:
         """The seat's cities, in the edition's order."""
-        return sorted(self._state.realms[self._check_seat(seat)], key=self._state.config.city_order.__getitem__)
+        return sorted(self._state.realms[check_seat(self._state, seat)], key=self._state.config.city_order.__getitem__)
 
     def tracks(self, seat: int) -> dict[str, int]:
         """For each good that the seat has, how many steps its marker has moved."""
-        return self._state.config.tracks(self._state.realms[self._check_seat(seat)])
+        return self._state.config.tracks(self._state.realms[check_seat(self._state, seat)])
 
     def profit(self, seat: int) -> int:
         """What the Merchant would pay the seat, before tax."""
-        return self._state.config.income(self._state.realms[self._check_seat(seat)])[0]
+        return self._state.config.income(self._state.realms[check_seat(self._state, seat)])[0]
 
     def bonus_count(self, seat: int) -> int:
         """The number by which Kazan, Sarai and Bakhchisarai multiply their bonus for the seat."""
-        return self._state.config.income(self._state.realms[self._check_seat(seat)])[1]
+        return self._state.config.income(self._state.realms[check_seat(self._state, seat)])[1]
 
     def income_of(self, cities: Iterable[str]) -> Income:
         """What these cities would bring to whoever held just them.
@@ -172,13 +172,7 @@ class StateReader:
         >>> Game().income_of(["tver", "moscow"])
         Income(profit=160, bonus_count=2)
         """
-        return self._state.config.income(self._resolve_cities(cities))
-
-    def _resolve_cities(self, cities: Iterable[str]) -> frozenset[str]:
-        config = self._state.config
-        if isinstance(cities, frozenset) and cities <= config.all_cities:
-            return cities
-        return frozenset(map(config.edition.find_city, check_list(cities, "cities")))
+        return self._state.config.income(self._state.config.find_cities(cities))
 
     def neighbours(self, seat: int) -> Neighbours:
         """The seats on either side of this one.
@@ -187,11 +181,11 @@ class StateReader:
         Neighbours(left=1, right=3)
         """
         players = self._state.players
-        seat = self._check_seat(seat)
+        seat = check_seat(self._state, seat)
         return Neighbours((seat + 1) % players, (seat - 1) % players)
 
     def rivals(self, seat: int) -> list[int]:
         """The other seats, clockwise."""
         players = self._state.players
-        seat = self._check_seat(seat)
+        seat = check_seat(self._state, seat)
         return [*range(seat + 1, players), *range(seat)]

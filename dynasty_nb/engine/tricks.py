@@ -1,4 +1,7 @@
-"""The rules of a trick, each written once: who may play what, which cards count, who wins, and for which action."""
+"""The rules of a trick, each written once: who may play what, which cards count, who wins, and for which action.
+
+Functions named `base_...` give the printed rule, and the others apply users' rules on top of it.
+"""
 
 from __future__ import annotations
 
@@ -8,14 +11,16 @@ from functools import lru_cache
 from .errors import error
 from .hooks import Extra
 from .moves import Card, find_card, raise_card
-from .public_state import ReadOnlyTable
+from .public_state import ReadOnlyTable, apply_extra, apply_hook, apply_hook_to_all, find_removing_rule
+from .rules import Rules
 from .state import State
+from .state_reader import check_seat
 
 Strengths = tuple[float | None, ...]
 
 
 class SeatTable(ReadOnlyTable):
-    """What a rule about one seat's card is handed: all that is public, and that seat's hand."""
+    """The table for a rule about one seat's card. It shows all that is public, and that seat's hand."""
 
     __slots__ = ("_own_seat",)
 
@@ -27,77 +32,76 @@ class SeatTable(ReadOnlyTable):
 
     def hand(self, seat: int) -> tuple[Card, ...]:
         """The cards of the seat that the rule is asked about."""
-        if self._check_seat(seat) != self._own_seat:
+        if check_seat(self._state, seat) != self._own_seat:
             raise error("hand_hidden")
         return self._state.hands[self._own_seat]
 
     def strength(self, seat: int, card: Card | str) -> float | None:
         """What the seat's card would count for in this trick; None if it would not count."""
         state = self._state
-        config = self._state.config
+        config = state.config
         bid = card if type(card) is Card else find_card(card, config.deck, config.custom, may_raise=True)
-        total = base_strength(state.trick[0] if state.trick else bid, bid)
-        amended: float | None = self._apply_hook("strength", (self._check_seat(seat), bid), total)
-        return amended
+        return apply_hook(self, "strength", (check_seat(state, seat), bid), base_strength(state.trick, bid))
 
 
-def base_strength(led: Card, card: Card) -> int | None:
-    """What a card is worth in a trick that was led with `led`, before users' rules. None if it does not count."""
-    return card.total if card.colour == led.colour else None
+def base_strength(trick: Sequence[Card], card: Card) -> float | None:
+    """What a card counts for in a trick, before users' rules. None unless it leads, or follows the colour led."""
+    return card.total if not trick or card.colour == trick[0].colour else None
+
+
+def base_playable_cards(rules: Rules, trick: Sequence[Card], hand: Sequence[Card]) -> list[Card]:
+    """The cards of a hand that may be played, before users' rules: a player who can follow colour must do so."""
+    cards = [*dict.fromkeys(hand)]
+    if trick and rules.follow_colour:
+        return [card for card in cards if base_strength(trick, card) is not None] or cards
+    return cards
 
 
 def current_strengths(state: State, seat: int, cards: Sequence[Card]) -> Sequence[float | None]:
-    """What each of the seat's cards would be worth in the trick under way."""
-    trick = state.trick
-    totals = [base_strength(trick[0], card) for card in cards] if trick else [card.total for card in cards]
+    """What each of these cards of the seat's would count for in the trick under way."""
+    totals = [base_strength(state.trick, card) for card in cards]
     if not state.config.hooks["strength"]:
         return totals
-    return SeatTable(state, seat)._apply_hook_to_all("strength", [(seat, card) for card in cards], totals)
+    return apply_hook_to_all(SeatTable(state, seat), "strength", [(seat, card) for card in cards], totals)
 
 
 def current_strength(state: State, seat: int, card: Card) -> float | None:
-    if state.trick and not state.config.hooks["strength"]:
-        return base_strength(state.trick[0], card)
-    return current_strengths(state, seat, (card,))[0]
+    """What one card of the seat's would count for in the trick under way."""
+    total = base_strength(state.trick, card)
+    if not state.config.hooks["strength"]:
+        return total
+    return apply_hook(SeatTable(state, seat), "strength", (seat, card), total)
 
 
 def find_nullifying_rule(state: State, seat: int, card: Card) -> Extra | None:
-    """The user's rule by which a card does not count, if it is by one."""
+    """The user's rule that makes a card not count. None if no such rule does."""
     table = SeatTable(state, seat)
     found = None
-    total = base_strength(state.trick[0] if state.trick else card, card)
+    total = base_strength(state.trick, card)
     for extra in state.config.hooks["strength"]:
         counted = total is not None
-        total = table._apply_extra(extra, [(seat, card)], [total])[0]
+        total = apply_extra(table, extra, [(seat, card)], [total])[0]
         found = extra if counted and total is None else found
     return found
 
 
-def _base_playable_cards(state: State, seat: int) -> list[Card]:
-    """The cards that may be played before users' rules: who holds the colour that was led must play it."""
-    hand = [*dict.fromkeys(state.hands[seat])]
-    if state.trick and state.config.rules.follow_colour:
-        colour = state.trick[0].colour
-        return [card for card in hand if card.colour == colour] or hand
-    return hand
-
-
 def playable_cards(state: State, seat: int) -> list[Card]:
     """The cards of the hand that may be played."""
-    cards = _base_playable_cards(state, seat)
-    return SeatTable(state, seat)._apply_hook("cards", (seat,), cards) if state.config.hooks["cards"] else cards
+    cards = base_playable_cards(state.config.rules, state.trick, state.hands[seat])
+    return apply_hook(SeatTable(state, seat), "cards", (seat,), cards) if state.config.hooks["cards"] else cards
 
 
 def find_forbidding_rule(state: State, seat: int, card: Card) -> Extra | None:
-    """The user's rule by which a card may not be played, if it is by one."""
-    return SeatTable(state, seat)._find_forbidding_rule("cards", seat, _base_playable_cards(state, seat), card)
+    """The user's rule that forbids playing a card. None if no such rule does."""
+    allowed = base_playable_cards(state.config.rules, state.trick, state.hands[seat])
+    return find_removing_rule(SeatTable(state, seat), "cards", seat, allowed, card)
 
 
 def raise_cost(state: State, seat: int, points: int) -> int:
     """What it costs the seat to raise by so many points."""
     cost = points * state.config.rules.raise_price
     if points and state.config.hooks["price"]:
-        cost = SeatTable(state, seat)._apply_hook("price", (seat, points), cost)
+        cost = apply_hook(SeatTable(state, seat), "price", (seat, points), cost)
     return cost
 
 
@@ -107,12 +111,12 @@ def raise_costs(state: State, seat: int) -> list[int]:
     points = range(1, state.config.max_points + 1)
     costs: Sequence[int] = [each * config.rules.raise_price for each in points]
     if config.hooks["price"]:
-        costs = SeatTable(state, seat)._apply_hook_to_all("price", [(seat, each) for each in points], costs)
+        costs = apply_hook_to_all(SeatTable(state, seat), "price", [(seat, each) for each in points], costs)
     return [0, *costs]
 
 
 class LegalBids(tuple[Card, ...]):
-    """Legal bids with what users' rules have said of each, so that a card is played just as it was offered."""
+    """Legal bids, with the strength, price and stake of each. Users' rules are asked for these only once."""
 
     strengths: list[float | None]
     prices: list[int]
@@ -125,56 +129,40 @@ def list_bids(state: State, seat: int) -> LegalBids:
     coins = state.coins[seat]
     cards = playable_cards(state, seat)
     costs = raise_costs(state, seat)
-    powers = dict(zip(cards, current_strengths(state, seat, cards), strict=True))
-    ways = [
-        bid for card in cards if powers[card] is not None for bid in config.all_bids[card] if costs[bid.points] <= coins
+    strengths = dict(zip(cards, current_strengths(state, seat, cards), strict=True))
+    affordable = [
+        bid
+        for card in cards
+        if strengths[card] is not None
+        for bid in config.all_bids[card]
+        if costs[bid.points] <= coins
     ]
-    if raises := [bid for bid in ways if bid.points]:
-        powers.update(zip(raises, current_strengths(state, seat, raises), strict=True))
+    if raises := [bid for bid in affordable if bid.points]:
+        strengths.update(zip(raises, current_strengths(state, seat, raises), strict=True))
     found = LegalBids(
-        [bid for bid in ways if powers[bid] is not None] + [card for card in cards if powers[card] is None]
+        [bid for bid in affordable if strengths[bid] is not None] + [card for card in cards if strengths[card] is None]
     )
-    found.strengths = [*map(powers.__getitem__, found)]
+    found.strengths = [*map(strengths.__getitem__, found)]
     found.prices = [costs[bid.points] for bid in found]
     found.stakes = actions_at_stake(state, seat, found)
     return found
 
 
-def list_bids_fast(state: State, seat: int) -> tuple[Card, ...]:
-    """The same as `list_bids` and several times quicker, where `setup.usual_bids` holds."""
-    config = state.config
-    hand = state.hands[seat]
-    coins = state.coins[seat]
-    ways = (
-        config.all_bids if coins >= config.max_raise_price else config.bids_by_points[coins // config.rules.raise_price]
-    )
-    found: tuple[Card, ...] = ()
-    if state.trick:
-        colour = state.trick[0].colour
-        for card in hand:
-            if card.colour == colour:
-                found += ways[card]
-    else:
-        for card in hand:
-            found += ways[card]
-    return found or hand
-
-
 @lru_cache(maxsize=1 << 14)
 def strongest_places(strengths: Strengths) -> tuple[int, ...]:
-    """The places in the trick of the strongest cards. If there are several at its end, their players roll for it.
+    """The places in the trick of the strongest cards, the leader's being 0.
 
-    Under a user's rule no card may count, and the trick is then the leader's.
+    Under a user's rule it can happen that no card counts. The leader then wins.
     """
     places: list[int] = []
     best = 0.0
-    for place, power in enumerate(strengths):
-        if power is None:
+    for place, strength in enumerate(strengths):
+        if strength is None:
             continue
-        if not places or power > best:
+        if not places or strength > best:
             places = [place]
-            best = power
-        elif power == best:
+            best = strength
+        elif strength == best:
             places.append(place)
     return tuple(places) if places or not strengths else (0,)
 
@@ -207,20 +195,22 @@ def break_tie(state: State, tied: Sequence[int]) -> int:
     return tied[0]
 
 
+def base_stake(state: State, card: Card) -> str:
+    """The action that a card plays for, before users' rules."""
+    return state.trick[0].action if state.trick and state.config.rules.action_from == "lead" else card.action
+
+
 def actions_at_stake(state: State, seat: int, cards: Sequence[Card]) -> Sequence[str]:
     """For each card, the action that the seat carries out if it wins the trick with that card."""
-    is_led = state.trick and state.config.rules.action_from == "lead"
-    actions = [state.trick[0].action] * len(cards) if is_led else [card.action for card in cards]
+    actions = [base_stake(state, card) for card in cards]
     if not state.config.hooks["stake"]:
         return actions
-    return SeatTable(state, seat)._apply_hook_to_all("stake", [(seat, card) for card in cards], actions)
+    return apply_hook_to_all(SeatTable(state, seat), "stake", [(seat, card) for card in cards], actions)
 
 
 def action_at_stake(state: State, seat: int, card: Card) -> str:
-    """The same as `actions_at_stake` for one card, and quicker in the usual case."""
-    if state.trick and state.config.has_default_stakes:
-        return state.trick[0].action
-    return actions_at_stake(state, seat, (card,))[0]
+    """`actions_at_stake` for one card."""
+    return actions_at_stake(state, seat, (card,))[0] if state.config.hooks["stake"] else base_stake(state, card)
 
 
 def place_in_trick(state: State, seat: int) -> int:
@@ -228,7 +218,7 @@ def place_in_trick(state: State, seat: int) -> int:
 
 
 def auction_price(state: State, seat: int, points: int) -> int:
-    """What the seat must hold to add `points`: under winner-pays, its earlier pledges count too."""
+    """The coins that the seat needs to add `points`. If only the winner pays, its earlier raises count too."""
     pledged = 0 if state.config.pays_at_once else state.trick[place_in_trick(state, seat)].points
     return raise_cost(state, seat, pledged + points)
 
@@ -253,7 +243,7 @@ def auction_raises(state: State, seat: int) -> Sequence[int]:
         return ()
     bid = state.trick[at]
     most = state.config.rules.max_value - bid.total
-    if not state.config.has_option_hooks:
+    if not state.config.hooks["strength"]:  # a point then adds exactly one to the strength
         return range(max(1, int(best - own)), most + 1)
     strengths = {points: current_strength(state, seat, raise_card(bid, points)) for points in range(1, most + 1)}
-    return [points for points, power in strengths.items() if power is not None and power >= best]
+    return [points for points, strength in strengths.items() if strength is not None and strength >= best]

@@ -1,4 +1,4 @@
-"""What one seat knows, and games that agree with it."""
+"""`View`: what one seat can see of a game."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from . import tricks
 from .errors import IllegalMove, problem
 from .events import Event, list_events
+from .fastpath.option_cache import list_cached_options
 from .hidden.knowledge import SeatKnowledge
 from .hidden.sampling import sample_state
 from .moves import Card, Move, Secret
@@ -37,7 +38,8 @@ class View(PublicState):
     __slots__ = ("_cached_knowledge", "_hand_sizes", "names", "seat")
 
     def __init__(self, state: State, seat: int | None, names: tuple[str, ...]) -> None:
-        self._state = seen = state.copy()
+        seen = state.copy()
+        self._state = seen
         self.seat = seat
         self.names = names
         self._hand_sizes = [*map(len, state.hands)]
@@ -53,7 +55,7 @@ class View(PublicState):
 
     @property
     def events(self) -> list[Event]:
-        """All that has happened, in order. Of the cards passed or picked in secret, it names the seat's own."""
+        """All that has happened, in order. Secret cards show as "secret", unless this seat knows them."""
         return self._reveal_own_secrets(list_events(self._state.log))
 
     @property
@@ -102,10 +104,10 @@ class View(PublicState):
         for play in self.trick:
             if play.seat == self.seat:
                 return tricks.action_at_stake(state, play.seat, play.move)
-        if self.seat is not None and state.config.hooks["stake"]:
-            stakes = set(tricks.actions_at_stake(state, self.seat, self.hand))
-            return stakes.pop() if len(stakes) == 1 else None
-        return tricks.action_at_stake(state, state.leader, state.trick[0]) if state.config.has_default_stakes else None
+        if not state.config.hooks["stake"]:
+            return state.trick[0].action if state.config.rules.action_from == "lead" else None
+        stakes = set() if self.seat is None else set(tricks.actions_at_stake(state, self.seat, self.hand))
+        return stakes.pop() if len(stakes) == 1 else None
 
     def legal_moves(self) -> list[Move]:
         """The seat's moves; none when it is not the seat's turn."""
@@ -118,7 +120,10 @@ class View(PublicState):
         >>> [(option.move, option.price, str(option.odds), option.stake) for option in view.options()]
         [('red 4 city', 0, '0', 'gift'), ('red 4 city +1', 100, '1/2', 'gift'), ('red 4 city +2', 200, '1', 'gift')]
         """
-        return list_options(self._state) if self.seat == self._state.to_move else []
+        state = self._state
+        if self.seat != state.to_move:
+            return []
+        return list_cached_options(state) if state.config.has_plain_tricks else list_options(state)
 
     def refusal(self, move: Move | str) -> IllegalMove | None:
         """The error that playing this move would raise; None if it is legal.
@@ -144,22 +149,19 @@ class View(PublicState):
         return self._cached_knowledge
 
     def sample(self, seed: Seed | None = 0) -> Game:
-        """A game whose hidden cards and future dice are drawn afresh, in keeping with all that the seat has seen.
+        """A game whose hidden cards and future dice are drawn afresh, consistent with all that the seat has seen.
 
-        A card that the seat has passed stays with its taker, unless the play has shown otherwise. The same view and
-        seed give the same sample. No seed gives away the real game's cards or dice.
+        A card that the seat has passed stays with the player who got it, unless play has shown otherwise. The same view
+        and seed give the same sample. No seed gives away the real game's cards or dice.
 
         >>> game = Game(3, seed=0, setup=Position(to_move=0))
         >>> sample = game.view(0).sample()
         >>> sample.hands[0] == game.hands[0], sample.hands[1] == game.hands[1]
         (True, False)
         """
-        from .game import Game
+        from .game import make_sample_game
 
-        return Game._from_sample(self._sample_state(as_seed(seed)), self.names)
-
-    def _sample_state(self, seed: Seed) -> State:
-        return sample_state(self._state, self.seat, self.hand_sizes, self._get_knowledge(), seed)
+        return make_sample_game(sample_from_view(self, as_seed(seed)), self.names)
 
     def plot(self, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
         """Draws all that the seat sees on the matplotlib axes `ax`, and returns them.
@@ -173,6 +175,11 @@ class View(PublicState):
     def __repr__(self) -> str:
         whose = "an onlooker" if self.seat is None else f"seat {self.seat}"
         return f"<View of {whose}: {self.phase}, hand {list(self.hand)}>"
+
+
+def sample_from_view(view: View, seed: Seed) -> State:
+    """A full state that agrees with the view."""
+    return sample_state(view._state, view.seat, view.hand_sizes, view._get_knowledge(), seed)
 
 
 def _hide_other_secrets(seen: State, hidden_info: HiddenInfo, seat: int | None) -> None:

@@ -7,17 +7,17 @@ which they combine.
 Rules(extras=[shelf.trumps.using(colour='blue'), shelf.teams])
 """
 
-from . import definitions as _examples
-from .registry import register_rule as _stocked
+from . import definitions as _definitions
+from .registry import register_rule as _register
 
-trumps = _stocked(_examples.trumps, bonus=(0, 100))
-must_beat = _stocked(_examples.must_beat)
-pass_left = _stocked(_examples.pass_left, count=(1, 6))
-protect_poorest = _stocked(_examples.protect_poorest)
-most_cities = _stocked(_examples.most_cities)
-teams = _stocked(_examples.teams, count=(2, 3))
-tithe = _stocked(_examples.tithe, percent=(0, 100))
-clock = _stocked(_examples.clock, every=(1, 100))
+trumps = _register(_definitions.trumps, bonus=(0, 100))
+must_beat = _register(_definitions.must_beat)
+pass_left = _register(_definitions.pass_left, count=(1, 6))
+protect_poorest = _register(_definitions.protect_poorest)
+most_cities = _register(_definitions.most_cities)
+teams = _register(_definitions.teams, count=(2, 3))
+tithe = _register(_definitions.tithe, percent=(0, 100))
+clock = _register(_definitions.clock, every=(1, 100))
 
 ALL = (trumps, must_beat, pass_left, protect_poorest, most_cities, teams, tithe, clock)
 __all__ = ["ALL", "clock", "most_cities", "must_beat", "pass_left", "protect_poorest", "teams", "tithe", "trumps"]

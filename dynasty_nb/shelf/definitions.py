@@ -1,4 +1,7 @@
-"""The shelf's rules, written as a user would write them. Saves replay them, so what one does must never change."""
+"""The shelf's rules, written as a user would write them.
+
+Saved games replay them, so what a rule does must never change: add another one instead.
+"""
 
 from __future__ import annotations
 

@@ -1,11 +1,11 @@
-"""What makes a rule one of the shelf's: its name in files, the limits of its numbers, and its standing."""
+"""`ShelfRule`: a ready-made rule with a fixed name in files, and limits on its numbers."""
 
 from __future__ import annotations
 
 import ast
 import dataclasses
 import inspect
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from ..engine.hooks import Extra
 from ..engine.hooks.parameters import ParameterValue
@@ -36,19 +36,20 @@ class ShelfRule(Extra):
         return "\n".join([*lines[: definition.lineno - 1], header, *lines[definition.body[0].lineno - 1 :]]) + "\n"
 
     @property
-    def _base_name(self) -> str:
+    def base_name(self) -> str:
+        """The name by which files refer to it, such as "shelf.trumps"."""
         return SHELF_PREFIX + self.function.__name__
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _restore_rule, (self.id, self.numbers)
 
 
 def register_rule(rule: Extra, **limits: tuple[int, int]) -> ShelfRule:
     fields = {field.name: getattr(rule, field.name) for field in dataclasses.fields(rule)}
     fields["id"] = SHELF_PREFIX + rule.id
-    ours = ShelfRule(**fields, _limits=tuple(limits.items()))
-    _BY_ID[ours.id] = ours
-    return ours
+    shelf_rule = ShelfRule(**fields, _limits=tuple(limits.items()))
+    _BY_ID[shelf_rule.id] = shelf_rule
+    return shelf_rule
 
 
 def _restore_rule(id: str, numbers: dict[str, ParameterValue]) -> ShelfRule:

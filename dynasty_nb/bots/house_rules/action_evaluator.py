@@ -1,6 +1,6 @@
-"""The actions of one position under users' rules. Each is worth what its plain formula says, and a `Adjustment`.
+"""Values actions in one position under users' rules: each has its formula's value, plus an `Adjustment`.
 
-Trials take most of a bot's time, so each action gets the cheapest that can show what the rules do to it.
+Trials take most of a bot's time, so each action gets the cheapest kind that can show what the rules do to it.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ ViewTrialRunner = Callable[[View, Dice], Trial]
 
 
 class ActionEvaluator:
-    """A rule that fails in a trial changes nothing: it is reported when it is really played."""
+    """Values the actions of one view. A rule that fails in a trial is ignored until it fails in real play."""
 
     __slots__ = ("_cached_base_view", "_current_adjustments", "_current_values", "_model", "_view")
 
@@ -40,7 +40,7 @@ class ActionEvaluator:
         return self._cached_base_view
 
     def _action_view(self) -> View:
-        """The `trick` rules run whatever the action is, and are weighed apart."""
+        """The view without `trick` rules. They run whatever the action is, so `trick_advantage` values them."""
         return without(self._view, ("trick",)) if "trick" in self._model.hooks else self._view
 
     def _subtract_current_adjustments(self, seat_values: list[float]) -> Adjustment:
@@ -49,12 +49,12 @@ class ActionEvaluator:
 
     def _adjust_by_trials(self, attempt: ViewTrialRunner) -> Adjustment:
         model = self._model
-        ruled = expected_values(partial(attempt, self._action_view()), model.seat_values)
+        with_rules = expected_values(partial(attempt, self._action_view()), model.seat_values)
         plain = expected_values(partial(attempt, self._base_view()), model.base.seat_values)
-        return self._subtract_current_adjustments([*map(sub, ruled, plain)])
+        return self._subtract_current_adjustments([*map(sub, with_rules, plain)])
 
     def _adjust_by_payments(self, action_kind: str, attempt: ViewTrialRunner) -> Adjustment | None:
-        """Where coins decide the game and the rules only move coins, as most do."""
+        """A cheaper way, for when coins decide the game and the rules only move coins."""
         model = self._model
         after = attempt(self._action_view(), ())
         events = [event for event in after.new_events if action_kind != "city" or event.rule in model.extra_ids]
@@ -63,14 +63,14 @@ class ActionEvaluator:
         if action_kind == "city":
             return [*coin_changes(events, model.players)] if events else None
         is_by_rules = any(event.rule in model.extra_ids for event in events) or any(
-            label in model.extra_ids for event in events if event.is_income for label, _ in event.detail
+            label in model.extra_ids for event in events for label, _ in event.income_parts
         )
         return [*map(sub, after.coins, attempt(self._base_view(), ()).coins)] if is_by_rules else None
 
     def _compute_adjustment(
         self, action_kind: str, attempt: ViewTrialRunner, is_exact: bool = False
     ) -> Adjustment | None:
-        """None where the rules change nothing. Unless it `is_exact`, it trusts the survey on what the score counts."""
+        """None if the rules change nothing. Unless `is_exact`, it skips actions that the profile found not to score."""
         model = self._model
         try:
             if action_kind in model.hooked_actions:
@@ -87,20 +87,21 @@ class ActionEvaluator:
         return None
 
     def capture_adjustment(self, winner: int, city: str, is_exact: bool = False) -> Adjustment | None:
-        """Of taking the city for sure."""
+        """The adjustment for taking the city with no dice."""
         if not is_exact and self._model.is_ownership_based(self._view):
             try:
                 return self._model.capture_adjustment(self._view, winner, city)
             except DynastyError:
-                pass  # the rule may need more than the map
+                pass  # the rule may depend on more than who owns which city
         return self._compute_adjustment("city", lambda view, dice: try_capture(view, winner, city, dice), is_exact)
 
     def start_adjustment(self, seat: int, city: str) -> Adjustment | None:
-        """Of starting in the city, which is no capture."""
+        """The adjustment for starting in the city. `capture` rules do not run for a start city."""
         bare = without(self._view, ("capture", "trick"))
         return self._compute_adjustment("start", lambda _, dice: try_capture(bare, seat, city, dice), is_exact=True)
 
     def victory_adjustment(self, winner: int, battle: str, is_exact: bool = False) -> Adjustment | None:
+        """The adjustment for winning the battle."""
         if "campaign" in self._model.replaced_actions:
             return None
         face = min(self._view.edition.battles[battle].faces, default=1)
@@ -109,18 +110,18 @@ class ActionEvaluator:
         )
 
     def _evaluate_best_city(self, winner: int, by_dice: bool) -> tuple[float, Adjustment | None]:
-        """Of the cities in reach, only the capital and the richest of each owner's are tried.
+        """The value and adjustment of the best city in reach. Only the capital and each owner's richest are tried.
 
-        If the rules care nothing for cities, it is just the richest that is not a partner's.
+        If no rule depends on cities, only the richest one that is not a partner's is tried.
         """
         model = self._model
         plain = self._model.base
         view = self._view
-        tells_apart = "city" in model.scoring_actions or "city" in model.hooked_actions
+        do_cities_matter = "city" in model.scoring_actions or "city" in model.hooked_actions
         partners = model.partners[winner]
         owners = view.owners
         capital = plain.edition.capital
-        (free, held) = plain.capture_gains(view, winner)
+        free, held = plain.capture_gains(view, winner)
         richest: dict[object, tuple[float, str]] = {}
         try:
             reach = view.targets(winner)
@@ -128,27 +129,34 @@ class ActionEvaluator:
             reach = ()
         for city in reach:
             owner = owners.get(city)
-            alike = (city if city == capital else owner) if tells_apart else "partner" if owner in partners else "other"
+            group = (
+                (city if city == capital else owner)
+                if do_cities_matter
+                else "partner"
+                if owner in partners
+                else "other"
+            )
             prize = (free if owner is None else held)[city][not by_dice]
-            if alike not in richest or prize > richest[alike][0]:
-                richest[alike] = (prize, city)
-        if not tells_apart and "other" in richest:
+            if group not in richest or prize > richest[group][0]:
+                richest[group] = (prize, city)
+        if not do_cities_matter and "other" in richest:
             richest.pop("partner", None)
-        years = CITY_RETENTION * plain.payouts[view.time]
+        payouts = CITY_RETENTION * plain.payouts[view.time]
         best = None if by_dice and richest else 0.0
         chosen: tuple[float, Adjustment | None] = (0.0, None)
         for prize, city in richest.values():
-            worth = formula = max(prize, 0.0) * years
+            value = formula = max(prize, 0.0) * payouts
             if change := self.capture_adjustment(winner, city) if "city" in model.simulated_actions else None:
                 odds = plain.attack_odds[city in owners, city == capital] if by_dice else 1
                 change = [odds * each for each in change]
-                worth += lead_over_rivals(change, winner)
-            if best is None or worth > best:
-                best = worth
+                value += lead_over_rivals(change, winner)
+            if best is None or value > best:
+                best = value
                 chosen = (formula, change)
         return chosen
 
     def evaluate_action(self, action: str, winner: int) -> tuple[float, Adjustment | None]:
+        """The action's value by the formula, and what users' rules add to it for each seat."""
         model = self._model
         view = self._view
         formula = model.base.action_values[action]
@@ -164,30 +172,28 @@ class ActionEvaluator:
                 if is_plain
                 else self._evaluate_best_city(winner, by_dice=action_kind == "city")
             )
-        worth = formula(self._base_view() if action_kind in model.base.custom_actions else view, winner)
+        value = formula(self._base_view() if action_kind in model.base.custom_actions else view, winner)
         if action_kind not in model.simulated_actions or (action_kind == "campaign" and not view.battles):
-            return worth, None
-        if (
-            action_kind in ("campaign", "treasure") and action_kind not in model.scoring_actions
-        ):  # they pay the winner, and that is all
-            return worth, model.add_shared_coins(winner, worth)
+            return value, None
+        if action_kind in ("campaign", "treasure") and action_kind not in model.scoring_actions:
+            return value, model.add_shared_coins(winner, value)  # they only pay the winner
         if (
             action_kind in ("merchant", *MARKETS)
             and action_kind not in model.hooked_actions
             and action_kind not in model.scoring_actions
         ):
-            (income, bonus_count) = model.base.income(view.realms[winner])
+            income, bonus_count = model.base.income(view.realms[winner])
             holder = view.yarlyk
             income += bonus_count * getattr(view.rules, action_kind) if action_kind in MARKETS else 0
             tax = income * view.tax_rates[winner] / 100
-            return worth, model.add_shared_coins(
+            return value, model.add_shared_coins(
                 winner, income - tax, None if holder is None else model.add_shared_coins(holder, tax)
             )
         if action_kind == "campaign":
             battle = max(view.battles, key=model.base.battle_values.__getitem__)
             odds = len(view.edition.battles[battle].faces) / 6
-            return worth, [odds * each for each in self.victory_adjustment(winner, battle) or ()] or None
-        return worth, self._compute_adjustment(action_kind, lambda each, dice: try_action(each, winner, action, dice))
+            return value, [odds * each for each in self.victory_adjustment(winner, battle) or ()] or None
+        return value, self._compute_adjustment(action_kind, lambda each, dice: try_action(each, winner, action, dice))
 
     def _replacement_adjustment(self, action: str, winner: int) -> Adjustment | None:
         try:
@@ -196,7 +202,7 @@ class ActionEvaluator:
             return None
 
     def trick_advantage(self, card: Card, seat: int, rival: int) -> float:
-        """How much better the seat does by the `trick` rules and the score if it wins the trick, and not the rival."""
+        """What the seat gains from `trick` and `score` rules if it wins the trick and the rival does not."""
         seat_values = self._model.seat_values
         try:
             won = expected_values(partial(try_trick, self._view, seat, card), seat_values)

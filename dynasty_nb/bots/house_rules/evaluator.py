@@ -19,7 +19,7 @@ NON_COIN_VOLATILITY = 2  # where cities or tricks decide the game; the best fit 
 
 
 class VariantEvaluator(Evaluator):
-    """Its fortunes are those of the score that the rules give, partners included."""
+    """Values seats by the score that users' rules give, partners included."""
 
     def __init__(self, initial_view: View, profile: RulesProfile) -> None:
         super().__init__(initial_view, profile.forecast)
@@ -29,8 +29,8 @@ class VariantEvaluator(Evaluator):
         self.partners = self.score_model.partners
         self.is_slow |= bool(self.score_model.scoring_actions or self.score_model.has_shared_coins)
         scored = profile.conversion.scored_share
-        mixing = profile.conversion.sharing or [[0.0]]
-        by_coins = max(abs(row[0] + scored * (holder == 0)) for holder, row in enumerate(mixing))
+        sharing = profile.conversion.sharing or [[0.0]]
+        by_coins = max(abs(row[0] + scored * (holder == 0)) for holder, row in enumerate(sharing))
         self.volatility = max(by_coins, (1 - scored) * NON_COIN_VOLATILITY)
 
     def seat_values(self, view: View) -> list[float]:
@@ -43,12 +43,12 @@ class VariantEvaluator(Evaluator):
             return super().score_and_future(view)
         try:
             scores = [score / conversion.scale for score in final_scores(view)]
-        except DynastyError:  # a faulty rule is reported when it is really played, not when it is thought about
+        except DynastyError:  # a faulty rule is reported when it is really played
             return super().score_and_future(view)
         # Coins that the score does not count serve only for raising, and so are worth less as time runs out.
         idle = (1 - conversion.scored_share) * (1 - (1 - view.time / (len(self.timeline) - 1)) ** 2)
         parts = zip(self.seat_values(view), scores, model.base.seat_values(view), strict=True)
-        return scores, [fortune - score - idle * in_coins for fortune, score, in_coins in parts]
+        return scores, [value - score - idle * in_coins for value, score, in_coins in parts]
 
     def evaluate_targets(self, view: View, options: Sequence[Option]) -> list[float]:
         question = view.question
@@ -56,10 +56,10 @@ class VariantEvaluator(Evaluator):
             cards = [option.move for option in options if isinstance(option.move, Card)]
             if len(cards) == len(options):
                 return [-COINS_PER_CARD_POINT * points_as_lead(view, card) for card in cards]
-        worths = super().evaluate_targets(view, options)
+        values = super().evaluate_targets(view, options)
         model = self.score_model
         if question and self.has_formula(view) and (model.has_custom_score or "city" in model.hooked_actions):
-            # A real trial can show what the survey has missed; under a score that only pools coins there is nothing.
+            # A trial can show what the profile has missed, unless the score only adds up partners' coins.
             action_evaluator = ActionEvaluator(model, view)
             is_exact = bool(model.scoring_actions) or not model.has_shared_coins
             adjust = (
@@ -69,5 +69,5 @@ class VariantEvaluator(Evaluator):
             )
             for at, option in enumerate(options):
                 if option.chance and (change := adjust(question.seat, option.move, is_exact)):
-                    worths[at] += option.chance * lead_over_rivals(change, question.seat)
-        return worths
+                    values[at] += option.chance * lead_over_rivals(change, question.seat)
+        return values

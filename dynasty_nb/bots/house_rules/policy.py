@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from math import inf
-from typing import Any
+from operator import attrgetter
+from typing import cast
 
 from ...engine.errors import DynastyError
 from ...engine.fastpath.unchecked_view import get_legal_moves
@@ -15,19 +16,26 @@ from ...engine.moves import Card, Move
 from ...engine.options import Option
 from ...engine.view import View
 from ..policy import RAISE_TIEBREAK, Policy
-from ..trials import COINS_PER_CARD_POINT, effective_points, lead_over_rivals, points_as_lead
+from ..trials import COINS_PER_CARD_POINT, effective_points, lead_over_rivals, points_as_lead, seat_of
 from .action_evaluator import ActionEvaluator
 from .evaluator import VariantEvaluator
 from .rules_profile import profile_rules
 
 
+def _card_points(view: View, bid: Card, strength: float | None) -> float:
+    return points_as_lead(view, bid) if strength is None else effective_points(bid, strength)
+
+
 class VariantPolicy(Policy):
+    """The policy for a game with rules on hooks, or with cards that replace others."""
+
     evaluator: VariantEvaluator
 
     def __init__(self, game: Game) -> None:
-        """`game` is a new one like those that it will see."""
+        """`game` is a new game with the same edition, rules and number of players."""
         initial_view = game.public_view()
         super().__init__(initial_view, VariantEvaluator(initial_view, profile_rules(game)))
+        self.best_bid = self._best_bid
         self._has_trumps = "strength" in self.evaluator.score_model.hooks
         self._survival_against = lru_cache(maxsize=1 << 15)(self._compute_survival_against)
         self._rival_strengths = lru_cache(maxsize=1 << 10)(self._compute_rival_strengths)
@@ -40,27 +48,21 @@ class VariantPolicy(Policy):
             return strengths_against(without(self.initial_view), led), []
 
     def _compute_survival_against(
-        self, led: Card, total: int, strength: float, hand_size: int, rivals: int, is_rich: bool
+        self, led: Card, total: int, strength: float, hand_size: int, rivals: int, is_high_stake: bool
     ) -> float:
         in_colour, trumps = self._rival_strengths(led)
-        hold = self.survival_per_rival(in_colour, total, strength, hand_size, is_rich)
+        survival = self.survival_per_rival(in_colour, total, strength, hand_size, is_high_stake)
         if trumps:
             may_trump = self.chance_of_none(len(in_colour), hand_size) if self.rules.follow_colour else 1
-            hold *= 1 - may_trump * (1 - self.chance_of_none(sum(trump > strength for trump in trumps), hand_size))
-        return hold**rivals
+            survival *= 1 - may_trump * (1 - self.chance_of_none(sum(trump > strength for trump in trumps), hand_size))
+        return survival**rivals
 
-    def best_move(self, view: View) -> Move:
-        if view.time >= self.endgame.first_step and (best := self.best_endgame_move(view)):
-            return best
-        if view.phase != "bid" or len(moves := get_legal_moves(view)) == 1:
-            return self.best_uncontested_move(view)
+    def _best_bid(self, view: View) -> Move:
         options = view.options()
-        if options[0].strength is None:  # cards that count come first, so it can only discard
-            if not self._has_trumps:
-                return self.best_uncontested_move(view)
-            move: Move = min(moves, key=partial(points_as_lead, view))
-            return move
-        scores = self.score_bids(view, options, exact=False)
+        if options[0].strength is None:  # cards that count come first, so all are discards
+            cards = cast("Sequence[Card]", get_legal_moves(view))
+            return min(cards, key=partial(points_as_lead, view) if self._has_trumps else attrgetter("value"))
+        scores = self.score_bids(view, seat_of(view), options, exact=False)
         return options[scores.index(max(scores))].move
 
     def score_start_cities(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
@@ -71,74 +73,70 @@ class VariantPolicy(Policy):
                 scores[at] += lead_over_rivals(change, seat)
         return scores
 
-    def score_bids(self, view: View, options: Sequence[Any], exact: bool = True) -> list[float]:
-        """The same sum as `Policy` makes, with the stakes, the chances and the cards as the rules have them.
+    def score_bids(self, view: View, seat: int, options: Sequence[Option], exact: bool = True) -> list[float]:
+        """The same formula as in `Policy`, with stakes, chances and card values as users' rules make them.
 
         Unless `exact`, a raise that costs more than winning can bring is not scored: it is never best.
         """
-        seat = view.seat or 0
         players = self.players
-        pays_anyway = self.losers_pay
         to_come = view.still_to_play - 1
         hand_size = len(view.hand)
-        coin_worth = self.evaluator.coin_value[seat]
+        coin_value = self.evaluator.coin_value[seat]
         leads = to_come == players - 1
-        spent = -COINS_PER_CARD_POINT if hand_size > 1 else 0.0
-        stakes = _StakeEvaluator(self.evaluator, view, (seat + 1) % players if leads else view.leading[-1])
+        penalty_per_point = -COINS_PER_CARD_POINT if hand_size > 1 else 0.0
+        stakes = _StakeEvaluator(self.evaluator, view, seat, (seat + 1) % players if leads else view.leading[-1])
         led = view.trick[0].card if to_come and not leads else None
         card = None
         action = None
-        too_dear = inf
+        max_useful_cost = inf
         scores = []
         for option in options:
-            bid = option.move
+            bid = cast(Card, option.move)
             chance = option.chance
-            cost = option.price * coin_worth
+            cost = option.price * coin_value
             if bid.card is not card:
                 card = bid.card
                 action = None
-                too_dear = inf
-                given = spent * (self._option_points(view, option) if self._has_trumps else bid.value)
-            if cost > too_dear and option.stake == action:
+                max_useful_cost = inf
+                penalty = penalty_per_point * (
+                    _card_points(view, bid, option.strength) if self._has_trumps else bid.value
+                )
+            if cost > max_useful_cost and option.stake == action:
                 scores.append(-inf)
                 continue
-            if not chance:
-                scores.append(given - cost - bid.points * RAISE_TIEBREAK)
+            if not chance or option.stake is None:
+                scores.append(penalty - cost - bid.points * RAISE_TIEBREAK)
                 continue
             if option.stake != action:
-                gain, loss = stakes.gain_and_loss(action := option.stake, card)
-                if pays_anyway and not exact and not self._has_trumps:
-                    too_dear = max(gain + loss, 0)
+                action = option.stake
+                gain, loss = stakes.gain_and_loss(action, bid.card)
+                if self.losers_pay and not exact and not self._has_trumps:
+                    max_useful_cost = max(gain + loss, 0)
             if to_come:
-                is_rich = loss * players > self.high_stake
-                chance *= self._survival_against(led or card, bid.total, option.strength, hand_size, to_come, is_rich)
-            if not pays_anyway:
+                is_high_stake = loss * players > self.high_stake
+                chance *= self._survival_against(
+                    led or bid.card, bid.total, option.strength, hand_size, to_come, is_high_stake
+                )
+            if not self.losers_pay:
                 cost *= chance
             scores.append(
-                given + (chance * (gain + loss) - (loss if leads else 0)) - cost - bid.points * RAISE_TIEBREAK
+                penalty + (chance * (gain + loss) - (loss if leads else 0)) - cost - bid.points * RAISE_TIEBREAK
             )
         return scores
 
-    def _option_points(self, view: View, option: Any) -> float:
-        return (
-            points_as_lead(view, option.move)
-            if option.strength is None
-            else effective_points(option.move, option.strength)
-        )
-
-    def auction_stake(self, view: View, action: str, rival: int) -> tuple[float, float]:
-        own = next(play for play in view.trick if play.seat == view.seat)
-        gain, loss = _StakeEvaluator(self.evaluator, view, rival).gain_and_loss(action, own.card)
+    def auction_stake(self, view: View, seat: int, action: str, rival: int) -> tuple[float, float]:
+        own = next(play for play in view.trick if play.seat == seat)
+        gain, loss = _StakeEvaluator(self.evaluator, view, seat, rival).gain_and_loss(action, own.card)
         return gain + loss, self.rules.max_value + (own.strength or 0) - own.move.total
 
 
 class _StakeEvaluator:
     """What the seat gains if it wins the trick, and loses if the `rival` does. A partner's win is no loss."""
 
-    def __init__(self, evaluator: VariantEvaluator, view: View, rival: int) -> None:
+    def __init__(self, evaluator: VariantEvaluator, view: View, seat: int, rival: int) -> None:
         self._evaluator = ActionEvaluator(evaluator.score_model, view)
         self._profile = evaluator.profile
-        self._seat = view.seat or 0
+        self._seat = seat
         self._rival = rival
         self._players = evaluator.players
         self._action_cache: dict[str, tuple[float, float]] = {}
@@ -158,10 +156,9 @@ class _StakeEvaluator:
         gain, loss = self._action_cache[action]
         if not self._profile.has_trick_effect:
             return gain, loss
-        alike = card if self._profile.has_card_effect else None
-        if alike not in self._advantage_cache:
-            self._advantage_cache[alike] = self._evaluator.trick_advantage(card, seat, self._rival)
-        # Split as a payment to the winner would be.
-        return gain + self._advantage_cache[alike] * (players - 1) / players, loss + self._advantage_cache[
-            alike
-        ] / players
+        key = card if self._profile.has_card_effect else None
+        if key not in self._advantage_cache:
+            self._advantage_cache[key] = self._evaluator.trick_advantage(card, seat, self._rival)
+        # It is split between gain and loss as if the bank had paid it to the winner.
+        advantage = self._advantage_cache[key]
+        return gain + advantage * (players - 1) / players, loss + advantage / players

@@ -1,4 +1,4 @@
-"""What a set of rules does to the game at large, found once by trying it in a game of our own."""
+"""Finds out how users' rules change the game, by trying them once in a short game of our own."""
 
 from __future__ import annotations
 
@@ -11,18 +11,17 @@ from typing import NamedTuple, TypeVar
 
 from ...engine.errors import DynastyError
 from ...engine.game import Game
-from ...engine.lookahead import final_scores, try_action, try_capture, try_trick, without
+from ...engine.lookahead import HookOrReplaces, final_scores, try_action, try_capture, try_trick, without
 from ...engine.moves import Card
 from ...engine.rules import MARKETS
 from ...engine.view import View
 from ..evaluator import IncomeForecast
 from ..trials import evaluate_card_choices, lead_over_rivals, points_as_lead
 
-# The most coins that a bot takes a city, a trick or the like to be worth, whatever it scores: coins spent on one
-# cannot be spent on the next.
+# The most that a bot values one city, trick or the like at, however much it scores: it must keep coins for the next.
 MAX_ACTION_VALUE = 600
 PROBE_COINS = 600
-PROBE_COIN_STEP = 100  # purses lie two steps apart, so that a step changes nobody's rank
+PROBE_COIN_STEP = 100  # seats' coins are set two steps apart, so that adding a step changes nobody's rank
 PROBE_TRICKS = 30
 MOVES_PER_TRICK = 20
 MAX_INCOME_FACTOR = 10
@@ -30,12 +29,11 @@ T = TypeVar("T")
 
 
 class ScoreConversion(NamedTuple):
-    """How scores turn into coins.
+    """How to convert scores to coins.
 
-    A coin is `scale` points. Of a seat's coins, the `scored_share` share counts through the score, and the rest as a
-    means of
-    raising. `sharing` is what a coin of each holder's adds to each fortune beyond that, and `coin_value` is for each
-    seat what paying a coin costs it.
+    A coin equals `scale` points. `scored_share` is the share of a coin's value that comes from the score; the rest
+    comes from paying for raises. `sharing[holder][seat]` is what one of the holder's coins adds to a seat's value
+    beyond that, as between partners. `coin_value` is what paying a coin costs each seat.
     """
 
     scale: float
@@ -49,18 +47,18 @@ class RulesProfile(NamedTuple):
     conversion: ScoreConversion
     is_linear: bool  # a coin adds the same to the score, however many the seats hold
     partners: list[set[int]]  # for each seat, the others whose score is always the same as its own
-    scoring_actions: frozenset[str]  # the deeds that change the score by more than their coins
+    scoring_actions: frozenset[str]  # the actions that change the score by more than their coins
     has_trick_effect: bool  # winning a trick has an effect besides its action
     has_card_effect: bool  # and that effect depends on the card
     card_taking_rules: frozenset[str]  # the rules for which the best card to pick has always been the weakest
 
 
-def _call_or_default(find: Callable[[], T], usual: T) -> T:
-    """A faulty rule is reported when it is really played, not when it is thought about."""
+def _call_or_default(find: Callable[[], T], default: T) -> T:
+    """The function's result, or the default if a user's rule fails. That is reported when it is really played."""
     try:
         return find()
     except DynastyError:
-        return usual
+        return default
 
 
 def _play_probe_moves(game: Game, tricks: int) -> Iterator[View]:
@@ -74,23 +72,24 @@ def _play_probe_moves(game: Game, tricks: int) -> Iterator[View]:
 
 
 def _find_card_taking_rules(positions: Iterable[View]) -> frozenset[str]:
+    """The rules that ask for a card, and for which the weakest card was always the best answer."""
     weakest_was_best: dict[str, bool] = {}
     for view in positions:
         if view.question and view.question.kind == "card" and not view.question.may_pass:
             cards = [move for move in view.legal_moves() if isinstance(move, Card)]
             rule = view.question.action
-            worths = _call_or_default(
+            values = _call_or_default(
                 partial(evaluate_card_choices, view, cards, lambda trial: [*trial.coins]), [0.0] * len(cards)
             )
             points = [points_as_lead(view, card) for card in cards]
             if len(set(points)) > 1:
-                is_so = worths[points.index(min(points))] == max(worths) > min(worths)
-                weakest_was_best[rule] = weakest_was_best.get(rule, True) and is_so
+                is_weakest_best = values[points.index(min(points))] == max(values) > min(values)
+                weakest_was_best[rule] = weakest_was_best.get(rule, True) and is_weakest_best
     return frozenset(rule for rule, always in weakest_was_best.items() if always)
 
 
 def _measure_time_steps(game: Game) -> float:
-    """How far rules have moved the time token for each trick."""
+    """How far users' rules have moved the time token, on average for a trick."""
     movers = {extra.id for extra in game.rules.extras if extra.kind not in ("card", "event")}
     return sum(event.kind == "time" and event.rule in movers for event in game.events) / max(1, game.tricks)
 
@@ -101,15 +100,15 @@ def _capture_any_city(view: View) -> View:
 
 
 def _measure_income_factor(view: View, action: str) -> float:
-    """By how much the rules multiply what one more city adds to a trade."""
+    """The factor by which the rules scale what one more city adds to this action's income."""
 
-    def extra_income(hooks: Sequence[str]) -> int:
+    def extra_income(hooks: Sequence[HookOrReplaces]) -> int:
         before = without(view, hooks)
         richer = _capture_any_city(before)
         poor, rich = (try_action(each, 0, action).coins[0] - each.coins[0] for each in (before, richer))
         return rich - poor
 
-    others = ("trick", "capture")
+    others: tuple[HookOrReplaces, ...] = ("trick", "capture")
     usual = extra_income((*others, "income", "tax", "replaces"))
     return max(0.0, min(extra_income(others) / usual, MAX_INCOME_FACTOR)) if usual else 1.0
 
@@ -145,14 +144,19 @@ def _is_linear(view: View, per_coin: list[list[float]]) -> bool:
 def _find_partners(view: View) -> list[set[int]]:
     free = frozenset(view.edition.cities) - set(view.owners)
     maps = (
-        [owned | free if seat == lucky else owned for seat, owned in enumerate(view.realms)] for lucky in view.seats
+        [owned | free if seat == receiver else owned for seat, owned in enumerate(view.realms)]
+        for receiver in view.seats
     )
-    courses = list(zip(*(final_scores(view, _probe_coins(view, PROBE_COINS), realms) for realms in maps), strict=True))
-    return [{other for other in view.rivals(seat) if courses[other] == courses[seat]} for seat in view.seats]
+    scores_by_seat = list(
+        zip(*(final_scores(view, _probe_coins(view, PROBE_COINS), realms) for realms in maps), strict=True)
+    )
+    return [
+        {other for other in view.rivals(seat) if scores_by_seat[other] == scores_by_seat[seat]} for seat in view.seats
+    ]
 
 
 def _measure_action_scores(view: View) -> dict[str, float]:
-    """For each kind of deed, the most that one changes the first seat's lead in the score, apart from the coins."""
+    """For each kind of action, the most that it changes the first seat's lead in the score, apart from coins."""
     acting = without(view, ("trick", "replaces"))
     probe_coins = _probe_coins(view, PROBE_COINS)
     series: dict[str, list[Callable[[View], View]]] = {
@@ -178,40 +182,42 @@ def _measure_action_scores(view: View) -> dict[str, float]:
     return found
 
 
-def _make_conversion(per_coin: list[list[float]], dearest_deed: float, is_linear: bool) -> ScoreConversion:
+def _make_conversion(per_coin: list[list[float]], largest_action_score: float, is_linear: bool) -> ScoreConversion:
     seats = range(len(per_coin))
     slopes = [lead_over_rivals(per_coin[seat], seat) for seat in seats]
-    scale = max(abs(fmean(slopes)), dearest_deed / MAX_ACTION_VALUE) or 1 / MAX_ACTION_VALUE
+    scale = max(abs(fmean(slopes)), largest_action_score / MAX_ACTION_VALUE) or 1 / MAX_ACTION_VALUE
     scored = abs(fmean(slopes)) / scale
-    mixing = [[per_coin[holder][seat] / scale - scored * (seat == holder) for seat in seats] for holder in seats]
-    coin_worth = [(slope if is_linear else fmean(slopes)) / scale + (1 - scored) for slope in slopes]
-    return ScoreConversion(scale, scored, mixing if any(map(any, mixing)) else None, coin_worth)
+    sharing = [[per_coin[holder][seat] / scale - scored * (seat == holder) for seat in seats] for holder in seats]
+    coin_value = [(slope if is_linear else fmean(slopes)) / scale + (1 - scored) for slope in slopes]
+    return ScoreConversion(scale, scored, sharing if any(map(any, sharing)) else None, coin_value)
 
 
 def _trick_outcome(view: View, card: str | None) -> object:
-    """How things stand once the first seat has won a trick with the card; or with none, how they stand now."""
+    """The state after the first seat wins a trick with the card; with no card, the state now."""
     after = view if card is None else try_trick(view, 0, card)
     return final_scores(after), after.coins, after.realms, after.yarlyk, after.tax, after.time
 
 
-def profile_rules(opening: Game) -> RulesProfile:
-    game = opening.copy()
-    hooks = {extra.kind for extra in opening.rules.extras}
+def profile_rules(new_game: Game) -> RulesProfile:
+    game = new_game.copy()
+    hooks = {extra.kind for extra in new_game.rules.extras}
     early = list(_play_probe_moves(game, 0))
     view = game.public_view()
-    take_cards_away = _find_card_taking_rules([*early, *_play_probe_moves(game, PROBE_TRICKS)])
-    as_printed = [[float(seat == holder) for seat in view.seats] for holder in view.seats]
-    per_coin = _call_or_default(lambda: _measure_score_per_coin(view, _probe_coins(view, PROBE_COINS)), as_printed)
+    card_taking_rules = _find_card_taking_rules([*early, *_play_probe_moves(game, PROBE_TRICKS)])
+    default_per_coin = [[float(seat == holder) for seat in view.seats] for holder in view.seats]
+    per_coin = _call_or_default(
+        lambda: _measure_score_per_coin(view, _probe_coins(view, PROBE_COINS)), default_per_coin
+    )
     action_scores = _call_or_default(lambda: _measure_action_scores(view), {"city": 0.0})
     is_linear = _call_or_default(lambda: _is_linear(view, per_coin), True)
     asked = dict.fromkeys(view.deck) if hooks & {"trick", "score", "end"} else ()
     outcomes = {_call_or_default(partial(_trick_outcome, view, card), None) for card in asked}
-    yields = {
+    income_factors = {
         action: _call_or_default(partial(_measure_income_factor, view, action), 1.0)
         for action in ("merchant", *MARKETS)
     }
     return RulesProfile(
-        IncomeForecast(_measure_time_steps(game), yields),
+        IncomeForecast(_measure_time_steps(game), income_factors),
         _make_conversion(per_coin, max(action_scores.values(), default=0), is_linear),
         is_linear,
         partners=_call_or_default(lambda: _find_partners(view), [set[int]() for _ in view.seats]),
@@ -219,5 +225,5 @@ def profile_rules(opening: Game) -> RulesProfile:
         has_trick_effect="trick" in hooks
         or bool(outcomes - {_call_or_default(partial(_trick_outcome, view, None), None)}),
         has_card_effect=len(outcomes) > 1,
-        card_taking_rules=take_cards_away,
+        card_taking_rules=card_taking_rules,
     )

@@ -1,4 +1,4 @@
-"""How the seats stand by the score that the rules give, in coins; and which deeds the rules may change."""
+"""The seats' scores under users' rules, converted to coins; and the actions that those rules can affect."""
 
 from __future__ import annotations
 
@@ -19,11 +19,11 @@ _AFFECTED_ACTIONS = _TAXED_ACTIONS | {"city", "campaign", "treasure", "gift", "y
 
 
 class ScoreModel:
-    """A deed is a card or an event; "city" stands for any way of taking one.
+    """An action here is a card or a timeline event, and "city" stands for any way of taking one.
 
-    Rules run within the `hooked_actions` deeds, and the score changes by more than their coins for the
-    `scoring_actions`. Those,
-    and all if one seat's coins count for another, have to be `simulated_actions`. `base` knows of no hook.
+    Users' rules run during the `hooked_actions`. The `scoring_actions` change the score by more than the coins that
+    they pay. Both need trials, as do all actions if one seat's coins count for another: together those are the
+    `simulated_actions`. `base` is an evaluator that ignores all hooks.
     """
 
     def __init__(self, initial_view: View, profile: RulesProfile) -> None:
@@ -53,7 +53,7 @@ class ScoreModel:
         self._cached_capture_adjustment = lru_cache(maxsize=256)(self._compute_capture_adjustment)
 
     def is_ownership_based(self, view: View) -> bool:
-        """Whether what a city adds to the score can be told from who holds what, and so be found once for each map."""
+        """Whether what a city adds to the score depends only on who owns which city, and so can be cached."""
         return (
             self._is_linear
             and "city" not in self.hooked_actions
@@ -61,7 +61,7 @@ class ScoreModel:
         )
 
     def capture_adjustment(self, view: View, winner: int, city: str) -> list[float]:
-        """What taking the city adds to each fortune, beyond the plain game, where it `is_ownership_based`."""
+        """What taking the city adds to each seat's value because of users' rules. Only if it `is_ownership_based`."""
         return self._cached_capture_adjustment(view.realms, view.time, winner, city, view.owners.get(city))
 
     def _compute_capture_adjustment(
@@ -76,9 +76,11 @@ class ScoreModel:
             scores = map(sub, self._scores_for_ownership(tuple(after)), self._scores_for_ownership(realms))
             change = [each / self._conversion.scale for each in scores]
         if self.has_shared_coins:
-            estate = self.base.territory_value
+            territory_value = self.base.territory_value
             for seat in (winner,) if owner is None else (winner, owner):
-                change = self.add_shared_coins(seat, estate(after[seat], time) - estate(realms[seat], time), change)
+                change = self.add_shared_coins(
+                    seat, territory_value(after[seat], time) - territory_value(realms[seat], time), change
+                )
         return change
 
     def add_shared_coins(self, holder: int, coins: float, so_far: list[float] | None = None) -> list[float]:
@@ -93,10 +95,10 @@ class ScoreModel:
         return so_far
 
     def score_adjustments(self, view: View) -> list[float]:
-        """What the score, as it would be if the game ended now, adds to the plain fortunes."""
+        """What the score adds to each seat's value by the formulas, if the game ended now."""
         try:
             scores = final_scores(view) if self.has_custom_score else None
-        except DynastyError:  # a faulty rule is reported when it is really played, not when it is thought about
+        except DynastyError:  # a faulty rule is reported when it is really played
             scores = None
         if scores is None:
             return [0.0] * self.players

@@ -1,4 +1,4 @@
-"""The built-in cards and timeline events, and those entered without code. Each is `action(table, winner)`."""
+"""The built-in cards and timeline events, and an edition's `Effect`s. Each is called as `action(table, winner)`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from ..edition import Effect
 from ..events import BANK
 from ..hooks import Extra
 from ..rules import MARKETS
-from .table import Table
+from .table import Table, run_extra
 
 Action = Callable[[Table, int], None]
 
@@ -88,9 +88,6 @@ BUILT_IN_ACTIONS: dict[str, Action] = {
     "yarlyk_returns": lambda table, winner: table.give_yarlyk(BANK),
     "end": lambda table, winner: table.end_game(),
 }
-ACTIONS_WITHOUT_QUESTIONS = frozenset(
-    ("merchant", *MARKETS, "treasure", "gift", "yarlyk")
-)  # so they are never run again
 
 _SEAT_FILTERS: dict[str, Callable[[Table, int, int], bool]] = {
     "winner": lambda table, seat, winner: seat == winner,
@@ -121,11 +118,11 @@ def _apply_effect(effect: Effect, table: Table, winner: int) -> None:
 
 
 def perform_action(table: Table, action: str, winner: int) -> None:
-    """Carries out a card or an event, whoever wrote it."""
+    """Carries out a card or a timeline event, whether it is built in, an edition's or a user's."""
     config = table._state.config
     replacement = config.replacements.get(action)
     if replacement and replacement not in table._running:
-        table._run_extra(replacement, winner)
+        run_extra(table, replacement, winner)
     elif action in BUILT_IN_ACTIONS:
         BUILT_IN_ACTIONS[action](table, winner)
     elif action in config.edition.effects:
@@ -133,4 +130,4 @@ def perform_action(table: Table, action: str, winner: int) -> None:
     else:
         own = config.custom[action]
         assert isinstance(own, Extra)
-        table._run_extra(own, winner)
+        run_extra(table, own, winner)

@@ -1,4 +1,4 @@
-"""The ways in which an action is left early."""
+"""Exceptions that stop an action early. None of them is an error."""
 
 
 class ActionInterrupt(BaseException):
@@ -6,7 +6,7 @@ class ActionInterrupt(BaseException):
 
 
 class ChoiceNeeded(ActionInterrupt):
-    """Its arguments are the seat, the moves on offer, the rule that asks and the kind of target."""
+    """A player must choose. Its arguments are the seat, the legal moves, the asking rule and the kind of target."""
 
 
 class GameEnded(ActionInterrupt):
@@ -14,4 +14,4 @@ class GameEnded(ActionInterrupt):
 
 
 class HandsNeeded(ActionInterrupt):
-    """An action that is only being tried out from a view has reached for cards that the view does not hold."""
+    """An action that is being tried from a view has used a hand that the view does not hold."""

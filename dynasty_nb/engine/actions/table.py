@@ -1,19 +1,20 @@
-"""What a card, event or rule can do to a game. Built-in cards and users' cards both get a `Table`."""
+"""`Table`: what a card, timeline event or rule can do to a game."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import lru_cache
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from ..errors import error, format_value
-from ..events import BANK, list_events
-from ..hooks import Extra
+from ..events import BANK, IncomeParts, list_events
+from ..hooks import Extra, Hook
 from ..hooks.return_values import check_coins, is_seat_list
 from ..hooks.step_limit import get_callable, warn_about_rule
-from ..moves import PASS, Card, Move, target_move
-from ..state import State, copy_memory
+from ..moves import PASS, Card, Move, QuestionKind, target_move
+from ..state import Memory, State, copy_memory
+from ..state_reader import check_seat
 from .interrupts import ActionInterrupt, ChoiceNeeded, GameEnded
 from .table_hands import TableHands
 
@@ -27,7 +28,7 @@ def _target_moves(targets: tuple[str | int, ...]) -> tuple[Move, ...]:
 
 
 class Table(TableHands):
-    """What a card, event or rule is handed: all that is public in the game, and the ways to change it."""
+    """The first argument of a card, timeline event or rule: all that is public in the game, and ways to change it."""
 
     __slots__ = ("_answers", "_perform", "_running", "_used_memory")
 
@@ -50,31 +51,8 @@ class Table(TableHands):
         self._used_memory = False
         self._hands_before = None
 
-    def _run_extra(self, extra: Extra, *arguments: Any) -> Any:
-        self._check_memory()  # or what the calling rule has put there would be blamed on this one
-        outer = self._rule, self._running
-        self._state.ran_users_code = True
-        self._rule = extra.id
-        self._running = (*self._running, extra)
-        try:
-            try:
-                result = get_callable(extra)(self, *arguments)
-            except ActionInterrupt:
-                self._check_memory()
-                raise
-            self._check_memory()
-            if extra.kind in ("income", "tax"):
-                return arguments[-1] if result is None else check_coins(result)
-            if extra.kind == "end" and result is not None and self._is_winner_list(result):
-                warn_about_rule(error("end_returns_winners", name=extra.id))
-            return None
-        except Exception as cause:
-            raise extra.make_error(cause) from cause
-        finally:
-            self._rule, self._running = outer
-
-    def _is_winner_list(self, result: Any) -> bool:
-        """Whether an `end` rule has returned seats, and not just what its last `pay` did, as a lambda would."""
+    def _is_winner_list(self, result: object) -> bool:
+        """Whether an `end` rule has returned seats. A lambda that returns the result of `pay` does not count."""
         if not is_seat_list(result, self._state.players):
             return False
         log = self._state.log
@@ -84,17 +62,17 @@ class Table(TableHands):
         )
 
     def _check_memory(self) -> None:
-        """Fails while the rule at fault can be named, if the memory holds what undo and copy could not keep."""
+        """Raises if the memory cannot be copied. It is checked here so that the error can name the rule at fault."""
         if self._used_memory and self._state.memory:
             copy_memory(self._state.memory)
 
-    def _extras_for(self, hook: str) -> list[Extra]:
-        """The rules to run at a hook. A rule does not set itself off."""
+    def _extras_for(self, hook: Hook) -> list[Extra]:
+        """The rules to run at a hook, without those that are running: a rule does not trigger itself."""
         extras = self._state.config.hooks[hook]
         return [extra for extra in extras if extra not in self._running] if extras else extras
 
     @property
-    def memory(self) -> dict[str, Any]:
+    def memory(self) -> Memory:
         """Where users' rules keep their state. It is public, and follows undo and copy.
 
         Keep plain data in it: a generator or an open file cannot be copied.
@@ -105,13 +83,16 @@ class Table(TableHands):
         return self._state.memory
 
     def pay(self, payer: int, payee: int, amount: float) -> int:
-        """Moves coins between seats or the `BANK`, untaxed. Who is short pays all they have. Returns what was paid."""
+        """Moves coins between seats or the `BANK`, untaxed, and returns what was paid.
+
+        A seat that has too few coins pays all it has.
+        """
         coins = self._state.coins
         paid = amount if type(amount) is int and amount >= 0 else check_coins(amount)
         if payee != BANK:
-            payee = self._check_seat(payee)
+            payee = check_seat(self._state, payee)
         if payer != BANK:
-            payer = self._check_seat(payer)
+            payer = check_seat(self._state, payer)
             if paid > coins[payer]:
                 paid = coins[payer]
             coins[payer] -= paid
@@ -123,8 +104,8 @@ class Table(TableHands):
     def income(self, seat: int, amount: float = 0, *, profit: int | None = None, bonus: int | None = None) -> int:
         """Pays a taxed income from the bank, and returns what is left of it. `profit` and `bonus` itemise it."""
         state = self._state
-        seat = self._check_seat(seat)
-        parts: tuple[tuple[str, int], ...] = ()
+        seat = check_seat(self._state, seat)
+        parts: IncomeParts = ()
         total = 0
         for label, part in (("amount", amount or None), ("profit", profit), ("bonus", bonus)):
             if part is not None:
@@ -132,7 +113,7 @@ class Table(TableHands):
                 parts += ((label, coins),)
                 total += coins
         for extra in self._extras_for("income") if state.config.has_action_hooks else ():
-            changed = self._run_extra(extra, seat, total)
+            changed = run_extra(self, extra, seat, total)
             parts += ((extra.id, changed - total),) if changed != total else ()
             total = changed
         holder = state.yarlyk
@@ -141,8 +122,10 @@ class Table(TableHands):
         tax_rule = "tax"
         if holder is not None and holder != seat:
             for extra in self._extras_for("tax") if state.config.has_action_hooks else ():
-                changed = min(total, self._run_extra(extra, seat, total, tax))
-                tax, tax_rule = changed, (tax_rule if changed == tax else extra.id)
+                changed = min(total, run_extra(self, extra, seat, total, tax))
+                if changed != tax:
+                    tax = changed
+                    tax_rule = extra.id
         state.coins[seat] += total - tax
         self._log_event("pay", BANK, seat, total, parts)
         if holder is not None and holder != seat:
@@ -152,16 +135,23 @@ class Table(TableHands):
 
     def roll(self, seat: int) -> int:
         """Rolls a die for the seat. Unlike `random`, it comes out the same after an undo and in a save."""
-        return self._state.roll(self._check_seat(seat), self._rule)
+        return self._state.roll(check_seat(self._state, seat), self._rule)
 
-    def choose(self, seat: int, options: Iterable[Target], *, may_pass: bool = False, kind: str = "") -> Target | None:
+    def choose(
+        self,
+        seat: int,
+        options: Iterable[Target],
+        *,
+        may_pass: bool = False,
+        kind: QuestionKind | Literal["number", ""] = "",
+    ) -> Target | None:
         """Asks a player to pick a city, battle, seat, action, card or word. None if they passed or had no options.
 
         Whole numbers stand for seats; for a bid or an amount, say `kind="number"`.
         The other seats do not see which card is picked, unless the cards are those of the trick.
         The action is run again from its start for each answer, so it must change nothing outside the table.
         """
-        seat = self._check_seat(seat)
+        seat = check_seat(self._state, seat)
         if self._answers is None:
             raise error("cannot_ask")
         # A set has no order that holds from one process to the next.
@@ -175,7 +165,7 @@ class Table(TableHands):
         is_secret = type(targets[0]) is Card and self._has_hidden_cards(targets)
         if not self._answers:
             kind = kind or self._infer_target_kind(targets)
-            moves: Any = tuple(dict.fromkeys(targets)) if kind == "card" else _target_moves(targets)
+            moves = tuple(dict.fromkeys(targets)) if kind == "card" else _target_moves(targets)
             raise ChoiceNeeded(seat, (*moves, PASS) if may_pass else moves, self._rule, kind)
         answer = self._answers[0]
         self._answers = self._answers[1:]
@@ -186,28 +176,32 @@ class Table(TableHands):
             return targets[targets.index(answer)]
         return targets[list(map(target_move, targets)).index(answer)]
 
-    def _has_hidden_cards(self, cards: tuple[Any, ...]) -> bool:
+    def _has_hidden_cards(self, cards: tuple[object, ...]) -> bool:
         on_table = {*self._state.trick, *(bid.card for bid in self._state.trick)}
         is_hidden = any(type(card) is Card and card not in on_table for card in cards)
         if is_hidden:
             self._snapshot_hands()
         return is_hidden
 
-    def _infer_target_kind(self, targets: tuple[str | int, ...]) -> str:
+    def _infer_target_kind(self, targets: tuple[str | int, ...]) -> QuestionKind:
         if not all(isinstance(target, str | Integral) for target in targets):
             raise error("bad_options", value=format_value(targets))
         if all(type(target) is Card for target in targets):
             return "card"
         if any(not isinstance(target, str) and target not in self.seats for target in targets):
             warn_about_rule(error("numbers_as_seats", name=self._rule))
-        kinds: dict[str, Any] = {"city": self.edition.cities, "battle": self.edition.battles, "seat": self.seats}
-        kinds["action"] = self._state.config.actions
+        kinds: dict[QuestionKind, Container[object]] = {
+            "city": self.edition.cities,
+            "battle": self.edition.battles,
+            "seat": self.seats,
+            "action": self._state.config.actions,
+        }
         return next((kind for kind, all_of in kinds.items() if all(target in all_of for target in targets)), "other")
 
     def take(self, seat: int, city: str) -> None:
         """Gives the seat a city, with no dice."""
         state = self._state
-        seat = self._check_seat(seat)
+        seat = check_seat(self._state, seat)
         city = self.edition.find_city(city)
         loser = state.owners.get(city)
         held = state.realms[seat]
@@ -219,7 +213,7 @@ class Table(TableHands):
             state.set_owner(old, None)
             self._log_event("release", seat, None, 0, old, "city_tokens")
         for extra in self._extras_for("capture"):
-            self._run_extra(extra, seat, city, loser)
+            run_extra(self, extra, seat, city, loser)
 
     def release(self, city: str) -> None:
         """Makes a city free."""
@@ -231,7 +225,7 @@ class Table(TableHands):
     def attack(self, seat: int, city: str) -> bool:
         """Tries to take a city as the City card does: a clash with its owner, then the roll for the capital."""
         state = self._state
-        seat = self._check_seat(seat)
+        seat = check_seat(self._state, seat)
         city = self.edition.find_city(city)
         defender = state.owners.get(city)
         rules = state.config.rules
@@ -251,7 +245,7 @@ class Table(TableHands):
     def fight(self, seat: int, battle: str) -> bool:
         """Rolls for a battle that is on the table, as the Campaign card does."""
         state = self._state
-        seat = self._check_seat(seat)
+        seat = check_seat(self._state, seat)
         if battle not in state.battles:
             raise error("not_in_battles", value=format_value(battle))
         fought = state.config.edition.battles[battle]
@@ -270,7 +264,7 @@ class Table(TableHands):
         """Hands the Yarlyk to a seat or to the `BANK`."""
         state = self._state
         loser = state.yarlyk
-        holder = None if seat == BANK else self._check_seat(seat)
+        holder = None if seat == BANK else check_seat(self._state, seat)
         if holder == loser:
             return
         state.yarlyk = holder
@@ -281,7 +275,7 @@ class Table(TableHands):
     def raise_tax(self, seat: int) -> None:
         """Moves a seat's tax marker one step up."""
         state = self._state
-        seat = self._check_seat(seat)
+        seat = check_seat(self._state, seat)
         if state.markers[seat] + 1 < len(state.config.edition.tax):
             self._set_marker(seat, state.markers[seat] + 1, self._rule)
         elif state.config.rules.tax_reset == "at_max":
@@ -295,8 +289,8 @@ class Table(TableHands):
         self._log_event("marker", seat, None, state.config.edition.tax[step], None, rule)
 
     def perform(self, seat: int, action: str) -> None:
-        """Has the seat carry out a card, like "merchant". For a card that replaces that one, it is the one replaced."""
-        seat = self._check_seat(seat)
+        """Has the seat carry out a card, like "merchant". Within a card that replaces it, this runs the original."""
+        seat = check_seat(self._state, seat)
         outer = self._rule
         self._rule = self._state.config.find_action(action)
         self._perform(self, self._rule, seat)
@@ -305,7 +299,7 @@ class Table(TableHands):
     def advance_time(self, seat: int) -> None:
         """Moves the time token one step, and has the seat carry out that step's event."""
         state = self._state
-        seat = self._check_seat(seat)
+        seat = check_seat(self._state, seat)
         outer = self._rule
         if state.time + 1 < len(state.config.timeline):
             state.time += 1
@@ -319,6 +313,36 @@ class Table(TableHands):
         if self._answers is None:
             raise error("cannot_ask")
         for extra in self._extras_for("end"):
-            self._run_extra(extra)
+            run_extra(self, extra)
         self._log_event("end", None, None, 0, None, "end")
         raise GameEnded
+
+
+def set_current_rule(table: Table, rule: str) -> None:
+    """Sets the id of the rule that the next events are logged under."""
+    table._rule = rule
+
+
+def run_extra(table: Table, extra: Extra, *arguments: Any) -> Any:
+    """Runs a user's card, timeline event or rule. For an `income` or `tax` rule, returns the new amount."""
+    table._check_memory()  # otherwise what the calling rule has put there would be blamed on this one
+    outer = table._rule, table._running
+    table._state.ran_users_code = True
+    table._rule = extra.id
+    table._running = (*table._running, extra)
+    try:
+        try:
+            result = get_callable(extra)(table, *arguments)
+        except ActionInterrupt:
+            table._check_memory()
+            raise
+        table._check_memory()
+        if extra.kind in ("income", "tax"):
+            return arguments[-1] if result is None else check_coins(result)
+        if extra.kind == "end" and result is not None and table._is_winner_list(result):
+            warn_about_rule(error("end_returns_winners", name=extra.id))
+        return None
+    except Exception as cause:
+        raise extra.make_error(cause) from cause
+    finally:
+        table._rule, table._running = outer

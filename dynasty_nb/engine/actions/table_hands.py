@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Any
 
 from ..errors import error, format_value
-from ..events import entries_since_deal
+from ..events import Detail, EventKind, entries_since_deal
 from ..moves import Card, find_card
 from ..public_state import PublicState
 from ..state import HandsSnapshot, HiddenHand, HiddenInfo
+from ..state_reader import check_seat
 from .interrupts import HandsNeeded
 
 
@@ -19,13 +19,13 @@ class TableHands(PublicState):
     _rule: str
 
     def _log_event(
-        self, kind: str, seat: int | None, other: int | None, amount: int, detail: Any, rule: str = ""
+        self, kind: EventKind, seat: int | None, other: int | None, amount: int, detail: Detail, rule: str = ""
     ) -> None:
         state = self._state
         state.log = (state.log, kind, rule or self._rule, seat, other, amount, detail)
 
     def _snapshot_hands(self) -> HandsSnapshot:
-        """Notes how the hands stand, as the action may have to be run again."""
+        """Saves the hands the first time that an action uses them, as it may have to be run again."""
         state = self._state
         if self._hands_before is None:
             if any(isinstance(hand, HiddenHand) for hand in state.hands):
@@ -35,8 +35,8 @@ class TableHands(PublicState):
         return self._hands_before
 
     def hand(self, seat: int) -> tuple[Card, ...]:
-        """The seat's cards. Whatever a rule puts into `memory` or pays for them, everyone sees."""
-        seat = self._check_seat(seat)
+        """The seat's cards. Take care not to reveal them: everyone sees `memory` and every payment."""
+        seat = check_seat(self._state, seat)
         self._snapshot_hands()
         return self._state.hands[seat]
 
@@ -52,26 +52,26 @@ class TableHands(PublicState):
 
     def give_card(self, giver: int, taker: int, card: Card | str) -> None:
         """Moves a card from one hand to another, face down: only those two learn which it is."""
-        giver = self._check_seat(giver)
-        taker = self._check_seat(taker)
+        giver = check_seat(self._state, giver)
+        taker = check_seat(self._state, taker)
         given = self._take_from_hand(giver, card)
         self._state.hands[taker] += (given,)
         self._log_event("give", giver, taker, 0, self._state.add_secret(given, giver, taker))
 
     def discard(self, seat: int, card: Card | str) -> None:
         """Puts a card of the seat's hand away until the next deal, face up."""
-        seat = self._check_seat(seat)
+        seat = check_seat(self._state, seat)
         self._log_event("discard", seat, None, 0, self._take_from_hand(seat, card))
 
     def draw(self, seat: int | None = None) -> Card | None:
-        """Takes a card of those that were not dealt: into the seat's hand, or with no seat, face up for all to see.
+        """Draws one of the cards that were not dealt: into the seat's hand, or with no seat, face up.
 
-        Returns it, or None if there is none left.
+        Returns the card, or None if there is none left.
         """
         state = self._state
         before = self._snapshot_hands()
         if seat is not None:
-            seat = self._check_seat(seat)
+            seat = check_seat(self._state, seat)
             if not any(before.hands) and not state.trick:
                 raise error("nothing_dealt")
         if (card := self._draw_from_stock()) is None:

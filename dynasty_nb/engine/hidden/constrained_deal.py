@@ -1,11 +1,11 @@
-"""Dealing the hidden cards afresh, so that the deal so far could have gone as it did."""
+"""Deals the hidden cards at random, so that every move since the last deal would have been possible."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -17,20 +17,27 @@ Hands = list[tuple[Card, ...]]
 
 
 class HandConstraint(NamedTuple):
+    """How many cards a hand needs, and which it must not get."""
+
     size: int
     excluded: ExcludedCards
 
 
+@lru_cache(maxsize=1 << 10)
+def _count_colours(cards: ExcludedCards) -> int:
+    return len({card.colour for card in cards})
+
+
 def deal_with_constraints(
-    unseen: Iterable[Card], needs: Mapping[Holder, HandConstraint], rng: Random
+    unseen: Iterable[Card], constraints: Mapping[Holder, HandConstraint], rng: Random
 ) -> dict[Holder, list[Card]]:
-    """Gives each holder its number of cards, none of them barred. If that cannot be done, someone is left short."""
-    at_random = partial(next, iter(rng.random, None))  # a key that runs no Python code
+    """Gives each holder its number of cards, none of them excluded. If that is impossible, a hand is left short."""
+    at_random = partial(next, iter(rng.random, None))  # a random sort key, faster than a lambda
     stock = sorted(unseen, key=at_random)
-    hands: dict[Holder, list[Card]] = {holder: [] for holder in needs}
+    hands: dict[Holder, list[Card]] = {holder: [] for holder in constraints}
 
     def draw(holder: Holder, asked: set[Holder]) -> bool:
-        excluded = needs[holder].excluded
+        excluded = constraints[holder].excluded
         for at, card in enumerate(stock):
             if card not in excluded:
                 hands[holder].append(stock.pop(at))
@@ -45,10 +52,15 @@ def deal_with_constraints(
                 return True
         return False
 
-    for holder in sorted(needs, key=lambda holder: -len({card.colour for card in needs[holder].excluded})):
-        for _ in range(needs[holder].size):
+    for holder in sorted(constraints, key=lambda holder: -_count_colours(constraints[holder].excluded)):
+        size, excluded = constraints[holder]
+        if not excluded and size <= len(stock):
+            hands[holder] = stock[:size]
+            del stock[:size]
+            continue
+        for _ in range(size):
             draw(holder, set())
-        if needs[holder].excluded and needs[holder].size:
+        if excluded and size:
             stock.sort(key=at_random)  # the cards it skipped would otherwise all go to the next
     return hands
 
@@ -59,17 +71,17 @@ class InconsistentDeal(Exception):
 
 @dataclass(eq=False, slots=True)
 class _TrackedCard:
-    """A card as its back shows it, followed from hand to hand until its face is known."""
+    """One hidden card, tracked as it moves between hands. `face` is None until it is known or guessed."""
 
     face: Card | None = None
     excluded: ExcludedCards = NO_EXCLUSIONS
 
 
 class DealHistory:
-    """One way in which the deal may have gone: the `hands` before each handling and now, and the card of each."""
+    """One guess at the hands since the last deal: who held what before each transfer, and which card was moved."""
 
     def __init__(self, deck: Sequence[Card], sizes: Sequence[int], rng: Random, keeps_known: bool) -> None:
-        """If it `keeps_known`, a card passed face down is one whose face nobody has shown, where there is one."""
+        """With `keeps_known`, a player who passes an unseen card is assumed to keep the cards that we know."""
         self._remaining = Counter(deck)
         self._rng = rng
         self._keeps_known = keeps_known
@@ -80,12 +92,12 @@ class DealHistory:
     def _pick_any(self, tracked_cards: list[_TrackedCard]) -> _TrackedCard:
         if not tracked_cards:
             raise InconsistentDeal
-        # Where they are alike no guess is spent, so that the deal is the same as in a game with no rules.
+        # If the choice does not matter, no random number is used, so the sample is the same as without users' rules.
         are_alike = len({tracked.excluded for tracked in tracked_cards}) == 1
         return tracked_cards[0] if are_alike else tracked_cards[int(self._rng.random() * len(tracked_cards))]
 
     def _reveal(self, tracked_cards: list[_TrackedCard], card: Card) -> _TrackedCard:
-        """The one of these that is the card."""
+        """Finds the tracked card with this face, or gives the face to one that could have it."""
         if known := [tracked for tracked in tracked_cards if tracked.face == card]:
             return known[0]
         if self._remaining[card] < 1:
@@ -129,17 +141,17 @@ class DealHistory:
             for tracked in hand:
                 if tracked.face is None:
                     alike.setdefault((seat, tracked.excluded), []).append(tracked)
-        needs = {
+        constraints = {
             key: HandConstraint(len(tracked_cards), tracked_cards[0].excluded) for key, tracked_cards in alike.items()
         }
-        for key, cards in deal_with_constraints(self._remaining.elements(), needs, self._rng).items():
+        for key, cards in deal_with_constraints(self._remaining.elements(), constraints, self._rng).items():
             if len(cards) < len(alike[key]):
                 raise InconsistentDeal
             for tracked, card in zip(alike[key], cards, strict=True):
                 tracked.face = card
 
     def hands(self, before: int | None = None) -> Hands:
-        """Now, or before one of the handlings."""
+        """The hands now, or just `before` the transfer with that index."""
         tracked_cards = (
             self._hands if before is None or before == len(self._earlier_hands) else self._earlier_hands[before]
         )

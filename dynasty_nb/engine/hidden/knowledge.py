@@ -3,24 +3,25 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from ..config import GameConfig
 from ..errors import DynastyError
 from ..events import Log, entries_since_deal
-from ..moves import Card
+from ..moves import Card, Secret
 from ..state import State, TurnSnapshot
-from ..tricks import playable_cards
+from ..tricks import base_playable_cards, playable_cards
 
 ExcludedCards = frozenset[Card]
 NO_EXCLUSIONS: ExcludedCards = frozenset()
 
 
 class CardTransfer(NamedTuple):
-    """A `card` that left the hand of a `giver`, reached that of a `taker`, or both; None where the seat did not see it.
+    """A `card` that left the hand of a `giver`, reached that of a `taker`, or both. It is None if it was not seen.
 
-    `log` is the log before it, and `secret` its number among the secrets. A card that was played has the `led` card
-    that it followed, and under `cards` rules the `turn` as it then stood.
+    `log` is the log just before, and `secret` is the number of the card's `Secret`. A card that was played has the
+    `led` card that it followed, and if there are `cards` rules, the public state at that `turn`.
     """
 
     card: Card | None
@@ -38,21 +39,29 @@ def _list_transfers(state: State, seat: int | None) -> list[CardTransfer]:
     found = []
     led = None
     for log, event in entries_since_deal(state.log):
-        if event.counted is not None:
+        detail = event.detail
+        if isinstance(detail, Card) and event.strengths:
             led = None if event.rule == "lead" else led
-            found.append(CardTransfer(event.detail.card, event.seat, None, log, None, led, next(turns, None)))
-            led = led or event.detail
+            found.append(CardTransfer(detail.card, event.seat, None, log, None, led, next(turns, None)))
+            led = led or detail.card
         elif shown := event.shown_card:
             found.append(CardTransfer(shown, event.seat, None, log))
-        elif event.kind in ("give", "draw"):
+        elif event.kind in ("give", "draw") and isinstance(detail, Secret):
             giver, taker = (event.seat, event.other) if event.kind == "give" else (None, event.seat)
-            card = secrets.get(event.detail.number)
-            found.append(CardTransfer(card if isinstance(card, Card) else None, giver, taker, log, event.detail.number))
+            card = secrets.get(detail.number)
+            found.append(CardTransfer(card if isinstance(card, Card) else None, giver, taker, log, detail.number))
     return found
 
 
+@lru_cache(maxsize=1 << 13)
+def _excluded_by_base_rules(config: GameConfig, led: Card, played: Card) -> ExcludedCards:
+    return frozenset(
+        held for held in config.deck if played not in base_playable_cards(config.rules, (led,), (played, held))
+    )
+
+
 class SeatKnowledge:
-    """One seat's, or with no seat an onlooker's."""
+    """The card `transfers` that a seat has seen, and the cards still `unseen`. With no seat, an onlooker's."""
 
     def __init__(self, state: State, seat: int | None) -> None:
         self._state = state
@@ -64,15 +73,22 @@ class SeatKnowledge:
 
     @cached_property
     def excluded(self) -> list[ExcludedCards]:
-        """For each handling, the cards that its player cannot have held then, or the play would have been refused."""
+        """For each transfer, the cards that its giver cannot have held, as the play would then have been illegal."""
         return [NO_EXCLUSIONS if each.giver == self._seat else self._infer_excluded(each) for each in self.transfers]
+
+    @cached_property
+    def excluded_by_seat(self) -> list[ExcludedCards]:
+        """The cards that each seat cannot hold now, provided that no rule has moved cards."""
+        by_seat = [NO_EXCLUSIONS] * self._state.players
+        for played, cards in zip(self.transfers, self.excluded, strict=True):
+            if played.giver is not None:
+                by_seat[played.giver] |= cards
+        return by_seat
 
     def _infer_excluded(self, played: CardTransfer) -> ExcludedCards:
         config = self._state.config
         if played.turn is None:
-            if played.led and played.card and config.rules.follow_colour and played.card.colour != played.led.colour:
-                return config.cards_by_colour[played.led.colour]
-            return NO_EXCLUSIONS
+            return _excluded_by_base_rules(config, played.led, played.card) if played.led else NO_EXCLUSIONS
         assert played.card is not None
         then = self.state_before(played)
         return frozenset(card for card in config.all_bids if not can_play_from(then, played.card, (played.card, card)))
@@ -84,7 +100,7 @@ class SeatKnowledge:
 
 
 def can_play_from(situation: State, card: Card, hand: tuple[Card, ...]) -> bool:
-    """Whether the seat to move could have played the card from such a hand. A rule that fails tells nothing."""
+    """Whether the seat to move could have played the card from such a hand. True if a rule fails."""
     situation.hands[situation.to_move] = hand
     try:
         return card in playable_cards(situation, situation.to_move)

@@ -1,4 +1,4 @@
-"""A whole state made from what one seat sees: the other hands, and any secret answers in an action under way."""
+"""Makes a full state from a view's, by sampling the other hands and any secret answers in the action under way."""
 
 from __future__ import annotations
 
@@ -14,7 +14,8 @@ from ..state import HandsSnapshot, HiddenInfo, State, comparable_memory
 from .constrained_deal import DealHistory, HandConstraint, InconsistentDeal, deal_with_constraints
 from .knowledge import NO_EXCLUSIONS, SeatKnowledge, can_play_from
 
-# A rule can do anything with a hand, so worlds are guessed and then checked. Later guesses assume less.
+# A rule can do anything with a hand, so states are guessed and then checked. The last attempts ignore what `cards`
+# rules seem to exclude.
 MAX_ATTEMPTS = 400
 CONSTRAINED_ATTEMPTS = 300
 Hand = tuple[Card, ...]
@@ -36,12 +37,11 @@ def sample_state(seen: State, seat: int | None, sizes: Sequence[int], known: Sea
     if state.hidden_info:
         state = _RejectionSampler(state, seat, sizes, known, rng).sample()
     else:
-        excluded = dict.fromkeys(range(state.players), NO_EXCLUSIONS)
-        for played, cards in zip(known.transfers, known.excluded, strict=True):
-            if cards and played.giver is not None:
-                excluded[played.giver] |= cards
-        needs = {other: HandConstraint(size, excluded[other]) for other, size in enumerate(sizes) if other != seat}
-        for other, hand in deal_with_constraints(known.unseen, needs, rng).items():
+        excluded = known.excluded_by_seat
+        constraints = {
+            other: HandConstraint(size, excluded[other]) for other, size in enumerate(sizes) if other != seat
+        }
+        for other, hand in deal_with_constraints(known.unseen, constraints, rng).items():
             state.hands[other] = tuple(hand)
     if state.to_move != seat and state.phase == "bid":
         offer_cards(state, state.to_move)
@@ -49,7 +49,7 @@ def sample_state(seen: State, seat: int | None, sizes: Sequence[int], known: Sea
 
 
 class _RejectionSampler:
-    """For a game in which rules have moved cards, or have said which may be played."""
+    """Samples a game in which users' rules have moved cards, or have limited which may be played."""
 
     def __init__(self, seen: State, seat: int | None, sizes: Sequence[int], known: SeatKnowledge, rng: Random) -> None:
         self._seen = seen
@@ -64,22 +64,24 @@ class _RejectionSampler:
                     self._dealt_sizes[holder] += change
 
     def sample(self) -> State:
-        """The first guess that passes every check; failing that, the last that could be made at all."""
+        """The first guess that passes every check. If none does, the last one that could be dealt."""
         fallback = None
         for attempt in range(MAX_ATTEMPTS):
             try:
-                history = self._sample_history(keeps_known=attempt % 2 == 0, with_bars=attempt < CONSTRAINED_ATTEMPTS)
+                history = self._sample_history(
+                    keeps_known=attempt % 2 == 0, with_exclusions=attempt < CONSTRAINED_ATTEMPTS
+                )
             except InconsistentDeal:
                 continue
-            fallback = state = self._build_state(history)
-            if self._are_plays_legal(history) and (world := self._replay_pending_action(state, history)):
+            fallback = self._build_state(history)
+            if self._are_plays_legal(history) and (world := self._replay_pending_action(fallback, history)):
                 return world
         return fallback or self._sample_unconstrained()
 
-    def _sample_history(self, keeps_known: bool, with_bars: bool) -> DealHistory:
+    def _sample_history(self, keeps_known: bool, with_exclusions: bool) -> DealHistory:
         history = DealHistory(self._seen.config.deck, self._dealt_sizes, self._rng, keeps_known)
         for transfer, excluded in zip(self._knowledge.transfers, self._knowledge.excluded, strict=True):
-            history.apply_transfer(transfer, excluded if with_bars or transfer.turn is None else NO_EXCLUSIONS)
+            history.apply_transfer(transfer, excluded if with_exclusions or transfer.turn is None else NO_EXCLUSIONS)
         if self._seat is not None:
             history.set_known_hand(self._seat, self._seen.hands[self._seat])
         history.fill_unknown()
@@ -87,10 +89,10 @@ class _RejectionSampler:
 
     def _sample_unconstrained(self) -> State:
         state = self._seen.copy()
-        needs = {
+        constraints = {
             other: HandConstraint(size, NO_EXCLUSIONS) for other, size in enumerate(self._sizes) if other != self._seat
         }
-        for other, hand in deal_with_constraints(self._knowledge.unseen, needs, self._rng).items():
+        for other, hand in deal_with_constraints(self._knowledge.unseen, constraints, self._rng).items():
             state.hands[other] = tuple(hand)
         return state
 
@@ -119,19 +121,19 @@ class _RejectionSampler:
         )
 
     def _replay_pending_action(self, state: State, history: DealHistory) -> State | None:
-        """Runs an action that has touched the hands again in this world. None if the seat would have seen otherwise."""
+        """Runs the open action again with the guessed hands. None if the seat would then have seen something else."""
         question = state.question
         if question is None or question.hands_before is None:
             return state
         transfers = self._knowledge.transfers
-        (log, *_) = question.before
+        log, *_ = question.before
         count = sum(event.kind in ("give", "draw", "discard") for event in list_events(state.log, log))
         own = range(len(transfers) - count, len(transfers))
         hands = self._keep_own_hand(history.hands(own.start), question.hands_before.hands)
         drawn = tuple(history.transferred_card(at) for at in own if transfers[at].giver is None)
         start = question._replace(hands_before=HandsSnapshot(tuple(hands), question.hands_before.secret_count, drawn))
         handed = [(transfers[at].giver, history.transferred_card(at)) for at in own]
-        state.question = start  # for a last guess that fails: its hands at least are whole
+        state.question = start  # in case this state becomes the fallback
         world = state.copy()
         answers = []
         try:
@@ -146,7 +148,7 @@ class _RejectionSampler:
         return world if self._is_consistent(world) else None
 
     def _guess_answer(self, logged: Move, world: State, handed: list[tuple[int | None, Card]]) -> Move:
-        """Of a rival's secret answers, the likeliest is a card that the rival went on to hand over."""
+        """The answer behind a logged one. A rival's secret answer is most likely a card that it then passed on."""
         if not isinstance(logged, Secret):
             return logged
         if world.to_move == self._seat:

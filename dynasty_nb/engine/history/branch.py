@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..config import GameConfig, get_config
-from ..game import CarryOver, Game, make_blank_game
+from ..game import CarryOver, Game, start_game
 from ..position import Position
 from ..rules import Rules
 
 
 def continue_with_rules(game: Game, rules: Rules, deal_afresh: bool = False) -> Game:
-    """The same game if the rules are the same; otherwise a new one from the start of the trick under way.
+    """A copy of the game if the rules are the same; otherwise a new game from the start of the current trick.
 
-    It keeps the count of tricks and the rules' memory, and runs only the `setup` rules that are new. Dice are fresh.
-    With one city token, each player keeps the city that they took last. With `deal_afresh` it is a new game
-    under any rules, and tells nothing of the cards that nobody has seen.
+    The new game keeps the count of tricks and the rules' memory, runs only the `setup` rules that are new, and has new
+    dice. With one city token, each player keeps the city that they took last. With `deal_afresh` it is always a new
+    game, and the hands are dealt again, so that it gives away none of the old ones.
     """
     if rules == game.rules and not deal_afresh:
         return game.copy()
     start = _rewind_to_trick_start(game)
-    setup = get_config(game.edition, rules)
+    config = get_config(game.edition, rules)
     seed = f"{start.seed}/{len(start.moves)}"
     if start.phase == "start":
         opening = start._origin.position
@@ -36,11 +36,11 @@ def continue_with_rules(game: Game, rules: Rules, deal_afresh: bool = False) -> 
         hands = None
     owners = _keep_latest_cities(start) if rules.city_tokens == "one" else start.owners
     position = Position(
-        time=_map_time(start, setup), owners=owners, hands=hands, **{name: getattr(start, name) for name in names}
+        time=_map_time(start, config), owners=owners, hands=hands, **{name: getattr(start, name) for name in names}
     )
-    set_up = tuple(extra.id for extra in start.rules.extras if extra.kind == "setup")
-    carried = CarryOver(start.tricks, set_up, start if start.memory else None)
-    return make_blank_game()._initialize(start.names, setup, seed, (), (), position, carried)
+    setup_rules_run = tuple(extra.id for extra in start.rules.extras if extra.kind == "setup")
+    carried = CarryOver(start.tricks, setup_rules_run, start if start.memory else None)
+    return start_game(start.names, config, seed, (), (), position, carried)
 
 
 def _keep_latest_cities(game: Game) -> dict[str, int]:
@@ -57,12 +57,12 @@ def _rewind_to_trick_start(game: Game) -> Game:
     return game.after(kept)
 
 
-def _map_time(game: Game, setup: GameConfig) -> int:
-    """Where the time token stands on a timeline to which the new rules may add other events than the old ones did."""
-    added_before, added_now = ({extra.id for extra in rules.extras} for rules in (game.rules, setup.rules))
+def _map_time(game: Game, config: GameConfig) -> int:
+    """The place of the time token on the new timeline, which may have other added events than the old one."""
+    added_before, added_now = ({extra.id for extra in rules.extras} for rules in (game.rules, config.rules))
     passed = [step.event for step in game.timeline[: game.time + 1]]
-    printed = [at for at, step in enumerate(setup.timeline) if step.event not in added_now]
+    printed = [at for at, step in enumerate(config.timeline) if step.event not in added_now]
     time = printed[sum(event not in added_before for event in passed) - 1]
-    while setup.timeline[time + 1].event in added_now.intersection(passed):
+    while config.timeline[time + 1].event in added_now.intersection(passed):
         time += 1
     return time

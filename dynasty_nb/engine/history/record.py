@@ -1,4 +1,4 @@
-"""A game as the facts from which it can be played again."""
+"""`GameRecord`: the plain data from which a game can be played again. A save holds one."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..config import get_config
 from ..edition import Edition
 from ..errors import IllegalMove, check_int, error
-from ..game import CarryOver, Game, check_player_names, make_blank_game
+from ..game import CarryOver, Game, check_player_names, start_game
 from ..position import Position, check_deal
 from ..randomness import Seed
 from ..rules import Rules
@@ -70,7 +70,7 @@ def _build_initial_game(record: GameRecord) -> Game:
     position = None if record.position is None else Position(**record.position)
     dice = record.rolls[: record.scripted_rolls]
     deals = record.deals[: record.scripted_deals]
-    game = make_blank_game()._initialize(names, config, record.seed, dice, deals, position, record.carry_over)
+    game = start_game(names, config, record.seed, dice, deals, position, record.carry_over)
     # The past comes from the record, and only the future from the seed.
     chance = game._state.chance
     for number, face in enumerate(record.rolls):

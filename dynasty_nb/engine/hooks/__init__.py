@@ -2,6 +2,6 @@
 
 from .decorators import card, event, rule
 from .dedupe import normalize_extras
-from .extra import HOOKS, Extra
+from .extra import HOOKS, Extra, ExtraKind, Hook
 
-__all__ = ["HOOKS", "Extra", "card", "event", "normalize_extras", "rule"]
+__all__ = ["HOOKS", "Extra", "ExtraKind", "Hook", "card", "event", "normalize_extras", "rule"]

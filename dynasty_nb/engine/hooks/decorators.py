@@ -5,16 +5,16 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, ParamSpec
+from typing import ParamSpec
 
 from ..errors import MAX_NUMBER, check_int, check_list, check_type, closest_match, error, format_value
 from ..names import SPELLINGS, Name, builtin_lookup, normalize_name
-from .extra import HOOKS, Extra, RuleFunction
+from .extra import HOOKS, Extra, ExtraKind, Hook, RuleFunction
 from .lint import lint_extra
 from .parameters import read_defaults
 from .step_limit import warn_about_rule
 
-# The log and the rule book know a rule by its function's name, so a user's rule cannot take one of ours.
+# The log and the rule book identify a rule by its function's name, so a user's rule cannot take one of ours.
 _BUILT_IN_RULES = (
     "goal setup start profit deal lead follow raise trick tie action target clash moscow markets tax tax_reset "
     "events last_city city_tokens"
@@ -28,7 +28,16 @@ def _is_reserved(id: str) -> bool:
     return bool(builtin_lookup("action").find(id) or builtin_lookup("event").find(id) or id in _BUILT_IN_RULES.split())
 
 
-def _make_decorator(kind: str, en: str, ru: str, text_en: str, text_ru: str, **details: Any) -> Decorator:
+def _make_decorator(
+    kind: ExtraKind,
+    en: str,
+    ru: str,
+    text_en: str,
+    text_ru: str,
+    deck: tuple[str, ...] = (),
+    year: int | None = None,
+    replaces: str | None = None,
+) -> Decorator:
     for place, words in (("en", en), ("ru", ru), ("text_en", text_en), ("text_ru", text_ru)):
         check_type("" if words is None else words, place, str, '"Plague"')
 
@@ -36,23 +45,23 @@ def _make_decorator(kind: str, en: str, ru: str, text_en: str, text_ru: str, **d
         if not inspect.isfunction(function) or inspect.isgeneratorfunction(function):
             raise error("extra_not_function", value=format_value(function))
         id = function.__name__
-        expected = HOOKS.get(kind, ("table", "winner"))
-        if _is_reserved(id) and id != details.get("replaces"):
+        expected = ("table", "winner") if kind in ("card", "event") else HOOKS[kind]
+        if _is_reserved(id) and id != replaces:
             raise error("reserved_rule_name", value=id, suggestion=f"my_{id}")
         try:
             inspect.signature(function).bind(*expected)
         except TypeError:
             raise error("extra_signature", name=id, expected=expected) from None
-        usual = Name(*SPELLINGS["action"][id][:2]) if id in SPELLINGS["action"] else None
+        built_in_name = Name(*SPELLINGS["action"][id][:2]) if id in SPELLINGS["action"] else None
         name = (
             Name.with_fallback(en, ru)
             if en or ru
-            else usual or Name.with_fallback("", "", normalize_name(id).capitalize())
+            else built_in_name or Name.with_fallback("", "", normalize_name(id).capitalize())
         )
         docstring = " ".join((function.__doc__ or "").split())
         text = Name.with_fallback(text_en or docstring, text_ru or docstring, name.en)
         defaults = read_defaults(function, len(expected))
-        extra = Extra(id, kind, function, name, text, _template=text, _defaults=defaults, **details).using()
+        extra = Extra(id, kind, function, name, text, deck, year, replaces, _template=text, _defaults=defaults).using()
         for warning in lint_extra(extra, expected):
             warn_about_rule(warning)
         return extra
@@ -61,7 +70,7 @@ def _make_decorator(kind: str, en: str, ru: str, text_en: str, text_ru: str, **d
 
 
 def _require_parentheses(maker: Callable[Arguments, Decorator]) -> Callable[Arguments, Decorator]:
-    """Explains a bare `@card`, `@event` or `@rule`, to which Python hands the function itself."""
+    """Raises a helpful error if the decorator is used without parentheses, as in a bare `@card`."""
 
     @wraps(maker)
     def checked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Decorator:
@@ -84,7 +93,7 @@ def card(
 ) -> Decorator:
     """Makes `function(table, winner)` a card. `deck` lists its copies, like "red 3"; its docstring is its rule.
 
-    A card that `replaces` one of the box's, like "treasure", is what all of those now do, and needs no `deck`.
+    A card that `replaces` one of the edition's, like "treasure", is what all of those now do, and needs no `deck`.
     `en` and `ru` are its names, and `text_en` and `text_ru` are its rule, where that is not the docstring.
 
     >>> @card(deck=["red 3", "blue 5"], en="Windfall")
@@ -118,14 +127,14 @@ def event(*, year: int, en: str = "", ru: str = "", text_en: str = "", text_ru: 
 
 
 @_require_parentheses
-def rule(hook: str, *, en: str = "", ru: str = "", text_en: str = "", text_ru: str = "") -> Decorator:
+def rule(hook: Hook, *, en: str = "", ru: str = "", text_en: str = "", text_ru: str = "") -> Decorator:
     """Makes a function run at a `hook`. Its docstring is its wording, and its keyword arguments are its numbers.
 
     These act on the table:
         "setup", "deal", "end"   (table)
         "trick"                  (table, winner)
         "capture"                (table, seat, city, loser)
-    These get what the rules so far give as their last argument, and return what it should be:
+    These get the value so far as their last argument, and return the new value:
         "cards"                  (table, seat, cards): the cards of the hand that may be played
         "strength"               (table, seat, card, total): what a card counts for; None if it does not count
         "price"                  (table, seat, points, price): of a raise

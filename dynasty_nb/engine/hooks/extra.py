@@ -1,4 +1,4 @@
-"""A card, event or rule as the engine holds it."""
+"""`Extra`: a user's card, timeline event or rule; and the list of hooks."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from ..errors import DynastyError, closest_match, error, format_value, is_extra_failure
 from ..names import Name
@@ -16,7 +16,13 @@ from .error_hints import explain_exception
 from .parameters import ParameterItems, ParameterValue, check_parameter, fill_template
 
 RuleFunction = Callable[..., Any]
-HOOKS = {
+Hook = Literal[
+    "setup", "deal", "cards", "strength", "price", "stake", "targets", "income", "tax", "capture", "trick", "end",
+    "score",
+]  # fmt: skip
+ExtraKind = Literal["card", "event", Hook]
+# The arguments that each hook passes to its rules.
+HOOKS: dict[Hook, tuple[str, ...]] = {
     "setup": ("table",),
     "deal": ("table",),
     "cards": ("table", "seat", "cards"),
@@ -35,20 +41,19 @@ HOOKS = {
 
 @dataclass(frozen=True, repr=False)
 class Extra:
-    """A card, event or rule that a user has written, ready for `Rules(extras=[...])`. Calling it calls `function`.
+    """A user's card, timeline event or rule, ready for `Rules(extras=[...])`. Calling it calls `function`.
 
     `id` is the function's name, `name` and `text` are its wording, and `kind` is "card", "event" or the name of a hook.
-    A card has its copies in `deck`, and may be one that `replaces` another; an event has a `year`. `is_from_shelf`
-    tells a
-    rule from the shelf.
+    A card has its copies in `deck`, and may be one that `replaces` another; a timeline event has a `year`.
+    `is_from_shelf` is True for the ready-made rules of `shelf`.
     """
 
-    id: str = field(compare=False)  # it depends on the rule's company: see `checked_extras`
-    kind: str
+    id: str = field(compare=False)  # `normalize_extras` adds a number if another rule has the same name
+    kind: ExtraKind
     function: RuleFunction
     name: Name
     text: Name
-    deck: tuple[str, ...] = field(default=())
+    deck: tuple[str, ...] = ()
     year: int | None = None
     replaces: str | None = None
     _template: Name | None = None  # `text` before the numbers were put in
@@ -66,7 +71,7 @@ class Extra:
         return None
 
     def using(self, /, **numbers: ParameterValue) -> Self:
-        """The same rule with other numbers, which its wording shows, and saves and agreements keep.
+        """The same rule with other `numbers`. Its wording shows them, and saves and agreements store them.
 
         >>> @card(replaces="treasure")
         ... def hoard(table, winner, *, amount=150):
@@ -95,14 +100,15 @@ class Extra:
             raise error("no_source", name=self.id) from None
 
     @property
-    def _base_name(self) -> str:
+    def base_name(self) -> str:
+        """The `id` without the number that tells it from other rules of the same name."""
         return self.function.__name__
 
     @cached_property
     def _bound_function(self) -> RuleFunction:
         return partial(self.function, **dict(self._overrides)) if self._overrides else self.function
 
-    def __call__(self, /, *arguments: Any, **numbers: Any) -> Any:
+    def __call__(self, /, *arguments: object, **numbers: object) -> Any:
         if not arguments and numbers.keys() <= self.numbers.keys():
             raise error("rule_called", name=self.id)
         return self._bound_function(*arguments, **numbers)
@@ -117,7 +123,7 @@ class Extra:
         return summary_html(self)
 
     def make_error(self, cause: BaseException, line: int | None = None) -> DynastyError:
-        """The error to report when the user's function has raised `cause`, or has returned nonsense at `line`."""
+        """The error to report when the user's function has raised `cause`, or has returned a bad value at `line`."""
         if is_extra_failure(cause):
             return cause
         code = self.function.__code__

@@ -1,4 +1,4 @@
-"""Slips that would change a game in silence, found by reading a rule's code. A rule with no source goes unread."""
+"""Warns of mistakes that raise no error, by reading a rule's source. A rule with no source is not checked."""
 
 from __future__ import annotations
 
@@ -10,11 +10,11 @@ from functools import lru_cache
 from tokenize import TokenError
 
 from ..errors import DynastyError, error
-from .extra import HOOKS, Extra, RuleFunction
+from .extra import HOOKS, Extra, ExtraKind, Hook, RuleFunction
 
-_READ_ONLY_HOOKS = ("cards", "strength", "price", "stake", "targets", "score")
-_VALUE_HOOKS = (*_READ_ONLY_HOOKS, "income", "tax")
-_CHAINED_ATTRIBUTES = ("scores", "strength", "targets")  # what the table tells a rule of those before it
+_READ_ONLY_HOOKS: tuple[Hook, ...] = ("cards", "strength", "price", "stake", "targets", "score")
+_VALUE_HOOKS: tuple[Hook, ...] = (*_READ_ONLY_HOOKS, "income", "tax")
+_CHAINED_ATTRIBUTES = ("scores", "strength", "targets")  # through these a rule can read earlier rules' results
 
 
 def _argument_names(definition: ast.FunctionDef) -> tuple[str, ...]:
@@ -23,7 +23,7 @@ def _argument_names(definition: ast.FunctionDef) -> tuple[str, ...]:
 
 @lru_cache(maxsize=256)
 def _parse_function(function: RuleFunction) -> ast.FunctionDef | None:
-    """None too if what stands in its file is no longer this function."""
+    """The function's syntax tree. None if it has no source, or if its file has changed since."""
     try:
         statement = next(iter(ast.parse(textwrap.dedent(inspect.getsource(function))).body), None)
     except (OSError, SyntaxError, TokenError):
@@ -43,7 +43,7 @@ def _final_statements(body: Sequence[ast.stmt]) -> Iterator[ast.stmt | None]:
         yield body[-1] if body else None
 
 
-def _is_unused_value(ending: ast.stmt | None, hook: str) -> bool:
+def _is_unused_value(ending: ast.stmt | None, hook: ExtraKind) -> bool:
     if isinstance(ending, ast.AugAssign):
         return isinstance(ending.target, ast.Name) and hook not in ("cards", "targets")  # a list changes in place
     if isinstance(ending, ast.Assign):
@@ -52,7 +52,7 @@ def _is_unused_value(ending: ast.stmt | None, hook: str) -> bool:
 
 
 def _is_missing_return(ending: ast.stmt | None) -> bool:
-    """Whether no `return` follows. What ends in `try`, `while` and the like has the benefit of the doubt."""
+    """Whether the function returns nothing here. An ending such as `try` or `while` is assumed to return."""
     return ending is None or isinstance(ending, ast.Expr | ast.Assign | ast.AugAssign | ast.Pass)
 
 
@@ -70,8 +70,8 @@ def lint_extra(extra: Extra, expected: Sequence[str]) -> Iterator[DynastyError]:
 
 
 @lru_cache(maxsize=256)
-def _ignores_previous_value(function: RuleFunction, hook: str) -> bool:
-    """Whether a rule always gives an answer of its own, with no look at that of the rules before it."""
+def _ignores_previous_value(function: RuleFunction, hook: Hook) -> bool:
+    """Whether a rule always returns a value, and never reads the one from the rules before it."""
     if (definition := _parse_function(function)) is None or definition.args.vararg:
         return False
     so_far = _argument_names(definition)[len(HOOKS[hook]) - 1]
@@ -86,7 +86,7 @@ def _ignores_previous_value(function: RuleFunction, hook: str) -> bool:
 
 
 def lint_overrides(extras: Sequence[Extra]) -> Iterator[DynastyError]:
-    """The rules that have no effect, as a later one on the same hook throws their answer away."""
+    """Warnings for rules that have no effect, because a later rule on the same hook ignores their result."""
     latest: dict[str, Extra] = {}
     for extra in extras:
         if (

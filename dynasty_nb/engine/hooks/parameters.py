@@ -1,4 +1,7 @@
-"""A rule's numbers: the keyword arguments of its function. A word, a colour or a flag counts as one too."""
+"""A rule's parameters: the keyword arguments of its function. Users know them as its `numbers`.
+
+A parameter may be a number, a string, a colour or a flag.
+"""
 
 from __future__ import annotations
 
@@ -25,8 +28,8 @@ def _can_be_saved(value: object) -> bool:
     return isinstance(value, int | float) and abs(value) <= MAX_NUMBER
 
 
-def read_defaults(function: Callable[..., Any], given: int) -> ParameterItems:
-    """Those of the arguments after the first `given` whose defaults a file can hold."""
+def read_defaults(function: Callable[..., object], given: int) -> ParameterItems:
+    """The parameters after the first `given` arguments, with their defaults, if a file can store those."""
     return tuple(
         (name, parameter.default)
         for at, (name, parameter) in enumerate(inspect.signature(function).parameters.items())
@@ -37,12 +40,14 @@ def read_defaults(function: Callable[..., Any], given: int) -> ParameterItems:
 
 
 def is_colour(default: ParameterValue) -> bool:
-    """Whether a number with this default is a card colour, which may be named in either language."""
+    """Whether a parameter with this default is a card colour, which may be named in either language."""
     return default in SPELLINGS["colour"]
 
 
-def check_parameter(value: Any, place: str, default: ParameterValue, limits: tuple[int, int] | None) -> ParameterValue:
-    """A value of the same kind as the default. With `limits`, it is a whole number within them."""
+def check_parameter(
+    value: object, place: str, default: ParameterValue, limits: tuple[int, int] | None
+) -> ParameterValue:
+    """Checks that a value is of the same kind as the default. With `limits`, it must be a whole number within them."""
     if limits:
         return check_int(value, place, *limits)
     if isinstance(default, bool):
@@ -69,17 +74,17 @@ def format_parameter(value: ParameterValue, lang: str) -> str:
 def fill_template(
     template: Name, numbers: Mapping[str, ParameterValue], defaults: Mapping[str, ParameterValue]
 ) -> Name:
-    """Each `{name}` gives way to its number. One that was changed and is not named follows in brackets."""
+    """Replaces each `{name}` with its value. Changed values that the text does not mention are added in brackets."""
 
     def in_language(lang: str) -> str:
         is_untranslated = template.en == template.ru
         written_in = ("ru" if _CYRILLIC.search(template.ru) else "en") if is_untranslated else lang
         shown = {name: format_parameter(value, written_in) for name, value in numbers.items()}
         named = _PLACEHOLDER.findall(template(lang))
-        untold = [
+        unmentioned = [
             f"{name} = {shown[name]}" for name in numbers if name not in named and numbers[name] != defaults[name]
         ]
         text = _PLACEHOLDER.sub(lambda found: shown.get(found[1], found[0]), template(lang))
-        return f"{text} ({'; '.join(untold)})" if untold else text
+        return f"{text} ({'; '.join(unmentioned)})" if unmentioned else text
 
     return Name(in_language("en"), in_language("ru"))

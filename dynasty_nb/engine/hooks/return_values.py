@@ -1,4 +1,4 @@
-"""What a rule has returned, checked and put in the engine's own form."""
+"""Checks of what users' rules return. Each gives the value in the form that the engine uses."""
 
 from __future__ import annotations
 
@@ -13,18 +13,17 @@ from ..moves import Card
 
 Number = int | float
 DECIMALS = 6  # so that 0.1 + 0.2 equals 0.3, and shows as that
-MAX_MAGNITUDE = 10**15  # bots reckon in floats
+MAX_MAGNITUDE = 10**15  # bots calculate in floats
 
 
-def check_coins(amount: Any) -> int:
+def check_coins(amount: object) -> int:
     if isinstance(amount, bool) or not isinstance(amount, Real) or not 0 <= float(amount) < math.inf:
         raise error("bad_amount", value=format_value(amount))
-    whole: Any = math.floor(amount)
-    return int(whole)
+    return int(math.floor(amount))  # noqa: RUF046 (numpy's `floor` gives a float)
 
 
 def check_number(answer: Any, message: str) -> Number:
-    """Whole where it can be."""
+    """The answer as an `int` if it is whole, and otherwise as a rounded `float`."""
     is_number: bool = type(answer) in (int, float) or (isinstance(answer, Real) and not isinstance(answer, bool))
     if not is_number or not abs(answer) <= MAX_MAGNITUDE:
         raise error(message, value=format_value(answer))
@@ -34,8 +33,8 @@ def check_number(answer: Any, message: str) -> Number:
     return int(rounded) if rounded.is_integer() else rounded
 
 
-def _check_strings(answer: Any, message: str) -> Sequence[str]:
-    """One word stands for a list of one."""
+def _check_strings(answer: object, message: str) -> Sequence[str]:
+    """The answer as a list of strings. A single string counts as a list of one."""
     if isinstance(answer, str):
         return [answer]
     if type(answer) is not list and not isinstance(answer, Iterable):
@@ -47,8 +46,8 @@ def _check_strings(answer: Any, message: str) -> Sequence[str]:
     return words
 
 
-def check_cards(answer: Any, hand: Sequence[Card]) -> list[Card]:
-    """In the order of the hand, and each once."""
+def check_cards(answer: object, hand: Sequence[Card]) -> list[Card]:
+    """The cards that the answer lists, in the order of the hand and without repeats."""
     named = _check_strings(answer, "cards_expected")
     for card in named:
         if card not in hand:
@@ -58,7 +57,7 @@ def check_cards(answer: Any, hand: Sequence[Card]) -> list[Card]:
     return [card for card in dict.fromkeys(hand) if card in named]
 
 
-def check_cities(answer: Any, every_city: Collection[str], find_city: Callable[[str], str]) -> set[str]:
+def check_cities(answer: object, every_city: Collection[str], find_city: Callable[[str], str]) -> set[str]:
     return {city if city in every_city else find_city(city) for city in _check_strings(answer, "cities_expected")}
 
 

@@ -1,0 +1,150 @@
+"""Finds the bid that `bots.policy.Policy.score_bids` scores highest, without scoring every bid.
+
+It is for games in which no user's rule changes tricks or targets. What depends only on a card and the cards on the
+table is worked out once, and raises that cannot pay for themselves are skipped.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Container, Mapping
+from functools import lru_cache
+from math import inf
+
+from .. import tricks
+from ..moves import Card
+from ..options import Option, trick_options
+from ..view import View
+
+# These are plain tuples, which unpack faster than named ones.
+# A bid, its price, its chance to win the trick, its expected cost, and a tiny penalty for its points:
+BidEstimate = tuple[Card, int, float, float, float]
+# A card's chance unraised, the least value at stake for which some raise pays, and the raises that may win:
+_Raises = tuple[float, float, tuple[BidEstimate, ...]]
+# The action that a card may win, the penalty for using the card up, and its raises at a low and at a high stake:
+_CardEstimate = tuple[str | None, float, tuple[_Raises, _Raises]]
+
+
+def _summarize_raises(unraised: BidEstimate, *raises: BidEstimate) -> _Raises:
+    base_chance = unraised[2]
+    may_win = tuple(estimate for estimate in raises if estimate[2])
+    if any(chance < base_chance for _, _, chance, _, _ in may_win):  # it could pay in a trick that is better lost
+        return base_chance, -inf, may_win
+    break_even = [cost / (chance - base_chance) for _, _, chance, cost, _ in may_win if chance > base_chance]
+    return base_chance, min(break_even, default=inf), may_win
+
+
+@lru_cache(maxsize=1 << 14)
+def _describe_trick(colour: str, strengths: tricks.Strengths, to_come: int, hand_size: int) -> tuple[str, int]:
+    """A key for all that a card's estimate depends on, and the place of the last of the best cards so far."""
+    key = f"{colour} {tricks.best_strength(strengths)} {to_come} {hand_size if to_come else min(hand_size, 2)}"
+    return sys.intern(key), tricks.strongest_places(strengths)[-1]  # a string caches its hash, and a tuple does not
+
+
+class BidSearch:
+    """The arguments are the policy's own.
+
+    An action's value is reused until the board changes, except for the `tried_actions`: a trial may depend on anything.
+    """
+
+    def __init__(
+        self,
+        initial_view: View,
+        estimate_bid: Callable[[Option, int, int, bool], BidEstimate],
+        spending_penalty: Callable[[Card, int], float],
+        action_values: Mapping[str, Callable[[View, int], float]],
+        high_stake: float,
+        tried_actions: Container[str],
+    ) -> None:
+        self._estimate_bid = estimate_bid
+        self._spending_penalty = spending_penalty
+        self._action_values = action_values
+        self._high_stake = high_stake
+        self._tried_actions = tried_actions
+        self._is_stake_led = initial_view.rules.action_from == "lead"
+        self._card_estimates: dict[object, dict[Card, _CardEstimate]] = defaultdict(dict)
+        # The last board, and each action's value to each seat on it. One tuple, so that threads see a matching pair.
+        self._board_cache: tuple[object, dict[str, list[float | None]]] = None, {}
+
+    def best_bid(self, view: View) -> Card:
+        """For the view of the seat that must play a card."""
+        state = view._state
+        seat = state.to_move
+        players = state.players
+        cards = state.hands[seat]
+        hand_size = len(cards)
+        to_come = players - 1 - len(state.trick)
+        key: object
+        if state.trick:
+            led = state.trick[0]
+            cards = state.legal  # type: ignore[assignment]
+            best = cards[0]
+            if best.colour != led.colour:  # cards that count come first, so all are discards
+                for card in cards:  # `min` takes several times as long
+                    if card.value < best.value:
+                        best = card
+                return best
+            key, place = _describe_trick(led.colour, state.strengths, to_come, hand_size)
+            led_stake = led.action if self._is_stake_led else None
+            rival = (state.leader + place) % players
+        else:
+            key = hand_size
+            led_stake = None
+            rival = (seat + 1) % players
+        estimates = self._card_estimates[key]
+        top = -inf
+        valued_action = None
+        values = None
+        at_stake = 0.0
+        given_up = 0.0
+        is_high_stake = False
+        for card in cards:
+            if card.points:
+                continue
+            try:
+                action, penalty, raises_by_stake = estimates[card]
+            except KeyError:
+                estimates[card] = self._estimate_card(view, card, hand_size, to_come)
+                action, penalty, raises_by_stake = estimates[card]
+            if action and (action := led_stake or action) is not valued_action:
+                if values is None:
+                    board = (state.time, state.yarlyk, state.realms, state.markers, state.battles)
+                    last_board, values = self._board_cache
+                    if board != last_board:
+                        values = {}
+                        self._board_cache = board, values
+                if action not in values or action in self._tried_actions:
+                    values[action] = [None] * players
+                known = values[action]
+                if (gain := known[seat]) is None:
+                    known[seat] = (gain := self._action_values[action](view, seat))
+                if (loss := known[rival]) is None:
+                    known[rival] = (loss := self._action_values[action](view, rival))
+                valued_action = action
+                loss = loss / (players - 1)
+                at_stake = gain + loss
+                given_up = 0.0 if state.trick else loss
+                is_high_stake = loss * players > self._high_stake
+            chance, break_even, raises = raises_by_stake[is_high_stake]
+            if (score := penalty + (chance * at_stake - given_up)) > top:
+                best = card
+                top = score
+            if at_stake > break_even:
+                for bid, price, chance, cost, tiebreak in raises:
+                    if price > state.coins[seat]:
+                        break
+                    if (score := penalty + (chance * at_stake - given_up) - cost - tiebreak) > top:
+                        best = bid
+                        top = score
+        return best
+
+    def _estimate_card(self, view: View, card: Card, hand_size: int, to_come: int) -> _CardEstimate:
+        state = view._state
+        counts = tricks.base_strength(state.trick, card) is not None
+        options = trick_options(state, state.config.all_bids[card] if counts else (card,))  # even if it cannot pay
+        low, high = (
+            _summarize_raises(*(self._estimate_bid(option, hand_size, to_come, is_high) for option in options))
+            for is_high in (False, True)
+        )
+        return options[0].stake if options[-1].chance else None, self._spending_penalty(card, hand_size), (low, high)

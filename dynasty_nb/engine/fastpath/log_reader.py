@@ -1,0 +1,24 @@
+"""Reads a game's log without making `Event` objects."""
+
+from __future__ import annotations
+
+from ..events import DETAIL, KIND, PREVIOUS, EventTuple
+from ..game import Game
+from ..moves import Move
+
+
+def get_moves_and_outcomes(game: Game) -> tuple[list[Move], list[EventTuple]]:
+    """The same as `game.moves` and `game.outcomes`, with plain tuples for events."""
+    log = game._state.log
+    moves = []
+    outcomes = []
+    fields = slice(KIND, DETAIL + 1)
+    while log:
+        if log[KIND] == "move":
+            moves.append(log[DETAIL])
+        else:
+            outcomes.append(log[fields])
+        log = log[PREVIOUS]
+    # The log hides secret moves, and a sample's log begins before the sample does.
+    differs_from_log = game._state.hidden_info or game._origin.initial_state.log
+    return game.moves if differs_from_log else moves[::-1], outcomes[::-1]
