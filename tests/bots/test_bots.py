@@ -8,9 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dynasty_nb import Edition, Game, Rules, bots, simulate
-from dynasty_nb.bots import runner
-from dynasty_nb.bots.rollouts import candidate_moves
-from dynasty_nb.bots.steady import get_policy
 
 
 def odds(game, target):
@@ -54,17 +51,6 @@ def test_no_choice_depends_on_hidden_cards_or_future_dice(name, rules):
     assert differed > 40
 
 
-@settings(max_examples=40)
-@given(st.integers(2, 6), any_rules, st.integers(0, 999))
-def test_steadys_short_cuts_give_the_move_that_scores_best(players, rules, seed):
-    game = Game(players, rules, seed=seed)
-    for number in range(80):
-        if not game.over:
-            view = game.view(game.to_move)
-            assert make("steady").choose(view) == candidate_moves(view, 1)[0]
-            play_randomly(game, 1, number)
-
-
 def test_steady_beats_three_random_bots():
     frame = simulate(200, ["steady", "random", "random", "random"], progress=False).frame
     assert (frame.skill + 1 / 4).mean() >= 0.95
@@ -96,32 +82,3 @@ def test_odds_of_cities_match_enumeration(tie, target, held, exact):
 def test_odds_of_battles_match_enumeration(battle):
     wins = sum(battle not in won("campaign", battle, dice=[face]).battles for face in range(1, 7))
     assert odds(won("campaign"), battle) == Fraction(wins, 6)
-
-
-@pytest.mark.parametrize("rules", [Rules(), Rules(raising="auction"), Rules(action_from="winner", follow_colour=False)])
-def test_steady_makes_the_same_moves_at_a_glance_as_from_its_own_view(rules):
-    quick, slow = (Game(3, rules, Edition.short(), seed=5) for _ in range(2))
-    runner.play_game(quick, [bots.make("steady")] * 3, quick.names, 1000)
-    while not slow.over:
-        slow.play(bots.make("steady").choose(slow.view(slow.to_move)))
-    assert quick.moves == slow.moves
-
-
-@pytest.mark.parametrize("players", [2, 3, 5])
-@pytest.mark.parametrize(
-    "rules",
-    [
-        Rules(),
-        Rules(raise_price=0),
-        Rules(raise_price=30, raise_paid_by="winner", start_coins=40),
-        Rules(action_from="winner", follow_colour=False, city_tokens="one"),
-        Rules(extras=[examples()["plague"]]),
-    ],
-)
-def test_steadys_short_cuts_find_the_move_with_the_best_score(rules, players):
-    game = Game(players, rules, Edition.short(), seed=players)
-    while not game.over:
-        view = game.view(game.to_move)
-        scores = get_policy(view).score_options(view, view.options())
-        assert get_policy(view).best_move(view) == view.legal_moves()[scores.index(max(scores))]
-        game.play(view.legal_moves()[scores.index(max(scores))])

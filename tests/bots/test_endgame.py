@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from strength import ends_a_lost_game, steady_game
 
-from dynasty_nb import Edition, Game, Rules, bots, card, rule, shelf
+from dynasty_nb import Edition, Game, Rules, bots, card, event, rule, shelf
 
 HANDS = (["yellow 6 time", "blue 1 city"], ["blue 4 merchant", "red 6 campaign"])
 
@@ -40,6 +40,13 @@ def test_it_goes_by_the_score_and_by_any_card_that_ends_the_game():
     hands, with_a_coup = (["red 3 coup", "blue 6 treasure"], HANDS[1]), Rules(extras=[coup])
     assert choice(trick(*hands, coins=[90, 80], rules=with_a_coup)) == "red 3 coup"
     assert choice(trick(*hands, coins=[80, 90], rules=with_a_coup)) == "blue 6 treasure"
+
+
+def test_it_sees_that_a_users_timeline_event_ends_the_game():
+    rules = Rules(extras=[event(year=1365)(lambda table, winner: table.end_game())])
+    hands = (["yellow 6 time", "blue 6 treasure"], HANDS[1])
+    assert choice(trick(*hands, coins=[90, 80], time=4, rules=rules)) == "yellow 6 time"
+    assert choice(trick(*hands, coins=[90, 80], time=5, rules=rules)) == "blue 6 treasure"
 
 
 def test_it_ends_the_game_for_a_partner_who_is_ahead():

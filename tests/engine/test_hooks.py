@@ -174,7 +174,7 @@ def test_nonsense_is_reported_with_the_rules_name_and_line_and_the_game_stands(h
 
 
 @pytest.mark.parametrize(
-    ("deed", "reason"),
+    ("attempt", "reason"),
     [
         (lambda table: table.pay(BANK, 0, 1), "may only return"),
         (lambda table: table.roll(0), "may only return"),
@@ -183,8 +183,8 @@ def test_nonsense_is_reported_with_the_rules_name_and_line_and_the_game_stands(h
     ],
 )
 @pytest.mark.parametrize("hook", ["cards", "strength", "stake", "targets", "score"])
-def test_a_rule_that_answers_can_neither_change_the_game_nor_see_a_rivals_hand(hook, deed, reason):
-    meddler = rule(hook)(lambda table, *arguments: [deed(table), arguments[-1]][1])
+def test_a_rule_that_answers_can_neither_change_the_game_nor_see_a_rivals_hand(hook, attempt, reason):
+    meddler = rule(hook)(lambda table, *arguments: [attempt(table), arguments[-1]][1])
     with pytest.raises(DynastyError, match=reason):
         game = trick("red 2 city", "red 3 time", rules=under(meddler))
         assert game.targets(0) and game.scores

@@ -182,15 +182,15 @@ def test_uneven_hands_are_dealt_again_when_the_first_runs_out():
 
 
 @pytest.mark.parametrize(
-    ("deed", "reason"),
+    ("function", "reason"),
     [
         (lambda table: [table.give_card(0, 1, each) for each in table.hand(0)], "no card to play"),
         (lambda table: table.give_card(0, 1, table.hand(2)[0]), "not a card of that player's hand"),
         (lambda table: table.discard(0, "a pie"), "no card “a pie”"),
     ],
 )
-def test_a_faulty_deal_rule_leaves_the_game_as_it_was(deed, reason):
-    game = played(Game(3, Rules(extras=[rule("deal")(deed)]), seed=1), "tver", "pskov")
+def test_a_faulty_deal_rule_leaves_the_game_as_it_was(function, reason):
+    game = played(Game(3, Rules(extras=[rule("deal")(function)]), seed=1), "tver", "pskov")
     before = facts(game)
     with pytest.raises(DynastyError, match=f"failed at line.*{reason}"):
         game.play("murom")

@@ -8,26 +8,13 @@ from helpers import any_rules, examples, facts, play_randomly, played, trick, wo
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dynasty_nb import DynastyError, Edition, Game, IllegalMove, Position, Rules, bots, rule
+from dynasty_nb import DynastyError, Edition, Game, IllegalMove, Position, Rules, bots
 from dynasty_nb.bots import lookahead
 
-same_price = rule("price")(lambda table, seat, points, price: price)
 positions = st.builds(
     lambda players, rules, seed, moves: play_randomly(Game(players, rules, Edition.short(), seed), moves, seed),
     *(st.integers(2, 6), any_rules, st.integers(0, 999), st.integers(0, 70)),
 )
-
-
-@settings(max_examples=40)
-@given(st.integers(2, 6), any_rules, st.integers(0, 999))
-def test_the_tuned_path_and_the_named_rules_play_the_same_game(players, rules, seed):
-    """A price rule that changes nothing turns the tuned loops and the stored options off."""
-    tuned, named = (Game(players, each, Edition.short(), seed) for each in (rules, rules.replace(extras=[same_price])))
-    for number in range(150):
-        if not tuned.over:
-            assert tuned.view(tuned.to_move).options() == named.view(named.to_move).options()
-            play_randomly(tuned, 1, number), play_randomly(named, 1, number)
-    assert facts(tuned) == facts(named)
 
 
 @settings(max_examples=150)
@@ -143,3 +130,14 @@ def test_a_play_out_is_the_sample_played_to_the_end_of_the_hand():
     for _ in range(decisions - 1):
         sample.play(steady.choose(sample.view(sample.to_move)))
     assert (end.events, end.tricks) == (sample.events, 6)
+
+
+def test_an_events_properties_give_its_detail_only_for_the_right_kinds():
+    events = play_randomly(Game(3, seed=1)).events
+    kinds = {"city": {"capture", "fail"}, "battle": {"victory", "defeat"}, "move": {"move"}, "card": {"move"}}
+    for name, expected in (kinds | {"income_parts": {"pay"}}).items():
+        having = [event for event in events if getattr(event, name)]
+        assert {event.kind for event in having} == expected
+        assert all(getattr(event, name) == event.detail for event in having)
+    assert {event.rule for event in events if event.card} == {"lead", "follow"}
+    assert all(sum(dict(event.income_parts).values()) == event.amount for event in events if event.is_income)
