@@ -67,8 +67,12 @@ class Endgame:
                     break
             else:
                 return moves  # no card in the hand would end the game
-        is_decided = view.trick and view.rules.action_from == "lead" and self.final_margin(view, view.stake) is not None
-        return moves if is_decided else self._preferred_bids(view, view.options())
+        options = view.options()
+        if view.rules.action_from == "lead" and view.still_to_play < len(view.seats):
+            stake = view.stake if self._has_stake_rules else options[0].stake
+            if self.final_margin(view, stake) is not None:
+                return moves  # the game ends whoever wins this trick
+        return self._preferred_bids(view, options)
 
     def _preferred_battles(self, view: View) -> list[Move]:
         """For a seat that is behind and can end the game next: the likeliest battles whose prize closes the gap."""

@@ -12,6 +12,7 @@ from operator import sub
 from typing import NamedTuple
 
 from ..engine.errors import DynastyError
+from ..engine.fastpath.board_snapshot import BoardSnapshot
 from ..engine.fastpath.unchecked_view import as_real_view
 from ..engine.lookahead import try_action, try_target
 from ..engine.options import Option, attack_odds, battle_odds
@@ -21,7 +22,7 @@ from .trials import TrialRunner, evaluate_card_choices, expected_values, lead_ov
 
 CITY_RETENTION = 0.8  # the share of a city's future income that its present owner can count on
 BOARD_CACHE_SIZE = 200  # enough for one search; a larger one no longer fits the processor's cache
-ActionValue = Callable[[View, int], float]
+ActionValue = Callable[[View | BoardSnapshot, int], float]
 
 
 class IncomeForecast(NamedTuple):
@@ -187,10 +188,10 @@ class Evaluator:
                 gains[held][city] = (profit * self.attack_odds[held, city == self.edition.capital], profit)
         return gains
 
-    def capture_gains(self, view: View, seat: int) -> list[dict[str, tuple[float, float]]]:
+    def capture_gains(self, view: View | BoardSnapshot, seat: int) -> list[dict[str, tuple[float, float]]]:
         return self._cached_capture_gains(self.income(view.realms[seat])[0] if self.rules.city_tokens == "one" else 0)
 
-    def best_city_value(self, view: View, seat: int, by_dice: bool = True) -> float:
+    def best_city_value(self, view: View | BoardSnapshot, seat: int, by_dice: bool = True) -> float:
         """The value of the best city to attack, or of the best to take with no dice.
 
         It is faster and rougher than `evaluate_captures`: it assumes that the goods' tracks rise evenly, and ignores
@@ -219,13 +220,13 @@ class Evaluator:
         income = self.income
         taxed_share = self.players / self.rival_count / 100
 
-        def value(view: View, seat: int) -> float:
+        def value(view: View | BoardSnapshot, seat: int) -> float:
             profit, count = income(view.realms[seat])
             return (profit + bonus * count) * (1 - view.tax_rates[seat] * taxed_share)
 
         return value
 
-    def campaign_value(self, view: View, seat: int) -> float:
+    def campaign_value(self, view: View | BoardSnapshot, seat: int) -> float:
         if battles := view.battles:
             return self._best_battle_value(battles)
         return self.action_values["city"](view, seat) if self.rules.campaign == "as_city" else 0.0
@@ -234,7 +235,7 @@ class Evaluator:
         profits = [self.income(owned)[0] for owned in realms]
         return profits, sum(profits)
 
-    def yarlyk_value(self, view: View, seat: int) -> float:
+    def yarlyk_value(self, view: View | BoardSnapshot, seat: int) -> float:
         profits, all_profits = self.profits(view.realms)
         rate = view.tax[seat]
         holder = view.yarlyk
@@ -245,7 +246,7 @@ class Evaluator:
             taxes += profits[seat] * view.tax_rates[seat]
         return taxes / 100 * self.taxed_payouts[view.time] * self.players / self.rival_count
 
-    def time_value(self, view: View, seat: int) -> float:
+    def time_value(self, view: View | BoardSnapshot, seat: int) -> float:
         step = self.timeline[view.time + 1]
         if step.event in self.custom_actions:
             return self.evaluate_by_trial("time", view, seat)
@@ -276,7 +277,8 @@ class Evaluator:
                 return [0.0] * len(options)
         return [self._trial_gain(view, seat, partial(try_target, view, option.move)) for option in options]
 
-    def evaluate_by_trial(self, action: str, view: View, seat: int) -> float:
+    def evaluate_by_trial(self, action: str, view: View | BoardSnapshot, seat: int) -> float:
+        assert isinstance(view, View)  # one of `tried_actions` is never given a snapshot
         view = as_real_view(view)
         return self._trial_gain(view, seat, partial(try_action, view, seat, action))
 

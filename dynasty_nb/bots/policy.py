@@ -51,8 +51,11 @@ class Policy:
             evaluator.action_values,
             self.high_stake,
             evaluator.tried_actions,
+            self.special_move,
+            self.endgame.first_step,
         )
-        self.best_bid: Callable[[View], Move] = search.best_bid
+        # Gives the first of the moves that `score_options` scores highest, for the view of the seat to move.
+        self.best_move: Callable[[View], Move] = search.best_move
         self._survival_cache: dict[object, float] = {}
 
     @cached_property
@@ -104,17 +107,15 @@ class Policy:
             return self._score_raises(view, seat, options)
         return self.score_start_cities(view, seat, options)
 
-    def best_move(self, view: View) -> Move:
-        """The first of the moves that `score_options` scores highest, for the view of the seat to move."""
-        moves = get_legal_moves(view)
-        if len(moves) == 1:
-            return moves[0]
-        if view.time >= self.endgame.first_step and len(preferred := self.endgame.preferred_moves(view)) < len(moves):
+    def special_move(self, view: View) -> Move | None:
+        """The best move if it is not a bid, or if `Endgame` rules some moves out. None for an ordinary bid."""
+        is_endgame = view.time >= self.endgame.first_step
+        if is_endgame and len(preferred := self.endgame.preferred_moves(view)) < len(get_legal_moves(view)):
             if len(preferred) == 1:
                 return preferred[0]
             options = [option for option in view.options() if option.move in preferred]
         elif view.phase == "bid":
-            return self.best_bid(view)
+            return None
         else:
             options = view.options()
         scores = self._score_in_coins(view, options)

@@ -22,6 +22,7 @@ from .state import State
 
 Refusal = tuple[str, str, dict[str, Any]]  # rule, message, arguments
 CERTAIN = Fraction(1)
+_fraction = lru_cache(maxsize=16)(Fraction)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +104,7 @@ def trick_options(state: State, moves: Sequence[Move]) -> list[Option]:
 @lru_cache(maxsize=1 << 14)
 def _trick_option(move: Move, price: int, odds: tuple[int, int], stake: str, strength: float | None) -> Option:
     """Options are frozen, so equal ones are shared. Making one is several times slower than finding it."""
-    return Option(move, price, Fraction(*odds), stake, strength)
+    return Option(move, price, _fraction(*odds), stake, strength)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -105,7 +105,9 @@ def play_card(state: State, bid: Card) -> None:
     if bid.points and config.pays_at_once:
         charge_raise(state, seat, bid.points)
     if len(state.trick) < state.players:
-        offer_cards(state, (seat + 1) % state.players)
+        seat = (seat + 1) % state.players
+        state.to_move = seat  # `offer_cards`, without the cost of a call on every move
+        state.legal = list_plain_bids(state, seat) if config.has_plain_tricks else list_bids(state, seat)
     elif config.has_auction:
         state.passed = ()
         _offer_raises(state, state.leader)

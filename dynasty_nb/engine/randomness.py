@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from functools import cache, cached_property
 from itertools import repeat, starmap
 from math import floor
+from operator import mul
 from random import Random
 from typing import Any
 
@@ -125,7 +126,7 @@ class RandomSource:
             draws = self._deal_draws.get_range((known - self.scripted_deals) * count, count)
             stock = list(deck)
             # Each draw picks one of the cards that are left.
-            drawn = tuple([stock.pop(floor(draw * len(stock))) for draw in draws])
+            drawn = tuple(map(stock.pop, map(floor, map(mul, draws, range(len(deck), 0, -1)))))
             deals[known : known + 1] = [tuple([drawn[at : at + hand_size] for at in range(0, count, hand_size)])]
         return deals[number]
 

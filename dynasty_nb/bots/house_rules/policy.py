@@ -35,7 +35,7 @@ class VariantPolicy(Policy):
         """`game` is a new game with the same edition, rules and number of players."""
         initial_view = game.public_view()
         super().__init__(initial_view, VariantEvaluator(initial_view, profile_rules(game)))
-        self.best_bid = self._best_bid
+        self.best_move = self._best_move
         self._has_trumps = "strength" in self.evaluator.score_model.hooks
         self._survival_against = lru_cache(maxsize=1 << 15)(self._compute_survival_against)
         self._rival_strengths = lru_cache(maxsize=1 << 10)(self._compute_rival_strengths)
@@ -57,10 +57,15 @@ class VariantPolicy(Policy):
             survival *= 1 - may_trump * (1 - self.chance_of_none(sum(trump > strength for trump in trumps), hand_size))
         return survival**rivals
 
-    def _best_bid(self, view: View) -> Move:
+    def _best_move(self, view: View) -> Move:
+        moves = get_legal_moves(view)
+        if len(moves) == 1:
+            return moves[0]
+        if (move := self.special_move(view)) is not None:
+            return move
         options = view.options()
         if options[0].strength is None:  # cards that count come first, so all are discards
-            cards = cast("Sequence[Card]", get_legal_moves(view))
+            cards = cast("Sequence[Card]", moves)
             return min(cards, key=partial(points_as_lead, view) if self._has_trumps else attrgetter("value"))
         scores = self.score_bids(view, seat_of(view), options, exact=False)
         return options[scores.index(max(scores))].move

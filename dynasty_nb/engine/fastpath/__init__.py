@@ -7,6 +7,7 @@ The figures are the speed that is lost without the module, in games of three "st
 - `unchecked_view`, for `Game.view` and `Game.play`: 17%.
 - `option_cache`, for `options.list_options`: 8% with an auction.
 - `log_reader`, for `Game.moves` and `Game.outcomes`: 4%.
+- `board_snapshot`, for a `View` in the formulas that `bid_search` calls: 4%.
 - `simple_actions`, for `phases.run_action`: 2%.
 
 `bids` and `option_cache` are used only in a game that `has_plain_tricks`: colour must be followed, no card occurs

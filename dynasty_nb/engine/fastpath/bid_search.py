@@ -13,9 +13,10 @@ from functools import lru_cache
 from math import inf
 
 from .. import tricks
-from ..moves import Card
+from ..moves import Card, Move
 from ..options import Option, trick_options
 from ..view import View
+from .board_snapshot import BoardSnapshot
 
 # These are plain tuples, which unpack faster than named ones.
 # A bid, its price, its chance to win the trick, its expected cost, and a tiny penalty for its points:
@@ -46,6 +47,7 @@ class BidSearch:
     """The arguments are the policy's own.
 
     An action's value is reused until the board changes, except for the `tried_actions`: a trial may depend on anything.
+    `special_move` is asked first if the move is not a bid, or if the time token has reached `endgame_from`.
     """
 
     def __init__(
@@ -53,28 +55,38 @@ class BidSearch:
         initial_view: View,
         estimate_bid: Callable[[Option, int, int, bool], BidEstimate],
         spending_penalty: Callable[[Card, int], float],
-        action_values: Mapping[str, Callable[[View, int], float]],
+        action_values: Mapping[str, Callable[[View | BoardSnapshot, int], float]],
         high_stake: float,
         tried_actions: Container[str],
+        special_move: Callable[[View], Move | None],
+        endgame_from: int,
     ) -> None:
         self._estimate_bid = estimate_bid
         self._spending_penalty = spending_penalty
         self._action_values = action_values
         self._high_stake = high_stake
         self._tried_actions = tried_actions
+        self._special_move = special_move
+        self._endgame_from = endgame_from
         self._is_stake_led = initial_view.rules.action_from == "lead"
         self._card_estimates: dict[object, dict[Card, _CardEstimate]] = defaultdict(dict)
         # The last board, and each action's value to each seat on it. One tuple, so that threads see a matching pair.
-        self._board_cache: tuple[object, dict[str, list[float | None]]] = None, {}
+        self._board_cache: tuple[object, BoardSnapshot, dict[str, list[float | None]]]
+        self._board_cache = None, BoardSnapshot(initial_view._state), {}
 
-    def best_bid(self, view: View) -> Card:
-        """For the view of the seat that must play a card."""
+    def best_move(self, view: View) -> Move:
+        """For the view of the seat to move."""
         state = view._state
+        if len(state.legal) == 1:
+            return state.legal[0]
+        may_be_special = state.phase != "bid" or state.time >= self._endgame_from
+        if may_be_special and (move := self._special_move(view)) is not None:
+            return move
         seat = state.to_move
         players = state.players
         cards = state.hands[seat]
         hand_size = len(cards)
-        to_come = players - 1 - len(state.trick)
+        to_come = players - 1
         key: object
         if state.trick:
             led = state.trick[0]
@@ -85,6 +97,7 @@ class BidSearch:
                     if card.value < best.value:
                         best = card
                 return best
+            to_come -= len(state.trick)
             key, place = _describe_trick(led.colour, state.strengths, to_come, hand_size)
             led_stake = led.action if self._is_stake_led else None
             rival = (state.leader + place) % players
@@ -109,18 +122,21 @@ class BidSearch:
                 action, penalty, raises_by_stake = estimates[card]
             if action and (action := led_stake or action) is not valued_action:
                 if values is None:
-                    board = (state.time, state.yarlyk, state.realms, state.markers, state.battles)
-                    last_board, values = self._board_cache
-                    if board != last_board:
+                    board_key = (state.time, state.yarlyk, state.realms, state.markers, state.battles)
+                    last_key, board, values = self._board_cache
+                    if board_key != last_key:
+                        board = BoardSnapshot(state)
                         values = {}
-                        self._board_cache = board, values
-                if action not in values or action in self._tried_actions:
-                    values[action] = [None] * players
-                known = values[action]
+                        self._board_cache = board_key, board, values
+                position = view if action in self._tried_actions else board
+                known = values.get(action)
+                if known is None or position is view:
+                    known = [None] * players
+                    values[action] = known
                 if (gain := known[seat]) is None:
-                    known[seat] = (gain := self._action_values[action](view, seat))
+                    known[seat] = (gain := self._action_values[action](position, seat))
                 if (loss := known[rival]) is None:
-                    known[rival] = (loss := self._action_values[action](view, rival))
+                    known[rival] = (loss := self._action_values[action](position, rival))
                 valued_action = action
                 loss = loss / (players - 1)
                 at_stake = gain + loss
