@@ -1,4 +1,4 @@
-"""Bots answer to every rule, and to none that changes nothing."""
+"""Bots take every rule into account, and a rule that changes nothing changes no move."""
 
 import random
 from functools import cache

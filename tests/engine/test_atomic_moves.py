@@ -1,4 +1,4 @@
-"""A move is whole or not made, wherever Ctrl+C lands, and no game can change another."""
+"""A move is made completely or not at all, wherever Ctrl+C lands, and no game can change another."""
 
 import copy
 import itertools

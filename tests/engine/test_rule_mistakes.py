@@ -1,7 +1,7 @@
-"""A beginner's slips in a rule of their own: each is named, with its remedy."""
+"""A beginner's mistakes in a rule of their own: each is named, with its remedy."""
 
 # ruff: noqa: RET503, RET505
-# The slips are the subject.
+# The mistakes are the subject.
 
 import runpy
 import warnings
@@ -54,7 +54,7 @@ def swapped(table, card, seat, total):
         ("strength", swapped, r"handed them as \(table, seat, card, total\)"),
     ],
 )
-def test_a_slip_that_would_pass_in_silence_gets_a_warning(hook, function, advice):
+def test_a_mistake_that_raises_no_error_gets_a_warning(hook, function, advice):
     with pytest.warns(RuleWarning, match=advice):
         rule(hook)(function)
 
