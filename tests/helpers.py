@@ -122,7 +122,7 @@ def reachable(root):
     seen, stack = {}, [root]
     while stack:
         thing = stack.pop()
-        if id(thing) not in seen and not callable(thing) and type(thing).__name__ != "Setup":
+        if id(thing) not in seen and not callable(thing) and type(thing).__name__ != "GameConfig":
             seen[id(thing)] = thing
             stack += gc.get_referents(thing)
     return list(seen.values())

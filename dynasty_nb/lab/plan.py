@@ -20,7 +20,8 @@ from ..bots.runner import play_game
 from ..engine.edition import Edition, as_edition
 from ..engine.errors import DynastyError, check_choice, check_int, check_list, describe_cause, error, format_value
 from ..engine.events import Event
-from ..engine.game import Game, get_moves_and_outcomes
+from ..engine.fastpath.log_reader import get_moves_and_outcomes
+from ..engine.game import Game
 from ..engine.lookahead import final_scores
 from ..engine.randomness import Seed, as_seed, seed_global_random
 from ..engine.rules import PathLike, Rules, as_rules

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from ..engine.actions.builtin import perform_action
 from ..engine.actions.interrupts import ChoiceNeeded, GameEnded, HandsNeeded
-from ..engine.actions.table import Table
+from ..engine.actions.table import Table, run_extra, set_current_rule
 from ..engine.config import GameConfig
 from ..engine.errors import DynastyError, error
 from ..engine.events import Event, list_events
+from ..engine.hooks import Hook
 from ..engine.moves import Move, Play, target_move
 from ..engine.phases import charge_raise
 from ..engine.randomness import RandomSource
@@ -129,15 +130,15 @@ class _TrickRunner:
         self._manual_rules: list[str] = []
 
     def _run_rule(self, rule: str, step: Callable[[], object]) -> None:
-        self._table._rule = rule
+        set_current_rule(self._table, rule)
         try:
             step()
         except HandsNeeded:
             self._manual_rules.append(rule)
 
-    def _run_hooks(self, hook: str, *arguments: int) -> None:
+    def _run_hooks(self, hook: Hook, *arguments: int) -> None:
         for extra in self._state.config.hooks[hook]:
-            self._run_rule(extra.id, partial(self._table._run_extra, extra, *arguments))
+            self._run_rule(extra.id, partial(run_extra, self._table, extra, *arguments))
 
     def _run_setup(self) -> None:
         if not self._is_set_up:

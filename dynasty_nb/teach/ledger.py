@@ -31,7 +31,7 @@ def _split_payment(payment: Event, change: int, income_rules: Collection[str]) -
     if payment.is_tax:
         yield "tax_in" if change > 0 else "tax_out", change
         return
-    for label, amount in payment.detail if payment.is_income else ():
+    for label, amount in payment.income_parts:
         if label in income_rules:
             yield _RULE_PREFIX + label, amount
             change -= amount

@@ -56,15 +56,15 @@ def _outcome_message(main_event: Event, outcome: Sequence[Event], narrator: Narr
     edition = narrator.config.edition
     kind = main_event.kind
     other = "" if main_event.other is None else narrator.names[main_event.other]
-    if kind in ("capture", "fail"):
+    if main_event.city and kind != "release":
         key = "conquest" if kind == "capture" and other else kind
         return key, {
-            "city": edition.cities[main_event.detail].name,
+            "city": edition.cities[main_event.city].name,
             "other": other,
             "dice": _describe_dice(outcome, narrator.lang),
         }
-    if kind in ("victory", "defeat"):
-        battle = edition.battles[main_event.detail]
+    if main_event.battle:
+        battle = edition.battles[main_event.battle]
         return kind, {"battle": battle.name, "prize": battle.prize, "dice": _describe_dice(outcome, narrator.lang)}
     if kind == "time":
         return kind, {"step": narrator.describe_step(narrator.config.timeline[main_event.amount])}

@@ -109,7 +109,7 @@ class Narrator:
     def describe_income(self, income: Event, tax: Event | None) -> str:
         """The sum, item by item: "profit 160 + bonus 40 − tax 20% to Olga = 160"."""
         terms = []
-        for label, amount in income.detail:
+        for label, amount in income.income_parts:
             own = label in self.config.custom
             item = f"{self.action_name(label)} {abs(amount)}" if own else self.say(f"part_{label}", amount=amount)
             terms += ["−" if amount < 0 else "+", item]
@@ -179,7 +179,7 @@ class Narrator:
         return LogLine(self.say("rolls", reason=reason, rolls=[f"{who} {face}" for who, face in faces]), rule)
 
     def _income_sentence(self, who: str, income: Event, tax: Event | None) -> str:
-        labels = [label for label, _ in income.detail]
+        labels = [label for label, _ in income.income_parts]
         if tax is None and labels in (["profit"], ["amount"]) and labels[0] not in self.config.custom:
             return self.say(f"income_of_{labels[0]}", who=who, amount=income.amount)
         return self.say("income", who=who, sum=self.describe_income(income, tax))
@@ -205,7 +205,8 @@ class Narrator:
         kind, rule, seat, other, amount, detail = event
         edition = self.config.edition
         who, whom = (None if at is None else self.names[at] for at in (seat, other))
-        if kind in ("move", "laid"):
+        key: str
+        if kind in ("move", "laid") and isinstance(detail, str):
             if rule == "start":
                 return self.say("start", who=who, city=edition.cities[detail].name)
             if isinstance(detail, Secret):
@@ -226,11 +227,11 @@ class Narrator:
                 else self.say("some_card")
             )
             return self.say(key, rule=self.action_name(rule), who=who, other=whom, card=card)
-        if kind in ("capture", "release", "fail"):
+        if event.city:
             key = "conquest" if kind == "capture" and whom else kind
-            return self.say(key, who=who, other=whom, city=edition.cities[detail].name)
-        if kind in ("victory", "defeat"):
-            return self.say(kind, who=who, battle=edition.battles[detail].name)
+            return self.say(key, who=who, other=whom, city=edition.cities[event.city].name)
+        if event.battle:
+            return self.say(kind, who=who, battle=edition.battles[event.battle].name)
         if kind == "yarlyk":
             return self.say("yarlyk_returns" if not who else "yarlyk_taken" if whom else "yarlyk", who=who, other=whom)
         if kind == "time":

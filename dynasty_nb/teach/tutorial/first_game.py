@@ -58,8 +58,8 @@ def is_first_game(game: Game | SaveData) -> bool:
 def _event_topics(event: Event, view: View, has_been_dealt: bool) -> Iterator[str]:
     if event.kind == "deal":
         yield "deal" if has_been_dealt else "trick"
-    elif event.rule == "lead":
-        yield entry_id(event.detail.action)
+    elif event.rule == "lead" and event.card:
+        yield entry_id(event.card.action)
         yield from ["follow"] if event.seat != view.seat else []
     elif event.counted is False:
         yield "discard"

@@ -41,9 +41,9 @@ def game_facts(game: Game, lang: str) -> dict[str, Any]:
     """All that a goal can ask for or a text can quote, read off the game."""
     before = game.after(0)
     events = game.events
-    mine = [e.detail for e in events if e.kind == "move" and e.seat == LEARNER and e.rule in ("lead", "follow")]
+    mine = [e.card for e in events if e.kind == "move" and e.seat == LEARNER and e.card and e.counted is not None]
     trick = next((e for e in events if e.kind == "trick"), None)
-    fought = [game.edition.battles[e.detail] for e in events if e.kind in ("victory", "defeat")]
+    fought = [game.edition.battles[e.battle] for e in events if e.battle]
     found = template_values() | {
         "city": next((game.edition.cities[city].name for city in game.cities(LEARNER)), None),
         "won": trick is not None and trick.seat == LEARNER,
@@ -51,7 +51,7 @@ def game_facts(game: Game, lang: str) -> dict[str, Any]:
         "value": mine[0].value if mine else None,
         "total": mine[0].total if mine else None,
         "paid": sum(e.amount for e in events if e.kind == "pay" and e.rule == "raise"),
-        "bonus": sum(dict(e.detail).get("bonus", 0) for e in events if e.is_income),
+        "bonus": sum(dict(e.income_parts).get("bonus", 0) for e in events),
         "rolls": [e.amount for e in events if e.kind == "roll"],
         "rolled": any(e.kind == "roll" for e in events),
         "tied": any(e.rule == "tie" for e in events),
