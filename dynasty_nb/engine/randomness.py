@@ -15,6 +15,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import repeat, starmap
 from math import floor
+from operator import mul
 from random import Random
 
 from .errors import error, format_value, is_integer
@@ -54,7 +55,7 @@ def seed_global_random(seed: Seed) -> Iterator[None]:
 
 
 class _RandomSequence:
-    """A stream's numbers by their place in it, so that a deal cut short by Ctrl+C comes out the same next time."""
+    """A stream's numbers by index, so that a deal that Ctrl+C interrupts comes out the same next time."""
 
     def __init__(self, source: Random) -> None:
         self._source = source
@@ -101,7 +102,7 @@ class RandomSource:
             draws = self._deal_draws.get_range((known - self.scripted_deals) * count, count)
             stock = list(deck)
             # Each draw picks one of the cards that are left.
-            drawn = tuple([stock.pop(floor(draw * len(stock))) for draw in draws])
+            drawn = tuple(map(stock.pop, map(floor, map(mul, draws, range(len(deck), 0, -1)))))
             deals[known : known + 1] = [tuple([drawn[at : at + hand_size] for at in range(0, count, hand_size)])]
         return deals[number]
 
