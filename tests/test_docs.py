@@ -9,7 +9,7 @@ from dynasty_nb import Edition, Rules
 from dynasty_nb.text.narrator import Narrator
 from dynasty_nb.ui.panels.guide.page import guide_html
 
-PAGES = [*ROOT.glob("README*.md"), ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*ROOT.glob("README*.md"), ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -33,8 +33,19 @@ def test_examples_run(page):
 
 @every_page
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    def anchors(path):
+        headings = re.findall(r"(?m)^#+ (.+)", path.read_text(encoding="utf-8"))
+        return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{path}#{anchor}"
+
+
+@pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_files_that_contributors_are_sent_to_exist(page):
+    paths = re.findall(r"`(\w+/[\w/.]+\.(?:py|toml|md))`", (ROOT / page).read_text(encoding="utf-8"))
+    assert paths and [path for path in paths if not any((top / path).exists() for top in (ROOT, ROOT / "dynasty_nb"))] == []
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
