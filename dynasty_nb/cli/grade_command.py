@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import argparse
-from html import escape
 
+from ..render.html import Html, html_page
 from ..text import language, say
 from .kit_command import write_and_report
 
 OPTIONS = ("seconds", "jobs")
-_STYLE = (
+_STYLE = Html(
     "body{font-family:system-ui,sans-serif;margin:1em}table{border-collapse:collapse}"
     "td,th{border:1px solid #ccc;padding:3px 6px}"
 )
@@ -25,13 +25,6 @@ def given_options(options: argparse.Namespace) -> dict[str, float]:
     return {name: value for name in OPTIONS if (value := getattr(options, name)) is not None}
 
 
-def _render_page(body: str) -> str:
-    title = escape(say("cli.marks"))
-    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">'
-    head += f"<title>{title}</title><style>{_STYLE}</style>"
-    return f'<!doctype html><html lang="{language()}"><head>{head}</head><body><h1>{title}</h1>{body}</body></html>'
-
-
 def write_grades(options: argparse.Namespace) -> None:
     from ..lab.result import to_readable_csv
     from ..teach.exercises.gradebook import grade
@@ -40,5 +33,5 @@ def write_grades(options: argparse.Namespace) -> None:
     book = grade(options.file, **given_options(options))  # type: ignore[arg-type]
     print(f"\n{book!r}\n")
     folder = options.dir or options.file
-    write_and_report(folder / f"{MARKS_FILE_STEM}.html", _render_page(book.html()))
+    write_and_report(folder / f"{MARKS_FILE_STEM}.html", html_page(say("cli.marks"), _STYLE, book.html(), language()))
     write_and_report(folder / f"{MARKS_FILE_STEM}.csv", to_readable_csv(book, language()))

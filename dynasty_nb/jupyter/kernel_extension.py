@@ -17,7 +17,8 @@ from typing import Any
 
 from IPython.display import display
 
-from ..render.fragments import command_button, text
+from ..render.fragments import command_button
+from ..render.html import join, tag
 from ..text import say
 from ..text.user_errors import TYPE_CONFUSION_CAUSES, Fault, diagnose_exception
 
@@ -59,7 +60,7 @@ def _handle_exception(
     advice = say("cli.run_above", lang, name=name)
     commands = ["notebook:run-all-above", "notebook:run-cell"]
     button = command_button(say("cli.run_above_button", lang), "apputils:run-all-enabled", commands=commands)
-    display({"text/plain": advice, "text/html": f"<p>{text(advice)}</p><p>{button}</p>"}, raw=True)  # type: ignore[no-untyped-call]
+    display({"text/plain": advice, "text/html": join(tag("p", advice), tag("p", button))}, raw=True)  # type: ignore[no-untyped-call]
 
 
 def load_ipython_extension(shell: Any) -> None:

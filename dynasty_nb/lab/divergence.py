@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..engine.game import Game
 from ..engine.randomness import seed_global_random
+from ..render.html import Html, join, tag
 from ..render.html_repr import summary_html
 from ..text import language, say
 from ..text.narrator import Narrator
@@ -23,10 +23,10 @@ class Divergence(NamedTuple):
     base_move: str
     variant_move: str
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> Html:
         return self.html()
 
-    def html(self, lang: str | None = None) -> str:
+    def html(self, lang: str | None = None) -> Html:
         """The position, and what followed on each side."""
         lang = language(lang)
         columns = []
@@ -43,7 +43,7 @@ class Divergence(NamedTuple):
             "lab.parting", lang, move=len(self.base.moves) + 1, trick=self.base.tricks + (self.base.phase != "target")
         )
         table = render_html_grid([say("lab.base", lang), say("lab.variant", lang)], [columns], MULTILINE_CELL_STYLE)
-        return f"<p>{escape(title)}</p>{table}{summary_html(self.base, lang)}"
+        return join(tag("p", title), table, summary_html(self.base, lang))
 
 
 def _observable_state(game: Game) -> tuple[object, ...]:

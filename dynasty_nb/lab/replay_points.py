@@ -9,7 +9,7 @@ from ..engine.edition import Edition
 from ..engine.game import MAX_NAME_LENGTH, Game
 from ..engine.rules import Rules
 from ..engine.view import View
-from ..render.fragments import text
+from ..render.html import Html, join, tag
 from ..render.html_repr import game_html
 from ..text import language
 
@@ -40,7 +40,7 @@ class ReplayPoint(NamedTuple):
         return replay_position(self.game, self.move_count, self.seat, bot_report_html(caption, None), lang)
 
 
-def bot_report_html(lines: Sequence[str], point: ReplayPoint | None, lang: str | None = None) -> str:
+def bot_report_html(lines: Sequence[str], point: ReplayPoint | None, lang: str | None = None) -> Html:
     """Sentences about a bot, followed by the position that they refer to."""
-    words = "".join(f'<div style="white-space:pre-wrap;margin-bottom:6px">{text(line)}</div>' for line in lines)
+    words = join(tag("div", line, style="white-space:pre-wrap;margin-bottom:6px") for line in lines)
     return words + (game_html(point.view, language(lang)) if point else "")

@@ -7,8 +7,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Sequence
-from html import escape
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
@@ -16,6 +15,8 @@ import pandas as pd
 from ..engine.rules import PathLike
 from ..files.paths import as_path
 from ..files.writing import check_suffix
+from ..render.fragments import cell_output_html
+from ..render.html import Html, join, tag
 from ..text import language, say
 from ..workspace.backups import warn_about_backup, write_user_file
 
@@ -33,18 +34,25 @@ class TextGrid(NamedTuple):
     note: str = ""  # shown under the table
 
 
-def render_html_grid(header: Sequence[str], rows: Iterable[Sequence[str]], style: str = "text-align:left") -> str:
-    def line(tag: str, cells: Sequence[str]) -> str:
-        return "<tr>" + "".join(f'<{tag} style="{style}">{escape(cell)}</{tag}>' for cell in cells) + "</tr>"
+def render_html_grid(
+    header: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    style: str = "text-align:left",
+    highlights: Mapping[str, str] = {},
+) -> Html:
+    """A table of text. `highlights` has further CSS for the cells with certain texts."""
 
-    return (
-        f"<table><thead>{line('th', header)}</thead><tbody>{''.join(line('td', row) for row in rows)}</tbody></table>"
-    )
+    def cell(name: str, text: str) -> Html:
+        return tag(name, text, style=f"{style};{highlights[text]}" if text in highlights else style)
+
+    head = tag("tr", (cell("th", text) for text in header))
+    body = (tag("tr", (cell("td", text) for text in row)) for row in rows)
+    return tag("table", tag("thead", head), tag("tbody", body))
 
 
-def _plot_img_tag(plot: Plot, kind: str, lang: str | None) -> str:
+def _plot_img_tag(plot: Plot, kind: str, lang: str | None) -> Html:
     source = f"data:image/png;base64,{base64.b64encode(plot._repr_png_()).decode()}"
-    return f'<img class="dy-{kind}-plot" alt="{say("lab.plot", lang)}" src="{source}" style="max-width:100%">'
+    return tag("img", class_=f"dy-{kind}-plot", alt=say("lab.plot", lang), src=source, style="max-width:100%")
 
 
 def _csv_cell(value: object) -> object:
@@ -70,6 +78,7 @@ class LabResult:
     """A subclass provides `frame`, `plot`, `_paragraphs` and `_grid`."""
 
     frame: pd.DataFrame
+    _highlights: Mapping[str, str] = {}  # see `render_html_grid`
 
     def plot(self, lang: str | None = None) -> Plot:
         raise NotImplementedError
@@ -85,9 +94,9 @@ class LabResult:
     def _grid(self, lang: str | None) -> TextGrid:
         raise NotImplementedError
 
-    def _appendix_html(self, lang: str | None) -> str:
+    def _appendix_html(self, lang: str | None) -> Html:
         """HTML that follows the table."""
-        return ""
+        return Html()
 
     def to_csv(self, path: PathLike, *, lang: str | None = None) -> None:
         """Writes `frame`, in the UTF-8 that Excel opens.
@@ -117,26 +126,24 @@ class LabResult:
             [table.note],
         ]
 
-    def html(self, lang: str | None = None) -> str:
+    def html(self, lang: str | None = None) -> Html:
         """The words, the plot and the table, as a notebook shows them."""
         return self._render_html(_plot_img_tag(self.plot(lang), "only", lang), lang)
 
-    def panel_html(self, lang: str) -> str:
+    def panel_html(self, lang: str) -> Html:
         """Like `html`, with a wide and a narrow plot. The panel's CSS shows the one that fits."""
         images = (_plot_img_tag(self._plot(lang, kind == "narrow"), kind, lang) for kind in ("wide", "narrow"))
-        return self._render_html("".join(images), lang)
+        return self._render_html(join(images), lang)
 
-    def _render_html(self, image: str, lang: str | None) -> str:
-        words = "".join(f"<p>{escape(paragraph)}</p>" for paragraph in self._paragraphs(lang) if paragraph)
+    def _render_html(self, image: Html, lang: str | None) -> Html:
+        words = join(tag("p", paragraph) for paragraph in self._paragraphs(lang) if paragraph)
         header, rows, note = self._grid(lang)
-        table = f'<div class="dy-figures" style="overflow-x:auto">{render_html_grid(header, rows)}</div>'
-        footnote = f"<p><small>{escape(note)}</small></p>" if note else ""
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore">'
-            f"{words}{image}{table}{footnote}{self._appendix_html(lang)}</div>"
-        )
+        grid = render_html_grid(header, rows, highlights=self._highlights)
+        table = tag("div", grid, class_="dy-figures", style="overflow-x:auto")
+        footnote = tag("p", tag("small", note)) if note else ""
+        return cell_output_html(words, image, table, footnote, self._appendix_html(lang))
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> Html:
         return self.html()
 
     def __repr__(self) -> str:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import csv
 from collections.abc import Iterable, Mapping
 from functools import cache
-from html import escape
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..engine.errors import check_choice
 from ..engine.rules import SWITCHES
+from ..render.html import Html, join, tag
 from ..text import say
 from .measures import format_measure, measure_label
 
@@ -26,8 +26,8 @@ class Verdicts(NamedTuple):
 
     lines: list[str]
 
-    def _repr_html_(self) -> str:
-        return "".join(f"<div>{escape(line)}</div>" for line in self.lines)
+    def _repr_html_(self) -> Html:
+        return join(tag("div", line) for line in self.lines)
 
     def __repr__(self) -> str:
         return "\n".join(self.lines)

@@ -1,4 +1,4 @@
-"""Words as HTML: text that stays text, rules with their standing, players' names and the story of a game.
+"""Words as HTML: rules with their standing, players' names and the story of a game.
 
 Styles are inline and inherit the page's text colour, so they survive an untrusted notebook and suit both themes.
 """
@@ -6,7 +6,6 @@ Styles are inline and inherit the page's text colour, so they survive an untrust
 from __future__ import annotations
 
 import base64
-import html
 import json
 from collections.abc import Iterable, Sequence
 
@@ -16,6 +15,7 @@ from ..text import say
 from ..text.narrator import LogLine, Narrator
 from ..text.rulebook import Clause, RuleEntry, entries_by_rule, entry_id
 from .colours import PLAYER_STYLES
+from .html import NBSP, Content, Html, join, tag
 
 DIVIDER_BORDER = "1px solid rgba(128,128,128,0.35)"
 DIFFERENCE_STYLE = "background-color:rgba(255,200,0,0.4);font-weight:bold"
@@ -33,69 +33,72 @@ _STANDING_COLOURS = {
 _STANDING_COLOURS["shelf"] = _STANDING_COLOURS["invented"]
 
 
-def text(value: object) -> str:
-    """Text that stays text. A dollar sign is wrapped, so that MathJax does not pair it with another."""
-    return html.escape(str(value), quote=False).replace("$", "<span>$</span>")
+def muted_html(words: str) -> Html:
+    return tag("span", words, style="opacity:0.78;font-size:12px")
 
 
-def span(content: str, style: str, title: str = "") -> str:
-    tip = f' title="{html.escape(title)}"' if title else ""
-    return f'<span style="{style}"{tip}>{content}</span>'
+def titled_html(title: str, *body: Content) -> Html:
+    """The title in bold, with a full stop, and then the body on the same line."""
+    return join(tag("b", title, "."), " ", body)
 
 
-def muted_html(value: object) -> str:
-    return span(text(value), "opacity:0.78;font-size:12px")
+def details_html(summary: str, *body: Content) -> Html:
+    """The body is hidden until the summary is clicked."""
+    return tag("details", tag("summary", summary), body)
 
 
-def columns_html(*blocks: str) -> str:
+def cell_output_html(*content: Content) -> Html:
+    """For a cell's output, in which Jupyter must not look for formulas."""
+    return tag("div", content, class_="tex2jax_ignore mathjax_ignore")
+
+
+def columns_html(*blocks: Html) -> Html:
     style = "display:inline-block;vertical-align:top;margin:0 12px 6px 0;max-width:100%"
-    return "".join(f'<div style="{style}">{block}</div>' for block in blocks)
+    return join(tag("div", block, style=style) for block in blocks)
 
 
-def command_button(label: str, command: str, **arguments: object) -> str:
+def command_button(label: str, command: str, **arguments: object) -> Html:
     """A button for a cell's output, which has JupyterLab run one of its commands. Elsewhere it does nothing."""
-    link = f'data-commandlinker-command="{command}"'
-    link += f' data-commandlinker-args="{html.escape(json.dumps(arguments))}"' if arguments else ""
-    return f'<button {link} style="{_BUTTON_STYLE}">{text(label)}</button>'
+    encoded = json.dumps(arguments) if arguments else None
+    return tag(
+        "button", label, data_commandlinker_command=command, data_commandlinker_args=encoded, style=_BUTTON_STYLE
+    )
 
 
-def download_link(label: str, name: str, content: bytes) -> str:
+def download_link(label: str, name: str, content: bytes) -> Html:
     """The file is in the link itself, so it needs no server to hand it out."""
     address = f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
-    return f'<a download="{html.escape(name)}" href="{address}">{text(label)}</a>'
+    return tag("a", label, download=name, href=address)
 
 
-def standing_badge(id: str, lang: str) -> str:
+def standing_badge(id: str, lang: str) -> Html:
     style = f"{_CHIP_STYLE};background-color:{_STANDING_COLOURS[id]};font-size:10px"
-    return span(text(say(f"rule.{id}", lang)), style)
+    return tag("span", say(f"rule.{id}", lang), style=style)
 
 
-def clauses_html(clauses: Iterable[Clause], lang: str) -> str:
+def clauses_html(clauses: Iterable[Clause], lang: str) -> Html:
     """A built-in clause that is not as the default rules have it is lit."""
 
-    def worded(clause: Clause) -> str:
-        return span(text(clause.text), DIFFERENCE_STYLE) if clause.is_changed and clause.name else text(clause.text)
+    def marked(clause: Clause) -> Html:
+        words = tag("span", clause.text, style=DIFFERENCE_STYLE) if clause.is_changed and clause.name else clause.text
+        gap = " " if clause.standing == "shelf" else NBSP  # that mark and a word would not fit a phone's line
+        return join(words, gap, standing_badge(clause.standing, lang))
 
-    def marked(clause: Clause) -> str:
-        gap = " " if clause.standing == "shelf" else "&nbsp;"  # that mark and a word would not fit a phone's line
-        return f"{worded(clause)}{gap}{standing_badge(clause.standing, lang)}"
-
-    return " ".join(map(marked, clauses))
+    return join(map(marked, clauses), separator=" ")
 
 
-def rule_entry_html(entry: RuleEntry, lang: str) -> str:
+def rule_entry_html(entry: RuleEntry, lang: str) -> Html:
     return clauses_html(entry.clauses, lang)
 
 
-def grid_html(rows: Iterable[Sequence[str]]) -> str:
-    """A grid of ready HTML, made of divs: notebooks restyle real tables."""
+def grid_html(rows: Iterable[Sequence[Content]]) -> Html:
+    """A grid made of divs: notebooks restyle real tables."""
     cell = (
         f"display:table-cell;padding:1px 4px 1px 0;border-bottom:{DIVIDER_BORDER};"
         f"white-space:nowrap;vertical-align:middle"
     )
-    lines = ("".join(f'<div style="{cell}">{content}</div>' for content in row) for row in rows)
-    body = "".join(f'<div style="display:table-row">{line}</div>' for line in lines)
-    return f'<div style="display:table;width:100%;font-size:12px;line-height:17px">{body}</div>'
+    body = (tag("div", (tag("div", content, style=cell) for content in row), style="display:table-row") for row in rows)
+    return tag("div", body, style="display:table;width:100%;font-size:12px;line-height:17px")
 
 
 class HtmlRenderer:
@@ -117,26 +120,27 @@ class HtmlRenderer:
     def rule_entry(self, rule: str) -> RuleEntry:
         return self._entries.get(rule) or self._entries[entry_id(rule)]
 
-    def player_chip(self, seat: int, longest: int = 14) -> str:
+    def player_chip(self, seat: int, longest: int = 14) -> Html:
         """A chip with the player's sign and name; with `longest` at 0, just the sign."""
         name = self.names[seat]
         style = PLAYER_STYLES[seat]
         shown = name[:longest] if len(name) <= longest or not longest else f"{name[: longest - 3]}…{name[-2:]}"
         chip = f"{_CHIP_STYLE};background-color:{style.colour}"
-        return span(f"{style.glyph} {text(shown)}".strip(), chip, name)
+        return tag("span", f"{style.glyph} {shown}".strip(), style=chip, title=name or None)
 
-    def expandable_rule(self, sentence: str, rule: str) -> str:
+    def expandable_rule(self, sentence: str, rule: str) -> Html:
         """A sentence that opens, on a click, into the rule behind it."""
         entry = self.rule_entry(rule)
-        body = f"<b>{text(entry.title)}.</b> {rule_entry_html(entry, self.lang)}"
-        return (
-            f'<details><summary style="cursor:pointer" title="{self.say("show_rule")}">{text(sentence)}</summary>'
-            f'<div style="padding:2px 0 4px 12px;font-size:0.92em">{body}</div></details>'
+        body = titled_html(entry.title, rule_entry_html(entry, self.lang))
+        return tag(
+            "details",
+            tag("summary", sentence, style="cursor:pointer", title=self.say("show_rule")),
+            tag("div", body, style="padding:2px 0 4px 12px;font-size:0.92em"),
         )
 
-    def log_html(self, lines: Iterable[LogLine]) -> str:
+    def log_html(self, lines: Iterable[LogLine]) -> Html:
         ruled = f"border-top:{DIVIDER_BORDER};margin-top:2px"
-        return "".join(
-            f'<div style="{ruled * line.starts_trick}">{self.expandable_rule(line.text, line.rule)}</div>'
+        return join(
+            tag("div", self.expandable_rule(line.text, line.rule), style=ruled if line.starts_trick else "")
             for line in lines
         )

@@ -56,3 +56,21 @@ def tag(name: str, /, *children: Content, **attributes: str | float | None) -> H
     if name in _VOID_TAGS:
         return Html(f"<{name}{pairs}>")
     return Html(f"<{name}{pairs}>{join(children)}</{name}>")
+
+
+BR = tag("br")
+NBSP = Html("&nbsp;")
+
+
+def html_page(title: str, stylesheet: Html, body: Content, lang: str) -> Html:
+    """A whole page that needs no other file. It begins with its title."""
+    head = tag(
+        "head",
+        tag("meta", charset="utf-8"),
+        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
+        tag("title", title),
+        tag("link", rel="icon", href="data:,"),
+        tag("style", stylesheet),
+    )
+    content = tag("body", "\n", tag("h1", title), "\n", body, "\n")
+    return join(Html("<!doctype html>\n"), tag("html", "\n", head, "\n", content, "\n", lang=lang), "\n")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import threading
 import webbrowser
 from pathlib import Path
@@ -11,6 +10,8 @@ from urllib.parse import urlencode
 
 from traitlets.config import Config
 from voila.app import Voila
+
+from ..render.html import tag
 
 ABANDONED_SECONDS = 600  # until an idle kernel is shut down, in case its browser has crashed
 
@@ -25,9 +26,10 @@ class AppServer(Voila):  # type: ignore[misc]
     def launch_browser(self) -> None:
         """Opens the link through a private file, as other users could read the token in a command line."""
         token = self.identity_provider.token
-        link = html.escape(self.connection_url + (f"?{urlencode({'token': token})}" if token else ""))
+        link = self.connection_url + (f"?{urlencode({'token': token})}" if token else "")
         page = Path(self.connection_dir) / "open.html"
-        page.write_text(f'<meta http-equiv="refresh" content="0;url={link}"><a href="{link}">Dynasty</a>', "utf-8")
+        redirect = tag("meta", http_equiv="refresh", content=f"0;url={link}")
+        page.write_text(redirect + tag("a", "Dynasty", href=link), "utf-8")
         try:
             browser = webbrowser.get(self.browser or None)
         except webbrowser.Error as failure:

@@ -298,7 +298,7 @@ def replay(
 
 
 def replay_position(game: Game, at_move: int, seat: int | None, caption: str, lang: str | None) -> ReplayPanel:
-    """For reports on bots: the game after `at_move` moves, with one `seat`'s hand shown, under a `caption` in HTML."""
+    """For reports on bots: the game after `at_move` moves, with one `seat`'s hand shown, under a `caption`."""
     bots = [] if seat is None else [None if other == seat else "steady" for other in game.seats]
     viewer = ViewerModel(game, SaveMetadata(bots=bots), at_move)
     return ReplayPanel(_current_context(lang), ReplayModel(viewer, caption=caption))

@@ -12,7 +12,8 @@ from ...engine.edition import Edition
 from ...engine.errors import DynastyError, check_choice, error, format_value, is_integer
 from ...engine.game import Game
 from ...engine.rules import Rules
-from ...render.fragments import text
+from ...render.fragments import details_html
+from ...render.html import Html, join, tag
 from ...text import say
 from ...text.user_errors import Fault
 from ..replay_points import ReplayPoint, bot_report_html, replay_moves
@@ -139,18 +140,15 @@ class TournamentResult(LabResult):
         header = [say(f"lab.{key}", lang) for key in ("place", "entrant", "games_axis", "wins", "interval")]
         return TextGrid(header, rows, say("lab.how_to_replay", lang))
 
-    def _appendix_html(self, lang: str | None) -> str:
+    def _appendix_html(self, lang: str | None) -> Html:
         """Each forfeit's line and position."""
         sections = []
         for name, disqualification in sorted(self._disqualifications.items()):
-            title = text(say("lab.why_forfeit", lang, name=name))
-            sections.append(f"<p><strong>{title}</strong></p>{bot_report_html(disqualification.report_lines(), None)}")
-            if disqualification.replay_point:
-                opener = f"<summary>{text(say('lab.show_position', lang))}</summary>"
-                sections.append(
-                    f"<details>{opener}{bot_report_html([], disqualification.replay_point, lang)}</details>"
-                )
-        return "".join(sections)
+            sections.append(tag("p", tag("strong", say("lab.why_forfeit", lang, name=name))))
+            sections.append(bot_report_html(disqualification.report_lines(), None))
+            if point := disqualification.replay_point:
+                sections.append(details_html(say("lab.show_position", lang), bot_report_html([], point, lang)))
+        return join(sections)
 
     def _readable_rows(self, lang: str) -> list[Sequence[str]]:
         forfeits = [[name, reason] for name, reason in self.frame["forfeit"].items() if reason]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import NamedTuple
 
 import pandas as pd
@@ -14,6 +13,7 @@ from ...engine.rules import PathLike
 from ...lab.plots import plot_stacked_bars
 from ...lab.result import MULTILINE_CELL_STYLE, LabResult, TextGrid, render_html_grid
 from ...render.colours import GAIN, LOSS
+from ...render.html import Html, join, tag
 from ...render.mpl_painter import Plot
 from ...text import catalogue, say
 from ...workers import check_seconds, worker_count
@@ -26,6 +26,7 @@ MAX_MISTAKES = 10
 MAX_ERRORS = 3
 MAX_ANSWERS = 3
 EXERCISES = [exercise for lesson in LESSONS.values() for exercise in lesson]
+_MARK_STYLES = {"✓": f"background-color:{GAIN};color:#fff", "✗": f"background-color:{LOSS};color:#fff"}
 _MARK_VALUES = {"right": 1, "wrong": 0}
 
 
@@ -75,6 +76,8 @@ class Gradebook(LabResult):
     the commonest first: the `exercise`, the `count` and names of the `pupils`, their `answers`, and the `hint`'s id.
     """
 
+    _highlights = _MARK_STYLES
+
     def __init__(self, runs: Mapping[str, Sequence[FileResult]], remarks: Sequence[str]) -> None:
         answers = {pupil: _best_answers(own) for pupil, own in runs.items()}
         checked = [note.get("exercise") for own in runs.values() for run in own for note in run.checks]
@@ -115,13 +118,6 @@ class Gradebook(LabResult):
     def _legend(self, lang: str | None) -> str:
         return say("exercise.signs", lang, count=len(self._exercises))
 
-    def html(self, lang: str | None = None) -> str:
-        """The marks, the remarks and the commonest mistakes, as a notebook shows them."""
-        page = super().html(lang)
-        for sign, colour in (("✓", GAIN), ("✗", LOSS)):
-            page = page.replace(f'">{sign}</td>', f';background-color:{colour};color:#fff">{sign}</td>')
-        return page
-
     def _grid(self, lang: str | None) -> TextGrid:
         """To fit a page, only a lesson's first exercise has its name, and the remarks come below."""
         pupil, *labels, total, _ = self._header(lang)
@@ -149,15 +145,16 @@ class Gradebook(LabResult):
         words = [[paragraph] for paragraph in self._paragraphs(lang)]
         return [self._header(lang), *self._rows(("0", "1", "")), *mistakes, [], *words]
 
-    def _appendix_html(self, lang: str | None) -> str:
+    def _appendix_html(self, lang: str | None) -> Html:
         errors = [[pupil, trouble] for pupil, trouble in self.frame["trouble"].items() if trouble]
         remarks = TextGrid([say("exercise.pupil", lang), say("exercise.trouble", lang)], errors)
-        return "".join(
-            f"<p><strong>{escape(say(f'exercise.{title}', lang))}</strong></p>"
-            f'<div style="overflow-x:auto">{render_html_grid(table.header, table.rows, MULTILINE_CELL_STYLE)}</div>'
-            for title, table in (("troubles", remarks), ("commonest", self._mistakes_grid(lang)))
-            if table.rows
-        )
+        parts = []
+        for title, table in (("troubles", remarks), ("commonest", self._mistakes_grid(lang))):
+            if table.rows:
+                parts.append(tag("p", tag("strong", say(f"exercise.{title}", lang))))
+                grid = render_html_grid(table.header, table.rows, MULTILINE_CELL_STYLE)
+                parts.append(tag("div", grid, style="overflow-x:auto"))
+        return join(parts)
 
     def __repr__(self) -> str:
         """For a terminal, where a column for each exercise would not fit."""

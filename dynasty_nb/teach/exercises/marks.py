@@ -8,6 +8,7 @@ from ...engine.errors import error
 from ...engine.game import Game
 from ...engine.view import View
 from ...lab.replay_points import ReplayPoint, bot_report_html
+from ...render.html import Html
 from ...text import say
 from ...text.user_errors import BLANK_CAUSE, Fault
 
@@ -44,7 +45,7 @@ class Mark(_MarkFields):
             raise error("no_game_in_mark")
         return self._replay_point.open_replay(lang, [line for line in self.text.split("\n") if "replay()" not in line])
 
-    def _repr_html_(self) -> str | None:
+    def _repr_html_(self) -> Html | None:
         return bot_report_html(self.text.split("\n"), self._replay_point) if self._replay_point else None
 
     def __bool__(self) -> bool:

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from html import escape
-
 from ...files.website import Website, kit_file_name
-from ...render.fragments import text
+from ...render.html import Html, join, tag
 from ...text import say
 from ..widgets.context import Context
 from ..widgets.panel import Panel
 
 
-def install_notice_html(site: Website, key: str, lang: str | None) -> str:
-    """The message `key`, and how to install, as HTML."""
+def install_notice_html(site: Website, key: str, lang: str | None) -> Html:
+    """The message `key`, and how to install."""
     commands = (f"pip install {site.address}{site.wheel}", "dynasty")
-    lines = "".join(f'<pre class="dy-commands">{text(command)}</pre>' for command in commands)
-    return f"<p>{text(say(key, lang))}</p><p>{text(say('site.install', lang))}</p>{lines}"
+    lines = join(tag("pre", command, class_="dy-commands") for command in commands)
+    return join(tag("p", say(key, lang)), tag("p", say("site.install", lang)), lines)
 
 
 def prebuilt_kits(lang: str, has_club: bool) -> dict[str, str]:
@@ -37,9 +35,9 @@ class PrebuiltKitsPanel(Panel):
         super().__init__(context, "not-here")
         tools = self.tools
         lang = context.lang
-        links = "".join(
-            f'<p class="dy-right"><a download href="{escape(site.address + name)}">{text(tools.say(key))}</a></p>'
+        links = [
+            tag("p", tag("a", tools.say(key), download="", href=site.address + name), class_="dy-right")
             for key, name in prebuilt_kits(lang, bool(site.bundled_files)).items()
-        )
-        words = f"<p>{text(tools.say('site.kit_intro'))}</p>{links}{install_notice_html(site, 'site.no_own_kit', lang)}"
+        ]
+        words = join(tag("p", tools.say("site.kit_intro")), links, install_notice_html(site, "site.no_own_kit", lang))
         tools.body.children = [tools.html(words, "dy-prose")]

@@ -13,7 +13,8 @@ from ...engine.edition import Edition
 from ...engine.errors import DynastyError
 from ...engine.rules import NUMBER_LIMITS, SETTINGS, SWITCHES, Rules
 from ...match.jobs import Callback
-from ...render.fragments import muted_html, standing_badge, text
+from ...render.fragments import muted_html, standing_badge
+from ...render.html import join
 from ...text import say
 from ...text.rulebook import article_value_note, setting_standing
 from ...workspace import IN_MEMORY_EDITION, EditionSource
@@ -159,10 +160,8 @@ class RulesForm:
         self._house_rules.update_labels(self.raw_values)
         for name, label in self._labels.items():
             kind = setting_standing(name, self._controls[name].value)
-            mark = standing_badge(kind, lang) + (
-                f" {muted_html(article_value_note(name, lang))}" if kind == "own" else ""
-            )
-            label.value = f"{text(say(f'setting.{name}', lang))} {mark}"
+            note = muted_html(article_value_note(name, lang)) if kind == "own" else None
+            label.value = join(say(f"setting.{name}", lang), standing_badge(kind, lang), note, separator=" ")
 
 
 class EditionChooser:

@@ -13,7 +13,8 @@ from ...engine.errors import MAX_NUMBER, DynastyError
 from ...engine.hooks import Extra
 from ...engine.hooks.parameters import ParameterValue, is_colour
 from ...files.extra_refs import coerce_number
-from ...render.fragments import muted_html, standing_badge, text
+from ...render.fragments import muted_html, standing_badge
+from ...render.html import join, tag
 from ...render.html_repr import extra_html
 from ...text import built_in_name
 from ...text.rulebook import number_label
@@ -46,7 +47,7 @@ class HouseRulesForm:
         self.controls: dict[str, Any] = {}
         self._parts: list[tuple[w.HTML, w.Box]] = []
         self._cards = cards = [self._make_card(extra) for extra in self._extras]
-        heading = f"<b>{text(tools.say('house_rules'))}</b> {muted_html(tools.say('house_rules_note'))}"
+        heading = join(tag("b", tools.say("house_rules")), " ", muted_html(tools.say("house_rules_note")))
         self.widget = tools.box(
             [tools.html(heading), tools.box(cards, "dy-house-cards")], "dy-column", "dy-house-rules"
         )
@@ -64,7 +65,7 @@ class HouseRulesForm:
                 _make_control(default), f"dy-{name}-{number}"
             )
             control.tooltip = number_label(extra, number, tools.lang)  # a screen reader takes it for the field's name
-            caption = tools.html(text(control.tooltip), "dy-label")
+            caption = tools.html(control.tooltip, "dy-label")
             fields.append(tools.box([caption, control], "dy-house-number"))
         self._parts.append(parts := (tools.html("", "dy-house-text"), tools.box(fields, "dy-row")))
         return tools.box([tick, *parts], "dy-house-card")
@@ -127,6 +128,6 @@ class HouseRulesForm:
             shown = extra
             with suppress(DynastyError):  # the form reports a number that will not do
                 shown = self._apply_numbers(extra, values)
-            ours = f"{text(shown.text(lang))} {standing_badge('shelf', lang)}"
+            ours = join(shown.text(lang), " ", standing_badge("shelf", lang))
             words.value = ours if extra.is_from_shelf else extra_html(shown, lang)
             set_visible(fields, values[_control_key(extra)] and extra.numbers)

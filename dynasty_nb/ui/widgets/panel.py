@@ -10,7 +10,8 @@ import ipywidgets as w
 
 from ...engine.errors import error
 from ...engine.hooks.step_limit import limit_rule_steps
-from ...render.fragments import command_button, muted_html
+from ...render.fragments import cell_output_html, command_button, muted_html
+from ...render.html import Html, tag
 from . import cell_lifecycle
 from .context import Context
 from .model import ModelT, Subpage
@@ -50,19 +51,18 @@ class Panel:
     def show_part(self, part: str) -> None:
         """Shows the part that a link names, such as a lesson. A link to no part of it just opens the panel."""
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """What stands for the panel where widgets do not run."""
-        return ""
+        return Html()
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
         if self.tools.closed:
             raise error("panel_closed")
         cell_lifecycle.record_shown(self.tools)
-        note = (
-            f"{command_button(self.tools.say('run_cell'), 'notebook:run-cell')} {muted_html(self.tools.say('still'))}"
-        )
+        button = command_button(self.tools.say("run_cell"), "notebook:run-cell")
+        note = tag("p", button, " ", muted_html(self.tools.say("still")))
         with limit_rule_steps():
-            still = f'<div class="tex2jax_ignore mathjax_ignore"><p>{note}</p>{self.static_html()}</div>'
+            still = cell_output_html(note, self.static_html())
         bundle = dict(self.widget._repr_mimebundle_())
         bundle[WIDGET_VIEW_MIME] |= {PROCESS_ID_KEY: os.getpid()}
         return bundle | {"text/html": still, "text/plain": repr(self)}

@@ -6,7 +6,6 @@ from functools import partial
 
 from ...engine.errors import DynastyError
 from ...engine.rules import SETTINGS, PathLike, Rules
-from ...render.fragments import text
 from ...text import format_error
 from ...text.rulebook import describe_setting
 from ...workspace import file_watcher
@@ -46,7 +45,7 @@ class RulesSource:
         except DynastyError as failure:
             versions = []
             question = self._tools.say("other_agreement_damaged", reason=format_error(failure, self._tools.lang))
-        self._conflict_prompt.value = text(question)
+        self._conflict_prompt.value = question
         self._version_buttons.show([self._version_button(version, versions) for version in versions])
         set_visible(self.widget, question)
         return rules

@@ -13,12 +13,12 @@ from typing import Any
 from weakref import WeakSet
 
 import ipywidgets as w
-from traitlets import TraitError
+from traitlets import TraitError, validate
 
 from ...engine.errors import DynastyError, Problem
 from ...engine.hooks.step_limit import limit_rule_steps
 from ...match.jobs import Callback, JobRunner, running_loop
-from ...render.fragments import text
+from ...render.html import Html, tag
 from ...text import catalogue, format_error, say
 from ...workspace import Workspace, file_watcher
 from ...workspace.preferences import PreferenceValues
@@ -32,10 +32,18 @@ logger = logging.getLogger("dynasty_nb")
 _polling_loops: WeakSet[asyncio.AbstractEventLoop] = WeakSet()
 
 
+class _EscapingHtml(w.HTML):  # type: ignore[misc]
+    """Escapes any plain `str` that is assigned to its `value`."""
+
+    @validate("value")
+    def _escape(self, proposal: dict[str, str]) -> Html:
+        return Html.escape(proposal["value"])
+
+
 @cache
-def _stylesheet() -> str:
+def _stylesheet() -> Html:
     sheets = (Path(__file__).parent / "static" / name for name in ("panels.css", "board.css", "lessons.css"))
-    return f"<style>{''.join(sheet.read_text(encoding='utf-8') for sheet in sheets)}</style>"
+    return tag("style", Html("".join(sheet.read_text(encoding="utf-8") for sheet in sheets)))
 
 
 def set_visible(widget: w.DOMWidget, visible: object) -> None:
@@ -128,14 +136,14 @@ class PanelTools:
             backstage = self.box([self.html(_stylesheet()), BrowserScript(layout=self.layout)], HIDDEN)
             self.root.children = (backstage, self._disconnected_notice, *self.root.children)
             self.root.add_class("dy")
-        self._disconnected_notice.value = f'<div role="alert">{text(self.say(when_lost))}</div>'
+        self._disconnected_notice.value = tag("div", self.say(when_lost), role="alert")
 
     def read_preferences(self) -> PreferenceValues:
         """If the record cannot be read, that is said, and nothing is preferred."""
         try:
             return self.workspace.preferences.read()
         except DynastyError as failure:
-            self.root.children += (self.html(text(format_error(failure, self.lang)), "dy-warning"),)
+            self.root.children += (self.html(format_error(failure, self.lang), "dy-warning"),)
             return PreferenceValues()
 
     def say(self, key: str, **values: object) -> str:
@@ -147,7 +155,8 @@ class PanelTools:
         return self.say("saved_in_browser", file=path.name) if self.workspace.site else self.say("saved", path=path)
 
     def html(self, value: str = "", *classes: str) -> w.HTML:
-        return w.HTML(value, layout=self.layout, style=self._html_style, _dom_classes=classes)
+        """A widget that shows a plain `str` as text, and an `Html` as markup."""
+        return _EscapingHtml(value, layout=self.layout, style=self._html_style, _dom_classes=classes)
 
     def box(self, children: Iterable[w.Widget], *classes: str) -> w.Box:
         return w.Box(tuple(children), layout=self.layout, _dom_classes=classes)
@@ -156,7 +165,7 @@ class PanelTools:
         return self.box(children, "dy-row")
 
     def label(self, key: str) -> w.HTML:
-        return self.html(text(self.say(key)), "dy-label")
+        return self.html(self.say(key), "dy-label")
 
     def button(self, key: str, action: Callback, *classes: str, once: bool = False) -> w.Button:
         """A button labelled `ui.<key>`, with the class `dy-<key>`. `once` guards it against double clicks."""
@@ -246,7 +255,7 @@ class PanelTools:
                 )
 
     def show_alert(self, message: str) -> None:
-        self._alert.value = f'<div role="alert">{text(message)}</div>' if message else ""
+        self._alert.value = tag("div", message, role="alert") if message else ""
         set_visible(self._alert, message)
 
     def watch_files(self, catch_up: Callback, *sources: file_watcher.Watchable) -> None:

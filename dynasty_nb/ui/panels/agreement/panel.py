@@ -8,7 +8,8 @@ from ....engine.config import get_config
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ....engine.rules import Rules
 from ....match import Match
-from ....render.fragments import download_link, text
+from ....render.fragments import download_link
+from ....render.html import Html, join
 from ....render.html_repr import rules_html
 from ....workspace.backups import write_user_file
 from ...widgets.context import Context
@@ -32,9 +33,9 @@ class AgreementPanel(Panel):
         self._path = self._rules_source.agreement.path
         self._form = RulesForm(tools, model.form, self._save)
         self._edition_chooser = EditionChooser(tools, model.edition, self._refresh)
-        self._note = tools.html(text(tools.say("agreement_note", file=self._path.name)), "dy-note")
+        self._note = tools.html(tools.say("agreement_note", file=self._path.name), "dy-note")
         self._deck_warning_label = tools.html("", "dy-warning")
-        self._linked_html: str | None = None  # the sheet that the note offers for download
+        self._linked_html: Html | None = None  # the sheet that the note offers for download
         actions = tools.row(
             tools.button("save", self._save),
             self._edition_chooser.widget.add_class("dy-long"),
@@ -60,7 +61,7 @@ class AgreementPanel(Panel):
         self._edition_chooser.rescan_files()
         self._form.set_colours(self._edition_chooser.colours)
         self._form.rebase(self.rules)
-        self._deck_warning_label.value = text(self._deck_warning())
+        self._deck_warning_label.value = self._deck_warning()
         if self._linked_html is not None and (sheet := self._make_sheet()).html != self._linked_html:
             self._show_download_link(sheet)
 
@@ -76,11 +77,11 @@ class AgreementPanel(Panel):
         """Writes only what was changed here, so that what was edited in the file meanwhile is kept."""
         backup = self._rules_source.agreement.update(**self._form.edits_for(self._rules_source.agreement.read_rules()))
         self._linked_html = None
-        self._note.value = self._saved_html(self._path, backup)
+        self._note.value = self._saved_message(self._path, backup)
 
-    def _saved_html(self, path: Path, backup: Path | None) -> str:
+    def _saved_message(self, path: Path, backup: Path | None) -> str:
         kept = f". {self.tools.say('editor.backup', file=backup.name)}" if backup else ""
-        return text(self.tools.saved_message(path) + kept)
+        return self.tools.saved_message(path) + kept
 
     def _make_sheet(self) -> RuleSheet:
         return RuleSheet(self.rules, self._edition_chooser.edition, self.tools.lang)
@@ -93,12 +94,12 @@ class AgreementPanel(Panel):
     def _write_sheet(self) -> None:
         self._show_download_link(sheet := self._make_sheet())
         backup = write_user_file(path := self._path.with_suffix(".html"), sheet.html)
-        self._note.value += f" {self._saved_html(path, backup)}"
+        self._note.value += join(" ", self._saved_message(path, backup))
 
     def _play(self) -> None:
         match = Match.new(3, self.rules, self._edition_chooser.edition, None, self.tools.lang)
         self._subpage.open(MatchModel(match))
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """The rules agreed."""
         return rules_html(self._model.form.base, self.tools.lang)

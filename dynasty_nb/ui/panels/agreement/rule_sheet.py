@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
-from html import escape
-
 from ....engine.edition import Edition
 from ....engine.rules import NUMBER_LIMITS, SETTINGS, PathLike, Rules
 from ....files.writing import check_suffix
-from ....render.fragments import text
+from ....render.fragments import cell_output_html, titled_html
+from ....render.html import NBSP, Html, html_page, join, tag
 from ....text import say
 from ....text.rulebook import Clause, RuleEntry, article_value_note, build_entries, describe_setting
 from ....workspace.backups import warn_about_backup, write_user_file
 
-_STYLE = """
+_STYLE = Html("""
 @page { size: A4; margin: 14mm; }
 body { font: 10pt/1.3 Georgia, serif; max-width: 190mm; margin: 0 auto; padding: 0 4mm; color: #000; background: #fff; }
 h1 { font-size: 17pt; margin: 8pt 0; }
 .rules { columns: 2 70mm; column-gap: 8mm; }
 p { margin: 0 0 5pt; break-inside: avoid; }
-"""
-
-
-def html_page(title: str, style: str, body: str, lang: str, header: str | None = None) -> str:
-    """A whole page that needs nothing else. It begins with its title, unless it is given another `header`."""
-    header = f"<h1>{text(title)}</h1>" if header is None else header
-    head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
-    head += f'<title>{escape(title)}</title><link rel="icon" href="data:,"><style>{style}</style>'
-    body = f"<body>\n{header}\n{body}\n</body>"
-    return f'<!doctype html>\n<html lang="{lang}">\n<head>{head}</head>\n{body}\n</html>\n'
+""")
 
 
 class RuleSheet:
@@ -38,16 +28,16 @@ class RuleSheet:
         self._rules = rules
         self._entries = build_entries(edition, rules, lang)
 
-    def _clause_html(self, clause: Clause) -> str:
+    def _clause_html(self, clause: Clause) -> Html:
         # Words and lines, not coloured badges: the sheet is printed in black and white.
-        words = f"★&nbsp;<u>{text(clause.text)}</u>" if clause.is_changed else text(clause.text)
+        words = join("★", NBSP, tag("u", clause.text)) if clause.is_changed else clause.text
         standing = say(f"rule.{clause.standing}", self._lang)
-        return f'{words} <small style="opacity:0.65;white-space:nowrap">[{standing}]</small>'
+        return join(words, " ", tag("small", "[", standing, "]", style="opacity:0.65;white-space:nowrap"))
 
-    def _entry_html(self, entry: RuleEntry) -> str:
-        return f"<p><b>{text(entry.title)}.</b> {' '.join(map(self._clause_html, entry.clauses))}</p>"
+    def _entry_html(self, entry: RuleEntry) -> Html:
+        return tag("p", titled_html(entry.title, join(map(self._clause_html, entry.clauses), separator=" ")))
 
-    def _changes_html(self) -> str:
+    def _changes_html(self) -> Html:
         lang = self._lang
         changes = self._rules.changes()
         points = [
@@ -58,20 +48,17 @@ class RuleSheet:
         ]
         points += [extra.name(lang) for extra in self._rules.extras]
         if not points:
-            return f"<p>{text(say('ui.sheet_unchanged', lang))}</p>"
-        heading = f"<b>★ {text(say('ui.we_changed', lang))}.</b>"
-        return f"<p>{heading} {text('; '.join(points))}. {text(say('ui.sheet_marks', lang))}</p>"
+            return tag("p", say("ui.sheet_unchanged", lang))
+        heading = f"★ {say('ui.we_changed', lang)}"
+        return tag("p", titled_html(heading, "; ".join(points), ". ", say("ui.sheet_marks", lang)))
 
-    def _body_html(self) -> str:
-        notes = text(f"{say('rule.legend', self._lang)} {say('rule.credit', self._lang)}")
-        return (
-            f'{self._changes_html()}<div class="rules">'
-            + "\n".join(map(self._entry_html, self._entries))
-            + f"</div>\n<p><small>{notes}</small></p>"
-        )
+    def _body_html(self) -> Html:
+        notes = f"{say('rule.legend', self._lang)} {say('rule.credit', self._lang)}"
+        rules = tag("div", join(map(self._entry_html, self._entries), separator="\n"), class_="rules")
+        return join(self._changes_html(), rules, "\n", tag("p", tag("small", notes)))
 
     @property
-    def html(self) -> str:
+    def html(self) -> Html:
         """The sheet as a whole page."""
         return html_page(say("ui.sheet_title", self._lang), _STYLE, self._body_html(), self._lang)
 
@@ -80,8 +67,8 @@ class RuleSheet:
         check_suffix(path, ".html", ".htm")
         warn_about_backup(write_user_file(path, self.html))
 
-    def _repr_html_(self) -> str:
-        return f'<div class="tex2jax_ignore mathjax_ignore">{self._body_html()}</div>'
+    def _repr_html_(self) -> Html:
+        return cell_output_html(self._body_html())
 
     def __repr__(self) -> str:
         def marked(entry: RuleEntry) -> str:

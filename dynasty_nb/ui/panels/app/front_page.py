@@ -8,7 +8,8 @@ from functools import partial
 
 from ....engine.edition import Edition
 from ....engine.errors import DynastyError
-from ....render.fragments import muted_html, text
+from ....render.fragments import muted_html
+from ....render.html import join, tag
 from ....render.map.renderer import get_map_renderer
 from ....render.svg import render_svg
 from ....text import say
@@ -42,7 +43,7 @@ class FrontPage(Panel):
                 for way, tab in _ENTRY_TABS.items()
             ]
         )
-        words = tools.html(f"<h1>{text(tools.say('app_title'))}</h1><p>{text(tools.say('app_intro'))}</p>")
+        words = tools.html(join(tag("h1", tools.say("app_title")), tag("p", tools.say("app_intro"))))
         picture = tools.html(render_svg(get_map_renderer(Edition.default(), lang).draw(owners)), "dy-picture")
         halves = tools.box(
             [tools.box([words, self._resume_buttons.widget, ways.widget], "dy-column"), picture], "dy-halves"

@@ -10,6 +10,7 @@ from typing import cast
 import ipywidgets as w
 
 from ....engine.edition import Edition
+from ....render.html import Html
 from ....render.html_repr import edition_html
 from ....workspace.autosaves import SavedGame
 from ...widgets.buttons import ButtonGroup, ButtonSpec
@@ -108,6 +109,6 @@ class AppPanel(Panel):
         self._open_tab(self._model.tab)
         tools.workspace.preferences.update(language=tools.lang)
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """The default edition."""
         return edition_html(Edition.default(), self.tools.lang)

@@ -8,7 +8,8 @@ from ....engine.game import Game
 from ....render import player_mats
 from ....render.animation import AnimationTracker
 from ....render.cards import latest_trick_index
-from ....render.fragments import HtmlRenderer, columns_html, text
+from ....render.fragments import HtmlRenderer, columns_html
+from ....render.html import Content, Html, join, tag
 from ....render.scenes import draw_excerpt, draw_hand, sort_hand, vstack
 from ....render.svg import render_img_tag, render_svg
 from ....render.timeline_and_battles import draw_battles, draw_timeline, next_timeline_event_text
@@ -20,20 +21,20 @@ from ...widgets.buttons import ButtonGroup
 from ...widgets.tools import PanelTools, batch_updates, set_visible
 
 
-def progress_bar_html(marks: Sequence[str], now: int) -> str:
+def progress_bar_html(marks: Sequence[str], now: int) -> Html:
     """A dash for each exercise. A mark is "solved", "missed" or nothing."""
     dashes = (
-        f'<span class="dy-{mark or "open"}{" dy-now" if at == now else ""}"></span>' for at, mark in enumerate(marks)
+        tag("span", class_=f"dy-{mark or 'open'}{' dy-now' if at == now else ''}") for at, mark in enumerate(marks)
     )
-    return f'<div class="dy-progress" aria-hidden="true">{"".join(dashes)}</div>' if len(marks) > 1 else ""
+    return tag("div", dashes, class_="dy-progress", aria_hidden="true") if len(marks) > 1 else Html()
 
 
-def static_exercise_html(game: Game, shows: Collection[str], lang: str, words: str, with_hand: bool) -> str:
-    """The same pieces as a picture, beside some `words` of HTML."""
+def static_exercise_html(game: Game, shows: Collection[str], lang: str, words: Content, with_hand: bool) -> Html:
+    """The same pieces as a picture, beside some `words`."""
     view = game.view(LEARNER)
     narrator = Narrator.from_game(game, lang)
     parts = draw_excerpt(view, narrator, shows) + ([draw_hand(view, narrator)] if with_hand and view.hand else [])
-    return columns_html(render_img_tag(vstack(parts)), f'<div style="max-width:380px">{words}</div>')
+    return columns_html(render_img_tag(vstack(parts)), tag("div", words, style="max-width:380px"))
 
 
 class ExerciseWidget:
@@ -65,17 +66,16 @@ class ExerciseWidget:
             [tools.box([self._heading, self._intro], "dy-column", "dy-page"), self._components, dock], "dy-scene"
         )
 
-    def show_text(self, id: str, progress: str, heading: str, paragraphs: Sequence[str], task: str = "") -> None:
-        """`progress` is HTML, and the rest is plain text."""
-        self._heading.value = f'<div data-step="{id}">{progress}{text(heading)}</div>'
-        self._intro.value = "".join(f"<p>{text(paragraph)}</p>" for paragraph in paragraphs if paragraph)
-        self._task.value = text(task)
+    def show_text(self, id: str, progress: Html, heading: str, paragraphs: Sequence[str], task: str = "") -> None:
+        self._heading.value = tag("div", progress, heading, data_step=id)
+        self._intro.value = join(tag("p", paragraph) for paragraph in paragraphs if paragraph)
+        self._task.value = task
 
     def show_feedback(self, look: str = "", *lines: str) -> None:
-        """A verdict that looks "right", "wrong" or "hinted"; with no look, none. Its `lines` are HTML."""
+        """A verdict that looks "right", "wrong" or "hinted"; with no look, none."""
         mark = {"right": "✓ ", "wrong": "✗ "}.get(look, "")
-        body = "".join(f"<div>{line}</div>" for line in (mark + lines[0], *lines[1:])) if lines else ""
-        self._feedback.value = f'<div role="status" class="dy-{look}">{body}</div>' if body else ""
+        body = join(tag("div", line) for line in (mark + lines[0], *lines[1:])) if lines else ""
+        self._feedback.value = tag("div", body, role="status", class_=f"dy-{look}") if body else ""
 
     def clear(self) -> None:
         """Shows no pieces."""
@@ -97,9 +97,8 @@ class ExerciseWidget:
                 chooser.map.show(view.edition, view.owners, pieces.names, cues)
             self._timeline.value = self._trick_area.value = self._battles.value = self._mats.value = ""
             if "timeline" in shows:
-                self._timeline.value = render_svg(draw_timeline(view, narrator, cues)) + text(
-                    next_timeline_event_text(view, narrator)
-                )
+                coming = next_timeline_event_text(view, narrator)
+                self._timeline.value = join(render_svg(draw_timeline(view, narrator, cues)), coming)
             if "trick" in shows:
                 self._trick_area.value = trick_area_html(view, cues, pieces, sums=False)
             if "battles" in shows:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from ....engine.errors import DynastyError
-from ....render.fragments import DIVIDER_BORDER, text
+from ....render.fragments import DIVIDER_BORDER, details_html
+from ....render.html import Html, join, tag
 from ....teach.tutorial.lessons import Feedback, Lesson, LessonStep, idea_text
 from ....text import fill_template, format_error, say
 from ...widgets.buttons import ButtonSpec
@@ -15,18 +16,16 @@ from .exercise_widget import ExerciseWidget, progress_bar_html, static_exercise_
 from .model import LessonModel
 
 
-def pitfall_html(lesson: Lesson, lang: str) -> str:
-    return f"<b>{text(say('learn.pitfall', lang))}</b> {text(fill_template(lesson.pitfall, lang))}"
+def pitfall_html(lesson: Lesson, lang: str) -> Html:
+    return join(tag("b", say("learn.pitfall", lang)), " ", fill_template(lesson.pitfall, lang))
 
 
-def worked_example_html(step: LessonStep, lang: str, is_folded: bool) -> str:
+def worked_example_html(step: LessonStep, lang: str, is_folded: bool) -> Html:
     """The exercise as a picture, with its answer."""
-    answer = f"{text(step.all_hints(lang)[-1])} {text(step.format_text(step.success, lang))}"
+    answer = f"{step.all_hints(lang)[-1]} {step.format_text(step.success, lang)}"
     if is_folded:
-        answer = f"<details><summary>{text(say('learn.show_answer', lang))}</summary>{answer}</details>"
-    words = (
-        f"<p>{text(step.format_text(step.scene, lang))} <b>{text(step.format_text(step.task, lang))}</b></p>{answer}"
-    )
+        answer = details_html(say("learn.show_answer", lang), answer)
+    words = join(tag("p", step.format_text(step.scene, lang), " ", tag("b", step.format_text(step.task, lang))), answer)
     return static_exercise_html(step.start(lang), step.shows, lang, words, with_hand=not step.question)
 
 
@@ -44,7 +43,7 @@ class LessonPanel(Panel):
         self._solved: set[str] = set()
         self._save_warning = tools.html("", "dy-warning")
         self._scene = ExerciseWidget(tools, self._play)
-        tools.body.children = [tools.html(text(caveat), "dy-caveat"), self._save_warning, self._scene.widget]
+        tools.body.children = [tools.html(caveat, "dy-caveat"), self._save_warning, self._scene.widget]
         self._sync_progress()
         if model.step_index is None:
             model.step_index = next((at for at, (_, step) in enumerate(self._steps) if step.id not in self._solved), 0)
@@ -66,7 +65,7 @@ class LessonPanel(Panel):
             self._save_warning.value = ""
         except DynastyError as failure:
             self._solved |= self._model.unsaved_steps
-            self._save_warning.value = text(format_error(failure, self.tools.lang))
+            self._save_warning.value = format_error(failure, self.tools.lang)
 
     @property
     def _step_index(self) -> int:
@@ -122,7 +121,7 @@ class LessonPanel(Panel):
     def _show_hint(self) -> None:
         hints = self._step.all_hints(self.tools.lang)
         self._model.hints_given = min(self._model.hints_given + 1, len(hints))
-        self._scene.show_feedback("hinted", *map(text, hints[: self._model.hints_given]))
+        self._scene.show_feedback("hinted", *hints[: self._model.hints_given])
 
     def _show(self, verdict: Feedback | None) -> None:
         step = self._step
@@ -139,10 +138,10 @@ class LessonPanel(Panel):
         scene.answers.show(
             [ButtonSpec(str(figure), partial(self._on_answer, said), "dy-answer") for figure, said in answers.items()]
         )
-        lines = [text(verdict.text)] if verdict else []
+        lines = [verdict.text] if verdict else []
         if is_solved and step is self._lesson.steps[-1]:
             lines.append(
-                pitfall_html(self._lesson, lang) if self._model.explains else text(self.tools.say("learn.lesson_done"))
+                pitfall_html(self._lesson, lang) if self._model.explains else self.tools.say("learn.lesson_done")
             )
         scene.show_feedback("right" if is_solved else "wrong", *lines)
         scene.navigation.show(self._navigation_buttons(is_solved, is_open))
@@ -166,14 +165,14 @@ class LessonPanel(Panel):
         """What is offered after the last exercise."""
         return []
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """The lesson's exercises, with their answers folded."""
         lesson = self._lesson
         lang = self.tools.lang
-        told = "".join(f"<p>{text(each)}</p>" for each in lesson.paragraphs(lang)) if self._model.explains else ""
+        told = join(tag("p", each) for each in lesson.paragraphs(lang)) if self._model.explains else ""
         ruled = f"border-top:{DIVIDER_BORDER};padding-top:6px"
-        return told + "".join(
-            f'<div style="{ruled}"><p><b>{text(self._exercise_title(step))}</b></p>'
-            f"{worked_example_html(step, lang, is_folded=True)}</div>"
+        examples = [
+            (tag("p", tag("b", self._exercise_title(step))), worked_example_html(step, lang, is_folded=True))
             for step in lesson.steps
-        )
+        ]
+        return join(told, (tag("div", example, style=ruled) for example in examples))

@@ -8,7 +8,8 @@ from functools import partial
 
 from ....engine.errors import DynastyError
 from ....match.jobs import Callback
-from ....render.fragments import text
+from ....render.fragments import details_html
+from ....render.html import Html, join, tag
 from ....teach.tutorial.lessons import get_lesson
 from ....teach.tutorial.quiz import make_questions
 from ....text import fill_template, format_error
@@ -48,7 +49,7 @@ class QuizPanel(Panel):
         try:
             yield self.tools.workspace.quiz_results
         except DynastyError as failure:
-            self._save_warning.value = text(format_error(failure, self.tools.lang))
+            self._save_warning.value = format_error(failure, self.tools.lang)
 
     @property
     def _attempt(self) -> QuizAttempt:
@@ -118,7 +119,7 @@ class QuizPanel(Panel):
         self._show_question_text(id)
         scene.show(question.after, question.shows, active=False, with_hand=False)
         scene.answers.show([])
-        scene.show_feedback(look, text(say(f"learn.{look}", answer=question.answer)), text(question.explanation))
+        scene.show_feedback(look, say(f"learn.{look}", answer=question.answer), question.explanation)
         is_last = len(self._marks) == len(self._questions)
         onward = ButtonSpec(say("learn.see_score" if is_last else "next"), self._ask_next, "dy-next dy-primary")
         scene.navigation.show([onward] if is_right else [onward, self._lesson_button(id)])
@@ -140,10 +141,10 @@ class QuizPanel(Panel):
         game = [ButtonSpec(say("learn.first_game"), self._on_finish, "dy-finish dy-primary")] if self._on_finish else []
         self._scene.navigation.show([*game, ButtonSpec(say("learn.new_test"), self._restart, "dy-again")])
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         question = make_questions(PREVIEW_SEED, self.tools.lang)["tax"]
         lang = self.tools.lang
-        answer = text(f"{self.tools.say('learn.answer', answer=question.answer)} {question.explanation}")
-        folded = f"<details><summary>{text(self.tools.say('learn.show_answer'))}</summary>{answer}</details>"
-        words = f"<p><b>{text(question.task)}</b></p>{folded}"
+        answer = f"{self.tools.say('learn.answer', answer=question.answer)} {question.explanation}"
+        folded = details_html(self.tools.say("learn.show_answer"), answer)
+        words = join(tag("p", tag("b", question.task)), folded)
         return static_exercise_html(question.before, question.shows, lang, words, with_hand=False)

@@ -9,7 +9,8 @@ from ....lab.verdicts import plain_verdict_text
 from ....render import player_mats
 from ....render.colours import INK, SEPIA
 from ....render.diagrams import draw_paragraph, equalise_heights
-from ....render.fragments import DIFFERENCE_STYLE, columns_html, muted_html, rule_entry_html, span, text
+from ....render.fragments import DIFFERENCE_STYLE, columns_html, muted_html, rule_entry_html
+from ....render.html import BR, Html, join, tag
 from ....render.scenes import add_background, draw_excerpt, hstack, vstack
 from ....render.shapes import Picture
 from ....render.svg import render_img_tag
@@ -32,10 +33,8 @@ def background_paragraphs(dispute: Dispute, lang: str) -> list[tuple[str, str]]:
     return [(say(f"ui.{key}", lang), fill_template(pair, lang)) for key, pair in parts.items() if any(pair)]
 
 
-def background_html(dispute: Dispute, lang: str) -> str:
-    return "".join(
-        f"<p><b>{text(opening)}</b> {text(words)}</p>" for opening, words in background_paragraphs(dispute, lang)
-    )
+def background_html(dispute: Dispute, lang: str) -> Html:
+    return join(tag("p", tag("b", opening), " ", words) for opening, words in background_paragraphs(dispute, lang))
 
 
 def _reading_name(dispute: Dispute, value: object, lang: str) -> str:
@@ -48,19 +47,18 @@ def verdict_sentences(dispute: Dispute, lang: str) -> list[str]:
     return [plain_verdict_text(dispute.id, value, lang) for value in dispute.readings[1:]]
 
 
-def verdicts_html(dispute: Dispute, lang: str) -> str:
-    return (
-        f"<p><b>{text(say('ui.does_it_matter', lang))}</b> "
-        f"{'<br>'.join(map(text, verdict_sentences(dispute, lang)))}</p>"
-    )
+def verdicts_html(dispute: Dispute, lang: str) -> Html:
+    return tag("p", tag("b", say("ui.does_it_matter", lang)), " ", join(verdict_sentences(dispute, lang), separator=BR))
 
 
-def reading_headings_html(dispute: Dispute, lang: str) -> list[str]:
-    return [
-        f"<b>{text(_reading_name(dispute, value, lang))}</b> {'' if at else muted_html(say('ui.our_default', lang))}"
-        f"<br>{rule_entry_html(entry, lang)}"
-        for at, (value, entry) in enumerate(zip(dispute.readings, dispute.differing_entries(lang), strict=True))
-    ]
+def reading_headings_html(dispute: Dispute, lang: str) -> list[Html]:
+    headings = []
+    for at, (value, entry) in enumerate(zip(dispute.readings, dispute.differing_entries(lang), strict=True)):
+        note = None if at else muted_html(say("ui.our_default", lang))
+        headings.append(
+            join(tag("b", _reading_name(dispute, value, lang)), " ", note, BR, rule_entry_html(entry, lang))
+        )
+    return headings
 
 
 def _log_lines(game: Game, games: Sequence[Game], lang: str) -> list[tuple[str, bool]]:
@@ -77,10 +75,12 @@ def _position_picture(dispute: Dispute, game: Game, games: Sequence[Game], lang:
     )
 
 
-def outcome_html(dispute: Dispute, game: Game, games: Sequence[Game], lang: str) -> str:
+def outcome_html(dispute: Dispute, game: Game, games: Sequence[Game], lang: str) -> Html:
     """The pieces and the log, with what differs lit."""
-    lines = [span(text(line), DIFFERENCE_STYLE if differs else "") for line, differs in _log_lines(game, games, lang)]
-    log = f'<div style="font-size:13px;margin-top:4px">{"<br>".join(lines)}</div>'
+    lines = [
+        tag("span", line, style=DIFFERENCE_STYLE if differs else "") for line, differs in _log_lines(game, games, lang)
+    ]
+    log = tag("div", join(lines, separator=BR), style="font-size:13px;margin-top:4px")
     return render_img_tag(_position_picture(dispute, game, games, lang)) + log
 
 
@@ -100,19 +100,19 @@ def dispute_figure(dispute: Dispute, lang: str) -> Picture:
     return add_background(hstack(columns, COLUMN_GAP), margin=12)
 
 
-def readings_html(dispute: Dispute, lang: str, with_outcomes: bool) -> str:
+def readings_html(dispute: Dispute, lang: str, with_outcomes: bool) -> Html:
     games = dispute.play_games(lang)
     width, height = (370, 75) if len(games) == 2 else (260, 115)
-    columns = [
-        f'<div style="width:{width}px;max-width:100%">'
-        f'<div style="min-height:{height if with_outcomes else 0}px;font-size:13px">{wording}</div>'
-        f"{outcome_html(dispute, game, games, lang) if with_outcomes else ''}</div>"
-        for wording, game in zip(reading_headings_html(dispute, lang), games, strict=True)
-    ]
-    return f"<div>{columns_html(*columns)}</div>"
+    heading_style = f"min-height:{height if with_outcomes else 0}px;font-size:13px"
+    columns = []
+    for wording, game in zip(reading_headings_html(dispute, lang), games, strict=True):
+        heading = tag("div", wording, style=heading_style)
+        outcome = outcome_html(dispute, game, games, lang) if with_outcomes else None
+        columns.append(tag("div", heading, outcome, style=f"width:{width}px;max-width:100%"))
+    return tag("div", columns_html(*columns))
 
 
-def full_html(dispute: Dispute, lang: str) -> str:
+def full_html(dispute: Dispute, lang: str) -> Html:
     return (
         background_html(dispute, lang) + readings_html(dispute, lang, with_outcomes=True) + verdicts_html(dispute, lang)
     )

@@ -8,7 +8,8 @@ import ipywidgets as w
 
 from ....engine.game import Game
 from ....engine.rules import SWITCHES
-from ....render.fragments import HtmlRenderer, muted_html, text
+from ....render.fragments import HtmlRenderer, muted_html
+from ....render.html import Html, tag
 from ....render.html_repr import current_player_view
 from ....teach.tutorial.disputes import get_dispute
 from ....teach.tutorial.scenarios import is_scenario_over, play_moves
@@ -23,7 +24,7 @@ from .model import DisputeListModel, DisputeModel
 
 
 class _ReadingColumn:
-    def __init__(self, tools: PanelTools, wording: str) -> None:
+    def __init__(self, tools: PanelTools, wording: Html) -> None:
         self.outcome = tools.html("", "dy-outcome")
         self.turn = tools.html("", "dy-turn")
         self.moves = ButtonGroup(tools, "dy-row")
@@ -129,8 +130,8 @@ class DisputePanel(Panel):
             is_open = self._is_in_progress(game)
             column.outcome.value = dispute_html.outcome_html(self._dispute, game, self._games, self.tools.lang)
             turn = self.tools.say(f"turn_{game.phase}", who=pieces.names[game.to_move or 0]) if is_open else ""
-            refused = f'<div class="dy-wrong">{pieces.expandable_rule(*refusals[at])}</div>' if at in refusals else ""
-            column.turn.value = refused + text(turn)
+            refused = tag("div", pieces.expandable_rule(*refusals[at]), class_="dy-wrong") if at in refusals else ""
+            column.turn.value = refused + turn
             moves = game.legal_moves() if is_open else []
             column.moves.show(
                 [
@@ -139,7 +140,7 @@ class DisputePanel(Panel):
                 ]
             )
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         if self._model.story:
             return dispute_html.full_html(self._dispute, self.tools.lang)
         return dispute_html.readings_html(self._dispute, self.tools.lang, with_outcomes=False)

@@ -16,7 +16,6 @@ from ....files.edition_reader import MAX_CARD_VALUE
 from ....files.sheets import Row, Sheets
 from ....files.vocabulary import keyword_name, vocabulary
 from ....match.jobs import Callback
-from ....render.fragments import text
 from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.tools import PanelTools
 from .labels import row_display_name
@@ -167,7 +166,7 @@ class DeckGrid:
             self._say("add_value", value=highest + 1), partial(self._add_value, highest + 1), "dy-add-value"
         )
         self._tool_buttons.show(tool_buttons + [higher] * (highest < MAX_CARD_VALUE))
-        self._total.value = text(self._say("deck_total", count=len(deck)))
+        self._total.value = self._say("deck_total", count=len(deck))
 
     def _show_grid(
         self, cells: dict[tuple[str, str], list[int]], shown: list[str], values: list[str], faulty: Collection[int]
@@ -208,7 +207,7 @@ class DeckGrid:
     def _show_cell(self, cards: list[int], shown: list[str]) -> None:
         colour, value = self._model.selected_cell
         name = self._colour_name(colour)
-        self._title.value = text(f"{name[:1].upper()}{name[1:]} {value}: {self._say('cards', count=len(cards))}")
+        self._title.value = f"{name[:1].upper()}{name[1:]} {value}: {self._say('cards', count=len(cards))}"
         last_of = {shown[at]: at for at in cards}
         self._remove_buttons.show(
             [

@@ -18,7 +18,8 @@ from ....files.paths import as_path, exists, other_language_folders
 from ....files.sheets import Row, Sheets
 from ....files.writing import check_size, has_known_suffix
 from ....match.jobs import Callback
-from ....render.fragments import download_link, text
+from ....render.fragments import download_link
+from ....render.html import BR, join
 from ....text import format_datetime, format_error, say
 from ....workspace.edition_file import DEFAULT_EDITION_FILE, EditionFile
 from ...widgets.buttons import ButtonGroup, ButtonSpec
@@ -96,9 +97,7 @@ class FileControls:
             elif file.path.parent in other_language_folders(workspace.folder):
                 return file.path.name
         except DynastyError as failure:
-            self._tools.root.children += (
-                self._tools.html(text(format_error(failure, self._tools.lang)), "dy-warning"),
-            )
+            self._tools.root.children += (self._tools.html(format_error(failure, self._tools.lang), "dy-warning"),)
             return DEFAULT_EDITION_FILE
         return self._display_path(file.path)
 
@@ -148,7 +147,7 @@ class FileControls:
 
     def _show_action_buttons(self) -> None:
         if file := self._file_to_overwrite:
-            self.note.value = text(self._say("was_changed" if file.was_opened else "exists", file=file.path.name))
+            self.note.value = self._say("was_changed" if file.was_opened else "exists", file=file.path.name)
             choices = [
                 ButtonSpec(self._say("replace"), partial(self._write, file, True), "dy-replace dy-resume"),
                 ButtonSpec(self._say("open_instead"), partial(self._open, file), "dy-open-instead"),
@@ -205,7 +204,7 @@ class FileControls:
             if sum(city.get("id") in ours for city in sheets["cities"]) < len(ours) / 2:
                 self._restore(self._leftover_drafts[0], sheets)
                 self.opened.draft.history.clear()
-                self.note.value = text(self._say("resumed"))
+                self.note.value = self._say("resumed")
 
     def _discard(self, left: StoredDraft) -> None:
         self.opened.drafts.discard(left)
@@ -216,10 +215,10 @@ class FileControls:
         file = self.opened.file
         if file.was_opened and file.has_external_changes and not self._file_to_overwrite:
             if self._has_changes:
-                self.note.value = text(self._say("changed_meanwhile", file=file.path.name))
+                self.note.value = self._say("changed_meanwhile", file=file.path.name)
             else:
                 self._load_sheets(to_draft_sheets(file.open()), file)
-                self.note.value = text(self._say("opened_again", file=file.path.name))
+                self.note.value = self._say("opened_again", file=file.path.name)
 
     def _file_from_field(self) -> EditionFile:
         """The box being edited, or else a file that is new to this editor, even if it has been open here before."""
@@ -238,7 +237,7 @@ class FileControls:
         """A second click on the same button takes the offer away."""
         is_open = not is_hidden(self._chooser) and is_hidden(self._upload) != takes_upload
         self._chooser_buttons.show(choices)
-        self._empty_label.value = "" if choices else text(self._say("no_boxes"))
+        self._empty_label.value = "" if choices else self._say("no_boxes")
         set_visible(self._upload, takes_upload)
         set_visible(self._chooser, not is_open)
 
@@ -285,7 +284,7 @@ class FileControls:
         self._turn_to(file, sheets)
         self.opened.clean_sheets = blank_sheets()
         self.store_draft()
-        self.note.value = text(self._say("uploaded", file=path.name))
+        self.note.value = self._say("uploaded", file=path.name)
 
     def _open(self, file: EditionFile) -> None:
         self._turn_to(file, to_draft_sheets(file.open()))
@@ -327,4 +326,4 @@ class FileControls:
         self._tools.workspace.recent_editions.add(file.path)
         kept = f". {self._say('backup', file=backup.name)}" if backup else ""
         link = download_link(self._say("download", file=file.path.name), file.path.name, file.last_content)
-        self.note.value = f"{text(self._tools.saved_message(file.path) + kept)}<br>{link}"
+        self.note.value = join(self._tools.saved_message(file.path) + kept, BR, link)

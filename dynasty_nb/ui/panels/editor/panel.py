@@ -13,7 +13,8 @@ from ....engine.edition import Edition
 from ....engine.errors import error
 from ....match import Match
 from ....match.jobs import Callback
-from ....render.fragments import muted_html, text
+from ....render.fragments import muted_html
+from ....render.html import Html, join, tag
 from ....render.html_repr import edition_html
 from ....render.shapes import Point
 from ....text import format_error, format_problem, say
@@ -257,14 +258,12 @@ class EditorPanel(Panel):
     def _show_validation(self, verdict: ValidationResult) -> None:
         lang = self.tools.lang
         if verdict.edition:
-            doubts = (
-                f'<div class="dy-warning">⚠ {text(format_problem(doubt, lang))}</div>' for doubt in verdict.warnings
-            )
-            facts = text(summarize_edition(verdict.edition, lang))
-            heading = f"<div>{facts}</div>" if verdict.invalid_rows else f'<div class="dy-right">✓ {facts}</div>'
-            self._validation.value = heading + "".join(doubts)
+            doubts = (tag("div", "⚠ ", format_problem(doubt, lang), class_="dy-warning") for doubt in verdict.warnings)
+            facts = summarize_edition(verdict.edition, lang)
+            heading = tag("div", facts) if verdict.invalid_rows else tag("div", "✓ ", facts, class_="dy-right")
+            self._validation.value = heading + join(doubts)
         elif verdict.failure:
-            self._validation.value = f'<div class="dy-alert">{text(format_error(verdict.failure, lang))}</div>'
+            self._validation.value = tag("div", format_error(verdict.failure, lang), class_="dy-alert")
 
     def _play(self) -> None:
         edition = self.edition
@@ -276,7 +275,7 @@ class EditorPanel(Panel):
     def _print(self) -> None:
         self._subpage.open(PrintModel(EditionChoice(self.edition)))
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """The edition as entered, or as it was opened if that has problems."""
         return edition_html(
             self._draft.validate(self.tools.lang).edition or self._files.opened.initial_edition, self.tools.lang

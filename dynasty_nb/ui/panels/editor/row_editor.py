@@ -10,7 +10,6 @@ import ipywidgets as w
 
 from ....files.sheets import COLUMNS, Sheets
 from ....match.jobs import Callback
-from ....render.fragments import text
 from ...widgets.tools import PanelTools, set_visible
 from . import labels
 from .model import EditorModel
@@ -43,7 +42,7 @@ class RowEditor:
             if labels.column_options(sheets, column, tools.lang) is None
             else w.Dropdown()
         )
-        label = tools.html(text(tools.say(f"editor.column_{column}")), "dy-label")
+        label = tools.html(tools.say(f"editor.column_{column}"), "dy-label")
         return label, tools.on_value_change(control, partial(self._on_field_change, column), f"dy-field-{column}")
 
     def _on_field_change(self, column: str) -> None:

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from ....engine.edition import Edition
 from ....engine.rules import Rules
 from ....render.colours import card_colour
-from ....render.fragments import text
+from ....render.fragments import titled_html
+from ....render.html import BR, Html, join, tag
 from ....render.map.renderer import get_map_renderer
 from ....render.print_kit import components
 from ....render.scenes import add_background, hstack
@@ -21,15 +22,14 @@ from ....text.rulebook import entries_by_rule
 PAGE_WIDTH = 840
 
 
-def _grid_html(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The cells are ready HTML."""
-    head = "".join(f"<th>{heading}</th>" for heading in headings)
-    body = "\n".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
-    return f'<div class="wide"><table><tr>{head}</tr>\n{body}</table></div>'
+def _grid_html(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> Html:
+    head = join(tag("th", heading) for heading in headings)
+    body = join((tag("tr", (tag("td", cell) for cell in row)) for row in rows), separator="\n")
+    return tag("div", tag("table", tag("tr", head), "\n", body), class_="wide")
 
 
-def _image_html(picture: Picture) -> str:
-    return f"<p>{render_img_tag(add_background(picture, margin=0), PAGE_WIDTH)}</p>"
+def _image_html(picture: Picture) -> Html:
+    return tag("p", render_img_tag(add_background(picture, margin=0), PAGE_WIDTH))
 
 
 class _ComponentSections:
@@ -39,79 +39,79 @@ class _ComponentSections:
         self._narrator = Narrator(self._edition, Rules(), (), lang)
 
     def _say(self, key: str, **values: object) -> str:
-        return text(say(key if "." in key else f"page.box_{key}", self._lang, **values))
+        return say(key if "." in key else f"page.box_{key}", self._lang, **values)
 
-    def overview(self) -> list[str]:
+    def overview(self) -> list[Html]:
         edition = self._edition
         goods = len(self._edition.goods)
         counts = {"cities": len(edition.cities), "cards": len(edition.deck), "battles": len(edition.battles)}
         counts |= {"steps": len(edition.timeline), "markers": goods + 1, "coins": Rules.start_coins}
         things = ("board", "cards", "mats", "time", "battles", "rest")
-        listed = "".join(f"<li>{self._say(f'needs_{thing}', **counts)}</li>" for thing in things)
+        listed = join(tag("li", self._say(f"needs_{thing}", **counts)) for thing in things)
         setting_up = entries_by_rule(edition, Rules(), self._lang)["start"]
         return [
-            f"<p>{self._say('kit.our_box')} {self._say('intro')}</p><ul>{listed}</ul>",
-            f"<p><b>{text(setting_up.title)}.</b> {text(setting_up.text)}</p>",
+            join(tag("p", self._say("kit.our_box"), " ", self._say("intro")), tag("ul", listed)),
+            tag("p", titled_html(setting_up.title, setting_up.text)),
         ]
 
-    def board(self) -> list[str]:
+    def board(self) -> list[Html]:
         edition = self._edition
         lang = self._lang
         names = {id: city.name(lang) for id, city in edition.cities.items()}
         rows = [
             [
-                text(names[id]),
-                text(edition.goods[city.good].name(lang) + (f" ×{city.steps}" if city.steps != 1 else "")),
-                text(", ".join(sorted(names[near] for near in edition.neighbours[id]))),
+                names[id],
+                edition.goods[city.good].name(lang) + (f" ×{city.steps}" if city.steps != 1 else ""),
+                ", ".join(sorted(names[near] for near in edition.neighbours[id])),
             ]
             for id, city in sorted(edition.cities.items(), key=lambda item: names[item[0]])
         ]
         return [
-            f"<p>{self._say('board_note')}</p>",
+            tag("p", self._say("board_note")),
             _image_html(get_map_renderer(edition, lang).draw({})),
             _grid_html([self._say(key) for key in ("city", "editor.column_good", "routes")], rows),
         ]
 
-    def deck(self) -> list[str]:
+    def deck(self) -> list[Html]:
         edition = self._edition
         action = self._narrator.action_name
 
-        def heading(colour: str) -> str:
+        def heading(colour: str) -> Html:
             name = f"{colour_symbol(colour, edition)} {built_in_name('colour', colour)(self._lang)}"
-            return f'<span style="color:{card_colour(colour, edition)}">{text(name)}</span>'
+            return tag("span", name, style=f"color:{card_colour(colour, edition)}")
 
-        def cell(colour: str, value: int) -> str:
+        def cell(colour: str, value: int) -> Html:
             cards = (card for card in edition.deck if (card.colour, card.value) == (colour, value))
-            return "<br>".join(text(action(card.action)) for card in cards)
+            return join((action(card.action) for card in cards), separator=BR)
 
         values = sorted({card.value for card in edition.deck})
-        rows = [[f"<b>{value}</b>", *(cell(colour, value) for colour in edition.colours)] for value in values]
+        rows = [[tag("b", value), *(cell(colour, value) for colour in edition.colours)] for value in values]
         counts = Counter(card.action for card in edition.deck).most_common()
         totals = [f"{action(id)} ×{count}" for id, count in counts]
         return [
-            f"<p>{self._say('deck_note')}</p>",
+            tag("p", self._say("deck_note")),
             _grid_html([self._say("editor.column_value"), *map(heading, edition.colours)], rows),
-            f"<p>{self._say('deck_totals', cards=len(edition.deck), totals=totals)}</p>",
+            tag("p", self._say("deck_totals", cards=len(edition.deck), totals=totals)),
         ]
 
-    def tracks(self) -> list[str]:
+    def tracks(self) -> list[Html]:
         edition = self._edition
         lang = self._lang
         tracks = [f"{good.name(lang)}: {', '.join(map(str, good.track))}." for good in edition.goods.values()]
         tracks.append(f"{say('ui.tax', lang)}: {', '.join(f'{rate}%' for rate in edition.tax)}.")
-        return [f"<p>{text(' '.join(tracks))}</p>", *map(_image_html, components.draw_mat(edition, 0, lang))]
+        return [tag("p", " ".join(tracks)), *map(_image_html, components.draw_mat(edition, 0, lang))]
 
-    def battles(self) -> list[str]:
+    def battles(self) -> list[Html]:
         tokens = [components.draw_battle_token(battle, self._lang) for battle in self._edition.battles.values()]
         told = " ".join(token.description for token in tokens)
-        return [f"<p>{text(told)}</p>", _image_html(hstack(tokens, 0))]
+        return [tag("p", told), _image_html(hstack(tokens, 0))]
 
-    def timeline(self) -> list[str]:
-        steps = "".join(f"<li>{text(self._narrator.describe_step(step))}</li>" for step in self._edition.timeline)
-        return [f"<ol>{steps}</ol>"]
+    def timeline(self) -> list[Html]:
+        steps = join(tag("li", self._narrator.describe_step(step)) for step in self._edition.timeline)
+        return [tag("ol", steps)]
 
 
-def components_html(lang: str) -> str:
+def components_html(lang: str) -> Html:
     box = _ComponentSections(lang)
     parts = {
         "kit.part_board": box.board,
@@ -120,5 +120,5 @@ def components_html(lang: str) -> str:
         "editor.battles": box.battles,
         "editor.timeline": box.timeline,
     }
-    sections = (block for key, part in parts.items() for block in (f"<h3>{text(say(key, lang))}</h3>", *part()))
-    return "\n".join([*box.overview(), *sections])
+    sections = (block for key, part in parts.items() for block in (tag("h3", say(key, lang)), *part()))
+    return join(box.overview(), sections, separator="\n")

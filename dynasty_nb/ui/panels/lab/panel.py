@@ -16,7 +16,7 @@ from ....lab.parameters.tuning import Tuning
 from ....lab.result import LabResult
 from ....match import Match
 from ....match.jobs import Job, run_in_thread
-from ....render.fragments import text
+from ....render.html import Html, join, tag
 from ....render.html_repr import rules_html
 from ....workers import BackgroundProcess
 from ...widgets.context import Context
@@ -53,7 +53,7 @@ class LabPanel(Panel):
         self._stop_button = tools.button("stop", lambda: setattr(self, "_stopping", True), HIDDEN)
         self._export_button = tools.button("export", self._write_csv, HIDDEN)
         self._note = tools.html("", "dy-note")
-        self._stale_warning = tools.html(text(tools.say("stale")), "dy-warning", HIDDEN)
+        self._stale_warning = tools.html(tools.say("stale"), "dy-warning", HIDDEN)
         self._result_area = tools.html("", "dy-results")
         self._example = tools.html("", "dy-results")
         self._next_button = tools.button("next_example", partial(self._show_example, 1))
@@ -112,7 +112,7 @@ class LabPanel(Panel):
             is_stale = self._model.last_run is not None and self._model.last_run[0] != self._current_experiment()
         set_visible(self._stale_warning, is_stale)
 
-    def _compute_result(self, question: Experiment) -> Computation[tuple[LabResult, str] | None]:
+    def _compute_result(self, question: Experiment) -> Computation[tuple[LabResult, Html] | None]:
         """The result and its HTML; None if it was stopped with nothing to show."""
 
         def progress(done: int, games: int) -> None:
@@ -120,7 +120,7 @@ class LabPanel(Panel):
             if self._stopping or self.tools.closed:
                 raise KeyboardInterrupt  # the lab keeps the finished games
 
-        def work() -> tuple[LabResult, str] | None:
+        def work() -> tuple[LabResult, Html] | None:
             with suppress(KeyboardInterrupt):  # half of a search has nothing to show
                 result = self._process.call(question.run, progress)
                 return result, result.panel_html(self.tools.lang)
@@ -129,20 +129,20 @@ class LabPanel(Panel):
         return run_in_thread(work)
 
     def _run_experiment(self) -> None:
-        def show(outcome: tuple[LabResult, str] | None) -> None:
+        def show(outcome: tuple[LabResult, Html] | None) -> None:
             if outcome:
                 self._model.last_run = (question, outcome[0])
                 self._model.example_index = 0
                 self._show_result(outcome[1])
-            self._note.value = text(self.tools.say("stopped" if outcome else "stopped_early")) if self._stopping else ""
+            self._note.value = self.tools.say("stopped" if outcome else "stopped_early") if self._stopping else ""
 
         question = self._current_experiment()
         if question.kind == "compare" and question.variants[0] == question.variants[1]:
-            self._note.value = text(self.tools.say("change_first"))
+            self._note.value = self.tools.say("change_first")
         elif not self._running:
             self._stopping = False
             self._progress.value = 0
-            self._note.value = text(self.tools.say("bots_at_work"))
+            self._note.value = self.tools.say("bots_at_work")
             self._set_running(True)
             self.tools.background.start(Job(self._compute_result(question), show, lambda: self._set_running(False)))
 
@@ -154,7 +154,7 @@ class LabPanel(Panel):
         if not running:
             self._note.value = ""
 
-    def _show_result(self, html: str) -> None:
+    def _show_result(self, html: Html) -> None:
         result = self._model.last_run and self._model.last_run[1]
         self._result_area.value = html
         set_visible(self._export_button, True)
@@ -176,7 +176,7 @@ class LabPanel(Panel):
                 count = self.tools.say(
                     "altered_game", number=self._model.example_index + 1, count=len(comparison.altered)
                 )
-                self._example.value = f"<b>{text(count)}</b>{parting.html(self.tools.lang)}"
+                self._example.value = join(tag("b", count), parting.html(self.tools.lang))
                 self._divergence_move = len(parting.base.moves)
 
     def _replay_example(self, side: str) -> None:
@@ -190,7 +190,7 @@ class LabPanel(Panel):
             self._model.last_run[1].to_csv(
                 path := next(name for name in names if not exists(name)), lang=self.tools.lang
             )
-            self._note.value = text(self.tools.say("saved", path=path))
+            self._note.value = self.tools.say("saved", path=path)
 
     def _apply_tuned_number(self) -> None:
         if self._model.last_run and isinstance(found := self._model.last_run[1], Tuning):
@@ -202,7 +202,7 @@ class LabPanel(Panel):
                 found,
             )  # the search ignores that number
             self._on_form_change()
-            self._note.value = text(self.tools.say("tuned_taken"))
+            self._note.value = self.tools.say("tuned_taken")
 
     def _play(self) -> None:
         match = Match.new(
@@ -210,6 +210,6 @@ class LabPanel(Panel):
         )
         self._subpage.open(MatchModel(match))
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """The variant's rules."""
         return rules_html(self._variant.rules, self.tools.lang)

@@ -12,7 +12,7 @@ from ....engine.edition import Edition
 from ....engine.errors import DynastyError
 from ....engine.rules import Rules
 from ....match.jobs import Callback
-from ....render.fragments import text
+from ....render.html import tag
 from ...widgets.forms import EditionChooser, RulesForm
 from ...widgets.tools import PanelTools
 from .model import START_DEFAULTS, START_PANEL_RULES, VariantModel
@@ -33,7 +33,7 @@ class VariantForm:
         self._edition_chooser = EditionChooser(tools, model.edition, self.refresh)
         self._form = RulesForm(tools, model.form, self._on_form_change)
         self._add_rule_dropdown = tools.on_value_change(w.Dropdown(), self._on_add_rule, f"dy-{name}-more")
-        self.heading = tools.html(f"<b>{text(tools.say(f'lab.{name}'))}</b>")
+        self.heading = tools.html(tag("b", tools.say(f"lab.{name}")))
         fields = tools.box(
             [tools.label("start_from"), self._start_dropdown, tools.label("box"), self._edition_chooser.widget],
             "dy-fields",

@@ -15,7 +15,7 @@ from ....engine.game import MIN_PLAYERS, Game
 from ....files.saves import read_game
 from ....match import Match
 from ....match.seats import number_duplicates
-from ....render.fragments import text
+from ....render.html import Html
 from ....render.html_repr import edition_html
 from ....text.narrator import display_names, learner_seat
 from ....workspace.autosaves import SavedGame
@@ -55,7 +55,7 @@ class NewGameForm(Panel):
         self._rules_source = RulesSource(tools, None)
         self._rules_form = RulesForm(tools, model.rules, self._update_source_label)
         add_classes(self._rules_form.widget, "dy-asked-for", HIDDEN)
-        self._source_label = tools.html(text(tools.say("default_rules")))
+        self._source_label = tools.html(tools.say("default_rules"))
         self._saved_games = SavedGamesList(tools, on_resume)
         languages = w.Dropdown(options=LANGUAGE_NAMES, value=context.lang)
         tools.on_value_change(languages, lambda: on_language(languages.value), "dy-language")
@@ -104,7 +104,7 @@ class NewGameForm(Panel):
             source = say("rules_from", file=self._rules_source.agreement.path.name)
         else:
             source = say("rules_as_set" if rules.changes() else "default_rules")
-        self._source_label.value = text(source)
+        self._source_label.value = source
 
     def _show_name_fields(self) -> None:
         for kind, name in self._seats:
@@ -176,6 +176,6 @@ class LobbyPanel(Panel):
         """Tells the form or the table."""
         self._slot.notify_shown()
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """The short edition."""
         return edition_html(Edition.short(), self.tools.lang)

@@ -10,7 +10,8 @@ import ipywidgets as w
 
 from ....engine.errors import DynastyError, error
 from ....files.paths import exists, file_stamp, read_raw_bytes
-from ....render.fragments import download_link, muted_html, text
+from ....render.fragments import download_link, muted_html
+from ....render.html import Html, join, tag
 from ....text import format_datetime, format_error
 from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.context import Context
@@ -53,7 +54,9 @@ class _FileRow:
             self._tools.say("files.download", file=file.name), Path(file.name).name, read_raw_bytes(file.path)
         )
         is_described = len(self._dropdown.options) == 1 and self._dropdown.label != file.name
-        self._link.value = f"{link} {muted_html(self._dropdown.label.removeprefix('1. '))}" if is_described else link
+        self._link.value = (
+            join(link, " ", muted_html(self._dropdown.label.removeprefix("1. "))) if is_described else link
+        )
 
 
 class MyFilesPanel(Panel):
@@ -76,7 +79,7 @@ class MyFilesPanel(Panel):
         self._confirm_buttons = ButtonGroup(tools, "dy-row")
         self._restore_buttons = ButtonGroup(tools, "dy-row")
         tools.body.children = [
-            tools.html(text(tools.say("files.in_browser" if tools.workspace.site else "files.on_desktop"))),
+            tools.html(tools.say("files.in_browser" if tools.workspace.site else "files.on_desktop")),
             tools.box([cell for row in self._rows.values() for cell in row.cells], "dy-fields", "dy-lobby-fields"),
             tools.row(self._upload, tools.html(muted_html(tools.say("files.upload_how")))),
             self._note,
@@ -143,14 +146,14 @@ class MyFilesPanel(Panel):
             ]
         )
 
-    def _success_html(self, sentence: str, backup: Path | None) -> str:
+    def _success_html(self, sentence: str, backup: Path | None) -> Html:
         kept = f" {self.tools.say('editor.backup', file=backup.name)}" if backup else ""
-        return f'<div class="dy-right" role="status">{text(sentence + kept)}</div>'
+        return tag("div", sentence + kept, class_="dy-right", role="status")
 
-    def _show_results(self, outcomes: Sequence[str]) -> None:
+    def _show_results(self, outcomes: Sequence[Html]) -> None:
         """Together, so that they all come into view, and last, as the lists above them may grow."""
         self.tools.run_guarded(self._list_files)
-        self._note.value = f'<div class="dy-in-view">{"".join(outcomes)}</div>'
+        self._note.value = tag("div", outcomes, class_="dy-in-view")
 
     def _restore(self, name: str, content: bytes) -> None:
         self._clear_note()
@@ -161,7 +164,7 @@ class MyFilesPanel(Panel):
         (label, file) = offer
         say = self.tools.say
         question = say("files.delete_question", file=label)
-        self._note.value = f'<div class="dy-warning dy-in-view" role="status">{text(question)}</div>'
+        self._note.value = tag("div", question, class_="dy-warning dy-in-view", role="status")
         yes = ButtonSpec(say("delete_yes"), partial(self._delete, file.path, file_stamp(file.path)), "dy-delete-yes")
         self._confirm_buttons.show(
             [yes, ButtonSpec(say("delete_no"), self._clear_note, "dy-delete-no dy-primary dy-in-view")]
@@ -185,11 +188,11 @@ class MyFilesPanel(Panel):
         in_turn = sorted(uploads, key=lambda upload: upload["name"].lower().endswith(".json"))
         self._show_results([self._import_file(upload["name"], bytes(upload["content"])) for upload in in_turn])
 
-    def _import_file(self, name: str, content: bytes) -> str:
-        """What became of the file, as HTML."""
+    def _import_file(self, name: str, content: bytes) -> Html:
+        """What became of the file."""
         tools = self.tools
         try:
             received = import_file(tools.workspace, name, content, app_score_sheet(tools.workspace).path)
         except DynastyError as failure:
-            return f'<div class="dy-alert" role="alert">{text(format_error(failure, tools.lang))}</div>'
+            return tag("div", format_error(failure, tools.lang), class_="dy-alert", role="alert")
         return self._success_html(tools.say(f"files.got_{received.kind}", file=received.name), received.backup)

@@ -13,7 +13,8 @@ from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ....engine.moves import find_card
 from ....engine.rules import PathLike, Rules
 from ....files.writing import check_suffix
-from ....render.fragments import columns_html, muted_html, text
+from ....render.fragments import cell_output_html, columns_html, muted_html
+from ....render.html import BR, Html, join, tag
 from ....render.print_kit.kit import KIT_PARTS, KitOptions, build_kit_pages, page_ranges
 from ....render.print_kit.pages import PAPER_SIZES, WHITE
 from ....render.scenes import add_background
@@ -102,14 +103,12 @@ class PrintKit:
         lines = [f"{say(f'kit.part_{part}', self._lang)}: {pages}" for part, pages in self.contents.items()]
         return [say("kit.summary", self._lang, title=self._title, pages=len(self._pages)), *lines]
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> Html:
         title, *lines = self.summary_lines()
         shown = next((page for page in self._pages if "cards" in page.parts), self._pages[0])
         preview = [] if shown.viewport else [render_img_tag(add_background(shown.picture, WHITE, 0), 260)]
-        words = "<br>".join(
-            [f"<b>{text(title)}</b>", *map(text, lines), muted_html(say("kit.how_to_save", self._lang))]
-        )
-        return f'<div class="tex2jax_ignore mathjax_ignore">{columns_html(*preview, words)}</div>'
+        words = join(tag("b", title), lines, muted_html(say("kit.how_to_save", self._lang)), separator=BR)
+        return cell_output_html(columns_html(*preview, words))
 
     def __repr__(self) -> str:
         return "\n".join(self.summary_lines())

@@ -8,7 +8,8 @@ import ipywidgets as w
 
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ....match.jobs import Job
-from ....render.fragments import download_link, muted_html, text
+from ....render.fragments import download_link, muted_html
+from ....render.html import tag
 from ....render.print_kit.kit import KIT_PARTS
 from ....render.print_kit.pages import PAPER_SIZES
 from ....text import format_error
@@ -57,7 +58,7 @@ class PrintPanel(Panel):
         ]
         tools.body.children = [
             self._rules_source.widget,
-            tools.html(text(tools.say("kit.intro"))),
+            tools.html(tools.say("kit.intro")),
             tools.box(fields, "dy-fields"),
             *(self._part_list, backs, self._source_label),
             tools.row(tools.button("make_pdf", self._make_pdf, "dy-primary", once=True)),
@@ -108,7 +109,7 @@ class PrintPanel(Panel):
         choices = (model.paper, parts, card or None, model.backs, model.players)
         printed = PrintKit(rules, edition, self.tools.lang, *choices)
         self._pdf_inputs = (rules, edition, card)
-        self._note.value = text(self.tools.say("kit.drawing"))
+        self._note.value = self.tools.say("kit.drawing")
         self._job = Job(
             printed.render_pdf(), partial(self._show_download_link, printed), partial(setattr, self._note, "value", "")
         )
@@ -117,6 +118,6 @@ class PrintPanel(Panel):
     def _show_download_link(self, printed: PrintKit, content: bytes) -> None:
         title, *_ = printed.summary_lines()
         link = download_link(self.tools.say("kit.download"), printed.file_name, content)
-        self._note.value = f'<div class="dy-right dy-in-view">{link} {text(title)}</div>'
+        self._note.value = tag("div", link, " ", title, class_="dy-right dy-in-view")
         if doubt := printed.font_warning():
             self.tools.show_alert(format_error(doubt, self.tools.lang))

@@ -16,7 +16,8 @@ from ....referee.queries import Referee
 from ....referee.score_sheet import ScoreEntry, open_score_sheet
 from ....referee.scorekeeper import BoardState, make_board_view
 from ....render.colours import PLAYER_STYLES
-from ....render.fragments import HtmlRenderer, muted_html, text
+from ....render.fragments import HtmlRenderer, muted_html
+from ....render.html import Html, join
 from ....render.html_repr import game_html
 from ....render.player_mats import draw_mats
 from ....render.svg import render_svg
@@ -220,12 +221,10 @@ class RefereePanel(Panel):
         self._mats.value = render_svg(draw_mats(view, narrator))
         now, *ahead = view.timeline[view.time :]
         steps = {"number": view.time + 1, "steps": len(view.timeline), "now": now.name}
-        coming = (
-            f" {muted_html(tools.say('referee.next_step', step=narrator.describe_step(ahead[0])))}"
-            if ahead and not view.over
-            else ""
-        )
-        self._time.value = text(tools.say("referee.time_now", **steps)) + coming
+        parts = [tools.say("referee.time_now", **steps)]
+        if ahead and not view.over:
+            parts.append(muted_html(tools.say("referee.next_step", step=narrator.describe_step(ahead[0]))))
+        self._time.value = join(parts, separator=" ")
         changed = [
             f"{describe_setting(name, value, tools.lang)}."
             for name, value in rules.changes().items()
@@ -238,7 +237,7 @@ class RefereePanel(Panel):
             " ".join([*source, *(describe_extra(extra, tools.lang) for extra in rules.extras)])
         )
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """An empty board."""
         return game_html(self._preview_view, self.tools.lang)
 

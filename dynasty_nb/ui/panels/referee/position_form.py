@@ -14,6 +14,7 @@ from ....match.jobs import Callback
 from ....referee.score_sheet import ScoreEntry
 from ....referee.scorekeeper import BoardState
 from ....render.colours import PLAYER_STYLES
+from ....render.html import NBSP
 from ....text.narrator import Narrator
 from ....workspace import EditionSource
 from ...widgets.buttons import ButtonGroup, ButtonSpec
@@ -55,7 +56,7 @@ class PositionForm:
         table = tools.box(
             [tools.label("box"), self.edition_chooser.widget, tools.label("players"), self._count], "dy-fields"
         )
-        header = tools.box([tools.html("&nbsp;"), *map(tools.label, ("name", "coins", "tax"))], "dy-player")
+        header = tools.box([tools.html(NBSP), *map(tools.label, ("name", "coins", "tax"))], "dy-player")
         tokens = tools.box([tools.label("yarlyk"), self._yarlyk, tools.label("now"), self._time], "dy-fields")
         self.tokens = tools.box([tokens, tools.label("battles_left"), self._battles.widget], "dy-column")
         self.widget = tools.box([table, header, *(player.row for player in self._players), self.tokens], "dy-column")

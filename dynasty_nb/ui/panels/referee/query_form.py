@@ -12,7 +12,8 @@ from ....engine.game import MAX_PLAYERS
 from ....engine.moves import raise_card
 from ....referee.queries import Referee, Ruling
 from ....render.cards import draw_card_face
-from ....render.fragments import HtmlRenderer, text
+from ....render.fragments import HtmlRenderer
+from ....render.html import Html, join, tag
 from ....render.svg import render_svg
 from ....text.rulebook import describe_setting
 from ...widgets.tools import PanelTools, set_visible
@@ -78,7 +79,7 @@ class QueryForm:
             played.face.value = render_svg(draw_card_face(played.card.value, narrator)) if played.card.value else ""
             played.label.value = pieces.player_chip(seat) if seat < players else ""
             set_visible(played.row, seat < players and question == "trick")
-        self._who_label.value = text(self._tools.say(f"who_{question}"))
+        self._who_label.value = self._tools.say(f"who_{question}")
         set_visible(self._action, question == "action")
         self._query = question
         self._shown_values = {name: field.value for name, field in self._fields.items()}
@@ -91,18 +92,17 @@ class QueryForm:
             ruling = referee.judge_trick(seat, cards) if len(cards) == len(on_table) else None
         else:
             ruling = referee.list_odds(seat) if question == "odds" else referee.judge_action(seat, self._action.value)
-        self.answer.value = self._ruling_html(ruling, pieces) if ruling else text(self._tools.say("pick_cards"))
+        self.answer.value = self._ruling_html(ruling, pieces) if ruling else self._tools.say("pick_cards")
 
-    def _ruling_html(self, ruling: Ruling, pieces: HtmlRenderer) -> str:
+    def _ruling_html(self, ruling: Ruling, pieces: HtmlRenderer) -> Html:
         named = [
             (self._tools.say("ruled", text=line.text, rule=pieces.rule_entry(line.rule).title), line.rule)
             for line in ruling.lines
         ]
-        answer = "".join(pieces.expandable_rule(*line) for line in named) or text(self._tools.say("nothing_happens"))
-        others = [
-            f"<div><i>{text(describe_setting(switch, value, self._tools.lang))}.</i> "
-            f"{text(' '.join(line.text for line in lines))}</div>"
-            for switch, value, lines in ruling.alternatives
-        ]
+        answer = join(pieces.expandable_rule(*line) for line in named) or self._tools.say("nothing_happens")
+        others = []
+        for switch, value, lines in ruling.alternatives:
+            reading = tag("i", describe_setting(switch, value, self._tools.lang), ".")
+            others.append(tag("div", reading, " ", " ".join(line.text for line in lines)))
         title = self._tools.say("other_readings" if others else "readings_agree")
-        return f'<div class="dy-right">{answer}</div><div class="dy-hinted"><b>{text(title)}</b>{"".join(others)}</div>'
+        return join(tag("div", answer, class_="dy-right"), tag("div", tag("b", title), others, class_="dy-hinted"))

@@ -16,7 +16,8 @@ from ....referee.queries import describe_with_payments
 from ....referee.score_sheet import ScoreSheet
 from ....referee.scorekeeper import START_ACTION, BoardState, TrickInput, TrickResult, resolve_trick
 from ....render.colours import PLAYER_STYLES
-from ....render.fragments import HtmlRenderer, text
+from ....render.fragments import HtmlRenderer, details_html
+from ....render.html import BR, join, tag
 from ....teach import previews
 from ....text import LANGUAGES
 from ....text.narrator import DIE_FACES, Narrator
@@ -129,7 +130,7 @@ class ScoreForm:
         asking = self._pending = self._resolve_pending(score, pieces)
         self._show_history()
         so_far = _narrate(asking, tools.lang) if asking else []
-        self._progress_text.value = text(" ".join(so_far))
+        self._progress_text.value = " ".join(so_far)
         set_visible(self._latest, not so_far)
         self._show_trick_controls(None if asking or view.over else narrator)
         self._dice.show([self._die_button(face) for face in range(1, 7)] if asking and asking.roll else [])
@@ -152,7 +153,7 @@ class ScoreForm:
             )
             key = key if key in ("start", "city", "battle") else "other"
             prompt = tools.say(f"referee.pick_{key}", who=narrator.names[asking.view.to_move or 0])
-        self._prompt.value = f'<div role="status">{text(prompt)}</div>'
+        self._prompt.value = tag("div", prompt, role="status")
 
     def _die_button(self, face: int) -> ButtonSpec:
         return ButtonSpec(f"{DIE_FACES[face]}\n{face}", partial(self.answer, face), f"dy-die dy-die-{face}", str(face))
@@ -185,7 +186,7 @@ class ScoreForm:
             ]
         )
         set_visible(self._raise_section, winner is not None)
-        self._action_prompt.value = "" if winner is None else text(tools.say("referee.which_action"))
+        self._action_prompt.value = "" if winner is None else tools.say("referee.which_action")
         if narrator is None or deed is None or winner is None:
             self._actions.show([])
             for raised in self._raises:
@@ -250,8 +251,6 @@ class ScoreForm:
                 break
             stories += [lines] if (lines := entry.log_lines.get(tools.lang)) else []
         latest = whole[0].log_lines.get(tools.lang) if whole else None
-        self._latest.value = f'<div class="dy-right">{"<br>".join(map(text, latest))}</div>' if latest else ""
-        told = "".join(f"<p>{text(' '.join(lines))}</p>" for lines in stories)
-        self.history.value = (
-            f"<details><summary>{text(tools.say('referee.history'))}</summary>{told}</details>" if told else ""
-        )
+        self._latest.value = tag("div", join(latest, separator=BR), class_="dy-right") if latest else ""
+        told = join(tag("p", " ".join(lines)) for lines in stories)
+        self.history.value = details_html(tools.say("referee.history"), told) if told else ""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ....match.jobs import Callback
 from ....referee.score_sheet import ScoreEntry, ScoreSheet
 from ....referee.scorekeeper import BoardState, TrickInput
-from ....render.fragments import text
+from ....render.html import tag
 from ....text import say
 from ....text.narrator import Narrator
 from ...widgets.buttons import ButtonSpec
@@ -140,8 +140,8 @@ class UndoHistory:
         self._change(redo)
 
     def _show_status(self, key: str, name: str) -> None:
-        words = text(self._tools.say(f"referee.{key}", what=name))
-        self.status_line.value = f'<div role="status" class="dy-hinted">{words}</div>' if name else ""
+        words = self._tools.say(f"referee.{key}", what=name)
+        self.status_line.value = tag("div", words, role="status", class_="dy-hinted") if name else ""
 
     def show(self, narrator: Narrator, shows_play: bool) -> list[ButtonSpec]:
         """The two buttons, as far as they have anything to do. They leave the play alone while it is out of sight."""

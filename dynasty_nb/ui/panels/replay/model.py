@@ -38,7 +38,7 @@ class ReplayModel:
     viewer: ViewerModel | None = None
     path: PathLike | None = None
     extras: Sequence[Extra] = ()
-    caption: str = ""  # HTML, above a viewer that was given
+    caption: str = ""  # above a viewer that was given
     typed_path: str = ""
     selected_path: Path | None = None  # by the user; until then, the latest real game is shown
     shown_file: tuple[Path | None, object] = (None, None)  # the file in the viewer, and its stamp at that time

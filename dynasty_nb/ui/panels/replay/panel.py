@@ -15,7 +15,7 @@ from ....files.paths import file_stamp
 from ....files.saves import read_game
 from ....match import Match
 from ....render.charts import draw_coin_chart
-from ....render.fragments import text
+from ....render.html import Html
 from ....render.html_repr import edition_html, game_html
 from ....render.svg import render_svg
 from ....text.narrator import Narrator, learner_seat
@@ -116,7 +116,7 @@ class GameViewer(Panel):
         else:
             turn = say("hands_hidden") if view.seat is None else say("hand_of", who=pieces.names[view.seat])
         self._ledger.value = ledger_html(view, pieces) if view.over else ""
-        self._board.status.value = text(say("replay_at", move=self._slider.value, moves=len(self._moves), turn=turn))
+        self._board.status.value = say("replay_at", move=self._slider.value, moves=len(self._moves), turn=turn)
 
     def _play_from_here(self) -> None:
         before = self.game
@@ -204,7 +204,7 @@ class ReplayPanel(Panel):
         """Only says that there is more to see, as opening a game is too slow to do for each move. True if there is."""
         is_behind = self._find_file_to_show() != self._model.shown_file
         message = "no_saves" if not self._save_dropdown.options else "saves_moved_on" if is_behind else ""
-        self._note.value = text(self.tools.say(message)) if message else ""
+        self._note.value = self.tools.say(message) if message else ""
         return is_behind
 
     def _refresh(self) -> None:
@@ -233,7 +233,7 @@ class ReplayPanel(Panel):
         else:
             self._refresh()
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """The position at the slider."""
         game = self.game
         lang = self.tools.lang

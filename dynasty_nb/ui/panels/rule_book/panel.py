@@ -8,7 +8,8 @@ from itertools import zip_longest
 import ipywidgets as w
 
 from ....engine.rules import Rules
-from ....render.fragments import clauses_html, muted_html, rule_entry_html, text
+from ....render.fragments import clauses_html, details_html, muted_html, rule_entry_html, titled_html
+from ....render.html import Html, join, tag
 from ....teach.tutorial.lessons import Lesson, find_lesson_for_rule
 from ....text import fill_template, say
 from ....text.rulebook import Answer, RuleEntry
@@ -22,16 +23,12 @@ from ..course.model import LessonModel
 from .model import RuleBookModel
 
 
-def _answer_html(answer: Answer, lang: str) -> str:
+def _answer_html(answer: Answer, lang: str) -> Html:
     opening = f"{answer.verdict} {answer.lead}".strip()
-    words = (f"<b>{text(opening)}</b> " if opening else "") + clauses_html(answer.clauses, lang)
+    words = (join(tag("b", opening), " ") if opening else "") + clauses_html(answer.clauses, lang)
     if answer.is_exact:
-        return f"<div><i>{text(answer.question)}</i> {words}</div>"
-    return f"<div>{words}</div><div>{muted_html(say('rule.nearest', lang, question=answer.question))}</div>"
-
-
-def _details_html(summary: str, body: str) -> str:
-    return f"<details><summary>{text(summary)}</summary>{body}</details>"
+        return tag("div", tag("i", answer.question), " ", words)
+    return join(tag("div", words), tag("div", muted_html(say("rule.nearest", lang, question=answer.question))))
 
 
 class RuleBookPanel(Panel):
@@ -72,21 +69,21 @@ class RuleBookPanel(Panel):
         self._list.children += tuple(part for words, link in added for part in (words, link.widget))
         self._search()
 
-    def _entry_html(self, entry: RuleEntry) -> str:
-        return f"<b>{text(entry.title)}.</b> {rule_entry_html(entry, self.tools.lang)}"
+    def _entry_html(self, entry: RuleEntry) -> Html:
+        return titled_html(entry.title, rule_entry_html(entry, self.tools.lang))
 
-    def _result_html(self, entry: RuleEntry) -> str:
+    def _result_html(self, entry: RuleEntry) -> Html:
         """The answer to what was asked, if there is one; then the rule, and all that people ask of it."""
         lang = self.tools.lang
         asked = self._book.answers.get(entry.id, [])
-        direct = f'<div class="dy-direct">{_answer_html(entry.answer, lang)}</div>' if entry.answer else ""
+        direct = tag("div", _answer_html(entry.answer, lang), class_="dy-direct") if entry.answer else ""
         summary = self.tools.say("people_ask", count=len(asked))
         others = (_answer_html(each, lang) for each in asked)
-        return direct + self._entry_html(entry) + (_details_html(summary, "".join(others)) if asked else "")
+        return join(direct, self._entry_html(entry), details_html(summary, others) if asked else None)
 
     def _search(self) -> None:
         found = self._book.search(self._query.value)
-        self._no_results.value = "" if found else text(self.tools.say("nothing_found"))
+        self._no_results.value = "" if found else self.tools.say("nothing_found")
         for (words, link), entry in zip_longest(self._rows, found):
             words.value = self._result_html(entry) if entry else ""
             link.show(self._lesson_button(entry) if entry else None)
@@ -109,7 +106,7 @@ class RuleBookPanel(Panel):
         caveat = self.tools.say("learn.teaches_default", titles=changed) if changed else ""
         return LessonPanel(self.tools.context, model, caveat)
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """All the rules."""
-        rules = "".join(f"<p>{self._entry_html(entry)}</p>" for entry in self._book.entries)
+        rules = join(tag("p", self._entry_html(entry)) for entry in self._book.entries)
         return rules + muted_html(say("rule.legend", self.tools.lang))

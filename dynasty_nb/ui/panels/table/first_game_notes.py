@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ....engine.view import View
 from ....match.jobs import Callback
-from ....render.fragments import text
+from ....render.fragments import titled_html
+from ....render.html import tag
 from ....teach.tutorial.first_game import find_topics, topic_note
 from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.tools import PanelTools
@@ -55,9 +56,7 @@ class FirstGameNotes:
             self._button.show([])
             return 0
         title, words = topic_note(self._shown_topic, view, self._tools.lang)
-        self._note.value = (
-            f'<div role="status" data-topic="{self._shown_topic}"><b>{text(title)}.</b> {text(words)}</div>'
-        )
+        self._note.value = tag("div", titled_html(title, words), role="status", data_topic=self._shown_topic)
         label = self._tools.say("learn.got_it_next" if unread[1:] else "learn.got_it", count=len(unread) - 1)
         self._button.show([ButtonSpec(label, self._on_dismiss_click, "dy-got-it")])
         return 0 if self._shown_topic == earlier else READING_SECONDS_PER_WORD * len(words.split())

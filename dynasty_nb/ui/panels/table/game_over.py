@@ -3,33 +3,33 @@
 from __future__ import annotations
 
 from ....engine.view import View
-from ....render.fragments import HtmlRenderer, text
+from ....render.fragments import HtmlRenderer
+from ....render.html import NBSP, Html, join, tag
 from ....render.text_layout import format_signed
 from ....teach.ledger import coins_by_source, explain_result, source_name
 
 
-def winner_html(view: View, pieces: HtmlRenderer) -> str:
+def winner_html(view: View, pieces: HtmlRenderer) -> Html:
     who, why = explain_result(view, pieces.narrator)
-    return f'<span class="dy-victor">{text(who)}</span><span class="dy-why">{text(why)}</span>'
+    return join(tag("span", who, class_="dy-victor"), tag("span", why, class_="dy-why"))
 
 
-def ledger_html(view: View, pieces: HtmlRenderer) -> str:
+def ledger_html(view: View, pieces: HtmlRenderer) -> Html:
     """Where a rule sets the score, that stands by the name, and the lines end in the coins that they add up to."""
     sums = coins_by_source(view)
     scores = view.scores
     rows = []
     for seat in sorted(view.seats, key=lambda seat: -scores[seat]):
         place = 1 + sum(score > scores[seat] for score in scores)
-        items = [
-            f'<span>{text(source_name(source, pieces.narrator))}&nbsp;<b class="dy-{"gain" if coins > 0 else "loss"}">'
-            f"{format_signed(coins)}</b></span>"
-            for source, coins in sums[seat].items()
-            if coins
-        ]
+        items = []
+        for source, coins in sums[seat].items():
+            if coins:
+                amount = tag("b", format_signed(coins), class_="dy-gain" if coins > 0 else "dy-loss")
+                items.append(tag("span", source_name(source, pieces.narrator), NBSP, amount))
         result = str(view.coins[seat])
         if scores != view.coins:
             result = pieces.say("story.score", score=scores[seat])
-            items.append(f"<span><b>{text(pieces.say('story.in_coins', coins=view.coins[seat]))}</b></span>")
-        heading = f"{place}. {pieces.player_chip(seat, 16)} <b>{text(result)}</b>"
-        rows.append(f'<div>{heading}</div><div class="dy-sources">{" ".join(items)}</div>')
-    return f'<b>{text(pieces.say("story.sources"))}</b><div class="dy-ledger">{"".join(rows)}</div>'
+            items.append(tag("span", tag("b", pieces.say("story.in_coins", coins=view.coins[seat]))))
+        heading = join(place, ". ", pieces.player_chip(seat, 16), " ", tag("b", result))
+        rows.append(join(tag("div", heading), tag("div", join(items, separator=" "), class_="dy-sources")))
+    return join(tag("b", pieces.say("story.sources")), tag("div", rows, class_="dy-ledger"))

@@ -10,7 +10,8 @@ from ....bots.win_probability import is_calibrated
 from ....engine.view import View
 from ....match import Match
 from ....match.jobs import Job
-from ....render.fragments import HtmlRenderer, text
+from ....render.fragments import HtmlRenderer
+from ....render.html import Html, join, tag
 from ....teach.hint_text import drop_redundant_hints, explain_hint
 from ....teach.previews import target_kind
 from ....text.narrator import Narrator
@@ -20,19 +21,17 @@ from ...widgets.tools import PanelTools
 from .model import ReviewModel
 
 
-def hints_html(view: View, found: Sequence[GradedHint], pieces: HtmlRenderer) -> str:
+def hints_html(view: View, found: Sequence[GradedHint], pieces: HtmlRenderer) -> Html:
     narrator = pieces.narrator
     kind = target_kind(view)
-    lines: list[str] = []
+    lines: list[Html] = []
     for hint, standing in drop_redundant_hints(found):
         rank = pieces.say(f"coach.{standing if lines else 'best'}")
         chance = format_win_chance(hint.win_chance, narrator.lang)
         why = explain_hint(view, hint, narrator)
-        lines.append(
-            f"<div>{text(rank)} <b>{text(narrator.format_move(hint.move, kind))}</b> ({chance}). {text(why)}</div>"
-        )
+        lines.append(tag("div", rank, " ", tag("b", narrator.format_move(hint.move, kind)), f" ({chance}). {why}"))
     legend = pieces.say("coach.legend" if is_calibrated(view) else "coach.legend_estimate")
-    return f"{''.join(lines)}<div><small>{text(legend)}</small></div>"
+    return join(lines, tag("div", tag("small", legend)))
 
 
 class ReviewWidget:
@@ -72,7 +71,7 @@ class ReviewWidget:
     def _start(self) -> None:
         self._model.is_requested = True
         self._buttons.show([])
-        self._note.value = text(self._tools.say("working"))
+        self._note.value = self._tools.say("working")
         self._job = Job(self._match.compute_mistakes(), self._show)
         self._tools.background.start(self._job)
 
@@ -95,5 +94,5 @@ class ReviewWidget:
         notes = [self._legend_key if found else "coach.no_mistakes"]
         if found and not is_calibrated(game.public_view()):
             notes.append("coach.review_estimate")
-        self._note.value = text(" ".join(map(self._tools.say, notes)))
+        self._note.value = " ".join(map(self._tools.say, notes))
         self._buttons.show(choices)

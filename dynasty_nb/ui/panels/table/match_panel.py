@@ -12,6 +12,7 @@ from ....files.saves import SaveData, read_game
 from ....match import Match
 from ....match.jobs import Callback
 from ....match.seats import substitute_bot_warnings
+from ....render.html import Html
 from ....teach.tutorial.first_game import is_first_game, new_first_game_seed
 from ....text.narrator import display_names
 from ....workspace.autosaves import SavedGame
@@ -124,9 +125,9 @@ class MatchPanel(Panel):
         self._slot.notify_shown()
         self._practice.notify_shown()
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """That of its table."""
-        return self._slot.panel.static_html() if self._slot.panel else ""
+        return self._slot.panel.static_html() if self._slot.panel else Html()
 
     def __repr__(self) -> str:
         return f"<{TablePanel.__name__}>"

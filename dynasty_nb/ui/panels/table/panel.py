@@ -11,7 +11,8 @@ from ....engine.view import View
 from ....match import SeatClient
 from ....match.jobs import Callback, Job
 from ....render.charts import draw_coin_chart
-from ....render.fragments import HtmlRenderer, text
+from ....render.fragments import HtmlRenderer
+from ....render.html import Html, join, tag
 from ....render.html_repr import game_html
 from ....render.svg import render_svg
 from ....teach.previews import target_kind
@@ -76,7 +77,7 @@ class TablePanel(Panel):
         board.dock.children += (self._first_game_notes.widget,)
         board.handover_area.children = [
             self._handover_button.widget,
-            tools.html(text(tools.say("table.tab_first")), "dy-tip"),
+            tools.html(tools.say("table.tab_first"), "dy-tip"),
         ]
         board.controls.children = [self.owner_area, self._action_buttons.widget, self._chart]
         board.summary.children = [self._ledger]
@@ -125,7 +126,7 @@ class TablePanel(Panel):
         self._hide_hints()
         self._save_warning.value = ""
         if client.save_failure:
-            self._save_warning.value = text(tools.say("unsaved", reason=format_error(client.save_failure, tools.lang)))
+            self._save_warning.value = tools.say("unsaved", reason=format_error(client.save_failure, tools.lang))
         if client.problem:
             tools.show_alert(format_error(client.problem, tools.lang))
         elif self._shows_problem:  # it may have been solved at another screen
@@ -139,8 +140,8 @@ class TablePanel(Panel):
         status = self._status_html(view, pieces)
         if suggested:
             move = pieces.narrator.format_move(suggested, target_kind(view))
-            status += " " + text(tools.say(suggestion_key, move=move))
-        self._board.status.value = f'<span role="status" data-moves="{client.move_count}">{status}</span>'
+            status += " " + tools.say(suggestion_key, move=move)
+        self._board.status.value = tag("span", status, role="status", data_moves=client.move_count)
 
     def _show_action_buttons(self, view: View, pieces: HtmlRenderer) -> None:
         say = self.tools.say
@@ -159,15 +160,15 @@ class TablePanel(Panel):
         self._action_buttons.show(steps)
         self._handover_button.show(handover)
 
-    def _status_html(self, view: View, pieces: HtmlRenderer) -> str:
+    def _status_html(self, view: View, pieces: HtmlRenderer) -> Html:
         say = self.tools.say
         client = self._client
         if view.to_move is None:
-            return winner_html(view, pieces) + (f"<i>{text(say('practice'))}</i>" if client.is_practice else "")
+            return winner_html(view, pieces) + (tag("i", say("practice")) if client.is_practice else "")
         key: str = client.status
         if client.may_move:
             key = "table.your_turn" if view.to_move == client.viewer else "table.named_turn"
-        return text(say(key, who=pieces.names[view.to_move]))
+        return join(say(key, who=pieces.names[view.to_move]))
 
     def _hide_hints(self) -> None:
         if self._hint_job:
@@ -178,17 +179,17 @@ class TablePanel(Panel):
         """A second click puts the hint away."""
 
         def show(found: Sequence[GradedHint]) -> None:
-            self._hints.value = f'<div role="status">{hints_html(view, found, self._board.renderer_for(view))}</div>'
+            self._hints.value = tag("div", hints_html(view, found, self._board.renderer_for(view)), role="status")
 
         if self._hints.value:
             self._hide_hints()
         elif not self._client.refresh() and self._client.may_move:
             self._menu.close()
             view = self._client.view
-            self._hints.value = text(self.tools.say("working"))
+            self._hints.value = self.tools.say("working")
             self._hint_job = Job(compute_hints(view), show)
             self.tools.background.start(self._hint_job)
 
-    def static_html(self) -> str:
+    def static_html(self) -> Html:
         """The position, with no hand that another person at this screen may not see."""
         return game_html(self._client.lasting_view, self.tools.lang)

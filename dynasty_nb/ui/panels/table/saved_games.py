@@ -7,7 +7,6 @@ from functools import partial
 
 import ipywidgets as w
 
-from ....render.fragments import text
 from ....workspace.autosaves import SavedGame
 from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.tools import HIDDEN, PanelTools, is_hidden, set_visible
@@ -63,12 +62,12 @@ class SavedGamesList:
         self._confirm_prompt.value = ""
         self._confirm_buttons.show([])
         if saved := next((saved for saved in self._saves if saved.path == self._list.value), None):
-            self._description.value = text(saved.describe(self._tools.lang))
+            self._description.value = saved.describe(self._tools.lang)
             opening = ButtonSpec(say("open"), partial(self._on_open, saved), "dy-open-save")
             self._actions.show([opening, ButtonSpec(say("delete"), partial(self._confirm_delete, saved), "dy-delete")])
 
     def _confirm_delete(self, saved: SavedGame) -> None:
         say = self._tools.say
-        self._confirm_prompt.value = text(say("delete_question", game=saved.describe(self._tools.lang)))
+        self._confirm_prompt.value = say("delete_question", game=saved.describe(self._tools.lang))
         yes = ButtonSpec(say("delete_yes"), partial(self._tools.workspace.autosaves.delete, saved), "dy-delete-yes")
         self._confirm_buttons.show([yes, ButtonSpec(say("delete_no"), self._show_selected, "dy-delete-no dy-primary")])

@@ -8,7 +8,7 @@ from functools import partial
 from ....engine.moves import PASS, Card
 from ....engine.options import Option
 from ....engine.view import View
-from ....render.fragments import HtmlRenderer, text
+from ....render.fragments import HtmlRenderer
 from ....teach import previews
 from ....text import format_problem
 from ..buttons import ButtonSpec
@@ -61,7 +61,7 @@ def bid_buttons(
     return choices
 
 
-def bid_prompt_html(view: View, selected: Card | None, ways: Sequence[Option], pieces: HtmlRenderer, sums: bool) -> str:
+def bid_prompt(view: View, selected: Card | None, ways: Sequence[Option], pieces: HtmlRenderer, sums: bool) -> str:
     """How the trick stands. For a lifted card, what it would play for, unless that is settled already."""
     say = pieces.say
     narrator = pieces.narrator
@@ -88,4 +88,4 @@ def bid_prompt_html(view: View, selected: Card | None, ways: Sequence[Option], p
         words.append(say("table.ask_total" if len(ways) > 1 else "table.ask_again"))
     if view.rules.raise_paid_by == "winner" and any(way.price for way in ways):
         words.append(say("referee_winner_pays"))
-    return text(" ".join(words))
+    return " ".join(words)

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from ....engine.view import View
 from ....render.animation import AnimationSchedule, AnimationTracker
 from ....render.cards import latest_trick_index
-from ....render.fragments import HtmlRenderer, text
+from ....render.fragments import HtmlRenderer
+from ....render.html import BR, Html, join, tag
 from ....render.player_mats import draw_mats
 from ....render.scenes import sort_hand
 from ....render.svg import render_svg
@@ -38,7 +39,7 @@ class BoardWidget:
         self._pace = DEFAULT_PACE
         self._renderer: HtmlRenderer | None = None
         self._renderer_key: tuple[object, ...] = ()
-        self._house_rules_html = ""
+        self._house_rules_html = Html()
         self._animation_tracker = AnimationTracker()
         self._chooser = MovePicker(tools, on_move, sums=True)
         self._story = GameLogWidget(tools)
@@ -74,7 +75,8 @@ class BoardWidget:
     def set_pace(self, seconds: float) -> None:
         """The seconds that a bot waits, which motion follows. With 0 nothing moves."""
         self._pace = seconds
-        self._beat_style.value = f"<style>.dy .dy-board.dy-board-{id(self):x}{{--beat:{self._beat_seconds:g}s}}</style>"
+        rule = f".dy .dy-board.dy-board-{id(self):x}{{--beat:{self._beat_seconds:g}s}}"
+        self._beat_style.value = tag("style", Html(rule))
 
     @property
     def _beat_seconds(self) -> float:
@@ -116,13 +118,11 @@ class BoardWidget:
         self._chooser.map.show(view.edition, view.owners, pieces.names, cues)
         self._mats.value = render_svg(draw_mats(view, narrator, turn=view.to_move, latest=latest, cues=cues))
         self._battles.value = render_svg(draw_battles(view, pieces.lang))
-        ahead = [
-            text(narrator.describe_step(step)) for step in view.timeline[view.time + 1 :][:TIMELINE_STEPS_IN_TOOLTIP]
-        ]
-        what_comes = tooltip_html(pieces.say("table.ahead"), "".join(f"<br>{step}" for step in ahead)) if ahead else ""
+        steps = view.timeline[view.time + 1 :][:TIMELINE_STEPS_IN_TOOLTIP]
+        ahead = [(BR, narrator.describe_step(step)) for step in steps]
+        what_comes = tooltip_html([(pieces.say("table.ahead"), ahead)]) if ahead else ""
         self._timeline.value = render_svg(draw_timeline(view, narrator, cues)) + what_comes
-        self._house_rules_bar.value = self._house_rules_html and self._house_rules_html + face_up_cards_html(
-            cues.events, pieces
-        )
+        face_up = face_up_cards_html(cues.events, pieces) if self._house_rules_html else None
+        self._house_rules_bar.value = join(self._house_rules_html, face_up)
         set_visible(self._house_rules_bar, self._house_rules_html)
         self._story.show(cues, pieces)

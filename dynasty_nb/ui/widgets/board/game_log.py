@@ -8,7 +8,8 @@ from itertools import chain, pairwise
 from ....engine.events import Event
 from ....engine.moves import Card
 from ....render.animation import AnimationSchedule
-from ....render.fragments import HtmlRenderer, text
+from ....render.fragments import HtmlRenderer
+from ....render.html import tag
 from ....text.headline import make_headline
 from ..buttons import ButtonGroup, ButtonSpec
 from ..tools import HIDDEN, PanelTools, is_hidden, set_visible
@@ -38,8 +39,8 @@ class GameLogWidget:
     def show(self, cues: AnimationSchedule, pieces: HtmlRenderer) -> None:
         events = cues.events
         self._latest = (cues.events, pieces)
-        sentence = delay_until_animated(text(make_headline(events, pieces.narrator)), cues)
-        self._headline.value = f'<span role="status">{sentence}</span>'
+        sentence = delay_until_animated(make_headline(events, pieces.narrator), cues)
+        self._headline.value = tag("span", sentence, role="status")
         if not is_hidden(self.full_log):
             self._render_log(events, pieces)
         elif pieces.narrator.config.rules.extras and any(
@@ -67,7 +68,5 @@ class GameLogWidget:
             if at >= len(chapters):
                 widget.value = ""
             elif chapters[at : at + 1] != self._rendered_chunks[at : at + 1]:
-                widget.value = pieces.log_html(pieces.narrator.narrate(chapters[at][0])) or text(
-                    pieces.say("table.no_story")
-                )
+                widget.value = pieces.log_html(pieces.narrator.narrate(chapters[at][0])) or pieces.say("table.no_story")
         self._rendered_chunks = chapters

@@ -9,10 +9,11 @@ from ....engine.events import Event
 from ....engine.hooks import Extra
 from ....engine.hooks.parameters import format_parameter, is_colour
 from ....engine.view import View
-from ....render.fragments import HtmlRenderer, rule_entry_html, text
+from ....render.fragments import HtmlRenderer, rule_entry_html
+from ....render.html import Html, join, tag
 from ....teach.previews import find_teams
 from ....text.narrator import colour_symbol
-from .tooltips import multi_tooltip_html
+from .tooltips import tooltip_html
 
 # The table fits a laptop's window with one line of reminders. These are widths in letters.
 _LINE_WIDTH = 66
@@ -30,14 +31,14 @@ def _chip_label(extra: Extra, view: View, pieces: HtmlRenderer) -> str:
     return f"{name}: {', '.join(colours)}" if colours else name
 
 
-def _chip_html(label: str, extras: Sequence[Extra], pieces: HtmlRenderer) -> str:
+def _chip_html(label: str, extras: Sequence[Extra], pieces: HtmlRenderer) -> Html:
     wordings = [
         (extra.name(pieces.lang), rule_entry_html(pieces.rule_entry(extra.id), pieces.lang)) for extra in extras
     ]
-    return f'<span class="dy-tipped dy-house-chip">{text(label)}{multi_tooltip_html(wordings)}</span>'
+    return tag("span", label, tooltip_html(wordings), class_="dy-tipped dy-house-chip")
 
 
-def _fit_chips(view: View, pieces: HtmlRenderer, room: int) -> list[str]:
+def _fit_chips(view: View, pieces: HtmlRenderer, room: int) -> list[Html]:
     """A chip for each rule that there is room for, and one for all the rest. Trumps and the goal come first."""
     extras = sorted(view.rules.extras, key=lambda extra: (extra.kind != "strength", extra.kind != "score"))
     labels = [_chip_label(extra, view, pieces) for extra in extras]
@@ -49,18 +50,18 @@ def _fit_chips(view: View, pieces: HtmlRenderer, room: int) -> list[str]:
     return chips
 
 
-def face_up_cards_html(events: Sequence[Event], pieces: HtmlRenderer) -> str:
+def face_up_cards_html(events: Sequence[Event], pieces: HtmlRenderer) -> Html:
     """The cards that rules have turned up in this deal, which would lie open on a real table."""
     of_this_deal = takewhile(lambda event: event.kind != "deal", reversed(events))
     cards = [event.detail for event in of_this_deal if event.kind == "draw" and event.seat is None]
     named = [pieces.narrator.format_move(card) for card in reversed(cards)]
-    return f" <b>{text(pieces.say('table.turned_up', cards=named))}</b>" if cards else ""
+    return join(" ", tag("b", pieces.say("table.turned_up", cards=named))) if cards else Html()
 
 
-def house_rules_bar_html(view: View, pieces: HtmlRenderer) -> str:
-    teams = ["".join(pieces.player_chip(seat, 0) for seat in team) for team in find_teams(view)]
+def house_rules_bar_html(view: View, pieces: HtmlRenderer) -> Html:
+    teams = [join(pieces.player_chip(seat, 0) for seat in team) for team in find_teams(view)]
     chips = _fit_chips(view, pieces, _LINE_WIDTH - _TEAMS_WIDTH * bool(teams))
     if teams:
-        against = f" {text(pieces.say('table.against'))} "
-        chips.append(f'<span class="dy-teams">{against.join(teams)}</span>')
-    return " ".join(chips)
+        against = f" {pieces.say('table.against')} "
+        chips.append(tag("span", join(teams, separator=against), class_="dy-teams"))
+    return join(chips, separator=" ")

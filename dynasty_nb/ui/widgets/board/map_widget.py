@@ -10,6 +10,7 @@ import ipywidgets as w
 
 from ....engine.edition import Edition
 from ....render.animation import NO_ANIMATION, AnimationSchedule
+from ....render.html import Html, tag
 from ....render.map.layout import CITY_SPACING, HEIGHT, WIDTH
 from ....render.map.renderer import Badge, MapRenderer, get_map_renderer
 from ....render.svg import render_svg
@@ -101,7 +102,7 @@ class MapWidget:
         ]
         scope = f"dy-spots-{zlib.crc32(''.join(rules).encode()):x}"
         self._city_buttons.widget._dom_classes = ("dy-buttons", "dy-spots", scope)
-        self._position_style.value = f"<style>{''.join(f'.{scope} {rule}' for rule in rules)}</style>"
+        self._position_style.value = tag("style", Html("".join(f".{scope} {rule}" for rule in rules)))
 
     def _on_dropdown_change(self) -> None:
         city = self._dropdown.value

@@ -105,7 +105,7 @@ class MovePicker:
             self.hand.update_buttons()
         self._bid_buttons.show(bidding.bid_buttons(view, ways, turn.pieces, self._play, turn.suggested))
         if not turn.targets:
-            self.prompt.value = bidding.bid_prompt_html(view, selected, ways, turn.pieces, self._shows_gains)
+            self.prompt.value = bidding.bid_prompt(view, selected, ways, turn.pieces, self._shows_gains)
 
     def _show_targets(self, turn: _TurnState) -> None:
         view = turn.view

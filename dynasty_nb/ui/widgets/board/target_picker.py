@@ -9,7 +9,8 @@ import ipywidgets as w
 
 from ....engine.moves import PASS, Card
 from ....engine.view import View
-from ....render.fragments import HtmlRenderer, muted_html, text
+from ....render.fragments import HtmlRenderer, muted_html
+from ....render.html import Html, join
 from ....teach import previews
 from ....teach.previews import TargetPreview
 from ..buttons import ButtonGroup, ButtonSpec
@@ -22,14 +23,14 @@ def is_city_requested(view: View) -> bool:
     return view.phase in ("start", "target") and previews.target_kind(view) == "city"
 
 
-def target_prompt_html(view: View, pieces: HtmlRenderer) -> str:
+def target_prompt_html(view: View, pieces: HtmlRenderer) -> Html:
     if view.question is None:
-        return text(pieces.say("table.ask_start"))
+        return join(pieces.say("table.ask_start"))
     kind = "a_card" if view.question.kind == "card" else view.question.kind
     rule = view.question.action
-    asked = text(pieces.say(f"table.ask_{kind}", action=pieces.narrator.action_name(rule)))
+    asked = pieces.say(f"table.ask_{kind}", action=pieces.narrator.action_name(rule))
     why = [extra.text(pieces.lang) for extra in view.rules.extras if extra.id == rule and extra.text != extra.name]
-    return " ".join([asked, *map(muted_html, why)])
+    return join(asked, map(muted_html, why), separator=" ")
 
 
 def pickable_cards(view: View) -> list[Card]:

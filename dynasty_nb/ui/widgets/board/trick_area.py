@@ -8,7 +8,8 @@ from ....engine.events import Event
 from ....engine.view import View
 from ....render.animation import AnimationSchedule
 from ....render.cards import draw_trick_slot, latest_trick_index, trick_slots
-from ....render.fragments import HtmlRenderer, text
+from ....render.fragments import HtmlRenderer
+from ....render.html import NBSP, Html, join, tag
 from ....render.svg import render_svg
 from ....teach import previews
 from .tooltips import card_tooltip_html, delay_until_animated
@@ -32,31 +33,31 @@ def _caption(view: View, latest: Sequence[Event], pieces: HtmlRenderer, sums: bo
     return say("stake", action=narrator.action_name(action)), say("if_won", gain=gain) if gain else ""
 
 
-def _previous_trick_html(earlier: Sequence[Event], pieces: HtmlRenderer) -> str:
+def _previous_trick_html(earlier: Sequence[Event], pieces: HtmlRenderer) -> Html:
     won = next((event for event in reversed(earlier) if event.kind == "trick"), None)
     if won is None:
-        return ""
+        return Html()
     cards = []
     for play in won.plays:
-        card = text(pieces.narrator.format_card_value(play.move))
-        card = f"<b>{card}</b>" if play.seat == won.seat else f"<s>{card}</s>" if play.strength is None else card
-        cards.append(f"<span>{pieces.player_chip(play.seat, 0)}&nbsp;{card}</span>")
-    return f'<div class="dy-before">{text(pieces.say("last_trick"))}: {" ".join(cards)}</div>'
+        card = pieces.narrator.format_card_value(play.move)
+        card = tag("b", card) if play.seat == won.seat else tag("s", card) if play.strength is None else card
+        cards.append(tag("span", pieces.player_chip(play.seat, 0), NBSP, card))
+    return tag("div", pieces.say("last_trick"), ": ", join(cards, separator=" "), class_="dy-before")
 
 
-def trick_area_html(view: View, cues: AnimationSchedule, pieces: HtmlRenderer, sums: bool = True) -> str:
+def trick_area_html(view: View, cues: AnimationSchedule, pieces: HtmlRenderer, sums: bool = True) -> Html:
     """`sums` says what the seat would gain by winning."""
     start = latest_trick_index(cues.events)
-    heading, detail = map(text, _caption(view, cues.events[start:], pieces, sums))
+    heading, detail = _caption(view, cues.events[start:], pieces, sums)
     if any(event.kind == "trick" for event in cues.events[start:]):
         heading = delay_until_animated(heading, cues)
         detail = delay_until_animated(detail, cues)
     places = []
     for place in trick_slots(view, cues):
         tip = card_tooltip_html(place.play.card.action, pieces) if place.play else ""
-        places.append(f'<div class="dy-tipped">{render_svg(draw_trick_slot(place, pieces.narrator))}{tip}</div>')
-    return (
-        f'<div class="dy-trick dy-seats-{len(view.seats)}"><b class="dy-stake">{heading}</b>'
-        f'<div class="dy-sum">{detail}</div><div class="dy-laid">{"".join(places)}</div>'
-        f"{_previous_trick_html(cues.events[:start], pieces)}</div>"
+        places.append(tag("div", render_svg(draw_trick_slot(place, pieces.narrator)), tip, class_="dy-tipped"))
+    caption = [tag("b", heading, class_="dy-stake"), tag("div", detail, class_="dy-sum")]
+    before = _previous_trick_html(cues.events[:start], pieces)
+    return tag(
+        "div", caption, tag("div", places, class_="dy-laid"), before, class_=f"dy-trick dy-seats-{len(view.seats)}"
     )
