@@ -52,6 +52,7 @@ def test_a_class_is_marked_by_running_its_work(capsys):
     assert commonest[2] == "0,17; 0.1667"
     page = Path("9 А/marks.html").read_text(encoding="utf-8")
     assert "=&lt;b&gt;slip" in page and "<b>" not in page and "The commonest mistakes" in page
+    assert ';color:#fff">✓</td>' in page and ';color:#fff">✗</td>' in page
 
 
 def test_marking_again_keeps_what_the_teacher_has_added(capsys):
