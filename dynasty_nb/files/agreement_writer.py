@@ -37,10 +37,9 @@ def _user_comments(text: str) -> Counter[str]:
 
 def find_decided_switches(text: str) -> set[str]:
     """The switches marked "we chose this", which distinguishes a chosen default from one that was never discussed."""
-    lines = (
-        line for line in text.split("\n") if _strip_decided_marker(line) != line and not line.lstrip().startswith("#")
-    )
-    return {name for line in lines if (name := find_setting(line.partition("=")[0].strip(" \t\"'")))}
+    lines = (line for line in text.split("\n") if not line.lstrip().startswith("#"))
+    keys = (line.partition("=")[0].strip(" \t\"'") for line in lines if _strip_decided_marker(line) != line)
+    return {name for key in keys if (name := find_setting(key))}
 
 
 def _format_value(value: object) -> str:
@@ -53,12 +52,7 @@ def _format_setting(name: str, value: object, is_decided: bool) -> str:
     return f"\n# {say(f'setting.{name}')}{choices}\n{name} = {_format_value(value)}{mark}\n"
 
 
-def _update_setting(
-    document: tomlkit.TOMLDocument, key: str, value: object, is_changed: bool, is_decided: bool
-) -> None:
-    if is_changed:
-        document[key] = value
-    item = document.item(key)
+def _update_decided_marker(item: object, is_decided: bool) -> None:
     assert isinstance(item, Item)
     trivia = item.trivia
     own = _strip_decided_marker(trivia.comment)
@@ -150,7 +144,9 @@ def format_agreement(rules: Rules, decided: Collection[str] = (), earlier: str =
         is_decided = name in decided and name in SWITCHES
         if name in keys:
             held = coerce_setting(name, data[keys[name]])
-            _update_setting(document, keys[name], value, (type(held), held) != (type(value), value), is_decided)
+            if (type(held), held) != (type(value), value):
+                document[keys[name]] = value
+            _update_decided_marker(document.item(keys[name]), is_decided)
         else:
             added.append(_format_setting(name, value, is_decided))
 

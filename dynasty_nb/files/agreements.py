@@ -20,7 +20,7 @@ from ..text.switches import load_switches, value_spellings
 from . import fields
 from .extra_refs import ExtraRef, parse_extra_refs, resolve_extras
 from .paths import error_source
-from .reading import check_format, read_toml
+from .reading import check_format, decode_text, parse_toml, read_bytes
 from .vocabulary import keyword_lookup
 
 FORMAT = 2
@@ -80,9 +80,8 @@ def parse_rules_spec(data: Mapping[str, object]) -> RulesSpec:
     for key, value in data.items():
         name = find_setting(key)
         if name is None:
-            problems.append(
-                problem("unknown_rule", value=format_value(key), suggestion=closest_match(key, (*SETTINGS, "extras")))
-            )
+            guess = closest_match(key, (*SETTINGS, "extras"))
+            problems.append(problem("unknown_rule", value=format_value(key), suggestion=guess))
         elif name in settings:
             problems.append(problem("twice", value=key))
         elif name in ("extras", "numbers"):
@@ -102,7 +101,7 @@ def parse_rules_spec(data: Mapping[str, object]) -> RulesSpec:
 def read_rules_spec(path: Path) -> RulesSpec:
     """Reads an agreement without looking for the code of its extras."""
     with error_source(path):
-        data = read_toml(path)
+        data = parse_toml(decode_text(read_bytes(path)))
         check_format(data, FORMAT)
         if not data:
             raise error("file_empty")

@@ -32,7 +32,9 @@ MAX_CARD_VALUE = 99
 _REQUIRED_KEYS = ("capital", "tax", "routes", "goods", "cities", "deck", "timeline")
 _OPTIONAL_KEYS = ("format", "name", "battles", "effects")
 
+Data = Mapping[str, object]
 DataPath = tuple[str | int, ...]
+Route = tuple[str, str]
 Entry = TypeVar("Entry", bound=fields.NamedEntry)
 Value = TypeVar("Value")
 
@@ -52,6 +54,13 @@ def _connected_components(neighbours: Mapping[str, set[str]]) -> Iterator[set[st
                 component |= frontier
             seen |= component
             yield component
+
+
+def _is_reserved(id: str, section: str) -> bool:
+    """Whether the id is blank, or would be mistaken for one of the game's own words in a move or a card."""
+    if section == "effects" and ("+" in id or keyword_lookup("action").find(id) or keyword_lookup("event").find(id)):
+        return True
+    return not normalize_name(id) or bool(keyword_lookup("move").find(id))
 
 
 class EditionReader:
@@ -81,9 +90,8 @@ class EditionReader:
         for key, value in self._read_mapping(place, raw).items():
             id = keyword_lookup("key").find(key)
             if id is None or id not in allowed:
-                self._report(
-                    place, problem("unknown_key", value=format_value(key), suggestion=closest_match(key, allowed))
-                )
+                guess = closest_match(key, allowed)
+                self._report(place, problem("unknown_key", value=format_value(key), suggestion=guess))
             elif id in found:
                 self._report(place, problem("twice", value=format_value(key)))
             elif value is not None and not (isinstance(value, str) and not value.strip()):
@@ -119,25 +127,17 @@ class EditionReader:
             blanks: dict[str, Any] = {k: None for k, field in model.model_fields.items() if field.is_required()}
             return model.model_construct(None, **(blanks | values | valid))
 
-    def _read_entries(self, section: str, raw: object, model: type[Entry]) -> dict[str, tuple[str, Name, Entry]]:
-        """By id: the key as it was typed, the name and the entry."""
+    def _read_entries(self, data: Data, section: str, model: type[Entry]) -> dict[str, tuple[str, Name, Entry]]:
+        """The entries of a section by id: the key as it was typed, the name and the entry."""
         found: dict[str, tuple[str, Name, Entry]] = {}
         seen = set()
-        for key, value in self._read_mapping((section,), raw).items():
+        for key, value in self._read_mapping((section,), data.get(section, {})).items():
             place = (section, key)
             typed = self._try_parse(place, fields.parse_text, key)
             if typed is None:
                 continue
             id = "_".join(map(normalize_name, typed.split("_")))
-            reserved = [
-                keyword_lookup("move"),
-                *([keyword_lookup("action"), keyword_lookup("event")] if section == "effects" else []),
-            ]
-            if (
-                not normalize_name(id)
-                or any(words.find(id) for words in reserved)
-                or (section == "effects" and "+" in id)
-            ):
+            if _is_reserved(id, section):
                 self._report(place, problem("reserved_id", value=typed))
             elif normalize_name(id) in seen:
                 self._report(place, problem("twice", value=typed))
@@ -168,17 +168,11 @@ class EditionReader:
                 self._report((), problem("missing_key", key=key))
         title = data.get("name", {})
         title = self._read_keys(("name",), title, ("en", "ru")) if isinstance(title, Mapping) else {"name": title}
-        goods = {
-            id: Good(name, entry.track)
-            for id, (_, name, entry) in self._read_entries("goods", data.get("goods", {}), fields.GoodEntry).items()
-        }
-        battles = {
-            id: Battle(name, entry.year, entry.faces, entry.prize)
-            for id, (_, name, entry) in self._read_entries(
-                "battles", data.get("battles", {}), fields.BattleEntry
-            ).items()
-        }
-        effects = self._read_effects(data.get("effects", {}))
+        good_entries = self._read_entries(data, "goods", fields.GoodEntry).items()
+        goods = {id: Good(name, entry.track) for id, (_, name, entry) in good_entries}
+        battle_entries = self._read_entries(data, "battles", fields.BattleEntry).items()
+        battles = {id: Battle(name, entry.year, entry.faces, entry.prize) for id, (_, name, entry) in battle_entries}
+        effects = self._read_effects(data)
         cities, routes, capital = self._read_board(data, goods)
         edition = Edition(
             name=_entry_name(self._read_entry(("name",), title, fields.NamedEntry), "Dynasty"),
@@ -205,38 +199,24 @@ class EditionReader:
             self._report(("tax",), problem("tax_steps"))
         return tuple(valid)
 
-    def _read_effects(self, raw: object) -> dict[str, Effect]:
+    def _read_effects(self, data: Data) -> dict[str, Effect]:
         effects = {}
-        for id, (key, name, entry) in self._read_entries("effects", raw, fields.EffectEntry).items():
+        for id, (key, name, entry) in self._read_entries(data, "effects", fields.EffectEntry).items():
             if entry.gains is not None and entry.pays is not None:
                 self._report(("effects", key), problem("gains_and_pays"))
             if entry.taxed is True and (entry.pays is not None or entry.party != "bank"):
                 self._report(("effects", key), problem("taxed_effect"))
-            effects[id] = Effect(
-                name,
-                entry.text_en,
-                entry.text_ru,
-                entry.who,
-                entry.gains,
-                entry.pays,
-                entry.per,
-                entry.party,
-                entry.taxed,
-            )
+            effects[id] = Effect(name, **{field: value for field, value in entry if field not in ("en", "ru", "name")})
         return effects
 
-    def _read_board(
-        self, data: dict[str, object], goods: Mapping[str, Good]
-    ) -> tuple[dict[str, City], tuple[tuple[str, str], ...], str]:
-        entries = self._read_entries("cities", data.get("cities", {}), fields.CityEntry)
+    def _read_board(self, data: Data, goods: Mapping[str, Good]) -> tuple[dict[str, City], tuple[Route, ...], str]:
+        """The cities, the routes and the capital."""
+        entries = self._read_entries(data, "cities", fields.CityEntry)
         good_names = NameLookup({id: good.name for id, good in goods.items()})
         cities = {}
         for id, (key, name, entry) in entries.items():
-            good = (
-                self._resolve_reference(("cities", key, "good"), good_names, entry.good, "not_in_goods")
-                if goods
-                else ""
-            )
+            typed_good = entry.good if goods else None  # a lack of goods is reported once, and not for each city
+            good = self._resolve_reference(("cities", key, "good"), good_names, typed_good, "not_in_goods")
             if len(entry.model_fields_set & {"lat", "lon"}) == 1:
                 self._report(("cities", key), problem("half_coordinates"))
             if len(entry.model_fields_set & {"x", "y"}) == 1:
@@ -275,19 +255,17 @@ class EditionReader:
         actions = NameLookup({**vocabulary()["action"], **{id: effect.name for id, effect in effects.items()}})
         suits: dict[str, list[Card]] = {}
         for key, cards in self._read_mapping(("deck",), raw).items():
-            colour = keyword_lookup("colour").find(key) or normalize_name(
-                self._try_parse(("deck", key), fields.parse_text, key) or ""
-            )
+            place = ("deck", key)
+            colour = keyword_lookup("colour").find(key)
+            colour = colour or normalize_name(self._try_parse(place, fields.parse_text, key) or "")
             if not re.fullmatch(r"[^\d+]+", colour):
-                self._report(("deck", key), problem("colour_name", value=format_value(key)))
-            for at, typed in enumerate(self._read_list(("deck", key), cards)):
+                self._report(place, problem("colour_name", value=format_value(key)))
+            for at, typed in enumerate(self._read_list(place, cards)):
                 found = re.fullmatch(r"(\d{1,9})(?:[.,]00?)?(?![\d.,]) ?(.+)", normalize_name(typed))
                 if not found or int(found[1]) > MAX_CARD_VALUE:
-                    self._report(
-                        ("deck", key, at), problem("card_shape", value=format_value(typed), limit=MAX_CARD_VALUE)
-                    )
+                    self._report((*place, at), problem("card_shape", value=format_value(typed), limit=MAX_CARD_VALUE))
                     continue
-                action = self._resolve_reference(("deck", key, at), actions, found[2], "unknown_action")
+                action = self._resolve_reference((*place, at), actions, found[2], "unknown_action")
                 suits.setdefault(colour, []).append(make_card(colour, int(found[1]), action, 0))
         deck = tuple(card for cards in suits.values() for card in cards)
         if not any(card.action == "time" for card in deck):

@@ -25,13 +25,7 @@ class EditionWarning(UserWarning):
 
 def find_edition_warnings(edition: Edition) -> list[Problem]:
     """The likely mistakes in a valid edition."""
-    checks = (
-        _check_encoding,
-        _check_colour_typos,
-        _check_joined_numbers,
-        _check_overlapping_cities,
-        _check_game_length,
-    )
+    checks = (_check_encoding, _check_colour_typos, _check_joined_numbers, _check_overlaps, _check_game_length)
     return [warning for check in checks for warning in check(edition)]
 
 
@@ -75,15 +69,13 @@ def _check_joined_numbers(edition: Edition) -> Iterator[Problem]:
         track = good.track
         for before, value, after in zip((0, *track), track, (*track[1:], track[-1]), strict=False):
             first, second = divmod(value, 1000)
-            could_be_two = value >= 1000 and before <= first <= second <= after
-            if (could_be_two and value > SUSPICIOUS_RATIO * least) or (
-                value >= 1000 and value > SUSPICIOUS_RATIO * after > 0
-            ):
+            could_be_two = before <= first <= second <= after and value > SUSPICIOUS_RATIO * least
+            if value >= 1000 and (could_be_two or value > SUSPICIOUS_RATIO * after > 0):
                 yield problem("joined_numbers", good=good.name, value=value, first=first, second=second)
                 break
 
 
-def _check_overlapping_cities(edition: Edition) -> Iterator[Problem]:
+def _check_overlaps(edition: Edition) -> Iterator[Problem]:
     first_at: dict[tuple[int, int], str] = {}
     for city, (x, y) in edition.places.items():
         if (other := first_at.setdefault((round(x), round(y)), city)) != city:

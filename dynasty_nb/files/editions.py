@@ -23,13 +23,9 @@ ZIP_SIGNATURE = b"PK"
 OLD_EXCEL_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 
-def _has_workbook_suffix(path: PathLike) -> bool:
-    return as_path(path).suffix.lower() == ".xlsx"
-
-
-def is_workbook(path: PathLike, content: bytes) -> bool:
+def is_workbook(path: PathLike, content: bytes = b"") -> bool:
     """Whether a file is an Excel workbook, by its name or by its first bytes."""
-    return _has_workbook_suffix(path) or content.startswith((ZIP_SIGNATURE, OLD_EXCEL_SIGNATURE))
+    return as_path(path).suffix.lower() == ".xlsx" or content.startswith((ZIP_SIGNATURE, OLD_EXCEL_SIGNATURE))
 
 
 def edition_from_data(data: Mapping[str, object]) -> Edition:
@@ -81,7 +77,7 @@ def _to_toml(edition: Edition) -> str:
 def serialize_edition(edition: Edition, path: Path) -> bytes:
     """The content to save an edition as, checked by reading it back. A workbook at `path` keeps its other sheets."""
     check_suffix(path, *EDITION_SUFFIXES)
-    if _has_workbook_suffix(path):
+    if is_workbook(path):
         from .workbook import write_workbook
 
         try:

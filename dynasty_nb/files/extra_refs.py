@@ -23,6 +23,10 @@ class ExtraRef(NamedTuple):
     id: str
     numbers: ParameterItems = ()
 
+    @property
+    def is_from_shelf(self) -> bool:
+        return self.id.startswith(SHELF_PREFIX)
+
 
 def extras_to_data(extras: Sequence[Extra]) -> dict[str, object]:
     """The `extras` of a file, and the `numbers` if there are any."""
@@ -54,16 +58,14 @@ def parse_extra_refs(ids: object, numbers: object) -> tuple[ExtraRef, ...]:
     if not isinstance(ids, list) or not all(isinstance(id, str) for id in ids):
         raise error("list_expected", place="extras", value=format_value(ids))
     if not isinstance(numbers, Mapping):
-        raise error(
-            "wrong_type", place="numbers", value=format_value(numbers), example="numbers.shelf.trumps.bonus = 10"
-        )
+        example = "numbers.shelf.trumps.bonus = 10"
+        raise error("wrong_type", place="numbers", value=format_value(numbers), example=example)
     given: dict[str, dict[str, int | float | str]] = {normalize_id(id): {} for id in ids}
     problems: list[Problem] = []
     for rule, name, value in _flatten_numbers(numbers):
         if (id := normalize_id(rule)) not in given:
-            problems.append(
-                problem("numbers_of_no_rule", value=format_value(f"{id}.{name}".lstrip(".")), name=format_value(id))
-            )
+            key = f"{id}.{name}".lstrip(".")
+            problems.append(problem("numbers_of_no_rule", value=format_value(key), name=format_value(id)))
         elif isinstance(value, int | float | str):
             given[id][name.casefold() if id in _SHELF else name] = value
         else:
@@ -72,9 +74,7 @@ def parse_extra_refs(ids: object, numbers: object) -> tuple[ExtraRef, ...]:
     for id, values in given.items():
         try:
             ref = ExtraRef(id, tuple(values.items()))
-            if id.startswith(SHELF_PREFIX):
-                ref = ExtraRef(id, tuple(_resolve_from_shelf(ref).numbers.items()))
-            refs.append(ref)
+            refs.append(_complete_from_shelf(ref) if ref.is_from_shelf else ref)
         except DynastyError as failure:
             problems += failure.problems
     if problems:
@@ -82,15 +82,12 @@ def parse_extra_refs(ids: object, numbers: object) -> tuple[ExtraRef, ...]:
     return tuple(refs)
 
 
-def _resolve_from_shelf(ref: ExtraRef) -> Extra:
+def _complete_from_shelf(ref: ExtraRef) -> ExtraRef:
+    """The reference with its numbers checked, and with the defaults of those that the file leaves out."""
     if ref.id not in _SHELF:
-        raise error(
-            "not_on_shelf",
-            value=format_value(ref.id),
-            choices=list(_SHELF),
-            suggestion=closest_match(ref.id, _SHELF),
-        )
-    return _apply_numbers(_SHELF[ref.id], ref)
+        guess = closest_match(ref.id, _SHELF)
+        raise error("not_on_shelf", value=format_value(ref.id), choices=list(_SHELF), suggestion=guess)
+    return ExtraRef(ref.id, tuple(_apply_numbers(_SHELF[ref.id], ref).numbers.items()))
 
 
 def coerce_number(value: Any, like: object) -> Any:

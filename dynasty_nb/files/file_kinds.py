@@ -25,9 +25,8 @@ def detect_file_kind(path: Path) -> str:
         text = decode_text(content)
         if text.lstrip().startswith("{") or path.suffix.lower() == ".json":
             return "save"
-        return (
-            "edition" if _EDITION_KEYS & {keyword_lookup("key").find(key) for key in parse_toml(text)} else "agreement"
-        )
+        is_edition = any(keyword_lookup("key").find(key) in _EDITION_KEYS for key in parse_toml(text))
+        return "edition" if is_edition else "agreement"
 
 
 def filter_by_kind(paths: Sequence[Path], kind: str) -> list[Path]:

@@ -45,9 +45,7 @@ def read_bytes(file: Path) -> bytes:
 
 def decode_text(content: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1251 as text, with plain line endings."""
-    from bs4 import (
-        UnicodeDammit,
-    )  # only now, as it is slow to import and a game with the default edition reads no such file
+    from bs4 import UnicodeDammit  # only now, as it is slow to import
 
     if not content:
         return ""  # which bs4 would log as undecodable
@@ -81,11 +79,7 @@ def _repair_toml_line(line: str) -> str:
 
 def repair_toml(text: str) -> str:
     """The text with missing quotes added. It may still be invalid."""
-    return text if _is_toml(text) else _repair_toml_lines(text)
-
-
-def _repair_toml_lines(text: str) -> str:
-    return "\n".join(map(_repair_toml_line, text.split("\n")))
+    return text if _is_toml(text) else "\n".join(map(_repair_toml_line, text.split("\n")))
 
 
 def _check_depth(data: dict[str, Any]) -> dict[str, Any]:
@@ -111,17 +105,13 @@ def _parse_leniently(text: str) -> dict[str, Any]:
         try:
             return tomllib.loads(text, parse_float=float_unless_ambiguous)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(_repair_toml_lines(text), parse_float=float_unless_ambiguous)
+            return tomllib.loads(repair_toml(text), parse_float=float_unless_ambiguous)
     except (ValueError, RecursionError) as failure:
         lines = text.rstrip().split("\n")
         found = re.search(r"at line (\d+)", str(failure))
         number = min(int(found[1]), len(lines)) if found else len(lines)
         id = "toml_twice" if re.search("overwrite|twice|Duplicate", str(failure)) else "toml_syntax"
         raise error(id, line=number, text=format_value(lines[number - 1].strip())) from None
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    return parse_toml(decode_text(read_bytes(path)))
 
 
 def read_json(path: Path) -> dict[str, Any]:

@@ -31,6 +31,8 @@ FORMAT = 3
 MAX_MOVES = 50_000
 # JSON tools may reorder an object's keys, and the order of these matters to a seed, so they are saved as pairs.
 _ORDERED_SECTIONS = ("goods", "cities", "battles", "effects", "deck")
+# The fields of a `GameRecord` that a save holds unchanged, under the same names.
+_PLAIN_FIELDS = ("position", "rolls", "scripted_rolls", "deals", "scripted_deals", "moves", "coins")
 
 
 class _StrictModel(BaseModel):
@@ -119,13 +121,7 @@ def _record_to_data(record: GameRecord) -> dict[str, object]:
         "players": record.names,
         "seed": record.seed,
         "rules": rules_to_data(record.rules),
-        "position": record.position,
-        "rolls": record.rolls,
-        "scripted_rolls": record.scripted_rolls,
-        "deals": record.deals,
-        "scripted_deals": record.scripted_deals,
-        "moves": record.moves,
-        "coins": record.coins,
+        **{name: getattr(record, name) for name in _PLAIN_FIELDS},
         **({"carried": {"tricks": carried.tricks, "set_up": carried.setup_rules_run}} if carried else {}),
     }
 
@@ -201,14 +197,8 @@ def read_game(path: Path, extras: Sequence[Extra] = ()) -> LoadedGame:
                 seed=part.seed,
                 edition=edition,
                 rules=spec.to_rules(extras),
-                position=part.position,
-                rolls=part.rolls,
-                scripted_rolls=part.scripted_rolls,
-                deals=part.deals,
-                scripted_deals=part.scripted_deals,
-                moves=part.moves,
-                coins=part.coins,
                 carry_over=CarryOver(part.carried.tricks, tuple(part.carried.set_up), game) if part.carried else None,
+                **{name: getattr(part, name) for name in _PLAIN_FIELDS},
             )
             game = replay_record(record)
         assert game is not None

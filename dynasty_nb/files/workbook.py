@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 from contextlib import suppress
-from typing import Any
 
 import openpyxl
 from openpyxl.styles import Font
@@ -19,7 +18,7 @@ from .workbook_cells import Rows, UnreadableCell, guard_workbook, read_cells
 _UNREADABLE_CELL_PROBLEMS = ("formula_not_worked_out", "error_in_cell")
 
 
-def _open_or_create_workbook(earlier: bytes | None) -> Any:
+def _open_or_create_workbook(earlier: bytes | None) -> openpyxl.Workbook:
     if earlier is not None:
         with suppress(DynastyError), guard_workbook(earlier):  # a file that is not a workbook has no sheets to keep
             return openpyxl.load_workbook(io.BytesIO(earlier))
@@ -64,9 +63,8 @@ def _read_sheet(title: str, sheet: str, rows: Rows, problems: list[Problem]) -> 
 
     allowed = (*COLUMNS[sheet], *(("name",) if "en" in COLUMNS[sheet] else ()))
     numbers = list(rows)
-    scores = [
-        len({keyword_lookup("key").find(value) for value in rows[at].values()} & {*allowed}) for at in numbers[:30]
-    ]
+    find_key = keyword_lookup("key").find
+    scores = [len({*map(find_key, rows[at].values())} & {*allowed}) for at in numbers[:30]]
     if not any(scores):
         if rows:
             problems.append(problem("no_header", place=title, columns=COLUMNS[sheet]))
@@ -75,16 +73,15 @@ def _read_sheet(title: str, sheet: str, rows: Rows, problems: list[Problem]) -> 
     header = rows[header_number]
     columns: dict[int, str] = {}
     for at, value in header.items():
-        key = keyword_lookup("key").find(value)
+        key = find_key(value)
         place = cell_name(at, header_number)
         if key == "notes":
             continue
         if isinstance(value, UnreadableCell):
             problems.append(problem(value.problem, place=place, value=format_value(value.text)))
         elif key is None or key not in allowed:
-            problems.append(
-                problem("unknown_key", place=place, value=format_value(value), suggestion=closest_match(value, allowed))
-            )
+            guess = closest_match(value, allowed)
+            problems.append(problem("unknown_key", place=place, value=format_value(value), suggestion=guess))
         elif key in columns.values():
             problems.append(problem("twice", place=place, value=format_value(value)))
         else:

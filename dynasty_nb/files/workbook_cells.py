@@ -8,11 +8,12 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.cell.read_only import EMPTY_CELL, ReadOnlyCell
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
+from openpyxl.worksheet.worksheet import Worksheet
 
 from ..engine.errors import DynastyError, error, format_value
 from ..engine.names import normalize_name
@@ -53,13 +54,13 @@ def guard_workbook(content: bytes) -> Iterator[None]:
         raise error("workbook_damaged", reason=format_value(failure)) from None
 
 
-def _open_reader(content: bytes, results: bool) -> Any:
+def _open_reader(content: bytes, results: bool) -> ExcelReader:
     reader = ExcelReader(io.BytesIO(content), read_only=True, data_only=results)
     reader.read()
     return reader
 
 
-def _stored_cells(sheet: Any) -> Iterator[tuple[int, int, Any]]:
+def _stored_cells(sheet: Worksheet) -> Iterator[tuple[int, int, ReadOnlyCell]]:
     sheet.reset_dimensions()
     above = None
     for number, row in enumerate(sheet.iter_rows(max_col=MAX_COLUMNS), 1):
@@ -68,12 +69,12 @@ def _stored_cells(sheet: Any) -> Iterator[tuple[int, int, Any]]:
         above = row
 
 
-def _read_formulas(sheet: Any) -> dict[tuple[int, int], str]:
+def _read_formulas(sheet: Worksheet) -> dict[tuple[int, int], str]:
     cells = _stored_cells(sheet)
     return {(row, at): str(getattr(c.value, "text", c.value)) for row, at, c in cells if c.data_type == "f"}
 
 
-def _cell_value(cell: Any, formula: str | None, is_calculated: bool) -> object:
+def _cell_value(cell: ReadOnlyCell, formula: str | None, is_calculated: bool) -> object:
     """None for an empty cell."""
     value = cell.value
     if formula and ((value is None and cell.data_type != "str") or (value == 0 and not is_calculated)):
@@ -87,7 +88,7 @@ def _cell_value(cell: Any, formula: str | None, is_calculated: bool) -> object:
     return value
 
 
-def _read_rows(sheet: Any, formulas: dict[tuple[int, int], str], is_calculated: bool) -> Rows:
+def _read_rows(sheet: Worksheet, formulas: dict[tuple[int, int], str], is_calculated: bool) -> Rows:
     rows: Rows = {}
     for number, at, cell in _stored_cells(sheet):
         if (value := _cell_value(cell, formulas.get((number, at)), is_calculated)) is not None:
@@ -96,7 +97,7 @@ def _read_rows(sheet: Any, formulas: dict[tuple[int, int], str], is_calculated: 
     return rows
 
 
-def _check_row_count(sheet: Any, rows: Rows) -> None:
+def _check_row_count(sheet: Worksheet, rows: Rows) -> None:
     if len(rows) > MAX_ROWS:
         raise error("too_many_rows", place=sheet.title, limit=MAX_ROWS)
 

@@ -50,15 +50,21 @@ def check_size(path: PathLike, content: bytes) -> None:
         raise error("too_big_to_save", path=path, limit=MAX_FILE_BYTES // 1_000_000)
 
 
+def _file_mode(file: Path) -> int | None:
+    """The type and permissions of a file that is to be written. None if it does not exist."""
+    try:
+        return file.stat().st_mode
+    except FileNotFoundError:
+        return None
+    except OSError as failure:
+        raise translate_os_error(failure, file, "write") from None
+
+
 def check_writable(path: PathLike) -> None:
     """Refuses a folder and a read-only file."""
     file = real_path(path)
-    try:
-        mode = file.stat().st_mode
-    except FileNotFoundError:
+    if (mode := _file_mode(file)) is None:
         return
-    except OSError as failure:
-        raise translate_os_error(failure, file, "write") from None
     if not stat.S_ISREG(mode):
         raise error("not_a_file", path=file)
     if not mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) or not os.access(file, os.W_OK):
@@ -76,8 +82,8 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
     file = real_path(path)
     data = to_bytes(content)
     check_writable(path)
+    mode = _file_mode(file)
     try:
-        mode = _existing_mode(file)
         file.parent.mkdir(parents=True, exist_ok=True)
         for tries_left in reversed(range(_MAX_ATTEMPTS)):
             try:
@@ -95,13 +101,6 @@ def to_bytes(content: str | bytes) -> bytes:
     return content.encode("utf-8", errors="backslashreplace") if isinstance(content, str) else content
 
 
-def _existing_mode(file: Path) -> int | None:
-    try:
-        return stat.S_IMODE(file.stat().st_mode)
-    except FileNotFoundError:
-        return None
-
-
 def _replace_file(file: Path, data: bytes, mode: int | None) -> None:
     unfinished = file.with_name(f".dynasty-{secrets.token_hex(6)}.tmp")
     try:
@@ -112,7 +111,7 @@ def _replace_file(file: Path, data: bytes, mode: int | None) -> None:
             os.fsync(handle.fileno())
             if mode is not None:
                 with suppress(OSError):  # memory sticks and network drives may keep no modes
-                    unfinished.chmod(mode)
+                    unfinished.chmod(stat.S_IMODE(mode))
             if os.name != "nt":  # while it is still locked; Windows cannot move an open file
                 retry_if_locked(lambda: unfinished.replace(file))
                 return
