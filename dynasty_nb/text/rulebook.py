@@ -107,10 +107,14 @@ def entry_id(rule: str) -> str:
     return next((id for id, template in rule_templates().items() if rule in template.covers), rule)
 
 
+def describe_value(name: str, value: object, lang: str | None) -> str:
+    """A setting's value: the label of a switch's, or just the number."""
+    return say(f"setting.{name}={value}", lang) if name in SWITCHES else str(value)
+
+
 def describe_setting(name: str, value: object, lang: str | None, joint: str = ": ") -> str:
     """A setting's title and value, as in "A tie in a clash: roll again"."""
-    shown = say(f"setting.{name}={value}", lang) if name in SWITCHES else value
-    return f"{say(f'setting.{name}', lang)}{joint}{shown}"
+    return f"{say(f'setting.{name}', lang)}{joint}{describe_value(name, value, lang)}"
 
 
 def setting_standing(name: str, value: object) -> str:
@@ -127,7 +131,7 @@ def extra_standing(extra: Extra) -> str:
 
 
 def describe_extra(extra: Extra, lang: str) -> str:
-    """A house rule's name and formatter."""
+    """A house rule's name and text."""
     return f"{extra.name(lang)}: {extra.text(lang)}"
 
 
@@ -143,10 +147,8 @@ def article_value_note(number: str, lang: str) -> str:
 
 def summarize_edition(edition: Edition, lang: str) -> str:
     """How many cities, routes, cards and other parts an edition has."""
-    counts = {
-        name: len(getattr(edition, name)) for name in ("cities", "routes", "goods", "deck", "battles", "timeline")
-    }
-    return say("ui.edition_facts", lang, **counts)
+    parts = ("cities", "routes", "goods", "deck", "battles", "timeline")
+    return say("ui.edition_facts", lang, **{part: len(getattr(edition, part)) for part in parts})
 
 
 def describe_effect(effect: Effect, lang: str) -> str:
@@ -188,12 +190,9 @@ class _ClauseFormatter:
         default_values = _edition_values(Edition.default(), lang)
         self._values = {name: getattr(rules, name) for name in NUMBER_LIMITS} | edition_values
         self._changed_numbers = [name for name in rules.changes() if name in NUMBER_LIMITS]
-        self._changed_edition_values = [
-            name for name in _EDITION_VALUE_NAMES if edition_values[name] != default_values[name]
-        ]
-        facts = edition_values | {
-            "high_cards": any(card.value > rules.max_value for card in get_config(edition, rules).deck)
-        }
+        self._own_values = [name for name in _EDITION_VALUE_NAMES if edition_values[name] != default_values[name]]
+        has_high_cards = any(card.value > rules.max_value for card in get_config(edition, rules).deck)
+        facts = edition_values | {"high_cards": has_high_cards}
         self._true_conditions = _active_switches(rules) | {name for name, holds in facts.items() if holds}
 
     def is_true(self, condition: str) -> bool:
@@ -220,10 +219,9 @@ class _ClauseFormatter:
                 phrase = rf"\{{{number}\b[^,.]*"  # the number, and the words up to the next pause
                 template, count = re.subn(phrase, rf"\g<0> {article_value_note(number, self._lang)}", template)
                 is_own |= bool(count)
-            is_switched = any(
-                "=" in each and not expand_condition(each) & _active_switches(Rules()) for each in conditions
-            )
-            is_from_own_edition = any(f"{{{value}}}" in template for value in self._changed_edition_values)
+            switch_conditions = (expand_condition(each) for each in conditions if "=" in each)
+            is_switched = any(each.isdisjoint(_active_switches(Rules())) for each in switch_conditions)
+            is_from_own_edition = any(f"{{{value}}}" in template for value in self._own_values)
             standing = "own" if is_own or is_from_own_edition else standing
             yield Clause(standing, self.fill([template] * 2), name, is_own or is_switched)
 
@@ -279,9 +277,7 @@ def build_answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[A
         clauses = list(formatter.clauses(template))
         amending = _amending_extras(id, rules)
         asked = []
-        amendments = tuple(
-            Clause(extra_standing(each), describe_extra(each, lang), is_changed=True) for each in amending
-        )
+        amendments = [Clause(extra_standing(each), describe_extra(each, lang), is_changed=True) for each in amending]
         is_replaced = any(extra.replaces == id for extra in amending)
         is_sure = not (amending or has_users_code or (id == "events" and edition.effects))
         for names, english, russian, *rest in load_text_data("questions").get(id, ()):
@@ -293,9 +289,9 @@ def build_answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[A
                 lead = ""
             if amending:
                 lead = "" if is_replaced else say("rule.gives_way", lang, name=amending[-1].name)
-            if answering := tuple(clause for clause in clauses if clause.name in names.split()):
+            if answering := [clause for clause in clauses if clause.name in names.split()]:
                 shown = amendments if is_replaced else answering + amendments
-                asked.append(Answer(formatter.fill([english, russian]), verdict, shown, lead))
+                asked.append(Answer(formatter.fill([english, russian]), verdict, tuple(shown), lead))
         found[id] = asked
     return found
 

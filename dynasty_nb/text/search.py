@@ -13,6 +13,7 @@ from functools import cached_property, lru_cache
 from itertools import chain
 
 from ..engine.edition import Edition
+from ..engine.names import Name
 from ..engine.rules import Rules
 from . import LANGUAGES, load_text_data
 from .rulebook import Answer, RuleEntry, as_inexact_answer, build_answers, build_entries
@@ -51,15 +52,14 @@ class _Index:
                 self._add(entry.id, [entry.title], TITLE_WEIGHT / math.sqrt(max(1, len(tokenize(entry.title)))))
                 self.titles[entry.id].update(extract_terms(tokenize(entry.title)))
                 self._add(entry.id, questions, QUESTION_WEIGHT)
-                self.exact_questions |= {
-                    _question_key(question): (entry.id, at) for at, question in enumerate(questions)
-                }
+                for at, question in enumerate(questions):
+                    self.exact_questions[_question_key(question)] = (entry.id, at)
                 self._add(entry.id, [clause.text for clause in entry.clauses], CLAUSE_WEIGHT)
                 self._questions[entry.id].append([*map(tokenize, questions)])
         for id, line in load_text_data("vocabulary")["keywords"].items():
             self._add_keywords(id, line.split())
-        for id, things in _edition_names(edition).items():
-            self._add(id, things, QUESTION_WEIGHT, only_new=True)
+        for id, names in _edition_names(edition).items():
+            self._add(id, chain.from_iterable(names), QUESTION_WEIGHT, only_new=True)
         self._words |= {word for line in load_text_data("vocabulary")["synonyms"] for word in tokenize(line)}
         self._words -= stop_words()
         self._stems = {*map(stem, self._words), *known_stems()}
@@ -117,21 +117,19 @@ class _Index:
         for term, share in shares.items():
             for id, weight in self._weights.get(term, {}).items():
                 scores[id] += share * self._idf(term) * weight / (weight + SATURATION)
-        return {
-            id: score * (1 + NEAREST_QUESTION_WEIGHT * self.nearest_question(id, words)[0])
-            for id, score in scores.items()
-        }
+        for id in scores:
+            scores[id] *= 1 + NEAREST_QUESTION_WEIGHT * self.nearest_question(id, words)[0]
+        return scores
 
 
-def _edition_names(edition: Edition) -> dict[str, list[str]]:
+def _edition_names(edition: Edition) -> dict[str, list[Name]]:
     """The names of an edition's cities, goods, battles and steps, under the id of the rule about each kind."""
-    names = {
+    return {
         "city": [city.name for city in edition.cities.values()],
         "profit": [good.name for good in edition.goods.values()],
         "campaign": [battle.name for battle in edition.battles.values()],
         "events": [step.name for step in edition.timeline],
     }
-    return {id: [*chain.from_iterable(named)] for id, named in names.items()}
 
 
 _cached_index = lru_cache(maxsize=8)(_Index)

@@ -3,21 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from ..engine.edition import Edition
-from ..engine.rules import SETTINGS, SWITCHES, Rules
+from ..engine.rules import SETTINGS, Rules
 from . import say
 from .narrator import Narrator
-from .rulebook import describe_effect, describe_extra, describe_setting
+from .rulebook import describe_effect, describe_extra, describe_setting, describe_value
 
 MAX_LISTED = 25
 SMALL_SECTION_SIZE = 4  # a larger part that has mostly changed is called "all new", and not listed
 
 
+def built_in_length(edition: Edition) -> str | None:
+    """The length of the default edition that this is: "short", "full" or "long". None for any other edition."""
+    lengths = {"short": Edition.short, "full": Edition.default, "long": Edition.long}
+    return next((length for length, make in lengths.items() if make() == edition), None)
+
+
 def is_built_in_edition(edition: Edition) -> bool:
     """Whether it is the default edition, in any of its three lengths."""
-    return edition in (Edition.default(), Edition.short(), Edition.long())
+    return built_in_length(edition) is not None
 
 
 def describe_rule_changes(edition: Edition, rules: Rules, lang: str) -> list[str]:
@@ -25,8 +31,7 @@ def describe_rule_changes(edition: Edition, rules: Rules, lang: str) -> list[str
     changed = rules.changes()
     lines = []
     for name in (name for name in SETTINGS if name in changed):
-        usual = getattr(Rules, name)
-        usual = say(f"setting.{name}={usual}", lang) if name in SWITCHES else usual
+        usual = describe_value(name, getattr(Rules, name), lang)
         lines.append(say("kit.instead", lang, now=describe_setting(name, changed[name], lang), usual=usual))
     narrator = Narrator(edition, rules, (), lang)
     added = narrator.config.deck[len(edition.deck) :]
@@ -34,9 +39,8 @@ def describe_rule_changes(edition: Edition, rules: Rules, lang: str) -> list[str
         cards = [narrator.format_move(card) for card in added if card.action == (extra.replaces or extra.id)]
         parts = [describe_extra(extra, lang)]
         if extra.replaces:
-            parts.append(
-                say("kit.replaces", lang, card=Narrator(edition, Rules(), (), lang).action_name(extra.replaces))
-            )
+            replaced = Narrator(edition, Rules(), (), lang).action_name(extra.replaces)
+            parts.append(say("kit.replaces", lang, card=replaced))
         parts += [say("kit.adds_cards", lang, cards=cards)] if cards else []
         parts += [say("kit.adds_step", lang, year=extra.year)] if extra.year is not None else []
         lines.append(" ".join(parts))
@@ -68,8 +72,8 @@ def _describe_contents(edition: Edition, lang: str) -> Mapping[str, list[str]]:
     }
 
 
-def _join_truncated(things: Iterable[str], lang: str) -> str:
-    shown = list(things)
+def _join_truncated(things: Counter[str], lang: str) -> str:
+    shown = list(things.elements())
     more = [say("error.and_more", lang, count=len(shown) - MAX_LISTED)] if len(shown) > MAX_LISTED else []
     return "; ".join(shown[:MAX_LISTED] + more)
 
@@ -81,16 +85,12 @@ def describe_edition_changes(edition: Edition, lang: str) -> dict[str, list[str]
     for part, things in _describe_contents(edition, lang).items():
         now = Counter(things)
         usual = Counter(ours[part])
-        if (
-            min(now.total(), usual.total()) > SMALL_SECTION_SIZE
-            and (now & usual).total() < max(now.total(), usual.total()) / 2
-        ):
-            changes[say(f"editor.{part}", lang)] = [say("kit.all_new", lang)]
-            continue
-        differences = (("added", now - usual), ("removed", usual - now))
-        lines = [
-            say(f"kit.{key}", lang, things=_join_truncated(each.elements(), lang)) for key, each in differences if each
-        ]
+        smaller, larger = sorted((now.total(), usual.total()))
+        if smaller > SMALL_SECTION_SIZE and (now & usual).total() < larger / 2:
+            lines = [say("kit.all_new", lang)]
+        else:
+            differences = {"kit.added": now - usual, "kit.removed": usual - now}
+            lines = [say(key, lang, things=_join_truncated(each, lang)) for key, each in differences.items() if each]
         if lines:
             changes[say(f"editor.{part}", lang)] = lines
     return changes
