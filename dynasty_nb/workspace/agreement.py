@@ -80,9 +80,8 @@ class AgreementFile:
 
         if not (copies := self._existing_paths()):
             return set()
-        return set(read_rules_spec(copies[0]).settings.changes()) | find_decided_switches(
-            _read_text_or_empty(copies[0])
-        )
+        changed = read_rules_spec(copies[0]).settings.changes()
+        return find_decided_switches(_read_text_or_empty(copies[0])).union(changed)
 
     def conflicting_copies(self) -> list[AgreementCopy]:
         """The copies, this folder's first, if they differ; otherwise none."""
@@ -102,9 +101,8 @@ class AgreementFile:
     def update(self, **settings: object) -> Path | None:
         """For a form: changes just these settings, and returns any backup. An unreadable file is left as it is."""
         with self._write_lock():
-            return self._write(
-                self.read_rules().replace(**settings), self.decided_settings().union(settings), by_person=True
-            )
+            rules = self.read_rules().replace(**settings)
+            return self._write(rules, self.decided_settings().union(settings), by_person=True)
 
     def save(self, rules: Rules) -> Path | None:
         """Writes all the rules. If a person had edited the file, returns the path of its backup."""
@@ -133,7 +131,6 @@ class AgreementFile:
         for path in paths:
             # A copy that does not exist yet gets the other copy's comments.
             earlier = _read_text_or_empty(path if exists(path) else paths[-1])
-            backups.append(
-                write_user_file(path, format_agreement(rules, decided, earlier), self.home, by_person=by_person)
-            )
+            text = format_agreement(rules, decided, earlier)
+            backups.append(write_user_file(path, text, self.home, by_person=by_person))
         return next(filter(None, backups), None)

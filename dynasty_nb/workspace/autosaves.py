@@ -31,9 +31,9 @@ from ..files.saves import (
     read_save,
     write_game,
 )
-from ..shelf.registry import SHELF_PREFIX
 from ..text import format_datetime, say
 from ..text.narrator import display_names
+from ..text.variant_changes import built_in_length
 from .rules_summary import describe_rules_spec
 
 RESCAN_SECONDS = 10
@@ -141,8 +141,7 @@ class SavedGame:
 
 
 def _edition_key(edition: Edition) -> str | Name:
-    built_in = {"short": Edition.short, "full": Edition.default, "long": Edition.long}
-    return next((length for length, make in built_in.items() if make() == edition), edition.name)
+    return built_in_length(edition) or edition.name
 
 
 class Autosaves:
@@ -192,9 +191,7 @@ class Autosaves:
         except DynastyError as failure:
             return SavedGame(path, modified, DynastyError(*failure.problems, source=failure.source), stamp)
         first, edition = self._editions[source]
-        own_extras = dict.fromkeys(
-            ref.id for spec in specs for ref in spec.extras if not ref.id.startswith(SHELF_PREFIX)
-        )
+        own_extras = dict.fromkeys(ref.id for spec in specs for ref in spec.extras if not ref.is_from_shelf)
         variant = SavedVariant(edition, specs[-1], tuple(own_extras))
         return SavedGame(path, modified, save.model_copy(update={"edition": first.edition}), stamp, variant)
 

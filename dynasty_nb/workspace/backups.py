@@ -73,13 +73,6 @@ def _read_write_log(record: Path) -> dict[str, object]:
     return {}
 
 
-def _is_edited(file: Path, content: bytes, entry: object, by_person: bool, home: Home) -> bool:
-    is_built_in = home.site is not None and home.site.bundled_files.get(file.name) == content
-    return (
-        bool(content) and not is_built_in and entry not in (_log_entry(content, False), _log_entry(content, by_person))
-    )
-
-
 def write_user_file(
     path: PathLike,
     content: str | bytes,
@@ -101,7 +94,9 @@ def write_user_file(
     with home.lock():
         files = _read_write_log(home.folder / WRITE_LOG_NAME)
         earlier = read_raw_bytes(file) if exists(file) else b""
-        is_edited = _is_edited(file, earlier, files.pop(str(file), None), by_person, home)
+        is_logged = files.pop(str(file), None) in (_log_entry(earlier, False), _log_entry(earlier, by_person))
+        is_bundled = home.site is not None and home.site.bundled_files.get(file.name) == earlier
+        is_edited = bool(earlier) and not is_logged and not is_bundled
         if is_edited and data == earlier:
             return None  # unrecorded, so that it still counts as edited
         if is_edited or always_back_up:

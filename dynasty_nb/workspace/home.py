@@ -8,18 +8,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import platformdirs
+from pydantic import BaseModel, ValidationError
 
 from ..engine.errors import error
 from ..engine.rules import PathLike
-from ..files.paths import file_stamp, real_path
+from ..files.paths import error_source, exists, file_stamp, real_path
 from ..files.reading import check_format, read_json
 from ..files.website import Website, current_website
 from ..files.writing import check_writable, write_data
 
 LOCK_TIMEOUT_SECONDS = 20
+Model = TypeVar("Model", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,17 @@ class HomeRecord:
     def _home(self) -> Home:
         return Home(self.path.parent, self.site)
 
-    def _read_data(self) -> Mapping[str, object]:
-        check_format(data := read_json(self.path), self.FORMAT)
-        return data
+    def _read(self, model: type[Model], error_id: str) -> Model | None:
+        """The file's data, or None if there is no file. Raises the error `error_id` if the data is not a `model`."""
+        if not exists(self.path):
+            return None
+        with error_source(self.path):
+            check_format(data := read_json(self.path), self.FORMAT)
+            data.pop("format", None)
+            try:
+                return model.model_validate(data)
+            except ValidationError:
+                raise error(error_id) from None
 
     def _write_data(self, data: Mapping[str, object]) -> None:
         write_data(self.path, json.dumps({"format": self.FORMAT, **data}, indent=1))

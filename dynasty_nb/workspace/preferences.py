@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple
 
-from ..engine.errors import error
-from ..files.paths import error_source, exists
+from pydantic import BaseModel, Field
+
 from ..text import LANGUAGES
 from .home import HomeRecord
 
@@ -19,23 +19,18 @@ class PreferenceValues(NamedTuple):
     language: str | None = None
 
 
+class _Record(BaseModel, strict=True, extra="forbid"):
+    pace: float | None = Field(default=None, ge=0, le=MAX_PACE)
+    language: Literal[LANGUAGES] | None = None  # type: ignore[valid-type]
+
+
 class Preferences(HomeRecord):
     """The file of preferences."""
 
     def read(self) -> PreferenceValues:
         """The preferences now in the file."""
-        if not exists(self.path):
-            return PreferenceValues()
-        with error_source(self.path):
-            data = self._read_data()
-            pace = data.get("pace")
-            language = data.get("language")
-            is_pace = pace is None or (
-                isinstance(pace, int | float) and type(pace) is not bool and 0 <= pace <= MAX_PACE
-            )
-            if not is_pace or language not in (None, *LANGUAGES) or data.keys() - {"format", *PreferenceValues._fields}:
-                raise error("preferences_damaged")
-            return PreferenceValues(cast("float | None", pace), language)
+        record = self._read(_Record, "preferences_damaged") or _Record()
+        return PreferenceValues(record.pace, record.language)
 
     def update(self, **choices: float | str | None) -> None:
         """Changes these preferences and no others. A damaged file raises an error and is not overwritten."""

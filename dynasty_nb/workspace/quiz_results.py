@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from ..engine.errors import error
 from ..engine.randomness import Seed, as_seed
-from ..files.paths import error_source, exists
 from .home import HomeRecord
 
 MAX_ATTEMPTS = 50
@@ -46,13 +44,8 @@ class QuizResults(HomeRecord):
 
     def attempts(self) -> list[QuizAttempt]:
         """All stored attempts, the oldest first."""
-        if not exists(self.path):
-            return []
-        with error_source(self.path):
-            try:
-                return _Record.model_validate(self._read_data()).attempts
-            except ValidationError:
-                raise error("quiz_damaged") from None
+        record = self._read(_Record, "quiz_damaged")
+        return record.attempts if record else []
 
     def latest(self) -> QuizAttempt | None:
         """The latest attempt with a random seed."""

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from ..engine.errors import DynastyError
 from ..files.file_kinds import MAX_FILES_SCANNED
@@ -26,8 +26,8 @@ class RecentEditions(HomeRecord):
     folder: Path
 
     def _read_record(self) -> _Record:
-        with suppress(DynastyError, ValidationError):
-            return _Record.model_validate(self._read_data())
+        with suppress(DynastyError):
+            return self._read(_Record, "preferences_damaged") or _Record()
         return _Record()
 
     def latest(self) -> Path | None:

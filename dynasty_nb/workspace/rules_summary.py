@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..engine.hooks.parameters import format_parameter
 from ..files.agreements import RulesSpec
 from ..files.extra_refs import ExtraRef, resolve_extras
-from ..shelf.registry import SHELF_PREFIX
 from ..text import say
 from ..text.rulebook import describe_setting, number_label
 
@@ -14,7 +13,7 @@ def describe_extra_ref(ref: ExtraRef, lang: str) -> str:
     """An extra's name and numbers. A file has no title for a user's own rule, so its id is shown."""
     name = ref.id
     labels = {number: number for number, _ in ref.numbers}
-    if ref.id.startswith(SHELF_PREFIX):
+    if ref.is_from_shelf:
         (extra,) = resolve_extras([ref], ())
         name = extra.name(lang)
         labels = {number: number_label(extra, number, lang).lower() for number in labels}
