@@ -17,7 +17,7 @@ from ..engine.rules import PathLike
 from ..text import say
 from ..workers import check_seconds
 from .divergence import Divergence, find_divergence
-from .measures import CUSTOM_MEASURE, MEASURES, format_measure, measure_label
+from .measures import MEASURES, format_measure, get_measure, measure_label
 from .plan import Plan, Row, UserMeasures
 from .result import LabResult, TextGrid
 from .runner import Progress, StopCondition, run_plans
@@ -52,14 +52,8 @@ def run_with_skill(
         pairs = zip(frames, frames[len(plans) :], strict=False)
         return conclude([frame.assign(skill=careless["skill"]) for frame, careless in pairs])
 
-    return run_plans(
-        [*plans, *(plan.with_careless_rivals() for plan in plans)],
-        games,
-        jobs,
-        progress,
-        with_skill,
-        stop_when=stop_when,
-    )
+    careless_plans = [plan.with_careless_rivals() for plan in plans]
+    return run_plans([*plans, *careless_plans], games, jobs, progress, with_skill, stop_when=stop_when)
 
 
 def _score_rule_ids(plan: Plan) -> list[str]:
@@ -90,7 +84,7 @@ class _StopWhenSettled:
     def _is_settled(self, rows: Sequence[Sequence[Row]]) -> bool:
         for at, name in enumerate(self._names):
             base, variant = ([row[name] for row in side] for side in (rows[-2:] if name == "skill" else rows[:2]))
-            if not is_settled(base, variant, MEASURES.get(name, CUSTOM_MEASURE), len(self._names), self._same):
+            if not is_settled(base, variant, get_measure(name), len(self._names), self._same):
                 self._names.insert(0, self._names.pop(at))  # check it first next time
                 return False
         return True
@@ -134,15 +128,12 @@ class Comparison(LabResult):
     def _plot(self, lang: str | None, is_narrow: bool) -> Plot:
         from .plots import plot_differences
 
-        return plot_differences(
-            self.frame.reset_index(), [measure_label(name, lang) for name in self.frame.index], lang, is_narrow
-        )
+        titles = [measure_label(name, lang) for name in self.frame.index]
+        return plot_differences(self.frame.reset_index(), titles, lang, is_narrow)
 
     def _paragraphs(self, lang: str | None) -> list[str]:
-        base, variant = (
-            describe_variant(runs.plan.rules, runs.plan.edition, lang) for runs in (self.base, self.variant)
-        )
-        sides = [say("lab.base_is", lang, side=base), say("lab.variant_is", lang, side=variant)]
+        plans = {"lab.base_is": self.base.plan, "lab.variant_is": self.variant.plan}
+        sides = [say(key, lang, side=describe_variant(plan.rules, plan.edition, lang)) for key, plan in plans.items()]
         if not self.games:
             return [*sides, say("lab.no_games", lang)]
         players = len(self.base.plan.bots)
@@ -218,11 +209,10 @@ def compare(
     >>> list(result.frame.columns[:3])
     ['base', 'variant', 'diff']
     """
-    first = Plan.from_arguments(
-        bots, *resolve_variant(base, "base", edition=edition), seed, max_tricks, starts, measures
-    )
-    rules, variant_edition = resolve_variant(variant, "variant", edition=edition)
-    second = Plan.from_arguments(first.bots, rules, variant_edition, first.seed, max_tricks, starts, first.measures)
+    base_side = resolve_variant(base, "base", edition=edition)
+    first = Plan.from_arguments(bots, *base_side, seed, max_tricks, starts, measures)
+    variant_side = resolve_variant(variant, "variant", edition=edition)
+    second = Plan.from_arguments(first.bots, *variant_side, first.seed, max_tricks, starts, first.measures)
     stop_when = None
     if isinstance(games, str):
         if games != "auto":

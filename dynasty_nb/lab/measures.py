@@ -47,6 +47,11 @@ SIGNED_MEASURES = ("seat_advantage", "skill")  # the others are never negative
 CUSTOM_MEASURE = Measure(0.05, relative=True)
 
 
+def get_measure(name: str) -> Measure:
+    """The built-in measure of that name, or else what is assumed of any user's measure."""
+    return MEASURES.get(name, CUSTOM_MEASURE)
+
+
 def measure_label(measure: str, lang: str | None = None) -> str:
     return say(f"lab.{measure}", lang) if measure in MEASURES else str(measure)
 
@@ -54,7 +59,7 @@ def measure_label(measure: str, lang: str | None = None) -> str:
 def format_measure(value: float, measure: str, lang: str | None = None, sign: str = "") -> str:
     if math.isnan(value):
         return "—"
-    is_share = measure in MEASURES and MEASURES[measure].is_share
+    is_share = get_measure(measure).is_share
     spec = ".1%" if is_share else ".0f" if abs(value) >= 100 else ".1f" if abs(value) >= 1 else ".2f"
     return fill_template([f"{{value:{sign}{spec}}}"] * 2, lang, value=float(value)).replace("-", "−")
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from matplotlib.ticker import PercentFormatter
 
 from ..render.mpl_painter import Plot
 from ..text import fill_template, say
-from .measures import MEASURES, TIME_INTERVALS, measure_label
+from .measures import TIME_INTERVALS, get_measure, measure_label
 from .plan import Plan
 from .statistics import tax_interval
 
@@ -26,12 +25,19 @@ MUTED = "#a09a90"
 VERDICT_STYLES = {"up": (ACCENT, "^"), "down": ("#c2570c", "v"), "negligible": (INK, "o"), "inconclusive": (MUTED, "s")}
 
 
-def _new_figure(height: float, columns: int = 1) -> tuple[Plot, Any]:
-    plot = Plot(figsize=(WIDE_INCHES, height), dpi=90, layout="constrained")
-    axes = plot.subplots(1, columns)
-    for one in plot.axes:
-        one.spines[["top", "right"]].set_visible(False)
-    return plot, axes
+def new_figure(width: float, height: float, count: int = 1, columns: int = 1) -> tuple[Plot, list[Axes]]:
+    """A figure of this size in inches, and its `count` axes, which fill a grid row by row."""
+    plot = Plot(figsize=(width, height), dpi=90, layout="constrained")
+    for at in range(count):
+        axes = plot.add_subplot(math.ceil(count / columns), columns, at + 1)
+        axes.spines[["top", "right"]].set_visible(False)
+    return plot, plot.axes
+
+
+def plot_curve(axes: Axes, table: pd.DataFrame, column: str, style: str = "o-", dot_size: float | None = None) -> None:
+    """Draws a column against the index, inside a band from the column "low" to the column "high"."""
+    axes.plot(table.index, table[column], style, color=ACCENT, markersize=dot_size)
+    axes.fill_between(table.index, table["low"], table["high"], color=ACCENT, alpha=0.2, linewidth=0)
 
 
 def label_rows(axes: Axes, labels: Sequence[str]) -> None:
@@ -40,33 +46,26 @@ def label_rows(axes: Axes, labels: Sequence[str]) -> None:
 
 
 def plot_simulation(frame: pd.DataFrame, plan: Plan, lang: str | None) -> Plot:
-    plot, (length, tax) = _new_figure(2.6, 2)
+    plot, (length, tax) = new_figure(WIDE_INCHES, 2.6, count=2, columns=2)
     length.hist(frame["tricks"], bins=20, color=ACCENT)
     length.set(xlabel=measure_label("tricks", lang), ylabel=say("lab.games_axis", lang))
     if len(frame):
         curves = pd.DataFrame(frame["tax_over_time"].tolist())
-        mean, low, high = np.array([tax_interval(curves[part], plan) for part in curves]).T
-        parts = np.linspace(0, 100, TIME_INTERVALS + 1)
-        tax.plot(parts, mean, color=ACCENT)
-        tax.fill_between(parts, low, high, color=ACCENT, alpha=0.2, linewidth=0)
+        rows = [tax_interval(curves[part], plan) for part in curves]
+        percent_played = np.linspace(0, 100, TIME_INTERVALS + 1)
+        plot_curve(tax, pd.DataFrame(rows, percent_played, ["mean", "low", "high"]), "mean", "-")
     tax.set(xlabel=say("lab.game_gone", lang), ylabel=say("lab.mean_tax", lang), ylim=(0, None))
     return plot
 
 
-def make_subplots(count: int, is_narrow: bool, height: float) -> tuple[Plot, list[Axes]]:
+def make_subplots(count: int, is_narrow: bool, row_height: float) -> tuple[Plot, list[Axes]]:
     columns = 1 if is_narrow else min(2, count)
-    rows = math.ceil(count / columns)
-    plot = Plot(
-        figsize=(NARROW_INCHES if is_narrow else WIDE_INCHES, 0.3 + height * rows), dpi=90, layout="constrained"
-    )
-    subplots = [plot.add_subplot(rows, columns, at + 1) for at in range(count)]
-    for axes in subplots:
-        axes.spines[["top", "right"]].set_visible(False)
-    return plot, subplots
+    height = 0.3 + row_height * math.ceil(count / columns)
+    return new_figure(NARROW_INCHES if is_narrow else WIDE_INCHES, height, count, columns)
 
 
 def format_measure_axis(measure: str, axis: Axis, lang: str | None, sign: str = "") -> None:
-    is_share = measure in MEASURES and MEASURES[measure].is_share
+    is_share = get_measure(measure).is_share
 
     def tick(value: float, _position: float) -> str:
         rounded = round(float(value) * (100 if is_share else 1), 6) or 0.0
@@ -102,17 +101,13 @@ def _truncate_lines(title: str, width: int = 52) -> str:
     return "\n".join(line if len(line) <= width else line[: width - 1] + "…" for line in title.split("\n"))
 
 
-def plot_sweep(
-    curves: pd.DataFrame, number: str, value_texts: Sequence[str], lang: str | None, is_narrow: bool
-) -> Plot:
+def plot_sweep(curves: pd.DataFrame, number: str, ticks: Sequence[str], lang: str | None, is_narrow: bool) -> Plot:
     names = curves.columns.unique(0)
     plot, subplots = make_subplots(len(names), is_narrow, 2.5)
     is_scale = curves.index.dtype.kind in "iuf"
     for axes, name in zip(subplots, names, strict=True):
         if is_scale:
-            curve = curves[name].sort_index()
-            axes.plot(curve.index, curve["mean"], "o-", color=ACCENT)
-            axes.fill_between(curve.index, curve["low"], curve["high"], color=ACCENT, alpha=0.2, linewidth=0)
+            plot_curve(axes, curves[name].sort_index(), "mean")
             axes.locator_params("x", integer=curves.index.dtype.kind != "f")
             format_measure_axis("", axes.xaxis, lang)
         else:
@@ -120,7 +115,7 @@ def plot_sweep(
             places = range(len(curves))
             axes.plot(places, curve["mean"], "o", color=ACCENT)
             axes.vlines(places, curve["low"], curve["high"], color=ACCENT)
-            axes.set_xticks(places, [_truncate_lines(text, 24) for text in value_texts], parse_math=False, fontsize=8)
+            axes.set_xticks(places, [_truncate_lines(text, 24) for text in ticks], parse_math=False, fontsize=8)
             axes.margins(x=0.2)
         axes.set_xlabel(_truncate_lines(number), parse_math=False)
         axes.set_title(_truncate_lines(measure_label(name, lang)), parse_math=False, fontsize=10)
@@ -135,7 +130,7 @@ def mark_target(axes: Axes, low: float, high: float, value: float | None) -> Non
 
 
 def plot_tournament(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:
-    plot, axes = _new_figure(1.15 + 0.26 * len(frame))
+    plot, (axes,) = new_figure(WIDE_INCHES, 1.15 + 0.26 * len(frame))
     axes.hlines(range(len(frame)), frame["low"], frame["high"], color=ACCENT, linewidth=2)
     axes.plot(frame["share"].where(frame["forfeit"] == ""), range(len(frame)), "o", color=ACCENT)
     axes.axvline(fair, color=MUTED, linestyle="--")
@@ -149,7 +144,7 @@ def plot_tournament(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:
 
 def plot_stacked_bars(labels: Sequence[str], counts: Mapping[str, Sequence[int]], title: str, counted: str) -> Plot:
     """For each label a bar, made of two `counts`."""
-    plot, axes = _new_figure(1.3 + 0.2 * len(labels))
+    plot, (axes,) = new_figure(WIDE_INCHES, 1.3 + 0.2 * len(labels))
     left = np.zeros(len(labels))
     for (name, lengths), colour in zip(counts.items(), (ACCENT, MUTED), strict=True):
         axes.barh(range(len(labels)), lengths, left=left, color=colour, label=name)
@@ -158,5 +153,5 @@ def plot_stacked_bars(labels: Sequence[str], counts: Mapping[str, Sequence[int]]
         label_rows(axes, labels)
         plot.legend(loc="outside lower center", ncols=2, frameon=False)
     axes.set(title=title, xlabel=counted, xlim=(0, max(1, *left, 0)))
-    axes.xaxis.get_major_locator().set_params(integer=True)
+    axes.locator_params("x", integer=True)
     return plot

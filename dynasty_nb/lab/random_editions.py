@@ -36,9 +36,8 @@ def random_board(seed: Seed, cities: int = 18) -> Edition:
         }
         for town, (x, y) in spots.items()
     }
-    return Edition.from_data(
-        data | {"name": f"Board {seed}", "capital": capital, "cities": towns, "routes": list(board.edges)}
-    )
+    data |= {"name": f"Board {seed}", "capital": capital, "cities": towns, "routes": list(board.edges)}
+    return Edition.from_data(data)
 
 
 def random_deck(seed: Seed) -> Edition:

@@ -136,9 +136,8 @@ def run_plans(
     frames = []
     for plan, rows in zip(plans, played, strict=True):
         _cache_games(plan, rows)
-        frames.append(
-            pd.DataFrame(rows[:done], columns=None if done else [*COLUMNS, *plan.measures]).rename_axis("game")
-        )
+        columns = None if done else [*COLUMNS, *plan.measures]
+        frames.append(pd.DataFrame(rows[:done], columns=columns).rename_axis("game"))
     if failure:
         raise attach_partial_result(failure, conclude(frames) if done else None, done)
     if done < games and progress is True:

@@ -57,14 +57,10 @@ class SimulationResult(LabResult):
         return [say("lab.played_under", lang, side=side), played if len(self.frame) else say("lab.no_games", lang)]
 
     def _grid(self, lang: str | None) -> TextGrid:
-        rows = [
-            (
-                measure_label(name, lang),
-                format_measure(mean, name, lang),
-                f"{format_measure(low, name, lang)} … {format_measure(high, name, lang)}",
-            )
-            for name, mean, low, high in self.summary.itertuples()
-        ]
+        rows = []
+        for name, *figures in self.summary.itertuples():
+            mean, low, high = (format_measure(figure, name, lang) for figure in figures)
+            rows.append((measure_label(name, lang), mean, f"{low} … {high}"))
         return TextGrid([say(f"lab.{key}", lang) for key in ("measure", "mean", "interval")], rows)
 
 

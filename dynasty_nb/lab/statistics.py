@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import special, stats
 
-from .measures import CUSTOM_MEASURE, MEASURES, Measure, win_share
+from .measures import CUSTOM_MEASURE, MEASURES, Measure, get_measure, win_share
 from .plan import Plan
 
 ALPHA = 0.05
@@ -25,6 +25,8 @@ Estimate = tuple[float, float, float]  # a value, and the ends of its interval
 
 
 class Difference(NamedTuple):
+    """One measure's mean on each side, their difference with its interval, and what that amounts to."""
+
     base: float
     variant: float
     diff: float
@@ -94,7 +96,7 @@ def measure_interval(name: str, games: pd.DataFrame, plan: Plan, alpha: float = 
     if MEASURES[name].is_share if name in MEASURES else values.dropna().between(0, 1).all():
         return bounded_interval(values, 0, 1, alpha)
     highest = plan.max_tricks if name == "tricks" else math.inf
-    return mean_interval(values, MEASURES.get(name, CUSTOM_MEASURE), alpha, highest)
+    return mean_interval(values, get_measure(name), alpha, highest)
 
 
 def _games_needed(diff: float, deviation: float, games: int, negligible: float, critical: float) -> float:
@@ -189,10 +191,6 @@ def differences_frame(
     base: pd.DataFrame, variant: pd.DataFrame, names: Sequence[str], comparisons: int = 1, same: bool = False
 ) -> pd.DataFrame:
     """A row for each measure. The intervals hold together, over all measures of `comparisons` such tables."""
-    rows = [
-        estimate_difference(
-            base[name], variant[name], MEASURES.get(name, CUSTOM_MEASURE), len(names) * comparisons, same
-        )
-        for name in names
-    ]
+    tests = len(names) * comparisons
+    rows = [estimate_difference(base[name], variant[name], get_measure(name), tests, same) for name in names]
     return pd.DataFrame(rows, index=pd.Index(names, name="measure"))

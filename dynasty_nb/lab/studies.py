@@ -11,7 +11,7 @@ import dataclasses
 import zlib
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -56,11 +56,9 @@ def _conditions() -> dict[str, Plan]:
     }
 
 
-def _variants(plan: Plan) -> dict[tuple[str, Any], Plan]:
-    readings = [(name, value) for name, values in SWITCHES.items() for value in values[1:]]
-    return {
-        (name, value): dataclasses.replace(plan, rules=plan.rules.replace(**{name: value})) for name, value in readings
-    }
+def _variants(plan: Plan) -> dict[tuple[str, object], Plan]:
+    readings = {(name, value): plan.rules.replace(**{name: value}) for name in SWITCHES for value in SWITCHES[name][1:]}
+    return {reading: dataclasses.replace(plan, rules=rules) for reading, rules in readings.items()}
 
 
 def run_study(games: int, jobs: int | None = None, progress: bool = True) -> pd.DataFrame:
@@ -71,18 +69,16 @@ def run_study(games: int, jobs: int | None = None, progress: bool = True) -> pd.
     """
     tables = []
     for condition, plan in _conditions().items():
-        count = games if condition == DEFAULT_CONDITION else games // 2
+        is_default = condition == DEFAULT_CONDITION
+        count = games if is_default else games // 2
         variants = _variants(plan)
-        base, *frames = run_with_skill(
-            [plan, *variants.values()], count, jobs, progress, condition == DEFAULT_CONDITION, list
-        )
-        names = [name for name in MEASURES if name != "skill" or condition == DEFAULT_CONDITION]
+        base, *frames = run_with_skill([plan, *variants.values()], count, jobs, progress, is_default, list)
+        names = [name for name in MEASURES if name != "skill" or is_default]
         for (name, value), frame in zip(variants, frames, strict=True):
             parted = (base["fingerprint"] != frame["fingerprint"]).mean()
-            first_games = [
-                side[["fingerprint", *names]][:CHECKSUM_GAMES].to_csv(float_format="%.5g") for side in (base, frame)
-            ]
-            witness = zlib.crc32(" ".join("".join(first_games).split()).encode())
+            first_games = (side[["fingerprint", *names]][:CHECKSUM_GAMES] for side in (base, frame))
+            text = "".join(each.to_csv(float_format="%.5g") for each in first_games)
+            witness = zlib.crc32(" ".join(text.split()).encode())
             table = differences_frame(base, frame, names, len(variants)).reset_index()
             about = {"condition": condition, "switch": name, "value": str(value), "games": count}
             tables.append(table.assign(**about, parted=parted, witness=witness))
@@ -106,10 +102,9 @@ class DisputeRanking(LabResult):
         """Each reading's largest change, with its interval."""
         from .plots import plot_differences
 
-        readings = zip(self.frame.index, self.frame["measure"], strict=True)
         titles = [
             f"{describe_setting(name, value, lang)}\n{measure_label(measure, lang)}"
-            for (name, value), measure in readings
+            for (name, value), measure in self.frame["measure"].items()
         ]
         return plot_differences(self.frame, titles, lang)
 
@@ -126,9 +121,8 @@ class DisputeRanking(LabResult):
             )
             for (switch, value), parted in self.frame["parted"].items()
         ]
-        return TextGrid(
-            [say(f"lab.{key}", lang) for key in ("reading", "in_play", "largest_change", "elsewhere")], rows
-        )
+        header = [say(f"lab.{key}", lang) for key in ("reading", "in_play", "largest_change", "elsewhere")]
+        return TextGrid(header, rows)
 
 
 @cache

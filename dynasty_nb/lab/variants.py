@@ -11,14 +11,15 @@ from ..files.file_kinds import detect_file_kind
 from ..files.paths import as_path
 from ..text import language, say
 from ..text.rulebook import describe_setting, number_label, summarize_edition
+from ..text.variant_changes import built_in_length
 
 VariantLike = Rules | Edition | PathLike | tuple[Rules | PathLike, Edition | PathLike]
 
 
 def _is_edition(part: object) -> bool:
-    return isinstance(part, Edition) or (
-        isinstance(part, str | os.PathLike) and detect_file_kind(as_path(part)) == "edition"
-    )
+    if isinstance(part, str | os.PathLike):
+        return detect_file_kind(as_path(part)) == "edition"
+    return isinstance(part, Edition)
 
 
 def resolve_variant(
@@ -38,9 +39,8 @@ def resolve_variant(
 
 
 def _edition_text(edition: Edition, lang: str) -> str:
-    for size, ours in (("full", Edition.default), ("short", Edition.short), ("long", Edition.long)):
-        if edition == ours():
-            return say(f"lab.{size}_box", lang)
+    if length := built_in_length(edition):
+        return say(f"lab.{length}_box", lang)
     return say("lab.own_box", lang, name=edition.name, facts=summarize_edition(edition, lang).rstrip("."))
 
 
@@ -48,9 +48,8 @@ def variant_phrases(rules: Rules, edition: Edition, lang: str | None = None, var
     """Phrases for the edition and each non-default setting, except the setting or "rule.number" that is `varied`."""
     lang = language(lang)
     changed = rules.changes()
-    parts = [
-        describe_setting(name, changed[name], lang, " — ") for name in SETTINGS if name in changed and name != varied
-    ]
+    names = [name for name in SETTINGS if name in changed and name != varied]
+    parts = [describe_setting(name, changed[name], lang, " — ") for name in names]
     for extra in rules.extras:
         fixed = {name: value for name, value in extra.numbers.items() if f"{extra.id}.{name}" != varied}
         numbers = ", ".join(f"{number_label(extra, name, lang)} — {value}" for name, value in fixed.items())

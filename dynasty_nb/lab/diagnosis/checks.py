@@ -21,6 +21,8 @@ MAX_MEAN_TRICKS = 150
 
 
 class Check(NamedTuple):
+    """A figure to judge: there is a fault if the `estimate` is past the `limit`, in the direction of `worst`."""
+
     kind: str
     subject: str
     estimate: Estimate

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,14 +16,14 @@ from ..plan import Plan
 from ..statistics import ALPHA, Estimate, measure_interval, wilson_interval
 
 OTHER_CHECKS = 12  # beside those of cards, cities and seats, with some to spare
+Key = TypeVar("Key")
 
 
 def estimate_win_share(wins: Iterable[float], alpha: float) -> Estimate:
     """Games that nobody has won are left out."""
     known = [win for win in wins if not math.isnan(win)]
-    return sum(known) / len(known) if known else math.nan, *wilson_interval(
-        min(sum(known), len(known)), len(known), alpha
-    )
+    low, high = wilson_interval(min(sum(known), len(known)), len(known), alpha)
+    return sum(known) / len(known) if known else math.nan, low, high
 
 
 def _estimate_ratio(parts: ArrayLike, wholes: ArrayLike, alpha: float) -> Estimate:
@@ -46,22 +46,20 @@ def _estimate_share(parts: ArrayLike, wholes: ArrayLike, alpha: float) -> Estima
     return share, max(low, 0.0), min(high, 1.0)
 
 
-def _make_frame(rows: Mapping[Any, Iterable[float]], index: str, columns: list[str]) -> pd.DataFrame:
-    return pd.DataFrame(list(map(list, rows.values())), pd.Index(list(rows), name=index), columns)
+def _make_frame(rows: Mapping[Key, Iterable[float]], index: str, *columns: str) -> pd.DataFrame:
+    """Each row has the values of the `columns`, and then the ends of the last one's interval."""
+    return pd.DataFrame(list(map(list, rows.values())), pd.Index(list(rows), name=index), [*columns, "low", "high"])
 
 
 def cards_frame(games: pd.DataFrame, actions: Iterable[str], alpha: float) -> pd.DataFrame:
     rows = {}
     for action in dict.fromkeys([*actions, *(action for cards in games["cards"] for action in cards)]):
         tallies = [cards.get(action, {}) for cards in games["cards"]]
-        led, won, coins, cities, dead = (
-            np.array([tally.get(key, 0) for tally in tallies]) for key in ("led", "won", "coins", "cities", "dead")
-        )
+        keys = ("led", "won", "coins", "cities", "dead")
+        led, won, coins, cities, dead = ([tally.get(key, 0) for tally in tallies] for key in keys)
         brings = _estimate_ratio(coins, won, alpha)[0], _estimate_ratio(cities, won, alpha)[0]
         rows[action] = (_estimate_ratio(led, games["tricks"], alpha)[0], *brings, *_estimate_share(dead, won, alpha))
-    return _make_frame(rows, "card", ["led", "coins", "cities", "dead", "low", "high"]).sort_values(
-        "led", ascending=False
-    )
+    return _make_frame(rows, "card", "led", "coins", "cities", "dead").sort_values("led", ascending=False)
 
 
 def cities_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
@@ -70,34 +68,29 @@ def cities_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
         for seat, city in enumerate(starts):
             shares.setdefault(city, []).append(win_share(winners, seat))
     rows = {city: (len(wins), *estimate_win_share(wins, alpha)) for city, wins in shares.items()}
-    return _make_frame(rows, "city", ["games", "wins", "low", "high"]).sort_values("wins", ascending=False)
+    return _make_frame(rows, "city", "games", "wins").sort_values("wins", ascending=False)
 
 
 def money_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
     paid = pd.DataFrame(list(games["money"])).fillna(0)
     rows = {rule: (paid[rule].mean(), *_estimate_share(paid[rule], paid.sum(axis="columns"), alpha)) for rule in paid}
-    return _make_frame(rows, "source", ["coins", "share", "low", "high"]).sort_values("share", ascending=False)
+    return _make_frame(rows, "source", "coins", "share").sort_values("share", ascending=False)
 
 
 def leader_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
-    histories = games["leader_over_time"]
-    rows = {
-        part / TIME_INTERVALS: estimate_win_share((each[part] for each in histories), alpha)
-        for part in range(TIME_INTERVALS + 1)
-    }
-    return _make_frame(rows, "played", ["wins", "low", "high"])
+    by_part = enumerate(zip(*games["leader_over_time"], strict=True))
+    rows = {part / TIME_INTERVALS: estimate_win_share(wins, alpha) for part, wins in by_part}
+    return _make_frame(rows, "played", "wins")
 
 
 def length_frame(by_players: Mapping[int, pd.DataFrame], plan: Plan, alpha: float) -> pd.DataFrame:
     rows = {players: measure_interval("tricks", games, plan, alpha) for players, games in sorted(by_players.items())}
-    return _make_frame(rows, "players", ["tricks", "low", "high"])
+    return _make_frame(rows, "players", "tricks")
 
 
 def styles_frame(by_style: Mapping[str, pd.DataFrame], players: int, alpha: float) -> pd.DataFrame:
-    rows = {
-        style: estimate_win_share((games["skill"] + 1 / players).clip(0, 1), alpha) for style, games in by_style.items()
-    }
-    return _make_frame(rows, "style", ["wins", "low", "high"])
+    wins = {style: (games["skill"] + 1 / players).clip(0, 1) for style, games in by_style.items()}
+    return _make_frame({style: estimate_win_share(each, alpha) for style, each in wins.items()}, "style", "wins")
 
 
 class DiagnosisFrames:

@@ -11,7 +11,7 @@ from matplotlib.ticker import PercentFormatter
 from ...render.mpl_painter import Plot
 from ...render.plots import plot_cities
 from ...text import say
-from ..plots import ACCENT, INK, MUTED, NARROW_INCHES, WIDE_INCHES, label_rows
+from ..plots import ACCENT, INK, MUTED, NARROW_INCHES, WIDE_INCHES, label_rows, plot_curve
 from .frames import DiagnosisFrames
 
 ABOVE_FAIR_COLOUR = "#c2570c"
@@ -35,11 +35,6 @@ def _plot_bars(axes: Axes, table: pd.DataFrame, column: str, names: Sequence[str
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def _plot_curve(axes: Axes, table: pd.DataFrame, column: str) -> None:
-    axes.plot(table.index, table[column], "o-", color=ACCENT, markersize=4)
-    axes.fill_between(table.index, table["low"], table["high"], color=ACCENT, alpha=0.2, linewidth=0)
-
-
 def plot_diagnosis(diagnosis: DiagnosisFrames, name_of: Callable[[str, str], str], lang: str, is_narrow: bool) -> Plot:
     plot = Plot(figsize=(NARROW_INCHES, 13.5) if is_narrow else (WIDE_INCHES, 10.5), dpi=90, layout="constrained")
     fair = 1 / diagnosis.players
@@ -55,12 +50,12 @@ def plot_diagnosis(diagnosis: DiagnosisFrames, name_of: Callable[[str, str], str
         axes.set_title(say(f"diagnosis.{name}_plot", lang), fontsize=10)
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(labelsize=8)
-    _plot_curve(leader := subplots["leader"], diagnosis.leader, "wins")
+    plot_curve(leader := subplots["leader"], diagnosis.leader, "wins", dot_size=4)
     leader.axhline(diagnosis.fair_team_share, color=MUTED, linestyle="--")
     leader.set(xlabel=say("diagnosis.game_gone", lang), ylim=(0, 1.03))
     for axis in (leader.xaxis, leader.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
-    _plot_curve(subplots["length"], diagnosis.length, "tricks")
+    plot_curve(subplots["length"], diagnosis.length, "tricks", dot_size=4)
     top = 1.1 * diagnosis.length.max(axis=None)
     subplots["length"].set(xlabel=say("lab.players", lang), xticks=diagnosis.length.index, ylim=(0, top))
     money = diagnosis.money[:10]

@@ -48,12 +48,9 @@ class Diagnosis(DiagnosisFrames, LabResult):
     def __init__(
         self, plan: Plan, games: pd.DataFrame, by_players: dict[int, pd.DataFrame], by_style: dict[str, pd.DataFrame]
     ) -> None:
-        self._failing_player_counts = sorted(
-            players for players, played in by_players.items() if played["tricks"].isna().any()
-        )
-        super().__init__(
-            plan, games, {n: each for n, each in by_players.items() if n not in self._failing_player_counts}, by_style
-        )
+        playable = {players: played for players, played in by_players.items() if played["tricks"].notna().all()}
+        self._failing_player_counts = sorted(by_players.keys() - playable.keys())
+        super().__init__(plan, games, playable, by_style)
         self.frame = findings_frame(self, games, self._alpha)
         self._mean_raise_spending = float(games["raises"].mean())
 
@@ -95,14 +92,8 @@ class Diagnosis(DiagnosisFrames, LabResult):
             return ""
         fair = 1 / self.players
         verdict = say(f"diagnosis.raising_{'pays' if high < fair else 'costs' if low > fair else 'unclear'}", lang)
-        figures = {
-            "wins": wins,
-            "low": low,
-            "high": high,
-            "fair": fair,
-            "spent": round(self._mean_raise_spending / self.players),
-        }
-        return f"{verdict} {say('diagnosis.raising', lang, **figures)}"
+        spent = round(self._mean_raise_spending / self.players)
+        return f"{verdict} {say('diagnosis.raising', lang, wins=wins, low=low, high=high, fair=fair, spent=spent)}"
 
     def _paragraphs(self, lang: str | None) -> list[str]:
         lang = language(lang)

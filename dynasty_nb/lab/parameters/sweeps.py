@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -18,7 +19,7 @@ from ...engine.rules import NUMBER_LIMITS, SWITCHES, PathLike, Rules
 from ...text import language, say
 from ...text.rulebook import number_label
 from ..comparison import run_with_skill
-from ..measures import CUSTOM_MEASURE, MEASURES, format_measure, measure_label
+from ..measures import MEASURES, format_measure, get_measure, measure_label
 from ..plan import Plan, UserMeasure
 from ..result import LabResult, TextGrid
 from ..runner import Progress
@@ -35,7 +36,7 @@ MAX_VALUES = 1000
 
 
 class Parameter:
-    """What is varied, and the plan for each of its values."""
+    """What a sweep varies. It makes the plan for each value, and words its name and values for a report."""
 
     def __init__(self, number: ParameterLike, base_plan: Plan) -> None:
         self._spec = number
@@ -83,20 +84,19 @@ class Parameter:
         return say("lab.constants", lang, setting="; ".join(common)) if common else ""
 
     def make_plan(self, value: Any) -> Plan:
-        base_plan = self._base_plan
-        bots = base_plan.bots
-        rules = base_plan.rules
-        edition = base_plan.edition
+        """The base plan with the parameter set to this value."""
+        base = self._base_plan
+        bots = base.bots
+        rules = base.rules
+        edition = base.edition
         if isinstance(value, float) and value.is_integer() and (self.name in NUMBER_LIMITS or self.name == "players"):
             value = int(value)  # as `np.linspace` gives them
         if callable(self._spec):
             rules, edition = resolve_variant(self._call_factory(self._spec, value), self.name, rules, edition)
-            for place, made, given, usual in (
-                ("rules", rules, base_plan.rules, Rules()),
-                ("edition", edition, base_plan.edition, Edition.default()),
-            ):
-                if made is not given and given != usual:
-                    raise error("given_twice", name=self.name, value=place)
+            if rules is not base.rules and base.rules != Rules():
+                raise error("given_twice", name=self.name, value="rules")
+            if edition is not base.edition and base.edition != Edition.default():
+                raise error("given_twice", name=self.name, value="edition")
         elif self.name == "players":  # further seats go to the last of the bots
             bots = (*bots, *bots[-1:] * MAX_PLAYERS)[: check_int(value, "players", MIN_PLAYERS, MAX_PLAYERS)]
         elif self.name in self._extra_numbers:
@@ -104,10 +104,9 @@ class Parameter:
             rules = rules.replace(extras=[e.using(**{name: value}) if e is varied else e for e in rules.extras])
         else:
             rules = rules.replace(**{self.name: value})
-        self._plans.append(
-            Plan.from_arguments(bots, rules, edition, base_plan.seed, base_plan.max_tricks, measures=base_plan.measures)
-        )
-        return self._plans[-1]
+        plan = Plan.from_arguments(bots, rules, edition, base.seed, base.max_tricks, measures=base.measures)
+        self._plans.append(plan)
+        return plan
 
     def _call_factory(self, function: Callable[[Any], VariantLike], value: object) -> VariantLike:
         try:
@@ -115,9 +114,8 @@ class Parameter:
         except DynastyError:
             raise
         except Exception as cause:
-            raise error(
-                "dial_failed", name=self.name, value=format_value(value), reason=describe_cause(cause)
-            ) from cause
+            reason = describe_cause(cause)
+            raise error("dial_failed", name=self.name, value=format_value(value), reason=reason) from cause
         if side is None:
             raise error("one_side", place=self.name, value="None")
         return side
@@ -132,32 +130,10 @@ def make_base_plan(
     max_tricks: int,
 ) -> tuple[Plan, list[str]]:
     """The plan that the sweep's plans are derived from, and the names of the measures in the order given."""
-    plan = Plan.from_arguments(
-        bots, rules, edition, seed, max_tricks, measures=[each for each in measures if callable(each)]
-    )
+    functions = [each for each in measures if callable(each)]
+    plan = Plan.from_arguments(bots, rules, edition, seed, max_tricks, measures=functions)
     own = iter(plan.measures)
     return plan, [next(own) if callable(each) else check_choice(each, "measure", MEASURES) for each in measures]
-
-
-def curves_frame(
-    parameter: Parameter,
-    values: Sequence[object],
-    plans: Sequence[Plan],
-    names: Sequence[str],
-    frames: Sequence[pd.DataFrame],
-) -> pd.DataFrame:
-    """A row for each value, and a group of columns for each measure."""
-    index = pd.Index(values, name=parameter.name, tupleize_cols=False)
-    columns = ["mean", "low", "high", "unfinished"]
-
-    def curve(name: str) -> pd.DataFrame:
-        rows = [
-            (*measure_interval(name, games, plan), int(games["unfinished"].sum()))
-            for plan, games in zip(plans, frames, strict=True)
-        ]
-        return pd.DataFrame(rows, index, columns)
-
-    return pd.concat({name: curve(name) for name in names}, axis="columns")
 
 
 def interval_text(row: pd.Series, name: str, lang: str | None) -> str:
@@ -189,10 +165,8 @@ class Sweep(LabResult):
 
     def _paragraphs(self, lang: str | None) -> list[str]:
         parameter = self._parameter
-        opening = (
-            f"{say('lab.swept', lang, number=parameter.label(lang), games=self.games)} "
-            f"{parameter.describe_constants(lang)}"
-        ).strip()
+        swept = say("lab.swept", lang, number=parameter.label(lang), games=self.games)
+        opening = f"{swept} {parameter.describe_constants(lang)}".strip()
         trends = [self._describe_trend(name, lang) for name in self._names if self._curves[name]["mean"].count() > 1]
         return [opening, " ".join(trends) if self.games else say("lab.no_games", lang)]
 
@@ -200,7 +174,7 @@ class Sweep(LabResult):
         curve = self._curves[name].reset_index(names="value").astype({"value": object})
         least, most = (curve.loc[at] for at in (curve["mean"].idxmin(), curve["mean"].idxmax()))
         if not least["high"] < most["low"]:
-            negligible = MEASURES.get(name, CUSTOM_MEASURE).negligible_at(abs(most["mean"]))
+            negligible = get_measure(name).negligible_at(abs(most["mean"]))
             is_flat = curve["high"].max() - curve["low"].min() <= 2 * negligible
             return say("lab.course_flat" if is_flat else "lab.course_unclear", lang, measure=measure_label(name, lang))
         ends = {"least": format_measure(least["mean"], name, lang), "most": format_measure(most["mean"], name, lang)}
@@ -212,11 +186,33 @@ class Sweep(LabResult):
             [self._parameter.value_text(value, lang), *(interval_text(row[name], name, lang) for name in self._names)]
             for value, row in self._curves.iterrows()
         ]
-        return TextGrid(
-            [self._parameter.label(lang), *(measure_label(name, lang) for name in self._names)],
-            rows,
-            say("lab.brackets", lang),
-        )
+        header = [self._parameter.label(lang), *(measure_label(name, lang) for name in self._names)]
+        return TextGrid(header, rows, say("lab.brackets", lang))
+
+
+def run_sweep(
+    parameter: Parameter,
+    values: Sequence[object],
+    names: Sequence[str],
+    games: int,
+    seed: Seed,
+    jobs: int | None,
+    progress: Progress,
+    is_single: bool = False,
+) -> Sweep:
+    """Plays `games` games at each value, and estimates the measures that have these names."""
+    plans = [dataclasses.replace(parameter.make_plan(value), seed=seed) for value in values]
+    index = pd.Index(values, name=parameter.name, tupleize_cols=False)
+
+    def conclude(frames: list[pd.DataFrame]) -> Sweep:
+        unfinished = [int(frame["unfinished"].sum()) for frame in frames]
+        curves = {}
+        for name in names:
+            rows = [measure_interval(name, frame, plan) for plan, frame in zip(plans, frames, strict=True)]
+            curves[name] = pd.DataFrame(rows, index, ["mean", "low", "high"]).assign(unfinished=unfinished)
+        return Sweep(parameter, pd.concat(curves, axis="columns"), len(frames[0]), is_single)
+
+    return run_with_skill(plans, games, jobs, progress, "skill" in names, conclude)
 
 
 def _checked_values(values: Iterable[object]) -> list[object]:
@@ -254,15 +250,5 @@ def sweep(
     measures = list(measure) if isinstance(measure, list | tuple) and measure else [measure]
     base_plan, names = make_base_plan(measures, bots, rules, edition, seed, max_tricks)  # type: ignore[arg-type]
     parameter = Parameter(number, base_plan)
-    steps = _checked_values(values)
-    plans = list(map(parameter.make_plan, steps))
-
-    def conclude(frames: list[pd.DataFrame]) -> Sweep:
-        return Sweep(
-            parameter,
-            curves_frame(parameter, steps, plans, names, frames),
-            len(frames[0]),
-            not isinstance(measure, list | tuple),
-        )
-
-    return run_with_skill(plans, games, jobs, progress, "skill" in names, conclude)
+    is_single = not isinstance(measure, list | tuple)
+    return run_sweep(parameter, _checked_values(values), names, games, base_plan.seed, jobs, progress, is_single)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import math
 from collections.abc import Mapping, Sequence
 from numbers import Real
@@ -17,12 +16,11 @@ from ...engine.errors import MAX_NUMBER, DynastyError, check_int, error, format_
 from ...engine.randomness import Seed
 from ...engine.rules import PathLike, Rules
 from ...text import say
-from ..comparison import run_with_skill
-from ..measures import CUSTOM_MEASURE, MEASURES, SIGNED_MEASURES, format_measure, measure_label
+from ..measures import MEASURES, SIGNED_MEASURES, format_measure, get_measure, measure_label
 from ..plan import UserMeasure
 from ..runner import Progress, attach_partial_result
 from ..simulation import DEFAULT_BOTS
-from .sweeps import Parameter, ParameterLike, Sweep, curves_frame, interval_text, make_base_plan
+from .sweeps import Parameter, ParameterLike, Sweep, interval_text, make_base_plan, run_sweep
 
 if TYPE_CHECKING:
     from ...render.mpl_painter import Plot
@@ -44,6 +42,9 @@ class TargetRange(NamedTuple):
         return (value - self.centre) / self.tolerance
 
 
+Targets = Mapping[str, TargetRange]  # by the measure's name
+
+
 def _is_number(value: Any) -> bool:
     is_real: bool = isinstance(value, Real) and not isinstance(value, bool)
     return is_real and bool(abs(value) <= MAX_NUMBER)
@@ -56,7 +57,7 @@ def _checked_range(ends: object, place: str, example: str) -> tuple[float, float
 
 
 def _parse_target(name: str, wanted: Any) -> TargetRange:
-    measure = MEASURES.get(name, CUSTOM_MEASURE)
+    measure = get_measure(name)
     place = f"target.{name}"
     low, high = (wanted, wanted) if _is_number(wanted) else _checked_range(wanted, place, "(4, 6)")
     if measure.is_share and (low > 1 or high < -1):
@@ -67,7 +68,7 @@ def _parse_target(name: str, wanted: Any) -> TargetRange:
     return TargetRange(wanted, measure.negligible_at(abs(wanted) or 1))
 
 
-def _scaled_errors(tried: pd.DataFrame, targets: Mapping[str, TargetRange]) -> pd.DataFrame:
+def _scaled_errors(tried: pd.DataFrame, targets: Targets) -> pd.DataFrame:
     return pd.DataFrame({name: aim.scaled_error(tried[name]["mean"]) for name, aim in targets.items()}).fillna(math.inf)
 
 
@@ -103,14 +104,7 @@ class Tuning(Sweep):
     "unsure" or "none". `frame[measure]` has a row for each value that was tried.
     """
 
-    def __init__(
-        self,
-        parameter: Parameter,
-        tried: pd.DataFrame,
-        games: int,
-        targets: Mapping[str, TargetRange],
-        fresh: pd.DataFrame,
-    ) -> None:
+    def __init__(self, parameter: Parameter, tried: pd.DataFrame, games: int, targets: Targets, fresh: pd.DataFrame):
         super().__init__(parameter, tried, games, is_single=False)
         self._targets = targets
         (self.closest,) = fresh.index.tolist()
@@ -152,11 +146,9 @@ class Tuning(Sweep):
         tried = self.frame.index.tolist()
         low, high, value = (parameter.value_text(each, lang) for each in (tried[0], tried[-1], self.closest))
         target, fresh = ("; ".join(map(words, self._targets)) for words in (aim, reached))
+        tuned = say("lab.tuned", lang, number=parameter.label(lang), target=target)
         paragraphs = [
-            (
-                f"{say('lab.tuned', lang, number=parameter.label(lang), target=target)} "
-                f"{parameter.describe_constants(lang)}"
-            ).strip(),
+            f"{tuned} {parameter.describe_constants(lang)}".strip(),
             say(f"lab.tuned_{self.verdict}", lang, low=low, high=high, value=value, games=self.games, fresh=fresh),
         ]
         if self.verdict == "none" and self._has_near_misses():
@@ -205,13 +197,7 @@ def tune(
     is_whole_number = is_integer(low) and is_integer(high)
 
     def measured(values: list[float], seed: Seed) -> pd.DataFrame:
-        plans = [dataclasses.replace(parameter.make_plan(value), seed=seed) for value in values]
-
-        def conclude(frames: list[pd.DataFrame]) -> Sweep:
-            curves = curves_frame(parameter, values, plans, names, frames)
-            return Sweep(parameter, curves, len(frames[0]), is_single=False)
-
-        found = run_with_skill(plans, games, jobs, progress, "skill" in names, conclude)
+        found = run_sweep(parameter, values, names, games, seed, jobs, progress)
         if found.games < games:
             raise KeyboardInterrupt
         return found.frame

@@ -58,11 +58,8 @@ class _ShareTest:
         self.shared_games = cache(self._count_shared_games)
 
     def _count_shared_games(self, name: str, rival: str) -> int:
-        return sum(
-            len(wins)
-            for matchup, wins in self.tallies[name].matchups.items()
-            if matchup in self.tallies[rival].matchups
-        )
+        rivals_tables = self.tallies[rival].matchups
+        return sum(len(wins) for table, wins in self.tallies[name].matchups.items() if table in rivals_tables)
 
     def games(self, group: Group) -> int:
         return sum(self.totals[name][1] for name in group)
@@ -78,9 +75,8 @@ class _ShareTest:
         if not (games and other_games and pooled):
             return 0.0
         meetings = sum(self.shared_games(name, rival) for name in one for rival in other)
-        variance = (
-            pooled * (1 - pooled) * (1 / games + 1 / other_games) + 2 * meetings * pooled**2 / games / other_games
-        )
+        variance = pooled * (1 - pooled) * (1 / games + 1 / other_games)
+        variance += 2 * meetings * pooled**2 / games / other_games
         difference = abs(self.share(one) - self.share(other))
         return difference / math.sqrt(self.design_effect * variance) if difference else 0.0
 
@@ -113,9 +109,8 @@ def assign_places(tallies: Mapping[str, Tally], fingerprints: Mapping[str, Hasha
     """Starts with a place for each entrant, and merges the closest neighbours until every boundary is significant."""
     test = _ShareTest(tallies)
     placed = dict[str, int]()
-    tiers = [
-        [group] for group in sorted(_group_identical_bots(test, fingerprints), key=lambda group: -test.share(group))
-    ]
+    groups = _group_identical_bots(test, fingerprints)
+    tiers = [[group] for group in sorted(groups, key=test.share, reverse=True)]
     while unclear := [
         (test.z_score([*chain(*above)], [*chain(*below)]), at)
         for at, (above, below) in enumerate(pairwise(tiers))

@@ -70,13 +70,12 @@ class _Tournament:
     def disqualified_in(self, number: int) -> frozenset[str]:
         return frozenset(name for name in self.seatings[number] if name in self.disqualifications)
 
+    def is_due(self, number: int) -> bool:
+        return number not in self.played or self.played[number].disqualified != self.disqualified_in(number)
+
     def next_batch(self) -> list[int]:
         """The next games. Those with a bot that was later disqualified are replayed first, so timing has no effect."""
-        due = (
-            n
-            for n in range(len(self.seatings))
-            if n not in self.played or self.played[n].disqualified != self.disqualified_in(n)
-        )
+        due = (number for number in range(len(self.seatings)) if self.is_due(number))
         if again := list(islice(due, GAMES_PER_BATCH)):
             return again
         scheduled = len(self.seatings)
@@ -138,9 +137,8 @@ class _Tournament:
     def tally(self, name: str) -> Tally:
         matchups: dict[int, list[float]] = {}
         for matchup, share in self.win_shares(name):
-            matchups.setdefault(matchup, []).append(
-                0.0 if name in self.disqualifications or math.isnan(share) else share
-            )
+            is_void = name in self.disqualifications or math.isnan(share)
+            matchups.setdefault(matchup, []).append(0.0 if is_void else share)
         return Tally(matchups)
 
     def tallies(self) -> dict[str, Tally]:
@@ -153,11 +151,8 @@ class _Tournament:
         games = tally.games
         low, high = (0.0, 0.0) if disqualification else wilson_interval(wins / effect, games / effect)
         forfeit = "\n".join(disqualification.report_lines()) if disqualification else ""
-        counts = {
-            "games": games,
-            "unfinished": sum(math.isnan(share) for _, share in self.win_shares(name)),
-            "wins": wins,
-        }
+        unfinished = sum(math.isnan(share) for _, share in self.win_shares(name))
+        counts = {"games": games, "unfinished": unfinished, "wins": wins}
         return counts | {"share": wins / max(1, games), "low": low, "high": high, "forfeit": forfeit}
 
     def result(self) -> TournamentResult:
