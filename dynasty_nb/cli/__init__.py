@@ -81,9 +81,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if passed_on and options.command not in ("lab", "app"):
         parser.error(say("cli.unknown_options", options=passed_on))
     allowed = {"site": site_command.OPTIONS, "check": ("--edition",)}.get(options.command, ())
-    misplaced = [
-        name for name in kit_command.given_options(options) if name not in allowed and options.command != "kit"
-    ]
+    kit_options = [] if options.command == "kit" else kit_command.given_options(options)
+    misplaced = [name for name in kit_options if name not in allowed]
     misplaced += [f"--{name}" for name in grade_command.given_options(options) if options.command != "grade"]
     if misplaced:
         parser.error(say("cli.unknown_options", options=misplaced))

@@ -17,7 +17,6 @@ from ..files.file_kinds import detect_file_kind
 from ..files.paths import locate_file, real_path
 from ..files.saves import read_save
 from ..files.sheets import to_sheets
-from ..shelf.registry import SHELF_PREFIX
 from ..text import format_problem, language, say
 from ..text.narrator import Narrator
 from ..text.rulebook import describe_extra, describe_setting, summarize_edition
@@ -32,11 +31,8 @@ def _describe_edition(path: Path) -> list[str]:
         if rows
     ]
     found_warnings = [say("cli.doubt", text=format_problem(warning)) for warning in find_edition_warnings(edition)]
-    return [
-        say("cli.edition", name=edition.name, facts=summarize_edition(edition, language())),
-        *parts,
-        *found_warnings,
-    ]
+    heading = say("cli.edition", name=edition.name, facts=summarize_edition(edition, language()))
+    return [heading, *parts, *found_warnings]
 
 
 def _compatibility_error(rules: Rules, edition: Edition) -> DynastyError | None:
@@ -56,11 +52,9 @@ def _check_compatibility(path: Path, edition_path: Path | None) -> list[str]:
     With none given, it must fit the default edition, or else one in its own folder, which the returned line names.
     """
     settings, extras = read_rules_spec(path)
-    rules = RulesSpec(settings, tuple(each for each in extras if each.id.startswith(SHELF_PREFIX))).to_rules(())
-    failure = _compatibility_error(
-        rules, read_edition(locate_file(edition_path)) if edition_path else Edition.default()
-    )
-    if failure is None:
+    rules = RulesSpec(settings, tuple(each for each in extras if each.is_from_shelf)).to_rules(())
+    edition = read_edition(locate_file(edition_path)) if edition_path else Edition.default()
+    if (failure := _compatibility_error(rules, edition)) is None:
         return []
     if edition_path is None:
         workspace = replace(Workspace.current(), folder=real_path(path.parent))
@@ -83,10 +77,8 @@ def _describe_save(path: Path) -> list[str]:
     game = Game.load(path)
     state = Narrator.from_game(game, language()).describe_result(game.winners) if game.over else say("cli.unfinished")
     balances = [f"{name} {coins}" for name, coins in zip(game.names, game.coins, strict=True)]
-    return [
-        say("cli.save", name=game.edition.name, moves=len(game.moves), state=state, purses=balances),
-        repr(game.rules),
-    ]
+    heading = say("cli.save", name=game.edition.name, moves=len(game.moves), state=state, purses=balances)
+    return [heading, repr(game.rules)]
 
 
 def describe_file(path: Path, edition_path: Path | None = None) -> list[str]:

@@ -90,11 +90,6 @@ def lab_environment(lang: str) -> dict[str, str]:
 
 
 def app_command(folder: Path, lang: str) -> list[str]:
+    notebook = _current_notebook(folder, lang, APP_NOTEBOOK)
     # Unlike JupyterLab, Voilà asks for no token unless it is told to.
-    return [
-        sys.executable,
-        "-m",
-        "dynasty_nb.server.voila_app",
-        str(_current_notebook(folder, lang, APP_NOTEBOOK)),
-        "--token",
-    ]
+    return [sys.executable, "-m", "dynasty_nb.server.voila_app", str(notebook), "--token"]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 import threading
 from numbers import Real
-from typing import Any
 
 import joblib
 from tqdm import tqdm
@@ -29,8 +28,8 @@ def check_seconds(seconds: object, place: str) -> float:
     return float(seconds) if seconds < threading.TIMEOUT_MAX else threading.TIMEOUT_MAX
 
 
-def progress_bar(total: int, shown: bool, delay: float = 0) -> Any:
-    """A text bar, as a widget would be broken in a stored notebook. It is off if output goes to a file."""
+def progress_bar(total: int, shown: bool, delay: float = 0) -> tqdm:
+    """A text progress bar, as a widget would be broken in a stored notebook. It is off if output goes to a file."""
     can_redraw = type(sys.stdout).__module__.startswith("ipykernel") or getattr(sys.stdout, "isatty", bool)()
     layout = "{percentage:3.0f}% |{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"
     is_off = not (shown and can_redraw)

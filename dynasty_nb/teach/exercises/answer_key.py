@@ -135,11 +135,10 @@ def _neva_prize() -> NumberExercise:
 
 
 def _break_even() -> NumberExercise:
-    price = Rules().raise_price
+    price = Fraction(Rules().raise_price)
     tied = 3
-    return NumberExercise(
-        price * tied, "break_even", {"two_in_tie": price * 2, "sure_win": price, "stake_shrunk": Fraction(price, tied)}
-    )
+    mistakes = {"two_in_tie": price * 2, "sure_win": price, "stake_shrunk": price / tied}
+    return NumberExercise(price * tied, "break_even", mistakes)
 
 
 def _board() -> nx.Graph:
@@ -202,9 +201,8 @@ def _attack_worth() -> NumberExercise:
     worths = {str(option.move): ((option.odds or 0), option.gain or 0) for option in game.view(0).options()}
     odds, gain = worths[Edition.default().capital]
     best = max(chance * profit for chance, profit in worths.values())
-    return NumberExercise(
-        odds * gain, "attack_worth", {"chance_forgotten": gain, "gain_forgotten": odds, "other_city": best}
-    )
+    mistakes = {"chance_forgotten": gain, "gain_forgotten": odds, "other_city": best}
+    return NumberExercise(odds * gain, "attack_worth", mistakes)
 
 
 _EXERCISE_FACTORIES: dict[str, Callable[[], NumberExercise | CityExercise]] = {

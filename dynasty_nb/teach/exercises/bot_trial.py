@@ -129,12 +129,10 @@ class BotTrial:
                 self.deviations.setdefault(expected.part, (ReplayPoint(game, at, seat), expected))
 
     def replay_game(self, number: int, moves: Sequence[str]) -> Game:
-        numbers = iter(range(1, PLAYER_COUNT))
+        """The game with this number, played up to the last of these moves, with readable names for the players."""
         opponent = say(f"exercise.name_{self.level.name}")
-        names = [
-            say("exercise.your_bot") if at == number % PLAYER_COUNT else f"{opponent} {next(numbers)}"
-            for at in range(PLAYER_COUNT)
-        ]
+        names = [f"{opponent} {count}" for count in range(1, PLAYER_COUNT)]
+        names.insert(number % PLAYER_COUNT, say("exercise.your_bot"))
         return replay_moves(names, Rules(), self.edition, f"ladder/{number // PLAYER_COUNT}", moves)
 
     def find_worst_move(self, is_wanted: bool) -> tuple[ReplayPoint, Mistake | None]:

@@ -33,9 +33,8 @@ def is_blank(answer: object) -> bool:
     """Whether it is the three dots, or a function that still has its `return ...`."""
     if inspect.isfunction(answer):
         steps = list(dis.get_instructions(answer))
-        return any(
-            step.argval is ... and "RETURN" in step.opname + then.opname for step, then in pairwise([*steps, steps[0]])
-        )
+        pairs = pairwise([*steps, steps[0]])
+        return any(step.argval is ... and "RETURN" in step.opname + then.opname for step, then in pairs)
     return answer is ... or (isinstance(answer, str) and not answer.strip(" .…"))
 
 

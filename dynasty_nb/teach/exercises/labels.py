@@ -28,9 +28,8 @@ def word(name: str, ru: str | None = None) -> str:
     edition = Edition.default()
     if ru is not None:
         return Name(name, check_type(ru, "ru", str, '"степень"'))(lang)
-    names = {
-        id: thing.name(lang) for part in (edition.cities, edition.battles, edition.goods) for id, thing in part.items()
-    }
+    parts = (edition.cities, edition.battles, edition.goods)
+    names = {id: thing.name(lang) for part in parts for id, thing in part.items()}
     readings = [f"{switch}={value}" for switch, values in SWITCHES.items() for value in values]
     names |= {reading: say(f"setting.{reading}") for reading in readings}
     if name in names:

@@ -64,7 +64,7 @@ def _count_wasted_cards(game: Game, seat: int | None) -> int:
 
 
 def _source_lines(trial: BotTrial, point: ReplayPoint) -> list[str]:
-    return [str(runner)] if (runner := trial.find_source_line(point)) else []
+    return [str(location)] if (location := trial.find_source_line(point)) else []
 
 
 def _deviation_mark(trial: BotTrial, part: str, headline: str) -> Mark:
@@ -72,18 +72,12 @@ def _deviation_mark(trial: BotTrial, part: str, headline: str) -> Mark:
     point, expected = trial.deviations[part]
     view = point.view
     narrator = Narrator.from_game(point.game, language())
-    moves = {
-        "played": narrator.format_move(point.game.moves[point.move_count]),
-        "wanted": narrator.format_move(expected.moves[0]),
-    }
+    played = narrator.format_move(point.game.moves[point.move_count])
+    wanted = narrator.format_move(expected.moves[0])
     where = "other_start" if view.phase == "start" else "other_move"
-    found = say(f"exercise.{where}", trick=view.tricks + (view.phase == "bid"), **moves)
-    lines = [
-        f"{say(f'exercise.asked_{part}')} {found}",
-        *_source_lines(trial, point),
-        headline,
-        say("exercise.how_to_replay"),
-    ]
+    found = say(f"exercise.{where}", trick=view.tricks + (view.phase == "bid"), played=played, wanted=wanted)
+    asked = say(f"exercise.asked_{part}")
+    lines = [f"{asked} {found}", *_source_lines(trial, point), headline, say("exercise.how_to_replay")]
     return make_mark(False, say("exercise.not_as_asked"), *lines, mistake=f"asked_{part}", replay_point=point)
 
 
@@ -115,12 +109,8 @@ def _final_mark(first: BotTrial, last: BotTrial, reviews_a_pass: bool) -> Mark:
     has_passed = is_as_asked or (level.required_share is not None and share >= level.required_share)
     if not last.is_settled() and not (has_passed and last.z_score(1 / PLAYER_COUNT) > DECISIVE_Z_SCORE):
         return wrong_mark("too_slow", say("exercise.out_of_seconds", games=games, seconds=LEVEL_SECONDS, share=share))
-    figures = {
-        "share": share,
-        "games": games,
-        "needed": level.required_share,
-        "rivals": say(f"exercise.two_{level.name}"),
-    }
+    rivals = say(f"exercise.two_{level.name}")
+    figures = {"share": share, "games": games, "needed": level.required_share, "rivals": rivals}
     if has_passed:
         key = "as_asked" if is_as_asked else "right" if last is first else "stronger"
         return _review_mark(last, True, say(f"exercise.bot_{key}", **figures), reviews_a_pass)

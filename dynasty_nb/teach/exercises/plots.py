@@ -18,7 +18,7 @@ from matplotlib.patches import Patch, Rectangle
 from ...engine.errors import check_list, check_type, error, format_value
 from ...engine.options import attack_odds
 from ...engine.rules import Rules
-from ...lab.plots import ACCENT, MUTED, label_rows
+from ...lab.plots import ACCENT, MUTED, label_rows, new_figure
 from ...render.colours import GAIN, INK, PAPER, SAND, SEPIA
 from ...render.mpl_painter import Plot
 from ...text import fill_template, say
@@ -40,9 +40,7 @@ def _plot_text(key: str, **values: object) -> str:
 @contextmanager
 def _new_figure(width: float, height: float, title: str) -> Iterator[tuple[Plot, Axes]]:
     with matplotlib.style.context("default"):
-        plot = Plot(figsize=(width, height), dpi=90, layout="constrained")
-        axes = plot.subplots()
-        axes.spines[["top", "right"]].set_visible(False)
+        plot, (axes,) = new_figure(width, height)
         axes.set_title(title, parse_math=False, fontsize=11)
         yield plot, axes
 
@@ -61,9 +59,8 @@ def _parse_chance(given: object, place: str) -> Fraction:
 def _parse_outcomes(given: Iterable[object], place: str) -> list[float]:
     """A shared win is a fraction of one."""
     outcomes = check_list(given, place)
-    if not outcomes or not all(
-        isinstance(each, int | float | np.bool_ | np.number) and 0 <= each <= 1 for each in outcomes
-    ):
+    are_shares = all(isinstance(each, int | float | np.bool_ | np.number) and 0 <= each <= 1 for each in outcomes)
+    if not outcomes or not are_shares:
         raise error("outcomes_expected", place=place)
     return [*map(float, outcomes)]
 
@@ -149,9 +146,8 @@ def plot_share(outcomes: Iterable[bool], chance: object, guess: object = ...) ->
 def plot_shares(outcomes: Mapping[str, Iterable[float]], title: str, fair: object = None) -> Plot:
     """For each name, the share of its tries that succeeded, with a 95% interval. A line marks the `fair` share."""
     if not (isinstance(outcomes, Mapping) and outcomes):
-        raise error(
-            "wrong_type", place="outcomes", value=format_value(outcomes), example='{"Tver": [True, False, False]}'
-        )
+        example = '{"Tver": [True, False, False]}'
+        raise error("wrong_type", place="outcomes", value=format_value(outcomes), example=example)
     groups = [_parse_outcomes(group, f"outcomes[{format_value(name)}]") for name, group in outcomes.items()]
     shares = [math.fsum(group) / len(group) for group in groups]
     margins = [_margin_of_error(share, len(group)) for share, group in zip(shares, groups, strict=True)]

@@ -54,18 +54,16 @@ class _SimulationJob:
                     outcome = function()
                     if not isinstance(outcome, int | float | Fraction | np.bool_ | np.number):
                         cause = BLANK_CAUSE if outcome is ... else "no_return" if outcome is None else "not_an_outcome"
-                        raise UserCodeError(
-                            0, Fault(say("exercise.returned", value=format_value(repr(outcome))), cause)
-                        )
+                        message = say("exercise.returned", value=format_value(repr(outcome)))
+                        raise UserCodeError(0, Fault(message, cause))
                     outcomes.append(float(outcome))
             return len(outcomes), fmean(outcomes), float(np.std(outcomes))
         except UserCodeError:
             raise
         except (Exception, SystemExit) as failure:
             fault = diagnose_exception(failure)
-            raise UserCodeError(
-                0, fault._replace(cause="no_arguments") if fault.cause == "arguments" else fault
-            ) from None
+            cause = "no_arguments" if fault.cause == "arguments" else fault.cause
+            raise UserCodeError(0, fault._replace(cause=cause)) from None
 
 
 class SimulationExercise(NamedTuple):
@@ -99,9 +97,8 @@ class SimulationExercise(NamedTuple):
             return wrong_mark("slow_function", found)
         if is_near(self.mean):
             return make_mark(True, f"{say('exercise.right')} {found}")
-        return wrong_mark(
-            next((mistake for mistake, usual in self.mistakes.items() if is_near(usual)), self.hint), found
-        )
+        mistakes = (mistake for mistake, usual in self.mistakes.items() if is_near(usual))
+        return wrong_mark(next(mistakes, self.hint), found)
 
 
 def _moscow_exercise() -> SimulationExercise:

@@ -57,14 +57,10 @@ def _walk_files(folder: Path) -> Iterator[Path]:
 
 def _find_submission(path: Path) -> Submission | None:
     """Notebooks are listed before scripts, which are probably modules that the notebooks import."""
+    suffixes = (NOTEBOOK_SUFFIX, SCRIPT_SUFFIX)
     if not path.is_dir():
-        return Submission([path]) if path.suffix.lower() in (NOTEBOOK_SUFFIX, SCRIPT_SUFFIX) else None
-    files = [
-        file
-        for suffix in (NOTEBOOK_SUFFIX, SCRIPT_SUFFIX)
-        for file in _walk_files(path)
-        if file.suffix.lower() == suffix
-    ]
+        return Submission([path]) if path.suffix.lower() in suffixes else None
+    files = [file for suffix in suffixes for file in _walk_files(path) if file.suffix.lower() == suffix]
     return Submission(files, path) if files else None
 
 
