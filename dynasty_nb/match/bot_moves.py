@@ -1,4 +1,4 @@
-"""Asks a bot for its move, and words its failure so that no card is given away."""
+"""Calls a user's bot, and reports its failure without revealing its cards."""
 
 from __future__ import annotations
 
@@ -12,39 +12,34 @@ from ..engine.hooks.step_limit import StepLimit
 from ..text.user_errors import TYPE_CONFUSION_CAUSES, Fault, diagnose_exception
 from .jobs import POLL_SECONDS, run_in_thread, running_loop
 
-_busy_bots: set[int] = set()  # by `id`, as one bot may sit in several seats and matches, and need not be hashable
+# The call that each bot is in. The key is its `id`, as a bot may play in several matches and need not be hashable.
+_current_calls: dict[int, StepLimit] = {}
 
 
-def call_users_bot(bot: object, choose: Callable[[], str], while_waiting: Callable[[], object]) -> Computation[str]:
+def call_users_bot(bot: object, choose: Callable[[], str]) -> Computation[str]:
     """Calls `choose` once any earlier call of the same `bot` has ended. Closing the computation interrupts the call."""
     if running_loop() is None:
         return choose()
-    while id(bot) in _busy_bots:
-        yield POLL_SECONDS
-        while_waiting()
     limit = StepLimit()
+    while _current_calls.setdefault(id(bot), limit) is not limit:  # atomic, as each thread may have an event loop
+        yield POLL_SECONDS
 
     def call() -> str:
         try:
             return limit.run(choose)
         finally:
-            _busy_bots.discard(id(bot))
+            del _current_calls[id(bot)]
 
-    _busy_bots.add(id(bot))
-    thread = run_in_thread(call)
     try:
-        while True:
-            yield next(thread)
-            while_waiting()
-    except StopIteration as done:
-        move: str = done.value
-        return move
+        return (yield from run_in_thread(call))
     finally:
         limit.stop()
 
 
 def describe_bot_failure(game: Game, name: str, cause: BaseException, answer: object, is_secret: bool) -> DynastyError:
-    """If the game `is_secret`, the error has no seed and none of the cause's words, which could give cards away."""
+    """The error to show for a bot that failed. If `is_secret`, it omits the seed and any text that may name a card."""
+    if isinstance(cause, RuntimeError) and isinstance(cause.__cause__, StopIteration):
+        cause = cause.__cause__  # Python wraps a StopIteration that passes through a generator
     if is_extra_failure(cause):
         return cause
     if not is_secret:

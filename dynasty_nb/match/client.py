@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal
 
-from ..engine.errors import DynastyError, error
+from ..engine.errors import DynastyError, error, is_extra_failure
 from ..engine.view import View
 from ..text.narrator import learner_seat
-from .jobs import Callback
-from .listeners import Listeners
 from .match import Match
+from .observable import Observable
 
 Status = Literal["over", "your_turn", "hand_over", "forced", "thinking", "slow", "stuck"]
 
 
-class SeatClient:
+class SeatClient(Observable):
     """What one screen may see of a match and do in it. It gives out no other seat's cards, and never the seed.
 
     A player's own screen holds one of the `seats`, and a spectator's holds none. A shared screen holds several, and
@@ -23,17 +22,13 @@ class SeatClient:
     """
 
     def __init__(self, match: Match, seats: Iterable[int] = ()) -> None:
+        super().__init__()
         self.seats = tuple(seats)
         if not set(self.seats) <= set(match.people):
             raise ValueError(f"A client can hold only people's seats, which are {match.people}.")
         self._match = match
         self._at_screen = self.seats[0] if len(self.seats) == 1 else None
-        self._listeners = Listeners()
         self._unsubscribe = match.subscribe(self._on_change)
-
-    def subscribe(self, listener: Callback) -> Callback:
-        """Calls `listener`, with no arguments, after each change. Returns the function that unsubscribes it."""
-        return self._listeners.add(listener)
 
     def close(self) -> None:
         """Stops listening to the match, which goes on."""
@@ -42,7 +37,7 @@ class SeatClient:
     def _on_change(self) -> None:
         if len(self.seats) > 1 and not self.may_move:
             self._at_screen = None
-        self._listeners.notify()
+        self._notify()
 
     @property
     def view(self) -> View:
@@ -52,12 +47,12 @@ class SeatClient:
 
     @property
     def lasting_view(self) -> View:
-        """For a picture that stays on the screen, and so may be seen by any of its seats."""
+        """The view for a still picture. On a shared screen it has no hand, as any of the players may see it."""
         return self.view if len(self.seats) == 1 else self._match.game.public_view()
 
     @property
     def viewer(self) -> int | None:
-        """The seat that this screen calls "you". On a shared screen, only one that chose to be called so."""
+        """The seat that this screen calls "you". A shared screen has one only if a player's name is "You"."""
         if len(self.seats) == 1:
             return self.seats[0]
         seat = learner_seat(self._match.game.names)
@@ -65,7 +60,7 @@ class SeatClient:
 
     @property
     def status(self) -> Status:
-        """What the match is waiting for. That another screen's move is forced is not told."""
+        """What the match is waiting for. Another screen's forced move is "thinking", which hides its hand."""
         match = self._match
         seat = match.game.to_move
         if seat is None:
@@ -85,27 +80,34 @@ class SeatClient:
 
     @property
     def turn(self) -> int:
-        """Pass it to `play`, with a move that was chosen from the present `view`."""
+        """The number of the position that `view` shows now. Pass it to `play` with the move."""
         return self._match.turn
 
     @property
     def move_count(self) -> int:
+        """How many moves have been played."""
         return len(self._match.game.moves)
 
     @property
     def is_practice(self) -> bool:
-        """Whether the dice have been seen, as after an undo."""
+        """Whether someone has seen the coming dice, as after an undo."""
         return self._match.practice
 
     @property
     def problem(self) -> DynastyError | None:
-        """Why a bot has not moved, or else a warning about a user's rule."""
-        return self._match.stuck or self._match.rule_warning
+        """Why a bot has not moved, or else a warning about a user's rule.
+
+        The exception from a user's rule may quote a hidden card. Only a screen that holds every person gets its text.
+        """
+        stuck = self._match.stuck
+        if stuck and is_extra_failure(stuck) and set(self.seats) != set(self._match.people):
+            return error("extra_failed", **{**stuck.problems[0].args, "reason": "…"})
+        return stuck or self._match.rule_warning
 
     @property
     def save_failure(self) -> DynastyError | None:
         """Why the last autosave failed."""
-        return self._match.unsaved
+        return self._match.autosaver.failure
 
     def play(self, move: str, turn: int) -> None:
         """Plays the move of the person at the screen, chosen while `turn` was shown."""
@@ -115,6 +117,7 @@ class SeatClient:
 
     @property
     def can_undo(self) -> bool:
+        """Whether `request_undo` would succeed."""
         return self._match.can_undo(self.seats)
 
     def request_undo(self) -> None:
@@ -122,24 +125,25 @@ class SeatClient:
         self._match.undo(self.seats)
 
     def refresh(self) -> bool:
-        """Notices moves that a cell has made on the game itself. True if there were any."""
+        """Picks up any moves that a notebook cell has played on the game directly. Returns whether there were any."""
         return self._match.catch_up()
 
     def hand_over(self) -> None:
-        """The person to move says that they are the one at this shared screen."""
-        if self.status == "hand_over":
-            self._at_screen = self._match.game.to_move
-            self._listeners.notify()
+        """Shows the hand of the person to move, who has confirmed that they are at this shared screen."""
+        seat = self._match.game.to_move
+        if seat in self.seats and self.status == "hand_over":
+            self._at_screen = seat
+            self._notify()
 
     def hide_hand(self) -> None:
-        """For when a shared screen has shown something else, as it may have changed hands meanwhile."""
+        """Hides the hand on a shared screen. Call it when another person may have come to the screen."""
         if len(self.seats) > 1 and self._at_screen is not None:
             self._at_screen = None
-            self._listeners.notify()
+            self._notify()
 
     @property
     def auto(self) -> bool:
-        """Whether the forced moves of these seats play themselves."""
+        """Whether the forced moves of this screen's seats are played automatically."""
         return not self._match.auto_seats.isdisjoint(self.seats)
 
     @auto.setter
@@ -148,12 +152,12 @@ class SeatClient:
 
     @property
     def controls_bots(self) -> bool:
-        """Whether it may set the pace and call a stand-in. A spectator may only where no person plays."""
+        """Whether this screen may pace, delay or replace the bots. A spectator may only if no person is playing."""
         return bool(self.seats) or not self._match.people
 
     @property
     def pace(self) -> float:
-        """The seconds that a bot waits. All screens share it."""
+        """The seconds that a bot waits before it moves. All screens share this setting."""
         return self._match.pace
 
     @pace.setter
@@ -172,5 +176,8 @@ class SeatClient:
             self._match.linger = max(self._match.linger, seconds)
 
     def release_bots(self) -> None:
-        """Withdraws that request. The listeners are called, and may make another."""
-        self._match.restart_wait()
+        """Cancels `hold_bots` and calls the listeners, which may ask for time again."""
+        if self.controls_bots:
+            self._match.restart_wait()
+        else:
+            self._notify()

@@ -1,4 +1,8 @@
-"""Work that takes a while, done in slices between clicks. It needs no thread."""
+"""Runs long computations without blocking clicks, and without needing a thread.
+
+A computation is a generator, which runs on the event loop for 15 ms at a time, or all at once if there is no loop.
+A user's code cannot be paused like that, so `run_in_thread` gives it a thread where the platform has threads.
+"""
 
 from __future__ import annotations
 
@@ -6,32 +10,40 @@ import asyncio
 import contextvars
 import threading
 import time
-from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from ..bots.computation import Computation, run_to_completion
 
 Callback = Callable[[], object]
 ResultT = TypeVar("ResultT")
 SLICE_SECONDS = 0.015
-SLICE_GAP_SECONDS = 0.002  # a click takes several turns of the event loop, which must not each wait for a slice
+SLICE_GAP_SECONDS = 0.002  # a click needs several iterations of the event loop, which all fit in this gap
 POLL_SECONDS = 0.01
-# Set while a website's page is being answered. That takes dozens of turns of the loop, with no rest between them.
+WAIT_POLL_SECONDS = 0.05
+# The website sets this while it handles a message from the page, which needs dozens of iterations of the loop.
 jobs_paused = threading.Event()
 
 
 def running_loop() -> asyncio.AbstractEventLoop | None:
+    """This thread's event loop, or None if it has none."""
     try:
         return asyncio.get_running_loop()
     except RuntimeError:
         return None
 
 
+def wait_until(deadline: Callable[[], float]) -> Computation[None]:
+    """Waits for a `time.monotonic()` deadline, which may change meanwhile. With no event loop it does not wait."""
+    while running_loop() and (left := deadline() - time.monotonic()) > 0:
+        yield min(left, WAIT_POLL_SECONDS)
+
+
 def run_in_thread(work: Callable[[], ResultT]) -> Computation[ResultT]:
-    """For code that cannot pause: in a thread if one can be had, and otherwise in one piece."""
+    """Calls `work` in a new thread, or directly if there are no threads or no event loop."""
     future: Future[ResultT] = Future()
 
     def run() -> None:
@@ -51,70 +63,70 @@ def run_in_thread(work: Callable[[], ResultT]) -> Computation[ResultT]:
     return future.result()
 
 
+@dataclass
 class Job(Generic[ResultT]):
-    """A computation under way. Once it is cancelled it stops, and its result is dropped."""
+    """A computation and its callbacks. `on_finish` is called before `on_result`, and also if the computation fails."""
 
-    def __init__(
-        self, computation: Computation[ResultT], on_result: Callable[[ResultT], object], on_finish: Callback = bool
-    ) -> None:
-        """`on_finish` is called before `on_result`, and also if the computation fails."""
-        self.computation = computation
-        self.on_result = on_result
-        self.on_finish = on_finish
-        self.cancelled = False
+    computation: Computation[ResultT]
+    on_result: Callable[[ResultT], object]
+    on_finish: Callback = lambda: None
+    cancelled: bool = False
 
     def cancel(self) -> None:
+        """Stops the computation. Neither callback will be called."""
         self.cancelled = True
 
-    def deliver(self, outcome: Callable[[], ResultT]) -> None:
+    def _deliver(self, get_result: Callable[[], ResultT]) -> None:
         if not self.cancelled:
             try:
-                value = outcome()
+                result = get_result()
             finally:
                 self.on_finish()
-            self.on_result(value)
+            self.on_result(result)
 
 
 class JobRunner:
-    """Runs jobs on the event loop, or at once where there is none. `guard` makes each delivery, and shows its error."""
+    """Runs jobs. Their callbacks are called through `guard`, which takes a lock and reports their errors."""
 
     def __init__(self, guard: Callable[[Callback], None]) -> None:
         self._guard = guard
-        self._running: dict[asyncio.Task[None], Job[Any]] = {}
-        self._queue: deque[Job[Any]] = deque()
+        self._tasks: dict[asyncio.Task[None], Callback] = {}  # each with its job's `cancel`
+        self._queue: dict[Callback, Callback] = {}  # likewise, for the jobs that run with no event loop
 
-    def start(self, job: Job[Any]) -> None:
+    def start(self, job: Job[ResultT]) -> None:
+        """Starts the job on the event loop. With no loop, it runs as soon as the earlier jobs have ended."""
         if loop := running_loop():
             task = loop.create_task(self._run(job))
-            self._running[task] = job
-            task.add_done_callback(lambda done: self._running.pop(done).computation.close())
+            self._tasks[task] = job.cancel
+            task.add_done_callback(self._tasks.pop)
+            task.add_done_callback(lambda _: job.computation.close())
             return
-        # In a queue and not by recursion, as one bot's move starts the next.
-        self._queue.append(job)
+        # One bot's move starts the next bot's job, so a whole game would overflow the stack without this queue.
+        self._queue[partial(job._deliver, partial(run_to_completion, job.computation))] = job.cancel
         if len(self._queue) == 1:
             try:
-                while self._queue:
-                    first = self._queue[0]
-                    self._guard(partial(first.deliver, partial(run_to_completion, first.computation)))
-                    self._queue.popleft()
+                while first := next(iter(self._queue), None):
+                    self._guard(first)
+                    del self._queue[first]
             finally:
                 self._queue.clear()
 
-    async def _run(self, job: Job[Any]) -> None:
-        outcome: Future[Any] = Future()
+    async def _run(self, job: Job[ResultT]) -> None:
+        outcome: Future[ResultT] = Future()
         while not job.cancelled and not outcome.done():
             slice_ends = time.monotonic() + SLICE_SECONDS
-            rest = POLL_SECONDS if jobs_paused.is_set() else None
+            pause = POLL_SECONDS if jobs_paused.is_set() else None
             try:
-                while rest is None and time.monotonic() < slice_ends:
-                    rest = next(job.computation)
+                while pause is None and time.monotonic() < slice_ends:
+                    pause = next(job.computation)
             except StopIteration as done:
                 outcome.set_result(done.value)
             except Exception as failure:
                 outcome.set_exception(failure)
-            await asyncio.sleep(0 if outcome.done() else rest or SLICE_GAP_SECONDS)
-        self._guard(partial(job.deliver, outcome.result))
+            await asyncio.sleep(0 if outcome.done() else pause or SLICE_GAP_SECONDS)
+        self._guard(partial(job._deliver, outcome.result))
 
     def stop(self) -> None:
-        for job in (*self._running.values(), *self._queue):
-            job.cancel()
+        """Cancels every job that has not ended."""
+        for cancel in (*self._tasks.values(), *self._queue.values()):
+            cancel()

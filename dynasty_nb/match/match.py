@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -21,64 +22,53 @@ from ..engine.randomness import Seed
 from ..engine.rules import PathLike, Rules
 from ..files.saves import SaveMetadata
 from ..workspace import file_watcher
-from ..workspace.autosaves import Autosave, Autosaves
+from ..workspace.autosaves import Autosaves
+from .autosaver import Autosaver
 from .bot_moves import call_users_bot, describe_bot_failure
-from .jobs import Callback, Job, JobRunner, running_loop
-from .listeners import Listeners, logger
+from .jobs import Callback, Job, JobRunner, wait_until
+from .observable import Observable, logger
 from .seats import SeatOccupant, assign_seats, is_custom_bot, restore_seats
 
 MAX_MISTAKES = 3
-SLOW_BOT_SECONDS = 5.0  # after which a stand-in is offered for a user's bot
-PACE_POLL_SECONDS = 0.05  # so that a change of the pace applies to a bot that is already waiting
+SLOW_BOT_SECONDS = 5.0  # once a user's bot has thought for this long, "steady" may be asked to move for it
 
 
-class Match:
+@dataclass(eq=False, repr=False)
+class Match(Observable):
     """A game and its seats. It knows every hand, so a screen is given a `SeatClient` and never the match.
 
-    Bots move, and the game is saved, from `start` until `stop`, whether or not anyone listens. `turn` counts the
-    changes of the position: a move that was chosen for an earlier turn is not played.
+    Between `start` and `stop`, bots move and the game is saved, whether or not anyone is listening.
+    `turn` goes up with each change of the position. A click names the turn that was on the screen, and is refused if
+    that turn has passed. A bot's thinking is cancelled when the turn changes.
     """
 
-    def __init__(
-        self,
-        game: Game,
-        seats: Sequence[SeatOccupant],
-        *,
-        practice: bool = False,
-        is_copy: bool = False,
-        absent: Mapping[int, str] | None = None,
-        resumed: Path | None = None,
-    ) -> None:
-        """`practice` is for a game whose dice have been seen, and `is_copy` for one that is branched off another.
+    game: Game
+    seats: Sequence[SeatOccupant]
+    _: KW_ONLY
+    practice: bool = False  # someone has seen the coming dice, as after an undo
+    is_copy: bool = False  # the game is a branch of another
+    absent: Mapping[int, str] = field(default_factory=dict)  # by seat, the users' bots that ours have had to replace
+    resumed: Path | None = None  # the autosave that the game was loaded from
 
-        `absent` names, by seat, the users' bots for which ours stand in. `resumed` is the autosave that it came from.
-        """
-        self.game = game
-        self.seats = seats
-        self.practice = practice
-        self.is_copy = is_copy
-        self.absent = absent or {}
-        self.people = [seat for seat, bot in enumerate(seats) if bot is None]
+    def __post_init__(self) -> None:
+        super().__init__()
+        self.people = [seat for seat, bot in enumerate(self.seats) if bot is None]
         self.turn = 0
-        self.pace = 0.0  # the seconds that a bot waits
-        self.linger = 0.0  # more seconds, while a screen is still showing the last move
-        self.auto_seats: frozenset[int] = frozenset()  # the people whose forced moves play themselves
+        self.pace = 0.0  # the seconds that a bot waits before it moves
+        self.linger = 0.0  # more seconds to wait, while a screen is still showing the last move
+        self.auto_seats: frozenset[int] = frozenset()  # the people whose forced moves are played automatically
         self.is_bot_slow = False
         self.has_person_moved = False
-        self.rule_warning: DynastyError | None = None  # about a user's rule, since a person last moved
+        self.rule_warning: DynastyError | None = None  # the first warning about a user's rule since a person moved
         self.stuck: DynastyError | None = None  # why the bot to move has not moved
-        self.unsaved: DynastyError | None = None  # why the last autosave failed
-        self._resumed = resumed
-        self._moves = game.moves
-        self._own_bots = [None if bot is None or isinstance(bot, str) else factory.make(bot) for bot in seats]
-        self._worth_saving = (bool(self._moves) or not self.people) and not (game.over and resumed)
-        self._was_over = game.over
-        self._autosaves: Autosaves | None = None
-        self._autosave: Autosave | None = None
+        self._moves = self.game.moves
+        self._was_over = self.game.over
+        has_content = bool(self._moves) or not self.people
+        self.autosaver = Autosaver(self.resumed, is_needed=has_content and not (self.game.over and self.resumed))
+        self._users_bots = {seat: factory.make(bot) for seat, bot in enumerate(self.seats) if is_custom_bot(bot)}
         self._is_running = False
         self._waiting_since = 0.0
         self._runner = JobRunner(self._run_guarded)
-        self._listeners = Listeners()
 
     @staticmethod
     def new(
@@ -88,55 +78,52 @@ class Match:
         seed: Seed | None = None,
         lang: str = "en",
     ) -> Match:
-        """`players` is as for `play`. The bots are named in `lang`."""
+        """A match for a new game. The arguments are those of `play`, and the bots are named in `lang`."""
         names, seats = assign_seats(players, lang)
         return Match(Game(names, rules, edition, seed), seats)
 
     @staticmethod
     def restored(
-        game: Game, notes: SaveMetadata, known: Sequence[SeatOccupant] = (), resumed: Path | None = None
+        game: Game, saved: SaveMetadata, known: Sequence[SeatOccupant] = (), resumed: Path | None = None
     ) -> Match:
-        """Seats a saved game again. A bot written in a cell is looked for in `known`, or else gets a stand-in."""
-        seats, absent = restore_seats(notes, len(game.seats), known)
-        return Match(game, seats, practice=notes.practice, is_copy=notes.may_be_copy, absent=absent, resumed=resumed)
+        """A match for a saved game. A user's bot is looked up by name in `known`, or else replaced by one of ours."""
+        seats, absent = restore_seats(saved, len(game.seats), known)
+        return Match(game, seats, practice=saved.practice, is_copy=saved.may_be_copy, absent=absent, resumed=resumed)
 
     def rematch(self) -> Match:
-        """A new game for the same players, rules and box."""
+        """A new game for the same players, rules and edition."""
         return Match(Game(self.game.names, self.game.rules, self.game.edition), self.seats, absent=self.absent)
 
     def replayed_from(self, moves: int) -> Match:
-        """A practice game from an earlier decision of this one."""
+        """A practice game that starts after the first `moves` moves of this one."""
         match = Match(self.game.after(moves), self.seats, practice=True, is_copy=True, absent=self.absent)
         match.postpone_saving()
         return match
 
     def postpone_saving(self) -> None:
-        """Until a person has moved: the position is in another save already."""
-        self._worth_saving &= not self.people
-
-    def subscribe(self, listener: Callback) -> Callback:
-        """Calls `listener`, with no arguments, after each change. Returns the function that unsubscribes it."""
-        return self._listeners.add(listener)
+        """Writes no autosave until a person moves. Use it when another save already has this position."""
+        if self.people:
+            self.autosaver.is_needed = False
 
     def start(self, autosaves: Autosaves | None = None) -> None:
-        """From now on bots move by themselves, and each move is saved in `autosaves`."""
+        """Lets the bots move, and from now on saves each move in `autosaves`."""
         with self._changing():
             self._is_running = True
-            self._autosaves = autosaves
-            is_saved = self._autosave is not None and not self.unsaved and self.game.moves == self._moves
-            if autosaves and not self._autosave:
-                self._autosave = autosaves.create(self._resumed)
-            self._begin_turn(is_saved)
+            self.autosaver.open(autosaves)
+            if not self.catch_up():
+                self._begin_turn()
 
     def stop(self) -> None:
-        """Leaves the game where it stands, and interrupts a bot. If it is started again, it keeps its autosave."""
+        """Interrupts the bots, and saves anything unsaved. If the match is started again, it uses the same file."""
         with file_watcher.lock:
-            self._is_running = False
             self._runner.stop()
+            self.autosaver.is_needed |= self.game.moves != self._moves
+            self._save()
+            self._is_running = False
 
     @property
     def notes(self) -> SaveMetadata:
-        """They go on naming a bot that is absent, so that its own cell can seat it again."""
+        """The metadata of its save. It keeps the names of `absent` bots, so that they can get their seats back."""
         seats = list(enumerate(self.seats))
         return SaveMetadata(
             bots=[None if bot is None else self.absent.get(seat, factory.get_bot_name(bot)) for seat, bot in seats],
@@ -155,22 +142,22 @@ class Match:
         return self._is_decision(self.game)
 
     def submit(self, seat: int, move: str, turn: int) -> None:
-        """Plays a person's move, which was chosen while `turn` was shown. If it raises, no move was made."""
+        """Plays a person's move, which was chosen while `turn` was shown. If this raises, no move was made."""
         with self._changing():
             if self.catch_up() or turn != self.turn:
                 raise error("outdated")
             if seat != self.game.to_move or not self.waits_for_person:
                 raise error("not_your_turn")
             self.game.play(move)
-            self._worth_saving = True
             self.has_person_moved = True
+            self.autosaver.is_needed = True
             self.rule_warning = None
             self._begin_turn()
 
     def _undo_points(self, seats: Collection[int]) -> Iterator[int]:
-        """For each move of these seats since any other person's, the latest first, how many moves came before it."""
+        """The indexes of the moves that these seats have made since another person last moved, the latest first."""
         movers = [event.seat for event in self.game.events if event.kind == "move"]
-        movers = movers[len(movers) - len(self.game.moves) :]  # a sample has moves from before its start
+        movers = movers[len(movers) - len(self.game.moves) :]  # a sampled game's log has moves from before its start
         for before in reversed(range(len(movers))):
             if movers[before] in seats:
                 yield before
@@ -193,39 +180,41 @@ class Match:
             self._begin_turn()
 
     def set_auto(self, seats: Collection[int], is_on: bool) -> None:
-        """Sets whether the forced moves of these people play themselves. A bot that is thinking is not disturbed."""
+        """Sets whether these people's forced moves are played automatically. A thinking bot is not interrupted."""
         with self._changing():
             self.auto_seats = self.auto_seats.union(seats) if is_on else self.auto_seats.difference(seats)
             if not self.catch_up() and self.game.to_move in seats:
-                self._begin_turn(is_saved=True)
+                self._begin_turn()
 
     def stand_in(self) -> None:
-        """Lets "steady" make the move on which a bot is stuck, or over which it is too slow."""
+        """Lets "steady" make this one move for a bot that has failed or is too slow."""
         with self._changing():
             if not self.catch_up() and (self.stuck or self.is_bot_slow) and (seat := self.game.to_move) is not None:
                 self._play_answer(factory.make("steady").choose(self.game.view(seat)))
 
     def restart_wait(self) -> None:
-        """Asks the listeners again how long to `linger`, and counts the bot's wait from now."""
+        """Restarts the bot's wait. It resets `linger` and calls the listeners, which may set it again."""
         with self._changing():
             if not self.catch_up():
                 self._announce()
 
     def catch_up(self) -> bool:
-        """Notices moves that a cell has made on `game` itself. True if there were any."""
-        is_behind = self.game.moves != self._moves
-        if is_behind:
+        """Starts a new turn if a notebook cell has played on `game` directly. Returns whether it had."""
+        if self.game.moves == self._moves:
+            return False
+        with self._changing():
+            self.autosaver.is_needed = True
             self._begin_turn()
-        return is_behind
+        return True
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
-        """One change at a time, with a limit on the steps of users' rules."""
+        """Holds the lock, stops any user's rule that never returns, and records a warning about a rule."""
         with file_watcher.lock, limit_rule_steps() as warnings:
             yield
             if warnings and self.rule_warning is None:
                 self.rule_warning = warnings[0]
-                self._listeners.notify()
+                self._notify()
 
     def _run_guarded(self, action: Callback) -> None:
         with self._changing():
@@ -236,55 +225,47 @@ class Match:
 
     def _announce(self) -> None:
         self.linger = 0.0
-        self._listeners.notify()
+        self._notify()
         self._waiting_since = time.monotonic()
 
-    def _begin_turn(self, is_saved: bool = False) -> None:
+    def _begin_turn(self) -> None:
         self._runner.stop()
+        self._save()
         self.turn += 1
         self._moves = self.game.moves
         self.stuck = None
         self.is_bot_slow = False
-        if self._was_over and not self.game.over and self._autosaves:  # the finished game keeps its file
-            self._autosave = self._autosaves.create()
-            self._worth_saving = False
-        self._was_over = self.game.over
-        if not is_saved:
-            self._save()
-        turn = self.turn
+        turn = self.turn  # a listener may make a move, which starts the next turn itself
         self._announce()
         seat = self.game.to_move
         if self._is_running and turn == self.turn and seat is not None and not self.waits_for_person:
             self._runner.start(Job(self._compute_answer(self.game.copy(), seat), self._play_answer))
 
     def _save(self) -> None:
-        if self._is_running and self._autosave and self._worth_saving:
-            try:
-                self._autosave.write(self.game, self.notes)
-                self.unsaved = None
-            except DynastyError as failure:
-                self.unsaved = failure
+        if self._was_over and not self.game.over:  # after an undo, the finished game keeps its file
+            self.autosaver.switch_to_new_file()
+        self._was_over = self.game.over
+        if self._is_running:
+            self.autosaver.save(self.game, self.notes)
 
     def _compute_answer(self, game: Game, seat: int) -> Computation[str | DynastyError]:
-        """The bot's move, or a person's forced one, or why there is none. It comes no sooner than the pace allows."""
+        """Finds a bot's move or a person's forced move, or the error that prevents it. Then waits for the pace."""
         answer = yield from self._ask_bot(game, seat)
-        while running_loop() and (left := self._waiting_since + self.pace + self.linger - time.monotonic()) > 0:
-            yield min(left, PACE_POLL_SECONDS)
+        yield from wait_until(lambda: self._waiting_since + self.pace + self.linger)
         return answer
 
     def _ask_bot(self, game: Game, seat: int) -> Computation[str | DynastyError]:
         view = game.view(seat)
-        own_bot = self._own_bots[seat]
+        users_bot = self._users_bots.get(seat)
         # A built-in bot is seeded by the move, so that it plays the same after an undo or a resumed save.
-        bot = own_bot or factory.make(self.seats[seat] or "steady", f"{game.seed}/{len(game.moves)}")
+        bot = users_bot or factory.make(self.seats[seat] or "steady", f"{game.seed}/{len(game.moves)}")
         move: str
         answer = NO_ANSWER
         try:
             if isinstance(bot, IncrementalBot):
                 move = yield from bot.compute_move(view)
-            elif own_bot:
-                check_time = partial(self._notice_slow_bot, self.turn, time.monotonic() + SLOW_BOT_SECONDS)
-                move = yield from call_users_bot(self.seats[seat], partial(bot.choose, view), check_time)
+            elif users_bot:
+                move = yield from self._ask_users_bot(seat, partial(bot.choose, view))
             else:
                 move = bot.choose(view)
             answer = move
@@ -294,11 +275,18 @@ class Match:
             return describe_bot_failure(game, game.names[seat], cause, answer, is_secret=bool(self.people))
         return move
 
-    def _notice_slow_bot(self, turn: int, deadline: float) -> None:
-        if not self.is_bot_slow and time.monotonic() >= deadline:
-            with self._changing():
-                self.is_bot_slow = turn == self.turn
-                self._listeners.notify()
+    def _ask_users_bot(self, seat: int, choose: Callable[[], str]) -> Computation[str]:
+        deadline = time.monotonic() + SLOW_BOT_SECONDS
+        timer = Job(wait_until(lambda: deadline), self._mark_bot_slow)
+        self._runner.start(timer)
+        try:
+            return (yield from call_users_bot(self.seats[seat], choose))
+        finally:
+            timer.cancel()
+
+    def _mark_bot_slow(self, _: None) -> None:
+        self.is_bot_slow = True
+        self._notify()
 
     def _play_answer(self, answer: str | DynastyError) -> None:
         if self.catch_up():
@@ -309,12 +297,12 @@ class Match:
             self.game.play(answer)
         except DynastyError as failure:
             self.stuck = failure
-            self._listeners.notify()
+            self._notify()
         else:
             self._begin_turn()
 
     def compute_mistakes(self) -> Computation[list[tuple[Mistake, int]]]:
-        """The people's worst decisions, each with its seat."""
+        """Finds the worst decisions of the people in this game, each paired with the seat that made it."""
         game = self.game.copy()
         found = []
         for seat in self.people:

@@ -1,9 +1,10 @@
-"""Who sits where, and under what name."""
+"""Assigns people and bots to seats, names them, and words the warnings about them."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import count
+from typing import TypeGuard
 
 from ..bots import factory
 from ..bots.factory import BotLike
@@ -16,54 +17,53 @@ from ..text import say
 SeatOccupant = BotLike | None  # None is a person
 
 
-def assign_seats(players_given: int | Sequence[BotLike], lang: str) -> tuple[list[str], list[SeatOccupant]]:
-    """Names and seats. A bot's name or a function seats that bot, any other text a person; a count, you and bots."""
-    if is_integer(players_given):
-        players_given = ["You", *["steady"] * (check_int(players_given, "players", MIN_PLAYERS, MAX_PLAYERS) - 1)]
-    if isinstance(players_given, str) or not hasattr(players_given, "__iter__"):
+def assign_seats(players: int | Sequence[BotLike], lang: str) -> tuple[list[str], list[SeatOccupant]]:
+    """The name and the occupant of each seat.
+
+    A built-in bot's name or a user's bot seats that bot, and any other text a person. A number means "You" and bots.
+    """
+    if is_integer(players):
+        players = ["You", *["steady"] * (check_int(players, "players", MIN_PLAYERS, MAX_PLAYERS) - 1)]
+    if isinstance(players, str) or not hasattr(players, "__iter__"):
         example = 'play(["You", "steady"], rules=...), play(resume=game)'
-        raise error("wrong_type", place="players", value=format_value(players_given), example=example)
-    names: list[str] = []
-    seats: list[SeatOccupant] = []
-    listed = check_list(players_given, "players")
+        raise error("wrong_type", place="players", value=format_value(players), example=example)
+    listed = check_list(players, "players")
     check_int(len(listed), "players", MIN_PLAYERS, MAX_PLAYERS)
-    for player in listed:
-        if not isinstance(player, str):
-            seats.append(player)
-            factory.make(player)
-            names.append(factory.get_bot_name(player)[:MAX_NAME_LENGTH])
-        elif normalize_name(player) in factory.NAMES:
-            seats.append(normalize_name(player))
-            names.append(say(f"ui.bot_{normalize_name(player)}", lang))
-        else:
-            seats.append(None)
-            names.append(say("ui.learner", lang) if player == "You" else player)
-    return number_duplicates(names), seats
+    seated = [_seat_player(player, lang) for player in listed]
+    return number_duplicates([name for name, _ in seated]), [occupant for _, occupant in seated]
 
 
-def is_custom_bot(seat: SeatOccupant) -> bool:
-    return seat is not None and not isinstance(seat, str)
+def _seat_player(player: BotLike, lang: str) -> tuple[str, SeatOccupant]:
+    if not isinstance(player, str):
+        factory.make(player)  # raises if it is no bot
+        return factory.get_bot_name(player)[:MAX_NAME_LENGTH], player
+    if (bot := normalize_name(player)) in factory.NAMES:
+        return say(f"ui.bot_{bot}", lang), bot
+    return say("ui.learner", lang) if player == "You" else player, None
+
+
+def is_custom_bot(occupant: SeatOccupant) -> TypeGuard[BotLike]:
+    """Whether it is a user's bot, and not a person or a built-in bot."""
+    return occupant is not None and not isinstance(occupant, str)
 
 
 def restore_seats(
-    notes: SaveMetadata, count: int, known: Sequence[SeatOccupant]
+    metadata: SaveMetadata, players: int, known: Sequence[SeatOccupant]
 ) -> tuple[list[SeatOccupant], dict[int, str]]:
-    """A saved game's seats, and by seat the names of the users' bots that are not `known` and so have a stand-in.
+    """A saved game's occupants and, by seat, the names of users' bots that are not in `known` and were replaced.
 
-    A save knows a bot only by its name, so namesakes, such as two objects of one class, are seated in their order.
+    A save has only a bot's name, so bots with the same name, such as two objects of one class, are seated in order.
     """
-    names = notes.bots if len(notes.bots) == count else [None] * count
-    at_hand = {
-        seat: factory.get_bot_name(bot) for seat, bot in enumerate(known) if bot is not None and is_custom_bot(bot)
-    }
-    own = notes.own_bots
-    if own is None:
-        own = [seat for seat, name in enumerate(names) if name in at_hand.values()]
-    wanted = {seat: name for seat, name in enumerate(names) if name and (seat in own or name not in factory.NAMES)}
+    names = metadata.bots if len(metadata.bots) == players else [None] * players
+    available = {seat: factory.get_bot_name(bot) for seat, bot in enumerate(known) if is_custom_bot(bot)}
+    custom = metadata.own_bots
+    if custom is None:  # older saves do not list them
+        custom = [seat for seat, name in enumerate(names) if name in available.values()]
+    wanted = {seat: name for seat, name in enumerate(names) if name and (seat in custom or name not in factory.NAMES)}
     seats: list[SeatOccupant] = list(names)
     absent = {}
     for seat, name in wanted.items():
-        needed, found = ([at for at, each in bots.items() if each == name] for bots in (wanted, at_hand))
+        needed, found = ([at for at, each in bots.items() if each == name] for bots in (wanted, available))
         if len(found) == len(needed):
             seats[seat] = known[found[needed.index(seat)]]
         elif seat in found:
@@ -77,14 +77,14 @@ def restore_seats(
 def substitute_bot_warnings(
     seats: Sequence[SeatOccupant], absent: Mapping[int, str], names: Sequence[str], lang: str
 ) -> list[str]:
-    """A note on each seat whose own bot is `absent`."""
+    """A warning for each seat in which a built-in bot replaces an `absent` user's bot."""
     return [say("ui.stand_in", lang, who=names[seat], bot=say(f"ui.bot_{seats[seat]}", lang)) for seat in absent]
 
 
 def replaced_bots_warning(
     before: Sequence[str | None], now: Sequence[str | None], names: Sequence[str], lang: str
 ) -> str:
-    """A note on each seat that a bot had `before`, and that another bot or a person has now."""
+    """A warning about the seats that had one bot `before`, and have another bot or a person `now`."""
     return " ".join(
         say("ui.bot_replaced" if new else "ui.bot_unseated", lang, who=who, before=old, now=new)
         for who, old, new in zip(names, before, now, strict=False)
@@ -93,7 +93,7 @@ def replaced_bots_warning(
 
 
 def number_duplicates(names: Sequence[str]) -> list[str]:
-    """Tells namesakes apart."""
+    """Adds a number to each name that occurs more than once: "Ann 1", "Ann 2"."""
     distinct: list[str] = []
     for name in names:
         numbers = (f"{name[: MAX_NAME_LENGTH - 3]} {number}" for number in count(1))
@@ -103,7 +103,7 @@ def number_duplicates(names: Sequence[str]) -> list[str]:
 
 
 def misspelt_bots_warning(names: Sequence[str], lang: str) -> str:
-    """A note on people whose names are one slip away from a bot's."""
+    """A warning about people whose names look like a misspelt name of a built-in bot."""
     closest = ((name, closest_match(normalize_name(name), factory.NAMES, cutoff=0.82)) for name in names)
     near_misses = [(name, bot) for name, bot in closest if bot not in (None, normalize_name(name))]
     return " ".join(say("ui.misspelt_bot", lang, name=name, bot=bot) for name, bot in near_misses)

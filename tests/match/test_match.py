@@ -290,3 +290,66 @@ def test_a_client_moves_and_undoes_only_for_its_own_seat():
     assert match.game.moves == ["tver"] and match.pace == 0 and spectator.view.seat is None
     with pytest.raises(ValueError, match="people's seats"):
         SeatClient(match, [2])
+
+
+def saved_moves():
+    return [saved.save.moves for saved in Workspace.current().autosaves.recent()]
+
+
+def test_a_move_made_while_the_match_is_stopped_is_saved_when_it_starts_again():
+    screen = seated("Ann", "Bob")
+    match = screen.match
+    match.submit(0, "tver", match.turn)
+    match.stop()
+    match.submit(1, "pskov", match.turn)
+    match.start(Workspace.current().autosaves)
+    assert saved_moves() == [["tver", "pskov"]]
+
+
+@pytest.mark.parametrize("noticed_by", ["catch_up", "stop"])
+def test_a_move_made_in_a_cell_is_saved(noticed_by):
+    match = seated("Ann", "Bob").match
+    match.game.play("tver")
+    getattr(match, noticed_by)()
+    assert saved_moves() == [["tver"]]
+
+
+def test_a_failed_autosave_is_tried_again_when_the_match_stops():
+    screen = seated("Ann", "Bob")
+    folder = Workspace.current().autosaves.folder
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    folder.write_text("a file is in the way")
+    screen.match.submit(0, "tver", screen.match.turn)
+    assert screen.client.save_failure
+    folder.unlink()
+    screen.match.stop()
+    assert saved_moves() == [["tver"]] and not screen.client.save_failure
+
+
+def test_a_rules_exception_shows_no_hidden_card_on_another_screen():
+    @card(deck=["red 3"])
+    def broken(table, winner):
+        raise KeyError(table.hand(0)[0])
+
+    hands = ["red 3 broken", "blue 6 city"], ["red 2 city", "red 1 time"], ["blue 1 city", "blue 2 time"]
+    game = trick(*hands, rules=Rules(extras=[broken]))
+    game.play("red 3 broken")
+    game.play("red 2 city")
+    match = Match(game, [None, None, lambda view: "blue 1 city"])
+    match.start()
+    assert "blue 6 city" in str(SeatClient(match, [0, 1]).problem)
+    for seats in ([1], []):
+        problem = str(SeatClient(match, seats).problem)
+        assert "“broken” failed at line" in problem and "blue 6" not in problem
+
+
+def test_a_spectator_cannot_change_how_long_the_bots_wait():
+    match = Match.new(["Ann", "steady"])
+    SeatClient(match, [0]).hold_bots(5)
+    SeatClient(match).release_bots()
+    assert match.linger == 5
+
+
+def test_a_bot_that_calls_next_on_nothing_is_told_its_own_exception():
+    match = seated(lambda view: next(iter([])), "You").match
+    assert "StopIteration" in str(match.stuck) and "RuntimeError" not in str(match.stuck)

@@ -1,6 +1,4 @@
-"""The callbacks that are told of each change."""
-
-from __future__ import annotations
+"""The base class of objects that notify listeners when they change."""
 
 import logging
 
@@ -9,19 +7,19 @@ from .jobs import Callback
 logger = logging.getLogger("dynasty_nb")
 
 
-class Listeners:
-    """They are called in the order in which they were added. One that fails is logged, and holds up no other."""
+class Observable:
+    """Calls its listeners in the order in which they subscribed. If one raises, that is logged and the rest run."""
 
     def __init__(self) -> None:
         self._listeners: dict[object, Callback] = {}
 
-    def add(self, listener: Callback) -> Callback:
-        """Returns the function that removes it."""
+    def subscribe(self, listener: Callback) -> Callback:
+        """Calls `listener`, with no arguments, after each change. Returns the function that unsubscribes it."""
         key = object()
         self._listeners[key] = listener
         return lambda: self._listeners.pop(key, None)
 
-    def notify(self) -> None:
+    def _notify(self) -> None:
         for listener in list(self._listeners.values()):
             try:
                 listener()
