@@ -1,4 +1,4 @@
-"""Pasted rows join a draft: their words become ids, and a row that is there already is brought up to date."""
+"""Merges pasted rows into a draft. Names are converted to ids, and rows that already exist are updated."""
 
 from __future__ import annotations
 
@@ -10,10 +10,8 @@ from ..files.vocabulary import vocabulary
 from .paste_parser import detect_language
 from .rows import REFERENCES, generate_id, is_named, row_ids, row_name
 
-_KEYWORD_KINDS = {column: column for column in ("action", "event", "colour", "who", "per", "party")} | {
-    "taxed": "answer"
-}
-
+_KEYWORD_COLUMNS = ("action", "event", "colour", "who", "per", "party")
+_KEYWORD_KINDS = {column: column for column in _KEYWORD_COLUMNS} | {"taxed": "answer"}
 _TIMELINE_EVENT_ALIASES = {
     **{"nothing happens": "nothing", "ничего не происходит": "nothing", "everyone pays": "all_pay"},
     **{"everyone collects profit": "all_collect", "the game ends": "end", "конец игры": "end"},
@@ -25,14 +23,14 @@ def _names(row: Row) -> list[str]:
 
 
 def _ids_by_word(rows: list[Row]) -> dict[str, str]:
-    """A name beats an id: a city that was renamed has its old name for an id, and another may be called so now."""
+    """Maps each row's id and names to its id. Names win, as a renamed city's id may now be another city's name."""
     return {normalize_name(row.get("id", "")): row.get("id", "") for row in rows} | {
         name: row.get("id", "") for row in rows for name in _names(row)
     }
 
 
 def _resolve_ids(rows: list[Row], sheet: str, sheets: Sheets) -> list[Row]:
-    """A word that means nothing stays as it is, to be listed among the problems."""
+    """Replaces names and keywords with their ids. An unknown word is kept, so that validation reports it."""
     words = {column: NameLookup(vocabulary()[kind]) for column, kind in _KEYWORD_KINDS.items()}
     own = {
         column: _ids_by_word(sheets[target])
@@ -41,16 +39,16 @@ def _resolve_ids(rows: list[Row], sheet: str, sheets: Sheets) -> list[Row]:
         if other == sheet
     }
 
-    def meant(column: str, cell: str) -> object:
+    def resolve(column: str, cell: str) -> object:
         found = own.get(column, {}).get(normalize_name(cell)) or (words[column].find(cell) if column in words else None)
         found = found or (_TIMELINE_EVENT_ALIASES.get(normalize_name(cell)) if column == "event" else None)
         return found == "true" if found and column == "taxed" else found or cell
 
-    return [{column: meant(column, cell) for column, cell in row.items()} for row in rows]
+    return [{column: resolve(column, cell) for column, cell in row.items()} for row in rows]
 
 
 def _merge_rows(sheet: str, earlier: list[Row], pasted: list[Row], replace: bool) -> list[Row]:
-    """A namesake keeps its id, so that all that refers to it still does, and whatever the block does not say."""
+    """Merges rows that have ids. An existing row keeps its id, so references stay valid, and any cells not pasted."""
     by_name = {name: at for at, row in enumerate(earlier) for name in _names(row)}
     by_id = {normalize_name(row.get("id", "")): at for at, row in enumerate(earlier)}
     rows = [] if replace else list(earlier)
@@ -73,14 +71,17 @@ def _merge_rows(sheet: str, earlier: list[Row], pasted: list[Row], replace: bool
 
 
 def _merge_timeline(earlier: list[Row], pasted: list[Row]) -> list[Row]:
-    """A step of the same year and name is replaced. The end stays last; a blank start yields to a whole timeline."""
+    """Replaces steps that have the same year and name, and adds the others before the end.
+
+    If a new end is pasted, the old end and any blank steps are dropped.
+    """
     steps = list(earlier)
     new = []
     for step in ({"event": "nothing"} | step for step in pasted):
         year = str(step.get("year"))
         names = set(_names(step))
-        twins = (at for at, each in enumerate(steps) if str(each.get("year")) == year and names & set(_names(each)))
-        if (at := next(twins, None)) is None:
+        same = (at for at, each in enumerate(steps) if str(each.get("year")) == year and names & set(_names(each)))
+        if (at := next(same, None)) is None:
             new.append(step)
         else:
             steps[at] = {key: value for key, value in steps[at].items() if key in ("en", "ru")} | step
@@ -91,7 +92,7 @@ def _merge_timeline(earlier: list[Row], pasted: list[Row]) -> list[Row]:
 
 
 def _add_missing_goods(cities: list[Row], goods: list[Row]) -> list[Row]:
-    """With those that the cities name for the first time. Their tracks are then asked for."""
+    """Returns `goods` with a row for each unknown good that a city names. Validation then asks for its track."""
     goods = list(goods)
     for name in dict.fromkeys(city["good"] for city in cities if "good" in city):
         if normalize_name(name) not in _ids_by_word(goods) and len(goods) <= LIMITS["goods"]:
@@ -100,7 +101,9 @@ def _add_missing_goods(cities: list[Row], goods: list[Row]) -> list[Row]:
 
 
 def merge_pasted(sheets: Sheets, sheet: str, pasted: list[Row], replace: bool) -> Sheets:
-    sheets, earlier = dict(sheets), sheets[sheet]
+    """Returns new sheets, in which the pasted rows are merged into `sheet` or `replace` its rows."""
+    sheets = dict(sheets)
+    earlier = sheets[sheet]
     if sheet == "cities":
         sheets["goods"] = _add_missing_goods(pasted, sheets["goods"])
     pasted = _resolve_ids(pasted, sheet, sheets)

@@ -1,4 +1,4 @@
-"""A block of cells copied from a spreadsheet, as the rows of one of a box's lists."""
+"""Parses cells that were copied from a spreadsheet into the rows of one sheet."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..files.sheets import COLUMNS, Row, is_error_value
 from ..files.vocabulary import vocabulary
 from ..text import catalogue
 
-# What the columns are taken for if there is no row of headings. A `name` or a `text` may be in either language.
+# The order of the columns if there is no header row. A `name` or a `text` may be in either language.
 DEFAULT_COLUMNS = {
     "cities": ("name", "good", "steps", "lat", "lon"),
     "routes": ("from", "to"),
@@ -42,11 +42,12 @@ Line = tuple[int, list[str]]  # its number, and its cells
 
 
 def detect_language(words: object) -> str:
+    """Returns "ru" for a text with any Cyrillic letter, and otherwise "en"."""
     return "ru" if re.search("[а-яё]", normalize_name(words)) else "en"
 
 
 def _detect_delimiter(block: str, sheet: str) -> str:
-    """A comma may stand within a cell, so it parts the cells only under a row of headings that it parts."""
+    """A cell may contain commas, so a comma is the delimiter only if it separates the headings in the first line."""
     first = block.strip().partition("\n")[0].split(",")
     has_commas = len(first) > 1 and all(_heading_lookup(sheet).find(cell.strip(' "\r')) for cell in first)
     return "\t" if "\t" in block else "," if has_commas else ";"
@@ -69,7 +70,7 @@ def _split_lines(block: str, delimiter: str) -> list[Line]:
 
 
 def _heading_lookup(sheet: str) -> NameLookup:
-    """Those of a workbook, and the editor's own labels."""
+    """A lookup that finds a column from its heading in a workbook, or from its label in the editor."""
     words = vocabulary()["key"]
     labels = catalogue("editor")
     columns = {*COLUMNS[sheet], *DEFAULT_COLUMNS[sheet], "notes"}
@@ -81,10 +82,10 @@ def _heading_lookup(sheet: str) -> NameLookup:
 
 
 def _parse_header(sheet: str, cells: Sequence[str]) -> list[str] | None:
-    """None if the cells are no headings."""
+    """The column that each cell names, or None if the cells are not a header row."""
     headings = _heading_lookup(sheet)
     found = [headings.find(cell) or "" for cell in cells]
-    if sheet == "goods":  # a track may run on under the numbers of cities
+    if sheet == "goods":  # a track may take several columns, headed by the number of cities
         found = [column or ("track" if at and found[0] else "") for at, column in enumerate(found)]
     unknown = [cell for cell, column in zip(cells, found, strict=True) if cell and not column]
     if not any(found) or (unknown and sum(map(bool, found)) < 2):
@@ -113,7 +114,7 @@ def _parse_row(line: Line, columns: Sequence[str]) -> Row:
 
 
 def _parse_deck_grid(lines: Sequence[Line]) -> Iterator[Row]:
-    """Colours along one side and values along the other, with the actions in the cells."""
+    """Reads a deck that is laid out with colours along one side, values along the other, and actions in the cells."""
     (_, (_, *across)), *rest = lines
     for number, (side, *cells) in rest:
         for at, cell in enumerate(cells):
@@ -135,18 +136,20 @@ def _is_grid(lines: Sequence[Line]) -> bool:
 
 
 def parse_pasted_rows(block: str, sheet: str) -> list[Row]:
-    """The cells stay as they were typed: what is wrong within one is for the box's reader to tell."""
+    """Returns the pasted rows. The cells keep their text as it was typed, and are checked later, by validation."""
     lines = _split_lines(block, _detect_delimiter(block, sheet))
     titles = next((at for at, (_, cells) in enumerate(lines) if sum(map(bool, cells)) > 1), 0)
     if 0 < titles <= MAX_TITLE_LINES and _parse_header(sheet, lines[titles][1]):
         lines = lines[titles:]
-    headed = _parse_header(sheet, lines[0][1])
-    if sheet == "deck" and not headed and _is_grid(lines):
+    header = _parse_header(sheet, lines[0][1])
+    if header:
+        rows = [row for line in lines[1:] if (row := _parse_row(line, header))]
+    elif sheet == "deck" and _is_grid(lines):
         rows = list(_parse_deck_grid(lines))
-    elif sheet == "tax" and not headed:
+    elif sheet == "tax":
         rows = [{"rate": rate} for _, cells in lines for cell in cells for rate in fields.parse_list(cell)]
     else:
-        rows = [row for line in lines[bool(headed) :] if (row := _parse_row(line, headed or DEFAULT_COLUMNS[sheet]))]
+        rows = [row for line in lines if (row := _parse_row(line, DEFAULT_COLUMNS[sheet]))]
     if not rows:
         raise error("nothing_pasted")
     copies = [fields.parse_int(row.pop("count", 1), high=LIMITS[sheet]) for row in rows]

@@ -1,4 +1,4 @@
-"""The editor's unsaved changes. Each editor writes a file of its own, so that none destroys another's."""
+"""Stores the editor's unsaved changes. Each open editor writes its own file, so none overwrites another's."""
 
 from __future__ import annotations
 
@@ -23,79 +23,75 @@ from ..workspace import Workspace
 from ..workspace.edition_file import EditionFile
 
 FORMAT = 1
+_StoredSheets = dict[str, list[dict[str, str | bool | int | float]]]
 
 
 class StoredDraft(NamedTuple):
+    """A draft's file. If it cannot be read, `sheets` is the error."""
+
     path: Path
     modified: datetime
     sheets: Sheets | DynastyError
 
 
 def read_draft(path: Path) -> Sheets:
+    """The sheets in a draft's file."""
     with error_source(path):
         data = read_json(path)
         check_format(data, FORMAT)
-        try:
-            found = TypeAdapter(dict[str, list[dict[str, str | bool | int | float]]]).validate_python(
-                data.get("sheets")
-            )
-        except ValidationError:
-            found = {}
-        if found.keys() != COLUMNS.keys() or len(found["about"]) != 1:
-            raise error("draft_damaged")
-    return dict(found)
+        with suppress(ValidationError):
+            sheets = TypeAdapter(_StoredSheets).validate_python(data.get("sheets"))
+            if sheets.keys() == COLUMNS.keys() and len(sheets["about"]) == 1:
+                return sheets
+        raise error("draft_damaged")
 
 
-def _path_key(box: Path) -> str:
-    return hashlib.sha256(str(box).encode(errors="surrogateescape")).hexdigest()[:16]
+def _path_key(edition_path: Path) -> str:
+    return hashlib.sha256(str(edition_path).encode(errors="surrogateescape")).hexdigest()[:16]
 
 
-def _list_by_date(folder: Path) -> list[tuple[Path, datetime]]:
-    """The drafts of all boxes, the newest first."""
+def list_drafts(folder: Path, editions: Iterable[Path]) -> list[tuple[Path, datetime, Path | None]]:
+    """Each draft's path and time, and its edition's file if that is among `editions`. The newest comes first."""
+    by_key = {_path_key(edition): edition for edition in editions}
     found = []
     for path in list_files(folder, ".json"):
-        with suppress(OSError):  # its own editor has just saved the box
-            found.append((path, datetime.fromtimestamp(path.stat().st_mtime)))
+        with suppress(OSError):  # its editor has just deleted it, on saving the edition
+            found.append((path, datetime.fromtimestamp(path.stat().st_mtime), by_key.get(path.name.partition("-")[0])))
     return sorted(found, key=itemgetter(1), reverse=True)
 
 
-def list_drafts(folder: Path, boxes: Iterable[Path]) -> list[tuple[Path, datetime, Path | None]]:
-    """The newest first, each with its time, and with its box if that is among `boxes`."""
-    by_key = {_path_key(box): box for box in boxes}
-    return [(path, written, by_key.get(path.name.partition("-")[0])) for path, written in _list_by_date(folder)]
-
-
 class Drafts:
-    """The drafts of one box: this editor's own, and those that others have left."""
+    """The drafts of one edition file: this editor's own, and those that other editors have left."""
 
     def __init__(self, workspace: Workspace, file: EditionFile) -> None:
-        box = file.path
-        self._keys = tuple(_path_key(each / box.name) for each in (box.parent, *other_language_folders(box.parent)))
-        self._own_path = workspace.home / "drafts" / f"{self._keys[0]}-{secrets.token_hex(4)}.json"
+        self._editions = [file.path, *(each / file.path.name for each in other_language_folders(file.path.parent))]
+        self._own_path = workspace.home / "drafts" / f"{_path_key(file.path)}-{secrets.token_hex(4)}.json"
 
     def save(self, sheets: Sheets) -> None:
+        """Writes this editor's draft."""
         write_data(self._own_path, json.dumps({"format": FORMAT, "sheets": sheets}, ensure_ascii=False))
 
     def list_others(self) -> list[StoredDraft]:
-        """The newest first."""
+        """The drafts that other editors have left, the newest first."""
         found = []
-        for path, written in _list_by_date(self._own_path.parent):
-            if path.name.startswith(self._keys) and path != self._own_path:
+        for path, written, edition in list_drafts(self._own_path.parent, self._editions):
+            if edition and path != self._own_path:
                 try:
                     sheets: Sheets | DynastyError = read_draft(path)
                 except DynastyError as failure:
                     sheets = failure
-                if file_stamp(path):  # or it has gone while it was being read
+                if file_stamp(path):  # it may have been deleted while it was being read
                     found.append(StoredDraft(path, written, sheets))
         return found
 
     def discard(self, draft: StoredDraft) -> None:
+        """Deletes another editor's draft."""
         try:
             draft.path.unlink(missing_ok=True)
         except OSError as failure:
             raise translate_os_error(failure, draft.path, "write") from None
 
     def discard_own(self) -> None:
-        """For when the box itself holds all that the draft did."""
+        """Deletes this editor's draft. Call it once the edition's file has all the changes."""
         with suppress(OSError):
             self._own_path.unlink()

@@ -1,11 +1,11 @@
-"""What is wrong with a draft, in the editor's words and by sheet and row, and what of it can be drawn."""
+"""Lists a draft's problems by sheet and row, and builds a preview of the map from the parts that are valid."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from ..engine.edition import City, Edition, Good
 from ..engine.errors import DynastyError, Problem, problem
@@ -28,9 +28,7 @@ Value = TypeVar("Value")
 
 
 class ValidationResult(NamedTuple):
-    """The `edition` and any `found_warnings` about it, or else the `failure`. `invalid_rows` are the places of rows, by
-    sheet.
-    """
+    """The `edition` and its `warnings`, or else the `failure`. `invalid_rows` has the rows' indexes, by sheet."""
 
     edition: Edition | None
     failure: DynastyError | None
@@ -39,19 +37,20 @@ class ValidationResult(NamedTuple):
 
 
 def _label(key: str, lang: str) -> str:
-    """Of a sheet or a column."""
+    """The editor's label for a sheet or a column."""
     known = (each for each in (key, f"column_{key}") if each in catalogue("editor"))
     return next((say(f"editor.{each}", lang) for each in known), key)
 
 
 def _reword_problem(found: Problem, names: Mapping[str, str], lang: str) -> Problem:
+    """Words a problem for the editor, with labels and `names` in place of the keys and ids of a file."""
+
     def named(ids: object) -> str:
         return re.sub(r"[\w-]+", lambda word: names.get(word[0], word[0]), str(ids).strip())
 
     args = dict(found.args)
-    if args.get("key") == "capital" or (
-        found.id == "not_in_cities" and say("editor.about", lang) in (found.place or "")
-    ):
+    is_on_about_sheet = say("editor.about", lang) in (found.place or "")
+    if args.get("key") == "capital" or (found.id == "not_in_cities" and is_on_about_sheet):
         return problem("no_capital_yet")
     if "key" in args:
         args["key"] = _label(args["key"], lang)
@@ -65,61 +64,57 @@ def _reword_problem(found: Problem, names: Mapping[str, str], lang: str) -> Prob
 
 
 def _deck_cell_label(card: Row, lang: str) -> str:
-    """The deck is shown as a grid, so its rows have no numbers that a user could see."""
+    """Names a card by its colour and value, as the deck is shown as a grid with no row numbers."""
     return f"{keyword_name('colour', str(card.get('colour', '?')))(lang)} {card.get('value', '?')}"
 
 
 def _merge_unreachable(problems: list[Problem]) -> list[Problem]:
-    """While a map is being drawn, most cities have no route yet."""
+    """Reports all unreachable cities as one problem, as there are many while a map is being drawn."""
     islands = [found.args["city"] for found in problems if found.id == "unreachable"]
-    names = [*islands[:MAX_CITIES_LISTED], *["…"] * (len(islands) > MAX_CITIES_LISTED)]
+    names = [*islands[:MAX_CITIES_LISTED], "…"] if len(islands) > MAX_CITIES_LISTED else islands
     others = [found for found in problems if found.id != "unreachable"]
     return [problem("no_routes_yet", cities=names), *others] if islands else others
 
 
+def _unnamed_rows(sheet: str, rows: list[Row]) -> set[int]:
+    return {at for at, row in enumerate(rows) if not is_named(row) and has_generated_id(sheet, row)}
+
+
 def validate_sheets(sheets: Sheets, removed: list[Row], lang: str) -> ValidationResult:
-    """Rows that were `removed` may still be referred to, and are then called by their names."""
+    """Checks the sheets. `removed` are deleted rows, so that a problem that refers to one can give its name."""
     titles = {sheet: say(f"editor.{sheet}", lang) for sheet in sheets}
     labelled = {
         sheet: {f"{titles[sheet]} {number}": row for number, row in enumerate(rows, 1)}
         for sheet, rows in sheets.items()
     }
-    unnamed = {
-        sheet: places
-        for sheet in REFERENCES
-        if (
-            places := {at for at, row in enumerate(sheets[sheet]) if not is_named(row) and has_generated_id(sheet, row)}
-        )
-    }
-    nameless = [problem("no_name_yet", place=titles[sheet], count=len(each)) for sheet, each in unnamed.items()]
+    invalid = {sheet: unnamed for sheet in REFERENCES if (unnamed := _unnamed_rows(sheet, sheets[sheet]))}
+    nameless = [problem("no_name_yet", place=titles[sheet], count=len(each)) for sheet, each in invalid.items()]
     try:
         edition = from_sheets(labelled)
     except DynastyError as failure:
-        problems = list(failure.problems)
+        problems = failure.problems
     else:
-        found_warnings = find_edition_warnings(edition)
-        is_brief = any(warning.id in ("ends_at_once", "brief_game") for warning in found_warnings)
-        return ValidationResult(
-            edition, None, nameless + found_warnings, unnamed | ({"timeline": set()} if is_brief else {})
-        )
+        warnings = find_edition_warnings(edition)
+        if any(warning.id in ("ends_at_once", "brief_game") for warning in warnings):
+            invalid["timeline"] = set()
+        return ValidationResult(edition, None, nameless + warnings, invalid)
     rows_at = {label: (sheet, at) for sheet, rows in labelled.items() for at, label in enumerate(rows)}
-    faulty = unnamed
     for found in problems:
         label = (found.place or "about").split(" › ")[0]
         if label in rows_at:
-            faulty.setdefault(rows_at[label][0], set()).add(rows_at[label][1])
+            invalid.setdefault(rows_at[label][0], set()).add(rows_at[label][1])
         elif label in sheets:
-            faulty.setdefault(label, set())
+            invalid.setdefault(label, set())
     names = {id: keyword_name(kind, id)(lang) for kind in ("action", "event") for id in vocabulary()[kind]}
     rows = [*removed, *(row for sheet in REFERENCES for row in sheets[sheet])]
     names |= {str(row["id"]): row_name(row, lang) for row in rows if "id" in row}
     cells = {label: f"{titles['deck']}, {_deck_cell_label(card, lang)}" for label, card in labelled["deck"].items()}
     placed = [found._replace(place=cells.get(found.place or "", found.place)) for found in problems]
     worded = [_reword_problem(found, names, lang) for found in _merge_unreachable(placed)]
-    return ValidationResult(None, DynastyError(*worded, *nameless), [], faulty)
+    return ValidationResult(None, DynastyError(*worded, *nameless), [], invalid)
 
 
-def _parse_or_none(reader: Callable[[Any], Value], value: object) -> Value | None:
+def _parse_or_none(reader: Callable[[object], Value], value: object) -> Value | None:
     try:
         return None if value is None else reader(value)
     except DynastyError:
@@ -132,7 +127,7 @@ def _name(row: Row) -> Name:
 
 
 def preview_edition(sheets: Sheets) -> Edition:
-    """Enough for the map, whatever is wrong, and no more. Its cities have their rows' ids."""
+    """A partial edition that is only good for drawing the map. It skips invalid cells, and keeps the rows' ids."""
     goods = {
         str(row.get("id")): Good(_name(row), _parse_or_none(fields.parse_track, row.get("track")) or (0,))
         for row in sheets["goods"]
@@ -142,10 +137,8 @@ def preview_edition(sheets: Sheets) -> Edition:
     cities: dict[str, City] = {}
     places: dict[str, tuple[float, float]] = {}
     for row in sheets["cities"]:
-        lat, lon = (
-            _parse_or_none(partial(fields.parse_degrees, limit=most), row.get(key))
-            for key, most in (("lat", 90), ("lon", 180))
-        )
+        lat = _parse_or_none(partial(fields.parse_degrees, limit=90), row.get("lat"))
+        lon = _parse_or_none(partial(fields.parse_degrees, limit=180), row.get("lon"))
         x, y = (_parse_or_none(fields.parse_map_coordinate, row.get(key)) for key in ("x", "y"))
         steps = _parse_or_none(partial(fields.parse_int, high=100), row.get("steps"))
         good = good_names.find(row.get("good", "")) or _NO_GOOD
