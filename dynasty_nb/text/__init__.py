@@ -13,12 +13,12 @@ import re
 import string
 import sys
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from ..engine.errors import DynastyError, Problem, check_choice
 from ..engine.names import SPELLINGS, Name
@@ -30,6 +30,7 @@ _current_language: str | None = None
 
 
 def system_language() -> str:
+    """Returns "ru" if `DYNASTY_LANG`, or else the system's locale, is Russian, and otherwise "en"."""
     names = [os.environ.get(name, "") for name in ("DYNASTY_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
     if sys.platform == "win32":
         import ctypes
@@ -60,6 +61,7 @@ def use_language(lang: str) -> None:
 
 @cache
 def catalogue(section: str) -> dict[str, Any]:
+    """The contents of `messages/<section>.toml`. The section "setting" also has the messages of the switches."""
     messages = tomllib.loads((Path(__file__).parent / "messages" / f"{section}.toml").read_text(encoding="utf-8"))
     if section == "setting":
         from .switches import switch_messages  # only now, as pydantic is slow to import
@@ -70,28 +72,29 @@ def catalogue(section: str) -> dict[str, Any]:
 
 @cache
 def load_text_data(name: str) -> dict[str, Any]:
-    """Wording that is not a plain list of messages."""
+    """The contents of `data/<name>.toml`, which holds wording that is not a plain list of messages."""
     return tomllib.loads((Path(__file__).parent / "data" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
-def plural_category(number: int, lang: str) -> str:
+def _plural_category(number: float, lang: str) -> str:
     from babel import Locale
 
     return Locale(lang).plural_form(abs(number))
 
 
 def built_in_name(kind: str, id: str) -> Name:
-    """The name of a built-in action, event or colour. Any other goes by its id."""
+    """The name of a built-in action, timeline event or colour. For any other id, the name is the id."""
     return Name(*SPELLINGS[kind].get(id, (id, id))[:2])
 
 
 def format_datetime(when: datetime, lang: str) -> str:
+    """The date and time, to the minute, as is usual in that language."""
     return f"{when:%d.%m.%Y %H:%M}" if lang == "ru" else f"{when:%Y-%m-%d %H:%M}"
 
 
 class You(str):
-    """The word for the reader, in place of their name. Verbs agree with it; a name that is spelt so is just a name."""
+    """Marks the word "You" as the pronoun, so that verbs agree with it. A plain `str` is always treated as a name."""
 
     __slots__ = ()
 
@@ -113,7 +116,7 @@ class _Formatter(string.Formatter):
             self._mid_sentence = bool(re.search(rf"(?<![{_SENTENCE_ENDINGS[self.lang]}]) $", parts[0]))
             yield parts
 
-    def format_field(self, value: Any, spec: str) -> str:
+    def format_field(self, value: object, spec: str) -> str:
         if "|" in spec:
             return spec.split("|")[isinstance(value, You)]
         for forms in (catalogue("noun")["cities"], catalogue("noun")["players"]):
@@ -124,21 +127,21 @@ class _Formatter(string.Formatter):
         if spec == "colour" and isinstance(value, str):
             return built_in_name("colour", value)(self.lang)
         if spec in catalogue("noun"):
-            forms = catalogue("noun")[spec][self.lang]
-            return f"{value} {forms[{'one': 0, 'few': 1}.get(plural_category(value, self.lang), -1)]}"
+            form = {"one": 0, "few": 1}.get(_plural_category(cast(float, value), self.lang), -1)
+            return f"{value} {catalogue('noun')[spec][self.lang][form]}"
         if isinstance(value, Name):
             return value(self.lang)
         if isinstance(value, DynastyError):
             return format_error(value, self.lang)
         if isinstance(value, list | tuple):
-            self._mid_sentence &= len(value) == 1  # in a list of players, "You" is a name among names
+            self._mid_sentence &= len(value) == 1  # in a list of players, "You" keeps its capital
             return ", ".join(self.format_field(item, spec) for item in value)
         text = format(value, spec)
         return text.replace(".", ",") if self.lang == "ru" and isinstance(value, float) else text
 
 
-def fill_template(pair: Any, lang: str | None = None, /, **values: Any) -> str:
-    """One of a pair of templates, filled in."""
+def fill_template(pair: Sequence[str], lang: str | None = None, /, **values: object) -> str:
+    """Picks the template for `lang` from an `[english, russian]` pair, and fills in the values."""
     lang = language(lang)
     template = pair[LANGUAGES.index(lang)]
     try:
@@ -147,8 +150,8 @@ def fill_template(pair: Any, lang: str | None = None, /, **values: Any) -> str:
         raise LookupError(f"The message {template!r} has the field {missing}, which was given no value") from None
 
 
-def say(key: str, lang: str | None = None, /, **values: Any) -> str:
-    """The message `section.name`."""
+def say(key: str, lang: str | None = None, /, **values: object) -> str:
+    """The message whose key is "section.name", with the values filled in."""
     section, name = key.split(".", 1)
     if name not in catalogue(section):
         raise LookupError(f"There is no message {name!r} in dynasty_nb/text/messages/{section}.toml")
@@ -156,6 +159,7 @@ def say(key: str, lang: str | None = None, /, **values: Any) -> str:
 
 
 def format_problem(found: Problem, lang: str | None = None) -> str:
+    """The text of one problem, with its place and any suggestion."""
     sentence = say(f"error.{found.id}", lang, **found.args).rstrip("\n")
     if found.suggestion is not None:
         sentence += " " + say("error.suggestion", lang, choice=found.suggestion)
@@ -163,6 +167,7 @@ def format_problem(found: Problem, lang: str | None = None) -> str:
 
 
 def format_error(failure: DynastyError, lang: str | None = None) -> str:
+    """The text of an error: its file, and its one problem or a list of them."""
     lines = [format_problem(found, lang) for found in failure.problems[:MAX_PROBLEMS_SHOWN]]
     source = f"{failure.source}: " if failure.source else ""
     remark = f"\n{format_problem(failure.remark, lang)}" if failure.remark else ""

@@ -1,10 +1,10 @@
-"""Events in plain sentences."""
+"""Describes a game's events and moves in sentences, and gives the names by which players are shown."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..engine.config import get_config
 from ..engine.edition import Edition, Effect, TimelineStep
@@ -23,12 +23,15 @@ _OTHER_SYMBOLS = "☾☂♞♜☘✈♫⚓"
 
 
 class LogLine(NamedTuple):
+    """A line of the game's log. `rule` is the id of the rule that explains it."""
+
     text: str
     rule: str
     starts_trick: bool = False
 
 
 def colour_symbol(colour: str, edition: Edition) -> str:
+    """The suit symbol that stands for a colour, such as ♥ for red."""
     if colour in _DEFAULT_SYMBOLS:
         return _DEFAULT_SYMBOLS[colour]
     at = [other for other in edition.colours if other not in _DEFAULT_SYMBOLS].index(colour)
@@ -36,7 +39,7 @@ def colour_symbol(colour: str, edition: Edition) -> str:
 
 
 def _translate_name(name: str, seat: int, lang: str) -> str:
-    """A name that we gave, whichever language the game was begun in."""
+    """Translates a default name, such as "Player 2" or a bot's, from either language. Other names are kept."""
     if name == f"Player {seat + 1}":
         return say("log.player", lang, number=seat + 1)
     word, space, number = name.partition(" ")
@@ -47,7 +50,7 @@ def _translate_name(name: str, seat: int, lang: str) -> str:
 
 
 def display_names(names: Sequence[str], lang: str) -> list[str]:
-    """The players' names, with those that we gave in this language, unless two would then be the same."""
+    """The players' names, with the default ones translated, unless that would make two names the same."""
     translated = [_translate_name(name, seat, lang) for seat, name in enumerate(names)]
     return translated if len(set(translated)) == len(set(names)) else list(names)
 
@@ -62,7 +65,7 @@ def learner_seat(names: Sequence[str]) -> int | None:
 
 
 def names_for_viewer(names: Sequence[str], lang: str, viewer: int | None) -> list[str]:
-    """The `viewer` is "You". Anyone else who was entered so goes by the number of their seat."""
+    """The names to show to the `viewer`, whose own is "You". Another player named "You" is shown by seat number."""
     shown = [
         say("log.player", lang, number=seat + 1) if _is_pronoun(name) else name
         for seat, name in enumerate(display_names(names, lang))
@@ -85,19 +88,25 @@ class Narrator:
 
     @staticmethod
     def from_game(game: Game | View, lang: str) -> Narrator:
-        """For a lesson, or for a game shown outside a match."""
+        """A narrator for a lesson, or for a game shown outside a match. Its viewer is the player named "You"."""
         return Narrator(game.edition, game.rules, game.names, lang, learner_seat(game.names))
 
-    def say(self, key: str, **values: Any) -> str:
+    def say(self, key: str, **values: object) -> str:
+        """A message from the `log` section."""
         return say(f"log.{key}", self.lang, **values)
 
+    def name(self, seat: int | None) -> str:
+        """The name to show for a seat. It is empty for None."""
+        return "" if seat is None else self.names[seat]
+
     def action_name(self, id: str) -> str:
-        """The name of a card, event or user's rule."""
+        """The name of a card's action, a timeline event or a user's rule."""
         own = self.config.replacements.get(id) or self.config.custom.get(id)
         name = (own.name if own else built_in_name("action" if id in SPELLINGS["action"] else "event", id))(self.lang)
         return name[:1].upper() + name[1:]
 
     def format_card_value(self, bid: Card) -> str:
+        """A card's colour, value and raise, such as "♥4+1"."""
         return f"{colour_symbol(bid.colour, self.config.edition)}{bid.value}" + (f"+{bid.points}" if bid.points else "")
 
     def format_move(self, move: str, kind: str = "city") -> str:
@@ -117,18 +126,19 @@ class Narrator:
         return seats.get(move, self.action_name(move) if kind != "other" and move in self.config.actions else str(move))
 
     def describe_timeline_event(self, step: TimelineStep) -> str:
+        """What happens at a step of the timeline."""
         own = self.config.custom.get(step.event)
         if own is None:
             return self.say(f"event_{step.event}", amount=step.amount)
         return (describe_effect(own, self.lang) if isinstance(own, Effect) else own.text(self.lang)).rstrip(".")
 
     def describe_step(self, step: TimelineStep) -> str:
-        return (
-            f"{'' if step.year is None else f'{step.year}, '}"
-            f"{step.name(self.lang)} ({self.describe_timeline_event(step)})"
-        )
+        """A step of the timeline: its year, its name and what happens."""
+        year = "" if step.year is None else f"{step.year}, "
+        return f"{year}{step.name(self.lang)} ({self.describe_timeline_event(step)})"
 
     def describe_result(self, winners: Sequence[int]) -> str:
+        """Says who has won."""
         key = "ui.won" if len(winners) == 1 else "ui.won_together"
         return say(key, self.lang, names=[self.names[seat] for seat in winners])
 
@@ -139,20 +149,18 @@ class Narrator:
             own = label in self.config.custom
             item = f"{self.action_name(label)} {abs(amount)}" if own else self.say(f"part_{label}", amount=amount)
             terms += ["−" if amount < 0 else "+", item]
-        if tax is not None and tax.other is not None:
+        if tax:
             key = "part_tax" if tax.rule == "tax" else "part_own_tax"
-            holder = self.names[tax.other]
-            terms += [
-                "−",
-                self.say(key, rate=tax.detail, holder=holder, amount=tax.amount, rule=self.action_name(tax.rule)),
-            ]
+            rule = self.action_name(tax.rule)
+            terms += ["−", self.say(key, rate=tax.detail, holder=self.name(tax.other), amount=tax.amount, rule=rule)]
         total = income.amount - (tax.amount if tax else 0)
         return " ".join(terms[1:] + ([f"= {total}"] if len(terms) > 2 else [])) or "0"
 
     def narrate(self, events: Sequence[Event]) -> list[LogLine]:
+        """The log for these events. Related events, such as the cards of a trick, share a line."""
         lines: list[LogLine] = []
         openings = set()
-        pending_plays: list[Play] = []  # the cards of the trick under way, which an auction's first answer must follow
+        pending_plays: list[Play] = []  # this trick's cards, which are listed before the first bid of an auction
         for (kind, rule), group in groupby(events, lambda e: (e.kind, e.rule if e.kind == "roll" else "")):
             run = list(group)
             if kind == "roll":
@@ -160,8 +168,12 @@ class Narrator:
             elif kind == "pay":
                 lines += self._payment_lines(run)
             elif kind == "trick":
-                tie = [lines.pop()] if lines and lines[-1].rule == "tie" else []
-                lines += self._trick_lines(run[0], tie)
+                cards = self._describe_plays(run[0].plays)
+                winner = self.say("trick", who=self.name(run[0].seat), action=self.action_name(run[0].action or ""))
+                if lines and lines[-1].rule == "tie":
+                    lines[-1:] = [LogLine(cards, "trick"), lines[-1], LogLine(winner, "action")]
+                else:
+                    lines.append(LogLine(f"{cards} {winner}", "trick"))
             else:
                 for event in run:
                     if event.rule == "lead":
@@ -185,19 +197,9 @@ class Narrator:
             bids.append(self.say(key, who=self.names[play.seat], card=card))
         return ", ".join(bids) + "."
 
-    def _trick_lines(self, won: Event, tie: list[LogLine]) -> list[LogLine]:
-        """The cards, then any tie, then the winner."""
-        cards = self._describe_plays(won.plays)
-        winner = self.say("trick", who=self.names[won.seat or 0], action=self.action_name(won.action or ""))
-        return (
-            [LogLine(cards, "trick"), *tie, LogLine(winner, "action")]
-            if tie
-            else [LogLine(f"{cards} {winner}", "trick")]
-        )
-
     def _rolls_line(self, rule: str, rolls: list[Event]) -> LogLine:
         known = rule in ("tie", "clash", "moscow")
-        faces = [(self.names[roll.seat or 0], f"{DIE_FACES[roll.amount]} {roll.amount}") for roll in rolls]
+        faces = [(self.name(roll.seat), f"{DIE_FACES[roll.amount]} {roll.amount}") for roll in rolls]
         if not known and len(faces) == 1:
             who, face = faces[0]
             return LogLine(self.say("roll_for", rule=self.action_name(rule), who=who, face=face), rule)
@@ -212,9 +214,8 @@ class Narrator:
 
     def _payment_lines(self, run: list[Event]) -> Iterator[LogLine]:
         for event, following in zip(run, [*run[1:], None], strict=True):
-            assert event.seat is not None and event.other is not None
-            payer = self.names[event.seat]
-            payee = self.names[event.other]
+            payer = self.name(event.seat)
+            payee = self.name(event.other)
             if event.is_income:
                 tax = following if following and following.is_tax else None
                 yield LogLine(self._income_sentence(payee, event, tax), event.rule)
@@ -230,7 +231,8 @@ class Narrator:
     def _describe_event(self, event: Event) -> str:
         kind, rule, seat, other, amount, detail = event
         edition = self.config.edition
-        who, whom = (None if at is None else self.names[at] for at in (seat, other))
+        who = self.name(seat)
+        whom = self.name(other)
         key: str
         if kind in ("move", "laid") and isinstance(detail, str):
             if rule == "start":
@@ -241,17 +243,12 @@ class Narrator:
                 return self.say("pass", who=who)
             if rule == "raise":
                 return self.say("auction_raise", who=who, points=amount)
-            on_board = detail in edition.cities or detail in edition.battles
-            return (
-                self.say("picks", who=who, target=self.format_move(detail)) if rule == "target" and not on_board else ""
-            )
+            if rule != "target" or detail in edition.cities or detail in edition.battles:
+                return ""  # the line of the trick, the capture or the battle says it
+            return self.say("picks", who=who, target=self.format_move(detail))
         if kind in ("give", "draw", "discard"):
-            key = "put_away" if kind == "discard" else "turned_up" if who is None else kind
-            card = (
-                self.say("this_card", card=self.format_move(detail))
-                if isinstance(detail, Card)
-                else self.say("some_card")
-            )
+            key = "put_away" if kind == "discard" else "turned_up" if seat is None else kind
+            card = self.say("this_card", card=self.format_move(event.card)) if event.card else self.say("some_card")
             return self.say(key, rule=self.action_name(rule), who=who, other=whom, card=card)
         if event.city:
             key = "conquest" if kind == "capture" and whom else kind
