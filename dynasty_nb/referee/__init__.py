@@ -1,1 +1,5 @@
-"""The referee's model: scoring a game played on a real table, storing the score, and answering queries."""
+"""The referee's model, for a game played with real cards and dice.
+
+`scorekeeper` runs the engine's own actions with no hands, `score_sheet` stores the score, and `queries` answers
+questions about a position.
+"""

@@ -1,10 +1,11 @@
-"""Answers questions about a position on a real table, from the engine."""
+"""Answers questions about a position in a physical game, by playing it out in the engine."""
 
 from __future__ import annotations
 
 import dataclasses
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..engine.config import get_config
@@ -22,81 +23,73 @@ from ..text.narrator import LogLine, Narrator
 
 
 class Ruling(NamedTuple):
+    """An answer under the agreed rules, and how it would differ under other readings of them."""
+
     lines: list[LogLine]
     alternatives: list[tuple[str, str | bool, list[LogLine]]]  # switch, value, and the lines that it would change
 
 
 def describe_with_payments(events: Sequence[Event], narrator: Narrator, rule: str) -> list[LogLine]:
-    """The events in words, then the tax that the Yarlyk's holder receives, and what it all comes to for each player."""
+    """Describes the events, then the tax that the Yarlyk's holder receives, then each player's net gain or loss."""
     lines = narrator.narrate(events)
     names = narrator.names
-    lang = narrator.lang
     payments = [event for event in events if event.kind == "pay" and event.amount]
     for tax in (payment for payment in payments if payment.is_tax):
-        description = say(
-            "referee.tax_received", lang, who=names[tax.other or 0], payer=names[tax.seat or 0], amount=tax.amount
-        )
-        lines.append(LogLine(description, tax.rule))
-    changes = coin_changes(payments, len(names))
-    totals = [
-        f"{name} {'+' if change > 0 else '−'}{abs(change)}"
-        for name, change in zip(names, changes, strict=True)
-        if change
-    ]
-    return (
-        [*lines, LogLine(say("referee.in_all", lang, totals=totals), rule)] if len(payments) > 1 and totals else lines
-    )
+        values = {"who": narrator.name(tax.other), "payer": narrator.name(tax.seat), "amount": tax.amount}
+        lines.append(LogLine(say("referee.tax_received", narrator.lang, **values), tax.rule))
+    changes = enumerate(coin_changes(payments, len(names)))
+    totals = [f"{names[seat]} {'+' if change > 0 else '−'}{abs(change)}" for seat, change in changes if change]
+    if len(payments) > 1 and totals:
+        lines.append(LogLine(say("referee.in_all", narrator.lang, totals=totals), rule))
+    return lines
 
 
 @dataclasses.dataclass(frozen=True)
 class Referee:
+    """Gives a `Ruling`, in `lang`, on what would happen in one position."""
+
     names: Sequence[str]
     rules: Rules
     edition: Edition
     position: Position
     lang: str
 
-    def make_game(self, rules: Rules, **changes: object) -> Game:
-        # The referee deals no hands, so neither their size nor the rules of a deal must stand in the way.
+    def _make_game(self, rules: Rules, position: Position) -> Game:
+        # The referee deals no hands, so the hand size and users' `deal` rules must not make the position invalid.
         extras = [extra for extra in rules.extras if extra.kind != "deal"]
-        position = dataclasses.replace(self.position, **{"to_move": 0, **changes})  # type: ignore[arg-type]
         return Game(self.names, rules.replace(hand_size=1, extras=extras), self.edition, 0, setup=position)
 
     def _make_ruling(self, answer: Callable[[Rules], list[LogLine]]) -> Ruling:
         lines = answer(self.rules)
-        otherwise = []
+        negated = {line: line._replace(text=say("ui.not_so", self.lang, text=line.text)) for line in lines}
+        alternatives = []
         for switch, values in SWITCHES.items():
             for value in values:
-                try:
-                    other = answer(self.rules.replace(**{switch: value}))
-                except DynastyError:
-                    continue  # this position cannot arise under that reading
-                if other != lines:
-                    gone = [
-                        line._replace(text=say("ui.not_so", self.lang, text=line.text))
-                        for line in lines
-                        if line not in other
-                    ]
-                    otherwise.append((switch, value, [line for line in other if line not in lines] or gone))
-        return Ruling(lines, otherwise)
+                with suppress(DynastyError):  # the position cannot arise under this reading
+                    if (other := answer(self.rules.replace(**{switch: value}))) != lines:
+                        added = [line for line in other if line not in lines]
+                        removed = [negated[line] for line in lines if line not in other]
+                        alternatives.append((switch, value, added or removed))
+        return Ruling(lines, alternatives)
 
     def judge_trick(self, leader: int, cards: Sequence[str]) -> Ruling:
-        """Who wins? `cards` are by seat, with their raises, such as "red 4 city +1"."""
-        setup = get_config(self.edition, self.rules)
+        """Says who wins a trick. `cards` are by seat, with their raises, such as "red 4 city +1"."""
+        config = get_config(self.edition, self.rules)
         players = len(self.names)
-        bids = [find_card(card, setup.deck, setup.custom, may_raise=True) for card in cards]
+        bids = [find_card(card, config.deck, config.custom, may_raise=True) for card in cards]
         for card, count in Counter(bid.card for bid in bids).items():
-            if count > (limit := setup.deck.count(card)):
+            if count > (limit := config.deck.count(card)):
                 name = Narrator(self.edition, self.rules, self.names, self.lang).format_move(card)
                 raise error("card_overused", value=name, count=count, limit=limit)
 
         def answer(rules: Rules) -> list[LogLine]:
-            # Totals decide a trick, however they were reached; and raises on the table have been afforded.
-            hands = [[bid.card] for bid in bids]
             coins = list(self.position.coins or [rules.start_coins] * players)
-            if any(bid.points for bid in bids):  # as much more for each, for rules that ask who is the richest
+            # The raises have been made, so they must be affordable. All get the same sum, so the richest stays so.
+            if any(bid.points for bid in bids):
                 coins = [min(held + MAX_NUMBER // 2, MAX_NUMBER) for held in coins]
-            game = self.make_game(rules.replace(raising="on_play"), hands=hands, to_move=leader, coins=coins)
+            hands = [[bid.card] for bid in bids]
+            position = dataclasses.replace(self.position, hands=hands, to_move=leader, coins=coins)
+            game = self._make_game(rules.replace(raising="on_play"), position)  # only the totals decide a trick
             narrator = Narrator.from_game(game, self.lang)
             for seat in range(leader, leader + players):
                 try:
@@ -106,7 +99,7 @@ class Referee:
                     return [LogLine(say("ui.plain", self.lang, text=DynastyError(reason)), refusal.rule)]
             events = game.events
             won = next(event for event in events if event.kind == "trick")
-            tied = list(dict.fromkeys(narrator.names[event.seat or 0] for event in events if event.rule == "tie"))
+            tied = list(dict.fromkeys(narrator.name(event.seat) for event in events if event.rule == "tie"))
             paid = [event for event in events if event.kind == "pay" and event.rule == "raise"]
             if not tied:
                 return narrator.narrate([won, *paid])
@@ -120,10 +113,14 @@ class Referee:
         return self._make_ruling(answer)
 
     def judge_action(self, seat: int, action: str) -> Ruling:
-        """Who pays whom when this seat wins this card? For a card with targets: what are the odds?"""
-        return self._make_ruling(
-            lambda rules: self._describe_outcome(try_action(self.make_game(rules).public_view(), seat, action), action)
-        )
+        """Says who pays whom if this seat wins this action. For an action with targets, gives the odds at each."""
+        position = dataclasses.replace(self.position, to_move=0)
+
+        def answer(rules: Rules) -> list[LogLine]:
+            view = self._make_game(rules, position).public_view()
+            return self._describe_outcome(try_action(view, seat, action), action)
+
+        return self._make_ruling(answer)
 
     def list_odds(self, seat: int) -> Ruling:
         """The seat's chance at each city in reach, and in each battle."""
@@ -137,20 +134,19 @@ class Referee:
         if after.used_dice:
             return [LogLine(say("ui.stake_open", self.lang), action)]
         lines = describe_with_payments(after.new_events, narrator, action)
-        for option in after.options():
+        for option in (option for option in after.options() if option.move != PASS):
             assert question is not None
             target = previews.preview_target(after, option, narrator)
             rule = question.action
             move = option.move
             if rule in ("city", "campaign") and question.kind == "city":
                 rule = "moscow" if move == self.edition.capital else "clash" if move in after.owners else rule
-            lines += [LogLine(f"{target.name}: {target.note}".rstrip(": "), rule)] if move != PASS else []
-            if question.kind == "city" and move != PASS and narrator.config.hooks["capture"]:
-                lines += self._describe_capture_payments(after, move, narrator)
+            lines.append(LogLine(f"{target.name}: {target.note}".rstrip(": "), rule))
+            if question.kind == "city" and narrator.config.hooks["capture"]:
+                lines += self._describe_capture_payments(try_capture(after, question.seat, move), move, narrator)
         return lines
 
-    def _describe_capture_payments(self, before: Trial, city: str, narrator: Narrator) -> list[LogLine]:
-        after = try_capture(before, before.seat or 0, city)
+    def _describe_capture_payments(self, after: Trial, city: str, narrator: Narrator) -> list[LogLine]:
         payments = [] if after.used_dice else [event for event in after.new_events if event.kind == "pay"]
         return [
             line._replace(text=say("referee.if_taken", self.lang, city=self.edition.cities[city].name, text=line.text))

@@ -1,6 +1,7 @@
-"""The referee's record of a game on cardboard: each state of the table, so that any can be gone back to.
+"""The referee's stored record of a physical game, with undo and redo.
 
-Format 2 has an entry for each thing said within a trick, and keeps the entries that were undone.
+It stores states of the board and not moves, as the players may change the rules during a game. While a trick is being
+entered, each input has its own entry; they become one entry when the trick is scored. Undone entries are stored too.
 """
 
 from __future__ import annotations
@@ -9,8 +10,9 @@ import ast
 import hashlib
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
@@ -32,10 +34,9 @@ Seat = Annotated[StrictInt, Field(ge=0, lt=MAX_PLAYERS)]
 
 
 class ScoreEntry(NamedTuple):
-    """The players' `names` as typed, the key of the `edition_key`, the `score`, and what led to it, `told` in each
-    language.
+    """One state of the game. `log_lines` describe, in each language, what led to its `score`.
 
-    The `deed` is the next trick as far as it has been told. It has no `action` while only the winner has been named.
+    `pending_trick` is what has been entered of the next trick. Its `action` is empty while only the winner is known.
     """
 
     names: tuple[str, ...]
@@ -46,7 +47,7 @@ class ScoreEntry(NamedTuple):
 
     @property
     def is_partial(self) -> bool:
-        """Whether it only adds to the `deed`."""
+        """Whether the entry only records one more input of an unfinished trick."""
         return self.pending_trick is not None and not self.log_lines
 
 
@@ -62,12 +63,11 @@ class _StoredTrick(_StoredModel):
 
 
 class _StoredEntry(_StoredModel):
-    names: Annotated[
-        tuple[Annotated[str, Field(max_length=MAX_NAME_LENGTH)], ...],
-        Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS),
-    ]
-    box: Annotated[str, Field(min_length=1)]
-    told: dict[str, list[str]]
+    names: tuple[Annotated[str, Field(max_length=MAX_NAME_LENGTH)], ...] = Field(
+        min_length=MIN_PLAYERS, max_length=MAX_PLAYERS
+    )
+    edition_key: str = Field(min_length=1, alias="box")
+    log_lines: dict[str, list[str]] = Field(alias="told")
     coins: tuple[Count, ...]
     tax: tuple[Count, ...]
     owners: dict[str, Seat]
@@ -77,59 +77,54 @@ class _StoredEntry(_StoredModel):
     tricks: Count
     is_set_up: StrictBool
     is_over: StrictBool
-    memory: Annotated[str, Field(max_length=_MAX_MEMORY_LENGTH)]  # a Python literal: its keys and sets are no JSON
-    deed: _StoredTrick | None = None
+    memory: str = Field(max_length=_MAX_MEMORY_LENGTH)  # a Python literal, as JSON has no sets and only text keys
+    pending_trick: _StoredTrick | None = Field(None, alias="deed")
 
 
 class _StoredSheet(_StoredModel):
     format: int
-    entries: Annotated[list[_StoredEntry], Field(min_length=1)]
+    entries: list[_StoredEntry] = Field(min_length=1)
     undone: list[_StoredEntry] = []
-    deed: _StoredTrick | None = None  # in format 1
+    pending_trick: _StoredTrick | None = Field(None, alias="deed")  # only in format 1
 
 
-def _parse_memory(literal: str) -> dict[str, Any] | None:
-    try:
-        memory = ast.literal_eval(literal)
-    except (SyntaxError, TypeError, MemoryError, RecursionError):
-        raise ValueError(literal) from None
-    if not isinstance(memory, dict | None):
-        raise ValueError(literal)
-    return memory
+def _parse_memory(literal: str) -> dict[str, object] | None:
+    with suppress(SyntaxError, TypeError, MemoryError, RecursionError):
+        if isinstance(memory := ast.literal_eval(literal), dict | None):
+            return memory
+    raise ValueError(literal)
 
 
-def _format_memory(memory: dict[str, Any] | None) -> str | None:
-    """None if the memory would not come back from it."""
+def _format_memory(memory: dict[str, object] | None) -> str | None:
+    """The rules' memory as a Python literal, or None if it could not be read back from one."""
     literal = repr(memory)
-    try:
-        return literal if len(literal) <= _MAX_MEMORY_LENGTH and _parse_memory(literal) == memory else None
-    except ValueError:
-        return None
+    with suppress(ValueError):
+        if len(literal) <= _MAX_MEMORY_LENGTH and _parse_memory(literal) == memory:
+            return literal
+    return None
 
 
 def _entry_from_stored(stored: _StoredEntry) -> ScoreEntry:
-    score = BoardState(**stored.model_dump(include=set(BoardState._fields)))._replace(
-        memory=_parse_memory(stored.memory)
-    )
-    return ScoreEntry(
-        stored.names, stored.box, score, stored.told, TrickInput(**stored.deed.model_dump()) if stored.deed else None
-    )
+    board = BoardState(**stored.model_dump(include=set(BoardState._fields) - {"memory"}))
+    score = board._replace(memory=_parse_memory(stored.memory))
+    trick = TrickInput(**stored.pending_trick.model_dump()) if stored.pending_trick else None
+    return ScoreEntry(stored.names, stored.edition_key, score, stored.log_lines, trick)
 
 
-def _entry_to_data(entry: ScoreEntry) -> dict[str, Any]:
-    names, box, score, told, deed = entry
-    facts = score._asdict() | {"memory": _format_memory(score.memory) or "None"}
-    return {"names": names, "box": box, "told": told, **facts, "deed": deed and deed._asdict()}
+def _entry_to_data(entry: ScoreEntry) -> dict[str, object]:
+    names, edition_key, score, log_lines, trick = entry
+    board = score._asdict() | {"memory": _format_memory(score.memory) or "None"}
+    return {"names": names, "box": edition_key, "told": log_lines, **board, "deed": trick and trick._asdict()}
 
 
-def _partial_tricks(deed: TrickInput) -> list[TrickInput]:
-    """The deed as it stood after each thing that was said."""
-    steps = [deed._replace(said=deed.said[:count]) for count in range(min(len(deed.said), MAX_ENTRIES) + 1)]
-    return steps[1:] if deed.action == START_ACTION else [deed._replace(action="", said=()), *steps]
+def _partial_tricks(trick: TrickInput) -> list[TrickInput]:
+    """The trick as it was after each input."""
+    steps = [trick._replace(said=trick.said[:count]) for count in range(min(len(trick.said), MAX_ENTRIES) + 1)]
+    return steps[1:] if trick.action == START_ACTION else [trick._replace(action="", said=()), *steps]
 
 
 def read_score_sheet(path: Path) -> tuple[list[ScoreEntry], list[ScoreEntry]]:
-    """The entries, and those that were undone, the next to redo last."""
+    """Reads a file's entries and its undone entries. The last undone entry is the next to redo."""
     with error_source(path):
         try:
             data = read_json(path)
@@ -141,12 +136,12 @@ def read_score_sheet(path: Path) -> tuple[list[ScoreEntry], list[ScoreEntry]]:
             if isinstance(failure, DynastyError) and failure.problems[0].id in ("format_newer", "read_denied"):
                 raise
             raise error("score_damaged") from None
-    steps = _partial_tricks(TrickInput(**sheet.deed.model_dump())) if sheet.deed else []
+    steps = _partial_tricks(TrickInput(**sheet.pending_trick.model_dump())) if sheet.pending_trick else []
     return entries + [entries[-1]._replace(log_lines={}, pending_trick=step) for step in steps], undone
 
 
 class ScoreSheet:
-    """Its last entry is the table `current`. It can do without its file."""
+    """The entries of one game. Each change is written to its file, and is kept in memory even if the write fails."""
 
     def __init__(self, workspace: Workspace, path: Path, first: ScoreEntry) -> None:
         self._workspace = workspace
@@ -157,15 +152,17 @@ class ScoreSheet:
         self._is_unreadable = False
 
     def stamp(self) -> object:
+        """A value that changes when the file does."""
         return file_stamp(self.path)
 
     @property
     def current(self) -> ScoreEntry:
+        """The latest entry, which is the state of the game now."""
         return self.entries[-1]
 
     def reload_if_changed(self) -> bool:
-        """Takes over what another referee has written, and says whether there was any."""
-        if (stamp := self.stamp()) in (self._last_stamp, ()):  # a file that is out of reach is told of on writing
+        """Loads what another referee panel has written to the file. Returns whether that changed the entries."""
+        if (stamp := self.stamp()) in (self._last_stamp, ()):  # an inaccessible file is reported by the next write
             return False
         self._last_stamp = stamp
         self._is_unreadable = True
@@ -175,25 +172,29 @@ class ScoreSheet:
         return (self.entries, self.undone) != earlier
 
     def append(self, entry: ScoreEntry) -> None:
+        """Adds an entry, and forgets the undone ones."""
         self._commit([*self.entries, entry], [])
 
-    def update_trick(self, deed: TrickInput) -> None:
-        """One more thing has been said of the trick under way."""
-        if deed != self.current.pending_trick:
-            self.append(self.current._replace(log_lines={}, pending_trick=deed))
+    def update_trick(self, trick: TrickInput) -> None:
+        """Records one more input of the unfinished trick."""
+        if trick != self.current.pending_trick:
+            self.append(self.current._replace(log_lines={}, pending_trick=trick))
 
-    def finish_trick(self, score: BoardState, told: Mapping[str, list[str]]) -> None:
-        """The trick under way is complete. It becomes one entry, in place of its parts."""
+    def finish_trick(self, score: BoardState, log_lines: Mapping[str, list[str]]) -> None:
+        """Replaces the partial entries of the trick with one entry that has its result."""
         kept = len(self.entries)
         while kept > 1 and self.entries[kept - 1].is_partial:
             kept -= 1
-        self._commit([*self.entries[:kept], self.current._replace(score=score, log_lines=told, pending_trick=None)], [])
+        finished = self.current._replace(score=score, log_lines=log_lines, pending_trick=None)
+        self._commit([*self.entries[:kept], finished], [])
 
     def undo(self) -> None:
+        """Takes back the latest entry, unless it is the only one."""
         if len(self.entries) > 1:
             self._commit(self.entries[:-1], [*self.undone, self.current])
 
     def redo(self) -> None:
+        """Restores the entry that was undone last, if there is one."""
         if self.undone:
             self._commit([*self.entries, self.undone[-1]], self.undone[:-1])
 
@@ -223,12 +224,8 @@ class ScoreSheet:
 
 
 def open_score_sheet(workspace: Workspace, first: ScoreEntry, edition: EditionSource) -> ScoreSheet:
-    """Referees that were opened for the same names and the same edition share one score sheet."""
-    box = (
-        edition.to_data()
-        if isinstance(edition, Edition) and first.edition_key == IN_MEMORY_EDITION
-        else first.edition_key
-    )
-    key = repr((first.names, box))
+    """The score sheet for these names and this edition. Referee panels that have the same ones share its file."""
+    has_no_file = first.edition_key == IN_MEMORY_EDITION
+    key = repr((first.names, edition.to_data() if has_no_file and isinstance(edition, Edition) else first.edition_key))
     digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:16]
     return ScoreSheet(workspace, workspace.home / "scores" / f"{digest}.json", first)

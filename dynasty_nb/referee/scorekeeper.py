@@ -1,10 +1,14 @@
-"""A game that is played on cardboard: what follows from what the players say has happened. No hand is known."""
+"""Scores a physical game from what the players enter, by running the engine's actions on a state with no hands.
+
+Each input runs the trick again from its start. A die that has not been entered yet gets a made-up value, and the first
+such roll in the log shows whose roll to ask for.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..engine.actions.builtin import perform_action
 from ..engine.actions.interrupts import ChoiceNeeded, GameEnded, HandsNeeded
@@ -13,7 +17,7 @@ from ..engine.config import GameConfig
 from ..engine.errors import DynastyError, error
 from ..engine.events import Event, list_events
 from ..engine.hooks import Hook
-from ..engine.moves import Move, Play, target_move
+from ..engine.moves import Play, target_move
 from ..engine.phases import charge_raise
 from ..engine.randomness import RandomSource
 from ..engine.state import HIDDEN_HAND, PendingAction, State, copy_memory
@@ -24,9 +28,9 @@ START_ACTION = "start"  # in place of an action: the seat picks its first city
 
 
 class BoardState(NamedTuple):
-    """All that lies on the table between two tricks. `tax` is in per cent, and `won` are the battles that are gone.
+    """The state of the game between two tricks. `tax` is in per cent, and `won` lists the battles that have been won.
 
-    A seat that `coins` and `tax` do not reach has what it starts with.
+    `coins` and `tax` are by seat. If they are too short, the other seats have their starting values.
     """
 
     coins: tuple[int, ...] = ()
@@ -38,14 +42,14 @@ class BoardState(NamedTuple):
     tricks: int = 0
     is_set_up: bool = False
     is_over: bool = False
-    memory: dict[str, Any] | None = None
+    memory: dict[str, object] | None = None  # what users' rules have stored
 
     def fit_to(self, config: GameConfig, players: int) -> BoardState:
-        """The nearest that there is with these players, this box and these rules."""
+        """The closest state that is valid for this number of players, edition and rules."""
         edition = config.edition
         rates = [*self.tax, *[0] * players][:players]
         owners = {city: seat for city, seat in self.owners.items() if seat < players and city in edition.cities}
-        if config.has_one_city_token:  # it stands where it was put last
+        if config.has_one_city_token:  # each seat keeps only its latest city
             owners = {city: seat for seat, city in {seat: city for city, seat in owners.items()}.items()}
         return self._replace(
             coins=(*self.coins, *[config.rules.start_coins] * players)[:players],
@@ -63,7 +67,7 @@ class BoardState(NamedTuple):
 
 
 class TrickInput(NamedTuple):
-    """The `winner` of a trick, its `action`, each seat's `raises`, and the targets and dice `said` since, in order."""
+    """What the players have entered about a trick. `raises` are by seat; `said` has the targets and dice, in order."""
 
     winner: int
     action: str
@@ -72,10 +76,9 @@ class TrickInput(NamedTuple):
 
 
 class TrickResult(NamedTuple):
-    """How far a `trick_input` has come. It waits for a `roll`, or for a target that the `view` asks for, or has its
-    `score`.
+    """What follows from a `trick_input`: it needs a `roll`, or the target that `view` asks for, or gives a new `board`.
 
-    The rules `manual_rules` have reached for the players' cards, and were followed only that far.
+    `manual_rules` are the rules that stopped because they need the players' cards. The players must finish those.
     """
 
     trick_input: TrickInput
@@ -112,20 +115,21 @@ def _build_state(config: GameConfig, players: int, score: BoardState, dice: Sequ
 
 
 def make_board_view(config: GameConfig, names: Sequence[str], score: BoardState) -> View:
+    """A spectator's view of this state."""
     return View(_build_state(config, len(names), score), None, tuple(names))
 
 
 class _TrickRunner:
-    """One go at a deed. Dice that have not been said yet are made up, so that the log tells who must roll next."""
+    """Runs a trick once, as far as the input allows."""
 
     def __init__(self, config: GameConfig, names: Sequence[str], score: BoardState, trick_input: TrickInput) -> None:
         self._names = tuple(names)
         self._board = score
         self._input = trick_input
         self._dice = [each for each in trick_input.said if isinstance(each, int)]
-        answers: tuple[Move, ...] = tuple(target_move(each) for each in trick_input.said if isinstance(each, str))
         self._state = _build_state(config, len(names), score, self._dice)
-        self._table = _PhysicalTable(self._state, trick_input.action, perform_action, answers)
+        targets = tuple(target_move(each) for each in trick_input.said if isinstance(each, str))
+        self._table = _PhysicalTable(self._state, trick_input.action, perform_action, targets)
         self._is_set_up = score.is_set_up
         self._manual_rules: list[str] = []
 
@@ -150,7 +154,7 @@ class _TrickRunner:
         state = self._state
         free = [city for city in state.config.start_cities if city not in state.owners]
         city = self._table.choose(seat, free, may_pass=True, kind="city")
-        if city is None:  # the game began before the referee was called in
+        if city is None:  # the players began before they opened the referee
             self._is_set_up = True
             state.log = ()
             return
@@ -175,7 +179,7 @@ class _TrickRunner:
 
     def run(self) -> TrickResult:
         state = self._state
-        (winner, action, _, _) = self._input
+        winner, action, _, _ = self._input
         state.phase = "target"
         state.to_move = winner
         try:
@@ -186,7 +190,7 @@ class _TrickRunner:
         except GameEnded:
             state.phase = "over"
         except DynastyError:
-            if state.rolled <= len(self._dice):  # otherwise it came of a roll that was made up
+            if state.rolled <= len(self._dice):  # otherwise a made-up roll may have caused it
                 raise
         events = list_events(state.log)
         if made_up := [at for at, event in enumerate(events) if event.kind == "roll"][len(self._dice) :]:
@@ -196,7 +200,7 @@ class _TrickRunner:
         if state.question:
             return TrickResult(self._input, view, events)
         score = BoardState(
-            coins=view.coins if self._is_set_up else self._board.coins,  # until then they follow the agreement
+            coins=view.coins if self._is_set_up else self._board.coins,  # `start_coins` may change until setup
             tax=view.tax,
             owners=view.owners,
             yarlyk=state.yarlyk,
@@ -211,10 +215,10 @@ class _TrickRunner:
 
 
 def resolve_trick(config: GameConfig, names: Sequence[str], score: BoardState, trick_input: TrickInput) -> TrickResult:
-    """What was said counts as far as it answers what is asked: the rules may have been changed meanwhile."""
-    now = _TrickRunner(config, names, score, trick_input._replace(said=())).run()
-    for word in trick_input.said:
-        if not (isinstance(word, int) if now.roll else word in now.view.legal_moves()):
+    """Runs a trick. If the rules have changed so that an input no longer fits, it and those after it are dropped."""
+    result = _TrickRunner(config, names, score, trick_input._replace(said=())).run()
+    for count, answer in enumerate(trick_input.said, 1):
+        if not (isinstance(answer, int) if result.roll else answer in result.view.legal_moves()):
             break
-        now = _TrickRunner(config, names, score, trick_input._replace(said=(*now.trick_input.said, word))).run()
-    return now
+        result = _TrickRunner(config, names, score, trick_input._replace(said=trick_input.said[:count])).run()
+    return result
