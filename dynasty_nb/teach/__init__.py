@@ -1,1 +1,1 @@
-"""Lessons, disputes, the rule book and the referee, as data and checks. No widgets."""
+"""Teaching material with no widgets: the tutorial, the exercises, and explanations of hints, moves and results."""

@@ -1,4 +1,4 @@
-"""Why a hinted move is good, in a sentence, from the player's view alone. Its coins are those that the table pays."""
+"""Explains why a hinted move is good. It uses only the player's view, and quotes the sums that would really be paid."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .previews import can_be_outbid, describe_stake, format_odds, target_kind
 
 
 def drop_redundant_hints(found: Sequence[GradedHint]) -> list[GradedHint]:
-    """All but the raises of a card that is sure of the trick for less, or that leaves the game decided."""
+    """Drops a higher raise of a card if both it and a lower one are sure to win the trick or decide the game."""
     settled = [hint.move for hint, _ in found if hint.chance == 1 or hint.win_chance in (0, 1)]
     sure = [move for move in settled if isinstance(move, Card)]
     needless = {dear for cheap, dear in permutations(sure, 2) if cheap.card == dear.card and cheap.points < dear.points}
@@ -23,6 +23,7 @@ def drop_redundant_hints(found: Sequence[GradedHint]) -> list[GradedHint]:
 
 
 def explain_hint(view: View, hint: Hint, narrator: Narrator) -> str:
+    """One or two sentences on why the hint's move is good."""
     option = next(option for option in view.options() if option.move == hint.move)
     if hint.chance is None:
         key, values = _explain_target(view, option, narrator)
@@ -30,13 +31,12 @@ def explain_hint(view: View, hint: Hint, narrator: Narrator) -> str:
     if _is_last_trick(view, option):
         outcome = {1.0: "won", 0.0: "lost"}.get(hint.win_chance, "open")
         return say(f"coach.{'last_trick' if view.trick else 'ends'}_{outcome}", narrator.lang)
-    return (
-        f"{_explain_bid(view, option, hint.chance, narrator)} {_explain_remaining_cards(view, option, narrator)}"
-    ).strip()
+    bid = _explain_bid(view, option, hint.chance, narrator)
+    return f"{bid} {_explain_remaining_cards(view, option, narrator)}".strip()
 
 
 def _is_last_trick(view: View, option: Option) -> bool:
-    """Whoever wins the trick."""
+    """Whether this trick ends the game, whoever wins it."""
     rules = view.rules
     is_stake_fixed = rules.action_from == "lead" and all(extra.kind != "stake" for extra in rules.extras)
     is_time = option.stake == "time" and all(extra.replaces != "time" for extra in rules.extras)
@@ -44,7 +44,7 @@ def _is_last_trick(view: View, option: Option) -> bool:
 
 
 def _explain_remaining_cards(view: View, option: Option, narrator: Narrator) -> str:
-    """A card that is played cannot win a later trick, which is often the whole reason for a hint."""
+    """Says whether the move keeps the hand's highest card for a later trick, which is often the reason for a hint."""
     playable = {move.card for move in view.legal_moves() if isinstance(move, Card)}
     if not isinstance(option.move, Card) or len(playable) < 2:
         return ""
@@ -67,13 +67,12 @@ def _explain_target(view: View, option: Option, narrator: Narrator) -> tuple[str
     if target_kind(view) == "battle":
         return "battle", values
     owner = view.owners.get(option.move)
-    key = "city" + "_held" * (owner is not None) + "_sure" * (option.odds == 1)
-    return key, values | {"other": "" if owner is None else narrator.names[owner]}
+    key = "city" if owner is None else "city_held"
+    return f"{key}_sure" if option.odds == 1 else key, values | {"other": narrator.name(owner)}
 
 
 def _explain_bid(view: View, option: Option, chance: float, narrator: Narrator) -> str:
-    assert option.stake is not None
-    seat = view.to_move or 0
+    assert option.stake is not None and view.to_move is not None
     lang = narrator.lang
     action = narrator.action_name(option.stake)
     if not chance:
@@ -81,5 +80,5 @@ def _explain_bid(view: View, option: Option, chance: float, narrator: Narrator) 
     key = "sure" if chance == 1 and not can_be_outbid(view) else "likely" if chance > 0.94 else "maybe"
     how = say(f"coach.{key}", lang, times=max(1, round(chance * 10)))
     wins = say("coach.paid" if option.price else "coach.free", lang, action=action, how=how, cost=option.price)
-    gain = describe_stake(view, seat, option.stake, narrator)
+    gain = describe_stake(view, view.to_move, option.stake, narrator)
     return f"{wins} {say('coach.if_won', lang, gain=gain)}" if gain else wins

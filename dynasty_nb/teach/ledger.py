@@ -15,7 +15,7 @@ from ..text.narrator import Narrator
 from .previews import find_teams
 
 SOURCES = ("start", "trade", "battles", "treasure", "gifts", "events", "tax_in", "tax_out", "raises")
-_RULE_PREFIX = "rule "  # before the id of a house rule or of a box's own card, each of which is a source too
+_RULE_PREFIX = "rule "  # each house rule and each edition's own card is a source too, named by this and its id
 _SOURCE_BY_RULE = {
     **dict.fromkeys(("merchant", *MARKETS, "all_collect"), "trade"),
     **dict.fromkeys(("gain", "all_pay"), "events"),
@@ -27,7 +27,7 @@ _SOURCE_BY_RULE = {
 
 
 def _split_payment(payment: Event, change: int, income_rules: Collection[str]) -> Iterator[tuple[str, int]]:
-    """The sources of the `change` that a payment makes to one player's coins."""
+    """Splits the `change` that a payment makes to one player's coins into (source, amount) pairs."""
     if payment.is_tax:
         yield "tax_in" if change > 0 else "tax_out", change
         return
@@ -44,30 +44,30 @@ def coins_by_source(game: PublicState) -> list[Counter[str]]:
     income_rules = {extra.id for extra in game.rules.extras if extra.kind == "income"}
     for payment in (event for event in game.events if event.kind == "pay"):
         for seat, change in enumerate(coin_changes([payment], len(sums))):
-            for source, amount in (
-                _split_payment(payment, change, income_rules) if seat in (payment.seat, payment.other) else ()
-            ):
-                sums[seat][source] += amount
+            if seat in (payment.seat, payment.other):
+                for source, amount in _split_payment(payment, change, income_rules):
+                    sums[seat][source] += amount
     for coins, own in zip(game.coins, sums, strict=True):
         own["start"] = coins - own.total()
     return sums
 
 
 def source_name(source: str, narrator: Narrator) -> str:
+    """The name to show for a key of `coins_by_source`."""
     if source in SOURCES:
         return say(f"story.from_{source}", narrator.lang)
     return narrator.action_name(source.removeprefix(_RULE_PREFIX))
 
 
 def explain_result(game: View, narrator: Narrator) -> tuple[str, str]:
-    """Who has won a finished game, and why."""
+    """Two texts about a finished game: who has won, and why."""
 
     def words(key: str, **values: object) -> str:
         return say(f"story.{key}", narrator.lang, **values)
 
     names = narrator.names
     scores = game.scores
-    (winner, *sharers) = game.winners
+    winner, *sharers = game.winners
     by_coins = scores == game.coins
     why = [words("why" if by_coins else "why_on_score")]
     if sharers:

@@ -1,14 +1,13 @@
-"""What an action or a target means for a player, in words, from their view alone."""
+"""Describes what an action or a target would bring a player, using only that player's view."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
 from ..bots.steady import get_policy
 from ..engine.errors import DynastyError
-from ..engine.lookahead import Trial, try_action, try_target
+from ..engine.lookahead import try_action, try_target
 from ..engine.moves import PASS
 from ..engine.options import Option
 from ..engine.view import View
@@ -17,16 +16,17 @@ from ..text.narrator import Narrator
 
 
 class TargetPreview(NamedTuple):
-    """A target's `name`, what it would `gain` and the `chance` of that in a few signs, and the same as a `note`."""
+    """A target's labels. `gain` and `chance` are short, such as "+40" and "1 in 3"; `note` says both in words."""
 
     name: str
     gain: str
     chance: str
     note: str
-    has_odds: bool = True  # a user's action has none that we know
+    has_odds: bool = True  # False for the targets of a user's action, whose odds are unknown
 
 
 def format_odds(odds: Fraction, lang: str) -> str:
+    """A probability in words, such as "1 in 3"."""
     return say("table.odds", lang, times=odds.numerator, of=odds.denominator)
 
 
@@ -36,12 +36,12 @@ def can_be_outbid(view: View) -> bool:
 
 
 def target_kind(view: View) -> str:
-    """What kind of target the seat to move is picking, if it is picking one."""
+    """The kind of target that the seat to move is picking. With no question it is "city", as for a start city."""
     return view.question.kind if view.question else "city"
 
 
 def find_teams(view: View) -> list[list[int]]:
-    """The seats that always have the same score, by teams; none if everyone plays for themselves."""
+    """The groups of seats that always have the same score. It is empty if everyone plays for themselves."""
     if not any(extra.kind in ("score", "end") for extra in view.rules.extras):
         return []
     partners = get_policy(view).evaluator.partners
@@ -51,16 +51,13 @@ def find_teams(view: View) -> list[list[int]]:
 
 
 def preview_target(view: View, option: Option, narrator: Narrator) -> TargetPreview:
+    """Describes one of the targets that the seat to move may pick."""
     move = option.move
     kind = target_kind(view)
     lang = narrator.lang
     name = narrator.format_move(move, kind)
     if (odds := option.odds) is None:
-        gain = (
-            ""
-            if move == PASS or kind == "card"
-            else _format_certain_gain(view, view.to_move or 0, lambda: try_target(view, move))
-        )
+        gain = "" if move == PASS or kind == "card" else _format_certain_gain(view, move)
         return TargetPreview(name, gain, "", gain, has_odds=False)
     chance = "" if odds == 1 else format_odds(odds, lang)
     worded = say("ui.chance", lang, odds=chance) if chance else say("ui.sure", lang)
@@ -69,17 +66,18 @@ def preview_target(view: View, option: Option, narrator: Narrator) -> TargetPrev
     return TargetPreview(name, gain, chance, say(f"ui.{key}", lang, chance=worded, gain=gain))
 
 
-def _format_certain_gain(view: View, seat: int, attempt: Callable[[], Trial]) -> str:
+def _format_certain_gain(view: View, target: str) -> str:
+    assert view.to_move is not None
     try:
-        after = attempt()
+        after = try_target(view, target)
     except DynastyError:
         return ""  # a faulty rule is reported when it is really played
-    change = after.coins[seat] - view.coins[seat]
+    change = after.coins[view.to_move] - view.coins[view.to_move]
     return f"{change:+}" if change and not after.used_dice else ""
 
 
 def describe_stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
-    """What winning the action would bring the seat."""
+    """Describes what the seat would get by winning the action."""
     lang = narrator.lang
     try:
         after = try_action(view, seat, action)

@@ -1,4 +1,4 @@
-"""`find_rule`."""
+"""Looks up a question in the rule book."""
 
 from __future__ import annotations
 
@@ -17,10 +17,10 @@ def find_rule(
     edition: Edition | PathLike | None = None,
     lang: str | None = None,
 ) -> list[RuleEntry]:
-    """The rules that answer a question in English or Russian, best first: under `rules`, or else as agreed.
+    """Finds the rules that answer a question in English or Russian, best first. `rules` defaults to the agreement.
 
-    An entry has the rule's `id`, `title`, `text` and `clauses`, and an `answer` if people often ask the like.
-    It has a yes or no only for one of the rule book's own questions.
+    An entry has the rule's `id`, `title`, `text` and `clauses`, and an `answer` if the question is like a common one.
+    The answer says yes or no only if the question is one of the rule book's own.
 
     >>> best = find_rule("must I follow suit?")[0]
     >>> best.id, best.answer.text

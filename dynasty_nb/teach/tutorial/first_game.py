@@ -1,4 +1,4 @@
-"""The guided first game: which of the lessons' ideas it has come to, and when."""
+"""The guided first game, which explains each topic of the rules when it first comes up."""
 
 from __future__ import annotations
 
@@ -15,43 +15,25 @@ from ...text.rulebook import entry_id, get_rule_entry
 from .lessons import idea_text
 
 _SEED_PREFIX = "first game "  # a save keeps the seed, so a first game that is resumed is still guided
-# For each topic, the rule that gives its title, and the ideas that explain it.
-_TOPICS = {
-    "start": ("start", "goal profit"),
-    "trick": ("trick", "trick"),
-    "follow": ("follow", "follow"),
-    "discard": ("follow", "discard"),
-    "raise": ("raise", "raise"),
-    "tie": ("tie", "tie"),
-    "city": ("city", "city"),
-    "clash": ("clash", "clash"),
-    "moscow": ("moscow", "moscow"),
-    "key": ("key", "key"),
-    "merchant": ("merchant", "merchant"),
-    "markets": ("markets", "markets"),
-    "treasure": ("treasure", "treasure"),
-    "gift": ("gift", "gift debt"),
-    "yarlyk": ("yarlyk", "yarlyk"),
-    "tax": ("tax", "tax untaxed"),
-    "rise": ("yarlyk", "rise"),
-    "campaign": ("campaign", "campaign"),
-    "time": ("time", "time"),
-    "annex": ("events", "annex"),
-    "deal": ("deal", "deal"),
-    "end": ("goal", "end"),
-}
+# A topic takes its title from the rule with its id, and its text from the idea with its id. These are the exceptions.
+_TITLE_RULES = {"discard": "follow", "rise": "yarlyk", "annex": "events", "end": "goal"}
+_IDEAS = {"start": ["goal", "profit"], "gift": ["gift", "debt"], "tax": ["tax", "untaxed"]}
 
 
 class TopicNote(NamedTuple):
+    """The explanation of one topic."""
+
     title: str
     text: str
 
 
 def new_first_game_seed() -> Seed:
+    """A random seed that marks a game as a guided first game."""
     return f"{_SEED_PREFIX}{as_seed(None)}"
 
 
 def is_first_game(game: Game | SaveData) -> bool:
+    """Whether its seed came from `new_first_game_seed`."""
     return str(game.seed).startswith(_SEED_PREFIX)
 
 
@@ -64,7 +46,7 @@ def _event_topics(event: Event, view: View, has_been_dealt: bool) -> Iterator[st
     elif event.counted is False:
         yield "discard"
     elif event.kind == "trick" or event.rule == "raise":
-        yield "raise"  # it is on offer from the first card on, but one trick has enough else that is new
+        yield "raise"  # raising is possible from the first card, but the first trick has enough to explain
     elif event.kind == "roll" and event.rule in ("tie", "clash", "moscow"):
         yield event.rule
     elif event.kind == "capture" and event.detail == view.edition.capital:
@@ -79,7 +61,7 @@ def _event_topics(event: Event, view: View, has_been_dealt: bool) -> Iterator[st
 
 
 def find_topics(view: View) -> dict[str, int]:
-    """In order, each with the number of events that there were before it came up."""
+    """The topics that have come up, in order, each with the number of events that came before it."""
     events = view.events
     met = {"welcome": 0, "start": 0}
     for at, event in enumerate(events):
@@ -95,10 +77,8 @@ def find_topics(view: View) -> dict[str, int]:
 
 
 def topic_note(topic: str, view: View, lang: str) -> TopicNote:
+    """Explains a topic that `find_topics` has given."""
     if topic == "welcome":
         return TopicNote(say("learn.your_first_game", lang), say("learn.welcome", lang))
-    rule, ideas = _TOPICS[topic]
-    return TopicNote(
-        get_rule_entry(rule, view.edition, view.rules, lang).title,
-        " ".join(idea_text(each, lang) for each in ideas.split()),
-    )
+    title = get_rule_entry(_TITLE_RULES.get(topic, topic), view.edition, view.rules, lang).title
+    return TopicNote(title, " ".join(idea_text(idea, lang) for idea in _IDEAS.get(topic, [topic])))

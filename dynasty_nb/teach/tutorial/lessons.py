@@ -1,9 +1,9 @@
-"""Lessons: a position, a goal, and a check on the real engine."""
+"""The lessons in `data/lessons.toml`. Each step has a position and a goal, which is checked by playing the game."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -21,24 +21,27 @@ TextPair = Sequence[str]
 
 
 class Feedback(NamedTuple):
+    """Whether the learner's answer was right, and what to tell them."""
+
     solved: bool
     text: str
 
 
 @cache
-def template_values() -> dict[str, Any]:
-    """The numbers of the default rules and box, for texts to quote."""
+def template_values() -> dict[str, object]:
+    """The numbers of the default rules and edition, for texts to quote."""
     edition = Edition.default()
     capital_profit = Game(edition=edition).income_of([edition.capital]).profit
     return {name: getattr(Rules, name) for name in NUMBER_LIMITS} | {"capital_profit": capital_profit}
 
 
 def idea_text(name: str, lang: str) -> str:
+    """The explanation of one idea from `data/ideas.toml`."""
     return fill_template(load_tutorial_data("ideas")[name], lang, **template_values())
 
 
 def game_facts(game: Game, lang: str) -> dict[str, Any]:
-    """All that a goal can ask for or a text can quote, read off the game."""
+    """The values, by name, that a step's goal can test and its texts can quote."""
     before = game.after(0)
     events = game.events
     mine = [e.card for e in events if e.kind == "move" and e.seat == LEARNER and e.card and e.counted is not None]
@@ -72,12 +75,14 @@ def game_facts(game: Game, lang: str) -> dict[str, Any]:
     return found
 
 
-def _matches_facts(wanted: Mapping[str, Any], found: Mapping[str, Any]) -> bool:
+def _matches_facts(wanted: Mapping[str, object], found: Mapping[str, object]) -> bool:
     return all(found[name] == value for name, value in wanted.items())
 
 
 @dataclass(frozen=True)
 class LessonStep:
+    """One task of a lesson. The head of `data/lessons.toml` explains the fields."""
+
     id: str
     shows: Sequence[str]
     task: TextPair
@@ -87,40 +92,45 @@ class LessonStep:
     wrong: Sequence[Mapping[str, Any]]
     ideas: Sequence[str] = ()
     scene: TextPair = ("", "")
-    position: Mapping[str, Any] = field(default_factory=dict)
+    position: Mapping[str, object] = field(default_factory=dict)
     dice: Sequence[int] = ()
     opening: Sequence[str] = ()
     replies: Sequence[str] = ()
-    goal: Mapping[str, Any] = field(default_factory=dict)
+    goal: Mapping[str, object] = field(default_factory=dict)
     question: str = ""
-    on_screen: TextPair = ("", "")  # how the task is done in a panel, which a page leaves out
+    on_screen: TextPair = ("", "")  # how to do the task in a panel; a printed page leaves it out
 
-    def start(self, lang: str, rules: Mapping[str, Any] = {}, position: Mapping[str, Any] = {}) -> Game:
-        game = make_scenario({**self.position, **position}, self.dice, Rules(**rules), lang)
+    def start(self, lang: str, rules: Mapping[str, object] = {}, position: Mapping[str, object] = {}) -> Game:
+        """The game at the start of the step, with any changes to the default `rules` and to its `position`."""
+        game = make_scenario({**self.position, **position}, self.dice, Rules().replace(**rules), lang)
         for move in self.opening:
             self.play(game, move)
         return game
 
     def is_over(self, game: Game) -> bool:
+        """Whether the learner has made all of the step's moves."""
         return is_scenario_over(game, 1 if self.position else 0)
 
     def play(self, game: Game, move: str) -> None:
-        """The learner's move, and the rivals' replies."""
+        """Plays the learner's move, and then the rivals' replies."""
         game.play(move)
         while game.to_move != LEARNER and not self.is_over(game):
             legal = game.legal_moves()
             game.play(next((reply for reply in self.replies if reply in legal), legal[0]))
 
-    def solved_game(self, lang: str, **changes: Mapping[str, Any]) -> Game:
+    def solved_game(self, lang: str, **changes: Mapping[str, object]) -> Game:
+        """The game after the `solution`. The `changes` are as for `start`."""
         game = self.start(lang, **changes)
         for move in self.solution:
             self.play(game, move)
         return game
 
     def format_text(self, pair: TextPair, lang: str) -> str:
+        """Fills in one of the step's texts with the facts of the solved game."""
         return fill_template(pair, lang, **game_facts(self.solved_game(lang), lang))
 
     def evaluate(self, game: Game, lang: str) -> Feedback:
+        """Checks the learner's game against the `goal`. If it fails, the first matching `wrong` entry says why."""
         found = game_facts(game, lang)
         if _matches_facts(self.goal, found):
             return Feedback(True, fill_template(self.success, lang, **found))
@@ -128,21 +138,17 @@ class LessonStep:
         return Feedback(False, fill_template(mistake["text"], lang, **found))
 
     def answer_choices(self, lang: str) -> dict[int, Feedback]:
-        """For a prediction: the right figure and each likely mistake, in rising order."""
-        found = {
-            game_facts(self.solved_game(lang), lang)[self.question]: Feedback(
-                True, self.format_text(self.success, lang)
-            )
-        }
+        """For a step with a `question`: the right number and the likely wrong ones, ascending, with their feedback."""
+        right = game_facts(self.solved_game(lang), lang)[self.question]
+        choices = {right: Feedback(True, self.format_text(self.success, lang))}
         for mistake in self.wrong:
             game = self.solved_game(lang, rules=mistake.get("rules", {}), position=mistake.get("position", {}))
-            found[game_facts(game, lang)[mistake.get("fact", self.question)]] = Feedback(
-                False, self.format_text(mistake["text"], lang)
-            )
-        return dict(sorted(found.items()))
+            wrong = game_facts(game, lang)[mistake.get("fact", self.question)]
+            choices[wrong] = Feedback(False, self.format_text(mistake["text"], lang))
+        return dict(sorted(choices.items()))
 
     def all_hints(self, lang: str) -> list[str]:
-        """From the gentlest to the answer."""
+        """The step's hints, from the vaguest to the answer itself."""
         game = self.solved_game(lang)
         narrator = Narrator.from_game(game, lang)
         moves = [narrator.format_move(move) for move in game.moves if move in self.solution]
@@ -151,7 +157,7 @@ class LessonStep:
 
 
 class Lesson(NamedTuple):
-    """The `caption` is that of its figure, and the `pitfall` is the point on which people go wrong."""
+    """A lesson. It `teaches` some rules, `caption` goes under its figure, and `pitfall` warns of a common mistake."""
 
     id: str
     title: TextPair
@@ -162,29 +168,34 @@ class Lesson(NamedTuple):
 
     @property
     def number(self) -> int:
+        """Its place in the course, from 1."""
         return 1 + [lesson.id for lesson in load_lessons()].index(self.id)
 
     def heading(self, lang: str) -> str:
+        """Its number and title."""
         return say("learn.heading", lang, number=self.number, title=fill_template(self.title, lang))
 
     def paragraphs(self, lang: str) -> list[str]:
-        """All that it teaches."""
+        """The lesson's explanations as prose, with a paragraph for each step."""
         return [" ".join(idea_text(name, lang) for name in step.ideas) for step in self.steps if step.ideas]
 
 
 @cache
 def load_lessons() -> tuple[Lesson, ...]:
-    def lesson(steps: list[dict[str, Any]], **fields: Any) -> Lesson:
-        named = (replace(LessonStep(**raw), id=f"{fields['id']}.{raw['id']}") for raw in steps)
-        return Lesson(**fields, steps=tuple(named))
-
-    return tuple(lesson(**raw) for raw in load_tutorial_data("lessons"))
+    """The lessons, in order. A step's id is "lesson.step"."""
+    lessons = []
+    for raw in load_tutorial_data("lessons"):
+        steps = tuple(LessonStep(**step | {"id": f"{raw['id']}.{step['id']}"}) for step in raw["steps"])
+        lessons.append(Lesson(**raw | {"steps": steps}))
+    return tuple(lessons)
 
 
 def get_lesson(id: str) -> Lesson:
+    """The lesson that the user has named."""
     lessons = {lesson.id: lesson for lesson in load_lessons()}
     return lessons[check_choice(id, "lesson", lessons)]
 
 
 def find_lesson_for_rule(rule: str) -> Lesson | None:
+    """The first lesson that teaches the rule, if any does."""
     return next((lesson for lesson in load_lessons() if rule in lesson.teaches), None)

@@ -1,11 +1,11 @@
-"""The test: a question for each lesson, on a position drawn at random. The engine plays each one out for its answer."""
+"""The quiz: a question for each lesson, on a random position. The right answer is found by playing the position."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ...engine.edition import Edition
 from ...engine.game import Game
@@ -18,7 +18,6 @@ from ...text.narrator import Narrator
 from ..previews import format_odds
 from .lessons import idea_text, load_lessons
 from .scenarios import (
-    IGOR,
     LEARNER,
     OLGA,
     cards_by_colour,
@@ -31,10 +30,11 @@ from .scenarios import (
 )
 
 MAX_CHOICES = 4
+Answer = TypeVar("Answer", int, str)
 
 
 class QuizQuestion(NamedTuple):
-    """It `shows` some pieces of the game `before`; once it is answered, of the game `after`, and says `explanation`."""
+    """A question. `shows` names the parts of the game to draw: from `before`, and from `after` once it is answered."""
 
     task: str
     shows: Sequence[str]
@@ -46,7 +46,7 @@ class QuizQuestion(NamedTuple):
 
 
 class _QuestionFactory:
-    """Each public method sets the question of the lesson that it is named after."""
+    """Each public method makes the question for the lesson that it is named after."""
 
     def __init__(self, rng: Random, lang: str) -> None:
         self._rng = rng
@@ -57,22 +57,20 @@ class _QuestionFactory:
     def _say(self, key: str, **values: object) -> str:
         return say(f"learn.{key}", self._lang, **values)
 
-    def _make_game(self, **position: Any) -> Game:
+    def _ask(self, key: str, action: str, **values: object) -> str:
+        return self._say(key, action=self._narrator.action_name(action), **values)
+
+    def _make_game(self, **position: object) -> Game:
         return make_scenario(position, (), Rules(), self._lang)
 
-    def _explain(self, before: Game, after: Game, is_about_cards: bool) -> str:
-        """The trick, or else what came of it."""
-        lines = self._narrator.narrate(events_without_deals(after)[len(events_without_deals(before)) :])
-        return " ".join(line.text for line in lines if (line.rule in ("trick", "raise")) == is_about_cards)
-
     def _make_question(
-        self, task: str, shows: str, before: Game, after: Game, answer: object, wrong: Iterable[object]
+        self, task: str, shows: str, before: Game, after: Game, answer: Answer, wrong: Iterable[Answer], why: str = ""
     ) -> QuizQuestion:
-        others = [each for each in dict.fromkeys(wrong) if each != answer][: MAX_CHOICES - 1]
-        choices: list[Any] = [answer, *others]
-        ordered = list(map(str, sorted(choices)))
-        why = self._explain(before, after, is_about_cards="trick" in shows)
-        return QuizQuestion(task, shows.split(), before, after, ordered, str(answer), why)
+        """By default the explanation is the log: of the trick if the question shows it, and otherwise of its action."""
+        choices = [str(each) for each in sorted([*dict.fromkeys([answer, *wrong])][:MAX_CHOICES])]
+        lines = self._narrator.narrate(events_without_deals(after)[len(events_without_deals(before)) :])
+        log = " ".join(line.text for line in lines if (line.rule in ("trick", "raise")) == ("trick" in shows))
+        return QuizQuestion(task, shows.split(), before, after, choices, str(answer), why or log)
 
     def _random_cities(self) -> list[str]:
         """Two cities of one good, and one or two of others."""
@@ -83,13 +81,13 @@ class _QuestionFactory:
         return [*self._rng.sample(doubled, 2), *map(self._rng.choice, single)]
 
     def _random_ascending_cards(self, count: int) -> list[Card]:
-        """Of one colour, with no value or action twice."""
+        """Cards of one colour that all differ in value and in action."""
         while True:
             cards = self._rng.sample(self._rng.choice([*cards_by_colour().values()]), count)
             if len({card.value for card in cards}) == len({card.action for card in cards}) == count:
                 return sorted(cards, key=lambda card: card.value)
 
-    def _game_before_last_card(self, olgas: Card, igors: Card, own: Card, **position: Any) -> Game:
+    def _game_before_last_card(self, olgas: Card, igors: Card, own: Card, **position: object) -> Game:
         return self._make_game(trick=[olgas, igors], hands=[[own], [], []], **position)
 
     def goal(self) -> QuizQuestion:
@@ -103,23 +101,16 @@ class _QuestionFactory:
             for id, steps in game.tracks(LEARNER).items()
         ]
         why = self._say("why_goal", goods=values)
-        return self._make_question(self._say("ask_goal"), "map", game, game, profit, wrong)._replace(explanation=why)
+        return self._make_question(self._say("ask_goal"), "map", game, game, profit, wrong, why)
 
     def trick(self) -> QuizQuestion:
         led, *others = self._random_ascending_cards(3)
         self._rng.shuffle(others)
         after = finish_trick(before := self._game_before_last_card(led, *others))
         trick = next(event for event in after.events if event.kind == "trick")
-
-        def does(seat: int | None, action: str | None) -> str:
-            return self._say(
-                "who_does", who=self._narrator.names[seat or 0], action=self._narrator.action_name(action or "")
-            )
-
-        own_cards = [does(play.seat, play.card.action) for play in trick.plays]
-        return self._make_question(
-            self._say("ask_trick"), "trick", before, after, does(trick.seat, trick.action), own_cards
-        )
+        answer = self._ask("who_does", trick.action or "", who=self._narrator.name(trick.seat))
+        wrong = [self._ask("who_does", play.card.action, who=self._narrator.name(play.seat)) for play in trick.plays]
+        return self._make_question(self._say("ask_trick"), "trick", before, after, answer, wrong)
 
     def follow(self) -> QuizQuestion:
         cards = self._random_ascending_cards(3)[:2]
@@ -128,9 +119,8 @@ class _QuestionFactory:
         others = [cards[1], self._rng.choice(highest)]
         self._rng.shuffle(others)
         after = finish_trick(before := self._game_before_last_card(cards[0], *others))
-        winner = next(event.seat or 0 for event in after.events if event.kind == "trick")
-        names = self._narrator.names
-        return self._make_question(self._say("ask_follow"), "trick", before, after, names[winner], names)
+        winner = next(self._narrator.name(event.seat) for event in after.events if event.kind == "trick")
+        return self._make_question(self._say("ask_follow"), "trick", before, after, winner, self._narrator.names)
 
     def raising(self) -> QuizQuestion:
         low, own, best, _ = self._random_ascending_cards(4)
@@ -153,8 +143,8 @@ class _QuestionFactory:
         self._rng.shuffle(beyond)
         beyond.sort(key=lambda city: neighbours[city].isdisjoint(targets))
         name, *wrong = (cities[city].name(self._lang) for city in (target, *beyond))
-        question = self._make_question(self._say("ask_city"), "map", before, play_moves(before, target), name, wrong)
-        return question._replace(explanation=self._say("why_city", city=cities[target].name))
+        why = self._say("why_city", city=cities[target].name)
+        return self._make_question(self._say("ask_city"), "map", before, play_moves(before, target), name, wrong, why)
 
     def trade(self) -> QuizQuestion:
         market = self._rng.choice(MARKETS)
@@ -163,7 +153,7 @@ class _QuestionFactory:
         after = finish_trick(before)
         profit = before.profit(LEARNER)
         bonus = getattr(before.rules, market)
-        task = self._say("ask_market", action=self._narrator.action_name(market), bonus=bonus)
+        task = self._ask("ask_market", market, bonus=bonus)
         wrong = [bonus * before.bonus_count(LEARNER), profit, profit + bonus, profit + bonus * len(cities)]
         self._rng.shuffle(wrong)
         return self._make_question(task, "map own_mat profit", before, after, _gain(before, after, LEARNER), wrong)
@@ -171,20 +161,18 @@ class _QuestionFactory:
     def treasure(self) -> QuizQuestion:
         balances = self._rng.sample([*self._rng.sample(range(2, Rules.gift, 2), 2), 150, 400], 2)
         after = finish_trick(before := scenario_before_win("gift", self._lang, coins=[100, *balances]))
-        task = self._say("ask_gain", action=self._narrator.action_name("gift"))
+        task = self._ask("ask_gain", "gift")
         wrong = [2 * Rules.gift, Rules.gift, sum(balances), 0]
         return self._make_question(task, "coins", before, after, _gain(before, after, LEARNER), wrong)
 
     def tax(self) -> QuizQuestion:
         action = self._rng.choice(["merchant", "merchant", "treasure"])
         rates = self._rng.sample(self._edition.tax, 3)
-        before = scenario_before_win(
-            action, self._lang, owners=dict.fromkeys(self._random_cities(), LEARNER), yarlyk=OLGA, tax=rates
-        )
-        after = finish_trick(before)
+        owners = dict.fromkeys(self._random_cities(), LEARNER)
+        after = finish_trick(before := scenario_before_win(action, self._lang, owners=owners, yarlyk=OLGA, tax=rates))
         income = next(event.amount for event in after.events if event.kind == "pay")
         wrong = [0, *(income * rate // 100 for rate in rates)]
-        task = self._say("ask_tax", action=self._narrator.action_name(action))
+        task = self._ask("ask_tax", action)
         return self._make_question(task, "coins profit tax", before, after, _gain(before, after, OLGA), wrong)
 
     def moscow(self) -> QuizQuestion:
@@ -203,11 +191,10 @@ class _QuestionFactory:
         why = self._say("why_held" if capital in game.owners else "why_free", **chances)
         why = idea_text("key", self._lang) if action == "key" else why
         choices = [worded(chance) for chance in (clash * roll, roll, clash, Fraction(1))]
-        task = self._say("ask_moscow", action=self._narrator.action_name(action))
-        return QuizQuestion(task, ["map"], game, game, choices, worded(odds), why)
+        return QuizQuestion(self._ask("ask_moscow", action), ["map"], game, game, choices, worded(odds), why)
 
     def campaign(self) -> QuizQuestion:
-        (id, battle) = self._rng.choice([*self._edition.battles.items()])
+        id, battle = self._rng.choice([*self._edition.battles.items()])
         roll = self._rng.randint(1, 6)
         rate = self._rng.choice(self._edition.tax)
         before = scenario_after_win("campaign", self._lang, [roll], yarlyk=OLGA, tax=[10, rate, 10])
@@ -222,12 +209,9 @@ class _QuestionFactory:
         owners = dict.fromkeys(self._random_cities(), coins.index(min(coins)))
         time = len(self._edition.timeline) - 1 - steps_left
         after = finish_trick(before := scenario_before_win("time", self._lang, coins=coins, owners=owners, time=time))
-        endings = [self._say("wins_game", who=self._narrator.names[seat]) for seat in (LEARNER, OLGA, IGOR)]
-        answer = endings[after.winners[0]] if after.over else self._say("goes_on")
-        task = self._say("ask_time")
-        return self._make_question(
-            task, "timeline coins profit", before, after, answer, [*endings, self._say("goes_on")]
-        )
+        endings = [*(self._say("wins_game", who=name) for name in self._narrator.names), self._say("goes_on")]
+        answer = endings[after.winners[0] if after.over else -1]
+        return self._make_question(self._say("ask_time"), "timeline coins profit", before, after, answer, endings)
 
 
 def _gain(before: Game, after: Game, seat: int) -> int:
@@ -235,10 +219,6 @@ def _gain(before: Game, after: Game, seat: int) -> int:
 
 
 def make_questions(seed: Seed | None, lang: str) -> dict[str, QuizQuestion]:
-    """By lesson, in their order. A seed gives the same positions in either language."""
-    setter = _QuestionFactory(make_rng(as_seed(seed), "test"), lang)
-    found = {}
-    for lesson in load_lessons():
-        set_question: Callable[[], QuizQuestion] = getattr(setter, "raising" if lesson.id == "raise" else lesson.id)
-        found[lesson.id] = set_question()
-    return found
+    """A question for each lesson, by its id, in order. A seed gives the same positions in either language."""
+    factory = _QuestionFactory(make_rng(as_seed(seed), "test"), lang)
+    return {each.id: getattr(factory, "raising" if each.id == "raise" else each.id)() for each in load_lessons()}

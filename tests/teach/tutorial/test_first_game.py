@@ -5,7 +5,6 @@ import pytest
 from clicks import click, find_all, legal_cards, markup, match_of, move, words
 
 from dynasty_nb import Edition, play, ui
-from dynasty_nb.teach.tutorial import first_game
 from dynasty_nb.teach.tutorial.lessons import idea_text
 
 
@@ -19,6 +18,10 @@ def read_notes(table):
         topics.append(topic)
         click(table, "got-it")
     return topics
+
+
+TOPICS = """welcome start trick follow discard raise tie city clash moscow key merchant markets treasure gift yarlyk tax
+    rise campaign time annex deal end"""
 
 
 def guided(seed):
@@ -39,7 +42,7 @@ def test_each_thing_is_explained_once_and_only_when_it_has_happened():
             move(table)
         assert len(topics) == len(set(topics)) and topics[:3] == ["welcome", "start", "trick"]
         told.update(topics)
-    assert told == {"welcome", *first_game._TOPICS}
+    assert told == set(TOPICS.split())
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
