@@ -138,12 +138,11 @@ class Draft:
         """Removes a row, and a city's routes with it. Returns the index of the nearest remaining row."""
         rows = list(self.sheets[sheet])
         self._removed.append(gone := rows.pop(at))
-        changed = {sheet: rows}
+        routes = self.sheets["routes"]
         if sheet == "cities":
             names = row_lookup(self.sheets["cities"])
-            ends = ((route, {names.find(end) for end in route.values()}) for route in self.sheets["routes"])
-            changed["routes"] = [route for route, joined in ends if gone.get("id") not in joined]
-        self.replace(self.sheets | changed)
+            routes = [route for route in routes if gone.get("id") not in map(names.find, route.values())]
+        self.replace(self.sheets | {"routes": routes} | {sheet: rows})
         return max(0, min(at, len(rows) - 1))
 
     def swap_rows(self, sheet: str, at: int, other: int) -> int:

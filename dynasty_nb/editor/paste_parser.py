@@ -74,11 +74,10 @@ def _heading_lookup(sheet: str) -> NameLookup:
     words = vocabulary()["key"]
     labels = catalogue("editor")
     columns = {*COLUMNS[sheet], *DEFAULT_COLUMNS[sheet], "notes"}
-    spellings = {column: [*words.get(column, ()), *labels.get(f"column_{column}", ())] for column in columns}
-    spellings = {column: [*known, *_HEADING_ALIASES.get(column, ())] for column, known in spellings.items()}
-    spellings.get("name", []).extend(_NAME_HEADINGS.get(sheet, ()))
-    spellings.get("rate", []).extend(words["tax"])
-    return NameLookup(spellings)
+    aliases = {**_HEADING_ALIASES, "name": _NAME_HEADINGS.get(sheet, ()), "rate": words["tax"]}
+    return NameLookup(
+        {key: [*words.get(key, ()), *labels.get(f"column_{key}", ()), *aliases.get(key, ())] for key in columns}
+    )
 
 
 def _parse_header(sheet: str, cells: Sequence[str]) -> list[str] | None:

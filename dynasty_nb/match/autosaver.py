@@ -1,5 +1,7 @@
 """Decides when a match is written to its autosave, and to which file."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from pathlib import Path
 

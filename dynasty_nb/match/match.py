@@ -249,12 +249,7 @@ class Match(Observable):
             self.autosaver.save(self.game, self.notes)
 
     def _compute_answer(self, game: Game, seat: int) -> Computation[str | DynastyError]:
-        """Finds a bot's move or a person's forced move, or the error that prevents it. Then waits for the pace."""
-        answer = yield from self._ask_bot(game, seat)
-        yield from wait_until(lambda: self._waiting_since + self.pace + self.linger)
-        return answer
-
-    def _ask_bot(self, game: Game, seat: int) -> Computation[str | DynastyError]:
+        """Finds a bot's move or a person's forced move, and waits for the pace. Returns any failure at once."""
         view = game.view(seat)
         users_bot = self._users_bots.get(seat)
         # A built-in bot is seeded by the move, so that it plays the same after an undo or a resumed save.
@@ -273,6 +268,7 @@ class Match(Observable):
                 raise refusal
         except (Exception, SystemExit) as cause:
             return describe_bot_failure(game, game.names[seat], cause, answer, is_secret=bool(self.people))
+        yield from wait_until(lambda: self._waiting_since + self.pace + self.linger)
         return move
 
     def _ask_users_bot(self, seat: int, choose: Callable[[], str]) -> Computation[str]:

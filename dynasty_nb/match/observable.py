@@ -1,5 +1,7 @@
 """The base class of objects that notify listeners when they change."""
 
+from __future__ import annotations
+
 import logging
 
 from .jobs import Callback
