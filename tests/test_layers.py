@@ -109,7 +109,7 @@ game, bot = Game(3, seed=1), bots.make("strong", simulations=40)
 while not game.over:
     game.play(bot.choose(game.view(game.to_move)))
 assert not {"matplotlib", "ipywidgets", "pandas"} & set(sys.modules)
-print(game.moves)"""
+print(game.moves, [game.tracks(seat) for seat in game.seats])"""
     first, second = (
         subprocess.check_output([sys.executable, "-c", code], env=os.environ | {"PYTHONHASHSEED": n}) for n in "12"
     )

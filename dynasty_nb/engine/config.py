@@ -149,7 +149,7 @@ class GameConfig:
     def tracks(self, owned: frozenset[str]) -> dict[str, int]:
         """For each good that these cities have, how many steps its marker has moved."""
         steps: dict[str, int] = {}
-        for good, count in map(self._city_goods.__getitem__, owned):
+        for good, count in map(self._city_goods.__getitem__, sorted(owned)):
             steps[good] = steps.get(good, 0) + count
         return steps
 
