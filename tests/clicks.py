@@ -76,7 +76,7 @@ def live_widgets():
 
 
 def twice(panel, name, label=""):
-    """Lifts a card or a target, and plays it."""
+    """Selects a card or a target, and plays it."""
     button = find(panel, name, label)
     button.click()
     button.click()
@@ -100,9 +100,9 @@ def move(table):
     """Makes the first move on offer, or shows the next player's cards. Cities are clicked on the map."""
     if one_click := find_all(table, "unlock") or find_all(table, "offer"):
         one_click[0].click()
-    elif pieces := lit_cities(table) or legal_cards(table) or find_all(table, "option"):
-        pieces[0].click()
-        pieces[0].click()
+    elif two_clicks := lit_cities(table) or legal_cards(table) or find_all(table, "option"):
+        two_clicks[0].click()
+        two_clicks[0].click()
     else:
         find(table, "target-list").index = 1
         click(table, "confirm")

@@ -1,4 +1,4 @@
-"""Words as HTML: rules with their standing, players' names and the story of a game.
+"""Small pieces of HTML: rules with their standing, players' names and a game's log.
 
 Styles are inline and inherit the page's text colour, so they survive an untrusted notebook and suit both themes.
 """
@@ -9,10 +9,11 @@ import base64
 import json
 from collections.abc import Iterable, Sequence
 
+from ..engine.events import Event
 from ..engine.game import Game
 from ..engine.view import View
 from ..text import say
-from ..text.narrator import LogLine, Narrator
+from ..text.narrator import Narrator
 from ..text.rulebook import Clause, RuleEntry, entries_by_rule, entry_id
 from .colours import PLAYER_STYLES
 from .html import NBSP, Content, Html, join, tag
@@ -34,6 +35,7 @@ _STANDING_COLOURS["shelf"] = _STANDING_COLOURS["invented"]
 
 
 def muted_html(words: str) -> Html:
+    """Returns the text in small, faint type."""
     return tag("span", words, style="opacity:0.78;font-size:12px")
 
 
@@ -43,16 +45,17 @@ def titled_html(title: str, *body: Content) -> Html:
 
 
 def details_html(summary: str, *body: Content) -> Html:
-    """The body is hidden until the summary is clicked."""
+    """Returns a body that is hidden until the summary is clicked."""
     return tag("details", tag("summary", summary), body)
 
 
 def cell_output_html(*content: Content) -> Html:
-    """For a cell's output, in which Jupyter must not look for formulas."""
+    """Wraps a cell's output so that Jupyter does not typeset dollar signs in it as formulas."""
     return tag("div", content, class_="tex2jax_ignore mathjax_ignore")
 
 
 def columns_html(*blocks: Html) -> Html:
+    """Puts the blocks side by side, wrapping on a narrow screen."""
     style = "display:inline-block;vertical-align:top;margin:0 12px 6px 0;max-width:100%"
     return join(tag("div", block, style=style) for block in blocks)
 
@@ -66,28 +69,30 @@ def command_button(label: str, command: str, **arguments: object) -> Html:
 
 
 def download_link(label: str, name: str, content: bytes) -> Html:
-    """The file is in the link itself, so it needs no server to hand it out."""
+    """Returns a link that contains the file itself, so downloading it needs no server."""
     address = f"data:application/octet-stream;base64,{base64.b64encode(content).decode()}"
     return tag("a", label, download=name, href=address)
 
 
 def standing_badge(id: str, lang: str) -> Html:
+    """Returns the coloured label that says where a rule comes from, such as "stated" or "inferred"."""
     style = f"{_CHIP_STYLE};background-color:{_STANDING_COLOURS[id]};font-size:10px"
     return tag("span", say(f"rule.{id}", lang), style=style)
 
 
 def clauses_html(clauses: Iterable[Clause], lang: str) -> Html:
-    """A built-in clause that is not as the default rules have it is lit."""
+    """Returns the clauses, each with its badge. Built-in clauses that differ from the default are highlighted."""
 
     def marked(clause: Clause) -> Html:
         words = tag("span", clause.text, style=DIFFERENCE_STYLE) if clause.is_changed and clause.name else clause.text
-        gap = " " if clause.standing == "shelf" else NBSP  # that mark and a word would not fit a phone's line
+        gap = " " if clause.standing == "shelf" else NBSP  # this long badge must be able to wrap on a phone
         return join(words, gap, standing_badge(clause.standing, lang))
 
     return join(map(marked, clauses), separator=" ")
 
 
 def rule_entry_html(entry: RuleEntry, lang: str) -> Html:
+    """Returns the text of a rule book entry, without its title."""
     return clauses_html(entry.clauses, lang)
 
 
@@ -102,7 +107,7 @@ def grid_html(rows: Iterable[Sequence[Content]]) -> Html:
 
 
 class HtmlRenderer:
-    """For one game's box, rules and players, in one language."""
+    """Makes HTML and messages for one game's edition, rules and players, in one language."""
 
     def __init__(self, narrator: Narrator) -> None:
         self.narrator = narrator
@@ -112,13 +117,20 @@ class HtmlRenderer:
 
     @staticmethod
     def for_game(game: Game | View, lang: str) -> HtmlRenderer:
+        """Makes a renderer for a game or a view."""
         return HtmlRenderer(Narrator.from_game(game, lang))
 
     def say(self, key: str, **values: object) -> str:
+        """Returns a message in the renderer's language. A key with no section means `ui.<key>`."""
         return say(key if "." in key else f"ui.{key}", self.lang, **values)
 
     def rule_entry(self, rule: str) -> RuleEntry:
+        """Returns the rule book's entry for a rule or a card's action, given its id."""
         return self._entries.get(rule) or self._entries[entry_id(rule)]
+
+    def rule_html(self, rule: str) -> Html:
+        """Returns the text of a rule or a card's action, given its id."""
+        return rule_entry_html(self.rule_entry(rule), self.lang)
 
     def player_chip(self, seat: int, longest: int = 14) -> Html:
         """A chip with the player's sign and name; with `longest` at 0, just the sign."""
@@ -138,9 +150,10 @@ class HtmlRenderer:
             tag("div", body, style="padding:2px 0 4px 12px;font-size:0.92em"),
         )
 
-    def log_html(self, lines: Iterable[LogLine]) -> Html:
+    def log_html(self, events: Sequence[Event]) -> Html:
+        """Returns the events as lines of a log, each of which expands to show its rule."""
         ruled = f"border-top:{DIVIDER_BORDER};margin-top:2px"
         return join(
             tag("div", self.expandable_rule(line.text, line.rule), style=ruled if line.starts_trick else "")
-            for line in lines
+            for line in self.narrator.narrate(events)
         )

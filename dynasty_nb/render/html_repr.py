@@ -1,4 +1,4 @@
-"""A game, a set of rules, a house rule or an edition as a cell's last line."""
+"""The HTML that a notebook shows for a game, a set of rules, a house rule or an edition."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from .svg import render_img_tag
 
 
 def summary_html(thing: Game | Rules | Extra | Edition, lang: str | None = None) -> Html:
+    """Returns the object's `_repr_html_`, in `lang` or else the notebook's language."""
     lang = language(lang)
     if isinstance(thing, Game):
         body = game_html(current_player_view(thing), lang)
@@ -32,6 +33,7 @@ def summary_html(thing: Game | Rules | Extra | Edition, lang: str | None = None)
 
 
 def current_player_view(game: Game) -> View:
+    """Returns the view of the player to move, or the public view if the game is over."""
     return game.public_view() if game.to_move is None else game.view(game.to_move)
 
 
@@ -42,17 +44,18 @@ def game_html(view: View, lang: str) -> Html:
         status = narrator.describe_result(view.winners)
     else:
         status = say(f"ui.turn_{view.phase}", lang, who=narrator.names[view.to_move])
-    words = tag("div", tag("b", status), " ", make_headline(view.events, narrator))
-    return words + columns_html(
-        render_img_tag(draw_board(view, narrator), 460), render_img_tag(draw_sidebar(view, narrator), 330)
-    )
+    heading = tag("div", tag("b", status), " ", make_headline(view.events, narrator))
+    board = render_img_tag(draw_board(view, narrator), 460)
+    return heading + columns_html(board, render_img_tag(draw_sidebar(view, narrator), 330))
 
 
 def extra_html(extra: Extra, lang: str) -> Html:
+    """Returns a house rule's name, text and standing."""
     return tag("div", titled_html(extra.name(lang), extra.text(lang), " ", standing_badge(extra_standing(extra), lang)))
 
 
 def rules_html(rules: Rules, lang: str) -> Html:
+    """Returns a table of all settings, with the changed ones in bold, and then the house rules."""
     changed = rules.changes()
     switches: list[list[Content]] = []
     numbers: list[list[Content]] = []
@@ -62,20 +65,16 @@ def rules_html(rules: Rules, lang: str) -> Html:
         row: list[Content] = [tag("b", cell) if name in changed else cell for cell in cells]
         if name in changed and name not in SWITCHES:
             row[1] = join(row[1], " ", muted_html(article_value_note(name, lang)))
-        row += [
-            standing_badge(setting_standing(name, value), lang),
-            muted_html(f"{name}={value!r}" if name in SWITCHES else name),
-        ]
+        row.append(standing_badge(setting_standing(name, value), lang))
+        row.append(muted_html(f"{name}={value!r}" if name in SWITCHES else name))
         (switches if name in SWITCHES else numbers).append(row)
-    own = join(extra_html(extra, lang) for extra in rules.extras)
-    return (
-        columns_html(grid_html(switches), grid_html(numbers))
-        + own
-        + tag("div", muted_html(say("ui.bold_changed" if changed else "ui.default_rules", lang)))
-    )
+    extras = join(extra_html(extra, lang) for extra in rules.extras)
+    legend = tag("div", muted_html(say("ui.bold_changed" if changed else "ui.default_rules", lang)))
+    return columns_html(grid_html(switches), grid_html(numbers)) + extras + legend
 
 
 def edition_html(edition: Edition, lang: str) -> Html:
+    """Returns an edition's map, summary and timeline."""
     narrator = Narrator(edition, Rules(), (), lang)
     side = [tag("b", edition.name(lang)), summarize_edition(edition, lang)]
     side += [muted_html(narrator.describe_step(step)) for step in edition.timeline[:30]]

@@ -1,4 +1,4 @@
-"""What the pieces say, and how they move."""
+"""The text and the animations of the board."""
 
 import re
 
@@ -79,8 +79,10 @@ def test_the_stake_names_no_player_where_it_is_ones_own_tax_marker():
 
 
 def test_of_two_equal_cards_the_one_clicked_is_lifted_and_played():
-    box = SHORT.with_card("red 5 gift")
-    table = at_table(Game(2, Rules(hand_size=2), box, 0, deals=[[["red 5 gift"] * 2, ["blue 1 city", "blue 2 time"]]]))
+    edition = SHORT.with_card("red 5 gift")
+    table = at_table(
+        Game(2, Rules(hand_size=2), edition, 0, deals=[[["red 5 gift"] * 2, ["blue 1 city", "blue 2 time"]]])
+    )
     first, second = find_all(moves(table, 1), "card")
     second.click()
     assert find_all(table, "lifted") == [second]
@@ -118,8 +120,11 @@ def test_scores_that_are_not_coins_are_shown_and_decide_the_ending(monkeypatch):
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
 def test_every_card_says_what_it_does(lang):
-    for box, rules in ((SHORT, Rules(extras=[examples()["plague"]], hand_size=24)), (odd_box(), Rules(hand_size=10))):
-        table = moves(play(2, rules, box, 1, lang=lang), 1)
+    for edition, rules in (
+        (SHORT, Rules(extras=[examples()["plague"]], hand_size=24)),
+        (odd_box(), Rules(hand_size=10)),
+    ):
+        table = moves(play(2, rules, edition, 1, lang=lang), 1)
         tips = re.findall(
             r'role="tooltip"><b>[^<]+</b> [^<]{15}', " ".join(face.value for face in find_all(table, "face"))
         )
@@ -130,8 +135,8 @@ def test_a_trick_is_shown_step_by_step():
     game = trick("red 3 merchant", "red 3 time", "blue 1 city", dice=[6, 1], yarlyk=1, to_move=0, coins=[0, 0, 0])
     table = play(["Ann", "Bob", "Cy"], resume=game)
     assert not motions(table, "felt") and motions(moves(table, 2), "felt") == [("appear", 0), ("lay", 0)]
-    felt, mats = (motions(moves(table, count), piece) for count, piece in ((4, "felt"), (0, "mats")))
-    beats = {name: max(beat for each, beat in felt if each == name) for name in ("lay", "roll", "appear")}
+    trick_area, mats = (motions(moves(table, count), piece) for count, piece in ((4, "felt"), (0, "mats")))
+    beats = {name: max(beat for each, beat in trick_area if each == name) for name in ("lay", "roll", "appear")}
     income, tax = (beat for name, beat in mats if name == "fly")
     assert beats["lay"] < beats["roll"] < beats["appear"] < income < tax
     assert "dy-winner" in markup(table) and "tax 4" in words(table, "mats") and "+36" in words(table, "mats")
@@ -221,13 +226,13 @@ def test_the_ledger_of_a_whole_game_leaves_only_the_starting_coins_unexplained()
 
 
 def test_a_board_of_a_thousand_cities_needs_no_widget_for_each():
-    before, box = live_widgets(), odd_box(1000)
-    table = play(2, edition=box, seed=1)
+    before, edition = live_widgets(), odd_box(1000)
+    table = play(2, edition=edition, seed=1)
     assert live_widgets() - before < 120
     pick(table, "target-list", "Град 500")
     click(table, "confirm")
-    assert table.game.cities(0) == [box.find_city("Град 500")]
-    referee = ui.referee(2, edition=box)
+    assert table.game.cities(0) == [edition.find_city("Град 500")]
+    referee = ui.referee(2, edition=edition)
     pick(referee, "city-list", "Град 999")
     assert "Град 999: Player 1" in markup(referee)
 

@@ -58,7 +58,7 @@ def test_a_number_that_will_not_do_is_named_by_its_label_and_not_saved():
     assert Rules.load("agreement.toml") == under(shelf.clock)
 
 
-def test_the_lab_offers_a_users_numbers_and_the_boxs_colours():
+def test_the_lab_offers_a_users_numbers_and_the_editions_colours():
     lab = ui.lab(under(examples()["hoard"]).replace(hand_size=3), odd_box(), games=2)
     find(lab, "extra-amount").value = 75
     pick(lab, "variant-more", shelf.trumps.name.en)
@@ -100,7 +100,7 @@ def test_a_card_is_passed_from_the_hand_and_never_reaches_a_third_players_screen
     assert "Cy passes" in words(table, "headline") and "Bob passes" not in words(table, "headline")
     click(table, "whole-story")
     move(table)
-    assert name not in str([chapter.value for chapter in table._slot.panel._board._story._chunks.children])
+    assert name not in str([chunk.value for chunk in table._slot.panel._board._log._chunks.children])
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])

@@ -107,7 +107,7 @@ def test_only_a_game_that_will_open_is_offered(way):
     assert len(offered(panel)) == 1 and facts(resumed(panel).game) == facts(plain.game) and not words(panel, "alert")
 
 
-def test_each_entry_says_its_box_and_its_rules():
+def test_each_entry_says_its_edition_and_its_rules():
     moves(play(2, edition=Edition.long()), 1)
     rules = Rules(gift=45, raising="auction", extras=[shelf.trumps.using(colour="blue")])
     moves(play(2, rules, Edition.short()), 1)

@@ -1,11 +1,15 @@
 """Saved games, the review, and what is remembered."""
 
+from unittest.mock import patch
+
 import pytest
 from clicks import click, find, find_all, finish, legal_cards, match_of, move, moves, pick, table_in, twice, words
 from helpers import facts, played, trick
 
 from dynasty_nb import Edition, Game, Rules, play, ui
-from dynasty_nb.workspace import Workspace
+from dynasty_nb.ui.panels.table import saved_games
+from dynasty_nb.workspace import Workspace, file_watcher
+from dynasty_nb.workspace.autosaves import Autosaves
 
 SHORT = Edition.short()
 
@@ -142,3 +146,29 @@ def test_playing_on_with_one_city_token_keeps_the_city_taken_last():
     assert branch.owners == {"pskov": 0, "murom": 1} and branch.rules == Rules(city_tokens="one")
     branch.save("branch.json")
     assert facts(Game.load("branch.json")) == facts(branch)
+
+
+@pytest.mark.parametrize(("make", "name"), [(play, "saved-games"), (ui.replay, "saves")])
+def test_a_move_lists_the_saves_once_and_sends_only_a_page_of_them(monkeypatch, make, name):
+    monkeypatch.setattr(saved_games, "SAVES_PER_PAGE", 2)
+    tables = [moves(play([f"Name {number}.", "steady"], edition=SHORT), 1) for number in range(5)]
+    panel = make()
+    for button in find_all(panel, "all-saves"):
+        button.click()
+
+    def numbers():
+        return [int(label.split(".")[0]) for label, _ in find(panel, name).options]
+
+    assert numbers() == [1, 2] and not find_all(panel, "newer-saves")
+    click(panel, "older-saves")
+    click(panel, "older-saves")
+    assert numbers() == [1, 5] and not find_all(panel, "older-saves")  # the selected game stays listed
+    pick(panel, name, "Name 0.")
+    click(panel, "newer-saves")
+    assert numbers() == [3, 4, 5] and "Name 0." in find(panel, name).label
+
+    match = match_of(tables[2])
+    with patch.object(Autosaves, "recent", autospec=True, side_effect=Autosaves.recent) as recent:
+        match.submit(0, match.game.legal_moves()[0], match.turn)
+        file_watcher.notify_listeners()
+    assert recent.call_count == 1

@@ -239,9 +239,9 @@ def test_hints_and_suggestions_in_every_phase(lang):
 
 @pytest.mark.parametrize("name", NASTY_NAMES)
 def test_names_stay_text(name):
-    box = SHORT.with_city("tver", en=name).with_battle("ice", faces=[1], prize=5, en=name)
-    game = play_randomly(Game([name, "B"], edition=box, seed=1))
-    panels = [play(resume=game), ui.replay(game), ui.referee([name, "B"], edition=box), ui.editor(edition=box)]
+    edition = SHORT.with_city("tver", en=name).with_battle("ice", faces=[1], prize=5, en=name)
+    game = play_randomly(Game([name, "B"], edition=edition, seed=1))
+    panels = [play(resume=game), ui.replay(game), ui.referee([name, "B"], edition=edition), ui.editor(edition=edition)]
     pages = [*map(markup, panels), *(each._repr_mimebundle_()["text/html"] for each in panels), game._repr_html_()]
     assert not any("<b>Ann" in page for page in pages) and name in words(panels[0]) and name in words(panels[1])
 

@@ -1,1 +1,7 @@
-"""What panels are built from: their frame, buttons and forms, and the rules that they follow."""
+"""The parts that panels are built from: the base class, buttons, forms and the game board.
+
+- These parts and the players' panels import no compiled code but pydantic's core, and need no thread or process,
+  because they also run in a browser under Pyodide. A test checks this.
+- All controls are ipywidgets. Cards and cities are pictures with transparent buttons over them.
+- `PanelTools` runs every callback, so errors, locking and double clicks are handled in one place.
+"""

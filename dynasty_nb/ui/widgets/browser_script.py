@@ -1,4 +1,8 @@
-"""The one script, for what widgets cannot do: see `panel.js`."""
+"""Loads `static/panel.js`, the only script that panels use.
+
+The script keeps keys and focus in the panel, scrolls responses into view, and detects a long press and a lost kernel.
+It also reports clicks and drags on the editor's map.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +16,9 @@ _ANYWIDGET_VERSION = "~{}.{}.*".format(*metadata.version("anywidget").split(".")
 
 
 class BrowserScript(w.DOMWidget):  # type: ignore[misc]
-    """A widget for anywidget's part in the browser. Its Python part is not imported, as that loads compiled code."""
+    """Runs the script through anywidget's front end. Its Python package is not imported, as it loads compiled code."""
 
-    job = Unicode("panel").tag(sync=True)  # or "pointer", within the editor's map
+    job = Unicode("panel").tag(sync=True)  # or "pointer", to report clicks and drags on the editor's map
     _model_name = Unicode("AnyModel").tag(sync=True)
     _model_module = Unicode("anywidget").tag(sync=True)
     _model_module_version = Unicode(_ANYWIDGET_VERSION).tag(sync=True)

@@ -12,8 +12,16 @@ from ...workspace import file_watcher
 from .tools import HIDDEN, PanelTools, set_visible
 
 
+def css_classes(base: str, **flags: object) -> str:
+    """Returns `base` and a class for each true flag: `css_classes("dy-card", lifted=True)` is "dy-card dy-lifted"."""
+    return " ".join([base, *(f"dy-{name.replace('_', '-')}" for name, is_set in flags.items() if is_set)])
+
+
 class ButtonSpec(NamedTuple):
-    """`tooltip` defaults to the label; None hides it. `once` overrides its row's guard against double clicks."""
+    """What a button shows and does.
+
+    An empty `tooltip` repeats the label, and None shows none. `once` overrides the group's double-click guard.
+    """
 
     label: str
     action: Callback
@@ -23,43 +31,43 @@ class ButtonSpec(NamedTuple):
 
 
 class ReusableButton:
-    def __init__(self, tools: PanelTools, once: bool, tabbable: bool = True, choice: ButtonSpec | None = None) -> None:
+    """A button whose label and action can be replaced. With `once`, it ignores the second half of a double click."""
+
+    def __init__(self, tools: PanelTools, once: bool, tabbable: bool = True, spec: ButtonSpec | None = None) -> None:
         self._tools = tools
         self._once = once
-        self._spec = choice
-        shared = {"layout": tools.layout, "style": tools.button_style, "tabbable": None if tabbable else False}
-        self._button_state = _button_traits(choice)
-        self.widget = w.Button(**shared, **self._button_state)
+        self._spec = spec
+        traits = _button_traits(spec) | {"tabbable": None if tabbable else False}
+        self.widget = w.Button(layout=tools.layout, style=tools.button_style, **traits)
         self.widget.on_click(self._on_click)
 
     def _on_click(self, _: object) -> None:
         with file_watcher.lock:
-            if choice := self._spec:
-                self._tools.handle_click(choice.action, self._once if choice.once is None else choice.once)
+            if spec := self._spec:
+                self._tools.handle_click(spec.action, self._once if spec.once is None else spec.once)
 
     def ignore_clicks(self) -> None:
-        """A click that is already on its way will do nothing."""
+        """Disables the action, even for a click that the browser has already sent."""
         self._spec = None
 
-    def show(self, choice: ButtonSpec | None) -> None:
-        """None hides it, and wipes its words."""
-        shown = self._button_state
-        self._button_state = _button_traits(choice)
-        self._spec = choice
-        if (look := self._button_state) != shown:
-            with self.widget.hold_sync():
-                for trait, value in look.items():
-                    setattr(self.widget, trait, value)
+    def show(self, spec: ButtonSpec | None) -> None:
+        """Gives the button a new label and action. None hides it and erases its text."""
+        self._spec = spec
+        with self.widget.hold_sync():
+            for trait, value in _button_traits(spec).items():
+                setattr(self.widget, trait, value)
 
 
-def _button_traits(choice: ButtonSpec | None) -> dict[str, object]:
-    if choice is None:
+def _button_traits(spec: ButtonSpec | None) -> dict[str, object]:
+    if spec is None:
         return {"description": " ", "tooltip": "", "_dom_classes": (HIDDEN,)}  # "" would leave the old text
-    tip = "" if choice.tooltip is None else choice.tooltip or " ".join(choice.label.split())
-    return {"description": choice.label, "tooltip": tip, "_dom_classes": ("dy-button", *choice.classes.split())}
+    tip = "" if spec.tooltip is None else spec.tooltip or " ".join(spec.label.split())
+    return {"description": spec.label, "tooltip": tip, "_dom_classes": ("dy-button", *spec.classes.split())}
 
 
 class ButtonGroup:
+    """A row or column of reusable buttons, which grows as needed."""
+
     def __init__(self, tools: PanelTools, *classes: str, once: bool = True, tabbable: bool = True) -> None:
         self._tools = tools
         self._once = once
@@ -67,13 +75,14 @@ class ButtonGroup:
         self._buttons: list[ReusableButton] = []
         self.widget = tools.box([], "dy-buttons", *classes, HIDDEN)
 
-    def show(self, choices: Sequence[ButtonSpec]) -> None:
+    def show(self, specs: Sequence[ButtonSpec]) -> None:
+        """Shows one button for each spec, and hides the rest."""
         for at, button in enumerate(self._buttons):
-            if choices:
-                button.show(choices[at] if at < len(choices) else None)
+            if specs:
+                button.show(specs[at] if at < len(specs) else None)
             else:
-                button.ignore_clicks()  # hiding their box is one message for them all
-        if more := choices[len(self._buttons) :]:
-            self._buttons += [ReusableButton(self._tools, self._once, self._tabbable, choice) for choice in more]
+                button.ignore_clicks()  # hiding the whole group takes only one message to the browser
+        if more := specs[len(self._buttons) :]:
+            self._buttons += [ReusableButton(self._tools, self._once, self._tabbable, spec) for spec in more]
             self.widget.children = tuple(button.widget for button in self._buttons)
-        set_visible(self.widget, choices)
+        set_visible(self.widget, specs)

@@ -28,13 +28,14 @@ _last_creating_run: dict[str, _CellRun] = {}  # by cell
 
 
 def _current_run() -> _CellRun | None:
-    """None outside a notebook's cell."""
+    """Identifies the cell execution in progress. Returns None outside a notebook's cell."""
     request = getattr(get_ipython(), "parent_header", None) or {}
     cell = request.get("metadata", {}).get("cellId")
     return _CellRun(cell, request["header"]["msg_id"]) if cell else None
 
 
 def record_created(tools: PanelTools) -> None:
+    """Notes which cell execution created a panel."""
     if (run := _current_run()) and (shell := get_ipython()):
         if not _last_creating_run:
             shell.events.register("post_run_cell", _close_replaced_panels)
@@ -43,18 +44,19 @@ def record_created(tools: PanelTools) -> None:
 
 
 def record_shown(tools: PanelTools) -> None:
+    """Notes that the running cell displays a panel."""
     if (run := _current_run()) and tools in _panel_records:
         _panel_records[tools].shown_in.add(run)
 
 
 def _close_replaced_panels(_result: object) -> None:
     if run := _current_run():
-        for tools, life in list(_panel_records.items()):
-            is_replaced = _last_creating_run[life.created_in.cell] != life.created_in
-            wiped = {shown for shown in life.shown_in if shown.cell == run.cell and shown != run}
-            life.shown_in -= wiped
-            life.was_cleared |= bool(wiped)
-            # One that was never shown may be a part of the user's own layout, so it is left alone.
-            if is_replaced and life.was_cleared and not life.shown_in:
+        for tools, record in list(_panel_records.items()):
+            is_replaced = _last_creating_run[record.created_in.cell] != record.created_in
+            cleared = {shown for shown in record.shown_in if shown.cell == run.cell and shown != run}
+            record.shown_in -= cleared
+            record.was_cleared |= bool(cleared)
+            # A panel that was never shown may be part of the user's own layout, so it is left alone.
+            if is_replaced and record.was_cleared and not record.shown_in:
                 del _panel_records[tools]
                 tools.close()

@@ -1,4 +1,4 @@
-"""What a panel is told about the person who uses it."""
+"""The language, files and seat of the person who uses a panel."""
 
 from __future__ import annotations
 

@@ -1,11 +1,10 @@
-"""Controls that several panels share: the rules, and the box to play on."""
+"""Controls that several panels share: the form for the rules, and the list of editions."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
-from typing import Any
 
 import ipywidgets as w
 
@@ -18,14 +17,14 @@ from ...render.html import join
 from ...text import say
 from ...text.rulebook import article_value_note, setting_standing
 from ...workspace import IN_MEMORY_EDITION, EditionSource
-from .house_rules_form import HouseRulesForm
+from .house_rules_form import ControlValues, HouseRulesForm
 from .model import EditionChoice, RulesFormModel
 from .number_fields import check_integer, control_value, number_field
 from .tools import PanelTools, add_classes, set_visible
 
 LANGUAGE_NAMES = {"English": "en", "Русский": "ru"}
-FULL_GAME_KEY = "<full>"  # its key in a record
-_TYPICAL_RANGES = {  # least, most, step
+FULL_GAME_KEY = "<full>"  # identifies the full game in saved preferences
+_TYPICAL_RANGES = {  # minimum, maximum, step
     "start_coins": (0, 1000, 10),
     "hand_size": (1, 16, 1),
     "raise_price": (0, 300, 5),
@@ -36,70 +35,69 @@ _TYPICAL_RANGES = {  # least, most, step
 
 
 def typical_range(number: str) -> tuple[int, int, int]:
+    """Returns the usual minimum, maximum and step of a numeric setting."""
     return _TYPICAL_RANGES.get(number, (0, 100, 5))
 
 
 class RulesForm:
-    """The settings and house rules. It can `rebase` a base that changes, and keeps what the user has set meanwhile."""
+    """A form for the settings and house rules. It starts from base rules, and tracks what the user has edited."""
 
     def __init__(self, tools: PanelTools, model: RulesFormModel, on_change: Callback = bool) -> None:
         def changed(name: str) -> None:
             self._model.edited_keys.add(name)
             self._update_labels()
-            self._rules_from_values(self.raw_values, self._model.base)  # a number that will not do is reported at once
+            self._rules_from_values(self.raw_values, self._model.base)  # reports an invalid number at once
             on_change()
 
         self._tools = tools
         self._house_rules = HouseRulesForm(tools, model.offered_extras)
         self._model = model
-        self._controls: dict[str, Any] = {}
+        self._controls: dict[str, w.ValueWidget] = {}
         for name, values in SWITCHES.items():
             options = [(say(f"setting.{name}={value}", tools.lang), value) for value in values]
             self._controls[name] = w.Dropdown(options=options)
         for name in NUMBER_LIMITS:
             self._controls[name] = number_field(step=typical_range(name)[2], name=say(f"setting.{name}", tools.lang))
         self._labels = {name: tools.html("", "dy-label") for name in self._controls}
-        cells = {
-            name: (self._labels[name], add_classes(control, f"dy-set-{name}"))
-            for name, control in self._controls.items()
-        }
-        switches, numbers = ([cell for name in names for cell in cells[name]] for names in (SWITCHES, NUMBER_LIMITS))
+        groups = [tools.box([], "dy-fields"), tools.box([], "dy-fields")]
+        for group, names in zip(groups, (SWITCHES, NUMBER_LIMITS), strict=True):
+            for name in names:
+                group.children += (self._labels[name], add_classes(self._controls[name], f"dy-set-{name}"))
         self._controls |= self._house_rules.controls
-        settings = [tools.box(switches, "dy-fields"), tools.box(numbers, "dy-fields")]
-        self.widget = tools.box([*settings, self._house_rules.widget], "dy-form")
+        self.widget = tools.box([*groups, self._house_rules.widget], "dy-form")
         self.set_colours(Edition.default().colours)
         self.set_values(self._values_from_rules(model.base) | model.values)
         for key, control in self._controls.items():
             tools.bind(control, model.values, key, on_change=partial(changed, key))
 
-    def _values_from_rules(self, rules: Rules) -> dict[str, Any]:
+    def _values_from_rules(self, rules: Rules) -> ControlValues:
         return {name: getattr(rules, name) for name in SETTINGS} | self._house_rules.values_from_extras(rules.extras)
 
-    def _rules_from_values(self, values: Mapping[str, Any], earlier: Rules) -> Rules:
+    def _rules_from_values(self, values: ControlValues, earlier: Rules) -> Rules:
         for name, limits in NUMBER_LIMITS.items():
             check_integer(values[name], say(f"setting.{name}", self._tools.lang), *limits)
-        return Rules(
-            extras=self._house_rules.enabled_extras(values, earlier.extras), **{name: values[name] for name in SETTINGS}
-        )
+        extras = self._house_rules.enabled_extras(values, earlier.extras)
+        return Rules(extras=extras, **{name: values[name] for name in SETTINGS})
 
     @property
     def rules(self) -> Rules:
+        """The rules as entered. Raises a `DynastyError` if a value is invalid."""
         return self._rules_from_values(self.raw_values, self._model.base)
 
-    def edits_for(self, rules: Rules) -> dict[str, Any]:
-        """What to replace in these rules, so that they have all that the user has changed here and no more."""
+    def edits_for(self, rules: Rules) -> ControlValues:
+        """Returns the fields to replace in `rules` to apply the user's edits, and nothing else."""
         changed = self._changed_values()
         edited = self._rules_from_values(self.raw_values | self._values_from_rules(rules) | changed, rules)
         house = {"extras": edited.extras} if edited.extras != rules.extras else {}
         return {name: value for name, value in changed.items() if name in SETTINGS} | house
 
-    def _changed_values(self) -> dict[str, Any]:
+    def _changed_values(self) -> ControlValues:
         base = self._values_from_rules(self._model.base)
         entered = self.raw_values
         return {key: entered[key] for key in self._model.edited_keys if entered[key] != base.get(key)}
 
     def rebase(self, base: Rules) -> None:
-        """Takes a new base. The user's edits stay, except of the settings that have changed in it."""
+        """Replaces the base rules. The user's edits stay, except for settings that the new base changes."""
         if base != self._model.base:
             changed = self._changed_values()
             earlier = self._values_from_rules(self._model.base)
@@ -108,11 +106,12 @@ class RulesForm:
             self.set_values(now | {key: value for key, value in changed.items() if now.get(key) == earlier.get(key)})
 
     @property
-    def raw_values(self) -> dict[str, Any]:
-        """Each value as it stands in the form, even if the rules would refuse it."""
+    def raw_values(self) -> ControlValues:
+        """The value of each control, valid or not."""
         return {key: control_value(control) for key, control in self._controls.items()}
 
-    def set_values(self, values: Mapping[str, Any]) -> None:
+    def set_values(self, values: ControlValues) -> None:
+        """Sets the controls with these keys, without calling `on_change`."""
         self._house_rules.set_colours((), values)
         with self._tools.muted():
             for key, value in values.items():
@@ -120,7 +119,7 @@ class RulesForm:
         self._update_labels()
 
     def set_colours(self, colours: Sequence[str]) -> None:
-        """Those of the box, for the house rules that name one."""
+        """Offers an edition's card colours to the house rules that take a colour."""
         self._house_rules.set_colours(colours, {})
 
     @property
@@ -131,26 +130,22 @@ class RulesForm:
         return {key for key, value in usual.items() if entered[key] != value}
 
     def enable_rule(self, key: str) -> None:
-        """Puts a house rule in force. A setting is in force already."""
+        """Ticks a house rule. Does nothing for the key of a setting."""
         if key not in SETTINGS:
             self._model.edited_keys.add(key)
             self.set_values({key: True})
 
     def set_number(self, name: str, value: object) -> None:
-        """As if the user had entered it. A house rule's number is named "rule.number", and puts that rule in force."""
-        values = (
-            {name: value}
-            if name in SETTINGS
-            else self._house_rules.values_for_number(*name.rsplit(".", 1), value=value)
-        )
+        """Sets a number as if the user had typed it. The name "rule.number" also ticks that house rule."""
+        values = {name: value} if name in SETTINGS else self._house_rules.values_for_number(name, value)
         self._model.edited_keys |= values.keys()
         self.set_values(values)
 
     def show_only(self, keys: Collection[str]) -> list[tuple[str, str]]:
-        """Hides the other settings and house rules, and lists their names and keys."""
+        """Hides all other settings and house rules. Returns the label and key of each hidden one."""
         for name in SETTINGS:
-            for cell in (self._labels[name], self._controls[name]):
-                set_visible(cell, name in keys)
+            set_visible(self._labels[name], name in keys)
+            set_visible(self._controls[name], name in keys)
         names = [*NUMBER_LIMITS, *SWITCHES]
         hidden = [(say(f"setting.{name}", self._tools.lang), name) for name in names if name not in keys]
         return hidden + self._house_rules.show_only(keys)
@@ -165,7 +160,10 @@ class RulesForm:
 
 
 class EditionChooser:
-    """Our three games, the one given, and the user's boxes. Follow its `sources`, and then `rescan_files`."""
+    """A dropdown of the three built-in editions, the one passed in, and the user's edition files.
+
+    The owner watches `sources`, and calls `rescan_files` when one changes.
+    """
 
     def __init__(self, tools: PanelTools, choice: EditionChoice, on_change: Callback = bool) -> None:
         given = choice.given
@@ -177,12 +175,15 @@ class EditionChooser:
             tools.say("long_game"): Edition.long(),
         }
         self._file_sources: dict[str, EditionSource] = {**workspace.editions.by_label()}
+        self._keys_by_label = dict(zip(self._fixed_sources, ("<short>", FULL_GAME_KEY, "<long>"), strict=True))
         if isinstance(given, str | os.PathLike):
             given = workspace.locate(given)
         if given is not None and given not in self._sources_by_label.values():
             name = given.name(tools.lang) if isinstance(given, Edition) else str(given)
-            self._fixed_sources[f"{name} *" if name in self._sources_by_label else name] = given
-        label = next(label for label, box in self._sources_by_label.items() if given is None or box == given)
+            label = f"{name} *" if name in self._sources_by_label else name
+            self._fixed_sources[label] = given
+            self._keys_by_label[label] = IN_MEMORY_EDITION if isinstance(given, Edition) else str(given)
+        label = next(label for label, source in self._sources_by_label.items() if given is None or source == given)
         self.widget = w.Dropdown(options=list(self._sources_by_label), value=label)
         if choice.key is not None:
             self.select(choice.key)
@@ -195,45 +196,38 @@ class EditionChooser:
         return self._fixed_sources | self._file_sources
 
     def rescan_files(self) -> None:
-        # The chosen file stays even if it is gone or spoilt: that is then said, and no other box is used in silence.
+        """Lists the user's edition files again."""
+        # The chosen file stays listed even if it is missing or damaged, so that the user gets an error about it.
         chosen = {label: path for label, path in self._file_sources.items() if label == self.widget.value}
         self._file_sources = {**self._tools.workspace.editions.by_label(), **chosen}
         self._tools.set_options(self.widget, [(label, label) for label in self._sources_by_label])
 
     @property
     def key(self) -> str:
-        """What stands for the chosen box in a record, whatever the language."""
+        """An identifier of the chosen edition that can be stored, and is the same in every language."""
         return self._keys_by_label.get(self.widget.value, str(self.widget.value))
 
-    @property
-    def _keys_by_label(self) -> dict[str, str]:
-        given = [
-            IN_MEMORY_EDITION if isinstance(box, Edition) else str(box)
-            for box in list(self._fixed_sources.values())[3:]
-        ]
-        return dict(zip(self._fixed_sources, ["<short>", FULL_GAME_KEY, "<long>", *given], strict=True))
-
     def select(self, key: str) -> None:
-        """Quietly. A file that has gone is chosen all the same, so that this is said."""
+        """Chooses by `key`, without calling `on_change`. A missing file is chosen too, and reported when used."""
         label = next((label for label, own in self._keys_by_label.items() if own == key), key)
         if label not in self._sources_by_label:
-            self._file_sources[label] = self._tools.workspace.editions.by_label().get(
-                label
-            ) or self._tools.workspace.locate(label)
+            workspace = self._tools.workspace
+            self._file_sources[label] = workspace.editions.by_label().get(label) or workspace.locate(label)
         self._tools.set_options(self.widget, [(label, label) for label in self._sources_by_label], label)
 
     @property
     def selected_source(self) -> EditionSource:
+        """The chosen edition, or the path of its file."""
         return self._sources_by_label[self.widget.value]
 
     @property
     def edition(self) -> Edition:
-        """The chosen box as it is now."""
+        """The chosen edition, with the latest contents of its file."""
         return self._tools.workspace.edition(self.selected_source)
 
     @property
     def colours(self) -> Sequence[str]:
-        """Its cards' colours; none if it does not open, which is reported when it is used."""
+        """The chosen edition's card colours. Empty if its file does not open, which is reported when it is used."""
         try:
             return self.edition.colours
         except DynastyError:

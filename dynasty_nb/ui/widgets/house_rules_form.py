@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -21,15 +21,15 @@ from ...text.rulebook import number_label
 from .number_fields import check_integer, number_field
 from .tools import PanelTools, add_classes, set_visible
 
-ControlValues = Mapping[str, Any]  # by the keys of the controls
+ControlValues = dict[str, Any]  # by control key; the types vary, and `Rules` checks them
 
 
 def _control_key(extra: Extra, number: str = "") -> str:
-    """No setting has a colon in its name."""
+    """The key of a rule's checkbox or number. The colon keeps it distinct from the names of settings."""
     return f"{extra.id}:{number}"
 
 
-def _make_control(default: ParameterValue) -> Any:
+def _make_control(default: ParameterValue) -> w.ValueWidget:
     if isinstance(default, bool):
         return w.Checkbox(default, indent=False)
     if isinstance(default, str):
@@ -38,65 +38,58 @@ def _make_control(default: ParameterValue) -> Any:
 
 
 class HouseRulesForm:
-    """The user's `own` rules, then the shelf's. The form that it is part of watches its `controls`."""
+    """A card for each of the user's `own` rules and each shelf rule. `RulesForm` observes its `controls`."""
 
     def __init__(self, tools: PanelTools, own: Sequence[Extra]) -> None:
         self._tools = tools
         self._extras = [*(extra for extra in own if not extra.is_from_shelf), *shelf.ALL]
         self._colours: Sequence[str] = ()
-        self.controls: dict[str, Any] = {}
-        self._parts: list[tuple[w.HTML, w.Box]] = []
-        self._cards = cards = [self._make_card(extra) for extra in self._extras]
-        heading = join(tag("b", tools.say("house_rules")), " ", muted_html(tools.say("house_rules_note")))
-        self.widget = tools.box(
-            [tools.html(heading), tools.box(cards, "dy-house-cards")], "dy-column", "dy-house-rules"
-        )
+        self.controls: dict[str, w.ValueWidget] = {}
+        self._cards = [self._make_card(extra) for extra in self._extras]
+        heading = tools.html(join(tag("b", tools.say("house_rules")), " ", muted_html(tools.say("house_rules_note"))))
+        self.widget = tools.box([heading, tools.box(self._cards, "dy-house-cards")], "dy-column", "dy-house-rules")
 
     def _make_card(self, extra: Extra) -> w.Box:
         tools = self._tools
         fields = []
         name = extra.id.replace(".", "-") if extra.is_from_shelf else "extra"
-        # JupyterLab would typeset dollar signs in a description, so a user's name for a rule goes with its wording.
+        # JupyterLab would typeset dollar signs in a description, so the name of a user's rule is shown with its text.
         label = extra.name(tools.lang) if extra.is_from_shelf else tools.say("your_rule")
         tick = add_classes(w.Checkbox(description=label, indent=False), f"dy-{name}")
         self.controls[_control_key(extra)] = tick
         for number, default in extra.numbers.items():
-            control = self.controls[_control_key(extra, number)] = add_classes(
-                _make_control(default), f"dy-{name}-{number}"
-            )
+            control = add_classes(_make_control(default), f"dy-{name}-{number}")
+            self.controls[_control_key(extra, number)] = control
             control.tooltip = number_label(extra, number, tools.lang)  # a screen reader takes it for the field's name
-            caption = tools.html(control.tooltip, "dy-label")
-            fields.append(tools.box([caption, control], "dy-house-number"))
-        self._parts.append(parts := (tools.html("", "dy-house-text"), tools.box(fields, "dy-row")))
-        return tools.box([tick, *parts], "dy-house-card")
+            fields.append(tools.box([tools.html(control.tooltip, "dy-label"), control], "dy-house-number"))
+        return tools.box([tick, tools.html("", "dy-house-text"), tools.box(fields, "dy-row")], "dy-house-card")
 
     def show_only(self, keys: Collection[str]) -> list[tuple[str, str]]:
-        """Hides the other rules, and lists their names and keys."""
+        """Hides all other rules. Returns the label and key of each hidden one."""
         for extra, card in zip(self._extras, self._cards, strict=True):
             set_visible(card, _control_key(extra) in keys)
         hidden = [extra for extra in self._extras if _control_key(extra) not in keys]
         set_visible(self.widget, len(hidden) < len(self._extras))
         return [(self._tools.say("add_house_rule", name=extra.name), _control_key(extra)) for extra in hidden]
 
-    def values_from_extras(self, extras: Sequence[Extra]) -> dict[str, Any]:
-        """A rule that is not among them has no numbers here, so that the form keeps those that it shows."""
-        ticked = {_control_key(extra): False for extra in self._extras} | {
-            _control_key(extra): True for extra in extras
-        }
+    def values_from_extras(self, extras: Sequence[Extra]) -> ControlValues:
+        """Returns the control values for these rules. Other rules are unticked, and their numbers are left out."""
+        enabled = {extra.id for extra in extras}
+        ticked = {_control_key(extra): extra.id in enabled for extra in self._extras}
         numbers = {_control_key(extra, name): value for extra in extras for name, value in extra.numbers.items()}
         return {key: value for key, value in (ticked | numbers).items() if key in self.controls}
 
-    def values_for_number(self, id: str, number: str, *, value: object) -> dict[str, Any]:
-        """Those that tick one rule and set one of its numbers."""
+    def values_for_number(self, name: str, value: object) -> ControlValues:
+        """Returns the control values that tick a rule and set its number, given as "rule.number"."""
+        id, number = name.rsplit(".", 1)
         extra = next(extra for extra in self._extras if extra.id == id)
         return {_control_key(extra): True, _control_key(extra, number): value}
 
     def _apply_numbers(self, extra: Extra, values: ControlValues) -> Extra:
         numbers = {}
-        for name in extra.numbers:
+        for name, default in extra.numbers.items():
             value = values[_control_key(extra, name)]
             limits = extra.limits(name)
-            default = extra.numbers[name]
             if isinstance(value, str) and type(default) in (int, float):
                 value = coerce_number(value, default)
                 limits = limits or ((-MAX_NUMBER, MAX_NUMBER) if isinstance(value, str) else None)
@@ -106,28 +99,29 @@ class HouseRulesForm:
         return extra.using(**numbers)
 
     def enabled_extras(self, values: ControlValues, earlier: Sequence[Extra]) -> list[Extra]:
-        """Those that are ticked. They keep their `earlier` order unless one is added, which must come in its place."""
+        """Returns the ticked rules in their `earlier` order, or in the form's order if one has been added."""
         ticked = [self._apply_numbers(extra, values) for extra in self._extras if values[_control_key(extra)]]
         order = {extra.id: at for at, extra in enumerate(earlier)}
         return sorted(ticked, key=lambda extra: order[extra.id]) if all(each.id in order for each in ticked) else ticked
 
     def set_colours(self, colours: Sequence[str], values: ControlValues) -> None:
-        """Lists a box's colours, and the one in `values` even if the box lacks it: the game then says so."""
+        """Fills the colour dropdowns. A chosen colour stays even if the edition lacks it, which the game reports."""
         self._colours = colours or self._colours
         for key, control in self.controls.items():
             if isinstance(control, w.Dropdown):
                 chosen = values.get(key, control.value)
                 listed = dict.fromkeys((*self._colours, chosen))
-                self._tools.set_options(
-                    control, [(built_in_name("colour", id)(self._tools.lang), id) for id in listed], chosen
-                )
+                options = [(built_in_name("colour", id)(self._tools.lang), id) for id in listed]
+                self._tools.set_options(control, options, chosen)
 
     def update_labels(self, values: ControlValues) -> None:
+        """Rewrites each rule's text with its current numbers, and shows the fields of the ticked rules."""
         lang = self._tools.lang
-        for extra, (words, fields) in zip(self._extras, self._parts, strict=True):
+        for extra, card in zip(self._extras, self._cards, strict=True):
+            _, text, fields = card.children
             shown = extra
-            with suppress(DynastyError):  # the form reports a number that will not do
+            with suppress(DynastyError):  # the form reports an invalid number
                 shown = self._apply_numbers(extra, values)
-            ours = join(shown.text(lang), " ", standing_badge("shelf", lang))
-            words.value = ours if extra.is_from_shelf else extra_html(shown, lang)
+            shelf_html = join(shown.text(lang), " ", standing_badge("shelf", lang))
+            text.value = shelf_html if extra.is_from_shelf else extra_html(shown, lang)
             set_visible(fields, values[_control_key(extra)] and extra.numbers)

@@ -20,7 +20,7 @@ class Subpage(Generic[ModelT]):
 
 @dataclass
 class EditionChoice:
-    """The edition that is offered first, and the key of the one chosen since."""
+    """The edition that the panel was `given`, and the `key` of the one that the user has chosen, if any."""
 
     given: EditionSource = None
     key: str | None = None
@@ -35,4 +35,4 @@ class RulesFormModel:
     edited_keys: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self.offered_extras = self.base.extras  # they stay on offer under a base that lacks them
+        self.offered_extras = self.base.extras  # these stay in the form even if a later base lacks them

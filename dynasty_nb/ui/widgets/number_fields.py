@@ -1,8 +1,6 @@
-"""Fields for numbers, which change nothing that is typed in silence."""
+"""Number fields that keep exactly what was typed, so that an invalid value is reported and not silently changed."""
 
 from __future__ import annotations
-
-from typing import Any
 
 import ipywidgets as w
 import traitlets
@@ -23,27 +21,29 @@ def _parse_value(typed: str, _: object) -> float | str:
 
 
 class NumberField(w.Text):  # type: ignore[misc]
-    """Its value is a number, or else the text that was typed. `FloatText` would hand over "1.000" as 1."""
+    """A field whose value is a number, or else the text that was typed. `FloatText` would read "1.000" as 1."""
 
     value = traitlets.Any(0).tag(sync=True, to_json=_format_value, from_json=_parse_value)
 
 
 def number_field(value: float = 0, step: int = 1, name: str = "") -> NumberField:
-    """Read it with `read_integer`. Sliders, bounded fields and integer fields change what is typed in silence."""
-    classes = ("dy-numeric", f"dy-step-{step}")  # by which panel.js makes it a number's input
-    return NumberField(value, continuous_update=False, tooltip=name, _dom_classes=classes)  # a screen reader says it
+    """Makes a field to read with `read_integer`. Unlike ipywidgets' own, it never rounds or clamps the input."""
+    classes = ("dy-numeric", f"dy-step-{step}")  # panel.js turns these fields into number inputs
+    return NumberField(value, continuous_update=False, tooltip=name, _dom_classes=classes)  # for screen readers
 
 
-def control_value(control: Any) -> Any:
+def control_value(control: w.ValueWidget) -> object:
     """A control's value, with a whole number as an integer."""
     return int(control.value) if isinstance(control.value, float) and control.value.is_integer() else control.value
 
 
 def read_integer(field: NumberField, label: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    """Returns the field's value, checked by `check_integer`."""
     return check_integer(control_value(field), label, low, high)
 
 
 def check_integer(value: object, label: str, low: int, high: int) -> int:
+    """Returns an integer from `low` to `high`. For any other value, raises an error that names the field's `label`."""
     if not isinstance(value, int):
         raise error("field_empty" if value == "" else "field_not_whole", label=label, value=format_value(value))
     if not low <= value <= high:

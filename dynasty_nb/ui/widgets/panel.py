@@ -1,10 +1,15 @@
-"""A panel as users hold it, and the places in one panel for another."""
+"""The base class of all panels, and slots that hold one panel inside another.
+
+A panel is displayed as both a widget and a static picture. Stored notebooks keep only the picture, whose Start button
+is a link to a JupyterLab command. Our Jupyter server extension removes the widget from a notebook that a user saves,
+and puts it back on a reload if the process that made it is still that notebook's kernel.
+"""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import Any, Generic
+from typing import Generic
 
 import ipywidgets as w
 
@@ -22,11 +27,11 @@ PROCESS_ID_KEY = "dynasty_process"  # in a widget view, for the server to tell w
 
 
 class Panel:
-    """Shows itself as a cell's last line.
+    """An interactive display, which appears when it is the last line of a cell.
 
-    A panel is built from a context and a model. What the user has entered is kept in the model, so a panel in another
-    language is just a new panel on the same model. `tools` makes its widgets, and `disconnected_message` is the key
-    of what it says when its kernel is gone.
+    A panel is built from a context and a model. The model keeps what the user has entered, so changing the language
+    just builds a new panel on the same model. `tools` makes the widgets. `disconnected_message` is the key of the
+    message that is shown when the kernel is gone.
     """
 
     disconnected_message = "lost_in_notebook"
@@ -46,26 +51,26 @@ class Panel:
         self.tools.debounce()
 
     def on_shown(self) -> None:
-        """Its tab has been opened. This is the place for what is too slow to do for each change of a file."""
+        """Called when the panel's tab is opened. Override it for work that is too slow to do on each file change."""
 
     def show_part(self, part: str) -> None:
-        """Shows the part that a link names, such as a lesson. A link to no part of it just opens the panel."""
+        """Shows the part that a link names, such as a lesson. An unknown name is ignored."""
 
     def static_html(self) -> Html:
-        """What stands for the panel where widgets do not run."""
+        """Returns the picture that is shown where widgets do not run, such as in a stored notebook."""
         return Html()
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **_: object) -> dict[str, object]:
         if self.tools.closed:
             raise error("panel_closed")
         cell_lifecycle.record_shown(self.tools)
         button = command_button(self.tools.say("run_cell"), "notebook:run-cell")
         note = tag("p", button, " ", muted_html(self.tools.say("still")))
         with limit_rule_steps():
-            still = cell_output_html(note, self.static_html())
+            picture = cell_output_html(note, self.static_html())
         bundle = dict(self.widget._repr_mimebundle_())
         bundle[WIDGET_VIEW_MIME] |= {PROCESS_ID_KEY: os.getpid()}
-        return bundle | {"text/html": still, "text/plain": repr(self)}
+        return bundle | {"text/html": picture, "text/plain": repr(self)}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
@@ -76,7 +81,7 @@ class Panel:
 
 
 class PanelSlot:
-    """A place in a panel for another panel."""
+    """Holds one panel inside another, and closes it when it is replaced or its parent closes."""
 
     def __init__(self, tools: PanelTools) -> None:
         self.container = tools.box([], "dy-column")
@@ -84,6 +89,7 @@ class PanelSlot:
         tools.on_close.append(self.clear)
 
     def put(self, panel: Panel, debounce: bool = True) -> None:
+        """Shows this panel, and closes the previous one."""
         self.clear()
         self.panel = panel
         self.container.children = (panel.tools.root,)
@@ -91,10 +97,12 @@ class PanelSlot:
             panel.debounce()
 
     def notify_shown(self) -> None:
+        """Calls `on_shown` of the panel in the slot."""
         if self.panel is not None:
             self.panel.tools.run_guarded(self.panel.on_shown)
 
     def clear(self) -> None:
+        """Removes and closes the panel in the slot."""
         panel = self.panel
         self.panel = None
         self.container.children = ()
@@ -106,7 +114,12 @@ class SubpageSlot(PanelSlot, Generic[ModelT]):
     """A slot whose panel takes the place of `home` until the user goes back."""
 
     def __init__(
-        self, tools: PanelTools, home: w.Widget, state: Subpage[ModelT], build: Callable[[ModelT], Panel]
+        self,
+        tools: PanelTools,
+        home: w.Widget,
+        state: Subpage[ModelT],
+        build: Callable[[ModelT], Panel],
+        back_button: bool = True,
     ) -> None:
         """`build` makes the panel for a model. If `state` has a model already, its panel is shown at once."""
         super().__init__(tools)
@@ -114,23 +127,21 @@ class SubpageSlot(PanelSlot, Generic[ModelT]):
         self._home = home
         self._state = state
         self._build = build
-        self._back_row = tools.row(tools.button("back", self.go_back, once=True))
-        self._subpage = tools.box([self._back_row, self.container], "dy-column", HIDDEN)
+        back = [tools.row(tools.button("back", self.go_back, once=True))] if back_button else []
+        self._subpage = tools.box([*back, self.container], "dy-column", HIDDEN)
         self.widget = tools.box([home, self._subpage], "dy-column")
         if (model := state.model) is not None:
             tools.run_guarded(lambda: self.open(model))
 
-    def hide_back_button(self) -> None:
-        """For panels that have a button of their own, which calls `go_back`."""
-        set_visible(self._back_row, False)
-
     def open(self, model: ModelT) -> None:
+        """Shows a panel for this model, and hides `home`."""
         self.put(self._build(model))
         self._state.model = model
         set_visible(self._home, False)
         set_visible(self._subpage, True)
 
     def go_back(self) -> None:
+        """Closes the panel, and shows `home` again."""
         self.clear()
         self._state.model = None
         self._tools.debounce()

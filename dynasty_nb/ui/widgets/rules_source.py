@@ -1,4 +1,4 @@
-"""The rules that a panel follows, and the question that it asks when the two languages' agreements differ."""
+"""Where a panel gets its rules from: fixed rules, or an agreement file that may change."""
 
 from __future__ import annotations
 
@@ -16,7 +16,10 @@ from .tools import HIDDEN, PanelTools, set_visible
 
 
 class RulesSource:
-    """`source` is the rules themselves, the path of an agreement, or None for the family's. Show its `widget`."""
+    """Reads rules from `source`: a `Rules`, the path of an agreement, or None for the workspace's agreement.
+
+    If the English and Russian folders hold different agreements, `widget` asks which to keep.
+    """
 
     def __init__(self, tools: PanelTools, source: Rules | PathLike | None) -> None:
         self._tools = tools
@@ -25,9 +28,8 @@ class RulesSource:
         self.sources: list[file_watcher.Watchable] = [] if self._fixed_rules else [self.agreement]
         self._conflict_prompt = tools.html("", "dy-warning")
         self._version_buttons = ButtonGroup(tools, "dy-column")
-        self.widget = tools.box(
-            [self._conflict_prompt, self._version_buttons.widget], "dy-column", "dy-rival-agreements", HIDDEN
-        )
+        parts = [self._conflict_prompt, self._version_buttons.widget]
+        self.widget = tools.box(parts, "dy-column", "dy-rival-agreements", HIDDEN)
 
     @property
     def is_from_file(self) -> bool:
@@ -35,7 +37,7 @@ class RulesSource:
         return self._fixed_rules is None and self.agreement.exists
 
     def read(self) -> Rules:
-        """The rules as they are now."""
+        """Returns the current rules, and shows or hides the question about conflicting agreements."""
         if self._fixed_rules:
             return self._fixed_rules
         rules = self.agreement.read_rules()
@@ -52,14 +54,11 @@ class RulesSource:
 
     def _version_button(self, version: AgreementCopy, versions: list[AgreementCopy]) -> ButtonSpec:
         tools = self._tools
-        (settings, extras) = version.spec
+        settings, extras = version.spec
         differing = [name for name in SETTINGS if len({getattr(each.spec.settings, name) for each in versions}) > 1]
         points = [describe_setting(name, getattr(settings, name), tools.lang) for name in differing]
         if len({each.spec.extras for each in versions}) > 1:
-            points.append(
-                tools.say("own_rules", names=[describe_extra_ref(each, tools.lang) for each in extras])
-                if extras
-                else tools.say("no_own_rules")
-            )
+            names = [describe_extra_ref(each, tools.lang) for each in extras]
+            points.append(tools.say("own_rules", names=names) if extras else tools.say("no_own_rules"))
         label = tools.say(f"keep_{version.folder}", points=". ".join(points))
         return ButtonSpec(label, partial(self.agreement.resolve_conflict, version.path), "dy-keep-agreement dy-wide")

@@ -1,32 +1,38 @@
-"""A panel's tools: widgets in its language, one place that catches errors, and a guard against double clicks."""
+"""`PanelTools`, which makes a panel's widgets and runs its callbacks, and a few functions on widgets.
+
+- Every callback runs in `run_guarded`, which catches its error and shows it in the panel. Tests fail on any error that
+  is not a `DynastyError`.
+- JupyterLab may run clicks and cells in different threads, so all panels share one lock, `file_watcher.lock`.
+- Buttons that act on a single click, such as "show my cards", are ignored for `DEBOUNCE_SECONDS` after a move.
+"""
 
 from __future__ import annotations
 
 import asyncio
 import logging
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
 from weakref import WeakSet
 
 import ipywidgets as w
 from traitlets import TraitError, validate
 
-from ...engine.errors import DynastyError, Problem
+from ...engine.errors import DynastyError
 from ...engine.hooks.step_limit import limit_rule_steps
 from ...match.jobs import Callback, JobRunner, running_loop
 from ...render.html import Html, tag
-from ...text import catalogue, format_error, say
-from ...workspace import Workspace, file_watcher
+from ...text import format_error, say
+from ...workspace import file_watcher
 from ...workspace.preferences import PreferenceValues
 from .browser_script import BrowserScript
 from .context import Context
+from .error_text import format_for_players
 
 DEBOUNCE_SECONDS = 0.5  # the longest double click, whose second half would land on the next turn's button
-FILE_POLL_SECONDS = 1.0  # between looks for files that another kernel or program has changed
+FILE_POLL_SECONDS = 1.0  # between checks for files that another kernel or program has changed
 HIDDEN = "dy-hidden"
 logger = logging.getLogger("dynasty_nb")
 _polling_loops: WeakSet[asyncio.AbstractEventLoop] = WeakSet()
@@ -47,21 +53,24 @@ def _stylesheet() -> Html:
 
 
 def set_visible(widget: w.DOMWidget, visible: object) -> None:
+    """Shows the widget if `visible` is true, and hides it otherwise."""
     (widget.remove_class if visible else widget.add_class)(HIDDEN)
 
 
 def is_hidden(widget: w.DOMWidget) -> bool:
+    """Whether the widget itself has been hidden, regardless of its parents."""
     return HIDDEN in widget._dom_classes
 
 
-def add_classes(widget: w.DOMWidget, *classes: str) -> Any:
+def add_classes(widget: w.DOMWidget, *classes: str) -> w.DOMWidget:
+    """Adds CSS classes to the widget, and returns it."""
     for name in classes:
         widget.add_class(name)
     return widget
 
 
 def _close_recursively(widget: w.Widget) -> None:
-    """`close` alone leaves a widget's children, layout and style behind."""
+    """Closes a widget with its children, layout and style, which `close` alone leaves open."""
     for part in (*getattr(widget, "children", ()), getattr(widget, "layout", None), getattr(widget, "style", None)):
         if part is not None:
             _close_recursively(part)
@@ -70,7 +79,7 @@ def _close_recursively(widget: w.Widget) -> None:
 
 @contextmanager
 def batch_updates(widget: w.Widget) -> Iterator[None]:
-    """Holds back the changes within a widget, or the browser would draw it several times while they trickle in."""
+    """Sends all changes to a widget and its children at the end of the block, so the browser redraws once."""
     with ExitStack() as held:
         parts = [widget]
         for part in parts:
@@ -80,24 +89,8 @@ def batch_updates(widget: w.Widget) -> Iterator[None]:
         yield
 
 
-def _reword_for_players(failure: DynastyError, workspace: Workspace) -> DynastyError:
-    """Errors that a form can cause have a wording with no code in it, whose id ends in `_on_screen` or `_on_site`."""
-    endings = ("_on_site", "_on_screen") if workspace.site else ("_on_screen",)
-
-    def reworded(found: Problem) -> Problem:
-        ids = (found.id + ending for ending in endings)
-        return next((Problem(id, found.args) for id in ids if id in catalogue("error")), found)
-
-    problems = [reworded(found) for found in failure.problems]
-    source = failure.source
-    if workspace.site:  # whose user sees no folders, and knows a saved game by its players
-        source = "" if Path(source).parent == workspace.autosaves.folder else Path(source).name
-    return DynastyError(*problems, source=source)
-
-
 def _poll_files(loop: asyncio.AbstractEventLoop) -> None:
     if file_watcher.has_listeners():
-        _polling_loops.add(loop)
         loop.call_later(FILE_POLL_SECONDS, _poll_files, loop)
         file_watcher.notify_listeners()
     else:
@@ -105,7 +98,7 @@ def _poll_files(loop: asyncio.AbstractEventLoop) -> None:
 
 
 class PanelTools:
-    """One panel's. `root` is its outermost widget, and what it shows goes into `body`."""
+    """Makes one panel's widgets and runs their callbacks. `root` is the outermost widget; content goes in `body`."""
 
     def __init__(self, context: Context, name: str) -> None:
         self.context = context
@@ -127,19 +120,20 @@ class PanelTools:
 
     @property
     def lang(self) -> str:
+        """The panel's language."""
         return self.context.lang
 
-    def make_standalone(self, when_lost: str) -> None:
-        """Gives the frame what a panel inside another has from that one: the look, the script, and its notice."""
+    def make_standalone(self, disconnected_message: str) -> None:
+        """Adds what only the outermost panel needs: the stylesheet, the script and the notice of a lost kernel."""
         if self._disconnected_notice is None:
             self._disconnected_notice = self.html("", "dy-lost")
-            backstage = self.box([self.html(_stylesheet()), BrowserScript(layout=self.layout)], HIDDEN)
-            self.root.children = (backstage, self._disconnected_notice, *self.root.children)
+            assets = self.box([self.html(_stylesheet()), BrowserScript(layout=self.layout)], HIDDEN)
+            self.root.children = (assets, self._disconnected_notice, *self.root.children)
             self.root.add_class("dy")
-        self._disconnected_notice.value = tag("div", self.say(when_lost), role="alert")
+        self._disconnected_notice.value = tag("div", self.say(disconnected_message), role="alert")
 
     def read_preferences(self) -> PreferenceValues:
-        """If the record cannot be read, that is said, and nothing is preferred."""
+        """Returns the user's preferences. If their file cannot be read, shows a warning and returns the defaults."""
         try:
             return self.workspace.preferences.read()
         except DynastyError as failure:
@@ -147,11 +141,11 @@ class PanelTools:
             return PreferenceValues()
 
     def say(self, key: str, **values: object) -> str:
-        """The message `ui.<key>`, unless the key names its section."""
+        """Returns a message in the panel's language. A key with no section means `ui.<key>`."""
         return say(key if "." in key else f"ui.{key}", self.lang, **values)
 
     def saved_message(self, path: Path) -> str:
-        """Says where a file has been written. A browser's folders mean nothing to its user."""
+        """Returns the message that a file was saved. On the website it names only the file, not the folder."""
         return self.say("saved_in_browser", file=path.name) if self.workspace.site else self.say("saved", path=path)
 
     def html(self, value: str = "", *classes: str) -> w.HTML:
@@ -159,12 +153,15 @@ class PanelTools:
         return _EscapingHtml(value, layout=self.layout, style=self._html_style, _dom_classes=classes)
 
     def box(self, children: Iterable[w.Widget], *classes: str) -> w.Box:
+        """Makes a container with these CSS classes."""
         return w.Box(tuple(children), layout=self.layout, _dom_classes=classes)
 
     def row(self, *children: w.Widget) -> w.Box:
+        """Makes a horizontal container."""
         return self.box(children, "dy-row")
 
     def label(self, key: str) -> w.HTML:
+        """Makes a field's label from a message key."""
         return self.html(self.say(key), "dy-label")
 
     def button(self, key: str, action: Callback, *classes: str, once: bool = False) -> w.Button:
@@ -174,7 +171,9 @@ class PanelTools:
         button.on_click(lambda _: self.handle_click(action, once))
         return button
 
-    def on_value_change(self, widget: w.ValueWidget, action: Callback, *classes: str) -> Any:
+    def on_value_change(self, widget: w.ValueWidget, action: Callback, *classes: str) -> w.DOMWidget:
+        """Runs `action` whenever the input's value changes, unless `muted`. Returns the input."""
+
         def changed(_: object) -> None:
             with file_watcher.lock:
                 if not self._is_muted:
@@ -185,11 +184,10 @@ class PanelTools:
 
     def bind(
         self, widget: w.ValueWidget, model: object, name: str, *classes: str, on_change: Callback | None = None
-    ) -> Any:
-        """Gives an input the value of a model's field, or of a dict's key, and from now on keeps its value there.
+    ) -> w.DOMWidget:
+        """Sets an input from a model's field or a dict's key, and writes each later change back. Returns the input.
 
-        A list that lacks the value holds it until `set_options` fills the list. A dict that lacks the key takes the
-        input's value.
+        If a dropdown lacks the value, it is added as an option. If a dict lacks the key, it takes the input's value.
         """
         fields = model if isinstance(model, dict) else vars(model)
         value = fields.setdefault(name, widget.value) if fields is model else fields[name]
@@ -203,7 +201,7 @@ class PanelTools:
 
     @contextmanager
     def muted(self) -> Iterator[None]:
-        """Sets widgets' values without running what watches them."""
+        """Within this block, setting an input's value does not run its `on_value_change` action."""
         muted = self._is_muted
         self._is_muted = True
         try:
@@ -211,17 +209,18 @@ class PanelTools:
         finally:
             self._is_muted = muted
 
-    def set_options(self, widget: Any, options: list[tuple[str, Any]], value: Any = ...) -> None:
-        """Changes a list's options quietly, and keeps its value (or sets `value`) if that is among them."""
+    def set_options(self, widget: w.ValueWidget, options: Sequence[tuple[str, object]], value: object = ...) -> None:
+        """Replaces a list's options, muted. Selects `value` (by default the current one), or else the first option."""
         wanted = widget.value if value is ... else value
         values = [option[1] for option in options]
         with self.muted():
-            if list(widget.options) != options:
-                widget.index = None  # or the browser, which clears its list, is not told the index again
+            if list(widget.options) != list(options):
+                widget.index = None  # the browser clears its selection, so the index must be sent again
                 widget.options = options
             widget.index = values.index(wanted) if wanted in values else 0 if values else None
 
     def handle_click(self, action: Callback, once: bool) -> None:
+        """Runs a user's action, and updates panels whose files it changed. `once` guards against double clicks."""
         with file_watcher.lock:
             if once and time.monotonic() < self._debounce_until:
                 return
@@ -232,7 +231,7 @@ class PanelTools:
                 self.debounce()
 
     def debounce(self) -> None:
-        """Ignores guarded buttons for a moment."""
+        """Ignores clicks on `once` buttons for the next `DEBOUNCE_SECONDS`."""
         self._debounce_until = time.monotonic() + DEBOUNCE_SECONDS
 
     def run_guarded(self, action: Callback) -> None:
@@ -244,23 +243,20 @@ class PanelTools:
                 if rule_warnings and not self.closed:
                     self.show_alert(format_error(rule_warnings[0], self.lang))
             except DynastyError as failure:
-                self.show_alert(format_error(_reword_for_players(failure, self.workspace), self.lang))
+                self.show_alert(format_for_players(failure, self.workspace, self.lang))
             except Exception as failure:
                 logger.error("A panel's callback failed", exc_info=failure)
-                self.show_alert(
-                    self.say(
-                        "unexpected_on_site" if self.workspace.site else "unexpected",
-                        reason=f"{type(failure).__name__}: {failure}",
-                    )
-                )
+                key = "unexpected_on_site" if self.workspace.site else "unexpected"
+                self.show_alert(self.say(key, reason=f"{type(failure).__name__}: {failure}"))
 
     def show_alert(self, message: str) -> None:
+        """Shows a message at the top of the panel. An empty one hides the alert."""
         self._alert.value = tag("div", message, role="alert") if message else ""
         set_visible(self._alert, message)
 
-    def watch_files(self, catch_up: Callback, *sources: file_watcher.Watchable) -> None:
-        """Calls `catch_up` now, and again whenever one of the sources has changed."""
-        self._refresh = catch_up
+    def watch_files(self, refresh: Callback, *sources: file_watcher.Watchable) -> None:
+        """Calls `refresh` now, and again whenever one of the sources has changed."""
+        self._refresh = refresh
         file_watcher.watch(self, sources)
         self.on_files_changed()
         if (loop := running_loop()) and loop not in _polling_loops:
@@ -268,13 +264,15 @@ class PanelTools:
             loop.call_later(FILE_POLL_SECONDS, _poll_files, loop)
 
     def on_files_changed(self) -> None:
-        if self._alert.value == self._file_warning:  # the file that it was about may have been mended
+        """Runs the callback that was given to `watch_files`."""
+        if self._alert.value == self._file_warning:  # the file that caused the warning may have been fixed
             self.show_alert("")
         before = self._alert.value
         self.run_guarded(self._refresh)
         self._file_warning = None if self._alert.value == before else self._alert.value
 
     def close(self) -> None:
+        """Stops background jobs, runs the `on_close` callbacks, and frees the widgets."""
         with file_watcher.lock:
             self.closed = True
             file_watcher.unwatch(self)
@@ -282,3 +280,4 @@ class PanelTools:
             while self.on_close:
                 self.on_close.pop()()
             _close_recursively(self.root)
+            self.button_style.close()  # still open if the panel has no button

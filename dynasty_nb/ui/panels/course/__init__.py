@@ -1,1 +1,1 @@
-"""The course and the rule book, which the table can open."""
+"""The course: lessons with exercises, the figures that illustrate them, and the test."""

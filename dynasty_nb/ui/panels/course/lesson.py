@@ -1,4 +1,4 @@
-"""Lessons that are solved by clicking, on the same pieces as in a real game."""
+"""Lessons that are solved by clicking, with the same widgets as a real game."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ from .model import LessonModel
 
 
 def pitfall_html(lesson: Lesson, lang: str) -> Html:
+    """Returns the lesson's warning about a common mistake."""
     return join(tag("b", say("learn.pitfall", lang)), " ", fill_template(lesson.pitfall, lang))
 
 
@@ -25,25 +26,23 @@ def worked_example_html(step: LessonStep, lang: str, is_folded: bool) -> Html:
     answer = f"{step.all_hints(lang)[-1]} {step.format_text(step.success, lang)}"
     if is_folded:
         answer = details_html(say("learn.show_answer", lang), answer)
-    words = join(tag("p", step.format_text(step.scene, lang), " ", tag("b", step.format_text(step.task, lang))), answer)
-    return static_exercise_html(step.start(lang), step.shows, lang, words, with_hand=not step.question)
+    text = join(tag("p", step.format_text(step.scene, lang), " ", tag("b", step.format_text(step.task, lang))), answer)
+    return static_exercise_html(step.start(lang), step.shows, lang, text, with_hand=not step.question)
 
 
 class LessonPanel(Panel):
     """The exercises of some lessons, step by step."""
 
     def __init__(self, context: Context, model: LessonModel, caveat: str = "") -> None:
-        """A `caveat` stands above the exercise."""
+        """A `caveat` is shown above the exercise."""
         super().__init__(context, "course")
         tools = self.tools
         self._model = model
-        self._steps: list[tuple[Lesson, LessonStep]] = [
-            (lesson, step) for lesson in model.lessons for step in lesson.steps
-        ]
+        self._steps = [(lesson, step) for lesson in model.lessons for step in lesson.steps]
         self._solved: set[str] = set()
         self._save_warning = tools.html("", "dy-warning")
-        self._scene = ExerciseWidget(tools, self._play)
-        tools.body.children = [tools.html(caveat, "dy-caveat"), self._save_warning, self._scene.widget]
+        self._exercise = ExerciseWidget(tools, self._play)
+        tools.body.children = [tools.html(caveat, "dy-caveat"), self._save_warning, self._exercise.widget]
         self._sync_progress()
         if model.step_index is None:
             model.step_index = next((at for at, (_, step) in enumerate(self._steps) if step.id not in self._solved), 0)
@@ -55,7 +54,7 @@ class LessonPanel(Panel):
         self._show_progress()
 
     def _sync_progress(self) -> None:
-        """Writes what is new here, and reads what has been solved anywhere. If that fails, the course goes on."""
+        """Saves newly solved steps, and reads those solved in any panel. A failure only shows a warning."""
         progress = self.tools.workspace.progress
         try:
             if self._model.unsaved_steps:
@@ -88,17 +87,14 @@ class LessonPanel(Panel):
         lesson = self._lesson
         step = self._step
         lang = self.tools.lang
-        at = lesson.steps.index(step)
-        exercise = self._exercise_title(step)
-        bar = progress_bar_html(["solved" if each.id in self._solved else "" for each in lesson.steps], at)
-        heading, headed = (lesson.heading(lang), lesson.steps) if self._model.explains else (exercise, [step])
-        paragraphs = [
-            *(idea_text(name, lang) for name in step.ideas if self._model.explains),
-            step.format_text(step.scene, lang),
-        ]
+        title = self._exercise_title(step)
+        marks = ["solved" if each.id in self._solved else "" for each in lesson.steps]
+        bar = progress_bar_html(marks, lesson.steps.index(step))
+        heading, headed = (lesson.heading(lang), lesson.steps) if self._model.explains else (title, [step])
+        ideas = [idea_text(name, lang) for name in step.ideas if self._model.explains]
         tick = " ✓" if all(each.id in self._solved for each in headed) else ""
         task = f"{step.format_text(step.task, lang)} {fill_template(step.on_screen, lang)}".strip()
-        self._scene.show_text(step.id, bar, heading + tick, paragraphs, task)
+        self._exercise.show_text(step.id, bar, heading + tick, [*ideas, step.format_text(step.scene, lang)], task)
 
     def _open_step(self, at: int) -> None:
         self._model.step_index = at
@@ -113,38 +109,36 @@ class LessonPanel(Panel):
         self._step.play(self._game, move)
         self._show(self._step.evaluate(self._game, self.tools.lang) if self._step.is_over(self._game) else None)
 
-    def _on_answer(self, verdict: Feedback) -> None:
-        if verdict.solved:
+    def _on_answer(self, feedback: Feedback) -> None:
+        if feedback.solved:
             self._game = self._step.solved_game(self.tools.lang)
-        self._show(verdict)
+        self._show(feedback)
 
     def _show_hint(self) -> None:
         hints = self._step.all_hints(self.tools.lang)
         self._model.hints_given = min(self._model.hints_given + 1, len(hints))
-        self._scene.show_feedback("hinted", *hints[: self._model.hints_given])
+        self._exercise.show_feedback("hinted", *hints[: self._model.hints_given])
 
-    def _show(self, verdict: Feedback | None) -> None:
+    def _show(self, feedback: Feedback | None) -> None:
         step = self._step
-        scene = self._scene
+        exercise = self._exercise
         lang = self.tools.lang
-        is_solved = verdict is not None and verdict.solved
+        is_solved = feedback is not None and feedback.solved
         is_open = not step.is_over(self._game)
         if is_solved:
             self._model.unsaved_steps.add(step.id)
             self._sync_progress()
         is_playing = is_open and not step.question
-        scene.show(self._game, step.shows, active=is_playing, with_hand=is_playing)
+        exercise.show(self._game, step.shows, active=is_playing, with_hand=is_playing)
         answers = step.answer_choices(lang) if step.question and not is_solved else {}
-        scene.answers.show(
-            [ButtonSpec(str(figure), partial(self._on_answer, said), "dy-answer") for figure, said in answers.items()]
-        )
-        lines = [verdict.text] if verdict else []
+        buttons = [ButtonSpec(str(key), partial(self._on_answer, reply), "dy-answer") for key, reply in answers.items()]
+        exercise.answers.show(buttons)
+        lines = [feedback.text] if feedback else []
         if is_solved and step is self._lesson.steps[-1]:
-            lines.append(
-                pitfall_html(self._lesson, lang) if self._model.explains else self.tools.say("learn.lesson_done")
-            )
-        scene.show_feedback("right" if is_solved else "wrong", *lines)
-        scene.navigation.show(self._navigation_buttons(is_solved, is_open))
+            explains = self._model.explains
+            lines.append(pitfall_html(self._lesson, lang) if explains else self.tools.say("learn.lesson_done"))
+        exercise.show_feedback("right" if is_solved else "wrong", *lines)
+        exercise.navigation.show(self._navigation_buttons(is_solved, is_open))
         self._show_progress()
 
     def _navigation_buttons(self, is_solved: bool, is_open: bool) -> list[ButtonSpec]:
@@ -153,26 +147,23 @@ class LessonPanel(Panel):
             return [ButtonSpec(say("hint"), self._show_hint, "dy-hint", once=False)]
         if not is_solved:
             return [ButtonSpec(say("learn.try_again"), self._try_again, "dy-again dy-primary")]
-        again = ButtonSpec(say("learn.try_again"), self._try_again, "dy-again")
-        if self._step_index + 1 < len(self._steps):
-            return [
-                ButtonSpec(say("next"), partial(self._open_step, self._step_index + 1), "dy-next dy-primary"),
-                again,
-            ]
+        if (following := self._step_index + 1) < len(self._steps):
+            onward = ButtonSpec(say("next"), partial(self._open_step, following), "dy-next dy-primary")
+            return [onward, ButtonSpec(say("learn.try_again"), self._try_again, "dy-again")]
         return self._final_buttons() or [ButtonSpec(say("learn.start_over"), partial(self._open_step, 0), "dy-again")]
 
     def _final_buttons(self) -> list[ButtonSpec]:
-        """What is offered after the last exercise."""
+        """Returns the buttons to show after the last exercise. By default the lesson offers to start over."""
         return []
 
     def static_html(self) -> Html:
         """The lesson's exercises, with their answers folded."""
         lesson = self._lesson
         lang = self.tools.lang
-        told = join(tag("p", each) for each in lesson.paragraphs(lang)) if self._model.explains else ""
+        explanation = join(tag("p", each) for each in lesson.paragraphs(lang)) if self._model.explains else ""
         ruled = f"border-top:{DIVIDER_BORDER};padding-top:6px"
         examples = [
             (tag("p", tag("b", self._exercise_title(step))), worked_example_html(step, lang, is_folded=True))
             for step in lesson.steps
         ]
-        return join(told, (tag("div", example, style=ruled) for example in examples))
+        return join(explanation, (tag("div", example, style=ruled) for example in examples))

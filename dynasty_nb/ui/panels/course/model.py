@@ -13,7 +13,7 @@ from ...widgets.model import Subpage
 
 @dataclass
 class LessonModel:
-    """Unless the panel `explains` the lessons, the page around it does."""
+    """The lessons and the current step. If `explains` is false, only exercises are shown, without the theory."""
 
     lessons: Sequence[Lesson]
     explains: bool = True
@@ -22,12 +22,13 @@ class LessonModel:
     unsaved_steps: set[str] = field(default_factory=set)  # solved while the file could not be written
 
     def first_step_index(self, lesson: Lesson) -> int:
+        """Returns the index of a lesson's first step among the steps of all the lessons."""
         return sum(len(earlier.steps) for earlier in self.lessons[: self.lessons.index(lesson)])
 
 
 @dataclass
 class QuizModel:
-    """With no `seed`, the test goes on from the answers that the workspace has kept."""
+    """The state of the test. With no `seed`, it resumes the latest attempt in the workspace."""
 
     seed: Seed | None = None
     attempt: QuizAttempt | None = None
@@ -36,6 +37,8 @@ class QuizModel:
 
 @dataclass
 class CourseModel:
+    """The state of the lessons and the test, and which of them is open."""
+
     lessons: LessonModel = field(default_factory=lambda: LessonModel(load_lessons()))
     quiz: QuizModel = field(default_factory=QuizModel)
     is_quiz_open: bool = False

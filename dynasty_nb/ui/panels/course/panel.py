@@ -9,7 +9,7 @@ from ....engine.errors import DynastyError
 from ....match.jobs import Callback
 from ....teach.tutorial.lessons import Lesson, get_lesson, load_lessons
 from ....text import fill_template
-from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.buttons import ButtonGroup, ButtonSpec, css_classes
 from ...widgets.context import Context
 from ...widgets.panel import PanelSlot
 from ...widgets.tools import set_visible
@@ -19,7 +19,7 @@ from .quiz import QuizPanel
 
 
 class CoursePanel(LessonPanel):
-    """The lessons, step by step."""
+    """All the lessons, with a tab for each and one for the test."""
 
     _tabs: ButtonGroup | None = None
 
@@ -38,7 +38,7 @@ class CoursePanel(LessonPanel):
         self._set_quiz_open(model.is_quiz_open)
 
     def _is_quiz_in_progress(self) -> bool:
-        with suppress(DynastyError):  # the test itself tells of a record that it cannot read
+        with suppress(DynastyError):  # the test's own panel reports an unreadable file
             attempt = self.tools.workspace.quiz_results.latest()
             return attempt is not None and 0 < len(attempt.marks) < len(load_lessons())
         return False
@@ -50,19 +50,18 @@ class CoursePanel(LessonPanel):
         elif part in (lesson.id for lesson in load_lessons()):
             self._open_step(self._model.first_step_index(get_lesson(part)))
 
-    def _set_quiz_open(self, is_testing: bool) -> None:
-        """A test that has been begun waits while a lesson is looked at."""
-        if is_testing and self._quiz_slot.panel is None:
+    def _set_quiz_open(self, is_open: bool) -> None:
+        """Switches between the test and the lessons. The test keeps its state while it is hidden."""
+        if is_open and self._quiz_slot.panel is None:
             self._quiz_slot.put(QuizPanel(self.tools.context, self._course.quiz, self._on_finish))
-        self._course.is_quiz_open = is_testing
-        set_visible(self._scene.widget, not is_testing)
-        set_visible(self._quiz_slot.container, is_testing)
+        self._course.is_quiz_open = is_open
+        set_visible(self._exercise.widget, not is_open)
+        set_visible(self._quiz_slot.container, is_open)
         self._show_progress()
 
     def _open_step(self, at: int) -> None:
         super()._open_step(at)
-        if self._tabs:
-            self._set_quiz_open(is_testing=False)
+        self._set_quiz_open(False)
 
     def _final_buttons(self) -> list[ButtonSpec]:
         return [ButtonSpec(self.tools.say("learn.take_test"), partial(self._set_quiz_open, True), "dy-next dy-primary")]
@@ -70,7 +69,7 @@ class CoursePanel(LessonPanel):
     def _show_progress(self) -> None:
         super()._show_progress()
         if self._tabs:
-            classes = "dy-test-tab dy-chosen" if self._course.is_quiz_open else "dy-test-tab"
+            classes = css_classes("dy-test-tab", chosen=self._course.is_quiz_open)
             test = ButtonSpec(self.tools.say("learn.test"), partial(self._set_quiz_open, True), classes)
             title = self.tools.say("learn.your_first_game")
             game = [ButtonSpec(title, self._on_finish, "dy-first-game-tab")] if self._on_finish else []
@@ -79,7 +78,7 @@ class CoursePanel(LessonPanel):
     def _tab_button(self, lesson: Lesson) -> ButtonSpec:
         is_done = all(step.id in self._solved for step in lesson.steps)
         is_chosen = lesson is self._lesson and not self._course.is_quiz_open
-        classes = "dy-lesson" + (" dy-done" if is_done else "") + (" dy-chosen" if is_chosen else "")
+        classes = css_classes("dy-lesson", done=is_done, chosen=is_chosen)
         label = f"{lesson.number}{'✓' if is_done else ''}"
         title = fill_template(lesson.title, self.tools.lang)
         return ButtonSpec(label, partial(self._open_step, self._model.first_step_index(lesson)), classes, title)

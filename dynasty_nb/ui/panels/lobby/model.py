@@ -11,18 +11,20 @@ from ..table.model import MatchModel
 
 @dataclass
 class SeatModel:
+    """One seat in the form. `name` is used only for a person."""
+
     kind: str = "empty"  # or "person", or the name of a bot
     name: str = ""
 
 
 def fill_seats(*taken: SeatModel) -> list[SeatModel]:
-    """These, and then empty ones."""
+    """Returns these seats, padded with empty ones to the largest number of players."""
     return [*taken, *(SeatModel() for _ in range(MAX_PLAYERS - len(taken)))]
 
 
 @dataclass
 class LobbyModel:
-    """`suggest`, `auto` and `pace` are for each game that is started. The form is shown while there is no `game`."""
+    """The form's entries, and the `game` that replaces the form. `suggest`, `auto` and `pace` apply to each game."""
 
     edition: EditionChoice
     suggest: bool = False

@@ -1,4 +1,4 @@
-"""The set-up form: players, box, language and rules, and the saved games."""
+"""The new-game form (players, edition, language, rules and saved games), and the panel that shows it."""
 
 from __future__ import annotations
 
@@ -31,6 +31,8 @@ from .model import LobbyModel, SeatModel, fill_seats
 
 
 class NewGameForm(Panel):
+    """The form that sets up a match, or resumes a saved one."""
+
     def __init__(
         self,
         context: Context,
@@ -44,13 +46,12 @@ class NewGameForm(Panel):
         self._model = model
         self._on_start = on_start
         kinds = [(tools.say(f"seat_{kind}"), kind) for kind in ("person", *bots.NAMES, "empty")]
-        self._seats = [
-            (
-                tools.bind(w.Dropdown(options=kinds), seat, "kind", f"dy-seat-{at}", on_change=self._show_name_fields),
-                tools.bind(w.Text(placeholder=tools.say("name")), seat, "name", f"dy-name-{at}"),
-            )
-            for at, seat in enumerate(model.seats)
-        ]
+        self._name_fields = [w.Text(placeholder=tools.say("name")) for _ in model.seats]
+        seats = []
+        for at, seat in enumerate(model.seats):
+            kind = tools.bind(w.Dropdown(options=kinds), seat, "kind", f"dy-seat-{at}", on_change=self._show_names)
+            name = tools.bind(self._name_fields[at], seat, "name", f"dy-name-{at}")
+            seats.append(tools.box([kind, name], "dy-column", "dy-seat"))
         self._edition_chooser = EditionChooser(tools, model.edition, self._update_colours)
         self._rules_source = RulesSource(tools, None)
         self._rules_form = RulesForm(tools, model.rules, self._update_source_label)
@@ -59,7 +60,6 @@ class NewGameForm(Panel):
         self._saved_games = SavedGamesList(tools, on_resume)
         languages = w.Dropdown(options=LANGUAGE_NAMES, value=context.lang)
         tools.on_value_change(languages, lambda: on_language(languages.value), "dy-language")
-        seats = [tools.box(pair, "dy-column", "dy-seat") for pair in self._seats]
         change_rules = tools.button("change_rules", lambda: set_visible(self._rules_form.widget, True))
         fields = [
             *(tools.label("players"), tools.row(*seats)),
@@ -74,11 +74,10 @@ class NewGameForm(Panel):
             self._rules_form.widget,
             tools.row(tools.button("start", self._start, "dy-primary", once=True)),
         ]
-        self._show_name_fields()
+        self._show_names()
         self._is_agreement_readable = True
-        tools.watch_files(
-            self._refresh, tools.workspace.autosaves, *self._edition_chooser.sources, *self._rules_source.sources
-        )
+        sources = [*self._edition_chooser.sources, *self._rules_source.sources]
+        tools.watch_files(self._refresh, tools.workspace.autosaves, *sources)
 
     def _refresh(self) -> None:
         self._saved_games.refresh()
@@ -106,9 +105,9 @@ class NewGameForm(Panel):
             source = say("rules_as_set" if rules.changes() else "default_rules")
         self._source_label.value = source
 
-    def _show_name_fields(self) -> None:
-        for kind, name in self._seats:
-            set_visible(name, kind.value == "person")
+    def _show_names(self) -> None:
+        for seat, field in zip(self._model.seats, self._name_fields, strict=True):
+            set_visible(field, seat.kind == "person")
 
     def _start(self) -> None:
         if self._is_agreement_readable:  # otherwise the user has been told, and starts under what the form shows
@@ -124,10 +123,10 @@ class NewGameForm(Panel):
 
 
 class LobbyPanel(Panel):
-    """The set-up form and the table, in turn."""
+    """Shows the new-game form, and then the table of the game that it starts."""
 
     def __init__(self, context: Context, model: LobbyModel, on_language: Callable[[str], object] | None = None) -> None:
-        """`on_language` takes over the form's choice of language."""
+        """If `on_language` is given, it handles a change of language in the form instead of this panel."""
         super().__init__(context, "lobby")
         self._model = model
         self._on_language = on_language or self._change_language
@@ -161,11 +160,11 @@ class LobbyPanel(Panel):
         self.start_match(Match.restored(*read_game(saved.path), resumed=saved.path))
 
     def start_match(self, match: Match) -> None:
-        """Starts a game that the form has not described. For the next game, the form will have its players."""
+        """Starts a match that was set up elsewhere, and copies its players into the form for the next game."""
         self._start(match)
         names = display_names(match.game.names, self.tools.lang)
         if match.people == [learner_seat(names)]:
-            names[match.people[0]] = ""  # which is "You" in whichever language
+            names[match.people[0]] = ""  # an empty name is shown as "You" in the current language
         taken = [
             SeatModel("person", name) if bot is None else SeatModel(str(bot))
             for name, bot in zip(names, match.seats, strict=True)
@@ -173,9 +172,9 @@ class LobbyPanel(Panel):
         self._model.seats = fill_seats(*taken)
 
     def on_shown(self) -> None:
-        """Tells the form or the table."""
+        """Passes the call on to the form or the table."""
         self._slot.notify_shown()
 
     def static_html(self) -> Html:
-        """The short edition."""
+        """Returns a picture of the short edition."""
         return edition_html(Edition.short(), self.tools.lang)

@@ -21,7 +21,7 @@ class ViewerModel:
         self.game = game.copy()
         self.notes = notes
         self.at_move = len(game.moves) if at_move is None else min(at_move, len(game.moves))
-        self.rules = RulesFormModel(game.rules)  # to play on under
+        self.rules = RulesFormModel(game.rules)  # for a game that is continued from the slider
         self.review = ReviewModel()
         self.branch: Subpage[MatchModel] = Subpage()  # the game that is played on from here
 
@@ -40,5 +40,5 @@ class ReplayModel:
     extras: Sequence[Extra] = ()
     caption: str = ""  # above a viewer that was given
     typed_path: str = ""
-    selected_path: Path | None = None  # by the user; until then, the latest real game is shown
+    selected_path: Path | None = None  # by the user; if None, the latest game that is not a practice copy is shown
     shown_file: tuple[Path | None, object] = (None, None)  # the file in the viewer, and its stamp at that time

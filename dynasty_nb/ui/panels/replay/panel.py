@@ -7,6 +7,7 @@ from pathlib import Path
 
 import ipywidgets as w
 
+from ....bots.coach import Mistake
 from ....engine.edition import Edition
 from ....engine.game import Game
 from ....engine.history.branch import continue_with_rules
@@ -22,12 +23,13 @@ from ....text.narrator import Narrator, learner_seat
 from ...widgets.board.board import BoardWidget
 from ...widgets.context import Context
 from ...widgets.forms import RulesForm
-from ...widgets.panel import Panel, PanelSlot, SubpageSlot
+from ...widgets.panel import Panel, PanelSlot
 from ...widgets.tools import HIDDEN, add_classes, is_hidden, set_visible
 from ..table.game_over import ledger_html
 from ..table.hints_and_review import ReviewWidget
-from ..table.match_panel import MatchPanel
+from ..table.match_panel import practice_slot
 from ..table.model import MatchModel
+from ..table.saved_games import SavePager
 from .model import ReplayModel, ViewerModel
 
 MOVES_PER_CHECKPOINT = 50
@@ -44,11 +46,11 @@ class GameViewer(Panel):
         self._moves = game.moves
         self._match = Match.restored(game, model.notes)
         self._checkpoints = []
-        walker = game.after(0)
+        replayed = game.after(0)
         for at in range(0, len(self._moves) + 1, MOVES_PER_CHECKPOINT):
-            self._checkpoints.append(walker.copy())
+            self._checkpoints.append(replayed.copy())
             for move in self._moves[at : at + MOVES_PER_CHECKPOINT]:
-                walker.play(move)
+                replayed.play(move)
         slider = w.IntSlider(max=len(self._moves), continuous_update=False, readout=False)
         self._slider = tools.bind(slider, model, "at_move", "dy-slider", on_change=self._show)
         self._board = BoardWidget(tools, bool)
@@ -56,17 +58,10 @@ class GameViewer(Panel):
         self._ledger = tools.html("", "dy-ending")
         self._form.set_colours(game.edition.colours)
         add_classes(self._form.widget, "dy-asked-for", HIDDEN)
-        review = ReviewWidget(
-            tools,
-            model.review,
-            self._match,
-            lambda mistake: setattr(slider, "value", mistake.number),
-            "review_in_replay",
-        )
+        review = ReviewWidget(tools, model.review, self._match, self._go_to_mistake, "review_in_replay")
         steps = tools.row(tools.button("earlier", lambda: self._step(-1)), tools.button("later", lambda: self._step(1)))
-        chart = tools.html(
-            render_svg(draw_coin_chart(game, Narrator.from_game(game, tools.lang).names, tools.lang)), "dy-chart"
-        )
+        names = Narrator.from_game(game, tools.lang).names
+        chart = tools.html(render_svg(draw_coin_chart(game, names, tools.lang)), "dy-chart")
         self._board.toolbar.children = [
             tools.button("change_rules", lambda: set_visible(self._form.widget, is_hidden(self._form.widget))),
             tools.button("play_on", self._play_from_here, once=True),
@@ -74,18 +69,13 @@ class GameViewer(Panel):
         self._board.controls.children = [slider, steps, review.widget, chart]
         self._board.summary.children = [self._ledger]
         home = tools.box([self._board.widget, self._form.widget], "dy-column")
-        self._subpage = SubpageSlot(
-            tools,
-            home,
-            model.branch,
-            lambda branch: MatchPanel(context, branch, on_back=lambda: self._subpage.go_back()),
-        )
-        self._subpage.hide_back_button()
+        self._subpage = practice_slot(tools, home, model.branch)
         tools.body.children = [self._subpage.widget]
         self._show()
 
     @property
     def game(self) -> Game:
+        """The game as it stood at the slider."""
         at = self._model.at_move
         game = self._checkpoints[at // MOVES_PER_CHECKPOINT].copy()
         for move in self._moves[at - at % MOVES_PER_CHECKPOINT : at]:
@@ -93,13 +83,17 @@ class GameViewer(Panel):
         return game
 
     def on_shown(self) -> None:
+        """Passes the call on to the game that is continued from here, if any."""
         self._subpage.notify_shown()
+
+    def _go_to_mistake(self, mistake: Mistake) -> None:
+        self._slider.value = mistake.number
 
     def _step(self, moves: int) -> None:
         self._slider.value += moves
 
     def _visible_view(self) -> View:
-        """While the game goes on, it has no hand that is a secret from any of the people."""
+        """Returns the view at the slider. In an unfinished game it shows no hand that is secret from a person."""
         earlier = self.game
         people = self._match.people
         seat = earlier.to_move if self._match.game.over else people[0] if len(people) == 1 else None
@@ -108,19 +102,18 @@ class GameViewer(Panel):
     def _show(self) -> None:
         view = self._visible_view()
         say = self.tools.say
-        pieces = self._board.renderer_for(view)
-        mover = view.to_move
-        self._board.show(view, False, backs=0 if mover is None else view.hand_sizes[mover])
-        if mover is None:
-            turn = pieces.narrator.describe_result(view.winners)
+        renderer = self._board.renderer_for(view)
+        self._board.show(view, active=False)
+        if view.over:
+            turn = renderer.narrator.describe_result(view.winners)
         else:
-            turn = say("hands_hidden") if view.seat is None else say("hand_of", who=pieces.names[view.seat])
-        self._ledger.value = ledger_html(view, pieces) if view.over else ""
+            turn = say("hands_hidden") if view.seat is None else say("hand_of", who=renderer.names[view.seat])
+        self._ledger.value = ledger_html(view, renderer) if view.over else ""
         self._board.status.value = say("replay_at", move=self._slider.value, moves=len(self._moves), turn=turn)
 
     def _play_from_here(self) -> None:
         before = self.game
-        # Or the people at a table could look at one another's cards here, and then go back to it.
+        # Without a new deal, the players of an unfinished game could see one another's cards here.
         is_secret = not self._match.game.over and self._model.notes.bots.count(None) > 1
         match = Match.restored(continue_with_rules(before, self._form.rules, deal_afresh=is_secret), self._model.notes)
         match.practice = True
@@ -138,12 +131,10 @@ class ReplayPanel(Panel):
         tools = self.tools
         self._model = model
         self._slot = PanelSlot(tools)
-        self._save_dropdown = tools.on_value_change(
-            w.Dropdown(), lambda: self._select_file(self._save_dropdown.value), "dy-saves"
-        )
-        self._path_field = tools.bind(
-            w.Text(placeholder=tools.say("save_path")), model, "typed_path", "dy-long", "dy-path"
-        )
+        self._save_dropdown = w.Dropdown()
+        tools.on_value_change(self._save_dropdown, lambda: self._select_file(self._save_dropdown.value), "dy-saves")
+        self._pager = SavePager(tools, self._save_dropdown, self._check_for_updates)
+        path_field = tools.bind(w.Text(placeholder=tools.say("save_path")), model, "typed_path", "dy-long", "dy-path")
         self._note = tools.html()
         if model.viewer:
             self._slot.put(GameViewer(context, model.viewer))
@@ -153,25 +144,20 @@ class ReplayPanel(Panel):
                 return
         refresh = tools.button("refresh", self._refresh)
         if model.path is None:
-            open_typed = tools.button(
-                "open", lambda: self._select_file(tools.workspace.locate(self._path_field.value.strip(' "')))
-            )
-            by_path = (
-                [] if tools.workspace.site else [self._path_field, open_typed]
-            )  # a browser's saves are all in the list
-            tools.body.children = [tools.row(self._save_dropdown, refresh, *by_path), self._note, self._slot.container]
+            row = tools.row(self._save_dropdown, self._pager.widget, refresh)
+            if not tools.workspace.site:  # on the website, all saves are in the list
+                row.children += (path_field, tools.button("open", self._open_typed_path))
+            tools.body.children = [row, self._note, self._slot.container]
             tools.run_guarded(self.on_shown)
             tools.watch_files(self._check_for_updates, tools.workspace.autosaves, tools.workspace.saves)
         else:
-            self._refresh_row = tools.row(self._note, refresh)
-            tools.body.children = [self._refresh_row, self._slot.container]
+            refresh_row = tools.row(self._note, refresh)
+            tools.body.children = [refresh_row, self._slot.container]
             path = tools.workspace.locate(model.path)
             if model.viewer is None:
                 self._select_file(path)
-            tools.watch_files(
-                lambda: set_visible(self._refresh_row, self._check_for_updates()),
-                *tools.workspace.sources_to_watch(path),
-            )
+            sources = tools.workspace.sources_to_watch(path)
+            tools.watch_files(lambda: set_visible(refresh_row, self._check_for_updates()), *sources)
 
     @property
     def game(self) -> Game | None:
@@ -183,25 +169,21 @@ class ReplayPanel(Panel):
         return self._slot.panel if isinstance(self._slot.panel, GameViewer) else None
 
     def _find_file_to_show(self) -> tuple[Path | None, object]:
-        """Lists the saves again, and gives the file that should be shown, as it is now."""
-        tools = self.tools
+        """Lists the saves again. Returns the file that should be shown, and its current stamp."""
+        workspace = self.tools.workspace
         picked = self._model.selected_path
-        recent = enumerate(tools.workspace.autosaves.recent(), 1)
-        options = [(f"{number}. {saved.describe(tools.lang)}", saved.path) for number, saved in recent]
-        options += tools.workspace.saves.by_label().items()
-        if picked and file_stamp(picked) and picked not in [path for _, path in options]:
-            options.append((str(picked), picked))
-        usual = (
-            saved.path
-            for saved in tools.workspace.autosaves.recent_copies_last()
-            if saved.has_required_extras(self._model.extras)
-        )
-        tools.set_options(self._save_dropdown, options, picked or next(usual, None))
+        saves = workspace.autosaves.recent()
+        others = list(workspace.saves.by_label().items())
+        if picked and file_stamp(picked) and picked not in [*(saved.path for saved in saves), *dict(others).values()]:
+            others.append((str(picked), picked))
+        ranked = sorted(saves, key=lambda saved: saved.metadata.may_be_copy)
+        latest = next((saved.path for saved in ranked if saved.has_required_extras(self._model.extras)), None)
+        self._pager.show(saves, picked or latest, others)
         path = self._save_dropdown.value
         return path, file_stamp(path) if path else None
 
     def _check_for_updates(self) -> bool:
-        """Only says that there is more to see, as opening a game is too slow to do for each move. True if there is."""
+        """Shows a note and returns True if the viewer is out of date. Reopening on each move would be too slow."""
         is_behind = self._find_file_to_show() != self._model.shown_file
         message = "no_saves" if not self._save_dropdown.options else "saves_moved_on" if is_behind else ""
         self._note.value = self.tools.say(message) if message else ""
@@ -213,6 +195,9 @@ class ReplayPanel(Panel):
             viewer = self._model.viewer
             self._open(path, viewer.paused_at if viewer and path == self._model.shown_file[0] else None)
         self.tools.on_files_changed()
+
+    def _open_typed_path(self) -> None:
+        self._select_file(self.tools.workspace.locate(self._model.typed_path.strip(' "')))
 
     def _select_file(self, path: Path) -> None:
         self._open(path)

@@ -12,7 +12,7 @@ from ..course.model import LessonModel
 
 @dataclass
 class RuleBookModel:
-    """With no `rules`, the book follows the agreement."""
+    """The rules and edition to describe, and the search query. With no `rules`, the agreement is used."""
 
     rules: Rules | PathLike | None = None
     edition: EditionSource = None

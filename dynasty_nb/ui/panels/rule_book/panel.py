@@ -1,8 +1,7 @@
-"""The rule book, with direct answers, a search and a way into each rule's lesson."""
+"""The rule book, with a search, direct answers to questions, and a link from each rule to its lesson."""
 
 from __future__ import annotations
 
-from functools import partial
 from itertools import zip_longest
 
 import ipywidgets as w
@@ -25,10 +24,10 @@ from .model import RuleBookModel
 
 def _answer_html(answer: Answer, lang: str) -> Html:
     opening = f"{answer.verdict} {answer.lead}".strip()
-    words = (join(tag("b", opening), " ") if opening else "") + clauses_html(answer.clauses, lang)
+    text = (join(tag("b", opening), " ") if opening else "") + clauses_html(answer.clauses, lang)
     if answer.is_exact:
-        return tag("div", tag("i", answer.question), " ", words)
-    return join(tag("div", words), tag("div", muted_html(say("rule.nearest", lang, question=answer.question))))
+        return tag("div", tag("i", answer.question), " ", text)
+    return join(tag("div", text), tag("div", muted_html(say("rule.nearest", lang, question=answer.question))))
 
 
 class RuleBookPanel(Panel):
@@ -39,9 +38,8 @@ class RuleBookPanel(Panel):
         tools = self.tools
         self._rules_source = RulesSource(tools, model.rules)
         self._edition = model.edition
-        self._query = tools.bind(
-            w.Text(placeholder=tools.say("search")), model, "query", "dy-search", on_change=self._search
-        )
+        self._query = w.Text(placeholder=tools.say("search"))
+        tools.bind(self._query, model, "query", "dy-search", on_change=self._search)
         self._rows: list[tuple[w.HTML, ReusableButton]] = []
         self._list = tools.box([], "dy-rules-found")
         self._no_results = tools.html("", "dy-nothing")
@@ -52,7 +50,7 @@ class RuleBookPanel(Panel):
         tools.body.children = [self._rules_source.widget, self._subpage.widget]
 
     def _refresh(self) -> None:
-        rules = Rules()  # for an agreement that does not open, which is said above them
+        rules = Rules()  # shown below the error if the agreement does not open
         try:
             rules = self._rules_source.read()
         finally:
@@ -61,19 +59,16 @@ class RuleBookPanel(Panel):
     def _load_book(self, rules: Rules) -> None:
         tools = self.tools
         self._book = RuleBook(tools.workspace.edition(self._edition), rules, tools.lang)
-        added = [
-            (tools.html("", "dy-rule-text"), ReusableButton(tools, once=True))
-            for _ in self._book.entries[len(self._rows) :]
-        ]
-        self._rows += added
-        self._list.children += tuple(part for words, link in added for part in (words, link.widget))
+        for _ in self._book.entries[len(self._rows) :]:
+            self._rows.append((tools.html("", "dy-rule-text"), ReusableButton(tools, once=True)))
+        self._list.children = [part for text, link in self._rows for part in (text, link.widget)]
         self._search()
 
     def _entry_html(self, entry: RuleEntry) -> Html:
         return titled_html(entry.title, rule_entry_html(entry, self.tools.lang))
 
     def _result_html(self, entry: RuleEntry) -> Html:
-        """The answer to what was asked, if there is one; then the rule, and all that people ask of it."""
+        """Returns the direct answer to the query, if any, then the rule, and then common questions about it."""
         lang = self.tools.lang
         asked = self._book.answers.get(entry.id, [])
         direct = tag("div", _answer_html(entry.answer, lang), class_="dy-direct") if entry.answer else ""
@@ -84,8 +79,8 @@ class RuleBookPanel(Panel):
     def _search(self) -> None:
         found = self._book.search(self._query.value)
         self._no_results.value = "" if found else self.tools.say("nothing_found")
-        for (words, link), entry in zip_longest(self._rows, found):
-            words.value = self._result_html(entry) if entry else ""
+        for (text, link), entry in zip_longest(self._rows, found):
+            text.value = self._result_html(entry) if entry else ""
             link.show(self._lesson_button(entry) if entry else None)
 
     def _lesson_button(self, entry: RuleEntry) -> ButtonSpec | None:
@@ -93,13 +88,10 @@ class RuleBookPanel(Panel):
             return None
         key = "learn.default_lesson" if self._changed_rule_titles(lesson) else "open_lesson"
         label = self.tools.say(key, title=fill_template(lesson.title, self.tools.lang))
-        return ButtonSpec(label, partial(self._open_lesson, lesson), "dy-lesson-link dy-wide")
+        return ButtonSpec(label, lambda: self._subpage.open(LessonModel([lesson])), "dy-lesson-link dy-wide")
 
     def _changed_rule_titles(self, lesson: Lesson) -> list[str]:
         return [entry.title for entry in self._book.entries if entry.id in lesson.teaches and entry.is_changed]
-
-    def _open_lesson(self, lesson: Lesson) -> None:
-        self._subpage.open(LessonModel([lesson]))
 
     def _make_lesson_panel(self, model: LessonModel) -> LessonPanel:
         changed = self._changed_rule_titles(model.lessons[0])

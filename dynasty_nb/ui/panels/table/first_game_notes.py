@@ -1,4 +1,4 @@
-"""In a first game, a note on each thing as it first happens."""
+"""The notes in a first game, which explain each thing when it first happens."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ def _explained_topics(view: View) -> set[str]:
 
 
 class FirstGameNotes:
-    """A note stays until the learner puts it away or makes a move. Bots wait while it is read, but never for ever."""
+    """Shows one note at a time, until the learner dismisses it or moves. Bots pause for its reading time."""
 
     def __init__(self, tools: PanelTools, model: TableModel, view: View, on_read: Callback) -> None:
         if model.read_topics is None:
@@ -34,16 +34,12 @@ class FirstGameNotes:
         self._button = ButtonGroup(tools, "dy-row")
         self.widget = tools.box([self._note, self._button.widget], "dy-notes", "dy-explainer")
 
-    def dismiss(self) -> None:
-        self._read_topics.update(filter(None, [self._shown_topic]))
-
     def on_player_move(self) -> None:
-        """Whoever plays on without reading has no more use for the first two notes."""
-        self.dismiss()
-        self._read_topics.update(("welcome", "start"))
+        """Marks the current note as read, and also the two opening notes, which a first move makes obsolete."""
+        self._read_topics.update(filter(None, (self._shown_topic, "welcome", "start")))
 
     def _on_dismiss_click(self) -> None:
-        self.dismiss()
+        self._read_topics.update(filter(None, [self._shown_topic]))
         self._on_read()
 
     def show(self, view: View | None) -> float:
@@ -55,8 +51,8 @@ class FirstGameNotes:
             self._note.value = ""
             self._button.show([])
             return 0
-        title, words = topic_note(self._shown_topic, view, self._tools.lang)
-        self._note.value = tag("div", titled_html(title, words), role="status", data_topic=self._shown_topic)
+        title, text = topic_note(self._shown_topic, view, self._tools.lang)
+        self._note.value = tag("div", titled_html(title, text), role="status", data_topic=self._shown_topic)
         label = self._tools.say("learn.got_it_next" if unread[1:] else "learn.got_it", count=len(unread) - 1)
         self._button.show([ButtonSpec(label, self._on_dismiss_click, "dy-got-it")])
-        return 0 if self._shown_topic == earlier else READING_SECONDS_PER_WORD * len(words.split())
+        return 0 if self._shown_topic == earlier else READING_SECONDS_PER_WORD * len(text.split())

@@ -21,29 +21,30 @@ from ...widgets.tools import PanelTools
 from .model import ReviewModel
 
 
-def hints_html(view: View, found: Sequence[GradedHint], pieces: HtmlRenderer) -> Html:
-    narrator = pieces.narrator
+def hints_html(view: View, found: Sequence[GradedHint], renderer: HtmlRenderer) -> Html:
+    """Returns the hinted moves, best first, each with its chance to win and its reason."""
+    narrator = renderer.narrator
     kind = target_kind(view)
     lines: list[Html] = []
-    for hint, standing in drop_redundant_hints(found):
-        rank = pieces.say(f"coach.{standing if lines else 'best'}")
+    for hint, grade in drop_redundant_hints(found):
+        rank = renderer.say(f"coach.{grade if lines else 'best'}")
         chance = format_win_chance(hint.win_chance, narrator.lang)
         why = explain_hint(view, hint, narrator)
         lines.append(tag("div", rank, " ", tag("b", narrator.format_move(hint.move, kind)), f" ({chance}). {why}"))
-    legend = pieces.say("coach.legend" if is_calibrated(view) else "coach.legend_estimate")
+    legend = renderer.say("coach.legend" if is_calibrated(view) else "coach.legend_estimate")
     return join(lines, tag("div", tag("small", legend)))
 
 
 class ReviewWidget:
-    """A button that lists the costliest decisions. `on_decision` gets the one that is clicked."""
+    """A button that lists a finished game's worst mistakes. `on_mistake` is called with the one that is clicked."""
 
     def __init__(
-        self, tools: PanelTools, model: ReviewModel, match: Match, on_decision: Callable[[Mistake], object], legend: str
+        self, tools: PanelTools, model: ReviewModel, match: Match, on_mistake: Callable[[Mistake], object], legend: str
     ) -> None:
         self._tools = tools
         self._model = model
         self._match = match
-        self._on_mistake_click = on_decision
+        self._on_mistake_click = on_mistake
         self._legend_key = legend
         self._job: Job[list[tuple[Mistake, int]]] | None = None
         self._note = tools.html("", "dy-reviewed")
@@ -52,7 +53,7 @@ class ReviewWidget:
         self.refresh()
 
     def refresh(self) -> None:
-        """There is nothing to offer while the game goes on, or if only bots played."""
+        """Shows the button or the results. Shows nothing while the game goes on, or if only bots played."""
         model = self._model
         if self._job:
             self._job.cancel()
@@ -78,21 +79,16 @@ class ReviewWidget:
     def _show(self, found: list[tuple[Mistake, int]]) -> None:
         self._model.mistakes = found
         game = self._match.game
-        context = self._tools.context
-        pieces = HtmlRenderer(Narrator(game.edition, game.rules, game.names, context.lang, context.viewer))
-        choices = []
+        tools = self._tools
+        narrator = Narrator(game.edition, game.rules, game.names, tools.lang, tools.context.viewer)
+        specs = []
         for mistake, seat in found:
-            moves = {
-                "played": pieces.narrator.format_move(mistake.played),
-                "better": pieces.narrator.format_move(mistake.better),
-            }
-            change = format_chance_change(
-                mistake.win_chance + mistake.chance_lost, mistake.win_chance, self._tools.lang
-            )
-            label = pieces.say("coach.mistake", trick=mistake.trick, who=pieces.names[seat], change=change, **moves)
-            choices.append(ButtonSpec(label, partial(self._on_mistake_click, mistake), "dy-mistake dy-wide"))
+            moves = {"played": narrator.format_move(mistake.played), "better": narrator.format_move(mistake.better)}
+            change = format_chance_change(mistake.win_chance + mistake.chance_lost, mistake.win_chance, tools.lang)
+            label = tools.say("coach.mistake", trick=mistake.trick, who=narrator.names[seat], change=change, **moves)
+            specs.append(ButtonSpec(label, partial(self._on_mistake_click, mistake), "dy-mistake dy-wide"))
         notes = [self._legend_key if found else "coach.no_mistakes"]
         if found and not is_calibrated(game.public_view()):
             notes.append("coach.review_estimate")
         self._note.value = " ".join(map(self._tools.say, notes))
-        self._buttons.show(choices)
+        self._buttons.show(specs)

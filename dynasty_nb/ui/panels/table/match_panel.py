@@ -1,8 +1,10 @@
-"""The owner of a match that is played on one screen: it starts and stops it, and offers what needs the whole game."""
+"""The panel that owns a match played on one screen. It starts and stops the match, and offers the review."""
 
 from __future__ import annotations
 
 from contextlib import suppress
+
+import ipywidgets as w
 
 from ....bots.coach import Mistake
 from ....engine.edition import Edition
@@ -19,7 +21,9 @@ from ....workspace.autosaves import SavedGame
 from ...widgets.board.board import DEFAULT_PACE
 from ...widgets.buttons import ButtonGroup
 from ...widgets.context import Context
+from ...widgets.model import Subpage
 from ...widgets.panel import Panel, PanelSlot, SubpageSlot
+from ...widgets.tools import PanelTools
 from .hints_and_review import ReviewWidget
 from .model import MatchModel, ReviewMove
 from .panel import TablePanel
@@ -32,20 +36,14 @@ class MatchPanel(Panel):
     def __init__(
         self, context: Context, model: MatchModel, on_new_game: Callback | None = None, on_back: Callback | None = None
     ) -> None:
-        """`on_new_game` takes the place of a rematch. With `on_back`, the toolbar has a way back."""
+        """`on_new_game` replaces the default rematch. With `on_back`, the toolbar has a Back button."""
         super().__init__(context, "match")
         tools = self.tools
         self._model = model
         self._on_new_game = on_new_game or self._rematch
         self._on_back = on_back
         self._slot = PanelSlot(tools)
-        self._practice = SubpageSlot(
-            tools,
-            self._slot.container,
-            model.practice,
-            lambda practice: MatchPanel(context, practice, on_back=lambda: self._practice.go_back()),
-        )
-        self._practice.hide_back_button()
+        self._practice = practice_slot(tools, self._slot.container, model.practice)
         tools.body.children = [self._practice.widget]
         if model.pace is None:
             preferred = tools.read_preferences().pace
@@ -108,7 +106,7 @@ class MatchPanel(Panel):
         self._replace_match(Match.restored(game, notes, self._model.match.seats, saved.path), None)
 
     def _replay_decision(self, mistake: Mistake) -> None:
-        """At a table of its own, so that this one keeps the finished game and its review."""
+        """Opens a practice game at the mistake, so that this table keeps the finished game and its review."""
         practice = MatchModel(self._model.match.replayed_from(mistake.number), pace=self._model.client.pace)
         game = practice.match.game
         assert game.to_move is not None
@@ -116,32 +114,38 @@ class MatchPanel(Panel):
         self._practice.open(practice)
 
     def debounce(self) -> None:
-        """Its buttons are those of its table."""
+        """Makes the table ignore the second half of a double click."""
         if self._slot.panel:
             self._slot.panel.debounce()
 
     def on_shown(self) -> None:
-        """Tells its tables."""
+        """Passes the call on to the table and the practice game."""
         self._slot.notify_shown()
         self._practice.notify_shown()
 
     def static_html(self) -> Html:
-        """That of its table."""
+        """Returns the table's picture."""
         return self._slot.panel.static_html() if self._slot.panel else Html()
 
     def __repr__(self) -> str:
         return f"<{TablePanel.__name__}>"
 
 
+def practice_slot(tools: PanelTools, home: w.Widget, state: Subpage[MatchModel]) -> SubpageSlot[MatchModel]:
+    """Makes a slot that shows a practice game in place of `home`, with a Back button in the table's toolbar."""
+
+    def build(model: MatchModel) -> MatchPanel:
+        return MatchPanel(tools.context, model, on_back=lambda: slot.go_back())
+
+    slot = SubpageSlot(tools, home, state, build, back_button=False)
+    return slot
+
+
 def first_game_match(context: Context) -> Match:
-    """The learner and two bots, on the short timeline: the first game that was left unfinished, or else a new one."""
+    """Resumes the unfinished first game, or else starts one: the learner and two bots on the short edition."""
     for saved in context.workspace.autosaves.recent():
-        if (
-            saved.is_unfinished
-            and isinstance(saved.save, SaveData)
-            and is_first_game(saved.save)
-            and not saved.metadata.may_be_copy
-        ):
+        is_resumable = saved.is_unfinished and not saved.metadata.may_be_copy
+        if is_resumable and isinstance(saved.save, SaveData) and is_first_game(saved.save):
             with suppress(DynastyError):  # the list of saved games tells what is wrong with it
                 return Match.restored(*read_game(saved.path), resumed=saved.path)
     return Match.new(3, None, Edition.short(), new_first_game_seed(), context.lang)

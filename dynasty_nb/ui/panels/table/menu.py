@@ -1,4 +1,4 @@
-"""The table's menu: the pace, which is remembered, forced moves, and a new game."""
+"""The table's menu: the bots' pace, automatic play of forced moves, and a new game."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ PACES = {"slow": 1.4, "usual": DEFAULT_PACE, "instant": 0.0}
 
 
 class TableMenu:
-    """Show its `button`, and its `widget` after that."""
+    """A `button` that opens and closes the menu's `widget`. The chosen pace is saved as a preference."""
 
     def __init__(self, tools: PanelTools, client: SeatClient, on_pace: Callback, on_new_game: Callback | None) -> None:
         def pace_changed() -> None:
@@ -33,4 +33,5 @@ class TableMenu:
         self.button = tools.button("more", lambda: set_visible(self.widget, is_hidden(self.widget)))
 
     def close(self) -> None:
+        """Hides the menu."""
         set_visible(self.widget, False)

@@ -49,7 +49,7 @@ class MatchModel:
     suggest: bool = False
     auto: bool = False
     pace: float | None = None
-    resumable: SavedGame | None = None  # offered until the first move
+    resumable: SavedGame | None = None  # a saved game that is offered until the first move
     warning: str = ""  # shown once
     review: ReviewModel = field(default_factory=ReviewModel)
     practice: Subpage[MatchModel] = field(default_factory=Subpage)  # a game played again from the review
@@ -63,7 +63,7 @@ class MatchModel:
         self.table = TableModel(self.suggest, is_guided=is_first_game(self.match.game))
 
     def replace_match(self, match: Match) -> None:
-        """Another game, with the settings that were chosen at the table."""
+        """Switches to another match, keeping the pace and the automatic moves that were chosen at the table."""
         self.auto = self.client.auto
         self.pace = self.client.pace
         self.match = match

@@ -44,7 +44,7 @@ class TablePanel(Panel):
         on_new_game: Callback | None = None,
         on_back: Callback | None = None,
     ) -> None:
-        """It has a button for each of the callbacks that is given."""
+        """The New game and Back buttons appear only if their callbacks are given."""
         super().__init__(replace(context, viewer=client.viewer), "table")
         tools = self.tools
         client.hide_hand()
@@ -65,7 +65,8 @@ class TablePanel(Panel):
         self._undo_button = tools.button("undo", client.request_undo, once=True)
         self._hint_button = tools.button("hint", self._toggle_hints)
         put_away = tools.button("put_away", self._toggle_hints, "dy-quiet")
-        self._board = board = BoardWidget(tools, self._play)
+        board = BoardWidget(tools, self._play)
+        self._board = board
         board.set_pace(client.pace)
         board.toolbar.children = [
             *([tools.button("back", on_back, "dy-primary", once=True)] if on_back else []),
@@ -75,10 +76,8 @@ class TablePanel(Panel):
         board.notes.children = [self._hints, put_away]
         self._first_game_notes = FirstGameNotes(tools, self._model, client.view, client.release_bots)
         board.dock.children += (self._first_game_notes.widget,)
-        board.handover_area.children = [
-            self._handover_button.widget,
-            tools.html(tools.say("table.tab_first"), "dy-tip"),
-        ]
+        keyboard_tip = tools.html(tools.say("table.tab_first"), "dy-tip")
+        board.handover_area.children = [self._handover_button.widget, keyboard_tip]
         board.controls.children = [self.owner_area, self._action_buttons.widget, self._chart]
         board.summary.children = [self._ledger]
         home = tools.box([self._save_warning, board.widget], "dy-column")
@@ -88,7 +87,7 @@ class TablePanel(Panel):
         tools.run_guarded(self._show)
 
     def on_shown(self) -> None:
-        """A shared screen may have changed hands meanwhile."""
+        """Hides the hand, as another player may now be at a shared screen."""
         self._client.hide_hand()
 
     def _open_rule_book(self) -> None:
@@ -115,18 +114,16 @@ class TablePanel(Panel):
         tools = self.tools
         client = self._client
         view = client.view
-        pieces = self._board.renderer_for(view)
+        renderer = self._board.renderer_for(view)
         active = client.may_move
         self._shown_turn = client.turn
         suggested, suggestion_key = self._suggested_move(view) if active else (None, "")
-        backs = view.hand_sizes[view.to_move] if client.seats and view.to_move is not None else 0
-        seconds = self._board.show(view, active, suggested, backs=backs)
+        seconds = self._board.show(view, active, suggested, shows_backs=bool(client.seats))
         seconds += self._first_game_notes.show(view if self._model.is_guided and not view.over else None)
         client.hold_bots(seconds)
         self._hide_hints()
-        self._save_warning.value = ""
-        if client.save_failure:
-            self._save_warning.value = tools.say("unsaved", reason=format_error(client.save_failure, tools.lang))
+        reason = client.save_failure and format_error(client.save_failure, tools.lang)
+        self._save_warning.value = tools.say("unsaved", reason=reason) if reason else ""
         if client.problem:
             tools.show_alert(format_error(client.problem, tools.lang))
         elif self._shows_problem:  # it may have been solved at another screen
@@ -134,41 +131,41 @@ class TablePanel(Panel):
         self._shows_problem = client.problem is not None
         self._undo_button.disabled = not client.can_undo
         self._hint_button.disabled = not active
-        self._ledger.value = ledger_html(view, pieces) if view.over else ""
-        self._chart.value = render_svg(draw_coin_chart(view, pieces.names, tools.lang)) if view.over else ""
-        self._show_action_buttons(view, pieces)
-        status = self._status_html(view, pieces)
+        self._ledger.value = ledger_html(view, renderer) if view.over else ""
+        self._chart.value = render_svg(draw_coin_chart(view, renderer.names, tools.lang)) if view.over else ""
+        self._show_action_buttons(view, renderer)
+        status = self._status_html(view, renderer)
         if suggested:
-            move = pieces.narrator.format_move(suggested, target_kind(view))
+            move = renderer.narrator.format_move(suggested, target_kind(view))
             status += " " + tools.say(suggestion_key, move=move)
         self._board.status.value = tag("span", status, role="status", data_moves=client.move_count)
 
-    def _show_action_buttons(self, view: View, pieces: HtmlRenderer) -> None:
+    def _show_action_buttons(self, view: View, renderer: HtmlRenderer) -> None:
         say = self.tools.say
         client = self._client
-        steps = []
+        actions = []
         handover = []
         if view.to_move is None:
             if self._on_new_game:
-                steps.append(ButtonSpec(say("new_game"), self._on_new_game, "dy-play-again"))
+                actions.append(ButtonSpec(say("new_game"), self._on_new_game, "dy-play-again"))
         elif client.status in ("stuck", "slow") and client.controls_bots:
-            steps.append(ButtonSpec(say("steady_moves"), client.stand_in, "dy-primary dy-stand-in"))
+            actions.append(ButtonSpec(say("steady_moves"), client.stand_in, "dy-primary dy-stand-in"))
         elif client.status == "hand_over":
-            # No other button is ever in this place, so no stray click on one of those shows a hand.
-            label = say("show_cards", who=pieces.names[view.to_move])
+            # No other button is ever in this place, so a stray click cannot reveal a hand.
+            label = say("show_cards", who=renderer.names[view.to_move])
             handover.append(ButtonSpec(label, client.hand_over, "dy-unlock dy-primary"))
-        self._action_buttons.show(steps)
+        self._action_buttons.show(actions)
         self._handover_button.show(handover)
 
-    def _status_html(self, view: View, pieces: HtmlRenderer) -> Html:
+    def _status_html(self, view: View, renderer: HtmlRenderer) -> Html:
         say = self.tools.say
         client = self._client
         if view.to_move is None:
-            return winner_html(view, pieces) + (tag("i", say("practice")) if client.is_practice else "")
+            return winner_html(view, renderer) + (tag("i", say("practice")) if client.is_practice else "")
         key: str = client.status
         if client.may_move:
             key = "table.your_turn" if view.to_move == client.viewer else "table.named_turn"
-        return join(say(key, who=pieces.names[view.to_move]))
+        return join(say(key, who=renderer.names[view.to_move]))
 
     def _hide_hints(self) -> None:
         if self._hint_job:
@@ -176,7 +173,7 @@ class TablePanel(Panel):
         self._hints.value = ""
 
     def _toggle_hints(self) -> None:
-        """A second click puts the hint away."""
+        """Starts computing hints, or hides those that are shown."""
 
         def show(found: Sequence[GradedHint]) -> None:
             self._hints.value = tag("div", hints_html(view, found, self._board.renderer_for(view)), role="status")

@@ -1,1 +1,1 @@
-"""A position on the screen, as games, lessons and disputes all show it: the map, the hand and the targets."""
+"""The widgets that show a position and take a move, shared by games, lessons and disputes."""

@@ -1,12 +1,11 @@
-"""One sentence for the last thing that happened, and the whole story behind a button."""
+"""The game's log: one sentence for the latest event, and the full log behind a button."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from ....engine.events import Event
-from ....engine.moves import Card
 from ....render.animation import AnimationSchedule
 from ....render.fragments import HtmlRenderer
 from ....render.html import tag
@@ -15,15 +14,15 @@ from ..buttons import ButtonGroup, ButtonSpec
 from ..tools import HIDDEN, PanelTools, is_hidden, set_visible
 from .tooltips import delay_until_animated
 
-TRICKS_PER_CHUNK = 5  # each chapter is a widget, so that a move sends only the last
+TRICKS_PER_CHUNK = 5  # each chunk of the log is a widget, so that a move sends only the last
 
 
 def _reveals_private_card(event: Event) -> bool:
-    return isinstance(event.detail, Card) and event.shown_card is None
+    return event.card is not None and event.shown_card is None
 
 
 class GameLogWidget:
-    """Show both its `headline_row` and its `full_log`."""
+    """The log as two widgets, `headline_row` and `full_log`, which the owner places separately."""
 
     def __init__(self, tools: PanelTools) -> None:
         self._tools = tools
@@ -36,17 +35,17 @@ class GameLogWidget:
         self.full_log = tools.box([self._chunks], "dy-scroll", HIDDEN)
         self._update_toggle_label()
 
-    def show(self, cues: AnimationSchedule, pieces: HtmlRenderer) -> None:
-        events = cues.events
-        self._latest = (cues.events, pieces)
-        sentence = delay_until_animated(make_headline(events, pieces.narrator), cues)
+    def show(self, schedule: AnimationSchedule, renderer: HtmlRenderer) -> None:
+        """Updates the headline, and the full log if it is open."""
+        events = schedule.events
+        self._latest = (events, renderer)
+        sentence = delay_until_animated(make_headline(events, renderer.narrator), schedule)
         self._headline.value = tag("span", sentence, role="status")
+        rendered = (event for chunk, _ in self._rendered_chunks for event in chunk)
         if not is_hidden(self.full_log):
-            self._render_log(events, pieces)
-        elif pieces.narrator.config.rules.extras and any(
-            map(_reveals_private_card, chain.from_iterable(told for told, _ in self._rendered_chunks))
-        ):
-            self._render_log([], pieces)  # or it would still be in the browser when the next player takes the screen
+            self._render_log(events, renderer)
+        elif renderer.narrator.config.rules.extras and any(map(_reveals_private_card, rendered)):
+            self._render_log([], renderer)  # erases the private card before the next player takes the screen
 
     def _update_toggle_label(self) -> None:
         label = self._tools.say("table.whole_story" if is_hidden(self.full_log) else "table.hide_story")
@@ -59,14 +58,14 @@ class GameLogWidget:
         set_visible(self.full_log, is_opening)
         self._update_toggle_label()
 
-    def _render_log(self, events: Sequence[Event], pieces: HtmlRenderer) -> None:
+    def _render_log(self, events: Sequence[Event], renderer: HtmlRenderer) -> None:
         leads = [at for at, event in enumerate(events) if event.rule == "lead"]
         bounds = [0, *leads[TRICKS_PER_CHUNK::TRICKS_PER_CHUNK], len(events)]
-        chapters = [(events[start:end], pieces) for start, end in pairwise(bounds)]
-        self._chunks.children += tuple(self._tools.html("", "dy-log") for _ in chapters[len(self._chunks.children) :])
+        chunks = [(events[start:end], renderer) for start, end in pairwise(bounds)]
+        self._chunks.children += tuple(self._tools.html("", "dy-log") for _ in chunks[len(self._chunks.children) :])
         for at, widget in enumerate(self._chunks.children):
-            if at >= len(chapters):
+            if at >= len(chunks):
                 widget.value = ""
-            elif chapters[at : at + 1] != self._rendered_chunks[at : at + 1]:
-                widget.value = pieces.log_html(pieces.narrator.narrate(chapters[at][0])) or pieces.say("table.no_story")
-        self._rendered_chunks = chapters
+            elif chunks[at : at + 1] != self._rendered_chunks[at : at + 1]:
+                widget.value = renderer.log_html(chunks[at][0]) or renderer.say("table.no_story")
+        self._rendered_chunks = chunks

@@ -21,84 +21,73 @@ MAX_CITY_BUTTONS = 200  # more cities are too small to hit, and are picked from 
 
 
 class MapWidget:
+    """The map. Its background, owners and highlights are a widget each, so a click sends only what changes."""
+
     def __init__(
         self, tools: PanelTools, on_city: Callable[[str], object] | None = None, listed_elsewhere: bool = False
     ) -> None:
-        """If its cities are `listed_elsewhere`, the Tab key passes the map by, and a big board gets no list."""
+        """`listed_elsewhere` means that the owner lists the cities too, so the map needs no Tab stops or dropdown."""
         self._tools = tools
         self._on_city = on_city
         self._listed_elsewhere = listed_elsewhere
         self._map_renderer: MapRenderer | None = None
-        self._base_layer, self._owners_layer, self._highlight_layer = (
-            tools.html("", f"dy-{name}") for name in ("ground", "realms", "marks")
-        )
+        self._base_layer = tools.html("", "dy-ground")
+        self._owners_layer = tools.html("", "dy-realms")
+        self._highlight_layer = tools.html("", "dy-marks")
         self._city_buttons = ButtonGroup(tools, "dy-spots", once=False, tabbable=not listed_elsewhere)
         self._position_style = tools.html("", HIDDEN)
         self._dropdown = tools.on_value_change(w.Dropdown(), self._on_dropdown_change, "dy-city-list", HIDDEN)
-        self.widget = tools.box(
-            [
-                self._base_layer,
-                self._owners_layer,
-                self._highlight_layer,
-                self._city_buttons.widget,
-                self._position_style,
-                self._dropdown,
-            ],
-            "dy-map",
-        )
+        layers = [self._base_layer, self._owners_layer, self._highlight_layer]
+        self.widget = tools.box([*layers, self._city_buttons.widget, self._position_style, self._dropdown], "dy-map")
 
     def show(
         self,
         edition: Edition,
         owners: Mapping[str, int],
         names: Sequence[str] = (),
-        cues: AnimationSchedule = NO_ANIMATION,
+        schedule: AnimationSchedule = NO_ANIMATION,
     ) -> None:
-        """Shows who holds what. The marks stay as they are."""
-        atlas = get_map_renderer(edition, self._tools.lang)
-        if atlas is not self._map_renderer:
-            self._map_renderer = atlas
-            self._base_layer.value = render_svg(atlas.background)
+        """Draws the cities in their owners' colours. The highlights stay as they are."""
+        renderer = get_map_renderer(edition, self._tools.lang)
+        if renderer is not self._map_renderer:
+            self._map_renderer = renderer
+            self._base_layer.value = render_svg(renderer.background)
             if self._on_city:
-                self._build_city_controls(atlas, self._on_city)
-        self._owners_layer.value = render_svg(
-            atlas.draw_cities(owners, cues)._replace(description=atlas.describe(owners, names))
-        )
+                self._build_city_controls(renderer, self._on_city)
+        cities = renderer.draw_cities(owners, schedule)
+        self._owners_layer.value = render_svg(cities._replace(description=renderer.describe(owners, names)))
 
     def highlight(
         self, lit: Collection[str] = (), badges: Mapping[str, Badge] = {}, ringed: Collection[str] = ()
     ) -> None:
-        """Cities that are `lit` can be picked, and `ringed` ones are pointed out."""
-        self._highlight_layer.value = (
-            render_svg(self._map_renderer.draw_highlights(lit, badges, ringed))
-            if self._map_renderer and (lit or ringed)
-            else ""
-        )
+        """Marks the `lit` cities as selectable, with their `badges`, and draws a ring around the `ringed` ones."""
+        renderer = self._map_renderer if lit or ringed else None
+        self._highlight_layer.value = render_svg(renderer.draw_highlights(lit, badges, ringed)) if renderer else ""
 
-    def _build_city_controls(self, atlas: MapRenderer, on_city: Callable[[str], object]) -> None:
+    def _build_city_controls(self, renderer: MapRenderer, on_city: Callable[[str], object]) -> None:
         tools = self._tools
-        edition = atlas.edition
+        edition = renderer.edition
         names = {id: city.name(tools.lang) for id, city in edition.cities.items()}
         has_buttons = len(names) <= MAX_CITY_BUTTONS
-        choices = []
+        specs = []
         for at, (id, name) in enumerate(names.items() if has_buttons else ()):
             tip = f"{name} ({edition.goods[edition.cities[id].good].name(tools.lang)})"
-            choices.append(ButtonSpec(name, partial(on_city, id), f"dy-city dy-city-{at}", tip))
-        self._city_buttons.show(choices)
-        if choices:
-            self._position_buttons(atlas)
+            specs.append(ButtonSpec(name, partial(on_city, id), f"dy-city dy-city-{at}", tip))
+        self._city_buttons.show(specs)
+        if specs:
+            self._position_buttons(renderer)
         has_list = not has_buttons and not self._listed_elsewhere
         listed = sorted((name, id) for id, name in names.items()) if has_list else []
         tools.set_options(self._dropdown, [(tools.say("table.pick_from_list"), None), *listed], None)
         set_visible(self._dropdown, has_list)
 
-    def _position_buttons(self, atlas: MapRenderer) -> None:
-        """By one stylesheet: a layout widget for each button would take longer than all the rest of the table."""
-        size = f"{0.75 * CITY_SPACING * atlas.scale / WIDTH:.2%}"
-        rules = [f".dy-city{{--size:{f'max({size},40px)' if atlas.scale == 1 else size}}}"]
+    def _position_buttons(self, renderer: MapRenderer) -> None:
+        """Places the buttons with one stylesheet. A layout widget for each button would be too slow."""
+        size = f"{0.75 * CITY_SPACING * renderer.scale / WIDTH:.2%}"
+        rules = [f".dy-city{{--size:{f'max({size},40px)' if renderer.scale == 1 else size}}}"]
         rules += [
             f".dy-city-{at}{{left:{x / WIDTH:.2%};top:{y / HEIGHT:.2%}}}"
-            for at, (x, y) in enumerate(atlas.positions.values())
+            for at, (x, y) in enumerate(renderer.positions.values())
         ]
         scope = f"dy-spots-{zlib.crc32(''.join(rules).encode()):x}"
         self._city_buttons.widget._dom_classes = ("dy-buttons", "dy-spots", scope)

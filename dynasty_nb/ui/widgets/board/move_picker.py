@@ -1,9 +1,12 @@
-"""Choosing a move: a first click lifts a card or a target and offers what it can do, and a second one plays it."""
+"""Choosing a move. The first click selects a card or a target, and the second plays it.
+
+So the stray half of a double click can only select something, and never makes the next move.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from ....engine.moves import PASS, Card
 from ....engine.options import Option
@@ -20,20 +23,20 @@ from .map_widget import MapWidget
 @dataclass
 class _TurnState:
     view: View
-    pieces: HtmlRenderer
+    renderer: HtmlRenderer
     suggested: str | None
     options: list[Option]
-    targets: dict[str, previews.TargetPreview] = field(default_factory=dict)
+    targets: dict[str, previews.TargetPreview]
     selected: str | None = None
 
 
 class MovePicker:
-    """It has the `map` and the `hand`, the `prompt`, and the buttons of the `choices`."""
+    """The widgets that take a move, for the owner to place: `map`, `hand`, `prompt` and the buttons in `choices`."""
 
-    def __init__(self, tools: PanelTools, on_move: Callable[[str], object], sums: bool) -> None:
+    def __init__(self, tools: PanelTools, on_move: Callable[[str], object], shows_gains: bool) -> None:
         self._tools = tools
         self._on_move = on_move
-        self._shows_gains = sums
+        self._shows_gains = shows_gains
         self._turn: _TurnState | None = None
         self.map = MapWidget(tools, self._on_city_click, listed_elsewhere=True)
         self.hand = HandWidget(tools, self._on_card_click)
@@ -43,24 +46,20 @@ class MovePicker:
         self._refusal = tools.html("", "dy-refusal")
         self.choices = tools.box([self._bid_buttons.widget, self._target_picker.widget, self._refusal], "dy-column")
 
-    def deactivate(self) -> None:
-        """Offers no move."""
-        self._turn = None
-        self.prompt.value = ""
-        self._refusal.value = ""
-        self.hand.update_buttons()
-        self.map.highlight()
-        self._bid_buttons.show([])
-        self._target_picker.clear()
-
-    def activate(self, view: View, pieces: HtmlRenderer, suggested: str | None) -> None:
-        """Offers the moves of the view's seat."""
-        self._turn = turn = _TurnState(view, pieces, suggested, view.options())
-        if view.phase in ("start", "target"):
-            turn.targets = {
-                option.move: previews.preview_target(view, option, pieces.narrator) for option in turn.options
-            }
-        self._select(None)
+    def show(self, view: View, renderer: HtmlRenderer, active: bool, suggested: str | None = None) -> None:
+        """Offers the moves of the view's seat if `active`. Otherwise removes the prompt, highlights and buttons."""
+        self._turn = _TurnState(view, renderer, suggested, view.options(), targets={}) if active else None
+        if turn := self._turn:
+            for option in turn.options if view.phase in ("start", "target") else ():
+                turn.targets[option.move] = previews.preview_target(view, option, renderer.narrator)
+            self._select(None)
+        else:
+            self.prompt.value = ""
+            self._refusal.value = ""
+            self.hand.update_buttons()
+            self.map.highlight()
+            self._bid_buttons.show([])
+            self._target_picker.show(view, {}, None, None)
 
     def _on_city_click(self, city: str) -> None:
         if self._turn and target_picker.is_city_requested(self._turn.view):
@@ -75,7 +74,7 @@ class MovePicker:
             return
         if refusal := bidding.explain_refusal(turn.view, move, self._tools.lang):
             self._select(None)
-            self._refusal.value = turn.pieces.expandable_rule(*refusal)
+            self._refusal.value = turn.renderer.expandable_rule(*refusal)
         elif move == turn.selected:
             self._play(move)
         else:
@@ -94,26 +93,26 @@ class MovePicker:
 
     def _show_cards(self, turn: _TurnState) -> None:
         view = turn.view
-        ways = turn.options if turn.view.phase == "raise" else []
+        bids = turn.options if view.phase == "raise" else []
         selected = turn.selected if isinstance(turn.selected, Card) else None
         if view.phase == "bid" or target_picker.pickable_cards(view):
             legal = {option.move.card for option in turn.options if isinstance(option.move, Card)}
             selected = selected if selected in view.hand else None
             self.hand.update_buttons(legal, selected, turn.suggested.card if isinstance(turn.suggested, Card) else None)
-            ways = bidding.options_for_card(selected, turn.options) if selected and view.phase == "bid" else []
+            if selected and view.phase == "bid":
+                bids = [each for each in turn.options if isinstance(each.move, Card) and each.move.card == selected]
         else:
             self.hand.update_buttons()
-        self._bid_buttons.show(bidding.bid_buttons(view, ways, turn.pieces, self._play, turn.suggested))
+        self._bid_buttons.show(bidding.bid_buttons(view, bids, turn.renderer, self._play, turn.suggested))
         if not turn.targets:
-            self.prompt.value = bidding.bid_prompt(view, selected, ways, turn.pieces, self._shows_gains)
+            self.prompt.value = bidding.bid_prompt(view, selected, bids, turn.renderer, self._shows_gains)
 
     def _show_targets(self, turn: _TurnState) -> None:
         view = turn.view
-        on_map = {
-            move: each for move, each in turn.targets.items() if target_picker.is_city_requested(view) and move != PASS
-        }
+        cities = turn.targets if target_picker.is_city_requested(view) else {}
+        on_map = {move: each for move, each in cities.items() if move != PASS}
         badges = {city: [line for line in (each.gain, each.chance) if line] for city, each in on_map.items()}
         self.map.highlight(on_map, badges, [city for city in [turn.selected or turn.suggested] if city in on_map])
         self._target_picker.show(view, turn.targets, turn.selected, turn.suggested)
         if turn.targets:
-            self.prompt.value = target_picker.target_prompt_html(view, turn.pieces)
+            self.prompt.value = target_picker.target_prompt_html(view, turn.renderer)

@@ -13,28 +13,30 @@ from ....render.fragments import HtmlRenderer, muted_html
 from ....render.html import Html, join
 from ....teach import previews
 from ....teach.previews import TargetPreview
-from ..buttons import ButtonGroup, ButtonSpec
+from ..buttons import ButtonGroup, ButtonSpec, css_classes
 from ..tools import HIDDEN, PanelTools, set_visible
 
 MAX_TARGET_BUTTONS = 6  # more targets go into a list
 
 
 def is_city_requested(view: View) -> bool:
+    """Whether the move that is due is the choice of a city."""
     return view.phase in ("start", "target") and previews.target_kind(view) == "city"
 
 
-def target_prompt_html(view: View, pieces: HtmlRenderer) -> Html:
+def target_prompt_html(view: View, renderer: HtmlRenderer) -> Html:
+    """Returns the request for a target, with the text of the house rule that asks for it, if any."""
     if view.question is None:
-        return join(pieces.say("table.ask_start"))
+        return join(renderer.say("table.ask_start"))
     kind = "a_card" if view.question.kind == "card" else view.question.kind
     rule = view.question.action
-    asked = pieces.say(f"table.ask_{kind}", action=pieces.narrator.action_name(rule))
-    why = [extra.text(pieces.lang) for extra in view.rules.extras if extra.id == rule and extra.text != extra.name]
+    asked = renderer.say(f"table.ask_{kind}", action=renderer.narrator.action_name(rule))
+    why = [extra.text(renderer.lang) for extra in view.rules.extras if extra.id == rule and extra.text != extra.name]
     return join(asked, map(muted_html, why), separator=" ")
 
 
 def pickable_cards(view: View) -> list[Card]:
-    """Those of the hand that a rule asks the seat to pick from. They are clicked in the hand itself."""
+    """Returns the cards in the hand that a rule asks the player to pick from. They are clicked in the hand itself."""
     asked = view.question.targets if view.question and view.question.kind == "card" else ()
     return [card for card in view.hand if card in asked]
 
@@ -52,7 +54,7 @@ def _confirm_label(view: View, move: str, target: TargetPreview, tools: PanelToo
 
 
 class TargetPicker:
-    """The button that makes the move comes under the targets, so that they stay where they are for a second click."""
+    """Buttons or a dropdown for the targets. The confirm button appears below, so they do not move between clicks."""
 
     def __init__(
         self,
@@ -66,36 +68,29 @@ class TargetPicker:
         self._on_confirm = on_confirm
         self._buttons = ButtonGroup(tools, "dy-options", once=False)
         self._confirm_buttons = ButtonGroup(tools, "dy-column", once=False)
-        self._dropdown = tools.on_value_change(
-            w.Dropdown(), lambda: on_listed(self._dropdown.value), "dy-target-list", HIDDEN
-        )
-        self.widget = tools.box(
-            [self._buttons.widget, self._dropdown, self._confirm_buttons.widget], "dy-column", "dy-targets"
-        )
-
-    def clear(self) -> None:
-        self._buttons.show([])
-        self._confirm_buttons.show([])
-        set_visible(self._dropdown, False)
+        self._dropdown = w.Dropdown()
+        tools.on_value_change(self._dropdown, lambda: on_listed(self._dropdown.value), "dy-target-list", HIDDEN)
+        parts = [self._buttons.widget, self._dropdown, self._confirm_buttons.widget]
+        self.widget = tools.box(parts, "dy-column", "dy-targets")
 
     def show(
         self, view: View, targets: Mapping[str, TargetPreview], selected: str | None, suggested: str | None
     ) -> None:
+        """Offers the targets that are not cards in the hand, and a confirm button for the selected one."""
         in_hand = pickable_cards(view)
-        elsewhere = {move: target for move, target in targets.items() if move not in in_hand}
-        is_list = len(elsewhere) > MAX_TARGET_BUTTONS
-        choices = []
-        for move, target in () if is_list else elsewhere.items():
-            classes = "dy-option" + " dy-lifted" * (move == selected) + " dy-suggested" * (move == suggested)
-            classes += " dy-one-of-four" * (len(elsewhere) == 4)
+        offered = {move: target for move, target in targets.items() if move not in in_hand}
+        is_list = len(offered) > MAX_TARGET_BUTTONS
+        specs = []
+        for move, target in () if is_list else offered.items():
+            flags = {"lifted": move == selected, "suggested": move == suggested, "one_of_four": len(offered) == 4}
+            classes = css_classes("dy-option", **flags)
             label = f"{target.name}\n{' · '.join(filter(None, (target.gain, target.chance)))}".strip()
-            choices.append(ButtonSpec(label, partial(self._on_click, move), classes, f"{target.name} {target.note}"))
-        self._buttons.show(choices)
+            specs.append(ButtonSpec(label, partial(self._on_click, move), classes, f"{target.name} {target.note}"))
+        self._buttons.show(specs)
         if is_list:
-            listed = [(f"{target.name}: {target.note}".rstrip(": "), move) for move, target in elsewhere.items()]
-            self._tools.set_options(
-                self._dropdown, [(self._tools.say("table.pick_from_list"), None), *listed], selected
-            )
+            listed = [(f"{target.name}: {target.note}".rstrip(": "), move) for move, target in offered.items()]
+            placeholder = (self._tools.say("table.pick_from_list"), None)
+            self._tools.set_options(self._dropdown, [placeholder, *listed], selected)
         set_visible(self._dropdown, is_list)
         confirm = []
         if selected is not None and selected in targets:

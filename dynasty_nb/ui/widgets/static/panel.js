@@ -1,9 +1,9 @@
-// What a panel needs of the browser: its keys kept to itself, the focus kept within it, answers scrolled into view,
-// a long press, a pointer on the editor's map, and word of a kernel that has gone. It knows no rule and no wording.
+// What ipywidgets cannot do: keep keys and focus inside the panel, scroll responses into view, detect a long press and
+// a lost kernel, and report the pointer on the editor's map. This script contains no game rules and no messages.
 
 const LONG_PRESS_MS = 450;
-const LOOK_MS = 500;
-const LOOKS_UNTIL_LOST = 6;
+const KERNEL_POLL_MS = 500;
+const POLLS_UNTIL_LOST = 6;
 const LEGAL_CARD = ".dy-playing .dy-card:not(.dy-refused)";
 // Where the focus goes when its button has gone, the likeliest next step first.
 const NEXT_STEPS = [
@@ -11,17 +11,17 @@ const NEXT_STEPS = [
   ".dy-primary:not(.dy-back)",
 ];
 // What is scrolled into view when a click or a key makes it appear.
-const ANSWERS = `.dy-alert [role], .dy-verdict:has([role]), .dy-words:has(.dy-victor), .dy-scroll,
+const RESPONSES = `.dy-alert [role], .dy-verdict:has([role]), .dy-words:has(.dy-victor), .dy-scroll,
   .dy-form.dy-asked-for, .dy-table, .dy-in-view`;
-const LEAST_DRAG_PX = 6;
-const DRAWN_MS = 300;
-const ANSWER_MS = 2000;
+const MIN_DRAG_PX = 6;
+const RENDER_DELAY_MS = 300;
+const RESPONSE_MS = 2000;
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 const isUsable = (element) => element.isConnected && !element.disabled && element.getClientRects().length > 0;
 const usable = (within, selector) => [...within.querySelectorAll(selector)].filter(isUsable);
 
-function afterChanges(frame, signal, action) {
+function afterChanges(panel, signal, action) {
   let isDue = false;
   const watcher = new MutationObserver(() => {
     if (isDue) return;
@@ -31,14 +31,14 @@ function afterChanges(frame, signal, action) {
       action();
     });
   });
-  watcher.observe(frame, { subtree: true, childList: true, attributeFilter: ["class", "disabled"] });
+  watcher.observe(panel, { subtree: true, childList: true, attributeFilter: ["class", "disabled"] });
   signal.addEventListener("abort", () => watcher.disconnect());
 }
 
-function keepKeys(frame, signal) {
-  frame.dataset.lmSuppressShortcuts = "true";
-  frame.tabIndex = -1;
-  frame.addEventListener("keydown", (event) => {
+function keepKeys(panel, signal) {
+  panel.dataset.lmSuppressShortcuts = "true";
+  panel.tabIndex = -1;
+  panel.addEventListener("keydown", (event) => {
     event.stopPropagation();
     if (!event.target.matches("button")) return;
     // A key that is held down would go on to press the next turn's button.
@@ -52,87 +52,87 @@ function keepKeys(frame, signal) {
   }, { signal });
 }
 
-function keepFocus(frame, signal) {
-  let held = null; // what has the focus, while that is in this panel
+function keepFocus(panel, signal) {
+  let focused = null; // the element that has the focus, while that is in this panel
   let isWaiting = false; // for a next step to appear
-  let wasLegal = false; // a card that stays in the hand has had its turn when it can no longer be played
-  const mend = () => {
-    if (!held || !isUsable(frame)) return;
-    if (isUsable(held) && !isWaiting && (!wasLegal || held.matches(LEGAL_CARD))) return;
-    const next = NEXT_STEPS.flatMap((selector) => usable(frame, selector))[0];
-    // The button that shows a hand is a Tab away, or one Enter too many would press it.
-    const stop = next ? next.closest(".dy-gate") : frame;
+  let wasLegal = false; // the focus leaves a card once that card can no longer be played
+  const restoreFocus = () => {
+    if (!focused || !isUsable(panel)) return;
+    if (isUsable(focused) && !isWaiting && (!wasLegal || focused.matches(LEGAL_CARD))) return;
+    const next = NEXT_STEPS.flatMap((selector) => usable(panel, selector))[0];
+    // Focus the container of the button that shows a hand, so that an extra Enter does not press it.
+    const stop = next ? next.closest(".dy-gate") : panel;
     if (stop) stop.tabIndex = -1;
     (stop ?? next).focus({ preventScroll: true });
     isWaiting = Boolean(stop);
   };
   document.addEventListener("focusin", (event) => {
     // A notebook takes the focus for its cell when a button vanishes.
-    if (held && !isUsable(held) && event.target !== frame && event.target.contains(frame)) return mend();
-    held = frame.contains(event.target) ? event.target : null;
+    if (focused && !isUsable(focused) && event.target !== panel && event.target.contains(panel)) return restoreFocus();
+    focused = panel.contains(event.target) ? event.target : null;
     isWaiting = false;
     wasLegal = event.target.matches(LEGAL_CARD);
   }, { signal });
   document.addEventListener("pointerdown", (event) => {
-    if (!frame.contains(event.target)) held = null;
+    if (!panel.contains(event.target)) focused = null;
   }, { signal, capture: true });
-  afterChanges(frame, signal, mend);
+  afterChanges(panel, signal, restoreFocus);
 }
 
-function showAnswers(frame, signal) {
+function scrollToResponses(panel, signal) {
   let askedAt = -Infinity;
-  let isChoosingFiles = false; // which takes as long as it takes
+  let isChoosingFiles = false; // the file dialog may stay open for longer than RESPONSE_MS
   let shown = [];
   for (const name of ["click", "keydown", "change"]) {
-    frame.addEventListener(name, (event) => {
+    panel.addEventListener(name, (event) => {
       askedAt = performance.now();
       isChoosingFiles = event.target.matches(".widget-upload");
-      shown = usable(frame, ANSWERS);
+      shown = usable(panel, RESPONSES);
     }, { signal, capture: true });
   }
-  afterChanges(frame, signal, () => {
-    if (performance.now() - askedAt > ANSWER_MS && !isChoosingFiles) return;
-    const answer = usable(frame, ANSWERS).find((each) => !shown.includes(each));
-    answer?.scrollIntoView({ block: "nearest" });
-    isChoosingFiles &&= !answer;
+  afterChanges(panel, signal, () => {
+    if (performance.now() - askedAt > RESPONSE_MS && !isChoosingFiles) return;
+    const response = usable(panel, RESPONSES).find((each) => !shown.includes(each));
+    response?.scrollIntoView({ block: "nearest" });
+    isChoosingFiles &&= !response;
   });
 }
 
 // A number's field is a text widget, so that the kernel sees what was typed. This gives it arrows and a phone's keypad.
-function makeNumberInputs(frame, signal) {
+function makeNumberInputs(panel, signal) {
   const convert = () => {
-    for (const input of frame.querySelectorAll(".dy-numeric input[type=text]")) {
+    for (const input of panel.querySelectorAll(".dy-numeric input[type=text]")) {
       input.step = input.closest(".dy-numeric").className.match(/dy-step-(\d+)/)[1];
       input.type = "number";
     }
   };
   convert();
-  afterChanges(frame, signal, convert);
+  afterChanges(panel, signal, convert);
 }
 
-// A new exercise is read from its top. It is brought there once, so that the reader may then scroll as they like.
-function showExercises(frame, signal) {
-  const current = () => usable(frame, "[data-step]")[0];
+// Scrolls to the top of a new exercise, only once, so that the reader can then scroll freely.
+function showExercises(panel, signal) {
+  const current = () => usable(panel, "[data-step]")[0];
   let step = current()?.dataset.step;
   let askedAt = -Infinity;
-  frame.addEventListener("click", () => (askedAt = performance.now()), { signal, capture: true });
-  afterChanges(frame, signal, () => {
+  panel.addEventListener("click", () => (askedAt = performance.now()), { signal, capture: true });
+  afterChanges(panel, signal, () => {
     const [heading, earlier] = [current(), step];
     step = heading?.dataset.step;
-    if (!heading || step === earlier || performance.now() - askedAt > ANSWER_MS) return;
+    if (!heading || step === earlier || performance.now() - askedAt > RESPONSE_MS) return;
     for (const part of [heading.closest(".dy-scene"), heading]) part.scrollIntoView({ block: "nearest" });
   });
 }
 
-// A cell's Start button may be at the very bottom of the screen.
-function showWhenStarted(frame) {
-  const show = () => frame.closest(".jp-Cell.jp-mod-active") && frame.scrollIntoView({ block: "nearest" });
-  setTimeout(show, DRAWN_MS);
+// Scrolls a new panel into view, as its cell's Start button may have been at the bottom of the screen.
+function showWhenStarted(panel) {
+  const show = () => panel.closest(".jp-Cell.jp-mod-active") && panel.scrollIntoView({ block: "nearest" });
+  setTimeout(show, RENDER_DELAY_MS);
 }
 
-function showTipsOnLongPress(frame, signal) {
+function showTipsOnLongPress(panel, signal) {
   let timer, pressed;
-  const on = (name, handler) => frame.addEventListener(name, handler, { signal, capture: true });
+  const on = (name, handler) => panel.addEventListener(name, handler, { signal, capture: true });
   const release = () => {
     clearTimeout(timer);
     pressed?.removeAttribute("data-pressed");
@@ -140,8 +140,8 @@ function showTipsOnLongPress(frame, signal) {
   };
   on("pointerdown", (event) => {
     release();
-    const piece = event.pointerType !== "mouse" && event.target.closest(".dy-tipped");
-    if (piece) timer = setTimeout(() => (pressed = piece).setAttribute("data-pressed", ""), LONG_PRESS_MS);
+    const target = event.pointerType !== "mouse" && event.target.closest(".dy-tipped");
+    if (target) timer = setTimeout(() => (pressed = target).setAttribute("data-pressed", ""), LONG_PRESS_MS);
   });
   on("pointerup", () => clearTimeout(timer));
   on("pointercancel", () => clearTimeout(timer));
@@ -154,29 +154,29 @@ function showTipsOnLongPress(frame, signal) {
   on("contextmenu", (event) => event.pointerType === "touch" && event.target.closest(".dy-tipped") && swallow(event));
 }
 
-function watchKernel(frame, manager, signal) {
+function watchKernel(panel, manager, signal) {
   const kernel = manager.kernel;
   if (!kernel) return;
   let hasDied = false;
-  let looksWithoutLink = 0;
+  let pollsDisconnected = 0;
   const noteStatus = () => (hasDied ||= ["dead", "restarting", "autorestarting"].includes(kernel.status));
   kernel.statusChanged.connect(noteStatus);
   const timer = setInterval(() => {
-    looksWithoutLink = kernel.connectionStatus === "connected" ? 0 : looksWithoutLink + 1;
-    frame.toggleAttribute("data-lost", hasDied || kernel.isDisposed || looksWithoutLink >= LOOKS_UNTIL_LOST);
-  }, LOOK_MS);
+    pollsDisconnected = kernel.connectionStatus === "connected" ? 0 : pollsDisconnected + 1;
+    panel.toggleAttribute("data-lost", hasDied || kernel.isDisposed || pollsDisconnected >= POLLS_UNTIL_LOST);
+  }, KERNEL_POLL_MS);
   signal.addEventListener("abort", () => {
     clearInterval(timer);
     kernel.statusChanged.disconnect(noteStatus);
   });
 }
 
-// A click on a city is its button's. Any other click, and any drag, is told in shares of the map's width and height.
-function tellOfPointer(map, model, signal) {
+// A city's button handles clicks on it. Other clicks and all drags are sent as fractions of the map's size.
+function reportPointer(map, model, signal) {
   let press = null;
   let hasDragged = false;
   const on = (target, name, handler) => target.addEventListener(name, handler, { signal, capture: true });
-  const share = (event) => {
+  const fractions = (event) => {
     const box = map.getBoundingClientRect();
     return [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
   };
@@ -187,48 +187,48 @@ function tellOfPointer(map, model, signal) {
   on(map, "pointerdown", (event) => {
     hasDragged = false;
     if (event.button !== 0 || event.target.closest(".dy-city-list")) return;
-    press = { x: event.clientX, y: event.clientY, start: share(event), isOnCity: event.target.matches(".dy-city") };
+    press = { x: event.clientX, y: event.clientY, start: fractions(event), isOnCity: event.target.matches(".dy-city") };
   });
   on(document, "pointermove", (event) => {
     if (!press) return;
-    hasDragged ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) >= LEAST_DRAG_PX;
+    hasDragged ||= Math.hypot(event.clientX - press.x, event.clientY - press.y) >= MIN_DRAG_PX;
     map.toggleAttribute("data-dragging", hasDragged && (press.isOnCity || !usable(map, ".dy-city").length));
-    const [x, y] = share(event);
+    const [x, y] = fractions(event);
     map.style.setProperty("--pointer-x", `${100 * x}%`);
     map.style.setProperty("--pointer-y", `${100 * y}%`);
   });
   on(document, "pointerup", (event) => {
-    if (press && hasDragged) model.send({ path: [press.start, share(event)], is_on_city: press.isOnCity });
+    if (press && hasDragged) model.send({ path: [press.start, fractions(event)], is_on_city: press.isOnCity });
     release();
   });
   on(document, "pointercancel", release);
-  // Not on `pointerup`: a name that was being typed must reach the kernel first, and a finger ends it only now.
+  // Not on `pointerup`: a name that was being typed must reach the kernel first, and a touch commits it only now.
   on(map, "click", (event) => {
     if (hasDragged && event.detail) event.stopPropagation();
     else if (!event.target.closest(".dy-city, .dy-city-list") && event.detail === 1) {
-      model.send({ path: [share(event)], is_on_city: false });
+      model.send({ path: [fractions(event)], is_on_city: false });
     }
   });
 }
 
 export default {
   render({ model, el }) {
-    const life = new AbortController();
+    const controller = new AbortController();
     const attach = () => {
-      if (life.signal.aborted) return;
-      const frame = el.closest(".dy");
-      if (!frame) return setTimeout(attach, 30);
-      if (model.get("job") === "pointer") return tellOfPointer(el.closest(".dy-map"), model, life.signal);
-      keepKeys(frame, life.signal);
-      keepFocus(frame, life.signal);
-      showAnswers(frame, life.signal);
-      makeNumberInputs(frame, life.signal);
-      showExercises(frame, life.signal);
-      showWhenStarted(frame);
-      showTipsOnLongPress(frame, life.signal);
-      watchKernel(frame, model.widget_manager, life.signal);
+      if (controller.signal.aborted) return;
+      const panel = el.closest(".dy");
+      if (!panel) return setTimeout(attach, 30);
+      if (model.get("job") === "pointer") return reportPointer(el.closest(".dy-map"), model, controller.signal);
+      keepKeys(panel, controller.signal);
+      keepFocus(panel, controller.signal);
+      scrollToResponses(panel, controller.signal);
+      makeNumberInputs(panel, controller.signal);
+      showExercises(panel, controller.signal);
+      showWhenStarted(panel);
+      showTipsOnLongPress(panel, controller.signal);
+      watchKernel(panel, model.widget_manager, controller.signal);
     };
     attach();
-    return () => life.abort();
+    return () => controller.abort();
   },
 };
