@@ -15,6 +15,7 @@ from dynasty_nb.ui.panels.app.model import AppModel
 from dynasty_nb.ui.panels.app.panel import AppPanel
 from dynasty_nb.ui.widgets.context import Context
 from dynasty_nb.workspace import Workspace
+from dynasty_nb.workspace.autosaves import Autosaves
 
 
 def sample(name):
@@ -214,3 +215,17 @@ def test_the_app_builds_only_the_tab_that_a_link_names_and_falls_back_to_home():
     Path("my-box.toml").write_text("cities = [")
     app = AppPanel(Context("en", Workspace.current()), AppModel(), "editor")
     assert "my-box.toml" in words(app, "alert") and find_all(app, "tab-play") and find_all(app, "way")
+
+
+def test_the_list_of_games_is_read_once_and_only_when_the_tab_is_opened(monkeypatch):
+    app = ui.app()
+    calls, recent = [], Autosaves.recent
+    monkeypatch.setattr(Autosaves, "recent", lambda autosaves: calls.append(autosaves) or recent(autosaves))
+    click(app, "tab-files")
+    assert len(calls) == 1
+    games = app._pages["files"].panel._rows["games"]._dropdown
+    Game(3).save(Workspace.current().autosaves.create().path)
+    click(app, "tab-home")
+    assert not games.options
+    click(app, "tab-files")
+    assert len(games.options) == 1

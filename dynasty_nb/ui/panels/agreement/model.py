@@ -11,7 +11,7 @@ from ..table.model import MatchModel
 
 @dataclass
 class AgreementModel:
-    """With no `path`, it is the family's agreement."""
+    """The form edits the agreement in `path`, by default agreement.toml."""
 
     path: PathLike | None
     edition: EditionChoice

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathlib import Path
+from functools import partial
 
 from ....engine.config import get_config
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
@@ -11,11 +11,11 @@ from ....match import Match
 from ....render.fragments import download_link
 from ....render.html import Html, join
 from ....render.html_repr import rules_html
-from ....workspace.backups import write_user_file
 from ...widgets.context import Context
 from ...widgets.forms import EditionChooser, RulesForm
 from ...widgets.panel import Panel, SubpageSlot
 from ...widgets.rules_source import RulesSource
+from ..common import saved_message
 from ..table.match_panel import MatchPanel
 from ..table.model import MatchModel
 from .model import AgreementModel
@@ -43,12 +43,8 @@ class AgreementPanel(Panel):
             tools.button("play_this", self._play, once=True),
         )
         parts = [self._rules_source.widget, self._form.widget, self._deck_warning_label, actions, self._note]
-        self._subpage = SubpageSlot(
-            tools,
-            tools.box(parts, "dy-column"),
-            model.game,
-            lambda game: MatchPanel(context, game, on_new_game=self._play),
-        )
+        make_table = partial(MatchPanel, context, on_new_game=self._play)
+        self._subpage = SubpageSlot(tools, tools.box(parts, "dy-column"), model.game, make_table)
         tools.body.children = [self._subpage.widget]
         tools.watch_files(self._refresh, *self._rules_source.sources, *self._edition_chooser.sources)
 
@@ -66,7 +62,7 @@ class AgreementPanel(Panel):
             self._show_download_link(sheet)
 
     def _deck_warning(self) -> str:
-        """Such a hand is still saved, as it may be meant for few players or for another box."""
+        """Warns if the deck is too small for the hand size. The size is saved anyway: it may suit another edition."""
         size = self._model.form.base.hand_size
         cards = len(get_config(self._edition_chooser.edition, self._model.form.base).deck)
         if (players := cards // size) < MIN_PLAYERS:
@@ -77,11 +73,7 @@ class AgreementPanel(Panel):
         """Writes only what was changed here, so that what was edited in the file meanwhile is kept."""
         backup = self._rules_source.agreement.update(**self._form.edits_for(self._rules_source.agreement.read_rules()))
         self._linked_html = None
-        self._note.value = self._saved_message(self._path, backup)
-
-    def _saved_message(self, path: Path, backup: Path | None) -> str:
-        kept = f". {self.tools.say('editor.backup', file=backup.name)}" if backup else ""
-        return self.tools.saved_message(path) + kept
+        self._note.value = saved_message(self.tools, self._path, backup)
 
     def _make_sheet(self) -> RuleSheet:
         return RuleSheet(self.rules, self._edition_chooser.edition, self.tools.lang)
@@ -93,8 +85,8 @@ class AgreementPanel(Panel):
 
     def _write_sheet(self) -> None:
         self._show_download_link(sheet := self._make_sheet())
-        backup = write_user_file(path := self._path.with_suffix(".html"), sheet.html)
-        self._note.value += join(" ", self._saved_message(path, backup))
+        backup = self.tools.workspace.write_file(path := self._path.with_suffix(".html"), sheet.html)
+        self._note.value += join(" ", saved_message(self.tools, path, backup))
 
     def _play(self) -> None:
         match = Match.new(3, self.rules, self._edition_chooser.edition, None, self.tools.lang)

@@ -1,4 +1,4 @@
-"""The printable rule sheet: just the rules agreed."""
+"""A printable sheet of the agreed rules, without the other readings."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ p { margin: 0 0 5pt; break-inside: avoid; }
 
 
 class RuleSheet:
-    """Just the rules agreed, to read in a cell or to print."""
+    """The agreed rules, to read in a cell or to print."""
 
     def __init__(self, rules: Rules, edition: Edition, lang: str) -> None:
         self._lang = lang
@@ -29,10 +29,10 @@ class RuleSheet:
         self._entries = build_entries(edition, rules, lang)
 
     def _clause_html(self, clause: Clause) -> Html:
-        # Words and lines, not coloured badges: the sheet is printed in black and white.
-        words = join("★", NBSP, tag("u", clause.text)) if clause.is_changed else clause.text
+        # No coloured badges, as the sheet is printed in black and white.
+        text = join("★", NBSP, tag("u", clause.text)) if clause.is_changed else clause.text
         standing = say(f"rule.{clause.standing}", self._lang)
-        return join(words, " ", tag("small", "[", standing, "]", style="opacity:0.65;white-space:nowrap"))
+        return join(text, " ", tag("small", "[", standing, "]", style="opacity:0.65;white-space:nowrap"))
 
     def _entry_html(self, entry: RuleEntry) -> Html:
         return tag("p", titled_html(entry.title, join(map(self._clause_html, entry.clauses), separator=" ")))
@@ -40,12 +40,10 @@ class RuleSheet:
     def _changes_html(self) -> Html:
         lang = self._lang
         changes = self._rules.changes()
-        points = [
-            describe_setting(name, changes[name], lang)
-            + (f" {article_value_note(name, lang)}" if name in NUMBER_LIMITS else "")
-            for name in SETTINGS
-            if name in changes
-        ]
+        points = []
+        for name in (name for name in SETTINGS if name in changes):
+            point = describe_setting(name, changes[name], lang)
+            points.append(f"{point} {article_value_note(name, lang)}" if name in NUMBER_LIMITS else point)
         points += [extra.name(lang) for extra in self._rules.extras]
         if not points:
             return tag("p", say("ui.sheet_unchanged", lang))

@@ -1,10 +1,11 @@
-"""The app's front page: what this is, and three ways in."""
+"""The app's front page: an introduction, games to resume, and buttons to learn, to play or to settle a dispute."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from ....engine.edition import Edition
 from ....engine.errors import DynastyError
@@ -20,11 +21,17 @@ from ...widgets.panel import Panel
 from ..referee.default_score import app_score_sheet
 from ..table.saved_games import resume_button
 
-_ENTRY_TABS = {"learn": "learn", "play": "play", "settle": "rules"}  # and the tab of each
+_ENTRY_TABS = {"learn": "learn", "play": "play", "settle": "rules"}  # the tab that each button opens
 _SAMPLE_CITIES = (("novgorod", "pskov", "tver"), ("ryazan", "murom", "kaluga"), ("vologda", "yaroslavl", "moscow"))
 
 
+def _can_resume(saved: SavedGame) -> bool:
+    return saved.is_unfinished and saved.can_open_with(())
+
+
 class FrontPage(Panel):
+    """The Home tab. `open_tab` and `resume` are the app's."""
+
     def __init__(
         self, context: Context, open_tab: Callable[[str], object], resume: Callable[[SavedGame], object]
     ) -> None:
@@ -34,31 +41,29 @@ class FrontPage(Panel):
         self._resume = resume
         self._open_tab = open_tab
         self._score_sheet = app_score_sheet(tools.workspace)
-        owners = {city: seat for seat, realm in enumerate(_SAMPLE_CITIES) for city in realm}
+        owners = {city: seat for seat, cities in enumerate(_SAMPLE_CITIES) for city in cities}
         self._resume_buttons = ButtonGroup(tools, "dy-column")
-        ways = ButtonGroup(tools, "dy-column")
-        ways.show(
-            [
-                ButtonSpec(tools.say(f"way_{way}"), partial(open_tab, tab), f"dy-way dy-way-{way}", None)
-                for way, tab in _ENTRY_TABS.items()
-            ]
-        )
-        words = tools.html(join(tag("h1", tools.say("app_title")), tag("p", tools.say("app_intro"))))
+        entries = ButtonGroup(tools, "dy-column")
+        entries.show([self._entry_button(entry, tab) for entry, tab in _ENTRY_TABS.items()])
+        intro = tools.html(join(tag("h1", tools.say("app_title")), tag("p", tools.say("app_intro"))))
         picture = tools.html(render_svg(get_map_renderer(Edition.default(), lang).draw(owners)), "dy-picture")
-        halves = tools.box(
-            [tools.box([words, self._resume_buttons.widget, ways.widget], "dy-column"), picture], "dy-halves"
-        )
+        left = tools.box([intro, self._resume_buttons.widget, entries.widget], "dy-column")
+        halves = tools.box([left, picture], "dy-halves")
         tools.body.children = [halves, tools.html(muted_html(f"{say('rule.credit', lang)} {tools.say('geonames')}"))]
         tools.watch_files(self._refresh, tools.workspace.autosaves, self._score_sheet)
 
+    def _entry_button(self, entry: str, tab: str) -> ButtonSpec:
+        return ButtonSpec(self.tools.say(f"way_{entry}"), partial(self._open_tab, tab), f"dy-way dy-way-{entry}", None)
+
     def _refresh(self) -> None:
-        """Reloading the page starts a new kernel, so whoever was playing gets their game back from here."""
+        """Offers the latest unfinished game and score, as reloading the page starts a new kernel without them."""
         saves = self.tools.workspace.autosaves.recent()
-        resumable = [saved for saved in saves if saved.is_unfinished and saved.can_open_with(())]
-        real = [saved for saved in resumable if not saved.metadata.may_be_copy][:1]
-        copy = [saved for saved in resumable[:1] if saved.metadata.may_be_copy and saved is saves[0]]
-        choices = [resume_button(self.tools, saved, self._resume) for saved in real + copy]
-        with suppress(DynastyError):  # the referee tells of a record that it cannot use
+        real = (saved for saved in saves if not saved.metadata.may_be_copy and _can_resume(saved))
+        offered = list(islice(real, 1))
+        # A practice copy is offered too, but only if it is the very latest save.
+        offered += [saved for saved in saves[:1] if saved.metadata.may_be_copy and _can_resume(saved)]
+        choices = [resume_button(self.tools, saved, self._resume) for saved in offered]
+        with suppress(DynastyError):  # the Referee tab reports a damaged score
             self._score_sheet.reload_if_changed()
         if (score := self._score_sheet.current.score).is_set_up and not score.is_over:
             label = self.tools.say("referee.go_on", number=score.tricks + 1)

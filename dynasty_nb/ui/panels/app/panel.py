@@ -13,12 +13,13 @@ from ....engine.edition import Edition
 from ....render.html import Html
 from ....render.html_repr import edition_html
 from ....workspace.autosaves import SavedGame
-from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.buttons import ButtonGroup
 from ...widgets.context import Context
 from ...widgets.forms import LANGUAGE_NAMES
 from ...widgets.model import ModelT
 from ...widgets.panel import Panel, PanelSlot
 from ...widgets.tools import set_visible
+from ..common import choice_button
 from ..lobby.panel import LobbyPanel
 from ..table.match_panel import first_game_match
 from .model import AppModel
@@ -38,7 +39,7 @@ class AppPanel(Panel):
         on_tab: Callable[[str, str], object] | None = None,
         uses_preferred_language: bool = False,
     ) -> None:
-        """It opens at a `place`, or else at the model's tab, and tells `on_tab` of each tab and its language."""
+        """Opens `place` (see `navigate`), or else the model's tab. `on_tab` gets each opened tab and its language."""
         super().__init__(context, "app")
         tools = self.tools
         self._model = model
@@ -47,13 +48,12 @@ class AppPanel(Panel):
             tools.context = replace(context, lang=tools.read_preferences().language or context.lang)
         self._pages = {name: PanelSlot(tools) for name in TABS}
         self._tabs = ButtonGroup(tools, "dy-row", "dy-tabs", once=False)
-        self._language_dropdown = tools.on_value_change(
-            w.Dropdown(options=LANGUAGE_NAMES, value=tools.lang), self._on_language_change, "dy-app-language"
-        )
+        self._language_dropdown = w.Dropdown(options=LANGUAGE_NAMES, value=tools.lang)
+        tools.on_value_change(self._language_dropdown, self._on_language_change, "dy-app-language")
         top = tools.box([self._tabs.widget, self._language_dropdown], "dy-top")
         tools.body.children = [top, *(slot.container for slot in self._pages.values())]
         tools.run_guarded(partial(self.navigate, place or model.tab))
-        if self._pages[model.tab].panel is None:  # it did not open, and the other tabs must be within reach
+        if self._pages[model.tab].panel is None:  # it failed to open, so the tab buttons are not shown yet
             self._open_tab("home")
 
     def keep_model(self, new: ModelT) -> ModelT:
@@ -70,16 +70,16 @@ class AppPanel(Panel):
             panel.show_part(part)
 
     def set_language(self, lang: str) -> None:
-        """As if the user had chosen it from the list."""
+        """Changes the language, as if the user had chosen it from the list."""
         self._language_dropdown.value = lang
 
     def resume(self, saved: SavedGame) -> None:
-        """Goes on with a saved game, on the tab for playing."""
+        """Continues a saved game on the Play tab."""
         self._open_tab("play")
         self._run_in_lobby(lambda lobby: lobby.resume(saved))
 
     def _run_in_lobby(self, action: Callable[[LobbyPanel], None]) -> None:
-        """The lobby shows any error, as the tab on which the click was made is hidden by then."""
+        """Runs an action so that the lobby shows any error, as the tab that was clicked is hidden by then."""
         lobby = self._pages["play"].panel
         assert isinstance(lobby, LobbyPanel)
         lobby.tools.handle_click(partial(action, lobby), once=False)
@@ -95,14 +95,14 @@ class AppPanel(Panel):
         buttons = []
         for tab, page in self._pages.items():
             set_visible(page.container, tab == name)
-            classes = f"dy-tab-{tab} dy-chosen" if tab == name else f"dy-tab-{tab}"
-            buttons.append(ButtonSpec(tools.say(f"tab_{tab}"), partial(self._open_tab, tab), classes))
+            label = tools.say(f"tab_{tab}")
+            buttons.append(choice_button(label, partial(self._open_tab, tab), f"dy-tab-{tab}", tab == name))
         self._tabs.show(buttons)
         if self._on_tab:
             self._on_tab(name, tools.lang)
 
     def _on_language_change(self) -> None:
-        """The other tabs follow when they are opened."""
+        """Rebuilds the open tab. The others are rebuilt when they are next opened."""
         tools = self.tools
         tools.context = replace(tools.context, lang=self._language_dropdown.value)
         tools.make_standalone(self.disconnected_message)

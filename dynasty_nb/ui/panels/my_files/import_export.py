@@ -1,4 +1,4 @@
-"""Files carried between computers: which there are to take along, and where one that is brought belongs."""
+"""Moves a user's files between computers: lists those to download, and stores an uploaded one where it belongs."""
 
 from __future__ import annotations
 
@@ -25,19 +25,19 @@ from ....workspace.backups import replace_with_backup
 from ....workspace.edition_file import DEFAULT_EDITION_FILE
 from ....workspace.progress import Progress
 
-DRAFT_SUFFIX = ".draft.json"  # after the name of its box, which a draft does not hold
+DRAFT_SUFFIX = ".draft.json"  # follows the edition's file name, which the draft itself does not record
 _JSON_KINDS = {"solved": "progress", "sheets": "draft", "entries": "score", "moves": "save", "checksum": "save"}
 
 
 class ExportFile(NamedTuple):
-    """A file of ours, and the `name` under which it travels."""
+    """A user's file, and the `name` under which it is downloaded."""
 
     path: Path
     name: str
 
 
 class ImportResult(NamedTuple):
-    """The `kind` of a file that was brought, the `name` that it goes by here, and the `backup` of one it replaced.
+    """An uploaded file's `kind`, its `name` here, and the `backup` of a file that it replaced.
 
     A game or an agreement that needs rules written in a cell is of the kind "coded": only a notebook can open it.
     """
@@ -48,25 +48,26 @@ class ImportResult(NamedTuple):
 
 
 def exportable_drafts(workspace: Workspace) -> list[tuple[ExportFile, datetime]]:
-    """Each with the time of its last change, the newest first."""
-    boxes = [workspace.locate(DEFAULT_EDITION_FILE), *workspace.editions.by_label().values()]
-    boxes += filter(None, [workspace.recent_editions.latest()])
+    """The editor's drafts, each with the time of its last change, the newest first."""
+    editions = [workspace.locate(DEFAULT_EDITION_FILE), *workspace.editions.by_label().values()]
+    editions += filter(None, [workspace.recent_editions.latest()])
     return [
-        (ExportFile(path, (box.name if box else DEFAULT_EDITION_FILE) + DRAFT_SUFFIX), written)
-        for path, written, box in list_drafts(workspace.home / "drafts", boxes)
+        (ExportFile(path, (edition.name if edition else DEFAULT_EDITION_FILE) + DRAFT_SUFFIX), written)
+        for path, written, edition in list_drafts(workspace.home / "drafts", editions)
     ]
 
 
 def exportable_files(folder: Path) -> Iterator[ExportFile]:
+    """Every file under the folder that is not hidden."""
     for path in sorted(folder.rglob("*")):
         if path.is_file() and not path.name.startswith("."):
             yield ExportFile(path, path.relative_to(folder).as_posix())
 
 
 def import_file(workspace: Workspace, name: str, content: bytes, score: Path) -> ImportResult:
-    """Tells the file's kind by what it holds, checks it, and puts it where the panels look. `score` is the referee's.
+    """Detects a file's kind from its content, checks it, and stores it where the panels look for it.
 
-    Progress is added to what is here. Any other file that is in the way is kept as a backup.
+    `score` is the path of the referee's score. Progress is merged; any other file that is replaced gets a backup.
     """
     name = Path(name.replace("\\", "/")).name.lstrip(".~") or "file"
     try:
@@ -88,7 +89,7 @@ def _detect_import_kind(path: Path) -> str:
         try:
             kind = detect_file_kind(path)
         except DynastyError as failure:
-            # Without a single setting, it is some other text rather than our file with a slip in it.
+            # Without a single setting, it is unrelated text and not our file with a typo.
             if failure.problems[0].id == "toml_syntax" and "=" not in decode_text(read_bytes(path)):
                 raise error("not_ours") from None
             raise
@@ -110,10 +111,11 @@ def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> Import
         read_score_sheet(incoming)
         return ImportResult(kind, incoming.name, write_with_backup(score, content))
     if kind == "draft":
-        box = workspace.locate(incoming.name.removesuffix(DRAFT_SUFFIX))
-        box = box if box in workspace.editions.by_label().values() else workspace.locate(DEFAULT_EDITION_FILE)
-        Drafts(workspace, workspace.edition_file(box)).save(read_draft(incoming))
-        return ImportResult(kind, box.name)
+        edition = workspace.locate(incoming.name.removesuffix(DRAFT_SUFFIX))
+        if edition not in workspace.editions.by_label().values():
+            edition = workspace.locate(DEFAULT_EDITION_FILE)
+        Drafts(workspace, workspace.edition_file(edition)).save(read_draft(incoming))
+        return ImportResult(kind, edition.name)
     if kind == "edition":
         read_edition(incoming)
         path = _import_path(workspace, incoming, ".xlsx" if is_workbook(incoming, content) else ".toml")
@@ -132,28 +134,27 @@ def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> Import
 
 
 def _import_path(workspace: Workspace, incoming: Path, ending: str) -> Path:
-    """Under its own name if it can be, and never in the agreement's place."""
+    """Where to store the file: under its own name with this ending, unless that is the agreement's name."""
     name = incoming.name if incoming.suffix.lower() == ending else incoming.stem.removesuffix(ending) + ending
     return workspace.locate(f"other-{name}" if name.lower() == AGREEMENT_NAME else name)
 
 
 def _add_game(autosaves: Autosaves, content: bytes) -> None:
-    """A game that is here already only becomes the latest."""
-    twins = (
-        path for path in list_files(autosaves.folder, ".json") if file_stamp(path) and path.read_bytes() == content
-    )
-    write_data(next(twins, autosaves.create().path), content)
+    """Adds an autosave. If an identical one exists, it is rewritten, which makes it the latest."""
+    paths = list_files(autosaves.folder, ".json")
+    copies = (path for path in paths if file_stamp(path) and path.read_bytes() == content)
+    write_data(next(copies, autosaves.create().path), content)
 
 
 def _replace_agreement(workspace: Workspace, content: bytes) -> Path | None:
-    """In both languages' folders. Returns where the earlier one was kept."""
+    """Replaces the agreement in both languages' folders, and returns the path of the backup."""
     agreement = workspace.agreement()
     backups = [write_with_backup(path, content) for path in (agreement.path, *filter(exists, agreement.other_paths))]
     return next(filter(None, backups), None)
 
 
 def write_with_backup(path: Path, content: bytes) -> Path | None:
-    """Returns where another file of that name was kept, if there was one."""
+    """Writes the file. If that replaces different content, it returns the path of the backup."""
     if exists(path) and (earlier := path.read_bytes()) != content:
         return replace_with_backup(path, earlier, content, write_atomically)
     write_data(path, content)

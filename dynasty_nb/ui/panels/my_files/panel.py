@@ -1,4 +1,4 @@
-"""The user's progress, games, agreement, boxes, drafts and score: each to download, and one place to upload them."""
+"""The Files tab: it downloads and uploads progress, games, agreements, editions, drafts and the score."""
 
 from __future__ import annotations
 
@@ -17,70 +17,67 @@ from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.context import Context
 from ...widgets.panel import Panel
 from ...widgets.tools import PanelTools, set_visible
+from ..common import field_grid
 from ..referee.default_score import app_score_sheet
 from .import_export import ExportFile, exportable_drafts, exportable_files, import_file, write_with_backup
 
-LabelledFile = tuple[str, ExportFile]  # a file, under the words that the user knows it by
+LabelledFile = tuple[str, ExportFile]  # a file with its label in the list
 FILE_KINDS = ("progress", "games", "agreement", "boxes", "drafts", "score", "others")
+UPLOAD_SUFFIXES = ".json,.toml,.xlsx,.txt"
 
 
 class _FileRow:
-    """The files of one kind. Only the chosen one is sent to the browser."""
+    """The files of one kind. Only the content of the selected one is sent to the browser."""
 
-    def __init__(self, tools: PanelTools, kind: str, on_delete: Callable[[LabelledFile], object]) -> None:
+    def __init__(self, tools: PanelTools, kind: str, on_delete: Callable[[str, Path], object]) -> None:
         self._tools = tools
         self._link = tools.html("", f"dy-download-{kind}")
         self._dropdown = tools.on_value_change(w.Dropdown(), self._show_selected, "dy-saves", f"dy-list-{kind}")
-        self._delete_button = tools.button(
-            "delete", lambda: on_delete((self._dropdown.label, self._dropdown.value)), f"dy-delete-{kind}"
-        )
-        self._can_delete = kind != "score"  # the referee begins a new game by itself
-        self.cells = (tools.label(f"files.{kind}"), tools.row(self._dropdown, self._link, self._delete_button))
+        self._delete_button = tools.button("delete", self._delete, f"dy-delete-{kind}")
+        self._on_delete = on_delete
+        self._can_delete = kind != "score"  # the referee has New game for that
+        self.widget = tools.row(self._dropdown, self._link, self._delete_button)
 
-    def show(self, offers: Sequence[LabelledFile]) -> None:
-        self._tools.set_options(self._dropdown, list(offers), None)
-        set_visible(self._dropdown, len(offers) > 1)
+    def show(self, files: Sequence[LabelledFile]) -> None:
+        self._tools.set_options(self._dropdown, list(files), None)
+        set_visible(self._dropdown, len(files) > 1)
         self._show_selected()
 
+    def _delete(self) -> None:
+        self._on_delete(self._dropdown.label, self._dropdown.value.path)
+
     def _show_selected(self) -> None:
-        """Deleting is for a browser, which has no file manager."""
+        """Offers Delete only on the website, whose user has no file manager."""
         file = self._dropdown.value
         site = self._tools.workspace.site
         set_visible(self._delete_button, self._can_delete and file and site and file.name not in site.bundled_files)
         if file is None:
             self._link.value = muted_html(self._tools.say("files.none_yet"))
             return
-        link = download_link(
-            self._tools.say("files.download", file=file.name), Path(file.name).name, read_raw_bytes(file.path)
-        )
-        is_described = len(self._dropdown.options) == 1 and self._dropdown.label != file.name
-        self._link.value = (
-            join(link, " ", muted_html(self._dropdown.label.removeprefix("1. "))) if is_described else link
-        )
+        text = self._tools.say("files.download", file=file.name)
+        link = download_link(text, Path(file.name).name, read_raw_bytes(file.path))
+        label = self._dropdown.label
+        is_described = len(self._dropdown.options) == 1 and label != file.name
+        self._link.value = join(link, " ", muted_html(label.removeprefix("1. "))) if is_described else link
 
 
 class MyFilesPanel(Panel):
-    """It reads the files when its tab is opened, and not after every move at the table."""
+    """The Files tab. It lists the files when the tab is opened, and not after every move at the table."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context, "my-files")
         tools = self.tools
-        self._rows = {
-            kind: _FileRow(tools, kind, self._confirm_delete)
-            for kind in FILE_KINDS
-            if kind != "others" or tools.workspace.site
-        }
-        words = tools.say("files.upload")
-        self._upload = w.FileUpload(
-            accept=".json,.toml,.xlsx,.txt", multiple=True, icon="", description=words, tooltip=words
-        )
+        kinds = [kind for kind in FILE_KINDS if kind != "others" or tools.workspace.site]
+        self._rows = {kind: _FileRow(tools, kind, self._confirm_delete) for kind in kinds}
+        label = tools.say("files.upload")
+        self._upload = w.FileUpload(accept=UPLOAD_SUFFIXES, multiple=True, icon="", description=label, tooltip=label)
         tools.on_value_change(self._upload, self._on_upload, "dy-button", "dy-upload", "dy-primary")
         self._note = tools.html("", "dy-note")
         self._confirm_buttons = ButtonGroup(tools, "dy-row")
         self._restore_buttons = ButtonGroup(tools, "dy-row")
         tools.body.children = [
             tools.html(tools.say("files.in_browser" if tools.workspace.site else "files.on_desktop")),
-            tools.box([cell for row in self._rows.values() for cell in row.cells], "dy-fields", "dy-lobby-fields"),
+            field_grid(tools, {f"files.{kind}": row.widget for kind, row in self._rows.items()}, "dy-lobby-fields"),
             tools.row(self._upload, tools.html(muted_html(tools.say("files.upload_how")))),
             self._note,
             self._confirm_buttons.widget,
@@ -96,6 +93,8 @@ class MyFilesPanel(Panel):
             return [(name or path.name, ExportFile(path, name or path.name)) for path in paths if exists(path)]
 
         agreement = workspace.agreement()
+        own_agreement = named(agreement.path, *agreement.other_paths)[:1]
+        score = app_score_sheet(workspace).path
         games = [
             (f"{number}. {saved.describe(lang)}", ExportFile(saved.path, f"game-{saved.modified:%Y%m%d-%H%M%S}.json"))
             for number, saved in enumerate(workspace.autosaves.recent(), 1)
@@ -104,22 +103,22 @@ class MyFilesPanel(Panel):
             (f"{number}. {format_datetime(written, lang)}", draft)
             for number, (draft, written) in enumerate(exportable_drafts(workspace), 1)
         ]
-        offers = {
+        files = {
             "progress": named(workspace.progress.path),
             "games": games + named(*workspace.saves.by_label().values()),
-            "agreement": named(agreement.path, *agreement.other_paths)[:1]
-            + named(*workspace.other_agreements.by_label().values()),
+            "agreement": own_agreement + named(*workspace.other_agreements.by_label().values()),
             "boxes": named(*workspace.editions.by_label().values()),
             "drafts": drafts,
-            "score": named(app_score_sheet(workspace).path, name="score.json"),
+            "score": named(score, name="score.json"),
         }
-        if site := workspace.site:  # a browser has no other way to them
-            listed = {file.path for each in offers.values() for _, file in each}
-            files = [*exportable_files(site.folder), *exportable_files(app_score_sheet(workspace).path.parent)]
-            offers["others"] = [(file.name, file) for file in files if file.path not in listed]
-        return offers
+        if site := workspace.site:  # its user has no other way to reach the remaining files
+            listed = {file.path for each in files.values() for _, file in each}
+            found = [*exportable_files(site.folder), *exportable_files(score.parent)]
+            files["others"] = [(file.name, file) for file in found if file.path not in listed]
+        return files
 
     def on_shown(self) -> None:
+        """Lists the files afresh."""
         self._clear_note()
         self._list_files()
 
@@ -128,30 +127,22 @@ class MyFilesPanel(Panel):
         self._confirm_buttons.show([])
 
     def _list_files(self) -> None:
-        for kind, offers in self._files_by_kind().items():
-            self._rows[kind].show(offers)
-        tools = self.tools
-        site = tools.workspace.site
-        changed = {
-            name: content
-            for name, content in (site.bundled_files if site else {}).items()
-            if exists(path := tools.workspace.locate(name)) and read_raw_bytes(path) != content
-        }
-        self._restore_buttons.show(
-            [
-                ButtonSpec(
-                    tools.say("files.back_to_club", file=name), partial(self._restore, name, content), "dy-back-to-club"
-                )
-                for name, content in changed.items()
-            ]
-        )
+        for kind, files in self._files_by_kind().items():
+            self._rows[kind].show(files)
+        workspace = self.tools.workspace
+        buttons = []
+        for name, content in workspace.site.bundled_files.items() if workspace.site else ():
+            if exists(path := workspace.locate(name)) and read_raw_bytes(path) != content:
+                label = self.tools.say("files.back_to_club", file=name)
+                buttons.append(ButtonSpec(label, partial(self._restore, name, content), "dy-back-to-club"))
+        self._restore_buttons.show(buttons)
 
     def _success_html(self, sentence: str, backup: Path | None) -> Html:
         kept = f" {self.tools.say('editor.backup', file=backup.name)}" if backup else ""
         return tag("div", sentence + kept, class_="dy-right", role="status")
 
     def _show_results(self, outcomes: Sequence[Html]) -> None:
-        """Together, so that they all come into view, and last, as the lists above them may grow."""
+        """Scrolls the outcomes into view as one block, after the lists above them have grown."""
         self.tools.run_guarded(self._list_files)
         self._note.value = tag("div", outcomes, class_="dy-in-view")
 
@@ -160,18 +151,16 @@ class MyFilesPanel(Panel):
         backup = write_with_backup(self.tools.workspace.locate(name), content)
         self._show_results([self._success_html(self.tools.say("files.clubs_again", file=name), backup)])
 
-    def _confirm_delete(self, offer: LabelledFile) -> None:
-        (label, file) = offer
+    def _confirm_delete(self, label: str, path: Path) -> None:
         say = self.tools.say
         question = say("files.delete_question", file=label)
         self._note.value = tag("div", question, class_="dy-warning dy-in-view", role="status")
-        yes = ButtonSpec(say("delete_yes"), partial(self._delete, file.path, file_stamp(file.path)), "dy-delete-yes")
-        self._confirm_buttons.show(
-            [yes, ButtonSpec(say("delete_no"), self._clear_note, "dy-delete-no dy-primary dy-in-view")]
-        )
+        yes = ButtonSpec(say("delete_yes"), partial(self._delete, path, file_stamp(path)), "dy-delete-yes")
+        no = ButtonSpec(say("delete_no"), self._clear_note, "dy-delete-no dy-primary dy-in-view")
+        self._confirm_buttons.show([yes, no])
 
     def _delete(self, path: Path, stamp: object) -> None:
-        """Refuses a file that has changed since the question was put."""
+        """Deletes the file, unless it has changed since the user was asked."""
         is_as_seen = file_stamp(path) in (stamp, ())
         if is_as_seen:
             path.unlink(missing_ok=True)
@@ -180,19 +169,19 @@ class MyFilesPanel(Panel):
             raise error("changed_before_deleting")
 
     def _on_upload(self) -> None:
-        """A file that is refused does not hold up the others. Boxes go first, as a draft looks for its box."""
+        """Imports each file, even if others are refused. Editions go first, as a draft looks for its edition."""
         uploads = self._upload.value
         self._clear_note()
         with self.tools.muted():
             self._upload.value = ()
-        in_turn = sorted(uploads, key=lambda upload: upload["name"].lower().endswith(".json"))
-        self._show_results([self._import_file(upload["name"], bytes(upload["content"])) for upload in in_turn])
+        ordered = sorted(uploads, key=lambda upload: upload["name"].lower().endswith(".json"))
+        self._show_results([self._import_file(upload["name"], bytes(upload["content"])) for upload in ordered])
 
     def _import_file(self, name: str, content: bytes) -> Html:
-        """What became of the file."""
+        """Imports the file, and returns the message of success or the error."""
         tools = self.tools
         try:
-            received = import_file(tools.workspace, name, content, app_score_sheet(tools.workspace).path)
+            result = import_file(tools.workspace, name, content, app_score_sheet(tools.workspace).path)
         except DynastyError as failure:
             return tag("div", format_error(failure, tools.lang), class_="dy-alert", role="alert")
-        return self._success_html(tools.say(f"files.got_{received.kind}", file=received.name), received.backup)
+        return self._success_html(tools.say(f"files.got_{result.kind}", file=result.name), result.backup)

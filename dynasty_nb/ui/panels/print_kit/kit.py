@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable
-from typing import Any
 
 from ....bots.computation import Computation, run_to_completion
 from ....engine.edition import Edition
@@ -24,12 +23,12 @@ from ....text.narrator import Narrator
 from ....workspace.backups import warn_about_backup, write_user_file
 
 
-def _as_list(given: str | Iterable[str], place: str) -> list[Any]:
+def _as_list(given: str | Iterable[str], place: str) -> list[str]:
     return [given] if isinstance(given, str) else check_list(given, place)
 
 
 class PrintKit:
-    """A game to print and play. As a cell's last line, it lists its pages. `file_name` suits its PDF."""
+    """A game to print and play. As a cell's last line, it lists its pages. `file_name` is a name for its PDF."""
 
     def __init__(
         self,
@@ -44,28 +43,24 @@ class PrintKit:
     ) -> None:
         narrator = Narrator(edition, rules, (), lang)
         self._lang = lang
-        setup = narrator.config
-        papers = {name.casefold(): name for name in PAPER_SIZES}
-        paper = check_choice(
-            papers.get(paper.casefold(), paper) if isinstance(paper, str) else paper, "paper", PAPER_SIZES
-        )
+        config = narrator.config
+        if isinstance(paper, str):
+            paper = next((name for name in PAPER_SIZES if name.casefold() == paper.casefold()), paper)
+        size = PAPER_SIZES[check_choice(paper, "paper", PAPER_SIZES)]
         wanted = {check_choice(part, "parts", KIT_PARTS) for part in _as_list(() if parts is None else parts, "parts")}
         if cards is None:
             wanted = set(KIT_PARTS) if parts is None else wanted
-            deck = sorted(setup.deck, key=lambda card: (edition.colours.index(card.colour), card.value))
+            deck = sorted(config.deck, key=lambda card: (edition.colours.index(card.colour), card.value))
         else:
             wanted.add("cards")
-            deck = [find_card(card, setup.deck, setup.custom) for card in _as_list(cards, "cards")]
+            deck = [find_card(card, config.deck, config.custom) for card in _as_list(cards, "cards")]
         seats = check_int(players, "players", MIN_PLAYERS, MAX_PLAYERS)
-        self._pages = build_kit_pages(
-            narrator, KitOptions(PAPER_SIZES[paper], wanted, deck, check_bool(backs, "backs"), seats)
-        )
+        self._pages = build_kit_pages(narrator, KitOptions(size, wanted, deck, check_bool(backs, "backs"), seats))
         if not self._pages:
             raise error("nothing_to_print")
-        some = "parts" if len(self.contents) > 1 else next(iter(self.contents))
-        self.file_name = (
-            f"{'kit' if wanted == set(KIT_PARTS) and cards is None else some}.{lang}.pdf"  # a lost card is no kit
-        )
+        stem = "parts" if len(self.contents) > 1 else next(iter(self.contents))
+        is_whole = wanted == set(KIT_PARTS) and cards is None
+        self.file_name = f"{'kit' if is_whole else stem}.{lang}.pdf"
         self._title = say("kit.title", lang, name=edition.name)
 
     @property
@@ -95,8 +90,8 @@ class PrintKit:
         """Writes the PDF. It warns of any letters in your names and texts that its font lacks."""
         check_suffix(path, ".pdf")
         warn_about_backup(write_user_file(path, run_to_completion(self.render_pdf())))
-        if doubt := self.font_warning():
-            warnings.warn(str(doubt), stacklevel=2)
+        if warning := self.font_warning():
+            warnings.warn(str(warning), stacklevel=2)
 
     def summary_lines(self) -> list[str]:
         """The title, and a line for each part."""
@@ -107,8 +102,8 @@ class PrintKit:
         title, *lines = self.summary_lines()
         shown = next((page for page in self._pages if "cards" in page.parts), self._pages[0])
         preview = [] if shown.viewport else [render_img_tag(add_background(shown.picture, WHITE, 0), 260)]
-        words = join(tag("b", title), lines, muted_html(say("kit.how_to_save", self._lang)), separator=BR)
-        return cell_output_html(columns_html(*preview, words))
+        text = join(tag("b", title), lines, muted_html(say("kit.how_to_save", self._lang)), separator=BR)
+        return cell_output_html(columns_html(*preview, text))
 
     def __repr__(self) -> str:
         return "\n".join(self.summary_lines())

@@ -11,6 +11,8 @@ from ...widgets.model import EditionChoice
 
 @dataclass
 class PrintModel:
+    """The choices in a `PrintPanel`."""
+
     edition: EditionChoice
     paper: str = "A4"
     players: int = MAX_PLAYERS

@@ -21,17 +21,18 @@ from ...widgets.panel import Panel
 from ...widgets.rules_source import RulesSource
 from ...widgets.tools import set_visible
 from ..browser_fallbacks import PrebuiltKitsPanel
+from ..common import field_grid
 from .kit import PrintKit
 from .model import PrintModel
 
 
 def make_print_panel(context: Context, model: PrintModel) -> Panel:
-    """A browser cannot make a PDF, so a website offers those that it was built with."""
+    """The print form. A browser cannot make a PDF, so the website gets links to prebuilt kits instead."""
     return PrebuiltKitsPanel(context, site) if (site := context.workspace.site) else PrintPanel(context, model)
 
 
 class PrintPanel(Panel):
-    """Prints a box under the rules agreed."""
+    """Makes the print kit of an edition under the agreed rules."""
 
     def __init__(self, context: Context, model: PrintModel) -> None:
         super().__init__(context, "printing")
@@ -39,11 +40,10 @@ class PrintPanel(Panel):
         self._rules_source = RulesSource(tools, None)
         self._edition_chooser = EditionChooser(tools, model.edition, self._refresh)
         self._job: Job[bytes] | None = None
-        self._pdf_inputs: object = None  # the rules and the box of the PDF that is on offer, or being made
+        self._pdf_inputs: object = None  # the rules, edition and card of the PDF that is offered or being made
         self._model = model
-        paper = tools.bind(
-            w.Dropdown(options=list(PAPER_SIZES)), model, "paper", "dy-paper", on_change=self._discard_pdf
-        )
+        paper = w.Dropdown(options=list(PAPER_SIZES))
+        tools.bind(paper, model, "paper", "dy-paper", on_change=self._discard_pdf)
         players = w.Dropdown(options=range(MIN_PLAYERS, MAX_PLAYERS + 1))
         tools.bind(players, model, "players", "dy-count", on_change=self._discard_pdf)
         self._card = tools.bind(w.Dropdown(), model, "card", "dy-one-card", on_change=self._refresh)
@@ -52,14 +52,11 @@ class PrintPanel(Panel):
         self._part_list = tools.box(parts, "dy-parts")
         self._source_label = tools.html()
         self._note = tools.html("", "dy-note")
-        fields = [
-            *(tools.label("box"), self._edition_chooser.widget, tools.label("kit.paper"), paper),
-            *(tools.label("kit.most_players"), players, tools.label("kit.what"), self._card),
-        ]
+        fields = {"box": self._edition_chooser.widget, "kit.paper": paper, "kit.most_players": players}
         tools.body.children = [
             self._rules_source.widget,
             tools.html(tools.say("kit.intro")),
-            tools.box(fields, "dy-fields"),
+            field_grid(tools, fields | {"kit.what": self._card}),
             *(self._part_list, backs, self._source_label),
             tools.row(tools.button("make_pdf", self._make_pdf, "dy-primary", once=True)),
             self._note,
@@ -76,23 +73,19 @@ class PrintPanel(Panel):
         rules = self._rules_source.read()
         edition = self._edition_chooser.edition
         narrator = Narrator(edition, rules, (), tools.lang)
-        cards = [
-            (tools.say("kit.one_card", card=narrator.format_move(each)), each)
-            for each in dict.fromkeys(narrator.config.deck)
-        ]
+        names = {card: narrator.format_move(card) for card in narrator.config.deck}
+        cards = [(tools.say("kit.one_card", card=name), card) for card, name in names.items()]
         tools.set_options(self._card, [(tools.say("kit.ticked_parts"), ""), *cards])
         set_visible(self._part_list, not self._card.value)
         agreed = tools.say("rules_from", file=self._rules_source.agreement.path.name)
-        notes = [
-            agreed if self._rules_source.is_from_file else tools.say("default_rules"),
-            tools.say("kit.our_box" if is_built_in_edition(edition) else "kit.own_box"),
-        ]
-        self._source_label.value = muted_html(" ".join(notes))
+        rules_note = agreed if self._rules_source.is_from_file else tools.say("default_rules")
+        edition_note = tools.say("kit.our_box" if is_built_in_edition(edition) else "kit.own_box")
+        self._source_label.value = muted_html(f"{rules_note} {edition_note}")
         if self._pdf_inputs != (rules, edition, self._card.value):
             self._discard_pdf()
 
     def _discard_pdf(self) -> None:
-        """A PDF that no longer matches the form is not offered."""
+        """Withdraws the PDF, or stops making it, as it no longer matches the form."""
         if self._job:
             self._job.cancel()
         self._job = None
@@ -107,17 +100,18 @@ class PrintPanel(Panel):
         card = model.card
         parts = [] if card else [part for part, is_ticked in model.parts.items() if is_ticked]
         choices = (model.paper, parts, card or None, model.backs, model.players)
-        printed = PrintKit(rules, edition, self.tools.lang, *choices)
+        kit = PrintKit(rules, edition, self.tools.lang, *choices)
         self._pdf_inputs = (rules, edition, card)
         self._note.value = self.tools.say("kit.drawing")
-        self._job = Job(
-            printed.render_pdf(), partial(self._show_download_link, printed), partial(setattr, self._note, "value", "")
-        )
+        self._job = Job(kit.render_pdf(), partial(self._show_download_link, kit), self._clear_note)
         self.tools.background.start(self._job)
 
-    def _show_download_link(self, printed: PrintKit, content: bytes) -> None:
-        title, *_ = printed.summary_lines()
-        link = download_link(self.tools.say("kit.download"), printed.file_name, content)
+    def _clear_note(self) -> None:
+        self._note.value = ""
+
+    def _show_download_link(self, kit: PrintKit, content: bytes) -> None:
+        title, *_ = kit.summary_lines()
+        link = download_link(self.tools.say("kit.download"), kit.file_name, content)
         self._note.value = tag("div", link, " ", title, class_="dy-right dy-in-view")
-        if doubt := printed.font_warning():
-            self.tools.show_alert(format_error(doubt, self.tools.lang))
+        if warning := kit.font_warning():
+            self.tools.show_alert(format_error(warning, self.tools.lang))

@@ -1,0 +1,28 @@
+"""Widgets and messages that several panels use."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import ipywidgets as w
+
+from ...match.jobs import Callback
+from ..widgets.buttons import ButtonSpec
+from ..widgets.tools import PanelTools
+
+
+def choice_button(label: str, action: Callback, classes: str, is_chosen: bool, tooltip: str = "") -> ButtonSpec:
+    """A button that is highlighted while it is the chosen one."""
+    return ButtonSpec(label, action, f"{classes} dy-chosen" if is_chosen else classes, tooltip)
+
+
+def field_grid(tools: PanelTools, controls: dict[str, w.Widget], *classes: str) -> w.Box:
+    """A label beside each control. `controls` is keyed by the labels' message keys."""
+    cells = (cell for key, control in controls.items() for cell in (tools.label(key), control))
+    return tools.box(cells, "dy-fields", *classes)
+
+
+def saved_message(tools: PanelTools, path: Path, backup: Path | None) -> str:
+    """Says where a file was written, and names the backup of the file that it replaced."""
+    saved = tools.saved_message(path)
+    return f"{saved}. {tools.say('editor.backup', file=backup.name)}" if backup else saved
