@@ -50,16 +50,18 @@ def record():
 
 def deeds_of(game):
     """What players at a real table would tell of each trick."""
-    deeds = []
+    tricks_entered = []
     for event in game.events:
         if event.rule == "start":
-            deeds.append(TrickInput(event.seat, START_ACTION, (), (event.detail,)))
+            tricks_entered.append(TrickInput(event.seat, START_ACTION, (), (event.detail,)))
         elif event.kind == "trick":
             raises = {play.seat: play.move.points for play in event.plays}
-            deeds.append(TrickInput(event.seat, event.action, tuple(raises[seat] for seat in game.seats)))
+            tricks_entered.append(TrickInput(event.seat, event.action, tuple(raises[seat] for seat in game.seats)))
         elif (event.kind == "roll" and event.rule != "tie") or (event.kind, event.rule) == ("move", "target"):
-            deeds[-1] = deeds[-1]._replace(said=(*deeds[-1].said, event.amount or event.detail))
-    return deeds
+            tricks_entered[-1] = tricks_entered[-1]._replace(
+                said=(*tricks_entered[-1].said, event.amount or event.detail)
+            )
+    return tricks_entered
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -72,9 +74,9 @@ def test_the_score_is_that_of_the_engine_under_any_reading(seed):
     while not game.over:
         game.play(chance.choice(game.legal_moves()))
     score = BoardState()
-    for deed in deeds_of(game):
-        reckoning = resolve_trick(get_config(edition, game.rules), game.names, score, deed)
-        assert reckoning.trick_input == deed and reckoning.board is not None
+    for entered in deeds_of(game):
+        reckoning = resolve_trick(get_config(edition, game.rules), game.names, score, entered)
+        assert reckoning.trick_input == entered and reckoning.board is not None
         score = reckoning.board
     for fact in ("coins", "tax", "owners", "yarlyk", "time", "battles", "tricks", "winners", "scores"):
         assert getattr(reckoning.view, fact) == getattr(game, fact), fact

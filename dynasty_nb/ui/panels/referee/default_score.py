@@ -8,5 +8,5 @@ UNNAMED_PLAYERS = ("",) * 3
 
 
 def app_score_sheet(workspace: Workspace) -> ScoreSheet:
-    """The score that the app's referee keeps."""
+    """The score sheet of the app's Referee tab."""
     return open_score_sheet(workspace, ScoreEntry(UNNAMED_PLAYERS, workspace.club_edition or FULL_GAME_KEY), None)

@@ -14,7 +14,7 @@ SCORE_MODE = "score"
 
 
 class FieldChange(NamedTuple):
-    """A `field` of a `query` was changed, from the value `before` to the one `after`."""
+    """A change of one field in the form of a `query`."""
 
     query: str
     field: str
@@ -24,15 +24,15 @@ class FieldChange(NamedTuple):
 
 @dataclass
 class RefereeModel:
-    """With no `rules`, it follows the agreement. The `mode` is `SCORE_MODE` or a kind of query."""
+    """The state of a `RefereePanel`. With no `rules`, it uses the agreement. `mode` is `SCORE_MODE` or a query kind."""
 
     names: Sequence[str]
     rules: Rules | PathLike | None
     edition: EditionSource
     sheet: ScoreSheet | None = None  # opened by the first panel
     mode: str = SCORE_MODE
-    brush: int = 0  # the seat that gets a city which is clicked
+    city_owner: int = 0  # the seat to which a clicked city is given
     is_correcting: bool = False
     query_fields: dict[str, object] = field(default_factory=dict)
-    field_changes: list[tuple[object, FieldChange]] = field(default_factory=list)  # each with its place in the sheet
+    field_changes: list[tuple[object, FieldChange]] = field(default_factory=list)  # (sheet position, change)
     undone_changes: list[tuple[object, FieldChange]] = field(default_factory=list)

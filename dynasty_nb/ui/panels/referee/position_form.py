@@ -1,34 +1,33 @@
-"""The form in which the table is set up or corrected by hand."""
+"""The form in which the user sets up or corrects the position."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import ipywidgets as w
 
 from ....engine.errors import DynastyError, error
 from ....engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
-from ....match.jobs import Callback
 from ....referee.score_sheet import ScoreEntry
 from ....referee.scorekeeper import BoardState
 from ....render.colours import PLAYER_STYLES
 from ....render.html import NBSP
 from ....text.narrator import Narrator
 from ....workspace import EditionSource
-from ...widgets.buttons import ButtonGroup, ButtonSpec
+from ...widgets.buttons import ButtonGroup
 from ...widgets.forms import EditionChooser
 from ...widgets.model import EditionChoice
 from ...widgets.number_fields import number_field, read_integer
 from ...widgets.tools import PanelTools, set_visible
+from ..common import choice_button, field_grid
 
 NO_HOLDER = -1
 
 
 class _PlayerRow:
     def __init__(self, tools: PanelTools, seat: int, on_change: Callable[[str], None]) -> None:
-        def control(widget: Any, kind: str) -> Any:
+        def control(widget: w.ValueWidget, kind: str) -> w.ValueWidget:
             return tools.on_value_change(widget, partial(on_change, kind), f"dy-{kind}-{seat}")
 
         unnamed = tools.say("log.player", number=seat + 1)
@@ -39,25 +38,22 @@ class _PlayerRow:
 
 
 class PositionForm:
-    """It shows an entry of the score sheet, and hands a changed one to `on_change`."""
+    """Shows an entry of the score sheet, and passes the edited entry to `on_change`."""
 
-    def __init__(self, tools: PanelTools, box: EditionSource, on_change: Callable[[ScoreEntry], None]) -> None:
+    def __init__(self, tools: PanelTools, edition: EditionSource, on_change: Callable[[ScoreEntry], None]) -> None:
         self._tools = tools
         self._on_change = on_change
-        self.edition_chooser = EditionChooser(tools, EditionChoice(box), partial(self._on_field_change, "box"))
+        self.edition_chooser = EditionChooser(tools, EditionChoice(edition), partial(self._on_field_change, "box"))
         self._entry = ScoreEntry((), self.edition_chooser.key)
         self._shown: object = None
         self._players = [_PlayerRow(tools, seat, self._on_field_change) for seat in range(MAX_PLAYERS)]
-        self._count, self._yarlyk, self._time = (
-            tools.on_value_change(w.Dropdown(), partial(self._on_field_change, name), f"dy-{name}")
-            for name in ("count", "holder", "time")
-        )
+        self._count = tools.on_value_change(w.Dropdown(), partial(self._on_field_change, "count"), "dy-count")
+        self._yarlyk = tools.on_value_change(w.Dropdown(), partial(self._on_field_change, "holder"), "dy-holder")
+        self._time = tools.on_value_change(w.Dropdown(), partial(self._on_field_change, "time"), "dy-time")
         self._battles = ButtonGroup(tools, "dy-row", once=False)
-        table = tools.box(
-            [tools.label("box"), self.edition_chooser.widget, tools.label("players"), self._count], "dy-fields"
-        )
+        table = field_grid(tools, {"box": self.edition_chooser.widget, "players": self._count})
         header = tools.box([tools.html(NBSP), *map(tools.label, ("name", "coins", "tax"))], "dy-player")
-        tokens = tools.box([tools.label("yarlyk"), self._yarlyk, tools.label("now"), self._time], "dy-fields")
+        tokens = field_grid(tools, {"yarlyk": self._yarlyk, "now": self._time})
         self.tokens = tools.box([tokens, tools.label("battles_left"), self._battles.widget], "dy-column")
         self.widget = tools.box([table, header, *(player.row for player in self._players), self.tokens], "dy-column")
 
@@ -66,12 +62,11 @@ class PositionForm:
         return self._players[: len(self._entry.names)]
 
     def read_coins(self) -> tuple[int, ...]:
-        """Raises an error for as long as a field holds what cannot be coins."""
-        shown = self._entry.score.coins
+        """The players' coins as typed. Raises an error if a field has been given an invalid amount."""
+        shown = dict(enumerate(self._entry.score.coins))
+        label = self._tools.say("coins")
         return tuple(
-            shown[seat]
-            if shown[seat : seat + 1] == (player.coins.value,)
-            else read_integer(player.coins, self._tools.say("coins"))
+            shown[seat] if shown.get(seat) == player.coins.value else read_integer(player.coins, label)
             for seat, player in enumerate(self._active_rows)
         )
 
@@ -86,6 +81,7 @@ class PositionForm:
         return False
 
     def discard_invalid_input(self) -> None:
+        """Makes the next `show_score` overwrite the invalid input."""
         self._shown = None
 
     def _read_names(self) -> tuple[str, ...]:
@@ -95,31 +91,33 @@ class PositionForm:
                 raise error("bad_name", value=name[:MAX_NAME_LENGTH], limit=MAX_NAME_LENGTH)
         return names
 
-    def _on_field_change(self, what: str) -> None:
-        """Only that is taken from the form: the rest may be just the nearest that this box and these rules allow."""
+    def _on_field_change(self, field: str) -> None:
+        """Reads only that field, as the others may show values that were adjusted to fit the edition and rules."""
         entry = self._entry
-        score_changes: dict[str, Callable[[], dict[str, Any]]] = {
-            "coins": lambda: {"coins": self.read_coins()},
-            "tax": lambda: {"tax": tuple(player.tax.value for player in self._active_rows)},
-            "holder": lambda: {"yarlyk": None if self._yarlyk.value == NO_HOLDER else self._yarlyk.value},
-            "time": lambda: {"time": self._time.value, "is_over": False},
-        }
-        if what in score_changes:
-            self._on_change(entry._replace(score=entry.score._replace(**score_changes[what]())))
+        if field == "box":
+            self._on_change(entry._replace(edition_key=self.edition_chooser.key))
+        elif field in ("name", "count"):
+            self._on_change(entry._replace(names=self._read_names()))
         else:
-            self._on_change(
-                entry._replace(edition_key=self.edition_chooser.key)
-                if what == "box"
-                else entry._replace(names=self._read_names())
-            )
+            self._on_change(entry._replace(score=self._read_score(field)))
 
-    def _battle_toggle_callback(self, battle: str) -> Callback:
+    def _read_score(self, field: str) -> BoardState:
+        score = self._entry.score
+        if field == "coins":
+            return score._replace(coins=self.read_coins())
+        if field == "tax":
+            return score._replace(tax=tuple(player.tax.value for player in self._active_rows))
+        if field == "holder":
+            return score._replace(yarlyk=None if self._yarlyk.value == NO_HOLDER else self._yarlyk.value)
+        return score._replace(time=self._time.value, is_over=False)
+
+    def _toggle_battle(self, battle: str) -> None:
         score = self._entry.score
         won = tuple(sorted(set(score.won) ^ {battle}))
-        return partial(self._on_change, self._entry._replace(score=score._replace(won=won)))
+        self._on_change(self._entry._replace(score=score._replace(won=won)))
 
     def show_players(self, entry: ScoreEntry) -> None:
-        """What can be shown even if the box does not open."""
+        """Shows the players and the choice of edition. It works even if that edition does not open."""
         self._entry = entry
         self.edition_chooser.select(entry.edition_key)
         counts = [(str(count), count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)]
@@ -131,26 +129,21 @@ class PositionForm:
                 player.name.value = name
 
     def show_score(self, score: BoardState, narrator: Narrator) -> None:
-        """The `score` is the entry's, fitted to the narrator's game."""
+        """Shows the entry's `score`, which the caller has fitted to the narrator's edition and rules."""
         tools = self._tools
-        setup = narrator.config
+        config = narrator.config
         seats = [(name, seat) for seat, name in enumerate(narrator.names)]
         tools.set_options(self._yarlyk, [(tools.say("in_bank"), NO_HOLDER), *seats], score.yarlyk)
-        steps = setup.timeline if score.is_over else setup.timeline[:-1]
+        steps = config.timeline if score.is_over else config.timeline[:-1]
         tools.set_options(self._time, [(narrator.describe_step(step), at) for at, step in enumerate(steps)], score.time)
         for player, coins, rate in zip(self._active_rows, score.coins, score.tax, strict=True):
-            tools.set_options(player.tax, [(f"{step}%", step) for step in setup.edition.tax], rate)
-            if self._shown != (self._entry, score):  # otherwise a slip stays in sight beside its error
+            tools.set_options(player.tax, [(f"{step}%", step) for step in config.edition.tax], rate)
+            if self._shown != (self._entry, score):  # until then, invalid input stays beside its error
                 with tools.muted():
                     player.coins.value = coins
         self._shown = self._entry, score
-        self._battles.show(
-            [
-                ButtonSpec(
-                    battle.name(tools.lang),
-                    self._battle_toggle_callback(id),
-                    "dy-won" + " dy-chosen" * (id not in score.won),
-                )
-                for id, battle in setup.edition.battles.items()
-            ]
-        )
+        battles = [
+            choice_button(battle.name(tools.lang), partial(self._toggle_battle, id), "dy-won", id not in score.won)
+            for id, battle in config.edition.battles.items()
+        ]
+        self._battles.show(battles)

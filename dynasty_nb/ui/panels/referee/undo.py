@@ -1,4 +1,4 @@
-"""The referee's Undo and Redo: what was entered last, in the score or in a question, and what it is called."""
+"""The referee's Undo and Redo, which cover both the score sheet and the query form."""
 
 from __future__ import annotations
 
@@ -22,57 +22,58 @@ _CORRECTABLE_FIELDS = ("coins", "tax", "owners", "yarlyk", "time", "won")  # fie
 
 
 class _UndoStep(NamedTuple):
-    """What a press would take back or bring back. `is_play` tells the game itself from a question or a correction."""
+    """One step of Undo or Redo. `is_play` is false for a query or a correction, and true for the game itself."""
 
     name: str
     action: Callback
     is_play: bool = False
 
 
-def _describe_partial_action(deed: TrickInput, earlier: TrickInput | None, narrator: Narrator) -> str:
-    def words(key: str, **values: object) -> str:
-        return say(f"referee.entered_{key}", narrator.lang, **values)
+def _describe(lang: str, key: str, **values: object) -> str:
+    return say(f"referee.entered_{key}", lang, **values)
 
+
+def _describe_partial_action(trick: TrickInput, earlier: TrickInput | None, narrator: Narrator) -> str:
+    describe = partial(_describe, narrator.lang)
     names = dict(enumerate(narrator.names))
-    if deed.said:
-        word = deed.said[-1]
-        return words("roll", face=word) if isinstance(word, int) else words("target", target=narrator.format_move(word))
-    if deed.action:
-        return words("action", action=narrator.action_name(deed.action))
-    raises = zip(earlier.raises, deed.raises, strict=False) if earlier and earlier.winner == deed.winner else ()
+    if trick.said:
+        if isinstance(answer := trick.said[-1], int):
+            return describe("roll", face=answer)
+        return describe("target", target=narrator.format_move(answer))
+    if trick.action:
+        return describe("action", action=narrator.action_name(trick.action))
+    raises = zip(earlier.raises, trick.raises, strict=False) if earlier and earlier.winner == trick.winner else ()
     if changed := [(now, seat) for seat, (before, now) in enumerate(raises) if before != now]:
         points, seat = max(changed)  # an earlier winner's raise may have been dropped with it
-        return words("raise", who=names.get(seat, ""), points=points)
-    return words("winner", who=names.get(deed.winner, ""))
+        return describe("raise", who=names.get(seat, ""), points=points)
+    return describe("winner", who=names.get(trick.winner, ""))
 
 
 def _describe_entry(entry: ScoreEntry, before: ScoreEntry, narrator: Narrator) -> tuple[str, bool]:
     """What was entered to get from one entry to the next, and whether that was part of the play."""
 
-    def words(key: str, **values: object) -> str:
-        return say(f"referee.entered_{key}", narrator.lang, **values)
-
+    describe = partial(_describe, narrator.lang)
     score = entry.score
     earlier = before.score
-    told = next(iter(entry.log_lines.get(narrator.lang, ())), "").rstrip(".")
+    log_line = next(iter(entry.log_lines.get(narrator.lang, ())), "").rstrip(".")
     if entry.pending_trick and entry.is_partial:
         return _describe_partial_action(entry.pending_trick, before.pending_trick, narrator), True
     if score.tricks > earlier.tricks:
-        return words("trick", number=score.tricks, told=told), True
-    if told and score == BoardState():
-        return words("new_game"), True
-    if not earlier.is_set_up and (told or score.is_set_up):
-        return words("start", told=told) if score.owners != earlier.owners else words("under_way"), True
+        return describe("trick", number=score.tricks, told=log_line), True
+    if log_line and score == BoardState():
+        return describe("new_game"), True
+    if not earlier.is_set_up and (log_line or score.is_set_up):
+        return describe("start", told=log_line) if score.owners != earlier.owners else describe("under_way"), True
     if entry.names != before.names or entry.edition_key != before.edition_key:
-        return words("players" if entry.edition_key == before.edition_key else "box"), False
+        return describe("players" if entry.edition_key == before.edition_key else "box"), False
     changed = (name for name in _CORRECTABLE_FIELDS if getattr(score, name) != getattr(earlier, name))
-    return words(next(changed, "correction")), False
+    return describe(next(changed, "correction")), False
 
 
 class UndoHistory:
-    """The sheet keeps its own history, on disk. A question's picks are this window's alone, so they are kept here.
+    """Merges the score sheet's history, which is on disk, with this panel's changes to the query form.
 
-    Each pick is noted with the place in the sheet at which it was made, and that puts the two in one order.
+    Each change of the form is stored with the sheet's position at that moment, which puts the two in one order.
     """
 
     def __init__(
@@ -80,26 +81,27 @@ class UndoHistory:
         tools: PanelTools,
         model: RefereeModel,
         sheet: ScoreSheet,
-        questions: QueryForm,
+        query_form: QueryForm,
         form: PositionForm,
-        change: Callable[[Callback], None],
+        apply_edit: Callable[[Callback], None],
     ) -> None:
         self._tools = tools
         self._sheet = sheet
-        self._questions = questions
+        self._query_form = query_form
         self._form = form
-        self._change = change
+        self._apply_edit = apply_edit
         self._field_changes = model.field_changes
         self._undone = model.undone_changes
-        self._last_redo: tuple[object, str] | None = None  # the place after the last press, if that was Redo
+        self._last_redo: tuple[object, str] | None = None  # the position and the step's name, just after a Redo
         self.status_line = tools.html("", "dy-taken-back")
 
     @property
     def _sheet_position(self) -> object:
         return len(self._sheet.entries), self._sheet.current
 
-    def record(self, pick: FieldChange) -> None:
-        self._field_changes.append((self._sheet_position, pick))
+    def record(self, change: FieldChange) -> None:
+        """Adds a change of the query form to the history."""
+        self._field_changes.append((self._sheet_position, change))
         self._undone.clear()
         self._last_redo = None
 
@@ -108,13 +110,13 @@ class UndoHistory:
         found = [at for at, (place, _) in enumerate(source) if place == self._sheet_position]
         if not found:
             return None
-        pick = source[found[-1]][1]
+        change = source[found[-1]][1]
 
         def move() -> None:
             other.append(source.pop(found[-1]))
-            self._questions.set_field(pick.field, pick.after if forward else pick.before)
+            self._query_form.set_field(change.field, change.after if forward else change.before)
 
-        return _UndoStep(self._questions.describe_change(pick), move)
+        return _UndoStep(self._query_form.describe_change(change), move)
 
     def _sheet_step(self, forward: bool, narrator: Narrator) -> _UndoStep | None:
         sheet = self._sheet
@@ -126,36 +128,34 @@ class UndoHistory:
 
     def _undo(self, step: _UndoStep) -> None:
         self._last_redo = None
-        if self._form.has_invalid_input:  # that is the last thing entered, though it never reached the sheet
-            self._change(self._form.discard_invalid_input)
+        if self._form.has_invalid_input:  # it was entered last, but is not in the sheet
+            self._apply_edit(self._form.discard_invalid_input)
             self._show_status("taken_back", self._tools.say("referee.entered_slip"))
         else:
-            self._change(step.action)
+            self._apply_edit(step.action)
 
     def _redo(self, step: _UndoStep) -> None:
         def redo() -> None:
             step.action()
             self._last_redo = self._sheet_position, step.name
 
-        self._change(redo)
+        self._apply_edit(redo)
 
     def _show_status(self, key: str, name: str) -> None:
-        words = self._tools.say(f"referee.{key}", what=name)
-        self.status_line.value = tag("div", words, role="status", class_="dy-hinted") if name else ""
+        text = self._tools.say(f"referee.{key}", what=name)
+        self.status_line.value = tag("div", text, role="status", class_="dy-hinted") if name else ""
 
     def show(self, narrator: Narrator, shows_play: bool) -> list[ButtonSpec]:
-        """The two buttons, as far as they have anything to do. They leave the play alone while it is out of sight."""
+        """Updates the status line and returns the usable buttons. Steps of play are offered only if `shows_play`."""
         steps = (self._field_step(forward) or self._sheet_step(forward, narrator) for forward in (False, True))
         undo, redo = (step if step and (shows_play or not step.is_play) else None for step in steps)
         if self._last_redo and self._last_redo[0] == self._sheet_position:
             self._show_status("brought_back", self._last_redo[1])
         else:
             self._show_status("taken_back", redo.name if redo else "")
-        say = self._tools.say
-        choices = []
-        if undo:
-            choices.append(ButtonSpec(say("undo"), partial(self._undo, undo), "dy-undo", f"{say('undo')}: {undo.name}"))
-        if redo:
-            label = say("referee.redo")
-            choices.append(ButtonSpec(label, partial(self._redo, redo), "dy-redo", f"{label}: {redo.name}"))
-        return choices
+        buttons = []
+        for name, key, step, press in (("undo", "undo", undo, self._undo), ("redo", "referee.redo", redo, self._redo)):
+            if step:
+                label = self._tools.say(key)
+                buttons.append(ButtonSpec(label, partial(press, step), f"dy-{name}", f"{label}: {step.name}"))
+        return buttons
