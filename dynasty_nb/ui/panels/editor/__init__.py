@@ -1,1 +1,1 @@
-"""The editor: enter your own box, with a live map."""
+"""The editor for a user's own edition, with a live map."""

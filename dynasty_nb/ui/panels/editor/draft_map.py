@@ -1,11 +1,11 @@
-"""The draft's map: it shows whatever has been entered, marks what is wrong, and takes clicks and drags."""
+"""The map of a draft. It marks invalid cities, and handles clicks and drags."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection
 from functools import partial
-from typing import Any
+from typing import TypedDict
 
 from ....editor.validation import preview_edition
 from ....files.sheets import Sheets
@@ -17,11 +17,18 @@ from ...widgets.board.map_widget import MapWidget
 from ...widgets.browser_script import BrowserScript
 from ...widgets.tools import HIDDEN, PanelTools
 
-MIN_CLICK_RADIUS = 6  # of a click, on a map so crowded that its cities are dots
+MIN_CLICK_RADIUS = 6  # for a map so crowded that its cities are dots
+
+
+class _Gesture(TypedDict):
+    """From panel.js: where the pointer went down and, for a drag, where it came up, as fractions of the map."""
+
+    path: list[Point]
+    is_on_city: bool
 
 
 class DraftMap:
-    """A place is in per cent of the map's width and height."""
+    """Its callbacks get positions in per cent of the map's width and height."""
 
     def __init__(
         self,
@@ -49,16 +56,15 @@ class DraftMap:
 
     @property
     def automatic_positions(self) -> dict[str, Point]:
-        """Where the cities that have no place of their own are drawn."""
-        spots = get_map_layout(self.preview_edition).positions
-        return {
-            city: pixels_to_percent(spot) for city, spot in spots.items() if city not in self.preview_edition.places
-        }
+        """The positions of the cities that the user has not placed."""
+        edition = self.preview_edition
+        spots = get_map_layout(edition).positions
+        return {city: pixels_to_percent(spot) for city, spot in spots.items() if city not in edition.places}
 
     @property
-    def has_all_coordinates(self) -> bool:
-        """Whether its routes and its capital have no say in where the cities stand."""
-        return all(city.lat is not None and city.lon is not None for city in self.preview_edition.cities.values())
+    def depends_on_routes(self) -> bool:
+        """Whether a change of the routes or the capital can move the cities, as some city has no coordinates."""
+        return any(city.lat is None or city.lon is None for city in self.preview_edition.cities.values())
 
     def _city_at(self, spot: Point, reach: float, least_reach: float = MIN_CLICK_RADIUS) -> str | None:
         layout = get_map_layout(self.preview_edition)
@@ -66,13 +72,12 @@ class DraftMap:
         reach = max(least_reach, reach * layout.scale)
         return nearest if nearest and math.dist(layout.positions[nearest], spot) <= reach else None
 
-    def _on_gesture(self, gesture: dict[str, Any]) -> None:
-        """The browser tells where the pointer went down, and for a drag where it came up, in shares of the map."""
+    def _on_gesture(self, gesture: _Gesture) -> None:
         start, *end = ((x * WIDTH, y * HEIGHT) for x, y in gesture["path"])
         city = self._city_at(start, math.inf if gesture["is_on_city"] else CAPITAL_RADIUS + 4)
         if city and end:
-            (x, y) = get_map_layout(self.preview_edition).positions[city]
-            (to_x, to_y) = end[0]
+            x, y = get_map_layout(self.preview_edition).positions[city]
+            to_x, to_y = end[0]
             spot = x + to_x - start[0], y + to_y - start[1]
             there = self._city_at(end[0], CAPITAL_RADIUS + 4, 0) or self._city_at(spot, CAPITAL_RADIUS + 4, 0)
             self._on_drag(city, pixels_to_percent(spot), None if there == city else there)
@@ -82,12 +87,13 @@ class DraftMap:
             self._on_land(pixels_to_percent(start))
 
     def show(self, sheets: Sheets, faulty: Collection[str], selected: Collection[str]) -> None:
+        """Draws the draft, with rings around the `selected` cities and marks on the `faulty` ones."""
         if sheets is not self._sheets:
             self._sheets = sheets
             self.preview_edition = preview_edition(sheets)
-        self._map_widget.show(self.preview_edition, {})
-        self._map_widget.highlight(ringed=[city for city in selected if city in self.preview_edition.cities])
-        marked = [city for city in self.preview_edition.cities if city in faulty]
-        self._error_layer.value = (
-            render_svg(get_map_renderer(self.preview_edition, self._tools.lang).draw_errors(marked)) if marked else ""
-        )
+        edition = self.preview_edition
+        self._map_widget.show(edition, {})
+        self._map_widget.highlight(ringed=[city for city in selected if city in edition.cities])
+        marked = [city for city in edition.cities if city in faulty]
+        renderer = get_map_renderer(edition, self._tools.lang)
+        self._error_layer.value = render_svg(renderer.draw_errors(marked)) if marked else ""

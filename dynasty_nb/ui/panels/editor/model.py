@@ -29,6 +29,8 @@ class OpenEdition:
 
 @dataclass
 class DeckModel:
+    """The state of the deck grid. A cell is a colour and a value."""
+
     colours: list[str] = field(default_factory=list)  # those without cards too
     used_colours: set[str] = field(default_factory=set)  # those that had cards when the grid was last shown
     highest_value: int = 6
@@ -37,7 +39,7 @@ class DeckModel:
 
 @dataclass
 class EditorModel:
-    """It starts from `edition` if that is given, else from the file. With no `path`, that is the last one edited."""
+    """The editor starts from `edition` if that is given, or else from `path`: by default, the file last edited."""
 
     path: PathLike | None = None
     edition: Edition | None = None
@@ -48,3 +50,8 @@ class EditorModel:
     pasted: str = ""
     deck: DeckModel = field(default_factory=DeckModel)
     subpage: Subpage[MatchModel | PrintModel] = field(default_factory=Subpage)
+
+    @property
+    def row_or_first(self) -> int:
+        """The index of the selected row, or 0 in an empty sheet."""
+        return 0 if self.row is None else self.row

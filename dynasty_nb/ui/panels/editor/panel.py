@@ -1,10 +1,9 @@
-"""The editor's panel: which list is open, and what each click does to the draft."""
+"""The editor's panel: it shows one sheet of the draft, and turns clicks into edits."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from ....editor.paste_parser import DEFAULT_COLUMNS
 from ....editor.rows import OTHER_LANGUAGE, row_name
@@ -17,18 +16,19 @@ from ....render.fragments import muted_html
 from ....render.html import Html, join, tag
 from ....render.html_repr import edition_html
 from ....render.shapes import Point
-from ....text import format_error, format_problem, say
+from ....text import format_error, format_problem
 from ....text.rulebook import summarize_edition
 from ...widgets.buttons import ButtonGroup, ButtonSpec
 from ...widgets.context import Context
 from ...widgets.model import EditionChoice
 from ...widgets.panel import Panel, SubpageSlot
 from ...widgets.tools import set_visible
+from ..common import choice_button
 from ..print_kit.model import PrintModel
 from ..print_kit.panel import make_print_panel
 from ..table.match_panel import MatchPanel
 from ..table.model import MatchModel
-from .deck_grid import DeckGrid
+from .deck_grid import DeckEdit, DeckGrid
 from .draft_map import DraftMap
 from .file_controls import FileControls
 from .model import EditorModel
@@ -40,7 +40,7 @@ _MAP_LAYOUT_COLUMNS = ("from", "to", "capital", "id")
 
 
 class EditorPanel(Panel):
-    """Your own box, entered on its map, by rows, or from a spreadsheet."""
+    """Edits an edition on its map, row by row, or by pasting from a spreadsheet."""
 
     def __init__(self, context: Context, model: EditorModel) -> None:
         super().__init__(context, "editor")
@@ -49,13 +49,10 @@ class EditorPanel(Panel):
         self._model = model
         self._files = FileControls(tools, model, self._show)
         self._draft = self._files.opened.draft
-        self._map = DraftMap(
-            tools, self._draft.sheets, self._on_city_click, self._on_background_click, self._on_city_drag
-        )
-        self._rows = RowEditor(tools, model, self._draft.sheets, self._show, self._on_cell_edit)
-        self._deck = DeckGrid(
-            tools, model.deck, lambda edit: self._apply_edit(partial(self._draft.change_deck, edit)), self._show
-        )
+        sheets = self._draft.sheets
+        self._map = DraftMap(tools, sheets, self._on_city_click, self._on_background_click, self._on_city_drag)
+        self._rows = RowEditor(tools, model, self._show, self._on_cell_edit)
+        self._deck = DeckGrid(tools, model.deck, self._on_deck_edit, self._show)
         self._paste = PasteField(tools, model, self._on_paste)
         self._tabs = ButtonGroup(tools, "dy-row", once=False)
         self._actions = ButtonGroup(tools, "dy-row")
@@ -85,7 +82,7 @@ class EditorPanel(Panel):
 
     @property
     def edition(self) -> Edition:
-        """The box as entered. Raises an error that lists its problems, if it has any."""
+        """The edition as entered. Raises an error that lists its problems, if it has any."""
         return self._draft.to_edition(self.tools.lang)
 
     def _make_subpage(self, model: MatchModel | PrintModel) -> Panel:
@@ -98,12 +95,12 @@ class EditorPanel(Panel):
         self._files.rescan_drafts()
 
     def _say(self, key: str, **values: object) -> str:
-        return say(f"editor.{key}", self.tools.lang, **values)
+        return self.tools.say(f"editor.{key}", **values)
 
     def _apply_edit(self, edit: Callable[[], object], pins_cities: bool = False) -> object:
         """Makes an edit, which may return the row to select, and keeps the draft on disk.
 
-        If it `pins_cities`, they are given the places where they stand, so that the map does not shift under the hand.
+        `pins_cities` first fixes the cities where they are drawn, so that the edit does not move them.
         """
         with self._draft.transaction():
             if pins_cities and (places := self._map.automatic_positions):
@@ -118,25 +115,19 @@ class EditorPanel(Panel):
         self._show()
         self._files.store_draft()
 
-    def _on_cell_edit(self, column: str, value: Any) -> None:
-        edit = partial(self._draft.set_cell, self._model.sheet, self._rows.selected or 0)
-        pins_cities = (
-            column in _MAP_LAYOUT_COLUMNS
-            and self._model.sheet in ("cities", "routes", "about")
-            and self._is_layout_automatic
-        )
-        if outdated := self._apply_edit(partial(edit, column, value), pins_cities):
+    def _on_deck_edit(self, edit: DeckEdit) -> None:
+        self._apply_edit(partial(self._draft.change_deck, edit))
+
+    def _on_cell_edit(self, column: str, value: object) -> None:
+        sheet = self._model.sheet
+        edit = partial(self._draft.set_cell, sheet, self._model.row_or_first)
+        affects_layout = column in _MAP_LAYOUT_COLUMNS and sheet in ("cities", "routes", "about")
+        if outdated := self._apply_edit(partial(edit, column, value), affects_layout and self._map.depends_on_routes):
             other = OTHER_LANGUAGE[column]
-            self._notice.value = muted_html(
-                self._say("name_dropped", field=self._say(f"column_{other}"), name=outdated)
-            )
+            notice = self._say("name_dropped", field=self._say(f"column_{other}"), name=outdated)
+            self._notice.value = muted_html(notice)
             keep = partial(self._apply_edit, partial(edit, other, outdated))
             self._keep_name_button.show([ButtonSpec(self._say("keep_name", name=outdated), keep, "dy-keep-name")])
-
-    @property
-    def _is_layout_automatic(self) -> bool:
-        """Whether a change of the routes would move the cities."""
-        return not self._map.has_all_coordinates
 
     def _on_paste(self, block: str, replace: bool) -> None:
         goods = len(self._draft.sheets["goods"])
@@ -144,9 +135,10 @@ class EditorPanel(Panel):
         added = self._draft.sheets["goods"][goods:] if self._model.sheet == "cities" else []
         self._show()
         self._files.store_draft()
-        told = [self._say("pasted_cards" if self._model.sheet == "deck" else "pasted", count=count)]
-        told += [self._say("pasted_goods", names=[row_name(good, self.tools.lang) for good in added])] if added else []
-        self._notice.value = muted_html(" ".join(told))
+        notice = self._say("pasted_cards" if self._model.sheet == "deck" else "pasted", count=count)
+        if added:
+            notice += " " + self._say("pasted_goods", names=[row_name(good, self.tools.lang) for good in added])
+        self._notice.value = muted_html(notice)
 
     def _open_sheet(self, sheet: str, row: int = 0) -> None:
         self._model.sheet = sheet
@@ -165,14 +157,14 @@ class EditorPanel(Panel):
         if start in (None, city):
             self._show()
         else:
-            self._apply_edit(partial(self._draft.toggle_route, str(start), city), self._is_layout_automatic)
+            self._apply_edit(partial(self._draft.toggle_route, str(start), city), self._map.depends_on_routes)
 
     def _on_background_click(self, place: Point) -> None:
         if self._model.sheet == "cities":
-            self._apply_edit(partial(self._draft.add_row, "cities", self._rows.selected or 0, place), pins_cities=True)
+            self._apply_edit(partial(self._draft.add_row, "cities", self._model.row_or_first, place), pins_cities=True)
             self._rows.focus_name()
         elif self._model.route_start:
-            self._open_sheet("routes", self._rows.selected or 0)
+            self._open_sheet("routes", self._model.row_or_first)
         else:
             raise error("cities_placed_elsewhere")
 
@@ -187,26 +179,27 @@ class EditorPanel(Panel):
         if self._model.sheet == "cities":
             self._show(self._city_row(city))
 
-    def _add_row(self, at: int) -> None:
-        pins_cities = self._model.sheet == "cities" or (self._model.sheet == "routes" and self._is_layout_automatic)
-        self._apply_edit(partial(self._draft.add_row, self._model.sheet, at), pins_cities)
+    def _add_row(self, pins_cities: bool) -> None:
+        self._apply_edit(partial(self._draft.add_row, self._model.sheet, self._model.row_or_first), pins_cities)
         if self._model.sheet not in ("routes", "tax"):
             self._rows.focus_name()
 
     def _row_actions(self) -> list[ButtonSpec]:
         draft = self._draft
         sheet = self._model.sheet
-        at = self._rows.selected
-        actions: dict[str, Callback] = {} if sheet in ("about", "deck") else {"add": partial(self._add_row, at or 0)}
+        at = self._model.row
+        pins_cities = sheet == "cities" or (sheet == "routes" and self._map.depends_on_routes)
+        actions: dict[str, Callback] = {}
+        if sheet not in ("about", "deck"):
+            actions["add"] = partial(self._add_row, pins_cities)
         if at is not None and actions:
-            pins_cities = sheet == "cities" or (sheet == "routes" and self._is_layout_automatic)
             actions["remove"] = partial(self._apply_edit, partial(draft.remove_row, sheet, at), pins_cities)
             for key, other in (("up", at - 1), ("down", at + 1)):
                 if sheet in ("timeline", "tax") and 0 <= other < len(draft.sheets[sheet]):
                     actions[key] = partial(self._apply_edit, partial(draft.swap_rows, sheet, at, other))
             if sheet == "cities" and (city := draft.sheets[sheet][at].get("id")) != self._map.preview_edition.capital:
-                crown = partial(draft.set_cell, "about", 0, "capital", city)
-                actions["make_capital"] = partial(self._apply_edit, crown, self._is_layout_automatic)
+                set_capital = partial(draft.set_cell, "about", 0, "capital", city)
+                actions["make_capital"] = partial(self._apply_edit, set_capital, self._map.depends_on_routes)
         actions |= {"paste": self._paste.toggle} if sheet in DEFAULT_COLUMNS else {}
         actions |= {"undo": self._undo} if draft.history else {}
         return [ButtonSpec(self._say(key), action, f"dy-{key}") for key, action in actions.items()]
@@ -214,32 +207,33 @@ class EditorPanel(Panel):
     def _show(self, select: int | None = None) -> None:
         sheets = self._draft.sheets
         sheet = self._model.sheet
-        verdict = self._draft.validate(self.tools.lang)
+        validation = self._draft.validate(self.tools.lang)
         for part in (self._deck.grid, self._deck.form):
             set_visible(part, sheet == "deck")
         for part in (self._map.widget, self._rows.list, self._rows.form):
             set_visible(part, sheet != "deck")
         if sheet == "deck":
-            self._deck.show(sheets, verdict.invalid_rows.get(sheet, ()))
+            self._deck.show(sheets, validation.invalid_rows.get(sheet, ()))
         else:
-            self._rows.show(sheets, sheet, verdict.invalid_rows.get(sheet, ()), select)
-            self._show_map(verdict)
-        self._tabs.show([self._tab_button(each, each in verdict.invalid_rows) for each in SHEETS])
+            self._rows.show(sheets, sheet, validation.invalid_rows.get(sheet, ()), select)
+            self._show_map(validation)
+        self._tabs.show([self._tab_button(each, each in validation.invalid_rows) for each in SHEETS])
         self._actions.show(self._row_actions())
         self._paste.show(sheet)
         self._notice.value = ""
         self._keep_name_button.show([])
         self._help.value = muted_html(self._say(f"help_{sheet}"))
-        self._show_validation(verdict)
+        self._show_validation(validation)
 
     def _tab_button(self, sheet: str, is_faulty: bool) -> ButtonSpec:
-        classes = f"dy-sheet-{sheet}" + " dy-chosen" * (sheet == self._model.sheet) + " dy-at-fault" * is_faulty
-        return ButtonSpec(self._say(sheet) + " ⚠" * is_faulty, partial(self._open_sheet, sheet), classes)
+        mark, classes = (" ⚠", f"dy-sheet-{sheet} dy-at-fault") if is_faulty else ("", f"dy-sheet-{sheet}")
+        is_open = sheet == self._model.sheet
+        return choice_button(self._say(sheet) + mark, partial(self._open_sheet, sheet), classes, is_open)
 
-    def _show_map(self, verdict: ValidationResult) -> None:
+    def _show_map(self, validation: ValidationResult) -> None:
         sheets = self._draft.sheets
         sheet = self._model.sheet
-        at = self._rows.selected
+        at = self._model.row
 
         def cities_in(sheet: str, at: int) -> list[str]:
             return [str(sheets[sheet][at].get(key)) for key in (("id",) if sheet == "cities" else ("from", "to"))]
@@ -247,23 +241,19 @@ class EditorPanel(Panel):
         if self._model.route_start not in (row.get("id") for row in sheets["cities"]):
             self._model.route_start = None
         selected = cities_in(sheet, at) if sheet in ("cities", "routes") and at is not None else []
-        faulty = {
-            city
-            for each in ("cities", "routes")
-            for at in verdict.invalid_rows.get(each, ())
-            for city in cities_in(each, at)
-        }
+        invalid = [(each, at) for each in ("cities", "routes") for at in validation.invalid_rows.get(each, ())]
+        faulty = {city for row in invalid for city in cities_in(*row)}
         self._map.show(sheets, faulty, [self._model.route_start] if self._model.route_start else selected)
 
-    def _show_validation(self, verdict: ValidationResult) -> None:
+    def _show_validation(self, validation: ValidationResult) -> None:
         lang = self.tools.lang
-        if verdict.edition:
-            doubts = (tag("div", "⚠ ", format_problem(doubt, lang), class_="dy-warning") for doubt in verdict.warnings)
-            facts = summarize_edition(verdict.edition, lang)
-            heading = tag("div", facts) if verdict.invalid_rows else tag("div", "✓ ", facts, class_="dy-right")
-            self._validation.value = heading + join(doubts)
-        elif verdict.failure:
-            self._validation.value = tag("div", format_error(verdict.failure, lang), class_="dy-alert")
+        if validation.edition:
+            warnings = [format_problem(warning, lang) for warning in validation.warnings]
+            facts = summarize_edition(validation.edition, lang)
+            heading = tag("div", facts) if validation.invalid_rows else tag("div", "✓ ", facts, class_="dy-right")
+            self._validation.value = heading + join(tag("div", "⚠ ", text, class_="dy-warning") for text in warnings)
+        elif validation.failure:
+            self._validation.value = tag("div", format_error(validation.failure, lang), class_="dy-alert")
 
     def _play(self) -> None:
         edition = self.edition
@@ -277,6 +267,5 @@ class EditorPanel(Panel):
 
     def static_html(self) -> Html:
         """The edition as entered, or as it was opened if that has problems."""
-        return edition_html(
-            self._draft.validate(self.tools.lang).edition or self._files.opened.initial_edition, self.tools.lang
-        )
+        edition = self._draft.validate(self.tools.lang).edition or self._files.opened.initial_edition
+        return edition_html(edition, self.tools.lang)

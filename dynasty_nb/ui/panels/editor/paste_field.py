@@ -15,37 +15,34 @@ from .model import EditorModel
 
 
 class PasteField:
-    """`on_paste` gets the block, and whether it is to replace the list."""
+    """`on_paste` gets the pasted text, and whether that replaces the sheet's rows or adds to them."""
 
     def __init__(self, tools: PanelTools, model: EditorModel, on_paste: Callable[[str, bool], None]) -> None:
         self._tools = tools
         self._on_paste = on_paste
         self._help = tools.html()
+        text_area = w.Textarea(rows=6, placeholder=tools.say("editor.paste_here"))
+        self._text_area = tools.bind(text_area, model, "pasted", "dy-block")
+        replace = ButtonSpec(tools.say("editor.paste_replace"), partial(self._submit, True), "dy-paste-replace")
+        add = ButtonSpec(tools.say("editor.paste_add"), partial(self._submit, False), "dy-paste-add")
         buttons = ButtonGroup(tools, "dy-row")
-        self._text_area = tools.bind(
-            w.Textarea(rows=6, placeholder=tools.say("editor.paste_here")), model, "pasted", "dy-block"
-        )
-        buttons.show(
-            [
-                ButtonSpec(tools.say("editor.paste_replace"), partial(self._submit, True), "dy-paste-replace"),
-                ButtonSpec(tools.say("editor.paste_add"), partial(self._submit, False), "dy-paste-add"),
-                ButtonSpec(tools.say("editor.cancel"), self.toggle, "dy-paste-cancel"),
-            ]
-        )
+        buttons.show([replace, add, ButtonSpec(tools.say("editor.cancel"), self.toggle, "dy-paste-cancel")])
         self.widget = tools.box([self._help, self._text_area, buttons.widget], "dy-column", "dy-pasting")
         set_visible(self.widget, model.pasted)
 
     def toggle(self) -> None:
+        """Shows or hides the field."""
         set_visible(self.widget, is_hidden(self.widget))
         if not is_hidden(self.widget):
             self._text_area.focus()
 
     def _submit(self, replace: bool) -> None:
-        self._on_paste(self._text_area.value, replace)  # a block that is refused stays, to be mended
+        self._on_paste(self._text_area.value, replace)  # if it raises, the text stays to be corrected
         self._text_area.value = ""
         set_visible(self.widget, False)
 
     def show(self, sheet: str) -> None:
+        """Explains the columns of this sheet, or hides the field if the sheet takes no pasted rows."""
         if sheet not in DEFAULT_COLUMNS:
             set_visible(self.widget, False)
             return
