@@ -1,10 +1,13 @@
+import asyncio
 from pathlib import Path
 
+import psutil
 import pytest
 from clicks import click, find, find_all, lit_cities, pick, words
 
-from dynasty_nb import Edition, Rules, shelf, ui
+from dynasty_nb import Edition, Rules, rule, shelf, ui
 from dynasty_nb.engine.rules import SETTINGS
+from dynasty_nb.text import language
 from dynasty_nb.ui.panels.lab import experiment
 
 
@@ -105,3 +108,43 @@ def test_a_house_rules_tuned_number_goes_into_the_form(lab):
     click(lab, "find_out")
     click(lab, "use_tuned")
     assert lab._variant.rules.extras == (shelf.clock.using(every=5),)
+
+
+async def until(condition):
+    async with asyncio.timeout(60):
+        while not condition():
+            await asyncio.sleep(0.01)
+
+
+def test_its_process_runs_in_the_panels_language():
+    @rule("setup")
+    def note_language(table):
+        Path("language.txt").write_text(language())
+
+    async def scene():
+        lab = ui.lab(Rules(extras=[note_language]), Edition.short(), games=1, lang="ru")
+        click(lab, "find_out")
+        await until(lambda: find_all(lab, "export"))
+        lab.close()
+
+    asyncio.run(scene())
+    assert (language(), Path("language.txt").read_text()) == ("en", "ru")
+
+
+@pytest.mark.parametrize("way_out", ["language", "close"])
+def test_a_run_that_is_cut_short_leaves_no_process(way_out):
+    others = set(psutil.Process().children())
+
+    def started():
+        return set(psutil.Process().children()) - others
+
+    async def scene():
+        Rules(gift=0).save("agreement.toml")
+        app = ui.app(lang="en")
+        click(app, "tab-lab")
+        click(app, "find_out")
+        await until(started)
+        app.close() if way_out == "close" else pick(app, "app-language", "Русский")
+        await until(lambda: not started())
+
+    asyncio.run(scene())

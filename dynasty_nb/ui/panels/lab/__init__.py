@@ -1,4 +1,4 @@
-"""The lab for those who write no code: ask a question about some rules, and read the answer."""
+"""The lab as a form, for users who write no code."""
 
 from .model import LabModel
 from .panel import LabPanel

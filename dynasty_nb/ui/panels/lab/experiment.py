@@ -1,11 +1,10 @@
-"""One question for the lab, with all that its answer depends on."""
+"""One run of the lab's panel: which function to call, and with what."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from ....engine.edition import Edition
 from ....engine.errors import DynastyError
@@ -22,35 +21,47 @@ SWEEP_POINTS = 6
 RulesAndEdition = tuple[Rules, Edition]
 
 
-class Experiment(NamedTuple):
-    """All that an answer depends on, so that two can be told apart."""
+class Search(NamedTuple):
+    """The number that a sweep or a tuning varies, its range, and the measure. Only a tuning has a `target`."""
 
-    kind: str
-    variants: tuple[RulesAndEdition, ...]  # the last is the one under test
+    number: str
+    least: int
+    most: int
+    measure: str
+    target: float | None
+
+
+class Experiment(NamedTuple):
+    """Everything that a result depends on. A result is out of date when the form gives a different experiment."""
+
+    variants: tuple[RulesAndEdition, ...]  # two for a comparison; the last is the one under test
     players: int
-    games: int | None  # None to play until all is settled
-    details: tuple[Any, ...]
+    games: int | None  # None to compare until the result is settled, for `seconds` at most
+    seconds: int | None = None
+    search: Search | None = None
 
     def run(self, progress: Callable[[int, int], None]) -> LabResult:
-        (rules, edition) = self.variants[-1]
+        """Calls `compare`, `diagnose`, `sweep` or `tune`."""
+        rules, edition = self.variants[-1]
         bots = ["steady"] * self.players
-        options: dict[str, Any] = {"jobs": self._job_count(), "progress": progress}
-        if self.games is None:
-            return compare(self.variants[0], self.variants[1], "auto", seconds=self.details[0], bots=bots, **options)
-        options["games"] = self.games
-        if self.kind == "compare":
-            return compare(self.variants[0], self.variants[1], bots=bots, **options)
-        if self.kind == "diagnose":
-            return diagnose(rules, edition, players=self.players, **options)
-        number, least, most, measure, target = self.details
-        options |= {"rules": rules, "edition": edition, "bots": bots}
-        if self.kind == "tune":
-            return tune(number, (least, most), {measure: target}, **options)
-        values = sorted({least + round((most - least) * at / (SWEEP_POINTS - 1)) for at in range(SWEEP_POINTS)})
-        return sweep(number, values, measure, **options)
+        jobs = self._job_count()
+        if self.games is None or len(self.variants) == 2:
+            base, variant = self.variants
+            run: Callable[..., LabResult] = partial(compare, base, variant, seconds=self.seconds)
+            return run(self.games or "auto", bots=bots, jobs=jobs, progress=progress)
+        if self.search is None:
+            return diagnose(rules, edition, self.games, players=self.players, jobs=jobs, progress=progress)
+        number, least, most, measure, target = self.search
+        if target is None:
+            values = sorted({least + round((most - least) * at / (SWEEP_POINTS - 1)) for at in range(SWEEP_POINTS)})
+            run = partial(sweep, number, values, measure)
+        else:
+            run = partial(tune, number, (least, most), {measure: target})
+        return run(self.games, rules=rules, edition=edition, bots=bots, jobs=jobs, progress=progress)
 
     def _job_count(self) -> int:
-        with suppress(DynastyError):  # a rule that holds a widget can be played only here
+        try:
             pickle_for_worker(self.variants)
-            return -1 if (self.games or math.inf) >= MIN_GAMES_FOR_PARALLEL else 1
-        return 1
+        except DynastyError:  # a rule that refers to a widget cannot be sent to another process
+            return 1
+        return -1 if self.games is None or self.games >= MIN_GAMES_FOR_PARALLEL else 1

@@ -1,9 +1,8 @@
-"""The questions that the lab's panel can be asked, and the fields that each needs."""
+"""The form that chooses the kind of experiment and its parameters."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 import ipywidgets as w
 
@@ -16,14 +15,14 @@ from ....text.rulebook import number_label
 from ...widgets.forms import typical_range
 from ...widgets.number_fields import NumberField, number_field, read_integer
 from ...widgets.tools import PanelTools, set_visible
-from .experiment import Experiment, RulesAndEdition
+from .experiment import Experiment, RulesAndEdition, Search
 from .model import ExperimentModel
 
 EXPERIMENT_KINDS = ("compare", "diagnose", "sweep", "tune")
 
 
 class ExperimentForm:
-    """`kind_dropdown` picks the question, and `widget` has the fields for that one."""
+    """`kind_dropdown` chooses the kind of experiment, and `widget` holds the fields for that kind."""
 
     def __init__(self, tools: PanelTools, model: ExperimentModel, on_change: Callback) -> None:
         def changed() -> None:
@@ -43,7 +42,8 @@ class ExperimentForm:
             return control
 
         self._tools = tools
-        self._ranges: dict[str, tuple[int, ...]] = {}  # for each number: its limits, then the usual ends and step
+        self._model = model
+        self._ranges: dict[str, tuple[int, ...]] = {}  # by number: low and high limits, usual range, step
         kinds = [(tools.say(f"question_{kind}"), kind) for kind in EXPERIMENT_KINDS]
         self.kind_dropdown = dropdown("kind", "question", kinds)
         self._players = dropdown("players", "players", range(MIN_PLAYERS, MAX_PLAYERS + 1))
@@ -70,17 +70,10 @@ class ExperimentForm:
             self._reset_range()
         self._show_fields()
 
-    @property
-    def kind(self) -> str:
-        return str(self.kind_dropdown.value)
-
-    @property
-    def players(self) -> int:
-        return int(self._players.value)
-
     def _show_fields(self) -> None:
-        is_shown = dict.fromkeys(("sweep_number", "sweep_range", "sweep_measure"), self.kind in ("sweep", "tune"))
-        is_shown |= {"tune_target": self.kind == "tune", "how_long": self.kind == "compare", "games": not self._is_auto}
+        kind = self._model.kind
+        is_shown = dict.fromkeys(("sweep_number", "sweep_range", "sweep_measure"), kind in ("sweep", "tune"))
+        is_shown |= {"tune_target": kind == "tune", "how_long": kind == "compare", "games": not self._is_auto}
         for key, row in self._rows.items():
             for cell in row:
                 set_visible(cell, is_shown.get(key, True))
@@ -89,10 +82,10 @@ class ExperimentForm:
 
     @property
     def _is_auto(self) -> bool:
-        return self.kind == "compare" and bool(self._seconds.value)
+        return self._model.kind == "compare" and bool(self._seconds.value)
 
     def update_number_options(self, rules: Rules) -> None:
-        """The built-in ones, and the whole numbers of these rules' house rules."""
+        """Lists the numbers that can be varied: the built-in ones, and the integers of these rules' extras."""
         lang = self._tools.lang
         chosen = self._number.value
         labels = {name: say(f"setting.{name}", lang) for name in NUMBER_LIMITS}
@@ -104,7 +97,7 @@ class ExperimentForm:
                     least, most = sorted((value // 2, 2 * value or 10))
                     labels[key := f"{extra.id}.{name}"] = f"{extra.name(lang)}: {number_label(extra, name, lang)}"
                     self._ranges[key] = low, high, max(low, least), min(high, most), 1
-        self._tools.set_options(self._number, [(words, key) for key, words in labels.items()])
+        self._tools.set_options(self._number, [(label, key) for key, label in labels.items()])
         if self._number.value != chosen:
             self._reset_range()
 
@@ -114,17 +107,17 @@ class ExperimentForm:
         self._min_field.step = self._max_field.step = step
 
     def make_experiment(self, sides: tuple[RulesAndEdition, ...]) -> Experiment:
-        tools = self._tools
-        number = self._number.value
-        measure = self._measure.value
+        """The experiment that the form describes. Raises an error if a field is invalid."""
+        say = self._tools.say
+        model = self._model
         if self._is_auto:
-            return Experiment(self.kind, sides, self.players, None, (self._seconds.value,))
-        details: tuple[Any, ...] = ()
-        if self.kind in ("sweep", "tune"):
-            limits = self._ranges[number][:2]
-            least = read_integer(self._min_field, tools.say("sweep_range"), *limits)
-            most = read_integer(self._max_field, tools.say("sweep_range"), least + 1, limits[1])
-            target = self._target.value / (100 if MEASURES[measure].is_share else 1) if self.kind == "tune" else None
-            details = number, least, most, measure, target
-        games = read_integer(self._games, tools.say("games"), 1)
-        return Experiment(self.kind, sides, self.players, games, details)
+            return Experiment(sides, model.players, None, model.seconds)
+        search = None
+        if model.kind in ("sweep", "tune"):
+            low, high = self._ranges[model.number][:2]
+            least = read_integer(self._min_field, say("sweep_range"), low, high)
+            most = read_integer(self._max_field, say("sweep_range"), least + 1, high)
+            scale = 100 if MEASURES[model.measure].is_share else 1
+            target = self._target.value / scale if model.kind == "tune" else None
+            search = Search(model.number, least, most, model.measure, target)
+        return Experiment(sides, model.players, read_integer(self._games, say("games"), 1), search=search)

@@ -1,4 +1,4 @@
-"""The state of the lab's form, and its last answer."""
+"""The state of the lab's panel, with its last result."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class ExperimentModel:
 
 @dataclass
 class VariantModel:
-    """`start` is one of the `START_` names, or the path of an agreement."""
+    """One side's rules and edition. `start` is one of the `START_` names, or the path of an agreement."""
 
     start: str | Path
     edition: EditionChoice

@@ -1,4 +1,4 @@
-"""The lab's panel: a question, the rules that it is about, and the answer."""
+"""The lab's panel: it runs an experiment in another process and shows the result."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ....files.paths import exists
 from ....files.saves import SaveMetadata
 from ....lab.comparison import Comparison
 from ....lab.parameters.tuning import Tuning
-from ....lab.result import LabResult
+from ....lab.result import LabResult, to_readable_csv
 from ....match import Match
 from ....match.jobs import Job, run_in_thread
 from ....render.html import Html, join, tag
@@ -23,6 +23,7 @@ from ...widgets.context import Context
 from ...widgets.panel import Panel, SubpageSlot
 from ...widgets.rules_source import RulesSource
 from ...widgets.tools import HIDDEN, add_classes, set_visible
+from ..common import field_grid
 from ..replay.model import ViewerModel
 from ..replay.panel import GameViewer
 from ..table.match_panel import MatchPanel
@@ -31,6 +32,8 @@ from .experiment import Experiment
 from .experiment_form import ExperimentForm
 from .model import LabModel
 from .variant_form import VariantForm
+
+SIDES = ("base", "variant")
 
 
 class LabPanel(Panel):
@@ -42,7 +45,6 @@ class LabPanel(Panel):
         self._model = model
         self._process = BackgroundProcess()
         tools.on_close.append(self._process.close)
-        self._running = False
         self._stopping = False
         self._divergence_move = 0
         self._rules_source = RulesSource(tools, model.rules)
@@ -50,39 +52,24 @@ class LabPanel(Panel):
         self._base = VariantForm(tools, model.base, "base", self._rules_source.read, self._on_form_change)
         self._variant = VariantForm(tools, model.variant, "variant", self._rules_source.read, self._on_form_change)
         self._progress = add_classes(w.IntProgress(), HIDDEN)
-        self._stop_button = tools.button("stop", lambda: setattr(self, "_stopping", True), HIDDEN)
+        self._stop_button = tools.button("stop", self._stop, HIDDEN)
         self._export_button = tools.button("export", self._write_csv, HIDDEN)
         self._note = tools.html("", "dy-note")
         self._stale_warning = tools.html(tools.say("stale"), "dy-warning", HIDDEN)
         self._result_area = tools.html("", "dy-results")
         self._example = tools.html("", "dy-results")
         self._next_button = tools.button("next_example", partial(self._show_example, 1))
-        steps = [
-            tools.button(f"step_{side}", partial(self._replay_example, side), once=True) for side in ("base", "variant")
-        ]
+        steps = [tools.button(f"step_{side}", partial(self._replay_example, side), once=True) for side in SIDES]
         self._examples = tools.box([tools.row(*steps, self._next_button), self._example], "dy-column", HIDDEN)
         self._run_button = tools.button("find_out", self._run_experiment, "dy-primary")
         self._use_tuned_button = tools.button("use_tuned", self._apply_tuned_number, HIDDEN)
-        asking = tools.box(
-            [tools.label("lab_question"), self._experiment_form.kind_dropdown], "dy-fields", "dy-lab-fields"
-        )
+        kind = field_grid(tools, {"lab_question": self._experiment_form.kind_dropdown}, "dy-lab-fields")
         sides = tools.box([self._base.widget, self._variant.widget], "dy-lab-sides")
-        actions = tools.row(
-            self._run_button,
-            tools.button("play_this", self._play, once=True),
-            *(self._use_tuned_button, self._export_button, self._progress, self._stop_button),
-        )
-        parts = [
-            asking,
-            sides,
-            self._experiment_form.widget,
-            actions,
-            self._note,
-            self._stale_warning,
-            self._result_area,
-            self._examples,
-        ]
-        self._subpage = SubpageSlot(tools, tools.box(parts, "dy-column"), model.subpage, self._make_subpage)
+        buttons = [self._run_button, tools.button("play_this", self._play, once=True), self._use_tuned_button]
+        actions = tools.row(*buttons, self._export_button, self._progress, self._stop_button)
+        results = [self._note, self._stale_warning, self._result_area, self._examples]
+        home = tools.box([kind, sides, self._experiment_form.widget, actions, *results], "dy-column")
+        self._subpage = SubpageSlot(tools, home, model.subpage, self._make_subpage)
         tools.body.children = [self._rules_source.widget, self._subpage.widget]
         tools.watch_files(self._refresh, *self._rules_source.sources, *self._variant.sources)
         if last_run := model.last_run:
@@ -100,19 +87,19 @@ class LabPanel(Panel):
             self._variant.refresh()
 
     def _current_experiment(self) -> Experiment:
-        sides = (self._base, self._variant) if self._experiment_form.kind == "compare" else (self._variant,)
+        sides = (self._base, self._variant) if self._model.experiment.kind == "compare" else (self._variant,)
         return self._experiment_form.make_experiment(tuple((side.rules, side.edition) for side in sides))
 
     def _on_form_change(self) -> None:
         for part in (self._base.widget, self._variant.heading):
-            set_visible(part, self._experiment_form.kind == "compare")
+            set_visible(part, self._model.experiment.kind == "compare")
         is_stale = self._model.last_run is not None
-        with suppress(DynastyError):  # the forms report what will not do
+        with suppress(DynastyError):  # the forms report invalid input themselves
             self._experiment_form.update_number_options(self._variant.rules)
             is_stale = self._model.last_run is not None and self._model.last_run[0] != self._current_experiment()
         set_visible(self._stale_warning, is_stale)
 
-    def _compute_result(self, question: Experiment) -> Computation[tuple[LabResult, Html] | None]:
+    def _compute_result(self, experiment: Experiment) -> Computation[tuple[LabResult, Html] | None]:
         """The result and its HTML; None if it was stopped with nothing to show."""
 
         def progress(done: int, games: int) -> None:
@@ -121,8 +108,8 @@ class LabPanel(Panel):
                 raise KeyboardInterrupt  # the lab keeps the finished games
 
         def work() -> tuple[LabResult, Html] | None:
-            with suppress(KeyboardInterrupt):  # half of a search has nothing to show
-                result = self._process.call(question.run, progress)
+            with suppress(KeyboardInterrupt):  # a search that was stopped has no result
+                result = self._process.call(experiment.run, progress, self.tools.lang)
                 return result, result.panel_html(self.tools.lang)
             return None
 
@@ -131,23 +118,25 @@ class LabPanel(Panel):
     def _run_experiment(self) -> None:
         def show(outcome: tuple[LabResult, Html] | None) -> None:
             if outcome:
-                self._model.last_run = (question, outcome[0])
+                self._model.last_run = (experiment, outcome[0])
                 self._model.example_index = 0
                 self._show_result(outcome[1])
             self._note.value = self.tools.say("stopped" if outcome else "stopped_early") if self._stopping else ""
 
-        question = self._current_experiment()
-        if question.kind == "compare" and question.variants[0] == question.variants[1]:
+        experiment = self._current_experiment()
+        if len(experiment.variants) == 2 and experiment.variants[0] == experiment.variants[1]:
             self._note.value = self.tools.say("change_first")
-        elif not self._running:
+        elif not self._run_button.disabled:
             self._stopping = False
             self._progress.value = 0
             self._note.value = self.tools.say("bots_at_work")
             self._set_running(True)
-            self.tools.background.start(Job(self._compute_result(question), show, lambda: self._set_running(False)))
+            self.tools.background.start(Job(self._compute_result(experiment), show, lambda: self._set_running(False)))
+
+    def _stop(self) -> None:
+        self._stopping = True
 
     def _set_running(self, running: bool) -> None:
-        self._running = running
         self._run_button.disabled = running
         set_visible(self._progress, running)
         set_visible(self._stop_button, running)
@@ -163,51 +152,48 @@ class LabPanel(Panel):
         self._show_example()
 
     def _comparison(self) -> Comparison | None:
-        """The answer, if it has a game to show."""
+        """The last result, if it is a comparison in which some game went differently."""
         result = self._model.last_run and self._model.last_run[1]
         return result if isinstance(result, Comparison) and result.altered else None
 
     def _show_example(self, step: int = 0) -> None:
         set_visible(self._examples, (comparison := self._comparison()) is not None)
         if comparison:
-            self._model.example_index = (self._model.example_index + step) % len(comparison.altered)
-            set_visible(self._next_button, len(comparison.altered) > 1)
-            if parting := comparison.example(self._model.example_index):
-                count = self.tools.say(
-                    "altered_game", number=self._model.example_index + 1, count=len(comparison.altered)
-                )
-                self._example.value = join(tag("b", count), parting.html(self.tools.lang))
-                self._divergence_move = len(parting.base.moves)
+            count = len(comparison.altered)
+            index = (self._model.example_index + step) % count
+            self._model.example_index = index
+            set_visible(self._next_button, count > 1)
+            if divergence := comparison.example(index):
+                heading = self.tools.say("altered_game", number=index + 1, count=count)
+                self._example.value = join(tag("b", heading), divergence.html(self.tools.lang))
+                self._divergence_move = len(divergence.base.moves)
 
     def _replay_example(self, side: str) -> None:
         if comparison := self._comparison():
-            game = getattr(comparison, side).game(comparison.altered[self._model.example_index])
+            simulation = comparison.base if side == "base" else comparison.variant
+            game = simulation.game(comparison.altered[self._model.example_index])
             self._subpage.open(ViewerModel(game, SaveMetadata(), self._divergence_move))
 
     def _write_csv(self) -> None:
         names = (self.tools.workspace.folder / f"results-{number}.csv" for number in range(1, 10_000))
         if self._model.last_run:
-            self._model.last_run[1].to_csv(
-                path := next(name for name in names if not exists(name)), lang=self.tools.lang
-            )
+            path = next(name for name in names if not exists(name))
+            self.tools.workspace.write_file(path, to_readable_csv(self._model.last_run[1], self.tools.lang, None))
             self._note.value = self.tools.say("saved", path=path)
 
     def _apply_tuned_number(self) -> None:
-        if self._model.last_run and isinstance(found := self._model.last_run[1], Tuning):
-            question = self._model.last_run[0]
-            was_current = question == self._current_experiment()
-            self._variant.set_number(question.details[0], found.value)
-            self._model.last_run = (
-                self._current_experiment() if was_current else question,
-                found,
-            )  # the search ignores that number
+        experiment, tuning = self._model.last_run or (None, None)
+        if experiment and experiment.search and isinstance(tuning, Tuning):
+            was_current = experiment == self._current_experiment()
+            self._variant.set_number(experiment.search.number, tuning.value)
+            if was_current:  # the result stays valid, as the search ignores this number's own value
+                self._model.last_run = (self._current_experiment(), tuning)
             self._on_form_change()
             self._note.value = self.tools.say("tuned_taken")
 
     def _play(self) -> None:
-        match = Match.new(
-            self._experiment_form.players, self._variant.rules, self._variant.edition, None, self.tools.lang
-        )
+        variant = self._variant
+        match = Match.new(self._model.experiment.players, variant.rules, variant.edition, None, self.tools.lang)
         self._subpage.open(MatchModel(match))
 
     def static_html(self) -> Html:

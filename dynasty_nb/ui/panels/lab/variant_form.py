@@ -1,4 +1,4 @@
-"""Rules and a box to put to the test. Of all the settings, it shows those that are not the defaults."""
+"""The form for one side of an experiment: its rules and edition. It shows only the settings that were changed."""
 
 from __future__ import annotations
 
@@ -15,18 +15,19 @@ from ....match.jobs import Callback
 from ....render.html import tag
 from ...widgets.forms import EditionChooser, RulesForm
 from ...widgets.tools import PanelTools
+from ..common import field_grid
 from .model import START_DEFAULTS, START_PANEL_RULES, VariantModel
 
 
 class VariantForm:
-    """Starts from the defaults, from the panel's rules, which `ours` reads, or from any agreement in the folder."""
+    """Its rules start from the defaults, from the panel's own (`read_rules`), or from any agreement in the folder."""
 
     def __init__(
-        self, tools: PanelTools, model: VariantModel, name: str, ours: Callable[[], Rules], on_change: Callback
+        self, tools: PanelTools, model: VariantModel, name: str, read_rules: Callable[[], Rules], on_change: Callback
     ) -> None:
         self._tools = tools
         self._model = model
-        self._read_panel_rules = ours
+        self._read_panel_rules = read_rules
         self._on_change = on_change
         start = w.Dropdown(options=self._builtin_start_options())
         self._start_dropdown = tools.bind(start, model, "start", f"dy-{name}-start", on_change=self.refresh)
@@ -34,22 +35,20 @@ class VariantForm:
         self._form = RulesForm(tools, model.form, self._on_form_change)
         self._add_rule_dropdown = tools.on_value_change(w.Dropdown(), self._on_add_rule, f"dy-{name}-more")
         self.heading = tools.html(tag("b", tools.say(f"lab.{name}")))
-        fields = tools.box(
-            [tools.label("start_from"), self._start_dropdown, tools.label("box"), self._edition_chooser.widget],
-            "dy-fields",
-        )
-        self.widget = tools.box(
-            [self.heading, fields, self._form.widget, self._add_rule_dropdown], "dy-column", "dy-lab-side"
-        )
+        fields = field_grid(tools, {"start_from": self._start_dropdown, "box": self._edition_chooser.widget})
+        parts = [self.heading, fields, self._form.widget, self._add_rule_dropdown]
+        self.widget = tools.box(parts, "dy-column", "dy-lab-side")
         self.sources = [*self._edition_chooser.sources, tools.workspace.other_agreements]
 
     @property
     def rules(self) -> Rules:
-        self._form.rebase(self._starting_rules())  # an agreement that no longer opens must not pass for what it was
+        """The rules as set in the form."""
+        self._form.rebase(self._starting_rules())  # raises if the agreement no longer opens
         return self._form.rules
 
     @property
     def edition(self) -> Edition:
+        """The chosen edition."""
         return self._edition_chooser.edition
 
     def _builtin_start_options(self) -> list[tuple[str, str]]:
@@ -57,16 +56,12 @@ class VariantForm:
 
     def _starting_rules(self) -> Rules:
         start = self._start_dropdown.value
-        return (
-            Rules()
-            if start == START_DEFAULTS
-            else self._read_panel_rules()
-            if start == START_PANEL_RULES
-            else Rules.load(start, extras=self._model.form.offered_extras)
-        )
+        if start == START_PANEL_RULES:
+            return self._read_panel_rules()
+        return Rules() if start == START_DEFAULTS else Rules.load(start, extras=self._model.form.offered_extras)
 
     def _agreement_options(self) -> list[tuple[str, Path]]:
-        """Those that open, and the chosen one even if it does not: no other is used in silence."""
+        """The agreements that open. The chosen one stays even if it does not, so that its error is shown."""
         chosen = self._start_dropdown.value
         found = {chosen: self._start_dropdown.label} if isinstance(chosen, Path) else {}
         for label, path in self._tools.workspace.other_agreements.by_label().items():
@@ -76,6 +71,7 @@ class VariantForm:
         return sorted((label, path) for path, label in found.items())
 
     def refresh(self) -> None:
+        """Rereads the folder's editions and agreements."""
         self._edition_chooser.rescan_files()
         self._tools.set_options(self._start_dropdown, [*self._builtin_start_options(), *self._agreement_options()])
         self._form.set_colours(self._edition_chooser.colours)
@@ -85,7 +81,7 @@ class VariantForm:
             self._on_form_change()
 
     def set_number(self, name: str, value: object) -> None:
-        """`name` is that of a setting, or "rule.number", as `tune` has it."""
+        """Sets a number, which is named as in `tune`: a setting, or "rule.number"."""
         self._form.set_number(name, value)
         self._on_form_change()
 
