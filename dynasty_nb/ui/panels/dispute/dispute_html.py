@@ -1,4 +1,4 @@
-"""A dispute's words as HTML, and its outcomes as pictures: for its panel, its notebook and the guide."""
+"""A dispute's text as HTML and its outcomes as pictures, for its panel, its notebook and the guide."""
 
 from __future__ import annotations
 
@@ -22,8 +22,13 @@ from ....text.narrator import Narrator
 COLUMN_GAP = 18
 
 
+def has_example(dispute: Dispute) -> bool:
+    """Whether the dispute declares an example, which is optional."""
+    return bool(dispute.moves) or any(dispute.example)
+
+
 def background_paragraphs(dispute: Dispute, lang: str) -> list[tuple[str, str]]:
-    """Its story, each paragraph after its opening words."""
+    """The paragraphs of its story that are not empty, each as a heading and a text."""
     parts = {
         "article_says": dispute.article,
         "why_argue": dispute.doubt,
@@ -34,7 +39,8 @@ def background_paragraphs(dispute: Dispute, lang: str) -> list[tuple[str, str]]:
 
 
 def background_html(dispute: Dispute, lang: str) -> Html:
-    return join(tag("p", tag("b", opening), " ", words) for opening, words in background_paragraphs(dispute, lang))
+    """The dispute's story."""
+    return join(tag("p", tag("b", opening), " ", text) for opening, text in background_paragraphs(dispute, lang))
 
 
 def _reading_name(dispute: Dispute, value: object, lang: str) -> str:
@@ -43,43 +49,41 @@ def _reading_name(dispute: Dispute, value: object, lang: str) -> str:
 
 
 def verdict_sentences(dispute: Dispute, lang: str) -> list[str]:
-    """One sentence for each reading but the default."""
+    """For each reading but the default, a sentence on whether it changes the game."""
     return [plain_verdict_text(dispute.id, value, lang) for value in dispute.readings[1:]]
 
 
 def verdicts_html(dispute: Dispute, lang: str) -> Html:
+    """The paragraph on whether the dispute matters."""
     return tag("p", tag("b", say("ui.does_it_matter", lang)), " ", join(verdict_sentences(dispute, lang), separator=BR))
 
 
 def reading_headings_html(dispute: Dispute, lang: str) -> list[Html]:
+    """For each reading, its name and the clauses in which it differs from the others."""
     headings = []
     for at, (value, entry) in enumerate(zip(dispute.readings, dispute.differing_entries(lang), strict=True)):
         note = None if at else muted_html(say("ui.our_default", lang))
-        headings.append(
-            join(tag("b", _reading_name(dispute, value, lang)), " ", note, BR, rule_entry_html(entry, lang))
-        )
+        name = tag("b", _reading_name(dispute, value, lang))
+        headings.append(join(name, " ", note, BR, rule_entry_html(entry, lang)))
     return headings
 
 
 def _log_lines(game: Game, games: Sequence[Game], lang: str) -> list[tuple[str, bool]]:
-    """What happened, each line with whether it is not the same under every reading."""
-    logs = [
-        [line.text for line in Narrator.from_game(each, lang).narrate(events_without_deals(each))] for each in games
-    ]
+    """The lines of the game's log, each with whether the other readings' logs differ there."""
+    narrated = (Narrator.from_game(each, lang).narrate(events_without_deals(each)) for each in games)
+    logs = [[line.text for line in lines] for lines in narrated]
     return [(line, not all(line in log for log in logs)) for line in logs[games.index(game)]]
 
 
 def _position_picture(dispute: Dispute, game: Game, games: Sequence[Game], lang: str) -> Picture:
-    return vstack(
-        draw_excerpt(game.public_view(), Narrator.from_game(game, lang), dispute.shows, games, contested_cities(games))
-    )
+    narrator = Narrator.from_game(game, lang)
+    return vstack(draw_excerpt(game.public_view(), narrator, dispute.shows, games, contested_cities(games)))
 
 
 def outcome_html(dispute: Dispute, game: Game, games: Sequence[Game], lang: str) -> Html:
-    """The pieces and the log, with what differs lit."""
-    lines = [
-        tag("span", line, style=DIFFERENCE_STYLE if differs else "") for line, differs in _log_lines(game, games, lang)
-    ]
+    """The position and the log of one of the `games`, with the differences from the others highlighted."""
+    logged = _log_lines(game, games, lang)
+    lines = [tag("span", line, style=DIFFERENCE_STYLE if differs else "") for line, differs in logged]
     log = tag("div", join(lines, separator=BR), style="font-size:13px;margin-top:4px")
     return render_img_tag(_position_picture(dispute, game, games, lang)) + log
 
@@ -101,6 +105,7 @@ def dispute_figure(dispute: Dispute, lang: str) -> Picture:
 
 
 def readings_html(dispute: Dispute, lang: str, with_outcomes: bool) -> Html:
+    """The readings in columns, and under each the example's outcome if `with_outcomes`."""
     games = dispute.play_games(lang)
     width, height = (370, 75) if len(games) == 2 else (260, 115)
     heading_style = f"min-height:{height if with_outcomes else 0}px;font-size:13px"
@@ -113,6 +118,6 @@ def readings_html(dispute: Dispute, lang: str, with_outcomes: bool) -> Html:
 
 
 def full_html(dispute: Dispute, lang: str) -> Html:
-    return (
-        background_html(dispute, lang) + readings_html(dispute, lang, with_outcomes=True) + verdicts_html(dispute, lang)
-    )
+    """The story, the readings with the example if there is one, and the verdicts."""
+    readings = readings_html(dispute, lang, with_outcomes=has_example(dispute))
+    return background_html(dispute, lang) + readings + verdicts_html(dispute, lang)

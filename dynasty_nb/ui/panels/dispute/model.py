@@ -9,7 +9,7 @@ from ....engine.rules import SWITCHES, PathLike
 
 @dataclass
 class DisputeModel:
-    """The readings of one `switch`. Without its `story`, no position is shown until the user asks to try moves."""
+    """The state of a `DisputePanel`. Without the `story`, no position is shown until the user asks to try moves."""
 
     switch: str
     agreement: PathLike | None = None
@@ -19,5 +19,7 @@ class DisputeModel:
 
 @dataclass
 class DisputeListModel:
+    """The chosen switch, and the state of its dispute."""
+
     switch: str = next(iter(SWITCHES))
     dispute: DisputeModel | None = None

@@ -19,6 +19,7 @@ from ...widgets.context import Context
 from ...widgets.panel import Panel, PanelSlot
 from ...widgets.rules_source import RulesSource
 from ...widgets.tools import PanelTools, set_visible
+from ..common import choice_button
 from . import dispute_html
 from .model import DisputeListModel, DisputeModel
 
@@ -30,9 +31,8 @@ class _ReadingColumn:
         self.moves = ButtonGroup(tools, "dy-row")
         self.choose_button = ButtonGroup(tools, "dy-row", once=False)
         self.example_area = tools.box([self.turn, self.moves.widget, self.outcome], "dy-column")
-        self.widget = tools.box(
-            [tools.html(wording), tools.box([self.choose_button.widget, self.example_area], "dy-column")], "dy-reading"
-        )
+        below = tools.box([self.choose_button.widget, self.example_area], "dy-column")
+        self.widget = tools.box([tools.html(wording), below], "dy-reading")
 
 
 class DisputePanel(Panel):
@@ -44,20 +44,20 @@ class DisputePanel(Panel):
         self._dispute = get_dispute(model.switch)
         self._rules_source = RulesSource(tools, model.agreement)
         self._agreement = self._rules_source.agreement
-        self._columns = [
-            _ReadingColumn(tools, wording) for wording in dispute_html.reading_headings_html(self._dispute, tools.lang)
-        ]
+        headings = dispute_html.reading_headings_html(self._dispute, tools.lang)
+        self._columns = [_ReadingColumn(tools, heading) for heading in headings]
+        self._shows_example = model.story and dispute_html.has_example(self._dispute)
         self._model = model
         self._undecided = tools.html("", "dy-undecided")
         self._tool_buttons = ButtonGroup(tools, "dy-row", once=False)
+        story = dispute_html.background_html(self._dispute, tools.lang) if model.story else ""
+        verdicts = dispute_html.verdicts_html(self._dispute, tools.lang) if model.story else ""
         tools.body.children = [
             self._rules_source.widget,
-            tools.html(dispute_html.background_html(self._dispute, tools.lang) if model.story else "", "dy-prose"),
+            tools.html(story, "dy-prose"),
             tools.box([column.widget for column in self._columns], "dy-readings"),
             tools.row(self._tool_buttons.widget, self._undecided),
-            tools.html(
-                dispute_html.verdicts_html(self._dispute, tools.lang) if model.story else "", "dy-prose", "dy-matters"
-            ),
+            tools.html(verdicts, "dy-prose", "dy-matters"),
         ]
         if model.own_moves is None:
             self._show_example()
@@ -72,23 +72,18 @@ class DisputePanel(Panel):
 
     def _show_choose_buttons(self, chosen: object) -> None:
         self._undecided.value = muted_html(self.tools.say("not_chosen")) if chosen is None else ""
+        tip = self.tools.say("choose_tip", file=self._agreement.path)
         for column, value in zip(self._columns, self._dispute.readings, strict=True):
-            label, classes = ("chosen", "dy-choose dy-chosen") if value == chosen else ("choose", "dy-choose")
+            label = self.tools.say("chosen" if value == chosen else "choose")
             agree = partial(self._agreement.update, **{self._dispute.id: value})
-            column.choose_button.show(
-                [
-                    ButtonSpec(
-                        self.tools.say(label), agree, classes, self.tools.say("choose_tip", file=self._agreement.path)
-                    )
-                ]
-            )
+            column.choose_button.show([choice_button(label, agree, "dy-choose", value == chosen, tip)])
 
     def _show_example(self) -> None:
         self._model.own_moves = None
         self._tool_buttons.show([ButtonSpec(self.tools.say("own_moves"), self._restart, "dy-own_moves")])
         for column in self._columns:
-            set_visible(column.example_area, self._model.story)
-        if self._model.story:
+            set_visible(column.example_area, self._shows_example)
+        if self._shows_example:
             self._games = self._dispute.play_games(self.tools.lang)
             self._show({})
 
@@ -98,7 +93,7 @@ class DisputePanel(Panel):
     def _show_own_moves(self, moves: list[list[str]]) -> None:
         self._model.own_moves = moves
         say = self.tools.say
-        back = "show_example" if self._model.story else "put_away"
+        back = "show_example" if self._shows_example else "put_away"
         again = ButtonSpec(say("learn.start_over"), self._restart, "dy-own_moves")
         self._tool_buttons.show([again, ButtonSpec(say(back), self._show_example, "dy-show_example")])
         for column in self._columns:
@@ -106,9 +101,6 @@ class DisputePanel(Panel):
         starts = self._dispute.start_games(self.tools.lang)
         self._games = [play_moves(game, *tried) for game, tried in zip(starts, moves, strict=True)]
         self._show({})
-
-    def _is_in_progress(self, game: Game) -> bool:
-        return not is_scenario_over(game, self._dispute.tricks)
 
     def _play(self, source: Game, move: str) -> None:
         """Plays the move under every reading that is at the same turn; one that refuses it says why."""
@@ -126,21 +118,18 @@ class DisputePanel(Panel):
 
     def _show(self, refusals: dict[int, tuple[str, str]]) -> None:
         for at, (column, game) in enumerate(zip(self._columns, self._games, strict=True)):
-            pieces = HtmlRenderer.for_game(game, self.tools.lang)
-            is_open = self._is_in_progress(game)
+            renderer = HtmlRenderer.for_game(game, self.tools.lang)
             column.outcome.value = dispute_html.outcome_html(self._dispute, game, self._games, self.tools.lang)
-            turn = self.tools.say(f"turn_{game.phase}", who=pieces.names[game.to_move or 0]) if is_open else ""
-            refused = tag("div", pieces.expandable_rule(*refusals[at]), class_="dy-wrong") if at in refusals else ""
+            seat = None if is_scenario_over(game, self._dispute.tricks) else game.to_move
+            turn = "" if seat is None else self.tools.say(f"turn_{game.phase}", who=renderer.names[seat])
+            refused = tag("div", renderer.expandable_rule(*refusals[at]), class_="dy-wrong") if at in refusals else ""
             column.turn.value = refused + turn
-            moves = game.legal_moves() if is_open else []
-            column.moves.show(
-                [
-                    ButtonSpec(pieces.narrator.format_move(move), partial(self._play, game, move), "dy-option")
-                    for move in moves
-                ]
-            )
+            moves = [] if seat is None else game.legal_moves()
+            label = renderer.narrator.format_move
+            column.moves.show([ButtonSpec(label(move), partial(self._play, game, move), "dy-option") for move in moves])
 
     def static_html(self) -> Html:
+        """The readings, with the story if the panel tells it."""
         if self._model.story:
             return dispute_html.full_html(self._dispute, self.tools.lang)
         return dispute_html.readings_html(self._dispute, self.tools.lang, with_outcomes=False)
