@@ -1,4 +1,4 @@
-"""The editor, the referee and the lab's panel."""
+"""The editor, the referee and the other panels on a user's own edition."""
 
 import re
 from pathlib import Path

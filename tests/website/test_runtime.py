@@ -1,4 +1,4 @@
-"""Tabs that share a browser's storage. The storage here is a stand-in; the browser tests use the real one."""
+"""The website's runtime. The browser's storage is a stand-in here; the browser tests use the real one."""
 
 import asyncio
 import json
@@ -6,7 +6,9 @@ import os
 
 import pytest
 
+import dynasty_nb
 from dynasty_nb.files.website import Website
+from dynasty_nb.website.runtime.kernel import LAB_FUNCTIONS
 from dynasty_nb.website.runtime.storage_sync import StorageSync
 from dynasty_nb.workspace.progress import Progress
 from dynasty_nb.workspace.quiz_results import QuizAttempt, QuizResults
@@ -31,7 +33,7 @@ class Storage:
 class Tab:
     def __init__(self, root, storage, built_in):
         self.site = Website("/", root, built_in, None, "")
-        self._mirror, self.progress = (
+        self._storage_sync, self.progress = (
             StorageSync(self.site, storage.exchange),
             Progress(self.site.home / "progress.json", site=self.site),
         )
@@ -39,7 +41,7 @@ class Tab:
         self.sync()
 
     def sync(self):
-        return asyncio.run(self._mirror.sync())
+        return asyncio.run(self._storage_sync.sync())
 
     def write(self, name, words):
         (self.site.folder / name).write_text(words, encoding="utf-8")
@@ -121,3 +123,7 @@ def test_a_clubs_file_follows_the_club_unless_the_visitor_has_changed_it(tab):
     visitor.write("rules", "autumn")
     visitor.sync()
     assert tab(rules=b"winter").files == {"rules": "winter"}
+
+
+def test_the_kernel_stubs_every_function_of_the_lab():
+    assert set(LAB_FUNCTIONS) == {name for name, module in dynasty_nb._LAZY.items() if module.startswith("lab.")}
