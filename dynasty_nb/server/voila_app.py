@@ -5,9 +5,9 @@ from __future__ import annotations
 import threading
 import webbrowser
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlencode
 
+from tornado.web import RequestHandler
 from traitlets.config import Config
 from voila.app import Voila
 
@@ -16,13 +16,15 @@ from ..render.html import tag
 ABANDONED_SECONDS = 600  # until an idle kernel is shut down, in case its browser has crashed
 
 
-def _set_xsrf_cookie(request: Any, notebook: object, cwd: str) -> object:
-    """A closing page asks to shut its kernel down, and the request is refused without this cookie."""
+def _set_xsrf_cookie(request: RequestHandler, notebook: object, cwd: str) -> object:
+    """Sets the cookie without which a closing page's request to shut its kernel down is refused."""
     request.xsrf_token  # noqa: B018 - reading it sets it
     return notebook
 
 
 class AppServer(Voila):  # type: ignore[misc]
+    """Voilà, with a safer way to open the browser."""
+
     def launch_browser(self) -> None:
         """Opens the link through a private file, as other users could read the token in a command line."""
         token = self.identity_provider.token
@@ -39,6 +41,7 @@ class AppServer(Voila):  # type: ignore[misc]
 
 
 def main() -> None:
+    """Runs the server with the options on the command line."""
     config = Config()
     # Its page links an icon font on the network, which the panels do not use.
     policy = {"Content-Security-Policy": "style-src 'self' 'unsafe-inline'; frame-ancestors 'self'"}

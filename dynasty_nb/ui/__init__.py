@@ -97,7 +97,7 @@ def play(
     auto: bool = False,
     pace: float | None = None,
 ) -> MatchPanel | LobbyPanel:
-    """The table, or with no game described, a form that asks for one.
+    """A table to play at. If no game is described, a form asks for one first.
 
     In `players`, a bot's name or a function seats that bot, and any other text a person; the default is you and two
     "steady" bots. `resume` is a game or a save to play on; `players` then only says who is a bot, seat by seat, and
@@ -123,26 +123,26 @@ def play(
         resumable = context.workspace.autosaves.find_resumable(match.game)
         return MatchPanel(context, MatchModel(match, *settings, resumable, warning))
     extras = as_rules(rules).extras
-    game, notes = (resume.copy(), SaveMetadata()) if isinstance(resume, Game) else load_game(resume, extras)
+    game, metadata = (resume.copy(), SaveMetadata()) if isinstance(resume, Game) else load_game(resume, extras)
     if players is None:
-        match = Match.restored(game, notes)
+        match = Match.restored(game, metadata)
     else:
         seats = check_list(assign_seats(players, context.lang)[1], "players", len(game.seats))
-        match = Match(game, seats, practice=notes.practice, is_copy=notes.may_be_copy)
-    return _make_resumed_table(context, MatchModel(match, *settings), notes)
+        match = Match(game, seats, practice=metadata.practice, is_copy=metadata.may_be_copy)
+    return _make_resumed_table(context, MatchModel(match, *settings), metadata)
 
 
-def _make_resumed_table(context: Context, model: MatchModel, notes: SaveMetadata) -> MatchPanel:
-    """When the cell is run again, the game as it was played on since is offered, and its autosave stays the latest."""
+def _make_resumed_table(context: Context, model: MatchModel, metadata: SaveMetadata) -> MatchPanel:
+    """The table for a resumed game. If the cell was run before, it offers the autosave with the later moves."""
     game = model.match.game
     saves = context.workspace.autosaves.recent_copies_last()
     if saved := next((each for each in saves if each.is_continuation_of(game)), None):
         model.match.postpone_saving()
-        notes = notes if notes.bots else saved.metadata  # a `Game` and its own saves do not say who was a bot
+        metadata = metadata if metadata.bots else saved.metadata  # a `Game` and its own saves do not say who was a bot
         if saved.is_unfinished and saved.move_count > len(game.moves) and saved.can_open_with(game.rules.extras):
             model.resumable = saved
     names = display_names(game.names, context.lang)
-    model.warning = replaced_bots_warning(notes.bots, model.match.notes.bots, names, context.lang)
+    model.warning = replaced_bots_warning(metadata.bots, model.match.notes.bots, names, context.lang)
     return MatchPanel(context, model)
 
 
@@ -150,8 +150,12 @@ def _optional_path(agreement: PathLike | None) -> Path | None:
     return None if agreement is None or (isinstance(agreement, str) and not agreement) else as_path(agreement)
 
 
+def _given_or_agreed(rules: Rules | PathLike | None) -> Rules:
+    return Workspace.current().agreement().read_rules() if rules is None else as_rules(rules)
+
+
 def _check_sources(rules: Rules | PathLike | None, edition: Edition | PathLike | None) -> None:
-    """Refuses what does not open now. The panel gets the paths themselves, so as to follow the files."""
+    """Raises an error for a file that does not open. The panel gets the paths, so that it sees later changes."""
     as_rules(rules)
     as_edition(edition)
 
@@ -184,7 +188,7 @@ def quiz(seed: Seed | None = None, *, lang: str | None = None) -> Panel:
 def first_game(*, lang: str | None = None) -> MatchPanel:
     """A short game against two bots, with a move suggested and each thing explained when it first happens.
 
-    One that was left unfinished goes on.
+    If the last such game was left unfinished, it is continued.
     """
     context = _current_context(lang)
     return MatchPanel(context, MatchModel(first_game_match(context)))
@@ -201,9 +205,8 @@ def rule_book(
 def rule_sheet(
     rules: Rules | PathLike | None = None, edition: Edition | PathLike | None = None, *, lang: str | None = None
 ) -> RuleSheet:
-    """Just the `rules` given, or else those agreed. Its `save(path)` writes a page to print."""
-    agreed = Workspace.current().agreement().read_rules() if rules is None else as_rules(rules)
-    return RuleSheet(agreed, as_edition(edition), language(lang))
+    """A sheet of the `rules` given, or else of those agreed. Its `save(path)` writes a page to print."""
+    return RuleSheet(_given_or_agreed(rules), as_edition(edition), language(lang))
 
 
 def print_kit(
@@ -225,20 +228,18 @@ def print_kit(
 
     >>> print_kit(cards=["red 4 city"], paper="Letter").save("lost-card.pdf")
     """
-    agreed = Workspace.current().agreement().read_rules() if rules is None else as_rules(rules)
-    return PrintKit(agreed, as_edition(edition), language(lang), paper, parts, cards, backs, players)
+    return PrintKit(_given_or_agreed(rules), as_edition(edition), language(lang), paper, parts, cards, backs, players)
 
 
 def dispute(switch: str, *, agreement: PathLike | None = None, lang: str | None = None, story: bool = True) -> Panel:
     """The readings of one switch, side by side. The choice goes into `agreement`, by default agreement.toml.
 
-    Without its `story`, it is for a page that tells the story and shows the example itself.
+    `story=False` leaves out the story and the example, for a page that shows them itself.
     """
     from .panels.dispute.panel import DisputePanel
 
-    return DisputePanel(
-        _current_context(lang), DisputeModel(switch, _optional_path(agreement), check_bool(story, "story"))
-    )
+    model = DisputeModel(switch, _optional_path(agreement), check_bool(story, "story"))
+    return DisputePanel(_current_context(lang), model)
 
 
 def plot_dispute(switch: str, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
@@ -268,15 +269,14 @@ def referee(
     """
     _check_sources(rules, edition)
     names = check_player_names(players)
-    unnamed = is_integer(players)
-    model = RefereeModel([""] * len(names) if unnamed else names, rules, edition or Edition.default())
+    model = RefereeModel([""] * len(names) if is_integer(players) else names, rules, edition or Edition.default())
     return RefereePanel(_current_context(lang), model)
 
 
 def editor(path: PathLike | None = None, edition: Edition | None = None, *, lang: str | None = None) -> EditorPanel:
-    """Edits the box in `path`. It starts from `edition` if given, else from that file, else from ours.
+    """Edits the edition in `path`. It starts from `edition` if given, else from that file, else from the default.
 
-    With neither, it reopens the box that was last worked on in this folder. The default file is my-box.toml.
+    With neither, it reopens the edition that was last worked on in this folder. The default file is my-box.toml.
     """
     if edition is None:
         return EditorPanel(_current_context(lang), EditorModel(None if path is None else as_path(path)))

@@ -1,4 +1,4 @@
-"""What stands in a browser for the panels that need matplotlib, pandas or processes."""
+"""What the website shows in place of the panels that need matplotlib, pandas or processes."""
 
 from __future__ import annotations
 
@@ -10,26 +10,28 @@ from ..widgets.panel import Panel
 
 
 def install_notice_html(site: Website, key: str, lang: str | None) -> Html:
-    """The message `key`, and how to install."""
+    """The message `key`, followed by the commands that install the desktop version."""
     commands = (f"pip install {site.address}{site.wheel}", "dynasty")
     lines = join(tag("pre", command, class_="dy-commands") for command in commands)
     return join(tag("p", say(key, lang)), tag("p", say("site.install", lang)), lines)
 
 
 def prebuilt_kits(lang: str, has_club: bool) -> dict[str, str]:
-    """Their files, each under the key of the words that offer it."""
+    """The file name of each kit that the website offers, by the message key of its link."""
     clubs = {"site.clubs_kit": kit_file_name(lang, is_clubs=True)} if has_club else {}
     return clubs | {"site.our_kit": kit_file_name(lang)}
 
 
 class LabUnavailablePanel(Panel):
+    """Says that the lab needs the desktop version."""
+
     def __init__(self, context: Context, site: Website) -> None:
         super().__init__(context, "not-here")
         self.tools.body.children = [self.tools.html(install_notice_html(site, "site.no_lab", context.lang), "dy-prose")]
 
 
 class PrebuiltKitsPanel(Panel):
-    """The kits that were made when the site was built."""
+    """Links to the kits that were made when the website was built."""
 
     def __init__(self, context: Context, site: Website) -> None:
         super().__init__(context, "not-here")
@@ -39,5 +41,5 @@ class PrebuiltKitsPanel(Panel):
             tag("p", tag("a", tools.say(key), download="", href=site.address + name), class_="dy-right")
             for key, name in prebuilt_kits(lang, bool(site.bundled_files)).items()
         ]
-        words = join(tag("p", tools.say("site.kit_intro")), links, install_notice_html(site, "site.no_own_kit", lang))
-        tools.body.children = [tools.html(words, "dy-prose")]
+        text = join(tag("p", tools.say("site.kit_intro")), links, install_notice_html(site, "site.no_own_kit", lang))
+        tools.body.children = [tools.html(text, "dy-prose")]

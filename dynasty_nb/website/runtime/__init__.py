@@ -1,1 +1,1 @@
-"""The Python that runs only in a visitor's browser. It holds no rule and no panel: those are the desktop's."""
+"""The Python that runs only in a website visitor's browser. The rules and panels are the same as on the desktop."""

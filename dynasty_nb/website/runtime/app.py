@@ -1,4 +1,4 @@
-"""The app with no kernel: its widgets' messages go straight to the page, and the page's come straight back."""
+"""Runs the app without a kernel, by passing widget messages directly to and from the page."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import base64
 import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, Protocol
 
 import comm
 from comm.base_comm import BaseComm
@@ -22,25 +22,30 @@ from ...workspace import Workspace
 from .startup import start_site
 from .storage_sync import Exchange, StorageSync
 
-POLL_SECONDS = 1.0  # between looks at what other tabs have stored
-Message = dict[str, Any]
+POLL_SECONDS = 1.0  # between checks of what other tabs have stored
+Message = dict[str, Any]  # JSON, whose fields depend on its "kind"
+_Buffers = Iterable[bytes] | None
 
 
 def _first_tab(workspace: Workspace) -> str:
-    """The course, unless there is a game or a score to come back to."""
+    """The course, unless there is a saved game or score to continue."""
     return "home" if workspace.autosaves.recent() or app_score_sheet(workspace).stamp() else "learn"
 
 
 def _to_json(messages: list[Message]) -> str:
-    """A browser refuses NaN and Infinity, which a damaged draft can put into a field."""
+    """Replaces NaN and Infinity with null: a damaged draft can put them into a field, and a browser refuses them."""
     try:
         return json.dumps(messages, allow_nan=False)
     except ValueError:
         return json.dumps(json.loads(json.dumps(messages), parse_constant=lambda _: None))
 
 
+class _JsBuffer(Protocol):
+    def to_memoryview(self) -> memoryview: ...
+
+
 class PageLink:
-    """A click is handled on the files as they are in the storage, and its effect is shown only once it is stored."""
+    """Connects the app to the page. Files are synced before a click is handled and before its effect is shown."""
 
     def __init__(self, post: Callable[[str], object]) -> None:
         """`post` takes a list of messages, as JSON."""
@@ -51,12 +56,13 @@ class PageLink:
         self._has_work = asyncio.Event()
         self._is_storage_working = True
 
-    def receive(self, message: str, buffers: Iterable[Any] = ()) -> None:
-        """Called by the worker."""
+    def receive(self, message: str, buffers: Iterable[_JsBuffer] = ()) -> None:
+        """Queues a message from the page. worker.js calls it."""
         self._inbox.append(json.loads(message) | {"buffers": [buffer.to_memoryview() for buffer in buffers]})
         self._wake()
 
     def send(self, kind: str, **content: object) -> None:
+        """Queues a message to the page."""
         self._outbox.append({"kind": kind, "cause": self._parent_id, **content})
         self._wake()
 
@@ -65,23 +71,23 @@ class PageLink:
         jobs_paused.set()
 
     def _install_comm(self) -> None:
-        tell = self.send
+        send = self.send
 
         class Comm(BaseComm):
             def publish_msg(
-                self, msg_type: str, data: Any = None, metadata: Any = None, buffers: Any = None, **_: Any
+                self, msg_type: str, data: object = None, metadata: object = None, buffers: _Buffers = None, **_: object
             ) -> None:
                 encoded = [base64.b64encode(buffer).decode() for buffer in buffers or ()]
-                tell(msg_type, comm=self.comm_id, data=data, metadata=metadata, buffers=encoded)
+                send(msg_type, comm=self.comm_id, data=data, metadata=metadata, buffers=encoded)
 
         comm.create_comm = Comm
 
-    async def _sync_and_flush(self, mirror: StorageSync) -> None:
+    async def _sync_and_flush(self, storage: StorageSync) -> None:
         ready = self._outbox
         self._outbox = []
-        if (is_kept := await mirror.sync()) != self._is_storage_working:
-            self._is_storage_working = is_kept
-            ready.append({"kind": "storage", "works": is_kept})
+        if (is_working := await storage.sync()) != self._is_storage_working:
+            self._is_storage_working = is_working
+            ready.append({"kind": "storage", "works": is_working})
         if ready:
             self._post(_to_json(ready))
 
@@ -103,8 +109,8 @@ class PageLink:
 
     async def serve(self, description: str, exchange: Exchange, lang: str, place: str) -> None:
         """Runs as long as the page does. `place` is where the page's address points, if anywhere."""
-        _, mirror = start_site(description, exchange)
-        await self._sync_and_flush(mirror)
+        _, storage = start_site(description, exchange)
+        await self._sync_and_flush(storage)
         self._install_comm()
         use_language(lang)
         workspace = Workspace.current()
@@ -114,7 +120,7 @@ class PageLink:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._has_work.wait(), POLL_SECONDS)
             self._has_work.clear()
-            await self._sync_and_flush(mirror)
+            await self._sync_and_flush(storage)
             received = self._inbox
             self._inbox = []
             for message in received:

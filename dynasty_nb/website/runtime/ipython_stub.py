@@ -1,4 +1,4 @@
-"""ipywidgets imports IPython only to find that it has no shell. The app is spared loading it for that."""
+"""A stub for IPython, which is slow to load. ipywidgets imports it only to find that there is no shell."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ def _noop(*_: object, **__: object) -> None:
 
 
 def stand_in_for_ipython() -> None:
+    """Installs the stub modules. worker.js calls it before ipywidgets is imported."""
     for module, names in _STUBBED_NAMES.items():
         sys.modules[module] = ModuleType(module)
         vars(sys.modules[module]).update(dict.fromkeys(names, _noop))

@@ -1,4 +1,4 @@
-"""The notebook's kernel: it shares the app's files, and says in a sentence what a browser cannot do."""
+"""Prepares the website's notebook kernel: it shares the app's files, and explains what a browser cannot do."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from ...engine.errors import error
 from ...files.website import Website
@@ -18,8 +18,12 @@ from ...ui.panels.browser_fallbacks import install_notice_html
 from .startup import start_site
 from .storage_sync import Exchange, StorageSync
 
-POLL_SECONDS = 0.2  # between looks for files to store: no message tells of a cell's writes
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
+POLL_SECONDS = 0.2  # between checks for files to store, as nothing signals a cell's writes
 DESKTOP_ONLY = {"matplotlib", "numpy", "pandas", "scipy", "PIL", "fontTools", "joblib", "cloudpickle", "tqdm", "psutil"}
+LAB_FUNCTIONS = ("compare", "diagnose", "simulate", "sweep", "tournament", "tune")
 _tasks: set[asyncio.Task[None]] = set()  # the loop holds its tasks only weakly
 
 
@@ -28,15 +32,13 @@ def _raise_lab_unavailable(*_: object, **__: object) -> NoReturn:
 
 
 def stub_lab_functions() -> None:
-    """Its functions refuse when they are called and not when they are imported, which would spoil the whole line."""
+    """Makes the lab's functions raise when called. Raising on import would fail the line's other names too."""
     package = sys.modules[__name__.partition(".")[0]]
-    vars(package).update(
-        {name: _raise_lab_unavailable for name, module in package._LAZY.items() if module.startswith("lab.")}
-    )
+    vars(package).update(dict.fromkeys(LAB_FUNCTIONS, _raise_lab_unavailable))
 
 
 def _disable_input() -> None:
-    """JupyterLite puts in its own before each cell, which asks nothing and returns None without a service worker."""
+    """Replaces the `input` that JupyterLite installs before each cell: it returns None without a service worker."""
 
     def refuse(*_: object, **__: object) -> NoReturn:
         raise error("no_input")
@@ -44,8 +46,10 @@ def _disable_input() -> None:
     builtins.input = getpass.getpass = refuse
 
 
-def install_exception_handler(shell: Any, site: Website, no_package_index: type[Exception]) -> None:
-    def explain(shell: Any, kind: type[Exception], failure: Exception, traceback: Any, tb_offset: Any = None) -> None:
+def install_exception_handler(shell: InteractiveShell, site: Website, no_package_index: type[Exception]) -> None:
+    """Shows how to install the desktop version, instead of a traceback, when a cell needs a missing package."""
+
+    def explain(_: object, kind: type, failure: Exception, traceback: object, tb_offset: int | None = None) -> None:
         if isinstance(failure, ImportError) and (failure.name or "").partition(".")[0] in DESKTOP_ONLY:
             shell.display_pub.publish({"text/html": install_notice_html(site, "site.not_in_browser", None)})
         elif isinstance(failure, no_package_index):
@@ -53,7 +57,7 @@ def install_exception_handler(shell: Any, site: Website, no_package_index: type[
         else:
             shell.showtraceback((kind, failure, traceback), tb_offset=tb_offset)
 
-    shell.set_custom_exc((ModuleNotFoundError, no_package_index), explain)
+    shell.set_custom_exc((ModuleNotFoundError, no_package_index), explain)  # type: ignore[no-untyped-call]
 
 
 def _restore_working_folder(site: Website) -> None:
@@ -62,18 +66,18 @@ def _restore_working_folder(site: Website) -> None:
         os.chdir(site.folder)
 
 
-async def _sync_forever(mirror: StorageSync, tell: Callable[[bool], object], is_kept: bool) -> None:
+async def _sync_forever(storage: StorageSync, on_change: Callable[[bool], object], was_working: bool) -> None:
     while True:
         await asyncio.sleep(POLL_SECONDS)
-        if (works := await mirror.sync()) != is_kept:
-            tell(is_kept := works)
+        if (is_working := await storage.sync()) != was_working:
+            on_change(was_working := is_working)
 
 
-async def prepare(description: str, exchange: Exchange, tell_if_kept: Callable[[bool], object]) -> None:
-    """Before JupyterLite takes the kernel over."""
-    site, mirror = start_site(description, exchange)
-    tell_if_kept(is_kept := await mirror.sync())
-    _tasks.add(asyncio.create_task(_sync_forever(mirror, tell_if_kept, is_kept)))
+async def prepare(description: str, exchange: Exchange, on_storage_status: Callable[[bool], object]) -> None:
+    """Loads the visitor's files and adjusts the shell. kernel.js calls it before JupyterLite takes over."""
+    site, storage = start_site(description, exchange)
+    on_storage_status(is_working := await storage.sync())
+    _tasks.add(asyncio.create_task(_sync_forever(storage, on_storage_status, is_working)))
 
     from piplite.piplite import PiplitePyPIDisabled
     from pyodide_kernel import ipython_shell as shell

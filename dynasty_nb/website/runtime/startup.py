@@ -1,4 +1,4 @@
-"""The start of a visit, in the app and in the notebook alike."""
+"""The start-up that the website's app and notebook share."""
 
 from __future__ import annotations
 
@@ -14,10 +14,14 @@ ROOT = Path("/dynasty")
 
 
 def start_site(description: str, exchange: Exchange) -> tuple[Website, StorageSync]:
-    """`description` is the manifest's "site", with its address, as JSON. The files are there after the first `sync`."""
+    """Makes the site current and enters its folder. The visitor's files are there after the first `sync`.
+
+    `description` is the manifest's "site" entry with its address added, as JSON.
+    """
     site_data = json.loads(description)
-    built_in = {name: base64.b64decode(content) for name, content in site_data["built_in"].items()}
-    set_current_website(site := Website(site_data["address"], ROOT, built_in, site_data["box"], site_data["wheel"]))
-    mirror = StorageSync(site, exchange)
+    bundled_files = {name: base64.b64decode(content) for name, content in site_data["built_in"].items()}
+    site = Website(site_data["address"], ROOT, bundled_files, site_data["box"], site_data["wheel"])
+    set_current_website(site)
+    storage = StorageSync(site, exchange)
     os.chdir(site.folder)
-    return site, mirror
+    return site, storage

@@ -1,4 +1,4 @@
-"""Keeps a tab's files, which lie in its memory, in step with the browser's storage, which all tabs share."""
+"""Synchronises a tab's in-memory files with the browser's storage, which all tabs share."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ Exchange = Callable[[str], Awaitable[str | None]]
 
 
 class StoredFile(TypedDict):
-    """A file as the browser keeps it, under its path from the root. Visitors hold these, so this is a format."""
+    """A file in the browser's storage, keyed by its path from the root. This is a stored format: do not change it."""
 
     checksum: str
     modified: float
@@ -31,17 +31,16 @@ class StoredFile(TypedDict):
 
 
 class StorageSync:
-    """A club's file is not stored until the visitor changes it, so that until then it follows the club's."""
+    """Synchronises one tab. A club's bundled file is stored only once the visitor changes it, so it gets updates."""
 
     def __init__(self, site: Website, exchange: Exchange) -> None:
         self._root = site.root
         self._exchange = exchange
         self._workspace = Workspace(site.folder, site.home, site)
-        self._bundled_files = {
-            self._relative_name(site.folder / name): content for name, content in site.bundled_files.items()
-        }
-        self._checksums: dict[str, str] = {}  # of what the storage held when it was last seen
-        self._stamps: dict[str, object] = {}  # of the files here, when they were the same as that
+        bundled = site.bundled_files.items()
+        self._bundled_files = {self._relative_name(site.folder / name): content for name, content in bundled}
+        self._checksums: dict[str, str] = {}  # of the stored files, at the last sync
+        self._stamps: dict[str, object] = {}  # of the local files, when they last matched the stored ones
         site.folder.mkdir(parents=True, exist_ok=True)
         for name in self._bundled_files:
             self._write_local(name, None)
@@ -50,7 +49,7 @@ class StorageSync:
         return path.relative_to(self._root).as_posix()
 
     def _local_changes(self) -> dict[str, object]:
-        """Their stamps. That of a file that is gone is empty."""
+        """The stamp of each file that has changed since the last sync. A deleted file's stamp is empty."""
         paths = (Path(folder, name) for folder, _, names in os.walk(self._root) for name in names)
         now = dict.fromkeys(self._stamps, ()) | {self._relative_name(path): file_stamp(path) for path in paths}
         return {name: stamp for name, stamp in now.items() if stamp != self._stamps.get(name, ())}
@@ -79,7 +78,7 @@ class StorageSync:
         self._stamps[name] = file_stamp(path)
 
     def _resolve_conflict(self, path: Path, theirs: bytes) -> None:
-        """For a file that this tab and another have changed at once. Lessons and answers add up; else ours stays."""
+        """Handles a file that two tabs changed at once. Progress and quiz results are merged; otherwise ours wins."""
         ours = path.read_bytes()
         progress = self._workspace.progress
         if path == progress.path:
@@ -95,34 +94,31 @@ class StorageSync:
                 for attempt in attempts:
                     quiz.save(attempt)
                 return
-        dispensable = (
-            self._workspace.preferences.path,
-            self._workspace.recent_editions.path,
-            self._workspace.home / WRITE_LOG_NAME,
-        )
-        if theirs != ours and path not in dispensable:
+        workspace = self._workspace
+        no_backup = (workspace.preferences.path, workspace.recent_editions.path, workspace.home / WRITE_LOG_NAME)
+        if theirs != ours and path not in no_backup:
             replace_with_backup(path, theirs, ours, write_atomically)
 
     async def sync(self) -> bool:
-        """Stores what has changed here, takes what other tabs have stored, and tells the panels. False if it cannot."""
+        """Stores local changes, loads other tabs' changes and notifies the panels. False if the storage fails."""
         while True:
             stamps = self._local_changes()
             offered = {name: self._serialize(name) for name in stamps}
             answer = await self._exchange(json.dumps({"known": self._checksums, "changes": offered}))
             if not isinstance(answer, str):
                 return False
-            news: dict[str, StoredFile | None] = json.loads(answer)
-            for name in offered.keys() - news.keys():
+            remote: dict[str, StoredFile | None] = json.loads(answer)
+            for name in offered.keys() - remote.keys():
                 self._stamps[name] = stamps[name]
                 self._record_checksum(name, offered[name])
-            if not news:
+            if not remote:
                 return True
-            self._apply_remote_changes(news)
+            self._apply_remote_changes(remote)
 
-    def _apply_remote_changes(self, news: dict[str, StoredFile | None]) -> None:
-        """A change outweighs a deletion, whichever tab made it."""
+    def _apply_remote_changes(self, remote: dict[str, StoredFile | None]) -> None:
+        """Applies other tabs' changes. An edit wins over a deletion, whichever tab made it."""
         changed_here = self._local_changes()
-        for name, theirs in news.items():
+        for name, theirs in remote.items():
             self._record_checksum(name, theirs)
             if not changed_here.get(name):
                 self._write_local(name, theirs)

@@ -1,4 +1,4 @@
-"""The guide's account of the box: enough to make one out of cardboard, and to set it up."""
+"""The guide's section on the game's components, with enough detail to make and set up a copy."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class _ComponentSections:
 
     def overview(self) -> list[Html]:
         edition = self._edition
-        goods = len(self._edition.goods)
+        goods = len(edition.goods)
         counts = {"cities": len(edition.cities), "cards": len(edition.deck), "battles": len(edition.battles)}
         counts |= {"steps": len(edition.timeline), "markers": goods + 1, "coins": Rules.start_coins}
         things = ("board", "cards", "mats", "time", "battles", "rest")
@@ -103,8 +103,8 @@ class _ComponentSections:
 
     def battles(self) -> list[Html]:
         tokens = [components.draw_battle_token(battle, self._lang) for battle in self._edition.battles.values()]
-        told = " ".join(token.description for token in tokens)
-        return [tag("p", told), _image_html(hstack(tokens, 0))]
+        descriptions = " ".join(token.description for token in tokens)
+        return [tag("p", descriptions), _image_html(hstack(tokens, 0))]
 
     def timeline(self) -> list[Html]:
         steps = join(tag("li", self._narrator.describe_step(step)) for step in self._edition.timeline)
@@ -112,13 +112,14 @@ class _ComponentSections:
 
 
 def components_html(lang: str) -> Html:
-    box = _ComponentSections(lang)
+    """The whole section, for the default edition."""
+    section = _ComponentSections(lang)
     parts = {
-        "kit.part_board": box.board,
-        "editor.deck": box.deck,
-        "page.box_tracks": box.tracks,
-        "editor.battles": box.battles,
-        "editor.timeline": box.timeline,
+        "kit.part_board": section.board,
+        "editor.deck": section.deck,
+        "page.box_tracks": section.tracks,
+        "editor.battles": section.battles,
+        "editor.timeline": section.timeline,
     }
     sections = (block for key, part in parts.items() for block in (tag("h3", say(key, lang)), *part()))
-    return join(box.overview(), sections, separator="\n")
+    return join(section.overview(), sections, separator="\n")

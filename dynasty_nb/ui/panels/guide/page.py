@@ -1,4 +1,4 @@
-"""The guide: one illustrated page with the box, the lessons, the rules, the disputes and the article."""
+"""The guide: one illustrated page with the components, the lessons, the rules, the disputes and the article."""
 
 from __future__ import annotations
 
@@ -36,8 +36,8 @@ th, td { padding: 3px 8px 3px 0; border-bottom: 1px solid #e0d2a8; text-align: l
 """)
 
 
-def _link_html(anchor: str, words: str) -> Html:
-    return tag("a", words, href=f"#{anchor}")
+def _link_html(anchor: str, text: str) -> Html:
+    return tag("a", text, href=f"#{anchor}")
 
 
 def _paragraph_html(key: str, lang: str) -> Html:
@@ -99,6 +99,7 @@ def _glossary_html(lang: str) -> Html:
 
 
 def guide_html(lang: str) -> Html:
+    """The guide as a whole HTML page."""
     parts = {
         "minute": _overview_html,
         "box": components_html,
