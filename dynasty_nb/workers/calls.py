@@ -39,10 +39,10 @@ _thread_state = threading.local()
 class _PackedFunction(Generic[ArgumentT, ResultT]):
     """A pickled function that runs with its sender's language and current modules."""
 
-    def __init__(self, function: Callable[[ArgumentT], ResultT]) -> None:
+    def __init__(self, function: Callable[[ArgumentT], ResultT], lang: str | None = None) -> None:
         self._pickled = pickle_for_worker(function)
         self._sender = _PROCESS_ID
-        self._lang = language()
+        self._lang = language(lang)
         self._mtimes = user_module_mtimes()
 
     def __call__(self, argument: ArgumentT) -> ResultT:
@@ -93,14 +93,16 @@ class BackgroundProcess:
     def __init__(self) -> None:
         self._worker = WorkerProcess()
 
-    def call(self, function: Callable[[ProgressCallback], ResultT], progress: ProgressCallback) -> ResultT:
-        """Returns `function(progress)` or raises its exception.
+    def call(
+        self, function: Callable[[ProgressCallback], ResultT], progress: ProgressCallback, lang: str | None = None
+    ) -> ResultT:
+        """Returns `function(progress)` or raises its exception. `lang` is the other process's language.
 
         `progress` runs in the caller's thread, and a KeyboardInterrupt from it is raised inside the function. The
         function runs in this process if this is the main thread, or if it cannot be pickled.
         """
         try:
-            packed = None if _is_main_thread() else _PackedFunction(function)
+            packed = None if _is_main_thread() else _PackedFunction(function, lang)
         except DynastyError:
             packed = None
         if packed is None:

@@ -66,7 +66,7 @@ def test_the_panel_and_the_notebook_do_not_share_random_numbers_and_closing_ends
     panel = asyncio.run(run_while_drawing())
     assert_drawn_from_seed([*drawn, draw()], 5)
     in_a_cell = compare(Rules(), Rules(extras=[windfall]), 6, jobs=1, **QUICK)
-    assert panel._last_run[1].variant.frame.equals(in_a_cell.variant.frame) and "Example 1 of 6" in words(panel)
+    assert panel._model.last_run[1].variant.frame.equals(in_a_cell.variant.frame) and "Example 1 of 6" in words(panel)
     (worker,) = set(psutil.Process().children()) - others
     panel.close()
     assert not worker.is_running()
