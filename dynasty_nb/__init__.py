@@ -5,13 +5,8 @@ from __future__ import annotations
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING, Any
 
-from .engine.edition import Edition
-from .engine.errors import DynastyError, IllegalMove
-from .engine.events import BANK
-from .engine.game import Game
+from .engine import BANK, DynastyError, Edition, Game, IllegalMove, Position, Rules
 from .engine.hooks import card, event, rule
-from .engine.position import Position
-from .engine.rules import Rules
 from .text import use_language
 
 if TYPE_CHECKING:

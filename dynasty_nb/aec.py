@@ -12,15 +12,13 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
+from .engine import PASS, Card, Edition, Game, Rules, Seed, View, error
 from .engine.actions.builtin import BUILT_IN_ACTIONS
 from .engine.config import get_config
-from .engine.edition import Edition
-from .engine.errors import check_choice, check_int, check_type, error, format_value
-from .engine.game import MAX_PLAYERS, MIN_PLAYERS, Game
-from .engine.moves import PASS, Card, Phase, auction_move, target_move
-from .engine.randomness import Seed, as_seed
-from .engine.rules import Rules
-from .engine.view import View
+from .engine.errors import check_choice, check_int, check_type, format_value
+from .engine.game import MAX_PLAYERS, MIN_PLAYERS
+from .engine.moves import Phase, auction_move, target_move
+from .engine.randomness import as_seed
 
 __all__ = ["env"]
 PHASES = get_args(Phase)  # trained agents rely on this order

@@ -45,7 +45,10 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("page", ["CONTRIBUTING.md", "docs/architecture.md"])
 def test_the_files_that_contributors_are_sent_to_exist(page):
     paths = re.findall(r"`(\w+/[\w/.]+\.(?:py|toml|md))`", (ROOT / page).read_text(encoding="utf-8"))
-    assert paths and [path for path in paths if not any((top / path).exists() for top in (ROOT, ROOT / "dynasty_nb"))] == []
+    assert (
+        paths
+        and [path for path in paths if not any((top / path).exists() for top in (ROOT, ROOT / "dynasty_nb"))] == []
+    )
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])

@@ -6,11 +6,10 @@ from collections.abc import Mapping, Sequence
 from statistics import NormalDist, fmean, stdev
 from typing import Literal, NamedTuple
 
+from ..engine import Game, Move, Seed, View
 from ..engine.errors import check_int, check_type
-from ..engine.game import Game
-from ..engine.moves import Move, Playable
-from ..engine.randomness import Seed, as_seed
-from ..engine.view import View
+from ..engine.moves import Playable
+from ..engine.randomness import as_seed
 from .computation import Computation, require_turn, run_to_completion
 from .rollouts import RolloutResults, candidate_moves, is_endgame, run_rollouts
 from .steady import get_policy

@@ -6,9 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator
 from typing import TypeVar
 
-from ..engine.errors import check_type, error
-from ..engine.moves import Move
-from ..engine.view import View
+from ..engine import Move, View, error
+from ..engine.errors import check_type
 
 ResultT = TypeVar("ResultT")
 # It yields every few milliseconds, and returns its result. If it is waiting, it yields the seconds to sleep.

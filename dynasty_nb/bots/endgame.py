@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from operator import attrgetter
 
-from ..engine.errors import DynastyError
+from ..engine import DynastyError, Move, Option, View
 from ..engine.fastpath.unchecked_view import as_real_view, get_legal_moves
 from ..engine.lookahead import try_action
-from ..engine.moves import Move
-from ..engine.options import Option
-from ..engine.view import View
 from .trials import seat_of
 
 _get_action = attrgetter("action")

@@ -11,13 +11,12 @@ from functools import lru_cache, partial
 from operator import sub
 from typing import NamedTuple
 
-from ..engine.errors import DynastyError
+from ..engine import DynastyError, Option, View
 from ..engine.fastpath.board_snapshot import BoardSnapshot
 from ..engine.fastpath.unchecked_view import as_real_view
 from ..engine.lookahead import try_action, try_target
-from ..engine.options import Option, attack_odds, battle_odds
+from ..engine.options import attack_odds, battle_odds
 from ..engine.rules import MARKETS
-from ..engine.view import View
 from .trials import TrialRunner, evaluate_card_choices, expected_values, lead_over_rivals, seat_of
 
 CITY_RETENTION = 0.8  # the share of a city's future income that its present owner can count on

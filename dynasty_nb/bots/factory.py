@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Protocol, TypeGuard
 
-from ..engine.errors import closest_match, describe_cause, error, format_value
-from ..engine.moves import Move
-from ..engine.randomness import Seed, as_seed, make_rng
-from ..engine.view import View
+from ..engine import Move, Seed, View, error
+from ..engine.errors import closest_match, describe_cause, format_value
+from ..engine.randomness import as_seed, make_rng
 from .computation import require_turn
 from .steady import Steady
 from .strong import Strong

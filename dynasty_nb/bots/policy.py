@@ -7,12 +7,10 @@ from functools import cached_property, partial
 from itertools import repeat
 from typing import cast
 
+from ..engine import Card, Move, Option, View
 from ..engine.fastpath.bid_search import BidEstimate, BidSearch
 from ..engine.fastpath.unchecked_view import get_legal_moves
 from ..engine.lookahead import strengths_against
-from ..engine.moves import Card, Move
-from ..engine.options import Option
-from ..engine.view import View
 from .endgame import Endgame
 from .evaluator import Evaluator
 from .trials import COINS_PER_CARD_POINT, seat_of

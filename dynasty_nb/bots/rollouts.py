@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..engine import Move, Option, Seed, View
 from ..engine.lookahead import Trial, imagine
-from ..engine.moves import Move
-from ..engine.options import Option
-from ..engine.randomness import Seed
-from ..engine.view import View
 from .computation import Computation, require_turn
 from .steady import get_policy
 from .trials import Dice

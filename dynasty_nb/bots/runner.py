@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..engine.errors import DynastyError, describe_cause, error, is_extra_failure
+from ..engine import DynastyError, Game, Move, View, error
+from ..engine.errors import describe_cause, is_extra_failure
 from ..engine.fastpath.unchecked_view import UncheckedView
-from ..engine.game import Game
-from ..engine.moves import Move
-from ..engine.view import View
 from ..text.user_errors import diagnose_answer, diagnose_exception
 from .factory import Bot, Careless, Random
 from .policy import Policy

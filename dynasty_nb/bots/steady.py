@@ -4,14 +4,9 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from ..engine.edition import Edition
-from ..engine.errors import error
+from ..engine import Edition, Game, Move, Rules, Seed, View, error
 from ..engine.fastpath.unchecked_view import get_legal_moves
-from ..engine.game import Game
-from ..engine.moves import Move
-from ..engine.randomness import Seed, seed_global_random
-from ..engine.rules import Rules
-from ..engine.view import View
+from ..engine.randomness import seed_global_random
 from .computation import require_turn
 from .evaluator import Evaluator
 from .house_rules.policy import VariantPolicy

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from math import sqrt
 
+from ..engine import Move, Seed, View
 from ..engine.errors import check_int
 from ..engine.lookahead import imagine
-from ..engine.moves import Move
-from ..engine.randomness import Seed
-from ..engine.view import View
 from .computation import Computation, IncrementalBot, require_turn
 from .rollouts import candidate_moves
 from .steady import get_policy

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from ..engine.errors import DynastyError
+from ..engine import Card, DynastyError, Move, View
 from ..engine.lookahead import Trial, imagine, strength_as_lead, try_target
-from ..engine.moves import Card, Move
-from ..engine.view import View
 
 TRIAL_DICE = ((1, 4, 6), (2, 1, 5), (3, 6, 2), (4, 2, 4), (5, 3, 1), (6, 5, 3))
 MAX_TRIED_TARGETS = 12

@@ -13,7 +13,7 @@ from operator import mul
 from pathlib import Path
 from statistics import fmean
 
-from ..engine.view import View
+from ..engine import View
 from .evaluator import Evaluator
 
 WEIGHTS_PATH = Path(__file__).with_name("win_model.json")

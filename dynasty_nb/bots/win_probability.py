@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from statistics import fmean
 
-from ..engine.edition import Edition
+from ..engine import Edition, Rules, View
 from ..engine.errors import check_type
 from ..engine.lookahead import imagine
-from ..engine.rules import Rules
-from ..engine.view import View
 from .rollouts import is_endgame, position_seed
 from .steady import get_policy
 

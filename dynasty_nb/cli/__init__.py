@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..engine.errors import DynastyError
+from ..engine import DynastyError
 from ..jupyter import launch
 from ..text import LANGUAGES, language, say, use_language
 from ..workspace import Workspace

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError, closest_match, error, problem
-from ..engine.game import MIN_PLAYERS, Game
-from ..engine.rules import SETTINGS, Rules
+from ..engine import DynastyError, Edition, Game, Rules, error
+from ..engine.errors import closest_match, problem
+from ..engine.game import MIN_PLAYERS
+from ..engine.rules import SETTINGS
 from ..files.agreements import RulesSpec, read_rules_spec
 from ..files.edition_warnings import find_edition_warnings
 from ..files.editions import read_edition

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
-from ..engine.edition import Edition
-from ..engine.errors import error
+from ..engine import Edition, error
 from ..engine.names import normalize_name
 from ..files.sheets import COLUMNS, Row, Sheets
 from .paste import merge_pasted

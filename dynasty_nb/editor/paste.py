@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..engine.errors import error
+from ..engine import error
 from ..engine.names import NameLookup, normalize_name
 from ..files.edition_reader import LIMITS
 from ..files.sheets import COLUMNS, Row, Sheets

@@ -7,8 +7,9 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
-from ..engine.errors import error, format_value
-from ..engine.names import Name, NameLookup, normalize_name
+from ..engine import Name, error
+from ..engine.errors import format_value
+from ..engine.names import NameLookup, normalize_name
 from ..files import fields
 from ..files.edition_reader import LIMITS
 from ..files.sheets import COLUMNS, Row, is_error_value

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Collection
 
-from ..engine.edition import Edition
+from ..engine import Edition
 from ..engine.names import NameLookup, builtin_lookup, normalize_name
 from ..files.sheets import COLUMNS, Row, Sheets, to_sheets
 from .paste_parser import detect_language

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..engine.errors import DynastyError, error
+from ..engine import DynastyError, error
 from ..files.paths import error_source, file_stamp, list_files, other_language_folders, translate_os_error
 from ..files.reading import check_format, read_json
 from ..files.sheets import COLUMNS, Sheets

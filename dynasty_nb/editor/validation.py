@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from ..engine.edition import City, Edition, Good
-from ..engine.errors import DynastyError, Problem, problem
-from ..engine.names import Name
+from ..engine import DynastyError, Edition, Name
+from ..engine.edition import City, Good
+from ..engine.errors import Problem, problem
 from ..files import fields
 from ..files.edition_warnings import find_edition_warnings
 from ..files.sheets import Row, Sheets, from_sheets

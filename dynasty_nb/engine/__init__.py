@@ -14,4 +14,40 @@
 Nothing above the engine reads a `State` or compares the colours of cards: it asks a `View`. A card's strength is
 recorded as the card is played, and events carry it. Errors and events are data, from which the game log, the referee,
 the lessons' checks and the lab's measures are all made.
+
+The names that are used most are imported here, so other packages write `from ..engine import Game, View`.
 """
+
+from .edition import Edition
+from .errors import DynastyError, IllegalMove, error
+from .events import BANK, Event
+from .game import Game
+from .hooks import Extra
+from .moves import PASS, Card, Move
+from .names import Name
+from .options import Option
+from .position import Position
+from .randomness import Seed
+from .rules import PathLike, Rules
+from .view import View
+
+__all__ = [
+    "BANK",
+    "PASS",
+    "Card",
+    "DynastyError",
+    "Edition",
+    "Event",
+    "Extra",
+    "Game",
+    "IllegalMove",
+    "Move",
+    "Name",
+    "Option",
+    "PathLike",
+    "Position",
+    "Rules",
+    "Seed",
+    "View",
+    "error",
+]

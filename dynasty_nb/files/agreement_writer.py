@@ -12,9 +12,8 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Array, Item
 
-from ..engine.errors import DynastyError
-from ..engine.hooks import Extra
-from ..engine.rules import SETTINGS, SWITCHES, Rules
+from ..engine import DynastyError, Extra, Rules
+from ..engine.rules import SETTINGS, SWITCHES
 from ..text import catalogue, say
 from .agreements import FORMAT, coerce_setting, find_setting
 from .extra_refs import needs_newer_format, normalize_id

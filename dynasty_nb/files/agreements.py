@@ -11,10 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..engine.errors import DynastyError, Problem, closest_match, error, format_value, problem
-from ..engine.hooks import Extra
+from ..engine import DynastyError, Extra, Rules, error
+from ..engine.errors import Problem, closest_match, format_value, problem
 from ..engine.names import NameLookup
-from ..engine.rules import NUMBER_LIMITS, SETTINGS, SWITCHES, Rules, find_setting_problems
+from ..engine.rules import NUMBER_LIMITS, SETTINGS, SWITCHES, find_setting_problems
 from ..text import catalogue
 from ..text.switches import load_switches, value_spellings
 from . import fields

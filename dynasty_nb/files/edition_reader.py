@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
-from ..engine.edition import EDITION_FORMAT, Battle, City, Edition, Effect, Good, TimelineStep
-from ..engine.errors import DynastyError, Problem, closest_match, error, format_value, problem
-from ..engine.moves import Card, make_card
-from ..engine.names import Name, NameLookup, normalize_name
+from ..engine import Card, DynastyError, Edition, Name, error
+from ..engine.edition import EDITION_FORMAT, Battle, City, Effect, Good, TimelineStep
+from ..engine.errors import Problem, closest_match, format_value, problem
+from ..engine.moves import make_card
+from ..engine.names import NameLookup, normalize_name
 from ..text import MAX_PROBLEMS_SHOWN
 from . import fields
 from .reading import check_format

@@ -6,10 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ..engine.edition import Edition
+from ..engine import Edition, Rules
 from ..engine.errors import Problem, closest_match, format_value, problem
 from ..engine.names import SPELLINGS, normalize_name
-from ..engine.rules import Rules
 
 MAX_STRAY_CARDS = 2  # a colour with more cards than this is not a typo
 MAX_EXPECTED_TRICKS = 400  # our long game takes about 230

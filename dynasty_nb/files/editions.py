@@ -9,9 +9,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError, error
-from ..engine.rules import PathLike
+from ..engine import DynastyError, Edition, PathLike, error
 from .edition_reader import EditionReader
 from .paths import as_path, error_source
 from .reading import decode_text, parse_toml, read_bytes

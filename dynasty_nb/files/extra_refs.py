@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .. import shelf
-from ..engine.errors import MAX_NUMBER, DynastyError, Problem, closest_match, error, format_value, problem
-from ..engine.hooks import Extra, normalize_extras
+from ..engine import DynastyError, Extra, error
+from ..engine.errors import MAX_NUMBER, Problem, closest_match, format_value, problem
+from ..engine.hooks import normalize_extras
 from ..engine.hooks.parameters import ParameterItems
 from ..shelf.registry import SHELF_PREFIX
 from . import fields

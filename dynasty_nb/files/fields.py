@@ -9,7 +9,8 @@ from typing import Annotated, SupportsInt, cast
 
 from pydantic import BaseModel, BeforeValidator
 
-from ..engine.errors import MAX_NUMBER, error, format_value, is_integer, make_integer_error
+from ..engine import error
+from ..engine.errors import MAX_NUMBER, format_value, is_integer, make_integer_error
 from ..engine.names import normalize_name
 from .vocabulary import keyword_lookup
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..engine.errors import DynastyError
+from ..engine import DynastyError
 from .editions import is_workbook
 from .paths import error_source
 from .reading import decode_text, parse_toml, read_bytes

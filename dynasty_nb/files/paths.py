@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from ..engine.errors import DynastyError, error, format_value
-from ..engine.rules import PathLike
+from ..engine import DynastyError, PathLike, error
+from ..engine.errors import format_value
 from ..text import LANGUAGES
 
 Outcome = TypeVar("Outcome")

@@ -11,7 +11,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ..engine.errors import error, format_value
+from ..engine import error
+from ..engine.errors import format_value
 from ..engine.names import normalize_name
 from .paths import retry_if_locked, translate_os_error
 

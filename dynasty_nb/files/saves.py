@@ -14,12 +14,11 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..engine.edition import Edition
-from ..engine.errors import MAX_NUMBER, DynastyError, error
-from ..engine.game import CarryOver, Game
+from ..engine import DynastyError, Edition, Extra, Game, Rules, error
+from ..engine.errors import MAX_NUMBER
+from ..engine.game import CarryOver
 from ..engine.history.record import GameRecord, make_record, replay_record
-from ..engine.hooks import Extra
-from ..engine.rules import SETTINGS, Rules
+from ..engine.rules import SETTINGS
 from .agreements import parse_rules_spec
 from .editions import edition_from_data
 from .extra_refs import extras_to_data, needs_newer_format, resolve_extras

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ..engine.edition import Edition
+from ..engine import Edition
 from ..engine.errors import Problem, format_value, problem
 from ..engine.names import normalize_name
 from .edition_reader import DataPath, EditionReader

@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-from ..engine.names import SPELLINGS, Name, NameLookup
+from ..engine import Name
+from ..engine.names import SPELLINGS, NameLookup
 
 DATA_DIR = Path(__file__).parent / "data"
 

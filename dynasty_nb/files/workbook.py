@@ -9,8 +9,8 @@ import openpyxl
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError, Problem, closest_match, format_value, problem
+from ..engine import DynastyError, Edition
+from ..engine.errors import Problem, closest_match, format_value, problem
 from .sheets import COLUMNS, Row, from_sheets, to_sheets
 from .vocabulary import keyword_lookup
 from .workbook_cells import Rows, UnreadableCell, guard_workbook, read_cells

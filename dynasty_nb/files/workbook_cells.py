@@ -15,7 +15,8 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import range_boundaries
 from openpyxl.worksheet.worksheet import Worksheet
 
-from ..engine.errors import DynastyError, error, format_value
+from ..engine import DynastyError, error
+from ..engine.errors import format_value
 from ..engine.names import normalize_name
 from .sheets import is_error_value
 

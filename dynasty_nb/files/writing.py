@@ -16,8 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from ..engine.errors import error
-from ..engine.rules import PathLike
+from ..engine import PathLike, error
 from .paths import as_path, real_path, retry_if_locked, translate_os_error
 from .reading import MAX_FILE_BYTES
 

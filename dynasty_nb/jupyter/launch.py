@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import platformdirs
 
-from ..engine.errors import DynastyError
+from ..engine import DynastyError
 from ..files.paths import exists, real_path
 from ..files.reading import read_json
 from ..files.writing import write_atomically

@@ -10,10 +10,8 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 import pandas as pd
 
 from ..bots.factory import BotLike
-from ..engine.edition import Edition
-from ..engine.errors import MAX_NUMBER, check_bool, check_int, error, format_value
-from ..engine.randomness import Seed
-from ..engine.rules import PathLike
+from ..engine import Edition, PathLike, Seed, error
+from ..engine.errors import MAX_NUMBER, check_bool, check_int, format_value
 from ..text import say
 from ..workers import check_seconds
 from .divergence import Divergence, find_divergence

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..engine.game import Game
+from ..engine import Game
 from ..engine.randomness import seed_global_random
 from ..render.html import Html, join, tag
 from ..render.html_repr import summary_html

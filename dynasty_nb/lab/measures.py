@@ -6,12 +6,9 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..engine.errors import DynastyError
-from ..engine.events import BANK, EventTuple
-from ..engine.game import Game
+from ..engine import BANK, DynastyError, Game, Rules, View
+from ..engine.events import EventTuple
 from ..engine.lookahead import final_scores
-from ..engine.rules import Rules
-from ..engine.view import View
 from ..text import fill_template, say
 
 TIME_INTERVALS = 10  # `tax_over_time` has this many equal parts of the game, and the start

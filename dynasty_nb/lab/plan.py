@@ -14,15 +14,13 @@ from typing import Any, ClassVar
 from ..bots import factory
 from ..bots.factory import BotLike
 from ..bots.runner import play_game
-from ..engine.edition import Edition, as_edition
-from ..engine.errors import DynastyError, check_choice, check_int, check_list, describe_cause, error, format_value
-from ..engine.events import Event
+from ..engine import DynastyError, Edition, Event, Game, PathLike, Rules, Seed, View, error
+from ..engine.edition import as_edition
+from ..engine.errors import check_choice, check_int, check_list, describe_cause, format_value
 from ..engine.fastpath.log_reader import get_moves_and_outcomes
-from ..engine.game import Game
 from ..engine.lookahead import final_scores
-from ..engine.randomness import Seed, as_seed, seed_global_random
-from ..engine.rules import PathLike, Rules, as_rules
-from ..engine.view import View
+from ..engine.randomness import as_seed, seed_global_random
+from ..engine.rules import as_rules
 from ..workers import make_fresh_bot, play_random_starts
 from .measures import MEASURES, is_decided_by_rules, measure_game, win_share
 

@@ -7,8 +7,8 @@ import math
 
 import networkx as nx
 
-from ..engine.edition import Edition
-from ..engine.randomness import Seed, make_rng
+from ..engine import Edition, Seed
+from ..engine.randomness import make_rng
 
 
 def random_board(seed: Seed, cities: int = 18) -> Edition:

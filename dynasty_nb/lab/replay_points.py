@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..engine.edition import Edition
-from ..engine.game import MAX_NAME_LENGTH, Game
-from ..engine.rules import Rules
-from ..engine.view import View
+from ..engine import Edition, Game, Rules, View
+from ..engine.game import MAX_NAME_LENGTH
 from ..render.html import Html, join, tag
 from ..render.html_repr import game_html
 from ..text import language

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from ..engine.rules import PathLike
+from ..engine import PathLike
 from ..files.paths import as_path
 from ..files.writing import check_suffix
 from ..render.fragments import cell_output_html

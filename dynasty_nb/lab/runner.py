@@ -10,7 +10,8 @@ from typing import NamedTuple, Protocol, TypeVar
 
 import pandas as pd
 
-from ..engine.errors import DynastyError, check_bool, check_int, problem
+from ..engine import DynastyError
+from ..engine.errors import check_bool, check_int, problem
 from ..text import say
 from ..text.user_errors import note_user_frames
 from ..workers import map_in_processes, progress_bar, worker_count

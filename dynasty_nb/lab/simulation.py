@@ -8,11 +8,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ..bots.factory import BotLike
-from ..engine.edition import Edition
+from ..engine import Edition, Game, PathLike, Rules, Seed
 from ..engine.errors import check_int
-from ..engine.game import Game
-from ..engine.randomness import Seed
-from ..engine.rules import PathLike, Rules
 from ..text import say
 from .measures import MEASURES, format_measure, measure_label
 from .plan import Plan, UserMeasures

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ..engine.edition import Edition
+from ..engine import Edition
 from ..engine.rules import SWITCHES
 from ..files.writing import write_atomically
 from ..text import say

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
-from ..engine.edition import Edition, as_edition
-from ..engine.errors import error, format_value
-from ..engine.rules import SETTINGS, PathLike, Rules, as_rules
+from ..engine import Edition, PathLike, Rules, error
+from ..engine.edition import as_edition
+from ..engine.errors import format_value
+from ..engine.rules import SETTINGS, as_rules
 from ..files.file_kinds import detect_file_kind
 from ..files.paths import as_path
 from ..text import language, say

@@ -5,8 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..engine.errors import DynastyError
-from ..engine.game import Game
+from ..engine import DynastyError, Game
 from ..files.saves import SaveMetadata
 from ..workspace.autosaves import Autosave, Autosaves
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from ..bots.computation import Computation
 from ..bots.runner import make_bot_error
-from ..engine.errors import DynastyError, IllegalMove, describe_cause, error, is_extra_failure
-from ..engine.game import Game
+from ..engine import DynastyError, Game, IllegalMove, error
+from ..engine.errors import describe_cause, is_extra_failure
 from ..engine.hooks.step_limit import StepLimit
 from ..text.user_errors import TYPE_CONFUSION_CAUSES, Fault, diagnose_exception
 from .jobs import POLL_SECONDS, run_in_thread, running_loop

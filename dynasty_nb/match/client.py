@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal
 
-from ..engine.errors import DynastyError, error, is_extra_failure
-from ..engine.view import View
+from ..engine import DynastyError, View, error
+from ..engine.errors import is_extra_failure
 from ..text.narrator import learner_seat
 from .match import Match
 from .observable import Observable

@@ -14,12 +14,8 @@ from ..bots.coach import Mistake, compute_review, severity_key
 from ..bots.computation import Computation, IncrementalBot
 from ..bots.factory import BotLike
 from ..bots.runner import NO_ANSWER
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError, error
-from ..engine.game import Game
+from ..engine import DynastyError, Edition, Game, PathLike, Rules, Seed, error
 from ..engine.hooks.step_limit import limit_rule_steps
-from ..engine.randomness import Seed
-from ..engine.rules import PathLike, Rules
 from ..files.saves import SaveMetadata
 from ..workspace import file_watcher
 from ..workspace.autosaves import Autosaves

@@ -8,7 +8,8 @@ from typing import TypeGuard
 
 from ..bots import factory
 from ..bots.factory import BotLike
-from ..engine.errors import check_int, check_list, closest_match, error, format_value, is_integer
+from ..engine import error
+from ..engine.errors import check_int, check_list, closest_match, format_value, is_integer
 from ..engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from ..engine.names import normalize_name
 from ..files.saves import SaveMetadata

@@ -8,15 +8,13 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from ..engine import PASS, DynastyError, Edition, Event, Game, IllegalMove, Position, Rules, error
 from ..engine.config import get_config
-from ..engine.edition import Edition
-from ..engine.errors import MAX_NUMBER, DynastyError, IllegalMove, error
-from ..engine.events import Event, coin_changes
-from ..engine.game import Game
+from ..engine.errors import MAX_NUMBER
+from ..engine.events import coin_changes
 from ..engine.lookahead import Trial, try_action, try_capture
-from ..engine.moves import PASS, find_card
-from ..engine.position import Position
-from ..engine.rules import SWITCHES, Rules
+from ..engine.moves import find_card
+from ..engine.rules import SWITCHES
 from ..teach import previews
 from ..text import say
 from ..text.narrator import LogLine, Narrator

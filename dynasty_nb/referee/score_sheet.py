@@ -16,8 +16,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError, error
+from ..engine import DynastyError, Edition, error
 from ..engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from ..files.paths import error_source, exists, file_stamp
 from ..files.reading import check_format, read_json

@@ -10,19 +10,18 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from ..engine import DynastyError, Event, View, error
 from ..engine.actions.builtin import perform_action
 from ..engine.actions.interrupts import ChoiceNeeded, GameEnded, HandsNeeded
 from ..engine.actions.table import Table, run_extra, set_current_rule
 from ..engine.config import GameConfig
-from ..engine.errors import DynastyError, error
-from ..engine.events import Event, list_events
+from ..engine.events import list_events
 from ..engine.hooks import Hook
 from ..engine.moves import Play, target_move
 from ..engine.phases import charge_raise
 from ..engine.randomness import RandomSource
 from ..engine.state import HIDDEN_HAND, PendingAction, State, copy_memory
 from ..engine.tricks import raise_cost
-from ..engine.view import View
 
 START_ACTION = "start"  # in place of an action: the seat picks its first city
 

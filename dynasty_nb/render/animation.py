@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from ..engine.events import Event
+from ..engine import Event
 from ..engine.moves import Secret
 from .shapes import Motion, MotionName, Point
 

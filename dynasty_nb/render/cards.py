@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..engine.events import Event
-from ..engine.moves import Card, Play
-from ..engine.view import View
+from ..engine import Card, Event, View
+from ..engine.moves import Play
 from ..text import say
 from ..text.narrator import Narrator, colour_symbol
 from .animation import NO_ANIMATION, AnimationSchedule, motion_at

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..engine.edition import Edition
+from ..engine import Edition
 from .shapes import circle_path
 
 CLOTH = "#f8f1df"

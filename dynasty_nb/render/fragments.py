@@ -9,9 +9,7 @@ import base64
 import json
 from collections.abc import Iterable, Sequence
 
-from ..engine.events import Event
-from ..engine.game import Game
-from ..engine.view import View
+from ..engine import Event, Game, View
 from ..text import say
 from ..text.narrator import Narrator
 from ..text.rulebook import Clause, RuleEntry, entries_by_rule, entry_id

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from ..engine.edition import Edition
-from ..engine.game import Game
-from ..engine.hooks import Extra
-from ..engine.rules import SETTINGS, SWITCHES, Rules
-from ..engine.view import View
+from ..engine import Edition, Extra, Game, Rules, View
+from ..engine.rules import SETTINGS, SWITCHES
 from ..text import language, say
 from ..text.headline import make_headline
 from ..text.narrator import Narrator

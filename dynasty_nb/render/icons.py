@@ -9,7 +9,7 @@ from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
 
-from ..engine.edition import Edition
+from ..engine import Edition
 from ..engine.names import normalize_name
 from ..engine.rules import MARKETS
 from .colours import INK, PAPER, PLAYER_STYLES

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Sequence
 
-from ..engine.events import BANK, Event, coin_changes
+from ..engine import BANK, Event
+from ..engine.events import coin_changes
 from ..engine.public_state import PublicState
 from ..text import say
 from ..text.narrator import Narrator

@@ -10,9 +10,8 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
-from ..engine.edition import Edition
-from ..engine.errors import check_list, check_type, error, format_value
-from ..engine.view import View
+from ..engine import Edition, View, error
+from ..engine.errors import check_list, check_type, format_value
 from ..text import fill_template, language
 from ..text.narrator import Narrator
 from .colours import INK, SAND

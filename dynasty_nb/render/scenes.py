@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Sequence
 
-from ..engine.moves import Card
+from ..engine import Card, View
 from ..engine.public_state import PublicState
-from ..engine.view import View
 from ..text import say
 from ..text.narrator import Narrator
 from . import cards, player_mats

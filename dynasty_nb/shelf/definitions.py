@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from ..engine.hooks import rule
 
 if TYPE_CHECKING:
+    from ..engine import Card
     from ..engine.actions.table import Table
-    from ..engine.moves import Card
     from ..engine.public_state import ReadOnlyTable
     from ..engine.tricks import SeatTable
 

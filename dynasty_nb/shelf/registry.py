@@ -7,7 +7,7 @@ import dataclasses
 import inspect
 from typing import ClassVar
 
-from ..engine.hooks import Extra
+from ..engine import Extra
 from ..engine.hooks.parameters import ParameterValue
 
 SHELF_PREFIX = "shelf."

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from ..bots.coach import GradedHint, Hint
-from ..engine.moves import PASS, Card
-from ..engine.options import Option
-from ..engine.view import View
+from ..engine import PASS, Card, Option, View
 from ..text import say
 from ..text.narrator import Narrator
 from .previews import can_be_outbid, describe_stake, format_odds, target_kind

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from ..engine.events import Event, coin_changes
+from ..engine import Event, View
+from ..engine.events import coin_changes
 from ..engine.hooks.return_values import DECIMALS
 from ..engine.public_state import PublicState
 from ..engine.rules import MARKETS
-from ..engine.view import View
 from ..text import say
 from ..text.narrator import Narrator
 from .previews import find_teams

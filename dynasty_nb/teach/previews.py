@@ -6,11 +6,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..bots.steady import get_policy
-from ..engine.errors import DynastyError
+from ..engine import PASS, DynastyError, Option, View
 from ..engine.lookahead import try_action, try_target
-from ..engine.moves import PASS
-from ..engine.options import Option
-from ..engine.view import View
 from ..text import You, say
 from ..text.narrator import Narrator
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ..engine.edition import Edition, as_edition
-from ..engine.errors import error, format_value
-from ..engine.rules import PathLike, Rules, as_rules
+from ..engine import Edition, PathLike, Rules, error
+from ..engine.edition import as_edition
+from ..engine.errors import format_value
+from ..engine.rules import as_rules
 from ..text import language
 from ..text.rulebook import RuleEntry
 from ..text.search import RuleBook

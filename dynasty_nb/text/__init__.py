@@ -20,8 +20,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
-from ..engine.errors import DynastyError, Problem, check_choice
-from ..engine.names import SPELLINGS, Name
+from ..engine import DynastyError, Name
+from ..engine.errors import Problem, check_choice
+from ..engine.names import SPELLINGS
 
 LANGUAGES = ("en", "ru")
 MAX_PROBLEMS_SHOWN = 200

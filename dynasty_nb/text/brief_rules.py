@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..engine.edition import Edition
-from ..engine.rules import MARKETS, Rules
+from ..engine import Edition, Rules
+from ..engine.rules import MARKETS
 from . import say
 from .rulebook import Clause, RuleEntry, entries_by_rule
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import takewhile
 
-from ..engine.events import BANK, Event, coin_changes
+from ..engine import BANK, Event
+from ..engine.events import coin_changes
 from . import say
 from .narrator import Narrator
 

@@ -6,14 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ..engine import BANK, PASS, Card, Edition, Event, Game, Rules, View
 from ..engine.config import get_config
-from ..engine.edition import Edition, Effect, TimelineStep
-from ..engine.events import BANK, Event
-from ..engine.game import Game
-from ..engine.moves import PASS, Card, Play, Secret
+from ..engine.edition import Effect, TimelineStep
+from ..engine.moves import Play, Secret
 from ..engine.names import SPELLINGS
-from ..engine.rules import Rules
-from ..engine.view import View
 from . import You, built_in_name, catalogue, say
 from .rulebook import describe_effect
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..engine.view import View
+from ..engine import View
 from . import language, say
 from .narrator import Narrator
 

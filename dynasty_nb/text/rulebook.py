@@ -19,11 +19,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..engine import Edition, Extra, Name, Rules
 from ..engine.config import get_config
-from ..engine.edition import Edition, Effect
-from ..engine.hooks import Extra
-from ..engine.names import SPELLINGS, Name
-from ..engine.rules import NUMBER_LIMITS, SWITCHES, Rules
+from ..engine.edition import Effect
+from ..engine.names import SPELLINGS
+from ..engine.rules import NUMBER_LIMITS, SWITCHES
 from . import LANGUAGES, built_in_name, fill_template, load_text_data, say
 from .rule_templates import ClauseTemplate, RuleTemplate, expand_condition, rule_templates
 from .switches import load_switches

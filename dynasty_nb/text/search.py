@@ -12,9 +12,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from itertools import chain
 
-from ..engine.edition import Edition
-from ..engine.names import Name
-from ..engine.rules import Rules
+from ..engine import Edition, Name, Rules
 from . import LANGUAGES, load_text_data
 from .rulebook import Answer, RuleEntry, as_inexact_answer, build_answers, build_entries
 from .search_terms import correct_spelling, extract_terms, known_stems, stem, stop_words, term_pairs, tokenize

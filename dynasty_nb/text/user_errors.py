@@ -19,11 +19,9 @@ from traceback import walk_tb
 from types import FrameType
 from typing import NamedTuple
 
-from ..engine.errors import DynastyError, closest_match, error, format_value
-from ..engine.hooks import Extra
-from ..engine.moves import Card, Move, Play, Playable
-from ..engine.options import Option
-from ..engine.view import View
+from ..engine import Card, DynastyError, Extra, Move, Option, View, error
+from ..engine.errors import closest_match, format_value
+from ..engine.moves import Play, Playable
 from . import say
 from .positions import describe_position
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 
-from ..engine.edition import Edition
-from ..engine.rules import SETTINGS, Rules
+from ..engine import Edition, Rules
+from ..engine.rules import SETTINGS
 from . import say
 from .narrator import Narrator
 from .rulebook import describe_effect, describe_extra, describe_setting, describe_value

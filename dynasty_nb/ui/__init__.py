@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..bots.factory import BotLike
-from ..engine.edition import Edition, as_edition
-from ..engine.errors import check_bool, check_choice, check_int, check_list, error, format_value, is_integer
-from ..engine.game import Game, check_player_names
-from ..engine.hooks import Extra, normalize_extras
+from ..engine import Edition, Extra, Game, PathLike, Rules, Seed, error
+from ..engine.edition import as_edition
+from ..engine.errors import check_bool, check_choice, check_int, check_list, format_value, is_integer
+from ..engine.game import check_player_names
+from ..engine.hooks import normalize_extras
 from ..engine.hooks.step_limit import limit_rule_steps
-from ..engine.randomness import Seed
-from ..engine.rules import PathLike, Rules, as_rules
+from ..engine.rules import as_rules
 from ..files.paths import as_path
 from ..files.saves import SaveMetadata
 from ..match import Match
@@ -52,9 +52,8 @@ from .panels.rule_book.model import RuleBookModel
 from .panels.rule_book.panel import RuleBookPanel
 from .panels.table.match_panel import MatchPanel, first_game_match
 from .panels.table.model import MatchModel
-from .widgets.context import Context
+from .widgets import Context, Panel
 from .widgets.model import EditionChoice
-from .widgets.panel import Panel
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -19,7 +19,8 @@ from typing import Generic, TypeVar, cast
 
 import joblib
 
-from ..engine.errors import DynastyError, describe_cause, error
+from ..engine import DynastyError, error
+from ..engine.errors import describe_cause
 from ..engine.hooks.step_limit import limit_rule_steps
 from ..text import language, use_language
 from ..text.user_errors import note_user_frames

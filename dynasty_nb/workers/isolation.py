@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple, TypeVar
 
-from ..engine.errors import DynastyError
+from ..engine import DynastyError
 from .jobs import JobMonitor
 from .pickling import pickle_for_worker
 from .supervisor import WorkerProcess

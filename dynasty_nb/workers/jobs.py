@@ -9,11 +9,9 @@ from functools import lru_cache, partial
 
 from ..bots.factory import Bot
 from ..bots.runner import play_game
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError, is_extra_failure
-from ..engine.game import Game
+from ..engine import DynastyError, Edition, Game, Rules
+from ..engine.errors import is_extra_failure
 from ..engine.randomness import seed_global_random
-from ..engine.rules import Rules
 from ..text.user_errors import Fault, diagnose_exception, find_return_location
 from .pickling import unpickle_if_bytes
 from .seeding import make_fresh_bot, play_random_starts

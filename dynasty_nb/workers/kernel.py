@@ -19,7 +19,7 @@ from jupyter_client.blocking.client import BlockingKernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import KernelManager
 
-from ..engine.errors import error
+from ..engine import error
 from .supervisor import STARTUP_SECONDS, terminate_children
 
 POLL_SECONDS = 0.1

@@ -9,7 +9,8 @@ from numbers import Real
 import joblib
 from tqdm import tqdm
 
-from ..engine.errors import error, format_value, is_integer
+from ..engine import error
+from ..engine.errors import format_value, is_integer
 
 MAX_JOBS = 100_000
 

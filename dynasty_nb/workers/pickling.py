@@ -23,7 +23,8 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from ..engine.errors import describe_cause, error
+from ..engine import error
+from ..engine.errors import describe_cause
 from ..text.user_errors import LIBRARY_PREFIXES
 
 ModuleMtimes = dict[str, int]  # when each of the user's modules was last changed

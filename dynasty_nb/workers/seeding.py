@@ -6,9 +6,8 @@ import copy
 from collections.abc import Callable
 
 from ..bots import factory
-from ..engine.errors import describe_cause, error
-from ..engine.game import Game
-from ..engine.randomness import Seed
+from ..engine import Game, Seed, error
+from ..engine.errors import describe_cause
 from .pickling import global_rngs
 
 

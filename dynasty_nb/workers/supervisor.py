@@ -20,7 +20,7 @@ from typing import IO, Any, TypeVar, cast
 
 import psutil
 
-from ..engine.errors import error
+from ..engine import error
 from ..text import language, say
 from ..text.user_errors import Fault
 from .jobs import JobMonitor, ProgressCallback, UserCodeError

@@ -21,7 +21,7 @@ from typing import BinaryIO
 
 import psutil
 
-from ..engine.errors import error
+from ..engine import error
 from ..text import use_language
 from ..text.user_errors import diagnose_exception, find_user_location
 from .jobs import JobMonitor, UserCodeError

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..engine.errors import DynastyError
-from ..engine.rules import Rules
+from ..engine import DynastyError, Rules
 from ..files.agreements import RulesSpec, read_agreement, read_rules_spec
 from ..files.paths import exists, file_stamp, other_language_folders, real_path
 from ..files.reading import decode_text, read_bytes

@@ -14,11 +14,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 from weakref import WeakValueDictionary
 
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError, error
-from ..engine.game import Game
-from ..engine.hooks import Extra
-from ..engine.names import Name
+from ..engine import DynastyError, Edition, Extra, Game, Name, error
 from ..files.agreements import RulesSpec, parse_rules_spec
 from ..files.paths import FileStamp, exists, file_stamp, stamp_files
 from ..files.saves import (

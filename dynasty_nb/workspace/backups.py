@@ -12,8 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..engine.errors import DynastyError, error
-from ..engine.rules import PathLike
+from ..engine import DynastyError, PathLike, error
 from ..files.paths import exists, read_raw_bytes, real_path
 from ..files.reading import check_format, read_json
 from ..files.writing import check_writable, to_bytes, write_atomically, write_data

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError, error
+from ..engine import DynastyError, Edition, error
 from ..files.editions import EDITION_SUFFIXES, read_edition, serialize_edition
 from ..files.paths import error_source, exists, file_stamp
 from ..files.reading import read_bytes

@@ -13,8 +13,7 @@ from typing import ClassVar, TypeVar
 import platformdirs
 from pydantic import BaseModel, ValidationError
 
-from ..engine.errors import error
-from ..engine.rules import PathLike
+from ..engine import PathLike, error
 from ..files.paths import error_source, exists, file_stamp, real_path
 from ..files.reading import check_format, read_json
 from ..files.website import Website, current_website

@@ -7,11 +7,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from ..engine.edition import Edition
-from ..engine.errors import DynastyError
-from ..engine.game import Game
-from ..engine.hooks import Extra
-from ..engine.rules import PathLike, Rules
+from ..engine import DynastyError, Edition, Extra, Game, PathLike, Rules
 from ..files.agreements import read_agreement
 from ..files.edition_warnings import EditionWarning, find_edition_warnings
 from ..files.editions import read_edition, serialize_edition

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel, ConfigDict
 
-from ..engine.randomness import Seed, as_seed
+from ..engine import Seed
+from ..engine.randomness import as_seed
 from .home import HomeRecord
 
 MAX_ATTEMPTS = 50

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from ..engine.errors import DynastyError
+from ..engine import DynastyError
 from ..files.file_kinds import MAX_FILES_SCANNED
 from ..files.paths import other_language_folders
 from .home import HomeRecord

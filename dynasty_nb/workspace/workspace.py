@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ..engine.edition import Edition, as_edition
-from ..engine.rules import PathLike
+from ..engine import Edition, PathLike
+from ..engine.edition import as_edition
 from ..files.editions import EDITION_SUFFIXES, read_edition
 from ..files.paths import as_path, locate_file, real_path
 from ..files.website import Website

@@ -40,7 +40,7 @@ def solve(screen, panel, step):
     for move in () if step.question else step.solution:
         play_move(panel, game, move)
         step.play(game, move)
-    expect(panel.locator(".dy-right")).to_contain_text(step.words(step.success, "ru"))
+    expect(panel.locator(".dy-right")).to_contain_text(step.format_text(step.success, "ru"))
 
 
 @pytest.mark.slow

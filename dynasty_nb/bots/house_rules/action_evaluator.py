@@ -9,12 +9,10 @@ from collections.abc import Callable
 from functools import partial
 from operator import sub
 
-from ...engine.errors import DynastyError
+from ...engine import Card, DynastyError, View
 from ...engine.events import coin_changes
 from ...engine.lookahead import Trial, try_action, try_capture, try_trick, without
-from ...engine.moves import Card
 from ...engine.rules import MARKETS
-from ...engine.view import View
 from ..evaluator import CITY_RETENTION
 from ..trials import Dice, expected_values, lead_over_rivals
 from .score_model import ScoreModel

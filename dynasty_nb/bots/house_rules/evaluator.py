@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...engine.errors import DynastyError
+from ...engine import Card, DynastyError, Option, View
 from ...engine.lookahead import final_scores
-from ...engine.moves import Card
-from ...engine.options import Option
-from ...engine.view import View
 from ..evaluator import Evaluator
 from ..trials import COINS_PER_CARD_POINT, lead_over_rivals, points_as_lead
 from .action_evaluator import ActionEvaluator

@@ -8,13 +8,9 @@ from math import inf
 from operator import attrgetter
 from typing import cast
 
-from ...engine.errors import DynastyError
+from ...engine import Card, DynastyError, Game, Move, Option, View
 from ...engine.fastpath.unchecked_view import get_legal_moves
-from ...engine.game import Game
 from ...engine.lookahead import strengths_against, without
-from ...engine.moves import Card, Move
-from ...engine.options import Option
-from ...engine.view import View
 from ..policy import RAISE_TIEBREAK, Policy
 from ..trials import COINS_PER_CARD_POINT, effective_points, lead_over_rivals, points_as_lead, seat_of
 from .action_evaluator import ActionEvaluator

@@ -9,12 +9,9 @@ from operator import sub
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from ...engine.errors import DynastyError
-from ...engine.game import Game
+from ...engine import Card, DynastyError, Game, View
 from ...engine.lookahead import HookOrReplaces, final_scores, try_action, try_capture, try_trick, without
-from ...engine.moves import Card
 from ...engine.rules import MARKETS
-from ...engine.view import View
 from ..evaluator import IncomeForecast
 from ..trials import evaluate_card_choices, lead_over_rivals, points_as_lead
 

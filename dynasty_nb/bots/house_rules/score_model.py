@@ -7,10 +7,9 @@ from functools import lru_cache, partial
 from itertools import repeat
 from operator import add, mul, sub
 
-from ...engine.errors import DynastyError
+from ...engine import DynastyError, View
 from ...engine.lookahead import final_scores, without
 from ...engine.rules import MARKETS
-from ...engine.view import View
 from ..evaluator import Evaluator
 from .rules_profile import RulesProfile
 

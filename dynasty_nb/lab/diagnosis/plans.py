@@ -7,9 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...engine.errors import DynastyError
-from ...engine.events import BANK, Event, coin_changes
-from ...engine.game import Game
+from ...engine import BANK, DynastyError, Event, Game
+from ...engine.events import coin_changes
 from ..measures import is_state_change
 from ..plan import Plan, Row
 

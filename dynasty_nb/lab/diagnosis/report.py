@@ -11,11 +11,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ...engine.edition import Edition
-from ...engine.errors import DynastyError, check_int
+from ...engine import DynastyError, Edition, PathLike, Rules, Seed
+from ...engine.errors import check_int
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
-from ...engine.randomness import Seed
-from ...engine.rules import PathLike, Rules
 from ...text import language, say
 from ...text.narrator import Narrator
 from ..measures import format_measure

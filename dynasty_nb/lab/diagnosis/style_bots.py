@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from ...bots.steady import get_policy
-from ...engine.moves import Move
-from ...engine.options import Option
-from ...engine.view import View
+from ...engine import Move, Option, View
 
 STYLES = {"never_raise": None, "rush_time": "time", "only_moscow": "city", "only_yarlyk": "yarlyk"}  # style: its action
 

@@ -10,12 +10,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ...bots.factory import BotLike
-from ...engine.edition import Edition
-from ...engine.errors import DynastyError, check_choice, check_int, check_list, describe_cause, error, format_value
+from ...engine import DynastyError, Edition, Extra, PathLike, Rules, Seed, error
+from ...engine.errors import check_choice, check_int, check_list, describe_cause, format_value
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
-from ...engine.hooks import Extra
-from ...engine.randomness import Seed
-from ...engine.rules import NUMBER_LIMITS, SWITCHES, PathLike, Rules
+from ...engine.rules import NUMBER_LIMITS, SWITCHES
 from ...text import language, say
 from ...text.rulebook import number_label
 from ..comparison import run_with_skill

@@ -11,10 +11,8 @@ import numpy as np
 import pandas as pd
 
 from ...bots.factory import BotLike
-from ...engine.edition import Edition
-from ...engine.errors import MAX_NUMBER, DynastyError, check_int, error, format_value, is_integer
-from ...engine.randomness import Seed
-from ...engine.rules import PathLike, Rules
+from ...engine import DynastyError, Edition, PathLike, Rules, Seed, error
+from ...engine.errors import MAX_NUMBER, check_int, format_value, is_integer
 from ...text import say
 from ..measures import MEASURES, SIGNED_MEASURES, format_measure, get_measure, measure_label
 from ..plan import UserMeasure

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from ...bots import factory
 from ...bots.factory import BotLike
-from ...engine.errors import DynastyError, check_list
-from ...engine.rules import PathLike
+from ...engine import DynastyError, PathLike
+from ...engine.errors import check_list
 from ...text import say
 from ...workers import pickle_for_worker
 from ...workers.submissions.folder import read_submissions

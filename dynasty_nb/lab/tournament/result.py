@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from ...engine.edition import Edition
-from ...engine.errors import DynastyError, check_choice, error, format_value, is_integer
-from ...engine.game import Game
-from ...engine.rules import Rules
+from ...engine import DynastyError, Edition, Game, Rules, error
+from ...engine.errors import check_choice, format_value, is_integer
 from ...render.fragments import details_html
 from ...render.html import Html, join, tag
 from ...text import say

@@ -12,10 +12,9 @@ from itertools import islice
 
 import pandas as pd
 
-from ...engine.edition import Edition
-from ...engine.errors import DynastyError, check_bool, check_int, error, problem
-from ...engine.randomness import Seed, make_rng
-from ...engine.rules import PathLike, Rules
+from ...engine import DynastyError, Edition, PathLike, Rules, Seed, error
+from ...engine.errors import check_bool, check_int, problem
+from ...engine.randomness import make_rng
 from ...text.user_errors import Fault
 from ...workers import (
     GameJob,

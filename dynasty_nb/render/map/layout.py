@@ -14,7 +14,7 @@ from random import Random
 from statistics import StatisticsError, fmean, linear_regression
 from typing import NamedTuple
 
-from ...engine.edition import Edition
+from ...engine import Edition
 from ..shapes import Point, Rect
 
 WIDTH = 540

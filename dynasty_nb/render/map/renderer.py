@@ -10,7 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from ...engine.edition import Edition
+from ...engine import Edition
 from ...text import say
 from ..animation import NO_ANIMATION, AnimationSchedule
 from ..colours import CLOTH, DARK_GOLD, EDGE, GOLD, INK, LOSS, PAPER, PARCHMENT, PLAYER_STYLES, ROUTE, SAND, SEPIA

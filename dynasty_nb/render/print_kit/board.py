@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from ...engine.edition import Edition
+from ...engine import Edition
 from ...text import say
 from ..map.layout import HEIGHT, WIDTH, get_map_layout
 from ..map.renderer import MapRenderer

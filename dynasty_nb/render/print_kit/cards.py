@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from ...engine.moves import Card
+from ...engine import Card
 from ...text import built_in_name, say
 from ...text.narrator import Narrator
 from .. import cards

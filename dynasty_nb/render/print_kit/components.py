@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from ...engine import Edition
 from ...engine.config import GameConfig
-from ...engine.edition import Battle, Edition
+from ...engine.edition import Battle
 from ...text import say
 from ...text.narrator import Narrator
 from ..colours import DARK_GOLD, EDGE, PLAYER_STYLES, SEPIA

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
-from ...engine.moves import Card
+from ...engine import Card
 from ...text import say
 from ...text.brief_rules import BriefRules
 from ...text.narrator import Narrator

@@ -13,12 +13,9 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 
-from ...engine.edition import Edition
-from ...engine.errors import DynastyError, format_value
-from ...engine.game import Game
+from ...engine import DynastyError, Edition, Game, Position, Rules
+from ...engine.errors import format_value
 from ...engine.options import attack_odds, battle_odds
-from ...engine.position import Position
-from ...engine.rules import Rules
 from ...text import say
 from .marks import Mark, correct_mark, wrong_mark
 from .number_parsing import is_acceptable, is_too_rounded, parse_answer

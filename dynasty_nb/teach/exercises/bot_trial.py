@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 from ...bots.coach import Mistake, review
 from ...bots.factory import BotLike
-from ...engine.edition import Edition
-from ...engine.game import Game
-from ...engine.rules import Rules
+from ...engine import Edition, Game, Rules
 from ...lab.measures import win_share
 from ...lab.replay_points import ReplayPoint, replay_moves
 from ...text import say

@@ -6,7 +6,8 @@ import dis
 import inspect
 from itertools import pairwise
 
-from ...engine.errors import check_choice, error, format_value
+from ...engine import error
+from ...engine.errors import check_choice, format_value
 from ...workers.submissions import recorder
 from .answer_key import ANSWER_EXERCISES, get_exercise
 from .ladder import BOT_LEVELS, WARM_UP, mark_bot

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ...engine.game import Game
-from ...engine.moves import Move
+from ...engine import Game, Move, View
 from ...engine.rules import MARKETS
-from ...engine.view import View
 
 TASK_PARTS = ("highest", "thrifty", "aimed", "weighed")  # what the exercises ask for, in their order
 

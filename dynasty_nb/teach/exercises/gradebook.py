@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ...engine import PathLike
 from ...engine.errors import check_bool
-from ...engine.rules import PathLike
 from ...lab.plots import plot_stacked_bars
 from ...lab.result import MULTILINE_CELL_STYLE, LabResult, TextGrid, render_html_grid
 from ...render.colours import GAIN, LOSS

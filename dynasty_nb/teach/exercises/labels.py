@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from ...engine.edition import Edition
-from ...engine.errors import check_type, closest_match, error, format_value
+from ...engine import Edition, Name, Rules, error
+from ...engine.errors import check_type, closest_match, format_value
 from ...engine.moves import parse_card
-from ...engine.names import Name
-from ...engine.rules import SWITCHES, Rules
+from ...engine.rules import SWITCHES
 from ...text import language, say
 from ...text.narrator import Narrator
 

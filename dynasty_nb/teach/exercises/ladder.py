@@ -6,9 +6,7 @@ import time
 
 from ...bots import factory
 from ...bots.coach import Mistake
-from ...engine.game import Game
-from ...engine.moves import Card
-from ...engine.view import View
+from ...engine import Card, Game, View
 from ...lab.replay_points import ReplayPoint
 from ...text import language, say
 from ...text.narrator import Narrator

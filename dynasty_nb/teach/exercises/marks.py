@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...engine.errors import error
-from ...engine.game import Game
-from ...engine.view import View
+from ...engine import Game, View, error
 from ...lab.replay_points import ReplayPoint, bot_report_html
 from ...render.html import Html
 from ...text import say

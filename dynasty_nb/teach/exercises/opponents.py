@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ...engine.moves import Move
-from ...engine.view import View
+from ...engine import Move, View
 from . import expected_moves
 
 

@@ -14,11 +14,10 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from ...engine.edition import Edition
+from ...engine import Edition, Rules
 from ...engine.errors import format_value
 from ...engine.options import attack_odds
 from ...engine.randomness import seed_global_random
-from ...engine.rules import Rules
 from ...text import say
 from ...text.user_errors import BLANK_CAUSE, Fault, diagnose_exception
 from ...workers import JobMonitor, UserCodeError, isolate, unpickle_if_bytes

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-from ...engine.edition import Edition
-from ...engine.rules import Rules
+from ...engine import Edition, Rules
 from ...text import fill_template, say
 from ...text.rulebook import get_rule_entry
 from .lessons import find_lesson_for_rule, template_values

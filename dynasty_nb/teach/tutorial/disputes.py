@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
+from ...engine import Game, Rules
 from ...engine.errors import check_choice
-from ...engine.game import Game
-from ...engine.rules import SWITCHES, Rules
+from ...engine.rules import SWITCHES
 from ...text.rulebook import RuleEntry, get_rule_entry
 from ...text.switches import DisputeStory, load_switches
 from .scenarios import is_scenario_over, make_scenario

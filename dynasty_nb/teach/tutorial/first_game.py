@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...engine.events import Event
-from ...engine.game import Game
-from ...engine.randomness import Seed, as_seed
-from ...engine.view import View
+from ...engine import Event, Game, Seed, View
+from ...engine.randomness import as_seed
 from ...files.saves import SaveData
 from ...text import say
 from ...text.rulebook import entry_id, get_rule_entry

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
-from ...engine.edition import Edition
+from ...engine import Edition, Game, Rules
 from ...engine.errors import check_choice
-from ...engine.game import Game
 from ...engine.options import attack_odds, battle_odds
-from ...engine.rules import NUMBER_LIMITS, Rules
+from ...engine.rules import NUMBER_LIMITS
 from ...text import fill_template, say
 from ...text.narrator import Narrator
 from ..previews import format_odds

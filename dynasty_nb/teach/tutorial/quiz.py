@@ -7,12 +7,10 @@ from fractions import Fraction
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from ...engine.edition import Edition
-from ...engine.game import Game
-from ...engine.moves import Card
+from ...engine import Card, Edition, Game, Rules, Seed
 from ...engine.options import attack_odds
-from ...engine.randomness import Seed, as_seed, make_rng
-from ...engine.rules import MARKETS, Rules
+from ...engine.randomness import as_seed, make_rng
+from ...engine.rules import MARKETS
 from ...text import say
 from ...text.narrator import Narrator
 from ..previews import format_odds

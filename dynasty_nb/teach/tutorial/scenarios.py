@@ -8,12 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ...engine.edition import Edition
-from ...engine.events import Event
-from ...engine.game import Game
-from ...engine.moves import Card
-from ...engine.position import Position
-from ...engine.rules import Rules
+from ...engine import Card, Edition, Event, Game, Position, Rules
 from ...text import say
 
 LEARNER = 0

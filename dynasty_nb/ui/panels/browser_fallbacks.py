@@ -5,8 +5,7 @@ from __future__ import annotations
 from ...files.website import Website, kit_file_name
 from ...render.html import Html, join, tag
 from ...text import say
-from ..widgets.context import Context
-from ..widgets.panel import Panel
+from ..widgets import Context, Panel
 
 
 def install_notice_html(site: Website, key: str, lang: str | None) -> Html:

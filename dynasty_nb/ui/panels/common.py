@@ -7,8 +7,7 @@ from pathlib import Path
 import ipywidgets as w
 
 from ...match.jobs import Callback
-from ..widgets.buttons import ButtonSpec
-from ..widgets.tools import PanelTools
+from ..widgets import ButtonSpec, PanelTools
 
 
 def choice_button(label: str, action: Callback, classes: str, is_chosen: bool, tooltip: str = "") -> ButtonSpec:

@@ -5,3 +5,23 @@
 - All controls are ipywidgets. Cards and cities are pictures with transparent buttons over them.
 - `PanelTools` runs every callback, so errors, locking and double clicks are handled in one place.
 """
+
+from .buttons import ButtonGroup, ButtonSpec
+from .context import Context
+from .panel import Panel, PanelSlot, SubpageSlot
+from .rules_source import RulesSource
+from .tools import HIDDEN, PanelTools, is_hidden, set_visible
+
+__all__ = [
+    "HIDDEN",
+    "ButtonGroup",
+    "ButtonSpec",
+    "Context",
+    "Panel",
+    "PanelSlot",
+    "PanelTools",
+    "RulesSource",
+    "SubpageSlot",
+    "is_hidden",
+    "set_visible",
+]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from ...engine.errors import DynastyError, Problem
+from ...engine import DynastyError
+from ...engine.errors import Problem
 from ...text import catalogue, format_error
 from ...workspace import Workspace
 

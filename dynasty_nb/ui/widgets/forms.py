@@ -8,9 +8,8 @@ from functools import partial
 
 import ipywidgets as w
 
-from ...engine.edition import Edition
-from ...engine.errors import DynastyError
-from ...engine.rules import NUMBER_LIMITS, SETTINGS, SWITCHES, Rules
+from ...engine import DynastyError, Edition, Rules
+from ...engine.rules import NUMBER_LIMITS, SETTINGS, SWITCHES
 from ...match.jobs import Callback
 from ...render.fragments import muted_html, standing_badge
 from ...render.html import join

@@ -9,8 +9,8 @@ from typing import Any
 import ipywidgets as w
 
 from ... import shelf
-from ...engine.errors import MAX_NUMBER, DynastyError
-from ...engine.hooks import Extra
+from ...engine import DynastyError, Extra
+from ...engine.errors import MAX_NUMBER
 from ...engine.hooks.parameters import ParameterValue, is_colour
 from ...files.extra_refs import coerce_number
 from ...render.fragments import muted_html, standing_badge

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from ...engine.rules import Rules
+from ...engine import Rules
 from ...workspace import EditionSource
 
 ModelT = TypeVar("ModelT")

@@ -5,7 +5,8 @@ from __future__ import annotations
 import ipywidgets as w
 import traitlets
 
-from ...engine.errors import MAX_NUMBER, error, format_value
+from ...engine import error
+from ...engine.errors import MAX_NUMBER, format_value
 from ...files.reading import float_unless_ambiguous
 
 

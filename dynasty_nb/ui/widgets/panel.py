@@ -13,7 +13,7 @@ from typing import Generic
 
 import ipywidgets as w
 
-from ...engine.errors import error
+from ...engine import error
 from ...engine.hooks.step_limit import limit_rule_steps
 from ...render.fragments import cell_output_html, command_button, muted_html
 from ...render.html import Html, tag

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from ...engine.errors import DynastyError
-from ...engine.rules import SETTINGS, PathLike, Rules
+from ...engine import DynastyError, PathLike, Rules
+from ...engine.rules import SETTINGS
 from ...text import format_error
 from ...text.rulebook import describe_setting
 from ...workspace import file_watcher

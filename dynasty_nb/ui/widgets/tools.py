@@ -20,7 +20,7 @@ from weakref import WeakSet
 import ipywidgets as w
 from traitlets import TraitError, validate
 
-from ...engine.errors import DynastyError
+from ...engine import DynastyError
 from ...engine.hooks.step_limit import limit_rule_steps
 from ...match.jobs import Callback, JobRunner, running_loop
 from ...render.html import Html, tag

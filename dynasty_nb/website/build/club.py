@@ -5,10 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...engine.edition import Edition
-from ...engine.errors import DynastyError, error
-from ...engine.game import MIN_PLAYERS, Game
-from ...engine.rules import Rules
+from ...engine import DynastyError, Edition, Game, Rules, error
+from ...engine.game import MIN_PLAYERS
 from ...files.editions import is_workbook
 from ...files.file_kinds import detect_file_kind
 from ...files.paths import error_source, locate_file

@@ -19,7 +19,7 @@ from typing import IO, TypedDict, cast
 
 import platformdirs
 
-from ...engine.errors import error
+from ...engine import error
 
 DATA_DIR = Path(__file__).parent / "data"
 MAX_OUTPUT_LINES = 8  # quoted from a failed program's output

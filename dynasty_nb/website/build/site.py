@@ -12,8 +12,7 @@ from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
-from ...engine.errors import error
-from ...engine.rules import Rules
+from ...engine import Rules, error
 from ...files.paths import translate_os_error
 from ...files.website import kit_file_name
 from ...text import LANGUAGES, say

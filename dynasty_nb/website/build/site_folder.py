@@ -7,7 +7,7 @@ import json
 from contextlib import suppress
 from pathlib import Path
 
-from ...engine.errors import DynastyError, error
+from ...engine import DynastyError, error
 from ...files.paths import exists, read_raw_bytes, real_path
 from ...files.reading import read_json
 from ...files.writing import write_atomically

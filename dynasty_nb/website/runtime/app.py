@@ -17,7 +17,7 @@ from ...text import use_language
 from ...ui.panels.app.model import AppModel
 from ...ui.panels.app.panel import AppPanel
 from ...ui.panels.referee.default_score import app_score_sheet
-from ...ui.widgets.context import Context
+from ...ui.widgets import Context
 from ...workspace import Workspace
 from .startup import start_site
 from .storage_sync import Exchange, StorageSync

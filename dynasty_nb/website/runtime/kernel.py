@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from ...engine.errors import error
+from ...engine import error
 from ...files.website import Website
 from ...text import say
 from ...ui.panels.browser_fallbacks import install_notice_html

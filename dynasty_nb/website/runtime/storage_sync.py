@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypedDict
 
-from ...engine.errors import DynastyError
+from ...engine import DynastyError
 from ...files.paths import file_stamp
 from ...files.website import Website
 from ...files.writing import write_atomically

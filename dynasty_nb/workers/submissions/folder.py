@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 import nbformat
 
-from ...engine.errors import error
-from ...engine.rules import PathLike
+from ...engine import PathLike, error
 from ...files.paths import as_path, read_raw_bytes, translate_os_error
 from ...files.reading import decode_text
 from ...text import say

@@ -16,7 +16,7 @@ from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...bots import factory
-from ...engine.errors import DynastyError
+from ...engine import DynastyError
 from ...text import language, say, use_language
 from ...text.user_errors import diagnose_exception
 from ..pickling import cache_source, pickle_for_worker

@@ -16,7 +16,7 @@ from pathlib import Path
 from threading import Event
 from typing import Any, Literal, NamedTuple
 
-from ...engine.errors import DynastyError
+from ...engine import DynastyError
 from ...text import language, say
 from ..kernel import Kernel, KernelStopped, start_kernel
 from ..options import progress_bar

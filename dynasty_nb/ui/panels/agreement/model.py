@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ....engine.rules import PathLike
+from ....engine import PathLike
 from ...widgets.model import EditionChoice, RulesFormModel, Subpage
 from ..table.model import MatchModel
 

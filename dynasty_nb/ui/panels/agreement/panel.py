@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from functools import partial
 
+from ....engine import Rules
 from ....engine.config import get_config
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
-from ....engine.rules import Rules
 from ....match import Match
 from ....render.fragments import download_link
 from ....render.html import Html, join
 from ....render.html_repr import rules_html
-from ...widgets.context import Context
+from ...widgets import Context, Panel, RulesSource, SubpageSlot
 from ...widgets.forms import EditionChooser, RulesForm
-from ...widgets.panel import Panel, SubpageSlot
-from ...widgets.rules_source import RulesSource
 from ..common import saved_message
 from ..table.match_panel import MatchPanel
 from ..table.model import MatchModel

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ....engine.edition import Edition
-from ....engine.rules import NUMBER_LIMITS, SETTINGS, PathLike, Rules
+from ....engine import Edition, PathLike, Rules
+from ....engine.rules import NUMBER_LIMITS, SETTINGS
 from ....files.writing import check_suffix
 from ....render.fragments import cell_output_html, titled_html
 from ....render.html import NBSP, Html, html_page, join, tag

@@ -7,17 +7,14 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from ....engine.edition import Edition
-from ....engine.errors import DynastyError
+from ....engine import DynastyError, Edition
 from ....render.fragments import muted_html
 from ....render.html import join, tag
 from ....render.map.renderer import get_map_renderer
 from ....render.svg import render_svg
 from ....text import say
 from ....workspace.autosaves import SavedGame
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.context import Context
-from ...widgets.panel import Panel
+from ...widgets import ButtonGroup, ButtonSpec, Context, Panel
 from ..referee.default_score import app_score_sheet
 from ..table.saved_games import resume_button
 

@@ -9,16 +9,13 @@ from typing import cast
 
 import ipywidgets as w
 
-from ....engine.edition import Edition
+from ....engine import Edition
 from ....render.html import Html
 from ....render.html_repr import edition_html
 from ....workspace.autosaves import SavedGame
-from ...widgets.buttons import ButtonGroup
-from ...widgets.context import Context
+from ...widgets import ButtonGroup, Context, Panel, PanelSlot, set_visible
 from ...widgets.forms import LANGUAGE_NAMES
 from ...widgets.model import ModelT
-from ...widgets.panel import Panel, PanelSlot
-from ...widgets.tools import set_visible
 from ..common import choice_button
 from ..lobby.panel import LobbyPanel
 from ..table.match_panel import first_game_match

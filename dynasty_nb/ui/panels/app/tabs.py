@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Protocol
 
-from ....engine.edition import Edition
+from ....engine import Edition
 from ....workspace.autosaves import SavedGame
-from ...widgets.context import Context
+from ...widgets import Context, Panel
 from ...widgets.model import EditionChoice, ModelT
-from ...widgets.panel import Panel
 from ..agreement.model import AgreementModel
 from ..agreement.panel import AgreementPanel
 from ..browser_fallbacks import LabUnavailablePanel

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 
-from ....engine.game import Game
+from ....engine import Game
 from ....render.animation import AnimationTracker
 from ....render.cards import latest_trick_index
 from ....render.fragments import HtmlRenderer, columns_html
@@ -15,10 +15,10 @@ from ....render.svg import render_img_tag, render_svg
 from ....render.timeline_and_battles import draw_battles, draw_timeline, next_timeline_event_text
 from ....teach.tutorial.scenarios import LEARNER, events_without_deals
 from ....text.narrator import Narrator
+from ...widgets import ButtonGroup, PanelTools, set_visible
 from ...widgets.board.move_picker import MovePicker
 from ...widgets.board.trick_area import trick_area_html
-from ...widgets.buttons import ButtonGroup
-from ...widgets.tools import PanelTools, batch_updates, set_visible
+from ...widgets.tools import batch_updates
 
 
 def progress_bar_html(marks: Sequence[str], now: int) -> Html:

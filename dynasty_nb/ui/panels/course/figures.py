@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
-from ....engine.edition import Edition
-from ....engine.game import Game
+from ....engine import Edition, Game, Rules
 from ....engine.options import attack_odds, battle_odds
-from ....engine.rules import Rules
 from ....render import cards, player_mats
 from ....render.colours import CHALK, DARK_GOLD, FELT, GAIN, GOLD, PLAYER_STYLES, SEPIA
 from ....render.diagrams import (

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
-from ....engine.errors import DynastyError
+from ....engine import DynastyError
 from ....render.fragments import DIVIDER_BORDER, details_html
 from ....render.html import Html, join, tag
 from ....teach.tutorial.lessons import Feedback, Lesson, LessonStep, idea_text
 from ....text import fill_template, format_error, say
-from ...widgets.buttons import ButtonSpec
-from ...widgets.context import Context
-from ...widgets.panel import Panel
+from ...widgets import ButtonSpec, Context, Panel
 from .exercise_widget import ExerciseWidget, progress_bar_html, static_exercise_html
 from .model import LessonModel
 

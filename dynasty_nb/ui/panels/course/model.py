@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from ....engine.randomness import Seed
+from ....engine import Seed
 from ....teach.tutorial.lessons import Lesson, load_lessons
 from ....workspace.quiz_results import QuizAttempt
 from ...widgets.model import Subpage

@@ -5,14 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import partial
 
-from ....engine.errors import DynastyError
+from ....engine import DynastyError
 from ....match.jobs import Callback
 from ....teach.tutorial.lessons import Lesson, get_lesson, load_lessons
 from ....text import fill_template
-from ...widgets.buttons import ButtonGroup, ButtonSpec, css_classes
-from ...widgets.context import Context
-from ...widgets.panel import PanelSlot
-from ...widgets.tools import set_visible
+from ...widgets import ButtonGroup, ButtonSpec, Context, PanelSlot, set_visible
+from ...widgets.buttons import css_classes
 from .lesson import LessonPanel
 from .model import CourseModel
 from .quiz import QuizPanel

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from ....engine.errors import DynastyError
+from ....engine import DynastyError
 from ....match.jobs import Callback
 from ....render.fragments import details_html
 from ....render.html import Html, join, tag
@@ -14,9 +14,7 @@ from ....teach.tutorial.lessons import get_lesson
 from ....teach.tutorial.quiz import make_questions
 from ....text import fill_template, format_error
 from ....workspace.quiz_results import QuizAttempt, QuizResults
-from ...widgets.buttons import ButtonSpec
-from ...widgets.context import Context
-from ...widgets.panel import Panel, SubpageSlot
+from ...widgets import ButtonSpec, Context, Panel, SubpageSlot
 from .exercise_widget import ExerciseWidget, progress_bar_html, static_exercise_html
 from .lesson import LessonPanel
 from .model import LessonModel, QuizModel

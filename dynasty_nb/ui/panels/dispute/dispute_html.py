@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ....engine.game import Game
+from ....engine import Game
 from ....lab.verdicts import plain_verdict_text
 from ....render import player_mats
 from ....render.colours import INK, SEPIA

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ....engine.rules import SWITCHES, PathLike
+from ....engine import PathLike
+from ....engine.rules import SWITCHES
 
 
 @dataclass

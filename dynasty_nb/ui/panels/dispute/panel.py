@@ -6,19 +6,15 @@ from functools import partial
 
 import ipywidgets as w
 
-from ....engine.game import Game
+from ....engine import Game
 from ....engine.rules import SWITCHES
 from ....render.fragments import HtmlRenderer, muted_html
 from ....render.html import Html, tag
 from ....render.html_repr import current_player_view
 from ....teach.tutorial.disputes import get_dispute
 from ....teach.tutorial.scenarios import is_scenario_over, play_moves
+from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, PanelSlot, PanelTools, RulesSource, set_visible
 from ...widgets.board.bidding import explain_refusal
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.context import Context
-from ...widgets.panel import Panel, PanelSlot
-from ...widgets.rules_source import RulesSource
-from ...widgets.tools import PanelTools, set_visible
 from ..common import choice_button
 from . import dispute_html
 from .model import DisputeListModel, DisputeModel

@@ -9,15 +9,13 @@ from typing import TypeVar
 
 import ipywidgets as w
 
-from ....engine.edition import Edition
-from ....engine.errors import error
+from ....engine import Edition, error
 from ....engine.names import builtin_lookup, normalize_name
 from ....files.edition_reader import MAX_CARD_VALUE
 from ....files.sheets import Row, Sheets
 from ....files.vocabulary import keyword_name, vocabulary
 from ....match.jobs import Callback
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.tools import PanelTools
+from ...widgets import ButtonGroup, ButtonSpec, PanelTools
 from ..common import choice_button, field_grid
 from .labels import row_display_name
 from .model import DeckModel

@@ -13,9 +13,9 @@ from ....render.map.layout import HEIGHT, WIDTH, get_map_layout, pixels_to_perce
 from ....render.map.renderer import CAPITAL_RADIUS, get_map_renderer
 from ....render.shapes import Point
 from ....render.svg import render_svg
+from ...widgets import HIDDEN, PanelTools
 from ...widgets.board.map_widget import MapWidget
 from ...widgets.browser_script import BrowserScript
-from ...widgets.tools import HIDDEN, PanelTools
 
 MIN_CLICK_RADIUS = 6  # for a map so crowded that its cities are dots
 

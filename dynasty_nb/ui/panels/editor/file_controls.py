@@ -10,9 +10,7 @@ import ipywidgets as w
 
 from ....editor import Draft, blank_sheets, strip_fallback_names, to_draft_sheets
 from ....editor.stored_drafts import Drafts, StoredDraft
-from ....engine.edition import Edition
-from ....engine.errors import DynastyError, error
-from ....engine.rules import PathLike
+from ....engine import DynastyError, Edition, PathLike, error
 from ....files.editions import EDITION_SUFFIXES, read_edition
 from ....files.paths import as_path, exists, other_language_folders
 from ....files.sheets import Sheets
@@ -22,8 +20,7 @@ from ....render.fragments import download_link
 from ....render.html import BR, join
 from ....text import format_error
 from ....workspace.edition_file import DEFAULT_EDITION_FILE, EditionFile
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.tools import HIDDEN, PanelTools, is_hidden, set_visible
+from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
 from ..common import saved_message
 from .leftover_drafts import LeftoverDrafts
 from .model import EditorModel, OpenEdition

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from ....editor import strip_fallback_names
 from ....editor.stored_drafts import Drafts, StoredDraft
-from ....engine.errors import DynastyError
+from ....engine import DynastyError
 from ....files.sheets import Row, Sheets
 from ....text import format_datetime, format_error
 from ....workspace.edition_file import DEFAULT_EDITION_FILE
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.tools import PanelTools
+from ...widgets import ButtonGroup, ButtonSpec, PanelTools
 from .model import OpenEdition
 
 MAX_DRAFTS_OFFERED = 3

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 from ....editor import Draft
 from ....editor.stored_drafts import Drafts
-from ....engine.edition import Edition
-from ....engine.rules import PathLike
+from ....engine import Edition, PathLike
 from ....files.sheets import Sheets
 from ....workspace.edition_file import EditionFile
 from ...widgets.model import Subpage

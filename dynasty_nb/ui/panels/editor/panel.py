@@ -8,8 +8,7 @@ from functools import partial
 from ....editor.paste_parser import DEFAULT_COLUMNS
 from ....editor.rows import OTHER_LANGUAGE, row_name
 from ....editor.validation import ValidationResult
-from ....engine.edition import Edition
-from ....engine.errors import error
+from ....engine import Edition, error
 from ....match import Match
 from ....match.jobs import Callback
 from ....render.fragments import muted_html
@@ -18,11 +17,8 @@ from ....render.html_repr import edition_html
 from ....render.shapes import Point
 from ....text import format_error, format_problem
 from ....text.rulebook import summarize_edition
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.context import Context
+from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, SubpageSlot, set_visible
 from ...widgets.model import EditionChoice
-from ...widgets.panel import Panel, SubpageSlot
-from ...widgets.tools import set_visible
 from ..common import choice_button
 from ..print_kit.model import PrintModel
 from ..print_kit.panel import make_print_panel

@@ -9,8 +9,7 @@ import ipywidgets as w
 
 from ....editor.paste_parser import DEFAULT_COLUMNS
 from ....render.fragments import muted_html
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.tools import PanelTools, is_hidden, set_visible
+from ...widgets import ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
 from .model import EditorModel
 
 

@@ -9,7 +9,7 @@ import ipywidgets as w
 
 from ....files.sheets import COLUMNS, Sheets
 from ....match.jobs import Callback
-from ...widgets.tools import PanelTools, set_visible
+from ...widgets import PanelTools, set_visible
 from . import labels
 from .model import EditorModel
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ....engine.edition import Edition
-from ....engine.rules import Rules
+from ....engine import Edition, Rules
 from ....render.colours import card_colour
 from ....render.fragments import titled_html
 from ....render.html import BR, Html, join, tag

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ....engine.edition import Edition
-from ....engine.rules import Rules
+from ....engine import Edition, Rules
 from ....render.fragments import muted_html, rule_entry_html, titled_html
 from ....render.html import BR, Html, html_page, join, tag
 from ....render.svg import render_img_tag

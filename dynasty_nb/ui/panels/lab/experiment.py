@@ -6,9 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ....engine.edition import Edition
-from ....engine.errors import DynastyError
-from ....engine.rules import Rules
+from ....engine import DynastyError, Edition, Rules
 from ....lab.comparison import compare
 from ....lab.diagnosis.report import diagnose
 from ....lab.parameters.sweeps import sweep

@@ -6,15 +6,16 @@ from collections.abc import Iterable
 
 import ipywidgets as w
 
+from ....engine import Rules
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
-from ....engine.rules import NUMBER_LIMITS, Rules
+from ....engine.rules import NUMBER_LIMITS
 from ....lab.measures import MEASURES, measure_label
 from ....match.jobs import Callback
 from ....text import say
 from ....text.rulebook import number_label
+from ...widgets import PanelTools, set_visible
 from ...widgets.forms import typical_range
 from ...widgets.number_fields import NumberField, number_field, read_integer
-from ...widgets.tools import PanelTools, set_visible
 from .experiment import Experiment, RulesAndEdition, Search
 from .model import ExperimentModel
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ....engine.rules import PathLike, Rules
+from ....engine import PathLike, Rules
 from ....lab.measures import MEASURES
 from ....lab.result import LabResult
 from ....workspace import EditionSource

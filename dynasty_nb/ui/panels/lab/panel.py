@@ -8,7 +8,7 @@ from functools import partial
 import ipywidgets as w
 
 from ....bots.computation import Computation
-from ....engine.errors import DynastyError
+from ....engine import DynastyError
 from ....files.paths import exists
 from ....files.saves import SaveMetadata
 from ....lab.comparison import Comparison
@@ -19,10 +19,8 @@ from ....match.jobs import Job, run_in_thread
 from ....render.html import Html, join, tag
 from ....render.html_repr import rules_html
 from ....workers import BackgroundProcess
-from ...widgets.context import Context
-from ...widgets.panel import Panel, SubpageSlot
-from ...widgets.rules_source import RulesSource
-from ...widgets.tools import HIDDEN, add_classes, set_visible
+from ...widgets import HIDDEN, Context, Panel, RulesSource, SubpageSlot, set_visible
+from ...widgets.tools import add_classes
 from ..common import field_grid
 from ..replay.model import ViewerModel
 from ..replay.panel import GameViewer

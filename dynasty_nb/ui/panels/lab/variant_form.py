@@ -8,13 +8,11 @@ from pathlib import Path
 
 import ipywidgets as w
 
-from ....engine.edition import Edition
-from ....engine.errors import DynastyError
-from ....engine.rules import Rules
+from ....engine import DynastyError, Edition, Rules
 from ....match.jobs import Callback
 from ....render.html import tag
+from ...widgets import PanelTools
 from ...widgets.forms import EditionChooser, RulesForm
-from ...widgets.tools import PanelTools
 from ..common import field_grid
 from .model import START_DEFAULTS, START_PANEL_RULES, VariantModel
 

@@ -9,9 +9,8 @@ from functools import partial
 import ipywidgets as w
 
 from .... import bots
-from ....engine.edition import Edition
-from ....engine.errors import error
-from ....engine.game import MIN_PLAYERS, Game
+from ....engine import Edition, Game, error
+from ....engine.game import MIN_PLAYERS
 from ....files.saves import read_game
 from ....match import Match
 from ....match.seats import number_duplicates
@@ -19,11 +18,9 @@ from ....render.html import Html
 from ....render.html_repr import edition_html
 from ....text.narrator import display_names, learner_seat
 from ....workspace.autosaves import SavedGame
-from ...widgets.context import Context
+from ...widgets import HIDDEN, Context, Panel, PanelSlot, RulesSource, set_visible
 from ...widgets.forms import LANGUAGE_NAMES, EditionChooser, RulesForm
-from ...widgets.panel import Panel, PanelSlot
-from ...widgets.rules_source import RulesSource
-from ...widgets.tools import HIDDEN, add_classes, set_visible
+from ...widgets.tools import add_classes
 from ..table.match_panel import MatchPanel
 from ..table.model import MatchModel
 from ..table.saved_games import SavedGamesList

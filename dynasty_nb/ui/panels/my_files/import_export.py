@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ....editor.stored_drafts import Drafts, list_drafts, read_draft
-from ....engine.errors import DynastyError, error
+from ....engine import DynastyError, error
 from ....files.agreements import read_agreement
 from ....files.editions import is_workbook, read_edition
 from ....files.file_kinds import detect_file_kind

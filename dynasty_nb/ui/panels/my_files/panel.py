@@ -8,15 +8,12 @@ from pathlib import Path
 
 import ipywidgets as w
 
-from ....engine.errors import DynastyError, error
+from ....engine import DynastyError, error
 from ....files.paths import exists, file_stamp, read_raw_bytes
 from ....render.fragments import download_link, muted_html
 from ....render.html import Html, join, tag
 from ....text import format_datetime, format_error
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.context import Context
-from ...widgets.panel import Panel
-from ...widgets.tools import PanelTools, set_visible
+from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, PanelTools, set_visible
 from ..common import field_grid
 from ..referee.default_score import app_score_sheet
 from .import_export import ExportFile, exportable_drafts, exportable_files, import_file, write_with_backup

@@ -6,11 +6,10 @@ import warnings
 from collections.abc import Iterable
 
 from ....bots.computation import Computation, run_to_completion
-from ....engine.edition import Edition
-from ....engine.errors import DynastyError, check_bool, check_choice, check_int, check_list, error
+from ....engine import DynastyError, Edition, PathLike, Rules, error
+from ....engine.errors import check_bool, check_choice, check_int, check_list
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ....engine.moves import find_card
-from ....engine.rules import PathLike, Rules
 from ....files.writing import check_suffix
 from ....render.fragments import cell_output_html, columns_html, muted_html
 from ....render.html import BR, Html, join, tag

@@ -15,11 +15,8 @@ from ....render.print_kit.pages import PAPER_SIZES
 from ....text import format_error
 from ....text.narrator import Narrator
 from ....text.variant_changes import is_built_in_edition
-from ...widgets.context import Context
+from ...widgets import Context, Panel, RulesSource, set_visible
 from ...widgets.forms import EditionChooser
-from ...widgets.panel import Panel
-from ...widgets.rules_source import RulesSource
-from ...widgets.tools import set_visible
 from ..browser_fallbacks import PrebuiltKitsPanel
 from ..common import field_grid
 from .kit import PrintKit

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ....engine.rules import PathLike, Rules
+from ....engine import PathLike, Rules
 from ....referee.score_sheet import ScoreSheet
 from ....workspace import EditionSource
 

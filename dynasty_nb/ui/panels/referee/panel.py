@@ -4,12 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from ....engine.edition import Edition
-from ....engine.errors import error
-from ....engine.game import Game
-from ....engine.position import Position
-from ....engine.rules import SETTINGS, Rules
-from ....engine.view import View
+from ....engine import Edition, Game, Position, Rules, View, error
+from ....engine.rules import SETTINGS
 from ....match.jobs import Callback
 from ....match.seats import number_duplicates
 from ....referee.queries import Referee
@@ -23,12 +19,8 @@ from ....render.svg import render_svg
 from ....text import LANGUAGES, say
 from ....text.narrator import Narrator, learner_seat
 from ....text.rulebook import describe_extra, describe_setting
+from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, RulesSource, set_visible
 from ...widgets.board.map_widget import MapWidget
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.context import Context
-from ...widgets.panel import Panel
-from ...widgets.rules_source import RulesSource
-from ...widgets.tools import set_visible
 from ..common import choice_button
 from .model import SCORE_MODE, FieldChange, RefereeModel
 from .position_form import PositionForm

@@ -7,7 +7,7 @@ from functools import partial
 
 import ipywidgets as w
 
-from ....engine.errors import DynastyError, error
+from ....engine import DynastyError, error
 from ....engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from ....referee.score_sheet import ScoreEntry
 from ....referee.scorekeeper import BoardState
@@ -15,11 +15,10 @@ from ....render.colours import PLAYER_STYLES
 from ....render.html import NBSP
 from ....text.narrator import Narrator
 from ....workspace import EditionSource
-from ...widgets.buttons import ButtonGroup
+from ...widgets import ButtonGroup, PanelTools, set_visible
 from ...widgets.forms import EditionChooser
 from ...widgets.model import EditionChoice
 from ...widgets.number_fields import number_field, read_integer
-from ...widgets.tools import PanelTools, set_visible
 from ..common import choice_button, field_grid
 
 NO_HOLDER = -1

@@ -15,7 +15,7 @@ from ....render.fragments import HtmlRenderer
 from ....render.html import Html, join, tag
 from ....render.svg import render_svg
 from ....text.rulebook import describe_setting
-from ...widgets.tools import PanelTools, set_visible
+from ...widgets import PanelTools, set_visible
 from .model import FieldChange
 
 QUERY_KINDS = ("trick", "action", "odds")

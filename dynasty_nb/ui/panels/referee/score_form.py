@@ -8,10 +8,8 @@ from itertools import takewhile
 
 import ipywidgets as w
 
-from ....engine.events import Event
+from ....engine import PASS, Event, View
 from ....engine.game import MAX_PLAYERS
-from ....engine.moves import PASS
-from ....engine.view import View
 from ....match.jobs import Callback
 from ....referee.queries import describe_with_payments
 from ....referee.score_sheet import ScoreSheet
@@ -22,8 +20,7 @@ from ....render.html import BR, join, tag
 from ....teach import previews
 from ....text import LANGUAGES
 from ....text.narrator import DIE_FACES, Narrator
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.tools import PanelTools, set_visible
+from ...widgets import ButtonGroup, ButtonSpec, PanelTools, set_visible
 from ..common import choice_button
 
 MAX_TARGET_BUTTONS = 24

@@ -12,8 +12,7 @@ from ....referee.scorekeeper import BoardState, TrickInput
 from ....render.html import tag
 from ....text import say
 from ....text.narrator import Narrator
-from ...widgets.buttons import ButtonSpec
-from ...widgets.tools import PanelTools
+from ...widgets import ButtonSpec, PanelTools
 from .model import FieldChange, RefereeModel
 from .position_form import PositionForm
 from .query_form import QueryForm

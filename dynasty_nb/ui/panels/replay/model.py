@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ....engine.game import Game
-from ....engine.hooks import Extra
-from ....engine.rules import PathLike
+from ....engine import Extra, Game, PathLike
 from ....files.saves import SaveMetadata
 from ...widgets.model import RulesFormModel, Subpage
 from ..table.model import MatchModel, ReviewModel

@@ -8,10 +8,8 @@ from pathlib import Path
 import ipywidgets as w
 
 from ....bots.coach import Mistake
-from ....engine.edition import Edition
-from ....engine.game import Game
+from ....engine import Edition, Game, View
 from ....engine.history.branch import continue_with_rules
-from ....engine.view import View
 from ....files.paths import file_stamp
 from ....files.saves import read_game
 from ....match import Match
@@ -20,11 +18,10 @@ from ....render.html import Html
 from ....render.html_repr import edition_html, game_html
 from ....render.svg import render_svg
 from ....text.narrator import Narrator, learner_seat
+from ...widgets import HIDDEN, Context, Panel, PanelSlot, is_hidden, set_visible
 from ...widgets.board.board import BoardWidget
-from ...widgets.context import Context
 from ...widgets.forms import RulesForm
-from ...widgets.panel import Panel, PanelSlot
-from ...widgets.tools import HIDDEN, add_classes, is_hidden, set_visible
+from ...widgets.tools import add_classes
 from ..table.game_over import ledger_html
 from ..table.hints_and_review import ReviewWidget
 from ..table.match_panel import practice_slot

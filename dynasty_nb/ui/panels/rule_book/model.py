@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ....engine.rules import PathLike, Rules
+from ....engine import PathLike, Rules
 from ....workspace import EditionSource
 from ...widgets.model import Subpage
 from ..course.model import LessonModel

@@ -6,17 +6,15 @@ from itertools import zip_longest
 
 import ipywidgets as w
 
-from ....engine.rules import Rules
+from ....engine import Rules
 from ....render.fragments import clauses_html, details_html, muted_html, rule_entry_html, titled_html
 from ....render.html import Html, join, tag
 from ....teach.tutorial.lessons import Lesson, find_lesson_for_rule
 from ....text import fill_template, say
 from ....text.rulebook import Answer, RuleEntry
 from ....text.search import RuleBook
-from ...widgets.buttons import ButtonSpec, ReusableButton
-from ...widgets.context import Context
-from ...widgets.panel import Panel, SubpageSlot
-from ...widgets.rules_source import RulesSource
+from ...widgets import ButtonSpec, Context, Panel, RulesSource, SubpageSlot
+from ...widgets.buttons import ReusableButton
 from ..course.lesson import LessonPanel
 from ..course.model import LessonModel
 from .model import RuleBookModel

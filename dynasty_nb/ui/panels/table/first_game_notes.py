@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from ....engine.view import View
+from ....engine import View
 from ....match.jobs import Callback
 from ....render.fragments import titled_html
 from ....render.html import tag
 from ....teach.tutorial.first_game import find_topics, topic_note
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.tools import PanelTools
+from ...widgets import ButtonGroup, ButtonSpec, PanelTools
 from .model import TableModel
 
 READING_SECONDS_PER_WORD = 0.4

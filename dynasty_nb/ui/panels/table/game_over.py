@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....engine.view import View
+from ....engine import View
 from ....render.fragments import HtmlRenderer
 from ....render.html import NBSP, Html, join, tag
 from ....render.text_layout import format_signed

@@ -7,7 +7,7 @@ from functools import partial
 
 from ....bots.coach import GradedHint, Mistake
 from ....bots.win_probability import is_calibrated
-from ....engine.view import View
+from ....engine import View
 from ....match import Match
 from ....match.jobs import Job
 from ....render.fragments import HtmlRenderer
@@ -16,8 +16,7 @@ from ....teach.hint_text import drop_redundant_hints, explain_hint
 from ....teach.previews import target_kind
 from ....text.narrator import Narrator
 from ....text.win_chances import format_chance_change, format_win_chance
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.tools import PanelTools
+from ...widgets import ButtonGroup, ButtonSpec, PanelTools
 from .model import ReviewModel
 
 

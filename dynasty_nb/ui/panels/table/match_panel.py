@@ -7,9 +7,7 @@ from contextlib import suppress
 import ipywidgets as w
 
 from ....bots.coach import Mistake
-from ....engine.edition import Edition
-from ....engine.errors import DynastyError
-from ....engine.game import Game
+from ....engine import DynastyError, Edition, Game
 from ....files.saves import SaveData, read_game
 from ....match import Match
 from ....match.jobs import Callback
@@ -18,12 +16,9 @@ from ....render.html import Html
 from ....teach.tutorial.first_game import is_first_game, new_first_game_seed
 from ....text.narrator import display_names
 from ....workspace.autosaves import SavedGame
+from ...widgets import ButtonGroup, Context, Panel, PanelSlot, PanelTools, SubpageSlot
 from ...widgets.board.board import DEFAULT_PACE
-from ...widgets.buttons import ButtonGroup
-from ...widgets.context import Context
 from ...widgets.model import Subpage
-from ...widgets.panel import Panel, PanelSlot, SubpageSlot
-from ...widgets.tools import PanelTools
 from .hints_and_review import ReviewWidget
 from .model import MatchModel, ReviewMove
 from .panel import TablePanel

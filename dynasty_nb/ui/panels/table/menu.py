@@ -6,8 +6,8 @@ import ipywidgets as w
 
 from ....match import SeatClient
 from ....match.jobs import Callback
+from ...widgets import HIDDEN, PanelTools, is_hidden, set_visible
 from ...widgets.board.board import DEFAULT_PACE
-from ...widgets.tools import HIDDEN, PanelTools, is_hidden, set_visible
 
 PACES = {"slow": 1.4, "usual": DEFAULT_PACE, "instant": 0.0}
 

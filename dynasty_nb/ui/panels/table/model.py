@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ....bots.coach import Mistake
-from ....engine.events import Event
+from ....engine import Event
 from ....match import Match, SeatClient
 from ....teach.tutorial.first_game import is_first_game
 from ....workspace.autosaves import SavedGame

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ....bots import factory
 from ....bots.coach import GradedHint, compute_hints
-from ....engine.view import View
+from ....engine import View
 from ....match import SeatClient
 from ....match.jobs import Callback, Job
 from ....render.charts import draw_coin_chart
@@ -17,10 +17,8 @@ from ....render.html_repr import game_html
 from ....render.svg import render_svg
 from ....teach.previews import target_kind
 from ....text import format_error
+from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, SubpageSlot
 from ...widgets.board.board import BoardWidget
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.context import Context
-from ...widgets.panel import Panel, SubpageSlot
 from ..rule_book.model import RuleBookModel
 from ..rule_book.panel import RuleBookPanel
 from .first_game_notes import FirstGameNotes

@@ -10,8 +10,7 @@ from pathlib import Path
 import ipywidgets as w
 
 from ....workspace.autosaves import SavedGame
-from ...widgets.buttons import ButtonGroup, ButtonSpec
-from ...widgets.tools import HIDDEN, PanelTools, is_hidden, set_visible
+from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
 
 MAX_RESUME_BUTTONS = 3
 SAVES_PER_PAGE = 100

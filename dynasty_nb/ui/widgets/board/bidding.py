@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ....engine.moves import PASS, Card
-from ....engine.options import Option
-from ....engine.view import View
+from ....engine import PASS, Card, Option, View
 from ....render.fragments import HtmlRenderer
 from ....teach import previews
 from ....text import format_problem

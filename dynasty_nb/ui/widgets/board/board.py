@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ....engine.view import View
+from ....engine import View
 from ....render.animation import AnimationSchedule, AnimationTracker
 from ....render.cards import latest_trick_index
 from ....render.fragments import HtmlRenderer

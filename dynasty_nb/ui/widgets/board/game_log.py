@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from ....engine.events import Event
+from ....engine import Event
 from ....render.animation import AnimationSchedule
 from ....render.fragments import HtmlRenderer
 from ....render.html import tag

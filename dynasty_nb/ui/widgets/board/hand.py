@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
-from ....engine.moves import Card
+from ....engine import Card
 from ....render.cards import WIDTH, draw_card_back, draw_card_face
 from ....render.fragments import HtmlRenderer
 from ....render.svg import render_svg

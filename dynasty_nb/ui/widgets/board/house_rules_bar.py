@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import accumulate, takewhile
 
-from ....engine.events import Event
-from ....engine.hooks import Extra
+from ....engine import Event, Extra, View
 from ....engine.hooks.parameters import format_parameter, is_colour
-from ....engine.view import View
 from ....render.fragments import HtmlRenderer
 from ....render.html import Html, join, tag
 from ....teach.previews import find_teams

@@ -8,7 +8,7 @@ from functools import partial
 
 import ipywidgets as w
 
-from ....engine.edition import Edition
+from ....engine import Edition
 from ....render.animation import NO_ANIMATION, AnimationSchedule
 from ....render.html import Html, tag
 from ....render.map.layout import CITY_SPACING, HEIGHT, WIDTH

@@ -8,9 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ....engine.moves import PASS, Card
-from ....engine.options import Option
-from ....engine.view import View
+from ....engine import PASS, Card, Option, View
 from ....render.fragments import HtmlRenderer
 from ....teach import previews
 from ..buttons import ButtonGroup

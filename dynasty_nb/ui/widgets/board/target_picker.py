@@ -7,8 +7,7 @@ from functools import partial
 
 import ipywidgets as w
 
-from ....engine.moves import PASS, Card
-from ....engine.view import View
+from ....engine import PASS, Card, View
 from ....render.fragments import HtmlRenderer, muted_html
 from ....render.html import Html, join
 from ....teach import previews

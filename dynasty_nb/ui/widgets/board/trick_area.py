@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ....engine.events import Event
-from ....engine.view import View
+from ....engine import Event, View
 from ....render.animation import AnimationSchedule
 from ....render.cards import draw_trick_slot, latest_trick_index, trick_slots
 from ....render.fragments import HtmlRenderer
