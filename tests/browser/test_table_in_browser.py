@@ -49,7 +49,7 @@ play({LONG_NAMES}, Rules(hand_size=12, start_coins=1500), Edition.from_data(data
     screen.run(tmp_path, IMPORTS + cell)
     screen.command("apputils:change-theme", theme="JupyterLab Dark")
     table = screen.panel("table")
-    expect(table).to_have_css("background-color", "rgb(39, 34, 27)")
+    expect(screen.panel("match")).to_have_css("background-color", "rgb(39, 34, 27)")
     for _ in range(26):
         if "dy-card" in (control := next_control(table)).get_attribute("class"):
             control.click()
