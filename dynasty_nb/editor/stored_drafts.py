@@ -56,7 +56,7 @@ def list_drafts(folder: Path, editions: Iterable[Path]) -> list[tuple[Path, date
     found = []
     for path in list_files(folder, ".json"):
         with suppress(OSError):  # its editor has just deleted it, on saving the edition
-            found.append((path, datetime.fromtimestamp(path.stat().st_mtime), by_key.get(path.name.partition("-")[0])))
+            found.append((path, datetime.fromtimestamp(path.stat().st_mtime), by_key.get(path.stem.partition("-")[0])))
     return sorted(found, key=itemgetter(1), reverse=True)
 
 
