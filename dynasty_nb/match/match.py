@@ -118,7 +118,7 @@ class Match(Observable):
             self._is_running = False
 
     @property
-    def notes(self) -> SaveMetadata:
+    def metadata(self) -> SaveMetadata:
         """The metadata of its save. It keeps the names of `absent` bots, so that they can get their seats back."""
         seats = list(enumerate(self.seats))
         return SaveMetadata(
@@ -242,7 +242,7 @@ class Match(Observable):
             self.autosaver.switch_to_new_file()
         self._was_over = self.game.over
         if self._is_running:
-            self.autosaver.save(self.game, self.notes)
+            self.autosaver.save(self.game, self.metadata)
 
     def _compute_answer(self, game: Game, seat: int) -> Computation[str | DynastyError]:
         """Finds a bot's move or a person's forced move, and waits for the pace. Returns any failure at once."""

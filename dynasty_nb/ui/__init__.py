@@ -141,7 +141,7 @@ def _make_resumed_table(context: Context, model: MatchModel, metadata: SaveMetad
         if saved.is_unfinished and saved.move_count > len(game.moves) and saved.can_open_with(game.rules.extras):
             model.resumable = saved
     names = display_names(game.names, context.lang)
-    model.warning = replaced_bots_warning(metadata.bots, model.match.notes.bots, names, context.lang)
+    model.warning = replaced_bots_warning(metadata.bots, model.match.metadata.bots, names, context.lang)
     return MatchPanel(context, model)
 
 

@@ -103,13 +103,14 @@ class Extra:
         return self.function.__name__
 
     @cached_property
-    def _bound_function(self) -> RuleFunction:
+    def bound_function(self) -> RuleFunction:
+        """`function` with the numbers that `using` has set."""
         return partial(self.function, **dict(self._overrides)) if self._overrides else self.function
 
     def __call__(self, /, *arguments: object, **numbers: object) -> Any:
         if not arguments and numbers.keys() <= self.numbers.keys():
             raise error("rule_called", name=self.id)
-        return self._bound_function(*arguments, **numbers)
+        return self.bound_function(*arguments, **numbers)
 
     def __repr__(self) -> str:
         changes = ", ".join(f"{name}={value!r}" for name, value in self._overrides)

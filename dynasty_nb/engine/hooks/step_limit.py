@@ -104,7 +104,7 @@ def limit_rule_steps() -> Iterator[list[DynastyError]]:
 def get_callable(extra: Extra) -> RuleFunction:
     """The rule's function with its numbers, watched if rules are being watched."""
     return (
-        extra._bound_function
+        extra.bound_function
         if extra.is_from_shelf or _collected_warnings.get() is None
         else partial(_run_with_limit, extra)
     )
@@ -113,7 +113,7 @@ def get_callable(extra: Extra) -> RuleFunction:
 def _run_with_limit(extra: Extra, *arguments: Any) -> Any:
     limit = StepLimit(RETRY_STEP_LIMIT if extra.function in _stopped_functions else STEP_LIMIT, _ENGINE_DIR)
     try:
-        return limit.run(partial(extra._bound_function, *arguments))
+        return limit.run(partial(extra.bound_function, *arguments))
     except StepLimitExceeded as overrun:
         _stopped_functions.add(extra.function)
         raise extra.make_error(error("never_returns").with_traceback(overrun.__traceback__)) from None

@@ -240,7 +240,7 @@ def sweep(
     """Follows a measure, or a list of them, along some values, on shared seeds.
 
     `number` is a setting such as "gift", a house rule's number such as "hoard.amount", "players", or a function from
-    a value to rules, a box or a pair of both.
+    a value to rules, an edition or a pair of both.
 
     >>> list(sweep("gift", [0, 50], "margin", games=2, edition=Edition.short(), progress=False).frame.index)
     [0, 50]

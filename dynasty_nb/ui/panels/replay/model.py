@@ -13,11 +13,11 @@ from ..table.model import MatchModel, ReviewModel
 
 
 class ViewerModel:
-    """A game, shown after `at_move` moves, or else at its end. `notes` say who was a bot."""
+    """A game, shown after `at_move` moves, or else at its end. `metadata` says who was a bot."""
 
-    def __init__(self, game: Game, notes: SaveMetadata, at_move: int | None = None) -> None:
+    def __init__(self, game: Game, metadata: SaveMetadata, at_move: int | None = None) -> None:
         self.game = game.copy()
-        self.notes = notes
+        self.metadata = metadata
         self.at_move = len(game.moves) if at_move is None else min(at_move, len(game.moves))
         self.rules = RulesFormModel(game.rules)  # for a game that is continued from the slider
         self.review = ReviewModel()

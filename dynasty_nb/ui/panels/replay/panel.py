@@ -41,7 +41,7 @@ class GameViewer(Panel):
         tools = self.tools
         self._model = model
         self._moves = game.moves
-        self._match = Match.restored(game, model.notes)
+        self._match = Match.restored(game, model.metadata)
         self._checkpoints = []
         replayed = game.after(0)
         for at in range(0, len(self._moves) + 1, MOVES_PER_CHECKPOINT):
@@ -111,8 +111,10 @@ class GameViewer(Panel):
     def _play_from_here(self) -> None:
         before = self.game
         # Without a new deal, the players of an unfinished game could see one another's cards here.
-        is_secret = not self._match.game.over and self._model.notes.bots.count(None) > 1
-        match = Match.restored(continue_with_rules(before, self._form.rules, deal_afresh=is_secret), self._model.notes)
+        is_secret = not self._match.game.over and self._model.metadata.bots.count(None) > 1
+        match = Match.restored(
+            continue_with_rules(before, self._form.rules, deal_afresh=is_secret), self._model.metadata
+        )
         match.practice = True
         match.is_copy = True
         has_lost_cities = match.game.rules.city_tokens == "one" and any(len(realm) > 1 for realm in before.realms)
