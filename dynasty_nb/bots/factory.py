@@ -16,6 +16,8 @@ RANDOM_MOVE_RATE = 0.2  # the share of its moves that a careless bot makes at ra
 
 
 class Bot(Protocol):
+    """Any object whose `choose` takes a seat's view and returns a legal move or its notation."""
+
     def choose(self, view: View) -> Move | str: ...
 
 
@@ -64,6 +66,7 @@ def _can_choose(thing: object) -> TypeGuard[Bot]:
 
 
 def is_bot(thing: object) -> bool:
+    """Whether it is one of our bots' names, a callable, or an object with a `choose` method."""
     return thing in NAMES if isinstance(thing, str) else callable(thing) or _can_choose(thing)
 
 
@@ -93,4 +96,5 @@ def make(name: BotLike, seed: Seed | None = 0, **options: object) -> Bot:
 
 
 def get_bot_name(bot: BotLike) -> str:
+    """The string itself, a function's or class's `__name__`, or else the object's class name in lower case."""
     return bot if isinstance(bot, str) else str(getattr(bot, "__name__", type(bot).__name__.lower()))

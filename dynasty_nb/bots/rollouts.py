@@ -33,6 +33,7 @@ def position_seed(view: View, seed: Seed) -> str:
 
 
 def is_endgame(view: View) -> bool:
+    """Whether the time token is within `ENDGAME_STEPS` of the timeline's last step."""
     return len(view.timeline) - 1 - view.time <= ENDGAME_STEPS
 
 

@@ -69,6 +69,7 @@ def _serve(options: argparse.Namespace, passed_on: list[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Runs a command and returns its exit status. `arguments` default to those of the command line."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Windows pipe may have no Cyrillic

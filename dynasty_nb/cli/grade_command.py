@@ -16,16 +16,19 @@ _STYLE = Html(
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Adds `--seconds` and `--jobs`, as a group of their own in the help."""
     group = parser.add_argument_group(say("cli.for_grade"))
     group.add_argument("--seconds", type=float, help=say("cli.seconds"))
     group.add_argument("--jobs", type=int, help=say("cli.jobs"))
 
 
 def given_options(options: argparse.Namespace) -> dict[str, float]:
+    """The grading options that the user typed, as keyword arguments for `grade`."""
     return {name: value for name in OPTIONS if (value := getattr(options, name)) is not None}
 
 
 def write_grades(options: argparse.Namespace) -> None:
+    """Marks a folder, prints the gradebook, and writes it as HTML and CSV into `--dir` or else that folder."""
     from ..lab.result import to_readable_csv
     from ..teach.exercises.gradebook import grade
     from ..workers.submissions.folder import MARKS_FILE_STEM

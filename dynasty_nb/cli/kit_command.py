@@ -16,6 +16,7 @@ _OPTIONS = ("rules", "edition", "paper", "parts", "card", "backs", "players")
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
+    """Adds the options of `kit` as a group. Each defaults to None, so that `given_options` can tell if it was typed."""
     group = parser.add_argument_group(say("cli.for_kit"))
     group.add_argument("--rules", type=Path, help=say("cli.rules"))
     group.add_argument("--edition", type=Path, help=say("cli.box"))
@@ -27,6 +28,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def given_options(options: argparse.Namespace) -> list[str]:
+    """The kit's options that the user typed, spelt as on the command line, like "--paper"."""
     return [f"--{name}" for name in _OPTIONS if getattr(options, name) is not None]
 
 
@@ -41,12 +43,14 @@ def print_warnings() -> Iterator[None]:
 
 
 def write_and_report(path: Path, content: str | bytes) -> None:
+    """Writes a file, and prints its path and the name of any backup that was made of the old one."""
     if backup := write_user_file(path, content):
         print(say("error.backup_kept", name=backup.name))
     print(say("ui.saved", path=path))
 
 
 def write_kit(options: argparse.Namespace) -> None:
+    """Saves the PDF in `--dir` or the current folder, and prints any warnings, a summary and the path."""
     from ..ui import print_kit
 
     parts = options.parts and [part for listed in options.parts for part in listed.replace(",", " ").split()]

@@ -14,6 +14,7 @@ OPTIONS = ("--rules", "--edition")  # of those that `kit` takes
 
 
 def write_site(options: argparse.Namespace) -> None:
+    """Builds the site in `--dir` or else in `./site`, printing its progress and then its size."""
     from ..website.build.club import read_club
     from ..website.build.site import build_site
 

@@ -196,4 +196,5 @@ class GameConfig:
 
 @lru_cache(maxsize=32)
 def get_config(edition: Edition, rules: Rules) -> GameConfig:
+    """A cached `GameConfig`, so that games with an equal edition and equal rules share their look-ups."""
     return GameConfig(edition, rules)

@@ -349,6 +349,7 @@ def find_id(edition: Edition, section: Literal["cities", "battles"], typed: obje
 
 
 def as_edition(edition: Edition | PathLike | None) -> Edition:
+    """The edition that an argument means: an `Edition` as it is, a path loaded, or the default for None."""
     if edition is None:
         return Edition.default()
     if isinstance(edition, Edition):

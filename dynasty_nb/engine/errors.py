@@ -28,6 +28,7 @@ class Problem(NamedTuple):
 
 
 def problem(id: str, /, *, place: str = "", suggestion: str | None = None, **args: object) -> Problem:
+    """Makes a `Problem` whose other keywords fill in the message `id`. It raises nothing."""
     return Problem(id, args, place, suggestion)
 
 
@@ -140,6 +141,7 @@ def make_integer_error(value: object, low: int, high: int, place: str = "") -> D
 
 
 def check_int(value: Any, place: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    """The value as a plain `int`, if it is an integer from `low` to `high`. Otherwise an error names `place`."""
     if not is_integer(value):
         raise make_integer_error(value, low, high, place)
     if not low <= (number := int(value)) <= high:
@@ -165,6 +167,7 @@ def check_list(value: Any, place: str, seats: int | None = None) -> list[Any]:
 
 
 def check_choice(value: object, place: str, choices: Collection[str]) -> str:
+    """The value, if it is one of the `choices`. Otherwise an error lists them and suggests the closest."""
     if not isinstance(value, str) or value not in choices:
         guess = closest_match(value, choices)
         raise error("unknown_value", place=place, value=format_value(value), choices=list(choices), suggestion=guess)
@@ -172,12 +175,14 @@ def check_choice(value: object, place: str, choices: Collection[str]) -> str:
 
 
 def check_type(value: object, place: str, kind: type[T], example: str) -> T:
+    """The value, if it is an instance of `kind`. Otherwise an error shows `example` as a valid value."""
     if not isinstance(value, kind):
         raise error("wrong_type", place=place, value=format_value(value), example=example)
     return value
 
 
 def check_bool(value: object, place: str) -> bool:
+    """The truth of any value. Only one that has none, such as an array of several items, is refused."""
     try:
         return bool(value)
     except (TypeError, ValueError):  # arrays and frames are neither true nor false

@@ -140,6 +140,7 @@ def entries_since_deal(log: Log) -> list[tuple[Log, Event]]:
 
 
 def list_moves(log: Log) -> list[Move]:
+    """The moves in the log, oldest first. A secret one stays a `Secret`."""
     moves = []
     while log:
         if log[KIND] == "move":
@@ -162,6 +163,7 @@ def list_events(log: Log, since: Log = EMPTY_LOG, leave_out: EventKind | None = 
 
 
 def build_log(events: Iterable[Event]) -> Log:
+    """Links events, given oldest first, into a log: the reverse of `list_events`."""
     log = EMPTY_LOG
     for event in events:
         log = (log, *event, *event.strengths)

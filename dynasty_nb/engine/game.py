@@ -61,6 +61,7 @@ class _Checkpoint(NamedTuple):
 
 
 def check_player_names(players: int | Sequence[str]) -> tuple[str, ...]:
+    """The names by seat, from a list of names or from a count, which gives "Player 1", "Player 2" and so on."""
     if isinstance(players, str) or not hasattr(players, "__iter__"):
         count = check_int(players, "players", MIN_PLAYERS, MAX_PLAYERS)
         return tuple(f"Player {seat + 1}" for seat in range(count))

@@ -77,6 +77,7 @@ class Secret(Move):
 
 @lru_cache(maxsize=65536)
 def make_card(colour: str, value: int, action: str, points: int) -> Card:
+    """A cached card, raised by `points`. It does not check that any deck has it."""
     card = str.__new__(Card, f"{colour} {value} {action}" + (f" +{points}" if points else ""))
     parts = {"colour": sys.intern(colour), "value": value, "action": sys.intern(action), "points": points}
     parts |= {"total": value + points, "card": make_card(colour, value, action, 0) if points else card}
@@ -86,16 +87,19 @@ def make_card(colour: str, value: int, action: str, points: int) -> Card:
 
 
 def raise_card(card: Card, points: int) -> Card:
+    """The same card with `points` added to any raise that it already has."""
     return make_card(card.colour, card.value, card.action, card.points + points)
 
 
 @lru_cache(maxsize=4096)
 def target_move(target: str | int) -> Move:
+    """The move that picks a target. A string is its own notation, and a seat's number becomes "seat 2"."""
     return Move(target if isinstance(target, str) else f"seat {int(target)}")
 
 
 @lru_cache(maxsize=1024)
 def auction_move(points: int) -> Move:
+    """The move, written like "+2", that adds points to a card already on the table."""
     return Move(f"+{points}", points)
 
 
@@ -128,16 +132,20 @@ class Play(Frozen, _PlayFields):
 
 @lru_cache(maxsize=1 << 14)
 def make_play(seat: int, bid: Card, strength: float | None) -> Play:
+    """A cached `Play` for a card that may be raised. A `strength` of None makes it a discard."""
     play = Play(seat, bid.card, bid.points, None if strength is None else bid.total)
     play.__dict__["strength"] = strength
     return play
 
 
 def make_plays(trick: Sequence[Card], strengths: Sequence[float | None], leader: int, players: int) -> tuple[Play, ...]:
+    """A trick's cards as `Play`s, with their seats counted clockwise from the `leader`."""
     return tuple([make_play((leader + at) % players, bid, strengths[at]) for at, bid in enumerate(trick)])
 
 
 class Named(Protocol):
+    """Anything with a `name` in both languages, such as an edition's `Effect` or a user's `Extra`."""
+
     @property
     def name(self) -> Name: ...
 

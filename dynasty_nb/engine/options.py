@@ -57,6 +57,7 @@ def attack_odds(rules: Rules, *, held: bool, capital: bool) -> Fraction:
 
 
 def battle_odds(battle: Battle) -> Fraction:
+    """The exact chance that one roll of a die wins the battle."""
     return Fraction(len(battle.faces), 6)
 
 
@@ -113,6 +114,7 @@ def _battle_option(move: Move, stake: str, battle: Battle) -> Option:
 
 
 def target_options(state: State) -> list[Option]:
+    """An option for each legal start city or answer to a question. Those of a user's action have no odds or gain."""
     config = state.config
     question = state.question
     legal = state.legal

@@ -37,11 +37,13 @@ CAPTURE_PREFIX = "<take>"  # followed by a city's id: takes that city, for `look
 
 
 def offer_start_cities(state: State, seat: int) -> None:
+    """Gives the seat the turn, with every free city but the capital as its legal moves."""
     state.to_move = seat
     state.legal = tuple([target_move(city) for city in state.config.start_cities if city not in state.owners])
 
 
 def pick_start_city(state: State, move: Move) -> None:
+    """Gives the city to the seat to move. The next seat then picks, or after the last one, play begins."""
     seat = state.to_move
     state.log = (state.log, "move", "start", seat, None, 0, move)
     state.set_owner(str(move), seat)
@@ -60,6 +62,7 @@ def begin_play(state: State, leader: int, already_run: Collection[str] = ()) -> 
 
 
 def start_trick(state: State, leader: int) -> None:
+    """Clears the table for the `leader`. If a hand is empty it first deals, and a `deal` rule may ask a question."""
     if not all(state.hands):  # users' rules may have left some hands longer than others
         config = state.config
         state.hands = list(state.chance.get_deal(state.dealt, config.deck, state.players, config.rules.hand_size))
@@ -81,11 +84,13 @@ def start_trick(state: State, leader: int) -> None:
 
 
 def offer_cards(state: State, seat: int) -> None:
+    """Gives the seat the turn, with each card and raise that it may play as its legal moves."""
     state.to_move = seat
     state.legal = list_plain_bids(state, seat) if state.config.has_plain_tricks else list_bids(state, seat)
 
 
 def play_card(state: State, bid: Card) -> None:
+    """Moves a card from the hand to the trick. After the last card, starts the auction or settles the trick."""
     seat = state.to_move
     trick = state.trick
     config = state.config
@@ -116,6 +121,7 @@ def play_card(state: State, bid: Card) -> None:
 
 
 def charge_raise(state: State, seat: int, points: int) -> None:
+    """Makes the seat pay the bank for so many points, or all its coins if it has too few."""
     cost = raise_cost(state, seat, points)
     coins = state.coins
     if cost > coins[seat]:  # a user's price may have risen since the raise was made
@@ -138,6 +144,7 @@ def _offer_raises(state: State, first: int) -> None:
 
 
 def play_auction_move(state: State, move: Move) -> None:
+    """Raises the seat's card or records its pass. The next seat that can raise is asked, or the trick is settled."""
     seat = state.to_move
     state.log = (state.log, "move", "raise", seat, None, move.points, move)
     if move.points:
@@ -228,6 +235,7 @@ def rerun_action(state: State, question: PendingAction, answers: tuple[Move, ...
 
 
 def resume_action(state: State, move: Move) -> bool:
+    """Runs the waiting action again with one more answer. False if it asks again, or ends the game."""
     question = state.question
     assert question is not None
     earlier = map(state.hidden_info.reveal, question.answers) if state.hidden_info else question.answers
@@ -235,6 +243,7 @@ def resume_action(state: State, move: Move) -> bool:
 
 
 def pick_target(state: State, move: Move) -> None:
+    """Answers the waiting question. If that completes the action, the trick's winner leads the next trick."""
     assert state.question is not None
     winner = state.question.winner
     if resume_action(state, move):

@@ -49,6 +49,7 @@ class Position:
 
 
 def check_deal(config: GameConfig, players: int, hands: object, place: str, on_table: Mapping[int, Card] = {}) -> Deal:
+    """The hands as cards. With those `on_table`, they must be of one size, not empty, and all fit in the deck."""
     deal = tuple(
         tuple(find_card(card, config.deck, config.custom) for card in check_list(hand, place))
         for hand in check_list(hands, place, players)

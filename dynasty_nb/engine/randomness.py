@@ -29,6 +29,7 @@ _global_random_lock = threading.RLock()
 
 
 def as_seed(seed: Seed | None) -> Seed:
+    """The seed as a string or a plain `int`, or a new random one for None. Anything else is refused."""
     if seed is None:
         return secrets.randbits(48)
     if isinstance(seed, str) and (seed.isascii() or not any("\ud800" <= letter <= "\udfff" for letter in seed)):
@@ -39,6 +40,7 @@ def as_seed(seed: Seed | None) -> Seed:
 
 
 def make_rng(seed: Seed, purpose: str) -> Random:
+    """A reproducible generator. Each `purpose` gets its own stream from the same seed."""
     return Random(f"{seed}/{purpose}")
 
 

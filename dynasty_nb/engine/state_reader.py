@@ -53,6 +53,8 @@ def _state_property(field: str, doc: str) -> Any:
 
 
 class StateReader:
+    """The base class of read-only access to a game's state: coins, cities, the trick and the log, but no hands."""
+
     __slots__ = ("_state",)
     _state: State
 

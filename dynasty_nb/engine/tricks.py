@@ -169,6 +169,7 @@ def strongest_places(strengths: Strengths) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1 << 14)
 def leading_seats(strengths: Strengths, leader: int, players: int) -> tuple[int, ...]:
+    """The seats whose cards are the strongest in the trick so far; several if they are tied."""
     return tuple((leader + place) % players for place in strongest_places(strengths))
 
 
@@ -214,6 +215,7 @@ def action_at_stake(state: State, seat: int, card: Card) -> str:
 
 
 def place_in_trick(state: State, seat: int) -> int:
+    """The index of the seat's card in the trick, the leader's being 0."""
     return (seat - state.leader) % state.players
 
 

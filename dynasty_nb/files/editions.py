@@ -36,10 +36,12 @@ def _load_bundled(name: str) -> dict[str, Any]:
 
 
 def default_edition() -> Edition:
+    """Reads the bundled `edition.toml` anew. `Edition.default` caches the result."""
     return edition_from_data(_load_bundled("edition.toml"))
 
 
 def long_edition() -> Edition:
+    """The default edition with the steps of the bundled `long_game.toml` merged into its timeline by year."""
     data = Edition.default().to_data()
     more = _load_bundled("long_game.toml")
     return edition_from_data(data | {"timeline": sorted(data["timeline"] + more["timeline"], key=itemgetter("year"))})

@@ -128,10 +128,14 @@ class NamedEntry(BaseModel):
 
 
 class GoodEntry(NamedEntry):
+    """A good as a file gives it. `track` has its profit at 0, 1, 2... steps."""
+
     track: Annotated[tuple[int, ...], _validator(parse_track)]
 
 
 class CityEntry(NamedEntry):
+    """A city as a file gives it. `lat` and `lon` are in degrees; `x` and `y` are in per cent of the map's size."""
+
     good: Text
     steps: Annotated[int, _validator(parse_int, high=100)] = 1
     lat: Annotated[float | None, _validator(parse_degrees, limit=90)] = None
@@ -141,18 +145,24 @@ class CityEntry(NamedEntry):
 
 
 class BattleEntry(NamedEntry):
+    """A battle as a file gives it. `faces` are the rolls of the die that win its `prize`."""
+
     year: Integer | None = None
     faces: Annotated[tuple[int, ...], _validator(parse_faces)]
     prize: Integer
 
 
 class StepEntry(NamedEntry):
+    """A timeline step as a file gives it. `event` names what happens there, and `amount` is that event's coins."""
+
     year: Integer | None = None
     event: Text
     amount: Integer | None = None
 
 
 class EffectEntry(NamedEntry):
+    """A card or timeline event that a file defines without code: who gains or pays how much, and the other `party`."""
+
     text_en: Text = ""
     text_ru: Text = ""
     who: Annotated[str, _validator(parse_keyword, "who")] = "winner"

@@ -90,6 +90,8 @@ class SaveData(_GameData):
 
 
 class LoadedGame(NamedTuple):
+    """A save after it has been replayed, with the `metadata` that a table needs to seat its players again."""
+
     game: Game
     metadata: SaveMetadata
 
@@ -174,6 +176,7 @@ def read_save(path: Path) -> SaveData:
 
 
 def edition_from_save(save: SaveData) -> Edition:
+    """Checks and reads the edition stored in a save, whose ordered sections are lists of pairs."""
     try:
         sections = {section: dict(save.edition[section]) for section in _ORDERED_SECTIONS}
     except (KeyError, TypeError, ValueError):

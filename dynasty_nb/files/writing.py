@@ -97,6 +97,7 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
 
 
 def to_bytes(content: str | bytes) -> bytes:
+    """Encodes text as UTF-8, escaping any lone surrogate instead of failing. Bytes are returned as they are."""
     return content.encode("utf-8", errors="backslashreplace") if isinstance(content, str) else content
 
 

@@ -64,4 +64,5 @@ def _handle_exception(
 
 
 def load_ipython_extension(shell: Any) -> None:
+    """Called by IPython when it loads the extension. Installs our handler of NameError and AttributeError."""
     shell.set_custom_exc((NameError, AttributeError), _handle_exception)

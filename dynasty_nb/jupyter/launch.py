@@ -68,6 +68,7 @@ def _collapse_file_browser(folder: Path) -> None:
 
 
 def lab_command(folder: Path, lang: str) -> list[str]:
+    """The command line that starts JupyterLab on the tutorial. Also collapses the file browser in the saved layout."""
     # Given a file, the server would open it only in a browser that it starts itself; this is in the printed link too.
     page = f"/lab/tree/{quote(_current_notebook(folder, lang, TUTORIAL_NOTEBOOK).relative_to(folder).as_posix())}"
     options = {
@@ -90,6 +91,7 @@ def lab_environment(lang: str) -> dict[str, str]:
 
 
 def app_command(folder: Path, lang: str) -> list[str]:
+    """The command line that serves the app's notebook with Voilà, protected by a token."""
     notebook = _current_notebook(folder, lang, APP_NOTEBOOK)
     # Unlike JupyterLab, Voilà asks for no token unless it is told to.
     return [sys.executable, "-m", "dynasty_nb.server.voila_app", str(notebook), "--token"]

@@ -37,6 +37,7 @@ def bundled_notebooks_dir() -> Path:
 
 @cache
 def known_hashes() -> dict[str, list[str]]:
+    """The hashes of bundled notebooks: fingerprints of "earlier" releases, and digests of those "stored" today."""
     return dict(json.loads(HASHES_PATH.read_text(encoding="utf-8")))
 
 

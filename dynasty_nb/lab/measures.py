@@ -50,10 +50,12 @@ def get_measure(name: str) -> Measure:
 
 
 def measure_label(measure: str, lang: str | None = None) -> str:
+    """The translated title of a built-in measure. A user's measure is shown by its own name."""
     return say(f"lab.{measure}", lang) if measure in MEASURES else str(measure)
 
 
 def format_measure(value: float, measure: str, lang: str | None = None, sign: str = "") -> str:
+    """A share in per cent, any other value with fewer decimals the larger it is, and NaN as a dash."""
     if math.isnan(value):
         return "—"
     is_share = get_measure(measure).is_share
@@ -62,6 +64,7 @@ def format_measure(value: float, measure: str, lang: str | None = None, sign: st
 
 
 def win_share(winners: Sequence[int], seat: int) -> float:
+    """The seat's part of the win: 1 divided among the `winners`, 0 for a loser, and NaN if nobody has won."""
     return (seat in winners) / len(winners) if winners else math.nan
 
 

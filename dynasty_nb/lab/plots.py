@@ -41,11 +41,13 @@ def plot_curve(axes: Axes, table: pd.DataFrame, column: str, style: str = "o-", 
 
 
 def label_rows(axes: Axes, labels: Sequence[str]) -> None:
+    """Puts the labels on the y axis, the first at the top, each cut to 48 characters."""
     axes.set_yticks(range(len(labels)), [text[:48] for text in labels], parse_math=False)
     axes.set_ylim(len(labels) - 0.5, -0.5)
 
 
 def plot_simulation(frame: pd.DataFrame, plan: Plan, lang: str | None) -> Plot:
+    """A histogram of the games' lengths, beside the mean tax over the course of a game."""
     plot, (length, tax) = new_figure(WIDE_INCHES, 2.6, count=2, columns=2)
     length.hist(frame["tricks"], bins=20, color=ACCENT)
     length.set(xlabel=measure_label("tricks", lang), ylabel=say("lab.games_axis", lang))
@@ -59,12 +61,14 @@ def plot_simulation(frame: pd.DataFrame, plan: Plan, lang: str | None) -> Plot:
 
 
 def make_subplots(count: int, is_narrow: bool, row_height: float) -> tuple[Plot, list[Axes]]:
+    """A figure with `count` axes in up to two columns, or in one if it is narrow. `row_height` is in inches."""
     columns = 1 if is_narrow else min(2, count)
     height = 0.3 + row_height * math.ceil(count / columns)
     return new_figure(NARROW_INCHES if is_narrow else WIDE_INCHES, height, count, columns)
 
 
 def format_measure_axis(measure: str, axis: Axis, lang: str | None, sign: str = "") -> None:
+    """Writes the ticks in the language's number format, and in per cent if the measure is a share."""
     is_share = get_measure(measure).is_share
 
     def tick(value: float, _position: float) -> str:
@@ -102,6 +106,7 @@ def _truncate_lines(title: str, width: int = 52) -> str:
 
 
 def plot_sweep(curves: pd.DataFrame, number: str, ticks: Sequence[str], lang: str | None, is_narrow: bool) -> Plot:
+    """A subplot for each measure: a curve in a band for numeric values, and otherwise dots with interval bars."""
     names = curves.columns.unique(0)
     plot, subplots = make_subplots(len(names), is_narrow, 2.5)
     is_scale = curves.index.dtype.kind in "iuf"
@@ -124,12 +129,14 @@ def plot_sweep(curves: pd.DataFrame, number: str, ticks: Sequence[str], lang: st
 
 
 def mark_target(axes: Axes, low: float, high: float, value: float | None) -> None:
+    """Shades the wanted range of a measure from `low` to `high`, and draws a dashed vertical line at any `value`."""
     axes.axhspan(low, high, color=MUTED, alpha=0.25, linewidth=0)
     if value is not None:
         axes.axvline(value, color=INK, linewidth=0.8, linestyle="--")
 
 
 def plot_tournament(frame: pd.DataFrame, fair: float, lang: str | None) -> Plot:
+    """Each entrant's share of wins with its interval, against a dashed line at the `fair` share."""
     plot, (axes,) = new_figure(WIDE_INCHES, 1.15 + 0.26 * len(frame))
     axes.hlines(range(len(frame)), frame["low"], frame["high"], color=ACCENT, linewidth=2)
     axes.plot(frame["share"].where(frame["forfeit"] == ""), range(len(frame)), "o", color=ACCENT)

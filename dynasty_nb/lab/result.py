@@ -29,6 +29,8 @@ _NUMBER_PATTERN = r"[+−]?\d+([.,]\d+)?%?"
 
 
 class TextGrid(NamedTuple):
+    """A result's table with every cell already formatted as text, for HTML and for a readable CSV file."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     note: str = ""  # shown under the table
@@ -152,5 +154,6 @@ class LabResult:
 
 
 def to_readable_csv(result: LabResult, lang: str, delimiter: str | None = None) -> bytes:
+    """The result's paragraphs and table as shown, in UTF-8 for Excel. Russian uses semicolons by default."""
     rows = ([*map(_readable_csv_cell, row)] for row in result._readable_rows(lang))
     return _encode_csv(rows, delimiter or (";" if lang == "ru" else ","))

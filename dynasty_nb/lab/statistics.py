@@ -79,6 +79,7 @@ def mean_interval(values: pd.Series, measure: Measure, alpha: float = ALPHA, hig
 
 
 def tax_interval(values: pd.Series, plan: Plan, alpha: float = ALPHA) -> Estimate:
+    """The mean tax rate, with an interval that stays within the edition's lowest and highest rates."""
     return bounded_interval(values, min(plan.edition.tax), max(plan.edition.tax), alpha)
 
 

@@ -59,4 +59,5 @@ def variant_phrases(rules: Rules, edition: Edition, lang: str | None = None, var
 
 
 def describe_variant(rules: Rules, edition: Edition, lang: str | None = None) -> str:
+    """One line that lists the changed settings, the house rules and the edition, separated by semicolons."""
     return "; ".join(variant_phrases(rules, edition, lang))

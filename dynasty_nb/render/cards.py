@@ -70,6 +70,7 @@ def draw_card_face(card: Card, narrator: Narrator, visible_width: float = WIDTH)
 
 
 def draw_card_back(height: float = HEIGHT) -> Picture:
+    """A face-down card, dark red with a crown. Its width is fixed, whatever the `height`."""
     shapes: list[Shape] = [
         rectangle(1, 1, WIDTH - 2, height - 2, Paint("#7c2320", PAPER, 2), 7),
         rectangle(7, 7, WIDTH - 14, height - 14, Paint(stroke=DARK_GOLD, width=1.5), 4),

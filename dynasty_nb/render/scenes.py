@@ -47,11 +47,13 @@ def hstack(pictures: Sequence[Picture], gap: float = GAP) -> Picture:
 
 
 def scale_to_width(picture: Picture, width: float) -> Picture:
+    """A copy that is enlarged or reduced to this width, keeping its proportions."""
     scale = width / picture.width
     return Picture(width, picture.height * scale, [picture.to_group(0, 0, scale)], picture.description)
 
 
 def add_background(picture: Picture, colour: str = CLOTH, margin: float = GAP) -> Picture:
+    """A larger picture: this one on a rounded rectangle of `colour`, with a `margin` on every side."""
     width = picture.width + 2 * margin
     height = picture.height + 2 * margin
     shapes: list[Shape] = [rectangle(0, 0, width, height, Paint(colour), 10), picture.to_group(margin, margin)]

@@ -136,10 +136,12 @@ def circle_path(x: float, y: float, radius: float) -> str:
 
 
 def circle(x: float, y: float, radius: float, paint: Paint) -> PathShape:
+    """A circle centred on (x, y), as a path."""
     return PathShape(circle_path(x, y, radius), paint)
 
 
 def rectangle(x: float, y: float, width: float, height: float, paint: Paint, corner_radius: float = 0) -> PathShape:
+    """A rectangle with its top left corner at (x, y), as a path. A `corner_radius` rounds its corners."""
     if not corner_radius:
         sides = f"h{format_length(width)}v{format_length(height)}h{format_length(-width)}z"
         return PathShape(polyline_path([(x, y)]) + sides, paint)

@@ -45,6 +45,7 @@ class ShelfRule(Extra):
 
 
 def register_rule(rule: Extra, **limits: tuple[int, int]) -> ShelfRule:
+    """Makes a shelf rule, with "shelf." before its id and `limits` for its numbers, and records it for unpickling."""
     fields = {field.name: getattr(rule, field.name) for field in dataclasses.fields(rule)}
     fields["id"] = SHELF_PREFIX + rule.id
     shelf_rule = ShelfRule(**fields, _limits=tuple(limits.items()))

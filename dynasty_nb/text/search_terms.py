@@ -27,6 +27,7 @@ def tokenize(text: str) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
+    """The word's Snowball stem: English if it is ASCII, else Russian. The vocabulary's `whole_words` are kept."""
     if word in load_text_data("vocabulary")["whole_words"].split():
         return word
     return str(snowballstemmer.stemmer("english" if word.isascii() else "russian").stemWord(word))
@@ -38,6 +39,7 @@ def _stems(phrase: str) -> Stems:
 
 @cache
 def stop_words() -> frozenset[str]:
+    """The common words, in both languages, that give no search term of their own."""
     return frozenset(tokenize(load_text_data("vocabulary")["stop_words"]))
 
 

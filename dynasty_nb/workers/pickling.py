@@ -112,6 +112,7 @@ def unpickle_if_bytes(value: object) -> Any:
 
 
 def user_module_mtimes() -> ModuleMtimes:
+    """When the file of each of the user's loaded modules last changed, in nanoseconds, by the module's name."""
     found = {}
     for name, module in _user_modules().items():
         with suppress(OSError):

@@ -37,11 +37,13 @@ def watch(listener: FileListener, sources: Iterable[Watchable]) -> None:
 
 
 def unwatch(listener: FileListener) -> None:
+    """Stops telling the listener of changes. It does nothing if the listener was not watching."""
     with lock:
         _stamps.pop(listener, None)
 
 
 def has_listeners() -> bool:
+    """Whether any listener is still registered. One that has been garbage-collected no longer counts."""
     return bool(_stamps)
 
 

@@ -21,14 +21,17 @@ from .workspace import Workspace
 
 
 def load_rules(path: PathLike, extras: Sequence[Extra]) -> Rules:
+    """Does the work of `Rules.load`. `extras` are the users' rules that the file names."""
     return read_agreement(locate_file(path), extras)
 
 
 def save_rules(rules: Rules, path: PathLike) -> None:
+    """Does the work of `Rules.save`, and warns if the file that it replaces was backed up."""
     warn_about_backup(AgreementFile.from_path(as_path(path), Home.current()).save(rules), calls_below_save=1)
 
 
 def load_edition(path: PathLike) -> Edition:
+    """Does the work of `Edition.load`, and issues an `EditionWarning` for each likely mistake in the file."""
     edition = read_edition(locate_file(path))
     for warning in find_edition_warnings(edition):
         warnings.warn(EditionWarning(DynastyError(warning, source=str(path))), stacklevel=3)
@@ -36,6 +39,7 @@ def load_edition(path: PathLike) -> Edition:
 
 
 def save_edition(edition: Edition, path: PathLike) -> None:
+    """Does the work of `Edition.save`. A file in the workspace that no scan would find joins the recent editions."""
     backup = write_user_file(path, serialize_edition(edition, as_path(path)))
     workspace = Workspace.current()
     file = real_path(path)
@@ -46,6 +50,7 @@ def save_edition(edition: Edition, path: PathLike) -> None:
 
 
 def load_game(path: PathLike, extras: Sequence[Extra] = ()) -> LoadedGame:
+    """Does the work of `Game.load`, and returns the save's metadata along with the replayed game."""
     return read_game(locate_file(path), extras)
 
 
@@ -59,6 +64,7 @@ def _content_to_back_up(file: Path) -> bytes:
 
 
 def save_game(game: Game, path: PathLike) -> None:
+    """Does the work of `Game.save`. An existing file is backed up, unless it is empty or an unedited save."""
     Home.current().check_writable(file := real_path(path))
     with keep_backup(file, earlier) if (earlier := _content_to_back_up(file)) else nullcontext() as backup:
         write_game(game, as_path(path))

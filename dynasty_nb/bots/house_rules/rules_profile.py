@@ -40,6 +40,8 @@ class ScoreConversion(NamedTuple):
 
 
 class RulesProfile(NamedTuple):
+    """What a bot needs to know about users' rules: how they change incomes, scores and the worth of a trick."""
+
     forecast: IncomeForecast
     conversion: ScoreConversion
     is_linear: bool  # a coin adds the same to the score, however many the seats hold
@@ -196,6 +198,7 @@ def _trick_outcome(view: View, card: str | None) -> object:
 
 
 def profile_rules(new_game: Game) -> RulesProfile:
+    """Measures the effects of users' rules by playing a copy of the game. A probe that fails gives a default."""
     game = new_game.copy()
     hooks = {extra.kind for extra in new_game.rules.extras}
     early = list(_play_probe_moves(game, 0))

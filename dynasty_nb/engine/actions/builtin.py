@@ -14,20 +14,25 @@ Action = Callable[[Table, int], None]
 
 
 def city(table: Table, winner: int) -> None:
+    """The winner picks a city within reach and attacks it, which may fail on the dice."""
     if target := table.choose(winner, table.targets(winner), kind="city"):
         table.attack(winner, target)
 
 
 def key(table: Table, winner: int) -> None:
+    """The winner takes a city within reach without rolling, or passes."""
     if target := table.choose(winner, table.targets(winner), may_pass=True, kind="city"):
         table.take(winner, target)
 
 
 def merchant(table: Table, winner: int) -> None:
+    """The winner collects the profit of their cities, as taxable income."""
     table.income(winner, profit=table.profit(winner))
 
 
 def make_market_action(name: str) -> Action:
+    """A market's action: it pays the profit, plus the setting called `name` times the winner's `bonus_count`."""
+
     def trade(table: Table, winner: int) -> None:
         table.income(winner, profit=table.profit(winner), bonus=getattr(table.rules, name) * table.bonus_count(winner))
 
@@ -35,6 +40,7 @@ def make_market_action(name: str) -> Action:
 
 
 def campaign(table: Table, winner: int) -> None:
+    """The winner picks a battle and fights it. With none left, the rules may make it act as a City card."""
     if not table.battles and table.rules.campaign == "as_city":
         perform_action(table, "city", winner)
     elif battle := table.choose(winner, table.battles, kind="battle"):
@@ -42,16 +48,19 @@ def campaign(table: Table, winner: int) -> None:
 
 
 def treasure(table: Table, winner: int) -> None:
+    """The bank pays the winner `rules.treasure` coins, free of tax."""
     table.pay(BANK, winner, table.rules.treasure)
 
 
 def gift(table: Table, winner: int) -> None:
+    """Each rival pays the winner `rules.gift` coins."""
     amount = table.rules.gift
     for rival in table.rivals(winner):
         table.pay(rival, winner, amount)
 
 
 def yarlyk(table: Table, winner: int) -> None:
+    """The winner takes the Yarlyk, or raises the tax if they hold it. `rules.tax_rises` says whose tax, and when."""
     holder = table.yarlyk
     rises = table.rules.tax_rises
     if holder != winner:
@@ -64,16 +73,19 @@ def yarlyk(table: Table, winner: int) -> None:
 
 
 def gain(table: Table, winner: int) -> None:
+    """The winner collects the `amount` of the current timeline step, as taxable income."""
     table.income(winner, table.timeline[table.time].amount or 0)
 
 
 def all_pay(table: Table, winner: int) -> None:
+    """Every player, from the winner on, pays the bank the `amount` of the current timeline step."""
     amount = table.timeline[table.time].amount or 0
     for seat in (winner, *table.rivals(winner)):
         table.pay(seat, BANK, amount)
 
 
 def all_collect(table: Table, winner: int) -> None:
+    """Every player, from the winner on, collects their profit as with the Merchant."""
     for seat in (winner, *table.rivals(winner)):
         merchant(table, seat)
 

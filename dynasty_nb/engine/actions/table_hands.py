@@ -14,6 +14,8 @@ from .interrupts import HandsNeeded
 
 
 class TableHands(PublicState):
+    """The base class that lets an action read, pass, discard and draw cards, hiding secret ones in the log."""
+
     __slots__ = ("_hands_before", "_rule")
     _hands_before: HandsSnapshot | None  # None until the action has touched a hand
     _rule: str

@@ -15,6 +15,8 @@ from ..rules import Rules
 
 
 class GameRecord(NamedTuple):
+    """A game's starting conditions and every roll, deal and move since: enough to play it again exactly."""
+
     names: Sequence[str]
     seed: Seed
     edition: Edition
@@ -30,6 +32,7 @@ class GameRecord(NamedTuple):
 
 
 def make_record(game: Game) -> GameRecord:
+    """The record of the game so far. A sampled game is refused, as its seed does not lead to its state."""
     origin = game._origin
     state = game._state
     chance = game._state.chance
@@ -52,6 +55,7 @@ def make_record(game: Game) -> GameRecord:
 
 
 def replay_record(record: GameRecord) -> Game:
+    """Plays the record's moves in a new game. Raises an error if one is illegal, or if the final coins differ."""
     game = _build_initial_game(record)
     cause = "extras_differ" if game.rules.extras else "save_damaged"
     for number, move in enumerate(record.moves, 1):

@@ -64,6 +64,7 @@ def check_parameter(
 
 
 def format_parameter(value: ParameterValue, lang: str) -> str:
+    """The value as a rule's text shows it: flags and colours as words, and a decimal comma in Russian."""
     if isinstance(value, bool):
         return Name(*SPELLINGS["flag"][str(value)])(lang)
     if isinstance(value, str):

@@ -17,6 +17,7 @@ MAX_MAGNITUDE = 10**15  # bots calculate in floats
 
 
 def check_coins(amount: object) -> int:
+    """The amount rounded down to whole coins. It must be a finite number that is not negative."""
     if isinstance(amount, bool) or not isinstance(amount, Real) or not 0 <= float(amount) < math.inf:
         raise error("bad_amount", value=format_value(amount))
     return int(math.floor(amount))  # noqa: RUF046 (numpy's `floor` gives a float)
@@ -58,9 +59,11 @@ def check_cards(answer: object, hand: Sequence[Card]) -> list[Card]:
 
 
 def check_cities(answer: object, every_city: Collection[str], find_city: Callable[[str], str]) -> set[str]:
+    """The ids of the cities that the answer lists. `find_city` looks up any that are not given by id."""
     return {city if city in every_city else find_city(city) for city in _check_strings(answer, "cities_expected")}
 
 
 def is_seat_list(answer: Any, players: int) -> bool:
+    """Whether the answer is one valid seat, or a collection of one or more valid seats."""
     seats = list(answer) if isinstance(answer, list | tuple | set | frozenset | range) else [answer]
     return bool(seats) and all(is_integer(seat) and 0 <= seat < players for seat in seats)

@@ -120,6 +120,7 @@ def _run_with_limit(extra: Extra, *arguments: Any) -> Any:
 
 
 def warn_about_rule(warning: DynastyError) -> None:
+    """Issues a `RuleWarning`. Inside `limit_rule_steps` it also adds the warning to the collected list."""
     if (collected := _collected_warnings.get()) is not None:
         collected.append(warning)
     warnings.warn(RuleWarning(warning), stacklevel=1)

@@ -52,6 +52,7 @@ def _make_frame(rows: Mapping[Key, Iterable[float]], index: str, *columns: str) 
 
 
 def cards_frame(games: pd.DataFrame, actions: Iterable[str], alpha: float) -> pd.DataFrame:
+    """For each action: its share of leads, the coins and cities that a win brings, and how often it does nothing."""
     rows = {}
     for action in dict.fromkeys([*actions, *(action for cards in games["cards"] for action in cards)]):
         tallies = [cards.get(action, {}) for cards in games["cards"]]
@@ -63,6 +64,7 @@ def cards_frame(games: pd.DataFrame, actions: Iterable[str], alpha: float) -> pd
 
 
 def cities_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """For each start city: the games in which it was picked, and the share of them that its player won."""
     shares: dict[str, list[float]] = {}
     for starts, winners in zip(games["starts"], games["winners"], strict=True):
         for seat, city in enumerate(starts):
@@ -72,23 +74,27 @@ def cities_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
 
 
 def money_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """For each rule that the bank pays for: the mean coins in a game, and its share of all that the bank pays."""
     paid = pd.DataFrame(list(games["money"])).fillna(0)
     rows = {rule: (paid[rule].mean(), *_estimate_share(paid[rule], paid.sum(axis="columns"), alpha)) for rule in paid}
     return _make_frame(rows, "source", "coins", "share").sort_values("share", ascending=False)
 
 
 def leader_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
+    """For each fraction of the game played: how often the player who was then ahead went on to win."""
     by_part = enumerate(zip(*games["leader_over_time"], strict=True))
     rows = {part / TIME_INTERVALS: estimate_win_share(wins, alpha) for part, wins in by_part}
     return _make_frame(rows, "played", "wins")
 
 
 def length_frame(by_players: Mapping[int, pd.DataFrame], plan: Plan, alpha: float) -> pd.DataFrame:
+    """For each number of players: the mean number of tricks in a game."""
     rows = {players: measure_interval("tricks", games, plan, alpha) for players, games in sorted(by_players.items())}
     return _make_frame(rows, "players", "tricks")
 
 
 def styles_frame(by_style: Mapping[str, pd.DataFrame], players: int, alpha: float) -> pd.DataFrame:
+    """For each style of play: the share of its games that it won, recovered from the `skill` measure."""
     wins = {style: (games["skill"] + 1 / players).clip(0, 1) for style, games in by_style.items()}
     return _make_frame({style: estimate_win_share(each, alpha) for style, each in wins.items()}, "style", "wins")
 

@@ -21,6 +21,8 @@ def _split_by_trick(events: list[Event]) -> Iterator[tuple[Event, list[Event]]]:
 
 
 class RecordingPlan(Plan):
+    """A plan that also tallies, for each game, what every action did and what the bank paid for."""
+
     measures_in_full = True
 
     def extra_columns(self, game: Game) -> Row:

@@ -36,6 +36,7 @@ def _plot_bars(axes: Axes, table: pd.DataFrame, column: str, names: Sequence[str
 
 
 def plot_diagnosis(diagnosis: DiagnosisFrames, name_of: Callable[[str, str], str], lang: str, is_narrow: bool) -> Plot:
+    """One figure: a map of wins by start city, above charts of the leader's wins, length, money and styles."""
     plot = Plot(figsize=(NARROW_INCHES, 13.5) if is_narrow else (WIDE_INCHES, 10.5), dpi=90, layout="constrained")
     fair = 1 / diagnosis.players
     halves = plot.add_gridspec(2, height_ratios=(2, 5) if is_narrow else None)

@@ -135,6 +135,7 @@ def make_base_plan(
 
 
 def interval_text(row: pd.Series, name: str, lang: str | None) -> str:
+    """A row's estimate as "mean (low … high)", formatted for the measure called `name`."""
     return "{} ({} … {})".format(*(format_measure(row[column], name, lang) for column in ("mean", "low", "high")))
 
 

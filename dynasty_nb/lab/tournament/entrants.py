@@ -70,6 +70,7 @@ def _load_from_folder(path: PathLike, cell_seconds: float, workers: int, progres
 
 
 def load_entrants(entrants: Entrants, cell_seconds: float, workers: int, progress: bool) -> EntrantList:
+    """Pickles the bots by name. For a folder, it runs each pupil's code under a time limit to find their bot."""
     if isinstance(entrants, str | os.PathLike):
         return _load_from_folder(entrants, cell_seconds, workers, progress)
     return EntrantList({name: _make_entrant(bot) for name, bot in _name_bots(entrants).items()})

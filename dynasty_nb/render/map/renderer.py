@@ -338,4 +338,5 @@ def _draw_badge(rect: Rect, lines: Badge) -> Group:
 
 @lru_cache(maxsize=16)
 def get_map_renderer(edition: Edition, lang: str) -> MapRenderer:
+    """A cached renderer, so that labels are placed and the background is drawn once for an edition and language."""
     return MapRenderer(edition, lang)

@@ -100,6 +100,7 @@ def draw_timeline_strips(narrator: Narrator, in_row: int = 4) -> list[Picture]:
 
 
 def draw_battle_token(battle: Battle, lang: str) -> Picture:
+    """A piece to cut out, with the battle's name and year, the dice that win it, and its prize."""
     width = MAX_PIECE_WIDTH / 4
     height = 40
     step = 7
@@ -148,6 +149,7 @@ def count_banknotes(config: GameConfig, players: int) -> dict[int, int]:
 
 
 def draw_money(config: GameConfig, players: int) -> list[Picture]:
+    """A picture for every banknote to be cut out, in the numbers that `count_banknotes` gives."""
     width = MAX_PIECE_WIDTH / 6
     height = 17
     notes = []

@@ -21,6 +21,8 @@ _CUT_MARK = Paint(stroke=BLACK, width=0.2)
 
 
 class PaperSize(NamedTuple):
+    """A sheet's width and height in millimetres."""
+
     width: float
     height: float
 

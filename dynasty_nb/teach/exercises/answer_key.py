@@ -222,4 +222,5 @@ ANSWER_EXERCISES = tuple(_EXERCISE_FACTORIES)
 
 @cache
 def get_exercise(exercise: str) -> NumberExercise | CityExercise:
+    """The solution and usual mistakes of one of the `ANSWER_EXERCISES`, computed on first use."""
     return _EXERCISE_FACTORIES[exercise]()

@@ -54,16 +54,19 @@ class Mark(_MarkFields):
 
 
 def make_mark(correct: bool, *lines: str, mistake: str = "", replay_point: ReplayPoint | None = None) -> Mark:
+    """A `Mark` whose text is these lines, with the id of its `mistake` and the move that it refers to attached."""
     mark = Mark(correct, "\n".join(lines))
     vars(mark).update(_mistake=mistake, _replay_point=replay_point)
     return mark
 
 
 def mistake_id(mark: Mark) -> str:
+    """The key by which the gradebook counts this mark's mistake; empty if it has none."""
     return str(vars(mark).get("_mistake", ""))
 
 
 def correct_mark() -> Mark:
+    """A passing mark with the standard wording, in the current language."""
     return make_mark(True, say("exercise.right"))
 
 
@@ -74,6 +77,7 @@ def wrong_mark(mistake: str, before: str = "", after: str = "") -> Mark:
 
 
 def unanswered_mark() -> Mark:
+    """A failing mark for an exercise that was left blank. Its mistake is `UNANSWERED`."""
     return make_mark(False, say("exercise.unanswered"), mistake=UNANSWERED)
 
 

@@ -34,6 +34,7 @@ def make_zip(files: Files, compression: int = zipfile.ZIP_STORED) -> bytes:
 
 
 def write_files(folder: Path, files: Files) -> None:
+    """Writes each file at its relative path under `folder`, making subfolders and overwriting what is there."""
     for name, content in files.items():
         (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

@@ -122,5 +122,6 @@ class Downloads:
 
 
 def read_zip(archive: Path | IO[bytes]) -> Files:
+    """The content of every file in the archive, by its path. Entries for folders are left out."""
     with zipfile.ZipFile(archive) as opened:
         return {name: opened.read(name) for name in opened.namelist() if not name.endswith("/")}

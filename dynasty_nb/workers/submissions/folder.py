@@ -34,6 +34,8 @@ class Submission(NamedTuple):
 
 
 class SubmissionFolder(NamedTuple):
+    """What a class has handed in: the work by pupil's name, and the names of the entries that were `skipped`."""
+
     submissions: dict[str, Submission]
     skipped: Sequence[str]  # what is neither a notebook nor a script
 

@@ -13,6 +13,7 @@ UNCHECKED_HASH_FLAG = (1).to_bytes(4, "little")  # the .pyc is never compared wi
 
 
 def bytecode(source: bytes, path: str) -> bytes:
+    """The content of a `.pyc` file that is never checked against its source. `path` is shown in tracebacks."""
     code = compile(source, path, "exec", dont_inherit=True)
     return MAGIC_NUMBER + UNCHECKED_HASH_FLAG + source_hash(source) + marshal.dumps(code)
 
