@@ -14,6 +14,11 @@ from dynasty_nb import Edition, Game, Position, Rules, bots
 from dynasty_nb.engine.rules import SWITCHES
 
 ROOT = Path(__file__).parent.parent
+# These have an example, a study and a place on the article's page. A switch that is added later need not.
+ARTICLE_SWITCHES = {
+    *("action_from", "raising", "raise_paid_by", "follow_colour", "clash_tie", "tax_rises", "market_bonus"),
+    *("last_city", "city_tokens", "campaign", "tax_reset"),
+}
 SAMPLES = ROOT / "tests" / "samples"
 NASTY_NAMES = ["<b>Ann</b>", "$x^$", "=1+1"]
 OWNERS = {"tver": 0, "ryazan": 1, "murom": 2}

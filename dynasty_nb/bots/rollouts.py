@@ -74,14 +74,14 @@ def run_rollouts(
     rolls = {move: _dice_branches(view, options[move]) for move in moves}
     outcomes = {move: RolloutResults([], [], [], []) for move in moves}
     for number in range(samples):
-        worlds: dict[Dice, Trial] = {}
+        trials: dict[Dice, Trial] = {}
         for move in moves:
             win_chance = 0.0
             lead = 0.0
             for odds, dice in rolls[move]:
-                if dice not in worlds:
-                    worlds[dice] = imagine(view, f"{seed}/{number}", dice)
-                end, _ = worlds[dice].play_out(move, policy.best_move)
+                if dice not in trials:
+                    trials[dice] = imagine(view, f"{seed}/{number}", dice)
+                end, _ = trials[dice].play_out(move, policy.best_move)
                 win_chance += odds * policy.win_model.predict(end)[seat]
                 lead += odds * policy.evaluator.seat_lead(end, seat)
             outcomes[move].win_chances.append(win_chance)

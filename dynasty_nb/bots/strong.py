@@ -50,19 +50,19 @@ class Strong(IncrementalBot):
         favourite = moves[0]
         best = favourite
         spent = 0
-        worlds = 0
+        sample_count = 0
         while len(moves) > 1 and spent < budget:
-            world = imagine(view, f"{self._seed}/{view.tricks}/{view.phase}/{worlds}")
-            worlds += 1
-            spent += 4  # dealing a world costs about as much as four decisions
+            sample = imagine(view, f"{self._seed}/{view.tricks}/{view.phase}/{sample_count}")
+            sample_count += 1
+            spent += 4  # sampling the hands costs about as much as four decisions
             for move in moves:
-                end, decisions = world.play_out(move, policy.best_move)
+                end, decisions = sample.play_out(move, policy.best_move)
                 edges[seat] = SKILL_COINS_PER_STEP * (last_step - end.time)
                 outcomes[move].append(chances(end, edges)[seat])
                 spent += decisions
                 yield None
-            if worlds % SAMPLES_PER_ROUND == 0 or spent >= budget:
+            if sample_count % SAMPLES_PER_ROUND == 0 or spent >= budget:
                 best = max(moves, key=lambda move: sum(outcomes[move]) + HEURISTIC_BONUS * (move == favourite))
-            if worlds % SAMPLES_PER_ROUND == 0:
+            if sample_count % SAMPLES_PER_ROUND == 0:
                 moves = [move for move in moves if move == best or _may_be_better(outcomes[move], outcomes[best])]
         return best

@@ -222,7 +222,7 @@ def try_target(view: View, move: Move | str, dice: Sequence[int] = ()) -> Trial:
 
 
 def try_capture(view: View, seat: int, city: str, dice: Sequence[int] = ()) -> Trial:
-    """What follows if the seat takes a city now, wherever it lies and with no roll for it: the `capture` rules."""
+    """A trial in which the seat takes any city, with no dice, and the `capture` rules run."""
     state = _get_state(view)
     taker = check_seat(state, seat)
     if state.phase == "over":

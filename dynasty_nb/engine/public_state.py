@@ -147,7 +147,7 @@ def apply_extra(
 
 
 def _check_memory_unchanged(table: ReadOnlyTable, extra: Extra) -> None:
-    """The rule got a copy, so what it wrote would be lost. Saved games may have `price` rules that write."""
+    """Raises if the rule wrote to its copy of the memory. `price` rules are exempt, so that older saves replay."""
     copy = table._memory
     table._memory = None
     if extra.kind != "price" and comparable_memory(copy) != comparable_memory(table._state.memory):

@@ -56,7 +56,7 @@ def _check_colour_typos(edition: Edition) -> Iterator[Problem]:
     for colour, count in counts.items():
         if count > MAX_STRAY_CARDS or colour in SPELLINGS["colour"]:
             continue
-        cutoff = 0.7 if len(colour) > 3 else 0.6  # "rad" is a typo for "red", but "grey" is not one for "green"
+        cutoff = 0.7 if len(colour) == 4 else 0.6  # "rad" and "graan" are typos, but "grey" is not one for "green"
         if meant := closest_match(colour, usual, cutoff):
             yield problem("lone_colour", value=colour, count=count, other=usual[meant])
 

@@ -32,9 +32,9 @@ class Website:
         return self.root / "home"
 
 
-def kit_file_name(lang: str, is_clubs: bool = False) -> str:
+def kit_file_name(lang: str, is_for_club: bool = False) -> str:
     """The name of a ready-made print kit on the site: the club's or the default one."""
-    return f"{'club-' if is_clubs else ''}kit.{lang}.pdf"
+    return f"{'club-' if is_for_club else ''}kit.{lang}.pdf"
 
 
 _current: Website | None = None

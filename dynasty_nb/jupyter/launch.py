@@ -45,7 +45,7 @@ def prepare_notebook_folder(wanted: Path | None) -> Path:
 
 
 def _current_notebook(folder: Path, lang: str, name: str) -> Path:
-    """The notebook, or its new version if that lies beside it."""
+    """The notebook's path, or that of the newer version that was saved next to it."""
     with suppress(DynastyError):  # `prepare_notebook_folder` has reported it
         return upgrade_notebook(folder / lang / name, (bundled_notebooks_dir() / lang / name).read_bytes()).current
     return folder / lang / name

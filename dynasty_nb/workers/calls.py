@@ -21,7 +21,7 @@ import joblib
 
 from ..engine import DynastyError, error
 from ..engine.errors import describe_cause
-from ..engine.hooks.step_limit import limit_rule_steps
+from ..engine.hooks.step_limit import RuleWarning, limit_rule_steps, warn_about_rule
 from ..text import language, use_language
 from ..text.user_errors import note_user_frames
 from .jobs import JobMonitor, ProgressCallback
@@ -73,9 +73,10 @@ def _task_job(function: Callable[[ArgumentT], object], argument: ArgumentT, _mon
     return _pack_outcome(function, argument)
 
 
-def _panel_job(function: Callable[[ProgressCallback], object], monitor: JobMonitor) -> bytes:
-    with limit_rule_steps():
-        return _pack_outcome(function, monitor.on_progress)
+def _panel_job(function: Callable[[ProgressCallback], object], monitor: JobMonitor) -> tuple[bytes, list[DynastyError]]:
+    with limit_rule_steps() as rule_warnings, warnings.catch_warnings(action="ignore", category=RuleWarning):
+        outcome = _pack_outcome(function, monitor.on_progress)
+    return outcome, list({str(warning): warning for warning in rule_warnings}.values())
 
 
 def _unpack_outcome(pickled: bytes) -> object:
@@ -108,7 +109,10 @@ class BackgroundProcess:
             packed = None
         if packed is None:
             return function(progress)
-        return cast(ResultT, _unpack_outcome(self._worker.run(partial(_panel_job, packed), progress)))
+        outcome, rule_warnings = self._worker.run(partial(_panel_job, packed), progress)
+        for warning in rule_warnings:
+            warn_about_rule(warning)
+        return cast(ResultT, _unpack_outcome(outcome))
 
     def close(self) -> None:
         """Ends the process and those that it has started, even in the middle of a call."""

@@ -16,6 +16,7 @@ import time
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any, TypeVar, cast
 
 import psutil
@@ -30,7 +31,7 @@ STARTUP_SECONDS = 60  # to start Python, or to import what a bot needs
 
 
 def terminate_children(pid: int) -> None:
-    """Ends the processes that this one has started. joblib's resource tracker ignores that, cleans up and exits."""
+    """Sends SIGTERM to all descendants of `pid`. SIGKILL would not let joblib's resource tracker clean up."""
     with suppress(psutil.Error):
         for child in psutil.Process(pid).children(recursive=True):
             with suppress(psutil.Error):
@@ -53,10 +54,15 @@ def _read_messages(pipe: IO[bytes], messages: queue.SimpleQueue[tuple[Any, ...]]
     messages.put(("crashed",))
 
 
+def _current_paths() -> tuple[Path | str, ...]:
+    return Path.cwd(), *sys.path
+
+
 class _Connection:
     """A running worker and its pipes. The process is killed by `kill()`, or when this object is collected."""
 
     def __init__(self, ignores_ctrl_c: bool) -> None:
+        self.inherited_paths = _current_paths()
         environment = os.environ | {
             "PYTHONPATH": os.pathsep.join(path or "." for path in sys.path),
             # If the worker is killed, joblib's tracker would report the semaphores that it removes.
@@ -96,8 +102,9 @@ def _wants_to_stop(progress: ProgressCallback, done: int, total: int) -> bool:
 
 
 class WorkerProcess:
-    """Runs jobs in another process, one at a time. A process that has hung or died is replaced for the next job.
+    """Runs jobs in another process, one at a time.
 
+    The process is replaced for the next job if it has hung or died, or if our working folder or `sys.path` has changed.
     Each call of a user's code may take `seconds`. With None there is no limit, and interrupting a cell does not stop
     the worker.
     """
@@ -112,6 +119,8 @@ class WorkerProcess:
         with self._lock:
             if self._is_closed:
                 raise error("worker_died")
+            if self._connection and self._connection.inherited_paths != _current_paths():
+                self._connection.kill()
             if self._connection is None or self._connection.process.poll() is not None:
                 self._connection = _Connection(ignores_ctrl_c=self.seconds is None)
             return self._connection
@@ -143,7 +152,7 @@ class WorkerProcess:
                     try:
                         connection.send(_wants_to_stop(progress, done, total))
                     except Exception:
-                        connection.kill()  # it would take the next job for the answer
+                        connection.kill()  # it waits for a reply, and would read the next job as that reply
                         raise
                 case ("done", result):
                     return cast(ResultT, result)

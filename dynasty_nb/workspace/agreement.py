@@ -122,7 +122,7 @@ class AgreementFile:
         from ..files.agreement_writer import format_agreement  # only now, as tomlkit is slow to import
 
         matching_copies: list[Path] = []
-        with suppress(DynastyError):  # a copy that cannot be read is left for its owner to mend
+        with suppress(DynastyError):  # an unreadable copy is left unchanged
             if self.other_paths and not self.conflicting_copies():
                 matching_copies = [path for path in self.other_paths if exists(path) and read_rules_spec(path)]
         paths = [self.path, *matching_copies]

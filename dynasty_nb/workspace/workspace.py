@@ -26,7 +26,7 @@ from .quiz_results import QuizResults
 from .recent_editions import RecentEditions
 
 EditionSource = Edition | PathLike | None  # None is the default edition
-IN_MEMORY_EDITION = "<given>"  # stands in a record for an edition that was made in a cell, and has no file
+IN_MEMORY_EDITION = "<given>"  # stored in place of a file name for an edition that was made in a cell
 
 
 @dataclass(frozen=True)

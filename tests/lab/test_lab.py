@@ -8,7 +8,7 @@ import joblib
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import examples, odd_box, played, trick
+from helpers import ARTICLE_SWITCHES, examples, odd_box, played, trick
 
 from dynasty_nb import BANK, DynastyError, Edition, Rules, compare, rule, simulate, sweep
 from dynasty_nb.engine.rules import SWITCHES
@@ -158,7 +158,8 @@ def test_the_shipped_study_covers_every_reading_of_the_switches_that_it_has():
     """A switch that was added since may be absent."""
     ranking = studies.dispute_ranking()
     studied = set(ranking.frame.index.get_level_values("switch"))
-    assert set(ranking.frame.index) == {(name, str(value)) for name in studied for value in SWITCHES[name][1:]} != set()
+    assert set(ranking.frame.index) == {(name, str(value)) for name in studied for value in SWITCHES[name][1:]}
+    assert studied >= ARTICLE_SWITCHES
 
 
 @pytest.mark.slow

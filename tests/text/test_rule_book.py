@@ -4,7 +4,7 @@ import re
 
 import pytest
 from clicks import click, find, find_all, words
-from helpers import any_rules, examples
+from helpers import ARTICLE_SWITCHES, any_rules, examples
 from hypothesis import given
 
 from dynasty_nb import Edition, Rules, play, ui
@@ -59,9 +59,9 @@ def test_an_editions_own_numbers_are_in_the_clauses():
 def test_the_articles_page_has_every_stated_clause_and_names_only_real_clauses_and_switches():
     points = [point for part in article.article_sections("en").values() for point in part]
     named = {clause for point in points for clause in point.clauses}
-    assert {name for name, standing in EVERY_CLAUSE if standing == "stated"} - named == set()
+    assert {name for name, standing in EVERY_CLAUSE if standing in ("stated", "house")} - named == set()
     assert named <= {name for name, _ in EVERY_CLAUSE}
-    assert {id for point in points for id in point.disputes} <= set(SWITCHES)
+    assert ARTICLE_SWITCHES <= {id for point in points for id in point.disputes} <= set(SWITCHES)
     assert all({link.kind for link in point.links("ru")} >= {"rule", "lesson"} for point in points[1:])
 
 

@@ -6,6 +6,7 @@ import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import joblib
 import numpy as np
@@ -14,6 +15,7 @@ import pytest
 from clicks import click, words
 
 from dynasty_nb import BANK, DynastyError, Edition, Rules, compare, rule, simulate, ui
+from dynasty_nb.engine.hooks.step_limit import RuleWarning
 from dynasty_nb.lab import runner
 from dynasty_nb.workers import BackgroundProcess
 
@@ -146,3 +148,17 @@ def test_closing_in_the_middle_of_a_run_ends_joblibs_workers_too(capfd):
     _, alive = psutil.wait_procs(started, timeout=20)
     assert len(started) >= 3 and all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
     assert capfd.readouterr().err == ""
+
+
+def test_the_process_follows_the_notebooks_folder(process, tmp_path, monkeypatch):
+    in_thread(process.call, lambda _: None, ignore)
+    (folder := tmp_path / "other").mkdir()
+    monkeypatch.chdir(folder)
+    assert folder.samefile(in_thread(process.call, lambda _: Path.cwd(), ignore))
+
+
+def test_a_warning_about_a_rule_reaches_the_notebook_once(process):
+    rules = Rules(extras=[rule("end")(lambda table: [0])])
+    with pytest.warns(RuleWarning, match="is not used") as caught:
+        in_thread(process.call, lambda _: len(simulate(2, rules=rules, **QUICK).frame), ignore)
+    assert len(caught) == 1

@@ -74,8 +74,8 @@ class _RejectionSampler:
             except InconsistentDeal:
                 continue
             fallback = self._build_state(history)
-            if self._are_plays_legal(history) and (world := self._replay_pending_action(fallback, history)):
-                return world
+            if self._are_plays_legal(history) and (candidate := self._replay_pending_action(fallback, history)):
+                return candidate
         return fallback or self._sample_unconstrained()
 
     def _sample_history(self, keeps_known: bool, with_exclusions: bool) -> DealHistory:
@@ -134,45 +134,48 @@ class _RejectionSampler:
         start = question._replace(hands_before=HandsSnapshot(tuple(hands), question.hands_before.secret_count, drawn))
         handed = [(transfers[at].giver, history.transferred_card(at)) for at in own]
         state.question = start  # in case this state becomes the fallback
-        world = state.copy()
+        candidate = state.copy()
         answers = []
         try:
-            rerun_action(world, start, ())
+            rerun_action(candidate, start, ())
             for logged in question.answers:
-                if world.question is None or (answer := self._guess_answer(logged, world, handed)) not in world.legal:
+                if (
+                    candidate.question is None
+                    or (answer := self._guess_answer(logged, candidate, handed)) not in candidate.legal
+                ):
                     return None
                 answers.append(answer)
-                rerun_action(world, start, tuple(answers))
+                rerun_action(candidate, start, tuple(answers))
         except DynastyError:
             return None
-        return world if self._is_consistent(world) else None
+        return candidate if self._is_consistent(candidate) else None
 
-    def _guess_answer(self, logged: Move, world: State, handed: list[tuple[int | None, Card]]) -> Move:
+    def _guess_answer(self, logged: Move, candidate: State, handed: list[tuple[int | None, Card]]) -> Move:
         """The answer behind a logged one. A rival's secret answer is most likely a card that it then passed on."""
         if not isinstance(logged, Secret):
             return logged
-        if world.to_move == self._seat:
+        if candidate.to_move == self._seat:
             return self._own_secrets(self._seen).get(logged.number, logged)
         for giver, card in handed:
-            if giver == world.to_move and card in world.legal:
+            if giver == candidate.to_move and card in candidate.legal:
                 handed.remove((giver, card))
                 return card
-        return world.legal[int(self._rng.random() * len(world.legal))]
+        return candidate.legal[int(self._rng.random() * len(candidate.legal))]
 
     def _own_secrets(self, state: State) -> dict[int, Move]:
         return {} if self._seat is None else (state.hidden_info or HiddenInfo.empty(state.players)).secrets[self._seat]
 
-    def _is_consistent(self, world: State) -> bool:
+    def _is_consistent(self, candidate: State) -> bool:
         seen = self._seen
         seat = self._seat
         assert seen.question is not None
         log, *_ = seen.question.before
         return (
-            world.question is not None
-            and world.to_move == seen.to_move
-            and comparable_memory(world.memory) == comparable_memory(seen.memory)
-            and list_events(world.log, log) == list_events(seen.log, log)
-            and self._own_secrets(world) == self._own_secrets(seen)
-            and (seat is None or world.hands[seat] == seen.hands[seat])
-            and (seat != seen.to_move or world.legal == seen.legal)
+            candidate.question is not None
+            and candidate.to_move == seen.to_move
+            and comparable_memory(candidate.memory) == comparable_memory(seen.memory)
+            and list_events(candidate.log, log) == list_events(seen.log, log)
+            and self._own_secrets(candidate) == self._own_secrets(seen)
+            and (seat is None or candidate.hands[seat] == seen.hands[seat])
+            and (seat != seen.to_move or candidate.legal == seen.legal)
         )

@@ -1,6 +1,6 @@
-"""Stops users' rules and bots where nobody can press Ctrl+C, and collects warnings about rules: at the table.
+"""Limits the steps of users' rules and bots in panels, where Ctrl+C does not work, and collects warnings about rules.
 
-Steps are counted by tracing, which makes a rule several times slower, so cells and the lab do without.
+Steps are counted by tracing, which makes a rule several times slower, so code that a cell runs is not limited.
 """
 
 from __future__ import annotations
@@ -79,8 +79,8 @@ class StepLimit:
                 return None
             frame.f_trace_opcodes = _has_self_jump(frame.f_code)
         if self._steps > self._limit and trace_event in ("line", "opcode"):
-            # The head of the loop is the line to name, and is outside any `try` within the loop. A stopped call may be
-            # healthy, so it goes by the instruction: leaving a `with` also returns to a line, with its lock still held.
+            # Interrupt on a backward jump, so that a `try` inside the loop cannot catch it. After `stop`, compare
+            # instructions and not lines: leaving a `with` also returns to an earlier line, with its lock still held.
             place = frame.f_lasti if self._is_stopped else frame.f_lineno
             (earlier_frame, earlier_place) = self._last_step
             self._last_step = (id(frame), place)
@@ -102,7 +102,7 @@ def limit_rule_steps() -> Iterator[list[DynastyError]]:
 
 
 def get_callable(extra: Extra) -> RuleFunction:
-    """The rule's function with its numbers, watched if rules are being watched."""
+    """The rule's function with its numbers, under the step limit if that is in force."""
     return (
         extra.bound_function
         if extra.is_from_shelf or _collected_warnings.get() is None

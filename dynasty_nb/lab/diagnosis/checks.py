@@ -68,6 +68,6 @@ def findings_frame(diagnosis: DiagnosisFrames, games: pd.DataFrame, alpha: float
 
 
 def likely_faults(doubts: pd.DataFrame) -> pd.DataFrame:
-    """The doubts whose value is past the limit by over a quarter of their interval, as chance takes some just past."""
+    """Uncertain checks that exceed the limit by over a quarter of their interval. A smaller excess is often chance."""
     is_far = (doubts["value"] - doubts["limit"]).abs() > (doubts["high"] - doubts["low"]) / 4
     return doubts[is_far & (doubts["severity"] > 0)]

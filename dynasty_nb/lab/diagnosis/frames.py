@@ -15,7 +15,7 @@ from ..measures import TIME_INTERVALS, win_share
 from ..plan import Plan
 from ..statistics import ALPHA, Estimate, measure_interval, wilson_interval
 
-OTHER_CHECKS = 12  # beside those of cards, cities and seats, with some to spare
+OTHER_CHECKS = 12  # an upper bound on the checks other than those for cards, cities and seats
 Key = TypeVar("Key")
 
 
@@ -58,8 +58,8 @@ def cards_frame(games: pd.DataFrame, actions: Iterable[str], alpha: float) -> pd
         tallies = [cards.get(action, {}) for cards in games["cards"]]
         keys = ("led", "won", "coins", "cities", "dead")
         led, won, coins, cities, dead = ([tally.get(key, 0) for tally in tallies] for key in keys)
-        brings = _estimate_ratio(coins, won, alpha)[0], _estimate_ratio(cities, won, alpha)[0]
-        rows[action] = (_estimate_ratio(led, games["tricks"], alpha)[0], *brings, *_estimate_share(dead, won, alpha))
+        gains = _estimate_ratio(coins, won, alpha)[0], _estimate_ratio(cities, won, alpha)[0]
+        rows[action] = (_estimate_ratio(led, games["tricks"], alpha)[0], *gains, *_estimate_share(dead, won, alpha))
     return _make_frame(rows, "card", "led", "coins", "cities", "dead").sort_values("led", ascending=False)
 
 

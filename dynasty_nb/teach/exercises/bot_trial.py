@@ -146,5 +146,5 @@ class BotTrial:
         """The line of the pupil's code that chose this move, even if it is in a helper function."""
         try:
             return self.runner.run(_FindLineJob(self.runner.code, point.game.after(point.move_count)))
-        except UserCodeError:  # a bot that remembers its game may fail in a position that it is handed alone
+        except UserCodeError:  # a bot that keeps state may fail when it is asked about one position alone
             return None

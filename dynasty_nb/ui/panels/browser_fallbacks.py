@@ -17,7 +17,7 @@ def install_notice_html(site: Website, key: str, lang: str | None) -> Html:
 
 def prebuilt_kits(lang: str, has_club: bool) -> dict[str, str]:
     """The file name of each kit that the website offers, by the message key of its link."""
-    clubs = {"site.clubs_kit": kit_file_name(lang, is_clubs=True)} if has_club else {}
+    clubs = {"site.clubs_kit": kit_file_name(lang, is_for_club=True)} if has_club else {}
     return clubs | {"site.our_kit": kit_file_name(lang)}
 
 

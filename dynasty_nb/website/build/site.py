@@ -40,7 +40,7 @@ def _check_tools() -> None:
 def _build_kits(club: Club, scratch: Path) -> Files:
     kits = {kit_file_name(lang): print_kit(Rules(), lang=lang) for lang in LANGUAGES}
     if club.files:
-        kits |= {kit_file_name(lang, is_clubs=True): print_kit(club.rules, club.edition, lang) for lang in LANGUAGES}
+        kits |= {kit_file_name(lang, is_for_club=True): print_kit(club.rules, club.edition, lang) for lang in LANGUAGES}
     for name, kit in kits.items():
         kit.save(scratch / name)
     return {name: (scratch / name).read_bytes() for name in kits}

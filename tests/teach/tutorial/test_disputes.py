@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from clicks import click, find, find_all, words
+from helpers import ARTICLE_SWITCHES
 
 from dynasty_nb import Rules, play, ui
 from dynasty_nb.engine.rules import SWITCHES
@@ -11,7 +12,9 @@ from dynasty_nb.teach.tutorial.disputes import Dispute, load_disputes
 from dynasty_nb.ui.panels.dispute import dispute_html
 
 every_switch = pytest.mark.parametrize("id", SWITCHES)
-every_example = pytest.mark.parametrize("id", [id for id, dispute in load_disputes().items() if dispute.moves])
+every_example = pytest.mark.parametrize(
+    "id", [id for id, dispute in load_disputes().items() if dispute.moves or id in ARTICLE_SWITCHES]
+)
 
 
 def ticked(panel):
