@@ -27,7 +27,7 @@ _StoredSheets = dict[str, list[dict[str, str | bool | int | float]]]
 
 
 class StoredDraft(NamedTuple):
-    """A draft's file. If it cannot be read, `sheets` is the error."""
+    """A draft's file. `sheets` has the edition's rows by list, or the error if the file cannot be read."""
 
     path: Path
     modified: datetime

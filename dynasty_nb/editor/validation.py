@@ -70,10 +70,10 @@ def _deck_cell_label(card: Row, lang: str) -> str:
 
 def _merge_unreachable(problems: list[Problem]) -> list[Problem]:
     """Reports all unreachable cities as one problem, as there are many while a map is being drawn."""
-    islands = [found.args["city"] for found in problems if found.id == "unreachable"]
-    names = [*islands[:MAX_CITIES_LISTED], "…"] if len(islands) > MAX_CITIES_LISTED else islands
+    unreachable = [found.args["city"] for found in problems if found.id == "unreachable"]
+    names = [*unreachable[:MAX_CITIES_LISTED], "…"] if len(unreachable) > MAX_CITIES_LISTED else unreachable
     others = [found for found in problems if found.id != "unreachable"]
-    return [problem("no_routes_yet", cities=names), *others] if islands else others
+    return [problem("no_routes_yet", cities=names), *others] if unreachable else others
 
 
 def _unnamed_rows(sheet: str, rows: list[Row]) -> set[int]:

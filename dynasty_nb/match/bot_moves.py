@@ -12,7 +12,7 @@ from ..engine.hooks.step_limit import StepLimit
 from ..text.user_errors import TYPE_CONFUSION_CAUSES, Fault, diagnose_exception
 from .jobs import POLL_SECONDS, run_in_thread, running_loop
 
-# The call that each bot is in. The key is its `id`, as a bot may play in several matches and need not be hashable.
+# The running call of each bot. The key is its `id`, as a bot may play in several matches and need not be hashable.
 _current_calls: dict[int, StepLimit] = {}
 
 

@@ -46,7 +46,7 @@ class SeatClient(Observable):
         return game.public_view() if self._at_screen is None or game.over else game.view(self._at_screen)
 
     @property
-    def lasting_view(self) -> View:
+    def static_view(self) -> View:
         """The view for a still picture. On a shared screen it has no hand, as any of the players may see it."""
         return self.view if len(self.seats) == 1 else self._match.game.public_view()
 
@@ -90,19 +90,20 @@ class SeatClient(Observable):
 
     @property
     def is_practice(self) -> bool:
-        """Whether someone has seen the coming dice, as after an undo."""
+        """Whether a player may know future dice rolls, as after an undo."""
         return self._match.practice
 
     @property
     def problem(self) -> DynastyError | None:
-        """Why a bot has not moved, or else a warning about a user's rule.
-
-        The exception from a user's rule may quote a hidden card. Only a screen that holds every person gets its text.
-        """
+        """Why a bot has not moved, or else a warning about a user's rule."""
         stuck = self._match.stuck
-        if stuck and is_extra_failure(stuck) and set(self.seats) != set(self._match.people):
-            return error("extra_failed", **{**stuck.problems[0].args, "reason": "…"})
-        return stuck or self._match.rule_warning
+        return self._redact(stuck) if stuck else self._match.rule_warning
+
+    def _redact(self, failure: DynastyError) -> DynastyError:
+        """A rule's exception may quote a hidden card, so only a screen that holds every person gets its text."""
+        if is_extra_failure(failure) and set(self.seats) != set(self._match.people):
+            return error("extra_failed", **{**failure.problems[0].args, "reason": "…"})
+        return failure
 
     @property
     def save_failure(self) -> DynastyError | None:
@@ -113,7 +114,10 @@ class SeatClient(Observable):
         """Plays the move of the person at the screen, chosen while `turn` was shown."""
         if self._at_screen is None:
             raise error("outdated" if self.refresh() or turn != self.turn else "not_your_turn")
-        self._match.submit(self._at_screen, move, turn)
+        try:
+            self._match.submit(self._at_screen, move, turn)
+        except DynastyError as failure:
+            raise self._redact(failure) from None
 
     @property
     def can_undo(self) -> bool:
@@ -173,7 +177,7 @@ class SeatClient(Observable):
     def hold_bots(self, seconds: float) -> None:
         """Asks for time to show the last change before a bot moves. The longest request of any screen counts."""
         if self.controls_bots:
-            self._match.linger = max(self._match.linger, seconds)
+            self._match.animation_delay = max(self._match.animation_delay, seconds)
 
     def release_bots(self) -> None:
         """Cancels `hold_bots` and calls the listeners, which may ask for time again."""

@@ -41,7 +41,7 @@ class Match(Observable):
     game: Game
     seats: Sequence[SeatOccupant]
     _: KW_ONLY
-    practice: bool = False  # someone has seen the coming dice, as after an undo
+    practice: bool = False  # a player may know future dice rolls, as after an undo
     is_copy: bool = False  # the game is a branch of another
     absent: Mapping[int, str] = field(default_factory=dict)  # by seat, the users' bots that ours have had to replace
     resumed: Path | None = None  # the autosave that the game was loaded from
@@ -51,7 +51,7 @@ class Match(Observable):
         self.people = [seat for seat, bot in enumerate(self.seats) if bot is None]
         self.turn = 0
         self.pace = 0.0  # the seconds that a bot waits before it moves
-        self.linger = 0.0  # more seconds to wait, while a screen is still showing the last move
+        self.animation_delay = 0.0  # more seconds to wait, while a screen is still showing the last move
         self.auto_seats: frozenset[int] = frozenset()  # the people whose forced moves are played automatically
         self.is_bot_slow = False
         self.has_person_moved = False
@@ -189,10 +189,10 @@ class Match(Observable):
                 self._play_answer(factory.make("steady").choose(self.game.view(seat)))
 
     def restart_wait(self) -> None:
-        """Restarts the bot's wait. It resets `linger` and calls the listeners, which may set it again."""
+        """Restarts the bot's wait. It resets `animation_delay` and calls the listeners, which may set it again."""
         with self._changing():
             if not self.catch_up():
-                self._announce()
+                self._notify_and_restart_wait()
 
     def catch_up(self) -> bool:
         """Starts a new turn if a notebook cell has played on `game` directly. Returns whether it had."""
@@ -216,11 +216,13 @@ class Match(Observable):
         with self._changing():
             try:
                 action()
-            except Exception:
+            except Exception as failure:
                 logger.exception("A match failed")
+                self.stuck = error("match_failed", kind=type(failure).__name__)  # its text could name a card
+                self._notify()
 
-    def _announce(self) -> None:
-        self.linger = 0.0
+    def _notify_and_restart_wait(self) -> None:
+        self.animation_delay = 0.0
         self._notify()
         self._waiting_since = time.monotonic()
 
@@ -232,7 +234,7 @@ class Match(Observable):
         self.stuck = None
         self.is_bot_slow = False
         turn = self.turn  # a listener may make a move, which starts the next turn itself
-        self._announce()
+        self._notify_and_restart_wait()
         seat = self.game.to_move
         if self._is_running and turn == self.turn and seat is not None and not self.waits_for_person:
             self._runner.start(Job(self._compute_answer(self.game.copy(), seat), self._play_answer))
@@ -264,7 +266,7 @@ class Match(Observable):
                 raise refusal
         except (Exception, SystemExit) as cause:
             return describe_bot_failure(game, game.names[seat], cause, answer, is_secret=bool(self.people))
-        yield from wait_until(lambda: self._waiting_since + self.pace + self.linger)
+        yield from wait_until(lambda: self._waiting_since + self.pace + self.animation_delay)
         return move
 
     def _ask_users_bot(self, seat: int, choose: Callable[[], str]) -> Computation[str]:

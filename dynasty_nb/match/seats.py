@@ -1,4 +1,4 @@
-"""Assigns people and bots to seats, names them, and words the warnings about them."""
+"""Assigns people and bots to seats, names them, and builds the warnings about them."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def assign_seats(players: int | Sequence[BotLike], lang: str) -> tuple[list[str]
 
 def _seat_player(player: BotLike, lang: str) -> tuple[str, SeatOccupant]:
     if not isinstance(player, str):
-        factory.make(player)  # raises if it is no bot
+        factory.make(player)  # raises if it is not a bot
         return factory.get_bot_name(player)[:MAX_NAME_LENGTH], player
     if (bot := normalize_name(player)) in factory.NAMES:
         return say(f"ui.bot_{bot}", lang), bot

@@ -82,7 +82,7 @@ class Referee:
 
         def answer(rules: Rules) -> list[LogLine]:
             coins = list(self.position.coins or [rules.start_coins] * players)
-            # The raises have been made, so they must be affordable. All get the same sum, so the richest stays so.
+            # The raises have been made, so they must be affordable. Everyone gets the same, so the ranking stays.
             if any(bid.points for bid in bids):
                 coins = [min(held + MAX_NUMBER // 2, MAX_NUMBER) for held in coins]
             hands = [[bid.card] for bid in bids]

@@ -189,7 +189,7 @@ class _TrickRunner:
         except GameEnded:
             state.phase = "over"
         except DynastyError:
-            if state.rolled <= len(self._dice):  # otherwise a made-up roll may have caused it
+            if state.rolled <= len(self._dice):  # otherwise a placeholder roll may have caused it
                 raise
         events = list_events(state.log)
         if made_up := [at for at, event in enumerate(events) if event.kind == "roll"][len(self._dice) :]:

@@ -6,7 +6,7 @@ from ..engine import Edition, Extra, Game, Rules, View
 from ..engine.rules import SETTINGS, SWITCHES
 from ..text import language, say
 from ..text.headline import make_headline
-from ..text.narrator import Narrator
+from ..text.narrator import Narrator, learner_seat
 from ..text.rulebook import article_value_note, extra_standing, setting_standing, summarize_edition
 from .fragments import cell_output_html, columns_html, grid_html, muted_html, standing_badge, titled_html
 from .html import BR, Content, Html, join, tag
@@ -34,9 +34,10 @@ def current_player_view(game: Game) -> View:
     return game.public_view() if game.to_move is None else game.view(game.to_move)
 
 
-def game_html(view: View, lang: str) -> Html:
-    """The position, as one seat or an onlooker sees it."""
-    narrator = Narrator.from_game(view, lang)
+def game_html(view: View, lang: str, viewer: int | None = None) -> Html:
+    """The position, as one seat or a spectator sees it. "You" is `viewer`, or else the player of that name."""
+    viewer = learner_seat(view.names) if viewer is None else viewer
+    narrator = Narrator(view.edition, view.rules, view.names, lang, viewer)
     if view.to_move is None:
         status = narrator.describe_result(view.winners)
     else:

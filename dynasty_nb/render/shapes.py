@@ -42,7 +42,7 @@ class Text(NamedTuple):
 
 
 class Motion(NamedTuple):
-    """An animation of a group, starting `beat` beats after the picture is shown, from a displacement of `offset`."""
+    """An animation that moves a group in from `offset`. `beat` is its delay, in units that scale with the pace."""
 
     name: MotionName
     beat: float

@@ -109,6 +109,6 @@ def write_user_file(
 
 
 def warn_about_backup(backup: Path | None, calls_below_save: int = 0) -> None:
-    """Warns of a backup, at the user's line. `calls_below_save` counts the frames between `save` and our caller."""
+    """Warns of a backup at the user's line. `calls_below_save` is how far below `save` the calling function is."""
     if backup:
         warnings.warn(BackupWarning(error("backup_kept", name=backup.name)), stacklevel=3 + calls_below_save)

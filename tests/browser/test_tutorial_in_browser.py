@@ -35,7 +35,7 @@ def solve(screen, panel, step):
     panel.locator(f'[data-step="{step.id}"]').wait_for()
     game = step.start("ru")
     if step.question:
-        right = next(figure for figure, verdict in step.answers("ru").items() if verdict.solved)
+        right = next(figure for figure, verdict in step.answer_choices("ru").items() if verdict.solved)
         screen.click(panel.locator(f'.dy-answer[title="{right}"]'))
     for move in () if step.question else step.solution:
         play_move(panel, game, move)

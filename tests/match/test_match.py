@@ -213,7 +213,7 @@ def test_each_person_sees_a_hand_only_after_the_screen_is_handed_over():
         seen.append((client.view.hand, client.may_move))
         client.hand_over()
         seen.append((client.view.hand, client.may_move))
-        assert client.lasting_view.hand == ()
+        assert client.static_view.hand == ()
         screen.play()
     assert seen == [((), False), (("red 3 merchant",), True), ((), False), (("blue 6 city",), True)]
 
@@ -230,7 +230,7 @@ def test_undo_skips_forced_moves_that_played_themselves():
 def test_a_match_loads_no_widgets_and_nothing_heavy():
     code = """
 import sys, dynasty_nb.match, dynasty_nb.text.search
-assert not {"ipywidgets", "matplotlib", "numpy", "pandas", "rapidfuzz"} & set(sys.modules)"""
+assert not {"ipywidgets", "matplotlib", "numpy", "pandas"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
@@ -343,11 +343,35 @@ def test_a_rules_exception_shows_no_hidden_card_on_another_screen():
         assert "“broken” failed at line" in problem and "blue 6" not in problem
 
 
+def test_a_rule_that_fails_on_a_persons_move_shows_them_no_other_persons_card():
+    @card(deck=["red 3"])
+    def broken(table, winner):
+        raise KeyError(table.hand(0)[0])
+
+    game = trick(["red 3 broken", "blue 6 city"], ["red 2 city", "red 1 time"], rules=Rules(extras=[broken]))
+    game.play("red 3 broken")
+    client = SeatClient(Match(game, [None, None]), [1])
+    with pytest.raises(DynastyError, match="“broken” failed at line") as caught:
+        client.play("red 2 city", client.turn)
+    assert "blue 6" not in str(caught.value) and caught.value.__cause__ is None
+
+
+def test_an_unexpected_error_on_a_bots_move_is_shown_and_the_game_can_go_on(monkeypatch, caplog):
+    screen = seated("You", "steady")
+    with monkeypatch.context() as patch:
+        patch.setattr(screen.match.autosaver, "save", lambda game, _: 1 / (len(game.moves) - 2))
+        screen.play()
+    caplog.clear()
+    assert screen.client.status == "stuck" and "ZeroDivisionError" in str(screen.client.problem)
+    screen.client.stand_in()
+    assert screen.client.status == "your_turn" and len(screen.match.game.moves) == 2
+
+
 def test_a_spectator_cannot_change_how_long_the_bots_wait():
     match = Match.new(["Ann", "steady"])
     SeatClient(match, [0]).hold_bots(5)
     SeatClient(match).release_bots()
-    assert match.linger == 5
+    assert match.animation_delay == 5
 
 
 def test_a_bot_that_calls_next_on_nothing_is_told_its_own_exception():

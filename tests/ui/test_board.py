@@ -157,7 +157,7 @@ def test_bots_wait_for_the_motion_and_people_do_not():
             ["Ann", "Bob"], resume=trick(["yellow 1 treasure", "red 1 time"], ["blue 1 city", "blue 2 time"]), pace=pace
         )
         moves(table, 4)
-        assert match_of(table).linger == pytest.approx(6 * min(pace / 2, 1)) and find_all(table, "unlock")
+        assert match_of(table).animation_delay == pytest.approx(6 * min(pace / 2, 1)) and find_all(table, "unlock")
 
 
 @pytest.mark.parametrize(

@@ -117,7 +117,7 @@ def test_a_leak_would_be_noticed(context_for, monkeypatch, leak):
         move(player.table)
     spy = players[1]
     if leak == "view":
-        monkeypatch.setattr(SeatClient, "lasting_view", property(lambda _: match.game.view(2)))
+        monkeypatch.setattr(SeatClient, "static_view", property(lambda _: match.game.view(2)))
     elif leak == "widget":
         spy.table.owner_area.children = [TablePanel(spy.table.tools.context, players[2].client).widget]
     else:

@@ -1,3 +1,4 @@
+import asyncio
 import errno
 import os
 
@@ -20,7 +21,7 @@ from clicks import (
 )
 from helpers import NASTY_NAMES, examples, facts, odd_box, play_randomly, played, trick, won
 
-from dynasty_nb import Edition, Game, Rules, bots, card, play, ui
+from dynasty_nb import Edition, Game, Position, Rules, bots, card, play, ui
 from dynasty_nb.ui.widgets import tools
 from dynasty_nb.workspace import Workspace
 
@@ -171,6 +172,32 @@ def test_a_double_click_in_an_auction_answers_once(monkeypatch):
     once = facts(table.game)
     button.click()
     assert facts(table.game) == once
+
+
+def test_a_double_click_on_back_does_not_undo_the_finished_game(monkeypatch):
+    hands = [["yellow 6 time", "yellow 1 city"], ["yellow 2 city", "blue 2 time"]]
+    game = Game(["You", "Steady"], setup=Position(time=12, coins=[0, 1000], hands=hands))
+    game.play("yellow 6 time")
+    table = play(["You", "steady"], resume=game)
+    click(table, "review")
+    click(table, "mistake")
+    monkeypatch.setattr(tools, "DEBOUNCE_SECONDS", 3600)
+    click(table, "back")
+    click(table, "undo")
+    assert table.game.over
+
+
+def test_a_hint_that_arrives_after_the_move_is_not_shown():
+    async def ask_then_move():
+        table = play(["You", "steady"], seed=1, pace=60)
+        click(table, "hint")
+        move(table)
+        await asyncio.sleep(0)
+        while len(asyncio.all_tasks()) > 2:  # this one, and the bot's wait
+            await asyncio.sleep(0.01)
+        return words(table)
+
+    assert "Best" not in asyncio.run(ask_then_move())
 
 
 def test_a_double_click_on_start_does_not_pick_a_city():

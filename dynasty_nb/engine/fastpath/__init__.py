@@ -14,4 +14,7 @@ The figures are the speed that is lost without the module, in games of three "st
 twice, and no user's rule changes bids. When you change a rule of the trick, change `tricks` first. Then either make
 the same change here, or turn that flag off for the new rule in `GameConfig`. `bid_search` also reads the led colour
 and the stake itself, whatever the flag.
+
+`simple_actions` is skipped in a game that `has_action_hooks`. A new hook that runs during a payment or a change of the
+Yarlyk must set that flag, also in `GameConfig`.
 """

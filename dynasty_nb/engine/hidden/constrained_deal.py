@@ -66,7 +66,7 @@ def deal_with_constraints(
 
 
 class InconsistentDeal(Exception):
-    """The guesses made so far contradict what was seen."""
+    """The hidden cards that this attempt has dealt so far contradict what the seat has seen."""
 
 
 @dataclass(eq=False, slots=True)

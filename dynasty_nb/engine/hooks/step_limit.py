@@ -9,6 +9,7 @@ import dis
 import math
 import os
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -46,6 +47,11 @@ def _has_self_jump(code: CodeType) -> bool:
     return any(step.opcode in dis.hasjrel and step.argval == step.offset for step in dis.get_instructions(code))
 
 
+def _trace_steps(frame: FrameType) -> None:
+    frame.f_trace_lines = True
+    frame.f_trace_opcodes = _has_self_jump(frame.f_code)
+
+
 class StepLimit:
     """Interrupts a call after `limit` steps, or once `stop` is called. Code under `untraced` is never interrupted."""
 
@@ -56,9 +62,11 @@ class StepLimit:
         self._steps = 0
         self._is_stopped = False
         self._last_step = (0, 0)
+        self._thread_id = 0
 
     def run(self, work: Callable[[], ResultT]) -> ResultT:
         """Calls `work` in this thread. Raises `StepLimitExceeded` if it is interrupted."""
+        self._thread_id = threading.get_ident()
         outer = sys.gettrace()
         sys.settrace(self._trace)
         try:
@@ -71,13 +79,21 @@ class StepLimit:
         self._is_stopped = True
         self._grace = RETRY_STEP_LIMIT
         self._limit = self._steps
+        frame = sys._current_frames().get(self._thread_id)
+        while frame:
+            if frame.f_trace == self._trace:
+                _trace_steps(frame)
+            frame = frame.f_back
 
     def _trace(self, frame: FrameType, trace_event: str, _: object) -> Any:
         self._steps += 1
         if trace_event == "call":
             if frame.f_code.co_filename.startswith(self._untraced):
                 return None
-            frame.f_trace_opcodes = _has_self_jump(frame.f_code)
+            frame.f_trace = self._trace
+            frame.f_trace_lines = False  # with no limit, lines are traced only after `stop`, as that is slow
+            if self._limit < math.inf:
+                _trace_steps(frame)
         if self._steps > self._limit and trace_event in ("line", "opcode"):
             # Interrupt on a backward jump, so that a `try` inside the loop cannot catch it. After `stop`, compare
             # instructions and not lines: leaving a `with` also returns to an earlier line, with its lock still held.

@@ -20,7 +20,7 @@ UNCLEAR_COLOUR = "#8a857c"
 
 
 def city_colours(cities: pd.DataFrame, fair: float) -> dict[str, str]:
-    """Only a city whose whole interval is on one side of a fair share stands out."""
+    """Each start city's colour. It is neutral unless the interval of its win share excludes the `fair` share."""
     return {
         city: ABOVE_FAIR_COLOUR if low > fair else BELOW_FAIR_COLOUR if high < fair else UNCLEAR_COLOUR
         for city, low, high in cities[["low", "high"]].itertuples()

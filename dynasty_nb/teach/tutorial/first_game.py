@@ -26,7 +26,7 @@ class TopicNote(NamedTuple):
 
 
 def new_first_game_seed() -> Seed:
-    """A random seed that marks a game as a guided first game."""
+    """A random seed with a fixed prefix, by which a guided first game is recognised after it is saved."""
     return f"{_SEED_PREFIX}{as_seed(None)}"
 
 

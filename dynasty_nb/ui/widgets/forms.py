@@ -22,7 +22,7 @@ from .number_fields import check_integer, control_value, number_field
 from .tools import PanelTools, add_classes, set_visible
 
 LANGUAGE_NAMES = {"English": "en", "Русский": "ru"}
-FULL_GAME_KEY = "<full>"  # identifies the full game in saved preferences
+FULL_GAME_KEY = "<full>"  # identifies the full game in the referee's stored scores
 _TYPICAL_RANGES = {  # minimum, maximum, step
     "start_coins": (0, 1000, 10),
     "hand_size": (1, 16, 1),

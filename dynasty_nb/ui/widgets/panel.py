@@ -46,10 +46,6 @@ class Panel:
         self.tools.make_standalone(self.disconnected_message)
         return self.tools.root
 
-    def debounce(self) -> None:
-        """Ignores the second half of a double click."""
-        self.tools.debounce()
-
     def on_shown(self) -> None:
         """Called when the panel's tab is opened. Override it for work that is too slow to do on each file change."""
 
@@ -87,6 +83,11 @@ class PanelSlot:
         self.container = tools.box([], "dy-column")
         self.panel: Panel | None = None
         tools.on_close.append(self.clear)
+        tools.on_debounce.append(self._debounce)
+
+    def _debounce(self) -> None:
+        if self.panel is not None:
+            self.panel.tools.debounce()
 
     def put(self, panel: Panel, debounce: bool = True) -> None:
         """Shows this panel, and closes the previous one."""
@@ -94,7 +95,7 @@ class PanelSlot:
         self.panel = panel
         self.container.children = (panel.tools.root,)
         if debounce:  # it appears under the pointer, perhaps between the two halves of a double click
-            panel.debounce()
+            panel.tools.debounce()
 
     def notify_shown(self) -> None:
         """Calls `on_shown` of the panel in the slot."""

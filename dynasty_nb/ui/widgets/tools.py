@@ -106,6 +106,7 @@ class PanelTools:
         self.background = JobRunner(self.run_guarded)
         self.closed = False
         self.on_close: list[Callback] = []
+        self.on_debounce: list[Callback] = []  # passes it on to the panels inside this one
         self._debounce_until = 0.0
         self._is_muted = False
         self._refresh: Callback = bool
@@ -233,6 +234,8 @@ class PanelTools:
     def debounce(self) -> None:
         """Ignores clicks on `once` buttons for the next `DEBOUNCE_SECONDS`."""
         self._debounce_until = time.monotonic() + DEBOUNCE_SECONDS
+        for callback in self.on_debounce:
+            callback()
 
     def run_guarded(self, action: Callback) -> None:
         """Runs the action, and shows in the panel any error, or any warning about a user's rule."""

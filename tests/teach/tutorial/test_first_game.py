@@ -93,10 +93,10 @@ def test_bots_wait_for_a_note_to_be_read_and_go_on_when_it_is_put_away():
         move(table)
         await until(lambda: legal_cards(table))
         move(table)
-        assert match_of(table).linger > 2 and shown_topic(table)
+        assert match_of(table).animation_delay > 2 and shown_topic(table)
         made = len(table.game.moves)
         click(table, "got-it")
-        assert match_of(table).linger == 0 and not find_all(table, "got-it")
+        assert match_of(table).animation_delay == 0 and not find_all(table, "got-it")
         await until(lambda: len(table.game.moves) > made)
 
     asyncio.run(lead_and_wait())

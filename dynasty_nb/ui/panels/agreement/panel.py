@@ -33,7 +33,7 @@ class AgreementPanel(Panel):
         self._edition_chooser = EditionChooser(tools, model.edition, self._refresh)
         self._note = tools.html(tools.say("agreement_note", file=self._path.name), "dy-note")
         self._deck_warning_label = tools.html("", "dy-warning")
-        self._linked_html: Html | None = None  # the sheet that the note offers for download
+        self._linked_html: str | None = None  # the sheet that the note offers for download
         actions = tools.row(
             tools.button("save", self._save),
             self._edition_chooser.widget.add_class("dy-long"),

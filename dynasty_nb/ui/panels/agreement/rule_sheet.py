@@ -56,9 +56,9 @@ class RuleSheet:
         return join(self._changes_html(), rules, "\n", tag("p", tag("small", notes)))
 
     @property
-    def html(self) -> Html:
+    def html(self) -> str:
         """The sheet as a whole page."""
-        return html_page(say("ui.sheet_title", self._lang), _STYLE, self._body_html(), self._lang)
+        return str(html_page(say("ui.sheet_title", self._lang), _STYLE, self._body_html(), self._lang))
 
     def save(self, path: PathLike) -> None:
         """Writes a page to open in a browser and print."""

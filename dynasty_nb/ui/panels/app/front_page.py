@@ -27,7 +27,7 @@ def _can_resume(saved: SavedGame) -> bool:
 
 
 class FrontPage(Panel):
-    """The Home tab. `open_tab` and `resume` are the app's."""
+    """The Home tab. `open_tab` opens another tab, and `resume` continues a saved game."""
 
     def __init__(
         self, context: Context, open_tab: Callable[[str], object], resume: Callable[[SavedGame], object]

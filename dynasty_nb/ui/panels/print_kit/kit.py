@@ -74,7 +74,7 @@ class PrintKit:
 
     def render_pdf(self) -> Computation[bytes]:
         """Draws the PDF page by page, so that a panel can answer clicks meanwhile."""
-        from ....render.print_kit.pdf import render_pdf_steps  # only now, as it brings matplotlib
+        from ....render.print_kit.pdf import render_pdf_steps  # imported late, as it loads matplotlib
 
         return render_pdf_steps(self._pages, self._title)
 

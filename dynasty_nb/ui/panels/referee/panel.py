@@ -30,7 +30,7 @@ from .undo import UndoHistory
 
 
 class RefereePanel(Panel):
-    """Keeps the score of a game on cardboard, and answers questions about it."""
+    """Keeps the score of a game played with real cards, and answers questions about it."""
 
     def __init__(self, context: Context, model: RefereeModel) -> None:
         super().__init__(context, "referee")

@@ -130,10 +130,6 @@ class ReplayPanel(Panel):
         tools = self.tools
         self._model = model
         self._slot = PanelSlot(tools)
-        self._save_dropdown = w.Dropdown()
-        tools.on_value_change(self._save_dropdown, lambda: self._select_file(self._save_dropdown.value), "dy-saves")
-        self._pager = SavePager(tools, self._save_dropdown, self._check_for_updates)
-        path_field = tools.bind(w.Text(placeholder=tools.say("save_path")), model, "typed_path", "dy-long", "dy-path")
         self._note = tools.html()
         if model.viewer:
             self._slot.put(GameViewer(context, model.viewer))
@@ -141,6 +137,10 @@ class ReplayPanel(Panel):
                 self._note.value = model.caption
                 tools.body.children = [self._note, self._slot.container] if model.caption else [self._slot.container]
                 return
+        self._save_dropdown = w.Dropdown()
+        tools.on_value_change(self._save_dropdown, lambda: self._select_file(self._save_dropdown.value), "dy-saves")
+        self._pager = SavePager(tools, self._save_dropdown, self._check_for_updates)
+        path_field = tools.bind(w.Text(placeholder=tools.say("save_path")), model, "typed_path", "dy-long", "dy-path")
         refresh = tools.button("refresh", self._refresh)
         if model.path is None:
             row = tools.row(self._save_dropdown, self._pager.widget, refresh)

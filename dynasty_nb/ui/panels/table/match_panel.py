@@ -108,11 +108,6 @@ class MatchPanel(Panel):
         practice.table.review_move = ReviewMove(mistake.better, game.view(game.to_move).events)
         self._practice.open(practice)
 
-    def debounce(self) -> None:
-        """Makes the table ignore the second half of a double click."""
-        if self._slot.panel:
-            self._slot.panel.debounce()
-
     def on_shown(self) -> None:
         """Passes the call on to the table and the practice game."""
         self._slot.notify_shown()
@@ -141,6 +136,6 @@ def first_game_match(context: Context) -> Match:
     for saved in context.workspace.autosaves.recent():
         is_resumable = saved.is_unfinished and not saved.metadata.may_be_copy
         if is_resumable and isinstance(saved.save, SaveData) and is_first_game(saved.save):
-            with suppress(DynastyError):  # the list of saved games tells what is wrong with it
+            with suppress(DynastyError):  # the list of saved games reports the error
                 return Match.restored(*read_game(saved.path), resumed=saved.path)
     return Match.new(3, None, Edition.short(), new_first_game_seed(), context.lang)

@@ -1,4 +1,4 @@
-"""The state of a table, and of the panel that owns its match."""
+"""The models of `TablePanel` and `MatchPanel`."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from ..rule_book.model import RuleBookModel
 
 
 class ReviewMove(NamedTuple):
-    """The review's better `move`, for the position that these `events` lead to."""
+    """The `move` that the review recommends. It is suggested while the game's log equals `events`."""
 
     move: str
     events: list[Event]
@@ -23,11 +23,11 @@ class ReviewMove(NamedTuple):
 
 @dataclass
 class TableModel:
-    """What one screen has chosen and read. It holds nothing secret."""
+    """One screen's settings and open pages. It holds no hidden card."""
 
     suggest: bool = False
     is_guided: bool = False  # a first game, with a note on each thing as it first happens
-    read_topics: set[str] | None = None  # of those notes; None until the game is first shown
+    read_topics: set[str] | None = None  # whose notes have been read; None until the game is first shown
     review_move: ReviewMove | None = None
     rule_book: Subpage[RuleBookModel] = field(default_factory=Subpage)
     rule_search: RuleBookModel | None = None  # kept while the rule book is closed
@@ -43,7 +43,7 @@ class ReviewModel:
 
 @dataclass
 class MatchModel:
-    """A match whose people all share this screen. A `pace` of None is the one last chosen."""
+    """A match whose people all share this screen. If `pace` is None, the user's saved preference is used."""
 
     match: Match
     suggest: bool = False
@@ -53,7 +53,7 @@ class MatchModel:
     warning: str = ""  # shown once
     review: ReviewModel = field(default_factory=ReviewModel)
     practice: Subpage[MatchModel] = field(default_factory=Subpage)  # a game played again from the review
-    open_panels: int = 0  # the match runs while there is one, and so through a change of language
+    open_panels: int = 0  # the match runs while this is above 0, so it outlives a rebuilt panel
 
     def __post_init__(self) -> None:
         self._connect()

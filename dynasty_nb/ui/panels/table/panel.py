@@ -1,4 +1,4 @@
-"""The table: a whole game, for any mix of people and bots. It draws what its client shows it."""
+"""The table: a whole game, for any mix of people and bots. It draws its `SeatClient`'s view."""
 
 from __future__ import annotations
 
@@ -187,4 +187,4 @@ class TablePanel(Panel):
 
     def static_html(self) -> Html:
         """The position, with no hand that another person at this screen may not see."""
-        return game_html(self._client.lasting_view, self.tools.lang)
+        return game_html(self._client.static_view, self.tools.lang, self._client.viewer)
