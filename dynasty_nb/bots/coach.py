@@ -10,7 +10,7 @@ from ..engine import Game, Move, Seed, View
 from ..engine.errors import check_int, check_type
 from ..engine.moves import Playable
 from ..engine.randomness import as_seed
-from .computation import Computation, require_turn, run_to_completion
+from .incremental import Computation, require_turn, run_to_completion
 from .rollouts import RolloutResults, candidate_moves, is_endgame, run_rollouts
 from .steady import get_policy
 

@@ -8,7 +8,7 @@ from typing import Protocol, TypeGuard
 from ..engine import Move, Seed, View, error
 from ..engine.errors import closest_match, describe_cause, format_value
 from ..engine.randomness import as_seed, make_rng
-from .computation import require_turn
+from .incremental import require_turn
 from .steady import Steady
 from .strong import Strong
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..engine import Move, Option, Seed, View
 from ..engine.lookahead import Trial, imagine
-from .computation import Computation, require_turn
+from .incremental import Computation, require_turn
 from .steady import get_policy
 from .trials import Dice
 

@@ -7,9 +7,9 @@ from functools import lru_cache
 from ..engine import Edition, Game, Move, Rules, Seed, View, error
 from ..engine.fastpath.unchecked_view import get_legal_moves
 from ..engine.randomness import seed_global_random
-from .computation import require_turn
 from .evaluator import Evaluator
 from .house_rules.policy import VariantPolicy
+from .incremental import require_turn
 from .policy import Policy
 
 

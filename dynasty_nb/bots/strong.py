@@ -7,7 +7,7 @@ from math import sqrt
 from ..engine import Move, Seed, View
 from ..engine.errors import check_int
 from ..engine.lookahead import imagine
-from .computation import Computation, IncrementalBot, require_turn
+from .incremental import Computation, IncrementalBot, require_turn
 from .rollouts import candidate_moves
 from .steady import get_policy
 

@@ -17,8 +17,8 @@ from typing import Any
 
 from IPython.display import display
 
-from ..render.fragments import command_button
 from ..render.html import join, tag
+from ..render.html_fragments import command_button
 from ..text import say
 from ..text.user_errors import TYPE_CONFUSION_CAUSES, Fault, diagnose_exception
 

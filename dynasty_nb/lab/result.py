@@ -15,8 +15,8 @@ import pandas as pd
 from ..engine import PathLike
 from ..files.paths import as_path
 from ..files.writing import check_suffix
-from ..render.fragments import cell_output_html
 from ..render.html import Html, join, tag
+from ..render.html_fragments import cell_output_html
 from ..text import language, say
 from ..workspace.backups import warn_about_backup, write_user_file
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ..bots.computation import Computation
+from ..bots.incremental import Computation
 from ..bots.runner import make_bot_error
 from ..engine import DynastyError, Game, IllegalMove, error
 from ..engine.errors import describe_cause, is_extra_failure

@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Generic, TypeVar
 
-from ..bots.computation import Computation, run_to_completion
+from ..bots.incremental import Computation, run_to_completion
 
 Callback = Callable[[], object]
 ResultT = TypeVar("ResultT")

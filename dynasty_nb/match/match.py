@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ..bots import factory
 from ..bots.coach import Mistake, compute_review, severity_key
-from ..bots.computation import Computation, IncrementalBot
 from ..bots.factory import BotLike
+from ..bots.incremental import Computation, IncrementalBot
 from ..bots.runner import NO_ANSWER
 from ..engine import DynastyError, Edition, Game, PathLike, Rules, Seed, error
 from ..engine.hooks.step_limit import limit_rule_steps

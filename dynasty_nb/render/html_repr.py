@@ -5,11 +5,11 @@ from __future__ import annotations
 from ..engine import Edition, Extra, Game, Rules, View
 from ..engine.rules import SETTINGS, SWITCHES
 from ..text import language, say
-from ..text.headline import make_headline
+from ..text.last_event import make_headline
 from ..text.narrator import Narrator, learner_seat
 from ..text.rulebook import article_value_note, extra_standing, setting_standing, summarize_edition
-from .fragments import cell_output_html, columns_html, grid_html, muted_html, standing_badge, titled_html
 from .html import BR, Content, Html, join, tag
+from .html_fragments import cell_output_html, columns_html, grid_html, muted_html, standing_badge, titled_html
 from .map.renderer import get_map_renderer
 from .scenes import draw_board, draw_sidebar
 from .svg import render_img_tag

@@ -11,7 +11,7 @@ from helpers import play_out, play_randomly, played, trick, won
 
 from dynasty_nb import Edition, Game, Position, Rules, bots, play, shelf, simulate
 from dynasty_nb.bots.coach import compute_hints
-from dynasty_nb.bots.computation import run_to_completion
+from dynasty_nb.bots.incremental import run_to_completion
 
 
 def last_step(*coins, rules=None):

@@ -8,8 +8,8 @@ from helpers import examples, odd_box, play_out, play_randomly, played, trick, w
 
 from dynasty_nb import Edition, Game, Rules, card, play, ui
 from dynasty_nb.engine.public_state import PublicState
-from dynasty_nb.teach.ledger import SOURCES, coins_by_source
-from dynasty_nb.text.headline import make_headline
+from dynasty_nb.teach.money_sources import SOURCES, coins_by_source
+from dynasty_nb.text.last_event import make_headline
 from dynasty_nb.text.narrator import Narrator
 
 SHORT = Edition.short()

@@ -10,8 +10,8 @@ import pandas as pd
 
 from ...engine import DynastyError, Edition, Game, Rules, error
 from ...engine.errors import check_choice, format_value, is_integer
-from ...render.fragments import details_html
 from ...render.html import Html, join, tag
+from ...render.html_fragments import details_html
 from ...text import say
 from ...text.user_errors import Fault
 from ..replay_points import ReplayPoint, bot_report_html, replay_moves

@@ -12,7 +12,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
 
-from ...bots.computation import Computation
+from ...bots.incremental import Computation
 from ..mpl_painter import paint_on_axes
 from ..shapes import Group, Shape, Text
 from .pages import Page

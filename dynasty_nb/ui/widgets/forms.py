@@ -11,8 +11,8 @@ import ipywidgets as w
 from ...engine import DynastyError, Edition, Rules
 from ...engine.rules import NUMBER_LIMITS, SETTINGS, SWITCHES
 from ...match.jobs import Callback
-from ...render.fragments import muted_html, standing_badge
 from ...render.html import join
+from ...render.html_fragments import muted_html, standing_badge
 from ...text import say
 from ...text.rulebook import article_value_note, setting_standing
 from ...workspace import IN_MEMORY_EDITION, EditionSource

@@ -13,8 +13,8 @@ from ...engine import DynastyError, Extra
 from ...engine.errors import MAX_NUMBER
 from ...engine.hooks.parameters import ParameterValue, is_colour
 from ...files.extra_refs import coerce_number
-from ...render.fragments import muted_html, standing_badge
 from ...render.html import join, tag
+from ...render.html_fragments import muted_html, standing_badge
 from ...render.html_repr import extra_html
 from ...text import built_in_name
 from ...text.rulebook import number_label

@@ -15,8 +15,8 @@ import ipywidgets as w
 
 from ...engine import error
 from ...engine.hooks.step_limit import limit_rule_steps
-from ...render.fragments import cell_output_html, command_button, muted_html
 from ...render.html import Html, tag
+from ...render.html_fragments import cell_output_html, command_button, muted_html
 from . import cell_lifecycle
 from .context import Context
 from .model import ModelT, Subpage

@@ -16,7 +16,7 @@ from ...match.jobs import jobs_paused
 from ...text import use_language
 from ...ui.panels.app.model import AppModel
 from ...ui.panels.app.panel import AppPanel
-from ...ui.panels.referee.default_score import app_score_sheet
+from ...ui.panels.referee.app_score_sheet import app_score_sheet
 from ...ui.widgets import Context
 from ...workspace import Workspace
 from .startup import start_site

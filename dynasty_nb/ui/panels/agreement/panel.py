@@ -8,8 +8,8 @@ from ....engine import Rules
 from ....engine.config import get_config
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ....match import Match
-from ....render.fragments import download_link
 from ....render.html import Html, join
+from ....render.html_fragments import download_link
 from ....render.html_repr import rules_html
 from ...widgets import Context, Panel, RulesSource, SubpageSlot
 from ...widgets.forms import EditionChooser, RulesForm

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ....engine import Edition, PathLike, Rules
 from ....engine.rules import NUMBER_LIMITS, SETTINGS
 from ....files.writing import check_suffix
-from ....render.fragments import cell_output_html, titled_html
 from ....render.html import NBSP, Html, html_page, join, tag
+from ....render.html_fragments import cell_output_html, titled_html
 from ....text import say
 from ....text.rulebook import Clause, RuleEntry, article_value_note, build_entries, describe_setting
 from ....workspace.backups import warn_about_backup, write_user_file

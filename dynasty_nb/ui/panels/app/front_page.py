@@ -8,14 +8,14 @@ from functools import partial
 from itertools import islice
 
 from ....engine import DynastyError, Edition
-from ....render.fragments import muted_html
 from ....render.html import join, tag
+from ....render.html_fragments import muted_html
 from ....render.map.renderer import get_map_renderer
 from ....render.svg import render_svg
 from ....text import say
 from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel
-from ..referee.default_score import app_score_sheet
+from ..referee.app_score_sheet import app_score_sheet
 from ..table.saved_games import resume_button
 
 _ENTRY_TABS = {"learn": "learn", "play": "play", "settle": "rules"}  # the tab that each button opens

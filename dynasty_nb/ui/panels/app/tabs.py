@@ -23,7 +23,7 @@ from ..lobby.panel import LobbyPanel
 from ..my_files.panel import MyFilesPanel
 from ..print_kit.model import PrintModel
 from ..print_kit.panel import make_print_panel
-from ..referee.default_score import UNNAMED_PLAYERS
+from ..referee.app_score_sheet import UNNAMED_PLAYERS
 from ..referee.model import RefereeModel
 from ..referee.panel import RefereePanel
 from ..replay.model import ReplayModel

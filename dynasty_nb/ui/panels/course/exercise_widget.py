@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Sequence
 from ....engine import Game
 from ....render.animation import AnimationTracker
 from ....render.cards import latest_trick_index
-from ....render.fragments import HtmlRenderer, columns_html
 from ....render.html import Content, Html, join, tag
+from ....render.html_fragments import HtmlRenderer, columns_html
 from ....render.player_mats import draw_mats, needs_mats
 from ....render.scenes import draw_excerpt, draw_hand, sort_hand, vstack
 from ....render.svg import render_img_tag, render_svg

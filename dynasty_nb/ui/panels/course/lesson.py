@@ -5,8 +5,8 @@ from __future__ import annotations
 from functools import partial
 
 from ....engine import DynastyError
-from ....render.fragments import DIVIDER_BORDER, details_html
 from ....render.html import Html, join, tag
+from ....render.html_fragments import DIVIDER_BORDER, details_html
 from ....teach.tutorial.lessons import Feedback, Lesson, LessonStep, idea_text
 from ....text import fill_template, format_error, say
 from ...widgets import ButtonSpec, Context, Panel

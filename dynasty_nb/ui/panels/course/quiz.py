@@ -8,8 +8,8 @@ from functools import partial
 
 from ....engine import DynastyError
 from ....match.jobs import Callback
-from ....render.fragments import details_html
 from ....render.html import Html, join, tag
+from ....render.html_fragments import details_html
 from ....teach.tutorial.lessons import get_lesson
 from ....teach.tutorial.quiz import make_questions
 from ....text import fill_template, format_error

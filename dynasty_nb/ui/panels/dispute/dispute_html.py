@@ -9,8 +9,8 @@ from ....lab.verdicts import plain_verdict_text
 from ....render import player_mats
 from ....render.colours import INK, SEPIA
 from ....render.diagrams import draw_paragraph, equalise_heights
-from ....render.fragments import DIFFERENCE_STYLE, columns_html, muted_html, rule_entry_html
 from ....render.html import BR, Html, join, tag
+from ....render.html_fragments import DIFFERENCE_STYLE, columns_html, muted_html, rule_entry_html
 from ....render.scenes import add_background, draw_excerpt, hstack, vstack
 from ....render.shapes import Picture
 from ....render.svg import render_img_tag

@@ -8,8 +8,8 @@ import ipywidgets as w
 
 from ....engine import Game
 from ....engine.rules import SWITCHES
-from ....render.fragments import HtmlRenderer, muted_html
 from ....render.html import Html, tag
+from ....render.html_fragments import HtmlRenderer, muted_html
 from ....render.html_repr import current_player_view
 from ....teach.tutorial.disputes import get_dispute
 from ....teach.tutorial.scenarios import is_scenario_over, play_moves

@@ -16,8 +16,8 @@ from ....files.paths import as_path, exists, other_language_folders
 from ....files.sheets import Sheets
 from ....files.writing import check_size, has_known_suffix
 from ....match.jobs import Callback
-from ....render.fragments import download_link
 from ....render.html import BR, join
+from ....render.html_fragments import download_link
 from ....text import format_error
 from ....workspace.edition_file import DEFAULT_EDITION_FILE, EditionFile
 from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible

@@ -11,8 +11,8 @@ from ....editor.validation import ValidationResult
 from ....engine import Edition, error
 from ....match import Match
 from ....match.jobs import Callback
-from ....render.fragments import muted_html
 from ....render.html import Html, join, tag
+from ....render.html_fragments import muted_html
 from ....render.html_repr import edition_html
 from ....render.shapes import Point
 from ....text import format_error, format_problem

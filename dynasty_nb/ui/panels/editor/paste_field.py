@@ -8,7 +8,7 @@ from functools import partial
 import ipywidgets as w
 
 from ....editor.paste_parser import DEFAULT_COLUMNS
-from ....render.fragments import muted_html
+from ....render.html_fragments import muted_html
 from ...widgets import ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
 from .model import EditorModel
 

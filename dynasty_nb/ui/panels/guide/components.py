@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from ....engine import Edition, Rules
 from ....render.colours import card_colour
-from ....render.fragments import titled_html
 from ....render.html import BR, Html, join, tag
+from ....render.html_fragments import titled_html
 from ....render.map.renderer import get_map_renderer
 from ....render.print_kit import components
 from ....render.scenes import add_background, hstack

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ....engine import Edition, Rules
-from ....render.fragments import muted_html, rule_entry_html, titled_html
 from ....render.html import BR, Html, html_page, join, tag
+from ....render.html_fragments import muted_html, rule_entry_html, titled_html
 from ....render.svg import render_img_tag
 from ....teach.tutorial import article
 from ....teach.tutorial.disputes import load_disputes

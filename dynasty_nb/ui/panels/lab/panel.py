@@ -7,7 +7,7 @@ from functools import partial
 
 import ipywidgets as w
 
-from ....bots.computation import Computation
+from ....bots.incremental import Computation
 from ....engine import DynastyError
 from ....files.paths import exists
 from ....files.saves import SaveMetadata

@@ -10,12 +10,12 @@ import ipywidgets as w
 
 from ....engine import DynastyError, error
 from ....files.paths import exists, file_stamp, read_raw_bytes
-from ....render.fragments import download_link, muted_html
 from ....render.html import Html, join, tag
+from ....render.html_fragments import download_link, muted_html
 from ....text import format_datetime, format_error
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, PanelTools, set_visible
 from ..common import field_grid
-from ..referee.default_score import app_score_sheet
+from ..referee.app_score_sheet import app_score_sheet
 from .import_export import ExportFile, exportable_drafts, exportable_files, import_file, write_with_backup
 
 LabelledFile = tuple[str, ExportFile]  # a file with its label in the list

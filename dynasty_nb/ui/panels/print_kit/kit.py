@@ -5,14 +5,14 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterable
 
-from ....bots.computation import Computation, run_to_completion
+from ....bots.incremental import Computation, run_to_completion
 from ....engine import DynastyError, Edition, PathLike, Rules, error
 from ....engine.errors import check_bool, check_choice, check_int, check_list
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ....engine.moves import find_card
 from ....files.writing import check_suffix
-from ....render.fragments import cell_output_html, columns_html, muted_html
 from ....render.html import BR, Html, join, tag
+from ....render.html_fragments import cell_output_html, columns_html, muted_html
 from ....render.print_kit.kit import KIT_PARTS, KitOptions, build_kit_pages, page_ranges
 from ....render.print_kit.pages import PAPER_SIZES, WHITE
 from ....render.scenes import add_background

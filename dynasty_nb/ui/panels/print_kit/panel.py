@@ -8,8 +8,8 @@ import ipywidgets as w
 
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ....match.jobs import Job
-from ....render.fragments import download_link, muted_html
 from ....render.html import tag
+from ....render.html_fragments import download_link, muted_html
 from ....render.print_kit.kit import KIT_PARTS
 from ....render.print_kit.pages import PAPER_SIZES
 from ....text import format_error

@@ -11,8 +11,8 @@ from ....match.seats import number_duplicates
 from ....referee.queries import Referee
 from ....referee.score_sheet import ScoreEntry, open_score_sheet
 from ....referee.scorekeeper import BoardState, make_board_view
-from ....render.fragments import HtmlRenderer, muted_html
 from ....render.html import Html, join
+from ....render.html_fragments import HtmlRenderer, muted_html
 from ....render.html_repr import game_html
 from ....render.player_mats import draw_mats
 from ....render.svg import render_svg

@@ -11,8 +11,8 @@ from ....engine.game import MAX_PLAYERS
 from ....engine.moves import raise_card
 from ....referee.queries import Referee, Ruling
 from ....render.cards import draw_card_face
-from ....render.fragments import HtmlRenderer
 from ....render.html import Html, join, tag
+from ....render.html_fragments import HtmlRenderer
 from ....render.svg import render_svg
 from ....text.rulebook import describe_setting
 from ...widgets import PanelTools, set_visible

@@ -15,8 +15,8 @@ from ....referee.queries import describe_with_payments
 from ....referee.score_sheet import ScoreSheet
 from ....referee.scorekeeper import START_ACTION, BoardState, TrickInput, TrickResult, resolve_trick
 from ....render.colours import PLAYER_STYLES
-from ....render.fragments import HtmlRenderer, details_html
 from ....render.html import BR, join, tag
+from ....render.html_fragments import HtmlRenderer, details_html
 from ....teach import previews
 from ....text import LANGUAGES
 from ....text.narrator import DIE_FACES, Narrator

@@ -7,8 +7,8 @@ from itertools import zip_longest
 import ipywidgets as w
 
 from ....engine import Rules
-from ....render.fragments import clauses_html, details_html, muted_html, rule_entry_html, titled_html
 from ....render.html import Html, join, tag
+from ....render.html_fragments import clauses_html, details_html, muted_html, rule_entry_html, titled_html
 from ....teach.tutorial.lessons import Lesson, find_lesson_for_rule
 from ....text import fill_template, say
 from ....text.rulebook import Answer, RuleEntry

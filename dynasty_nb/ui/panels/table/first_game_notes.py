@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ....engine import View
 from ....match.jobs import Callback
-from ....render.fragments import titled_html
 from ....render.html import tag
+from ....render.html_fragments import titled_html
 from ....teach.tutorial.first_game import find_topics, topic_note
 from ...widgets import ButtonGroup, ButtonSpec, PanelTools
 from .model import TableModel

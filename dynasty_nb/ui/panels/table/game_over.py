@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ....engine import View
-from ....render.fragments import HtmlRenderer
 from ....render.html import NBSP, Html, join, tag
+from ....render.html_fragments import HtmlRenderer
 from ....render.text_layout import format_signed
-from ....teach.ledger import coins_by_source, explain_result, source_name
+from ....teach.money_sources import coins_by_source, explain_result, source_name
 
 
 def winner_html(view: View, renderer: HtmlRenderer) -> Html:

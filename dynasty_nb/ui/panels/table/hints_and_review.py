@@ -10,8 +10,8 @@ from ....bots.win_probability import is_calibrated
 from ....engine import View
 from ....match import Match
 from ....match.jobs import Job
-from ....render.fragments import HtmlRenderer
 from ....render.html import Html, join, tag
+from ....render.html_fragments import HtmlRenderer
 from ....teach.hint_text import drop_redundant_hints, explain_hint
 from ....teach.previews import target_kind
 from ....text.narrator import Narrator

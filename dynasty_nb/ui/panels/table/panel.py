@@ -11,8 +11,8 @@ from ....engine import View
 from ....match import SeatClient
 from ....match.jobs import Callback, Job
 from ....render.charts import draw_coin_chart
-from ....render.fragments import HtmlRenderer
 from ....render.html import Html, join, tag
+from ....render.html_fragments import HtmlRenderer
 from ....render.html_repr import game_html
 from ....render.svg import render_svg
 from ....teach.previews import target_kind

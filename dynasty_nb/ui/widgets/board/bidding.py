@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from ....engine import PASS, Card, Option, View
-from ....render.fragments import HtmlRenderer
+from ....render.html_fragments import HtmlRenderer
 from ....teach import previews
 from ....text import format_problem
 from ..buttons import ButtonSpec, css_classes

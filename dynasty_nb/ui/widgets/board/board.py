@@ -7,8 +7,8 @@ from collections.abc import Callable
 from ....engine import View
 from ....render.animation import AnimationSchedule, AnimationTracker
 from ....render.cards import latest_trick_index
-from ....render.fragments import HtmlRenderer
 from ....render.html import BR, Html, join, tag
+from ....render.html_fragments import HtmlRenderer
 from ....render.player_mats import draw_mats
 from ....render.scenes import sort_hand
 from ....render.svg import render_svg

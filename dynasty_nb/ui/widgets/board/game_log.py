@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from ....engine import Event
 from ....render.animation import AnimationSchedule
-from ....render.fragments import HtmlRenderer
 from ....render.html import tag
-from ....text.headline import make_headline
+from ....render.html_fragments import HtmlRenderer
+from ....text.last_event import make_headline
 from ..buttons import ButtonGroup, ButtonSpec
 from ..tools import HIDDEN, PanelTools, is_hidden, set_visible
 from .tooltips import delay_until_animated

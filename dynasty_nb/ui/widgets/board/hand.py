@@ -8,7 +8,7 @@ from functools import partial
 
 from ....engine import Card
 from ....render.cards import WIDTH, draw_card_back, draw_card_face
-from ....render.fragments import HtmlRenderer
+from ....render.html_fragments import HtmlRenderer
 from ....render.svg import render_svg
 from ..buttons import ButtonSpec, ReusableButton, css_classes
 from ..tools import PanelTools, set_visible

@@ -7,8 +7,8 @@ from itertools import accumulate, takewhile
 
 from ....engine import Event, Extra, View
 from ....engine.hooks.parameters import format_parameter, is_colour
-from ....render.fragments import HtmlRenderer
 from ....render.html import Html, join, tag
+from ....render.html_fragments import HtmlRenderer
 from ....teach.previews import find_teams
 from ....text.narrator import colour_symbol
 from .tooltips import tooltip_html

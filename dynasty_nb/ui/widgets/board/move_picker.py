@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ....engine import PASS, Card, Option, View
-from ....render.fragments import HtmlRenderer
+from ....render.html_fragments import HtmlRenderer
 from ....teach import previews
 from ..buttons import ButtonGroup
 from ..tools import PanelTools

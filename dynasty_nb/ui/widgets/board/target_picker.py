@@ -8,8 +8,8 @@ from functools import partial
 import ipywidgets as w
 
 from ....engine import PASS, Card, View
-from ....render.fragments import HtmlRenderer, muted_html
 from ....render.html import Html, join
+from ....render.html_fragments import HtmlRenderer, muted_html
 from ....teach import previews
 from ....teach.previews import TargetPreview
 from ..buttons import ButtonGroup, ButtonSpec, css_classes

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ....render.animation import AnimationSchedule
-from ....render.fragments import HtmlRenderer, titled_html
 from ....render.html import BR, Content, Html, join, tag
+from ....render.html_fragments import HtmlRenderer, titled_html
 
 
 def delay_until_animated(text: str, schedule: AnimationSchedule) -> Html:

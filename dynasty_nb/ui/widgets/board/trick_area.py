@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from ....engine import Event, View
 from ....render.animation import AnimationSchedule
 from ....render.cards import draw_trick_slot, latest_trick_index, trick_slots
-from ....render.fragments import HtmlRenderer
 from ....render.html import NBSP, Html, join, tag
+from ....render.html_fragments import HtmlRenderer
 from ....render.svg import render_svg
 from ....teach import previews
 from .tooltips import card_tooltip_html, delay_until_animated
