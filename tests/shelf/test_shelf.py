@@ -24,7 +24,7 @@ def hoard(table, winner, *, amount=150):
 
 @every_rule
 def test_its_source_is_short_and_makes_the_same_rule_in_a_cell(extra):
-    names = {"rule": rule, "card": card, "BANK": BANK}
+    names = {"rule": rule}
     exec(extra.source, names)
     own = names[extra.function.__name__]
     assert len(extra.source.splitlines()) <= 15 and (own.text, own.numbers, own.is_from_shelf) == (

@@ -52,7 +52,7 @@ def test_questions_that_the_search_was_not_tuned_on():
 def test_each_rule_has_questions_and_each_question_finds_its_rule(lang):
     book = RuleBook(Edition.default(), Rules(), lang)
     for entry in book.entries:
-        assert len(book.answers[entry.id]) >= 2
+        assert len(book.answers[entry.id]) >= 2, f"text/data/questions.toml needs two questions about {entry.id}"
         for answer in book.answers[entry.id]:
             assert entry._replace(answer=answer) in book.search(answer.question)[:3], answer.question
 

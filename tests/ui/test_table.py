@@ -175,8 +175,8 @@ def test_a_double_click_in_an_auction_answers_once(monkeypatch):
 
 
 def test_a_double_click_on_back_does_not_undo_the_finished_game(monkeypatch):
-    hands = [["yellow 6 time", "yellow 1 city"], ["yellow 2 city", "blue 2 time"]]
-    game = Game(["You", "Steady"], setup=Position(time=12, coins=[0, 1000], hands=hands))
+    hands = [["yellow 6 time", "blue 4 merchant"], ["yellow 2 city", "blue 2 time"]]
+    game = Game(["You", "Steady"], setup=Position(time=12, coins=[990, 1000], hands=hands))
     game.play("yellow 6 time")
     table = play(["You", "steady"], resume=game)
     click(table, "review")

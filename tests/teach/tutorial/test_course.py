@@ -81,6 +81,7 @@ def test_one_lesson_keeps_to_itself_and_counts_towards_the_course():
 @pytest.mark.parametrize("entry", build_entries(*USUAL, "en"), ids=lambda entry: entry.id)
 def test_every_rule_has_a_lesson_in_which_a_stated_one_comes_into_play(entry):
     lesson = find_lesson_for_rule(entry.id)
+    assert lesson, f"no lesson in teach/tutorial/data/lessons.toml has {entry.id} under `teaches`"
     games = [game for step in lesson.steps for game in endings(step, step.start("en"))]
     met = {entry_id(event.rule) for game in games for event in game.events}
     # Three rules have no event of their own, and a lesson's cards are dealt already.
