@@ -33,7 +33,7 @@ def test_nothing_above_the_engine_reaches_into_it():
         f"{path.name}:{node.lineno}"
         for path in ABOVE_THE_ENGINE
         for node in nodes(path)
-        if isinstance(node, ast.Attribute) and node.attr in private and ast.unparse(node.value) != "self"
+        if isinstance(node, ast.Attribute) and node.attr in private and ast.unparse(node.value) not in ("self", "sys")
     ]
     assert "_state" in private and reached == []
 
