@@ -26,7 +26,7 @@ LEAST_RATIO = 0.9
 
 def workloads() -> dict[str, Callable[[], int]]:
     """Each does the same work on both sides, and returns how many things it did."""
-    from dynasty_nb import BANK, Edition, Game, Rules, bots, card, rule, simulate
+    from dynasty_nb import BANK, Edition, Game, Rules, bots, card, rule, shelf, simulate
 
     @card(deck=["red 3", "blue 5"])
     def plague(table, winner):
@@ -74,6 +74,9 @@ def workloads() -> dict[str, Callable[[], int]]:
         "simulate, steady": lambda: steady(Rules(), 10),
         "simulate, steady, auction": lambda: steady(Rules(raising="auction"), 8),
         "simulate, steady, a user's card": lambda: steady(Rules(extras=[plague]), 8),
+        "simulate, steady, shelf.trumps": lambda: steady(Rules(extras=[shelf.trumps]), 4),
+        "simulate, steady, shelf.tithe": lambda: steady(Rules(extras=[shelf.tithe]), 4),
+        "simulate, steady, shelf.most_cities": lambda: steady(Rules(extras=[shelf.most_cities]), 4),
         "strong": strong,
         "copy": lambda: repeated(middle.copy, 30_000),
         "view": lambda: repeated(lambda: middle.view(0), 15_000),

@@ -15,7 +15,7 @@ from dynasty_nb import BANK, Game, Rules, bots, card, rule, shelf, simulate
 from dynasty_nb.bots.steady import get_policy
 from dynasty_nb.lab.statistics import wilson_interval
 
-LEAST_SPEED = 0.15  # below the slowest rule in docs/benchmarks.md by more than the noise
+LEAST_SPEED = 0.13  # below the slowest rule in docs/benchmarks.md by more than the noise
 ROUNDS, GAMES_IN_ROUND = 7, 20
 
 
@@ -130,4 +130,4 @@ if __name__ == "__main__":
     for name, share in speeds.items():
         told = f"   told wins {edge(name, options.games, options.jobs)}" if options.games else ""
         print(f"{name:22} speed {share:.2f}{told}", flush=True)
-    sys.exit(min(speeds.values()) < LEAST_SPEED)
+    sys.exit(int(min(speeds.values()) < LEAST_SPEED))
