@@ -142,6 +142,7 @@ def test_the_release_of_openpyxl_that_refuses_valid_workbooks_is_excluded():
     ("cell", "typed", "warning"),
     [
         ("deck!A49", "yelow", "“yelow” has only 1 card, and looks like a typo for “yellow”"),
+        ("deck!A49", "graan", "“graan” has only 1 card, and looks like a typo for “green”"),
         ("deck!A2", "краный", "a typo for “red”"),
         ("goods!D3", "0, 50 100, 150", "“Honey” has the number 50100. If you meant 50 and 100"),
         ("goods!D3", "0, 50, 100 150", "If you meant 100 and 150"),

@@ -3,13 +3,15 @@
 import hashlib
 import json
 import re
+from importlib import metadata
 
 import nbclient
 import nbformat
 import pytest
 import surface
-from helpers import NO_PANEL_FAILED, SAMPLES, played
+from helpers import NO_PANEL_FAILED, ROOT, SAMPLES, played
 
+import dynasty_nb
 from dynasty_nb import Game, Rules
 
 
@@ -47,6 +49,11 @@ def test_every_released_name_is_there_and_takes_the_same_arguments():
         if not kept:
             broken.append(name)
     assert broken == []
+
+
+def test_the_version_is_the_installed_one_and_has_a_changelog_entry():
+    assert dynasty_nb.__version__ == metadata.version("dynasty-nb")
+    assert f"## {dynasty_nb.__version__}" in (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
 
 
 def test_a_changed_signature_would_be_noticed():
