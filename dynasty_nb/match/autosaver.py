@@ -15,7 +15,7 @@ class Autosaver:
     """Keeps one match's autosave up to date. The first write replaces the file that the match was `resumed` from."""
 
     resumed: Path | None
-    is_needed: bool  # False before any move, or while another file has this position: it is new, or another file has it
+    is_needed: bool  # False before any move, or while another file has this position
     failure: DynastyError | None = None  # why the last write failed
     _folder: Autosaves | None = None
     _file: Autosave | None = None

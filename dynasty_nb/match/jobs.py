@@ -91,7 +91,7 @@ class JobRunner:
     def __init__(self, guard: Callable[[Callback], None]) -> None:
         self._guard = guard
         self._tasks: dict[asyncio.Task[None], Callback] = {}  # each with its job's `cancel`
-        self._queue: dict[Callback, Callback] = {}  # likewise, for the jobs that run with no event loop
+        self._queue: dict[Callback, Callback] = {}  # the jobs that wait with no event loop, each with its `cancel`
 
     def start(self, job: Job[ResultT]) -> None:
         """Starts the job on the event loop. With no loop, it runs as soon as the earlier jobs have ended."""

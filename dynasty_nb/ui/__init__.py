@@ -27,6 +27,7 @@ from ..teach.tutorial.lessons import get_lesson
 from ..text import language
 from ..text.narrator import display_names
 from ..workspace import Workspace, load_game
+from ..workspace.autosaves import copies_last
 from ..workspace.edition_file import DEFAULT_EDITION_FILE
 from ..workspace.preferences import MAX_PACE
 from .panels.agreement.model import AgreementModel
@@ -134,7 +135,7 @@ def play(
 def _make_resumed_table(context: Context, model: MatchModel, metadata: SaveMetadata) -> MatchPanel:
     """The table for a resumed game. If the cell was run before, it offers the autosave with the later moves."""
     game = model.match.game
-    saves = context.workspace.autosaves.recent_copies_last()
+    saves = copies_last(context.workspace.autosaves.recent())
     if saved := next((each for each in saves if each.is_continuation_of(game)), None):
         model.match.postpone_saving()
         metadata = metadata if metadata.bots else saved.metadata  # a `Game` and its own saves do not say who was a bot

@@ -136,6 +136,11 @@ class SavedGame:
         return ". ".join(parts)
 
 
+def copies_last(saves: Sequence[SavedGame]) -> list[SavedGame]:
+    """The real games and then the practice copies, each in their given order."""
+    return sorted(saves, key=lambda saved: saved.metadata.may_be_copy)
+
+
 def _edition_key(edition: Edition) -> str | Name:
     return built_in_length(edition) or edition.name
 
@@ -200,10 +205,6 @@ class Autosaves:
             games[name] = saved if saved and is_current else self._read(self.folder / name, stamp)
         self._games = games
         return [games[name] for name in sorted(games, key=lambda name: (games[name].stamp[0], name), reverse=True)]
-
-    def recent_copies_last(self) -> list[SavedGame]:
-        """The real games, the newest first, and then the practice copies."""
-        return sorted(self.recent(), key=lambda saved: saved.metadata.may_be_copy)
 
     def find_resumable(self, game: Game) -> SavedGame | None:
         """The latest unfinished save that opens with this game's extras.

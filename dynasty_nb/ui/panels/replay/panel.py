@@ -18,6 +18,7 @@ from ....render.html import Html
 from ....render.html_repr import edition_html, game_html
 from ....render.svg import render_svg
 from ....text.narrator import Narrator, learner_seat
+from ....workspace.autosaves import copies_last
 from ...widgets import HIDDEN, Context, Panel, PanelSlot, is_hidden, set_visible
 from ...widgets.board.board import BoardWidget
 from ...widgets.forms import RulesForm
@@ -175,7 +176,7 @@ class ReplayPanel(Panel):
         others = list(workspace.saves.by_label().items())
         if picked and file_stamp(picked) and picked not in [*(saved.path for saved in saves), *dict(others).values()]:
             others.append((str(picked), picked))
-        ranked = sorted(saves, key=lambda saved: saved.metadata.may_be_copy)
+        ranked = copies_last(saves)
         latest = next((saved.path for saved in ranked if saved.has_required_extras(self._model.extras)), None)
         self._pager.show(saves, picked or latest, others)
         path = self._save_dropdown.value

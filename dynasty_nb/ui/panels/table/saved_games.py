@@ -9,7 +9,7 @@ from pathlib import Path
 
 import ipywidgets as w
 
-from ....workspace.autosaves import SavedGame
+from ....workspace.autosaves import SavedGame, copies_last
 from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
 
 MAX_RESUME_BUTTONS = 3
@@ -80,7 +80,7 @@ class SavedGamesList:
         """Reads the list of autosaves again."""
         tools = self._tools
         self._saves = tools.workspace.autosaves.recent()
-        ranked = sorted(self._saves, key=lambda saved: saved.metadata.may_be_copy)
+        ranked = copies_last(self._saves)
         resumable = (saved for saved in ranked if saved.is_damaged or (saved.is_unfinished and saved.can_open_with(())))
         latest = islice(resumable, MAX_RESUME_BUTTONS)
         self._resume_buttons.show([resume_button(tools, saved, self._on_open) for saved in latest])
