@@ -23,5 +23,6 @@ def field_grid(tools: PanelTools, controls: dict[str, w.Widget], *classes: str) 
 
 def saved_message(tools: PanelTools, path: Path, backup: Path | None) -> str:
     """Says where a file was written, and names the backup of the file that it replaced."""
-    saved = tools.saved_message(path)
+    # The website's user sees no folders.
+    saved = tools.say("saved_in_browser", file=path.name) if tools.workspace.site else tools.say("saved", path=path)
     return f"{saved}. {tools.say('editor.backup', file=backup.name)}" if backup else saved

@@ -145,10 +145,6 @@ class PanelTools:
         """Returns a message in the panel's language. A key with no section means `ui.<key>`."""
         return say(key if "." in key else f"ui.{key}", self.lang, **values)
 
-    def saved_message(self, path: Path) -> str:
-        """Returns the message that a file was saved. On the website it names only the file, not the folder."""
-        return self.say("saved_in_browser", file=path.name) if self.workspace.site else self.say("saved", path=path)
-
     def html(self, value: str = "", *classes: str) -> w.HTML:
         """A widget that shows a plain `str` as text, and an `Html` as markup."""
         return _EscapingHtml(value, layout=self.layout, style=self._html_style, _dom_classes=classes)
