@@ -8,12 +8,13 @@ from unittest.mock import patch
 import ipywidgets as w
 from ipywidgets.widgets import widget as registry
 
+from dynasty_nb.ui.panels.app.tabs import PLACES
 from dynasty_nb.ui.panels.table.match_panel import MatchPanel
 from dynasty_nb.ui.widgets.panel import PanelSlot
 
 
 def _visible(widget):
-    if not {"dy-hidden", "dy-lost"} & set(widget._dom_classes):
+    if not {"dy-hidden", "dy-asset", "dy-lost"} & set(widget._dom_classes):
         yield widget
         for child in getattr(widget, "children", ()):
             yield from _visible(child)
@@ -48,6 +49,12 @@ def client_of(panel):
 
 
 def click(panel, name, label=""):
+    """Presses a button. For one of the app's tabs, such as "tab-referee", it first opens the tab's place."""
+    if name.startswith("tab-") and not find_all(panel, name):
+        place = next(place for place, tabs in PLACES.items() if name.removeprefix("tab-") in tabs)
+        click(panel, f"place-{place}")
+        if len(PLACES[place]) == 1:
+            return
     button = find(panel, name, label)
     assert not button.disabled
     button.click()

@@ -45,7 +45,7 @@ def test_a_stored_notebook_reads_well_unrun(name, lang):
     assert all(
         cell.execution_count and len(cell.source.splitlines()) <= 15 for cell in book.cells if cell.cell_type == "code"
     )
-    assert name == "app" or re.search("To start|Чтобы начать", book.cells[0].source)
+    assert re.search("To start|Чтобы начать", book.cells[0].source)
     for target, heading in re.findall(
         r"\]\(([^)#]*)#?([^)]*)\)", " ".join(c.source for c in book.cells if c.cell_type == "markdown")
     ):
@@ -99,7 +99,6 @@ def test_the_start_page_lists_every_notebook_but_the_solutions(lang):
     assert [name for name in NAMES if f"({name}.ipynb)" not in notebook("00-start", lang).cells[0].source] == [
         "00-start",
         "12-for-teachers",
-        "app",
     ]
 
 

@@ -8,23 +8,10 @@ from ..render.html import Html, html_page
 from ..text import language, say
 from .kit_command import write_and_report
 
-OPTIONS = ("seconds", "jobs")
 _STYLE = Html(
     "body{font-family:system-ui,sans-serif;margin:1em}table{border-collapse:collapse}"
     "td,th{border:1px solid #ccc;padding:3px 6px}"
 )
-
-
-def add_options(parser: argparse.ArgumentParser) -> None:
-    """Adds `--seconds` and `--jobs`, as a group of their own in the help."""
-    group = parser.add_argument_group(say("cli.for_grade"))
-    group.add_argument("--seconds", type=float, help=say("cli.seconds"))
-    group.add_argument("--jobs", type=int, help=say("cli.jobs"))
-
-
-def given_options(options: argparse.Namespace) -> dict[str, float]:
-    """The grading options that the user typed, as keyword arguments for `grade`."""
-    return {name: value for name in OPTIONS if (value := getattr(options, name)) is not None}
 
 
 def write_grades(options: argparse.Namespace) -> None:
@@ -33,7 +20,8 @@ def write_grades(options: argparse.Namespace) -> None:
     from ..teach.exercises.gradebook import grade
     from ..workers.submissions.folder import MARKS_FILE_STEM
 
-    book = grade(options.file, **given_options(options))  # type: ignore[arg-type]
+    given = {name: value for name in ("seconds", "jobs") if (value := getattr(options, name)) is not None}
+    book = grade(options.file, **given)
     print(f"\n{book!r}\n")
     folder = options.dir or options.file
     write_and_report(folder / f"{MARKS_FILE_STEM}.html", html_page(say("cli.marks"), _STYLE, book.html(), language()))

@@ -12,25 +12,6 @@ from pathlib import Path
 from ..text import say
 from ..workspace.backups import write_user_file
 
-_OPTIONS = ("rules", "edition", "paper", "parts", "card", "backs", "players")
-
-
-def add_options(parser: argparse.ArgumentParser) -> None:
-    """Adds the options of `kit` as a group. Each defaults to None, so that `given_options` can tell if it was typed."""
-    group = parser.add_argument_group(say("cli.for_kit"))
-    group.add_argument("--rules", type=Path, help=say("cli.rules"))
-    group.add_argument("--edition", type=Path, help=say("cli.box"))
-    group.add_argument("--paper", help=say("cli.paper"))
-    group.add_argument("--parts", action="append", help=say("cli.parts"))
-    group.add_argument("--card", action="append", help=say("cli.card"))
-    group.add_argument("--backs", action="store_const", const=True, help=say("cli.backs"))
-    group.add_argument("--players", type=int, help=say("cli.players"))
-
-
-def given_options(options: argparse.Namespace) -> list[str]:
-    """The kit's options that the user typed, spelt as on the command line, like "--paper"."""
-    return [f"--{name}" for name in _OPTIONS if getattr(options, name) is not None]
-
 
 @contextmanager
 def print_warnings() -> Iterator[None]:

@@ -10,8 +10,6 @@ from ..jupyter.notebook_upgrade import bundled_notebooks_dir
 from ..text import say
 from .kit_command import print_warnings
 
-OPTIONS = ("--rules", "--edition")  # of those that `kit` takes
-
 
 def write_site(options: argparse.Namespace) -> None:
     """Builds the site in `--dir` or else in `./site`, printing its progress and then its size."""

@@ -1,4 +1,4 @@
-"""Finds or copies the notebooks, and sets up JupyterLab and Voilà to serve them."""
+"""Finds or copies the notebooks, and sets up JupyterLab to serve them."""
 
 from __future__ import annotations
 
@@ -20,7 +20,6 @@ from ..workspace import Workspace
 from .notebook_upgrade import PACKAGE_DIR, bundled_notebooks_dir, upgrade_notebook
 
 TUTORIAL_NOTEBOOK = "01-tutorial.ipynb"
-APP_NOTEBOOK = "app.ipynb"
 _LAYOUT_KEY = "layout-restorer:data"
 
 
@@ -88,10 +87,3 @@ def lab_environment(lang: str) -> dict[str, str]:
     """The environment that gives JupyterLab our default settings for this language. The user's own take priority."""
     folders = [os.environ.get("JUPYTER_CONFIG_PATH", ""), str(Path(__file__).parent / "data" / lang)]
     return os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, folders)), "DYNASTY_LANG": lang}
-
-
-def app_command(folder: Path, lang: str) -> list[str]:
-    """The command line that serves the app's notebook with Voilà, protected by a token."""
-    notebook = _current_notebook(folder, lang, APP_NOTEBOOK)
-    # Unlike JupyterLab, Voilà asks for no token unless it is told to.
-    return [sys.executable, "-m", "dynasty_nb.server.voila_app", str(notebook), "--token"]

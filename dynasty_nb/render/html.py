@@ -62,15 +62,20 @@ BR = tag("br")
 NBSP = Html("&nbsp;")
 
 
-def html_page(title: str, stylesheet: Html, body: Content, lang: str) -> Html:
-    """A whole page that needs no other file. It begins with its title."""
-    head = tag(
+def html_document(title: str, head: Content, body: Content, **attributes: str) -> Html:
+    """A whole page. `head` is what its head has besides the title, and `attributes` are those of its root element."""
+    full_head = tag(
         "head",
         tag("meta", charset="utf-8"),
         tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
         tag("title", title),
-        tag("link", rel="icon", href="data:,"),
-        tag("style", stylesheet),
+        head,
     )
-    content = tag("body", "\n", tag("h1", title), "\n", body, "\n")
-    return join(Html("<!doctype html>\n"), tag("html", "\n", head, "\n", content, "\n", lang=lang), "\n")
+    root = tag("html", "\n", full_head, "\n", tag("body", body), "\n", **attributes)
+    return join(Html("<!doctype html>\n"), root, "\n")
+
+
+def html_page(title: str, stylesheet: Html, body: Content, lang: str) -> Html:
+    """A whole page that needs no other file. It begins with its title."""
+    head = [tag("link", rel="icon", href="data:,"), tag("style", stylesheet)]
+    return html_document(title, head, ["\n", tag("h1", title), "\n", body, "\n"], lang=lang)

@@ -1,1 +1,9 @@
-"""The server behind `dynasty app`."""
+"""The server behind `dynasty app`: one Tornado process that shows the app to any number of pages.
+
+A page loads a few static files, and opens a websocket that carries the messages of `ui.remote`. Each browser tab has a
+`Session` with an app of its own, which outlives the connection, so a reload returns to the app as it was. All
+sessions share one workspace.
+
+Every request needs the token from the printed link, or the cookie that the link sets. The server reads no path from a
+request: the user's files leave it only as links inside the panels.
+"""

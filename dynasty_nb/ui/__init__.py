@@ -323,7 +323,7 @@ def lab(
 
 
 def app(*, lang: str | None = None) -> Panel:
-    """A front page, and all the panels under tabs. With no `lang`, it is in the language last chosen there."""
+    """A front page, and all the panels in four places. With no `lang`, it is in the language last chosen there."""
     from .panels.app.panel import AppPanel
 
     return AppPanel(_current_context(lang), AppModel(), uses_preferred_language=lang is None)

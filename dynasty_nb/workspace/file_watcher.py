@@ -24,6 +24,10 @@ class Watchable(Protocol):
 class FileListener(Protocol):
     """Something that redraws itself when files change. It is held by a weak reference."""
 
+    @property
+    def is_paused(self) -> bool:
+        """While this is true it is not told. It catches up at the first check afterwards."""
+
     def on_files_changed(self) -> None: ...
 
 
@@ -53,7 +57,7 @@ def notify_listeners() -> None:
     with lock:
         outdated = []
         for listener, seen in list(_stamps.items()):
-            if (now := {source: stamp(source) for source in seen}) != seen:
+            if not listener.is_paused and (now := {source: stamp(source) for source in seen}) != seen:
                 _stamps[listener] = now
                 outdated.append(listener)
         for listener in outdated:

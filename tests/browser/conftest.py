@@ -5,7 +5,7 @@ import sys
 from contextlib import ExitStack
 
 import pytest
-from driver import Screen, chromium, launched, serving
+from driver import Screen, chromium, launched, serving, serving_app
 from filelock import FileLock
 from playwright.sync_api import sync_playwright
 from visiting import Visitor, hosting
@@ -48,6 +48,26 @@ def start(browser, tmp_path):
     with ExitStack() as stack:
         yield started
     assert [url for screen in screens for url in screen.outside] == []
+
+
+@pytest.fixture
+def open_app(browser, tmp_path):
+    """Starts `dynasty app` at the first call, and gives a page that shows this route. It has the server's `link`."""
+    screens = []
+
+    def opened(route="", *arguments, lang="en", **device):
+        link = screens[0].link if screens else stack.enter_context(serving_app(tmp_path, f"--lang={lang}", *arguments))
+        screens.append(screen := Screen(browser, link.partition("/?")[0], **device))
+        stack.callback(screen.page.close)
+        screen.link = link
+        screen.page.on("pageerror", lambda failure: screen.outside.append(str(failure)))
+        screen.page.goto(f"{link}#{route}")
+        screen.page.locator(".dy-app").wait_for()
+        return screen
+
+    with ExitStack() as stack:
+        yield opened
+    assert [fault for screen in screens for fault in screen.outside] == []
 
 
 def _built_once(tmp_path_factory, name, *options):

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import shutil
 import socket
 import subprocess
@@ -16,6 +17,8 @@ import nbformat
 import psutil
 from kernel_sockets import TRANSPORT
 from playwright.sync_api import sync_playwright
+
+from dynasty_nb.ui.panels.app.tabs import PLACES
 
 TOKEN = "a-token-for-tests"
 QUIET_MS = 600  # guarded buttons ignore clicks just after a move, and just after their panel appears
@@ -57,8 +60,7 @@ def serving(folder, *arguments, **variables):
     environment = os.environ | {name: str(folder / place) for name, place in places.items()} | {"JUPYTER_TOKEN": TOKEN}
     command = [sys.executable, "-m", "dynasty_nb", *arguments, f"--dir={folder / 'Мои блокноты'}", f"--port={port}"]
     command += [] if "BROWSER" in variables else ["--no-browser"]
-    command += [] if "app" in arguments else ["--expose-app-in-browser"]
-    command += [f"--KernelManager.transport={TRANSPORT}"]
+    command += [] if "app" in arguments else ["--expose-app-in-browser", f"--KernelManager.transport={TRANSPORT}"]
     sockets = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # the path of `folder` is too long for them
     environment["JUPYTER_RUNTIME_DIR"] = sockets.name
     address, log = f"http://localhost:{port}", folder / "server.log"
@@ -78,6 +80,29 @@ def serving(folder, *arguments, **variables):
     finally:
         _stop(server)
         sockets.cleanup()
+
+
+@contextmanager
+def serving_app(folder, *arguments, **variables):
+    """Yields the link that `dynasty app <arguments>` prints. Add a route to it, such as "#referee"."""
+    log = folder / "server.log"
+    with serving(folder, "app", *arguments, **variables):
+        for _ in range(100):
+            if link := re.search(r"http://\S+(?=\n)", log.read_text(encoding="utf-8")):
+                break
+            time.sleep(0.1)
+        yield link[0]
+    assert "Traceback" not in log.read_text(encoding="utf-8"), log.read_text(encoding="utf-8")
+
+
+def open_tab(page, name):
+    """Opens one of the app's tabs with its buttons."""
+    place = next(place for place, tabs in PLACES.items() if name in tabs)
+    page.locator(f".dy-place-{place}").click()
+    page.locator(f".dy-place-{place}.dy-chosen").wait_for(state="attached")
+    if len(PLACES[place]) > 1 and not page.locator(f".dy-tab-{name}.dy-chosen").count():
+        page.locator(f".dy-tab-{name}").click()
+        page.locator(f".dy-tab-{name}.dy-chosen").wait_for(state="attached")
 
 
 def _stop(command):

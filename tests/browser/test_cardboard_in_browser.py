@@ -3,7 +3,6 @@
 import re
 
 import pytest
-from driver import TOKEN
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -73,8 +72,8 @@ def test_a_box_is_drawn_with_the_mouse_saved_downloaded_uploaded_and_printed(sta
     assert "47 cards" in kit.pages[0].extract_text()
 
 
-def test_the_referee_keeps_the_score_on_a_phone_through_a_reload(start):
-    screen = start("app", "--lang", "ru", width=360, height=740, has_touch=True, is_mobile=True)
+def test_the_referee_keeps_the_score_on_a_phone_through_a_reload(open_app):
+    screen = open_app("referee", lang="ru", width=360, height=740, has_touch=True, is_mobile=True)
     page, referee = screen.page, screen.panel("referee")
 
     def tap(*selectors):
@@ -83,22 +82,17 @@ def test_the_referee_keeps_the_score_on_a_phone_through_a_reload(start):
             page.wait_for_timeout(600)
             referee.locator(f"{selector}:visible").first.tap()
 
-    def open_the_referee():
-        page.goto(f"{screen.address}/?token={TOKEN}")
-        screen.click(page.locator(".dy-tab-referee"))
-
-    open_the_referee()
     referee.locator(".dy-name-0 input").fill("Аня")
     tap(*(f'.dy-city[title^="{city}"]' for city in ("Тверь", "Псков", "Муром")))
     tap(".dy-winner", '.dy-won-action:text-is("Клад")', ".dy-winner", '.dy-won-action:text-is("Город")')
     tap('.dy-target:text-is("Москва")')
     expect(referee).to_contain_text("Что выпало")
-    open_the_referee()
+    page.reload()
     tap(".dy-die-5")
     expect(referee.locator(".dy-mats svg")).to_have_attribute("aria-label", re.compile("Аня: 400 монет, прибыль 160"))
     tap(".dy-undo", ".dy-undo")
     expect(referee.locator(".dy-taken-back")).to_contain_text("Отменено: взятка № 1")
-    open_the_referee()
+    page.reload()
     tap(".dy-redo", ".dy-winner")
     expect(referee.locator(".dy-mats svg")).to_have_attribute("aria-label", re.compile("Аня: 400 монет, прибыль 40"))
     expect(referee.locator(".dy-won-action:visible")).to_have_count(11)

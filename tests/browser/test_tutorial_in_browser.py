@@ -1,7 +1,7 @@
 """The tutorial in JupyterLab and the course in the app, by mouse and by finger."""
 
 import pytest
-from driver import LEGAL_CARD, TOKEN, assert_fits
+from driver import LEGAL_CARD, assert_fits
 from playwright.sync_api import expect
 
 from dynasty_nb.engine.moves import Card
@@ -68,9 +68,8 @@ def test_the_whole_tutorial_by_mouse_in_russian_with_a_mistake(start):
 
 
 @pytest.mark.slow
-def test_on_a_phone_each_verdict_and_next_are_on_the_screen_and_so_is_the_next_exercise(start):
-    screen = start("app", "--lang", "ru", width=360, height=640, is_mobile=True, has_touch=True)
-    screen.page.goto(f"{screen.address}?token={TOKEN}")
+def test_on_a_phone_each_verdict_and_next_are_on_the_screen_and_so_is_the_next_exercise(open_app):
+    screen = open_app(lang="ru", width=360, height=640, is_mobile=True, has_touch=True)
     screen.click(screen.page.locator(".dy-way-learn"))
     panel = screen.panel("course")
     for step in (step for lesson in load_lessons() for step in lesson.steps):

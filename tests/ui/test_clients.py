@@ -4,7 +4,7 @@ import dataclasses
 
 import ipywidgets as w
 import pytest
-from clicks import click, find, find_all, move, pick, words
+from clicks import click, find, find_all, move, words
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, ui
 from dynasty_nb.engine.moves import Card
@@ -205,7 +205,7 @@ def test_a_change_of_language_keeps_a_lesson_that_the_rule_book_opened_at_the_ta
     app = ui.app(lang="en")
     for step in ("tab-play", "start", "rules", "lesson-link"):
         click(app, step)
-    pick(app, "app-language", "Русский")
+    click(app, "to-ru")
     assert "Урок" in words(app, "status")
     click(app, "back")
     move(app)

@@ -107,12 +107,12 @@ def test_tabs_keep_what_was_typed_also_in_the_other_language():
         click(app, f"tab-{tab}")
         for name, value in entered.items():
             find(app, name).value = value
-    for language, title in (("English", "Play"), ("Русский", "Игра"), ("English", "Play")):
-        pick(app, "app-language", language)
+    for language, title in (("ru", "Игра"), ("en", "Play")):
+        click(app, f"to-{language}")
         for tab, entered in TYPED.items():
             click(app, f"tab-{tab}")
             assert {name: find(app, name).value for name in entered} == entered and not words(app, "alert")
-        assert find(app, "tab-play").description == title
+        assert find(app, "place-play").description == title
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_a_trial_game_goes_on_in_the_other_language_with_our_names_translated(ta
     click(app, f"tab-{tab}")
     click(app, button)
     hand = len(find_all(moves(app, 2), "card"))
-    pick(app, "app-language", "Русский")
+    click(app, "to-ru")
     assert len(find_all(app, "card")) == hand and words(app, "status").startswith("Ваш ход")
     assert "Знаток 2" in words(app, "mats") and not re.search("You|Steady", words(app, "mats"))
 
@@ -144,7 +144,7 @@ def test_a_game_goes_on_in_the_other_language_which_is_remembered():
     click(app, "way-play")
     click(app, "start")
     before = facts(table_in(moves(app, 3)).game)
-    pick(app, "app-language", "Русский")
+    click(app, "to-ru")
     assert facts(table_in(app).game) == before and "Ваш ход" in words(app, "status")
     after = facts(table_in(moves(app, 3)).game)
     assert after != before and len(Workspace.current().autosaves.recent()) == 1

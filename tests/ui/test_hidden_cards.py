@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 
 import pytest
-from clicks import click, client_of, find, find_all, finish, move, moves, pick, sent_to_browser, table_in, twice, words
+from clicks import click, client_of, find, find_all, finish, move, moves, sent_to_browser, table_in, twice, words
 from helpers import played, trick
 
 from dynasty_nb import Edition, Game, Position, Rules, play, ui
@@ -152,7 +152,7 @@ def test_a_hand_that_has_been_out_of_sight_is_down_on_the_way_back(away):
     click(app, "unlock")
     assert find_all(app, "card")
     if away == "language":
-        pick(app, "app-language", "Русский")
+        click(app, "to-ru")
     ways = {"rule book": ("rules", "back"), "tab": ("tab-home", "tab-play"), "replay": ("tab-home", "tab-replay")}
     for step in ways.get(away, ()):
         click(app, step)

@@ -144,7 +144,7 @@ def test_a_run_that_is_cut_short_leaves_no_process(way_out):
         click(app, "tab-lab")
         click(app, "find_out")
         await until(started)
-        app.close() if way_out == "close" else pick(app, "app-language", "Русский")
+        app.close() if way_out == "close" else click(app, "to-ru")
         await until(lambda: not started())
 
     asyncio.run(scene())

@@ -214,7 +214,7 @@ def test_the_app_builds_only_the_tab_that_a_link_names_and_falls_back_to_home():
     assert [name for name, slot in app._pages.items() if slot.panel] == ["learn"] and "Lesson 8" in words(app)
     Path("my-box.toml").write_text("cities = [")
     app = AppPanel(Context("en", Workspace.current()), AppModel(), "editor")
-    assert "my-box.toml" in words(app, "alert") and find_all(app, "tab-play") and find_all(app, "way")
+    assert "my-box.toml" in words(app, "alert") and find_all(app, "place-play") and find_all(app, "tab-files")
 
 
 def test_the_list_of_games_is_read_once_and_only_when_the_tab_is_opened(monkeypatch):

@@ -255,7 +255,7 @@ def test_a_questions_picks_can_be_undone_after_a_change_of_language():
     for action in ("Gift", "Merchant"):
         pick(app, "action", action)
     click(app, "question", "Keep")
-    pick(app, "app-language", "Русский")
+    click(app, "to-ru")
     click(app, "question", "Кто кому")
     assert find(app, "action").value == "merchant"
     click(app, "undo")

@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from clicks import click, find, find_all, match_of, move, moves, new_game, pick, table_in, twice, words
+from clicks import click, find, find_all, match_of, move, moves, new_game, table_in, twice, words
 from helpers import SAMPLES, facts, odd_box, trick
 
 from dynasty_nb import BANK, Edition, Game, Rules, bots, play, rule, shelf, ui
@@ -238,7 +238,7 @@ def test_a_new_game_keeps_the_players_of_the_one_that_was_resumed(way, people):
 def test_the_players_are_kept_through_a_change_of_language():
     moves(play(["You", "random"]), 1)
     resumed(app := ui.app())
-    pick(app, "app-language", "Русский")
+    click(app, "to-ru")
     new_game(app)
     click(app, "start")
     assert table_in(app).game.names == ("Вы", "Простак")

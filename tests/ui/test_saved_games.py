@@ -88,7 +88,7 @@ def test_a_review_and_the_game_played_on_from_it_go_on_in_the_other_language():
     click(app, "open-save")
     click(app, "review")
     click(app, "mistake")
-    pick(app, "app-language", "Русский")
+    click(app, "to-ru")
     assert len(legal_cards(app)) == 2 and "По итогам разбора лучше" in words(app, "status")
     click(app, "back")
     assert find_all(app, "mistake", "Клад")
@@ -100,7 +100,7 @@ def test_a_change_of_language_leaves_the_save_alone_and_lists_it_with_our_names_
     click(app, "start")
     moves(app, 2)
     (before,) = saves()
-    pick(app, "app-language", "Русский")
+    click(app, "to-ru")
     click(app, "tab-home")
     assert saves() == [before] and find_all(app, "resume", "Вы, Знаток 1, Знаток 2")
 

@@ -5,7 +5,7 @@ import contextlib
 import threading
 
 import pytest
-from clicks import click, find, find_all, move, pick, words
+from clicks import click, find, find_all, move, words
 
 from dynasty_nb import play, ui
 from dynasty_nb.engine.hooks.step_limit import StepLimit, StepLimitExceeded
@@ -36,7 +36,7 @@ def test_a_slow_bot_is_called_once_for_its_turn_whatever_is_changed_meanwhile():
         click(app, "more")
         for change in ("auto", "auto", "pace", "language"):
             if change == "language":
-                pick(app, "app-language", "Русский")
+                click(app, "to-ru")
             else:
                 find(app, change).value = 0.0 if change == "pace" else not find(app, change).value
             await asyncio.sleep(2 * jobs.POLL_SECONDS)

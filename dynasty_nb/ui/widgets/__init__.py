@@ -10,9 +10,10 @@ from .buttons import ButtonGroup, ButtonSpec
 from .context import Context
 from .panel import Panel, PanelSlot, SubpageSlot
 from .rules_source import RulesSource
-from .tools import HIDDEN, PanelTools, is_hidden, set_visible
+from .tools import ASSET, HIDDEN, PanelTools, is_hidden, request_focus, set_visible
 
 __all__ = [
+    "ASSET",
     "HIDDEN",
     "ButtonGroup",
     "ButtonSpec",
@@ -23,5 +24,6 @@ __all__ = [
     "RulesSource",
     "SubpageSlot",
     "is_hidden",
+    "request_focus",
     "set_visible",
 ]

@@ -13,6 +13,14 @@ import ipywidgets as w
 from traitlets import Unicode
 
 _ANYWIDGET_VERSION = "~{}.{}.*".format(*metadata.version("anywidget").split("."))
+_MAX_FRACTION = 1000  # of the map's size; a drag may end far outside it
+
+
+def _is_point(point: object) -> bool:
+    match point:
+        case [int() | float() as x, int() | float() as y]:
+            return max(abs(x), abs(y)) < _MAX_FRACTION
+    return False
 
 
 class BrowserScript(w.DOMWidget):  # type: ignore[misc]
@@ -27,3 +35,15 @@ class BrowserScript(w.DOMWidget):  # type: ignore[misc]
     _view_module_version = Unicode(_ANYWIDGET_VERSION).tag(sync=True)
     _anywidget_id = Unicode(__name__).tag(sync=True)
     _esm = Unicode((Path(__file__).parent / "static" / "panel.js").read_text(encoding="utf-8")).tag(sync=True)
+
+    @staticmethod
+    def check_message(content: object) -> object:
+        """Returns a report of the pointer, the script's only message. Raises `ValueError` for anything else."""
+        match content:
+            case {"path": [_] | [_, _] as path, "is_on_city": bool()} if all(map(_is_point, path)):
+                return content
+        raise ValueError("not a report of the pointer")
+
+    def receive(self, content: object) -> None:
+        """Calls the `on_msg` callbacks with a message that did not come through a kernel."""
+        self._handle_custom_msg(content, [])

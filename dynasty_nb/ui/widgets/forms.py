@@ -58,7 +58,7 @@ class RulesForm:
         for name in NUMBER_LIMITS:
             self._controls[name] = number_field(step=typical_range(name)[2], name=say(f"setting.{name}", tools.lang))
         self._labels = {name: tools.html("", "dy-label") for name in self._controls}
-        groups = [tools.box([], "dy-fields"), tools.box([], "dy-fields")]
+        groups = [tools.box([], "dy-fields"), tools.box([], "dy-fields", "dy-numbers")]
         for group, names in zip(groups, (SWITCHES, NUMBER_LIMITS), strict=True):
             for name in names:
                 group.children += (self._labels[name], add_classes(self._controls[name], f"dy-set-{name}"))

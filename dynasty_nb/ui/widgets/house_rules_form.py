@@ -124,4 +124,5 @@ class HouseRulesForm:
                 shown = self._apply_numbers(extra, values)
             shelf_html = join(shown.text(lang), " ", standing_badge("shelf", lang))
             text.value = shelf_html if extra.is_from_shelf else extra_html(shown, lang)
+            (card.add_class if values[_control_key(extra)] else card.remove_class)("dy-ticked")
             set_visible(fields, values[_control_key(extra)] and extra.numbers)

@@ -82,6 +82,7 @@ class PanelSlot:
     def __init__(self, tools: PanelTools) -> None:
         self.container = tools.box([], "dy-column")
         self.panel: Panel | None = None
+        self._tools = tools
         tools.on_close.append(self.clear)
         tools.on_debounce.append(self._debounce)
 
@@ -93,6 +94,7 @@ class PanelSlot:
         """Shows this panel, and closes the previous one."""
         self.clear()
         self.panel = panel
+        panel.tools.parent = self._tools
         self.container.children = (panel.tools.root,)
         if debounce:  # it appears under the pointer, perhaps between the two halves of a double click
             panel.tools.debounce()
@@ -124,7 +126,6 @@ class SubpageSlot(PanelSlot, Generic[ModelT]):
     ) -> None:
         """`build` makes the panel for a model. If `state` has a model already, its panel is shown at once."""
         super().__init__(tools)
-        self._tools = tools
         self._home = home
         self._state = state
         self._build = build

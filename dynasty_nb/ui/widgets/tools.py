@@ -14,11 +14,12 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from itertools import count
 from pathlib import Path
 from weakref import WeakSet
 
 import ipywidgets as w
-from traitlets import TraitError, validate
+from traitlets import TraitError, observe, validate
 
 from ...engine import DynastyError
 from ...engine.hooks.step_limit import limit_rule_steps
@@ -34,12 +35,20 @@ from .error_text import format_for_players
 DEBOUNCE_SECONDS = 0.5  # the longest double click, whose second half would land on the next turn's button
 FILE_POLL_SECONDS = 1.0  # between checks for files that another kernel or program has changed
 HIDDEN = "dy-hidden"
+ASSET = "dy-asset"  # a stylesheet or a script: it is not displayed, but unlike a hidden widget it reaches every page
+_EMPTY = "dy-empty"
+_FOCUS_PREFIX = "dy-focus-"
+_focus_requests = count()
 logger = logging.getLogger("dynasty_nb")
 _polling_loops: WeakSet[asyncio.AbstractEventLoop] = WeakSet()
 
 
 class _EscapingHtml(w.HTML):  # type: ignore[misc]
-    """Escapes any plain `str` that is assigned to its `value`."""
+    """Escapes any plain `str` that is assigned to its `value`. While that is empty, it takes no room."""
+
+    @observe("value")
+    def _mark_if_empty(self, _: object = None) -> None:
+        (self.remove_class if self.value else self.add_class)(_EMPTY)
 
     @validate("value")
     def _escape(self, proposal: dict[str, str]) -> Html:
@@ -48,7 +57,8 @@ class _EscapingHtml(w.HTML):  # type: ignore[misc]
 
 @cache
 def _stylesheet() -> Html:
-    sheets = (Path(__file__).parent / "static" / name for name in ("panels.css", "board.css", "lessons.css"))
+    """Every panel's styles, the shared ones first."""
+    sheets = sorted((Path(__file__).parent / "static").glob("*.css"), key=lambda path: (path.stem != "base", path.stem))
     return tag("style", Html("".join(sheet.read_text(encoding="utf-8") for sheet in sheets)))
 
 
@@ -67,6 +77,12 @@ def add_classes(widget: w.DOMWidget, *classes: str) -> w.DOMWidget:
     for name in classes:
         widget.add_class(name)
     return widget
+
+
+def request_focus(field: w.DOMWidget) -> None:
+    """Moves the cursor into a field once it is on the screen. ipywidgets' `focus` is lost if it is not there yet."""
+    classes = [name for name in field._dom_classes if not name.startswith(_FOCUS_PREFIX)]
+    field._dom_classes = (*classes, f"{_FOCUS_PREFIX}{next(_focus_requests)}")  # panel.js acts on each new number
 
 
 def _close_recursively(widget: w.Widget) -> None:
@@ -105,6 +121,8 @@ class PanelTools:
         self.workspace = context.workspace
         self.background = JobRunner(self.run_guarded)
         self.closed = False
+        self.parent: PanelTools | None = None  # of the panel that this one is inside
+        self.is_shown = True  # False while its tab is not the open one, or its page is not connected
         self.on_close: list[Callback] = []
         self.on_debounce: list[Callback] = []  # passes it on to the panels inside this one
         self._debounce_until = 0.0
@@ -124,11 +142,16 @@ class PanelTools:
         """The panel's language."""
         return self.context.lang
 
+    @property
+    def is_paused(self) -> bool:
+        """Whether nobody can see the panel. Changes to its files then wait until it is shown again."""
+        return not self.is_shown or (self.parent is not None and self.parent.is_paused)
+
     def make_standalone(self, disconnected_message: str) -> None:
         """Adds what only the outermost panel needs: the stylesheet, the script and the notice of a lost kernel."""
         if self._disconnected_notice is None:
             self._disconnected_notice = self.html("", "dy-lost")
-            assets = self.box([self.html(_stylesheet()), BrowserScript(layout=self.layout)], HIDDEN)
+            assets = self.box([self.html(_stylesheet()), BrowserScript(layout=self.layout)], ASSET)
             self.root.children = (assets, self._disconnected_notice, *self.root.children)
             self.root.add_class("dy")
         self._disconnected_notice.value = tag("div", self.say(disconnected_message), role="alert")
@@ -147,6 +170,7 @@ class PanelTools:
 
     def html(self, value: str = "", *classes: str) -> w.HTML:
         """A widget that shows a plain `str` as text, and an `Html` as markup."""
+        classes = classes if value else (*classes, _EMPTY)
         return _EscapingHtml(value, layout=self.layout, style=self._html_style, _dom_classes=classes)
 
     def box(self, children: Iterable[w.Widget], *classes: str) -> w.Box:

@@ -114,7 +114,7 @@ class PageLink:
         self._install_comm()
         use_language(lang)
         workspace = Workspace.current()
-        app = AppPanel(Context(lang, workspace), AppModel(), place or _first_tab(workspace), self._on_tab_changed)
+        app = AppPanel(Context(lang, workspace), AppModel(), place or _first_tab(workspace))
         self.send("show", model=app.widget.model_id)
         while True:
             with suppress(TimeoutError):

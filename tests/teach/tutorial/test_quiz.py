@@ -76,7 +76,7 @@ def test_in_the_app_the_test_keeps_its_place_and_ends_in_the_first_game():
     app = ui.app(lang="en")
     for name in ("tab-learn", "test-tab", "answer", "next", "lesson", "test-tab"):
         click(app, name)
-    find_all(app, "app-language")[0].value = "ru"
+    click(app, "to-ru")
     assert "Вопрос 2 из 11" in words(app, "status")
     while find_all(app, "answer"):
         click(app, "answer")

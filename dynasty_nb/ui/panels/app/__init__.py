@@ -1,1 +1,1 @@
-"""The app: a front page and every other panel under tabs."""
+"""The app: a front page and every other panel in four places."""

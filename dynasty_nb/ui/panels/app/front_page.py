@@ -53,7 +53,7 @@ class FrontPage(Panel):
         return ButtonSpec(self.tools.say(f"way_{entry}"), partial(self._open_tab, tab), f"dy-way dy-way-{entry}", None)
 
     def _refresh(self) -> None:
-        """Offers the latest unfinished game and score, as reloading the page starts a new kernel without them."""
+        """Offers the latest unfinished game and score."""
         saves = self.tools.workspace.autosaves.recent()
         real = (saved for saved in saves if not saved.metadata.may_be_copy and _can_resume(saved))
         offered = list(islice(real, 1))

@@ -1,4 +1,7 @@
-"""The app's tabs. To add one, add a line to `TABS`, and its label `tab_<name>` to text/messages/ui.toml."""
+"""The app's four places, and the tabs in each.
+
+To add a tab, add it to `TABS` and to a place in `PLACES`, and its label `tab_<name>` to text/messages/ui.toml.
+"""
 
 from __future__ import annotations
 
@@ -37,7 +40,7 @@ class App(Protocol):
     """What a tab may ask of the app. `AppPanel` describes each method."""
 
     def keep_model(self, new: ModelT) -> ModelT: ...
-    def navigate(self, place: str) -> None: ...
+    def navigate(self, route: str) -> None: ...
     def set_language(self, lang: str) -> None: ...
     def resume(self, saved: SavedGame) -> None: ...
 
@@ -59,7 +62,18 @@ def _make_lab(context: Context, app: App) -> Panel:
     return LabPanel(context, app.keep_model(LabModel(edition=Edition.default())))
 
 
-# In the order shown. A function is called when its tab is first opened, and again after a change of language.
+def listed_tabs(place: str, context: Context) -> list[str]:
+    """The tabs of a place that get a button. The website has no lab, though a link to it still says how to get one."""
+    return [tab for tab in PLACES[place] if not (tab == "lab" and context.workspace.site)]
+
+
+PLACES = {  # in the order shown
+    "learn": ("learn",),
+    "play": ("play", "referee", "replay"),
+    "rules": ("rules", "disputes", "agreement"),
+    "workshop": ("editor", "print", "lab", "files"),
+}
+# A function is called when its tab is first opened, and again after a change of language.
 TABS: dict[str, Callable[[Context, App], Panel]] = {
     "home": lambda context, app: FrontPage(context, app.navigate, app.resume),
     "learn": lambda context, app: CoursePanel(

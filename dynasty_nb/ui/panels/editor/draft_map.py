@@ -13,7 +13,7 @@ from ....render.map.layout import HEIGHT, WIDTH, get_map_layout, pixels_to_perce
 from ....render.map.renderer import CAPITAL_RADIUS, get_map_renderer
 from ....render.shapes import Point
 from ....render.svg import render_svg
-from ...widgets import HIDDEN, PanelTools
+from ...widgets import ASSET, PanelTools
 from ...widgets.board.map_widget import MapWidget
 from ...widgets.browser_script import BrowserScript
 
@@ -47,7 +47,7 @@ class DraftMap:
         self.preview_edition = preview_edition(sheets)
         self._map_widget = MapWidget(tools, on_city)
         self._error_layer = tools.html("", "dy-faults")
-        pointer = BrowserScript(job="pointer", layout=tools.layout, _dom_classes=("dy-pointer", HIDDEN))
+        pointer = BrowserScript(job="pointer", layout=tools.layout, _dom_classes=("dy-pointer", ASSET))
         pointer.on_msg(lambda _, gesture, __: tools.handle_click(partial(self._on_gesture, gesture), once=False))
         self.widget = self._map_widget.widget
         ground, realms, *rest = self.widget.children

@@ -9,7 +9,7 @@ import ipywidgets as w
 
 from ....editor.paste_parser import DEFAULT_COLUMNS
 from ....render.html_fragments import muted_html
-from ...widgets import ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
+from ...widgets import ButtonGroup, ButtonSpec, PanelTools, is_hidden, request_focus, set_visible
 from .model import EditorModel
 
 
@@ -33,7 +33,7 @@ class PasteField:
         """Shows or hides the field."""
         set_visible(self.widget, is_hidden(self.widget))
         if not is_hidden(self.widget):
-            self._text_area.focus()
+            request_focus(self._text_area)
 
     def _submit(self, replace: bool) -> None:
         self._on_paste(self._text_area.value, replace)  # if it raises, the text stays to be corrected

@@ -9,7 +9,7 @@ import ipywidgets as w
 
 from ....files.sheets import COLUMNS, Sheets
 from ....match.jobs import Callback
-from ...widgets import PanelTools, set_visible
+from ...widgets import PanelTools, request_focus, set_visible
 from . import labels
 from .model import EditorModel
 
@@ -43,7 +43,7 @@ class RowEditor:
 
     def focus_name(self) -> None:
         """Puts the cursor in the field for the row's name."""
-        self._fields[self._tools.lang][1].focus()
+        request_focus(self._fields[self._tools.lang][1])
 
     def show(self, sheets: Sheets, sheet: str, faulty: Collection[int], select: int | None) -> None:
         """Shows a sheet. With no row to `select`, the selection stays as near to its place as the list allows."""

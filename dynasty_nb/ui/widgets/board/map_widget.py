@@ -15,7 +15,7 @@ from ....render.map.layout import CITY_SPACING, HEIGHT, WIDTH
 from ....render.map.renderer import Badge, MapRenderer, get_map_renderer
 from ....render.svg import render_svg
 from ..buttons import ButtonGroup, ButtonSpec
-from ..tools import HIDDEN, PanelTools, set_visible
+from ..tools import ASSET, HIDDEN, PanelTools, set_visible
 
 MAX_CITY_BUTTONS = 200  # more cities are too small to hit, and are picked from a list
 
@@ -35,7 +35,7 @@ class MapWidget:
         self._owners_layer = tools.html("", "dy-realms")
         self._highlight_layer = tools.html("", "dy-marks")
         self._city_buttons = ButtonGroup(tools, "dy-spots", once=False, tabbable=not listed_elsewhere)
-        self._position_style = tools.html("", HIDDEN)
+        self._position_style = tools.html("", ASSET)
         self._dropdown = tools.on_value_change(w.Dropdown(), self._on_dropdown_change, "dy-city-list", HIDDEN)
         layers = [self._base_layer, self._owners_layer, self._highlight_layer]
         self.widget = tools.box([*layers, self._city_buttons.widget, self._position_style, self._dropdown], "dy-map")

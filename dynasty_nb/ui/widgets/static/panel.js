@@ -11,7 +11,7 @@ const NEXT_STEPS = [
   ".dy-primary:not(.dy-back)",
 ];
 // What is scrolled into view when a click or a key makes it appear.
-const RESPONSES = `.dy-alert [role], .dy-verdict:has([role]), .dy-words:has(.dy-victor), .dy-scroll,
+const RESPONSES = `.dy-alert [role], .dy-verdict [role], .dy-victor, .dy-scroll,
   .dy-form.dy-asked-for, .dy-table, .dy-in-view`;
 const MIN_DRAG_PX = 6;
 const RENDER_DELAY_MS = 300;
@@ -43,7 +43,7 @@ function keepKeys(panel, signal) {
     if (!event.target.matches("button")) return;
     // A key that is held down would go on to press the next turn's button.
     if (event.repeat && event.key === "Enter") event.preventDefault();
-    const group = event.target.closest(".dy-hand, .dy-options, .dy-tabs");
+    const group = event.target.closest(".dy-hand, .dy-options, .dy-places, .dy-tabs");
     if (group && event.key in ARROWS) {
       const buttons = usable(group, "button");
       buttons.at((buttons.indexOf(event.target) + ARROWS[event.key]) % buttons.length).focus();
@@ -79,6 +79,22 @@ function keepFocus(panel, signal) {
   afterChanges(panel, signal, restoreFocus);
 }
 
+// Focuses the field that `request_focus` has marked, if this page's own click or key has just led to that.
+function focusMarkedFields(panel, signal) {
+  const served = new Set();
+  let askedAt = -Infinity;
+  for (const name of ["click", "keydown", "change"]) {
+    panel.addEventListener(name, () => (askedAt = performance.now()), { signal, capture: true });
+  }
+  afterChanges(panel, signal, () => {
+    for (const field of usable(panel, "[class*=dy-focus-]")) {
+      const [mark] = field.className.match(/dy-focus-\d+/);
+      if (!served.has(mark) && performance.now() - askedAt < RESPONSE_MS) field.querySelector("input, textarea").focus();
+      served.add(mark);
+    }
+  });
+}
+
 function scrollToResponses(panel, signal) {
   let askedAt = -Infinity;
   let isChoosingFiles = false; // the file dialog may stay open for longer than RESPONSE_MS
@@ -93,7 +109,7 @@ function scrollToResponses(panel, signal) {
   afterChanges(panel, signal, () => {
     if (performance.now() - askedAt > RESPONSE_MS && !isChoosingFiles) return;
     const response = usable(panel, RESPONSES).find((each) => !shown.includes(each));
-    response?.scrollIntoView({ block: "nearest" });
+    (response?.closest(".dy-verdict, .dy-words") ?? response)?.scrollIntoView({ block: "nearest" });
     isChoosingFiles &&= !response;
   });
 }
@@ -221,6 +237,7 @@ export default {
       if (model.get("job") === "pointer") return reportPointer(el.closest(".dy-map"), model, controller.signal);
       keepKeys(panel, controller.signal);
       keepFocus(panel, controller.signal);
+      focusMarkedFields(panel, controller.signal);
       scrollToResponses(panel, controller.signal);
       makeNumberInputs(panel, controller.signal);
       showExercises(panel, controller.signal);

@@ -1,0 +1,28 @@
+"""`dynasty app`: the panels on a web page, with no code in sight."""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+import os
+from contextlib import suppress
+
+from ..engine import DynastyError
+from ..jupyter.launch import prepare_notebook_folder
+from ..text import language
+from ..workspace import Workspace
+
+
+def serve_app(options: argparse.Namespace) -> int:
+    """Serves the app until it is stopped. Its files are those of the notebooks in its language."""
+    from ..server.app import serve
+    from ..ui.widgets import Context
+
+    os.chdir(prepare_notebook_folder(options.dir) / language())
+    workspace = Workspace.current()
+    if options.lang:
+        with suppress(DynastyError):  # the app itself reports preferences that it cannot read
+            workspace.preferences.update(language=None)
+    context = Context(language(), workspace)
+    asyncio.run(serve(context, options.address, options.port, options.theme, not options.no_browser))
+    return 0
