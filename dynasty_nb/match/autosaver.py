@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..engine import DynastyError, Game
+from ..files.paths import file_stamp
 from ..files.saves import SaveMetadata
 from ..workspace.autosaves import Autosave, Autosaves
 
@@ -20,6 +21,7 @@ class Autosaver:
     _folder: Autosaves | None = None
     _file: Autosave | None = None
     _written: object = None  # the moves and metadata that the file holds
+    _stamp: object = None  # of the file, just after that write
 
     def open(self, folder: Autosaves | None) -> None:
         """Chooses a file in `folder`, unless the match already has one."""
@@ -35,12 +37,17 @@ class Autosaver:
         self._written = None
         self.open(self._folder)
 
+    def has_written(self, path: Path) -> bool:
+        """Whether this is the match's file, and nothing else has changed it since."""
+        return self._file is not None and self._file.path == path and self._stamp == file_stamp(path)
+
     def save(self, game: Game, metadata: SaveMetadata) -> None:
         """Writes the game, unless the file already holds it."""
         if self._file and self.is_needed and (self.failure or (game.moves, metadata) != self._written):
             try:
                 self._file.write(game, metadata)
                 self._written = (game.moves, metadata)
+                self._stamp = file_stamp(self._file.path)
                 self.failure = None
             except DynastyError as failure:
                 self.failure = failure

@@ -62,7 +62,7 @@ class Match(Observable):
         has_content = bool(self._moves) or not self.people
         self.autosaver = Autosaver(self.resumed, is_needed=has_content and not (self.game.over and self.resumed))
         self._users_bots = {seat: factory.make(bot) for seat, bot in enumerate(self.seats) if is_custom_bot(bot)}
-        self._is_running = False
+        self._starts = 0  # that have not been followed by a `stop`
         self._waiting_since = 0.0
         self._runner = JobRunner(self._run_guarded)
 
@@ -101,21 +101,30 @@ class Match(Observable):
         if self.people:
             self.autosaver.is_needed = False
 
+    @property
+    def _is_running(self) -> bool:
+        return self._starts > 0
+
     def start(self, autosaves: Autosaves | None = None) -> None:
-        """Lets the bots move, and from now on saves each move in `autosaves`."""
+        """Lets the bots move, and from now on saves each move in `autosaves`. Several owners may each start it."""
         with self._changing():
-            self._is_running = True
+            self._starts += 1
             self.autosaver.open(autosaves)
-            if not self.catch_up():
+            if self._starts == 1 and not self.catch_up():
                 self._begin_turn()
 
     def stop(self) -> None:
-        """Interrupts the bots, and saves anything unsaved. If the match is started again, it uses the same file."""
+        """Undoes one `start`. The last one interrupts the bots and saves; a later `start` uses the same file."""
         with file_watcher.lock:
-            self._runner.stop()
-            self.autosaver.is_needed |= self.game.moves != self._moves
-            self._save()
-            self._is_running = False
+            if self._starts <= 1:
+                self._runner.stop()
+                self.autosaver.is_needed |= self.game.moves != self._moves
+                self._save()
+            self._starts = max(self._starts - 1, 0)
+
+    def is_running_in(self, autosave: Path) -> bool:
+        """Whether the match is running, and this file holds what it last wrote there."""
+        return self._is_running and self.autosaver.has_written(autosave)
 
     @property
     def metadata(self) -> SaveMetadata:

@@ -43,5 +43,5 @@ def _interface_addresses() -> list[str]:
 
 def list_origins(address: str, port: int) -> list[str]:
     """The origins, such as "http://127.0.0.1:8866", of a socket that is bound to this numeric address."""
-    hosts = {"0.0.0.0": _interface_addresses(), "::": ["::1"]}.get(address, [address])
+    hosts = _interface_addresses() if address == "0.0.0.0" else ["::1" if address == "::" else address]
     return [f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}" for host in hosts]

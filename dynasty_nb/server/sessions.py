@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import secrets
 from dataclasses import dataclass
+from functools import partial
 
 from ..ui.panels.app.model import AppModel
 from ..ui.panels.app.panel import AppPanel
@@ -42,7 +43,7 @@ class Sessions:
                 timer.cancel()
             app = session.app
             app.tools.is_shown = True
-            app.tools.handle_click(lambda: app.navigate(route or app.route), once=False)
+            app.tools.handle_click(partial(app.navigate, route or app.route), once=False)
         else:
             app = AppPanel(self._context, AppModel(), route, uses_preferred_language=True)
             app.disconnected_message = "lost_server"

@@ -1,15 +1,25 @@
-"""`dynasty app`: the way in, what it serves, its kernels, and a phone."""
+"""`dynasty app`: the way in, reloads and lost connections, the history, the theme, and files."""
 
 import json
+import re
 import sys
 import time
 
-import psutil
 import pytest
-from driver import QUIET_MS, TOKEN, Screen, make_move, moves_shown, next_control, serving
+from driver import QUIET_MS, TOKEN, Screen, make_move, moves_shown, next_control, open_tab, serving_app
+from helpers import SAMPLES
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
+# Lets a test reach the page's socket, and refuse new ones.
+WATCH_SOCKETS = """
+    window.WebSocket = class extends WebSocket {
+        constructor(url) {
+            super(window.isOffline ? String(url).replace("/socket", "/nowhere") : url);
+            window.socket = this;
+        }
+    };
+"""
 
 
 def until(condition):
@@ -20,61 +30,115 @@ def until(condition):
     raise AssertionError("it did not happen within a minute")
 
 
-def kernels():
-    """Those of the servers that this test has started."""
-    found = []
-    for child in psutil.Process().children(recursive=True):
-        try:
-            found += [child] * ("ipykernel_launcher" in child.cmdline() and "voila_" in " ".join(child.cmdline()))
-        except psutil.Error:  # it has just ended
-            continue
-    return found
+def start_a_game(screen):
+    screen.click(screen.page.locator(".dy-start"))
+    make_move(table := screen.panel("table"))
+    next_control(table)
+    return table
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in for a browser is a shell script")
-def test_the_app_opens_with_no_login_serves_no_files_and_resumes_after_a_reload(browser, tmp_path):
+def test_the_app_opens_with_no_login_and_says_when_it_has_been_stopped(browser, tmp_path):
     (opener := tmp_path / "browser.sh").write_text(f'#!/bin/sh\necho "$1" > "{tmp_path}/opened"\n')
     opener.chmod(0o700)
-    with serving(tmp_path, "app", "--lang", "en", BROWSER=str(opener)) as address:
+    with serving_app(tmp_path, "--lang", "en", BROWSER=str(opener)) as link:
+        address, _, token = link.partition("/?token=")
         screen = Screen(browser, address)
         page, opened = screen.page, tmp_path / "opened"
-        (tmp_path / "Мои блокноты/en/private.png").write_bytes(b"a picture")
-        for path in ("api/kernels/none", "voila/files/private.png"):
-            assert page.request.get(f"{address}/{path}", max_redirects=0).status in (302, 403)
+        assert address.startswith("http://127.0.0.1:") and page.goto(address).status == 403
         until(lambda: opened.exists() and opened.read_text())
-        assert TOKEN not in opened.read_text()
+        assert token not in opened.read_text()
         page.goto(opened.read_text().strip())
         screen.click(page.locator(".dy-way-settle"))
-        assert "use_language" not in page.inner_text("body")
-        page.locator(".dy-tab-referee").click()
-        screen.panel("referee").locator('.dy-city[title^="Tver"]').click()
-        page.get_by_text("What are the odds?").click()
-        expect(page.locator(".dy-ruling")).to_contain_text("Moscow: chance 1 in 3")
-        page.locator(".dy-tab-editor").click()
-        page.locator(".dy-field-en input").fill("<b>Ann</b>")
-        page.locator(".dy-tab-play").click()
-        screen.click(page.locator(".dy-change_rules:visible"))
-        page.locator(".dy-set-start_coins input").fill("1500")
-        page.locator(".dy-tab-editor").click()
-        expect(page.locator(".dy-rows option:checked")).to_contain_text("<b>Ann</b>")
-        page.locator(".dy-tab-play").click()
-        screen.click(page.locator(".dy-start"))
-        make_move(table := screen.panel("table"))
-        next_control(table)
-        (save,) = (tmp_path / "home/games").glob("*.json")
-        assert json.loads(save.read_text(encoding="utf-8"))["rules"]["start_coins"] == 1500
-        before, (first_kernel,) = (moves_shown(table), table.locator(".dy-card").all_text_contents()), kernels()
-        page.reload()
-        screen.click(page.locator(".dy-resume:visible"))
-        next_control(table)
-        assert (moves_shown(table), table.locator(".dy-card").all_text_contents()) == before
-        until(lambda: len(kernels()) == 1 and first_kernel not in kernels())
+        expect(page).to_have_url(f"{address}/#rules")
         expect(page.locator(".dy-lost")).to_be_hidden()
-        kernels()[0].kill()
-        expect(page.locator(".dy-lost")).to_be_visible()
-        expect(page.locator(".dy-lost")).to_contain_text("Reload this page")
-        assert screen.outside == []
+    expect(page.locator(".dy-lost")).to_be_visible()
+    expect(page.locator(".dy-lost")).to_contain_text("start it again")
+    assert screen.outside == []
+
+
+@pytest.mark.slow
+def test_a_reload_returns_to_the_form_as_typed_and_to_the_game_and_back_and_forward_work(open_app, tmp_path):
+    screen = open_app("editor")
+    page = screen.page
+    page.locator(".dy-field-en input").fill("<b>Ann</b>")
+    open_tab(page, "play")
+    screen.click(page.locator(".dy-change_rules:visible"))
+    page.locator(".dy-set-start_coins input").fill("1500")  # the cursor is still in the field
+    page.reload()
+    expect(page.locator(".dy-set-start_coins input")).to_have_value("1500")
+    page.go_back()
+    expect(page.locator(".dy-rows option:checked")).to_contain_text("<b>Ann</b>")
+    expect(page).to_have_title("Your box · Dynasty")
+    page.go_forward()
+    table = start_a_game(screen)
+    (save,) = (tmp_path / "home/games").glob("*.json")
+    assert json.loads(save.read_text(encoding="utf-8"))["rules"]["start_coins"] == 1500
+    before = moves_shown(table), table.locator(".dy-card").all_text_contents()
+    page.reload()
+    next_control(table)
+    assert (moves_shown(table), table.locator(".dy-card").all_text_contents()) == before
+    page.evaluate("location.hash = '#learn/tax'")
+    expect(page.locator("[data-step^=tax]")).to_be_visible()
+    page.go_back()
+    next_control(table)
+    second = open_app()
+    second.click(second.page.locator(".dy-resume").first)
+    make_move(second.panel("table"))
+    next_control(second.panel("table"))
+    expect(table.locator("[data-moves]")).to_have_attribute("data-moves", str(moves_shown(second.panel("table"))))
+    assert moves_shown(table) > before[0] and len(list((tmp_path / "home/games").glob("*.json"))) == 1
+
+
+@pytest.mark.slow
+def test_a_dropped_or_silent_connection_comes_back_by_itself_with_what_was_typed(open_app):
+    page = open_app("rules").page
+    page.add_init_script(WATCH_SOCKETS)
+    page.reload()
+    field = page.locator(".dy-search input")
+    field.press_sequentially("who goes ")
+    page.evaluate("window.isOffline = true; socket.close()")
+    page.keyboard.type("first")
+    expect(page.locator(".dy-lost")).to_be_visible()
+    page.evaluate("window.isOffline = false")
+    expect(page.locator(".dy-lost")).to_be_hidden()
+    expect(field).to_be_focused()
+    page.reload()
+    expect(field).to_have_value("who goes first")
+    # As after a phone has slept: nothing arrives, and no event says so.
+    page.evaluate("socket.send = () => {}; window.silent = socket; dispatchEvent(new Event('visibilitychange'))")
+    page.wait_for_function("() => socket !== silent && socket.readyState === WebSocket.OPEN")
+    page.wait_for_timeout(QUIET_MS)
+    open_tab(page, "referee")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("options", "light_systems", "dark_systems"), [((), 248, 39), (("--theme=dark",), 39, 39)])
+def test_the_theme_follows_the_system_unless_it_is_given(open_app, options, light_systems, dark_systems):
+    page = open_app("", *options).page
+    for scheme, red in (("light", light_systems), ("dark", dark_systems)):
+        page.emulate_media(color_scheme=scheme)
+        for part in ("body", ".dy"):
+            expect(page.locator(part)).to_have_css("background-color", re.compile(rf"rgb\({red},"))
+
+
+@pytest.mark.slow
+def test_a_file_goes_up_and_comes_down_unchanged_and_one_over_the_limit_is_named_as_such(open_app, tmp_path):
+    page = open_app("files").page
+    content = (SAMPLES / "edition-1.xlsx").read_bytes()
+
+    def upload(name, content):
+        with page.expect_file_chooser() as chooser:
+            page.locator(".dy-upload").click()
+        chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+
+    upload("huge.toml", b" " * 9_000_000)
+    expect(page.locator(".dy-alert:visible")).to_contain_text("over the limit of 5 MB")
+    upload("Наш набор.xlsx", content)
+    with page.expect_download() as download:
+        page.locator('a[download="Наш набор.xlsx"]').click()
+    assert download.value.path().read_bytes() == content and not page.locator(".dy-alert:visible").count()
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """The command and the wheel."""
 
+import re
 import subprocess
 import sys
 import zipfile
@@ -9,6 +10,7 @@ import pytest
 from helpers import ROOT, SAMPLES
 
 from dynasty_nb import cli, text
+from dynasty_nb.cli.options import COMMAND_OPTIONS, parse_options
 
 
 @pytest.mark.parametrize(
@@ -36,6 +38,49 @@ def test_check_reads_a_file_that_needs_rules_written_in_code(capsys):
     assert cli.main(["check", "a.toml"]) == 0 and "written in code: plague" in capsys.readouterr().out
     Path("a.toml").write_text('gift = -5\nextras = ["plague"]')
     assert cli.main(["check", "a.toml"]) == 1 and "gift" in capsys.readouterr().err
+
+
+def printed_on_exit(arguments, capsys, status):
+    with pytest.raises(SystemExit) as stop:
+        cli.main(arguments)
+    assert stop.value.code == status
+    return " ".join(" ".join(capsys.readouterr()).split())
+
+
+@pytest.mark.parametrize("command", COMMAND_OPTIONS)
+def test_each_command_has_a_help_with_only_its_own_options_in_either_language(command, capsys):
+    english = printed_on_exit([command, "--help"], capsys, 0)
+    own = {"help", "lang", *(name.replace("_", "-") for name in COMMAND_OPTIONS[command])}
+    assert f"dynasty {command}" in english and set(re.findall(r"--([a-z-]+)", english)) - {"name"} == own
+    assert text.say(f"cli.about_{command}", "en") in printed_on_exit(["-h"], capsys, 0)
+    assert text.say(f"cli.about_{command}", "ru") in printed_on_exit(["--help", "--lang=ru", command], capsys, 0)
+
+
+def test_options_may_stand_before_the_command_and_their_values_are_not_taken_for_it():
+    options = parse_options(["--port", "9000", "--dir", "kit", "--no-browser", "--theme=dark", "app", "--address=::1"])
+    assert (options.command, options.port, options.dir, options.no_browser) == ("app", 9000, Path("kit"), True)
+    assert (options.theme, options.address) == ("dark", "::1")
+    assert (parse_options(["app"]).address, parse_options(["app"]).theme) == ("127.0.0.1", "system")
+    options = parse_options(["--edition", "app", "check", "--lang", "en", "kit"])
+    assert (options.command, options.edition, options.file) == ("check", Path("app"), Path("kit"))
+    options = parse_options(["--dir", "app", "--ServerApp.ip=::1", "--debug"])
+    assert (options.command, options.passed_on) == ("lab", ["--ServerApp.ip=::1", "--debug"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ("app --Voila.ip=0.0.0.0", "does not take: --Voila.ip=0.0.0.0. See dynasty app --help"),
+        ("--theme=dark", "does not take: --theme=dark"),
+        ("--paper A4 lab", "--paper"),
+        ("app --theme=blue", "blue"),
+        ("app folder", "folder"),
+        ("check", "FILE"),
+        ("ap", "'app'"),
+    ],
+)
+def test_a_wrong_command_line_is_refused_by_name(arguments, named, capsys):
+    assert named in printed_on_exit(arguments.split(), capsys, 2)
 
 
 def test_the_default_language_is_the_systems(monkeypatch):

@@ -30,6 +30,7 @@ class AppPage:
         self._app = app
         self._mirror = Mirror(app.widget, on_change)
         self._handled = 0  # the number of the last request
+        self._shows_limit = False
         self._sent_status: dict[str, object] = {}
 
     def receive(self, text: str | bytes) -> None:
@@ -50,6 +51,9 @@ class AppPage:
         app = self._app
         match request:
             case {"kind": "input", "id": int(id), "value": value}:
+                if self._shows_limit:
+                    self._shows_limit = False
+                    app.tools.show_alert("")
                 self._mirror.enter(id, value, seen)
             case {"kind": "route", "route": str(route)}:
                 app.tools.handle_click(partial(app.navigate, route), once=False)
@@ -57,6 +61,7 @@ class AppPage:
                 app.tools.handle_click(partial(app.set_language, lang), once=False)
             case {"kind": "too_big"}:
                 app.tools.handle_click(_refuse_large_input, once=False)
+                self._shows_limit = True
             case {"kind": "ping"}:
                 pass
             case _:

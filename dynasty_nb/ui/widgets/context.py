@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from weakref import WeakSet
 
+from ...match import Match
 from ...workspace import Workspace
 
 
@@ -11,9 +13,11 @@ from ...workspace import Workspace
 class Context:
     """One person's language and files. A panel reads them from here alone, so one process can serve many people.
 
-    `viewer` is the seat that is called "you" where a game is shown. A table takes it from its client.
+    `viewer` is the seat that is called "you" where a game is shown. A table takes it from its client. `matches` are
+    those that this person's panels have started, so that a second page can show the same one.
     """
 
     lang: str
     workspace: Workspace
     viewer: int | None = None
+    matches: WeakSet[Match] = field(default_factory=WeakSet, compare=False, repr=False)

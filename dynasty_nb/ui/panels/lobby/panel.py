@@ -11,7 +11,6 @@ import ipywidgets as w
 from .... import bots
 from ....engine import Edition, Game, error
 from ....engine.game import MIN_PLAYERS
-from ....files.saves import read_game
 from ....match import Match
 from ....match.seats import number_duplicates
 from ....render.html import Html
@@ -21,7 +20,7 @@ from ....workspace.autosaves import SavedGame
 from ...widgets import HIDDEN, Context, Panel, PanelSlot, RulesSource, set_visible
 from ...widgets.forms import LANGUAGE_NAMES, EditionChooser, RulesForm
 from ...widgets.tools import add_classes
-from ..table.match_panel import MatchPanel
+from ..table.match_panel import MatchPanel, resume_match
 from ..table.model import MatchModel
 from ..table.saved_games import SavedGamesList
 from .model import LobbyModel, SeatModel, fill_seats
@@ -154,7 +153,7 @@ class LobbyPanel(Panel):
 
     def resume(self, saved: SavedGame) -> None:
         """Goes on with a saved game."""
-        self.start_match(Match.restored(*read_game(saved.path), resumed=saved.path))
+        self.start_match(resume_match(self.tools.context, saved))
 
     def start_match(self, match: Match) -> None:
         """Starts a match that was set up elsewhere, and copies its players into the form for the next game."""

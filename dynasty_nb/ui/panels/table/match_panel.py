@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import ipywidgets as w
 
 from ....bots.coach import Mistake
-from ....engine import DynastyError, Edition, Game
+from ....engine import DynastyError, Edition, Extra, Game
 from ....files.saves import SaveData, read_game
 from ....match import Match
 from ....match.jobs import Callback
-from ....match.seats import substitute_bot_warnings
+from ....match.seats import SeatOccupant, substitute_bot_warnings
 from ....render.html import Html
 from ....teach.tutorial.first_game import is_first_game, new_first_game_seed
 from ....text.narrator import display_names
@@ -43,28 +44,23 @@ class MatchPanel(Panel):
         if model.pace is None:
             preferred = tools.read_preferences().pace
             model.pace = DEFAULT_PACE if preferred is None else preferred
-        model.open_panels += 1
-        tools.on_close.append(self._release_match)
-        self._show_table(starts=model.open_panels == 1)
+        self._show_table()
+        tools.on_close.append(lambda: self._match.stop())
 
     @property
     def game(self) -> Game:
         """The game on the table."""
         return self._model.match.game
 
-    def _release_match(self) -> None:
-        self._model.open_panels -= 1
-        if not self._model.open_panels:
-            self._model.match.stop()
-
-    def _show_table(self, starts: bool) -> None:
+    def _show_table(self) -> None:
         model = self._model
         match = model.match
         lang = self.tools.lang
         if match.turn == 0:  # from its first turn on, the match itself holds these settings
             model.client.pace = model.pace or 0.0
             model.client.auto = model.auto
-        table = TablePanel(self.tools.context, model.client, model.table, self._on_new_game, self._on_back)
+        context = Context(lang, self.tools.workspace)  # without `matches`, as those know every hand
+        table = TablePanel(context, model.client, model.table, self._on_new_game, self._on_back)
         tools = table.tools  # so that these widgets are closed with the table, and their errors are shown there
         review = ReviewWidget(tools, model.review, match, self._replay_decision, "review_legend")
         resume = ButtonGroup(tools, "dy-column")
@@ -83,22 +79,24 @@ class MatchPanel(Panel):
             tools.show_alert(alert)
         model.warning = ""
         self._slot.put(table, debounce=self._slot.panel is not None)
-        if starts:
-            match.start(self.tools.workspace.autosaves)
+        self._match = match  # the one that this panel has started
+        self.tools.context.matches.add(match)
+        match.start(self.tools.workspace.autosaves)
 
     def _replace_match(self, match: Match, resumable: SavedGame | None) -> None:
-        self._model.match.stop()
+        earlier = self._match
         self._model.replace_match(match)
         self._model.resumable = resumable
-        self._show_table(starts=True)
+        self._show_table()
+        earlier.stop()
 
     def _rematch(self) -> None:
         resumable = None if self.game.over else self.tools.workspace.autosaves.find_resumable(self.game)
         self._replace_match(self._model.match.rematch(), resumable)
 
     def _resume(self, saved: SavedGame) -> None:
-        game, notes = read_game(saved.path, self.game.rules.extras)
-        self._replace_match(Match.restored(game, notes, self._model.match.seats, saved.path), None)
+        match = resume_match(self.tools.context, saved, self.game.rules.extras, self._model.match.seats)
+        self._replace_match(match, None)
 
     def _replay_decision(self, mistake: Mistake) -> None:
         """Opens a practice game at the mistake, so that this table keeps the finished game and its review."""
@@ -131,11 +129,19 @@ def practice_slot(tools: PanelTools, home: w.Widget, state: Subpage[MatchModel])
     return slot
 
 
+def resume_match(
+    context: Context, saved: SavedGame, extras: Sequence[Extra] = (), known: Sequence[SeatOccupant] = ()
+) -> Match:
+    """The match of an autosave. If another of the user's pages is playing it, both show that same match."""
+    running = next((match for match in context.matches if match.is_running_in(saved.path)), None)
+    return running or Match.restored(*read_game(saved.path, extras), known, saved.path)
+
+
 def first_game_match(context: Context) -> Match:
     """Resumes the unfinished first game, or else starts one: the learner and two bots on the short edition."""
     for saved in context.workspace.autosaves.recent():
         is_resumable = saved.is_unfinished and not saved.metadata.may_be_copy
         if is_resumable and isinstance(saved.save, SaveData) and is_first_game(saved.save):
             with suppress(DynastyError):  # the list of saved games reports the error
-                return Match.restored(*read_game(saved.path), resumed=saved.path)
+                return resume_match(context, saved)
     return Match.new(3, None, Edition.short(), new_first_game_seed(), context.lang)

@@ -53,7 +53,6 @@ class MatchModel:
     warning: str = ""  # shown once
     review: ReviewModel = field(default_factory=ReviewModel)
     practice: Subpage[MatchModel] = field(default_factory=Subpage)  # a game played again from the review
-    open_panels: int = 0  # the match runs while this is above 0, so it outlives a rebuilt panel
 
     def __post_init__(self) -> None:
         self._connect()
