@@ -49,6 +49,18 @@ class ScoreEntry(NamedTuple):
         """Whether the entry only records one more input of an unfinished trick."""
         return self.pending_trick is not None and not self.log_lines
 
+    def without_seat(self, gone: int) -> ScoreEntry:
+        """The entry after a player has left. Their cities are freed, and the others keep what they have."""
+        score = self.score
+        moved = {seat: seat - (seat > gone) for seat in range(len(self.names)) if seat != gone}
+        score = score._replace(
+            coins=tuple(coins for seat, coins in enumerate(score.coins) if seat in moved),
+            tax=tuple(rate for seat, rate in enumerate(score.tax) if seat in moved),
+            owners={city: moved[seat] for city, seat in score.owners.items() if seat in moved},
+            yarlyk=None if score.yarlyk is None else moved.get(score.yarlyk),
+        )
+        return ScoreEntry(tuple(self.names[seat] for seat in moved), self.edition_key, score)
+
 
 class _StoredModel(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -222,9 +234,14 @@ class ScoreSheet:
             raise error("memory_not_kept")
 
 
+def scores_folder(workspace: Workspace) -> Path:
+    """Where every score sheet's file is."""
+    return workspace.home / "scores"
+
+
 def open_score_sheet(workspace: Workspace, first: ScoreEntry, edition: EditionSource) -> ScoreSheet:
     """The score sheet for these names and this edition. Referee panels that have the same ones share its file."""
     has_no_file = first.edition_key == IN_MEMORY_EDITION
     key = repr((first.names, edition.to_data() if has_no_file and isinstance(edition, Edition) else first.edition_key))
     digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:16]
-    return ScoreSheet(workspace, workspace.home / "scores" / f"{digest}.json", first)
+    return ScoreSheet(workspace, scores_folder(workspace) / f"{digest}.json", first)

@@ -66,11 +66,12 @@ class EditionFile:
             raise error("agreements_name", value=AGREEMENT_NAME)
 
     def save(self, edition: Edition, *, replace: bool = False) -> Path | None:
-        """Refuses a file that was changed elsewhere, unless `replace` is set. Returns the path of any backup."""
+        """Refuses a file that was changed elsewhere. `replace` backs it up and goes on. Returns any backup's path."""
         content = serialize_edition(edition, self.path)
         with self._home.lock():
-            if (is_unseen := self.has_external_changes) and not replace:
+            if self.has_external_changes and not replace:
                 raise error("changed_elsewhere", path=self.path)
-            backup = write_user_file(self.path, content, self._home, by_person=True, always_back_up=is_unseen)
+            needs_backup = replace and self._read_content() is not None
+            backup = write_user_file(self.path, content, self._home, by_person=True, always_back_up=needs_backup)
         self._last_content = content
         return backup

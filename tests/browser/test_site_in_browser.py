@@ -44,7 +44,7 @@ def position(table):
 def take_along(tab, kind):
     """Downloads a file into the test's folder."""
     tab.turn_to("files")
-    name, content = tab.download(tab.page.locator(f".dy-download-{kind} a"))
+    name, content = tab.download(tab.page.locator(f".dy-download-{kind} a").first)
     Path(name).write_bytes(content)
     return Path(name)
 

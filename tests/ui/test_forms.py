@@ -41,6 +41,12 @@ def test_the_form_refuses_in_words_with_no_code_and_keeps_what_was_typed(entered
     assert {name: find(lobby, name).value for name in entered} == entered
 
 
+def referee_for_a_correction():
+    referee = ui.referee()
+    click(referee, "correct")
+    return referee
+
+
 def lab_for_a_sweep():
     lab = ui.lab()
     find(lab, "question").value = "sweep"
@@ -51,7 +57,7 @@ def lab_for_a_sweep():
     ("open_panel", "field", "button"),
     [
         (ui.agreement, "set-gift", "save"),
-        (ui.referee, "coins-0", "question"),
+        (referee_for_a_correction, "coins-0", "question"),
         (lambda: ui.lab(games=4), "games", "find_out"),
         (lab_for_a_sweep, "sweep-to", "find_out"),
     ],
@@ -94,7 +100,7 @@ TYPED = {
     "play": {"name-0": "Оля", "seat-3": "random"},
     "rules": {"search": "tax"},
     "disputes": {"long": "campaign"},
-    "referee": {"count": 4, "name-3": "Ира", "coins-3": 70, "tax-3": 30},
+    "referee": {"name-2": "Ира"},
     "editor": {"field-en": "Muscovy", "path": "ours.toml"},
     "lab": {"question": "sweep", "games": 70, "number": "gift", "sweep-to": 33},
     "replay": {"path": "evening.json"},

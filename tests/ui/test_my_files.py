@@ -14,7 +14,7 @@ from dynasty_nb import DynastyError, Edition, Game, Rules, rule, ui
 from dynasty_nb.ui.panels.app.model import AppModel
 from dynasty_nb.ui.panels.app.panel import AppPanel
 from dynasty_nb.ui.widgets.context import Context
-from dynasty_nb.workspace import Workspace
+from dynasty_nb.workspace import Workspace, file_watcher
 from dynasty_nb.workspace.autosaves import Autosaves
 
 
@@ -163,7 +163,8 @@ def test_on_a_site_the_home_tab_offers_the_score_kept_with_the_clubs_box(on_a_si
 
 def test_on_a_site_the_lab_and_own_pdfs_say_how_to_install(on_a_site):
     app = ui.app()
-    for clicks in (["tab-lab"], ["tab-print"], ["tab-editor", "print_this"]):
+    app.navigate("lab")
+    for clicks in ([], ["tab-print"], ["tab-editor", "print_this"]):
         for name in clicks:
             click(app, name)
         assert "matplotlib" in words(app) and "pip install https://club.test/<game>/dynasty.whl" in words(app)
@@ -188,7 +189,7 @@ def test_on_a_site_a_file_is_deleted_only_as_it_was_seen(on_a_site):
     assert "was not deleted" in words(app, "alert") and Workspace.current().autosaves.recent()
     click(app, "delete-games")
     click(app, "delete-yes")
-    assert not Workspace.current().autosaves.recent() and words(app, "download-games") == "Nothing yet."
+    assert not Workspace.current().autosaves.recent() and not find_all(app, "files-games")
 
 
 def test_on_a_site_the_clubs_file_can_be_had_back(on_a_site):
@@ -196,7 +197,6 @@ def test_on_a_site_the_clubs_file_can_be_had_back(on_a_site):
     assert not find_all(app, "back-to-club")
     upload(app, **{"mine.toml": b"gift = 1"})
     click(app, "back-to-club")
-    pick(app, "list-others", "backup-2")
     assert Rules.load("agreement.toml").gift == 33 and base64.b64encode(b"gift = 1").decode() in markup(app)
 
 
@@ -223,9 +223,111 @@ def test_the_list_of_games_is_read_once_and_only_when_the_tab_is_opened(monkeypa
     monkeypatch.setattr(Autosaves, "recent", lambda autosaves: calls.append(autosaves) or recent(autosaves))
     click(app, "tab-files")
     assert len(calls) == 1
-    games = app._pages["files"].panel._rows["games"]._dropdown
     Game(3).save(Workspace.current().autosaves.create().path)
     click(app, "tab-home")
-    assert not games.options
+    assert not app._pages["files"].panel._groups["games"]._files
     click(app, "tab-files")
-    assert len(games.options) == 1
+    assert len(find_all(app, "download-games")) == 1
+
+
+def test_only_kinds_with_files_are_shown_and_a_long_list_comes_in_parts():
+    click(app := ui.app(), "tab-files")
+    assert "Nothing here yet" in words(app) and not find_all(app, "file-group")
+    for name in "abcde":
+        Path(f"{name}.toml").write_bytes(sample("edition-1.toml"))
+    upload(app, **{"photo.png": b"?"})
+    assert len(find_all(app, "file-group")) == 1 and len(find_all(app, "file-row")) == 3
+    assert "Nothing here yet" not in words(app)
+    click(app, "more-boxes", "2 left")
+    click(app, "delete-boxes", "d.toml")
+    assert "Delete “d.toml” for good?" in words(app) and "referee" not in words(app)
+    click(app, "delete-no")
+    click(app, "delete-boxes", "e.toml")
+    click(app, "delete-yes")
+    assert [path.stem for path in sorted(Path().glob("*.toml"))] == list("abcd") and not find_all(app, "delete-yes")
+    assert "photo.png" not in words(app) and not (Workspace.current().home / "score-boxes").exists()
+
+
+def test_a_deleted_agreement_does_not_come_back_from_the_other_language(tmp_path, monkeypatch):
+    for lang in ("ru", "en"):
+        Rules(gift=5).save(tmp_path / lang / "agreement.toml")
+    monkeypatch.chdir(tmp_path / "en")
+    app = ui.app()
+    for step in ("tab-files", "delete-agreement", "delete-yes"):
+        click(app, step)
+    assert not list(tmp_path.glob("*/agreement.toml")) and "Nothing here yet" in words(app)
+
+
+def app_with_a_score_in_kiev():
+    Edition.short().with_city("kiev", en="Kiev", good="honey", routes=["chernigov"]).save("ours.toml")
+    click(app := ui.app(), "tab-referee")
+    pick(app, "box", "ours.toml")
+    for city in ("Kiev", "Tver", "Pskov"):
+        click(app, "city", city)
+    click(app, "winner")
+    click(app, "won-action", "Treasure")
+    return app
+
+
+def test_deleting_the_referees_box_says_so_and_the_score_goes_on_with_a_copy():
+    app = app_with_a_score_in_kiev()
+    for step in ("tab-files", "delete-boxes"):
+        click(app, step)
+    assert "Player 1, Player 2" in words(app) and "tricks played: 1. The score is safe" in words(app)
+    click(app, "delete-yes")
+    assert not Path("ours.toml").exists() and not find_all(app, "files-boxes")
+    for each in (app, ui.app()):
+        click(each, "tab-referee")
+        assert not words(each, "alert") and "Kiev: Player 1" in markup(each) and "goes on with a copy" in words(each)
+    click(app, "winner")
+    click(app, "won-action", "Merchant")
+    assert words(app, "score-coins").startswith("● 450 Player 1")
+    click(app, "new_game")
+    assert "copy" not in words(app) and not find_all(app, "city", "Kiev") and not words(app, "alert")
+    click(app, "undo")
+    assert words(app, "score-title") == "Trick 3" and "Kiev: Player 1" in markup(app)
+
+
+def test_replacing_the_referees_box_asks_first_and_holds_up_no_other_file():
+    app = app_with_a_score_in_kiev()
+    ours = Path("ours.toml").read_bytes()
+    assert "The box ours.toml can" in upload(app, **{"ours.toml": ours})
+    for answer, content in (("no", ours), ("yes", sample("edition-1.toml"))):
+        assert "have been added" in upload(
+            app, **{"ours.toml": sample("edition-1.toml"), "p.json": sample("progress-1.json")}
+        )
+        assert "lacks 1 of the players' cities" in words(app) and Path("ours.toml").read_bytes() == ours
+        click(app, f"replace-{answer}")
+        assert Path("ours.toml").read_bytes() == content and not find_all(app, "replace-yes")
+    click(app, "tab-referee")
+    assert words(app, "score-coins").startswith("● 400") and Path("ours.backup-1.toml").read_bytes() == ours
+
+
+def test_the_editor_asks_before_it_saves_away_a_city_that_is_held_in_a_score():
+    app_with_a_score_in_kiev()
+    editor = ui.editor("ours.toml")
+    for city, is_asked in (("Ustyug", False), ("Kiev", True)):
+        click(editor, "city", city)
+        for step in ("remove", "save"):
+            click(editor, step)
+        assert ("lacks 1 of the players' cities" in words(editor, "note")) == is_asked
+        assert (city.lower() in Edition.load("ours.toml").cities) == is_asked
+    click(editor, "replace")
+    assert "kiev" not in Edition.load("ours.toml").cities and "kiev" in Edition.load("ours.backup-1.toml").cities
+
+
+def test_the_editors_notices_go_with_their_files():
+    Edition.short().save("ours.toml")
+    click(ui.editor("ours.toml"), "save")
+    Path("ours.toml").write_text("cities = [")
+    Edition.short().save("my-other.toml")
+    editor = ui.editor()
+    assert "ours.toml" in words(editor, "warning")
+    click(editor, "open")
+    find(editor, "path").value = "my-other.toml"
+    click(editor, "save")
+    assert find_all(editor, "replace") and find_all(editor, "open-box", "my-other")
+    for name in ("ours.toml", "my-other.toml"):
+        Path(name).unlink()
+    file_watcher.notify_listeners()
+    assert ".toml" not in words(editor) and not find_all(editor, "replace") and not find_all(editor, "open-box")

@@ -109,7 +109,11 @@ def test_it_asks_for_each_die_and_undo_takes_back_one_thing_at_a_time():
     click(referee, "die-2")
     assert score_of(referee).owners == {"tver": 0, "yaroslavl": 0}
     click(referee, "undo")
-    assert score_of(referee) == before and "Trick 1. Who won it?" in words(referee)
+    assert (
+        score_of(referee) == before
+        and "Who won the trick?" in words(referee)
+        and words(referee, "score-title") == "Trick 1"
+    )
 
 
 def screen(referee):
@@ -117,7 +121,10 @@ def screen(referee):
     fields = ("raised-0", "raised-1", "who", "action", "played-0", "played-1", "points-0")
     return (
         score_of(referee),
-        [words(referee, part) for part in ("prompt-line", "so-far", "last-trick", "history", "ruling")],
+        [
+            words(referee, part)
+            for part in ("score-title", "score-coins", "prompt-line", "so-far", "last-trick", "history", "ruling")
+        ],
         [button.description for button in find_all(referee, "chosen")],
         [field.value for name in fields for field in find_all(referee, name)],
     )
@@ -292,7 +299,7 @@ def test_the_position_survives_a_reload_even_within_a_trick_and_in_the_other_lan
 
 def test_names_the_box_and_corrections_survive_too_and_a_new_game_can_be_undone():
     first = ui.referee()
-    find(first, "count").value = 2
+    click(first, "drop-player-2")
     find(first, "name-1").value = "Ира"
     pick(first, "box", "Short")
     click(first, "no-target")
@@ -301,9 +308,69 @@ def test_names_the_box_and_corrections_survive_too_and_a_new_game_can_be_undone(
     click(first, "won", "Neva")
     click(first, "new_game")
     second = ui.referee()
-    assert "Where does Player 1 start?" in words(second)
+    assert words(second, "score-title") == "Who is playing?"
     click(second, "undo")
     assert "Ира: 75 coins" in markup(second) and "step 1 of 7" in words(second) and score_of(first).won == ("neva",)
+
+
+def test_setting_up_asks_for_names_and_then_for_cities_and_keeps_its_step_in_the_other_language():
+    click(app := ui.app(), "tab-referee")
+    assert not find_all(app, "coins-0") and not find_all(app, "tax-0") and not find_all(app, "target-list")
+    for _ in range(3):
+        click(app, "another-player")
+    assert not find_all(app, "another-player")
+    assert any(name.startswith("dy-focus-") for name in find(app, "name-5")._dom_classes)
+    find(app, "name-5").value = "Ира"
+    for _ in range(4):
+        click(app, "drop-player-0")
+    assert find(app, "name-1").value == "Ира" and find(app, "drop-player-0").disabled
+    click(app, "to-cities")
+    click(app, "to-ru")
+    assert "Где начинает Игрок 1?" in words(app) and words(app, "score-coins") == "● 300 Игрок 1■ 300 Ира"
+    click(app, "to-players")
+    assert find_all(app, "name-1") and not find_all(app, "name-2")
+
+
+def test_when_a_player_leaves_the_others_keep_what_they_have():
+    referee = ui.referee(["Ann", "Olga", "Igor"])
+    for city in ("Tver", "Pskov", "Murom"):
+        click(referee, "city", city)
+    for action in ("Treasure", "Yarlyk", "Yarlyk"):
+        won(referee, "Igor", action)
+    before = score_of(referee)
+    click(referee, "winner", "Igor")
+    click(referee, "correct")
+    click(referee, "drop-player-1")
+    assert score_of(referee)[:4] == ((300, 400), before.tax[::2], {"tver": 0, "murom": 1}, 1)
+    assert before.tax[1] != before.tax[2] and referee._sheet.current.pending_trick is None
+    assert undone(referee) == "the change of players" and score_of(referee) == before
+
+
+@pytest.mark.parametrize("hiding", ["correct", "drop-player-2", "new_game"])
+def test_a_wrong_number_in_a_field_that_has_been_hidden_is_no_error(hiding):
+    referee = ui.referee(3)
+    for step in ("no-target", "correct"):
+        click(referee, step)
+    find(referee, "coins-2").value = -5
+    assert "-5" in words(referee, "alert")
+    click(referee, hiding)
+    assert not words(referee, "alert") and not find_all(referee, "coins-2")
+    click(referee, "undo")
+    assert "not accepted" not in words(referee, "taken-back")
+
+
+def test_the_error_about_a_box_goes_when_it_is_mended_and_the_score_is_back():
+    Edition.short().save("box.toml")
+    referee = ui.referee(NAMES)
+    pick(referee, "box", "box.toml")
+    click(referee, "no-target")
+    won(referee, "Ann", "Treasure")
+    Path("box.toml").unlink()
+    click(referee, "question", "Keep")
+    assert "no file" in words(referee, "alert") and "score is safe" in words(referee, "alert")
+    assert find_all(referee, "box") and find_all(referee, "new_game") and not find_all(referee, "winner")
+    Edition.short().save("box.toml")
+    assert not words(referee, "alert") and words(referee, "score-coins") == "● 400 Ann■ 300 Olga"
 
 
 def test_a_game_ends_with_its_winner():
@@ -449,4 +516,4 @@ def test_a_question_does_not_change_a_score_that_is_being_kept():
 def test_after_a_reload_the_apps_front_page_leads_back_to_the_score():
     click(ui.referee(), "no-target")
     click(app := ui.app(), "resume-score")
-    assert "Trick 1. Who won it?" in words(app)
+    assert words(app, "score-title") == "Trick 1"

@@ -57,10 +57,10 @@ class DeckGrid:
         self._remove_buttons = ButtonGroup(tools, "dy-row", once=False)
         self._add_buttons = ButtonGroup(tools, "dy-keys", once=False)
         self._cell_buttons.widget.layout = w.Layout()
-        self._tool_buttons = ButtonGroup(tools, "dy-row")
+        self._tool_buttons = ButtonGroup(tools, "dy-row", "dy-editor-buttons")
         self._total = tools.html("", "dy-deck-total")
         self._title = tools.html("", "dy-prompt-line")
-        self._colour_field = w.Text(continuous_update=False)
+        self._colour_field = w.Text(continuous_update=False, tooltip=self._say("colour_name"))
         tools.on_value_change(self._colour_field, self._rename_colour, "dy-field-colour")
         self.grid = tools.box([self._cell_buttons.widget, self._total], "dy-column")
         naming = field_grid(tools, {"editor.colour_name": self._colour_field})
@@ -167,8 +167,7 @@ class DeckGrid:
         def heading(label: str, colour: str, value: str) -> ButtonSpec:
             return ButtonSpec(label, partial(self._select, colour, value), "dy-deck-heading")
 
-        buttons = [heading(" ", *selected)]
-        buttons += [heading(f"{self._colour_name(each)}\n×{of_colour[each]}", each, selected[1]) for each in colours]
+        buttons = [heading(f"{self._colour_name(each)}\n×{of_colour[each]}", each, selected[1]) for each in colours]
         for value in _window_around(selected[1], values, MAX_VALUES_SHOWN):
             buttons.append(heading(f"{value or '?'}\n×{of_value[value]}", selected[0], value))
             for colour in colours:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,12 +17,13 @@ from ....files.paths import as_path, exists, other_language_folders
 from ....files.sheets import Sheets
 from ....files.writing import check_size, has_known_suffix
 from ....match.jobs import Callback
-from ....render.html import BR, join
+from ....render.html import BR, join, tag
 from ....render.html_fragments import download_link
 from ....text import format_error
 from ....workspace.edition_file import DEFAULT_EDITION_FILE, EditionFile
 from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
 from ..common import saved_message
+from ..referee.box_notices import count_lost_cities, replacement_notice
 from .leftover_drafts import LeftoverDrafts
 from .model import EditorModel, OpenEdition
 
@@ -32,20 +34,23 @@ class FileControls:
     def __init__(self, tools: PanelTools, model: EditorModel, redraw: Callback) -> None:
         self._tools = tools
         self._redraw = redraw
+        self._warning = tools.html("", "dy-warning")
+        self._damaged_file: EditionFile | None = None  # the one that the warning is about
         model.opened = model.opened or self._open_first(model.path, model.edition)
         self.opened = model.opened
         self._file_to_overwrite: EditionFile | None = None  # the file that Save would replace
         self._leftovers = LeftoverDrafts(tools, self.opened, self._restore, self._open_path)
-        self.path_field = tools.bind(w.Text(), self.opened, "typed_path", "dy-long", "dy-path")
+        self.path_field = tools.bind(w.Text(tooltip=tools.say("file")), self.opened, "typed_path", "dy-path")
         self.note = tools.html("", "dy-note")
-        self._chooser_buttons = ButtonGroup(tools, "dy-row")
+        self._chooser_buttons = ButtonGroup(tools, "dy-row", "dy-editor-buttons")
         self._empty_label = tools.html()
         label = tools.say("editor.upload")
         self._upload = w.FileUpload(accept=",".join(EDITION_SUFFIXES), icon="", description=label, tooltip=label)
         tools.on_value_change(self._upload, self._on_upload, "dy-button", "dy-upload")
         choices = [self._chooser_buttons.widget, self._empty_label, self._upload]
         self._chooser = tools.box(choices, "dy-row", "dy-chooser", HIDDEN)
-        self.widget = tools.box([self._chooser, self.note, self._leftovers.buttons.widget], "dy-column")
+        notices = [self._warning, self._leftovers.errors, self.note]
+        self.widget = tools.box([self._chooser, *notices, self._leftovers.buttons.widget], "dy-column")
         self._watch_file()
 
     def _open_first(self, path: PathLike | None, edition: Edition | None) -> OpenEdition:
@@ -68,6 +73,7 @@ class FileControls:
         workspace = self._tools.workspace
         if (last := workspace.recent_editions.latest()) is None:
             return workspace.club_edition or DEFAULT_EDITION_FILE
+        file = None
         try:
             file = workspace.edition_file(last)
             if exists(file.path):
@@ -77,7 +83,8 @@ class FileControls:
             elif file.path.parent in other_language_folders(workspace.folder):
                 return file.path.name
         except DynastyError as failure:
-            self._tools.root.children += (self._tools.html(format_error(failure, self._tools.lang), "dy-warning"),)
+            self._warning.value = format_error(failure, self._tools.lang)
+            self._damaged_file = file
             return DEFAULT_EDITION_FILE
         return self._display_path(file.path)
 
@@ -95,7 +102,7 @@ class FileControls:
 
     def _watch_file(self) -> None:
         self.rescan_drafts()
-        self._tools.watch_files(self._refresh, self.opened.file)
+        self._tools.watch_files(self._refresh, self.opened.file, self._tools.workspace.editions)
 
     def rescan_drafts(self) -> None:
         """Looks for drafts that were left by other editors or uploaded, and offers them."""
@@ -106,13 +113,20 @@ class FileControls:
         """Asks whether to overwrite a file. With no such question, it offers the leftover drafts."""
         say = self._tools.say
         if file := self._file_to_overwrite:
-            self.note.value = say("editor.was_changed" if file.was_opened else "editor.exists", file=file.path.name)
+            self.note.value = tag("div", self._overwrite_question(file), class_="dy-warning dy-in-view", role="status")
             replace = ButtonSpec(say("editor.replace"), partial(self._write, file, True), "dy-replace dy-resume")
             reopen = ButtonSpec(say("editor.open_instead"), partial(self._open, file), "dy-open-instead")
             cancel = ButtonSpec(say("editor.cancel"), self._cancel_overwrite, "dy-cancel")
             self._leftovers.buttons.show([replace, reopen, cancel])
         else:
             self._leftovers.show()
+
+    def _overwrite_question(self, file: EditionFile) -> str:
+        tools = self._tools
+        key = "was_changed" if file.was_opened else "exists"
+        question = tools.say(f"editor.{key if file.has_external_changes else 'in_use'}", file=file.path.name)
+        edition = self.opened.draft.to_edition(tools.lang)
+        return f"{question} {replacement_notice(tools, file.path, edition)}".strip()
 
     def _cancel_overwrite(self) -> None:
         self._file_to_overwrite = None
@@ -146,7 +160,21 @@ class FileControls:
             self.opened.draft.history.clear()
             self.note.value = self._tools.say("editor.resumed")
 
+    def _drop_outdated_notices(self) -> None:
+        """Removes the warning, the question and the choices whose files have been deleted or mended."""
+        if self._damaged_file:
+            with suppress(DynastyError):
+                if exists(self._damaged_file.path):
+                    self._damaged_file.open()
+                self._damaged_file = None
+                self._warning.value = ""
+        if self._file_to_overwrite and not exists(self._file_to_overwrite.path):
+            self._cancel_overwrite()
+        if not is_hidden(self._chooser) and not is_hidden(self._upload):
+            self._show_choices(self._edition_choices())
+
     def _refresh(self) -> None:
+        self._drop_outdated_notices()
         file = self.opened.file
         if file.was_opened and file.has_external_changes and not self._file_to_overwrite:
             if self._has_changes:
@@ -168,11 +196,18 @@ class FileControls:
         file = self._tools.workspace.edition_file(path)
         self._switch_to(file, to_draft_sheets(file.open() if exists(file.path) else self.opened.initial_edition))
 
+    def _edition_choices(self) -> list[ButtonSpec]:
+        paths = self._tools.workspace.editions.by_label().items()
+        return [ButtonSpec(label, partial(self._open_path, path), "dy-open-box") for label, path in paths]
+
+    def _show_choices(self, choices: list[ButtonSpec]) -> None:
+        self._chooser_buttons.show(choices)
+        self._empty_label.value = "" if choices else self._tools.say("editor.no_boxes")
+
     def _toggle_chooser(self, choices: list[ButtonSpec], takes_upload: bool) -> None:
         """Shows the choices, or hides them on a second click of the same button."""
         is_open = not is_hidden(self._chooser) and is_hidden(self._upload) != takes_upload
-        self._chooser_buttons.show(choices)
-        self._empty_label.value = "" if choices else self._tools.say("editor.no_boxes")
+        self._show_choices(choices)
         set_visible(self._upload, takes_upload)
         set_visible(self._chooser, not is_open)
 
@@ -180,9 +215,7 @@ class FileControls:
         """Opens the file whose name has been typed, or else lists the editions."""
         file = self._file_from_field()
         if file is self.opened.file or not exists(file.path):
-            paths = self._tools.workspace.editions.by_label().items()
-            choices = [ButtonSpec(label, partial(self._open_path, path), "dy-open-box") for label, path in paths]
-            self._toggle_chooser(choices, takes_upload=True)
+            self._toggle_chooser(self._edition_choices(), takes_upload=True)
         if file is not self.opened.file:
             self._open(file)
 
@@ -236,13 +269,14 @@ class FileControls:
         self._redraw()
 
     def save(self) -> None:
-        """Saves the edition. It asks first if that would replace a file that this editor has not seen."""
+        """Saves the edition. It asks first if it has not seen the file, or if a score would lose cities."""
         self._cancel_overwrite()
         file = self._file_from_field()
         if self.opened.draft.validate(self._tools.lang).failure:
             raise error("box_not_ready")
         file.check_name()
-        if file.has_external_changes:
+        edition = self.opened.draft.to_edition(self._tools.lang)
+        if file.has_external_changes or (exists(file.path) and count_lost_cities(self._tools, file.path, edition)):
             self._file_to_overwrite = file
             self._show_action_buttons()
         else:

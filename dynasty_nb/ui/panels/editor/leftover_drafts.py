@@ -10,6 +10,7 @@ from ....editor import strip_fallback_names
 from ....editor.stored_drafts import Drafts, StoredDraft
 from ....engine import DynastyError
 from ....files.sheets import Row, Sheets
+from ....render.html import join, tag
 from ....text import format_datetime, format_error
 from ....workspace.edition_file import DEFAULT_EDITION_FILE
 from ...widgets import ButtonGroup, ButtonSpec, PanelTools
@@ -44,7 +45,8 @@ class LeftoverDrafts:
         self._on_open = on_open
         self.drafts: list[StoredDraft] = []  # of the open edition, the newest first
         self.other_paths: list[Path] = []  # of other editions that have drafts
-        self.buttons = ButtonGroup(tools, "dy-row")
+        self.buttons = ButtonGroup(tools, "dy-row", "dy-editor-buttons")
+        self.errors = tools.html("", "dy-alert")  # about drafts that do not open
 
     def rescan(self) -> None:
         """Rereads the drafts, and deletes those that are the same as the saved file."""
@@ -54,7 +56,6 @@ class LeftoverDrafts:
         self.drafts = []
         for draft in opened.drafts.list_others():
             if isinstance(draft.sheets, DynastyError):
-                tools.show_alert(format_error(draft.sheets, tools.lang))
                 self.drafts.append(draft)
             elif not _changed_sheets(draft.sheets, opened.clean_sheets):
                 if opened.file.was_opened:
@@ -67,6 +68,8 @@ class LeftoverDrafts:
 
     def show(self) -> None:
         """Shows the buttons for the first few drafts."""
+        failures = [draft.sheets for draft in self.drafts if isinstance(draft.sheets, DynastyError)]
+        self.errors.value = join(tag("div", format_error(each, self._tools.lang), role="alert") for each in failures)
         buttons = [button for draft in self.drafts[:MAX_DRAFTS_OFFERED] for button in self._draft_buttons(draft)]
         for path in self.other_paths[:MAX_DRAFTS_OFFERED]:
             label = self._tools.say("editor.other_draft", file=path.name)

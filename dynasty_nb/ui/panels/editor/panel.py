@@ -50,20 +50,21 @@ class EditorPanel(Panel):
         self._rows = RowEditor(tools, model, self._show, self._on_cell_edit)
         self._deck = DeckGrid(tools, model.deck, self._on_deck_edit, self._show)
         self._paste = PasteField(tools, model, self._on_paste)
-        self._tabs = ButtonGroup(tools, "dy-row", once=False)
-        self._actions = ButtonGroup(tools, "dy-row")
+        self._tabs = ButtonGroup(tools, "dy-row", "dy-sheets", once=False)
+        self._actions = ButtonGroup(tools, "dy-row", "dy-editor-buttons")
         self._help = tools.html("", "dy-help")
         self._validation = tools.html("", "dy-verdict")
         self._notice = tools.html("", "dy-remark")
         self._keep_name_button = ButtonGroup(tools, "dy-row")
-        files = tools.row(
-            tools.label("file"),
-            self._files.path_field,
-            tools.button("save", self._files.save, "dy-primary"),
+        file_buttons = [
             tools.button("open", self._files.open),
             tools.button("new_box", self._files.show_templates),
             tools.button("play_this", self._play, once=True),
             tools.button("print_this", self._print, once=True),
+        ]
+        name = [tools.label("file"), self._files.path_field, tools.button("save", self._files.save, "dy-primary")]
+        files = tools.row(
+            tools.box(name, "dy-row", "dy-file-name"), tools.box(file_buttons, "dy-row", "dy-file-buttons")
         )
         left = [self._help, self._map.widget, self._deck.grid]
         right = [self._rows.list, self._actions.widget, self._paste.widget, self._rows.form, self._deck.form]
@@ -177,8 +178,7 @@ class EditorPanel(Panel):
 
     def _add_row(self, pins_cities: bool) -> None:
         self._apply_edit(partial(self._draft.add_row, self._model.sheet, self._model.row_or_first), pins_cities)
-        if self._model.sheet not in ("routes", "tax"):
-            self._rows.focus_name()
+        self._rows.focus_name()
 
     def _row_actions(self) -> list[ButtonSpec]:
         draft = self._draft

@@ -20,11 +20,11 @@ class PasteField:
         self._tools = tools
         self._on_paste = on_paste
         self._help = tools.html()
-        text_area = w.Textarea(rows=6, placeholder=tools.say("editor.paste_here"))
+        text_area = w.Textarea(rows=6, placeholder=tools.say("editor.paste_here"), tooltip=tools.say("editor.paste"))
         self._text_area = tools.bind(text_area, model, "pasted", "dy-block")
         replace = ButtonSpec(tools.say("editor.paste_replace"), partial(self._submit, True), "dy-paste-replace")
         add = ButtonSpec(tools.say("editor.paste_add"), partial(self._submit, False), "dy-paste-add")
-        buttons = ButtonGroup(tools, "dy-row")
+        buttons = ButtonGroup(tools, "dy-row", "dy-editor-buttons")
         buttons.show([replace, add, ButtonSpec(tools.say("editor.cancel"), self.toggle, "dy-paste-cancel")])
         self.widget = tools.box([self._help, self._text_area, buttons.widget], "dy-column", "dy-pasting")
         set_visible(self.widget, model.pasted)

@@ -34,6 +34,7 @@ class RowEditor:
         tools = self._tools
         control = w.Dropdown() if column in labels.CHOICE_COLUMNS else w.Text(continuous_update=False)
         label = tools.label(f"editor.column_{column}")
+        control.tooltip = tools.say(f"editor.column_{column}")
         return label, tools.on_value_change(control, partial(self._on_field_change, column), f"dy-field-{column}")
 
     def _on_field_change(self, column: str) -> None:
@@ -42,13 +43,15 @@ class RowEditor:
             self._on_edit(column, value.strip() if isinstance(value, str) else value)
 
     def focus_name(self) -> None:
-        """Puts the cursor in the field for the row's name."""
-        request_focus(self._fields[self._tools.lang][1])
+        """Puts the cursor in the field for the row's name, or in its first field if such rows have no names."""
+        columns = COLUMNS[self._model.sheet]
+        request_focus(self._fields[self._tools.lang if self._tools.lang in columns else columns[0]][1])
 
     def show(self, sheets: Sheets, sheet: str, faulty: Collection[int], select: int | None) -> None:
         """Shows a sheet. With no row to `select`, the selection stays as near to its place as the list allows."""
         tools = self._tools
         rows = sheets[sheet]
+        self.list.tooltip = tools.say(f"editor.{sheet}")
         wanted = min(self._model.row_or_first if select is None else select, len(rows) - 1)
         tools.set_options(self.list, labels.row_labels(sheets, sheet, faulty, tools.lang), wanted)
         row = rows[wanted] if rows else {}

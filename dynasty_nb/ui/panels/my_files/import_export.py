@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from ....editor.stored_drafts import Drafts, list_drafts, read_draft
-from ....engine import DynastyError, error
+from ....engine import DynastyError, Edition, error
 from ....files.agreements import read_agreement
 from ....files.editions import is_workbook, read_edition
 from ....files.file_kinds import detect_file_kind
@@ -64,22 +65,42 @@ def exportable_files(folder: Path) -> Iterator[ExportFile]:
             yield ExportFile(path, path.relative_to(folder).as_posix())
 
 
-def import_file(workspace: Workspace, name: str, content: bytes, score: Path) -> ImportResult:
-    """Detects a file's kind from its content, checks it, and stores it where the panels look for it.
-
-    `score` is the path of the referee's score. Progress is merged; any other file that is replaced gets a backup.
-    """
+@contextmanager
+def _as_temporary_file(name: str, content: bytes) -> Iterator[Path]:
+    """An upload as a file. Errors name it without its temporary folder."""
     name = Path(name.replace("\\", "/")).name.lstrip(".~") or "file"
     try:
         with tempfile.TemporaryDirectory() as scratch:
             (incoming := Path(scratch) / name).write_bytes(content)
-            return _store_imported(workspace, incoming, score)
+            yield incoming
     except OSError as failure:
         raise translate_os_error(failure, Path(name), "write") from None
     except DynastyError as failure:
         if Path(failure.source).name == name:
             failure.source = name
         raise
+
+
+def import_file(workspace: Workspace, name: str, content: bytes, score: Path) -> ImportResult:
+    """Detects a file's kind from its content, checks it, and stores it where the panels look for it.
+
+    `score` is the path of the referee's score. Progress is merged; any other file that is replaced gets a backup.
+    """
+    with _as_temporary_file(name, content) as incoming:
+        return _store_imported(workspace, incoming, score)
+
+
+def find_replaced_edition(workspace: Workspace, name: str, content: bytes) -> tuple[Path, Edition] | None:
+    """If importing this would change an edition file, that file and its new edition. `import_file` reports errors."""
+    with suppress(DynastyError), _as_temporary_file(name, content) as incoming:
+        path = _edition_path(workspace, incoming, content)
+        if exists(path) and path.read_bytes() != content and _detect_import_kind(incoming) == "edition":
+            return path, read_edition(incoming)
+    return None
+
+
+def _edition_path(workspace: Workspace, incoming: Path, content: bytes) -> Path:
+    return _import_path(workspace, incoming, ".xlsx" if is_workbook(incoming, content) else ".toml")
 
 
 def _detect_import_kind(path: Path) -> str:
@@ -118,7 +139,7 @@ def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> Import
         return ImportResult(kind, edition.name)
     if kind == "edition":
         read_edition(incoming)
-        path = _import_path(workspace, incoming, ".xlsx" if is_workbook(incoming, content) else ".toml")
+        path = _edition_path(workspace, incoming, content)
         return ImportResult(kind, path.name, write_with_backup(path, content))
     try:
         (read_game if kind == "save" else read_agreement)(incoming)

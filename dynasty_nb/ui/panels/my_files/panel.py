@@ -1,8 +1,8 @@
-"""The Files tab: it downloads and uploads progress, games, agreements, editions, drafts and the score."""
+"""The Files tab: it downloads, uploads and deletes progress, games, agreements, editions, drafts and the score."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,52 +10,19 @@ import ipywidgets as w
 
 from ....engine import DynastyError, error
 from ....files.paths import exists, file_stamp, read_raw_bytes
+from ....referee.score_editions import keep_copy_for_scores
 from ....render.html import Html, join, tag
-from ....render.html_fragments import download_link, muted_html
-from ....text import format_datetime, format_error
-from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, PanelTools, set_visible
-from ..common import field_grid
+from ....render.html_fragments import muted_html
+from ....text import format_error
+from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, set_visible
 from ..referee.app_score_sheet import app_score_sheet
-from .import_export import ExportFile, exportable_drafts, exportable_files, import_file, write_with_backup
+from ..referee.box_notices import deletion_notice, replacement_notice
+from .confirmation import Confirmation
+from .file_group import FileGroup
+from .import_export import find_replaced_edition, import_file, write_with_backup
+from .listing import FILE_KINDS, ListedFile, list_user_files
 
-LabelledFile = tuple[str, ExportFile]  # a file with its label in the list
-FILE_KINDS = ("progress", "games", "agreement", "boxes", "drafts", "score", "others")
 UPLOAD_SUFFIXES = ".json,.toml,.xlsx,.txt"
-
-
-class _FileRow:
-    """The files of one kind. Only the content of the selected one is sent to the browser."""
-
-    def __init__(self, tools: PanelTools, kind: str, on_delete: Callable[[str, Path], object]) -> None:
-        self._tools = tools
-        self._link = tools.html("", f"dy-download-{kind}")
-        self._dropdown = tools.on_value_change(w.Dropdown(), self._show_selected, "dy-saves", f"dy-list-{kind}")
-        self._delete_button = tools.button("delete", self._delete, f"dy-delete-{kind}")
-        self._on_delete = on_delete
-        self._can_delete = kind != "score"  # the referee has New game for that
-        self.widget = tools.row(self._dropdown, self._link, self._delete_button)
-
-    def show(self, files: Sequence[LabelledFile]) -> None:
-        self._tools.set_options(self._dropdown, list(files), None)
-        set_visible(self._dropdown, len(files) > 1)
-        self._show_selected()
-
-    def _delete(self) -> None:
-        self._on_delete(self._dropdown.label, self._dropdown.value.path)
-
-    def _show_selected(self) -> None:
-        """Offers Delete only on the website, whose user has no file manager."""
-        file = self._dropdown.value
-        site = self._tools.workspace.site
-        set_visible(self._delete_button, self._can_delete and file and site and file.name not in site.bundled_files)
-        if file is None:
-            self._link.value = muted_html(self._tools.say("files.none_yet"))
-            return
-        text = self._tools.say("files.download", file=file.name)
-        link = download_link(text, Path(file.name).name, read_raw_bytes(file.path))
-        label = self._dropdown.label
-        is_described = len(self._dropdown.options) == 1 and label != file.name
-        self._link.value = join(link, " ", muted_html(label.removeprefix("1. "))) if is_described else link
 
 
 class MyFilesPanel(Panel):
@@ -64,106 +31,119 @@ class MyFilesPanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "my-files")
         tools = self.tools
-        kinds = [kind for kind in FILE_KINDS if kind != "others" or tools.workspace.site]
-        self._rows = {kind: _FileRow(tools, kind, self._confirm_delete) for kind in kinds}
+        self._groups = {kind: FileGroup(tools, kind, self._confirm_delete) for kind in FILE_KINDS}
         label = tools.say("files.upload")
         self._upload = w.FileUpload(accept=UPLOAD_SUFFIXES, multiple=True, icon="", description=label, tooltip=label)
         tools.on_value_change(self._upload, self._on_upload, "dy-button", "dy-upload", "dy-primary")
-        self._note = tools.html("", "dy-note")
-        self._confirm_buttons = ButtonGroup(tools, "dy-row")
+        self._note = tools.html("", "dy-note", "dy-file-results")
+        self._confirmation = Confirmation(tools)
+        self._replacements: list[tuple[str, Callable[[], Html]]] = []  # each waits for a yes to its question
+        self._outcomes: list[Html] = []
         self._restore_buttons = ButtonGroup(tools, "dy-row")
+        empty_text = join(tag("h2", tools.say("files.none_yet")), tag("p", tools.say("files.what_appears")))
+        self._empty_text = tools.html(empty_text, "dy-no-files")
         tools.body.children = [
-            tools.html(tools.say("files.in_browser" if tools.workspace.site else "files.on_desktop")),
-            field_grid(tools, {f"files.{kind}": row.widget for kind, row in self._rows.items()}, "dy-lobby-fields"),
-            tools.row(self._upload, tools.html(muted_html(tools.say("files.upload_how")))),
+            tools.box([self._upload, tools.html(tools.say("files.upload_how"))], "dy-upload-area"),
             self._note,
-            self._confirm_buttons.widget,
+            self._confirmation.widget,
             self._restore_buttons.widget,
+            self._empty_text,
+            tools.box([group.widget for group in self._groups.values()], "dy-file-groups"),
+            tools.html(muted_html(tools.say("files.in_browser" if tools.workspace.site else "files.on_desktop"))),
         ]
         tools.run_guarded(self.on_shown)
 
-    def _files_by_kind(self) -> dict[str, list[LabelledFile]]:
-        workspace = self.tools.workspace
-        lang = self.tools.lang
-
-        def named(*paths: Path, name: str = "") -> list[LabelledFile]:
-            return [(name or path.name, ExportFile(path, name or path.name)) for path in paths if exists(path)]
-
-        agreement = workspace.agreement()
-        own_agreement = named(agreement.path, *agreement.other_paths)[:1]
-        score = app_score_sheet(workspace).path
-        games = [
-            (f"{number}. {saved.describe(lang)}", ExportFile(saved.path, f"game-{saved.modified:%Y%m%d-%H%M%S}.json"))
-            for number, saved in enumerate(workspace.autosaves.recent(), 1)
-        ]
-        drafts = [
-            (f"{number}. {format_datetime(written, lang)}", draft)
-            for number, (draft, written) in enumerate(exportable_drafts(workspace), 1)
-        ]
-        files = {
-            "progress": named(workspace.progress.path),
-            "games": games + named(*workspace.saves.by_label().values()),
-            "agreement": own_agreement + named(*workspace.other_agreements.by_label().values()),
-            "boxes": named(*workspace.editions.by_label().values()),
-            "drafts": drafts,
-            "score": named(score, name="score.json"),
-        }
-        if site := workspace.site:  # its user has no other way to reach the remaining files
-            listed = {file.path for each in files.values() for _, file in each}
-            found = [*exportable_files(site.folder), *exportable_files(score.parent)]
-            files["others"] = [(file.name, file) for file in found if file.path not in listed]
-        return files
-
     def on_shown(self) -> None:
         """Lists the files afresh."""
+        self.tools.show_alert("")
         self._clear_note()
         self._list_files()
 
     def _clear_note(self) -> None:
         self._note.value = ""
-        self._confirm_buttons.show([])
+        self._outcomes = []
+        self._replacements = []
+        for confirmation in (self._confirmation, *(group.confirmation for group in self._groups.values())):
+            confirmation.clear()
 
     def _list_files(self) -> None:
-        for kind, files in self._files_by_kind().items():
-            self._rows[kind].show(files)
         workspace = self.tools.workspace
+        files = list_user_files(workspace, self.tools.lang)
+        for kind, group in self._groups.items():
+            group.show(files[kind])
+        set_visible(self._empty_text, not any(files.values()))
         buttons = []
         for name, content in workspace.site.bundled_files.items() if workspace.site else ():
             if exists(path := workspace.locate(name)) and read_raw_bytes(path) != content:
                 label = self.tools.say("files.back_to_club", file=name)
-                buttons.append(ButtonSpec(label, partial(self._restore, name, content), "dy-back-to-club"))
+                buttons.append(ButtonSpec(label, partial(self._on_restore, name, content), "dy-back-to-club"))
         self._restore_buttons.show(buttons)
+
+    def _confirm_delete(self, listed: ListedFile, confirmation: Confirmation) -> None:
+        say = self.tools.say
+        path = listed.file.path
+        self._clear_note()
+        question = f"{say('files.delete_question', file=listed.title)} {deletion_notice(self.tools, path)}"
+        yes = ButtonSpec(say("delete_yes"), partial(self._delete, path, file_stamp(path)), "dy-delete-yes")
+        confirmation.ask(question.strip(), yes, ButtonSpec(say("delete_no"), self._clear_note, "dy-delete-no"))
+
+    def _delete(self, path: Path, stamp: object) -> None:
+        """Deletes the file, unless it has changed since the user was asked."""
+        try:
+            if exists(path):
+                if file_stamp(path) != stamp:
+                    raise error("changed_before_deleting")
+                keep_copy_for_scores(self.tools.workspace, path)
+                for each in (*self._identical_agreements(path), path):
+                    each.unlink(missing_ok=True)
+        except OSError as cause:
+            raise error("not_deleted", path=path, reason=cause.strerror) from cause
+        finally:
+            self.on_shown()
+
+    def _identical_agreements(self, path: Path) -> list[Path]:
+        """The agreement is kept in both languages' folders, and a copy that was left would take its place."""
+        agreement = self.tools.workspace.agreement()
+        others = agreement.other_paths if path == agreement.path else ()
+        return [other for other in others if exists(other) and read_raw_bytes(other) == read_raw_bytes(path)]
 
     def _success_html(self, sentence: str, backup: Path | None) -> Html:
         kept = f" {self.tools.say('editor.backup', file=backup.name)}" if backup else ""
         return tag("div", sentence + kept, class_="dy-right", role="status")
 
-    def _show_results(self, outcomes: Sequence[Html]) -> None:
-        """Scrolls the outcomes into view as one block, after the lists above them have grown."""
-        self.tools.run_guarded(self._list_files)
-        self._note.value = tag("div", outcomes, class_="dy-in-view")
+    def _store(self, name: str, content: bytes, write: Callable[[], Html]) -> None:
+        """Calls `write`. If that would replace a box that the referee uses, it waits for the user's yes."""
+        replaced = find_replaced_edition(self.tools.workspace, name, content)
+        if replaced and (notice := replacement_notice(self.tools, *replaced)):
+            question = self.tools.say("files.replace_question", file=replaced[0].name)
+            self._replacements.append((f"{question} {notice}", write))
+        else:
+            self._outcomes.append(write())
 
-    def _restore(self, name: str, content: bytes) -> None:
-        self._clear_note()
-        backup = write_with_backup(self.tools.workspace.locate(name), content)
-        self._show_results([self._success_html(self.tools.say("files.clubs_again", file=name), backup)])
+    def _answer_replacement(self, is_accepted: bool) -> None:
+        _, write = self._replacements.pop(0)
+        if is_accepted:
+            self._outcomes.append(write())
+        self._show_outcomes()
 
-    def _confirm_delete(self, label: str, path: Path) -> None:
+    def _show_outcomes(self) -> None:
         say = self.tools.say
-        question = say("files.delete_question", file=label)
-        self._note.value = tag("div", question, class_="dy-warning dy-in-view", role="status")
-        yes = ButtonSpec(say("delete_yes"), partial(self._delete, path, file_stamp(path)), "dy-delete-yes")
-        no = ButtonSpec(say("delete_no"), self._clear_note, "dy-delete-no dy-primary dy-in-view")
-        self._confirm_buttons.show([yes, no])
+        self.tools.run_guarded(self._list_files)
+        self._note.value = tag("div", self._outcomes, class_="dy-in-view") if self._outcomes else ""
+        self._confirmation.clear()
+        if self._replacements:
+            yes = ButtonSpec(say("editor.replace"), partial(self._answer_replacement, True), "dy-replace-yes")
+            no = ButtonSpec(say("delete_no"), partial(self._answer_replacement, False), "dy-replace-no")
+            self._confirmation.ask(self._replacements[0][0], yes, no)
 
-    def _delete(self, path: Path, stamp: object) -> None:
-        """Deletes the file, unless it has changed since the user was asked."""
-        is_as_seen = file_stamp(path) in (stamp, ())
-        if is_as_seen:
-            path.unlink(missing_ok=True)
-        self.on_shown()
-        if not is_as_seen:
-            raise error("changed_before_deleting")
+    def _on_restore(self, name: str, content: bytes) -> None:
+        self._clear_note()
+        self._store(name, content, partial(self._restore, name, content))
+        self._show_outcomes()
+
+    def _restore(self, name: str, content: bytes) -> Html:
+        backup = write_with_backup(self.tools.workspace.locate(name), content)
+        return self._success_html(self.tools.say("files.clubs_again", file=name), backup)
 
     def _on_upload(self) -> None:
         """Imports each file, even if others are refused. Editions go first, as a draft looks for its edition."""
@@ -171,8 +151,11 @@ class MyFilesPanel(Panel):
         self._clear_note()
         with self.tools.muted():
             self._upload.value = ()
-        ordered = sorted(uploads, key=lambda upload: upload["name"].lower().endswith(".json"))
-        self._show_results([self._import_file(upload["name"], bytes(upload["content"])) for upload in ordered])
+        for upload in sorted(uploads, key=lambda upload: upload["name"].lower().endswith(".json")):
+            name = upload["name"]
+            content = bytes(upload["content"])
+            self._store(name, content, partial(self._import_file, name, content))
+        self._show_outcomes()
 
     def _import_file(self, name: str, content: bytes) -> Html:
         """Imports the file, and returns the message of success or the error."""

@@ -32,6 +32,7 @@ class RefereeModel:
     sheet: ScoreSheet | None = None  # opened by the first panel
     mode: str = SCORE_MODE
     city_owner: int = 0  # the seat to which a clicked city is given
+    has_named_players: bool = False  # and has gone on to their start cities
     is_correcting: bool = False
     query_fields: dict[str, object] = field(default_factory=dict)
     field_changes: list[tuple[object, FieldChange]] = field(default_factory=list)  # (sheet position, change)

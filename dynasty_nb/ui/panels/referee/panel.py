@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
+from typing import Literal
 
-from ....engine import Edition, Game, Position, Rules, View, error
+from ....engine import PASS, DynastyError, Edition, Game, Position, Rules, View, error
 from ....engine.rules import SETTINGS
 from ....match.jobs import Callback
-from ....match.seats import number_duplicates
 from ....referee.queries import Referee
+from ....referee.score_editions import copy_of_deleted
 from ....referee.score_sheet import ScoreEntry, open_score_sheet
 from ....referee.scorekeeper import BoardState, make_board_view
-from ....render.html import Html, join
+from ....render.html import Html, join, tag
 from ....render.html_fragments import HtmlRenderer, muted_html
 from ....render.html_repr import game_html
 from ....render.player_mats import draw_mats
@@ -19,14 +21,20 @@ from ....render.svg import render_svg
 from ....text import LANGUAGES, say
 from ....text.narrator import Narrator, learner_seat
 from ....text.rulebook import describe_extra, describe_setting
-from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, RulesSource, set_visible
+from ...widgets import ASSET, ButtonGroup, ButtonSpec, Context, Panel, RulesSource, set_visible
 from ...widgets.board.map_widget import MapWidget
+from ...widgets.error_text import format_for_players
+from ...widgets.forms import FULL_GAME_KEY
 from ..common import choice_button
 from .model import SCORE_MODE, FieldChange, RefereeModel
 from .position_form import PositionForm
 from .query_form import QUERY_KINDS, QueryForm
-from .score_form import ScoreForm, seat_buttons
+from .score_bar import ScoreBar
+from .score_form import ScoreForm
+from .seats import colour_styles, player_names, seat_buttons
 from .undo import UndoHistory
+
+_Step = Literal["players", "cities", "trick", "question", "correction", "problem"]
 
 
 class RefereePanel(Panel):
@@ -49,6 +57,9 @@ class RefereePanel(Panel):
         self._history = UndoHistory(tools, model, self._sheet, self._query_form, self._position_form, self._apply_edit)
         self._mode_buttons = ButtonGroup(tools, "dy-row", "dy-modes", once=False)
         self._owner_buttons = ButtonGroup(tools, "dy-row", "dy-brushes", once=False)
+        self._step_buttons = ButtonGroup(tools, "dy-row", "dy-referee-steps")
+        self._bar = ScoreBar(tools)
+        self._problem = tools.html("", "dy-alert")
         self._tool_buttons = ButtonGroup(tools, "dy-row")
         self._map = MapWidget(tools, self._on_city_click)
         self._mats = tools.html("", "dy-mats")
@@ -57,11 +68,13 @@ class RefereePanel(Panel):
         help_text = tools.html(muted_html(tools.say("referee_how")))
         self._owner_picker = tools.box([help_text, self._owner_buttons.widget], "dy-column")
         self._table = tools.box([self._mats, self._time], "dy-column")
-        forms = [self._score_form.widget, self._query_form.widget, self._tool_buttons.widget]
-        self._play_column = tools.box([self._table, *forms, self._history.status_line], "dy-column")
-        self._map_column = tools.box([self._owner_picker, self._map.widget, self._score_form.history], "dy-column")
-        self._blocks = tools.box([], "dy-halves", "dy-blocks")
-        tools.body.children = [self._rules_source.widget, self._mode_buttons.widget, self._blocks, self._source_label]
+        self._first_column = tools.box([], "dy-column")
+        self._map_column = tools.box([self._owner_picker, self._map.widget], "dy-column")
+        self._last_column = tools.box([], "dy-column")
+        blocks = tools.box([self._first_column, self._map_column, self._last_column], "dy-halves", "dy-blocks")
+        notices = [tools.html(colour_styles(), ASSET), self._problem, self._rules_source.widget]
+        tools.body.children = [*notices, self._mode_buttons.widget, self._bar.widget, blocks]
+        self._arrange_blocks("players")
         tools.watch_files(self._refresh, self._sheet, *self._rules_source.sources, *self._edition_chooser.sources)
 
     def _refresh(self) -> None:
@@ -87,6 +100,10 @@ class RefereePanel(Panel):
         self._model.is_correcting = is_correcting
         self._update()
 
+    def _set_players_named(self, are_named: bool) -> None:
+        self._model.has_named_players = are_named
+        self._update()
+
     def _on_field_change(self, change: FieldChange) -> None:
         self._history.record(change)
         self._update()
@@ -104,8 +121,16 @@ class RefereePanel(Panel):
     def _new_game(self) -> None:
         log_lines = {lang: [say("referee.begun", lang)] for lang in LANGUAGES}
         entry = self._sheet.current._replace(score=BoardState(), log_lines=log_lines, pending_trick=None)
+        workspace = self.tools.workspace
+        if copy_of_deleted(workspace, entry.edition_key):
+            entry = entry._replace(edition_key=workspace.club_edition or FULL_GAME_KEY)
         self._model.is_correcting = False
+        self._model.has_named_players = False
         self._apply_edit(partial(self._sheet.append, entry))
+
+    def _read_edition(self) -> Edition:
+        copy = copy_of_deleted(self.tools.workspace, self._sheet.current.edition_key)
+        return self.tools.workspace.edition(copy) if copy else self._edition_chooser.edition
 
     @property
     def _is_editing_position(self) -> bool:
@@ -129,68 +154,135 @@ class RefereePanel(Panel):
         elif city in self._selectable_cities:
             self._score_form.answer(city)
         else:
-            name = self._edition_chooser.edition.cities[city].name
+            name = self._read_edition().cities[city].name
             raise error("city_not_on_offer" if self._selectable_cities else "no_city_asked", city=name)
 
     def _show_buttons(self, narrator: Narrator) -> None:
         say = self.tools.say
         model = self._model
-        score = self._sheet.current.score
         modes = [
             choice_button(say(f"question_{mode}"), partial(self._set_mode, mode), "dy-question", mode == model.mode)
             for mode in (SCORE_MODE, *QUERY_KINDS)
         ]
         self._mode_buttons.show(modes)
         self._owner_buttons.show(seat_buttons(narrator.names, self._set_city_owner, "dy-brush", model.city_owner))
-        buttons = self._history.show(narrator, shows_play=model.mode == SCORE_MODE)
-        if model.mode == SCORE_MODE or score.is_set_up:
-            key, classes = ("done", "dy-correct dy-primary") if model.is_correcting else ("correct", "dy-correct")
-            toggle = partial(self._set_correcting, not model.is_correcting)
-            buttons.append(ButtonSpec(say(f"referee.{key}"), toggle, classes))
-        if score != BoardState():
-            buttons.append(ButtonSpec(say("new_game"), self._new_game, "dy-new_game"))
-        self._tool_buttons.show(buttons)
+        self._bar.buttons.show(self._history.show(narrator, shows_play=model.mode == SCORE_MODE))
 
-    def _update_layout(self, is_starting: bool, shows_form: bool) -> None:
-        """Orders the blocks as a narrow screen stacks them. Before a game, the players' form comes first."""
+    def _show_step_buttons(self, step: _Step) -> None:
+        """Shows the buttons that lead to another step."""
+        say = self.tools.say
+        score = self._sheet.current.score
+        steps = []
+        others = []
+        if step == "players":
+            steps.append(
+                ButtonSpec(say("referee.to_cities"), partial(self._set_players_named, True), "dy-to-cities dy-primary")
+            )
+            others.append(ButtonSpec(say("referee.under_way"), partial(self._score_form.answer, PASS), "dy-no-target"))
+        elif step == "cities" and not score.owners:
+            others.append(
+                ButtonSpec(say("referee.to_players"), partial(self._set_players_named, False), "dy-to-players")
+            )
+        if step == "correction":
+            steps.append(
+                ButtonSpec(
+                    say("referee.done"), partial(self._set_correcting, False), "dy-correct dy-primary dy-in-view"
+                )
+            )
+        elif step != "problem" and not self._is_editing_position:
+            others.append(ButtonSpec(say("referee.correct"), partial(self._set_correcting, True), "dy-correct"))
+        if score != BoardState():
+            others.append(ButtonSpec(say("new_game"), self._new_game, "dy-new_game"))
+        self._step_buttons.show(steps)
+        self._tool_buttons.show(others)
+
+    def _arrange_blocks(self, step: _Step) -> None:
+        """On a narrow screen the map comes between the two columns, so what the step needs is in the first."""
         form = self._position_form.widget
-        columns = (self._play_column, self._map_column)
-        self._blocks.children = (form, *columns) if is_starting else (*columns, form)
-        (self._blocks.add_class if is_starting else self._blocks.remove_class)("dy-starting")
-        set_visible(form, shows_form)
-        set_visible(self._position_form.tokens, not is_starting)
-        set_visible(self._table, not is_starting)
+        steps = self._step_buttons.widget
+        other_buttons = self._tool_buttons.widget
+        asked = [self._score_form.widget, self._query_form.widget, self._history.status_line]
+        if step == "correction":
+            first = [steps, form, *asked]
+        elif step in ("players", "problem"):
+            first = [form, steps, other_buttons, *asked]
+        else:
+            first = asked
+        last = [part for part in (form, steps, other_buttons) if part not in first]
+        self._first_column.children = first
+        self._last_column.children = [*last, self._table, self._score_form.history, self._source_label]
+
+    def _current_step(self, score: BoardState) -> _Step:
+        if self._model.is_correcting:
+            return "correction"
+        if self._model.mode != SCORE_MODE:
+            return "question"
+        if score.next_seat_to_start(len(self._sheet.current.names)) is None:
+            return "trick"
+        return "cities" if score.owners or self._model.has_named_players else "players"
+
+    def _show_step(self, step: _Step) -> None:
+        is_editing = self._is_editing_position and step != "problem"
+        self._arrange_blocks(step)
+        self._show_step_buttons(step)
+        self._position_form.show_details(is_editing)
+        set_visible(self._position_form.widget, is_editing or step in ("players", "problem"))
+        set_visible(self._owner_picker, is_editing)
+        set_visible(self._score_form.widget, step in ("cities", "trick"))
+        set_visible(self._query_form.widget, self._model.mode != SCORE_MODE and step != "problem")
+        set_visible(self._map_column, step != "problem")
+        set_visible(self._table, step not in ("players", "cities", "problem"))
+
+    def _show_bar(self, step: _Step, score: BoardState, names: Sequence[str]) -> None:
+        say = self.tools.say
+        if step == "players":
+            self._bar.show(say("referee.title_players"))
+        elif step == "cities":
+            self._bar.show(say("referee.title_cities"), names, score.coins)
+        elif step == "question" and not score.is_set_up:
+            self._bar.show("")
+        else:
+            title = say("referee.title_over" if score.is_over else "referee.title_trick", number=score.tricks + 1)
+            self._bar.show(title, names, score.coins)
+
+    def _show_problem(self, failure: DynastyError, names: Sequence[str]) -> None:
+        """Says why the rules or the edition do not open. Another edition can be chosen, and Undo still works."""
+        tools = self.tools
+        message = format_for_players(failure, tools.workspace, tools.lang)
+        if self._sheet.current.score != BoardState():
+            message += f" {tools.say('referee.score_is_safe')}"
+        self._problem.value = tag("div", message, role="alert")
+        self._bar.show("")
+        self._show_step("problem")
+        self._show_buttons(Narrator(Edition.default(), Rules(), names, tools.lang))
 
     def _update(self) -> None:
         tools = self.tools
         entry = self._sheet.current
         self._query_form.answer.value = ""
         self._position_form.show_players(entry)
-        names = number_duplicates([name or f"Player {seat + 1}" for seat, name in enumerate(entry.names)])
+        names = player_names(entry)
         try:
             rules = self._rules_source.read()
-            edition = self._edition_chooser.edition
+            edition = self._read_edition()
             renderer = HtmlRenderer(Narrator(edition, rules, names, tools.lang, learner_seat(names)))
-        except Exception:
-            self._update_layout(is_starting=True, shows_form=True)  # so that another edition can be chosen
-            set_visible(self._score_form.widget, False)
-            self._show_buttons(Narrator(Edition.default(), Rules(), names, tools.lang))  # Undo must stay available
-            raise
+        except DynastyError as failure:
+            self._show_problem(failure, names)
+            return
+        self._problem.value = ""
         narrator = renderer.narrator
         score = entry.score.fit_to(narrator.config, len(names))
         view = make_board_view(narrator.config, names, score)
-        is_starting = not self._is_editing_position and score.next_seat_to_start(len(names)) is not None
+        step = self._current_step(score)
         self._model.city_owner = min(self._model.city_owner, len(names) - 1)
-        self._update_layout(is_starting, is_starting or self._is_editing_position)
+        self._show_step(step)
+        self._show_bar(step, score, narrator.names)
         self._query_form.show_fields(QUERY_KINDS[0] if self._model.mode == SCORE_MODE else self._model.mode, renderer)
         self._show_buttons(narrator)
         self._position_form.show_score(score, narrator)
         self._show_table(view, renderer)
-        set_visible(self._owner_picker, self._is_editing_position)
-        set_visible(self._score_form.widget, self._model.mode == SCORE_MODE and not self._is_editing_position)
-        set_visible(self._query_form.widget, self._model.mode != SCORE_MODE)
         self._score_form.show(view, score, renderer)
-        self._map.highlight(lit=self._selectable_cities)
+        self._map.highlight(lit=[] if step == "players" else self._selectable_cities)
         self._position_form.read_coins()
         if self._model.mode != SCORE_MODE:
             referee = Referee(names, rules, edition, _position_from_view(view), tools.lang)
@@ -215,6 +307,8 @@ class RefereePanel(Panel):
         else:
             notes = [tools.say("default_rules")]
         notes += [describe_extra(extra, tools.lang) for extra in rules.extras]
+        if copy_of_deleted(tools.workspace, key := self._sheet.current.edition_key):
+            notes.append(tools.say("referee.box_deleted", file=key))
         self._source_label.value = muted_html(" ".join(notes))
 
     def static_html(self) -> Html:

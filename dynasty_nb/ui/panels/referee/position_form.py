@@ -1,4 +1,4 @@
-"""The form in which the user sets up or corrects the position."""
+"""The form in which the user names the players, and corrects the position."""
 
 from __future__ import annotations
 
@@ -11,29 +11,36 @@ from ....engine import DynastyError, error
 from ....engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from ....referee.score_sheet import ScoreEntry
 from ....referee.scorekeeper import BoardState
-from ....render.colours import PLAYER_STYLES
-from ....render.html import NBSP
 from ....text.narrator import Narrator
 from ....workspace import EditionSource
-from ...widgets import ButtonGroup, PanelTools, set_visible
+from ...widgets import ButtonGroup, ButtonSpec, PanelTools, request_focus, set_visible
+from ...widgets.buttons import ReusableButton
 from ...widgets.forms import EditionChooser
 from ...widgets.model import EditionChoice
 from ...widgets.number_fields import number_field, read_integer
 from ..common import choice_button, field_grid
+from .seats import colour_class, sign_html
 
 NO_HOLDER = -1
 
 
 class _PlayerRow:
-    def __init__(self, tools: PanelTools, seat: int, on_change: Callable[[str], None]) -> None:
+    def __init__(
+        self, tools: PanelTools, seat: int, on_change: Callable[[str], None], on_remove: Callable[[int], None]
+    ) -> None:
         def control(widget: w.ValueWidget, kind: str) -> w.ValueWidget:
+            widget.tooltip = f"{unnamed}: {tools.say(kind)}"
             return tools.on_value_change(widget, partial(on_change, kind), f"dy-{kind}-{seat}")
 
         unnamed = tools.say("log.player", number=seat + 1)
         self.name = control(w.Text(placeholder=unnamed, continuous_update=False), "name")
-        self.coins = control(number_field(step=10, name=tools.say("coins")), "coins")
+        self.coins = control(number_field(step=10), "coins")
         self.tax = control(w.Dropdown(), "tax")
-        self.row = tools.box([tools.html(PLAYER_STYLES[seat].glyph), self.name, self.coins, self.tax], "dy-player")
+        label = tools.say("referee.remove_player", number=seat + 1)
+        remove = ButtonSpec(label, partial(on_remove, seat), f"dy-drop-player dy-drop-player-{seat}")
+        self.remove = ReusableButton(tools, once=False, spec=remove).widget
+        cells = [tools.html(sign_html(seat)), self.name, self.coins, self.tax, self.remove]
+        self.row = tools.box(cells, "dy-player", colour_class(seat))
 
 
 class PositionForm:
@@ -45,16 +52,39 @@ class PositionForm:
         self.edition_chooser = EditionChooser(tools, EditionChoice(edition), partial(self._on_field_change, "box"))
         self._entry = ScoreEntry((), self.edition_chooser.key)
         self._shown: object = None
-        self._players = [_PlayerRow(tools, seat, self._on_field_change) for seat in range(MAX_PLAYERS)]
-        self._count = tools.on_value_change(w.Dropdown(), partial(self._on_field_change, "count"), "dy-count")
-        self._yarlyk = tools.on_value_change(w.Dropdown(), partial(self._on_field_change, "holder"), "dy-holder")
-        self._time = tools.on_value_change(w.Dropdown(), partial(self._on_field_change, "time"), "dy-time")
+        self._players = [
+            _PlayerRow(tools, seat, self._on_field_change, self._remove_player) for seat in range(MAX_PLAYERS)
+        ]
+        self._add_button = ButtonGroup(tools, "dy-row", once=False)
+        self._yarlyk = w.Dropdown(tooltip=tools.say("yarlyk"))
+        tools.on_value_change(self._yarlyk, partial(self._on_field_change, "holder"), "dy-holder")
+        self._time = w.Dropdown(tooltip=tools.say("now"))
+        tools.on_value_change(self._time, partial(self._on_field_change, "time"), "dy-time")
         self._battles = ButtonGroup(tools, "dy-row", once=False)
-        table = field_grid(tools, {"box": self.edition_chooser.widget, "players": self._count})
-        header = tools.box([tools.html(NBSP), *map(tools.label, ("name", "coins", "tax"))], "dy-player")
+        self._header = tools.box(map(tools.label, ("name", "coins", "tax")), "dy-player-headings")
         tokens = field_grid(tools, {"yarlyk": self._yarlyk, "now": self._time})
-        self.tokens = tools.box([tokens, tools.label("battles_left"), self._battles.widget], "dy-column")
-        self.widget = tools.box([table, header, *(player.row for player in self._players), self.tokens], "dy-column")
+        self._tokens = tools.box([tokens, tools.label("battles_left"), self._battles.widget], "dy-column")
+        players = [self._header, *(player.row for player in self._players), self._add_button.widget]
+        edition_field = field_grid(tools, {"box": self.edition_chooser.widget})
+        self.widget = tools.box([*players, edition_field, self._tokens], "dy-column", "dy-position-form")
+
+    def show_details(self, is_shown: bool) -> None:
+        """Shows or hides the coins, the tax and the tokens. Invalid input in a hidden field is dropped."""
+        amounts = [field for player in self._players for field in (player.coins, player.tax)]
+        for part in (self._header, *amounts, self._tokens):
+            set_visible(part, is_shown)
+        if not is_shown:
+            self.discard_invalid_input()
+
+    def _add_player(self) -> None:
+        names = self._entry.names
+        self._on_change(self._entry._replace(names=(*names, "")))
+        request_focus(self._players[len(names)].name)
+
+    def _remove_player(self, seat: int) -> None:
+        count = len(self._entry.names)
+        if seat < count and count > MIN_PLAYERS:  # a notebook may send a click on a button that has just gone
+            self._on_change(self._entry.without_seat(seat))
 
     @property
     def _active_rows(self) -> list[_PlayerRow]:
@@ -84,7 +114,7 @@ class PositionForm:
         self._shown = None
 
     def _read_names(self) -> tuple[str, ...]:
-        names = tuple(player.name.value.strip() for player in self._players[: self._count.value])
+        names = tuple(player.name.value.strip() for player in self._active_rows)
         for name in names:
             if len(name) > MAX_NAME_LENGTH:
                 raise error("bad_name", value=name[:MAX_NAME_LENGTH], limit=MAX_NAME_LENGTH)
@@ -95,7 +125,7 @@ class PositionForm:
         entry = self._entry
         if field == "box":
             self._on_change(entry._replace(edition_key=self.edition_chooser.key))
-        elif field in ("name", "count"):
+        elif field == "name":
             self._on_change(entry._replace(names=self._read_names()))
         else:
             self._on_change(entry._replace(score=self._read_score(field)))
@@ -119,10 +149,12 @@ class PositionForm:
         """Shows the players and the choice of edition. It works even if that edition does not open."""
         self._entry = entry
         self.edition_chooser.select(entry.edition_key)
-        counts = [(str(count), count) for count in range(MIN_PLAYERS, MAX_PLAYERS + 1)]
-        self._tools.set_options(self._count, counts, len(entry.names))
+        count = len(entry.names)
+        add = ButtonSpec(self._tools.say("referee.add_player"), self._add_player, "dy-another-player")
+        self._add_button.show([add] if count < MAX_PLAYERS else [])
         for seat, player in enumerate(self._players):
-            set_visible(player.row, seat < len(entry.names))
+            set_visible(player.row, seat < count)
+            player.remove.disabled = count <= MIN_PLAYERS
         with self._tools.muted():
             for player, name in zip(self._players, entry.names, strict=False):
                 player.name.value = name

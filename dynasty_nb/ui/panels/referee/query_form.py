@@ -17,6 +17,7 @@ from ....render.svg import render_svg
 from ....text.rulebook import describe_setting
 from ...widgets import PanelTools, set_visible
 from .model import FieldChange
+from .seats import sign_html
 
 QUERY_KINDS = ("trick", "action", "odds")
 
@@ -42,6 +43,7 @@ class QueryForm:
         self._shown_values: dict[str, object] = {}  # the fields' values as they were last shown
         self._who = self._make_field("who")
         self._action = self._make_field("action")
+        self._action.tooltip = tools.say("referee.which_action")
         self._played = [_PlayedCardRow(tools, seat, self._make_field) for seat in range(MAX_PLAYERS)]
         self._who_label = tools.html("", "dy-label")
         self.answer = tools.html("", "dy-ruling")
@@ -80,9 +82,14 @@ class QueryForm:
             fill(played.card, [("—", ""), *cards])
             fill(played.points, [(f"+{points}", points) for points in range(max(1, config.rules.max_value))])
             played.face.value = render_svg(draw_card_face(played.card.value, narrator)) if played.card.value else ""
-            played.label.value = renderer.player_chip(seat) if seat < players else ""
+            if seat < players:
+                name = renderer.names[seat]
+                played.label.value = join(sign_html(seat), " ", name)
+                played.card.tooltip = self._tools.say("referee.card_of", who=name)
+                played.points.tooltip = self._tools.say("referee.raise_by", who=name)
             set_visible(played.row, seat < players and query == "trick")
         self._who_label.value = self._tools.say(f"who_{query}")
+        self._who.tooltip = self._tools.say(f"who_{query}")
         set_visible(self._action, query == "action")
         self._query = query
         self._shown_values = {name: field.value for name, field in self._fields.items()}

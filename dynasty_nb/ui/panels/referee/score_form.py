@@ -21,19 +21,9 @@ from ....teach import previews
 from ....text import LANGUAGES
 from ....text.narrator import DIE_FACES, Narrator
 from ...widgets import ButtonGroup, ButtonSpec, PanelTools, set_visible
-from ..common import choice_button
+from .seats import seat_buttons
 
 MAX_TARGET_BUTTONS = 24
-
-
-def seat_buttons(
-    names: Sequence[str], on_click: Callable[[int], None], classes: str, chosen: int | None
-) -> list[ButtonSpec]:
-    """A button for each player, labelled with their symbol and name."""
-    return [
-        choice_button(f"{PLAYER_STYLES[seat].glyph} {name}", partial(on_click, seat), classes, seat == chosen)
-        for seat, name in enumerate(names)
-    ]
 
 
 def _narrate(result: TrickResult, lang: str) -> list[str]:
@@ -62,15 +52,16 @@ class ScoreForm:
         self._prompt = tools.html("", "dy-prompt-line")
         self._action_prompt = tools.html("", "dy-prompt-line")
         self._winners = ButtonGroup(tools, "dy-keys", once=False)
-        self._actions = ButtonGroup(tools, "dy-keys", "dy-in-view")
+        self._actions = ButtonGroup(tools, "dy-keys", "dy-trick-actions", "dy-in-view")
         self._answers = ButtonGroup(tools, "dy-keys", "dy-in-view")
         self._dice = ButtonGroup(tools, "dy-dice", "dy-in-view")
-        self._targets = tools.on_value_change(w.Dropdown(), self._on_dropdown_change, "dy-target-list")
+        self._targets = w.Dropdown(tooltip=tools.say("table.pick_from_list"))
+        tools.on_value_change(self._targets, self._on_dropdown_change, "dy-target-list")
         self._raises = [
             tools.on_value_change(w.Dropdown(options=[0]), self._on_raise_change, f"dy-raised-{seat}")
             for seat in range(MAX_PLAYERS)
         ]
-        raises = tools.box(self._raises, "dy-keys")
+        raises = tools.box(self._raises, "dy-keys", "dy-raises")
         self._raise_section = tools.box([tools.label("referee.raises"), raises], "dy-column")
         self._progress_text = tools.html("", "dy-so-far")
         self._latest = tools.html("", "dy-last-trick")
@@ -78,7 +69,9 @@ class ScoreForm:
         winner_step = [self._progress_text, self._prompt, self._winners.widget, self._raise_section]
         action_step = [self._action_prompt, self._actions.widget]
         target_step = [self._dice.widget, self._targets, self._answers.widget]
-        self.widget = tools.box([*winner_step, *action_step, *target_step, self._latest], "dy-column")
+        self.widget = tools.box(
+            [*winner_step, *action_step, *target_step, self._latest], "dy-column", "dy-score-form", "dy-in-view"
+        )
 
     @property
     def selectable_cities(self) -> list[str]:
@@ -152,7 +145,7 @@ class ScoreForm:
         if pending is None and view.over:
             return narrator.describe_result(view.winners)
         if pending is None:
-            return say("referee.who_won", number=view.tricks + 1)
+            return say("referee.who_won")
         if pending.roll:
             return self._roll_prompt(pending, pending.roll, narrator)
         if pending.board:
@@ -199,6 +192,7 @@ class ScoreForm:
             name = names[seat] if pays else ""
             options = [(f"+{points} {name}", points) for points in range(most + 1 if pays else 1)]
             tools.set_options(field, options, trick.raises[seat] if seat < len(trick.raises) else 0)
+            field.tooltip = tools.say("referee.raise_by", who=name)
             set_visible(field, pays)
         in_deck = {card.action for card in config.deck}
         actions = {id: narrator.action_name(id) for id in config.actions if id in in_deck}

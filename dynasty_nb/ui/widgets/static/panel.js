@@ -89,7 +89,7 @@ function focusMarkedFields(panel, signal) {
   afterChanges(panel, signal, () => {
     for (const field of usable(panel, "[class*=dy-focus-]")) {
       const [mark] = field.className.match(/dy-focus-\d+/);
-      if (!served.has(mark) && performance.now() - askedAt < RESPONSE_MS) field.querySelector("input, textarea").focus();
+      if (!served.has(mark) && performance.now() - askedAt < RESPONSE_MS) field.querySelector("input, textarea, select").focus();
       served.add(mark);
     }
   });

@@ -1,0 +1,55 @@
+"""Which scores use an edition file, and the copy with which they go on once that file has been deleted."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ..engine import DynastyError
+from ..files.paths import exists, list_files, read_raw_bytes, real_path
+from ..files.writing import write_data
+from ..workspace import Workspace
+from ..workspace.backups import is_backup
+from .score_sheet import ScoreEntry, read_score_sheet, scores_folder
+from .scorekeeper import BoardState
+
+
+def _read_sheets(workspace: Workspace) -> Iterator[tuple[list[ScoreEntry], list[ScoreEntry]]]:
+    for path in list_files(scores_folder(workspace), ".json"):
+        with suppress(DynastyError):  # the referee reports a damaged score
+            if not is_backup(path):
+                yield read_score_sheet(path)
+
+
+def _keys_of_file(workspace: Workspace, path: Path, entries: list[ScoreEntry]) -> set[str]:
+    listed = workspace.editions.by_label()
+    keys = {entry.edition_key for entry in entries if not entry.edition_key.startswith("<")}  # such as "<full>"
+    return {key for key in keys if real_path(listed.get(key) or workspace.locate(key)) == real_path(path)}
+
+
+def _copy_path(workspace: Workspace, key: str) -> Path:
+    digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:16]
+    return workspace.home / "score-boxes" / f"{digest}{Path(key).suffix}"
+
+
+def scores_using(workspace: Workspace, path: Path) -> list[ScoreEntry]:
+    """The latest entry of each score that has been begun with the edition in this file."""
+    begun = [entries[-1] for entries, _ in _read_sheets(workspace) if entries[-1].score != BoardState()]
+    keys = _keys_of_file(workspace, path, begun)
+    return [entry for entry in begun if entry.edition_key in keys]
+
+
+def keep_copy_for_scores(workspace: Workspace, path: Path) -> None:
+    """Call it before deleting an edition file. It is copied if any score uses it, or would after Undo or Redo."""
+    entries = [entry for done, undone in _read_sheets(workspace) for entry in (*done, *undone)]
+    for key in _keys_of_file(workspace, path, entries):
+        write_data(_copy_path(workspace, key), read_raw_bytes(path))
+
+
+def copy_of_deleted(workspace: Workspace, key: str) -> Path | None:
+    """The copy that was kept of the edition with this key, unless its own file is there again."""
+    copy = _copy_path(workspace, key)
+    is_needed = exists(copy) and key not in workspace.editions.by_label() and not exists(workspace.locate(key))
+    return copy if is_needed else None
