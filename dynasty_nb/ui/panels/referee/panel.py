@@ -69,7 +69,7 @@ class RefereePanel(Panel):
         self._owner_picker = tools.box([help_text, self._owner_buttons.widget], "dy-column")
         self._table = tools.box([self._mats, self._time], "dy-column")
         self._first_column = tools.box([], "dy-column")
-        self._map_column = tools.box([self._owner_picker, self._map.widget], "dy-column")
+        self._map_column = tools.box([self._owner_picker, self._map.widget, self._table], "dy-column")
         self._last_column = tools.box([], "dy-column")
         blocks = tools.box([self._first_column, self._map_column, self._last_column], "dy-halves", "dy-blocks")
         notices = [tools.html(colour_styles(), ASSET), self._problem, self._rules_source.widget]
@@ -206,11 +206,13 @@ class RefereePanel(Panel):
             first = [steps, form, *asked]
         elif step in ("players", "problem"):
             first = [form, steps, other_buttons, *asked]
+        elif step == "trick":
+            first = [*asked, other_buttons]
         else:
             first = asked
         last = [part for part in (form, steps, other_buttons) if part not in first]
         self._first_column.children = first
-        self._last_column.children = [*last, self._table, self._score_form.history, self._source_label]
+        self._last_column.children = [*last, self._score_form.history, self._source_label]
 
     def _current_step(self, score: BoardState) -> _Step:
         if self._model.is_correcting:
