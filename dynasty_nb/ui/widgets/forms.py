@@ -104,6 +104,11 @@ class RulesForm:
             self._model.base = base
             self.set_values(now | {key: value for key, value in changed.items() if now.get(key) == earlier.get(key)})
 
+    def discard_edits(self) -> None:
+        """Returns to the base rules."""
+        self._model.edited_keys.clear()
+        self.set_values(self._values_from_rules(self._model.base))
+
     @property
     def raw_values(self) -> ControlValues:
         """The value of each control, valid or not."""
