@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..bots.incremental import Computation, run_to_completion
 from ..engine import Game
 from ..engine.randomness import seed_global_random
 from ..render.html import Html, join, tag
@@ -60,7 +61,16 @@ def _positions(plan: Plan, number: int) -> list[Game]:
 
 def find_divergence(base: Plan, variant: Plan, number: int) -> Divergence:
     """The first move that differs between the two plans' games with this number, or that has a different effect."""
-    steps = zip(pairwise(_positions(base, number)), pairwise(_positions(variant, number)), strict=False)
+    return run_to_completion(find_divergence_in_steps(base, variant, number))
+
+
+def find_divergence_in_steps(base: Plan, variant: Plan, number: int) -> Computation[Divergence]:
+    """Like `find_divergence`, with a pause after each game."""
+    sides = []
+    for plan in (base, variant):
+        sides.append(pairwise(_positions(plan, number)))
+        yield None
+    steps = zip(*sides, strict=False)
     for (base_before, base_after), (variant_before, variant_after) in steps:
         found = Divergence(base_before, variant_before, base_after.moves[-1], variant_after.moves[-1])
         if found.base_move != found.variant_move or _observable_state(base_after) != _observable_state(variant_after):

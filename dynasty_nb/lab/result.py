@@ -10,8 +10,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-import pandas as pd
-
 from ..engine import PathLike
 from ..files.paths import as_path
 from ..files.writing import check_suffix
@@ -21,6 +19,8 @@ from ..text import language, say
 from ..workspace.backups import warn_about_backup, write_user_file
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from ..render.mpl_painter import Plot
 
 
@@ -58,6 +58,8 @@ def _plot_img_tag(plot: Plot, kind: str, lang: str | None) -> Html:
 
 
 def _csv_cell(value: object) -> object:
+    import pandas as pd  # imported late, as the app's server uses this module's tables
+
     text = " ".join(map(str, value)).strip() if isinstance(value, tuple) else value
     if isinstance(text, str) and text.lstrip()[:1] in ("=", "+", "-", "@"):
         return "'" + text  # or a spreadsheet would run it as a formula
@@ -135,13 +137,13 @@ class LabResult:
     def panel_html(self, lang: str) -> Html:
         """Like `html`, with a wide and a narrow plot. The panel's CSS shows the one that fits."""
         images = (_plot_img_tag(self._plot(lang, kind == "narrow"), kind, lang) for kind in ("wide", "narrow"))
-        return self._render_html(join(images), lang)
+        return self._render_html(join(images), lang, tabindex="0")  # so that the keys can scroll the table
 
-    def _render_html(self, image: Html, lang: str | None) -> Html:
+    def _render_html(self, image: Html, lang: str | None, **table_attributes: str) -> Html:
         words = join(tag("p", paragraph) for paragraph in self._paragraphs(lang) if paragraph)
         header, rows, note = self._grid(lang)
         grid = render_html_grid(header, rows, highlights=self._highlights)
-        table = tag("div", grid, class_="dy-figures", style="overflow-x:auto")
+        table = tag("div", grid, class_="dy-figures", style="overflow-x:auto", **table_attributes)
         footnote = tag("p", tag("small", note)) if note else ""
         return cell_output_html(words, image, table, footnote, self._appendix_html(lang))
 

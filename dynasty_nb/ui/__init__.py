@@ -22,6 +22,7 @@ from ..files.paths import as_path
 from ..files.saves import SaveMetadata
 from ..match import Match
 from ..match.seats import assign_seats, misspelt_bots_warning, replaced_bots_warning
+from ..render.print_kit.document import PrintKit
 from ..teach.tutorial.disputes import get_dispute
 from ..teach.tutorial.lessons import get_lesson
 from ..text import language
@@ -44,7 +45,6 @@ from .panels.editor.model import EditorModel
 from .panels.editor.panel import EditorPanel
 from .panels.lobby.model import LobbyModel
 from .panels.lobby.panel import LobbyPanel
-from .panels.print_kit.kit import PrintKit
 from .panels.referee.model import RefereeModel
 from .panels.referee.panel import RefereePanel
 from .panels.replay.model import ReplayModel, ViewerModel
@@ -218,13 +218,14 @@ def print_kit(
     parts: str | Iterable[str] | None = None,
     cards: str | Iterable[str] | None = None,
     backs: bool = False,
-    players: int = 6,
+    players: int | None = None,
 ) -> PrintKit:
     """The game to print and play, under `rules`, or else as agreed. Its `save(path)` writes one PDF.
 
     `paper` is "A4" or "Letter". `parts` are some of "cover", "changes", "rules", "aid", "board", "cards", "mats",
     "timeline", "battles", "yarlyk", "tokens" and "money"; `cards` names single cards instead of the deck. With neither,
-    it is the whole kit. `backs` adds the cards' backs, and `players` is how many get mats, tokens and money.
+    it is the whole kit. `backs` adds the cards' backs, and `players` is how many get mats, tokens and money: by
+    default six, or fewer if the deck or the map is too small for six.
 
     >>> print_kit(cards=["red 4 city"], paper="Letter").save("lost-card.pdf")
     """

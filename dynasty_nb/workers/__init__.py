@@ -7,6 +7,7 @@
 - The subpackage `submissions` runs pupils' notebooks and scripts, each in a Jupyter kernel.
 
 All of this guards against accidents, such as an endless loop. None of it is a sandbox.
+The app's server imports this package, so joblib, which loads numpy, and tqdm are imported only where they are used.
 """
 
 from .calls import BackgroundProcess, map_in_processes

@@ -17,8 +17,6 @@ from concurrent.futures import BrokenExecutor
 from functools import partial
 from typing import Generic, TypeVar, cast
 
-import joblib
-
 from ..engine import DynastyError, error
 from ..engine.errors import describe_cause
 from ..engine.hooks.step_limit import RuleWarning, limit_rule_steps, warn_about_rule
@@ -33,6 +31,7 @@ ResultT = TypeVar("ResultT")
 # joblib passes the name of a folder for large arrays to a helper process in ASCII, and the user's temporary folder may
 # not be ASCII. We send no arrays, so this folder is never made.
 UNUSED_FOLDER = f"{os.sep}dynasty-nb-unused"
+IDLE_SECONDS = 300  # after which a `BackgroundProcess` frees its memory
 _PROCESS_ID = uuid.uuid4()
 _thread_state = threading.local()
 
@@ -89,11 +88,12 @@ def _unpack_outcome(pickled: bytes) -> object:
 class BackgroundProcess:
     """Runs long functions for a panel, one at a time.
 
-    The process starts at the first call and lives until `close`, so the games that it has cached serve later calls.
+    The process starts at a call and stays for `IDLE_SECONDS` after it, so the games that it has cached serve the next.
     """
 
     def __init__(self) -> None:
         self._worker = WorkerProcess()
+        self._idle_timer: threading.Timer | None = None
 
     def call(
         self, function: Callable[[ProgressCallback], ResultT], progress: ProgressCallback, lang: str | None = None
@@ -109,13 +109,29 @@ class BackgroundProcess:
             packed = None
         if packed is None:
             return function(progress)
-        outcome, rule_warnings = self._worker.run(partial(_panel_job, packed), progress)
+        self._cancel_idle_timer()
+        try:
+            outcome, rule_warnings = self._worker.run(partial(_panel_job, packed), progress)
+        finally:
+            self._start_idle_timer()
         for warning in rule_warnings:
             warn_about_rule(warning)
         return cast(ResultT, _unpack_outcome(outcome))
 
+    def _start_idle_timer(self) -> None:
+        timer = threading.Timer(IDLE_SECONDS, self._worker.end_process)
+        timer.daemon = True
+        timer.start()
+        self._idle_timer = timer
+
+    def _cancel_idle_timer(self) -> None:
+        if timer := self._idle_timer:
+            timer.cancel()
+            timer.join()  # it may be ending the process just now
+
     def close(self) -> None:
         """Ends the process and those that it has started, even in the middle of a call."""
+        self._cancel_idle_timer()
         self._worker.close()
 
 
@@ -131,6 +147,8 @@ def map_in_processes(
     function: Callable[[ArgumentT], ResultT], arguments: Iterable[ArgumentT], workers: int
 ) -> Generator[ResultT, None, None]:
     """Like `map`, through joblib's current backend. Closing the generator cancels the remaining calls."""
+    import joblib
+
     packed = _PackedFunction(function)
     pool = joblib.Parallel(workers, return_as="generator", batch_size=1, max_nbytes=None, temp_folder=UNUSED_FOLDER)
     with warnings.catch_warnings():

@@ -11,17 +11,16 @@ import linecache
 import marshal
 import os
 import pickle
-import random
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
 import cloudpickle
-import numpy as np
 
 from ..engine import error
 from ..engine.errors import describe_cause
@@ -32,13 +31,17 @@ _pickle_lock = threading.Lock()  # cloudpickle keeps one list of what it sends b
 _seen_mtimes: ModuleMtimes = {}
 
 
-def global_rngs() -> list[object]:
-    """The generators behind `random` and `np.random`. They must never be copied, as a copy would not be seeded."""
-    return [draw.__self__ for draw in (random.choice, np.random.choice)]  # type: ignore[union-attr]
+def global_rngs() -> dict[str, object]:
+    """The generators behind `random` and, if it is loaded, `np.random`, by module.
+
+    They must never be copied, as a copy would not be seeded.
+    """
+    draws = {name: getattr(sys.modules.get(name), "choice", None) for name in ("random", "numpy.random")}
+    return {name: draw.__self__ for name, draw in draws.items() if draw}
 
 
-def _global_rng(index: int) -> object:
-    return global_rngs()[index]
+def _global_rng(module: str) -> object:
+    return import_module(module).choice.__self__
 
 
 def cache_source(file: str, lines: list[str]) -> None:
@@ -57,9 +60,9 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: object) -> Any:
         if isinstance(value, CodeType):  # cloudpickle would forget which cell it is from
             return _load_code_with_source, (marshal.dumps(value), linecache.getlines(value.co_filename))
-        for index, rng in enumerate(global_rngs()):
+        for module, rng in global_rngs().items():
             if value is rng:
-                return _global_rng, (index,)
+                return _global_rng, (module,)
         return super().reducer_override(value)
 
 

@@ -16,7 +16,7 @@ def make_fresh_bot(bot: factory.BotLike, seed: Seed) -> factory.Bot:
     if isinstance(bot, str):
         return factory.make(bot, seed)
     try:
-        duplicate = copy.deepcopy(bot, {id(rng): rng for rng in global_rngs()})
+        duplicate = copy.deepcopy(bot, {id(rng): rng for rng in global_rngs().values()})
     except Exception as cause:
         raise error("bot_not_copied", name=factory.get_bot_name(bot), reason=describe_cause(cause)) from cause
     return factory.make(duplicate, seed)

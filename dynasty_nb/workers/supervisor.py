@@ -167,9 +167,13 @@ class WorkerProcess:
                         raise error("tournament_failed", reason=message)
                     raise UserCodeError(seat, Fault(message, cause, location, printed=printed), moves)
 
-    def close(self) -> None:
-        """Ends the process. No job can be run afterwards."""
+    def end_process(self) -> None:
+        """Ends the process. The next job starts another."""
         with self._lock:
-            self._is_closed = True
             if self._connection:
                 self._connection.kill()
+
+    def close(self) -> None:
+        """Ends the process. No job can be run afterwards."""
+        self._is_closed = True
+        self.end_process()

@@ -19,6 +19,7 @@ from contextlib import suppress
 from traceback import walk_stack
 from typing import BinaryIO
 
+import numpy.random  # noqa: F401 (a game seeds it only if it is loaded, and a user's code may import it later)
 import psutil
 
 from ..engine import error

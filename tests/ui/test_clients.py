@@ -185,7 +185,8 @@ def test_a_new_app_on_the_same_model_shows_what_was_entered(context_for):
     for tab, (name, value) in typed.items():
         click(app, f"tab-{tab}")
         if tab == "lab":
-            find(app, "question").value = "diagnose"
+            click(app, "question-diagnose")
+            click(app, "lab_settings")
         find(app, name).value = value
     click(app, "own_moves")
     click(app, "option")

@@ -43,7 +43,12 @@ def test_the_form_refuses_in_words_with_no_code_and_keeps_what_was_typed(entered
 
 def lab_for_a_sweep():
     lab = ui.lab()
-    find(lab, "question").value = "sweep"
+    click(lab, "question-sweep")
+    return lab
+
+
+def lab_with_its_settings():
+    click(lab := ui.lab(games=4), "lab_settings")
     return lab
 
 
@@ -52,7 +57,7 @@ def lab_for_a_sweep():
     [
         (ui.agreement, "set-gift", "save"),
         (ui.referee, "coins-0", "question"),
-        (lambda: ui.lab(games=4), "games", "find_out"),
+        (lab_with_its_settings, "games", "find_out"),
         (lab_for_a_sweep, "sweep-to", "find_out"),
     ],
 )
@@ -96,7 +101,7 @@ TYPED = {
     "disputes": {"long": "campaign"},
     "referee": {"count": 4, "name-3": "Ира", "coins-3": 70, "tax-3": 30},
     "editor": {"field-en": "Muscovy", "path": "ours.toml"},
-    "lab": {"question": "sweep", "games": 70, "number": "gift", "sweep-to": 33},
+    "lab": {"games": 70, "number": "gift", "sweep-to": 33},
     "replay": {"path": "evening.json"},
 }
 
@@ -105,6 +110,9 @@ def test_tabs_keep_what_was_typed_also_in_the_other_language():
     app = ui.app()
     for tab, entered in TYPED.items():
         click(app, f"tab-{tab}")
+        if tab == "lab":
+            click(app, "question-sweep")
+            click(app, "lab_settings")
         for name, value in entered.items():
             find(app, name).value = value
     for language, title in (("ru", "Игра"), ("en", "Play")):

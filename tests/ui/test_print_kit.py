@@ -1,14 +1,17 @@
 """The kit to print and play, read back from its PDF."""
 
+import asyncio
 import base64
 import io
 import math
 import re
 from collections import Counter
+from functools import reduce
 from pathlib import Path
 
+import psutil
 import pytest
-from clicks import click, find, markup, pick, words
+from clicks import click, find, find_all, markup, pick, words
 from helpers import ROOT, odd_box
 from pypdf import PdfReader
 
@@ -17,6 +20,7 @@ from dynasty_nb import BANK, DynastyError, Edition, Rules, cli, ui
 from dynasty_nb.engine.config import get_config
 from dynasty_nb.render.map.layout import WIDTH, get_map_layout
 from dynasty_nb.render.print_kit import board
+from dynasty_nb.render.print_kit.pdf import _iter_texts
 from dynasty_nb.text import built_in_name, say
 from dynasty_nb.text.narrator import Narrator
 from dynasty_nb.text.rulebook import build_entries
@@ -177,6 +181,7 @@ def test_the_command(capsys):
 
 def test_the_app_offers_the_pdf_until_the_form_or_the_agreement_changes():
     click(app := ui.app(), "tab-print")
+    click(app, "scope-card")
     pick(app, "one-card", "♥4 City")
     for change in (lambda: pick(app, "paper", "Letter"), lambda: Rules(gift=5).save("agreement.toml")):
         click(app, "make_pdf")
@@ -184,6 +189,88 @@ def test_the_app_offers_the_pdf_until_the_form_or_the_agreement_changes():
         assert "City" in PdfReader(io.BytesIO(content)).pages[0].extract_text()
         change()
         assert "download=" not in markup(app)
+
+
+@dynasty_nb.rule("setup")
+def no_more_than_three(table):
+    assert len(table.seats) <= 3
+
+
+KEPT = (OURS.capital, "tver", "vladimir", "smolensk")
+THREE_STARTS = reduce(Edition.without_city, sorted(OURS.cities.keys() - KEPT), OURS)
+
+
+@pytest.mark.parametrize(
+    ("rules", "edition", "limit", "sentence"),
+    [
+        (Rules(hand_size=12), OURS, 4, "Two to four can play"),
+        (Rules(hand_size=24), OURS, 2, "for two players"),
+        (Rules(hand_size=10, extras=[fair]), OURS, 5, "Two to five can play"),
+        (Rules(), THREE_STARTS, 3, "Two or three can play"),
+        (Rules(extras=[no_more_than_three]), OURS, 3, "Two or three can play"),
+    ],
+)
+def test_a_kit_names_only_as_many_players_as_can_start(rules, edition, limit, sentence):
+    def texts(**options):
+        pages = ui.print_kit(rules, edition, parts=["cover", "rules", "mats", "tokens", "money"], **options)._pages
+        return [text for page in pages for text in _iter_texts(page.shapes)]
+
+    assert (printed := texts()) == texts(players=limit)
+    told = " ".join(printed)
+    assert f"For up to {limit} players" in told and sentence in told and "Two to six" not in told
+    assert f"Player {limit}" in told and f"Player {limit + 1}" not in told
+    with pytest.raises(DynastyError, match=f"cannot be for {limit + 1} players.* {limit} at most"):
+        texts(players=limit + 1)
+
+
+def test_a_game_that_cannot_start_has_cards_but_no_cover():
+    assert ui.print_kit(Rules(hand_size=30), cards="red 4 city").contents == {"cards": "1"}
+    with pytest.raises(DynastyError, match="2 hands of 30"):
+        ui.print_kit(Rules(hand_size=30), parts="cover")
+
+
+def test_the_form_and_the_command_offer_only_the_players_that_can_start(capsys):
+    click(app := ui.app(), "tab-print")
+    for size, counts in ((12, [2, 3, 4]), (8, [2, 3, 4, 5, 6]), (24, [2])):
+        Rules(hand_size=size).save("agreement.toml")
+        assert [count for _, count in find(app, "count").options] == counts and find(app, "count").value == counts[-1]
+    assert "no more than 2 can play" in words(app)
+    assert cli.main(["kit", "--players", "3"]) == 1 and "2 at most" in capsys.readouterr().err
+
+
+def test_the_form_shows_only_what_bears_on_the_chosen_parts():
+    def shown():
+        return [name for name in ("part-aid", "one-card", "count", "backs") if find_all(app, name)]
+
+    click(app := ui.app(), "tab-print")
+    assert shown() == ["count", "backs"]
+    find(app, "backs").value = True
+    click(app, "scope-card")
+    assert shown() == ["one-card", "backs"]
+    click(app, "scope-parts")
+    click(app, "make_pdf")
+    assert shown() == ["part-aid"] and "Tick the parts" in words(app, "alert")
+    find(app, "part-yarlyk").value = True
+    click(app, "make_pdf")
+    assert 'download="yarlyk.en.pdf"' in markup(app) and not words(app, "alert")
+
+
+def test_a_change_to_the_form_ends_the_process_that_is_drawing():
+    async def until(has_process):
+        async with asyncio.timeout(30):
+            while bool(set(psutil.Process().children()) - others) != has_process:
+                await asyncio.sleep(0.01)
+
+    async def scene():
+        click(app := ui.app(), "tab-print")
+        click(app, "make_pdf")
+        await until(has_process=True)
+        pick(app, "paper", "Letter")
+        await until(has_process=False)
+        assert find_all(app, "make_pdf") and "download=" not in markup(app) and not words(app, "alert")
+
+    others = set(psutil.Process().children())
+    asyncio.run(scene())
 
 
 def test_the_editor_prints_its_box():

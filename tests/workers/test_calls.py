@@ -17,7 +17,8 @@ from clicks import click, words
 from dynasty_nb import BANK, DynastyError, Edition, Rules, compare, rule, simulate, ui
 from dynasty_nb.engine.hooks.step_limit import RuleWarning
 from dynasty_nb.lab import runner
-from dynasty_nb.workers import BackgroundProcess
+from dynasty_nb.lab.result import to_readable_csv
+from dynasty_nb.workers import BackgroundProcess, calls
 
 QUICK = {"edition": Edition.short(), "progress": False}
 
@@ -56,7 +57,7 @@ def test_the_panel_and_the_notebook_do_not_share_random_numbers_and_closing_ends
     async def run_while_drawing():
         panel = ui.lab(Rules(extras=[windfall]), Edition.short(), games=6)
         click(panel, "find_out")
-        while "on each side" not in words(panel) and not words(panel, "alert"):
+        while "Example 1" not in words(panel) and not words(panel, "alert"):
             drawn.append(draw())
             await asyncio.sleep(0.002)
         return panel
@@ -68,7 +69,7 @@ def test_the_panel_and_the_notebook_do_not_share_random_numbers_and_closing_ends
     panel = asyncio.run(run_while_drawing())
     assert_drawn_from_seed([*drawn, draw()], 5)
     in_a_cell = compare(Rules(), Rules(extras=[windfall]), 6, jobs=1, **QUICK)
-    assert panel._model.last_run[1].variant.frame.equals(in_a_cell.variant.frame) and "Example 1 of 6" in words(panel)
+    assert panel._model.last_run[1].csv["en"] == to_readable_csv(in_a_cell, "en") and "Example 1 of 6" in words(panel)
     (worker,) = set(psutil.Process().children()) - others
     panel.close()
     assert not worker.is_running()
@@ -148,6 +149,15 @@ def test_closing_in_the_middle_of_a_run_ends_joblibs_workers_too(capfd):
     _, alive = psutil.wait_procs(started, timeout=20)
     assert len(started) >= 3 and all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
     assert capfd.readouterr().err == ""
+
+
+def test_an_idle_process_ends_and_the_next_call_starts_another(process, monkeypatch):
+    with monkeypatch.context() as patched:
+        patched.setattr(calls, "IDLE_SECONDS", 0.05)
+        first = in_thread(process.call, lambda _: psutil.Process().pid, ignore)
+    process._idle_timer.join(30)
+    assert not psutil.pid_exists(first)
+    assert psutil.pid_exists(in_thread(process.call, lambda _: psutil.Process().pid, ignore))
 
 
 def test_the_process_follows_the_notebooks_folder(process, tmp_path, monkeypatch):

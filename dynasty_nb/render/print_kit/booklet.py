@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
+from ...engine.game import MAX_PLAYERS
 from ...text import say
 from ...text.brief_rules import BriefRules
 from ...text.narrator import Narrator
@@ -100,14 +101,22 @@ class Booklet:
         ]
         return Page(paper, ["cover"], shapes)
 
-    def rules_pages(self) -> list[Page]:
+    def rules_pages(self, player_limit: int) -> list[Page]:
         """The full rules, each clause with its standing."""
 
         def with_standing(clause: Clause) -> str:
             standing = self._say(f"rule.{clause.standing}")
             return f"{'★ ' if clause.is_changed else ''}{clause.text} [{standing}]"
 
+        def with_limit(clause: Clause) -> Clause:
+            return clause._replace(text=self._say(f"players_{player_limit}")) if clause.name == "players" else clause
+
         rules = build_entries(self._edition, self._rules, self._lang)
+        if player_limit < MAX_PLAYERS:
+            rules = [
+                entry._replace(clauses=tuple(map(with_limit, entry.clauses))) if entry.id == "goal" else entry
+                for entry in rules
+            ]
         is_changed = any(entry.is_changed for entry in rules)
         paragraphs = [Paragraph(self._say("rules_changed" if is_changed else "ui.sheet_unchanged"))]
         for entry in rules:

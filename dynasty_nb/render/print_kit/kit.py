@@ -21,6 +21,7 @@ KIT_PARTS = (
     *("cover", "changes", "rules", "aid", "board", "cards"),
     *("mats", "timeline", "battles", "yarlyk", "tokens", "money"),
 )
+PARTS_FOR_PLAYERS = frozenset(("cover", "rules", "mats", "tokens", "money"))  # those that depend on their number
 
 
 class KitOptions(NamedTuple):
@@ -31,6 +32,7 @@ class KitOptions(NamedTuple):
     cards: Sequence[Card]
     backs: bool
     players: int
+    player_limit: int  # the most with whom the game can start
 
 
 def page_ranges(pages: Sequence[Page], first: int = 1) -> dict[str, str]:
@@ -66,7 +68,7 @@ def build_kit_pages(narrator: Narrator, options: KitOptions) -> list[Page]:
     rules = {card.action: brief_rules.get_entry(card.action).text for card in options.cards}
     makers: dict[str, Callable[[], list[Page]]] = {
         "changes": booklet.changes_pages,
-        "rules": booklet.rules_pages,
+        "rules": lambda: booklet.rules_pages(options.player_limit),
         "aid": booklet.aid_pages,
         "board": lambda: board_pages(setup.edition, lang, options.paper),
         "cards": lambda: card_pages(options.cards, narrator, rules, options.paper, options.backs),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import matplotlib.style
@@ -12,7 +12,6 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import findfont, get_font
 
-from ...bots.incremental import Computation
 from ..mpl_painter import paint_on_axes
 from ..shapes import Group, Shape, Text
 from .pages import Page
@@ -23,7 +22,6 @@ _TRUE_TYPE = 42  # embeds the font, so that the text can be searched and copied
 
 @contextmanager
 def _pdf_settings() -> Iterator[None]:
-    """Entered for one page at a time, because the user's own plots may be drawn between pages."""
     with matplotlib.style.context(["default", {"pdf.fonttype": _TRUE_TYPE}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")  # see `find_missing_glyphs`
         yield
@@ -40,16 +38,14 @@ def _page_figure(page: Page) -> Figure:
     return figure
 
 
-def render_pdf_steps(pages: Sequence[Page], title: str) -> Computation[bytes]:
-    """Yields after each page, and returns the PDF. The same pages always give the same bytes."""
+def render_pdf(pages: Sequence[Page], title: str, progress: Callable[[int, int], None]) -> bytes:
+    """The PDF. It calls `progress` after each page. The same pages always give the same bytes."""
     content = io.BytesIO()
-    document = PdfPages(content, metadata={"Title": title, "Creator": "dynasty-nb", "CreationDate": None})
-    for page in pages:
-        with _pdf_settings():
+    metadata = {"Title": title, "Creator": "dynasty-nb", "CreationDate": None}
+    with _pdf_settings(), PdfPages(content, metadata=metadata) as document:
+        for number, page in enumerate(pages, 1):
             document.savefig(_page_figure(page))  # type: ignore[no-untyped-call]
-        yield None
-    with _pdf_settings():
-        document.close()  # type: ignore[no-untyped-call]
+            progress(number, len(pages))
     return content.getvalue()
 
 

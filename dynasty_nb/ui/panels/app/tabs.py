@@ -57,7 +57,7 @@ def _make_referee(context: Context, app: App) -> Panel:
 def _make_lab(context: Context, app: App) -> Panel:
     if site := context.workspace.site:
         return LabUnavailablePanel(context, site)
-    from ..lab import LabModel, LabPanel  # imported late, as it loads pandas and matplotlib
+    from ..lab import LabModel, LabPanel  # imported late, as the website lacks what it needs to start a process
 
     return LabPanel(context, app.keep_model(LabModel(edition=Edition.default())))
 

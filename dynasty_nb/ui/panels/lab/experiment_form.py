@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
+from functools import partial
 
 import ipywidgets as w
 
-from ....engine import Rules
+from ....engine import Rules, error
+from ....engine.errors import format_value
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ....engine.rules import NUMBER_LIMITS
+from ....lab.experiment import Experiment, RulesAndEdition, Search
 from ....lab.measures import MEASURES, measure_label
 from ....match.jobs import Callback
 from ....text import say
 from ....text.rulebook import number_label
-from ...widgets import PanelTools, set_visible
+from ...widgets import ButtonGroup, PanelTools, set_visible
 from ...widgets.forms import typical_range
-from ...widgets.number_fields import NumberField, number_field, read_integer
-from .experiment import Experiment, RulesAndEdition, Search
+from ...widgets.number_fields import NumberField, control_value, number_field, read_integer
+from ..common import choice_button
 from .model import ExperimentModel
 
 EXPERIMENT_KINDS = ("compare", "diagnose", "sweep", "tune")
 
 
 class ExperimentForm:
-    """`kind_dropdown` chooses the kind of experiment, and `widget` holds the fields for that kind."""
+    """`questions` chooses the kind, `search_fields` are for a sweep or a tuning, and `settings` are seldom changed."""
 
-    def __init__(self, tools: PanelTools, model: ExperimentModel, on_change: Callback) -> None:
+    def __init__(self, tools: PanelTools, model: ExperimentModel, on_change: Callback, on_new_kind: Callback) -> None:
         def changed() -> None:
             self._show_fields()
             on_change()
@@ -34,52 +38,77 @@ class ExperimentForm:
             self._reset_range()
             on_change()
 
-        def dropdown(field: str, name: str, options: Iterable[object], action: Callback = changed) -> w.Dropdown:
-            return tools.bind(w.Dropdown(options=options), model, field, f"dy-{name}", on_change=action)
+        def dropdown(field: str, label: str, options: Iterable[object], action: Callback = changed) -> w.Dropdown:
+            control = w.Dropdown(options=options, tooltip=tools.say(label))
+            return tools.bind(control, model, field, f"dy-{field}", on_change=action)
 
         def number(field: str, name: str, label: str, step: int = 1) -> NumberField:
             control = number_field(step=step, name=tools.say(label))
             tools.bind(control, model, field, f"dy-{name}", on_change=on_change)
             return control
 
+        def grid(fields: dict[str, w.Widget]) -> w.Box:
+            rows = {key: (tools.label(key), field) for key, field in fields.items()}
+            self._rows |= rows
+            return tools.box([cell for row in rows.values() for cell in row], "dy-fields", "dy-lab-fields")
+
         self._tools = tools
         self._model = model
+        self._on_new_kind = on_new_kind
         self._ranges: dict[str, tuple[int, ...]] = {}  # by number: low and high limits, usual range, step
-        kinds = [(tools.say(f"question_{kind}"), kind) for kind in EXPERIMENT_KINDS]
-        self.kind_dropdown = dropdown("kind", "question", kinds)
-        self._players = dropdown("players", "players", range(MIN_PLAYERS, MAX_PLAYERS + 1))
-        self._seconds = dropdown("seconds", "seconds", [(tools.say(f"seconds_{each}"), each) for each in (60, 300, 0)])
+        self._rows: dict[str, tuple[w.Widget, w.Widget]] = {}  # each field with its label
+        self.questions = ButtonGroup(tools, "dy-lab-questions", once=False)
+        players = dropdown("players", "players", range(MIN_PLAYERS, MAX_PLAYERS + 1))
+        self._seconds = dropdown("seconds", "how_long", [(tools.say(f"seconds_{each}"), each) for each in (60, 300, 0)])
         self._games = number("games", "games", "games", step=50)
-        self._number = dropdown("number", "number", [], number_changed)
-        self._min_field = number("least", "sweep-from", "sweep_range")
-        self._max_field = number("most", "sweep-to", "sweep_range")
-        self._measure = dropdown("measure", "measure", [(measure_label(name, tools.lang), name) for name in MEASURES])
+        self._number = dropdown("number", "sweep_number", [], number_changed)
+        self._min_field = number("least", "sweep-from", "sweep_from")
+        self._max_field = number("most", "sweep-to", "sweep_to")
+        measures = [(measure_label(name, tools.lang), name) for name in MEASURES]
+        self._measure = dropdown("measure", "sweep_measure", measures)
         self._target = number("target", "tune-target", "tune_target")
-        fields = {
-            "sweep_number": self._number,
-            "sweep_range": tools.row(self._min_field, self._max_field),
-            "sweep_measure": self._measure,
-            "tune_target": self._target,
-            "players": self._players,
-            "how_long": self._seconds,
-            "games": self._games,
-        }
-        self._rows = {key: (tools.label(key), field) for key, field in fields.items()}
-        self.widget = tools.box([cell for row in self._rows.values() for cell in row], "dy-fields", "dy-lab-fields")
+        self.search_fields = grid(
+            {
+                "sweep_number": self._number,
+                "sweep_range": tools.row(self._min_field, self._max_field),
+                "sweep_measure": self._measure,
+                "tune_target": self._target,
+            }
+        )
+        self.settings = grid({"players": players, "how_long": self._seconds, "games": self._games})
         if model.least is None:
             self.update_number_options(Rules())
             self._reset_range()
         self._show_fields()
 
+    def _choose_kind(self, kind: str) -> None:
+        self._model.kind = kind
+        self._show_fields()
+        self._on_new_kind()
+
     def _show_fields(self) -> None:
         kind = self._model.kind
-        is_shown = dict.fromkeys(("sweep_number", "sweep_range", "sweep_measure"), kind in ("sweep", "tune"))
-        is_shown |= {"tune_target": kind == "tune", "how_long": kind == "compare", "games": not self._is_auto}
-        for key, row in self._rows.items():
-            for cell in row:
-                set_visible(cell, is_shown.get(key, True))
+        labels = {each: self._tools.say(f"question_{each}") for each in EXPERIMENT_KINDS}
+        self.questions.show(
+            [
+                choice_button(label, partial(self._choose_kind, each), f"dy-question-{each}", each == kind)
+                for each, label in labels.items()
+            ]
+        )
+        set_visible(self.search_fields, kind in ("sweep", "tune"))
+        is_shown = {"tune_target": kind == "tune", "how_long": kind == "compare", "games": not self._is_auto}
+        for key, shown in is_shown.items():
+            for cell in self._rows[key]:
+                set_visible(cell, shown)
         unit = ", %" if MEASURES[self._measure.value].is_share else ""
         self._rows["tune_target"][0].value = self._tools.say("tune_target") + unit
+
+    @property
+    def length_text(self) -> str:
+        """How long the bots will play, in words."""
+        if self._is_auto:
+            return str(self._seconds.label)
+        return self._tools.say("lab_summary_games", games=str(control_value(self._games)))
 
     @property
     def _is_auto(self) -> bool:
@@ -107,18 +136,26 @@ class ExperimentForm:
             self._min_field.value, self._max_field.value, step = self._ranges[self._number.value][2:]
         self._min_field.step = self._max_field.step = step
 
+    def read_games(self) -> int | None:
+        """The number of games, or None to play until the answer is clear. Raises an error if it is invalid."""
+        return None if self._is_auto else read_integer(self._games, self._tools.say("games"), 1)
+
+    def _read_target(self) -> float:
+        typed = self._target.value
+        if isinstance(typed, str) or not math.isfinite(typed):
+            key = "field_empty" if typed == "" else "field_not_whole"
+            raise error(key, label=self._tools.say("tune_target"), value=format_value(typed))
+        return float(typed) / (100 if MEASURES[self._model.measure].is_share else 1)
+
     def make_experiment(self, sides: tuple[RulesAndEdition, ...]) -> Experiment:
         """The experiment that the form describes. Raises an error if a field is invalid."""
         say = self._tools.say
         model = self._model
-        if self._is_auto:
-            return Experiment(sides, model.players, None, model.seconds)
         search = None
         if model.kind in ("sweep", "tune"):
             low, high = self._ranges[model.number][:2]
-            least = read_integer(self._min_field, say("sweep_range"), low, high)
-            most = read_integer(self._max_field, say("sweep_range"), least + 1, high)
-            scale = 100 if MEASURES[model.measure].is_share else 1
-            target = self._target.value / scale if model.kind == "tune" else None
+            least = read_integer(self._min_field, say("sweep_from"), low, high)
+            most = read_integer(self._max_field, say("sweep_to"), least + 1, high)
+            target = self._read_target() if model.kind == "tune" else None
             search = Search(model.number, least, most, model.measure, target)
-        return Experiment(sides, model.players, read_integer(self._games, say("games"), 1), search=search)
+        return Experiment(sides, model.players, self.read_games(), model.seconds if self._is_auto else None, search)

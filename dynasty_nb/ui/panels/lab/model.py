@@ -1,4 +1,4 @@
-"""The state of the lab's panel, with its last result."""
+"""The state of the lab's panel, with the question that is running and the last answer."""
 
 from __future__ import annotations
 
@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ....engine import PathLike, Rules
+from ....lab.experiment import Answer, Experiment
 from ....lab.measures import MEASURES
-from ....lab.result import LabResult
+from ....workers import BackgroundProcess
 from ....workspace import EditionSource
 from ...widgets.model import EditionChoice, RulesFormModel, Subpage
+from ...widgets.process_call import ProcessCall
 from ..replay.model import ViewerModel
 from ..table.model import MatchModel
-from .experiment import Experiment
 
 DEFAULT_GAMES = 500
 START_DEFAULTS = "defaults"
@@ -55,6 +56,18 @@ class LabModel:
         self.experiment = ExperimentModel(seconds=0 if games else 60, games=games or DEFAULT_GAMES)
         self.base = VariantModel(START_DEFAULTS, EditionChoice(edition), RulesFormModel(own))
         self.variant = VariantModel(START_PANEL_RULES, EditionChoice(edition), RulesFormModel(own))
-        self.last_run: tuple[Experiment, LabResult] | None = None
+        self.shows_settings = False
+        self.has_opened_settings = False
+        self.process = BackgroundProcess()
+        self.running: tuple[Experiment, ProcessCall[Answer]] | None = None
+        self.last_run: tuple[Experiment, Answer] | None = None
         self.example_index = 0
         self.subpage: Subpage[MatchModel | ViewerModel] = Subpage()
+
+    def end_process(self) -> None:
+        """Ends the process, and with it the question that is running."""
+        if self.running:
+            self.running[1].should_stop = True  # a rule that cannot be pickled runs in a thread of this process
+        self.running = None
+        self.process.close()
+        self.process = BackgroundProcess()

@@ -9,16 +9,19 @@ from pathlib import Path
 import ipywidgets as w
 
 from ....engine import DynastyError, Edition, Rules
+from ....engine.rules import SWITCHES
 from ....match.jobs import Callback
-from ....render.html import tag
-from ...widgets import PanelTools
+from ...widgets import PanelTools, set_visible
 from ...widgets.forms import EditionChooser, RulesForm
 from ..common import field_grid
 from .model import START_DEFAULTS, START_PANEL_RULES, VariantModel
 
 
 class VariantForm:
-    """Its rules start from the defaults, from the panel's own (`read_rules`), or from any agreement in the folder."""
+    """`origin` chooses the edition and the rules to start from, and `changes` changes those rules.
+
+    They start from the defaults, from the panel's own (`read_rules`), or from any agreement in the folder.
+    """
 
     def __init__(
         self, tools: PanelTools, model: VariantModel, name: str, read_rules: Callable[[], Rules], on_change: Callback
@@ -27,15 +30,17 @@ class VariantForm:
         self._model = model
         self._read_panel_rules = read_rules
         self._on_change = on_change
-        start = w.Dropdown(options=self._builtin_start_options())
+        start = w.Dropdown(options=self._builtin_start_options(), tooltip=tools.say("start_from"))
         self._start_dropdown = tools.bind(start, model, "start", f"dy-{name}-start", on_change=self.refresh)
         self._edition_chooser = EditionChooser(tools, model.edition, self.refresh)
         self._form = RulesForm(tools, model.form, self._on_form_change)
-        self._add_rule_dropdown = tools.on_value_change(w.Dropdown(), self._on_add_rule, f"dy-{name}-more")
-        self.heading = tools.html(tag("b", tools.say(f"lab.{name}")))
-        fields = field_grid(tools, {"start_from": self._start_dropdown, "box": self._edition_chooser.widget})
-        parts = [self.heading, fields, self._form.widget, self._add_rule_dropdown]
-        self.widget = tools.box(parts, "dy-column", "dy-lab-side")
+        more = w.Dropdown(tooltip=tools.say("change_a_rule"))
+        self._add_rule_dropdown = tools.on_value_change(more, self._on_add_rule, f"dy-{name}-more")
+        self._undo_button = tools.button("undo_changes", self._undo_changes, f"dy-{name}-undo")
+        fields = {"start_from": self._start_dropdown, "box": self._edition_chooser.widget}
+        self.origin = field_grid(tools, fields, "dy-lab-fields")
+        controls = tools.row(self._add_rule_dropdown, self._undo_button)
+        self.changes = tools.box([self._form.widget, controls], "dy-column", "dy-lab-changes")
         self.sources = [*self._edition_chooser.sources, tools.workspace.other_agreements]
 
     @property
@@ -48,6 +53,23 @@ class VariantForm:
     def edition(self) -> Edition:
         """The chosen edition."""
         return self._edition_chooser.edition
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether the user has picked or changed any rule."""
+        return bool(self._model.visible_keys)
+
+    @property
+    def rules_text(self) -> str:
+        """Its rules in a few words, which follow "Compared with"."""
+        start = self._model.start
+        kind = "edited" if self.is_edited else "file" if isinstance(start, Path) else start
+        return self._tools.say(f"base_{kind}", file=self._start_dropdown.label)
+
+    @property
+    def edition_label(self) -> str:
+        """The name of the chosen edition."""
+        return str(self._edition_chooser.widget.label)
 
     def _builtin_start_options(self) -> list[tuple[str, str]]:
         return [(self._tools.say(f"start_{start}"), start) for start in (START_DEFAULTS, START_PANEL_RULES)]
@@ -87,10 +109,20 @@ class VariantForm:
         if key := self._add_rule_dropdown.value:
             self._model.visible_keys.add(key)
             self._form.enable_rule(key)
+            if key in SWITCHES:  # it was hidden, so it is at its default
+                self._form.set_number(key, SWITCHES[key][1])
             self._on_form_change()
+
+    def _undo_changes(self) -> None:
+        self._model.visible_keys.clear()
+        self._form.discard_edits()
+        self._on_form_change()
 
     def _on_form_change(self) -> None:
         self._model.visible_keys |= self._model.form.edited_keys  # a control must not vanish while it is being set
-        hidden = self._form.show_only(self._model.visible_keys | self._form.non_default_keys)
+        shown = self._model.visible_keys | self._form.non_default_keys
+        hidden = self._form.show_only(shown)
+        set_visible(self._form.widget, shown)
+        set_visible(self._undo_button, self.is_edited)
         self._tools.set_options(self._add_rule_dropdown, [(self._tools.say("change_a_rule"), ""), *hidden], "")
         self._on_change()

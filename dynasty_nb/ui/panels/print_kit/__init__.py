@@ -1,1 +1,1 @@
-"""The print kit and the form that makes it."""
+"""The form that makes the print kit."""

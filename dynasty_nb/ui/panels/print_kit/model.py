@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ....engine.game import MAX_PLAYERS
 from ....render.print_kit.kit import KIT_PARTS
 from ...widgets.model import EditionChoice
 
@@ -14,8 +13,9 @@ class PrintModel:
     """The choices in a `PrintPanel`."""
 
     edition: EditionChoice
+    scope: str = "whole"  # or "parts" for the ticked ones, or "card"
     paper: str = "A4"
-    players: int = MAX_PLAYERS
-    card: str = ""  # one card to print, in place of the parts
+    players: int | None = None  # None for as many as can play
+    card: str = ""
     backs: bool = False
-    parts: dict[str, bool] = field(default_factory=lambda: dict.fromkeys(KIT_PARTS, True))
+    parts: dict[str, bool] = field(default_factory=lambda: dict.fromkeys(KIT_PARTS, False))

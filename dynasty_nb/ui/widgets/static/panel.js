@@ -114,6 +114,21 @@ function scrollToResponses(panel, signal) {
   });
 }
 
+// A long job ends too late for `scrollToResponses`. Its result is shown unless the reader has gone elsewhere or is typing.
+function scrollToLateResults(panel, signal) {
+  const findBusy = () => usable(panel, ".dy-running")[0]?.closest(".dy-panel");
+  let busy = findBusy();
+  afterChanges(panel, signal, () => {
+    const owner = busy;
+    busy = findBusy();
+    if (!owner || busy || document.activeElement?.matches("input, textarea")) return;
+    const { top, bottom } = owner.getBoundingClientRect();
+    if (top > innerHeight || bottom < 0) return;
+    const result = usable(owner, ".dy-alert [role], .dy-late-result")[0];
+    result?.scrollIntoView({ block: result.matches(".dy-late-result") ? "start" : "nearest" });
+  });
+}
+
 // A number's field is a text widget, so that the kernel sees what was typed. This gives it arrows and a phone's keypad.
 function makeNumberInputs(panel, signal) {
   const convert = () => {
@@ -239,6 +254,7 @@ export default {
       keepFocus(panel, controller.signal);
       focusMarkedFields(panel, controller.signal);
       scrollToResponses(panel, controller.signal);
+      scrollToLateResults(panel, controller.signal);
       makeNumberInputs(panel, controller.signal);
       showExercises(panel, controller.signal);
       showWhenStarted(panel);

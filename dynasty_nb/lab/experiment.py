@@ -1,18 +1,20 @@
-"""One run of the lab's panel: which function to call, and with what."""
+"""One question from the lab's form, and its answer.
+
+The app's server imports this module. Only the process that calls `Experiment.answer` loads pandas and matplotlib.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ....engine import DynastyError, Edition, Rules
-from ....lab.comparison import compare
-from ....lab.diagnosis.report import diagnose
-from ....lab.parameters.sweeps import sweep
-from ....lab.parameters.tuning import tune
-from ....lab.result import LabResult
-from ....workers.pickling import pickle_for_worker
+from ..engine import DynastyError, Edition, Rules
+from ..render.html import Html
+from ..text import LANGUAGES
+from ..workers import pickle_for_worker
+from .plan import Plan
+from .result import LabResult, to_readable_csv
 
 MIN_GAMES_FOR_PARALLEL = 20  # starting the other cores takes longer than playing these
 SWEEP_POINTS = 6
@@ -29,6 +31,23 @@ class Search(NamedTuple):
     target: float | None
 
 
+class AlteredGames(NamedTuple):
+    """The `numbers` of the games that went differently under a comparison's two plans."""
+
+    base: Plan
+    variant: Plan
+    numbers: Sequence[int]
+
+
+class Answer(NamedTuple):
+    """A result with no data frame in it: its `html` and `csv` by language, and the number that a tuning has found."""
+
+    html: Mapping[str, Html]
+    csv: Mapping[str, bytes]
+    altered: AlteredGames | None
+    tuned_value: float | None
+
+
 class Experiment(NamedTuple):
     """Everything that a result depends on. A result is out of date when the form gives a different experiment."""
 
@@ -38,8 +57,33 @@ class Experiment(NamedTuple):
     seconds: int | None = None
     search: Search | None = None
 
-    def run(self, progress: Callable[[int, int], None]) -> LabResult:
-        """Calls `compare`, `diagnose`, `sweep` or `tune`."""
+    def answer(self, progress: Callable[[int, int], None]) -> Answer:
+        """Calls `compare`, `diagnose`, `sweep` or `tune`, and renders the result in every language."""
+        from .comparison import Comparison
+        from .parameters.tuning import Tuning
+
+        try:
+            result = self._run(progress)
+        except DynastyError as failure:
+            failure.finished = None  # unpickling it would load pandas
+            failure.remark = None
+            raise
+        altered = None
+        if isinstance(result, Comparison) and result.altered:
+            altered = AlteredGames(result.base.plan, result.variant.plan, result.altered)
+        return Answer(
+            {lang: result.panel_html(lang) for lang in LANGUAGES},
+            {lang: to_readable_csv(result, lang) for lang in LANGUAGES},
+            altered,
+            result.value if isinstance(result, Tuning) and result.rules is not None else None,
+        )
+
+    def _run(self, progress: Callable[[int, int], None]) -> LabResult:
+        from .comparison import compare
+        from .diagnosis.report import diagnose
+        from .parameters.sweeps import sweep
+        from .parameters.tuning import tune
+
         rules, edition = self.variants[-1]
         bots = ["steady"] * self.players
         jobs = self._job_count()

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-from ....bots.incremental import Computation, run_to_completion
-from ....engine import DynastyError, Edition, PathLike, Rules, error
-from ....engine.errors import check_bool, check_choice, check_int, check_list
-from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
-from ....engine.moves import find_card
-from ....files.writing import check_suffix
-from ....render.html import BR, Html, join, tag
-from ....render.html_fragments import cell_output_html, columns_html, muted_html
-from ....render.print_kit.kit import KIT_PARTS, KitOptions, build_kit_pages, page_ranges
-from ....render.print_kit.pages import PAPER_SIZES, WHITE
-from ....render.scenes import add_background
-from ....render.svg import render_img_tag
-from ....text import say
-from ....text.narrator import Narrator
-from ....workspace.backups import warn_about_backup, write_user_file
+from ...engine import DynastyError, Edition, PathLike, Rules, error
+from ...engine.errors import check_bool, check_choice, check_int, check_list
+from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
+from ...engine.moves import find_card
+from ...files.writing import check_suffix
+from ...text import say
+from ...text.narrator import Narrator
+from ...workspace.backups import warn_about_backup, write_user_file
+from ..html import BR, Html, join, tag
+from ..html_fragments import cell_output_html, columns_html, muted_html
+from ..scenes import add_background
+from ..svg import render_img_tag
+from .kit import KIT_PARTS, PARTS_FOR_PLAYERS, KitOptions, build_kit_pages, page_ranges
+from .pages import PAPER_SIZES, WHITE
+from .player_limit import find_player_limit
 
 
 def _as_list(given: str | Iterable[str], place: str) -> list[str]:
@@ -38,7 +39,7 @@ class PrintKit:
         parts: str | Iterable[str] | None,
         cards: str | Iterable[str] | None,
         backs: bool,
-        players: int,
+        players: int | None,
     ) -> None:
         narrator = Narrator(edition, rules, (), lang)
         self._lang = lang
@@ -53,8 +54,19 @@ class PrintKit:
         else:
             wanted.add("cards")
             deck = [find_card(card, config.deck, config.custom) for card in _as_list(cards, "cards")]
-        seats = check_int(players, "players", MIN_PLAYERS, MAX_PLAYERS)
-        self._pages = build_kit_pages(narrator, KitOptions(size, wanted, deck, check_bool(backs, "backs"), seats))
+        limit = find_player_limit(rules, edition) if wanted & PARTS_FOR_PLAYERS else MAX_PLAYERS
+        seats = limit if players is None else check_int(players, "players", MIN_PLAYERS, MAX_PLAYERS)
+        if seats > limit:
+            raise error(
+                "kit_for_too_many",
+                players=seats,
+                limit=limit,
+                size=rules.hand_size,
+                cards=len(config.deck),
+                cities=len(config.start_cities),
+            )
+        options = KitOptions(size, wanted, deck, check_bool(backs, "backs"), seats, limit)
+        self._pages = build_kit_pages(narrator, options)
         if not self._pages:
             raise error("nothing_to_print")
         stem = "parts" if len(self.contents) > 1 else next(iter(self.contents))
@@ -72,15 +84,15 @@ class PrintKit:
         """
         return page_ranges(self._pages)
 
-    def render_pdf(self) -> Computation[bytes]:
-        """Draws the PDF page by page, so that a panel can answer clicks meanwhile."""
-        from ....render.print_kit.pdf import render_pdf_steps  # imported late, as it loads matplotlib
+    def render_pdf(self, progress: Callable[[int, int], None] = lambda *_: None) -> bytes:
+        """The PDF. `progress` is given the pages that have been drawn, and the pages in all."""
+        from .pdf import render_pdf  # imported late, as it loads matplotlib
 
-        return render_pdf_steps(self._pages, self._title)
+        return render_pdf(self._pages, self._title, progress)
 
     def font_warning(self) -> DynastyError | None:
         """Names the letters that the font lacks, if there are any."""
-        from ....render.print_kit.pdf import find_missing_glyphs
+        from .pdf import find_missing_glyphs
 
         letters = find_missing_glyphs(self._pages)
         return error("letters_not_printed", letters=" ".join(letters[:30])) if letters else None
@@ -88,7 +100,7 @@ class PrintKit:
     def save(self, path: PathLike) -> None:
         """Writes the PDF. It warns of any letters in your names and texts that its font lacks."""
         check_suffix(path, ".pdf")
-        warn_about_backup(write_user_file(path, run_to_completion(self.render_pdf())))
+        warn_about_backup(write_user_file(path, self.render_pdf()))
         if warning := self.font_warning():
             warnings.warn(str(warning), stacklevel=2)
 
@@ -106,3 +118,18 @@ class PrintKit:
 
     def __repr__(self) -> str:
         return "\n".join(self.summary_lines())
+
+
+class KitFile(NamedTuple):
+    """A kit's PDF, with its file's `name`, a line that describes it, and any warning about its font."""
+
+    name: str
+    content: bytes
+    summary: str
+    warning: DynastyError | None
+
+
+def make_kit_file(make_kit: Callable[[], PrintKit], progress: Callable[[int, int], None]) -> KitFile:
+    """Lays out a kit and draws it. Both are slow, so the form calls this in another process."""
+    kit = make_kit()
+    return KitFile(kit.file_name, kit.render_pdf(progress), kit.summary_lines()[0], kit.font_warning())
