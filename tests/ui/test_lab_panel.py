@@ -246,8 +246,11 @@ def test_a_run_outlasts_a_change_of_tab_and_language_and_leaves_no_process(way_o
 
 SERVER = """
 import asyncio, sys
-from clicks import click, find_all, markup, words
+from clicks import click, markup, words
 from dynasty_nb import Edition, Rules, ui
+from dynasty_nb.ui.widgets import tools
+
+tools.DEBOUNCE_SECONDS = 0
 
 async def until(panel, text):
     while text not in markup(panel):
@@ -271,5 +274,5 @@ print(sorted({"numpy", "pandas", "scipy", "matplotlib", "joblib"} & sys.modules.
 @pytest.mark.slow
 def test_an_answer_and_a_pdf_load_no_heavy_library_into_the_server():
     script = f"import sys; sys.path.append({str(ROOT / 'tests')!r})\n{SERVER}"
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=200)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert (done.stdout.strip(), done.stderr) == ("[]", "")

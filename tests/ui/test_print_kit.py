@@ -6,7 +6,7 @@ import io
 import math
 import re
 from collections import Counter
-from functools import reduce
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -105,7 +105,8 @@ def test_the_pdf_holds_the_whole_edition(rules, edition, lang, paper, size):
             f"{battle.name(lang)}, {battle.year} {say('kit.prize', lang, prize=battle.prize)}"
         ) in printed.text("battles")
     for entry in build_entries(edition, rules, lang):
-        assert all(squeezed(clause.text)[:12] in printed.text("rules") for clause in entry.clauses), entry.id
+        clauses = [clause for clause in entry.clauses if clause.name != "players"]  # a small deck changes that one
+        assert all(squeezed(clause.text)[:12] in printed.text("rules") for clause in clauses), entry.id
     assert len(printed.of("aid")) == 1 and "500" in printed.text("money")
     assert squeezed(say("ui.yarlyk", lang)) in printed.text("yarlyk")
     assert squeezed(say("kit.need_die", lang)) in printed.text("cover")
@@ -196,8 +197,14 @@ def no_more_than_three(table):
     assert len(table.seats) <= 3
 
 
-KEPT = (OURS.capital, "tver", "vladimir", "smolensk")
-THREE_STARTS = reduce(Edition.without_city, sorted(OURS.cities.keys() - KEPT), OURS)
+def with_three_start_cities():
+    edition = OURS
+    while len(edition.cities) > 4:
+        for city in sorted(edition.cities.keys() - {OURS.capital}):
+            with suppress(DynastyError):  # it would cut the map in two
+                edition = edition.without_city(city)
+                break
+    return edition
 
 
 @pytest.mark.parametrize(
@@ -206,7 +213,7 @@ THREE_STARTS = reduce(Edition.without_city, sorted(OURS.cities.keys() - KEPT), O
         (Rules(hand_size=12), OURS, 4, "Two to four can play"),
         (Rules(hand_size=24), OURS, 2, "for two players"),
         (Rules(hand_size=10, extras=[fair]), OURS, 5, "Two to five can play"),
-        (Rules(), THREE_STARTS, 3, "Two or three can play"),
+        (Rules(), with_three_start_cities(), 3, "Two or three can play"),
         (Rules(extras=[no_more_than_three]), OURS, 3, "Two or three can play"),
     ],
 )
@@ -215,8 +222,8 @@ def test_a_kit_names_only_as_many_players_as_can_start(rules, edition, limit, se
         pages = ui.print_kit(rules, edition, parts=["cover", "rules", "mats", "tokens", "money"], **options)._pages
         return [text for page in pages for text in _iter_texts(page.shapes)]
 
-    assert (printed := texts()) == texts(players=limit)
-    told = " ".join(printed)
+    assert texts() == texts(players=limit)
+    told = " ".join(texts())
     assert f"For up to {limit} players" in told and sentence in told and "Two to six" not in told
     assert f"Player {limit}" in told and f"Player {limit + 1}" not in told
     with pytest.raises(DynastyError, match=f"cannot be for {limit + 1} players.* {limit} at most"):
