@@ -44,7 +44,7 @@ def render_pdf(pages: Sequence[Page], title: str, progress: Callable[[int, int],
     metadata = {"Title": title, "Creator": "dynasty-nb", "CreationDate": None}
     with _pdf_settings(), PdfPages(content, metadata=metadata) as document:
         for number, page in enumerate(pages, 1):
-            document.savefig(_page_figure(page))  # type: ignore[no-untyped-call]
+            document.savefig(_page_figure(page))
             progress(number, len(pages))
     return content.getvalue()
 
