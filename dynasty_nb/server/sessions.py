@@ -43,7 +43,10 @@ class Sessions:
                 timer.cancel()
             app = session.app
             app.tools.is_shown = True
-            app.tools.handle_click(partial(app.navigate, route or app.route), once=False)
+            if route in ("", app.route):  # opening the tab again would withdraw a question that it is asking
+                file_watcher.notify_listeners()
+            else:
+                app.tools.handle_click(partial(app.navigate, route), once=False)
         else:
             app = AppPanel(self._context, AppModel(), route, uses_preferred_language=True)
             app.disconnected_message = "lost_server"

@@ -126,16 +126,21 @@ def test_the_theme_follows_the_system_unless_it_is_given(open_app, options, ligh
 @pytest.mark.slow
 def test_a_file_goes_up_and_comes_down_unchanged_and_one_over_the_limit_is_named_as_such(open_app, tmp_path):
     page = open_app("files").page
+    page.add_init_script(WATCH_SOCKETS)
+    page.reload()
     content = (SAMPLES / "edition-1.xlsx").read_bytes()
 
     def upload(name, content):
         with page.expect_file_chooser() as chooser:
-            page.locator(".dy-upload").click()
+            page.locator(".dy-upload").dispatch_event("click")
         chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
 
     upload("huge.toml", b" " * 9_000_000)
     expect(page.locator(".dy-alert:visible")).to_contain_text("over the limit of 5 MB")
+    page.evaluate("window.isOffline = true; socket.close()")  # as a phone may while its file chooser is open
     upload("Наш набор.xlsx", content)
+    page.wait_for_timeout(QUIET_MS)
+    page.evaluate("window.isOffline = false")
     with page.expect_download() as download:
         page.locator('a[download="Наш набор.xlsx"]').click()
     assert download.value.path().read_bytes() == content and not page.locator(".dy-alert:visible").count()

@@ -75,6 +75,7 @@ function textView(enter, classes, control) {
 }
 
 // Each kind makes a view: its `element`, the `control` that takes the focus, `draw`, and for an input `showValue`.
+// One with `commit` sends its value again after a reconnection, if the app had not taken it.
 const KINDS = {
   hidden: () => ({ element: create("div"), classes: "" }),
   box: () => ({ element: create("div"), classes: "widget-container widget-box" }),
@@ -125,13 +126,14 @@ const KINDS = {
     const element = create("button");
     const picker = Object.assign(create("input"), { type: "file" });
     element.onclick = () => Object.assign(picker, { value: "" }).click();
-    picker.onchange = async () => {
+    const commit = async () => {
       const files = [...picker.files];
       if (!files.length || !renderer.fits(files.reduce((sum, file) => sum + file.size * BASE64_GROWTH, 0))) return;
       enter(await Promise.all(files.map(async (file) => ({ name: file.name, content: await readBase64(file) }))));
     };
+    picker.onchange = commit; // a phone may drop the connection while its file chooser is open
     return {
-      element, control: element, classes: "jupyter-button widget-upload",
+      element, control: element, commit, classes: "jupyter-button widget-upload",
       draw(node) {
         setText(element, node.description);
         Object.assign(picker, { accept: node.accept, multiple: node.multiple });
@@ -207,7 +209,7 @@ export class Renderer {
     }
     setChildren(this.#container, [this.#views.get(update.root).element]);
     for (const view of new Set([...changed, ...this.#unanswered])) {
-      if (isFirst && this.#unanswered.has(view) && view.commit) view.commit(); // it was typed while the line was down
+      if (isFirst && this.#unanswered.has(view) && view.commit) view.commit(); // entered while the connection was down
       else if (isFirst || view.request <= update.handled) this.#showValue(view);
     }
   }
