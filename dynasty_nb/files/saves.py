@@ -188,20 +188,25 @@ def read_game(path: Path, extras: Sequence[Extra] = ()) -> LoadedGame:
     """Reads a save and replays it. `extras` must include each user's rule that it names."""
     save = read_save(path)
     with error_source(path):
-        edition = edition_from_save(save)
-        parts = [*save.earlier, save]
-        specs = [parse_rules_spec(part.rules) for part in parts]
-        resolve_extras([ref for spec in specs for ref in spec.extras], extras)  # one error for all that are missing
-        game = None
-        for part, spec in zip(parts, specs, strict=True):
-            record = GameRecord(
-                names=part.players,
-                seed=part.seed,
-                edition=edition,
-                rules=spec.to_rules(extras),
-                carry_over=CarryOver(part.carried.tricks, tuple(part.carried.set_up), game) if part.carried else None,
-                **{name: getattr(part, name) for name in _PLAIN_FIELDS},
-            )
-            game = replay_record(record)
-        assert game is not None
-        return LoadedGame(game, save.table)
+        return LoadedGame(replay_save(save, extras), save.table)
+
+
+def replay_save(save: SaveData, extras: Sequence[Extra] = ()) -> Game:
+    """Replays a save that has been read. `extras` must include each user's rule that it names."""
+    edition = edition_from_save(save)
+    parts = [*save.earlier, save]
+    specs = [parse_rules_spec(part.rules) for part in parts]
+    resolve_extras([ref for spec in specs for ref in spec.extras], extras)  # one error for all that are missing
+    game = None
+    for part, spec in zip(parts, specs, strict=True):
+        record = GameRecord(
+            names=part.players,
+            seed=part.seed,
+            edition=edition,
+            rules=spec.to_rules(extras),
+            carry_over=CarryOver(part.carried.tricks, tuple(part.carried.set_up), game) if part.carried else None,
+            **{name: getattr(part, name) for name in _PLAIN_FIELDS},
+        )
+        game = replay_record(record)
+    assert game is not None
+    return game

@@ -78,6 +78,12 @@ def standing_badge(id: str, lang: str) -> Html:
     return tag("span", say(f"rule.{id}", lang), style=style)
 
 
+def seat_sign_html(seat: int) -> Html:
+    """Returns a seat's sign on its colour, as at the table. A screen reader skips it."""
+    style = PLAYER_STYLES[seat]
+    return tag("i", style.glyph, class_="dy-seat-sign", style=f"background-color:{style.colour}", aria_hidden="true")
+
+
 def clauses_html(clauses: Iterable[Clause], lang: str) -> Html:
     """Returns the clauses, each with its badge. Built-in clauses that differ from the default are highlighted."""
 

@@ -6,15 +6,17 @@ import json
 import secrets
 import time
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 from weakref import WeakValueDictionary
 
 from ..engine import DynastyError, Edition, Extra, Game, Name, error
+from ..engine.game import check_player_names
 from ..files.agreements import RulesSpec, parse_rules_spec
 from ..files.paths import FileStamp, exists, file_stamp, stamp_files
 from ..files.saves import (
@@ -25,6 +27,7 @@ from ..files.saves import (
     is_continuation_of,
     read_game,
     read_save,
+    replay_save,
     write_game,
 )
 from ..text import format_datetime, say
@@ -34,6 +37,9 @@ from .rules_summary import describe_rules_spec
 
 RESCAN_SECONDS = 10
 TIMESTAMP_STEP_SECONDS = 3  # two changes this close together may give a folder the same time, as on FAT
+# A larger game would take too long to replay and draw for a list.
+MAX_PREVIEW_MOVES = 2_000
+MAX_PREVIEW_CITIES = 250
 
 
 class _Scan(NamedTuple):
@@ -51,6 +57,16 @@ class SavedVariant(NamedTuple):
     edition: str | Name
     spec: RulesSpec
     required_extras: tuple[str, ...]
+
+
+class SavePreview(NamedTuple):
+    """What every player may know of a saved position. If it was not replayed, it has no `edition` and no `owners`."""
+
+    names: Sequence[str]
+    coins: tuple[int, ...]
+    scores: tuple[float, ...]
+    edition: Edition | None
+    owners: Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -84,6 +100,22 @@ class SavedGame:
     def could_not_be_read(self) -> bool:
         """Whether the system refused to open it. That may pass with no change to the file, so it is tried again."""
         return isinstance(self.save, DynastyError) and self.save.problems[0].id in ("read_denied", "read_failed")
+
+    @cached_property
+    def preview(self) -> SavePreview | None:
+        """The position, for which the game is replayed once. None if the save turns out to be damaged."""
+        save = self.save
+        if isinstance(save, DynastyError) or self.variant is None:
+            return None
+        moves = sum(len(part.moves) + len(part.deals) for part in (*save.earlier, save))
+        is_large = moves > MAX_PREVIEW_MOVES or len(save.edition["cities"]) > MAX_PREVIEW_CITIES
+        if is_large or self.variant.required_extras:
+            return SavePreview(save.players, tuple(save.coins), tuple(save.coins), None, {})
+        try:
+            view = replay_save(save).public_view()
+            return SavePreview(save.players, tuple(view.coins), view.scores, view.edition, dict(view.owners))
+        except DynastyError:
+            return None
 
     def has_required_extras(self, extras: Sequence[Extra]) -> bool:
         """Whether these extras include, by id, every user's rule that the game needs."""
@@ -124,13 +156,23 @@ class SavedGame:
         when = format_datetime(self.modified, lang)
         if isinstance(self.save, DynastyError) or self.variant is None:
             return say("ui.saved_damaged", lang, when=when)
-        edition, spec, required_extras = self.variant
         key = "ui.saved_game" if self.is_unfinished else "ui.saved_finished"
         game = say(key, lang, when=when, names=display_names(self.save.players, lang), moves=self.move_count)
-        if self.metadata.practice:
-            game = say("ui.saved_copy" if self.metadata.is_copy else "ui.saved_practice", lang, game=game)
+        return f"{self.mark_if_practice(game, lang)}. {self.describe_variant(lang)}"
+
+    def mark_if_practice(self, words: str, lang: str) -> str:
+        """The words, and then "a practice game" or "a practice copy" if it is one."""
+        if not self.metadata.practice:
+            return words
+        return say("ui.saved_copy" if self.metadata.is_copy else "ui.saved_practice", lang, game=words)
+
+    def describe_variant(self, lang: str) -> str:
+        """Its edition and rules, and where it opens if it needs a user's own rules. Empty for a damaged save."""
+        if self.variant is None:
+            return ""
+        edition, spec, required_extras = self.variant
         edition_message = "ui.saved_box" if isinstance(edition, Name) else f"ui.saved_{edition}"
-        parts = [game, say(edition_message, lang, name=edition), describe_rules_spec(spec, lang)]
+        parts = [say(edition_message, lang, name=edition), describe_rules_spec(spec, lang)]
         if required_extras:
             parts.append(say("ui.saved_needs", lang, names=required_extras))
         return ". ".join(parts)
@@ -185,6 +227,8 @@ class Autosaves:
         modified = datetime.fromtimestamp(stamp[0] / 1e9)
         try:
             save = read_save(path)
+            if len(check_player_names(save.players)) != len(save.coins):
+                raise error("save_damaged", place="coins")
             specs = [parse_rules_spec(part.rules) for part in (*save.earlier, save)]
             # Most saves have the same few editions, which are most of their size and of the time to check them.
             if (source := json.dumps(save.edition)) not in self._editions:

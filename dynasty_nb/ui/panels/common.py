@@ -15,8 +15,20 @@ def choice_button(label: str, action: Callback, classes: str, is_chosen: bool, t
     return ButtonSpec(label, action, f"{classes} dy-chosen" if is_chosen else classes, tooltip)
 
 
+def _name_inputs(widget: w.Widget, name: str) -> None:
+    if isinstance(widget, w.ValueWidget) and not isinstance(widget, w.HTML) and not widget.tooltip:
+        widget.tooltip = name
+    for child in getattr(widget, "children", ()):
+        _name_inputs(child, name)
+
+
 def field_grid(tools: PanelTools, controls: dict[str, w.Widget], *classes: str) -> w.Box:
-    """A label beside each control. `controls` is keyed by the labels' message keys."""
+    """A label beside each control. `controls` is keyed by the labels' message keys.
+
+    An input with no name of its own takes its label's, for screen readers.
+    """
+    for key, control in controls.items():
+        _name_inputs(control, tools.say(key))
     cells = (cell for key, control in controls.items() for cell in (tools.label(key), control))
     return tools.box(cells, "dy-fields", *classes)
 

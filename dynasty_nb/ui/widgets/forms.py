@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import partial
 
 import ipywidgets as w
@@ -23,6 +24,7 @@ from .tools import PanelTools, add_classes, set_visible
 
 LANGUAGE_NAMES = {"English": "en", "Русский": "ru"}
 FULL_GAME_KEY = "<full>"  # identifies the full game in the referee's stored scores
+LENGTH_KEYS = {"short": "<short>", "full": FULL_GAME_KEY, "long": "<long>"}  # of the built-in editions
 _TYPICAL_RANGES = {  # minimum, maximum, step
     "start_coins": (0, 1000, 10),
     "hand_size": (1, 16, 1),
@@ -41,20 +43,25 @@ def typical_range(number: str) -> tuple[int, int, int]:
 class RulesForm:
     """A form for the settings and house rules. It starts from base rules, and tracks what the user has edited."""
 
-    def __init__(self, tools: PanelTools, model: RulesFormModel, on_change: Callback = bool) -> None:
+    def __init__(
+        self, tools: PanelTools, model: RulesFormModel, on_change: Callback = bool, brief: bool = False
+    ) -> None:
+        """With `brief`, `widget` has only the settings. The owner then shows `house_rules_widget`, a short list."""
+
         def changed(name: str) -> None:
             self._model.edited_keys.add(name)
             self._update_labels()
-            self._rules_from_values(self.raw_values, self._model.base)  # reports an invalid number at once
+            self._check()
             on_change()
 
         self._tools = tools
-        self._house_rules = HouseRulesForm(tools, model.offered_extras)
+        self._house_rules = HouseRulesForm(tools, model, brief)
+        self._is_brief = brief
         self._model = model
         self._controls: dict[str, w.ValueWidget] = {}
         for name, values in SWITCHES.items():
             options = [(say(f"setting.{name}={value}", tools.lang), value) for value in values]
-            self._controls[name] = w.Dropdown(options=options)
+            self._controls[name] = w.Dropdown(options=options, tooltip=say(f"setting.{name}", tools.lang))
         for name in NUMBER_LIMITS:
             self._controls[name] = number_field(step=typical_range(name)[2], name=say(f"setting.{name}", tools.lang))
         self._labels = {name: tools.html("", "dy-label") for name in self._controls}
@@ -63,11 +70,21 @@ class RulesForm:
             for name in names:
                 group.children += (self._labels[name], add_classes(self._controls[name], f"dy-set-{name}"))
         self._controls |= self._house_rules.controls
-        self.widget = tools.box([*groups, self._house_rules.widget], "dy-form")
+        self.house_rules_widget = self._house_rules.widget
+        self.widget = tools.box(groups if brief else [*groups, self.house_rules_widget], "dy-form")
         self.set_colours(Edition.default().colours)
         self.set_values(self._values_from_rules(model.base) | model.values)
         for key, control in self._controls.items():
             tools.bind(control, model.values, key, on_change=partial(changed, key))
+        with suppress(DynastyError):  # the model may hold an invalid number from before a change of language
+            self._check()
+
+    def _check(self) -> None:
+        """Raises the error about an invalid number, which is then shown until the number is corrected or hidden."""
+        self._tools.keep_checking(self._read_rules, None if self._is_brief else self.widget)
+
+    def _read_rules(self) -> Rules:
+        return self._rules_from_values(self.raw_values, self._model.base)
 
     def _values_from_rules(self, rules: Rules) -> ControlValues:
         return {name: getattr(rules, name) for name in SETTINGS} | self._house_rules.values_from_extras(rules.extras)
@@ -81,7 +98,7 @@ class RulesForm:
     @property
     def rules(self) -> Rules:
         """The rules as entered. Raises a `DynastyError` if a value is invalid."""
-        return self._rules_from_values(self.raw_values, self._model.base)
+        return self._read_rules()
 
     def edits_for(self, rules: Rules) -> ControlValues:
         """Returns the fields to replace in `rules` to apply the user's edits, and nothing else."""
@@ -103,6 +120,27 @@ class RulesForm:
             now = self._values_from_rules(base)
             self._model.base = base
             self.set_values(now | {key: value for key, value in changed.items() if now.get(key) == earlier.get(key)})
+
+    def reset(self) -> None:
+        """Takes back all of the user's edits."""
+        self._model.edited_keys.clear()
+        self.set_values(self._values_from_rules(self._model.base))
+
+    def set_open(self, is_open: bool) -> None:
+        """Shows or hides `widget`. An invalid number that gets hidden is taken back, as nobody could correct it."""
+        self._model.is_open = is_open
+        set_visible(self.widget, is_open)
+        if not is_open:
+            entered = self.raw_values
+            base = self._values_from_rules(self._model.base)
+            usual = {} if self._is_brief else self._house_rules.defaults_for_invalid(entered)
+            for name, limits in NUMBER_LIMITS.items():
+                try:
+                    check_integer(entered[name], name, *limits)
+                except DynastyError:
+                    usual[name] = base[name]
+            if usual:
+                self.set_values({key: base.get(key, value) for key, value in usual.items()})
 
     @property
     def raw_values(self) -> ControlValues:
@@ -174,7 +212,7 @@ class EditionChooser:
             tools.say("long_game"): Edition.long(),
         }
         self._file_sources: dict[str, EditionSource] = {**workspace.editions.by_label()}
-        self._keys_by_label = dict(zip(self._fixed_sources, ("<short>", FULL_GAME_KEY, "<long>"), strict=True))
+        self._keys_by_label = dict(zip(self._fixed_sources, LENGTH_KEYS.values(), strict=True))
         if isinstance(given, str | os.PathLike):
             given = workspace.locate(given)
         if given is not None and given not in self._sources_by_label.values():
@@ -183,7 +221,7 @@ class EditionChooser:
             self._fixed_sources[label] = given
             self._keys_by_label[label] = IN_MEMORY_EDITION if isinstance(given, Edition) else str(given)
         label = next(label for label, source in self._sources_by_label.items() if given is None or source == given)
-        self.widget = w.Dropdown(options=list(self._sources_by_label), value=label)
+        self.widget = w.Dropdown(options=list(self._sources_by_label), value=label, tooltip=tools.say("box"))
         if choice.key is not None:
             self.select(choice.key)
         self.widget.observe(lambda _: setattr(choice, "key", self.key), "value")
@@ -193,6 +231,11 @@ class EditionChooser:
     @property
     def _sources_by_label(self) -> dict[str, EditionSource]:
         return self._fixed_sources | self._file_sources
+
+    @property
+    def has_own_editions(self) -> bool:
+        """Whether it lists any edition besides the built-in ones."""
+        return len(self._sources_by_label) > len(LENGTH_KEYS)
 
     def rescan_files(self) -> None:
         """Lists the user's edition files again."""

@@ -18,8 +18,10 @@ from ...render.html_fragments import muted_html, standing_badge
 from ...render.html_repr import extra_html
 from ...text import built_in_name
 from ...text.rulebook import number_label
+from .buttons import ButtonSpec, ReusableButton
+from .model import RulesFormModel
 from .number_fields import check_integer, number_field
-from .tools import PanelTools, add_classes, set_visible
+from .tools import PanelTools, add_classes, set_class, set_visible
 
 ControlValues = dict[str, Any]  # by control key; the types vary, and `Rules` checks them
 
@@ -38,16 +40,27 @@ def _make_control(default: ParameterValue) -> w.ValueWidget:
 
 
 class HouseRulesForm:
-    """A card for each of the user's `own` rules and each shelf rule. `RulesForm` observes its `controls`."""
+    """A card for each of the user's own rules and each shelf rule. `RulesForm` observes its `controls`."""
 
-    def __init__(self, tools: PanelTools, own: Sequence[Extra]) -> None:
+    def __init__(self, tools: PanelTools, model: RulesFormModel, brief: bool) -> None:
+        """With `brief`, a rule is only a name until it is ticked, or until the user asks for all the texts."""
         self._tools = tools
-        self._extras = [*(extra for extra in own if not extra.is_from_shelf), *shelf.ALL]
+        self._model = model
+        self._extras = [*(extra for extra in model.offered_extras if not extra.is_from_shelf), *shelf.ALL]
         self._colours: Sequence[str] = ()
         self.controls: dict[str, w.ValueWidget] = {}
         self._cards = [self._make_card(extra) for extra in self._extras]
-        heading = tools.html(join(tag("b", tools.say("house_rules")), " ", muted_html(tools.say("house_rules_note"))))
-        self.widget = tools.box([heading, tools.box(self._cards, "dy-house-cards")], "dy-column", "dy-house-rules")
+        self._explain_button = ReusableButton(tools, once=False) if brief else None
+        note = muted_html(tools.say("house_rules_note"))
+        if self._explain_button:
+            self._note = tools.html(note)
+            top = [tools.box([tools.heading("house_rules_title"), self._explain_button.widget], "dy-section-top")]
+        else:
+            self._note = tools.html(join(tag("b", tools.say("house_rules")), " ", note))
+            top = []
+        cards = tools.box(self._cards, "dy-house-cards")
+        self.widget = tools.box([*top, self._note, cards], "dy-column", "dy-house-rules")
+        set_class(self.widget, "dy-house-list", brief)
 
     def _make_card(self, extra: Extra) -> w.Box:
         tools = self._tools
@@ -55,7 +68,7 @@ class HouseRulesForm:
         name = extra.id.replace(".", "-") if extra.is_from_shelf else "extra"
         # JupyterLab would typeset dollar signs in a description, so the name of a user's rule is shown with its text.
         label = extra.name(tools.lang) if extra.is_from_shelf else tools.say("your_rule")
-        tick = add_classes(w.Checkbox(description=label, indent=False), f"dy-{name}")
+        tick = add_classes(w.Checkbox(description=label, indent=False, tooltip=extra.name(tools.lang)), f"dy-{name}")
         self.controls[_control_key(extra)] = tick
         for number, default in extra.numbers.items():
             control = add_classes(_make_control(default), f"dy-{name}-{number}")
@@ -98,6 +111,16 @@ class HouseRulesForm:
             numbers[name] = value
         return extra.using(**numbers)
 
+    def defaults_for_invalid(self, values: ControlValues) -> ControlValues:
+        """Returns the default numbers of each rule that has an invalid one."""
+        defaults: ControlValues = {}
+        for extra in self._extras:
+            try:
+                self._apply_numbers(extra, values)
+            except DynastyError:
+                defaults |= {_control_key(extra, name): default for name, default in extra.numbers.items()}
+        return defaults
+
     def enabled_extras(self, values: ControlValues, earlier: Sequence[Extra]) -> list[Extra]:
         """Returns the ticked rules in their `earlier` order, or in the form's order if one has been added."""
         ticked = [self._apply_numbers(extra, values) for extra in self._extras if values[_control_key(extra)]]
@@ -124,5 +147,22 @@ class HouseRulesForm:
                 shown = self._apply_numbers(extra, values)
             shelf_html = join(shown.text(lang), " ", standing_badge("shelf", lang))
             text.value = shelf_html if extra.is_from_shelf else extra_html(shown, lang)
-            (card.add_class if values[_control_key(extra)] else card.remove_class)("dy-ticked")
+            set_class(card, "dy-ticked", values[_control_key(extra)])
             set_visible(fields, values[_control_key(extra)] and extra.numbers)
+        self._show_texts()
+
+    def _show_texts(self) -> None:
+        if self._explain_button:
+            explains_all = self._model.explains_all
+            label = self._tools.say("hide_house_texts" if explains_all else "show_house_texts")
+            self._explain_button.show(ButtonSpec(label, self._toggle_texts, "dy-explain-house-rules dy-link"))
+            set_visible(self._note, explains_all)
+            for extra, card in zip(self._extras, self._cards, strict=True):
+                tick, text, _ = card.children
+                has_text = explains_all or tick.value or not extra.is_from_shelf
+                set_visible(text, has_text)
+                set_class(card, "dy-with-text", has_text)
+
+    def _toggle_texts(self) -> None:
+        self._model.explains_all = not self._model.explains_all
+        self._show_texts()

@@ -33,6 +33,8 @@ class RulesFormModel:
     base: Rules = field(default_factory=Rules)
     values: dict[str, object] = field(default_factory=dict)
     edited_keys: set[str] = field(default_factory=set)
+    is_open: bool = False  # for a form that is behind a button
+    explains_all: bool = False  # whether a short list of house rules shows the text of the unticked ones too
 
     def __post_init__(self) -> None:
         self.offered_extras = self.base.extras  # these stay in the form even if a later base lacks them

@@ -1,7 +1,7 @@
 """`PanelTools`, which makes a panel's widgets and runs its callbacks, and a few functions on widgets.
 
 - Every callback runs in `run_guarded`, which catches its error and shows it in the panel. Tests fail on any error that
-  is not a `DynastyError`.
+  is not a `DynastyError`. alerts.py says how long an error stays.
 - JupyterLab may run clicks and cells in different threads, so all panels share one lock, `file_watcher.lock`.
 - Buttons that act on a single click, such as "show my cards", are ignored for `DEBOUNCE_SECONDS` after a move.
 """
@@ -11,11 +11,12 @@ from __future__ import annotations
 import asyncio
 import logging
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 from weakref import WeakSet
 
 import ipywidgets as w
@@ -28,6 +29,7 @@ from ...render.html import Html, tag
 from ...text import format_error, say
 from ...workspace import file_watcher
 from ...workspace.preferences import PreferenceValues
+from .alerts import Alerts, FailedCheck
 from .browser_script import BrowserScript
 from .context import Context
 from .error_text import format_for_players
@@ -40,6 +42,7 @@ _EMPTY = "dy-empty"
 _FOCUS_PREFIX = "dy-focus-"
 _focus_requests = count()
 logger = logging.getLogger("dynasty_nb")
+T = TypeVar("T")
 _polling_loops: WeakSet[asyncio.AbstractEventLoop] = WeakSet()
 
 
@@ -70,6 +73,22 @@ def set_visible(widget: w.DOMWidget, visible: object) -> None:
 def is_hidden(widget: w.DOMWidget) -> bool:
     """Whether the widget itself has been hidden, regardless of its parents."""
     return HIDDEN in widget._dom_classes
+
+
+def _is_hidden_within(root: w.Widget, widget: w.Widget) -> bool:
+    """Whether the widget, or a box between it and `root`, has been hidden."""
+    parts = [(root, False)]
+    for part, is_in_hidden_box in parts:
+        hidden = is_in_hidden_box or is_hidden(part)
+        if part is widget:
+            return hidden
+        parts += [(child, hidden) for child in getattr(part, "children", ())]
+    return False
+
+
+def set_class(widget: w.DOMWidget, name: str, is_set: object) -> None:
+    """Adds a CSS class if `is_set` is true, and removes it otherwise."""
+    (widget.add_class if is_set else widget.remove_class)(name)
 
 
 def add_classes(widget: w.DOMWidget, *classes: str) -> w.DOMWidget:
@@ -113,6 +132,12 @@ def _poll_files(loop: asyncio.AbstractEventLoop) -> None:
         _polling_loops.discard(loop)
 
 
+def _start_polling() -> None:
+    if (loop := running_loop()) and loop not in _polling_loops:
+        _polling_loops.add(loop)
+        loop.call_later(FILE_POLL_SECONDS, _poll_files, loop)
+
+
 class PanelTools:
     """Makes one panel's widgets and runs their callbacks. `root` is the outermost widget; content goes in `body`."""
 
@@ -128,13 +153,13 @@ class PanelTools:
         self._debounce_until = 0.0
         self._is_muted = False
         self._refresh: Callback = bool
-        self._file_warning: str | None = None
         self.layout = w.Layout()
         self.button_style = w.ButtonStyle()
         self._html_style = w.HTML.style.klass()
         self._alert = self.html("", "dy-alert", HIDDEN)
         self.body = self.box([], "dy-column")
         self.root = self.box([self._alert, self.body], "dy-panel", f"dy-{name}")
+        self._alerts = Alerts(self, self._draw_alert, partial(_is_hidden_within, self.root))
         self._disconnected_notice: w.HTML | None = None
 
     @property
@@ -184,6 +209,10 @@ class PanelTools:
     def label(self, key: str) -> w.HTML:
         """Makes a field's label from a message key."""
         return self.html(self.say(key), "dy-label")
+
+    def heading(self, key: str) -> w.HTML:
+        """Makes the heading of a part of the panel from a message key."""
+        return self.html(tag("h2", self.say(key)), "dy-section-heading")
 
     def button(self, key: str, action: Callback, *classes: str, once: bool = False) -> w.Button:
         """A button labelled `ui.<key>`, with the class `dy-<key>`. `once` guards it against double clicks."""
@@ -245,8 +274,10 @@ class PanelTools:
         with file_watcher.lock:
             if once and time.monotonic() < self._debounce_until:
                 return
-            self.show_alert("")
+            self._dismiss_notices()
+            failed_before = list(self._alerts.failed_checks)
             self.run_guarded(action)
+            self._check_again(failed_before)
             file_watcher.notify_listeners()
             if once:
                 self.debounce()
@@ -266,39 +297,71 @@ class PanelTools:
                 if rule_warnings and not self.closed:
                     self.show_alert(format_error(rule_warnings[0], self.lang))
             except DynastyError as failure:
-                self.show_alert(format_for_players(failure, self.workspace, self.lang))
+                self._alerts.report_failure(format_for_players(failure, self.workspace, self.lang), failure.source)
+                _start_polling()
             except Exception as failure:
                 logger.error("A panel's callback failed", exc_info=failure)
                 key = "unexpected_on_site" if self.workspace.site else "unexpected"
                 self.show_alert(self.say(key, reason=f"{type(failure).__name__}: {failure}"))
 
     def show_alert(self, message: str) -> None:
-        """Shows a message at the top of the panel. An empty one hides the alert."""
-        self._alert.value = tag("div", message, role="alert") if message else ""
-        set_visible(self._alert, message)
+        """Shows a message at the top of the panel until the next click. An empty one removes it."""
+        self._alerts.set_notice(message)
+
+    def _draw_alert(self, alert: Html) -> None:
+        if not self.closed:
+            self._alert.value = alert
+            set_visible(self._alert, alert)
+
+    def _dismiss_notices(self) -> None:
+        self.show_alert("")
+        if self.parent is not None:
+            self.parent._dismiss_notices()
+
+    def keep_checking(self, check: Callable[[], T], field: w.Widget | None = None) -> T:
+        """Returns what `check` does. If it raises, the error is also shown for as long as `check` goes on failing.
+
+        It is tried again after each click and change of files, so it must be safe to repeat. Its error is not shown
+        while `field` is hidden.
+        """
+        self._alerts.failed_checks.pop(check, None)
+        try:
+            return check()
+        except DynastyError as failure:
+            message = format_for_players(failure, self.workspace, self.lang)
+            self._alerts.failed_checks[check] = FailedCheck(message, field)
+            raise
+        finally:
+            self._alerts.redraw()
+
+    def _run_check(self, check: Callback, field: w.Widget | None = None) -> None:
+        with suppress(DynastyError):
+            self.keep_checking(check, field)
+
+    def _check_again(self, checks: Iterable[Callback]) -> None:
+        for check in checks:
+            if failed := self._alerts.failed_checks.get(check):
+                self.run_guarded(partial(self._run_check, check, failed.field))
 
     def watch_files(self, refresh: Callback, *sources: file_watcher.Watchable) -> None:
-        """Calls `refresh` now, and again whenever one of the sources has changed."""
+        """Calls `refresh` now, and again whenever one of the sources has changed. See `keep_checking` for its error."""
+        self._alerts.failed_checks.pop(self._refresh, None)
         self._refresh = refresh
         file_watcher.watch(self, sources)
         self.on_files_changed()
-        if (loop := running_loop()) and loop not in _polling_loops:
-            _polling_loops.add(loop)
-            loop.call_later(FILE_POLL_SECONDS, _poll_files, loop)
+        _start_polling()
 
     def on_files_changed(self) -> None:
-        """Runs the callback that was given to `watch_files`."""
-        if self._alert.value == self._file_warning:  # the file that caused the warning may have been fixed
-            self.show_alert("")
-        before = self._alert.value
-        self.run_guarded(self._refresh)
-        self._file_warning = None if self._alert.value == before else self._alert.value
+        """Runs the callback that was given to `watch_files`, and the checks that have failed."""
+        self.run_guarded(partial(self._run_check, self._refresh))
+        self._check_again([check for check in self._alerts.failed_checks if check != self._refresh])
 
     def close(self) -> None:
         """Stops background jobs, runs the `on_close` callbacks, and frees the widgets."""
         with file_watcher.lock:
             self.closed = True
             file_watcher.unwatch(self)
+            file_watcher.unwatch(self._alerts)
             self.background.stop()
             while self.on_close:
                 self.on_close.pop()()

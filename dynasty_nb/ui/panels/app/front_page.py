@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, zip_longest
 
 from ....engine import DynastyError, Edition
 from ....render.html import join, tag
@@ -16,7 +16,7 @@ from ....text import say
 from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel
 from ..referee.app_score_sheet import app_score_sheet
-from ..table.saved_games import resume_button
+from ..table.save_card import SaveCard
 
 _ENTRY_TABS = {"learn": "learn", "play": "play", "settle": "rules"}  # the tab that each button opens
 _SAMPLE_CITIES = (("novgorod", "pskov", "tver"), ("ryazan", "murom", "kaluga"), ("vologda", "yaroslavl", "moscow"))
@@ -35,16 +35,17 @@ class FrontPage(Panel):
         super().__init__(context, "front")
         tools = self.tools
         lang = context.lang
-        self._resume = resume
         self._open_tab = open_tab
         self._score_sheet = app_score_sheet(tools.workspace)
         owners = {city: seat for seat, cities in enumerate(_SAMPLE_CITIES) for city in cities}
-        self._resume_buttons = ButtonGroup(tools, "dy-column")
+        self._cards = [SaveCard(tools, resume) for _ in range(2)]  # a real game and a practice copy
+        self._score_button = ButtonGroup(tools, "dy-column")
         entries = ButtonGroup(tools, "dy-column")
         entries.show([self._entry_button(entry, tab) for entry, tab in _ENTRY_TABS.items()])
         intro = tools.html(join(tag("h1", tools.say("app_title")), tag("p", tools.say("app_intro"))))
         picture = tools.html(render_svg(get_map_renderer(Edition.default(), lang).draw(owners)), "dy-picture")
-        left = tools.box([intro, self._resume_buttons.widget, entries.widget], "dy-column")
+        cards = [card.widget for card in self._cards]
+        left = tools.box([intro, *cards, self._score_button.widget, entries.widget], "dy-column")
         halves = tools.box([left, picture], "dy-halves")
         tools.body.children = [halves, tools.html(muted_html(f"{say('rule.credit', lang)} {tools.say('geonames')}"))]
         tools.watch_files(self._refresh, tools.workspace.autosaves, self._score_sheet)
@@ -59,10 +60,12 @@ class FrontPage(Panel):
         offered = list(islice(real, 1))
         # A practice copy is offered too, but only if it is the very latest save.
         offered += [saved for saved in saves[:1] if saved.metadata.may_be_copy and _can_resume(saved)]
-        choices = [resume_button(self.tools, saved, self._resume) for saved in offered]
+        for card, saved in zip_longest(self._cards, offered):
+            card.show(saved)
+        choices = []
         with suppress(DynastyError):  # the Referee tab reports a damaged score
             self._score_sheet.reload_if_changed()
         if (score := self._score_sheet.current.score).is_set_up and not score.is_over:
             label = self.tools.say("referee.go_on", number=score.tricks + 1)
             choices.append(ButtonSpec(label, partial(self._open_tab, "referee"), "dy-resume dy-wide dy-resume-score"))
-        self._resume_buttons.show(choices)
+        self._score_button.show(choices)

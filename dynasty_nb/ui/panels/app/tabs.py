@@ -41,7 +41,6 @@ class App(Protocol):
 
     def keep_model(self, new: ModelT) -> ModelT: ...
     def navigate(self, route: str) -> None: ...
-    def set_language(self, lang: str) -> None: ...
     def resume(self, saved: SavedGame) -> None: ...
 
 
@@ -80,7 +79,7 @@ TABS: dict[str, Callable[[Context, App], Panel]] = {
         context, app.keep_model(CourseModel()), lambda: app.navigate("play/first")
     ),
     "play": lambda context, app: LobbyPanel(
-        context, app.keep_model(LobbyModel(_club_choice(context))), app.set_language
+        context, app.keep_model(LobbyModel(_club_choice(context))), offers_language=False
     ),
     "rules": lambda context, app: RuleBookPanel(
         context, app.keep_model(RuleBookModel(edition=context.workspace.club_edition))

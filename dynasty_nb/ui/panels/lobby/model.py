@@ -4,22 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from ....engine.game import MAX_PLAYERS
 from ...widgets.model import EditionChoice, RulesFormModel
 from ..table.model import MatchModel
+from ..table.saved_games import SavedGamesModel
 
 
 @dataclass
 class SeatModel:
     """One seat in the form. `name` is used only for a person."""
 
-    kind: str = "empty"  # or "person", or the name of a bot
+    kind: str = "person"  # or the name of a bot
     name: str = ""
-
-
-def fill_seats(*taken: SeatModel) -> list[SeatModel]:
-    """Returns these seats, padded with empty ones to the largest number of players."""
-    return [*taken, *(SeatModel() for _ in range(MAX_PLAYERS - len(taken)))]
 
 
 @dataclass
@@ -30,8 +25,7 @@ class LobbyModel:
     suggest: bool = False
     auto: bool = False
     pace: float | None = None
-    seats: list[SeatModel] = field(
-        default_factory=lambda: fill_seats(SeatModel("person"), SeatModel("steady"), SeatModel("steady"))
-    )
+    seats: list[SeatModel] = field(default_factory=lambda: [SeatModel(), SeatModel("steady"), SeatModel("steady")])
     rules: RulesFormModel = field(default_factory=RulesFormModel)
+    saved_games: SavedGamesModel = field(default_factory=SavedGamesModel)
     game: MatchModel | None = None

@@ -19,16 +19,15 @@ from ....render.html_repr import edition_html, game_html
 from ....render.svg import render_svg
 from ....text.narrator import Narrator, learner_seat
 from ....workspace.autosaves import copies_last
-from ...widgets import HIDDEN, Context, Panel, PanelSlot, is_hidden, set_visible
+from ...widgets import Context, Panel, PanelSlot, set_visible
 from ...widgets.board.board import BoardWidget
 from ...widgets.forms import RulesForm
-from ...widgets.tools import add_classes
 from ..table.game_over import ledger_html
 from ..table.hints_and_review import ReviewWidget
 from ..table.match_panel import practice_slot
 from ..table.model import MatchModel
-from ..table.saved_games import SavePager
 from .model import ReplayModel, ViewerModel
+from .save_pager import SavePager
 
 MOVES_PER_CHECKPOINT = 50
 
@@ -49,19 +48,22 @@ class GameViewer(Panel):
             self._checkpoints.append(replayed.copy())
             for move in self._moves[at : at + MOVES_PER_CHECKPOINT]:
                 replayed.play(move)
-        slider = w.IntSlider(max=len(self._moves), continuous_update=False, readout=False)
+        slider = w.IntSlider(
+            max=len(self._moves), continuous_update=False, readout=False, tooltip=tools.say("replay_slider")
+        )
         self._slider = tools.bind(slider, model, "at_move", "dy-slider", on_change=self._show)
         self._board = BoardWidget(tools, bool)
         self._form = RulesForm(tools, model.rules)
         self._ledger = tools.html("", "dy-ending")
         self._form.set_colours(game.edition.colours)
-        add_classes(self._form.widget, "dy-asked-for", HIDDEN)
+        self._form.widget.add_class("dy-asked-for")
+        self._form.set_open(model.rules.is_open)
         review = ReviewWidget(tools, model.review, self._match, self._go_to_mistake, "review_in_replay")
         steps = tools.row(tools.button("earlier", lambda: self._step(-1)), tools.button("later", lambda: self._step(1)))
         names = Narrator.from_game(game, tools.lang).names
         chart = tools.html(render_svg(draw_coin_chart(game, names, tools.lang)), "dy-chart")
         self._board.toolbar.children = [
-            tools.button("change_rules", lambda: set_visible(self._form.widget, is_hidden(self._form.widget))),
+            tools.button("change_rules", lambda: self._form.set_open(not model.rules.is_open)),
             tools.button("play_on", self._play_from_here, once=True),
         ]
         self._board.controls.children = [slider, steps, review.widget, chart]
@@ -138,10 +140,11 @@ class ReplayPanel(Panel):
                 self._note.value = model.caption
                 tools.body.children = [self._note, self._slot.container] if model.caption else [self._slot.container]
                 return
-        self._save_dropdown = w.Dropdown()
+        self._save_dropdown = w.Dropdown(tooltip=tools.say("saved_games"))
         tools.on_value_change(self._save_dropdown, lambda: self._select_file(self._save_dropdown.value), "dy-saves")
         self._pager = SavePager(tools, self._save_dropdown, self._check_for_updates)
-        path_field = tools.bind(w.Text(placeholder=tools.say("save_path")), model, "typed_path", "dy-long", "dy-path")
+        path_field = w.Text(placeholder=tools.say("save_path"), tooltip=tools.say("save_path"))
+        tools.bind(path_field, model, "typed_path", "dy-long", "dy-path")
         refresh = tools.button("refresh", self._refresh)
         if model.path is None:
             row = tools.row(self._save_dropdown, self._pager.widget, refresh)
