@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
+from textwrap import shorten
 from typing import ClassVar, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -40,6 +41,7 @@ TIMESTAMP_STEP_SECONDS = 3  # two changes this close together may give a folder 
 # A larger game would take too long to replay and draw for a list.
 MAX_PREVIEW_MOVES = 2_000
 MAX_PREVIEW_CITIES = 250
+MAX_VARIANT_LENGTH = 1_500  # in characters; a file may name any number of rules
 
 
 class _Scan(NamedTuple):
@@ -175,7 +177,7 @@ class SavedGame:
         parts = [say(edition_message, lang, name=edition), describe_rules_spec(spec, lang)]
         if required_extras:
             parts.append(say("ui.saved_needs", lang, names=required_extras))
-        return ". ".join(parts)
+        return shorten(". ".join(parts), MAX_VARIANT_LENGTH, placeholder="…")
 
 
 def copies_last(saves: Sequence[SavedGame]) -> list[SavedGame]:

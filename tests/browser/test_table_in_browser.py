@@ -67,7 +67,7 @@ play({LONG_NAMES}, Rules(hand_size=12, start_coins=1500), Edition.from_data(data
 def test_the_whole_shelf_is_ticked_in_the_form_and_fits_at_the_table(start, tmp_path):
     screen = start("--lang", "ru")
     screen.run(tmp_path, IMPORTS + 'play(lang="ru")')
-    screen.click(screen.page.locator(".dy-change_rules"))
+    screen.click(screen.page.locator(".dy-explain-house-rules"))
     for tick in screen.page.locator(".dy-house-card input[type=checkbox]").all():
         tick.check()
     screen.page.locator(".dy-shelf-trumps-colour select").select_option(label="синий")

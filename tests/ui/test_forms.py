@@ -24,7 +24,6 @@ def test_a_large_number_is_taken_as_typed():
 @pytest.mark.parametrize(
     "entered",
     [
-        {"seat-1": "empty", "seat-2": "empty"},
         {"set-hand_size": 20},
         {"set-hand_size": 0},
         {"set-max_value": 999},
@@ -91,7 +90,7 @@ def test_the_front_page_says_what_this_is_and_leads_in(way, sign):
 
 
 TYPED = {
-    "play": {"name-0": "Оля", "seat-3": "random"},
+    "play": {"name-0": "Оля", "seat-2": "random"},
     "rules": {"search": "tax"},
     "disputes": {"long": "campaign"},
     "referee": {"count": 4, "name-3": "Ира", "coins-3": 70, "tax-3": 30},
@@ -134,7 +133,7 @@ def test_a_form_that_holds_a_wrong_number_keeps_it_in_the_other_language():
     click(lobby, "change_rules")
     find(lobby, "name-0").value, find(lobby, "set-gift").value = "Оля", -5
     pick(lobby, "language", "Русский")
-    click(lobby, "change_rules")
+    assert "поля «Подарок»." in words(lobby, "alert")
     click(lobby, "start")
     assert (find(lobby, "name-0").value, find(lobby, "set-gift").value) == ("Оля", -5) and "-5" in words(lobby, "alert")
 

@@ -20,7 +20,6 @@ def tick(panel, name, value=True):
 
 def test_the_set_up_form_starts_a_game_under_ticked_rules_and_keeps_them_in_another_language():
     lobby = play()
-    click(lobby, "change_rules")
     assert not find_all(lobby, "shelf-trumps-bonus")
     tick(lobby, "teams")
     tick(lobby, "most_cities")

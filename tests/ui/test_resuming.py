@@ -114,14 +114,15 @@ def test_each_entry_says_its_edition_and_its_rules():
     moves(play(2, legacy(1), odd_box()), 1)
     lobby = play()
     click(lobby, "all-saves")
-    for listed in (find(lobby, "saved-games"), find(ui.replay(), "saves")):
-        assert [label.split("moves. ")[1] for label, _ in listed.options] == [
+    cards = [button.description for button in find_all(lobby, "open-save")]
+    for listed in (cards, dict(find(ui.replay(), "saves").options)):
+        assert [label.split("moves. ")[1] for label in listed] == [
             "Your own box, “Другая коробка”. House rules: windfall. Opens only in the notebook that defines windfall",
             "Short game. When to raise: in an auction afterwards. Gift: 45. "
             "House rules: Trumps (trump colour: blue; added to a trump: 10)",
             "Long game. The default rules",
         ]
-    assert words(lobby, "described").endswith("defines windfall")
+    assert "defines windfall" in words(lobby, "save-face")
     assert offered(play(2, lang="ru", edition=Edition.long()))[0].endswith("Долгая партия. Правила по умолчанию")
 
 

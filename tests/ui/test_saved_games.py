@@ -7,7 +7,7 @@ from clicks import click, find, find_all, finish, legal_cards, match_of, move, m
 from helpers import facts, played, trick
 
 from dynasty_nb import Edition, Game, Rules, play, ui
-from dynasty_nb.ui.panels.table import saved_games
+from dynasty_nb.ui.panels.replay import save_pager
 from dynasty_nb.workspace import Workspace, file_watcher
 from dynasty_nb.workspace.autosaves import Autosaves
 
@@ -23,16 +23,15 @@ def test_every_saved_game_is_listed_and_can_be_opened_or_deleted():
     tables = [moves(play([f"Name {number}.", "steady"]), 1) for number in range(35)]
     lobby = play()
     click(lobby, "all-saves", "(35)")
-    pick(lobby, "saved-games", "Name 1.")
-    click(lobby, "delete")
+    pick(lobby, "saves-page", "6 · ")
+    click(lobby, "delete", "Name 1.")
     click(lobby, "delete-no")
-    assert len(saves()) == len(find(lobby, "saved-games").options) == 35
-    click(lobby, "delete")
+    assert len(saves()) == 35 and len(find_all(lobby, "open-save")) == 5
+    click(lobby, "delete", "Name 1.")
     click(lobby, "delete-yes")
-    assert len(find(lobby, "saved-games").options) == 34 and "Name 1." not in [each.save.players[0] for each in saves()]
+    assert len(find_all(lobby, "open-save")) == 4 and "Name 1." not in [each.save.players[0] for each in saves()]
     assert not find_all(lobby, "delete-yes")
-    pick(lobby, "saved-games", "Name 0.")
-    click(lobby, "open-save")
+    click(lobby, "open-save", "Name 0.")
     assert facts(lobby.game) == facts(tables[0].game)
 
 
@@ -148,24 +147,21 @@ def test_playing_on_with_one_city_token_keeps_the_city_taken_last():
     assert facts(Game.load("branch.json")) == facts(branch)
 
 
-@pytest.mark.parametrize(("make", "name"), [(play, "saved-games"), (ui.replay, "saves")])
-def test_a_move_lists_the_saves_once_and_sends_only_a_page_of_them(monkeypatch, make, name):
-    monkeypatch.setattr(saved_games, "SAVES_PER_PAGE", 2)
+def test_a_move_lists_the_saves_once_and_sends_only_a_page_of_them(monkeypatch):
+    monkeypatch.setattr(save_pager, "SAVES_PER_PAGE", 2)
     tables = [moves(play([f"Name {number}.", "steady"], edition=SHORT), 1) for number in range(5)]
-    panel = make()
-    for button in find_all(panel, "all-saves"):
-        button.click()
+    panel = ui.replay()
 
     def numbers():
-        return [int(label.split(".")[0]) for label, _ in find(panel, name).options]
+        return [int(label.split(".")[0]) for label, _ in find(panel, "saves").options]
 
     assert numbers() == [1, 2] and not find_all(panel, "newer-saves")
     click(panel, "older-saves")
     click(panel, "older-saves")
     assert numbers() == [1, 5] and not find_all(panel, "older-saves")  # the selected game stays listed
-    pick(panel, name, "Name 0.")
+    pick(panel, "saves", "Name 0.")
     click(panel, "newer-saves")
-    assert numbers() == [3, 4, 5] and "Name 0." in find(panel, name).label
+    assert numbers() == [3, 4, 5] and "Name 0." in find(panel, "saves").label
 
     match = match_of(tables[2])
     with patch.object(Autosaves, "recent", autospec=True, side_effect=Autosaves.recent) as recent:

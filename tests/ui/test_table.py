@@ -62,11 +62,12 @@ def test_widgets_do_not_pile_up_and_are_freed():
 def test_the_form_starts_the_game_that_it_describes():
     lobby = play()
     pick(lobby, "seat-1", "Person")
+    click(lobby, "add_player")
     pick(lobby, "seat-3", "Random")
     find(lobby, "name-0").value, find(lobby, "name-1").value = "steady", "Оля"
     click(lobby, "change_rules")
     find(lobby, "set-raise_price").value = 50
-    pick(lobby, "box", "Full")
+    click(lobby, "length-full")
     pick(lobby, "language", "Русский")
     click(lobby, "start", "Начать")
     game = lobby.game

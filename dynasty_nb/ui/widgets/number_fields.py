@@ -45,6 +45,8 @@ def read_integer(field: NumberField, label: str, low: int = 0, high: int = MAX_N
 
 def check_integer(value: object, label: str, low: int, high: int) -> int:
     """Returns an integer from `low` to `high`. For any other value, raises an error that names the field's `label`."""
+    if label.startswith("«") and label.endswith("»"):  # a card's name, which the message puts in quotation marks itself
+        label = label[1:-1]
     if not isinstance(value, int):
         raise error("field_empty" if value == "" else "field_not_whole", label=label, value=format_value(value))
     if not low <= value <= high:

@@ -15,6 +15,7 @@ from ....workspace.autosaves import SavedGame
 from ...widgets import Context, Panel, PanelSlot
 from ..table.match_panel import MatchPanel
 from ..table.model import MatchModel
+from ..table.saved_games import SavedGamesModel
 from .form import NewGameForm
 from .model import LobbyModel, SeatModel
 
@@ -51,6 +52,7 @@ class LobbyPanel(Panel):
     def _start(self, match: Match) -> None:
         self._show(MatchModel(match, self._model.suggest, self._model.auto, self._model.pace))
         self._model.rules.edited_keys.clear()  # the edits stay for the next game only until the agreement changes
+        self._model.saved_games = SavedGamesModel()
 
     def resume(self, saved: SavedGame) -> None:
         """Goes on with a saved game."""

@@ -36,7 +36,8 @@ def _card_html(saved: SavedGame, lang: str) -> Html:
         details = tag("div", say("ui.card_damaged_note", lang), class_="dy-save-rules")
         standings = None
     else:
-        title = say("ui.card_unfinished" if saved.is_unfinished else "ui.card_finished", lang)
+        unfinished = "ui.card_resume" if saved.has_required_extras(()) else "ui.card_unfinished"
+        title = say(unfinished if saved.is_unfinished else "ui.card_finished", lang)
         when = saved.mark_if_practice(say("ui.card_when", lang, when=when, moves=saved.move_count), lang)
         details = tag("div", saved.describe_variant(lang), class_="dy-save-rules")
         standings = _standings_html(preview, lang)

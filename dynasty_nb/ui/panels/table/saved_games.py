@@ -44,7 +44,9 @@ class _DeletableCard:
         self._delete_button = ReusableButton(tools, once=False)
         self._question = tools.html("", "dy-question")
         self._answers = ButtonGroup(tools, "dy-row")
-        self._prompt = tools.box([self._question, self._answers.widget], "dy-column", "dy-save-prompt", HIDDEN)
+        self._prompt = tools.box(
+            [self._question, self._answers.widget], "dy-column", "dy-save-prompt", "dy-in-view", HIDDEN
+        )
         self.widget = self._card.widget
         self.widget.children += (self._delete_button.widget, self._prompt)
 
