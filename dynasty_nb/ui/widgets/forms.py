@@ -19,8 +19,8 @@ from ...text.rulebook import article_value_note, setting_standing
 from ...workspace import IN_MEMORY_EDITION, EditionSource
 from .house_rules_form import ControlValues, HouseRulesForm
 from .model import EditionChoice, RulesFormModel
-from .number_fields import check_integer, control_value, number_field
-from .tools import PanelTools, add_classes, set_visible
+from .number_fields import check_integer, control_value, number_field, whole_as_integer
+from .tools import PanelTools, set_visible
 
 LANGUAGE_NAMES = {"English": "en", "Русский": "ru"}
 FULL_GAME_KEY = "<full>"  # identifies the full game in the referee's stored scores
@@ -47,37 +47,49 @@ class RulesForm:
         self, tools: PanelTools, model: RulesFormModel, on_change: Callback = bool, brief: bool = False
     ) -> None:
         """With `brief`, `widget` has only the settings. The owner then shows `house_rules_widget`, a short list."""
-
-        def changed(name: str) -> None:
-            self._model.edited_keys.add(name)
-            self._update_labels()
-            self._check()
-            on_change()
-
         self._tools = tools
-        self._house_rules = HouseRulesForm(tools, model, brief)
-        self._is_brief = brief
         self._model = model
-        self._controls: dict[str, w.ValueWidget] = {}
-        for name, values in SWITCHES.items():
-            options = [(say(f"setting.{name}={value}", tools.lang), value) for value in values]
-            self._controls[name] = w.Dropdown(options=options, tooltip=say(f"setting.{name}", tools.lang))
-        for name in NUMBER_LIMITS:
-            self._controls[name] = number_field(step=typical_range(name)[2], name=say(f"setting.{name}", tools.lang))
-        self._labels = {name: tools.html("", "dy-label") for name in self._controls}
-        groups = [tools.box([], "dy-fields"), tools.box([], "dy-fields", "dy-numbers")]
-        for group, names in zip(groups, (SWITCHES, NUMBER_LIMITS), strict=True):
-            for name in names:
-                group.children += (self._labels[name], add_classes(self._controls[name], f"dy-set-{name}"))
-        self._controls |= self._house_rules.controls
+        self._on_change = on_change
+        self._is_brief = brief
+        self._house_rules = HouseRulesForm(tools, model, brief)
+        self._controls = dict(self._house_rules.controls)
+        self._labels: dict[str, w.HTML] = {}  # of the settings
         self.house_rules_widget = self._house_rules.widget
-        self.widget = tools.box(groups if brief else [*groups, self.house_rules_widget], "dy-form")
+        self.widget = tools.box([] if brief else [self.house_rules_widget], "dy-form")
         self.set_colours(Edition.default().colours)
         self.set_values(self._values_from_rules(model.base) | model.values)
         for key, control in self._controls.items():
-            tools.bind(control, model.values, key, on_change=partial(changed, key))
+            tools.bind(control, model.values, key, on_change=partial(self._on_edit, key))
+        if not brief:
+            self._add_settings()
         with suppress(DynastyError):  # the model may hold an invalid number from before a change of language
             self._check()
+
+    def _add_settings(self) -> None:
+        """Makes the settings' controls. That is slow, so a brief form keeps their values in its model until opened."""
+        tools = self._tools
+        switches: list[w.Widget] = []
+        numbers: list[w.Widget] = []
+        for name in (*SWITCHES, *NUMBER_LIMITS):
+            title = say(f"setting.{name}", tools.lang)
+            if name in SWITCHES:
+                options = [(say(f"setting.{name}={value}", tools.lang), value) for value in SWITCHES[name]]
+                control = tools.input(w.Dropdown, options=options, tooltip=title)
+            else:
+                control = number_field(step=typical_range(name)[2], name=title)
+            tools.bind(control, self._model.values, name, f"dy-set-{name}", on_change=partial(self._on_edit, name))
+            self._controls[name] = control
+            self._labels[name] = tools.html("", "dy-label")
+            (switches if name in SWITCHES else numbers).extend([self._labels[name], control])
+        groups = (tools.box(switches, "dy-fields"), tools.box(numbers, "dy-fields", "dy-numbers"))
+        self.widget.children = (*groups, *self.widget.children)
+        self._update_setting_labels()
+
+    def _on_edit(self, key: str) -> None:
+        self._model.edited_keys.add(key)
+        self._update_labels()
+        self._check()
+        self._on_change()
 
     def _check(self) -> None:
         """Raises the error about an invalid number, which is then shown until the number is corrected or hidden."""
@@ -129,6 +141,8 @@ class RulesForm:
     def set_open(self, is_open: bool) -> None:
         """Shows or hides `widget`. An invalid number that gets hidden is taken back, as nobody could correct it."""
         self._model.is_open = is_open
+        if is_open and not self._labels:
+            self._add_settings()
         set_visible(self.widget, is_open)
         if not is_open:
             entered = self.raw_values
@@ -145,14 +159,18 @@ class RulesForm:
     @property
     def raw_values(self) -> ControlValues:
         """The value of each control, valid or not."""
-        return {key: control_value(control) for key, control in self._controls.items()}
+        settings = {name: whole_as_integer(self._model.values[name]) for name in SETTINGS}
+        return settings | {key: control_value(control) for key, control in self._controls.items()}
 
     def set_values(self, values: ControlValues) -> None:
         """Sets the controls with these keys, without calling `on_change`."""
         self._house_rules.set_colours((), values)
         with self._tools.muted():
             for key, value in values.items():
-                self._controls[key].value = value
+                if key in self._controls:
+                    self._controls[key].value = value
+                else:
+                    self._model.values[key] = value
         self._update_labels()
 
     def set_colours(self, colours: Sequence[str]) -> None:
@@ -188,8 +206,11 @@ class RulesForm:
         return hidden + self._house_rules.show_only(keys)
 
     def _update_labels(self) -> None:
-        lang = self._tools.lang
         self._house_rules.update_labels(self.raw_values)
+        self._update_setting_labels()
+
+    def _update_setting_labels(self) -> None:
+        lang = self._tools.lang
         for name, label in self._labels.items():
             kind = setting_standing(name, self._controls[name].value)
             note = muted_html(article_value_note(name, lang)) if kind == "own" else None
@@ -221,7 +242,9 @@ class EditionChooser:
             self._fixed_sources[label] = given
             self._keys_by_label[label] = IN_MEMORY_EDITION if isinstance(given, Edition) else str(given)
         label = next(label for label, source in self._sources_by_label.items() if given is None or source == given)
-        self.widget = w.Dropdown(options=list(self._sources_by_label), value=label, tooltip=tools.say("box"))
+        self.widget = tools.input(
+            w.Dropdown, options=list(self._sources_by_label), value=label, tooltip=tools.say("box")
+        )
         if choice.key is not None:
             self.select(choice.key)
         self.widget.observe(lambda _: setattr(choice, "key", self.key), "value")

@@ -68,7 +68,7 @@ class HouseRulesForm:
         name = extra.id.replace(".", "-") if extra.is_from_shelf else "extra"
         # JupyterLab would typeset dollar signs in a description, so the name of a user's rule is shown with its text.
         label = extra.name(tools.lang) if extra.is_from_shelf else tools.say("your_rule")
-        tick = add_classes(w.Checkbox(description=label, indent=False, tooltip=extra.name(tools.lang)), f"dy-{name}")
+        tick = tools.input(w.Checkbox, f"dy-{name}", description=label, indent=False, tooltip=extra.name(tools.lang))
         self.controls[_control_key(extra)] = tick
         for number, default in extra.numbers.items():
             control = add_classes(_make_control(default), f"dy-{name}-{number}")

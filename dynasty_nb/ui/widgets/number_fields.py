@@ -33,9 +33,14 @@ def number_field(value: float = 0, step: int = 1, name: str = "") -> NumberField
     return NumberField(value, continuous_update=False, tooltip=name, _dom_classes=classes)  # for screen readers
 
 
+def whole_as_integer(value: object) -> object:
+    """The value, with a whole number as an integer."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def control_value(control: w.ValueWidget) -> object:
     """A control's value, with a whole number as an integer."""
-    return int(control.value) if isinstance(control.value, float) and control.value.is_integer() else control.value
+    return whole_as_integer(control.value)
 
 
 def read_integer(field: NumberField, label: str, low: int = 0, high: int = MAX_NUMBER) -> int:

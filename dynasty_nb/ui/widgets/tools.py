@@ -156,6 +156,7 @@ class PanelTools:
         self.layout = w.Layout()
         self.button_style = w.ButtonStyle()
         self._html_style = w.HTML.style.klass()
+        self._input_styles: dict[type, w.Style] = {}
         self._alert = self.html("", "dy-alert", HIDDEN)
         self.body = self.box([], "dy-column")
         self.root = self.box([self._alert, self.body], "dy-panel", f"dy-{name}")
@@ -201,6 +202,13 @@ class PanelTools:
     def box(self, children: Iterable[w.Widget], *classes: str) -> w.Box:
         """Makes a container with these CSS classes."""
         return w.Box(tuple(children), layout=self.layout, _dom_classes=classes)
+
+    def input(self, kind: type[w.ValueWidget], *classes: str, **traits: object) -> w.ValueWidget:
+        """Makes an input. It shares its layout and style, each of which takes as long to make as the input itself."""
+        style = kind.style.klass
+        if style not in self._input_styles:
+            self._input_styles[style] = style()
+        return kind(layout=self.layout, style=self._input_styles[style], _dom_classes=classes, **traits)
 
     def row(self, *children: w.Widget) -> w.Box:
         """Makes a horizontal container."""
