@@ -55,10 +55,14 @@ class HouseRulesForm:
         if self._explain_button:
             self._note = tools.html(note)
             top = [tools.box([tools.heading("house_rules_title"), self._explain_button.widget], "dy-section-top")]
+            # Two separate columns, so that a rule that opens leaves no gap beside it.
+            half = (len(self._cards) + 1) // 2
+            cells = [tools.box(column, "dy-column") for column in (self._cards[:half], self._cards[half:])]
         else:
             self._note = tools.html(join(tag("b", tools.say("house_rules")), " ", note))
             top = []
-        cards = tools.box(self._cards, "dy-house-cards")
+            cells = self._cards
+        cards = tools.box(cells, "dy-house-cards")
         self.widget = tools.box([*top, self._note, cards], "dy-column", "dy-house-rules")
         set_class(self.widget, "dy-house-list", brief)
 
