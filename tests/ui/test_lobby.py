@@ -93,7 +93,7 @@ def test_a_card_has_the_map_the_standings_and_the_rules_and_nothing_of_the_hands
 def test_the_standings_follow_a_rule_that_changes_the_score():
     position = Position(coins=[500, 0], owners={"tver": 1, "pskov": 1, "murom": 0}, to_move=0)
     autosave(Game(["Ann", "Bob"], Rules(extras=[shelf.most_cities]), setup=position))
-    assert "Bob 0 (score 2)●Ann 500 (score 1)" in words(play(), "save-face")
+    assert "Bob score 2●Ann score 1" in words(play(), "save-face")
 
 
 def test_only_the_cards_in_sight_are_replayed_and_each_only_once():

@@ -20,9 +20,8 @@ def _standings_html(preview: SavePreview, lang: str) -> Html:
     names = display_names(preview.names, lang)
     rows = []
     for seat in sorted(range(len(names)), key=lambda seat: -preview.scores[seat]):
-        result = str(preview.coins[seat])
-        if preview.scores != preview.coins:
-            result += f" {say('story.score', lang, score=preview.scores[seat])}"
+        score = preview.scores[seat]
+        result = str(score) if preview.scores == preview.coins else say("ui.card_score", lang, score=score)
         rows.append(tag("li", seat_sign_html(seat), tag("span", names[seat]), " ", tag("b", result)))
     return tag("ol", rows, class_="dy-save-standings")
 
