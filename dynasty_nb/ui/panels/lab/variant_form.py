@@ -115,7 +115,7 @@ class VariantForm:
 
     def _undo_changes(self) -> None:
         self._model.visible_keys.clear()
-        self._form.discard_edits()
+        self._form.reset()
         self._on_form_change()
 
     def _on_form_change(self) -> None:
