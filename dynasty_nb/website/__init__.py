@@ -2,8 +2,8 @@
 
 `build` makes the site. `static` (JavaScript and CSS) and `runtime` (Python, under Pyodide) run in a visitor's browser:
 
-    page     page.js: progress, language, URL       widgets.js: ipywidgets' own manager draws the panels
-                                 ^ widget messages, as JSON v
+    page     page.js: progress, language, URL       renderer.js, from `ui.remote`, draws the panels
+                                 ^ updates, as JSON       v requests
     worker   runtime/app.py runs AppPanel           runtime/storage_sync.py <-> store.js <-> IndexedDB <-> other tabs
 
 The app needs no kernel, so it loads neither JupyterLite nor IPython; only the notebook does (`build.jupyterlite`).

@@ -7,7 +7,8 @@ import threading
 from pathlib import Path
 
 import pytest
-from driver import make_move, moves_shown, next_control
+from axe_playwright_python.sync_playwright import Axe
+from driver import QUIET_MS, make_move, moves_shown, next_control
 from helpers import SAMPLES, played
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -17,6 +18,7 @@ from dynasty_nb import Edition, Game, Rules
 from dynasty_nb.engine.rules import SWITCHES
 from dynasty_nb.teach.tutorial.lessons import load_lessons
 from dynasty_nb.website.build.jupyterlite import notebook_url
+from dynasty_nb.website.build.notebook_pages import PAGES
 from dynasty_nb.workspace.progress import Progress
 
 expect.set_options(timeout=90_000)
@@ -57,6 +59,12 @@ def bring(tab, *paths):
     expect(tab.panel("my-files").locator(".dy-note [role]")).to_have_count(len(paths))
 
 
+def violations(page):
+    """What axe finds outside the app's panels."""
+    found = Axe().run(page, context={"exclude": ["#app"]}).response["violations"]
+    return [(each["id"], node["html"][:200]) for each in found for node in each["nodes"]]
+
+
 def open_notebook(visitor, lang):
     tab = visitor.open(notebook_url(lang), stage=None)
     tab.page.locator(".jp-Cell").first.wait_for()
@@ -75,7 +83,7 @@ def test_the_front_page_is_read_while_python_loads_and_then_the_course_begins(vi
     expect(page.locator("#megabytes")).to_have_text(
         f"{(total - sizes['packages']) / 1e6:.1f} / {total / 1e6:.1f}".replace(".", ",")
     )
-    page.locator("nav").get_by_text("Читать учебник").click()
+    page.get_by_role("link", name="Читать учебник").click()
     page.locator("#reading").get_by_role("link", name="Урок 2.").first.click()
     expect(page.locator("#lesson-trick")).to_be_in_viewport()
     page.wait_for_function("document.querySelector('#lesson-trick + div img').naturalWidth > 500")
@@ -90,6 +98,84 @@ def test_the_front_page_is_read_while_python_loads_and_then_the_course_begins(vi
         come_back()
         expect(page.locator("#lesson-trick ~ div .start").first).to_be_in_viewport()
     assert not [path for path, _ in visitor.server.sent if re.search("/lite/|notebook-|pdf$|whl$", path)]
+
+
+def test_a_reader_of_the_intro_keeps_their_place_and_what_was_chosen_while_loading_opens(visit, site):
+    visitor, may_go_on = visit(site), threading.Event()
+    visitor.server.before_each = lambda path: "/bundles/packages" in path and may_go_on.wait(120)
+    tab = visitor.open(stage="loading")
+    page = tab.page
+    assert violations(page) == []
+    tab.follow("agreement")
+    page.get_by_role("button", name="RU", exact=True).click()
+    page.evaluate("scrollTo(0, 300)")
+    top = page.locator("#minute").bounding_box()["y"]
+    may_go_on.set()
+    expect(page.locator("#ready")).to_be_in_viewport()
+    assert page.locator("#minute").bounding_box()["y"] == pytest.approx(top, abs=2)
+    page.locator("#ready").click()
+    expect(page.locator(".dy-agreement")).to_be_in_viewport()
+    expect(page.locator("#minute")).to_be_hidden()
+    assert page.title() == "Договор · Династия" and page.evaluate("scrollY") == 0
+    assert violations(page) == []
+
+
+def test_links_lead_to_their_parts_and_back_and_forward_retrace_the_way(visit, site):
+    tab = visit(site).open("#referee")
+    page = tab.page
+    way = [("referee", ".dy-referee", "Play")]
+
+    def expect_at(route, part, place):
+        expect(page.locator(part).first).to_be_visible()
+        expect(page).to_have_url(f"{tab.address}#{route}")
+        expect(page.locator(".places [aria-current=true]:visible")).to_have_text(place)
+
+    for link, *stop in (
+        ("lab", "lab", ".dy-commands", "Workshop"),
+        ("learn/tax", "learn", "[data-step^=tax]", "Learn"),
+        ("read/disputes", "read/disputes", "#reading h1", "Rules"),
+        ("game", "learn", "[data-step^=tax]", "Learn"),
+    ):
+        page.goto(f"{tab.address}#{link}")
+        expect_at(*stop)
+        way.append(stop)
+    page.locator(".dy-first-game-tab").click()
+    way.append(("play", ".dy-table", "Play"))
+    expect_at(*way[-1])
+    for go, stops in ((page.go_back, way[-2::-1]), (page.go_forward, way[1:])):
+        for stop in stops:
+            go()
+            expect_at(*stop)
+    tab.turn_to("agreement")
+    tab.turn_to("files")
+    page.locator(".to-rules:visible").click()
+    expect_at("agreement", ".dy-agreement", "Rules")
+    tab.reload()
+    expect_at("agreement", ".dy-agreement", "Rules")
+
+
+def test_the_articles_are_accessible_and_need_no_javascript(visit, site):
+    page = visit(site, java_script_enabled=False).open(stage=None).page
+    page.get_by_role("link", name="Узнайте, о каких правилах спорят.").click()
+    page.get_by_role("link", name="EN", exact=True).click()
+    expect(page.locator("article h1")).to_have_text("Disputes")
+    visitor = visit(site, **PHONE)
+    for name in PAGES.values():
+        (page := visitor.open(f"{name}.ru.html", stage=None).page).wait_for_load_state()
+        assert violations(page) == [], name
+
+
+def test_the_list_of_notebooks_keeps_the_language_and_leads_back_to_the_game(visit, site):
+    tab = open_notebook(visit(site), "ru")
+    page = tab.page
+    page.get_by_role("link", name="Ваши блокноты").click()
+    with page.expect_popup() as opening:
+        page.locator(".jp-DirListing-itemText", has_text="ru.ipynb").dblclick()
+    expect(opening.value.locator(".jp-Notebook")).to_contain_text("def alms")
+    expect(opening.value.locator("#dynasty-back")).to_have_text("← Вернуться к игре")
+    opening.value.close()
+    page.get_by_role("link", name="Вернуться к игре").click()
+    expect(page.locator(".to-learn:visible")).to_have_text("Учебник")
 
 
 def test_a_lesson_and_a_short_game_across_a_reload_and_a_restart_of_the_browser(visit, site):
@@ -134,6 +220,7 @@ def test_a_lesson_and_a_short_game_across_a_reload_and_a_restart_of_the_browser(
 def test_a_rule_is_written_in_a_cell_and_a_seed_is_the_same_game_as_here(visit, site):
     visitor = visit(site)
     app = visitor.open()
+    app.turn_to("files")
     assert app.page.get_by_role("link", name="Change a rule").get_attribute("href") == notebook_url("en")
     app.turn_to("agreement")
     tab = open_notebook(visitor, "en")
@@ -213,11 +300,13 @@ def test_a_notebook_survives_renaming_and_leaving_and_the_next_pupil_can_start_a
     expect(tab.wait_until().page.locator(".dy-resume")).to_be_visible()
     page.once("dialog", lambda question: question.accept())
     page.locator("#afresh").click()
-    expect(page.locator(".dy-tab-learn.dy-chosen")).to_be_visible()
+    tab.wait_for_tab("learn")
     page.goto(visitor.address + "lite/tree/index.html")
     expect(page.locator(".jp-DirListing-itemText")).to_have_text(
         [f"change-a-rule.{each}.ipynb" for each in ("en", "ru")]
     )
+    page.get_by_role("link", name="Back to the game").click()
+    tab.wait_for_tab("learn")
 
 
 def test_starting_afresh_is_not_undone_by_tabs_that_are_still_open(visit, site):
@@ -236,7 +325,7 @@ def test_starting_afresh_is_not_undone_by_tabs_that_are_still_open(visit, site):
     )
     tab.page.locator("#afresh").click()
     for each in (tab, other, notebook):
-        expect(each.page.locator(".dy-tab-learn.dy-chosen")).to_be_visible()
+        each.wait_for_tab("learn")
     visitor.restart()
     tab = visitor.open("#files")
     expect(tab.panel("my-files").get_by_text("Nothing yet.")).to_have_count(7)
@@ -390,7 +479,7 @@ def test_storage_that_is_full_is_told_of_and_caught_up_with_once_there_is_room(v
 
 def test_a_download_that_fails_is_told_and_a_reload_mends_it(visit, site):
     visitor = visit(site)
-    for bundle in ("wasm", "packages", "widgets"):
+    for bundle in ("wasm", "packages", "loader"):
 
         def cut_off(path, bundle=bundle):
             if f"/bundles/{bundle}" in path:
@@ -433,29 +522,26 @@ def test_on_a_phone_every_tab_fits_and_the_desktops_files_come_and_go(visit, sit
     for kind, name in (("games", "save-1.json"), ("boxes", "edition-1.xlsx"), ("score", "score-1.json")):
         assert take_along(tab, kind).read_bytes() == (SAMPLES / name).read_bytes()
     assert "Китеж" in take_along(tab, "drafts").read_text(encoding="utf-8")
-    for name in "home learn play rules disputes agreement referee editor lab replay files print".split():  # noqa: SIM905
+    for name in "home learn play rules disputes agreement referee editor replay files print".split():  # noqa: SIM905
         tab.turn_to(name)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
         assert not page.locator(".dy-alert [role]").count(), name
     name, content = tab.download(page.locator(".dy-not-here a:visible"))
     assert name == "kit.ru.pdf" and len(PdfReader(io.BytesIO(content)).pages) > 15
-    page.get_by_role("button", name="English").tap()
-    expect(page.locator(".dy-tab-print")).to_have_text("Print")
-    expect(tab.reload().page.locator(".dy-tab-print.dy-chosen")).to_have_text("Print")
+    page.get_by_role("button", name="EN", exact=True).tap()
+    expect(page.locator(".dy-not-here")).to_contain_text("Print the whole game")
+    expect(tab.reload().page.locator(".dy-not-here")).to_contain_text("Print the whole game")
     for name in ("tutorial", "disputes"):
-        page.locator(f'nav a[href="#read/{name}"]:visible').tap()
+        tab.follow(f"read/{name}")
         expect(page.locator("#reading h1")).to_have_text({"tutorial": "Learn Dynasty", "disputes": "Disputes"}[name])
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
-def test_on_a_phone_the_first_map_is_in_sight_and_a_city_just_above_the_desk_takes_two_taps(visit, site):
+def test_on_a_phone_the_site_opens_at_its_top_and_a_city_just_above_the_desk_takes_two_taps(visit, site):
     page = visit(site, locale="ru-RU", **PHONE).open().page
     expect(page.locator(".dy-page")).to_be_in_viewport(ratio=0.99)
-    page.wait_for_function(
-        """() => document.querySelector(".dy-map").getBoundingClientRect().bottom
-                 <= document.querySelector(".dy-desk").getBoundingClientRect().top"""
-    )
-    page.evaluate("scrollTo(0, 0)")
+    page.wait_for_timeout(QUIET_MS)
+    assert page.evaluate("scrollY") == 0
     city = page.locator('.dy-city[title^="Тверь"]')
     box, desk = city.bounding_box(), page.locator(".dy-desk").bounding_box()
     page.evaluate("by => scrollBy(0, by)", box["y"] + box["height"] - desk["y"])

@@ -88,7 +88,8 @@ def test_a_lesson_a_game_across_a_restart_and_a_rule_in_a_cell(site, tmp_path):
         browser.click('.dy-city[title^="Новгород"]')
         browser.click(".dy-confirm")
         browser.find(".dy-right")
-        for name in ("tab-play", "start", "more"):
+        browser.click("header .to-play")
+        for name in ("start", "more"):
             browser.click(f".dy-{name}")
         browser.find(".dy-pace").find_element("css selector", "option:last-child").click()
         browser.click(".dy-more")
@@ -103,7 +104,7 @@ def test_a_lesson_a_game_across_a_restart_and_a_rule_in_a_cell(site, tmp_path):
         assert browser.moves_made() == made
         while browser.make_move():
             pass
-        browser.click(".dy-tab-learn")
+        browser.click("header .to-learn")
         browser.find(".dy-lesson.dy-done")
         client.navigate(address + notebook_url("ru"))
         browser.find(".jp-CodeCell", "class")

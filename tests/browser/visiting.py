@@ -57,9 +57,20 @@ class Tab(Screen):
         self.page.reload()
         return self.wait_until()
 
+    def follow(self, tab):
+        """Follows the header's links to a tab, or to an article such as "read/tutorial"."""
+        if tab != "home":
+            self.page.locator(f'header [data-tabs~="{tab}"]:visible').click()
+        self.page.locator(f'header a[href="#{tab}"]:visible').last.click()
+
     def turn_to(self, name):
-        self.page.locator(f".dy-tab-{name}").click()
-        self.page.locator(f".dy-tab-{name}.dy-chosen").wait_for()
+        self.follow(name)
+        self.wait_for_tab(name)
+
+    def wait_for_tab(self, name):
+        """Waits until the app has drawn the tab. Its own bar, which the header replaces, says so."""
+        button = "place-learn" if name == "learn" else f"tab-{name}"
+        self.page.locator(f".dy-{button}.dy-chosen").wait_for(state="attached")
 
     def download(self, link):
         """The file's name and content."""

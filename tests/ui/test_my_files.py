@@ -163,7 +163,10 @@ def test_on_a_site_the_home_tab_offers_the_score_kept_with_the_clubs_box(on_a_si
 
 def test_on_a_site_the_lab_and_own_pdfs_say_how_to_install(on_a_site):
     app = ui.app()
-    for clicks in (["tab-lab"], ["tab-print"], ["tab-editor", "print_this"]):
+    click(app, "place-workshop")
+    assert find_all(app, "tab-print") and not find_all(app, "tab-lab")
+    app.navigate("lab")
+    for clicks in ([], ["tab-print"], ["tab-editor", "print_this"]):
         for name in clicks:
             click(app, name)
         assert "matplotlib" in words(app) and "pip install https://club.test/<game>/dynasty.whl" in words(app)

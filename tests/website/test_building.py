@@ -16,15 +16,16 @@ from helpers import ROOT, SAMPLES
 from dynasty_nb import DynastyError, Edition, Rules, cli, use_language
 from dynasty_nb.engine.rules import SWITCHES
 from dynasty_nb.teach.tutorial.lessons import load_lessons
+from dynasty_nb.ui.panels.app.tabs import TABS
 from dynasty_nb.ui.widgets.panel import Panel
 from dynasty_nb.website.build import downloads
 from dynasty_nb.website.build.club import read_club
 from dynasty_nb.website.build.front_page import build_front_page
-from dynasty_nb.website.build.jupyterlite import build_notebook
-from dynasty_nb.website.build.notebook_pages import build_notebook_pages
+from dynasty_nb.website.build.jupyterlite import build_notebook, notebook_url
+from dynasty_nb.website.build.navigation import list_places
+from dynasty_nb.website.build.notebook_pages import PAGES, build_notebook_pages
 from dynasty_nb.website.build.site_folder import CHECKSUMS_NAME, SiteFolder
 from dynasty_nb.website.build.wheel import build_wheel
-from dynasty_nb.website.runtime.app import _to_json
 
 both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
 
@@ -91,10 +92,6 @@ def test_an_agreement_that_visitors_could_not_play_is_refused(refusal, content, 
 def test_options_that_are_swapped_are_told_apart(refusal):
     assert "belongs after --edition, not after --rules" in refusal(f"--rules={SAMPLES / 'edition-1.xlsx'}")
     assert "belongs after --rules, not after --edition" in refusal(f"--edition={SAMPLES / 'agreement-1.toml'}")
-
-
-def test_a_number_that_a_browser_cannot_read_does_not_spoil_the_other_messages():
-    assert _to_json([{"value": float("nan")}, {"value": "NaN"}]) == '[{"value": null}, {"value": "NaN"}]'
 
 
 def test_the_kits_other_options_are_refused():
@@ -167,6 +164,14 @@ def test_the_pages_to_read_have_every_plot_and_no_dead_link(lang):
         places |= set(re.findall(r'class="start" href="\./[^#]*#([^"]+)', page))
     lessons, disputes = (f"learn/{lesson.id}" for lesson in load_lessons()), (f"disputes/{id}" for id in SWITCHES)
     assert places == {*lessons, *disputes, "learn/test", "play/first", "agreement"}
+
+
+def test_the_header_has_every_tab_that_runs_in_a_browser_and_knows_the_place_of_every_article():
+    places = list_places("ru", is_front_page=True)
+    urls = {link.url for place in places for link in place.links}
+    tabs = {f"#{tab}" for tab in TABS if tab not in ("home", "lab")}
+    assert urls == {*tabs, "#read/tutorial", "#read/disputes", notebook_url("ru")}
+    assert {f"read/{name}" for name in PAGES.values()} <= {tab for place in places for tab in place.tabs}
 
 
 @both_languages

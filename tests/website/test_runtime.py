@@ -1,6 +1,7 @@
 """The website's runtime. The browser's storage is a stand-in here; the browser tests use the real one."""
 
 import asyncio
+import base64
 import json
 import os
 
@@ -8,6 +9,8 @@ import pytest
 
 import dynasty_nb
 from dynasty_nb.files.website import Website
+from dynasty_nb.match.jobs import jobs_paused
+from dynasty_nb.website.runtime.app import PageLink
 from dynasty_nb.website.runtime.kernel import LAB_FUNCTIONS
 from dynasty_nb.website.runtime.storage_sync import StorageSync
 from dynasty_nb.workspace.progress import Progress
@@ -127,3 +130,27 @@ def test_a_clubs_file_follows_the_club_unless_the_visitor_has_changed_it(tab):
 
 def test_the_kernel_stubs_every_function_of_the_lab():
     assert set(LAB_FUNCTIONS) == {name for name, module in dynasty_nb._LAZY.items() if module.startswith("lab.")}
+
+
+def test_a_click_waits_for_other_tabs_changes_and_its_effect_is_shown_only_once_it_is_stored(tab, storage):
+    ours, theirs = tab(), tab()
+    shown = []
+
+    class Page:
+        def receive(self, request):
+            assert jobs_paused.is_set()
+            ours.write("game.json", f"{ours.files['game.json']}, {request}")
+
+        def update(self):
+            return ours.files["game.json"]
+
+    link = PageLink(lambda update: shown.append((update, storage.files["files/game.json"]["content"])), bool)
+    theirs.write("game.json", "their move")
+    theirs.sync()
+    link.receive("our move")
+    try:
+        for _ in range(3):
+            asyncio.run(link._exchange_messages(Page(), ours._storage_sync))
+    finally:
+        jobs_paused.clear()
+    assert shown == [("their move, our move", base64.b64encode(b"their move, our move").decode())]

@@ -37,8 +37,10 @@ class PrebuiltKitsPanel(Panel):
         tools = self.tools
         lang = context.lang
         links = [
-            tag("p", tag("a", tools.say(key), download="", href=site.address + name), class_="dy-right")
+            tag("p", tag("a", tools.say(key), download="", href=site.address + name, class_="dy-kit-link"))
             for key, name in prebuilt_kits(lang, bool(site.bundled_files)).items()
         ]
-        text = join(tag("p", tools.say("site.kit_intro")), links, install_notice_html(site, "site.no_own_kit", lang))
+        notice = install_notice_html(site, "site.no_own_kit", lang)
+        own_kit = tag("details", tag("summary", tools.say("site.own_kit")), notice)
+        text = join(tag("p", tools.say("site.kit_intro")), links, own_kit)
         tools.body.children = [tools.html(text, "dy-prose")]

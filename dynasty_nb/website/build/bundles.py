@@ -1,4 +1,4 @@
-"""Builds the large downloads: Python, its packages and the widgets' script, each as one gzipped file.
+"""Builds the large downloads: Python and its packages, each as one gzipped file.
 
 A plain file server compresses nothing, so the page unpacks them itself. Python sources are compiled here, because
 compiling them in the browser would take most of the start-up time.
@@ -62,17 +62,6 @@ def _compile_archives(archives: dict[str, Files], pyodide: Files, scratch: Path)
     return {name: make_zip(read_zip(scratch / f"{name}.zip")) for name in archives}
 
 
-def _build_widgets_script(downloads: Downloads) -> bytes:
-    """One script made of RequireJS, ipywidgets' standalone manager and anywidget's front end."""
-    anywidget = read_zip(downloads.wheel_path("anywidget"))["anywidget/nbextension/index.js"]
-    parts = [
-        downloads.npm_files("requirejs")["require.js"],
-        downloads.npm_files("@jupyter-widgets/html-manager")["dist/libembed-amd.js"],
-        b'((define) => {\n%s\n})((...rest) => window.define("anywidget", ...rest))' % anywidget,
-    ]
-    return b"\n;\n".join(parts)
-
-
 def build_bundles(downloads: Downloads, package: Files, scratch: Path) -> Files:
     """The bundles, by the names that the scripts request. `package` is the files of dynasty_nb."""
     pyodide = downloads.npm_files("pyodide")
@@ -100,7 +89,6 @@ def build_bundles(downloads: Downloads, package: Files, scratch: Path) -> Files:
         "loader": pyodide["pyodide.mjs"],
         "runtime": pyodide["pyodide.asm.mjs"],
         "wasm": pyodide["pyodide.asm.wasm"],
-        "widgets": _build_widgets_script(downloads),
     }
     return {
         name: gzip.compress(content, mtime=0)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from ...render.html import Html
 from ...render.svg import render_svg
 from ...text import LANGUAGES
 from ...ui.panels.browser_fallbacks import prebuilt_kits
 from ...ui.panels.course.figures import lesson_figure
-from ...ui.widgets.forms import LANGUAGE_NAMES
+from ...ui.remote import PAGE_FILES
 from ...workspace.agreement import AGREEMENT_NAME
 from .club import Club
 from .downloads import Files
 from .jupyterlite import notebook_url
+from .navigation import article_file, list_places
 from .site_folder import FRONT_PAGE
 from .templates import render_template
 
@@ -24,7 +26,9 @@ def build_front_page(scripts_folder: str, club: Club) -> Files:
         FRONT_PAGE,
         scripts_folder=scripts_folder,
         pictures=pictures,
-        language_names=LANGUAGE_NAMES,
+        renderer_stylesheet=Html(PAGE_FILES["renderer.css"].read_text(encoding="utf-8")),
+        places={lang: list_places(lang, is_front_page=True) for lang in LANGUAGES},
+        article_file=article_file,
         notebook_url=notebook_url,
         kits={lang: prebuilt_kits(lang, bool(club.files)) for lang in LANGUAGES},
         club=club,

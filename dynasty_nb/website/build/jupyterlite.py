@@ -9,9 +9,9 @@ from __future__ import annotations
 import json
 import sys
 import tomllib
+from itertools import product
 from pathlib import Path
 
-from ...render.html import tag
 from ...text import LANGUAGES
 from .bundles import write_files
 from .downloads import DATA_DIR, Downloads, Files, load_pins, run_command
@@ -19,7 +19,7 @@ from .templates import render_template
 
 FOLDER = "lite"
 _APPS = ["notebooks", "tree", "edit", "consoles"]
-_PAGES = {"en": "notebooks", "ru": "notebooks-ru"}  # JupyterLite opens ?path= only on a page with such a name
+_SUFFIXES = {"en": "", "ru": "-ru"}  # JupyterLite opens ?path= only on a page whose name begins with that of its app
 _LOCALES = {"en": "en", "ru": "ru_RU"}
 _KERNEL_SPEC = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 _KERNEL_PLUGIN = "@jupyterlite/pyodide-kernel-extension:kernel"
@@ -35,7 +35,7 @@ def _notebook_name(lang: str) -> str:
 
 def notebook_url(lang: str) -> str:
     """The notebook's URL, relative to the front page."""
-    return f"{FOLDER}/{_PAGES[lang]}/index.html?path={_notebook_name(lang)}"
+    return f"{FOLDER}/notebooks{_SUFFIXES[lang]}/index.html?path={_notebook_name(lang)}"
 
 
 def build_notebook(lang: str) -> dict[str, object]:
@@ -82,19 +82,21 @@ def _kernel_settings(lang: str) -> dict[str, object]:
     return {"loadPyodideOptions": {"packages": _PRELOADED, "env": {"DYNASTY_LANG": lang}}}
 
 
-def _build_page(built: Files, scripts_folder: str, lang: str) -> Files:
-    """A copy of Jupyter Notebook's page for one language, because the locale can be set only per page."""
-    config = json.loads(built["notebooks/jupyter-lite.json"])
-    folder = _PAGES[lang]
+def _build_page(built: Files, scripts_folder: str, app: str, lang: str) -> Files:
+    """A copy of one of Jupyter Notebook's pages for one language, because the locale can be set only per page."""
+    config = json.loads(built[f"{app}/jupyter-lite.json"])
+    folder = app + _SUFFIXES[lang]
     config["jupyter-config-data"] |= {
         "litePluginSettings": {_KERNEL_PLUGIN: _kernel_settings(lang)},
         "settingsOverrides": {"@jupyterlab/translation-extension:plugin": {"locale": _LOCALES[lang]}},
     }
-    bar = render_template("notebook_bar.html", lang=lang, scripts_folder=scripts_folder)
+    bar = render_template(
+        "notebook_bar.html", app=app, lang=lang, suffix=_SUFFIXES[lang], scripts_folder=scripts_folder
+    )
     return {
-        f"{folder}/index.html": built["notebooks/index.html"].replace(b"</body>", bar + b"</body>"),
+        f"{folder}/index.html": built[f"{app}/index.html"].replace(b"</body>", bar + b"</body>"),
         f"{folder}/jupyter-lite.json": json.dumps(config).encode(),
-        **{f"{folder}/{name}": built[f"notebooks/{name}"] for name in ("jupyter-lite.ipynb", "favicon.ico")},
+        **{f"{folder}/{name}": built[f"{app}/{name}"] for name in ("jupyter-lite.ipynb", "favicon.ico")},
     }
 
 
@@ -120,7 +122,7 @@ def build_jupyterlite(downloads: Downloads, scripts_folder: str, scratch: Path) 
     run_command([sys.executable, "-m", "jupyterlite_core", "build"], "site_lite_failed", scratch)
     output = scratch / "built"
     built = {path.relative_to(output).as_posix(): path.read_bytes() for path in output.rglob("*") if path.is_file()}
-    script = tag("script", type="module", src=f"../../{scripts_folder}/lite_page.js").encode() + b"</body>"
-    built |= {page: built[page].replace(b"</body>", script) for page in (f"{app}/index.html" for app in _APPS)}
-    pages = {name: content for lang in LANGUAGES for name, content in _build_page(built, scripts_folder, lang).items()}
+    pages: Files = {}
+    for app, lang in product(_APPS, LANGUAGES):
+        pages |= _build_page(built, scripts_folder, app, lang)
     return {f"{FOLDER}/{name}": content for name, content in (built | pages).items()}

@@ -15,6 +15,7 @@ from ...render.html import Html, tag
 from ...text import LANGUAGES, say
 from .downloads import Files
 from .jupyterlite import notebook_url
+from .navigation import app_url, article_file, list_places
 from .site_folder import checksum
 from .templates import render_template
 
@@ -45,18 +46,15 @@ class _PageRenderer:
         self._heading = ""
         self.pictures: Files = {}
 
-    def _app_url(self, route: str) -> str:
-        return f"./?lang={self._lang}#{route}"
-
     def _rewrite_link(self, match: re.Match[str]) -> str:
         notebook = match["notebook"]
         cell = match["cell"]
         if notebook in PAGES:
-            url = self._app_url("/".join(filter(None, ["read", PAGES[notebook], cell])))
+            url = app_url("/".join(filter(None, ["read", PAGES[notebook], cell])), self._lang)
         elif notebook == "06-tweak-a-rule":
             url = notebook_url(self._lang)
         else:
-            url = self._app_url(_TABS.get(notebook, "lab"))
+            url = app_url(_TABS.get(notebook, "lab"), self._lang)
         return url
 
     def _add_anchor(self, match: re.Match[str]) -> str:
@@ -79,7 +77,7 @@ class _PageRenderer:
 
     def _render_start_button(self, source: str) -> Html:
         routes = (match.expand(route) for call, route in _APP_ROUTES.items() if (match := re.search(call, source)))
-        url = next(map(self._app_url, routes), notebook_url(self._lang))
+        url = next((app_url(route, self._lang) for route in routes), notebook_url(self._lang))
         return tag("p", tag("a", say("ui.run_cell", self._lang), class_="start", href=url))
 
     def _render_output(self, output: NotebookNode, source: str) -> Html:
@@ -107,6 +105,15 @@ def build_notebook_pages(notebooks: Path) -> Files:
             page = _PageRenderer(lang)
             title = cells[0].source.splitlines()[0].lstrip("# ")
             rendered = [page.render_cell(cell) for cell in cells]
-            files[f"{name}.{lang}.html"] = render_template("article.html", title=title, cells=rendered, lang=lang)
+            files[article_file(name, lang)] = render_template(
+                "article.html",
+                name=name,
+                title=title,
+                cells=rendered,
+                lang=lang,
+                places=list_places(lang, is_front_page=False),
+                home_url=app_url("home", lang),
+                article_file=article_file,
+            )
             files |= page.pictures
     return files

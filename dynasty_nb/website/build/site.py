@@ -17,6 +17,7 @@ from ...files.paths import translate_os_error
 from ...files.website import kit_file_name
 from ...text import LANGUAGES, say
 from ...ui import print_kit
+from ...ui.remote import PAGE_FILES
 from .bundles import build_bundles
 from .club import Club
 from .downloads import Downloads, Files, find_program, load_pins
@@ -48,7 +49,8 @@ def _build_kits(club: Club, scratch: Path) -> Files:
 
 def _build_scripts(manifest: dict[str, object]) -> tuple[str, Files]:
     """The name of the scripts' folder, which contains their checksum, and the files in it."""
-    scripts = {path.name: path.read_bytes() for path in sorted(STATIC_DIR.glob("*.js"))}
+    paths = (*STATIC_DIR.iterdir(), *PAGE_FILES.values())
+    scripts = {path.name: path.read_bytes() for path in sorted(paths) if path.suffix == ".js"}
     scripts["manifest.js"] = f"export default {json.dumps(manifest)};\n".encode()
     folder = f"scripts-{checksum(b''.join(scripts.values()))}"
     return folder, {f"{folder}/{name}": content for name, content in scripts.items()}

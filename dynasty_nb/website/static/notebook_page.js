@@ -35,11 +35,6 @@ function explainInterrupts(session) {
   session.statusChanged.connect(() => (element("unstoppable").hidden ||= !isBusy()));
 }
 
-new ResizeObserver(() => {
-  document.body.style.setProperty("--dynasty-bar", `${element("bar").offsetHeight}px`);
-  dispatchEvent(new Event("resize"));
-}).observe(element("bar"));
-
 new BroadcastChannel("dynasty-notebook").onmessage = ({ data: { progress, storageWorks, hasFailed } }) => {
   const bar = element("loading").querySelector("progress");
   if (progress < 1) bar.value = progress;

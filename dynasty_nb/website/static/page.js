@@ -2,21 +2,23 @@
 import { totalSize } from "./bundles.js";
 import { GAME_BUNDLES, withPyodide } from "./python.js";
 import { showArticle } from "./reading.js";
+import { Renderer } from "./renderer.js";
 import { eraseAll, onErased } from "./store.js";
-import { loadWidgets } from "./widgets.js";
 
 const root = document.documentElement;
 const element = (id) => document.getElementById(id);
-const TOTAL_BYTES = totalSize([...withPyodide(GAME_BUNDLES), "widgets"]);
+const TOTAL_BYTES = totalSize(withPyodide(GAME_BUNDLES));
 const READING_PX = 120; // a visitor who has scrolled this far keeps their position when the app appears
 const SCROLL_DEBOUNCE_MS = 300;
+const TABS_WITH_INTRO = ["learn", "home"];
 
+const renderer = new Renderer(element("app"), (request) => worker.postMessage(request));
 let worker = null;
 let scrollTimer = null;
 let fetched = 0;
-let tab = ""; // the app's open tab
-
-const post = (message, buffers = []) => worker?.postMessage({ message: JSON.stringify(message), buffers });
+let opening = null; // the language and the route that the app was started with
+let shown = null; // the app's last update
+let isRouting = true; // the app is opening the URL's own route, so its answer makes no new entry in the history
 
 function currentRoute() {
   try {
@@ -26,54 +28,73 @@ function currentRoute() {
   }
 }
 
-const isInApp = (route) => route && route !== "game" && !route.startsWith("read/");
+const isInArticle = () => currentRoute().startsWith("read/");
+// Empty in an article, and for "game", which means whichever tab is open.
+const appRoute = () => (isInArticle() || currentRoute() === "game" ? "" : currentRoute());
+
+// Marks a tab and its place in the header. The place's link then leads back to that tab, as in the app.
+function markInHeader(tab) {
+  for (const place of document.querySelectorAll("header [data-tabs]")) {
+    const row = element(place.dataset.row);
+    row.hidden = !place.dataset.tabs.split(" ").includes(tab);
+    place.setAttribute("aria-current", !row.hidden);
+    for (const link of row.children) {
+      link.setAttribute("aria-current", link.hash === `#${tab}` && "page");
+      if (link.hash === `#${tab}` && !isInArticle()) place.setAttribute("href", link.hash);
+    }
+  }
+}
 
 async function showRoute() {
-  const scrolled = history.state?.scrolled;
   const [first, name, anchor] = currentRoute().split("/");
-  root.dataset.view = first === "read" ? "reading" : "game";
-  for (const link of document.querySelectorAll("nav a")) {
-    const isCurrent = link.hash === (first === "read" ? `#read/${name}` : "#game");
-    link.ariaCurrent = isCurrent ? "page" : null;
+  root.dataset.view = isInArticle() ? "reading" : "game";
+  if (isInArticle()) {
+    markInHeader(`read/${name}`);
+    const isShown = await showArticle(name, anchor, root.lang, history.state?.scrolled);
+    element("unread").hidden = isShown || !isInArticle();
+  } else {
+    markInHeader(appRoute() ? first : "learn");
+    element("unread").hidden = true;
+    document.title = shown?.title ?? root.getAttribute(`data-title-${root.lang}`);
   }
-  element("unread").hidden = first !== "read" || (await showArticle(name, anchor, root.lang, scrolled));
 }
 
 // Lets Back and a reload restore the scroll position in an article.
 function saveScrollPosition() {
   clearTimeout(scrollTimer);
-  if (currentRoute().startsWith("read/")) history.replaceState({ scrolled: scrollY }, "");
+  if (isInArticle()) history.replaceState({ scrolled: scrollY }, "");
 }
 
-function onHashChange() {
-  if (isInApp(currentRoute())) post({ kind: "go", place: currentRoute() });
-  if (!currentRoute().startsWith("read/")) element("ready").hidden = true;
-  scrollTo(0, 0);
+// Records the app's tab in the URL, so that a reload reopens it and Back returns to the previous tab.
+function recordTab(method) {
+  if (isInArticle()) return;
+  if (currentRoute() !== shown.route) history[method](null, "", `#${shown.route}`);
   showRoute();
 }
 
-function scrollTabIntoView() {
-  const row = document.querySelector(".dy-top");
-  const chosen = document.querySelector(`.dy-tab-${tab}`);
-  if (!chosen) return;
-  const outer = row.getBoundingClientRect();
-  const inner = chosen.getBoundingClientRect();
-  row.scrollLeft += inner.left + inner.width / 2 - (outer.left + outer.width / 2);
+function leaveIntro() {
+  element("ready").hidden = true;
+  element("minute").hidden = !TABS_WITH_INTRO.includes(shown.route);
+  scrollTo(0, 0);
 }
 
-// Records the tab in the URL, so that a reload reopens it and Back returns to the previous tab.
-function onTabChanged(opened, lang) {
-  if (lang !== root.lang) setLanguage(lang);
-  tab = opened;
-  root.dataset.tab = opened;
-  setTimeout(scrollTabIntoView);
-  if (root.dataset.stage !== "ready" || root.dataset.view !== "game" || currentRoute() === tab) return;
-  history[currentRoute().startsWith(`${tab}/`) ? "replaceState" : "pushState"](null, "", `#${tab}`);
+function requestRoute() {
+  isRouting = true;
+  renderer.request({ kind: "route", route: appRoute() });
+}
+
+function onHashChange() {
+  scrollTo(0, 0);
+  if (shown && !isInArticle()) {
+    leaveIntro();
+    if (!appRoute()) return recordTab("replaceState");
+    requestRoute();
+  }
+  showRoute();
 }
 
 function setLanguage(lang) {
   root.lang = lang;
-  document.title = root.getAttribute(`data-title-${lang}`);
   const url = new URL(location);
   url.searchParams.delete("lang");
   try {
@@ -101,31 +122,39 @@ function onProgress(bytes) {
 function fail(reason) {
   root.dataset.stage = "failed";
   element("reason").textContent = reason?.message ?? reason ?? "";
+  element("app").inert = true;
   worker?.terminate();
 }
 
-// On a phone, scrolls past the header if that is needed to show the whole of a lesson's map.
-function showFromTop(app) {
-  scrollTo(0, 0);
-  for (const part of [".dy-scene", ".dy-page"]) app.querySelector(part)?.scrollIntoView({ block: "nearest" });
+// Draws the first update. The page is left at its top, unless the visitor is reading.
+function showApp(update) {
+  const isReading = isInArticle() || scrollY > READING_PX;
+  const text = element(isInArticle() ? "reading" : "minute");
+  const top = text.getBoundingClientRect().top;
+  shown = update;
+  renderer.apply(update);
+  root.dataset.stage = "ready";
+  element("ready").hidden = false;
+  if (isReading) scrollBy(0, text.getBoundingClientRect().top - top);
+  else leaveIntro();
+  new IntersectionObserver(([seen]) => (element("ready").hidden ||= seen.isIntersecting), { threshold: 0.5 }).observe(element("app"));
+  if (root.lang !== opening.lang) renderer.request({ kind: "language", lang: root.lang });
+  if (appRoute() && appRoute() !== opening.route) requestRoute();
 }
 
-async function showApp(widgets, model) {
-  const app = element("app");
-  app.hidden = true;
-  await widgets.show(model, app);
-  await new Promise((resolve) => setTimeout(resolve)); // the child views render asynchronously
-  const text = element(root.dataset.view === "game" ? "minute" : "reading");
-  const isReading = root.dataset.view === "reading" || (scrollY > READING_PX && ["learn", "home"].includes(tab));
-  const top = text.getBoundingClientRect().top;
-  app.hidden = false;
-  root.dataset.stage = "ready";
-  element("ready").hidden = !isReading;
-  scrollTabIntoView();
-  if (isReading) scrollBy(0, text.getBoundingClientRect().top - top);
-  else showFromTop(app);
-  if (root.dataset.view === "game") history.replaceState(null, "", `#${tab}`);
-  new IntersectionObserver(([seen]) => (element("ready").hidden ||= seen.isIntersecting), { threshold: 0.5 }).observe(app);
+function onUpdate(update) {
+  const earlier = shown ?? update;
+  if (shown) renderer.apply(update);
+  else showApp(update);
+  shown = update;
+  if (update.route !== earlier.route && !isInArticle()) leaveIntro();
+  if (update.lang !== root.lang && renderer.isUpToDate) setLanguage(update.lang);
+  if (isRouting && renderer.isUpToDate) {
+    isRouting = false;
+    recordTab("replaceState");
+  } else if (!isRouting && update.title !== earlier.title) {
+    recordTab("pushState");
+  }
 }
 
 function reloadAtStart() {
@@ -140,34 +169,38 @@ async function eraseAndReload() {
   reloadAtStart();
 }
 
+const WORKER_MESSAGES = {
+  fetched: ({ bytes }) => onProgress(bytes),
+  started: () => worker.postMessage((opening = { lang: root.lang, route: appRoute() })),
+  update: ({ json }) => onUpdate(JSON.parse(json)),
+  storage: ({ works }) => (element("unkept").hidden = works),
+  failed: ({ reason }) => fail(reason),
+};
+
 function start() {
   worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  post({ lang: root.lang, place: isInApp(currentRoute()) ? currentRoute() : "" });
-  const loading = loadWidgets(onProgress, post);
-  let widgets = null;
-  let queue = loading.then((loaded) => (widgets = loaded)).catch(fail);
-  const handle = (message) => {
-    if (message.kind === "storage") element("unkept").hidden = message.works;
-    else if (message.kind === "tab") onTabChanged(message.tab, message.lang);
-    else if (message.kind === "show") showApp(widgets, message.model).catch(fail);
-    else widgets.receive(message);
-  };
   worker.onerror = fail;
   worker.onmessage = ({ data }) => {
-    const messages = JSON.parse(data);
-    if (messages[0].kind === "fetched") onProgress(messages[0].bytes);
-    else if (messages[0].kind === "failed") fail(messages[0].reason);
-    else queue = queue.then(() => widgets && messages.forEach(handle)).catch(fail);
+    try {
+      WORKER_MESSAGES[data.kind](data);
+    } catch (failure) {
+      fail(failure);
+    }
   };
 }
 
 for (const button of document.querySelectorAll(".language")) {
   button.onclick = () => {
     setLanguage(button.lang);
-    post({ kind: "language", lang: button.lang });
+    document.querySelector(`.in-${button.lang} .language`).focus({ preventScroll: true });
+    if (shown) renderer.request({ kind: "language", lang: button.lang });
   };
 }
-for (const link of document.querySelectorAll("a[href='#game']")) link.onclick = () => setTimeout(scrollTo, 0, 0, 0);
+element("ready").onclick = (event) => {
+  if (isInArticle()) return;
+  event.preventDefault(); // the address names the tab already
+  leaveIntro();
+};
 element("afresh").onclick = eraseAndReload;
 onErased(reloadAtStart);
 history.scrollRestoration = "manual";

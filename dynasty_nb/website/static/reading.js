@@ -1,6 +1,7 @@
 // Shows a notebook page inside the front page, so that Python keeps loading and a game in progress is not lost.
 const article = document.getElementById("reading");
 let shown = null; // the file in the article
+let title = "";
 let wanted = null; // the file most recently requested
 
 function adaptLinks(name) {
@@ -22,10 +23,13 @@ export async function showArticle(name, anchor, lang, scrolled) {
     shown = text ? file : null;
     article.replaceChildren(...(text ? text.childNodes : []));
     if (!text) return false;
+    title = page.title;
     adaptLinks(name);
     // Inline images have no height until they are decoded, which would shift the scroll position.
     await Promise.allSettled([...article.querySelectorAll("img[src^='data:']")].map((image) => image.decode()));
   }
+  if (!article.getClientRects().length) return true; // the visitor has gone on meanwhile
+  document.title = title;
   if (scrolled !== undefined) scrollTo(0, scrolled);
   else document.getElementById(anchor)?.scrollIntoView();
   return true;

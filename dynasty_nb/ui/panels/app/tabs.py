@@ -64,7 +64,7 @@ def _make_lab(context: Context, app: App) -> Panel:
 
 def listed_tabs(place: str, context: Context) -> list[str]:
     """The tabs of a place that get a button. The website has no lab, though a link to it still says how to get one."""
-    return [tab for tab in PLACES[place] if not (tab == "lab" and context.workspace.site)]
+    return [tab for tab in PLACES[place] if not (tab in TABS_NOT_ON_SITE and context.workspace.site)]
 
 
 PLACES = {  # in the order shown
@@ -73,6 +73,7 @@ PLACES = {  # in the order shown
     "rules": ("rules", "disputes", "agreement"),
     "workshop": ("editor", "print", "lab", "files"),
 }
+TABS_NOT_ON_SITE = ("lab",)
 # A function is called when its tab is first opened, and again after a change of language.
 TABS: dict[str, Callable[[Context, App], Panel]] = {
     "home": lambda context, app: FrontPage(context, app.navigate, app.resume),
