@@ -96,6 +96,11 @@ class _PageRenderer:
         return tag("div", code, (self._render_output(output, cell.source) for output in cell.outputs))
 
 
+def _make_tables_focusable(cell: Html) -> Html:
+    """A table that is wider than the screen can then be scrolled with the keyboard."""
+    return Html(re.sub(r"<table\b", '<table tabindex="0"', cell))
+
+
 def build_notebook_pages(notebooks: Path) -> Files:
     """The pages, with names such as tutorial.en.html, and their pictures."""
     files: Files = {}
@@ -104,7 +109,7 @@ def build_notebook_pages(notebooks: Path) -> Files:
             cells = nbformat.read(notebooks / lang / f"{stem}.ipynb", 4).cells  # type: ignore[no-untyped-call]
             page = _PageRenderer(lang)
             title = cells[0].source.splitlines()[0].lstrip("# ")
-            rendered = [page.render_cell(cell) for cell in cells]
+            rendered = [_make_tables_focusable(page.render_cell(cell)) for cell in cells]
             files[article_file(name, lang)] = render_template(
                 "article.html",
                 name=name,
