@@ -159,6 +159,7 @@ def test_the_pages_to_read_have_every_plot_and_no_dead_link(lang):
     places = set()
     for name, page in pages.items():
         assert not re.search(r'commandlinker|<script|href="[^"?]*\.ipynb|(src|href)="http|Run All|Выполнить все', page)
+        assert not re.search("&lt;(div|table)", page)
         assert set(map(unquote, re.findall(r'href="#([^"]+)', page))) <= ids[name]
         assert all(id in ids[other] for other, id in re.findall(r'#read/(\w+)/([^"]+)', page))
         places |= set(re.findall(r'class="start" href="\./[^#]*#([^"]+)', page))

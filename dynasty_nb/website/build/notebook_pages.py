@@ -98,7 +98,7 @@ class _PageRenderer:
 
 def _make_tables_focusable(cell: Html) -> Html:
     """A table that is wider than the screen can then be scrolled with the keyboard."""
-    return Html(re.sub(r'<(table\b|div(?= style="display:table;))', r'\g<0> tabindex="0"', cell))
+    return Html(re.sub(r'<(table\b|div(?= style="display:table;))', r'\g<0> tabindex="0"', str(cell)))
 
 
 def build_notebook_pages(notebooks: Path) -> Files:
