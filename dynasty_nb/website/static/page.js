@@ -18,6 +18,7 @@ let scrollTimer = null;
 let fetched = 0;
 let opening = null; // the language and the route that the app was started with
 let shown = null; // the app's last update
+let knownHash = location.hash; // differs from the URL's while a `hashchange` event is on its way
 let isRouting = true; // the app is opening the URL's own route, so its answer makes no new entry in the history
 
 function currentRoute() {
@@ -67,8 +68,9 @@ function saveScrollPosition() {
 
 // Records the app's tab in the URL, so that a reload reopens it and Back returns to the previous tab.
 function recordTab(method) {
-  if (isInArticle()) return;
+  if (isInArticle() || location.hash !== knownHash) return;
   if (currentRoute() !== shown.route) history[method](null, "", `#${shown.route}`);
+  knownHash = location.hash;
   showRoute();
 }
 
@@ -84,6 +86,7 @@ function requestRoute() {
 }
 
 function onHashChange() {
+  knownHash = location.hash;
   scrollTo(0, 0);
   if (shown && !isInArticle()) {
     leaveIntro();
