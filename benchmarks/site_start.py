@@ -18,7 +18,7 @@ from driver import make_move
 from visiting import Visitor, hosting
 
 ROUNDS = 5
-MOST_MB = 17  # a tenth more than docs/benchmarks.md has
+MOST_MB = 16.3  # a tenth more than docs/benchmarks.md has
 SECONDS = "performance.now() / 1000"  # since the page was asked for
 FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
 WATCH_FOR_FREEZES = """() => {
@@ -50,10 +50,11 @@ def while_thinking(visitor):
     table.locator(".dy-review").click()
     table.get_by_text("Thinking…").wait_for()
     began = tab.page.evaluate(SECONDS)
-    tab.turn_to("rules")
+    tab.page.locator(".to-rules:visible").click()
+    tab.wait_for_tab("rules")
     answered = tab.page.evaluate(SECONDS) - began
-    assert table.page.locator(".dy-reviewed").first.text_content() == "Thinking…"
     tab.turn_to("play")
+    assert table.get_by_text("Thinking…").is_visible(), "the review was over before the click was answered"
     table.get_by_text("Thinking…").wait_for(state="hidden")
     return {
         "seconds for a review": tab.page.evaluate(SECONDS) - began,
