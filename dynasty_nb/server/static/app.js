@@ -17,15 +17,18 @@ let retryMs = FIRST_RETRY_MS;
 let retryTimer = null;
 let answerTimer = null;
 let noticeTimer = null;
+let knownHash = location.hash; // differs from the URL's while a `hashchange` event is on its way
 let replacesRoute = true; // the app is opening the URL's own route, so its answer makes no new entry in the history
 
 const currentRoute = () => location.hash.slice(1);
 
 function showRoute(route) {
+  if (location.hash !== knownHash) return;
   if (currentRoute() !== route) {
     history[replacesRoute ? "replaceState" : "pushState"](null, "", `#${route}`);
     if (!replacesRoute) scrollTo(0, 0);
   }
+  knownHash = location.hash;
   replacesRoute = false;
 }
 
@@ -103,6 +106,7 @@ function followTheme() {
 }
 
 addEventListener("hashchange", () => {
+  knownHash = location.hash;
   replacesRoute = true;
   if (isLive) renderer.request({ kind: "route", route: currentRoute() });
   else connect();
