@@ -17,12 +17,14 @@ from .text_layout import fit_text, text_width, truncate_text
 
 WIDTH = 80
 HEIGHT = 108
+SHORT_HEIGHT = 56
 SLOT_WIDTH = 96
 SLOT_HEIGHT = 140  # a played card with its frame and its player's name
 NAME_SIZE = 15
 MAX_DICE = 3  # shown for one player in one trick
 _SUIT_ICONS = {"♥": "heart", "♠": "spade", "♣": "club", "★": "star"}
 _NAME_BAND_PATH = f"M1 82H{WIDTH - 1}V100a7 7 0 0 1-7 7H8a7 7 0 0 1-7-7z"
+_SHORT_NAME_BAND_PATH = f"M1 36H{WIDTH - 1}V48a7 7 0 0 1-7 7H8a7 7 0 0 1-7-7z"
 
 
 def _draw_action(action: str, name: str, colour: str, width: float) -> list[Shape]:
@@ -48,25 +50,30 @@ def draw_card_corner(card: Card, narrator: Narrator) -> list[Shape]:
 
 
 def draw_card_face(card: Card, narrator: Narrator, visible_width: float = WIDTH) -> Picture:
-    """The front of a card.
-
-    If the next card of the hand covers all but `visible_width`, the action is drawn twice, narrow and at full width,
-    and CSS shows one of the two.
-    """
+    """The front of a card. Its action is drawn in the `visible_width` that the next card of a hand leaves open."""
     colour = card_colour(card.colour, narrator.config.edition)
-    name = narrator.action_name(card.action)
     shapes: list[Shape] = [
         rectangle(1, 1, WIDTH - 2, HEIGHT - 2, Paint(PAPER, colour, 2), 7),
         PathShape(_NAME_BAND_PATH, Paint(colour)),
         *draw_card_corner(card, narrator),
+        *_draw_action(card.action, narrator.action_name(card.action), colour, min(visible_width, WIDTH)),
     ]
-    whole = _draw_action(card.action, name, colour, WIDTH)
-    if visible_width < WIDTH:
-        covered = _draw_action(card.action, name, colour, visible_width)
-        shapes += [Group(covered, css_class="dy-covered"), Group(whole, css_class="dy-uncovered")]
-    else:
-        shapes += whole
     return Picture(WIDTH, HEIGHT, shapes, narrator.format_move(card))
+
+
+def draw_short_card_face(card: Card, narrator: Narrator) -> Picture:
+    """The front of a card at half its height, so that a large hand fits a phone in two rows."""
+    colour = card_colour(card.colour, narrator.config.edition)
+    name = narrator.action_name(card.action)
+    label, size = fit_text(name, WIDTH - 7, 13, 9.5)
+    shapes: list[Shape] = [
+        rectangle(1, 1, WIDTH - 2, SHORT_HEIGHT - 2, Paint(PAPER, colour, 2), 7),
+        PathShape(_SHORT_NAME_BAND_PATH, Paint(colour)),
+        *draw_card_corner(card, narrator),
+        *([draw_action_icon(card.action, name, 62, 19, 24, colour)] if len(str(card.value)) == 1 else []),
+        Text(WIDTH / 2, SHORT_HEIGHT - 6, label, size, "#ffffff", "middle"),
+    ]
+    return Picture(WIDTH, SHORT_HEIGHT, shapes, narrator.format_move(card))
 
 
 def draw_card_back(height: float = HEIGHT) -> Picture:

@@ -78,10 +78,7 @@ def test_namesakes_keep_their_initials_when_their_names_are_cut():
 def test_the_name_of_a_fanned_card_is_within_what_shows_of_it(lang):
     narrator = Narrator.from_game(Game(2), lang)
     for card in Edition.default().deck:
-        (covered,) = (
-            each for each in draw_card_face(card, narrator, 41).shapes if getattr(each, "css_class", "") == "dy-covered"
-        )
-        name = covered.shapes[-1]
+        name = draw_card_face(card, narrator, 41).shapes[-1]
         assert (
             name.x + text_width(name.text, name.size) / 2 <= 41
             and name.text[:4] == narrator.action_name(card.action)[:4]

@@ -1,7 +1,7 @@
 """Loads `static/panel.js`, the only script that panels use.
 
 The script keeps keys and focus in the panel, scrolls responses into view, and detects a long press and a lost kernel.
-It also reports clicks and drags on the editor's map.
+It also fits a table to the window, serves screen readers, and reports clicks and drags on the editor's map.
 """
 
 from __future__ import annotations

@@ -79,6 +79,12 @@ def add_classes(widget: w.DOMWidget, *classes: str) -> w.DOMWidget:
     return widget
 
 
+def set_flags(widget: w.DOMWidget, **flags: object) -> None:
+    """Adds or removes a class for each flag: `set_flags(board, menu_open=True)` adds "dy-menu-open"."""
+    for name, is_set in flags.items():
+        (widget.add_class if is_set else widget.remove_class)(f"dy-{name.replace('_', '-')}")
+
+
 def request_focus(field: w.DOMWidget) -> None:
     """Moves the cursor into a field once it is on the screen. ipywidgets' `focus` is lost if it is not there yet."""
     classes = [name for name in field._dom_classes if not name.startswith(_FOCUS_PREFIX)]
@@ -152,7 +158,8 @@ class PanelTools:
         if self._disconnected_notice is None:
             self._disconnected_notice = self.html("", "dy-lost")
             assets = self.box([self.html(_stylesheet()), BrowserScript(layout=self.layout)], ASSET)
-            self.root.children = (assets, self._disconnected_notice, *self.root.children)
+            live_region = self.html(tag("div", role="log", aria_live="polite"), "dy-live", "dy-spoken")
+            self.root.children = (assets, self._disconnected_notice, *self.root.children, live_region)
             self.root.add_class("dy")
         self._disconnected_notice.value = tag("div", self.say(disconnected_message), role="alert")
 

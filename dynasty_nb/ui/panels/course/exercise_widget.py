@@ -15,10 +15,10 @@ from ....render.svg import render_img_tag, render_svg
 from ....render.timeline_and_battles import draw_battles, draw_timeline, next_timeline_event_text
 from ....teach.tutorial.scenarios import LEARNER, events_without_deals
 from ....text.narrator import Narrator
-from ...widgets import ButtonGroup, PanelTools, set_visible
+from ...widgets import ButtonGroup, PanelTools, is_hidden, set_visible
 from ...widgets.board.move_picker import MovePicker
 from ...widgets.board.trick_area import trick_area_html
-from ...widgets.tools import batch_updates
+from ...widgets.tools import batch_updates, set_flags
 
 
 def progress_bar_html(marks: Sequence[str], now: int) -> Html:
@@ -43,7 +43,8 @@ class ExerciseWidget:
     def __init__(self, tools: PanelTools, on_move: Callable[[str], object]) -> None:
         self._tools = tools
         self._animation_tracker = AnimationTracker()
-        picker = MovePicker(tools, on_move, shows_gains=False)
+        self.widget = tools.box([], "dy-scene")
+        picker = MovePicker(tools, self.widget, on_move, shows_gains=False)
         self._picker = picker
         self._timeline = tools.html("", "dy-timeline")
         self._trick_area = tools.html("", "dy-felt")
@@ -61,23 +62,28 @@ class ExerciseWidget:
         feedback = tools.box([self._feedback, self.navigation.widget], "dy-column", "dy-verdict")
         controls = [self._task, self._hand_area, picker.choices, self.answers.widget, feedback]
         page = tools.box([self._heading, self._intro], "dy-column", "dy-page")
-        self.widget = tools.box([page, self._components, tools.box(controls, "dy-column", "dy-desk")], "dy-scene")
+        self.widget.children = [page, self._components, tools.box(controls, "dy-column", "dy-desk")]
 
     def show_text(self, id: str, progress: Html, heading: str, paragraphs: Sequence[str], task: str = "") -> None:
         """Sets the exercise's text. When `id` changes, the browser scrolls to the heading."""
         self._heading.value = tag("div", progress, heading, data_step=id)
         self._intro.value = join(tag("p", paragraph) for paragraph in paragraphs if paragraph)
-        self._task.value = task
+        self._task.value = tag("span", task, data_news=id) if task else ""
 
     def show_feedback(self, style: str = "", *lines: str) -> None:
-        """Shows lines in the style "right", "wrong" or "hinted". With no lines, clears the feedback."""
+        """Shows lines in the style "right", "wrong" or "hinted". With no lines, clears the feedback.
+
+        Fill `answers` first: on a phone, a verdict replaces the task once there are none left to try.
+        """
         mark = {"right": "✓ ", "wrong": "✗ "}.get(style, "")
         body = join(tag("div", line) for line in (mark + lines[0], *lines[1:])) if lines else ""
-        self._feedback.value = tag("div", body, role="status", class_=f"dy-{style}") if body else ""
+        self._feedback.value = tag("div", body, data_news="feedback", class_=f"dy-{style}") if body else ""
+        set_flags(self.widget, judged=body and mark and is_hidden(self.answers.widget))
 
     def clear(self) -> None:
         """Hides the board and the hand."""
         set_visible(self._components, False)
+        set_flags(self.widget, text_only=True)
         set_visible(self._hand_area, False)
 
     def show(self, game: Game, shows: Collection[str], active: bool, with_hand: bool) -> None:
@@ -90,6 +96,7 @@ class ExerciseWidget:
         latest = schedule.events[latest_trick_index(schedule.events) :]
         with batch_updates(self.widget):
             set_visible(self._components, True)
+            set_flags(self.widget, text_only=False)
             set_visible(picker.map.widget, "map" in shows)
             if "map" in shows:
                 picker.map.show(view.edition, view.owners, renderer.names, schedule)

@@ -7,7 +7,7 @@ from ....match.jobs import Callback
 from ....render.html import tag
 from ....render.html_fragments import titled_html
 from ....teach.tutorial.first_game import find_topics, topic_note
-from ...widgets import ButtonGroup, ButtonSpec, PanelTools
+from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, PanelTools, set_visible
 from .model import TableModel
 
 READING_SECONDS_PER_WORD = 0.4
@@ -31,7 +31,7 @@ class FirstGameNotes:
         self._shown_topic: str | None = None
         self._note = tools.html("", "dy-explained")
         self._button = ButtonGroup(tools, "dy-row")
-        self.widget = tools.box([self._note, self._button.widget], "dy-notes", "dy-explainer")
+        self.widget = tools.box([self._note, self._button.widget], "dy-notes", "dy-explainer", HIDDEN)
 
     def on_player_move(self) -> None:
         """Marks the current note as read, and also the two opening notes, which a first move makes obsolete."""
@@ -46,12 +46,13 @@ class FirstGameNotes:
         unread = [topic for topic in find_topics(view) if topic not in self._read_topics] if view else []
         earlier = self._shown_topic
         self._shown_topic = next(iter(unread), None)
+        set_visible(self.widget, unread)
         if view is None or self._shown_topic is None:
             self._note.value = ""
             self._button.show([])
             return 0
         title, text = topic_note(self._shown_topic, view, self._tools.lang)
-        self._note.value = tag("div", titled_html(title, text), role="status", data_topic=self._shown_topic)
+        self._note.value = tag("div", titled_html(title, text), data_news="note", data_topic=self._shown_topic)
         label = self._tools.say("learn.got_it_next" if unread[1:] else "learn.got_it", count=len(unread) - 1)
         self._button.show([ButtonSpec(label, self._on_dismiss_click, "dy-got-it")])
         return 0 if self._shown_topic == earlier else READING_SECONDS_PER_WORD * len(text.split())

@@ -89,5 +89,5 @@ class ReviewWidget:
         notes = [self._legend_key if found else "coach.no_mistakes"]
         if found and not is_calibrated(game.public_view()):
             notes.append("coach.review_estimate")
-        self._note.value = " ".join(map(self._tools.say, notes))
+        self._note.value = tag("span", " ".join(map(self._tools.say, notes)), data_news="review")
         self._buttons.show(specs)

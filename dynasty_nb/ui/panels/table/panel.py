@@ -17,8 +17,9 @@ from ....render.html_repr import game_html
 from ....render.svg import render_svg
 from ....teach.previews import target_kind
 from ....text import format_error
-from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, SubpageSlot
+from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, SubpageSlot, is_hidden, set_visible
 from ...widgets.board.board import BoardWidget
+from ...widgets.tools import set_flags
 from ..rule_book.model import RuleBookModel
 from ..rule_book.panel import RuleBookPanel
 from .first_game_notes import FirstGameNotes
@@ -52,7 +53,9 @@ class TablePanel(Panel):
         self._shows_problem = False
         self._hint_job: Job[list[GradedHint]] | None = None
         self._on_new_game = on_new_game
-        self._menu = TableMenu(tools, client, lambda: self._board.set_pace(client.pace), on_new_game)
+        board = BoardWidget(tools, self._play)
+        self._board = board
+        self._menu = TableMenu(tools, client, board, self._open_rule_book, on_new_game)
         self.owner_area = tools.box([], "dy-column")
         self._hints = tools.html("", "dy-advice")
         self._save_warning = tools.html("", "dy-warning")
@@ -63,8 +66,6 @@ class TablePanel(Panel):
         self._undo_button = tools.button("undo", client.request_undo, once=True)
         self._hint_button = tools.button("hint", self._toggle_hints)
         put_away = tools.button("put_away", self._toggle_hints, "dy-quiet")
-        board = BoardWidget(tools, self._play)
-        self._board = board
         board.set_pace(client.pace)
         board.toolbar.children = [
             *([tools.button("back", on_back, "dy-primary", once=True)] if on_back else []),
@@ -85,10 +86,12 @@ class TablePanel(Panel):
         tools.run_guarded(self._show)
 
     def on_shown(self) -> None:
-        """Hides the hand, as another player may now be at a shared screen."""
+        """Closes the menu, and hides the hand, as another player may now be at a shared screen."""
+        self._menu.close()
         self._client.hide_hand()
 
     def _open_rule_book(self) -> None:
+        self._menu.close()
         view = self._client.view
         self._model.rule_search = self._model.rule_search or RuleBookModel(view.rules, view.edition)
         self._rule_book.open(self._model.rule_search)
@@ -136,7 +139,7 @@ class TablePanel(Panel):
         if suggested:
             move = renderer.narrator.format_move(suggested, target_kind(view))
             status += " " + tools.say(suggestion_key, move=move)
-        self._board.status.value = tag("span", status, role="status", data_moves=client.move_count)
+        self._board.status.value = tag("span", status, data_news=client.turn, data_moves=client.move_count)
 
     def _show_action_buttons(self, view: View, renderer: HtmlRenderer) -> None:
         say = self.tools.say
@@ -154,6 +157,7 @@ class TablePanel(Panel):
             handover.append(ButtonSpec(label, client.hand_over, "dy-unlock dy-primary"))
         self._action_buttons.show(actions)
         self._handover_button.show(handover)
+        set_visible(self._board.handover_area, handover)
 
     def _status_html(self, view: View, renderer: HtmlRenderer) -> Html:
         say = self.tools.say
@@ -168,20 +172,26 @@ class TablePanel(Panel):
     def _hide_hints(self) -> None:
         if self._hint_job:
             self._hint_job.cancel()
-        self._hints.value = ""
+        self._show_hints("")
+
+    def _show_hints(self, content: str) -> None:
+        self._hints.value = content
+        set_visible(self._board.notes, content)
+        set_flags(self._board.widget, with_note=content or not is_hidden(self._first_game_notes.widget))
 
     def _toggle_hints(self) -> None:
         """Starts computing hints, or hides those that are shown."""
 
         def show(found: Sequence[GradedHint]) -> None:
-            self._hints.value = tag("div", hints_html(view, found, self._board.renderer_for(view)), role="status")
+            hints = hints_html(view, found, self._board.renderer_for(view))
+            self._show_hints(tag("div", hints, data_news="hint", tabindex=0))  # it may need scrolling by keys
 
         if self._hints.value:
             self._hide_hints()
         elif not self._client.refresh() and self._client.may_move:
             self._menu.close()
             view = self._client.view
-            self._hints.value = self.tools.say("working")
+            self._show_hints(self.tools.say("working"))
             self._hint_job = Job(compute_hints(view), show)
             self.tools.background.start(self._hint_job)
 

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+import ipywidgets as w
+
 from ....engine import View
+from ....match.jobs import Callback
 from ....render.animation import AnimationSchedule, AnimationTracker
 from ....render.cards import latest_trick_index
 from ....render.html import BR, Html, join, tag
@@ -14,10 +17,13 @@ from ....render.scenes import sort_hand
 from ....render.svg import render_svg
 from ....render.timeline_and_battles import draw_battles, draw_timeline
 from ....text.narrator import Narrator
-from ..tools import HIDDEN, PanelTools, batch_updates, set_visible
+from ..buttons import ButtonSpec, ReusableButton
+from ..tools import ASSET, HIDDEN, PanelTools, add_classes, batch_updates, is_hidden, set_flags, set_visible
+from .announcements import announcements_html
 from .game_log import GameLogWidget
 from .house_rules_bar import face_up_cards_html, house_rules_bar_html
 from .move_picker import MovePicker
+from .summaries import brief_timeline_html, purses_html
 from .tooltips import tooltip_html
 from .trick_area import trick_area_html
 
@@ -30,8 +36,11 @@ class BoardWidget:
     """Shows a position, and has empty containers for its panel to fill.
 
     `toolbar` is at the top right. `notes` lies over the map, or beside it while a city is being chosen. `handover_area`
-    lies over the battles. `status` is above the prompt and `controls` is below it. `summary` replaces an empty hand. On
-    a phone, `dock` stays at the bottom of the screen.
+    lies over the battles. Both are hidden until the panel shows them. `status` is above the prompt and `controls` is
+    below it. `summary` replaces the hand at the end of the game.
+
+    On a phone the timeline and the mats are summed up in a line each, and a tap shows them in full over the map. A tap
+    beside them, the log or the panel's menu calls `close_overlays`, and that calls each of `on_close_overlays`.
     """
 
     def __init__(self, tools: PanelTools, on_move: Callable[[str], object]) -> None:
@@ -41,29 +50,73 @@ class BoardWidget:
         self._renderer_key: tuple[object, ...] = ()
         self._house_rules_html = Html()
         self._animation_tracker = AnimationTracker()
-        picker = MovePicker(tools, on_move, shows_gains=True)
+        self._are_details_open = False
+        self.on_close_overlays: list[Callback] = []
+        self.widget = tools.box([], "dy-board", f"dy-board-{id(self):x}")
+        picker = MovePicker(tools, self.widget, on_move, shows_gains=True)
         self._picker = picker
-        self._log = GameLogWidget(tools)
+        self.log = GameLogWidget(tools, lambda: set_flags(self.widget, story_open=not is_hidden(self.log.full_log)))
         self._timeline = tools.html("", "dy-timeline", "dy-tipped")
+        self._brief_timeline = tools.html("", "dy-brief-timeline")
+        self._purses = tools.html("", "dy-purses")
         self._mats = tools.html("", "dy-mats")
         self._battles = tools.html("", "dy-battles")
         self._trick_area = tools.html("", "dy-felt")
+        self._hand_heading = tools.html("", "dy-spoken")
         self._house_rules_bar = tools.html("", "dy-house", HIDDEN)
+        self._announcements = tools.html("", "dy-announcements")
+        self._beat_style = tools.html("", ASSET)
         self.status = tools.html("", "dy-status")
         self.toolbar = tools.box([], "dy-tools")
-        self.notes = tools.box([], "dy-notes")
-        self.handover_area = tools.box([], "dy-gate")
-        self.controls = tools.box([], "dy-column")
+        self.notes = tools.box([], "dy-notes", HIDDEN)
+        self.handover_area = tools.box([], "dy-gate", HIDDEN)
+        self.controls = tools.box([], "dy-column", "dy-board-controls")
         self.summary = tools.box([], "dy-column", "dy-summing-up")
+        self._details_buttons = [
+            self._overlay_button(key, self._toggle_details) for key in ("show_timeline", "show_mats")
+        ]
         prompt = tools.box([self.status, picker.prompt], "dy-words")
-        ask = tools.box([prompt, picker.choices, self.controls], "dy-ask")
-        hand_area = tools.box([picker.hand.widget, self.summary], "dy-near")
+        ask = tools.box([prompt, picker.choices, self.controls, self.log.phone_headline], "dy-ask")
+        hand_area = tools.box([self._hand_heading, picker.hand.widget, self.summary], "dy-near")
         self.dock = tools.box([self.handover_area, self._trick_area, hand_area, ask, self.notes], "dy-dock")
-        footer = tools.box([self._house_rules_bar, self._log.headline_row], "dy-column", "dy-under")
-        # The Tab key visits the parts in this order.
-        parts = [self.toolbar, self._timeline, picker.map.widget, self._mats, self._battles, self.dock, footer]
-        self._beat_style = tools.html("", HIDDEN)
-        self.widget = tools.box([*parts, self._log.full_log, self._beat_style], "dy-board", f"dy-board-{id(self):x}")
+        # The Tab key and a screen reader visit the parts in this order.
+        self.widget.children = [
+            self._announcements,
+            self.toolbar,
+            tools.box([self._brief_timeline, self._details_buttons[0]], "dy-time-line", "dy-on-phone"),
+            tools.box([self._purses, self._details_buttons[1]], "dy-players-line", "dy-on-phone"),
+            tools.box([self._timeline, self._mats, self._battles], "dy-board-details"),
+            picker.map.widget,
+            self.dock,
+            tools.box([self._house_rules_bar, self.log.headline_row], "dy-column", "dy-under"),
+            self.log.full_log,
+            add_classes(self._overlay_button("close", self.close_overlays), "dy-backdrop"),
+            self._beat_style,
+        ]
+
+    def _overlay_button(self, key: str, action: Callback) -> w.Button:
+        """A transparent button that covers its parent."""
+        spec = ButtonSpec(self._tools.say(f"table.{key}"), action, f"dy-cover dy-{key}", tooltip=None)
+        return ReusableButton(self._tools, once=False, spec=spec).widget
+
+    def _toggle_details(self) -> None:
+        was_open = self._are_details_open
+        self.close_overlays()
+        self._show_details(not was_open)
+
+    def _show_details(self, is_open: bool) -> None:
+        self._are_details_open = is_open
+        set_flags(self.widget, details_open=is_open)
+        for button in self._details_buttons:
+            set_flags(button, lifted=is_open)
+
+    def close_overlays(self) -> None:
+        """Closes all that lies over the board on a phone."""
+        self._show_details(False)
+        if not is_hidden(self.log.full_log):
+            self.log.toggle()
+        for callback in self.on_close_overlays:
+            callback()
 
     def set_pace(self, seconds: float) -> None:
         """Sets the speed of animations from the seconds that a bot waits before moving. 0 turns them off."""
@@ -94,6 +147,9 @@ class BoardWidget:
         picker = self._picker
         with batch_updates(self.widget):
             self._draw_components(view, schedule, renderer)
+            set_flags(self.widget, over=view.over, with_house_rules=self._house_rules_html)
+            has_hand = view.seat is not None and view.hand
+            self._hand_heading.value = renderer.say("hand_of", who=renderer.narrator.name(view.seat)) if has_hand else ""
             if view.seat is None:
                 picker.hand.show_backs(view.hand_sizes[view.to_move] if shows_backs and view.to_move is not None else 0)
             else:
@@ -108,6 +164,9 @@ class BoardWidget:
         self._trick_area.value = trick_area_html(view, schedule, renderer)
         self._picker.map.show(view.edition, view.owners, renderer.names, schedule)
         self._mats.value = render_svg(draw_mats(view, narrator, turn=view.to_move, latest=latest, cues=schedule))
+        self._purses.value = purses_html(view, latest, schedule, renderer)
+        self._brief_timeline.value = brief_timeline_html(view, renderer)
+        self._announcements.value = announcements_html(schedule.events, renderer)
         self._battles.value = render_svg(draw_battles(view, renderer.lang))
         steps = view.timeline[view.time + 1 :][:TIMELINE_STEPS_IN_TOOLTIP]
         ahead = [(BR, narrator.describe_step(step)) for step in steps]
@@ -116,4 +175,4 @@ class BoardWidget:
         face_up = face_up_cards_html(schedule.events, renderer) if self._house_rules_html else None
         self._house_rules_bar.value = join(self._house_rules_html, face_up)
         set_visible(self._house_rules_bar, self._house_rules_html)
-        self._log.show(schedule, renderer)
+        self.log.show(schedule, renderer)

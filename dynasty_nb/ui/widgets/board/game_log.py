@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ....engine import Event
+from ....match.jobs import Callback
 from ....render.animation import AnimationSchedule
-from ....render.html import tag
 from ....render.html_fragments import HtmlRenderer
 from ....text.last_event import make_headline
 from ..buttons import ButtonGroup, ButtonSpec
@@ -22,13 +22,15 @@ def _reveals_private_card(event: Event) -> bool:
 
 
 class GameLogWidget:
-    """The log as two widgets, `headline_row` and `full_log`, which the owner places separately."""
+    """The log's widgets, which the owner places separately: `headline_row`, `full_log`, and `phone_headline`."""
 
-    def __init__(self, tools: PanelTools) -> None:
+    def __init__(self, tools: PanelTools, on_toggle: Callback) -> None:
         self._tools = tools
+        self._on_toggle = on_toggle
         self._latest: tuple[Sequence[Event], HtmlRenderer] | None = None
         self._rendered_chunks: list[tuple[Sequence[Event], HtmlRenderer]] = []
         self._headline = tools.html("", "dy-headline")
+        self.phone_headline = tools.html("", "dy-latest", "dy-on-phone")
         self._toggle_button = ButtonGroup(tools, once=False)
         self._chunks = tools.box([], "dy-column")
         self.headline_row = tools.box([self._headline, self._toggle_button.widget], "dy-story")
@@ -40,7 +42,8 @@ class GameLogWidget:
         events = schedule.events
         self._latest = (events, renderer)
         sentence = delay_until_animated(make_headline(events, renderer.narrator), schedule)
-        self._headline.value = tag("span", sentence, role="status")
+        self._headline.value = sentence
+        self.phone_headline.value = sentence
         rendered = (event for chunk, _ in self._rendered_chunks for event in chunk)
         if not is_hidden(self.full_log):
             self._render_log(events, renderer)
@@ -49,14 +52,16 @@ class GameLogWidget:
 
     def _update_toggle_label(self) -> None:
         label = self._tools.say("table.whole_story" if is_hidden(self.full_log) else "table.hide_story")
-        self._toggle_button.show([ButtonSpec(label, self._toggle, "dy-whole-story dy-quiet")])
+        self._toggle_button.show([ButtonSpec(label, self.toggle, "dy-whole-story dy-quiet")])
 
-    def _toggle(self) -> None:
+    def toggle(self) -> None:
+        """Opens or closes the full log."""
         is_opening = is_hidden(self.full_log)
         if is_opening and self._latest:
             self._render_log(*self._latest)
         set_visible(self.full_log, is_opening)
         self._update_toggle_label()
+        self._on_toggle()
 
     def _render_log(self, events: Sequence[Event], renderer: HtmlRenderer) -> None:
         leads = [at for at, event in enumerate(events) if event.rule == "lead"]

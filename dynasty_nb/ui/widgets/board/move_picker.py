@@ -8,11 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import ipywidgets as w
+
 from ....engine import PASS, Card, Option, View
+from ....render.html import tag
 from ....render.html_fragments import HtmlRenderer
 from ....teach import previews
 from ..buttons import ButtonGroup
-from ..tools import PanelTools
+from ..tools import PanelTools, set_flags
 from . import bidding, target_picker
 from .hand import HandWidget
 from .map_widget import MapWidget
@@ -29,10 +32,15 @@ class _TurnState:
 
 
 class MovePicker:
-    """The widgets that take a move, for the owner to place: `map`, `hand`, `prompt` and the buttons in `choices`."""
+    """The widgets that take a move, for the owner to place: `map`, `hand`, `prompt` and the buttons in `choices`.
 
-    def __init__(self, tools: PanelTools, on_move: Callable[[str], object], shows_gains: bool) -> None:
+    The owner's outermost box, `frame`, gets the class `dy-picking-city` while cities are lit, `dy-offering` while
+    `choices` has something in it, and `dy-confirming` while that includes the confirm button.
+    """
+
+    def __init__(self, tools: PanelTools, frame: w.Box, on_move: Callable[[str], object], shows_gains: bool) -> None:
         self._tools = tools
+        self._frame = frame
         self._on_move = on_move
         self._shows_gains = shows_gains
         self._turn: _TurnState | None = None
@@ -42,7 +50,7 @@ class MovePicker:
         self._bid_buttons = ButtonGroup(tools, "dy-options", "dy-totals", once=False)
         self.prompt = tools.html("", "dy-prompt")
         self._refusal = tools.html("", "dy-refusal")
-        self.choices = tools.box([self._bid_buttons.widget, self._target_picker.widget, self._refusal], "dy-column")
+        self.choices = tools.box([self._bid_buttons.widget, self._target_picker.widget, self._refusal], "dy-column", "dy-move-choices")
 
     def show(self, view: View, renderer: HtmlRenderer, active: bool, suggested: str | None = None) -> None:
         """Offers the moves of the view's seat if `active`. Otherwise removes the prompt, highlights and buttons."""
@@ -58,6 +66,7 @@ class MovePicker:
             self.map.highlight()
             self._bid_buttons.show([])
             self._target_picker.show(view, {}, None, None)
+            set_flags(self._frame, picking_city=False, offering=False, confirming=False)
 
     def _on_city_click(self, city: str) -> None:
         if self._turn and target_picker.is_city_requested(self._turn.view):
@@ -72,7 +81,8 @@ class MovePicker:
             return
         if refusal := bidding.explain_refusal(turn.view, move, self._tools.lang):
             self._select(None)
-            self._refusal.value = turn.renderer.expandable_rule(*refusal)
+            self._refusal.value = tag("div", turn.renderer.expandable_rule(*refusal), data_news="refusal")
+            set_flags(self._frame, offering=True)
         elif move == turn.selected:
             self._play(move)
         else:
@@ -88,6 +98,8 @@ class MovePicker:
             self._refusal.value = ""
             self._show_cards(turn)
             self._show_targets(turn)
+            is_offering = move is not None or turn.view.phase != "bid"
+            set_flags(self._frame, offering=is_offering, confirming=move in turn.targets)
 
     def _show_cards(self, turn: _TurnState) -> None:
         view = turn.view
@@ -96,7 +108,10 @@ class MovePicker:
         if view.phase == "bid" or target_picker.pickable_cards(view):
             legal = {option.move.card for option in turn.options if isinstance(option.move, Card)}
             selected = selected if selected in view.hand else None
-            self.hand.update_buttons(legal, selected, turn.suggested.card if isinstance(turn.suggested, Card) else None)
+            refused = {card: bidding.explain_refusal(view, card, self._tools.lang) for card in {*view.hand} - legal}
+            reasons = {card: refusal[0] if refusal else "" for card, refusal in refused.items()}
+            suggested = turn.suggested.card if isinstance(turn.suggested, Card) else None
+            self.hand.update_buttons(reasons, selected, suggested)
             if selected and view.phase == "bid":
                 bids = [each for each in turn.options if isinstance(each.move, Card) and each.move.card == selected]
         else:
@@ -111,6 +126,7 @@ class MovePicker:
         on_map = {move: each for move, each in cities.items() if move != PASS}
         badges = {city: [line for line in (each.gain, each.chance) if line] for city, each in on_map.items()}
         self.map.highlight(on_map, badges, [city for city in [turn.selected or turn.suggested] if city in on_map])
+        set_flags(self._frame, picking_city=on_map)
         self._target_picker.show(view, turn.targets, turn.selected, turn.suggested)
         if turn.targets:
             self.prompt.value = target_picker.target_prompt_html(view, turn.renderer)

@@ -11,6 +11,7 @@ from ....render.html import NBSP, Html, join, tag
 from ....render.html_fragments import HtmlRenderer
 from ....render.svg import render_svg
 from ....teach import previews
+from .announcements import describe_play, describe_slot
 from .tooltips import card_tooltip_html, delay_until_animated
 
 
@@ -40,7 +41,8 @@ def _previous_trick_html(earlier: Sequence[Event], renderer: HtmlRenderer) -> Ht
     for play in won.plays:
         card = renderer.narrator.format_card_value(play.move)
         card = tag("b", card) if play.seat == won.seat else tag("s", card) if play.strength is None else card
-        cards.append(tag("span", renderer.player_chip(play.seat, 0), NBSP, card))
+        chip = renderer.player_chip(play.seat, 0)
+        cards.append(tag("span", chip, NBSP, card, role="img", aria_label=describe_play(play, renderer)))
     return tag("div", renderer.say("last_trick"), ": ", join(cards, separator=" "), class_="dy-before")
 
 
@@ -54,8 +56,11 @@ def trick_area_html(view: View, schedule: AnimationSchedule, renderer: HtmlRende
     slots = []
     for slot in trick_slots(view, schedule):
         tip = card_tooltip_html(slot.play.card.action, renderer) if slot.play else ""
-        slots.append(tag("div", render_svg(draw_trick_slot(slot, renderer.narrator)), tip, class_="dy-tipped"))
-    caption = [tag("b", heading, class_="dy-stake"), tag("div", detail, class_="dy-sum")]
+        picture = draw_trick_slot(slot, renderer.narrator)._replace(description=describe_slot(slot, renderer))
+        slots.append(tag("div", render_svg(picture), tip, class_="dy-tipped"))
+    lines = [tag("b", heading, class_="dy-stake"), " ", tag("div", detail, class_="dy-sum")]
+    caption = tag("div", lines, class_="dy-trick-caption")
     before = _previous_trick_html(schedule.events[:start], renderer)
     cards = tag("div", slots, class_="dy-laid")
-    return tag("div", caption, cards, before, class_=f"dy-trick dy-seats-{len(view.seats)}")
+    classes = f"dy-trick dy-seats-{len(view.seats)}"
+    return tag("div", caption, cards, before, class_=classes, role="group", aria_label=renderer.say("this_trick"))

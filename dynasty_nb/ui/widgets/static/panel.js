@@ -1,5 +1,6 @@
-// What ipywidgets cannot do: keep keys and focus inside the panel, scroll responses into view, detect a long press and
-// a lost kernel, and report the pointer on the editor's map. This script contains no game rules and no messages.
+// What ipywidgets cannot do: keep keys and focus inside the panel, scroll responses into view, measure the room for a
+// table, speak to a screen reader, detect a long press and a lost kernel, and report the pointer on the editor's map.
+// This script contains no game rules and no messages.
 
 const LONG_PRESS_MS = 450;
 const KERNEL_POLL_MS = 500;
@@ -11,8 +12,10 @@ const NEXT_STEPS = [
   ".dy-primary:not(.dy-back)",
 ];
 // What is scrolled into view when a click or a key makes it appear.
-const RESPONSES = `.dy-alert [role], .dy-verdict [role], .dy-victor, .dy-scroll,
+const RESPONSES = `.dy-alert [role], .dy-verdict :is([role], [data-news]), .dy-victor, .dy-scroll,
   .dy-form.dy-asked-for, .dy-table, .dy-in-view`;
+const TOGGLES = ".dy-playing .dy-card, .dy-option, .dy-more"; // are "not pressed" while they are not chosen
+const NOTEBOOK_MARGIN_PX = 16;
 const MIN_DRAG_PX = 6;
 const RENDER_DELAY_MS = 300;
 const RESPONSE_MS = 2000;
@@ -20,6 +23,11 @@ const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 const isUsable = (element) => element.isConnected && !element.disabled && element.getClientRects().length > 0;
 const usable = (within, selector) => [...within.querySelectorAll(selector)].filter(isUsable);
+
+function setAttribute(element, name, value) {
+  if (value === null) element.removeAttribute(name);
+  else if (element.getAttribute(name) !== value) element.setAttribute(name, value);
+}
 
 function afterChanges(panel, signal, action) {
   let isDue = false;
@@ -146,6 +154,76 @@ function showWhenStarted(panel) {
   setTimeout(show, RENDER_DELAY_MS);
 }
 
+// Tells the stylesheets that a game is shown, and how much of the window's height is taken by other things.
+// `data-at-table` on the root element asks the page around the app to hide its own header on a phone.
+function fitTable(panel, signal) {
+  let shown = null;
+  const fit = () => {
+    const board = usable(panel, ".dy-table .dy-board")[0] ?? null;
+    const cell = panel.closest(".jp-Cell");
+    const state = board && (board.matches(".dy-menu-open") ? "menu" : "playing");
+    setAttribute(panel, "data-table", state);
+    document.documentElement.toggleAttribute("data-at-table", Boolean(document.querySelector('.dy[data-table="playing"]')));
+    if (board && board !== shown && !cell) scrollTo(0, 0);
+    shown = board;
+    if (state !== "playing") return;
+    const notebook = cell?.closest(".jp-WindowedPanel-outer");
+    const start = cell ? panel.getBoundingClientRect().top : -scrollY;
+    const around = notebook ? innerHeight - notebook.clientHeight + NOTEBOOK_MARGIN_PX : 0;
+    const taken = `${Math.ceil(board.getBoundingClientRect().top - start + around)}px`;
+    if (panel.style.getPropertyValue("--taken") !== taken) panel.style.setProperty("--taken", taken);
+  };
+  const sizes = new ResizeObserver(() => requestAnimationFrame(fit)); // also reports that the page has hidden the panel
+  sizes.observe(panel);
+  addEventListener("resize", fit, { signal });
+  signal.addEventListener("abort", () => {
+    sizes.disconnect();
+    requestAnimationFrame(fit);
+  });
+  afterChanges(panel, signal, fit);
+  fit();
+}
+
+// Turns the classes and the hidden text that Python can set into ARIA attributes, which it cannot.
+function exposeStates(panel, signal) {
+  const expose = () => {
+    for (const button of panel.querySelectorAll("button")) {
+      const isChosen = button.matches(".dy-chosen, .dy-lifted");
+      if (button.closest(".dy-top")) setAttribute(button, "aria-current", isChosen ? "page" : null);
+      else setAttribute(button, "aria-pressed", isChosen || button.matches(TOGGLES) ? String(isChosen) : null);
+    }
+    for (const name of panel.querySelectorAll(".dy-spoken-name")) {
+      const button = name.parentElement.querySelector("button");
+      if (button) setAttribute(button, "aria-label", name.textContent.trim() || null);
+    }
+  };
+  expose();
+  afterChanges(panel, signal, expose);
+}
+
+// Keeps a line in one live region for each element that has `data-news`. Only the lines that are added are spoken.
+// A line goes when its element does, so that nothing is left of one player's secrets for the next.
+function announceNews(panel, signal) {
+  let lines = new Map();
+  const announce = () => {
+    const region = panel.querySelector(".dy-live [role=log]");
+    if (!region) return;
+    const earlier = lines;
+    lines = new Map();
+    for (const source of panel.querySelectorAll("[data-news]")) {
+      if (source.closest(".dy-hidden")) continue;
+      const text = (source.querySelector("summary") ?? source).innerText.trim();
+      const key = `${source.dataset.news} ${text}`;
+      if (lines.has(key)) continue;
+      lines.set(key, earlier.get(key) ?? Object.assign(document.createElement("p"), { textContent: text }));
+    }
+    for (const [key, line] of earlier) if (!lines.has(key)) line.remove();
+    region.append(...[...lines.values()].filter((line) => !line.isConnected));
+  };
+  announce();
+  afterChanges(panel, signal, announce);
+}
+
 function showTipsOnLongPress(panel, signal) {
   let timer, pressed;
   const on = (name, handler) => panel.addEventListener(name, handler, { signal, capture: true });
@@ -242,10 +320,13 @@ export default {
       makeNumberInputs(panel, controller.signal);
       showExercises(panel, controller.signal);
       showWhenStarted(panel);
+      fitTable(panel, controller.signal);
+      exposeStates(panel, controller.signal);
+      announceNews(panel, controller.signal);
       showTipsOnLongPress(panel, controller.signal);
       watchKernel(panel, model.widget_manager, controller.signal);
     };
-    attach();
+    queueMicrotask(attach); // by then the host may have put `el` into the panel, and nothing is painted yet
     return () => controller.abort();
   },
 };
