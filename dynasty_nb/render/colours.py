@@ -44,6 +44,7 @@ PLAYER_STYLES = (
     PlayerStyle("#4a4a58", "▼", "M-12-11H12V0L0 14-12 0z"),
     PlayerStyle("#7d4d2c", "✚", "M-7-13H7V-7H13V7H7V13H-7V7H-13V-7H-7z"),
 )
+BEHIND_WHITE_TEXT = {"#c85a08": "#bb5306"}  # a darker shade of each seat's colour that has too little contrast
 CARD_COLOURS = {
     "red": "#c62828",
     "blue": "#1c56b8",

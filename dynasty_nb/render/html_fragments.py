@@ -13,7 +13,7 @@ from ..engine import Event, Game, View
 from ..text import say
 from ..text.narrator import Narrator
 from ..text.rulebook import Clause, RuleEntry, entries_by_rule, entry_id
-from .colours import PLAYER_STYLES
+from .colours import BEHIND_WHITE_TEXT, PLAYER_STYLES
 from .html import NBSP, Content, Html, join, tag
 
 DIVIDER_BORDER = "1px solid rgba(128,128,128,0.35)"
@@ -135,7 +135,7 @@ class HtmlRenderer:
         name = self.names[seat]
         style = PLAYER_STYLES[seat]
         shown = name[:longest] if len(name) <= longest or not longest else f"{name[: longest - 3]}…{name[-2:]}"
-        chip = f"{_CHIP_STYLE};background-color:{style.colour}"
+        chip = f"{_CHIP_STYLE};background-color:{BEHIND_WHITE_TEXT.get(style.colour, style.colour)}"
         return tag("span", f"{style.glyph} {shown}".strip(), style=chip, title=name or None)
 
     def expandable_rule(self, sentence: str, rule: str) -> Html:

@@ -3,7 +3,9 @@
 import random
 from itertools import count
 
-from dynasty_nb import Edition, Game, Rules
+from driver import QUIET_MS
+
+from dynasty_nb import Edition, Game, Rules, shelf
 from dynasty_nb.files.saves import SaveMetadata, write_game
 
 LONG_NAMES = ["Константин Константинович", "Пелагея Фёдоровна", "Святополк Окаянный", "Александра", "Всеволод", "Ия"]
@@ -15,17 +17,15 @@ def _is_last_to_bid(view):
 
 
 def _picks(kind, fewest=2):
-    return lambda view: view.question and view.question.kind == kind and len(view.options()) >= fewest
+    return lambda view: view.hand and view.question and view.question.kind == kind and len(view.options()) >= fewest
 
 
 MOMENTS = {
-    "start": lambda view: view.phase == "start" and view.owners,
-    "lead": lambda view: view.phase == "bid" and view.tricks and not view.trick,
     "bid": _is_last_to_bid,
     "auction": lambda view: view.phase == "raise" and len(view.options()) > 2,
     "city": _picks("city", 4),
     "battle": _picks("battle", 4),
-    "seat": _picks("seat"),
+    "card": _picks("card"),
 }
 
 
@@ -40,10 +40,11 @@ def game_at(moment, players, rules=None, edition=None):
     raise AssertionError(f"no game reached the moment {moment}")
 
 
-def double_deck():
+def crowded_game():
+    """Six players with twelve cards each, and every house rule."""
     data = Edition.default().to_data()
     data["deck"] = {colour: cards * 2 for colour, cards in data["deck"].items()}
-    return Edition.from_data(data)
+    return game_at("bid", 6, Rules(hand_size=12, start_coins=1500, extras=shelf.ALL), Edition.from_data(data))
 
 
 def save_for_resuming(folder, game, with_bots=True):
@@ -53,3 +54,15 @@ def save_for_resuming(folder, game, with_bots=True):
         earlier.unlink()
     bots = ["steady" if with_bots and seat != game.to_move else None for seat in game.seats]
     write_game(game, games / f"game-{next(_file_numbers)}.json", SaveMetadata(bots=bots))
+
+
+def resume(page, link, folder, game, with_bots=True):
+    """Opens the game from the front page, in a session of its own."""
+    save_for_resuming(folder, game, with_bots)
+    page.evaluate("() => location.protocol === 'http:' && sessionStorage.clear()")
+    page.goto("about:blank")
+    page.goto(f"{link}#home")
+    page.wait_for_selector(".dy-resume")
+    page.wait_for_timeout(QUIET_MS)
+    page.click(".dy-resume")
+    page.wait_for_selector("[data-table] .dy-board")

@@ -1,4 +1,4 @@
-"""`dynasty app`: the way in, what it serves, its kernels, and a phone."""
+"""`dynasty app`: the way in, what it serves, and its kernels."""
 
 import json
 import sys
@@ -6,7 +6,7 @@ import time
 
 import psutil
 import pytest
-from driver import QUIET_MS, TOKEN, Screen, make_move, moves_shown, next_control, serving
+from driver import TOKEN, Screen, make_move, moves_shown, next_control, serving
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
@@ -75,43 +75,3 @@ def test_the_app_opens_with_no_login_serves_no_files_and_resumes_after_a_reload(
         expect(page.locator(".dy-lost")).to_be_visible()
         expect(page.locator(".dy-lost")).to_contain_text("Reload this page")
         assert screen.outside == []
-
-
-@pytest.mark.slow
-def test_on_a_phone_every_target_is_a_finger_wide_and_the_whole_hand_is_in_sight_with_the_trick(start):
-    screen = start("app", "--lang", "ru", width=390, height=844, has_touch=True, is_mobile=True)
-    page = screen.page
-    page.goto(f"{screen.address}/?token={TOKEN}")
-    screen.click(page.locator(".dy-way-play"))
-    screen.click(page.locator(".dy-change_rules"))
-    page.locator(".dy-set-hand_size input").fill("99")
-    page.locator(".dy-start").tap()
-    expect(page.locator(".dy-alert:visible")).to_be_in_viewport(ratio=0.7)
-    page.locator(".dy-set-hand_size input").fill("12")
-    page.wait_for_timeout(QUIET_MS)
-    page.locator(".dy-start").tap()
-    make_move(table := screen.panel("table"))
-    card = next_control(table)
-    expect(card).to_be_in_viewport(ratio=1)
-    box, finger = card.bounding_box(), page.context.new_cdp_session(page)
-    finger.send(
-        "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]}
-    )
-    expect(table.locator(".dy-tip:visible")).to_have_count(1)
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    page.wait_for_timeout(500)
-    assert not table.locator(".dy-lifted").count()
-    card.tap()
-    table.locator(".dy-offer").first.wait_for()
-    boxes = [control.bounding_box() for control in page.locator(".dy :is(button, select):visible").all()]
-    assert len(boxes) > 40 and min(min(box["width"], box["height"]) for box in boxes) >= 39.5
-    in_reach = table.locator(".dy-card:visible, .dy-offer:visible").all()
-    for control in in_reach:
-        expect(control).to_be_in_viewport(ratio=1)
-    for height in (844, 664):
-        page.set_viewport_size({"width": 390, "height": height})
-        page.evaluate("document.querySelector('.dy-table').scrollIntoView()")
-        expect(table.locator(".dy-felt")).to_be_in_viewport(ratio=1)
-        felt, prompt = (table.locator(name).bounding_box() for name in (".dy-felt", ".dy-ask"))
-        assert felt["y"] + felt["height"] <= prompt["y"]
-    assert len(in_reach) > 12 and page.evaluate("document.documentElement.scrollWidth") <= 390

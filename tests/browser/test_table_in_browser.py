@@ -3,12 +3,12 @@
 import pytest
 from driver import LEGAL_CARD, assert_fits, make_move, moves_shown, next_control
 from playwright.sync_api import expect
+from saved_positions import LONG_NAMES
 
 from dynasty_nb import shelf
 
 expect.set_options(timeout=60_000)
 IMPORTS = "from dynasty_nb import Edition, Game, Position, Rules, play, ui\n"
-LONG_NAMES = ["Константин Константинович", "Пелагея Фёдоровна", "Святополк Окаянный", "Александра", "Всеволод", "Ия"]
 
 
 @pytest.mark.slow
@@ -34,7 +34,7 @@ def test_a_whole_game_by_keyboard_and_no_key_reaches_jupyterlab(start, tmp_path)
             expect(table.locator(".dy-lifted:focus")).to_have_count(1)
         page.keyboard.press("Enter")
         table.locator(f'[data-moves="{before}"]').wait_for(state="detached")
-        table.get_by_text("Your turn.").or_(table.locator(".dy-victor")).wait_for()
+        table.locator(".dy-status", has_text="Your turn.").or_(table.locator(".dy-victor")).wait_for()
         page.wait_for_timeout(60)
     expect(table.locator(":focus")).to_have_count(1)
     assert (page.locator(".jp-CodeCell").count(), page.locator(".jp-Cell").count()) == (2, 2)

@@ -49,7 +49,9 @@ class GameViewer(Panel):
             self._checkpoints.append(replayed.copy())
             for move in self._moves[at : at + MOVES_PER_CHECKPOINT]:
                 replayed.play(move)
-        slider = w.IntSlider(max=len(self._moves), continuous_update=False, readout=False, tooltip=tools.say("table.move_number"))
+        slider = w.IntSlider(
+            max=len(self._moves), continuous_update=False, readout=False, tooltip=tools.say("table.move_number")
+        )
         self._slider = tools.bind(slider, model, "at_move", "dy-slider", on_change=self._show)
         self._board = BoardWidget(tools, bool)
         add_classes(self._board.widget, "dy-replayed")

@@ -139,7 +139,7 @@ class TablePanel(Panel):
         if suggested:
             move = renderer.narrator.format_move(suggested, target_kind(view))
             status += " " + tools.say(suggestion_key, move=move)
-        self._board.status.value = tag("span", status, data_news=client.turn, data_moves=client.move_count)
+        self._board.status.value = tag("span", status, data_news=client.turn, data_moves=client.move_count) + " "
 
     def _show_action_buttons(self, view: View, renderer: HtmlRenderer) -> None:
         say = self.tools.say
@@ -184,7 +184,7 @@ class TablePanel(Panel):
 
         def show(found: Sequence[GradedHint]) -> None:
             hints = hints_html(view, found, self._board.renderer_for(view))
-            self._show_hints(tag("div", hints, data_news="hint", tabindex=0))  # it may need scrolling by keys
+            self._show_hints(tag("div", hints, data_news="hint"))
 
         if self._hints.value:
             self._hide_hints()

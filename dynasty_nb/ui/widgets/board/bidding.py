@@ -44,12 +44,12 @@ def bid_buttons(
 ) -> list[ButtonSpec]:
     """Returns a button for each bid. In an auction one click is a move, so the buttons ignore double clicks."""
     specs = []
-    is_brief = len(bids) > MAX_BIDS_PER_ROW
     for bid in bids:
         outcome = "loses" if not bid.odds else "ties" if bid.odds < 1 else "wins"
         base = f"dy-offer dy-raise dy-{outcome}" if bid.move.points else f"dy-offer dy-{outcome}"
-        classes = css_classes(base, suggested=bid.move == suggested, one_of_four=len(bids) == 4, brief=is_brief)
-        label = _bid_label(view, bid, renderer, is_brief)
+        flags = {"suggested": bid.move == suggested, "one_of_four": len(bids) == 4, "one_of_many": len(bids) > 4}
+        classes = css_classes(base, **flags)
+        label = _bid_label(view, bid, renderer, len(bids) > MAX_BIDS_PER_ROW)
         tip = renderer.narrator.format_move(bid.move)
         specs.append(ButtonSpec(label, partial(play, bid.move), classes, tip, once=view.phase == "raise"))
     return specs

@@ -149,7 +149,9 @@ class BoardWidget:
             self._draw_components(view, schedule, renderer)
             set_flags(self.widget, over=view.over, with_house_rules=self._house_rules_html)
             has_hand = view.seat is not None and view.hand
-            self._hand_heading.value = renderer.say("hand_of", who=renderer.narrator.name(view.seat)) if has_hand else ""
+            self._hand_heading.value = (
+                renderer.say("hand_of", who=renderer.narrator.name(view.seat)) if has_hand else ""
+            )
             if view.seat is None:
                 picker.hand.show_backs(view.hand_sizes[view.to_move] if shows_backs and view.to_move is not None else 0)
             else:

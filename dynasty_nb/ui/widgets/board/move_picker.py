@@ -50,7 +50,9 @@ class MovePicker:
         self._bid_buttons = ButtonGroup(tools, "dy-options", "dy-totals", once=False)
         self.prompt = tools.html("", "dy-prompt")
         self._refusal = tools.html("", "dy-refusal")
-        self.choices = tools.box([self._bid_buttons.widget, self._target_picker.widget, self._refusal], "dy-column", "dy-move-choices")
+        self.choices = tools.box(
+            [self._bid_buttons.widget, self._target_picker.widget, self._refusal], "dy-column", "dy-move-choices"
+        )
 
     def show(self, view: View, renderer: HtmlRenderer, active: bool, suggested: str | None = None) -> None:
         """Offers the moves of the view's seat if `active`. Otherwise removes the prompt, highlights and buttons."""

@@ -17,12 +17,17 @@ from ....render.text_layout import format_signed
 from ..buttons import css_classes
 from .tooltips import delay_until_animated
 
+MAX_NAMES_BESIDE_SCORES = 4
+
 
 def _purse_html(view: View, seat: int, change: int, schedule: AnimationSchedule, renderer: HtmlRenderer) -> Html:
     style = PLAYER_STYLES[seat]
     coins = view.coins[seat]
-    heading = [tag("span", style.glyph, aria_hidden="true"), tag("span", renderer.names[seat], class_="dy-purse-name")]
-    if (score := view.scores[seat]) != coins:
+    score = view.scores[seat]
+    has_room = score == coins or len(view.seats) <= MAX_NAMES_BESIDE_SCORES
+    name = tag("span", renderer.names[seat], class_="dy-purse-name" if has_room else "dy-spoken")
+    heading = [tag("span", style.glyph, aria_hidden="true"), name]
+    if score != coins:
         heading.append(tag("span", renderer.say("table.points", score=score)))
     figures = [tag("b", coins, role="img", aria_label=renderer.say("table.coins", coins=coins))]
     if view.yarlyk == seat:

@@ -15,6 +15,7 @@ const NEXT_STEPS = [
 const RESPONSES = `.dy-alert [role], .dy-verdict :is([role], [data-news]), .dy-victor, .dy-scroll,
   .dy-form.dy-asked-for, .dy-table, .dy-in-view`;
 const TOGGLES = ".dy-playing .dy-card, .dy-option, .dy-more"; // are "not pressed" while they are not chosen
+const CLIPPED_TEXTS = ".dy-words, .dy-advice, .dy-explained";
 const NOTEBOOK_MARGIN_PX = 16;
 const MIN_DRAG_PX = 6;
 const RENDER_DELAY_MS = 300;
@@ -191,6 +192,9 @@ function exposeStates(panel, signal) {
       const isChosen = button.matches(".dy-chosen, .dy-lifted");
       if (button.closest(".dy-top")) setAttribute(button, "aria-current", isChosen ? "page" : null);
       else setAttribute(button, "aria-pressed", isChosen || button.matches(TOGGLES) ? String(isChosen) : null);
+    }
+    for (const text of panel.querySelectorAll(CLIPPED_TEXTS)) {
+      setAttribute(text, "tabindex", text.scrollHeight > text.clientHeight + 1 ? "0" : null); // to scroll it by keys
     }
     for (const name of panel.querySelectorAll(".dy-spoken-name")) {
       const button = name.parentElement.querySelector("button");

@@ -1,0 +1,77 @@
+"""The app's table on a large screen, and through a screen reader."""
+
+import re
+
+import pytest
+from driver import LEGAL_CARD, QUIET_MS, open_tab
+from helpers import played, trick
+from playwright.sync_api import expect
+from saved_positions import crowded_game, game_at, resume
+
+from dynasty_nb import Rules, shelf
+
+expect.set_options(timeout=60_000)
+pytestmark = pytest.mark.slow
+
+
+def test_the_table_grows_with_the_window_and_the_navigation_stays_in_its_place(open_app, tmp_path):
+    screen = open_app(lang="ru")
+    page = screen.page
+    resume(page, screen.link, tmp_path, crowded_game())
+    page.click(LEGAL_CARD)
+    page.wait_for_selector(".dy-offer")
+    for width, height, least in ((1366, 768, 945), (2560, 1440, 1850), (1920, 1080, 1350)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_function("least => document.querySelector('.dy-board').offsetWidth >= least", arg=least)
+        assert page.evaluate("document.documentElement.scrollHeight") == height
+    assert page.evaluate("parseFloat(getComputedStyle(document.querySelector('.dy-words')).fontSize)") > 19
+    at_table = page.locator(".dy-places").bounding_box()
+    open_tab(page, "referee")
+    expect(page.locator(".dy-app")).to_have_css("max-width", "940px")
+    assert page.locator(".dy-places").bounding_box() == pytest.approx(at_table, abs=1)
+
+
+def test_a_screen_reader_follows_the_trick_and_the_hand(open_app, tmp_path):
+    screen = open_app()
+    page = screen.page
+    hands = ["red 5 gift", "green 1 merchant"], ["red 4 city", "blue 6 treasure"], ["blue 1 city", "blue 2 time"]
+    resume(page, screen.link, tmp_path, played(trick(*hands), "red 5 gift"))
+    expect(page.locator(".dy-place-play")).to_have_attribute("aria-current", "page")
+    expect(page.locator(".dy-felt")).to_match_aria_snapshot("""
+        - group "This trick":
+          - img "Player 1 plays red 5, Gift. Best so far."
+          - 'img "You: no card yet."'
+          - 'img "Player 3: no card yet."'""")
+    playable = page.get_by_role("button", name="red 4, City", exact=True)
+    expect(playable).to_have_attribute("aria-pressed", "false")
+    expect(page.locator(".dy-refused")).to_have_attribute(
+        "aria-label", "blue 6, Treasure. Cannot be played. You hold a red card, so you must play red."
+    )
+    page.get_by_role("log").evaluate("""log => {
+        window.spoken = [];
+        const note = change => change.addedNodes.forEach(line => spoken.push(line.textContent));
+        new MutationObserver(changes => changes.forEach(note)).observe(log, {childList: true});
+    }""")
+    playable.click()
+    expect(playable).to_have_attribute("aria-pressed", "true")
+    page.get_by_role("button", name="Raise to 6").click()
+    page.wait_for_function("spoken.at(-1) === 'Your turn.'")
+    spoken = [line for line in page.evaluate("spoken") if "thinking" not in line]
+    assert spoken == []
+
+
+def test_what_was_read_out_to_one_person_is_gone_before_the_next_takes_the_screen(open_app, tmp_path):
+    screen = open_app()
+    page = screen.page
+    resume(page, screen.link, tmp_path, game_at("card", 2, Rules(extras=[shelf.pass_left])), with_bots=False)
+    for _ in range(2):
+        page.wait_for_timeout(QUIET_MS)
+        page.click(".dy-unlock")
+        page.dblclick(LEGAL_CARD)
+    page.wait_for_timeout(QUIET_MS)
+    if page.locator(".dy-unlock").count():
+        page.click(".dy-unlock")
+    secret = page.get_by_role("log").locator("p", has_text=re.compile("[♥♠♣★]")).last.text_content()
+    page.dblclick(LEGAL_CARD)
+    expect(page.get_by_role("log")).to_contain_text("Hand the screen to")
+    assert secret not in page.content() and "red" not in page.locator(".dy-hand").aria_snapshot()
