@@ -187,6 +187,15 @@ def assert_fits(screen, panel):
     assert box["height"] <= window["height"] and panel.evaluate("panel => panel.scrollWidth <= panel.clientWidth + 1")
 
 
+def wait_until(page, function, argument=None):
+    """Returns the function's first true result. Playwright's own wait needs `eval`, which the app's page forbids."""
+    deadline = time.monotonic() + 60
+    while not (found := page.evaluate(function, argument)):
+        assert time.monotonic() < deadline, (function, argument, page.evaluate("() => document.body.innerText")[:600])
+        time.sleep(0.05)
+    return found
+
+
 def moves_shown(table):
     return int(table.locator("[data-moves]").get_attribute("data-moves"))
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 import webkit
-from driver import LEGAL_CARD, QUIET_MS, Screen, serving_app
+from driver import LEGAL_CARD, QUIET_MS, Screen, serving_app, wait_until
 from playwright.sync_api import expect
 from saved_positions import LONG_NAMES, crowded_game, game_at, resume
 
@@ -135,7 +135,7 @@ def test_a_hint_and_a_first_games_note_cover_nothing_that_the_move_needs(phone, 
     phone.wait_for_selector(".dy-advice small")
     assert_in_sight(phone, *TRICK_AND_HAND, ".dy-offer", ".dy-notes")
     phone.click(".dy-put_away")
-    phone.wait_for_function("() => document.querySelector('.dy-map').offsetWidth >= 370")
+    wait_until(phone, "() => document.querySelector('.dy-map').offsetWidth >= 370")
     resume(phone, link, tmp_path, game_at("city", 3))
     phone.click(".dy-hint")
     phone.wait_for_selector(".dy-advice small")
@@ -151,7 +151,8 @@ def test_a_lessons_hint_and_verdicts_appear_in_webkit(webkit_phone, link):
     page = webkit_phone
 
     def wait_until_in_view(selector):
-        page.wait_for_function(
+        wait_until(
+            page,
             """css => {
                 const box = document.querySelector(css)?.getBoundingClientRect();
                 return box?.height > 0 && box.top >= 0 && box.bottom <= innerHeight + 1;

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from driver import LEGAL_CARD, QUIET_MS, open_tab
+from driver import LEGAL_CARD, QUIET_MS, open_tab, wait_until
 from helpers import played, trick
 from playwright.sync_api import expect
 from saved_positions import crowded_game, game_at, resume
@@ -22,7 +22,7 @@ def test_the_table_grows_with_the_window_and_the_navigation_stays_in_its_place(o
     page.wait_for_selector(".dy-offer")
     for width, height, least in ((1366, 768, 945), (2560, 1440, 1850), (1920, 1080, 1350)):
         page.set_viewport_size({"width": width, "height": height})
-        page.wait_for_function("least => document.querySelector('.dy-board').offsetWidth >= least", arg=least)
+        wait_until(page, "least => document.querySelector('.dy-board').offsetWidth >= least", least)
         assert page.evaluate("document.documentElement.scrollHeight") == height
     assert page.evaluate("parseFloat(getComputedStyle(document.querySelector('.dy-words')).fontSize)") > 19
     at_table = page.locator(".dy-places").bounding_box()
@@ -55,9 +55,12 @@ def test_a_screen_reader_follows_the_trick_and_the_hand(open_app, tmp_path):
     playable.click()
     expect(playable).to_have_attribute("aria-pressed", "true")
     page.get_by_role("button", name="Raise to 6").click()
-    page.wait_for_function("spoken.at(-1) === 'Your turn.'")
+    wait_until(page, "() => spoken.at(-1) === 'Your turn.'")
     spoken = [line for line in page.evaluate("spoken") if "thinking" not in line]
-    assert spoken == []
+    own, price, last, winner, *gifts, _ = spoken
+    assert (own, winner) == ("You play red 4, City, raised to 6.", "You win the Gift trick.")
+    assert "200 coins" in price and re.fullmatch(r"Player 3 plays blue \d, \w+, discard\.", last)
+    assert len(gifts) == 2 and all("20 coins" in line for line in gifts)
 
 
 def test_what_was_read_out_to_one_person_is_gone_before_the_next_takes_the_screen(open_app, tmp_path):

@@ -7,9 +7,10 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from driver import wait_until
+
 # Without this, the browser's toolbar keeps its window wider than a phone.
 _NARROW_TOOLBAR = "button, entry, toolbar, toolitem, separator { min-width: 0; padding: 0; margin: 0; border: 0; }"
-PATIENCE_SECONDS = 60
 _FIRST_SHOWN = "css => [...document.querySelectorAll(css)].find(each => each.getClientRects().length) ?? null"
 
 
@@ -30,15 +31,8 @@ class WebKitPage:
     def evaluate(self, function, argument=None):
         return self.driver.execute_script(f"return ({function})(arguments[0])", argument)
 
-    def wait_for_function(self, function, arg=None):
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not (found := self.evaluate(function, arg)):
-            assert time.monotonic() < deadline, (function, arg, self.evaluate("() => document.body.innerText")[:600])
-            time.sleep(0.05)
-        return found
-
     def wait_for_selector(self, selector):
-        return self.wait_for_function(_FIRST_SHOWN, selector)
+        return wait_until(self, _FIRST_SHOWN, selector)
 
     def wait_for_timeout(self, milliseconds):
         time.sleep(milliseconds / 1000)
@@ -49,7 +43,7 @@ class WebKitPage:
     def set_viewport_size(self, size):
         toolbar = self.driver.get_window_rect()["height"] - self.evaluate("() => innerHeight")
         self.driver.set_window_rect(0, 0, size["width"], size["height"] + toolbar)
-        self.wait_for_function("size => innerWidth === size.width && innerHeight === size.height", size)
+        wait_until(self, "size => innerWidth === size.width && innerHeight === size.height", size)
 
 
 @contextmanager

@@ -241,3 +241,20 @@ def test_the_stake_of_a_lifted_card_names_it_as_the_advice_may_be_another():
     table = at_table(trick(["red 5 gift", "blue 6 treasure"], ["red 1 time", "blue 1 city"]), suggest=True)
     click(table, "card", "Gift")
     assert words(table, "prompt").startswith("With ♥5, Gift is at stake.")
+
+
+def test_a_card_in_the_trick_is_described_with_its_raise_its_dice_and_its_fate():
+    game = trick("red 3 merchant", "red 2 city", "blue 1 city", dice=[1, 6])
+    table = play(resume=played(game, "red 3 merchant", "red 2 city +1", "blue 1 city"))
+    assert re.findall(r'role="img" aria-label="([^"]*)"', find(table, "felt").value) == [
+        "Player 1 plays red 3, Merchant. Dice: 1.",
+        "Player 2 plays red 2, City, raised to 3. Dice: 6. Wins the trick.",
+        "Player 3 plays blue 1, City, discard.",
+    ]
+
+
+def test_the_phones_lines_show_the_coins_the_yarlyk_and_the_next_event():
+    table = at_table(trick("red 4 yarlyk", "red 5 gift", yarlyk=1, coins=[120, 340]))
+    first, second = find(table, "purses").value.split('class="dy-purse"')
+    assert ">120<" in first and ">340<" in second and ["Yarlyk" in each for each in (first, second)] == [False, True]
+    assert words(table, "brief-timeline") == "1240 Next: everyone pays 20"

@@ -100,7 +100,7 @@ def test_a_card_is_passed_from_the_hand_and_never_reaches_a_third_players_screen
     assert "Cy passes" in words(table, "headline") and "Bob passes" not in words(table, "headline")
     click(table, "whole-story")
     move(table)
-    assert name not in str([chunk.value for chunk in table._slot.panel._board._log._chunks.children])
+    assert name not in str([chunk.value for chunk in table._slot.panel._board.log._chunks.children])
 
 
 @pytest.mark.parametrize("lang", ["en", "ru"])

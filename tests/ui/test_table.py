@@ -101,10 +101,10 @@ def following():
 
 def test_the_stake_and_the_log_itemise_money():
     table, money = following(), "profit 140 + bonus 40 − tax 20% to Player 2 = 144"
-    assert f"At stake: Kazan.If you win: {money}" in words(table, "felt")
+    assert f"At stake: Kazan. If you win: {money}" in words(table, "felt")
     twice(table, "card", "♥6")
     assert words(table, "headline") == "You win the Kazan trick and receive 144 coins, after 36 in tax to Player 2."
-    assert "Player 2: ♥5 Kazan" in find(table, "felt").value and money in words(table, "felt")
+    assert "Player 2 plays red 5, Kazan" in find(table, "felt").value and money in words(table, "felt")
     click(table, "whole-story")
     assert money in words(table, "log")
 
