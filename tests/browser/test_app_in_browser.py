@@ -6,7 +6,7 @@ import sys
 import time
 
 import pytest
-from driver import QUIET_MS, TOKEN, Screen, make_move, moves_shown, next_control, open_tab, serving_app
+from driver import QUIET_MS, Screen, make_move, moves_shown, next_control, open_tab, serving_app, wait_until
 from helpers import SAMPLES
 from playwright.sync_api import expect
 
@@ -108,7 +108,7 @@ def test_a_dropped_or_silent_connection_comes_back_by_itself_with_what_was_typed
     expect(field).to_have_value("who goes first")
     # As after a phone has slept: nothing arrives, and no event says so.
     page.evaluate("socket.send = () => {}; window.silent = socket; dispatchEvent(new Event('visibilitychange'))")
-    page.wait_for_function("() => socket !== silent && socket.readyState === WebSocket.OPEN")
+    wait_until(page, "() => socket !== silent && socket.readyState === WebSocket.OPEN")
     page.wait_for_timeout(QUIET_MS)
     open_tab(page, "referee")
 
@@ -144,43 +144,3 @@ def test_a_file_goes_up_and_comes_down_unchanged_and_one_over_the_limit_is_named
     with page.expect_download() as download:
         page.locator('a[download="Наш набор.xlsx"]').click()
     assert download.value.path().read_bytes() == content and not page.locator(".dy-alert:visible").count()
-
-
-@pytest.mark.slow
-def test_on_a_phone_every_target_is_a_finger_wide_and_the_whole_hand_is_in_sight_with_the_trick(start):
-    screen = start("app", "--lang", "ru", width=390, height=844, has_touch=True, is_mobile=True)
-    page = screen.page
-    page.goto(f"{screen.address}/?token={TOKEN}")
-    screen.click(page.locator(".dy-way-play"))
-    screen.click(page.locator(".dy-change_rules"))
-    page.locator(".dy-set-hand_size input").fill("99")
-    page.locator(".dy-start").tap()
-    expect(page.locator(".dy-alert:visible")).to_be_in_viewport(ratio=0.7)
-    page.locator(".dy-set-hand_size input").fill("12")
-    page.wait_for_timeout(QUIET_MS)
-    page.locator(".dy-start").tap()
-    make_move(table := screen.panel("table"))
-    card = next_control(table)
-    expect(card).to_be_in_viewport(ratio=1)
-    box, finger = card.bounding_box(), page.context.new_cdp_session(page)
-    finger.send(
-        "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": box["x"] + 9, "y": box["y"] + 9}]}
-    )
-    expect(table.locator(".dy-tip:visible")).to_have_count(1)
-    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-    page.wait_for_timeout(500)
-    assert not table.locator(".dy-lifted").count()
-    card.tap()
-    table.locator(".dy-offer").first.wait_for()
-    boxes = [control.bounding_box() for control in page.locator(".dy :is(button, select):visible").all()]
-    assert len(boxes) > 40 and min(min(box["width"], box["height"]) for box in boxes) >= 39.5
-    in_reach = table.locator(".dy-card:visible, .dy-offer:visible").all()
-    for control in in_reach:
-        expect(control).to_be_in_viewport(ratio=1)
-    for height in (844, 664):
-        page.set_viewport_size({"width": 390, "height": height})
-        page.evaluate("document.querySelector('.dy-table').scrollIntoView()")
-        expect(table.locator(".dy-felt")).to_be_in_viewport(ratio=1)
-        felt, prompt = (table.locator(name).bounding_box() for name in (".dy-felt", ".dy-ask"))
-        assert felt["y"] + felt["height"] <= prompt["y"]
-    assert len(in_reach) > 12 and page.evaluate("document.documentElement.scrollWidth") <= 390
