@@ -120,7 +120,7 @@ def test_the_referee_keeps_the_score_of_six_on_a_phone_with_no_scrolling_and_thr
 
     referee.locator(".dy-name-0 input").fill("Аня")
     for seat, name in enumerate(("Александра", "Боря", "Дедушка"), 3):
-        referee.locator(".dy-another-player").tap()
+        referee.locator(".dy-add_player").tap()
         expect(referee.locator(f".dy-name-{seat} input")).to_be_focused()
         page.keyboard.insert_text(name)
     tap(".dy-to-cities", beside=())

@@ -299,7 +299,7 @@ def test_the_position_survives_a_reload_even_within_a_trick_and_in_the_other_lan
 
 def test_names_the_box_and_corrections_survive_too_and_a_new_game_can_be_undone():
     first = ui.referee()
-    click(first, "drop-player-2")
+    click(first, "remove-seat-2")
     find(first, "name-1").value = "Ира"
     pick(first, "box", "Short")
     click(first, "no-target")
@@ -317,13 +317,13 @@ def test_setting_up_asks_for_names_and_then_for_cities_and_keeps_its_step_in_the
     click(app := ui.app(), "tab-referee")
     assert not find_all(app, "coins-0") and not find_all(app, "tax-0") and not find_all(app, "target-list")
     for _ in range(3):
-        click(app, "another-player")
-    assert not find_all(app, "another-player")
+        click(app, "add_player")
+    assert not find_all(app, "add_player")
     assert any(name.startswith("dy-focus-") for name in find(app, "name-5")._dom_classes)
     find(app, "name-5").value = "Ира"
     for _ in range(4):
-        click(app, "drop-player-0")
-    assert find(app, "name-1").value == "Ира" and find(app, "drop-player-0").disabled
+        click(app, "remove-seat-0")
+    assert find(app, "name-1").value == "Ира" and find(app, "remove-seat-0").disabled
     click(app, "to-cities")
     click(app, "to-ru")
     assert "Где начинает Игрок 1?" in words(app) and words(app, "score-coins") == "● 300 Игрок 1■ 300 Ира"
@@ -340,13 +340,13 @@ def test_when_a_player_leaves_the_others_keep_what_they_have():
     before = score_of(referee)
     click(referee, "winner", "Igor")
     click(referee, "correct")
-    click(referee, "drop-player-1")
+    click(referee, "remove-seat-1")
     assert score_of(referee)[:4] == ((300, 400), before.tax[::2], {"tver": 0, "murom": 1}, 1)
     assert before.tax[1] != before.tax[2] and referee._sheet.current.pending_trick is None
     assert undone(referee) == "the change of players" and score_of(referee) == before
 
 
-@pytest.mark.parametrize("hiding", ["correct", "drop-player-2", "new_game"])
+@pytest.mark.parametrize("hiding", ["correct", "remove-seat-2", "new_game"])
 def test_a_wrong_number_in_a_field_that_has_been_hidden_is_no_error(hiding):
     referee = ui.referee(3)
     for step in ("no-target", "correct"):

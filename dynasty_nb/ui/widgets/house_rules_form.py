@@ -21,7 +21,7 @@ from ...text.rulebook import number_label
 from .buttons import ButtonSpec, ReusableButton
 from .model import RulesFormModel
 from .number_fields import check_integer, number_field
-from .tools import PanelTools, add_classes, set_class, set_visible
+from .tools import PanelTools, add_classes, set_flags, set_visible
 
 ControlValues = dict[str, Any]  # by control key; the types vary, and `Rules` checks them
 
@@ -64,7 +64,7 @@ class HouseRulesForm:
             cells = self._cards
         cards = tools.box(cells, "dy-house-cards")
         self.widget = tools.box([*top, self._note, cards], "dy-column", "dy-house-rules")
-        set_class(self.widget, "dy-house-list", brief)
+        set_flags(self.widget, house_list=brief)
 
     def _make_card(self, extra: Extra) -> w.Box:
         tools = self._tools
@@ -151,7 +151,7 @@ class HouseRulesForm:
                 shown = self._apply_numbers(extra, values)
             shelf_html = join(shown.text(lang), " ", standing_badge("shelf", lang))
             text.value = shelf_html if extra.is_from_shelf else extra_html(shown, lang)
-            set_class(card, "dy-ticked", values[_control_key(extra)])
+            set_flags(card, ticked=values[_control_key(extra)])
             set_visible(fields, values[_control_key(extra)] and extra.numbers)
         self._show_texts()
 
@@ -165,7 +165,7 @@ class HouseRulesForm:
                 tick, text, _ = card.children
                 has_text = explains_all or tick.value or not extra.is_from_shelf
                 set_visible(text, has_text)
-                set_class(card, "dy-with-text", has_text)
+                set_flags(card, with_text=has_text)
 
     def _toggle_texts(self) -> None:
         self._model.explains_all = not self._model.explains_all

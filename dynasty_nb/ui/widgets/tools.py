@@ -86,11 +86,6 @@ def _is_hidden_within(root: w.Widget, widget: w.Widget) -> bool:
     return False
 
 
-def set_class(widget: w.DOMWidget, name: str, is_set: object) -> None:
-    """Adds a CSS class if `is_set` is true, and removes it otherwise."""
-    (widget.add_class if is_set else widget.remove_class)(name)
-
-
 def add_classes(widget: w.DOMWidget, *classes: str) -> w.DOMWidget:
     """Adds CSS classes to the widget, and returns it."""
     for name in classes:

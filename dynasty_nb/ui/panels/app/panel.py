@@ -8,7 +8,7 @@ from functools import partial
 from typing import cast
 
 from ....engine import Edition
-from ....render.html import Html
+from ....render.html import Html, tag
 from ....render.html_repr import edition_html
 from ....workspace import file_watcher
 from ....workspace.autosaves import SavedGame
@@ -45,7 +45,8 @@ class AppPanel(Panel):
         self._tab_buttons = ButtonGroup(tools, "dy-tabs", once=False)
         groups = (self._home_button, self._place_buttons, self._language_button, self._tab_buttons)
         top = tools.box([group.widget for group in groups], "dy-top")
-        tools.body.children = [top, *(slot.container for slot in self._pages.values())]
+        self._heading = tools.html("", "dy-spoken")
+        tools.body.children = [top, self._heading, *(slot.container for slot in self._pages.values())]
         tools.run_guarded(partial(self.navigate, route or model.tab))
 
     @property
@@ -119,6 +120,7 @@ class AppPanel(Panel):
     def _show_navigation(self, open_place: str | None) -> None:
         tools = self.tools
         tab = self._model.tab
+        self._heading.value = "" if tab == "home" else tag("h1", tools.say(f"tab_{tab}"))  # the front page has its own
         self._home_button.show([self._tab_button("home", tab == "home")._replace(label=tools.say("app_title"))])
         self._place_buttons.show([self._place_button(place, place == open_place) for place in PLACES])
         tabs = listed_tabs(open_place, tools.context) if open_place else []

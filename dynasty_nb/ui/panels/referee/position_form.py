@@ -11,6 +11,7 @@ from ....engine import DynastyError, error
 from ....engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
 from ....referee.score_sheet import ScoreEntry
 from ....referee.scorekeeper import BoardState
+from ....render.html_fragments import seat_sign_html
 from ....text.narrator import Narrator
 from ....workspace import EditionSource
 from ...widgets import ButtonGroup, ButtonSpec, PanelTools, request_focus, set_visible
@@ -19,7 +20,7 @@ from ...widgets.forms import EditionChooser
 from ...widgets.model import EditionChoice
 from ...widgets.number_fields import number_field, read_integer
 from ..common import choice_button, field_grid
-from .seats import colour_class, sign_html
+from .seats import colour_class
 
 NO_HOLDER = -1
 
@@ -36,10 +37,10 @@ class _PlayerRow:
         self.name = control(w.Text(placeholder=unnamed, continuous_update=False), "name")
         self.coins = control(number_field(step=10), "coins")
         self.tax = control(w.Dropdown(), "tax")
-        label = tools.say("referee.remove_player", number=seat + 1)
-        remove = ButtonSpec(label, partial(on_remove, seat), f"dy-drop-player dy-drop-player-{seat}")
+        label = tools.say("remove_player", number=seat + 1)
+        remove = ButtonSpec(label, partial(on_remove, seat), f"dy-remove-seat dy-remove-seat-{seat}")
         self.remove = ReusableButton(tools, once=False, spec=remove).widget
-        cells = [tools.html(sign_html(seat)), self.name, self.coins, self.tax, self.remove]
+        cells = [tools.html(seat_sign_html(seat)), self.name, self.coins, self.tax, self.remove]
         self.row = tools.box(cells, "dy-player", colour_class(seat))
 
 
@@ -150,7 +151,7 @@ class PositionForm:
         self._entry = entry
         self.edition_chooser.select(entry.edition_key)
         count = len(entry.names)
-        add = ButtonSpec(self._tools.say("referee.add_player"), self._add_player, "dy-another-player")
+        add = ButtonSpec(self._tools.say("add_player"), self._add_player, "dy-add_player")
         self._add_button.show([add] if count < MAX_PLAYERS else [])
         for seat, player in enumerate(self._players):
             set_visible(player.row, seat < count)

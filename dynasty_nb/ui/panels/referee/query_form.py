@@ -12,12 +12,11 @@ from ....engine.moves import raise_card
 from ....referee.queries import Referee, Ruling
 from ....render.cards import draw_card_face
 from ....render.html import Html, join, tag
-from ....render.html_fragments import HtmlRenderer
+from ....render.html_fragments import HtmlRenderer, seat_sign_html
 from ....render.svg import render_svg
 from ....text.rulebook import describe_setting
 from ...widgets import PanelTools, set_visible
 from .model import FieldChange
-from .seats import sign_html
 
 QUERY_KINDS = ("trick", "action", "odds")
 
@@ -84,7 +83,7 @@ class QueryForm:
             played.face.value = render_svg(draw_card_face(played.card.value, narrator)) if played.card.value else ""
             if seat < players:
                 name = renderer.names[seat]
-                played.label.value = join(sign_html(seat), " ", name)
+                played.label.value = join(seat_sign_html(seat), " ", name)
                 played.card.tooltip = self._tools.say("referee.card_of", who=name)
                 played.points.tooltip = self._tools.say("referee.raise_by", who=name)
             set_visible(played.row, seat < players and query == "trick")

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ....render.html import tag
+from ....render.html_fragments import seat_sign_html
 from ...widgets import ButtonGroup, PanelTools
-from .seats import colour_class, sign_html
+from .seats import colour_class
 
 
 class ScoreBar:
@@ -23,7 +24,7 @@ class ScoreBar:
         """Shows the title, and the coins of these players."""
         self._title.value = tag("div", title, role="status") if title else ""
         players = [
-            tag("li", sign_html(seat), " ", tag("b", amount), " ", tag("span", name), class_=colour_class(seat))
+            tag("li", seat_sign_html(seat), " ", tag("b", amount), " ", tag("span", name), class_=colour_class(seat))
             for seat, (name, amount) in enumerate(zip(names, coins, strict=True))
         ]
         self._coins.value = tag("ul", players, aria_label=self._tools.say("coins")) if players else ""

@@ -29,11 +29,6 @@ def colour_styles() -> Html:
     return tag("style", Html("".join(rules)))
 
 
-def sign_html(seat: int) -> Html:
-    """The player's sign on their colour."""
-    return tag("span", PLAYER_STYLES[seat].glyph, class_=f"dy-player-sign {colour_class(seat)}", aria_hidden="true")
-
-
 def seat_buttons(
     names: Sequence[str], on_click: Callable[[int], None], classes: str, chosen: int | None
 ) -> list[ButtonSpec]:

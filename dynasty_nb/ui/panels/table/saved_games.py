@@ -14,7 +14,7 @@ from ....text import format_datetime
 from ....workspace.autosaves import SavedGame, copies_last
 from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, PanelTools, set_visible
 from ...widgets.buttons import ReusableButton
-from ...widgets.tools import set_class
+from ...widgets.tools import set_flags
 from .save_card import SaveCard
 
 MAX_GAMES_OFFERED = 3
@@ -106,7 +106,7 @@ class SavedGamesList:
             self._older_button.disabled = model.page == len(starts) - 1
             toggle = ButtonSpec(say("latest_saves"), partial(self._turn_to, None))
         self._toggle_button.show(toggle._replace(classes="dy-all-saves dy-link"))
-        set_class(self._grid, "dy-latest-saves", model.page is None)
+        set_flags(self._grid, latest_saves=model.page is None)
         set_visible(self._pager, model.page is not None and len(starts) > 1)
         set_visible(self.widget, self._saves)
 
