@@ -53,7 +53,7 @@ class GameViewer(Panel):
         )
         self._slider = tools.bind(slider, model, "at_move", "dy-slider", on_change=self._show)
         self._board = BoardWidget(tools, bool)
-        add_classes(self._board.widget, "dy-replayed")
+        self._board.widget.add_class("dy-replayed")
         self._form = RulesForm(tools, model.rules)
         self._ledger = tools.html("", "dy-ending")
         self._form.set_colours(game.edition.colours)
