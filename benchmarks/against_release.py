@@ -117,12 +117,16 @@ def timed_in_turn(release: str, rounds: int, only: list[str]) -> Iterator[tuple[
                 yield name, speed(old, name), speed(new, name)
 
 
+def extract_release(commit: str, folder: Path | str, *paths: str) -> None:
+    archive = subprocess.check_output(["git", "archive", "--format=zip", commit, *paths], cwd=ROOT)
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+
+
 def main(commit: str, runs: int, rounds: int, only: list[str]) -> int:
-    archive = subprocess.check_output(["git", "archive", "--format=zip", commit, "dynasty_nb"], cwd=ROOT)
     speeds = defaultdict(list)
     ratios = []
     with tempfile.TemporaryDirectory() as release:
-        zipfile.ZipFile(io.BytesIO(archive)).extractall(release)
+        extract_release(commit, release, "dynasty_nb")
         for _ in range(runs):
             for name, before, after in timed_in_turn(release, rounds, only):
                 speeds[name].append((before, after, after / before))

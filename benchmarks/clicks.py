@@ -10,7 +10,7 @@ import statistics
 import sys
 import tempfile
 from collections import defaultdict
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "browser"))
@@ -22,33 +22,46 @@ GAMES = [("3", "", 2), ("2", "", 3), ('["Ann", "Bob"]', 'raising="auction"', 4)]
 STOPWATCH = """table => {
     window.timed = null;
     table.addEventListener('click', event => {
-        let shown = null, hasCome = false;
+        let shown = null, hasCome = false, finish;
         const afterPaint = new MessageChannel();
-        afterPaint.port1.onmessage = () => { shown = performance.now() - event.timeStamp; };
+        afterPaint.port1.onmessage = () => {
+            shown = performance.now() - event.timeStamp;
+            if (until) finish();
+        };
         const watcher = new MutationObserver(() => {
-            if (hasCome || (until && !table.querySelector(until)?.checkVisibility())) return;
+            const isThere = () => [...table.querySelectorAll(until)].some(each => each.checkVisibility());
+            if (hasCome || (until && !isThere())) return;
             hasCome = Boolean(until);
             requestAnimationFrame(() => afterPaint.port2.postMessage(0));
         });
         watcher.observe(table, {childList: true, subtree: true, attributeFilter: ['class']});
-        window.timed = new Promise(done => setTimeout(() => {
-            watcher.disconnect();
-            done(shown ?? Infinity);
-        }, until ? 2000 : 450));
+        window.timed = new Promise(done => {
+            finish = () => { watcher.disconnect(); done(shown ?? Infinity); };
+            setTimeout(finish, until ? 20000 : 450);
+        });
     }, true);
 }"""
 
 
-def play_timed(screen: Screen, timings: dict[str, list[float]]) -> None:
-    table = screen.panel("table")
-    table.evaluate(STOPWATCH)
+Timings = dict[str, list[float]]  # milliseconds, by the kind of click
+
+
+def make_clicker(screen: Screen, panel, timings: Timings):
+    """A function that clicks in this panel and records the time. `until` is what must appear, if that is slow."""
+    panel.evaluate(STOPWATCH)
 
     def click(kind, control, until=None):
         screen.page.evaluate("selector => { window.until = selector; }", until)
         control.click()
-        timings[kind].append(screen.page.evaluate("timed"))
+        timings[kind].append(screen.page.evaluate("() => timed"))
 
-    for turn, by_button in enumerate(cycle((False, True))):
+    return click
+
+
+def play_timed(screen: Screen, timings: Timings, turns: int | None = None) -> None:
+    table = screen.panel("table")
+    click = make_clicker(screen, table, timings)
+    for turn, by_button in enumerate(islice(cycle((False, True)), turns)):
         if (control := next_control(table)) is None:
             return
         screen.page.wait_for_timeout(QUIET_MS)
@@ -83,7 +96,7 @@ def play_timed(screen: Screen, timings: dict[str, list[float]]) -> None:
 
 
 def main(lang: str) -> None:
-    timings: dict[str, list[float]] = defaultdict(list)
+    timings: Timings = defaultdict(list)
     with tempfile.TemporaryDirectory() as name, serving(Path(name), "--lang=en") as address, launched() as browser:
         for players, rules, seed in GAMES:
             screen = Screen(browser, address)
