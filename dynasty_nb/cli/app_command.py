@@ -23,6 +23,6 @@ def serve_app(options: argparse.Namespace) -> int:
     if options.lang:
         with suppress(DynastyError):  # the app itself reports preferences that it cannot read
             workspace.preferences.update(language=None)
-    context = Context(language(), workspace)
+    context = Context(language(), workspace, in_notebook=False)
     asyncio.run(serve(context, options.address, options.port, options.theme, not options.no_browser))
     return 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -85,6 +86,17 @@ def _make_command_parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
+def _find_misplaced(arguments: Sequence[str]) -> list[str]:
+    """Those that cannot be for JupyterLab: another command's option, or a word that is no option's value."""
+    ours = set(map(_flag, _OPTIONS))
+    return [
+        each
+        for before, each in pairwise(["", *arguments])
+        if each.partition("=")[0] in ours
+        or not (each.startswith("-") or (before.startswith("-") and "=" not in before))
+    ]
+
+
 def parse_options(arguments: Sequence[str] | None) -> argparse.Namespace:
     """Reads the command line, and switches to its language. Prints the help or an error and exits, if it must.
 
@@ -100,11 +112,7 @@ def parse_options(arguments: Sequence[str] | None) -> argparse.Namespace:
     command = found.command or DEFAULT_COMMAND
     parser = _make_command_parser(command)
     options, unknown = parser.parse_known_intermixed_args(arguments)
-    if command == "lab":
-        refused = [each for each in unknown if not each.startswith("-") or each.split("=")[0] in map(_flag, _OPTIONS)]
-    else:
-        refused = unknown
-    if refused:
+    if refused := (_find_misplaced(unknown) if command == "lab" else unknown):
         parser.error(say("cli.unknown_options", options=refused, command=command))
     options.command = command
     options.passed_on = unknown

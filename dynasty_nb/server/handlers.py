@@ -103,7 +103,8 @@ class _SocketHandler(_ProtectedHandler, WebSocketHandler):
         self.set_nodelay(True)
         self._loop = asyncio.get_running_loop()
         self._is_update_due = False
-        session = self.site.sessions.join(self.get_query_argument("session", ""), self.get_query_argument("route", ""))
+        id, route, mode = (self.get_query_argument(name, "") for name in ("session", "route", "mode"))
+        session = self.site.sessions.join(id, route, is_reconnecting=mode == "reconnect")
         self._connection = (session, AppPage(session.app, self._schedule_update))
         self._write(session.id)
         self._send_update()

@@ -18,7 +18,7 @@ MAX_IDLE_SESSIONS = 20  # beyond this, the one that has had no page for longest 
 
 @dataclass(eq=False)
 class Session:
-    """One tab's app. A tab that is duplicated shares it, so it may have several `pages`."""
+    """One tab's app. It has two `pages` while a dead connection is still unnoticed."""
 
     id: str
     app: AppPanel
@@ -36,17 +36,21 @@ class Sessions:
     def __len__(self) -> int:
         return len(self._sessions)
 
-    def join(self, id: str, route: str) -> Session:
-        """The session with this id, or else a new one, opened at `route`. Call `leave` when the page has gone."""
+    def join(self, id: str, route: str, is_reconnecting: bool) -> Session:
+        """The session with this id, or else a new one, opened at `route`. Call `leave` when the page has gone.
+
+        A page that has just loaded opens its tab again, which lists files afresh and turns a shared screen's hand face
+        down. One that `is_reconnecting` is left as it was.
+        """
         if session := self._sessions.get(id):
             if timer := self._idle.pop(session, None):
                 timer.cancel()
             app = session.app
             app.tools.is_shown = True
-            if route in ("", app.route):  # opening the tab again would withdraw a question that it is asking
+            if is_reconnecting and route == app.route:
                 file_watcher.notify_listeners()
             else:
-                app.tools.handle_click(partial(app.navigate, route), once=False)
+                app.tools.handle_click(partial(app.navigate, route or app.route), once=False)
         else:
             app = AppPanel(self._context, AppModel(), route, uses_preferred_language=True)
             app.disconnected_message = "lost_server"

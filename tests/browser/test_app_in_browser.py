@@ -110,6 +110,11 @@ def test_a_dropped_or_silent_connection_comes_back_by_itself_with_what_was_typed
     page.evaluate("socket.send = () => {}; window.silent = socket; dispatchEvent(new Event('visibilitychange'))")
     wait_until(page, "() => socket !== silent && socket.readyState === WebSocket.OPEN")
     page.wait_for_timeout(QUIET_MS)
+    field.evaluate("input => { input.value = 'tax \\ud83d'; input.dispatchEvent(new Event('input')); }")
+    expect(field).to_have_value("tax \ufffd")
+    with page.expect_popup() as duplicated:  # it gets a copy of the tab's storage
+        page.evaluate("window.open(location.href) && null")
+    expect(duplicated.value.locator(".dy-search input")).to_have_value("")
     open_tab(page, "referee")
 
 

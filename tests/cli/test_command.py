@@ -65,6 +65,7 @@ def test_options_may_stand_before_the_command_and_their_values_are_not_taken_for
     assert (options.command, options.edition, options.file) == ("check", Path("app"), Path("kit"))
     options = parse_options(["--dir", "app", "--ServerApp.ip=::1", "--debug"])
     assert (options.command, options.passed_on) == ("lab", ["--ServerApp.ip=::1", "--debug"])
+    assert parse_options(["lab", "--browser", "firefox", "--port", "1"]).passed_on == ["--browser", "firefox"]
 
 
 @pytest.mark.parametrize(
@@ -75,6 +76,7 @@ def test_options_may_stand_before_the_command_and_their_values_are_not_taken_for
         ("--paper A4 lab", "--paper"),
         ("app --theme=blue", "blue"),
         ("app folder", "folder"),
+        ("lab --ip=::1 folder", "does not take: folder"),
         ("check", "FILE"),
         ("ap", "'app'"),
     ],

@@ -5,18 +5,20 @@ import gc
 import mimetypes
 import re
 import socket
+import weakref
 from contextlib import asynccontextmanager
 from functools import wraps
 from types import SimpleNamespace
 
 import pytest
-from clicks import click, live_widgets, match_of, move, table_in
+from clicks import click, find_all, match_of, move, table_in
 from remote_page import RemotePage
 from tornado.httpclient import AsyncHTTPClient, HTTPClientError, HTTPRequest
 from tornado.httpserver import HTTPServer
 from tornado.websocket import websocket_connect
 
-from dynasty_nb import DynastyError
+from dynasty_nb import DynastyError, Edition, Game
+from dynasty_nb.files.saves import SaveMetadata
 from dynasty_nb.server import network, sessions
 from dynasty_nb.server.handlers import STATIC_FILES, Site, make_application
 from dynasty_nb.ui.remote import MAX_REQUEST_BYTES
@@ -46,7 +48,7 @@ class Tab(RemotePage):
 
 class Server:
     def __init__(self):
-        self.sessions = sessions.Sessions(Context("en", Workspace.current()))
+        self.sessions = sessions.Sessions(Context("en", Workspace.current(), in_notebook=False))
         self.http = HTTPServer(make_application(Site(self.sessions, TOKEN, "en", "system")))
         self.http.add_sockets(bound := network.listen(network.LOOPBACK, 0))
         self.host = f"127.0.0.1:{bound[0].getsockname()[1]}"
@@ -55,8 +57,8 @@ class Server:
         url = f"http://{self.host}{path}"
         return await AsyncHTTPClient().fetch(url, headers=headers, follow_redirects=False, raise_error=False)
 
-    async def connect(self, route="", session="", token=TOKEN, **headers):
-        url = f"ws://{self.host}/socket?token={token}&route={route}&session={session}"
+    async def connect(self, route="", session="", token=TOKEN, mode="load", **headers):
+        url = f"ws://{self.host}/socket?token={token}&route={route}&session={session}&mode={mode}"
         tab = Tab()
         tab.socket = await websocket_connect(HTTPRequest(url, headers=headers))
         tab.session = await tab.socket.read_message()
@@ -164,6 +166,24 @@ async def test_a_tab_comes_back_to_its_own_app_and_an_unknown_one_gets_a_new_app
 
 
 @in_a_loop
+async def test_a_reload_lists_the_files_afresh_and_hides_a_shared_hand_and_a_reconnection_changes_nothing():
+    async with serving() as server:
+        files = await server.connect("files")
+        Edition.short().save("ours.toml")
+        assert not (await server.connect("files", files.session, mode="reconnect")).ids("download-boxes")
+        assert (await server.connect("files", files.session)).ids("download-boxes")
+        game = Game(["Ann", "Bob"], seed=1)
+        game.play("tver")
+        game.play("pskov")
+        Workspace.current().autosaves.create().write(game, SaveMetadata(bots=[None, None]))
+        table = await server.connect()
+        for name in ("resume", "unlock"):
+            click(table.app, name)
+        assert (await server.connect("play", table.session, mode="reconnect")).ids("card")
+        assert not (await server.connect("play", table.session)).ids("card") and find_all(table.app, "unlock")
+
+
+@in_a_loop
 async def test_a_bots_move_reaches_the_page_unasked():
     async with serving() as server:
         tab = await server.connect("play/first")
@@ -210,8 +230,6 @@ async def test_idle_sessions_are_limited_in_number_and_age_and_leave_nothing_beh
     monkeypatch.setattr(sessions, "MAX_IDLE_SESSIONS", 2)
     async with serving() as server:
         staying = await server.connect()
-        gc.collect()
-        widgets = live_widgets()
         tabs = [await server.connect("play/first") for _ in range(4)]
         for tab in tabs:
             await server.disconnect(tab)
@@ -221,7 +239,11 @@ async def test_idle_sessions_are_limited_in_number_and_age_and_leave_nothing_beh
             await server.disconnect(await server.connect(session=tab.session))
         while len(server.sessions) > 1:
             await asyncio.sleep(0.005)
-        assert live_widgets() == widgets and not staying.app.tools.closed
+        pages = [weakref.ref(tab.app.widget) for tab in tabs]
+        del tabs, tab
+        await asyncio.sleep(0.05)  # for the cancelled bots' tasks to end
+        gc.collect()
+        assert [page() for page in pages] == [None] * 4 and not staying.app.tools.closed
 
 
 def test_it_listens_on_the_loopback_and_on_the_next_port_if_the_usual_one_is_taken(monkeypatch):

@@ -290,6 +290,20 @@ def test_deleting_the_referees_box_says_so_and_the_score_goes_on_with_a_copy():
     assert words(app, "score-title") == "Trick 3" and "Kiev: Player 1" in markup(app)
 
 
+def test_another_box_under_the_name_of_the_referees_deleted_one_asks_first():
+    app = app_with_a_score_in_kiev()
+    for step in ("tab-files", "delete-boxes", "delete-yes"):
+        click(app, step)
+    upload(app, **{"ours.toml": sample("edition-1.toml")})
+    assert "lacks 1 of the players' cities" in words(app) and not Path("ours.toml").exists()
+    click(app, "tab-editor")
+    find(app, "path").value = "ours.toml"
+    click(app, "save")
+    assert "lacks 1 of the players' cities" in words(app) and not Path("ours.toml").exists()
+    click(app, "replace")
+    assert "kiev" not in Edition.load("ours.toml").cities
+
+
 def test_replacing_the_referees_box_asks_first_and_holds_up_no_other_file():
     app = app_with_a_score_in_kiev()
     ours = Path("ours.toml").read_bytes()

@@ -11,6 +11,7 @@ const NOTICE_DELAY_MS = 1_000; // a connection that is restored sooner is not wo
 const root = document.documentElement;
 const main = document.querySelector("main");
 const renderer = new Renderer(main, (text) => isLive && socket.send(text));
+let session = sessionStorage.getItem(SESSION_KEY) ?? "";
 let socket = null;
 let isLive = false; // the socket has brought its first update
 let retryMs = FIRST_RETRY_MS;
@@ -59,18 +60,26 @@ function onLost() {
   retryMs = Math.min(2 * retryMs, LAST_RETRY_MS);
 }
 
+// A duplicated tab gets a copy of the storage. So that it starts a session of its own, the id is there only while
+// this page is leaving, or is hidden and so may be discarded without notice.
+function storeSession(isNeeded) {
+  if (isNeeded) sessionStorage.setItem(SESSION_KEY, session);
+  else sessionStorage.removeItem(SESSION_KEY);
+}
+
 // The server first sends the session's id, and then the updates.
 function connect() {
   clearTimeout(retryTimer);
   disconnect();
   const url = new URL("socket", location.href.replace(/^http/, "ws"));
-  url.search = new URLSearchParams({ session: sessionStorage.getItem(SESSION_KEY) ?? "", route: currentRoute() });
+  url.search = new URLSearchParams({ session, route: currentRoute(), mode: main.firstChild ? "reconnect" : "load" });
   replacesRoute = true;
   renderer.reconnect();
   socket = new WebSocket(url);
   socket.onclose = onLost;
-  socket.onmessage = ({ data: session }) => {
-    sessionStorage.setItem(SESSION_KEY, session);
+  socket.onmessage = ({ data: id }) => {
+    session = id;
+    storeSession(document.hidden);
     socket.onmessage = ({ data }) => {
       clearTimeout(answerTimer);
       answerTimer = null;
@@ -112,6 +121,8 @@ addEventListener("hashchange", () => {
   else connect();
 });
 for (const name of ["online", "pageshow", "visibilitychange"]) addEventListener(name, checkConnection);
+addEventListener("visibilitychange", () => storeSession(document.hidden));
+addEventListener("pagehide", () => storeSession(true));
 setInterval(checkConnection, HEARTBEAT_MS);
 followTheme();
 connect();

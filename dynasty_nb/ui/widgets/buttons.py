@@ -38,7 +38,7 @@ class ReusableButton:
         self._once = once
         self._spec = spec
         traits = _button_traits(spec) | {"tabbable": None if tabbable else False}
-        self.widget = w.Button(layout=tools.layout, style=tools.button_style, **traits)
+        self.widget = tools.make(w.Button, **traits)
         self.widget.on_click(self._on_click)
 
     def _on_click(self, _: object) -> None:

@@ -74,9 +74,9 @@ class RulesForm:
             title = say(f"setting.{name}", tools.lang)
             if name in SWITCHES:
                 options = [(say(f"setting.{name}={value}", tools.lang), value) for value in SWITCHES[name]]
-                control = tools.input(w.Dropdown, options=options, tooltip=title)
+                control = tools.make(w.Dropdown, options=options, tooltip=title)
             else:
-                control = number_field(step=typical_range(name)[2], name=title)
+                control = number_field(tools, step=typical_range(name)[2], name=title)
             tools.bind(control, self._model.values, name, f"dy-set-{name}", on_change=partial(self._on_edit, name))
             self._controls[name] = control
             self._labels[name] = tools.html("", "dy-label")
@@ -242,7 +242,7 @@ class EditionChooser:
             self._fixed_sources[label] = given
             self._keys_by_label[label] = IN_MEMORY_EDITION if isinstance(given, Edition) else str(given)
         label = next(label for label, source in self._sources_by_label.items() if given is None or source == given)
-        self.widget = tools.input(
+        self.widget = tools.make(
             w.Dropdown, options=list(self._sources_by_label), value=label, tooltip=tools.say("box")
         )
         if choice.key is not None:

@@ -31,12 +31,14 @@ def _control_key(extra: Extra, number: str = "") -> str:
     return f"{extra.id}:{number}"
 
 
-def _make_control(default: ParameterValue) -> w.ValueWidget:
+def _make_control(tools: PanelTools, default: ParameterValue) -> w.ValueWidget:
     if isinstance(default, bool):
-        return w.Checkbox(default, indent=False)
+        return tools.make(w.Checkbox, value=default, indent=False)
     if isinstance(default, str):
-        return w.Dropdown(options=[default]) if is_colour(default) else w.Text(default, continuous_update=False)
-    return number_field(default)
+        if is_colour(default):
+            return tools.make(w.Dropdown, options=[default])
+        return tools.make(w.Text, value=default, continuous_update=False)
+    return number_field(tools, default)
 
 
 class HouseRulesForm:
@@ -72,10 +74,10 @@ class HouseRulesForm:
         name = extra.id.replace(".", "-") if extra.is_from_shelf else "extra"
         # JupyterLab would typeset dollar signs in a description, so the name of a user's rule is shown with its text.
         label = extra.name(tools.lang) if extra.is_from_shelf else tools.say("your_rule")
-        tick = tools.input(w.Checkbox, f"dy-{name}", description=label, indent=False, tooltip=extra.name(tools.lang))
+        tick = tools.make(w.Checkbox, f"dy-{name}", description=label, indent=False, tooltip=extra.name(tools.lang))
         self.controls[_control_key(extra)] = tick
         for number, default in extra.numbers.items():
-            control = add_classes(_make_control(default), f"dy-{name}-{number}")
+            control = add_classes(_make_control(tools, default), f"dy-{name}-{number}")
             self.controls[_control_key(extra, number)] = control
             control.tooltip = number_label(extra, number, tools.lang)  # a screen reader takes it for the field's name
             fields.append(tools.box([tools.html(control.tooltip, "dy-label"), control], "dy-house-number"))

@@ -8,6 +8,7 @@ import traitlets
 from ...engine import error
 from ...engine.errors import MAX_NUMBER, format_value
 from ...files.reading import float_unless_ambiguous
+from .tools import PanelTools
 
 
 def _format_value(value: object, _: object) -> str:
@@ -27,10 +28,11 @@ class NumberField(w.Text):  # type: ignore[misc]
     value = traitlets.Any(0).tag(sync=True, to_json=_format_value, from_json=_parse_value)
 
 
-def number_field(value: float = 0, step: int = 1, name: str = "") -> NumberField:
+def number_field(tools: PanelTools, value: float = 0, step: int = 1, name: str = "") -> NumberField:
     """Makes a field to read with `read_integer`. Unlike ipywidgets' own, it never rounds or clamps the input."""
     classes = ("dy-numeric", f"dy-step-{step}")  # panel.js turns these fields into number inputs
-    return NumberField(value, continuous_update=False, tooltip=name, _dom_classes=classes)  # for screen readers
+    field: NumberField = tools.make(NumberField, *classes, value=value, continuous_update=False, tooltip=name)
+    return field
 
 
 def whole_as_integer(value: object) -> object:

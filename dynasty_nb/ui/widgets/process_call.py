@@ -11,7 +11,7 @@ import ipywidgets as w
 from ...bots.incremental import Computation
 from ...match.jobs import run_in_thread
 from ...render.html import tag
-from .tools import HIDDEN, PanelTools, add_classes, set_visible
+from .tools import HIDDEN, PanelTools, set_visible
 
 if TYPE_CHECKING:
     from ...workers import BackgroundProcess
@@ -65,7 +65,7 @@ class ProgressBar:
 
     def __init__(self, tools: PanelTools, *buttons: w.Button) -> None:
         self._text = tools.html()
-        self._bar = add_classes(w.IntProgress(), "dy-progress-bar")
+        self._bar = tools.make(w.IntProgress, "dy-progress-bar")
         self.widget = tools.box([tools.box([self._text, self._bar], "dy-column"), *buttons], "dy-running", HIDDEN)
 
     def show(self, text: str) -> None:

@@ -59,6 +59,12 @@ class _EscapingHtml(w.HTML):  # type: ignore[misc]
 
 
 @cache
+def _without_comm(kind: type) -> type:
+    """A subclass that opens no channel to a notebook, which is half the cost of making a widget and of changing one."""
+    return type(kind.__name__, (kind,), {"open": lambda self: None})
+
+
+@cache
 def _stylesheet() -> Html:
     """Every panel's styles, the shared ones first."""
     sheets = sorted((Path(__file__).parent / "static").glob("*.css"), key=lambda path: (path.stem != "base", path.stem))
@@ -154,10 +160,7 @@ class PanelTools:
         self._debounce_until = 0.0
         self._is_muted = False
         self._refresh: Callback = bool
-        self.layout = w.Layout()
-        self.button_style = w.ButtonStyle()
-        self._html_style = w.HTML.style.klass()
-        self._input_styles: dict[type, w.Style] = {}
+        self._shared_widgets: dict[type[w.Widget], w.Widget] = {}
         self._alert = self.html("", "dy-alert", HIDDEN)
         self.body = self.box([], "dy-column")
         self.root = self.box([self._alert, self.body], "dy-panel", f"dy-{name}")
@@ -178,7 +181,7 @@ class PanelTools:
         """Adds what only the outermost panel needs: the stylesheet, the script and the notice of a lost kernel."""
         if self._disconnected_notice is None:
             self._disconnected_notice = self.html("", "dy-lost")
-            assets = self.box([self.html(_stylesheet()), BrowserScript(layout=self.layout)], ASSET)
+            assets = self.box([self.html(_stylesheet()), self.make(BrowserScript)], ASSET)
             live_region = self.html(tag("div", role="log", aria_live="polite"), "dy-live", "dy-spoken")
             self.root.children = (assets, self._disconnected_notice, *self.root.children, live_region)
             self.root.add_class("dy")
@@ -196,21 +199,27 @@ class PanelTools:
         """Returns a message in the panel's language. A key with no section means `ui.<key>`."""
         return say(key if "." in key else f"ui.{key}", self.lang, **values)
 
+    def make(self, kind: type[w.DOMWidget], *classes: str, **traits: object) -> w.DOMWidget:
+        """Makes a widget. It shares its layout and style, each of which takes as long to make as the widget itself."""
+        shared = {name: self._shared(getattr(kind, name).klass) for name in ("layout", "style") if hasattr(kind, name)}
+        return self._class_to_make(kind)(**{"_dom_classes": classes, **shared, **traits})
+
+    def _shared(self, kind: type[w.Widget]) -> w.Widget:
+        if kind not in self._shared_widgets:
+            self._shared_widgets[kind] = self._class_to_make(kind)()
+        return self._shared_widgets[kind]
+
+    def _class_to_make(self, kind: type) -> type:
+        return kind if self.context.in_notebook else _without_comm(kind)
+
     def html(self, value: str = "", *classes: str) -> w.HTML:
         """A widget that shows a plain `str` as text, and an `Html` as markup."""
         classes = classes if value else (*classes, _EMPTY)
-        return _EscapingHtml(value, layout=self.layout, style=self._html_style, _dom_classes=classes)
+        return self.make(_EscapingHtml, *classes, value=value)
 
     def box(self, children: Iterable[w.Widget], *classes: str) -> w.Box:
         """Makes a container with these CSS classes."""
-        return w.Box(tuple(children), layout=self.layout, _dom_classes=classes)
-
-    def input(self, kind: type[w.ValueWidget], *classes: str, **traits: object) -> w.ValueWidget:
-        """Makes an input. It shares its layout and style, each of which takes as long to make as the input itself."""
-        style = kind.style.klass
-        if style not in self._input_styles:
-            self._input_styles[style] = style()
-        return kind(layout=self.layout, style=self._input_styles[style], _dom_classes=classes, **traits)
+        return self.make(w.Box, *classes, children=tuple(children))
 
     def row(self, *children: w.Widget) -> w.Box:
         """Makes a horizontal container."""
@@ -227,7 +236,7 @@ class PanelTools:
     def button(self, key: str, action: Callback, *classes: str, once: bool = False) -> w.Button:
         """A button labelled `ui.<key>`, with the class `dy-<key>`. `once` guards it against double clicks."""
         names = ("dy-button", f"dy-{key}", *classes)
-        button = w.Button(description=self.say(key), layout=self.layout, style=self.button_style, _dom_classes=names)
+        button = self.make(w.Button, *names, description=self.say(key))
         button.on_click(lambda _: self.handle_click(action, once))
         return button
 
@@ -376,4 +385,3 @@ class PanelTools:
             while self.on_close:
                 self.on_close.pop()()
             _close_recursively(self.root)
-            self.button_style.close()  # still open if the panel has no button

@@ -78,7 +78,8 @@ class PageLink:
         await self._sync(storage)
         use_language(lang)
         workspace = Workspace.current()
-        app = AppPanel(Context(lang, workspace), AppModel(), route or _first_tab(workspace))
+        context = Context(lang, workspace, in_notebook=False)
+        app = AppPanel(context, AppModel(), route or _first_tab(workspace))
         page = AppPage(app, self._schedule_update)
         self._schedule_update()
         while True:

@@ -46,6 +46,7 @@ class ExerciseWidget:
         self.widget = tools.box([], "dy-scene")
         picker = MovePicker(tools, self.widget, on_move, shows_gains=False)
         self._picker = picker
+        tools.on_close.append(picker.prompt.close)  # it is not shown, as an exercise has its own task
         self._timeline = tools.html("", "dy-timeline")
         self._trick_area = tools.html("", "dy-felt")
         self._battles = tools.html("", "dy-battles")

@@ -139,7 +139,7 @@ class DisputeListPanel(Panel):
         tools = self.tools
         self._model = model
         titles = [(f"{number}. {tools.say(f'setting.{id}')}", id) for number, id in enumerate(SWITCHES, 1)]
-        dropdown = w.Dropdown(options=titles, tooltip=tools.say("tab_disputes"))
+        dropdown = tools.make(w.Dropdown, options=titles, tooltip=tools.say("tab_disputes"))
         self._dropdown = tools.bind(dropdown, model, "switch", "dy-long", on_change=self._show)
         self._slot = PanelSlot(tools)
         tools.body.children = [tools.row(self._dropdown, tools.button("next", self._show_next)), self._slot.container]

@@ -60,7 +60,7 @@ class DeckGrid:
         self._tool_buttons = ButtonGroup(tools, "dy-row", "dy-editor-buttons")
         self._total = tools.html("", "dy-deck-total")
         self._title = tools.html("", "dy-prompt-line")
-        self._colour_field = w.Text(continuous_update=False, tooltip=self._say("colour_name"))
+        self._colour_field = tools.make(w.Text, continuous_update=False, tooltip=self._say("colour_name"))
         tools.on_value_change(self._colour_field, self._rename_colour, "dy-field-colour")
         self.grid = tools.box([self._cell_buttons.widget, self._total], "dy-column")
         naming = field_grid(tools, {"editor.colour_name": self._colour_field})

@@ -47,7 +47,7 @@ class DraftMap:
         self.preview_edition = preview_edition(sheets)
         self._map_widget = MapWidget(tools, on_city)
         self._error_layer = tools.html("", "dy-faults")
-        pointer = BrowserScript(job="pointer", layout=tools.layout, _dom_classes=("dy-pointer", ASSET))
+        pointer = tools.make(BrowserScript, "dy-pointer", ASSET, job="pointer")
         pointer.on_msg(lambda _, gesture, __: tools.handle_click(partial(self._on_gesture, gesture), once=False))
         self.widget = self._map_widget.widget
         ground, realms, *rest = self.widget.children

@@ -17,6 +17,7 @@ from ....files.paths import as_path, exists, other_language_folders
 from ....files.sheets import Sheets
 from ....files.writing import check_size, has_known_suffix
 from ....match.jobs import Callback
+from ....referee.score_editions import scores_using
 from ....render.html import BR, join, tag
 from ....render.html_fragments import download_link
 from ....text import format_error
@@ -40,12 +41,16 @@ class FileControls:
         self.opened = model.opened
         self._file_to_overwrite: EditionFile | None = None  # the file that Save would replace
         self._leftovers = LeftoverDrafts(tools, self.opened, self._restore, self._open_path)
-        self.path_field = tools.bind(w.Text(tooltip=tools.say("file")), self.opened, "typed_path", "dy-path")
+        self.path_field = tools.bind(
+            tools.make(w.Text, tooltip=tools.say("file")), self.opened, "typed_path", "dy-path"
+        )
         self.note = tools.html("", "dy-note")
         self._chooser_buttons = ButtonGroup(tools, "dy-row", "dy-editor-buttons")
         self._empty_label = tools.html()
         label = tools.say("editor.upload")
-        self._upload = w.FileUpload(accept=",".join(EDITION_SUFFIXES), icon="", description=label, tooltip=label)
+        self._upload = tools.make(
+            w.FileUpload, accept=",".join(EDITION_SUFFIXES), icon="", description=label, tooltip=label
+        )
         tools.on_value_change(self._upload, self._on_upload, "dy-button", "dy-upload")
         choices = [self._chooser_buttons.widget, self._empty_label, self._upload]
         self._chooser = tools.box(choices, "dy-row", "dy-chooser", HIDDEN)
@@ -117,7 +122,7 @@ class FileControls:
             replace = ButtonSpec(say("editor.replace"), partial(self._write, file, True), "dy-replace dy-resume")
             reopen = ButtonSpec(say("editor.open_instead"), partial(self._open, file), "dy-open-instead")
             cancel = ButtonSpec(say("editor.cancel"), self._cancel_overwrite, "dy-cancel")
-            self._leftovers.buttons.show([replace, reopen, cancel])
+            self._leftovers.buttons.show([replace, reopen, cancel] if exists(file.path) else [replace, cancel])
         else:
             self._leftovers.show()
 
@@ -168,7 +173,8 @@ class FileControls:
                     self._damaged_file.open()
                 self._damaged_file = None
                 self._warning.value = ""
-        if self._file_to_overwrite and not exists(self._file_to_overwrite.path):
+        file = self._file_to_overwrite
+        if file and not exists(file.path) and not scores_using(self._tools.workspace, file.path):
             self._cancel_overwrite()
         if not is_hidden(self._chooser) and not is_hidden(self._upload):
             self._show_choices(self._edition_choices())
@@ -276,7 +282,7 @@ class FileControls:
             raise error("box_not_ready")
         file.check_name()
         edition = self.opened.draft.to_edition(self._tools.lang)
-        if file.has_external_changes or (exists(file.path) and count_lost_cities(self._tools, file.path, edition)):
+        if file.has_external_changes or count_lost_cities(self._tools, file.path, edition):
             self._file_to_overwrite = file
             self._show_action_buttons()
         else:

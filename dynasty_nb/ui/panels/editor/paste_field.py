@@ -20,7 +20,9 @@ class PasteField:
         self._tools = tools
         self._on_paste = on_paste
         self._help = tools.html()
-        text_area = w.Textarea(rows=6, placeholder=tools.say("editor.paste_here"), tooltip=tools.say("editor.paste"))
+        text_area = tools.make(
+            w.Textarea, rows=6, placeholder=tools.say("editor.paste_here"), tooltip=tools.say("editor.paste")
+        )
         self._text_area = tools.bind(text_area, model, "pasted", "dy-block")
         replace = ButtonSpec(tools.say("editor.paste_replace"), partial(self._submit, True), "dy-paste-replace")
         add = ButtonSpec(tools.say("editor.paste_add"), partial(self._submit, False), "dy-paste-add")

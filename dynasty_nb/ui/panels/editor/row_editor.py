@@ -25,14 +25,16 @@ class RowEditor:
         self._tools = tools
         self._model = model
         self._on_edit = on_edit
-        self.list = tools.bind(w.Select(rows=7), model, "row", "dy-rows", on_change=on_select)
+        self.list = tools.bind(tools.make(w.Select, rows=7), model, "row", "dy-rows", on_change=on_select)
         columns = sorted(dict.fromkeys(_FORM_COLUMNS), key=lambda column: (column == "id", column != tools.lang))
         self._fields = {column: self._make_field(column) for column in columns}
         self.form = tools.box([part for pair in self._fields.values() for part in pair], "dy-fields")
 
     def _make_field(self, column: str) -> tuple[w.HTML, w.ValueWidget]:
         tools = self._tools
-        control = w.Dropdown() if column in labels.CHOICE_COLUMNS else w.Text(continuous_update=False)
+        control = (
+            tools.make(w.Dropdown) if column in labels.CHOICE_COLUMNS else tools.make(w.Text, continuous_update=False)
+        )
         label = tools.label(f"editor.column_{column}")
         control.tooltip = tools.say(f"editor.column_{column}")
         return label, tools.on_value_change(control, partial(self._on_field_change, column), f"dy-field-{column}")

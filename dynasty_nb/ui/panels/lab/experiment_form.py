@@ -39,11 +39,11 @@ class ExperimentForm:
             on_change()
 
         def dropdown(field: str, label: str, options: Iterable[object], action: Callback = changed) -> w.Dropdown:
-            control = w.Dropdown(options=options, tooltip=tools.say(label))
+            control = tools.make(w.Dropdown, options=options, tooltip=tools.say(label))
             return tools.bind(control, model, field, f"dy-{field}", on_change=action)
 
         def number(field: str, name: str, label: str, step: int = 1) -> NumberField:
-            control = number_field(step=step, name=tools.say(label))
+            control = number_field(tools, step=step, name=tools.say(label))
             tools.bind(control, model, field, f"dy-{name}", on_change=on_change)
             return control
 

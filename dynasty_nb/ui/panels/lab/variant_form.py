@@ -30,11 +30,11 @@ class VariantForm:
         self._model = model
         self._read_panel_rules = read_rules
         self._on_change = on_change
-        start = w.Dropdown(options=self._builtin_start_options(), tooltip=tools.say("start_from"))
+        start = tools.make(w.Dropdown, options=self._builtin_start_options(), tooltip=tools.say("start_from"))
         self._start_dropdown = tools.bind(start, model, "start", f"dy-{name}-start", on_change=self.refresh)
         self._edition_chooser = EditionChooser(tools, model.edition, self.refresh)
         self._form = RulesForm(tools, model.form, self._on_form_change)
-        more = w.Dropdown(tooltip=tools.say("change_a_rule"))
+        more = tools.make(w.Dropdown, tooltip=tools.say("change_a_rule"))
         self._add_rule_dropdown = tools.on_value_change(more, self._on_add_rule, f"dy-{name}-more")
         self._undo_button = tools.button("undo_changes", self._undo_changes, f"dy-{name}-undo")
         fields = {"start_from": self._start_dropdown, "box": self._edition_chooser.widget}

@@ -54,7 +54,9 @@ class NewGameForm(Panel):
         ]
         start = [tools.button("start", self._start, "dy-primary", once=True)]
         if on_language:
-            languages = w.Dropdown(options=LANGUAGE_NAMES, value=context.lang, tooltip=tools.say("language"))
+            languages = tools.make(
+                w.Dropdown, options=LANGUAGE_NAMES, value=context.lang, tooltip=tools.say("language")
+            )
             start.append(tools.on_value_change(languages, lambda: on_language(languages.value), "dy-language"))
         halves = [tools.box([self._seats.widget, length], "dy-column"), tools.box(rules, "dy-column")]
         form = [

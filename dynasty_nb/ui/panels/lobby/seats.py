@@ -18,8 +18,8 @@ from .model import SeatModel
 class _SeatRow:
     def __init__(self, tools: PanelTools, at: int, remove: ButtonSpec) -> None:
         kinds = [(tools.say(f"seat_{kind}"), kind) for kind in ("person", *bots.NAMES)]
-        self.kind = tools.input(w.Dropdown, options=kinds, tooltip=tools.say("seat_kind", number=at + 1))
-        self.name = tools.input(w.Text, placeholder=tools.say("name"), tooltip=tools.say("seat_name", number=at + 1))
+        self.kind = tools.make(w.Dropdown, options=kinds, tooltip=tools.say("seat_kind", number=at + 1))
+        self.name = tools.make(w.Text, placeholder=tools.say("name"), tooltip=tools.say("seat_name", number=at + 1))
         self.level = tools.html("", "dy-bot-level")
         self.remove_button = ReusableButton(tools, once=False, spec=remove).widget
         parts = [tools.html(seat_sign_html(at)), self.kind, self.name, self.level, self.remove_button]

@@ -91,10 +91,11 @@ def import_file(workspace: Workspace, name: str, content: bytes, score: Path) ->
 
 
 def find_replaced_edition(workspace: Workspace, name: str, content: bytes) -> tuple[Path, Edition] | None:
-    """If importing this would change an edition file, that file and its new edition. `import_file` reports errors."""
+    """If importing this would write an edition file, that file and its new edition. `import_file` reports errors."""
     with suppress(DynastyError), _as_temporary_file(name, content) as incoming:
         path = _edition_path(workspace, incoming, content)
-        if exists(path) and path.read_bytes() != content and _detect_import_kind(incoming) == "edition":
+        is_same = exists(path) and path.read_bytes() == content
+        if not is_same and _detect_import_kind(incoming) == "edition":
             return path, read_edition(incoming)
     return None
 

@@ -33,7 +33,9 @@ class MyFilesPanel(Panel):
         tools = self.tools
         self._groups = {kind: FileGroup(tools, kind, self._confirm_delete) for kind in FILE_KINDS}
         label = tools.say("files.upload")
-        self._upload = w.FileUpload(accept=UPLOAD_SUFFIXES, multiple=True, icon="", description=label, tooltip=label)
+        self._upload = tools.make(
+            w.FileUpload, accept=UPLOAD_SUFFIXES, multiple=True, icon="", description=label, tooltip=label
+        )
         tools.on_value_change(self._upload, self._on_upload, "dy-button", "dy-upload", "dy-primary")
         self._note = tools.html("", "dy-note", "dy-file-results")
         self._confirmation = Confirmation(tools)

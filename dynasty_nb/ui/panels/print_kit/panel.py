@@ -48,11 +48,11 @@ class PrintPanel(Panel):
         self._pdf_inputs: object = None  # the rules and edition of the PDF that is offered or being made
         self._model = model
         self._scope_buttons = ButtonGroup(tools, "dy-kit-scopes", once=False)
-        paper = w.Dropdown(options=list(PAPER_SIZES), tooltip=tools.say("kit.paper"))
+        paper = tools.make(w.Dropdown, options=list(PAPER_SIZES), tooltip=tools.say("kit.paper"))
         tools.bind(paper, model, "paper", "dy-paper", on_change=self._on_choice)
-        players = w.Dropdown(tooltip=tools.say("kit.most_players"))
+        players = tools.make(w.Dropdown, tooltip=tools.say("kit.most_players"))
         self._players = tools.on_value_change(players, self._choose_players, "dy-count")
-        card = w.Dropdown(tooltip=tools.say("kit.which_card"))
+        card = tools.make(w.Dropdown, tooltip=tools.say("kit.which_card"))
         self._card = tools.bind(card, model, "card", "dy-one-card", on_change=self._on_choice)
         self._backs = self._make_checkbox("kit.with_backs", model, "backs", "dy-backs")
         parts = [self._make_checkbox(f"kit.part_{part}", model.parts, part, f"dy-part-{part}") for part in KIT_PARTS]
@@ -74,7 +74,7 @@ class PrintPanel(Panel):
         tools.watch_files(self._refresh, *self._rules_source.sources, *self._edition_chooser.sources)
 
     def _make_checkbox(self, key: str, model: object, name: str, css_class: str) -> w.Checkbox:
-        checkbox = w.Checkbox(description=self.tools.say(key), indent=False)
+        checkbox = self.tools.make(w.Checkbox, description=self.tools.say(key), indent=False)
         return self.tools.bind(checkbox, model, name, css_class, on_change=self._on_choice)
 
     def _chosen_parts(self) -> list[str]:

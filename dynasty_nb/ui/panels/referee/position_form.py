@@ -34,9 +34,9 @@ class _PlayerRow:
             return tools.on_value_change(widget, partial(on_change, kind), f"dy-{kind}-{seat}")
 
         unnamed = tools.say("log.player", number=seat + 1)
-        self.name = control(w.Text(placeholder=unnamed, continuous_update=False), "name")
-        self.coins = control(number_field(step=10), "coins")
-        self.tax = control(w.Dropdown(), "tax")
+        self.name = control(tools.make(w.Text, placeholder=unnamed, continuous_update=False), "name")
+        self.coins = control(number_field(tools, step=10), "coins")
+        self.tax = control(tools.make(w.Dropdown), "tax")
         label = tools.say("remove_player", number=seat + 1)
         remove = ButtonSpec(label, partial(on_remove, seat), f"dy-remove-seat dy-remove-seat-{seat}")
         self.remove = ReusableButton(tools, once=False, spec=remove).widget
@@ -57,9 +57,9 @@ class PositionForm:
             _PlayerRow(tools, seat, self._on_field_change, self._remove_player) for seat in range(MAX_PLAYERS)
         ]
         self._add_button = ButtonGroup(tools, "dy-row", once=False)
-        self._yarlyk = w.Dropdown(tooltip=tools.say("yarlyk"))
+        self._yarlyk = tools.make(w.Dropdown, tooltip=tools.say("yarlyk"))
         tools.on_value_change(self._yarlyk, partial(self._on_field_change, "holder"), "dy-holder")
-        self._time = w.Dropdown(tooltip=tools.say("now"))
+        self._time = tools.make(w.Dropdown, tooltip=tools.say("now"))
         tools.on_value_change(self._time, partial(self._on_field_change, "time"), "dy-time")
         self._battles = ButtonGroup(tools, "dy-row", once=False)
         self._header = tools.box(map(tools.label, ("name", "coins", "tax")), "dy-player-headings")

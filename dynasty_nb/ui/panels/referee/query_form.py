@@ -51,7 +51,8 @@ class QueryForm:
 
     def _make_field(self, name: str) -> w.Dropdown:
         on_change = partial(self._on_field_change, name)
-        self._fields[name] = self._tools.bind(w.Dropdown(), self._values, name, f"dy-{name}", on_change=on_change)
+        tools = self._tools
+        self._fields[name] = tools.bind(tools.make(w.Dropdown), self._values, name, f"dy-{name}", on_change=on_change)
         return self._fields[name]
 
     def _on_field_change(self, field: str) -> None:

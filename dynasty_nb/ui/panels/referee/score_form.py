@@ -55,10 +55,10 @@ class ScoreForm:
         self._actions = ButtonGroup(tools, "dy-keys", "dy-trick-actions", "dy-in-view")
         self._answers = ButtonGroup(tools, "dy-keys", "dy-in-view")
         self._dice = ButtonGroup(tools, "dy-dice", "dy-in-view")
-        self._targets = w.Dropdown(tooltip=tools.say("table.pick_from_list"))
+        self._targets = tools.make(w.Dropdown, tooltip=tools.say("table.pick_from_list"))
         tools.on_value_change(self._targets, self._on_dropdown_change, "dy-target-list")
         self._raises = [
-            tools.on_value_change(w.Dropdown(options=[0]), self._on_raise_change, f"dy-raised-{seat}")
+            tools.on_value_change(tools.make(w.Dropdown, options=[0]), self._on_raise_change, f"dy-raised-{seat}")
             for seat in range(MAX_PLAYERS)
         ]
         raises = tools.box(self._raises, "dy-keys", "dy-raises")

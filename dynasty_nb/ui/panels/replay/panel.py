@@ -48,8 +48,12 @@ class GameViewer(Panel):
             self._checkpoints.append(replayed.copy())
             for move in self._moves[at : at + MOVES_PER_CHECKPOINT]:
                 replayed.play(move)
-        slider = w.IntSlider(
-            max=len(self._moves), continuous_update=False, readout=False, tooltip=tools.say("replay_slider")
+        slider = tools.make(
+            w.IntSlider,
+            max=len(self._moves),
+            continuous_update=False,
+            readout=False,
+            tooltip=tools.say("replay_slider"),
         )
         self._slider = tools.bind(slider, model, "at_move", "dy-slider", on_change=self._show)
         self._board = BoardWidget(tools, bool)
@@ -141,10 +145,10 @@ class ReplayPanel(Panel):
                 self._note.value = model.caption
                 tools.body.children = [self._note, self._slot.container] if model.caption else [self._slot.container]
                 return
-        self._save_dropdown = w.Dropdown(tooltip=tools.say("saved_games"))
+        self._save_dropdown = tools.make(w.Dropdown, tooltip=tools.say("saved_games"))
         tools.on_value_change(self._save_dropdown, lambda: self._select_file(self._save_dropdown.value), "dy-saves")
         self._pager = SavePager(tools, self._save_dropdown, self._check_for_updates)
-        path_field = w.Text(placeholder=tools.say("save_path"), tooltip=tools.say("save_path"))
+        path_field = tools.make(w.Text, placeholder=tools.say("save_path"), tooltip=tools.say("save_path"))
         tools.bind(path_field, model, "typed_path", "dy-long", "dy-path")
         refresh = tools.button("refresh", self._refresh)
         if model.path is None:

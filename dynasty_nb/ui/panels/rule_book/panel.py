@@ -36,7 +36,7 @@ class RuleBookPanel(Panel):
         tools = self.tools
         self._rules_source = RulesSource(tools, model.rules)
         self._edition = model.edition
-        self._query = w.Text(placeholder=tools.say("search"), tooltip=tools.say("search"))
+        self._query = tools.make(w.Text, placeholder=tools.say("search"), tooltip=tools.say("search"))
         tools.bind(self._query, model, "query", "dy-search", on_change=self._search)
         self._rows: list[tuple[w.HTML, ReusableButton]] = []
         self._list = tools.box([], "dy-rules-found")

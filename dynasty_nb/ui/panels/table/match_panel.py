@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from weakref import WeakSet
 
 import ipywidgets as w
 
@@ -59,7 +61,7 @@ class MatchPanel(Panel):
         if match.turn == 0:  # from its first turn on, the match itself holds these settings
             model.client.pace = model.pace or 0.0
             model.client.auto = model.auto
-        context = Context(lang, self.tools.workspace)  # without `matches`, as those know every hand
+        context = replace(self.tools.context, matches=WeakSet())  # a match knows every hand
         table = TablePanel(context, model.client, model.table, self._on_new_game, self._on_back)
         tools = table.tools  # so that these widgets are closed with the table, and their errors are shown there
         review = ReviewWidget(tools, model.review, match, self._replay_decision, "review_legend")

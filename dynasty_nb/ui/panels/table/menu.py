@@ -33,10 +33,10 @@ class TableMenu:
         paces = {tools.say(f"pace_{name}"): each for name, each in PACES.items()}
         if client.pace not in paces.values():
             paces[tools.say("pace_own", seconds=float(client.pace))] = client.pace
-        pace = w.Dropdown(options=paces, value=client.pace, tooltip=tools.say("table.pace"))
+        pace = tools.make(w.Dropdown, options=paces, value=client.pace, tooltip=tools.say("table.pace"))
         tools.on_value_change(pace, pace_changed, "dy-pace")
         set_visible(pace, client.controls_bots)
-        auto = w.Checkbox(client.auto, description=tools.say("auto"), indent=False)
+        auto = tools.make(w.Checkbox, value=client.auto, description=tools.say("auto"), indent=False)
         tools.on_value_change(auto, lambda: setattr(client, "auto", auto.value), "dy-auto")
         new_game = [tools.button("new_game", on_new_game)] if on_new_game else []
         on_phone = ButtonGroup(tools, "dy-column", "dy-on-phone", once=False)

@@ -77,7 +77,7 @@ class SavedGamesList:
         self._cards: list[_DeletableCard] = []
         self._grid = tools.box([], "dy-save-cards")
         self._toggle_button = ReusableButton(tools, once=False)
-        self._pages = tools.input(w.Dropdown, tooltip=tools.say("saves_page"))
+        self._pages = tools.make(w.Dropdown, tooltip=tools.say("saves_page"))
         tools.on_value_change(self._pages, lambda: self._turn_to(self._pages.value), "dy-saves-page")
         self._newer_button = tools.button("previous_page", partial(self._turn_by, -1), "dy-newer-saves")
         self._older_button = tools.button("next_page", partial(self._turn_by, 1), "dy-older-saves")

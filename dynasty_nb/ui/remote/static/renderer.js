@@ -4,6 +4,9 @@ import panelScript from "./panel.js";
 
 const BASE64_GROWTH = 4 / 3;
 
+// Half of an emoji is not valid Unicode, and the app would refuse the request.
+const toValidUnicode = (_, value) => (typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value);
+
 function create(tag, className = "", ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
@@ -177,7 +180,7 @@ export class Renderer {
 
   // Sends one of the requests in app_page.py.
   request(fields) {
-    const text = JSON.stringify({ ...fields, number: this.#requests + 1, seen: this.#seen });
+    const text = JSON.stringify({ ...fields, number: this.#requests + 1, seen: this.#seen }, toValidUnicode);
     if (!this.fits(new Blob([text]).size)) return;
     this.#requests += 1;
     this.#send(text);

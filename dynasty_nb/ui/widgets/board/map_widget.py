@@ -36,7 +36,7 @@ class MapWidget:
         self._highlight_layer = tools.html("", "dy-marks")
         self._city_buttons = ButtonGroup(tools, "dy-spots", once=False, tabbable=not listed_elsewhere)
         self._position_style = tools.html("", ASSET)
-        dropdown = w.Dropdown(tooltip=tools.say("table.pick_from_list"))
+        dropdown = tools.make(w.Dropdown, tooltip=tools.say("table.pick_from_list"))
         self._dropdown = tools.on_value_change(dropdown, self._on_dropdown_change, "dy-city-list", HIDDEN)
         layers = [self._base_layer, self._owners_layer, self._highlight_layer]
         self.widget = tools.box([*layers, self._city_buttons.widget, self._position_style, self._dropdown], "dy-map")

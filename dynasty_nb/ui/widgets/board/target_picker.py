@@ -67,7 +67,7 @@ class TargetPicker:
         self._on_confirm = on_confirm
         self._buttons = ButtonGroup(tools, "dy-options", once=False)
         self._confirm_buttons = ButtonGroup(tools, "dy-column", "dy-confirmation", once=False)
-        self._dropdown = w.Dropdown(tooltip=tools.say("table.pick_from_list"))
+        self._dropdown = tools.make(w.Dropdown, tooltip=tools.say("table.pick_from_list"))
         tools.on_value_change(self._dropdown, lambda: on_listed(self._dropdown.value), "dy-target-list", HIDDEN)
         parts = [self._buttons.widget, self._dropdown, self._confirm_buttons.widget]
         self.widget = tools.box(parts, "dy-column", "dy-targets")
