@@ -78,3 +78,16 @@ def test_what_was_read_out_to_one_person_is_gone_before_the_next_takes_the_scree
     page.dblclick(LEGAL_CARD)
     expect(page.get_by_role("log")).to_contain_text("Hand the screen to")
     assert secret not in page.content() and "red" not in page.locator(".dy-hand").aria_snapshot()
+
+
+@pytest.mark.slow
+def test_the_menu_closes_on_escape_and_on_a_click_elsewhere(open_app):
+    page = open_app("play/first").page
+    for close in (
+        lambda: page.keyboard.press("Escape"),
+        lambda: page.locator(".dy-mats").click(position={"x": 9, "y": 9}),
+    ):
+        page.locator(".dy-more").click()
+        page.locator(".dy-menu").wait_for()
+        close()
+        expect(page.locator(".dy-menu")).to_be_hidden()

@@ -184,7 +184,16 @@ def test_the_app_offers_the_pdf_until_the_form_or_the_agreement_changes():
     click(app := ui.app(), "tab-print")
     click(app, "scope-card")
     pick(app, "one-card", "♥4 City")
-    for change in (lambda: pick(app, "paper", "Letter"), lambda: Rules(gift=5).save("agreement.toml")):
+
+    def damage_the_agreement():
+        Path("agreement.toml").write_text("gift =")
+        click(app, "tab-print")
+
+    for change in (
+        lambda: pick(app, "paper", "Letter"),
+        lambda: Rules(gift=5).save("agreement.toml"),
+        damage_the_agreement,
+    ):
         click(app, "make_pdf")
         content = base64.b64decode(re.search(r'download="cards.en.pdf" href="data:[^,]+,([^"]+)', markup(app))[1])
         assert "City" in PdfReader(io.BytesIO(content)).pages[0].extract_text()

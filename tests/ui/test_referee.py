@@ -346,13 +346,14 @@ def test_when_a_player_leaves_the_others_keep_what_they_have():
     assert undone(referee) == "the change of players" and score_of(referee) == before
 
 
-@pytest.mark.parametrize("hiding", ["correct", "remove-seat-2", "new_game"])
+@pytest.mark.parametrize("hiding", ["remove-seat-2", "new_game"])
 def test_a_wrong_number_in_a_field_that_has_been_hidden_is_no_error(hiding):
     referee = ui.referee(3)
     for step in ("no-target", "correct"):
         click(referee, step)
     find(referee, "coins-2").value = -5
-    assert "-5" in words(referee, "alert")
+    click(referee, "correct")  # Done does not drop it unnoticed
+    assert "-5" in words(referee, "alert") and find(referee, "coins-2").value == -5
     click(referee, hiding)
     assert not words(referee, "alert") and not find_all(referee, "coins-2")
     click(referee, "undo")

@@ -320,7 +320,9 @@ class PanelTools:
                 _start_polling()
             except Exception as failure:
                 logger.error("A panel's callback failed", exc_info=failure)
-                key = "unexpected_on_site" if self.workspace.site else "unexpected"
+                key = "unexpected" if self.context.in_notebook else "unexpected_in_app"
+                if self.workspace.site:
+                    key = "unexpected_on_site"
                 self.show_alert(self.say(key, reason=f"{type(failure).__name__}: {failure}"))
 
     def show_alert(self, message: str) -> None:

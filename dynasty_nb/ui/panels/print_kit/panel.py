@@ -114,8 +114,12 @@ class PrintPanel(Panel):
     def _refresh(self) -> None:
         tools = self.tools
         self._edition_chooser.rescan_files()
-        rules = self._rules_source.read()
-        edition = self._edition_chooser.edition
+        try:
+            rules = self._rules_source.read()
+            edition = self._edition_chooser.edition
+        except DynastyError:
+            self._discard_pdf()
+            raise
         if self._pdf_inputs != (rules, edition):
             self._discard_pdf()
         narrator = Narrator(edition, rules, (), tools.lang)

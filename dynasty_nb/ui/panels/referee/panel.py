@@ -97,6 +97,8 @@ class RefereePanel(Panel):
         self._update()
 
     def _set_correcting(self, is_correcting: bool) -> None:
+        if not is_correcting:
+            self._position_form.read_coins()  # otherwise a wrong amount would be dropped before its error was seen
         self._model.is_correcting = is_correcting
         self._update()
 

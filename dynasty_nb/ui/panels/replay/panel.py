@@ -155,6 +155,7 @@ class ReplayPanel(Panel):
             row = tools.row(self._save_dropdown, self._pager.widget, refresh)
             if not tools.workspace.site:  # on the website, all saves are in the list
                 row.children += (path_field, tools.button("open", self._open_typed_path))
+                row.add_class("dy-save-list")
             tools.body.children = [row, self._note, self._slot.container]
             tools.run_guarded(self.on_shown)
             tools.watch_files(self._check_for_updates, tools.workspace.autosaves, tools.workspace.saves)

@@ -200,6 +200,18 @@ function fitTable(panel, signal) {
   fit();
 }
 
+// Escape closes the table's menu, and on a phone all that lies over the board. So does a click elsewhere, which on a
+// phone lands on the backdrop.
+function closeOverlays(panel, signal) {
+  panel.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") usable(panel, ".dy-backdrop, .dy-menu-open .dy-more").at(-1)?.click();
+  }, { signal });
+  document.addEventListener("pointerdown", (event) => {
+    if (event.target.closest(".dy-tools") || usable(panel, ".dy-backdrop").length) return;
+    usable(panel, ".dy-menu-open .dy-more")[0]?.click();
+  }, { signal });
+}
+
 // Turns the classes and the hidden text that Python can set into ARIA attributes, which it cannot.
 function exposeStates(panel, signal) {
   const expose = () => {
@@ -341,6 +353,7 @@ export default {
       showExercises(panel, controller.signal);
       showWhenStarted(panel);
       fitTable(panel, controller.signal);
+      closeOverlays(panel, controller.signal);
       exposeStates(panel, controller.signal);
       announceNews(panel, controller.signal);
       showTipsOnLongPress(panel, controller.signal);
