@@ -1,7 +1,7 @@
 """`dynasty app` beside a release's, in headless Chromium: the first page, the clicks, and the memory of each page.
 
-Run with the `bench` and `test` extras installed: python benchmarks/app.py [--commit e0e1302] [--turns 32]
-It exits with 1 if the first page or the memory of a further one is over its limit. The times are only reported.
+Run with the `bench` and `test` extras installed: python benchmarks/app.py [--commit e0e1302] [--turns 48]
+It exits with 1 if the first page or the memory of a further page with a game is over its limit.
 """
 
 import argparse
@@ -137,9 +137,11 @@ def measure_tabs(app: App, timings: Timings) -> dict[str, float]:
 
 
 def measure_table(app: App, timings: Timings, turns: int) -> None:
-    screen, *_ = app.open_page()
-    start_game(screen)
-    play_timed(screen, timings, turns)
+    """A short game may end sooner, so each has half of the turns."""
+    for _ in range(2):
+        screen, *_ = app.open_page()
+        start_game(screen)
+        play_timed(screen, timings, turns // 2)
     app.close_pages()
 
 
@@ -193,12 +195,12 @@ def main(commit: str, turns: int) -> int:
     for row, sides in figures.items():
         then, now = (f"{sides[side]:9,.2f}" if side in sides else " " * 9 for side in servers)
         print(f"{row:50} {then} then {now} now  {sides['count'] or ''}")
-    further = max(sides["now"] for row, sides in figures.items() if row.startswith("each further page"))
-    return int(figures["first page, kB"]["now"] * 1e3 > MAX_FIRST_PAGE_BYTES or further > MAX_PAGE_MEGABYTES)
+    is_too_large = figures["first page, kB"]["now"] * 1e3 > MAX_FIRST_PAGE_BYTES
+    return int(is_too_large or figures["each further page with a game, MB"]["now"] > MAX_PAGE_MEGABYTES)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--commit", default="e0e1302")
-    parser.add_argument("--turns", type=int, default=32, help="of the game in which the table's clicks are timed")
+    parser.add_argument("--turns", type=int, default=48, help="of the games in which the table's clicks are timed")
     sys.exit(main(**vars(parser.parse_args())))

@@ -27,7 +27,7 @@ class Html(Markup):
     def escape(cls, value: object, /) -> Self:
         """Text as markup. A dollar sign is wrapped so that MathJax does not take it for the start of a formula."""
         if isinstance(value, Markup):
-            return cls(value)
+            return value if isinstance(value, cls) else cls(value)
         return cls(html.escape(str(value), quote=False).replace("$", "<span>$</span>"))
 
 

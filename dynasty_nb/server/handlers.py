@@ -97,7 +97,7 @@ class _SocketHandler(_ProtectedHandler, WebSocketHandler):
     _connection: tuple[Session, AppPage] | None = None
 
     def get_compression_options(self) -> dict[str, object]:
-        return {"compression_level": 1}
+        return {"compression_level": 1, "mem_level": 4}
 
     def open(self, *_: str, **__: str) -> None:
         self.set_nodelay(True)

@@ -188,7 +188,7 @@ def test_a_lesson_and_a_short_game_across_a_reload_and_a_restart_of_the_browser(
         make_move(table)
     next_control(table)
     table.locator(".dy-hint").click()
-    expect(table.locator(".dy-advice [role=status]")).to_be_visible()
+    expect(table.locator(".dy-advice [data-news]")).to_be_visible()
     before = position(table)
     tab.reload().click(tab.page.locator(".dy-resume:visible"))
     assert position(table) == before
@@ -328,7 +328,7 @@ def test_starting_afresh_is_not_undone_by_tabs_that_are_still_open(visit, site):
         each.wait_for_tab("learn")
     visitor.restart()
     tab = visitor.open("#files")
-    expect(tab.panel("my-files").get_by_text("Nothing yet.")).to_have_count(7)
+    expect(tab.panel("my-files").get_by_text("Nothing here yet")).to_be_visible()
     cells = open_notebook(visitor, "en").page.locator(".jp-Notebook")
     expect(cells).to_contain_text("def alms")
     assert "Masha" not in cells.inner_text()
