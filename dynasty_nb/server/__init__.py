@@ -4,6 +4,6 @@ A page loads a few static files, and opens a websocket that carries the messages
 `Session` with an app of its own, which outlives the connection, so a reload returns to the app as it was. All
 sessions share one workspace.
 
-Every request needs the token from the printed link, or the cookie that the link sets. The server reads no path from a
-request: the user's files leave it only as links inside the panels.
+Every request needs the token from the printed link, or the cookie that the link sets. No route serves the user's
+files: they are downloaded from links inside the panels.
 """
