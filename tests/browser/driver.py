@@ -226,5 +226,8 @@ def make_move(table):
         control.click()
     else:
         control.dblclick()
-    table.locator(".dy-unlock" if "dy-unlock" in classes else f'[data-moves="{before}"]').wait_for(state="hidden")
+    if "dy-unlock" in classes:
+        table.locator(".dy-unlock").wait_for(state="hidden")
+    else:  # a phone hides the status as soon as a target is selected
+        table.locator(f'[data-moves="{before}"]').wait_for(state="detached")
     return True
