@@ -85,7 +85,7 @@ def test_the_menu_closes_on_escape_and_on_a_click_elsewhere(open_app):
     page = open_app("play/first").page
     for close in (
         lambda: page.keyboard.press("Escape"),
-        lambda: page.locator(".dy-mats").click(position={"x": 9, "y": 9}),
+        lambda: page.locator(".dy-words").click(),
     ):
         page.locator(".dy-more").click()
         page.locator(".dy-menu").wait_for()
