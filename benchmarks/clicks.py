@@ -84,6 +84,8 @@ def play_timed(screen: Screen, timings: Timings, turns: int | None = None) -> No
             screen.page.wait_for_timeout(QUIET_MS)
             click("back from the rule book", table.locator(".dy-back:visible"))
             screen.page.wait_for_timeout(QUIET_MS)
+            if table.locator(".dy-unlock:visible").count():  # the rule book turns a shared screen's hand face down
+                continue
         thing = "a card" if "dy-card" in classes else "a city on the map" if "dy-city" in classes else "a target"
         click(f"lift {thing}", control)
         if by_button:
