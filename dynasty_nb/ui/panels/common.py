@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 import ipywidgets as w
@@ -13,6 +15,15 @@ from ..widgets import ButtonSpec, PanelTools
 def choice_button(label: str, action: Callback, classes: str, is_chosen: bool, tooltip: str = "") -> ButtonSpec:
     """A button that is highlighted while it is the chosen one."""
     return ButtonSpec(label, action, f"{classes} dy-chosen" if is_chosen else classes, tooltip)
+
+
+def choice_buttons(
+    labels: Mapping[str, str], choose: Callable[[str], object], name: str, chosen: str | None
+) -> list[ButtonSpec]:
+    """A `choice_button` for each key of `labels`, with the class `dy-<name>-<key>`. A click calls `choose(key)`."""
+    return [
+        choice_button(label, partial(choose, key), f"dy-{name}-{key}", key == chosen) for key, label in labels.items()
+    ]
 
 
 def _name_inputs(widget: w.Widget, name: str) -> None:

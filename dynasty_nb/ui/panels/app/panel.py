@@ -15,7 +15,7 @@ from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, PanelSlot, set_visible
 from ...widgets.forms import LANGUAGE_NAMES
 from ...widgets.model import ModelT
-from ..common import choice_button
+from ..common import choice_button, choice_buttons
 from ..lobby.panel import LobbyPanel
 from ..table.match_panel import first_game_match
 from .model import AppModel
@@ -122,7 +122,8 @@ class AppPanel(Panel):
         tab = self._model.tab
         self._heading.value = "" if tab == "home" else tag("h1", tools.say(f"tab_{tab}"))  # the front page has its own
         self._home_button.show([self._tab_button("home", tab == "home")._replace(label=tools.say("app_title"))])
-        self._place_buttons.show([self._place_button(place, place == open_place) for place in PLACES])
+        places = {place: tools.say(f"place_{place}") for place in PLACES}
+        self._place_buttons.show(choice_buttons(places, self._open_place, "place", open_place))
         tabs = listed_tabs(open_place, tools.context) if open_place else []
         self._tab_buttons.show([self._tab_button(name, name == tab) for name in tabs] if len(tabs) > 1 else [])
         self._language_button.show(
@@ -132,10 +133,6 @@ class AppPanel(Panel):
                 if lang != tools.lang
             ]
         )
-
-    def _place_button(self, place: str, is_open: bool) -> ButtonSpec:
-        label = self.tools.say(f"place_{place}")
-        return choice_button(label, partial(self._open_place, place), f"dy-place-{place}", is_open)
 
     def _tab_button(self, tab: str, is_open: bool) -> ButtonSpec:
         label = self.tools.say(f"tab_{tab}")

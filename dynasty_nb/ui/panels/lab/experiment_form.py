@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from functools import partial
 
 import ipywidgets as w
 
@@ -20,7 +19,7 @@ from ....text.rulebook import number_label
 from ...widgets import ButtonGroup, PanelTools, set_visible
 from ...widgets.forms import typical_range
 from ...widgets.number_fields import NumberField, control_value, number_field, read_integer
-from ..common import choice_button
+from ..common import choice_buttons
 from .model import ExperimentModel
 
 EXPERIMENT_KINDS = ("compare", "diagnose", "sweep", "tune")
@@ -89,12 +88,7 @@ class ExperimentForm:
     def _show_fields(self) -> None:
         kind = self._model.kind
         labels = {each: self._tools.say(f"question_{each}") for each in EXPERIMENT_KINDS}
-        self.questions.show(
-            [
-                choice_button(label, partial(self._choose_kind, each), f"dy-question-{each}", each == kind)
-                for each, label in labels.items()
-            ]
-        )
+        self.questions.show(choice_buttons(labels, self._choose_kind, "question", kind))
         set_visible(self.search_fields, kind in ("sweep", "tune"))
         is_shown = {"tune_target": kind == "tune", "how_long": kind == "compare", "games": not self._is_auto}
         for key, shown in is_shown.items():

@@ -25,7 +25,7 @@ from ...widgets import ButtonGroup, Context, Panel, RulesSource, set_visible
 from ...widgets.forms import EditionChooser
 from ...widgets.process_call import ProcessCall, ProgressBar
 from ..browser_fallbacks import PrebuiltKitsPanel
-from ..common import choice_button, field_grid
+from ..common import choice_buttons, field_grid
 from .model import PrintModel
 
 SCOPES = ("whole", "parts", "card")
@@ -98,12 +98,7 @@ class PrintPanel(Panel):
     def _show_fields(self) -> None:
         chosen = self._model.scope
         labels = {scope: self.tools.say(f"kit.scope_{scope}") for scope in SCOPES}
-        self._scope_buttons.show(
-            [
-                choice_button(label, partial(self._choose_scope, scope), f"dy-scope-{scope}", scope == chosen)
-                for scope, label in labels.items()
-            ]
-        )
+        self._scope_buttons.show(choice_buttons(labels, self._choose_scope, "scope", chosen))
         parts = self._chosen_parts()
         set_visible(self._part_list, chosen == "parts")
         set_visible(self._card, chosen == "card")
