@@ -8,7 +8,7 @@ dependencies:
   - anywidget>=0.9.13
   - beautifulsoup4>=4.13
   - filelock>=3.15.4
-  - ipykernel>=7.1  # 7.0.0 can stall a bot, and 7.0.1 is all but the same
+  - ipykernel>=6.29,!=7.0.*  # 7.0.0 can stall a bot, and 7.0.1 is all but the same
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.9

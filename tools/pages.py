@@ -3,9 +3,9 @@
 Change the lessons, the switches or `text/messages/page.toml`, and run tools/refresh.py; do not edit these notebooks.
 """
 
-from collections.abc import Iterable
 from urllib.parse import quote
 
+from lesson_examples import EXAMPLES
 from nbformat import NotebookNode, v4
 
 from dynasty_nb import Edition, Rules
@@ -23,12 +23,27 @@ STUDY = "08-which-disputes-matter"
 ARTICLE = "13-the-article"
 UNNAMED = "cell"
 Cells = list[NotebookNode]
+# The tags that the JupyterLab extension acts on, if the cell's source is also in its list. See shipped_cells.py.
+IMPORTS = ("imports", "auto-run", "hide-cell")
+PANEL = ("auto-run", "hide-input")
+FIGURE = ("hide-input",)
+EXAMPLE = ("hide-cell",)
+CHECKED = "nbval-check-output"
 
 
 def prose(*paragraphs: str, id: str = "") -> NotebookNode:
     """A Markdown cell. Give it an `id` if other notebooks link to it."""
     cell = v4.new_markdown_cell("\n\n".join(filter(None, paragraphs)))
     cell.id = id or UNNAMED
+    return cell
+
+
+def code(source: str, *tags: str) -> NotebookNode:
+    return tagged(v4.new_code_cell(source.strip()), *tags)
+
+
+def tagged(cell: NotebookNode, *tags: str) -> NotebookNode:
+    cell.metadata.tags = list(tags)
     return cell
 
 
@@ -56,32 +71,21 @@ class Pages:
     def _say(self, key: str, **values: object) -> str:
         return say(key if "." in key else f"page.{key}", self._lang, **values)
 
-    def _code(self, source: str, needs: str = "ui", is_folded: bool = True, is_checked: bool = False) -> NotebookNode:
-        """A code cell with its own imports, so that cells can be run in any order."""
-        cell = v4.new_code_cell(
-            f'from dynasty_nb import {needs}, use_language\n\nuse_language("{self._lang}")\n{source}'
-        )
-        if is_folded:
-            cell.metadata.jupyter = {"source_hidden": True}
-        if is_checked:
-            cell.metadata.tags = ["nbval-check-output"]
-        return cell
+    def _imports(self, names: str) -> NotebookNode:
+        return code(f'from dynasty_nb import {names}, use_language\n\nuse_language("{self._lang}")', *IMPORTS)
 
     def _with_standings(self, entry: RuleEntry) -> str:
         return " ".join(f"{clause.text} *[{self._say(f'rule.{clause.standing}')}]*" for clause in entry.clauses)
-
-    def _contents(self, headings: Iterable[str]) -> str:
-        return " · ".join(link(heading, heading) for heading in headings)
 
     def _lesson(self, lesson: Lesson) -> Cells:
         rules = [f"- **{self._entries[id].title}.** {self._with_standings(self._entries[id])}" for id in lesson.teaches]
         argued = {id: self._say(f"setting.{id}") for id, each in load_disputes().items() if each.rule in lesson.teaches}
         links = [link_to_cell(title[0].lower() + title[1:], DISPUTES, f"dispute-{id}") for id, title in argued.items()]
         return [
-            prose(section("##", lesson.heading(self._lang)), *lesson.paragraphs(self._lang), id=f"lesson-{lesson.id}"),
-            self._code(f'ui.plot_lesson("{lesson.id}")'),
+            prose(f"## {lesson.heading(self._lang)}", *lesson.paragraphs(self._lang), id=f"lesson-{lesson.id}"),
+            code(f'ui.plot_lesson("{lesson.id}")', *FIGURE),
             prose(f"*{fill_template(lesson.caption, self._lang)}*"),
-            self._code(f'ui.lesson("{lesson.id}")', is_checked=True),
+            code(f'ui.lesson("{lesson.id}")', *PANEL, CHECKED),
             prose(
                 f"> **{self._say('learn.pitfall')}** {fill_template(lesson.pitfall, self._lang)}",
                 f"<details><summary>{self._say('exact_rules')}</summary>",
@@ -89,34 +93,33 @@ class Pages:
                 self._say("argued", links="; ".join(links)) if links else "",
                 "</details>",
             ),
+            tagged(prose(f"**{self._say('example')}** {self._say(f'example_{lesson.id}')}"), *EXAMPLE),
+            code(EXAMPLES[lesson.id], *EXAMPLE, CHECKED),
         ]
 
     def tutorial(self) -> Cells:
         say = self._say
-        sections = [
-            *(lesson.heading(self._lang) for lesson in load_lessons()),
-            say("test"),
-            say("learn.your_first_game"),
-        ]
         tweak = (
             'rules = Rules(raise_price=50, campaign="relay")\nplay(["You", "steady", "steady"], rules, Edition.short())'
         )
         return [
             prose(f"# {say('tutorial')}", say("tutorial_intro"), say("tutorial_start")),
+            self._imports("Edition, Game, Position, Rules, play, ui"),
+            code('ui.contents("tutorial")', *PANEL, CHECKED),
             prose(f"## {say('minute')}", say("minute_table")),
-            self._code('ui.plot_lesson("table")'),
+            code('ui.plot_lesson("table")', *FIGURE),
             prose(say("minute_trick")),
-            self._code('ui.plot_lesson("whole_trick")'),
-            prose(say("minute_rest"), self._contents([*sections, say("tweak")])),
+            code('ui.plot_lesson("whole_trick")', *FIGURE),
+            prose(say("minute_rest")),
             *(cell for lesson in load_lessons() for cell in self._lesson(lesson)),
-            prose(section("##", say("test")), say("test_intro")),
-            self._code("ui.quiz()", is_checked=True),
-            prose(section("##", say("learn.your_first_game")), say("first_game_intro")),
-            self._code("ui.first_game()"),
-            prose(section("##", say("tweak")), say("tweak_intro")),
-            self._code(tweak, "Edition, Rules, play", is_folded=False),
+            prose(f"## {say('test')}", say("test_intro"), id="test"),
+            code("ui.quiz()", *PANEL, CHECKED),
+            prose(f"## {say('learn.your_first_game')}", say("first_game_intro"), id="first-game"),
+            code("ui.first_game()", *PANEL),
+            prose(f"## {say('tweak')}", say("tweak_intro"), id="tweak"),
+            code(tweak, "auto-run"),
             prose(say("tweak_all")),
-            self._code("Rules()", "Rules", is_checked=True),
+            code("Rules()", *FIGURE, CHECKED),
             prose(f"## {say('onward')}", say("onward_links"), f"{say('rule.credit')} {say('rule.legend')}"),
         ]
 
@@ -128,23 +131,24 @@ class Pages:
         verdicts = " ".join(dispute_html.verdict_sentences(dispute, self._lang))
         return [
             prose(
-                section("##", title),
+                f"## {title}",
                 *(f"**{opening}** {words}" for opening, words in story),
                 id=f"dispute-{dispute.id}",
             ),
-            self._code(f'ui.plot_dispute("{dispute.id}")'),
+            code(f'ui.plot_dispute("{dispute.id}")', *FIGURE),
             prose(f"**{self._say('ui.does_it_matter')}** {verdicts} {figures}"),
-            self._code(f'ui.dispute("{dispute.id}", story=False)', is_checked=True),
+            code(f'ui.dispute("{dispute.id}", story=False)', *PANEL, CHECKED),
         ]
 
     def disputes(self) -> Cells:
         say = self._say
-        contents = self._contents(say(f"setting.{id}") for id in load_disputes())
         return [
-            prose(f"# {say('disputes')}", say("disputes_intro"), say("disputes_start"), contents),
+            prose(f"# {say('disputes')}", say("disputes_intro"), say("disputes_start")),
+            self._imports("ui"),
+            code('ui.contents("disputes")', *PANEL, CHECKED),
             *(cell for dispute in load_disputes().values() for cell in self._dispute(dispute)),
             prose(section("##", say("agreement")), say("agreement_intro"), id="agreement"),
-            self._code("ui.agreement()"),
+            code("ui.agreement()", *PANEL),
             prose(say("all_notebooks")),
         ]
 

@@ -17,6 +17,7 @@ from pathlib import Path
 
 import nbformat
 import pages
+import shipped_cells
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 from PIL import Image
@@ -50,6 +51,7 @@ def from_its_source(path: Path) -> NotebookNode:
     notebook, english = (nbformat.read(each, as_version=4) for each in (path, path.parent.parent / "en" / path.name))
     for cell, original in zip(code_cells(notebook), code_cells(english), strict=True):
         cell.source = original.source.replace('use_language("en")', f'use_language("{lang}")')
+        cell.metadata = original.metadata
     return notebook
 
 
@@ -94,6 +96,7 @@ def record_the_notebooks() -> None:
     notebook_upgrade.HASHES_PATH.write_text(
         json.dumps(notebook_upgrade.known_hashes() | {"stored": sorted(stored)}, indent=1) + "\n"
     )
+    shipped_cells.PATH.write_text(json.dumps(shipped_cells.collect(), ensure_ascii=False, indent=1) + "\n", "utf-8")
 
 
 def write_the_pictures() -> None:

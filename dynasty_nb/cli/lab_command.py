@@ -14,6 +14,7 @@ from ..text import language, say
 def serve_lab(options: argparse.Namespace) -> int:
     """Runs JupyterLab with the options that were `passed_on`, and returns its exit status."""
     folder = launch.prepare_notebook_folder(options.dir)
+    launch.trust_bundled_notebooks()
     command = launch.lab_command(folder, language())
     if options.no_browser:
         command.append("--no-browser")

@@ -12,14 +12,15 @@ from urllib.parse import quote
 import platformdirs
 
 from ..engine import DynastyError
-from ..files.paths import exists, real_path
+from ..files.paths import exists, read_raw_bytes, real_path
 from ..files.reading import read_json
 from ..files.writing import write_atomically
-from ..text import say
+from ..text import LANGUAGES, say
 from ..workspace import Workspace
-from .notebook_upgrade import PACKAGE_DIR, bundled_notebooks_dir, upgrade_notebook
+from .notebook_upgrade import PACKAGE_DIR, bundled_notebooks_dir, content_digest, known_hashes, upgrade_notebook
 
 TUTORIAL_NOTEBOOK = "01-tutorial.ipynb"
+EXTENSIONS_DIR = Path(__file__).parent / "labextensions"
 _LAYOUT_KEY = "layout-restorer:data"
 
 
@@ -41,6 +42,20 @@ def prepare_notebook_folder(wanted: Path | None) -> Path:
             if action and previous:
                 print(say(f"cli.{action}", name=current.relative_to(folder), kept=previous.name))
     return folder
+
+
+def trust_bundled_notebooks() -> None:
+    """Signs our notebooks as `jupyter trust` does. JupyterLab then asks nothing when an exact copy's Start is pressed."""
+    import nbformat
+    from nbformat.sign import NotebookNotary
+
+    with NotebookNotary() as notary:
+        for path in bundled_notebooks_dir().glob("*/*.ipynb"):
+            # In a checkout, the user may have changed these files or added others.
+            with suppress(DynastyError, ValueError, LookupError, TypeError, AttributeError, nbformat.ValidationError):
+                notebook = nbformat.reader.reads(read_raw_bytes(path))  # type: ignore[no-untyped-call]
+                if content_digest(notebook) in known_hashes()["stored"]:
+                    notary.sign(notebook)
 
 
 def _current_notebook(folder: Path, lang: str, name: str) -> Path:
@@ -73,14 +88,14 @@ def lab_command(folder: Path, lang: str) -> list[str]:
     options = {
         "ServerApp.root_dir": folder,
         "LabApp.default_url": page,
-        "ServerApp.contents_manager_class": f"{__package__}.server_extension.Notebooks",
-        "MappingKernelManager.kernel_manager_class": f"{__package__}.server_extension.Kernel",
+        # Ahead of the installed copy, which in a checkout is as old as the last installation.
+        "LabApp.extra_labextensions_path": EXTENSIONS_DIR,
     }
     layouts = Workspace.current().home / "lab"  # so that the user's other JupyterLab keeps its layout
     with suppress(DynastyError):  # the panels report a home folder that cannot be used
         _collapse_file_browser(layouts)
         options["LabApp.workspaces_dir"] = layouts
-    return [sys.executable, "-m", "jupyterlab", *(f"--{name}={value}" for name, value in options.items())]
+    return [sys.executable, "-P", "-m", "jupyterlab", *(f"--{name}={value}" for name, value in options.items())]
 
 
 def lab_environment(lang: str) -> dict[str, str]:

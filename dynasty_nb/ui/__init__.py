@@ -35,6 +35,7 @@ from .panels.agreement.model import AgreementModel
 from .panels.agreement.panel import AgreementPanel
 from .panels.agreement.rule_sheet import RuleSheet
 from .panels.app.model import AppModel
+from .panels.contents.panel import DisputesContents, TutorialContents
 from .panels.course.figures import FIGURE_NAMES, lesson_figure
 from .panels.course.lesson import LessonPanel
 from .panels.course.model import CourseModel, LessonModel, QuizModel
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
 __all__ = [
     "agreement",
     "app",
+    "contents",
     "course",
     "dispute",
     "editor",
@@ -160,6 +162,16 @@ def _check_sources(rules: Rules | PathLike | None, edition: Edition | PathLike |
     as_edition(edition)
 
 
+def contents(notebook: str = "tutorial", *, lang: str | None = None) -> Panel:
+    """The contents of the "tutorial", with what is solved, or of the "disputes", with the readings chosen.
+
+    Its links lead to the sections of that notebook, so they work only there.
+    """
+    panels = {"tutorial": TutorialContents, "disputes": DisputesContents}
+    panel: Panel = panels[check_choice(notebook, "notebook", panels)](_current_context(lang))
+    return panel
+
+
 def course(lesson: str | None = None, *, lang: str | None = None) -> Panel:
     """The lessons, from the one named or else from the first step not yet solved."""
     model = CourseModel()
@@ -191,7 +203,9 @@ def first_game(*, lang: str | None = None) -> MatchPanel:
     If the last such game was left unfinished, it is continued.
     """
     context = _current_context(lang)
-    return MatchPanel(context, MatchModel(first_game_match(context)))
+    match = first_game_match(context)
+    match.postpone_saving()  # the tutorial shows this panel unasked, which must not rewrite the save
+    return MatchPanel(context, MatchModel(match))
 
 
 def rule_book(

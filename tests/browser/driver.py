@@ -25,7 +25,6 @@ QUIET_MS = 600  # guarded buttons ignore clicks just after a move, and just afte
 STOP_SECONDS = 20
 LEGAL_CARD = ".dy-playing .dy-card:not(.dy-refused)"
 _SETTINGS = {
-    "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
 

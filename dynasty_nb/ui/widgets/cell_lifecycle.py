@@ -49,6 +49,15 @@ def record_shown(tools: PanelTools) -> None:
         _panel_records[tools].shown_in.add(run)
 
 
+def find_shown_panel() -> PanelTools | None:
+    """The open panel that an earlier execution of the running cell displayed, if there is one."""
+    run = _current_run()
+    for tools, record in list(_panel_records.items()):
+        if run and not tools.closed and any(shown.cell == run.cell for shown in record.shown_in):
+            return tools
+    return None
+
+
 def _close_replaced_panels(_result: object) -> None:
     if run := _current_run():
         for tools, record in list(_panel_records.items()):

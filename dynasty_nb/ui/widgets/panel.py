@@ -1,13 +1,11 @@
 """The base class of all panels, and slots that hold one panel inside another.
 
-A panel is displayed as both a widget and a static picture. Stored notebooks keep only the picture, whose Start button
-is a link to a JupyterLab command. Our Jupyter server extension removes the widget from a notebook that a user saves,
-and puts it back on a reload if the process that made it is still that notebook's kernel.
+A panel is displayed as both a widget and a static picture. Our JupyterLab extension shows the widget while the kernel
+has it, and otherwise the picture with a Start button. Where there is no extension, the picture says how to run its cell.
 """
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from typing import Generic
 
@@ -15,7 +13,7 @@ import ipywidgets as w
 
 from ...engine import error
 from ...engine.hooks.step_limit import limit_rule_steps
-from ...render.html import Html, tag
+from ...render.html import Html, join, tag
 from ...render.html_fragments import cell_output_html, command_button, muted_html
 from . import cell_lifecycle
 from .context import Context
@@ -23,7 +21,7 @@ from .model import ModelT, Subpage
 from .tools import HIDDEN, PanelTools, set_visible
 
 WIDGET_VIEW_MIME = "application/vnd.jupyter.widget-view+json"
-PROCESS_ID_KEY = "dynasty_process"  # in a widget view, for the server to tell whether its kernel still runs
+PANEL_MIME = "application/vnd.dynasty.panel+json"  # has no data, and selects the extension's renderer
 
 
 class Panel:
@@ -60,13 +58,20 @@ class Panel:
         if self.tools.closed:
             raise error("panel_closed")
         cell_lifecycle.record_shown(self.tools)
-        button = command_button(self.tools.say("run_cell"), "notebook:run-cell")
-        note = tag("p", button, " ", muted_html(self.tools.say("still")))
         with limit_rule_steps():
-            picture = cell_output_html(note, self.static_html())
-        bundle = dict(self.widget._repr_mimebundle_())
-        bundle[WIDGET_VIEW_MIME] |= {PROCESS_ID_KEY: os.getpid()}
-        return bundle | {"text/html": picture, "text/plain": repr(self)}
+            picture = cell_output_html(self._run_note(), self.static_html())
+        return {**self.widget._repr_mimebundle_(), PANEL_MIME: {}, "text/html": picture, "text/plain": repr(self)}
+
+    def _run_note(self) -> Html:
+        """The extension's stylesheet shows the button in place of the instructions."""
+        say = self.tools.say
+        button = join(command_button(say("run_cell"), "notebook:run-cell"), " ", muted_html(say("still")))
+        return tag(
+            "p",
+            tag("span", button, class_="dy-run-button", style="display:none"),
+            tag("i", say("run_by_hand"), class_="dy-run-by-hand"),
+            class_="dy-run-note",
+        )
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"

@@ -1,0 +1,134 @@
+// Runs a notebook's shipped panel cells whenever it gets a new kernel, those in sight first.
+// The results are shown over the cells' stored outputs, and never enter the document, so there is nothing to save.
+import { callKernel, currentKernel, watchKernel } from "./kernel.js";
+import { whenDrawn } from "./panel_renderer.js";
+
+const WAITING = "dy-cell-waiting";
+const LIVE = "dy-cell-live";
+const DRAWING_LIMIT_MS = 10_000;
+
+function isInSight(notebook, cell) {
+  const window = notebook.outerNode.getBoundingClientRect();
+  const { top, bottom, height } = cell.node.getBoundingClientRect();
+  return height > 0 && bottom > window.top && top < window.bottom;
+}
+
+function nearestToSight(notebook, cells) {
+  const inSight = notebook.widgets.flatMap((cell, index) => (isInSight(notebook, cell) ? [index] : []));
+  const distance = (cell) => Math.min(...inSight.map((index) => Math.abs(index - notebook.widgets.indexOf(cell))));
+  return cells.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
+}
+
+// Safari has no scroll anchoring: there, a change of height above the window would move what is being read.
+function keepingScrollPosition(notebook, change) {
+  const anchor = notebook.widgets.find((cell) => isInSight(notebook, cell))?.node;
+  const before = anchor?.getBoundingClientRect().top;
+  change();
+  const shift = anchor ? anchor.getBoundingClientRect().top - before : 0;
+  if (shift) notebook.outerNode.scrollTop += shift;
+}
+
+export function runAutomatically(lab, panel, findShipped) {
+  const notebook = panel.content;
+  const areas = new WeakMap(); // by cell: the outputs of its automatic run
+  let run = newRun();
+
+  // What is known about one kernel. `done` also has the cells that the user has run in it.
+  function newRun() {
+    return { done: new WeakSet(), hasFailed: false, isBusy: false };
+  }
+
+  const pendingCells = () => {
+    const shipped = run.hasFailed ? [] : [...findShipped(notebook)];
+    return new Map(shipped.filter(([cell, entry]) => entry.tags.includes("auto-run") && !run.done.has(cell)));
+  };
+
+  // A cell that will get a panel takes that panel's height at once, so that nothing moves when it arrives.
+  function markWaitingCells() {
+    const session = panel.sessionContext;
+    const { shouldStart, canStart } = session.kernelPreference;
+    const hasNoKernel = (session.isReady && !currentKernel(panel)) || (!session.isReady && !(shouldStart && canStart));
+    const pending = hasNoKernel ? new Map() : pendingCells();
+    for (const cell of notebook.widgets) {
+      const height = areas.has(cell) ? undefined : pending.get(cell)?.height;
+      cell.toggleClass(WAITING, Boolean(height));
+      if (height) cell.node.style.setProperty("--dy-height", `${height}px`);
+    }
+  }
+
+  function removeArea(cell) {
+    areas.get(cell)?.dispose();
+    areas.delete(cell);
+    cell.removeClass(LIVE);
+  }
+
+  async function show(cell, outputs, isStillWanted) {
+    const model = new lab.outputArea.OutputAreaModel({ trusted: true, values: outputs });
+    const area = new lab.outputArea.OutputArea({ model, rendermime: notebook.rendermime });
+    area.addClass("dy-automatic-output");
+    area.hide();
+    await cell.ready;
+    if (!cell.isDisposed) cell.layout.addWidget(area);
+    if (outputs.every((output) => output.output_type !== "error")) {
+      await Promise.race([whenDrawn(area.node), new Promise((resolve) => setTimeout(resolve, DRAWING_LIMIT_MS))]);
+    }
+    if (cell.isDisposed || !isStillWanted()) return area.dispose();
+    keepingScrollPosition(notebook, () => {
+      if (!isInSight(notebook, cell)) cell.node.style.removeProperty("--dy-height");
+      removeArea(cell);
+      areas.set(cell, area);
+      cell.removeClass(WAITING);
+      cell.addClass(LIVE);
+      area.show();
+    });
+  }
+
+  async function runPendingCells(kernel) {
+    const current = run;
+    if (current.isBusy) return;
+    current.isBusy = true;
+    try {
+      for (let pending; current === run && panel.isVisible && (pending = pendingCells()).size; ) {
+        const [first] = pending.keys();
+        const isImport = pending.get(first).tags.includes("imports");
+        const cell = isImport ? first : nearestToSight(notebook, [...pending.keys()]);
+        const call = `${isImport ? "run_imports" : "show_panel"}(${JSON.stringify(pending.get(cell).source)})`;
+        const { status, outputs } = await callKernel(kernel, call, { cellId: cell.model.id });
+        if (status === "aborted") continue; // by an error in a cell that the user has run
+        current.hasFailed = status !== "ok"; // as in a Python that does not have Dynasty
+        const isStillWanted = () => current === run && !current.done.has(cell);
+        if (!isImport && !current.hasFailed) await show(cell, outputs, isStillWanted);
+        current.done.add(cell);
+      }
+    } catch (failure) {
+      current.hasFailed = true;
+      if (current === run && !panel.isDisposed) console.warn("Dynasty's panels could not be started", failure);
+    }
+    current.isBusy = false;
+    if (!panel.isDisposed) keepingScrollPosition(notebook, markWaitingCells);
+  }
+
+  const onKernelEnded = () => {
+    run = newRun();
+    if (!panel.isDisposed) markWaitingCells();
+  };
+  const onUserRun = (_, { notebook: source, cell }) => {
+    if (source !== notebook) return;
+    run.done.add(cell);
+    removeArea(cell);
+    cell.removeClass(WAITING);
+  };
+  const { executionScheduled } = lab.notebook.NotebookActions;
+  executionScheduled.connect(onUserRun);
+
+  markWaitingCells();
+  panel.sessionContext.ready.then(() => panel.isDisposed || markWaitingCells());
+  const check = watchKernel(panel, onKernelEnded, runPendingCells);
+  const visibility = new IntersectionObserver(check); // a notebook in a hidden tab waits until it is shown
+  visibility.observe(panel.node);
+  notebook.model.cells.changed.connect(() => setTimeout(check)); // a cell that is moved gets a new widget
+  panel.disposed.connect(() => {
+    executionScheduled.disconnect(onUserRun);
+    visibility.disconnect();
+  });
+}

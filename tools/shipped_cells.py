@@ -1,0 +1,51 @@
+"""Lists the cells that the JupyterLab extension may run or hide, for its `shipped.json`.
+
+A cell is listed if it has one of these tags:
+
+- `imports`: the notebook's import cell. Without it, no other cell of that notebook is run or hidden.
+- `auto-run`: it runs when the notebook opens. Its last line must give a panel, and it may use only the imports.
+- `hide-input`, `hide-cell`: its code, or all of it, is hidden until *Show the code* is switched on.
+"""
+
+import re
+from pathlib import Path
+
+import nbformat
+
+from dynasty_nb.jupyter.launch import EXTENSIONS_DIR
+from dynasty_nb.text import LANGUAGES, say
+
+ROOT = Path(__file__).parent.parent
+PATH = EXTENSIONS_DIR / "dynasty-nb" / "static" / "shipped.json"
+TAGS = ("imports", "auto-run", "hide-input", "hide-cell")
+# The pixels that a panel is given before it starts, by the beginning of its cell: a little more than it takes on a laptop.
+HEIGHTS = {
+    'ui.contents("tutorial")': 200,
+    'ui.contents("disputes")': 240,
+    "ui.lesson": 560,
+    "ui.quiz": 560,
+    "ui.first_game": 640,
+    "rules = ": 640,
+    "ui.dispute": 240,
+    "ui.agreement": 640,
+    "play()": 640,
+    "ui.replay": 200,
+    "ui.rule_book": 600,
+    "ui.referee": 640,
+}
+
+
+def collect() -> dict[str, object]:
+    """The content of `shipped.json`, from the stored notebooks."""
+    cells = {}
+    for path in sorted(ROOT.glob("notebooks/*/*.ipynb")):
+        for cell in nbformat.read(path, as_version=4).cells:
+            if tags := [tag for tag in TAGS if tag in cell.metadata.get("tags", ())]:
+                entry = {"source": cell.source, "type": cell.cell_type, "tags": tags}
+                if "imports" in tags:
+                    entry["lang"] = re.findall(r'use_language\("(\w+)"\)', cell.source)[0]
+                elif "auto-run" in tags:
+                    entry["height"] = next(HEIGHTS[start] for start in HEIGHTS if cell.source.startswith(start))
+                assert cells.setdefault(cell.source, entry) == entry, f"tagged in two ways: {cell.source}"
+    messages = {lang: {key: say(f"page.{key}", lang) for key in ("show_code", "starting")} for lang in LANGUAGES}
+    return {"messages": messages, "cells": list(cells.values())}
