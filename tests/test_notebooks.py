@@ -1,3 +1,4 @@
+import html
 import json
 import re
 import shutil
@@ -10,18 +11,22 @@ from urllib.parse import quote
 import nbformat
 import pages
 import pytest
+import shipped_cells
 from helpers import NO_PANEL_FAILED, ROOT, notebook
+from lesson_examples import EXAMPLES
 
-from dynasty_nb import Edition, Rules
+from dynasty_nb import Edition, Game, Position, Rules, __version__
 from dynasty_nb.jupyter import notebook_upgrade
 from dynasty_nb.teach.tutorial.lessons import load_lessons
 from dynasty_nb.text.rulebook import build_entries
+from dynasty_nb.ui.widgets.panel import PANEL_MIME
 
 NAMES = sorted(path.stem for path in (ROOT / "notebooks/en").glob("*.ipynb"))
 every_notebook = pytest.mark.parametrize("name", NAMES)
 both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
 # Pictures differ from one matplotlib to the next; their descriptions and all other text are compared.
 UNSTABLE = "[pictures]\nregex: base64,[A-Za-z0-9+/=]+\nreplace: PICTURE\n"
+OTHER_BATTLES = ("ice", "kulikovo", "molodi")
 
 
 @every_notebook
@@ -76,7 +81,7 @@ def test_a_notebook_is_on_record_as_it_is_stored(name, lang):
 @both_languages
 def test_unrun_the_tutorial_has_a_plot_and_an_exercise_for_each_lesson_and_every_rule(lang):
     book = notebook("01-tutorial", lang)
-    outputs = {cell.source.splitlines()[-1]: cell.outputs[0].data for cell in book.cells if cell.cell_type == "code"}
+    outputs = {cell.source: cell.outputs[0].data for cell in book.cells if cell.get("outputs")}
     prose = " ".join(cell.source for cell in book.cells if cell.cell_type == "markdown")
     for lesson in load_lessons():
         assert "image/png" in outputs[f'ui.plot_lesson("{lesson.id}")']
@@ -86,24 +91,68 @@ def test_unrun_the_tutorial_has_a_plot_and_an_exercise_for_each_lesson_and_every
     )
 
 
-@pytest.mark.parametrize("name", ["01-tutorial", "02-play", "03-disputes", "04-referee", "05-your-box"])
-def test_any_cell_of_a_players_notebook_may_be_the_first_to_run(name):
-    for cell in notebook(name, "en").cells:
-        if cell.cell_type == "code":
-            names = symtable.symtable(cell.source, "cell", "exec").get_symbols()
-            assert all(each.is_imported() or each.is_assigned() for each in names), cell.source
+@pytest.mark.parametrize("name", NAMES[:5])
+def test_a_live_notebook_imports_once_and_its_other_cells_need_nothing_else(name):
+    imports, *others = (cell for cell in notebook(name, "en").cells if cell.cell_type == "code")
+    imported = {each.get_name() for each in symtable.symtable(imports.source, "cell", "exec").get_symbols()}
+    assert "imports" in imports.metadata.tags
+    for cell in others:
+        names = symtable.symtable(cell.source, "cell", "exec").get_symbols()
+        assert all(each.is_assigned() or each.get_name() in imported for each in names), cell.source
+        assert "import" not in cell.source
+        assert ("auto-run" in cell.metadata.tags) == (PANEL_MIME in cell.outputs[0].data), cell.source
+
+
+def test_the_extension_has_todays_cells_and_version():
+    assert json.loads(shipped_cells.PATH.read_bytes()) == shipped_cells.collect(), "run tools/refresh.py"
+    assert json.loads((shipped_cells.PATH.parents[1] / "package.json").read_bytes())["version"] == __version__
 
 
 @both_languages
-def test_the_start_page_lists_every_notebook_but_the_solutions(lang):
-    assert [name for name in NAMES if f"({name}.ipynb)" not in notebook("00-start", lang).cells[0].source] == [
-        "00-start",
-        "12-for-teachers",
-    ]
+def test_the_contents_lead_to_every_section_that_has_a_panel(lang):
+    for name in ("01-tutorial", "03-disputes"):
+        cells = notebook(name, lang).cells
+        links = re.findall(r'href="#cell-id=([^"]+)">([^<]+)', cells[2].outputs[0].data["text/html"])
+        headings = {cell.id: cell.source.splitlines()[0] for cell in cells}
+        assert [headings[id] for id, _ in links] == [f"## {html.unescape(title)}" for _, title in links]
+        assert len(links) == sum("auto-run" in cell.metadata.get("tags", ()) for cell in cells[3:])
+
+
+@both_languages
+def test_the_start_page_leads_with_the_three_uses_and_lists_every_notebook_but_the_solutions(lang):
+    cells = notebook("00-start", lang).cells
+    assert re.findall(r"\((.*)\.ipynb\)", cells[0].source) == ["01-tutorial", "02-play", "06-tweak-a-rule"]
+    prose = " ".join(cell.source for cell in cells)
+    assert [name for name in NAMES if f"({name}.ipynb)" not in prose] == ["00-start", "12-for-teachers"]
+    assert "ui.rule_book()" in prose
+
+
+@pytest.mark.parametrize(
+    ("lesson", "old", "new", "before", "after"),
+    [
+        ("follow", 'play("red 3 merchant")', 'play("green 2 key")', ["red 2 city"], ["red 2 city", "blue 6 treasure"]),
+        ("trade", "smolensk", "yaroslavl", (90, 130), (80, 100)),
+        ("treasure", "gift=20", "gift=200", (30, 130, 0), (160, 0, 0)),
+        ("tax", "[10, 30]", "[50, 30]", (42, 18), (42, 18)),
+        ("moscow", "dice=[4]", "dice=[5]", ["tver"], ["moscow", "tver"]),
+        ("campaign", "[3]", "[1]", (200, OTHER_BATTLES), (0, ("neva", *OTHER_BATTLES))),
+        ("time", "time=12", "time=11", (True, (1,)), (False, ())),
+    ],
+)
+def test_a_lessons_example_shows_what_its_sentence_says_and_takes_the_change_that_it_suggests(
+    lesson, old, new, before, after
+):
+    def result(source):
+        *statements, last = source.strip().splitlines()
+        exec("\n".join(statements), names := {"Game": Game, "Position": Position, "Rules": Rules})
+        return eval(last, names)
+
+    assert old in EXAMPLES[lesson]
+    assert (result(EXAMPLES[lesson]), result(EXAMPLES[lesson].replace(old, new))) == (before, after)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", NAMES[1:])
+@pytest.mark.parametrize("name", NAMES)
 def test_nbval(name):
     """Cells tagged nbval-check-output must give their stored output. The others depend on GAMES, and must run."""
     for lang in ("en", "ru"):

@@ -153,6 +153,7 @@ CALLS = {
     "parting.html": (lambda: results()["parting"].html, {}),
     "sheet.save": (lambda: results()["sheet"].save, {"path": "sheet.html"}),
     "find_rule": (lambda: d.find_rule, {"question": "debt"}),
+    "contents": (lambda: closing(ui.contents), {"notebook": "disputes"}),
     "lesson": (lambda: closing(ui.lesson), {"name": "trick"}),
     "plot_lesson": (lambda: ui.plot_lesson, {"name": "treasure"}),
     "plot_dispute": (lambda: ui.plot_dispute, {"switch": "raising"}),

@@ -18,7 +18,7 @@ from dynasty_nb.text import LANGUAGES, say
 ROOT = Path(__file__).parent.parent
 PATH = EXTENSIONS_DIR / "dynasty-nb" / "static" / "shipped.json"
 TAGS = ("imports", "auto-run", "hide-input", "hide-cell")
-# The pixels that a panel is given before it starts, by the beginning of its cell: a little more than it takes on a laptop.
+# By how its cell begins, the pixels that a panel is given before it starts: a little more than it takes on a laptop.
 HEIGHTS = {
     'ui.contents("tutorial")': 200,
     'ui.contents("disputes")': 240,

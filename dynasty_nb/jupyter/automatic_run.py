@@ -75,7 +75,7 @@ def run_imports(source: str) -> None:
 
 
 def show_panel(source: str) -> None:
-    """Displays the panel that the requesting cell still has in this kernel, as after a reload; or else runs the cell."""
+    """Displays the panel that the requesting cell still has, as after a reload, or else runs the cell."""
     with _kernel().running() as shell:
         from ..ui.widgets.cell_lifecycle import find_shown_panel
 

@@ -15,7 +15,7 @@ from ..engine import DynastyError
 from ..files.paths import exists, read_raw_bytes, real_path
 from ..files.reading import read_json
 from ..files.writing import write_atomically
-from ..text import LANGUAGES, say
+from ..text import say
 from ..workspace import Workspace
 from .notebook_upgrade import PACKAGE_DIR, bundled_notebooks_dir, content_digest, known_hashes, upgrade_notebook
 
@@ -45,7 +45,7 @@ def prepare_notebook_folder(wanted: Path | None) -> Path:
 
 
 def trust_bundled_notebooks() -> None:
-    """Signs our notebooks as `jupyter trust` does. JupyterLab then asks nothing when an exact copy's Start is pressed."""
+    """Signs our notebooks as `jupyter trust` does. In an exact copy, a Start button then asks nothing."""
     import nbformat
     from nbformat.sign import NotebookNotary
 

@@ -43,8 +43,11 @@ def free_port():
 
 
 @contextmanager
-def serving(folder, *arguments, **variables):
-    """Yields the address of `dynasty <arguments>`, with all its files under `folder`, and these `variables` set."""
+def serving(folder, *arguments, program=None, **variables):
+    """Yields the address of `dynasty <arguments>`, with all its files under `folder`, and these `variables` set.
+
+    `program` is the command line of another Jupyter server to run instead.
+    """
     port = free_port()
     for name, values in _SETTINGS.items():
         path = folder / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
@@ -57,7 +60,8 @@ def serving(folder, *arguments, **variables):
         "IPYTHONDIR": "ipython",
     }
     environment = os.environ | {name: str(folder / place) for name, place in places.items()} | {"JUPYTER_TOKEN": TOKEN}
-    command = [sys.executable, "-m", "dynasty_nb", *arguments, f"--dir={folder / 'Мои блокноты'}", f"--port={port}"]
+    program = program or [sys.executable, "-m", "dynasty_nb", f"--dir={folder / 'Мои блокноты'}"]
+    command = [*program, *arguments, f"--port={port}"]
     command += [] if "BROWSER" in variables else ["--no-browser"]
     command += [] if "app" in arguments else ["--expose-app-in-browser", f"--KernelManager.transport={TRANSPORT}"]
     sockets = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # the path of `folder` is too long for them

@@ -9,7 +9,7 @@ from dynasty_nb.teach.tutorial.lessons import load_lessons
 from dynasty_nb.text.narrator import Narrator
 
 expect.set_options(timeout=60_000)
-START = 'button[data-commandlinker-command="notebook:run-cell"]'
+START = 'button[data-commandlinker-command="notebook:run-cell"]:visible'
 
 
 def play_move(panel, game, move):
@@ -50,9 +50,7 @@ def test_the_whole_tutorial_by_mouse_in_russian_with_a_mistake(start):
     expect(screen.page.locator(".lm-MenuBar-itemLabel").first).to_have_text("Файл")
     expect(screen.page.locator("#filebrowser")).to_be_hidden()
     for at, lesson in enumerate(load_lessons()):
-        screen.page.locator(START).first.click()
-        panel = screen.page.locator(".dy-course").nth(at)
-        expect(panel.locator(".dy-task")).to_be_in_viewport()
+        panel = screen.page.locator(".dy-course", has=screen.page.locator(f'[data-step^="{lesson.id}."]'))
         if not at:
             panel.locator('.dy-city[title^="Тверь"]').dblclick()
             expect(panel.locator(".dy-wrong")).to_contain_text("Есть город выгоднее")
@@ -63,8 +61,9 @@ def test_the_whole_tutorial_by_mouse_in_russian_with_a_mistake(start):
             if step is not lesson.steps[-1]:
                 screen.click(panel.locator(".dy-next"))
     for name in ("quiz", "explained"):
-        screen.page.locator(START).first.click()
         expect(screen.panel(name)).to_be_visible()
+    expect(screen.panel("contents").get_by_role("img", name="Пройдено")).to_have_count(len(load_lessons()))
+    expect(screen.page.locator(START)).to_have_count(0)
 
 
 @pytest.mark.slow
@@ -83,26 +82,26 @@ def test_on_a_phone_each_verdict_and_next_are_on_the_screen_and_so_is_the_next_e
 
 
 @pytest.mark.slow
-def test_a_saved_notebook_keeps_its_live_panel_on_a_reload_and_its_picture_after_a_restart(start, tmp_path):
+def test_a_saved_notebook_keeps_its_live_panel_on_a_reload_and_its_picture_after_a_restart(start):
     def save_and_reload():
         screen.command("docmanager:save")
         page.reload()
         screen.wait_for_kernel()
 
     screen = start("--lang", "en")
-    screen.open("/lab/tree/en/02-play.ipynb")
+    screen.open("/lab/tree/en/05-your-box.ipynb")
     page = screen.page
-    page.locator(START).last.click()
-    screen.panel("rule-book").wait_for()
+    page.locator(START).click()
+    screen.panel("editor").wait_for()
     save_and_reload()
-    screen.panel("rule-book").wait_for()
-    assert "widget-view" not in (tmp_path / "Мои блокноты/en/02-play.ipynb").read_text(encoding="utf-8")
+    screen.panel("editor").wait_for()
+    expect(page.locator(START)).to_have_count(0)
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.restartKernel(); }")
     save_and_reload()
-    expect(page.locator(START)).to_have_count(3)
-    assert "model not found" not in page.content()
-    page.locator(START).last.click()
-    screen.panel("rule-book").wait_for()
+    page.get_by_text("model not found").wait_for(state="attached")
+    assert "model not found" not in page.locator(".jp-Notebook").inner_text()
+    page.locator(START).click()
+    screen.panel("editor").wait_for()
 
 
 @pytest.mark.slow

@@ -1,7 +1,7 @@
 """The base class of all panels, and slots that hold one panel inside another.
 
 A panel is displayed as both a widget and a static picture. Our JupyterLab extension shows the widget while the kernel
-has it, and otherwise the picture with a Start button. Where there is no extension, the picture says how to run its cell.
+has it, and otherwise the picture with a Start button. With no extension, the picture says how to run its cell.
 """
 
 from __future__ import annotations

@@ -33,7 +33,7 @@ _APP_ROUTES = {
     r'ui\.dispute\("(\w+)"': r"disputes/\1",
     r"ui\.agreement\(": "agreement",
 }
-_START_BUTTON = re.compile(r"<p><button data-commandlinker-command.*?</p>")
+_RUN_NOTE = re.compile(r'<p class="dy-run-note">.*?</p>')
 _NOTEBOOK_LINK = re.compile(r'(?<=href=")(?P<notebook>[\w-]+)\.ipynb(#cell-id=(?P<cell>[\w-]+))?(?=")')
 _markdown = mistune.create_markdown(escape=False, plugins=["table"])
 
@@ -76,6 +76,8 @@ class _PageRenderer:
         return tag("p", tag("a", image, href=file, target="_blank"))
 
     def _render_start_button(self, source: str) -> Html:
+        if source.startswith("ui.contents("):
+            return Html()
         routes = (match.expand(route) for call, route in _APP_ROUTES.items() if (match := re.search(call, source)))
         url = next((app_url(route, self._lang) for route in routes), notebook_url(self._lang))
         return tag("p", tag("a", say("ui.run_cell", self._lang), class_="start", href=url))
@@ -85,7 +87,8 @@ class _PageRenderer:
         if "image/png" in data:
             return self._render_plot(data["image/png"])
         if "text/html" in data:
-            return Html(_START_BUTTON.sub(lambda _: self._render_start_button(source), data["text/html"]))
+            page = _RUN_NOTE.sub(lambda _: self._render_start_button(source), data["text/html"])
+            return Html(page.replace('href="#cell-id=', 'href="#'))
         return tag("pre", data.get("text/plain") or output.get("text", ""))
 
     def render_cell(self, cell: NotebookNode) -> Html:
@@ -94,6 +97,10 @@ class _PageRenderer:
             return tag("div", self._render_markdown(cell.source), id=cell.id)
         code = tag("pre", cell.source) if re.search(r"(?m)^play\(", cell.source) else None
         return tag("div", code, (self._render_output(output, cell.source) for output in cell.outputs))
+
+
+def _is_for_tinkerers(cell: NotebookNode) -> bool:
+    return "hide-cell" in cell.metadata.get("tags", ())
 
 
 def _make_tables_focusable(cell: Html) -> Html:
@@ -109,7 +116,7 @@ def build_notebook_pages(notebooks: Path) -> Files:
             cells = nbformat.read(notebooks / lang / f"{stem}.ipynb", 4).cells  # type: ignore[no-untyped-call]
             page = _PageRenderer(lang)
             title = cells[0].source.splitlines()[0].lstrip("# ")
-            rendered = [_make_tables_focusable(page.render_cell(cell)) for cell in cells]
+            rendered = [_make_tables_focusable(page.render_cell(cell)) for cell in cells if not _is_for_tinkerers(cell)]
             files[article_file(name, lang)] = render_template(
                 "article.html",
                 name=name,

@@ -6,18 +6,20 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ....engine.rules import SWITCHES
+from ....files.paths import file_stamp
 from ....files.saves import SaveData
 from ....render.html import Html, join, tag
 from ....render.html_fragments import muted_html
 from ....teach.tutorial.first_game import is_first_game
 from ....teach.tutorial.lessons import load_lessons
+from ....workspace.home import HomeRecord
 from ...widgets import Context, Panel, RulesSource
 
 
 class _Section(NamedTuple):
     cell: str
     title: str
-    is_begun: bool = False
+    last_worked: int = 0  # when its file was written, in nanoseconds; 0 if it is not begun
     is_done: bool = False
     note: str = ""
 
@@ -42,9 +44,17 @@ def _list_html(sections: Iterable[_Section], done_label: str) -> Html:
 
 
 def _next_section(sections: list[_Section]) -> _Section | None:
-    """The first unfinished section from the furthest one that is begun, or else the first that was skipped."""
-    furthest = max(at for at, section in enumerate(sections) if section.is_begun)
-    return next((section for section in sections[furthest:] + sections if not section.is_done), None)
+    """The first unfinished section from the one last worked on, or else the first that was skipped.
+
+    The lessons share one file, so the furthest of them counts as the last.
+    """
+    last = max(range(len(sections)), key=lambda at: (sections[at].last_worked, at))
+    return next((section for section in sections[last:] + sections if not section.is_done), None)
+
+
+def _written_at(record: HomeRecord) -> int:
+    stamp = file_stamp(record.path)
+    return stamp[0] if stamp else 0
 
 
 class TutorialContents(Panel):
@@ -66,37 +76,41 @@ class TutorialContents(Panel):
         workspace = tools.workspace
         tools.watch_files(self._refresh, workspace.progress, workspace.quiz_results, workspace.autosaves)
 
-    def _with_count(self, section: _Section, done: int, count: int) -> _Section:
+    def _with_count(self, section: _Section, done: int, count: int, record: HomeRecord) -> _Section:
         note = self.tools.say("page.count", done=done, count=count) if 0 < done < count else ""
-        return section._replace(is_begun=done > 0, is_done=done >= count, note=note)
+        return section._replace(last_worked=_written_at(record) if done else 0, is_done=done >= count, note=note)
 
     def _with_test_result(self, section: _Section) -> _Section:
         count = len(load_lessons())
-        attempts = self.tools.workspace.quiz_results.attempts()
-        if scores := [sum(attempt.marks.values()) for attempt in attempts if len(attempt.marks) >= count]:
-            note = self.tools.say("page.best_score", right=max(scores), count=count)
-            return section._replace(is_begun=True, is_done=True, note=note)
-        return self._with_count(section, len(attempts[-1].marks) if attempts else 0, count)
+        results = self.tools.workspace.quiz_results
+        attempts = results.attempts()
+        section = self._with_count(section, max((len(each.marks) for each in attempts), default=0), count, results)
+        if scores := [sum(each.marks.values()) for each in attempts if len(each.marks) >= count]:
+            return section._replace(note=self.tools.say("page.best_score", right=max(scores), count=count))
+        return section
 
     def _with_first_game(self, section: _Section) -> _Section:
         saves = self.tools.workspace.autosaves.recent()
         games = [saved for saved in saves if isinstance(saved.save, SaveData) and is_first_game(saved.save)]
+        if not games:
+            return section
         is_done = any(not saved.is_unfinished for saved in games)
-        note = self.tools.say("page.unfinished") if games and not is_done else ""
-        return section._replace(is_begun=bool(games), is_done=is_done, note=note)
+        note = "" if is_done else self.tools.say("page.unfinished")
+        return section._replace(last_worked=games[0].stamp[0], is_done=is_done, note=note)
 
     def _refresh(self) -> None:
-        solved = self.tools.workspace.progress.solved()
+        progress = self.tools.workspace.progress
+        solved = progress.solved()
         *lesson_sections, test, first_game = self._sections
         lessons = [
-            self._with_count(section, sum(step.id in solved for step in lesson.steps), len(lesson.steps))
+            self._with_count(section, sum(step.id in solved for step in lesson.steps), len(lesson.steps), progress)
             for section, lesson in zip(lesson_sections, load_lessons(), strict=True)
         ]
         self._show([*lessons, self._with_test_result(test), self._with_first_game(first_game)])
 
     def _show(self, sections: list[_Section]) -> None:
         say = self.tools.say
-        if any(section.is_begun for section in sections):
+        if any(section.last_worked for section in sections):
             following = _next_section(sections) or self._tweak
             self._continue.value = _link_html(following, say("page.continue", title=following.title), "dy-go-on")
         else:

@@ -166,6 +166,7 @@ function showExercises(panel, signal) {
 
 // Scrolls a new panel into view, as its cell's Start button may have been at the bottom of the screen.
 function showWhenStarted(panel) {
+  if (panel.closest(".dy-automatic-output")) return; // nobody has asked for it
   const show = () => panel.closest(".jp-Cell.jp-mod-active") && panel.scrollIntoView({ block: "nearest" });
   setTimeout(show, RENDER_DELAY_MS);
 }

@@ -2,31 +2,11 @@
 // The results are shown over the cells' stored outputs, and never enter the document, so there is nothing to save.
 import { callKernel, currentKernel, watchKernel } from "./kernel.js";
 import { whenDrawn } from "./panel_renderer.js";
+import { isInSight, keepingScrollPosition, nearestToSight } from "./scrolling.js";
 
 const WAITING = "dy-cell-waiting";
 const LIVE = "dy-cell-live";
 const DRAWING_LIMIT_MS = 10_000;
-
-function isInSight(notebook, cell) {
-  const window = notebook.outerNode.getBoundingClientRect();
-  const { top, bottom, height } = cell.node.getBoundingClientRect();
-  return height > 0 && bottom > window.top && top < window.bottom;
-}
-
-function nearestToSight(notebook, cells) {
-  const inSight = notebook.widgets.flatMap((cell, index) => (isInSight(notebook, cell) ? [index] : []));
-  const distance = (cell) => Math.min(...inSight.map((index) => Math.abs(index - notebook.widgets.indexOf(cell))));
-  return cells.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
-}
-
-// Safari has no scroll anchoring: there, a change of height above the window would move what is being read.
-function keepingScrollPosition(notebook, change) {
-  const anchor = notebook.widgets.find((cell) => isInSight(notebook, cell))?.node;
-  const before = anchor?.getBoundingClientRect().top;
-  change();
-  const shift = anchor ? anchor.getBoundingClientRect().top - before : 0;
-  if (shift) notebook.outerNode.scrollTop += shift;
-}
 
 export function runAutomatically(lab, panel, findShipped) {
   const notebook = panel.content;
@@ -67,8 +47,7 @@ export function runAutomatically(lab, panel, findShipped) {
     const area = new lab.outputArea.OutputArea({ model, rendermime: notebook.rendermime });
     area.addClass("dy-automatic-output");
     area.hide();
-    await cell.ready;
-    if (!cell.isDisposed) cell.layout.addWidget(area);
+    cell.layout.addWidget(area);
     if (outputs.every((output) => output.output_type !== "error")) {
       await Promise.race([whenDrawn(area.node), new Promise((resolve) => setTimeout(resolve, DRAWING_LIMIT_MS))]);
     }
@@ -83,21 +62,29 @@ export function runAutomatically(lab, panel, findShipped) {
     });
   }
 
+  // The import cell, and then the panel nearest to sight. JupyterLab builds cells far from sight only when it is idle.
+  function nextCell() {
+    const pending = [...pendingCells()];
+    if (pending[0]?.[1].tags.includes("imports")) return pending[0];
+    const built = new Map(pending.filter(([cell]) => !cell.isPlaceholder()));
+    const cell = built.size ? nearestToSight(notebook, [...built.keys()]) : null;
+    return cell && [cell, built.get(cell)];
+  }
+
   async function runPendingCells(kernel) {
     const current = run;
-    if (current.isBusy) return;
+    if (current.isBusy || !nextCell()) return;
     current.isBusy = true;
     try {
-      for (let pending; current === run && panel.isVisible && (pending = pendingCells()).size; ) {
-        const [first] = pending.keys();
-        const isImport = pending.get(first).tags.includes("imports");
-        const cell = isImport ? first : nearestToSight(notebook, [...pending.keys()]);
-        const call = `${isImport ? "run_imports" : "show_panel"}(${JSON.stringify(pending.get(cell).source)})`;
+      for (let next; current === run && panel.isVisible && (next = nextCell()); ) {
+        const [cell, entry] = next;
+        const isImport = entry.tags.includes("imports");
+        const call = `${isImport ? "run_imports" : "show_panel"}(${JSON.stringify(entry.source)})`;
         const { status, outputs } = await callKernel(kernel, call, { cellId: cell.model.id });
         if (status === "aborted") continue; // by an error in a cell that the user has run
         current.hasFailed = status !== "ok"; // as in a Python that does not have Dynasty
         const isStillWanted = () => current === run && !current.done.has(cell);
-        if (!isImport && !current.hasFailed) await show(cell, outputs, isStillWanted);
+        if (!isImport && !current.hasFailed && !cell.isDisposed) await show(cell, outputs, isStillWanted);
         current.done.add(cell);
       }
     } catch (failure) {
@@ -126,7 +113,9 @@ export function runAutomatically(lab, panel, findShipped) {
   const check = watchKernel(panel, onKernelEnded, runPendingCells);
   const visibility = new IntersectionObserver(check); // a notebook in a hidden tab waits until it is shown
   visibility.observe(panel.node);
-  notebook.model.cells.changed.connect(() => setTimeout(check)); // a cell that is moved gets a new widget
+  const checkWhenBuilt = () => pendingCells().forEach((_, cell) => cell.ready.then(check));
+  checkWhenBuilt();
+  notebook.model.cells.changed.connect(() => setTimeout(checkWhenBuilt)); // a cell that is moved gets a new widget
   panel.disposed.connect(() => {
     executionScheduled.disconnect(onUserRun);
     visibility.disconnect();

@@ -1,12 +1,10 @@
 // Hides the code of a notebook's shipped cells behind one switch. A cell that the user has changed is always shown.
+import { keepingScrollPosition } from "./scrolling.js";
 
 const STORAGE_KEY = "dynasty-nb:show-code";
 
-export function addCodeSwitch(lab, panel, findShipped, messages) {
+export function addCodeSwitch(lab, panel, findShipped, words) {
   const notebook = panel.content;
-  const [imports] = findShipped(notebook).values();
-  if (!imports) return;
-  const words = messages[imports.lang];
   const toggle = new lab.components.Switch();
   toggle.addClass("dy-code-switch");
   toggle.label = words.show_code;
@@ -27,12 +25,7 @@ export function addCodeSwitch(lab, panel, findShipped, messages) {
   notebook.modelContentChanged.connect(markCells);
 
   toggle.valueChanged.connect(() => {
-    const top = notebook.outerNode.getBoundingClientRect().top;
-    const isStaying = (cell) => !cell.hasClass("dy-hide-cell") && cell.node.getBoundingClientRect().bottom > top;
-    const anchor = notebook.widgets.find(isStaying)?.node;
-    const before = anchor?.getBoundingClientRect().top;
-    applySwitch();
-    if (anchor) notebook.outerNode.scrollTop += anchor.getBoundingClientRect().top - before;
+    keepingScrollPosition(notebook, applySwitch);
     localStorage.setItem(STORAGE_KEY, toggle.value);
   });
 

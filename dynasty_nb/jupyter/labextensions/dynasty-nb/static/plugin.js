@@ -3,18 +3,20 @@ import { runAutomatically } from "./automatic_run.js";
 import { addCodeSwitch } from "./code_switch.js";
 import { prepareKernels } from "./kernel.js";
 import { addPanelRenderer } from "./panel_renderer.js";
+import { followLinksToCells } from "./scrolling.js";
 import { shippedCellFinder } from "./shipped_cells.js";
 
-// JupyterLab resolves no link inside a widget, such as the contents.
-function followLinksToCells(notebook) {
-  notebook.node.addEventListener("click", (event) => {
-    const link = event.target.closest('a[href^="#cell-id="]');
-    if (!link) return;
-    event.preventDefault();
-    const id = link.hash.slice("#cell-id=".length);
-    const index = notebook.widgets.findIndex((cell) => cell.model.id === id);
-    if (index >= 0) notebook.scrollToItem(index, "start");
-  });
+// JupyterLab writes the kernel's version into a notebook, and would then save it or ask to, though the reader only read.
+function ignoreKernelMetadata({ model, context }) {
+  const snapshot = () => {
+    const { cells, metadata: { language_info, kernelspec, ...metadata } } = model.toJSON();
+    return JSON.stringify([cells, metadata, kernelspec?.name]);
+  };
+  let asOpened = model.dirty ? null : snapshot();
+  context.saveState.connect(() => (asOpened = null));
+  model.metadataChanged.connect(() => queueMicrotask(() => {
+    if (asOpened && !model.isDisposed && asOpened === snapshot()) model.dirty = false;
+  }));
 }
 
 export function makePlugin(lab, shipped) {
@@ -29,8 +31,11 @@ export function makePlugin(lab, shipped) {
         addPanelRenderer(lab, panel);
         followLinksToCells(panel.content);
         panel.context.ready.then(() => {
-          addCodeSwitch(lab, panel, findShipped, shipped.messages);
           prepareKernels(panel);
+          const [imports] = findShipped(panel.content).values();
+          if (!imports) return;
+          ignoreKernelMetadata(panel);
+          addCodeSwitch(lab, panel, findShipped, shipped.messages[imports.lang]);
           runAutomatically(lab, panel, findShipped);
         });
       };
