@@ -33,7 +33,10 @@ MEASURE = """async () => {
     new PerformanceObserver((list) => list.getEntries().forEach((entry) => (shift += entry.value)))
         .observe({ type: "layout-shift" });
     const waiting = () => panel().content.widgets.filter((cell) => cell.hasClass("dy-cell-waiting"));
-    const isInSight = ({ node }) => node.getBoundingClientRect().bottom > 0 && node.getBoundingClientRect().top < innerHeight;
+    const isInSight = ({ node }) => {
+        const { top, bottom } = node.getBoundingClientRect();
+        return bottom > 0 && top < innerHeight;
+    };
     const inSight = await until(() => document.querySelector(".dy-cell-live") && !waiting().some(isInSight));
     const all = await until(() => !waiting().length);
     await panel().sessionContext.shutdown();

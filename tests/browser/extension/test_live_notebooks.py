@@ -67,7 +67,7 @@ def test_each_players_notebook_comes_alive_imports_nothing_from_its_folder_and_w
         if name == "03-disputes":
             expect(screen.panel("contents").locator("li", has_text="When to raise")).to_contain_text("auction")
     page.locator(".dy-search input").fill("no money")
-    expect(screen.panel("rule-book").locator(".dy-direct")).to_be_visible()
+    expect(screen.panel("rule-book").locator(".dy-direct").first).to_be_visible()
     assert not planted.exists() and contents_of(tmp_path / NOTEBOOKS, tmp_path / "home") == before
     page.get_by_role("switch", name="Show the code").click()
     screen.run_cell(

@@ -6,7 +6,7 @@ import sys
 import venv
 
 import pytest
-from driver import Screen, make_move, moves_shown, serving
+from driver import TOKEN, Screen, make_move, moves_shown, serving
 from helpers import ROOT, hand_in
 from playwright.sync_api import expect
 
@@ -49,7 +49,7 @@ def test_the_tutorial_is_live_in_a_plain_notebook_7_and_a_plain_jupyterlab(brows
         assert not page.locator(".jp-Dialog").count()
 
         other = Screen(browser, address)
-        other.open(f"{PREFIX}/lab/tree/04-referee.ipynb")
+        other.page.goto(f"{address}{PREFIX}/lab/tree/04-referee.ipynb?token={TOKEN}")
         expect(other.panel("referee")).to_be_visible()
         assert screen.outside + other.outside == []
         for each in (screen, other):
