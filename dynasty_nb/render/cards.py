@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..engine import Card, Event, View
-from ..engine.moves import Play
+from ..engine.moves import Play, make_play
 from ..text import say
 from ..text.narrator import Narrator, colour_symbol
 from .animation import NO_ANIMATION, AnimationSchedule, motion_at
@@ -30,8 +30,14 @@ _SHORT_NAME_BAND_PATH = f"M1 36H{WIDTH - 1}V48a7 7 0 0 1-7 7H8a7 7 0 0 1-7-7z"
 def _draw_action(action: str, name: str, colour: str, width: float) -> list[Shape]:
     """The action's icon and name, centred in the leftmost `width` pixels of the card."""
     label, size = fit_text(name, width - (7 if width == WIDTH else 3), 13, 9.5 if width == WIDTH else 8)
-    icon = draw_action_icon(action, name, width / 2, 55, min(42, 0.75 * width), colour)
+    icon = draw_action_icon(action, name, width / 2, 62, min(35, 0.75 * width), colour)
     return [icon, Text(width / 2, 99, label, size, "#ffffff", "middle")]
+
+
+def _draw_colour_name(card: Card, narrator: Narrator, y: float, width: float, size: float) -> Text:
+    """The colour in a word, under the card's value and within the leftmost `width` pixels of the card."""
+    word, size = fit_text(narrator.colour_name(card.colour), width - 6, size, 7)
+    return Text(5 if width < WIDTH else 7, y, word, size, card_colour(card.colour, narrator.config.edition))
 
 
 def draw_card_corner(card: Card, narrator: Narrator) -> list[Shape]:
@@ -56,6 +62,7 @@ def draw_card_face(card: Card, narrator: Narrator, visible_width: float = WIDTH)
         rectangle(1, 1, WIDTH - 2, HEIGHT - 2, Paint(PAPER, colour, 2), 7),
         PathShape(_NAME_BAND_PATH, Paint(colour)),
         *draw_card_corner(card, narrator),
+        _draw_colour_name(card, narrator, 39, min(visible_width, WIDTH), 13),
         *_draw_action(card.action, narrator.action_name(card.action), colour, min(visible_width, WIDTH)),
     ]
     return Picture(WIDTH, HEIGHT, shapes, narrator.format_move(card))
@@ -69,8 +76,9 @@ def draw_short_card_face(card: Card, narrator: Narrator) -> Picture:
     shapes: list[Shape] = [
         rectangle(1, 1, WIDTH - 2, SHORT_HEIGHT - 2, Paint(PAPER, colour, 2), 7),
         PathShape(_SHORT_NAME_BAND_PATH, Paint(colour)),
-        *draw_card_corner(card, narrator),
-        *([draw_action_icon(card.action, name, 62, 19, 24, colour)] if len(str(card.value)) == 1 else []),
+        Group(draw_card_corner(card, narrator), 0, -3),
+        _draw_colour_name(card, narrator, 33, 52, 10),
+        *([draw_action_icon(card.action, name, 63, 19, 24, colour)] if len(str(card.value)) == 1 else []),
         Text(WIDTH / 2, SHORT_HEIGHT - 6, label, size, "#ffffff", "middle"),
     ]
     return Picture(WIDTH, SHORT_HEIGHT, shapes, narrator.format_move(card))
@@ -106,13 +114,18 @@ def latest_trick_index(events: Sequence[Event]) -> int:
     return next((index for index in reversed(range(len(events))) if events[index].rule == "lead"), len(events))
 
 
-def trick_slots(view: View, schedule: AnimationSchedule = NO_ANIMATION) -> list[TrickSlot]:
-    """A slot for each seat, from the leader on, for the current trick. Between tricks, for the one just finished."""
+def trick_slots(view: View, schedule: AnimationSchedule = NO_ANIMATION, shows_outcomes: bool = True) -> list[TrickSlot]:
+    """A slot for each seat, from the leader on, for the current trick. Between tricks, for the one just finished.
+
+    Without `shows_outcomes`, an unfinished trick does not show which card is best and which are discards.
+    """
     events = schedule.events or view.events
     indices = range(latest_trick_index(events), len(events))
     timed = [(events[index], schedule.beat_of(index) if schedule.events else None) for index in indices]
     won, won_beat = next(((event, beat) for event, beat in timed if event.kind == "trick"), (None, None))
     plays = {play.seat: play for play in (won.plays if won else view.trick)}
+    if not (won or shows_outcomes):
+        plays = {seat: make_play(seat, play.move, play.move.total) for seat, play in plays.items()}
     leader = next(iter(plays), view.to_move)
     if leader is None:  # no cards are on the table and nobody is to move
         leader = 0
@@ -122,7 +135,7 @@ def trick_slots(view: View, schedule: AnimationSchedule = NO_ANIMATION) -> list[
         played_beat = next((beat for event, beat in seat_events if event.counted is not None), None)
         rolls = [(event.amount, beat) for event, beat in seat_events if event.kind == "roll"][-MAX_DICE:]
         has_won = won is not None and won.seat == seat
-        is_best = has_won if won else seat in view.leading
+        is_best = has_won if won else shows_outcomes and seat in view.leading
         slots.append(TrickSlot(seat, plays.get(seat), is_best, has_won, rolls, played_beat, won_beat))
     return slots
 
@@ -137,13 +150,13 @@ def _draw_played_card(play: Play, narrator: Narrator) -> list[Shape]:
     face = draw_card_face(play.card, narrator).to_group(8, 8)
     if play.strength is None:
         words, size = fit_text(say("ui.discard", narrator.lang), 70, 16, 10)
-        band = rectangle(9, 50, WIDTH - 2, 24, Paint(INK, opacity=0.85))
-        return [face._replace(opacity=0.6), band, Text(SLOT_WIDTH / 2, 67, words, size, CHALK, "middle")]
+        band = rectangle(9, 58, WIDTH - 2, 24, Paint(INK, opacity=0.85))
+        return [face._replace(opacity=0.6), band, Text(SLOT_WIDTH / 2, 75, words, size, CHALK, "middle")]
     shapes: list[Shape] = [face]
     if play.points:
         shapes.append(_draw_tag(f"+{play.points}", 1, GOLD, INK))
     if play.strength != play.card.value:
-        shapes.append(_draw_tag(f"={play.strength}", 27 if play.points else 1, INK, GOLD))
+        shapes.append(_draw_tag(f"={play.strength}", 52 if play.points else 1, INK, GOLD))
     return shapes
 
 
@@ -165,7 +178,7 @@ def draw_trick_slot(place: TrickSlot, narrator: Narrator) -> Picture:
         )
     if place.has_won:
         medal: list[Shape] = [rectangle(-14, -14, 28, 28, Paint(GOLD, FELT), 14), draw_icon("crown", 0, -1, 19, INK)]
-        shapes.append(Group(medal, 15, 50, motion=motion_at("appear", place.won_beat), css_class="dy-winner"))
+        shapes.append(Group(medal, 15, 66, motion=motion_at("appear", place.won_beat), css_class="dy-winner"))
     for index, (face, beat) in enumerate(reversed(place.rolls)):
         roll = draw_die(face, 0, 0, 29, PLAYER_STYLES[place.seat].colour)
         shapes.append(Group([roll], SLOT_WIDTH - 17 - 31 * index, 78, motion=motion_at("roll", beat, (-30, -40))))

@@ -83,13 +83,15 @@ def draw_board(view: View, narrator: Narrator) -> Picture:
     return vstack([draw_timeline(view, narrator), the_map])
 
 
-def draw_trick(view: View, narrator: Narrator, largest: float = 0.7) -> Picture:
+def draw_trick(view: View, narrator: Narrator, largest: float = 0.7, shows_outcomes: bool = True) -> Picture:
     """The current trick, or the one just finished. Its cards are scaled by at most `largest`."""
     lang = narrator.lang
-    places = cards.trick_slots(view)
-    caption = (
-        say("ui.stake", lang, action=narrator.action_name(view.stake)) if view.stake else say("ui.this_trick", lang)
-    )
+    places = cards.trick_slots(view, shows_outcomes=shows_outcomes)
+    caption = say("ui.this_trick", lang)
+    if view.trick and not shows_outcomes:
+        caption = say("table.leader", lang, who=narrator.name(view.trick[0].seat))
+    elif view.stake:
+        caption = say("ui.stake", lang, action=narrator.action_name(view.stake))
     return _draw_card_row([cards.draw_trick_slot(place, narrator) for place in places], caption, FELT, CHALK, largest)
 
 
@@ -97,7 +99,7 @@ def draw_hand(view: View, narrator: Narrator) -> Picture:
     """The viewer's cards. The view must be that of a seat which holds some."""
     assert view.seat is not None
     faces = [cards.draw_card_face(card, narrator) for card in sort_hand(view)]
-    return _draw_card_row(faces, say("ui.hand_of", narrator.lang, who=narrator.names[view.seat]), CLOTH, SEPIA, 0.75)
+    return _draw_card_row(faces, narrator.hand_title(view.seat), CLOTH, SEPIA, 0.75)
 
 
 def draw_excerpt(
@@ -106,17 +108,18 @@ def draw_excerpt(
     shows: Collection[str],
     others: Collection[PublicState] = (),
     ringed: Collection[str] = (),
+    shows_outcomes: bool = True,
 ) -> list[Picture]:
     """The parts of the table named in `shows`, for a lesson or a dispute, each as wide as the mats.
 
     The names are "timeline", "trick", "map", "battles" and those of `draw_mats`. Values that differ in the `others`
-    games are highlighted, and the `ringed` cities are circled.
+    games are highlighted, and the `ringed` cities are circled. `shows_outcomes` is as for `trick_slots`.
     """
     parts = []
     if "timeline" in shows:
         parts.append(scale_to_width(draw_timeline(view, narrator), player_mats.WIDTH))
     if "trick" in shows and (view.trick or view.tricks):
-        parts.append(draw_trick(view, narrator, 0.85))
+        parts.append(draw_trick(view, narrator, 0.85, shows_outcomes))
     if "map" in shows:
         the_map = get_map_renderer(view.edition, narrator.lang).draw(view.owners, narrator.names, ringed)
         parts.append(scale_to_width(the_map, player_mats.WIDTH))

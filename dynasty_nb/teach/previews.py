@@ -19,7 +19,7 @@ class TargetPreview(NamedTuple):
     gain: str
     chance: str
     note: str
-    has_odds: bool = True  # False for the targets of a user's action, whose odds are unknown
+    has_odds: bool = True  # False if the odds are unknown, as for a user's action, or are not to be told
 
 
 def format_odds(odds: Fraction, lang: str) -> str:
@@ -61,6 +61,14 @@ def preview_target(view: View, option: Option, narrator: Narrator) -> TargetPrev
     gain = str(option.gain) if kind == "battle" else f"{option.gain:+}"
     key = "battle_note" if kind == "battle" else "city_note" if view.question else "start_note"
     return TargetPreview(name, gain, chance, say(f"ui.{key}", lang, chance=worded, gain=gain))
+
+
+def name_target(view: View, option: Option, narrator: Narrator) -> TargetPreview:
+    """Describes a target only as the board does: by its name and, for a city, its good."""
+    kind = target_kind(view)
+    city = view.edition.cities.get(option.move) if kind == "city" else None
+    good = view.edition.goods[city.good].name(narrator.lang).lower() if city else ""
+    return TargetPreview(narrator.format_move(option.move, kind), "", "", good, has_odds=False)
 
 
 def _format_certain_gain(view: View, target: str) -> str:

@@ -102,8 +102,21 @@ class Narrator:
         name = (own.name if own else built_in_name("action" if id in SPELLINGS["action"] else "event", id))(self.lang)
         return name[:1].upper() + name[1:]
 
+    def colour_name(self, colour: str) -> str:
+        """The word for a card's colour. In Russian it is feminine, like «карточка». An edition's own stays as typed."""
+        spellings = SPELLINGS["colour"].get(colour)
+        return spellings[2 if self.lang == "ru" else 0] if spellings else colour
+
+    def hand_title(self, seat: int) -> str:
+        """Says whose cards these are."""
+        return say("ui.own_hand" if seat == self.viewer else "ui.hand_of", self.lang, who=self.names[seat])
+
     def format_card_value(self, bid: Card) -> str:
-        """A card's colour, value and raise, such as "♥4+1"."""
+        """A card's colour, value and raise, such as "red ♥4+1"."""
+        return f"{self.colour_name(bid.colour)} {self.format_card_sign(bid)}"
+
+    def format_card_sign(self, bid: Card) -> str:
+        """A card as its corner shows it, with any raise, such as "♥4+1"."""
         return f"{colour_symbol(bid.colour, self.config.edition)}{bid.value}" + (f"+{bid.points}" if bid.points else "")
 
     def format_move(self, move: str, kind: str = "city") -> str:
@@ -192,7 +205,7 @@ class Narrator:
             if play.strength != play.total:
                 card = self.say("counts_as", card=card, strength=play.strength)
             bids.append(self.say(key, who=self.names[play.seat], card=card))
-        return ", ".join(bids) + "."
+        return " ".join(bids)
 
     def _rolls_line(self, rule: str, rolls: list[Event]) -> LogLine:
         known = rule in ("tie", "clash", "moscow")

@@ -17,10 +17,10 @@ def word(name: str, ru: str | None = None) -> str:
     as "tax_rises=on_repeat". With `ru`, it is an English word of your own, and `ru` is the Russian for it.
 
     >>> word("neva"), word("red 2 city +1"), word("degree", ru="степень")
-    ('Battle of the Neva', '♥2+1 City', 'degree')
+    ('Battle of the Neva', 'red ♥2+1 City', 'degree')
     >>> use_language("ru")
     >>> word("neva"), word("red 2 city +1"), word("degree", ru="степень")
-    ('Невская битва', '♥2+1 Город', 'степень')
+    ('Невская битва', 'красная ♥2+1 Город', 'степень')
     """
     check_type(name, "name", str, '"tver"')
     lang = language()

@@ -107,7 +107,11 @@ class _QuestionFactory:
         after = finish_trick(before := self._game_before_last_card(led, *others))
         trick = next(event for event in after.events if event.kind == "trick")
         answer = self._ask("who_does", trick.action or "", who=self._narrator.name(trick.seat))
-        wrong = [self._ask("who_does", play.card.action, who=self._narrator.name(play.seat)) for play in trick.plays]
+        wrong = [  # each follower with both actions, so that the answer cannot be told from how often a word comes
+            self._ask("who_does", card.action, who=self._narrator.name(play.seat))
+            for play in trick.plays[1:]
+            for card in (led, play.card)
+        ]
         return self._make_question(self._say("ask_trick"), "trick", before, after, answer, wrong)
 
     def follow(self) -> QuizQuestion:
@@ -189,7 +193,8 @@ class _QuestionFactory:
         why = self._say("why_held" if capital in game.owners else "why_free", **chances)
         why = idea_text("key", self._lang) if action == "key" else why
         choices = [worded(chance) for chance in (clash * roll, roll, clash, Fraction(1))]
-        return QuizQuestion(self._ask("ask_moscow", action), ["map"], game, game, choices, worded(odds), why)
+        task = self._ask("ask_held_moscow" if capital in game.owners else "ask_free_moscow", action)
+        return QuizQuestion(task, ["map"], game, game, choices, worded(odds), why)
 
     def campaign(self) -> QuizQuestion:
         id, battle = self._rng.choice([*self._edition.battles.items()])

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from ....engine import Game
+from ....match.jobs import Callback
 from ....render.animation import AnimationTracker
 from ....render.cards import latest_trick_index
 from ....render.html import Content, Html, join, tag
@@ -15,7 +16,7 @@ from ....render.svg import render_img_tag, render_svg
 from ....render.timeline_and_battles import draw_battles, draw_timeline, next_timeline_event_text
 from ....teach.tutorial.scenarios import LEARNER, events_without_deals
 from ....text.narrator import Narrator
-from ...widgets import ButtonGroup, PanelTools, is_hidden, set_visible
+from ...widgets import ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
 from ...widgets.board.move_picker import MovePicker
 from ...widgets.board.trick_area import trick_area_html
 from ...widgets.tools import batch_updates, set_flags
@@ -33,7 +34,9 @@ def static_exercise_html(game: Game, shows: Collection[str], lang: str, text: Co
     """Returns the parts of the board named in `shows` as a static picture, beside the text."""
     view = game.view(LEARNER)
     narrator = Narrator.from_game(game, lang)
-    parts = draw_excerpt(view, narrator, shows) + ([draw_hand(view, narrator)] if with_hand and view.hand else [])
+    parts = draw_excerpt(view, narrator, shows, shows_outcomes=False)
+    if with_hand and view.hand:
+        parts.append(draw_hand(view, narrator))
     return columns_html(render_img_tag(vstack(parts)), tag("div", text, style="max-width:380px"))
 
 
@@ -44,10 +47,11 @@ class ExerciseWidget:
         self._tools = tools
         self._animation_tracker = AnimationTracker()
         self.widget = tools.box([], "dy-scene")
-        picker = MovePicker(tools, self.widget, on_move, shows_gains=False)
+        picker = MovePicker(tools, self.widget, on_move, shows_outcomes=False)
         self._picker = picker
         tools.on_close.append(picker.prompt.close)  # it is not shown, as an exercise has its own task
         self._timeline = tools.html("", "dy-timeline")
+        self._goods = tools.html("", "dy-spoken")  # the map's legend, for a screen reader
         self._trick_area = tools.html("", "dy-felt")
         self._battles = tools.html("", "dy-battles")
         self._mats = tools.html("", "dy-mats")
@@ -57,7 +61,7 @@ class ExerciseWidget:
         self._feedback = tools.html("", "dy-feedback")
         self.answers = ButtonGroup(tools, "dy-row", "dy-answers")
         self.navigation = ButtonGroup(tools, "dy-row", "dy-ways-on")
-        components = [self._timeline, picker.map.widget, self._trick_area, self._battles, self._mats]
+        components = [self._timeline, picker.map.widget, self._goods, self._trick_area, self._battles, self._mats]
         self._components = tools.box(components, "dy-column", "dy-pieces")
         self._hand_area = tools.box([picker.hand.widget], "dy-near")
         feedback = tools.box([self._feedback, self.navigation.widget], "dy-column", "dy-verdict")
@@ -71,6 +75,10 @@ class ExerciseWidget:
         self._intro.value = join(tag("p", paragraph) for paragraph in paragraphs if paragraph)
         self._task.value = tag("span", task, data_news=id) if task else ""
 
+    def show_answers(self, actions: Mapping[str, Callback]) -> None:
+        """Fills `answers` with a button for each label. They have no tooltip, which would lie over the feedback."""
+        self.answers.show([ButtonSpec(label, action, "dy-answer", tooltip=None) for label, action in actions.items()])
+
     def show_feedback(self, style: str = "", *lines: str) -> None:
         """Shows lines in the style "right", "wrong" or "hinted". With no lines, clears the feedback.
 
@@ -79,7 +87,7 @@ class ExerciseWidget:
         mark = {"right": "✓ ", "wrong": "✗ "}.get(style, "")
         body = join(tag("div", line) for line in (mark + lines[0], *lines[1:])) if lines else ""
         self._feedback.value = tag("div", body, data_news="feedback", class_=f"dy-{style}") if body else ""
-        set_flags(self.widget, judged=body and mark and is_hidden(self.answers.widget))
+        set_flags(self.widget, with_feedback=body, judged=body and mark and is_hidden(self.answers.widget))
 
     def clear(self) -> None:
         """Hides the board and the hand."""
@@ -99,15 +107,17 @@ class ExerciseWidget:
             set_visible(self._components, True)
             set_flags(self.widget, text_only=False)
             set_visible(picker.map.widget, "map" in shows)
+            for part in (self._timeline, self._goods, self._trick_area, self._battles, self._mats):
+                part.value = ""
             if "map" in shows:
                 picker.map.show(view.edition, view.owners, renderer.names, schedule)
-            for part in (self._timeline, self._trick_area, self._battles, self._mats):
-                part.value = ""
+                goods = view.edition.goods.values()
+                self._goods.value = ", ".join(f"{good.name(renderer.lang)} +{good.value(1)}" for good in goods)
             if "timeline" in shows:
                 coming = next_timeline_event_text(view, narrator)
                 self._timeline.value = join(render_svg(draw_timeline(view, narrator, schedule)), coming)
             if "trick" in shows:
-                self._trick_area.value = trick_area_html(view, schedule, renderer, shows_gains=False)
+                self._trick_area.value = trick_area_html(view, schedule, renderer, shows_outcomes=False)
             if "battles" in shows:
                 self._battles.value = render_svg(draw_battles(view, renderer.lang))
             if needs_mats(shows):

@@ -10,6 +10,7 @@ from ....render.html_fragments import DIVIDER_BORDER, details_html
 from ....teach.tutorial.lessons import Feedback, Lesson, LessonStep, idea_text
 from ....text import fill_template, format_error, say
 from ...widgets import ButtonSpec, Context, Panel
+from ...widgets.tools import set_flags
 from .exercise_widget import ExerciseWidget, progress_bar_html, static_exercise_html
 from .model import LessonModel
 
@@ -40,6 +41,7 @@ class LessonPanel(Panel):
         self._solved: set[str] = set()
         self._save_warning = tools.html("", "dy-warning")
         self._exercise = ExerciseWidget(tools, self._play)
+        set_flags(self._exercise.widget, with_hints=True)
         tools.body.children = [tools.html(caveat, "dy-caveat"), self._save_warning, self._exercise.widget]
         self._sync_progress()
         if model.step_index is None:
@@ -129,8 +131,7 @@ class LessonPanel(Panel):
         is_playing = is_open and not step.question
         exercise.show(self._game, step.shows, active=is_playing, with_hand=is_playing)
         answers = step.answer_choices(lang) if step.question and not is_solved else {}
-        buttons = [ButtonSpec(str(key), partial(self._on_answer, reply), "dy-answer") for key, reply in answers.items()]
-        exercise.answers.show(buttons)
+        exercise.show_answers({str(answer): partial(self._on_answer, reply) for answer, reply in answers.items()})
         lines = [feedback.text] if feedback else []
         if is_solved and step is self._lesson.steps[-1]:
             explains = self._model.explains

@@ -112,7 +112,7 @@ class GameViewer(Panel):
         if view.over:
             turn = renderer.narrator.describe_result(view.winners)
         else:
-            turn = say("hands_hidden") if view.seat is None else say("hand_of", who=renderer.names[view.seat])
+            turn = say("hands_hidden") if view.seat is None else renderer.narrator.hand_title(view.seat)
         self._ledger.value = ledger_html(view, renderer) if view.over else ""
         self._board.status.value = say("replay_at", move=self._slider.value, moves=len(self._moves), turn=turn)
 

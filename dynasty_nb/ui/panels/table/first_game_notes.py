@@ -33,6 +33,11 @@ class FirstGameNotes:
         self._button = ButtonGroup(tools, "dy-row")
         self.widget = tools.box([self._note, self._button.widget], "dy-notes", "dy-explainer", HIDDEN)
 
+    @property
+    def is_open(self) -> bool:
+        """Whether a note is shown."""
+        return self._shown_topic is not None
+
     def on_player_move(self) -> None:
         """Marks the current note as read, and also the two opening notes, which a first move makes obsolete."""
         self._read_topics.update(filter(None, (self._shown_topic, "welcome", "start")))

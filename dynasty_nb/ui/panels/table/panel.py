@@ -17,7 +17,7 @@ from ....render.html_repr import game_html
 from ....render.svg import render_svg
 from ....teach.previews import target_kind
 from ....text import format_error
-from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, SubpageSlot, is_hidden, set_visible
+from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, SubpageSlot, set_visible
 from ...widgets.board.board import BoardWidget
 from ...widgets.tools import set_flags
 from ..rule_book.model import RuleBookModel
@@ -50,6 +50,7 @@ class TablePanel(Panel):
         self._client = client
         self._model = model or TableModel()
         self._shown_turn = 0
+        self._reading_turn: int | None = None  # the latest turn at which a bot was held for a note to be read
         self._shows_problem = False
         self._hint_job: Job[list[GradedHint]] | None = None
         self._on_new_game = on_new_game
@@ -102,14 +103,13 @@ class TablePanel(Panel):
         self._first_game_notes.on_player_move()
         self._client.play(move, self._shown_turn)
 
-    def _suggested_move(self, view: View) -> tuple[str | None, str]:
-        """The move, and the key of the sentence that offers it."""
+    def _suggested_move(self, view: View) -> str | None:
         model = self._model
         if model.suggest or model.is_guided:
-            return factory.make("steady").choose(view), "suggestion"
+            return factory.make("steady").choose(view)
         if model.review_move and model.review_move.events == view.events:
-            return model.review_move.move, "review_suggests"
-        return None, ""
+            return model.review_move.move
+        return None
 
     def _show(self) -> None:
         tools = self.tools
@@ -118,10 +118,12 @@ class TablePanel(Panel):
         renderer = self._board.renderer_for(view)
         active = client.may_move
         self._shown_turn = client.turn
-        suggested, suggestion_key = self._suggested_move(view) if active else (None, "")
+        suggested = self._suggested_move(view) if active else None
         seconds = self._board.show(view, active, suggested, shows_backs=bool(client.seats))
-        seconds += self._first_game_notes.show(view if self._model.is_guided and not view.over else None)
-        client.hold_bots(seconds)
+        reading_seconds = self._first_game_notes.show(view if self._model.is_guided and not view.over else None)
+        if reading_seconds:
+            self._reading_turn = client.turn
+        client.hold_bots(seconds + reading_seconds)
         self._hide_hints()
         reason = client.save_failure and format_error(client.save_failure, tools.lang)
         self._save_warning.value = tools.say("unsaved", reason=reason) if reason else ""
@@ -138,7 +140,7 @@ class TablePanel(Panel):
         status = self._status_html(view, renderer)
         if suggested:
             move = renderer.narrator.format_move(suggested, target_kind(view))
-            status += " " + tools.say(suggestion_key, move=move)
+            status += " " + tools.say("suggestion", move=move)
         self._board.status.value = tag("span", status, data_news=client.turn, data_moves=client.move_count) + " "
 
     def _show_action_buttons(self, view: View, renderer: HtmlRenderer) -> None:
@@ -167,6 +169,8 @@ class TablePanel(Panel):
         key: str = client.status
         if client.may_move:
             key = "table.your_turn" if view.to_move == client.viewer else "table.named_turn"
+        elif key == "thinking" and self._first_game_notes.is_open and self._reading_turn == client.turn:
+            key = "waits_for_reader"
         return join(say(key, who=renderer.names[view.to_move]))
 
     def _hide_hints(self) -> None:
@@ -177,7 +181,7 @@ class TablePanel(Panel):
     def _show_hints(self, content: str) -> None:
         self._hints.value = content
         set_visible(self._board.notes, content)
-        set_flags(self._board.widget, with_note=content or not is_hidden(self._first_game_notes.widget))
+        set_flags(self._board.widget, with_note=content or self._first_game_notes.is_open)
 
     def _toggle_hints(self) -> None:
         """Starts computing hints, or hides those that are shown."""

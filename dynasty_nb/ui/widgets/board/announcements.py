@@ -19,7 +19,8 @@ from ....render.html_fragments import HtmlRenderer
 def describe_card(card: Card, renderer: HtmlRenderer) -> str:
     """A card's colour, value and action in words, such as "red 4, City"."""
     action = renderer.narrator.action_name(card.action)
-    return renderer.say("table.card_name", colour=card.colour, value=card.value, action=action)
+    colour = renderer.narrator.colour_name(card.colour)
+    return renderer.say("table.card_name", colour=colour, value=card.value, action=action)
 
 
 def describe_play(play: Play, renderer: HtmlRenderer) -> str:

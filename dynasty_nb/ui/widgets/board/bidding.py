@@ -28,40 +28,46 @@ def _outcome_text(view: View, option: Option, renderer: HtmlRenderer) -> str:
     return renderer.say("table.wins_so_far" if previews.can_be_outbid(view) else "table.wins")
 
 
-def _bid_label(view: View, option: Option, renderer: HtmlRenderer, is_brief: bool) -> str:
-    outcome = _outcome_text(view, option, renderer)
+def _bid_label(option: Option, renderer: HtmlRenderer, is_brief: bool) -> str:
     if option.move == PASS:
-        return f"{renderer.say('pass')}\n{outcome}"
+        return renderer.say("pass")
     if option.strength is None:
         return renderer.say("table.offer_discard")
     price = renderer.say("table.coins", coins=option.price) if option.price else renderer.say("table.free")
     key = "brief" if is_brief else "raise" if option.move.points else "play"
-    return renderer.say(f"table.offer_{key}", total=option.strength, price=price, effect=outcome)
+    return renderer.say(f"table.offer_{key}", total=option.strength, price=price)
 
 
 def bid_buttons(
-    view: View, bids: Sequence[Option], renderer: HtmlRenderer, play: Callable[[str], object], suggested: str | None
+    view: View,
+    bids: Sequence[Option],
+    renderer: HtmlRenderer,
+    play: Callable[[str], object],
+    suggested: str | None,
+    shows_outcomes: bool,
 ) -> list[ButtonSpec]:
     """Returns a button for each bid. In an auction one click is a move, so the buttons ignore double clicks."""
     specs = []
     for bid in bids:
-        outcome = "loses" if not bid.odds else "ties" if bid.odds < 1 else "wins"
-        base = f"dy-offer dy-raise dy-{outcome}" if bid.move.points else f"dy-offer dy-{outcome}"
+        base = "dy-offer dy-raise" if bid.move.points else "dy-offer"
+        label = _bid_label(bid, renderer, len(bids) > MAX_BIDS_PER_ROW)
+        if shows_outcomes:
+            base += " dy-loses" if not bid.odds else " dy-ties" if bid.odds < 1 else " dy-wins"
+            label += f"\n{_outcome_text(view, bid, renderer)}"
         flags = {"suggested": bid.move == suggested, "one_of_four": len(bids) == 4, "one_of_many": len(bids) > 4}
         classes = css_classes(base, **flags)
-        label = _bid_label(view, bid, renderer, len(bids) > MAX_BIDS_PER_ROW)
         tip = renderer.narrator.format_move(bid.move)
         specs.append(ButtonSpec(label, partial(play, bid.move), classes, tip, once=view.phase == "raise"))
     return specs
 
 
-def bid_prompt(
-    view: View, selected: Card | None, bids: Sequence[Option], renderer: HtmlRenderer, shows_gains: bool
-) -> str:
+def bid_prompt(view: View, selected: Card | None, bids: Sequence[Option], renderer: HtmlRenderer) -> str:
     """Returns the text above the bids: who leads, what the selected card counts for, and what to do next."""
     say = renderer.say
     narrator = renderer.narrator
     sentences = []
+    if view.trick and not bids:
+        sentences.append(say("table.colour_led", colour=view.trick[0].card.colour))
     if best := [play for play in view.trick if play.seat in view.leading]:
         key = "best_so_far" if best[0].strength == best[0].total else "strongest_so_far"
         sentences.append(
@@ -78,7 +84,7 @@ def bid_prompt(
         sentences.append(say(f"table.ask_{asked}"))
     elif view.stake is None and selected and (action := bids[0].stake) and bids[0].strength is not None:
         assert view.seat is not None
-        gain = previews.describe_stake(view, view.seat, action, narrator) if shows_gains else ""
+        gain = previews.describe_stake(view, view.seat, action, narrator)
         card = narrator.format_card_value(selected)
         sentences.append(say("table.stake_of_card", card=card, action=narrator.action_name(action)))
         sentences.append(say("if_won", gain=gain) if gain else "")

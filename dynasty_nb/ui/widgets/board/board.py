@@ -53,7 +53,7 @@ class BoardWidget:
         self._are_details_open = False
         self.on_close_overlays: list[Callback] = []
         self.widget = tools.box([], "dy-board", f"dy-board-{id(self):x}")
-        picker = MovePicker(tools, self.widget, on_move, shows_gains=True)
+        picker = MovePicker(tools, self.widget, on_move, shows_outcomes=True)
         self._picker = picker
         self.log = GameLogWidget(tools, lambda: set_flags(self.widget, story_open=not is_hidden(self.log.full_log)))
         self._timeline = tools.html("", "dy-timeline", "dy-tipped")
@@ -148,10 +148,8 @@ class BoardWidget:
         with batch_updates(self.widget):
             self._draw_components(view, schedule, renderer)
             set_flags(self.widget, over=view.over, with_house_rules=self._house_rules_html)
-            has_hand = view.seat is not None and view.hand
-            self._hand_heading.value = (
-                renderer.say("hand_of", who=renderer.narrator.name(view.seat)) if has_hand else ""
-            )
+            seat = view.seat
+            self._hand_heading.value = renderer.narrator.hand_title(seat) if seat is not None and view.hand else ""
             if view.seat is None:
                 picker.hand.show_backs(view.hand_sizes[view.to_move] if shows_backs and view.to_move is not None else 0)
             else:

@@ -36,13 +36,15 @@ class MovePicker:
 
     The owner's outermost box, `frame`, gets the class `dy-picking-city` while cities are lit, `dy-offering` while
     `choices` has something in it, and `dy-confirming` while that includes the confirm button.
+
+    With `shows_outcomes`, each move is labelled with what it would bring. An exercise leaves that to the learner.
     """
 
-    def __init__(self, tools: PanelTools, frame: w.Box, on_move: Callable[[str], object], shows_gains: bool) -> None:
+    def __init__(self, tools: PanelTools, frame: w.Box, on_move: Callable[[str], object], shows_outcomes: bool) -> None:
         self._tools = tools
         self._frame = frame
         self._on_move = on_move
-        self._shows_gains = shows_gains
+        self._shows_outcomes = shows_outcomes
         self._turn: _TurnState | None = None
         self.map = MapWidget(tools, self._on_city_click, listed_elsewhere=True)
         self.hand = HandWidget(tools, self._on_card_click)
@@ -58,8 +60,9 @@ class MovePicker:
         """Offers the moves of the view's seat if `active`. Otherwise removes the prompt, highlights and buttons."""
         self._turn = _TurnState(view, renderer, suggested, view.options(), targets={}) if active else None
         if turn := self._turn:
+            describe = previews.preview_target if self._shows_outcomes else previews.name_target
             for option in turn.options if view.phase in ("start", "target") else ():
-                turn.targets[option.move] = previews.preview_target(view, option, renderer.narrator)
+                turn.targets[option.move] = describe(view, option, renderer.narrator)
             self._select(None)
         else:
             self.prompt.value = ""
@@ -118,9 +121,10 @@ class MovePicker:
                 bids = [each for each in turn.options if isinstance(each.move, Card) and each.move.card == selected]
         else:
             self.hand.update_buttons()
-        self._bid_buttons.show(bidding.bid_buttons(view, bids, turn.renderer, self._play, turn.suggested))
+        buttons = bidding.bid_buttons(view, bids, turn.renderer, self._play, turn.suggested, self._shows_outcomes)
+        self._bid_buttons.show(buttons)
         if not turn.targets:
-            self.prompt.value = bidding.bid_prompt(view, selected, bids, turn.renderer, self._shows_gains)
+            self.prompt.value = bidding.bid_prompt(view, selected, bids, turn.renderer)
 
     def _show_targets(self, turn: _TurnState) -> None:
         view = turn.view

@@ -15,7 +15,7 @@ from .announcements import describe_play, describe_slot
 from .tooltips import card_tooltip_html, delay_until_animated
 
 
-def _caption(view: View, latest: Sequence[Event], renderer: HtmlRenderer, shows_gains: bool) -> tuple[str, str]:
+def _caption(view: View, latest: Sequence[Event], renderer: HtmlRenderer, shows_outcomes: bool) -> tuple[str, str]:
     """Returns the trick's heading, and a line on what the winner gains."""
     say = renderer.say
     narrator = renderer.narrator
@@ -26,10 +26,12 @@ def _caption(view: View, latest: Sequence[Event], renderer: HtmlRenderer, shows_
         return f"{heading}.", lines[0] if len(lines) == 1 else ""
     if not view.trick:
         return say("table.no_trick"), say("table.how_tricks_go")
+    if not shows_outcomes:
+        return say("table.leader", who=renderer.names[view.trick[0].seat]), ""
     if (action := view.stake) is None:
         is_by_rule = any(extra.kind == "stake" for extra in view.rules.extras)
         return say("this_trick"), say("stake_by_rule" if is_by_rule else "stake_own")
-    gain = previews.describe_stake(view, view.seat, action, narrator) if shows_gains and view.seat is not None else ""
+    gain = previews.describe_stake(view, view.seat, action, narrator) if view.seat is not None else ""
     return say("stake", action=narrator.action_name(action)), say("if_won", gain=gain) if gain else ""
 
 
@@ -39,22 +41,25 @@ def _previous_trick_html(earlier: Sequence[Event], renderer: HtmlRenderer) -> Ht
         return Html()
     cards = []
     for play in won.plays:
-        card = renderer.narrator.format_card_value(play.move)
+        card = renderer.narrator.format_card_sign(play.move)
         card = tag("b", card) if play.seat == won.seat else tag("s", card) if play.strength is None else card
         chip = renderer.player_chip(play.seat, 0)
         cards.append(tag("span", chip, NBSP, card, role="img", aria_label=describe_play(play, renderer)))
-    return tag("div", renderer.say("last_trick"), ": ", join(cards, separator=" "), class_="dy-before")
+    title = renderer.say("last_trick", colour=renderer.narrator.colour_name(won.plays[0].card.colour))
+    return tag("div", title, ": ", join(cards, separator=" "), class_="dy-before")
 
 
-def trick_area_html(view: View, schedule: AnimationSchedule, renderer: HtmlRenderer, shows_gains: bool = True) -> Html:
-    """Draws the trick. With `shows_gains`, the caption says what the viewer would gain by winning it."""
+def trick_area_html(
+    view: View, schedule: AnimationSchedule, renderer: HtmlRenderer, shows_outcomes: bool = True
+) -> Html:
+    """Draws the trick. With `shows_outcomes`, it tells who is winning, what is at stake and what that brings."""
     start = latest_trick_index(schedule.events)
-    heading, detail = _caption(view, schedule.events[start:], renderer, shows_gains)
+    heading, detail = _caption(view, schedule.events[start:], renderer, shows_outcomes)
     if any(event.kind == "trick" for event in schedule.events[start:]):
         heading = delay_until_animated(heading, schedule)
         detail = delay_until_animated(detail, schedule)
     slots = []
-    for slot in trick_slots(view, schedule):
+    for slot in trick_slots(view, schedule, shows_outcomes):
         tip = card_tooltip_html(slot.play.card.action, renderer) if slot.play else ""
         picture = draw_trick_slot(slot, renderer.narrator)._replace(description=describe_slot(slot, renderer))
         slots.append(tag("div", render_svg(picture), tip, class_="dy-tipped"))

@@ -1,5 +1,6 @@
 // What ipywidgets cannot do: keep keys and focus inside the panel, scroll responses into view, measure the room for a
-// table, speak to a screen reader, detect a long press and a lost kernel, and report the pointer on the editor's map.
+// table, place tips, speak to a screen reader, detect a long press and a lost kernel, and report the pointer on the
+// editor's map.
 // This script contains no game rules and no messages.
 
 const LONG_PRESS_MS = 450;
@@ -16,6 +17,11 @@ const RESPONSES = `.dy-alert [role], .dy-verdict :is([role], [data-news]), .dy-v
   .dy-form.dy-asked-for, .dy-table, .dy-in-view`;
 const TOGGLES = ".dy-playing .dy-card, .dy-option, .dy-more"; // are "not pressed" while they are not chosen
 const CLIPPED_TEXTS = ".dy-words, .dy-advice, .dy-explained";
+// A tip never covers the first of these, and covers the second only if there is no free place nearby.
+const NEVER_COVERED = `.dy-task, .dy-words, .dy-feedback, .dy-refusal, .dy-headline, .dy-latest, .dy-notes, .dy-alert,
+  :is(.dy-move-choices, .dy-answers, .dy-ways-on) :is(button, select)`;
+const SELDOM_COVERED = ".dy-intro, .dy-pieces > :not(.dy-spoken), .dy-laid, .dy-face svg";
+const TIP_GAP_PX = 4;
 const NOTEBOOK_MARGIN_PX = 16;
 const MIN_DRAG_PX = 6;
 const RENDER_DELAY_MS = 300;
@@ -255,6 +261,54 @@ function announceNews(panel, signal) {
   afterChanges(panel, signal, announce);
 }
 
+function overlap(one, other) {
+  const width = Math.min(one.right, other.right) - Math.max(one.left, other.left);
+  const height = Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top);
+  return Math.max(0, width) * Math.max(0, height);
+}
+
+// Moves a tip from where the stylesheet puts it to the best place along the edges of what it should not cover.
+function placeTip(panel, tip) {
+  tip.style.translate = "";
+  const rectOf = (element) => element.getBoundingClientRect();
+  const own = rectOf(tip);
+  const around = rectOf(panel);
+  const scroller = panel.closest(".jp-WindowedPanel-outer");
+  const sight = scroller ? rectOf(scroller) : { top: 0, bottom: innerHeight };
+  const room = {
+    left: around.left, right: around.right, top: Math.max(around.top, sight.top), bottom: Math.min(around.bottom, sight.bottom),
+  };
+  const never = [tip.closest(".dy-tipped, .dy-gate"), ...usable(panel, NEVER_COVERED)].map(rectOf);
+  const seldom = usable(panel, SELDOM_COVERED).map(rectOf);
+  const tops = [...never, ...seldom].flatMap((each) => [each.top - own.height - TIP_GAP_PX, each.bottom + TIP_GAP_PX]);
+  let best = { cost: Infinity };
+  for (const left of [own.left, room.left + TIP_GAP_PX, room.right - own.width - TIP_GAP_PX]) {
+    for (const top of [own.top, room.top, room.bottom - own.height, ...tops]) {
+      const place = { left, top, right: left + own.width, bottom: top + own.height };
+      const covered = (parts) => parts.reduce((sum, part) => sum + overlap(place, part), 0);
+      const outside = own.width * own.height - overlap(place, room);
+      const distance = Math.hypot(left - own.left, top - own.top);
+      const cost = 1000 * covered(never) + outside + covered(seldom) / 50 + distance;
+      if (cost < best.cost) best = { cost, left, top };
+    }
+  }
+  tip.style.translate = `${best.left - own.left}px ${best.top - own.top}px`;
+}
+
+function placeTips(panel) {
+  for (const tip of usable(panel, ".dy-tip")) {
+    if (getComputedStyle(tip).position === "absolute") placeTip(panel, tip);
+  }
+}
+
+// The stylesheet shows a tip on hover and on focus, and it must move when the parts around it do.
+function keepTipsClear(panel, signal) {
+  const place = () => placeTips(panel);
+  for (const name of ["pointerover", "focusin", "keyup"]) panel.addEventListener(name, place, { signal, capture: true });
+  for (const name of ["scroll", "resize"]) addEventListener(name, place, { signal, capture: true });
+  afterChanges(panel, signal, place);
+}
+
 function showTipsOnLongPress(panel, signal) {
   let timer, pressed;
   const on = (name, handler) => panel.addEventListener(name, handler, { signal, capture: true });
@@ -263,10 +317,15 @@ function showTipsOnLongPress(panel, signal) {
     pressed?.removeAttribute("data-pressed");
     pressed = null;
   };
+  const press = (target) => {
+    pressed = target;
+    target.setAttribute("data-pressed", "");
+    placeTips(panel);
+  };
   on("pointerdown", (event) => {
     release();
     const target = event.pointerType !== "mouse" && event.target.closest(".dy-tipped");
-    if (target) timer = setTimeout(() => (pressed = target).setAttribute("data-pressed", ""), LONG_PRESS_MS);
+    if (target) timer = setTimeout(press, LONG_PRESS_MS, target);
   });
   on("pointerup", () => clearTimeout(timer));
   on("pointercancel", () => clearTimeout(timer));
@@ -356,6 +415,7 @@ export default {
       closeOverlays(panel, controller.signal);
       exposeStates(panel, controller.signal);
       announceNews(panel, controller.signal);
+      keepTipsClear(panel, controller.signal);
       showTipsOnLongPress(panel, controller.signal);
       watchKernel(panel, model.widget_manager, controller.signal);
     };
