@@ -125,7 +125,7 @@ def test_the_coins_that_a_hint_names_are_those_that_the_table_pays(card, rules):
 
 def test_a_hint_shows_the_chance_and_says_why():
     assert hint_at_the_table(last_step(1050, 1000)).startswith(
-        "Best: ★6 Time (about 100%). It ends the game, and you win. Worse: "
+        "Best: yellow ★6 Time (about 100%). It ends the game, and you win. Worse: "
     )
     assert hint_at_the_table(last_battle(850, 1000)).startswith(
         "Best: Battle of the Neva (about 67%). It pays 200 coins, with a chance of 2 in 3. "
@@ -142,7 +142,7 @@ def test_the_last_card_of_a_lost_game_is_told_as_such_with_no_raise_on_offer():
 
 def test_a_hint_does_not_call_a_trick_worthless_that_pays_everyone():
     game = trick(["red 2 city", "blue 1 city"], ["red 3 time", "red 5 gift"], coins=[0, 0], time=9, to_move=1)
-    assert "It gives up Time, and costs nothing. In brackets" in hint_at_the_table(played(game, "red 3 time"))
+    assert "You let a rival have Time, and pay nothing. In brackets" in hint_at_the_table(played(game, "red 3 time"))
 
 
 def test_under_other_rules_the_chance_is_called_an_estimate():

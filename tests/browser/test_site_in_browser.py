@@ -202,7 +202,7 @@ def test_a_lesson_and_a_short_game_across_a_reload_and_a_restart_of_the_browser(
     while make_move(table):
         pass
     table.locator(".dy-review").click()
-    expect(table.locator(".dy-reviewed")).to_have_text("Думаю…")
+    expect(table.locator(".dy-reviewed")).to_have_text("Тренер думает…")
     tab.turn_to("learn")  # while it thinks
     expect(tab.page.locator(".dy-lesson.dy-done")).to_have_count(1)
     tab.turn_to("play")

@@ -149,7 +149,7 @@ def test_a_users_own_goods_and_cards_have_signs():
 
 def test_a_card_shows_the_strength_that_the_view_gives():
     card, narrator = Edition.default().deck[0], Narrator.from_game(Game(), "en")
-    for strength, words in ((1, set()), (11, {"=11"}), (None, {"discard"})):
+    for strength, words in ((1, {"red"}), (11, {"red", "=11"}), (None, {"red", "discard"})):
         shown = texts(draw_trick_slot(TrickSlot(0, make_play(0, card, strength)), narrator))
         assert set(shown) - {"1", "Time", "Player 1"} == words
 

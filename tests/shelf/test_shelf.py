@@ -97,7 +97,7 @@ def test_the_log_and_the_rule_book_follow():
         trick("yellow 1 hoard", "red 1 time", rules=under(shelf.trumps, hoard)), "yellow 1 hoard", "red 1 time"
     )
     assert [line.text for line in Narrator.from_game(game, "en").narrate(game.events)][:2] == [
-        "Player 1 ★1, Player 2 ♥1 (counts as 11). Player 2 wins: Hoard.",
+        "Player 1 plays yellow ★1. Player 2 plays red ♥1 (counts as 11). Player 2 wins: Hoard.",
         "Hoard: Player 2 receives 150 coins, untaxed.",
     ]
     sheet = repr(ui.rule_sheet(under(shelf.most_cities, hoard.using(amount=7))))

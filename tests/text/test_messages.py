@@ -37,7 +37,7 @@ def test_the_log_tells_a_tie_in_order_and_says_you_as_people_do():
     assert [line.text for line in Narrator(game.edition, game.rules, ["Olga", "You"], "en", 1).narrate(game.events)][
         :4
     ] == [
-        "Olga ♥5, You ♥5.",
+        "Olga plays red ♥5. You play red ♥5.",
         "Tie for the trick: Olga ⚀ 1, You ⚁ 2.",
         "You win: Gift.",
         "Gift: Olga pays you 20 coins.",
@@ -64,7 +64,7 @@ def test_an_auction_is_told_after_its_cards():
     game = trick("red 3 time", "red 5 gift", rules=Rules(raising="auction"))
     lines = Narrator.from_game(game, "en").narrate(played(game, "red 3 time", "red 5 gift", "+2").events)
     assert [(line.text, line.starts_trick) for line in lines[:2]] == [
-        ("Player 1 ♥3, Player 2 ♥5.", True),
+        ("Player 1 plays red ♥3. Player 2 plays red ♥5.", True),
         ("Player 1 adds 2 points.", False),
     ]
 
@@ -99,6 +99,18 @@ def test_the_russian_log_speaks_as_people_do():
     assert "Ваш налог теперь 20%." in told("red 6 yarlyk", "red 1 time", yarlyk=0)
     assert "Вы получаете 40 монет прибыли." in told("red 3 merchant", "red 1 time", owners={"tver": 0})
     assert told("red 3 time", "red 1 time")[1].startswith("Наступает 1257 год: ")
+
+
+def test_the_russian_log_names_colours_and_keeps_any_name_in_the_nominative():
+    game = played(trick("red 5 gift", "green 1 merchant"), "red 5 gift", "green 1 merchant")
+    assert [line.text for line in Narrator(game.edition, game.rules, ["Борис", "Маша"], "ru").narrate(game.events)][
+        :2
+    ] == [
+        "Борис: красная ♥5. Маша: зелёная ♣1 (сброс). Взятку берёт Борис: «Подарок».",
+        "«Подарок»: Маша платит, а Борис получает 20 монет.",
+    ]
+    for section in ("log", "story", "table", "coach"):
+        assert [key for key, pair in text.catalogue(section).items() if re.search(":who(se|m)}", pair[1])] == []
 
 
 def russian_texts(data):

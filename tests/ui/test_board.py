@@ -32,7 +32,7 @@ def test_a_click_lifts_a_card_and_offers_each_total_with_its_price_and_effect():
     table = at_table(played(trick("red 5 gift", "red 4 city", "blue 1 city"), "red 5 gift"))
     assert not offers(table) and "The best so far is 5 (Player 1)" in words(table, "prompt")
     click(table, "card")
-    assert table.game.moves == ["red 5 gift"] and find(table, "lifted").description == "♥4 City"
+    assert table.game.moves == ["red 5 gift"] and find(table, "lifted").description == "red ♥4 City"
     assert offers(table) == [
         ["Play 4", "free", "loses"],
         ["Raise to 5", "100 coins", "ties: dice, 1 in 2"],
@@ -54,7 +54,7 @@ def test_the_last_to_play_wins_outright_and_a_second_click_plays_unraised():
 
 
 @pytest.mark.parametrize(
-    ("card", "asked"), [("blue 1 city", "pick one to discard"), ("red 1 time", "cannot beat that")]
+    ("card", "asked"), [("blue 1 city", "pick one to discard"), ("red 1 time", "cannot win this trick")]
 )
 def test_a_hand_that_cannot_win_is_told_so(card, asked):
     assert asked in words(at_table(played(trick("red 6 yarlyk", card), "red 6 yarlyk")), "prompt")
@@ -63,14 +63,16 @@ def test_a_hand_that_cannot_win_is_told_so(card, asked):
 def test_a_hint_for_a_card_says_what_is_kept_for_later():
     table = at_table(played(trick(["red 3 merchant", "blue 1 city"], ["red 4 city", "red 6 yarlyk"]), "red 3 merchant"))
     click(table, "hint")
-    sentence = "It wins Merchant for sure. If you take the trick: profit 40. You keep ♥6 Yarlyk for later."
+    sentence = "It wins Merchant for sure. If you take the trick: profit 40. You keep red ♥6 Yarlyk for later."
     assert sentence in words(table, "advice")
 
 
 def test_no_hint_raises_a_card_that_is_sure_to_win_for_less():
     table = at_table(played(trick("red 3 merchant", "red 4 city"), "red 3 merchant"))
     click(table, "hint")
-    assert words(table, "advice").startswith("Best: ♥4 City (about") and find(table, "advice").value.count("<b>") == 1
+    assert (
+        words(table, "advice").startswith("Best: red ♥4 City (about") and find(table, "advice").value.count("<b>") == 1
+    )
 
 
 def test_the_stake_names_no_player_where_it_is_ones_own_tax_marker():
@@ -166,7 +168,7 @@ def test_bots_wait_for_the_motion_and_people_do_not():
         (
             won("city", "ryazan", owners={"moscow": 0, "ryazan": 1}, dice=[5, 2]),
             "Olga wins the City trick and takes Ryazan from you (dice: 5 against 2).",
-            "Olga берёт взятку («Город») и отбивает у вас Рязань (на кубиках 5 против 2).",
+            "Olga берёт взятку («Город») и захватывает Рязань (на кубиках 5 против 2); вы теряете город.",
         ),
         (
             won("city", "moscow", dice=[3]),
@@ -240,7 +242,7 @@ def test_a_board_of_a_thousand_cities_needs_no_widget_for_each():
 def test_the_stake_of_a_lifted_card_names_it_as_the_advice_may_be_another():
     table = at_table(trick(["red 5 gift", "blue 6 treasure"], ["red 1 time", "blue 1 city"]), suggest=True)
     click(table, "card", "Gift")
-    assert words(table, "prompt").startswith("With ♥5, Gift is at stake.")
+    assert words(table, "prompt").startswith("With red ♥5, Gift is at stake.")
 
 
 def test_a_card_in_the_trick_is_described_with_its_raise_its_dice_and_its_fate():
@@ -257,4 +259,4 @@ def test_the_phones_lines_show_the_coins_the_yarlyk_and_the_next_event():
     table = at_table(trick("red 4 yarlyk", "red 5 gift", yarlyk=1, coins=[120, 340]))
     first, second = find(table, "purses").value.split('class="dy-purse"')
     assert ">120<" in first and ">340<" in second and ["Yarlyk" in each for each in (first, second)] == [False, True]
-    assert words(table, "brief-timeline") == "1240 Next: everyone pays 20"
+    assert words(table, "brief-timeline") == "1240 Next event: everyone pays 20"

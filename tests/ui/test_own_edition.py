@@ -182,4 +182,4 @@ def test_the_referee_names_a_card_that_was_picked_twice_as_players_do():
     referee = Referee(["Аня", "Боря"], Rules(), Edition.default(), Position(owners={}), "ru")
     with pytest.raises(DynastyError) as caught:
         referee.judge_trick(0, ["red 4 city", "red 4 city +1"])
-    assert format_error(caught.value, "ru").startswith("Карточек «♥4 Город» выбрано 2")
+    assert format_error(caught.value, "ru").startswith("Карточек «красная ♥4 Город» выбрано 2")

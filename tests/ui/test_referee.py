@@ -183,8 +183,8 @@ def test_in_a_question_undo_takes_back_its_picks_and_never_a_trick():
     click(referee, "question", "Who wins")
     assert not find_all(referee, "undo")
     entries = [
-        ("♥5 Gift in the question “Who wins this trick?”", pick, "played-0", "♥5 Gift"),
-        ("♠1 City in the question “Who wins this trick?”", pick, "played-1", "♠1 City"),
+        ("red ♥5 Gift in the question “Who wins this trick?”", pick, "played-0", "♥5 Gift"),
+        ("blue ♠1 City in the question “Who wins this trick?”", pick, "played-1", "♠1 City"),
         ("Olga in the question “Who wins this trick?”", pick, "who", "Olga"),
     ]
     assert_undone_and_redone(referee, entries)

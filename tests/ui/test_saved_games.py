@@ -73,7 +73,7 @@ def test_from_a_reviewed_decision_there_is_a_way_back():
     table = badly_played()
     click(table, "review")
     click(table, "mistake", "★1+3 Treasure (chance to win: about")
-    assert len(legal_cards(table)) == 2 and len(saves()) == 1 and "The review suggests" in words(table, "status")
+    assert len(legal_cards(table)) == 2 and len(saves()) == 1 and "The coach suggests" in words(table, "status")
     move(table)
     click(table, "back")
     assert table.game.over and find_all(table, "mistake") and "You win with" in words(table, "status")
@@ -88,7 +88,7 @@ def test_a_review_and_the_game_played_on_from_it_go_on_in_the_other_language():
     click(app, "review")
     click(app, "mistake")
     click(app, "to-ru")
-    assert len(legal_cards(app)) == 2 and "По итогам разбора лучше" in words(app, "status")
+    assert len(legal_cards(app)) == 2 and "Тренер советует" in words(app, "status")
     click(app, "back")
     assert find_all(app, "mistake", "Клад")
 

@@ -134,7 +134,7 @@ def test_hot_seat_hides_the_cards_between_people():
         "Hand the screen to Player 2" in words(table) and not find_all(table, "card") and find(table, "hint").disabled
     )
     click(table, "unlock")
-    assert [button.description for button in find_all(table, "card")] == ["♠1 Sarai", "♠6 Treasure"]
+    assert [button.description for button in find_all(table, "card")] == ["blue ♠1 Sarai", "blue ♠6 Treasure"]
 
 
 def test_undo_goes_back_to_my_last_decision_and_makes_it_a_practice_game():

@@ -20,8 +20,8 @@ STUDIES = sorted(path.stem for path in (ROOT / "notebooks/ru").glob("*.ipynb") i
         ("nizhny", "Nizhny Novgorod", "Нижний Новгород"),
         ("ice", "Battle on the Ice", "Ледовое побоище"),
         ("honey", "Honey", "Мёд"),
-        ("blue 4 merchant", "♠4 Merchant", "♠4 Купец"),
-        ("red 2 city +3", "♥2+3 City", "♥2+3 Город"),
+        ("blue 4 merchant", "blue ♠4 Merchant", "синяя ♠4 Купец"),
+        ("red 2 city +3", "red ♥2+3 City", "красная ♥2+3 Город"),
         ("tax_reset=never", "never", "никогда"),
     ],
 )

@@ -67,7 +67,7 @@ def test_the_first_lesson_draws_only_the_map_and_ones_own_purse():
     assert find_all(panel, "map") and words(panel, "mats") == "You You 300 coins 300 0 profit"
     assert not any(words(panel, piece) for piece in ("timeline", "battles", "felt"))
     click(panel, "lesson", "Following colour")
-    assert "At stake" in words(panel, "felt") and not find_all(panel, "map") and not words(panel, "mats")
+    assert "Olga leads" in words(panel, "felt") and not find_all(panel, "map") and not words(panel, "mats")
 
 
 def test_one_lesson_keeps_to_itself_and_counts_towards_the_course():

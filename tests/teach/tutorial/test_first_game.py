@@ -50,7 +50,7 @@ def test_it_speaks_the_lessons_sentences_and_suggests_a_move(lang):
     table = ui.first_game(lang=lang)
     click(table, "got-it")
     assert idea_text("goal", lang) in words(table, "explained") and re.search(
-        "suggests|советует", words(table, "status")
+        "The coach suggests|Тренер советует", words(table, "status")
     )
 
 
@@ -94,8 +94,10 @@ def test_bots_wait_for_a_note_to_be_read_and_go_on_when_it_is_put_away():
         await until(lambda: legal_cards(table))
         move(table)
         assert match_of(table).animation_delay > 2 and shown_topic(table)
+        assert re.fullmatch(r"Steady \d waits while you read\. Press “Got it” to go on\.", words(table, "status"))
         made = len(table.game.moves)
         click(table, "got-it")
+        assert words(table, "status").endswith("is thinking…")
         assert match_of(table).animation_delay == 0 and not find_all(table, "got-it")
         await until(lambda: len(table.game.moves) > made)
 

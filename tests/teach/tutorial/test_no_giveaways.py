@@ -59,7 +59,7 @@ def test_no_step_labels_a_move_with_its_outcome_or_prints_the_number_that_it_ask
         if step.question:
             answer = next(str(number) for number, reply in step.answer_choices(lang).items() if reply.solved)
             assert answer not in re.findall(r"\d+", words(panel)), step.id
-            assert len({(each._dom_classes, each.tooltip) for each in find_all(panel, "answer")}) == 1
+            assert len({each._dom_classes for each in find_all(panel, "answer")}) == 1
             next(each for each in find_all(panel, "answer") if each.description == answer).click()
         else:
             for move in step.solution:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from ....engine import Game
-from ....match.jobs import Callback
 from ....render.animation import AnimationTracker
 from ....render.cards import latest_trick_index
 from ....render.html import Content, Html, join, tag
@@ -16,7 +15,7 @@ from ....render.svg import render_img_tag, render_svg
 from ....render.timeline_and_battles import draw_battles, draw_timeline, next_timeline_event_text
 from ....teach.tutorial.scenarios import LEARNER, events_without_deals
 from ....text.narrator import Narrator
-from ...widgets import ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
+from ...widgets import ButtonGroup, PanelTools, is_hidden, set_visible
 from ...widgets.board.move_picker import MovePicker
 from ...widgets.board.trick_area import trick_area_html
 from ...widgets.tools import batch_updates, set_flags
@@ -74,10 +73,6 @@ class ExerciseWidget:
         self._heading.value = tag("div", progress, heading, data_step=id)
         self._intro.value = join(tag("p", paragraph) for paragraph in paragraphs if paragraph)
         self._task.value = tag("span", task, data_news=id) if task else ""
-
-    def show_answers(self, actions: Mapping[str, Callback]) -> None:
-        """Fills `answers` with a button for each label. They have no tooltip, which would lie over the feedback."""
-        self.answers.show([ButtonSpec(label, action, "dy-answer", tooltip=None) for label, action in actions.items()])
 
     def show_feedback(self, style: str = "", *lines: str) -> None:
         """Shows lines in the style "right", "wrong" or "hinted". With no lines, clears the feedback.

@@ -131,7 +131,8 @@ class LessonPanel(Panel):
         is_playing = is_open and not step.question
         exercise.show(self._game, step.shows, active=is_playing, with_hand=is_playing)
         answers = step.answer_choices(lang) if step.question and not is_solved else {}
-        exercise.show_answers({str(answer): partial(self._on_answer, reply) for answer, reply in answers.items()})
+        buttons = [ButtonSpec(str(key), partial(self._on_answer, reply), "dy-answer") for key, reply in answers.items()]
+        exercise.answers.show(buttons)
         lines = [feedback.text] if feedback else []
         if is_solved and step is self._lesson.steps[-1]:
             explains = self._model.explains

@@ -101,7 +101,8 @@ class QuizPanel(Panel):
         question = self._questions[id]
         self._show_question_text(id)
         exercise.show(question.before, question.shows, active=False, with_hand="trick" in question.shows)
-        exercise.show_answers({each: partial(self._grade_answer, id, each) for each in question.choices})
+        buttons = [ButtonSpec(each, partial(self._grade_answer, id, each), "dy-answer") for each in question.choices]
+        exercise.answers.show(buttons)
         exercise.navigation.show([])
 
     def _grade_answer(self, id: str, given: str) -> None:
