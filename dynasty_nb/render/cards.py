@@ -156,7 +156,7 @@ def _draw_played_card(play: Play, narrator: Narrator) -> list[Shape]:
     if play.points:
         shapes.append(_draw_tag(f"+{play.points}", 1, GOLD, INK))
     if play.strength != play.card.value:
-        shapes.append(_draw_tag(f"={play.strength}", 52 if play.points else 1, INK, GOLD))
+        shapes.append(_draw_tag(f"={play.strength}", 46 if play.points else 1, INK, GOLD))
     return shapes
 
 

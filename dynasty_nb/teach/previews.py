@@ -97,7 +97,12 @@ def describe_stake(view: View, seat: int, action: str, narrator: Narrator) -> st
     if options:
         worths = get_policy(view).score_options(after, options)
         best = preview_target(after, options[worths.index(max(worths))], narrator)
-        return say("ui.stake_target", lang, name=best.name, note=best.note)
+        return say(
+            "ui.stake_battle" if target_kind(after) == "battle" else "ui.stake_city",
+            lang,
+            name=best.name,
+            note=best.note,
+        )
     events = after.new_events
     if events and events[0].is_income and events[0].other == seat and all(event.is_tax for event in events[1:]):
         return narrator.describe_income(events[0], next(iter(events[1:]), None))

@@ -30,7 +30,8 @@ def assert_tip_is_clear(page):
 
 
 def hover_over_all(panel):
-    assert (parts := panel.locator(".dy-tipped:visible", has=panel.page.locator(".dy-tip")).all())
+    parts = panel.locator(".dy-tipped:visible", has=panel.page.locator(".dy-tip")).all()
+    assert parts
     for part in parts:
         part.hover()
         assert_tip_is_clear(panel.page)
@@ -93,7 +94,9 @@ def test_tips_are_clear_in_jupyterlab(start, tmp_path):
     imports = "from dynasty_nb import Game, Position, play, ui"
     screen.run(tmp_path, imports, "ui.lesson('raise')", f"play(['You', 'steady'], resume={game})")
     screen.panel("table").wait_for()
+    screen.page.evaluate("() => jupyterapp.shell.collapseLeft()")
     for size in SIZES:
         screen.page.set_viewport_size(size)
+        screen.panel("course").evaluate("panel => panel.scrollIntoView()")
         check_an_exercise(screen.panel("course"))
         hover_over_all(screen.panel("table"))
