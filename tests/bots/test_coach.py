@@ -128,7 +128,7 @@ def test_a_hint_shows_the_chance_and_says_why():
         "Best: yellow ★6 Time (about 100%). It ends the game, and you win. Worse: "
     )
     assert hint_at_the_table(last_battle(850, 1000)).startswith(
-        "Best: Battle of the Neva (about 67%). It pays 200 coins, with a chance of 2 in 3. "
+        "Best: Battle of the Neva (about 67%). A win pays 200 coins, and its chance is 2 in 3. "
         "Worse: Battle on the Ice (about 50%)."
     )
     assert "Этот ход заканчивает партию, и вы побеждаете" in hint_at_the_table(last_step(1050, 1000), "ru")

@@ -15,7 +15,7 @@ from dynasty_nb.text.narrator import Narrator
 from dynasty_nb.ui.panels.course.lesson import worked_example_html
 
 both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
-BID = r"(Play|Raise to|Сыграть|Поднять до)? ?\d( · |\n)(free|бесплатно|\d00 \w+)|Discard\nfree|Сбросить\nбесплатно"
+BID = r"(Play|Raise to|Сыграть|Поднять до) \d\n(free|бесплатно|\d00 \w+)|Discard\nfree|Сбросить\nбесплатно"
 TRICK_OUTCOMES = rf'(?i)at stake|на кону|best so far|пока лучшая|, discard|, сброс|>discard<|>сброс<|stroke="{GOLD}"'
 
 

@@ -50,7 +50,7 @@ def bid_buttons(
     specs = []
     for bid in bids:
         base = "dy-offer dy-raise" if bid.move.points else "dy-offer"
-        label = _bid_label(bid, renderer, len(bids) > MAX_BIDS_PER_ROW)
+        label = _bid_label(bid, renderer, is_brief=shows_outcomes and len(bids) > MAX_BIDS_PER_ROW)
         if shows_outcomes:
             base += " dy-loses" if not bid.odds else " dy-ties" if bid.odds < 1 else " dy-wins"
             label += f"\n{_outcome_text(view, bid, renderer)}"

@@ -278,9 +278,10 @@ function placeTip(panel, tip) {
   const room = {
     left: around.left, right: around.right, top: Math.max(around.top, sight.top), bottom: Math.min(around.bottom, sight.bottom),
   };
-  const never = [tip.closest(".dy-tipped, .dy-gate"), ...usable(panel, NEVER_COVERED)].map(rectOf);
+  const subject = rectOf(tip.closest(".dy-tipped, .dy-gate"));
+  const never = usable(panel, NEVER_COVERED).map(rectOf);
   const seldom = usable(panel, SELDOM_COVERED).map(rectOf);
-  const tops = [...never, ...seldom].flatMap((each) => [each.top - own.height - TIP_GAP_PX, each.bottom + TIP_GAP_PX]);
+  const tops = [subject, ...never, ...seldom].flatMap((each) => [each.top - own.height - TIP_GAP_PX, each.bottom + TIP_GAP_PX]);
   let best = { cost: Infinity };
   for (const left of [own.left, room.left + TIP_GAP_PX, room.right - own.width - TIP_GAP_PX]) {
     for (const top of [own.top, room.top, room.bottom - own.height, ...tops]) {
@@ -288,7 +289,7 @@ function placeTip(panel, tip) {
       const covered = (parts) => parts.reduce((sum, part) => sum + overlap(place, part), 0);
       const outside = own.width * own.height - overlap(place, room);
       const distance = Math.hypot(left - own.left, top - own.top);
-      const cost = 1000 * covered(never) + outside + covered(seldom) / 50 + distance;
+      const cost = 1000 * covered(never) + outside + covered([subject]) / 2 + covered(seldom) / 50 + distance;
       if (cost < best.cost) best = { cost, left, top };
     }
   }
