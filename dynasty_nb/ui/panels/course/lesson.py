@@ -10,6 +10,7 @@ from ....render.html_fragments import DIVIDER_BORDER, details_html
 from ....teach.tutorial.lessons import Feedback, Lesson, LessonStep, idea_text
 from ....text import fill_template, format_error, say
 from ...widgets import ButtonSpec, Context, Panel
+from ...widgets.tools import set_flags
 from .exercise_widget import ExerciseWidget, progress_bar_html, static_exercise_html
 from .model import LessonModel
 
@@ -40,6 +41,7 @@ class LessonPanel(Panel):
         self._solved: set[str] = set()
         self._save_warning = tools.html("", "dy-warning")
         self._exercise = ExerciseWidget(tools, self._play)
+        set_flags(self._exercise.widget, with_hints=True)
         tools.body.children = [tools.html(caveat, "dy-caveat"), self._save_warning, self._exercise.widget]
         self._sync_progress()
         if model.step_index is None:
