@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     "strength",
     en="Trumps",
     ru="Козырь",
-    text_ru="Козырный цвет — {colour}. Его карточки считаются в любой взятке, и к их номиналу прибавляется {bonus}.",
+    text_ru="Козырный цвет — {colour}. Такие карточки считаются в любой взятке, и к их номиналу прибавляется {bonus}.",
 )
 def trumps(
     table: SeatTable, seat: int, card: Card, total: float | None, *, colour: str = "red", bonus: int = 10
@@ -44,7 +44,9 @@ def must_beat(table: SeatTable, seat: int, cards: list[Card]) -> list[Card]:
     return [card for card, own in strengths.items() if own is not None and own > max(laid)] or cards
 
 
-@rule("deal", en="Pass left", ru="Обмен", text_ru="После раздачи каждый тайно отдаёт карточки ({count}) соседу слева.")
+@rule(
+    "deal", en="Pass left", ru="Обмен", text_ru="После раздачи все тайно отдают соседу слева {count} из своих карточек."
+)
 def pass_left(table: Table, *, count: int = 1) -> None:
     """After each deal, everyone passes {count} of their cards, face down, to the player on their left."""
     picked = []

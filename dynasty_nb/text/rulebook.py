@@ -40,6 +40,8 @@ _ENTRIES_BY_HOOK = {
     "tax": ("tax",),
     "score": ("goal",),
 }
+# The clauses of those entries that stay true: a card's strength changes who wins, and not what may be played or when.
+_UNAFFECTED_CLAUSES_BY_HOOK = {"strength": {"lead", "next", "must", "beat"}}
 
 
 class Clause(NamedTuple):
@@ -268,6 +270,14 @@ def build_entries(edition: Edition, rules: Rules, lang: str) -> list[RuleEntry]:
     return found + [_extra_entry(extra, edition, lang) for extra in rules.extras]
 
 
+def _house_rules_first(amending: list[Extra], usual: list[Clause], lang: str) -> list[Clause]:
+    """The clauses of an answer. The usual ones may no longer be true, so they come last and are named as such."""
+    amendments = [Clause(extra_standing(each), describe_extra(each, lang), is_changed=True) for each in amending]
+    if amendments and usual:
+        return [*amendments, usual[0]._replace(text=say("rule.usual", lang, text=usual[0].text)), *usual[1:]]
+    return amendments + usual
+
+
 def build_answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[Answer]]:
     """For each built-in rule, what people ask of it, and the answers under these rules."""
     formatter = _ClauseFormatter(edition, rules, lang)
@@ -275,12 +285,15 @@ def build_answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[A
     has_users_code = not all(extra.is_from_shelf for extra in rules.extras)  # it may change any verdict
     for id, template in rule_templates().items():
         clauses = list(formatter.clauses(template))
-        amending = _amending_extras(id, rules)
         asked = []
-        amendments = [Clause(extra_standing(each), describe_extra(each, lang), is_changed=True) for each in amending]
-        is_replaced = any(extra.replaces == id for extra in amending)
-        is_sure = not (amending or has_users_code or (id == "events" and edition.effects))
         for names, english, russian, *rest in load_text_data("questions").get(id, ()):
+            amending = [
+                extra
+                for extra in _amending_extras(id, rules)
+                if not set(names.split()) <= _UNAFFECTED_CLAUSES_BY_HOOK.get(extra.kind, set())
+            ]
+            is_replaced = any(extra.replaces == id for extra in amending)
+            is_sure = not (amending or has_users_code or (id == "events" and edition.effects))
             verdict = formatter.verdict([each for each in rest if isinstance(each, str)]) if is_sure else ""
             lead = formatter.lead([each for each in rest if isinstance(each, list)])
             replacing = {each.replaces_for for each in formatter.applicable(template) if each.name in names.split()}
@@ -288,9 +301,9 @@ def build_answers(edition: Edition, rules: Rules, lang: str) -> dict[str, list[A
                 verdict = ""  # it was written for the clause that the switch has replaced
                 lead = ""
             if amending:
-                lead = "" if is_replaced else say("rule.gives_way", lang, name=amending[-1].name)
+                lead = "" if is_replaced else say("rule.gives_way", lang)
             if answering := [clause for clause in clauses if clause.name in names.split()]:
-                shown = amendments if is_replaced else answering + amendments
+                shown = _house_rules_first(amending, [] if is_replaced else answering, lang)
                 asked.append(Answer(formatter.fill([english, russian]), verdict, tuple(shown), lead))
         found[id] = asked
     return found

@@ -282,7 +282,7 @@ def test_a_notebook_survives_renaming_and_leaving_and_the_next_pupil_can_start_a
     tab = open_notebook(visitor, "en")
     page = tab.page
     tab.run_cell("raise_price=50, campaign", "%pip install pandas")
-    expect(page.locator(".jp-OutputArea").first).to_contain_text("cannot install further packages")
+    expect(page.locator(".jp-OutputArea").first).to_contain_text("cannot add packages on this site")
     page.locator("#jp-title").click()
     page.locator(".jp-Dialog input").fill("Маша 1.ipynb")
     page.keyboard.press("Enter")

@@ -88,7 +88,7 @@ def test_the_example_opens_where_the_games_part():
         played(parting.base.copy(), parting.base_move).events
         != played(parting.variant.copy(), parting.variant_move).events
     )
-    assert "The games part at move" in parting.html()
+    assert "The games first differ at move" in parting.html()
 
 
 @pytest.mark.slow

@@ -137,4 +137,4 @@ def test_tune_asks_for_more_games_only_if_another_value_could_not_be_ruled_out()
 
     near, far = (tune("gift", (0, 1), {measure: (-1, 1)}, 4, **QUICK) for measure in (noisy_at_one, purse))
     assert near.verdict == far.verdict == "none"
-    assert "more games may yet find one" in repr(near) and "more games may yet find one" not in repr(far)
+    assert "more games may yet show" in repr(near) and "more games may yet show" not in repr(far)

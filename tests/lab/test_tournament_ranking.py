@@ -146,7 +146,7 @@ def test_a_tournament_from_a_folder(capsys):
     for name, source in scripts.items():
         Path("class", name).write_text(source)
     standings = tournament("class", 45, jobs=2, move_seconds=3, cell_seconds=15, **QUICK)
-    assert capsys.readouterr().out.startswith("This runs the pupils' code, and is no sandbox")
+    assert capsys.readouterr().out.startswith("This runs the pupils' code with no sandbox")
     frame = standings.frame
     assert set(frame.index[frame.forfeit == ""]) == {"named", "own folder", "climber", "random", "house"}
     assert frame.share["climber"] > 0.15 and len(set(frame.place[["named", "own folder", "random"]])) == 1

@@ -43,7 +43,7 @@ def test_it_is_worded_in_both_languages_and_marked_as_ours(extra):
     )
     found = find_rule(extra.name.ru, under(extra), lang="ru")
     assert [[each.standing for each in entry.clauses] for entry in found if entry.id == extra.id] == [["shelf"]]
-    assert "our house rule, not the author's" in ui.rule_sheet(under(extra)).html.replace("&#x27;", "'")
+    assert "ready-made rule, not from the article" in ui.rule_sheet(under(extra)).html
 
 
 @every_rule

@@ -116,6 +116,30 @@ def test_the_verdict_on_key_is_what_the_engine_allows(last_city, city_tokens):
 def test_a_house_rule_that_may_change_the_answer_takes_its_verdict_away():
     question = "Do cities count at the end, as points?"
     changed = find_rule(question, Rules(extras=[shelf.most_cities]))[0].answer
-    assert changed.text.startswith("The usual rule gives way to") and "score nothing" not in changed.text
+    assert changed.text.startswith("A house rule applies here") and "score nothing" not in changed.text
     assert find_rule(question, Rules(extras=[shelf.trumps]))[0].answer.verdict == "No."
     assert find_rule(question, Rules(extras=[examples()["plague"]]))[0].answer.verdict == ""
+
+
+@pytest.mark.parametrize(
+    ("extra", "question", "house", "usual"),
+    [
+        (
+            shelf.trumps,
+            "How do I beat a rival's card?",
+            "Trumps: ",
+            "The usual rule: The highest total in the colour led",
+        ),
+        (shelf.trumps, "Как перебить карточку соперника?", "Козырь: ", "Обычное правило: Право действовать"),
+        (shelf.must_beat, "do I have to beat the card", "Must beat: ", "The usual rule: Nobody has to beat"),
+    ],
+)
+def test_an_answer_gives_the_house_rule_before_the_usual_rule_that_it_overrides(extra, question, house, usual):
+    answer = find_rule(question, Rules(extras=[extra]), lang="en" if question.isascii() else "ru")[0].answer
+    first, last = answer.clauses
+    assert first.text.startswith(house) and last.text.startswith(usual)
+
+
+@pytest.mark.parametrize("question", ["do I have to beat the card", "Must I follow suit?", "Who leads next?"])
+def test_trumps_are_left_out_of_the_answers_that_they_do_not_change(question):
+    assert find_rule(question, Rules(extras=[shelf.trumps]))[0].answer == find_rule(question)[0].answer

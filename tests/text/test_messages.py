@@ -5,7 +5,7 @@ import tomllib
 import pytest
 from helpers import ROOT, played, trick
 
-from dynasty_nb import Edition, Rules, text
+from dynasty_nb import Edition, Rules, shelf, text
 from dynasty_nb.engine.names import Name
 from dynasty_nb.text.narrator import Narrator
 
@@ -101,12 +101,16 @@ def test_the_russian_log_speaks_as_people_do():
     assert told("red 3 time", "red 1 time")[1].startswith("Наступает 1257 год: ")
 
 
-def russian_texts(data):
+def all_texts(data):
     if isinstance(data, str):
-        yield from [data] if re.search("[а-я]", data) else []
-    elif isinstance(data, dict | list):
+        yield data
+    elif isinstance(data, dict | list | tuple):
         for part in data.values() if isinstance(data, dict) else data:
-            yield from russian_texts(part)
+            yield from all_texts(part)
+
+
+def russian_texts(data):
+    return [each for each in all_texts(data) if re.search("[а-я]", each)]
 
 
 WORDING = [
@@ -128,3 +132,38 @@ def test_russian_keeps_to_its_terms(path):
     )
     texts = russian_texts(tomllib.loads(path.read_text(encoding="utf-8")))
     assert [each for each in texts if re.search(faults, each) and each != "поле прибыли"] == []
+
+
+def sentences(source):
+    """The texts of a section of messages, of the switches or of the shelf, less the ids that are stored among them."""
+    if source == "shelf":
+        data = [extra._template or extra.text for extra in shelf.ALL]
+    else:
+        data = text.load_text_data(source) if source == "switches" else text.catalogue(source)
+    return [each for each in all_texts(data) if " " in each]
+
+
+RULE_TEXTS = ["rule", "switches", "shelf", "kit"]
+# Each kind of fault: its pattern, and the sources that must be free of it.
+FAULTS = {
+    "a count in brackets in the middle of a sentence": (
+        r"[а-я] \(\{(count|amount|checks|total|players|tries|points)(:\w+)?\}\).",
+        [*SECTIONS, "switches", "shelf"],
+    ),
+    "a city with no case after a preposition": (
+        r"(?i)\b(в|до|за|из|к|кроме|на|от|у) \{(city|capital)\}",
+        [*SECTIONS, "switches"],
+    ),
+    "the developers as “we” on a family's sheet or card": (r"(?i)\b(we|us|ours?|мы|нас|нами?|наш\w*)\b", RULE_TEXTS),
+    "an id or an argument in what a player reads": (
+        r"(?<![{:\w])[a-z]+_[a-z]+|\w=|`",
+        [*RULE_TEXTS, "referee", "editor", "files", "figure", "diagnosis"],
+    ),
+    "a player's own name after «игрока» or «игроку»": (r":(whose|whom)\}", ["referee", "error", "files", "kit"]),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_wording_is_free_of(fault):
+    pattern, sources = FAULTS[fault]
+    assert [each for source in sources for each in sentences(source) if re.search(pattern, each)] == []

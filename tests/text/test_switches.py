@@ -62,6 +62,24 @@ def test_a_value_typed_in_russian_leads_to_its_id():
         Rules(clash_tie="защитник")
 
 
+@pytest.mark.parametrize(
+    ("switch", "value", "labels"),
+    [
+        ("raising", "auction", ["на аукционе после хода"]),
+        ("clash_tie", "defender", ["в пользу защитника"]),
+        ("tax_rises", "on_repeat", ["on a repeat", "при повторном Ярлыке"]),
+        ("tax_rises", "on_takeover", ["on a takeover too", "и при перехвате Ярлыка"]),
+        ("tax_rises", "for_payers", ["for those who pay", "у плательщиков"]),
+        ("last_city", "safe", ["is safe"]),
+    ],
+)
+def test_an_agreement_may_give_a_value_by_its_label_in_any_release(switch, value, labels, tmp_path):
+    path = tmp_path / "agreement.toml"
+    for label in [*labels, *text.catalogue("setting")[f"{switch}={value}"]]:
+        path.write_text(f'{switch} = "{label}"', encoding="utf-8")
+        assert getattr(Rules.load(path), switch) == value
+
+
 def test_a_missing_message_or_value_is_named():
     with pytest.raises(LookupError, match=r"no message 'gifts' in .*messages/setting\.toml"):
         text.say("setting.gifts")

@@ -67,7 +67,7 @@ def test_a_wrong_number_is_reported_until_its_rule_is_unticked(open_panel, other
     find(panel, "shelf-clock-every").value = 0
     click(panel, other_click)
     autosave()
-    assert words(panel, "alert") == "“Tricks to a step” cannot be 0. Enter 1 or more."
+    assert words(panel, "alert") == "“Tricks per step of time” cannot be 0. Enter 1 or more."
     find(panel, "shelf-clock").value = False
     assert not words(panel, "alert")
 

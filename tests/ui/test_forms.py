@@ -74,7 +74,7 @@ def test_no_field_changes_a_number_in_silence(open_panel, field, button, typed):
     assert f"cannot be {typed}" in words(panel, "alert") and find(panel, field).value == typed
 
 
-@pytest.mark.parametrize(("size", "warning"), [(12, "enough for only 4 players"), (30, "Deal 24 or fewer")])
+@pytest.mark.parametrize(("size", "warning"), [(12, "enough cards for only 4 players"), (30, "Deal 24 or fewer")])
 def test_the_agreement_warns_of_a_hand_that_the_deck_cannot_deal_to_a_full_table(size, warning):
     agreement = ui.agreement()
     find(agreement, "set-hand_size").value = size

@@ -53,7 +53,7 @@ def test_a_number_that_will_not_do_is_named_by_its_label_and_not_saved():
     panel = ui.agreement()
     tick(panel, "clock")
     find(panel, "shelf-clock-every").value = 0
-    assert words(panel, "alert") == "“Tricks to a step” cannot be 0. Enter 1 or more."
+    assert words(panel, "alert") == "“Tricks per step of time” cannot be 0. Enter 1 or more."
     assert Rules.load("agreement.toml") == under(shelf.clock)
 
 

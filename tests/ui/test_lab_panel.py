@@ -67,7 +67,7 @@ def test_a_field_blocks_only_the_question_that_it_belongs_to(lab):
     click(lab, "question-tune")
     find(lab, "tune-target").value = "many"
     click(lab, "find_out")
-    assert "What it should be" in words(lab, "alert")
+    assert "The value that you want" in words(lab, "alert")
     click(lab, "question-sweep")
     assert lab._form.read_to_run().search.target is None and not words(lab, "alert")
     find(lab, "sweep-to").value = -1
@@ -80,7 +80,7 @@ def test_a_field_blocks_only_the_question_that_it_belongs_to(lab):
     assert len(lab._form.read_to_run().variants) == 1 and not words(lab, "alert")
     click(lab, "question-compare")
     click(lab, "find_out")
-    assert "Tricks to a step" in words(lab, "alert")
+    assert "Tricks per step of time" in words(lab, "alert")
     find(lab, "shelf-clock").value = False  # the settings have opened to show the field
     assert len(lab._form.read_to_run().variants) == 2 and not words(lab, "alert")
 
@@ -128,7 +128,7 @@ def test_by_default_it_plays_until_settled_on_all_cores(monkeypatch):
 
 def test_an_answer_says_when_the_settings_have_left_it_behind(lab):
     click(lab, "find_out")
-    assert "4 games on each side" in words(lab, "results")
+    assert "4 games under each version" in words(lab, "results")
     for treasure in (500, 400, 500):
         find(lab, "set-treasure").value = treasure
         assert ("have changed since" in words(lab)) == (treasure != 500)
@@ -164,12 +164,12 @@ def test_examples_follow_one_another_and_open_on_both_sides(lab):
 def test_it_diagnoses_sweeps_and_exports(lab):
     click(lab, "question-diagnose")
     click(lab, "find_out")
-    assert "We examined" in words(lab, "results") and not find_all(lab, "base-start")
+    assert "What was examined" in words(lab, "results") and not find_all(lab, "base-start")
     click(lab, "question-sweep")
     pick(lab, "variant-more", shelf.clock.name.en)
-    pick(lab, "number", "Tricks to a step")
+    pick(lab, "number", "Tricks per step of time")
     click(lab, "find_out")
-    assert "Tricks to a step" in offered_csv(lab).decode("utf-8-sig").splitlines()[0]
+    assert "Tricks per step of time" in offered_csv(lab).decode("utf-8-sig").splitlines()[0]
 
 
 def test_a_tuned_number_can_be_played(lab):
@@ -187,7 +187,7 @@ def test_a_tuned_number_can_be_played(lab):
 def test_a_house_rules_tuned_number_goes_into_the_form(lab):
     click(lab, "question-tune")
     pick(lab, "variant-more", shelf.clock.name.en)
-    pick(lab, "number", "Tricks to a step")
+    pick(lab, "number", "Tricks per step of time")
     pick(lab, "measure", "Unfinished")
     find(lab, "tune-target").value = 0
     click(lab, "find_out")

@@ -295,11 +295,11 @@ def test_another_box_under_the_name_of_the_referees_deleted_one_asks_first():
     for step in ("tab-files", "delete-boxes", "delete-yes"):
         click(app, step)
     upload(app, **{"ours.toml": sample("edition-1.toml")})
-    assert "lacks 1 of the players' cities" in words(app) and not Path("ours.toml").exists()
+    assert "the players lose 1 city that" in words(app) and not Path("ours.toml").exists()
     click(app, "tab-editor")
     find(app, "path").value = "ours.toml"
     click(app, "save")
-    assert "lacks 1 of the players' cities" in words(app) and not Path("ours.toml").exists()
+    assert "the players lose 1 city that" in words(app) and not Path("ours.toml").exists()
     click(app, "replace")
     assert "kiev" not in Edition.load("ours.toml").cities
 
@@ -312,7 +312,7 @@ def test_replacing_the_referees_box_asks_first_and_holds_up_no_other_file():
         assert "have been added" in upload(
             app, **{"ours.toml": sample("edition-1.toml"), "p.json": sample("progress-1.json")}
         )
-        assert "lacks 1 of the players' cities" in words(app) and Path("ours.toml").read_bytes() == ours
+        assert "the players lose 1 city that" in words(app) and Path("ours.toml").read_bytes() == ours
         click(app, f"replace-{answer}")
         assert Path("ours.toml").read_bytes() == content and not find_all(app, "replace-yes")
     click(app, "tab-referee")
@@ -326,7 +326,7 @@ def test_the_editor_asks_before_it_saves_away_a_city_that_is_held_in_a_score():
         click(editor, "city", city)
         for step in ("remove", "save"):
             click(editor, step)
-        assert ("lacks 1 of the players' cities" in words(editor, "note")) == is_asked
+        assert ("the players lose 1 city that" in words(editor, "note")) == is_asked
         assert (city.lower() in Edition.load("ours.toml").cities) == is_asked
     click(editor, "replace")
     assert "kiev" not in Edition.load("ours.toml").cities and "kiev" in Edition.load("ours.backup-1.toml").cities

@@ -235,7 +235,7 @@ def test_a_kit_names_only_as_many_players_as_can_start(rules, edition, limit, se
     told = " ".join(texts())
     assert f"For up to {limit} players" in told and sentence in told and "Two to six" not in told
     assert f"Player {limit}" in told and f"Player {limit + 1}" not in told
-    with pytest.raises(DynastyError, match=f"cannot be for {limit + 1} players.* {limit} at most"):
+    with pytest.raises(DynastyError, match=f"cannot be for {limit + 1} players: at most {limit} can"):
         texts(players=limit + 1)
 
 
@@ -251,7 +251,7 @@ def test_the_form_and_the_command_offer_only_the_players_that_can_start(capsys):
         Rules(hand_size=size).save("agreement.toml")
         assert [count for _, count in find(app, "count").options] == counts and find(app, "count").value == counts[-1]
     assert "no more than 2 can play" in words(app)
-    assert cli.main(["kit", "--players", "3"]) == 1 and "2 at most" in capsys.readouterr().err
+    assert cli.main(["kit", "--players", "3"]) == 1 and "at most 2 can play" in capsys.readouterr().err
 
 
 def test_the_form_shows_only_what_bears_on_the_chosen_parts():

@@ -215,7 +215,7 @@ def test_undo_after_a_refused_number_takes_back_only_that():
     won(referee := started(), "Ann", "Treasure")
     click(referee, "correct")
     find(referee, "coins-0").value = -5
-    assert undone(referee) == "what was typed and not accepted" and not words(referee, "alert")
+    assert undone(referee) == "the entry that was not accepted" and not words(referee, "alert")
     assert find(referee, "coins-0").value == 400 and score_of(referee).tricks == 1
 
 

@@ -117,9 +117,10 @@ def test_each_entry_says_its_edition_and_its_rules():
     cards = [button.description for button in find_all(lobby, "open-save")]
     for listed in (cards, dict(find(ui.replay(), "saves").options)):
         assert [label.split("moves. ")[1] for label in listed] == [
-            "Your own box, “Другая коробка”. House rules: windfall. Opens only in the notebook that defines windfall",
+            "Your own box, “Другая коробка”. House rules: windfall. "
+            "Opens only in the notebook that has these rules: windfall",
             "Short game. When to raise: in an auction afterwards. Gift: 45. "
-            "House rules: Trumps (trump colour: blue; added to a trump: 10)",
+            "House rules: Trumps (trump colour: blue; added to a trump's value: 10)",
             "Long game. The default rules",
         ]
     assert "defines windfall" in words(lobby, "save-face")

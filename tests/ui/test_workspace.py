@@ -185,12 +185,12 @@ def test_a_replay_in_a_cell_says_when_there_is_more(source):
     game = Game(2, seed=1)
     game.save("game.json")
     viewer = ui.replay(source)
-    assert "more play" not in words(viewer)
+    assert "More moves" not in words(viewer)
     game.play("tver")
     game.save("game.json")
-    assert "more play" in words(viewer)
+    assert "More moves" in words(viewer)
     click(viewer, "refresh")
-    assert facts(viewer.game) == facts(game) and "more play" not in words(viewer)
+    assert facts(viewer.game) == facts(game) and "More moves" not in words(viewer)
 
 
 def test_two_courses_share_their_progress():

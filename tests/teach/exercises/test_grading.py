@@ -36,7 +36,7 @@ def test_a_class_is_marked_by_running_its_work(capsys):
     Path("9 А/essay.docx").write_text("words")
     assert cli.main(["grade", "9 А"]) == 0
     said = capsys.readouterr().out
-    assert said.startswith("This runs the pupils' code, and is no sandbox") and "essay.docx" in said
+    assert said.startswith("This runs the pupils' code with no sandbox") and "essay.docx" in said
     header, *rows = table_in("9 А/marks.csv")
     marks = {row[0]: dict(zip(header, row, strict=True)) for row in rows[:4]}
     assert {name: (row["Dice 4"], row["Dice 5"], row["Total"]) for name, row in marks.items()} == {

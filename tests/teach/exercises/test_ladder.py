@@ -132,14 +132,14 @@ def follower_of(miser):
 
 def test_the_first_legal_move_is_not_the_miser():
     mark = check("beat_random", first)
-    assert not mark and "The Miser lays its highest card" in mark.text and "against two Misers" in mark.text
+    assert not mark and "The Miser plays its highest card" in mark.text and "against two Misers" in mark.text
     assert first(mark.view).value < opponents.miser(mark.view).value
 
 
 @pytest.mark.slow
 def test_a_right_bot_that_calls_a_wrong_one_is_told_which_is_at_fault():
     mark = check("beat_miser", follower_of(first))
-    assert not mark and "The Miser lays" in mark.text and "Would a raise" not in mark.text
+    assert not mark and "The Miser plays" in mark.text and "Would a raise" not in mark.text
     assert f"In first, line {first.__code__.co_firstlineno + 1}: return view.legal_moves()[0]" in mark.text
 
 

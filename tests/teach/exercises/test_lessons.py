@@ -14,7 +14,7 @@ from dynasty_nb.teach.exercises.checking import LESSONS
 NAMES = {"dice": "09-dice-and-decisions", "map": "10-map-as-a-graph", "bot": "11-write-a-bot"}
 STEPS = {
     "en": ["Predict", "Try it by hand", "Simulate", "Count exactly", "Explain"],
-    "ru": ["Предскажите", "Попробуйте руками", "Смоделируйте", "Посчитайте точно", "Объясните"],
+    "ru": ["Предскажите", "Попробуйте вручную", "Смоделируйте", "Посчитайте точно", "Объясните"],
 }
 both_languages = pytest.mark.parametrize("lang", STEPS)
 every_lesson = pytest.mark.parametrize("lesson", NAMES)

@@ -58,7 +58,7 @@ def test_a_switch_needs_no_story_example_or_study(monkeypatch):
     monkeypatch.setitem(load_disputes(), "clash_tie", Dispute(id="clash_tie", rule="clash"))
     monkeypatch.delitem(load_findings(), ("clash_tie", "defender"))
     panel = ui.dispute("clash_tie")
-    assert "If the defender wins ties, the game may change, but this has not been measured yet." in words(panel)
+    assert "If the defender wins ties, the game may change, but by how much has not been measured yet." in words(panel)
     assert "not been measured" in repr(switch_verdicts("clash_tie", {}, "en"))
     assert ui.plot_dispute("clash_tie").texts
     click(panel, "own_moves")
