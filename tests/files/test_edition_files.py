@@ -115,7 +115,7 @@ def test_names_stay_text_in_a_workbook(name):
 def test_limits():
     assert "limit of 5 MB" in problems(lambda: loaded(b"#" * 5_000_001))
     assert "1001 entries is over the limit of 1000" in problems(lambda: odd_box(1001))
-    assert "too few cards" in problems(lambda: odd_box(colours=["red"]))
+    assert "has only 10 cards" in problems(lambda: odd_box(colours=["red"]))
     bomb = io.BytesIO()
     with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", b" " * 31_000_000)

@@ -42,7 +42,7 @@ def clauses(rules=Rules(), edition=EDITION, lang="en"):  # noqa: B008
         ("Key may be declined", "inferred"),
         ("but no other action", "invented"),
         ("already holds the Yarlyk", "stated"),
-        ("Only their own tax marker moves", "inferred"),
+        ("Only the winner's own tax marker moves", "inferred"),
     ],
 )
 def test_standings(words, standing):

@@ -123,7 +123,7 @@ def test_each_entry_says_its_edition_and_its_rules():
             "House rules: Trumps (trump colour: blue; added to a trump's value: 10)",
             "Long game. The default rules",
         ]
-    assert "defines windfall" in words(lobby, "save-face")
+    assert "has these rules: windfall" in words(lobby, "save-face")
     assert offered(play(2, lang="ru", edition=Edition.long()))[0].endswith("Долгая партия. Правила по умолчанию")
 
 
