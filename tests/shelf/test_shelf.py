@@ -102,7 +102,7 @@ def test_the_log_and_the_rule_book_follow():
     ]
     sheet = repr(ui.rule_sheet(under(shelf.most_cities, hoard.using(amount=7))))
     assert (
-        "★ The rule “Most cities win” changes this." in sheet
+        "★ See also “Most cities win”: a house rule overrides the usual ones." in sheet
         and "Instead of the usual Treasure: The winner receives 7" in sheet
     )
     assert "Treasure. ★ Treasure now follows the rule “Hoard” instead.\n" in sheet
