@@ -48,7 +48,7 @@ def test_a_check_is_fine_only_if_its_whole_interval_is():
     frame = found.frame
     spans = (frame["low"] < frame["limit"]) & (frame["limit"] < frame["high"])
     assert spans.any() and (spans == (frame["verdict"] == "doubt")).all() and "fine" in set(frame["verdict"])
-    assert f" {spans.sum()} of the {len(frame)} checks gave no clear answer" in repr(found)
+    assert f"\n{spans.sum()} of the {len(frame)} checks gave no clear answer" in repr(found)
     for (kind, _), row in frame[frame["verdict"] == "fine"].iterrows():
         assert (
             not kind.endswith("_city")
