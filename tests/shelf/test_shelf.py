@@ -43,7 +43,7 @@ def test_it_is_worded_in_both_languages_and_marked_as_ours(extra):
     )
     found = find_rule(extra.name.ru, under(extra), lang="ru")
     assert [[each.standing for each in entry.clauses] for entry in found if entry.id == extra.id] == [["shelf"]]
-    assert "our house rule, not the author's" in ui.rule_sheet(under(extra)).html.replace("&#x27;", "'")
+    assert "ready-made rule, not from the article" in ui.rule_sheet(under(extra)).html
 
 
 @every_rule
@@ -102,7 +102,7 @@ def test_the_log_and_the_rule_book_follow():
     ]
     sheet = repr(ui.rule_sheet(under(shelf.most_cities, hoard.using(amount=7))))
     assert (
-        "★ The rule “Most cities win” changes this." in sheet
+        "★ See also “Most cities win”: a house rule overrides the usual ones." in sheet
         and "Instead of the usual Treasure: The winner receives 7" in sheet
     )
     assert "Treasure. ★ Treasure now follows the rule “Hoard” instead.\n" in sheet
