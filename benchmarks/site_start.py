@@ -48,14 +48,14 @@ def while_thinking(visitor):
         tab.turn_to(name)
     tab.page.evaluate(WATCH_FOR_FREEZES)
     table.locator(".dy-review").click()
-    table.get_by_text("Thinking…").wait_for()
+    table.get_by_text("is thinking…").wait_for()
     began = tab.page.evaluate(SECONDS)
     tab.page.locator(".to-rules:visible").click()
     tab.wait_for_tab("rules")
     answered = tab.page.evaluate(SECONDS) - began
     tab.turn_to("play")
-    assert table.get_by_text("Thinking…").is_visible(), "the review was over before the click was answered"
-    table.get_by_text("Thinking…").wait_for(state="hidden")
+    assert table.get_by_text("is thinking…").is_visible(), "the review was over before the click was answered"
+    table.get_by_text("is thinking…").wait_for(state="hidden")
     return {
         "seconds for a review": tab.page.evaluate(SECONDS) - began,
         "seconds for a click during it": answered,

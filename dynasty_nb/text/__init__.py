@@ -1,8 +1,8 @@
 """English and Russian messages. Each entry of `messages/*.toml` is a pair of templates, `[english, russian]`.
 
 In a template, `{n:coin}` is a number with the right plural of a noun, `{who:wins|win}` is the verb that goes with
-a name or with `You`, and `{c:colour}` names a card colour. In Russian, `{city:gen}`, `{city:acc}`, `{city:loc}`,
-`{who:whose}` and `{who:whom}` put a name in a case.
+a name or with `You`, and `{c:colour}` names a card colour. In Russian, `{city:gen}`, `{city:acc}` and
+`{city:loc}` put a city's name in a case. A player's name is never inflected.
 """
 
 from __future__ import annotations
@@ -100,11 +100,11 @@ class You(str):
     __slots__ = ()
 
 
-def _inflect(name: str, forms: dict[str, list[str]], case: str) -> str:
+def _inflect_city(name: str, case: str) -> str:
+    forms: dict[str, list[str]] = catalogue("noun")["cities"]
     at = forms["cases"].index(case)
-    word, number = re.fullmatch(r"(?s)(.*?)( \d+)?", name).groups("")  # type: ignore[union-attr]
-    is_ours = word in forms and word not in ("*", "cases")
-    return forms[word][at] + number if is_ours else forms["*"][at].format(name)
+    is_ours = name in forms and name not in ("*", "cases")
+    return forms[name][at] if is_ours else forms["*"][at].format(name)
 
 
 class _Formatter(string.Formatter):
@@ -120,9 +120,8 @@ class _Formatter(string.Formatter):
     def format_field(self, value: object, spec: str) -> str:
         if "|" in spec:
             return spec.split("|")[isinstance(value, You)]
-        for forms in (catalogue("noun")["cities"], catalogue("noun")["players"]):
-            if spec in forms["cases"]:
-                return _inflect(value(self.lang) if isinstance(value, Name) else str(value), forms, spec)
+        if spec in catalogue("noun")["cities"]["cases"]:
+            return _inflect_city(value(self.lang) if isinstance(value, Name) else str(value), spec)
         if self._mid_sentence and isinstance(value, You):
             return value.lower()
         if spec == "colour" and isinstance(value, str):

@@ -104,7 +104,7 @@ def play(
     In `players`, a bot's name or a function seats that bot, and any other text a person; the default is you and two
     "steady" bots. `resume` is a game or a save to play on; `players` then only says who is a bot, seat by seat, and
     `rules` only hands in the extras that it needs.
-    `suggest` shows what "steady" would do, `auto` plays forced moves, and `pace` is the seconds that a bot waits;
+    `suggest` has the coach suggest each move, `auto` plays forced moves, and `pace` is the seconds that a bot waits;
     left out, it is the pace last chosen at a table.
 
     The form follows the agreement. A game described here is played by just the rules given, or else by the defaults.

@@ -153,4 +153,4 @@ print("widgets", len(_instances), "playing", sum(table._model.match._is_running 
     expect(notice).to_be_hidden()
     screen.run_cell("_instances", "import os; os._exit(1)")
     expect(notice).to_be_visible()
-    expect(notice).to_contain_text("Run its cell again")
+    expect(notice).to_contain_text("run its cell again")

@@ -75,10 +75,7 @@ def test_an_auction_is_told_after_its_cards():
         ("{x:acc}", Name("Moscow", "Москва"), "Москву"),
         ("кроме {x:gen}", Name("Tver", "Тверь"), "кроме Твери"),
         ("в {x:loc}", Name("Kiev", "Киев {0}"), "в городе Киев {0}"),
-        ("{x:whom}", "Вы", "вам"),
-        ("у {x:whose}", "Знаток 2", "у Знатока 2"),
-        ("{x:whom}", "Маша", "игроку Маша"),
-        ("{x:whom}", "cases", "игроку cases"),
+        ("{x:acc}", "cases", "город cases"),
         ("«Клад»: {x}", text.You("Вы"), "«Клад»: вы"),
     ],
 )
@@ -109,8 +106,6 @@ def test_the_russian_log_names_colours_and_keeps_any_name_in_the_nominative():
         "Борис: красная ♥5. Маша: зелёная ♣1 (сброс). Взятку берёт Борис: «Подарок».",
         "«Подарок»: Маша платит, а Борис получает 20 монет.",
     ]
-    for section in ("log", "story", "table", "coach"):
-        assert [key for key, pair in text.catalogue(section).items() if re.search(":who(se|m)}", pair[1])] == []
 
 
 def all_texts(data):
@@ -171,7 +166,6 @@ FAULTS = {
         r"(?<![{:\w])[a-z]+_[a-z]+|\w=|`",
         [*RULE_TEXTS, "referee", "editor", "files", "figure", "diagnosis"],
     ),
-    "a player's own name after «игрока» or «игроку»": (r":(whose|whom)\}", ["referee", "error", "files", "kit"]),
 }
 
 
