@@ -20,18 +20,18 @@ PATH = EXTENSIONS_DIR / "dynasty-nb" / "static" / "shipped.json"
 TAGS = ("imports", "auto-run", "hide-input", "hide-cell")
 # By how its cell begins, the pixels that a panel is given before it starts: a little more than it takes on a laptop.
 HEIGHTS = {
-    'ui.contents("tutorial")': 200,
-    'ui.contents("disputes")': 240,
-    "ui.lesson": 560,
-    "ui.quiz": 560,
-    "ui.first_game": 640,
-    "rules = ": 640,
+    'ui.contents("tutorial")': 190,
+    'ui.contents("disputes")': 230,
+    "ui.lesson": 445,
+    "ui.quiz": 445,
+    "ui.first_game": 620,
+    "rules = ": 620,
     "ui.dispute": 240,
-    "ui.agreement": 640,
-    "play()": 640,
-    "ui.replay": 200,
-    "ui.rule_book": 600,
-    "ui.referee": 640,
+    "ui.agreement": 780,
+    "play()": 380,
+    "ui.replay": 80,
+    "ui.rule_book": 620,
+    "ui.referee": 430,
 }
 
 
