@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - anywidget>=0.9.13
+  - anywidget>=0.9.13,<0.9.17
   - beautifulsoup4>=4.13
   - filelock>=3.15.4
   - ipykernel>=7.1  # 7.0.0 can stall a bot, and 7.0.1 is all but the same

@@ -31,6 +31,11 @@ class Website:
         """The workspace's folder for our own records."""
         return self.root / "home"
 
+    @property
+    def notebooks(self) -> Path:
+        """The app's copy of JupyterLite's files. It is outside the root, as JupyterLite stores them itself."""
+        return self.root.with_name(f"{self.root.name}-notebooks")
+
 
 def kit_file_name(lang: str, is_for_club: bool = False) -> str:
     """The name of a ready-made print kit on the site: the club's or the default one."""

@@ -29,9 +29,14 @@ def _keys_of_file(workspace: Workspace, path: Path, entries: list[ScoreEntry]) -
     return {key for key in keys if real_path(listed.get(key) or workspace.locate(key)) == real_path(path)}
 
 
+def copies_folder(workspace: Workspace) -> Path:
+    """Where the copies of deleted editions are."""
+    return workspace.home / "score-boxes"
+
+
 def _copy_path(workspace: Workspace, key: str) -> Path:
     digest = hashlib.sha256(key.encode(errors="replace")).hexdigest()[:16]
-    return workspace.home / "score-boxes" / f"{digest}{Path(key).suffix}"
+    return copies_folder(workspace) / f"{digest}{Path(key).suffix}"
 
 
 def scores_using(workspace: Workspace, path: Path) -> list[ScoreEntry]:

@@ -36,6 +36,10 @@ def _page_html(site: Site, body: Html, *head: Html) -> Html:
     return html_document(say("ui.app_title", site.lang), head, body, lang=site.lang, data_theme=site.theme)
 
 
+def _in_all_languages(key: str) -> Html:
+    return join(tag("p", say(key, lang), lang=lang) for lang in LANGUAGES)
+
+
 class _ProtectedHandler(RequestHandler):
     """Refuses a request that has neither the token nor the cookie."""
 
@@ -63,8 +67,7 @@ class _ProtectedHandler(RequestHandler):
         offered = (self.get_query_argument("token", ""), self.get_cookie(self._cookie_name, ""))
         if not any(secrets.compare_digest(each.encode(), self.site.token.encode()) for each in offered):
             self.set_status(403)
-            notices = join(tag("p", say("cli.needs_token", lang), lang=lang) for lang in LANGUAGES)
-            raise Finish(_page_html(self.site, tag("main", notices)))
+            raise Finish(_page_html(self.site, tag("main", _in_all_languages("cli.needs_token"))))
 
 
 class _PageHandler(_ProtectedHandler):
@@ -80,7 +83,9 @@ class _PageHandler(_ProtectedHandler):
             tag("script", type="module", src="static/app.js"),
         ]
         notice = tag("noscript", say("cli.needs_scripts", self.site.lang))
-        self.write(_page_html(self.site, join(notice, tag("main")), *head))
+        too_old = tag("div", _in_all_languages("cli.browser_too_old"), id="dynasty-too-old", role="alert", hidden="")
+        check = tag("script", src="static/browser_check.js", defer="")
+        self.write(_page_html(self.site, join(notice, too_old, tag("main"), check), *head))
 
 
 class _StaticHandler(_ProtectedHandler):

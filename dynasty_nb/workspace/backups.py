@@ -32,12 +32,17 @@ def is_backup(path: Path) -> bool:
     return re.search(r"\.backup-\d+$", path.stem) is not None
 
 
+def find_backup(path: Path, content: bytes) -> Path:
+    """The file's backup that has this content, or else the name for a new one."""
+    names = (path.with_stem(f"{path.stem}.backup-{number}") for number in itertools.count(1))
+    return next(name for name in names if not exists(name) or (name.is_file() and read_raw_bytes(name) == content))
+
+
 @contextmanager
 def keep_backup(path: Path, earlier: bytes) -> Iterator[Path]:
     """Backs up the `earlier` content, and undoes that if the `with` block fails. An identical backup is reused."""
     check_writable(path)
-    names = (path.with_stem(f"{path.stem}.backup-{number}") for number in itertools.count(1))
-    backup = next(name for name in names if not exists(name) or (name.is_file() and read_raw_bytes(name) == earlier))
+    backup = find_backup(path, earlier)
     if is_new := not exists(backup):
         write_atomically(backup, earlier)
         with suppress(OSError):  # memory sticks and network drives may keep no modes

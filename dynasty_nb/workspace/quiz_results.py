@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel, ConfigDict
 
@@ -55,6 +55,16 @@ class QuizResults(HomeRecord):
     def merge_stored(self, attempt: QuizAttempt) -> QuizAttempt:
         """The attempt, plus any answers to the same quiz that another panel has stored."""
         return next(filter(attempt.is_same_test, self.attempts()), attempt).with_marks(attempt.marks)
+
+    def add_earlier(self, attempts: Sequence[QuizAttempt]) -> bool:
+        """Adds attempts from elsewhere, before those that are here, whose marks stand. False if nothing was new."""
+        with self._home.lock():
+            own = self.attempts()
+            merged = [each for each in attempts if not any(map(each.is_same_test, own))]
+            merged += [each.with_marks(next(filter(each.is_same_test, attempts), each).marks) for each in own]
+            if merged != own:
+                self._write_data(_Record(attempts=merged).model_dump())
+        return merged != own
 
     def save(self, attempt: QuizAttempt, replacing: QuizAttempt | None = None) -> None:
         """Stores the attempt as the latest, and drops the one that it is `replacing`. A damaged file is kept."""

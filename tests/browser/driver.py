@@ -187,9 +187,9 @@ def assert_fits(screen, panel):
     assert box["height"] <= window["height"] and panel.evaluate("panel => panel.scrollWidth <= panel.clientWidth + 1")
 
 
-def wait_until(page, function, argument=None):
+def wait_until(page, function, argument=None, seconds=60):
     """Returns the function's first true result. Playwright's own wait needs `eval`, which the app's page forbids."""
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + seconds
     while not (found := page.evaluate(function, argument)):
         assert time.monotonic() < deadline, (function, argument, page.evaluate("() => document.body.innerText")[:600])
         time.sleep(0.05)

@@ -1,6 +1,5 @@
 """The table and the lessons on a phone, in Russian, in Chromium and in WebKit."""
 
-import os
 
 import pytest
 import webkit
@@ -62,9 +61,6 @@ def chromium_phone(browser, link):
 
 @pytest.fixture
 def webkit_phone(tmp_path):
-    if not webkit.is_installed():
-        assert not os.environ.get("CI"), "CI must have WebKitWebDriver and Xvfb"
-        pytest.skip("no WebKitWebDriver or no Xvfb on PATH")
     with webkit.webkit_page(tmp_path / "webkit", **PHONE) as page:
         yield page
 

@@ -309,6 +309,42 @@ def test_a_notebook_survives_renaming_and_leaving_and_the_next_pupil_can_start_a
     tab.wait_for_tab("learn")
 
 
+def test_all_that_a_visitor_has_made_comes_back_from_one_archive_after_the_storage_is_erased(visit, site):
+    visitor = visit(site)
+    # The site has no HTTPS, and so no `navigator.storage`. This one agrees when it is asked.
+    visitor.context.add_init_script(
+        "navigator.storage = { persisted: async () => false, persist: async () => (window.wasAsked = true) }"
+    )
+    notebook = open_notebook(visitor, "en")
+    page = notebook.page
+    notebook.run_cell("def alms", "%%html\n<b>Masha's</b><script>window.hasRun = true</script>")
+    page.wait_for_function("window.hasRun && window.wasAsked && !jupyterapp.shell.currentWidget.context.model.dirty")
+    page.close()
+    tab = visitor.open("#files")
+    expect(tab.page.locator(".dy-may-be-erased")).to_be_visible()
+    assert not tab.page.evaluate("window.wasAsked")
+    bring(tab, SAMPLES / "progress-1.json", SAMPLES / "agreement-1.toml")
+    expect(tab.page.locator(".dy-may-be-erased")).to_be_hidden()
+    make_move(table := start_game(tab))
+    before = position(table)
+    tab.turn_to("files")
+    tab.page.locator(".dy-pack").click()
+    archive = take_along(tab, "archive")
+    tab.page.once("dialog", lambda question: question.accept())
+    tab.page.locator("#afresh").click()
+    tab.wait_for_tab("learn")
+    for told in ("lessons done, 1 game, the agreement, notebooks, preferences.", "is here already"):
+        bring(tab, archive)
+        expect(tab.page.locator(".dy-file-results")).to_contain_text(told)
+    assert take_along(tab.reload(), "agreement").read_bytes() == (SAMPLES / "agreement-1.toml").read_bytes()
+    tab.turn_to("play")
+    tab.click(tab.page.locator(".dy-resume:visible"))
+    assert position(table) == before
+    page = visitor.open(notebook_url("en"), stage=None).page
+    expect(page.locator(".jp-OutputArea b")).to_have_text("Masha's")
+    assert not page.evaluate("window.hasRun")
+
+
 def test_starting_afresh_is_not_undone_by_tabs_that_are_still_open(visit, site):
     visitor = visit(site)
     notebook, other = open_notebook(visitor, "en"), visitor.open()

@@ -3,24 +3,30 @@
 import os
 import shutil
 import subprocess
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
+import pytest
 from driver import wait_until
 
+TIME_LIMIT_SECONDS = 420  # for a whole test, as a call to the driver can hang for good
 # Without this, the browser's toolbar keeps its window wider than a phone.
 _NARROW_TOOLBAR = "button, entry, toolbar, toolitem, separator { min-width: 0; padding: 0; margin: 0; border: 0; }"
 _FIRST_SHOWN = "css => [...document.querySelectorAll(css)].find(each => each.getClientRects().length) ?? null"
 
 
-def is_installed():
-    return all(map(shutil.which, ("WebKitWebDriver", "Xvfb")))
+def _require_webkit():
+    if not all(map(shutil.which, ("WebKitWebDriver", "Xvfb"))):
+        assert not os.environ.get("CI"), "CI must have WebKitWebDriver and Xvfb"
+        pytest.skip("no WebKitWebDriver or no Xvfb on PATH")
 
 
 class WebKitPage:
-    def __init__(self, driver):
-        self.driver = driver
+    def __init__(self, driver, display):
+        self.driver, self.display = driver, display
 
     def goto(self, url):
         self.driver.get(url)
@@ -56,9 +62,34 @@ def _virtual_display():
             server.terminate()
 
 
+def _kill(service):
+    """Kills the driver and its browser, which ends any call that waits for them."""
+    with suppress(AttributeError, psutil.NoSuchProcess):  # it has not started, or has stopped
+        driver = psutil.Process(service.process.pid)
+        for process in (*driver.children(recursive=True), driver):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
 @contextmanager
-def webkit_page(folder, width, height):
-    """Yields a page of this size, on a display of its own. The browser keeps its files in `folder`."""
+def _time_limit(service, seconds):
+    timer = threading.Timer(seconds, _kill, [service])
+    deadline = time.monotonic() + seconds
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        assert time.monotonic() < deadline, f"WebKit was killed after {seconds} s"
+
+
+@contextmanager
+def webkit_page(folder, width, height, seconds=TIME_LIMIT_SECONDS):
+    """Yields a page of this size, on a display of its own. The browser keeps its files in `folder`.
+
+    Its console, with every script's errors, goes to console.log there.
+    """
+    _require_webkit()
     from selenium import webdriver  # only the slow tests need it
     from selenium.webdriver.webkitgtk.options import Options
     from selenium.webdriver.webkitgtk.service import Service
@@ -68,6 +99,7 @@ def webkit_page(folder, width, height):
     options = Options()
     options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-4.*/MiniBrowser")))
     options.add_argument("--automation")
+    options.add_argument("--enable-write-console-messages-to-stdout=true")
     with _virtual_display() as display:
         variables = {
             "DISPLAY": display,
@@ -76,11 +108,9 @@ def webkit_page(folder, width, height):
             "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
             "NO_AT_BRIDGE": "1",
         }
-        service = Service(shutil.which("WebKitWebDriver"), env=os.environ | variables)
-        driver = webdriver.WebKitGTK(options=options, service=service)
-        try:
-            page = WebKitPage(driver)
+        log = str(folder / "console.log")
+        service = Service(shutil.which("WebKitWebDriver"), env=os.environ | variables, log_output=log)
+        with _time_limit(service, seconds), webdriver.WebKitGTK(options=options, service=service) as driver:
+            page = WebKitPage(driver, display)
             page.set_viewport_size({"width": width, "height": height})
             yield page
-        finally:
-            driver.quit()

@@ -277,6 +277,13 @@ def test_an_upload_is_opened_replaces_nothing_unasked_and_is_downloaded_after_sa
     assert base64.b64decode(link[1]) == Path(name).read_bytes() and Edition.load(name) == editor.edition
 
 
+@pytest.mark.parametrize("name", ["photo.png", "list.txt", "save-1.json", "agreement-1.toml", "archive-1.zip"])
+def test_an_upload_that_is_no_box_is_told_so(name):
+    content = {"photo.png": b"\x89PNG\0\1", "list.txt": b"milk, bread"}.get(name) or (SAMPLES / name).read_bytes()
+    upload(editor := ui.editor(), name, content)
+    assert f"{name}: This is not a box" in words(editor, "alert")
+
+
 def test_a_faulty_upload_is_refused_with_its_cell():
     upload(editor := ui.editor(), "box.xlsx", (SAMPLES / "libreoffice-errors.xlsx").read_bytes())
     assert re.search(r"[A-Z]\d+", words(editor, "alert")) and editor.edition == OURS

@@ -12,6 +12,7 @@ from dynasty_nb.files.website import Website
 from dynasty_nb.match.jobs import jobs_paused
 from dynasty_nb.website.runtime.app import PageLink
 from dynasty_nb.website.runtime.kernel import LAB_FUNCTIONS
+from dynasty_nb.website.runtime.notebook_sync import NotebookSync
 from dynasty_nb.website.runtime.storage_sync import StorageSync
 from dynasty_nb.workspace.progress import Progress
 from dynasty_nb.workspace.quiz_results import QuizAttempt, QuizResults
@@ -126,6 +127,39 @@ def test_a_clubs_file_follows_the_club_unless_the_visitor_has_changed_it(tab):
     visitor.write("rules", "autumn")
     visitor.sync()
     assert tab(rules=b"winter").files == {"rules": "winter"}
+
+
+def test_jupyterlites_files_are_copied_when_needed_and_new_ones_are_stored_once_they_can_be(tmp_path):
+    when = "2020-01-02T03:04:05.000Z"
+    stored = {
+        path: {"path": path, "type": "file", "format": format, "content": content, "last_modified": when}
+        for path, format, content in [
+            ("a.ipynb", "json", {"cells": []}),
+            ("б/в.txt", "text", "г"),
+            ("d", "base64", "/w=="),
+        ]
+    }
+    works = [True, False, True]
+
+    async def exchange(request):
+        if works.pop(0):
+            stored.update({model["path"]: model for model in json.loads(request)})
+            return json.dumps([*stored.values()])
+        return None
+
+    notebooks = NotebookSync(folder := tmp_path / "notebooks", exchange)
+    asyncio.run(notebooks.sync(is_needed=False))
+    assert not folder.exists()
+    asyncio.run(notebooks.sync(is_needed=True))
+    assert json.loads((folder / "a.ipynb").read_bytes()) == {"cells": []} and (folder / "d").read_bytes() == b"\xff"
+    assert (folder / "б/в.txt").read_bytes() == "г".encode() and (folder / "d").stat().st_mtime == 1577934245
+    (folder / "new").mkdir()
+    (folder / "new/b.ipynb").write_text('{"cells": [1]}')
+    for is_working in (False, True, True):
+        asyncio.run(notebooks.sync(is_needed=False))
+        assert notebooks.is_working == is_working
+    assert (stored["new"]["type"], stored["new/b.ipynb"]["type"]) == ("directory", "notebook")
+    assert stored["new/b.ipynb"]["content"] == {"cells": [1]} and stored["d"]["last_modified"] == when
 
 
 def test_the_kernel_stubs_every_function_of_the_lab():

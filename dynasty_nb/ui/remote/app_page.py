@@ -33,6 +33,11 @@ class AppPage:
         self._shows_limit = False
         self._sent_status: dict[str, object] = {}
 
+    @property
+    def route(self) -> str:
+        """The route of the app's open tab."""
+        return self._app.route
+
     def receive(self, text: str | bytes) -> None:
         """Carries out a request from renderer.js. Raises `MalformedRequestError` for anything else."""
         try:

@@ -33,7 +33,7 @@ KINDS = {  # by the name of ipywidgets' own view, which tells a `Text` from its 
     "CheckboxView": Kind("checkbox", ("value", "description", "disabled")),
     "IntSliderView": Kind("slider", ("value", "min", "max", "disabled")),
     "ProgressView": Kind("progress", ("value", "max")),
-    "FileUploadView": Kind("upload", ("description", "accept", "multiple", "disabled")),
+    "FileUploadView": Kind("upload", ("description", "multiple", "disabled")),
     "AnyView": Kind("script", ("job",)),
 }
 

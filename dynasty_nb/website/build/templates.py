@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...render.html import Html
 from ...text import LANGUAGES, say
+from ...ui.remote import PAGE_FILES
 from ...ui.widgets.forms import LANGUAGE_NAMES
 from .downloads import DATA_DIR
 
@@ -16,6 +17,7 @@ _ENVIRONMENT = Environment(
     loader=FileSystemLoader(DATA_DIR), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
 _ENVIRONMENT.globals |= {"say": say, "languages": LANGUAGES, "language_names": LANGUAGE_NAMES}
+_ENVIRONMENT.globals["browser_check"] = Html(PAGE_FILES["browser_check.js"].read_text(encoding="utf-8"))
 
 
 def render_template(name: str, /, **values: object) -> bytes:

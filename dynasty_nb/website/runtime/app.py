@@ -15,6 +15,7 @@ from ...ui.panels.referee.app_score_sheet import app_score_sheet
 from ...ui.remote import AppPage, MalformedRequestError
 from ...ui.widgets import Context
 from ...workspace import Workspace
+from .notebook_sync import NotebookSync
 from .startup import start_site
 from .storage_sync import Exchange, StorageSync
 
@@ -37,6 +38,7 @@ class PageLink:
         self._is_update_due = False
         self._has_work = asyncio.Event()
         self._is_storage_working = True
+        self._notebooks: NotebookSync | None = None
 
     def receive(self, request: str) -> None:
         """Queues a request from the page. worker.js calls it."""
@@ -52,7 +54,8 @@ class PageLink:
         jobs_paused.set()
 
     async def _sync(self, storage: StorageSync) -> None:
-        if (is_working := await storage.sync()) != self._is_storage_working:
+        is_working = await storage.sync() and (self._notebooks is None or self._notebooks.is_working)
+        if is_working != self._is_storage_working:
             self._is_storage_working = is_working
             self._on_storage_status(is_working)
 
@@ -62,6 +65,8 @@ class PageLink:
         self._is_update_due = False
         requests = self._requests
         self._requests = []
+        if self._notebooks:
+            await self._notebooks.sync(is_needed=bool(requests) and page.route == "files")
         await self._sync(storage)
         if update:
             self._post_update(update)
@@ -72,9 +77,12 @@ class PageLink:
                 logger.warning("A request from the page was refused: %s", failure)
             self._schedule_update()
 
-    async def serve(self, description: str, exchange: Exchange, lang: str, route: str) -> None:
+    async def serve(
+        self, description: str, exchange: Exchange, exchange_notebooks: Exchange, lang: str, route: str
+    ) -> None:
         """Runs as long as the page does. `route` is where the page's address points, if anywhere."""
-        _, storage = start_site(description, exchange)
+        site, storage = start_site(description, exchange)
+        self._notebooks = NotebookSync(site.notebooks, exchange_notebooks)
         await self._sync(storage)
         use_language(lang)
         workspace = Workspace.current()

@@ -1,5 +1,7 @@
 // Additions to JupyterLite's notebook page: links that save before leaving, notices (Python is loading, a cell cannot
 // be interrupted), and the removal of dead widgets after a reload.
+import { askToPersist } from "./persistence.js";
+
 const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 const PAGE_PATH = location.pathname;
 const POLL_MS = 50;
@@ -50,6 +52,7 @@ const notebook = await waitFor(() => window.jupyterapp?.shell.currentWidget);
 serializeSaves(notebook.context);
 await notebook.context.ready;
 dropWidgets(notebook);
+notebook.context.saveState.connect(askToPersist);
 explainInterrupts(notebook.sessionContext);
 
 // After a rename, Jupyter Notebook puts the new name into the URL's path, which a static host cannot serve.

@@ -1,5 +1,6 @@
 // The front page: loading progress, the language, and routing by the URL's hash. All text is in index.html.
 import { totalSize } from "./bundles.js";
+import { askToPersist } from "./persistence.js";
 import { GAME_BUNDLES, withPyodide } from "./python.js";
 import { showArticle } from "./reading.js";
 import { Renderer } from "./renderer.js";
@@ -177,6 +178,7 @@ const WORKER_MESSAGES = {
   started: () => worker.postMessage((opening = { lang: root.lang, route: appRoute() })),
   update: ({ json }) => onUpdate(JSON.parse(json)),
   storage: ({ works }) => (element("unkept").hidden = works),
+  changed: askToPersist,
   failed: ({ reason }) => fail(reason),
 };
 

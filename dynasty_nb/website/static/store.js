@@ -2,6 +2,7 @@
 import { siteUrl } from "./bundles.js";
 
 const DATABASE = `dynasty ${new URL(siteUrl).pathname}`; // two clubs may share a host
+export const NOTEBOOK_DATABASE = `JupyterLite Storage - ${new URL(siteUrl).pathname}lite/`;
 const OPEN_TIMEOUT_MS = 5000;
 const CHECKSUMS = "checksums"; // the key of the only record in "index": each file's checksum, by path
 
@@ -9,14 +10,15 @@ let opening = null;
 let openTimeout = null;
 let isErased = false; // once true, this tab must not store its files again
 let erasedCallback = null;
+let changeCallback = null;
 
-const toPromise = (request) => new Promise((resolve, reject) => {
+export const toPromise = (request) => new Promise((resolve, reject) => {
   request.onsuccess = () => resolve(request.result);
   request.onerror = () => reject(request.error);
 });
 
 // The timeout is shared by all calls, so a browser whose IndexedDB never answers causes only one delay.
-function database() {
+export function database() {
   opening ??= (async () => {
     const request = indexedDB.open(DATABASE, 1);
     request.onupgradeneeded = () => ["files", "index"].forEach((name) => request.result.createObjectStore(name));
@@ -71,11 +73,17 @@ async function exchangeFiles(known, changes) {
 export async function exchange(request) {
   const { known, changes } = JSON.parse(request);
   if (isErased) return undefined;
+  if (Object.keys(changes).length) changeCallback?.();
   try {
     return JSON.stringify(await exchangeFiles(new Map(Object.entries(known)), new Map(Object.entries(changes))));
   } catch {
     return undefined;
   }
+}
+
+// Calls `action` whenever this tab has a change to store.
+export function onChange(action) {
+  changeCallback = action;
 }
 
 // Calls `action`, which must unload the page, when another tab erases the files. That tab waits until the page is gone.
@@ -87,7 +95,7 @@ export function onErased(action) {
 // Erases the game's files, which makes every other tab leave, and then JupyterLite's notebooks.
 export async function eraseAll() {
   erasedCallback = null;
-  for (const name of [DATABASE, `JupyterLite Storage - ${new URL(siteUrl).pathname}lite/`]) {
+  for (const name of [DATABASE, NOTEBOOK_DATABASE]) {
     try {
       await toPromise(indexedDB.deleteDatabase(name));
     } catch {

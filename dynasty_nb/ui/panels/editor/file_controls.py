@@ -12,10 +12,10 @@ import ipywidgets as w
 from ....editor import Draft, blank_sheets, strip_fallback_names, to_draft_sheets
 from ....editor.stored_drafts import Drafts, StoredDraft
 from ....engine import DynastyError, Edition, PathLike, error
-from ....files.editions import EDITION_SUFFIXES, read_edition
+from ....files.editions import read_edition
 from ....files.paths import as_path, exists, other_language_folders
 from ....files.sheets import Sheets
-from ....files.writing import check_size, has_known_suffix
+from ....files.writing import has_known_suffix
 from ....match.jobs import Callback
 from ....referee.score_editions import scores_using
 from ....render.html import BR, join, tag
@@ -24,6 +24,7 @@ from ....text import format_error
 from ....workspace.edition_file import DEFAULT_EDITION_FILE, EditionFile
 from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
 from ..common import saved_message
+from ..my_files.import_export import check_is_edition
 from ..referee.box_notices import count_lost_cities, replacement_notice
 from .leftover_drafts import LeftoverDrafts
 from .model import EditorModel, OpenEdition
@@ -48,9 +49,7 @@ class FileControls:
         self._chooser_buttons = ButtonGroup(tools, "dy-row", "dy-editor-buttons")
         self._empty_label = tools.html()
         label = tools.say("editor.upload")
-        self._upload = tools.make(
-            w.FileUpload, accept=",".join(EDITION_SUFFIXES), icon="", description=label, tooltip=label
-        )
+        self._upload = tools.make(w.FileUpload, icon="", description=label, tooltip=label)
         tools.on_value_change(self._upload, self._on_upload, "dy-button", "dy-upload")
         choices = [self._chooser_buttons.widget, self._empty_label, self._upload]
         self._chooser = tools.box(choices, "dy-row", "dy-chooser", HIDDEN)
@@ -248,7 +247,7 @@ class FileControls:
             self._upload.value = ()
         path = Path(Path(upload["name"]).name)
         content = bytes(upload["content"])
-        check_size(path, content)
+        check_is_edition(path.name, content)
         sheets = to_draft_sheets(read_edition(path, content))
         file = self._tools.workspace.edition_file(path)
         self._switch_to(file, sheets)

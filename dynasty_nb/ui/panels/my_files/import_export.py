@@ -27,7 +27,14 @@ from ....workspace.edition_file import DEFAULT_EDITION_FILE
 from ....workspace.progress import Progress
 
 DRAFT_SUFFIX = ".draft.json"  # follows the edition's file name, which the draft itself does not record
-_JSON_KINDS = {"solved": "progress", "sheets": "draft", "entries": "score", "moves": "save", "checksum": "save"}
+_JSON_KINDS = {
+    "solved": "progress",
+    "sheets": "draft",
+    "entries": "score",
+    "moves": "save",
+    "checksum": "save",
+    "archive": "archive",
+}
 
 
 class ExportFile(NamedTuple):
@@ -61,12 +68,13 @@ def exportable_drafts(workspace: Workspace) -> list[tuple[ExportFile, datetime]]
 def exportable_files(folder: Path) -> Iterator[ExportFile]:
     """Every file under the folder that is not hidden."""
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and not path.name.startswith("."):
-            yield ExportFile(path, path.relative_to(folder).as_posix())
+        name = path.relative_to(folder)
+        if path.is_file() and not any(part.startswith(".") or part == "__pycache__" for part in name.parts):
+            yield ExportFile(path, name.as_posix())
 
 
 @contextmanager
-def _as_temporary_file(name: str, content: bytes) -> Iterator[Path]:
+def as_temporary_file(name: str, content: bytes) -> Iterator[Path]:
     """An upload as a file. Errors name it without its temporary folder."""
     name = Path(name.replace("\\", "/")).name.lstrip(".~") or "file"
     try:
@@ -86,18 +94,30 @@ def import_file(workspace: Workspace, name: str, content: bytes, score: Path) ->
 
     `score` is the path of the referee's score. Progress is merged; any other file that is replaced gets a backup.
     """
-    with _as_temporary_file(name, content) as incoming:
+    with as_temporary_file(name, content) as incoming:
         return _store_imported(workspace, incoming, score)
 
 
 def find_replaced_edition(workspace: Workspace, name: str, content: bytes) -> tuple[Path, Edition] | None:
     """If importing this would write an edition file, that file and its new edition. `import_file` reports errors."""
-    with suppress(DynastyError), _as_temporary_file(name, content) as incoming:
+    with suppress(DynastyError), as_temporary_file(name, content) as incoming:
         path = _edition_path(workspace, incoming, content)
         is_same = exists(path) and path.read_bytes() == content
         if not is_same and _detect_import_kind(incoming) == "edition":
             return path, read_edition(incoming)
     return None
+
+
+def check_is_edition(name: str, content: bytes) -> None:
+    """Refuses an upload that is not meant as an edition. Its mistakes, if it is one, are left for reading it."""
+    with as_temporary_file(name, content) as incoming, error_source(incoming):
+        try:
+            if _detect_import_kind(incoming) == "edition":
+                return
+        except DynastyError as failure:
+            if failure.problems[0].id not in ("not_ours", "json_syntax"):
+                raise
+        raise error("not_a_box")
 
 
 def _edition_path(workspace: Workspace, incoming: Path, content: bytes) -> Path:
@@ -133,11 +153,9 @@ def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> Import
         read_score_sheet(incoming)
         return ImportResult(kind, incoming.name, write_with_backup(score, content))
     if kind == "draft":
-        edition = workspace.locate(incoming.name.removesuffix(DRAFT_SUFFIX))
-        if edition not in workspace.editions.by_label().values():
-            edition = workspace.locate(DEFAULT_EDITION_FILE)
-        Drafts(workspace, workspace.edition_file(edition)).save(read_draft(incoming))
-        return ImportResult(kind, edition.name)
+        return ImportResult(kind, add_draft(workspace, incoming)[0].name)
+    if kind == "archive":
+        raise error("archive_unpacked")
     if kind == "edition":
         read_edition(incoming)
         path = _edition_path(workspace, incoming, content)
@@ -153,6 +171,18 @@ def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> Import
         _add_game(workspace.autosaves, content)
         return ImportResult(kind, incoming.name)
     return ImportResult(kind, AGREEMENT_NAME, _replace_agreement(workspace, content))
+
+
+def add_draft(workspace: Workspace, incoming: Path) -> tuple[Path, bool]:
+    """Stores a draft for the edition in its name. Returns that edition's file, and whether the draft was new here."""
+    name = incoming.name.removesuffix(DRAFT_SUFFIX)
+    namesakes = (path for path in workspace.editions.by_label().values() if path.name == name)
+    edition = next(namesakes, workspace.locate(DEFAULT_EDITION_FILE))
+    drafts = Drafts(workspace, workspace.edition_file(edition))
+    sheets = read_draft(incoming)
+    if is_new := all(other.sheets != sheets for other in drafts.list_others()):
+        drafts.save(sheets)
+    return edition, is_new
 
 
 def _import_path(workspace: Workspace, incoming: Path, ending: str) -> Path:

@@ -9,20 +9,21 @@ from pathlib import Path
 import ipywidgets as w
 
 from ....engine import DynastyError, error
-from ....files.paths import exists, file_stamp, read_raw_bytes
+from ....files.paths import error_source, exists, file_stamp, read_raw_bytes
 from ....referee.score_editions import keep_copy_for_scores
 from ....render.html import Html, join, tag
 from ....render.html_fragments import muted_html
 from ....text import format_error
+from ....workspace.archive import is_archive, read_archive
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, set_visible
 from ..referee.app_score_sheet import app_score_sheet
 from ..referee.box_notices import deletion_notice, replacement_notice
+from .archive_controls import ArchiveControls, report_html
 from .confirmation import Confirmation
 from .file_group import FileGroup
 from .import_export import find_replaced_edition, import_file, write_with_backup
 from .listing import FILE_KINDS, ListedFile, list_user_files
-
-UPLOAD_SUFFIXES = ".json,.toml,.xlsx,.txt"
+from .merging import merge_archive
 
 
 class MyFilesPanel(Panel):
@@ -33,9 +34,8 @@ class MyFilesPanel(Panel):
         tools = self.tools
         self._groups = {kind: FileGroup(tools, kind, self._confirm_delete) for kind in FILE_KINDS}
         label = tools.say("files.upload")
-        self._upload = tools.make(
-            w.FileUpload, accept=UPLOAD_SUFFIXES, multiple=True, icon="", description=label, tooltip=label
-        )
+        # With no `accept`, as iOS would grey out the endings that it does not know, such as .toml.
+        self._upload = tools.make(w.FileUpload, multiple=True, icon="", description=label, tooltip=label)
         tools.on_value_change(self._upload, self._on_upload, "dy-button", "dy-upload", "dy-primary")
         self._note = tools.html("", "dy-note", "dy-file-results")
         self._confirmation = Confirmation(tools)
@@ -44,7 +44,11 @@ class MyFilesPanel(Panel):
         self._restore_buttons = ButtonGroup(tools, "dy-row")
         empty_text = join(tag("h2", tools.say("files.none_yet")), tag("p", tools.say("files.what_appears")))
         self._empty_text = tools.html(empty_text, "dy-no-files")
+        self._archive = ArchiveControls(tools)
+        warning = tools.say("files.may_be_erased") if tools.workspace.site else ""
         tools.body.children = [
+            tools.html(warning, "dy-warning", "dy-may-be-erased"),
+            self._archive.widget,
             tools.box([self._upload, tools.html(tools.say("files.upload_how"))], "dy-upload-area"),
             self._note,
             self._confirmation.widget,
@@ -70,6 +74,7 @@ class MyFilesPanel(Panel):
 
     def _list_files(self) -> None:
         workspace = self.tools.workspace
+        self._archive.clear()
         files = list_user_files(workspace, self.tools.lang)
         for kind, group in self._groups.items():
             group.show(files[kind])
@@ -156,8 +161,25 @@ class MyFilesPanel(Panel):
         for upload in sorted(uploads, key=lambda upload: upload["name"].lower().endswith(".json")):
             name = upload["name"]
             content = bytes(upload["content"])
-            self._store(name, content, partial(self._import_file, name, content))
+            if is_archive(name, content):
+                self._import_archive(name, content)
+            else:
+                self._store(name, content, partial(self._import_file, name, content))
         self._show_outcomes()
+
+    def _error_html(self, failure: DynastyError) -> Html:
+        return tag("div", format_error(failure, self.tools.lang), class_="dy-alert", role="alert")
+
+    def _import_archive(self, name: str, content: bytes) -> None:
+        try:
+            with error_source(name):
+                report = merge_archive(self.tools.context, read_archive(content))
+        except DynastyError as failure:
+            self._outcomes.append(self._error_html(failure))
+            return
+        self._outcomes.append(report_html(self.tools, name, report))
+        for box_name, box in report.boxes_in_use.items():
+            self._store(box_name, box, partial(self._import_file, box_name, box))
 
     def _import_file(self, name: str, content: bytes) -> Html:
         """Imports the file, and returns the message of success or the error."""
@@ -165,5 +187,5 @@ class MyFilesPanel(Panel):
         try:
             result = import_file(tools.workspace, name, content, app_score_sheet(tools.workspace).path)
         except DynastyError as failure:
-            return tag("div", format_error(failure, tools.lang), class_="dy-alert", role="alert")
+            return self._error_html(failure)
         return self._success_html(tools.say(f"files.got_{result.kind}", file=result.name), result.backup)

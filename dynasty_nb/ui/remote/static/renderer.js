@@ -139,7 +139,7 @@ const KINDS = {
       element, control: element, commit, classes: "jupyter-button widget-upload",
       draw(node) {
         setText(element, node.description);
-        Object.assign(picker, { accept: node.accept, multiple: node.multiple });
+        picker.multiple = node.multiple;
       },
     };
   },
