@@ -84,14 +84,15 @@ def is_archive(name: str, content: bytes) -> bool:
 
 def _member_name(member: zipfile.ZipInfo) -> str:
     """Finder writes UTF-8 without the flag for it, and Explorer the DOS code page. zipfile reads both as cp437."""
-    name = member.filename
-    if not member.flag_bits & _UTF8_FLAG and name == member.orig_filename:
+    name = member.filename.replace("\\", "/")
+    has_utf8_field = name != member.orig_filename.replace("\\", "/")  # which zipfile reads since Python 3.12
+    if not member.flag_bits & _UTF8_FLAG and not has_utf8_field:
         raw = name.encode("cp437")
         try:
             name = raw.decode()
         except UnicodeDecodeError:
             name = raw.decode("cp866")
-    return unicodedata.normalize("NFC", name).replace("\\", "/")  # macOS stores «й» as two characters
+    return unicodedata.normalize("NFC", name)  # macOS stores «й» as two characters
 
 
 def _list_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
@@ -127,13 +128,13 @@ def _read_times(manifest: bytes) -> dict[str, float]:
     try:
         data = json.loads(decode_text(manifest))
     except (ValueError, RecursionError):
-        raise error("archive_damaged") from None
+        raise error("manifest_damaged") from None
     if isinstance(data, dict):
         check_format(data, FORMAT)
     try:
         times = _Manifest.model_validate(data).archive
     except ValidationError:
-        raise error("archive_damaged") from None
+        raise error("manifest_damaged") from None
     return {unicodedata.normalize("NFC", name): modified for name, modified in times.items()}
 
 

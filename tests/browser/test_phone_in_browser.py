@@ -1,6 +1,5 @@
 """The table and the lessons on a phone, in Russian, in Chromium and in WebKit."""
 
-
 import pytest
 import webkit
 from driver import LEGAL_CARD, QUIET_MS, Screen, serving_app, wait_until

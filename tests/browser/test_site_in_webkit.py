@@ -1,6 +1,5 @@
 """The website in WebKitGTK, which has the engine of Safari but is not Safari."""
 
-import re
 from contextlib import contextmanager
 
 import pytest
@@ -21,7 +20,7 @@ def visiting(site, folder, width, height):
     """Yields a page and the site's address, and then checks that no script has failed."""
     with hosting(site) as server, webkit.webkit_page(folder / "webkit", width, height) as page:
         yield page, server.address.replace(HOST, "127.0.0.1")
-    assert re.findall(r".*CONSOLE (?:JS )?ERROR.*", (folder / "webkit/console.log").read_text(errors="replace")) == []
+        assert page.script_errors() == []
 
 
 def click(page, selector, times=1):

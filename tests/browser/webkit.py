@@ -15,6 +15,11 @@ from driver import wait_until
 TIME_LIMIT_SECONDS = 420  # for a whole test, as a call to the driver can hang for good
 # Without this, the browser's toolbar keeps its window wider than a phone.
 _NARROW_TOOLBAR = "button, entry, toolbar, toolitem, separator { min-width: 0; padding: 0; margin: 0; border: 0; }"
+_COLLECT_ERRORS = """() => {
+  window.scriptErrors = [];
+  addEventListener("error", (event) => scriptErrors.push(event.message));
+  addEventListener("unhandledrejection", (event) => scriptErrors.push(String(event.reason)));
+}"""
 _FIRST_SHOWN = "css => [...document.querySelectorAll(css)].find(each => each.getClientRects().length) ?? null"
 
 
@@ -25,14 +30,23 @@ def _require_webkit():
 
 
 class WebKitPage:
-    def __init__(self, driver, display):
-        self.driver, self.display = driver, display
+    def __init__(self, driver):
+        self.driver, self._errors = driver, []
 
     def goto(self, url):
-        self.driver.get(url)
+        self._load(lambda: self.driver.get(url))
 
     def reload(self):
-        self.driver.refresh()
+        self._load(self.driver.refresh)
+
+    def _load(self, load):
+        self._errors = self.script_errors()
+        load()
+        self.evaluate(_COLLECT_ERRORS)
+
+    def script_errors(self):
+        """Those of every page so far, from its `load` event on."""
+        return self._errors + self.evaluate("() => window.scriptErrors ?? []")
 
     def evaluate(self, function, argument=None):
         return self.driver.execute_script(f"return ({function})(arguments[0])", argument)
@@ -85,10 +99,7 @@ def _time_limit(service, seconds):
 
 @contextmanager
 def webkit_page(folder, width, height, seconds=TIME_LIMIT_SECONDS):
-    """Yields a page of this size, on a display of its own. The browser keeps its files in `folder`.
-
-    Its console, with every script's errors, goes to console.log there.
-    """
+    """Yields a page of this size, on a display of its own. The browser keeps its files in `folder`."""
     _require_webkit()
     from selenium import webdriver  # only the slow tests need it
     from selenium.webdriver.webkitgtk.options import Options
@@ -99,7 +110,6 @@ def webkit_page(folder, width, height, seconds=TIME_LIMIT_SECONDS):
     options = Options()
     options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-4.*/MiniBrowser")))
     options.add_argument("--automation")
-    options.add_argument("--enable-write-console-messages-to-stdout=true")
     with _virtual_display() as display:
         variables = {
             "DISPLAY": display,
@@ -108,9 +118,8 @@ def webkit_page(folder, width, height, seconds=TIME_LIMIT_SECONDS):
             "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
             "NO_AT_BRIDGE": "1",
         }
-        log = str(folder / "console.log")
-        service = Service(shutil.which("WebKitWebDriver"), env=os.environ | variables, log_output=log)
+        service = Service(shutil.which("WebKitWebDriver"), env=os.environ | variables)
         with _time_limit(service, seconds), webdriver.WebKitGTK(options=options, service=service) as driver:
-            page = WebKitPage(driver, display)
+            page = WebKitPage(driver)
             page.set_viewport_size({"width": width, "height": height})
             yield page

@@ -194,7 +194,7 @@ def test_nothing_in_an_archive_can_run_or_leave_the_folder(tmp_path, tmp_path_fa
         (SAMPLE[:-200], "is damaged"),
         (SAMPLE[:900] + b"x" * 9 + SAMPLE[909:], "is damaged"),
         (zipped(MANIFEST, zipfile.ZIP_BZIP2), "not an ordinary"),
-        (zipped({MANIFEST_NAME: '{"archive": {"a": 1e99}}'}), "is damaged"),
+        (zipped({MANIFEST_NAME: '{"archive": {"a": 1e99}}'}), "dynasty-archive.json, is damaged"),
         (zipped({MANIFEST_NAME: '{"format": 2}'}), "newer release"),
         (zipped({"photo.png": "1"}), "not a Dynasty archive"),
         (zipped({f"{folder}/{MANIFEST_NAME}": "{}" for folder in "ab"}), "several"),

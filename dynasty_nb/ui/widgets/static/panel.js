@@ -9,7 +9,7 @@ const LEGAL_CARD = ".dy-playing .dy-card:not(.dy-refused)";
 // Where the focus goes when its button has gone, the likeliest next step first.
 const NEXT_STEPS = [
   ".dy-unlock", LEGAL_CARD, ".dy-option", ".dy-target-list select", ".dy-offer", ".dy-answer",
-  ".dy-primary:not(.dy-back)",
+  ".dy-download-archive a", ".dy-primary:not(.dy-back)",
 ];
 // What is scrolled into view when a click or a key makes it appear.
 const RESPONSES = `.dy-alert [role], .dy-verdict :is([role], [data-news]), .dy-victor, .dy-scroll,
