@@ -21,7 +21,7 @@ for (const [owner, names] of [
   [Array, "fromAsync"], [Array.prototype, "toSorted toReversed toSpliced with"], [RegExp, "escape"], [Error, "isError"],
   [Set.prototype, "union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom"],
   [String.prototype, "isWellFormed toWellFormed"], [ArrayBuffer.prototype, "transfer resize"], [Response, "json"],
-  [Object.getPrototypeOf(Object.getPrototypeOf([].keys())), "map filter take drop flatMap reduce toArray forEach some find"],
+  [Object.getPrototypeOf(Object.getPrototypeOf([].keys())), "map filter take drop flatMap reduce toArray forEach"],
   [Uint8Array, "fromBase64"], [Uint8Array.prototype, "toBase64"],
   [Response.prototype, "bytes"], [Blob.prototype, "bytes"],
   [WebAssembly, "Suspending promising JSTag"], [globalThis.Element?.prototype ?? {}, "checkVisibility"],

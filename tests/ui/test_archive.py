@@ -240,4 +240,4 @@ def test_on_a_site_a_clubs_files_are_not_the_visitors_work(on_a_site):
         "notebooks/Мой блокнот.ipynb",
         "score.json",
     } <= names and "files/club.toml" not in names
-    assert "cannot be added from within a notebook" in bring(SAMPLE, ui.app())
+    assert "cannot be added from within a notebook" in bring(SAMPLE, ui.app(lang="en"))
