@@ -3,30 +3,50 @@
 import os
 import shutil
 import subprocess
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
+import pytest
 from driver import wait_until
 
+TIME_LIMIT_SECONDS = 420  # for a whole test, as a call to the driver can hang for good
 # Without this, the browser's toolbar keeps its window wider than a phone.
 _NARROW_TOOLBAR = "button, entry, toolbar, toolitem, separator { min-width: 0; padding: 0; margin: 0; border: 0; }"
+_COLLECT_ERRORS = """() => {
+  window.scriptErrors = [];
+  addEventListener("error", (event) => scriptErrors.push(event.message));
+  addEventListener("unhandledrejection", (event) => scriptErrors.push(String(event.reason)));
+}"""
 _FIRST_SHOWN = "css => [...document.querySelectorAll(css)].find(each => each.getClientRects().length) ?? null"
 
 
-def is_installed():
-    return all(map(shutil.which, ("WebKitWebDriver", "Xvfb")))
+def _require_webkit():
+    if not all(map(shutil.which, ("WebKitWebDriver", "Xvfb"))):
+        assert not os.environ.get("CI"), "CI must have WebKitWebDriver and Xvfb"
+        pytest.skip("no WebKitWebDriver or no Xvfb on PATH")
 
 
 class WebKitPage:
     def __init__(self, driver):
-        self.driver = driver
+        self.driver, self._errors = driver, []
 
     def goto(self, url):
-        self.driver.get(url)
+        self._load(lambda: self.driver.get(url))
 
     def reload(self):
-        self.driver.refresh()
+        self._load(self.driver.refresh)
+
+    def _load(self, load):
+        self._errors = self.script_errors()
+        load()
+        self.evaluate(_COLLECT_ERRORS)
+
+    def script_errors(self):
+        """Those of every page so far, from its `load` event on."""
+        return self._errors + self.evaluate("() => window.scriptErrors ?? []")
 
     def evaluate(self, function, argument=None):
         return self.driver.execute_script(f"return ({function})(arguments[0])", argument)
@@ -56,9 +76,31 @@ def _virtual_display():
             server.terminate()
 
 
+def _kill(service):
+    """Kills the driver and its browser, which ends any call that waits for them."""
+    with suppress(AttributeError, psutil.NoSuchProcess):  # it has not started, or has stopped
+        driver = psutil.Process(service.process.pid)
+        for process in (*driver.children(recursive=True), driver):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
 @contextmanager
-def webkit_page(folder, width, height):
+def _time_limit(service, seconds):
+    timer = threading.Timer(seconds, _kill, [service])
+    deadline = time.monotonic() + seconds
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        assert time.monotonic() < deadline, f"WebKit was killed after {seconds} s"
+
+
+@contextmanager
+def webkit_page(folder, width, height, seconds=TIME_LIMIT_SECONDS):
     """Yields a page of this size, on a display of its own. The browser keeps its files in `folder`."""
+    _require_webkit()
     from selenium import webdriver  # only the slow tests need it
     from selenium.webdriver.webkitgtk.options import Options
     from selenium.webdriver.webkitgtk.service import Service
@@ -77,10 +119,7 @@ def webkit_page(folder, width, height):
             "NO_AT_BRIDGE": "1",
         }
         service = Service(shutil.which("WebKitWebDriver"), env=os.environ | variables)
-        driver = webdriver.WebKitGTK(options=options, service=service)
-        try:
+        with _time_limit(service, seconds), webdriver.WebKitGTK(options=options, service=service) as driver:
             page = WebKitPage(driver)
             page.set_viewport_size({"width": width, "height": height})
             yield page
-        finally:
-            driver.quit()
