@@ -12,11 +12,11 @@ from pathlib import Path
 
 import nbformat
 
-from dynasty_nb.jupyter.launch import EXTENSIONS_DIR
+from dynasty_nb.jupyter.launch import JUPYTER_DIR
 from dynasty_nb.text import LANGUAGES, say
 
 ROOT = Path(__file__).parent.parent
-PATH = EXTENSIONS_DIR / "dynasty-nb" / "static" / "shipped.json"
+PATH = JUPYTER_DIR / "labextensions" / "dynasty-nb" / "static" / "shipped.json"
 TAGS = ("imports", "auto-run", "hide-input", "hide-cell")
 # By how its cell begins, the pixels that a panel is given before it starts: a little more than it takes on a laptop.
 HEIGHTS = {

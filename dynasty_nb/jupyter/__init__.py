@@ -3,4 +3,6 @@
 `labextensions/dynasty-nb` is a JupyterLab extension in plain JavaScript, with no build step. The wheel installs it for
 any JupyterLab or Notebook 7 in the same environment. It needs no server extension: it calls `automatic_run` in the
 notebook's kernel, which in turn loads `kernel_extension`.
+
+`kernels/python3` is the kernel of the `dynasty` command. It starts without the notebook's folder on its path.
 """

@@ -20,7 +20,7 @@ from ..workspace import Workspace
 from .notebook_upgrade import PACKAGE_DIR, bundled_notebooks_dir, content_digest, known_hashes, upgrade_notebook
 
 TUTORIAL_NOTEBOOK = "01-tutorial.ipynb"
-EXTENSIONS_DIR = Path(__file__).parent / "labextensions"
+JUPYTER_DIR = Path(__file__).parent  # laid out as a data folder of Jupyter's, with `kernels` and `labextensions`
 _LAYOUT_KEY = "layout-restorer:data"
 
 
@@ -88,8 +88,6 @@ def lab_command(folder: Path, lang: str) -> list[str]:
     options = {
         "ServerApp.root_dir": folder,
         "LabApp.default_url": page,
-        # Ahead of the installed copy, which in a checkout is as old as the last installation.
-        "LabApp.extra_labextensions_path": EXTENSIONS_DIR,
     }
     layouts = Workspace.current().home / "lab"  # so that the user's other JupyterLab keeps its layout
     with suppress(DynastyError):  # the panels report a home folder that cannot be used
@@ -99,6 +97,10 @@ def lab_command(folder: Path, lang: str) -> list[str]:
 
 
 def lab_environment(lang: str) -> dict[str, str]:
-    """The environment that gives JupyterLab our default settings for this language. The user's own take priority."""
-    folders = [os.environ.get("JUPYTER_CONFIG_PATH", ""), str(Path(__file__).parent / "data" / lang)]
-    return os.environ | {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, folders)), "DYNASTY_LANG": lang}
+    """The environment that gives JupyterLab our kernel, and our settings for this language. The user's take priority.
+
+    It also gives it our extension, whose installed copy in a checkout is only as new as the last installation.
+    """
+    folders = {"JUPYTER_CONFIG_PATH": JUPYTER_DIR / "data" / lang, "JUPYTER_PATH": JUPYTER_DIR}
+    paths = {name: os.pathsep.join(filter(None, [os.environ.get(name), str(ours)])) for name, ours in folders.items()}
+    return os.environ | paths | {"DYNASTY_LANG": lang}

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..engine import DynastyError
+from ..files.editions import EDITION_SUFFIXES
 from ..files.paths import exists, list_files, read_raw_bytes, real_path
 from ..files.writing import write_data
 from ..workspace import Workspace
@@ -51,6 +52,17 @@ def keep_copy_for_scores(workspace: Workspace, path: Path) -> None:
     entries = [entry for done, undone in _read_sheets(workspace) for entry in (*done, *undone)]
     for key in _keys_of_file(workspace, path, entries):
         write_data(_copy_path(workspace, key), read_raw_bytes(path))
+
+
+def copies_to_carry(workspace: Workspace) -> dict[str, Path]:
+    """What the scores would need in `copies_folder` on another computer, by its name there.
+
+    That is the copies kept here, and the listed editions that a score knows by a full path.
+    """
+    keys = {entry.edition_key for done, undone in _read_sheets(workspace) for entry in (*done, *undone)}
+    outside = (key for key in workspace.editions.by_label() if key in keys and Path(key).is_absolute())
+    kept = {path.name: path for path in list_files(copies_folder(workspace), *EDITION_SUFFIXES)}
+    return kept | {_copy_path(workspace, key).name: Path(key) for key in outside}
 
 
 def copy_of_deleted(workspace: Workspace, key: str) -> Path | None:

@@ -11,11 +11,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from clicks import click, find, find_all, words
-from helpers import SAMPLES, play_randomly
+from clicks import click, find, find_all, markup, pick, words
+from helpers import SAMPLES, play_randomly, played
 from test_my_files import app_with_a_score_in_kiev, sample, upload
 
-from dynasty_nb import Edition, Game, Rules, ui
+from dynasty_nb import Edition, Game, Position, Rules, ui
 from dynasty_nb.editor.stored_drafts import Drafts, read_draft
 from dynasty_nb.ui.panels.app.model import AppModel
 from dynasty_nb.ui.panels.app.panel import AppPanel
@@ -145,6 +145,36 @@ def test_a_game_that_has_been_played_further_here_is_not_added_again_but_another
         game.save(autosaves.create().path if name == "here" else f"{name}.json")
     bring(archive_of({f"games/{name}": Path(name).read_bytes() for name in ("early.json", "other.json")}))
     assert [saved.move_count for saved in autosaves.recent()] == [12, 12]
+
+
+def test_a_game_with_the_same_moves_and_other_dice_is_another_game():
+    position = Position(owners={"tver": 0, "pskov": 1, "novgorod": 1}, hands=[["blue 6 city"], ["blue 2 time"]])
+    autosaves = Workspace.current().autosaves
+    for path, dice in ((autosaves.create().path, [6, 3]), ("lost.json", [3, 6])):
+        played(Game(2, seed=1, setup=position, dice=dice), "blue 6 city", "blue 2 time", "novgorod").save(path)
+    bring(archive_of({"games/lost.json": Path("lost.json").read_bytes()}))
+    assert sorted(Game.load(saved.path).owners["novgorod"] for saved in autosaves.recent()) == [0, 1]
+
+
+def test_a_score_whose_box_is_outside_the_folder_goes_on_at_another_computer(tmp_path, monkeypatch):
+    for name in ("here", "there", "Downloads"):
+        (tmp_path / name).mkdir()
+    box = tmp_path / "Downloads/club.toml"
+    Edition.short().with_city("kiev", en="Kiev", good="honey", routes=["chernigov"]).save(box)
+    monkeypatch.chdir("here")
+    Workspace.current().recent_editions.add(box, is_last=False)
+    click(app := ui.app(), "tab-referee")
+    pick(app, "box", "club.toml")
+    for city in ("Kiev", "Tver", "Pskov"):
+        click(app, "city", city)
+    (packed,) = pack(open_files())
+    app.close()
+    box.unlink()
+    monkeypatch.chdir(tmp_path / "there")
+    monkeypatch.setenv("DYNASTY_HOME", str(tmp_path / "there/home"))
+    bring(packed)
+    click(app := ui.app(), "tab-referee")
+    assert not words(app, "alert") and "Kiev: Player 1" in markup(app)
 
 
 def test_a_damaged_file_replaces_no_good_one_and_holds_up_no_other():

@@ -60,6 +60,13 @@ def test_after_the_test_and_the_first_game_it_offers_a_skipped_lesson_and_then_t
     assert continues_at(panel) == "tweak"
 
 
+def test_a_test_that_is_taken_again_keeps_its_tick_and_its_best_score():
+    Workspace.current().quiz_results.save(QuizAttempt.new(None).with_marks(dict.fromkeys(LESSONS, True)))
+    click(ui.quiz(), "button", "Another test")
+    panel = ui.contents()
+    assert ticked(panel) == ["test"] and "best score: 11 of 11" in words(panel)
+
+
 def test_a_learner_who_tried_the_first_game_and_went_back_to_the_lessons_continues_with_those():
     moves(ui.first_game(), 1)
     backdate(Workspace.current().autosaves.folder.iterdir())

@@ -16,6 +16,7 @@ from dynasty_nb.workspace import Workspace
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=60_000)
 NOTEBOOKS = "Мои блокноты"
+JUPYTERS_OWN = ("lab", ".ipynb_checkpoints")  # folders that it writes to when any notebook opens
 LIVE = ".dy-automatic-output .dy"
 # In each frame, where this heading is on the screen.
 TRACK = """text => {
@@ -32,11 +33,21 @@ def panel_count(name):
 
 def contents_of(*folders):
     files = (path for folder in folders for path in folder.rglob("*") if path.is_file())
-    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files if path.parent.name != "lab"}
+    return {
+        path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files if path.parent.name not in JUPYTERS_OWN
+    }
 
 
 def lesson(screen, id):
     return screen.page.locator(".dy-course", has=screen.page.locator(f'[data-step^="{id}."]'))
+
+
+def hold_kernels(tmp_path):
+    """Kernels do not answer until the file that this returns is made."""
+    go = tmp_path / "go"
+    startup = tmp_path / "ipython/profile_default/startup/wait.py"
+    startup.write_text(f"import os, time\nwhile not os.path.exists({str(go)!r}): time.sleep(0.05)\n")
+    return go
 
 
 def restart_kernel(screen):
@@ -47,7 +58,16 @@ def test_each_players_notebook_comes_alive_imports_nothing_from_its_folder_and_w
     screen = start("--lang", "en")
     folder = tmp_path / NOTEBOOKS / "en"
     planted = tmp_path / "imported.txt"
-    for name in ("dynasty_nb", "networkx", "ipywidgets", "pydantic", "snowballstemmer", "mine"):
+    for name in (
+        "dynasty_nb",
+        "networkx",
+        "ipywidgets",
+        "pydantic",
+        "snowballstemmer",
+        "ipykernel_launcher",
+        "nt",
+        "mine",
+    ):
         (folder / f"{name}.py").write_text(f"open({str(planted)!r}, 'a').write({name!r})\n")
     game = Game(["You", "Olga"], seed=new_first_game_seed())
     game.play("tver")
@@ -108,9 +128,7 @@ def test_only_our_cells_run_and_only_after_our_import_cell(start, tmp_path):
 
 @pytest.mark.parametrize(("heading", "first"), [("The game in one minute", "dy-contents"), ("Lesson 9", "dy-course")])
 def test_the_panel_in_sight_starts_first_and_the_page_does_not_move(start, tmp_path, heading, first):
-    go = tmp_path / "go"
-    startup = tmp_path / "ipython/profile_default/startup/wait.py"
-    startup.write_text(f"import os, time\nwhile not os.path.exists({str(go)!r}): time.sleep(0.05)\n")
+    go = hold_kernels(tmp_path)
     screen = start("--lang", "en")
     page = screen.page
     page.goto(f"{screen.address}?token={TOKEN}")
@@ -175,8 +193,45 @@ def test_the_switch_shows_code_to_change_and_a_changed_cell_stays_in_view(start)
     assert page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
 
 
+def test_what_a_tinkerer_does_before_the_panels_start_is_kept_and_a_shut_down_kernel_leaves_none_waiting(
+    start, tmp_path
+):
+    go = hold_kernels(tmp_path)
+    screen = start("--lang", "en")
+    page = screen.page
+    page.goto(f"{screen.address}?token={TOKEN}")
+    page.get_by_role("switch", name="Show the code").click()
+    page.locator(".jp-CodeCell .cm-content", has_text="gift=20").fill("rules = play = 'mine'; print('first', rules);")
+    go.touch()
+    screen.wait_for_kernel()
+    screen.run_cell("'mine'")
+    page.get_by_text("first mine").wait_for()
+    expect(page.locator(f"{LIVE}:visible")).to_have_count(panel_count("01-tutorial"))
+    screen.run_cell("'mine'", "print('then', rules, play)")
+    page.get_by_text("then mine mine").wait_for()
+    screen.run_cell("ui.quiz()")
+    page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.shutdown(); }")
+    expect(screen.panel("quiz").locator(".dy-lost")).to_be_visible()
+    assert not page.locator(".dy-cell-waiting").count()
+
+
+def test_an_import_cell_that_is_changed_before_the_kernel_starts_is_unsaved_work_and_stops_the_rest(start, tmp_path):
+    go = hold_kernels(tmp_path)
+    screen = start("--lang", "en")
+    page = screen.page
+    page.goto(f"{screen.address}/lab/tree/en/04-referee.ipynb?token={TOKEN}")
+    page.get_by_role("switch", name="Show the code").click()
+    page.locator(".cm-content", has_text="import").fill("import this")
+    expect(page.get_by_role("button", name="▶ Start")).to_be_visible()
+    go.touch()
+    page.wait_for_function("jupyterapp.shell.currentWidget.model.getMetadata('language_info').version")
+    assert page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
+
+
 def test_in_a_python_without_dynasty_the_pictures_stay_with_their_start_buttons(start, tmp_path):
-    (tmp_path / "ipython/profile_default/startup/none.py").write_text("import sys\nsys.modules['dynasty_nb'] = None\n")
+    (tmp_path / "ipython/profile_default/startup/none.py").write_text(
+        "import sys\nsys.modules['dynasty_nb.jupyter'] = None\n"
+    )
     screen = start("--lang", "en")
     screen.open("/lab/tree/en/04-referee.ipynb")
     expect(screen.page.get_by_role("button", name="▶ Start")).to_be_visible()

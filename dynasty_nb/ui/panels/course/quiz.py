@@ -67,7 +67,7 @@ class QuizPanel(Panel):
     def _restart(self) -> None:
         finished = self._attempt
         self._start_attempt(QuizAttempt.new(None))
-        self._save_attempt(replacing=finished)
+        self._save_attempt(replacing=finished if finished.is_given else None)  # so that its seed can be taken again
 
     def _save_attempt(self, replacing: QuizAttempt | None = None) -> None:
         with self._results_file() as results:

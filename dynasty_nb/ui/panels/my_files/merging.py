@@ -32,6 +32,7 @@ from .packing import is_clubs_own, notebooks_folder, paths_by_name
 # Any other file gets the ending ".txt", as Python would import a .py file that lay beside a notebook.
 _DATA_SUFFIXES = {".toml", ".json", ".xlsx", ".csv", ".tsv", ".txt", ".md", ".png", ".jpg", ".jpeg", ".pdf"}
 _SAME_IN_ONE_GAME = ("seed", "players", "position", "rules", "edition", "carried", "earlier")
+_GROWING_IN_ONE_GAME = ("moves", "rolls", "deals")
 Reader = Callable[[Path], object]
 
 
@@ -79,11 +80,15 @@ def _is_readable(name: str, content: bytes, read: Reader | None) -> bool:
     return True
 
 
+def _starts_with(whole: list[object], start: list[object]) -> bool:
+    return whole[: len(start)] == start
+
+
 def _continues(later: SaveData, earlier: SaveData) -> bool:
-    """Whether the two are the same game, and the later has all the moves of the earlier."""
+    """Whether the two are the same game, and the later has all the moves, dice and deals of the earlier."""
     return (
         all(getattr(later, name) == getattr(earlier, name) for name in _SAME_IN_ONE_GAME)
-        and later.moves[: len(earlier.moves)] == earlier.moves
+        and all(_starts_with(getattr(later, name), getattr(earlier, name)) for name in _GROWING_IN_ONE_GAME)
         and later.table.practice >= earlier.table.practice
         and later.table.is_copy == earlier.table.is_copy
     )

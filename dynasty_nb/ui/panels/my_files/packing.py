@@ -1,7 +1,7 @@
 """Gathers all of a user's files under the names that they have in an archive. These names are a stored format.
 
 progress.json, quiz.json, preferences.json    the records of those names
-score.json, scores/NAME, score-boxes/NAME     the app's score, the others, and the deleted boxes that they use
+score.json, scores/NAME, score-boxes/NAME     the app's score, the others, and copies of the boxes that they use
 games/NAME                                    the autosaves
 drafts/NUMBER/BOX.draft.json                  the editor's unsaved changes
 files/PATH                                    the agreement, boxes and named saves; on a website, every other file too
@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ....files.paths import exists, file_stamp, list_files, read_raw_bytes
-from ....referee.score_editions import copies_folder
+from ....referee.score_editions import copies_to_carry
 from ....referee.score_sheet import scores_folder
 from ....workspace import Workspace
 from ....workspace.agreement import AGREEMENT_NAME
@@ -64,7 +64,7 @@ def paths_by_name(context: Context) -> Iterator[tuple[str, Path]]:
     own_score = app_score_sheet(workspace).path
     for path in list_files(scores_folder(workspace), ".json"):
         yield "score.json" if path == own_score else f"scores/{path.name}", path
-    yield from ((f"score-boxes/{file.name}", file.path) for file in exportable_files(copies_folder(workspace)))
+    yield from ((f"score-boxes/{name}", path) for name, path in copies_to_carry(workspace).items())
     yield from ((f"games/{path.name}", path) for path in list_files(workspace.autosaves.folder, ".json"))
     yield from ((f"files/{name}", path) for name, path in _named_files(workspace) if not is_clubs_own(workspace, path))
     for number, (draft, _) in enumerate(exportable_drafts(workspace), 1):

@@ -7,11 +7,13 @@ import { isInSight, keepingScrollPosition, nearestToSight } from "./scrolling.js
 const WAITING = "dy-cell-waiting";
 const LIVE = "dy-cell-live";
 const DRAWING_LIMIT_MS = 10_000;
+const KERNEL_LIMIT_MS = 15_000;
 
 export function runAutomatically(lab, panel, findShipped) {
   const notebook = panel.content;
   const areas = new WeakMap(); // by cell: the outputs of its automatic run
   let run = newRun();
+  let isKernelExpected = true; // until the first one comes, or fails to
 
   // What is known about one kernel. `done` also has the cells that the user has run in it.
   function newRun() {
@@ -25,10 +27,10 @@ export function runAutomatically(lab, panel, findShipped) {
 
   // A cell that will get a panel takes that panel's height at once, so that nothing moves when it arrives.
   function markWaitingCells() {
-    const session = panel.sessionContext;
-    const { shouldStart, canStart } = session.kernelPreference;
-    const hasNoKernel = (session.isReady && !currentKernel(panel)) || (!session.isReady && !(shouldStart && canStart));
-    const pending = hasNoKernel ? new Map() : pendingCells();
+    if (panel.isDisposed) return;
+    const kernel = currentKernel(panel);
+    isKernelExpected &&= !kernel;
+    const pending = isKernelExpected || (kernel && kernel.status !== "dead") ? pendingCells() : new Map();
     for (const cell of notebook.widgets) {
       const height = areas.has(cell) ? undefined : pending.get(cell)?.height;
       cell.toggleClass(WAITING, Boolean(height));
@@ -82,7 +84,7 @@ export function runAutomatically(lab, panel, findShipped) {
         const call = `${isImport ? "run_imports" : "show_panel"}(${JSON.stringify(entry.source)})`;
         const { status, outputs } = await callKernel(kernel, call, { cellId: cell.model.id });
         if (status === "aborted") continue; // by an error in a cell that the user has run
-        current.hasFailed = status !== "ok"; // as in a Python that does not have Dynasty
+        current.hasFailed = status !== "ok" || (!isImport && !outputs.length); // as in a Python that does not have Dynasty
         const isStillWanted = () => current === run && !current.done.has(cell);
         if (!isImport && !current.hasFailed && !cell.isDisposed) await show(cell, outputs, isStillWanted);
         current.done.add(cell);
@@ -97,7 +99,7 @@ export function runAutomatically(lab, panel, findShipped) {
 
   const onKernelEnded = () => {
     run = newRun();
-    if (!panel.isDisposed) markWaitingCells();
+    markWaitingCells();
   };
   const onUserRun = (_, { notebook: source, cell }) => {
     if (source !== notebook) return;
@@ -109,7 +111,11 @@ export function runAutomatically(lab, panel, findShipped) {
   executionScheduled.connect(onUserRun);
 
   markWaitingCells();
-  panel.sessionContext.ready.then(() => panel.isDisposed || markWaitingCells());
+  notebook.modelContentChanged.connect(markWaitingCells);
+  setTimeout(() => {
+    isKernelExpected = false;
+    markWaitingCells();
+  }, KERNEL_LIMIT_MS);
   const check = watchKernel(panel, onKernelEnded, runPendingCells);
   const visibility = new IntersectionObserver(check); // a notebook in a hidden tab waits until it is shown
   visibility.observe(panel.node);
