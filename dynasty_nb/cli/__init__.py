@@ -46,7 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Runs a command and returns its exit status. `arguments` default to those of the command line."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a Windows pipe may have no Cyrillic
+            # On Windows a pipe or a file would get the system's code page, which has no ✓ and may have no Cyrillic.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     options = parse_options(arguments)
     try:
         return _COMMANDS[options.command](options) or 0

@@ -5,21 +5,22 @@ from __future__ import annotations
 import argparse
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
+from ..files.paths import as_path
 from ..text import LANGUAGES, say, use_language
 
 DEFAULT_COMMAND = "lab"
 _OPTIONS: dict[str, dict[str, Any]] = {  # the arguments of `add_argument`
     "lang": {"choices": LANGUAGES},
-    "dir": {"type": Path},
+    "dir": {"type": as_path},
+    "serve": {"action": "store_true"},
     "address": {"default": "127.0.0.1"},
     "port": {"type": int},
     "no_browser": {"action": "store_true"},
     "theme": {"choices": ("system", "light", "dark"), "default": "system"},
-    "rules": {"type": Path},
-    "edition": {"type": Path},
+    "rules": {"type": as_path},
+    "edition": {"type": as_path},
     "paper": {},
     "parts": {"action": "append"},
     "card": {"action": "append"},
@@ -30,13 +31,14 @@ _OPTIONS: dict[str, dict[str, Any]] = {  # the arguments of `add_argument`
 }
 # Each command's options, with the key of each one's help in text/messages/cli.toml. All take `--lang` too.
 _SERVER_OPTIONS = {"dir": "notebooks_dir", "port": "port", "no_browser": "no_browser"}
+_SERVE_OPTIONS = {name: name for name in ("address", "port", "no_browser")}
 COMMAND_OPTIONS = {
     "lab": _SERVER_OPTIONS,
     "app": _SERVER_OPTIONS | {"address": "address", "theme": "theme"},
     "guide": {"dir": "output_dir"},
     "kit": {"dir": "output_dir", "rules": "kit_rules", "edition": "box"}
     | {name: name for name in ("paper", "parts", "card", "backs", "players")},
-    "site": {"dir": "site_dir", "rules": "site_rules", "edition": "box"},
+    "site": {"dir": "site_dir", "rules": "site_rules", "edition": "box", "serve": "serve"} | _SERVE_OPTIONS,
     "check": {"edition": "check_box"},
     "grade": {"dir": "marks_dir", "seconds": "seconds", "jobs": "jobs"},
 }
@@ -79,7 +81,7 @@ def _make_command_parser(command: str) -> argparse.ArgumentParser:
     )
     parser.add_argument("command", nargs=None if command in _FILE_ARGUMENTS else "?", help=argparse.SUPPRESS)
     if command in _FILE_ARGUMENTS:
-        parser.add_argument("file", type=Path, metavar=_FILE_ARGUMENTS[command], help=say(f"cli.{command}_file"))
+        parser.add_argument("file", type=as_path, metavar=_FILE_ARGUMENTS[command], help=say(f"cli.{command}_file"))
     parser.add_argument("-h", "--help", action="help", help=say("cli.help"))
     for name, key in ({"lang": "lang"} | COMMAND_OPTIONS[command]).items():
         parser.add_argument(_flag(name), help=say(f"cli.{key}"), **_OPTIONS[name])
@@ -114,6 +116,10 @@ def parse_options(arguments: Sequence[str] | None) -> argparse.Namespace:
     options, unknown = parser.parse_known_intermixed_args(arguments)
     if refused := (_find_misplaced(unknown) if command == "lab" else unknown):
         parser.error(say("cli.unknown_options", options=refused, command=command))
+    if command == "site" and not options.serve:
+        given = [_flag(name) for name in _SERVE_OPTIONS if getattr(found, name) not in (None, False)]
+        if given:
+            parser.error(say("cli.only_with_serve", options=given))
     options.command = command
     options.passed_on = unknown
     return options

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from ..engine import DynastyError, error
-from ..files.paths import error_source, file_stamp, list_files, other_language_folders, translate_os_error
+from ..files.paths import error_source, file_stamp, list_files, other_language_folders
 from ..files.reading import check_format, read_json
 from ..files.sheets import COLUMNS, Sheets
 from ..files.writing import write_data
@@ -89,7 +89,7 @@ class Drafts:
         try:
             draft.path.unlink(missing_ok=True)
         except OSError as failure:
-            raise translate_os_error(failure, draft.path, "write") from None
+            raise error("not_deleted", path=draft.path, reason=failure.strerror) from None
 
     def discard_own(self) -> None:
         """Deletes this editor's draft. Call it once the edition's file has all the changes."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from ..engine import DynastyError, Edition, PathLike, error
 from .edition_reader import EditionReader
-from .paths import as_path, error_source
+from .paths import as_path, as_write_errors, error_source
 from .reading import decode_text, parse_toml, read_bytes
 from .vocabulary import DATA_DIR
 from .writing import check_size, check_suffix
@@ -74,6 +74,7 @@ def _to_toml(edition: Edition) -> str:
     return tomlkit.dumps(document)
 
 
+@as_write_errors()
 def serialize_edition(edition: Edition, path: Path) -> bytes:
     """The content to save an edition as, checked by reading it back. A workbook at `path` keeps its other sheets."""
     check_suffix(path, *EDITION_SUFFIXES)

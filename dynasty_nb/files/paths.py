@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,10 +19,14 @@ Outcome = TypeVar("Outcome")
 FileStamp = tuple[int, ...]
 # An antivirus, a sync client or a preview holds a file for a moment. These are the seconds to wait between tries.
 RETRY_DELAYS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
+# Explorer's "Copy as path" adds double quotes, and Finder single ones. A Windows shell leaves just the last one of
+# "C:\My folder\". A path from a file's properties begins with an invisible mark of direction.
+_PASTED_PATH = re.compile(r"""\s*(?:"(.+)"|'(.+)'|([^"]+)"|["\u202a]([^"]+))\s*""")
+_WRITE_ERRORS = {"read_denied": "write_denied", "read_failed": "write_failed"}
 
 
 def as_path(path: PathLike) -> Path:
-    """A user's argument as a `Path`, with "~" expanded."""
+    """A user's argument as a `Path`, with "~" expanded and without the quotes that it was pasted with."""
     try:
         name = os.fspath(path)
         usable = isinstance(name, str) and b"\0" not in os.fsencode(name)
@@ -29,6 +34,8 @@ def as_path(path: PathLike) -> Path:
         usable = False
     if not usable:
         raise error("wrong_type", place="path", value=format_value(path), example='"my-file.toml"')
+    if (pasted := _PASTED_PATH.fullmatch(name)) and not os.path.lexists(name):
+        name = next(filter(None, pasted.groups()))
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path.expanduser fails on Excel's "~$" files)
 
 
@@ -113,17 +120,32 @@ def error_source(path: PathLike) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def as_write_errors() -> Iterator[None]:
+    """For code that reads a file in order to replace it: a failure to read is reported as a failure to write."""
+    try:
+        yield
+    except DynastyError as failure:
+        failure.problems = tuple(each._replace(id=_WRITE_ERRORS.get(each.id, each.id)) for each in failure.problems)
+        failure.args = failure.problems
+        raise
+
+
 def translate_os_error(failure: OSError, path: Path, verb: Literal["read", "write"]) -> DynastyError:
     """The error to show a user for a failure to read or write the file."""
-    if isinstance(failure, FileNotFoundError) and verb == "read":
+    if isinstance(failure, FileNotFoundError | NotADirectoryError) and verb == "read":
         return error("file_missing", path=path)
+    if isinstance(failure, FileNotFoundError | NotADirectoryError | FileExistsError):
+        return error("folder_not_made", path=path)
     if isinstance(failure, PermissionError) or failure.errno == errno.EROFS:
         return error(f"{verb}_denied", path=path)
     if failure.errno == errno.ENOSPC:
         return error("disk_full", path=path)
     if failure.errno == errno.ELOOP:
         return error("link_loop", path=path)
-    return error(f"{verb}_failed", path=path, reason=failure.strerror or str(failure))
+    if failure.errno in (errno.EINVAL, errno.ENAMETOOLONG):
+        return error("bad_file_name", path=path)
+    return error(f"{verb}_failed", path=path, reason=failure.strerror or type(failure).__name__)
 
 
 def retry_if_locked(attempt: Callable[[], Outcome]) -> Outcome:

@@ -9,7 +9,7 @@ from ..engine.edition import as_edition
 from ..engine.errors import format_value
 from ..engine.rules import SETTINGS, as_rules
 from ..files.file_kinds import detect_file_kind
-from ..files.paths import as_path
+from ..files.paths import locate_file
 from ..text import language, say
 from ..text.rulebook import describe_setting, number_label, summarize_edition
 from ..text.variant_changes import built_in_length
@@ -19,7 +19,7 @@ VariantLike = Rules | Edition | PathLike | tuple[Rules | PathLike, Edition | Pat
 
 def _is_edition(part: object) -> bool:
     if isinstance(part, str | os.PathLike):
-        return detect_file_kind(as_path(part)) == "edition"
+        return detect_file_kind(locate_file(part)) == "edition"
     return isinstance(part, Edition)
 
 

@@ -18,7 +18,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, Strict
 
 from ..engine import DynastyError, Edition, error
 from ..engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
-from ..files.paths import error_source, exists, file_stamp
+from ..files.paths import as_write_errors, error_source, exists, file_stamp, read_raw_bytes
 from ..files.reading import check_format, read_json
 from ..files.writing import write_data
 from ..workspace import IN_MEMORY_EDITION, EditionSource, Workspace
@@ -222,11 +222,12 @@ class ScoreSheet:
             }
             content = json.dumps(data).encode()
             try:
-                if self._is_unreadable and exists(self.path):
-                    replace_with_backup(self.path, self.path.read_bytes(), content)
-                else:
-                    write_data(self.path, content)
-            except (DynastyError, OSError) as failure:
+                with as_write_errors():
+                    if self._is_unreadable and exists(self.path):
+                        replace_with_backup(self.path, read_raw_bytes(self.path), content)
+                    else:
+                        write_data(self.path, content)
+            except DynastyError as failure:
                 raise error("score_not_kept", reason=failure) from None
             self._last_stamp = self.stamp()
             self._is_unreadable = False

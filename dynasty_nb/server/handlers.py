@@ -13,10 +13,9 @@ from tornado.websocket import WebSocketClosedError, WebSocketHandler
 from ..render.html import Html, html_document, join, tag
 from ..text import LANGUAGES, say
 from ..ui.remote import MAX_REQUEST_BYTES, PAGE_FILES, AppPage, MalformedRequestError
+from .serving import content_type
 from .sessions import Session, Sessions
 
-# Not from `mimetypes`, which reads Windows' registry, where a script may be listed as plain text.
-CONTENT_TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml"}
 STATIC_FILES = PAGE_FILES | {path.name: path for path in (Path(__file__).parent / "static").iterdir()}
 PING_SECONDS = 30
 POLICY_VIOLATION = 1008  # a websocket's close code
@@ -87,7 +86,7 @@ class _StaticHandler(_ProtectedHandler):
     def get(self, name: str) -> None:
         if name not in STATIC_FILES:
             raise HTTPError(404)
-        self.set_header("Content-Type", CONTENT_TYPES[STATIC_FILES[name].suffix])
+        self.set_header("Content-Type", content_type(STATIC_FILES[name]))
         self.write(STATIC_FILES[name].read_bytes())
 
 

@@ -15,11 +15,11 @@ LOOPBACK = "127.0.0.1"
 USUAL_PORTS = range(8866, 8916)
 
 
-def listen(address: str, port: int | None) -> list[socket.socket]:
+def listen(address: str, port: int | None, usual_ports: range = USUAL_PORTS) -> list[socket.socket]:
     """Binds to the address. With no `port`, it takes the first usual one that is free."""
     if port is not None and not 0 <= port <= 65535:
         raise error("bad_port", port=port)
-    for candidate in USUAL_PORTS if port is None else [port]:
+    for candidate in usual_ports if port is None else [port]:
         try:
             return bind_sockets(candidate, address or LOOPBACK)  # an empty address would mean every network
         except (OSError, UnicodeError) as failure:

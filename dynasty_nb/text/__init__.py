@@ -168,9 +168,10 @@ def format_problem(found: Problem, lang: str | None = None) -> str:
 
 
 def format_error(failure: DynastyError, lang: str | None = None) -> str:
-    """The text of an error: its file, and its one problem or a list of them."""
+    """The text of an error: its file, unless a problem names that, and its one problem or a list of them."""
     lines = [format_problem(found, lang) for found in failure.problems[:MAX_PROBLEMS_SHOWN]]
-    source = f"{failure.source}: " if failure.source else ""
+    named = {Path(str(found.args["path"])).name for found in failure.problems if "path" in found.args}
+    source = f"{failure.source}: " if failure.source and Path(failure.source).name not in named else ""
     remark = f"\n{format_problem(failure.remark, lang)}" if failure.remark else ""
     if len(lines) == 1:
         return source + lines[0] + remark

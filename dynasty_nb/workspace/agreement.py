@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ..engine import DynastyError, Rules
 from ..files.agreements import RulesSpec, read_agreement, read_rules_spec
-from ..files.paths import exists, file_stamp, other_language_folders, real_path
+from ..files.paths import as_write_errors, exists, file_stamp, other_language_folders, real_path
 from ..files.reading import decode_text, read_bytes
 from ..files.writing import check_suffix
 from . import file_watcher
@@ -113,7 +113,7 @@ class AgreementFile:
         check_suffix(self.path, ".toml")
         self.home.check_writable(self.path)
         try:
-            with self.home.lock():
+            with self.home.lock(), as_write_errors():
                 yield
         finally:
             file_watcher.notify_listeners()

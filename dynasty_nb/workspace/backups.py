@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..engine import DynastyError, PathLike, error
-from ..files.paths import exists, read_raw_bytes, real_path
+from ..files.paths import as_write_errors, exists, read_raw_bytes, real_path
 from ..files.reading import check_format, read_json
 from ..files.writing import check_writable, to_bytes, write_atomically, write_data
 from .home import Home
@@ -46,10 +46,12 @@ def keep_backup(path: Path, earlier: bytes) -> Iterator[Path]:
         yield backup
     except DynastyError:
         if is_new:
-            backup.unlink()
+            with suppress(OSError):  # the failure to report is the one that led here
+                backup.unlink()
         raise
 
 
+@as_write_errors()
 def replace_with_backup(
     path: Path, earlier: bytes, content: bytes, write: Callable[[Path, bytes], None] = write_data
 ) -> Path:
@@ -72,6 +74,7 @@ def _read_write_log(record: Path) -> dict[str, object]:
     return {}
 
 
+@as_write_errors()
 def write_user_file(
     path: PathLike,
     content: str | bytes,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..engine import DynastyError, Edition, error
 from ..files.editions import EDITION_SUFFIXES, read_edition, serialize_edition
-from ..files.paths import error_source, exists, file_stamp
+from ..files.paths import as_write_errors, error_source, exists, file_stamp
 from ..files.reading import read_bytes
 from ..files.writing import check_suffix
 from .agreement import AGREEMENT_NAME
@@ -65,6 +65,7 @@ class EditionFile:
         if self.path.name.lower() == AGREEMENT_NAME:
             raise error("agreements_name", value=AGREEMENT_NAME)
 
+    @as_write_errors()
     def save(self, edition: Edition, *, replace: bool = False) -> Path | None:
         """Refuses a file that was changed elsewhere. `replace` backs it up and goes on. Returns any backup's path."""
         content = serialize_edition(edition, self.path)

@@ -14,7 +14,7 @@ import platformdirs
 from pydantic import BaseModel, ValidationError
 
 from ..engine import PathLike, error
-from ..files.paths import error_source, exists, file_stamp, real_path
+from ..files.paths import as_path, error_source, exists, file_stamp, real_path
 from ..files.reading import check_format, read_json
 from ..files.website import Website, current_website
 from ..files.writing import check_writable, write_data
@@ -60,7 +60,7 @@ class Home:
     def check_writable(self, path: PathLike) -> None:
         """Refuses a folder, a read-only file, and on a website any place that the browser would not keep."""
         if self.site and not (file := real_path(path)).is_relative_to(self.site.root):
-            raise error("not_kept_by_browser", path=path, name=file.name)
+            raise error("not_kept_by_browser", path=as_path(path), name=file.name)
         check_writable(path)
 
 

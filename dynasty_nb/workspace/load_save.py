@@ -11,7 +11,7 @@ from ..engine import DynastyError, Edition, Extra, Game, PathLike, Rules
 from ..files.agreements import read_agreement
 from ..files.edition_warnings import EditionWarning, find_edition_warnings
 from ..files.editions import read_edition, serialize_edition
-from ..files.paths import as_path, exists, locate_file, read_raw_bytes, real_path
+from ..files.paths import as_path, as_write_errors, exists, locate_file, read_raw_bytes, real_path
 from ..files.saves import LoadedGame, read_game, read_save, write_game
 from . import file_watcher
 from .agreement import AgreementFile
@@ -34,7 +34,7 @@ def load_edition(path: PathLike) -> Edition:
     """Does the work of `Edition.load`, and issues an `EditionWarning` for each likely mistake in the file."""
     edition = read_edition(locate_file(path))
     for warning in find_edition_warnings(edition):
-        warnings.warn(EditionWarning(DynastyError(warning, source=str(path))), stacklevel=3)
+        warnings.warn(EditionWarning(DynastyError(warning, source=str(as_path(path)))), stacklevel=3)
     return edition
 
 
@@ -63,6 +63,7 @@ def _content_to_back_up(file: Path) -> bytes:
     return b""
 
 
+@as_write_errors()
 def save_game(game: Game, path: PathLike) -> None:
     """Does the work of `Game.save`. An existing file is backed up, unless it is empty or an unedited save."""
     Home.current().check_writable(file := real_path(path))

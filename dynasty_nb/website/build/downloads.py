@@ -20,6 +20,7 @@ from typing import IO, TypedDict, cast
 import platformdirs
 
 from ...engine import error
+from ...files.paths import as_path
 
 DATA_DIR = Path(__file__).parent / "data"
 MAX_OUTPUT_LINES = 8  # quoted from a failed program's output
@@ -73,7 +74,7 @@ class Downloads:
     """The download cache. Files are looked up by checksum, so a damaged or wrong file is never used."""
 
     def __init__(self) -> None:
-        self._folder = Path(os.environ.get("DYNASTY_CACHE") or platformdirs.user_cache_dir("dynasty-nb", False))
+        self._folder = as_path(os.environ.get("DYNASTY_CACHE") or platformdirs.user_cache_dir("dynasty-nb", False))
         self._folder = self._folder.absolute()
         self._wheels = {name: pin for group in load_pins()["wheels"].values() for name, pin in group.items()}
         self._paths_by_checksum: dict[str, Path] = {}

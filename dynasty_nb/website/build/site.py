@@ -102,14 +102,31 @@ def build_site_files(club: Club, notebooks: Path, scratch: Path, report_progress
     )
 
 
+def _checksum_inputs(club: Club, notebooks: Path) -> str:
+    """Changes with the package, the notebooks or the club's files. The package pins all else that a site holds."""
+    shipped = {path.relative_to(notebooks).as_posix(): path.read_bytes() for path in notebooks.glob("*/*.ipynb")}
+    inputs = sorted((package_files() | shipped | club.files).items())
+    return checksum(json.dumps([(name, checksum(content)) for name, content in inputs]).encode())
+
+
 def build_site(path: Path, club: Club, notebooks: Path, report_progress: Callable[[str], object]) -> int:
     """Builds the site into `path` and returns its size in bytes. A failed build leaves the folder unchanged."""
     _check_tools()
     (folder := SiteFolder(path)).check_conflicts({FRONT_PAGE: b""})
+    inputs = _checksum_inputs(club, notebooks)
     try:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             files = build_site_files(club, notebooks, Path(scratch), report_progress)
     except OSError as failure:
         raise translate_os_error(failure, Path(failure.filename or tempfile.gettempdir()), "write") from None
-    folder.write(files)
+    folder.write(files, inputs)
     return sum(map(len, files.values()))
+
+
+def update_site(path: Path, club: Club, notebooks: Path, report_progress: Callable[[str], object]) -> None:
+    """Builds the site unless it is up to date. It does not replace a club's site with the standard one."""
+    folder = SiteFolder(path)
+    if not club.files and folder.has_written(kit_file_name(LANGUAGES[0], is_for_club=True)):
+        raise error("site_is_a_clubs", path=path)
+    if not folder.is_built_from(_checksum_inputs(club, notebooks)):
+        build_site(path, club, notebooks, report_progress)

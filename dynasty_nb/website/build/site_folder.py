@@ -5,15 +5,17 @@ from __future__ import annotations
 import hashlib
 import json
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from ...engine import DynastyError, error
-from ...files.paths import exists, read_raw_bytes, real_path
+from ...files.paths import FileStamp, as_write_errors, exists, file_stamp, read_raw_bytes, real_path
 from ...files.reading import read_json
 from ...files.writing import write_atomically
 from .downloads import Files
 
 CHECKSUMS_NAME = ".dynasty-site.json"  # the checksums of what builds have written, by path
+INPUTS_KEY = "/inputs"  # in that record, once a build is complete: the checksum of what it was made from
 FRONT_PAGE = "index.html"
 MAX_FILES_LISTED = 5
 
@@ -29,9 +31,21 @@ class SiteFolder:
     def __init__(self, path: Path) -> None:
         self._path = real_path(path)
         self._written: dict[str, list[str]] = {}
+        self._inputs = None
         with suppress(DynastyError):  # without the record, every file there is treated as the user's
-            listed = read_json(self._path / CHECKSUMS_NAME).items()
-            self._written = {name: sums for name, sums in listed if isinstance(sums, list) and self._is_inside(name)}
+            record = read_json(self._path / CHECKSUMS_NAME)
+            self._inputs = record.get(INPUTS_KEY)
+            self._written = {
+                name: sums for name, sums in record.items() if isinstance(sums, list) and self._is_inside(name)
+            }
+
+    def has_written(self, name: str) -> bool:
+        """Whether a build wrote the file at this path within the folder."""
+        return name in self._written
+
+    def is_built_from(self, inputs: str) -> bool:
+        """Whether the last build had this checksum of its inputs, and all its files are still there."""
+        return inputs == self._inputs and all(exists(self._path / name) for name in self._written)
 
     def _is_inside(self, name: str) -> bool:
         return "\0" not in name and real_path(self._path / name).is_relative_to(self._path)
@@ -40,6 +54,7 @@ class SiteFolder:
         """None if there is no such file."""
         return checksum(read_raw_bytes(path)) if exists(path := self._path / name) else None
 
+    @as_write_errors()
     def check_conflicts(self, files: Files) -> None:
         """Raises if any of `files` would replace a file that no build wrote, or that has been edited since."""
         if exists(self._path) and not self._path.is_dir():
@@ -52,7 +67,7 @@ class SiteFolder:
         if foreign:
             raise error("site_in_the_way", path=self._path, names=foreign[:MAX_FILES_LISTED])
 
-    def write(self, files: Files) -> None:
+    def write(self, files: Files, inputs: str = "") -> None:
         """Replaces the previous build. The front page goes last, so a served folder never offers half a site."""
         self.check_conflicts(files)
         new_checksums = {name: [checksum(content)] for name, content in files.items()}
@@ -66,7 +81,7 @@ class SiteFolder:
         for name in self._written.keys() - new_checksums.keys():
             if self._file_checksum(name) in self._written[name]:
                 self._remove(self._path / name)
-        write_atomically(self._path / CHECKSUMS_NAME, json.dumps(new_checksums))
+        write_atomically(self._path / CHECKSUMS_NAME, json.dumps({**new_checksums, INPUTS_KEY: inputs}))
 
     def _remove(self, path: Path) -> None:
         """Deletes the file, and any folders that this leaves empty."""
@@ -74,3 +89,13 @@ class SiteFolder:
             path.unlink()
             while (path := path.parent) != self._path:
                 path.rmdir()
+
+
+@lru_cache(maxsize=1)
+def _read_folder(path: Path, _stamp: FileStamp) -> SiteFolder:
+    return SiteFolder(path)
+
+
+def is_built_file(folder: Path, name: str) -> bool:
+    """Whether the folder's latest build wrote a file of this name. It is quick enough to ask for every request."""
+    return _read_folder(folder, file_stamp(folder / CHECKSUMS_NAME)).has_written(name)

@@ -17,6 +17,7 @@ from threading import Event
 from typing import Any, Literal, NamedTuple
 
 from ...engine import DynastyError
+from ...files.paths import translate_os_error
 from ...text import language, say
 from ..kernel import Kernel, KernelStopped, start_kernel
 from ..options import progress_bar
@@ -107,8 +108,11 @@ class _Runner:
                 return FileResult()
             with tempfile.TemporaryDirectory(prefix="dynasty-", ignore_cleanup_errors=True) as scratch:
                 return self._run_in_scratch(Path(scratch), file, own_folder, cells)
-        except (DynastyError, OSError) as failure:
+        except DynastyError as failure:
             return FileResult(errors=[normalise_filename(str(failure))])
+        except OSError as cause:
+            scratch_failure = translate_os_error(cause, Path(cause.filename or tempfile.gettempdir()), "write")
+            return FileResult(errors=[normalise_filename(str(scratch_failure))])
         except KernelStopped as stop:
             return FileResult(errors=[say(f"exercise.{stop}", seconds=STARTUP_SECONDS)])
 
@@ -121,7 +125,8 @@ class _Runner:
                 break
             runs.append(run := self._run_file(file, pupil.folder))
             if pupil.folder:
-                run.errors = [f"{normalise_filename(file.name)}: {message}" for message in run.errors]
+                name = normalise_filename(file.name)
+                run.errors = [message if name in message else f"{name}: {message}" for message in run.errors]
         return runs
 
 

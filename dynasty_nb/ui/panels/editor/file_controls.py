@@ -13,7 +13,7 @@ from ....editor import Draft, blank_sheets, strip_fallback_names, to_draft_sheet
 from ....editor.stored_drafts import Drafts, StoredDraft
 from ....engine import DynastyError, Edition, PathLike, error
 from ....files.editions import EDITION_SUFFIXES, read_edition
-from ....files.paths import as_path, exists, other_language_folders
+from ....files.paths import as_path, as_write_errors, exists, other_language_folders
 from ....files.sheets import Sheets
 from ....files.writing import check_size, has_known_suffix
 from ....match.jobs import Callback
@@ -191,7 +191,7 @@ class FileControls:
 
     def _file_from_field(self) -> EditionFile:
         """The file named in the path field: the open one itself, or else a new `EditionFile`."""
-        path = as_path(self.path_field.value.strip(' "') or self.opened.file.path)
+        path = as_path(self.path_field.value.strip() or self.opened.file.path)
         file = self._tools.workspace.edition_file(path)
         is_there = exists(file.path) and file.path.is_file()
         if path.name and not (has_known_suffix(path) or file.path == self.opened.file.path or is_there):
@@ -274,6 +274,7 @@ class FileControls:
         self._set_current_file(file)
         self._redraw()
 
+    @as_write_errors()
     def save(self) -> None:
         """Saves the edition. It asks first if it has not seen the file, or if a score would lose cities."""
         self._cancel_overwrite()

@@ -206,7 +206,7 @@ class ReplayPanel(Panel):
         self.tools.on_files_changed()
 
     def _open_typed_path(self) -> None:
-        self._select_file(self.tools.workspace.locate(self._model.typed_path.strip(' "')))
+        self._select_file(self.tools.workspace.locate(self._model.typed_path.strip()))
 
     def _select_file(self, path: Path) -> None:
         self._open(path)
