@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import ipaddress
 import socket
+from collections.abc import Sequence
 
 import psutil
 from tornado.netutil import bind_sockets
@@ -15,7 +16,7 @@ LOOPBACK = "127.0.0.1"
 USUAL_PORTS = range(8866, 8916)
 
 
-def listen(address: str, port: int | None, usual_ports: range = USUAL_PORTS) -> list[socket.socket]:
+def listen(address: str, port: int | None, usual_ports: Sequence[int] = USUAL_PORTS) -> list[socket.socket]:
     """Binds to the address. With no `port`, it takes the first usual one that is free."""
     if port is not None and not 0 <= port <= 65535:
         raise error("bad_port", port=port)

@@ -37,7 +37,10 @@ def keep_backup(path: Path, earlier: bytes) -> Iterator[Path]:
     """Backs up the `earlier` content, and undoes that if the `with` block fails. An identical backup is reused."""
     check_writable(path)
     names = (path.with_stem(f"{path.stem}.backup-{number}") for number in itertools.count(1))
-    backup = next(name for name in names if not exists(name) or (name.is_file() and read_raw_bytes(name) == earlier))
+    with as_write_errors():
+        backup = next(
+            name for name in names if not exists(name) or (name.is_file() and read_raw_bytes(name) == earlier)
+        )
     if is_new := not exists(backup):
         write_atomically(backup, earlier)
         with suppress(OSError):  # memory sticks and network drives may keep no modes
@@ -51,7 +54,6 @@ def keep_backup(path: Path, earlier: bytes) -> Iterator[Path]:
         raise
 
 
-@as_write_errors()
 def replace_with_backup(
     path: Path, earlier: bytes, content: bytes, write: Callable[[Path, bytes], None] = write_data
 ) -> Path:

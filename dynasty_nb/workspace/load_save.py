@@ -54,6 +54,7 @@ def load_game(path: PathLike, extras: Sequence[Extra] = ()) -> LoadedGame:
     return read_game(locate_file(path), extras)
 
 
+@as_write_errors()
 def _content_to_back_up(file: Path) -> bytes:
     """The file's content, unless it is an unedited save. A save has its own checksum, so no write log is needed."""
     try:
@@ -63,7 +64,6 @@ def _content_to_back_up(file: Path) -> bytes:
     return b""
 
 
-@as_write_errors()
 def save_game(game: Game, path: PathLike) -> None:
     """Does the work of `Game.save`. An existing file is backed up, unless it is empty or an unedited save."""
     Home.current().check_writable(file := real_path(path))

@@ -1,5 +1,6 @@
 """The command and the wheel."""
 
+import os
 import re
 import subprocess
 import sys
@@ -28,8 +29,9 @@ def test_check_prints_what_it_understood(name, understood, capsys):
 
 def test_check_fails_with_the_problems_and_no_traceback():
     Path("box.toml").write_bytes((SAMPLES / "edition-1.toml").read_bytes().replace(b'"tver"]', '"Твер"]'.encode()))
-    command = [sys.executable, "-X", "utf8", "-m", "dynasty_nb", "check", "box.toml", "--lang", "ru"]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    command = [sys.executable, "-m", "dynasty_nb", "check", "box.toml", "--lang", "ru"]
+    as_on_windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, env=as_on_windows, capture_output=True, encoding="utf-8")
     assert done.returncode == 1 and "Может быть, «Тверь»" in done.stderr and "Traceback" not in done.stderr
 
 
@@ -76,6 +78,7 @@ def test_options_may_stand_before_the_command_and_their_values_are_not_taken_for
         ("--paper A4 lab", "--paper"),
         ("app --theme=blue", "blue"),
         ("app folder", "folder"),
+        ("site --port 0 --no-browser", "Add --serve, or leave out: --port, --no-browser"),
         ("lab --ip=::1 folder", "does not take: folder"),
         ("check", "FILE"),
         ("ap", "'app'"),

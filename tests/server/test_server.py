@@ -246,11 +246,10 @@ async def test_idle_sessions_are_limited_in_number_and_age_and_leave_nothing_beh
         assert [page() for page in pages] == [None] * 4 and not staying.app.tools.closed
 
 
-def test_it_listens_on_the_loopback_and_on_the_next_port_if_the_usual_one_is_taken(monkeypatch):
+def test_it_listens_on_the_loopback_and_on_the_next_port_if_the_usual_one_is_taken():
     with socket.create_server((network.LOOPBACK, 0)) as taken:
         port = taken.getsockname()[1]
-        monkeypatch.setattr(network, "USUAL_PORTS", [port, 0])
-        (bound,) = network.listen("", None)
+        (bound,) = network.listen("", None, [port, 0])
         with bound:
             assert bound.getsockname()[0] == "127.0.0.1" and bound.getsockname()[1] != port
         with pytest.raises(DynastyError, match=f"Port {port} is in use"):

@@ -9,7 +9,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,7 +19,7 @@ from typing import Any, Literal, NamedTuple
 from ...engine import DynastyError
 from ...files.paths import translate_os_error
 from ...text import language, say
-from ..kernel import Kernel, KernelStopped, start_kernel
+from ..kernel import POLL_SECONDS, Kernel, KernelStopped, start_kernel
 from ..options import progress_bar
 from ..supervisor import STARTUP_SECONDS
 from . import recorder
@@ -143,8 +143,10 @@ def run_submissions(
     with ThreadPoolExecutor(workers) as pool, progress_bar(len(pupils), progress) as bar:
         try:
             running = {name: pool.submit(runner.run, pupil) for name, pupil in pupils.items()}
-            for _ in as_completed(running.values()):
-                bar.update()
+            unfinished = set(running.values())
+            while unfinished:  # in short waits, as on Windows Ctrl+C cannot interrupt one
+                finished, unfinished = wait(unfinished, timeout=POLL_SECONDS)
+                bar.update(len(finished))
         finally:
             runner.cancelled.set()
     return {name: future.result() for name, future in running.items()}
