@@ -17,12 +17,21 @@ __all__ = ["build_editable", "build_sdist", "build_wheel"]
 PACKAGE_FILE = "dynasty_nb/__init__.py"
 LOADER = '''"""An editable install: this module replaces itself with the package in the checkout."""
 
+import importlib.util
 import sys
-from importlib.util import module_from_spec, spec_from_file_location
 
-spec = spec_from_file_location(__name__, {path!a})
-sys.modules[__name__] = module_from_spec(spec)
-spec.loader.exec_module(sys.modules[__name__])
+
+class CheckoutFinder:
+    """Tab completion, too, finds the package through this."""
+
+    @staticmethod
+    def find_spec(name, path=None, target=None):
+        return importlib.util.spec_from_file_location(name, {path!a}) if name == "dynasty_nb" else None
+
+
+sys.meta_path.insert(0, CheckoutFinder)
+del sys.modules[__name__]
+importlib.import_module(__name__)
 '''
 
 

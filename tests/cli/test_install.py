@@ -20,6 +20,12 @@ version = "1"
 [tool.hatch.build.targets.wheel]
 shared-data = { "extension" = "share/extension" }
 """
+MAIN = """
+import sys
+from . import WORD, __file__
+assert sys.meta_path[0].find_spec("dynasty_nb").origin == __file__  # where Tab completion looks
+print(WORD, ascii(__file__))
+"""
 
 
 @pytest.fixture
@@ -29,7 +35,7 @@ def checkout(tmp_path, monkeypatch):
         "pyproject.toml": PROJECT,
         "extension/static/a.js": "1",
         "dynasty_nb/__init__.py": "from .part import WORD",
-        "dynasty_nb/__main__.py": "from . import WORD, __file__; print(WORD, ascii(__file__))",
+        "dynasty_nb/__main__.py": MAIN,
         "dynasty_nb/part.py": "WORD = 'old'",
     }
     for name, content in files.items():

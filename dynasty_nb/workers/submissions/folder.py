@@ -13,7 +13,7 @@ from typing import NamedTuple
 import nbformat
 
 from ...engine import PathLike, error
-from ...files.paths import as_path, read_raw_bytes, translate_os_error
+from ...files.paths import as_path, exists, read_raw_bytes, translate_os_error
 from ...files.reading import decode_text
 from ...text import say
 
@@ -89,7 +89,7 @@ def read_submissions(given: PathLike) -> SubmissionFolder:
 
 def read_code_cells(file: Path) -> list[str]:
     """A script's text, or the source of each of a notebook's code cells."""
-    if not file.is_file():
+    if not exists(file) or not file.is_file():
         raise error("not_a_file", path=normalise_filename(file.name))
     content = decode_text(read_raw_bytes(file))
     if not content.strip():
