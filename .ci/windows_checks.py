@@ -40,7 +40,7 @@ def test_a_notebook_is_graded_by_the_checkouts_code_and_the_marks_are_piped_as_u
         Path(f"{name}.py").write_text("raise SystemExit('imported from the current folder')")
     said = subprocess.check_output([*RUN, "grade", f'"{Path("9 А").absolute()}"'], encoding="utf-8")
     assert re.search("Даша +–+✓", said), said
-    assert "Даша;1;1;" in Path("9 А/marks.csv").read_text(encoding="utf-8-sig")
+    assert re.search("Даша;+1;+1;", Path("9 А/marks.csv").read_text(encoding="utf-8-sig"))
 
 
 async def evaluate_in_jupyterlab(origin, token, expression):

@@ -4,6 +4,7 @@ Python 3.11 reads a .pth file in the system's code page, so on Windows it cannot
 such as "И". On macOS it skips a .pth file that is marked hidden, as those in an iCloud folder are.
 """
 
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +19,10 @@ PACKAGE_FILE = "dynasty_nb/__init__.py"
 LOADER = '''"""An editable install: this module replaces itself with the package in the checkout."""
 
 import importlib.util
+import os
 import sys
+
+PATH = os.fsdecode({path!r})
 
 
 class CheckoutFinder:
@@ -26,7 +30,7 @@ class CheckoutFinder:
 
     @staticmethod
     def find_spec(name, path=None, target=None):
-        return importlib.util.spec_from_file_location(name, {path!a}) if name == "dynasty_nb" else None
+        return importlib.util.spec_from_file_location(name, PATH) if name == "dynasty_nb" else None
 
 
 sys.meta_path.insert(0, CheckoutFinder)
@@ -41,7 +45,7 @@ class _EditableBuilder(WheelBuilder):
     def recurse_included_files(self) -> Iterator[IncludedFile]:
         with tempfile.TemporaryDirectory() as scratch:
             loader = Path(scratch, "loader.py")
-            loader.write_text(LOADER.format(path=str(Path(self.root, PACKAGE_FILE))), encoding="ascii")
+            loader.write_text(LOADER.format(path=os.fsencode(Path(self.root, PACKAGE_FILE))), encoding="ascii")
             yield IncludedFile(str(loader), "", PACKAGE_FILE)
 
 
