@@ -1,7 +1,6 @@
 """A save keeps a backup of what a person has edited, and of nothing else. Processes lose none of each other's work."""
 
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -127,7 +126,7 @@ def test_a_record_of_what_was_written_in_format_1_opens():
         .replace("/files/", str(Path("_").absolute())[:-1].replace("\\", "\\\\"))
     )
     for name in ("by-code.toml", "by-person.toml"):
-        shutil.copy(SAMPLES / "agreement-1.toml", name)
+        Path(name).write_bytes((SAMPLES / "agreement-1.toml").read_bytes().replace(b"\r", b""))  # Git may add them
     assert write_user_file("by-code.toml", "new") is None and write_user_file("by-person.toml", "new")
 
 
