@@ -5,10 +5,10 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - anywidget>=0.9.13
+  - anywidget>=0.9.13,<0.9.17
   - beautifulsoup4>=4.13
   - filelock>=3.15.4
-  - ipykernel>=7.1  # 7.0.0 can stall a bot, and 7.0.1 is all but the same
+  - ipykernel>=6.29,!=7.0.*  # 7.0.0 can stall a bot, and 7.0.1 is all but the same
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.9

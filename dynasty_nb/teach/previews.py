@@ -19,7 +19,7 @@ class TargetPreview(NamedTuple):
     gain: str
     chance: str
     note: str
-    has_odds: bool = True  # False for the targets of a user's action, whose odds are unknown
+    has_odds: bool = True  # False if the odds are unknown, as for a user's action, or are not to be told
 
 
 def format_odds(odds: Fraction, lang: str) -> str:
@@ -63,6 +63,14 @@ def preview_target(view: View, option: Option, narrator: Narrator) -> TargetPrev
     return TargetPreview(name, gain, chance, say(f"ui.{key}", lang, chance=worded, gain=gain))
 
 
+def name_target(view: View, option: Option, narrator: Narrator) -> TargetPreview:
+    """Describes a target only as the board does: by its name and, for a city, its good."""
+    kind = target_kind(view)
+    city = view.edition.cities.get(option.move) if kind == "city" else None
+    good = view.edition.goods[city.good].name(narrator.lang).lower() if city else ""
+    return TargetPreview(narrator.format_move(option.move, kind), "", "", good, has_odds=False)
+
+
 def _format_certain_gain(view: View, target: str) -> str:
     assert view.to_move is not None
     try:
@@ -89,7 +97,12 @@ def describe_stake(view: View, seat: int, action: str, narrator: Narrator) -> st
     if options:
         worths = get_policy(view).score_options(after, options)
         best = preview_target(after, options[worths.index(max(worths))], narrator)
-        return say("ui.stake_target", lang, name=best.name, note=best.note)
+        return say(
+            "ui.stake_battle" if target_kind(after) == "battle" else "ui.stake_city",
+            lang,
+            name=best.name,
+            note=best.note,
+        )
     events = after.new_events
     if events and events[0].is_income and events[0].other == seat and all(event.is_tax for event in events[1:]):
         return narrator.describe_income(events[0], next(iter(events[1:]), None))

@@ -25,7 +25,6 @@ QUIET_MS = 600  # guarded buttons ignore clicks just after a move, and just afte
 STOP_SECONDS = 20
 LEGAL_CARD = ".dy-playing .dy-card:not(.dy-refused)"
 _SETTINGS = {
-    "notebook-extension/tracker": {"windowingMode": "none"},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
 
@@ -44,8 +43,11 @@ def free_port():
 
 
 @contextmanager
-def serving(folder, *arguments, **variables):
-    """Yields the address of `dynasty <arguments>`, with all its files under `folder`, and these `variables` set."""
+def serving(folder, *arguments, program=None, **variables):
+    """Yields the address of `dynasty <arguments>`, with all its files under `folder`, and these `variables` set.
+
+    `program` is the command line of another Jupyter server to run instead.
+    """
     port = free_port()
     for name, values in _SETTINGS.items():
         path = folder / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
@@ -58,7 +60,8 @@ def serving(folder, *arguments, **variables):
         "IPYTHONDIR": "ipython",
     }
     environment = os.environ | {name: str(folder / place) for name, place in places.items()} | {"JUPYTER_TOKEN": TOKEN}
-    command = [sys.executable, "-m", "dynasty_nb", *arguments, f"--dir={folder / 'Мои блокноты'}", f"--port={port}"]
+    program = program or [sys.executable, "-m", "dynasty_nb", f"--dir={folder / 'Мои блокноты'}"]
+    command = [*program, *arguments, f"--port={port}"]
     command += [] if "BROWSER" in variables else ["--no-browser"]
     command += [] if "app" in arguments else ["--expose-app-in-browser", f"--KernelManager.transport={TRANSPORT}"]
     sockets = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # the path of `folder` is too long for them
@@ -187,9 +190,9 @@ def assert_fits(screen, panel):
     assert box["height"] <= window["height"] and panel.evaluate("panel => panel.scrollWidth <= panel.clientWidth + 1")
 
 
-def wait_until(page, function, argument=None):
+def wait_until(page, function, argument=None, seconds=60):
     """Returns the function's first true result. Playwright's own wait needs `eval`, which the app's page forbids."""
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + seconds
     while not (found := page.evaluate(function, argument)):
         assert time.monotonic() < deadline, (function, argument, page.evaluate("() => document.body.innerText")[:600])
         time.sleep(0.05)

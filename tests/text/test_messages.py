@@ -5,7 +5,7 @@ import tomllib
 import pytest
 from helpers import ROOT, played, trick
 
-from dynasty_nb import Edition, Rules, text
+from dynasty_nb import Edition, Rules, shelf, text
 from dynasty_nb.engine.names import Name
 from dynasty_nb.text.narrator import Narrator
 
@@ -37,7 +37,7 @@ def test_the_log_tells_a_tie_in_order_and_says_you_as_people_do():
     assert [line.text for line in Narrator(game.edition, game.rules, ["Olga", "You"], "en", 1).narrate(game.events)][
         :4
     ] == [
-        "Olga ♥5, You ♥5.",
+        "Olga plays red ♥5. You play red ♥5.",
         "Tie for the trick: Olga ⚀ 1, You ⚁ 2.",
         "You win: Gift.",
         "Gift: Olga pays you 20 coins.",
@@ -64,7 +64,7 @@ def test_an_auction_is_told_after_its_cards():
     game = trick("red 3 time", "red 5 gift", rules=Rules(raising="auction"))
     lines = Narrator.from_game(game, "en").narrate(played(game, "red 3 time", "red 5 gift", "+2").events)
     assert [(line.text, line.starts_trick) for line in lines[:2]] == [
-        ("Player 1 ♥3, Player 2 ♥5.", True),
+        ("Player 1 plays red ♥3. Player 2 plays red ♥5.", True),
         ("Player 1 adds 2 points.", False),
     ]
 
@@ -75,10 +75,7 @@ def test_an_auction_is_told_after_its_cards():
         ("{x:acc}", Name("Moscow", "Москва"), "Москву"),
         ("кроме {x:gen}", Name("Tver", "Тверь"), "кроме Твери"),
         ("в {x:loc}", Name("Kiev", "Киев {0}"), "в городе Киев {0}"),
-        ("{x:whom}", "Вы", "вам"),
-        ("у {x:whose}", "Знаток 2", "у Знатока 2"),
-        ("{x:whom}", "Маша", "игроку Маша"),
-        ("{x:whom}", "cases", "игроку cases"),
+        ("{x:acc}", "cases", "город cases"),
         ("«Клад»: {x}", text.You("Вы"), "«Клад»: вы"),
     ],
 )
@@ -101,12 +98,26 @@ def test_the_russian_log_speaks_as_people_do():
     assert told("red 3 time", "red 1 time")[1].startswith("Наступает 1257 год: ")
 
 
-def russian_texts(data):
+def test_the_russian_log_names_colours_and_keeps_any_name_in_the_nominative():
+    game = played(trick("red 5 gift", "green 1 merchant"), "red 5 gift", "green 1 merchant")
+    assert [line.text for line in Narrator(game.edition, game.rules, ["Борис", "Маша"], "ru").narrate(game.events)][
+        :2
+    ] == [
+        "Борис: красная ♥5. Маша: зелёная ♣1 (сброс). Взятку берёт Борис: «Подарок».",
+        "«Подарок»: Маша платит, а Борис получает 20 монет.",
+    ]
+
+
+def all_texts(data):
     if isinstance(data, str):
-        yield from [data] if re.search("[а-я]", data) else []
-    elif isinstance(data, dict | list):
+        yield data
+    elif isinstance(data, dict | list | tuple):
         for part in data.values() if isinstance(data, dict) else data:
-            yield from russian_texts(part)
+            yield from all_texts(part)
+
+
+def russian_texts(data):
+    return [each for each in all_texts(data) if re.search("[а-я]", each)]
 
 
 WORDING = [
@@ -128,3 +139,37 @@ def test_russian_keeps_to_its_terms(path):
     )
     texts = russian_texts(tomllib.loads(path.read_text(encoding="utf-8")))
     assert [each for each in texts if re.search(faults, each) and each != "поле прибыли"] == []
+
+
+def sentences(source):
+    """The texts of a section of messages, of the switches or of the shelf, less the ids that are stored among them."""
+    if source == "shelf":
+        data = [extra._template or extra.text for extra in shelf.ALL]
+    else:
+        data = text.load_text_data(source) if source == "switches" else text.catalogue(source)
+    return [each for each in all_texts(data) if " " in each]
+
+
+RULE_TEXTS = ["rule", "switches", "shelf", "kit"]
+# Each kind of fault: its pattern, and the sources that must be free of it.
+FAULTS = {
+    "a count in brackets in the middle of a sentence": (
+        r"[а-я] \(\{(count|amount|checks|total|players|tries|points)(:\w+)?\}\).",
+        [*SECTIONS, "switches", "shelf"],
+    ),
+    "a city with no case after a preposition": (
+        r"(?i)\b(в|до|за|из|к|кроме|на|от|у) \{(city|capital)\}",
+        [*SECTIONS, "switches"],
+    ),
+    "the developers as “we” on a family's sheet or card": (r"(?i)\b(we|us|ours?|мы|нас|нами?|наш\w*)\b", RULE_TEXTS),
+    "an id or an argument in what a player reads": (
+        r"(?<![{:\w])[a-z]+_[a-z]+|\w=|`",
+        [*RULE_TEXTS, "referee", "editor", "files", "figure", "diagnosis"],
+    ),
+}
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_wording_is_free_of(fault):
+    pattern, sources = FAULTS[fault]
+    assert [each for source in sources for each in sentences(source) if re.search(pattern, each)] == []

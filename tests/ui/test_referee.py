@@ -183,8 +183,8 @@ def test_in_a_question_undo_takes_back_its_picks_and_never_a_trick():
     click(referee, "question", "Who wins")
     assert not find_all(referee, "undo")
     entries = [
-        ("♥5 Gift in the question “Who wins this trick?”", pick, "played-0", "♥5 Gift"),
-        ("♠1 City in the question “Who wins this trick?”", pick, "played-1", "♠1 City"),
+        ("red ♥5 Gift in the question “Who wins this trick?”", pick, "played-0", "♥5 Gift"),
+        ("blue ♠1 City in the question “Who wins this trick?”", pick, "played-1", "♠1 City"),
         ("Olga in the question “Who wins this trick?”", pick, "who", "Olga"),
     ]
     assert_undone_and_redone(referee, entries)
@@ -215,7 +215,7 @@ def test_undo_after_a_refused_number_takes_back_only_that():
     won(referee := started(), "Ann", "Treasure")
     click(referee, "correct")
     find(referee, "coins-0").value = -5
-    assert undone(referee) == "what was typed and not accepted" and not words(referee, "alert")
+    assert undone(referee) == "the entry that was not accepted" and not words(referee, "alert")
     assert find(referee, "coins-0").value == 400 and score_of(referee).tricks == 1
 
 

@@ -33,7 +33,9 @@ def static_exercise_html(game: Game, shows: Collection[str], lang: str, text: Co
     """Returns the parts of the board named in `shows` as a static picture, beside the text."""
     view = game.view(LEARNER)
     narrator = Narrator.from_game(game, lang)
-    parts = draw_excerpt(view, narrator, shows) + ([draw_hand(view, narrator)] if with_hand and view.hand else [])
+    parts = draw_excerpt(view, narrator, shows, shows_outcomes=False)
+    if with_hand and view.hand:
+        parts.append(draw_hand(view, narrator))
     return columns_html(render_img_tag(vstack(parts)), tag("div", text, style="max-width:380px"))
 
 
@@ -44,10 +46,11 @@ class ExerciseWidget:
         self._tools = tools
         self._animation_tracker = AnimationTracker()
         self.widget = tools.box([], "dy-scene")
-        picker = MovePicker(tools, self.widget, on_move, shows_gains=False)
+        picker = MovePicker(tools, self.widget, on_move, shows_outcomes=False)
         self._picker = picker
         tools.on_close.append(picker.prompt.close)  # it is not shown, as an exercise has its own task
         self._timeline = tools.html("", "dy-timeline")
+        self._goods = tools.html("", "dy-spoken")  # the map's legend, for a screen reader
         self._trick_area = tools.html("", "dy-felt")
         self._battles = tools.html("", "dy-battles")
         self._mats = tools.html("", "dy-mats")
@@ -57,7 +60,7 @@ class ExerciseWidget:
         self._feedback = tools.html("", "dy-feedback")
         self.answers = ButtonGroup(tools, "dy-row", "dy-answers")
         self.navigation = ButtonGroup(tools, "dy-row", "dy-ways-on")
-        components = [self._timeline, picker.map.widget, self._trick_area, self._battles, self._mats]
+        components = [self._timeline, picker.map.widget, self._goods, self._trick_area, self._battles, self._mats]
         self._components = tools.box(components, "dy-column", "dy-pieces")
         self._hand_area = tools.box([picker.hand.widget], "dy-near")
         feedback = tools.box([self._feedback, self.navigation.widget], "dy-column", "dy-verdict")
@@ -79,7 +82,7 @@ class ExerciseWidget:
         mark = {"right": "✓ ", "wrong": "✗ "}.get(style, "")
         body = join(tag("div", line) for line in (mark + lines[0], *lines[1:])) if lines else ""
         self._feedback.value = tag("div", body, data_news="feedback", class_=f"dy-{style}") if body else ""
-        set_flags(self.widget, judged=body and mark and is_hidden(self.answers.widget))
+        set_flags(self.widget, with_feedback=body, judged=body and mark and is_hidden(self.answers.widget))
 
     def clear(self) -> None:
         """Hides the board and the hand."""
@@ -99,15 +102,17 @@ class ExerciseWidget:
             set_visible(self._components, True)
             set_flags(self.widget, text_only=False)
             set_visible(picker.map.widget, "map" in shows)
+            for part in (self._timeline, self._goods, self._trick_area, self._battles, self._mats):
+                part.value = ""
             if "map" in shows:
                 picker.map.show(view.edition, view.owners, renderer.names, schedule)
-            for part in (self._timeline, self._trick_area, self._battles, self._mats):
-                part.value = ""
+                goods = view.edition.goods.values()
+                self._goods.value = ", ".join(f"{good.name(renderer.lang)} +{good.value(1)}" for good in goods)
             if "timeline" in shows:
                 coming = next_timeline_event_text(view, narrator)
                 self._timeline.value = join(render_svg(draw_timeline(view, narrator, schedule)), coming)
             if "trick" in shows:
-                self._trick_area.value = trick_area_html(view, schedule, renderer, shows_gains=False)
+                self._trick_area.value = trick_area_html(view, schedule, renderer, shows_outcomes=False)
             if "battles" in shows:
                 self._battles.value = render_svg(draw_battles(view, renderer.lang))
             if needs_mats(shows):
