@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..engine import DynastyError, PathLike, error
-from ..files.paths import exists, read_raw_bytes, real_path
+from ..files.paths import as_write_errors, exists, read_raw_bytes, real_path
 from ..files.reading import check_format, read_json
 from ..files.writing import check_writable, to_bytes, write_atomically, write_data
 from .home import Home
@@ -32,6 +32,7 @@ def is_backup(path: Path) -> bool:
     return re.search(r"\.backup-\d+$", path.stem) is not None
 
 
+@as_write_errors()
 def find_backup(path: Path, content: bytes) -> Path:
     """The file's backup that has this content, or else the name for a new one."""
     names = (path.with_stem(f"{path.stem}.backup-{number}") for number in itertools.count(1))
@@ -51,7 +52,8 @@ def keep_backup(path: Path, earlier: bytes) -> Iterator[Path]:
         yield backup
     except DynastyError:
         if is_new:
-            backup.unlink()
+            with suppress(OSError):  # the failure to report is the one that led here
+                backup.unlink()
         raise
 
 
@@ -77,6 +79,7 @@ def _read_write_log(record: Path) -> dict[str, object]:
     return {}
 
 
+@as_write_errors()
 def write_user_file(
     path: PathLike,
     content: str | bytes,

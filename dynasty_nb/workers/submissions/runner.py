@@ -9,7 +9,7 @@ import shutil
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,8 +17,9 @@ from threading import Event
 from typing import Any, Literal, NamedTuple
 
 from ...engine import DynastyError
+from ...files.paths import translate_os_error
 from ...text import language, say
-from ..kernel import Kernel, KernelStopped, start_kernel
+from ..kernel import POLL_SECONDS, Kernel, KernelStopped, start_kernel
 from ..options import progress_bar
 from ..supervisor import STARTUP_SECONDS
 from . import recorder
@@ -107,8 +108,11 @@ class _Runner:
                 return FileResult()
             with tempfile.TemporaryDirectory(prefix="dynasty-", ignore_cleanup_errors=True) as scratch:
                 return self._run_in_scratch(Path(scratch), file, own_folder, cells)
-        except (DynastyError, OSError) as failure:
+        except DynastyError as failure:
             return FileResult(errors=[normalise_filename(str(failure))])
+        except OSError as cause:
+            scratch_failure = translate_os_error(cause, Path(cause.filename or tempfile.gettempdir()), "write")
+            return FileResult(errors=[normalise_filename(str(scratch_failure))])
         except KernelStopped as stop:
             return FileResult(errors=[say(f"exercise.{stop}", seconds=STARTUP_SECONDS)])
 
@@ -121,7 +125,8 @@ class _Runner:
                 break
             runs.append(run := self._run_file(file, pupil.folder))
             if pupil.folder:
-                run.errors = [f"{normalise_filename(file.name)}: {message}" for message in run.errors]
+                name = normalise_filename(file.name)
+                run.errors = [message if name in message else f"{name}: {message}" for message in run.errors]
         return runs
 
 
@@ -138,8 +143,10 @@ def run_submissions(
     with ThreadPoolExecutor(workers) as pool, progress_bar(len(pupils), progress) as bar:
         try:
             running = {name: pool.submit(runner.run, pupil) for name, pupil in pupils.items()}
-            for _ in as_completed(running.values()):
-                bar.update()
+            unfinished = set(running.values())
+            while unfinished:  # in short waits, as on Windows Ctrl+C cannot interrupt one
+                finished, unfinished = wait(unfinished, timeout=POLL_SECONDS)
+                bar.update(len(finished))
         finally:
             runner.cancelled.set()
     return {name: future.result() for name, future in running.items()}
