@@ -37,7 +37,7 @@ def prepare_notebook_folder(wanted: Path | None) -> Path:
         except DynastyError as failure:
             if not exists(folder / name):
                 raise
-            print(say("cli.not_updated", name=name, reason=failure))
+            print(say("cli.not_updated", reason=failure))
         else:
             if action and previous:
                 print(say(f"cli.{action}", name=current.relative_to(folder), kept=previous.name))

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ..files.paths import exists, read_raw_bytes
+from ..files.paths import as_write_errors, exists, read_raw_bytes
 from ..files.writing import write_atomically
 from ..workspace.backups import replace_with_backup
 
@@ -70,6 +70,7 @@ def _candidate_paths(copy: Path) -> Iterator[Path]:
     yield from (copy.with_stem(f"{copy.stem}.new-{number}") for number in itertools.count(2))
 
 
+@as_write_errors()
 def upgrade_notebook(copy: Path, content: bytes) -> UpgradeResult:
     """An earlier release is replaced, with a backup. If the user has edited it, the new one is put beside it."""
     wanted, _ = _fingerprints(content)

@@ -10,7 +10,7 @@ from visiting import HOST, hosting
 from dynasty_nb.ui.panels.app.tabs import TABS, TABS_NOT_ON_SITE
 from dynasty_nb.website.build.jupyterlite import notebook_url
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600, func_only=True)]
 MOVES = "() => document.querySelector('[data-moves]')?.dataset.moves"
 CONTROLS = f".dy-lit, {LEGAL_CARD}, .dy-option, .dy-offer"
 

@@ -10,9 +10,8 @@ from driver import TOKEN, Screen, make_move, moves_shown, serving
 from helpers import ROOT, hand_in
 from playwright.sync_api import expect
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(600, func_only=True)]
 expect.set_options(timeout=60_000)
-INSTALL_SECONDS = 400
 PREFIX = "/user/ivan"  # as under JupyterHub
 
 
@@ -21,7 +20,7 @@ def install(folder):
     python = folder / "bin/python"
     packages = [str(ROOT), "notebook>=7,<8", "ipykernel<7"]
     command = [sys.executable, "-m", "pip", "--python", python, "install", "--quiet", "--no-compile", *packages]
-    subprocess.run(command, check=True, timeout=INSTALL_SECONDS)
+    subprocess.run(command, check=True)
     return python
 
 
@@ -57,5 +56,5 @@ def test_the_tutorial_is_live_in_a_plain_notebook_7_and_a_plain_jupyterlab(brows
     assert not (tmp_path / "imported").exists()
 
     hand_in("class/Маша.ipynb", "from dynasty_nb.teach.exercises import check", 'check("held_moscow", "5/36")')
-    subprocess.run([python, "-m", "dynasty_nb", "grade", "class", "--lang=en"], check=True, timeout=120)
+    subprocess.run([python, "-m", "dynasty_nb", "grade", "class", "--lang=en"], check=True)
     assert (tmp_path / "class/marks.csv").read_text(encoding="utf-8-sig").splitlines()[1].startswith("Маша,1")
