@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -22,7 +22,7 @@ class _Kernel:
     """The state of this kernel's automatic runs."""
 
     def __init__(self) -> None:
-        self.shell: Any = get_ipython()
+        self.shell = cast(Any, get_ipython())
         self.names: dict[str, object] = {}  # the globals of automatic runs
         self.import_cells: set[str] = set()  # the sources of those that have been run
         self.withheld: dict[int, str] = {}  # the entries that are to go into `sys.path`, by their index

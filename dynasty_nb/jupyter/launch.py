@@ -49,7 +49,7 @@ def trust_bundled_notebooks() -> None:
     import nbformat
     from nbformat.sign import NotebookNotary
 
-    with NotebookNotary() as notary:
+    with NotebookNotary() as notary:  # type: ignore[no-untyped-call]
         for path in bundled_notebooks_dir().glob("*/*.ipynb"):
             # In a checkout, the user may have changed these files or added others.
             with suppress(DynastyError, ValueError, LookupError, TypeError, AttributeError, nbformat.ValidationError):
