@@ -87,7 +87,7 @@ def test_a_failure_keeps_the_finished_games_and_speaks_the_users_language(jobs):
             raise RuntimeError(str(refusal)) from None
 
     use_language("ru")
-    with pytest.raises(DynastyError, match=r"(?s)RuntimeError: gift: [А-Яа-я].*сохранено \(7 партий\)") as caught:
+    with pytest.raises(DynastyError, match=r"(?s)RuntimeError: gift: [А-Яа-я].*сыграно: 7 партий") as caught:
         simulate(40, measures=at_game(7, refuse), jobs=jobs, **QUICK)
     assert list(caught.value.finished.frame.fingerprint) == list(simulate(7, **QUICK).frame.fingerprint)
 

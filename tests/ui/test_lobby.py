@@ -103,7 +103,7 @@ def test_only_the_cards_in_sight_are_replayed_and_each_only_once():
         lobby = play()
         play(lang="ru")
         assert replayed.call_count == 3
-        click(lobby, "all-saves", "(8)")
+        click(lobby, "all-saves", "all 8")
         assert replayed.call_count == len(find_all(lobby, "open-save")) == 6
         click(lobby, "older-saves")
         assert replayed.call_count == 8 and find(lobby, "older-saves").disabled

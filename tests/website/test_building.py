@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 import pytest
 from clicks import move, words
-from helpers import ROOT, SAMPLES
+from helpers import ROOT, SAMPLES, notebook
 
 from dynasty_nb import DynastyError, Edition, Rules, cli, use_language
 from dynasty_nb.engine.rules import SWITCHES
@@ -154,8 +154,8 @@ def test_the_pages_to_read_have_every_plot_and_no_dead_link(lang):
     ids = {name: set(map(unescape, re.findall(r' id="([^"]+)', page))) for name, page in pages.items()}
     for name, stem in (("tutorial", "01-tutorial"), ("disputes", "03-disputes")):
         plots = re.findall(r'src="(pictures/[^"]+)', pages[name])
-        stored = (ROOT / "notebooks" / lang / f"{stem}.ipynb").read_text(encoding="utf-8")
-        assert len(plots) == stored.count('"image/png"') > 5 and set(plots) <= set(files)
+        figures = [cell for cell in notebook(stem, lang).cells if cell.source.startswith("ui.plot_")]
+        assert len(plots) == len(figures) > 5 and set(plots) <= set(files)
     places = set()
     for name, page in pages.items():
         assert not re.search(r'commandlinker|<script|href="[^"?]*\.ipynb|(src|href)="http|Run All|Выполнить все', page)

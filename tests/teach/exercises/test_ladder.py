@@ -106,7 +106,7 @@ def test_a_bot_that_cannot_be_sent_is_still_checked():
 
 def test_a_rung_names_the_worst_move_in_a_game_that_can_be_replayed():
     mark = check("beat_steady", first)
-    assert not mark and "against two “steady” bots, and needs 38%" in mark.text and "Its worst move" in mark.text
+    assert not mark and "against two Steady bots, and needs 38%" in mark.text and "Its worst move" in mark.text
     assert "chance to win: about" in mark.text and "In first, line" in mark.text
     game, view = mark.game, mark.view
     worst = bots.review(game, view.seat, 1)[0]
