@@ -4,7 +4,8 @@ A cell is listed if it has one of these tags:
 
 - `imports`: the notebook's import cell. Without it, no other cell of that notebook is run or hidden.
 - `auto-run`: it runs when the notebook opens. Its last line must give a panel, and it may use only the imports.
-- `hide-input`, `hide-cell`: its code, or all of it, is hidden until *Show the code* is switched on.
+- `hide-input`, `hide-cell`: its code, or all of it, is hidden until *Show the code* is switched on. A figure, which
+  has only the first of these, is also drawn again if its output has been cleared.
 """
 
 import re
@@ -22,7 +23,9 @@ TAGS = ("imports", "auto-run", "hide-input", "hide-cell")
 HEIGHTS = {
     'ui.contents("tutorial")': 190,
     'ui.contents("disputes")': 230,
-    "ui.lesson": 445,
+    **{f'ui.lesson("{id}")': 445 for id in ("goal", "city", "moscow", "time")},  # these show the map
+    'ui.lesson("tax")': 240,
+    "ui.lesson": 350,
     "ui.quiz": 445,
     "ui.first_game": 620,
     "rules = ": 620,

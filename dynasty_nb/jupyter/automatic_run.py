@@ -82,7 +82,7 @@ def run_imports(source: str) -> None:
             kernel.import_cells.add(source)
 
 
-def show_panel(source: str) -> None:
+def show_cell(source: str) -> None:
     """Displays the panel that the requesting cell still has, as after a reload, or else runs the cell."""
     with _kernel().running() as kernel:
         from ..ui.widgets.cell_lifecycle import find_shown_panel

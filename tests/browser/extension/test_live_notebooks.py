@@ -166,7 +166,8 @@ def test_a_learner_comes_back_after_a_reload_and_a_restart_and_continues(start):
     page.get_by_role("link", name="Continue: Lesson 2. A trick").click()
     expect(page.get_by_role("heading", name="Lesson 2")).to_be_in_viewport()
     page.get_by_role("link", name="Lesson 10").click()
-    expect(page.get_by_role("heading", name="Lesson 10")).to_be_in_viewport()
+    expect(heading := page.get_by_role("heading", name="Lesson 10")).to_be_in_viewport()
+    assert heading.bounding_box()["y"] - page.locator(".jp-WindowedPanel-outer").bounding_box()["y"] < 50
 
 
 def test_the_switch_shows_code_to_change_and_a_changed_cell_stays_in_view(start):
@@ -175,6 +176,9 @@ def test_the_switch_shows_code_to_change_and_a_changed_cell_stays_in_view(start)
     page = screen.page
     heading = page.get_by_role("heading", name="Урок 7")
     heading.dblclick()
+    for key in ("Enter", "a", "x", "1"):
+        page.keyboard.press(key)
+    assert not page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
     assert page.locator(".jp-MarkdownCell:not(.jp-mod-rendered) .cm-content:visible").count() == 0
     expect(page.locator(f"{LIVE}:visible")).to_have_count(panel_count("01-tutorial"))
     heading.evaluate("heading => heading.scrollIntoView()")
@@ -226,6 +230,28 @@ def test_an_import_cell_that_is_changed_before_the_kernel_starts_is_unsaved_work
     go.touch()
     page.wait_for_function("jupyterapp.shell.currentWidget.model.getMetadata('language_info').version")
     assert page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
+
+
+def test_a_hidden_tab_starts_when_it_is_opened_even_with_its_outputs_cleared_or_read_again(start, tmp_path):
+    screen = start("--lang", "en")
+    book = notebook("03-disputes")
+    book.cells = book.cells[:7]
+    for cell in book.cells:
+        cell.get("outputs", []).clear()
+    nbformat.write(book, tmp_path / NOTEBOOKS / "cleared.ipynb")
+    page = screen.page
+    screen.open("/lab/tree/cleared.ipynb")
+    expect(page.locator(".dy-automatic-output .jp-RenderedImage img")).to_be_visible()
+    screen.command("docmanager:open", path="en/04-referee.ipynb")
+    expect(screen.panel("referee")).to_be_visible()
+    page.wait_for_timeout(2000)  # JupyterLab saves its layout after a pause
+    screen.open("/lab/tree/en/04-referee.ipynb")
+    expect(screen.panel("referee")).to_be_visible()
+    page.get_by_role("tab", name="cleared.ipynb").click()
+    expect(screen.panel("dispute")).to_be_visible()
+    page.evaluate("async () => { await jupyterapp.shell.currentWidget.context.revert(); }")
+    expect(page.locator(f"{LIVE}:visible")).to_have_count(2)
+    assert not page.locator(".cm-content:visible").count()
 
 
 def test_in_a_python_without_dynasty_the_pictures_stay_with_their_start_buttons(start, tmp_path):

@@ -221,8 +221,10 @@ class _Merge:
         self.report.added[kind] += 1
 
     def _note_versions(self, outcome: str, kind: str, path: Path, backup: Path) -> None:
-        key = f"{outcome}_score" if kind == "score" else outcome
-        self.report.notes.append((key, {"file": path.name, "backup": backup.name}))
+        if kind == "score":  # its folder is not one that the user knows
+            self.report.notes.append((f"{outcome}_score", {"backup": backup.name if self._workspace.site else backup}))
+        else:
+            self.report.notes.append((outcome, {"file": path.name, "backup": backup.name}))
 
 
 def merge_archive(context: Context, archive: Archive) -> MergeReport:

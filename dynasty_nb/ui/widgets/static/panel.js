@@ -17,10 +17,12 @@ const RESPONSES = `.dy-alert [role], .dy-verdict :is([role], [data-news]), .dy-v
   .dy-form.dy-asked-for, .dy-table, .dy-in-view`;
 const TOGGLES = ".dy-playing .dy-card, .dy-option, .dy-more"; // are "not pressed" while they are not chosen
 const CLIPPED_TEXTS = ".dy-words, .dy-advice, .dy-explained";
-// A tip never covers the first of these, and covers the second only if there is no free place nearby.
+// A tip never covers the first of these. It covers an exercise's text only if it has no other place, and the last only if
+// no free place is near.
 const NEVER_COVERED = `.dy-task, .dy-words, .dy-feedback, .dy-refusal, .dy-headline, .dy-latest, .dy-notes, .dy-alert,
   :is(.dy-move-choices, .dy-answers, .dy-ways-on) :is(button, select)`;
-const SELDOM_COVERED = ".dy-intro, .dy-pieces > :not(.dy-spoken), .dy-laid, .dy-face svg";
+const EXERCISE_TEXT = ".dy-intro";
+const SELDOM_COVERED = ".dy-pieces > :not(.dy-spoken), .dy-laid, .dy-face svg";
 const TIP_GAP_PX = 4;
 const NOTEBOOK_MARGIN_PX = 16;
 const MIN_DRAG_PX = 6;
@@ -281,8 +283,9 @@ function placeTip(panel, tip) {
   };
   const subject = rectOf(tip.closest(".dy-tipped, .dy-gate"));
   const never = usable(panel, NEVER_COVERED).map(rectOf);
+  const text = usable(panel, EXERCISE_TEXT).map(rectOf);
   const seldom = usable(panel, SELDOM_COVERED).map(rectOf);
-  const tops = [subject, ...never, ...seldom].flatMap((each) => [each.top - own.height - TIP_GAP_PX, each.bottom + TIP_GAP_PX]);
+  const tops = [subject, ...never, ...text, ...seldom].flatMap((each) => [each.top - own.height - TIP_GAP_PX, each.bottom + TIP_GAP_PX]);
   let best = { cost: Infinity };
   for (const left of [own.left, room.left + TIP_GAP_PX, room.right - own.width - TIP_GAP_PX]) {
     for (const top of [own.top, room.top, room.bottom - own.height, ...tops]) {
@@ -290,7 +293,7 @@ function placeTip(panel, tip) {
       const covered = (parts) => parts.reduce((sum, part) => sum + overlap(place, part), 0);
       const outside = own.width * own.height - overlap(place, room);
       const distance = Math.hypot(left - own.left, top - own.top);
-      const cost = 1000 * covered(never) + outside + covered([subject]) / 2 + covered(seldom) / 50 + distance;
+      const cost = 1000 * covered(never) + outside + covered([subject, ...text]) / 2 + covered(seldom) / 50 + distance;
       if (cost < best.cost) best = { cost, left, top };
     }
   }

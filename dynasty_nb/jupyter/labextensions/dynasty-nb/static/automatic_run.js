@@ -1,13 +1,17 @@
 // Runs a notebook's shipped panel cells whenever it gets a new kernel, those in sight first.
 // The results are shown over the cells' stored outputs, and never enter the document, so there is nothing to save.
 import { callKernel, currentKernel, watchKernel } from "./kernel.js";
-import { whenDrawn } from "./panel_renderer.js";
+import { WIDGET_VIEW, whenDrawn } from "./panel_renderer.js";
 import { isInSight, keepingScrollPosition, nearestToSight } from "./scrolling.js";
+import { whenCellsChange } from "./shipped_cells.js";
 
 const WAITING = "dy-cell-waiting";
 const LIVE = "dy-cell-live";
 const DRAWING_LIMIT_MS = 10_000;
 const KERNEL_LIMIT_MS = 15_000;
+
+// A figure is drawn only if its stored picture has been cleared.
+const needsRun = (cell, { tags }) => tags.includes("auto-run") || (tags.includes("hide-input") && !cell.model.outputs.length);
 
 export function runAutomatically(lab, panel, findShipped) {
   const notebook = panel.content;
@@ -22,7 +26,7 @@ export function runAutomatically(lab, panel, findShipped) {
 
   const pendingCells = () => {
     const shipped = run.hasFailed ? [] : [...findShipped(notebook)];
-    return new Map(shipped.filter(([cell, entry]) => entry.tags.includes("auto-run") && !run.done.has(cell)));
+    return new Map(shipped.filter(([cell, entry]) => needsRun(cell, entry) && !run.done.has(cell)));
   };
 
   // A cell that will get a panel takes that panel's height at once, so that nothing moves when it arrives.
@@ -50,7 +54,7 @@ export function runAutomatically(lab, panel, findShipped) {
     area.addClass("dy-automatic-output");
     area.hide();
     cell.layout.addWidget(area);
-    if (outputs.every((output) => output.output_type !== "error")) {
+    if (outputs.some((output) => output.data?.[WIDGET_VIEW])) {
       await Promise.race([whenDrawn(area.node), new Promise((resolve) => setTimeout(resolve, DRAWING_LIMIT_MS))]);
     }
     if (cell.isDisposed || !isStillWanted()) return area.dispose();
@@ -81,7 +85,7 @@ export function runAutomatically(lab, panel, findShipped) {
       for (let next; current === run && panel.isVisible && (next = nextCell()); ) {
         const [cell, entry] = next;
         const isImport = entry.tags.includes("imports");
-        const call = `${isImport ? "run_imports" : "show_panel"}(${JSON.stringify(entry.source)})`;
+        const call = `${isImport ? "run_imports" : "show_cell"}(${JSON.stringify(entry.source)})`;
         const { status, outputs } = await callKernel(kernel, call, { cellId: cell.model.id });
         if (status === "aborted") continue; // by an error in a cell that the user has run
         current.hasFailed = status !== "ok" || (!isImport && !outputs.length); // as in a Python that does not have Dynasty
@@ -110,20 +114,22 @@ export function runAutomatically(lab, panel, findShipped) {
   const { executionScheduled } = lab.notebook.NotebookActions;
   executionScheduled.connect(onUserRun);
 
-  markWaitingCells();
-  notebook.modelContentChanged.connect(markWaitingCells);
   setTimeout(() => {
     isKernelExpected = false;
     markWaitingCells();
   }, KERNEL_LIMIT_MS);
   const check = watchKernel(panel, onKernelEnded, runPendingCells);
-  const visibility = new IntersectionObserver(check); // a notebook in a hidden tab waits until it is shown
-  visibility.observe(panel.node);
-  const checkWhenBuilt = () => pendingCells().forEach((_, cell) => cell.ready.then(check));
-  checkWhenBuilt();
-  notebook.model.cells.changed.connect(() => setTimeout(checkWhenBuilt)); // a cell that is moved gets a new widget
-  panel.disposed.connect(() => {
-    executionScheduled.disconnect(onUserRun);
-    visibility.disconnect();
+  // A notebook in a hidden tab waits until it is shown.
+  lab.messaging.MessageLoop.installMessageHook(panel, (_, message) => {
+    if (["after-show", "after-attach"].includes(message.type)) setTimeout(check);
+    return true;
   });
+  const onCellsChanged = () => {
+    if (panel.isDisposed) return;
+    markWaitingCells();
+    pendingCells().forEach((_, cell) => cell.ready.then(check));
+  };
+  onCellsChanged();
+  whenCellsChange(notebook, onCellsChanged);
+  panel.disposed.connect(() => executionScheduled.disconnect(onUserRun));
 }

@@ -1,5 +1,6 @@
 // Hides the code of a notebook's shipped cells behind one switch. A cell that the user has changed is always shown.
 import { keepingScrollPosition } from "./scrolling.js";
+import { whenCellsChange } from "./shipped_cells.js";
 
 const STORAGE_KEY = "dynasty-nb:show-code";
 
@@ -22,17 +23,26 @@ export function addCodeSwitch(lab, panel, findShipped, words) {
   const applySwitch = () => panel.toggleClass("dy-code-hidden", !toggle.value);
   markCells();
   applySwitch();
-  notebook.modelContentChanged.connect(markCells);
+  whenCellsChange(notebook, markCells);
 
   toggle.valueChanged.connect(() => {
     keepingScrollPosition(notebook, applySwitch);
     localStorage.setItem(STORAGE_KEY, toggle.value);
   });
 
-  // A double click selects a word, as on any page. Our prose cannot be deleted, which tells it from the user's notes.
-  panel.node.addEventListener("dblclick", (event) => {
-    const cell = notebook.widgets.find((each) => each.node.contains(event.target));
-    const isOurProse = cell?.model.type === "markdown" && cell.model.getMetadata("deletable") === false;
-    if (isOurProse && !toggle.value) event.stopPropagation();
-  }, { capture: true });
+  // While the code is hidden, a double click on our text selects a word, and a stray key edits nothing.
+  // Our cells cannot be deleted, which tells them from the user's.
+  const readOnlyCell = ({ target }) => {
+    const cell = toggle.value ? null : notebook.widgets.find((each) => each.node.contains(target));
+    return cell?.model.getMetadata("deletable") === false ? cell : null;
+  };
+  const ignoreDoubleClick = (event) => readOnlyCell(event)?.model.type === "markdown" && event.stopPropagation();
+  const ignoreEditingKey = (event) => {
+    const isPlain = !(event.ctrlKey || event.metaKey || event.altKey);
+    const edits = isPlain && (event.key.length === 1 || (event.key === "Enter" && !event.shiftKey));
+    if (edits && readOnlyCell(event)?.node === event.target) event.stopPropagation();
+  };
+  panel.node.addEventListener("dblclick", ignoreDoubleClick, { capture: true });
+  addEventListener("keydown", ignoreEditingKey, { capture: true }); // before JupyterLab's shortcuts, on the document
+  panel.disposed.connect(() => removeEventListener("keydown", ignoreEditingKey, { capture: true }));
 }

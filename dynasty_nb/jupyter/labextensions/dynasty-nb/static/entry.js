@@ -5,6 +5,7 @@
     notebook: "@jupyterlab/notebook",
     outputArea: "@jupyterlab/outputarea",
     components: "@jupyterlab/ui-components",
+    messaging: "@lumino/messaging",
     widgets: "@lumino/widgets",
   };
   const entry = document.currentScript.src;

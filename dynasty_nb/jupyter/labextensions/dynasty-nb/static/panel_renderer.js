@@ -2,7 +2,7 @@
 // JupyterLab alone would show "model not found" for a widget that was saved under an earlier kernel.
 
 const PANEL = "application/vnd.dynasty.panel+json";
-const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
+export const WIDGET_VIEW = "application/vnd.jupyter.widget-view+json";
 const RANK = -20; // ahead of ipywidgets' renderer
 const SETTLE_MS = 40;
 

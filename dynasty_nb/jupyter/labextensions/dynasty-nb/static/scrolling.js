@@ -23,12 +23,16 @@ export function keepingScrollPosition(notebook, change) {
 
 // JupyterLab resolves no link inside a widget, such as the contents.
 export function followLinksToCells(notebook) {
-  notebook.node.addEventListener("click", (event) => {
+  notebook.node.addEventListener("click", async (event) => {
     const link = event.target.closest('a[href^="#cell-id="]');
     if (!link) return;
     event.preventDefault();
     const id = link.hash.slice("#cell-id=".length);
     const index = notebook.widgets.findIndex((cell) => cell.model.id === id);
-    if (index >= 0) notebook.scrollToItem(index, "start");
+    if (index < 0) return;
+    const cell = notebook.widgets[index];
+    if (!cell.node.getClientRects().length) await notebook.scrollToItem(index, "start"); // builds it, and comes only near
+    await cell.ready;
+    cell.node.scrollIntoView({ block: "start" });
   });
 }

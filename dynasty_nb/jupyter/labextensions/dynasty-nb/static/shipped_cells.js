@@ -21,3 +21,9 @@ export function shippedCellFinder(entries) {
     return found;
   };
 }
+
+// Calls `action` after a cell is edited, added, moved or removed. A moved or reloaded cell has a new widget.
+export function whenCellsChange(notebook, action) {
+  notebook.modelContentChanged.connect(action);
+  notebook.model.cells.changed.connect(() => queueMicrotask(() => notebook.isDisposed || action()));
+}
