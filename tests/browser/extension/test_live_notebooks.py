@@ -206,6 +206,7 @@ def test_what_a_tinkerer_does_before_the_panels_start_is_kept_and_a_shut_down_ke
     page.goto(f"{screen.address}?token={TOKEN}")
     page.get_by_role("switch", name="Show the code").click()
     page.locator(".jp-CodeCell .cm-content", has_text="gift=20").fill("rules = play = 'mine'; print('first', rules);")
+    screen.run_cell("from dynasty_nb import")
     go.touch()
     screen.wait_for_kernel()
     screen.run_cell("'mine'")

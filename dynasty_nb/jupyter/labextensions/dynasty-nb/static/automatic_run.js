@@ -106,7 +106,8 @@ export function runAutomatically(lab, panel, findShipped) {
     markWaitingCells();
   };
   const onUserRun = (_, { notebook: source, cell }) => {
-    if (source !== notebook) return;
+    // Automatic runs have their own globals, so they need the imports even if the user has run that cell.
+    if (source !== notebook || findShipped(notebook).get(cell)?.tags.includes("imports")) return;
     run.done.add(cell);
     removeArea(cell);
     cell.removeClass(WAITING);
