@@ -1,5 +1,6 @@
 """The contents of the tutorial and of the disputes."""
 
+import gc
 import re
 
 import pytest
@@ -72,6 +73,13 @@ def test_a_learner_who_tried_the_first_game_and_went_back_to_the_lessons_continu
     backdate(Workspace.current().autosaves.folder.iterdir())
     solve("goal")
     assert continues_at(ui.contents()) == "lesson-trick"
+
+
+def test_a_displayed_panel_follows_the_files_though_nothing_else_refers_to_it():
+    root = ui.contents().widget
+    gc.collect()
+    solve("goal")
+    assert "Continue: Lesson 2" in root.children[-2].children[0].value
 
 
 def test_with_damaged_progress_it_says_so_and_keeps_its_links():

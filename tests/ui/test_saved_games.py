@@ -22,7 +22,7 @@ def saves():
 def test_every_saved_game_is_listed_and_can_be_opened_or_deleted():
     tables = [moves(play([f"Name {number}.", "steady"]), 1) for number in range(35)]
     lobby = play()
-    click(lobby, "all-saves", "(35)")
+    click(lobby, "all-saves", "all 35")
     pick(lobby, "saves-page", "6 · ")
     click(lobby, "delete", "Name 1.")
     click(lobby, "delete-no")

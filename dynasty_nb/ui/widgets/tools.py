@@ -185,6 +185,7 @@ class PanelTools:
             live_region = self.html(tag("div", role="log", aria_live="polite"), "dy-live", "dy-spoken")
             self.root.children = (assets, self._disconnected_notice, *self.root.children, live_region)
             self.root.add_class("dy")
+            self.root.panel_tools = self  # ipywidgets keeps an open widget, but `file_watcher` keeps no listener
         self._disconnected_notice.value = tag("div", self.say(disconnected_message), role="alert")
 
     def read_preferences(self) -> PreferenceValues:

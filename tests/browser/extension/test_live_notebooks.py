@@ -215,6 +215,7 @@ def test_what_a_tinkerer_does_before_the_panels_start_is_kept_and_a_shut_down_ke
     screen.run_cell("'mine'", "print('then', rules, play)")
     page.get_by_text("then mine mine").wait_for()
     screen.run_cell("ui.quiz()")
+    page.locator(".jp-Cell-outputWrapper .dy-quiz").wait_for()
     page.evaluate("async () => { await jupyterapp.shell.currentWidget.sessionContext.shutdown(); }")
     expect(screen.panel("quiz").locator(".dy-lost")).to_be_visible()
     assert not page.locator(".dy-cell-waiting").count()

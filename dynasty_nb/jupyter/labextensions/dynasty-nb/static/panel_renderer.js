@@ -44,15 +44,18 @@ export function addPanelRenderer(lab, panel) {
       };
       const id = model.data[WIDGET_VIEW]?.model_id;
       if (!id || !rendermime.getFactory(WIDGET_VIEW)) return render("text/html")[1];
-      const [widget, rendering] = render(WIDGET_VIEW);
-      if (saved && !saved.has(id)) await rendering; // a panel that has just been made should not flash its picture
-      if (widget.isDisposed || widget.widgets?.length) return;
-      widget.hide();
-      const [picture] = render("text/html");
-      whenDrawn(widget.node).then(() => {
+      if (saved && !saved.has(id)) return render(WIDGET_VIEW)[1]; // just made, so it should not flash its picture
+      const [picture, rendering] = render("text/html");
+      // ipywidgets connects its renderer to the kernel only just after the session is ready.
+      panel.sessionContext.ready.then(() => setTimeout(async () => {
+        if (picture.isDisposed) return;
+        const [widget] = render(WIDGET_VIEW);
+        widget.hide();
+        await whenDrawn(widget.node);
         picture.dispose();
         widget.show();
-      });
+      }));
+      return rendering;
     }
   }
 
