@@ -4,7 +4,7 @@ import copy
 
 import nbformat
 import pytest
-from driver import TOKEN, make_move, moves_shown
+from driver import TOKEN, make_move, moves_shown, next_control
 from helpers import notebook
 from playwright.sync_api import expect
 
@@ -154,6 +154,7 @@ def test_a_learner_comes_back_after_a_reload_and_a_restart_and_continues(start):
     page = screen.page
     game = page.locator(".dy-table", has=page.locator(".dy-explained:visible")).first
     make_move(game)
+    next_control(game)  # the bots have moved, so the lesson will be the last thing done
     lesson(screen, "goal").locator('.dy-city[title^="Novgorod"]').dblclick()
     expect(lesson(screen, "goal").locator(".dy-right")).to_be_visible()
     page.reload()

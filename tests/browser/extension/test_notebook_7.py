@@ -1,5 +1,6 @@
 """The wheel in an environment of its own, as a school would set one up: Notebook 7, ipykernel 6 and a URL prefix."""
 
+import csv
 import shutil
 import subprocess
 import sys
@@ -57,4 +58,5 @@ def test_the_tutorial_is_live_in_a_plain_notebook_7_and_a_plain_jupyterlab(brows
 
     hand_in("class/Маша.ipynb", "from dynasty_nb.teach.exercises import check", 'check("held_moscow", "5/36")')
     subprocess.run([python, "-m", "dynasty_nb", "grade", "class", "--lang=en"], check=True)
-    assert (tmp_path / "class/marks.csv").read_text(encoding="utf-8-sig").splitlines()[1].startswith("Маша,1")
+    row = next(csv.DictReader((tmp_path / "class/marks.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert (row["Dice 4"], row["Total"]) == ("1", "1")
