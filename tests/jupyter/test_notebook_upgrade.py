@@ -5,8 +5,10 @@ import io
 import json
 from pathlib import Path
 
+import nbformat
 import pytest
 from helpers import ROOT, SAMPLES
+from nbformat.sign import NotebookNotary
 
 from dynasty_nb.jupyter import launch, notebook_upgrade
 
@@ -76,6 +78,18 @@ def test_an_edited_new_version_is_not_overwritten_by_a_newer_one():
     beside.write_bytes(mine := edited(edited(RELEASED)))
     files, _ = opened(edited(RELEASED))
     assert files["00-start.new.ipynb"] == mine and files["00-start.new-2.ipynb"] == TODAYS
+
+
+def test_only_a_notebook_that_is_just_as_we_stored_it_is_signed(tmp_path, monkeypatch):
+    (folder := tmp_path / "checkout/ru").mkdir(parents=True)
+    for name, content in {"ours": TODAYS, "edited": edited(TODAYS), "damaged": b"[1]"}.items():
+        (folder / f"{name}.ipynb").write_bytes(content)
+    monkeypatch.setattr(launch, "bundled_notebooks_dir", lambda: folder.parent)
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "data"))
+    launch.trust_bundled_notebooks()
+    with NotebookNotary() as notary:
+        signed = [notary.check_signature(nbformat.reads(content, 4)) for content in (TODAYS, edited(TODAYS))]
+    assert signed == [True, False]
 
 
 def test_the_new_tutorial_is_the_one_that_opens_and_the_file_browser_is_folded_each_time():
