@@ -24,7 +24,7 @@ HEIGHTS = {
     'ui.contents("tutorial")': 190,
     'ui.contents("disputes")': 230,
     **{f'ui.lesson("{id}")': 445 for id in ("goal", "city", "moscow", "time")},  # these show the map
-    'ui.lesson("tax")': 240,
+    'ui.lesson("tax")': 280,
     "ui.lesson": 350,
     "ui.quiz": 445,
     "ui.first_game": 620,
