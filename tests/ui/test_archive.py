@@ -188,6 +188,11 @@ def test_a_damaged_file_replaces_no_good_one_and_holds_up_no_other():
     assert Path("box.toml").exists() and Workspace.current().autosaves.recent()[0].is_damaged
 
 
+def test_no_upload_names_the_endings_that_it_accepts_as_ios_would_grey_out_toml():
+    click(editor := ui.editor(), "open")
+    assert [find(panel, "upload").accept for panel in (open_files(), editor)] == ["", ""]
+
+
 def test_a_file_that_was_taken_out_of_the_folder_is_named():
     assert "such as games/a.json" in bring(zipped({MANIFEST_NAME: '{"archive": {"games/a.json": 1}}'}))
 

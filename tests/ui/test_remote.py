@@ -82,6 +82,13 @@ def test_no_stylesheet_or_script_depends_on_the_has_selector():
     assert [path.name for path in files if ":has(" in path.read_text(encoding="utf-8")] == []
 
 
+def test_what_may_not_be_selected_says_so_to_safari_too():
+    files = [path for ending in ("css", "html") for path in (ROOT / "dynasty_nb").rglob(f"*.{ending}")]
+    rules = [rule for path in files for rule in path.read_text(encoding="utf-8").split("}") if "user-select" in rule]
+    assert [rule for rule in rules if "-webkit-user-select" not in rule] == []
+    assert any(".dy-tipped" in rule and "-webkit-touch-callout: none" in rule for rule in rules)
+
+
 def test_updates_add_up_to_what_a_new_page_is_sent_and_hold_only_what_changed():
     page = Page(route="play/first")
     for step in range(25):
