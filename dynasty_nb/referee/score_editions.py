@@ -24,6 +24,10 @@ def _read_sheets(workspace: Workspace) -> Iterator[tuple[list[ScoreEntry], list[
                 yield read_score_sheet(path)
 
 
+def _all_entries(workspace: Workspace) -> list[ScoreEntry]:
+    return [entry for done, undone in _read_sheets(workspace) for entry in (*done, *undone)]
+
+
 def _keys_of_file(workspace: Workspace, path: Path, entries: list[ScoreEntry]) -> set[str]:
     listed = workspace.editions.by_label()
     keys = {entry.edition_key for entry in entries if not entry.edition_key.startswith("<")}  # such as "<full>"
@@ -49,8 +53,7 @@ def scores_using(workspace: Workspace, path: Path) -> list[ScoreEntry]:
 
 def keep_copy_for_scores(workspace: Workspace, path: Path) -> None:
     """Call it before deleting an edition file. It is copied if any score uses it, or would after Undo or Redo."""
-    entries = [entry for done, undone in _read_sheets(workspace) for entry in (*done, *undone)]
-    for key in _keys_of_file(workspace, path, entries):
+    for key in _keys_of_file(workspace, path, _all_entries(workspace)):
         write_data(_copy_path(workspace, key), read_raw_bytes(path))
 
 
@@ -59,7 +62,7 @@ def copies_to_carry(workspace: Workspace) -> dict[str, Path]:
 
     That is the copies kept here, and the listed editions that a score knows by a full path.
     """
-    keys = {entry.edition_key for done, undone in _read_sheets(workspace) for entry in (*done, *undone)}
+    keys = {entry.edition_key for entry in _all_entries(workspace)}
     outside = (key for key in workspace.editions.by_label() if key in keys and Path(key).is_absolute())
     kept = {path.name: path for path in list_files(copies_folder(workspace), *EDITION_SUFFIXES)}
     return kept | {_copy_path(workspace, key).name: Path(key) for key in outside}

@@ -61,30 +61,31 @@ class AgreementFile:
     def stamp(self) -> object:
         return [file_stamp(path) for path in (self.path, *self.other_paths)]
 
-    def _existing_paths(self) -> list[Path]:
+    def existing_paths(self) -> list[Path]:
+        """Where the agreement has a file, this folder first."""
         return [path for path in (self.path, *self.other_paths) if exists(path)]
 
     @property
     def exists(self) -> bool:
-        return bool(self._existing_paths())
+        return bool(self.existing_paths())
 
     def read_rules(self) -> Rules:
         """Read afresh each time, as people edit the file by hand. With no file, the defaults."""
-        copies = self._existing_paths()
+        copies = self.existing_paths()
         return read_agreement(copies[0]) if copies else Rules()
 
     def decided_settings(self) -> set[str]:
         """The settings that someone has chosen: all that are not the default, and any default picked on purpose."""
         from ..files.agreement_writer import find_decided_switches
 
-        if not (copies := self._existing_paths()):
+        if not (copies := self.existing_paths()):
             return set()
         changed = read_rules_spec(copies[0]).settings.changes()
         return find_decided_switches(_read_text_or_empty(copies[0])).union(changed)
 
     def conflicting_copies(self) -> list[AgreementCopy]:
         """The copies, this folder's first, if they differ; otherwise none."""
-        copies = self._existing_paths()
+        copies = self.existing_paths()
         versions = [AgreementCopy(path, read_rules_spec(path)) for path in copies] if len(copies) > 1 else []
         return versions if len({version.spec for version in versions}) > 1 else []
 
@@ -92,7 +93,7 @@ class AgreementFile:
         """Makes one of the conflicting copies the agreement of both languages. The other is kept as a backup."""
         with self.home.lock():
             content = read_bytes(chosen)
-            for path in self._existing_paths():
+            for path in self.existing_paths():
                 if path != chosen:
                     replace_with_backup(path, read_bytes(path), content)
         file_watcher.notify_listeners()

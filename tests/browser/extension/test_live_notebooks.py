@@ -42,12 +42,14 @@ def lesson(screen, id):
     return screen.page.locator(".dy-course", has=screen.page.locator(f'[data-step^="{id}."]'))
 
 
-def hold_kernels(tmp_path):
-    """Kernels do not answer until the file that this returns is made."""
+def open_before_the_kernel(start, tmp_path, path=""):
+    """Returns the screen, and a function that lets its kernel answer."""
     go = tmp_path / "go"
     startup = tmp_path / "ipython/profile_default/startup/wait.py"
     startup.write_text(f"import os, time\nwhile not os.path.exists({str(go)!r}): time.sleep(0.05)\n")
-    return go
+    screen = start("--lang", "en")
+    screen.page.goto(f"{screen.address}{path}?token={TOKEN}")
+    return screen, go.touch
 
 
 def restart_kernel(screen):
@@ -128,10 +130,8 @@ def test_only_our_cells_run_and_only_after_our_import_cell(start, tmp_path):
 
 @pytest.mark.parametrize(("heading", "first"), [("The game in one minute", "dy-contents"), ("Lesson 9", "dy-course")])
 def test_the_panel_in_sight_starts_first_and_the_page_does_not_move(start, tmp_path, heading, first):
-    go = hold_kernels(tmp_path)
-    screen = start("--lang", "en")
+    screen, start_kernel = open_before_the_kernel(start, tmp_path)
     page = screen.page
-    page.goto(f"{screen.address}?token={TOKEN}")
     expect(page.locator(".dy-cell-waiting .dy-run-note")).to_have_count(panel_count("01-tutorial"))
     page.add_style_tag(content="* { overflow-anchor: none !important }")  # as in Safari
     page.get_by_role("heading", name=heading).evaluate("heading => heading.scrollIntoView({block: 'end'})")
@@ -140,7 +140,7 @@ def test_the_panel_in_sight_starts_first_and_the_page_does_not_move(start, tmp_p
     page.evaluate("""() => new MutationObserver(() => {
         window.first ??= document.querySelector('.dy-automatic-output .dy') ?? undefined;
     }).observe(document.body, {childList: true, subtree: true})""")
-    go.touch()
+    start_kernel()
     expect(page.locator(f"{LIVE}:visible")).to_have_count(panel_count("01-tutorial"))
     tops = page.evaluate("[...tops]")
     assert max(tops) - min(tops) <= 1
@@ -201,14 +201,12 @@ def test_the_switch_shows_code_to_change_and_a_changed_cell_stays_in_view(start)
 def test_what_a_tinkerer_does_before_the_panels_start_is_kept_and_a_shut_down_kernel_leaves_none_waiting(
     start, tmp_path
 ):
-    go = hold_kernels(tmp_path)
-    screen = start("--lang", "en")
+    screen, start_kernel = open_before_the_kernel(start, tmp_path)
     page = screen.page
-    page.goto(f"{screen.address}?token={TOKEN}")
     page.get_by_role("switch", name="Show the code").click()
     page.locator(".jp-CodeCell .cm-content", has_text="gift=20").fill("rules = play = 'mine'; print('first', rules);")
     screen.run_cell("from dynasty_nb import")
-    go.touch()
+    start_kernel()
     screen.wait_for_kernel()
     screen.run_cell("'mine'")
     page.get_by_text("first mine").wait_for()
@@ -223,14 +221,12 @@ def test_what_a_tinkerer_does_before_the_panels_start_is_kept_and_a_shut_down_ke
 
 
 def test_an_import_cell_that_is_changed_before_the_kernel_starts_is_unsaved_work_and_stops_the_rest(start, tmp_path):
-    go = hold_kernels(tmp_path)
-    screen = start("--lang", "en")
+    screen, start_kernel = open_before_the_kernel(start, tmp_path, "/lab/tree/en/04-referee.ipynb")
     page = screen.page
-    page.goto(f"{screen.address}/lab/tree/en/04-referee.ipynb?token={TOKEN}")
     page.get_by_role("switch", name="Show the code").click()
     page.locator(".cm-content", has_text="import").fill("import this")
     expect(page.get_by_role("button", name="▶ Start")).to_be_visible()
-    go.touch()
+    start_kernel()
     page.wait_for_function("jupyterapp.shell.currentWidget.model.getMetadata('language_info').version")
     assert page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
 

@@ -165,7 +165,7 @@ class _Merge:
 
     def _add_agreement(self, file: ArchivedFile) -> None:
         agreement = self._workspace.agreement()
-        for path in list(filter(exists, (agreement.path, *agreement.other_paths))) or [agreement.path]:
+        for path in agreement.existing_paths() or [agreement.path]:
             self._place("agreement", path, file, read_rules_spec)
 
     def _safe_path(self, folder: Path, path: Path, content: bytes, suffixes: set[str]) -> Path:

@@ -45,7 +45,7 @@ def _named_files(workspace: Workspace) -> Iterator[tuple[str, Path]]:
         yield from ((file.name, file.path) for file in exportable_files(workspace.folder))
         return
     agreement = workspace.agreement()
-    copies = list(filter(exists, (agreement.path, *agreement.other_paths)))
+    copies = agreement.existing_paths()
     for path in copies:
         if path == copies[0]:
             yield AGREEMENT_NAME, path
