@@ -2,6 +2,7 @@
 
 - `policy` and `evaluator` value moves and positions by formulas. That is all of "steady".
 - `house_rules` corrects those values under users' rules, and `trials` values what has no formula.
+- `answers` values the answers to a user's question, and `long_term` what they bring after their action.
 - `endgame` rules out the moves that end a lost game or prolong a won one; the policy picks among the rest.
 - `win_model` turns a position between tricks into chances to win.
 - `strong` and `coach` play each move out to the end of the hand in sampled games, and ask the win model there.

@@ -24,9 +24,9 @@ class Endgame:
         timeline = initial_view.timeline
         last_step = len(timeline) - 2
         own = {extra.replaces or extra.id for extra in extras if extra.kind in ("card", "event")}
-        has_hooks = any(extra.replaces or extra.kind not in ("card", "event") for extra in extras)
+        has_hooks = any(extra.replaces or extra.kinds - {"card", "event"} for extra in extras)
         self._has_extras = bool(extras)
-        self._has_stake_rules = any(extra.kind == "stake" for extra in extras)
+        self._has_stake_rules = initial_view.rules.has_hook("stake")
         # A user's card or timeline event can end the game at any time, and a rule can add a step to the Time card's.
         self.first_step = 0 if own else last_step - self._has_extras
         # For each place of the time token, the actions that may end the game.
@@ -73,7 +73,8 @@ class Endgame:
 
     def _preferred_battles(self, view: View) -> list[Move]:
         """For a seat that is behind and can end the game next: the likeliest battles whose prize closes the gap."""
-        if view.question is None or view.question.kind != "battle" or view.scores != view.coins:
+        question = view.question
+        if question is None or question.id or question.kind != "battle" or view.scores != view.coins:
             return []
         margin = self.final_margin(view, "time") if any(card.action == "time" for card in view.hand) else None
         if margin is None or margin >= 0:

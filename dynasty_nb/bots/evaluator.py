@@ -11,13 +11,13 @@ from functools import lru_cache, partial
 from operator import sub
 from typing import NamedTuple
 
-from ..engine import DynastyError, Option, View
+from ..engine import DynastyError, Move, Option, View
+from ..engine.dice import attack_odds, battle_odds
 from ..engine.fastpath.board_snapshot import BoardSnapshot
 from ..engine.fastpath.unchecked_view import as_real_view
-from ..engine.lookahead import try_action, try_target
-from ..engine.options import attack_odds, battle_odds
+from ..engine.lookahead import try_action
 from ..engine.rules import MARKETS
-from .trials import TrialRunner, evaluate_card_choices, expected_values, lead_over_rivals, seat_of
+from .trials import expected_values, lead_over_rivals, seat_of
 
 CITY_RETENTION = 0.8  # the share of a city's future income that its present owner can count on
 BOARD_CACHE_SIZE = 200  # enough for one search; a larger one no longer fits the processor's cache
@@ -68,7 +68,6 @@ class Evaluator:
         self.partners: list[set[int]] = [set() for _ in initial_view.seats]
         self.coin_value = [1.0] * players  # what paying one coin costs each seat
         self.volatility = 1.0  # how much luck moves the scores, relative to the default rules
-        self._custom_ids = {*edition.effects, *(extra.id for extra in rules.extras)}
         cards = Counter(card.action for card in initial_view.deck)
         trades = sum(cards[action] * forecast.income_factors.get(action, 1) for action in ("merchant", *MARKETS))
         steps_per_deck = cards["time"] + forecast.steps_per_trick * len(initial_view.deck)
@@ -127,6 +126,10 @@ class Evaluator:
                 seat_values[seat] -= tax
                 seat_values[holder] += tax
         return seat_values
+
+    def played_out_values(self, view: View) -> list[float]:
+        """`seat_values` for a game that is being played on to measure a rule's effect: they guess at no such effect."""
+        return self.seat_values(view)
 
     def _compute_future_income(
         self, realms: Sequence[frozenset[str]], time: int, tax_rates: Sequence[int]
@@ -253,36 +256,33 @@ class Evaluator:
             return self.action_values["key"](view, seat)
         return (step.amount or 0) if step.event == "gain" else 0.0
 
-    def has_formula(self, view: View) -> bool:
-        """Whether the open question is one of the built-in cards'."""
-        return view.question is not None and view.question.action not in self._custom_ids
-
     def evaluate_targets(self, view: View, options: Sequence[Option]) -> list[float]:
-        """The value of each answer to the open question, for the seat that is asked."""
-        seat = seat_of(view)
-        first = options[0]
-        if first.stake in self._custom_ids:
-            return self._evaluate_answers(as_real_view(view), seat, options)
-        if first.stake == "campaign" and view.battles:
-            return [self.battle_values[option.move] for option in options]
-        gains = self.evaluate_captures(view, seat, [option.move for option in options if option.chance])
+        """The value of each answer to a built-in action's question, for the seat that is asked."""
+        if options[0].stake == "campaign" and view.battles:
+            return [(option.chance or 0.0) * (option.gain or 0) for option in options]
+        gains = self.evaluate_captures(view, seat_of(view), [option.move for option in options if option.chance])
         return [option.chance * gains[option.move] if option.chance else 0.0 for option in options]
 
-    def _evaluate_answers(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
-        if view.question and view.question.kind == "card":
-            try:
-                return evaluate_card_choices(view, [option.move for option in options], self.seat_values)
-            except DynastyError:
-                return [0.0] * len(options)
-        return [self._trial_gain(view, seat, partial(try_target, view, option.move)) for option in options]
+    def known_answer_values(self, view: View) -> dict[Move, float] | None:
+        """The value of each answer to a user's question, if it is known without a trial."""
+        return None
 
     def evaluate_by_trial(self, action: str, view: View | BoardSnapshot, seat: int) -> float:
         assert isinstance(view, View)  # one of `tried_actions` is never given a snapshot
         view = as_real_view(view)
-        return self._trial_gain(view, seat, partial(try_action, view, seat, action))
-
-    def _trial_gain(self, view: View, seat: int, attempt: TrialRunner) -> float:
         try:
-            return lead_over_rivals(expected_values(attempt, self.seat_values), seat) - self.seat_lead(view, seat)
+            after = expected_values(partial(try_action, view, seat, action), self.seat_values)
         except DynastyError:
             return 0.0  # a faulty rule is reported when it is really played
+        return lead_over_rivals(after, seat) - self.seat_lead(view, seat)
+
+
+class FormulaEvaluator(Evaluator):
+    """Runs no trials: an action that has no formula is taken to be worth half a Treasure."""
+
+    def __init__(self, initial_view: View) -> None:
+        super().__init__(initial_view)
+        self.tried_actions = set()
+
+    def evaluate_by_trial(self, action: str, view: View | BoardSnapshot, seat: int) -> float:
+        return self.rules.treasure / 2

@@ -9,11 +9,12 @@ from typing import cast
 
 from ..engine import Card, Move, Option, View
 from ..engine.fastpath.bid_search import BidEstimate, BidSearch
-from ..engine.fastpath.unchecked_view import get_legal_moves
-from ..engine.lookahead import strengths_against
+from ..engine.fastpath.unchecked_view import as_real_view, get_legal_moves
+from ..engine.lookahead import strengths_against, without
+from .answers import Answers, evaluate_answers
 from .endgame import Endgame
-from .evaluator import Evaluator
-from .trials import COINS_PER_CARD_POINT, seat_of
+from .evaluator import Evaluator, FormulaEvaluator
+from .trials import COINS_PER_CARD_POINT, is_rule_asking, seat_of
 from .win_model import WinModel
 
 RIVAL_RAISE_RATE = 0.5  # how often a rival who could pay to win a high stake does so
@@ -32,7 +33,7 @@ def spending_penalty(card: Card, hand_size: int) -> float:
 class Policy:
     """Scores the moves of the seat to move. `initial_view` is any view with the same edition, rules and players."""
 
-    def __init__(self, initial_view: View, evaluator: Evaluator) -> None:
+    def __init__(self, initial_view: View, evaluator: Evaluator, minds_the_end: bool = True) -> None:
         self.initial_view = initial_view
         self.rules = initial_view.rules
         # Sorted, so that sums over them round in the same way in every process.
@@ -40,6 +41,8 @@ class Policy:
         self.players = len(initial_view.seats)
         self.evaluator = evaluator
         self.endgame = Endgame(initial_view)
+        if not minds_the_end:
+            self.endgame.first_step = len(initial_view.timeline)
         self.losers_pay = self.rules.raise_paid_by == "all"
         self.high_stake = self.rules.raise_price * HIGH_STAKE_FACTOR
         search = BidSearch(
@@ -59,6 +62,16 @@ class Policy:
     @cached_property
     def win_model(self) -> WinModel:
         return WinModel(self.evaluator)
+
+    @cached_property
+    def _plain_policy(self) -> Policy:
+        """One whose moves depend neither on users' rules nor on who is ahead."""
+        plain_view = without(self.initial_view)
+        return Policy(plain_view, FormulaEvaluator(plain_view), minds_the_end=False)
+
+    def evaluate_answers(self, view: View, effort: int = 1) -> Answers:
+        """Values the answers to a question of a user's rule."""
+        return evaluate_answers(as_real_view(view), self.evaluator, self._plain_policy.best_move, effort)
 
     def chance_of_none(self, cards: int, hand_size: int) -> float:
         """The chance that a rival's hand has none of a given set of `cards` cards."""
@@ -96,6 +109,9 @@ class Policy:
 
     def _score_in_coins(self, view: View, options: Sequence[Option]) -> list[float]:
         phase = view.phase
+        if is_rule_asking(view):
+            values = self.evaluate_answers(view).values
+            return [values[option.move] for option in options]
         if phase == "target":
             return self.evaluator.evaluate_targets(view, options)
         seat = seat_of(view)
@@ -107,6 +123,8 @@ class Policy:
 
     def special_move(self, view: View) -> Move | None:
         """The best move if it is not a bid, or if `Endgame` rules some moves out. None for an ordinary bid."""
+        if self.rules.extras and is_rule_asking(view):
+            return self.evaluate_answers(view).best
         is_endgame = view.time >= self.endgame.first_step
         if is_endgame and len(preferred := self.endgame.preferred_moves(view)) < len(get_legal_moves(view)):
             if len(preferred) == 1:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..engine import Move, Option, Seed, View
-from ..engine.lookahead import Trial, imagine
+from ..engine.lookahead import imagine
+from ..engine.lookahead.trials import Trial, find_outcome_dice
 from .incremental import Computation, require_turn
 from .steady import get_policy
-from .trials import Dice
+from .trials import Dice, is_rule_asking, position_seed
 
+ADVICE_EFFORT = 4  # how much longer than "steady" the coach and "strong" look into a rule's question
 ENDGAME_STEPS = 2  # the last steps of the timeline, in which coins are a poor guide to winning
 
 
@@ -27,11 +29,6 @@ class RolloutResults(NamedTuple):
     trick_counts: list[int]  # the count of tricks by then
 
 
-def position_seed(view: View, seed: Seed) -> str:
-    """A seed for this position. With one seed for all, lucky dice would favour the same move in every game."""
-    return f"{seed}/{(view.tricks, view.coins, view.hand, [str(play) for play in view.trick])}"
-
-
 def is_endgame(view: View) -> bool:
     """Whether the time token is within `ENDGAME_STEPS` of the timeline's last step."""
     return len(view.timeline) - 1 - view.time <= ENDGAME_STEPS
@@ -40,6 +37,9 @@ def is_endgame(view: View) -> bool:
 def candidate_moves(view: View, most: int) -> list[Move]:
     """The legal moves that "steady" likes most, best first."""
     require_turn(view)
+    if is_rule_asking(view):
+        values = get_policy(view).evaluate_answers(view, ADVICE_EFFORT).values
+        return sorted(values, key=values.__getitem__, reverse=True)[:most]
     options = view.options()
     scores = get_policy(view).score_options(view, options)
     return [options[at].move for at in sorted(range(len(scores)), key=lambda at: -scores[at])[:most]]
@@ -48,15 +48,16 @@ def candidate_moves(view: View, most: int) -> list[Move]:
 def _dice_branches(view: View, option: Option) -> list[tuple[float, Dice]]:
     """Dice that win the battle or city and dice that fail, each with its exact chance."""
     chance = option.chance
-    move = option.move
-    if view.question is None or not chance or chance == 1:
+    question = view.question
+    if question is None or question.id or not chance or chance == 1:
         return [(1.0, ())]
-    if view.question.kind == "battle":
-        faces = view.edition.battles[move].faces
-        return [(chance, (min(faces),)), (1 - chance, (min({*range(1, 7)} - {*faces}),))]
-    clash = (6, 1) if move in view.owners else ()
-    last_roll = (6,) if move == view.edition.capital else ()
-    return [(chance, (*clash, *last_roll)), (1 - chance, clash[::-1] or (1,))]
+    dice = find_outcome_dice(view, question.seat, option.move, is_battle=question.kind == "battle")
+    return [(chance, dice[True]), (1 - chance, dice[False])]
+
+
+def gains_after_hand(view: View) -> Mapping[Move, float]:
+    """For each answer to a user's question, the coins that it brings too late for a rollout to see them."""
+    return get_policy(view).evaluate_answers(view, ADVICE_EFFORT).after_hand if is_rule_asking(view) else {}
 
 
 def _has_won_trick(end: Trial, seat: int) -> bool:
@@ -73,23 +74,25 @@ def run_rollouts(
     options = {option.move: option for option in view.options()}
     rolls = {move: _dice_branches(view, options[move]) for move in moves}
     outcomes = {move: RolloutResults([], [], [], []) for move in moves}
+    later = gains_after_hand(view)
+    edges = {move: [later.get(move, 0.0) * (each == seat) for each in view.seats] for move in moves} if later else {}
     for number in range(samples):
         trials: dict[Dice, Trial] = {}
         for move in moves:
             win_chance = 0.0
-            lead = 0.0
+            lead = later.get(move, 0.0)
             for odds, dice in rolls[move]:
                 if dice not in trials:
                     trials[dice] = imagine(view, f"{seed}/{number}", dice)
                 end, _ = trials[dice].play_out(move, policy.best_move)
-                win_chance += odds * policy.win_model.predict(end)[seat]
+                win_chance += odds * policy.win_model.predict(end, edges.get(move))[seat]
                 lead += odds * policy.evaluator.seat_lead(end, seat)
             outcomes[move].win_chances.append(win_chance)
             outcomes[move].leads.append(lead)
             outcomes[move].tricks_won.append(_has_won_trick(end, seat))
             outcomes[move].trick_counts.append(end.tricks)
             yield None
-    if policy.evaluator.has_formula(view):
+    if view.question and not view.question.id:
         values = dict(zip(options, policy.evaluator.evaluate_targets(view, view.options()), strict=True))
         return {move: found._replace(leads=[values[move]]) for move, found in outcomes.items()}
     return outcomes

@@ -3,18 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..engine import DynastyError, Game, Move, View, error
 from ..engine.errors import describe_cause, is_extra_failure
-from ..engine.fastpath.unchecked_view import UncheckedView
+from ..engine.fastpath.unchecked_view import UncheckedView, get_legal_moves
+from ..engine.state_reader import Question
 from ..text.user_errors import diagnose_answer, diagnose_exception
 from .factory import Bot, Careless, Random
 from .policy import Policy
 from .steady import Steady, get_policy
+from .strong import Strong
+from .trials import is_rule_asking
 
 MAX_MOVES_PER_TRICK = 200  # a user's action could ask for targets for ever
 NO_ANSWER = object()
+
+
+class AnswerRecord(NamedTuple):
+    """A bot's answer to a question of a user's rule.
+
+    It `is_guess` if the bot plays at random, or is one of ours and found no difference between the answers. For a
+    user's bot that is not known, and it is None.
+    """
+
+    question: Question
+    move: Move
+    is_guess: bool | None
 
 
 def make_bot_error(game: Game, name: str, cause: BaseException, answer: object = NO_ANSWER) -> DynastyError:
@@ -34,14 +49,28 @@ def _find_fast_chooser(bot: Bot, view: UncheckedView) -> Callable[[View], Move |
     return bot.choose if is_quick else None
 
 
+def _answer_question(bot: Bot, view: View) -> tuple[Move | str, bool | None]:
+    """The bot's answer, and whether it is a guess."""
+    if type(bot) is Steady:
+        answers = get_policy(view).evaluate_answers(view)
+        return answers.best, answers.is_guess
+    if type(bot) in (Strong, Careless):
+        return bot.choose(view), get_policy(view).evaluate_answers(view).is_guess
+    return bot.choose(view), True if type(bot) is Random else None
+
+
 def play_game(
     game: Game,
     bots: Sequence[Bot],
     names: Sequence[str],
     max_tricks: int,
     before_move: Callable[[int], object] | None = None,
+    answers: list[AnswerRecord] | None = None,
 ) -> None:
-    """Lets each seat's bot move until the game ends or `max_tricks` are won. A failing bot is reported by its name."""
+    """Lets each seat's bot move until the game ends or `max_tricks` are won. A failing bot is reported by its name.
+
+    Each answer to a user's question that left a choice is added to `answers`.
+    """
     view = UncheckedView(game)
     quick = [_find_fast_chooser(bot, view) for bot in bots]
     choosers = [choose for choose in quick if choose]
@@ -57,6 +86,13 @@ def play_game(
             before_move(seat)
         answer: Any = NO_ANSWER
         try:
+            if answers is not None and is_rule_asking(view) and len(get_legal_moves(view)) > 1:
+                question = game.question
+                assert question is not None
+                answer, is_guess = _answer_question(bots[seat], game.view(seat))
+                game.play(answer)
+                answers.append(AnswerRecord(question, game.moves[-1], is_guess))
+                continue
             answer = choose(view) if (choose := quick[seat]) else bots[seat].choose(game.view(seat))
             game.play(answer)
         except Exception as cause:

@@ -16,7 +16,7 @@ from .policy import Policy
 @lru_cache(maxsize=16)
 def _make_policy(edition: Edition, rules: Rules, players: int) -> Policy:
     game = Game(players, rules, edition, seed=0)
-    if any(extra.replaces or extra.kind not in ("card", "event") for extra in rules.extras):
+    if any(extra.replaces or extra.kinds - {"card", "event"} for extra in rules.extras):
         with seed_global_random(0):  # it tries users' rules, which must not use up the first game's random numbers
             return VariantPolicy(game)
     initial_view = game.public_view()

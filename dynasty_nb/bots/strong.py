@@ -8,7 +8,7 @@ from ..engine import Move, Seed, View
 from ..engine.errors import check_int
 from ..engine.lookahead import imagine
 from .incremental import Computation, IncrementalBot, require_turn
-from .rollouts import candidate_moves
+from .rollouts import candidate_moves, gains_after_hand
 from .steady import get_policy
 
 DEFAULT_SIMULATIONS = 11_000
@@ -46,6 +46,7 @@ class Strong(IncrementalBot):
         outcomes: dict[Move, list[float]] = {move: [] for move in moves}
         chances = policy.win_model.predict
         edges = [0.0] * len(view.seats)
+        later = gains_after_hand(view)
         last_step = len(view.timeline) - 1
         favourite = moves[0]
         best = favourite
@@ -57,7 +58,7 @@ class Strong(IncrementalBot):
             spent += 4  # sampling the hands costs about as much as four decisions
             for move in moves:
                 end, decisions = sample.play_out(move, policy.best_move)
-                edges[seat] = SKILL_COINS_PER_STEP * (last_step - end.time)
+                edges[seat] = SKILL_COINS_PER_STEP * (last_step - end.time) + later.get(move, 0.0)
                 outcomes[move].append(chances(end, edges)[seat])
                 spent += decisions
                 yield None

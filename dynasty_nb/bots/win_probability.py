@@ -7,8 +7,9 @@ from statistics import fmean
 from ..engine import Edition, Rules, View
 from ..engine.errors import check_type
 from ..engine.lookahead import imagine
-from .rollouts import is_endgame, position_seed
+from .rollouts import is_endgame
 from .steady import get_policy
+from .trials import position_seed
 
 TRICK_SAMPLES = 24
 HAND_SAMPLES = 120

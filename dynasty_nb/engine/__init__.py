@@ -5,6 +5,7 @@
 - `state`, `config`, `randomness`: what changes in a game, what is fixed by its edition and rules, and dice and deals.
 - `state_reader`, `public_state`: the attributes that `Game`, `View` and `Table` have in common.
 - `phases`: how a move changes the state. `tricks`: who may play what, who wins, and for which action.
+- `dice`: ties, clashes and battles, with their odds.
 - `options`: each legal move's price, odds and stake, and the rule that refuses an illegal one.
 - `actions`: `Table` and the built-in cards. `hooks`: users' cards, timeline events and rules.
 - `hidden`: what a seat knows of the other hands. `lookahead`: trials and play-outs for bots.

@@ -9,8 +9,10 @@ from typing import Final, NamedTuple
 from .edition import Edition, Effect, TimelineStep
 from .errors import check_list, closest_match, error, format_value
 from .hooks import HOOKS, Extra, Hook
+from .hooks.lint import lint_colours
 from .hooks.parameters import is_colour
-from .moves import Card, parse_card, raise_card
+from .hooks.step_limit import warn_about_rule
+from .moves import Card, make_card, parse_card, raise_card
 from .names import SPELLINGS, NameLookup, builtin_lookup
 from .rules import Rules
 
@@ -80,18 +82,21 @@ class GameConfig:
 
     def _index_hooks(self, left_out: Collection[str]) -> None:
         extras = self.rules.extras
-        hooks = {hook: [extra for extra in extras if extra.kind == hook and hook not in left_out] for hook in HOOKS}
+        rules = [part for extra in extras for part in (extra, *extra.parts) if part.kind not in left_out]
+        hooks = {hook: [rule for rule in rules if rule.kind == hook] for hook in HOOKS}
         self.hooks = hooks
         self.replacements = {extra.replaces: extra for extra in extras if extra.replaces and REPLACES not in left_out}
         self.has_score_hooks = bool(hooks["score"])
         self.has_target_hooks = bool(hooks["targets"])
+        self.has_lead_hooks = bool(hooks["lead"])
         self.has_action_hooks = bool(hooks["trick"] or hooks["income"] or hooks["tax"] or self.replacements)
-        # Whether `fastpath` may list the bids and their options.
+        # Whether `fastpath` may list the bids, and whether it may list their options.
         self.has_plain_tricks = (
             self.rules.follow_colour
             and len(set(self.deck)) == len(self.deck)
             and not any(hooks[hook] for hook in BID_HOOKS)
         )
+        self.has_plain_options = self.has_plain_tricks and not hooks["roll"]
         self._disabled_hooks = frozenset(left_out)
         self._reduced_configs: dict[Collection[str], GameConfig] = {}
 
@@ -114,6 +119,8 @@ class GameConfig:
                 if isinstance(other, Extra) and other.replaces == extra.replaces:
                     raise error("replaced_twice", one=other.id, other=extra.id, value=extra.replaces)
         colours = self.edition.colours
+        for warning in lint_colours(extra, colours):
+            warn_about_rule(warning)
         for name, default in extra._defaults:
             value = extra.numbers[name]
             if is_colour(default) and (extra.is_from_shelf or value != default) and value not in colours:
@@ -141,6 +148,10 @@ class GameConfig:
 
     def _parse_extra_card(self, extra: Extra, typed: str) -> Card:
         card = parse_card(f"{typed} {extra.id}", {extra.id: extra})
+        colours = self.edition.colours
+        if card and extra.is_from_shelf and card.colour not in colours:  # its user cannot change the shelf's cards
+            colour = colours[extra.deck.index(typed) % len(colours)]
+            card = make_card(colour, card.value, card.action, 0)
         if card is None or card.action != (extra.replaces or extra.id) or card.colour not in self.edition.colours:
             guess = closest_match(typed, [f"{card.colour} {card.value}" for card in self.edition.deck])
             raise error("extra_card", place=extra.id, value=typed, suggestion=guess)

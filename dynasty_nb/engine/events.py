@@ -1,8 +1,8 @@
 """Events, and the log that holds them.
 
 A log is a linked list of plain tuples, newest first, so copies of a game share it and adding to it is cheap. Each link
-is `(earlier log, kind, rule, seat, other, amount, detail, *strengths)`. It holds only public facts, so views share it
-too.
+is `(earlier log, kind, rule, seat, other, amount, detail, *strengths)`. The answer to a user's question ends with its
+`QuestionId` instead. A log holds only public facts, so views share it too.
 """
 
 from __future__ import annotations
@@ -11,19 +11,19 @@ from collections.abc import Iterable
 from typing import Any, Final, Literal, NamedTuple, cast
 
 from .errors import Frozen
-from .moves import Card, Move, Play, make_play, make_plays
+from .moves import Card, Move, Play, QuestionId, make_play, make_plays
 
 BANK: Final = -1
 Log = tuple[Any, ...]  # see the module's docstring
 EMPTY_LOG: Final[Log] = ()
 EventKind = Literal[
     "move", "laid", "deal", "give", "draw", "discard", "trick", "roll", "pay", "capture", "fail", "release",
-    "victory", "defeat", "yarlyk", "marker", "ceiling", "time", "lapse", "relay", "end",
+    "victory", "defeat", "yarlyk", "marker", "ceiling", "time", "lapse", "relay", "end", "say", "secret", "leader",
 ]  # fmt: skip
 IncomeParts = tuple[tuple[str, int], ...]  # each is "amount", "profit", "bonus" or a rule's id, and its coins
 TrickDetail = tuple[str, tuple[Card, ...]]  # the action that was won, and the cards
-# A move or a card, the id of a city or a battle, a tax rate, or one of the two above.
-Detail = Move | str | int | IncomeParts | TrickDetail | None
+# A move or a card, the id of a city or a battle, a rule's text, a tax rate, what a die counts for, or one of the above.
+Detail = Move | str | float | IncomeParts | TrickDetail | None
 EventTuple = tuple[EventKind, str, int | None, int | None, int, Detail]  # the fields of an `Event`
 
 
@@ -41,7 +41,8 @@ class Event(Frozen, _EventFields):
 
     `rule` is the id of the rule or card that caused it; docs/api.md lists the kinds. The type of `detail` depends on
     the kind, and properties such as `card` and `city` give it with its type. `strengths` is not part of the tuple. It
-    has what the card that was played counted for, or each card of a trick that was won: None for a discard.
+    has what the card that was played counted for, or each card of a trick that was won: None for a discard. Nor is
+    `question_id`, which says which question of a user's rule a move has answered.
 
     >>> game = Game(2, setup=Position(hands=[["red 5 gift"], ["blue 1 city"]]))
     >>> game.play("red 5 gift"); game.play("blue 1 city")
@@ -50,6 +51,13 @@ class Event(Frozen, _EventFields):
     """
 
     strengths: tuple[float | None, ...] = ()
+    question_id: QuestionId | None = None
+
+    def with_detail(self, detail: Detail) -> Event:
+        """The same event with another `detail`, such as a secret that has become known."""
+        event = self._replace(detail=detail)
+        event.__dict__.update(self.__dict__)
+        return event
 
     @property
     def move(self) -> Move | None:
@@ -155,16 +163,18 @@ def list_events(log: Log, since: Log = EMPTY_LOG, leave_out: EventKind | None = 
     while log and log is not since:
         if log[KIND] != leave_out:
             event = tuple.__new__(Event, log[KIND : DETAIL + 1])
-            if strengths := log[DETAIL + 1 :]:
-                event.__dict__["strengths"] = strengths
+            if rest := log[DETAIL + 1 :]:
+                if type(rest[0]) is QuestionId:
+                    event.__dict__["question_id"] = rest[0]
+                else:
+                    event.__dict__["strengths"] = rest
             events.append(event)
         log = log[PREVIOUS]
     return events[::-1]
 
 
-def build_log(events: Iterable[Event]) -> Log:
-    """Links events, given oldest first, into a log: the reverse of `list_events`."""
-    log = EMPTY_LOG
+def build_log(events: Iterable[Event], log: Log = EMPTY_LOG) -> Log:
+    """Adds events, given oldest first, to a log: the reverse of `list_events`."""
     for event in events:
-        log = (log, *event, *event.strengths)
+        log = (log, *event, event.question_id) if event.question_id else (log, *event, *event.strengths)
     return log

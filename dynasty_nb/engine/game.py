@@ -13,15 +13,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .config import GameConfig, get_config
 from .edition import Edition, as_edition
-from .errors import check_int, check_list, check_type, error, format_value
+from .errors import check_int, check_list, check_type, closest_match, error, format_value
 from .events import Log, list_moves
 from .hooks import Extra
+from .hooks.secrets import SecretValue
 from .moves import Card, Move
+from .names import normalize_name
 from .options import resolve_move
 from .phases import PHASE_HANDLERS, offer_start_cities
 from .position import Position, apply_position, check_deal, position_to_data
 from .public_state import PublicState
-from .randomness import RandomSource, Seed, as_seed
+from .randomness import RandomSource, Seed, as_seed, make_rng
 from .rules import PathLike, Rules, as_rules
 from .state import State
 from .state_reader import check_seat
@@ -40,13 +42,13 @@ class CarryOver(NamedTuple):
 
     tricks: int
     setup_rules_run: tuple[str, ...]  # the `setup` rules that have run already
-    memory_source: Game | None  # the earlier game, if its rules had anything in memory
+    memory_source: Game | None  # the earlier game, if its rules had any memory, marks or secrets
+    redeals_secrets: bool = False
 
 
 class GameOrigin(NamedTuple):
     """What never changes in a game, shared by its copies."""
 
-    names: tuple[str, ...]
     initial_state: State
     position: dict[str, Any] | None = None
     is_sample: bool = False
@@ -125,11 +127,6 @@ class Game(PublicState):
         self._adopt_state(game)
 
     @property
-    def names(self) -> tuple[str, ...]:
-        """The players' names, by seat."""
-        return self._origin.names
-
-    @property
     def seed(self) -> Seed:
         """The seed of the deals and dice: the one given, or else one drawn at random."""
         return self._state.chance.seed
@@ -138,6 +135,23 @@ class Game(PublicState):
     def hands(self) -> tuple[tuple[Card, ...], ...]:
         """Every seat's cards. A bot gets a `view`, which has only its own."""
         return tuple(self._state.hands)
+
+    def secrets(self, seat: int | str) -> dict[str, SecretValue]:
+        """What rules have dealt to a seat in secret, by name. A `view` has only its own seat's."""
+        return self._state.secrets_of(self._find_seat(seat))
+
+    def _find_seat(self, seat: int | str) -> int:
+        if not isinstance(seat, str):
+            return check_seat(self._state, seat)
+        names = self.names
+        exact = [at for at, name in enumerate(names) if name == seat]
+        found = exact or [at for at, name in enumerate(names) if normalize_name(name) == normalize_name(seat)]
+        if len(found) > 1:
+            raise error("name_shared", value=format_value(seat), seats=found)
+        if not found:
+            guess = closest_match(seat, names, cutoff=0.6)
+            raise error("no_such_player", value=format_value(seat), choices=names, suggestion=guess)
+        return found[0]
 
     @property
     def moves(self) -> list[Move]:
@@ -256,16 +270,18 @@ class Game(PublicState):
         self._checkpoint = None
         self._save_checkpoint()  # so that a move that fails next can be taken back without running users' code
 
-    def view(self, seat: int) -> View:
-        """What one seat can see now."""
+    def view(self, seat: int | str) -> View:
+        """What one seat can see now. Give its number, or the player's name.
+
+        >>> Game(["Olga", "Igor"]).view("Igor").seat
+        1
+        """
         state = self._state
-        if seat is not state.to_move:  # the usual seat needs no check
-            seat = check_seat(state, seat)
-        return View(state, seat, self._origin.names)
+        return View(state, state.to_move if seat is state.to_move else self._find_seat(seat))
 
     def public_view(self) -> View:
-        """What an onlooker can see now: everything but the hands."""
-        return View(self._state, None, self._origin.names)
+        """What an onlooker can see now: everything but the hands and the secrets."""
+        return View(self._state, None)
 
     def save(self, path: PathLike) -> None:
         """Writes the game as JSON. The file shows every hand, and names users' rules without their code.
@@ -314,9 +330,23 @@ def _make_game(state: State, origin: GameOrigin, checkpoint: _Checkpoint | None 
     return game
 
 
-def make_sample_game(state: State, names: tuple[str, ...]) -> Game:
+def make_sample_game(state: State) -> Game:
     """A game that starts from a sampled state. It cannot be saved, as its seed does not lead to that state."""
-    return _make_game(state, GameOrigin(names, state.copy(), is_sample=True))
+    return _make_game(state, GameOrigin(state.copy(), is_sample=True))
+
+
+def _apply_carry_over(state: State, carry_over: CarryOver) -> None:
+    """The marks and secrets of a rule that is no longer played are left behind."""
+    state.tricks = carry_over.tricks
+    if (source := carry_over.memory_source) is None:
+        return
+    kept = {"", *state.config.custom}  # a `Position`'s marks belong to no rule
+    state.memory = source.memory
+    state.marks = {place: label for place, label in source.marks.items() if label.rule in kept}
+    if secrets := source._state.secrets:
+        state.secrets = secrets.of_rules(kept)
+        if carry_over.redeals_secrets:
+            state.secrets = state.secrets.sample(None, make_rng(state.chance.seed, "secrets dealt again"))
 
 
 def start_game(
@@ -335,14 +365,13 @@ def start_game(
         [check_int(face, "dice", 1, 6) for face in check_list(dice, "dice")],
         [check_deal(config, len(names), deal, "deals") for deal in check_list(deals, "deals")],
     )
-    state = State(config, len(names), chance)
+    state = State(config, names, chance)
     if carry_over:
-        state.tricks = carry_over.tricks
-        state.memory = carry_over.memory_source.memory if carry_over.memory_source else None
+        _apply_carry_over(state, carry_over)
     if position is None:
         offer_start_cities(state, 0)
     else:
         check_type(position, "setup", Position, 'Position(owners={"tver": 0})')
         apply_position(state, position, carry_over.setup_rules_run if carry_over else ())
     data = None if position is None else position_to_data(position)
-    return _make_game(state, GameOrigin(names, state.copy(), data, carry_over=carry_over))
+    return _make_game(state, GameOrigin(state.copy(), data, carry_over=carry_over))

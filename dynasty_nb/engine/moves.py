@@ -75,6 +75,30 @@ class Secret(Move):
         return Secret, (self.number,)
 
 
+class Word(Move):
+    """An answer that a user's rule offers in words. `ru` is the same in Russian."""
+
+    __slots__ = ("ru",)
+    ru: str
+
+    def __new__(cls, notation: str, ru: str) -> Word:
+        word = str.__new__(cls, notation)
+        object.__setattr__(word, "points", 0)
+        object.__setattr__(word, "ru", ru)
+        return word
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Word, (str(self), self.ru)
+
+
+class QuestionId(NamedTuple):
+    """Tells one question of a user's `rule` from its others: the `line` of its `table.choose`, and what it asks for."""
+
+    rule: str
+    line: int
+    kind: QuestionKind
+
+
 @lru_cache(maxsize=65536)
 def make_card(colour: str, value: int, action: str, points: int) -> Card:
     """A cached card, raised by `points`. It does not check that any deck has it."""

@@ -11,6 +11,7 @@ from typing import Any
 from .actions.builtin import perform_action
 from .actions.interrupts import ChoiceNeeded, GameEnded
 from .actions.table import Table, run_extra, set_current_rule
+from .dice import break_tie
 from .errors import error
 from .events import BANK, list_events
 from .fastpath.bids import list_plain_bids
@@ -23,9 +24,9 @@ from .tricks import (
     auction_price,
     auction_raises,
     base_strength,
-    break_tie,
     current_strength,
     list_bids,
+    pass_lead,
     place_in_trick,
     raise_cost,
     strongest_places,
@@ -50,15 +51,15 @@ def pick_start_city(state: State, move: Move) -> None:
     if seat + 1 < state.players:
         offer_start_cities(state, seat + 1)
     else:
-        begin_play(state, 0)
+        run_setup_rules(state)
+        start_trick(state, 0)
 
 
-def begin_play(state: State, leader: int, already_run: Collection[str] = ()) -> None:
-    """Runs the `setup` rules, except those `already_run`, and starts the first trick."""
+def run_setup_rules(state: State, already_run: Collection[str] = ()) -> None:
+    """Runs the `setup` rules, except those `already_run`."""
     for extra in state.config.hooks["setup"]:
         if extra.id not in already_run:
             run_extra(Table(state, extra.id, perform_action), extra)
-    start_trick(state, leader)
 
 
 def start_trick(state: State, leader: int) -> None:
@@ -167,8 +168,12 @@ def _resolve_trick(state: State) -> None:
     leader = state.leader
     strengths = state.strengths
     best = strongest_places(strengths)
-    place = best[0] if len(best) == 1 else break_tie(state, best)
-    winner = (leader + place) % state.players
+    if len(best) == 1:
+        place = best[0]
+        winner = (leader + place) % state.players
+    else:
+        winner = break_tie(state, [(leader + place) % state.players for place in best])
+        place = place_in_trick(state, winner)
     winning = trick[place]
     action = action_at_stake(state, winner, winning)
     state.tricks += 1
@@ -180,7 +185,7 @@ def _resolve_trick(state: State) -> None:
         run_simple_action(state, winner, action)
     elif not run_action(state, winner, action, state.snapshot(), ()):
         return
-    start_trick(state, winner)
+    start_trick(state, pass_lead(state, winner) if state.config.has_lead_hooks else winner)
 
 
 def run_action(state: State, winner: int, action: str, before: Snapshot, answers: tuple[Move, ...]) -> bool:
@@ -201,11 +206,11 @@ def run_action(state: State, winner: int, action: str, before: Snapshot, answers
             set_current_rule(table, "key")
             table.take(winner, action.removeprefix(CAPTURE_PREFIX))
     except ChoiceNeeded as asking:
-        state.to_move, state.legal, rule, kind = asking.args
+        state.to_move, state.legal, rule, kind, asked = asking.args
         if hands := table._hands_before:  # every view gets the question, so secret answers must be hidden as in the log
             answers = tuple(event.move for event in list_events(state.log, before[0]) if event.move is not None)
         rolls = state.chance.dice[rolled : state.rolled]
-        state.question = PendingAction(rule, kind, winner, action, before, answers, rolls, hands)
+        state.question = PendingAction(rule, kind, winner, action, before, answers, rolls, hands, asked)
         return False
     except GameEnded:
         state.phase = "over"
@@ -243,11 +248,12 @@ def resume_action(state: State, move: Move) -> bool:
 
 
 def pick_target(state: State, move: Move) -> None:
-    """Answers the waiting question. If that completes the action, the trick's winner leads the next trick."""
-    assert state.question is not None
-    winner = state.question.winner
+    """Answers the waiting question. If that completes the action, the next trick starts."""
+    question = state.question
+    assert question is not None
     if resume_action(state, move):
-        start_trick(state, winner)
+        may_pass_lead = state.config.has_lead_hooks and question.action != DEAL_ACTION
+        start_trick(state, pass_lead(state, question.winner) if may_pass_lead else question.winner)
 
 
 PHASE_HANDLERS: dict[Phase, Callable[[State, Any], None]] = {

@@ -12,9 +12,11 @@ from . import phases, tricks
 from .config import GameConfig
 from .edition import find_id
 from .errors import check_int, check_list, error, format_value, require_keywords
+from .hooks.labels import MAX_MARK_LENGTH, Label, make_label
 from .moves import Card, Play, find_card
 from .randomness import Deal
-from .state import State
+from .state import Place, State, copy_memory
+from .state_reader import check_place
 
 
 @require_keywords("unknown_key", 'Position(owners={"tver": 0})')
@@ -26,6 +28,9 @@ class Position:
     holder, `time` a place in the timeline, and `battles` are those left. `trick` lists the cards already on the table,
     ending just before `to_move`; their raises are taken as paid. With no `owners`, `hands` or `to_move`, the players
     still pick their start cities.
+
+    `memory` is what users' rules have in `table.memory`, and `marks` maps places to their text, or to a pair of
+    English and Russian texts. Both hold over what `setup` rules write, unless start cities are still to be picked.
 
     >>> game = Game(2, setup=Position(owners={"tver": 0, "moscow": 1}, coins=[50, 900]))
     >>> game.phase, game.profit(1)
@@ -41,6 +46,8 @@ class Position:
     battles: Sequence[str] | None = None
     to_move: int | None = None
     trick: Sequence[str | Play] = ()
+    memory: Mapping[str, Any] | None = None
+    marks: Mapping[Place, str | tuple[str, str]] | None = None
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -82,6 +89,7 @@ def apply_position(state: State, position: Position, setup_rules_run: Collection
     if position.battles is not None:
         left = {find_id(edition, "battles", battle) for battle in check_list(position.battles, "battles")}
         state.battles = tuple(battle for battle in edition.battles if battle in left)
+    _apply_memory_and_marks(state, position)
     laid = [] if position.trick is None else check_list(position.trick, "trick")
     if position.owners is None and position.hands is None and position.to_move is None and not laid:
         phases.offer_start_cities(state, 0)
@@ -93,6 +101,24 @@ def apply_position(state: State, position: Position, setup_rules_run: Collection
     if config.rules.city_tokens == "one" and any(len(owned) > 1 for owned in state.realms):
         raise error("one_token")
     _apply_hands_and_trick(state, position, laid, setup_rules_run)
+
+
+def _apply_memory_and_marks(state: State, position: Position) -> None:
+    for name, example in (("memory", '{"forts": ["tver"]}'), ("marks", '{"tver": "Fortress"}')):
+        if not isinstance(value := getattr(position, name), Mapping | None):
+            raise error("wrong_type", place=name, value=format_value(value), example=example)
+    if position.memory:
+        state.memory = (state.memory or {}) | copy_memory(dict(position.memory))
+    for place, text in (position.marks or {}).items():
+        state.set_mark(
+            check_place(state, place), make_label(*_both_texts(text), "", MAX_MARK_LENGTH, ("marks", "marks"))
+        )
+
+
+def _both_texts(text: object) -> tuple[object, object]:
+    if isinstance(text, tuple | list) and len(text) == 2:
+        return text[0], text[1]
+    return text, text.ru if isinstance(text, Label) else None
 
 
 def _apply_hands_and_trick(
@@ -113,7 +139,9 @@ def _apply_hands_and_trick(
         state.hands = list(check_deal(config, players, position.hands, "hands", on_table))
     for seat, bid in on_table.items():
         state.hands[seat] += (bid.card,)
-    phases.begin_play(state, leader, setup_rules_run)
+    phases.run_setup_rules(state, setup_rules_run)
+    _apply_memory_and_marks(state, position)
+    phases.start_trick(state, leader)
     # The cards on the table are played again, so that the rules check them. Their raises are already paid for.
     coins = state.coins
     log = state.log
@@ -133,7 +161,7 @@ def _apply_hands_and_trick(
 
 
 def position_to_data(position: Position) -> dict[str, Any]:
-    """A checked position as plain data."""
+    """A checked position as plain data, apart from whatever its `memory` holds."""
 
     def plain(value: Any) -> Any:
         if isinstance(value, str | Play):
@@ -144,4 +172,15 @@ def position_to_data(position: Position) -> dict[str, Any]:
             return {str(key): plain(item) for key, item in value.items()}
         return [plain(item) for item in value]
 
-    return {name: plain(value) for name, value in vars(position).items() if value is not None}
+    fields = {name: value for name, value in vars(position).items() if value is not None}
+    memory = fields.pop("memory", None)
+    marks = fields.pop("marks", None)
+    data = {name: plain(value) for name, value in fields.items()}
+    if memory:
+        data["memory"] = copy_memory(dict(memory))
+    if marks:
+        labels = {place: make_label(*_both_texts(text), "", MAX_MARK_LENGTH) for place, text in marks.items()}
+        data["marks"] = {
+            None if place is None else plain(place): (str(label), label.ru) for place, label in labels.items() if label
+        }
+    return data

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, cast
 
 from .errors import DynastyError, error
 from .hooks import Extra, ExtraKind, Hook, return_values
 from .hooks.return_values import MAX_MAGNITUDE, Number
+from .hooks.secrets import SecretValue
 from .hooks.step_limit import get_callable
 from .moves import Card
 from .state import Memory, State, comparable_memory, copy_memory
@@ -39,7 +40,12 @@ class PublicState(StateReader):
         if not state.config.has_score_hooks:
             return tuple(state.coins)
         table = self._read_only_table()
-        return tuple(apply_hook_to_all(table, "score", [*zip(range(state.players))], state.coins))
+        try:
+            return tuple(apply_hook_to_all(table, "score", [*zip(range(state.players))], state.coins))
+        except DynastyError as failure:
+            if state.phase == "start" and isinstance(failure.__cause__, KeyError):
+                return tuple(state.coins)  # the rule reads a secret or a memory that is not set up yet
+            raise
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -81,11 +87,15 @@ class ReadOnlyTable(PublicState):
         """Always raises an error: every player sees the rule's result, so it must not depend on hidden cards."""
         raise error("hand_hidden")
 
+    def secrets(self, seat: int) -> dict[str, SecretValue]:
+        """The seat's secrets, by name. In a preview for another seat they are guesses."""
+        return self._state.secrets_of(check_seat(self._state, seat))
+
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise error("may_only_answer")
 
     pay = income = roll = choose = take = release = attack = fight = give_yarlyk = raise_tax = _refuse
-    advance_time = end_game = perform = give_card = draw = discard = _refuse
+    advance_time = end_game = perform = give_card = draw = discard = mark = say = deal_secret = _refuse
 
 
 def apply_hook(table: ReadOnlyTable, hook: Hook, arguments: tuple[object, ...], value: Value) -> Value:
@@ -125,7 +135,7 @@ def apply_extra(
     found = []
     table._running = (*outer, extra.id)
     table._state.ran_users_code = True
-    takes_numbers = kind in ("strength", "score")
+    takes_numbers = kind in ("strength", "score", "roll")
     try:
         for own, so_far in zip(arguments, values, strict=True):
             given = so_far.copy() if isinstance(so_far, list) else so_far
@@ -161,6 +171,10 @@ def _check_result(state: State, hook: ExtraKind, seat: int, answer: object, give
     answer = given if answer is None else answer
     if hook == "score":
         return return_values.check_number(answer, "score_expected")
+    if hook == "roll":
+        return return_values.check_number(answer, "face_expected")
+    if hook == "lead":
+        return check_seat(state, cast(int, answer))
     if hook == "price":
         return return_values.check_coins(answer)
     if hook == "cards":

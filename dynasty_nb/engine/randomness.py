@@ -1,4 +1,4 @@
-"""Dice and deals. Both are numbered, so a game's place in them is two integers and copies share one `RandomSource`.
+"""Dice, deals and secrets. All are numbered, so a game's place in them is a few integers and copies share one source.
 
 Only `Random.random()` is used: it is the one method whose stream Python promises to keep.
 """
@@ -74,6 +74,7 @@ class RandomSource:
 
     _DICE = "dice"
     _DEALS = "deals"
+    _SECRETS = "secrets"
 
     def __init__(self, seed: Seed, dice: Sequence[int] = (), deals: Sequence[Deal] = ()) -> None:
         self.seed = seed
@@ -112,9 +113,14 @@ class RandomSource:
         """The card that a rule draws, by the number of the deal and that of the draw within it."""
         return stock[floor(make_rng(self.seed, f"{self._DEALS}/{deal}/{number}").random() * len(stock))]
 
+    def pick_secret(self, number: int, options: int) -> int:
+        """The index of the option that a rule deals as the secret with this number."""
+        return floor(make_rng(self.seed, f"{self._SECRETS}/{number}").random() * options)
+
 
 class SimulatedRandomSource(RandomSource):
     """For samples and trials. Its streams have other names, so no seed gives a real game's dice or deals."""
 
     _DICE = "imagined dice"
     _DEALS = "imagined deals"
+    _SECRETS = "imagined secrets"

@@ -79,6 +79,14 @@ class Rules:
         """These rules with some settings changed."""
         return dataclasses.replace(self, **changes)
 
+    def has_hook(self, *hooks: str) -> bool:
+        """Whether one of the `extras` runs at any of these hooks.
+
+        >>> Rules(extras=[shelf.fortress]).has_hook("roll")
+        True
+        """
+        return any(not extra.kinds.isdisjoint(hooks) for extra in self.extras)
+
     def changes(self) -> dict[str, Any]:
         """The settings that differ from the defaults."""
         return {f.name: getattr(self, f.name) for f in dataclasses.fields(self) if getattr(self, f.name) != f.default}

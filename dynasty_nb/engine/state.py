@@ -11,12 +11,15 @@ from typing import Any, NamedTuple
 from .config import GameConfig
 from .errors import describe_cause, error, format_value
 from .events import EMPTY_LOG, Log, build_log, list_events
-from .moves import Card, Move, Phase, QuestionKind, Secret
+from .hooks.labels import Label
+from .hooks.secrets import Secrets, SecretValue
+from .moves import Card, Move, Phase, QuestionId, QuestionKind, Secret, Word
 from .randomness import RandomSource
 
-_IMMUTABLE_TYPES = frozenset((int, float, bool, str, type(None), Card, Move))
+_IMMUTABLE_TYPES = frozenset((int, float, bool, str, type(None), Card, Move, Word, Label))
 Snapshot = tuple[Any, ...]  # made by `State.snapshot`; it starts with the log
 Memory = dict[str, Any]  # whatever users' rules keep
+Place = str | int | None  # what a mark is on: a city, a seat's mat, or the table
 
 
 class HiddenHand(tuple[Card, ...]):
@@ -67,6 +70,14 @@ class HandsSnapshot(NamedTuple):
     drawn: tuple[Card, ...] = ()
 
 
+class RuleQuestion(NamedTuple):
+    """What a user's rule has said about its question, besides the options."""
+
+    id: QuestionId
+    prompt: Label | None
+    is_secret: bool
+
+
 class PendingAction(NamedTuple):
     """An action that waits for a target. It is run again from `before` with one more answer each time."""
 
@@ -77,7 +88,8 @@ class PendingAction(NamedTuple):
     before: Snapshot
     answers: tuple[Move, ...]
     rolls: list[int]  # the dice rolled since `before`
-    hands_before: HandsSnapshot | None = None
+    hands_before: HandsSnapshot | None = None  # set if the action has used anything that is hidden
+    asked: RuleQuestion | None = None  # None for a built-in action
 
 
 def comparable_memory(memory: Memory | None) -> dict[str, str | None]:
@@ -125,7 +137,9 @@ class State:
         "legal",
         "log",
         "markers",
+        "marks",
         "memory",
+        "names",
         "owners",
         "passed",
         "phase",
@@ -134,6 +148,7 @@ class State:
         "ran_users_code",
         "realms",
         "rolled",
+        "secrets",
         "strengths",
         "time",
         "to_move",
@@ -142,8 +157,10 @@ class State:
         "yarlyk",
     )  # fmt: skip
 
-    def __init__(self, config: GameConfig, players: int, chance: RandomSource) -> None:
+    def __init__(self, config: GameConfig, names: tuple[str, ...], chance: RandomSource) -> None:
+        players = len(names)
         self.config = config
+        self.names = names
         self.players = players
         self.chance = chance
         self.coins = [config.rules.start_coins] * players
@@ -155,6 +172,8 @@ class State:
         self.time = 0
         self.battles = tuple(config.edition.battles)
         self.memory: Memory | None = None
+        self.marks: dict[Place, Label] = {}
+        self.secrets: Secrets | None = None
         self.log: Log = EMPTY_LOG
         self.rolled = 0  # how many dice have been used
         self.dealt = 0  # and how many deals
@@ -173,6 +192,7 @@ class State:
     def copy(self) -> State:
         clone = _new_object(State)
         clone.config = self.config
+        clone.names = self.names
         clone.players = self.players
         clone.chance = self.chance
         clone.coins = self.coins.copy()
@@ -184,6 +204,8 @@ class State:
         clone.time = self.time
         clone.battles = self.battles
         clone.memory = copy_memory(self.memory) if self.memory else None
+        clone.marks = self.marks
+        clone.secrets = self.secrets
         clone.log = self.log
         clone.rolled = self.rolled
         clone.dealt = self.dealt
@@ -204,17 +226,31 @@ class State:
         """The public fields that an action can change, for `restore`."""
         memory = copy_memory(self.memory) if self.memory else None
         return (
-            self.log, self.coins.copy(), memory,
+            self.log, self.coins.copy(), memory, self.marks, self.secrets.count if self.secrets else 0,
             self.markers, self.owners, self.realms, self.yarlyk, self.time, self.battles, self.rolled,
         )  # fmt: skip
 
     def restore(self, snapshot: Snapshot) -> None:
         (
-            self.log, coins, memory,
+            self.log, coins, memory, self.marks, secret_count,
             self.markers, self.owners, self.realms, self.yarlyk, self.time, self.battles, self.rolled,
         ) = snapshot  # fmt: skip
         self.coins = coins.copy()
         self.memory = copy_memory(memory) if memory else None
+        if self.secrets:
+            self.secrets = self.secrets.rewound(secret_count)
+
+    def secrets_of(self, seat: int) -> dict[str, SecretValue]:
+        """What rules have dealt to the seat in secret, by name."""
+        return self.secrets.values(seat) if self.secrets else {}
+
+    def set_mark(self, place: Place, label: Label | None) -> None:
+        marks = self.marks.copy()
+        if label is None:
+            marks.pop(place, None)
+        else:
+            marks[place] = label
+        self.marks = marks
 
     def add_secret(self, move: Move, *seats: int) -> Secret:
         """Records a move that only these seats know, and returns the `Secret` to log in its place."""

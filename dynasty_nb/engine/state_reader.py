@@ -5,29 +5,37 @@ from __future__ import annotations
 from collections.abc import Iterable
 from numbers import Real
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from .config import Income
 from .edition import Edition, TimelineStep
 from .errors import error, format_value
 from .events import Event, list_events
-from .moves import PASS, Card, Move, Phase, Play, QuestionKind, make_plays
+from .hooks.labels import Label
+from .moves import PASS, Card, Move, Phase, Play, QuestionId, QuestionKind, make_plays
 from .rules import Rules
-from .state import Memory, State, copy_memory
+from .state import Memory, Place, State, copy_memory
 
 
-class Question(NamedTuple):
-    """The `action` that waits for `seat` to pick one of `targets`, or to pass if it `may_pass`.
-
-    `kind` says what the targets are: "city", "battle", "seat", "action", "card" or "other". Once an action has looked
-    at a hand, only the seat that is asked sees them.
-    """
-
+class _QuestionFields(NamedTuple):
     seat: int
     action: str
     kind: QuestionKind
     targets: tuple[Move, ...]
     may_pass: bool
+
+
+class Question(_QuestionFields):
+    """The `action` that waits for `seat` to pick one of `targets`, or to pass if it `may_pass`.
+
+    `kind` says what the targets are: "city", "battle", "seat", "action", "card" or "other". Three more attributes are
+    not part of the tuple. A question of a user's rule has an `id`, may have a `prompt`, and `is_secret` if its answer
+    is sealed. Once an action has used a hand or a secret, only the seat that is asked sees the targets and the prompt.
+    """
+
+    id: QuestionId | None = None
+    prompt: Label | None = None
+    is_secret: bool = False
 
 
 class Neighbours(NamedTuple):
@@ -47,6 +55,13 @@ def check_seat(state: State, seat: int) -> int:
     return int(seat)
 
 
+def check_place(state: State, place: object) -> Place:
+    """The place of a mark: a city's id for any of its names, a seat, or None for the table."""
+    if place is None:
+        return None
+    return str(state.config.edition.find_city(place)) if isinstance(place, str) else check_seat(state, cast(int, place))
+
+
 def _state_property(field: str, doc: str) -> Any:
     """A read-only property for a field of the state. It is faster than one written in Python."""
     return property(attrgetter(f"_state.{field}"), doc=doc)
@@ -58,6 +73,7 @@ class StateReader:
     __slots__ = ("_state",)
     _state: State
 
+    names: tuple[str, ...] = _state_property("names", "The players' names, by seat.")
     rules: Rules = _state_property("config.rules", "The rules that the game is played by.")
     edition: Edition = _state_property("config.edition", "The edition that the game is played with.")
     phase: Phase = _state_property(
@@ -109,7 +125,10 @@ class StateReader:
             return None
         may_pass = state.legal[-1:] == (PASS,)
         targets = state.legal[:-1] if may_pass else state.legal
-        return Question(state.to_move, state.question.rule, state.question.kind, targets, may_pass)
+        question = Question(state.to_move, state.question.rule, state.question.kind, targets, may_pass)
+        if state.question.asked:
+            question.id, question.prompt, question.is_secret = state.question.asked
+        return question
 
     @property
     def coins(self) -> tuple[int, ...]:
@@ -139,7 +158,7 @@ class StateReader:
 
     @property
     def events(self) -> list[Event]:
-        """All that has happened, in order. A card passed or picked in secret shows as "secret"."""
+        """All that has happened, in order. A secret card, answer or goal shows as "secret"."""
         return list_events(self._state.log)
 
     @property
@@ -151,6 +170,11 @@ class StateReader:
     def memory(self) -> Memory:
         """A copy of what users' rules have kept in `table.memory`."""
         return copy_memory(self._state.memory or {})
+
+    @property
+    def marks(self) -> dict[Place, Label]:
+        """The text that `table.mark` has put on each city, on each seat's mat, and on the table, whose key is None."""
+        return self._state.marks.copy()
 
     def cities(self, seat: int) -> list[str]:
         """The seat's cities, in the edition's order."""

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from .errors import error
 from .hooks import Extra
+from .hooks.step_limit import warn_about_rule
 from .moves import Card, find_card, raise_card
 from .public_state import ReadOnlyTable, apply_extra, apply_hook, apply_hook_to_all, find_removing_rule
 from .rules import Rules
@@ -123,6 +124,12 @@ class LegalBids(tuple[Card, ...]):
     stakes: Sequence[str]
 
 
+def _warn_of_led_discard(state: State, seat: int, card: Card) -> None:
+    """The warning names no card, as everyone at the table may read it."""
+    if extra := find_nullifying_rule(state, seat, card):
+        warn_about_rule(error("led_card_discarded", name=extra.id))
+
+
 def list_bids(state: State, seat: int) -> LegalBids:
     """Every way in which the seat may play a card. Those that count come first, raised as far as the seat can pay."""
     config = state.config
@@ -130,6 +137,8 @@ def list_bids(state: State, seat: int) -> LegalBids:
     cards = playable_cards(state, seat)
     costs = raise_costs(state, seat)
     strengths = dict(zip(cards, current_strengths(state, seat, cards), strict=True))
+    if not state.trick and None in strengths.values():
+        _warn_of_led_discard(state, seat, next(card for card in cards if strengths[card] is None))
     affordable = [
         bid
         for card in cards
@@ -180,22 +189,6 @@ def best_strength(strengths: Strengths) -> tuple[float | None, int]:
     return strengths[places[0]] if places else None, len(places)
 
 
-def break_tie(state: State, tied: Sequence[int]) -> int:
-    """The winner among tied places in the trick: each player rolls, and those tied on the highest roll do so again."""
-    while len(tied) > 1:
-        highest = 0
-        still_tied = []
-        for place in tied:
-            face = state.roll((state.leader + place) % state.players, "tie")
-            if face > highest:
-                highest = face
-                still_tied = [place]
-            elif face == highest:
-                still_tied.append(place)
-        tied = still_tied
-    return tied[0]
-
-
 def base_stake(state: State, card: Card) -> str:
     """The action that a card plays for, before users' rules."""
     return state.trick[0].action if state.trick and state.config.rules.action_from == "lead" else card.action
@@ -212,6 +205,20 @@ def actions_at_stake(state: State, seat: int, cards: Sequence[Card]) -> Sequence
 def action_at_stake(state: State, seat: int, card: Card) -> str:
     """`actions_at_stake` for one card."""
     return actions_at_stake(state, seat, (card,))[0] if state.config.hooks["stake"] else base_stake(state, card)
+
+
+def pass_lead(state: State, winner: int) -> int:
+    """The seat that leads the next trick under users' `lead` rules. If that is not the winner, it is logged."""
+    table = ReadOnlyTable(state)
+    leader = winner
+    rule = ""
+    for extra in state.config.hooks["lead"]:
+        if (chosen := apply_extra(table, extra, [(winner,)], [leader])[0]) != leader:
+            leader = chosen
+            rule = extra.id
+    if leader != winner:
+        state.log = (state.log, "leader", rule, leader, winner, 0, None)
+    return leader
 
 
 def place_in_trick(state: State, seat: int) -> int:

@@ -10,8 +10,10 @@ from .events import Event, list_events
 from .fastpath.option_cache import list_cached_options
 from .hidden.knowledge import SeatKnowledge
 from .hidden.sampling import sample_state
+from .hooks.secrets import DealtSecret, SecretValue
 from .moves import Card, Move, Secret
 from .options import Option, list_options, resolve_move
+from .options.trial_odds import list_tried_options
 from .public_state import PublicState
 from .randomness import Seed, as_seed
 from .state import HIDDEN_HAND, HandsSnapshot, HiddenInfo, State
@@ -25,8 +27,9 @@ if TYPE_CHECKING:
 class View(PublicState):
     """The public state and one seat's hand, as they stood when `game.view(seat)` was called.
 
-    It holds no other hand, no deck and no dice, and is all that a bot or a panel gets. `names` are the players', and
-    `seat` is whose view it is: None for an onlooker's.
+    It holds no other hand or secret, no deck and no dice, and is all that a bot or a panel gets. `seat` is whose view
+    it is: None for an onlooker's. Where a rule reads another seat's secret, as for `scores`, it gets a guess until the
+    game is over.
 
     >>> game = Game(2, setup=Position(hands=[["red 5 gift"], ["red 4 city"]]))
     >>> game.play("red 5 gift")
@@ -35,13 +38,12 @@ class View(PublicState):
     (('red 4 city',), 'gift', [5])
     """
 
-    __slots__ = ("_cached_knowledge", "_hand_sizes", "names", "seat")
+    __slots__ = ("_cached_knowledge", "_hand_sizes", "seat")
 
-    def __init__(self, state: State, seat: int | None, names: tuple[str, ...]) -> None:
+    def __init__(self, state: State, seat: int | None) -> None:
         seen = state.copy()
         self._state = seen
         self.seat = seat
-        self.names = names
         self._hand_sizes = [*map(len, state.hands)]
         self._cached_knowledge: SeatKnowledge | None = None
         seen.chance = None  # type: ignore[assignment]
@@ -52,10 +54,12 @@ class View(PublicState):
             seen.legal = ()
         if state.hidden_info:
             _hide_other_secrets(seen, state.hidden_info, seat)
+        if state.secrets and state.phase != "over":
+            seen.secrets = state.secrets.as_guessed_by(seat)
 
     @property
     def events(self) -> list[Event]:
-        """All that has happened, in order. Secret cards show as "secret", unless this seat knows them."""
+        """All that has happened, in order. A secret shows as "secret", unless this seat knows it."""
         return self._reveal_own_secrets(list_events(self._state.log))
 
     @property
@@ -64,15 +68,27 @@ class View(PublicState):
         return self._reveal_own_secrets(list_events(self._state.log, leave_out="move"))
 
     def _reveal_own_secrets(self, events: list[Event]) -> list[Event]:
-        if self._state.hidden_info is None or self.seat is None:
+        state = self._state
+        if self.seat is None or not (state.hidden_info or state.secrets):
             return events
-        known = self._state.hidden_info.secrets[self.seat]
-        return [
-            event._replace(detail=known.get(event.detail.number, event.detail))
-            if type(event.detail) is Secret
-            else event
-            for event in events
-        ]
+        known = state.hidden_info.secrets[self.seat] if state.hidden_info else {}
+        for at, event in enumerate(events):
+            if type(event.detail) is Secret:
+                events[at] = event.with_detail(known.get(event.detail.number, event.detail))
+            elif event.kind == "secret" and event.seat == self.seat and state.secrets:
+                events[at] = event.with_detail(state.secrets.dealt[event.amount].value)
+        return events
+
+    @property
+    def secrets(self) -> dict[str, SecretValue]:
+        """What rules have dealt to the seat with `table.deal_secret`, by name."""
+        return {} if self.seat is None else self._state.secrets_of(self.seat)
+
+    @property
+    def dealt_secrets(self) -> list[DealtSecret]:
+        """The same secrets, each with its `name`, its `value` and the `rule` that dealt it."""
+        secrets = self._state.secrets
+        return [] if secrets is None or self.seat is None else [*secrets.held_by(self.seat)]
 
     @property
     def hand(self) -> tuple[Card, ...]:
@@ -123,7 +139,9 @@ class View(PublicState):
         state = self._state
         if self.seat != state.to_move:
             return []
-        return list_cached_options(state) if state.config.has_plain_tricks else list_options(state)
+        if state.question and state.question.asked:
+            return list_tried_options(state)
+        return list_cached_options(state) if state.config.has_plain_options else list_options(state)
 
     def refusal(self, move: Move | str) -> IllegalMove | None:
         """The error that playing this move would raise; None if it is legal.
@@ -149,7 +167,7 @@ class View(PublicState):
         return self._cached_knowledge
 
     def sample(self, seed: Seed | None = 0) -> Game:
-        """A game whose hidden cards and future dice are drawn afresh, consistent with all that the seat has seen.
+        """A game whose hidden cards, others' secrets and future dice are drawn afresh, to fit what the seat has seen.
 
         A card that the seat has passed stays with the player who got it, unless play has shown otherwise. The same view
         and seed give the same sample. No seed gives away the real game's cards or dice.
@@ -161,7 +179,7 @@ class View(PublicState):
         """
         from .game import make_sample_game
 
-        return make_sample_game(sample_from_view(self, as_seed(seed)), self.names)
+        return make_sample_game(sample_from_view(self, as_seed(seed)))
 
     def plot(self, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
         """Draws all that the seat sees on the matplotlib axes `ax`, and returns them.
@@ -190,3 +208,5 @@ def _hide_other_secrets(seen: State, hidden_info: HiddenInfo, seat: int | None) 
         seen.question = seen.question._replace(hands_before=HandsSnapshot(hands, before.secret_count))
         if seat != seen.to_move:
             seen.legal = ()
+            if asked := seen.question.asked:
+                seen.question = seen.question._replace(asked=asked._replace(prompt=None))

@@ -1,7 +1,8 @@
 """Saved games: JSON that holds the edition, rules, deals, rolls and moves, under a checksum.
 
 Format 2 adds `carried`, for a game that continues another under other rules; format 3, the shelf's rules and the
-`numbers` of rules. A game is written in the earliest format that holds it.
+`numbers` of rules; format 4, a position's `memory` and `marks`, and secrets that were dealt again. A game is written in
+the earliest format that holds it.
 """
 
 from __future__ import annotations
@@ -22,16 +23,18 @@ from ..engine.rules import SETTINGS
 from .agreements import parse_rules_spec
 from .editions import edition_from_data
 from .extra_refs import extras_to_data, needs_newer_format, resolve_extras
+from .literals import format_literal, parse_literal
 from .paths import error_source
 from .reading import check_format, read_json
 from .writing import check_suffix, write_data
 
-FORMAT = 3
+FORMAT = 4
 MAX_MOVES = 50_000
 # JSON tools may reorder an object's keys, and the order of these matters to a seed, so they are saved as pairs.
 _ORDERED_SECTIONS = ("goods", "cities", "battles", "effects", "deck")
 # The fields of a `GameRecord` that a save holds unchanged, under the same names.
-_PLAIN_FIELDS = ("position", "rolls", "scripted_rolls", "deals", "scripted_deals", "moves", "coins")
+_PLAIN_FIELDS = ("rolls", "scripted_rolls", "deals", "scripted_deals", "moves", "coins")
+_LITERAL_FIELDS = ("memory", "marks")  # of a position
 
 
 class _StrictModel(BaseModel):
@@ -61,6 +64,7 @@ class SaveMetadata(BaseModel):
 class _CarryOverData(_StrictModel):
     tricks: int = Field(ge=0, le=MAX_NUMBER)
     set_up: list[str]
+    redeals_secrets: bool = False
 
 
 class _GameData(_StrictModel):
@@ -114,6 +118,38 @@ def has_same_rules(save: SaveData, rules: Rules) -> bool:
 _DEFAULT_RULES_DATA = rules_to_data(Rules())
 
 
+def _encode_position(position: dict[str, Any] | None) -> dict[str, Any] | None:
+    if position is None:
+        return None
+    literals = {name: format_literal(position[name]) for name in _LITERAL_FIELDS if name in position}
+    if None in literals.values():
+        raise error("position_not_saved")
+    return position | literals
+
+
+def _decode_position(position: dict[str, Any] | None) -> dict[str, Any] | None:
+    if position is None:
+        return None
+    try:
+        return position | {name: parse_literal(position[name]) for name in _LITERAL_FIELDS if name in position}
+    except ValueError:
+        raise error("save_damaged", place="position") from None
+
+
+def _earliest_format(record: GameRecord) -> int:
+    carried = record.carry_over
+    if (carried and carried.redeals_secrets) or not set(_LITERAL_FIELDS).isdisjoint(record.position or ()):
+        return 4
+    return 3 if needs_newer_format(record.rules.extras) else 2 if carried else 1
+
+
+def _carry_over_to_data(carried: CarryOver) -> dict[str, object]:
+    data = _CarryOverData(
+        tricks=carried.tricks, set_up=list(carried.setup_rules_run), redeals_secrets=carried.redeals_secrets
+    )
+    return data.model_dump(exclude_defaults=True)
+
+
 def _record_to_data(record: GameRecord) -> dict[str, object]:
     if len(record.moves) > MAX_MOVES:
         raise error("over_limit", place="moves", count=len(record.moves), limit=MAX_MOVES)
@@ -122,8 +158,9 @@ def _record_to_data(record: GameRecord) -> dict[str, object]:
         "players": record.names,
         "seed": record.seed,
         "rules": rules_to_data(record.rules),
+        "position": _encode_position(record.position),
         **{name: getattr(record, name) for name in _PLAIN_FIELDS},
-        **({"carried": {"tricks": carried.tricks, "set_up": carried.setup_rules_run}} if carried else {}),
+        **({"carried": _carry_over_to_data(carried)} if carried else {}),
     }
 
 
@@ -132,7 +169,7 @@ def is_continuation_of(save: SaveData, game: Game) -> bool:
     if save.seed != game.seed or tuple(save.players) != game.names or save.moves[: len(game.moves)] != game.moves:
         return False
     try:
-        return json.dumps(save.position, sort_keys=True) == json.dumps(make_record(game).position, sort_keys=True)
+        return _decode_position(save.position) == make_record(game).position
     except DynastyError:  # a sample has no record
         return False
 
@@ -145,9 +182,8 @@ def write_game(game: Game, path: Path, metadata: SaveMetadata | None = None) -> 
     while (carried := records[0].carry_over) and carried.memory_source:
         records.insert(0, make_record(carried.memory_source))
     *earlier, own = map(_record_to_data, records)
-    has_numbers = any(needs_newer_format(record.rules.extras) for record in records)
     data = {
-        "format": FORMAT if has_numbers else 2 if "carried" in own else 1,
+        "format": max(map(_earliest_format, records)),
         "edition": edition | {section: list(edition[section].items()) for section in _ORDERED_SECTIONS},
         **own,
         **({"earlier": earlier} if earlier else {}),
@@ -199,12 +235,16 @@ def replay_save(save: SaveData, extras: Sequence[Extra] = ()) -> Game:
     resolve_extras([ref for spec in specs for ref in spec.extras], extras)  # one error for all that are missing
     game = None
     for part, spec in zip(parts, specs, strict=True):
+        carry_over = None
+        if carried := part.carried:
+            carry_over = CarryOver(carried.tricks, tuple(carried.set_up), game, carried.redeals_secrets)
         record = GameRecord(
             names=part.players,
             seed=part.seed,
             edition=edition,
             rules=spec.to_rules(extras),
-            carry_over=CarryOver(part.carried.tricks, tuple(part.carried.set_up), game) if part.carried else None,
+            position=_decode_position(part.position),
+            carry_over=carry_over,
             **{name: getattr(part, name) for name in _PLAIN_FIELDS},
         )
         game = replay_record(record)

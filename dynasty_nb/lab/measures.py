@@ -70,7 +70,7 @@ def win_share(winners: Sequence[int], seat: int) -> float:
 
 def is_decided_by_rules(rules: Rules) -> bool:
     """Whether a user's rule decides the winner, so that the richest player may not be the one who is ahead."""
-    return any(extra.kind in ("score", "end") for extra in rules.extras)
+    return rules.has_hook("score", "end")
 
 
 def _score_history(game: Game, coin_history: list[list[int]], views: Sequence[View]) -> list[Sequence[float]]:

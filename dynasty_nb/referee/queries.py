@@ -12,7 +12,8 @@ from ..engine import PASS, DynastyError, Edition, Event, Game, IllegalMove, Posi
 from ..engine.config import get_config
 from ..engine.errors import MAX_NUMBER
 from ..engine.events import coin_changes
-from ..engine.lookahead import Trial, try_action, try_capture
+from ..engine.lookahead import try_action, try_capture
+from ..engine.lookahead.trials import Trial
 from ..engine.moves import find_card
 from ..engine.rules import SWITCHES
 from ..teach import previews

@@ -6,11 +6,9 @@ entered, each input has its own entry; they become one entry when the trick is s
 
 from __future__ import annotations
 
-import ast
 import hashlib
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -18,6 +16,7 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, Strict
 
 from ..engine import DynastyError, Edition, error
 from ..engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
+from ..files.literals import MAX_LITERAL_LENGTH, format_literal, parse_literal
 from ..files.paths import as_write_errors, error_source, exists, file_stamp, read_raw_bytes
 from ..files.reading import check_format, read_json
 from ..files.writing import write_data
@@ -27,7 +26,6 @@ from .scorekeeper import START_ACTION, BoardState, TrickInput
 
 FORMAT = 2
 MAX_ENTRIES = 300
-_MAX_MEMORY_LENGTH = 100_000
 Count = Annotated[StrictInt, Field(ge=0, le=10**15)]
 Seat = Annotated[StrictInt, Field(ge=0, lt=MAX_PLAYERS)]
 
@@ -88,7 +86,7 @@ class _StoredEntry(_StoredModel):
     tricks: Count
     is_set_up: StrictBool
     is_over: StrictBool
-    memory: str = Field(max_length=_MAX_MEMORY_LENGTH)  # a Python literal, as JSON has no sets and only text keys
+    memory: str = Field(max_length=MAX_LITERAL_LENGTH)
     pending_trick: _StoredTrick | None = Field(None, alias="deed")
 
 
@@ -99,32 +97,16 @@ class _StoredSheet(_StoredModel):
     pending_trick: _StoredTrick | None = Field(None, alias="deed")  # only in format 1
 
 
-def _parse_memory(literal: str) -> dict[str, object] | None:
-    with suppress(SyntaxError, TypeError, MemoryError, RecursionError):
-        if isinstance(memory := ast.literal_eval(literal), dict | None):
-            return memory
-    raise ValueError(literal)
-
-
-def _format_memory(memory: dict[str, object] | None) -> str | None:
-    """The rules' memory as a Python literal, or None if it could not be read back from one."""
-    literal = repr(memory)
-    with suppress(ValueError):
-        if len(literal) <= _MAX_MEMORY_LENGTH and _parse_memory(literal) == memory:
-            return literal
-    return None
-
-
 def _entry_from_stored(stored: _StoredEntry) -> ScoreEntry:
     board = BoardState(**stored.model_dump(include=set(BoardState._fields) - {"memory"}))
-    score = board._replace(memory=_parse_memory(stored.memory))
+    score = board._replace(memory=parse_literal(stored.memory))
     trick = TrickInput(**stored.pending_trick.model_dump()) if stored.pending_trick else None
     return ScoreEntry(stored.names, stored.edition_key, score, stored.log_lines, trick)
 
 
 def _entry_to_data(entry: ScoreEntry) -> dict[str, object]:
     names, edition_key, score, log_lines, trick = entry
-    board = score._asdict() | {"memory": _format_memory(score.memory) or "None"}
+    board = score._asdict() | {"memory": format_literal(score.memory) or "None"}
     return {"names": names, "box": edition_key, "told": log_lines, **board, "deed": trick and trick._asdict()}
 
 
@@ -231,7 +213,7 @@ class ScoreSheet:
                 raise error("score_not_kept", reason=failure) from None
             self._last_stamp = self.stamp()
             self._is_unreadable = False
-        if _format_memory(self.current.score.memory) is None:
+        if format_literal(self.current.score.memory) is None:
             raise error("memory_not_kept")
 
 

@@ -14,6 +14,7 @@ from ..engine import DynastyError, Event, View, error
 from ..engine.actions.builtin import perform_action
 from ..engine.actions.interrupts import ChoiceNeeded, GameEnded, HandsNeeded
 from ..engine.actions.table import Table, run_extra, set_current_rule
+from ..engine.actions.table_questions import ask_for_target
 from ..engine.config import GameConfig
 from ..engine.events import list_events
 from ..engine.hooks import Hook
@@ -95,10 +96,14 @@ class _PhysicalTable(Table):
     def trick(self) -> tuple[Play, ...]:
         raise HandsNeeded
 
+    def _start_seal(self) -> bool:
+        return False  # the players enter their sealed answers after they have shown them to each other
 
-def _build_state(config: GameConfig, players: int, score: BoardState, dice: Sequence[int] = ()) -> State:
+
+def _build_state(config: GameConfig, names: Sequence[str], score: BoardState, dice: Sequence[int] = ()) -> State:
+    players = len(names)
     score = score.fit_to(config, players)
-    state = State(config, players, RandomSource(0, dice))
+    state = State(config, tuple(names), RandomSource(0, dice))
     state.coins = list(score.coins)
     state.markers = tuple(map(config.edition.tax.index, score.tax))
     state.yarlyk = score.yarlyk
@@ -115,7 +120,7 @@ def _build_state(config: GameConfig, players: int, score: BoardState, dice: Sequ
 
 def make_board_view(config: GameConfig, names: Sequence[str], score: BoardState) -> View:
     """A spectator's view of this state."""
-    return View(_build_state(config, len(names), score), None, tuple(names))
+    return View(_build_state(config, names, score), None)
 
 
 class _TrickRunner:
@@ -126,7 +131,7 @@ class _TrickRunner:
         self._board = score
         self._input = trick_input
         self._dice = [each for each in trick_input.said if isinstance(each, int)]
-        self._state = _build_state(config, len(names), score, self._dice)
+        self._state = _build_state(config, names, score, self._dice)
         targets = tuple(target_move(each) for each in trick_input.said if isinstance(each, str))
         self._table = _PhysicalTable(self._state, trick_input.action, perform_action, targets)
         self._is_set_up = score.is_set_up
@@ -151,8 +156,8 @@ class _TrickRunner:
 
     def _pick_start(self, seat: int) -> None:
         state = self._state
-        free = [city for city in state.config.start_cities if city not in state.owners]
-        city = self._table.choose(seat, free, may_pass=True, kind="city")
+        free = tuple(city for city in state.config.start_cities if city not in state.owners)
+        city = ask_for_target(self._table, seat, free, "city", may_pass=True)
         if city is None:  # the players began before they opened the referee
             self._is_set_up = True
             state.log = ()
@@ -184,8 +189,8 @@ class _TrickRunner:
         try:
             self._pick_start(winner) if action == START_ACTION else self._run_trick(winner, action)
         except ChoiceNeeded as asking:
-            state.to_move, state.legal, rule, kind = asking.args
-            state.question = PendingAction(rule, kind, winner, action, state.snapshot(), (), [])
+            state.to_move, state.legal, rule, kind, asked = asking.args
+            state.question = PendingAction(rule, kind, winner, action, state.snapshot(), (), [], None, asked)
         except GameEnded:
             state.phase = "over"
         except DynastyError:
@@ -195,7 +200,7 @@ class _TrickRunner:
         if made_up := [at for at, event in enumerate(events) if event.kind == "roll"][len(self._dice) :]:
             before = make_board_view(state.config, self._names, self._board)
             return TrickResult(self._input, before, events[: made_up[0]], roll=events[made_up[0]])
-        view = View(state, state.to_move, self._names)
+        view = View(state, state.to_move)
         if state.question:
             return TrickResult(self._input, view, events)
         score = BoardState(

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..engine.hooks import rule
+from ..engine import BANK
+from ..engine.hooks import card, rule
 
 if TYPE_CHECKING:
     from ..engine import Card
@@ -126,3 +127,82 @@ def clock(table: Table, winner: int, *, every: int = 10) -> None:
     """After one trick in every {every}, time moves a step by itself, and that trick's winner carries out the event."""
     if table.tricks % every == 0:
         table.advance_time(winner)
+
+
+@card(
+    deck=["red 2", "blue 3", "green 4"],
+    en="Fortress",
+    ru="Крепость",
+    text_ru="Укрепите один из своих городов. Кто бы им ни владел, при защите к его кубику прибавляется {bonus}.",
+)
+def fortress(table: Table, winner: int, *, bonus: int = 1) -> None:
+    """Fortify one of your cities. Whoever holds it adds {bonus} to their die when they defend it."""
+    forts = table.memory.setdefault("forts", [])
+    open_cities = [city for city in table.cities(winner) if city not in forts]
+    if city := table.choose(winner, open_cities, "Which city do you fortify?", "Какой город укрепить?"):
+        forts.append(city)
+        table.mark(city, f"Fortress +{bonus}", f"Крепость +{bonus}")
+
+
+@rule("roll")
+def fortress_walls(
+    table: ReadOnlyTable, seat: int, purpose: str, target: str | None, face: float, *, bonus: int = 1
+) -> float:
+    """The defender of a fortress adds {bonus} to the die."""
+    return face + bonus if purpose == "defend" and target in table.memory.get("forts", ()) else face
+
+
+@rule(
+    "deal",
+    en="Contract",
+    ru="Заказ",
+    text_ru="После раздачи каждый объявляет, сколько взяток возьмёт. Кто возьмёт ровно столько, "
+    "получает из банка {prize}.",
+)
+def contract(table: Table, *, prize: int = 300) -> None:
+    """After each deal, everyone bids a number of tricks. Whoever wins exactly that many receives {prize} coins."""
+    table.memory.update(bids=[], won=[0] * len(table.seats))
+    for seat in table.seats:
+        counts = range(table.rules.hand_size + 1)
+        bid = table.choose(seat, counts, "How many tricks will you win?", "Сколько взяток вы возьмёте?", kind="number")
+        table.memory["bids"].append(bid)
+        table.mark(seat, f"Tricks: 0 of {bid}", f"Взятки: 0 из {bid}")
+
+
+@rule("trick")
+def contract_count(table: Table, winner: int, *, prize: int = 300) -> None:
+    """Counts the tricks, and after the last one of the hand pays {prize} coins for each bid that was met."""
+    if bids := table.memory.get("bids"):
+        won = table.memory["won"]
+        won[winner] += 1
+        table.mark(winner, f"Tricks: {won[winner]} of {bids[winner]}", f"Взятки: {won[winner]} из {bids[winner]}")
+        for seat in table.seats if sum(won) == table.rules.hand_size else ():
+            table.mark(seat, None)
+            if won[seat] == bids[seat]:
+                table.pay(BANK, seat, prize)
+
+
+@rule(
+    "setup",
+    en="Secret goal",
+    ru="Тайная цель",
+    text_ru="В начале игры каждый втайне получает один из товаров. В конце игры за каждый свой город с этим товаром "
+    "он получает из банка {prize}.",
+)
+def secret_goals(table: Table, *, prize: int = 300) -> None:
+    """Everyone is dealt one good in secret. At the end, each of their cities with that good pays {prize} coins."""
+    goods = {city.good for city in table.edition.cities.values()}
+    for seat in table.seats:
+        table.deal_secret(seat, "goal", goods)
+
+
+@rule("end")
+def secret_goals_pay(table: Table, *, prize: int = 300) -> None:
+    """Reveals the goals, and pays {prize} coins for each city with the secret good."""
+    for seat in table.seats:
+        if goal := table.secrets(seat).get("goal"):
+            good = table.edition.goods[str(goal)].name
+            who = table.names[seat]
+            table.say(f"Secret goal: {who} had {good.en.lower()}.", f"Тайная цель: {who} — {good.ru.lower()}.")
+            if count := sum(table.edition.cities[city].good == goal for city in table.cities(seat)):
+                table.pay(BANK, seat, prize * count)

@@ -27,13 +27,14 @@ class ShelfRule(Extra):
 
     @property
     def source(self) -> str:
-        """The rule's code, to read or to paste into a cell. Annotations would need imports, and are left out."""
+        """The code of the rule and its `parts`, to read or to paste into a cell. It has no annotations to import."""
         lines = super().source.splitlines()
         (definition,) = ast.parse("\n".join(lines)).body
         assert isinstance(definition, ast.FunctionDef)
         plain = [each.replace(annotation=each.empty) for each in inspect.signature(self.function).parameters.values()]
         header = f"def {definition.name}{inspect.Signature(plain)}:".replace("'", '"')
-        return "\n".join([*lines[: definition.lineno - 1], header, *lines[definition.body[0].lineno - 1 :]]) + "\n"
+        own = "\n".join([*lines[: definition.lineno - 1], header, *lines[definition.body[0].lineno - 1 :]]) + "\n"
+        return "\n\n".join([own, *(part.source for part in self.parts)])
 
     @property
     def base_name(self) -> str:
@@ -44,11 +45,18 @@ class ShelfRule(Extra):
         return _restore_rule, (self.id, self.numbers)
 
 
-def register_rule(rule: Extra, **limits: tuple[int, int]) -> ShelfRule:
-    """Makes a shelf rule, with "shelf." before its id and `limits` for its numbers, and records it for unpickling."""
-    fields = {field.name: getattr(rule, field.name) for field in dataclasses.fields(rule)}
-    fields["id"] = SHELF_PREFIX + rule.id
-    shelf_rule = ShelfRule(**fields, _limits=tuple(limits.items()))
+def register_rule(rule: Extra, *parts: Extra, **limits: tuple[int, int]) -> ShelfRule:
+    """Makes a shelf rule, with "shelf." before its id and `limits` for its numbers, and records it for unpickling.
+
+    Its `parts` get its id and name, so players see one rule. They share the numbers that have the same names.
+    """
+
+    def shelve(extra: Extra, its_parts: tuple[Extra, ...] = ()) -> ShelfRule:
+        fields = {field.name: getattr(extra, field.name) for field in dataclasses.fields(extra)}
+        fields |= {"id": SHELF_PREFIX + rule.id, "name": rule.name, "parts": its_parts}
+        return ShelfRule(**fields, _limits=tuple(limits.items()))
+
+    shelf_rule = shelve(rule, tuple(map(shelve, parts)))
     _BY_ID[shelf_rule.id] = shelf_rule
     return shelf_rule
 

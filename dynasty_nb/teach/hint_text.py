@@ -36,7 +36,7 @@ def explain_hint(view: View, hint: Hint, narrator: Narrator) -> str:
 def _is_last_trick(view: View, option: Option) -> bool:
     """Whether this trick ends the game, whoever wins it."""
     rules = view.rules
-    is_stake_fixed = rules.action_from == "lead" and all(extra.kind != "stake" for extra in rules.extras)
+    is_stake_fixed = rules.action_from == "lead" and not rules.has_hook("stake")
     is_time = option.stake == "time" and all(extra.replaces != "time" for extra in rules.extras)
     return is_stake_fixed and is_time and view.timeline[view.time + 1].event == "end"
 

@@ -39,7 +39,7 @@ def target_kind(view: View) -> str:
 
 def find_teams(view: View) -> list[list[int]]:
     """The groups of seats that always have the same score. It is empty if everyone plays for themselves."""
-    if not any(extra.kind in ("score", "end") for extra in view.rules.extras):
+    if not view.rules.has_hook("score", "end"):
         return []
     partners = get_policy(view).evaluator.partners
     teams = {frozenset({seat, *partners[seat]}) for seat in view.seats}

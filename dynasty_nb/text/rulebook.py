@@ -39,6 +39,8 @@ _ENTRIES_BY_HOOK = {
     "targets": ("city", "key"),
     "tax": ("tax",),
     "score": ("goal",),
+    "roll": ("tie", "clash", "moscow", "campaign"),
+    "lead": ("action",),
 }
 # The clauses of those entries that stay true: a card's strength changes who wins, and not what may be played or when.
 _UNAFFECTED_CLAUSES_BY_HOOK = {"strength": {"lead", "next", "must", "beat"}}
@@ -232,7 +234,8 @@ def _amending_extras(entry: str, rules: Rules) -> list[Extra]:
     return [
         extra
         for extra in rules.extras
-        if entry in _ENTRIES_BY_HOOK.get(extra.kind, ()) or (extra.replaces and entry_id(extra.replaces) == entry)
+        if any(entry in _ENTRIES_BY_HOOK.get(kind, ()) for kind in extra.kinds)
+        or (extra.replaces and entry_id(extra.replaces) == entry)
     ]
 
 

@@ -73,7 +73,7 @@ def test_a_save_holds_its_position_and_script():
     [
         (lambda text: text[: len(text) // 2], "truncated"),
         (lambda text: text.replace('"raise_price": 100', '"raise_price": 1'), "altered"),
-        (lambda text: text.replace('"format": 1', '"format": 4', 1), "newer release"),
+        (lambda text: text.replace('"format": 1', '"format": 5', 1), "newer release"),
         (lambda text: "", "empty"),
         (lambda text: "{}", "not a saved game"),
     ],

@@ -24,16 +24,14 @@ def hoard(table, winner, *, amount=150):
 
 @every_rule
 def test_its_source_is_short_and_makes_the_same_rule_in_a_cell(extra):
-    names = {"rule": rule}
+    names = {"rule": rule, "card": card, "BANK": BANK}
     exec(extra.source, names)
-    own = names[extra.function.__name__]
-    assert len(extra.source.splitlines()) <= 15 and (own.text, own.numbers, own.is_from_shelf) == (
-        extra.text,
-        extra.numbers,
-        False,
-    )
-    ours, theirs = (play_randomly(Game(4, under(each), Edition.short(), 1)) for each in (extra, own))
-    assert (ours.moves, ours.scores) == (theirs.moves, theirs.scores)
+    own, *parts = (names[each.function.__name__] for each in (extra, *extra.parts))
+    assert all(len(function.splitlines()) <= 15 for function in extra.source.split("\n\n\n"))
+    assert (own.text, own.numbers, own.is_from_shelf) == (extra.text, extra.numbers, False)
+    ours, theirs = (play_randomly(Game(4, under(*each), Edition.short(), 1)) for each in ([extra], [own, *parts]))
+    assert [move.replace("shelf.", "") for move in ours.moves] == theirs.moves
+    assert ours.scores == theirs.scores
 
 
 @every_rule
@@ -141,7 +139,7 @@ def renamed(name):
 
 
 def test_the_stored_samples_open_with_no_extras(capsys):
-    rules = Rules(gift=50, extras=[shelf.trumps.using(colour="blue", bonus=3), *shelf.ALL[1:]])
+    rules = Rules(gift=50, extras=[shelf.trumps.using(colour="blue", bonus=3), *shelf.ALL[1:8]])
     game = Game.load(SAMPLES / "save-3.json")
     assert Rules.load(SAMPLES / "agreement-2.toml") == game.rules == rules == pickle.loads(pickle.dumps(rules))
     assert game.over and game.scores == (3, 5, 3, 5)

@@ -6,12 +6,14 @@ Trials take most of a bot's time, so each action gets the cheapest kind that can
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from operator import sub
 
 from ...engine import Card, DynastyError, View
 from ...engine.events import coin_changes
-from ...engine.lookahead import Trial, try_action, try_capture, try_trick, without
+from ...engine.lookahead import attack_odds, battle_odds, try_action, try_capture, try_trick, without
+from ...engine.lookahead.trials import Trial, find_outcome_dice
 from ...engine.rules import MARKETS
 from ..evaluator import CITY_RETENTION
 from ..trials import Dice, expected_values, lead_over_rivals
@@ -102,10 +104,30 @@ class ActionEvaluator:
         """The adjustment for winning the battle."""
         if "campaign" in self._model.replaced_actions:
             return None
-        face = min(self._view.edition.battles[battle].faces, default=1)
-        return self._compute_adjustment(
-            "campaign", lambda view, _: try_action(view, winner, "campaign", (face,), battle), is_exact
-        )
+
+        def win(view: View, _: Dice) -> Trial:
+            dice = find_outcome_dice(view, winner, battle, is_battle=True).get(True, ())
+            return try_action(view, winner, "campaign", dice, battle)
+
+        return self._compute_adjustment("campaign", win, is_exact)
+
+    def _attack_chance(self, winner: int, city: str, is_held: bool) -> float:
+        plain = self._model.base
+        is_capital = city == plain.edition.capital
+        if "roll" in self._model.hooks and (is_held or is_capital):
+            with suppress(DynastyError):
+                return float(attack_odds(self._view, winner, city))
+        return plain.attack_odds[is_held, is_capital]
+
+    def _best_battle(self, winner: int) -> tuple[str, float]:
+        """The battle with the greatest mean prize, and the chance to win it."""
+        view = self._view
+        battles = view.edition.battles
+        chances = {battle: len(battles[battle].faces) / 6 for battle in view.battles}
+        if "roll" in self._model.hooks:
+            with suppress(DynastyError):
+                chances = {battle: float(battle_odds(view, winner, battle)) for battle in view.battles}
+        return max(chances.items(), key=lambda each: each[1] * battles[each[0]].prize)
 
     def _evaluate_best_city(self, winner: int, by_dice: bool) -> tuple[float, Adjustment | None]:
         """The value and adjustment of the best city in reach. Only the capital and each owner's richest are tried.
@@ -134,7 +156,9 @@ class ActionEvaluator:
                 if owner in partners
                 else "other"
             )
-            prize = (free if owner is None else held)[city][not by_dice]
+            prize = (free if owner is None else held)[city][1]
+            if by_dice:
+                prize *= self._attack_chance(winner, city, owner is not None)
             if group not in richest or prize > richest[group][0]:
                 richest[group] = (prize, city)
         if not do_cities_matter and "other" in richest:
@@ -145,7 +169,7 @@ class ActionEvaluator:
         for prize, city in richest.values():
             value = formula = max(prize, 0.0) * payouts
             if change := self.capture_adjustment(winner, city) if "city" in model.simulated_actions else None:
-                odds = plain.attack_odds[city in owners, city == capital] if by_dice else 1
+                odds = self._attack_chance(winner, city, city in owners) if by_dice else 1
                 change = [odds * each for each in change]
                 value += lead_over_rivals(change, winner)
             if best is None or value > best:
@@ -164,13 +188,16 @@ class ActionEvaluator:
         if action_kind == "campaign" and not view.battles and view.rules.campaign == "as_city":
             return self.evaluate_action("city", winner)
         if action_kind in ("city", "key", "annex"):
-            is_plain = "city" not in model.simulated_actions and "targets" not in model.hooks
+            is_plain = "city" not in model.simulated_actions and model.hooks.isdisjoint(("targets", "roll"))
             return (
                 (formula(view, winner), None)
                 if is_plain
                 else self._evaluate_best_city(winner, by_dice=action_kind == "city")
             )
         value = formula(self._base_view() if action_kind in model.base.custom_actions else view, winner)
+        if action_kind == "campaign" and view.battles and "roll" in model.hooks:
+            battle, odds = self._best_battle(winner)
+            value = odds * view.edition.battles[battle].prize
         if action_kind not in model.simulated_actions or (action_kind == "campaign" and not view.battles):
             return value, None
         if action_kind in ("campaign", "treasure") and action_kind not in model.scoring_actions:
@@ -188,8 +215,7 @@ class ActionEvaluator:
                 winner, income - tax, None if holder is None else model.add_shared_coins(holder, tax)
             )
         if action_kind == "campaign":
-            battle = max(view.battles, key=model.base.battle_values.__getitem__)
-            odds = len(view.edition.battles[battle].faces) / 6
+            battle, odds = self._best_battle(winner)
             return value, [odds * each for each in self.victory_adjustment(winner, battle) or ()] or None
         return value, self._compute_adjustment(action_kind, lambda each, dice: try_action(each, winner, action, dice))
 

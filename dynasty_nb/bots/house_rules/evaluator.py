@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import add
+from typing import cast
 
-from ...engine import Card, DynastyError, Option, View
+from ...engine import Card, DynastyError, Move, Option, View
 from ...engine.lookahead import final_scores
 from ..evaluator import Evaluator
 from ..trials import COINS_PER_CARD_POINT, lead_over_rivals, points_as_lead
@@ -33,6 +35,9 @@ class VariantEvaluator(Evaluator):
     def seat_values(self, view: View) -> list[float]:
         return self.score_model.seat_values(view)
 
+    def played_out_values(self, view: View) -> list[float]:
+        return [*map(add, self.score_model.base.seat_values(view), self.score_model.score_surplus(view))]
+
     def score_and_future(self, view: View) -> tuple[Sequence[float], list[float]]:
         model = self.score_model
         conversion = self.profile.conversion
@@ -47,15 +52,18 @@ class VariantEvaluator(Evaluator):
         parts = zip(self.seat_values(view), scores, model.base.seat_values(view), strict=True)
         return scores, [value - score - idle * in_coins for value, score, in_coins in parts]
 
+    def known_answer_values(self, view: View) -> dict[Move, float] | None:
+        question = view.question
+        assert question is not None
+        if question.id not in self.profile.card_taking_questions or question.may_pass:
+            return None
+        return {card: -COINS_PER_CARD_POINT * points_as_lead(view, cast(Card, card)) for card in question.targets}
+
     def evaluate_targets(self, view: View, options: Sequence[Option]) -> list[float]:
         question = view.question
-        if question and question.kind == "card" and question.action in self.profile.card_taking_rules:
-            cards = [option.move for option in options if isinstance(option.move, Card)]
-            if len(cards) == len(options):
-                return [-COINS_PER_CARD_POINT * points_as_lead(view, card) for card in cards]
         values = super().evaluate_targets(view, options)
         model = self.score_model
-        if question and self.has_formula(view) and (model.has_custom_score or "city" in model.hooked_actions):
+        if question and (model.has_custom_score or "city" in model.hooked_actions):
             # A trial can show what the profile has missed, unless the score only adds up partners' coins.
             action_evaluator = ActionEvaluator(model, view)
             is_exact = bool(model.scoring_actions) or not model.has_shared_coins

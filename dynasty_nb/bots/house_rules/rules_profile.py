@@ -9,11 +9,14 @@ from operator import sub
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from ...engine import Card, DynastyError, Game, View
-from ...engine.lookahead import HookOrReplaces, final_scores, try_action, try_capture, try_trick, without
+from ...engine import Card, DynastyError, Game, Move, View
+from ...engine.lookahead import final_scores, try_action, try_capture, try_trick, without
+from ...engine.lookahead.trials import HookOrReplaces
+from ...engine.moves import QuestionId
 from ...engine.rules import MARKETS
+from ..answers import try_answers
 from ..evaluator import IncomeForecast
-from ..trials import evaluate_card_choices, lead_over_rivals, points_as_lead
+from ..trials import in_fixed_order, is_rule_asking, lead_over_rivals, points_as_lead
 
 # The most that a bot values one city, trick or the like at, however much it scores: it must keep coins for the next.
 MAX_ACTION_VALUE = 600
@@ -49,7 +52,8 @@ class RulesProfile(NamedTuple):
     scoring_actions: frozenset[str]  # the actions that change the score by more than their coins
     has_trick_effect: bool  # winning a trick has an effect besides its action
     has_card_effect: bool  # and that effect depends on the card
-    card_taking_rules: frozenset[str]  # the rules for which the best card to pick has always been the weakest
+    card_taking_questions: frozenset[QuestionId]  # those for which the best card to pick has always been the weakest
+    has_secrets: bool  # a rule deals secrets
 
 
 def _call_or_default(find: Callable[[], T], default: T) -> T:
@@ -66,25 +70,27 @@ def _play_probe_moves(game: Game, tricks: int) -> Iterator[View]:
         for _ in range(MOVES_PER_TRICK * (tricks + len(game.seats))):
             if game.to_move is None or (game.tricks >= tricks and game.phase == "bid"):
                 return
-            yield game.view(game.to_move)
-            game.play(game.legal_moves()[0])
+            yield (view := game.view(game.to_move))
+            game.play((in_fixed_order(game.legal_moves()) if is_rule_asking(view) else game.legal_moves())[0])
 
 
-def _find_card_taking_rules(positions: Iterable[View]) -> frozenset[str]:
-    """The rules that ask for a card, and for which the weakest card was always the best answer."""
-    weakest_was_best: dict[str, bool] = {}
+def _find_card_taking_questions(positions: Iterable[View]) -> frozenset[QuestionId]:
+    """The questions that ask for a card, have no later effect, and whose best answer was always the weakest card."""
+    weakest_was_best: dict[QuestionId, bool] = {}
     for view in positions:
-        if view.question and view.question.kind == "card" and not view.question.may_pass:
-            cards = [move for move in view.legal_moves() if isinstance(move, Card)]
-            rule = view.question.action
-            values = _call_or_default(
-                partial(evaluate_card_choices, view, cards, lambda trial: [*trial.coins]), [0.0] * len(cards)
+        if (question := view.question) and question.id and question.kind == "card" and not question.may_pass:
+            values, has_later_effect = _call_or_default(
+                partial(try_answers, view, lambda trial: [*trial.coins]), (dict[Move, float](), True)
             )
-            points = [points_as_lead(view, card) for card in cards]
-            if len(set(points)) > 1:
-                is_weakest_best = values[points.index(min(points))] == max(values) > min(values)
-                weakest_was_best[rule] = weakest_was_best.get(rule, True) and is_weakest_best
-    return frozenset(rule for rule, always in weakest_was_best.items() if always)
+            points = {move: points_as_lead(view, move) for move in values if isinstance(move, Card)}
+            if has_later_effect:
+                weakest_was_best[question.id] = False
+            elif len(set(points.values())) > 1:
+                is_weakest_best = (
+                    values[min(points, key=points.__getitem__)] == max(values.values()) > min(values.values())
+                )
+                weakest_was_best[question.id] = weakest_was_best.get(question.id, True) and is_weakest_best
+    return frozenset(id for id, always in weakest_was_best.items() if always)
 
 
 def _measure_time_steps(game: Game) -> float:
@@ -200,10 +206,10 @@ def _trick_outcome(view: View, card: str | None) -> object:
 def profile_rules(new_game: Game) -> RulesProfile:
     """Measures the effects of users' rules by playing a copy of the game. A probe that fails gives a default."""
     game = new_game.copy()
-    hooks = {extra.kind for extra in new_game.rules.extras}
+    hooks = {kind for extra in new_game.rules.extras for kind in extra.kinds}
     early = list(_play_probe_moves(game, 0))
     view = game.public_view()
-    card_taking_rules = _find_card_taking_rules([*early, *_play_probe_moves(game, PROBE_TRICKS)])
+    card_taking_questions = _find_card_taking_questions([*early, *_play_probe_moves(game, PROBE_TRICKS)])
     default_per_coin = [[float(seat == holder) for seat in view.seats] for holder in view.seats]
     per_coin = _call_or_default(
         lambda: _measure_score_per_coin(view, _probe_coins(view, PROBE_COINS)), default_per_coin
@@ -225,5 +231,6 @@ def profile_rules(new_game: Game) -> RulesProfile:
         has_trick_effect="trick" in hooks
         or bool(outcomes - {_call_or_default(partial(_trick_outcome, view, None), None)}),
         has_card_effect=len(outcomes) > 1,
-        card_taking_rules=card_taking_rules,
+        card_taking_questions=card_taking_questions,
+        has_secrets=any(map(game.secrets, game.seats)),
     )

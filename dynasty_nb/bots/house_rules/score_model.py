@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import repeat
 from operator import add, mul, sub
 
 from ...engine import DynastyError, View
-from ...engine.lookahead import final_scores, without
+from ...engine.lookahead import attack_odds, final_scores, without
 from ...engine.rules import MARKETS
-from ..evaluator import Evaluator
+from ..evaluator import CITY_RETENTION, Evaluator
 from .rules_profile import RulesProfile
 
+ATTACKS_PER_PAYOUT = 0.12  # how often a border city is attacked, for each time that its owner collects its profit
+INLAND_EXPOSURE = 0.3  # and how much less often one that no rival can reach yet
 _TAXED_ACTIONS = frozenset(("merchant", *MARKETS, "gain", "all_collect"))
 _AFFECTED_ACTIONS = _TAXED_ACTIONS | {"city", "campaign", "treasure", "gift", "yarlyk", "all_pay", "yarlyk_returns"}
 
@@ -31,7 +34,7 @@ class ScoreModel:
         self.base = Evaluator(without(initial_view), profile.forecast)
         self._conversion = profile.conversion
         self.extra_ids = {extra.id for extra in extras}
-        self.hooks = {extra.kind for extra in extras}
+        self.hooks = {kind for extra in extras for kind in extra.kinds}
         self.replaced_actions = {extra.replaces for extra in extras if extra.replaces}
         self.has_custom_score = bool(self.hooks & {"score", "end"})
         self.has_shared_coins = profile.conversion.sharing is not None
@@ -40,13 +43,15 @@ class ScoreModel:
         self.simple_actions = _TAXED_ACTIONS | {"city"}
         self.hooked_actions = set(_TAXED_ACTIONS if self.hooks & {"income", "tax"} else ())
         self.hooked_actions |= {"city"} if "capture" in self.hooks else set()
-        if self.hooked_actions or self.replaced_actions or self.has_custom_score or "targets" in self.hooks:
+        if self.hooked_actions or self.replaced_actions or self.has_custom_score or self.hooks & {"targets", "roll"}:
             self.hooked_actions |= self.base.custom_actions
         self.scoring_actions = profile.scoring_actions if profile.is_linear else _AFFECTED_ACTIONS
         self.simulated_actions = (
             self.hooked_actions | self.scoring_actions | (_AFFECTED_ACTIONS if self.has_shared_coins else set())
         )
+        self._adjusts_values = self.has_custom_score or "roll" in self.hooks
         self._is_linear = profile.is_linear
+        self._has_secrets = profile.has_secrets
         self._has_one_token = initial_view.rules.city_tokens == "one"
         self._scores_for_ownership = lru_cache(maxsize=1 << 12)(partial(final_scores, initial_view, None))
         self._cached_capture_adjustment = lru_cache(maxsize=256)(self._compute_capture_adjustment)
@@ -56,7 +61,7 @@ class ScoreModel:
         return (
             self._is_linear
             and "city" not in self.hooked_actions
-            and not ("city" in self.scoring_actions and view.memory)
+            and not ("city" in self.scoring_actions and (view.memory or view.marks or self._has_secrets))
         )
 
     def capture_adjustment(self, view: View, winner: int, city: str) -> list[float]:
@@ -94,7 +99,27 @@ class ScoreModel:
         return so_far
 
     def score_adjustments(self, view: View) -> list[float]:
-        """What the score adds to each seat's value by the formulas, if the game ended now."""
+        """What users' rules add to each seat's value by the formulas: through its score, and its cities' defence."""
+        by_score = self.score_surplus(view)
+        return [*map(add, by_score, self._defence_values(view))] if "roll" in self.hooks else by_score
+
+    def _defence_values(self, view: View) -> list[float]:
+        """For each seat, the income that it can expect to keep because `roll` rules make its cities harder to take."""
+        base = self.base
+        values = [0.0] * self.players
+        payouts = base.payouts[view.time]
+        at_risk = ATTACKS_PER_PAYOUT * payouts * CITY_RETENTION * payouts / 2  # on average, half is left by then
+        with suppress(DynastyError):  # a faulty rule is reported when it is really played
+            attackers = {city: seat for seat in view.seats for city in view.targets(seat)}
+            for city, owner in view.owners.items() if not view.over else ():
+                odds = attack_odds(view, attackers.get(city, (owner + 1) % self.players), city)
+                saved = base.attack_odds[True, city == base.edition.capital] - odds.numerator / odds.denominator
+                exposure = 1 if city in attackers else INLAND_EXPOSURE
+                values[owner] += saved * exposure * at_risk * base.city_profits[city]
+        return values
+
+    def score_surplus(self, view: View) -> list[float]:
+        """What the score adds if the game ends now."""
         try:
             scores = final_scores(view) if self.has_custom_score else None
         except DynastyError:  # a faulty rule is reported when it is really played
@@ -112,4 +137,4 @@ class ScoreModel:
 
     def seat_values(self, view: View) -> list[float]:
         seat_values = self.base.seat_values(view)
-        return [*map(add, seat_values, self.score_adjustments(view))] if self.has_custom_score else seat_values
+        return [*map(add, seat_values, self.score_adjustments(view))] if self._adjusts_values else seat_values

@@ -9,19 +9,20 @@ from ..events import BANK
 from ..hooks import Extra
 from ..rules import MARKETS
 from .table import Table, run_extra
+from .table_questions import ask_for_target
 
 Action = Callable[[Table, int], None]
 
 
 def city(table: Table, winner: int) -> None:
     """The winner picks a city within reach and attacks it, which may fail on the dice."""
-    if target := table.choose(winner, table.targets(winner), kind="city"):
+    if target := ask_for_target(table, winner, table.targets(winner), "city"):
         table.attack(winner, target)
 
 
 def key(table: Table, winner: int) -> None:
     """The winner takes a city within reach without rolling, or passes."""
-    if target := table.choose(winner, table.targets(winner), may_pass=True, kind="city"):
+    if target := ask_for_target(table, winner, table.targets(winner), "city", may_pass=True):
         table.take(winner, target)
 
 
@@ -43,7 +44,7 @@ def campaign(table: Table, winner: int) -> None:
     """The winner picks a battle and fights it. With none left, the rules may make it act as a City card."""
     if not table.battles and table.rules.campaign == "as_city":
         perform_action(table, "city", winner)
-    elif battle := table.choose(winner, table.battles, kind="battle"):
+    elif battle := ask_for_target(table, winner, table.battles, "battle"):
         table.fight(winner, battle)
 
 

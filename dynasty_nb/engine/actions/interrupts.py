@@ -6,7 +6,7 @@ class ActionInterrupt(BaseException):
 
 
 class ChoiceNeeded(ActionInterrupt):
-    """A player must choose. Its arguments are the seat, the legal moves, the asking rule and the kind of target."""
+    """A player must choose. Its arguments are the seat and its legal moves, then some fields of a `PendingAction`."""
 
 
 class GameEnded(ActionInterrupt):
@@ -14,4 +14,4 @@ class GameEnded(ActionInterrupt):
 
 
 class HandsNeeded(ActionInterrupt):
-    """An action that is being tried from a view has used a hand that the view does not hold."""
+    """An action that is being tried from a view has used a hand or a secret that is not known there."""

@@ -2,35 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable
-from functools import lru_cache
-from numbers import Integral
-from typing import Any, Literal, TypeVar
+from collections.abc import Callable
+from typing import Any
 
+from .. import dice
 from ..errors import error, format_value
 from ..events import BANK, IncomeParts, list_events
 from ..hooks import Extra, Hook
+from ..hooks.labels import MAX_LINE_LENGTH, MAX_MARK_LENGTH, make_label
 from ..hooks.return_values import check_coins, is_seat_list
 from ..hooks.step_limit import get_callable, warn_about_rule
-from ..moves import PASS, Card, Move, QuestionKind, target_move
-from ..state import Memory, State, copy_memory
-from ..state_reader import check_seat
+from ..moves import Move
+from ..state import Memory, Place, State, copy_memory
+from ..state_reader import check_place, check_seat
 from .interrupts import ActionInterrupt, ChoiceNeeded, GameEnded
-from .table_hands import TableHands
-
-Target = TypeVar("Target", bound=str | int)
-_UNORDERED = (set, frozenset)
+from .table_questions import TableQuestions
 
 
-@lru_cache(maxsize=1 << 12)
-def _target_moves(targets: tuple[str | int, ...]) -> tuple[Move, ...]:
-    return tuple(map(target_move, dict.fromkeys(targets)))
-
-
-class Table(TableHands):
+class Table(TableQuestions):
     """The first argument of a card, timeline event or rule: all that is public in the game, and ways to change it."""
 
-    __slots__ = ("_answers", "_perform", "_running", "_used_memory")
+    __slots__ = ("_perform", "_running", "_used_memory")
 
     def __init__(
         self,
@@ -50,6 +42,8 @@ class Table(TableHands):
         self._running: tuple[Extra, ...] = ()
         self._used_memory = False
         self._hands_before = None
+        self._has_read_secrets = False
+        self._seal = None
 
     def _is_winner_list(self, result: object) -> bool:
         """Whether an `end` rule has returned seats. A lambda that returns the result of `pay` does not count."""
@@ -81,6 +75,19 @@ class Table(TableHands):
         if self._state.memory is None:
             self._state.memory = {}
         return self._state.memory
+
+    def mark(self, place: Place, text: str | None, ru: str | None = None) -> None:
+        """Puts a short label on a city, on a seat's mat, or with None as the place, on the table.
+
+        A place has one label, so this replaces any that is there. None as the text removes it. `ru` is the Russian.
+        """
+        label = None if text is None else make_label(text, ru, self._rule, MAX_MARK_LENGTH)
+        self._state.set_mark(check_place(self._state, place), label)
+
+    def say(self, text: str, ru: str | None = None) -> None:
+        """Adds a line to the story, which everyone reads. `ru` is the Russian; `names` has the players' names."""
+        if label := make_label(text, ru, self._rule, MAX_LINE_LENGTH):
+            self._log_event("say", None, None, 0, label)
 
     def pay(self, payer: int, payee: int, amount: float) -> int:
         """Moves coins between seats or the `BANK`, untaxed, and returns what was paid.
@@ -134,69 +141,11 @@ class Table(TableHands):
         return total - tax
 
     def roll(self, seat: int) -> int:
-        """Rolls a die for the seat. Unlike `random`, it comes out the same after an undo and in a save."""
-        return self._state.roll(check_seat(self._state, seat), self._rule)
+        """Rolls a die for the seat. Unlike `random`, it comes out the same after an undo and in a save.
 
-    def choose(
-        self,
-        seat: int,
-        options: Iterable[Target],
-        *,
-        may_pass: bool = False,
-        kind: QuestionKind | Literal["number", ""] = "",
-    ) -> Target | None:
-        """Asks a player to pick a city, battle, seat, action, card or word. None if they passed or had no options.
-
-        Whole numbers stand for seats; for a bid or an amount, say `kind="number"`.
-        The other seats do not see which card is picked, unless the cards are those of the trick.
-        The action is run again from its start for each answer, so it must change nothing outside the table.
+        `roll` rules do not change it: they apply to ties, `attack` and `fight`.
         """
-        seat = check_seat(self._state, seat)
-        if self._answers is None:
-            raise error("cannot_ask")
-        # A set has no order that holds from one process to the next.
-        targets = tuple(sorted(options) if isinstance(options, _UNORDERED) else options)
-        if kind == "number":
-            numbers = {str(number): number for number in targets}
-            return numbers.get(self.choose(seat, numbers, may_pass=may_pass, kind="other") or "")
-        if not targets:
-            self._log_event("lapse", seat, None, 0, None)
-            return None
-        is_secret = type(targets[0]) is Card and self._has_hidden_cards(targets)
-        if not self._answers:
-            kind = kind or self._infer_target_kind(targets)
-            moves = tuple(dict.fromkeys(targets)) if kind == "card" else _target_moves(targets)
-            raise ChoiceNeeded(seat, (*moves, PASS) if may_pass else moves, self._rule, kind)
-        answer = self._answers[0]
-        self._answers = self._answers[1:]
-        self._log_event("move", seat, None, 0, self._state.add_secret(answer, seat) if is_secret else answer, "target")
-        if may_pass and answer == PASS:
-            return None
-        if answer in targets:
-            return targets[targets.index(answer)]
-        return targets[list(map(target_move, targets)).index(answer)]
-
-    def _has_hidden_cards(self, cards: tuple[object, ...]) -> bool:
-        on_table = {*self._state.trick, *(bid.card for bid in self._state.trick)}
-        is_hidden = any(type(card) is Card and card not in on_table for card in cards)
-        if is_hidden:
-            self._snapshot_hands()
-        return is_hidden
-
-    def _infer_target_kind(self, targets: tuple[str | int, ...]) -> QuestionKind:
-        if not all(isinstance(target, str | Integral) for target in targets):
-            raise error("bad_options", value=format_value(targets))
-        if all(type(target) is Card for target in targets):
-            return "card"
-        if any(not isinstance(target, str) and target not in self.seats for target in targets):
-            warn_about_rule(error("numbers_as_seats", name=self._rule))
-        kinds: dict[QuestionKind, Container[object]] = {
-            "city": self.edition.cities,
-            "battle": self.edition.battles,
-            "seat": self.seats,
-            "action": self._state.config.actions,
-        }
-        return next((kind for kind, all_of in kinds.items() if all(target in all_of for target in targets)), "other")
+        return self._state.roll(check_seat(self._state, seat), self._rule)
 
     def take(self, seat: int, city: str) -> None:
         """Gives the seat a city, with no dice."""
@@ -228,16 +177,8 @@ class Table(TableHands):
         seat = check_seat(self._state, seat)
         city = self.edition.find_city(city)
         defender = state.owners.get(city)
-        rules = state.config.rules
-        while defender is not None and defender != seat:
-            margin = state.roll(seat, "clash") - state.roll(defender, "clash")
-            if margin > 0:
-                break
-            if margin < 0 or rules.clash_tie == "defender":
-                self._log_event("fail", seat, defender, 0, city, "clash")
-                return False
-        if city == state.config.edition.capital and state.roll(seat, "moscow") < rules.moscow_roll:
-            self._log_event("fail", seat, defender, 0, city, "moscow")
+        if failed_by := dice.roll_for_city(state, seat, city):
+            self._log_event("fail", seat, defender, 0, city, failed_by)
             return False
         self.take(seat, city)
         return True
@@ -248,13 +189,12 @@ class Table(TableHands):
         seat = check_seat(self._state, seat)
         if battle not in state.battles:
             raise error("not_in_battles", value=format_value(battle))
-        fought = state.config.edition.battles[battle]
-        if state.roll(seat, self._rule) not in fought.faces:
+        if not dice.roll_for_battle(state, seat, battle, self._rule):
             self._log_event("defeat", seat, None, 0, battle)
             return False
         state.battles = tuple([id for id in state.battles if id != battle])
         self._log_event("victory", seat, None, 0, battle)
-        self.pay(BANK, seat, fought.prize)
+        self.pay(BANK, seat, state.config.edition.battles[battle].prize)
         if not state.battles and state.config.rules.campaign == "relay":
             state.battles = tuple(state.config.edition.battles)
             self._log_event("relay", None, None, 0, None, "campaign")
@@ -333,10 +273,14 @@ def run_extra(table: Table, extra: Extra, *arguments: Any) -> Any:
     try:
         try:
             result = get_callable(extra)(table, *arguments)
-        except ActionInterrupt:
+        except ActionInterrupt as interrupt:
             table._check_memory()
+            if table._seal and not outer[1]:
+                table._end_seal(is_waiting=isinstance(interrupt, ChoiceNeeded))
             raise
         table._check_memory()
+        if table._seal and not outer[1]:
+            table._end_seal(is_waiting=False)
         if extra.kind in ("income", "tax"):
             return arguments[-1] if result is None else check_coins(result)
         if extra.kind == "end" and result is not None and table._is_winner_list(result):

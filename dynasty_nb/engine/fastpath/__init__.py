@@ -15,6 +15,8 @@ twice, and no user's rule changes bids. When you change a rule of the trick, cha
 the same change here, or turn that flag off for the new rule in `GameConfig`. `bid_search` also reads the led colour
 and the stake itself, whatever the flag.
 
+`option_cache` is also skipped under a `roll` rule, which changes the odds of a tie.
+
 `simple_actions` is skipped in a game that `has_action_hooks`. A new hook that runs during a payment or a change of the
 Yarlyk must set that flag, also in `GameConfig`.
 """

@@ -18,7 +18,7 @@ def _known_options(config: GameConfig, situation: object) -> dict[Move, Option]:
 
 
 def list_cached_options(state: State) -> list[Option]:
-    """The same as `options.list_options`, for a game that `has_plain_tricks`."""
+    """The same as `options.list_options`, for a game that `has_plain_options`."""
     legal = state.legal
     situation: object = None  # all that an option depends on, apart from its move
     if state.phase == "raise":

@@ -24,7 +24,6 @@ class UncheckedView(View):
     def __init__(self, game: Game) -> None:
         self._state = game._state
         self.seat = game.to_move
-        self.names = game.names
 
     def play_out(self, choosers: Sequence[Callable[[View], Move | str]], last_trick: int) -> None:
         """Plays to the end, or until the action of `last_trick` is done. Only for a game that runs no user's code.
@@ -39,4 +38,4 @@ class UncheckedView(View):
 
 def as_real_view(view: View) -> View:
     """The same view, or for an unchecked one, a view that holds no other hand and no dice."""
-    return View(view._state, view.seat, view.names) if type(view) is UncheckedView else view
+    return View(view._state, view.seat) if type(view) is UncheckedView else view

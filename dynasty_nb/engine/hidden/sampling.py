@@ -1,4 +1,4 @@
-"""Makes a full state from a view's, by sampling the other hands and any secret answers in the action under way."""
+"""Makes a full state from a view's, by sampling the other hands and secrets, and any secret answers under way."""
 
 from __future__ import annotations
 
@@ -34,6 +34,8 @@ def sample_state(seen: State, seat: int | None, sizes: Sequence[int], known: Sea
     """`seen` is the state of the seat's view, and `sizes` are those of the hands."""
     state = copy_with_simulated_dice(seen, seed)
     rng = make_rng(seed, "hands")
+    if state.secrets and state.phase != "over":
+        state.secrets = state.secrets.sample(seat, make_rng(seed, "others' secrets"))
     if state.hidden_info:
         state = _RejectionSampler(state, seat, sizes, known, rng).sample()
     else:
@@ -76,6 +78,8 @@ class _RejectionSampler:
             fallback = self._build_state(history)
             if self._are_plays_legal(history) and (candidate := self._replay_pending_action(fallback, history)):
                 return candidate
+            if self._seen.secrets:
+                self._seen.secrets = self._seen.secrets.sample(self._seat, self._rng)
         return fallback or self._sample_unconstrained()
 
     def _sample_history(self, keeps_known: bool, with_exclusions: bool) -> DealHistory:
@@ -160,7 +164,7 @@ class _RejectionSampler:
             if giver == candidate.to_move and card in candidate.legal:
                 handed.remove((giver, card))
                 return card
-        return candidate.legal[int(self._rng.random() * len(candidate.legal))]
+        return sorted(candidate.legal)[int(self._rng.random() * len(candidate.legal))]
 
     def _own_secrets(self, state: State) -> dict[int, Move]:
         return {} if self._seat is None else (state.hidden_info or HiddenInfo.empty(state.players)).secrets[self._seat]
@@ -174,6 +178,7 @@ class _RejectionSampler:
             candidate.question is not None
             and candidate.to_move == seen.to_move
             and comparable_memory(candidate.memory) == comparable_memory(seen.memory)
+            and candidate.marks == seen.marks
             and list_events(candidate.log, log) == list_events(seen.log, log)
             and self._own_secrets(candidate) == self._own_secrets(seen)
             and (seat is None or candidate.hands[seat] == seen.hands[seat])

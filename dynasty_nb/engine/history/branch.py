@@ -13,9 +13,9 @@ from ..rules import Rules
 def continue_with_rules(game: Game, rules: Rules, deal_afresh: bool = False) -> Game:
     """A copy of the game if the rules are the same; otherwise a new game from the start of the current trick.
 
-    The new game keeps the count of tricks and the rules' memory, runs only the `setup` rules that are new, and has new
-    dice. With one city token, each player keeps the city that they took last. With `deal_afresh` it is always a new
-    game, and the hands are dealt again, so that it gives away none of the old ones.
+    The new game keeps the count of tricks and the rules' memory, marks and secrets. It runs only the `setup` rules that
+    are new, and has new dice. With one city token, each player keeps the city that they took last. With `deal_afresh`
+    it is always a new game, and the hands and secrets are dealt again, so that it gives away none of the old ones.
     """
     if rules == game.rules and not deal_afresh:
         return game.copy()
@@ -38,8 +38,10 @@ def continue_with_rules(game: Game, rules: Rules, deal_afresh: bool = False) -> 
     position = Position(
         time=_map_time(start, config), owners=owners, hands=hands, **{name: getattr(start, name) for name in names}
     )
-    setup_rules_run = tuple(extra.id for extra in start.rules.extras if extra.kind == "setup")
-    carried = CarryOver(start.tricks, setup_rules_run, start if start.memory else None)
+    setup_rules_run = tuple(extra.id for extra in start.rules.extras if "setup" in extra.kinds)
+    has_secrets = any(map(start.secrets, start.seats))
+    source = start if start.memory or start.marks or has_secrets else None
+    carried = CarryOver(start.tricks, setup_rules_run, source, deal_afresh and has_secrets)
     return start_game(start.names, config, seed, (), (), position, carried)
 
 

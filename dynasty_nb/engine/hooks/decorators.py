@@ -143,6 +143,9 @@ def rule(hook: Hook, *, en: str = "", ru: str = "", text_en: str = "", text_ru: 
         "income"                 (table, seat, amount): before tax
         "tax"                    (table, seat, income, tax)
         "score"                  (table, seat, score): what decides the game; it starts as the coins
+        "roll"                   (table, seat, purpose, target, face): what a die counts for. `purpose` is "tie",
+                                 "attack", "defend", "capital" or "battle", and `target` the city or battle
+        "lead"                   (table, winner, leader): who leads the next trick
 
     >>> @rule("setup")
     ... def dowry(table):

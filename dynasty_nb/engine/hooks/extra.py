@@ -16,7 +16,7 @@ from .parameters import ParameterItems, ParameterValue, check_parameter, fill_te
 RuleFunction = Callable[..., Any]
 Hook = Literal[
     "setup", "deal", "cards", "strength", "price", "stake", "targets", "income", "tax", "capture", "trick", "end",
-    "score",
+    "score", "roll", "lead",
 ]  # fmt: skip
 ExtraKind = Literal["card", "event", Hook]
 # The arguments that each hook passes to its rules.
@@ -34,6 +34,8 @@ HOOKS: dict[Hook, tuple[str, ...]] = {
     "trick": ("table", "winner"),
     "end": ("table",),
     "score": ("table", "seat", "score"),
+    "roll": ("table", "seat", "purpose", "target", "face"),
+    "lead": ("table", "winner", "leader"),
 }
 
 
@@ -43,7 +45,7 @@ class Extra:
 
     `id` is the function's name, `name` and `text` are its wording, and `kind` is "card", "event" or the name of a hook.
     A card has its copies in `deck`, and may be one that `replaces` another; a timeline event has a `year`.
-    `is_from_shelf` is True for the ready-made rules of `shelf`.
+    `is_from_shelf` is True for the ready-made rules of `shelf`. One of those may have further `parts` on other hooks.
     """
 
     id: str = field(compare=False)  # `normalize_extras` adds a number if another rule has the same name
@@ -54,6 +56,7 @@ class Extra:
     deck: tuple[str, ...] = ()
     year: int | None = None
     replaces: str | None = None
+    parts: tuple[Extra, ...] = ()
     _template: Name | None = None  # `text` before the numbers were put in
     _defaults: ParameterItems = ()
     _overrides: ParameterItems = ()
@@ -63,6 +66,11 @@ class Extra:
     def numbers(self) -> dict[str, ParameterValue]:
         """The function's keyword arguments, as `using` has set them."""
         return dict(self._defaults + self._overrides)
+
+    @property
+    def kinds(self) -> set[ExtraKind]:
+        """Its `kind`, and those of its `parts`."""
+        return {self.kind, *(part.kind for part in self.parts)}
 
     def limits(self, number: str) -> tuple[int, int] | None:
         """The least and the most that one of the `numbers` may be, if it must be a whole number between two."""
@@ -87,7 +95,9 @@ class Extra:
                 raise error(message, name=self.id, value=format_value(name), choices=list(defaults), suggestion=guess)
             values[name] = check_parameter(value, f"{self.id}.{name}", defaults[name], self.limits(name))
         changed = tuple((name, value) for name, value in values.items() if value != defaults[name])
-        return replace(self, text=fill_template(self._template or self.text, values, defaults), _overrides=changed)
+        text = fill_template(self._template or self.text, values, defaults)
+        parts = tuple(part.using(**{name: values[name] for name in part.numbers}) for part in self.parts)
+        return replace(self, text=text, parts=parts, _overrides=changed)
 
     @property
     def source(self) -> str:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import ast
 import inspect
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from tokenize import TokenError
 
-from ..errors import DynastyError, error
+from ..errors import DynastyError, closest_match, error, format_value
+from ..names import builtin_lookup
 from .extra import HOOKS, Extra, ExtraKind, Hook, RuleFunction
 
-_READ_ONLY_HOOKS: tuple[Hook, ...] = ("cards", "strength", "price", "stake", "targets", "score")
+_READ_ONLY_HOOKS: tuple[Hook, ...] = ("cards", "strength", "price", "stake", "targets", "score", "roll", "lead")
 _VALUE_HOOKS: tuple[Hook, ...] = (*_READ_ONLY_HOOKS, "income", "tax")
 _CHAINED_ATTRIBUTES = ("scores", "strength", "targets")  # through these a rule can read earlier rules' results
 
@@ -67,6 +68,53 @@ def lint_extra(extra: Extra, expected: Sequence[str]) -> Iterator[DynastyError]:
             yield error("return_forgotten", name=extra.id)
         elif extra.kind == "strength" and any(map(_is_missing_return, endings)):
             yield error("strength_falls_off", name=extra.id)
+    for colour in _compared_words(extra, ("colour", "color")):
+        if (meant := builtin_lookup("colour").find(colour)) not in (None, colour):
+            yield error("unknown_colour", name=extra.id, value=format_value(colour), suggestion=meant)
+    purposes = ("tie", "attack", "defend", "capital", "battle")
+    for purpose in _compared_words(extra, names=[*inspect.signature(extra.function).parameters][2:3]):
+        if extra.kind == "roll" and purpose not in purposes:
+            guess = closest_match(purpose, purposes)
+            yield error(
+                "unknown_purpose", name=extra.id, value=format_value(purpose), choices=purposes, suggestion=guess
+            )
+
+
+def lint_colours(extra: Extra, colours: Collection[str]) -> Iterator[DynastyError]:
+    """Warnings for colours that the edition lacks. `lint_extra` has reported those that are only spelt wrongly."""
+    for colour in () if extra.is_from_shelf else _compared_words(extra, ("colour", "color")):
+        if colour not in colours and builtin_lookup("colour").find(colour) in (None, colour):
+            guess = closest_match(colour, colours, cutoff=0.6)
+            yield error("unknown_colour", name=extra.id, value=format_value(colour), suggestion=guess)
+
+
+def _compared_words(extra: Extra, attributes: Collection[str] = (), names: Collection[str] = ()) -> list[str]:
+    """The strings that the function compares with one of these attributes or variables."""
+    if (definition := _parse_function(extra.function)) is None:
+        return []
+    code = extra.function.__code__
+    local = {*code.co_varnames, *code.co_cellvars, *code.co_freevars}
+    known = {name: extra.function.__globals__.get(name) for name in code.co_names if name not in local} | extra.numbers
+
+    def is_subject(node: ast.expr) -> bool:
+        return (isinstance(node, ast.Attribute) and node.attr in attributes) or getattr(node, "id", None) in names
+
+    def strings(node: ast.AST) -> Iterator[object]:
+        if isinstance(node, ast.Tuple | ast.List | ast.Set | ast.MatchValue | ast.MatchOr):
+            for child in ast.iter_child_nodes(node):
+                yield from strings(child)
+        elif isinstance(node, ast.Constant | ast.Name):
+            value = node.value if isinstance(node, ast.Constant) else known.get(node.id)
+            yield from value if isinstance(value, list | tuple | set | frozenset) else [value]
+
+    compared: list[ast.AST] = []
+    for node in ast.walk(definition):
+        if isinstance(node, ast.Compare) and any(map(is_subject, sides := [node.left, *node.comparators])):
+            is_substring_test = isinstance(node.ops[0], ast.In | ast.NotIn) and isinstance(sides[-1], ast.Constant)
+            compared += [] if is_substring_test else [side for side in sides if not is_subject(side)]
+        elif isinstance(node, ast.Match) and is_subject(node.subject):
+            compared += [case.pattern for case in node.cases]
+    return [*dict.fromkeys(word for node in compared for word in strings(node) if isinstance(word, str) and word)]
 
 
 @lru_cache(maxsize=256)

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from ...engine import DynastyError, Edition, Game, Position, Rules
+from ...engine.dice import attack_odds, battle_odds
 from ...engine.errors import format_value
-from ...engine.options import attack_odds, battle_odds
 from ...text import say
 from .marks import Mark, correct_mark, wrong_mark
 from .number_parsing import is_acceptable, is_too_rounded, parse_answer

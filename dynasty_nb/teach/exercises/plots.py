@@ -16,8 +16,8 @@ from matplotlib.axis import Axis
 from matplotlib.patches import Patch, Rectangle
 
 from ...engine import Rules, error
+from ...engine.dice import attack_odds
 from ...engine.errors import check_list, check_type, format_value
-from ...engine.options import attack_odds
 from ...lab.plots import ACCENT, MUTED, label_rows, new_figure
 from ...render.colours import GAIN, INK, PAPER, SAND, SEPIA
 from ...render.mpl_painter import Plot

@@ -15,8 +15,8 @@ import networkx as nx
 import numpy as np
 
 from ...engine import Edition, Rules
+from ...engine.dice import attack_odds
 from ...engine.errors import format_value
-from ...engine.options import attack_odds
 from ...engine.randomness import seed_global_random
 from ...text import say
 from ...text.user_errors import BLANK_CAUSE, Fault, diagnose_exception

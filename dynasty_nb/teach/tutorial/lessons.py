@@ -8,8 +8,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from ...engine import Edition, Game, Rules
+from ...engine.dice import attack_odds, battle_odds
 from ...engine.errors import check_choice
-from ...engine.options import attack_odds, battle_odds
 from ...engine.rules import NUMBER_LIMITS
 from ...text import fill_template, say
 from ...text.narrator import Narrator

@@ -8,7 +8,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from ...engine import Card, Edition, Game, Rules, Seed
-from ...engine.options import attack_odds
+from ...engine.dice import attack_odds
 from ...engine.randomness import as_seed, make_rng
 from ...engine.rules import MARKETS
 from ...text import say

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from ....engine import Edition, Game, Rules
-from ....engine.options import attack_odds, battle_odds
+from ....engine.dice import attack_odds, battle_odds
 from ....render import cards, player_mats
 from ....render.colours import CHALK, DARK_GOLD, FELT, GAIN, GOLD, PLAYER_STYLES, SEPIA
 from ....render.diagrams import (

@@ -29,7 +29,7 @@ def _caption(view: View, latest: Sequence[Event], renderer: HtmlRenderer, shows_
     if not shows_outcomes:
         return say("table.leader", who=renderer.names[view.trick[0].seat]), ""
     if (action := view.stake) is None:
-        is_by_rule = any(extra.kind == "stake" for extra in view.rules.extras)
+        is_by_rule = view.rules.has_hook("stake")
         return say("this_trick"), say("stake_by_rule" if is_by_rule else "stake_own")
     gain = previews.describe_stake(view, view.seat, action, narrator) if view.seat is not None else ""
     return say("stake", action=narrator.action_name(action)), say("if_won", gain=gain) if gain else ""

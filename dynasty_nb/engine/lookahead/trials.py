@@ -1,61 +1,44 @@
-"""Looking ahead from a view, for bots and the coach. Hidden cards and dice are sampled, never the real ones.
-
->>> view = Game(3, setup=Position(owners={"tver": 0})).view(0)
->>> bots.lookahead.try_action(view, 0, "gift").coins
-(340, 280, 280)
-"""
+"""Tries a move, an action or a rule in a copy of a view."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
-from . import tricks
-from .actions.interrupts import HandsNeeded
-from .config import BID_HOOKS, REPLACES
-from .errors import DynastyError, check_bool, check_choice, check_int, check_list, check_type, error, format_value
-from .events import Event, Log, list_events
-from .hidden.knowledge import SeatKnowledge
-from .hidden.sampling import copy_with_simulated_dice, sample_state
-from .hooks import HOOKS, Hook
-from .hooks.return_values import MAX_MAGNITUDE
-from .moves import Card, Move, find_card, target_move
-from .options import resolve_move
-from .phases import CAPTURE_PREFIX, PHASE_HANDLERS, offer_cards, resume_action, run_action
-from .randomness import Seed, SimulatedRandomSource, as_seed
-from .state import HIDDEN_HAND, HiddenHand, State
-from .state_reader import check_seat
-from .view import View, sample_from_view
+from .. import dice as dice_rules
+from .. import tricks
+from ..actions.interrupts import HandsNeeded
+from ..config import BID_HOOKS, REPLACES
+from ..edition import find_id
+from ..errors import DynastyError, check_bool, check_choice, check_int, check_list, check_type, error, format_value
+from ..events import Event, Log, list_events
+from ..hidden.knowledge import SeatKnowledge
+from ..hidden.sampling import copy_with_simulated_dice, sample_state
+from ..hooks import HOOKS, Hook
+from ..hooks.return_values import MAX_MAGNITUDE
+from ..moves import Card, Move, find_card, target_move
+from ..options import resolve_move
+from ..phases import CAPTURE_PREFIX, PHASE_HANDLERS, offer_cards, resume_action, run_action
+from ..randomness import Seed, SimulatedRandomSource, as_seed
+from ..state import HIDDEN_HAND, HiddenHand, State
+from ..state_reader import check_seat
+from ..view import View, sample_from_view
 
-__all__ = [
-    "final_scores",
-    "imagine",
-    "strength_as_lead",
-    "strengths_against",
-    "try_action",
-    "try_capture",
-    "try_target",
-    "try_trick",
-    "without",
-]
 MAX_DECISIONS = 400  # a user's action may ask again and again
 HookOrReplaces = Literal[Hook, "replaces"]
 ALL_HOOKS: tuple[HookOrReplaces, ...] = (*HOOKS, REPLACES)
 
 
 class Trial(View):
-    """An imagined course of the game. It is a view for whoever is to move: `seat` follows the turn.
-
-    `names` are the players'.
-    """
+    """An imagined course of the game. It is a view for whoever is to move: `seat` follows the turn."""
 
     __slots__ = ("_first_log", "_first_roll", "_origin")
 
     def __init__(self, state: State, origin: View, first_log: Log, first_roll: int) -> None:
         self._state = state
         self.seat = state.to_move
-        self.names = origin.names
         self._origin = origin
         self._first_log = first_log
         self._first_roll = first_roll
@@ -300,10 +283,33 @@ def _make_view(like: View, state: State) -> View:
     clone = object.__new__(View)
     clone._state = state
     clone.seat = like.seat
-    clone.names = like.names
     clone._cached_knowledge = None
     clone._hand_sizes = list(like.hand_sizes) if isinstance(like, Trial) else like._hand_sizes
     return clone
+
+
+def attack_odds(view: View, seat: int, city: str) -> Fraction:
+    """The exact odds that the seat takes the city with the City card, as `roll` rules make them.
+
+    >>> view = Game(2, setup=Position(owners={"tver": 0, "moscow": 1})).view(0)
+    >>> bots.lookahead.attack_odds(view, 0, "moscow")
+    Fraction(1, 6)
+    """
+    state = _get_state(view)
+    return dice_rules.city_odds(state, check_seat(state, seat), view.edition.find_city(city))
+
+
+def battle_odds(view: View, seat: int, battle: str) -> Fraction:
+    """The exact odds that the seat wins the battle, as `roll` rules make them."""
+    state = _get_state(view)
+    id = find_id(view.edition, "battles", battle)
+    counts = dice_rules.die_counts(state, check_seat(state, seat), "battle", id)
+    return dice_rules.battle_odds(view.edition.battles[id], counts)
+
+
+def find_outcome_dice(view: View, seat: int, target: str, is_battle: bool) -> dict[bool, tuple[int, ...]]:
+    """Faces with which the seat wins the battle or takes the city, under True; and with which it fails, under False."""
+    return dice_rules.find_outcome_dice(view._state, seat, target, is_battle)
 
 
 def strength_as_lead(view: View, card: Card | str) -> float | None:
