@@ -9,19 +9,20 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 import pandas as pd
 
-from ..bots.factory import BotLike
 from ..engine import Edition, PathLike, Seed, error
 from ..engine.errors import MAX_NUMBER, check_bool, check_int, format_value
 from ..text import say
 from ..workers import check_seconds
+from .arguments.misplaced import explain_misplaced_arguments
+from .arguments.seats import Bots, Starts, read_starts
 from .divergence import Divergence, find_divergence
 from .measures import MEASURES, format_measure, get_measure, measure_label
 from .plan import Plan, Row, UserMeasures
 from .result import LabResult, TextGrid
 from .runner import Progress, StopCondition, run_plans
-from .simulation import DEFAULT_BOTS, SimulationResult
+from .simulation import SimulationResult
 from .statistics import differences_frame, is_settled
-from .variants import VariantLike, describe_variant, resolve_variant
+from .variants import VariantLike, describe_starts, describe_variant, resolve_variant
 
 if TYPE_CHECKING:
     from ..render.mpl_painter import Plot
@@ -136,7 +137,8 @@ class Comparison(LabResult):
             return [*sides, say("lab.no_games", lang)]
         players = len(self.base.plan.bots)
         played = say("lab.compared", lang, games=self.games, players=players, share=self.came_into_play)
-        return [*sides, played, " ".join(self._finding_sentences(lang))]
+        starts = describe_starts(self.base.plan.starts, self.base.plan.edition, lang)
+        return [*sides, starts, played, " ".join(self._finding_sentences(lang))]
 
     def _finding_sentences(self, lang: str | None) -> list[str]:
         frame = self.frame.assign(size=self.frame["diff"].abs() / self.frame["negligible"])
@@ -182,6 +184,7 @@ def _change_text(name: str, row: pd.Series, lang: str | None) -> str:
     return say(key, lang, measure=name, before=before, after=after)
 
 
+@explain_misplaced_arguments
 def compare(
     base: VariantLike,
     variant: VariantLike,
@@ -189,11 +192,12 @@ def compare(
     seed: Seed | None = 0,
     *,
     seconds: float | None = None,
-    bots: Sequence[BotLike] = DEFAULT_BOTS,
+    bots: Bots = None,
+    players: int | None = None,
     edition: Edition | PathLike | None = None,
     jobs: int | None = None,
     max_tricks: int = 1000,
-    starts: str = "random",
+    starts: Starts = "random",
     measures: UserMeasures = (),
     skill: bool = True,
     progress: Progress = True,
@@ -201,14 +205,16 @@ def compare(
     """Plays the same seeds under two sides. A side is `Rules`, an `Edition`, a file of either, or a pair of the two.
 
     With `games="auto"` it plays until every measure has a verdict, or for `seconds` at most: a minute, if they are not
-    given. The result's `games`, given as `games`, repeats it exactly.
+    given. The result's `games`, given as `games`, repeats it exactly. `bots`, `players` and `starts` are as in
+    `simulate`.
 
     >>> result = compare(Rules(), Rules(treasure=500), games=4, edition=Edition.short(), progress=False)
     >>> list(result.frame.columns[:3])
     ['base', 'variant', 'diff']
     """
     base_side = resolve_variant(base, "base", edition=edition)
-    first = Plan.from_arguments(bots, *base_side, seed, max_tricks, starts, measures)
+    starts = read_starts(starts)
+    first = Plan.from_arguments(bots, *base_side, seed, max_tricks, starts, measures, players)
     variant_side = resolve_variant(variant, "variant", edition=edition)
     second = Plan.from_arguments(first.bots, *variant_side, first.seed, max_tricks, starts, first.measures)
     stop_when = None

@@ -85,12 +85,11 @@ class Experiment(NamedTuple):
         from .parameters.tuning import tune
 
         rules, edition = self.variants[-1]
-        bots = ["steady"] * self.players
         jobs = self._job_count()
         if self.games is None or len(self.variants) == 2:
             base, variant = self.variants
             run: Callable[..., LabResult] = partial(compare, base, variant, seconds=self.seconds)
-            return run(self.games or "auto", bots=bots, jobs=jobs, progress=progress)
+            return run(self.games or "auto", players=self.players, jobs=jobs, progress=progress)
         if self.search is None:
             return diagnose(rules, edition, self.games, players=self.players, jobs=jobs, progress=progress)
         number, least, most, measure, target = self.search
@@ -99,7 +98,7 @@ class Experiment(NamedTuple):
             run = partial(sweep, number, values, measure)
         else:
             run = partial(tune, number, (least, most), {measure: target})
-        return run(self.games, rules=rules, edition=edition, bots=bots, jobs=jobs, progress=progress)
+        return run(self.games, rules=rules, edition=edition, players=self.players, jobs=jobs, progress=progress)
 
     def _job_count(self) -> int:
         try:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, cast
 
 from ..engine import BANK, DynastyError, Game, Rules, View
-from ..engine.events import EventTuple
+from ..engine.config import get_config
+from ..engine.events import EventTuple, TrickDetail
 from ..engine.lookahead import final_scores
 from ..text import fill_template, say
+from .diagnosis.memory_changes import find_memory_changes
 
 TIME_INTERVALS = 10  # `tax_over_time` has this many equal parts of the game, and the start
 STATE_CHANGE_KINDS = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", "end"))
+NO_EFFECT_KINDS = frozenset(("move", "lapse", "ceiling", "pay"))  # a payment of more than 0 is a state change
 
 
 class Measure(NamedTuple):
@@ -97,6 +100,30 @@ def is_state_change(kind: str, rule: str, amount: int) -> bool:
     return (amount > 0 and rule != "raise") if kind == "pay" else (kind in STATE_CHANGE_KINDS and rule != "tie")
 
 
+def _find_quiet_tricks(game: Game, events: Sequence[EventTuple], idle: Collection[int]) -> set[int]:
+    """Those `idle` tricks in which a user's card did something else: it marked, spoke, moved cards or changed memory.
+
+    What `trick` rules do in this way is left out, as one that keeps a count would make every card look useful.
+    """
+    config = get_config(game.edition, game.rules)
+    own = {action: card.id for action, card in (*config.custom.items(), *config.replacements.items())}
+    silent = set()
+    found = set()
+    number = 0
+    card = None
+    for kind, rule, _, _, _, detail in events if own else ():
+        if kind == "trick":
+            number += 1
+            card = own.get(cast(TrickDetail, detail)[0]) if number in idle else None
+            if card:
+                silent.add(number)
+        elif kind == "deal":
+            card = None
+        elif rule == card and kind not in NO_EFFECT_KINDS:
+            found.add(number)
+    return found | (silent & find_memory_changes(game)) if silent - found else found
+
+
 def measure_game(
     game: Game, events: Sequence[EventTuple], views: Sequence[View] = (), in_full: bool = False
 ) -> dict[str, object]:
@@ -107,13 +134,14 @@ def measure_game(
     coin_history = []
     taxes = []
     tax = float(rates[0])  # as each trick is won, and at the end
-    idle = 0
+    idle = set()  # the tricks, counted from 1, that did nothing
     busy = True
     for kind, rule, seat, other, amount, _ in events:
         if kind == "trick":
+            if not busy:
+                idle.add(len(taxes))
             coin_history.append(coins.copy())
             taxes.append(tax)
-            idle += not busy
             busy = False
             continue
         if kind == "pay":
@@ -125,7 +153,14 @@ def measure_game(
         elif kind == "marker" and seat is not None:
             rates[seat] = amount
             tax = sum(rates) / players
+        elif kind == "deal" and not busy:  # what `deal` rules do next is no effect of the last trick
+            idle.add(len(taxes))
+            busy = True
         busy = busy or is_state_change(kind, rule, amount)
+    if not busy and game.phase != "target":
+        idle.add(len(taxes))
+    if game.rules.extras:
+        idle -= _find_quiet_tricks(game, events, idle)
     coin_history.append(coins)
     taxes.append(tax)
     scores: Sequence[Sequence[float]] = _score_history(game, coin_history, views) if views else coin_history
@@ -148,7 +183,7 @@ def measure_game(
         "leader_wins": leader_wins(TIME_INTERVALS // 2),
         "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),
         "margin": ranked[-1] - ranked[-2] if winners else math.nan,
-        "idle": (idle + (not busy and game.phase != "target")) / max(1, game.tricks),
+        "idle": len(idle) / max(1, game.tricks),
         "tax_mid": tax_over_time[TIME_INTERVALS // 2],
         "tax_end": tax_over_time[-1],
         "unfinished": float(not game.over),
@@ -156,5 +191,6 @@ def measure_game(
     }
     if in_full:
         leader_over_time = tuple(map(leader_wins, range(TIME_INTERVALS + 1)))
-        return measured | {"leader_over_time": leader_over_time, "fair_shares": fair_shares, "sides": len(sides)}
+        measured |= {"leader_over_time": leader_over_time, "fair_shares": fair_shares, "sides": len(sides)}
+        measured["idle_tricks"] = idle
     return measured

@@ -16,12 +16,13 @@ from ..bots.factory import BotLike
 from ..bots.runner import play_game
 from ..engine import DynastyError, Edition, Event, Game, PathLike, Rules, Seed, View, error
 from ..engine.edition import as_edition
-from ..engine.errors import check_choice, check_int, check_list, describe_cause, format_value
+from ..engine.errors import check_int, check_list, describe_cause, format_value
 from ..engine.fastpath.log_reader import get_moves_and_outcomes
 from ..engine.lookahead import final_scores
 from ..engine.randomness import as_seed, seed_global_random
 from ..engine.rules import as_rules
-from ..workers import make_fresh_bot, play_random_starts
+from ..workers import make_fresh_bot, play_starts
+from .arguments.seats import Bots, Starts, check_starts, seat_bots
 from .measures import MEASURES, is_decided_by_rules, measure_game, win_share
 
 Row = dict[str, Any]
@@ -40,25 +41,24 @@ class Plan:
     edition: Edition
     seed: Seed
     max_tricks: int
-    random_starts: bool
+    starts: str | tuple[str, ...]  # "random", "bots", or each seat's city
     measures: Mapping[str, UserMeasure]
     careless: tuple[int, ...] = ()  # the indices in `bots` of those who make some moves at random
     measures_in_full: ClassVar[bool] = False
 
     @staticmethod
     def from_arguments(
-        bots: Sequence[BotLike],
+        bots: Bots,
         rules: Rules | PathLike | None,
         edition: Edition | PathLike | None,
         seed: Seed | None,
         max_tricks: int = 1000,
-        starts: str = "random",
+        starts: Starts = "random",
         measures: UserMeasures = (),
+        players: int | None = None,
     ) -> Plan:
-        if isinstance(rules, Edition):
-            raise error("box_for_rules", place="rules")
-        if isinstance(bots, str) or callable(bots):
-            raise error("wrong_type", place="bots", value=factory.get_bot_name(bots), example='["steady"] * 3')
+        seated = seat_bots(bots, players)
+        edition = as_edition(edition)
         if not isinstance(measures, Mapping):
             listed = [measures] if callable(measures) or isinstance(measures, str) else check_list(measures, "measures")
             measures = {}
@@ -75,12 +75,12 @@ class Plan:
         for name in measures.keys() & set(COLUMNS):
             raise error("reserved_id", place="measures", value=name, suggestion=f"my_{name}")
         plan = Plan(
-            tuple(check_list(bots, "bots")),
+            seated,
             as_rules(rules),
-            as_edition(edition),
+            edition,
             as_seed(seed),
             check_int(max_tricks, "max_tricks", 1),
-            check_choice(starts, "starts", ("random", "bots")) == "random",
+            check_starts(starts, edition, len(seated)),
             dict(measures),
         )
         with seed_global_random(plan.seed):
@@ -104,7 +104,7 @@ class Plan:
         """Equal for plans whose games are the same. None if there is users' code, as it may read changed globals."""
         if self.has_user_code:
             return None
-        setting = self.bots, self.careless, self.random_starts, self.max_tricks
+        setting = self.bots, self.careless, self.starts, self.max_tricks
         return type(self), self.rules, self.edition, str(self.seed), setting
 
     @property
@@ -136,14 +136,13 @@ class Plan:
                 seated[seat] = factory.Careless(seated[seat], f"{game.seed}/{index}")
         notify = None if before_move is None else lambda _seat: before_move(game)
         with self._seed_rngs(game.seed):
-            if self.random_starts:
-                play_random_starts(game, notify)
+            play_starts(game, self.starts, notify)
             names = [factory.get_bot_name(self.bots[index]) for index in indices]
             play_game(game, seated, names, self.max_tricks, notify)
         return game
 
-    def extra_columns(self, game: Game) -> Row:
-        """Columns that a subclass adds to the game's row."""
+    def extra_columns(self, game: Game, measured: Row) -> Row:
+        """Columns that a subclass adds to the game's row, which has the `measured` ones already."""
         return {}
 
     def play_and_measure(self, number: int) -> Row:
@@ -171,7 +170,7 @@ class Plan:
             "finished": game.over,
             "skill": win_share(game.winners, indices.index(0)) - 1 / len(indices) if self.has_mixed_bots else math.nan,
             **measured,
-            **self.extra_columns(game),
+            **self.extra_columns(game, measured),
             "fingerprint": zlib.crc32(history.encode()),
         }
 

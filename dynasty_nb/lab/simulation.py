@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ..bots.factory import BotLike
 from ..engine import Edition, Game, PathLike, Rules, Seed
 from ..engine.errors import check_int
 from ..text import say
+from .arguments.misplaced import explain_misplaced_arguments
+from .arguments.seats import Bots, Starts
 from .measures import MEASURES, format_measure, measure_label
 from .plan import Plan, UserMeasures
 from .result import LabResult, TextGrid
 from .runner import Progress, run_plans
 from .statistics import measure_interval
-from .variants import describe_variant
+from .variants import describe_starts, describe_variant
 
 if TYPE_CHECKING:
     from ..render.mpl_painter import Plot
-
-DEFAULT_BOTS = ("steady",) * 3
 
 
 class SimulationResult(LabResult):
@@ -51,7 +49,11 @@ class SimulationResult(LabResult):
         side = describe_variant(self.plan.rules, self.plan.edition, lang)
         unfinished = int(self.frame["unfinished"].sum())
         played = say("lab.runs", lang, games=len(self.frame), unfinished=unfinished)
-        return [say("lab.played_under", lang, side=side), played if len(self.frame) else say("lab.no_games", lang)]
+        return [
+            say("lab.played_under", lang, side=side),
+            describe_starts(self.plan.starts, self.plan.edition, lang),
+            played if len(self.frame) else say("lab.no_games", lang),
+        ]
 
     def _grid(self, lang: str | None) -> TextGrid:
         rows = []
@@ -61,23 +63,28 @@ class SimulationResult(LabResult):
         return TextGrid([say(f"lab.{key}", lang) for key in ("measure", "mean", "interval")], rows)
 
 
+@explain_misplaced_arguments
 def simulate(
     games: int = 1000,
-    bots: Sequence[BotLike] = DEFAULT_BOTS,
+    bots: Bots = None,
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
     seed: Seed | None = 0,
     *,
+    players: int | None = None,
     jobs: int | None = None,
     max_tricks: int = 1000,
-    starts: str = "random",
+    starts: Starts = "random",
     measures: UserMeasures = (),
     progress: Progress = True,
 ) -> SimulationResult:
     """Plays games between bots, with seats rotated. `measures` are functions from a played game to a number.
 
+    `bots` is a list with a bot for each seat, or one bot for all of so many `players`: by default, three "steady".
+    `starts` is "random", "bots" to let them pick, or a city for each seat, which stays there as the bots move on.
+
     >>> simulate(games=4, edition=Edition.short(), progress=False).frame["finished"].tolist()
     [True, True, True, True]
     """
-    plan = Plan.from_arguments(bots, rules, edition, seed, max_tricks, starts, measures)
+    plan = Plan.from_arguments(bots, rules, edition, seed, max_tricks, starts, measures, players)
     return run_plans([plan], games, jobs, progress, lambda frames: SimulationResult(plan, frames[0]), reuse=False)

@@ -20,6 +20,7 @@ from ..engine.rules import SWITCHES
 from ..files.writing import write_atomically
 from ..text import say
 from ..text.rulebook import describe_setting
+from .arguments.seats import DEFAULT_PLAYERS
 from .comparison import run_with_skill
 from .measures import MEASURES, measure_label
 from .plan import Plan
@@ -42,17 +43,18 @@ if TYPE_CHECKING:
 CHECKSUM_GAMES = 3
 
 
-def _conditions() -> dict[str, Plan]:
+def _conditions(players: int | None) -> dict[str, Plan]:
     def plan(edition: Edition | None = None, bot: str = "steady") -> Plan:
-        return Plan.from_arguments([bot] * 3, None, edition, "disputes")
+        return Plan.from_arguments(bot, None, edition, "disputes", players=players)
 
+    default = plan()
     return {
-        DEFAULT_CONDITION: plan(),
+        DEFAULT_CONDITION: default,
         **{f"board {seed}": plan(random_board(seed)) for seed in (1, 2)},
         **{f"deck {seed}": plan(random_deck(seed)) for seed in (1, 2)},
         "long game": plan(Edition.long()),
         "random bots": plan(bot="random"),
-        "careless bots": dataclasses.replace(plan(), careless=(0, 1, 2)),
+        "careless bots": dataclasses.replace(default, careless=tuple(range(len(default.bots)))),
     }
 
 
@@ -61,14 +63,16 @@ def _variants(plan: Plan) -> dict[tuple[str, object], Plan]:
     return {reading: dataclasses.replace(plan, rules=rules) for reading, rules in readings.items()}
 
 
-def run_study(games: int, jobs: int | None = None, progress: bool = True) -> pd.DataFrame:
+def run_study(
+    games: int, jobs: int | None = None, progress: bool = True, *, players: int | None = None
+) -> pd.DataFrame:
     """Compares each reading with the default rules: `games` games, and half as many with other editions and bots.
 
     `parted` is the share of games that go differently. `witness` is a checksum of a row's first games, which lets a
     test notice that the bots or the engine have changed since the study was run.
     """
     tables = []
-    for condition, plan in _conditions().items():
+    for condition, plan in _conditions(players).items():
         is_default = condition == DEFAULT_CONDITION
         count = games if is_default else games // 2
         variants = _variants(plan)
@@ -138,7 +142,11 @@ def dispute_ranking() -> DisputeRanking:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=2000)
+    parser.add_argument("--players", type=int, default=DEFAULT_PLAYERS)
     parser.add_argument("--jobs", type=int, default=-1)
-    parser.add_argument("--out", type=Path, default=STUDY_PATH)
+    parser.add_argument("--out", type=Path)
     options = parser.parse_args()
-    write_atomically(options.out, run_study(options.games, options.jobs).to_csv(index=False, float_format="%.5g"))
+    if options.players != DEFAULT_PLAYERS and options.out is None:
+        parser.error(f"the shipped study is of {DEFAULT_PLAYERS} players, so --players needs --out")
+    study = run_study(options.games, options.jobs, players=options.players)
+    write_atomically(options.out or STUDY_PATH, study.to_csv(index=False, float_format="%.5g"))

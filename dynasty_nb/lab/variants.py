@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 
 from ..engine import Edition, PathLike, Rules, error
 from ..engine.edition import as_edition
@@ -56,6 +57,13 @@ def variant_phrases(rules: Rules, edition: Edition, lang: str | None = None, var
         numbers = ", ".join(f"{number_label(extra, name, lang)} — {value}" for name, value in fixed.items())
         parts.append(say("lab.house_rule", lang, name=extra.name) + (f" ({numbers})" if numbers else ""))
     return [*(parts or [say("lab.default_rules", lang)]), _edition_text(edition, lang)]
+
+
+def describe_starts(starts: str | Sequence[str], edition: Edition, lang: str | None) -> str:
+    """A sentence on start cities that are fixed; empty if they are not."""
+    if isinstance(starts, str):
+        return ""
+    return say("lab.fixed_starts", lang, cities=[edition.cities[city].name for city in starts])
 
 
 def describe_variant(rules: Rules, edition: Edition, lang: str | None = None) -> str:

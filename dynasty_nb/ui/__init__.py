@@ -20,6 +20,8 @@ from ..engine.hooks.step_limit import limit_rule_steps
 from ..engine.rules import as_rules
 from ..files.paths import as_path
 from ..files.saves import SaveMetadata
+from ..lab.arguments.misplaced import explain_misplaced_arguments
+from ..lab.arguments.seats import check_players
 from ..match import Match
 from ..match.seats import assign_seats, misspelt_bots_warning, replaced_bots_warning
 from ..render.print_kit.document import PrintKit
@@ -319,22 +321,28 @@ def replay_position(game: Game, at_move: int, seat: int | None, caption: str, la
     return ReplayPanel(_current_context(lang), ReplayModel(viewer, caption=caption))
 
 
+@explain_misplaced_arguments
 def lab(
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
     games: int | None = None,
     *,
+    players: int | None = None,
     lang: str | None = None,
 ) -> Panel:
     """`compare`, `diagnose`, `sweep` and `tune` as a form, which starts from `rules`, or else from the agreement.
 
-    Unless `games` is given, a comparison plays until it is settled, for a minute at most.
+    Unless `games` is given, a comparison plays until it is settled, for a minute at most. `players` is the number
+    of bots at a table that the form starts with.
     """
     from .panels.lab import LabModel, LabPanel
 
     _check_sources(rules, edition)
     fixed = None if games is None else check_int(games, "games", 1)
-    return LabPanel(_current_context(lang), LabModel(rules, edition or Edition.default(), fixed))
+    model = LabModel(rules, edition or Edition.default(), fixed)
+    if players is not None:
+        model.experiment.players = check_players(players)
+    return LabPanel(_current_context(lang), model)
 
 
 def app(*, lang: str | None = None) -> Panel:

@@ -15,7 +15,7 @@ from .isolation import CodeRunner, isolate
 from .jobs import GameJob, JobMonitor, UserCodeError
 from .options import check_seconds, progress_bar, worker_count
 from .pickling import pickle_for_worker, unpickle_if_bytes
-from .seeding import make_fresh_bot, play_random_starts
+from .seeding import make_fresh_bot, play_starts
 from .supervisor import WorkerProcess
 
 __all__ = [
@@ -30,7 +30,7 @@ __all__ = [
     "make_fresh_bot",
     "map_in_processes",
     "pickle_for_worker",
-    "play_random_starts",
+    "play_starts",
     "progress_bar",
     "unpickle_if_bytes",
     "worker_count",

@@ -14,7 +14,7 @@ from ..engine.errors import is_extra_failure
 from ..engine.randomness import seed_global_random
 from ..text.user_errors import Fault, diagnose_exception, find_return_location
 from .pickling import unpickle_if_bytes
-from .seeding import make_fresh_bot, play_random_starts
+from .seeding import make_fresh_bot, play_starts
 
 ProgressCallback = Callable[[int, int], None]  # it is given the games done and the games in all
 
@@ -60,7 +60,7 @@ class GameJob:
     bots: Sequence[object]
     seed: str
     max_tricks: int
-    random_starts: bool = True
+    starts: str | Sequence[str] = "random"  # see `play_starts`
     timed_seat: int | None = None  # time only this seat, as each announcement slows the game
 
     def __call__(self, monitor: JobMonitor) -> tuple[Sequence[int], list[str]]:
@@ -76,8 +76,7 @@ class GameJob:
 
         with seed_global_random(self.seed):
             game = Game(len(self.bots), *_unpickle_config(self.pickled_config), self.seed)
-            if self.random_starts:
-                play_random_starts(game)
+            play_starts(game, self.starts)
             bots = [self._load_bot(seat, monitor) for seat in game.seats]
             try:
                 play_game(game, bots, game.names, self.max_tricks, before_move)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ..bots import factory
 from ..engine import Game, Seed, error
@@ -22,10 +22,12 @@ def make_fresh_bot(bot: factory.BotLike, seed: Seed) -> factory.Bot:
     return factory.make(duplicate, seed)
 
 
-def play_random_starts(game: Game, before_move: Callable[[int], object] | None = None) -> None:
-    """Picks every seat's start city at random, from the game's seed."""
+def play_starts(game: Game, starts: str | Sequence[str], before_move: Callable[[int], object] | None = None) -> None:
+    """Gives each seat its city in `starts`. With "random" they come from the game's seed, and "bots" picks none."""
+    if starts == "bots":
+        return
     chooser = factory.make("random", f"{game.seed}/starts")
     for seat in game.seats:
         if before_move:
             before_move(seat)
-        game.play(chooser.choose(game.view(seat)))
+        game.play(chooser.choose(game.view(seat)) if starts == "random" else starts[seat])

@@ -1,10 +1,16 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 from dynasty_nb import BANK, Edition, Rules, card, diagnose, rule, shelf
 from dynasty_nb.lab.diagnosis.checks import MAX_CITY_ADVANTAGE
+from dynasty_nb.lab.diagnosis.frames import late_cards_frame
+from dynasty_nb.lab.diagnosis.plans import RecordingPlan
 from dynasty_nb.lab.diagnosis.plots import ABOVE_FAIR_COLOUR, BELOW_FAIR_COLOUR, UNCLEAR_COLOUR, city_colours
+from dynasty_nb.lab.diagnosis.report import Diagnosis, _split_by_seed
 from dynasty_nb.lab.diagnosis.style_bots import StyleBot
+from dynasty_nb.lab.plan import Plan
+from dynasty_nb.lab.runner import run_plans
 from dynasty_nb.lab.simulation import simulate
 
 QUICK = {"edition": Edition.short(), "progress": False}
@@ -100,6 +106,84 @@ def test_a_game_that_never_ends_is_a_fault():
     assert found.faults.index[0] == ("unfinished", "") and "nan" not in repr(found)
 
 
+def recorded(rules, games=3):
+    """The table of the cards' halves, and the games behind it."""
+    plan = RecordingPlan(**vars(Plan.from_arguments("steady", rules, Edition.short(), 0)))
+    frame = run_plans([plan], games, 1, False, lambda frames: frames[0])
+    return late_cards_frame(frame, ["campaign", "treasure"], 0.05), [plan.play(number) for number in range(games)]
+
+
+def test_the_halves_agree_with_a_count_of_the_campaigns_that_had_no_battle():
+    table, games = recorded(Rules(), 40)
+    late = []
+    for game in games:
+        events = game.events
+        tricks = [(event, events[at + 1]) for at, event in enumerate(events) if event.kind == "trick"]
+        late += [then.kind == "lapse" for won, then in tricks[(len(tricks) + 1) // 2 :] if won.action == "campaign"]
+    assert 0 < table["dead_late"]["campaign"] == pytest.approx(sum(late) / len(late))
+    assert recorded(Rules(campaign="relay"), 10)[0]["dead_late"]["campaign"] == 0
+
+
+@rule("trick")
+def counts_tricks(table, winner):
+    table.memory["tricks"] = table.memory.get("tricks", 0) + 1
+
+
+@rule("deal")
+def pays_at_each_deal(table):
+    table.memory["deals"] = table.tricks
+    table.pay(BANK, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("effect", "dead"),
+    [
+        (lambda table, winner: table.memory.setdefault("forts", set()).add(table.tricks), 0),
+        (lambda table, winner: table.memory.setdefault("arrays", []).append(np.arange(2)), 0),
+        (lambda table, winner: table.draw(winner), 0),
+        (lambda table, winner: table.memory.setdefault("forts", []), 1),
+        (lambda table, winner: table.pay(BANK, winner, 0), 1),
+    ],
+)
+def test_what_a_users_card_does_is_told_from_what_other_rules_do(effect, dead):
+    table, _ = recorded(Rules(extras=[counts_tricks, card(replaces="treasure")(effect), pays_at_each_deal]))
+    assert list(table.loc["treasure", ["dead_early", "dead_late"]]) == [dead, dead]
+
+
+def test_a_users_card_that_runs_out_of_things_to_do_dies_late():
+    @card(deck=[f"{colour} {value}" for colour in ("red", "blue") for value in range(1, 7)], en="Claim", ru="Заявка")
+    def claim(table, winner):
+        if table.time < len(table.timeline) // 2:
+            table.memory["claimed"] = table.tricks
+
+    found = diagnose(Rules(extras=[claim]), games=18, players=2, **QUICK)
+    assert ("dies_late", "claim") in found.faults.index and ("dead_card", "claim") not in found.faults.index
+    assert "“Claim” stops working late" in repr(found) and "«Заявка» к концу" in " ".join(found._paragraphs("ru"))
+
+
+@pytest.mark.slow
+def test_campaign_dies_late_under_the_default_rules():
+    """These are the games that `diagnose()` records, without those of the styles and of other tables."""
+    plan = RecordingPlan(**vars(Plan.from_arguments(None, None, None, 0)))
+    games = pd.concat(run_plans(_split_by_seed(plan), 300, 1, False, list))
+    found = Diagnosis(plan, games, {}, {})
+    assert list(found.faults.index) == [("dies_late", "campaign")]
+    assert found.late_cards["dead_early"]["campaign"] < 0.2
+
+
+def test_the_bots_and_the_spread_are_those_of_the_games_played():
+    found = diagnose(games=12, bots="random", players=2, **QUICK)
+    lengths = sorted(
+        n for part in range(3) for n in simulate(4, ["random"] * 2, seed=f"0/{part}", **QUICK).frame.tricks
+    )
+    assert sorted(found.tricks) == lengths and list(found.spread.loc[2]) == [lengths[at] for at in (0, 1, 5, 10, 11)]
+    assert f"from {lengths[1]} to {lengths[10]}. The shortest took {lengths[0]}," in repr(found)
+    assert "The bots were: Random, Random." in repr(found) and "thoughtful player" not in repr(found)
+    histogram = next(axes for axes in found.plot().axes if axes.get_ylabel() == "Games")
+    assert sum(histogram.containers[0].datavalues) == 12
+    assert found.styles.equals(diagnose(games=12, players=2, **QUICK).styles)
+
+
 def test_the_styles_keep_to_their_names():
     def raised_for(style):
         game = simulate(1, [StyleBot(style), "steady"], Rules(start_coins=9000), **QUICK).game(0)
@@ -129,5 +213,6 @@ def test_a_simple_style_that_wins_is_found():
 
 @pytest.mark.slow
 def test_a_sound_box_has_no_fault():
-    found = diagnose(games=450, progress=False)
+    found = diagnose(Rules(campaign="relay"), games=450, progress=False)
     assert found.faults.empty and "No fault was found" in repr(found)
+    assert found.frame["verdict"]["dies_late", "campaign"] == "fine"

@@ -100,7 +100,7 @@ def test_the_number_that_is_varied_is_not_listed_among_what_stays_the_same(numbe
         (lambda: sweep(lambda v: hoard.using(amount=v), [0]), "Write Rules(extras=[hoard])"),
         (lambda: sweep("gift", [0], rules=Edition.short()), "Pass it as edition="),
         (lambda: tune("gift", (0, 9), {"leader_wins": 50}), "Did you mean “0.5”"),
-        (lambda: simulate(1, "steady"), '["steady"] * 3'),
+        (lambda: simulate(1, ["steady"]), 'bots="steady"'),
         (lambda: simulate(1, measures=["margin"]), "always measured"),
         (lambda: simulate(1, measures=[lambda game: (1, 2)], **QUICK), "returned (1, 2)"),
     ],

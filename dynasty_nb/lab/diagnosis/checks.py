@@ -34,6 +34,9 @@ def _iter_checks(diagnosis: DiagnosisFrames, games: pd.DataFrame, alpha: float) 
     fair = 1 / diagnosis.players
     for card, *dead in diagnosis.cards[["dead", "low", "high"]].itertuples():
         yield Check("dead_card", card, (*dead,), MAX_DEAD_SHARE, 1)
+    for card, early, *late in diagnosis.late_cards.itertuples():
+        if diagnosis.cards["low"][card] <= MAX_DEAD_SHARE and not early > MAX_DEAD_SHARE:  # or it is dead throughout
+            yield Check("dies_late", card, (*late,), MAX_DEAD_SHARE, 1)
     for source, *share in diagnosis.money[["share", "low", "high"]][:1].itertuples():
         yield Check("one_source", source, (*share,), MAX_SOURCE_SHARE, 1)
     for city, wins, low, high in diagnosis.cities[["wins", "low", "high"]].itertuples():

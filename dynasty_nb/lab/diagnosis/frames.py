@@ -16,6 +16,7 @@ from ..plan import Plan
 from ..statistics import ALPHA, Estimate, measure_interval, wilson_interval
 
 OTHER_CHECKS = 12  # an upper bound on the checks other than those for cards, cities and seats
+LENGTH_QUANTILES = {"shortest": 0, "p10": 0.1, "median": 0.5, "p90": 0.9, "longest": 1}
 Key = TypeVar("Key")
 
 
@@ -63,6 +64,18 @@ def cards_frame(games: pd.DataFrame, actions: Iterable[str], alpha: float) -> pd
     return _make_frame(rows, "card", "led", "coins", "cities", "dead").sort_values("led", ascending=False)
 
 
+def late_cards_frame(games: pd.DataFrame, actions: Iterable[str], alpha: float) -> pd.DataFrame:
+    """For each action: how often it does nothing in the first half of a game's tricks, and in the second."""
+    rows = {}
+    for action in actions:
+        tallies = [cards.get(action, {}) for cards in games["cards"]]
+        keys = ("won", "dead", "won_late", "dead_late")
+        won, dead, won_late, dead_late = (np.array([tally.get(key, 0) for tally in tallies]) for key in keys)
+        early = _estimate_ratio(dead - dead_late, won - won_late, alpha)[0]
+        rows[action] = (early, *_estimate_share(dead_late, won_late, alpha))
+    return _make_frame(rows, "card", "dead_early", "dead_late")
+
+
 def cities_frame(games: pd.DataFrame, alpha: float) -> pd.DataFrame:
     """For each start city: the games in which it was picked, and the share of them that its player won."""
     shares: dict[str, list[float]] = {}
@@ -93,6 +106,15 @@ def length_frame(by_players: Mapping[int, pd.DataFrame], plan: Plan, alpha: floa
     return _make_frame(rows, "players", "tricks")
 
 
+def spread_frame(by_players: Mapping[int, pd.DataFrame]) -> pd.DataFrame:
+    """For each number of players: quantiles of the number of tricks in a game."""
+    rows = {
+        players: np.quantile(games["tricks"], list(LENGTH_QUANTILES.values()), method="inverted_cdf")
+        for players, games in sorted(by_players.items())
+    }
+    return pd.DataFrame.from_dict(rows, "index", int, list(LENGTH_QUANTILES)).rename_axis("players")
+
+
 def styles_frame(by_style: Mapping[str, pd.DataFrame], players: int, alpha: float) -> pd.DataFrame:
     """For each style of play: the share of its games that it won, recovered from the `skill` measure."""
     wins = {style: (games["skill"] + 1 / players).clip(0, 1) for style, games in by_style.items()}
@@ -113,12 +135,15 @@ class DiagnosisFrames:
         self.players = len(plan.bots)
         self.games = len(games)
         actions = dict.fromkeys(card.action for card in plan.new_game(0).deck)
-        self._alpha = alpha = ALPHA / (len(actions) + len(self.edition.cities) + self.players + OTHER_CHECKS)
+        self._alpha = alpha = ALPHA / (2 * len(actions) + len(self.edition.cities) + self.players + OTHER_CHECKS)
         self.cards = cards_frame(games, actions, alpha)
+        self.late_cards = late_cards_frame(games, self.cards.index, alpha)
         self.cities = cities_frame(games, alpha)
         self.money = money_frame(games, alpha)
         self.leader = leader_frame(games, alpha)
         self.length = length_frame(by_players | {self.players: games}, plan, alpha)
+        self.spread = spread_frame(by_players | {self.players: games})
+        self.tricks = games["tricks"]
         self.fair_seat_shares = np.mean(games["fair_shares"].tolist(), axis=0).tolist()
         self.fair_team_share = float((1 / games["sides"]).mean())
         self.styles = styles_frame(by_style, self.players, alpha)

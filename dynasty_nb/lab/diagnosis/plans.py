@@ -9,7 +9,6 @@ from itertools import pairwise
 
 from ...engine import BANK, DynastyError, Event, Game
 from ...engine.events import coin_changes
-from ..measures import is_state_change
 from ..plan import Plan, Row
 
 
@@ -25,11 +24,13 @@ class RecordingPlan(Plan):
 
     measures_in_full = True
 
-    def extra_columns(self, game: Game) -> Row:
+    def extra_columns(self, game: Game, measured: Row) -> Row:
         """`cards` has a tally for each action, and `money` what the bank has paid out for each rule."""
         events = game.outcomes
         cards: dict[str, Counter[str]] = defaultdict(Counter)
-        for trick, effects in _split_by_trick(events):
+        for number, (trick, effects) in enumerate(_split_by_trick(events), 1):
+            is_dead = number in measured["idle_tricks"]
+            is_late = 2 * number > game.tricks + 1
             cards[trick.plays[0].card.action]["led"] += 1
             assert trick.seat is not None
             direct = [event for event in effects if not (event.is_tax and event.other == trick.seat)]
@@ -37,7 +38,9 @@ class RecordingPlan(Plan):
                 won=1,
                 coins=coin_changes(direct, len(game.seats))[trick.seat],
                 cities=sum(event.kind == "capture" and event.seat == trick.seat for event in effects),
-                dead=int(not any(is_state_change(event.kind, event.rule, event.amount) for event in effects)),
+                dead=int(is_dead),
+                won_late=int(is_late),
+                dead_late=int(is_dead and is_late),
             )
         if "yarlyk" in cards:
             cards["yarlyk"]["coins"] += sum(event.amount for event in events if event.is_tax)

@@ -9,21 +9,20 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ...bots.factory import BotLike
 from ...engine import DynastyError, Edition, Extra, PathLike, Rules, Seed, error
-from ...engine.errors import check_choice, check_int, check_list, describe_cause, format_value
-from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
+from ...engine.errors import check_choice, check_list, describe_cause, format_value
 from ...engine.rules import NUMBER_LIMITS, SWITCHES
 from ...text import language, say
 from ...text.rulebook import number_label
+from ..arguments.misplaced import explain_misplaced_arguments
+from ..arguments.seats import Bots, Starts, read_starts, resize_table
 from ..comparison import run_with_skill
 from ..measures import MEASURES, format_measure, get_measure, measure_label
 from ..plan import Plan, UserMeasure
 from ..result import LabResult, TextGrid
 from ..runner import Progress
-from ..simulation import DEFAULT_BOTS
 from ..statistics import measure_interval
-from ..variants import VariantLike, resolve_variant, variant_phrases
+from ..variants import VariantLike, describe_starts, resolve_variant, variant_phrases
 
 if TYPE_CHECKING:
     from ...render.mpl_painter import Plot
@@ -36,8 +35,9 @@ MAX_VALUES = 1000
 class Parameter:
     """What a sweep varies. It makes the plan for each value, and words its name and values for a report."""
 
-    def __init__(self, number: ParameterLike, base_plan: Plan) -> None:
+    def __init__(self, number: ParameterLike, base_plan: Plan, players: int | None, starts: Starts) -> None:
         self._spec = number
+        self._starts = read_starts(starts)  # they are checked against each value's edition
         self._base_plan = base_plan
         self._extra_numbers = {
             f"{id}.{name}": (extra, name)
@@ -47,6 +47,8 @@ class Parameter:
         }
         self._plans: list[Plan] = []
         self.name = self._checked_name(number)
+        if players is not None and number == "players":
+            raise error("players_varied")
 
     def _checked_name(self, number: ParameterLike) -> str:
         if isinstance(number, Extra):
@@ -79,7 +81,8 @@ class Parameter:
             varied = f"{extra.id}.{name}"
         first, *others = (variant_phrases(plan.rules, plan.edition, lang, varied) for plan in self._plans)
         common = [part for part in first if all(part in other for other in others)]
-        return say("lab.constants", lang, setting="; ".join(common)) if common else ""
+        constants = say("lab.constants", lang, setting="; ".join(common)) if common else ""
+        return f"{constants} {describe_starts(self._plans[0].starts, self._plans[0].edition, lang)}".strip()
 
     def make_plan(self, value: Any) -> Plan:
         """The base plan with the parameter set to this value."""
@@ -95,14 +98,14 @@ class Parameter:
                 raise error("given_twice", name=self.name, value="rules")
             if edition is not base.edition and base.edition != Edition.default():
                 raise error("given_twice", name=self.name, value="edition")
-        elif self.name == "players":  # further seats go to the last of the bots
-            bots = (*bots, *bots[-1:] * MAX_PLAYERS)[: check_int(value, "players", MIN_PLAYERS, MAX_PLAYERS)]
+        elif self.name == "players":
+            bots = resize_table(bots, value)
         elif self.name in self._extra_numbers:
             varied, name = self._extra_numbers[self.name]
             rules = rules.replace(extras=[e.using(**{name: value}) if e is varied else e for e in rules.extras])
         else:
             rules = rules.replace(**{self.name: value})
-        plan = Plan.from_arguments(bots, rules, edition, base.seed, base.max_tricks, measures=base.measures)
+        plan = Plan.from_arguments(bots, rules, edition, base.seed, base.max_tricks, self._starts, base.measures)
         self._plans.append(plan)
         return plan
 
@@ -121,7 +124,8 @@ class Parameter:
 
 def make_base_plan(
     measures: Sequence[str | UserMeasure],
-    bots: Sequence[BotLike],
+    bots: Bots,
+    players: int | None,
     rules: Rules | PathLike | None,
     edition: Edition | PathLike | None,
     seed: Seed | None,
@@ -129,7 +133,7 @@ def make_base_plan(
 ) -> tuple[Plan, list[str]]:
     """The plan that the sweep's plans are derived from, and the names of the measures in the order given."""
     functions = [each for each in measures if callable(each)]
-    plan = Plan.from_arguments(bots, rules, edition, seed, max_tricks, measures=functions)
+    plan = Plan.from_arguments(bots, rules, edition, seed, max_tricks, measures=functions, players=players)
     own = iter(plan.measures)
     return plan, [next(own) if callable(each) else check_choice(each, "measure", MEASURES) for each in measures]
 
@@ -224,6 +228,7 @@ def _checked_values(values: Iterable[object]) -> list[object]:
     return steps
 
 
+@explain_misplaced_arguments
 def sweep(
     number: ParameterLike,
     values: Iterable[object],
@@ -233,7 +238,9 @@ def sweep(
     *,
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
-    bots: Sequence[BotLike] = DEFAULT_BOTS,
+    bots: Bots = None,
+    players: int | None = None,
+    starts: Starts = "random",
     jobs: int | None = None,
     max_tricks: int = 1000,
     progress: Progress = True,
@@ -241,13 +248,13 @@ def sweep(
     """Follows a measure, or a list of them, along some values, on shared seeds.
 
     `number` is a setting such as "gift", a house rule's number such as "hoard.amount", "players", or a function from
-    a value to rules, an edition or a pair of both.
+    a value to rules, an edition or a pair of both. `bots`, `players` and `starts` are as in `simulate`.
 
     >>> list(sweep("gift", [0, 50], "margin", games=2, edition=Edition.short(), progress=False).frame.index)
     [0, 50]
     """
     measures = list(measure) if isinstance(measure, list | tuple) and measure else [measure]
-    base_plan, names = make_base_plan(measures, bots, rules, edition, seed, max_tricks)  # type: ignore[arg-type]
-    parameter = Parameter(number, base_plan)
+    base_plan, names = make_base_plan(measures, bots, players, rules, edition, seed, max_tricks)  # type: ignore[arg-type]
+    parameter = Parameter(number, base_plan, players, starts)
     is_single = not isinstance(measure, list | tuple)
     return run_sweep(parameter, _checked_values(values), names, games, base_plan.seed, jobs, progress, is_single)

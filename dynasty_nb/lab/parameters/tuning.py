@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ...bots.factory import BotLike
 from ...engine import DynastyError, Edition, PathLike, Rules, Seed, error
 from ...engine.errors import MAX_NUMBER, check_int, format_value, is_integer
 from ...text import say
+from ..arguments.misplaced import explain_misplaced_arguments
+from ..arguments.seats import Bots, Starts
 from ..measures import MEASURES, SIGNED_MEASURES, format_measure, get_measure, measure_label
 from ..plan import UserMeasure
 from ..runner import Progress, attach_partial_result
-from ..simulation import DEFAULT_BOTS
 from .sweeps import Parameter, ParameterLike, Sweep, interval_text, make_base_plan, run_sweep
 
 if TYPE_CHECKING:
@@ -162,6 +162,7 @@ class Tuning(Sweep):
         return "\n".join(self._paragraphs(None))
 
 
+@explain_misplaced_arguments
 def tune(
     number: ParameterLike,
     between: tuple[float, float],
@@ -171,7 +172,9 @@ def tune(
     *,
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
-    bots: Sequence[BotLike] = DEFAULT_BOTS,
+    bots: Bots = None,
+    players: int | None = None,
+    starts: Starts = "random",
     jobs: int | None = None,
     max_tricks: int = 1000,
     progress: Progress = True,
@@ -180,7 +183,7 @@ def tune(
 
     The target gives each measure a number, to be met within a negligible difference, or a pair of bounds. Only whole
     values are tried if both ends are whole. Each value gets `games` games. After an interrupt, call it again: the
-    games of our own bots and rules are remembered.
+    games of our own bots and rules are remembered. `bots`, `players` and `starts` are as in `simulate`.
 
     >>> tune("gift", (0, 50), {"tricks": 500}, games=4, edition=Edition.short(), progress=False).verdict
     'none'
@@ -188,9 +191,9 @@ def tune(
     low, high = _checked_range(between, "between", "(20, 200)")
     if not isinstance(target, Mapping) or not target:
         raise error("wrong_type", place="target", value=format_value(target), example='{"lead_changes": 5}')
-    base_plan, names = make_base_plan(list(target), bots, rules, edition, seed, max_tricks)
+    base_plan, names = make_base_plan(list(target), bots, players, rules, edition, seed, max_tricks)
     targets = {name: _parse_target(name, wanted) for name, wanted in zip(names, target.values(), strict=True)}
-    parameter = Parameter(number, base_plan)
+    parameter = Parameter(number, base_plan, players, starts)
     games = check_int(games, "games", 1)
     is_whole_number = is_integer(low) and is_integer(high)
 

@@ -14,8 +14,10 @@ from ...render.html import Html, join, tag
 from ...render.html_fragments import details_html
 from ...text import say
 from ...text.user_errors import Fault
+from ..plan import Plan
 from ..replay_points import ReplayPoint, bot_report_html, replay_moves
 from ..result import LabResult, TextGrid
+from ..variants import describe_starts
 
 if TYPE_CHECKING:
     from ...render.mpl_painter import Plot
@@ -64,15 +66,14 @@ class TournamentResult(LabResult):
     def __init__(
         self,
         frame: pd.DataFrame,
-        players: int,
-        config: tuple[Rules, Edition],
+        plan: Plan,
         played: Mapping[int, PlayedGame],
         disqualifications: Mapping[str, Disqualification],
         remarks: Sequence[str],
     ) -> None:
         self.frame = frame
-        self._players = players
-        self._config = config
+        self._plan = plan
+        self._players = len(plan.bots)
         self._played = played
         self._disqualifications = disqualifications
         self._remarks = remarks
@@ -83,7 +84,7 @@ class TournamentResult(LabResult):
         """The game with this number in `games`, played to its end."""
         if not (is_integer(number) and number in self._played):
             raise error("no_such_game", value=format_value(number), games=len(self._played))
-        return self._played[number].replay(*self._config)
+        return self._played[number].replay(self._plan.rules, self._plan.edition)
 
     def replay(self, which: int | str, lang: str | None = None) -> object:
         """A panel that steps through a game, by its number.
@@ -123,6 +124,7 @@ class TournamentResult(LabResult):
         return [
             f"{fair} {say('lab.stand_ins', lang)}" if self._disqualifications else fair,
             say("lab.shared_places", lang) if is_shared else "",
+            describe_starts(self._plan.starts, self._plan.edition, lang),
             *self._remarks,
         ]
 

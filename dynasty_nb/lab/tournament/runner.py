@@ -25,6 +25,8 @@ from ...workers import (
     progress_bar,
     worker_count,
 )
+from ..arguments.misplaced import explain_misplaced_arguments
+from ..arguments.seats import Starts, check_players, check_starts, read_starts
 from ..measures import win_share
 from ..plan import Plan
 from ..runner import attach_partial_result
@@ -84,7 +86,9 @@ class _Tournament:
     def run_game(self, seated: Sequence[bytes | str], seed: str) -> tuple[Sequence[int], list[str]]:
         process = self.idle_workers.get()
         try:
-            winners, moves = process.run(GameJob(self.pickled_config, seated, seed, self.plan.max_tricks))
+            winners, moves = process.run(
+                GameJob(self.pickled_config, seated, seed, self.plan.max_tricks, self.plan.starts)
+            )
         finally:
             self.idle_workers.put(process)
         return winners, [*map(sys.intern, moves)]
@@ -162,17 +166,18 @@ class _Tournament:
         frame = pd.DataFrame(rows, index=pd.Index(list(self.entrants), name="entrant"))
         frame["place"] = [placed.get(name, len(placed) + 1) for name in self.entrants]
         frame = frame.sort_values(["place", "share", "high"], ascending=[True, False, False], kind="stable")
-        config = (self.plan.rules, self.plan.edition)
         played = dict(sorted(self.played.items()))
-        return TournamentResult(frame, self.players, config, played, self.disqualifications, self.remarks)
+        return TournamentResult(frame, self.plan, played, self.disqualifications, self.remarks)
 
 
+@explain_misplaced_arguments
 def tournament(
     entrants: Entrants,
     games: int = 60,
     seed: Seed | None = 0,
     *,
     players: int | None = None,
+    starts: Starts = "random",
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
     jobs: int | None = None,
@@ -185,21 +190,23 @@ def tournament(
 
     `entrants` are bots, in a list or by name, or a folder of notebooks and `.py` files. Those are run to find their
     bots, with `cell_seconds` for each cell or script, and that is no sandbox. A bot that raises, plays an illegal move
-    or thinks longer than `move_seconds` forfeits, and "steady" takes its seat.
+    or thinks longer than `move_seconds` forfeits, and "steady" takes its seat. `starts` is as in `simulate`.
     """
     seconds = check_seconds(move_seconds, "move_seconds")
     progress = check_bool(progress, "progress")
     games = check_int(games, "games", 1)
     workers = worker_count(jobs)
-    players = None if players is None else check_int(players, "players", 2, 6)
+    players = None if players is None else check_players(players)
+    starts = read_starts(starts)
     plan = Plan.from_arguments(["steady"] * (players or 2), rules, edition, seed, max_tricks)  # before a folder is run
+    check_starts(starts, plan.edition, players or len(starts))
     entrant_list = load_entrants(entrants, check_seconds(cell_seconds, "cell_seconds"), workers, progress)
     players = players or max(2, min(3, len(entrant_list.entrants)))
     if len(entrant_list.entrants) < players:
         failure = error("few_entrants", least=players)
         failure.remark = problem("remark", text=" ".join(entrant_list.remarks)) if entrant_list.remarks else None
         raise failure
-    plan = Plan.from_arguments(["steady"] * players, plan.rules, plan.edition, plan.seed, max_tricks)
+    plan = Plan.from_arguments(["steady"] * players, plan.rules, plan.edition, plan.seed, max_tricks, starts)
     rounds = math.ceil(games / players)
     processes = [WorkerProcess(seconds) for _ in range(workers)]
     runner = _Tournament(entrant_list, plan, rounds, processes)
