@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 import pandas as pd
@@ -13,6 +14,7 @@ from ..engine import Edition, PathLike, Seed, error
 from ..engine.errors import MAX_NUMBER, check_bool, check_int, format_value
 from ..text import say
 from ..workers import check_seconds
+from .answers.report import AnswerReport, Grouping
 from .arguments.misplaced import explain_misplaced_arguments
 from .arguments.seats import Bots, Starts, read_starts
 from .divergence import Divergence, find_divergence
@@ -32,6 +34,7 @@ SEEDS_BETWEEN_CHECKS = 50
 MAX_AUTO_GAMES = 100_000  # every game is kept
 DEFAULT_SECONDS = 60
 MAX_CHANGES_LISTED = 3
+_BY_SIDE = Grouping("side", partial(say, "lab.side"), lambda side, lang: say(f"lab.{side}", lang))
 
 
 def run_with_skill(
@@ -94,7 +97,10 @@ class _StopWhenSettled:
 
 
 class Comparison(LabResult):
-    """`frame` has a row for each measure; `base` and `variant` hold the games, and `games` is their count on a side."""
+    """`frame` has a row for each measure; `base` and `variant` hold the games, and `games` is their count on a side.
+
+    The verdict "withheld" takes the place of "negligible" if the bots guessed at a rule's question: see `answers`.
+    """
 
     def __init__(self, base: SimulationResult, variant: SimulationResult) -> None:
         self.base = base
@@ -102,6 +108,10 @@ class Comparison(LabResult):
         self.games = len(base.frame)
         names = _comparable_measures(base.plan, variant.plan, base.frame["skill"].notna().any())
         self.frame = differences_frame(base.frame, variant.frame, names, same=base.plan == variant.plan)
+        groups = base.answer_group._replace(key="base"), variant.answer_group._replace(key="variant")
+        self._answers = AnswerReport(groups, _BY_SIDE)
+        if not self._answers.is_understood and base.plan != variant.plan:
+            self.frame["verdict"] = self.frame["verdict"].replace("negligible", "withheld")
         self._diverged = base.frame["fingerprint"] != variant.frame["fingerprint"]
         self._diverged |= base.frame["winners"] != variant.frame["winners"]
 
@@ -138,20 +148,25 @@ class Comparison(LabResult):
         players = len(self.base.plan.bots)
         played = say("lab.compared", lang, games=self.games, players=players, share=self.came_into_play)
         starts = describe_starts(self.base.plan.starts, self.base.plan.edition, lang)
-        return [*sides, starts, played, " ".join(self._finding_sentences(lang))]
+        return [*sides, starts, played, " ".join(self._finding_sentences(lang)), self._answers.warning(lang)]
 
     def _finding_sentences(self, lang: str | None) -> list[str]:
         frame = self.frame.assign(size=self.frame["diff"].abs() / self.frame["negligible"])
         changed = frame[frame["verdict"].isin(["up", "down"])].sort_values("size", ascending=False, kind="stable")
-        unchanged, unsure = (frame[frame["verdict"] == verdict] for verdict in ("negligible", "inconclusive"))
+        others = ("negligible", "inconclusive", "withheld")
+        unchanged, unsure, withheld = (frame[frame["verdict"] == verdict] for verdict in others)
         changes = [_change_text(name, row, lang) for name, row in changed[:MAX_CHANGES_LISTED].iterrows()]
         if changes:
             key = "lab.changed" if len(changed) == len(changes) else "lab.changed_most"
             sentences = [say(key, lang, changes="; ".join(changes), count=len(changed))]
+        elif len(withheld):
+            sentences = [say("lab.cannot_judge", lang)]
         else:
             sentences = [say("lab.no_change_seen" if len(unsure) else "lab.no_change", lang)]
         if len(unchanged) and len(unchanged) < len(frame):
             sentences.append(say("lab.unchanged", lang, count=len(unchanged), total=len(frame)))
+        if len(withheld):
+            sentences.append(say("lab.withheld_because", lang, count=len(withheld), total=len(frame)))
         if len(unsure):
             named = [say("lab.quoted", lang, text=measure_label(name, lang)) for name in unsure.index]
             key = "lab.unsettled" if len(named) <= MAX_CHANGES_LISTED else "lab.many_unsettled"

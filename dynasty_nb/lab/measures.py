@@ -106,7 +106,7 @@ def _find_quiet_tricks(game: Game, events: Sequence[EventTuple], idle: Collectio
     What `trick` rules do in this way is left out, as one that keeps a count would make every card look useful.
     """
     config = get_config(game.edition, game.rules)
-    own = {action: card.id for action, card in (*config.custom.items(), *config.replacements.items())}
+    own = {id: id for id in config.custom} | {action: extra.id for action, extra in config.replacements.items()}
     silent = set()
     found = set()
     number = 0
@@ -132,7 +132,7 @@ def measure_game(
     coins = [game.rules.start_coins] * players
     rates = [game.edition.tax[0]] * players
     coin_history = []
-    taxes = []
+    taxes: list[float] = []
     tax = float(rates[0])  # as each trick is won, and at the end
     idle = set()  # the tricks, counted from 1, that did nothing
     busy = True

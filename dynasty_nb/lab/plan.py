@@ -13,7 +13,7 @@ from typing import Any, ClassVar
 
 from ..bots import factory
 from ..bots.factory import BotLike
-from ..bots.runner import play_game
+from ..bots.runner import AnswerRecord, play_game
 from ..engine import DynastyError, Edition, Event, Game, PathLike, Rules, Seed, View, error
 from ..engine.edition import as_edition
 from ..engine.errors import check_int, check_list, describe_cause, format_value
@@ -22,6 +22,7 @@ from ..engine.lookahead import final_scores
 from ..engine.randomness import as_seed, seed_global_random
 from ..engine.rules import as_rules
 from ..workers import make_fresh_bot, play_starts
+from .answers.tally import ANSWERS_COLUMN, count_answers
 from .arguments.seats import Bots, Starts, check_starts, seat_bots
 from .measures import MEASURES, is_decided_by_rules, measure_game, win_share
 
@@ -125,8 +126,13 @@ class Plan:
         """For each seat, the index in `bots` of its player. The bots move one seat on with each game."""
         return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
 
-    def play(self, number: int, before_move: Callable[[Game], object] | None = None) -> Game:
-        """Plays the game with this number. `before_move` is called with the game before each move."""
+    def play(
+        self,
+        number: int,
+        before_move: Callable[[Game], object] | None = None,
+        answers: list[AnswerRecord] | None = None,
+    ) -> Game:
+        """Plays the game with this number. `before_move` is called before each move, and `answers` is filled."""
         with self._seed_rngs(f"{self.seed}/{number}/setting up"):
             game = self.new_game(number)
             indices = self.bot_indices(number)
@@ -138,7 +144,7 @@ class Plan:
         with self._seed_rngs(game.seed):
             play_starts(game, self.starts, notify)
             names = [factory.get_bot_name(self.bots[index]) for index in indices]
-            play_game(game, seated, names, self.max_tricks, notify)
+            play_game(game, seated, names, self.max_tricks, notify, answers=answers)
         return game
 
     def extra_columns(self, game: Game, measured: Row) -> Row:
@@ -152,16 +158,20 @@ class Plan:
             if game.phase in ("bid", "raise") and len(game.trick) + 1 >= len(self.bots):
                 views[game.tricks :] = [game.public_view()]
 
-        game = self.play(number, keep_view if is_decided_by_rules(self.rules) else None)
+        answers: list[AnswerRecord] | None = [] if self.rules.extras else None
+        game = self.play(number, keep_view if is_decided_by_rules(self.rules) else None, answers)
         indices = self.bot_indices(number)
+        names = tuple(factory.get_bot_name(self.bots[index]) for index in indices)
         moves, outcomes = get_moves_and_outcomes(game)
         history = "".join(moves) + repr([*map(_get_amount, outcomes)])
         with self._seed_rngs(f"{game.seed}/measures"):
             measured = measure_game(game, outcomes, views, self.measures_in_full)
             measured |= {name: _call_user_measure(name, function, game) for name, function in self.measures.items()}
+        if answers is not None:
+            measured[ANSWERS_COLUMN] = count_answers(answers, names)
         return {
             "seed": game.seed,
-            "bots": tuple(factory.get_bot_name(self.bots[index]) for index in indices),
+            "bots": names,
             "starts": tuple(map(str, moves[: len(indices)])),
             "winners": game.winners,
             "coins": game.coins,

@@ -22,7 +22,13 @@ NARROW_INCHES = 4
 INK = "#33302b"
 ACCENT = "#7b3fa0"
 MUTED = "#a09a90"
-VERDICT_STYLES = {"up": (ACCENT, "^"), "down": ("#c2570c", "v"), "negligible": (INK, "o"), "inconclusive": (MUTED, "s")}
+VERDICT_STYLES = {
+    "up": (ACCENT, "^"),
+    "down": ("#c2570c", "v"),
+    "negligible": (INK, "o"),
+    "inconclusive": (MUTED, "s"),
+    "withheld": (MUTED, "X"),
+}
 
 
 def new_figure(width: float, height: float, count: int = 1, columns: int = 1) -> tuple[Plot, list[Axes]]:

@@ -17,6 +17,7 @@ from ..render.html import Html, join, tag
 from ..render.html_fragments import cell_output_html
 from ..text import language, say
 from ..workspace.backups import warn_about_backup, write_user_file
+from .answers.report import AnswerReport
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -83,6 +84,15 @@ class LabResult:
 
     frame: pd.DataFrame
     _highlights: Mapping[str, str] = {}  # see `render_html_grid`
+    _answers = AnswerReport()
+
+    @property
+    def answers(self) -> pd.DataFrame:
+        """A row for each answer that bots gave to each question of a house rule, with its `count` and `share`.
+
+        `guessed` is the share of that question's answers that were guesses, and `understood` is False if most were.
+        """
+        return self._answers.to_frame()
 
     def plot(self, lang: str | None = None) -> Plot:
         raise NotImplementedError
@@ -97,6 +107,18 @@ class LabResult:
 
     def _grid(self, lang: str | None) -> TextGrid:
         raise NotImplementedError
+
+    def _answers_html(self, lang: str | None, **table_attributes: str) -> Html:
+        if not self._answers:
+            return Html()
+        grid = render_html_grid(*self._answers.table(language(lang)))
+        table = tag("div", grid, class_="dy-figures dy-rule-answers", style="overflow-x:auto", **table_attributes)
+        note = tag("p", tag("small", say("lab.answers_note", lang)))
+        return join([tag("p", tag("strong", say("lab.answers_title", lang))), table, note])
+
+    def _to_text(self, *figures: str) -> str:
+        """The paragraphs, any `figures`, and the answers, as plain text."""
+        return "\n".join([*filter(None, self._paragraphs(None)), *figures, *self._answers.lines(language())])
 
     def _appendix_html(self, lang: str | None) -> Html:
         """HTML that follows the table."""
@@ -121,6 +143,7 @@ class LabResult:
 
     def _readable_rows(self, lang: str) -> list[Sequence[str]]:
         table = self._grid(lang)
+        header, answers = self._answers.table(lang)
         return [
             *([words] for words in self._paragraphs(lang) if words),
             [],
@@ -128,6 +151,7 @@ class LabResult:
             *table.rows,
             [],
             [table.note],
+            *([[], header, *answers] if answers else []),
         ]
 
     def html(self, lang: str | None = None) -> Html:
@@ -145,14 +169,14 @@ class LabResult:
         grid = render_html_grid(header, rows, highlights=self._highlights)
         table = tag("div", grid, class_="dy-figures", style="overflow-x:auto", **table_attributes)
         footnote = tag("p", tag("small", note)) if note else ""
-        return cell_output_html(words, image, table, footnote, self._appendix_html(lang))
+        answers = self._answers_html(lang, **table_attributes)
+        return cell_output_html(words, image, table, footnote, answers, self._appendix_html(lang))
 
     def _repr_html_(self) -> Html:
         return self.html()
 
     def __repr__(self) -> str:
-        figures = self.frame.to_string(max_rows=40, max_cols=9, float_format="{:.3f}".format)
-        return "\n".join([*filter(None, self._paragraphs(None)), figures])
+        return self._to_text(self.frame.to_string(max_rows=40, max_cols=9, float_format="{:.3f}".format))
 
 
 def to_readable_csv(result: LabResult, lang: str, delimiter: str | None = None) -> bytes:

@@ -9,6 +9,8 @@ import pandas as pd
 from ..engine import Edition, Game, PathLike, Rules, Seed
 from ..engine.errors import check_int
 from ..text import say
+from .answers.report import AnswerGroup, AnswerReport
+from .answers.tally import ANSWERS_COLUMN
 from .arguments.misplaced import explain_misplaced_arguments
 from .arguments.seats import Bots, Starts
 from .measures import MEASURES, format_measure, measure_label
@@ -27,7 +29,9 @@ class SimulationResult(LabResult):
 
     def __init__(self, plan: Plan, frame: pd.DataFrame) -> None:
         self.plan = plan
-        self.frame = frame
+        self.frame = frame.drop(columns=ANSWERS_COLUMN, errors="ignore")
+        self.answer_group = AnswerGroup.from_games(plan, frame)
+        self._answers = AnswerReport([self.answer_group])
 
     @property
     def summary(self) -> pd.DataFrame:
@@ -53,6 +57,7 @@ class SimulationResult(LabResult):
             say("lab.played_under", lang, side=side),
             describe_starts(self.plan.starts, self.plan.edition, lang),
             played if len(self.frame) else say("lab.no_games", lang),
+            self._answers.warning(lang),
         ]
 
     def _grid(self, lang: str | None) -> TextGrid:

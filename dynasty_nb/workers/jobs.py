@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from ..bots.factory import Bot
-from ..bots.runner import play_game
+from ..bots.runner import AnswerRecord, play_game
 from ..engine import DynastyError, Edition, Game, Rules
 from ..engine.errors import is_extra_failure
 from ..engine.randomness import seed_global_random
@@ -63,9 +63,9 @@ class GameJob:
     starts: str | Sequence[str] = "random"  # see `play_starts`
     timed_seat: int | None = None  # time only this seat, as each announcement slows the game
 
-    def __call__(self, monitor: JobMonitor) -> tuple[Sequence[int], list[str]]:
-        """The winners and the moves."""
-
+    def __call__(self, monitor: JobMonitor) -> tuple[Sequence[int], list[str], list[AnswerRecord]]:
+        """The winners, the moves, and the answers to the questions of users' rules."""
+        answers: list[AnswerRecord] = []
         moving_seat = 0
 
         def before_move(seat: int) -> None:
@@ -79,7 +79,7 @@ class GameJob:
             play_starts(game, self.starts)
             bots = [self._load_bot(seat, monitor) for seat in game.seats]
             try:
-                play_game(game, bots, game.names, self.max_tricks, before_move)
+                play_game(game, bots, game.names, self.max_tricks, before_move, answers=answers)
             except DynastyError as failure:
                 if is_extra_failure(failure):
                     raise
@@ -90,7 +90,7 @@ class GameJob:
                 raise UserCodeError(moving_seat, fault, game.moves) from None
             except SystemExit as failure:
                 raise UserCodeError(moving_seat, diagnose_exception(failure), game.moves) from None
-        return game.winners, [*map(str, game.moves)]
+        return game.winners, [*map(str, game.moves)], answers
 
     def _load_bot(self, seat: int, monitor: JobMonitor) -> Bot:
         monitor.on_load(seat)

@@ -153,10 +153,10 @@ def test_what_a_users_card_does_is_told_from_what_other_rules_do(effect, dead):
 def test_a_users_card_that_runs_out_of_things_to_do_dies_late():
     @card(deck=[f"{colour} {value}" for colour in ("red", "blue") for value in range(1, 7)], en="Claim", ru="Заявка")
     def claim(table, winner):
-        if table.time < len(table.timeline) // 2:
+        if table.tricks < 14:
             table.memory["claimed"] = table.tricks
 
-    found = diagnose(Rules(extras=[claim]), games=18, players=2, **QUICK)
+    found = diagnose(Rules(extras=[claim]), games=18, players=2, max_tricks=24, progress=False)
     assert ("dies_late", "claim") in found.faults.index and ("dead_card", "claim") not in found.faults.index
     assert "“Claim” stops working late" in repr(found) and "«Заявка» к концу" in " ".join(found._paragraphs("ru"))
 

@@ -17,6 +17,7 @@ from ...engine.errors import check_int
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ...text import language, say
 from ...text.narrator import Narrator
+from ..answers.report import AnswerGroup, AnswerReport
 from ..arguments.misplaced import explain_misplaced_arguments
 from ..arguments.seats import DEFAULT_BOT, Bots, Starts, resize_table
 from ..measures import format_measure
@@ -59,6 +60,7 @@ class Diagnosis(DiagnosisFrames, LabResult):
         super().__init__(plan, games, playable, by_style)
         self.frame = findings_frame(self, games, self._alpha)
         self._plan = plan
+        self._answers = AnswerReport([AnswerGroup.from_games(plan, games)])
         self._has_unfinished = bool(games["unfinished"].any())
         self._mean_raise_spending = float(games["raises"].mean())
 
@@ -134,7 +136,8 @@ class Diagnosis(DiagnosisFrames, LabResult):
         caution = say("diagnosis.doubts", lang) if doubts else ""
         setting = [self._bots_text(lang), describe_starts(self._plan.starts, self.edition, lang)]
         summary = " ".join(filter(None, [opening, *setting, verdict]))
-        paragraphs = [summary, *faults, self._spread_text(lang), self._raising_text(lang), caution, *doubts]
+        remarks = [self._answers.warning(lang), self._spread_text(lang), self._raising_text(lang)]
+        paragraphs = [summary, *faults, *remarks, caution, *doubts]
         if len(in_doubt):
             paragraphs.append(say("diagnosis.unsettled", lang, count=len(in_doubt), total=len(self.frame)))
         if self._failing_player_counts:
@@ -165,7 +168,7 @@ class Diagnosis(DiagnosisFrames, LabResult):
         return TextGrid(header, rows, say("diagnosis.note", lang))
 
     def __repr__(self) -> str:
-        return "\n".join(self._paragraphs(None))
+        return self._to_text()
 
 
 def _plans_by_player_count(plan: Plan) -> dict[int, Plan]:

@@ -14,6 +14,7 @@ from ...engine.errors import check_choice, check_list, describe_cause, format_va
 from ...engine.rules import NUMBER_LIMITS, SWITCHES
 from ...text import language, say
 from ...text.rulebook import number_label
+from ..answers.report import AnswerGroup, AnswerReport, Grouping
 from ..arguments.misplaced import explain_misplaced_arguments
 from ..arguments.seats import Bots, Starts, read_starts, resize_table
 from ..comparison import run_with_skill
@@ -149,7 +150,11 @@ class Sweep(LabResult):
     With a list of measures, `frame[measure]` is that table for each. `games` were played at each value.
     """
 
-    def __init__(self, parameter: Parameter, curves: pd.DataFrame, games: int, is_single: bool) -> None:
+    def __init__(
+        self, parameter: Parameter, curves: pd.DataFrame, games: int, is_single: bool, answers: Sequence[AnswerGroup]
+    ) -> None:
+        self.answer_groups = answers
+        self._answers = AnswerReport(answers, Grouping("value", parameter.label, parameter.value_text))
         self._parameter = parameter
         self._curves = curves
         self.games = games
@@ -171,7 +176,7 @@ class Sweep(LabResult):
         swept = say("lab.swept", lang, number=parameter.label(lang), games=self.games)
         opening = f"{swept} {parameter.describe_constants(lang)}".strip()
         trends = [self._describe_trend(name, lang) for name in self._names if self._curves[name]["mean"].count() > 1]
-        return [opening, " ".join(trends) if self.games else say("lab.no_games", lang)]
+        return [opening, " ".join(trends) if self.games else say("lab.no_games", lang), self._answers.warning(lang)]
 
     def _describe_trend(self, name: str, lang: str | None) -> str:
         curve = self._curves[name].reset_index(names="value").astype({"value": object})
@@ -179,7 +184,8 @@ class Sweep(LabResult):
         if not least["high"] < most["low"]:
             negligible = get_measure(name).negligible_at(abs(most["mean"]))
             is_flat = curve["high"].max() - curve["low"].min() <= 2 * negligible
-            return say("lab.course_flat" if is_flat else "lab.course_unclear", lang, measure=measure_label(name, lang))
+            flat = "lab.course_flat" if self._answers.is_understood else "lab.course_withheld"
+            return say(flat if is_flat else "lab.course_unclear", lang, measure=measure_label(name, lang))
         ends = {"least": format_measure(least["mean"], name, lang), "most": format_measure(most["mean"], name, lang)}
         at_least, at_most = (self._parameter.value_text(end["value"], lang) for end in (least, most))
         return say("lab.course", lang, measure=measure_label(name, lang), at_least=at_least, at_most=at_most, **ends)
@@ -213,7 +219,8 @@ def run_sweep(
         for name in names:
             rows = [measure_interval(name, frame, plan) for plan, frame in zip(plans, frames, strict=True)]
             curves[name] = pd.DataFrame(rows, index, ["mean", "low", "high"]).assign(unfinished=unfinished)
-        return Sweep(parameter, pd.concat(curves, axis="columns"), len(frames[0]), is_single)
+        answers = list(map(AnswerGroup.from_games, plans, frames, values))
+        return Sweep(parameter, pd.concat(curves, axis="columns"), len(frames[0]), is_single, answers)
 
     return run_with_skill(plans, games, jobs, progress, "skill" in names, conclude)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from numbers import Real
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -102,8 +103,8 @@ class Tuning(Sweep):
     "unsure" or "none". `frame[measure]` has a row for each value that was tried.
     """
 
-    def __init__(self, parameter: Parameter, tried: pd.DataFrame, games: int, targets: Targets, fresh: pd.DataFrame):
-        super().__init__(parameter, tried, games, is_single=False)
+    def __init__(self, parameter: Parameter, tried: Sweep, targets: Targets, fresh: pd.DataFrame) -> None:
+        super().__init__(parameter, tried.frame, tried.games, False, tried.answer_groups)
         self._targets = targets
         (self.closest,) = fresh.index.tolist()
         self.confirmation = pd.DataFrame({name: fresh[name].iloc[0] for name in targets}).T[["mean", "low", "high"]]
@@ -151,7 +152,7 @@ class Tuning(Sweep):
         ]
         if self.verdict == "none" and self._has_near_misses():
             paragraphs.append(say("lab.tuned_near", lang))
-        return paragraphs
+        return [*paragraphs, self._answers.warning(lang)]
 
     def _has_near_misses(self) -> bool:
         others = self.frame.drop(index=self.closest)
@@ -159,7 +160,7 @@ class Tuning(Sweep):
         return bool(pd.concat(reaches, axis="columns").all(axis="columns").any())
 
     def __repr__(self) -> str:
-        return "\n".join(self._paragraphs(None))
+        return self._to_text()
 
 
 @explain_misplaced_arguments
@@ -197,20 +198,24 @@ def tune(
     games = check_int(games, "games", 1)
     is_whole_number = is_integer(low) and is_integer(high)
 
-    def measured(values: list[float], seed: Seed) -> pd.DataFrame:
+    def measured(values: list[float], seed: Seed) -> Sweep:
         found = run_sweep(parameter, values, names, games, seed, jobs, progress)
         if found.games < games:
             raise KeyboardInterrupt
-        return found.frame
+        return found
+
+    def joined(one: Sweep, other: Sweep) -> Sweep:
+        answers = sorted([*one.answer_groups, *other.answer_groups], key=attrgetter("key"))
+        return Sweep(parameter, pd.concat([one.frame, other.frame]).sort_index(), games, False, answers)
 
     spread = np.linspace(low, high, INITIAL_VALUE_COUNT).tolist()
     tried = measured(sorted(set(map(round, spread))) if is_whole_number else spread, base_plan.seed)
     try:
         for _ in range(MAX_BISECTIONS):
-            if values := _next_values(_scaled_errors(tried, targets), is_whole_number):
-                tried = pd.concat([tried, measured(values, base_plan.seed)]).sort_index()
-        best = tried.index.tolist()[_max_error(_scaled_errors(tried, targets)).argmin()]
-        return Tuning(parameter, tried, games, targets, measured([best], f"{base_plan.seed}/fresh"))
+            if values := _next_values(_scaled_errors(tried.frame, targets), is_whole_number):
+                tried = joined(tried, measured(values, base_plan.seed))
+        best = tried.frame.index.tolist()[_max_error(_scaled_errors(tried.frame, targets)).argmin()]
+        return Tuning(parameter, tried, targets, measured([best], f"{base_plan.seed}/fresh").frame)
     except DynastyError as failure:
-        attach_partial_result(failure, Sweep(parameter, tried, games, is_single=False), games * len(tried))
+        attach_partial_result(failure, tried, games * len(tried.frame))
         raise

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
@@ -14,6 +16,8 @@ from ...render.html import Html, join, tag
 from ...render.html_fragments import details_html
 from ...text import say
 from ...text.user_errors import Fault
+from ..answers.report import AnswerGroup, AnswerReport, Grouping
+from ..answers.tally import Answer, tally_questions
 from ..plan import Plan
 from ..replay_points import ReplayPoint, bot_report_html, replay_moves
 from ..result import LabResult, TextGrid
@@ -23,6 +27,7 @@ if TYPE_CHECKING:
     from ...render.mpl_painter import Plot
 
 Seating = tuple[str, ...]
+_BY_ENTRANT = Grouping("entrant", partial(say, "lab.entrant"), lambda name, lang: str(name))
 
 
 class PlayedGame(NamedTuple):
@@ -33,6 +38,7 @@ class PlayedGame(NamedTuple):
     disqualified: frozenset[str]
     moves: Sequence[str]
     winners: Sequence[int] = ()
+    answers: Mapping[Answer, int] = {}
 
     def replay(self, rules: Rules, edition: Edition) -> Game:
         names = [say("lab.stand_in", name=name) if name in self.disqualified else name for name in self.seating]
@@ -77,8 +83,20 @@ class TournamentResult(LabResult):
         self._played = played
         self._disqualifications = disqualifications
         self._remarks = remarks
+        self._answers = AnswerReport(self._group_answers(), _BY_ENTRANT)
         rows = [(game.seating, tuple(game.seating[seat] for seat in game.winners)) for game in played.values()]
         self.games = pd.DataFrame(rows, index=pd.Index(played, name="game"), columns=["seats", "winners"])
+
+    def _group_answers(self) -> list[AnswerGroup]:
+        """Each entrant's answers. Those of a stand-in are left out."""
+        by_entrant: dict[str, Counter[Answer]] = {
+            name: Counter() for name in self.frame.index if name not in self._disqualifications
+        }
+        for game in self._played.values():
+            for answer, count in game.answers.items():
+                if answer.bot in by_entrant:
+                    by_entrant[answer.bot][answer] += count
+        return [AnswerGroup(self._plan, tally_questions([answers]), name) for name, answers in by_entrant.items()]
 
     def game(self, number: int) -> Game:
         """The game with this number in `games`, played to its end."""
@@ -158,4 +176,4 @@ class TournamentResult(LabResult):
         header, rows, _ = self._grid(None)
         table = pd.DataFrame([row[:4] for row in rows], columns=header[:4]).to_string(index=False)
         forfeits = [f"{name}: {reason}" for name, reason in self.frame["forfeit"].items() if reason]
-        return "\n".join([*filter(None, self._paragraphs(None)), table, *forfeits])
+        return self._to_text(table, *forfeits)

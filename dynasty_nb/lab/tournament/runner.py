@@ -12,6 +12,7 @@ from itertools import islice
 
 import pandas as pd
 
+from ...bots.runner import AnswerRecord
 from ...engine import DynastyError, Edition, PathLike, Rules, Seed, error
 from ...engine.errors import check_bool, check_int, problem
 from ...engine.randomness import make_rng
@@ -25,6 +26,7 @@ from ...workers import (
     progress_bar,
     worker_count,
 )
+from ..answers.tally import count_answers
 from ..arguments.misplaced import explain_misplaced_arguments
 from ..arguments.seats import Starts, check_players, check_starts, read_starts
 from ..measures import win_share
@@ -83,15 +85,15 @@ class _Tournament:
         self.seatings += islice(self.schedule, GAMES_PER_BATCH)
         return list(range(scheduled, len(self.seatings)))
 
-    def run_game(self, seated: Sequence[bytes | str], seed: str) -> tuple[Sequence[int], list[str]]:
+    def run_game(self, seated: Sequence[bytes | str], seed: str) -> tuple[Sequence[int], list[str], list[AnswerRecord]]:
         process = self.idle_workers.get()
         try:
-            winners, moves = process.run(
+            winners, moves, answers = process.run(
                 GameJob(self.pickled_config, seated, seed, self.plan.max_tricks, self.plan.starts)
             )
         finally:
             self.idle_workers.put(process)
-        return winners, [*map(sys.intern, moves)]
+        return winners, [*map(sys.intern, moves)], answers
 
     def play_scheduled_game(self, number: int) -> None:
         if self.stopped:
@@ -101,8 +103,8 @@ class _Tournament:
         replaced = self.disqualified_in(number)
         seated = ["steady" if name in replaced else self.entrants[name].code for name in seating]
         try:
-            winners, moves = self.run_game(seated, seed)
-            self.played[number] = PlayedGame(seed, seating, replaced, moves, winners)
+            winners, moves, answers = self.run_game(seated, seed)
+            self.played[number] = PlayedGame(seed, seating, replaced, moves, winners, count_answers(answers, seating))
         except UserCodeError as failure:
             name = seating[failure.seat]
             if name in replaced:

@@ -119,7 +119,7 @@ class BotTrial:
         seed = f"ladder/{number // PLAYER_COUNT}"
         bots = [self.runner.code if other == seat else self.level.opponent for other in range(PLAYER_COUNT)]
         job = GameJob(self._pickled_config, bots, seed, MAX_TRICKS, starts="bots", timed_seat=seat)
-        winners, moves = self.runner.run(job)
+        winners, moves, _ = self.runner.run(job)
         self.results.append(_GameResult(number, win_share(winners, seat) if winners else 0, moves))
         if self.level.task and number < GAMES_COMPARED:
             game = self.replay_game(number, moves)
