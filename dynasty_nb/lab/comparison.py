@@ -5,23 +5,26 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 import pandas as pd
 
-from ..bots.factory import BotLike
 from ..engine import Edition, PathLike, Seed, error
 from ..engine.errors import MAX_NUMBER, check_bool, check_int, format_value
 from ..text import say
 from ..workers import check_seconds
+from .answers.report import AnswerReport, Grouping
+from .arguments.misplaced import explain_misplaced_arguments
+from .arguments.seats import Bots, Starts, read_starts
 from .divergence import Divergence, find_divergence
 from .measures import MEASURES, format_measure, get_measure, measure_label
 from .plan import Plan, Row, UserMeasures
 from .result import LabResult, TextGrid
 from .runner import Progress, StopCondition, run_plans
-from .simulation import DEFAULT_BOTS, SimulationResult
+from .simulation import SimulationResult
 from .statistics import differences_frame, is_settled
-from .variants import VariantLike, describe_variant, resolve_variant
+from .variants import VariantLike, describe_starts, describe_variant, resolve_variant
 
 if TYPE_CHECKING:
     from ..render.mpl_painter import Plot
@@ -31,6 +34,7 @@ SEEDS_BETWEEN_CHECKS = 50
 MAX_AUTO_GAMES = 100_000  # every game is kept
 DEFAULT_SECONDS = 60
 MAX_CHANGES_LISTED = 3
+_BY_SIDE = Grouping("side", partial(say, "lab.side"), lambda side, lang: say(f"lab.{side}", lang))
 
 
 def run_with_skill(
@@ -93,7 +97,10 @@ class _StopWhenSettled:
 
 
 class Comparison(LabResult):
-    """`frame` has a row for each measure; `base` and `variant` hold the games, and `games` is their count on a side."""
+    """`frame` has a row for each measure; `base` and `variant` hold the games, and `games` is their count on a side.
+
+    The verdict "withheld" takes the place of "negligible" if the bots guessed at a rule's question: see `answers`.
+    """
 
     def __init__(self, base: SimulationResult, variant: SimulationResult) -> None:
         self.base = base
@@ -101,6 +108,10 @@ class Comparison(LabResult):
         self.games = len(base.frame)
         names = _comparable_measures(base.plan, variant.plan, base.frame["skill"].notna().any())
         self.frame = differences_frame(base.frame, variant.frame, names, same=base.plan == variant.plan)
+        groups = base.answer_group._replace(key="base"), variant.answer_group._replace(key="variant")
+        self._answers = AnswerReport(groups, _BY_SIDE)
+        if not self._answers.is_understood and base.plan != variant.plan:
+            self.frame["verdict"] = self.frame["verdict"].replace("negligible", "withheld")
         self._diverged = base.frame["fingerprint"] != variant.frame["fingerprint"]
         self._diverged |= base.frame["winners"] != variant.frame["winners"]
 
@@ -136,20 +147,26 @@ class Comparison(LabResult):
             return [*sides, say("lab.no_games", lang)]
         players = len(self.base.plan.bots)
         played = say("lab.compared", lang, games=self.games, players=players, share=self.came_into_play)
-        return [*sides, played, " ".join(self._finding_sentences(lang))]
+        starts = describe_starts(self.base.plan.starts, self.base.plan.edition, lang)
+        return [*sides, starts, played, " ".join(self._finding_sentences(lang)), self._answers.warning(lang)]
 
     def _finding_sentences(self, lang: str | None) -> list[str]:
         frame = self.frame.assign(size=self.frame["diff"].abs() / self.frame["negligible"])
         changed = frame[frame["verdict"].isin(["up", "down"])].sort_values("size", ascending=False, kind="stable")
-        unchanged, unsure = (frame[frame["verdict"] == verdict] for verdict in ("negligible", "inconclusive"))
+        others = ("negligible", "inconclusive", "withheld")
+        unchanged, unsure, withheld = (frame[frame["verdict"] == verdict] for verdict in others)
         changes = [_change_text(name, row, lang) for name, row in changed[:MAX_CHANGES_LISTED].iterrows()]
         if changes:
             key = "lab.changed" if len(changed) == len(changes) else "lab.changed_most"
             sentences = [say(key, lang, changes="; ".join(changes), count=len(changed))]
+        elif len(withheld):
+            sentences = [say("lab.cannot_judge", lang)]
         else:
             sentences = [say("lab.no_change_seen" if len(unsure) else "lab.no_change", lang)]
         if len(unchanged) and len(unchanged) < len(frame):
             sentences.append(say("lab.unchanged", lang, count=len(unchanged), total=len(frame)))
+        if len(withheld):
+            sentences.append(say("lab.withheld_because", lang, count=len(withheld), total=len(frame)))
         if len(unsure):
             named = [say("lab.quoted", lang, text=measure_label(name, lang)) for name in unsure.index]
             key = "lab.unsettled" if len(named) <= MAX_CHANGES_LISTED else "lab.many_unsettled"
@@ -182,6 +199,7 @@ def _change_text(name: str, row: pd.Series, lang: str | None) -> str:
     return say(key, lang, measure=name, before=before, after=after)
 
 
+@explain_misplaced_arguments
 def compare(
     base: VariantLike,
     variant: VariantLike,
@@ -189,11 +207,12 @@ def compare(
     seed: Seed | None = 0,
     *,
     seconds: float | None = None,
-    bots: Sequence[BotLike] = DEFAULT_BOTS,
+    bots: Bots = None,
+    players: int | None = None,
     edition: Edition | PathLike | None = None,
     jobs: int | None = None,
     max_tricks: int = 1000,
-    starts: str = "random",
+    starts: Starts = "random",
     measures: UserMeasures = (),
     skill: bool = True,
     progress: Progress = True,
@@ -201,14 +220,16 @@ def compare(
     """Plays the same seeds under two sides. A side is `Rules`, an `Edition`, a file of either, or a pair of the two.
 
     With `games="auto"` it plays until every measure has a verdict, or for `seconds` at most: a minute, if they are not
-    given. The result's `games`, given as `games`, repeats it exactly.
+    given. The result's `games`, given as `games`, repeats it exactly. `bots`, `players` and `starts` are as in
+    `simulate`.
 
     >>> result = compare(Rules(), Rules(treasure=500), games=4, edition=Edition.short(), progress=False)
     >>> list(result.frame.columns[:3])
     ['base', 'variant', 'diff']
     """
     base_side = resolve_variant(base, "base", edition=edition)
-    first = Plan.from_arguments(bots, *base_side, seed, max_tricks, starts, measures)
+    starts = read_starts(starts)
+    first = Plan.from_arguments(bots, *base_side, seed, max_tricks, starts, measures, players)
     variant_side = resolve_variant(variant, "variant", edition=edition)
     second = Plan.from_arguments(first.bots, *variant_side, first.seed, max_tricks, starts, first.measures)
     stop_when = None

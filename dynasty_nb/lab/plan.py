@@ -13,15 +13,17 @@ from typing import Any, ClassVar
 
 from ..bots import factory
 from ..bots.factory import BotLike
-from ..bots.runner import play_game
+from ..bots.runner import AnswerRecord, play_game
 from ..engine import DynastyError, Edition, Event, Game, PathLike, Rules, Seed, View, error
 from ..engine.edition import as_edition
-from ..engine.errors import check_choice, check_int, check_list, describe_cause, format_value
+from ..engine.errors import check_int, check_list, describe_cause, format_value
 from ..engine.fastpath.log_reader import get_moves_and_outcomes
 from ..engine.lookahead import final_scores
 from ..engine.randomness import as_seed, seed_global_random
 from ..engine.rules import as_rules
-from ..workers import make_fresh_bot, play_random_starts
+from ..workers import make_fresh_bot, play_starts
+from .answers.tally import ANSWERS_COLUMN, count_answers
+from .arguments.seats import Bots, Starts, check_starts, seat_bots
 from .measures import MEASURES, is_decided_by_rules, measure_game, win_share
 
 Row = dict[str, Any]
@@ -40,25 +42,24 @@ class Plan:
     edition: Edition
     seed: Seed
     max_tricks: int
-    random_starts: bool
+    starts: str | tuple[str, ...]  # "random", "bots", or each seat's city
     measures: Mapping[str, UserMeasure]
     careless: tuple[int, ...] = ()  # the indices in `bots` of those who make some moves at random
     measures_in_full: ClassVar[bool] = False
 
     @staticmethod
     def from_arguments(
-        bots: Sequence[BotLike],
+        bots: Bots,
         rules: Rules | PathLike | None,
         edition: Edition | PathLike | None,
         seed: Seed | None,
         max_tricks: int = 1000,
-        starts: str = "random",
+        starts: Starts = "random",
         measures: UserMeasures = (),
+        players: int | None = None,
     ) -> Plan:
-        if isinstance(rules, Edition):
-            raise error("box_for_rules", place="rules")
-        if isinstance(bots, str) or callable(bots):
-            raise error("wrong_type", place="bots", value=factory.get_bot_name(bots), example='["steady"] * 3')
+        seated = seat_bots(bots, players)
+        edition = as_edition(edition)
         if not isinstance(measures, Mapping):
             listed = [measures] if callable(measures) or isinstance(measures, str) else check_list(measures, "measures")
             measures = {}
@@ -75,12 +76,12 @@ class Plan:
         for name in measures.keys() & set(COLUMNS):
             raise error("reserved_id", place="measures", value=name, suggestion=f"my_{name}")
         plan = Plan(
-            tuple(check_list(bots, "bots")),
+            seated,
             as_rules(rules),
-            as_edition(edition),
+            edition,
             as_seed(seed),
             check_int(max_tricks, "max_tricks", 1),
-            check_choice(starts, "starts", ("random", "bots")) == "random",
+            check_starts(starts, edition, len(seated)),
             dict(measures),
         )
         with seed_global_random(plan.seed):
@@ -104,7 +105,7 @@ class Plan:
         """Equal for plans whose games are the same. None if there is users' code, as it may read changed globals."""
         if self.has_user_code:
             return None
-        setting = self.bots, self.careless, self.random_starts, self.max_tricks
+        setting = self.bots, self.careless, self.starts, self.max_tricks
         return type(self), self.rules, self.edition, str(self.seed), setting
 
     @property
@@ -125,8 +126,13 @@ class Plan:
         """For each seat, the index in `bots` of its player. The bots move one seat on with each game."""
         return [(seat - number) % len(self.bots) for seat in range(len(self.bots))]
 
-    def play(self, number: int, before_move: Callable[[Game], object] | None = None) -> Game:
-        """Plays the game with this number. `before_move` is called with the game before each move."""
+    def play(
+        self,
+        number: int,
+        before_move: Callable[[Game], object] | None = None,
+        answers: list[AnswerRecord] | None = None,
+    ) -> Game:
+        """Plays the game with this number. `before_move` is called before each move, and `answers` is filled."""
         with self._seed_rngs(f"{self.seed}/{number}/setting up"):
             game = self.new_game(number)
             indices = self.bot_indices(number)
@@ -136,14 +142,13 @@ class Plan:
                 seated[seat] = factory.Careless(seated[seat], f"{game.seed}/{index}")
         notify = None if before_move is None else lambda _seat: before_move(game)
         with self._seed_rngs(game.seed):
-            if self.random_starts:
-                play_random_starts(game, notify)
+            play_starts(game, self.starts, notify)
             names = [factory.get_bot_name(self.bots[index]) for index in indices]
-            play_game(game, seated, names, self.max_tricks, notify)
+            play_game(game, seated, names, self.max_tricks, notify, answers=answers)
         return game
 
-    def extra_columns(self, game: Game) -> Row:
-        """Columns that a subclass adds to the game's row."""
+    def extra_columns(self, game: Game, measured: Row) -> Row:
+        """Columns that a subclass adds to the game's row, which has the `measured` ones already."""
         return {}
 
     def play_and_measure(self, number: int) -> Row:
@@ -153,16 +158,20 @@ class Plan:
             if game.phase in ("bid", "raise") and len(game.trick) + 1 >= len(self.bots):
                 views[game.tricks :] = [game.public_view()]
 
-        game = self.play(number, keep_view if is_decided_by_rules(self.rules) else None)
+        answers: list[AnswerRecord] | None = [] if self.rules.extras else None
+        game = self.play(number, keep_view if is_decided_by_rules(self.rules) else None, answers)
         indices = self.bot_indices(number)
+        names = tuple(factory.get_bot_name(self.bots[index]) for index in indices)
         moves, outcomes = get_moves_and_outcomes(game)
         history = "".join(moves) + repr([*map(_get_amount, outcomes)])
         with self._seed_rngs(f"{game.seed}/measures"):
             measured = measure_game(game, outcomes, views, self.measures_in_full)
             measured |= {name: _call_user_measure(name, function, game) for name, function in self.measures.items()}
+        if answers is not None:
+            measured[ANSWERS_COLUMN] = count_answers(answers, names)
         return {
             "seed": game.seed,
-            "bots": tuple(factory.get_bot_name(self.bots[index]) for index in indices),
+            "bots": names,
             "starts": tuple(map(str, moves[: len(indices)])),
             "winners": game.winners,
             "coins": game.coins,
@@ -171,7 +180,7 @@ class Plan:
             "finished": game.over,
             "skill": win_share(game.winners, indices.index(0)) - 1 / len(indices) if self.has_mixed_bots else math.nan,
             **measured,
-            **self.extra_columns(game),
+            **self.extra_columns(game, measured),
             "fingerprint": zlib.crc32(history.encode()),
         }
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 
 from ..bots.factory import Bot
-from ..bots.runner import play_game
+from ..bots.runner import AnswerRecord, play_game
 from ..engine import DynastyError, Edition, Game, Rules
 from ..engine.errors import is_extra_failure
 from ..engine.randomness import seed_global_random
 from ..text.user_errors import Fault, diagnose_exception, find_return_location
 from .pickling import unpickle_if_bytes
-from .seeding import make_fresh_bot, play_random_starts
+from .seeding import make_fresh_bot, play_starts
 
 ProgressCallback = Callable[[int, int], None]  # it is given the games done and the games in all
 
@@ -60,12 +60,12 @@ class GameJob:
     bots: Sequence[object]
     seed: str
     max_tricks: int
-    random_starts: bool = True
+    starts: str | Sequence[str] = "random"  # see `play_starts`
     timed_seat: int | None = None  # time only this seat, as each announcement slows the game
 
-    def __call__(self, monitor: JobMonitor) -> tuple[Sequence[int], list[str]]:
-        """The winners and the moves."""
-
+    def __call__(self, monitor: JobMonitor) -> tuple[Sequence[int], list[str], list[AnswerRecord]]:
+        """The winners, the moves, and the answers to the questions of users' rules."""
+        answers: list[AnswerRecord] = []
         moving_seat = 0
 
         def before_move(seat: int) -> None:
@@ -76,11 +76,10 @@ class GameJob:
 
         with seed_global_random(self.seed):
             game = Game(len(self.bots), *_unpickle_config(self.pickled_config), self.seed)
-            if self.random_starts:
-                play_random_starts(game)
+            play_starts(game, self.starts)
             bots = [self._load_bot(seat, monitor) for seat in game.seats]
             try:
-                play_game(game, bots, game.names, self.max_tricks, before_move)
+                play_game(game, bots, game.names, self.max_tricks, before_move, answers=answers)
             except DynastyError as failure:
                 if is_extra_failure(failure):
                     raise
@@ -91,7 +90,7 @@ class GameJob:
                 raise UserCodeError(moving_seat, fault, game.moves) from None
             except SystemExit as failure:
                 raise UserCodeError(moving_seat, diagnose_exception(failure), game.moves) from None
-        return game.winners, [*map(str, game.moves)]
+        return game.winners, [*map(str, game.moves)], answers
 
     def _load_bot(self, seat: int, monitor: JobMonitor) -> Bot:
         monitor.on_load(seat)

@@ -9,21 +9,21 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ...bots.factory import BotLike
 from ...engine import DynastyError, Edition, Extra, PathLike, Rules, Seed, error
-from ...engine.errors import check_choice, check_int, check_list, describe_cause, format_value
-from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
+from ...engine.errors import check_choice, check_list, describe_cause, format_value
 from ...engine.rules import NUMBER_LIMITS, SWITCHES
 from ...text import language, say
 from ...text.rulebook import number_label
+from ..answers.report import AnswerGroup, AnswerReport, Grouping
+from ..arguments.misplaced import explain_misplaced_arguments
+from ..arguments.seats import Bots, Starts, read_starts, resize_table
 from ..comparison import run_with_skill
 from ..measures import MEASURES, format_measure, get_measure, measure_label
 from ..plan import Plan, UserMeasure
 from ..result import LabResult, TextGrid
 from ..runner import Progress
-from ..simulation import DEFAULT_BOTS
 from ..statistics import measure_interval
-from ..variants import VariantLike, resolve_variant, variant_phrases
+from ..variants import VariantLike, describe_starts, resolve_variant, variant_phrases
 
 if TYPE_CHECKING:
     from ...render.mpl_painter import Plot
@@ -36,8 +36,9 @@ MAX_VALUES = 1000
 class Parameter:
     """What a sweep varies. It makes the plan for each value, and words its name and values for a report."""
 
-    def __init__(self, number: ParameterLike, base_plan: Plan) -> None:
+    def __init__(self, number: ParameterLike, base_plan: Plan, players: int | None, starts: Starts) -> None:
         self._spec = number
+        self._starts = read_starts(starts)  # they are checked against each value's edition
         self._base_plan = base_plan
         self._extra_numbers = {
             f"{id}.{name}": (extra, name)
@@ -47,6 +48,8 @@ class Parameter:
         }
         self._plans: list[Plan] = []
         self.name = self._checked_name(number)
+        if players is not None and number == "players":
+            raise error("players_varied")
 
     def _checked_name(self, number: ParameterLike) -> str:
         if isinstance(number, Extra):
@@ -79,7 +82,8 @@ class Parameter:
             varied = f"{extra.id}.{name}"
         first, *others = (variant_phrases(plan.rules, plan.edition, lang, varied) for plan in self._plans)
         common = [part for part in first if all(part in other for other in others)]
-        return say("lab.constants", lang, setting="; ".join(common)) if common else ""
+        constants = say("lab.constants", lang, setting="; ".join(common)) if common else ""
+        return f"{constants} {describe_starts(self._plans[0].starts, self._plans[0].edition, lang)}".strip()
 
     def make_plan(self, value: Any) -> Plan:
         """The base plan with the parameter set to this value."""
@@ -95,14 +99,14 @@ class Parameter:
                 raise error("given_twice", name=self.name, value="rules")
             if edition is not base.edition and base.edition != Edition.default():
                 raise error("given_twice", name=self.name, value="edition")
-        elif self.name == "players":  # further seats go to the last of the bots
-            bots = (*bots, *bots[-1:] * MAX_PLAYERS)[: check_int(value, "players", MIN_PLAYERS, MAX_PLAYERS)]
+        elif self.name == "players":
+            bots = resize_table(bots, value)
         elif self.name in self._extra_numbers:
             varied, name = self._extra_numbers[self.name]
             rules = rules.replace(extras=[e.using(**{name: value}) if e is varied else e for e in rules.extras])
         else:
             rules = rules.replace(**{self.name: value})
-        plan = Plan.from_arguments(bots, rules, edition, base.seed, base.max_tricks, measures=base.measures)
+        plan = Plan.from_arguments(bots, rules, edition, base.seed, base.max_tricks, self._starts, base.measures)
         self._plans.append(plan)
         return plan
 
@@ -121,7 +125,8 @@ class Parameter:
 
 def make_base_plan(
     measures: Sequence[str | UserMeasure],
-    bots: Sequence[BotLike],
+    bots: Bots,
+    players: int | None,
     rules: Rules | PathLike | None,
     edition: Edition | PathLike | None,
     seed: Seed | None,
@@ -129,7 +134,7 @@ def make_base_plan(
 ) -> tuple[Plan, list[str]]:
     """The plan that the sweep's plans are derived from, and the names of the measures in the order given."""
     functions = [each for each in measures if callable(each)]
-    plan = Plan.from_arguments(bots, rules, edition, seed, max_tricks, measures=functions)
+    plan = Plan.from_arguments(bots, rules, edition, seed, max_tricks, measures=functions, players=players)
     own = iter(plan.measures)
     return plan, [next(own) if callable(each) else check_choice(each, "measure", MEASURES) for each in measures]
 
@@ -145,7 +150,11 @@ class Sweep(LabResult):
     With a list of measures, `frame[measure]` is that table for each. `games` were played at each value.
     """
 
-    def __init__(self, parameter: Parameter, curves: pd.DataFrame, games: int, is_single: bool) -> None:
+    def __init__(
+        self, parameter: Parameter, curves: pd.DataFrame, games: int, is_single: bool, answers: Sequence[AnswerGroup]
+    ) -> None:
+        self.answer_groups = answers
+        self._answers = AnswerReport(answers, Grouping("value", parameter.label, parameter.value_text))
         self._parameter = parameter
         self._curves = curves
         self.games = games
@@ -167,7 +176,7 @@ class Sweep(LabResult):
         swept = say("lab.swept", lang, number=parameter.label(lang), games=self.games)
         opening = f"{swept} {parameter.describe_constants(lang)}".strip()
         trends = [self._describe_trend(name, lang) for name in self._names if self._curves[name]["mean"].count() > 1]
-        return [opening, " ".join(trends) if self.games else say("lab.no_games", lang)]
+        return [opening, " ".join(trends) if self.games else say("lab.no_games", lang), self._answers.warning(lang)]
 
     def _describe_trend(self, name: str, lang: str | None) -> str:
         curve = self._curves[name].reset_index(names="value").astype({"value": object})
@@ -175,7 +184,8 @@ class Sweep(LabResult):
         if not least["high"] < most["low"]:
             negligible = get_measure(name).negligible_at(abs(most["mean"]))
             is_flat = curve["high"].max() - curve["low"].min() <= 2 * negligible
-            return say("lab.course_flat" if is_flat else "lab.course_unclear", lang, measure=measure_label(name, lang))
+            flat = "lab.course_flat" if self._answers.is_understood else "lab.course_withheld"
+            return say(flat if is_flat else "lab.course_unclear", lang, measure=measure_label(name, lang))
         ends = {"least": format_measure(least["mean"], name, lang), "most": format_measure(most["mean"], name, lang)}
         at_least, at_most = (self._parameter.value_text(end["value"], lang) for end in (least, most))
         return say("lab.course", lang, measure=measure_label(name, lang), at_least=at_least, at_most=at_most, **ends)
@@ -209,7 +219,8 @@ def run_sweep(
         for name in names:
             rows = [measure_interval(name, frame, plan) for plan, frame in zip(plans, frames, strict=True)]
             curves[name] = pd.DataFrame(rows, index, ["mean", "low", "high"]).assign(unfinished=unfinished)
-        return Sweep(parameter, pd.concat(curves, axis="columns"), len(frames[0]), is_single)
+        answers = list(map(AnswerGroup.from_games, plans, frames, values))
+        return Sweep(parameter, pd.concat(curves, axis="columns"), len(frames[0]), is_single, answers)
 
     return run_with_skill(plans, games, jobs, progress, "skill" in names, conclude)
 
@@ -224,6 +235,7 @@ def _checked_values(values: Iterable[object]) -> list[object]:
     return steps
 
 
+@explain_misplaced_arguments
 def sweep(
     number: ParameterLike,
     values: Iterable[object],
@@ -233,7 +245,9 @@ def sweep(
     *,
     rules: Rules | PathLike | None = None,
     edition: Edition | PathLike | None = None,
-    bots: Sequence[BotLike] = DEFAULT_BOTS,
+    bots: Bots = None,
+    players: int | None = None,
+    starts: Starts = "random",
     jobs: int | None = None,
     max_tricks: int = 1000,
     progress: Progress = True,
@@ -241,13 +255,13 @@ def sweep(
     """Follows a measure, or a list of them, along some values, on shared seeds.
 
     `number` is a setting such as "gift", a house rule's number such as "hoard.amount", "players", or a function from
-    a value to rules, an edition or a pair of both.
+    a value to rules, an edition or a pair of both. `bots`, `players` and `starts` are as in `simulate`.
 
     >>> list(sweep("gift", [0, 50], "margin", games=2, edition=Edition.short(), progress=False).frame.index)
     [0, 50]
     """
     measures = list(measure) if isinstance(measure, list | tuple) and measure else [measure]
-    base_plan, names = make_base_plan(measures, bots, rules, edition, seed, max_tricks)  # type: ignore[arg-type]
-    parameter = Parameter(number, base_plan)
+    base_plan, names = make_base_plan(measures, bots, players, rules, edition, seed, max_tricks)  # type: ignore[arg-type]
+    parameter = Parameter(number, base_plan, players, starts)
     is_single = not isinstance(measure, list | tuple)
     return run_sweep(parameter, _checked_values(values), names, games, base_plan.seed, jobs, progress, is_single)
