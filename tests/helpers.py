@@ -22,6 +22,23 @@ ARTICLE_SWITCHES = {
 SAMPLES = ROOT / "tests" / "samples"
 NASTY_NAMES = ["<b>Ann</b>", "$x^$", "=1+1"]
 OWNERS = {"tver": 0, "ryazan": 1, "murom": 2}
+# A variant's file, as a person might write it. Each player starts the first hand with 777 + 111 coins.
+VARIANT = """\
+import math
+from dynasty_nb import *
+
+SHARE = 110.5
+
+
+@rule("setup", en="Dowry", ru="Приданое", text_ru="Каждый получает приданое.")
+def dowry(table, *, times=1):
+    "Everyone gets a dowry."
+    for seat in table.seats:
+        table.pay(BANK, seat, times * math.ceil(SHARE))
+
+
+rules = Rules(start_coins=777, extras=[dowry, shelf.trumps])
+"""
 NO_PANEL_FAILED = """
 from ipywidgets.widgets.widget import _instances
 assert not [w.value for w in _instances.values() if "dy-alert" in getattr(w, "_dom_classes", ()) and w.value]

@@ -192,6 +192,7 @@ CALLS = {
     "view.refusal": (lambda: following().view(1).refusal, {"move": "tver"}),
     "rules.replace": (lambda: Rules().replace, {"gift": 1, "extras": ()}),
     "rules.save": (lambda: Rules().save, {"path": "rules.toml"}),
+    "rules.export": (lambda: Rules().export, {"path": "variant.py"}),
     "rules.load": (lambda: Rules().save("rules.toml") or Rules.load, {"path": "rules.toml"}),
     "good.value": (lambda: SHORT.goods["furs"].value, {"steps": 1}),
     "edition.save": (lambda: SHORT.save, {"path": "box.toml"}),

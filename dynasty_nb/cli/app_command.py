@@ -6,11 +6,15 @@ import argparse
 import asyncio
 import os
 from contextlib import suppress
+from dataclasses import replace
 
 from ..engine import DynastyError
+from ..files.variants.runner import Variant
 from ..jupyter.launch import prepare_notebook_folder
 from ..text import language
 from ..workspace import Workspace
+from .kit_command import print_warnings
+from .rules_option import load_rules_option
 
 
 def serve_app(options: argparse.Namespace) -> int:
@@ -18,8 +22,12 @@ def serve_app(options: argparse.Namespace) -> int:
     from ..server.app import serve
     from ..ui.widgets import Context
 
+    variant = None
+    if options.rules:  # before the folder changes, as the path may be relative
+        with print_warnings():
+            variant = Variant(options.rules.name, load_rules_option(options.rules))
     os.chdir(prepare_notebook_folder(options.dir) / language())
-    workspace = Workspace.current()
+    workspace = replace(Workspace.current(), variant=variant)
     if options.lang:
         with suppress(DynastyError):  # the app itself reports preferences that it cannot read
             workspace.preferences.update(language=None)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..text import say
 from ..workspace.backups import write_user_file
+from .rules_option import load_rules_option
 
 
 @contextmanager
@@ -38,6 +39,7 @@ def write_kit(options: argparse.Namespace) -> None:
     choices = {"paper": options.paper, "backs": options.backs, "players": options.players}
     given = {name: value for name, value in choices.items() if value is not None}
     with print_warnings():
-        kit = print_kit(options.rules, options.edition, parts=parts, cards=options.card, **given)
+        rules = options.rules and load_rules_option(options.rules)
+        kit = print_kit(rules, options.edition, parts=parts, cards=options.card, **given)
         kit.save(path := (options.dir or Path()) / kit.file_name)
     print(kit, say("ui.saved", path=path), sep="\n")

@@ -34,7 +34,7 @@ _SERVER_OPTIONS = {"dir": "notebooks_dir", "port": "port", "no_browser": "no_bro
 _SERVE_OPTIONS = {name: name for name in ("address", "port", "no_browser")}
 COMMAND_OPTIONS = {
     "lab": _SERVER_OPTIONS,
-    "app": _SERVER_OPTIONS | {"address": "address", "theme": "theme"},
+    "app": _SERVER_OPTIONS | {"rules": "app_rules", "address": "address", "theme": "theme"},
     "guide": {"dir": "output_dir"},
     "kit": {"dir": "output_dir", "rules": "kit_rules", "edition": "box"}
     | {name: name for name in ("paper", "parts", "card", "backs", "players")},

@@ -96,6 +96,18 @@ class Rules:
 
         save_rules(self, path)
 
+    def export(self, path: PathLike) -> None:
+        """Writes these rules, with the code of your own, as a Python file for `dynasty app --rules variant.py`.
+
+        The imports, constants and functions that your rules use go with them. If they use anything that cannot, an
+        error names it. If a person has edited the file that is there, a backup is kept.
+
+        >>> Rules(gift=50).export("variant.py")
+        """
+        from ..workspace import export_rules
+
+        export_rules(self, path)
+
     @staticmethod
     def load(path: PathLike, *, extras: Sequence[Extra] = ()) -> "Rules":
         """Reads an agreement. `extras` are the users' rules that it names."""

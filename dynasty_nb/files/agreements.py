@@ -20,7 +20,7 @@ from ..text.switches import load_switches, value_spellings
 from . import fields
 from .extra_refs import ExtraRef, parse_extra_refs, resolve_extras
 from .paths import error_source
-from .reading import check_format, decode_text, parse_toml, read_bytes
+from .reading import check_format, decode_text, parse_toml, read_bytes, refuse_python_file
 from .vocabulary import keyword_lookup
 
 FORMAT = 2
@@ -101,6 +101,7 @@ def parse_rules_spec(data: Mapping[str, object]) -> RulesSpec:
 def read_rules_spec(path: Path) -> RulesSpec:
     """Reads an agreement without looking for the code of its extras."""
     with error_source(path):
+        refuse_python_file(path)
         data = parse_toml(decode_text(read_bytes(path)))
         check_format(data, FORMAT)
         if not data:

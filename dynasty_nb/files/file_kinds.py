@@ -9,7 +9,7 @@ from pathlib import Path
 from ..engine import DynastyError
 from .editions import is_workbook
 from .paths import error_source
-from .reading import decode_text, parse_toml, read_bytes
+from .reading import decode_text, parse_toml, read_bytes, refuse_python_file
 from .vocabulary import keyword_lookup
 
 _EDITION_KEYS = {"capital", "routes", "goods", "cities", "deck", "timeline", "battles"}
@@ -19,6 +19,7 @@ MAX_FILES_SCANNED = 50
 def detect_file_kind(path: Path) -> str:
     """One of "edition", "save" and "agreement"."""
     with error_source(path):
+        refuse_python_file(path)
         content = read_bytes(path)
         if is_workbook(path, content):
             return "edition"

@@ -44,6 +44,12 @@ def read_bytes(file: Path) -> bytes:
     return content
 
 
+def refuse_python_file(file: Path) -> None:
+    """For readers of data, which never run code. Notepad and our own archives add ".txt" to the name."""
+    if file.name.lower().endswith((".py", ".py.txt")):
+        raise error("python_not_run", name=file.name[: file.name.lower().rindex(".py")] + ".py")
+
+
 def decode_text(content: bytes) -> str:
     """UTF-8, UTF-16 or Windows-1251 as text, with plain line endings."""
     from bs4 import UnicodeDammit  # only now, as it is slow to import

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+VARIANT_FILE = "variant.py"  # the name among a site's bundled files of the variant that it was built with
+
 
 @dataclass(frozen=True)
 class Website:

@@ -10,13 +10,14 @@
   code in a cell, which has no other.
 """
 
-from .load_save import load_edition, load_game, load_rules, save_edition, save_game, save_rules
+from .load_save import export_rules, load_edition, load_game, load_rules, save_edition, save_game, save_rules
 from .workspace import IN_MEMORY_EDITION, EditionSource, Workspace
 
 __all__ = [
     "IN_MEMORY_EDITION",
     "EditionSource",
     "Workspace",
+    "export_rules",
     "load_edition",
     "load_game",
     "load_rules",

@@ -73,13 +73,17 @@ class SavePreview(NamedTuple):
 
 @dataclass(frozen=True)
 class SavedGame:
-    """One autosave. If it is damaged, `save` is the error and there is no `variant`."""
+    """One autosave. If it is damaged, `save` is the error and there is no `variant`.
+
+    `known_extras` are the users' rules whose code the workspace has.
+    """
 
     path: Path
     modified: datetime
     save: SaveData | DynastyError
     stamp: FileStamp
     variant: SavedVariant | None = None
+    known_extras: tuple[Extra, ...] = ()
     _descriptions: dict[str, str] = field(default_factory=dict, compare=False, repr=False)  # by language
 
     @property
@@ -111,17 +115,19 @@ class SavedGame:
             return None
         moves = sum(len(part.moves) + len(part.deals) for part in (*save.earlier, save))
         is_large = moves > MAX_PREVIEW_MOVES or len(save.edition["cities"]) > MAX_PREVIEW_CITIES
-        if is_large or self.variant.required_extras:
-            return SavePreview(save.players, tuple(save.coins), tuple(save.coins), None, {})
+        coins_only = SavePreview(save.players, tuple(save.coins), tuple(save.coins), None, {})
+        if is_large or not self.has_required_extras(()):
+            return coins_only
         try:
-            view = replay_save(save).public_view()
+            view = replay_save(save, self.known_extras).public_view()
             return SavePreview(save.players, tuple(view.coins), view.scores, view.edition, dict(view.owners))
         except DynastyError:
-            return None
+            return coins_only if self.variant.required_extras else None  # a user's rule may have changed
 
     def has_required_extras(self, extras: Sequence[Extra]) -> bool:
-        """Whether these extras include, by id, every user's rule that the game needs."""
-        return self.variant is not None and {extra.id for extra in extras}.issuperset(self.variant.required_extras)
+        """Whether these extras and the known ones include, by id, every user's rule that the game needs."""
+        ids = {extra.id for extra in (*self.known_extras, *extras)}
+        return self.variant is not None and ids.issuperset(self.variant.required_extras)
 
     def can_open_with(self, extras: Sequence[Extra]) -> bool:
         """Whether it opens with these extras. A user's rule may have changed, so a game that has one is replayed."""
@@ -129,7 +135,7 @@ class SavedGame:
             return False
         try:
             if self.variant and self.variant.required_extras:
-                read_game(self.path, extras)
+                read_game(self.path, (*self.known_extras, *extras))
         except DynastyError:
             return False
         return True
@@ -174,8 +180,8 @@ class SavedGame:
             return ""
         edition, spec, required_extras = self.variant
         edition_message = "ui.saved_box" if isinstance(edition, Name) else f"ui.saved_{edition}"
-        parts = [say(edition_message, lang, name=edition), describe_rules_spec(spec, lang)]
-        if required_extras:
+        parts = [say(edition_message, lang, name=edition), describe_rules_spec(spec, lang, self.known_extras)]
+        if not self.has_required_extras(()):
             parts.append(say("ui.saved_needs", lang, names=required_extras))
         return shorten(". ".join(parts), MAX_VARIANT_LENGTH, placeholder="…")
 
@@ -192,19 +198,20 @@ def _edition_key(edition: Edition) -> str | Name:
 class Autosaves:
     """A folder of autosaves. Each file is read once, and again only when it changes, however many there are."""
 
-    _open: ClassVar[WeakValueDictionary[Path, Autosaves]] = WeakValueDictionary()
+    _open: ClassVar[WeakValueDictionary[tuple[Path, tuple[Extra, ...]], Autosaves]] = WeakValueDictionary()
     _kept_alive: ClassVar[deque[Autosaves]] = deque(maxlen=4)  # so that running a cell again does not reread them all
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, extras: tuple[Extra, ...] = ()) -> None:
         self.folder = folder
+        self._extras = extras
         self._games: dict[str, SavedGame] = {}  # by file name
         self._editions: dict[str, tuple[SaveData, str | Name]] = {}  # by its JSON: a save that has it, and its key
         self._last_scan: _Scan | None = None
 
     @classmethod
-    def in_folder(cls, folder: Path) -> Autosaves:
-        """The same object for everyone who is using that folder, so that they share what has been read."""
-        autosaves = cls._open.setdefault(folder, cls(folder))
+    def in_folder(cls, folder: Path, extras: tuple[Extra, ...] = ()) -> Autosaves:
+        """The same object for everyone who uses that folder and `extras`, so that they share what has been read."""
+        autosaves = cls._open.setdefault((folder, extras), cls(folder, extras))
         cls._kept_alive.append(autosaves)
         return autosaves
 
@@ -240,7 +247,9 @@ class Autosaves:
         first, edition = self._editions[source]
         own_extras = dict.fromkeys(ref.id for spec in specs for ref in spec.extras if not ref.is_from_shelf)
         variant = SavedVariant(edition, specs[-1], tuple(own_extras))
-        return SavedGame(path, modified, save.model_copy(update={"edition": first.edition}), stamp, variant)
+        return SavedGame(
+            path, modified, save.model_copy(update={"edition": first.edition}), stamp, variant, self._extras
+        )
 
     def recent(self) -> list[SavedGame]:
         """All of them, the newest first. A folder that cannot be read is reported when a table tries to write to it."""

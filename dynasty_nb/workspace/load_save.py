@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-from ..engine import DynastyError, Edition, Extra, Game, PathLike, Rules
+from ..engine import DynastyError, Edition, Extra, Game, PathLike, Rules, error
 from ..files.agreements import read_agreement
 from ..files.edition_warnings import EditionWarning, find_edition_warnings
 from ..files.editions import read_edition, serialize_edition
 from ..files.paths import as_path, as_write_errors, exists, locate_file, read_raw_bytes, real_path
 from ..files.saves import LoadedGame, read_game, read_save, write_game
+from ..files.variants.runner import is_python_file
 from . import file_watcher
 from .agreement import AgreementFile
 from .backups import keep_backup, warn_about_backup, write_user_file
@@ -28,6 +29,15 @@ def load_rules(path: PathLike, extras: Sequence[Extra]) -> Rules:
 def save_rules(rules: Rules, path: PathLike) -> None:
     """Does the work of `Rules.save`, and warns if the file that it replaces was backed up."""
     warn_about_backup(AgreementFile.from_path(as_path(path), Home.current()).save(rules), calls_below_save=1)
+
+
+def export_rules(rules: Rules, path: PathLike) -> None:
+    """Does the work of `Rules.export`, and warns if the file that it replaces was backed up."""
+    from ..files.variants.writer import format_variant  # only now, as playing does not need it
+
+    if not is_python_file(file := as_path(path)):
+        raise error("export_ending", suggestion=f"{file.stem or 'variant'}.py")
+    warn_about_backup(write_user_file(file, format_variant(rules)), calls_below_save=1)
 
 
 def load_edition(path: PathLike) -> Edition:

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ..engine import Edition, PathLike
+from ..engine import Edition, Extra, PathLike
 from ..engine.edition import as_edition
 from ..files.editions import EDITION_SUFFIXES, read_edition
 from ..files.paths import as_path, locate_file, real_path
+from ..files.variants.runner import Variant
 from ..files.website import Website
 from . import file_watcher
-from .agreement import AGREEMENT_NAME, AgreementFile
+from .agreement import AGREEMENT_NAME, AgreementFile, variant_agreement_name
 from .autosaves import Autosaves
 from .backups import write_user_file
 from .edition_file import EditionFile
@@ -34,11 +35,13 @@ class Workspace:
     """Where one user's files are.
 
     `folder` has the files that the user names, and `home` our own records. `site` is set in a visitor's browser.
+    A `variant` from the command line takes the place of the family's agreement, and supplies the code of its rules.
     """
 
     folder: Path
     home: Path
     site: Website | None = field(default=None, compare=False)
+    variant: Variant | None = field(default=None, compare=False)
 
     @staticmethod
     def current() -> Workspace:
@@ -63,10 +66,18 @@ class Workspace:
         return locate_file(path, self.folder)
 
     def agreement(self, path: PathLike | None = None) -> AgreementFile:
-        """The family's agreement, or the one in another file."""
+        """The agreement in force, or the one in a file."""
+        if path is None and self.variant:
+            file = self.locate(variant_agreement_name(self.variant))
+            return AgreementFile(file, (), self._own_home, self.extras, self.variant)
         if path is None or as_path(path) == Path(AGREEMENT_NAME):
-            return AgreementFile.from_path(self.folder / AGREEMENT_NAME, self._own_home)
-        return AgreementFile.from_path(self.locate(path), self._own_home)
+            return AgreementFile.from_path(self.folder / AGREEMENT_NAME, self._own_home, self.extras)
+        return AgreementFile.from_path(self.locate(path), self._own_home, self.extras)
+
+    @property
+    def extras(self) -> tuple[Extra, ...]:
+        """The rules written in code that this user's agreements and saves may name."""
+        return tuple(extra for extra in self.variant.rules.extras if not extra.is_from_shelf) if self.variant else ()
 
     def edition(self, source: EditionSource) -> Edition:
         """The edition itself, or the one now in a file."""
@@ -107,7 +118,7 @@ class Workspace:
     @cached_property
     def autosaves(self) -> Autosaves:
         """The games that tables have saved by themselves."""
-        return Autosaves.in_folder(self.home / "games")
+        return Autosaves.in_folder(self.home / "games", self.extras)
 
     @property
     def progress(self) -> Progress:

@@ -7,10 +7,11 @@ from contextlib import ExitStack
 import pytest
 from driver import Screen, chromium, launched, serving, serving_app
 from filelock import FileLock
+from helpers import VARIANT
 from playwright.sync_api import sync_playwright
 from visiting import Visitor, hosting
 
-from dynasty_nb import Edition, Rules, shelf
+from dynasty_nb import Edition
 
 
 @pytest.fixture(autouse=True)
@@ -94,9 +95,9 @@ def site(tmp_path_factory):
 @pytest.fixture(scope="session")
 def clubs_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("club")
-    Rules(start_coins=777, extras=[shelf.trumps]).save(folder / "ours.toml")
+    (folder / "ours.py").write_text(VARIANT, encoding="cp1251", newline="\r\n")
     Edition.short().with_city("kiev", en="<b>Kiev</b>", good="honey", routes=["chernigov"]).save(folder / "Клуб.xlsx")
-    return _built_once(tmp_path_factory, "club", f"--rules={folder / 'ours.toml'}", f"--edition={folder / 'Клуб.xlsx'}")
+    return _built_once(tmp_path_factory, "club", f"--rules={folder / 'ours.py'}", f"--edition={folder / 'Клуб.xlsx'}")
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from test_tutorial_in_browser import solve
 
 from dynasty_nb import Edition, Game, Rules
 from dynasty_nb.engine.rules import SWITCHES
+from dynasty_nb.files.agreements import read_rules_spec
 from dynasty_nb.teach.tutorial.lessons import load_lessons
 from dynasty_nb.website.build.jupyterlite import notebook_url
 from dynasty_nb.website.build.notebook_pages import PAGES
@@ -617,21 +618,31 @@ def test_on_a_phone_a_dispute_is_settled_a_score_is_kept_and_a_city_is_placed(vi
     expect(page.locator(".dy-resume-score")).to_contain_text("trick 1")
 
 
-def test_a_club_has_its_box_and_agreement_built_in(visit, clubs_site):
+def test_a_club_has_its_box_and_variant_built_in(visit, clubs_site):
     tab = visit(clubs_site).open()
     page = tab.page
     expect(table := start_game(tab)).to_contain_text("777")
     expect(table.locator('.dy-city[title^="<b>Kiev</b>"]')).to_have_count(1)
+    make_move(table)
+    expect(table).to_contain_text("888")
+    before = position(table)
+    tab.reload().turn_to("play")
+    tab.click(page.locator(".dy-resume:visible").first)
+    assert position(tab.panel("table")) == before
     tab.turn_to("referee")
     expect(tab.panel("referee").locator('.dy-city[title^="<b>Kiev</b>"]')).to_have_count(1)
+    tab.turn_to("rules")
+    expect(tab.panel("rule-book")).to_contain_text("Everyone gets a dowry.")
     tab.turn_to("agreement")
-    page.locator(".dy-agreement .dy-set-start_coins input").fill("500")
+    (coins := page.locator(".dy-agreement .dy-set-start_coins input")).fill("500")
     page.keyboard.press("Enter")
-    expect(page.locator(".dy-agreement .dy-note")).to_have_text("Saved among your files as agreement.toml")
-    assert Rules.load(take_along(tab.reload(), "agreement")).start_coins == 500
-    tab.click(page.locator(".dy-back-to-club"))
-    expect(page.locator(".dy-back-to-club")).to_be_hidden()
-    assert Rules.load(take_along(tab.reload(), "agreement")).start_coins == 777
+    expect(page.locator(".dy-agreement .dy-note")).to_contain_text("Saved among your files as variant-")
+    assert read_rules_spec(take_along(tab.reload(), "agreement")).settings.start_coins == 500
+    tab.turn_to("agreement")
+    expect(coins).to_have_value("500")
+    tab.click(page.locator(".dy-back_to_variant"))
+    expect(coins).to_have_value("777")
     tab.turn_to("print")
     _, content = tab.download(page.locator("#app").get_by_role("link", name="as this club plays it"))
-    assert "777" in "".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(content)).pages)
+    printed = "".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(content)).pages)
+    assert "777" in printed and "Dowry" in printed

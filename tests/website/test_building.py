@@ -82,7 +82,7 @@ def test_a_download_that_fails_or_is_not_the_pinned_one_is_told(refusal, monkeyp
 
 @pytest.mark.parametrize(
     ("content", "told"),
-    [('extras = ["plague"]', "runs no code from a file"), ("gift = -1", "gift"), ("hand_size = 30", "cards")],
+    [('extras = ["plague"]', "--rules variant.py"), ("gift = -1", "gift"), ("hand_size = 30", "cards")],
 )
 def test_an_agreement_that_visitors_could_not_play_is_refused(refusal, content, told):
     Path("ours.toml").write_text(content)

@@ -48,7 +48,8 @@ class HouseRulesForm:
         """With `brief`, a rule is only a name until it is ticked, or until the user asks for all the texts."""
         self._tools = tools
         self._model = model
-        self._extras = [*(extra for extra in model.offered_extras if not extra.is_from_shelf), *shelf.ALL]
+        own = {extra.id: extra for extra in (*tools.workspace.extras, *model.offered_extras) if not extra.is_from_shelf}
+        self._extras = [*own.values(), *shelf.ALL]
         self._colours: Sequence[str] = ()
         self.controls: dict[str, w.ValueWidget] = {}
         self._cards = [self._make_card(extra) for extra in self._extras]
@@ -128,10 +129,11 @@ class HouseRulesForm:
         return defaults
 
     def enabled_extras(self, values: ControlValues, earlier: Sequence[Extra]) -> list[Extra]:
-        """Returns the ticked rules in their `earlier` order, or in the form's order if one has been added."""
+        """Returns the ticked rules in the form's order, except that the `earlier` ones keep their own."""
         ticked = [self._apply_numbers(extra, values) for extra in self._extras if values[_control_key(extra)]]
         order = {extra.id: at for at, extra in enumerate(earlier)}
-        return sorted(ticked, key=lambda extra: order[extra.id]) if all(each.id in order for each in ticked) else ticked
+        kept = iter(sorted((extra for extra in ticked if extra.id in order), key=lambda extra: order[extra.id]))
+        return [next(kept) if extra.id in order else extra for extra in ticked]
 
     def set_colours(self, colours: Sequence[str], values: ControlValues) -> None:
         """Fills the colour dropdowns. A chosen colour stays even if the edition lacks it, which the game reports."""

@@ -34,7 +34,7 @@ class RulesSource:
     @property
     def is_from_file(self) -> bool:
         """Whether the rules come from a file."""
-        return self._fixed_rules is None and self.agreement.exists
+        return self._fixed_rules is None and (self.agreement.exists or self.agreement.variant is not None)
 
     def read(self) -> Rules:
         """Returns the current rules, and shows or hides the question about conflicting agreements."""

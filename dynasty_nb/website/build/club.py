@@ -1,7 +1,9 @@
-"""Reads and checks the edition and agreement that a club builds into its site."""
+"""Reads and checks the edition, and the agreement or variant, that a club builds into its site."""
 
 from __future__ import annotations
 
+import ast
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,12 +13,17 @@ from ...files.editions import is_workbook
 from ...files.file_kinds import detect_file_kind
 from ...files.paths import error_source, locate_file
 from ...files.reading import read_bytes
+from ...files.variants.imports import PACKAGE
+from ...files.variants.runner import is_python_file, read_source, run_variant
+from ...files.website import VARIANT_FILE
 from ...workspace.agreement import AGREEMENT_NAME
 from ...workspace.backups import is_backup
 from ...workspace.edition_file import DEFAULT_EDITION_FILE
 from .downloads import Files
 
 _OPTIONS = {"agreement": "--rules", "edition": "--edition"}
+_DESKTOP_PACKAGES = ("aec", "cli", "jupyter", "lab", "server", "workers")
+_NOT_IN_PYODIDE = ("curses", "dbm", "idlelib", "msvcrt", "readline", "tkinter", "turtle", "winreg", "winsound")
 
 
 @dataclass(frozen=True)
@@ -36,9 +43,29 @@ def _edition_file_name(path: Path, content: bytes) -> str:
     return f"club-box{Path(name).suffix}" if is_taken else name
 
 
+def _is_in_browser(module: str) -> bool:
+    top, _, rest = module.partition(".")
+    if top == PACKAGE:
+        return rest.partition(".")[0] not in _DESKTOP_PACKAGES
+    return top in sys.stdlib_module_names and top not in _NOT_IN_PYODIDE
+
+
+def _check_imports(source: str) -> None:
+    """Refuses a variant that runs here, but would fail in a visitor's browser."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            if missing := [prefix + each.name for each in node.names if not _is_in_browser(prefix + each.name)]:
+                raise error("site_variant_import", line=node.lineno, names=missing)
+
+
 def read_club(agreement_path: Path | None, edition_path: Path | None) -> Club:
-    """Loads the club's files. For a path that is None, the default rules or edition are used."""
-    for kind, path in (("agreement", agreement_path), ("edition", edition_path)):
+    """Loads the club's files. For a path that is None, the default rules or edition are used.
+
+    An `agreement_path` that ends in .py is run, so it must come from the command line.
+    """
+    is_variant = agreement_path is not None and is_python_file(agreement_path)
+    for kind, path in (("agreement", None if is_variant else agreement_path), ("edition", edition_path)):
         if path and (found := detect_file_kind(locate_file(path))) != kind and found in _OPTIONS:
             with error_source(path):
                 raise error("site_wrong_option", right=_OPTIONS[found], given=_OPTIONS[kind])
@@ -46,7 +73,13 @@ def read_club(agreement_path: Path | None, edition_path: Path | None) -> Club:
     edition = Edition.default()
     files = {}
     name = None
-    if agreement_path:
+    if agreement_path and is_variant:
+        source = read_source(locate_file(agreement_path))
+        with error_source(agreement_path):
+            rules = run_variant(source, agreement_path.name)
+            _check_imports(source)
+        files[VARIANT_FILE] = source.encode()
+    elif agreement_path:
         try:
             rules = Rules.load(agreement_path)
         except DynastyError as failure:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...files.website import VARIANT_FILE
 from ...render.html import Html
 from ...render.svg import render_svg
 from ...text import LANGUAGES
@@ -32,6 +33,6 @@ def build_front_page(scripts_folder: str, club: Club) -> Files:
         notebook_url=notebook_url,
         kits={lang: prebuilt_kits(lang, bool(club.files)) for lang in LANGUAGES},
         club=club,
-        has_club_rules=AGREEMENT_NAME in club.files,
+        has_club_rules=AGREEMENT_NAME in club.files or VARIANT_FILE in club.files,
     )
     return {path: render_svg(picture).encode() for path, picture in pictures.items()} | {FRONT_PAGE: page}

@@ -6,7 +6,10 @@ import asyncio
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
+from ...files.variants.runner import Variant, run_variant
+from ...files.website import VARIANT_FILE, Website
 from ...match.jobs import jobs_paused
 from ...text import use_language
 from ...ui.panels.app.model import AppModel
@@ -15,6 +18,7 @@ from ...ui.panels.referee.app_score_sheet import app_score_sheet
 from ...ui.remote import AppPage, MalformedRequestError
 from ...ui.widgets import Context
 from ...workspace import Workspace
+from .kernel import stub_lab_functions
 from .notebook_sync import NotebookSync
 from .startup import start_site
 from .storage_sync import Exchange, StorageSync
@@ -26,6 +30,14 @@ logger = logging.getLogger("dynasty_nb")
 def _first_tab(workspace: Workspace) -> str:
     """The course, unless there is a saved game or score to continue."""
     return "home" if workspace.autosaves.recent() or app_score_sheet(workspace).stamp() else "learn"
+
+
+def load_variant(site: Website) -> Variant | None:
+    """Runs the variant that the site was built with. The visitor's copy of the file is never run."""
+    if VARIANT_FILE not in site.bundled_files:
+        return None
+    stub_lab_functions()  # for `from dynasty_nb import *`
+    return Variant(VARIANT_FILE, run_variant(site.bundled_files[VARIANT_FILE].decode(), VARIANT_FILE))
 
 
 class PageLink:
@@ -85,7 +97,7 @@ class PageLink:
         self._notebooks = NotebookSync(site.notebooks, exchange_notebooks)
         await self._sync(storage)
         use_language(lang)
-        workspace = Workspace.current()
+        workspace = replace(Workspace.current(), variant=load_variant(site))
         context = Context(lang, workspace, in_notebook=False)
         app = AppPanel(context, AppModel(), route or _first_tab(workspace))
         page = AppPage(app, self._schedule_update)

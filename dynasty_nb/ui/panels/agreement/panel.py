@@ -11,7 +11,7 @@ from ....match import Match
 from ....render.html import Html, join
 from ....render.html_fragments import download_link
 from ....render.html_repr import rules_html
-from ...widgets import Context, Panel, RulesSource, SubpageSlot
+from ...widgets import HIDDEN, Context, Panel, RulesSource, SubpageSlot, set_visible
 from ...widgets.forms import EditionChooser, RulesForm
 from ..common import saved_message
 from ..table.match_panel import MatchPanel
@@ -34,11 +34,13 @@ class AgreementPanel(Panel):
         self._note = tools.html(tools.say("agreement_note", file=self._path.name), "dy-note")
         self._deck_warning_label = tools.html("", "dy-warning")
         self._linked_html: str | None = None  # the sheet that the note offers for download
+        self._back_button = tools.button("back_to_variant", self._go_back_to_variant, HIDDEN, once=True)
         actions = tools.row(
             tools.button("save", self._save),
             self._edition_chooser.widget.add_class("dy-long"),
             tools.button("print_sheet", self._write_sheet, "dy-primary"),
             tools.button("play_this", self._play, once=True),
+            self._back_button,
         )
         parts = [self._rules_source.widget, self._form.widget, self._deck_warning_label, actions, self._note]
         make_table = partial(MatchPanel, context, on_new_game=self._play)
@@ -54,7 +56,10 @@ class AgreementPanel(Panel):
     def _refresh(self) -> None:
         self._edition_chooser.rescan_files()
         self._form.set_colours(self._edition_chooser.colours)
-        self._form.rebase(self.rules)
+        variant = self._rules_source.agreement.variant
+        set_visible(self._back_button, variant)  # it also mends an agreement that does not open
+        self._form.rebase(rules := self.rules)
+        set_visible(self._back_button, variant and variant.rules != rules)
         self._deck_warning_label.value = self._deck_warning()
         if self._linked_html is not None and (sheet := self._make_sheet()).html != self._linked_html:
             self._show_download_link(sheet)
@@ -72,6 +77,13 @@ class AgreementPanel(Panel):
         backup = self._rules_source.agreement.update(**self._form.edits_for(self._rules_source.agreement.read_rules()))
         self._linked_html = None
         self._note.value = saved_message(self.tools, self._path, backup)
+
+    def _go_back_to_variant(self) -> None:
+        agreement = self._rules_source.agreement
+        if agreement.variant:
+            backup = agreement.adopt(agreement.variant.rules)
+            self._linked_html = None
+            self._note.value = saved_message(self.tools, self._path, backup)
 
     def _make_sheet(self) -> RuleSheet:
         return RuleSheet(self.rules, self._edition_chooser.edition, self.tools.lang)

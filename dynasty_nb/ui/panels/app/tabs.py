@@ -95,6 +95,6 @@ TABS: dict[str, Callable[[Context, App], Panel]] = {
         context, app.keep_model(PrintModel(EditionChoice(Edition.default())))
     ),
     "lab": _make_lab,
-    "replay": lambda context, app: ReplayPanel(context, app.keep_model(ReplayModel())),
+    "replay": lambda context, app: ReplayPanel(context, app.keep_model(ReplayModel(extras=context.workspace.extras))),
     "files": lambda context, app: MyFilesPanel(context),
 }

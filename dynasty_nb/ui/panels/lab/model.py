@@ -12,6 +12,7 @@ from ....workers import BackgroundProcess
 from ....workspace import EditionSource
 from ...widgets.model import EditionChoice, RulesFormModel, Subpage
 from ...widgets.process_call import ProcessCall
+from ..print_kit.model import PrintModel
 from ..replay.model import ViewerModel
 from ..table.model import MatchModel
 
@@ -62,7 +63,7 @@ class LabModel:
         self.running: tuple[Experiment, ProcessCall[Answer]] | None = None
         self.last_run: tuple[Experiment, Answer] | None = None
         self.example_index = 0
-        self.subpage: Subpage[MatchModel | ViewerModel] = Subpage()
+        self.subpage: Subpage[MatchModel | ViewerModel | PrintModel] = Subpage()
 
     def end_process(self) -> None:
         """Ends the process, and with it the question that is running."""

@@ -12,11 +12,15 @@ from ....match.jobs import Job
 from ....render.html import Html
 from ....render.html_repr import rules_html
 from ...widgets import Context, Panel, RulesSource, SubpageSlot, set_visible
+from ...widgets.model import EditionChoice
 from ...widgets.process_call import ProcessCall, ProgressBar
+from ..print_kit.model import PrintModel
+from ..print_kit.panel import PrintPanel
 from ..replay.model import ViewerModel
 from ..replay.panel import GameViewer
 from ..table.match_panel import MatchPanel
 from ..table.model import MatchModel
+from .adoption import AdoptionControls
 from .answer_view import AnswerView
 from .model import LabModel
 from .question_form import QuestionForm
@@ -33,6 +37,7 @@ class LabPanel(Panel):
         tools.on_close.append(self._on_close)
         rules_source = RulesSource(tools, model.rules)
         self._form = QuestionForm(tools, model, rules_source.read, self._mark_if_stale)
+        self._adoption = AdoptionControls(tools, self._form.variant, self._print)
         self._answer = AnswerView(tools, model, lambda viewer: self._subpage.open(viewer), self._use_tuned_number)
         self._stop_button = tools.button("stop", self._stop, once=True)
         self._progress = ProgressBar(tools, self._stop_button)
@@ -40,21 +45,28 @@ class LabPanel(Panel):
         run_button = tools.button("find_out", self._run, "dy-primary")
         self._buttons = tools.row(run_button, tools.button("play_this", self._play, once=True))
         actions = tools.box([self._note, self._buttons, self._progress.widget], "dy-action-bar")
-        home = tools.box([tools.box([self._form.widget, actions], "dy-column"), self._answer.widget], "dy-column")
-        self._subpage: SubpageSlot[MatchModel | ViewerModel] = SubpageSlot(
+        form = tools.box([self._form.widget, actions], "dy-column")
+        home = tools.box([form, self._adoption.widget, self._answer.widget], "dy-column")
+        self._subpage: SubpageSlot[MatchModel | ViewerModel | PrintModel] = SubpageSlot(
             tools, home, model.subpage, self._make_subpage
         )
         tools.body.children = [rules_source.widget, self._subpage.widget]
-        tools.watch_files(self._form.refresh, *rules_source.sources, *self._form.variant.sources)
+        tools.watch_files(self._refresh, self._adoption.agreement, *rules_source.sources, *self._form.variant.sources)
         tools.run_guarded(self._answer.show)
         tools.run_guarded(self._wait_for_answer)
+
+    def _refresh(self) -> None:
+        self._adoption.refresh()
+        self._form.refresh()
 
     def _on_close(self) -> None:
         parent = self.tools.parent
         if parent is None or parent.closed:  # otherwise a panel in another language is taking this one's place
             self._model.end_process()
 
-    def _make_subpage(self, model: MatchModel | ViewerModel) -> Panel:
+    def _make_subpage(self, model: MatchModel | ViewerModel | PrintModel) -> Panel:
+        if isinstance(model, PrintModel):
+            return PrintPanel(self.tools.context, model)
         if isinstance(model, ViewerModel):
             return GameViewer(self.tools.context, model)
         return MatchPanel(self.tools.context, model, on_new_game=self._play)
@@ -137,6 +149,10 @@ class LabPanel(Panel):
         variant = self._form.variant
         match = Match.new(self._model.experiment.players, variant.rules, variant.edition, None, self.tools.lang)
         self._subpage.open(MatchModel(match))
+
+    def _print(self) -> None:
+        variant = self._form.variant
+        self._subpage.open(PrintModel(EditionChoice(variant.edition_source), variant.rules))
 
     def static_html(self) -> Html:
         """The variant's rules."""

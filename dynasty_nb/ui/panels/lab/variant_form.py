@@ -11,6 +11,7 @@ import ipywidgets as w
 from ....engine import DynastyError, Edition, Rules
 from ....engine.rules import SWITCHES
 from ....match.jobs import Callback
+from ....workspace import EditionSource
 from ...widgets import PanelTools, set_visible
 from ...widgets.forms import EditionChooser, RulesForm
 from ..common import field_grid
@@ -55,6 +56,11 @@ class VariantForm:
         return self._edition_chooser.edition
 
     @property
+    def edition_source(self) -> EditionSource:
+        """The chosen edition, or the path of its file."""
+        return self._edition_chooser.selected_source
+
+    @property
     def is_edited(self) -> bool:
         """Whether the user has picked or changed any rule."""
         return bool(self._model.visible_keys)
@@ -78,7 +84,10 @@ class VariantForm:
         start = self._start_dropdown.value
         if start == START_PANEL_RULES:
             return self._read_panel_rules()
-        return Rules() if start == START_DEFAULTS else Rules.load(start, extras=self._model.form.offered_extras)
+        return Rules() if start == START_DEFAULTS else self._load(start)
+
+    def _load(self, path: Path) -> Rules:
+        return Rules.load(path, extras=(*self._tools.workspace.extras, *self._model.form.offered_extras))
 
     def _agreement_options(self) -> list[tuple[str, Path]]:
         """The agreements that open. The chosen one stays even if it does not, so that its error is shown."""
@@ -86,7 +95,7 @@ class VariantForm:
         found = {chosen: self._start_dropdown.label} if isinstance(chosen, Path) else {}
         for label, path in self._tools.workspace.other_agreements.by_label().items():
             with suppress(DynastyError):
-                Rules.load(path, extras=self._model.form.offered_extras)
+                self._load(path)
                 found[path] = label
         return sorted((label, path) for path, label in found.items())
 

@@ -115,7 +115,7 @@ class NewGameForm(Panel):
             is_edited = rules != self._model.rules.base
             changes = rules.changes()
             if self._is_agreement_readable and self._rules_source.is_from_file and not is_edited:
-                source = say("rules_from", file=self._rules_source.agreement.path.name)
+                source = say("rules_from", file=self._rules_source.agreement.source_name)
             else:
                 source = say("rules_as_set" if changes else "default_rules")
             points = [

@@ -15,7 +15,7 @@ from ....files.agreements import read_agreement
 from ....files.editions import is_workbook, read_edition
 from ....files.file_kinds import detect_file_kind
 from ....files.paths import error_source, exists, file_stamp, list_files, translate_os_error
-from ....files.reading import decode_text, read_bytes, read_json
+from ....files.reading import decode_text, read_bytes, read_json, refuse_python_file
 from ....files.saves import read_game
 from ....files.writing import write_atomically, write_data
 from ....referee.score_sheet import read_score_sheet
@@ -115,7 +115,7 @@ def check_is_edition(name: str, content: bytes) -> None:
             if _detect_import_kind(incoming) == "edition":
                 return
         except DynastyError as failure:
-            if failure.problems[0].id not in ("not_ours", "json_syntax"):
+            if failure.problems[0].id not in ("not_ours", "json_syntax", "python_not_run"):
                 raise
         raise error("not_a_box")
 
@@ -126,6 +126,7 @@ def _edition_path(workspace: Workspace, incoming: Path, content: bytes) -> Path:
 
 def _detect_import_kind(path: Path) -> str:
     with error_source(path):
+        refuse_python_file(path)
         if path.suffix.lower() not in (".json", ".toml", ".xlsx", ".txt", ""):
             raise error("not_ours")
         try:
@@ -161,7 +162,7 @@ def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> Import
         path = _edition_path(workspace, incoming, content)
         return ImportResult(kind, path.name, write_with_backup(path, content))
     try:
-        (read_game if kind == "save" else read_agreement)(incoming)
+        (read_game if kind == "save" else read_agreement)(incoming, workspace.extras)
     except DynastyError as failure:
         if failure.problems[0].id != "extras_missing":
             raise
@@ -170,7 +171,7 @@ def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> Import
     if kind == "save":
         _add_game(workspace.autosaves, content)
         return ImportResult(kind, incoming.name)
-    return ImportResult(kind, AGREEMENT_NAME, _replace_agreement(workspace, content))
+    return ImportResult(kind, workspace.agreement().path.name, _replace_agreement(workspace, content))
 
 
 def add_draft(workspace: Workspace, incoming: Path) -> tuple[Path, bool]:

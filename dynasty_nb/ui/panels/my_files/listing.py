@@ -12,6 +12,7 @@ from ....files.paths import file_stamp
 from ....text import format_datetime, say
 from ....text.narrator import display_names
 from ....workspace import Workspace
+from ....workspace.agreement import AGREEMENT_NAME
 from ....workspace.autosaves import SavedGame
 from ..referee.app_score_sheet import app_score_sheet
 from ..referee.seats import player_names
@@ -55,7 +56,7 @@ def list_user_files(workspace: Workspace, lang: str) -> dict[str, list[ListedFil
     def named(*paths: Path, title: str = "") -> list[ListedFile]:
         return [each for path in paths for each in _describe_file(ExportFile(path, path.name), lang, title)]
 
-    agreement = workspace.agreement()
+    agreement = workspace.agreement(AGREEMENT_NAME)
     own_agreement = named(agreement.path, *agreement.other_paths, title=say("files.own_agreement", lang))[:1]
     score = app_score_sheet(workspace)
     players = ""

@@ -164,7 +164,7 @@ class _Merge:
         self._place("games", autosaves.create().path, file)
 
     def _add_agreement(self, file: ArchivedFile) -> None:
-        agreement = self._workspace.agreement()
+        agreement = self._workspace.agreement(AGREEMENT_NAME)
         for path in agreement.existing_paths() or [agreement.path]:
             self._place("agreement", path, file, read_rules_spec)
 

@@ -44,7 +44,7 @@ def _named_files(workspace: Workspace) -> Iterator[tuple[str, Path]]:
     if workspace.site:
         yield from ((file.name, file.path) for file in exportable_files(workspace.folder))
         return
-    agreement = workspace.agreement()
+    agreement = workspace.agreement(AGREEMENT_NAME)
     copies = agreement.existing_paths()
     for path in copies:
         if path == copies[0]:

@@ -14,6 +14,7 @@ from ....referee.score_editions import keep_copy_for_scores
 from ....render.html import Html, join, tag
 from ....render.html_fragments import muted_html
 from ....text import format_error
+from ....workspace.agreement import AGREEMENT_NAME
 from ....workspace.archive import is_archive, read_archive
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, set_visible
 from ..referee.app_score_sheet import app_score_sheet
@@ -110,7 +111,7 @@ class MyFilesPanel(Panel):
 
     def _identical_agreements(self, path: Path) -> list[Path]:
         """The agreement is kept in both languages' folders, and a copy that was left would take its place."""
-        agreement = self.tools.workspace.agreement()
+        agreement = self.tools.workspace.agreement(AGREEMENT_NAME)
         others = agreement.other_paths if path == agreement.path else ()
         return [other for other in others if exists(other) and read_raw_bytes(other) == read_raw_bytes(path)]
 

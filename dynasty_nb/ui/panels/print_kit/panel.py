@@ -21,6 +21,7 @@ from ....render.print_kit.player_limit import find_player_limit
 from ....text import format_error
 from ....text.narrator import Narrator
 from ....text.variant_changes import is_built_in_edition
+from ....workspace.rules_summary import describe_rules
 from ...widgets import ButtonGroup, Context, Panel, RulesSource, set_visible
 from ...widgets.forms import EditionChooser
 from ...widgets.process_call import ProcessCall, ProgressBar
@@ -37,12 +38,12 @@ def make_print_panel(context: Context, model: PrintModel) -> Panel:
 
 
 class PrintPanel(Panel):
-    """Makes the print kit of an edition under the agreed rules."""
+    """Makes the print kit of an edition under the model's rules, or else the agreed ones."""
 
     def __init__(self, context: Context, model: PrintModel) -> None:
         super().__init__(context, "printing")
         tools = self.tools
-        self._rules_source = RulesSource(tools, None)
+        self._rules_source = RulesSource(tools, model.rules)
         self._edition_chooser = EditionChooser(tools, model.edition, self._refresh)
         self._job: Job[KitFile | None] | None = None
         self._pdf_inputs: object = None  # the rules and edition of the PDF that is offered or being made
@@ -122,13 +123,18 @@ class PrintPanel(Panel):
             self._card, [(narrator.format_move(card), card) for card in dict.fromkeys(narrator.config.deck)]
         )
         limit = self._list_player_counts(rules, edition)
-        agreed = tools.say("rules_from", file=self._rules_source.agreement.path.name)
         notes = [
             tools.say("kit.player_limit", limit=limit) if limit < MAX_PLAYERS else "",
-            agreed if self._rules_source.is_from_file else tools.say("default_rules"),
+            self._describe_rules(rules),
             tools.say("kit.our_box" if is_built_in_edition(edition) else "kit.own_box"),
         ]
         self._source_label.value = " ".join(filter(None, notes))
+
+    def _describe_rules(self, rules: Rules) -> str:
+        tools = self.tools
+        if self._rules_source.is_from_file:
+            return tools.say("rules_from", file=self._rules_source.agreement.source_name)
+        return f"{describe_rules(rules, tools.lang)}."
 
     def _list_player_counts(self, rules: Rules, edition: Edition) -> int:
         """Returns the highest. If no game can start, making the PDF says why."""

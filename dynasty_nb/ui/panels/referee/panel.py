@@ -305,7 +305,7 @@ class RefereePanel(Panel):
         self._time.value = join(parts, separator=" ")
         changes = rules.changes()
         if self._rules_source.is_from_file:
-            notes = [tools.say("rules_from", file=self._rules_source.agreement.path.name)]
+            notes = [tools.say("rules_from", file=self._rules_source.agreement.source_name)]
         elif changes:
             notes = [f"{describe_setting(name, changes[name], tools.lang)}." for name in changes if name in SETTINGS]
         else:

@@ -136,7 +136,7 @@ def resume_match(
 ) -> Match:
     """The match of an autosave. If another of the user's pages is playing it, both show that same match."""
     running = next((match for match in context.matches if match.is_running_in(saved.path)), None)
-    return running or Match.restored(*read_game(saved.path, extras), known, saved.path)
+    return running or Match.restored(*read_game(saved.path, (*saved.known_extras, *extras)), known, saved.path)
 
 
 def first_game_match(context: Context) -> Match:
