@@ -7,7 +7,7 @@ import time
 
 import pytest
 from driver import QUIET_MS, Screen, make_move, moves_shown, next_control, open_tab, serving_app, wait_until
-from helpers import SAMPLES
+from helpers import SAMPLES, VARIANT
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)
@@ -35,6 +35,17 @@ def start_a_game(screen):
     make_move(table := screen.panel("table"))
     next_control(table)
     return table
+
+
+@pytest.mark.slow
+def test_a_variant_is_played_and_its_game_is_there_after_a_reload(open_app, tmp_path):
+    (tmp_path / "variant.py").write_text(VARIANT, encoding="utf-8")
+    screen = open_app("play", f"--rules={tmp_path / 'variant.py'}")
+    expect(screen.panel("setup")).to_contain_text("As agreed in variant.py.")
+    expect(table := start_a_game(screen)).to_contain_text("888")
+    screen.page.reload()
+    expect(table).to_contain_text("888")
+    assert make_move(table)
 
 
 @pytest.mark.slow
