@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .lab.parameters.tuning import tune
     from .lab.simulation import simulate
     from .lab.tournament import tournament
+    from .playtesting.report import playtests
     from .teach.rule_lookup import find_rule
     from .ui import play
 
@@ -36,6 +37,7 @@ __all__ = [
     "event",
     "find_rule",
     "play",
+    "playtests",
     "rule",
     "shelf",
     "simulate",
@@ -55,6 +57,7 @@ _LAZY = {
     "tune": "lab.parameters.tuning",
     "simulate": "lab.simulation",
     "tournament": "lab.tournament",
+    "playtests": "playtesting.report",
     "find_rule": "teach.rule_lookup",
     "play": "ui",
     "ui": "ui",

@@ -131,6 +131,15 @@ def coin_changes(events: Iterable[Event], players: int) -> list[int]:
     return changes
 
 
+STATE_CHANGE_KINDS = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", "end"))
+NO_EFFECT_KINDS = frozenset(("move", "lapse", "ceiling", "pay"))  # a payment of more than 0 is a state change
+
+
+def is_state_change(kind: str, rule: str, amount: int) -> bool:
+    """Whether the event is an effect of an action. A trick that is followed by none counts as idle."""
+    return (amount > 0 and rule != "raise") if kind == "pay" else (kind in STATE_CHANGE_KINDS and rule != "tie")
+
+
 # Places in a link of the log.
 PREVIOUS = 0
 KIND = 1

@@ -31,6 +31,7 @@ from .view import View
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 MIN_PLAYERS = 2
 MAX_PLAYERS = 6
@@ -308,6 +309,22 @@ class Game(PublicState):
         True
         """
         return self.public_view().plot(ax, lang=lang)
+
+    def to_frame(self) -> DataFrame:
+        """A pandas row for each trick whose action is over, numbered from 1. It holds no secret.
+
+        `leader` and `winner` are names, and `action` is an id. `raises` (in points), `coins` and `profit` each have a
+        column for every player. The last two are as the action and its rules left them, before any new deal.
+
+        >>> game = Game(["Olga", "Igor"], setup=Position(hands=[["yellow 1 treasure"], ["red 2 city"]]))
+        >>> game.play("yellow 1 treasure"); game.play("red 2 city")
+        >>> frame = game.to_frame()
+        >>> frame["winner"].tolist(), frame["coins"]["Olga"].tolist()
+        (['Olga'], [400])
+        """
+        from ..playtesting.trick_frame import make_trick_frame
+
+        return make_trick_frame(self.public_view())
 
     def _repr_html_(self) -> str:
         from ..render.html_repr import summary_html

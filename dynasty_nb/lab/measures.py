@@ -8,14 +8,12 @@ from typing import NamedTuple, cast
 
 from ..engine import BANK, DynastyError, Game, Rules, View
 from ..engine.config import get_config
-from ..engine.events import EventTuple, TrickDetail
+from ..engine.events import NO_EFFECT_KINDS, EventTuple, TrickDetail, is_state_change
+from ..engine.history.memory_changes import find_memory_changes
 from ..engine.lookahead import final_scores
 from ..text import fill_template, say
-from .diagnosis.memory_changes import find_memory_changes
 
 TIME_INTERVALS = 10  # `tax_over_time` has this many equal parts of the game, and the start
-STATE_CHANGE_KINDS = frozenset(("roll", "capture", "release", "yarlyk", "marker", "time", "end"))
-NO_EFFECT_KINDS = frozenset(("move", "lapse", "ceiling", "pay"))  # a payment of more than 0 is a state change
 
 
 class Measure(NamedTuple):
@@ -95,11 +93,6 @@ def _infer_teams(scores: Sequence[Sequence[float]]) -> list[int]:
     return teams if any(teams) else list(range(len(histories)))
 
 
-def is_state_change(kind: str, rule: str, amount: int) -> bool:
-    """Whether the event is an effect of an action. A trick that is followed by none counts as idle."""
-    return (amount > 0 and rule != "raise") if kind == "pay" else (kind in STATE_CHANGE_KINDS and rule != "tie")
-
-
 def _find_quiet_tricks(game: Game, events: Sequence[EventTuple], idle: Collection[int]) -> set[int]:
     """Those `idle` tricks in which a user's card did something else: it marked, spoke, moved cards or changed memory.
 
@@ -164,17 +157,32 @@ def measure_game(
     coin_history.append(coins)
     taxes.append(tax)
     scores: Sequence[Sequence[float]] = _score_history(game, coin_history, views) if views else coin_history
-    teams = _infer_teams(scores) if views else game.seats
+    measured = measure_course(scores, taxes, game.winners, len(idle), bool(views), in_full)
+    if in_full:
+        measured["idle_tricks"] = idle
+    return measured
+
+
+def measure_course(
+    scores: Sequence[Sequence[float]],
+    taxes: Sequence[float],
+    winners: Sequence[int],
+    idle_tricks: float,
+    may_have_teams: bool,
+    in_full: bool = False,
+) -> dict[str, object]:
+    """The built-in measures, from the scores and the mean tax marker as each trick was won, and then at the end."""
+    seats = range(len(scores[-1]))
+    teams = _infer_teams(scores) if may_have_teams else seats
     sides = sorted(set(teams))
     fair_shares = tuple(1 / (len(sides) * teams.count(team)) for team in teams)
-    team_scores = [[each[side] for side in sides] for each in scores] if views else scores
+    team_scores = [[each[side] for side in sides] for each in scores] if may_have_teams else scores
     leaders = [each.index(top) for each in team_scores if each.count(top := max(each)) == 1]
-    winners = game.winners
     ranked = sorted(team_scores[-1])
 
     def leader_wins(part: int) -> float:
         then = scores[(len(scores) - 1) * part // TIME_INTERVALS]
-        ahead = [seat for seat in game.seats if then[seat] == max(then)]
+        ahead = [seat for seat in seats if then[seat] == max(then)]
         return sum(win_share(winners, seat) for seat in ahead) / sum(side in ahead for side in sides)
 
     tax_over_time = tuple(taxes[(len(taxes) - 1) * part // TIME_INTERVALS] for part in range(TIME_INTERVALS + 1))
@@ -183,14 +191,13 @@ def measure_game(
         "leader_wins": leader_wins(TIME_INTERVALS // 2),
         "lead_changes": sum(map(int.__ne__, leaders, leaders[1:])),
         "margin": ranked[-1] - ranked[-2] if winners else math.nan,
-        "idle": len(idle) / max(1, game.tricks),
+        "idle": idle_tricks / max(1, len(scores) - 1),
         "tax_mid": tax_over_time[TIME_INTERVALS // 2],
         "tax_end": tax_over_time[-1],
-        "unfinished": float(not game.over),
+        "unfinished": float(not winners),
         "tax_over_time": tax_over_time,
     }
     if in_full:
         leader_over_time = tuple(map(leader_wins, range(TIME_INTERVALS + 1)))
         measured |= {"leader_over_time": leader_over_time, "fair_shares": fair_shares, "sides": len(sides)}
-        measured["idle_tricks"] = idle
     return measured

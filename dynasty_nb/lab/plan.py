@@ -8,6 +8,7 @@ import math
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import partial
 from operator import itemgetter
 from typing import Any, ClassVar
 
@@ -29,7 +30,10 @@ from .measures import MEASURES, is_decided_by_rules, measure_game, win_share
 Row = dict[str, Any]
 UserMeasure = Callable[[Game], float | None]
 UserMeasures = Mapping[str, UserMeasure] | Sequence[UserMeasure]
-COLUMNS = ("seed", "bots", "starts", "winners", "coins", "moves", "finished", "fingerprint", "tax_over_time", *MEASURES)
+COLUMNS = (
+    "seed", "bots", "starts", "winners", "coins", "tricks", "moves", "finished", "skill", "seat_advantage",
+    "leader_wins", "lead_changes", "margin", "idle", "tax_mid", "tax_end", "unfinished", "tax_over_time", "fingerprint",
+)  # fmt: skip
 _get_amount = itemgetter(Event._fields.index("amount"))
 
 
@@ -152,37 +156,45 @@ class Plan:
         return {}
 
     def play_and_measure(self, number: int) -> Row:
-        views: list[View] = []  # the position before the last move of each trick
-
-        def keep_view(game: Game) -> None:
-            if game.phase in ("bid", "raise") and len(game.trick) + 1 >= len(self.bots):
-                views[game.tricks :] = [game.public_view()]
-
+        views: list[View] = []
         answers: list[AnswerRecord] | None = [] if self.rules.extras else None
-        game = self.play(number, keep_view if is_decided_by_rules(self.rules) else None, answers)
+        game = self.play(number, partial(keep_view, views) if is_decided_by_rules(self.rules) else None, answers)
         indices = self.bot_indices(number)
         names = tuple(factory.get_bot_name(self.bots[index]) for index in indices)
-        moves, outcomes = get_moves_and_outcomes(game)
-        history = "".join(moves) + repr([*map(_get_amount, outcomes)])
         with self._seed_rngs(f"{game.seed}/measures"):
-            measured = measure_game(game, outcomes, views, self.measures_in_full)
-            measured |= {name: _call_user_measure(name, function, game) for name, function in self.measures.items()}
+            row = measure_row(game, names, views, self.measures_in_full)
+            fingerprint = row.pop("fingerprint")
+            row |= {name: _call_user_measure(name, function, game) for name, function in self.measures.items()}
+        if self.has_mixed_bots:
+            row["skill"] = win_share(game.winners, indices.index(0)) - 1 / len(indices)
         if answers is not None:
-            measured[ANSWERS_COLUMN] = count_answers(answers, names)
-        return {
-            "seed": game.seed,
-            "bots": names,
-            "starts": tuple(map(str, moves[: len(indices)])),
-            "winners": game.winners,
-            "coins": game.coins,
-            "tricks": game.tricks,
-            "moves": len(moves),
-            "finished": game.over,
-            "skill": win_share(game.winners, indices.index(0)) - 1 / len(indices) if self.has_mixed_bots else math.nan,
-            **measured,
-            **self.extra_columns(game, measured),
-            "fingerprint": zlib.crc32(history.encode()),
-        }
+            row[ANSWERS_COLUMN] = count_answers(answers, names)
+        return row | self.extra_columns(game, row) | {"fingerprint": fingerprint}
+
+
+def keep_view(views: list[View], game: Game) -> None:
+    """Call it before each move. `views` then has the position before the last move of each trick."""
+    if game.phase in ("bid", "raise") and len(game.trick) + 1 >= len(game.seats):
+        views[game.tricks :] = [game.public_view()]
+
+
+def measure_row(game: Game, names: tuple[str, ...], views: Sequence[View], in_full: bool = False) -> Row:
+    """The built-in columns of a game's row. `skill` is left for the caller, who knows the bots."""
+    moves, outcomes = get_moves_and_outcomes(game)
+    history = "".join(moves) + repr([*map(_get_amount, outcomes)])
+    return {
+        "seed": game.seed,
+        "bots": names,
+        "starts": tuple(map(str, moves[: len(names)])),
+        "winners": game.winners,
+        "coins": game.coins,
+        "tricks": game.tricks,
+        "moves": len(moves),
+        "finished": game.over,
+        "skill": math.nan,
+        **measure_game(game, outcomes, views, in_full),
+        "fingerprint": zlib.crc32(history.encode()),
+    }
 
 
 def _call_user_measure(name: str, function: UserMeasure, game: Game) -> float:

@@ -103,6 +103,11 @@ def number_duplicates(names: Sequence[str]) -> list[str]:
     return distinct
 
 
+def fill_names(names: Sequence[str]) -> list[str]:
+    """The names, all different. An empty one becomes "Player 2" or the like, which a `Narrator` translates."""
+    return number_duplicates([name or f"Player {seat + 1}" for seat, name in enumerate(names)])
+
+
 def misspelt_bots_warning(names: Sequence[str], lang: str) -> str:
     """A warning about people whose names look like a misspelt name of a built-in bot."""
     closest = ((name, closest_match(normalize_name(name), factory.NAMES, cutoff=0.82)) for name in names)

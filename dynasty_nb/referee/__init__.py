@@ -1,5 +1,6 @@
 """The referee's model, for a game played with real cards and dice.
 
-`scorekeeper` runs the engine's own actions with no hands, `score_sheet` stores the score, and `queries` answers
-questions about a position.
+`scorekeeper` runs the engine's own actions on a `board` with no hands, and asks for the `secrets` that they need.
+`score_sheet` stores the score, `finished_games` keeps each game that has ended, and `queries` answers questions about a
+position.
 """

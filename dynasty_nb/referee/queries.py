@@ -6,10 +6,10 @@ import dataclasses
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..engine import PASS, DynastyError, Edition, Event, Game, IllegalMove, Position, Rules, error
-from ..engine.config import get_config
+from ..engine.config import REPLACES, get_config
 from ..engine.errors import MAX_NUMBER
 from ..engine.events import coin_changes
 from ..engine.lookahead import try_action, try_capture
@@ -19,6 +19,11 @@ from ..engine.rules import SWITCHES
 from ..teach import previews
 from ..text import say
 from ..text.narrator import LogLine, Narrator
+from .board import BoardState
+from .scorekeeper import lacks_memory, start_query_game, with_setup_memory
+from .secrets import SecretNeeded
+
+_AFTER_TRICK_HOOKS = ("trick", "income", "tax", "capture", "end", "score", "lead", REPLACES)
 
 
 class Ruling(NamedTuple):
@@ -50,15 +55,47 @@ class Referee:
     names: Sequence[str]
     rules: Rules
     edition: Edition
-    position: Position
+    score: BoardState
     lang: str
 
-    def _make_game(self, rules: Rules, position: Position) -> Game:
-        # The referee deals no hands, so the hand size and users' `deal` rules must not make the position invalid.
-        extras = [extra for extra in rules.extras if extra.kind != "deal"]
-        return Game(self.names, rules.replace(hand_size=1, extras=extras), self.edition, 0, setup=position)
+    def _make_game(self, rules: Rules, leave_out: tuple[str, ...] = (), **changes: Any) -> Game:
+        """A game in the position with these `changes`, and without the rules on the hooks to `leave_out`."""
+        players = len(self.names)
+        config = get_config(self.edition, rules)
+        # The referee deals no hands, so the hand size must not make the position invalid.
+        if players * rules.hand_size > len(config.deck):
+            config = get_config(self.edition, rules.replace(hand_size=1))
+        score = with_setup_memory(config, self.names, self.score)
+        if config.has_one_city_token and len(score.owners) > len({*score.owners.values()}):
+            raise error("one_token")
+        score = score._replace(is_over=False).fit_to(config, players)  # a finished game can still be asked about
+        position = Position(
+            owners=score.owners,
+            coins=score.coins,
+            tax=score.tax,
+            yarlyk=score.yarlyk,
+            time=score.time,
+            battles=[battle for battle in self.edition.battles if battle not in score.won],
+            memory=score.memory,
+            marks=score.marks,
+        )
+        if "hands" not in changes:  # an action is carried out after its trick has been counted
+            score = score._replace(tricks=score.tricks + 1)
+        position = dataclasses.replace(position, **changes)
+        return start_query_game(config.without_hooks(leave_out), self.names, score, position)
 
-    def _make_ruling(self, answer: Callable[[Rules], list[LogLine]]) -> Ruling:
+    def _make_ruling(self, find_lines: Callable[[Rules], list[LogLine]]) -> Ruling:
+        def answer(rules: Rules) -> list[LogLine]:
+            try:
+                return find_lines(rules)
+            except SecretNeeded as needed:
+                who = Narrator(self.edition, rules, self.names, self.lang).name(needed.secret.seat)
+                return [LogLine(say("referee.depends_on_secret", self.lang, who=who), needed.secret.rule)]
+            except DynastyError as failure:
+                if not lacks_memory(failure, self.score.has_manual_rules):
+                    raise
+                return [LogLine(say("referee.depends_on_manual", self.lang), "action")]
+
         lines = answer(self.rules)
         negated = {line: line._replace(text=say("ui.not_so", self.lang, text=line.text)) for line in lines}
         alternatives = []
@@ -82,13 +119,13 @@ class Referee:
                 raise error("card_overused", value=name, count=count, limit=limit)
 
         def answer(rules: Rules) -> list[LogLine]:
-            coins = list(self.position.coins or [rules.start_coins] * players)
+            coins = list(self.score.fit_to(config, players).coins)
             # The raises have been made, so they must be affordable. Everyone gets the same, so the ranking stays.
             if any(bid.points for bid in bids):
                 coins = [min(held + MAX_NUMBER // 2, MAX_NUMBER) for held in coins]
             hands = [[bid.card] for bid in bids]
-            position = dataclasses.replace(self.position, hands=hands, to_move=leader, coins=coins)
-            game = self._make_game(rules.replace(raising="on_play"), position)  # only the totals decide a trick
+            on_play = rules.replace(raising="on_play")  # only the totals decide a trick
+            game = self._make_game(on_play, _AFTER_TRICK_HOOKS, hands=hands, to_move=leader, coins=coins)
             narrator = Narrator.from_game(game, self.lang)
             for seat in range(leader, leader + players):
                 try:
@@ -113,10 +150,9 @@ class Referee:
 
     def judge_action(self, seat: int, action: str) -> Ruling:
         """Says who pays whom if this seat wins this action. For an action with targets, gives the odds at each."""
-        position = dataclasses.replace(self.position, to_move=0)
 
         def answer(rules: Rules) -> list[LogLine]:
-            view = self._make_game(rules, position).public_view()
+            view = self._make_game(rules, to_move=0).public_view()
             return self._describe_outcome(try_action(view, seat, action), action)
 
         return self._make_ruling(answer)
@@ -130,7 +166,7 @@ class Referee:
     def _describe_outcome(self, after: Trial, action: str) -> list[LogLine]:
         narrator = Narrator.from_game(after, self.lang)
         question = after.question
-        if after.used_dice:
+        if after.used_dice or any(event.kind == "secret" for event in after.new_events):
             return [LogLine(say("ui.stake_open", self.lang), action)]
         lines = describe_with_payments(after.new_events, narrator, action)
         for option in (option for option in after.options() if option.move != PASS):

@@ -13,8 +13,8 @@ from ..files.paths import exists, list_files, read_raw_bytes, real_path
 from ..files.writing import write_data
 from ..workspace import Workspace
 from ..workspace.backups import is_backup
+from .board import BoardState
 from .score_sheet import ScoreEntry, read_score_sheet, scores_folder
-from .scorekeeper import BoardState
 
 
 def _read_sheets(workspace: Workspace) -> Iterator[tuple[list[ScoreEntry], list[ScoreEntry]]]:

@@ -2,6 +2,8 @@
 
 It stores states of the board and not moves, as the players may change the rules during a game. While a trick is being
 entered, each input has its own entry; they become one entry when the trick is scored. Undone entries are stored too.
+
+Format 3 adds the rules' marks and secrets, and the notes from which a finished game is measured.
 """
 
 from __future__ import annotations
@@ -15,19 +17,35 @@ from typing import Annotated, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
 from ..engine import DynastyError, Edition, error
-from ..engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
+from ..engine.game import MAX_PLAYERS
+from ..engine.hooks.labels import MAX_MARK_LENGTH, Label
+from ..engine.hooks.secrets import SecretValue
 from ..files.literals import MAX_LITERAL_LENGTH, format_literal, parse_literal
 from ..files.paths import as_write_errors, error_source, exists, file_stamp, read_raw_bytes
 from ..files.reading import check_format, read_json
 from ..files.writing import write_data
 from ..workspace import IN_MEMORY_EDITION, EditionSource, Workspace
 from ..workspace.backups import replace_with_backup
-from .scorekeeper import START_ACTION, BoardState, TrickInput
+from .board import BoardState, Ending, GameNotes, TrickNotes
+from .finished_games import (
+    Count,
+    FinishedGame,
+    GameId,
+    Names,
+    Number,
+    StoredTrickNotes,
+    finished_game_path,
+    summarize_game,
+    write_finished_game,
+)
+from .scorekeeper import START_ACTION, TrickInput
+from .secrets import PhysicalSecret, ToldSecret
 
-FORMAT = 2
+FORMAT = 3
 MAX_ENTRIES = 300
-Count = Annotated[StrictInt, Field(ge=0, le=10**15)]
 Seat = Annotated[StrictInt, Field(ge=0, lt=MAX_PLAYERS)]
+MarkText = Annotated[StrictStr, Field(max_length=MAX_MARK_LENGTH)]
+StoredValue = StrictStr | StrictInt
 
 
 class ScoreEntry(NamedTuple):
@@ -48,16 +66,9 @@ class ScoreEntry(NamedTuple):
         return self.pending_trick is not None and not self.log_lines
 
     def without_seat(self, gone: int) -> ScoreEntry:
-        """The entry after a player has left. Their cities are freed, and the others keep what they have."""
-        score = self.score
-        moved = {seat: seat - (seat > gone) for seat in range(len(self.names)) if seat != gone}
-        score = score._replace(
-            coins=tuple(coins for seat, coins in enumerate(score.coins) if seat in moved),
-            tax=tuple(rate for seat, rate in enumerate(score.tax) if seat in moved),
-            owners={city: moved[seat] for city, seat in score.owners.items() if seat in moved},
-            yarlyk=None if score.yarlyk is None else moved.get(score.yarlyk),
-        )
-        return ScoreEntry(tuple(self.names[seat] for seat in moved), self.edition_key, score)
+        """The entry after a player has left."""
+        names = (*self.names[:gone], *self.names[gone + 1 :])
+        return ScoreEntry(names, self.edition_key, self.score.without_seat(gone))
 
 
 class _StoredModel(BaseModel):
@@ -68,13 +79,45 @@ class _StoredTrick(_StoredModel):
     winner: Seat
     action: str
     raises: tuple[Count, ...]
-    said: tuple[StrictStr | Annotated[StrictInt, Field(ge=1, le=6)], ...]
+    said: tuple[StrictStr | Annotated[StrictInt, Field(ge=1, le=6)] | tuple[Count, StoredValue | None], ...]
+
+    def to_input(self) -> TrickInput:
+        said = tuple(ToldSecret(*each) if isinstance(each, tuple) else each for each in self.said)
+        return TrickInput(self.winner, self.action, self.raises, said)
+
+
+class _StoredSecret(_StoredModel):
+    number: Count
+    seat: Seat
+    name: str
+    rule: str
+    options: tuple[StoredValue | tuple[StrictStr, StrictStr], ...] = Field(min_length=1)  # a pair has the Russian
+    draw: Count
+    value: StoredValue | None
+
+    def to_secret(self) -> PhysicalSecret:
+        options = tuple(Label(*each) if isinstance(each, tuple) else each for each in self.options)
+        value = next((option for option in options if option == self.value), None)
+        return PhysicalSecret(self.number, self.seat, self.name, self.rule, options, self.draw, value)
+
+
+class _StoredNotes(_StoredModel):
+    id: GameId
+    rules: str
+    setting: Count
+    starts: tuple[str, ...] | None
+    is_mixed: StrictBool
+    last_trick: StoredTrickNotes | None
+    ending: tuple[str, tuple[Number, ...] | None] | None
+
+    def to_notes(self) -> GameNotes:
+        last_trick = TrickNotes(*self.last_trick) if self.last_trick else None
+        ending = Ending(*self.ending) if self.ending else None
+        return GameNotes(self.id, self.rules, self.setting, self.starts, self.is_mixed, last_trick, ending)
 
 
 class _StoredEntry(_StoredModel):
-    names: tuple[Annotated[str, Field(max_length=MAX_NAME_LENGTH)], ...] = Field(
-        min_length=MIN_PLAYERS, max_length=MAX_PLAYERS
-    )
+    names: Names
     edition_key: str = Field(min_length=1, alias="box")
     log_lines: dict[str, list[str]] = Field(alias="told")
     coins: tuple[Count, ...]
@@ -87,6 +130,11 @@ class _StoredEntry(_StoredModel):
     is_set_up: StrictBool
     is_over: StrictBool
     memory: str = Field(max_length=MAX_LITERAL_LENGTH)
+    marks: tuple[tuple[StrictStr | Seat | None, MarkText, MarkText, StrictStr], ...] = ()  # place, texts and rule
+    secrets: tuple[_StoredSecret, ...] = ()
+    setup_rules_run: tuple[str, ...] | None = None
+    has_manual_rules: StrictBool = False
+    notes: _StoredNotes | None = None
     pending_trick: _StoredTrick | None = Field(None, alias="deed")
 
 
@@ -98,15 +146,31 @@ class _StoredSheet(_StoredModel):
 
 
 def _entry_from_stored(stored: _StoredEntry) -> ScoreEntry:
-    board = BoardState(**stored.model_dump(include=set(BoardState._fields) - {"memory"}))
-    score = board._replace(memory=parse_literal(stored.memory))
-    trick = TrickInput(**stored.pending_trick.model_dump()) if stored.pending_trick else None
+    score = BoardState(**stored.model_dump(include=set(BoardState._fields)))._replace(
+        memory=parse_literal(stored.memory),
+        marks={place: Label(*label) for place, *label in stored.marks},
+        secrets=tuple(secret.to_secret() for secret in stored.secrets),
+        notes=stored.notes.to_notes() if stored.notes else None,
+    )
+    trick = stored.pending_trick.to_input() if stored.pending_trick else None
     return ScoreEntry(stored.names, stored.edition_key, score, stored.log_lines, trick)
+
+
+def _secret_to_data(secret: PhysicalSecret) -> dict[str, object]:
+    def with_russian(option: SecretValue) -> object:
+        return (option, option.ru) if isinstance(option, Label) else option
+
+    return secret._asdict() | {"options": [*map(with_russian, secret.options)]}
 
 
 def _entry_to_data(entry: ScoreEntry) -> dict[str, object]:
     names, edition_key, score, log_lines, trick = entry
-    board = score._asdict() | {"memory": format_literal(score.memory) or "None"}
+    board = score._asdict() | {
+        "memory": format_literal(score.memory) or "None",
+        "marks": [(place, label, label.ru, label.rule) for place, label in score.marks.items()],
+        "secrets": [*map(_secret_to_data, score.secrets)],
+        "notes": score.notes and score.notes._asdict(),
+    }
     return {"names": names, "box": edition_key, "told": log_lines, **board, "deed": trick and trick._asdict()}
 
 
@@ -129,12 +193,30 @@ def read_score_sheet(path: Path) -> tuple[list[ScoreEntry], list[ScoreEntry]]:
             if isinstance(failure, DynastyError) and failure.problems[0].id in ("format_newer", "read_denied"):
                 raise
             raise error("score_damaged") from None
-    steps = _partial_tricks(TrickInput(**sheet.pending_trick.model_dump())) if sheet.pending_trick else []
+    steps = _partial_tricks(sheet.pending_trick.to_input()) if sheet.pending_trick else []
     return entries + [entries[-1]._replace(log_lines={}, pending_trick=step) for step in steps], undone
 
 
+def _summarize(entries: list[ScoreEntry]) -> FinishedGame | None:
+    return summarize_game(entries[-1].names, [entry.score for entry in entries]) if entries[-1].score.is_over else None
+
+
+def find_finished_games(entries: list[ScoreEntry]) -> list[FinishedGame]:
+    """The finished games among a sheet's entries, each as it was last corrected."""
+    found: dict[str, FinishedGame] = {}
+    for count, entry in enumerate(entries, 1):
+        if game := _summarize(entries[:count]):
+            found[game.id] = game
+        elif entry.score.notes and not entry.score.is_over:
+            found.pop(entry.score.notes.id, None)
+    return list(found.values())
+
+
 class ScoreSheet:
-    """The entries of one game. Each change is written to its file, and is kept in memory even if the write fails."""
+    """The entries of one game. Each change is written to its file, and is kept in memory even if the write fails.
+
+    A game that ends also gets a file of its own, which follows corrections, and goes if the end is undone.
+    """
 
     def __init__(self, workspace: Workspace, path: Path, first: ScoreEntry) -> None:
         self._workspace = workspace
@@ -143,6 +225,7 @@ class ScoreSheet:
         self.undone: list[ScoreEntry] = []
         self._last_stamp: object = None  # the stamp of the file as it was last read or written here
         self._is_unreadable = False
+        self._unwritten_games: dict[str, FinishedGame | None] = {}  # by id; None is to be deleted
 
     def stamp(self) -> object:
         """A value that changes when the file does."""
@@ -191,10 +274,34 @@ class ScoreSheet:
         if self.undone:
             self._commit([*self.entries, self.undone[-1]], self.undone[:-1])
 
+    def _note_finished_game(self, entries: list[ScoreEntry]) -> None:
+        before = self.current.score
+        after = entries[-1].score
+        if game := _summarize(entries):
+            self._unwritten_games[game.id] = game
+        elif before.is_over and before.notes and not after.is_over and after != BoardState():
+            self._unwritten_games[before.notes.id] = None
+
+    def _write_finished_games(self) -> None:
+        """What cannot be written is tried again with the next change, even if a new game has begun by then."""
+        for id, game in list(self._unwritten_games.items()):
+            path = finished_game_path(self._workspace, id)
+            try:
+                if game:
+                    write_finished_game(path, game)
+                else:
+                    path.unlink(missing_ok=True)
+            except DynastyError as failure:
+                raise error("refereed_game_not_kept", reason=failure) from None
+            except OSError as cause:
+                raise error("not_deleted", path=path, reason=cause.strerror) from cause
+            del self._unwritten_games[id]
+
     def _commit(self, entries: list[ScoreEntry], undone: list[ScoreEntry]) -> None:
         with self._workspace.lock():
             if self.reload_if_changed():
                 raise error("score_changed_elsewhere")
+            self._note_finished_game(entries)
             self.entries = entries[-MAX_ENTRIES:]
             self.undone = undone
             data = {
@@ -213,6 +320,7 @@ class ScoreSheet:
                 raise error("score_not_kept", reason=failure) from None
             self._last_stamp = self.stamp()
             self._is_unreadable = False
+            self._write_finished_games()
         if format_literal(self.current.score.memory) is None:
             raise error("memory_not_kept")
 

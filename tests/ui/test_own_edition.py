@@ -9,8 +9,9 @@ from helpers import odd_box, play_out
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dynasty_nb import DynastyError, Edition, Game, Position, Rules, bots, compare, play, ui
+from dynasty_nb import DynastyError, Edition, Game, Rules, bots, compare, play, ui
 from dynasty_nb.editor import Draft
+from dynasty_nb.referee.board import BoardState
 from dynasty_nb.referee.queries import Referee
 from dynasty_nb.text import format_error
 
@@ -179,7 +180,7 @@ def test_the_editor_names_a_fault_in_its_own_words(sheet, at, column, value, sai
 
 
 def test_the_referee_names_a_card_that_was_picked_twice_as_players_do():
-    referee = Referee(["Аня", "Боря"], Rules(), Edition.default(), Position(owners={}), "ru")
+    referee = Referee(["Аня", "Боря"], Rules(), Edition.default(), BoardState(), "ru")
     with pytest.raises(DynastyError) as caught:
         referee.judge_trick(0, ["red 4 city", "red 4 city +1"])
     assert format_error(caught.value, "ru").startswith("Карточек «красная ♥4 Город» выбрано 2")

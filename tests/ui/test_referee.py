@@ -13,8 +13,9 @@ import dynasty_nb
 from dynasty_nb import BANK, Edition, Game, Rules, shelf, ui
 from dynasty_nb.engine.config import get_config
 from dynasty_nb.engine.rules import SWITCHES
+from dynasty_nb.referee.board import BoardState
 from dynasty_nb.referee.score_sheet import read_score_sheet
-from dynasty_nb.referee.scorekeeper import START_ACTION, BoardState, TrickInput, resolve_trick
+from dynasty_nb.referee.scorekeeper import START_ACTION, TrickInput, resolve_trick
 from dynasty_nb.workspace import Workspace
 
 NAMES = ["Ann", "Olga"]

@@ -111,8 +111,7 @@ class TableQuestions(TableHands):
         is_hidden_card = type(moves[0]) is Card and self._has_hidden_cards(moves)
         is_sealed = asked is not None and asked.is_secret and self._start_seal()
         if not self._answers:
-            if state.secrets and (self._has_read_secrets or state.config.has_target_hooks):
-                self._snapshot_hands()  # this hides the options, which may depend on a secret, from the other seats
+            self._hide_options()
             raise ChoiceNeeded(seat, (*moves, PASS) if may_pass else moves, self._rule, kind, asked)
         answer = self._answers[0]
         self._answers = self._answers[1:]
@@ -126,6 +125,11 @@ class TableQuestions(TableHands):
         if asked:
             state.log += (asked.id,)
         return None if is_pass else answer
+
+    def _hide_options(self) -> None:
+        """Hides a question's options from the other seats, if they may depend on a secret."""
+        if self._state.secrets and (self._has_read_secrets or self._state.config.has_target_hooks):
+            self._snapshot_hands()
 
     def _has_hidden_cards(self, cards: tuple[object, ...]) -> bool:
         on_table = {*self._state.trick, *(bid.card for bid in self._state.trick)}
@@ -195,11 +199,15 @@ class TableQuestions(TableHands):
             values = tuple(
                 Label(each, ru) if type(each) is str else each for each, ru in zip(values, russian, strict=True)
             )
+        dealt: Target = targets[values.index(self._draw_secret(seat, name, values))]
+        return dealt
+
+    def _draw_secret(self, seat: int, name: str, values: tuple[SecretValue, ...]) -> SecretValue:
+        state = self._state
         secrets = state.secrets or Secrets()
         state.secrets = secrets.deal(seat, name, self._rule, values, state.chance.pick_secret)
         self._log_event("secret", seat, None, secrets.count, "secret")
-        dealt: Target = targets[values.index(self.secrets(seat)[name])]
-        return dealt
+        return self.secrets(seat)[name]
 
     def secrets(self, seat: int) -> dict[str, SecretValue]:
         """The seat's secrets, by name. Take care not to reveal them: everyone sees `memory` and every payment."""

@@ -7,11 +7,6 @@ from ..game import Game
 from ..moves import Move
 
 
-def has_used_memory(game: Game) -> bool:
-    """Whether a rule has ever used `table.memory` in this game, even if that is empty again."""
-    return game._state.memory is not None
-
-
 def get_moves_and_outcomes(game: Game) -> tuple[list[Move], list[EventTuple]]:
     """The same as `game.moves` and `game.outcomes`, with plain tuples for events."""
     log = game._state.log

@@ -1,1 +1,1 @@
-"""What is made from a game that has been played: its record, and a branch under other rules."""
+"""What is made from a game that has been played: its record, a branch under other rules, and its changes of memory."""

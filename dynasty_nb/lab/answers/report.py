@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
+from ...engine import Edition, Rules
 from ...engine.game import check_player_names
 from ...text import language, say
 from ...text.narrator import Narrator
-from ..plan import Plan
 from .tally import ANSWERS_COLUMN, Answer, QuestionTally, tally_questions
 
 if TYPE_CHECKING:
@@ -19,15 +19,26 @@ MAX_ANSWERS_LISTED = 7
 FRAME_COLUMNS = ("rule", "question", "prompt", "answer", "count", "share", "guessed", "understood")
 
 
+class PlayedUnder(Protocol):
+    """What is needed of a `Plan` to word its answers."""
+
+    @property
+    def bots(self) -> Sequence[object]: ...
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def edition(self) -> Edition: ...
+
+
 class AnswerGroup(NamedTuple):
     """The `questions` that were asked under one `plan`. The `key` is its side, its value or its entrant."""
 
-    plan: Plan
+    plan: PlayedUnder
     questions: Sequence[QuestionTally]
     key: object = None
 
     @staticmethod
-    def from_games(plan: Plan, games: pd.DataFrame, key: object = None) -> AnswerGroup:
+    def from_games(plan: PlayedUnder, games: pd.DataFrame, key: object = None) -> AnswerGroup:
         answers: Iterable[Counter[Answer]] = games.get(ANSWERS_COLUMN, ())
         return AnswerGroup(plan, tally_questions(answers), key)
 

@@ -12,7 +12,7 @@ from ...widgets import ButtonGroup, ButtonSpec, PanelTools
 from .merging import MergeReport
 from .packing import NOTEBOOKS_FOLDER, gather_files, notebooks_folder
 
-_KINDS = ("progress", "quiz", "games", "agreement", "files", "drafts", "score", "notebooks", "preferences")
+_KINDS = ("progress", "quiz", "games", "agreement", "files", "drafts", "score", "refereed", "notebooks", "preferences")
 MAX_REMARKS = 10  # of each sort
 
 

@@ -18,7 +18,8 @@ from ....files.paths import error_source, exists, file_stamp, list_files, transl
 from ....files.reading import decode_text, read_bytes, read_json, refuse_python_file
 from ....files.saves import read_game
 from ....files.writing import write_atomically, write_data
-from ....referee.score_sheet import read_score_sheet
+from ....referee.finished_games import ID_KEY, finished_game_path, read_finished_game
+from ....referee.score_sheet import find_finished_games, read_score_sheet
 from ....workspace import Workspace
 from ....workspace.agreement import AGREEMENT_NAME
 from ....workspace.autosaves import Autosaves
@@ -31,6 +32,7 @@ _JSON_KINDS = {
     "solved": "progress",
     "sheets": "draft",
     "entries": "score",
+    ID_KEY: "refereed",
     "moves": "save",
     "checksum": "save",
     "archive": "archive",
@@ -151,8 +153,14 @@ def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> Import
         workspace.progress.mark_solved(Progress(incoming).solved())
         return ImportResult(kind, incoming.name)
     if kind == "score":
-        read_score_sheet(incoming)
+        for game in find_finished_games(read_score_sheet(incoming)[0]):
+            if not exists(path := finished_game_path(workspace, game.id)):
+                write_data(path, game.to_bytes())
         return ImportResult(kind, incoming.name, write_with_backup(score, content))
+    if kind == "refereed":
+        game = read_finished_game(incoming)
+        backup = write_with_backup(finished_game_path(workspace, game.id), game.to_bytes())
+        return ImportResult(kind, incoming.name, backup)
     if kind == "draft":
         return ImportResult(kind, add_draft(workspace, incoming)[0].name)
     if kind == "archive":

@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 from ....engine import DynastyError
 from ....files.paths import file_stamp
+from ....match.seats import fill_names
+from ....referee.finished_games import finished_games_folder, list_finished_games, read_finished_game
 from ....text import format_datetime, say
 from ....text.narrator import display_names
 from ....workspace import Workspace
 from ....workspace.agreement import AGREEMENT_NAME
 from ....workspace.autosaves import SavedGame
 from ..referee.app_score_sheet import app_score_sheet
-from ..referee.seats import player_names
 from .import_export import DRAFT_SUFFIX, ExportFile, exportable_drafts, exportable_files
 
-FILE_KINDS = ("games", "boxes", "drafts", "agreement", "score", "progress", "others")  # in the order shown
+FILE_KINDS = ("games", "boxes", "drafts", "agreement", "score", "refereed", "progress", "others")  # in the order shown
 
 
 class ListedFile(NamedTuple):
@@ -50,6 +51,24 @@ def _describe_game(saved: SavedGame, lang: str) -> ListedFile:
     return ListedFile(file, ", ".join(display_names(saved.save.players, lang)), details)
 
 
+def _describe_refereed_games(workspace: Workspace, lang: str) -> list[ListedFile]:
+    """The newest first."""
+    listed = []
+    stamps = {path: stamp[0] for path in list_finished_games(workspace) if (stamp := file_stamp(path))}
+    for path in sorted(stamps, key=stamps.__getitem__, reverse=True):
+        modified = datetime.fromtimestamp(stamps[path] / 1e9)
+        file = ExportFile(path, f"refereed-{modified:%Y%m%d-%H%M%S}.json")
+        when = format_datetime(modified, lang)
+        try:
+            game = read_finished_game(path)
+        except DynastyError:
+            listed.append(ListedFile(file, say("files.damaged_refereed", lang), when))
+            continue
+        details = say("files.refereed_details", lang, when=when, coins=game.coins)
+        listed.append(ListedFile(file, ", ".join(display_names(fill_names(game.names), lang)), details))
+    return listed
+
+
 def list_user_files(workspace: Workspace, lang: str) -> dict[str, list[ListedFile]]:
     """The files of each of the `FILE_KINDS`."""
 
@@ -62,7 +81,7 @@ def list_user_files(workspace: Workspace, lang: str) -> dict[str, list[ListedFil
     players = ""
     with suppress(DynastyError):  # a damaged score can still be downloaded
         score.reload_if_changed()
-        players = ", ".join(display_names(player_names(score.current), lang))
+        players = ", ".join(display_names(fill_names(score.current.names), lang))
     games = [_describe_game(saved, lang) for saved in workspace.autosaves.recent()]
     files = {
         "games": games + named(*workspace.saves.by_label().values()),
@@ -73,11 +92,13 @@ def list_user_files(workspace: Workspace, lang: str) -> dict[str, list[ListedFil
         ],
         "agreement": own_agreement + named(*workspace.other_agreements.by_label().values()),
         "score": _describe_file(ExportFile(score.path, "score.json"), lang, players),
+        "refereed": _describe_refereed_games(workspace, lang),
         "progress": named(workspace.progress.path, title=say("files.own_progress", lang)),
         "others": [],
     }
     if site := workspace.site:  # its user has no other way to reach the remaining files
         listed = {each.file.path for group in files.values() for each in group}
-        found = [*exportable_files(site.folder), *exportable_files(score.path.parent)]
+        folders = (site.folder, score.path.parent, finished_games_folder(workspace))
+        found = [file for folder in folders for file in exportable_files(folder)]
         files["others"] = [each for file in found if file.path not in listed for each in _describe_file(file, lang)]
     return files

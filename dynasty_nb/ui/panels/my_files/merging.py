@@ -16,6 +16,7 @@ from ....files.editions import EDITION_SUFFIXES, read_edition
 from ....files.paths import error_source, exists, read_raw_bytes, real_path
 from ....files.saves import SaveData, read_save
 from ....files.writing import write_atomically
+from ....referee.finished_games import finished_games_folder, read_finished_game
 from ....referee.score_editions import copies_folder, scores_using
 from ....referee.score_sheet import read_score_sheet, scores_folder
 from ....workspace.agreement import AGREEMENT_NAME
@@ -121,6 +122,8 @@ class _Merge:
                 self._place("score", scores_folder(workspace) / file_name, file, read_score_sheet)
             case ["score-boxes", file_name] if file_name.lower().endswith(EDITION_SUFFIXES):
                 self._place("score", copies_folder(workspace) / file_name, file, read_edition)
+            case ["refereed", file_name] if file_name.endswith(".json"):
+                self._place("refereed", finished_games_folder(workspace) / file_name, file, read_finished_game)
             case ["games", file_name] if file_name.endswith(".json"):
                 self._add_game(file_name, file)
             case ["drafts", _, file_name]:
@@ -221,8 +224,8 @@ class _Merge:
         self.report.added[kind] += 1
 
     def _note_versions(self, outcome: str, kind: str, path: Path, backup: Path) -> None:
-        if kind == "score":  # its folder is not one that the user knows
-            self.report.notes.append((f"{outcome}_score", {"backup": backup.name if self._workspace.site else backup}))
+        if kind in ("score", "refereed"):  # their folders are not ones that the user knows
+            self.report.notes.append((f"{outcome}_{kind}", {"backup": backup.name if self._workspace.site else backup}))
         else:
             self.report.notes.append((outcome, {"file": path.name, "backup": backup.name}))
 

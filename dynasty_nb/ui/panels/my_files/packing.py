@@ -2,6 +2,7 @@
 
 progress.json, quiz.json, preferences.json    the records of those names
 score.json, scores/NAME, score-boxes/NAME     the app's score, the others, and copies of the boxes that they use
+refereed/NAME                                 the games that the referee has scored to their end
 games/NAME                                    the autosaves
 drafts/NUMBER/BOX.draft.json                  the editor's unsaved changes
 files/PATH                                    the agreement, boxes and named saves; on a website, every other file too
@@ -14,6 +15,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ....files.paths import exists, file_stamp, list_files, read_raw_bytes
+from ....referee.finished_games import finished_games_folder
 from ....referee.score_editions import copies_to_carry
 from ....referee.score_sheet import scores_folder
 from ....workspace import Workspace
@@ -65,6 +67,7 @@ def paths_by_name(context: Context) -> Iterator[tuple[str, Path]]:
     for path in list_files(scores_folder(workspace), ".json"):
         yield "score.json" if path == own_score else f"scores/{path.name}", path
     yield from ((f"score-boxes/{name}", path) for name, path in copies_to_carry(workspace).items())
+    yield from ((f"refereed/{path.name}", path) for path in list_files(finished_games_folder(workspace), ".json"))
     yield from ((f"games/{path.name}", path) for path in list_files(workspace.autosaves.folder, ".json"))
     yield from ((f"files/{name}", path) for name, path in _named_files(workspace) if not is_clubs_own(workspace, path))
     for number, (draft, _) in enumerate(exportable_drafts(workspace), 1):

@@ -6,13 +6,16 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
-from ....engine import PASS, DynastyError, Edition, Game, Position, Rules, View, error
+from ....engine import PASS, DynastyError, Edition, Game, Rules, View, error
+from ....engine.config import get_config
 from ....engine.rules import SETTINGS
 from ....match.jobs import Callback
+from ....referee.board import BoardState
+from ....referee.finished_games import correct_ending
 from ....referee.queries import Referee
 from ....referee.score_editions import copy_of_deleted
 from ....referee.score_sheet import ScoreEntry, open_score_sheet
-from ....referee.scorekeeper import BoardState, make_board_view
+from ....referee.scorekeeper import make_board_view
 from ....render.html import Html, join, tag
 from ....render.html_fragments import HtmlRenderer, muted_html
 from ....render.html_repr import game_html
@@ -116,6 +119,9 @@ class RefereePanel(Panel):
             self._update()
             return
         is_logged = entry.score.is_set_up and entry.score != self._sheet.current.score
+        if entry.score.is_over and entry.score != self._sheet.current.score:
+            config = get_config(self._read_edition(), self._rules_source.read())
+            entry = entry._replace(score=correct_ending(config, player_names(entry), entry.score))
         log_lines = {lang: [say("referee.corrected", lang)] for lang in LANGUAGES} if is_logged else {}
         trick = entry.pending_trick._replace(action="", said=()) if entry.pending_trick and is_logged else None
         self._apply_edit(partial(self._sheet.append, entry._replace(log_lines=log_lines, pending_trick=trick)))
@@ -289,7 +295,7 @@ class RefereePanel(Panel):
         self._map.highlight(lit=[] if step == "players" else self._selectable_cities)
         self._position_form.read_coins()
         if self._model.mode != SCORE_MODE:
-            referee = Referee(names, rules, edition, _position_from_view(view), tools.lang)
+            referee = Referee(names, rules, edition, score, tools.lang)
             self._query_form.show_ruling(self._model.mode, referee, renderer)
 
     def _show_table(self, view: View, renderer: HtmlRenderer) -> None:
@@ -318,10 +324,3 @@ class RefereePanel(Panel):
     def static_html(self) -> Html:
         """An empty board."""
         return game_html(self._preview_view, self.tools.lang)
-
-
-def _position_from_view(view: View) -> Position:
-    time = min(view.time, len(view.timeline) - 2)  # a game that is over can still be asked about
-    return Position(
-        owners=view.owners, coins=view.coins, tax=view.tax, yarlyk=view.yarlyk, time=time, battles=view.battles
-    )

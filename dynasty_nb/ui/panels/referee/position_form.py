@@ -9,8 +9,8 @@ import ipywidgets as w
 
 from ....engine import DynastyError, error
 from ....engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
+from ....referee.board import BoardState
 from ....referee.score_sheet import ScoreEntry
-from ....referee.scorekeeper import BoardState
 from ....render.html_fragments import seat_sign_html
 from ....text.narrator import Narrator
 from ....workspace import EditionSource

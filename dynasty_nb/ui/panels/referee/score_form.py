@@ -4,21 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 import ipywidgets as w
 
 from ....engine import PASS, Event, View
+from ....engine.config import get_config
 from ....engine.game import MAX_PLAYERS
+from ....engine.hooks.labels import Label
+from ....engine.hooks.secrets import SecretValue
 from ....match.jobs import Callback
+from ....referee.board import BoardState
+from ....referee.finished_games import add_notes
 from ....referee.queries import describe_with_payments
 from ....referee.score_sheet import ScoreSheet
-from ....referee.scorekeeper import START_ACTION, BoardState, TrickInput, TrickResult, resolve_trick
+from ....referee.scorekeeper import START_ACTION, Answer, TrickInput, TrickResult, known_scores, resolve_trick
+from ....referee.secrets import ToldSecret
 from ....render.colours import PLAYER_STYLES
 from ....render.html import BR, join, tag
 from ....render.html_fragments import HtmlRenderer, details_html
 from ....teach import previews
-from ....text import LANGUAGES
+from ....text import LANGUAGES, say
 from ....text.narrator import DIE_FACES, Narrator
 from ...widgets import ButtonGroup, ButtonSpec, PanelTools, set_visible
 from .seats import seat_buttons
@@ -26,10 +32,36 @@ from .seats import seat_buttons
 MAX_TARGET_BUTTONS = 24
 
 
+def _secret_name(value: SecretValue, narrator: Narrator) -> str:
+    goods = narrator.config.edition.goods
+    if isinstance(value, Label):
+        return value(narrator.lang)
+    if isinstance(value, int):
+        return str(value)
+    return goods[value].name(narrator.lang) if value in goods else narrator.format_move(value, "other")
+
+
+def _describe_new_secrets(result: TrickResult, narrator: Narrator) -> list[str]:
+    """Tells the players what to deal, in one line for the seats that have the same options."""
+    lines = []
+    for (rule, options), group in groupby(result.new_secrets, lambda secret: (secret.rule, secret.options)):
+        secrets = list(group)
+        key = "deal_different" if secrets[0].draw == secrets[-1].draw else "deal_any"
+        names = [_secret_name(option, narrator) for option in options[:MAX_TARGET_BUTTONS]]
+        values = {
+            "rule": narrator.action_name(rule),
+            "names": [narrator.names[secret.seat] for secret in secrets],
+            "options": [*names, "…"] if len(options) > len(names) else names,
+        }
+        lines.append(say(f"referee.{key}" if len(secrets) > 1 else "referee.deal_one", narrator.lang, **values))
+    return lines
+
+
 def _narrate(result: TrickResult, lang: str) -> list[str]:
     trick = result.trick_input
     narrator = Narrator.from_game(result.view, lang)
     lines = [line.text for line in describe_with_payments(result.events, narrator, trick.action)]
+    lines += _describe_new_secrets(result, narrator)
     lines += [narrator.say("by_hand", rule=narrator.action_name(rule)) for rule in result.manual_rules]
     if trick.action == START_ACTION:
         return lines
@@ -81,8 +113,8 @@ class ScoreForm:
             return [move for move in view.legal_moves() if move != PASS]
         return []
 
-    def answer(self, answer: str | int) -> None:
-        """Continues the pending trick with a target, or with the face of a die."""
+    def answer(self, answer: Answer) -> None:
+        """Continues the pending trick with a target, the face of a die or a secret."""
         if self._pending:
             self._submit(self._pending.trick_input._replace(said=(*self._pending.trick_input.said, answer)))
 
@@ -93,7 +125,9 @@ class ScoreForm:
             self._apply_edit(partial(self._sheet.update_trick, result.trick_input))
         else:
             log_lines = {lang: _narrate(result, lang) for lang in LANGUAGES}
-            self._apply_edit(partial(self._sheet.finish_trick, result.board, log_lines))
+            view = result.view
+            board = add_notes(get_config(view.edition, view.rules), view.names, result)
+            self._apply_edit(partial(self._sheet.finish_trick, board, log_lines))
 
     def _read_trick(self, winner: int, action: str = "") -> TrickInput:
         raises = tuple(field.value for field in self._raises[: len(self._sheet.current.names)])
@@ -137,30 +171,44 @@ class ScoreForm:
         self._show_trick_controls(None if pending or view.over else narrator)
         self._dice.show([self._die_button(face) for face in range(1, 7)] if pending and pending.roll else [])
         self._show_targets(pending if pending and not pending.roll else None, narrator)
-        self._prompt.value = tag("div", self._prompt_text(view, narrator), role="status")
+        self._prompt.value = tag("div", self._prompt_text(view, score, narrator), role="status")
 
-    def _prompt_text(self, view: View, narrator: Narrator) -> str:
+    def _prompt_text(self, view: View, score: BoardState, narrator: Narrator) -> str:
         say = self._tools.say
         pending = self._pending
         if pending is None and view.over:
-            return narrator.describe_result(view.winners)
+            is_known = known_scores(narrator.config, view.names, score) is not None
+            return narrator.describe_result(view.winners) if is_known else say("referee.winner_unknown")
         if pending is None:
             return say("referee.who_won")
         if pending.roll:
             return self._roll_prompt(pending, pending.roll, narrator)
+        if pending.secret:
+            secret = pending.secret.secret
+            has_others = sum(each.seat == secret.seat for each in (*score.secrets, *pending.new_secrets)) > 1
+            rule = narrator.action_name(secret.rule) + (f" ({secret.name})" if has_others else "")
+            return say("referee.which_secret", rule=rule, who=narrator.names[secret.seat])
         if pending.board:
             return say("referee.rules_changed")
         kind = "start" if _asks_for_start(pending) else previews.target_kind(pending.view)
         key = kind if kind in ("start", "city", "battle") else "other"
         assert pending.view.to_move is not None
-        return say(f"referee.pick_{key}", who=narrator.names[pending.view.to_move])
+        who = narrator.names[pending.view.to_move]
+        question = pending.view.question
+        text = say(f"referee.pick_{key}", who=who)
+        if question and question.prompt:
+            text = f"{who}: {question.prompt(narrator.lang)}"
+        if question and question.id:
+            text = say("referee.rule_asks", rule=narrator.action_name(question.action), text=text)
+        return f"{text} {say('referee.sealed')}" if question and question.is_secret else text
 
     def _die_button(self, face: int) -> ButtonSpec:
         return ButtonSpec(f"{DIE_FACES[face]}\n{face}", partial(self.answer, face), f"dy-die dy-die-{face}", str(face))
 
     def _roll_prompt(self, pending: TrickResult, roll: Event, narrator: Narrator) -> str:
         said = pending.trick_input.said
-        rolls = [event.amount for event in pending.events if event.kind == "roll"]
+        clash = [event for event in pending.events if event.kind == "roll" and event.rule == "clash"]
+        rolls = [event.amount if event.detail is None else event.detail for event in clash]  # what each counted for
         if roll.rule == "campaign" and said and (battle := narrator.config.edition.battles.get(str(said[-1]))):
             reason = self._tools.say("referee.battle_roll", name=battle.name, faces=battle.faces)
         elif roll.rule == "clash" and rolls and len(rolls) % 2 == 0 and rolls[-1] == rolls[-2]:
@@ -211,17 +259,25 @@ class ScoreForm:
     def _show_targets(self, pending: TrickResult | None, narrator: Narrator) -> None:
         say = self._tools.say
         moves: Sequence[str] = pending.view.legal_moves() if pending else []
-        choices = [move for move in moves if move != PASS]
-        targets = [(self._target_name(move, pending.view, narrator), move) for move in choices] if pending else []
+        secret = pending.secret if pending else None
+        targets: list[tuple[str, Answer]] = []
+        if secret:
+            targets = [(_secret_name(each, narrator), ToldSecret(secret.secret.number, each)) for each in secret.values]
+        elif pending:
+            targets = [(self._target_name(move, pending.view, narrator), move) for move in moves if move != PASS]
         is_start = pending is not None and _asks_for_start(pending)
         is_listed = is_start or len(targets) > MAX_TARGET_BUTTONS
-        listed = sorted(targets) if is_listed else []
+        is_by_name = pending is not None and not secret and previews.target_kind(pending.view) == "city"
+        listed = [] if not is_listed else sorted(targets) if is_by_name else targets
         self._tools.set_options(self._targets, [(say("table.pick_from_list"), None), *listed], None)
         set_visible(self._targets, is_listed)
         buttons = [ButtonSpec(name, partial(self.answer, move), "dy-target") for name, move in targets if not is_listed]
         if PASS in moves:
             label = say("referee.under_way" if is_start else "pass")
             buttons.append(ButtonSpec(label, partial(self.answer, PASS), "dy-no-target"))
+        if secret and secret.may_keep:
+            keep = partial(self.answer, ToldSecret(secret.secret.number, None))
+            buttons.append(ButtonSpec(say("referee.keep_secret"), keep, "dy-keep-secret"))
         if pending and pending.board:
             submit = partial(self._submit, pending.trick_input)
             buttons.append(ButtonSpec(say("referee.write_down"), submit, "dy-write-down"))

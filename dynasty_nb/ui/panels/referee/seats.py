@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from ....match.seats import number_duplicates
+from ....match.seats import fill_names
 from ....referee.score_sheet import ScoreEntry
 from ....render.colours import PLAYER_STYLES
 from ....render.html import Html, tag
@@ -15,7 +15,7 @@ from ..common import choice_button
 
 def player_names(entry: ScoreEntry) -> list[str]:
     """The names, all different. A `Narrator` translates that of a player who was given none."""
-    return number_duplicates([name or f"Player {seat + 1}" for seat, name in enumerate(entry.names)])
+    return fill_names(entry.names)
 
 
 def colour_class(seat: int) -> str:

@@ -7,8 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from ....match.jobs import Callback
+from ....referee.board import BoardState
 from ....referee.score_sheet import ScoreEntry, ScoreSheet
-from ....referee.scorekeeper import BoardState, TrickInput
+from ....referee.scorekeeper import TrickInput
+from ....referee.secrets import ToldSecret
 from ....render.html import tag
 from ....text import say
 from ....text.narrator import Narrator
@@ -38,6 +40,8 @@ def _describe_partial_action(trick: TrickInput, earlier: TrickInput | None, narr
     if trick.said:
         if isinstance(answer := trick.said[-1], int):
             return describe("roll", face=answer)
+        if isinstance(answer, ToldSecret):
+            return describe("secret")
         return describe("target", target=narrator.format_move(answer))
     if trick.action:
         return describe("action", action=narrator.action_name(trick.action))

@@ -10,12 +10,12 @@ from contextlib import suppress
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from ...engine import DynastyError, Game
-from ...engine.actions.table import Table
-from ...engine.fastpath.log_reader import has_used_memory
-from ...engine.history.record import make_record, replay_record
-from ...engine.hooks import rule
-from ...engine.state import Memory, copy_memory
+from ..actions.table import Table
+from ..errors import DynastyError
+from ..game import Game
+from ..hooks import rule
+from ..state import Memory, copy_memory
+from .record import make_record, replay_record
 
 
 class _Notes(NamedTuple):
@@ -30,8 +30,7 @@ _notes: ContextVar[_Notes] = ContextVar("memory_notes")
 
 def _contents(memory: Memory) -> Memory:
     """An empty list, as `setdefault` leaves one, is the same as no entry."""
-    kept = {key: value for key, value in memory.items() if not isinstance(value, list | dict | set) or value}
-    return copy_memory(kept)
+    return {key: value for key, value in memory.items() if not isinstance(value, list | dict | set) or value}
 
 
 def _is_same(one: object, other: object) -> bool:
@@ -42,18 +41,21 @@ def _is_same(one: object, other: object) -> bool:
     return repr(getattr(one, "__dict__", one)) == repr(getattr(other, "__dict__", other))
 
 
-def _has_changed(before: Memory, after: Memory) -> bool:
+def has_memory_changed(before: Memory, after: Memory) -> bool:
+    """Whether the two hold different things."""
+    before = _contents(before)
+    after = _contents(after)
     return before.keys() != after.keys() or not all(_is_same(before[key], after[key]) for key in before)
 
 
 def _note_before_action(table: Table) -> None:
-    _notes.get().before[table.tricks + 1] = _contents(table.memory)
+    _notes.get().before[table.tricks + 1] = copy_memory(table.memory)
 
 
 @rule("trick")
 def note_after_action(table: Table, winner: int) -> None:
     """Runs before the users' `trick` rules."""
-    _notes.get().after[table.tricks] = _contents(table.memory)
+    _notes.get().after[table.tricks] = copy_memory(table.memory)
 
 
 @rule("trick")
@@ -76,7 +78,7 @@ def note_after_setup(table: Table) -> None:
 
 def find_memory_changes(game: Game) -> set[int]:
     """The tricks, counted from 1, in which the action itself changed the memory."""
-    if not has_used_memory(game):
+    if game._state.memory is None:  # no rule has ever used it
         return set()
     extras = [note_after_action, *game.rules.extras, note_after_trick, note_after_deal, note_after_setup]
     notes = _Notes({}, {})
@@ -86,4 +88,4 @@ def find_memory_changes(game: Game) -> set[int]:
             replay_record(make_record(game)._replace(rules=game.rules.replace(extras=extras)))
     finally:
         _notes.reset(token)
-    return {trick for trick, memory in notes.after.items() if _has_changed(notes.before.get(trick, {}), memory)}
+    return {trick for trick, memory in notes.after.items() if has_memory_changed(notes.before.get(trick, {}), memory)}
