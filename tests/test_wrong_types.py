@@ -200,6 +200,8 @@ CALLS = {
     "edition.from_data": (lambda: Edition.from_data, {"data": SHORT.to_data()}),
     "edition.plot": (lambda: SHORT.plot, {"values": {"tver": 1}}),
     "game.plot": (lambda: Game(2).plot, {}),
+    "game.story": (lambda: following().story, {"lang": "ru"}),
+    "view.story": (lambda: following().view(0).story, {"lang": "ru"}),
     "edition.find_city": (lambda: SHORT.find_city, {"name": "tver"}),
     "edition.with_route": (lambda: SHORT.with_route, {"start": "tver", "end": "pskov"}),
     "edition.without_route": (lambda: SHORT.without_route, {"start": "tver", "end": "moscow"}),

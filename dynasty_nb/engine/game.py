@@ -301,6 +301,16 @@ class Game(PublicState):
 
         return load_game(path, extras).game
 
+    def story(self, lang: str | None = None) -> str:
+        """The log as text, with no secret in it. `view(seat).story()` tells it as that seat saw it.
+
+        >>> game = Game(["Olga", "Igor"])
+        >>> game.play("tver")
+        >>> print(game.story())
+        Olga starts in Tver.
+        """
+        return self.public_view().story(lang)
+
     def plot(self, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
         """Draws the table as an onlooker sees it, with matplotlib. `view(seat).plot()` shows a hand too.
 

@@ -91,6 +91,12 @@ class View(PublicState):
         return [] if secrets is None or self.seat is None else [*secrets.held_by(self.seat)]
 
     @property
+    def revealed_secrets(self) -> list[DealtSecret]:
+        """Every seat's secrets once the game is over; until then, none."""
+        secrets = self._state.secrets
+        return [secret for seat in self.seats for secret in secrets.held_by(seat)] if secrets and self.over else []
+
+    @property
     def hand(self) -> tuple[Card, ...]:
         """The seat's cards."""
         return () if self.seat is None else self._state.hands[self.seat]
@@ -180,6 +186,12 @@ class View(PublicState):
         from .game import make_sample_game
 
         return make_sample_game(sample_from_view(self, as_seed(seed)))
+
+    def story(self, lang: str | None = None) -> str:
+        """The log as text, with the cards and secrets that the seat has seen, and no others."""
+        from ..text.story import tell_story
+
+        return tell_story(self, lang)
 
     def plot(self, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
         """Draws all that the seat sees on the matplotlib axes `ax`, and returns them.

@@ -59,11 +59,12 @@ NO_ANIMATION = AnimationSchedule()
 
 
 def _is_continuation(events: Sequence[Event], shown: Sequence[Event]) -> bool:
-    """Whether `events` begins with `shown`, allowing for cards that are secret in only one of the two logs."""
+    """Whether `events` begins with `shown`, allowing for what is secret in only one of the two logs."""
     return events[: len(shown)] == shown or (
         len(events) >= len(shown)
         and all(
-            one == other or (one[:-1] == other[:-1] and Secret in (type(one.detail), type(other.detail)))
+            one == other
+            or (one[:-1] == other[:-1] and (one.kind == "secret" or Secret in (type(one.detail), type(other.detail))))
             for one, other in zip(events, shown, strict=False)
         )
     )

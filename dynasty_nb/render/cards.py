@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import takewhile
+from typing import NamedTuple, cast
 
 from ..engine import Card, Event, View
 from ..engine.moves import Play, make_play
@@ -94,8 +95,16 @@ def draw_card_back(height: float = HEIGHT) -> Picture:
     return Picture(WIDTH, height, shapes)
 
 
+class SlotRoll(NamedTuple):
+    """A die beside a card. `counted` is what it counts for, if a rule has made that differ from its `face`."""
+
+    face: int
+    beat: float | None
+    counted: float | None
+
+
 class TrickSlot(NamedTuple):
-    """One seat's part in a trick: its card, if it has played, and its dice as (face, beat).
+    """One seat's part in a trick: its card, if it has played, and its dice.
 
     The beats say when each is animated, and are None for what has been shown before.
     """
@@ -104,7 +113,7 @@ class TrickSlot(NamedTuple):
     play: Play | None = None
     is_best: bool = False
     has_won: bool = False
-    rolls: Sequence[tuple[int, float | None]] = ()
+    rolls: Sequence[SlotRoll] = ()
     played_beat: float | None = None
     won_beat: float | None = None
 
@@ -120,7 +129,7 @@ def trick_slots(view: View, schedule: AnimationSchedule = NO_ANIMATION, shows_ou
     Without `shows_outcomes`, an unfinished trick does not show which card is best and which are discards.
     """
     events = schedule.events or view.events
-    indices = range(latest_trick_index(events), len(events))
+    indices = takewhile(lambda index: events[index].kind != "deal", range(latest_trick_index(events), len(events)))
     timed = [(events[index], schedule.beat_of(index) if schedule.events else None) for index in indices]
     won, won_beat = next(((event, beat) for event, beat in timed if event.kind == "trick"), (None, None))
     plays = {play.seat: play for play in (won.plays if won else view.trick)}
@@ -133,7 +142,11 @@ def trick_slots(view: View, schedule: AnimationSchedule = NO_ANIMATION, shows_ou
     for seat in (leader, *view.rivals(leader)):
         seat_events = [(event, beat) for event, beat in timed if event.seat == seat]
         played_beat = next((beat for event, beat in seat_events if event.counted is not None), None)
-        rolls = [(event.amount, beat) for event, beat in seat_events if event.kind == "roll"][-MAX_DICE:]
+        rolls = [
+            SlotRoll(event.amount, beat, cast(float | None, event.detail))
+            for event, beat in seat_events
+            if event.kind == "roll"
+        ][-MAX_DICE:]
         has_won = won is not None and won.seat == seat
         is_best = has_won if won else shows_outcomes and seat in view.leading
         slots.append(TrickSlot(seat, plays.get(seat), is_best, has_won, rolls, played_beat, won_beat))
@@ -179,9 +192,13 @@ def draw_trick_slot(place: TrickSlot, narrator: Narrator) -> Picture:
     if place.has_won:
         medal: list[Shape] = [rectangle(-14, -14, 28, 28, Paint(GOLD, FELT), 14), draw_icon("crown", 0, -1, 19, INK)]
         shapes.append(Group(medal, 15, 66, motion=motion_at("appear", place.won_beat), css_class="dy-winner"))
-    for index, (face, beat) in enumerate(reversed(place.rolls)):
-        roll = draw_die(face, 0, 0, 29, PLAYER_STYLES[place.seat].colour)
-        shapes.append(Group([roll], SLOT_WIDTH - 17 - 31 * index, 78, motion=motion_at("roll", beat, (-30, -40))))
+    for index, (face, beat, counted) in enumerate(reversed(place.rolls)):
+        roll: list[Shape] = [draw_die(face, 0, 0, 29, PLAYER_STYLES[place.seat].colour)]
+        if counted is not None:
+            total, size = fit_text(f"={counted}", 29, 15, 8, bold=True)
+            roll.append(rectangle(-15, -33, 30, 18, Paint(INK, FELT), 8))
+            roll.append(Text(0, -19, total, size, GOLD, "middle", bold=True))
+        shapes.append(Group(roll, SLOT_WIDTH - 17 - 31 * index, 78, motion=motion_at("roll", beat, (-30, -40))))
     label = truncate_text(name, SLOT_WIDTH - 18, NAME_SIZE)
     left = (SLOT_WIDTH - 17 - text_width(label, NAME_SIZE)) / 2
     shapes.append(draw_player_icon(place.seat, left + 7, 131, 12, outline=2.5))

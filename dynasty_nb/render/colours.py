@@ -26,6 +26,9 @@ WATER = "#bcd7d9"
 SHORE = "#8fb6bf"
 GAIN = "#1d6b27"
 LOSS = "#b3261e"
+MARK_FILL = "#e4eefb"
+MARK_EDGE = "#4a6b96"
+MARK_INK = "#17345c"
 
 
 class PlayerStyle(NamedTuple):

@@ -40,6 +40,10 @@ def game_html(view: View, lang: str, viewer: int | None = None) -> Html:
     narrator = Narrator(view.edition, view.rules, view.names, lang, viewer)
     if view.to_move is None:
         status = narrator.describe_result(view.winners)
+    elif (question := view.question) and question.id:
+        status = say(
+            "table.choosing", lang, rule=narrator.action_name(question.action), who=narrator.name(view.to_move)
+        )
     else:
         status = say(f"ui.turn_{view.phase}", lang, who=narrator.names[view.to_move])
     heading = tag("div", tag("b", status), " ", make_headline(view.events, narrator))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import unicodedata
 from functools import lru_cache
 from itertools import pairwise
 
@@ -17,7 +18,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
@@ -88,6 +89,18 @@ def _parse_svg_path(notation: str, filled: bool) -> Path:
         depths = [sum(outer is not path and outer.contains_path(path) for outer in paths) for path in paths]
         paths = [_as_path(_orient(part, depth % 2 == 0)) for part, depth in zip(pen.subpaths, depths, strict=True)]
     return Path.make_compound_path(*paths)
+
+
+def spell_missing_glyphs(words: str) -> str:
+    """The text with each symbol that the font lacks replaced by its Unicode name, such as "[european castle]"."""
+    font = get_font(findfont(FontProperties(family=["DejaVu Sans"])))
+
+    def spell(letter: str) -> str:
+        if font.get_char_index(ord(letter)):
+            return letter
+        return f"[{unicodedata.name(letter, '?').lower()}]" if unicodedata.category(letter) == "So" else "\ufffd"
+
+    return "".join(map(spell, words))
 
 
 def _points_per_unit(artist: Artist) -> float:

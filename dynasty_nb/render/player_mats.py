@@ -1,18 +1,19 @@
-"""Each player's mat: coins, goods, the tax track and the Yarlyk."""
+"""Each player's mat: coins, goods, the tax track, the Yarlyk and any rule's mark."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Sequence
 
-from ..engine import BANK, Event
+from ..engine import BANK, Event, View
 from ..engine.events import coin_changes
+from ..engine.lookahead.guesses import known_scores
 from ..engine.public_state import PublicState
 from ..text import say
 from ..text.narrator import Narrator
 from .animation import NO_ANIMATION, AnimationSchedule, motion_at
 from .colours import DARK_GOLD, EDGE, GAIN, GOLD, INK, LOSS, PAPER, PLAYER_STYLES, SAND, SEPIA
 from .icons import assign_good_icons, draw_good_icon, draw_icon, draw_player_icon
+from .mark_plates import draw_wide_plate
 from .shapes import Group, Motion, Paint, Picture, Point, Shape, Text, circle, rectangle
 from .text_layout import fit_text, format_signed, text_width
 
@@ -43,11 +44,22 @@ class _MatRenderer:
         self._columns = 1 if len(game.seats) <= MAX_MATS_PER_COLUMN else 2
         self._width = (WIDTH + GAP) / self._columns - GAP
         self._height = 58 if self._columns > 1 else 48 if set(shows) & set(ALL_SECTIONS) else 31
-        self.height = math.ceil(len(self.seats) / self._columns) * (self._height + GAP) - GAP
+        self._scores = known_scores(game) if isinstance(game, View) else game.scores
+        marks = game.marks
+        self._marks = {
+            seat: draw_wide_plate([narrator.rule_text(marks[seat])], self._width - 13, 11.5, padding=1)
+            for seat in self.seats
+            if seat in marks
+        }
+        self._row_heights = [
+            self._height + max((self._marks[seat].height for seat in row if seat in self._marks), default=0)
+            for row in (self.seats[first : first + self._columns] for first in self.seats[:: self._columns])
+        ]
+        self.height = sum(height + GAP for height in self._row_heights) - GAP
 
     def top_left(self, seat: int) -> Point:
         row, column = divmod(seat, self._columns)
-        return column * (self._width + GAP), row * (self._height + GAP)
+        return column * (self._width + GAP), sum(height + GAP for height in self._row_heights[:row])
 
     def _say(self, key: str, **values: object) -> str:
         return say(f"table.{key}", self._narrator.lang, **values)
@@ -94,10 +106,11 @@ class _MatRenderer:
 
     def _draw_score(self, seat: int, right: float, y: float) -> tuple[list[Shape], float]:
         """The score if it differs from the coin count, and the x of its left edge."""
-        if (score := self._game.scores[seat]) == self._game.coins[seat]:
+        if (score := self._scores[seat]) == self._game.coins[seat]:
             return [], right
-        text = self._say("points", score=score)
-        shape = Group([Text(right, y, text, 11, INK, "end", bold=True)], title=self._say("score"))
+        text = self._say("points", score="?" if score is None else score)
+        title = self._say("secret_score" if score is None else "score")
+        shape = Group([Text(right, y, text, 11, INK, "end", bold=True)], title=title)
         return [shape], right - text_width(text, 11, bold=True) - 2
 
     def _draw_goods(self, seat: int, right: float) -> list[Shape]:
@@ -180,15 +193,18 @@ class _MatRenderer:
         y = 20 if wide else 17
         score, goods_right = ([], tax_left) if wide else self._draw_score(seat, self._width - 4, 34.5)
         face_paint = Paint(PAPER, colour, 2) if has_turn else Paint(PAPER, EDGE, 0.7)
+        height = self._row_heights[seat // self._columns]
+        mark = self._marks.get(seat)
         shapes = [
-            rectangle(1, 1, self._width - 2, self._height - 2, Paint(colour, colour if has_turn else "", 2), 7),
-            rectangle(6, 1, self._width - 7, self._height - 2, face_paint, 7),
+            rectangle(1, 1, self._width - 2, height - 2, Paint(colour, colour if has_turn else "", 2), 7),
+            rectangle(6, 1, self._width - 7, height - 2, face_paint, 7),
             draw_player_icon(seat, 18, y - 5, 11),
             Group([Text(27, y, text, size, colour, bold=True)], title=name),
             *coins,
             *score,
             *(self._draw_goods(seat, goods_right) if "profit" in self._sections else ()),
             *tax,
+            *([mark.to_group(9, self._height - 3)] if mark else []),
         ]
         return Group(shapes, *self.top_left(seat))
 
@@ -222,7 +238,8 @@ class _MatRenderer:
         figures += [self._say("mat_profit", profit=game.profit(seat))] if "profit" in self._sections else []
         figures += [self._say("mat_tax", rate=game.tax[seat])] if "tax" in self._sections else []
         holder = f" {self._say('holder')}" if game.yarlyk == seat and "tax" in self._sections else ""
-        return f"{self._narrator.names[seat]}: {', '.join(figures)}.{holder}"
+        mark = f" {self._marks[seat].description.rstrip('.')}." if seat in self._marks else ""
+        return f"{self._narrator.names[seat]}: {', '.join(figures)}.{holder}{mark}"
 
 
 def needs_mats(shows: Collection[str]) -> bool:
@@ -240,7 +257,7 @@ def draw_mats(
     others: Collection[PublicState] = (),
     shows: Collection[str] = ALL_SECTIONS,
 ) -> Picture:
-    """The players' mats, each with its change in coins over the `latest` events.
+    """The players' mats, each with its change in coins over the `latest` events, and under them the table's mark.
 
     The mat of seat `turn` is outlined, and values that differ in any of the `others` games are highlighted. Coins are
     always drawn; `shows` may add "profit" and "tax", and "own_mat" limits the picture to the first seat.
@@ -248,4 +265,9 @@ def draw_mats(
     mats = _MatRenderer(game, narrator, cues, others, shows)
     changes = coin_changes(latest, len(game.seats))
     shapes = [*(mats.draw_mat(seat, changes[seat], seat == turn) for seat in mats.seats), *mats.draw_payments()]
-    return Picture(WIDTH, mats.height, shapes, " ".join(map(mats.describe, mats.seats)))
+    description = " ".join(map(mats.describe, mats.seats))
+    if (label := game.marks.get(None)) is None:
+        return Picture(WIDTH, mats.height, shapes, description)
+    mark = draw_wide_plate([narrator.rule_text(label)], WIDTH - 2, padding=4)
+    shapes.insert(0, mark.to_group(1, mats.height + GAP))
+    return Picture(WIDTH, mats.height + GAP + mark.height + 1, shapes, f"{description} {mark.description}")

@@ -12,13 +12,15 @@ from matplotlib.colors import to_hex
 
 from ..engine import Edition, View, error
 from ..engine.errors import check_list, check_type, format_value
+from ..engine.hooks.labels import Label
+from ..engine.hooks.secrets import SecretValue
 from ..text import fill_template, language
-from ..text.narrator import Narrator
+from ..text.narrator import Narrator, learner_seat
 from .colours import INK, SAND
 from .diagrams import draw_paragraph
 from .map.layout import WIDTH
 from .map.renderer import MapRenderer, get_map_renderer
-from .mpl_painter import paint_on_axes
+from .mpl_painter import paint_on_axes, spell_missing_glyphs
 from .scenes import draw_table, vstack
 from .shapes import Paint, Picture, Shape, Text, rectangle
 
@@ -32,9 +34,20 @@ def plot_picture(picture: Picture, ax: Axes | None) -> Axes:
     return paint_on_axes(picture, ax)
 
 
+class _PlotNarrator(Narrator):
+    """Writes out the emoji in a rule's text, as matplotlib's font would draw each as an empty box."""
+
+    def rule_text(self, label: Label) -> str:
+        return spell_missing_glyphs(super().rule_text(label))
+
+    def format_secret(self, value: SecretValue) -> str:
+        return spell_missing_glyphs(super().format_secret(value))
+
+
 def plot_view(view: View, ax: Axes | None, lang: str | None) -> Axes:
     """Plots the table as one viewer sees it."""
-    return plot_picture(draw_table(view, Narrator.from_game(view, language(lang))), ax)
+    narrator = _PlotNarrator(view.edition, view.rules, view.names, language(lang), learner_seat(view.names))
+    return plot_picture(draw_table(view, narrator), ax)
 
 
 def _parse_cities(edition: Edition, given: Iterable[str], place: str) -> list[str]:

@@ -11,7 +11,9 @@ from ..text import say
 from ..text.narrator import Narrator
 from . import cards, player_mats
 from .colours import CHALK, CLOTH, FELT, SEPIA
+from .map.marks import city_marks, describe_mark, draw_marks, place_marks
 from .map.renderer import get_map_renderer
+from .mark_plates import draw_wide_plate
 from .shapes import Paint, Picture, Shape, Text, rectangle
 from .text_layout import fit_text, truncate_text
 from .timeline_and_battles import draw_battles, draw_timeline
@@ -77,10 +79,22 @@ def _draw_card_row(pictures: Sequence[Picture], caption: str, background: str, i
     return Picture(player_mats.WIDTH, total, shapes, f"{caption}. {', '.join(each.description for each in pictures)}.")
 
 
+def _draw_map(view: View, narrator: Narrator, ringed: Collection[str] = ()) -> Picture:
+    """The map with its marks. Those that do not fit beside their cities are written out under it."""
+    renderer = get_map_renderer(view.edition, narrator.lang)
+    the_map = renderer.draw(view.owners, narrator.names, ringed)
+    if not (marks := place_marks(renderer, city_marks(view, narrator))):
+        return the_map
+    layer = draw_marks(renderer, marks)
+    description = f"{the_map.description}. {layer.description}."
+    the_map = the_map._replace(shapes=[*the_map.shapes, *layer.shapes], description=description)
+    cut = [describe_mark(renderer, mark.city, mark.text) for mark in marks if not mark.is_whole]
+    return vstack([the_map, draw_wide_plate(cut, the_map.width)._replace(description="")]) if cut else the_map
+
+
 def draw_board(view: View, narrator: Narrator) -> Picture:
     """The timeline and the map."""
-    the_map = get_map_renderer(view.edition, narrator.lang).draw(view.owners, narrator.names)
-    return vstack([draw_timeline(view, narrator), the_map])
+    return vstack([draw_timeline(view, narrator), _draw_map(view, narrator)])
 
 
 def draw_trick(view: View, narrator: Narrator, largest: float = 0.7, shows_outcomes: bool = True) -> Picture:
@@ -121,8 +135,7 @@ def draw_excerpt(
     if "trick" in shows and (view.trick or view.tricks):
         parts.append(draw_trick(view, narrator, 0.85, shows_outcomes))
     if "map" in shows:
-        the_map = get_map_renderer(view.edition, narrator.lang).draw(view.owners, narrator.names, ringed)
-        parts.append(scale_to_width(the_map, player_mats.WIDTH))
+        parts.append(scale_to_width(_draw_map(view, narrator, ringed), player_mats.WIDTH))
     if "battles" in shows:
         parts.append(draw_battles(view, narrator.lang))
     if player_mats.needs_mats(shows):
@@ -131,7 +144,7 @@ def draw_excerpt(
 
 
 def draw_sidebar(view: View, narrator: Narrator) -> Picture:
-    """The mats, the battles, the current trick and the viewer's hand, leaving out those that are empty."""
+    """The mats, the battles, the current trick and the viewer's hand and secrets, leaving out those that are empty."""
     lang = narrator.lang
     parts = [player_mats.draw_mats(view, narrator, turn=view.to_move)]
     if view.edition.battles:
@@ -140,6 +153,8 @@ def draw_sidebar(view: View, narrator: Narrator) -> Picture:
         parts.append(draw_trick(view, narrator))
     if view.seat is not None and view.hand:
         parts.append(draw_hand(view, narrator))
+    if secrets := narrator.describe_secrets(view.dealt_secrets):
+        parts.append(draw_wide_plate([say("table.own_secrets", lang), *secrets.values()], player_mats.WIDTH))
     return vstack(parts)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 import unicodedata
+from itertools import accumulate
 
 # As fractions of the font size: the wider of DejaVu Sans and DejaVu Serif, the widest fonts that a painter uses.
 _LETTERS_BY_WIDTH = {
@@ -52,6 +53,19 @@ def truncate_text(text: str, max_width: float, size: float, bold: bool = False) 
     return kept.rstrip() + ending
 
 
+def _count_fitting(text: str, max_width: float, size: float) -> int:
+    """How many of the text's first characters fit the width; at least one."""
+    widths = accumulate(text_width(letter, size) for letter in text)
+    return max(1, sum(width <= max_width for width in widths))
+
+
+def cut_text(text: str, max_width: float, size: float) -> str:
+    """The start of the text, with an ellipsis if that is not all of it. For a name, use `truncate_text`."""
+    if text_width(text, size) <= max_width:
+        return text
+    return text[: _count_fitting(text, max_width - text_width("…", size), size)].rstrip() + "…"
+
+
 def fit_text(text: str, max_width: float, size: float, min_size: float, bold: bool = False) -> tuple[str, float]:
     """The text and a font size at which it fits. The font shrinks down to `min_size`; after that the text is cut."""
     size = max(min_size, min(size, 0.99 * max_width / max(text_width(text, 1, bold), 1)))
@@ -76,6 +90,17 @@ def wrap_text(text: str, max_width: float, size: float, bold: bool = False) -> l
             lines[-1] += f" {word}"
         else:
             lines.append(word)
+    return lines
+
+
+def wrap_to_fit(text: str, max_width: float, size: float) -> list[str]:
+    """As `wrap_text`, but a word that is wider than a line is split."""
+    lines = []
+    for line in wrap_text(text, max_width, size):
+        while line:
+            count = _count_fitting(line, max_width + 1e-6, size)
+            lines.append(line[:count])
+            line = line[count:]
     return lines
 
 

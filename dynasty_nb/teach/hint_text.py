@@ -9,7 +9,7 @@ from ..bots.coach import GradedHint, Hint
 from ..engine import PASS, Card, Option, View
 from ..text import say
 from ..text.narrator import Narrator
-from .previews import can_be_outbid, describe_stake, format_odds, target_kind
+from .previews import can_be_outbid, describe_stake, format_odds, known_options, target_kind
 
 
 def drop_redundant_hints(found: Sequence[GradedHint]) -> list[GradedHint]:
@@ -22,7 +22,7 @@ def drop_redundant_hints(found: Sequence[GradedHint]) -> list[GradedHint]:
 
 def explain_hint(view: View, hint: Hint, narrator: Narrator) -> str:
     """One or two sentences on why the hint's move is good."""
-    option = next(option for option in view.options() if option.move == hint.move)
+    option = next(option for option in known_options(view) if option.move == hint.move)
     if hint.chance is None:
         key, values = _explain_target(view, option, narrator)
         return say(f"coach.{key}", narrator.lang, **values)

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from ..bots.steady import get_policy
 from ..engine import PASS, DynastyError, Option, View
 from ..engine.lookahead import try_action, try_target
+from ..engine.lookahead.guesses import GuessWatcher
+from ..engine.lookahead.trials import Trial
 from ..text import You, say
 from ..text.narrator import Narrator
+
+MAX_CHANGES_NAMED = 2  # on a target's button
 
 
 class TargetPreview(NamedTuple):
@@ -24,7 +29,16 @@ class TargetPreview(NamedTuple):
 
 def format_odds(odds: Fraction, lang: str) -> str:
     """A probability in words, such as "1 in 3"."""
-    return say("table.odds", lang, times=odds.numerator, of=odds.denominator)
+    return say("table.odds", lang, times=odds.numerator, of=odds.denominator) if odds else "0"
+
+
+def known_options(view: View) -> list[Option]:
+    """The view's options. Targets have no odds or gain if those would rest on a guess at another seat's secret."""
+    watcher = GuessWatcher(view)
+    options = watcher.view.options()
+    if view.question and watcher.has_guessed:
+        return [replace(option, odds=None, gain=None) for option in options]
+    return options
 
 
 def can_be_outbid(view: View) -> bool:
@@ -54,10 +68,13 @@ def preview_target(view: View, option: Option, narrator: Narrator) -> TargetPrev
     lang = narrator.lang
     name = narrator.format_move(move, kind)
     if (odds := option.odds) is None:
-        gain = "" if move == PASS or kind == "card" else _format_certain_gain(view, move)
+        gain = "" if move == PASS or kind == "card" else _format_certain_gain(view, move, narrator)
         return TargetPreview(name, gain, "", gain, has_odds=False)
     chance = "" if odds == 1 else format_odds(odds, lang)
-    worded = say("ui.chance", lang, odds=chance) if chance else say("ui.sure", lang)
+    may_roll = view.question and (view.question.id or view.rules.has_hook("roll"))
+    worded = say("ui.chance", lang, odds=chance) if chance else say("ui.certain" if may_roll else "ui.sure", lang)
+    if option.gain is None:
+        return TargetPreview(name, "", chance, worded)
     gain = str(option.gain) if kind == "battle" else f"{option.gain:+}"
     key = "battle_note" if kind == "battle" else "city_note" if view.question else "start_note"
     return TargetPreview(name, gain, chance, say(f"ui.{key}", lang, chance=worded, gain=gain))
@@ -71,27 +88,44 @@ def name_target(view: View, option: Option, narrator: Narrator) -> TargetPreview
     return TargetPreview(narrator.format_move(option.move, kind), "", "", good, has_odds=False)
 
 
-def _format_certain_gain(view: View, target: str) -> str:
-    assert view.to_move is not None
+def _is_secret_needed(trial: Trial, watcher: GuessWatcher) -> bool:
+    return watcher.has_guessed or any(event.kind == "secret" for event in trial.new_events)
+
+
+def _format_certain_gain(view: View, target: str, narrator: Narrator) -> str:
+    """The coins and the other cities that the answer is sure to bring or cost: "+200, −Moscow"."""
+    seat = view.to_move
+    assert seat is not None
+    watcher = GuessWatcher(view)
     try:
-        after = try_target(view, target)
+        after = try_target(watcher.view, target)
     except DynastyError:
         return ""  # a faulty rule is reported when it is really played
-    change = after.coins[view.to_move] - view.coins[view.to_move]
-    return f"{change:+}" if change and not after.used_dice else ""
+    if after.used_dice or _is_secret_needed(after, watcher):
+        return ""
+    change = after.coins[seat] - view.coins[seat]
+    parts = [f"{change:+}"] if change else []
+    for sign, having, lacking in (("+", after, view), ("−", view, after)):
+        cities = [city for city in having.cities(seat) if city not in lacking.realms[seat] and city != target]
+        parts += [sign + narrator.format_move(city) for city in cities]
+    return ", ".join(parts if len(parts) <= MAX_CHANGES_NAMED else [*parts[:MAX_CHANGES_NAMED], "…"])
 
 
 def describe_stake(view: View, seat: int, action: str, narrator: Narrator) -> str:
     """Describes what the seat would get by winning the action."""
     lang = narrator.lang
+    watcher = GuessWatcher(view)
     try:
-        after = try_action(view, seat, action)
+        after = try_action(watcher.view, seat, action)
     except DynastyError:
         return ""  # a faulty rule is reported when it is really played
     is_as_printed = all(extra.replaces != action for extra in view.rules.extras)
     if action == "time" and is_as_printed:
         return narrator.describe_step(view.timeline[view.time + 1])
-    options = [option for option in after.options() if option.odds is not None]
+    is_asked = after.to_move == seat
+    options = [option for option in after.options() if option.odds is not None and is_asked]
+    if _is_secret_needed(after, watcher):
+        return say("ui.stake_secret", lang)
     if after.used_dice or (after.question and not options):
         return say("ui.stake_open", lang)
     if options:

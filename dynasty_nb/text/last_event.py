@@ -1,17 +1,20 @@
-"""The last thing that happened, in one plain sentence."""
+"""The last thing that happened, in one plain sentence, and what house rules have done since."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import takewhile
+from textwrap import shorten
 
 from ..engine import BANK, Event
 from ..engine.events import coin_changes
+from ..engine.hooks.return_values import DECIMALS
 from . import say
 from .narrator import Narrator
 
 # If a trick leads to several events, the headline describes the one whose kind comes first here.
 _OUTCOME_PRIORITY = ("capture", "fail", "victory", "defeat", "time", "yarlyk", "marker", "ceiling", "lapse")
+MAX_RULE_NEWS_LENGTH = 120  # in characters; the whole story has the rest
 
 
 def make_headline(events: Sequence[Event], narrator: Narrator) -> str:
@@ -21,10 +24,35 @@ def make_headline(events: Sequence[Event], narrator: Narrator) -> str:
         if event.kind == "give" and (passed := _cards_passed_in_deal(events[: at + 1])):
             return " ".join(line.text for line in narrator.narrate(passed))
         if event.kind == "trick":
-            return _describe_trick(event, events[at + 1 :], narrator)
+            return _add_rule_news(_describe_trick(event, events[at + 1 :], narrator), events[at + 1 :], narrator)
         if event.kind == "move" and event.rule in ("start", "raise"):
-            return narrator.narrate([event])[0].text
-    return ""
+            return _add_rule_news(narrator.narrate([event])[0].text, events[at + 1 :], narrator)
+    return _add_rule_news("", events, narrator)
+
+
+def _is_from_hook(event: Event, narrator: Narrator) -> bool:
+    """Whether it comes from a house rule that is not a card or a timeline event, and so is no part of the action."""
+    return any(extra.id == event.rule and extra.kind not in ("card", "event") for extra in narrator.config.rules.extras)
+
+
+def _is_side_payment(event: Event, narrator: Narrator) -> bool:
+    return event.kind == "pay" and not (event.is_income or event.is_tax) and _is_from_hook(event, narrator)
+
+
+def _add_rule_news(headline: str, events: Sequence[Event], narrator: Narrator) -> str:
+    """Adds the latest of what house rules have said, paid, and been answered, unless the headline tells it."""
+    told = {event.city or event.battle for event in events}
+    news = [
+        event
+        for event in events
+        if event.kind in ("say", "leader")
+        or (event.amount and _is_side_payment(event, narrator))
+        or (event.question_id and event.question_id.kind != "card" and event.detail not in told)
+    ]
+    lines = [line.text for line in narrator.narrate(news)]
+    while len(lines) > 1 and len(" ".join(lines)) > MAX_RULE_NEWS_LENGTH:
+        del lines[0]
+    return f"{headline} {shorten(' '.join(lines), MAX_RULE_NEWS_LENGTH, placeholder='…')}".strip()
 
 
 def _cards_passed_in_deal(events: Sequence[Event]) -> list[Event]:
@@ -38,7 +66,11 @@ def _cards_passed_in_deal(events: Sequence[Event]) -> list[Event]:
 def _describe_trick(won: Event, after: Sequence[Event], narrator: Narrator) -> str:
     assert won.seat is not None
     own = {"who": narrator.name(won.seat), "action": narrator.action_name(won.action or "")}
-    outcome = list(takewhile(lambda event: event.rule != "lead", after))
+    outcome = [
+        event
+        for event in takewhile(lambda event: event.rule not in ("lead", "deal"), after)
+        if not (_is_side_payment(event, narrator) or (event.kind == "lapse" and _is_from_hook(event, narrator)))
+    ]
     relevant = [event for event in outcome if event.seat == won.seat or event.kind in ("time", "marker", "ceiling")]
     main = next((event for kind in _OUTCOME_PRIORITY for event in relevant if event.kind == kind), None)
     key, values = _outcome_message(main, outcome, narrator) if main else _payment_message(won.seat, outcome, narrator)
@@ -49,7 +81,7 @@ def _outcome_message(main: Event, outcome: Sequence[Event], narrator: Narrator) 
     edition = narrator.config.edition
     kind = main.kind
     other = narrator.name(main.other)
-    dice = _describe_dice(outcome, narrator.lang)
+    dice = _describe_dice(outcome[: outcome.index(main)], main.seat, narrator.lang)
     if main.city:
         key = "conquest" if kind == "capture" and other else kind
         return key, {"city": edition.cities[main.city].name, "other": other, "dice": dice}
@@ -64,12 +96,21 @@ def _outcome_message(main: Event, outcome: Sequence[Event], narrator: Narrator) 
     return ("yarlyk_taken" if kind == "yarlyk" and other else kind), {"other": other}
 
 
-def _describe_dice(outcome: Sequence[Event], lang: str) -> str:
-    """Describes the rolls that decided the outcome."""
-    rolls = [event for event in outcome if event.kind == "roll"]
-    if len(rolls) > 1 and rolls[-1].rule == "clash":
-        return say("story.two_dice", lang, one=rolls[-2].amount, other=rolls[-1].amount)
-    return say("story.one_die", lang, one=rolls[-1].amount) if rolls else ""
+def _format_roll(roll: Event, lang: str) -> str:
+    """The face, with what a rule has added to it: "4+1"."""
+    if not isinstance(roll.detail, int | float):
+        return str(roll.amount)
+    change = round(roll.detail - roll.amount, DECIMALS)
+    return say("story.changed_die", lang, face=roll.amount, change=change).replace("-", "−")
+
+
+def _describe_dice(before: Sequence[Event], seat: int | None, lang: str) -> str:
+    """Describes the last rolls `before` an outcome for the seat, which are those that decided it."""
+    rolls = [event for event in before if event.kind == "roll"][-2:]
+    faces = [_format_roll(roll, lang) for roll in rolls]
+    if len(rolls) > 1 and rolls[0].seat == seat != rolls[1].seat:
+        return say("story.two_dice", lang, one=faces[0], other=faces[1])
+    return say("story.one_die", lang, one=faces[-1]) if rolls else ""
 
 
 def _payment_message(seat: int, outcome: Sequence[Event], narrator: Narrator) -> tuple[str, dict[str, object]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -9,7 +10,9 @@ from typing import NamedTuple
 from ..engine import BANK, PASS, Card, Edition, Event, Game, Rules, View
 from ..engine.config import get_config
 from ..engine.edition import Effect, TimelineStep
-from ..engine.moves import Play, Secret
+from ..engine.hooks.labels import Label
+from ..engine.hooks.secrets import DealtSecret, SecretValue
+from ..engine.moves import Play, QuestionId, Secret, Word
 from ..engine.names import SPELLINGS
 from . import You, built_in_name, catalogue, say
 from .rulebook import describe_effect
@@ -82,6 +85,8 @@ class Narrator:
         self.lang = lang
         self.viewer = viewer
         self.names = names_for_viewer(names, lang, viewer)
+        translations = zip(names, display_names(names, lang), strict=True)
+        self._translated_names = {name: shown for name, shown in translations if name != shown}
 
     @staticmethod
     def from_game(game: Game | View, lang: str) -> Narrator:
@@ -101,6 +106,31 @@ class Narrator:
         own = self.config.replacements.get(id) or self.config.custom.get(id)
         name = (own.name if own else built_in_name("action" if id in SPELLINGS["action"] else "event", id))(self.lang)
         return name[:1].upper() + name[1:]
+
+    def rule_text(self, label: Label) -> str:
+        """What a rule has written, on one line, with any default names of players translated as on the screen."""
+        text = " ".join(label(self.lang).split())
+        # Text that has no translation may be in the names' own language, where "Strong" is also an ordinary word.
+        names = [name for name in self._translated_names if label.ru != label or name[-1].isdigit()]
+        if not names:
+            return text
+        pattern = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+        return re.sub(rf"\b(?:{pattern})\b", lambda found: self._translated_names[found[0]], text)
+
+    def format_secret(self, value: SecretValue) -> str:
+        """A dealt secret as a player would call it."""
+        if isinstance(value, Label) and self.lang == "ru":
+            return value.ru
+        return self.format_move(value, "other") if isinstance(value, str) else str(value)
+
+    def describe_secrets(self, secrets: Sequence[DealtSecret]) -> dict[str, str]:
+        """One seat's secrets, as a text like "Secret goal: Furs" for each rule's id. Several of one rule are named."""
+        found = {}
+        for rule in dict.fromkeys(secret.rule for secret in secrets):
+            values = {secret.name: self.format_secret(secret.value) for secret in secrets if secret.rule == rule}
+            shown = [f"{name} — {value}" if len(values) > 1 else value for name, value in values.items()]
+            found[rule] = f"{self.action_name(rule)}: {', '.join(shown)}"
+        return found
 
     def colour_name(self, colour: str) -> str:
         """The word for a card's colour. In Russian it is feminine, like «карточка». An edition's own stays as typed."""
@@ -124,6 +154,8 @@ class Narrator:
         edition = self.config.edition
         if isinstance(move, Card):
             return f"{self.format_card_value(move)} {self.action_name(move.action)}"
+        if isinstance(move, Word) and self.lang == "ru":
+            return move.ru
         if move == PASS:
             return say("ui.pass", self.lang)
         if kind == "action":
@@ -132,6 +164,8 @@ class Narrator:
             return edition.battles[move].name(self.lang)
         if move in edition.cities:
             return edition.cities[move].name(self.lang)
+        if move in edition.goods:
+            return edition.goods[move].name(self.lang)
         seats = {f"seat {seat}": name for seat, name in enumerate(self.names)}
         return seats.get(move, self.action_name(move) if kind != "other" and move in self.config.actions else str(move))
 
@@ -178,7 +212,7 @@ class Narrator:
             elif kind == "pay":
                 lines += self._payment_lines(run)
             elif kind == "trick":
-                cards = self._describe_plays(run[0].plays)
+                cards = self.describe_plays(run[0].plays)
                 winner = self.say("trick", who=self.name(run[0].seat), action=self.action_name(run[0].action or ""))
                 if lines and lines[-1].rule == "tie":
                     lines[-1:] = [LogLine(cards, "trick"), lines[-1], LogLine(winner, "action")]
@@ -191,13 +225,14 @@ class Narrator:
                         pending_plays = []
                     pending_plays += event.plays
                     if event.rule == "raise" and pending_plays:
-                        lines.append(LogLine(self._describe_plays(pending_plays), "trick"))
+                        lines.append(LogLine(self.describe_plays(pending_plays), "trick"))
                         pending_plays = []
                     if text := self._describe_event(event):
-                        lines.append(LogLine(text, event.rule))
+                        lines.append(LogLine(text, event.question_id.rule if event.question_id else event.rule))
         return [line._replace(starts_trick=at in openings) for at, line in enumerate(lines)]
 
-    def _describe_plays(self, plays: Sequence[Play]) -> str:
+    def describe_plays(self, plays: Sequence[Play]) -> str:
+        """Who has played which card."""
         bids = []
         for play in plays:
             key = "discard" if play.strength is None else "bid"
@@ -209,12 +244,17 @@ class Narrator:
 
     def _rolls_line(self, rule: str, rolls: list[Event]) -> LogLine:
         known = rule in ("tie", "clash", "moscow")
-        faces = [(self.name(roll.seat), f"{DIE_FACES[roll.amount]} {roll.amount}") for roll in rolls]
-        if not known and len(faces) == 1:
-            who, face = faces[0]
+        if not known and len(rolls) == 1:
+            face = self._describe_face(rolls[0], "roll_counts_as")
+            who = self.name(rolls[0].seat)
             return LogLine(self.say("roll_for", rule=self.action_name(rule), who=who, face=face), rule)
+        faces = [f"{self.name(roll.seat)} {self._describe_face(roll, 'face_counts_as')}" for roll in rolls]
         reason = self.say(f"roll_{rule}", need=self.config.rules.moscow_roll) if known else self.action_name(rule)
-        return LogLine(self.say("rolls", reason=reason, rolls=[f"{who} {face}" for who, face in faces]), rule)
+        return LogLine(self.say("rolls", reason=reason, rolls=faces), rule)
+
+    def _describe_face(self, roll: Event, if_changed: str) -> str:
+        face = f"{DIE_FACES[roll.amount]} {roll.amount}"
+        return face if roll.detail is None else self.say(if_changed, face=face, counted=roll.detail)
 
     def _income_sentence(self, who: str, income: Event, tax: Event | None) -> str:
         labels = [label for label, _ in income.income_parts]
@@ -238,24 +278,45 @@ class Narrator:
                 text = self.say(key, rule=self.action_name(event.rule), who=who, other=payee, amount=event.amount)
                 yield LogLine(text, event.rule)
 
+    def _describe_answer(self, seat: int | None, answer: str, question: QuestionId) -> str:
+        """The answer to a question of a user's rule."""
+        target = self.format_move(answer, question.kind)
+        if isinstance(answer, Secret):
+            key = "hidden_card" if question.kind == "card" else "sealed"
+        elif isinstance(answer, Card):
+            key = "card"
+        elif answer == PASS and not isinstance(answer, Word):
+            key = "pass"
+        elif isinstance(target, You):
+            key = "self" if seat == self.viewer else "you"
+        elif re.fullmatch(r"-?[\d.]+", target):
+            key = "number"
+        elif question.kind in ("city", "seat") and not isinstance(answer, Word):
+            key = question.kind
+        else:
+            key = "word" if question.kind == "other" else "name"
+        return self.say(f"answer_{key}", rule=self.action_name(question.rule), who=self.name(seat), target=target)
+
     def _describe_event(self, event: Event) -> str:
         kind, rule, seat, other, amount, detail = event
         edition = self.config.edition
         who = self.name(seat)
         whom = self.name(other)
         key: str
+        if event.question_id and isinstance(detail, str):
+            return self._describe_answer(seat, detail, event.question_id)
+        if kind == "say" and isinstance(detail, Label):
+            return self.rule_text(detail)
+        if kind == "secret" and isinstance(detail, str | int) and detail != "secret":
+            return self.say("known_secret", rule=self.action_name(rule), who=who, secret=self.format_secret(detail))
         if kind in ("move", "laid") and isinstance(detail, str):
             if rule == "start":
                 return self.say("start", who=who, city=edition.cities[detail].name)
-            if isinstance(detail, Secret):
-                return self.say("picks_in_secret", who=who)
             if detail == PASS:
                 return self.say("pass", who=who)
             if rule == "raise":
                 return self.say("auction_raise", who=who, points=amount)
-            if rule != "target" or detail in edition.cities or detail in edition.battles:
-                return ""  # the line of the trick, the capture or the battle says it
-            return self.say("picks", who=who, target=self.format_move(detail))
+            return ""  # the line of the trick, the capture or the battle says it
         if kind in ("give", "draw", "discard"):
             key = "put_away" if kind == "discard" else "turned_up" if seat is None else kind
             card = self.say("this_card", card=self.format_move(event.card)) if event.card else self.say("some_card")

@@ -40,10 +40,11 @@ _ENTRIES_BY_HOOK = {
     "tax": ("tax",),
     "score": ("goal",),
     "roll": ("tie", "clash", "moscow", "campaign"),
-    "lead": ("action",),
+    "lead": ("trick",),
 }
-# The clauses of those entries that stay true: a card's strength changes who wins, and not what may be played or when.
-_UNAFFECTED_CLAUSES_BY_HOOK = {"strength": {"lead", "next", "must", "beat"}}
+_ENTRIES_BY_SHELF_RULE = {"shelf.fortress": ("clash",)}  # fewer than its hook may change
+# The clauses of those entries that stay true. A card's strength changes who wins, and not what may be played or when.
+_UNAFFECTED_CLAUSES_BY_HOOK = {"strength": {"lead", "next", "must", "beat"}, "lead": {"lead", "win"}}
 
 
 class Clause(NamedTuple):
@@ -230,12 +231,16 @@ class _ClauseFormatter:
             yield Clause(standing, self.fill([template] * 2), name, is_own or is_switched)
 
 
+def _entries_amended_by(extra: Extra) -> Sequence[str]:
+    by_hooks = [entry for kind in extra.kinds for entry in _ENTRIES_BY_HOOK.get(kind, ())]
+    return _ENTRIES_BY_SHELF_RULE.get(extra.base_name, by_hooks)
+
+
 def _amending_extras(entry: str, rules: Rules) -> list[Extra]:
     return [
         extra
         for extra in rules.extras
-        if any(entry in _ENTRIES_BY_HOOK.get(kind, ()) for kind in extra.kinds)
-        or (extra.replaces and entry_id(extra.replaces) == entry)
+        if entry in _entries_amended_by(extra) or (extra.replaces and entry_id(extra.replaces) == entry)
     ]
 
 

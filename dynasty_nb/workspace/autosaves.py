@@ -18,6 +18,7 @@ from weakref import WeakValueDictionary
 
 from ..engine import DynastyError, Edition, Extra, Game, Name, error
 from ..engine.game import check_player_names
+from ..engine.lookahead.guesses import known_scores
 from ..files.agreements import RulesSpec, parse_rules_spec
 from ..files.paths import FileStamp, exists, file_stamp, stamp_files
 from ..files.saves import (
@@ -120,7 +121,8 @@ class SavedGame:
             return coins_only
         try:
             view = replay_save(save, self.known_extras).public_view()
-            return SavePreview(save.players, tuple(view.coins), view.scores, view.edition, dict(view.owners))
+            scores = view.coins if None in known_scores(view) else view.scores
+            return SavePreview(save.players, tuple(view.coins), scores, view.edition, dict(view.owners))
         except DynastyError:
             return coins_only if self.variant.required_extras else None  # a user's rule may have changed
 

@@ -1,6 +1,7 @@
 """Draws an edition's map in layers, so that a panel sends only the layer that changed.
 
-From the bottom up: `background`, which never changes, then `draw_cities`, then `draw_highlights`.
+From the bottom up: `background`, which never changes, then `draw_cities`, then `draw_highlights`, then
+the rules' `marks`.
 """
 
 from __future__ import annotations
@@ -59,14 +60,14 @@ class MapRenderer:
     ) -> None:
         """`annotations` go under the cities' names. A `magnification` over 1 is for print, and labels every city."""
         self.edition = edition
-        self._lang = lang
+        self.lang = lang
         self._annotations = annotations
         self._magnification = magnification
         self.positions, self.scale, self._projection = get_map_layout(edition)
-        self._radii = {
+        self.radii = {
             city: (CAPITAL_RADIUS if city == edition.capital else RADIUS) * self.scale for city in self.positions
         }
-        sides = {city: 2 * radius + min(2, 8 * self.scale) for city, radius in self._radii.items()}
+        sides = {city: 2 * radius + min(2, 8 * self.scale) for city, radius in self.radii.items()}
         self._token_rects = {city: Rect.from_centre(self.positions[city], side, side) for city, side in sides.items()}
         x, y = self.positions.get(edition.capital, (0, 0))  # the editor's draft may have no capital yet
         self._crown_rect = Rect.from_centre(
@@ -87,7 +88,7 @@ class MapRenderer:
     def _label_lines(self, city: str, size: float) -> list[Text]:
         """The lines of a city's label, not yet positioned."""
         entry = self.edition.cities[city]
-        name = " ".join(entry.name(self._lang).split()) + (f"\xa0×{entry.steps}" if entry.steps != 1 else "")
+        name = " ".join(entry.name(self.lang).split()) + (f"\xa0×{entry.steps}" if entry.steps != 1 else "")
         max_width = MAX_LABEL_WIDTH * size / LABEL_SIZE * (1 if " " in name else 1.4)
         template = Text(0, 0, "", size, INK, "middle", bold=city == self.edition.capital, serif=True, halo=PARCHMENT)
         lines = [template._replace(text=line) for line in wrap_two_lines(name, max_width, size)]
@@ -100,6 +101,11 @@ class MapRenderer:
         """The rectangle of each city's label. On a crowded map, some cities have no label."""
         return self._label_layout.labels
 
+    @property
+    def fixed_rects(self) -> list[Rect]:
+        """The tokens, the crown and the labels, which nothing should cover."""
+        return [*self._token_rects.values(), self._crown_rect, *self.label_rects.values()]
+
     @cached_property
     def _label_layout(self) -> _LabelLayout:
         """The font shrinks until every label fits, or until its minimum size."""
@@ -111,7 +117,7 @@ class MapRenderer:
         for city in self.positions.keys() - labels.keys() if is_printed else ():  # in print, overlap rather than omit
             x, y = self.positions[city]
             width, height = self._label_size(city, size)
-            labels[city] = Rect.from_centre((x, y + self._radii[city] + height / 2), width, height)
+            labels[city] = Rect.from_centre((x, y + self.radii[city] + height / 2), width, height)
         return _LabelLayout(size, labels)
 
     def _label_size(self, city: str, size: float) -> Point:
@@ -132,7 +138,7 @@ class MapRenderer:
             for t in (step / steps for step in range(steps)):
                 point = one * (1 - t) ** 2 + 2 * control * t * (1 - t) + other * t**2
                 routes.add(Rect.from_centre((point.real, point.imag), 2, 2))
-        clearances = {city: radius + 4.5 * self.scale for city, radius in self._radii.items()}
+        clearances = {city: radius + 4.5 * self.scale for city, radius in self.radii.items()}
         return place_labels(
             self.positions, clearances, sizes, RectIndex([*self._token_rects.values(), self._crown_rect]), routes
         )
@@ -161,7 +167,7 @@ class MapRenderer:
         for index, (id, good) in enumerate(shown):
             x = WIDTH / 2 + (index - len(shown) / 2) * max_width
             worth = f" +{good.value(1) - good.value(0)}"
-            name = good.name(self._lang)
+            name = good.name(self.lang)
             size = fit_text(name + worth, max_width - 24, 12.5, 8)[1]
             text = truncate_text(name, max_width - 24 - text_width(worth, size), size) + worth
             icon = draw_good_icon(assign_good_icons(self.edition)[id], x + 10, y, 15)
@@ -194,7 +200,7 @@ class MapRenderer:
 
     def draw_city(self, city: str, owner: int | None, colour: str = PAPER) -> Group:
         """A city as its owner's token, or as a disc of `colour`. It shows its good's icon if it is large enough."""
-        radius = self._radii[city]
+        radius = self.radii[city]
         icon = assign_good_icons(self.edition)[self.edition.cities[city].good]
         if owner is None:
             shapes: list[Shape] = [circle(0, 0, radius - self.scale, Paint(colour, SEPIA, 1.4 * self.scale))]
@@ -235,7 +241,7 @@ class MapRenderer:
 
     def place_badges(self, badges: Mapping[str, Badge]) -> dict[str, tuple[Rect, Badge]]:
         """Each badge's rectangle and the lines that fit. If there is no room beside its city, a badge covers it."""
-        taken = RectIndex([*self._token_rects.values(), self._crown_rect, *self.label_rects.values()])
+        taken = RectIndex(self.fixed_rects)
         placed: dict[str, tuple[Rect, Badge]] = {}
         choices = {
             city: self._badge_candidates(city, badge, taken)
@@ -253,13 +259,13 @@ class MapRenderer:
 
     def _badge_candidates(self, city: str, badge: Badge, taken: RectIndex) -> list[tuple[Rect, Badge]]:
         sizes = {lines: _badge_size(lines) for lines in (tuple(badge), tuple(badge[:1])) if lines}
-        clearance = self._radii[city] + 1
+        clearance = self.radii[city] + 1
         point = self.positions[city]
         near = [(rect, lines) for lines, size in sizes.items() for rect in rects_around(point, clearance, size)]
-        free = [(rect, text) for rect, text in near if taken.has_room_for(rect) and self._is_nearest(city, rect.centre)]
+        free = [(rect, text) for rect, text in near if taken.has_room_for(rect) and self.is_nearest(city, rect.centre)]
         return [*free, *((Rect.from_centre(point, *size), lines) for lines, size in sizes.items())]
 
-    def _is_nearest(self, city: str, point: Point) -> bool:
+    def is_nearest(self, city: str, point: Point) -> bool:
         """Whether this city is clearly the nearest to the point, so that a badge there is not read as another's."""
         distances = {other: abs(complex(*position) - complex(*point)) for other, position in self.positions.items()}
         own = distances.pop(city)
@@ -276,7 +282,7 @@ class MapRenderer:
         """The top layer: gold rings on `selectable` cities, dark rings on `ringed` ones, and the badges."""
         shapes: list[Shape] = []
         for index, city in enumerate(self.positions):
-            radius = self._radii[city] + 2 * self.scale
+            radius = self.radii[city] + 2 * self.scale
             x, y = self.positions[city]
             if city in selectable:
                 rings = [
@@ -296,7 +302,7 @@ class MapRenderer:
         """A red ring and an exclamation mark for each of these cities."""
         shapes: list[Shape] = []
         for city in cities:
-            radius = self._radii[city] + 2
+            radius = self.radii[city] + 2
             mark: list[Shape] = [circle(0, 0, radius, Paint(stroke=LOSS, width=max(1.5, 3 * self.scale)))]
             if len(self.positions) <= MAX_LABELLED_CITIES:
                 corner = 0.8 * radius
@@ -308,8 +314,8 @@ class MapRenderer:
     def describe(self, owners: Mapping[str, int], names: Sequence[str]) -> str:
         """The map as text for screen readers: who owns which city."""
         cities = self.edition.cities
-        held = [f"{cities[city].name(self._lang)}: {names[seat]}" for city, seat in owners.items() if names]
-        return "; ".join([say("ui.map", self._lang), *held])
+        held = [f"{cities[city].name(self.lang)}: {names[seat]}" for city, seat in owners.items() if names]
+        return "; ".join([say("ui.map", self.lang), *held])
 
     def draw(self, owners: Mapping[str, int], names: Sequence[str] = (), ringed: Collection[str] = ()) -> Picture:
         """All the layers in one picture."""

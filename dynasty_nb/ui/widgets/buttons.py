@@ -68,8 +68,12 @@ def _button_traits(spec: ButtonSpec | None) -> dict[str, object]:
 class ButtonGroup:
     """A row or column of reusable buttons, which grows as needed."""
 
-    def __init__(self, tools: PanelTools, *classes: str, once: bool = True, tabbable: bool = True) -> None:
+    def __init__(
+        self, tools: PanelTools, *classes: str, once: bool = True, tabbable: bool = True, is_private: bool = False
+    ) -> None:
+        """If it `is_private`, its labels are erased when it is hidden, so that the next player's page has none."""
         self._tools = tools
+        self._is_private = is_private
         self._once = once
         self._tabbable = tabbable
         self._buttons: list[ReusableButton] = []
@@ -78,7 +82,7 @@ class ButtonGroup:
     def show(self, specs: Sequence[ButtonSpec]) -> None:
         """Shows one button for each spec, and hides the rest."""
         for at, button in enumerate(self._buttons):
-            if specs:
+            if specs or self._is_private:
                 button.show(specs[at] if at < len(specs) else None)
             else:
                 button.ignore_clicks()  # hiding the whole group takes only one message to the browser

@@ -9,6 +9,7 @@ from ....render.animation import AnimationTracker
 from ....render.cards import latest_trick_index
 from ....render.html import Content, Html, join, tag
 from ....render.html_fragments import HtmlRenderer, columns_html
+from ....render.map.marks import city_marks
 from ....render.player_mats import draw_mats, needs_mats
 from ....render.scenes import draw_excerpt, draw_hand, sort_hand, vstack
 from ....render.svg import render_img_tag, render_svg
@@ -105,7 +106,7 @@ class ExerciseWidget:
             for part in (self._timeline, self._goods, self._trick_area, self._battles, self._mats):
                 part.value = ""
             if "map" in shows:
-                picker.map.show(view.edition, view.owners, renderer.names, schedule)
+                picker.map.show(view.edition, view.owners, renderer.names, schedule, city_marks(view, narrator))
                 goods = view.edition.goods.values()
                 self._goods.value = ", ".join(f"{good.name(renderer.lang)} +{good.value(1)}" for good in goods)
             if "timeline" in shows:

@@ -16,6 +16,7 @@ from ....referee.scorekeeper import BoardState, make_board_view
 from ....render.html import Html, join, tag
 from ....render.html_fragments import HtmlRenderer, muted_html
 from ....render.html_repr import game_html
+from ....render.map.marks import city_marks
 from ....render.player_mats import draw_mats
 from ....render.svg import render_svg
 from ....text import LANGUAGES, say
@@ -296,7 +297,7 @@ class RefereePanel(Panel):
         tools = self.tools
         narrator = renderer.narrator
         rules = view.rules
-        self._map.show(view.edition, view.owners, renderer.names)
+        self._map.show(view.edition, view.owners, renderer.names, marks=city_marks(view, narrator))
         self._mats.value = render_svg(draw_mats(view, narrator))
         now, *ahead = view.timeline[view.time :]
         parts = [tools.say("referee.time_now", number=view.time + 1, steps=len(view.timeline), now=now.name)]

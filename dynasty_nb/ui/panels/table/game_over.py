@@ -16,7 +16,7 @@ def winner_html(view: View, renderer: HtmlRenderer) -> Html:
 
 
 def ledger_html(view: View, renderer: HtmlRenderer) -> Html:
-    """Returns each player's place and coins by source. If a rule sets the score, both score and coins are shown."""
+    """Returns each player's place, secrets and coins by source. A score that a rule sets is shown too."""
     by_source = coins_by_source(view)
     scores = view.scores
     rows = []
@@ -31,6 +31,8 @@ def ledger_html(view: View, renderer: HtmlRenderer) -> Html:
         if scores != view.coins:
             result = renderer.say("story.score", score=scores[seat])
             items.append(tag("span", tag("b", renderer.say("story.in_coins", coins=view.coins[seat]))))
+        secrets = renderer.narrator.describe_secrets([each for each in view.revealed_secrets if each.seat == seat])
+        items += [tag("span", secret, class_="dy-revealed") for secret in secrets.values()]
         heading = join(place, ". ", renderer.player_chip(seat, 16), " ", tag("b", result))
         rows.append(join(tag("div", heading), tag("div", join(items, separator=" "), class_="dy-sources")))
     return join(tag("b", renderer.say("story.sources")), tag("div", rows, class_="dy-ledger"))

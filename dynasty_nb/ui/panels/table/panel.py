@@ -171,6 +171,9 @@ class TablePanel(Panel):
             key = "table.your_turn" if view.to_move == client.viewer else "table.named_turn"
         elif key == "thinking" and self._first_game_notes.is_open and self._reading_turn == client.turn:
             key = "waits_for_reader"
+        elif key == "thinking" and (question := view.question) and question.id:
+            key = "table.choosing_in_secret" if question.is_secret else "table.choosing"
+            return join(say(key, who=renderer.names[view.to_move], rule=renderer.narrator.action_name(question.action)))
         return join(say(key, who=renderer.names[view.to_move]))
 
     def _hide_hints(self) -> None:

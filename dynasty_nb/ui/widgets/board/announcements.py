@@ -41,7 +41,11 @@ def describe_slot(slot: TrickSlot, renderer: HtmlRenderer) -> str:
         return renderer.say("table.card_awaited", who=renderer.names[slot.seat])
     sentences = [describe_play(slot.play, renderer)]
     if slot.rolls:
-        sentences.append(renderer.say("table.card_dice", faces=", ".join(str(face) for face, _ in slot.rolls)))
+        faces = [
+            face if counted is None else renderer.say("log.face_counts_as", face=face, counted=counted)
+            for face, _, counted in slot.rolls
+        ]
+        sentences.append(renderer.say("table.card_dice", faces=faces))
     if slot.is_best:
         sentences.append(renderer.say("table.card_wins" if slot.has_won else "table.card_best"))
     return " ".join(sentences)

@@ -12,6 +12,7 @@ from ....render.animation import AnimationSchedule, AnimationTracker
 from ....render.cards import latest_trick_index
 from ....render.html import BR, Html, join, tag
 from ....render.html_fragments import HtmlRenderer
+from ....render.map.marks import city_marks
 from ....render.player_mats import draw_mats
 from ....render.scenes import sort_hand
 from ....render.svg import render_svg
@@ -21,7 +22,7 @@ from ..buttons import ButtonSpec, ReusableButton
 from ..tools import ASSET, HIDDEN, PanelTools, add_classes, batch_updates, is_hidden, set_flags, set_visible
 from .announcements import announcements_html
 from .game_log import GameLogWidget
-from .house_rules_bar import face_up_cards_html, house_rules_bar_html
+from .house_rules_bar import face_up_cards_html, house_rules_bar_html, teams_html
 from .move_picker import MovePicker
 from .summaries import brief_timeline_html, purses_html
 from .tooltips import tooltip_html
@@ -48,7 +49,7 @@ class BoardWidget:
         self._pace = DEFAULT_PACE
         self._renderer: HtmlRenderer | None = None
         self._renderer_key: tuple[object, ...] = ()
-        self._house_rules_html = Html()
+        self._teams_html = Html()
         self._animation_tracker = AnimationTracker()
         self._are_details_open = False
         self.on_close_overlays: list[Callback] = []
@@ -134,7 +135,7 @@ class BoardWidget:
         if self._renderer is None or self._renderer_key != wanted:
             self._renderer = HtmlRenderer(Narrator(*wanted, self._tools.lang, self._tools.context.viewer))
             self._renderer_key = wanted
-            self._house_rules_html = house_rules_bar_html(view, self._renderer)
+            self._teams_html = teams_html(view, self._renderer)
         return self._renderer
 
     def show(self, view: View, active: bool, suggested: str | None = None, shows_backs: bool = True) -> float:
@@ -147,7 +148,8 @@ class BoardWidget:
         picker = self._picker
         with batch_updates(self.widget):
             self._draw_components(view, schedule, renderer)
-            set_flags(self.widget, over=view.over, with_house_rules=self._house_rules_html)
+            set_flags(self.widget, over=view.over, with_house_rules=self._house_rules_bar.value)
+            set_flags(self.widget, with_mat_marks=any(seat in view.marks for seat in view.seats))
             seat = view.seat
             self._hand_heading.value = renderer.narrator.hand_title(seat) if seat is not None and view.hand else ""
             if view.seat is None:
@@ -162,7 +164,7 @@ class BoardWidget:
         narrator = renderer.narrator
         latest = schedule.events[latest_trick_index(schedule.events) :]
         self._trick_area.value = trick_area_html(view, schedule, renderer)
-        self._picker.map.show(view.edition, view.owners, renderer.names, schedule)
+        self._picker.map.show(view.edition, view.owners, renderer.names, schedule, city_marks(view, narrator))
         self._mats.value = render_svg(draw_mats(view, narrator, turn=view.to_move, latest=latest, cues=schedule))
         self._purses.value = purses_html(view, latest, schedule, renderer)
         self._brief_timeline.value = brief_timeline_html(view, renderer)
@@ -172,7 +174,8 @@ class BoardWidget:
         ahead = [(BR, narrator.describe_step(step)) for step in steps]
         tooltip = tooltip_html([(renderer.say("table.ahead"), ahead)]) if ahead else ""
         self._timeline.value = render_svg(draw_timeline(view, narrator, schedule)) + tooltip
-        face_up = face_up_cards_html(schedule.events, renderer) if self._house_rules_html else None
-        self._house_rules_bar.value = join(self._house_rules_html, face_up)
-        set_visible(self._house_rules_bar, self._house_rules_html)
+        house_rules = house_rules_bar_html(view, self._teams_html, renderer)
+        face_up = face_up_cards_html(schedule.events, renderer) if house_rules else None
+        self._house_rules_bar.value = join(house_rules, face_up)
+        set_visible(self._house_rules_bar, house_rules)
         self.log.show(schedule, renderer)

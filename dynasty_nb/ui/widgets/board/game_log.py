@@ -17,10 +17,6 @@ from .tooltips import delay_until_animated
 TRICKS_PER_CHUNK = 5  # each chunk of the log is a widget, so that a move sends only the last
 
 
-def _reveals_private_card(event: Event) -> bool:
-    return event.card is not None and event.shown_card is None
-
-
 class GameLogWidget:
     """The log's widgets, which the owner places separately: `headline_row`, `full_log`, and `phone_headline`."""
 
@@ -44,11 +40,10 @@ class GameLogWidget:
         sentence = delay_until_animated(make_headline(events, renderer.narrator), schedule)
         self._headline.value = sentence
         self.phone_headline.value = sentence
-        rendered = (event for chunk, _ in self._rendered_chunks for event in chunk)
         if not is_hidden(self.full_log):
             self._render_log(events, renderer)
-        elif renderer.narrator.config.rules.extras and any(map(_reveals_private_card, rendered)):
-            self._render_log([], renderer)  # erases the private card before the next player takes the screen
+        elif renderer.narrator.config.rules.extras and self._rendered_chunks:
+            self._render_log([], renderer)  # erases what is private before the next player takes the screen
 
     def _update_toggle_label(self) -> None:
         label = self._tools.say("table.whole_story" if is_hidden(self.full_log) else "table.hide_story")

@@ -1,4 +1,4 @@
-"""A reminder of the house rules in force, and of who plays with whom."""
+"""A reminder of the house rules in force, of who plays with whom, and of the viewer's own secrets."""
 
 from __future__ import annotations
 
@@ -34,13 +34,31 @@ def _chip_html(label: str, extras: Sequence[Extra], renderer: HtmlRenderer) -> H
     return tag("span", label, tooltip_html(wordings), class_="dy-tipped dy-house-chip")
 
 
+def _secret_chip_html(secret: str, rule: str, renderer: HtmlRenderer) -> Html:
+    tip = tooltip_html([(secret, join(renderer.say("table.own_secrets"), " ", renderer.rule_html(rule)))])
+    return tag("span", secret, tip, class_="dy-tipped dy-house-chip dy-secret-chip")
+
+
+def _table_mark_html(view: View, renderer: HtmlRenderer) -> Html:
+    """It is shown only on a phone, where the mats that have it are out of sight."""
+    if (label := view.marks.get(None)) is None:
+        return Html()
+    text = renderer.narrator.rule_text(label)
+    tip = tag("div", text, class_="dy-tip", role="tooltip")
+    return tag("span", text, tip, class_="dy-tipped dy-house-chip dy-table-mark")
+
+
 def _fit_chips(view: View, renderer: HtmlRenderer, room: int) -> list[Html]:
-    """A chip for each rule that there is room for, and one for all the rest. Trumps and the goal come first."""
-    extras = sorted(view.rules.extras, key=lambda extra: (extra.kind != "strength", extra.kind != "score"))
+    """A chip for each secret, each other rule that there is room for, and the rest. Trumps and the goal come first."""
+    secrets = renderer.narrator.describe_secrets(view.dealt_secrets)
+    room -= sum(len(secret) + _CHIP_PADDING for secret in secrets.values())
+    extras = [extra for extra in view.rules.extras if extra.id not in secrets]
+    extras.sort(key=lambda extra: (extra.kind != "strength", extra.kind != "score"))
     labels = [_chip_label(extra, view, renderer) for extra in extras]
     fitting = sum(width <= room for width in accumulate(len(label) + _CHIP_PADDING for label in labels))
     shown = max(fitting, 1)
-    chips = [_chip_html(label, [extra], renderer) for label, extra in zip(labels[:shown], extras, strict=False)]
+    chips = [_secret_chip_html(secret, rule, renderer) for rule, secret in secrets.items()]
+    chips += [_chip_html(label, [extra], renderer) for label, extra in zip(labels[:shown], extras, strict=False)]
     if rest := extras[shown:]:
         chips.append(_chip_html(renderer.say("table.more_rules", count=len(rest)), rest, renderer))
     return chips
@@ -54,11 +72,14 @@ def face_up_cards_html(events: Sequence[Event], renderer: HtmlRenderer) -> Html:
     return join(" ", tag("b", renderer.say("table.turned_up", cards=named))) if cards else Html()
 
 
-def house_rules_bar_html(view: View, renderer: HtmlRenderer) -> Html:
-    """Returns a chip with a tooltip for each house rule, followed by the teams, if any."""
+def teams_html(view: View, renderer: HtmlRenderer) -> Html:
+    """Who plays with whom. It is empty if there are no teams."""
     teams = [join(renderer.player_chip(seat, 0) for seat in team) for team in find_teams(view)]
+    against = f" {renderer.say('table.against')} "
+    return tag("span", join(teams, separator=against), class_="dy-teams") if teams else Html()
+
+
+def house_rules_bar_html(view: View, teams: Html, renderer: HtmlRenderer) -> Html:
+    """Returns the table's mark and a chip with a tooltip for each house rule, followed by the `teams`, if any."""
     chips = _fit_chips(view, renderer, _LINE_WIDTH - _TEAMS_WIDTH if teams else _LINE_WIDTH)
-    if teams:
-        against = f" {renderer.say('table.against')} "
-        chips.append(tag("span", join(teams, separator=against), class_="dy-teams"))
-    return join(chips, separator=" ")
+    return join(filter(None, [_table_mark_html(view, renderer), *chips, teams]), separator=" ")

@@ -12,6 +12,7 @@ from ....engine import Edition
 from ....render.animation import NO_ANIMATION, AnimationSchedule
 from ....render.html import Html, tag
 from ....render.map.layout import CITY_SPACING, HEIGHT, WIDTH
+from ....render.map.marks import describe_mark, draw_marks, place_marks
 from ....render.map.renderer import Badge, MapRenderer, get_map_renderer
 from ....render.svg import render_svg
 from ..buttons import ButtonGroup, ButtonSpec
@@ -34,12 +35,17 @@ class MapWidget:
         self._base_layer = tools.html("", "dy-ground")
         self._owners_layer = tools.html("", "dy-realms")
         self._highlight_layer = tools.html("", "dy-marks")
+        self._mark_layer = tools.html("", "dy-city-marks")
+        self._mark_list = tools.html("", "dy-mark-list", HIDDEN)
+        self._marks: Mapping[str, str] = {}
+        self._badges: Mapping[str, Badge] = {}
         self._city_buttons = ButtonGroup(tools, "dy-spots", once=False, tabbable=not listed_elsewhere)
         self._position_style = tools.html("", ASSET)
         dropdown = tools.make(w.Dropdown, tooltip=tools.say("table.pick_from_list"))
         self._dropdown = tools.on_value_change(dropdown, self._on_dropdown_change, "dy-city-list", HIDDEN)
-        layers = [self._base_layer, self._owners_layer, self._highlight_layer]
-        self.widget = tools.box([*layers, self._city_buttons.widget, self._position_style, self._dropdown], "dy-map")
+        layers = [self._base_layer, self._owners_layer, self._highlight_layer, self._mark_layer]
+        controls = [self._city_buttons.widget, self._position_style, self._dropdown, self._mark_list]
+        self.widget = tools.box([*layers, *controls], "dy-map")
 
     def show(
         self,
@@ -47,8 +53,9 @@ class MapWidget:
         owners: Mapping[str, int],
         names: Sequence[str] = (),
         schedule: AnimationSchedule = NO_ANIMATION,
+        marks: Mapping[str, str] = {},
     ) -> None:
-        """Draws the cities in their owners' colours. The highlights stay as they are."""
+        """Draws the cities in their owners' colours, with their `marks`. The highlights stay as they are."""
         renderer = get_map_renderer(edition, self._tools.lang)
         if renderer is not self._map_renderer:
             self._map_renderer = renderer
@@ -57,6 +64,26 @@ class MapWidget:
                 self._build_city_controls(renderer, self._on_city)
         cities = renderer.draw_cities(owners, schedule)
         self._owners_layer.value = render_svg(cities._replace(description=renderer.describe(owners, names)))
+        self._marks = marks
+        self._show_marks()
+
+    def _show_marks(self) -> None:
+        """Draws the marks clear of the badges. If one is cut short, a button in the corner lists them in full."""
+        renderer = self._map_renderer
+        is_cut = False
+        if renderer and self._marks:
+            badges = {city: badge for city, badge in self._badges.items() if city in renderer.positions}
+            placed = place_marks(renderer, self._marks, [rect for rect, _ in renderer.place_badges(badges).values()])
+            self._mark_layer.value = render_svg(draw_marks(renderer, placed))
+            is_cut = not all(mark.is_whole for mark in placed)
+            lines = (tag("p", describe_mark(renderer, city, text)) for city, text in self._marks.items())
+            title = self._tools.say("table.marks_in_full")
+            button = tag("summary", "● …", title=title, aria_label=title)
+            self._mark_list.value = tag("details", button, tag("div", lines, tabindex=0))
+        else:
+            self._mark_layer.value = ""
+            self._mark_list.value = ""
+        set_visible(self._mark_list, is_cut)
 
     def highlight(
         self, lit: Collection[str] = (), badges: Mapping[str, Badge] = {}, ringed: Collection[str] = ()
@@ -64,6 +91,9 @@ class MapWidget:
         """Marks the `lit` cities as selectable, with their `badges`, and draws a ring around the `ringed` ones."""
         renderer = self._map_renderer if lit or ringed else None
         self._highlight_layer.value = render_svg(renderer.draw_highlights(lit, badges, ringed)) if renderer else ""
+        if badges != self._badges:
+            self._badges = badges
+            self._show_marks()
 
     def _build_city_controls(self, renderer: MapRenderer, on_city: Callable[[str], object]) -> None:
         tools = self._tools

@@ -58,7 +58,7 @@ class MovePicker:
 
     def show(self, view: View, renderer: HtmlRenderer, active: bool, suggested: str | None = None) -> None:
         """Offers the moves of the view's seat if `active`. Otherwise removes the prompt, highlights and buttons."""
-        self._turn = _TurnState(view, renderer, suggested, view.options(), targets={}) if active else None
+        self._turn = _TurnState(view, renderer, suggested, previews.known_options(view), targets={}) if active else None
         if turn := self._turn:
             describe = previews.preview_target if self._shows_outcomes else previews.name_target
             for option in turn.options if view.phase in ("start", "target") else ():

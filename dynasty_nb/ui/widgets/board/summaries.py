@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ....engine import Event, View
 from ....engine.events import coin_changes
+from ....engine.lookahead.guesses import known_scores
 from ....render.animation import AnimationSchedule
 from ....render.colours import DARK_GOLD, PLAYER_STYLES
 from ....render.html import Html, join, tag
@@ -20,15 +21,16 @@ from .tooltips import delay_until_animated
 MAX_NAMES_BESIDE_SCORES = 4
 
 
-def _purse_html(view: View, seat: int, change: int, schedule: AnimationSchedule, renderer: HtmlRenderer) -> Html:
+def _purse_html(
+    view: View, seat: int, score: float | None, change: int, schedule: AnimationSchedule, renderer: HtmlRenderer
+) -> Html:
     style = PLAYER_STYLES[seat]
     coins = view.coins[seat]
-    score = view.scores[seat]
     has_room = score == coins or len(view.seats) <= MAX_NAMES_BESIDE_SCORES
     name = tag("span", renderer.names[seat], class_="dy-purse-name" if has_room else "dy-spoken")
     heading = [tag("span", style.glyph, aria_hidden="true"), name]
     if score != coins:
-        heading.append(tag("span", renderer.say("table.points", score=score)))
+        heading.append(tag("span", renderer.say("table.points", score="?" if score is None else score)))
     figures = [tag("b", coins, role="img", aria_label=renderer.say("table.coins", coins=coins))]
     if view.yarlyk == seat:
         seal = draw_icon("yarlyk", 8, 8, 18, DARK_GOLD)
@@ -37,13 +39,23 @@ def _purse_html(view: View, seat: int, change: int, schedule: AnimationSchedule,
         signed = delay_until_animated(format_signed(change), schedule)
         figures.append(tag("small", signed, class_="dy-gain" if change > 0 else "dy-loss"))
     classes = css_classes("dy-purse", to_move=seat == view.to_move)
-    return tag("div", tag("div", heading), tag("div", figures), class_=classes, style=f"--seat:{style.colour}")
+    label = view.marks.get(seat)
+    mark = tag("p", renderer.narrator.rule_text(label)) if label else None
+    return tag(
+        "div",
+        tag("div", heading),
+        tag("div", figures, class_="dy-purse-coins"),
+        mark,
+        class_=classes,
+        style=f"--seat:{style.colour}",
+    )
 
 
 def purses_html(view: View, latest: Sequence[Event], schedule: AnimationSchedule, renderer: HtmlRenderer) -> Html:
-    """Each player's sign, name, coins and Yarlyk, with their change in coins over the `latest` events."""
+    """Each player's sign, name, coins, Yarlyk and mark, with their change in coins over the `latest` events."""
     changes = coin_changes(latest, len(view.seats))
-    return join(_purse_html(view, seat, changes[seat], schedule, renderer) for seat in view.seats)
+    scores = known_scores(view)
+    return join(_purse_html(view, seat, scores[seat], changes[seat], schedule, renderer) for seat in view.seats)
 
 
 def brief_timeline_html(view: View, renderer: HtmlRenderer) -> Html:
