@@ -99,6 +99,7 @@ CALLS = {
     "diagnose": (lambda: d.diagnose, QUICK | {"max_tricks": 2}),
     "sweep": (lambda: d.sweep, QUICK | {"number": "gift", "values": [0]}),
     "tournament": (lambda: d.tournament, QUICK | {"entrants": ["random", "random"]}),
+    "playtests": (lambda: d.playtests, {"games": [following()]}),
     "make": (lambda: bots.make, {"name": "strong", "simulations": 5}),
     "hints": (lambda: bots.hints, {"view": following().view(1)}),
     "win_chances": (lambda: bots.win_chances, {"view": following().view(1)}),

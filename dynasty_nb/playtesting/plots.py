@@ -20,6 +20,7 @@ from ..text import say
 PLOTTED_MEASURES = ("tricks", "lead_changes", "margin", "idle", "tax_end")
 BINS = 14
 ROW_INCHES = 2.1
+_BACKING = {"facecolor": "white", "linewidth": 0, "alpha": 0.85}
 
 
 class PlotRow(NamedTuple):
@@ -31,13 +32,12 @@ class PlotRow(NamedTuple):
 
 
 def _bin_edges(values: pd.Series) -> np.ndarray:
-    """Whole numbers get bins of a whole width, so that no bin holds more of them than its neighbour."""
-    low = values.min()
-    span = values.max() - low
-    if not span or (values == values.round()).all():
-        width = max(1, np.ceil((span + 1) / BINS))
-        return np.asarray(low - 0.5 + width * np.arange(span // width + 2))
-    return np.linspace(low, low + span, BINS + 1)
+    """Values that come in steps, as counts and tax rates do, get bins of a whole number of steps, to leave no gaps."""
+    distinct = np.unique(values.round(6))
+    span = distinct[-1] - distinct[0]
+    step = np.diff(distinct).min() if span else distinct[0] / BINS or 0.01
+    width = step * max(1, np.ceil((span / step + 1) / BINS - 1e-3))
+    return np.asarray(distinct[0] - step / 2 + width * np.arange((span + step / 2) // width + 2))
 
 
 def _plot_measure(axes: Axes, name: str, row: PlotRow, lang: str | None) -> None:
@@ -53,7 +53,9 @@ def _plot_measure(axes: Axes, name: str, row: PlotRow, lang: str | None) -> None
         heights = 0.07 + levels * min(0.12, 0.9 / max(1, levels.max()))
         axes.plot(real, heights, "o", color=ACCENT, markeredgecolor="white", markersize=7, clip_on=False)
     else:
-        axes.text(0.5, 0.5, say("playtests.not_known", lang), ha="center", color=INK, transform=axes.transAxes)
+        axes.text(
+            0.5, 0.5, say("playtests.not_known", lang), ha="center", color=INK, bbox=_BACKING, transform=axes.transAxes
+        )
     axes.set(ylim=(0, 1.05), yticks=[])
     axes.set_xlabel(textwrap.fill(measure_label(name, lang), 18), fontsize=9)
     axes.spines[["top", "right", "left"]].set_visible(False)
@@ -64,10 +66,12 @@ def _plot_measure(axes: Axes, name: str, row: PlotRow, lang: str | None) -> None
 
 def plot_playtests(rows: Sequence[PlotRow], lang: str | None) -> Plot:
     """A row of subplots for each group: a histogram of the bots' games, and a dot for each real game."""
-    plot = Plot(figsize=(WIDE_INCHES, ROW_INCHES * len(rows) + 0.35), dpi=90, layout="constrained")
-    *parts, foot = plot.subfigures(len(rows) + 1, 1, height_ratios=[*[ROW_INCHES] * len(rows), 0.35])
+    plot = Plot(figsize=(WIDE_INCHES, ROW_INCHES * len(rows) + 0.35), dpi=90)
+    plot.set_layout_engine("constrained", wspace=0.08)
+    grid = plot.add_gridspec(len(rows) + 1, 1, height_ratios=[*[ROW_INCHES] * len(rows), 0.35])
+    *parts, foot = (plot.add_subfigure(grid[at]) for at in range(len(rows) + 1))
     for part, row in zip(parts, rows, strict=True):
-        title = textwrap.fill(row.title, 90, max_lines=2, placeholder="…")
+        title = textwrap.fill(row.title, 100, max_lines=2, placeholder="…")
         part.suptitle(title, x=0.01, ha="left", fontsize=10, parse_math=False)
         for axes, name in zip(part.subplots(1, len(PLOTTED_MEASURES)), PLOTTED_MEASURES, strict=True):
             _plot_measure(axes, name, row, lang)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -45,7 +45,7 @@ class PlaytestGroup:
     """The real games that share their `rules`, `edition` and number of `players`. `frame` has their rows."""
 
     def __init__(
-        self, rules: Rules, edition: Edition, players: int, frame: pd.DataFrame, options: dict[str, object]
+        self, rules: Rules, edition: Edition, players: int, frame: pd.DataFrame, options: dict[str, Any]
     ) -> None:
         self.rules = rules
         self.edition = edition
@@ -56,7 +56,7 @@ class PlaytestGroup:
     @cached_property
     def simulated(self) -> SimulationResult:
         """The bots' games under the same conditions. They are played when this is first read."""
-        return simulate(rules=self.rules, edition=self.edition, players=self.players, **self._options)  # type: ignore[arg-type]
+        return simulate(rules=self.rules, edition=self.edition, players=self.players, **self._options)
 
     def describe(self, lang: str | None = None) -> str:
         """One line with the number of games and of players, the rules and the edition."""
@@ -73,7 +73,7 @@ class PlaytestResult(LabResult):
     `games` has each game's `source` and the index of its `group`, and `left_out` what was not measured, and why.
     """
 
-    def __init__(self, found: Sequence[Playtest], left_out: Sequence[LeftOut], options: dict[str, object]) -> None:
+    def __init__(self, found: Sequence[Playtest], left_out: Sequence[LeftOut], options: dict[str, Any]) -> None:
         self.frame = pd.DataFrame([each.row for each in found], columns=COLUMNS).rename_axis("game")
         members: dict[tuple[Rules, Edition, int], list[int]] = {}
         for number, each in enumerate(found):
@@ -98,11 +98,11 @@ class PlaytestResult(LabResult):
         frames = [group.simulated.answers.assign(group=at) for at, group in enumerate(self.groups)]
         return pd.concat(frames, ignore_index=True) if frames else super().answers
 
-    @property
-    def _shown_groups(self) -> list[tuple[str, PlaytestGroup]]:
-        """The largest groups, each with the number that stands before its text if there are several."""
+    def _shown_groups(self, lang: str | None) -> list[tuple[str, PlaytestGroup]]:
+        """The largest groups, each with the letter that stands before its text if there are several."""
         shown = self.groups[:MAX_GROUPS_SHOWN]
-        return [(f"{number}. " if len(shown) > 1 else "", group) for number, group in enumerate(shown, 1)]
+        letters = say("playtests.letters", lang)
+        return [(f"{letters[at]}) " if len(shown) > 1 else "", group) for at, group in enumerate(shown)]
 
     def plot(self, lang: str | None = None) -> Plot:
         """Each real game as a dot, over the distribution of the bots' games. Each group has a row of its own."""
@@ -111,8 +111,8 @@ class PlaytestResult(LabResult):
         lang = language(lang)
         if not self.groups:
             raise error("no_playtests")
-        shown = self._shown_groups
-        rows = [PlotRow(number + each.describe(lang), each.frame, each.simulated.frame) for number, each in shown]
+        shown = self._shown_groups(lang)
+        rows = [PlotRow(letter + each.describe(lang), each.frame, each.simulated.frame) for letter, each in shown]
         return plot_playtests(rows, lang)
 
     def _describe_group(self, group: PlaytestGroup, lang: str | None) -> str:
@@ -131,21 +131,21 @@ class PlaytestResult(LabResult):
         if len(self.groups) > 1:
             opening.append(say("playtests.apart", lang))
         paragraphs = [" ".join(opening)]
-        paragraphs += [number + self._describe_group(group, lang) for number, group in self._shown_groups]
+        paragraphs += [letter + self._describe_group(group, lang) for letter, group in self._shown_groups(lang)]
         if (hidden := len(self.groups) - MAX_GROUPS_SHOWN) > 0:
             paragraphs.append(say("playtests.more_groups", lang, count=hidden))
         return paragraphs
 
     def _grid(self, lang: str | None) -> TextGrid:
         rows = []
-        for number, group in self._shown_groups:
+        for letter, group in self._shown_groups(lang):
             for name in SHOWN_MEASURES:
                 real = group.frame[name].astype(float)
                 simulated = group.simulated.frame[name].astype(float)
-                figures = (real.mean(), simulated.mean(), simulated.quantile(0.1), simulated.quantile(0.9))
+                figures = (real.mean(), simulated.mean(), *simulated.quantile([0.1, 0.9], "nearest"))
                 own, mean, low, high = (format_measure(figure, name, lang) for figure in figures)
                 usual = "" if name in _WON_OR_LOST else f"{low} … {high}"
-                rows.append((number + measure_label(name, lang), str(real.count()), own, mean, usual))
+                rows.append((letter + measure_label(name, lang), str(real.count()), own, mean, usual))
         header = [say(key, lang) for key in ("lab.measure", *(f"playtests.{key}" for key in _HEADINGS))]
         return TextGrid(header, rows, say("playtests.note", lang))
 
@@ -211,15 +211,14 @@ def playtests(
     """
     factory.make(bots)
     worker_count(jobs)
-    options = {
+    options: dict[str, Any] = {
         "games": check_int(bot_games, "bot_games", 1),
         "bots": bots,
         "jobs": jobs,
         "progress": progress if callable(progress) else check_bool(progress, "progress"),
     }
-    if games is None:
-        given = []
-    else:
+    given: list[object] = []
+    if games is not None:
         given = [games] if isinstance(games, Game | str | os.PathLike) else check_list(games, "games")
     of_games = [extra for game in given if isinstance(game, Game) for extra in game.rules.extras]
     workspace = Workspace.current()

@@ -27,7 +27,7 @@ from ..files.writing import write_data
 from ..workspace import Workspace
 from ..workspace.backups import is_backup
 from .board import BoardState, Ending, GameNotes, TrickNotes
-from .scorekeeper import TrickResult, known_scores
+from .scorekeeper import TrickResult, board_scores
 
 FORMAT = 1
 ID_KEY = "refereed_game"
@@ -63,7 +63,7 @@ class FinishedGame(BaseModel):
 
     @model_validator(mode="after")
     def _check_lengths(self) -> Self:
-        by_seat = [self.coins, self.scores]
+        by_seat: list[Sequence[object] | None] = [self.coins, self.scores]
         if not self.is_mixed:
             by_seat += [self.starts, *(scores for scores, _, _ in self.course or ())]
         if any(each is not None and len(each) != len(self.names) for each in by_seat):
@@ -114,7 +114,7 @@ def add_notes(config: GameConfig, names: Sequence[str], result: TrickResult) -> 
         setting=setting,
         is_mixed=notes.is_mixed or (has_begun and setting != notes.setting),
         last_trick=result.notes,
-        ending=Ending(edition, known_scores(config, names, board)) if board.is_over else None,
+        ending=Ending(edition, board_scores(config, names, board)) if board.is_over else None,
     )
     return board._replace(notes=notes)
 
@@ -126,7 +126,7 @@ def correct_ending(config: GameConfig, names: Sequence[str], board: BoardState) 
         return board
     scores: tuple[float, ...] | None = None
     if _describe_setting(config, len(names))[2] == notes.setting:
-        scores = known_scores(config, names, board)
+        scores = board_scores(config, names, board)
     elif not _parse_object(notes.rules).get("extras"):  # the rules or the box have been changed since the game
         scores = board.coins
     return board._replace(notes=notes._replace(ending=notes.ending._replace(scores=scores)))

@@ -20,7 +20,7 @@ from ..teach import previews
 from ..text import say
 from ..text.narrator import LogLine, Narrator
 from .board import BoardState
-from .scorekeeper import lacks_memory, start_query_game, with_setup_memory
+from .scorekeeper import TrickInput, lacks_memory, resolve_trick, start_query_game, with_setup_memory
 from .secrets import SecretNeeded
 
 _AFTER_TRICK_HOOKS = ("trick", "income", "tax", "capture", "end", "score", "lead", REPLACES)
@@ -46,6 +46,11 @@ def describe_with_payments(events: Sequence[Event], narrator: Narrator, rule: st
     if len(payments) > 1 and totals:
         lines.append(LogLine(say("referee.in_all", narrator.lang, totals=totals), rule))
     return lines
+
+
+def _is_open(trial: Trial) -> bool:
+    """Whether the trial has made up a die, a card or a secret."""
+    return trial.used_dice or any(event.kind == "secret" for event in trial.new_events)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -152,10 +157,25 @@ class Referee:
         """Says who pays whom if this seat wins this action. For an action with targets, gives the odds at each."""
 
         def answer(rules: Rules) -> list[LogLine]:
+            if lines := self._describe_if_manual(rules, seat, action):
+                return lines
             view = self._make_game(rules, to_move=0).public_view()
             return self._describe_outcome(try_action(view, seat, action), action)
 
         return self._make_ruling(answer)
+
+    def _describe_if_manual(self, rules: Rules, seat: int, action: str) -> list[LogLine]:
+        """What the scorekeeper would do, if it would leave a rule to the players. A trial would make their cards up."""
+        if not rules.extras:
+            return []
+        config = get_config(self.edition, rules)
+        score = with_setup_memory(config, self.names, self.score)._replace(is_set_up=True, is_over=False)
+        result = resolve_trick(
+            config.without_hooks(("setup", "deal", "lead")), self.names, score, TrickInput(seat, action)
+        )
+        narrator = Narrator.from_game(result.view, self.lang)
+        manual = [LogLine(narrator.say("by_hand", rule=narrator.action_name(id)), id) for id in result.manual_rules]
+        return [*describe_with_payments(result.events, narrator, action), *manual] if manual else []
 
     def list_odds(self, seat: int) -> Ruling:
         """The seat's chance at each city in reach, and in each battle."""
@@ -166,7 +186,7 @@ class Referee:
     def _describe_outcome(self, after: Trial, action: str) -> list[LogLine]:
         narrator = Narrator.from_game(after, self.lang)
         question = after.question
-        if after.used_dice or any(event.kind == "secret" for event in after.new_events):
+        if _is_open(after):
             return [LogLine(say("ui.stake_open", self.lang), action)]
         lines = describe_with_payments(after.new_events, narrator, action)
         for option in (option for option in after.options() if option.move != PASS):
@@ -182,7 +202,7 @@ class Referee:
         return lines
 
     def _describe_capture_payments(self, after: Trial, city: str, narrator: Narrator) -> list[LogLine]:
-        payments = [] if after.used_dice else [event for event in after.new_events if event.kind == "pay"]
+        payments = [] if _is_open(after) else [event for event in after.new_events if event.kind == "pay"]
         return [
             line._replace(text=say("referee.if_taken", self.lang, city=self.edition.cities[city].name, text=line.text))
             for line in describe_with_payments(payments, narrator, "city")

@@ -27,6 +27,7 @@ from ..engine.history.memory_changes import has_memory_changed
 from ..engine.hooks import Hook
 from ..engine.hooks.secrets import SecretValue
 from ..engine.lookahead import final_scores
+from ..engine.lookahead.guesses import known_scores
 from ..engine.moves import Card, Play, target_move
 from ..engine.phases import charge_raise
 from ..engine.randomness import RandomSource
@@ -169,7 +170,7 @@ def _build_state(config: GameConfig, names: Sequence[str], score: BoardState, di
     return state
 
 
-def known_scores(config: GameConfig, names: Sequence[str], score: BoardState) -> tuple[float, ...] | None:
+def board_scores(config: GameConfig, names: Sequence[str], score: BoardState) -> tuple[float, ...] | None:
     """Each seat's score. None if it depends on a secret that is not known, or on a rule that the players carry out."""
     try:
         return View(_build_state(config, names, score), None).scores
@@ -192,10 +193,14 @@ def _has_new_setup_rules(config: GameConfig, score: BoardState) -> bool:
 
 
 def make_board_view(config: GameConfig, names: Sequence[str], score: BoardState) -> View:
-    """A spectator's view of this state. While the scores are not known, it has no `score` rules."""
-    if known_scores(config, names, score) is None:
-        config = config.without_hooks(("score",))
-    return View(_build_state(config, names, score), None)
+    """A spectator's view of this state. It has no `score` rules if those lack what another rule should have stored."""
+    view = View(_build_state(config, names, score), None)
+    try:
+        known_scores(view)
+    except DynastyError as failure:
+        if lacks_memory(failure, score.has_manual_rules or _has_new_setup_rules(config, score)):
+            return View(_build_state(config.without_hooks(("score",)), names, score), None)
+    return view
 
 
 def start_query_game(config: GameConfig, names: Sequence[str], score: BoardState, position: Position) -> Game:

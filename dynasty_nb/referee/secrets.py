@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, cast
 
-from ..engine.actions.interrupts import ActionInterrupt
+from ..engine.actions.interrupts import SecretUnknown
 from ..engine.hooks.secrets import Secrets, SecretValue
 
 
@@ -47,7 +47,7 @@ class SecretQuestion(NamedTuple):
     may_keep: bool
 
 
-class SecretNeeded(ActionInterrupt):
+class SecretNeeded(SecretUnknown):
     """A rule has read a secret that the referee does not know."""
 
     def __init__(self, secret: PhysicalSecret) -> None:

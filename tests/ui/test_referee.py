@@ -8,31 +8,14 @@ from pathlib import Path
 import pytest
 from clicks import click, find, find_all, markup, pick, words
 from helpers import SAMPLES, odd_box
+from refereeing import NAMES, referee_results, started, won
 
 import dynasty_nb
 from dynasty_nb import BANK, Edition, Game, Rules, shelf, ui
-from dynasty_nb.engine.config import get_config
 from dynasty_nb.engine.rules import SWITCHES
 from dynasty_nb.referee.board import BoardState
 from dynasty_nb.referee.score_sheet import read_score_sheet
-from dynasty_nb.referee.scorekeeper import START_ACTION, TrickInput, resolve_trick
 from dynasty_nb.workspace import Workspace
-
-NAMES = ["Ann", "Olga"]
-
-
-def started(**options):
-    referee = ui.referee(NAMES, **options)
-    for city in ("Tver", "Yaroslavl"):
-        click(referee, "city", city)
-    return referee
-
-
-def won(referee, who, action, *said):
-    click(referee, "winner", who)
-    click(referee, "won-action", action)
-    for word in said:
-        click(referee, f"die-{word}") if isinstance(word, int) else click(referee, "target", word)
 
 
 def score_of(referee):
@@ -49,22 +32,6 @@ def record():
     return path
 
 
-def deeds_of(game):
-    """What players at a real table would tell of each trick."""
-    tricks_entered = []
-    for event in game.events:
-        if event.rule == "start":
-            tricks_entered.append(TrickInput(event.seat, START_ACTION, (), (event.detail,)))
-        elif event.kind == "trick":
-            raises = {play.seat: play.move.points for play in event.plays}
-            tricks_entered.append(TrickInput(event.seat, event.action, tuple(raises[seat] for seat in game.seats)))
-        elif (event.kind == "roll" and event.rule != "tie") or (event.kind, event.rule) == ("move", "target"):
-            tricks_entered[-1] = tricks_entered[-1]._replace(
-                said=(*tricks_entered[-1].said, event.amount or event.detail)
-            )
-    return tricks_entered
-
-
 @pytest.mark.parametrize("seed", range(24))
 def test_the_score_is_that_of_the_engine_under_any_reading(seed):
     chance = random.Random(seed)
@@ -74,11 +41,7 @@ def test_the_score_is_that_of_the_engine_under_any_reading(seed):
     game = Game(2 + seed % 2, Rules(raise_price=20, extras=extras, **settings), edition, seed)
     while not game.over:
         game.play(chance.choice(game.legal_moves()))
-    score = BoardState()
-    for entered in deeds_of(game):
-        reckoning = resolve_trick(get_config(edition, game.rules), game.names, score, entered)
-        assert reckoning.trick_input == entered and reckoning.board is not None
-        score = reckoning.board
+    reckoning = referee_results(game)[-1]
     for fact in ("coins", "tax", "owners", "yarlyk", "time", "battles", "tricks", "winners", "scores"):
         assert getattr(reckoning.view, fact) == getattr(game, fact), fact
 

@@ -15,3 +15,7 @@ class GameEnded(ActionInterrupt):
 
 class HandsNeeded(ActionInterrupt):
     """An action that is being tried from a view has used a hand or a secret that is not known there."""
+
+
+class SecretUnknown(ActionInterrupt):
+    """A rule has read a secret in the referee's state, which has none that the players have not told it."""

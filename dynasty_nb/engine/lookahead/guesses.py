@@ -5,6 +5,7 @@ from __future__ import annotations
 from copy import copy
 from dataclasses import dataclass, field
 
+from ..actions.interrupts import SecretUnknown
 from ..hooks.return_values import Number
 from ..hooks.secrets import Secrets, SecretValue
 from ..public_state import ReadOnlyTable, apply_hook
@@ -32,7 +33,7 @@ class GuessWatcher:
     def __init__(self, view: View) -> None:
         self.view = view
         self._read: set[int] = set()
-        if (secrets := view._state.secrets) and not view.over:
+        if (secrets := view._state.secrets) and secrets.dealt and not view.over:
             self.view = copy(view)
             self.view._state = view._state.copy()
             self.view._state.secrets = _WatchedSecrets(secrets.dealt, secrets.count, self._read)
@@ -50,6 +51,9 @@ def known_scores(view: View) -> tuple[Number | None, ...]:
     scores: list[Number | None] = []
     for seat, coins in enumerate(view.coins):
         watcher = GuessWatcher(view)
-        score: Number = apply_hook(ReadOnlyTable(watcher.view._state), "score", (seat,), coins)
-        scores.append(None if watcher.has_guessed else score)
+        try:
+            score: Number = apply_hook(ReadOnlyTable(watcher.view._state), "score", (seat,), coins)
+            scores.append(None if watcher.has_guessed else score)
+        except SecretUnknown:
+            scores.append(None)
     return tuple(scores)

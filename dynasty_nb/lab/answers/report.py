@@ -70,7 +70,7 @@ class AnswerReport:
         """Whether the bots could tell the answers apart, for every question in every group."""
         return all(question.is_understood for _, question in self._asked)
 
-    def _ids_of_rule(self, question: QuestionTally) -> list[object]:
+    def _ids_of_rule(self, question: QuestionTally) -> Sequence[object]:
         return sorted({other.id for _, other in self._asked if other.id.rule == question.id.rule})
 
     def _number(self, question: QuestionTally) -> int:

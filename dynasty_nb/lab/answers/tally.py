@@ -10,7 +10,7 @@ from ...engine import PASS, Move, Name
 
 if TYPE_CHECKING:
     from ...bots.runner import AnswerRecord
-    from ...engine.state_reader import QuestionId
+    from ...engine.moves import QuestionId
 
 ANSWERS_COLUMN = "<answers>"  # of a game's row, which has it only if the rules have extras
 MAX_GUESSED_SHARE = 0.5  # of a question's answers, for it to count as understood
@@ -33,6 +33,7 @@ def count_answers(records: Iterable[AnswerRecord], bots: Sequence[str]) -> Count
     """The answers of one game. `bots` has the name of each seat's bot."""
     answers: Counter[Answer] = Counter()
     for question, move, is_guess in records:
+        assert question.id is not None
         prompt = Name(question.prompt("en"), question.prompt("ru")) if question.prompt else None
         last = PASS if question.may_pass else question.targets[-1]
         place: Place = "first" if move == question.targets[0] else "last" if move == last else "middle"

@@ -11,14 +11,12 @@ import ipywidgets as w
 from ....engine import PASS, Event, View
 from ....engine.config import get_config
 from ....engine.game import MAX_PLAYERS
-from ....engine.hooks.labels import Label
-from ....engine.hooks.secrets import SecretValue
 from ....match.jobs import Callback
 from ....referee.board import BoardState
 from ....referee.finished_games import add_notes
 from ....referee.queries import describe_with_payments
 from ....referee.score_sheet import ScoreSheet
-from ....referee.scorekeeper import START_ACTION, Answer, TrickInput, TrickResult, known_scores, resolve_trick
+from ....referee.scorekeeper import START_ACTION, Answer, TrickInput, TrickResult, board_scores, resolve_trick
 from ....referee.secrets import ToldSecret
 from ....render.colours import PLAYER_STYLES
 from ....render.html import BR, join, tag
@@ -32,22 +30,13 @@ from .seats import seat_buttons
 MAX_TARGET_BUTTONS = 24
 
 
-def _secret_name(value: SecretValue, narrator: Narrator) -> str:
-    goods = narrator.config.edition.goods
-    if isinstance(value, Label):
-        return value(narrator.lang)
-    if isinstance(value, int):
-        return str(value)
-    return goods[value].name(narrator.lang) if value in goods else narrator.format_move(value, "other")
-
-
 def _describe_new_secrets(result: TrickResult, narrator: Narrator) -> list[str]:
     """Tells the players what to deal, in one line for the seats that have the same options."""
     lines = []
     for (rule, options), group in groupby(result.new_secrets, lambda secret: (secret.rule, secret.options)):
         secrets = list(group)
         key = "deal_different" if secrets[0].draw == secrets[-1].draw else "deal_any"
-        names = [_secret_name(option, narrator) for option in options[:MAX_TARGET_BUTTONS]]
+        names = [narrator.format_secret(option) for option in options[:MAX_TARGET_BUTTONS]]
         values = {
             "rule": narrator.action_name(rule),
             "names": [narrator.names[secret.seat] for secret in secrets],
@@ -177,7 +166,7 @@ class ScoreForm:
         say = self._tools.say
         pending = self._pending
         if pending is None and view.over:
-            is_known = known_scores(narrator.config, view.names, score) is not None
+            is_known = board_scores(narrator.config, view.names, score) is not None
             return narrator.describe_result(view.winners) if is_known else say("referee.winner_unknown")
         if pending is None:
             return say("referee.who_won")
@@ -197,7 +186,7 @@ class ScoreForm:
         question = pending.view.question
         text = say(f"referee.pick_{key}", who=who)
         if question and question.prompt:
-            text = f"{who}: {question.prompt(narrator.lang)}"
+            text = f"{who}: {narrator.rule_text(question.prompt)}"
         if question and question.id:
             text = say("referee.rule_asks", rule=narrator.action_name(question.action), text=text)
         return f"{text} {say('referee.sealed')}" if question and question.is_secret else text
@@ -262,7 +251,7 @@ class ScoreForm:
         secret = pending.secret if pending else None
         targets: list[tuple[str, Answer]] = []
         if secret:
-            targets = [(_secret_name(each, narrator), ToldSecret(secret.secret.number, each)) for each in secret.values]
+            targets = [(narrator.format_secret(each), ToldSecret(secret.secret.number, each)) for each in secret.values]
         elif pending:
             targets = [(self._target_name(move, pending.view, narrator), move) for move in moves if move != PASS]
         is_start = pending is not None and _asks_for_start(pending)
