@@ -120,6 +120,15 @@ def examples():
     return {name: value for name, value in names.items() if type(value).__name__ == "Extra"}
 
 
+@cache
+def table_rules():
+    """The sets of house rules in table_rules.txt, by name."""
+    path = ROOT / "tests" / "table_rules.txt"
+    names = {"__name__": "__main__"}
+    exec(compile(path.read_text(encoding="utf-8"), path, "exec"), names)
+    return {name: Rules(extras=extras) for name, extras in names["SETS"].items()}
+
+
 def odd_box(cities=7, goods=2, colours=("purple", "чёрный")):
     """Nothing like ours: names in one language, no coordinates, no battles, and effects entered without code."""
     names = [f"Град {number}" for number in range(cities)]

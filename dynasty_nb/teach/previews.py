@@ -34,11 +34,17 @@ def format_odds(odds: Fraction, lang: str) -> str:
 
 def known_options(view: View) -> list[Option]:
     """The view's options. Targets have no odds or gain if those would rest on a guess at another seat's secret."""
+    if view.question and are_odds_guessed(view):
+        return [replace(option, odds=None, gain=None) for option in view.options()]
+    return view.options()
+
+
+def are_odds_guessed(view: View) -> bool:
+    """Whether the odds of the view's options rest on a guess at another seat's secret."""
     watcher = GuessWatcher(view)
-    options = watcher.view.options()
-    if view.question and watcher.has_guessed:
-        return [replace(option, odds=None, gain=None) for option in options]
-    return options
+    if watcher.view is not view:
+        watcher.view.options()
+    return watcher.has_guessed
 
 
 def can_be_outbid(view: View) -> bool:

@@ -8,7 +8,7 @@ from helpers import played, trick
 from playwright.sync_api import expect
 from saved_positions import crowded_game, game_at, resume
 
-from dynasty_nb import Rules, shelf
+from dynasty_nb import Game, Position, Rules, shelf
 
 expect.set_options(timeout=60_000)
 pytestmark = pytest.mark.slow
@@ -91,3 +91,28 @@ def test_the_menu_closes_on_escape_and_on_a_click_elsewhere(open_app):
         page.locator(".dy-menu").wait_for()
         close()
         expect(page.locator(".dy-menu")).to_be_hidden()
+
+
+def test_marks_and_secrets_on_a_phone_that_is_passed_round(open_app, tmp_path):
+    screen = open_app(width=390, height=664, has_touch=True)
+    page = screen.page
+    text = "<b>$x$</b> " + "a long mark " * 5 + "ends here"
+    setup = Position(owners={"tver": 0, "pskov": 1}, marks={"tver": text})
+    game = Game(["Ann", "Bob"], Rules(extras=[shelf.secret_goals, shelf.contract]), seed=1, setup=setup)
+    resume(page, screen.link, tmp_path, game, with_bots=False)
+    page.tap(".dy-mark-list summary")
+    expect(page.locator(".dy-mark-list p")).to_be_in_viewport()
+    expect(page.locator(".dy-mark-list p")).to_have_text(f"Tver: {text}")
+    screen.click(page.locator(".dy-unlock"))
+    expect(page.locator(".dy-secret-chip")).to_contain_text(game.edition.goods[game.secrets(0)["goal"]].name.en)
+    expect(page.get_by_role("log")).to_contain_text("Contract: How many tricks will you win?")
+    page.get_by_role("button", name="3", exact=True).dblclick()
+    expect(page.locator(".dy-purse p")).to_have_text("Tricks: 0 of 3")
+    assert "secretly dealt" not in page.content() and not page.locator(".dy-secret-chip").count()
+    screen.click(page.locator(".dy-unlock"))
+    expect(page.locator(".dy-secret-chip")).to_be_visible()
+    page.reload()
+    expect(page.locator(".dy-unlock")).to_be_visible()
+    assert not page.locator(".dy-secret-chip").count() and page.evaluate("document.documentElement.scrollHeight") == 664
+    screen.click(page.locator(".dy-undo"))
+    expect(page.locator(".dy-purse p")).to_have_count(0)

@@ -6,6 +6,7 @@ the rules' `marks`.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -44,7 +45,9 @@ MAX_LABEL_WIDTH = 92
 BADGE_SIZE = 11.5
 MAX_LABELLED_CITIES = 200
 _ROUTE_CURVATURE = 0.07
-Badge = Sequence[str]  # the lines of a note beside a city; only the first is drawn if space is short
+_ODDS_IN_WORDS = re.compile(r"^(\d+) \w+ (\d+)$")
+# The lines of a note beside a city. If space is short, "10 in 31" becomes "10/31", or only the first line is drawn.
+Badge = Sequence[str]
 
 
 class _LabelLayout(NamedTuple):
@@ -258,10 +261,16 @@ class MapRenderer:
         return placed
 
     def _badge_candidates(self, city: str, badge: Badge, taken: RectIndex) -> list[tuple[Rect, Badge]]:
-        sizes = {lines: _badge_size(lines) for lines in (tuple(badge), tuple(badge[:1])) if lines}
+        compact = tuple(_ODDS_IN_WORDS.sub(r"\1/\2", line) for line in badge)
+        sizes = {lines: _badge_size(lines) for lines in (tuple(badge), compact, tuple(badge[:1])) if lines}
         clearance = self.radii[city] + 1
         point = self.positions[city]
-        near = [(rect, lines) for lines, size in sizes.items() for rect in rects_around(point, clearance, size)]
+        near = [
+            (rect, lines)
+            for lines, size in sizes.items()
+            for gap in (0, 5, 10)
+            for rect in rects_around(point, clearance + gap, size)
+        ]
         free = [(rect, text) for rect, text in near if taken.has_room_for(rect) and self.is_nearest(city, rect.centre)]
         return [*free, *((Rect.from_centre(point, *size), lines) for lines, size in sizes.items())]
 

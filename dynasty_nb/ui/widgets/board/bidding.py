@@ -23,6 +23,8 @@ def explain_refusal(view: View, move: str, lang: str) -> tuple[str, str] | None:
 def _outcome_text(view: View, option: Option, renderer: HtmlRenderer) -> str:
     if option.strength is None or not option.odds:
         return renderer.say("table.loses")
+    if option.odds < 1 and previews.are_odds_guessed(view):
+        return renderer.say("table.ties_unknown")
     if option.odds < 1:
         return renderer.say("table.ties", chance=previews.format_odds(option.odds, renderer.lang))
     return renderer.say("table.wins_so_far" if previews.can_be_outbid(view) else "table.wins")

@@ -17,6 +17,7 @@ from .tooltips import tooltip_html
 _LINE_WIDTH = 66
 _CHIP_PADDING = 3
 _TEAMS_WIDTH = 24
+_PHONE_SHORTFALL = 24  # on a phone the rules' names may be cut short, but they leave room for a secret or a mark
 
 
 def _chip_label(extra: Extra, view: View, renderer: HtmlRenderer) -> str:
@@ -51,12 +52,14 @@ def _table_mark_html(view: View, renderer: HtmlRenderer) -> Html:
 def _fit_chips(view: View, renderer: HtmlRenderer, room: int) -> list[Html]:
     """A chip for each secret, each other rule that there is room for, and the rest. Trumps and the goal come first."""
     secrets = renderer.narrator.describe_secrets(view.dealt_secrets)
-    room -= sum(len(secret) + _CHIP_PADDING for secret in secrets.values())
+    notices = [*secrets.values(), *([view.marks[None](renderer.lang)] if None in view.marks else [])]
+    if notices:
+        room -= _PHONE_SHORTFALL + sum(len(notice) + _CHIP_PADDING for notice in notices)
     extras = [extra for extra in view.rules.extras if extra.id not in secrets]
     extras.sort(key=lambda extra: (extra.kind != "strength", extra.kind != "score"))
     labels = [_chip_label(extra, view, renderer) for extra in extras]
     fitting = sum(width <= room for width in accumulate(len(label) + _CHIP_PADDING for label in labels))
-    shown = max(fitting, 1)
+    shown = fitting if notices and len(extras) > 1 else max(fitting, 1)
     chips = [_secret_chip_html(secret, rule, renderer) for rule, secret in secrets.items()]
     chips += [_chip_html(label, [extra], renderer) for label, extra in zip(labels[:shown], extras, strict=False)]
     if rest := extras[shown:]:
