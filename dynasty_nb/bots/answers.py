@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ..engine import PASS, DynastyError, Move, View
 from ..engine.lookahead import imagine, try_target
-from ..engine.lookahead.blind_play import Chooser, have_same_rule_state
+from ..engine.lookahead.blind_play import BlindPlayer, have_same_rule_state
 from ..engine.lookahead.trials import Trial
 from .evaluator import Evaluator
 from .long_term import estimate_later_gains
@@ -102,10 +102,10 @@ def try_answers(
     return dict(zip(moves, map(fmean, zip(*samples, strict=True)), strict=True)), has_later_effect
 
 
-def evaluate_answers(view: View, evaluator: Evaluator, plain_move: Chooser, effort: int = 1) -> Answers:
+def evaluate_answers(view: View, evaluator: Evaluator, player: BlindPlayer, effort: int = 1) -> Answers:
     """Values the answers to the open question. Within a trial it looks no further than the action.
 
-    `plain_move` plays as if there were no users' rules. `effort` multiplies the moves simulated for the later effect.
+    `player` plays as if there were no users' rules. `effort` multiplies the moves simulated for the later effect.
     """
     if (known := evaluator.known_answer_values(view)) is not None:
         return rank_answers(view, known)
@@ -116,6 +116,6 @@ def evaluate_answers(view: View, evaluator: Evaluator, plain_move: Chooser, effo
         return rank_answers(view, dict.fromkeys(view.legal_moves(), 0.0))
     if is_trial or not has_later_effect:
         return rank_answers(view, values)
-    later = estimate_later_gains(view, values, evaluator.played_out_values, plain_move, effort)
+    later = estimate_later_gains(view, values, evaluator.played_out_values, player, effort)
     totals = {move: value + later[move].total for move, value in values.items()}
     return rank_answers(view, totals, {move: gain.after_hand for move, gain in later.items()})

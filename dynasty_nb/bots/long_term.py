@@ -8,12 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from operator import add
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 from ..engine import DynastyError, Move, View
 from ..engine.lookahead import imagine
-from ..engine.lookahead.blind_play import BlindGame, Chooser, have_same_rule_state
+from ..engine.lookahead.blind_play import BlindGame, BlindPlayer, have_same_rule_state
 from .trials import ValueFunction, arbitrary_answer, lead_over_rivals, position_seed, seat_of
 
 DECISION_BUDGET = 700  # no further sample is begun after so many simulated moves
@@ -40,14 +41,14 @@ class _Sample(NamedTuple):
 
 
 def _play_sample(
-    view: View, moves: Sequence[Move], seat_values: ValueFunction, plain_move: Chooser, number: int, most_hands: int
+    view: View, moves: Sequence[Move], seat_values: ValueFunction, player: BlindPlayer, number: int, most_hands: int
 ) -> _Sample:
     seat = seat_of(view)
     world = imagine(view, position_seed(view, f"later/{number}"))
-    games = [BlindGame(world, plain_move, partial(arbitrary_answer, sample=number)) for _ in moves]
+    games = [BlindGame(world, player, partial(arbitrary_answer, sample=number)) for _ in moves]
 
     def leads() -> list[float]:
-        found = [lead_over_rivals(seat_values(game), seat) for game in games]
+        found = [lead_over_rivals([*map(add, seat_values(game), game.missed_gains)], seat) for game in games]
         return [lead - found[0] for lead in found]
 
     for game, move in zip(games, moves, strict=True):
@@ -93,7 +94,7 @@ def _mean_gain(samples: Sequence[_Sample], move: Move, reference: Move) -> Later
 
 
 def estimate_later_gains(
-    view: View, values: Mapping[Move, float], seat_values: ValueFunction, plain_move: Chooser, effort: int
+    view: View, values: Mapping[Move, float], seat_values: ValueFunction, player: BlindPlayer, effort: int
 ) -> dict[Move, LaterGain]:
     """For each answer, how much more it brings later than the best one does. `values` are what they bring at once."""
     moves = list(values)
@@ -102,7 +103,7 @@ def estimate_later_gains(
     spent = 0
     while len(moves) > 1 and spent < DECISION_BUDGET * effort and len(samples) < MAX_SAMPLES * effort:
         try:
-            sample = _play_sample(view, moves, seat_values, plain_move, len(samples), most_hands)
+            sample = _play_sample(view, moves, seat_values, player, len(samples), most_hands)
         except DynastyError:  # a faulty rule is reported when it is really played
             break
         samples.append(sample)

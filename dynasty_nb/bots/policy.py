@@ -11,6 +11,7 @@ from ..engine import Card, Move, Option, View
 from ..engine.fastpath.bid_search import BidEstimate, BidSearch
 from ..engine.fastpath.unchecked_view import as_real_view, get_legal_moves
 from ..engine.lookahead import strengths_against, without
+from ..engine.lookahead.blind_play import BlindPlayer
 from .answers import Answers, evaluate_answers
 from .endgame import Endgame
 from .evaluator import Evaluator, FormulaEvaluator
@@ -64,14 +65,15 @@ class Policy:
         return WinModel(self.evaluator)
 
     @cached_property
-    def _plain_policy(self) -> Policy:
+    def _blind_player(self) -> BlindPlayer:
         """One whose moves depend neither on users' rules nor on who is ahead."""
         plain_view = without(self.initial_view)
-        return Policy(plain_view, FormulaEvaluator(plain_view), minds_the_end=False)
+        policy = Policy(plain_view, FormulaEvaluator(plain_view), minds_the_end=False)
+        return BlindPlayer(policy.best_move, policy._score_in_coins)
 
     def evaluate_answers(self, view: View, effort: int = 1) -> Answers:
         """Values the answers to a question of a user's rule."""
-        return evaluate_answers(as_real_view(view), self.evaluator, self._plain_policy.best_move, effort)
+        return evaluate_answers(as_real_view(view), self.evaluator, self._blind_player, effort)
 
     def chance_of_none(self, cards: int, hand_size: int) -> float:
         """The chance that a rival's hand has none of a given set of `cards` cards."""

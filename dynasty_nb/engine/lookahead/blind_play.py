@@ -1,20 +1,32 @@
 """Plays a sampled game on under users' rules, with players who take no notice of those rules.
 
 Such players make the same moves whatever a rule has stored. So two games that differ only in one answer stay in step,
-and the difference in their scores is what that answer has brought, with little noise.
+and the difference in their scores is what that answer has brought, with little noise. Where rules change bids, a player
+who took notice would do better: with raises at half price, say, it would raise more often. That is estimated at each
+move and added up, without the better move being played.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
+from ..config import BID_HOOKS
 from ..moves import Move
+from ..options import Option
 from ..phases import PHASE_HANDLERS, offer_cards
 from ..view import View
 from .trials import ALL_HOOKS, MAX_DECISIONS
 
 SPARE_RAISES = 20  # everyone gets the price of so many points, or the games would part where one seat cannot pay
 Chooser = Callable[[View], Move]
+
+
+class BlindPlayer(NamedTuple):
+    """A way to `choose` a move with no users' rules, and to `score` options in coins. Both get a view without hooks."""
+
+    choose: Chooser
+    score: Callable[[View, Sequence[Option]], list[float]]
 
 
 def have_same_rule_state(one: View, other: View) -> bool:
@@ -30,18 +42,20 @@ def have_same_rule_state(one: View, other: View) -> bool:
 class BlindGame(View):
     """A copy of a trial that has every hand. It changes as it is played, and is a view for whoever is to move.
 
-    `choose` gets it without the users' hooks, and `answer` gets it as it is whenever a user's rule asks a question.
-    `decisions` counts the moves played.
+    `answer` gets it whenever a user's rule asks a question, and the `player` makes all other moves. `decisions` counts
+    the moves played, and `missed_gains` are the coins that each seat could have gained by heeding the rules.
     """
 
-    __slots__ = ("_answer", "_choose", "decisions")
+    __slots__ = ("_answer", "_has_bid_hooks", "_player", "decisions", "missed_gains")
 
-    def __init__(self, trial: View, choose: Chooser, answer: Chooser) -> None:
+    def __init__(self, trial: View, player: BlindPlayer, answer: Chooser) -> None:
         self._state = trial._state.copy()
         self.seat = trial.seat
-        self._choose = choose
+        self._player = player
         self._answer = answer
+        self._has_bid_hooks = any(self._state.config.hooks[hook] for hook in BID_HOOKS)
         self.decisions = 0
+        self.missed_gains = [0.0] * self._state.players
 
     def start_with(self, move: Move) -> None:
         """Answers the open question, finishes the action, and gives everyone spare coins."""
@@ -80,10 +94,15 @@ class BlindGame(View):
             return legal[0]
         if state.question and state.question.asked:
             return self._answer(self)
+        options = self.options() if self._has_bid_hooks and state.phase in ("bid", "raise") else None
         config = state.config
         state.config = config.without_hooks(ALL_HOOKS)
         try:
-            move = self._choose(self)
+            move = self._player.choose(self)
+            move = move if move in legal else legal[0]
+            if options:
+                scores = self._player.score(self, options)
+                self.missed_gains[state.to_move] += max(scores) - scores[legal.index(move)]
         finally:
             state.config = config
-        return move if move in legal else legal[0]
+        return move
