@@ -1,6 +1,7 @@
 import gc
 import os
 import random
+import runpy
 import time
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,7 @@ ARTICLE_SWITCHES = {
     *("last_city", "city_tokens", "campaign", "tax_reset"),
 }
 SAMPLES = ROOT / "tests" / "samples"
+EXAMPLE_RULES = ROOT / "docs" / "example_rules.py"
 NASTY_NAMES = ["<b>Ann</b>", "$x^$", "=1+1"]
 OWNERS = {"tver": 0, "ryazan": 1, "murom": 2}
 # A variant's file, as a person might write it. Each player starts the first hand with 777 + 111 coins.
@@ -118,6 +120,12 @@ def examples():
     for source in example_cells():
         exec(source, names)
     return {name: value for name, value in names.items() if type(value).__name__ == "Extra"}
+
+
+@cache
+def example_rules():
+    """The twelve rules of the manual's file, as `Rules` by name."""
+    return runpy.run_path(str(EXAMPLE_RULES), run_name="__main__")["EXAMPLES"]
 
 
 def odd_box(cities=7, goods=2, colours=("purple", "чёрный")):

@@ -20,11 +20,13 @@ def blocks(page, *languages):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "python", "pycon")], ids=lambda page: page.name
 )
-def test_examples_run(page):
+def test_examples_run(page, tmp_path):
     names = {"__name__": "__main__"}
-    for language, source in blocks(page, "python", "pycon"):
+    for number, (language, source) in enumerate(blocks(page, "python", "pycon")):
         if language == "python":
-            exec(re.sub(r"\bgames=\d+", "games=4", source), names)
+            cell = tmp_path / f"cell{number}.py"  # `export` reads a rule's code from its file
+            cell.write_text(re.sub(r"\bgames=\d+", "games=4", source), encoding="utf-8")
+            exec(compile(cell.read_text(encoding="utf-8"), cell, "exec"), names)
         else:
             example = doctest.DocTestParser().get_doctest(source, names, page.name, None, 0)
             assert not doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example, clear_globs=False).failed

@@ -114,6 +114,8 @@ CALLS = {
     "try_capture": (lambda: bots.lookahead.try_capture, {"view": following().view(1), "seat": 0, "city": "pskov"}),
     "try_trick": (lambda: bots.lookahead.try_trick, {"view": following().view(1), "winner": 0, "card": "red 1 time"}),
     "final_scores": (lambda: bots.lookahead.final_scores, {"view": following().view(1)}),
+    "attack_odds": (lambda: bots.lookahead.attack_odds, {"view": following().view(1), "seat": 0, "city": "pskov"}),
+    "battle_odds": (lambda: bots.lookahead.battle_odds, {"view": following().view(1), "seat": 0, "battle": "ice"}),
     "strength_as_lead": (lambda: bots.lookahead.strength_as_lead, {"view": Game().view(0), "card": "red 1 time"}),
     "without": (lambda: bots.lookahead.without, {"view": following().view(1)}),
     "using": (
@@ -180,7 +182,7 @@ CALLS = {
     },
     **{
         f"game.{name}": (lambda name=name: getattr(following(), name), {"seat": 0})
-        for name in ("view", "cities", "tracks", "profit", "bonus_count", "targets", "rivals", "neighbours")
+        for name in ("view", "cities", "tracks", "profit", "bonus_count", "targets", "rivals", "neighbours", "secrets")
     },
     "game.play": (lambda: following().play, {"move": "yellow 2 city"}),
     "game.play a city": (lambda: Game().play, {"move": "tver"}),
@@ -191,6 +193,7 @@ CALLS = {
     "view.sample": (lambda: following().view(1).sample, {}),
     "view.refusal": (lambda: following().view(1).refusal, {"move": "tver"}),
     "rules.replace": (lambda: Rules().replace, {"gift": 1, "extras": ()}),
+    "rules.has_hook": (lambda: lambda hook: Rules(extras=[d.shelf.fortress]).has_hook(hook), {"hook": "roll"}),
     "rules.save": (lambda: Rules().save, {"path": "rules.toml"}),
     "rules.export": (lambda: Rules().export, {"path": "variant.py"}),
     "rules.load": (lambda: Rules().save("rules.toml") or Rules.load, {"path": "rules.toml"}),

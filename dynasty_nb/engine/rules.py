@@ -5,8 +5,18 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal, Self, get_args, get_type_hints
 
-from .errors import MAX_NUMBER, DynastyError, Problem, check_int, error, format_value, problem, require_keywords
-from .hooks import Extra, normalize_extras
+from .errors import (
+    MAX_NUMBER,
+    DynastyError,
+    Problem,
+    check_choice,
+    check_int,
+    error,
+    format_value,
+    problem,
+    require_keywords,
+)
+from .hooks import HOOKS, Extra, normalize_extras
 from .names import NameLookup
 
 PathLike = str | os.PathLike[str]
@@ -85,7 +95,8 @@ class Rules:
         >>> Rules(extras=[shelf.fortress]).has_hook("roll")
         True
         """
-        return any(not extra.kinds.isdisjoint(hooks) for extra in self.extras)
+        wanted = {check_choice(hook, "hooks", HOOKS) for hook in hooks}
+        return any(extra.kinds & wanted for extra in self.extras)
 
     def changes(self) -> dict[str, Any]:
         """The settings that differ from the defaults."""

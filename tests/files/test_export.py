@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import play_randomly
+from helpers import EXAMPLE_RULES, play_randomly
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
@@ -119,11 +119,9 @@ def test_every_file_gives_the_same_games_in_a_fresh_interpreter(cells):
 
     for name, sources in NOTEBOOKS.items():
         export(name, cells(*sources)["rules"])
-    for name, extras in cells(Path(__file__).with_name("house_rules_cell.txt").read_text(encoding="utf-8"))[
-        "SETS"
-    ].items():
-        export(f"set {name}", Rules(extras=extras))
-    export("the shelf", Rules(extras=shelf.ALL[:4], follow_colour=False))
+    for name, rules in cells(EXAMPLE_RULES.read_text(encoding="utf-8"))["EXAMPLES"].items():
+        export(f"example {name}", rules)
+    export("the shelf", Rules(extras=shelf.ALL[:4] + shelf.ALL[-3:], follow_colour=False))
     export("defaults", Rules())
     code = f"""
 import hashlib, json, random, runpy, sys

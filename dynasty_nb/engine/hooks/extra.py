@@ -68,6 +68,16 @@ class Extra:
         return dict(self._defaults + self._overrides)
 
     @property
+    def default_numbers(self) -> dict[str, ParameterValue]:
+        """The same as the function declares them."""
+        return dict(self._defaults)
+
+    @property
+    def template(self) -> Name:
+        """Its `text` before the numbers were put in."""
+        return self._template or self.text
+
+    @property
     def kinds(self) -> set[ExtraKind]:
         """Its `kind`, and those of its `parts`."""
         return {self.kind, *(part.kind for part in self.parts)}
@@ -95,7 +105,7 @@ class Extra:
                 raise error(message, name=self.id, value=format_value(name), choices=list(defaults), suggestion=guess)
             values[name] = check_parameter(value, f"{self.id}.{name}", defaults[name], self.limits(name))
         changed = tuple((name, value) for name, value in values.items() if value != defaults[name])
-        text = fill_template(self._template or self.text, values, defaults)
+        text = fill_template(self.template, values, defaults)
         parts = tuple(part.using(**{name: values[name] for name in part.numbers}) for part in self.parts)
         return replace(self, text=text, parts=parts, _overrides=changed)
 

@@ -32,7 +32,7 @@ class Label(Frozen, str):
 
 def check_text(text: object, place: str, limit: int) -> str:
     """The text or number as a string, if it can be shown and stored."""
-    if type(text) is not str and not isinstance(text, str | Real):
+    if type(text) is not str and (isinstance(text, bool) or not isinstance(text, str | Real)):
         raise error("wrong_type", place=place, value=format_value(text), example='"Fortress"')
     plain = str(text)
     if len(plain) > limit or not (plain.isprintable() or "".join(plain.split()).translate(_JOINERS).isprintable()):

@@ -57,7 +57,7 @@ def _is_builtin(name: str, value: object) -> bool:
 
 def _as_declared(extra: Extra) -> Extra:
     """The rule as its decorator made it, before any `using`."""
-    return extra.using(**dict(extra._defaults))
+    return extra.using(**extra.default_numbers)
 
 
 def _find_decorator(extra: Extra) -> tuple[Callable[..., Any], list[object], dict[str, object]]:
@@ -66,7 +66,7 @@ def _find_decorator(extra: Extra) -> tuple[Callable[..., Any], list[object], dic
     unnamed: list[object] = [extra.kind] if decorator is rule else []
     given = {"deck": list(extra.deck) or None, "replaces": extra.replaces, "year": extra.year}
     named: dict[str, object] = {name: value for name, value in given.items() if value is not None}
-    wording = extra._template or extra.text
+    wording = extra.template
     named |= {"en": extra.name.en, "ru": extra.name.ru, "text_en": wording.en, "text_ru": wording.ru}
 
     def gives_extra(arguments: Mapping[str, object]) -> bool:
@@ -229,8 +229,8 @@ class _Writer:
     def _extra_expression(self, extra: Extra, wanted_name: str) -> str:
         if extra.is_from_shelf:
             return self._expression(shelf) + repr(extra).removeprefix("shelf")
-        if extra._overrides:
-            numbers = ", ".join(f"{name}={format_scalar(value)}" for name, value in extra._overrides)
+        if changed := {name: value for name, value in extra.numbers.items() if value != extra.default_numbers[name]}:
+            numbers = ", ".join(f"{name}={format_scalar(value)}" for name, value in changed.items())
             return f"{self._expression(_as_declared(extra))}.using({numbers})"
         assert isinstance(extra.function, FunctionType)
         return self._define(extra.function, extra, wanted_name)
