@@ -1,6 +1,7 @@
 import gc
 import os
 import random
+import runpy
 import time
 from functools import cache
 from pathlib import Path
@@ -20,6 +21,7 @@ ARTICLE_SWITCHES = {
     *("last_city", "city_tokens", "campaign", "tax_reset"),
 }
 SAMPLES = ROOT / "tests" / "samples"
+EXAMPLE_RULES = ROOT / "docs" / "example_rules.py"
 NASTY_NAMES = ["<b>Ann</b>", "$x^$", "=1+1"]
 OWNERS = {"tver": 0, "ryazan": 1, "murom": 2}
 # A variant's file, as a person might write it. Each player starts the first hand with 777 + 111 coins.
@@ -121,12 +123,9 @@ def examples():
 
 
 @cache
-def table_rules():
-    """The sets of house rules in table_rules.txt, by name."""
-    path = ROOT / "tests" / "table_rules.txt"
-    names = {"__name__": "__main__"}
-    exec(compile(path.read_text(encoding="utf-8"), path, "exec"), names)
-    return {name: Rules(extras=extras) for name, extras in names["SETS"].items()}
+def example_rules():
+    """The twelve rules of the manual's file, as `Rules` by name."""
+    return runpy.run_path(str(EXAMPLE_RULES), run_name="__main__")["EXAMPLES"]
 
 
 def odd_box(cities=7, goods=2, colours=("purple", "чёрный")):

@@ -1,7 +1,7 @@
 """The story and the headline under house rules."""
 
 import pytest
-from helpers import played, table_rules, trick, won
+from helpers import example_rules, played, trick, won
 
 from dynasty_nb import BANK, Edition, Game, Position, Rules, card, rule, shelf
 from dynasty_nb.text.last_event import make_headline
@@ -50,11 +50,11 @@ def test_a_card_picked_from_a_hand_is_named_only_to_its_owner():
 
 
 def test_a_sealed_answer_is_told_only_to_its_seat_until_all_have_answered():
-    low, high = (won("yarlyk", bid, rules=table_rules()["sealed"]) for bid in ("17", "91"))
+    low, high = (won("yarlyk", bid, rules=example_rules()["sealed_bids"]) for bid in ("20", "100"))
     assert low.story() == high.story() == low.view(1).story() == high.view(1).story()
-    assert low.story().endswith("Sealed bid: Player 1 answers in secret.")
-    assert high.view(0).story().endswith("Sealed bid: Player 1 picks 91.")
-    assert "Player 1 picks 91.\nSealed bid: Player 2 picks 53." in played(high, "53", "0").story()
+    assert low.story().endswith("Sealed bids: Player 1 answers in secret.")
+    assert high.view(0).story().endswith("Sealed bids: Player 1 picks 100.")
+    assert "Player 1 picks 100.\nSealed bids: Player 2 picks 50." in played(high, "50", "0").story()
 
 
 def test_a_dealt_secret_is_told_only_to_its_seat():
@@ -80,7 +80,7 @@ def test_a_changed_die_is_told_with_what_it_counted_for():
 
 
 def test_a_new_leader_is_told_and_the_rule_book_points_to_the_rule():
-    rules = table_rules()["lead"]
+    rules = example_rules()["poorest_leads"]
     game = won("treasure", rules=rules)
     assert headline(game).endswith("receives 100 coins. Poorest leads: Player 2 leads the next trick.")
     for extras, entries in ((rules.extras, ["trick"]), ([shelf.fortress], ["clash"])):
@@ -97,6 +97,11 @@ def test_what_a_deal_rule_rolls_and_pays_is_not_credited_to_the_trick_before():
     news = "Luck: Player 1 receives 5 coins, untaxed."
     assert headline(won("treasure", rules=rules, dice=[5])).endswith(f"trick and receives 100 coins. {news}")
     assert headline(won("key", "novgorod", rules=rules, dice=[5])).endswith(f"takes Novgorod. {news}")
+
+
+def test_a_rule_that_pays_nothing_adds_no_line():
+    game = played(Game(NAMES, example_rules()["loan"], setup=Position(to_move=0)), "borrow")
+    assert game.story().splitlines()[1:] == ["Loan: Olga picks “borrow”.", "Loan: Olga receives 300 coins, untaxed."]
 
 
 def test_default_names_in_a_rules_line_are_translated_as_on_the_screen():

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 from clicks import click, client_of, find, find_all, markup, move, twice, words
-from helpers import play_randomly, played, table_rules, trick, won
+from helpers import example_rules, play_randomly, played, trick, won
 
 from dynasty_nb import BANK, Edition, Game, Position, Rules, card, play, rule, shelf, ui
 from dynasty_nb.engine import Option
@@ -16,10 +16,27 @@ PEOPLE = ["Ann", "Bob", "Cy"]
 NEIGHBOURS = {"tver": 0, "yaroslavl": 1, "murom": 2}
 
 
+@rule("setup", en="Favourite good")
+def favourite(table):
+    for seat in table.seats:
+        table.deal_secret(seat, "favourite", table.edition.goods)
+
+
+@rule("score")
+def favourite_counts(table, seat, score):
+    goods = [table.edition.cities[city].good for city in table.cities(seat)]
+    return score + 300 * goods.count(table.secrets(seat)["favourite"])
+
+
+FAVOURITES = Rules(extras=[favourite, favourite_counts])
+
+
 def page(panel):
     """All that the browser holds of the panel, hidden widgets too."""
 
     def states(widget):
+        if "dy-board-controls" in widget._dom_classes:  # it offers to resume the other game of a pair
+            return []
         state = {key: value for key, value in widget.get_state().items() if key not in ("children", "layout", "style")}
         return [state, *(state for child in getattr(widget, "children", ()) for state in states(child))]
 
@@ -32,13 +49,22 @@ def labels(table):
 
 
 def test_a_rival_reads_the_offer_and_what_it_costs_him():
-    game = won("city_deal", "ryazan", "200", rules=table_rules()["deal"])
+    game = won("city_deal", "ryazan", "200", rules=example_rules()["city_deal"])
     table = play(["steady", "You", "steady"], resume=game)
-    assert words(table, "prompt").startswith("Deal: Player 1 offers 200 for Ryazan. Do you sell?")
+    assert words(table, "prompt").startswith("Deal: Player 1 offers 200 for Ryazan.")
     assert labels(table) == ["accept\n+200, −Ryazan", "refuse"]
-    table = play(["steady", "You", "steady"], resume=game, lang="ru")
-    assert words(table, "prompt").startswith("«Сделка»: Игрок 1 предлагает 200 за город Рязань.")
-    assert labels(table) == ["продать\n+200, −Рязань", "отказать"]
+
+
+def test_a_prompt_and_its_words_and_goods_are_in_russian():
+    @card(replaces="gift", ru="Ярмарка")
+    def fair(table, winner):
+        table.choose(winner, ["sell"], "Sell?", f"{table.names[1]} покупает. Продать?", options_ru=["продать"])
+        table.choose(winner, ["honey", "flax"])
+
+    table = play(["You", "steady", "steady"], resume=won("gift", rules=Rules(extras=[fair])), lang="ru")
+    assert words(table, "prompt") == "«Ярмарка»: Игрок 2 покупает. Продать?"
+    twice(table, "option", "продать")
+    assert labels(table) == ["Мёд", "Лён"]
 
 
 @pytest.mark.parametrize("count", [3, 9])
@@ -73,7 +99,7 @@ def games_with_other_secrets():
     """Two games that differ only in seat 0's secret."""
     hands = [["red 5 gift", "red 1 time"], ["red 4 city", "blue 1 city"]]
     position = Position(owners={"tver": 0, "pskov": 1}, hands=hands)
-    games = [Game(PEOPLE[:2], table_rules()["secret"], seed=seed, setup=position) for seed in range(40)]
+    games = [Game(PEOPLE[:2], FAVOURITES, seed=seed, setup=position) for seed in range(40)]
     return [
         next(game for game in games if [game.secrets(seat)["favourite"] for seat in game.seats] == [good, "flax"])
         for good in ("grain", "furs")
@@ -99,7 +125,7 @@ def test_a_secret_and_the_score_that_it_gives_are_shown_only_to_their_owner():
 
 
 def test_the_end_of_the_game_shows_the_true_scores_and_every_secret():
-    game = Game(PEOPLE, table_rules()["secret"], Edition.short(), 1, setup=Position(owners=NEIGHBOURS))
+    game = Game(PEOPLE, FAVOURITES, Edition.short(), 1, setup=Position(owners=NEIGHBOURS))
     assert known_scores(game.view(1)) == (None, game.scores[1], None) and game.view(1).revealed_secrets == []
     ending = words(ui.replay(play_randomly(game)), "ending")
     for seat in game.seats:
@@ -153,7 +179,7 @@ def test_a_target_may_have_odds_but_no_gain():
 
 @pytest.mark.slow
 def test_a_whole_game_under_all_twelve_rules():
-    rules = Rules(extras=[extra for each in table_rules().values() for extra in each.extras])
+    rules = Rules(extras=[extra for each in example_rules().values() for extra in each.extras])
     table = play(PEOPLE, rules, Edition.short(), 3, lang="ru")
     click(table, "whole-story")
     while not table.game.over:
