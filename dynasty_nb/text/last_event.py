@@ -30,13 +30,8 @@ def make_headline(events: Sequence[Event], narrator: Narrator) -> str:
     return _add_rule_news("", events, narrator)
 
 
-def _is_from_hook(event: Event, narrator: Narrator) -> bool:
-    """Whether it comes from a house rule that is not a card or a timeline event, and so is no part of the action."""
-    return any(extra.id == event.rule and extra.kind not in ("card", "event") for extra in narrator.config.rules.extras)
-
-
 def _is_side_payment(event: Event, narrator: Narrator) -> bool:
-    return event.kind == "pay" and not (event.is_income or event.is_tax) and _is_from_hook(event, narrator)
+    return event.kind == "pay" and not (event.is_income or event.is_tax) and narrator.is_from_hook(event)
 
 
 def _add_rule_news(headline: str, events: Sequence[Event], narrator: Narrator) -> str:
@@ -46,7 +41,7 @@ def _add_rule_news(headline: str, events: Sequence[Event], narrator: Narrator) -
         event
         for event in events
         if event.kind in ("say", "leader")
-        or (event.amount and _is_side_payment(event, narrator))
+        or _is_side_payment(event, narrator)
         or (event.question_id and event.question_id.kind != "card" and event.detail not in told)
     ]
     lines = [line.text for line in narrator.narrate(news)]
@@ -69,7 +64,7 @@ def _describe_trick(won: Event, after: Sequence[Event], narrator: Narrator) -> s
     outcome = [
         event
         for event in takewhile(lambda event: event.rule not in ("lead", "deal"), after)
-        if not (_is_side_payment(event, narrator) or (event.kind == "lapse" and _is_from_hook(event, narrator)))
+        if not (_is_side_payment(event, narrator) or (event.kind == "lapse" and narrator.is_from_hook(event)))
     ]
     relevant = [event for event in outcome if event.seat == won.seat or event.kind in ("time", "marker", "ceiling")]
     main = next((event for kind in _OUTCOME_PRIORITY for event in relevant if event.kind == kind), None)

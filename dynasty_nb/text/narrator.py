@@ -200,6 +200,10 @@ class Narrator:
         total = income.amount - (tax.amount if tax else 0)
         return " ".join(terms[1:] + ([f"= {total}"] if len(terms) > 2 else [])) or "0"
 
+    def is_from_hook(self, event: Event) -> bool:
+        """Whether it comes from a house rule that is not a card or a timeline event, and so is no part of an action."""
+        return any(extra.id == event.rule and extra.kind not in ("card", "event") for extra in self.config.rules.extras)
+
     def narrate(self, events: Sequence[Event]) -> list[LogLine]:
         """The log for these events. Related events, such as the cards of a trick, share a line."""
         lines: list[LogLine] = []
@@ -271,7 +275,7 @@ class Narrator:
                 yield LogLine(self._income_sentence(payee, event, tax), event.rule)
             elif event.rule == "raise":
                 yield LogLine(self.say("raise_paid", who=payer, amount=event.amount), "raise")
-            elif not event.is_tax:
+            elif not event.is_tax and (event.amount or not self.is_from_hook(event)):
                 key = "from_bank" if event.seat == BANK else "to_bank" if event.other == BANK else "between"
                 key = "between_you" if key == "between" and event.other == self.viewer else key
                 who = payee if event.seat == BANK else payer

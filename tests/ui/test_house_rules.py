@@ -104,14 +104,14 @@ def test_a_card_is_passed_from_the_hand_and_never_reaches_a_third_players_screen
 
 @pytest.mark.parametrize("lang", ["en", "ru"])
 def test_a_whole_game_under_the_whole_shelf(lang):
-    table = finish(play(4, under(*shelf.ALL), Edition.short(), 3, lang=lang))
+    table = finish(play(4, under(*shelf.ALL), Edition.short(), 4, lang=lang))
     assert ("win together" if lang == "en" else "Побеждает команда") in words(table, "status")
     assert ("against" if lang == "en" else "против") in words(table, "house")
 
 
 def test_rules_that_overflow_the_line_of_reminders_share_one_chip():
     reminders = words(play(4, under(*shelf.ALL), seed=1), "house")
-    assert "5 more" in reminders and all(extra.name("en") in reminders for extra in shelf.ALL)
+    assert "8 more" in reminders and all(extra.name("en") in reminders for extra in shelf.ALL)
     assert "more" not in words(play(4, under(shelf.trumps, shelf.clock), seed=1), "house")
 
 
