@@ -1,7 +1,5 @@
 """Enters tricks, or a whole game that the engine has played, into the referee, as players at a real table would."""
 
-from functools import cache
-from pathlib import Path
 
 from clicks import click, find
 
@@ -37,15 +35,6 @@ def end_game(referee):
     click(referee, "correct")
     won(referee, "Olga", "Time")
     return referee
-
-
-@cache
-def example_rules():
-    """The example house rules, by the name of each set."""
-    names = {"__name__": "example_rules"}
-    path = Path(__file__).with_name("table_rules.txt")
-    exec(compile(path.read_text(encoding="utf-8"), path, "exec"), names)
-    return names["SETS"]
 
 
 def tricks_of(game):

@@ -84,7 +84,7 @@ class BoardState(NamedTuple):
             time=min(self.time, len(config.timeline) - (1 if self.is_over else 2)),
             won=tuple(battle for battle in self.won if battle in edition.battles),
             marks={place: label for place, label in self.marks.items() if place in places and label.rule in rules},
-            secrets=tuple(secret for secret in self.secrets if secret.seat < players),
+            secrets=tuple(secret.with_cards(config.deck) for secret in self.secrets if secret.seat < players),
         )
 
     def without_seat(self, gone: int) -> BoardState:

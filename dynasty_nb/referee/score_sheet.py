@@ -97,8 +97,7 @@ class _StoredSecret(_StoredModel):
 
     def to_secret(self) -> PhysicalSecret:
         options = tuple(Label(*each) if isinstance(each, tuple) else each for each in self.options)
-        value = next((option for option in options if option == self.value), None)
-        return PhysicalSecret(self.number, self.seat, self.name, self.rule, options, self.draw, value)
+        return PhysicalSecret(self.number, self.seat, self.name, self.rule, options, self.draw).with_value(self.value)
 
 
 class _StoredNotes(_StoredModel):

@@ -101,7 +101,7 @@ class _PhysicalTable(Table):
         self.new_secrets: list[PhysicalSecret] = []
         self.pile: Counter[SecretValue] = Counter()  # what is left of the latest draw's options
         self.is_ending = False
-        self._hold([secret._replace(value=self.told.get(secret.number, secret.value)) for secret in secrets])
+        self._hold([secret.with_value(self.told.get(secret.number, secret.value)) for secret in secrets])
 
     def _hold(self, secrets: list[PhysicalSecret]) -> None:
         self.secrets_held = secrets
@@ -129,9 +129,10 @@ class _PhysicalTable(Table):
 
     def _draw_secret(self, seat: int, name: str, values: tuple[SecretValue, ...]) -> SecretValue:
         number = max((secret.number for secret in self.secrets_held), default=-1) + 1
-        secret = PhysicalSecret(number, seat, name, self._rule, values, number, self.told.get(number))
+        secret = PhysicalSecret(number, seat, name, self._rule, values, number)
         if self.new_secrets and Counter(values) == self.pile:
             secret = secret._replace(options=self.new_secrets[-1].options, draw=self.new_secrets[-1].draw)
+        secret = secret.with_value(self.told.get(number))
         self.new_secrets.append(secret)
         self._log_event("secret", seat, None, number, "secret")
         self._hold([*(each for each in self.secrets_held if (each.seat, each.name) != (seat, name)), secret])

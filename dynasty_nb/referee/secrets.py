@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, cast
 
+from ..engine import Card
 from ..engine.actions.interrupts import SecretUnknown
 from ..engine.hooks.secrets import Secrets, SecretValue
 
@@ -25,6 +26,16 @@ class PhysicalSecret(NamedTuple):
     options: tuple[SecretValue, ...]
     draw: int
     value: SecretValue | None = None
+
+    def with_value(self, value: SecretValue | None) -> PhysicalSecret:
+        """The value is taken from the options, as one that was read from a file is plain text."""
+        return self._replace(value=next((option for option in self.options if option == value), None))
+
+    def with_cards(self, deck: Iterable[Card]) -> PhysicalSecret:
+        """The secret with cards in place of their notation, which is how a file holds them."""
+        cards: dict[SecretValue, Card] = {card: card for card in deck}
+        options = tuple(cards.get(option, option) if type(option) is str else option for option in self.options)
+        return self._replace(options=options).with_value(self.value)
 
     def possible_values(self, all_secrets: Iterable[PhysicalSecret]) -> list[SecretValue]:
         """The options, less those that are known to have gone to others."""

@@ -8,7 +8,7 @@ from helpers import SAMPLES
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from dynasty_nb import Edition
+from dynasty_nb import Edition, Rules, shelf
 
 expect.set_options(timeout=60_000)
 pytestmark = pytest.mark.slow
@@ -176,3 +176,21 @@ def test_files_come_back_by_name_and_byte_for_byte_and_the_referees_box_can_be_d
     open_tab(page, "referee")
     expect(screen.panel("referee")).to_contain_text("goes on with a copy")
     expect(page.locator(".dy-winner:visible")).to_have_count(3)
+
+
+def test_the_referee_asks_for_secret_goals_and_keeps_the_finished_game(open_app, tmp_path):
+    Rules(extras=[shelf.fortress, shelf.secret_goals]).save(rules := tmp_path / "ours.toml")
+    screen = open_app("files", f"--rules={rules}", lang="ru", width=390, height=664)
+    page = screen.page
+    with page.expect_file_chooser() as chooser:
+        page.locator(".dy-upload").click()
+    chooser.value.set_files(SAMPLES / "score-3.json")
+    expect(page.locator(".dy-file-results")).to_contain_text("Судья продолжит")
+    open_tab(page, "referee")
+    expect(page.locator(".dy-prompt-line").first).to_contain_text("Olga: что вам досталось?")
+    screen.click(page.locator(".dy-target:visible", has_text="Меха"))
+    expect(page.locator(".dy-score-title")).to_have_text("Конец партии")
+    screen.click(page.locator(".dy-new_game:visible"))
+    page.reload()
+    open_tab(page, "files")
+    expect(page.locator(".dy-files-refereed .dy-file-text:visible")).to_contain_text("монеты: 600, 300")

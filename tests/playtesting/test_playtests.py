@@ -10,8 +10,8 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from clicks import click
-from helpers import SAMPLES
-from refereeing import NAMES, end_game, example_rules, keep_score, started, won
+from helpers import SAMPLES, example_rules
+from refereeing import NAMES, end_game, keep_score, started, won
 
 from dynasty_nb import BANK, DynastyError, Edition, Game, Rules, playtests, rule, shelf, simulate, ui
 from dynasty_nb.engine.history.branch import continue_with_rules
@@ -24,7 +24,7 @@ VARIANTS = {
     "winner pays": Rules(raise_paid_by="winner", raising="auction"),
     "teams": Rules(extras=[shelf.teams]),
     "fortress": Rules(extras=[shelf.fortress]),
-    "loan": Rules(extras=example_rules()["loan"]),
+    "loan": example_rules()["loan"],
     "goals": Rules(extras=[shelf.secret_goals]),
 }
 

@@ -3,10 +3,12 @@
 import random
 
 import pytest
-from refereeing import example_rules
+from helpers import example_rules
 
 from dynasty_nb import BANK, Edition, Game, Position, Rules, rule
 from dynasty_nb.engine.history.branch import continue_with_rules
+
+WITH_SECRETS_AND_DEALS = ("sealed_bids", "city_deal", "poorest_leads", "secret_goal")
 
 
 @pytest.mark.parametrize(
@@ -15,7 +17,7 @@ from dynasty_nb.engine.history.branch import continue_with_rules
         ({}, None),
         ({"raising": "auction", "raise_paid_by": "winner"}, None),
         ({"city_tokens": "one"}, Position(owners={"tver": 0, "moscow": 1}, coins=[5, 900, 70])),
-        ({"extras": [each for name in ("sealed", "deal", "lead", "goals") for each in example_rules()[name]]}, None),
+        ({"extras": [each for name in WITH_SECRETS_AND_DEALS for each in example_rules()[name].extras]}, None),
     ],
 )
 def test_each_row_is_the_game_as_it_stood_after_that_trick(settings, setup):

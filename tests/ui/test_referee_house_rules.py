@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from clicks import click, find, find_all, markup, pick, words
-from helpers import SAMPLES
-from refereeing import NAMES, end_game, example_rules, referee_results, started, won
+from helpers import SAMPLES, example_rules
+from refereeing import NAMES, end_game, referee_results, started, won
 from test_archive import open_files, pack
 from test_my_files import downloaded, upload
 from test_referee import record, score_of, undone
@@ -32,9 +32,13 @@ def kept_games():
     return [read_finished_game(path) for path in list_finished_games(Workspace.current())]
 
 
-@pytest.mark.parametrize("name", sorted(example_rules().keys() - {"widow", "runner"}))
+ON_SHELF = {extra.id: Rules(extras=[extra]) for extra in (shelf.contract, shelf.fortress, shelf.secret_goals)}
+NEED_CARDS = {"contract", "widow", "runner_up"}
+
+
+@pytest.mark.parametrize("name", [*sorted(example_rules().keys() - NEED_CARDS), *ON_SHELF])
 def test_the_score_under_each_example_rule_is_the_engines(name):
-    game = Game(3, Rules(extras=example_rules()[name]), Edition.short(), 1)
+    game = Game(3, (example_rules() | ON_SHELF)[name], Edition.short(), 1)
     bot = bots.make("random", 1)
     while not game.over:
         game.play(bot.choose(game.view(game.to_move)))
@@ -88,15 +92,22 @@ def test_a_query_counts_the_tricks_and_does_not_set_the_game_up_again():
 
 
 def test_words_sealed_answers_and_the_lead_are_shown_in_russian():
-    sets = example_rules()
-    referee = ui.referee(NAMES, Rules(extras=[*sets["dynasties"], *sets["sealed"], *sets["lead"]]), lang="ru")
+    @rule("deal")
+    def houses(table):
+        for seat in table.seats:
+            table.choose(
+                seat, ["traders", "warlords"], "Your house?", "Выберите свой род.", options_ru=["купцы", "воеводы"]
+            )
+
+    extras = [houses, *example_rules()["sealed_bids"].extras, *example_rules()["poorest_leads"].extras]
+    referee = ui.referee(NAMES, Rules(extras=extras), lang="ru")
     click(referee, "city", "Тверь"), click(referee, "city", "Псков")
     assert "Ann: Выберите свой род." in words(referee, "prompt-line")
     click(referee, "target", "купцы"), click(referee, "target", "воеводы")
-    won(referee, "Ann", "Тайный торг", "17")
+    won(referee, "Ann", "Sealed bids", "20")
     assert "Ответы тайные" in words(referee, "prompt-line")
-    click(referee, "target", "53")
-    assert score_of(referee).coins == (300, 247) and "Заходит бедный" in words(referee, "last-trick")
+    click(referee, "target", "50")
+    assert score_of(referee).coins == (300, 250) and "Poorest leads" in words(referee, "last-trick")
 
 
 def test_secret_goals_are_asked_for_at_the_end_and_never_made_up():
@@ -126,7 +137,11 @@ def test_a_secret_is_asked_for_in_a_game_that_was_joined_or_whose_rules_changed(
 
 
 def test_a_secret_score_is_not_shown_until_it_is_known():
-    referee = under(*example_rules()["secret"])
+    @rule("score")
+    def goal_counts(table, seat, score):
+        return score + len(table.secrets(seat)["goal"])
+
+    referee = under(shelf.secret_goals, goal_counts)
     assert "? pts" in words(referee, "mats") and not words(referee, "alert")
     end_game(referee)
     for _ in NAMES:
@@ -173,6 +188,20 @@ def test_a_secret_that_counts_as_it_is_dealt_is_asked_for_at_once():
     click(referee, "question", "Who pays")
     pick(referee, "action", "Lottery")
     assert "cash" not in words(referee, "ruling")
+
+
+def test_a_secret_card_is_still_a_card_after_a_reload():
+    @rule("setup")
+    def lucky_card(table):
+        table.deal_secret(0, "card", [each for each in table.deck if each.value == 2][:2])
+
+    @rule("trick")
+    def lucky_pays(table, winner):
+        table.pay(BANK, 0, table.secrets(0)["card"].value)
+
+    won(under(lucky_card, lucky_pays), "Olga", "Treasure")
+    click(referee := reopened(lucky_card, lucky_pays), "target")
+    assert score_of(referee).coins == (302, 400)
 
 
 def test_rules_that_need_the_cards_and_those_that_rely_on_them_are_left_to_the_players():
