@@ -1,6 +1,5 @@
 """Enters tricks, or a whole game that the engine has played, into the referee, as players at a real table would."""
 
-
 from clicks import click, find
 
 from dynasty_nb import ui

@@ -25,7 +25,10 @@ if TYPE_CHECKING:
 
 
 class SimulationResult(LabResult):
-    """`frame` has a row for each game, and `plan` has the bots, rules, edition and seed that they were played with."""
+    """`frame` has a row for each game, and `plan` has the bots, rules, edition and seed that they were played with.
+
+    `answer_group` has the counts behind `answers`, for a result that is made of several runs.
+    """
 
     def __init__(self, plan: Plan, frame: pd.DataFrame) -> None:
         self.plan = plan

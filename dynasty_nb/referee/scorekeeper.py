@@ -89,7 +89,7 @@ class _PhysicalTable(Table):
     A placeholder of None asks for that secret as it is dealt.
     """
 
-    __slots__ = ("is_ending", "new_secrets", "pile", "placeholders", "secrets_held", "told")
+    __slots__ = ("is_ending", "new_secrets", "pile", "placeholders", "run_end_rules", "secrets_held", "told")
 
     def __init__(
         self, state: State, trick: TrickInput, secrets: Sequence[PhysicalSecret], placeholders: Mapping[int, int | None]
@@ -101,6 +101,7 @@ class _PhysicalTable(Table):
         self.new_secrets: list[PhysicalSecret] = []
         self.pile: Counter[SecretValue] = Counter()  # what is left of the latest draw's options
         self.is_ending = False
+        self.run_end_rules: Callable[[Sequence[Extra]], None] = lambda extras: None
         self._hold([secret.with_value(self.told.get(secret.number, secret.value)) for secret in secrets])
 
     def _hold(self, secrets: list[PhysicalSecret]) -> None:
@@ -118,7 +119,11 @@ class _PhysicalTable(Table):
     outcomes = events
 
     def end_game(self) -> None:
+        """The game ends even if an `end` rule is left to the players."""
         self.is_ending = True
+        extras = self._extras_for("end")
+        self.run_end_rules(extras)
+        self._running = (*self._running, *extras)  # so that they are not run again
         super().end_game()
 
     def _start_seal(self) -> bool:
@@ -240,6 +245,7 @@ class _TrickRunner:
         self._dice = [each for each in trick_input.said if isinstance(each, int)]
         self._state = _build_state(config, names, score, self._dice)
         self._table = _PhysicalTable(self._state, trick_input, score.fit_to(config, len(names)).secrets, placeholders)
+        self._table.run_end_rules = self._run_extras
         self._is_set_up = score.is_set_up
         self._is_joining = False
         self._setup_rules_run = score.setup_rules_run

@@ -228,6 +228,22 @@ def test_rules_that_need_the_cards_and_those_that_rely_on_them_are_left_to_the_p
     assert "Olga pays Ann 20" in words(referee, "ruling") and "Last card: this rule depends" in words(referee, "ruling")
 
 
+def test_a_game_ends_although_an_end_rule_is_left_to_the_players():
+    @rule("end")
+    def cards_left(table):
+        table.pay(BANK, 0, len(table.hand(0)))
+
+    referee = end_game(under(cards_left, shelf.secret_goals))
+    click(referee, "target", "Grain"), click(referee, "target", "Furs")
+    assert "Carry it out yourselves" in words(referee, "last-trick") and kept_games()[0].coins == (600, 300)
+
+
+def test_a_rule_can_ask_on_joining_a_game_under_way():
+    click(referee := reopened(shelf.contract), "no-target")
+    click(referee, "target", "2"), click(referee, "target", "1")
+    assert "Tricks: 0 of 2" in words(referee, "mats") and find_all(referee, "winner")
+
+
 def test_marks_and_secrets_stay_with_their_players_when_one_leaves():
     referee = ui.referee(["Zoe", *NAMES], Rules(extras=[shelf.contract, shelf.secret_goals]))
     for city in ("Pskov", "Tver", "Yaroslavl"):

@@ -230,7 +230,8 @@ class RefereePanel(Panel):
             return "question"
         if score.next_seat_to_start(len(self._sheet.current.names)) is None:
             return "trick"
-        return "cities" if score.owners or self._model.has_named_players else "players"
+        is_being_asked = self._sheet.current.pending_trick is not None  # by a rule, on joining a game under way
+        return "cities" if score.owners or self._model.has_named_players or is_being_asked else "players"
 
     def _show_step(self, step: _Step) -> None:
         is_editing = self._is_editing_position and step != "problem"
