@@ -7,8 +7,9 @@ secrets, their effect comes later, and `long_term` adds it. Nothing depends on t
 from __future__ import annotations
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache, partial
+from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from .evaluator import Evaluator
 from .long_term import estimate_later_gains
 from .trials import (
     COINS_PER_CARD_POINT,
+    QUICK_FOLLOW_UPS,
     TRIAL_DICE,
     ActionSearch,
     ValueFunction,
@@ -80,18 +82,17 @@ def _with_hand_changes(seat_values: ValueFunction, world: Trial) -> ValueFunctio
     return values
 
 
-def try_answers(
-    view: View, seat_values: ValueFunction, widths: Sequence[int] = WIDTHS
-) -> tuple[dict[Move, float], bool]:
+def try_answers(view: View, seat_values: ValueFunction) -> tuple[dict[Move, float], bool]:
     """The seat's mean lead when the action ends after each answer; and whether the answers may also matter later."""
     question = view.question
     assert question is not None
+    widths, most_follow_ups = (WIDTHS_IN_TRIAL, QUICK_FOLLOW_UPS) if isinstance(view, Trial) else (WIDTHS, inf)
     moves = spread_out(view.legal_moves(), widths[0])
     samples: list[list[float]] = []
     has_later_effect = False
     for sample in range(SEALED_SAMPLES if question.is_secret and not isinstance(view, Trial) else len(TRIAL_DICE)):
         world = view if isinstance(view, Trial) else imagine(view, position_seed(view, sample))
-        search = ActionSearch(_with_hand_changes(seat_values, world), widths)
+        search = ActionSearch(_with_hand_changes(seat_values, world), widths, most_follow_ups)
         tried = [try_target(world, move, TRIAL_DICE[sample % len(TRIAL_DICE)]) for move in moves]
         outcomes = [search.evaluate(after, sample, [question]) for after in tried]
         samples.append([lead_over_rivals(outcome.values, question.seat) for outcome in outcomes])
@@ -109,12 +110,11 @@ def evaluate_answers(view: View, evaluator: Evaluator, player: BlindPlayer, effo
     """
     if (known := evaluator.known_answer_values(view)) is not None:
         return rank_answers(view, known)
-    is_trial = isinstance(view, Trial)
     try:
-        values, has_later_effect = try_answers(view, evaluator.seat_values, WIDTHS_IN_TRIAL if is_trial else WIDTHS)
+        values, has_later_effect = try_answers(view, evaluator.seat_values)
     except DynastyError:  # a faulty rule is reported when it is really played
         return rank_answers(view, dict.fromkeys(view.legal_moves(), 0.0))
-    if is_trial or not has_later_effect:
+    if isinstance(view, Trial) or not has_later_effect:
         return rank_answers(view, values)
     later = estimate_later_gains(view, values, evaluator.played_out_values, player, effort)
     totals = {move: value + later[move].total for move, value in values.items()}

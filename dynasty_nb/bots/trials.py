@@ -16,7 +16,7 @@ from ..engine.state_reader import Question
 # Each face comes once in each place. The first die beats the second in half of them, and the third is then 5 in one.
 TRIAL_DICE = ((1, 4, 6), (2, 1, 5), (3, 6, 2), (4, 5, 4), (5, 3, 1), (6, 2, 3))
 STAKE_WIDTHS = (12, 3, 2)  # for an action that is only at stake, which is valued far more often than it is played
-STAKE_FOLLOW_UPS = 8
+QUICK_FOLLOW_UPS = 8
 SLIP_RATE = 1e-4  # how often a rival is taken to answer at random: of offers that it would refuse, the safest is made
 MAX_FOLLOW_UP_QUESTIONS = 40
 COINS_PER_CARD_POINT = 9.0  # coins that a point of value is worth in a later trick of the hand
@@ -82,23 +82,32 @@ class ActionSearch:
 
     A player gives the answer that is best for them, of the `widths[0]` that are tried for the first question, the
     `widths[1]` for the next, and so on. Some answers are arbitrary instead: those past the last width, those to another
-    rule's question, and those of rivals who answer in secret or are asked the same question in their turn.
+    rule's question, and those of rivals who answer in secret or are asked the same question in their turn. Past the
+    last width, a player whom the same rule asks again passes if they may.
     """
 
     def __init__(self, seat_values: ValueFunction, widths: Sequence[int], most_follow_ups: float = inf) -> None:
-        """Once `most_follow_ups` later questions have been searched, no more answers to the first are tried."""
+        """With `most_follow_ups` the search is a quick one. It stops at an answer that rolls dice, and once so many
+        later questions have been searched, it tries no more answers to the first.
+        """
         self._seat_values = seat_values
         self._widths = widths
         self._follow_ups_left = most_follow_ups
+        self._is_quick = most_follow_ups < inf
 
     def evaluate(self, trial: Trial, sample: int, asked: Sequence[Question] = ()) -> Outcome:
         """The outcome of the rest of the action. `asked` are the questions that have been searched on the way here."""
-        for _ in range(MAX_FOLLOW_UP_QUESTIONS):
+        is_stopped = self._is_quick and bool(asked) and trial.used_dice
+        for step in range(MAX_FOLLOW_UP_QUESTIONS):
             if (question := trial.question) is None:
                 break
-            if self._is_searched(question, asked):
+            if not is_stopped and self._is_searched(question, asked):
                 return self._evaluate_question(trial, sample, (*asked, question))
-            trial = try_target(trial, arbitrary_answer(trial, sample), TRIAL_DICE[sample % len(TRIAL_DICE)])
+            declines = question.may_pass and any(
+                (each.seat, each.action) == (question.seat, question.action) for each in asked
+            )
+            move = PASS if declines else arbitrary_answer(trial, sample)
+            trial = try_target(trial, move, TRIAL_DICE[(sample + step) % len(TRIAL_DICE)])
         return Outcome(self._seat_values(trial), trial)
 
     def _is_searched(self, question: Question, asked: Sequence[Question]) -> bool:
@@ -148,7 +157,7 @@ def expected_values(attempt: TrialRunner, seat_values: ValueFunction) -> list[fl
         if after.question is None:
             outcomes.append(seat_values(after))
         else:
-            outcomes.append(ActionSearch(seat_values, STAKE_WIDTHS, STAKE_FOLLOW_UPS).evaluate(after, sample).values)
+            outcomes.append(ActionSearch(seat_values, STAKE_WIDTHS, QUICK_FOLLOW_UPS).evaluate(after, sample).values)
         if not after.used_dice:
             break
     return _mean(outcomes)

@@ -12,7 +12,7 @@ def under(*names):
 
 
 def test_each_example_fits_fifteen_lines():
-    assert len(examples()) == 10 and max(len(source.splitlines()) for source in example_cells()) <= 15
+    assert len(examples()) == 12 and max(len(source.splitlines()) for source in example_cells()) <= 15
 
 
 def test_plague():
