@@ -3,14 +3,18 @@
 from fractions import Fraction
 
 import pytest
-from clicks import click, client_of, find, find_all, markup, move, twice, words
+from clicks import click, client_of, find, find_all, markup, move, offers, twice, words
 from helpers import example_rules, play_randomly, played, trick, won
 
 from dynasty_nb import BANK, Edition, Game, Position, Rules, card, play, rule, shelf, ui
 from dynasty_nb.engine import Option
 from dynasty_nb.engine.lookahead.guesses import known_scores
+from dynasty_nb.match import Match, SeatClient
 from dynasty_nb.teach.previews import describe_stake, preview_target
 from dynasty_nb.text.narrator import Narrator
+from dynasty_nb.ui.panels.table.panel import TablePanel
+from dynasty_nb.ui.widgets.context import Context
+from dynasty_nb.workspace import Workspace
 
 PEOPLE = ["Ann", "Bob", "Cy"]
 NEIGHBOURS = {"tver": 0, "yaroslavl": 1, "murom": 2}
@@ -95,6 +99,12 @@ def test_a_sealed_answer_leaves_no_trace_on_a_shared_screen(count):
     assert table.game.to_move == 0 and "Player 1 picks" not in page(table)
 
 
+def test_another_screen_says_which_rule_is_waiting_and_for_whom():
+    match = Match(won("yarlyk", rules=example_rules()["sealed_bids"]), [None] * 3)
+    table = TablePanel(Context("en", Workspace.current()), SeatClient(match, [1]))
+    assert words(table, "status") == "Sealed bids: Player 1 is choosing in secret…" and not words(table, "prompt")
+
+
 def games_with_other_secrets():
     """Two games that differ only in seat 0's secret."""
     hands = [["red 5 gift", "red 1 time"], ["red 4 city", "blue 1 city"]]
@@ -166,6 +176,10 @@ def test_nothing_that_rests_on_a_rivals_secret_is_shown_as_a_fact():
     game = won("city", rules=rules, owners=NEIGHBOURS)
     assert "Yaroslavl" in labels(play(["You", "steady", "steady"], resume=game))
     game = played(trick("red 5 gift", "red 1 time", "red 5 kazan", rules=rules), "red 5 gift", "red 1 time")
+    tie = played(trick("red 1 time", "red 5 gift", "red 5 kazan", rules=rules), "red 1 time", "red 5 gift")
+    table = play(["steady", "steady", "You"], resume=tie)
+    click(table, "card")
+    assert offers(table)[0][-1] == "ties: dice"
     narrator = Narrator.from_game(game, "en")
     assert describe_stake(game.view(0), 0, "treasure", narrator) == "the outcome depends on a secret"
     assert f"receives {game.secrets(1)['walls']} coin" in describe_stake(game.view(1), 1, "treasure", narrator)
