@@ -78,7 +78,8 @@ def test_a_card_that_does_not_count_cannot_be_raised_and_the_refusal_names_the_r
 
 def test_if_no_card_counts_the_trick_is_the_leaders():
     nothing_counts = rule("strength")(lambda table, seat, card, total: None)
-    assert won("treasure", rules=under(nothing_counts)).coins == (400, 300, 300)
+    with pytest.warns(UserWarning, match="even that card is a discard"):
+        assert won("treasure", rules=under(nothing_counts)).coins == (400, 300, 300)
 
 
 def test_a_cards_rule_narrows_or_widens_and_is_named_when_it_refuses():
