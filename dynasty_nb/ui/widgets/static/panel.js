@@ -16,7 +16,7 @@ const NEXT_STEPS = [
 const RESPONSES = `.dy-alert [role], .dy-verdict :is([role], [data-news]), .dy-victor, .dy-scroll,
   .dy-form.dy-asked-for, .dy-table, .dy-in-view`;
 const TOGGLES = ".dy-playing .dy-card, .dy-option, .dy-more"; // are "not pressed" while they are not chosen
-const CLIPPED_TEXTS = ".dy-words, .dy-advice, .dy-explained";
+const CLIPPED_TEXTS = ".dy-ask, .dy-words, .dy-advice, .dy-explained";
 // A tip never covers the first of these. It covers an exercise's text only if it has no other place, and the last only if
 // no free place is near.
 const NEVER_COVERED = `.dy-task, .dy-words, .dy-feedback, .dy-refusal, .dy-headline, .dy-latest, .dy-notes, .dy-alert,
