@@ -124,3 +124,14 @@ def test_options_that_depend_on_a_secret_are_shown_only_to_the_seat_that_is_aske
 
 def test_a_score_rule_may_read_a_secret_that_is_not_dealt_yet():
     assert Game(2, Rules(extras=[goals, goal_counts]), setup=Position()).view(0).scores == (300, 300)
+
+
+def test_a_card_that_is_offered_beside_words_stays_hidden():
+    @rule("deal")
+    def pledge(table):
+        table.choose(0, ["keep", *table.hand(0)])
+
+    game = played(Game(2, Rules(extras=[pledge]), seed=1), "tver", "pskov")
+    assert game.view(1).question.targets == ()
+    game.play(picked := game.hands[0][0])
+    assert (game.view(0).events[-1].detail, game.view(1).events[-1].detail) == (picked, "secret")

@@ -108,7 +108,7 @@ class TableQuestions(TableHands):
         if not moves:
             self._log_event("lapse", seat, None, 0, None)
             return None
-        is_hidden_card = type(moves[0]) is Card and self._has_hidden_cards(moves)
+        is_hidden_card = asked is not None and Card in map(type, moves) and self._has_hidden_cards(moves)
         is_sealed = asked is not None and asked.is_secret and self._start_seal()
         if not self._answers:
             self._hide_options()

@@ -148,6 +148,8 @@ class Sweep(LabResult):
     """`frame` has a row for each value: the measure's mean and the ends of its 95% interval.
 
     With a list of measures, `frame[measure]` is that table for each. `games` were played at each value.
+
+    `answer_groups` has the counts behind `answers`, for each value.
     """
 
     def __init__(
