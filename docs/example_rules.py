@@ -15,7 +15,7 @@ EXAMPLES = {}
 def contract(table):
     """After each deal, everyone bids a number of tricks."""
     for seat in table.seats:
-        bid = table.choose(seat, range(len(table.hand(seat)) + 1), "How many tricks will you win?", kind="number")
+        bid = table.choose(seat, range(table.rules.hand_size + 1), "How many tricks will you win?", kind="number")
         table.memory.setdefault("needed", {})[seat] = bid
         table.mark(seat, f"Bid {bid}")
 
@@ -25,7 +25,7 @@ def contract_met(table, winner, *, prize=300):
     """When the hand is over, whoever has won exactly their bid receives {prize} coins."""
     table.memory["needed"][winner] -= 1
     for seat, needed in table.memory["needed"].items():
-        if needed == 0 and not table.hand(winner):
+        if needed == 0 and table.tricks % table.rules.hand_size == 0:
             table.pay(BANK, seat, prize)
 
 
