@@ -8,13 +8,13 @@ from itertools import repeat
 from typing import cast
 
 from ..engine import Card, Move, Option, View
-from ..engine.fastpath.bid_search import BidEstimate, BidSearch
-from ..engine.fastpath.unchecked_view import as_real_view, get_legal_moves
+from ..engine.fastpath.bid_search import BidEstimate, BidSearch, RuleStakes
+from ..engine.fastpath.unchecked_view import as_real_view, get_legal_moves, is_rule_asking
 from ..engine.lookahead import strengths_against, without
 from .answers import Answers, evaluate_answers
 from .endgame import Endgame
 from .evaluator import Evaluator, FormulaEvaluator
-from .trials import COINS_PER_CARD_POINT, is_rule_asking, seat_of
+from .trials import COINS_PER_CARD_POINT, seat_of
 from .win_model import WinModel
 
 RIVAL_RAISE_RATE = 0.5  # how often a rival who could pay to win a high stake does so
@@ -23,11 +23,6 @@ AUCTION_END_CHANCE = 0.7  # the chance that a bid below the limit ends an auctio
 NEIGHBOURS_SHARE = 0.05  # the share of its free neighbours' value that is added to a start city's
 ENDGAME_PENALTY = 1e6  # subtracted from the score of a move that `Endgame` rules out
 RAISE_TIEBREAK = 1e-6  # of equal moves it takes the one with fewer points
-
-
-def spending_penalty(card: Card, hand_size: int) -> float:
-    """What playing the card now costs in later tricks of the hand, as a negative number of coins."""
-    return -COINS_PER_CARD_POINT * card.value if hand_size > 1 else 0.0
 
 
 class Policy:
@@ -45,19 +40,24 @@ class Policy:
             self.endgame.first_step = len(initial_view.timeline)
         self.losers_pay = self.rules.raise_paid_by == "all"
         self.high_stake = self.rules.raise_price * HIGH_STAKE_FACTOR
-        search = BidSearch(
-            initial_view,
+        # Gives the first of the moves that `score_options` scores highest, for the view of the seat to move.
+        self.best_move: Callable[[View], Move] = self.make_search(evaluator).best_move
+        self._survival_cache: dict[object, float] = {}
+
+    def make_search(
+        self, formulas: Evaluator, find_rule_stakes: Callable[[View, Card, int, int], RuleStakes] | None = None
+    ) -> BidSearch:
+        return BidSearch(
+            self.initial_view,
             self._estimate_bid,
-            spending_penalty,
-            evaluator.action_values,
+            self.spending_penalty,
+            formulas.action_values,
             self.high_stake,
-            evaluator.tried_actions,
+            formulas.tried_actions,
             self.special_move,
             self.endgame.first_step,
+            find_rule_stakes,
         )
-        # Gives the first of the moves that `score_options` scores highest, for the view of the seat to move.
-        self.best_move: Callable[[View], Move] = search.best_move
-        self._survival_cache: dict[object, float] = {}
 
     @cached_property
     def win_model(self) -> WinModel:
@@ -90,7 +90,9 @@ class Policy:
         raised = none_of(within_reach) if total < limit else (plain + none_of(higher) / 2) / 2
         return plain + RIVAL_RAISE_RATE * (raised - plain) if is_high_stake else plain
 
-    def _survival_chance(self, bid: Card, strength: float, hand_size: int, rivals: int, is_high_stake: bool) -> float:
+    def survival_chance(
+        self, view: View, bid: Card, strength: float, hand_size: int, rivals: int, is_high_stake: bool
+    ) -> float:
         """The chance that none of the rivals still to play beats a bid."""
         key = (bid.colour, strength, hand_size, is_high_stake)
         if key not in self._survival_cache:
@@ -146,12 +148,16 @@ class Policy:
             for option in options
         ]
 
-    def _estimate_bid(self, option: Option, hand_size: int, to_come: int, is_high_stake: bool) -> BidEstimate:
+    def spending_penalty(self, view: View, option: Option, hand_size: int) -> float:
+        """What playing the card now costs in later tricks of the hand, as a negative number of coins."""
+        return -COINS_PER_CARD_POINT * cast(Card, option.move).value if hand_size > 1 else 0.0
+
+    def _estimate_bid(self, view: View, option: Option, hand_size: int, to_come: int, is_high_stake: bool) -> BidEstimate:
         bid = cast(Card, option.move)
         chance = option.chance or 0.0
-        cost: float = option.price
+        cost = option.price * self.evaluator.coin_value[seat_of(view)]
         if chance and option.strength is not None:
-            chance *= self._survival_chance(bid, option.strength, hand_size, to_come, is_high_stake)
+            chance *= self.survival_chance(view, bid, option.strength, hand_size, to_come, is_high_stake)
             if not self.losers_pay:
                 cost *= chance
         return bid, option.price, chance, cost, bid.points * RAISE_TIEBREAK
@@ -172,12 +178,11 @@ class Policy:
         scores = []
         for option in options:
             gain, loss = stakes.get(option.stake, (0.0, 0.0))
-            bid, _, chance, cost, tiebreak = self._estimate_bid(
-                option, hand_size, to_come, loss * players > self.high_stake
+            _, _, chance, cost, tiebreak = self._estimate_bid(
+                view, option, hand_size, to_come, loss * players > self.high_stake
             )
-            scores.append(
-                spending_penalty(bid, hand_size) + (chance * (gain + loss) - (loss if leads else 0.0)) - cost - tiebreak
-            )
+            penalty = self.spending_penalty(view, option, hand_size)
+            scores.append(penalty + (chance * (gain + loss) - (loss if leads else 0.0)) - cost - tiebreak)
         return scores
 
     def auction_stake(self, view: View, seat: int, action: str, rival: int) -> tuple[float, float]:

@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 
 from ..engine import DynastyError, Game, Move, View, error
 from ..engine.errors import describe_cause, is_extra_failure
-from ..engine.fastpath.unchecked_view import UncheckedView, get_legal_moves
+from ..engine.fastpath.log_reader import get_last_move
+from ..engine.fastpath.unchecked_view import UncheckedView, get_legal_moves, is_rule_asking
 from ..engine.state_reader import Question
 from ..text.user_errors import diagnose_answer, diagnose_exception
 from .factory import Bot, Careless, Random
-from .policy import Policy
 from .steady import Steady, get_policy
 from .strong import Strong
-from .trials import is_rule_asking
+from .trials import seat_of
 
 MAX_MOVES_PER_TRICK = 200  # a user's action could ask for targets for ever
 NO_ANSWER = object()
+Chooser = Callable[[View], Move | str]
 
 
 class AnswerRecord(NamedTuple):
@@ -40,13 +41,20 @@ def make_bot_error(game: Game, name: str, cause: BaseException, answer: object =
     return error("bot_failed", name=name, seed=game.seed, reason=describe_cause(cause), details=details, fault=fault)
 
 
-def _find_fast_chooser(bot: Bot, view: UncheckedView) -> Callable[[View], Move | str] | None:
+def _find_fast_chooser(bot: Bot, view: UncheckedView) -> Chooser | None:
     """How one of our own bots chooses from an `UncheckedView`. None for a bot that needs a real view."""
     if type(bot) is Steady:
-        policy = get_policy(view)
-        return policy.best_move if type(policy) is Policy else None  # `VariantPolicy` hands its view to users' rules
+        return get_policy(view).best_move
     is_quick = type(bot) is Random or (type(bot) is Careless and _find_fast_chooser(bot.bot, view))
     return bot.choose if is_quick else None
+
+
+def _announce(choose: Chooser, before_move: Callable[[int], object]) -> Chooser:
+    def announce_and_choose(view: View) -> Move | str:
+        before_move(seat_of(view))
+        return choose(view)
+
+    return announce_and_choose
 
 
 def _answer_question(bot: Bot, view: View) -> tuple[Move | str, bool | None]:
@@ -73,13 +81,12 @@ def play_game(
     """
     view = UncheckedView(game)
     quick = [_find_fast_chooser(bot, view) for bot in bots]
-    choosers = [choose for choose in quick if choose]
-    if len(choosers) == len(bots) and not game.rules.extras and not before_move:
-        view.play_out(choosers, max_tricks)
-        return
+    choosers = [_announce(choose, before_move) if before_move else choose for choose in quick if choose]
+    is_all_ours = len(choosers) == len(bots) and all(extra.is_from_shelf for extra in game.rules.extras)
     for _ in range(max_tricks * MAX_MOVES_PER_TRICK):
+        if is_all_ours:
+            view.play_out(choosers, max_tricks)
         seat = game.to_move
-        view.seat = seat
         if seat is None or (game.tricks >= max_tricks and game.phase != "target"):
             return
         if before_move:
@@ -91,9 +98,9 @@ def play_game(
                 assert question is not None
                 answer, is_guess = _answer_question(bots[seat], game.view(seat))
                 game.play(answer)
-                answers.append(AnswerRecord(question, game.moves[-1], is_guess))
+                answers.append(AnswerRecord(question, get_last_move(game), is_guess))
                 continue
-            answer = choose(view) if (choose := quick[seat]) else bots[seat].choose(game.view(seat))
+            answer = choose(view.for_seat(seat)) if (choose := quick[seat]) else bots[seat].choose(game.view(seat))
             game.play(answer)
         except Exception as cause:
             if is_extra_failure(cause):

@@ -11,6 +11,7 @@ from .errors import check_list, closest_match, error, format_value
 from .hooks import HOOKS, Extra, Hook
 from .hooks.lint import lint_colours
 from .hooks.parameters import is_colour
+from .hooks.purity import reads_only_card
 from .hooks.step_limit import warn_about_rule
 from .moves import Card, make_card, parse_card, raise_card
 from .names import SPELLINGS, NameLookup, builtin_lookup
@@ -97,6 +98,9 @@ class GameConfig:
             and not any(hooks[hook] for hook in BID_HOOKS)
         )
         self.has_plain_options = self.has_plain_tricks and not hooks["roll"]
+        # Whether a bid's strength depends only on the seat, the card and the led colour, and its price and stake are plain.
+        self.has_fixed_bids = not hooks["price"] and not hooks["stake"] and all(map(reads_only_card, hooks["strength"]))
+        self.known_strengths: dict[object, float | None] = {}  # filled only if it `has_fixed_bids`
         self._disabled_hooks = frozenset(left_out)
         self._reduced_configs: dict[Collection[str], GameConfig] = {}
 

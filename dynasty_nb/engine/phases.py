@@ -14,7 +14,7 @@ from .actions.table import Table, run_extra, set_current_rule
 from .dice import break_tie
 from .errors import error
 from .events import BANK, list_events
-from .fastpath.bids import list_plain_bids
+from .fastpath.bids import list_any_bids, list_plain_bids
 from .fastpath.simple_actions import SIMPLE_ACTIONS, run_simple_action
 from .moves import PASS, Card, Move, Phase, auction_move, raise_card, target_move
 from .state import PendingAction, Snapshot, State
@@ -25,7 +25,6 @@ from .tricks import (
     auction_raises,
     base_strength,
     current_strength,
-    list_bids,
     pass_lead,
     place_in_trick,
     raise_cost,
@@ -87,7 +86,7 @@ def start_trick(state: State, leader: int) -> None:
 def offer_cards(state: State, seat: int) -> None:
     """Gives the seat the turn, with each card and raise that it may play as its legal moves."""
     state.to_move = seat
-    state.legal = list_plain_bids(state, seat) if state.config.has_plain_tricks else list_bids(state, seat)
+    state.legal = list_plain_bids(state, seat) if state.config.has_plain_tricks else list_any_bids(state, seat)
 
 
 def play_card(state: State, bid: Card) -> None:
@@ -98,8 +97,11 @@ def play_card(state: State, bid: Card) -> None:
     if config.has_plain_tricks:
         strength = base_strength(trick, bid)
     else:
-        offered = state.legal if isinstance(state.legal, LegalBids) else list_bids(state, seat)
-        strength = offered.strengths[offered.index(bid)]
+        offered = state.legal
+        if isinstance(offered, LegalBids):
+            strength = offered.strengths[offered.index(bid)]
+        else:
+            strength = current_strength(state, seat, bid)
         if config.hooks["cards"]:
             state.record_turn()
     hand = [*state.hands[seat]]
@@ -113,7 +115,7 @@ def play_card(state: State, bid: Card) -> None:
     if len(state.trick) < state.players:
         seat = (seat + 1) % state.players
         state.to_move = seat  # `offer_cards`, without the cost of a call on every move
-        state.legal = list_plain_bids(state, seat) if config.has_plain_tricks else list_bids(state, seat)
+        state.legal = list_plain_bids(state, seat) if config.has_plain_tricks else list_any_bids(state, seat)
     elif config.has_auction:
         state.passed = ()
         _offer_raises(state, state.leader)

@@ -91,16 +91,23 @@ class ReadOnlyTable(PublicState):
         """The seat's secrets, by name. In a preview for another seat they are guesses."""
         return self._state.secrets_of(check_seat(self._state, seat))
 
-    def _refuse(self, *_: object, **__: object) -> NoReturn:
+    def _refuse(self) -> NoReturn:
         raise error("may_only_answer")
 
-    pay = income = roll = choose = take = release = attack = fight = give_yarlyk = raise_tax = _refuse
-    advance_time = end_game = perform = give_card = draw = discard = mark = say = deal_secret = _refuse
+    def _change(self, *_: object, **__: object) -> NoReturn:
+        self._refuse()
+
+    pay = income = roll = choose = take = release = attack = fight = give_yarlyk = raise_tax = _change
+    advance_time = end_game = perform = give_card = draw = discard = mark = say = deal_secret = _change
 
 
 def apply_hook(table: ReadOnlyTable, hook: Hook, arguments: tuple[object, ...], value: Value) -> Value:
     """Passes a value through the hook's rules in order. Each is called as `rule(table, *arguments, value)`."""
-    return apply_hook_to_all(table, hook, (arguments,), (value,))[0]
+    for extra in table._state.config.hooks[hook]:
+        if extra.id in table._running:
+            break
+        (value,) = apply_extra(table, extra, (arguments,), (value,))
+    return value
 
 
 def apply_hook_to_all(
@@ -137,10 +144,12 @@ def apply_extra(
     table._state.ran_users_code = True
     takes_numbers = kind in ("strength", "score", "roll")
     try:
-        for own, so_far in zip(arguments, values, strict=True):
+        for own, so_far in zip(arguments, values):  # noqa: B905 (a keyword makes `zip` much slower)
             given = so_far.copy() if isinstance(so_far, list) else so_far
             answer = function(table, *own, given)
-            if answer is not so_far and not (takes_numbers and type(answer) is int and abs(answer) <= MAX_MAGNITUDE):
+            if type(answer) is list and answer == so_far:
+                answer = so_far
+            elif answer is not so_far and not (takes_numbers and type(answer) is int and abs(answer) <= MAX_MAGNITUDE):
                 try:
                     answer = _check_result(table._state, kind, own[0], answer, given)
                 except DynastyError as invalid:

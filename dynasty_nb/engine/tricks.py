@@ -42,7 +42,9 @@ class SeatTable(ReadOnlyTable):
         state = self._state
         config = state.config
         bid = card if type(card) is Card else find_card(card, config.deck, config.custom, may_raise=True)
-        return apply_hook(self, "strength", (check_seat(state, seat), bid), base_strength(state.trick, bid))
+        seat = check_seat(state, seat)
+        total = base_strength(state.trick, bid)
+        return apply_hook(self, "strength", (seat, bid), total) if config.hooks["strength"] else total
 
 
 def base_strength(trick: Sequence[Card], card: Card) -> float | None:
@@ -52,10 +54,13 @@ def base_strength(trick: Sequence[Card], card: Card) -> float | None:
 
 def base_playable_cards(rules: Rules, trick: Sequence[Card], hand: Sequence[Card]) -> list[Card]:
     """The cards of a hand that may be played, before users' rules: a player who can follow colour must do so."""
-    cards = [*dict.fromkeys(hand)]
+    cards = []
     if trick and rules.follow_colour:
-        return [card for card in cards if base_strength(trick, card) is not None] or cards
-    return cards
+        colour = trick[0].colour
+        for card in hand:
+            if card.colour == colour and card not in cards:
+                cards.append(card)
+    return cards or [*dict.fromkeys(hand)]
 
 
 def current_strengths(state: State, seat: int, cards: Sequence[Card]) -> Sequence[float | None]:
@@ -69,9 +74,28 @@ def current_strengths(state: State, seat: int, cards: Sequence[Card]) -> Sequenc
 def current_strength(state: State, seat: int, card: Card) -> float | None:
     """What one card of the seat's would count for in the trick under way."""
     total = base_strength(state.trick, card)
-    if not state.config.hooks["strength"]:
+    config = state.config
+    if not config.hooks["strength"]:
         return total
-    return apply_hook(SeatTable(state, seat), "strength", (seat, card), total)
+    if (key := (seat, card, total)) in config.known_strengths:
+        return config.known_strengths[key]
+    strength = apply_hook(SeatTable(state, seat), "strength", (seat, card), total)
+    if config.has_fixed_bids:
+        config.known_strengths[key] = strength
+    return strength
+
+
+def strength_if_led(state: State, seat: int, card: Card) -> float | None:
+    """What the card would count for if the seat led a trick with it."""
+    config = state.config
+    if not config.hooks["strength"]:
+        return card.total
+    if (key := (seat, card, card.total)) in config.known_strengths:
+        return config.known_strengths[key]
+    empty = state.copy()
+    empty.trick = ()
+    empty.strengths = ()
+    return current_strength(empty, seat, card)
 
 
 def find_nullifying_rule(state: State, seat: int, card: Card) -> Extra | None:

@@ -12,8 +12,9 @@ from operator import sub
 
 from ...engine import Card, DynastyError, View
 from ...engine.events import coin_changes
+from ...engine.fastpath.unchecked_view import as_real_view
 from ...engine.lookahead import attack_odds, battle_odds, try_action, try_capture, try_trick, without
-from ...engine.lookahead.trials import Trial, find_outcome_dice
+from ...engine.lookahead.trials import Trial, find_outcome_dice, may_trick_rules_act
 from ...engine.rules import MARKETS
 from ..evaluator import CITY_RETENTION
 from ..trials import Dice, expected_values, lead_over_rivals
@@ -35,13 +36,18 @@ class ActionEvaluator:
         self._current_adjustments: list[float] | None = None
         self._current_values: list[float] | None = None
 
+    def _real_view(self) -> View:
+        """A trial would make one itself, but then each would make its own."""
+        self._view = as_real_view(self._view)
+        return self._view
+
     def _base_view(self) -> View:
-        self._cached_base_view = self._cached_base_view or without(self._view)
+        self._cached_base_view = self._cached_base_view or without(self._real_view())
         return self._cached_base_view
 
     def _action_view(self) -> View:
         """The view without `trick` rules. They run whatever the action is, so `trick_advantage` values them."""
-        return without(self._view, ("trick",)) if "trick" in self._model.hooks else self._view
+        return without(self._real_view(), ("trick",)) if "trick" in self._model.hooks else self._real_view()
 
     def _subtract_current_adjustments(self, seat_values: list[float]) -> Adjustment:
         self._current_adjustments = self._current_adjustments or self._model.score_adjustments(self._view)
@@ -58,7 +64,7 @@ class ActionEvaluator:
         model = self._model
         after = attempt(self._action_view(), ())
         events = [event for event in after.new_events if action_kind != "city" or event.rule in model.extra_ids]
-        if after.question or any(event.kind != "pay" for event in events):
+        if after.question or any(event.kind not in ("pay", "time") for event in events):
             return self._adjust_by_trials(attempt)
         if action_kind == "city":
             return [*coin_changes(events, model.players)] if events else None
@@ -227,10 +233,13 @@ class ActionEvaluator:
 
     def trick_advantage(self, card: Card, seat: int, rival: int) -> float:
         """What the seat gains from `trick` and `score` rules if it wins the trick and the rival does not."""
+        view = self._view
+        if not (self._model.has_custom_score or may_trick_rules_act(view, seat, card) or may_trick_rules_act(view, rival, card)):
+            return 0.0
         seat_values = self._model.seat_values
         try:
-            won = expected_values(partial(try_trick, self._view, seat, card), seat_values)
-            lost = expected_values(partial(try_trick, self._view, rival, card), seat_values)
+            won = expected_values(partial(try_trick, self._real_view(), seat, card), seat_values)
+            lost = expected_values(partial(try_trick, self._real_view(), rival, card), seat_values)
         except DynastyError:
             return 0.0
         return lead_over_rivals(won, seat) - lead_over_rivals(lost, seat)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache, partial
 from math import inf
 from operator import attrgetter
 from typing import cast
 
 from ...engine import Card, DynastyError, Game, Move, Option, View
+from ...engine.fastpath.bid_search import can_search_bids
 from ...engine.fastpath.unchecked_view import get_legal_moves
 from ...engine.lookahead import strengths_against, without
 from ..policy import RAISE_TIEBREAK, Policy
@@ -31,8 +32,14 @@ class VariantPolicy(Policy):
         """`game` is a new game with the same edition, rules and number of players."""
         initial_view = game.public_view()
         super().__init__(initial_view, VariantEvaluator(initial_view, profile_rules(game)))
-        self.best_move = self._best_move
-        self._has_trumps = "strength" in self.evaluator.score_model.hooks
+        model = self.evaluator.score_model
+        profile = self.evaluator.profile
+        self._has_trumps = "strength" in model.hooks
+        if can_search_bids(initial_view) and min(self.evaluator.coin_value) >= 0 and not profile.has_card_effect:
+            changes_stakes = profile.has_trick_effect or any(model.changed_actions)
+            self.best_move = self.make_search(model.base, self._find_rule_stakes if changes_stakes else None).best_move
+        else:
+            self.best_move = self._best_move
         self._survival_against = lru_cache(maxsize=1 << 15)(self._compute_survival_against)
         self._rival_strengths = lru_cache(maxsize=1 << 10)(self._compute_rival_strengths)
 
@@ -52,6 +59,23 @@ class VariantPolicy(Policy):
             may_trump = self.chance_of_none(len(in_colour), hand_size) if self.rules.follow_colour else 1
             survival *= 1 - may_trump * (1 - self.chance_of_none(sum(trump > strength for trump in trumps), hand_size))
         return survival**rivals
+
+    def survival_chance(
+        self, view: View, bid: Card, strength: float, hand_size: int, rivals: int, is_high_stake: bool
+    ) -> float:
+        led = view.trick[0].card if view.trick else bid.card
+        return self._survival_against(led, bid.total, strength, hand_size, rivals, is_high_stake)
+
+    def spending_penalty(self, view: View, option: Option, hand_size: int) -> float:
+        bid = cast(Card, option.move)
+        points = _card_points(view, bid, option.strength) if self._has_trumps else bid.value
+        return -COINS_PER_CARD_POINT * points if hand_size > 1 else 0.0
+
+    def _find_rule_stakes(self, view: View, card: Card, seat: int, rival: int) -> _StakeEvaluator:
+        stakes = _StakeEvaluator(self.evaluator, view, seat, rival)
+        if self.evaluator.profile.has_trick_effect and stakes.trick_advantage(card):
+            stakes.actions = self.evaluator.action_values
+        return stakes
 
     def _best_move(self, view: View) -> Move:
         moves = get_legal_moves(view)
@@ -84,7 +108,6 @@ class VariantPolicy(Policy):
         hand_size = len(view.hand)
         coin_value = self.evaluator.coin_value[seat]
         leads = to_come == players - 1
-        penalty_per_point = -COINS_PER_CARD_POINT if hand_size > 1 else 0.0
         stakes = _StakeEvaluator(self.evaluator, view, seat, (seat + 1) % players if leads else view.leading[-1])
         led = view.trick[0].card if to_come and not leads else None
         card = None
@@ -99,9 +122,7 @@ class VariantPolicy(Policy):
                 card = bid.card
                 action = None
                 max_useful_cost = inf
-                penalty = penalty_per_point * (
-                    _card_points(view, bid, option.strength) if self._has_trumps else bid.value
-                )
+                penalty = self.spending_penalty(view, option, hand_size)
             if cost > max_useful_cost and option.stake == action:
                 scores.append(-inf)
                 continue
@@ -136,6 +157,7 @@ class _StakeEvaluator:
 
     def __init__(self, evaluator: VariantEvaluator, view: View, seat: int, rival: int) -> None:
         self._evaluator = ActionEvaluator(evaluator.score_model, view)
+        self.actions: Container[str] = evaluator.score_model.changed_actions[view.time]
         self._profile = evaluator.profile
         self._seat = seat
         self._rival = rival
@@ -157,9 +179,12 @@ class _StakeEvaluator:
         gain, loss = self._action_cache[action]
         if not self._profile.has_trick_effect:
             return gain, loss
+        # It is split between gain and loss as if the bank had paid it to the winner.
+        advantage = self.trick_advantage(card)
+        return gain + advantage * (players - 1) / players, loss + advantage / players
+
+    def trick_advantage(self, card: Card) -> float:
         key = card if self._profile.has_card_effect else None
         if key not in self._advantage_cache:
-            self._advantage_cache[key] = self._evaluator.trick_advantage(card, seat, self._rival)
-        # It is split between gain and loss as if the bank had paid it to the winner.
-        advantage = self._advantage_cache[key]
-        return gain + advantage * (players - 1) / players, loss + advantage / players
+            self._advantage_cache[key] = self._evaluator.trick_advantage(card, self._seat, self._rival)
+        return self._advantage_cache[key]

@@ -49,12 +49,23 @@ class ScoreModel:
         self.simulated_actions = (
             self.hooked_actions | self.scoring_actions | (_AFFECTED_ACTIONS if self.has_shared_coins else set())
         )
+        self.changed_actions = self._find_changed_actions(initial_view)
         self._adjusts_values = self.has_custom_score or "roll" in self.hooks
         self._is_linear = profile.is_linear
         self._has_secrets = profile.has_secrets
         self._has_one_token = initial_view.rules.city_tokens == "one"
         self._scores_for_ownership = lru_cache(maxsize=1 << 12)(partial(final_scores, initial_view, None))
         self._cached_capture_adjustment = lru_cache(maxsize=256)(self._compute_capture_adjustment)
+
+    def _find_changed_actions(self, view: View) -> list[set[str]]:
+        """For each place of the time token, the cards whose value may differ from what `base` gives."""
+        changed = self.simulated_actions | self.base.custom_actions
+        if "city" in changed or self.hooks & {"targets", "roll"}:
+            changed |= {"city", "key", "annex"}
+        if "roll" in self.hooks or ("city" in changed and view.rules.campaign == "as_city"):
+            changed.add("campaign")
+        ahead = (*view.timeline[1:], view.timeline[-1])
+        return [changed | self.replaced_actions | ({"time"} if step.event in changed else set()) for step in ahead]
 
     def is_ownership_based(self, view: View) -> bool:
         """Whether what a city adds to the score depends only on who owns which city, and so can be cached."""

@@ -1,6 +1,6 @@
 """Finds the bid that `bots.policy.Policy.score_bids` scores highest, without scoring every bid.
 
-It is for games in which no user's rule changes tricks or targets. What depends only on a card and the cards on the
+It is for games that `has_fixed_bids` and have no `roll` rule, whose odds of a tie could change. What depends only on a card and the cards on the
 table is worked out once, and raises that cannot pay for themselves are skipped.
 """
 
@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import lru_cache
 from math import inf
+from typing import Protocol
 
 from .. import tricks
 from ..moves import Card, Move
@@ -43,23 +44,40 @@ def _describe_trick(colour: str, strengths: tricks.Strengths, to_come: int, hand
     return sys.intern(key), tricks.strongest_places(strengths)[-1]  # a string caches its hash, and a tuple does not
 
 
+class RuleStakes(Protocol):
+    """The `actions` whose value users' rules may change in one position, with that value."""
+
+    actions: Container[str]
+
+    def gain_and_loss(self, action: str, card: Card) -> tuple[float, float]:
+        """What the seat gains if it wins the action with this card, and what it loses if its rival wins."""
+
+
+def can_search_bids(view: View) -> bool:
+    """Whether a `BidSearch` suits the game's rules."""
+    config = view._state.config
+    return config.has_fixed_bids and not config.hooks["roll"]
+
+
 class BidSearch:
     """The arguments are the policy's own.
 
     An action's value is reused until the board changes, except for the `tried_actions`: a trial may depend on anything.
     `special_move` is asked first if the move is not a bid, or if the time token has reached `endgame_from`.
+    `find_rule_stakes` is given the view, the first card that may win, the seat and its rival.
     """
 
     def __init__(
         self,
         initial_view: View,
-        estimate_bid: Callable[[Option, int, int, bool], BidEstimate],
-        spending_penalty: Callable[[Card, int], float],
+        estimate_bid: Callable[[View, Option, int, int, bool], BidEstimate],
+        spending_penalty: Callable[[View, Option, int], float],
         action_values: Mapping[str, Callable[[View | BoardSnapshot, int], float]],
         high_stake: float,
         tried_actions: Container[str],
         special_move: Callable[[View], Move | None],
         endgame_from: int,
+        find_rule_stakes: Callable[[View, Card, int, int], RuleStakes] | None = None,
     ) -> None:
         self._estimate_bid = estimate_bid
         self._spending_penalty = spending_penalty
@@ -69,7 +87,16 @@ class BidSearch:
         self._special_move = special_move
         self._endgame_from = endgame_from
         self._is_stake_led = initial_view.rules.action_from == "lead"
-        self._card_estimates: dict[object, dict[Card, _CardEstimate]] = defaultdict(dict)
+        self._find_rule_stakes = find_rule_stakes
+        hooks = initial_view._state.config.hooks
+        self._has_trumps = bool(hooks["strength"])
+        self._has_card_rules = bool(hooks["cards"])
+        # By seat. They share one cache unless a rule can treat them differently.
+        self._card_estimates: Sequence[dict[object, dict[Card, _CardEstimate]]]
+        if initial_view.rules.has_hook("strength", "score", "end"):
+            self._card_estimates = [defaultdict(dict) for _ in initial_view.seats]
+        else:
+            self._card_estimates = [defaultdict(dict)] * len(initial_view.seats)
         # The last board, and each action's value to each seat on it. One tuple, so that threads see a matching pair.
         self._board_cache: tuple[object, BoardSnapshot, dict[str, list[float | None]]]
         self._board_cache = None, BoardSnapshot(initial_view._state), {}
@@ -92,7 +119,7 @@ class BidSearch:
             led = state.trick[0]
             cards = state.legal  # type: ignore[assignment]
             best = cards[0]
-            if best.colour != led.colour:  # cards that count come first, so all are discards
+            if best.colour != led.colour and not self._has_trumps:  # cards that count come first, so all are discards
                 for card in cards:  # `min` takes several times as long
                     if card.value < best.value:
                         best = card
@@ -102,15 +129,20 @@ class BidSearch:
             led_stake = led.action if self._is_stake_led else None
             rival = (state.leader + place) % players
         else:
+            if self._has_card_rules:
+                cards = state.legal  # type: ignore[assignment]
             key = hand_size
             led_stake = None
             rival = (seat + 1) % players
-        estimates = self._card_estimates[key]
+        estimates = self._card_estimates[seat][key]
         top = -inf
         valued_action = None
         values = None
+        by_rules = None
         at_stake = 0.0
         given_up = 0.0
+        gain: float | None
+        loss: float | None
         is_high_stake = False
         for card in cards:
             if card.points:
@@ -120,7 +152,12 @@ class BidSearch:
             except KeyError:
                 estimates[card] = self._estimate_card(view, card, hand_size, to_come)
                 action, penalty, raises_by_stake = estimates[card]
-            if action and (action := led_stake or action) is not valued_action:
+            if not action:
+                if penalty > top:
+                    best = card
+                    top = penalty
+                continue
+            if (action := led_stake or action) is not valued_action:
                 if values is None:
                     board_key = (state.time, state.yarlyk, state.realms, state.markers, state.battles)
                     last_key, board, values = self._board_cache
@@ -128,17 +165,22 @@ class BidSearch:
                         board = BoardSnapshot(state)
                         values = {}
                         self._board_cache = board_key, board, values
-                position = view if action in self._tried_actions else board
-                known = values.get(action)
-                if known is None or position is view:
-                    known = [None] * players
-                    values[action] = known
-                if (gain := known[seat]) is None:
-                    known[seat] = (gain := self._action_values[action](position, seat))
-                if (loss := known[rival]) is None:
-                    known[rival] = (loss := self._action_values[action](position, rival))
+                    if self._find_rule_stakes:
+                        by_rules = self._find_rule_stakes(view, card, seat, rival)
+                if by_rules and action in by_rules.actions:
+                    gain, loss = by_rules.gain_and_loss(action, card)
+                else:
+                    position = view if action in self._tried_actions else board
+                    known = values.get(action)
+                    if known is None or position is view:
+                        known = [None] * players
+                        values[action] = known
+                    if (gain := known[seat]) is None:
+                        known[seat] = (gain := self._action_values[action](position, seat))
+                    if (loss := known[rival]) is None:
+                        known[rival] = (loss := self._action_values[action](position, rival))
+                    loss = loss / (players - 1)
                 valued_action = action
-                loss = loss / (players - 1)
                 at_stake = gain + loss
                 given_up = 0.0 if state.trick else loss
                 is_high_stake = loss * players > self._high_stake
@@ -157,10 +199,11 @@ class BidSearch:
 
     def _estimate_card(self, view: View, card: Card, hand_size: int, to_come: int) -> _CardEstimate:
         state = view._state
-        counts = tricks.base_strength(state.trick, card) is not None
+        counts = tricks.current_strength(state, state.to_move, card) is not None
         options = trick_options(state, state.config.all_bids[card] if counts else (card,))  # even if it cannot pay
         low, high = (
-            _summarize_raises(*(self._estimate_bid(option, hand_size, to_come, is_high) for option in options))
+            _summarize_raises(*(self._estimate_bid(view, option, hand_size, to_come, is_high) for option in options))
             for is_high in (False, True)
         )
-        return options[0].stake if options[-1].chance else None, self._spending_penalty(card, hand_size), (low, high)
+        action = options[0].stake if any(option.chance for option in options) else None
+        return action, self._spending_penalty(view, options[0], hand_size), (low, high)

@@ -12,6 +12,16 @@ def has_used_memory(game: Game) -> bool:
     return game._state.memory is not None
 
 
+def get_last_move(game: Game) -> Move:
+    """The same as `game.moves[-1]`."""
+    state = game._state
+    log = state.log
+    while log[KIND] != "move":
+        log = log[PREVIOUS]
+    move: Move = log[DETAIL]
+    return state.hidden_info.reveal(move) if state.hidden_info else move
+
+
 def get_moves_and_outcomes(game: Game) -> tuple[list[Move], list[EventTuple]]:
     """The same as `game.moves` and `game.outcomes`, with plain tuples for events."""
     log = game._state.log

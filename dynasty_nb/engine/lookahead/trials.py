@@ -14,6 +14,8 @@ from ..config import BID_HOOKS, REPLACES
 from ..edition import find_id
 from ..errors import DynastyError, check_bool, check_choice, check_int, check_list, check_type, error, format_value
 from ..events import Event, Log, list_events
+from ..fastpath.dry_run import TrialNeeded, dry_run
+from ..fastpath.unchecked_view import as_real_view
 from ..hidden.knowledge import SeatKnowledge
 from ..hidden.sampling import copy_with_simulated_dice, sample_state
 from ..hooks import HOOKS, Hook
@@ -152,6 +154,7 @@ def _copy_with_dice(state: State, faces: tuple[int, ...], resuming: bool) -> Sta
 
 def _run_trial(view: View, run: Callable[[State], bool], dice: Sequence[int], resuming: bool) -> Trial:
     """Runs an action in a copy. Sampling the other hands is slow, so it is done only if the action uses them."""
+    view = as_real_view(view)
     state = view._state
     faces = _check_dice(dice)
     question = state.question if resuming else None
@@ -216,6 +219,31 @@ def try_capture(view: View, seat: int, city: str, dice: Sequence[int] = ()) -> T
     return _run_trial(view, lambda trial: run_action(trial, taker, action, trial.snapshot(), ()), dice, False)
 
 
+def _award_trick(state: State, winner: int, bid: Card) -> None:
+    won_at = tricks.place_in_trick(state, winner)
+    for place in range(len(state.trick), state.players):
+        state.trick += (bid,)
+        state.strengths += (bid.total if place in (0, won_at) else None,)
+    state.tricks += 1
+    detail = (state.trick[0].action, state.trick)
+    state.log = (state.log, "trick", "trick", winner, state.leader, state.strengths[won_at] or 0, detail)
+    state.log += state.strengths
+
+
+def may_trick_rules_act(view: View, winner: int, card: Card) -> bool:
+    """False if the `trick` rules would do nothing in `try_trick`. It is several times faster than that."""
+    state = view._state.copy()
+    _award_trick(state, winner, card)
+    state.phase = "target"
+    state.to_move = winner
+    try:
+        for extra in state.config.hooks["trick"]:
+            dry_run(state, extra, winner)
+    except TrialNeeded:
+        return True
+    return False
+
+
 def try_trick(view: View, winner: int, card: Card | str, dice: Sequence[int] = ()) -> Trial:
     """What the `trick` rules do if `winner` takes the trick under way, with the action that was at stake left out.
 
@@ -228,14 +256,7 @@ def try_trick(view: View, winner: int, card: Card | str, dice: Sequence[int] = (
     bid = card if type(card) is Card else find_card(card, state.config.deck, state.config.custom, may_raise=True)
 
     def run(trial: State) -> bool:
-        won_at = tricks.place_in_trick(trial, seat)
-        for place in range(len(trial.trick), trial.players):
-            trial.trick += (bid,)
-            trial.strengths += (bid.total if place in (0, won_at) else None,)
-        trial.tricks += 1
-        detail = (trial.trick[0].action, trial.trick)
-        trial.log = (trial.log, "trick", "trick", seat, trial.leader, trial.strengths[won_at] or 0, detail)
-        trial.log += trial.strengths
+        _award_trick(trial, seat, bid)
         return run_action(trial, seat, "nothing", trial.snapshot(), ())
 
     return _run_trial(view, run, dice, False)
@@ -267,6 +288,7 @@ def without(view: View, hooks: Sequence[HookOrReplaces] = ALL_HOOKS) -> View:
     >>> view.scores[0], bots.lookahead.without(view, ["score"]).scores[0]
     (600, 300)
     """
+    view = as_real_view(view)
     state = _get_state(view).copy()
     names = hooks if type(hooks) is tuple else tuple(check_list(hooks, "hooks"))
     for name in names if hooks is not ALL_HOOKS else ():
@@ -314,11 +336,9 @@ def find_outcome_dice(view: View, seat: int, target: str, is_battle: bool) -> di
 
 def strength_as_lead(view: View, card: Card | str) -> float | None:
     """What the card would count for if the view's seat led a trick with it."""
-    state = _get_state(view).copy()
+    state = _get_state(view)
     bid = card if type(card) is Card else find_card(card, state.config.deck, state.config.custom, may_raise=True)
-    state.trick = ()
-    state.strengths = ()
-    return tricks.current_strength(state, state.to_move if view.seat is None else view.seat, bid)
+    return tricks.strength_if_led(state, state.to_move if view.seat is None else view.seat, bid)
 
 
 def strengths_against(view: View, led: Card | str, in_colour: bool | None = None) -> list[float]:
