@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 
 from ..engine import DynastyError, Move, Option, View
@@ -11,6 +11,8 @@ from ..engine.lookahead import try_action
 from .trials import seat_of
 
 _get_action = attrgetter("action")
+# Rules on these hooks cannot make an action end the game, and cannot change the final scores.
+_PASSIVE_HOOKS = {"setup", "deal", "cards", "strength", "price", "stake", "targets", "roll", "lead"}
 
 
 class Endgame:
@@ -25,13 +27,13 @@ class Endgame:
         last_step = len(timeline) - 2
         own = {extra.replaces or extra.id for extra in extras if extra.kind in ("card", "event")}
         has_hooks = any(extra.replaces or extra.kinds - {"card", "event"} for extra in extras)
-        self._has_extras = bool(extras)
+        self._has_extras = any(extra.kinds - _PASSIVE_HOOKS for extra in extras)
         self._has_stake_rules = initial_view.rules.has_hook("stake")
         # A user's card or timeline event can end the game at any time, and a rule can add a step to the Time card's.
         self.first_step = 0 if own else last_step - self._has_extras
         # For each place of the time token, the actions that may end the game.
         self._ending_actions = [
-            own | {"time"} if has_hooks or time == last_step or step.event in own else own
+            own | {"time"} if (has_hooks and self._has_extras) or time == last_step or step.event in own else own
             for time, step in enumerate((*timeline[1:], timeline[-1]))
         ]
 
@@ -58,18 +60,25 @@ class Endgame:
             return moves
         if view.phase == "target":
             return self._preferred_battles(view) or moves
+        margins: dict[str | None, float | None] = {}  # each may take a trial
+
+        def margin_of(action: str | None) -> float | None:
+            if action not in margins:
+                margins[action] = self.final_margin(view, action)
+            return margins[action]
+
         if view.phase == "bid" and not self._has_stake_rules:
             for action in self._ending_actions[view.time].intersection(map(_get_action, moves)):
-                if self.final_margin(view, action) is not None:
+                if margin_of(action) is not None:
                     break
             else:
                 return moves  # no card in the hand would end the game
         options = view.options()
         if view.rules.action_from == "lead" and view.still_to_play < len(view.seats):
             stake = view.stake if self._has_stake_rules else options[0].stake
-            if self.final_margin(view, stake) is not None:
+            if margin_of(stake) is not None:
                 return moves  # the game ends whoever wins this trick
-        return self._preferred_bids(view, options)
+        return self._preferred_bids(options, margin_of)
 
     def _preferred_battles(self, view: View) -> list[Move]:
         """For a seat that is behind and can end the game next: the likeliest battles whose prize closes the gap."""
@@ -83,10 +92,10 @@ class Endgame:
         best_chance = max((option.chance or 0 for option in enough), default=0)
         return [option.move for option in enough if option.chance == best_chance]
 
-    def _preferred_bids(self, view: View, options: Sequence[Option]) -> list[Move]:
+    def _preferred_bids(self, options: Sequence[Option], margin_of: Callable[[str | None], float | None]) -> list[Move]:
         # A card that cannot win the trick is just lost from the hand, so its own action matters and not the stake.
         actions = [option.stake if option.chance else getattr(option.move, "action", None) for option in options]
-        margins = {action: self.final_margin(view, action) for action in set(actions)}
+        margins = {action: margin_of(action) for action in set(actions)}
         winning = []
         losing = []
         neutral = []

@@ -44,9 +44,7 @@ class Policy:
         self.best_move: Callable[[View], Move] = self.make_search(evaluator).best_move
         self._survival_cache: dict[object, float] = {}
 
-    def make_search(
-        self, formulas: Evaluator, find_rule_stakes: Callable[[View, Card, int, int], RuleStakes] | None = None
-    ) -> BidSearch:
+    def make_search(self, formulas: Evaluator, rule_stakes: RuleStakes | None = None) -> BidSearch:
         return BidSearch(
             self.initial_view,
             self._estimate_bid,
@@ -56,7 +54,7 @@ class Policy:
             formulas.tried_actions,
             self.special_move,
             self.endgame.first_step,
-            find_rule_stakes,
+            rule_stakes,
         )
 
     @cached_property

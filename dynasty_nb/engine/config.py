@@ -98,7 +98,7 @@ class GameConfig:
             and not any(hooks[hook] for hook in BID_HOOKS)
         )
         self.has_plain_options = self.has_plain_tricks and not hooks["roll"]
-        # Whether a bid's strength depends only on the seat, the card and the led colour, and its price and stake are plain.
+        # Whether a bid's strength depends only on the card and the led colour, and its price and stake are plain.
         self.has_fixed_bids = not hooks["price"] and not hooks["stake"] and all(map(reads_only_card, hooks["strength"]))
         self.known_strengths: dict[object, float | None] = {}  # filled only if it `has_fixed_bids`
         self._disabled_hooks = frozenset(left_out)

@@ -147,10 +147,10 @@ def entries_since_deal(log: Log) -> list[tuple[Log, Event]]:
     return list(zip(reversed(earlier), list_events(log, start), strict=True))
 
 
-def list_moves(log: Log) -> list[Move]:
-    """The moves in the log, oldest first. A secret one stays a `Secret`."""
+def list_moves(log: Log, since: Log = EMPTY_LOG) -> list[Move]:
+    """The moves in the log after `since`, oldest first. A secret one stays a `Secret`."""
     moves = []
-    while log:
+    while log and log is not since:
         if log[KIND] == "move":
             moves.append(log[DETAIL])
         log = log[PREVIOUS]

@@ -164,7 +164,10 @@ def make_play(seat: int, bid: Card, strength: float | None) -> Play:
 
 def make_plays(trick: Sequence[Card], strengths: Sequence[float | None], leader: int, players: int) -> tuple[Play, ...]:
     """A trick's cards as `Play`s, with their seats counted clockwise from the `leader`."""
-    return tuple([make_play((leader + at) % players, bid, strengths[at]) for at, bid in enumerate(trick)])
+    plays: tuple[Play, ...] = ()
+    for at, bid in enumerate(trick):
+        plays += (make_play((leader + at) % players, bid, strengths[at]),)
+    return plays
 
 
 class Named(Protocol):

@@ -13,11 +13,11 @@ from .actions.interrupts import ChoiceNeeded, GameEnded
 from .actions.table import Table, run_extra, set_current_rule
 from .dice import break_tie
 from .errors import error
-from .events import BANK, list_events
+from .events import BANK, list_moves
 from .fastpath.bids import list_any_bids, list_plain_bids
 from .fastpath.simple_actions import SIMPLE_ACTIONS, run_simple_action
 from .moves import PASS, Card, Move, Phase, auction_move, raise_card, target_move
-from .state import PendingAction, Snapshot, State
+from .state import HiddenInfo, PendingAction, Snapshot, State
 from .tricks import (
     LegalBids,
     action_at_stake,
@@ -68,7 +68,7 @@ def start_trick(state: State, leader: int) -> None:
         state.hands = list(state.chance.get_deal(state.dealt, config.deck, state.players, config.rules.hand_size))
         state.dealt += 1
         state.log = (state.log, "deal", "deal", None, None, len(state.hands[0]), None)
-        if state.hidden_info:
+        if state.hidden_info and state.hidden_info.turns:
             state.hidden_info = state.hidden_info._replace(turns=())
         if config.hooks["deal"]:
             state.leader = leader
@@ -210,7 +210,7 @@ def run_action(state: State, winner: int, action: str, before: Snapshot, answers
     except ChoiceNeeded as asking:
         state.to_move, state.legal, rule, kind, asked = asking.args
         if hands := table._hands_before:  # every view gets the question, so secret answers must be hidden as in the log
-            answers = tuple(event.move for event in list_events(state.log, before[0]) if event.move is not None)
+            answers = tuple(list_moves(state.log, before[0]))
         rolls = state.chance.dice[rolled : state.rolled]
         state.question = PendingAction(rule, kind, winner, action, before, answers, rolls, hands, asked)
         return False
@@ -235,9 +235,8 @@ def rerun_action(state: State, question: PendingAction, answers: tuple[Move, ...
     state.restore(question.before)
     if question.hands_before and state.hidden_info:
         state.hands = list(question.hands_before.hands)
-        state.hidden_info = state.hidden_info._replace(
-            secret_count=question.hands_before.secret_count, redraws=question.hands_before.drawn
-        )
+        _, secret_count, drawn = question.hands_before
+        state.hidden_info = HiddenInfo(secret_count, state.hidden_info.secrets, state.hidden_info.turns, drawn)
     return run_action(state, question.winner, question.action, question.before, answers)
 
 

@@ -58,7 +58,9 @@ class HiddenInfo(NamedTuple):
     def reveal(self, move: Move) -> Move:
         """The move that a `Secret` stands for, if it is among the `secrets`. Otherwise the move as given."""
         if isinstance(move, Secret):
-            return next((known[move.number] for known in self.secrets if move.number in known), move)
+            for known in self.secrets:
+                if move.number in known:
+                    return known[move.number]
         return move
 
 
@@ -254,10 +256,11 @@ class State:
 
     def add_secret(self, move: Move, *seats: int) -> Secret:
         """Records a move that only these seats know, and returns the `Secret` to log in its place."""
-        hidden_info = self.hidden_info or HiddenInfo.empty(self.players)
-        number = hidden_info.secret_count
-        secrets = [known | {number: move} if seat in seats else known for seat, known in enumerate(hidden_info.secrets)]
-        self.hidden_info = HiddenInfo(number + 1, tuple(secrets), hidden_info.turns, hidden_info.redraws)
+        number, earlier, turns, redraws = self.hidden_info or HiddenInfo.empty(self.players)
+        secrets = [*earlier]
+        for seat in seats:
+            secrets[seat] = secrets[seat] | {number: move}
+        self.hidden_info = HiddenInfo(number + 1, tuple(secrets), turns, redraws)
         return Secret(number)
 
     def record_turn(self) -> None:

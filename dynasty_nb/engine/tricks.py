@@ -77,7 +77,7 @@ def current_strength(state: State, seat: int, card: Card) -> float | None:
     config = state.config
     if not config.hooks["strength"]:
         return total
-    if (key := (seat, card, total)) in config.known_strengths:
+    if (key := (card, total)) in config.known_strengths:
         return config.known_strengths[key]
     strength = apply_hook(SeatTable(state, seat), "strength", (seat, card), total)
     if config.has_fixed_bids:
@@ -90,7 +90,7 @@ def strength_if_led(state: State, seat: int, card: Card) -> float | None:
     config = state.config
     if not config.hooks["strength"]:
         return card.total
-    if (key := (seat, card, card.total)) in config.known_strengths:
+    if (key := (card, card.total)) in config.known_strengths:
         return config.known_strengths[key]
     empty = state.copy()
     empty.trick = ()

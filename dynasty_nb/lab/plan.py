@@ -17,7 +17,7 @@ from ..bots.runner import AnswerRecord, play_game
 from ..engine import DynastyError, Edition, Event, Game, PathLike, Rules, Seed, View, error
 from ..engine.edition import as_edition
 from ..engine.errors import check_int, check_list, describe_cause, format_value
-from ..engine.fastpath.log_reader import get_moves_and_outcomes
+from ..engine.fastpath.log_reader import count_cards_laid, get_moves_and_outcomes
 from ..engine.lookahead import final_scores
 from ..engine.randomness import as_seed, seed_global_random
 from ..engine.rules import as_rules
@@ -155,7 +155,7 @@ class Plan:
         views: list[View] = []  # the position before the last move of each trick
 
         def keep_view(game: Game) -> None:
-            if game.phase in ("bid", "raise") and len(game.trick) + 1 >= len(self.bots):
+            if game.phase in ("bid", "raise") and count_cards_laid(game) + 1 >= len(self.bots):
                 views[game.tricks :] = [game.public_view()]
 
         answers: list[AnswerRecord] | None = [] if self.rules.extras else None

@@ -14,7 +14,7 @@ from ...engine import Card, DynastyError, View
 from ...engine.events import coin_changes
 from ...engine.fastpath.unchecked_view import as_real_view
 from ...engine.lookahead import attack_odds, battle_odds, try_action, try_capture, try_trick, without
-from ...engine.lookahead.trials import Trial, find_outcome_dice, may_trick_rules_act
+from ...engine.lookahead.trials import Trial, find_outcome_dice, try_rule_payments
 from ...engine.rules import MARKETS
 from ..evaluator import CITY_RETENTION
 from ..trials import Dice, expected_values, lead_over_rivals
@@ -59,19 +59,14 @@ class ActionEvaluator:
         plain = expected_values(partial(attempt, self._base_view()), model.base.seat_values)
         return self._subtract_current_adjustments([*map(sub, with_rules, plain)])
 
-    def _adjust_by_payments(self, action_kind: str, attempt: ViewTrialRunner) -> Adjustment | None:
+    def _adjust_by_capture_payments(self, attempt: ViewTrialRunner) -> Adjustment | None:
         """A cheaper way, for when coins decide the game and the rules only move coins."""
         model = self._model
         after = attempt(self._action_view(), ())
-        events = [event for event in after.new_events if action_kind != "city" or event.rule in model.extra_ids]
-        if after.question or any(event.kind not in ("pay", "time") for event in events):
+        events = [event for event in after.new_events if event.rule in model.extra_ids]
+        if after.question or any(event.kind != "pay" for event in events):
             return self._adjust_by_trials(attempt)
-        if action_kind == "city":
-            return [*coin_changes(events, model.players)] if events else None
-        is_by_rules = any(event.rule in model.extra_ids for event in events) or any(
-            label in model.extra_ids for event in events for label, _ in event.income_parts
-        )
-        return [*map(sub, after.coins, attempt(self._base_view(), ()).coins)] if is_by_rules else None
+        return [*coin_changes(events, model.players)] if events else None
 
     def _compute_adjustment(
         self, action_kind: str, attempt: ViewTrialRunner, is_exact: bool = False
@@ -80,8 +75,8 @@ class ActionEvaluator:
         model = self._model
         try:
             if action_kind in model.hooked_actions:
-                is_simple = not model.has_custom_score and action_kind in model.simple_actions
-                return self._adjust_by_payments(action_kind, attempt) if is_simple else self._adjust_by_trials(attempt)
+                is_simple = action_kind == "city" and not model.has_custom_score
+                return self._adjust_by_capture_payments(attempt) if is_simple else self._adjust_by_trials(attempt)
             if action_kind in model.scoring_actions or (is_exact and model.has_custom_score):
                 return self._subtract_current_adjustments(model.score_adjustments(attempt(self._action_view(), ())))
             if model.has_shared_coins:
@@ -206,6 +201,8 @@ class ActionEvaluator:
             value = odds * view.edition.battles[battle].prize
         if action_kind not in model.simulated_actions or (action_kind == "campaign" and not view.battles):
             return value, None
+        if action_kind in model.paying_actions and (payments := try_rule_payments(view, winner, action)) is not None:
+            return value, [*payments] or None
         if action_kind in ("campaign", "treasure") and action_kind not in model.scoring_actions:
             return value, model.add_shared_coins(winner, value)  # they only pay the winner
         if (
@@ -233,9 +230,6 @@ class ActionEvaluator:
 
     def trick_advantage(self, card: Card, seat: int, rival: int) -> float:
         """What the seat gains from `trick` and `score` rules if it wins the trick and the rival does not."""
-        view = self._view
-        if not (self._model.has_custom_score or may_trick_rules_act(view, seat, card) or may_trick_rules_act(view, rival, card)):
-            return 0.0
         seat_values = self._model.seat_values
         try:
             won = expected_values(partial(try_trick, self._real_view(), seat, card), seat_values)

@@ -57,7 +57,9 @@ class VariantEvaluator(Evaluator):
         assert question is not None
         if question.id not in self.profile.card_taking_questions or question.may_pass:
             return None
-        return {card: -COINS_PER_CARD_POINT * points_as_lead(view, cast(Card, card)) for card in question.targets}
+        cards = cast("Sequence[Card]", question.targets)
+        has_trumps = "strength" in self.score_model.hooks
+        return {card: -COINS_PER_CARD_POINT * (points_as_lead(view, card) if has_trumps else card.value) for card in cards}
 
     def evaluate_targets(self, view: View, options: Sequence[Option]) -> list[float]:
         question = view.question

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import lru_cache, partial
 from math import inf
 from operator import attrgetter
@@ -10,6 +10,7 @@ from typing import cast
 
 from ...engine import Card, DynastyError, Game, Move, Option, View
 from ...engine.fastpath.bid_search import can_search_bids
+from ...engine.fastpath.idle_rules import are_trick_rules_idle
 from ...engine.fastpath.unchecked_view import get_legal_moves
 from ...engine.lookahead import strengths_against, without
 from ..policy import RAISE_TIEBREAK, Policy
@@ -35,9 +36,10 @@ class VariantPolicy(Policy):
         model = self.evaluator.score_model
         profile = self.evaluator.profile
         self._has_trumps = "strength" in model.hooks
-        if can_search_bids(initial_view) and min(self.evaluator.coin_value) >= 0 and not profile.has_card_effect:
+        coin_values = self.evaluator.coin_value
+        if can_search_bids(initial_view) and max(coin_values) == min(coin_values) >= 0 and not profile.has_card_effect:
             changes_stakes = profile.has_trick_effect or any(model.changed_actions)
-            self.best_move = self.make_search(model.base, self._find_rule_stakes if changes_stakes else None).best_move
+            self.best_move = self.make_search(model.base, self if changes_stakes else None).best_move
         else:
             self.best_move = self._best_move
         self._survival_against = lru_cache(maxsize=1 << 15)(self._compute_survival_against)
@@ -71,11 +73,18 @@ class VariantPolicy(Policy):
         points = _card_points(view, bid, option.strength) if self._has_trumps else bid.value
         return -COINS_PER_CARD_POINT * points if hand_size > 1 else 0.0
 
-    def _find_rule_stakes(self, view: View, card: Card, seat: int, rival: int) -> _StakeEvaluator:
-        stakes = _StakeEvaluator(self.evaluator, view, seat, rival)
-        if self.evaluator.profile.has_trick_effect and stakes.trick_advantage(card):
-            stakes.actions = self.evaluator.action_values
-        return stakes
+    def find_changed_actions(self, view: View, seat: int, rival: int) -> Container[str]:
+        """As in `RuleStakes`: if winning the trick has an effect of its own, they are all the actions."""
+        evaluator = self.evaluator
+        model = evaluator.score_model
+        if evaluator.profile.has_trick_effect and (
+            model.has_custom_score or not are_trick_rules_idle(view, (seat, rival))
+        ):
+            return evaluator.action_values
+        return model.changed_actions[view.time]
+
+    def make_stake_evaluator(self, view: View, seat: int, rival: int) -> Callable[[str, Card], tuple[float, float]]:
+        return _StakeEvaluator(self.evaluator, view, seat, rival).gain_and_loss
 
     def _best_move(self, view: View) -> Move:
         moves = get_legal_moves(view)
@@ -157,7 +166,6 @@ class _StakeEvaluator:
 
     def __init__(self, evaluator: VariantEvaluator, view: View, seat: int, rival: int) -> None:
         self._evaluator = ActionEvaluator(evaluator.score_model, view)
-        self.actions: Container[str] = evaluator.score_model.changed_actions[view.time]
         self._profile = evaluator.profile
         self._seat = seat
         self._rival = rival
@@ -179,12 +187,9 @@ class _StakeEvaluator:
         gain, loss = self._action_cache[action]
         if not self._profile.has_trick_effect:
             return gain, loss
-        # It is split between gain and loss as if the bank had paid it to the winner.
-        advantage = self.trick_advantage(card)
-        return gain + advantage * (players - 1) / players, loss + advantage / players
-
-    def trick_advantage(self, card: Card) -> float:
         key = card if self._profile.has_card_effect else None
         if key not in self._advantage_cache:
-            self._advantage_cache[key] = self._evaluator.trick_advantage(card, self._seat, self._rival)
-        return self._advantage_cache[key]
+            self._advantage_cache[key] = self._evaluator.trick_advantage(card, seat, self._rival)
+        # It is split between gain and loss as if the bank had paid it to the winner.
+        advantage = self._advantage_cache[key]
+        return gain + advantage * (players - 1) / players, loss + advantage / players

@@ -25,7 +25,8 @@ class ScoreModel:
 
     Users' rules run during the `hooked_actions`. The `scoring_actions` change the score by more than the coins that
     they pay. Both need trials, as do all actions if one seat's coins count for another: together those are the
-    `simulated_actions`. `base` is an evaluator that ignores all hooks.
+    `simulated_actions`. For the `paying_actions` it is often enough to count coins. `base` is an evaluator that ignores
+    all hooks.
     """
 
     def __init__(self, initial_view: View, profile: RulesProfile) -> None:
@@ -40,8 +41,8 @@ class ScoreModel:
         self.has_shared_coins = profile.conversion.sharing is not None
         self._sharing = profile.conversion.sharing or [[0.0] * self.players] * self.players
         self.partners = profile.partners
-        self.simple_actions = _TAXED_ACTIONS | {"city"}
         self.hooked_actions = set(_TAXED_ACTIONS if self.hooks & {"income", "tax"} else ())
+        self.paying_actions = set() if self.has_custom_score else self.hooked_actions.copy()
         self.hooked_actions |= {"city"} if "capture" in self.hooks else set()
         if self.hooked_actions or self.replaced_actions or self.has_custom_score or self.hooks & {"targets", "roll"}:
             self.hooked_actions |= self.base.custom_actions

@@ -63,7 +63,7 @@ class Table(TableQuestions):
     def _extras_for(self, hook: Hook) -> list[Extra]:
         """The rules to run at a hook, without those that are running: a rule does not trigger itself."""
         extras = self._state.config.hooks[hook]
-        return [extra for extra in extras if extra not in self._running] if extras else extras
+        return [extra for extra in extras if extra not in self._running] if extras and self._running else extras
 
     @property
     def memory(self) -> Memory:

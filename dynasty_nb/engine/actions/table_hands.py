@@ -30,7 +30,7 @@ class TableHands(PublicState):
         """Saves the hands the first time that an action uses them, as it may have to be run again."""
         state = self._state
         if self._hands_before is None:
-            if any(isinstance(hand, HiddenHand) for hand in state.hands):
+            if HiddenHand in map(type, state.hands):
                 raise HandsNeeded
             state.hidden_info = state.hidden_info or HiddenInfo.empty(state.players)
             self._hands_before = HandsSnapshot(tuple(state.hands), state.hidden_info.secret_count)

@@ -28,6 +28,12 @@ def _target_moves(targets: tuple[str, ...]) -> tuple[Move, ...]:
     return tuple(map(target_move, targets))
 
 
+@lru_cache(maxsize=1 << 10)
+def _plain_question(rule: str, line: int, kind: QuestionKind, is_secret: bool) -> RuleQuestion:
+    """A question with no prompt. It is cached because an action asks its earlier questions again for each answer."""
+    return RuleQuestion(QuestionId(rule, line, kind), None, is_secret)
+
+
 def _in_order(options: Iterable[Target]) -> tuple[Target, ...]:
     """A set is sorted, as it has no order that holds from one process to the next."""
     return tuple(sorted(options) if isinstance(options, _UNORDERED) else options)
@@ -85,16 +91,16 @@ class TableQuestions(TableHands):
             moves = tuple(map(target_move, map(str, targets)))
         else:
             kind = kind or self._infer_target_kind(targets)
-            moves = tuple(each if isinstance(each, Card) else target_move(each) for each in targets)
+            moves = tuple([each if type(each) is Card else target_move(each) for each in targets])
         if options_ru is not None:
             russian = _check_translations(options, len(targets), options_ru)
             moves = tuple(
                 move if type(move) is Card else Word(move, ru) for move, ru in zip(moves, russian, strict=True)
             )
         label = make_label(prompt, prompt_ru, self._rule, MAX_LINE_LENGTH, ("prompt", "prompt_ru"))
-        asked = RuleQuestion(
-            QuestionId(self._rule, sys._getframe(1).f_lineno, kind), label, check_bool(secret, "secret")
-        )
+        asked = _plain_question(self._rule, sys._getframe(1).f_lineno, kind, check_bool(secret, "secret"))
+        if label is not None:
+            asked = RuleQuestion(asked.id, label, asked.is_secret)
         answer = self._take_answer(seat, tuple(dict.fromkeys(moves)), may_pass, kind, asked)
         return None if answer is None else targets[moves.index(answer)]
 
@@ -128,17 +134,19 @@ class TableQuestions(TableHands):
         return None if is_pass else answer
 
     def _has_hidden_cards(self, cards: tuple[object, ...]) -> bool:
-        on_table = {*self._state.trick, *(bid.card for bid in self._state.trick)}
-        is_hidden = any(type(card) is Card and card not in on_table for card in cards)
-        if is_hidden:
-            self._snapshot_hands()
-        return is_hidden
+        trick = self._state.trick
+        on_table = [*trick, *[bid.card for bid in trick]] if trick else ()
+        for card in cards:
+            if type(card) is Card and card not in on_table:
+                self._snapshot_hands()
+                return True
+        return False
 
     def _infer_target_kind(self, targets: tuple[str | int, ...]) -> QuestionKind:
+        if {*map(type, targets)} <= {Card}:
+            return "card"
         if not all(type(target) is str or isinstance(target, str | Integral) for target in targets):
             raise error("bad_options", value=format_value(targets))
-        if all(type(target) is Card for target in targets):
-            return "card"
         if any(not isinstance(target, str) and target not in self.seats for target in targets):
             warn_about_rule(error("numbers_as_seats", name=self._rule))
         kinds: dict[QuestionKind, Container[object]] = {

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping
 from functools import lru_cache
 from math import inf
 from typing import Protocol
@@ -45,12 +45,13 @@ def _describe_trick(colour: str, strengths: tricks.Strengths, to_come: int, hand
 
 
 class RuleStakes(Protocol):
-    """The `actions` whose value users' rules may change in one position, with that value."""
+    """What users' rules do to the value of a trick."""
 
-    actions: Container[str]
+    def find_changed_actions(self, view: View, seat: int, rival: int) -> Container[str]:
+        """The actions whose value may differ from the formula's."""
 
-    def gain_and_loss(self, action: str, card: Card) -> tuple[float, float]:
-        """What the seat gains if it wins the action with this card, and what it loses if its rival wins."""
+    def make_stake_evaluator(self, view: View, seat: int, rival: int) -> Callable[[str, Card], tuple[float, float]]:
+        """Gives what the seat gains if it wins an action with a card, and what it loses if the rival wins."""
 
 
 def can_search_bids(view: View) -> bool:
@@ -64,7 +65,6 @@ class BidSearch:
 
     An action's value is reused until the board changes, except for the `tried_actions`: a trial may depend on anything.
     `special_move` is asked first if the move is not a bid, or if the time token has reached `endgame_from`.
-    `find_rule_stakes` is given the view, the first card that may win, the seat and its rival.
     """
 
     def __init__(
@@ -77,7 +77,7 @@ class BidSearch:
         tried_actions: Container[str],
         special_move: Callable[[View], Move | None],
         endgame_from: int,
-        find_rule_stakes: Callable[[View, Card, int, int], RuleStakes] | None = None,
+        rule_stakes: RuleStakes | None = None,
     ) -> None:
         self._estimate_bid = estimate_bid
         self._spending_penalty = spending_penalty
@@ -87,16 +87,11 @@ class BidSearch:
         self._special_move = special_move
         self._endgame_from = endgame_from
         self._is_stake_led = initial_view.rules.action_from == "lead"
-        self._find_rule_stakes = find_rule_stakes
+        self._rule_stakes = rule_stakes
         hooks = initial_view._state.config.hooks
         self._has_trumps = bool(hooks["strength"])
         self._has_card_rules = bool(hooks["cards"])
-        # By seat. They share one cache unless a rule can treat them differently.
-        self._card_estimates: Sequence[dict[object, dict[Card, _CardEstimate]]]
-        if initial_view.rules.has_hook("strength", "score", "end"):
-            self._card_estimates = [defaultdict(dict) for _ in initial_view.seats]
-        else:
-            self._card_estimates = [defaultdict(dict)] * len(initial_view.seats)
+        self._card_estimates: dict[object, dict[Card, _CardEstimate]] = defaultdict(dict)
         # The last board, and each action's value to each seat on it. One tuple, so that threads see a matching pair.
         self._board_cache: tuple[object, BoardSnapshot, dict[str, list[float | None]]]
         self._board_cache = None, BoardSnapshot(initial_view._state), {}
@@ -134,11 +129,11 @@ class BidSearch:
             key = hand_size
             led_stake = None
             rival = (seat + 1) % players
-        estimates = self._card_estimates[seat][key]
+        estimates = self._card_estimates[key]
         top = -inf
         valued_action = None
         values = None
-        by_rules = None
+        evaluate_stake = None
         at_stake = 0.0
         given_up = 0.0
         gain: float | None
@@ -165,10 +160,11 @@ class BidSearch:
                         board = BoardSnapshot(state)
                         values = {}
                         self._board_cache = board_key, board, values
-                    if self._find_rule_stakes:
-                        by_rules = self._find_rule_stakes(view, card, seat, rival)
-                if by_rules and action in by_rules.actions:
-                    gain, loss = by_rules.gain_and_loss(action, card)
+                    if by_rules := self._rule_stakes:
+                        changed = by_rules.find_changed_actions(view, seat, rival)
+                if by_rules and action in changed:
+                    evaluate_stake = evaluate_stake or by_rules.make_stake_evaluator(view, seat, rival)
+                    gain, loss = evaluate_stake(action, card)
                 else:
                     position = view if action in self._tried_actions else board
                     known = values.get(action)

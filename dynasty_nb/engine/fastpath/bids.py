@@ -32,7 +32,7 @@ def list_plain_bids(state: State, seat: int) -> tuple[Card, ...]:
 
 
 @lru_cache(maxsize=1 << 10)
-def _known_bids(config: GameConfig, seat: int, led_colour: str | None, points: int) -> dict[Card, tuple[Card, ...]]:
+def _known_bids(config: GameConfig, led_colour: str | None, points: int) -> dict[Card, tuple[Card, ...]]:
     """For each card, the bids that count. Starts empty, and is filled by the caller."""
     return {}
 
@@ -42,7 +42,7 @@ def list_fixed_bids(state: State, seat: int) -> tuple[Card, ...]:
     config = state.config
     coins = state.coins[seat]
     points = config.max_points if coins >= config.max_raise_price else coins // config.rules.raise_price
-    known = _known_bids(config, seat, state.trick[0].colour if state.trick else None, points)
+    known = _known_bids(config, state.trick[0].colour if state.trick else None, points)
     bids: tuple[Card, ...] = ()
     discards: tuple[Card, ...] = ()
     for card in playable_cards(state, seat):

@@ -4,12 +4,17 @@ from __future__ import annotations
 
 from ..events import DETAIL, KIND, PREVIOUS, EventTuple
 from ..game import Game
-from ..moves import Move
+from ..moves import Move, Secret
 
 
 def has_used_memory(game: Game) -> bool:
     """Whether a rule has ever used `table.memory` in this game, even if that is empty again."""
     return game._state.memory is not None
+
+
+def count_cards_laid(game: Game) -> int:
+    """The same as `len(game.trick)`."""
+    return len(game._state.trick)
 
 
 def get_last_move(game: Game) -> Move:
@@ -34,6 +39,8 @@ def get_moves_and_outcomes(game: Game) -> tuple[list[Move], list[EventTuple]]:
         else:
             outcomes.append(log[fields])
         log = log[PREVIOUS]
-    # The log hides secret moves, and a sample's log begins before the sample does.
-    differs_from_log = game._state.hidden_info or game._origin.initial_state.log
-    return game.moves if differs_from_log else moves[::-1], outcomes[::-1]
+    if game._origin.initial_state.log:  # a sample's log begins before the sample does
+        return game.moves, outcomes[::-1]
+    if hidden_info := game._state.hidden_info:
+        moves = [hidden_info.reveal(move) if type(move) is Secret else move for move in moves]
+    return moves[::-1], outcomes[::-1]

@@ -18,6 +18,8 @@ MAX_MAGNITUDE = 10**15  # bots calculate in floats
 
 def check_coins(amount: object) -> int:
     """The amount rounded down to whole coins. It must be a finite number that is not negative."""
+    if type(amount) is int and 0 <= amount <= MAX_MAGNITUDE:
+        return amount
     if isinstance(amount, bool) or not isinstance(amount, Real) or not 0 <= float(amount) < math.inf:
         raise error("bad_amount", value=format_value(amount))
     return int(math.floor(amount))  # noqa: RUF046 (numpy's `floor` gives a float)

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from operator import sub
 from typing import Literal
 
 from .. import dice as dice_rules
 from .. import tricks
-from ..actions.interrupts import HandsNeeded
+from ..actions.builtin import perform_action
+from ..actions.interrupts import ActionInterrupt, HandsNeeded
+from ..actions.table import Table
 from ..config import BID_HOOKS, REPLACES
 from ..edition import find_id
 from ..errors import DynastyError, check_bool, check_choice, check_int, check_list, check_type, error, format_value
 from ..events import Event, Log, list_events
-from ..fastpath.dry_run import TrialNeeded, dry_run
 from ..fastpath.unchecked_view import as_real_view
 from ..hidden.knowledge import SeatKnowledge
 from ..hidden.sampling import copy_with_simulated_dice, sample_state
@@ -112,7 +114,7 @@ def _get_state(view: View) -> State:
 
 
 def _has_hidden_hands(state: State) -> bool:
-    return any(isinstance(hand, HiddenHand) for hand in state.hands)
+    return HiddenHand in map(type, state.hands)
 
 
 def _check_dice(dice: Sequence[int]) -> tuple[int, ...]:
@@ -195,6 +197,38 @@ def try_action(view: View, winner: int, action: str, dice: Sequence[int] = (), t
         raise error("not_offered", value=format_value(target)) from None
 
 
+def _find_coins_after(state: State, left_out: tuple[str, ...], winner: int, action: str) -> State:
+    trial = _copy_with_dice(state, (), resuming=False)
+    trial.config = state.config.without_hooks(left_out)
+    trial.hands = [HIDDEN_HAND] * state.players
+    trial.phase = "target"
+    trial.to_move = winner
+    trial.question = None
+    perform_action(Table(trial, action, perform_action, ()), action, winner)
+    return trial
+
+
+def try_rule_payments(view: View, winner: int, action: str) -> Sequence[int] | None:
+    """What `income` and `tax` rules add to each seat's coins in a built-in action; empty if they do nothing.
+
+    It is much faster than `try_action`. None if that is needed, as the action does more than to move coins and time.
+    """
+    state = view._state
+    try:
+        trial = _find_coins_after(state, ("trick",), winner, action)
+    except (ActionInterrupt, DynastyError):
+        return None
+    custom = state.config.custom
+    is_by_rules = False
+    log = trial.log
+    while log is not state.log:
+        log, kind, rule, _, _, _, detail = log[:7]
+        if kind != "pay" and kind != "time":
+            return None
+        is_by_rules = is_by_rules or rule in custom or (type(detail) is tuple and bool(detail) and detail[-1][0] in custom)
+    return [*map(sub, trial.coins, _find_coins_after(state, ALL_HOOKS, winner, action).coins)] if is_by_rules else ()
+
+
 def try_target(view: View, move: Move | str, dice: Sequence[int] = ()) -> Trial:
     """What follows from an answer to the open question, up to the end of the action or its next `question`.
 
@@ -219,31 +253,6 @@ def try_capture(view: View, seat: int, city: str, dice: Sequence[int] = ()) -> T
     return _run_trial(view, lambda trial: run_action(trial, taker, action, trial.snapshot(), ()), dice, False)
 
 
-def _award_trick(state: State, winner: int, bid: Card) -> None:
-    won_at = tricks.place_in_trick(state, winner)
-    for place in range(len(state.trick), state.players):
-        state.trick += (bid,)
-        state.strengths += (bid.total if place in (0, won_at) else None,)
-    state.tricks += 1
-    detail = (state.trick[0].action, state.trick)
-    state.log = (state.log, "trick", "trick", winner, state.leader, state.strengths[won_at] or 0, detail)
-    state.log += state.strengths
-
-
-def may_trick_rules_act(view: View, winner: int, card: Card) -> bool:
-    """False if the `trick` rules would do nothing in `try_trick`. It is several times faster than that."""
-    state = view._state.copy()
-    _award_trick(state, winner, card)
-    state.phase = "target"
-    state.to_move = winner
-    try:
-        for extra in state.config.hooks["trick"]:
-            dry_run(state, extra, winner)
-    except TrialNeeded:
-        return True
-    return False
-
-
 def try_trick(view: View, winner: int, card: Card | str, dice: Sequence[int] = ()) -> Trial:
     """What the `trick` rules do if `winner` takes the trick under way, with the action that was at stake left out.
 
@@ -256,7 +265,14 @@ def try_trick(view: View, winner: int, card: Card | str, dice: Sequence[int] = (
     bid = card if type(card) is Card else find_card(card, state.config.deck, state.config.custom, may_raise=True)
 
     def run(trial: State) -> bool:
-        _award_trick(trial, seat, bid)
+        won_at = tricks.place_in_trick(trial, seat)
+        for place in range(len(trial.trick), trial.players):
+            trial.trick += (bid,)
+            trial.strengths += (bid.total if place in (0, won_at) else None,)
+        trial.tricks += 1
+        detail = (trial.trick[0].action, trial.trick)
+        trial.log = (trial.log, "trick", "trick", seat, trial.leader, trial.strengths[won_at] or 0, detail)
+        trial.log += trial.strengths
         return run_action(trial, seat, "nothing", trial.snapshot(), ())
 
     return _run_trial(view, run, dice, False)
