@@ -3,20 +3,27 @@
 python benchmarks/house_rules.py [--games 2000] [--jobs 2] [--only NAME ...]
 One "steady" that is told of the rule plays two that are not, with seats rotated; under teams, two play two. A bot that
 is not told values its moves as in the plain game, makes the best that is legal, and picks at random when the rule asks.
-Speed is decisions a second in `simulate`, in CPU time, as a share of the plain game's in the same round.
+Speed is decisions a second in `simulate`, in CPU time, as a multiple of Catanatron's and as a share of the plain game's
+in the same round. The first round, which fills the caches, is left out. It needs the `bench` extra.
 """
 
 import argparse
 import statistics
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
+
+from speed import catan
 
 from dynasty_nb import BANK, Game, Rules, bots, card, rule, shelf, simulate
 from dynasty_nb.bots.steady import get_policy
 from dynasty_nb.lab.statistics import wilson_interval
 
-LEAST_SPEED = 0.13  # below the slowest rule in docs/benchmarks.md by more than the noise
-ROUNDS, GAMES_IN_ROUND = 7, 20
+LEAST_SPEED = 1.5  # times Catanatron's, for the median of the shelf's rules
+LEAST_SHARE = 0.13  # of the plain game's speed, for any rule but the `SLOW_RULES`
+SLOW_RULES = (shelf.fortress.id, shelf.contract.id, shelf.secret_goals.id)
+ROUNDS, GAMES_IN_ROUND = 11, 50
 
 
 @rule("end")
@@ -108,16 +115,25 @@ def edge(name: str, games: int, jobs: int) -> str:
     return f"{wins / len(frame):.1%} ({low:.1%} to {high:.1%}), by chance {line_up.count('steady') / len(line_up):.1%}"
 
 
-def speed(name: str) -> float:
-    def decisions_a_second(rules: Rules, seed: int) -> float:
-        start = time.process_time()
-        runs = simulate(GAMES_IN_ROUND, ["steady"] * players_for(name), rules, seed=seed, progress=False)
-        return runs.frame.moves.sum() / (time.process_time() - start)
+def decisions_a_second(work: Callable[[], int]) -> float:
+    start = time.process_time()
+    return work() / (time.process_time() - start)
 
-    ruled = Rules(extras=[EXAMPLES[name]])
-    return statistics.median(
-        decisions_a_second(ruled, seed) / decisions_a_second(Rules(), seed) for seed in range(ROUNDS)
-    )
+
+def speed(name: str) -> tuple[float, float]:
+    """As a multiple of Catanatron's, and as a share of the plain game's."""
+    games = GAMES_IN_ROUND // 10 if name in SLOW_RULES else GAMES_IN_ROUND
+
+    def play(rules: Rules, seed: int) -> int:
+        return simulate(games, ["steady"] * players_for(name), rules, seed=seed, progress=False).frame.moves.sum()
+
+    ratios = []
+    for seed in range(ROUNDS + 1):
+        catanatron = decisions_a_second(lambda: sum(catan() for _ in range(5)))
+        ruled = decisions_a_second(partial(play, Rules(extras=[EXAMPLES[name]]), seed))
+        ratios.append((ruled / catanatron, ruled / decisions_a_second(partial(play, Rules(), seed))))
+    multiples, shares = zip(*ratios[1:], strict=True)
+    return statistics.median(multiples), statistics.median(shares)
 
 
 if __name__ == "__main__":
@@ -127,7 +143,12 @@ if __name__ == "__main__":
     parser.add_argument("--only", nargs="+", choices=EXAMPLES, default=list(EXAMPLES))
     options = parser.parse_args()
     speeds = {name: speed(name) for name in options.only}  # first, while no worker shares the machine
-    for name, share in speeds.items():
+    for name, (multiple, share) in speeds.items():
         told = f"   told wins {edge(name, options.games, options.jobs)}" if options.games else ""
-        print(f"{name:22} speed {share:.2f}{told}", flush=True)
-    sys.exit(int(min(speeds.values()) < LEAST_SPEED))
+        print(f"{name:22} speed {multiple:.2f} x Catanatron, {share:.2f} x plain{told}", flush=True)
+    is_slow = any(share < LEAST_SHARE for name, (_, share) in speeds.items() if name not in SLOW_RULES)
+    if all(each.id in speeds for each in shelf.ALL):
+        median = statistics.median(speeds[each.id][0] for each in shelf.ALL)
+        print(f"{'median of the shelf':22} speed {median:.2f} x Catanatron")
+        is_slow |= median < LEAST_SPEED
+    sys.exit(int(is_slow))

@@ -26,14 +26,15 @@ class Endgame:
         timeline = initial_view.timeline
         last_step = len(timeline) - 2
         own = {extra.replaces or extra.id for extra in extras if extra.kind in ("card", "event")}
-        has_hooks = any(extra.replaces or extra.kinds - {"card", "event"} for extra in extras)
-        self._has_extras = any(extra.kinds - _PASSIVE_HOOKS for extra in extras)
+        active = [extra for extra in extras if extra.kinds - _PASSIVE_HOOKS]
+        has_hooks = any(extra.replaces or extra.kinds - {"card", "event"} for extra in active)
+        self._has_extras = bool(active)
         self._has_stake_rules = initial_view.rules.has_hook("stake")
         # A user's card or timeline event can end the game at any time, and a rule can add a step to the Time card's.
         self.first_step = 0 if own else last_step - self._has_extras
         # For each place of the time token, the actions that may end the game.
         self._ending_actions = [
-            own | {"time"} if (has_hooks and self._has_extras) or time == last_step or step.event in own else own
+            own | {"time"} if has_hooks or time == last_step or step.event in own else own
             for time, step in enumerate((*timeline[1:], timeline[-1]))
         ]
 

@@ -202,21 +202,24 @@ class Evaluator:
         key = (view.realms, seat)
         best = self._best_city_cache.get(key)
         if best is None:
-            owners = view.owners
-            attack = 0.0
-            sure = 0.0
-            free, held = self.capture_gains(view, seat)
-            for city in view.targets(seat):
-                by_attack, for_sure = held[city] if city in owners else free[city]
-                if by_attack > attack:
-                    attack = by_attack
-                if for_sure > sure:
-                    sure = for_sure
             if len(self._best_city_cache) > BOARD_CACHE_SIZE:
                 self._best_city_cache.clear()
-            best = (attack, sure)
-            self._best_city_cache[key] = best
+            best = self._best_city_cache[key] = self.best_capture_gains(view, seat, view.targets(seat))
         return best[0 if by_dice else 1] * (CITY_RETENTION * self.payouts[view.time])
+
+    def best_capture_gains(self, view: View | BoardSnapshot, seat: int, cities: Iterable[str]) -> tuple[float, float]:
+        """The greatest of the `capture_gains` among these cities: by an attack, and with no dice."""
+        owners = view.owners
+        attack = 0.0
+        sure = 0.0
+        free, held = self.capture_gains(view, seat)
+        for city in cities:
+            by_attack, for_sure = held[city] if city in owners else free[city]
+            if by_attack > attack:
+                attack = by_attack
+            if for_sure > sure:
+                sure = for_sure
+        return attack, sure
 
     def make_trade_value(self, bonus: int) -> ActionValue:
         income = self.income

@@ -150,7 +150,9 @@ class Policy:
         """What playing the card now costs in later tricks of the hand, as a negative number of coins."""
         return -COINS_PER_CARD_POINT * cast(Card, option.move).value if hand_size > 1 else 0.0
 
-    def _estimate_bid(self, view: View, option: Option, hand_size: int, to_come: int, is_high_stake: bool) -> BidEstimate:
+    def _estimate_bid(
+        self, view: View, option: Option, hand_size: int, to_come: int, is_high_stake: bool
+    ) -> BidEstimate:
         bid = cast(Card, option.move)
         chance = option.chance or 0.0
         cost = option.price * self.evaluator.coin_value[seat_of(view)]

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..engine import Move, Option, Seed, View
+from ..engine.fastpath.unchecked_view import is_rule_asking
 from ..engine.lookahead import imagine
 from ..engine.lookahead.trials import Trial, find_outcome_dice
 from .incremental import Computation, require_turn
 from .steady import get_policy
-from .trials import Dice, is_rule_asking, position_seed
+from .trials import Dice, position_seed
 
 ADVICE_EFFORT = 4  # how much longer than "steady" the coach and "strong" look into a rule's question
 ENDGAME_STEPS = 2  # the last steps of the timeline, in which coins are a poor guide to winning

@@ -39,11 +39,6 @@ def seat_of(view: View) -> int:
     return view.seat
 
 
-def is_rule_asking(view: View) -> bool:
-    """Whether the move that is due answers a question of a user's rule."""
-    return view.phase == "target" and (question := view.question) is not None and question.id is not None
-
-
 def position_seed(view: View, seed: Seed) -> str:
     """A seed for this position. With one seed for all, lucky dice would favour the same move in every game."""
     return f"{seed}/{(view.tricks, view.coins, view.hand, [str(play) for play in view.trick])}"

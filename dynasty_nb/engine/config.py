@@ -31,6 +31,15 @@ class Income(NamedTuple):
 class GameConfig:
     """The deck, timeline and hooks with users' extras added, and cached look-ups. Get one from `get_config`."""
 
+    # An instance dictionary with this many names is slower to read.
+    __slots__ = (
+        "_city_goods", "_disabled_hooks", "_reduced_configs", "actions", "all_bids", "all_cities", "bids_by_points",
+        "border", "city_order", "custom", "deck", "edition", "has_action_hooks", "has_auction", "has_fixed_bids",
+        "has_lead_hooks", "has_one_city_token", "has_plain_options", "has_plain_tricks", "has_score_hooks",
+        "has_target_hooks", "hooks", "income", "known_strengths", "marker_rates", "max_points", "max_raise_price",
+        "pays_at_once", "replacements", "rules", "start_cities", "tax_rates", "timeline", "toggle_city",
+    )  # fmt: skip
+
     def __init__(self, edition: Edition, rules: Rules) -> None:
         self.edition = edition
         self.rules = rules
@@ -108,7 +117,8 @@ class GameConfig:
         """The same deck and timeline, with no rules on these hooks."""
         if hooks not in self._reduced_configs:
             clone = object.__new__(GameConfig)
-            clone.__dict__.update(self.__dict__)
+            for name in self.__slots__:
+                setattr(clone, name, getattr(self, name))
             clone._index_hooks(self._disabled_hooks.union(hooks))
             self._reduced_configs[hooks] = clone
         return self._reduced_configs[hooks]

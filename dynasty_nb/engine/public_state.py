@@ -104,9 +104,9 @@ class ReadOnlyTable(PublicState):
 def apply_hook(table: ReadOnlyTable, hook: Hook, arguments: tuple[object, ...], value: Value) -> Value:
     """Passes a value through the hook's rules in order. Each is called as `rule(table, *arguments, value)`."""
     for extra in table._state.config.hooks[hook]:
-        if extra.id in table._running:
+        if extra.id in table._running:  # as in `apply_hook_to_all`
             break
-        (value,) = apply_extra(table, extra, (arguments,), (value,))
+        value = apply_extra(table, extra, (arguments,), (value,))[0]
     return value
 
 

@@ -266,8 +266,9 @@ class State:
     def record_turn(self) -> None:
         """Saves the public state, so that a seat can later work out which hands allowed the card played now."""
         count, secrets, turns, _ = self.hidden_info or HiddenInfo.empty(self.players)
-        turn = TurnSnapshot(self.snapshot()[1:], self.tricks, self.leader, self.trick, self.strengths)
-        self.hidden_info = HiddenInfo(count, secrets, (*turns, turn))
+        # A named tuple's own constructor takes three times as long, and this runs for every card.
+        turn = tuple.__new__(TurnSnapshot, (self.snapshot()[1:], self.tricks, self.leader, self.trick, self.strengths))
+        self.hidden_info = tuple.__new__(HiddenInfo, (count, secrets, (*turns, turn), ()))
 
     def copy_at_turn(self, turn: TurnSnapshot, log: Log) -> State:
         """A copy as it stood at a turn that `record_turn` saved, with every hand hidden."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from numbers import Real
 from operator import attrgetter
 from typing import Any, NamedTuple, cast
@@ -60,6 +61,11 @@ def check_place(state: State, place: object) -> Place:
     if place is None:
         return None
     return str(state.config.edition.find_city(place)) if isinstance(place, str) else check_seat(state, cast(int, place))
+
+
+@cache
+def _list_rivals(seat: int, players: int) -> tuple[int, ...]:
+    return (*range(seat + 1, players), *range(seat))
 
 
 def _state_property(field: str, doc: str) -> Any:
@@ -212,6 +218,4 @@ class StateReader:
 
     def rivals(self, seat: int) -> list[int]:
         """The other seats, clockwise."""
-        players = self._state.players
-        seat = check_seat(self._state, seat)
-        return [*range(seat + 1, players), *range(seat)]
+        return [*_list_rivals(check_seat(self._state, seat), self._state.players)]

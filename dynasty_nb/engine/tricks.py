@@ -56,9 +56,8 @@ def base_playable_cards(rules: Rules, trick: Sequence[Card], hand: Sequence[Card
     """The cards of a hand that may be played, before users' rules: a player who can follow colour must do so."""
     cards = []
     if trick and rules.follow_colour:
-        colour = trick[0].colour
         for card in hand:
-            if card.colour == colour and card not in cards:
+            if base_strength(trick, card) is not None and card not in cards:
                 cards.append(card)
     return cards or [*dict.fromkeys(hand)]
 

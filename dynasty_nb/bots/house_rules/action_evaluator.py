@@ -12,14 +12,17 @@ from operator import sub
 
 from ...engine import Card, DynastyError, View
 from ...engine.events import coin_changes
+from ...engine.fastpath.idle_rules import are_income_rules_idle
+from ...engine.fastpath.rule_payments import find_rule_payments
 from ...engine.fastpath.unchecked_view import as_real_view
-from ...engine.lookahead import attack_odds, battle_odds, try_action, try_capture, try_trick, without
-from ...engine.lookahead.trials import Trial, find_outcome_dice, try_rule_payments
+from ...engine.lookahead import attack_odds, battle_odds, try_action, try_capture, try_target, try_trick, without
+from ...engine.lookahead.trials import Trial, find_outcome_dice
 from ...engine.rules import MARKETS
 from ..evaluator import CITY_RETENTION
 from ..trials import Dice, expected_values, lead_over_rivals
 from .score_model import ScoreModel
 
+_TRADES = ("merchant", *MARKETS)
 Adjustment = list[float]  # for each seat, how much better it does than the plain game's formulas say
 ViewTrialRunner = Callable[[View, Dice], Trial]
 
@@ -138,16 +141,19 @@ class ActionEvaluator:
         model = self._model
         plain = self._model.base
         view = self._view
+        try:
+            reach = view.targets(winner)
+        except DynastyError:
+            reach = ()
+        payouts = CITY_RETENTION * plain.payouts[view.time]
+        if "city" not in model.simulated_actions and "roll" not in model.hooks:
+            return plain.best_capture_gains(view, winner, reach)[0 if by_dice else 1] * payouts, None
         do_cities_matter = "city" in model.scoring_actions or "city" in model.hooked_actions
         partners = model.partners[winner]
         owners = view.owners
         capital = plain.edition.capital
         free, held = plain.capture_gains(view, winner)
         richest: dict[object, tuple[float, str]] = {}
-        try:
-            reach = view.targets(winner)
-        except DynastyError:
-            reach = ()
         for city in reach:
             owner = owners.get(city)
             group = (
@@ -164,7 +170,6 @@ class ActionEvaluator:
                 richest[group] = (prize, city)
         if not do_cities_matter and "other" in richest:
             richest.pop("partner", None)
-        payouts = CITY_RETENTION * plain.payouts[view.time]
         best = None if by_dice and richest else 0.0
         chosen: tuple[float, Adjustment | None] = (0.0, None)
         for prize, city in richest.values():
@@ -201,18 +206,20 @@ class ActionEvaluator:
             value = odds * view.edition.battles[battle].prize
         if action_kind not in model.simulated_actions or (action_kind == "campaign" and not view.battles):
             return value, None
-        if action_kind in model.paying_actions and (payments := try_rule_payments(view, winner, action)) is not None:
-            return value, [*payments] or None
+        if action_kind in model.paying_actions:
+            if action in _TRADES and are_income_rules_idle(view, winner, self._trade_income(action, winner)):
+                return value, None
+            if (payments := find_rule_payments(view, winner, action)) is not None:
+                return value, [*payments] or None
         if action_kind in ("campaign", "treasure") and action_kind not in model.scoring_actions:
             return value, model.add_shared_coins(winner, value)  # they only pay the winner
         if (
-            action_kind in ("merchant", *MARKETS)
+            action_kind in _TRADES
             and action_kind not in model.hooked_actions
             and action_kind not in model.scoring_actions
         ):
-            income, bonus_count = model.base.income(view.realms[winner])
+            income = self._trade_income(action_kind, winner)
             holder = view.yarlyk
-            income += bonus_count * getattr(view.rules, action_kind) if action_kind in MARKETS else 0
             tax = income * view.tax_rates[winner] / 100
             return value, model.add_shared_coins(
                 winner, income - tax, None if holder is None else model.add_shared_coins(holder, tax)
@@ -222,18 +229,33 @@ class ActionEvaluator:
             return value, [odds * each for each in self.victory_adjustment(winner, battle) or ()] or None
         return value, self._compute_adjustment(action_kind, lambda each, dice: try_action(each, winner, action, dice))
 
+    def _trade_income(self, action: str, winner: int) -> int:
+        profit, bonus_count = self._model.base.income(self._view.realms[winner])
+        return profit + bonus_count * (getattr(self._view.rules, action) if action in MARKETS else 0)
+
     def _replacement_adjustment(self, action: str, winner: int) -> Adjustment | None:
         try:
             return self._adjust_by_trials(lambda view, dice: try_action(view, winner, action, dice))
         except DynastyError:
             return None
 
+    def _try_trick(self, winner: int, card: Card, dice: Dice) -> Trial:
+        """If that leads to a built-in question which no rule bears on, the formulas answer it, and not more trials."""
+        model = self._model
+        after = try_trick(self._real_view(), winner, card, dice)
+        question = after.question
+        if question is None or question.id or question.kind != "city" or model.hooks != {"trick"}:
+            return after
+        options = after.options()
+        values = model.base.evaluate_targets(after, options)
+        return try_target(after, options[values.index(max(values))].move, dice)
+
     def trick_advantage(self, card: Card, seat: int, rival: int) -> float:
         """What the seat gains from `trick` and `score` rules if it wins the trick and the rival does not."""
         seat_values = self._model.seat_values
         try:
-            won = expected_values(partial(try_trick, self._real_view(), seat, card), seat_values)
-            lost = expected_values(partial(try_trick, self._real_view(), rival, card), seat_values)
+            won = expected_values(partial(self._try_trick, seat, card), seat_values)
+            lost = expected_values(partial(self._try_trick, rival, card), seat_values)
         except DynastyError:
             return 0.0
         return lead_over_rivals(won, seat) - lead_over_rivals(lost, seat)

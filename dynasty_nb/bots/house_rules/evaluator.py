@@ -59,7 +59,9 @@ class VariantEvaluator(Evaluator):
             return None
         cards = cast("Sequence[Card]", question.targets)
         has_trumps = "strength" in self.score_model.hooks
-        return {card: -COINS_PER_CARD_POINT * (points_as_lead(view, card) if has_trumps else card.value) for card in cards}
+        return {
+            card: -COINS_PER_CARD_POINT * (points_as_lead(view, card) if has_trumps else card.value) for card in cards
+        }
 
     def evaluate_targets(self, view: View, options: Sequence[Option]) -> list[float]:
         question = view.question

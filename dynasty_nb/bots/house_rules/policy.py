@@ -25,7 +25,11 @@ def _card_points(view: View, bid: Card, strength: float | None) -> float:
 
 
 class VariantPolicy(Policy):
-    """The policy for a game with rules on hooks, or with cards that replace others."""
+    """The policy for a game with rules on hooks, or with cards that replace others.
+
+    It scores every bid only if a `BidSearch` cannot be used: that needs a raise to cost every seat the same, and a
+    trick's own effect not to depend on the card.
+    """
 
     evaluator: VariantEvaluator
 

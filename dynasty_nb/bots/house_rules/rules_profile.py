@@ -10,13 +10,14 @@ from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 from ...engine import Card, DynastyError, Game, Move, View
+from ...engine.fastpath.unchecked_view import is_rule_asking
 from ...engine.lookahead import final_scores, try_action, try_capture, try_trick, without
 from ...engine.lookahead.trials import HookOrReplaces
 from ...engine.moves import QuestionId
 from ...engine.rules import MARKETS
 from ..answers import try_answers
 from ..evaluator import IncomeForecast
-from ..trials import in_fixed_order, is_rule_asking, lead_over_rivals, points_as_lead
+from ..trials import in_fixed_order, lead_over_rivals, points_as_lead
 
 # The most that a bot values one city, trick or the like at, however much it scores: it must keep coins for the next.
 MAX_ACTION_VALUE = 600

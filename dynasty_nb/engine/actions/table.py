@@ -265,7 +265,8 @@ def set_current_rule(table: Table, rule: str) -> None:
 
 def run_extra(table: Table, extra: Extra, *arguments: Any) -> Any:
     """Runs a user's card, timeline event or rule. For an `income` or `tax` rule, returns the new amount."""
-    table._check_memory()  # otherwise what the calling rule has put there would be blamed on this one
+    if table._used_memory:
+        table._check_memory()  # otherwise what the calling rule has put there would be blamed on this one
     outer = table._rule, table._running
     table._state.ran_users_code = True
     table._rule = extra.id
@@ -278,7 +279,8 @@ def run_extra(table: Table, extra: Extra, *arguments: Any) -> Any:
             if table._seal and not outer[1]:
                 table._end_seal(is_waiting=isinstance(interrupt, ChoiceNeeded))
             raise
-        table._check_memory()
+        if table._used_memory:
+            table._check_memory()
         if table._seal and not outer[1]:
             table._end_seal(is_waiting=False)
         if extra.kind in ("income", "tax"):

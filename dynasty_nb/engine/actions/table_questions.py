@@ -91,7 +91,7 @@ class TableQuestions(TableHands):
             moves = tuple(map(target_move, map(str, targets)))
         else:
             kind = kind or self._infer_target_kind(targets)
-            moves = tuple([each if type(each) is Card else target_move(each) for each in targets])
+            moves = tuple([each if isinstance(each, Card) else target_move(each) for each in targets])
         if options_ru is not None:
             russian = _check_translations(options, len(targets), options_ru)
             moves = tuple(

@@ -1,7 +1,7 @@
 """Finds the bid that `bots.policy.Policy.score_bids` scores highest, without scoring every bid.
 
-It is for games that `has_fixed_bids` and have no `roll` rule, whose odds of a tie could change. What depends only on a card and the cards on the
-table is worked out once, and raises that cannot pay for themselves are skipped.
+It is for games that `has_fixed_bids` and have no `roll` rule, whose odds of a tie could change. What depends only on
+a card and the cards on the table is worked out once, and raises that cannot pay for themselves are skipped.
 """
 
 from __future__ import annotations
@@ -65,6 +65,7 @@ class BidSearch:
 
     An action's value is reused until the board changes, except for the `tried_actions`: a trial may depend on anything.
     `special_move` is asked first if the move is not a bid, or if the time token has reached `endgame_from`.
+    The actions that users' rules change are valued by `rule_stakes`.
     """
 
     def __init__(
@@ -129,6 +130,8 @@ class BidSearch:
             key = hand_size
             led_stake = None
             rival = (seat + 1) % players
+        if self._has_trumps and not state.config.hooks["strength"]:  # the view comes from `lookahead.without`
+            key = (key, "plain")
         estimates = self._card_estimates[key]
         top = -inf
         valued_action = None

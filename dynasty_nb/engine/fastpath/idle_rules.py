@@ -1,4 +1,4 @@
-"""Finds out without a trial that `trick` rules would do nothing, by running them on a table that cannot be changed."""
+"""Finds out without a trial that rules would do nothing, by running them on a table that cannot be changed."""
 
 from __future__ import annotations
 
@@ -19,13 +19,20 @@ def _need_trial(*_: object) -> NoReturn:
     raise _TrialNeeded
 
 
-class _TableAfterTrick(ReadOnlyTable):
-    """Reads the game's own state, and so refuses all that is hidden, and all that the end of the trick would change."""
+_refused_method: Any = _need_trial
+_refused_property: Any = property(_need_trial)
+
+
+class _TableInAction(ReadOnlyTable):
+    """Reads the view's own state, and so refuses all that is hidden, and all that would be different in a trial."""
 
     __slots__ = ()
-    _refuse = _read_only_table = hand = secrets = _need_trial
-    _needs_trial: Any = property(_need_trial)
-    memory = trick = events = outcomes = phase = to_move = _needs_trial
+    _refuse = _read_only_table = hand = secrets = _refused_method
+    memory = trick = events = outcomes = phase = to_move = question = _refused_property
+
+
+class _TableAfterTrick(_TableInAction):
+    __slots__ = ()
 
     @property
     def tricks(self) -> int:  # type: ignore[override]
@@ -33,14 +40,26 @@ class _TableAfterTrick(ReadOnlyTable):
 
 
 def are_trick_rules_idle(view: View, winners: Sequence[int]) -> bool:
-    """True only if `lookahead.try_trick` would change nothing, with any of these winners and any card."""
-    state = view._state
-    table = _TableAfterTrick(state)
+    """True only if the `trick` rules would do nothing in `lookahead.try_trick`, with any of these winners."""
+    table = _TableAfterTrick(view._state)
     try:
-        for extra in state.config.hooks["trick"]:
+        for extra in view._state.config.hooks["trick"]:
             function = get_callable(extra)
             for winner in winners:
                 function(table, winner)
     except (_TrialNeeded, Exception):
         return False
     return True
+
+
+def are_income_rules_idle(view: View, seat: int, amount: int) -> bool:
+    """True only if no rule would act on this income of the seat's, or on its tax."""
+    hooks = view._state.config.hooks
+    table = _TableInAction(view._state)
+    try:
+        for extra in hooks["income"]:
+            if get_callable(extra)(table, seat, amount) not in (amount, None):
+                return False
+    except (_TrialNeeded, Exception):
+        return False
+    return not hooks["tax"]

@@ -1,6 +1,6 @@
 """Finds from its bytecode whether a rule depends only on the card that it is given, so that its result may be reused.
 
-It errs on the safe side: a rule that uses a global, a variable of an outer function or an import may depend on anything.
+It errs on the safe side: a rule that uses a global, an outer variable or an import may depend on anything.
 """
 
 from __future__ import annotations

@@ -5,14 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from operator import sub
 from typing import Literal
 
 from .. import dice as dice_rules
 from .. import tricks
-from ..actions.builtin import perform_action
-from ..actions.interrupts import ActionInterrupt, HandsNeeded
-from ..actions.table import Table
+from ..actions.interrupts import HandsNeeded
 from ..config import BID_HOOKS, REPLACES
 from ..edition import find_id
 from ..errors import DynastyError, check_bool, check_choice, check_int, check_list, check_type, error, format_value
@@ -195,38 +192,6 @@ def try_action(view: View, winner: int, action: str, dice: Sequence[int] = (), t
         raise
     except ValueError:
         raise error("not_offered", value=format_value(target)) from None
-
-
-def _find_coins_after(state: State, left_out: tuple[str, ...], winner: int, action: str) -> State:
-    trial = _copy_with_dice(state, (), resuming=False)
-    trial.config = state.config.without_hooks(left_out)
-    trial.hands = [HIDDEN_HAND] * state.players
-    trial.phase = "target"
-    trial.to_move = winner
-    trial.question = None
-    perform_action(Table(trial, action, perform_action, ()), action, winner)
-    return trial
-
-
-def try_rule_payments(view: View, winner: int, action: str) -> Sequence[int] | None:
-    """What `income` and `tax` rules add to each seat's coins in a built-in action; empty if they do nothing.
-
-    It is much faster than `try_action`. None if that is needed, as the action does more than to move coins and time.
-    """
-    state = view._state
-    try:
-        trial = _find_coins_after(state, ("trick",), winner, action)
-    except (ActionInterrupt, DynastyError):
-        return None
-    custom = state.config.custom
-    is_by_rules = False
-    log = trial.log
-    while log is not state.log:
-        log, kind, rule, _, _, _, detail = log[:7]
-        if kind != "pay" and kind != "time":
-            return None
-        is_by_rules = is_by_rules or rule in custom or (type(detail) is tuple and bool(detail) and detail[-1][0] in custom)
-    return [*map(sub, trial.coins, _find_coins_after(state, ALL_HOOKS, winner, action).coins)] if is_by_rules else ()
 
 
 def try_target(view: View, move: Move | str, dice: Sequence[int] = ()) -> Trial:
