@@ -81,6 +81,12 @@ def count_factors(table, seat, score):
     return score + table.secrets(seat)["factor"] * len(table.realms[seat])
 
 
+@rule("targets")
+def secret_peace(table, seat, cities):
+    """A bot values its rival's targets with no trial."""
+    return cities if table.secrets(seat).get("factor", 0) > 0 else []
+
+
 @card(deck=["red 3", "blue 5", "green 4"])
 def sealed_raid(table, winner):
     """A built-in question comes while the answer is still sealed."""
@@ -238,6 +244,7 @@ def test_the_payments_of_rules_are_those_that_trials_find(extra):
     [
         [shelf.secret_goals],
         [deal_factors, count_factors],
+        [deal_factors, secret_peace],
         [sealed_raid, shelf.most_cities],
         [spy_on_trick],
         [spy_on_income],
@@ -245,8 +252,9 @@ def test_the_payments_of_rules_are_those_that_trials_find(extra):
     ],
     ids=repr,
 )
-def test_steady_plays_as_from_real_views_under_rules_that_read_secrets_hands_and_dice(extras):
-    game = Game(3, Rules(extras=extras), Edition.short(), seed=1)
+@pytest.mark.parametrize("seed", range(2))
+def test_steady_plays_as_from_real_views_under_rules_that_read_secrets_hands_and_dice(extras, seed):
+    game = Game(3, Rules(extras=extras), Edition.short(), seed)
     checked = game.copy()
     play_game(game, [bots.make("steady")] * 3, game.names, 25, answers=[])
     for move in game.moves:
