@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import compress, product
-from math import prod
+from math import inf, prod
 from typing import Final, Literal
 
 from .edition import Battle
@@ -51,13 +51,19 @@ def break_tie(state: State, seats: Sequence[int]) -> int:
     """The winner among tied seats: each rolls, and those tied on the highest roll do so again."""
     dice = {seat: die_counts(state, seat, "tie", None) for seat in seats}
     while True:
-        rolls = {seat: _roll(state, seat, "tie", counts) for seat, counts in dice.items()}
-        highest = max(rolls.values())
-        tied = [seat for seat, counted in rolls.items() if counted == highest]
+        highest = -inf
+        tied = []
+        for seat in seats:
+            counted = _roll(state, seat, "tie", dice[seat])
+            if counted > highest:
+                highest = counted
+                tied = [seat]
+            elif counted == highest:
+                tied.append(seat)
         if len(tied) == 1:
             return tied[0]
-        dice = {seat: dice[seat] for seat in tied}
-        _check_tie_can_end(state, [*dice.values()])
+        seats = tied
+        _check_tie_can_end(state, [dice[seat] for seat in seats])
 
 
 def tie_odds(state: State, seat: int, rivals: Sequence[int]) -> Fraction:

@@ -25,6 +25,7 @@ from .tricks import (
     auction_raises,
     base_strength,
     current_strength,
+    leading_seats,
     pass_lead,
     place_in_trick,
     raise_cost,
@@ -174,7 +175,7 @@ def _resolve_trick(state: State) -> None:
         place = best[0]
         winner = (leader + place) % state.players
     else:
-        winner = break_tie(state, [(leader + place) % state.players for place in best])
+        winner = break_tie(state, leading_seats(strengths, leader, state.players))
         place = place_in_trick(state, winner)
     winning = trick[place]
     action = action_at_stake(state, winner, winning)
