@@ -11,6 +11,7 @@ from .errors import check_list, closest_match, error, format_value
 from .hooks import HOOKS, Extra, Hook
 from .hooks.lint import lint_colours
 from .hooks.parameters import is_colour
+from .hooks.purity import reads_only_card
 from .hooks.step_limit import warn_about_rule
 from .moves import Card, make_card, parse_card, raise_card
 from .names import SPELLINGS, NameLookup, builtin_lookup
@@ -29,6 +30,15 @@ class Income(NamedTuple):
 
 class GameConfig:
     """The deck, timeline and hooks with users' extras added, and cached look-ups. Get one from `get_config`."""
+
+    # An instance dictionary with this many names is slower to read.
+    __slots__ = (
+        "_city_goods", "_disabled_hooks", "_reduced_configs", "actions", "all_bids", "all_cities", "bids_by_points",
+        "border", "city_order", "custom", "deck", "edition", "has_action_hooks", "has_auction", "has_fixed_bids",
+        "has_lead_hooks", "has_one_city_token", "has_plain_options", "has_plain_tricks", "has_score_hooks",
+        "has_target_hooks", "hooks", "income", "known_strengths", "marker_rates", "max_points", "max_raise_price",
+        "pays_at_once", "replacements", "rules", "start_cities", "tax_rates", "timeline", "toggle_city",
+    )  # fmt: skip
 
     def __init__(self, edition: Edition, rules: Rules) -> None:
         self.edition = edition
@@ -97,6 +107,9 @@ class GameConfig:
             and not any(hooks[hook] for hook in BID_HOOKS)
         )
         self.has_plain_options = self.has_plain_tricks and not hooks["roll"]
+        # Whether a bid's strength depends only on the card and the led colour, and its price and stake are plain.
+        self.has_fixed_bids = not hooks["price"] and not hooks["stake"] and all(map(reads_only_card, hooks["strength"]))
+        self.known_strengths: dict[object, float | None] = {}  # filled only if it `has_fixed_bids`
         self._disabled_hooks = frozenset(left_out)
         self._reduced_configs: dict[Collection[str], GameConfig] = {}
 
@@ -104,7 +117,8 @@ class GameConfig:
         """The same deck and timeline, with no rules on these hooks."""
         if hooks not in self._reduced_configs:
             clone = object.__new__(GameConfig)
-            clone.__dict__.update(self.__dict__)
+            for name in self.__slots__:
+                setattr(clone, name, getattr(self, name))
             clone._index_hooks(self._disabled_hooks.union(hooks))
             self._reduced_configs[hooks] = clone
         return self._reduced_configs[hooks]

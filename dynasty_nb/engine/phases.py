@@ -13,11 +13,11 @@ from .actions.interrupts import ChoiceNeeded, GameEnded
 from .actions.table import Table, run_extra, set_current_rule
 from .dice import break_tie
 from .errors import error
-from .events import BANK, list_events
-from .fastpath.bids import list_plain_bids
+from .events import BANK, list_moves
+from .fastpath.bids import list_any_bids, list_plain_bids
 from .fastpath.simple_actions import SIMPLE_ACTIONS, run_simple_action
 from .moves import PASS, Card, Move, Phase, auction_move, raise_card, target_move
-from .state import PendingAction, Snapshot, State
+from .state import HiddenInfo, PendingAction, Snapshot, State
 from .tricks import (
     LegalBids,
     action_at_stake,
@@ -25,7 +25,7 @@ from .tricks import (
     auction_raises,
     base_strength,
     current_strength,
-    list_bids,
+    leading_seats,
     pass_lead,
     place_in_trick,
     raise_cost,
@@ -69,7 +69,7 @@ def start_trick(state: State, leader: int) -> None:
         state.hands = list(state.chance.get_deal(state.dealt, config.deck, state.players, config.rules.hand_size))
         state.dealt += 1
         state.log = (state.log, "deal", "deal", None, None, len(state.hands[0]), None)
-        if state.hidden_info:
+        if state.hidden_info and state.hidden_info.turns:
             state.hidden_info = state.hidden_info._replace(turns=())
         if config.hooks["deal"]:
             state.leader = leader
@@ -87,7 +87,7 @@ def start_trick(state: State, leader: int) -> None:
 def offer_cards(state: State, seat: int) -> None:
     """Gives the seat the turn, with each card and raise that it may play as its legal moves."""
     state.to_move = seat
-    state.legal = list_plain_bids(state, seat) if state.config.has_plain_tricks else list_bids(state, seat)
+    state.legal = list_plain_bids(state, seat) if state.config.has_plain_tricks else list_any_bids(state, seat)
 
 
 def play_card(state: State, bid: Card) -> None:
@@ -98,8 +98,11 @@ def play_card(state: State, bid: Card) -> None:
     if config.has_plain_tricks:
         strength = base_strength(trick, bid)
     else:
-        offered = state.legal if isinstance(state.legal, LegalBids) else list_bids(state, seat)
-        strength = offered.strengths[offered.index(bid)]
+        offered = state.legal
+        if isinstance(offered, LegalBids):
+            strength = offered.strengths[offered.index(bid)]
+        else:
+            strength = current_strength(state, seat, bid)
         if config.hooks["cards"]:
             state.record_turn()
     hand = [*state.hands[seat]]
@@ -113,7 +116,7 @@ def play_card(state: State, bid: Card) -> None:
     if len(state.trick) < state.players:
         seat = (seat + 1) % state.players
         state.to_move = seat  # `offer_cards`, without the cost of a call on every move
-        state.legal = list_plain_bids(state, seat) if config.has_plain_tricks else list_bids(state, seat)
+        state.legal = list_plain_bids(state, seat) if config.has_plain_tricks else list_any_bids(state, seat)
     elif config.has_auction:
         state.passed = ()
         _offer_raises(state, state.leader)
@@ -172,7 +175,7 @@ def _resolve_trick(state: State) -> None:
         place = best[0]
         winner = (leader + place) % state.players
     else:
-        winner = break_tie(state, [(leader + place) % state.players for place in best])
+        winner = break_tie(state, leading_seats(strengths, leader, state.players))
         place = place_in_trick(state, winner)
     winning = trick[place]
     action = action_at_stake(state, winner, winning)
@@ -208,7 +211,7 @@ def run_action(state: State, winner: int, action: str, before: Snapshot, answers
     except ChoiceNeeded as asking:
         state.to_move, state.legal, rule, kind, asked = asking.args
         if hands := table._hands_before:  # every view gets the question, so secret answers must be hidden as in the log
-            answers = tuple(event.move for event in list_events(state.log, before[0]) if event.move is not None)
+            answers = tuple(list_moves(state.log, before[0]))
         rolls = state.chance.dice[rolled : state.rolled]
         state.question = PendingAction(rule, kind, winner, action, before, answers, rolls, hands, asked)
         return False
@@ -233,9 +236,8 @@ def rerun_action(state: State, question: PendingAction, answers: tuple[Move, ...
     state.restore(question.before)
     if question.hands_before and state.hidden_info:
         state.hands = list(question.hands_before.hands)
-        state.hidden_info = state.hidden_info._replace(
-            secret_count=question.hands_before.secret_count, redraws=question.hands_before.drawn
-        )
+        _, secret_count, drawn = question.hands_before
+        state.hidden_info = HiddenInfo(secret_count, state.hidden_info.secrets, state.hidden_info.turns, drawn)
     return run_action(state, question.winner, question.action, question.before, answers)
 
 

@@ -25,7 +25,8 @@ class ScoreModel:
 
     Users' rules run during the `hooked_actions`. The `scoring_actions` change the score by more than the coins that
     they pay. Both need trials, as do all actions if one seat's coins count for another: together those are the
-    `simulated_actions`. `base` is an evaluator that ignores all hooks.
+    `simulated_actions`. For the `paying_actions` it is often enough to count coins. `base` is an evaluator that ignores
+    all hooks.
     """
 
     def __init__(self, initial_view: View, profile: RulesProfile) -> None:
@@ -40,8 +41,8 @@ class ScoreModel:
         self.has_shared_coins = profile.conversion.sharing is not None
         self._sharing = profile.conversion.sharing or [[0.0] * self.players] * self.players
         self.partners = profile.partners
-        self.simple_actions = _TAXED_ACTIONS | {"city"}
         self.hooked_actions = set(_TAXED_ACTIONS if self.hooks & {"income", "tax"} else ())
+        self.paying_actions = set() if self.has_custom_score else self.hooked_actions.copy()
         self.hooked_actions |= {"city"} if "capture" in self.hooks else set()
         if self.hooked_actions or self.replaced_actions or self.has_custom_score or self.hooks & {"targets", "roll"}:
             self.hooked_actions |= self.base.custom_actions
@@ -49,12 +50,23 @@ class ScoreModel:
         self.simulated_actions = (
             self.hooked_actions | self.scoring_actions | (_AFFECTED_ACTIONS if self.has_shared_coins else set())
         )
+        self.changed_actions = self._find_changed_actions(initial_view)
         self._adjusts_values = self.has_custom_score or "roll" in self.hooks
         self._is_linear = profile.is_linear
         self._has_secrets = profile.has_secrets
         self._has_one_token = initial_view.rules.city_tokens == "one"
         self._scores_for_ownership = lru_cache(maxsize=1 << 12)(partial(final_scores, initial_view, None))
         self._cached_capture_adjustment = lru_cache(maxsize=256)(self._compute_capture_adjustment)
+
+    def _find_changed_actions(self, view: View) -> list[set[str]]:
+        """For each place of the time token, the cards whose value may differ from what `base` gives."""
+        changed = self.simulated_actions | self.base.custom_actions
+        if "city" in changed or self.hooks & {"targets", "roll"}:
+            changed |= {"city", "key", "annex"}
+        if "roll" in self.hooks or ("city" in changed and view.rules.campaign == "as_city"):
+            changed.add("campaign")
+        ahead = (*view.timeline[1:], view.timeline[-1])
+        return [changed | self.replaced_actions | ({"time"} if step.event in changed else set()) for step in ahead]
 
     def is_ownership_based(self, view: View) -> bool:
         """Whether what a city adds to the score depends only on who owns which city, and so can be cached."""

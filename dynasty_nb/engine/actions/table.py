@@ -63,7 +63,7 @@ class Table(TableQuestions):
     def _extras_for(self, hook: Hook) -> list[Extra]:
         """The rules to run at a hook, without those that are running: a rule does not trigger itself."""
         extras = self._state.config.hooks[hook]
-        return [extra for extra in extras if extra not in self._running] if extras else extras
+        return [extra for extra in extras if extra not in self._running] if extras and self._running else extras
 
     @property
     def memory(self) -> Memory:
@@ -265,7 +265,8 @@ def set_current_rule(table: Table, rule: str) -> None:
 
 def run_extra(table: Table, extra: Extra, *arguments: Any) -> Any:
     """Runs a user's card, timeline event or rule. For an `income` or `tax` rule, returns the new amount."""
-    table._check_memory()  # otherwise what the calling rule has put there would be blamed on this one
+    if table._used_memory:
+        table._check_memory()  # otherwise what the calling rule has put there would be blamed on this one
     outer = table._rule, table._running
     table._state.ran_users_code = True
     table._rule = extra.id
@@ -278,7 +279,8 @@ def run_extra(table: Table, extra: Extra, *arguments: Any) -> Any:
             if table._seal and not outer[1]:
                 table._end_seal(is_waiting=isinstance(interrupt, ChoiceNeeded))
             raise
-        table._check_memory()
+        if table._used_memory:
+            table._check_memory()
         if table._seal and not outer[1]:
             table._end_seal(is_waiting=False)
         if extra.kind in ("income", "tax"):

@@ -1,7 +1,7 @@
 """Finds the bid that `bots.policy.Policy.score_bids` scores highest, without scoring every bid.
 
-It is for games in which no user's rule changes tricks or targets. What depends only on a card and the cards on the
-table is worked out once, and raises that cannot pay for themselves are skipped.
+It is for games that `has_fixed_bids` and have no `roll` rule, whose odds of a tie could change. What depends only on
+a card and the cards on the table is worked out once, and raises that cannot pay for themselves are skipped.
 """
 
 from __future__ import annotations
@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Mapping
 from functools import lru_cache
 from math import inf
+from typing import Protocol
 
 from .. import tricks
 from ..moves import Card, Move
@@ -43,23 +44,41 @@ def _describe_trick(colour: str, strengths: tricks.Strengths, to_come: int, hand
     return sys.intern(key), tricks.strongest_places(strengths)[-1]  # a string caches its hash, and a tuple does not
 
 
+class RuleStakes(Protocol):
+    """What users' rules do to the value of a trick."""
+
+    def find_changed_actions(self, view: View, seat: int, rival: int) -> Container[str]:
+        """The actions whose value may differ from the formula's."""
+
+    def make_stake_evaluator(self, view: View, seat: int, rival: int) -> Callable[[str, Card], tuple[float, float]]:
+        """Gives what the seat gains if it wins an action with a card, and what it loses if the rival wins."""
+
+
+def can_search_bids(view: View) -> bool:
+    """Whether a `BidSearch` suits the game's rules."""
+    config = view._state.config
+    return config.has_fixed_bids and not config.hooks["roll"]
+
+
 class BidSearch:
     """The arguments are the policy's own.
 
     An action's value is reused until the board changes, except for the `tried_actions`: a trial may depend on anything.
     `special_move` is asked first if the move is not a bid, or if the time token has reached `endgame_from`.
+    The actions that users' rules change are valued by `rule_stakes`.
     """
 
     def __init__(
         self,
         initial_view: View,
-        estimate_bid: Callable[[Option, int, int, bool], BidEstimate],
-        spending_penalty: Callable[[Card, int], float],
+        estimate_bid: Callable[[View, Option, int, int, bool], BidEstimate],
+        spending_penalty: Callable[[View, Option, int], float],
         action_values: Mapping[str, Callable[[View | BoardSnapshot, int], float]],
         high_stake: float,
         tried_actions: Container[str],
         special_move: Callable[[View], Move | None],
         endgame_from: int,
+        rule_stakes: RuleStakes | None = None,
     ) -> None:
         self._estimate_bid = estimate_bid
         self._spending_penalty = spending_penalty
@@ -69,6 +88,10 @@ class BidSearch:
         self._special_move = special_move
         self._endgame_from = endgame_from
         self._is_stake_led = initial_view.rules.action_from == "lead"
+        self._rule_stakes = rule_stakes
+        hooks = initial_view._state.config.hooks
+        self._has_trumps = bool(hooks["strength"])
+        self._has_card_rules = bool(hooks["cards"])
         self._card_estimates: dict[object, dict[Card, _CardEstimate]] = defaultdict(dict)
         # The last board, and each action's value to each seat on it. One tuple, so that threads see a matching pair.
         self._board_cache: tuple[object, BoardSnapshot, dict[str, list[float | None]]]
@@ -92,7 +115,7 @@ class BidSearch:
             led = state.trick[0]
             cards = state.legal  # type: ignore[assignment]
             best = cards[0]
-            if best.colour != led.colour:  # cards that count come first, so all are discards
+            if best.colour != led.colour and not self._has_trumps:  # cards that count come first, so all are discards
                 for card in cards:  # `min` takes several times as long
                     if card.value < best.value:
                         best = card
@@ -102,15 +125,22 @@ class BidSearch:
             led_stake = led.action if self._is_stake_led else None
             rival = (state.leader + place) % players
         else:
+            if self._has_card_rules:
+                cards = state.legal  # type: ignore[assignment]
             key = hand_size
             led_stake = None
             rival = (seat + 1) % players
+        if self._has_trumps and not state.config.hooks["strength"]:  # the view comes from `lookahead.without`
+            key = (key, "plain")
         estimates = self._card_estimates[key]
         top = -inf
         valued_action = None
         values = None
+        evaluate_stake = None
         at_stake = 0.0
         given_up = 0.0
+        gain: float | None
+        loss: float | None
         is_high_stake = False
         for card in cards:
             if card.points:
@@ -120,7 +150,12 @@ class BidSearch:
             except KeyError:
                 estimates[card] = self._estimate_card(view, card, hand_size, to_come)
                 action, penalty, raises_by_stake = estimates[card]
-            if action and (action := led_stake or action) is not valued_action:
+            if not action:
+                if penalty > top:
+                    best = card
+                    top = penalty
+                continue
+            if (action := led_stake or action) is not valued_action:
                 if values is None:
                     board_key = (state.time, state.yarlyk, state.realms, state.markers, state.battles)
                     last_key, board, values = self._board_cache
@@ -128,17 +163,23 @@ class BidSearch:
                         board = BoardSnapshot(state)
                         values = {}
                         self._board_cache = board_key, board, values
-                position = view if action in self._tried_actions else board
-                known = values.get(action)
-                if known is None or position is view:
-                    known = [None] * players
-                    values[action] = known
-                if (gain := known[seat]) is None:
-                    known[seat] = (gain := self._action_values[action](position, seat))
-                if (loss := known[rival]) is None:
-                    known[rival] = (loss := self._action_values[action](position, rival))
+                    if by_rules := self._rule_stakes:
+                        changed = by_rules.find_changed_actions(view, seat, rival)
+                if by_rules and action in changed:
+                    evaluate_stake = evaluate_stake or by_rules.make_stake_evaluator(view, seat, rival)
+                    gain, loss = evaluate_stake(action, card)
+                else:
+                    position = view if action in self._tried_actions else board
+                    known = values.get(action)
+                    if known is None or position is view:
+                        known = [None] * players
+                        values[action] = known
+                    if (gain := known[seat]) is None:
+                        known[seat] = (gain := self._action_values[action](position, seat))
+                    if (loss := known[rival]) is None:
+                        known[rival] = (loss := self._action_values[action](position, rival))
+                    loss = loss / (players - 1)
                 valued_action = action
-                loss = loss / (players - 1)
                 at_stake = gain + loss
                 given_up = 0.0 if state.trick else loss
                 is_high_stake = loss * players > self._high_stake
@@ -157,10 +198,11 @@ class BidSearch:
 
     def _estimate_card(self, view: View, card: Card, hand_size: int, to_come: int) -> _CardEstimate:
         state = view._state
-        counts = tricks.base_strength(state.trick, card) is not None
+        counts = tricks.current_strength(state, state.to_move, card) is not None
         options = trick_options(state, state.config.all_bids[card] if counts else (card,))  # even if it cannot pay
         low, high = (
-            _summarize_raises(*(self._estimate_bid(option, hand_size, to_come, is_high) for option in options))
+            _summarize_raises(*(self._estimate_bid(view, option, hand_size, to_come, is_high) for option in options))
             for is_high in (False, True)
         )
-        return options[0].stake if options[-1].chance else None, self._spending_penalty(card, hand_size), (low, high)
+        action = options[0].stake if any(option.chance for option in options) else None
+        return action, self._spending_penalty(view, options[0], hand_size), (low, high)

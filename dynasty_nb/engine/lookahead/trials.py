@@ -14,6 +14,7 @@ from ..config import BID_HOOKS, REPLACES
 from ..edition import find_id
 from ..errors import DynastyError, check_bool, check_choice, check_int, check_list, check_type, error, format_value
 from ..events import Event, Log, list_events
+from ..fastpath.unchecked_view import as_real_view
 from ..hidden.knowledge import SeatKnowledge
 from ..hidden.sampling import copy_with_simulated_dice, sample_state
 from ..hooks import HOOKS, Hook
@@ -110,7 +111,7 @@ def _get_state(view: View) -> State:
 
 
 def _has_hidden_hands(state: State) -> bool:
-    return any(isinstance(hand, HiddenHand) for hand in state.hands)
+    return HiddenHand in map(type, state.hands)
 
 
 def _check_dice(dice: Sequence[int]) -> tuple[int, ...]:
@@ -152,6 +153,7 @@ def _copy_with_dice(state: State, faces: tuple[int, ...], resuming: bool) -> Sta
 
 def _run_trial(view: View, run: Callable[[State], bool], dice: Sequence[int], resuming: bool) -> Trial:
     """Runs an action in a copy. Sampling the other hands is slow, so it is done only if the action uses them."""
+    view = as_real_view(view)
     state = view._state
     faces = _check_dice(dice)
     question = state.question if resuming else None
@@ -267,6 +269,7 @@ def without(view: View, hooks: Sequence[HookOrReplaces] = ALL_HOOKS) -> View:
     >>> view.scores[0], bots.lookahead.without(view, ["score"]).scores[0]
     (600, 300)
     """
+    view = as_real_view(view)
     state = _get_state(view).copy()
     names = hooks if type(hooks) is tuple else tuple(check_list(hooks, "hooks"))
     for name in names if hooks is not ALL_HOOKS else ():
@@ -314,11 +317,9 @@ def find_outcome_dice(view: View, seat: int, target: str, is_battle: bool) -> di
 
 def strength_as_lead(view: View, card: Card | str) -> float | None:
     """What the card would count for if the view's seat led a trick with it."""
-    state = _get_state(view).copy()
+    state = _get_state(view)
     bid = card if type(card) is Card else find_card(card, state.config.deck, state.config.custom, may_raise=True)
-    state.trick = ()
-    state.strengths = ()
-    return tricks.current_strength(state, state.to_move if view.seat is None else view.seat, bid)
+    return tricks.strength_if_led(state, state.to_move if view.seat is None else view.seat, bid)
 
 
 def strengths_against(view: View, led: Card | str, in_colour: bool | None = None) -> list[float]:
