@@ -49,12 +49,13 @@ def _check_tie_can_end(state: State, dice: Sequence[DieCounts]) -> None:
 
 def break_tie(state: State, seats: Sequence[int]) -> int:
     """The winner among tied seats: each rolls, and those tied on the highest roll do so again."""
-    dice = {seat: die_counts(state, seat, "tie", None) for seat in seats}
+    has_rules = bool(state.config.hooks["roll"])
+    dice = {seat: die_counts(state, seat, "tie", None) for seat in seats} if has_rules else {}
     while True:
         highest = -inf
         tied = []
         for seat in seats:
-            counted = _roll(state, seat, "tie", dice[seat])
+            counted = _roll(state, seat, "tie", dice[seat]) if has_rules else state.roll(seat, "tie")
             if counted > highest:
                 highest = counted
                 tied = [seat]
@@ -63,7 +64,8 @@ def break_tie(state: State, seats: Sequence[int]) -> int:
         if len(tied) == 1:
             return tied[0]
         seats = tied
-        _check_tie_can_end(state, [dice[seat] for seat in seats])
+        if has_rules:
+            _check_tie_can_end(state, [dice[seat] for seat in seats])
 
 
 def tie_odds(state: State, seat: int, rivals: Sequence[int]) -> Fraction:
@@ -96,6 +98,8 @@ def _highest_roll_odds(own: DieCounts, others: tuple[DieCounts, ...]) -> Fractio
 
 def roll_for_city(state: State, seat: int, city: str) -> Literal["clash", "moscow"] | None:
     """Rolls the clash with the city's owner, then for the capital. Returns the rule by which the attack failed."""
+    if city not in state.owners and city != state.config.edition.capital:
+        return None
     rules = state.config.rules
     clash, last_roll = _attack_dice(state, seat, city)
     while clash:

@@ -278,7 +278,9 @@ class Game(PublicState):
         1
         """
         state = self._state
-        return View(state, state.to_move if seat is state.to_move else self._find_seat(seat))
+        if type(seat) is not int or not 0 <= seat < state.players:  # the usual case needs no further call
+            seat = self._find_seat(seat)
+        return View(state, seat)
 
     def public_view(self) -> View:
         """What an onlooker can see now: everything but the hands and the secrets."""
