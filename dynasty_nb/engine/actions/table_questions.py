@@ -117,7 +117,8 @@ class TableQuestions(TableHands):
         is_hidden_card = asked is not None and Card in map(type, moves) and self._has_hidden_cards(moves)
         is_sealed = asked is not None and asked.is_secret and self._start_seal()
         if not self._answers:
-            self._hide_options()
+            if state.secrets:
+                self._hide_options()
             raise ChoiceNeeded(seat, (*moves, PASS) if may_pass else moves, self._rule, kind, asked)
         answer = self._answers[0]
         self._answers = self._answers[1:]
@@ -134,7 +135,7 @@ class TableQuestions(TableHands):
 
     def _hide_options(self) -> None:
         """Hides a question's options from the other seats, if they may depend on a secret."""
-        if self._state.secrets and (self._has_read_secrets or self._state.config.has_target_hooks):
+        if self._has_read_secrets or self._state.config.has_target_hooks:
             self._snapshot_hands()
 
     def _has_hidden_cards(self, cards: tuple[object, ...]) -> bool:
@@ -227,5 +228,6 @@ def ask_for_target(
     table: TableQuestions, seat: int, targets: tuple[str, ...], kind: QuestionKind, may_pass: bool = False
 ) -> str | None:
     """`table.choose` for a built-in action, which needs none of its checks."""
-    answer = table._take_answer(seat, _target_moves(targets), may_pass, kind, None)
-    return None if answer is None else str(answer)
+    moves = _target_moves(targets)
+    answer = table._take_answer(seat, moves, may_pass, kind, None)
+    return None if answer is None else targets[moves.index(answer)]
