@@ -144,7 +144,7 @@ def test_russian_keeps_to_its_terms(path):
 def sentences(source):
     """The texts of a section of messages, of the switches or of the shelf, less the ids that are stored among them."""
     if source == "shelf":
-        data = [extra._template or extra.text for extra in shelf.ALL]
+        data = [extra.template for extra in shelf.ALL]
     else:
         data = text.load_text_data(source) if source == "switches" else text.catalogue(source)
     return [each for each in all_texts(data) if " " in each]
