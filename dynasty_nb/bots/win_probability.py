@@ -7,6 +7,7 @@ from statistics import fmean
 from ..engine import Edition, Rules, View
 from ..engine.errors import check_type
 from ..engine.lookahead import imagine
+from ..engine.lookahead.guesses import holds_guesses
 from .rollouts import is_endgame
 from .steady import get_policy
 from .trials import position_seed
@@ -34,9 +35,14 @@ def win_chances(view: View) -> tuple[float, ...]:
     # The model knows nothing of cards. So sampled deals finish the trick, or the hand if its cards may decide the game.
     knows_the_end = bool(view.hand) and is_endgame(view)
     has_stopped = view.over or (view.phase == "target" and not view.question)  # as a trial does after its action
-    if has_stopped or (view.phase == "bid" and not view.trick and not knows_the_end):
+    is_settled = view.phase == "bid" and not view.trick and not knows_the_end
+    if has_stopped or (is_settled and not holds_guesses(view)):
         return tuple(policy.win_model.predict(view))
-    samples, tricks = (HAND_SAMPLES, len(view.hand) + 1) if knows_the_end else (TRICK_SAMPLES, 1)
+    samples = HAND_SAMPLES if knows_the_end or is_settled else TRICK_SAMPLES
+    tricks = len(view.hand) + 1 if knows_the_end else 1
     worlds = (imagine(view, f"{position_seed(view, 0)}/{number}") for number in range(samples))
-    ends = (world.play_out(policy.best_move(world), policy.best_move, tricks)[0] for world in worlds)
+    ends = (
+        world if is_settled else world.play_out(policy.best_move(world), policy.best_move, tricks)[0]
+        for world in worlds
+    )
     return tuple(map(fmean, zip(*map(policy.win_model.predict, ends), strict=True)))

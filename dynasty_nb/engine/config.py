@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from .edition import Edition, Effect, TimelineStep
 from .errors import check_list, closest_match, error, format_value
 from .hooks import HOOKS, Extra, Hook
-from .hooks.lint import lint_colours
+from .hooks.lint import lint_colours, lint_ids
 from .hooks.parameters import is_colour
 from .hooks.purity import reads_only_card
 from .hooks.step_limit import warn_about_rule
@@ -133,7 +133,8 @@ class GameConfig:
                 if isinstance(other, Extra) and other.replaces == extra.replaces:
                     raise error("replaced_twice", one=other.id, other=extra.id, value=extra.replaces)
         colours = self.edition.colours
-        for warning in lint_colours(extra, colours):
+        cities = NameLookup({id: city.name for id, city in self.edition.cities.items()})
+        for warning in (*lint_colours(extra, colours), *lint_ids(extra, cities)):
             warn_about_rule(warning)
         for name, default in extra._defaults:
             value = extra.numbers[name]

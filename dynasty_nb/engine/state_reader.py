@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cache
 from numbers import Real
 from operator import attrgetter
+from types import MappingProxyType
 from typing import Any, NamedTuple, cast
 
 from .config import Income
@@ -178,9 +179,9 @@ class StateReader:
         return copy_memory(self._state.memory or {})
 
     @property
-    def marks(self) -> dict[Place, Label]:
+    def marks(self) -> Mapping[Place, Label]:
         """The text that `table.mark` has put on each city, on each seat's mat, and on the table, whose key is None."""
-        return self._state.marks.copy()
+        return MappingProxyType(self._state.marks)
 
     def cities(self, seat: int) -> list[str]:
         """The seat's cities, in the edition's order."""

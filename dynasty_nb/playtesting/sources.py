@@ -22,6 +22,7 @@ from ..referee.finished_games import ID_KEY, FinishedGame, list_finished_games, 
 from ..referee.score_sheet import find_finished_games, read_score_sheet
 from ..text import LANGUAGES, format_error, say
 from ..workspace import Workspace
+from ..workspace.backups import WRITE_LOG_NAME
 from .rows import measure_played_game, measure_refereed_game
 
 GameSource = Game | PathLike
@@ -48,6 +49,13 @@ class LeftOut(NamedTuple):
 def find_defined_extras() -> list[Extra]:
     """The rules that the notebook has defined."""
     return [value for value in vars(sys.modules["__main__"]).values() if isinstance(value, Extra)]
+
+
+def _list_game_files(folder: Path) -> list[Path]:
+    """The JSON files of a folder. If it is Dynasty's data folder, also those of the folders for its games."""
+    inner = [folder / name for name in ("games", "refereed") if (folder / name).is_dir()]
+    files = (file for each in (folder, *inner) for file in list_files(each, ".json"))
+    return [file for file in files if file.name != WRITE_LOG_NAME]
 
 
 class GameCollector:
@@ -86,7 +94,7 @@ class GameCollector:
             raise error("wrong_type", place=place, value=format_value(given), example='["evening.json", game]')
         elif not os.path.isdir(path := self._workspace.locate(given)):  # noqa: PTH112 (this one never raises)
             self._add_file(path)
-        elif files := list_files(path, ".json"):
+        elif files := _list_game_files(path):
             for file in files:
                 self._add_file(file)
         else:

@@ -157,16 +157,16 @@ def fortress_walls(
     en="Contract",
     ru="Заказ",
     text_ru="После раздачи каждый объявляет, сколько взяток возьмёт. Кто возьмёт ровно столько, "
-    "получает из банка {prize}.",
+    "получает из банка монеты: {prize}. Раздача, в которой кончилась игра, не считается.",
 )
 def contract(table: Table, *, prize: int = 300) -> None:
-    """After each deal, everyone bids a number of tricks. Whoever wins exactly that many receives {prize} coins."""
+    """After a deal, all bid a number of tricks. An exact bid pays {prize} coins, except in the game's last hand."""
     table.memory.update(bids=[], won=[0] * len(table.seats))
     for seat in table.seats:
         counts = range(table.rules.hand_size + 1)
         bid = table.choose(seat, counts, "How many tricks will you win?", "Сколько взяток вы возьмёте?", kind="number")
         table.memory["bids"].append(bid)
-        table.mark(seat, f"Tricks: 0 of {bid}", f"Взятки: 0 из {bid}")
+        table.mark(seat, f"Bid {bid}, won 0", f"Заказ {bid}, взято 0")
 
 
 @rule("trick")
@@ -175,7 +175,7 @@ def contract_count(table: Table, winner: int, *, prize: int = 300) -> None:
     if bids := table.memory.get("bids"):
         won = table.memory["won"]
         won[winner] += 1
-        table.mark(winner, f"Tricks: {won[winner]} of {bids[winner]}", f"Взятки: {won[winner]} из {bids[winner]}")
+        table.mark(winner, f"Bid {bids[winner]}, won {won[winner]}", f"Заказ {bids[winner]}, взято {won[winner]}")
         for seat in table.seats if sum(won) == table.rules.hand_size else ():
             table.mark(seat, None)
             if won[seat] == bids[seat]:
@@ -186,11 +186,13 @@ def contract_count(table: Table, winner: int, *, prize: int = 300) -> None:
     "setup",
     en="Secret goal",
     ru="Тайная цель",
-    text_ru="В начале игры каждый втайне получает один из товаров. В конце игры за каждый свой город с этим товаром "
-    "он получает из банка {prize}.",
+    text_ru="В начале игры каждый втайне вытягивает один из товаров; они могут совпасть. В конце игры за каждый свой "
+    "город с этим товаром он получает из банка монеты: {prize}.",
 )
 def secret_goals(table: Table, *, prize: int = 300) -> None:
-    """Everyone is dealt one good in secret. At the end, each of their cities with that good pays {prize} coins."""
+    """Everyone draws one good in secret, and two may draw the same. At the end, each of their cities with that good
+    pays {prize} coins.
+    """
     goods = {city.good for city in table.edition.cities.values()}
     for seat in table.seats:
         table.deal_secret(seat, "goal", goods)
@@ -203,6 +205,6 @@ def secret_goals_pay(table: Table, *, prize: int = 300) -> None:
         if goal := table.secrets(seat).get("goal"):
             good = table.edition.goods[str(goal)].name
             who = table.names[seat]
-            table.say(f"Secret goal: {who} had {good.en.lower()}.", f"Тайная цель: {who} — {good.ru.lower()}.")
+            table.say(f"Secret goal: {who} had {good.en.lower()}.", f"{who}: тайная цель — {good.ru.lower()}.")
             if count := sum(table.edition.cities[city].good == goal for city in table.cities(seat)):
                 table.pay(BANK, seat, prize * count)

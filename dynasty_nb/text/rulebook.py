@@ -22,6 +22,7 @@ from typing import NamedTuple
 from ..engine import Edition, Extra, Name, Rules
 from ..engine.config import get_config
 from ..engine.edition import Effect
+from ..engine.hooks.purity import may_change_roll
 from ..engine.names import SPELLINGS
 from ..engine.rules import NUMBER_LIMITS, SWITCHES
 from . import LANGUAGES, built_in_name, fill_template, load_text_data, say
@@ -39,10 +40,9 @@ _ENTRIES_BY_HOOK = {
     "targets": ("city", "key"),
     "tax": ("tax",),
     "score": ("goal",),
-    "roll": ("tie", "clash", "moscow", "campaign"),
     "lead": ("trick",),
 }
-_ENTRIES_BY_SHELF_RULE = {"shelf.fortress": ("clash",)}  # fewer than its hook may change
+_ENTRY_BY_ROLL = {"tie": "tie", "attack": "clash", "defend": "clash", "capital": "moscow", "battle": "campaign"}
 # The clauses of those entries that stay true. A card's strength changes who wins, and not what may be played or when.
 _UNAFFECTED_CLAUSES_BY_HOOK = {"strength": {"lead", "next", "must", "beat"}, "lead": {"lead", "win"}}
 
@@ -233,7 +233,10 @@ class _ClauseFormatter:
 
 def _entries_amended_by(extra: Extra) -> Sequence[str]:
     by_hooks = [entry for kind in extra.kinds for entry in _ENTRIES_BY_HOOK.get(kind, ())]
-    return _ENTRIES_BY_SHELF_RULE.get(extra.base_name, by_hooks)
+    dice_rules = [part for part in (extra, *extra.parts) if part.kind == "roll"]
+    return by_hooks + [
+        entry for purpose, entry in _ENTRY_BY_ROLL.items() if any(may_change_roll(each, purpose) for each in dice_rules)
+    ]
 
 
 def _amending_extras(entry: str, rules: Rules) -> list[Extra]:

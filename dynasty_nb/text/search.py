@@ -157,11 +157,12 @@ class RuleBook:
         scores = index.scores(words := index.parse_query(query))
         least = MIN_SCORE_RATIO * max(scores.values(), default=0)
         asked, asked_at = index.exact_questions.get(_question_key(query), (None, 0))
+        named = {extra.id for extra in self._rules.extras if tokenize(query) in map(tokenize, extra.name)}
         found = []
-        for entry in sorted(self.entries, key=lambda entry: (entry.id != asked, -scores.get(entry.id, 0))):
+        for entry in sorted(self.entries, key=lambda each: (each.id not in {asked, *named}, -scores.get(each.id, 0))):
             if entry.id == asked:
                 found.append(entry._replace(answer=self.answers[entry.id][asked_at]))
-            elif scores.get(entry.id, 0) > least:
+            elif scores.get(entry.id, 0) > least or entry.id in named:
                 similarity, at = index.nearest_question(entry.id, words)
                 is_just_its_name = {*extract_terms(words)} <= index.titles[entry.id] and stop_words().isdisjoint(words)
                 if similarity >= MIN_SIMILARITY and not is_just_its_name:

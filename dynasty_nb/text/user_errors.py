@@ -52,6 +52,7 @@ _BOT_CAUSES = (
 )
 _RULE_CAUSES = (  # matched against "hook: error"
     (r".*(end_game\(\) (takes|got)|property 'winners')", "remedy_score"),
+    (r".*choose\(\) got an unexpected keyword argument '(text_)?ru'", "remedy_prompt"),
     (r".*(property 'to_move'|no attribute 'leader')", "remedy_lead"),
     (r".*'(tuple|mappingproxy)' object does not support item", "remedy_read_only"),
     (r".*'(Table|SeatTable|ReadOnlyTable)' object has no (setter|attribute)", "remedy_read_only"),

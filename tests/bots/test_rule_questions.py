@@ -6,7 +6,7 @@ import warnings
 import pytest
 from helpers import EXAMPLE_RULES, example_rules, facts, play_randomly, played, won
 
-from dynasty_nb import BANK, Edition, Game, Rules, bots, card, rule, shelf
+from dynasty_nb import BANK, Edition, Game, Position, Rules, bots, card, rule, shelf
 from dynasty_nb.bots.steady import get_policy
 
 STEADY = bots.make("steady")
@@ -112,3 +112,10 @@ def test_the_order_of_the_options_changes_no_move():
         return [event.detail for event in game.events if event.question_id]
 
     assert moves(1) == moves(-1) and set(moves(1)[1::3]) == {"1"}
+
+
+def test_chances_to_win_are_a_mean_over_the_secrets_that_rivals_may_have():
+    owners = {"novgorod": 0, "bryansk": 1, "ustyug": 2}  # all have furs
+    game = Game(3, Rules(extras=[shelf.secret_goals]), Edition.default().short(), 3, setup=Position(owners=owners))
+    _, one, other = bots.win_chances(game.view(0))
+    assert one == pytest.approx(other, abs=0.05)

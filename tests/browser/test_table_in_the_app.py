@@ -107,7 +107,7 @@ def test_marks_and_secrets_on_a_phone_that_is_passed_round(open_app, tmp_path):
     expect(page.locator(".dy-secret-chip")).to_contain_text(game.edition.goods[game.secrets(0)["goal"]].name.en)
     expect(page.get_by_role("log")).to_contain_text("Contract: How many tricks will you win?")
     page.get_by_role("button", name="3", exact=True).dblclick()
-    expect(page.locator(".dy-purse p")).to_have_text("Tricks: 0 of 3")
+    expect(page.locator(".dy-purse p")).to_have_text("Bid 3, won 0")
     assert "secretly dealt" not in page.content() and not page.locator(".dy-secret-chip").count()
     screen.click(page.locator(".dy-unlock"))
     expect(page.locator(".dy-secret-chip")).to_be_visible()

@@ -6,8 +6,9 @@ from itertools import product
 import pytest
 from helpers import example_rules, played, trick, won
 
-from dynasty_nb import DynastyError, Game, Rules, bots, card, rule, shelf
+from dynasty_nb import DynastyError, Edition, Game, Rules, bots, card, rule, shelf
 from dynasty_nb.engine.hooks.step_limit import RuleWarning
+from dynasty_nb.text.rulebook import build_entries
 
 FACES = range(1, 7)
 NEIGHBOURS = {"tver": 0, "moscow": 1, "novgorod": 2}
@@ -157,3 +158,30 @@ def test_warns_of_a_colour_or_a_purpose_that_does_not_exist():
         @rule("roll")
         def walls(table, seat, purpose, target, face):
             return face + (purpose == "defence")
+
+
+def test_warns_of_a_city_or_an_action_that_is_compared_by_its_name():
+    @rule("roll")
+    def walls(table, seat, purpose, target, face):
+        return face + (target == "Tver")
+
+    @rule("strength")
+    def traders(table, seat, card, total):
+        return 9 if card.action in ("Merchant", "gift") else total
+
+    for extra, meant in ((walls, "tver"), (traders, "merchant")):
+        with pytest.warns(RuleWarning, match=f"never equal. Did you mean “{meant}”"):
+            Game(2, under(extra))
+
+
+@pytest.mark.parametrize(
+    ("function", "entries"),
+    [
+        (lambda table, seat, purpose, target, face: face + (purpose == "attack" and target in table.marks), {"clash"}),
+        (lambda table, seat, purpose, target, face: face + (target == "tver"), {"clash", "moscow", "campaign"}),
+        (lambda table, seat, purpose, target, face: face if purpose != "tie" else face + seat, {"tie"}),
+    ],
+)
+def test_the_rule_book_points_to_a_dice_rule_only_from_the_rolls_that_it_may_change(function, entries):
+    book = build_entries(Edition.default(), under(rule("roll", en="Ladders")(function)), "en")
+    assert {entry.id for entry in book if any("“Ladders”" in clause.text for clause in entry.clauses)} == entries

@@ -1,5 +1,8 @@
 """What a rule shows and tells: marks, lines of the story and prompts. Also a position's memory, and players by name."""
 
+import operator
+import warnings
+
 import cloudpickle
 import pytest
 from helpers import SAMPLES, example_rules, played, trick, won
@@ -110,3 +113,26 @@ def test_a_view_by_the_players_name():
         game.view("Olha")
     with pytest.raises(DynastyError, match="1, 2"):
         game.view("Igor")
+
+
+@pytest.mark.parametrize(
+    ("action", "message"),
+    [
+        (lambda table, winner: table.say(winner, "Hello"), "The fair opens"),
+        (lambda table, winner: operator.setitem(table.marks, "tver", "x"), "table.mark"),
+        (lambda table, winner: table.choose(winner, ["a"], "A?", ru="А?"), "prompt_ru="),
+    ],
+)
+def test_a_call_made_by_analogy_says_what_to_write(action, message):
+    assert message in failure_of(action)
+
+
+def test_warns_when_a_label_of_the_shelfs_is_lost():
+    def besiege(text):
+        siege = rule("trick")(lambda table, winner: table.mark("tver", text(table.marks["tver"])))
+        return won("shelf.fortress", "tver", rules=Rules(extras=[shelf.fortress, siege]))
+
+    with pytest.warns(UserWarning, match="replaced a label"):
+        besiege(lambda old: "Siege")
+    with warnings.catch_warnings(action="error"):
+        assert besiege(lambda old: f"{old}, siege").marks == {"tver": "Fortress +1, siege"}

@@ -141,6 +141,8 @@ def pays_at_each_deal(table):
         (lambda table, winner: table.memory.setdefault("forts", set()).add(table.tricks), 0),
         (lambda table, winner: table.memory.setdefault("arrays", []).append(np.arange(2)), 0),
         (lambda table, winner: table.draw(winner), 0),
+        (lambda table, winner: table.mark("tver", table.tricks), 0),
+        (lambda table, winner: table.mark("tver", None), 1),
         (lambda table, winner: table.memory.setdefault("forts", []), 1),
         (lambda table, winner: table.pay(BANK, winner, 0), 1),
     ],

@@ -133,6 +133,15 @@ def test_whatever_cannot_be_measured_is_named():
     assert "No game could be measured" in result.html()
 
 
+def test_a_friends_data_folder_gives_its_games():
+    folder = Path("friend")
+    (folder / "games").mkdir(parents=True)
+    (folder / "written.json").write_text("{}", encoding="utf-8")
+    runs().game(0).save(folder / "games" / "one.json")
+    result = playtests(folder, **QUICK)
+    assert (len(result.frame), reasons(result)) == (1, [])
+
+
 def test_with_no_games_it_says_so():
     result = playtests()
     assert "no finished games yet" in result.html() and "no finished games yet" in repr(result)

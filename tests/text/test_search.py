@@ -2,7 +2,7 @@ import pytest
 from helpers import examples
 from search_quality import shares_found
 
-from dynasty_nb import Edition, Rules, find_rule
+from dynasty_nb import Edition, Rules, card, find_rule
 from dynasty_nb.engine.errors import closest_match
 from dynasty_nb.text.search import RuleBook
 
@@ -102,3 +102,8 @@ def test_the_closest_match_is_the_first_of_equals_and_respects_a_cutoff():
     assert closest_match("RAD", ["blue", "red", "rid"]) == "red"
     assert closest_match("rad", ["blue", "red"], cutoff=0.7) is None
     assert closest_match("gyft", ["gift"], cutoff=0.75) == "gift"
+
+
+def test_a_house_rules_own_name_finds_it_first():
+    siege = card(deck=["red 5"], en="Siege", ru="Осада")(lambda table, winner: None)
+    assert [find_rule(name, Rules(extras=[siege]))[0].title for name in ("siege", "осада")] == ["Siege"] * 2

@@ -28,7 +28,7 @@ def asking(options, names=NAMES, **keywords):
     [
         (["moscow"], {}, "moscow", "picks Moscow", "выбирает Москву"),
         (["neva"], {}, "neva", "picks Battle of the Neva", "выбирает «Невская битва»"),
-        ([1, 2], {}, "seat 1", "picks Igor", "выбирает игрока — это Igor"),
+        ([1, 2], {}, "seat 1", "picks Igor", "делает выбор — Igor"),
         (["gift"], {}, "gift", "picks Gift", "выбирает «Подарок»"),
         (["honey"], {}, "honey", "picks “Honey”", "выбирает «Мёд»"),
         ([0, 2], {"kind": "number"}, "2", "picks 2", "называет число 2"),

@@ -74,7 +74,7 @@ def test_a_contract_is_asked_for_marked_and_foreseen_by_a_query():
     assert "Contract. Ann: How many tricks will you win?" in words(referee, "prompt-line")
     click(referee, "target", "2"), click(referee, "target", "1")
     won(referee, "Ann", "Treasure")
-    assert "Tricks: 1 of 2" in words(referee, "mats")
+    assert "Bid 2, won 1" in words(referee, "mats")
     click(referee, "question", "Who pays")
     pick(referee, "action", "Treasure")
     assert "In all: Ann +400." in words(referee, "ruling")
@@ -241,7 +241,7 @@ def test_a_game_ends_although_an_end_rule_is_left_to_the_players():
 def test_a_rule_can_ask_on_joining_a_game_under_way():
     click(referee := reopened(shelf.contract), "no-target")
     click(referee, "target", "2"), click(referee, "target", "1")
-    assert "Tricks: 0 of 2" in words(referee, "mats") and find_all(referee, "winner")
+    assert "Bid 2, won 0" in words(referee, "mats") and find_all(referee, "winner")
 
 
 def test_marks_and_secrets_stay_with_their_players_when_one_leaves():
@@ -251,7 +251,7 @@ def test_marks_and_secrets_stay_with_their_players_when_one_leaves():
     for bid in "123":
         click(referee, "target", bid)
     click(referee, "correct"), click(referee, "remove-seat-0")
-    assert score_of(referee).marks == {0: "Tricks: 0 of 2", 1: "Tricks: 0 of 3"}
+    assert score_of(referee).marks == {0: "Bid 2, won 0", 1: "Bid 3, won 0"}
     assert [(secret.number, secret.seat) for secret in score_of(referee).secrets] == [(1, 0), (2, 1)]
 
 

@@ -9,7 +9,7 @@ from .. import dice
 from ..errors import error, format_value
 from ..events import BANK, IncomeParts, list_events
 from ..hooks import Extra, Hook
-from ..hooks.labels import MAX_LINE_LENGTH, MAX_MARK_LENGTH, make_label
+from ..hooks.labels import MAX_LINE_LENGTH, MAX_MARK_LENGTH, Label, make_label
 from ..hooks.return_values import check_coins, is_seat_list
 from ..hooks.step_limit import get_callable, warn_about_rule
 from ..moves import Move
@@ -82,10 +82,22 @@ class Table(TableQuestions):
         A place has one label, so this replaces any that is there. None as the text removes it. `ru` is the Russian.
         """
         label = None if text is None else make_label(text, ru, self._rule, MAX_MARK_LENGTH)
-        self._state.set_mark(check_place(self._state, place), label)
+        place = check_place(self._state, place)
+        old = self._state.marks.get(place)
+        if old and old.rule != self._rule:
+            self._warn_of_lost_mark(old, label)
+        self._state.set_mark(place, label)
+
+    def _warn_of_lost_mark(self, old: Label, new: Label | None) -> None:
+        """Two functions of a user's may be one house rule, and so share a label. A rule from the shelf shares none."""
+        is_shelf_involved = any(each.is_from_shelf and each.id in (self._rule, old.rule) for each in self.rules.extras)
+        if is_shelf_involved and old.rule and old not in (new or ""):
+            warn_about_rule(error("mark_replaced", name=self._rule, other=old.rule))
 
     def say(self, text: str, ru: str | None = None) -> None:
         """Adds a line to the story, which everyone reads. `ru` is the Russian; `names` has the players' names."""
+        if isinstance(text, int) and isinstance(ru, str):  # as if it took a seat first
+            raise error("wrong_type", place="text", value=text, example='"The fair opens."')
         if label := make_label(text, ru, self._rule, MAX_LINE_LENGTH):
             self._log_event("say", None, None, 0, label)
 

@@ -1,4 +1,4 @@
-"""Finds the tricks whose action changed `table.memory`.
+"""Finds the tricks whose action changed `table.memory` or the marks.
 
 The log does not record that. So the game is replayed with rules that only take notes: one that runs straight after each
 action, and three that run after everything else that can change the memory before the next action.
@@ -19,7 +19,7 @@ from .record import make_record, replay_record
 
 
 class _Notes(NamedTuple):
-    """The memory `before` and `after` each trick's action."""
+    """The memory and the marks `before` and `after` each trick's action."""
 
     before: dict[int, Memory]
     after: dict[int, Memory]
@@ -48,14 +48,18 @@ def has_memory_changed(before: Memory, after: Memory) -> bool:
     return before.keys() != after.keys() or not all(_is_same(before[key], after[key]) for key in before)
 
 
+def _take_note(table: Table) -> Memory:
+    return copy_memory(table.memory) | {f"mark on {place}": text for place, text in table.marks.items()}
+
+
 def _note_before_action(table: Table) -> None:
-    _notes.get().before[table.tricks + 1] = copy_memory(table.memory)
+    _notes.get().before[table.tricks + 1] = _take_note(table)
 
 
 @rule("trick")
 def note_after_action(table: Table, winner: int) -> None:
     """Runs before the users' `trick` rules."""
-    _notes.get().after[table.tricks] = copy_memory(table.memory)
+    _notes.get().after[table.tricks] = _take_note(table)
 
 
 @rule("trick")
@@ -77,8 +81,9 @@ def note_after_setup(table: Table) -> None:
 
 
 def find_memory_changes(game: Game) -> set[int]:
-    """The tricks, counted from 1, in which the action itself changed the memory."""
-    if game._state.memory is None:  # no rule has ever used it
+    """The tricks, counted from 1, in which the action itself changed the memory or the marks."""
+    state = game._state
+    if state.memory is None and state.marks is game._origin.initial_state.marks:  # no rule has ever used them
         return set()
     extras = [note_after_action, *game.rules.extras, note_after_trick, note_after_deal, note_after_setup]
     notes = _Notes({}, {})

@@ -10,7 +10,7 @@ from functools import lru_cache
 from tokenize import TokenError
 
 from ..errors import DynastyError, closest_match, error, format_value
-from ..names import builtin_lookup
+from ..names import NameLookup, builtin_lookup
 from .extra import HOOKS, Extra, ExtraKind, Hook, RuleFunction
 
 _READ_ONLY_HOOKS: tuple[Hook, ...] = ("cards", "strength", "price", "stake", "targets", "score", "roll", "lead")
@@ -86,6 +86,18 @@ def lint_colours(extra: Extra, colours: Collection[str]) -> Iterator[DynastyErro
         if colour not in colours and builtin_lookup("colour").find(colour) in (None, colour):
             guess = closest_match(colour, colours, cutoff=0.6)
             yield error("unknown_colour", name=extra.id, value=format_value(colour), suggestion=guess)
+
+
+def lint_ids(extra: Extra, cities: NameLookup) -> Iterator[DynastyError]:
+    """Warnings for a city or an action that is compared by its name, such as "Tver", and not by its id."""
+    compared = [
+        (cities, _compared_words(extra, names=("target", "city"))),
+        (builtin_lookup("action"), _compared_words(extra, ("action",), ("action",))),
+    ]
+    for lookup, words in () if extra.is_from_shelf else compared:
+        for word in words:
+            if (meant := lookup.find(word)) not in (None, word):
+                yield error("misspelt_id", name=extra.id, value=format_value(word), suggestion=meant)
 
 
 def _compared_words(extra: Extra, attributes: Collection[str] = (), names: Collection[str] = ()) -> list[str]:

@@ -1,6 +1,6 @@
-"""Finds from its bytecode whether a rule depends only on the card that it is given, so that its result may be reused.
+"""Finds what a rule does not depend on: whether it reads only a card, and which rolls it leaves as they are.
 
-It errs on the safe side: a rule that uses a global, an outer variable or an import may depend on anything.
+Both err on the safe side. A rule that uses a global, an outer variable or an import may depend on anything.
 """
 
 from __future__ import annotations
@@ -8,8 +8,10 @@ from __future__ import annotations
 import dis
 from collections.abc import Iterator
 from types import CodeType, FunctionType
+from typing import NoReturn
 
 from .extra import Extra
+from .step_limit import get_callable
 
 _PURE_BUILTINS = frozenset(("abs", "all", "any", "bool", "float", "int", "len", "max", "min", "range", "round", "sum"))
 _CARD_ATTRIBUTES = frozenset(("action", "card", "colour", "points", "total", "value"))
@@ -44,3 +46,23 @@ def reads_only_card(extra: Extra) -> bool:
         and all(type(default) in _CONSTANT_TYPES for default in defaults)
         and all(_is_harmless(step, function, unused) for step in _instructions(code))
     )
+
+
+class _Unknown:
+    """Stands for any table, seat or target. It raises an error whenever it is used."""
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise LookupError
+
+    __getattr__ = __eq__ = __ne__ = __hash__ = __bool__ = __repr__ = _refuse
+
+
+def may_change_roll(extra: Extra, purpose: str) -> bool:
+    """False only if the `roll` rule keeps every face for this purpose, without a look at its other arguments."""
+    unknown = _Unknown()
+    target = None if purpose == "tie" else unknown
+    try:
+        function = get_callable(extra)
+        return any(function(unknown, unknown, purpose, target, face) not in (face, None) for face in range(1, 7))
+    except Exception:
+        return True

@@ -57,3 +57,9 @@ def known_scores(view: View) -> tuple[Number | None, ...]:
         except SecretUnknown:
             scores.append(None)
     return tuple(scores)
+
+
+def holds_guesses(view: View) -> bool:
+    """Whether another seat has a secret that the view does not know."""
+    secrets = view._state.secrets
+    return bool(secrets and not view.over and any(secrets.held_by(seat) for seat in view.seats if seat != view.seat))

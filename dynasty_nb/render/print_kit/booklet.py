@@ -62,6 +62,7 @@ class Booklet:
         right = self._paper.width - SIDE_MARGIN
         needs = ["need_die", "need_tools", "need_sleeves", "need_pencil"]
         needs += ["need_tokens"] if len(self._edition.cities) > MAX_CITY_TOKENS else []
+        needs += ["need_slips"] if self._narrator.config.rules.extras else []
         facts = summarize_edition(self._edition, self._lang)
         if added := len(self._narrator.config.deck) - len(self._edition.deck):
             facts += f" {self._say('with_extra_cards', count=added)}"

@@ -13,7 +13,8 @@ from ....workspace.backups import warn_about_backup, write_user_file
 
 _STYLE = Html("""
 @page { size: A4; margin: 14mm; }
-body { font: 9.5pt/1.25 Georgia, serif; max-width: 190mm; margin: 0 auto; padding: 0 4mm; color: #000; background: #fff; }
+body { font: 9.5pt/1.25 Georgia, serif; max-width: 190mm; margin: 0 auto; padding: 0 4mm; }
+body { color: #000; background: #fff; }
 h1 { font-size: 17pt; margin: 8pt 0; }
 .rules { columns: 2 70mm; column-gap: 8mm; }
 p { margin: 0 0 5pt; break-inside: avoid; }

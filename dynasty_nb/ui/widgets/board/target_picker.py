@@ -43,6 +43,7 @@ def target_prompt_html(view: View, renderer: HtmlRenderer) -> Html:
         else None
     )
     why = [extra.text(renderer.lang) for extra in view.rules.extras if extra.id == rule and extra.text != extra.name]
+    why += [renderer.say("table.odds_secret")] if previews.are_odds_guessed(view) else []
     return join(asked, sealed, map(muted_html, why), separator=" ")
 
 
