@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from helpers import example_rules, facts, play_randomly, played, won
+from helpers import OWNERS, example_rules, facts, play_randomly, played, won
 
 from dynasty_nb import BANK, Game, Position, Rules, bots, card, rule, shelf
 from dynasty_nb.engine.randomness import RandomSource
@@ -22,6 +22,14 @@ def different_goals(table):
     left = list(GOODS)
     for seat in table.seats:
         left.remove(table.deal_secret(seat, "goal", left))
+
+
+@rule("setup")
+def two_piles(table):
+    goals, rivers = list(GOODS), ["Volga", "Oka", "Don"]
+    for seat in table.seats:
+        goals.remove(table.deal_secret(seat, "goal", goals))
+        rivers.remove(table.deal_secret(seat, "river", rivers))
 
 
 @rule("score")
@@ -61,7 +69,7 @@ def test_nothing_that_a_seat_sees_depends_on_the_others_secrets(extras, monkeypa
     assert one.view(1).events != other.view(1).events and one.events == other.events
 
 
-@pytest.mark.parametrize(("dealer", "share"), [(goals, 1 / 4), (different_goals, 0)])
+@pytest.mark.parametrize(("dealer", "share"), [(goals, 1 / 4), (different_goals, 0), (two_piles, 0)])
 def test_a_sample_keeps_the_seats_own_secret_and_draws_the_others_afresh(dealer, share):
     view = won("treasure", rules=Rules(extras=[dealer])).view(1)
     samples = [view.sample(seed) for seed in range(400)]
@@ -135,3 +143,54 @@ def test_a_card_that_is_offered_beside_words_stays_hidden():
     assert game.view(1).question.targets == ()
     game.play(picked := game.hands[0][0])
     assert (game.view(0).events[-1].detail, game.view(1).events[-1].detail) == (picked, "secret")
+
+
+def test_what_was_dealt_or_passed_after_a_sealed_answer_leaves_no_trace():
+    @rule("deal")
+    def bribe(table):
+        if table.choose(0, [0, 50], secret=True, kind="number"):
+            table.give_card(0, 1, table.hand(0)[0])
+            table.draw(1)
+            table.deal_secret(1, "goal", GOODS)
+        table.choose(2, ["yes", "no"], secret=True)
+        table.choose(1, ["yes", "no"], secret=True)
+
+    start = Game(3, Rules(extras=[bribe]), seed=1, setup=Position(owners=OWNERS))
+    bids = ("0", "50")
+    games = [played(start.copy(), bid, "no") for bid in bids]
+    one, other = (game.view(1) for game in games)
+    assert one.events[-1].detail.number == other.events[-1].detail.number
+    for seed in range(8):
+        assert facts(played(one.sample(seed), "no")) == facts(played(other.sample(seed), "no"))
+    for game, bid in zip(games, bids, strict=True):
+        game.play("yes")
+        assert [event.detail for event in game.events if event.question_id] == [bid, "no", "yes"]
+        assert len(game.view(1).hand) == (8 if bid == "50" else 6)
+
+
+def test_a_sample_fits_the_dice_and_the_cards_that_came_after_a_sealed_answer():
+    @rule("deal")
+    def widow(table):
+        bids = {seat: table.choose(seat, [0, 50], secret=True, kind="number") for seat in table.seats}
+        seat = max(bids, key=bids.get)
+        if table.roll(seat) > 3:
+            table.draw(seat)
+            table.draw(seat)
+            for _ in range(2):
+                table.discard(seat, table.choose(seat, table.hand(seat)))
+
+    game = played(Game(3, Rules(extras=[widow]), seed=1, dice=[6], setup=Position(owners=OWNERS)), "0", "50", "0")
+    for _ in range(2):
+        view = game.view(1)
+        for seed in range(10):
+            sample = view.sample(seed)
+            assert sample.legal_moves() == view.legal_moves()
+            held = [card for hand in played(sample, view.legal_moves()[-1]).hands for card in hand]
+            assert len(held) == len(set(held))
+        game.play(view.legal_moves()[-1])
+
+
+def test_a_sample_that_fits_no_guess_still_has_every_hand_for_its_open_question(monkeypatch):
+    monkeypatch.setattr("dynasty_nb.engine.hidden.sampling.MAX_ATTEMPTS", 0)
+    view = won("yarlyk", rules=example_rules()["sealed_bids"]).view(0)
+    assert played(view.sample(), "50", "0", "0").coins[0] == 250

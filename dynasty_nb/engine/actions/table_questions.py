@@ -14,7 +14,7 @@ from ..hooks.labels import MAX_LINE_LENGTH, MAX_MARK_LENGTH, Label, check_text, 
 from ..hooks.secrets import Secrets, SecretValue
 from ..hooks.step_limit import warn_about_rule
 from ..moves import PASS, Card, Move, QuestionId, QuestionKind, Secret, Word, target_move
-from ..state import RuleQuestion, Snapshot
+from ..state import HiddenInfo, RuleQuestion, Snapshot
 from ..state_reader import check_seat
 from .interrupts import ChoiceNeeded
 from .table_hands import TableHands
@@ -51,6 +51,8 @@ class _Seal(NamedTuple):
 
     before: Snapshot
     hands: list[tuple[Card, ...]]
+    hidden_info: HiddenInfo
+    secrets: Secrets | None
     answers: dict[int, Move]
 
 
@@ -165,20 +167,34 @@ class TableQuestions(TableHands):
     def _start_seal(self) -> bool:
         """Notes what the players may see until the sealed answers are revealed. False where nothing is sealed."""
         self._snapshot_hands()
-        self._seal = self._seal or _Seal(self._state.snapshot(), self._state.hands.copy(), {})
+        if self._seal is None:
+            state = self._state
+            assert state.hidden_info is not None
+            # An earlier run of this action has numbered its sealed answers in another way: see `_end_seal`.
+            count = state.hidden_info.secret_count
+            known = tuple({at: move for at, move in own.items() if at < count} for own in state.hidden_info.secrets)
+            state.hidden_info = state.hidden_info._replace(secrets=known)
+            self._seal = _Seal(state.snapshot(), state.hands.copy(), state.hidden_info, state.secrets, {})
         return True
 
     def _end_seal(self, is_waiting: bool) -> None:
         """Reveals the sealed answers; or if the rule `is_waiting` for more, hides all that it did since the first."""
         state = self._state
         assert self._seal is not None
-        before, hands, answers = self._seal
+        before, hands, hidden_info, secrets, answers = self._seal
         self._seal = None
         events = list_events(state.log, before[0])
         if is_waiting:
             state.restore(before)
             state.hands = hands
+            state.secrets = secrets
+            assert state.hidden_info is not None
+            reveal = state.hidden_info.reveal
+            state.hidden_info = hidden_info._replace(redraws=())
             events = [event for event in events if event.kind == "move"]
+            for at, event in enumerate(events):  # numbered afresh, or a gap would show that a card has been moved
+                if type(event.detail) is Secret and event.seat is not None:
+                    events[at] = event.with_detail(state.add_secret(reveal(event.detail), event.seat))
         else:
             events = [
                 event.with_detail(answers.get(event.detail.number, event.detail))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from random import Random
 
 from ..errors import DynastyError
@@ -10,7 +11,7 @@ from ..events import list_events
 from ..moves import Card, Move, Secret
 from ..phases import offer_cards, rerun_action
 from ..randomness import Seed, SimulatedRandomSource, make_rng
-from ..state import HandsSnapshot, HiddenInfo, State, comparable_memory
+from ..state import HandsSnapshot, HiddenInfo, PendingAction, State, comparable_memory
 from .constrained_deal import DealHistory, HandConstraint, InconsistentDeal, deal_with_constraints
 from .knowledge import NO_EXCLUSIONS, SeatKnowledge, can_play_from
 
@@ -80,6 +81,9 @@ class _RejectionSampler:
                 return candidate
             if self._seen.secrets:
                 self._seen.secrets = self._seen.secrets.sample(self._seat, self._rng)
+            if self._seen.question and Secret in map(type, self._seen.question.answers):
+                # What was rolled or drawn after a sealed answer is unknown too.
+                self._seen.chance = copy_with_simulated_dice(self._seen, f"again/{self._rng.random()}").chance
         return fallback or self._sample_unconstrained()
 
     def _sample_history(self, keeps_known: bool, with_exclusions: bool) -> DealHistory:
@@ -98,6 +102,9 @@ class _RejectionSampler:
         }
         for other, hand in deal_with_constraints(self._knowledge.unseen, constraints, self._rng).items():
             state.hands[other] = tuple(hand)
+        if (question := state.question) and (before := question.hands_before):
+            hands = tuple(self._keep_own_hand(state.hands, before.hands))
+            state.question = question._replace(hands_before=before._replace(hands=hands))
         return state
 
     def _build_state(self, history: DealHistory) -> State:
@@ -139,9 +146,9 @@ class _RejectionSampler:
         handed = [(transfers[at].giver, history.transferred_card(at)) for at in own]
         state.question = start  # in case this state becomes the fallback
         candidate = state.copy()
-        answers = []
+        answers: list[Move] = []
         try:
-            rerun_action(candidate, start, ())
+            start = self._rerun(candidate, start, answers)
             for logged in question.answers:
                 if (
                     candidate.question is None
@@ -149,10 +156,46 @@ class _RejectionSampler:
                 ):
                     return None
                 answers.append(answer)
-                rerun_action(candidate, start, tuple(answers))
+                start = self._rerun(candidate, start, answers)
         except DynastyError:
             return None
         return candidate if self._is_consistent(candidate) else None
+
+    @cached_property
+    def _never_seen(self) -> set[Card]:
+        return {*self._knowledge.unseen} - {each.card for each in self._knowledge.transfers}
+
+    @cached_property
+    def _offered_early(self) -> list[Card]:
+        """The cards that the seat has been offered but is not yet shown to hold, as they came after a sealed answer."""
+        seen = self._seen
+        assert seen.question is not None
+        known = self._own_secrets(seen)
+        picked = [known.get(answer.number) for answer in seen.question.answers if isinstance(answer, Secret)]
+        offered = [*(card for card in picked if card not in seen.legal), *seen.legal] if picked else ()
+        return [card for card in dict.fromkeys(offered) if isinstance(card, Card) and card in self._never_seen]
+
+    def _rerun(self, candidate: State, start: PendingAction, answers: Sequence[Move]) -> PendingAction:
+        """Runs the action. If the seat is offered other cards than it really was, they are swapped for the real ones.
+
+        Returns the `start` with those swaps. Guessing until the same cards come up would take far too long.
+        """
+        rerun_action(candidate, start, tuple(answers))
+        real = self._offered_early
+        if not real or candidate.to_move != self._seat or not candidate.question or not candidate.question.hands_before:
+            return start
+        guessed = [card for card in candidate.legal if isinstance(card, Card) and card in self._never_seen]
+        due = [card for card in real if card not in answers]
+        before = candidate.question.hands_before
+        for at, wanted in enumerate(due[: len(guessed)]):
+            swap = {guessed[at]: wanted, wanted: guessed[at]}
+            guessed, drawn, *hands = (
+                [swap.get(card, card) for card in cards] for cards in (guessed, before.drawn, *before.hands)
+            )
+            before = HandsSnapshot(tuple(map(tuple, hands)), before.secret_count, tuple(drawn))
+        start = start._replace(hands_before=before)
+        rerun_action(candidate, start, tuple(answers))
+        return start
 
     def _guess_answer(self, logged: Move, candidate: State, handed: list[tuple[int | None, Card]]) -> Move:
         """The answer behind a logged one. A rival's secret answer is most likely a card that it then passed on."""

@@ -7,11 +7,11 @@ as a score or a trial, runs the user's rule as it is and still gives nothing awa
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 SecretValue = str | int
 
@@ -19,8 +19,8 @@ SecretValue = str | int
 class DealtSecret(NamedTuple):
     """The `value` that a `rule` has dealt to a `seat` under a `name`.
 
-    `options` are public. They are None if they were those of the secret before, less its value: listing them would
-    give that value away.
+    Secrets of one `draw` came from one list, each being taken off it. The first has the `options`, which are public.
+    The others have None, as listing what was left would give the earlier values away.
     """
 
     seat: int
@@ -28,6 +28,7 @@ class DealtSecret(NamedTuple):
     rule: str
     options: tuple[SecretValue, ...] | None
     value: SecretValue
+    draw: int
 
 
 @dataclass(frozen=True)
@@ -70,21 +71,25 @@ class Secrets:
         if count < len(self.dealt) and self.dealt[count][:2] == (seat, name) and self.dealt[count].value in options:
             return Secrets(self.dealt, count + 1)
         earlier = self.dealt[:count]
-        are_leftovers = bool(earlier) and Counter(options) == _leftovers(_split_into_draws(earlier)[-1])
-        secret = DealtSecret(seat, name, rule, None if are_leftovers else options, options[pick(count, len(options))])
+        draw = find_draw(earlier, name, options, partial(_leftovers, earlier))
+        value = options[pick(count, len(options))]
+        if draw is None:
+            secret = DealtSecret(seat, name, rule, options, value, max((each.draw for each in earlier), default=-1) + 1)
+        else:
+            secret = DealtSecret(seat, name, rule, None, value, draw)
         return Secrets((*earlier, secret), count + 1)
 
     def sample(self, viewer: int | None, rng: Random) -> Secrets:
         """The viewer's own secrets, and the others' drawn afresh."""
+        left = {secret.draw: [*secret.options] for secret in self.dealt if secret.options is not None}
+        for secret in self.dealt:
+            if secret.seat == viewer:
+                left[secret.draw].remove(secret.value)
         sampled = []
-        for draw in _split_into_draws(self.dealt):
-            left = list(draw[0].options or ())
-            for secret in draw:
-                if secret.seat == viewer:
-                    left.remove(secret.value)
-            for secret in draw:
-                is_known = secret.seat == viewer
-                sampled.append(secret if is_known else secret._replace(value=left.pop(int(rng.random() * len(left)))))
+        for secret in self.dealt:
+            pile = left[secret.draw]
+            is_known = secret.seat == viewer
+            sampled.append(secret if is_known else secret._replace(value=pile.pop(int(rng.random() * len(pile)))))
         return Secrets(tuple(sampled), self.count)
 
     def as_guessed_by(self, viewer: int | None) -> Secrets:
@@ -96,20 +101,28 @@ class Secrets:
 
     def of_rules(self, rules: Collection[str]) -> Secrets:
         """Only the secrets in force that one of these rules has dealt."""
-        draws = _split_into_draws(self.dealt[: self.count])
-        kept = tuple(secret for draw in draws if draw[0].rule in rules for secret in draw)
+        in_force = self.dealt[: self.count]
+        draws = {secret.draw for secret in in_force if secret.options is not None and secret.rule in rules}
+        kept = tuple(secret for secret in in_force if secret.draw in draws)
         return Secrets(kept, len(kept))
 
 
-def _split_into_draws(dealt: Iterable[DealtSecret]) -> list[list[DealtSecret]]:
-    """Groups the secrets that were drawn from one list of options, without replacement."""
-    draws: list[list[DealtSecret]] = []
-    for secret in dealt:
-        if secret.options is not None:
-            draws.append([])
-        draws[-1].append(secret)
-    return draws
+class _InDraw(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def draw(self) -> int: ...
 
 
-def _leftovers(draw: list[DealtSecret]) -> Counter[SecretValue]:
-    return Counter(draw[0].options) - Counter(secret.value for secret in draw)
+def find_draw(
+    earlier: Sequence[_InDraw], name: str, options: Iterable[SecretValue], left: Callable[[int], Counter[SecretValue]]
+) -> int | None:
+    """The draw that has just these options `left`: that of the last secret with this name, or of the last of all."""
+    named = [secret for secret in earlier if secret.name == name]
+    offered = Counter(options)
+    return next((secret.draw for secret in (*named[-1:], *earlier[-1:]) if left(secret.draw) == offered), None)
+
+
+def _leftovers(dealt: Iterable[DealtSecret], draw: int) -> Counter[SecretValue]:
+    drawn = [secret for secret in dealt if secret.draw == draw]
+    return Counter(drawn[0].options) - Counter(secret.value for secret in drawn)
