@@ -27,7 +27,8 @@ from ..files.writing import write_data
 from ..workspace import Workspace
 from ..workspace.backups import is_backup
 from .board import BoardState, Ending, GameNotes, TrickNotes
-from .scorekeeper import TrickResult, board_scores
+from .board_views import board_scores
+from .scorekeeper import TrickResult
 
 FORMAT = 1
 ID_KEY = "refereed_game"

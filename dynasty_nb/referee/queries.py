@@ -20,7 +20,8 @@ from ..teach import previews
 from ..text import say
 from ..text.narrator import LogLine, Narrator
 from .board import BoardState
-from .scorekeeper import TrickInput, lacks_memory, resolve_trick, start_query_game, with_setup_memory
+from .board_views import lacks_memory, start_query_game, with_setup_memory
+from .scorekeeper import TrickInput, resolve_trick
 from .secrets import SecretNeeded
 
 _AFTER_TRICK_HOOKS = ("trick", "income", "tax", "capture", "end", "score", "lead", REPLACES)

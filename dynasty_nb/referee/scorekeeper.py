@@ -9,36 +9,32 @@ take it off a list. So it gets a placeholder, and the secret is asked for if ano
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, NoReturn
 
-from ..engine import DynastyError, Event, Extra, Game, Position, View, error
+from ..engine import DynastyError, Event, Extra, View, error
 from ..engine.actions.builtin import perform_action
 from ..engine.actions.interrupts import ChoiceNeeded, GameEnded, HandsNeeded
-from ..engine.actions.table import Table, run_extra, set_current_rule
+from ..engine.actions.table import run_extra, set_current_rule
 from ..engine.actions.table_questions import ask_for_target
 from ..engine.config import GameConfig
 from ..engine.events import NO_EFFECT_KINDS, is_state_change, list_events
-from ..engine.game import CarryOver, make_sample_game, start_game
 from ..engine.history.memory_changes import has_memory_changed
 from ..engine.hooks import Hook
-from ..engine.hooks.secrets import SecretValue
 from ..engine.lookahead import final_scores
-from ..engine.lookahead.guesses import known_scores
-from ..engine.moves import Card, Play, target_move
+from ..engine.moves import Card, target_move
 from ..engine.phases import charge_raise
-from ..engine.randomness import RandomSource
-from ..engine.state import HIDDEN_HAND, PendingAction, State, copy_memory
+from ..engine.state import PendingAction, copy_memory
 from ..engine.tricks import pass_lead, raise_cost
 from .board import BoardState, TrickNotes
-from .secrets import PhysicalSecret, PhysicalSecrets, SecretNeeded, SecretQuestion, ToldSecret
+from .board_views import build_state, lacks_memory, make_board_view
+from .physical_table import Answer, PhysicalTable, SecretNeededToDeal
+from .secrets import PhysicalSecret, SecretNeeded, SecretQuestion, ToldSecret
 
 START_ACTION = "start"  # in place of an action: the seat picks its first city
 MAX_PLACEHOLDERS = 40  # tried for one secret; with more options than that, they are spread evenly
-Answer = str | int | ToldSecret  # a target, the face of a die, or a secret
 
 
 class TrickInput(NamedTuple):
@@ -83,151 +79,6 @@ class _UnseenTrick(tuple[Card, ...]):
         raise HandsNeeded
 
 
-class _PhysicalTable(Table):
-    """`told` has the players' answers about secrets, and `placeholders` the index of the option to return, by number.
-
-    A placeholder of None asks for that secret as it is dealt.
-    """
-
-    __slots__ = ("is_ending", "new_secrets", "pile", "placeholders", "run_end_rules", "secrets_held", "told")
-
-    def __init__(
-        self, state: State, trick: TrickInput, secrets: Sequence[PhysicalSecret], placeholders: Mapping[int, int | None]
-    ) -> None:
-        targets = tuple(target_move(each) for each in trick.said if isinstance(each, str))
-        super().__init__(state, trick.action, perform_action, targets)
-        self.told = dict(each for each in trick.said if isinstance(each, ToldSecret))
-        self.placeholders = placeholders
-        self.new_secrets: list[PhysicalSecret] = []
-        self.pile: Counter[SecretValue] = Counter()  # what is left of the latest draw's options
-        self.is_ending = False
-        self.run_end_rules: Callable[[Sequence[Extra]], None] = lambda extras: None
-        self._hold([secret.with_value(self.told.get(secret.number, secret.value)) for secret in secrets])
-
-    def _hold(self, secrets: list[PhysicalSecret]) -> None:
-        self.secrets_held = secrets
-        self._state.secrets = PhysicalSecrets(held=secrets) if secrets else None
-
-    @property
-    def trick(self) -> tuple[Play, ...]:
-        raise HandsNeeded
-
-    @property
-    def events(self) -> list[Event]:
-        raise HandsNeeded  # the referee has neither the cards that were played nor the log of earlier tricks
-
-    outcomes = events
-
-    def end_game(self) -> None:
-        """The game ends even if an `end` rule is left to the players."""
-        self.is_ending = True
-        extras = self._extras_for("end")
-        self.run_end_rules(extras)
-        self._running = (*self._running, *extras)  # so that they are not run again
-        super().end_game()
-
-    def _start_seal(self) -> bool:
-        return False  # the players enter their sealed answers after they have shown them to each other
-
-    def _hide_options(self) -> None:
-        pass  # one person enters everything
-
-    def _draw_secret(self, seat: int, name: str, values: tuple[SecretValue, ...]) -> SecretValue:
-        number = max((secret.number for secret in self.secrets_held), default=-1) + 1
-        secret = PhysicalSecret(number, seat, name, self._rule, values, number)
-        if self.new_secrets and Counter(values) == self.pile:
-            secret = secret._replace(options=self.new_secrets[-1].options, draw=self.new_secrets[-1].draw)
-        secret = secret.with_value(self.told.get(number))
-        self.new_secrets.append(secret)
-        self._log_event("secret", seat, None, number, "secret")
-        self._hold([*(each for each in self.secrets_held if (each.seat, each.name) != (seat, name)), secret])
-        if secret.value is not None and secret.value in values:
-            value = secret.value
-        elif (at := self.placeholders.get(number, 0)) is None:
-            raise _SecretNeededToDeal(secret)
-        else:
-            free = [each for each in values if each not in self.told.values()] or values
-            value = free[at % len(free)]
-        self.pile = Counter(values) - Counter([value])
-        return value
-
-
-class _SecretNeededToDeal(SecretNeeded):
-    """The players cannot keep this secret, as the rule would then not deal the others."""
-
-
-def _build_state(config: GameConfig, names: Sequence[str], score: BoardState, dice: Sequence[int] = ()) -> State:
-    players = len(names)
-    score = score.fit_to(config, players)
-    state = State(config, tuple(names), RandomSource(0, dice))
-    state.coins = list(score.coins)
-    state.markers = tuple(map(config.edition.tax.index, score.tax))
-    state.yarlyk = score.yarlyk
-    state.time = score.time
-    state.tricks = score.tricks
-    state.battles = tuple(battle for battle in state.battles if battle not in score.won)
-    state.memory = copy_memory(score.memory) if score.memory else None
-    state.marks = dict(score.marks)
-    state.secrets = PhysicalSecrets(held=score.secrets) if score.secrets else None
-    state.hands = [HIDDEN_HAND] * players
-    state.phase = "over" if score.is_over else "bid" if score.is_set_up else "start"
-    for city, seat in score.owners.items():
-        state.set_owner(city, seat)
-    return state
-
-
-def board_scores(config: GameConfig, names: Sequence[str], score: BoardState) -> tuple[float, ...] | None:
-    """Each seat's score. None if it depends on a secret that is not known, or on a rule that the players carry out."""
-    try:
-        return View(_build_state(config, names, score), None).scores
-    except SecretNeeded:
-        return None
-    except DynastyError as failure:
-        if lacks_memory(failure, score.has_manual_rules or _has_new_setup_rules(config, score)):
-            return None
-        raise
-
-
-def lacks_memory(failure: DynastyError, has_skipped_rules: bool) -> bool:
-    """Whether a rule has looked for what another would have stored, had the referee carried that one out."""
-    return has_skipped_rules and isinstance(failure.__cause__, KeyError)
-
-
-def _has_new_setup_rules(config: GameConfig, score: BoardState) -> bool:
-    done = score.setup_rules_run
-    return done is not None and any(extra.id not in done for extra in config.hooks["setup"])
-
-
-def make_board_view(config: GameConfig, names: Sequence[str], score: BoardState) -> View:
-    """A spectator's view of this state. It has no `score` rules if those lack what another rule should have stored."""
-    view = View(_build_state(config, names, score), None)
-    try:
-        known_scores(view)
-    except DynastyError as failure:
-        if lacks_memory(failure, score.has_manual_rules or _has_new_setup_rules(config, score)):
-            return View(_build_state(config.without_hooks(("score",)), names, score), None)
-    return view
-
-
-def start_query_game(config: GameConfig, names: Sequence[str], score: BoardState, position: Position) -> Game:
-    """A game from the position, with the count of tricks and the secrets of the `score`. Nothing is set up or dealt."""
-    source = make_sample_game(_build_state(config, names, score))
-    carried = CarryOver(score.tricks, (), source)
-    return start_game(tuple(names), config.without_hooks(("setup", "deal")), 0, (), (), position, carried)
-
-
-def with_setup_memory(config: GameConfig, names: Sequence[str], score: BoardState) -> BoardState:
-    """The state with what `setup` rules would store, for a question about a game of which no score is kept."""
-    if score.is_set_up or not config.hooks["setup"]:
-        return score
-    state = _build_state(config, names, score)
-    table = _PhysicalTable(state, TrickInput(0, START_ACTION), (), {})
-    for extra in config.hooks["setup"]:
-        with suppress(HandsNeeded, SecretNeeded, ChoiceNeeded):
-            run_extra(table, extra)
-    return score._replace(memory=state.memory, marks=state.marks, secrets=tuple(table.secrets_held))
-
-
 class _TrickRunner:
     """Runs a trick once, as far as the input allows."""
 
@@ -243,8 +94,9 @@ class _TrickRunner:
         self._board = score
         self._input = trick_input
         self._dice = [each for each in trick_input.said if isinstance(each, int)]
-        self._state = _build_state(config, names, score, self._dice)
-        self._table = _PhysicalTable(self._state, trick_input, score.fit_to(config, len(names)).secrets, placeholders)
+        self._state = build_state(config, names, score, self._dice)
+        secrets = score.fit_to(config, len(names)).secrets
+        self._table = PhysicalTable(self._state, trick_input.action, trick_input.said, secrets, placeholders)
         self._table.run_end_rules = self._run_extras
         self._is_set_up = score.is_set_up
         self._is_joining = False
@@ -261,7 +113,7 @@ class _TrickRunner:
         except HandsNeeded:
             self._manual_rules.append(rule)
         except SecretNeeded as needed:
-            needed.may_keep = not table.is_ending and not isinstance(needed, _SecretNeededToDeal)
+            needed.may_keep = not table.is_ending and not isinstance(needed, SecretNeededToDeal)
             if not needed.may_keep or needed.secret.number not in table.told:
                 raise
             self._manual_rules.append(rule)

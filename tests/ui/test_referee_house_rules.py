@@ -173,6 +173,18 @@ def test_a_secret_that_is_read_in_the_game_can_be_told_or_kept():
     assert [button.description for button in find_all(referee, "target")] == ["Furs", "Flax"]
 
 
+def test_secrets_that_are_dealt_from_two_piles_in_turn_are_not_asked_for():
+    @rule("setup")
+    def two_piles(table):
+        goods, rivers = GOODS.copy(), ["Volga", "Oka"]
+        for seat in table.seats:
+            goods.remove(table.deal_secret(seat, "good", goods))
+            rivers.remove(table.deal_secret(seat, "river", rivers))
+
+    held = score_of(under(two_piles)).secrets
+    assert [(secret.draw, len(secret.options), secret.value) for secret in held] == [(0, 3, None), (1, 2, None)] * 2
+
+
 def test_a_secret_that_counts_as_it_is_dealt_is_asked_for_at_once():
     @card(deck=["red 1"], en="Lottery")
     def lottery(table, winner):

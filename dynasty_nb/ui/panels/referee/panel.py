@@ -11,11 +11,11 @@ from ....engine.config import get_config
 from ....engine.rules import SETTINGS
 from ....match.jobs import Callback
 from ....referee.board import BoardState
+from ....referee.board_views import make_board_view
 from ....referee.finished_games import correct_ending
 from ....referee.queries import Referee
 from ....referee.score_editions import copy_of_deleted
 from ....referee.score_sheet import ScoreEntry, open_score_sheet
-from ....referee.scorekeeper import make_board_view
 from ....render.html import Html, join, tag
 from ....render.html_fragments import HtmlRenderer, muted_html
 from ....render.html_repr import game_html

@@ -13,10 +13,12 @@ from ....engine.config import get_config
 from ....engine.game import MAX_PLAYERS
 from ....match.jobs import Callback
 from ....referee.board import BoardState
+from ....referee.board_views import board_scores
 from ....referee.finished_games import add_notes
+from ....referee.physical_table import Answer
 from ....referee.queries import describe_with_payments
 from ....referee.score_sheet import ScoreSheet
-from ....referee.scorekeeper import START_ACTION, Answer, TrickInput, TrickResult, board_scores, resolve_trick
+from ....referee.scorekeeper import START_ACTION, TrickInput, TrickResult, resolve_trick
 from ....referee.secrets import ToldSecret
 from ....render.colours import PLAYER_STYLES
 from ....render.html import BR, join, tag
