@@ -136,3 +136,9 @@ def test_warns_when_a_label_of_the_shelfs_is_lost():
         besiege(lambda old: "Siege")
     with warnings.catch_warnings(action="error"):
         assert besiege(lambda old: f"{old}, siege").marks == {"tver": "Fortress +1, siege"}
+
+
+def test_warns_when_a_question_asks_how_many_and_offers_seats():
+    levy = card(replaces="treasure")(lambda table, winner: table.choose(winner, [0, 1, 2], "How many soldiers?"))
+    with pytest.warns(UserWarning, match='kind="number"'):
+        won("treasure", rules=Rules(extras=[levy]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
@@ -20,6 +21,7 @@ from .interrupts import ChoiceNeeded
 from .table_hands import TableHands
 
 Target = TypeVar("Target", bound=str | int)
+_ASKS_FOR_NUMBER = re.compile("how m(any|uch)|сколько", re.IGNORECASE)
 _UNORDERED = (set, frozenset)
 
 
@@ -90,9 +92,11 @@ class TableQuestions(TableHands):
         targets = _in_order(options)
         if kind == "number":
             kind = "other"
-            moves = tuple(map(target_move, map(str, targets)))
+            numbers = {str(number): number for number in targets}
+            targets = tuple(numbers.values())
+            moves = tuple(map(target_move, numbers))
         else:
-            kind = kind or self._infer_target_kind(targets)
+            kind = kind or self._infer_target_kind(targets, prompt)
             moves = tuple([each if isinstance(each, Card) else target_move(each) for each in targets])
         if options_ru is not None:
             russian = _check_translations(options, len(targets), options_ru)
@@ -149,12 +153,13 @@ class TableQuestions(TableHands):
                 return True
         return False
 
-    def _infer_target_kind(self, targets: tuple[str | int, ...]) -> QuestionKind:
+    def _infer_target_kind(self, targets: tuple[str | int, ...], prompt: object) -> QuestionKind:
         if {*map(type, targets)} <= {Card}:
             return "card"
         if not all(type(target) is str or isinstance(target, str | Integral) for target in targets):
             raise error("bad_options", value=format_value(targets))
-        if any(not isinstance(target, str) and target not in self.seats for target in targets):
+        numbers = [target for target in targets if not isinstance(target, str)]
+        if numbers and (any(number not in self.seats for number in numbers) or _ASKS_FOR_NUMBER.match(str(prompt))):
             warn_about_rule(error("numbers_as_seats", name=self._rule))
         kinds: dict[QuestionKind, Container[object]] = {
             "city": self.edition.cities,
