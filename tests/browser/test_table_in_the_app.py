@@ -106,7 +106,12 @@ def test_marks_and_secrets_on_a_phone_that_is_passed_round(open_app, tmp_path):
     screen.click(page.locator(".dy-unlock"))
     expect(page.locator(".dy-secret-chip")).to_contain_text(game.edition.goods[game.secrets(0)["goal"]].name.en)
     expect(page.get_by_role("log")).to_contain_text("Contract: How many tricks will you win?")
-    page.get_by_role("button", name="3", exact=True).dblclick()
+    screen.click(page.get_by_role("button", name="3", exact=True))
+    confirm = page.locator(".dy-confirm")
+    expect(confirm).to_be_visible()
+    expect(question := page.locator(".dy-prompt")).to_be_visible()
+    assert question.bounding_box()["y"] >= confirm.bounding_box()["y"] + confirm.bounding_box()["height"]
+    screen.click(confirm)
     expect(page.locator(".dy-purse p")).to_have_text("Bid 3, won 0")
     assert "secretly dealt" not in page.content() and not page.locator(".dy-secret-chip").count()
     screen.click(page.locator(".dy-unlock"))

@@ -35,7 +35,8 @@ class MovePicker:
     """The widgets that take a move, for the owner to place: `map`, `hand`, `prompt` and the buttons in `choices`.
 
     The owner's outermost box, `frame`, gets the class `dy-picking-city` while cities are lit, `dy-offering` while
-    `choices` has something in it, and `dy-confirming` while that includes the confirm button.
+    `choices` has something in it, `dy-confirming` while that includes the confirm button, and `dy-prompted` while a
+    rule asks in its own words.
 
     With `shows_outcomes`, each move is labelled with what it would bring. An exercise leaves that to the learner.
     """
@@ -71,7 +72,7 @@ class MovePicker:
             self.map.highlight()
             self._bid_buttons.show([])
             self._target_picker.show(view, {}, None, None)
-            set_flags(self._frame, picking_city=False, offering=False, confirming=False)
+            set_flags(self._frame, picking_city=False, offering=False, confirming=False, prompted=False)
 
     def _on_city_click(self, city: str) -> None:
         if self._turn and target_picker.is_city_requested(self._turn.view):
@@ -104,7 +105,8 @@ class MovePicker:
             self._show_cards(turn)
             self._show_targets(turn)
             is_offering = move is not None or turn.view.phase != "bid"
-            set_flags(self._frame, offering=is_offering, confirming=move in turn.targets)
+            is_prompted = bool(turn.view.question and turn.view.question.prompt)
+            set_flags(self._frame, offering=is_offering, confirming=move in turn.targets, prompted=is_prompted)
 
     def _show_cards(self, turn: _TurnState) -> None:
         view = turn.view
