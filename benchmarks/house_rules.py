@@ -17,7 +17,8 @@ from functools import partial
 from speed import catan
 
 from dynasty_nb import BANK, Game, Rules, bots, card, rule, shelf, simulate
-from dynasty_nb.bots.steady import get_policy
+from dynasty_nb.bots.evaluator import FormulaEvaluator
+from dynasty_nb.bots.policy import Policy
 from dynasty_nb.lab.statistics import wilson_interval
 
 LEAST_SPEED = 1.5  # times Catanatron's, for the median of the shelf's rules
@@ -85,15 +86,25 @@ EXAMPLES = {
 
 
 class Untold:
-    def __init__(self, players: int) -> None:
-        self.players, self.guesser = players, bots.make("random")
+    def __init__(self, name: str) -> None:
+        self.rule_name = name
+        self.guesser = bots.make("random")
+        self.policy = None  # made in the worker, as it cannot be pickled
+
+    def make_policy(self) -> Policy:
+        """It knows of a new card only that it is in the deck."""
+        extra = EXAMPLES[self.rule_name]
+        game = Game(players_for(self.rule_name), Rules(extras=[extra] if extra.deck else []))
+        plain = bots.lookahead.without(game.public_view())
+        return Policy(plain, FormulaEvaluator(plain))
 
     def choose(self, view):
         legal, plain = view.legal_moves(), bots.lookahead.without(view)
         if view.question and view.question.action in EXAMPLES:
             return self.guesser.choose(view)
         options = plain.options()
-        scores = get_policy(Game(self.players).public_view()).score_options(plain, options)
+        self.policy = self.policy or self.make_policy()
+        scores = self.policy.score_options(plain, options)
         ranked = sorted(zip(scores, range(0, -len(options), -1), options, strict=True), reverse=True)
         return next((option.move for *_, option in ranked if option.move in legal), legal[0])
 
@@ -103,7 +114,7 @@ def players_for(name: str) -> int:
 
 
 def edge(name: str, games: int, jobs: int) -> str:
-    untold = Untold(players_for(name))
+    untold = Untold(name)
     line_up = ["steady", untold] * 2 if name == "shelf.teams" else ["steady", untold, untold]
     frame = simulate(games, line_up, Rules(extras=[EXAMPLES[name]]), seed="told", jobs=jobs, progress=False).frame
     wins = sum(

@@ -1,6 +1,6 @@
 """Does "steady" answer a rule's questions well, whatever the order of the options? Exits with 1 if not.
 
-python benchmarks/rule_questions.py [--games 600] [--jobs 2] [--only NAME ...]
+python benchmarks/rule_questions.py [--games 2000] [--jobs 2] [--only NAME ...]
 One "steady" plays two copies of itself that answer the rule's questions at random, with seats rotated. Three "steady"
 then play some games twice: under the rule as docs/example_rules.py has it, and with every list of options reversed.
 """
@@ -62,7 +62,7 @@ if __name__ == "__main__":
     examples = load_examples(reverse_options=False)
     reversed_examples = load_examples(reverse_options=True)
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=600)
+    parser.add_argument("--games", type=int, default=2000)
     parser.add_argument("--jobs", type=int, default=-1)
     parser.add_argument("--only", nargs="+", choices=examples, default=NAMES)
     options = parser.parse_args()
