@@ -78,7 +78,8 @@ def test_the_whole_shelf_is_ticked_in_the_form_and_fits_at_the_table(start, tmp_
         make_move(table)
         assert_fits(screen, table)
     (more := table.locator(".dy-house-chip").last).hover()
-    expect(more.get_by_role("tooltip")).to_contain_text(shelf.ALL[-1].name("ru"))
+    expect(more.get_by_role("tooltip")).to_contain_text(shelf.contract.name("ru"))
+    expect(table.locator(".dy-secret-chip")).to_contain_text(shelf.secret_goals.name("ru"))
 
 
 @pytest.mark.slow

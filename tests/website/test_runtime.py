@@ -10,6 +10,7 @@ import pytest
 import dynasty_nb
 from dynasty_nb.files.website import Website
 from dynasty_nb.match.jobs import jobs_paused
+from dynasty_nb.website.build.club import _DESKTOP_PACKAGES
 from dynasty_nb.website.runtime.app import PageLink
 from dynasty_nb.website.runtime.kernel import LAB_FUNCTIONS
 from dynasty_nb.website.runtime.notebook_sync import NotebookSync
@@ -163,7 +164,8 @@ def test_jupyterlites_files_are_copied_when_needed_and_new_ones_are_stored_once_
 
 
 def test_the_kernel_stubs_every_function_of_the_lab():
-    assert set(LAB_FUNCTIONS) == {name for name, module in dynasty_nb._LAZY.items() if module.startswith("lab.")}
+    on_desktop = {name for name, module in dynasty_nb._LAZY.items() if module.partition(".")[0] in _DESKTOP_PACKAGES}
+    assert set(LAB_FUNCTIONS) == on_desktop
 
 
 def test_a_click_waits_for_other_tabs_changes_and_its_effect_is_shown_only_once_it_is_stored(tab, storage):

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 POLL_SECONDS = 0.2  # between checks for files to store, as nothing signals a cell's writes
 DESKTOP_ONLY = {"matplotlib", "numpy", "pandas", "scipy", "PIL", "fontTools", "joblib", "cloudpickle", "tqdm", "psutil"}
-LAB_FUNCTIONS = ("compare", "diagnose", "simulate", "sweep", "tournament", "tune")
+LAB_FUNCTIONS = ("compare", "diagnose", "playtests", "simulate", "sweep", "tournament", "tune")
 _tasks: set[asyncio.Task[None]] = set()  # the loop holds its tasks only weakly
 
 
