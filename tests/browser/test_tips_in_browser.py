@@ -33,7 +33,11 @@ def hover_over_all(panel):
     parts = panel.locator(".dy-tipped:visible", has=panel.page.locator(".dy-tip")).all()
     assert parts
     for part in parts:
-        part.hover()
+        for _ in range(20):  # after a resize, the page may yet move from under the mouse
+            part.hover()
+            panel.page.evaluate("() => new Promise(requestAnimationFrame)")
+            if part.evaluate("part => part.matches(':hover')"):
+                break
         assert_tip_is_clear(panel.page)
 
 
@@ -97,6 +101,7 @@ def test_tips_are_clear_in_jupyterlab(start, tmp_path):
     screen.page.evaluate("() => jupyterapp.shell.collapseLeft()")
     for size in SIZES:
         screen.page.set_viewport_size(size)
+        screen.page.wait_for_timeout(1000)  # JupyterLab lays itself out again, some frames later
         screen.panel("course").evaluate("panel => panel.scrollIntoView()")
         check_an_exercise(screen.panel("course"))
         hover_over_all(screen.panel("table"))

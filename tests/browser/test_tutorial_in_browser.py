@@ -1,5 +1,7 @@
 """The tutorial in JupyterLab and the course in the app, by mouse and by finger."""
 
+from contextlib import suppress
+
 import pytest
 from driver import LEGAL_CARD, assert_fits
 from playwright.sync_api import expect
@@ -126,7 +128,12 @@ def test_russian_links_lead_to_their_headings(start):
     screen = start("--lang", "ru")
     screen.open("/lab/tree/ru/13-the-article.ipynb")
     page = screen.page
-    page.get_by_role("link", name="Правило: Повышение").click()
-    expect(page.get_by_role("heading", name="Повышение")).to_be_in_viewport()
+    heading = page.get_by_role("heading", name="Повышение")
+    for _ in range(5):  # on a busy machine, a click that comes as the notebook opens may be lost
+        page.get_by_role("link", name="Правило: Повышение").click()
+        with suppress(AssertionError):
+            expect(heading).to_be_in_viewport(timeout=5000)
+            break
+    expect(heading).to_be_in_viewport()
     page.get_by_role("link", name="Урок 8").first.click()
     expect(page.get_by_role("heading", name="Урок 8")).to_be_in_viewport()
