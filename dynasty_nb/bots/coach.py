@@ -11,7 +11,7 @@ from ..engine.errors import check_int, check_type
 from ..engine.moves import Playable
 from ..engine.randomness import as_seed
 from .incremental import Computation, require_turn, run_to_completion
-from .rollouts import RolloutResults, candidate_moves, is_endgame, run_rollouts
+from .rollouts import Candidates, RolloutResults, find_candidates, is_endgame, run_rollouts
 from .steady import get_policy
 
 HINT_SAMPLES = 120
@@ -89,8 +89,7 @@ class _MistakeCandidate(NamedTuple):
     severity: tuple[float, float]  # from the first, small sample
     number: int
     view: View
-    played: Move
-    better: Move
+    pair: Candidates  # the move played, and the better one
 
 
 def _paired_difference(own: Sequence[float], better: Sequence[float]) -> _Difference:
@@ -128,16 +127,16 @@ def _limit_samples(view: View, samples: int) -> int:
     return max(4, samples // 4) if get_policy(view).evaluator.is_slow else samples
 
 
-def _select_moves(view: View, most: int) -> list[Move]:
+def _select_moves(view: View, most: int) -> Candidates:
     """The moves that "steady" scores highest, without raises that cannot win the trick.
 
     Its scores are in coins, which mislead near the end of the game, so there more moves are taken.
     """
     require_turn(view)
-    moves = candidate_moves(view, len(view.legal_moves()))
+    moves, later_gains = find_candidates(view, len(view.legal_moves()))
     odds = {option.move: option.chance for option in view.options()}
     moves = [move for move in moves if odds[move] or not move.points] or moves
-    return moves[: max(most, ENDGAME_MOVES) if is_endgame(view) else most]
+    return Candidates(moves[: max(most, ENDGAME_MOVES) if is_endgame(view) else most], later_gains)
 
 
 def _trick_chance(view: View, move: Move, outcomes: RolloutResults) -> float | None:
@@ -178,8 +177,8 @@ def _grade_hints(ranked: Sequence[RolloutResults]) -> list[HintGrade]:
 
 def compute_hints(view: View, count: int = 3, seed: Seed = 0) -> Computation[list[GradedHint]]:
     """`hints` with their grades, as a computation that pauses."""
-    moves = _select_moves(view, max(count, HINT_MOVES))
-    outcomes = yield from run_rollouts(view, moves, seed, _limit_samples(view, HINT_SAMPLES))
+    candidates = _select_moves(view, max(count, HINT_MOVES))
+    outcomes = yield from run_rollouts(view, candidates, seed, _limit_samples(view, HINT_SAMPLES))
     ranked = _rank_moves(outcomes)[:count]
     average_lead = fmean(fmean(each.leads) for each in outcomes.values())
     advice = []
@@ -206,19 +205,22 @@ def review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> list[Mistak
 
 
 def _screen_move(view: View, number: int, played: Move, seed: Seed) -> Computation[_MistakeCandidate | None]:
-    moves = list(dict.fromkeys([played, *_select_moves(view, SCREEN_MOVES)]))
-    outcomes = yield from run_rollouts(view, moves, f"{seed}/screen", _limit_samples(view, SCREEN_SAMPLES))
+    moves, later_gains = _select_moves(view, SCREEN_MOVES)
+    candidates = Candidates(list(dict.fromkeys([played, *moves])), later_gains)
+    outcomes = yield from run_rollouts(view, candidates, f"{seed}/screen", _limit_samples(view, SCREEN_SAMPLES))
     better = _rank_moves(outcomes)[0]
     if better == played:
         return None
     chance, coins = _compare_outcomes(outcomes[played], outcomes[better])
     # The standard error is subtracted, or the last tricks, whose samples vary most, would fill the list.
-    return _MistakeCandidate(severity_key(chance.mean - chance.error, coins.mean), number, view, played, better)
+    severity = severity_key(chance.mean - chance.error, coins.mean)
+    return _MistakeCandidate(severity, number, view, Candidates([played, better], later_gains))
 
 
 def _recheck_move(candidate: _MistakeCandidate, seed: Seed) -> Computation[Mistake | None]:
-    _, number, view, played, better = candidate
-    outcomes = yield from run_rollouts(view, [played, better], f"{seed}/recheck", _limit_samples(view, RECHECK_SAMPLES))
+    _, number, view, pair = candidate
+    played, better = pair.moves
+    outcomes = yield from run_rollouts(view, pair, f"{seed}/recheck", _limit_samples(view, RECHECK_SAMPLES))
     chance, coins = _compare_outcomes(outcomes[played], outcomes[better])
     z = NormalDist().inv_cdf(1 - 0.025 / MAX_RECHECKS)
     lowers_chance = chance.mean > max(z * chance.error, CHANCE_TOLERANCE)

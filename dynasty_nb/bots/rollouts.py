@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..engine import Move, Option, Seed, View
@@ -30,20 +30,31 @@ class RolloutResults(NamedTuple):
     trick_counts: list[int]  # the count of tricks by then
 
 
+class Candidates(NamedTuple):
+    """The `moves` to play out. `later_gains` has the coins that an answer to a user's question brings after the hand.
+
+    A rollout ends with the hand, so it would miss them.
+    """
+
+    moves: list[Move]
+    later_gains: Mapping[Move, float]
+
+
 def is_endgame(view: View) -> bool:
     """Whether the time token is within `ENDGAME_STEPS` of the timeline's last step."""
     return len(view.timeline) - 1 - view.time <= ENDGAME_STEPS
 
 
-def candidate_moves(view: View, most: int) -> list[Move]:
+def find_candidates(view: View, most: int) -> Candidates:
     """The legal moves that "steady" likes most, best first."""
     require_turn(view)
     if is_rule_asking(view):
-        values = get_policy(view).evaluate_answers(view, ADVICE_EFFORT).values
-        return sorted(values, key=values.__getitem__, reverse=True)[:most]
+        answers = get_policy(view).evaluate_answers(view, ADVICE_EFFORT)
+        moves = sorted(answers.values, key=answers.values.__getitem__, reverse=True)
+        return Candidates(moves[:most], answers.after_hand)
     options = view.options()
     scores = get_policy(view).score_options(view, options)
-    return [options[at].move for at in sorted(range(len(scores)), key=lambda at: -scores[at])[:most]]
+    return Candidates([options[at].move for at in sorted(range(len(scores)), key=lambda at: -scores[at])[:most]], {})
 
 
 def _dice_branches(view: View, option: Option) -> list[tuple[float, Dice]]:
@@ -56,26 +67,21 @@ def _dice_branches(view: View, option: Option) -> list[tuple[float, Dice]]:
     return [(chance, dice[True]), (1 - chance, dice[False])]
 
 
-def gains_after_hand(view: View) -> Mapping[Move, float]:
-    """For each answer to a user's question, the coins that it brings too late for a rollout to see them."""
-    return get_policy(view).evaluate_answers(view, ADVICE_EFFORT).after_hand if is_rule_asking(view) else {}
-
-
 def _has_won_trick(end: Trial, seat: int) -> bool:
     return next((event.seat == seat for event in end.new_events if event.kind == "trick"), False)
 
 
 def run_rollouts(
-    view: View, moves: Sequence[Move], seed: Seed, samples: int
+    view: View, candidates: Candidates, seed: Seed, samples: int
 ) -> Computation[dict[Move, RolloutResults]]:
     """The results of each move. All the moves are played in the same samples."""
     seat = require_turn(view)
+    moves, later = candidates
     policy = get_policy(view)
     seed = position_seed(view, seed)
     options = {option.move: option for option in view.options()}
     rolls = {move: _dice_branches(view, options[move]) for move in moves}
     outcomes = {move: RolloutResults([], [], [], []) for move in moves}
-    later = gains_after_hand(view)
     edges = {move: [later.get(move, 0.0) * (each == seat) for each in view.seats] for move in moves} if later else {}
     for number in range(samples):
         trials: dict[Dice, Trial] = {}

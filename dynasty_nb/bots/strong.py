@@ -8,7 +8,7 @@ from ..engine import Move, Seed, View
 from ..engine.errors import check_int
 from ..engine.lookahead import imagine
 from .incremental import Computation, IncrementalBot, require_turn
-from .rollouts import candidate_moves, gains_after_hand
+from .rollouts import find_candidates
 from .steady import get_policy
 
 DEFAULT_SIMULATIONS = 11_000
@@ -40,13 +40,12 @@ class Strong(IncrementalBot):
     def compute_move(self, view: View) -> Computation[Move]:
         """Finds the move that `choose` gives, pausing on the way."""
         seat = require_turn(view)
-        moves = candidate_moves(view, MAX_CANDIDATES)
+        moves, later = find_candidates(view, MAX_CANDIDATES)
         policy = get_policy(view)
         budget = self._simulations or (DEFAULT_SIMULATIONS // 8 if policy.evaluator.is_slow else DEFAULT_SIMULATIONS)
         outcomes: dict[Move, list[float]] = {move: [] for move in moves}
         chances = policy.win_model.predict
         edges = [0.0] * len(view.seats)
-        later = gains_after_hand(view)
         last_step = len(view.timeline) - 1
         favourite = moves[0]
         best = favourite
