@@ -16,17 +16,17 @@ from typing import Final, Literal
 from .edition import Battle
 from .errors import error
 from .events import DETAIL
+from .hooks.extra import RollPurpose
 from .public_state import ReadOnlyTable, apply_hook_to_all
 from .rules import Rules
 from .state import State
 
-Purpose = Literal["tie", "attack", "defend", "capital", "battle"]
 DieCounts = tuple[float, ...]  # what each face counts for, from 1 to 6
 FACES: Final = (1, 2, 3, 4, 5, 6)
 CERTAIN = Fraction(1)
 
 
-def die_counts(state: State, seat: int, purpose: Purpose, target: str | None) -> DieCounts:
+def die_counts(state: State, seat: int, purpose: RollPurpose, target: str | None) -> DieCounts:
     """What the faces of the seat's die count for. `target` is the city or the battle."""
     if not state.config.hooks["roll"]:
         return FACES

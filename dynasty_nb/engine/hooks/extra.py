@@ -18,6 +18,7 @@ Hook = Literal[
     "setup", "deal", "cards", "strength", "price", "stake", "targets", "income", "tax", "capture", "trick", "end",
     "score", "roll", "lead",
 ]  # fmt: skip
+RollPurpose = Literal["tie", "attack", "defend", "capital", "battle"]
 ExtraKind = Literal["card", "event", Hook]
 # The arguments that each hook passes to its rules.
 HOOKS: dict[Hook, tuple[str, ...]] = {

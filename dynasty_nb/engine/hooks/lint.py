@@ -8,10 +8,11 @@ import textwrap
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from tokenize import TokenError
+from typing import get_args
 
 from ..errors import DynastyError, closest_match, error, format_value
 from ..names import NameLookup, builtin_lookup
-from .extra import HOOKS, Extra, ExtraKind, Hook, RuleFunction
+from .extra import HOOKS, Extra, ExtraKind, Hook, RollPurpose, RuleFunction
 
 _READ_ONLY_HOOKS: tuple[Hook, ...] = ("cards", "strength", "price", "stake", "targets", "score", "roll", "lead")
 _VALUE_HOOKS: tuple[Hook, ...] = (*_READ_ONLY_HOOKS, "income", "tax")
@@ -71,7 +72,7 @@ def lint_extra(extra: Extra, expected: Sequence[str]) -> Iterator[DynastyError]:
     for colour in _compared_words(extra, ("colour", "color")):
         if (meant := builtin_lookup("colour").find(colour)) not in (None, colour):
             yield error("unknown_colour", name=extra.id, value=format_value(colour), suggestion=meant)
-    purposes = ("tie", "attack", "defend", "capital", "battle")
+    purposes = get_args(RollPurpose)
     for purpose in _compared_words(extra, names=[*inspect.signature(extra.function).parameters][2:3]):
         if extra.kind == "roll" and purpose not in purposes:
             guess = closest_match(purpose, purposes)
