@@ -65,6 +65,17 @@ def test_the_variant_is_played_and_the_familys_agreement_is_left_alone():
     assert not find_all(app, "back_to_variant") and played_rules(app).treasure == 100
 
 
+def test_the_front_page_names_the_rules_that_will_be_played():
+    app = start_app("home", LIGHT.replace("Dowry", "<b>Dowry"))
+    assert all(part in words(app, "variant-note") for part in ("777", "<b>Dowry", "Trumps"))
+    click(app, "tab-agreement")
+    find(app, "set-start_coins").value = 555
+    click(app, "tab-home")
+    assert "555" in words(app, "variant-note") and "777" not in words(app, "variant-note")
+    Rules(gift=99).save("agreement.toml")
+    assert not find_all(ui.app(), "variant-note")
+
+
 def test_a_game_reopens_after_a_restart():
     app = start_app("play")
     click(app, "start")
@@ -74,7 +85,7 @@ def test_a_game_reopens_after_a_restart():
     app = start_app("replay", lang="ru")
     assert "888" in words(app) and not words(app, "alert")
     click(app, "tab-home")
-    assert "Приданое" in words(app) and "блокнот" not in words(app, "save-face")
+    assert "Приданое" in words(app, "save-face") and "блокнот" not in words(app, "save-face")
     click(app, "resume")
     assert (table_in(app).game.moves, table_in(app).game.coins) == (game.moves, game.coins)
     app.close()

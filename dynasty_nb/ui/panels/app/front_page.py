@@ -6,15 +6,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import islice, zip_longest
+from textwrap import shorten
 
-from ....engine import DynastyError, Edition
+from ....engine import DynastyError, Edition, Rules
 from ....render.html import join, tag
 from ....render.html_fragments import muted_html
 from ....render.map.renderer import get_map_renderer
 from ....render.svg import render_svg
 from ....text import say
-from ....workspace.autosaves import SavedGame
-from ...widgets import ButtonGroup, ButtonSpec, Context, Panel
+from ....workspace.autosaves import MAX_VARIANT_LENGTH, SavedGame
+from ....workspace.rules_summary import describe_rules
+from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, set_visible
 from ..referee.app_score_sheet import app_score_sheet
 from ..table.save_card import SaveCard
 
@@ -43,18 +45,30 @@ class FrontPage(Panel):
         entries = ButtonGroup(tools, "dy-column")
         entries.show([self._entry_button(entry, tab) for entry, tab in _ENTRY_TABS.items()])
         intro = tools.html(join(tag("h1", tools.say("app_title")), tag("p", tools.say("app_intro"))))
+        self._variant_note = tools.html("", "dy-variant-note")
         picture = tools.html(render_svg(get_map_renderer(Edition.default(), lang).draw(owners)), "dy-picture")
         cards = [card.widget for card in self._cards]
-        left = tools.box([intro, *cards, self._score_button.widget, entries.widget], "dy-column")
+        left = tools.box([intro, self._variant_note, *cards, self._score_button.widget, entries.widget], "dy-column")
         halves = tools.box([left, picture], "dy-halves")
         tools.body.children = [halves, tools.html(muted_html(f"{say('rule.credit', lang)} {tools.say('geonames')}"))]
-        tools.watch_files(self._refresh, tools.workspace.autosaves, self._score_sheet)
+        tools.watch_files(self._refresh, tools.workspace.autosaves, self._score_sheet, tools.workspace.agreement())
 
     def _entry_button(self, entry: str, tab: str) -> ButtonSpec:
         return ButtonSpec(self.tools.say(f"way_{entry}"), partial(self._open_tab, tab), f"dy-way dy-way-{entry}", None)
 
+    def _describe_variant(self) -> str:
+        """What someone who was sent a variant will play. Empty if there is none."""
+        agreement = self.tools.workspace.agreement()
+        with suppress(DynastyError):  # the Agreement tab reports a damaged file
+            if agreement.variant and (rules := agreement.read_rules()) != Rules():
+                return shorten(describe_rules(rules, self.tools.lang), MAX_VARIANT_LENGTH, placeholder="…")
+        return ""
+
     def _refresh(self) -> None:
-        """Offers the latest unfinished game and score."""
+        """Names a variant's rules, and offers the latest unfinished game and score."""
+        changes = self._describe_variant()
+        self._variant_note.value = tag("p", self.tools.say("app_variant", changes=changes))
+        set_visible(self._variant_note, changes)
         saves = self.tools.workspace.autosaves.recent()
         real = (saved for saved in saves if not saved.metadata.may_be_copy and _can_resume(saved))
         offered = list(islice(real, 1))
