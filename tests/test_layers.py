@@ -101,6 +101,14 @@ assert not {"matplotlib", "numpy", "pandas", "scipy", "PIL"} & set(sys.modules)"
     assert compiled.split() == ["pydantic_core"]
 
 
+def test_the_process_that_checks_a_pupils_code_loads_nothing_heavy():
+    code = """
+import sys, dynasty_nb.workers.worker
+from dynasty_nb.teach.exercises import check
+print(*{"matplotlib", "pandas", "scipy", "nbformat", "ipywidgets"} & set(sys.modules))"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
+
+
 def test_playing_loads_nothing_heavy_and_is_the_same_in_every_process():
     code = """
 import sys

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy import special, stats
+from scipy import special  # scipy.stats takes seconds to import, in every worker
 
 from .measures import CUSTOM_MEASURE, MEASURES, Measure, get_measure, win_share
 from .plan import Plan
@@ -41,7 +41,7 @@ def wilson_interval(wins: float, games: float, alpha: float = ALPHA) -> tuple[fl
     """The 95% interval of a share. Shared wins are fractions, so SciPy's binomial test does not fit."""
     if not games:
         return 0.0, 1.0
-    z = float(stats.norm.ppf(1 - alpha / 2))
+    z = float(special.ndtri(1 - alpha / 2))
     centre = (wins + z * z / 2) / (games + z * z)
     half = z * math.sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
     return max(0.0, centre - half), min(1.0, centre + half)
@@ -74,7 +74,7 @@ def mean_interval(values: pd.Series, measure: Measure, alpha: float = ALPHA, hig
     if games < 2:
         return mean, math.nan, math.nan
     variance = known.var() + PRIOR_GAMES * _min_spread(known, measure) ** 2 / games
-    half = stats.t.ppf(1 - alpha / 2, games - 1) * math.sqrt(variance / games)
+    half = special.stdtrit(games - 1, 1 - alpha / 2) * math.sqrt(variance / games)
     return mean, max(mean - half, 0.0 if known.min() >= 0 else -math.inf), min(mean + half, highest)
 
 

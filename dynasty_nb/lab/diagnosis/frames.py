@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special
 
 from ..measures import TIME_INTERVALS, win_share
 from ..plan import Plan
@@ -36,7 +36,7 @@ def _estimate_ratio(parts: ArrayLike, wholes: ArrayLike, alpha: float) -> Estima
     ratio = parts.sum() / wholes.sum()
     games = np.count_nonzero(wholes)
     error = math.sqrt(((parts - ratio * wholes) ** 2).sum() + (wholes.sum() / games) ** 2) / wholes.sum()
-    half = stats.t.ppf(1 - alpha / 2, games - 1) * error
+    half = special.stdtrit(games - 1, 1 - alpha / 2) * error
     return ratio, ratio - half, ratio + half
 
 
