@@ -1,3 +1,4 @@
+import gc
 import logging
 import random
 import secrets
@@ -16,6 +17,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+gc.set_threshold(30_000)  # by default, collections take a tenth of the tests' time
 
 
 def pytest_addoption(parser):

@@ -169,6 +169,7 @@ def test_a_faulty_rule_does_not_stop_a_bot_thinking(hook):
         assert bot.choose(view) in view.legal_moves()
 
 
+@pytest.mark.slow
 def test_the_whole_shelf_gives_the_same_games_in_workers():
     rules = Rules(extras=shelf.ALL)
     alone, shared = (simulate(2, ["steady"] * 4, rules, Edition.short(), jobs=jobs, progress=False) for jobs in (1, 2))

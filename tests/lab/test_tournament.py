@@ -5,6 +5,7 @@ import pytest
 from dynasty_nb import Edition, Rules, tournament
 
 
+@pytest.mark.slow
 def test_a_class_of_thirty_with_bots_that_fail_in_every_way():
     def dreamer(view):
         while True:

@@ -20,6 +20,7 @@ def first(view):
     return view.legal_moves()[0]
 
 
+@pytest.mark.slow
 def test_eighteen_identical_bots_share_the_first_place():
     standings = tournament({f"desk {n:02}": first for n in range(18)}, **QUICK)
     frame = standings.frame

@@ -30,6 +30,7 @@ def turned_round(question, lang):
     return {" ".join(form) for form in forms} - {" ".join(said)}
 
 
+@pytest.mark.slow
 @both_languages
 def test_no_negated_or_reversed_question_gets_the_stored_ones_verdict(lang):
     book, answered = RuleBook(Edition.default(), Rules(), lang), 0

@@ -94,6 +94,7 @@ def seat_three(context_for, names=("Ann", "Борис", "Cy")):
     return match, players
 
 
+@pytest.mark.slow
 def test_three_clients_play_a_whole_game_and_none_receives_a_secret(context_for):
     match, players = seat_three(context_for)
     while not match.game.over:

@@ -102,6 +102,7 @@ def test_a_card_is_passed_from_the_hand_and_never_reaches_a_third_players_screen
     assert name not in str([chunk.value for chunk in table._slot.panel._board.log._chunks.children])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "ru"])
 def test_a_whole_game_under_the_whole_shelf(lang):
     table = finish(play(4, under(*shelf.ALL), Edition.short(), 4, lang=lang))

@@ -190,6 +190,7 @@ def test_each_cell_of_the_notebook_runs_by_itself(lang):
     assert len(tables) == 3
 
 
+@pytest.mark.slow
 def test_the_wheel_on_the_site_installs_and_runs(tmp_path):
     name, content = build_wheel(ROOT / "notebooks")
     Path(name).write_bytes(content)
