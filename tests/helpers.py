@@ -1,3 +1,4 @@
+import errno
 import gc
 import os
 import random
@@ -162,6 +163,19 @@ def backdate(paths, seconds=60):
     """By default, makes files old enough for a save to tidy them away if they are not locked."""
     for path in paths:
         os.utime(path, (time.time() - seconds,) * 2)
+
+
+def lock_for_a_moment(monkeypatch, method, name):
+    """Makes a method of `Path` fail three times for this file, as on Windows. Returns the refusals still to come."""
+    usual, refusals = getattr(Path, method), [PermissionError(errno.EACCES, "in use")] * 3
+
+    def locked(path, *arguments, **options):
+        if refusals and name in {each.name for each in (path, *arguments) if isinstance(each, Path)}:
+            raise refusals.pop()
+        return usual(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, method, locked)
+    return refusals
 
 
 def hand_in(path, *cells, outputs=()):

@@ -18,7 +18,7 @@ from ..engine import DynastyError, error
 from ..files.paths import error_source, file_stamp, list_files, other_language_folders
 from ..files.reading import check_format, read_json
 from ..files.sheets import COLUMNS, Sheets
-from ..files.writing import write_data
+from ..files.writing import delete_file, write_data
 from ..workspace import Workspace
 from ..workspace.edition_file import EditionFile
 
@@ -86,12 +86,9 @@ class Drafts:
 
     def discard(self, draft: StoredDraft) -> None:
         """Deletes another editor's draft."""
-        try:
-            draft.path.unlink(missing_ok=True)
-        except OSError as failure:
-            raise error("not_deleted", path=draft.path, reason=failure.strerror) from None
+        delete_file(draft.path)
 
     def discard_own(self) -> None:
         """Deletes this editor's draft. Call it once the edition's file has all the changes."""
-        with suppress(OSError):
-            self._own_path.unlink()
+        with suppress(DynastyError):
+            delete_file(self._own_path)

@@ -18,7 +18,8 @@ from ..text import LANGUAGES
 Outcome = TypeVar("Outcome")
 FileStamp = tuple[int, ...]
 # An antivirus, a sync client or a preview holds a file for a moment. These are the seconds to wait between tries.
-RETRY_DELAYS = (0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5)
+# They do not grow: on Windows any reader blocks a writer, and a few tries can all miss the gaps between its reads.
+RETRY_DELAYS = (0.01,) * 150
 # Explorer's "Copy as path" adds double quotes, and Finder single ones. A Windows shell leaves just the last one of
 # "C:\My folder\". A path from a file's properties begins with an invisible mark of direction.
 _PASTED_PATH = re.compile(r"""\s*(?:"(.+)"|'(.+)'|([^"]+)"|["\u202a]([^"]+))\s*""")
@@ -58,10 +59,15 @@ def exists(path: Path) -> bool:
     return True
 
 
-def read_raw_bytes(path: Path) -> bytes:
-    """A file's content with no checks and no size limit, for comparing or copying it."""
+def read_raw_bytes(path: Path, limit: int = -1) -> bytes:
+    """A file's content, or its first `limit` bytes, with no checks. It waits for a file that is locked."""
+
+    def read() -> bytes:
+        with path.open("rb") as handle:
+            return handle.read(limit)
+
     try:
-        return path.read_bytes()
+        return retry_if_locked(read) if os.access(path, os.R_OK) else read()
     except OSError as failure:
         raise translate_os_error(failure, path, "read") from None
 

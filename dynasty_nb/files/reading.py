@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 import stat
 import tomllib
@@ -14,7 +13,7 @@ from typing import Any
 from ..engine import error
 from ..engine.errors import format_value
 from ..engine.names import normalize_name
-from .paths import retry_if_locked, translate_os_error
+from .paths import read_raw_bytes, translate_os_error
 
 MAX_FILE_BYTES = 5_000_000
 MAX_DEPTH = 30  # of tables and lists within one another; ours need six
@@ -26,17 +25,12 @@ _THOUSANDS_OR_FRACTION = re.compile(r"[+-]?[1-9]\d{0,2}\.\d\d0")
 
 def read_bytes(file: Path) -> bytes:
     """A file's content. Refuses one that is empty, too large or not a regular file."""
-
-    def read() -> bytes:
-        with file.open("rb") as handle:
-            return handle.read(MAX_FILE_BYTES + 1)
-
     try:
         if not stat.S_ISREG(file.stat().st_mode):
             raise error("not_a_file", path=file)
-        content = retry_if_locked(read) if os.access(file, os.R_OK) else read()
     except OSError as failure:
         raise translate_os_error(failure, file, "read") from None
+    content = read_raw_bytes(file, MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise error("file_too_big", limit=MAX_FILE_BYTES // 1_000_000)
     if not content.strip():

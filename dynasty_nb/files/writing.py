@@ -96,6 +96,14 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
     _remove_stale_temp_files(file.parent)
 
 
+def delete_file(path: Path) -> None:
+    """Deletes the file if it exists. It waits for a file that is locked."""
+    try:
+        retry_if_locked(lambda: path.unlink(missing_ok=True))
+    except OSError as failure:
+        raise error("not_deleted", path=path, reason=failure.strerror) from None
+
+
 def to_bytes(content: str | bytes) -> bytes:
     """Encodes text as UTF-8, escaping any lone surrogate instead of failing. Bytes are returned as they are."""
     return content.encode("utf-8", errors="backslashreplace") if isinstance(content, str) else content

@@ -23,7 +23,7 @@ from ..engine.hooks.secrets import SecretValue
 from ..files.literals import MAX_LITERAL_LENGTH, format_literal, parse_literal
 from ..files.paths import as_write_errors, error_source, exists, file_stamp, read_raw_bytes
 from ..files.reading import check_format, read_json
-from ..files.writing import write_data
+from ..files.writing import delete_file, write_data
 from ..workspace import IN_MEMORY_EDITION, EditionSource, Workspace
 from ..workspace.backups import replace_with_backup
 from .board import BoardState, Ending, GameNotes, TrickNotes
@@ -285,15 +285,13 @@ class ScoreSheet:
         """What cannot be written is tried again with the next change, even if a new game has begun by then."""
         for id, game in list(self._unwritten_games.items()):
             path = finished_game_path(self._workspace, id)
-            try:
-                if game:
+            if game:
+                try:
                     write_finished_game(path, game)
-                else:
-                    path.unlink(missing_ok=True)
-            except DynastyError as failure:
-                raise error("refereed_game_not_kept", reason=failure) from None
-            except OSError as cause:
-                raise error("not_deleted", path=path, reason=cause.strerror) from cause
+                except DynastyError as failure:
+                    raise error("refereed_game_not_kept", reason=failure) from None
+            else:
+                delete_file(path)
             del self._unwritten_games[id]
 
     def _commit(self, entries: list[ScoreEntry], undone: list[ScoreEntry]) -> None:

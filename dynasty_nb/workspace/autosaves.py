@@ -32,6 +32,7 @@ from ..files.saves import (
     replay_save,
     write_game,
 )
+from ..files.writing import delete_file
 from ..text import format_datetime, say
 from ..text.narrator import display_names
 from ..text.variant_changes import built_in_length
@@ -276,10 +277,7 @@ class Autosaves:
         """Deletes a save, unless it has changed since it was listed."""
         if exists(saved.path) and file_stamp(saved.path) != saved.stamp:
             raise error("save_moved_on")
-        try:
-            saved.path.unlink(missing_ok=True)
-        except OSError as cause:
-            raise error("not_deleted", path=saved.path, reason=cause.strerror) from cause
+        delete_file(saved.path)
 
     def create(self, resumed: Path | None = None) -> Autosave:
         """A new file for a table, which will replace the autosave that the table `resumed`."""
@@ -299,6 +297,6 @@ class Autosave:
         write_game(game, self.path, metadata)
         # The new file holds all that the old one did, unless another table has played on in that one.
         if self._resumed and file_stamp(self._resumed) == self._resumed_stamp:
-            with suppress(OSError):
-                self._resumed.unlink()
+            with suppress(DynastyError):
+                delete_file(self._resumed)
         self._resumed = None

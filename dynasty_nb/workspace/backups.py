@@ -15,7 +15,7 @@ from pathlib import Path
 from ..engine import DynastyError, PathLike, error
 from ..files.paths import as_write_errors, exists, read_raw_bytes, real_path
 from ..files.reading import check_format, read_json
-from ..files.writing import check_writable, to_bytes, write_atomically, write_data
+from ..files.writing import check_writable, delete_file, to_bytes, write_atomically, write_data
 from .home import Home
 
 WRITE_LOG_NAME = "written.json"  # in the home folder: for each file, who wrote it last, and its checksum then
@@ -52,8 +52,8 @@ def keep_backup(path: Path, earlier: bytes) -> Iterator[Path]:
         yield backup
     except DynastyError:
         if is_new:
-            with suppress(OSError):  # the failure to report is the one that led here
-                backup.unlink()
+            with suppress(DynastyError):  # the failure to report is the one that led here
+                delete_file(backup)
         raise
 
 

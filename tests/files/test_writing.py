@@ -6,13 +6,15 @@ import stat
 import sys
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
-from helpers import backdate, odd_box
+from helpers import backdate, lock_for_a_moment, odd_box
 
 from dynasty_nb import DynastyError, Edition, Game, Rules, simulate, ui
 from dynasty_nb.files import paths, writing
+from dynasty_nb.workspace.backups import BackupWarning
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="links and modes differ on Windows")
 SAVERS = {
@@ -51,19 +53,29 @@ def test_a_box_is_not_passed_off_as_csv_and_an_ending_of_ones_own_is_kept():
         assert Edition.load(name) == Edition.short()
 
 
+@every_saver
 @pytest.mark.parametrize("method", ["replace", "open"])
-def test_a_file_that_is_locked_for_a_moment_is_waited_for(method, monkeypatch):
-    Rules(gift=1).save("rules.toml")
-    usual, refusals = getattr(Path, method), [PermissionError(errno.EACCES, "in use")] * 3
+def test_a_file_that_is_locked_for_a_moment_is_waited_for(name, method, monkeypatch):
+    Path(name).write_text("# mine")
+    refusals = lock_for_a_moment(monkeypatch, method, name)
+    with pytest.warns(BackupWarning):
+        SAVERS[name](name)
+    assert not refusals and Path(name).read_bytes() != b"# mine"
+    assert [path.read_text() for path in Path().glob("*.backup-*")] == ["# mine"]
 
-    def locked(path, *arguments, **options):
-        if refusals and (method == "replace" or path.name == "rules.toml"):
-            raise refusals.pop()
-        return usual(path, *arguments, **options)
 
-    monkeypatch.setattr(Path, method, locked)
-    Rules(gift=2).save("rules.toml")
-    assert Rules.load("rules.toml").gift == 2 and not refusals
+def test_a_save_finds_the_gap_between_the_reads_of_a_program_that_keeps_opening_the_file(monkeypatch):
+    waits, replace = [], Path.replace
+
+    def replace_unless_open(path, target):
+        if not 0.7 < sum(waits) < 0.75:
+            raise PermissionError(errno.EACCES, "in use")
+        return replace(path, target)
+
+    monkeypatch.setattr(paths, "time", SimpleNamespace(sleep=waits.append))
+    monkeypatch.setattr(Path, "replace", replace_unless_open)
+    Game(seed=4).save("game.json")
+    assert Game.load("game.json").seed == 4
 
 
 def test_leftovers_are_tidied_but_not_another_writers_file(monkeypatch):

@@ -4,9 +4,10 @@ from unittest.mock import patch
 
 import pytest
 from clicks import click, find, find_all, finish, legal_cards, match_of, move, moves, pick, table_in, twice, words
-from helpers import facts, played, trick
+from helpers import facts, lock_for_a_moment, played, trick
 
 from dynasty_nb import Edition, Game, Rules, play, ui
+from dynasty_nb.files import paths
 from dynasty_nb.ui.panels.replay import save_pager
 from dynasty_nb.workspace import Workspace, file_watcher
 from dynasty_nb.workspace.autosaves import Autosaves
@@ -42,6 +43,32 @@ def test_a_game_that_has_been_played_on_since_the_question_is_not_deleted():
     match_of(table).submit(0, table.game.legal_moves()[0], match_of(table).turn)
     click(lobby, "delete-yes")
     assert "was not deleted" in words(lobby, "alert") and len(saves()) == 1
+
+
+def test_a_game_that_another_program_is_reading_is_deleted_all_the_same(monkeypatch):
+    _, lobby = moves(play(2), 1), play()
+    refusals = lock_for_a_moment(monkeypatch, "unlink", saves()[0].path.name)
+    for button in ("all-saves", "delete", "delete-yes"):
+        click(lobby, button)
+    assert not refusals and saves() == []
+
+
+def test_resuming_a_game_that_another_program_is_reading_leaves_no_older_copy(monkeypatch):
+    _, lobby = moves(play(2), 1), play()
+    refusals = lock_for_a_moment(monkeypatch, "unlink", saves()[0].path.name)
+    for button in ("all-saves", "open-save"):
+        click(lobby, button)
+    moves(lobby, 1)
+    assert not refusals and [facts(Game.load(each.path)) for each in saves()] == [facts(lobby.game)]
+
+
+def test_a_game_that_stays_locked_is_kept_and_the_reason_is_given(monkeypatch):
+    _, lobby = moves(play(2), 1), play()
+    monkeypatch.setattr(paths, "RETRY_DELAYS", ())
+    lock_for_a_moment(monkeypatch, "unlink", saves()[0].path.name)
+    for button in ("all-saves", "delete", "delete-yes"):
+        click(lobby, button)
+    assert "could not be deleted: in use" in words(lobby, "alert") and len(saves()) == 1
 
 
 @pytest.mark.slow

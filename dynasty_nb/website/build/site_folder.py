@@ -11,7 +11,7 @@ from pathlib import Path
 from ...engine import DynastyError, error
 from ...files.paths import FileStamp, as_write_errors, exists, file_stamp, read_raw_bytes, real_path
 from ...files.reading import read_json
-from ...files.writing import write_atomically
+from ...files.writing import delete_file, write_atomically
 from .downloads import Files
 
 CHECKSUMS_NAME = ".dynasty-site.json"  # the checksums of what builds have written, by path
@@ -85,8 +85,8 @@ class SiteFolder:
 
     def _remove(self, path: Path) -> None:
         """Deletes the file, and any folders that this leaves empty."""
-        with suppress(OSError):
-            path.unlink()
+        with suppress(DynastyError, OSError):
+            delete_file(path)
             while (path := path.parent) != self._path:
                 path.rmdir()
 

@@ -14,7 +14,7 @@ from ....engine import DynastyError, Edition, error
 from ....files.agreements import read_agreement
 from ....files.editions import is_workbook, read_edition
 from ....files.file_kinds import detect_file_kind
-from ....files.paths import error_source, exists, file_stamp, list_files, translate_os_error
+from ....files.paths import error_source, exists, file_stamp, list_files, read_raw_bytes, translate_os_error
 from ....files.reading import decode_text, read_bytes, read_json, refuse_python_file
 from ....files.saves import read_game
 from ....files.writing import write_atomically, write_data
@@ -104,7 +104,7 @@ def find_replaced_edition(workspace: Workspace, name: str, content: bytes) -> tu
     """If importing this would write an edition file, that file and its new edition. `import_file` reports errors."""
     with suppress(DynastyError), as_temporary_file(name, content) as incoming:
         path = _edition_path(workspace, incoming, content)
-        is_same = exists(path) and path.read_bytes() == content
+        is_same = exists(path) and read_raw_bytes(path) == content
         if not is_same and _detect_import_kind(incoming) == "edition":
             return path, read_edition(incoming)
     return None
@@ -203,7 +203,7 @@ def _import_path(workspace: Workspace, incoming: Path, ending: str) -> Path:
 def _add_game(autosaves: Autosaves, content: bytes) -> None:
     """Adds an autosave. If an identical one exists, it is rewritten, which makes it the latest."""
     paths = list_files(autosaves.folder, ".json")
-    copies = (path for path in paths if file_stamp(path) and path.read_bytes() == content)
+    copies = (path for path in paths if file_stamp(path) and read_raw_bytes(path) == content)
     write_data(next(copies, autosaves.create().path), content)
 
 
@@ -216,7 +216,7 @@ def _replace_agreement(workspace: Workspace, content: bytes) -> Path | None:
 
 def write_with_backup(path: Path, content: bytes) -> Path | None:
     """Writes the file. If that replaces different content, it returns the path of the backup."""
-    if exists(path) and (earlier := path.read_bytes()) != content:
+    if exists(path) and (earlier := read_raw_bytes(path)) != content:
         return replace_with_backup(path, earlier, content, write_atomically)
     write_data(path, content)
     return None

@@ -10,6 +10,7 @@ import ipywidgets as w
 
 from ....engine import DynastyError, error
 from ....files.paths import error_source, exists, file_stamp, read_raw_bytes
+from ....files.writing import delete_file
 from ....referee.score_editions import keep_copy_for_scores
 from ....render.html import Html, join, tag
 from ....render.html_fragments import muted_html
@@ -103,9 +104,7 @@ class MyFilesPanel(Panel):
                     raise error("changed_before_deleting")
                 keep_copy_for_scores(self.tools.workspace, path)
                 for each in (*self._identical_agreements(path), path):
-                    each.unlink(missing_ok=True)
-        except OSError as cause:
-            raise error("not_deleted", path=path, reason=cause.strerror) from cause
+                    delete_file(each)
         finally:
             self.on_shown()
 
