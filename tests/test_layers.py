@@ -109,6 +109,15 @@ print(*{"matplotlib", "pandas", "scipy", "nbformat", "ipywidgets"} & set(sys.mod
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == []
 
 
+def test_the_first_line_of_a_notebook_does_not_load_the_reader_of_notebooks():
+    code = """
+import sys
+from dynasty_nb import *
+from dynasty_nb.teach.exercises import check, grade
+print("nbformat" in sys.modules)"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False"]
+
+
 def test_playing_loads_nothing_heavy_and_is_the_same_in_every_process():
     code = """
 import sys

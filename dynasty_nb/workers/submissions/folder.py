@@ -10,8 +10,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import nbformat
-
 from ...engine import PathLike, error
 from ...files.paths import as_path, exists, read_raw_bytes, translate_os_error
 from ...files.reading import decode_text
@@ -96,6 +94,8 @@ def read_code_cells(file: Path) -> list[str]:
         raise error("file_empty")
     if file.suffix.lower() == SCRIPT_SUFFIX:
         return [content]
+    import nbformat  # only now, as it takes longer to import than all the rest of `from dynasty_nb import *`
+
     try:
         cells = nbformat.convert(nbformat.reader.reads(content), 4).cells  # type: ignore[no-untyped-call]
         return ["".join(cell.source) for cell in cells if cell.cell_type == "code"]
