@@ -26,6 +26,8 @@ every_notebook = pytest.mark.parametrize("name", NAMES)
 both_languages = pytest.mark.parametrize("lang", ["en", "ru"])
 # Pictures differ from one matplotlib to the next; their descriptions and all other text are compared.
 UNSTABLE = "[pictures]\nregex: base64,[A-Za-z0-9+/=]+\nreplace: PICTURE\n"
+# The solved bots need only run here: test_ladder.py plays all their games, and checks their marks.
+SHORT_RUNGS = "from dynasty_nb.teach.exercises import ladder\nladder.LEVEL_SECONDS = 2"
 OTHER_BATTLES = ("ice", "kulikovo", "molodi")
 
 
@@ -163,6 +165,8 @@ def test_nbval(name):
                 .replace("jobs=-1", "jobs=1")
                 .replace('"jobs": -1', '"jobs": 1')
             )
+        if name == "12-for-teachers":
+            book.cells.insert(0, nbformat.v4.new_code_cell(SHORT_RUNGS))
         book.cells.append(nbformat.v4.new_code_cell(NO_PANEL_FAILED))
         nbformat.write(book, f"{lang}.ipynb")
     Path("unstable.cfg").write_text(UNSTABLE)

@@ -42,13 +42,16 @@ class Printed:
     def __init__(self, kit):
         kit.save("kit.pdf")
         self.pages, self._contents = PdfReader("kit.pdf").pages, kit.contents
+        self._texts = {}
 
     def of(self, part):
         numbers = [int(number) for number in self._contents[part].split("–")]
         return self.pages[numbers[0] - 1 : numbers[-1]]
 
     def text(self, part):
-        return squeezed(" ".join(page.extract_text() for page in self.of(part)))
+        if part not in self._texts:
+            self._texts[part] = squeezed(" ".join(page.extract_text() for page in self.of(part)))
+        return self._texts[part]
 
 
 def cards_on(page):
