@@ -199,6 +199,13 @@ def test_the_choice_of_a_box_that_no_longer_opens_can_be_undone():
     assert undone(referee) == "the change of box" and not words(referee, "alert")
 
 
+def test_each_list_of_raises_begins_with_the_sign_of_its_players_button():
+    click(referee := started(), "winner", "Ann")
+    lists = [find(referee, f"raised-{seat}").label for seat in range(2)]
+    assert lists == [f"+0 {button.description}" for button in find_all(referee, "winner")]
+    assert lists[0][:4] != lists[1][:4]
+
+
 def test_a_correction_keeps_the_winner_and_the_raise():
     click(referee := started(), "winner", "Ann")
     pick(referee, "raised-0", "+4")

@@ -229,7 +229,8 @@ class ScoreForm:
         for seat, field in enumerate(self._raises):
             pays = seat < len(names) and (config.pays_at_once or seat == winner)
             name = names[seat] if pays else ""
-            options = [(f"+{points} {name}", points) for points in range(most + 1 if pays else 1)]
+            sign = PLAYER_STYLES[seat].glyph  # a phone has room for only the start of a name
+            options = [(f"+{points} {sign} {name}", points) for points in range(most + 1 if pays else 1)]
             tools.set_options(field, options, trick.raises[seat] if seat < len(trick.raises) else 0)
             field.tooltip = tools.say("referee.raise_by", who=name)
             set_visible(field, pays)
