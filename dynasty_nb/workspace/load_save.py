@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from ..engine import DynastyError, Edition, Extra, Game, PathLike, Rules, error
-from ..files.agreements import read_agreement
+from ..files.agreements import read_agreement, read_rules_spec
 from ..files.edition_warnings import EditionWarning, find_edition_warnings
 from ..files.editions import read_edition, serialize_edition
-from ..files.paths import as_path, as_write_errors, exists, locate_file, read_raw_bytes, real_path
+from ..files.paths import as_path, as_write_errors, error_source, exists, locate_file, read_raw_bytes, real_path
 from ..files.saves import LoadedGame, read_game, read_save, write_game
 from ..files.variants.runner import is_python_file
 from . import file_watcher
@@ -20,10 +20,40 @@ from .backups import keep_backup, warn_about_backup, write_user_file
 from .home import Home
 from .workspace import Workspace
 
+_READERS: dict[str, Callable[[Path], object]] = {
+    "agreement": read_rules_spec,
+    "edition": read_edition,
+    "save": read_save,
+}
+
+
+def _can_read(file: Path, kind: str) -> bool:
+    try:
+        _READERS[kind](file)
+    except DynastyError:
+        return False
+    return True
+
+
+@contextmanager
+def _expecting(kind: str, path: PathLike) -> Iterator[Path]:
+    """Gives the file to load. If it is a sound one of another kind, the error says that, and lists no mistakes."""
+    file = locate_file(path)
+    try:
+        yield file
+    except DynastyError as failure:
+        if failure.problems[0].id == "read_denied":
+            raise  # each reader would wait for the lock again
+        if found := next((other for other in _READERS if other != kind and _can_read(file, other)), None):
+            with error_source(file):
+                raise error(f"file_holds_{found}") from None
+        raise
+
 
 def load_rules(path: PathLike, extras: Sequence[Extra]) -> Rules:
     """Does the work of `Rules.load`. `extras` are the users' rules that the file names."""
-    return read_agreement(locate_file(path), extras)
+    with _expecting("agreement", path) as file:
+        return read_agreement(file, extras)
 
 
 def save_rules(rules: Rules, path: PathLike) -> None:
@@ -42,7 +72,8 @@ def export_rules(rules: Rules, path: PathLike) -> None:
 
 def load_edition(path: PathLike) -> Edition:
     """Does the work of `Edition.load`, and issues an `EditionWarning` for each likely mistake in the file."""
-    edition = read_edition(locate_file(path))
+    with _expecting("edition", path) as file:
+        edition = read_edition(file)
     for warning in find_edition_warnings(edition):
         warnings.warn(EditionWarning(DynastyError(warning, source=str(as_path(path)))), stacklevel=3)
     return edition
@@ -61,7 +92,8 @@ def save_edition(edition: Edition, path: PathLike) -> None:
 
 def load_game(path: PathLike, extras: Sequence[Extra] = ()) -> LoadedGame:
     """Does the work of `Game.load`, and returns the save's metadata along with the replayed game."""
-    return read_game(locate_file(path), extras)
+    with _expecting("save", path) as file:
+        return read_game(file, extras)
 
 
 @as_write_errors()

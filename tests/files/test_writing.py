@@ -45,6 +45,17 @@ def test_another_programs_ending_is_refused(name, ending):
     assert not list(Path().iterdir())
 
 
+@pytest.mark.parametrize(
+    ("name", "owner"), [("box.toml", Edition), ("box.xlsx", Edition), ("rules.toml", Rules), ("game.json", Game)]
+)
+def test_a_file_that_is_loaded_as_another_kind_is_named_for_what_it_is(name, owner):
+    SAVERS[name](name)
+    for other in {Edition, Rules, Game} - {owner}:
+        with pytest.raises(DynastyError, match=f"(?s){name}.*opens with {owner.__name__}.load") as refusal:
+            other.load(name)
+        assert len(refusal.value.problems) == 1
+
+
 def test_a_box_is_not_passed_off_as_csv_and_an_ending_of_ones_own_is_kept():
     with pytest.raises(DynastyError, match=r"Did you mean “box\.toml”"):
         Edition.short().save("box.csv")
