@@ -27,7 +27,7 @@ from ....teach import previews
 from ....text import LANGUAGES, say
 from ....text.narrator import DIE_FACES, Narrator
 from ...widgets import ButtonGroup, ButtonSpec, PanelTools, set_visible
-from .seats import seat_buttons
+from .seats import colour_class, seat_buttons
 
 MAX_TARGET_BUTTONS = 24
 
@@ -81,7 +81,9 @@ class ScoreForm:
         self._targets = tools.make(w.Dropdown, tooltip=tools.say("table.pick_from_list"))
         tools.on_value_change(self._targets, self._on_dropdown_change, "dy-target-list")
         self._raises = [
-            tools.on_value_change(tools.make(w.Dropdown, options=[0]), self._on_raise_change, f"dy-raised-{seat}")
+            tools.on_value_change(
+                tools.make(w.Dropdown, options=[0]), self._on_raise_change, f"dy-raised-{seat}", colour_class(seat)
+            )
             for seat in range(MAX_PLAYERS)
         ]
         raises = tools.box(self._raises, "dy-keys", "dy-raises")
