@@ -29,6 +29,8 @@ from .reading import check_format, read_json
 from .writing import check_suffix, write_data
 
 FORMAT = 4
+_SAME_IN_ONE_GAME = ("seed", "players", "position", "rules", "edition", "carried", "earlier")
+_GROWING_IN_ONE_GAME = ("moves", "rolls", "deals")
 MAX_MOVES = 50_000
 # JSON tools may reorder an object's keys, and the order of these matters to a seed, so they are saved as pairs.
 _ORDERED_SECTIONS = ("goods", "cities", "battles", "effects", "deck")
@@ -209,6 +211,20 @@ def read_save(path: Path) -> SaveData:
             return SaveData.model_validate(data)
         except ValidationError as failure:
             raise error("save_damaged", place=" › ".join(map(str, failure.errors()[0]["loc"]))) from None
+
+
+def _starts_with(whole: list[object], start: list[object]) -> bool:
+    return whole[: len(start)] == start
+
+
+def continues(later: SaveData, earlier: SaveData) -> bool:
+    """Whether the two are the same game, and the later has all the moves, dice and deals of the earlier."""
+    return (
+        all(getattr(later, name) == getattr(earlier, name) for name in _SAME_IN_ONE_GAME)
+        and all(_starts_with(getattr(later, name), getattr(earlier, name)) for name in _GROWING_IN_ONE_GAME)
+        and later.table.practice >= earlier.table.practice
+        and later.table.is_copy == earlier.table.is_copy
+    )
 
 
 def edition_from_save(save: SaveData) -> Edition:

@@ -181,6 +181,20 @@ def test_on_a_site_a_file_that_the_browser_would_lose_is_refused(on_a_site, tmp_
     assert downloaded(ui.app(), "others")[0] == "rules.toml"
 
 
+def test_an_earlier_download_of_a_game_does_not_take_the_place_of_the_game_itself():
+    click(app := ui.app(), "tab-play")
+    click(app, "start")
+    move(app)
+    name, earlier = downloaded(app, "games")
+    click(app, "tab-play")
+    move(app)
+    assert "has been played further" in upload(app, **{name: earlier})
+    (saved,) = Workspace.current().autosaves.recent()
+    assert Game.load(saved.path).moves == table_in(app).game.moves
+    saved.path.unlink()
+    assert "is now among your saved games" in upload(app, **{name: earlier})
+
+
 def test_on_a_site_a_file_is_deleted_only_as_it_was_seen(on_a_site):
     move(table := ui.play(2, pace=0))
     click(app := ui.app(), "tab-files")

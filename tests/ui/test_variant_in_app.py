@@ -10,6 +10,7 @@ import pytest
 from clicks import click, find, find_all, markup, moves, table_in, words
 from helpers import VARIANT
 from pypdf import PdfReader
+from test_my_files import upload
 
 from dynasty_nb import Edition, Rules, shelf, ui
 from dynasty_nb.files.variants.runner import Variant, run_variant
@@ -74,6 +75,14 @@ def test_the_front_page_names_the_rules_that_will_be_played():
     assert "555" in words(app, "variant-note") and "777" not in words(app, "variant-note")
     Rules(gift=99).save("agreement.toml")
     assert not find_all(ui.app(), "variant-note")
+
+
+def test_an_uploaded_agreement_is_said_to_replace_the_variant_which_a_button_brings_back():
+    told = upload(app := start_app("files"), **{"ours.toml": b"gift = 99"})
+    assert "will follow ours.toml, and not the rules that you were sent" in told
+    click(app, "tab-agreement")
+    click(app, "back_to_variant")
+    assert played_rules(app).start_coins == 777
 
 
 def test_a_game_reopens_after_a_restart():

@@ -16,7 +16,7 @@ from ....files.editions import is_workbook, read_edition
 from ....files.file_kinds import detect_file_kind
 from ....files.paths import error_source, exists, file_stamp, list_files, read_raw_bytes, translate_os_error
 from ....files.reading import decode_text, read_bytes, read_json, refuse_python_file
-from ....files.saves import read_game
+from ....files.saves import SaveData, continues, read_game, read_save
 from ....files.writing import write_atomically, write_data
 from ....referee.finished_games import ID_KEY, finished_game_path, read_finished_game
 from ....referee.score_sheet import find_finished_games, read_score_sheet
@@ -47,7 +47,7 @@ class ExportFile(NamedTuple):
 
 
 class ImportResult(NamedTuple):
-    """An uploaded file's `kind`, its `name` here, and the `backup` of a file that it replaced.
+    """An uploaded file's `kind`, which selects its message, its `name`, and the `backup` of a file that it replaced.
 
     A game or an agreement that needs rules written in a cell is of the kind "coded": only a notebook can open it.
     """
@@ -176,10 +176,13 @@ def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> Import
             raise
         path = _import_path(workspace, incoming, ".json" if kind == "save" else ".toml")
         return ImportResult("coded", path.name, write_with_backup(path, content))
-    if kind == "save":
-        _add_game(workspace.autosaves, content)
-        return ImportResult(kind, incoming.name)
-    return ImportResult(kind, workspace.agreement().path.name, _replace_agreement(workspace, content))
+    if kind == "agreement":
+        kind = "agreement_over_variant" if workspace.agreement().variant else kind
+        return ImportResult(kind, incoming.name, _replace_agreement(workspace, content))
+    if _is_played_further(workspace.autosaves, read_save(incoming)):
+        return ImportResult("earlier_save", incoming.name)
+    _add_game(workspace.autosaves, content)
+    return ImportResult(kind, incoming.name)
 
 
 def add_draft(workspace: Workspace, incoming: Path) -> tuple[Path, bool]:
@@ -198,6 +201,11 @@ def _import_path(workspace: Workspace, incoming: Path, ending: str) -> Path:
     """Where to store the file: under its own name with this ending, unless that is the agreement's name."""
     name = incoming.name if incoming.suffix.lower() == ending else incoming.stem.removesuffix(ending) + ending
     return workspace.locate(f"other-{name}" if name.lower() == AGREEMENT_NAME else name)
+
+
+def _is_played_further(autosaves: Autosaves, save: SaveData) -> bool:
+    own_saves = (own.save for own in autosaves.recent() if isinstance(own.save, SaveData))
+    return any(continues(own, save) and len(own.moves) > len(save.moves) for own in own_saves)
 
 
 def _add_game(autosaves: Autosaves, content: bytes) -> None:

@@ -14,7 +14,7 @@ from ....engine import DynastyError, error
 from ....files.agreements import read_rules_spec
 from ....files.editions import EDITION_SUFFIXES, read_edition
 from ....files.paths import error_source, exists, read_raw_bytes, real_path
-from ....files.saves import SaveData, read_save
+from ....files.saves import SaveData, continues, read_save
 from ....files.writing import write_atomically
 from ....referee.finished_games import finished_games_folder, read_finished_game
 from ....referee.score_editions import copies_folder, scores_using
@@ -32,8 +32,6 @@ from .packing import is_clubs_own, notebooks_folder, paths_by_name
 
 # Any other file gets the ending ".txt", as Python would import a .py file that lay beside a notebook.
 _DATA_SUFFIXES = {".toml", ".json", ".xlsx", ".csv", ".tsv", ".txt", ".md", ".png", ".jpg", ".jpeg", ".pdf"}
-_SAME_IN_ONE_GAME = ("seed", "players", "position", "rules", "edition", "carried", "earlier")
-_GROWING_IN_ONE_GAME = ("moves", "rolls", "deals")
 Reader = Callable[[Path], object]
 
 
@@ -79,20 +77,6 @@ def _is_readable(name: str, content: bytes, read: Reader | None) -> bool:
     except DynastyError:
         return False
     return True
-
-
-def _starts_with(whole: list[object], start: list[object]) -> bool:
-    return whole[: len(start)] == start
-
-
-def _continues(later: SaveData, earlier: SaveData) -> bool:
-    """Whether the two are the same game, and the later has all the moves, dice and deals of the earlier."""
-    return (
-        all(getattr(later, name) == getattr(earlier, name) for name in _SAME_IN_ONE_GAME)
-        and all(_starts_with(getattr(later, name), getattr(earlier, name)) for name in _GROWING_IN_ONE_GAME)
-        and later.table.practice >= earlier.table.practice
-        and later.table.is_copy == earlier.table.is_copy
-    )
 
 
 def _set_time(path: Path, modified: float) -> None:
@@ -160,7 +144,7 @@ class _Merge:
         autosaves = self._workspace.autosaves
         with suppress(DynastyError), as_temporary_file(name, file.content) as incoming:  # a damaged one is kept too
             save = read_save(incoming)
-            if any(isinstance(own.save, SaveData) and _continues(own.save, save) for own in self._own_games):
+            if any(isinstance(own.save, SaveData) and continues(own.save, save) for own in self._own_games):
                 return
         if any(own.is_damaged and _has_content(own.path, file.content) for own in self._own_games):
             return
