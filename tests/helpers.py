@@ -75,10 +75,12 @@ def play_randomly(game, moves=10_000, seed=0):
     return game
 
 
-def play_out(game, bot="steady"):
+def play_out(game, bot="steady", rivals=None):
+    """`bot` plays every seat, or only the first if there are `rivals`."""
     player = bots.make(bot)
+    rival = player if rivals is None else bots.make(rivals)
     while not game.over:
-        game.play(player.choose(game.view(game.to_move)))
+        game.play((rival if game.to_move else player).choose(game.view(game.to_move)))
     return game
 
 

@@ -175,10 +175,7 @@ def test_a_rule_appears_everywhere_with_nothing_more(lang, name, text):
 @pytest.mark.slow
 def test_a_whole_game_under_all_the_examples():
     rules = under(*examples()).replace(extras=[*examples().values(), raid])
-    game, strong, steady = Game(3, rules, Edition.short(), 1), bots.make("strong", simulations=30), bots.make("steady")
-    while not game.over:
-        game.play((steady if game.to_move else strong).choose(game.view(game.to_move)))
-    assert game.winners
+    assert play_out(Game(3, rules, Edition.short(), 1), bots.make("strong", simulations=30), "steady").winners
     table = play(3, rules, Edition.short(), 1)
     finish(table)
     assert find_all(table, "review")

@@ -75,6 +75,14 @@ def test_a_file_that_is_locked_for_a_moment_is_waited_for(name, method, monkeypa
     assert [path.read_text() for path in Path().glob("*.backup-*")] == ["# mine"]
 
 
+@pytest.mark.parametrize("method", ["replace", "open"])
+def test_rules_that_waited_for_a_lock_load_as_they_were_saved(method, monkeypatch):
+    Rules(gift=1).save("rules.toml")
+    refusals = lock_for_a_moment(monkeypatch, method, "rules.toml")
+    Rules(gift=2).save("rules.toml")
+    assert Rules.load("rules.toml").gift == 2 and not refusals
+
+
 def test_a_save_finds_the_gap_between_the_reads_of_a_program_that_keeps_opening_the_file(monkeypatch):
     waits, replace = [], Path.replace
 
