@@ -14,6 +14,7 @@ from itertools import chain
 
 from ..engine import Edition, Name, Rules
 from . import LANGUAGES, load_text_data
+from .advice import Advice, find_topic, get_advice
 from .rulebook import Answer, RuleEntry, as_inexact_answer, build_answers, build_entries
 from .search_terms import correct_spelling, extract_terms, known_stems, stem, stop_words, term_pairs, tokenize
 
@@ -145,6 +146,13 @@ class RuleBook:
     @cached_property
     def answers(self) -> dict[str, list[Answer]]:
         return build_answers(self._edition, self._rules, self._lang)
+
+    def find_advice(self, query: str) -> Advice | None:
+        """The rule of thumb that answers a question of strategy. None for a question about the rules."""
+        topic = find_topic(query[:MAX_QUERY_LENGTH])
+        if topic is None or _question_key(query) in _cached_index(self._edition, self._rules).exact_questions:
+            return None
+        return get_advice(topic, self._lang)
 
     def search(self, query: str) -> list[RuleEntry]:
         """The matching rules, best first; all of them for an empty query.

@@ -13,10 +13,11 @@ from ....teach.tutorial.lessons import Lesson, find_lesson_for_rule
 from ....text import fill_template, say
 from ....text.rulebook import Answer, RuleEntry
 from ....text.search import RuleBook
-from ...widgets import ButtonSpec, Context, Panel, RulesSource, SubpageSlot
+from ...widgets import ButtonSpec, Context, Panel, RulesSource, SubpageSlot, set_visible
 from ...widgets.buttons import ReusableButton
 from ..course.lesson import LessonPanel
 from ..course.model import LessonModel
+from .advice import advice_html
 from .model import RuleBookModel
 
 
@@ -40,10 +41,11 @@ class RuleBookPanel(Panel):
         tools.bind(self._query, model, "query", "dy-search", on_change=self._search)
         self._rows: list[tuple[w.HTML, ReusableButton]] = []
         self._list = tools.box([], "dy-rules-found")
+        self._advice = tools.html("", "dy-strategy")
         self._no_results = tools.html("", "dy-nothing")
         notes = tools.html(muted_html(f"{say('rule.legend', tools.lang)} {say('rule.credit', tools.lang)}"))
         tools.watch_files(self._refresh, *self._rules_source.sources, *tools.workspace.sources_to_watch(model.edition))
-        home = tools.box([self._query, self._no_results, self._list, notes], "dy-column")
+        home = tools.box([self._query, self._advice, self._no_results, self._list, notes], "dy-column")
         self._subpage = SubpageSlot(tools, home, model.lesson, self._make_lesson_panel)
         tools.body.children = [self._rules_source.widget, self._subpage.widget]
 
@@ -76,7 +78,10 @@ class RuleBookPanel(Panel):
 
     def _search(self) -> None:
         found = self._book.search(self._query.value)
-        self._no_results.value = "" if found else self.tools.say("nothing_found")
+        advice = self._book.find_advice(self._query.value)
+        self._advice.value = advice_html(advice, self.tools.context) if advice else ""
+        set_visible(self._advice, advice)
+        self._no_results.value = "" if found or advice else self.tools.say("nothing_found")
         for (text, link), entry in zip_longest(self._rows, found):
             text.value = self._result_html(entry) if entry else ""
             link.show(self._lesson_button(entry) if entry else None)
