@@ -176,21 +176,26 @@ def is_continuation_of(save: SaveData, game: Game) -> bool:
         return False
 
 
-def write_game(game: Game, path: Path, metadata: SaveMetadata | None = None) -> None:
-    """Saves a game, with the earlier games whose rules' memory it depends on."""
-    check_suffix(path, ".json")
+def game_to_data(game: Game, metadata: SaveMetadata | None = None) -> dict[str, Any]:
+    """A save's data, with the earlier games whose rules' memory the game depends on."""
     records = [make_record(game)]
     edition = game.edition.to_data()
     while (carried := records[0].carry_over) and carried.memory_source:
         records.insert(0, make_record(carried.memory_source))
     *earlier, own = map(_record_to_data, records)
-    data = {
+    return {
         "format": max(map(_earliest_format, records)),
         "edition": edition | {section: list(edition[section].items()) for section in _ORDERED_SECTIONS},
         **own,
         **({"earlier": earlier} if earlier else {}),
         "table": (metadata or SaveMetadata()).model_dump(exclude_none=True),
     }
+
+
+def write_game(game: Game, path: Path, metadata: SaveMetadata | None = None) -> None:
+    """Saves a game."""
+    check_suffix(path, ".json")
+    data = game_to_data(game, metadata)
     lines = [f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in data.items()]
     write_data(path, "{\n" + ",\n".join([*lines, f'"checksum": "{checksum(data)}"']) + "\n}\n")
 

@@ -19,7 +19,7 @@ from ..engine.lookahead import imagine
 from ..engine.lookahead.trials import Trial
 from ..text import say
 from ..text.narrator import Narrator
-from .previews import can_be_outbid, format_odds, known_options, target_kind
+from .previews import can_be_outbid, describe_stake, format_odds, known_options, target_kind
 
 SAMPLES = 60
 SLOW_RULE_SAMPLES = 12
@@ -28,6 +28,7 @@ MIN_SHARE_GAP = 0.15  # a smaller one could vanish in rounding
 SAME_CHANCE_GAP = 0.1
 RIVAL_WEIGHT = 0.7  # what the strongest rival's loss of a coin is worth, relative to one's own gain
 TIME_WEIGHT = 0.3  # the share of a lead that ending the game at once is taken to be worth
+MIN_AMOUNT = 15
 ROUNDING = 10
 
 
@@ -87,18 +88,18 @@ def _describe_target(view: View, option: Option, subject: str, lang: str) -> str
     return say(f"comparison.{key}", lang, move=subject, gain=option.gain, how=how)
 
 
-def _describe_move(view: View, results: _Results, subject_key: str, narrator: Narrator) -> str:
-    """What the move does in this trick. Empty if nothing is known, as for the answer to a user's question."""
+def _describe_move(view: View, results: _Results, subject_key: str, narrator: Narrator) -> list[str]:
+    """Sentences on what the move does in this trick. Nothing may be known, as for the answer to a user's question."""
     lang = narrator.lang
     subject = say(f"comparison.{subject_key}", lang)
     option, ends = results
     if view.phase not in ("bid", "raise"):
-        return _describe_target(view, option, subject, lang)
+        return [_describe_target(view, option, subject, lang)]
     if all(end.over and end.tricks == view.tricks + 1 for end in ends):
         wins = fmean(view.seat in end.winners for end in ends)
         key = {1.0: "ends_won", 0.0: "ends_lost"}.get(wins, "ends_open")
         values = {"who": narrator.name(view.seat), "how": _how_often(wins, lang)}
-        return say(f"comparison.{key}", lang, move=subject, move_lower=subject.lower(), **values)
+        return [say(f"comparison.{key}", lang, move=subject, move_lower=subject.lower(), **values)]
     chance = _trick_chance(view, results)
     if chance:
         key = "pays" if option.price else "takes"
@@ -107,7 +108,10 @@ def _describe_move(view: View, results: _Results, subject_key: str, narrator: Na
     else:
         key = "gives_up" if view.rules.action_from == "lead" and not view.rules.has_hook("stake") else "gives_up_trick"
     action = narrator.action_name(option.stake or "")
-    return say(f"comparison.{key}", lang, move=subject, action=action, cost=option.price, how=_how_often(chance, lang))
+    text = say(f"comparison.{key}", lang, move=subject, action=action, cost=option.price, how=_how_often(chance, lang))
+    if key == "pays" and option.stake and (gain := describe_stake(view, seat_of(view), option.stake, narrator)):
+        return [text, say("comparison.if_won", lang, gain=gain)]
+    return [text]
 
 
 def _differ_only_in_card(view: View, played: _Results, better: _Results) -> bool:
@@ -170,7 +174,7 @@ def _find_differences(view: View, played: _Results, better: _Results, narrator: 
         ("own_profit", profit(seat), payouts),
         ("rival_profit", -profit(rival), RIVAL_WEIGHT * payouts),
     ):
-        if amount >= ROUNDING:
+        if amount >= MIN_AMOUNT:
             yield _Difference(amount * worth_of_one, key, {"amount": _round(amount), "other": other})
     if (gap := gain(has_yarlyk)) >= MIN_SHARE_GAP:
         taxed = sum(map(view.profit, view.rivals(seat))) * view.tax[seat] / 100
@@ -190,7 +194,7 @@ def _describe_difference(view: View, played: _Results, better: _Results, after: 
 
 
 def _join(sentences: list[str], lang: str) -> str:
-    return " ".join(filter(None, sentences)) or say("coach.own", lang)
+    return " ".join(filter(None, dict.fromkeys(sentences))) or say("coach.own", lang)
 
 
 def _name_card(results: _Results, narrator: Narrator) -> str:
@@ -205,7 +209,7 @@ def compute_difference(view: View, played: Move, better: Move, narrator: Narrato
         cards = {"kept": _name_card(own, narrator), "spent": _name_card(best, narrator)}
         sentences = [say("comparison.keeps", narrator.lang, **cards)]
     else:
-        sentences = [_describe_move(view, own, "played", narrator), _describe_move(view, best, "better", narrator)]
+        sentences = [*_describe_move(view, own, "played", narrator), *_describe_move(view, best, "better", narrator)]
     after = say("comparison.after_better", narrator.lang)
     return _join([*sentences, _describe_difference(view, own, best, after, narrator)], narrator.lang)
 
@@ -218,7 +222,7 @@ def explain_difference(view: View, played: Move, better: Move, narrator: Narrato
 def compute_drawback(view: View, played: Move, better: Move, narrator: Narrator) -> Computation[str]:
     """Like `compute_difference`, but it does not give the better move away."""
     own, best = yield from _play_out(view, (played, better))
-    sentences = [_describe_move(view, own, "this", narrator)]
+    sentences = _describe_move(view, own, "this", narrator)
     if _differ_only_in_card(view, own, best):
         sentences.append(say("comparison.spends", narrator.lang, spent=_name_card(own, narrator)))
     after = say("comparison.after_best", narrator.lang)
@@ -229,5 +233,5 @@ def compute_advantage(view: View, played: Move, worse: Move, narrator: Narrator)
     """A few sentences on why the move `played` is better than a `worse` one."""
     own, other = yield from _play_out(view, (played, worse))
     after = say("comparison.compared", narrator.lang, other=narrator.format_move(worse, target_kind(view)))
-    sentences = [_describe_move(view, own, "this", narrator), _describe_difference(view, other, own, after, narrator)]
+    sentences = [*_describe_move(view, own, "this", narrator), _describe_difference(view, other, own, after, narrator)]
     return _join(sentences, narrator.lang)

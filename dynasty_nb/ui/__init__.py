@@ -17,6 +17,7 @@ from ..engine.errors import check_bool, check_choice, check_int, check_list, for
 from ..engine.game import check_player_names
 from ..engine.hooks import normalize_extras
 from ..engine.hooks.step_limit import limit_rule_steps
+from ..engine.randomness import as_seed
 from ..engine.rules import as_rules
 from ..files.paths import as_path
 from ..files.saves import SaveMetadata
@@ -25,6 +26,7 @@ from ..lab.arguments.seats import check_players
 from ..match import Match
 from ..match.seats import assign_seats, misspelt_bots_warning, replaced_bots_warning
 from ..render.print_kit.document import PrintKit
+from ..teach.puzzles.puzzle_queue import THEME_CHOICES, PuzzleQueue
 from ..teach.tutorial.disputes import get_dispute
 from ..teach.tutorial.lessons import get_lesson
 from ..text import language
@@ -48,6 +50,8 @@ from .panels.editor.model import EditorModel
 from .panels.editor.panel import EditorPanel
 from .panels.lobby.model import LobbyModel
 from .panels.lobby.panel import LobbyPanel
+from .panels.puzzles.model import PuzzlesModel
+from .panels.puzzles.panel import PuzzlesPanel
 from .panels.referee.model import RefereeModel
 from .panels.referee.panel import RefereePanel
 from .panels.replay.model import ReplayModel, ViewerModel
@@ -76,6 +80,7 @@ __all__ = [
     "plot_dispute",
     "plot_lesson",
     "print_kit",
+    "puzzles",
     "quiz",
     "referee",
     "replay",
@@ -197,6 +202,23 @@ def plot_lesson(name: str, ax: Axes | None = None, *, lang: str | None = None) -
 def quiz(seed: Seed | None = None, *, lang: str | None = None) -> Panel:
     """A question for each lesson, on fresh positions. Each mistake leads back to its lesson."""
     return QuizPanel(_current_context(lang), QuizModel(seed))
+
+
+def puzzles(
+    theme: str | None = None, seed: Seed | None = None, *, count: int | None = None, lang: str | None = None
+) -> Panel:
+    """Positions in which one move is clearly best, from the easiest on. Your own reviewed mistakes come among them.
+
+    `theme` is "raise", "lead", "lose" (a trick, on purpose), "target", "moscow", "yarlyk" or "clock", or "mistakes" for
+    just your own. A `seed` gives everyone the same order, and `count` only so many puzzles, spread over the
+    difficulties. Either leaves your own mistakes out.
+    """
+    queue = PuzzleQueue(
+        theme=None if theme is None else check_choice(theme, "theme", THEME_CHOICES),
+        seed=None if seed is None else as_seed(seed),
+        count=None if count is None else check_int(count, "count", 1),
+    )
+    return PuzzlesPanel(_current_context(lang), PuzzlesModel(queue))
 
 
 def first_game(*, lang: str | None = None) -> MatchPanel:

@@ -23,6 +23,7 @@ from .file_list import FileList
 from .home import Home
 from .preferences import Preferences
 from .progress import Progress
+from .puzzle_progress import PuzzleProgress
 from .quiz_results import QuizResults
 from .recent_editions import RecentEditions
 
@@ -123,6 +124,10 @@ class Workspace:
     @property
     def progress(self) -> Progress:
         return Progress(self.home / "progress.json", site=self.site)
+
+    @property
+    def puzzle_progress(self) -> PuzzleProgress:
+        return PuzzleProgress(self.home / "puzzles.json", site=self.site)
 
     @property
     def quiz_results(self) -> QuizResults:

@@ -78,7 +78,7 @@ class StorageSync:
         self._stamps[name] = file_stamp(path)
 
     def _resolve_conflict(self, path: Path, theirs: bytes) -> None:
-        """Handles a file that two tabs changed at once. Progress and quiz results are merged; otherwise ours wins."""
+        """Handles a file that two tabs changed at once. Progress, puzzles and quiz results merge; else ours wins."""
         ours = path.read_bytes()
         progress = self._workspace.progress
         if path == progress.path:
@@ -86,6 +86,12 @@ class StorageSync:
                 solved = progress.solved()
                 write_atomically(path, theirs)
                 progress.mark_solved(solved)
+                return
+        if path == (puzzles := self._workspace.puzzle_progress).path:
+            with suppress(DynastyError):
+                record = puzzles.read()
+                write_atomically(path, theirs)
+                puzzles.add(record)
                 return
         if path == (quiz := self._workspace.quiz_results).path:
             with suppress(DynastyError):

@@ -26,6 +26,8 @@ from ..lobby.panel import LobbyPanel
 from ..my_files.panel import MyFilesPanel
 from ..print_kit.model import PrintModel
 from ..print_kit.panel import make_print_panel
+from ..puzzles.model import PuzzlesModel
+from ..puzzles.panel import PuzzlesPanel
 from ..referee.app_score_sheet import UNNAMED_PLAYERS
 from ..referee.model import RefereeModel
 from ..referee.panel import RefereePanel
@@ -67,7 +69,7 @@ def listed_tabs(place: str, context: Context) -> list[str]:
 
 
 PLACES = {  # in the order shown
-    "learn": ("learn",),
+    "learn": ("learn", "puzzles"),
     "play": ("play", "referee", "replay"),
     "rules": ("rules", "disputes", "agreement"),
     "workshop": ("editor", "print", "lab", "files"),
@@ -79,6 +81,7 @@ TABS: dict[str, Callable[[Context, App], Panel]] = {
     "learn": lambda context, app: CoursePanel(
         context, app.keep_model(CourseModel()), lambda: app.navigate("play/first")
     ),
+    "puzzles": lambda context, app: PuzzlesPanel(context, app.keep_model(PuzzlesModel())),
     "play": lambda context, app: LobbyPanel(
         context, app.keep_model(LobbyModel(_club_choice(context))), offers_language=False
     ),

@@ -12,7 +12,19 @@ from ...widgets import ButtonGroup, ButtonSpec, PanelTools
 from .merging import MergeReport
 from .packing import NOTEBOOKS_FOLDER, gather_files, notebooks_folder
 
-_KINDS = ("progress", "quiz", "games", "agreement", "files", "drafts", "score", "refereed", "notebooks", "preferences")
+_KINDS = (
+    "progress",
+    "puzzles",
+    "quiz",
+    "games",
+    "agreement",
+    "files",
+    "drafts",
+    "score",
+    "refereed",
+    "notebooks",
+    "preferences",
+)
 MAX_REMARKS = 10  # of each sort
 
 

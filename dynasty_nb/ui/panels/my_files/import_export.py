@@ -26,10 +26,12 @@ from ....workspace.autosaves import Autosaves
 from ....workspace.backups import replace_with_backup
 from ....workspace.edition_file import DEFAULT_EDITION_FILE
 from ....workspace.progress import Progress
+from ....workspace.puzzle_progress import PuzzleProgress
 
 DRAFT_SUFFIX = ".draft.json"  # follows the edition's file name, which the draft itself does not record
 _JSON_KINDS = {
     "solved": "progress",
+    "solved_puzzles": "puzzles",
     "sheets": "draft",
     "entries": "score",
     ID_KEY: "refereed",
@@ -151,6 +153,9 @@ def _store_imported(workspace: Workspace, incoming: Path, score: Path) -> Import
     content = read_bytes(incoming)
     if kind == "progress":
         workspace.progress.mark_solved(Progress(incoming).solved())
+        return ImportResult(kind, incoming.name)
+    if kind == "puzzles":
+        workspace.puzzle_progress.add(PuzzleProgress(incoming).read())
         return ImportResult(kind, incoming.name)
     if kind == "score":
         for game in find_finished_games(read_score_sheet(incoming)[0]):

@@ -93,7 +93,8 @@ def list_user_files(workspace: Workspace, lang: str) -> dict[str, list[ListedFil
         "agreement": own_agreement + named(*workspace.other_agreements.by_label().values()),
         "score": _describe_file(ExportFile(score.path, "score.json"), lang, players),
         "refereed": _describe_refereed_games(workspace, lang),
-        "progress": named(workspace.progress.path, title=say("files.own_progress", lang)),
+        "progress": named(workspace.progress.path, title=say("files.own_progress", lang))
+        + named(workspace.puzzle_progress.path, title=say("files.own_puzzles", lang)),
         "others": [],
     }
     if site := workspace.site:  # its user has no other way to reach the remaining files

@@ -24,6 +24,7 @@ from ....workspace.archive import Archive, ArchivedFile
 from ....workspace.backups import find_backup, keep_backup, replace_with_backup
 from ....workspace.preferences import Preferences
 from ....workspace.progress import Progress
+from ....workspace.puzzle_progress import PuzzleProgress
 from ....workspace.quiz_results import QuizResults
 from ...widgets import Context
 from ..referee.app_score_sheet import app_score_sheet
@@ -98,7 +99,7 @@ class _Merge:
         if name in self._own_paths and _has_content(self._own_paths[name], file.content):
             return
         match name.split("/"):
-            case ["progress.json" | "quiz.json" | "preferences.json"]:
+            case ["progress.json" | "puzzles.json" | "quiz.json" | "preferences.json"]:
                 self._merge_record(name, file.content)
             case ["score.json"]:
                 self._place("score", app_score_sheet(workspace).path, file, read_score_sheet)
@@ -123,13 +124,15 @@ class _Merge:
                 raise error("not_ours_in_archive")
 
     def _merge_record(self, name: str, content: bytes) -> None:
-        """Solved steps and quiz answers add up. A preference is taken only if none has been chosen here."""
+        """Solved steps, puzzles and quiz answers add up. A preference is taken only if none has been chosen here."""
         workspace = self._workspace
         with as_temporary_file(name, content) as incoming:
             if name == "progress.json":
                 if steps := Progress(incoming).solved() - workspace.progress.solved():
                     workspace.progress.mark_solved(steps)
                     self.report.added["progress"] += 1
+            elif name == "puzzles.json":
+                self.report.added["puzzles"] += workspace.puzzle_progress.add(PuzzleProgress(incoming).read())
             elif name == "quiz.json":
                 self.report.added["quiz"] += workspace.quiz_results.add_earlier(QuizResults(incoming).attempts())
             else:

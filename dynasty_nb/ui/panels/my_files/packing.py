@@ -1,6 +1,7 @@
 """Gathers all of a user's files under the names that they have in an archive. These names are a stored format.
 
-progress.json, quiz.json, preferences.json    the records of those names
+progress.json, puzzles.json                   the progress in the lessons and in the puzzles
+quiz.json, preferences.json                   the records of those names
 score.json, scores/NAME, score-boxes/NAME     the app's score, the others, and copies of the boxes that they use
 refereed/NAME                                 the games that the referee has scored to their end
 games/NAME                                    the autosaves
@@ -61,7 +62,7 @@ def _named_files(workspace: Workspace) -> Iterator[tuple[str, Path]]:
 def paths_by_name(context: Context) -> Iterator[tuple[str, Path]]:
     """Each name in an archive, and its file here. A record's file may not exist."""
     workspace = context.workspace
-    for record in (workspace.progress, workspace.quiz_results, workspace.preferences):
+    for record in (workspace.progress, workspace.puzzle_progress, workspace.quiz_results, workspace.preferences):
         yield record.path.name, record.path
     own_score = app_score_sheet(workspace).path
     for path in list_files(scores_folder(workspace), ".json"):

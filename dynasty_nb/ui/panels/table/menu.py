@@ -6,15 +6,15 @@ import ipywidgets as w
 
 from ....match import SeatClient
 from ....match.jobs import Callback
-from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, PanelTools, is_hidden, set_visible
+from ...widgets import ButtonSpec, PanelTools, set_visible
 from ...widgets.board.board import DEFAULT_PACE, BoardWidget
-from ...widgets.tools import set_flags
+from ...widgets.board.menu import BoardMenu
 
 PACES = {"slow": 1.4, "usual": DEFAULT_PACE, "instant": 0.0}
 
 
-class TableMenu:
-    """A `button` that opens and closes the menu's `widget`. The chosen pace is saved as a preference."""
+class TableMenu(BoardMenu):
+    """The chosen pace is saved as a preference."""
 
     def __init__(
         self,
@@ -29,7 +29,6 @@ class TableMenu:
             board.set_pace(client.pace)
             tools.workspace.preferences.update(pace=client.pace)
 
-        self._board = board
         paces = {tools.say(f"pace_{name}"): each for name, each in PACES.items()}
         if client.pace not in paces.values():
             paces[tools.say("pace_own", seconds=float(client.pace))] = client.pace
@@ -39,22 +38,5 @@ class TableMenu:
         auto = tools.make(w.Checkbox, value=client.auto, description=tools.say("auto"), indent=False)
         tools.on_value_change(auto, lambda: setattr(client, "auto", auto.value), "dy-auto")
         new_game = [tools.button("new_game", on_new_game)] if on_new_game else []
-        on_phone = ButtonGroup(tools, "dy-column", "dy-on-phone", once=False)
         rules = ButtonSpec(tools.say("rules"), on_rules, "dy-menu-rules")
-        on_phone.show([rules, ButtonSpec(tools.say("table.story"), self._open_story, "dy-menu-story")])
-        self.widget = tools.box([on_phone.widget, pace, auto, *new_game], "dy-menu", HIDDEN)
-        self.button = tools.button("more", lambda: self._set_open(is_hidden(self.widget)))
-        board.on_close_overlays.append(self.close)
-
-    def _open_story(self) -> None:
-        self._board.close_overlays()
-        self._board.log.toggle()
-
-    def _set_open(self, is_open: bool) -> None:
-        set_visible(self.widget, is_open)
-        set_flags(self.button, chosen=is_open)
-        set_flags(self._board.widget, menu_open=is_open)
-
-    def close(self) -> None:
-        """Hides the menu."""
-        self._set_open(False)
+        super().__init__(tools, board, [pace, auto, *new_game], [rules])

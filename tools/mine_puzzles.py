@@ -1,0 +1,264 @@
+"""Finds puzzles in bots' games, and checks those that are stored.
+
+python tools/mine_puzzles.py mine [--games N]    writes dynasty_nb/teach/puzzles/data/puzzles.json
+python tools/mine_puzzles.py check [--games N]   plays each solution and its alternative out, on yet other deals
+
+Every search starts from the solver's view, with the hidden cards and the dice sampled, and "steady" playing on for all.
+Each of the four stages has its own samples:
+
+1. The screen plays the likeliest moves to the end of the hand a few dozen times, and asks the win model there.
+2. The measurement does that for every legal move, hundreds of times. One must lead all the others by `MIN_GAP`.
+3. It must stay ahead if the solver never raises again, and if everyone is careless. Otherwise it could be best only
+   because of a habit of "steady".
+4. The confirmation plays the moves to the end of the game and counts real wins, so it does not rest on the win model.
+   It goes on until the solution leads each other move by `MIN_GAP` and by `CONFIRM_Z_SCORE` standard errors. Only
+   raises that cannot win the trick are left out.
+
+A position also needs a natural `alternative`, so that there is something to decide.
+"""
+
+import argparse
+import hashlib
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from statistics import fmean, stdev
+
+from dynasty_nb import bots
+from dynasty_nb.bots.factory import Careless
+from dynasty_nb.bots.incremental import run_to_completion
+from dynasty_nb.bots.rollouts import Candidates, find_candidates, run_rollouts
+from dynasty_nb.bots.steady import get_policy
+from dynasty_nb.engine import Game, Move, View
+from dynasty_nb.engine.lookahead import imagine
+from dynasty_nb.teach.puzzles.collection import COLLECTION_PATH, EDITIONS, SOLVER, StoredPuzzle, load_collection
+from dynasty_nb.teach.puzzles.themes import DIFFICULTIES, THEMES, find_themes
+
+TABLES = [(3, "short"), (2, "short"), (3, "short"), (2, "full"), (4, "short"), (3, "full")]  # taken in turn
+GAMES = 1500
+PER_GROUP = 12  # for each main theme and difficulty
+MIN_MOVES = 3
+MIN_GAP = 0.05
+SCREEN_MOVES = 6
+SCREEN_ROUNDS = ((6, 0.03), (18, 0.045), (48, 0.05))  # the samples of each round, and the gap needed to go on
+MEASURE_SAMPLES = 400
+OTHER_STYLE_SAMPLES = 150
+OTHER_STYLE_GAP = 0.02
+CONFIRM_ROUND = 200
+CONFIRM_MAX = 2000
+CONFIRM_Z_SCORE = 3.0
+OPEN_CHANCES = (0.15, 0.85)  # a game is searched only while the solver's chance is between these
+
+
+def mean_chances(view: View, moves: Sequence[Move], seed: str, samples: int) -> dict[Move, float]:
+    """The chance to win after each move, by the win model at the end of the hand. The best comes first."""
+    results = run_to_completion(run_rollouts(view, Candidates(list(moves), {}), seed, samples))
+    means = {move: fmean(each.win_chances) for move, each in results.items()}
+    return dict(sorted(means.items(), key=lambda item: -item[1]))
+
+
+def gap_to_second(chances: dict[Move, float]) -> float:
+    first, second, *_ = chances.values()
+    return first - second
+
+
+def without_wasted_raises(view: View, moves: Sequence[Move]) -> list[Move]:
+    wasted = {option.move for option in view.options() if option.price and not option.chance}
+    return [move for move in moves if move not in wasted]
+
+
+def leads_in_other_styles(view: View, moves: Sequence[Move]) -> bool:
+    """Whether the first of the moves is still the best if the hand is played on in other ways."""
+    policy = get_policy(view)
+
+    def solver_never_raises(trial: View) -> Move:
+        move = policy.best_move(trial)
+        return move.card if trial.seat == view.seat and trial.phase == "bid" else move
+
+    for style, choose in (("thrifty", solver_never_raises), ("careless", Careless(bots.make("steady"), 0).choose)):
+        samples = [imagine(view, f"{style}/{number}") for number in range(OTHER_STYLE_SAMPLES)]
+        own, *others = (
+            fmean(policy.win_model.predict(sample.play_out(move, choose)[0])[view.seat] for sample in samples)
+            for move in moves
+        )
+        if own - max(others) < OTHER_STYLE_GAP:
+            return False
+    return True
+
+
+def play_to_the_end(view: View, moves: Sequence[Move], seed: str) -> list[float]:
+    """The solver's share of the win after each move, all in one sampled game."""
+    sample = imagine(view, seed)
+    best_move = get_policy(view).best_move
+    shares = []
+    for move in moves:
+        end, _ = sample.play_out(move, best_move)
+        while not end.over:
+            end, _ = end.play_out(best_move(end), best_move)
+        shares.append((view.seat in end.winners) / len(end.winners))
+    return shares
+
+
+def mean_and_error(values: Sequence[float]) -> tuple[float, float]:
+    return fmean(values), stdev(values) / len(values) ** 0.5
+
+
+def is_confirmed(view: View, solution: Move, seed: str) -> bool:
+    leads = {move: [] for move in without_wasted_raises(view, view.legal_moves()) if move != solution}
+    for first in range(0, CONFIRM_MAX, CONFIRM_ROUND):
+        for number in range(first, first + CONFIRM_ROUND):
+            own, *others = play_to_the_end(view, [solution, *leads], f"{seed}/confirm/{number}")
+            for lead, other in zip(leads.values(), others, strict=True):
+                lead.append(own - other)
+        for move, (mean, error) in [(move, mean_and_error(lead)) for move, lead in leads.items()]:
+            if mean + error < MIN_GAP:
+                return False
+            if mean > max(CONFIRM_Z_SCORE * error, MIN_GAP):
+                del leads[move]
+        if not leads:
+            return True
+    return False
+
+
+def rate_difficulty(ranked: Sequence[Move], solution: Move) -> str:
+    """Easy if "steady", which does not search, plays the solution; medium if that is its second or third choice."""
+    place = ranked.index(solution)
+    return DIFFICULTIES[(place > 0) + (place > 2)]
+
+
+def pick_alternative(view: View, ranked: Sequence[Move], solution: Move) -> Move | None:
+    """The other move that "steady" likes most, unless it only pays more for the same standing in the trick."""
+    odds = {option.move: option.odds for option in view.options()}
+    for move in without_wasted_raises(view, ranked):
+        is_same_card = view.phase == "bid" and move.card == solution.card
+        only_pays_more = is_same_card and move.points > solution.points and odds[move] == odds[solution]
+        if move != solution and not only_pays_more:
+            return move
+    return None
+
+
+def store_position(dealt: Game, game: Game, edition: str) -> StoredPuzzle:
+    """The game's position, from its latest deal on, with the seats turned so that the solver has the first."""
+    players = len(game.seats)
+    order = [(game.to_move + seat) % players for seat in game.seats]
+    position = {
+        "coins": [dealt.coins[seat] for seat in order],
+        "tax": [dealt.tax[seat] for seat in order],
+        "hands": [[str(card) for card in dealt.hands[seat]] for seat in order],
+        "owners": {city: order.index(seat) for city, seat in dealt.owners.items()},
+        "yarlyk": None if dealt.yarlyk is None else order.index(dealt.yarlyk),
+        "time": dealt.time,
+        "battles": list(dealt.battles),
+        "to_move": order.index(dealt.to_move),
+    }
+    moves = [str(move) for move in game.moves[len(dealt.moves) :]]
+    dice = [event.amount for event in game.events[len(dealt.events) :] if event.kind == "roll"]
+    id = hashlib.sha256(json.dumps([edition, position, moves, dice], sort_keys=True).encode()).hexdigest()[:8]
+    return StoredPuzzle(id, [], "", edition, position, moves, dice, "", {})
+
+
+def group_of(view: View, ranked: Sequence[Move], solution: Move) -> tuple[str, str] | None:
+    """The theme and difficulty under which a puzzle counts towards `PER_GROUP`."""
+    themes = find_themes(view, solution)
+    if not themes or pick_alternative(view, ranked, solution) is None:
+        return None
+    # Raising and not raising are counted apart, or the theme would give the answer away.
+    theme = "no raise" if themes == ("raise",) and not solution.points else themes[-1]
+    return theme, rate_difficulty(ranked, solution)
+
+
+def has_room(counts: Counter, group: tuple[str, str] | None) -> bool:
+    return group is not None and counts[group] < (PER_GROUP // 2 if group[0].endswith("raise") else PER_GROUP)
+
+
+def passes_screen(view: View, counts: Counter) -> bool:
+    ranked = find_candidates(view, len(view.legal_moves())).moves
+    moves = without_wasted_raises(view, ranked)[:SCREEN_MOVES]
+    wanted = [move for move in moves if has_room(counts, group_of(view, ranked, move))]
+    if len(moves) < 2 or not wanted:
+        return False
+    for samples, gap in SCREEN_ROUNDS:
+        chances = mean_chances(view, moves, f"screen/{samples}", samples)
+        if gap_to_second(chances) < gap or next(iter(chances)) not in wanted:
+            return False
+    return True
+
+
+def confirm(stored: StoredPuzzle, counts: Counter) -> StoredPuzzle | None:
+    view = stored.to_game().view(SOLVER)
+    ranked = find_candidates(view, len(view.legal_moves())).moves
+    for samples in (MEASURE_SAMPLES // 10, MEASURE_SAMPLES):  # the first only saves time
+        chances = mean_chances(view, ranked, f"measure/{samples}", samples)
+        solution = next(iter(chances))
+        if gap_to_second(chances) < MIN_GAP or not has_room(counts, group_of(view, ranked, solution)):
+            return None
+    if not leads_in_other_styles(view, list(chances)[:SCREEN_MOVES]) or not is_confirmed(view, solution, stored.id):
+        return None
+    counts[group_of(view, ranked, solution)] += 1
+    return stored._replace(
+        themes=list(find_themes(view, solution)),
+        difficulty=rate_difficulty(ranked, solution),
+        alternative=str(pick_alternative(view, ranked, solution)),
+        chances={str(move): round(chance, 3) for move, chance in chances.items()},
+    )
+
+
+def mine_game(number: int, counts: Counter) -> Iterator[StoredPuzzle]:
+    """At most one puzzle from each hand of a game. The bots are careless, which gives more varied positions."""
+    players, edition = TABLES[number % len(TABLES)]
+    game = Game(players, edition=EDITIONS[edition](), seed=f"puzzles/{number}")
+    bot = Careless(bots.make("steady"), number)
+    dealt = None
+    while not game.over:
+        view = game.view(game.to_move)
+        if view.phase == "bid" and set(view.hand_sizes) == {view.rules.hand_size}:
+            dealt = game.copy()
+        is_open = OPEN_CHANCES[0] < get_policy(view).win_model.predict(view)[view.seat] < OPEN_CHANCES[1]
+        is_candidate = dealt and is_open and len(view.legal_moves()) >= MIN_MOVES and passes_screen(view, counts)
+        if is_candidate and (puzzle := confirm(store_position(dealt, game, edition), counts)):
+            dealt = None
+            yield puzzle
+        game.play(bot.choose(view))
+
+
+def mine(games: int) -> None:
+    counts: Counter = Counter()
+    lines = []
+    for number in range(games):
+        for puzzle in mine_game(number, counts):
+            lines.append(json.dumps(puzzle._asdict(), separators=(",", ":")))
+            COLLECTION_PATH.write_text("[\n" + ",\n".join(lines) + "\n]\n")
+            print(
+                f"game {number + 1}: puzzle {len(lines)}, {puzzle.difficulty}, {', '.join(puzzle.themes)}", flush=True
+            )
+
+
+def check(games: int) -> None:
+    """Fails if any puzzle's second best move wins clearly more of these games than its solution."""
+    puzzles = [stored.to_puzzle() for stored in load_collection().values()]
+    print("| Theme |", " | ".join(DIFFICULTIES), "|")
+    for theme in THEMES:
+        counts = Counter(puzzle.difficulty for puzzle in puzzles if theme in puzzle.themes)
+        print(f"| {theme} |", " | ".join(str(counts[each]) for each in DIFFICULTIES), "|")
+    leads = []
+    for puzzle in puzzles:
+        moves = sorted(puzzle.view.legal_moves(), key=puzzle.chances.__getitem__, reverse=True)[:2]
+        shares = [play_to_the_end(puzzle.view, moves, f"{puzzle.id}/check/{number}") for number in range(games)]
+        leads.append(mean_and_error([own - other for own, other in shares]))
+    stated = fmean(gap_to_second(dict(puzzle.chances)) for puzzle in puzzles)
+    print(f"{len(puzzles)} puzzles. The solution won more games in {sum(mean > 0 for mean, _ in leads)} of them.")
+    print(f"Its mean lead is {fmean(mean for mean, _ in leads):.1%}; the stored chances say {stated:.1%}.")
+    if refuted := [puzzle.id for puzzle, (mean, error) in zip(puzzles, leads, strict=True) if mean + 2 * error < 0]:
+        sys.exit(f"Refuted: {', '.join(refuted)}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("command", choices=["mine", "check"])
+    parser.add_argument("--games", type=int, help="to search, or to play out for each puzzle")
+    arguments = parser.parse_args()
+    if arguments.command == "mine":
+        mine(arguments.games or GAMES)
+    else:
+        check(arguments.games or 400)
