@@ -80,7 +80,7 @@ async def use_them():
         await asyncio.sleep(0.01)
     panels = [table, ui.play(), ui.course(), ui.dispute("raising"), ui.rule_book(), ui.agreement(), ui.referee()]
     panels += [ui.editor(edition=Edition.default().with_city("x", good="furs", routes=["tver"])), ui.replay(), ui.app()]
-    panels += [ui.lesson("city"), ui.quiz(), ui.first_game()]
+    panels += [ui.lesson("city"), ui.quiz(), ui.first_game(), ui.puzzles()]
     assert find_rule("who goes first")
     assert all(panel._repr_mimebundle_() and not words(panel, "alert") for panel in panels)
 

@@ -171,6 +171,7 @@ CALLS = {
         for name in (
             "course",
             "quiz",
+            "puzzles",
             "first_game",
             "rule_book",
             "agreement",

@@ -8,8 +8,8 @@ Each of the four stages has its own samples:
 
 1. The screen plays the likeliest moves to the end of the hand a few dozen times, and asks the win model there.
 2. The measurement does that for every legal move, hundreds of times. One must lead all the others by `MIN_GAP`.
-3. It must stay ahead if the solver never raises again, and if everyone is careless. Otherwise it could be best only
-   because of a habit of "steady".
+3. It must stay ahead if the solver follows each move with the best of several plans, and if everyone plays on
+   carelessly. Otherwise it could be best only because of a habit of "steady".
 4. The confirmation plays the moves to the end of the game and counts real wins, so it does not rest on the win model.
    It goes on until the solution leads each other move by `MIN_GAP` and by `CONFIRM_Z_SCORE` standard errors. Only
    raises that cannot win the trick are left out.
@@ -23,12 +23,14 @@ import json
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from statistics import fmean, stdev
 
 from dynasty_nb import bots
 from dynasty_nb.bots.factory import Careless
 from dynasty_nb.bots.incremental import run_to_completion
 from dynasty_nb.bots.rollouts import Candidates, find_candidates, run_rollouts
+from dynasty_nb.bots.runner import Chooser
 from dynasty_nb.bots.steady import get_policy
 from dynasty_nb.engine import Game, Move, View
 from dynasty_nb.engine.lookahead import imagine
@@ -36,16 +38,19 @@ from dynasty_nb.teach.puzzles.collection import COLLECTION_PATH, EDITIONS, SOLVE
 from dynasty_nb.teach.puzzles.themes import DIFFICULTIES, THEMES, find_themes
 
 TABLES = [(3, "short"), (2, "short"), (3, "short"), (2, "full"), (4, "short"), (3, "full")]  # taken in turn
-GAMES = 1500
-PER_GROUP = 12  # for each main theme and difficulty
+GAMES = 1000
+PER_GROUP = 12  # for each theme and difficulty
+BROAD_GAMES = 300  # after these, only the themes with fewer than `MIN_PER_THEME` puzzles are looked for
+MIN_PER_THEME = 20
 MIN_MOVES = 3
 MIN_GAP = 0.05
 SCREEN_MOVES = 6
 SCREEN_ROUNDS = ((6, 0.03), (18, 0.045), (48, 0.05))  # the samples of each round, and the gap needed to go on
 MEASURE_SAMPLES = 400
-OTHER_STYLE_SAMPLES = 150
-OTHER_STYLE_GAP = 0.02
-CONFIRM_ROUND = 200
+PLAN_MOVES = 4
+PLAN_SAMPLES = 80
+PLAN_GAP = 0.03
+CONFIRM_ROUND = 100
 CONFIRM_MAX = 2000
 CONFIRM_Z_SCORE = 3.0
 OPEN_CHANCES = (0.15, 0.85)  # a game is searched only while the solver's chance is between these
@@ -68,23 +73,40 @@ def without_wasted_raises(view: View, moves: Sequence[Move]) -> list[Move]:
     return [move for move in moves if move not in wasted]
 
 
-def leads_in_other_styles(view: View, moves: Sequence[Move]) -> bool:
-    """Whether the first of the moves is still the best if the hand is played on in other ways."""
-    policy = get_policy(view)
+def make_plans(view: View) -> list[Chooser]:
+    """Ways to play the hand on: as "steady" does, with no more raises, or with each card as early as it is legal."""
+    best_move = get_policy(view).best_move
 
-    def solver_never_raises(trial: View) -> Move:
-        move = policy.best_move(trial)
+    def never_raise(trial: View) -> Move:
+        move = best_move(trial)
         return move.card if trial.seat == view.seat and trial.phase == "bid" else move
 
-    for style, choose in (("thrifty", solver_never_raises), ("careless", Careless(bots.make("steady"), 0).choose)):
-        samples = [imagine(view, f"{style}/{number}") for number in range(OTHER_STYLE_SAMPLES)]
-        own, *others = (
-            fmean(policy.win_model.predict(sample.play_out(move, choose)[0])[view.seat] for sample in samples)
-            for move in moves
-        )
-        if own - max(others) < OTHER_STYLE_GAP:
-            return False
-    return True
+    def play_early(card: Move, trial: View) -> Move:
+        move = best_move(trial)
+        is_due = trial.seat == view.seat and trial.phase == "bid" and card in trial.legal_moves()
+        return card if is_due and move.card != card else move
+
+    return [best_move, never_raise, *(partial(play_early, card) for card in view.hand)]
+
+
+def leads_under_plans(view: View, moves: Sequence[Move], plans: Sequence[Chooser], seed: str) -> bool:
+    """Whether the first of the moves is still the best if each is followed by the plan that suits it most."""
+    predict = get_policy(view).win_model.predict
+    samples = [imagine(view, f"{seed}/{number}") for number in range(PLAN_SAMPLES)]
+
+    def best_chance(move: Move) -> float:
+        ends = ([sample.play_out(move, plan)[0] for sample in samples] for plan in plans)
+        return max(fmean(predict(end)[view.seat] for end in each) for each in ends)
+
+    own = best_chance(moves[0])
+    return all(own - best_chance(move) >= PLAN_GAP for move in moves[1:])
+
+
+def is_robust(view: View, moves: Sequence[Move]) -> bool:
+    careless = Careless(bots.make("steady"), 0).choose
+    return leads_under_plans(view, moves, make_plans(view), "plans") and leads_under_plans(
+        view, moves, [careless], "careless"
+    )
 
 
 def play_to_the_end(view: View, moves: Sequence[Move], seed: str) -> list[float]:
@@ -169,7 +191,11 @@ def group_of(view: View, ranked: Sequence[Move], solution: Move) -> tuple[str, s
 
 
 def has_room(counts: Counter, group: tuple[str, str] | None) -> bool:
-    return group is not None and counts[group] < (PER_GROUP // 2 if group[0].endswith("raise") else PER_GROUP)
+    if group is None:
+        return False
+    share = 2 / 3 if group[0].endswith("raise") else 1
+    is_scarce = sum(counts[group[0], level] for level in DIFFICULTIES) < share * MIN_PER_THEME
+    return counts[group] < share * PER_GROUP and (counts["games"] < BROAD_GAMES or is_scarce)
 
 
 def passes_screen(view: View, counts: Counter) -> bool:
@@ -193,7 +219,8 @@ def confirm(stored: StoredPuzzle, counts: Counter) -> StoredPuzzle | None:
         solution = next(iter(chances))
         if gap_to_second(chances) < MIN_GAP or not has_room(counts, group_of(view, ranked, solution)):
             return None
-    if not leads_in_other_styles(view, list(chances)[:SCREEN_MOVES]) or not is_confirmed(view, solution, stored.id):
+    contenders = without_wasted_raises(view, list(chances))[:PLAN_MOVES]
+    if not is_robust(view, contenders) or not is_confirmed(view, solution, stored.id):
         return None
     counts[group_of(view, ranked, solution)] += 1
     return stored._replace(
@@ -226,6 +253,7 @@ def mine(games: int) -> None:
     counts: Counter = Counter()
     lines = []
     for number in range(games):
+        counts["games"] = number
         for puzzle in mine_game(number, counts):
             lines.append(json.dumps(puzzle._asdict(), separators=(",", ":")))
             COLLECTION_PATH.write_text("[\n" + ",\n".join(lines) + "\n]\n")

@@ -13,6 +13,7 @@ from dynasty_nb.workspace import Workspace
 # The states of a tab besides its first: the buttons to press in turn, each with what it makes appear.
 STATES = {
     "learn": [(".dy-hint", ".dy-hinted"), (".dy-test-tab", ".dy-quiz")],
+    "puzzles": [(".dy-hint", ".dy-advice div"), (".dy-solution", ".dy-next")],
     "play": [(".dy-explain-house-rules", ".dy-house-text"), (".dy-change_rules", ".dy-set-gift")],
     "referee": [(".dy-no-target", ".dy-correct"), (".dy-question >> nth=1", ".dy-played")],
     "editor": [(".dy-sheet-deck", ".dy-deck-grid"), (".dy-open", ".dy-chooser")],

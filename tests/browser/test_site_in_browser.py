@@ -559,7 +559,7 @@ def test_on_a_phone_every_tab_fits_and_the_desktops_files_come_and_go(visit, sit
     for kind, name in (("games", "save-1.json"), ("boxes", "edition-1.xlsx"), ("score", "score-1.json")):
         assert take_along(tab, kind).read_bytes() == (SAMPLES / name).read_bytes()
     assert "Китеж" in take_along(tab, "drafts").read_text(encoding="utf-8")
-    for name in "home learn play rules disputes agreement referee editor replay files print".split():  # noqa: SIM905
+    for name in "home learn puzzles play rules disputes agreement referee editor replay files print".split():  # noqa: SIM905
         tab.turn_to(name)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
         assert not page.locator(".dy-alert [role]").count(), name

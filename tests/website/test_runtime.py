@@ -16,6 +16,7 @@ from dynasty_nb.website.runtime.kernel import LAB_FUNCTIONS
 from dynasty_nb.website.runtime.notebook_sync import NotebookSync
 from dynasty_nb.website.runtime.storage_sync import StorageSync
 from dynasty_nb.workspace.progress import Progress
+from dynasty_nb.workspace.puzzle_progress import PuzzleProgress, PuzzleRecord
 from dynasty_nb.workspace.quiz_results import QuizAttempt, QuizResults
 
 
@@ -43,6 +44,7 @@ class Tab:
             Progress(self.site.home / "progress.json", site=self.site),
         )
         self.quiz = QuizResults(self.site.home / "quiz.json", site=self.site)
+        self.puzzles = PuzzleProgress(self.site.home / "puzzles.json", site=self.site)
         self.sync()
 
     def sync(self):
@@ -82,12 +84,14 @@ def test_changes_made_at_once_are_both_kept_and_lessons_add_up(tab):
     for each, words in zip(tabs, ("first", "second"), strict=True):
         each.write("box.toml", words)
         each.progress.mark_solved([words])
+        each.puzzles.add(PuzzleRecord(solved_puzzles={words}))
         each.quiz.save(QuizAttempt.new(1).with_marks({words: True}))
     for each in (*tabs, tabs[0]):
         each.sync()
     for each in (*tabs, tab()):
         assert each.files == {"box.toml": "second", "box.backup-1.toml": "first"}
         assert each.progress.solved() == set(each.quiz.attempts()[0].marks) == {"first", "second"}
+        assert each.puzzles.read().solved_puzzles == {"first", "second"}
 
 
 @pytest.mark.parametrize("deleter", [0, 1])

@@ -1,0 +1,84 @@
+import pytest
+from helpers import play_randomly
+
+from dynasty_nb import Edition, Game, Position, Rules, shelf
+from dynasty_nb.bots.incremental import run_to_completion
+from dynasty_nb.teach import move_comparison
+from dynasty_nb.teach.move_comparison import compute_advantage, compute_drawback, explain_difference
+from dynasty_nb.teach.puzzles.puzzle import find_legal_move
+from dynasty_nb.text.narrator import Narrator
+
+OWNERS = {"tver": 0, "ryazan": 1}
+
+
+def explain(played, better, how=explain_difference, lang="en", **position):
+    game = Game(["You", "Olga"], seed=1, setup=Position(**{"owners": OWNERS, "to_move": 0} | position))
+    view = game.view(0)
+    text = how(view, find_legal_move(view, played), find_legal_move(view, better), Narrator.from_game(game, lang))
+    return text if isinstance(text, str) else run_to_completion(text)
+
+
+def test_a_wasted_raise_is_named_with_what_it_cost():
+    assert explain("red 2 city +2", "red 2 city", trick=["red 6 campaign"], hands=[["red 2 city"], []]) == (
+        "The move made pays 200 coins for a trick that is already lost. The better move leaves Campaign to a rival. "
+        "After the better move, you end this hand with about 200 coins more."
+    )
+
+
+def test_a_raise_that_pays_says_what_the_action_brings_and_what_the_rival_loses():
+    owners = {"tver": 0, "moscow": 1, "novgorod": 1, "ustyug": 1}
+    position = {"trick": ["red 3 merchant"], "hands": [["red 2 city"], []], "owners": owners}
+    text = explain("red 2 city", "red 2 city +2", **position)
+    assert "costs 200 coins, and wins Merchant for sure. If the trick is won: profit 40." in text
+    assert text.endswith("Olga ends this hand with about 240 coins less.")
+    assert "Olga заканчивает раздачу беднее примерно на 240 монет" in explain(
+        "red 2 city", "red 2 city +2", lang="ru", **position
+    )
+
+
+@pytest.mark.parametrize(("coins", "result"), [([500, 300], "win"), ([300, 500], "lose")])
+def test_a_move_that_ends_the_game_says_who_wins(coins, result):
+    hands = [["yellow 6 time", "blue 6 treasure"], ["red 1 yarlyk", "red 2 city"]]
+    text = explain("yellow 6 time", "blue 6 treasure", time=12, coins=coins, hands=hands)
+    assert text.startswith(f"The move made ends the game, and you {result}.")
+
+
+def test_two_cards_that_both_lose_differ_in_what_is_kept_and_a_drawback_does_not_name_the_better():
+    position = {"trick": ["green 6 gift"], "hands": [["blue 6 treasure", "red 1 yarlyk"], ["blue 1 city"]]}
+    moves = ("blue 6 treasure", "red 1 yarlyk")
+    assert "the better one keeps blue ♠6 Treasure and gives up red ♥1 Yarlyk" in explain(*moves, **position)
+    drawback = explain(*moves, compute_drawback, **position)
+    assert "The card blue ♠6 Treasure is then gone." in drawback and "♥1" not in drawback
+
+
+def test_targets_are_compared_by_their_exact_odds():
+    game = Game(["You", "Olga"], seed=1, setup=Position(owners=OWNERS, hands=[["blue 6 city"], ["red 1 time"]]))
+    for move in ("blue 6 city", "red 1 time"):
+        game.play(move)
+    view, narrator = game.view(0), Narrator.from_game(game, "en")
+    moscow, novgorod = (find_legal_move(view, city) for city in ("moscow", "novgorod"))
+    assert explain_difference(view, moscow, novgorod, narrator).startswith(
+        "The move made adds 120 to the profit with a chance of 1 in 3. The better move adds 60 to the profit for sure."
+    )
+    assert "Compared with Yaroslavl, you end this hand with a profit that is higher by about 20." in run_to_completion(
+        compute_advantage(view, novgorod, find_legal_move(view, "yaroslavl"), narrator)
+    )
+
+
+@pytest.mark.parametrize(
+    "rules", [Rules(raising="auction", action_from="winner"), Rules(extras=[shelf.teams, shelf.pass_left])]
+)
+def test_any_two_moves_get_an_explanation_in_both_languages(rules, monkeypatch):
+    monkeypatch.setattr(move_comparison, "SAMPLES", 3)
+    monkeypatch.setattr(move_comparison, "SLOW_RULE_SAMPLES", 3)
+    game = Game(4, rules, Edition.short(), seed=2)
+    phases = set()
+    while not game.over:
+        view = game.view(game.to_move)
+        if len(moves := view.legal_moves()) > 1:
+            phases.add(view.phase)
+            lang = "ru" if len(game.moves) % 2 else "en"
+            text = explain_difference(view, moves[-1], moves[0], Narrator.from_game(game, lang))
+            assert text.endswith(".") and text[0].isupper() and "«»" not in text and "None" not in text
+        play_randomly(game, 5, seed=len(game.moves))
+    assert {"start", "bid", "target"} <= phases

@@ -1,0 +1,207 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from clicks import click, find, find_all, legal_cards, pick, sent_to_browser, words
+from helpers import SAMPLES
+
+from dynasty_nb import DynastyError, Game, Position, Rules, bots, rule, ui
+from dynasty_nb.teach.puzzles.collection import load_collection
+from dynasty_nb.teach.puzzles.own_mistakes import record_mistakes
+from dynasty_nb.teach.puzzles.puzzle_queue import RETURN_AFTER, PuzzleQueue
+from dynasty_nb.text.narrator import Narrator
+from dynasty_nb.ui.panels.app.model import AppModel
+from dynasty_nb.ui.panels.app.panel import AppPanel
+from dynasty_nb.ui.widgets import Context
+from dynasty_nb.workspace import Workspace
+from dynasty_nb.workspace.puzzle_progress import PuzzleProgress, PuzzleRecord
+
+
+def shown(panel):
+    """The puzzle on the screen."""
+    puzzles = panel._pages["puzzles"].panel if isinstance(panel, AppPanel) else panel
+    return puzzles._model.attempt.puzzle
+
+
+def answer(panel, move):
+    """Plays a move by its card and total, or by its target's button."""
+    view = shown(panel).view
+    narrator = Narrator(view.edition, view.rules, view.names, panel.tools.lang, view.seat)
+    if view.phase == "bid":
+        click(panel, "card", narrator.format_move(move.card))
+        find_all(panel, "offer")[move.points].click()
+    else:
+        click(panel, "option", narrator.format_move(move))
+        click(panel, "confirm")
+    return words(panel, "status")
+
+
+def record():
+    return Workspace.current().puzzle_progress.read()
+
+
+def game_with_a_blunder(rules=None):
+    """You are ahead and hold two Time cards that end the game, but lead the Merchant, which pays Olga."""
+    hands = [["yellow 6 time", "green 5 time", "red 3 merchant"], ["red 5 gift", "blue 4 time", "blue 1 city"]]
+    owners = {"tver": 0, "moscow": 1, "novgorod": 1, "ustyug": 1, "bryansk": 1}
+    game = Game(["You", "Olga"], rules, seed=1, setup=Position(time=12, coins=[60, 50], hands=hands, owners=owners))
+    for move in ("red 3 merchant", "red 5 gift", "blue 4 time", "yellow 6 time"):
+        game.play(move)
+    assert game.winners == (1,)
+    return game
+
+
+def add_blunder(game=None, extras=()):
+    game = game or game_with_a_blunder()
+    Workspace.current().puzzle_progress.add(record_mistakes(game, bots.review(game, 0), extras))
+
+
+def test_a_puzzle_solved_at_the_first_try_is_counted_and_is_not_served_again():
+    panel = ui.puzzles("lead")
+    first, count = shown(panel), len(PuzzleQueue("lead").collection_ids())
+    assert "An easy puzzle: find the best move." in words(panel) and "Theme" not in words(panel)
+    assert answer(panel, first.solution) == "✓ The best move!"
+    assert f"about {round(100 * first.chances[first.solution])}%" in words(panel, "advice")
+    assert "Theme: What to lead" in words(panel, "advice") and words(panel, "tally") == f"Solved: 1 of {count}"
+    click(panel, "next")
+    again = ui.puzzles("lead", lang="ru")
+    assert shown(again).id == shown(panel).id != first.id and words(again, "tally") == f"Решено: 1 из {count}"
+
+
+def test_a_wrong_move_is_played_out_and_explained_and_the_puzzle_returns_until_it_is_solved_at_once():
+    panel = ui.puzzles("lead")
+    puzzle = shown(panel)
+    assert answer(panel, puzzle.alternative) == "✗ There is a better move."
+    low, high = (round(100 * puzzle.chances[move]) for move in (puzzle.alternative, puzzle.solution))
+    assert f"Your chance to win is about {low}%, and could have been {high}%." in words(panel, "advice")
+    assert "This move" in words(panel, "advice") and not legal_cards(panel)
+    assert re.match(r"(You|Steady( \d)?) wins? the \w+ trick", words(panel, "felt"))
+    click(panel, "again")
+    assert answer(panel, puzzle.solution) == "✓ The best move!" and "will come back" in words(panel, "advice")
+    assert record() == PuzzleRecord(missed_puzzles={puzzle.id}) and shown(ui.puzzles()).id == puzzle.id
+    click(panel, "next")
+    for _ in range(RETURN_AFTER):
+        assert shown(panel).id != puzzle.id
+        click(panel, "skip")
+    assert shown(panel).id == puzzle.id and answer(panel, puzzle.solution) == "✓ The best move!"
+    assert record() == PuzzleRecord(solved_puzzles={puzzle.id})
+
+
+def test_a_hint_names_no_move_and_asking_for_the_solution_counts_as_a_miss():
+    panel = ui.puzzles("target")
+    puzzle = shown(panel)
+    solution = Narrator.from_game(puzzle.view, "en").format_move(puzzle.solution)
+    click(panel, "hint")
+    assert "Weigh what each target brings" in words(panel, "advice") and record() == PuzzleRecord()
+    click(panel, "solution")
+    assert words(panel, "status") == f"The solution: {solution}." and record().missed_puzzles == {puzzle.id}
+
+
+def test_the_page_is_sent_no_card_of_a_rivals():
+    with sent_to_browser() as sent:
+        puzzle = shown(ui.puzzles("lead", seed=3))
+    game = load_collection()[puzzle.id].to_game()
+    narrator = Narrator.from_game(game, "en")
+    is_sent = [[narrator.format_move(card) in "".join(sent) for card in hand] for hand in game.hands]
+    assert all(is_sent[0]) and not any(map(any, is_sent[1:]))
+
+
+def test_two_puzzles_end_with_a_note_and_can_be_gone_through_again():
+    panel = ui.puzzles("raise", count=2)
+    ids = []
+    assert not find_all(panel, "theme") and "<details>" in panel.static_html()
+    for _ in range(2):
+        ids.append(shown(panel).id)
+        answer(panel, shown(panel).solution)
+        click(panel, "next")
+    assert words(panel) == "Solved: 2 of 2 You have solved all of these puzzles."
+    click(panel, "once-more")
+    assert shown(panel).id == ids[0]
+
+
+def test_the_app_keeps_the_filters_and_the_verdict_when_the_language_changes():
+    app = AppPanel(Context("en", Workspace.current(), in_notebook=False), AppModel(), "puzzles/clock")
+    pick(app, "difficulty", "Medium")
+    puzzle = shown(app)
+    assert (puzzle.themes[0], puzzle.difficulty) == ("clock", "medium")
+    answer(app, puzzle.alternative)
+    click(app, "to-ru")
+    assert words(app, "status") == "✗ Есть ход получше." and find(app, "theme").label == "Время на исходе"
+    click(app, "again")
+    answer(app, puzzle.solution)
+    assert record() == PuzzleRecord(missed_puzzles={puzzle.id})
+
+
+def test_an_own_mistake_comes_first_takes_any_good_move_and_leaves_once_it_is_put_right():
+    waiting = ui.puzzles("mistakes")
+    assert "There is no mistake of yours" in words(waiting)
+    add_blunder()
+    add_blunder()
+    panel = ui.puzzles()
+    puzzle = shown(panel)
+    assert "In your game the move here was red ♥3 Merchant." in words(panel) and "Mistakes: 1" in words(panel, "tally")
+    assert not shown(ui.puzzles(seed=1)).is_own_mistake and not shown(ui.puzzles("target")).is_own_mistake
+    assert answer(panel, puzzle.alternative) == "✗ That is the move that was made in the game."
+    assert shown(waiting).id == puzzle.id
+    (other_win,) = set(puzzle.view.legal_moves()) - {puzzle.solution, puzzle.alternative}
+    assert answer(waiting, other_win) == "✓ Yes, that is better!" and "you win" in words(waiting, "advice")
+    assert record() == PuzzleRecord(solved_puzzles={puzzle.id})
+    click(waiting, "next")
+    assert "There is no mistake of yours" in words(waiting)
+
+
+def test_another_bad_move_does_not_put_an_own_mistake_right():
+    hands = [["yellow 6 time", "red 3 merchant", "green 1 merchant"], ["red 5 gift", "green 4 city", "blue 4 time"]]
+    owners = {"tver": 0, "moscow": 1, "novgorod": 1, "ustyug": 1, "bryansk": 1}
+    game = Game(["You", "Olga"], seed=1, setup=Position(time=12, coins=[60, 50], hands=hands, owners=owners))
+    for move in ("red 3 merchant", "red 5 gift", "blue 4 time", "yellow 6 time"):
+        game.play(move)
+    add_blunder(game)
+    panel = ui.puzzles("mistakes")
+    (other_loss,) = set(shown(panel).view.legal_moves()) - {"yellow 6 time", "red 3 merchant"}
+    assert answer(panel, other_loss) == "✗ There is a better move." and not record().solved_puzzles
+
+
+def test_a_mistake_whose_rules_are_not_loaded_waits_and_is_kept():
+    @rule("deal", en="Idle")
+    def idle(table):
+        "Does nothing."
+
+    game = game_with_a_blunder(Rules(extras=[idle]))
+    with pytest.raises(DynastyError, match="idle"):
+        add_blunder(game)
+    add_blunder(game, [idle])
+    panel = ui.puzzles()
+    assert "Some of your mistakes are waiting (1)" in words(panel, "warning") and not shown(panel).is_own_mistake
+    answer(panel, shown(panel).solution)
+    assert len(record().reviewed_games) == 1
+
+
+def test_a_damaged_record_is_kept_and_reported_and_what_was_solved_meanwhile_is_saved_later():
+    path = Workspace.current().puzzle_progress.path
+    path.parent.mkdir()
+    path.write_text('{"format": 1, "solved_puzzles": 7}')
+    panel = ui.puzzles("lead")
+    first = shown(panel)
+    answer(panel, first.solution)
+    assert "record of your puzzles is damaged" in words(panel, "warning") and "Solved: 1" in words(panel, "tally")
+    assert json.loads(path.read_bytes())["solved_puzzles"] == 7
+    path.unlink()
+    click(panel, "next")
+    assert not words(panel, "warning") and record().solved_puzzles == {first.id}
+
+
+def test_a_stored_record_opens_and_travels_as_a_file_and_in_an_archive(tmp_path, monkeypatch):
+    from test_archive import bring, open_files, pack
+    from test_my_files import upload
+
+    sample = PuzzleProgress(SAMPLES / "puzzles-1.json").read()
+    Workspace.current().puzzle_progress.add(own := PuzzleRecord(solved_puzzles=sample.missed_puzzles))
+    app = open_files()
+    assert "have been added to yours" in upload(app, **{"mine.json": (SAMPLES / "puzzles-1.json").read_bytes()})
+    assert record() == own.merged(sample) and not record().missed_puzzles and "Your solved puzzles" in words(app)
+    (packed,) = pack(app)
+    monkeypatch.setenv("DYNASTY_HOME", str(Path(tmp_path, "elsewhere")))
+    assert bring(packed) == "Added from all.zip: puzzles." and "here already" in bring(packed)
+    assert record() == own.merged(sample) and shown(ui.puzzles()).alternative == "red 3 merchant"
