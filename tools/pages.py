@@ -1,6 +1,7 @@
-"""The notebooks that are written from the package's own sentences: the tutorial, the disputes and the article.
+"""The notebooks that are written from the package's own sentences: the tutorial, disputes, article and strategy.
 
-Change the lessons, the switches or `text/messages/page.toml`, and run tools/refresh.py; do not edit these notebooks.
+Change the lessons, the switches, or `page.toml`, `strategy.toml` or `strategy_page.toml` in `text/messages`, and run
+tools/refresh.py; do not edit these notebooks.
 """
 
 from urllib.parse import quote
@@ -14,6 +15,7 @@ from dynasty_nb.teach.tutorial import article
 from dynasty_nb.teach.tutorial.disputes import Dispute, load_disputes
 from dynasty_nb.teach.tutorial.lessons import Lesson, load_lessons
 from dynasty_nb.text import fill_template, say
+from dynasty_nb.text.advice import TOPICS, get_advice
 from dynasty_nb.text.rulebook import RuleEntry, build_entries
 from dynasty_nb.ui.panels.dispute import dispute_html
 
@@ -21,6 +23,7 @@ TUTORIAL = "01-tutorial"
 DISPUTES = "03-disputes"
 STUDY = "08-which-disputes-matter"
 ARTICLE = "13-the-article"
+STRATEGY = "15-strategy"
 UNNAMED = "cell"
 Cells = list[NotebookNode]
 # The tags that the JupyterLab extension acts on, if the cell's source is also in its list. See shipped_cells.py.
@@ -29,6 +32,16 @@ PANEL = ("auto-run", "hide-input")
 FIGURE = ("hide-input",)
 EXAMPLE = ("hide-cell",)
 CHECKED = "nbval-check-output"
+# For each section of the strategy notebook: its study, the games of its check (more for a rule that seldom applies),
+# and the theme of its puzzles. The rules were chosen on other seeds than the notebook's.
+STRATEGY_SECTIONS = {
+    "worth": ("card_worth", "4 * GAMES", "lose"),
+    "raise": ("raise_limits", "GAMES", "raise"),
+    "lead": ("leads_won", "GAMES", "lead"),
+    "moscow": ("moscow_worth", "4 * GAMES", "moscow"),
+    "yarlyk": ("yarlyk_worth", "4 * GAMES", "yarlyk"),
+    "clock": ("who_wins_from_here", "2 * GAMES", "clock"),
+}
 
 
 def prose(*paragraphs: str, id: str = "") -> NotebookNode:
@@ -120,7 +133,12 @@ class Pages:
             code(tweak, "auto-run"),
             prose(say("tweak_all")),
             code("Rules()", *FIGURE, CHECKED),
-            prose(f"## {say('onward')}", say("onward_links"), f"{say('rule.credit')} {say('rule.legend')}"),
+            prose(
+                f"## {say('onward')}",
+                say("onward_strategy"),
+                say("onward_links"),
+                f"{say('rule.credit')} {say('rule.legend')}",
+            ),
         ]
 
     def _dispute(self, dispute: Dispute) -> Cells:
@@ -177,11 +195,49 @@ class Pages:
             prose(say("all_notebooks")),
         ]
 
+    def _strategy_section(self, number: int, topic: str) -> Cells:
+        def say(key: str) -> str:
+            return self._say(f"strategy_page.{key}")
+
+        study, games, theme = STRATEGY_SECTIONS[topic]
+        advice = get_advice(topic, self._lang)
+        return [
+            prose(f"## {number}. {advice.question}", say(f"ask_{topic}"), id=f"strategy-{topic}"),
+            code(f"strategy.{study}(GAMES)"),
+            prose(
+                say(f"read_{topic}"),
+                f"> **{say('rule')}** {advice.text}",
+                f"{say('check')} {self._say(f'strategy.without_{topic}')}",
+            ),
+            code(f'strategy.check_rule("{topic}", {games})'),
+            prose(say("puzzles_lose" if theme == "lose" else "puzzles")),
+            code(f'ui.puzzles("{theme}", count=2)', *PANEL, CHECKED),
+        ]
+
+    def strategy(self) -> Cells:
+        def say(key: str) -> str:
+            return self._say(f"strategy_page.{key}")
+
+        return [
+            prose(f"# {say('title')}", say("intro"), say("our_box"), say("method"), say("start")),
+            self._imports("ui"),
+            code("from dynasty_nb.teach import strategy\n\nGAMES = 600"),
+            *(cell for number, topic in enumerate(TOPICS, 1) for cell in self._strategy_section(number, topic)),
+            prose(f"## {say('together')}", say("ask_together"), id="together"),
+            code("strategy.check_against_steady(GAMES)"),
+            prose(say("read_together"), self._say("rule.credit")),
+        ]
+
 
 def written(lang: str) -> dict[str, Cells]:
     """Each such notebook's cells, by its name."""
     pages = Pages(lang)
-    notebooks = {TUTORIAL: pages.tutorial(), DISPUTES: pages.disputes(), ARTICLE: pages.article()}
+    notebooks = {
+        TUTORIAL: pages.tutorial(),
+        DISPUTES: pages.disputes(),
+        ARTICLE: pages.article(),
+        STRATEGY: pages.strategy(),
+    }
     for cells in notebooks.values():
         for number, cell in enumerate(cells):
             if cell.cell_type == "code" or cell.id == UNNAMED:

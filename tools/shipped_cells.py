@@ -27,6 +27,7 @@ HEIGHTS = {
     'ui.lesson("tax")': 280,
     "ui.lesson": 350,
     "ui.quiz": 445,
+    "ui.puzzles": 700,
     "ui.first_game": 620,
     "rules = ": 620,
     "ui.dispute": 240,

@@ -49,7 +49,9 @@ class Score(NamedTuple):
 def _score(plans: Sequence[Plan], frames: Sequence[pd.DataFrame]) -> Score:
     """In each plan the bot has the next place in `bots`. The games of one deal are alike, so they count as one."""
     shares = {
-        place: [win_share(winners, plan.bot_indices(number).index(place)) for number, winners in enumerate(frame.winners)]
+        place: [
+            win_share(winners, plan.bot_indices(number).index(place)) for number, winners in enumerate(frame.winners)
+        ]
         for place, (plan, frame) in enumerate(zip(plans, frames, strict=True))
     }
     by_deal = pd.DataFrame(shares, dtype=float).mean(axis=1)
@@ -57,9 +59,9 @@ def _score(plans: Sequence[Plan], frames: Sequence[pd.DataFrame]) -> Score:
 
 
 def play_against(
-    bots: Sequence[BotLike], rival: BotLike, games: int, seed: Seed | None, jobs: int | None, progress: Progress
+    pairs: Sequence[tuple[BotLike, BotLike]], games: int, seed: Seed | None, jobs: int | None, progress: Progress
 ) -> list[Score]:
-    """Each bot's score in about so many games against two rivals.
+    """For each pair of a bot and a rival, the bot's score in about so many games against two such rivals.
 
     Every deal is played three times, with the bot in each seat, so that good cards and start cities cancel out.
     """
@@ -67,7 +69,7 @@ def play_against(
     seed = as_seed(seed)
     plans = [
         Plan.from_arguments([bot if at == place else rival for at in range(PLAYERS)], None, None, seed)
-        for bot in bots
+        for bot, rival in pairs
         for place in range(PLAYERS)
     ]
     frames = run_plans(plans, deals, jobs, progress, list)
@@ -121,7 +123,7 @@ def check_rule(
     `topic` is "worth", "raise", "lead", "moscow", "yarlyk" or "clock".
     """
     topic = check_choice(topic, "topic", TOPICS)
-    (score,) = play_against([ThumbPlayer()], ThumbPlayer({*TOPICS} - {topic}), games, seed, jobs, progress)
+    (score,) = play_against([(ThumbPlayer(), ThumbPlayer({*TOPICS} - {topic}))], games, seed, jobs, progress)
     return RuleCheck(topic, score)
 
 
@@ -129,4 +131,5 @@ def check_against_steady(
     games: int = 600, seed: Seed | None = 0, *, jobs: int | None = None, progress: Progress = True
 ) -> SteadyCheck:
     """Plays a bot with all the rules of thumb, and one with none, each against two "steady" bots."""
-    return SteadyCheck(*play_against([ThumbPlayer(), ThumbPlayer(())], "steady", games, seed, jobs, progress))
+    pairs = [(ThumbPlayer(), "steady"), (ThumbPlayer(()), "steady")]
+    return SteadyCheck(*play_against(pairs, games, seed, jobs, progress))

@@ -15,8 +15,16 @@ from ...text import fill_template, say
 if TYPE_CHECKING:
     from ...render.mpl_painter import Plot
 
+MIN_GAMES_FOR_POINT = 30  # a point that was seen in fewer games is left out
 # Okabe and Ito's colours. Each curve has a marker of its own too.
-CURVE_STYLES = (("#0072b2", "o"), ("#d55e00", "s"), ("#009e73", "^"), ("#cc79a7", "D"), ("#e69f00", "v"), ("#555555", "P"))
+CURVE_STYLES = (
+    ("#0072b2", "o"),
+    ("#d55e00", "s"),
+    ("#009e73", "^"),
+    ("#cc79a7", "D"),
+    ("#e69f00", "v"),
+    ("#555555", "P"),
+)
 
 
 class Layout(NamedTuple):
@@ -81,4 +89,5 @@ class Curves(LabResult):
             [say(f"strategy.curve_{curve}", lang).replace("\n", " "), *map(cell, self._points(curve)["mean"])]
             for curve in self._layout.curves
         ]
-        return TextGrid([say(f"strategy.{self._layout.x_axis}", lang), *self._tick_labels(lang)], rows)
+        note = say("strategy.too_few", lang, games=MIN_GAMES_FOR_POINT) if self.frame["mean"].isna().any() else ""
+        return TextGrid([say(f"strategy.{self._layout.x_axis}", lang), *self._tick_labels(lang)], rows, note)

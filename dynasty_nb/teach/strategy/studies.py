@@ -6,6 +6,7 @@ import dataclasses
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 
 import pandas as pd
 
@@ -18,15 +19,14 @@ from ...lab.runner import Progress, run_plans
 from ...lab.statistics import Estimate, mean_interval
 from ...text.advice import TOPICS
 from .checks import FAIR_SHARE, play_against
-from .curves import Curves, Layout
+from .curves import MIN_GAMES_FOR_POINT, Curves, Layout
 from .earnings import trace_earnings
 from .player import ThumbPlayer
 
 Point = tuple[str, str | float]  # a curve, and a tick on it
 Observer = Callable[[Game], Iterator[tuple[Point, float]]]
 PERIODS = {"13–11": 11, "10–8": 8, "7–5": 5, "4–2": 2, "1": 1}  # the fewest steps left in each
-RAISE_LIMITS = (0.0, 0.5, 1.0, 2.0, 3.0, 5.0)
-MIN_GAMES_FOR_POINT = 10  # a point that was seen in fewer games is left out
+RAISE_LIMITS = (0, 1, 2, 3, 5)
 _CHEAP_ACTIONS = ("time", "yarlyk", "gift")
 
 
@@ -65,7 +65,9 @@ def _study(
         for point, tally in observed.items():
             tallies[point].append(tally)
     points = {
-        point: estimate_mean(each, layout.is_share) for point, each in tallies.items() if len(each) >= MIN_GAMES_FOR_POINT
+        point: estimate_mean(each, layout.is_share)
+        for point, each in tallies.items()
+        if len(each) >= MIN_GAMES_FOR_POINT
     }
     return Curves(layout, points, len(frame))
 
@@ -80,7 +82,9 @@ def _observe_cards(game: Game) -> Iterator[tuple[Point, float]]:
         yield (action, _period(trick.steps_left)), trick.coins
 
 
-def card_worth(games: int = 600, seed: Seed | None = 0, *, jobs: int | None = None, progress: Progress = True) -> Curves:
+def card_worth(
+    games: int = 600, seed: Seed | None = 0, *, jobs: int | None = None, progress: Progress = True
+) -> Curves:
     """The coins that each kind of card has brought to the winner of its trick, by the steps that were left."""
     layout = Layout("cards", "steps_left", ("key", "city", "trade", "campaign", "time", "yarlyk"), tuple(PERIODS))
     return _study(layout, _observe_cards, "steady", games, seed, jobs, progress)
@@ -89,12 +93,13 @@ def card_worth(games: int = 600, seed: Seed | None = 0, *, jobs: int | None = No
 def raise_limits(
     games: int = 600, seed: Seed | None = 0, *, jobs: int | None = None, progress: Progress = True
 ) -> Curves:
-    """The share of wins against two "steady" bots, by the most that a bot pays for a trick. `games` is for each."""
-    layout = Layout("raises", "pay_up_to", ("wins",), RAISE_LIMITS, is_share=True, reference=FAIR_SHARE)
+    """A bot's share of wins, by the most that it pays for a trick, at two kinds of table. `games` is for each point."""
+    rivals: dict[str, BotLike] = {"no_raises": ThumbPlayer({*TOPICS} - {"raise"}), "steady": "steady"}
+    layout = Layout("raises", "pay_up_to", tuple(rivals), RAISE_LIMITS, is_share=True, reference=FAIR_SHARE)
     bots = [ThumbPlayer(pay_up_to=limit) for limit in RAISE_LIMITS]
-    scores = play_against(bots, "steady", games, seed, jobs, progress)
+    scores = play_against([*product(bots, rivals.values())], games, seed, jobs, progress)
     points: dict[Point, Estimate] = {
-        ("wins", limit): score[:3] for limit, score in zip(RAISE_LIMITS, scores, strict=True)
+        (curve, limit): score[:3] for (limit, curve), score in zip(product(RAISE_LIMITS, rivals), scores, strict=True)
     }
     return Curves(layout, points, scores[0].games)
 
