@@ -93,11 +93,14 @@ def test_unrun_the_tutorial_has_a_plot_and_an_exercise_for_each_lesson_and_every
     )
 
 
-@pytest.mark.parametrize("name", NAMES[:5])
+@pytest.mark.parametrize("name", [*NAMES[:5], pages.STRATEGY])
 def test_a_live_notebook_imports_once_and_its_other_cells_need_nothing_else(name):
     imports, *others = (cell for cell in notebook(name, "en").cells if cell.cell_type == "code")
     imported = {each.get_name() for each in symtable.symtable(imports.source, "cell", "exec").get_symbols()}
     assert "imports" in imports.metadata.tags
+    if name == pages.STRATEGY:  # its games are played only when the reader runs their cells
+        assert [cell.source for cell in others if "strategy" in cell.source and cell.metadata.tags] == []
+        others = [cell for cell in others if "strategy" not in cell.source]
     for cell in others:
         names = symtable.symtable(cell.source, "cell", "exec").get_symbols()
         assert all(each.is_assigned() or each.get_name() in imported for each in names), cell.source

@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 import dynasty_nb as d
 from dynasty_nb import DynastyError, Edition, Game, Position, Rules, aec, bots, shelf, ui
 from dynasty_nb.lab.studies import dispute_ranking
+from dynasty_nb.teach import strategy
 from dynasty_nb.teach.exercises import check, grade, plot_share, plot_shares, word
 
 SHORT = Edition.short()
@@ -155,6 +156,12 @@ CALLS = {
     },
     "parting.html": (lambda: results()["parting"].html, {}),
     "sheet.save": (lambda: results()["sheet"].save, {"path": "sheet.html"}),
+    "check_rule": (lambda: strategy.check_rule, {"topic": "raise", "games": 1, "progress": False}),
+    **{
+        name: (lambda name=name: getattr(strategy, name), {"games": 1, "progress": False})
+        for name in strategy.__all__
+        if name != "check_rule"
+    },
     "find_rule": (lambda: d.find_rule, {"question": "debt"}),
     "contents": (lambda: closing(ui.contents), {"notebook": "disputes"}),
     "lesson": (lambda: closing(ui.lesson), {"name": "trick"}),
@@ -223,6 +230,7 @@ CALLS = {
 # These start processes or draw, for each value that they accept.
 SLOW = {
     *(name for name in CALLS if name.endswith((".plot", ".html"))),
+    *strategy.__all__,
     "tournament",
     "check a simulation",
     "check a bot",

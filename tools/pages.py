@@ -36,7 +36,7 @@ CHECKED = "nbval-check-output"
 # and the theme of its puzzles. The rules were chosen on other seeds than the notebook's.
 STRATEGY_SECTIONS = {
     "worth": ("card_worth", "4 * GAMES", "lose"),
-    "raise": ("raise_limits", "GAMES", "raise"),
+    "raise": ("raise_limits", "GAMES, seed=1", "raise"),  # its study has these games for seed 0
     "lead": ("leads_won", "GAMES", "lead"),
     "moscow": ("moscow_worth", "4 * GAMES", "moscow"),
     "yarlyk": ("yarlyk_worth", "4 * GAMES", "yarlyk"),

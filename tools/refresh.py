@@ -29,6 +29,7 @@ from dynasty_nb.ui.widgets.panel import WIDGET_VIEW_MIME
 
 ROOT = Path(__file__).parent.parent
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+LAB_PLOT = r'(?<=src="data:image/png;base64,)[^"]+(?=" style="max-width:100%")'  # in the HTML of a result of the lab
 # For each picture in the manual, its notebook and some code of the cell that draws it.
 PICTURES = {
     "share.en": ("en/09-dice-and-decisions", "plot_share(outcomes"),
@@ -83,6 +84,8 @@ def refresh(path: Path) -> None:
             data.pop(WIDGET_VIEW_MIME, None)
             if "image/png" in data:
                 data["image/png"] = with_a_palette(data["image/png"])
+            if "text/html" in data:
+                data["text/html"] = re.sub(LAB_PLOT, lambda png: with_a_palette(png[0]), data["text/html"])
         for output in (output for output in cell.outputs if "text" in output):
             output.text = without_progress(output.text)
         cell.outputs = [output for output in cell.outputs if output.get("text") != ""]

@@ -8,6 +8,7 @@ Each sentence is written once:
 - `data/questions.toml` has common questions, each naming the clauses that answer it, for `find_rule` and the rule book.
 - `teach/tutorial/data/` has the lessons and the summary of the article, and `messages/page.toml` the prose around them.
   `tools/pages.py` writes notebooks 01, 03 and 13 from those, so do not edit these notebooks.
+- `messages/strategy.toml` has the rules of thumb. They are advice and not rules: see `advice.py`.
 
 In Russian a card is «карточка», the map «карта», a track «шкала» and an edition «набор». `messages/noun.toml` has the
 cases of our own cities and players; any other name follows «город» or «игрок» undeclined.

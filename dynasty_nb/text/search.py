@@ -152,7 +152,10 @@ class RuleBook:
         topic = find_topic(query[:MAX_QUERY_LENGTH])
         if topic is None or _question_key(query) in _cached_index(self._edition, self._rules).exact_questions:
             return None
-        return get_advice(topic, self._lang)
+        advice = get_advice(topic, self._lang)
+        if topic == "raise":  # it needs the prices of actions, which the notebook has given by then
+            return advice._replace(text=f"{advice.text} {get_advice('worth', self._lang).text}")
+        return advice
 
     def search(self, query: str) -> list[RuleEntry]:
         """The matching rules, best first; all of them for an empty query.

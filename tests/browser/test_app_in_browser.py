@@ -126,6 +126,9 @@ def test_a_dropped_or_silent_connection_comes_back_by_itself_with_what_was_typed
     with page.expect_popup() as duplicated:  # it gets a copy of the tab's storage
         page.evaluate("window.open(location.href) && null")
     expect(duplicated.value.locator(".dy-search input")).to_have_value("")
+    field.fill("When should I raise?")
+    page.get_by_role("link", name="Practise on the Puzzles tab").click()
+    expect(page.locator(".dy-puzzles")).to_be_visible()
     open_tab(page, "referee")
 
 

@@ -55,7 +55,8 @@ def _score(plans: Sequence[Plan], frames: Sequence[pd.DataFrame]) -> Score:
         for place, (plan, frame) in enumerate(zip(plans, frames, strict=True))
     }
     by_deal = pd.DataFrame(shares, dtype=float).mean(axis=1)
-    return Score(*map(float, bounded_interval(by_deal, 0, 1)), len(by_deal) * PLAYERS)
+    share, low, high = map(float, bounded_interval(by_deal, 0, 1))
+    return Score(share, low, high, len(by_deal) * PLAYERS)
 
 
 def play_against(

@@ -39,12 +39,13 @@ class _Ledger:
         self._last_step = len(game.timeline) - 1
         self._time = 0
         self._purses = [game.rules.start_coins for _ in game.seats]
-        self._profits = [0 for _ in game.seats]
+        starts = game.moves[: len(game.seats)]
+        self._profits = [self._city_profits[city] for city in starts]
         self._markers = [game.edition.tax[0] for _ in game.seats]
         self._holder: int | None = None
         self._yarlyk_trick: WonTrick | None = None
         self._captures: dict[str, WonTrick] = {}  # for each city, the trick by which its owner got it
-        self._owners: dict[str, int] = {}
+        self._owners: dict[str, int] = dict(zip(starts, game.seats, strict=True))
 
     def read(self, event: Event) -> None:
         seat = cast(int, event.seat)
@@ -67,17 +68,15 @@ class _Ledger:
             self._attack(seat, city, event.kind == "capture")
 
     def _attack(self, seat: int, city: str, is_taken: bool) -> None:
-        if self.tricks:
-            self.tricks[-1].target = city
-            self.tricks[-1].was_held = city in self._owners
+        self.tricks[-1].target = city
+        self.tricks[-1].was_held = city in self._owners
         if not is_taken:
             return
         if city in self._owners:
             self._profits[self._owners[city]] -= self._city_profits[city]
         self._owners[city] = seat
         self._profits[seat] += self._city_profits[city]
-        if self.tricks:
-            self._captures[city] = self.tricks[-1]
+        self._captures[city] = self.tricks[-1]
 
     def _pay(self, event: Event, payer: int, payee: int) -> None:
         for seat, change in ((payer, -event.amount), (payee, event.amount)):

@@ -78,12 +78,17 @@ def test_each_players_notebook_comes_alive_imports_nothing_from_its_folder_and_w
     Rules(raising="auction").save(folder / "agreement.toml")
     before = contents_of(tmp_path / NOTEBOOKS, tmp_path / "home")
     page = screen.page
-    for name in ("01-tutorial", "02-play", "03-disputes", "04-referee", "00-start"):
+    for name in ("01-tutorial", "02-play", "03-disputes", "04-referee", "15-strategy", "00-start"):
         screen.open(f"/lab/workspaces/{name}/tree/en/{name}.ipynb")
         expect(page.locator(f"{LIVE}:visible")).to_have_count(panel_count(name))
         assert not page.evaluate("jupyterapp.shell.currentWidget.model.dirty")
         assert page.locator(".dy-alert:visible, .dy-run-note:visible").count() == 0
-        assert page.locator(".jp-CodeCell .cm-content:visible").count() == (name == "01-tutorial")
+        shown = [
+            cell for cell in notebook(name).cells if cell.source.startswith(("strategy.", "from dynasty_nb.teach"))
+        ]
+        assert page.locator(".jp-CodeCell .cm-content:visible").count() == (name == "01-tutorial") + len(shown)
+        if name == "15-strategy":
+            expect(page.locator(".dy-only-plot:visible")).to_have_count(6)
         if name == "01-tutorial":
             page.locator('.dy-table [data-moves="2"]').first.wait_for(state="attached")
         if name == "03-disputes":
