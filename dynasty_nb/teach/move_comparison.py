@@ -78,6 +78,19 @@ def _how_often(chance: float, lang: str) -> str:
     return say(f"comparison.{key}", lang, times=min(max(round(10 * chance), 1), 9))
 
 
+def _ends_game(view: View, results: _Results) -> bool:
+    """Whether the card or raise makes this trick the last in every sample."""
+    return view.phase != "target" and all(end.over and end.tricks == view.tricks + 1 for end in results.ends)
+
+
+def _is_unopposed(view: View, results: _Results) -> bool:
+    """Whether the move leads a colour that no rival has in any sample."""
+    if view.trick or view.rules.extras or not view.rules.follow_colour:
+        return False
+    tricks = (next(event for event in end.new_events if event.kind == "trick") for end in results.ends)
+    return all(play.strength is None for trick in tricks for play in trick.plays[1:])
+
+
 def _describe_target(view: View, option: Option, subject: str, lang: str) -> str:
     if option.move == PASS and not (view.question and view.question.id):
         return say("comparison.declines", lang, move=subject)
@@ -95,7 +108,7 @@ def _describe_move(view: View, results: _Results, subject_key: str, narrator: Na
     option, ends = results
     if view.phase not in ("bid", "raise"):
         return [_describe_target(view, option, subject, lang)]
-    if all(end.over and end.tricks == view.tricks + 1 for end in ends):
+    if _ends_game(view, results):
         wins = fmean(view.seat in end.winners for end in ends)
         key = {1.0: "ends_won", 0.0: "ends_lost"}.get(wins, "ends_open")
         values = {"who": narrator.name(view.seat), "how": _how_often(wins, lang)}
@@ -109,6 +122,8 @@ def _describe_move(view: View, results: _Results, subject_key: str, narrator: Na
         key = "gives_up" if view.rules.action_from == "lead" and not view.rules.has_hook("stake") else "gives_up_trick"
     action = narrator.action_name(option.stake or "")
     text = say(f"comparison.{key}", lang, move=subject, action=action, cost=option.price, how=_how_often(chance, lang))
+    if _is_unopposed(view, results):
+        return [text, say("comparison.unopposed", lang)]
     if key == "pays" and option.stake and (gain := describe_stake(view, seat_of(view), option.stake, narrator)):
         return [text, say("comparison.if_won", lang, gain=gain)]
     return [text]
@@ -185,8 +200,6 @@ def _find_differences(view: View, played: _Results, better: _Results, narrator: 
 
 
 def _describe_difference(view: View, played: _Results, better: _Results, after: str, narrator: Narrator) -> str:
-    if all(end.over and end.tricks <= view.tricks + 1 for end in better.ends):
-        return ""  # the move's own description has said how the game ends
     found = max(_find_differences(view, played, better, narrator), key=lambda each: each.worth, default=None)
     if found is None:
         return ""
@@ -210,8 +223,10 @@ def compute_difference(view: View, played: Move, better: Move, narrator: Narrato
         sentences = [say("comparison.keeps", narrator.lang, **cards)]
     else:
         sentences = [*_describe_move(view, own, "played", narrator), *_describe_move(view, best, "better", narrator)]
-    after = say("comparison.after_better", narrator.lang)
-    return _join([*sentences, _describe_difference(view, own, best, after, narrator)], narrator.lang)
+    if not _ends_game(view, best):
+        after = say("comparison.after_better", narrator.lang)
+        sentences.append(_describe_difference(view, own, best, after, narrator))
+    return _join(sentences, narrator.lang)
 
 
 def explain_difference(view: View, played: Move, better: Move, narrator: Narrator) -> str:
@@ -232,6 +247,8 @@ def compute_drawback(view: View, played: Move, better: Move, narrator: Narrator)
 def compute_advantage(view: View, played: Move, worse: Move, narrator: Narrator) -> Computation[str]:
     """A few sentences on why the move `played` is better than a `worse` one."""
     own, other = yield from _play_out(view, (played, worse))
-    after = say("comparison.compared", narrator.lang, other=narrator.format_move(worse, target_kind(view)))
-    sentences = [*_describe_move(view, own, "this", narrator), _describe_difference(view, other, own, after, narrator)]
+    sentences = _describe_move(view, own, "this", narrator)
+    if not _ends_game(view, own):
+        after = say("comparison.compared", narrator.lang, other=narrator.format_move(worse, target_kind(view)))
+        sentences.append(_describe_difference(view, other, own, after, narrator))
     return _join(sentences, narrator.lang)

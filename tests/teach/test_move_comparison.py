@@ -51,6 +51,21 @@ def test_two_cards_that_both_lose_differ_in_what_is_kept_and_a_drawback_does_not
     assert "The card blue ♠6 Treasure is then gone." in drawback and "♥1" not in drawback
 
 
+def test_a_low_card_that_wins_because_the_rival_has_shown_to_lack_its_colour_says_so():
+    hands = [["green 6 gift", "green 1 merchant", "red 1 yarlyk"], ["blue 1 city", "red 5 gift", "red 2 city"]]
+    game = Game(["You", "Olga"], seed=1, setup=Position(owners=OWNERS, hands=hands))
+
+    def text():
+        view = game.view(0)
+        moves = (find_legal_move(view, move) for move in ("red 1 yarlyk", "green 1 merchant"))
+        return explain_difference(view, *moves, Narrator.from_game(game, "en"))
+
+    assert "no rival has" not in text()
+    game.play("green 6 gift")
+    game.play("blue 1 city")
+    assert "wins Merchant almost always. Earlier tricks show that no rival has this colour left." in text()
+
+
 def test_targets_are_compared_by_their_exact_odds():
     game = Game(["You", "Olga"], seed=1, setup=Position(owners=OWNERS, hands=[["blue 6 city"], ["red 1 time"]]))
     for move in ("blue 6 city", "red 1 time"):
