@@ -6,6 +6,7 @@
 - `endgame` rules out the moves that end a lost game or prolong a won one; the policy picks among the rest.
 - `win_model` turns a position between tricks into chances to win.
 - `strong` and `coach` play each move out to the end of the hand in sampled games, and ask the win model there.
+- `beginners` are "novice" and "casual", and `styles` are the bots with one simple strategy each.
 - `factory` makes bots, and `runner` lets them play a game.
 
 Our bots decide from what a `View` shows, and look ahead with `lookahead`, as a user's bot can. They are faster than a
@@ -15,6 +16,7 @@ user's would be, as they also use `engine.fastpath`, which is not public.
 from ..engine import lookahead
 from .coach import hints, review
 from .factory import NAMES, make
+from .styles import STYLES
 from .win_probability import win_chances
 
-__all__ = ["NAMES", "hints", "lookahead", "make", "review", "win_chances"]
+__all__ = ["NAMES", "STYLES", "hints", "lookahead", "make", "review", "win_chances"]

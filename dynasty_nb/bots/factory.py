@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol, TypeGuard
 
-from ..engine import Move, Seed, View, error
+from ..engine import DynastyError, Move, Seed, View, error
 from ..engine.errors import closest_match, describe_cause, format_value
 from ..engine.randomness import as_seed, make_rng
+from .beginners.bot import Beginner
 from .incremental import require_turn
 from .steady import Steady
 from .strong import Strong
+from .styles import STYLES, StyleBot
 
 RANDOM_MOVE_RATE = 0.2  # the share of its moves that a careless bot makes at random
 
@@ -55,9 +58,17 @@ class _FunctionBot:
         self.choose = function
 
 
-_BOTS: dict[str, Callable[..., Bot]] = {"random": Random, "steady": Steady, "strong": Strong}
+_LEVELS: dict[str, Callable[..., Bot]] = {
+    "random": Random,
+    "novice": partial(Beginner, "novice"),
+    "casual": partial(Beginner, "casual"),
+    "steady": Steady,
+    "strong": Strong,
+}
+_BOTS = _LEVELS | {name: partial(StyleBot, name) for name in STYLES}
 _OPTIONS = {"strong": ("simulations",)}
-NAMES = tuple(_BOTS)
+NAMES = tuple(_LEVELS)  # the weakest first
+ALL_NAMES = tuple(_BOTS)
 
 
 def _can_choose(thing: object) -> TypeGuard[Bot]:
@@ -67,18 +78,25 @@ def _can_choose(thing: object) -> TypeGuard[Bot]:
 
 def is_bot(thing: object) -> bool:
     """Whether it is one of our bots' names, a callable, or an object with a `choose` method."""
-    return thing in NAMES if isinstance(thing, str) else callable(thing) or _can_choose(thing)
+    return thing in _BOTS if isinstance(thing, str) else callable(thing) or _can_choose(thing)
+
+
+def _unknown_bot(name: object) -> DynastyError:
+    return error("unknown_bot", value=format_value(name), choices=ALL_NAMES, suggestion=closest_match(name, ALL_NAMES))
 
 
 def make(name: BotLike, seed: Seed | None = 0, **options: object) -> Bot:
     """A bot by name, or from a function of a view. "strong" takes `simulations=`, its budget for a move.
+
+    The levels, from the weakest, are "random", "novice", "casual", "steady" and "strong": `bots.NAMES`. The simple
+    styles that `diagnose` tries are "never_raise", "rush_time", "only_moscow" and "only_yarlyk": `bots.STYLES`.
 
     >>> game = Game(3, seed=1)
     >>> bots.make("steady").choose(game.view(0)) in game.legal_moves()
     True
     """
     if isinstance(name, str) and name not in _BOTS:
-        raise error("unknown_bot", value=format_value(name), choices=NAMES, suggestion=closest_match(name, NAMES))
+        raise _unknown_bot(name)
     for option in options:
         if option not in _OPTIONS.get(name if isinstance(name, str) else "", ()):
             raise error("bot_option", name=get_bot_name(name), value=option)
@@ -92,7 +110,7 @@ def make(name: BotLike, seed: Seed | None = 0, **options: object) -> Bot:
         return player
     if callable(player):
         return _FunctionBot(player)
-    raise error("unknown_bot", value=format_value(name), choices=NAMES, suggestion=closest_match(name, NAMES))
+    raise _unknown_bot(name)
 
 
 def get_bot_name(bot: BotLike) -> str:

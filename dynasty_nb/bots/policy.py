@@ -67,7 +67,7 @@ class Policy:
         """One whose moves depend neither on users' rules nor on who is ahead."""
         plain_view = without(self.initial_view)
         policy = Policy(plain_view, FormulaEvaluator(plain_view), minds_the_end=False)
-        return BlindPlayer(policy.best_move, policy._score_in_coins)
+        return BlindPlayer(policy.best_move, policy.score_in_coins)
 
     def evaluate_answers(self, view: View, effort: int = 1) -> Answers:
         """Values the answers to a question of a user's rule."""
@@ -102,14 +102,15 @@ class Policy:
 
     def score_options(self, view: View, options: Sequence[Option]) -> list[float]:
         """A score for each option; the highest is best."""
-        scores = self._score_in_coins(view, options)
+        scores = self.score_in_coins(view, options)
         preferred = self.endgame.preferred_moves(view)
         return [
             score if option.move in preferred else score - ENDGAME_PENALTY
             for option, score in zip(options, scores, strict=True)
         ]
 
-    def _score_in_coins(self, view: View, options: Sequence[Option]) -> list[float]:
+    def score_in_coins(self, view: View, options: Sequence[Option]) -> list[float]:
+        """The same without regard to the end of the game."""
         phase = view.phase
         if is_rule_asking(view):
             values = self.evaluate_answers(view).values
@@ -136,7 +137,7 @@ class Policy:
             return None
         else:
             options = view.options()
-        scores = self._score_in_coins(view, options)
+        scores = self.score_in_coins(view, options)
         return options[scores.index(max(scores))].move
 
     def score_start_cities(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
@@ -186,6 +187,11 @@ class Policy:
             penalty = self.spending_penalty(view, option, hand_size)
             scores.append(penalty + (chance * (gain + loss) - (loss if leads else 0.0)) - cost - tiebreak)
         return scores
+
+    def make_stake_evaluator(self, view: View, seat: int, rival: int) -> Callable[[str, Card], tuple[float, float]]:
+        """Gives what the seat gains if it wins an action with a card, and what it loses if the rival wins."""
+        value = self.evaluator.action_values
+        return lambda action, _: (value[action](view, seat), value[action](view, rival) / (self.players - 1))
 
     def auction_stake(self, view: View, seat: int, action: str, rival: int) -> tuple[float, float]:
         """How much better it is to win the trick than to let the rival win, and the most that the seat's card can

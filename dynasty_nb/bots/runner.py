@@ -11,9 +11,11 @@ from ..engine.fastpath.log_reader import get_last_move
 from ..engine.fastpath.unchecked_view import UncheckedView, get_legal_moves, is_rule_asking
 from ..engine.state_reader import Question
 from ..text.user_errors import diagnose_answer, diagnose_exception
+from .beginners.bot import Beginner
 from .factory import Bot, Careless, Random
 from .steady import Steady, get_policy
 from .strong import Strong
+from .styles import StyleBot
 from .trials import seat_of
 
 MAX_MOVES_PER_TRICK = 200  # a user's action could ask for targets for ever
@@ -59,10 +61,10 @@ def _announce(choose: Chooser, before_move: Callable[[int], object]) -> Chooser:
 
 def _answer_question(bot: Bot, view: View) -> tuple[Move | str, bool | None]:
     """The bot's answer, and whether it is a guess."""
-    if type(bot) is Steady:
+    if type(bot) in (Steady, Beginner):
         answers = get_policy(view).evaluate_answers(view)
         return answers.best, answers.is_guess
-    if type(bot) in (Strong, Careless):
+    if type(bot) in (Strong, Careless, StyleBot):
         return bot.choose(view), get_policy(view).evaluate_answers(view).is_guess
     return bot.choose(view), True if type(bot) is Random else None
 

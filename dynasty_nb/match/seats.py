@@ -16,6 +16,9 @@ from ..files.saves import SaveMetadata
 from ..text import say
 
 SeatOccupant = BotLike | None  # None is a person
+_BOTS_BY_SPELLING = {normalize_name(name): name for name in factory.ALL_NAMES}
+# A save that does not list users' bots is from a release that had only these, so any other name in it is a user's.
+_FIRST_RELEASE_BOTS = ("random", "steady", "strong")
 
 
 def assign_seats(players: int | Sequence[BotLike], lang: str) -> tuple[list[str], list[SeatOccupant]]:
@@ -38,7 +41,7 @@ def _seat_player(player: BotLike, lang: str) -> tuple[str, SeatOccupant]:
     if not isinstance(player, str):
         factory.make(player)  # raises if it is not a bot
         return factory.get_bot_name(player)[:MAX_NAME_LENGTH], player
-    if (bot := normalize_name(player)) in factory.NAMES:
+    if bot := _BOTS_BY_SPELLING.get(normalize_name(player)):
         return say(f"ui.bot_{bot}", lang), bot
     return say("ui.learner", lang) if player == "You" else player, None
 
@@ -46,6 +49,12 @@ def _seat_player(player: BotLike, lang: str) -> tuple[str, SeatOccupant]:
 def is_custom_bot(occupant: SeatOccupant) -> TypeGuard[BotLike]:
     """Whether it is a user's bot, and not a person or a built-in bot."""
     return occupant is not None and not isinstance(occupant, str)
+
+
+def built_in_seats(metadata: SaveMetadata) -> list[int]:
+    """The seats of a saved game in which our own bots played, as far as the save tells."""
+    ours = _FIRST_RELEASE_BOTS if metadata.own_bots is None else factory.ALL_NAMES
+    return [seat for seat, name in enumerate(metadata.bots) if name in ours and seat not in (metadata.own_bots or ())]
 
 
 def restore_seats(
@@ -57,10 +66,10 @@ def restore_seats(
     """
     names = metadata.bots if len(metadata.bots) == players else [None] * players
     available = {seat: factory.get_bot_name(bot) for seat, bot in enumerate(known) if is_custom_bot(bot)}
-    custom = metadata.own_bots
-    if custom is None:  # older saves do not list them
-        custom = [seat for seat, name in enumerate(names) if name in available.values()]
-    wanted = {seat: name for seat, name in enumerate(names) if name and (seat in custom or name not in factory.NAMES)}
+    built_in = built_in_seats(metadata)
+    if metadata.own_bots is None:
+        built_in = [seat for seat in built_in if metadata.bots[seat] not in available.values()]
+    wanted = {seat: name for seat, name in enumerate(names) if name and seat not in built_in}
     seats: list[SeatOccupant] = list(names)
     absent = {}
     for seat, name in wanted.items():
@@ -70,7 +79,7 @@ def restore_seats(
         elif seat in found:
             seats[seat] = known[seat]
         else:
-            seats[seat] = name if name in factory.NAMES else "steady"
+            seats[seat] = name if name in _FIRST_RELEASE_BOTS else "steady"
             absent[seat] = name
     return seats, absent
 
@@ -110,6 +119,6 @@ def fill_names(names: Sequence[str]) -> list[str]:
 
 def misspelt_bots_warning(names: Sequence[str], lang: str) -> str:
     """A warning about people whose names look like a misspelt name of a built-in bot."""
-    closest = ((name, closest_match(normalize_name(name), factory.NAMES, cutoff=0.82)) for name in names)
-    near_misses = [(name, bot) for name, bot in closest if bot not in (None, normalize_name(name))]
+    closest = ((name, closest_match(normalize_name(name), _BOTS_BY_SPELLING, cutoff=0.82)) for name in names)
+    near_misses = [(name, _BOTS_BY_SPELLING[bot]) for name, bot in closest if bot and bot != normalize_name(name)]
     return " ".join(say("ui.misspelt_bot", lang, name=name, bot=bot) for name, bot in near_misses)

@@ -117,8 +117,8 @@ class PlaytestResult(LabResult):
 
     def _describe_group(self, group: PlaytestGroup, lang: str | None) -> str:
         simulated = group.simulated
-        bot = factory.get_bot_name(simulated.plan.bots[0])
-        name = say(f"ui.bot_{bot}", lang) if bot in factory.NAMES else bot
+        bot = simulated.plan.bots[0]
+        name = say(f"ui.bot_{bot}", lang) if isinstance(bot, str) else factory.get_bot_name(bot)
         beside = say("playtests.beside", lang, games=len(simulated.frame), bot=name)
         return f"{group.describe(lang)}. {beside} {AnswerReport([simulated.answer_group]).warning(lang)}".strip()
 

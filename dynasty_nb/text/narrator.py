@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,6 +21,10 @@ from .rulebook import describe_effect
 DIE_FACES = " ⚀⚁⚂⚃⚄⚅"
 _DEFAULT_SYMBOLS = {"red": "♥", "blue": "♠", "green": "♣", "yellow": "★"}
 _OTHER_SYMBOLS = "☾☂♞♜☘✈♫⚓"
+_DEFAULT_NAME_KEYS = (
+    "learner", "bot_random", "bot_novice", "bot_casual", "bot_steady", "bot_strong",
+    "bot_never_raise", "bot_rush_time", "bot_only_moscow", "bot_only_yarlyk",
+)  # fmt: skip
 
 
 class LogLine(NamedTuple):
@@ -38,15 +43,20 @@ def colour_symbol(colour: str, edition: Edition) -> str:
     return _OTHER_SYMBOLS[at % len(_OTHER_SYMBOLS)] + "′" * (at // len(_OTHER_SYMBOLS))
 
 
+@cache
+def _default_name_keys() -> dict[str, str]:
+    """The message of each default name, by that name in either language."""
+    messages = catalogue("ui")
+    return {name: key for key in _DEFAULT_NAME_KEYS for name in messages[key]}
+
+
 def _translate_name(name: str, seat: int, lang: str) -> str:
     """Translates a default name, such as "Player 2" or a bot's, from either language. Other names are kept."""
     if name == f"Player {seat + 1}":
         return say("log.player", lang, number=seat + 1)
     word, space, number = name.partition(" ")
-    for key in ("learner", "bot_random", "bot_steady", "bot_strong"):
-        if word in catalogue("ui")[key] and (number.isdigit() or not space):
-            return say(f"ui.{key}", lang) + space + number
-    return name
+    key = _default_name_keys().get(word)
+    return say(f"ui.{key}", lang) + space + number if key and (number.isdigit() or not space) else name
 
 
 def display_names(names: Sequence[str], lang: str) -> list[str]:

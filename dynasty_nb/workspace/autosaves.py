@@ -127,6 +127,13 @@ class SavedGame:
         except DynastyError:
             return coins_only if self.variant.required_extras else None  # a user's rule may have changed
 
+    @property
+    def scores(self) -> Sequence[float] | None:
+        """The players' scores. None if it has house rules, which may change them, and cannot be replayed."""
+        if isinstance(self.save, SaveData) and self.variant and not self.variant.spec.extras:
+            return self.save.coins
+        return self.preview.scores if self.preview and self.preview.edition else None
+
     def has_required_extras(self, extras: Sequence[Extra]) -> bool:
         """Whether these extras and the known ones include, by id, every user's rule that the game needs."""
         ids = {extra.id for extra in (*self.known_extras, *extras)}

@@ -8,7 +8,6 @@ from dynasty_nb.lab.diagnosis.frames import late_cards_frame
 from dynasty_nb.lab.diagnosis.plans import RecordingPlan
 from dynasty_nb.lab.diagnosis.plots import ABOVE_FAIR_COLOUR, BELOW_FAIR_COLOUR, UNCLEAR_COLOUR, city_colours
 from dynasty_nb.lab.diagnosis.report import Diagnosis, _split_by_seed
-from dynasty_nb.lab.diagnosis.style_bots import StyleBot
 from dynasty_nb.lab.plan import Plan
 from dynasty_nb.lab.runner import run_plans
 from dynasty_nb.lab.simulation import simulate
@@ -188,7 +187,7 @@ def test_the_bots_and_the_spread_are_those_of_the_games_played():
 
 def test_the_styles_keep_to_their_names():
     def raised_for(style):
-        game = simulate(1, [StyleBot(style), "steady"], Rules(start_coins=9000), **QUICK).game(0)
+        game = simulate(1, [style, "steady"], Rules(start_coins=9000), **QUICK).game(0)
         return {
             event.action
             for event in game.events

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import wraps
 from typing import Literal, ParamSpec, TypeVar
 
-from ...bots.factory import NAMES, is_bot
+from ...bots.factory import is_bot
 from ...engine import DynastyError, Edition, Extra, Rules, error
 from ...engine.errors import format_value, is_integer
 from ...files.file_kinds import detect_file_kind
@@ -50,7 +50,7 @@ def _kind_of(value: object, place: str) -> Kind | None:
         return None
     if all(isinstance(item, Extra) for item in items):
         return None if place == "number" else "extras"  # a sweep says how to name a rule's number
-    has_named_bot = any(isinstance(item, str) and item in NAMES for item in items)
+    has_named_bot = any(isinstance(item, str) and is_bot(item) for item in items)
     is_list_of_functions = items is value and place not in _TAKE_FUNCTIONS
     if (has_named_bot or is_list_of_functions) and all(map(is_bot, items)):
         return None if place == "starts" and items is not value else "bots"

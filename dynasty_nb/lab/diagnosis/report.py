@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ...bots.factory import NAMES, get_bot_name
+from ...bots.factory import get_bot_name
+from ...bots.styles import STYLES
 from ...engine import DynastyError, Edition, PathLike, Rules, Seed
 from ...engine.errors import check_int
 from ...engine.game import MAX_PLAYERS, MIN_PLAYERS
@@ -28,7 +29,6 @@ from ..variants import describe_starts, describe_variant
 from .checks import findings_frame, likely_faults
 from .frames import DiagnosisFrames
 from .plans import PlayerCountPlan, RecordingPlan
-from .style_bots import STYLES, StyleBot
 
 if TYPE_CHECKING:
     from ...render.mpl_painter import Plot
@@ -114,8 +114,7 @@ class Diagnosis(DiagnosisFrames, LabResult):
     def _bots_text(self, lang: str) -> str:
         if self._has_default_bots:
             return ""
-        names = map(get_bot_name, self._plan.bots)
-        shown = [say(f"ui.bot_{name}", lang) if name in NAMES else name for name in names]
+        shown = [say(f"ui.bot_{bot}", lang) if isinstance(bot, str) else get_bot_name(bot) for bot in self._plan.bots]
         return say("diagnosis.bots", lang, bots=shown)
 
     def _spread_text(self, lang: str) -> str:
@@ -214,7 +213,7 @@ def diagnose(
     recorded = _split_by_seed(RecordingPlan(**vars(plan)))
     others = _plans_by_player_count(plan)
     rivals = [DEFAULT_BOT] * (len(plan.bots) - 1)  # each style differs from this bot in one thing only
-    styles = {name: [dataclasses.replace(plan, bots=(StyleBot(name), *rivals))] for name in STYLES}
+    styles = {name: [dataclasses.replace(plan, bots=(name, *rivals))] for name in STYLES}
     # It is so close to "steady" that it needs more games.
     styles["never_raise"] = _split_by_seed(*styles["never_raise"])
 

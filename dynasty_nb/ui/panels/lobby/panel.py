@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
+from ....bots import NAMES
 from ....engine import Edition, Game
 from ....match import Match
 from ....render.html import Html
@@ -41,7 +42,7 @@ class LobbyPanel(Panel):
         if game is None:
             self._slot.put(NewGameForm(context, self._model, self._start, self.resume, self._on_language))
         else:
-            self._slot.put(MatchPanel(context, game, on_new_game=partial(self._show, None)))
+            self._slot.put(MatchPanel(context, game, on_new_game=partial(self._show, None), on_start=self.start_match))
         self._model.game = game
 
     def _change_language(self, lang: str) -> None:
@@ -64,7 +65,7 @@ class LobbyPanel(Panel):
         if match.people == [learner_seat(names)]:
             names[match.people[0]] = ""  # an empty name is shown as "You" in the current language
         self._model.seats = [
-            SeatModel("person", name) if bot is None else SeatModel(str(bot))
+            SeatModel("person", name) if bot is None else SeatModel(str(bot) if bot in NAMES else "steady")
             for name, bot in zip(names, match.seats, strict=True)
         ]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakSet
@@ -24,6 +24,7 @@ from ...widgets.board.board import DEFAULT_PACE
 from ...widgets.model import Subpage
 from .hints_and_review import ReviewWidget
 from .model import MatchModel, ReviewMove
+from .next_level import NextLevelWidget
 from .panel import TablePanel
 from .saved_games import resume_button
 
@@ -32,7 +33,12 @@ class MatchPanel(Panel):
     """A game at the table, with a rematch, a saved game to resume, and the review."""
 
     def __init__(
-        self, context: Context, model: MatchModel, on_new_game: Callback | None = None, on_back: Callback | None = None
+        self,
+        context: Context,
+        model: MatchModel,
+        on_new_game: Callback | None = None,
+        on_back: Callback | None = None,
+        on_start: Callable[[Match], object] | None = None,  # starts a suggested match elsewhere, and not in this panel
     ) -> None:
         """`on_new_game` replaces the default rematch. With `on_back`, the toolbar has a Back button."""
         super().__init__(context, "match")
@@ -40,6 +46,7 @@ class MatchPanel(Panel):
         self._model = model
         self._on_new_game = on_new_game or self._rematch
         self._on_back = on_back
+        self._on_start = on_start or (lambda match: self._replace_match(match, None))
         self._slot = PanelSlot(tools)
         self._practice = practice_slot(tools, self._slot.container, model.practice)
         tools.body.children = [self._practice.widget]
@@ -66,7 +73,7 @@ class MatchPanel(Panel):
         tools = table.tools  # so that these widgets are closed with the table, and their errors are shown there
         review = ReviewWidget(tools, model.review, match, self._replay_decision, "review_legend")
         resume = ButtonGroup(tools, "dy-column")
-        table.owner_area.children = [review.widget, resume.widget]
+        table.owner_area.children = [review.widget, NextLevelWidget(tools, match, self._on_start).widget, resume.widget]
 
         def refresh() -> None:
             review.refresh()
@@ -140,10 +147,10 @@ def resume_match(
 
 
 def first_game_match(context: Context) -> Match:
-    """Resumes the unfinished first game, or else starts one: the learner and two bots on the short edition."""
+    """Resumes the unfinished first game, or else starts one: the learner and two novices on the short edition."""
     for saved in context.workspace.autosaves.recent():
         is_resumable = saved.is_unfinished and not saved.metadata.may_be_copy
         if is_resumable and isinstance(saved.save, SaveData) and is_first_game(saved.save):
             with suppress(DynastyError):  # the list of saved games reports the error
                 return resume_match(context, saved)
-    return Match.new(3, None, Edition.short(), new_first_game_seed(), context.lang)
+    return Match.new(["You", "novice", "novice"], None, Edition.short(), new_first_game_seed(), context.lang)

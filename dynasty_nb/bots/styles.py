@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
-from ...bots.steady import get_policy
-from ...engine import Move, Option, View
+from ..engine import Move, Option, Seed, View, error
+from .incremental import require_turn
+from .steady import get_policy
 
-STYLES = {"never_raise": None, "rush_time": "time", "only_moscow": "city", "only_yarlyk": "yarlyk"}  # style: its action
+_ACTIONS = {"never_raise": None, "rush_time": "time", "only_moscow": "city", "only_yarlyk": "yarlyk"}
+STYLES = tuple(_ACTIONS)
 
 
 class StyleBot:
     """Plays as "steady" does, but raises only for its own action, and then as high as it can."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, seed: Seed) -> None:
+        """It uses no randomness, so the seed is ignored."""
         self.__name__ = name
-        self._action = STYLES[name]
+        self._action = _ACTIONS[name]
 
     def choose(self, view: View) -> Move:
+        """Its move for the seat whose view this is."""
+        require_turn(view)
         options = view.options()
+        if not options:  # a trial that has stopped
+            raise error("not_your_turn")
         scores = get_policy(view).score_options(view, options)
         priorities = [self._priority(view, option) for option in options]
         return options[max(range(len(options)), key=lambda at: (priorities[at], scores[at]))].move
