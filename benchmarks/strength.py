@@ -1,21 +1,28 @@
-"""How often "steady" beats three random bots, and "strong" beats two "steady" ones, with seats rotated.
+"""How often each level of bot beats two of the level below, and "steady" three random bots, with seats rotated.
 
 It also counts the games that "steady" ends at a loss, and seats it against two that pay no heed to the end.
 
-python benchmarks/strength.py [--games 600] [--jobs 2]
-Full games under the default rules. The match with "strong" takes about 40 minutes of CPU time.
+python benchmarks/strength.py [--games 600] [--jobs 2] [--only levels]
+Full games under the default rules, and for the levels up to "steady" short ones too. It fails unless each level's
+interval lies above 45%. The match with "strong" takes about 40 minutes of CPU time, and has `--games` games.
 """
 
 import argparse
 import statistics
+import sys
 import time
 from functools import cache
+from itertools import pairwise
 
-from dynasty_nb import Game, bots, simulate
+from dynasty_nb import Edition, Game, bots, simulate
 from dynasty_nb.bots.evaluator import Evaluator
 from dynasty_nb.bots.policy import Policy
 from dynasty_nb.bots.runner import play_game
 from dynasty_nb.lab.statistics import wilson_interval
+
+LEAST_SHARE = 0.45
+LEVEL_GAMES = 1000
+PARTS = ("levels", "steady", "strong")
 
 
 def steady_game(game: Game) -> Game:
@@ -48,12 +55,14 @@ def heedless(view):
     return _heedless_policy().best_move(view)
 
 
-def match(line_up: list, games: int, jobs: int) -> None:
-    frame = simulate(games, line_up, seed="strength", jobs=jobs, progress=False).frame
+def match(line_up: list, games: int, jobs: int, edition: Edition | None = None) -> float:
+    """Prints the first bot's share of wins, and returns the low end of its interval."""
+    frame = simulate(games, line_up, edition=edition, seed="strength", jobs=jobs, progress=False).frame
     wins = (frame["skill"] + 1 / len(line_up)).sum()
     low, high = wilson_interval(wins, len(frame))
     rivals = [getattr(bot, "__name__", bot) for bot in line_up[1:]]
     print(f"{line_up[0]} against {rivals}: {wins / len(frame):.1%} of {len(frame)} (95%: {low:.1%} to {high:.1%})")
+    return low
 
 
 def thinking_time() -> None:
@@ -69,9 +78,20 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=600)
     parser.add_argument("--jobs", type=int, default=-1)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     options = parser.parse_args()
-    thinking_time()
-    endings(300)
-    match(["steady", heedless, heedless], 3000, 1)
-    match(["steady", "random", "random", "random"], 2000, options.jobs)
-    match(["strong", "steady", "steady"], options.games, options.jobs)
+    lows = []
+    if "levels" in options.only:
+        for length, edition in (("Full", Edition.default()), ("Short", Edition.short())):
+            print(f"{length} games:")
+            for weaker, level in pairwise(bots.NAMES[:-1]):
+                lows.append(match([level, weaker, weaker], LEVEL_GAMES, options.jobs, edition))
+    if "steady" in options.only:
+        endings(300)
+        match(["steady", heedless, heedless], 3000, 1)
+        match(["steady", "random", "random", "random"], 2000, options.jobs)
+    if "strong" in options.only:
+        thinking_time()
+        lows.append(match(["strong", "steady", "steady"], options.games, options.jobs))
+    if any(low <= LEAST_SHARE for low in lows):
+        sys.exit(f"A level does not clearly win over {LEAST_SHARE:.0%} against the one below.")

@@ -11,19 +11,22 @@ from ..engine.errors import check_int, check_type
 from ..engine.moves import Playable
 from ..engine.randomness import as_seed
 from .incremental import Computation, require_turn, run_to_completion
-from .rollouts import Candidates, RolloutResults, find_candidates, is_endgame, run_rollouts
-from .steady import get_policy
+from .racing import CHANCE_TOLERANCE, Effort, race
+from .rollouts import Candidates, RolloutResults, find_candidates, is_endgame
 
-HINT_SAMPLES = 120
-SCREEN_SAMPLES = 16
-RECHECK_SAMPLES = 200
+HINT_EFFORT = Effort(least=20, most=120, budget=17_000)  # for `USUAL_HINTS` hints; more get a larger budget
+USUAL_HINTS = 3
+# A review looks at every decision, then again at the worst, and then rechecks the worst of those. The first budget is
+# for each step of the timeline, and is shared among the decisions. The other two are for one decision.
+FIRST_LOOK_EFFORT = Effort(least=3, most=12, budget=5_500)
+SECOND_LOOK_EFFORT = Effort(least=8, most=40, budget=2_200)
+RECHECK_EFFORT = Effort(least=30, most=200, budget=6_500)
 HINT_MOVES = 6
 SCREEN_MOVES = 4
 ENDGAME_MOVES = 24
+MAX_SECOND_LOOKS = 12
 MAX_RECHECKS = 6
-# Smaller differences than these two count as ties.
-CHANCE_TOLERANCE = 0.01
-COIN_TOLERANCE = 10
+COIN_TOLERANCE = 10  # a smaller difference counts as a tie
 WORSE_THRESHOLD = 0.025  # a hint is "worse" if its chance to win is this far below the best
 HintGrade = Literal["equal", "poorer", "worse"]
 
@@ -85,11 +88,17 @@ class _Difference(NamedTuple):
     error: float
 
 
-class _MistakeCandidate(NamedTuple):
-    severity: tuple[float, float]  # from the first, small sample
+class _Decision(NamedTuple):
     number: int
     view: View
-    pair: Candidates  # the move played, and the better one
+    played: Move
+    candidates: Candidates  # they include the move played
+
+
+class _MistakeCandidate(NamedTuple):
+    severity: tuple[float, float]  # from a small sample
+    decision: _Decision
+    better: Move
 
 
 def _paired_difference(own: Sequence[float], better: Sequence[float]) -> _Difference:
@@ -123,10 +132,6 @@ def _rank_moves(outcomes: Mapping[Move, RolloutResults]) -> list[Move]:
     return ranked
 
 
-def _limit_samples(view: View, samples: int) -> int:
-    return max(4, samples // 4) if get_policy(view).evaluator.is_slow else samples
-
-
 def _select_moves(view: View, most: int) -> Candidates:
     """The moves that "steady" scores highest, without raises that cannot win the trick.
 
@@ -134,8 +139,9 @@ def _select_moves(view: View, most: int) -> Candidates:
     """
     require_turn(view)
     moves, later_gains = find_candidates(view, len(view.legal_moves()))
-    odds = {option.move: option.chance for option in view.options()}
-    moves = [move for move in moves if odds[move] or not move.points] or moves
+    if view.phase in ("bid", "raise"):
+        odds = {option.move: option.chance for option in view.options()}
+        moves = [move for move in moves if odds[move] or not move.points] or moves
     return Candidates(moves[: max(most, ENDGAME_MOVES) if is_endgame(view) else most], later_gains)
 
 
@@ -175,12 +181,20 @@ def _grade_hints(ranked: Sequence[RolloutResults]) -> list[HintGrade]:
     return grades
 
 
+def _average_lead(results: Sequence[RolloutResults]) -> float:
+    """A move with fewer samples than the first is compared with it in those samples."""
+    full = results[0].leads
+    return fmean(full) + fmean(fmean(each.leads) - fmean(full[: len(each.leads)]) for each in results)
+
+
 def compute_hints(view: View, count: int = 3, seed: Seed = 0) -> Computation[list[GradedHint]]:
     """`hints` with their grades, as a computation that pauses."""
     candidates = _select_moves(view, max(count, HINT_MOVES))
-    outcomes = yield from run_rollouts(view, candidates, seed, _limit_samples(view, HINT_SAMPLES))
+    keep = max(count, USUAL_HINTS)
+    effort = HINT_EFFORT._replace(budget=HINT_EFFORT.budget * min(keep, ENDGAME_MOVES) / USUAL_HINTS)
+    outcomes, dropped = yield from race(view, candidates, seed, effort, keep)
     ranked = _rank_moves(outcomes)[:count]
-    average_lead = fmean(fmean(each.leads) for each in outcomes.values())
+    average_lead = _average_lead([*outcomes.values(), *dropped.values()])
     advice = []
     for move, grade in zip(ranked, _grade_hints([outcomes[move] for move in ranked]), strict=True):
         hint = Hint(move, fmean(outcomes[move].leads) - average_lead, _trick_chance(view, move, outcomes[move]))
@@ -204,23 +218,40 @@ def review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> list[Mistak
     return run_to_completion(compute_review(game, seat, check_int(count, "count"), as_seed(seed)))
 
 
-def _screen_move(view: View, number: int, played: Move, seed: Seed) -> Computation[_MistakeCandidate | None]:
-    moves, later_gains = _select_moves(view, SCREEN_MOVES)
-    candidates = Candidates(list(dict.fromkeys([played, *moves])), later_gains)
-    outcomes = yield from run_rollouts(view, candidates, f"{seed}/screen", _limit_samples(view, SCREEN_SAMPLES))
-    better = _rank_moves(outcomes)[0]
-    if better == played:
-        return None
-    chance, coins = _compare_outcomes(outcomes[played], outcomes[better])
-    # The standard error is subtracted, or the last tricks, whose samples vary most, would fill the list.
-    severity = severity_key(chance.mean - chance.error, coins.mean)
-    return _MistakeCandidate(severity, number, view, Candidates([played, better], later_gains))
+def _list_decisions(game: Game, seat: int) -> Computation[list[_Decision]]:
+    """The seat's moves that had an alternative worth trying."""
+    replay = game.after(0)
+    decisions = []
+    for number, played in enumerate(game.moves):
+        if replay.to_move == seat and len(replay.legal_moves()) > 1:
+            view = replay.view(seat)
+            moves, later_gains = _select_moves(view, SCREEN_MOVES)
+            if moves != [played]:
+                candidates = Candidates(list(dict.fromkeys([played, *moves])), later_gains)
+                decisions.append(_Decision(number, view, played, candidates))
+            yield None
+        replay.play(played)
+    return decisions
+
+
+def _screen(decisions: Sequence[_Decision], seed: Seed, effort: Effort) -> Computation[list[_MistakeCandidate]]:
+    """The decisions for which another move looks better, the worst first."""
+    found = []
+    for decision in decisions:
+        _, view, played, candidates = decision
+        outcomes, _ = yield from race(view, candidates, seed, effort, keep=1, protected=played)
+        if (better := _rank_moves(outcomes)[0]) != played:
+            chance, coins = _compare_outcomes(outcomes[played], outcomes[better])
+            # The standard error is subtracted, or the last tricks, whose samples vary most, would fill the list.
+            found.append(_MistakeCandidate(severity_key(chance.mean - chance.error, coins.mean), decision, better))
+    return sorted(found, key=lambda candidate: candidate.severity, reverse=True)
 
 
 def _recheck_move(candidate: _MistakeCandidate, seed: Seed) -> Computation[Mistake | None]:
-    _, number, view, pair = candidate
-    played, better = pair.moves
-    outcomes = yield from run_rollouts(view, pair, f"{seed}/recheck", _limit_samples(view, RECHECK_SAMPLES))
+    number, view, played, candidates = candidate.decision
+    better = candidate.better
+    pair = candidates._replace(moves=[played, better])
+    outcomes, _ = yield from race(view, pair, f"{seed}/recheck", RECHECK_EFFORT, keep=2)
     chance, coins = _compare_outcomes(outcomes[played], outcomes[better])
     z = NormalDist().inv_cdf(1 - 0.025 / MAX_RECHECKS)
     lowers_chance = chance.mean > max(z * chance.error, CHANCE_TOLERANCE)
@@ -235,15 +266,13 @@ def _recheck_move(candidate: _MistakeCandidate, seed: Seed) -> Computation[Mista
 
 def compute_review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> Computation[list[Mistake]]:
     """`review` as a computation that pauses."""
-    replay = game.after(0)
-    candidates = []
+    decisions = yield from _list_decisions(game, seat)
+    share = FIRST_LOOK_EFFORT.budget * (len(game.timeline) - 1) / max(len(decisions), 1)
+    suspects = yield from _screen(decisions, f"{seed}/screen", FIRST_LOOK_EFFORT._replace(budget=share))
+    worst = [suspect.decision for suspect in suspects[:MAX_SECOND_LOOKS]]
+    suspects = yield from _screen(worst, f"{seed}/again", SECOND_LOOK_EFFORT)
     mistakes = []
-    for number, played in enumerate(game.moves):
-        is_decision = replay.to_move == seat and len(replay.legal_moves()) > 1
-        if is_decision and (candidate := (yield from _screen_move(replay.view(seat), number, played, seed))):
-            candidates.append(candidate)
-        replay.play(played)
-    for candidate in sorted(candidates, key=lambda candidate: candidate.severity, reverse=True)[:MAX_RECHECKS]:
+    for candidate in suspects[:MAX_RECHECKS]:
         if mistake := (yield from _recheck_move(candidate, seed)):
             mistakes.append(mistake)
     return sorted(mistakes, key=lambda mistake: severity_key(mistake.chance_lost, mistake.loss), reverse=True)[:count]

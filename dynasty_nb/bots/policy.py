@@ -23,6 +23,7 @@ HIGH_STAKE_FACTOR = 1.5  # a stake is high if it is worth this many times the pr
 AUCTION_END_CHANCE = 0.7  # the chance that a bid below the limit ends an auction
 NEIGHBOURS_SHARE = 0.05  # the share of its free neighbours' value that is added to a start city's
 ENDGAME_PENALTY = 1e6  # subtracted from the score of a move that `Endgame` rules out
+TRIALS_COST = 4.0  # what a decision costs more, in plain ones, if the stakes are valued by trials
 RAISE_TIEBREAK = 1e-6  # of equal moves it takes the one with fewer points
 
 
@@ -68,6 +69,10 @@ class Policy:
         plain_view = without(self.initial_view)
         policy = Policy(plain_view, FormulaEvaluator(plain_view), minds_the_end=False)
         return BlindPlayer(policy.best_move, policy.score_in_coins)
+
+    def decision_cost(self, view: View) -> float:
+        """About how long `best_move` takes in positions like this one, relative to a game under the plain rules."""
+        return 1 + TRIALS_COST * bool(self.evaluator.tried_actions)
 
     def evaluate_answers(self, view: View, effort: int = 1) -> Answers:
         """Values the answers to a question of a user's rule."""

@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..engine import Move, Option, Seed, View
-from ..engine.fastpath.unchecked_view import is_rule_asking
+from ..engine.fastpath.log_reader import find_next_trick_winner
+from ..engine.fastpath.unchecked_view import get_legal_moves, is_rule_asking
 from ..engine.lookahead import imagine
 from ..engine.lookahead.trials import Trial, find_outcome_dice
+from .answers import rank_answers
 from .incremental import Computation, require_turn
 from .steady import get_policy
-from .trials import Dice, position_seed
+from .trials import Dice, position_seed, seat_of
 
 ADVICE_EFFORT = 4  # how much longer than "steady" the coach and "strong" look into a rule's question
 ENDGAME_STEPS = 2  # the last steps of the timeline, in which coins are a poor guide to winning
+GUESSES_TO_STOP_TRYING = 8
+# About how many simulated decisions take as long as each of these:
+HAND_COST = 2  # sampling one hand
+CARD_CHECK_COST = 12  # checking that a `cards` rule allows a sampled hand the card that was played from it
+RATING_COST = 2  # rating the position at the end of a rollout
+ANSWER_COST = 5  # trying one answer to a user's question
+_NO_ROLL: Sequence[tuple[float, Dice]] = ((1.0, ()),)
 
 
 class RolloutResults(NamedTuple):
@@ -57,49 +66,99 @@ def find_candidates(view: View, most: int) -> Candidates:
     return Candidates([options[at].move for at in sorted(range(len(scores)), key=lambda at: -scores[at])[:most]], {})
 
 
-def _dice_branches(view: View, option: Option) -> list[tuple[float, Dice]]:
+def _dice_branches(view: View, option: Option) -> Sequence[tuple[float, Dice]]:
     """Dice that win the battle or city and dice that fail, each with its exact chance."""
     chance = option.chance
     question = view.question
-    if question is None or question.id or not chance or chance == 1:
-        return [(1.0, ())]
+    if question is None or not chance or chance == 1:
+        return _NO_ROLL
     dice = find_outcome_dice(view, question.seat, option.move, is_battle=question.kind == "battle")
     return [(chance, dice[True]), (1 - chance, dice[False])]
 
 
-def _has_won_trick(end: Trial, seat: int) -> bool:
-    return next((event.seat == seat for event in end.new_events if event.kind == "trick"), False)
+def _count_checked_cards(view: View) -> int:
+    if view.phase == "start" or not view.rules.has_hook("cards"):
+        return 0
+    return sum(max(view.rules.hand_size - view.hand_sizes[rival], 0) for rival in view.rivals(seat_of(view)))
+
+
+class Rollouts:
+    """The `outcomes` of moves in so many `samples`, which are added one at a time.
+
+    `spent` is the work so far, in simulated decisions under the plain rules. A decision under users' rules counts as
+    several.
+    """
+
+    def __init__(self, view: View, candidates: Candidates, seed: Seed) -> None:
+        self._view = view
+        self._seat = require_turn(view)
+        self._policy = get_policy(view)
+        self._seed = position_seed(view, seed)
+        self._later_gains = candidates.later_gains
+        # Only a built-in question has exact odds. Finding those of a user's takes many trials.
+        self._targets = view.options() if view.question and not view.question.id else []
+        self._rolls = {option.move: _dice_branches(view, option) for option in self._targets}
+        self._decision_cost = self._policy.decision_cost(view)
+        self._sample_cost = HAND_COST * len(view.seats) + CARD_CHECK_COST * _count_checked_cards(view)
+        self._guesses: dict[object, list[bool]] = {}  # by question, whether each answer so far was a guess
+        self.outcomes = {move: RolloutResults([], [], [], []) for move in candidates.moves}
+        self.samples = 0
+        self.spent = 0.0
+
+    def _move_or_answer(self, trial: View) -> Move:
+        """The policy's move. Once a question's answers have often proved all alike, they are no longer tried."""
+        if not is_rule_asking(trial):
+            return self._policy.best_move(trial)
+        assert trial.question is not None
+        guesses = self._guesses.setdefault(trial.question.id, [])
+        moves = get_legal_moves(trial)
+        if len(guesses) >= GUESSES_TO_STOP_TRYING and all(guesses):
+            return rank_answers(trial, dict.fromkeys(moves, 0.0)).best
+        answers = self._policy.evaluate_answers(trial)
+        guesses.append(answers.is_guess)
+        self.spent += ANSWER_COST * len(moves)
+        return answers.best
+
+    def add_sample(self, moves: Sequence[Move]) -> Computation[None]:
+        """Plays these moves out in the next sample."""
+        view = self._view
+        seat = self._seat
+        policy = self._policy
+        choose = self._move_or_answer if view.rules.extras else policy.best_move
+        trials: dict[Dice, Trial] = {}
+        for move in moves:
+            win_chance = 0.0
+            lead = self._later_gains.get(move, 0.0)
+            edges = [lead * (each == seat) for each in view.seats] if lead else None
+            for odds, dice in self._rolls.get(move, _NO_ROLL):
+                if dice not in trials:
+                    trials[dice] = imagine(view, f"{self._seed}/{self.samples}", dice)
+                    self.spent += self._sample_cost
+                end, decisions = trials[dice].play_out(move, choose)
+                self.spent += (decisions + RATING_COST) * self._decision_cost
+                win_chance += odds * policy.win_model.predict(end, edges)[seat]
+                lead += odds * policy.evaluator.seat_lead(end, seat)
+            outcome = self.outcomes[move]
+            outcome.win_chances.append(win_chance)
+            outcome.leads.append(lead)
+            outcome.tricks_won.append(find_next_trick_winner(view, end) == seat)
+            outcome.trick_counts.append(end.tricks)
+            yield None
+        self.samples += 1
+
+    def results(self) -> dict[Move, RolloutResults]:
+        """The `outcomes`, with the exact value of a target in place of its sampled leads."""
+        if not self._targets:
+            return self.outcomes.copy()
+        values = dict(zip(self._rolls, self._policy.evaluator.evaluate_targets(self._view, self._targets), strict=True))
+        return {move: found._replace(leads=[values[move]]) for move, found in self.outcomes.items()}
 
 
 def run_rollouts(
     view: View, candidates: Candidates, seed: Seed, samples: int
 ) -> Computation[dict[Move, RolloutResults]]:
     """The results of each move. All the moves are played in the same samples."""
-    seat = require_turn(view)
-    moves, later = candidates
-    policy = get_policy(view)
-    seed = position_seed(view, seed)
-    options = {option.move: option for option in view.options()}
-    rolls = {move: _dice_branches(view, options[move]) for move in moves}
-    outcomes = {move: RolloutResults([], [], [], []) for move in moves}
-    edges = {move: [later.get(move, 0.0) * (each == seat) for each in view.seats] for move in moves} if later else {}
-    for number in range(samples):
-        trials: dict[Dice, Trial] = {}
-        for move in moves:
-            win_chance = 0.0
-            lead = later.get(move, 0.0)
-            for odds, dice in rolls[move]:
-                if dice not in trials:
-                    trials[dice] = imagine(view, f"{seed}/{number}", dice)
-                end, _ = trials[dice].play_out(move, policy.best_move)
-                win_chance += odds * policy.win_model.predict(end, edges.get(move))[seat]
-                lead += odds * policy.evaluator.seat_lead(end, seat)
-            outcomes[move].win_chances.append(win_chance)
-            outcomes[move].leads.append(lead)
-            outcomes[move].tricks_won.append(_has_won_trick(end, seat))
-            outcomes[move].trick_counts.append(end.tricks)
-            yield None
-    if view.question and not view.question.id:
-        values = dict(zip(options, policy.evaluator.evaluate_targets(view, view.options()), strict=True))
-        return {move: found._replace(leads=[values[move]]) for move, found in outcomes.items()}
-    return outcomes
+    rollouts = Rollouts(view, candidates, seed)
+    for _ in range(samples):
+        yield from rollouts.add_sample(candidates.moves)
+    return rollouts.results()

@@ -2,31 +2,23 @@
 
 from __future__ import annotations
 
-from math import sqrt
-
 from ..engine import Move, Seed, View
 from ..engine.errors import check_int
 from ..engine.lookahead import imagine
 from .incremental import Computation, IncrementalBot, require_turn
+from .racing import HEURISTIC_BONUS, greatest_advantage
 from .rollouts import find_candidates
 from .steady import get_policy
 
 DEFAULT_SIMULATIONS = 11_000
 MAX_CANDIDATES = 8
 SAMPLES_PER_ROUND = 12
-PRUNE_Z_SCORE = 1.7  # a move is dropped once it trails by this many standard errors
-MIN_IMPROVEMENT = 0.002  # a move that cannot add this much to the chance to win is dropped too
-HEURISTIC_BONUS = 0.05  # added to the summed chances of the policy's own choice, so that noise does not displace it
+MIN_IMPROVEMENT = 0.002  # a move that cannot add this much to the chance to win is dropped
 SKILL_COINS_PER_STEP = 40  # coins that it expects to gain on its rivals with each step of the timeline still to come
 
 
 def _may_be_better(outcomes: list[float], leaders: list[float]) -> bool:
-    gaps = [outcome - leader for outcome, leader in zip(outcomes, leaders, strict=True)]
-    count = len(gaps)
-    mean = sum(gaps) / len(gaps)
-    # The added term keeps the spread above zero: a few samples that agree do not show that all will.
-    spread = sqrt((sum([(gap - mean) ** 2 for gap in gaps]) + 0.02**2) / count)
-    return mean + PRUNE_Z_SCORE * spread / sqrt(count - 1) > MIN_IMPROVEMENT
+    return greatest_advantage(outcomes, leaders) > MIN_IMPROVEMENT
 
 
 class Strong(IncrementalBot):

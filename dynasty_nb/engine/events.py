@@ -143,6 +143,7 @@ def is_state_change(kind: str, rule: str, amount: int) -> bool:
 # Places in a link of the log.
 PREVIOUS = 0
 KIND = 1
+SEAT = 3
 DETAIL = 6
 
 

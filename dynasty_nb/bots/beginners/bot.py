@@ -13,7 +13,7 @@ from ..policy import Policy
 from ..steady import Steady, get_policy
 from ..trials import seat_of
 from .attention import Consideration, draw_noticed
-from .limits import does_nothing, is_close_race, is_needed_raise
+from .limits import does_nothing, is_needed_raise, is_plainly_behind
 
 SHORT_SIGHT = 0.15  # the share of a city's or the Yarlyk's value that is left if future income is overlooked
 _INVESTMENTS = ("city", "key", "annex", "yarlyk")
@@ -36,7 +36,7 @@ class Beginner:
         noticed = draw_noticed(self.__name__, view, self._seed)
         options = view.options()
         preferred = policy.endgame.preferred_moves(view)
-        if len(preferred) < len(options) and ("close_race" in noticed or not is_close_race(view, policy)):
+        if len(preferred) < len(options) and ("standings" in noticed or is_plainly_behind(view)):
             options = [option for option in options if option.move in preferred]
         if view.phase in ("bid", "raise"):
             return _Bidding(view, policy, noticed).pick(options).move
@@ -56,6 +56,11 @@ def _pick_target(view: View, policy: Policy, noticed: Noticed, options: Sequence
     return options[max(useful, key=appeal) if useful else scores.index(max(scores))]
 
 
+def _is_free(option: Option) -> bool:
+    """If only the winner pays, a pass has the price of the seat's earlier raises."""
+    return option.price <= 0 or not option.move.points
+
+
 class _Bidding:
     """One choice of a card, or of a raise in an auction."""
 
@@ -72,8 +77,17 @@ class _Bidding:
 
     def pick(self, options: Sequence[Option]) -> Option:
         """The best of these. If all cost something, they are the ways to win the game, and it takes the cheapest."""
-        considered = [option for option in options if option.price <= 0 or self._may_pay_for(option, options)]
-        return max(considered, key=self._appeal) if considered else min(options, key=lambda option: option.price)
+        considered = [option for option in options if _is_free(option) or self._may_pay_for(option, options)]
+        if not considered:
+            return min(options, key=lambda option: option.price)
+        if self._view.still_to_play > 1 and "contesting" not in self._noticed and considered[0].strength is not None:
+            return min((option for option in considered if option.strength is not None), key=self._caution)
+        return max(considered, key=self._appeal)
+
+    def _caution(self, option: Option) -> tuple[float, float, float]:
+        """It risks its lowest card. Of equal ones, it plays that whose action it likes best."""
+        card = self._card_of(option)
+        return option.price, option.strength or 0, -self._perceive(card.action, card)[0]
 
     def _may_pay_for(self, option: Option, options: Sequence[Option]) -> bool:
         if "raising" not in self._noticed or option.stake is None or not is_needed_raise(self._view, option, options):
@@ -87,7 +101,8 @@ class _Bidding:
         return next(play.card for play in self._view.trick if play.seat == self._seat)
 
     def _cost(self, option: Option) -> float:
-        return option.price * self._policy.evaluator.coin_value[self._seat]
+        cost = option.price * self._policy.evaluator.coin_value[self._seat]
+        return cost if self._policy.losers_pay or option.chance else 0.0
 
     def _perceive(self, action: str, card: Card) -> tuple[float, float]:
         """What it expects to gain by winning the action, and to lose if the rival wins it."""
@@ -114,7 +129,7 @@ class _Bidding:
         return chance * self._policy.survival_chance(view, bid, option.strength, len(view.hand), rivals, False)
 
     def _appeal(self, option: Option) -> tuple[float, float, float]:
-        """The coins that it expects. Which card it uses up only breaks ties, so it never gives away a free trick."""
+        """The coins that it expects. The card that it uses up only breaks ties, so it takes any free trick."""
         view = self._view
         card = self._card_of(option)
         coins = -self._cost(option)

@@ -8,7 +8,6 @@ from operator import attrgetter
 from ...engine import DynastyError, Option, View
 from ...engine.lookahead import final_scores, try_action
 from ...engine.lookahead.blind_play import have_same_rule_state
-from ..policy import Policy
 from ..trials import seat_of
 
 CLOSE_RACE = 0.05  # scores are close if they differ by no more than this share of the higher one
@@ -16,16 +15,14 @@ CLOSE_RACE = 0.05  # scores are close if they differ by no more than this share 
 _get_board = attrgetter("coins", "realms", "yarlyk", "tax", "time", "battles")
 
 
-def is_close_race(view: View, policy: Policy) -> bool:
-    """Whether it takes a careful look to see if the seat is ahead of its best rival."""
-    seat = seat_of(view)
+def is_plainly_behind(view: View) -> bool:
+    """Whether anyone would see that the seat loses if the game ends now."""
     try:
         scores = final_scores(view)
     except DynastyError:  # a faulty rule is reported when it is really played
-        return False
-    rivals = [scores[other] for other in view.rivals(seat) if other not in policy.evaluator.partners[seat]]
-    best = max(rivals, default=scores[seat])
-    return abs(scores[seat] - best) <= CLOSE_RACE * max(scores[seat], best)
+        return True
+    best = max(scores)
+    return best - scores[seat_of(view)] > CLOSE_RACE * abs(best)
 
 
 def is_needed_raise(view: View, option: Option, options: Sequence[Option]) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from math import inf
 from operator import attrgetter
 from typing import cast
@@ -13,11 +13,14 @@ from ...engine.fastpath.bid_search import can_search_bids
 from ...engine.fastpath.idle_rules import are_trick_rules_idle
 from ...engine.fastpath.unchecked_view import get_legal_moves
 from ...engine.lookahead import strengths_against, without
-from ..policy import RAISE_TIEBREAK, Policy
+from ..policy import RAISE_TIEBREAK, TRIALS_COST, Policy
 from ..trials import COINS_PER_CARD_POINT, effective_points, lead_over_rivals, points_as_lead, seat_of
 from .action_evaluator import ActionEvaluator
 from .evaluator import VariantEvaluator
-from .rules_profile import profile_rules
+from .rules_profile import has_any_effect, profile_rules
+
+HOOKS_COST = 2.3  # what a decision costs, in plain ones, under rules that need few trials
+DEFENCE_COST = 1.5  # and how much more for each city of a seat, if every trial must find the odds of defending it
 
 
 def _card_points(view: View, bid: Card, strength: float | None) -> float:
@@ -37,9 +40,11 @@ class VariantPolicy(Policy):
         """`game` is a new game with the same edition, rules and number of players."""
         initial_view = game.public_view()
         super().__init__(initial_view, VariantEvaluator(initial_view, profile_rules(game)))
+        self._new_game = game
         model = self.evaluator.score_model
         profile = self.evaluator.profile
         self._has_trumps = "strength" in model.hooks
+        self._ignores_notes = "roll" not in model.hooks  # only the score and the dice can give the memory a value
         coin_values = self.evaluator.coin_value
         if can_search_bids(initial_view) and max(coin_values) == min(coin_values) >= 0 and not profile.has_card_effect:
             changes_stakes = profile.has_trick_effect or any(model.changed_actions)
@@ -48,6 +53,24 @@ class VariantPolicy(Policy):
             self.best_move = self._best_move
         self._survival_against = lru_cache(maxsize=1 << 15)(self._compute_survival_against)
         self._rival_strengths = lru_cache(maxsize=1 << 10)(self._compute_rival_strengths)
+
+    @cached_property
+    def _has_effect(self) -> bool:
+        return self.evaluator.is_slow or has_any_effect(self._new_game)
+
+    def decision_cost(self, view: View) -> float:
+        """Rules that change nothing count as none, so that they do not change the coach's advice either."""
+        if not self._has_effect:
+            return 1.0
+        evaluator = self.evaluator
+        hooks = evaluator.score_model.hooks
+        tries_tricks = evaluator.profile.has_trick_effect and (
+            evaluator.score_model.has_custom_score
+            or not are_trick_rules_idle(self.initial_view, (0,), self._ignores_notes)
+        )
+        if not (tries_tricks or evaluator.tried_actions or "end" in hooks):
+            return HOOKS_COST
+        return HOOKS_COST + TRIALS_COST + DEFENCE_COST * ("roll" in hooks) * len(view.owners) / self.players
 
     def _compute_rival_strengths(self, led: Card) -> tuple[list[float], list[float]]:
         """The strengths of the cards in the led colour, and of any trumps, as the rules have them at the start."""
@@ -82,7 +105,7 @@ class VariantPolicy(Policy):
         evaluator = self.evaluator
         model = evaluator.score_model
         if evaluator.profile.has_trick_effect and (
-            model.has_custom_score or not are_trick_rules_idle(view, (seat, rival))
+            model.has_custom_score or not are_trick_rules_idle(view, (seat, rival), self._ignores_notes)
         ):
             return evaluator.action_values
         return model.changed_actions[view.time]

@@ -14,6 +14,7 @@ from ...engine.fastpath.unchecked_view import is_rule_asking
 from ...engine.lookahead import final_scores, try_action, try_capture, try_trick, without
 from ...engine.lookahead.trials import HookOrReplaces
 from ...engine.moves import QuestionId
+from ...engine.randomness import seed_global_random
 from ...engine.rules import MARKETS
 from ..answers import try_answers
 from ..evaluator import IncomeForecast
@@ -202,6 +203,17 @@ def _trick_outcome(view: View, card: str | None) -> object:
     """The state after the first seat wins a trick with the card; with no card, the state now."""
     after = view if card is None else try_trick(view, 0, card)
     return final_scores(after), after.coins, after.realms, after.yarlyk, after.tax, after.time
+
+
+def has_any_effect(new_game: Game) -> bool:
+    """Whether a short game goes otherwise under users' rules than without them."""
+
+    def course(game: Game) -> object:
+        return [(view.legal_moves(), view.coins, view.realms) for view in _play_probe_moves(game, PROBE_TRICKS)]
+
+    plain = Game(len(new_game.seats), new_game.rules.replace(extras=()), new_game.edition, new_game.seed)
+    with seed_global_random(0):  # users' rules must not use up the real game's random numbers
+        return course(new_game.copy()) != course(plain)
 
 
 def profile_rules(new_game: Game) -> RulesProfile:

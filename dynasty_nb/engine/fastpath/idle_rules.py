@@ -39,14 +39,30 @@ class _TableAfterTrick(_TableInAction):
         return self._state.tricks + 1
 
 
-def are_trick_rules_idle(view: View, winners: Sequence[int]) -> bool:
-    """True only if the `trick` rules would do nothing in `lookahead.try_trick`, with any of these winners."""
-    table = _TableAfterTrick(view._state)
+class _TableForNotes(_TableAfterTrick):
+    """Lets a rule write to a copy of the memory, and ignores its marks and its lines of the story."""
+
+    __slots__ = ()
+    memory = ReadOnlyTable.memory
+    marks = _refused_property
+
+    def mark(self, *_: object, **__: object) -> None:  # type: ignore[override]
+        pass
+
+    say = mark  # type: ignore[assignment]
+
+
+def are_trick_rules_idle(view: View, winners: Sequence[int], allows_notes: bool = False) -> bool:
+    """True only if the `trick` rules would do nothing in `lookahead.try_trick`, with any of these winners.
+
+    If it `allows_notes`, they may still change the memory, set marks and add to the story.
+    """
+    state = view._state
     try:
-        for extra in view._state.config.hooks["trick"]:
-            function = get_callable(extra)
-            for winner in winners:
-                function(table, winner)
+        for winner in winners:
+            table = _TableForNotes(state) if allows_notes else _TableAfterTrick(state)
+            for extra in state.config.hooks["trick"]:
+                get_callable(extra)(table, winner)
     except (_TrialNeeded, Exception):
         return False
     return True

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from ..events import DETAIL, KIND, PREVIOUS, EventTuple
+from ..events import DETAIL, KIND, PREVIOUS, SEAT, EventTuple
 from ..game import Game
 from ..moves import Move, Secret
+from ..view import View
 
 
 def count_cards_laid(game: Game) -> int:
@@ -20,6 +21,18 @@ def get_last_move(game: Game) -> Move:
         log = log[PREVIOUS]
     move: Move = log[DETAIL]
     return state.hidden_info.reveal(move) if state.hidden_info else move
+
+
+def find_next_trick_winner(view: View, later: View) -> int | None:
+    """The seat of the first "trick" event that a `later` view of the same game, or a trial, has and `view` has not."""
+    log = later._state.log
+    since = view._state.log
+    winner: int | None = None
+    while log and log is not since:
+        if log[KIND] == "trick":
+            winner = log[SEAT]
+        log = log[PREVIOUS]
+    return winner
 
 
 def get_moves_and_outcomes(game: Game) -> tuple[list[Move], list[EventTuple]]:
