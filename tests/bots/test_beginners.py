@@ -31,7 +31,8 @@ def ends_far_behind(game, move):
     seat, after = game.to_move, played(game.copy(), move)
     while after.tricks == game.tricks and not after.over:
         after.play(after.legal_moves()[0])
-    return after.over and after.scores[seat] < 0.8 * max(after.scores) and game.scores[seat] < 0.8 * max(game.scores)
+    is_ended = after.over and after.time == game.time + 1
+    return is_ended and after.scores[seat] < 0.8 * max(after.scores) and game.scores[seat] < 0.8 * max(game.scores)
 
 
 def find_absurdity(game, move):

@@ -12,6 +12,8 @@ from helpers import play_out, play_randomly, played, trick, won
 from dynasty_nb import Edition, Game, Position, Rules, bots, play, shelf, simulate
 from dynasty_nb.bots.coach import compute_hints
 from dynasty_nb.bots.incremental import run_to_completion
+from dynasty_nb.bots.rollouts import find_candidates, run_rollouts
+from dynasty_nb.engine.lookahead.trials import Trial
 
 
 def last_step(*coins, rules=None):
@@ -154,6 +156,36 @@ def test_the_review_at_the_table_shows_how_the_chance_fell():
     table = play(["You", "steady"], resume=play_out(played(last_step(990, 1000), "yellow 6 time")))
     click(table, "review")
     assert re.search(r"★6 Time \(chance to win: about \d\d% → 0%\)\. Better: ", find(table, "mistake").description)
+
+
+@pytest.fixture
+def decisions(monkeypatch):
+    """The number of decisions in each rollout."""
+    counts, play_out = [], Trial.play_out
+
+    def counting(*arguments):
+        end, count = play_out(*arguments)
+        counts.append(count)
+        return end, count
+
+    monkeypatch.setattr(Trial, "play_out", counting)
+    return counts
+
+
+def test_a_hint_among_many_moves_keeps_to_its_budget_and_is_as_good_as_a_deep_search(decisions):
+    view = Game(4, seed=2, setup=Position(time=11, coins=[900, 950, 800, 700], to_move=0)).view(0)
+    best = bots.hints(view)[0]
+    assert len(view.legal_moves()) > 15 and sum(decisions) < 18_000
+    deep = run_to_completion(run_rollouts(view, find_candidates(view, 24), "deep", 60))
+    chances = {move: fmean(each.win_chances) for move, each in deep.items()}
+    assert chances[best.move] > max(chances.values()) - 0.05
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("extras", "most"), [([], 100_000), ([shelf.contract], 55_000)])
+def test_a_review_keeps_to_its_budget(decisions, extras, most):
+    game = play_out(Game(6, Rules(extras=extras), Edition.short(), 1), "novice", "steady")
+    assert bots.review(game, 0) and sum(decisions) < most
 
 
 def test_hints_do_not_depend_on_hidden_cards():

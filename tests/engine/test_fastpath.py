@@ -10,7 +10,12 @@ from dynasty_nb.bots.runner import play_game
 from dynasty_nb.bots.steady import get_policy
 from dynasty_nb.engine.fastpath.bids import list_fixed_bids, list_plain_bids
 from dynasty_nb.engine.fastpath.idle_rules import are_income_rules_idle, are_trick_rules_idle
-from dynasty_nb.engine.fastpath.log_reader import count_cards_laid, get_last_move, get_moves_and_outcomes
+from dynasty_nb.engine.fastpath.log_reader import (
+    count_cards_laid,
+    find_next_trick_winner,
+    get_last_move,
+    get_moves_and_outcomes,
+)
 from dynasty_nb.engine.fastpath.option_cache import list_cached_options
 from dynasty_nb.engine.fastpath.rule_payments import find_rule_payments
 from dynasty_nb.engine.hooks.purity import reads_only_card
@@ -223,6 +228,17 @@ def test_trick_rules_are_idle_when_a_trial_changes_nothing(extra):
             assert are_trick_rules_idle(view, [winner]) == is_idle
 
 
+def test_trick_rules_only_take_notes_when_a_trial_pays_nobody():
+    found = set()
+    for game in random_positions(Game(3, Rules(extras=[shelf.contract], hand_size=2), seed=1), 60):
+        view, memory = game.view(game.to_move), game.memory
+        for winner in game.seats if game.phase == "bid" else ():
+            is_idle = try_trick(view, winner, view.hand[0]).coins == view.coins
+            assert are_trick_rules_idle(view, [winner], allows_notes=True) == is_idle and view.memory == memory
+            found.add(is_idle)
+    assert found == {False, True}
+
+
 @pytest.mark.parametrize("extra", [shelf.tithe, double_tax, spy_on_income], ids=repr)
 def test_the_payments_of_rules_are_those_that_trials_find(extra):
     found = set()
@@ -300,4 +316,7 @@ def test_the_log_reader_gives_the_moves_and_outcomes(rules):
         assert get_moves_and_outcomes(each) == (each.moves, each.outcomes)
     for each in random_positions(Game(3, rules, seed=1), 20):
         assert count_cards_laid(each) == len(each.trick)
+        later = play_randomly(each.copy(), 5)
+        winners = (event.seat for event in later.events[len(each.events) :] if event.kind == "trick")
+        assert each.question or find_next_trick_winner(each.view(0), later.view(0)) == next(winners, None)
         assert not each.moves or get_last_move(each) == each.moves[-1]
