@@ -1,8 +1,9 @@
 """How long a hint and the review of a short game take, in CPU time.
 
-python benchmarks/coach.py [--only default contract] [--players 3] [--games 1] [--every 3]
-A novice in the first seat plays short games against "steady" bots. It asks for a hint at each of its decisions, or at one
-in `--every` so many, and for the review at the end. A hint should take under a second, and a review under five.
+python benchmarks/coach.py [--only default contract] [--players 3] [--games 1] [--every 1]
+A novice in the first seat plays short games against "steady" bots. It asks for a hint at every fifth of its
+decisions, and for the review at the end.
+A hint should take under a second, and a review under five.
 """
 
 import argparse
@@ -42,7 +43,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=RULES, default=list(RULES))
     parser.add_argument("--players", nargs="+", type=int, choices=range(2, 7), default=[2, 3, 6])
     parser.add_argument("--games", type=int, default=1, help="for each set of rules and number of players")
-    parser.add_argument("--every", type=int, default=1)
+    parser.add_argument("--every", type=int, default=5, help="1 times a hint at every decision")
     options = parser.parse_args()
     print("| Rules | Hints | Hint: median | Hint: worst | Review: median | Review: worst |\n|---|--:|--:|--:|--:|--:|")
     for name in options.only:

@@ -18,9 +18,9 @@ HINT_EFFORT = Effort(least=20, most=120, budget=17_000)  # for `USUAL_HINTS` hin
 USUAL_HINTS = 3
 # A review looks at every decision, then again at the worst, and then rechecks the worst of those. The first budget is
 # for each step of the timeline, and is shared among the decisions. The other two are for one decision.
-FIRST_LOOK_EFFORT = Effort(least=3, most=12, budget=5_500)
-SECOND_LOOK_EFFORT = Effort(least=8, most=40, budget=2_200)
-RECHECK_EFFORT = Effort(least=30, most=200, budget=6_500)
+FIRST_LOOK_EFFORT = Effort(least=4, most=16, budget=9_000)
+SECOND_LOOK_EFFORT = Effort(least=12, most=48, budget=3_000)
+RECHECK_EFFORT = Effort(least=40, most=200, budget=11_000)
 HINT_MOVES = 6
 SCREEN_MOVES = 4
 ENDGAME_MOVES = 24

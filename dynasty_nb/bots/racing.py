@@ -57,19 +57,28 @@ def _pick_survivors(rollouts: Rollouts, moves: list[Move], least: int, most: int
     return set([*hopeful, *(move for move in ranked if move not in hopeful)][: max(least, min(most, len(hopeful)))])
 
 
+def _count_affordable(rollouts: Rollouts, effort: Effort, left: int, keep: int) -> int:
+    """How many of the moves that are `left` may stay. If the budget is too small for all, fewer as it is spent."""
+    playouts = sum(len(each.win_chances) for each in rollouts.outcomes.values())
+    if rollouts.spent * (1 + left * (effort.most - rollouts.samples) / playouts) <= effort.budget:
+        return left
+    at_first = len(rollouts.outcomes)
+    progress = rollouts.spent / (effort.budget * NARROWING_SHARE)
+    return max(ceil(at_first * (keep / at_first) ** progress), left // 2, 2)
+
+
 def race(
     view: View, candidates: Candidates, seed: Seed, effort: Effort, keep: int, protected: Move | None = None
 ) -> Computation[RaceResults]:
-    """Never drops the `protected` move, and leaves at least `keep`. The candidates come with the most promising first."""
+    """Never drops the `protected` move, and leaves at least `keep`. The most promising candidates come first."""
     rollouts = Rollouts(view, candidates, seed)
     moves = candidates.moves
     trusts_order = not is_endgame(view)
     while rollouts.samples < effort.most and (rollouts.samples < effort.least or rollouts.spent < effort.budget):
         yield from rollouts.add_sample(moves)
         if len(moves) > keep and rollouts.samples % SAMPLES_PER_ROUND == 0:
-            progress = rollouts.spent / (effort.budget * NARROWING_SHARE)
-            affordable = ceil(len(candidates.moves) * (keep / len(candidates.moves)) ** progress)
-            survivors = _pick_survivors(rollouts, moves, keep, max(affordable, len(moves) // 3, 2), trusts_order)
+            most = _count_affordable(rollouts, effort, len(moves), keep)
+            survivors = _pick_survivors(rollouts, moves, keep, most, trusts_order)
             moves = [move for move in moves if move in survivors or move == protected]
             if moves == [protected]:
                 break

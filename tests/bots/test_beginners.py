@@ -53,10 +53,10 @@ def find_absurdity(game, move):
         free = [option for option in options if option.chance == 1 and option.move not in view.owners and option.gain]
         if any(move == "pass" or (chosen.chance < 1 and chosen.gain <= option.gain) for option in free):
             return "declines a free city"
-    if view.phase == "bid" and is_last and chosen.stake == "treasure" and not chosen.chance and not game.rules.extras:
-        is_free = any(option.chance and not option.price and option.stake == "treasure" for option in options)
-        if is_free and view.time < len(view.timeline) - 2:
-            return "gives a free Treasure away"
+    if view.phase == "bid" and is_last and not chosen.chance and not game.rules.extras:
+        free = [option.stake for option in options if option.chance and not option.price]
+        if {"treasure", "sarai", "kazan"} & set(free) and view.time < len(view.timeline) - 2:
+            return "gives a rich trick away"
     is_lead = view.phase == "bid" and not view.trick and game.rules.action_from == "lead"
     has_choice = any(card.action != "time" for card in view.hand)
     if is_lead and move.action == "time" and has_choice and ends_far_behind(game, move):
@@ -119,6 +119,7 @@ def test_nor_in_another_box():
 
 
 @pytest.mark.parametrize(("weaker", "level"), list(pairwise(bots.NAMES[:-1])))
+@pytest.mark.slow
 def test_each_level_beats_two_of_the_one_below(weaker, level):
     frame = simulate(120, [level, weaker, weaker], edition=SHORT, seed="levels", jobs=1, progress=False).frame
     assert (frame.skill + 1 / 3).mean() >= 0.45

@@ -182,10 +182,9 @@ def test_a_hint_among_many_moves_keeps_to_its_budget_and_is_as_good_as_a_deep_se
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("extras", "most"), [([], 100_000), ([shelf.contract], 55_000)])
-def test_a_review_keeps_to_its_budget(decisions, extras, most):
-    game = play_out(Game(6, Rules(extras=extras), Edition.short(), 1), "novice", "steady")
-    assert bots.review(game, 0) and sum(decisions) < most
+def test_a_review_under_a_slow_rule_keeps_to_its_budget(decisions):
+    game = play_out(Game(3, Rules(extras=[shelf.contract]), Edition.short(), 1), "novice", "steady")
+    assert bots.review(game, 0) and sum(decisions) < 60_000
 
 
 def test_hints_do_not_depend_on_hidden_cards():

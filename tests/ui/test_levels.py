@@ -134,7 +134,8 @@ def test_a_game_counts_once_however_often_it_was_saved():
 
 def test_an_undo_takes_the_suggestion_away_for_good():
     keep_results("ww")
-    assert "вы выиграли 3 партии подряд" in words(table := ending("w", lang="ru"), "level-advice")
+    table = ending("w", lang="ru")
+    assert "вы выиграли 3 партии подряд" in words(table, "level-advice")
     click(table, "undo")
     assert not find_all(table, "next-level")
     move(table)
