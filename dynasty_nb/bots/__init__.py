@@ -6,6 +6,7 @@
 - `endgame` rules out the moves that end a lost game or prolong a won one; the policy picks among the rest.
 - `win_model` turns a position between tricks into chances to win.
 - `strong` and `coach` play each move out to the end of the hand in sampled games, and ask the win model there.
+- `rollouts` does that for the coach, and `racing` keeps it within a budget.
 - `beginners` are "novice" and "casual", and `styles` are the bots with one simple strategy each.
 - `factory` makes bots, and `runner` lets them play a game.
 

@@ -9,7 +9,7 @@ The figures are the speed that is lost without the module, in games of three "st
 - `log_reader`, for `Game.moves` and `Game.outcomes`: 4%.
 - `board_snapshot`, for a `View` in the formulas that `bid_search` calls: 4%.
 - `simple_actions`, for `phases.run_action`: 2%.
-- `idle_rules`, for the trials of `trick` and `income` rules that turn out to do nothing.
+- `idle_rules`, for the trials of `trick` and `income` rules that turn out to do nothing, or only take notes.
 - `rule_payments`, for the two trials, with the rules and without, of an action that only moves coins.
 
 `bids.list_plain_bids` and `option_cache` are used only in a game that `has_plain_tricks`: colour must be followed, no
