@@ -1,7 +1,9 @@
 """Finds puzzles in bots' games, and checks those that are stored.
 
-python tools/mine_puzzles.py mine [--games N]    writes dynasty_nb/teach/puzzles/data/puzzles.json
-python tools/mine_puzzles.py check [--games N]   plays each solution and its alternative out, on yet other deals
+python tools/mine_puzzles.py mine [--first N] [--games N] [--theme NAME]
+    searches so many numbered games, and adds to dynasty_nb/teach/puzzles/data/puzzles.json while a theme has room
+python tools/mine_puzzles.py check [--games N]
+    plays each solution and the second best move out, on yet other deals
 
 Every search starts from the solver's view, with the hidden cards and the dice sampled, and "steady" playing on for all.
 Each of the four stages has its own samples:
@@ -22,7 +24,7 @@ import hashlib
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from statistics import fmean, stdev
 
@@ -35,13 +37,11 @@ from dynasty_nb.bots.steady import get_policy
 from dynasty_nb.engine import Game, Move, View
 from dynasty_nb.engine.lookahead import imagine
 from dynasty_nb.teach.puzzles.collection import COLLECTION_PATH, EDITIONS, SOLVER, StoredPuzzle, load_collection
+from dynasty_nb.teach.puzzles.puzzle import Puzzle
 from dynasty_nb.teach.puzzles.themes import DIFFICULTIES, THEMES, find_themes
 
 TABLES = [(3, "short"), (2, "short"), (3, "short"), (2, "full"), (4, "short"), (3, "full")]  # taken in turn
-GAMES = 1000
-PER_GROUP = 12  # for each theme and difficulty
-BROAD_GAMES = 300  # after these, only the themes with fewer than `MIN_PER_THEME` puzzles are looked for
-MIN_PER_THEME = 20
+PER_GROUP = 18  # for each theme and difficulty
 MIN_MOVES = 3
 MIN_GAP = 0.05
 SCREEN_MOVES = 6
@@ -144,9 +144,8 @@ def is_confirmed(view: View, solution: Move, seed: str) -> bool:
 
 
 def rate_difficulty(ranked: Sequence[Move], solution: Move) -> str:
-    """Easy if "steady", which does not search, plays the solution; medium if that is its second or third choice."""
-    place = ranked.index(solution)
-    return DIFFICULTIES[(place > 0) + (place > 2)]
+    """Easy if "steady", which does not search, plays the solution; medium if that is its second choice."""
+    return DIFFICULTIES[min(ranked.index(solution), len(DIFFICULTIES) - 1)]
 
 
 def pick_alternative(view: View, ranked: Sequence[Move], solution: Move) -> Move | None:
@@ -180,29 +179,40 @@ def store_position(dealt: Game, game: Game, edition: str) -> StoredPuzzle:
     return StoredPuzzle(id, [], "", edition, position, moves, dice, "", {})
 
 
-def group_of(view: View, ranked: Sequence[Move], solution: Move) -> tuple[str, str] | None:
-    """The theme and difficulty under which a puzzle counts towards `PER_GROUP`."""
-    themes = find_themes(view, solution)
-    if not themes or pick_alternative(view, ranked, solution) is None:
-        return None
-    # Raising and not raising are counted apart, or the theme would give the answer away.
-    theme = "no raise" if themes == ("raise",) and not solution.points else themes[-1]
-    return theme, rate_difficulty(ranked, solution)
+class Quotas:
+    """Counts the puzzles of each theme and difficulty. With an `only_theme`, there is no room for any other."""
+
+    def __init__(self, only_theme: str | None) -> None:
+        self.only_theme = only_theme
+        self._counts: Counter = Counter()
+
+    @staticmethod
+    def _group(themes: Sequence[str], difficulty: str, solution: Move) -> tuple[object, ...]:
+        # Raising and not raising are counted apart, or the theme would give the answer away.
+        return themes[-1], difficulty, themes[-1] == "raise" and solution.points > 0
+
+    def add(self, puzzle: Puzzle) -> None:
+        self._counts[self._group(puzzle.themes, puzzle.difficulty, puzzle.solution)] += 1
+
+    def has_room(self, view: View, ranked: Sequence[Move], solution: Move) -> bool:
+        themes = find_themes(view, solution)
+        if not themes or self.only_theme not in (None, *themes) or pick_alternative(view, ranked, solution) is None:
+            return False
+        most = PER_GROUP // 2 if themes[-1] == "raise" else PER_GROUP
+        return self._counts[self._group(themes, rate_difficulty(ranked, solution), solution)] < most
 
 
-def has_room(counts: Counter, group: tuple[str, str] | None) -> bool:
-    if group is None:
+def rank_moves(view: View) -> list[Move]:
+    return find_candidates(view, len(view.legal_moves())).moves
+
+
+def passes_screen(view: View, quotas: Quotas) -> bool:
+    if quotas.only_theme and all(quotas.only_theme not in find_themes(view, move) for move in view.legal_moves()):
         return False
-    share = 2 / 3 if group[0].endswith("raise") else 1
-    is_scarce = sum(counts[group[0], level] for level in DIFFICULTIES) < share * MIN_PER_THEME
-    return counts[group] < share * PER_GROUP and (counts["games"] < BROAD_GAMES or is_scarce)
-
-
-def passes_screen(view: View, counts: Counter) -> bool:
-    ranked = find_candidates(view, len(view.legal_moves())).moves
+    ranked = rank_moves(view)
     moves = without_wasted_raises(view, ranked)[:SCREEN_MOVES]
-    wanted = [move for move in moves if has_room(counts, group_of(view, ranked, move))]
-    if len(moves) < 2 or not wanted:
+    wanted = [move for move in moves if quotas.has_room(view, ranked, move)]
+    if not wanted:
         return False
     for samples, gap in SCREEN_ROUNDS:
         chances = mean_chances(view, moves, f"screen/{samples}", samples)
@@ -211,18 +221,17 @@ def passes_screen(view: View, counts: Counter) -> bool:
     return True
 
 
-def confirm(stored: StoredPuzzle, counts: Counter) -> StoredPuzzle | None:
+def confirm(stored: StoredPuzzle, quotas: Quotas) -> StoredPuzzle | None:
     view = stored.to_game().view(SOLVER)
-    ranked = find_candidates(view, len(view.legal_moves())).moves
+    ranked = rank_moves(view)
     for samples in (MEASURE_SAMPLES // 10, MEASURE_SAMPLES):  # the first only saves time
         chances = mean_chances(view, ranked, f"measure/{samples}", samples)
         solution = next(iter(chances))
-        if gap_to_second(chances) < MIN_GAP or not has_room(counts, group_of(view, ranked, solution)):
+        if gap_to_second(chances) < MIN_GAP or not quotas.has_room(view, ranked, solution):
             return None
     contenders = without_wasted_raises(view, list(chances))[:PLAN_MOVES]
     if not is_robust(view, contenders) or not is_confirmed(view, solution, stored.id):
         return None
-    counts[group_of(view, ranked, solution)] += 1
     return stored._replace(
         themes=list(find_themes(view, solution)),
         difficulty=rate_difficulty(ranked, solution),
@@ -231,7 +240,7 @@ def confirm(stored: StoredPuzzle, counts: Counter) -> StoredPuzzle | None:
     )
 
 
-def mine_game(number: int, counts: Counter) -> Iterator[StoredPuzzle]:
+def mine_game(number: int, quotas: Quotas) -> Iterator[StoredPuzzle]:
     """At most one puzzle from each hand of a game. The bots are careless, which gives more varied positions."""
     players, edition = TABLES[number % len(TABLES)]
     game = Game(players, edition=EDITIONS[edition](), seed=f"puzzles/{number}")
@@ -242,24 +251,29 @@ def mine_game(number: int, counts: Counter) -> Iterator[StoredPuzzle]:
         if view.phase == "bid" and set(view.hand_sizes) == {view.rules.hand_size}:
             dealt = game.copy()
         is_open = OPEN_CHANCES[0] < get_policy(view).win_model.predict(view)[view.seat] < OPEN_CHANCES[1]
-        is_candidate = dealt and is_open and len(view.legal_moves()) >= MIN_MOVES and passes_screen(view, counts)
-        if is_candidate and (puzzle := confirm(store_position(dealt, game, edition), counts)):
+        is_candidate = dealt and is_open and len(view.legal_moves()) >= MIN_MOVES and passes_screen(view, quotas)
+        if is_candidate and (puzzle := confirm(store_position(dealt, game, edition), quotas)):
             dealt = None
             yield puzzle
         game.play(bot.choose(view))
 
 
-def mine(games: int) -> None:
-    counts: Counter = Counter()
-    lines = []
-    for number in range(games):
-        counts["games"] = number
-        for puzzle in mine_game(number, counts):
-            lines.append(json.dumps(puzzle._asdict(), separators=(",", ":")))
-            COLLECTION_PATH.write_text("[\n" + ",\n".join(lines) + "\n]\n")
-            print(
-                f"game {number + 1}: puzzle {len(lines)}, {puzzle.difficulty}, {', '.join(puzzle.themes)}", flush=True
-            )
+def write_collection(puzzles: Iterable[StoredPuzzle]) -> None:
+    lines = (json.dumps(puzzle._asdict(), separators=(",", ":")) for puzzle in puzzles)
+    COLLECTION_PATH.write_text("[\n" + ",\n".join(lines) + "\n]\n")
+
+
+def mine(numbers: range, only_theme: str | None) -> None:
+    puzzles = dict(load_collection())
+    quotas = Quotas(only_theme)
+    for stored in puzzles.values():
+        quotas.add(stored.to_puzzle())
+    for number in numbers:
+        for stored in mine_game(number, quotas):
+            if puzzles.setdefault(stored.id, stored) is stored:
+                quotas.add(stored.to_puzzle())
+                write_collection(puzzles.values())
+                print(f"game {number}, puzzle {len(puzzles)}:", stored.difficulty, *stored.themes, flush=True)
 
 
 def check(games: int) -> None:
@@ -284,9 +298,11 @@ def check(games: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("command", choices=["mine", "check"])
-    parser.add_argument("--games", type=int, help="to search, or to play out for each puzzle")
+    parser.add_argument("--games", type=int, default=400, help="to search, or to play out for each puzzle")
+    parser.add_argument("--first", type=int, default=0, help="the number of the first game to search")
+    parser.add_argument("--theme", choices=THEMES, help="searching for one theme is much faster")
     arguments = parser.parse_args()
     if arguments.command == "mine":
-        mine(arguments.games or GAMES)
+        mine(range(arguments.first, arguments.first + arguments.games), arguments.theme)
     else:
-        check(arguments.games or 400)
+        check(arguments.games)

@@ -24,7 +24,7 @@ def _main_theme(view: View, best: Option, options: list[Option]) -> str | None:
     if view.phase not in ("bid", "raise"):
         return None if view.question and view.question.id else "target"
     is_leading = not view.trick
-    can_win_for_free = any(option.chance == 1 and not option.price for option in options)
+    can_win_for_free = any(option.chance and not option.price for option in options)
     if can_win_for_free and not best.chance:
         return "lose"
     if is_endgame(view) and _is_about_time(options):
