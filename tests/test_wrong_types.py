@@ -204,6 +204,7 @@ CALLS = {
     "edition.from_data": (lambda: Edition.from_data, {"data": SHORT.to_data()}),
     "edition.plot": (lambda: SHORT.plot, {"values": {"tver": 1}}),
     "game.plot": (lambda: Game(2).plot, {}),
+    "game.plot_history": (lambda: Game(2).plot_history, {}),
     "game.story": (lambda: following().story, {"lang": "ru"}),
     "view.story": (lambda: following().view(0).story, {"lang": "ru"}),
     "edition.find_city": (lambda: SHORT.find_city, {"name": "tver"}),
@@ -221,7 +222,7 @@ CALLS = {
 }
 # These start processes or draw, for each value that they accept.
 SLOW = {
-    *(name for name in CALLS if name.endswith((".plot", ".html"))),
+    *(name for name in CALLS if name.endswith((".plot", ".plot_history", ".html"))),
     "tournament",
     "check a simulation",
     "check a bot",

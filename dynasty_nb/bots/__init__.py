@@ -6,6 +6,7 @@
 - `endgame` rules out the moves that end a lost game or prolong a won one; the policy picks among the rest.
 - `win_model` turns a position between tricks into chances to win.
 - `strong` and `coach` play each move out to the end of the hand in sampled games, and ask the win model there.
+- `history` follows the chances through a game, and finds its turning points.
 - `factory` makes bots, and `runner` lets them play a game.
 
 Our bots decide from what a `View` shows, and look ahead with `lookahead`, as a user's bot can. They are faster than a

@@ -322,6 +322,19 @@ class Game(PublicState):
         """
         return self.public_view().plot(ax, lang=lang)
 
+    def plot_history(self, ax: Axes | None = None, *, lang: str | None = None) -> Axes:
+        """Draws everyone's chance to win and coins, trick by trick, with matplotlib. It shows no hidden card.
+
+        The chances are those of `bots.win_chances` for an onlooker. Up to three turning points are marked as luck or
+        as a decision, and described under the graph.
+
+        >>> "Chance to win" in [label.get_text() for label in Game().plot_history().texts]
+        True
+        """
+        from ..render.plots import plot_history
+
+        return plot_history(self, ax, lang)
+
     def to_frame(self) -> DataFrame:
         """A pandas row for each trick whose action is over, numbered from 1. It holds no secret.
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal
 
+from ..bots.history import GameHistory, compute_history
+from ..bots.incremental import Computation
 from ..engine import DynastyError, View, error
 from ..engine.errors import is_extra_failure
 from ..text.narrator import learner_seat
@@ -87,6 +89,10 @@ class SeatClient(Observable):
     def move_count(self) -> int:
         """How many moves have been played."""
         return len(self._match.game.moves)
+
+    def compute_history(self) -> Computation[GameHistory]:
+        """The chances to win and the turning points of the game so far, which any screen may see."""
+        return compute_history(self._match.game.copy())
 
     @property
     def is_practice(self) -> bool:

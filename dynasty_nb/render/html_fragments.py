@@ -84,13 +84,17 @@ def seat_sign_html(seat: int) -> Html:
     return tag("i", style.glyph, class_="dy-seat-sign", style=f"background-color:{style.colour}", aria_hidden="true")
 
 
+def clause_text_html(clause: Clause) -> Html:
+    """Returns the clause's text, highlighted if it is a built-in one that differs from the default."""
+    return tag("span", clause.text, style=DIFFERENCE_STYLE) if clause.is_changed and clause.name else join(clause.text)
+
+
 def clauses_html(clauses: Iterable[Clause], lang: str) -> Html:
-    """Returns the clauses, each with its badge. Built-in clauses that differ from the default are highlighted."""
+    """Returns the clauses, each with its badge."""
 
     def marked(clause: Clause) -> Html:
-        words = tag("span", clause.text, style=DIFFERENCE_STYLE) if clause.is_changed and clause.name else clause.text
         gap = " " if clause.standing == "shelf" else NBSP  # this long badge must be able to wrap on a phone
-        return join(words, gap, standing_badge(clause.standing, lang))
+        return join(clause_text_html(clause), gap, standing_badge(clause.standing, lang))
 
     return join(map(marked, clauses), separator=" ")
 

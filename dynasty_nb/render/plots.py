@@ -1,4 +1,4 @@
-"""Plots games and editions with matplotlib: the code behind `game.plot` and `edition.plot`."""
+"""Plots games and editions with matplotlib: the code behind `game.plot`, `game.plot_history` and `edition.plot`."""
 
 from __future__ import annotations
 
@@ -10,12 +10,15 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 
-from ..engine import Edition, View, error
+from ..bots.history import compute_history
+from ..bots.incremental import run_to_completion
+from ..engine import Edition, Game, View, error
 from ..engine.errors import check_list, check_type, format_value
 from ..engine.hooks.labels import Label
 from ..engine.hooks.secrets import SecretValue
 from ..text import fill_template, language
 from ..text.narrator import Narrator, learner_seat
+from .charts import draw_history
 from .colours import INK, SAND
 from .diagrams import draw_paragraph
 from .map.layout import WIDTH
@@ -48,6 +51,12 @@ def plot_view(view: View, ax: Axes | None, lang: str | None) -> Axes:
     """Plots the table as one viewer sees it."""
     narrator = _PlotNarrator(view.edition, view.rules, view.names, language(lang), learner_seat(view.names))
     return plot_picture(draw_table(view, narrator), ax)
+
+
+def plot_history(game: Game, ax: Axes | None, lang: str | None) -> Axes:
+    """Plots the game's chances, coins and turning points."""
+    narrator = _PlotNarrator(game.edition, game.rules, game.names, language(lang), learner_seat(game.names))
+    return plot_picture(draw_history(run_to_completion(compute_history(game)), narrator), ax)
 
 
 def _parse_cities(edition: Edition, given: Iterable[str], place: str) -> list[str]:

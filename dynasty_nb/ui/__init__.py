@@ -50,12 +50,12 @@ from .panels.lobby.model import LobbyModel
 from .panels.lobby.panel import LobbyPanel
 from .panels.referee.model import RefereeModel
 from .panels.referee.panel import RefereePanel
-from .panels.replay.model import ReplayModel, ViewerModel
+from .panels.replay.model import ReplayModel
 from .panels.replay.panel import ReplayPanel
 from .panels.rule_book.model import RuleBookModel
 from .panels.rule_book.panel import RuleBookPanel
 from .panels.table.match_panel import MatchPanel, first_game_match
-from .panels.table.model import MatchModel
+from .panels.table.model import MatchModel, ViewerModel
 from .widgets import Context, Panel
 from .widgets.model import EditionChoice
 

@@ -47,6 +47,8 @@ def test_that_game_is_played_to_its_end(start, tmp_path):
             assert_fits(screen, table)
     expect(table.locator(".dy-victor")).to_be_visible()
     expect(table.locator(".dy-chart svg")).to_be_visible()
+    screen.click(table.locator(".dy-graph"))
+    expect(screen.panel("viewer").locator(".dy-cursor div div")).to_be_visible()
     (save,) = (tmp_path / "home/games").glob("*.json")
     game = Game.load(save)
     assert game.over and game.rules == Rules(raise_price=35) and not table.locator(".dy-alert:visible").count()

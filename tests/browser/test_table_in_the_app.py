@@ -3,12 +3,13 @@
 import re
 
 import pytest
-from driver import LEGAL_CARD, QUIET_MS, open_tab, wait_until
-from helpers import played, trick
+from driver import LEGAL_CARD, QUIET_MS, make_move, open_tab, wait_until
+from helpers import play_randomly, played, trick
 from playwright.sync_api import expect
 from saved_positions import crowded_game, game_at, resume
+from test_accessibility import find_violations
 
-from dynasty_nb import Game, Position, Rules, shelf
+from dynasty_nb import Edition, Game, Position, Rules, shelf
 
 expect.set_options(timeout=60_000)
 pytestmark = pytest.mark.slow
@@ -121,3 +122,28 @@ def test_marks_and_secrets_on_a_phone_that_is_passed_round(open_app, tmp_path):
     assert not page.locator(".dy-secret-chip").count() and page.evaluate("document.documentElement.scrollHeight") == 664
     screen.click(page.locator(".dy-undo"))
     expect(page.locator(".dy-purse p")).to_have_count(0)
+
+
+def test_the_ending_and_the_replay_are_in_sight_and_the_graph_takes_a_tap(open_app, tmp_path):
+    screen = open_app(lang="ru", has_touch=True, reduced_motion="reduce")
+    page = screen.page
+    game = play_randomly(Game(3, edition=Edition.short(), seed=1))
+    resume(page, screen.link, tmp_path, game.after(len(game.moves) - 1))
+    expect(page.locator(".dy-last-lines > * > div > div").first).to_be_in_viewport(ratio=1)
+    make_move(screen.panel("table"))
+    for width, height in ((1366, 768), (390, 664)):
+        page.set_viewport_size({"width": width, "height": height})
+        for name in ("victor", "graph", "review", "play-again", "watch-replay", "turning-point"):
+            expect(page.locator(f".dy-{name}").first).to_be_in_viewport(ratio=0.99)
+        assert find_violations(page, "the ending") == []
+        page.wait_for_timeout(QUIET_MS)
+        page.tap(".dy-graph")
+        for name in ("back", "earlier_trick", "autoplay", "later_trick", "slider", "map"):
+            expect(page.locator(f".dy-{name}:visible")).to_be_in_viewport(ratio=0.99)
+        opened = int(page.locator(".dy-slider input").input_value())
+        assert 0.3 < opened / len(game.moves) < 0.6
+        page.click(".dy-autoplay")
+        wait_until(page, "at => document.querySelector('.dy-slider input').value > at + 1", opened)
+        page.locator(".dy-turning-point:visible").last.press("Enter")
+        expect(page.locator(".dy-autoplay")).to_be_in_viewport()
+        screen.click(page.locator(".dy-back"))

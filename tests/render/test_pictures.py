@@ -15,7 +15,6 @@ from dynasty_nb import DynastyError, Edition, Game, Rules, use_language
 from dynasty_nb.engine.moves import make_play
 from dynasty_nb.render import icons, mpl_painter
 from dynasty_nb.render.cards import TrickSlot, draw_card_face, draw_trick_slot
-from dynasty_nb.render.charts import coin_history
 from dynasty_nb.render.colours import CARD_COLOURS, PLAYER_STYLES, SHORE
 from dynasty_nb.render.html import tag
 from dynasty_nb.render.map.layout import CITY_SPACING, MAP_BOUNDS, get_map_layout
@@ -228,12 +227,6 @@ def test_names_stay_text_in_both_painters(name):
 def test_a_rendered_picture_is_markup_and_its_description_is_text(render):
     page = str(tag("p", render(Picture(1, 1, [], '"<$\x07'))))
     assert page.startswith(("<p><svg ", "<p><img ")) and '="&quot;&lt;$\ufffd"' in page
-
-
-def test_the_coin_history_has_a_point_for_each_trick():
-    game = play_randomly(Game(3, edition=Edition.short(), seed=1))
-    history = coin_history(game)
-    assert (history[0], history[-1], len(history)) == ((300,) * 3, game.coins, game.tricks + 1)
 
 
 def test_objects_display_themselves():

@@ -1,12 +1,14 @@
-"""Plays on from a game's position under other rules."""
+"""Plays on from a game's position under other rules, or with other dice."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
 from ..config import GameConfig, get_config
-from ..game import CarryOver, Game, start_game
+from ..game import CarryOver, Game, make_sample_game, start_game
+from ..hidden.sampling import copy_with_simulated_dice
 from ..position import Position
+from ..randomness import Seed
 from ..rules import Rules
 
 
@@ -43,6 +45,11 @@ def continue_with_rules(game: Game, rules: Rules, deal_afresh: bool = False) -> 
     source = start if start.memory or start.marks or has_secrets else None
     carried = CarryOver(start.tricks, setup_rules_run, source, deal_afresh and has_secrets)
     return start_game(start.names, config, seed, (), (), position, carried)
+
+
+def with_other_dice(game: Game, seed: Seed, dice: tuple[int, ...]) -> Game:
+    """A copy with the same hands, whose next rolls are `dice`. Its later rolls and deals are those of the `seed`."""
+    return make_sample_game(copy_with_simulated_dice(game._state, seed, dice))
 
 
 def _keep_latest_cities(game: Game) -> dict[str, int]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from ...engine import Rules
+from ...bots.history import GameHistory
+from ...engine import Event, Rules
 from ...workspace import EditionSource
 
 ModelT = TypeVar("ModelT")
@@ -16,6 +17,14 @@ class Subpage(Generic[ModelT]):
     """The model of the panel that has been opened in place of its parent, if any."""
 
     model: ModelT | None = None
+
+
+@dataclass
+class GraphModel:
+    """The `history` of the game whose log is `events`; None until it has been computed."""
+
+    events: list[Event] = field(default_factory=list)
+    history: GameHistory | None = None
 
 
 @dataclass

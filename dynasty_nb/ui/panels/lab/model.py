@@ -13,8 +13,7 @@ from ....workspace import EditionSource
 from ...widgets.model import EditionChoice, RulesFormModel, Subpage
 from ...widgets.process_call import ProcessCall
 from ..print_kit.model import PrintModel
-from ..replay.model import ViewerModel
-from ..table.model import MatchModel
+from ..table.model import MatchModel, ViewerModel
 
 DEFAULT_GAMES = 500
 START_DEFAULTS = "defaults"

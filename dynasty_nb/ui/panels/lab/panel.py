@@ -16,10 +16,9 @@ from ...widgets.model import EditionChoice
 from ...widgets.process_call import ProcessCall, ProgressBar
 from ..print_kit.model import PrintModel
 from ..print_kit.panel import PrintPanel
-from ..replay.model import ViewerModel
-from ..replay.panel import GameViewer
-from ..table.match_panel import MatchPanel
-from ..table.model import MatchModel
+from ..table.match_panel import MatchPanel, practice_slot
+from ..table.model import MatchModel, ViewerModel
+from ..table.viewer import GameViewer
 from .adoption import AdoptionControls
 from .answer_view import AnswerView
 from .model import LabModel
@@ -68,7 +67,7 @@ class LabPanel(Panel):
         if isinstance(model, PrintModel):
             return PrintPanel(self.tools.context, model)
         if isinstance(model, ViewerModel):
-            return GameViewer(self.tools.context, model)
+            return GameViewer(self.tools.context, model, practice_slot)
         return MatchPanel(self.tools.context, model, on_new_game=self._play)
 
     def _mark_if_stale(self) -> None:

@@ -2,132 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
 
 import ipywidgets as w
 
-from ....bots.coach import Mistake
-from ....engine import Edition, Game, View
-from ....engine.history.branch import continue_with_rules
+from ....engine import Edition, Game
 from ....files.paths import file_stamp
 from ....files.saves import read_game
-from ....match import Match
-from ....render.charts import draw_coin_chart
 from ....render.html import Html
 from ....render.html_repr import edition_html, game_html
-from ....render.svg import render_svg
-from ....text.narrator import Narrator, learner_seat
 from ....workspace.autosaves import copies_last
 from ...widgets import Context, Panel, PanelSlot, set_visible
-from ...widgets.board.board import BoardWidget
-from ...widgets.forms import RulesForm
-from ..table.game_over import ledger_html
-from ..table.hints_and_review import ReviewWidget
 from ..table.match_panel import practice_slot
-from ..table.model import MatchModel
-from .model import ReplayModel, ViewerModel
+from ..table.model import ViewerModel
+from ..table.viewer import GameViewer
+from .model import ReplayModel
 from .save_pager import SavePager
-
-MOVES_PER_CHECKPOINT = 50
-
-
-class GameViewer(Panel):
-    """One game with a slider, its review, and a way to play on from any move."""
-
-    def __init__(self, context: Context, model: ViewerModel) -> None:
-        game = model.game
-        super().__init__(replace(context, viewer=learner_seat(game.names)), "viewer")
-        tools = self.tools
-        self._model = model
-        self._moves = game.moves
-        self._match = Match.restored(game, model.metadata)
-        self._checkpoints = []
-        replayed = game.after(0)
-        for at in range(0, len(self._moves) + 1, MOVES_PER_CHECKPOINT):
-            self._checkpoints.append(replayed.copy())
-            for move in self._moves[at : at + MOVES_PER_CHECKPOINT]:
-                replayed.play(move)
-        slider = tools.make(
-            w.IntSlider,
-            max=len(self._moves),
-            continuous_update=False,
-            readout=False,
-            tooltip=tools.say("replay_slider"),
-        )
-        self._slider = tools.bind(slider, model, "at_move", "dy-slider", on_change=self._show)
-        self._board = BoardWidget(tools, bool)
-        self._board.widget.add_class("dy-replayed")
-        self._form = RulesForm(tools, model.rules)
-        self._ledger = tools.html("", "dy-ending")
-        self._form.set_colours(game.edition.colours)
-        self._form.widget.add_class("dy-asked-for")
-        self._form.set_open(model.rules.is_open)
-        review = ReviewWidget(tools, model.review, self._match, self._go_to_mistake, "review_in_replay")
-        steps = tools.row(tools.button("earlier", lambda: self._step(-1)), tools.button("later", lambda: self._step(1)))
-        names = Narrator.from_game(game, tools.lang).names
-        chart = tools.html(render_svg(draw_coin_chart(game, names, tools.lang)), "dy-chart")
-        self._board.toolbar.children = [
-            tools.button("change_rules", lambda: self._form.set_open(not model.rules.is_open)),
-            tools.button("play_on", self._play_from_here, once=True),
-        ]
-        self._board.controls.children = [slider, steps, review.widget, chart]
-        self._board.summary.children = [self._ledger]
-        home = tools.box([self._board.widget, self._form.widget], "dy-column")
-        self._subpage = practice_slot(tools, home, model.branch)
-        tools.body.children = [self._subpage.widget]
-        self._show()
-
-    @property
-    def game(self) -> Game:
-        """The game as it stood at the slider."""
-        at = self._model.at_move
-        game = self._checkpoints[at // MOVES_PER_CHECKPOINT].copy()
-        for move in self._moves[at - at % MOVES_PER_CHECKPOINT : at]:
-            game.play(move)
-        return game
-
-    def on_shown(self) -> None:
-        """Passes the call on to the game that is continued from here, if any."""
-        self._subpage.notify_shown()
-
-    def _go_to_mistake(self, mistake: Mistake) -> None:
-        self._slider.value = mistake.number
-
-    def _step(self, moves: int) -> None:
-        self._slider.value += moves
-
-    def _visible_view(self) -> View:
-        """Returns the view at the slider. In an unfinished game it shows no hand that is secret from a person."""
-        earlier = self.game
-        people = self._match.people
-        seat = earlier.to_move if self._match.game.over else people[0] if len(people) == 1 else None
-        return earlier.public_view() if seat is None else earlier.view(seat)
-
-    def _show(self) -> None:
-        view = self._visible_view()
-        say = self.tools.say
-        renderer = self._board.renderer_for(view)
-        self._board.show(view, active=False)
-        if view.over:
-            turn = renderer.narrator.describe_result(view.winners)
-        else:
-            turn = say("hands_hidden") if view.seat is None else renderer.narrator.hand_title(view.seat)
-        self._ledger.value = ledger_html(view, renderer) if view.over else ""
-        self._board.status.value = say("replay_at", move=self._slider.value, moves=len(self._moves), turn=turn)
-
-    def _play_from_here(self) -> None:
-        before = self.game
-        # Without a new deal, the players of an unfinished game could see one another's cards here.
-        is_secret = not self._match.game.over and self._model.metadata.bots.count(None) > 1
-        match = Match.restored(
-            continue_with_rules(before, self._form.rules, deal_afresh=is_secret), self._model.metadata
-        )
-        match.practice = True
-        match.is_copy = True
-        has_lost_cities = match.game.rules.city_tokens == "one" and any(len(realm) > 1 for realm in before.realms)
-        notes = [key for key, holds in (("one_city_kept", has_lost_cities), ("dealt_afresh", is_secret)) if holds]
-        self._subpage.open(MatchModel(match, warning=" ".join(map(self.tools.say, notes))))
 
 
 class ReplayPanel(Panel):
@@ -140,7 +30,7 @@ class ReplayPanel(Panel):
         self._slot = PanelSlot(tools)
         self._note = tools.html()
         if model.viewer:
-            self._slot.put(GameViewer(context, model.viewer))
+            self._slot.put(GameViewer(context, model.viewer, practice_slot))
             if model.shown_file[0] is None:
                 self._note.value = model.caption
                 tools.body.children = [self._note, self._slot.container] if model.caption else [self._slot.container]
@@ -216,7 +106,7 @@ class ReplayPanel(Panel):
     def _open(self, path: Path, at_move: int | None = None) -> None:
         stamp = file_stamp(path)
         viewer = ViewerModel(*read_game(path, self._model.extras), at_move)
-        self._slot.put(GameViewer(self.tools.context, viewer))
+        self._slot.put(GameViewer(self.tools.context, viewer, practice_slot))
         self._model.viewer = viewer
         self._model.shown_file = (path, stamp)
 

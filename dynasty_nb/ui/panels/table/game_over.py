@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from ....engine import View
+from ....render.colours import GOLD
 from ....render.html import NBSP, Html, join, tag
 from ....render.html_fragments import HtmlRenderer
+from ....render.icons import draw_icon
+from ....render.shapes import Picture
+from ....render.svg import render_svg
 from ....render.text_layout import format_signed
 from ....teach.money_sources import coins_by_source, explain_result, source_name
 
@@ -12,7 +16,8 @@ from ....teach.money_sources import coins_by_source, explain_result, source_name
 def winner_html(view: View, renderer: HtmlRenderer) -> Html:
     """Returns who won, and why."""
     who, why = explain_result(view, renderer.narrator)
-    return join(tag("span", who, class_="dy-victor"), tag("span", why, class_="dy-why"))
+    crown = tag("span", render_svg(Picture(24, 24, [draw_icon("crown", 12, 12, 24, GOLD)])), class_="dy-crown")
+    return join(crown, tag("span", who, class_="dy-victor"), tag("span", why, class_="dy-why"))
 
 
 def ledger_html(view: View, renderer: HtmlRenderer) -> Html:

@@ -22,14 +22,15 @@ from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, Context, Panel, PanelSlot, PanelTools, SubpageSlot
 from ...widgets.board.board import DEFAULT_PACE
 from ...widgets.model import Subpage
-from .hints_and_review import ReviewWidget
-from .model import MatchModel, ReviewMove
+from .model import MatchModel, ReviewMove, ViewerModel
 from .panel import TablePanel
+from .review import ReviewWidget
 from .saved_games import resume_button
+from .viewer import GameViewer
 
 
 class MatchPanel(Panel):
-    """A game at the table, with a rematch, a saved game to resume, and the review."""
+    """A game at the table, with a rematch, a saved game to resume, the review and the replay."""
 
     def __init__(
         self, context: Context, model: MatchModel, on_new_game: Callback | None = None, on_back: Callback | None = None
@@ -42,7 +43,8 @@ class MatchPanel(Panel):
         self._on_back = on_back
         self._slot = PanelSlot(tools)
         self._practice = practice_slot(tools, self._slot.container, model.practice)
-        tools.body.children = [self._practice.widget]
+        self._replay = SubpageSlot(tools, self._practice.widget, model.replay, self._build_viewer, back_button=False)
+        tools.body.children = [self._replay.widget]
         if model.pace is None:
             preferred = tools.read_preferences().pace
             model.pace = DEFAULT_PACE if preferred is None else preferred
@@ -62,11 +64,12 @@ class MatchPanel(Panel):
             model.client.pace = model.pace or 0.0
             model.client.auto = model.auto
         context = replace(self.tools.context, matches=WeakSet())  # a match knows every hand
-        table = TablePanel(context, model.client, model.table, self._on_new_game, self._on_back)
+        table = TablePanel(context, model.client, model.table, self._on_new_game, self._on_back, self._open_replay)
         tools = table.tools  # so that these widgets are closed with the table, and their errors are shown there
-        review = ReviewWidget(tools, model.review, match, self._replay_decision, "review_legend")
+        review = ReviewWidget(tools, model.review, match, self._replay_decision, "history.try_again")
         resume = ButtonGroup(tools, "dy-column")
-        table.owner_area.children = [review.widget, resume.widget]
+        table.add_review(review.button, review.results)
+        table.owner_area.children = [resume.widget]
 
         def refresh() -> None:
             review.refresh()
@@ -108,8 +111,20 @@ class MatchPanel(Panel):
         practice.table.review_move = ReviewMove(mistake.better, game.view(game.to_move).events)
         self._practice.open(practice)
 
+    def _build_viewer(self, model: ViewerModel) -> GameViewer:
+        return GameViewer(self.tools.context, model, practice_slot, on_back=lambda: self._replay.go_back())
+
+    def _open_replay(self, at_move: int) -> None:
+        model = self._model
+        if self.game.over:  # another screen may have taken a move back
+            viewer = ViewerModel(self.game, model.match.metadata, at_move)
+            viewer.viewer = model.client.viewer
+            viewer.graph = replace(model.table.graph)
+            self._replay.open(viewer)
+
     def on_shown(self) -> None:
-        """Passes the call on to the table and the practice game."""
+        """Passes the call on to the table, the practice game and the replay."""
+        self._replay.notify_shown()
         self._slot.notify_shown()
         self._practice.notify_shown()
 

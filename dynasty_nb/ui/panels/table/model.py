@@ -1,4 +1,4 @@
-"""The models of `TablePanel` and `MatchPanel`."""
+"""The models of `TablePanel`, `MatchPanel` and `GameViewer`."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ....bots.coach import Mistake
-from ....engine import Event
+from ....engine import Event, Game
+from ....files.saves import SaveMetadata
 from ....match import Match, SeatClient
 from ....teach.tutorial.first_game import is_first_game
 from ....workspace.autosaves import SavedGame
-from ...widgets.model import Subpage
+from ...widgets.model import GraphModel, RulesFormModel, Subpage
 from ..rule_book.model import RuleBookModel
 
 
@@ -31,6 +32,7 @@ class TableModel:
     review_move: ReviewMove | None = None
     rule_book: Subpage[RuleBookModel] = field(default_factory=Subpage)
     rule_search: RuleBookModel | None = None  # kept while the rule book is closed
+    graph: GraphModel = field(default_factory=GraphModel)
 
 
 @dataclass
@@ -39,6 +41,26 @@ class ReviewModel:
 
     is_requested: bool = False
     mistakes: list[tuple[Mistake, int]] | None = None
+    reasons: dict[str, list[str]] = field(default_factory=dict)  # by language, a text for each mistake
+
+
+class ViewerModel:
+    """A game, shown after `at_move` moves, or else at its end. `metadata` says who was a bot."""
+
+    def __init__(self, game: Game, metadata: SaveMetadata, at_move: int | None = None) -> None:
+        self.game = game.copy()
+        self.metadata = metadata
+        self.at_move = len(game.moves) if at_move is None else min(at_move, len(game.moves))
+        self.rules = RulesFormModel(game.rules)  # for a game that is continued from the slider
+        self.viewer: int | None = None  # the seat that is called "you", if not the player of that name
+        self.graph = GraphModel()
+        self.review = ReviewModel()
+        self.branch: Subpage[MatchModel] = Subpage()  # the game that is played on from here
+
+    @property
+    def paused_at(self) -> int | None:
+        """Where the user has put the slider; None while it is at the end."""
+        return None if self.at_move == len(self.game.moves) else self.at_move
 
 
 @dataclass
@@ -53,6 +75,7 @@ class MatchModel:
     warning: str = ""  # shown once
     review: ReviewModel = field(default_factory=ReviewModel)
     practice: Subpage[MatchModel] = field(default_factory=Subpage)  # a game played again from the review
+    replay: Subpage[ViewerModel] = field(default_factory=Subpage)  # of the finished game
 
     def __post_init__(self) -> None:
         self._connect()

@@ -2,37 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+
+import ipywidgets as w
 
 from ....bots import factory
 from ....bots.coach import GradedHint, compute_hints
 from ....engine import View
 from ....match import SeatClient
 from ....match.jobs import Callback, Job
-from ....render.charts import draw_coin_chart
 from ....render.html import Html, join, tag
 from ....render.html_fragments import HtmlRenderer
 from ....render.html_repr import game_html
-from ....render.svg import render_svg
 from ....teach.previews import target_kind
 from ....text import format_error
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, SubpageSlot, set_visible
 from ...widgets.board.board import BoardWidget
+from ...widgets.board.history_graph import HistoryGraph
 from ...widgets.tools import set_flags
 from ..rule_book.model import RuleBookModel
 from ..rule_book.panel import RuleBookPanel
 from .first_game_notes import FirstGameNotes
 from .game_over import ledger_html, winner_html
-from .hints_and_review import hints_html
+from .hints import hints_html
 from .menu import TableMenu
 from .model import TableModel
+
+GRAPH_HEIGHT = 226
 
 
 class TablePanel(Panel):
     """One screen's view of a match. It has only the client, so it cannot draw a hidden card.
 
-    Closing it leaves the match running. Whoever owns the match may put widgets into `owner_area`.
+    Closing it leaves the match running. Whoever owns the match may put widgets into `owner_area`, which is under the
+    prompt, and at the end of the game under the buttons for what to do next.
     """
 
     def __init__(
@@ -42,8 +47,9 @@ class TablePanel(Panel):
         model: TableModel | None = None,
         on_new_game: Callback | None = None,
         on_back: Callback | None = None,
+        on_replay: Callable[[int], object] | None = None,
     ) -> None:
-        """The New game and Back buttons appear only if their callbacks are given."""
+        """A button appears only if its callback is given. `on_replay` opens a finished game after so many moves."""
         super().__init__(replace(context, viewer=client.viewer), "table")
         tools = self.tools
         client.hide_hand()
@@ -54,6 +60,8 @@ class TablePanel(Panel):
         self._shows_problem = False
         self._hint_job: Job[list[GradedHint]] | None = None
         self._on_new_game = on_new_game
+        self._on_replay = on_replay
+        self._graph: HistoryGraph | None = None  # made when the game ends
         board = BoardWidget(tools, self._play)
         self._board = board
         self._menu = TableMenu(tools, client, board, self._open_rule_book, on_new_game)
@@ -61,8 +69,7 @@ class TablePanel(Panel):
         self._hints = tools.html("", "dy-advice")
         self._save_warning = tools.html("", "dy-warning")
         self._ledger = tools.html("", "dy-ending")
-        self._chart = tools.html("", "dy-chart")
-        self._action_buttons = ButtonGroup(tools, "dy-column")
+        self._action_buttons = ButtonGroup(tools, "dy-next-steps")
         self._handover_button = ButtonGroup(tools, "dy-column")
         self._undo_button = tools.button("undo", client.request_undo, once=True)
         self._hint_button = tools.button("hint", self._toggle_hints)
@@ -78,13 +85,18 @@ class TablePanel(Panel):
         board.dock.children += (self._first_game_notes.widget,)
         keyboard_tip = tools.html(tools.say("table.tab_first"), "dy-tip")
         board.handover_area.children = [self._handover_button.widget, keyboard_tip]
-        board.controls.children = [self.owner_area, self._action_buttons.widget, self._chart]
+        board.controls.children = [self._action_buttons.widget, self.owner_area]
         board.summary.children = [self._ledger]
         home = tools.box([self._save_warning, board.widget], "dy-column")
         self._rule_book = SubpageSlot(tools, home, self._model.rule_book, lambda book: RuleBookPanel(context, book))
         tools.body.children = [self._rule_book.widget]
         tools.on_close.append(client.subscribe(lambda: tools.run_guarded(self._show)))
         tools.run_guarded(self._show)
+
+    def add_review(self, button: w.Widget, results: w.Widget) -> None:
+        """Makes the review's button the first of the next steps, and puts its results under the graph."""
+        self._board.controls.children = (button, *self._board.controls.children)
+        self._board.wide_area.children = [results]
 
     def on_shown(self) -> None:
         """Closes the menu, and hides the hand, as another player may now be at a shared screen."""
@@ -134,14 +146,28 @@ class TablePanel(Panel):
         self._shows_problem = client.problem is not None
         self._undo_button.disabled = not client.can_undo
         self._hint_button.disabled = not active
-        self._ledger.value = ledger_html(view, renderer) if view.over else ""
-        self._chart.value = render_svg(draw_coin_chart(view, renderer.names, tools.lang)) if view.over else ""
+        self._show_ending(view, renderer)
         self._show_action_buttons(view, renderer)
         status = self._status_html(view, renderer)
         if suggested:
             move = renderer.narrator.format_move(suggested, target_kind(view))
             status += " " + tools.say("suggestion", move=move)
         self._board.status.value = tag("span", status, data_news=client.turn, data_moves=client.move_count) + " "
+
+    def _show_ending(self, view: View, renderer: HtmlRenderer) -> None:
+        board = self._board
+        set_flags(board.widget, ended=view.over)
+        set_visible(board.graph_area, view.over)
+        self._ledger.value = ledger_html(view, renderer) if view.over else ""
+        if view.over:
+            if self._graph is None:
+                self._graph = HistoryGraph(
+                    self.tools, self._model.graph, self._on_replay or bool, GRAPH_HEIGHT, once=True
+                )
+                board.graph_area.children = [self._graph.graph, self._graph.turning_points]
+            self._graph.show(view, self._client.move_count, self._client.compute_history(), renderer.narrator)
+        elif self._graph:
+            self._graph.cancel()
 
     def _show_action_buttons(self, view: View, renderer: HtmlRenderer) -> None:
         say = self.tools.say
@@ -151,6 +177,8 @@ class TablePanel(Panel):
         if view.to_move is None:
             if self._on_new_game:
                 actions.append(ButtonSpec(say("new_game"), self._on_new_game, "dy-play-again"))
+            if self._on_replay:
+                actions.append(ButtonSpec(say("history.watch"), partial(self._on_replay, 0), "dy-watch-replay"))
         elif client.status in ("stuck", "slow") and client.controls_bots:
             actions.append(ButtonSpec(say("steady_moves"), client.stand_in, "dy-primary dy-stand-in"))
         elif client.status == "hand_over":

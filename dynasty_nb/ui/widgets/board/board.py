@@ -38,7 +38,8 @@ class BoardWidget:
 
     `toolbar` is at the top right. `notes` lies over the map, or beside it while a city is being chosen. `handover_area`
     lies over the battles. Both are hidden until the panel shows them. `status` is above the prompt and `controls` is
-    below it. `summary` replaces the hand at the end of the game.
+    below it. `summary` replaces the hand at the end of the game. `graph_area` and `wide_area` have a place only in the
+    layouts of a table's ending and of a replay, in ending.css.
 
     On a phone the timeline and the mats are summed up in a line each, and a tap shows them in full over the map. A tap
     beside them, the log or the panel's menu calls `close_overlays`, and that calls each of `on_close_overlays`.
@@ -73,11 +74,13 @@ class BoardWidget:
         self.handover_area = tools.box([], "dy-gate", HIDDEN)
         self.controls = tools.box([], "dy-column", "dy-board-controls")
         self.summary = tools.box([], "dy-column", "dy-summing-up")
+        self.graph_area = tools.box([], "dy-column", "dy-graph-area")
+        self.wide_area = tools.box([], "dy-column", "dy-wide-area")
         self._details_buttons = [
             self._overlay_button(key, self._toggle_details) for key in ("show_timeline", "show_mats")
         ]
         prompt = tools.box([self.status, picker.prompt], "dy-words")
-        ask = tools.box([prompt, picker.choices, self.controls, self.log.phone_headline], "dy-ask")
+        ask = tools.box([prompt, picker.choices, self.controls, self.log.last_lines, self.log.phone_headline], "dy-ask")
         hand_area = tools.box([self._hand_heading, picker.hand.widget, self.summary], "dy-near")
         self.dock = tools.box([self.handover_area, self._trick_area, hand_area, ask, self.notes], "dy-dock")
         # The Tab key and a screen reader visit the parts in this order.
@@ -89,6 +92,8 @@ class BoardWidget:
             tools.box([self._timeline, self._mats, self._battles], "dy-board-details"),
             picker.map.widget,
             self.dock,
+            self.graph_area,
+            self.wide_area,
             tools.box([self._house_rules_bar, self.log.headline_row], "dy-column", "dy-under"),
             self.log.full_log,
             add_classes(self._overlay_button("close", self.close_overlays), "dy-backdrop"),
@@ -138,13 +143,15 @@ class BoardWidget:
             self._teams_html = teams_html(view, self._renderer)
         return self._renderer
 
-    def show(self, view: View, active: bool, suggested: str | None = None, shows_backs: bool = True) -> float:
+    def show(
+        self, view: View, active: bool, suggested: str | None = None, shows_backs: bool = True, animates: bool = True
+    ) -> float:
         """Draws the view, and offers its moves if `active`. Returns the seconds that the animation takes.
 
         If the view has no seat and `shows_backs` is set, the hand of the player to move is drawn face down.
         """
         renderer = self.renderer_for(view)
-        schedule = self._animation_tracker.schedule(view.events, with_motion=bool(self._pace))
+        schedule = self._animation_tracker.schedule(view.events, with_motion=animates and bool(self._pace))
         picker = self._picker
         with batch_updates(self.widget):
             self._draw_components(view, schedule, renderer)

@@ -1,4 +1,4 @@
-"""The game's log: one sentence for the latest event, and the full log behind a button."""
+"""The game's log: one sentence for the latest event, its last lines, and the full log behind a button."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from itertools import pairwise
 from ....engine import Event
 from ....match.jobs import Callback
 from ....render.animation import AnimationSchedule
+from ....render.cards import latest_trick_index
+from ....render.html import Html, tag
 from ....render.html_fragments import HtmlRenderer
 from ....text.last_event import make_headline
 from ..buttons import ButtonGroup, ButtonSpec
@@ -15,10 +17,25 @@ from ..tools import HIDDEN, PanelTools, is_hidden, set_visible
 from .tooltips import delay_until_animated
 
 TRICKS_PER_CHUNK = 5  # each chunk of the log is a widget, so that a move sends only the last
+MAX_LAST_LINES = 6
+
+
+def _last_lines_html(schedule: AnimationSchedule, renderer: HtmlRenderer) -> Html:
+    """The newest line comes first, so that the stylesheet can leave out the oldest. A screen reader has heard them."""
+    events = schedule.events
+    lines: list[str] = []
+    end = len(events)
+    while end and len(lines) < MAX_LAST_LINES:
+        start = latest_trick_index(events[:end])
+        start = start if start < end else 0
+        texts = [line.text for line in renderer.narrator.narrate(events[start:end])]
+        lines += [delay_until_animated(text, schedule) if end == len(events) else text for text in reversed(texts)]
+        end = start
+    return tag("div", (tag("div", line) for line in lines[:MAX_LAST_LINES]), aria_hidden="true")
 
 
 class GameLogWidget:
-    """The log's widgets, which the owner places separately: `headline_row`, `full_log`, and `phone_headline`."""
+    """The log's widgets, which the owner places: `headline_row`, `last_lines`, `full_log` and `phone_headline`."""
 
     def __init__(self, tools: PanelTools, on_toggle: Callback) -> None:
         self._tools = tools
@@ -27,6 +44,7 @@ class GameLogWidget:
         self._rendered_chunks: list[tuple[Sequence[Event], HtmlRenderer]] = []
         self._headline = tools.html("", "dy-headline")
         self.phone_headline = tools.html("", "dy-latest", "dy-on-phone")
+        self.last_lines = tools.html("", "dy-last-lines")
         self._toggle_button = ButtonGroup(tools, once=False)
         self._chunks = tools.box([], "dy-column")
         self.headline_row = tools.box([self._headline, self._toggle_button.widget], "dy-story")
@@ -34,12 +52,13 @@ class GameLogWidget:
         self._update_toggle_label()
 
     def show(self, schedule: AnimationSchedule, renderer: HtmlRenderer) -> None:
-        """Updates the headline, and the full log if it is open."""
+        """Updates the headline and the last lines, and the full log if it is open."""
         events = schedule.events
         self._latest = (events, renderer)
         sentence = delay_until_animated(make_headline(events, renderer.narrator), schedule)
         self._headline.value = sentence
         self.phone_headline.value = sentence
+        self.last_lines.value = _last_lines_html(schedule, renderer)
         if not is_hidden(self.full_log):
             self._render_log(events, renderer)
         elif renderer.narrator.config.rules.extras and self._rendered_chunks:

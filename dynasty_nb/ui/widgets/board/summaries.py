@@ -29,6 +29,12 @@ def _purse_html(
     has_room = score == coins or len(view.seats) <= MAX_NAMES_BESIDE_SCORES
     name = tag("span", renderer.names[seat], class_="dy-purse-name" if has_room else "dy-spoken")
     heading = [tag("span", style.glyph, aria_hidden="true"), name]
+    style_rules = f"--seat:{style.colour}"
+    if view.over:
+        place = 1 + sum(other > view.scores[seat] for other in view.scores)
+        style_rules += f";--place:{place}"
+        if has_room:
+            heading.insert(0, tag("span", f"{place}.", class_="dy-rank"))
     if score != coins:
         heading.append(tag("span", renderer.say("table.points", score="?" if score is None else score)))
     figures = [tag("b", coins, role="img", aria_label=renderer.say("table.coins", coins=coins))]
@@ -47,7 +53,7 @@ def _purse_html(
         tag("div", figures, class_="dy-purse-coins"),
         mark,
         class_=classes,
-        style=f"--seat:{style.colour}",
+        style=style_rules,
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ....render.animation import AnimationSchedule
 from ....render.html import BR, Content, Html, join, tag
-from ....render.html_fragments import HtmlRenderer, titled_html
+from ....render.html_fragments import HtmlRenderer, clause_text_html, titled_html
 
 
 def delay_until_animated(text: str, schedule: AnimationSchedule) -> Html:
@@ -22,5 +22,6 @@ def tooltip_html(entries: Iterable[tuple[str, Content]]) -> Html:
 
 
 def card_tooltip_html(action: str, renderer: HtmlRenderer) -> Html:
-    """Returns a tooltip with the rule of a card's action."""
-    return tooltip_html([(renderer.narrator.action_name(action), renderer.rule_html(action))])
+    """Returns a tooltip with the rule of a card's action. Where each clause comes from is left to the rule book."""
+    clauses = join(map(clause_text_html, renderer.rule_entry(action).clauses), separator=" ")
+    return tooltip_html([(renderer.narrator.action_name(action), clauses)])

@@ -1,6 +1,6 @@
 // What ipywidgets cannot do: keep keys and focus inside the panel, scroll responses into view, measure the room for a
-// table, place tips, speak to a screen reader, detect a long press and a lost kernel, and report the pointer on the
-// editor's map.
+// table, place tips, speak to a screen reader, detect a long press and a lost kernel, and report the pointer on a
+// graph or the editor's map.
 // This script contains no game rules and no messages.
 
 const LONG_PRESS_MS = 450;
@@ -10,11 +10,11 @@ const LEGAL_CARD = ".dy-playing .dy-card:not(.dy-refused)";
 // Where the focus goes when its button has gone, the likeliest next step first.
 const NEXT_STEPS = [
   ".dy-unlock", LEGAL_CARD, ".dy-option", ".dy-target-list select", ".dy-offer", ".dy-answer",
-  ".dy-download-archive a", ".dy-primary:not(.dy-back)",
+  ".dy-download-archive a", ".dy-autoplay", ".dy-primary:not(.dy-back)",
 ];
 // What is scrolled into view when a click or a key makes it appear.
 const RESPONSES = `.dy-alert [role], .dy-verdict :is([role], [data-news]), .dy-victor, .dy-scroll,
-  .dy-form.dy-asked-for, .dy-table, .dy-in-view`;
+  .dy-form.dy-asked-for, .dy-table, .dy-replayed > .dy-tools, .dy-in-view`;
 const TOGGLES = ".dy-playing .dy-card, .dy-option, .dy-more"; // are "not pressed" while they are not chosen
 const CLIPPED_TEXTS = ".dy-ask, .dy-words, .dy-advice, .dy-explained";
 // A tip never covers the first of these. It covers an exercise's text only if it has no other place, and the last only if
@@ -360,6 +360,16 @@ function watchKernel(panel, manager, signal) {
   });
 }
 
+// A replay does not go on in a browser tab that nobody sees. Its board comes back into view when a button under it
+// picks a moment.
+function followReplay(panel, signal) {
+  document.addEventListener("visibilitychange", () => document.hidden && panel.querySelector(".dy-pause")?.click(), { signal });
+  panel.addEventListener("click", (event) => {
+    const board = event.target.closest(".dy-turning-point, .dy-mistake")?.closest(".dy-panel").querySelector(".dy-replayed");
+    board?.querySelector(".dy-tools").scrollIntoView({ block: "nearest" });
+  }, { signal });
+}
+
 // A city's button handles clicks on it. Other clicks and all drags are sent as fractions of the map's size.
 function reportPointer(map, model, signal) {
   let press = null;
@@ -407,7 +417,7 @@ export default {
       if (controller.signal.aborted) return;
       const panel = el.closest(".dy");
       if (!panel) return setTimeout(attach, 30);
-      if (model.get("job") === "pointer") return reportPointer(el.closest(".dy-map"), model, controller.signal);
+      if (model.get("job") === "pointer") return reportPointer(el.closest(".dy-map, .dy-graph"), model, controller.signal);
       keepKeys(panel, controller.signal);
       keepFocus(panel, controller.signal);
       focusMarkedFields(panel, controller.signal);
@@ -418,6 +428,7 @@ export default {
       showWhenStarted(panel);
       fitTable(panel, controller.signal);
       closeOverlays(panel, controller.signal);
+      followReplay(panel, controller.signal);
       exposeStates(panel, controller.signal);
       announceNews(panel, controller.signal);
       keepTipsClear(panel, controller.signal);

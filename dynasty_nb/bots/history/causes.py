@@ -1,0 +1,127 @@
+"""Splits the change that one trick made to a seat's chance to win into dice, decisions and the deal.
+
+A move is valued by playing the rest of the trick with the real hands, as "steady" would, and averaging over the dice.
+
+- The dice account for the difference between that average and what was really rolled.
+- A decision accounts for the difference between the move made and an alternative: the move of "steady", or if that is
+  the same move and a raise, the best move that costs nothing. A forced move has no alternative.
+- The deal accounts for the rest. That includes what a player gains by taking the trick with an unraised card.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+from ...engine import Card, DynastyError, Game, Move, View
+from ...engine.dice import FACES
+from ...engine.history.branch import with_other_dice
+from ...engine.lookahead.trials import MAX_DECISIONS
+from ..incremental import Computation
+from ..steady import get_policy
+
+Cause = Literal["dice", "deal", "decision"]
+Chances = Sequence[float]  # by seat
+# Of all luck. Winning a battle at even odds is half due to the card that led to it, but is still luck of the dice.
+MIN_DICE_SHARE = 1 / 3
+# The first three rolls of each sample. Any two of them take every pair of faces once.
+_DICE = [(first, second, (first + second) % 6 + 1) for first, second in product(FACES, FACES)]
+_FEW_DICE = _DICE[::7]  # for slow rules; the first roll still takes every face once
+
+
+class Attribution(NamedTuple):
+    """The main `cause` of a change. For a decision, `index` is that of its move among the trick's moves."""
+
+    cause: Cause
+    index: int | None = None
+
+
+def _rate(game: Game) -> Chances:
+    view = game.public_view()
+    return get_policy(view).win_model.predict(view)
+
+
+def _count_rolls(game: Game) -> int:
+    return sum(event.kind == "roll" for event in game.outcomes)
+
+
+def _finish_trick(game: Game, move: Move) -> Computation[None]:
+    for _ in range(MAX_DECISIONS):
+        try:
+            game.play(move)
+        except DynastyError:  # a user's rule has failed in a position that the real game did not reach
+            return
+        yield None
+        if game.to_move is None or not game.trick:
+            return
+        view = game.view(game.to_move)
+        move = get_policy(view).best_move(view)
+
+
+def _expected_chances(game: Game, move: Move) -> Computation[Chances]:
+    """The chances at the end of the trick after this move, averaged over the dice."""
+    is_slow = get_policy(game.public_view()).evaluator.is_slow
+    samples: list[Chances] = []
+    for dice in _FEW_DICE if is_slow else _DICE:
+        sample = with_other_dice(game, str(dice), dice)
+        yield from _finish_trick(sample, move)
+        samples.append(_rate(sample))
+        if len(samples) == 1 and _count_rolls(sample) == _count_rolls(game):
+            break
+    return [fmean(each) for each in zip(*samples, strict=True)]
+
+
+def _find_alternative(view: View, played: Move) -> Move:
+    """The move to compare with the one that was `played`. If there is none, it is that same move."""
+    if len(view.legal_moves()) == 1:
+        return played
+    policy = get_policy(view)
+    usual = policy.best_move(view)
+    if usual != played or not played.points:
+        return usual
+    options = view.options()
+    scores = dict(zip((option.move for option in options), policy.score_options(view, options), strict=True))
+    return max((option.move for option in options if not option.price), key=scores.__getitem__, default=played)
+
+
+def _chances_after_rolls(game: Game) -> Computation[Chances]:
+    if game.to_move is None or not game.trick:
+        return _rate(game)
+    view = game.view(game.to_move)
+    return (yield from _expected_chances(game, get_policy(view).best_move(view)))
+
+
+def _pick_cause(dice: float, decisions: Mapping[int, float]) -> Attribution:
+    """The arguments are shares of the change. A decision is named only if it did more than all luck together."""
+    luck = 1 - sum(decisions.values())
+    if decisions and max(*decisions.values(), 1 - luck) > max(luck, 0):
+        return Attribution("decision", max(decisions, key=decisions.__getitem__))
+    return Attribution("dice" if dice >= MIN_DICE_SHARE * luck else "deal")
+
+
+def find_cause(start: Game, moves: Sequence[Move], winner: int, seat: int, change: float) -> Computation[Attribution]:
+    """What did most for the `change` in the seat's chance, in the trick that `winner` took in these `moves`."""
+    game = start.copy()
+    dice = 0.0
+    decisions: dict[int, float] = {}
+    for index, move in enumerate(moves):
+        before = game.copy()
+        mover = before.to_move
+        assert mover is not None
+        alternative = _find_alternative(before.view(mover), move)
+        game.play(move)
+        yield None
+        has_rolled = _count_rolls(game) > _count_rolls(before)
+        if alternative == move and not has_rolled:
+            continue
+        expected = yield from _expected_chances(before, move)
+        if has_rolled:
+            dice += (yield from _chances_after_rolls(game))[seat] - expected[seat]
+        if alternative != move:
+            otherwise = yield from _expected_chances(before, alternative)
+            is_top_card = mover == winner and before.phase == "bid" and isinstance(move, Card) and not move.points
+            if not (is_top_card and expected[mover] > otherwise[mover]):
+                decisions[index] = expected[seat] - otherwise[seat]
+    return _pick_cause(dice / change, {index: part / change for index, part in decisions.items()})
