@@ -8,6 +8,7 @@ from ..engine import Edition, Rules, View
 from ..engine.errors import check_type
 from ..engine.lookahead import imagine
 from ..engine.lookahead.guesses import holds_guesses
+from .incremental import Computation, run_to_completion
 from .rollouts import is_endgame
 from .steady import get_policy
 from .trials import position_seed
@@ -31,7 +32,12 @@ def win_chances(view: View) -> tuple[float, ...]:
     >>> bots.win_chances(game.view(0))
     (1.0, 0.0)
     """
-    policy = get_policy(check_type(view, "view", View, "game.view(0)"))
+    return run_to_completion(compute_win_chances(check_type(view, "view", View, "game.view(0)")))
+
+
+def compute_win_chances(view: View) -> Computation[tuple[float, ...]]:
+    """`win_chances` as a computation that pauses."""
+    policy = get_policy(view)
     # The model knows nothing of cards. So sampled deals finish the trick, or the hand if its cards may decide the game.
     knows_the_end = bool(view.hand) and is_endgame(view)
     has_stopped = view.over or (view.phase == "target" and not view.question)  # as a trial does after its action
@@ -40,9 +46,10 @@ def win_chances(view: View) -> tuple[float, ...]:
         return tuple(policy.win_model.predict(view))
     samples = HAND_SAMPLES if knows_the_end or is_settled else TRICK_SAMPLES
     tricks = len(view.hand) + 1 if knows_the_end else 1
-    worlds = (imagine(view, f"{position_seed(view, 0)}/{number}") for number in range(samples))
-    ends = (
-        world if is_settled else world.play_out(policy.best_move(world), policy.best_move, tricks)[0]
-        for world in worlds
-    )
-    return tuple(map(fmean, zip(*map(policy.win_model.predict, ends), strict=True)))
+    chances = []
+    for number in range(samples):
+        world = imagine(view, f"{position_seed(view, 0)}/{number}")
+        end = world if is_settled else world.play_out(policy.best_move(world), policy.best_move, tricks)[0]
+        chances.append(policy.win_model.predict(end))
+        yield None
+    return tuple(map(fmean, zip(*chances, strict=True)))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...engine import Event, Game
 from ...engine.moves import Secret
 from ..incremental import Computation
-from ..win_probability import is_calibrated, win_chances
+from ..win_probability import compute_win_chances, is_calibrated
 from .causes import Cause, find_cause
 from .points import HistoryPoint, list_points
 
@@ -89,7 +89,7 @@ def compute_history(game: Game) -> Computation[GameHistory]:
         for move in moves[played : point.moves]:
             replay.play(move)
         played = point.moves
-        chances.append(win_chances(replay.public_view()))
+        chances.append((yield from compute_win_chances(replay.public_view())))
         yield None
     history = GameHistory(points, chances, is_estimate=not is_calibrated(game.public_view()))
     limit = _count_open_moves(game)
