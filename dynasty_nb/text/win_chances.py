@@ -6,7 +6,7 @@ from . import say
 
 
 def as_percent(chance: float) -> int:
-    """Rounds to 0 or 100 only what is certain."""
+    """A chance as a whole percentage. Only what is certain is rounded to 0 or 100."""
     return round(100 * chance) if chance in (0, 1) else min(max(round(100 * chance), 1), 99)
 
 
