@@ -131,8 +131,10 @@ def test_the_ending_and_the_replay_are_in_sight_and_the_graph_takes_a_tap(open_a
     resume(page, screen.link, tmp_path, game.after(len(game.moves) - 1))
     expect(page.locator(".dy-last-lines > * > div > div").first).to_be_in_viewport(ratio=1)
     make_move(screen.panel("table"))
+    expect(page.locator(".dy-victor")).to_be_in_viewport(ratio=0.99)
     for width, height in ((1366, 768), (390, 664)):
         page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("scrollTo(0, 0)")
         for name in ("victor", "graph", "review", "play-again", "watch-replay", "turning-point"):
             expect(page.locator(f".dy-{name}").first).to_be_in_viewport(ratio=0.99)
         assert find_violations(page, "the ending") == []
@@ -147,3 +149,5 @@ def test_the_ending_and_the_replay_are_in_sight_and_the_graph_takes_a_tap(open_a
         page.locator(".dy-turning-point:visible").last.press("Enter")
         expect(page.locator(".dy-autoplay")).to_be_in_viewport()
         screen.click(page.locator(".dy-back"))
+        expect(page.locator(".dy-victor")).to_be_in_viewport(ratio=0.99)
+        page.wait_for_timeout(QUIET_MS)

@@ -37,10 +37,10 @@ _FEW_DICE = _DICE[::7]  # for slow rules; the first roll still takes every face 
 
 
 class Attribution(NamedTuple):
-    """The main `cause` of a change. For a decision, `index` is that of its move among the trick's moves."""
+    """The main `cause` of a change. For a decision, `move_index` is that of its move among the trick's moves."""
 
     cause: Cause
-    index: int | None = None
+    move_index: int | None = None
 
 
 def _rate(game: Game) -> Chances:
@@ -138,6 +138,8 @@ def find_cause(start: Game, moves: Sequence[Move], winner: int, seat: int, chang
     dice = 0.0
     decisions: dict[int, float] = {}
     for index, move in enumerate(moves):
+        if index and not game.trick:  # the rest are answers to the rules of the next deal
+            break
         before = game.copy()
         mover = before.to_move
         assert mover is not None

@@ -13,7 +13,7 @@ from ....match.jobs import Callback, Job
 from ....render.html import Html, join, tag
 from ....render.html_fragments import download_link
 from ...widgets import HIDDEN, PanelTools, set_visible
-from ..replay.model import ViewerModel
+from ..table.model import ViewerModel
 from .model import LabModel
 
 CSV_NAME = "results.csv"
