@@ -2,11 +2,10 @@ import json
 import re
 from pathlib import Path
 
-import pytest
 from clicks import click, find, find_all, legal_cards, pick, sent_to_browser, words
 from helpers import SAMPLES
 
-from dynasty_nb import DynastyError, Game, Position, Rules, bots, rule, ui
+from dynasty_nb import Game, Position, Rules, bots, rule, ui
 from dynasty_nb.teach.puzzles.collection import load_collection
 from dynasty_nb.teach.puzzles.own_mistakes import record_mistakes
 from dynasty_nb.teach.puzzles.puzzle_queue import RETURN_AFTER, PuzzleQueue
@@ -52,9 +51,10 @@ def game_with_a_blunder(rules=None):
     return game
 
 
-def add_blunder(game=None, extras=()):
-    game = game or game_with_a_blunder()
-    Workspace.current().puzzle_progress.add(record_mistakes(game, bots.review(game, 0), extras))
+def review(game):
+    table = ui.play(["You", "steady"], resume=game)
+    click(table, "review")
+    return words(table)
 
 
 def test_a_puzzle_solved_at_the_first_try_is_counted_and_is_not_served_again():
@@ -136,8 +136,11 @@ def test_the_app_keeps_the_filters_and_the_verdict_when_the_language_changes():
 def test_an_own_mistake_comes_first_takes_any_good_move_and_leaves_once_it_is_put_right():
     waiting = ui.puzzles("mistakes")
     assert "There is no mistake of yours" in words(waiting)
-    add_blunder()
-    add_blunder()
+    replay = ui.replay(game_with_a_blunder())
+    click(replay, "review")
+    assert find_all(replay, "mistake") and record() == PuzzleRecord(), "that game may be anybody's"
+    for _ in range(2):
+        assert "will come back as puzzles" in review(game_with_a_blunder())
     panel = ui.puzzles()
     puzzle = shown(panel)
     assert "In your game the move here was red ♥3 Merchant." in words(panel) and "Mistakes: 1" in words(panel, "tally")
@@ -148,7 +151,7 @@ def test_an_own_mistake_comes_first_takes_any_good_move_and_leaves_once_it_is_pu
     assert answer(waiting, other_win) == "✓ Yes, that is better!" and "you win" in words(waiting, "advice")
     assert record() == PuzzleRecord(solved_puzzles={puzzle.id})
     click(waiting, "next")
-    assert "There is no mistake of yours" in words(waiting)
+    assert "as puzzles" not in review(game_with_a_blunder()) and "There is no mistake of yours" in words(waiting)
 
 
 def test_another_bad_move_does_not_put_an_own_mistake_right():
@@ -157,7 +160,7 @@ def test_another_bad_move_does_not_put_an_own_mistake_right():
     game = Game(["You", "Olga"], seed=1, setup=Position(time=12, coins=[60, 50], hands=hands, owners=owners))
     for move in ("red 3 merchant", "red 5 gift", "blue 4 time", "yellow 6 time"):
         game.play(move)
-    add_blunder(game)
+    review(game)
     panel = ui.puzzles("mistakes")
     (other_loss,) = set(shown(panel).view.legal_moves()) - {"yellow 6 time", "red 3 merchant"}
     assert answer(panel, other_loss) == "✗ There is a better move." and not record().solved_puzzles
@@ -169,11 +172,10 @@ def test_a_mistake_whose_rules_are_not_loaded_waits_and_is_kept():
         "Does nothing."
 
     game = game_with_a_blunder(Rules(extras=[idle]))
-    with pytest.raises(DynastyError, match="idle"):
-        add_blunder(game)
-    add_blunder(game, [idle])
+    assert "cannot join your puzzles" in review(game) and record() == PuzzleRecord()
+    Workspace.current().puzzle_progress.add(record_mistakes(game, bots.review(game, 0), [idle]))  # as under --rules
     panel = ui.puzzles()
-    assert "Some of your mistakes are waiting (1)" in words(panel, "warning") and not shown(panel).is_own_mistake
+    assert "Some of your mistakes have to wait" in words(panel, "warning") and not shown(panel).is_own_mistake
     answer(panel, shown(panel).solution)
     assert len(record().reviewed_games) == 1
 
@@ -186,6 +188,8 @@ def test_a_damaged_record_is_kept_and_reported_and_what_was_solved_meanwhile_is_
     first = shown(panel)
     answer(panel, first.solution)
     assert "record of your puzzles is damaged" in words(panel, "warning") and "Solved: 1" in words(panel, "tally")
+    told = review(game_with_a_blunder())
+    assert "record of your puzzles is damaged" in told and "as puzzles" not in told and "cost most" in told
     assert json.loads(path.read_bytes())["solved_puzzles"] == 7
     path.unlink()
     click(panel, "next")

@@ -100,7 +100,7 @@ class PuzzlesPanel(Panel):
         model = self._model
         self._sync_progress()
         puzzle = model.queue.next_puzzle(self._record, self.tools.workspace.extras, model.with_solved)
-        model.attempt = puzzle and Attempt(puzzle)
+        model.attempt = Attempt(puzzle) if puzzle else None
         self._show_attempt()
         self._show_progress()
 
@@ -137,7 +137,7 @@ class PuzzlesPanel(Panel):
         self._tally.value = join((tag("span", count) for count in counts), separator=" ")
         set_visible(self._theme, queue.count is None)
         set_visible(self._difficulty, queue.count is None and queue.theme != OWN_MISTAKES)
-        unopened = say("puzzle.unopened", count=len(queue.unopened)) if queue.unopened else ""
+        unopened = say("puzzle.unopened") if queue.unopened else ""
         self._warning.value = f"{self._failure} {unopened}".strip()
 
     def static_html(self) -> Html:

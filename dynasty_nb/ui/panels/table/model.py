@@ -41,6 +41,7 @@ class ReviewModel:
 
     is_requested: bool = False
     mistakes: list[tuple[Mistake, int]] | None = None
+    puzzles_note: str | None = None  # the key of a message on whether they have joined the puzzles
     reasons: dict[str, list[str]] = field(default_factory=dict)  # by language, a text for each mistake
 
 

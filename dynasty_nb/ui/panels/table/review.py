@@ -9,7 +9,7 @@ from typing import TypeVar
 from ....bots.coach import Mistake
 from ....bots.incremental import Computation
 from ....bots.win_probability import is_calibrated
-from ....engine import PASS, Card, Game, Move, View
+from ....engine import PASS, Card, DynastyError, Game, Move, View
 from ....match import Match
 from ....match.jobs import Job
 from ....render.cards import draw_card_face
@@ -20,6 +20,7 @@ from ....render.scenes import draw_excerpt, draw_hand, draw_trick, vstack
 from ....render.svg import render_svg
 from ....teach.move_comparison import compute_difference
 from ....teach.previews import target_kind
+from ....teach.puzzles.own_mistakes import record_mistakes
 from ....text.narrator import Narrator
 from ....text.win_chances import format_chance_change
 from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, PanelTools, set_visible
@@ -89,7 +90,8 @@ class _MistakeCard:
 class ReviewWidget:
     """A `button` that finds a finished game's worst mistakes, and the `results`. The owner places both.
 
-    Each mistake has a button, labelled with the message `action_key`, that calls `on_mistake`.
+    Each mistake has a button, labelled with the message `action_key`, that calls `on_mistake`. If it `is_own_game`,
+    the mistakes join the user's puzzles.
     """
 
     def __init__(
@@ -99,12 +101,14 @@ class ReviewWidget:
         match: Match,
         on_mistake: Callable[[Mistake], object],
         action_key: str,
+        is_own_game: bool = True,
     ) -> None:
         self._tools = tools
         self._model = model
         self._match = match
         self._on_mistake_click = on_mistake
         self._action_key = action_key
+        self._is_own_game = is_own_game
         self._cancel_job: Callable[[], object] = bool
         self._note = tools.html("", "dy-reviewed")
         self._start_button = ButtonGroup(tools, "dy-column", once=False)
@@ -153,7 +157,23 @@ class ReviewWidget:
     def _on_mistakes_found(self, found: Found) -> None:
         """Called once for a review, and not when its results are only drawn again."""
         self._model.mistakes = found
-        self._explain(found)
+        self._model.puzzles_note = None
+        try:
+            if found and self._is_own_game:
+                self._model.puzzles_note = self._add_to_puzzles([mistake for mistake, _ in found])
+        finally:  # a record that cannot be written is reported beside the review
+            self._explain(found)
+
+    def _add_to_puzzles(self, mistakes: Sequence[Mistake]) -> str | None:
+        """Returns the key of a message on what has become of them."""
+        workspace = self._tools.workspace
+        try:
+            record = record_mistakes(self._match.game, mistakes, workspace.extras)
+        except DynastyError:
+            return "puzzle.not_joined"
+        workspace.puzzle_progress.add(record)
+        is_solved = workspace.puzzle_progress.read().solved_puzzles.issuperset(record.reviewed_games[0].mistakes)
+        return None if is_solved else "puzzle.joined"
 
     def _explain(self, found: Found) -> None:
         tools = self._tools
@@ -187,7 +207,9 @@ class ReviewWidget:
             button = ButtonSpec(say(self._action_key), action, "dy-mistake dy-primary", summary)
             cards.append((_mistake_html(view, mistake, seat, reason, renderer), button))
         caveat = None if is_calibrated(game.public_view()) else tag("div", say("coach.review_estimate"))
-        self._heading.value = join(tag("b", say("history.review_title"), class_="dy-review-title"), caveat)
+        key = self._model.puzzles_note
+        title = tag("b", say("history.review_title"), class_="dy-review-title")
+        self._heading.value = join(title, caveat, tag("div", say(key), class_="dy-puzzles-note") if key else None)
         self._show_cards(cards)
         note = say("history.found", count=len(found)) if found else say("coach.no_mistakes")
         self._show_note(tag("span", note, data_news="review"))

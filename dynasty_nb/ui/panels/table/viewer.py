@@ -71,7 +71,12 @@ class GameViewer(Panel):
         parts = [board.widget, self._graph.turning_points, branch]
         if on_back is None:
             review = ReviewWidget(
-                tools, model.review, self._match, lambda found: playback.go_to(found.number), "history.show_position"
+                tools,
+                model.review,
+                self._match,
+                lambda found: playback.go_to(found.number),
+                "history.show_position",
+                is_own_game=bool(model.metadata.bots),  # only a table records who played
             )
             parts += [review.button, review.results]
         self._subpage = practice_slot(tools, tools.box(parts, "dy-column"), model.branch)
