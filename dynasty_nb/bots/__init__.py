@@ -7,6 +7,7 @@
 - `win_model` turns a position between tricks into chances to win.
 - `strong` and `coach` play each move out to the end of the hand in sampled games, and ask the win model there.
 - `rollouts` does that for the coach, and `racing` keeps it within a budget.
+- `history` follows the chances through a game, and finds its turning points.
 - `beginners` are "novice" and "casual", and `styles` are the bots with one simple strategy each.
 - `factory` makes bots, and `runner` lets them play a game.
 
