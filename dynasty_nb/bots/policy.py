@@ -23,6 +23,7 @@ HIGH_STAKE_FACTOR = 1.5  # a stake is high if it is worth this many times the pr
 AUCTION_END_CHANCE = 0.7  # the chance that a bid below the limit ends an auction
 NEIGHBOURS_SHARE = 0.05  # the share of its free neighbours' value that is added to a start city's
 ENDGAME_PENALTY = 1e6  # subtracted from the score of a move that `Endgame` rules out
+TRIALS_COST = 4.0  # what a decision costs more, in plain ones, if the stakes are valued by trials
 RAISE_TIEBREAK = 1e-6  # of equal moves it takes the one with fewer points
 
 
@@ -67,7 +68,11 @@ class Policy:
         """One whose moves depend neither on users' rules nor on who is ahead."""
         plain_view = without(self.initial_view)
         policy = Policy(plain_view, FormulaEvaluator(plain_view), minds_the_end=False)
-        return BlindPlayer(policy.best_move, policy._score_in_coins)
+        return BlindPlayer(policy.best_move, policy.score_in_coins)
+
+    def decision_cost(self, view: View) -> float:
+        """About how long `best_move` takes in positions like this one, relative to a game under the plain rules."""
+        return 1 + TRIALS_COST * bool(self.evaluator.tried_actions)
 
     def evaluate_answers(self, view: View, effort: int = 1) -> Answers:
         """Values the answers to a question of a user's rule."""
@@ -102,14 +107,15 @@ class Policy:
 
     def score_options(self, view: View, options: Sequence[Option]) -> list[float]:
         """A score for each option; the highest is best."""
-        scores = self._score_in_coins(view, options)
+        scores = self.score_in_coins(view, options)
         preferred = self.endgame.preferred_moves(view)
         return [
             score if option.move in preferred else score - ENDGAME_PENALTY
             for option, score in zip(options, scores, strict=True)
         ]
 
-    def _score_in_coins(self, view: View, options: Sequence[Option]) -> list[float]:
+    def score_in_coins(self, view: View, options: Sequence[Option]) -> list[float]:
+        """The same without regard to the end of the game."""
         phase = view.phase
         if is_rule_asking(view):
             values = self.evaluate_answers(view).values
@@ -136,7 +142,7 @@ class Policy:
             return None
         else:
             options = view.options()
-        scores = self._score_in_coins(view, options)
+        scores = self.score_in_coins(view, options)
         return options[scores.index(max(scores))].move
 
     def score_start_cities(self, view: View, seat: int, options: Sequence[Option]) -> list[float]:
@@ -186,6 +192,11 @@ class Policy:
             penalty = self.spending_penalty(view, option, hand_size)
             scores.append(penalty + (chance * (gain + loss) - (loss if leads else 0.0)) - cost - tiebreak)
         return scores
+
+    def make_stake_evaluator(self, view: View, seat: int, rival: int) -> Callable[[str, Card], tuple[float, float]]:
+        """Gives what the seat gains if it wins an action with a card, and what it loses if the rival wins."""
+        value = self.evaluator.action_values
+        return lambda action, _: (value[action](view, seat), value[action](view, rival) / (self.players - 1))
 
     def auction_stake(self, view: View, seat: int, action: str, rival: int) -> tuple[float, float]:
         """How much better it is to win the trick than to let the rival win, and the most that the seat's card can

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from weakref import WeakSet
@@ -22,17 +22,24 @@ from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, Context, Panel, PanelSlot, PanelTools, SubpageSlot
 from ...widgets.board.board import DEFAULT_PACE
 from ...widgets.model import Subpage
-from .hints_and_review import ReviewWidget
-from .model import MatchModel, ReviewMove
+from .model import MatchModel, ReviewMove, ViewerModel
+from .next_level import NextLevelWidget
 from .panel import TablePanel
+from .review import ReviewWidget
 from .saved_games import resume_button
+from .viewer import GameViewer
 
 
 class MatchPanel(Panel):
-    """A game at the table, with a rematch, a saved game to resume, and the review."""
+    """A game at the table, with a rematch, a saved game to resume, the review and the replay."""
 
     def __init__(
-        self, context: Context, model: MatchModel, on_new_game: Callback | None = None, on_back: Callback | None = None
+        self,
+        context: Context,
+        model: MatchModel,
+        on_new_game: Callback | None = None,
+        on_back: Callback | None = None,
+        on_start: Callable[[Match], object] | None = None,  # starts a suggested match elsewhere, and not in this panel
     ) -> None:
         """`on_new_game` replaces the default rematch. With `on_back`, the toolbar has a Back button."""
         super().__init__(context, "match")
@@ -40,9 +47,11 @@ class MatchPanel(Panel):
         self._model = model
         self._on_new_game = on_new_game or self._rematch
         self._on_back = on_back
+        self._on_start = on_start or (lambda match: self._replace_match(match, None))
         self._slot = PanelSlot(tools)
         self._practice = practice_slot(tools, self._slot.container, model.practice)
-        tools.body.children = [self._practice.widget]
+        self._replay = SubpageSlot(tools, self._practice.widget, model.replay, self._build_viewer, back_button=False)
+        tools.body.children = [self._replay.widget]
         if model.pace is None:
             preferred = tools.read_preferences().pace
             model.pace = DEFAULT_PACE if preferred is None else preferred
@@ -62,11 +71,12 @@ class MatchPanel(Panel):
             model.client.pace = model.pace or 0.0
             model.client.auto = model.auto
         context = replace(self.tools.context, matches=WeakSet())  # a match knows every hand
-        table = TablePanel(context, model.client, model.table, self._on_new_game, self._on_back)
+        table = TablePanel(context, model.client, model.table, self._on_new_game, self._on_back, self._open_replay)
         tools = table.tools  # so that these widgets are closed with the table, and their errors are shown there
-        review = ReviewWidget(tools, model.review, match, self._replay_decision, "review_legend")
+        review = ReviewWidget(tools, model.review, match, self._replay_decision, "history.try_again")
         resume = ButtonGroup(tools, "dy-column")
-        table.owner_area.children = [review.widget, resume.widget]
+        table.add_review(review.button, review.results)
+        table.owner_area.children = [NextLevelWidget(tools, match, self._on_start).widget, resume.widget]
 
         def refresh() -> None:
             review.refresh()
@@ -108,8 +118,20 @@ class MatchPanel(Panel):
         practice.table.review_move = ReviewMove(mistake.better, game.view(game.to_move).events)
         self._practice.open(practice)
 
+    def _build_viewer(self, model: ViewerModel) -> GameViewer:
+        return GameViewer(self.tools.context, model, practice_slot, on_back=lambda: self._replay.go_back())
+
+    def _open_replay(self, at_move: int) -> None:
+        model = self._model
+        if self.game.over:  # another screen may have taken a move back
+            viewer = ViewerModel(self.game, model.match.metadata, at_move)
+            viewer.viewer = model.client.viewer
+            viewer.graph = replace(model.table.graph)
+            self._replay.open(viewer)
+
     def on_shown(self) -> None:
-        """Passes the call on to the table and the practice game."""
+        """Passes the call on to the table, the practice game and the replay."""
+        self._replay.notify_shown()
         self._slot.notify_shown()
         self._practice.notify_shown()
 
@@ -140,10 +162,10 @@ def resume_match(
 
 
 def first_game_match(context: Context) -> Match:
-    """Resumes the unfinished first game, or else starts one: the learner and two bots on the short edition."""
+    """Resumes the unfinished first game, or else starts one: the learner and two novices on the short edition."""
     for saved in context.workspace.autosaves.recent():
         is_resumable = saved.is_unfinished and not saved.metadata.may_be_copy
         if is_resumable and isinstance(saved.save, SaveData) and is_first_game(saved.save):
             with suppress(DynastyError):  # the list of saved games reports the error
                 return resume_match(context, saved)
-    return Match.new(3, None, Edition.short(), new_first_game_seed(), context.lang)
+    return Match.new(["You", "novice", "novice"], None, Edition.short(), new_first_game_seed(), context.lang)
