@@ -53,8 +53,6 @@ def click(panel, name, label=""):
     if name.startswith("tab-") and not find_all(panel, name):
         place = next(place for place, tabs in PLACES.items() if name.removeprefix("tab-") in tabs)
         click(panel, f"place-{place}")
-        if len(PLACES[place]) == 1:
-            return
     button = find(panel, name, label)
     assert not button.disabled
     button.click()

@@ -30,7 +30,9 @@ _SETTINGS = {
 
 
 def chromium():
-    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    """The headless shell is the same engine without the browser's own windows, which are slow to open."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 
 def free_port():

@@ -17,10 +17,13 @@ from test_tutorial_in_browser import solve
 from dynasty_nb import Edition, Game, Rules
 from dynasty_nb.engine.rules import SWITCHES
 from dynasty_nb.files.agreements import read_rules_spec
+from dynasty_nb.teach.puzzles.puzzle_queue import PuzzleQueue
 from dynasty_nb.teach.tutorial.lessons import load_lessons
+from dynasty_nb.text.narrator import Narrator
 from dynasty_nb.website.build.jupyterlite import notebook_url
 from dynasty_nb.website.build.notebook_pages import PAGES
 from dynasty_nb.workspace.progress import Progress
+from dynasty_nb.workspace.puzzle_progress import PuzzleRecord
 
 expect.set_options(timeout=90_000)
 pytestmark = pytest.mark.slow
@@ -371,11 +374,19 @@ def test_starting_afresh_is_not_undone_by_tabs_that_are_still_open(visit, site):
     assert "Masha" not in cells.inner_text()
 
 
-def test_the_closing_test_and_an_agreements_comments_survive_a_reload(visit, site):
+def test_the_closing_test_a_puzzle_and_an_agreements_comments_survive_a_reload(visit, site):
     Path("ours.toml").write_bytes("# так играет бабушка\nGift = 45  # не больше\n".encode("cp1251"))
     tab = visit(site, **PHONE).open("?lang=ru#learn/test")
     tab.click(tab.panel("quiz").locator(".dy-answer:visible").first)
     tab.page.locator(".dy-quiz .dy-next:visible").wait_for()
+    tab.turn_to("puzzles")
+    puzzle = PuzzleQueue().next_puzzle(PuzzleRecord(), ())
+    card = Narrator.from_game(puzzle.view, "ru").format_move(puzzle.solution.card)
+    tab.click(tab.page.get_by_role("button", name=card).first)
+    tab.click(tab.page.locator(".dy-offer:visible").nth(puzzle.solution.points))
+    expect(tab.page.locator(".dy-puzzle-right")).to_be_in_viewport(ratio=1)
+    expect(tab.page.locator(".dy-puzzle-steps .dy-next")).to_be_in_viewport(ratio=1)
+    tab.click(tab.page.locator(".dy-more:visible"))  # a table hides the site's header until its menu is open
     bring(tab, Path("ours.toml"))
     tab.turn_to("agreement")
     for typed, told in (("1.000", "не подходит для поля"), ("1000", "agreement.backup-1.toml")):
@@ -388,6 +399,8 @@ def test_the_closing_test_and_an_agreements_comments_survive_a_reload(visit, sit
     tab.turn_to("learn")
     tab.click(tab.page.locator(".dy-test-tab"))
     expect(tab.panel("quiz")).to_contain_text("Вопрос 2 из 11")
+    tab.turn_to("puzzles")
+    expect(tab.page.locator(".dy-tally")).to_contain_text("Решено: 1")
 
 
 def test_the_notebook_says_that_a_cell_can_neither_ask_nor_be_interrupted(visit, site):
@@ -559,7 +572,7 @@ def test_on_a_phone_every_tab_fits_and_the_desktops_files_come_and_go(visit, sit
     for kind, name in (("games", "save-1.json"), ("boxes", "edition-1.xlsx"), ("score", "score-1.json")):
         assert take_along(tab, kind).read_bytes() == (SAMPLES / name).read_bytes()
     assert "Китеж" in take_along(tab, "drafts").read_text(encoding="utf-8")
-    for name in "home learn puzzles play rules disputes agreement referee editor replay files print".split():  # noqa: SIM905
+    for name in "home learn play rules disputes agreement referee editor replay files print".split():  # noqa: SIM905
         tab.turn_to(name)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
         assert not page.locator(".dy-alert [role]").count(), name

@@ -69,8 +69,7 @@ class Tab(Screen):
 
     def wait_for_tab(self, name):
         """Waits until the app has drawn the tab. Its own bar, which the header replaces, says so."""
-        button = "place-learn" if name == "learn" else f"tab-{name}"
-        self.page.locator(f".dy-{button}.dy-chosen").wait_for(state="attached")
+        self.page.locator(f".dy-tab-{name}.dy-chosen").wait_for(state="attached")
 
     def download(self, link):
         """The file's name and content."""

@@ -125,7 +125,7 @@ class AppPanel(Panel):
         places = {place: tools.say(f"place_{place}") for place in PLACES}
         self._place_buttons.show(choice_buttons(places, self._open_place, "place", open_place))
         tabs = listed_tabs(open_place, tools.context) if open_place else []
-        self._tab_buttons.show([self._tab_button(name, name == tab) for name in tabs] if len(tabs) > 1 else [])
+        self._tab_buttons.show([self._tab_button(name, name == tab) for name in tabs])
         self._language_button.show(
             [
                 ButtonSpec(lang.upper(), partial(self.set_language, lang), f"dy-to-{lang}", name)
