@@ -54,9 +54,18 @@ def describe_turning_point(point: TurningPoint, narrator: Narrator) -> tuple[str
     lang = narrator.lang
     outcome = make_headline(list(takewhile(lambda event: event.kind != "deal", point.events)), narrator)
     chances = {"before": as_percent(point.before), "after": as_percent(point.after)}
-    sentences = [outcome, say("history.change", lang, who=narrator.name(point.seat), **chances)]
+    sentences = []
     if point.decision:
-        sentences.insert(0, _describe_decision(point.decision, narrator))
+        sentences.append(_describe_decision(point.decision, narrator))
+        if point.alternative and not point.decision.question_id:
+            sentences.append(say("history.instead", lang, move=narrator.format_move(point.alternative)))
+    else:
+        raises = (event for event in point.events if event.kind == "pay" and event.rule == "raise")
+        sentences += [say("history.paid", lang, who=narrator.name(each.seat), amount=each.amount) for each in raises]
+    if any(event.kind == "roll" and event.rule == "tie" for event in point.events):
+        sentences.append(say("history.tie", lang))
+    key = "own_change" if point.seat == narrator.viewer else "change"
+    sentences += [outcome, say(f"history.{key}", lang, who=narrator.name(point.seat), **chances)]
     return say(f"history.title_{point.cause}", lang, trick=point.trick), " ".join(sentences)
 
 

@@ -155,7 +155,10 @@ def test_under_other_rules_the_chance_is_called_an_estimate():
 def test_the_review_at_the_table_shows_how_the_chance_fell():
     table = play(["You", "steady"], resume=play_out(played(last_step(990, 1000), "yellow 6 time")))
     click(table, "review")
-    assert re.search(r"★6 Time \(chance to win: about \d\d% → 0%\)\. Better: ", find(table, "mistake").tooltip)
+    assert re.search(
+        r"★6 Time \(chance to win: about 0%, against \d\d% with the better move\)\. Better: ",
+        find(table, "mistake").tooltip,
+    )
 
 
 @pytest.fixture

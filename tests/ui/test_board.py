@@ -259,4 +259,4 @@ def test_the_phones_lines_show_the_coins_the_yarlyk_and_the_next_event():
     table = at_table(trick("red 4 yarlyk", "red 5 gift", yarlyk=1, coins=[120, 340]))
     first, second = find(table, "purses").value.split('class="dy-purse"')
     assert ">120<" in first and ">340<" in second and ["Yarlyk" in each for each in (first, second)] == [False, True]
-    assert words(table, "brief-timeline") == "1240 Next event: everyone pays 20"
+    assert words(table, "brief-timeline") == "1240 Next: everyone pays 20"

@@ -151,7 +151,9 @@ def test_an_own_mistake_comes_first_takes_any_good_move_and_leaves_once_it_is_pu
     assert answer(waiting, other_win) == "✓ Yes, that is better!" and "you win" in words(waiting, "advice")
     assert record() == PuzzleRecord(solved_puzzles={puzzle.id})
     click(waiting, "next")
-    assert "as puzzles" not in review(game_with_a_blunder()) and "There is no mistake of yours" in words(waiting)
+    assert "as puzzles" not in review(game_with_a_blunder()) and "put all your mistakes right" in words(waiting)
+    click(waiting, "other-puzzles")
+    assert shown(waiting).difficulty == "easy"
 
 
 def test_another_bad_move_does_not_put_an_own_mistake_right():

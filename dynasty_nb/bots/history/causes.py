@@ -37,10 +37,11 @@ _FEW_DICE = _DICE[::7]  # for slow rules; the first roll still takes every face 
 
 
 class Attribution(NamedTuple):
-    """The main `cause` of a change. For a decision, `move_index` is that of its move among the trick's moves."""
+    """The main `cause` of a change. A decision has the `move_index` among the trick's moves, and its `alternative`."""
 
     cause: Cause
     move_index: int | None = None
+    alternative: Move | None = None
 
 
 def _rate(game: Game) -> Chances:
@@ -137,6 +138,7 @@ def find_cause(start: Game, moves: Sequence[Move], winner: int, seat: int, chang
     answers: Answers = {}
     dice = 0.0
     decisions: dict[int, float] = {}
+    alternatives: dict[int | None, Move] = {}
     for index, move in enumerate(moves):
         if index and not game.trick:  # the rest are answers to the rules of the next deal
             break
@@ -158,5 +160,7 @@ def find_cause(start: Game, moves: Sequence[Move], winner: int, seat: int, chang
             if not (is_top_card and expected[mover] > otherwise[mover]):
                 actual = expected[seat] - otherwise[seat]
                 view = before.view(mover)
+                alternatives[index] = alternative
                 decisions[index] = yield from _foreseeable_part(view, move, alternative, seat, actual, answers)
-    return _pick_cause(dice / change, {index: part / change for index, part in decisions.items()})
+    found = _pick_cause(dice / change, {index: part / change for index, part in decisions.items()})
+    return found._replace(alternative=alternatives.get(found.move_index))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from ...engine import Event, Game
+from ...engine import Event, Game, Move
 from ...engine.moves import Secret
 from ..incremental import Computation
 from ..win_probability import compute_win_chances, is_calibrated
@@ -22,7 +22,8 @@ class TurningPoint(NamedTuple):
     """A `trick` that took the `seat`'s chance from `before` to `after`, mostly by one `cause`.
 
     `events` are the trick's, as an onlooker saw them, and `decision` is the one among them that the cause names, if
-    any. The moment to look at is after `moves` moves: just before that decision, or else at the end of the trick.
+    any. The `alternative` is the move that it was compared with. The moment to look at is after `moves` moves: just
+    before that decision, or else at the end of the trick.
     """
 
     trick: int
@@ -33,6 +34,7 @@ class TurningPoint(NamedTuple):
     moves: int
     events: Sequence[Event]
     decision: Event | None
+    alternative: Move | None
 
 
 class GameHistory(NamedTuple):
@@ -72,10 +74,10 @@ def _explain_trick(game: Game, history: GameHistory, at: int) -> Computation[Tur
     changes = [now - earlier for earlier, now in zip(before, after, strict=True)]
     seat = max(game.seats, key=lambda seat: (round(abs(changes[seat]), 6), seat == winner))
     moves = game.moves[start.moves : end.moves]
-    cause, index = yield from find_cause(game.after(start.moves), moves, winner, seat, changes[seat])
+    cause, index, alternative = yield from find_cause(game.after(start.moves), moves, winner, seat, changes[seat])
     decision = None if index is None else [event for event in events if event.kind == "move"][index]
     moment = end.moves if index is None else start.moves + index
-    return TurningPoint(end.tricks, seat, before[seat], after[seat], cause, moment, events, decision)
+    return TurningPoint(end.tricks, seat, before[seat], after[seat], cause, moment, events, decision, alternative)
 
 
 def compute_history(game: Game) -> Computation[GameHistory]:

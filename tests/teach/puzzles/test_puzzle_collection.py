@@ -7,8 +7,9 @@ import pytest
 from dynasty_nb import Game, Position
 from dynasty_nb.bots.incremental import run_to_completion
 from dynasty_nb.teach.puzzles.collection import load_collection
+from dynasty_nb.teach.puzzles.hints import give_hint
 from dynasty_nb.teach.puzzles.judging import compute_verdict
-from dynasty_nb.teach.puzzles.puzzle import find_legal_move
+from dynasty_nb.teach.puzzles.puzzle import Puzzle, find_legal_move
 from dynasty_nb.teach.puzzles.puzzle_queue import PuzzleQueue
 from dynasty_nb.teach.puzzles.themes import DIFFICULTIES, THEMES, find_themes
 from dynasty_nb.text.narrator import Narrator
@@ -74,6 +75,14 @@ def test_puzzles_are_served_from_the_easiest_on_and_a_seed_changes_the_order():
 )
 def test_a_theme_follows_from_the_position_and_the_solution(solution, themes, position):
     assert find_themes(view_at(**position), solution) == themes
+
+
+def test_a_hint_recalls_the_cards_that_have_gone_and_the_colours_that_a_rival_lacks():
+    hands = [["green 6 gift", "red 6 yarlyk", "blue 3 city"], ["yellow 2 city", "red 1 time", "blue 1 city"]]
+    view = view_at("green 6 gift", "yellow 2 city", "red 6 yarlyk", "red 1 time", hands=hands)
+    move = view.legal_moves()[0]
+    hint = give_hint(Puzzle("", view, move, move, ("lead", "moscow")), Narrator.from_game(view, "en"))
+    assert "Moscow" in hint and hint.endswith("Played in this hand: ★2 ♣6 ♥1 ♥6. Player 2 has run out of ♣.")
 
 
 def test_a_verdict_does_not_depend_on_the_rivals_real_cards():

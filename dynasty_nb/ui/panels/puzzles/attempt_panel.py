@@ -11,6 +11,7 @@ from ....engine import View
 from ....match.jobs import Callback, Job, wait_until
 from ....render.html import Content, join, tag
 from ....teach.previews import target_kind
+from ....teach.puzzles.hints import give_hint
 from ....teach.puzzles.judging import Verdict, compute_verdict
 from ....teach.puzzles.puzzle import Puzzle, find_legal_move
 from ....teach.puzzles.themes import THEMES
@@ -103,8 +104,7 @@ class AttemptPanel(Panel):
 
     def _show_hint(self) -> None:
         self._attempt.is_hinted = True
-        theme = next((theme for theme in self._attempt.puzzle.themes if theme in THEMES), "any")
-        self._show_note(f"{self.tools.say(f'puzzle.hint_{theme}')} {self.tools.say('puzzle.hint_story')}")
+        self._show_note(give_hint(self._attempt.puzzle, self._narrator))
         self._show_toolbar()
 
     def _answer(self, move: str) -> None:

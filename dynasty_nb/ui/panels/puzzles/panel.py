@@ -9,6 +9,7 @@ from ....engine import DynastyError
 from ....render.html import Html, join, tag
 from ....render.html_fragments import details_html
 from ....render.html_repr import game_html
+from ....teach.puzzles.collection import load_collection
 from ....teach.puzzles.judging import compute_verdict
 from ....teach.puzzles.puzzle_queue import OWN_MISTAKES, THEME_CHOICES
 from ....teach.puzzles.themes import DIFFICULTIES
@@ -37,9 +38,15 @@ class PuzzlesPanel(Panel):
         self._warning = tools.html("", "dy-warning")
         self._slot = PanelSlot(tools)
         self._closing_note = tools.html("", "dy-none-left")
-        self._once_more = ButtonGroup(tools, "dy-row")
+        self._closing_button = ButtonGroup(tools, "dy-row")
         filters = tools.box([self._theme, self._difficulty, self._tally], "dy-puzzle-filters")
-        tools.body.children = [filters, self._warning, self._slot.container, self._closing_note, self._once_more.widget]
+        tools.body.children = [
+            filters,
+            self._warning,
+            self._slot.container,
+            self._closing_note,
+            self._closing_button.widget,
+        ]
         if model.attempt:
             self._sync_progress()
             self._show_attempt()
@@ -104,6 +111,9 @@ class PuzzlesPanel(Panel):
         self._show_attempt()
         self._show_progress()
 
+    def _serve_all_themes(self) -> None:
+        self._theme.value = ""
+
     def _go_through_again(self) -> None:
         self._model.with_solved = True
         self._serve_next()
@@ -112,16 +122,22 @@ class PuzzlesPanel(Panel):
         model = self._model
         tools = self.tools
         self._closing_note.value = ""
-        self._once_more.show([])
+        self._closing_button.show([])
         if model.attempt:
             self._slot.put(AttemptPanel(tools.context, model.attempt, self._record_result, self._serve_next))
             return
         self._slot.clear()
         if model.queue.collection_ids():
             key = "all_solved"
-            self._once_more.show([ButtonSpec(tools.say("puzzle.once_more"), self._go_through_again, "dy-once-more")])
+            self._closing_button.show(
+                [ButtonSpec(tools.say("puzzle.once_more"), self._go_through_again, "dy-once-more")]
+            )
+        elif model.queue.theme == OWN_MISTAKES:
+            key = "mistakes_done" if self._record.solved_puzzles - load_collection().keys() else "no_mistakes"
+            others = ButtonSpec(tools.say("puzzle.other_puzzles"), self._serve_all_themes, "dy-other-puzzles")
+            self._closing_button.show([others])
         else:
-            key = "no_mistakes" if model.queue.theme == OWN_MISTAKES else "none_such"
+            key = "none_such"
         self._closing_note.value = tag("p", tools.say(f"puzzle.{key}"), data_news=key)
 
     def _show_progress(self) -> None:

@@ -28,13 +28,18 @@ from ...widgets.tools import set_flags
 from .model import ReviewModel
 
 ResultT = TypeVar("ResultT")
+_TARGET_KINDS: dict[str | None, str] = {"city": "city", "key": "city", "annex": "city", "campaign": "battle"}
 Found = list[tuple[Mistake, int]]  # each with its seat
 
 
 def _position_html(view: View, mistake: Mistake, narrator: Narrator) -> Html:
-    """What the seat saw. The map or the battles are shown if it was choosing among them."""
+    """What the seat saw. The map or the battles are shown if it was choosing among them, or playing for them."""
     is_bidding = view.phase in ("bid", "raise")
-    targets = () if is_bidding else {"city": ["map"], "battle": ["battles"]}.get(target_kind(view), ())
+    stakes = {option.stake for option in view.options() if option.move in (mistake.played, mistake.better)}
+    if "time" in stakes:
+        stakes.add(view.timeline[view.time + 1].event)
+    kinds = {_TARGET_KINDS.get(stake) for stake in stakes} if is_bidding else {target_kind(view)}
+    targets = [part for kind, part in (("city", "map"), ("battle", "battles")) if kind in kinds]
     ringed = [move for move in (mistake.played, mistake.better) if move in view.edition.cities]
     parts = draw_excerpt(view, narrator, ["timeline", *ALL_SECTIONS, *targets], ringed=ringed)
     if is_bidding and view.trick:
@@ -209,7 +214,8 @@ class ReviewWidget:
         caveat = None if is_calibrated(game.public_view()) else tag("div", say("coach.review_estimate"))
         key = self._model.puzzles_note
         title = tag("b", say("history.review_title"), class_="dy-review-title")
-        self._heading.value = join(title, caveat, tag("div", say(key), class_="dy-puzzles-note") if key else None)
+        notes = tag("div", say("history.review_basis"), " ", say(key) if key else None)
+        self._heading.value = join(title, notes, caveat)
         self._show_cards(cards)
         note = say("history.found", count=len(found)) if found else say("coach.no_mistakes")
         self._show_note(tag("span", note, data_news="review"))

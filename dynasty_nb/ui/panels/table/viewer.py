@@ -58,7 +58,8 @@ class GameViewer(Panel):
         self._ledger = tools.html("", "dy-ending")
         back = [tools.button("back", on_back, "dy-primary", once=True)] if on_back else []
         board.toolbar.children = [*back, *playback.buttons]
-        board.controls.children = [playback.slider]
+        self._turning_point = tools.html("", "dy-moment", "dy-on-phone")  # there, the list of them is out of sight
+        board.controls.children = [playback.slider, self._turning_point]
         board.graph_area.children = [self._graph.graph]
         board.summary.children = [self._ledger]
         self._form = RulesForm(tools, model.rules)
@@ -66,8 +67,8 @@ class GameViewer(Panel):
         self._form.widget.add_class("dy-asked-for")
         self._form.set_open(model.rules.is_open)
         change_rules = tools.button("change_rules", lambda: self._form.set_open(not model.rules.is_open))
-        play_on = tools.button("play_on", self._play_from_here, once=True)
-        branch = tools.box([change_rules, self._form.widget, play_on], "dy-row", "dy-branch")
+        self._play_on = tools.button("play_on", self._play_from_here, once=True)
+        branch = tools.box([change_rules, self._form.widget, self._play_on], "dy-row", "dy-branch")
         parts = [board.widget, self._graph.turning_points, branch]
         if on_back is None:
             review = ReviewWidget(
@@ -81,9 +82,9 @@ class GameViewer(Panel):
             parts += [review.button, review.results]
         self._subpage = practice_slot(tools, tools.box(parts, "dy-column"), model.branch)
         tools.body.children = [self._subpage.widget]
-        self._show(model.at_move)
         view = game.public_view()
         self._graph.show(view, len(self._moves), compute_history(game), board.renderer_for(view).narrator)
+        self._show(model.at_move)
 
     @property
     def game(self) -> Game:
@@ -118,7 +119,10 @@ class GameViewer(Panel):
         else:
             turn = say("hands_hidden") if view.seat is None else renderer.narrator.hand_title(view.seat)
         self._ledger.value = ledger_html(view, renderer) if view.over else ""
-        self._board.status.value = say("replay_at", move=at_move, moves=len(self._moves), turn=turn)
+        trick = max(1, view.tricks + (view.phase != "target" and bool(view.trick)))
+        self._board.status.value = say("replay_at", move=at_move, moves=len(self._moves), trick=trick, turn=turn)
+        self._turning_point.value = self._graph.describe_moment(at_move, renderer.narrator)
+        self._play_on.disabled = view.over
         return seconds
 
     def _play_from_here(self) -> None:

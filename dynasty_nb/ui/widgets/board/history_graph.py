@@ -83,6 +83,11 @@ class HistoryGraph:
         if self._marked_move is not None:
             self.mark(self._marked_move)
 
+    def describe_moment(self, moves: int, narrator: Narrator) -> str:
+        """The turning point that is shown after so many moves; empty if there is none."""
+        points = self._model.history.turning_points if self._model.history else ()
+        return " ".join(". ".join(describe_turning_point(point, narrator)) for point in points if point.moves == moves)
+
     def mark(self, moves: int) -> None:
         """Marks the moment after so many moves with a line."""
         self._marked_move = moves

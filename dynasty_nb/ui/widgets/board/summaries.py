@@ -72,5 +72,5 @@ def brief_timeline_html(view: View, renderer: HtmlRenderer) -> Html:
     now = tag("div", tag("b", steps[view.time].year or place), bar, class_="dy-time-now")
     if view.time + 1 == len(steps):
         return now
-    coming = renderer.say("next_event", step=renderer.narrator.describe_timeline_event(steps[view.time + 1]))
+    coming = renderer.say("table.next_in_brief", step=renderer.narrator.describe_timeline_event(steps[view.time + 1]))
     return join(now, tag("div", coming, class_="dy-time-next"))

@@ -31,7 +31,9 @@ def _caption(view: View, latest: Sequence[Event], renderer: HtmlRenderer, shows_
     if (action := view.stake) is None:
         is_by_rule = view.rules.has_hook("stake")
         return say("this_trick"), say("stake_by_rule" if is_by_rule else "stake_own")
-    gain = previews.describe_stake(view, view.seat, action, narrator) if view.seat is not None else ""
+    gain = ""
+    if view.seat is not None and narrator.viewer in (None, view.seat):  # a replay also shows other players' views
+        gain = previews.describe_stake(view, view.seat, action, narrator)
     return say("stake", action=narrator.action_name(action)), say("if_won", gain=gain) if gain else ""
 
 
