@@ -7,6 +7,7 @@ then the largest difference between their results.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from statistics import fmean, stdev
 from typing import NamedTuple
 
@@ -78,17 +79,48 @@ def _how_often(chance: float, lang: str) -> str:
     return say(f"comparison.{key}", lang, times=min(max(round(10 * chance), 1), 9))
 
 
+def _has_fixed_stake(view: View) -> bool:
+    """Whether the action is the same whoever wins the trick."""
+    return view.rules.action_from == "lead" and not view.rules.has_hook("stake")
+
+
+def _partners(view: View) -> set[int]:
+    return get_policy(view).evaluator.partners[seat_of(view)]
+
+
 def _ends_game(view: View, results: _Results) -> bool:
-    """Whether the card or raise makes this trick the last in every sample."""
-    return view.phase != "target" and all(end.over and end.tricks == view.tricks + 1 for end in results.ends)
+    """Whether the card or raise makes this trick the last in every sample, and no later card can change the action."""
+    if view.phase == "target" or (can_be_outbid(view) and not _has_fixed_stake(view)):
+        return False
+    return all(end.over and end.tricks == view.tricks + 1 for end in results.ends)
 
 
-def _is_unopposed(view: View, results: _Results) -> bool:
-    """Whether the move leads a colour that no rival has in any sample."""
+def _is_unopposed(view: View, move: Move) -> bool:
+    """Whether it leads a colour that this hand's tricks have used up, or that every rival has failed to follow."""
     if view.trick or view.rules.extras or not view.rules.follow_colour:
         return False
-    tricks = (next(event for event in end.new_events if event.kind == "trick") for end in results.ends)
-    return all(play.strength is None for trick in tricks for play in trick.plays[1:])
+    assert isinstance(move, Card)
+    this_hand = takewhile(lambda event: event.kind != "deal", reversed(view.events))
+    tricks = [event.plays for event in this_hand if event.kind == "trick" and event.plays[0].card.colour == move.colour]
+    lacking = {play.seat for plays in tricks for play in plays if play.strength is None}
+    is_used_up = bool(tricks) and all(card.colour != move.colour for card in view.unseen())
+    return is_used_up or lacking.issuperset(view.rivals(seat_of(view)))
+
+
+def _may_raise_later(view: View, option: Option) -> bool:
+    return view.rules.raising == "auction" and view.phase == "bid" and option.strength is not None
+
+
+def _trick_message(view: View, option: Option, chance: float) -> str:
+    """The key of the sentence on what a card or a raise does in this trick."""
+    everyone_pays = view.rules.raise_paid_by == "all"
+    if chance:
+        return "takes" if not option.price else "pays" if everyone_pays or chance == 1 else "pays_if_won"
+    if _may_raise_later(view, option):
+        return "trails"
+    if option.price and everyone_pays:
+        return "wastes_in_team" if _partners(view) else "wastes"
+    return "gives_up_in_team" if _partners(view) else "gives_up" if _has_fixed_stake(view) else "gives_up_trick"
 
 
 def _describe_target(view: View, option: Option, subject: str, lang: str) -> str:
@@ -97,7 +129,8 @@ def _describe_target(view: View, option: Option, subject: str, lang: str) -> str
     if option.odds is None or option.gain is None or option.gain <= 0:
         return ""
     how = say("comparison.sure" if option.odds == 1 else "comparison.odds", lang, odds=format_odds(option.odds, lang))
-    key = "battle" if target_kind(view) == "battle" else "city_held" if option.move in view.owners else "city"
+    is_rivals = view.owners.get(option.move) not in (None, view.seat, *_partners(view))
+    key = "battle" if target_kind(view) == "battle" else "city_held" if is_rivals else "city"
     return say(f"comparison.{key}", lang, move=subject, gain=option.gain, how=how)
 
 
@@ -114,17 +147,17 @@ def _describe_move(view: View, results: _Results, subject_key: str, narrator: Na
         values = {"who": narrator.name(view.seat), "how": _how_often(wins, lang)}
         return [say(f"comparison.{key}", lang, move=subject, move_lower=subject.lower(), **values)]
     chance = _trick_chance(view, results)
-    if chance:
-        key = "pays" if option.price else "takes"
-    elif option.price and view.rules.raise_paid_by == "all":
-        key = "wastes"
-    else:
-        key = "gives_up" if view.rules.action_from == "lead" and not view.rules.has_hook("stake") else "gives_up_trick"
+    key = _trick_message(view, option, chance)
     action = narrator.action_name(option.stake or "")
     text = say(f"comparison.{key}", lang, move=subject, action=action, cost=option.price, how=_how_often(chance, lang))
-    if _is_unopposed(view, results):
+    if _is_unopposed(view, option.move):
         return [text, say("comparison.unopposed", lang)]
-    if key == "pays" and option.stake and (gain := describe_stake(view, seat_of(view), option.stake, narrator)):
+    if (
+        chance
+        and option.price
+        and option.stake
+        and (gain := describe_stake(view, seat_of(view), option.stake, narrator))
+    ):
         return [text, say("comparison.if_won", lang, gain=gain)]
     return [text]
 
@@ -138,6 +171,7 @@ def _differ_only_in_card(view: View, played: _Results, better: _Results) -> bool
         and isinstance(second.move, Card)
         and first.move.card != second.move.card
         and first.price == second.price
+        and (first.strength == second.strength or view.rules.raising != "auction")
         and (first.stake == second.stake or not (first.chance or second.chance))
         and abs(_trick_chance(view, played) - _trick_chance(view, better)) < SAME_CHANCE_GAP
     )

@@ -11,8 +11,10 @@ from dynasty_nb.text.narrator import Narrator
 OWNERS = {"tver": 0, "ryazan": 1}
 
 
-def explain(played, better, how=explain_difference, lang="en", **position):
-    game = Game(["You", "Olga"], seed=1, setup=Position(**{"owners": OWNERS, "to_move": 0} | position))
+def explain(played, better, how=explain_difference, lang="en", names=("You", "Olga"), rules=None, moves=(), **position):
+    game = Game(names, rules, seed=1, setup=Position(**{"owners": OWNERS, "to_move": 0} | position))
+    for move in moves:
+        game.play(move)
     view = game.view(0)
     text = how(view, find_legal_move(view, played), find_legal_move(view, better), Narrator.from_game(game, lang))
     return text if isinstance(text, str) else run_to_completion(text)
@@ -97,3 +99,43 @@ def test_any_two_moves_get_an_explanation_in_both_languages(rules, monkeypatch):
             assert text.endswith(".") and text[0].isupper() and "«»" not in text and "None" not in text
         play_randomly(game, 5, seed=len(game.moves))
     assert {"start", "bid", "target"} <= phases
+
+
+def test_holding_every_card_of_a_colour_is_not_something_that_earlier_tricks_show():
+    deck = Edition.default().deck
+    hands = [[card for card in deck if card.colour == colour] for colour in ("red", "blue")]
+    text = explain("red 1 yarlyk", "red 3 merchant", rules=Rules(hand_size=12), hands=hands)
+    assert "wins Merchant almost always" in text and "Earlier tricks" not in text
+
+
+def test_under_the_auction_a_low_card_has_not_yet_given_the_trick_up():
+    hands = [["red 1 yarlyk", "red 2 city"], ["blue 1 city"]]
+    text = explain("red 1 yarlyk", "red 2 city", rules=Rules(raising="auction"), trick=["red 3 merchant"], hands=hands)
+    assert text.startswith("The move made cannot take the trick without a raise.") and "the same" not in text
+
+
+def test_if_only_the_winner_pays_a_raise_that_may_lose_may_cost_nothing():
+    position = {"rules": Rules(raise_paid_by="winner"), "trick": ["red 3 merchant"], "hands": [["red 2 city"], []]}
+    assert explain("red 2 city +1", "red 2 city +2", **position).startswith(
+        "The move made wins Merchant about 5 times in 10, and then costs 100 coins."
+    )
+
+
+def test_a_time_card_that_may_be_outbid_for_another_action_is_not_said_to_end_the_game():
+    hands = [["yellow 6 time", "blue 6 treasure"], ["red 1 yarlyk", "red 2 city"]]
+    for coins in range(500, 504):  # each has other samples
+        position = {"rules": Rules(action_from="winner"), "time": 12, "coins": [coins, 0], "hands": hands}
+        assert "ends the game" not in explain("blue 6 treasure", "yellow 6 time", **position)
+
+
+def test_a_partner_is_not_called_a_rival():
+    teams = {"names": ["You", "Olga", "Ivan", "Anna"], "rules": Rules(extras=[shelf.teams])}
+    trick = ["red 1 yarlyk", "red 6 campaign", "red 3 merchant"]
+    assert explain("red 2 city +1", "red 2 city", **teams, trick=trick, hands=[["red 2 city"], [], [], []]) == (
+        "The move made pays 100 coins, and still cannot take the trick. "
+        "The better move leaves the trick to another player."
+    )
+    hands = [["green 2 key"], ["red 1 time"], ["red 2 city"], ["red 3 time"]]
+    position = {"owners": {"tver": 0, "moscow": 1, "novgorod": 2}, "hands": hands}
+    text = explain("novgorod", "moscow", **teams, **position, moves=[hand[0] for hand in hands])
+    assert text.startswith("The move made adds") and "The better move takes a rival's city" in text
