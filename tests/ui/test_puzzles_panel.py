@@ -6,6 +6,7 @@ from clicks import click, find, find_all, legal_cards, pick, sent_to_browser, wo
 from helpers import SAMPLES
 
 from dynasty_nb import Game, Position, Rules, bots, rule, ui
+from dynasty_nb.bots.coach import Mistake
 from dynasty_nb.teach.puzzles.collection import load_collection
 from dynasty_nb.teach.puzzles.own_mistakes import record_mistakes
 from dynasty_nb.teach.puzzles.puzzle_queue import RETURN_AFTER, PuzzleQueue
@@ -118,6 +119,52 @@ def test_two_puzzles_end_with_a_note_and_can_be_gone_through_again():
     assert words(panel) == "Solved: 2 of 2 You have solved all of these puzzles."
     click(panel, "once-more")
     assert shown(panel).id == ids[0]
+
+
+def test_a_solved_puzzle_that_is_missed_on_a_second_round_is_not_said_to_come_back():
+    panel = ui.puzzles("raise", count=1)
+    answer(panel, shown(panel).solution)
+    click(panel, "next")
+    click(panel, "once-more")
+    click(panel, "hint")
+    click(panel, "solution")
+    assert "The solution" in words(panel, "status") and not record().missed_puzzles
+    assert "come back" not in words(panel, "advice")
+
+
+def own_mistake_under(extra, monkeypatch):
+    """You end the game at once and win, but are told that the Yarlyk was better."""
+    hands = [["yellow 6 time", "red 1 yarlyk"], ["red 5 gift", "blue 1 city"]]
+    game = Game(2, Rules(extras=[extra]), seed=1, setup=Position(time=12, coins=[260, 250], hands=hands))
+    for move in ("yellow 6 time", "red 5 gift"):
+        game.play(move)
+    monkeypatch.setattr(Workspace, "extras", (extra,))  # as under --rules
+    Workspace.current().puzzle_progress.add(record_mistakes(game, [Mistake(0, 1, *hands[0], 0, 0)], [extra]))
+    return ui.puzzles()
+
+
+def test_a_rule_that_fails_only_in_the_play_out_does_not_hold_up_the_verdict(monkeypatch):
+    @rule("trick", en="Faulty")
+    def faulty(table, winner):
+        "Fails if the second player wins a trick."
+        assert winner == 0
+
+    panel = own_mistake_under(faulty, monkeypatch)
+    assert answer(panel, shown(panel).solution) == "✓ Yes, that is better!"
+
+
+def test_a_puzzle_whose_verdict_fails_can_be_skipped(monkeypatch):
+    @rule("score", en="Faulty")
+    def faulty(table, seat, score):
+        "Fails unless the first trick is the last."
+        assert not (table.over and table.tricks > 1)
+        return score
+
+    panel = own_mistake_under(faulty, monkeypatch)
+    answer(panel, shown(panel).solution)
+    assert "failed" in words(panel, "alert")
+    click(panel, "skip")
+    assert not shown(panel).is_own_mistake
 
 
 def test_the_app_keeps_the_filters_and_the_verdict_when_the_language_changes():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from ...bots.incremental import Computation
 from ...bots.rollouts import Candidates, find_candidates, run_rollouts
 from ...bots.steady import Steady, get_policy
 from ...bots.trials import seat_of
-from ...engine import Move, View
+from ...engine import DynastyError, Move, View
 from ...engine.lookahead import imagine
 from ...text import say
 from ...text.narrator import Narrator
@@ -71,16 +72,18 @@ def _play_example(view: View, move: Move, better: Move, worse: Move) -> Computat
     telling = sorted(deal for deal in deals if deal[0] > 0) or deals
     _, seed, ends_game = telling[len(telling) // 2]
     game = view.sample(seed)
-    game.play(move)
-    course = [game.view(seat)]
+    course = []
     bot = Steady(seed)
-    while game.to_move is not None and len(course) < MAX_EXAMPLE_MOVES:
-        if game.phase == "bid" and not game.trick and not ends_game:
-            break
-        game.play(bot.choose(game.view(game.to_move)))
+    with suppress(DynastyError):  # a user's rule may fail in a position that the real game did not reach
+        game.play(move)
         course.append(game.view(seat))
-        yield None
-    return course
+        while game.to_move is not None and len(course) < MAX_EXAMPLE_MOVES:
+            if game.phase == "bid" and not game.trick and not ends_game:
+                break
+            game.play(bot.choose(game.view(game.to_move)))
+            course.append(game.view(seat))
+            yield None
+    return course or [view]
 
 
 def compute_verdict(puzzle: Puzzle, answer: Move, narrator: Narrator) -> Computation[Verdict]:

@@ -36,16 +36,20 @@ def describe_solution(puzzle: Puzzle, narrator: Narrator) -> str:
 
 
 class AttemptPanel(Panel):
-    """Shows an attempt. `on_result` is told whether the puzzle was solved at the first try, or missed."""
+    """Shows an attempt.
+
+    `on_result` is told whether the puzzle was solved at the first try, and returns whether it is now among the solved.
+    """
 
     def __init__(
-        self, context: Context, attempt: Attempt, on_result: Callable[[bool], object], on_next: Callback
+        self, context: Context, attempt: Attempt, on_result: Callable[[bool], bool], on_next: Callback
     ) -> None:
         super().__init__(replace(context, viewer=attempt.puzzle.view.seat), "table")
         tools = self.tools
         self._attempt = attempt
         self._on_result = on_result
         self._on_next = on_next
+        self._skip = ButtonSpec(tools.say("puzzle.skip"), on_next, "dy-skip")
         preferred = tools.read_preferences().pace
         self._pace = DEFAULT_PACE if preferred is None else preferred
         board = BoardWidget(tools, self._answer)
@@ -81,7 +85,8 @@ class AttemptPanel(Panel):
         else:
             self._show_status(tools.say("working"))
             verdict = compute_verdict(attempt.puzzle, attempt.answer, self._narrator)
-            tools.background.start(Job(verdict, self._show_verdict))
+            # The verdict replaces this button, which is the way on if a user's rule fails before there is one.
+            tools.background.start(Job(verdict, self._show_verdict, lambda: self._next_steps.show([self._skip])))
 
     def _show_toolbar(self) -> None:
         attempt = self._attempt
@@ -90,8 +95,7 @@ class AttemptPanel(Panel):
             help = ButtonSpec(say("puzzle.solution"), self._show_solution, "dy-solution")
         else:
             help = ButtonSpec(say("hint"), self._show_hint, "dy-hint")
-        skip = ButtonSpec(say("puzzle.skip"), self._on_next, "dy-skip")
-        self._toolbar_buttons.show([help, skip] if attempt.answer is None else [])
+        self._toolbar_buttons.show([help, self._skip] if attempt.answer is None else [])
 
     def _show_status(self, text: Content, style: str = "open") -> None:
         self._board.status.value = tag("span", text, class_=f"dy-puzzle-{style}", data_news="puzzle") + " "
@@ -126,7 +130,7 @@ class AttemptPanel(Panel):
         attempt = self._attempt
         say = self.tools.say
         attempt.is_missed |= not verdict.is_right
-        self._on_result(not attempt.is_missed)
+        is_solved = self._on_result(not attempt.is_missed)
         footnotes = [say("puzzle.example")]
         if attempt.shows_solution:
             self._show_status(describe_solution(attempt.puzzle, self._narrator))
@@ -137,7 +141,7 @@ class AttemptPanel(Panel):
         if verdict.is_right:
             if themes := [say(f"puzzle.theme_{theme}") for theme in attempt.puzzle.themes if theme in THEMES]:
                 footnotes.append(say("puzzle.themes", themes=themes))
-            if attempt.is_missed:
+            if not is_solved:
                 footnotes.append(say("puzzle.returns"))
             steps = [ButtonSpec(say("puzzle.next"), self._on_next, "dy-next dy-primary")]
         else:

@@ -88,13 +88,14 @@ class PuzzlesPanel(Panel):
             self._sync_progress()
             self._show_progress()
 
-    def _record_result(self, is_solved: bool) -> None:
+    def _record_result(self, is_solved: bool) -> bool:
         model = self._model
         assert model.attempt is not None
         ids = frozenset([model.attempt.puzzle.id])
         result = PuzzleRecord(solved_puzzles=ids) if is_solved else PuzzleRecord(missed_puzzles=ids)
         model.unsaved = model.unsaved.merged(result)
         self._refresh()
+        return ids <= self._record.solved_puzzles
 
     def _serve_next(self) -> None:
         model = self._model
