@@ -213,6 +213,14 @@ def test_another_bad_move_does_not_put_an_own_mistake_right():
     assert answer(panel, other_loss) == "✗ There is a better move." and not record().solved_puzzles
 
 
+def test_the_same_move_with_the_same_seed_at_a_larger_table_is_another_mistake():
+    for players in (2, 3):
+        game = Game(players, seed=1)
+        game.play("tver")
+        Workspace.current().puzzle_progress.add(record_mistakes(game, [Mistake(0, 1, "tver", "pskov", 0, 0)], []))
+    assert words(ui.puzzles("mistakes"), "tally") == "Mistakes: 2"
+
+
 def test_a_mistake_whose_rules_are_not_loaded_waits_and_is_kept():
     @rule("deal", en="Idle")
     def idle(table):

@@ -6,8 +6,8 @@ from contextlib import suppress
 from statistics import fmean
 from typing import NamedTuple
 
-from ...bots.coach import CHANCE_TOLERANCE
 from ...bots.incremental import Computation
+from ...bots.racing import CHANCE_TOLERANCE
 from ...bots.rollouts import Candidates, find_candidates, run_rollouts
 from ...bots.steady import Steady, get_policy
 from ...bots.trials import seat_of

@@ -28,7 +28,7 @@ def record_mistakes(game: Game, mistakes: Sequence[Mistake], extras: Sequence[Ex
         assert before.to_move is not None
         themes = find_themes(before.view(before.to_move), mistake.better)
         # The same decision keeps its id in a game that was played on differently after an undo.
-        id = checksum(start | {"moves": before.moves})[:ID_LENGTH]
+        id = checksum(start | {"moves": before.moves, "hands": before.hands})[:ID_LENGTH]
         stored[id] = StoredMistake(number=mistake.number, better=str(mistake.better), themes=list(themes))
     return PuzzleRecord(reviewed_games=(ReviewedGame(save=save, mistakes=stored),))
 
