@@ -7,7 +7,6 @@ then the largest difference between their results.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import takewhile
 from statistics import fmean, stdev
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from ..bots.steady import get_policy
 from ..bots.trials import position_seed, seat_of
 from ..engine import PASS, Card, Move, Option, View
 from ..engine.lookahead import imagine
-from ..engine.lookahead.trials import Trial
+from ..engine.lookahead.trials import Trial, have_rivals_run_out
 from ..text import say
 from ..text.narrator import Narrator
 from .previews import can_be_outbid, describe_stake, format_odds, known_options, target_kind
@@ -95,16 +94,16 @@ def _ends_game(view: View, results: _Results) -> bool:
     return all(end.over and end.tricks == view.tricks + 1 for end in results.ends)
 
 
+def _is_told_by_ending(view: View, better: _Results, worse: _Results) -> bool:
+    """Whether the better move ends the game, and the other does not end it with the same results for the seat."""
+    wins, other_wins = ([view.seat in end.winners for end in each.ends] for each in (better, worse))
+    return _ends_game(view, better) and not (_ends_game(view, worse) and wins == other_wins)
+
+
 def _is_unopposed(view: View, move: Move) -> bool:
-    """Whether it leads a colour that this hand's tricks have used up, or that every rival has failed to follow."""
-    if view.trick or view.rules.extras or not view.rules.follow_colour:
-        return False
-    assert isinstance(move, Card)
-    this_hand = takewhile(lambda event: event.kind != "deal", reversed(view.events))
-    tricks = [event.plays for event in this_hand if event.kind == "trick" and event.plays[0].card.colour == move.colour]
-    lacking = {play.seat for plays in tricks for play in plays if play.strength is None}
-    is_used_up = bool(tricks) and all(card.colour != move.colour for card in view.unseen())
-    return is_used_up or lacking.issuperset(view.rivals(seat_of(view)))
+    """Whether it leads a colour that no rival can have."""
+    is_plain_lead = not view.trick and not view.rules.extras and view.rules.follow_colour
+    return is_plain_lead and isinstance(move, Card) and have_rivals_run_out(view, move)
 
 
 def _may_raise_later(view: View, option: Option) -> bool:
@@ -257,7 +256,7 @@ def compute_difference(view: View, played: Move, better: Move, narrator: Narrato
         sentences = [say("comparison.keeps", narrator.lang, **cards)]
     else:
         sentences = [*_describe_move(view, own, "played", narrator), *_describe_move(view, best, "better", narrator)]
-    if not _ends_game(view, best):
+    if not _is_told_by_ending(view, best, own):
         after = say("comparison.after_better", narrator.lang)
         sentences.append(_describe_difference(view, own, best, after, narrator))
     return _join(sentences, narrator.lang)
@@ -282,7 +281,7 @@ def compute_advantage(view: View, played: Move, worse: Move, narrator: Narrator)
     """A few sentences on why the move `played` is better than a `worse` one."""
     own, other = yield from _play_out(view, (played, worse))
     sentences = _describe_move(view, own, "this", narrator)
-    if not _ends_game(view, own):
+    if not _is_told_by_ending(view, own, other):
         after = say("comparison.compared", narrator.lang, other=narrator.format_move(worse, target_kind(view)))
         sentences.append(_describe_difference(view, other, own, after, narrator))
     return _join(sentences, narrator.lang)

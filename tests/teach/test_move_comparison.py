@@ -45,6 +45,11 @@ def test_a_move_that_ends_the_game_says_who_wins(coins, result):
     assert text.startswith(f"The move made ends the game, and you {result}.")
 
 
+def test_two_moves_that_both_win_the_game_differ_in_coins():
+    position = {"time": 12, "coins": [900, 300], "trick": ["red 3 time"], "hands": [["red 2 city"], []]}
+    assert explain("red 2 city +2", "red 2 city", **position).endswith("you end this hand with about 200 coins more.")
+
+
 def test_two_cards_that_both_lose_differ_in_what_is_kept_and_a_drawback_does_not_name_the_better():
     position = {"trick": ["green 6 gift"], "hands": [["blue 6 treasure", "red 1 yarlyk"], ["blue 1 city"]]}
     moves = ("blue 6 treasure", "red 1 yarlyk")

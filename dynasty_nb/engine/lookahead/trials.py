@@ -315,6 +315,14 @@ def find_outcome_dice(view: View, seat: int, target: str, is_battle: bool) -> di
     return dice_rules.find_outcome_dice(view._state, seat, target, is_battle)
 
 
+def have_rivals_run_out(view: View, led: Card) -> bool:
+    """Whether this hand's plays prove that no other seat has the card's colour. Users' rules are not allowed for."""
+    known = view._get_knowledge()
+    left = {card for card in known.unseen if card.colour == led.colour}
+    has_been_played = any(each.card and each.card.colour == led.colour for each in known.transfers)
+    return has_been_played and all(left <= out for seat, out in enumerate(known.excluded_by_seat) if seat != view.seat)
+
+
 def strength_as_lead(view: View, card: Card | str) -> float | None:
     """What the card would count for if the view's seat led a trick with it."""
     state = _get_state(view)
