@@ -102,8 +102,17 @@ def test_ending_a_lost_game_is_a_decision_unless_the_card_is_forced(spare, cause
     point = first_turning_point(game)
     title, text = describe_turning_point(point, Narrator.from_game(game, "en"))
     assert title == {"decision": "Trick 1: a decision", "deal": "Trick 1: luck of the deal"}[cause]
-    assert text.startswith("Player 1 plays yellow ★6 Time.") == (cause == "decision")
+    told = "Player 1 plays yellow ★6 Time. The other choice was blue ♠4 Merchant."
+    assert text.startswith(told) == ("plays" in text) == (cause == "decision")
     assert text.endswith(f"Player 1: {bots.win_chances(game.after(0).public_view())[0]:.0%} → 0% to win.")
+
+
+def test_a_turning_point_that_is_luck_still_names_the_raise_and_the_tie():
+    game = late_trick(
+        ["red 5 kazan"], ["red 4 city"], "red 5 kazan", "red 4 city +1", dice=[1, 6], rules=Rules(kazan=900)
+    )
+    _, text = describe_turning_point(first_turning_point(game)._replace(decision=None), Narrator.from_game(game, "en"))
+    assert text.startswith("Player 2 pays 100 coins to raise. A tie goes to the dice. Player 2 wins")
 
 
 def test_a_dice_roll_that_changed_little_does_not_hide_the_decision():

@@ -3,8 +3,7 @@ from helpers import play_randomly
 
 from dynasty_nb import Edition, Game, Position, Rules, shelf
 from dynasty_nb.bots.incremental import run_to_completion
-from dynasty_nb.teach import move_comparison
-from dynasty_nb.teach.move_comparison import compute_advantage, compute_drawback, explain_difference
+from dynasty_nb.teach.move_comparison import compute_advantage, compute_drawback, explain_difference, playouts
 from dynasty_nb.teach.puzzles.puzzle import find_legal_move
 from dynasty_nb.text.narrator import Narrator
 
@@ -22,7 +21,7 @@ def explain(played, better, how=explain_difference, lang="en", names=("You", "Ol
 
 def test_a_wasted_raise_is_named_with_what_it_cost():
     assert explain("red 2 city +2", "red 2 city", trick=["red 6 campaign"], hands=[["red 2 city"], []]) == (
-        "The move made pays 200 coins for a trick that is already lost. The better move leaves Campaign to a rival. "
+        "The move made pays 200 coins for a trick that is already lost. The better move pays nothing. "
         "After the better move, you end this hand with about 200 coins more."
     )
 
@@ -73,6 +72,25 @@ def test_a_low_card_that_wins_because_the_rival_has_shown_to_lack_its_colour_say
     assert "wins Merchant almost always. Earlier tricks show that no rival has this colour left." in text()
 
 
+def test_a_card_that_is_kept_is_named_with_the_later_trick_that_it_takes():
+    hands = [["red 6 campaign", "red 5 gift"], ["blue 1 city"]]
+    text = explain("red 6 campaign", "red 5 gift", compute_drawback, trick=["red 1 yarlyk"], hands=hands)
+    assert "If red ♥6 Campaign is kept, it takes a later trick about 9 times in 10." in text
+
+
+def test_winning_a_trick_can_be_bad_for_the_lead_that_follows():
+    low_cards = ["red 1 yarlyk", "blue 1 city", "green 1 merchant", "yellow 1 treasure"]
+    hands = [["red 3 merchant", *low_cards], ["blue 2 time", "blue 3 city", "blue 4 time", "blue 6 city"]]
+    text = explain("red 3 merchant", "red 1 yarlyk", compute_drawback, trick=["red 2 campaign"], hands=hands)
+    assert "Taking this trick would mean leading the next, and losing it" in text and "is kept" not in text
+
+
+def test_a_raise_for_the_key_is_explained_by_moscow():
+    position = {"trick": ["green 2 key"], "hands": [["green 1 merchant"], []]}
+    text = explain("green 1 merchant", "green 1 merchant +2", **position)
+    assert text.endswith("the chance of ending this hand with Moscow rises from about 0% to 100%.")
+
+
 def test_targets_are_compared_by_their_exact_odds():
     game = Game(["You", "Olga"], seed=1, setup=Position(owners=OWNERS, hands=[["blue 6 city"], ["red 1 time"]]))
     for move in ("blue 6 city", "red 1 time"):
@@ -91,8 +109,8 @@ def test_targets_are_compared_by_their_exact_odds():
     "rules", [Rules(raising="auction", action_from="winner"), Rules(extras=[shelf.teams, shelf.pass_left])]
 )
 def test_any_two_moves_get_an_explanation_in_both_languages(rules, monkeypatch):
-    monkeypatch.setattr(move_comparison, "SAMPLES", 3)
-    monkeypatch.setattr(move_comparison, "SLOW_RULE_SAMPLES", 3)
+    monkeypatch.setattr(playouts, "SAMPLES", 3)
+    monkeypatch.setattr(playouts, "SLOW_RULE_SAMPLES", 3)
     game = Game(4, rules, Edition.short(), seed=2)
     phases = set()
     while not game.over:
@@ -136,9 +154,12 @@ def test_a_time_card_that_may_be_outbid_for_another_action_is_not_said_to_end_th
 def test_a_partner_is_not_called_a_rival():
     teams = {"names": ["You", "Olga", "Ivan", "Anna"], "rules": Rules(extras=[shelf.teams])}
     trick = ["red 1 yarlyk", "red 6 campaign", "red 3 merchant"]
-    assert explain("red 2 city +1", "red 2 city", **teams, trick=trick, hands=[["red 2 city"], [], [], []]) == (
-        "The move made pays 100 coins, and still cannot take the trick. "
-        "The better move leaves the trick to another player."
+    last_card = {"trick": trick, "hands": [["red 2 city"], [], [], []]}
+    assert explain("red 2 city +1", "red 2 city", **teams, **last_card) == (
+        "The move made pays 100 coins, and still cannot take the trick. The better move pays nothing."
+    )
+    assert explain("red 2 city", "red 2 city +1", compute_advantage, **teams, **last_card) == (
+        "This move leaves the trick to another player."
     )
     hands = [["green 2 key"], ["red 1 time"], ["red 2 city"], ["red 3 time"]]
     position = {"owners": {"tver": 0, "moscow": 1, "novgorod": 2}, "hands": hands}

@@ -36,6 +36,11 @@ def test_a_turning_point_opens_the_replay_at_the_decision_and_there_is_a_way_bac
     assert all(find_all(table, name) for name in ("ended", "review", "play-again", "watch-replay"))
     click(table, "turning-point", "Trick 2: a decision\nYou play yellow ★6 Time.")
     assert at_move(table) == 2 and len(find_all(table, "card")) == 2
+    assert words(table, "moment").startswith("Trick 2: a decision. You play yellow ★6 Time.")
+    click(table, "later")
+    assert "trick 2" in words(table, "status") and not words(table, "moment") and "If you" not in words(table, "felt")
+    click(table, "later")
+    assert find(table, "play_on").disabled
     click(table, "back")
     assert "wins with" in words(table, "status") and not find_all(table, "slider")
     click(table, "watch-replay")
