@@ -13,7 +13,7 @@ from .puzzle import Puzzle
 from .themes import THEMES
 
 
-def _earlier_tricks(view: View) -> list[Sequence[Play]]:
+def _earlier_tricks(view: View) -> list[tuple[Play, ...]]:
     this_hand = takewhile(lambda event: event.kind != "deal", reversed(view.events))
     return [event.plays for event in this_hand if event.kind == "trick"][::-1]
 

@@ -45,7 +45,7 @@ class PuzzleQueue:
 
     def collection_ids(self) -> list[str]:
         """The ids of the collection's puzzles that it serves, in order. The themes take turns."""
-        rng = make_rng(self.seed or 0, "puzzles")
+        rng = make_rng(self.seed or 0, f"puzzles/{self.theme}")
         shuffled = sorted(load_collection().values(), key=lambda _: rng.random())
         wanted = [each for each in shuffled if self.theme in (None, *each.themes)]
         levels = [

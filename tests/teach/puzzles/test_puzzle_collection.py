@@ -58,6 +58,8 @@ def test_puzzles_are_served_from_the_easiest_on_and_a_seed_changes_the_order():
     )
     assert served(seed=1) == served(seed=1) != served(seed=2)
     assert [each.difficulty for each in served(theme="lead", count=2)] == ["easy", "medium"]
+    in_the_strategy_notebook = [each.id for theme in THEMES for each in served(theme=theme, count=2)]
+    assert len(set(in_the_strategy_notebook)) == 2 * len(THEMES)
 
 
 @pytest.mark.parametrize(
