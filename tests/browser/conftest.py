@@ -24,7 +24,7 @@ def luck_in_kernels(tmp_path, luck):
 
 
 def _require_chromium():
-    if not chromium():
+    if not chromium(with_settings=True):
         assert not os.environ.get("CI"), "CI must have Chromium"
         pytest.skip("no Chromium on PATH or in $CHROMIUM")
 

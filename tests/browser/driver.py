@@ -29,9 +29,11 @@ _SETTINGS = {
 }
 
 
-def chromium():
-    """The headless shell is the same engine without the browser's own windows, which are slow to open."""
-    names = ("chromium-headless-shell", "chromium", "chromium-browser")
+def chromium(with_settings=False):
+    """The headless shell is the same engine, and opens a page sooner. It ignores the settings in a profile."""
+    names = ["chromium", "chromium-browser"]
+    if not with_settings:
+        names.insert(0, "chromium-headless-shell")
     return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from driver import QUIET_MS, make_move, moves_shown, next_control
+from driver import QUIET_MS, chromium, make_move, moves_shown, next_control
 from helpers import SAMPLES, played
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -382,7 +382,7 @@ def test_the_closing_test_a_puzzle_and_an_agreements_comments_survive_a_reload(v
     tab.turn_to("puzzles")
     puzzle = PuzzleQueue().next_puzzle(PuzzleRecord(), ())
     card = Narrator.from_game(puzzle.view, "ru").format_move(puzzle.solution.card)
-    tab.click(tab.page.get_by_role("button", name=card).first)
+    tab.click(tab.page.locator(".dy-card:visible", has_text=card))
     tab.click(tab.page.locator(".dy-offer:visible").nth(puzzle.solution.points))
     expect(tab.page.locator(".dy-puzzle-right")).to_be_in_viewport(ratio=1)
     expect(tab.page.locator(".dy-puzzle-steps .dy-next")).to_be_in_viewport(ratio=1)
@@ -500,7 +500,7 @@ def test_what_a_release_stored_in_the_browser_opens(visit, site):
 def test_where_the_browser_cannot_store_it_says_so_and_plays_on(visit, site, tmp_path):
     (settings := tmp_path / "profile-0/Default/Preferences").parent.mkdir(parents=True)
     settings.write_text(json.dumps({"profile": {"default_content_setting_values": {"cookies": 2}}}))
-    visitor = visit(site)
+    visitor = visit(site, executable_path=chromium(with_settings=True))
     tab = visitor.open()
     expect(tab.page.locator("#unkept")).to_be_in_viewport()
     make_move(table := start_game(tab))
