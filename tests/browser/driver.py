@@ -155,6 +155,10 @@ class Screen:
     def open(self, path=""):
         self.page.goto(f"{self.address}{path}?token={TOKEN}")
         self.wait_for_kernel()
+        # JupyterLab adds cells to the page in idle time. Until it has added all, a count of their parts is too low.
+        self.page.wait_for_function(
+            "jupyterapp.shell.currentWidget.content.widgets.every(cell => cell.isAttached && !cell.isPlaceholder())"
+        )
 
     def wait_for_kernel(self):
         self.page.wait_for_function(

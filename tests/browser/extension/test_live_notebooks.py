@@ -86,7 +86,7 @@ def test_each_players_notebook_comes_alive_imports_nothing_from_its_folder_and_w
         shown = [
             cell for cell in notebook(name).cells if cell.source.startswith(("strategy.", "from dynasty_nb.teach"))
         ]
-        assert page.locator(".jp-CodeCell .cm-content:visible").count() == (name == "01-tutorial") + len(shown)
+        expect(page.locator(".jp-CodeCell .cm-content:visible")).to_have_count((name == "01-tutorial") + len(shown))
         if name == "15-strategy":
             expect(page.locator(".dy-only-plot:visible")).to_have_count(6)
         if name == "01-tutorial":
@@ -192,7 +192,7 @@ def test_the_switch_shows_code_to_change_and_a_changed_cell_stays_in_view(start)
     switch = page.get_by_role("switch", name="Показать код")
     switch.click()
     assert abs(heading.bounding_box()["y"] - top) < 20
-    assert page.locator(".cm-content:visible", has_text="import").count() == 1
+    expect(page.locator(".cm-content:visible", has_text="import")).to_have_count(1)
     screen.run_cell("gift=20", "Rules(gift=7).gift * 1001")  # the imports have been run
     page.get_by_text("7007").wait_for()
     screen.run_cell('ui.lesson("treasure")', 'ui.lesson("tax")')
