@@ -142,3 +142,16 @@ def test_warns_when_a_question_asks_how_many_and_offers_seats():
     levy = card(replaces="treasure")(lambda table, winner: table.choose(winner, [0, 1, 2], "How many soldiers?"))
     with pytest.warns(UserWarning, match='kind="number"'):
         won("treasure", rules=Rules(extras=[levy]))
+
+
+def test_two_rules_that_mark_with_the_same_words_each_keep_their_own_mark():
+    @rule("setup")
+    def west(table):
+        table.mark("pskov", "Fort")
+
+    @rule("setup")
+    def east(table):
+        table.mark("murom", "Fort")
+
+    marks = played(Game(2, Rules(extras=[west, east])), "tver", "ryazan").marks
+    assert (marks["pskov"].rule, marks["murom"].rule) == ("west", "east")

@@ -194,3 +194,9 @@ def test_a_sample_that_fits_no_guess_still_has_every_hand_for_its_open_question(
     monkeypatch.setattr("dynasty_nb.engine.hidden.sampling.MAX_ATTEMPTS", 0)
     view = won("yarlyk", rules=example_rules()["sealed_bids"]).view(0)
     assert played(view.sample(), "50", "0", "0").coins[0] == 250
+
+
+def test_changing_the_secrets_that_were_read_changes_nothing_in_the_game():
+    game = played(Game(2, Rules(extras=[goals])), "tver", "ryazan")
+    game.secrets(0).clear()
+    assert game.secrets(0)["goal"] in GOODS

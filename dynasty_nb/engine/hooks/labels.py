@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from numbers import Real
 
 from ..errors import Frozen, error, format_value
@@ -47,6 +48,14 @@ def make_label(
     text: object, ru: object, rule: str, limit: int, places: tuple[str, str] = ("text", "ru")
 ) -> Label | None:
     """A label that uses one language for the other if that is missing. None if there is no text in either."""
+    is_plain = type(text) is str and (ru is None or type(ru) is str)
+    return (_cached_label if is_plain else _new_label)(text, ru, rule, limit, places)
+
+
+def _new_label(text: object, ru: object, rule: str, limit: int, places: tuple[str, str]) -> Label | None:
     english = "" if text is None else check_text(text, places[0], limit)
     russian = "" if ru is None else check_text(ru, places[1], limit)
     return Label(english or russian, russian or english, rule) if english or russian else None
+
+
+_cached_label = lru_cache(maxsize=256)(_new_label)  # a rule says the same lines in thousands of the bots' trials

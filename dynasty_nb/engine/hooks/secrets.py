@@ -46,6 +46,10 @@ class Secrets:
         return by_seat
 
     @cached_property
+    def _values(self) -> dict[int, dict[str, SecretValue]]:
+        return {seat: {name: each.value for name, each in held.items()} for seat, held in self._in_force.items()}
+
+    @cached_property
     def _guesses(self) -> dict[int | None, Secrets]:
         return {}
 
@@ -57,7 +61,7 @@ class Secrets:
         return self._in_force.get(seat, {}).values()
 
     def values(self, seat: int) -> dict[str, SecretValue]:
-        return {secret.name: secret.value for secret in self.held_by(seat)}
+        return self._values.get(seat, {}).copy()
 
     def rewound(self, count: int) -> Secrets:
         """The secrets as they were when only `count` had been dealt. The others will be dealt again."""
