@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from dynasty_nb import DynastyError, Edition, Game, IllegalMove, Position, Rules, bots
 from dynasty_nb.bots import lookahead
+from dynasty_nb.engine.lookahead.trials import find_seats_without
 
 positions = st.builds(
     lambda players, rules, seed, moves: play_randomly(Game(players, rules, Edition.short(), seed), moves, seed),
@@ -141,3 +142,11 @@ def test_an_events_properties_give_its_detail_only_for_the_right_kinds():
         assert all(getattr(event, name) == event.detail for event in having)
     assert {event.rule for event in events if event.card} == {"lead", "follow"}
     assert all(sum(dict(event.income_parts).values()) == event.amount for event in events if event.is_income)
+
+
+@settings(max_examples=60)
+@given(positions)
+def test_a_seat_that_is_said_to_lack_a_colour_has_no_card_of_it(game):
+    for colour in game.edition.colours:
+        for seat in find_seats_without(game.view(0), colour):
+            assert seat != 0 and all(card.colour != colour for card in game.view(seat).hand)

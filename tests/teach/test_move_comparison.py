@@ -3,20 +3,20 @@ from helpers import play_randomly
 
 from dynasty_nb import Edition, Game, Position, Rules, shelf
 from dynasty_nb.bots.incremental import run_to_completion
-from dynasty_nb.teach.move_comparison import compute_advantage, compute_drawback, explain_difference, playouts
+from dynasty_nb.teach.move_comparison import compute_advantage, compute_difference, compute_drawback, playouts
 from dynasty_nb.teach.puzzles.puzzle import find_legal_move
 from dynasty_nb.text.narrator import Narrator
 
 OWNERS = {"tver": 0, "ryazan": 1}
 
 
-def explain(played, better, how=explain_difference, lang="en", names=("You", "Olga"), rules=None, moves=(), **position):
+def explain(played, better, how=compute_difference, lang="en", names=("You", "Olga"), rules=None, moves=(), **position):
     game = Game(names, rules, seed=1, setup=Position(**{"owners": OWNERS, "to_move": 0} | position))
     for move in moves:
         game.play(move)
     view = game.view(0)
-    text = how(view, find_legal_move(view, played), find_legal_move(view, better), Narrator.from_game(game, lang))
-    return text if isinstance(text, str) else run_to_completion(text)
+    pair = find_legal_move(view, played), find_legal_move(view, better)
+    return run_to_completion(how(view, *pair, Narrator.from_game(game, lang)))
 
 
 def test_a_wasted_raise_is_named_with_what_it_cost():
@@ -64,7 +64,7 @@ def test_a_low_card_that_wins_because_the_rival_has_shown_to_lack_its_colour_say
     def text():
         view = game.view(0)
         moves = (find_legal_move(view, move) for move in ("red 1 yarlyk", "green 1 merchant"))
-        return explain_difference(view, *moves, Narrator.from_game(game, "en"))
+        return run_to_completion(compute_difference(view, *moves, Narrator.from_game(game, "en")))
 
     assert "no rival has" not in text()
     game.play("green 6 gift")
@@ -97,12 +97,14 @@ def test_targets_are_compared_by_their_exact_odds():
         game.play(move)
     view, narrator = game.view(0), Narrator.from_game(game, "en")
     moscow, novgorod = (find_legal_move(view, city) for city in ("moscow", "novgorod"))
-    assert explain_difference(view, moscow, novgorod, narrator).startswith(
+    assert run_to_completion(compute_difference(view, moscow, novgorod, narrator)).startswith(
         "The move made adds 120 to the profit with a chance of 1 in 3. The better move adds 60 to the profit for sure."
     )
-    assert "Compared with Yaroslavl, you end this hand with a profit that is higher by about 20." in run_to_completion(
-        compute_advantage(view, novgorod, find_legal_move(view, "yaroslavl"), narrator)
+    advantage = run_to_completion(compute_advantage(view, novgorod, find_legal_move(view, "yaroslavl"), narrator))
+    assert advantage.text.endswith(
+        "Compared with Yaroslavl, you end this hand with a profit that is higher by about 20."
     )
+    assert advantage.ends_in_comparison
 
 
 @pytest.mark.parametrize(
@@ -118,7 +120,7 @@ def test_any_two_moves_get_an_explanation_in_both_languages(rules, monkeypatch):
         if len(moves := view.legal_moves()) > 1:
             phases.add(view.phase)
             lang = "ru" if len(game.moves) % 2 else "en"
-            text = explain_difference(view, moves[-1], moves[0], Narrator.from_game(game, lang))
+            text = run_to_completion(compute_difference(view, moves[-1], moves[0], Narrator.from_game(game, lang)))
             assert text.endswith(".") and text[0].isupper() and "«»" not in text and "None" not in text
         play_randomly(game, 5, seed=len(game.moves))
     assert {"start", "bid", "target"} <= phases
@@ -159,7 +161,8 @@ def test_a_partner_is_not_called_a_rival():
         "The move made pays 100 coins, and still cannot take the trick. The better move pays nothing."
     )
     assert explain("red 2 city", "red 2 city +1", compute_advantage, **teams, **last_card) == (
-        "This move leaves the trick to another player."
+        "This move leaves the trick to another player.",
+        False,
     )
     hands = [["green 2 key"], ["red 1 time"], ["red 2 city"], ["red 3 time"]]
     position = {"owners": {"tver": 0, "moscow": 1, "novgorod": 2}, "hands": hands}

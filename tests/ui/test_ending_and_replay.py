@@ -8,7 +8,8 @@ from clicks import click, find, find_all, markup, move, sent_to_browser, table_i
 from helpers import play_out, played, trick
 
 from dynasty_nb import Edition, Game, Position, Rules, play, shelf, ui
-from dynasty_nb.teach.move_comparison import explain_difference
+from dynasty_nb.bots.incremental import run_to_completion
+from dynasty_nb.teach.move_comparison import compute_difference
 from dynasty_nb.text.narrator import Narrator
 from dynasty_nb.ui.widgets import tools
 from dynasty_nb.ui.widgets.board import playback
@@ -113,7 +114,7 @@ def test_the_review_shows_the_position_both_cards_and_why():
     view = game.after(2).view(0)
     narrator = Narrator(game.edition, game.rules, game.names, "en", 0)
     moves = {str(each): each for each in view.legal_moves()}
-    reason = explain_difference(view, moves["yellow 6 time"], moves["blue 4 merchant"], narrator)
+    reason = run_to_completion(compute_difference(view, moves["yellow 6 time"], moves["blue 4 merchant"], narrator))
     assert reason in words(table, "mistake-content")
 
 

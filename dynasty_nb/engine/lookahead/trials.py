@@ -315,12 +315,13 @@ def find_outcome_dice(view: View, seat: int, target: str, is_battle: bool) -> di
     return dice_rules.find_outcome_dice(view._state, seat, target, is_battle)
 
 
-def have_rivals_run_out(view: View, led: Card) -> bool:
-    """Whether this hand's plays prove that no other seat has the card's colour. Users' rules are not allowed for."""
+def find_seats_without(view: View, colour: str) -> list[int]:
+    """The other seats that this hand's plays prove to have no card of the colour. Empty under users' rules."""
     known = view._get_knowledge()
-    left = {card for card in known.unseen if card.colour == led.colour}
-    has_been_played = any(each.card and each.card.colour == led.colour for each in known.transfers)
-    return has_been_played and all(left <= out for seat, out in enumerate(known.excluded_by_seat) if seat != view.seat)
+    if view.rules.extras or not any(each.card and each.card.colour == colour for each in known.transfers):
+        return []
+    left = {card for card in known.unseen if card.colour == colour}
+    return [seat for seat, excluded in enumerate(known.excluded_by_seat) if seat != view.seat and left <= excluded]
 
 
 def strength_as_lead(view: View, card: Card | str) -> float | None:

@@ -4,6 +4,6 @@
 difference later on, and `explanations` joins those sentences.
 """
 
-from .explanations import compute_advantage, compute_difference, compute_drawback, explain_difference
+from .explanations import compute_advantage, compute_difference, compute_drawback
 
-__all__ = ["compute_advantage", "compute_difference", "compute_drawback", "explain_difference"]
+__all__ = ["compute_advantage", "compute_difference", "compute_drawback"]

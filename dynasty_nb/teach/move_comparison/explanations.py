@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ...bots.incremental import Computation, run_to_completion
+from typing import NamedTuple
+
+from ...bots.incremental import Computation
 from ...engine import Card, Move, View
 from ...text import say
 from ...text.narrator import Narrator
@@ -10,6 +12,13 @@ from ..previews import target_kind
 from .playouts import MoveResults, play_out_moves
 from .rest_of_hand import describe_difference, describe_later_trick
 from .this_trick import describe_move, differ_only_in_card, is_told_by_ending
+
+
+class Advantage(NamedTuple):
+    """The `text` on why a move is better, and whether it `ends_in_comparison` with the worse move, by name."""
+
+    text: str
+    ends_in_comparison: bool
 
 
 def _join(sentences: list[str], lang: str) -> str:
@@ -28,7 +37,7 @@ def _only_saves_raise(view: View, played: MoveResults, better: MoveResults) -> b
 
 
 def compute_difference(view: View, played: Move, better: Move, narrator: Narrator) -> Computation[str]:
-    """`explain_difference` as a computation that pauses."""
+    """A few sentences on why the move `played` is worse than a `better` one. Both are among the view's legal moves."""
     own, best = yield from play_out_moves(view, (played, better))
     if differ_only_in_card(view, own, best):
         cards = {"kept": _name_card(own, narrator), "spent": _name_card(best, narrator)}
@@ -44,11 +53,6 @@ def compute_difference(view: View, played: Move, better: Move, narrator: Narrato
     return _join(sentences, narrator.lang)
 
 
-def explain_difference(view: View, played: Move, better: Move, narrator: Narrator) -> str:
-    """A few sentences on why the move `played` is worse than a `better` one. Both are among the view's legal moves."""
-    return run_to_completion(compute_difference(view, played, better, narrator))
-
-
 def compute_drawback(view: View, played: Move, better: Move, narrator: Narrator) -> Computation[str]:
     """Like `compute_difference`, but it does not give the better move away."""
     own, best = yield from play_out_moves(view, (played, better))
@@ -61,12 +65,13 @@ def compute_drawback(view: View, played: Move, better: Move, narrator: Narrator)
     return _join([*sentences, describe_difference(view, own, best, after, narrator)], narrator.lang)
 
 
-def compute_advantage(view: View, played: Move, worse: Move, narrator: Narrator) -> Computation[str]:
+def compute_advantage(view: View, played: Move, worse: Move, narrator: Narrator) -> Computation[Advantage]:
     """A few sentences on why the move `played` is better than a `worse` one."""
     own, other = yield from play_out_moves(view, (played, worse))
     sentences = describe_move(view, own, "this", narrator)
+    comparison = ""
     if not is_told_by_ending(view, own, other):
         sentences.append(describe_later_trick(view, other, own, narrator))
         after = say("comparison.compared", narrator.lang, other=narrator.format_move(worse, target_kind(view)))
-        sentences.append(describe_difference(view, other, own, after, narrator))
-    return _join(sentences, narrator.lang)
+        comparison = describe_difference(view, other, own, after, narrator)
+    return Advantage(_join([*sentences, comparison], narrator.lang), bool(comparison))

@@ -9,6 +9,7 @@ from ...bots.incremental import Computation, require_turn
 from ...bots.steady import get_policy
 from ...bots.trials import position_seed
 from ...engine import Move, Option, View
+from ...engine.fastpath.log_reader import find_next_trick_winner
 from ...engine.lookahead import imagine
 from ...engine.lookahead.trials import Trial
 from ...text import say
@@ -44,7 +45,7 @@ def trick_chance(view: View, results: MoveResults) -> float:
     chance = results.option.chance or 0.0
     if not chance or not can_be_outbid(view):
         return chance
-    winners = (next((event.seat for event in end.new_events if event.kind == "trick"), None) for end in results.ends)
+    winners = (find_next_trick_winner(view, end) for end in results.ends)
     return min(max(fmean(winner == view.seat for winner in winners), 0.01), 0.99)
 
 

@@ -7,7 +7,7 @@ from statistics import fmean
 from ...bots.steady import get_policy
 from ...bots.trials import seat_of
 from ...engine import PASS, Card, Move, Option, View
-from ...engine.lookahead.trials import have_rivals_run_out
+from ...engine.lookahead.trials import find_seats_without
 from ...text import say
 from ...text.narrator import Narrator
 from ..previews import can_be_outbid, describe_stake, format_odds, target_kind
@@ -40,8 +40,9 @@ def is_told_by_ending(view: View, better: MoveResults, worse: MoveResults) -> bo
 
 def _is_unopposed(view: View, move: Move) -> bool:
     """Whether it leads a colour that no rival can have."""
-    is_plain_lead = not view.trick and not view.rules.extras and view.rules.follow_colour
-    return is_plain_lead and isinstance(move, Card) and have_rivals_run_out(view, move)
+    if view.trick or not view.rules.follow_colour or not isinstance(move, Card):
+        return False
+    return len(find_seats_without(view, move.colour)) == len(view.seats) - 1
 
 
 def _may_raise_later(view: View, option: Option) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from itertools import takewhile
 
 from ...engine import View
+from ...engine.lookahead.trials import find_seats_without
 from ...engine.moves import Play
 from ...text import say
 from ...text.narrator import Narrator, colour_symbol
@@ -18,17 +18,13 @@ def _earlier_tricks(view: View) -> list[tuple[Play, ...]]:
     return [event.plays for event in this_hand if event.kind == "trick"][::-1]
 
 
-def _describe_voids(view: View, tricks: Sequence[Sequence[Play]], narrator: Narrator) -> list[str]:
-    if view.rules.extras or not view.rules.follow_colour:  # a discard then proves nothing
-        return []
-    voids: dict[int, dict[str, None]] = {}
-    for plays in tricks:
-        for play in plays:
-            if play.strength is None and play.seat != view.seat:
-                voids.setdefault(play.seat, {})[colour_symbol(plays[0].card.colour, view.edition)] = None
+def _describe_voids(view: View, narrator: Narrator) -> list[str]:
+    voids: dict[int, list[str]] = {}
+    for colour in view.edition.colours:
+        for seat in find_seats_without(view, colour):
+            voids.setdefault(seat, []).append(colour_symbol(colour, view.edition))
     return [
-        say("puzzle.hint_void", narrator.lang, who=narrator.name(seat), signs=list(voids[seat]))
-        for seat in sorted(voids)
+        say("puzzle.hint_void", narrator.lang, who=narrator.name(seat), signs=voids[seat]) for seat in sorted(voids)
     ]
 
 
@@ -40,5 +36,5 @@ def give_hint(puzzle: Puzzle, narrator: Narrator) -> str:
     sentences = [say(f"puzzle.hint_{theme}", lang) for theme in themes]
     if view.phase in ("bid", "raise") and (tricks := _earlier_tricks(view)):
         gone = sorted(narrator.format_card_sign(play.card) for plays in tricks for play in plays)
-        sentences += [say("puzzle.hint_gone", lang, cards=" ".join(gone)), *_describe_voids(view, tricks, narrator)]
+        sentences += [say("puzzle.hint_gone", lang, cards=" ".join(gone)), *_describe_voids(view, narrator)]
     return " ".join(sentences)

@@ -6,9 +6,10 @@ from contextlib import suppress
 from statistics import fmean
 from typing import NamedTuple
 
+from ...bots.coach import RECHECK_EFFORT
 from ...bots.incremental import Computation
-from ...bots.racing import CHANCE_TOLERANCE
-from ...bots.rollouts import Candidates, find_candidates, run_rollouts
+from ...bots.racing import CHANCE_TOLERANCE, race
+from ...bots.rollouts import find_candidates
 from ...bots.steady import Steady, get_policy
 from ...bots.trials import seat_of
 from ...engine import DynastyError, Move, View
@@ -20,8 +21,6 @@ from ..move_comparison import compute_advantage, compute_drawback
 from ..previews import target_kind
 from .puzzle import Puzzle
 
-SAMPLES = 200
-SLOW_RULE_SAMPLES = 40
 TOLERATED_SHARE = 1 / 3  # of what the player's own mistake cost; an answer that costs less than that is right too
 EXAMPLE_DEALS = 15
 MAX_EXAMPLE_MOVES = 100
@@ -43,8 +42,9 @@ def _measure_own_mistake(puzzle: Puzzle, answer: Move) -> Computation[tuple[bool
     """Whether the answer is right, and the chances to win. A review's better move need not be the only good one."""
     view = puzzle.view
     moves = list(dict.fromkeys([puzzle.solution, puzzle.alternative, answer]))
-    samples = SLOW_RULE_SAMPLES if get_policy(view).evaluator.is_slow else SAMPLES
-    results = yield from run_rollouts(view, Candidates(moves, find_candidates(view, 1).later_gains), "puzzle", samples)
+    effort = RECHECK_EFFORT._replace(budget=RECHECK_EFFORT.budget * len(moves) / 2)  # the review compares two moves
+    candidates = find_candidates(view, 1)._replace(moves=moves)
+    results, _ = yield from race(view, candidates, "puzzle", effort, keep=len(moves))
     chances = {move: fmean(each.win_chances) for move, each in results.items()}
     if answer in (puzzle.solution, puzzle.alternative):
         return answer == puzzle.solution, chances
@@ -96,16 +96,16 @@ def compute_verdict(puzzle: Puzzle, answer: Move, narrator: Narrator) -> Computa
         is_right = answer == puzzle.solution
         chances = {move: puzzle.chances[move] for move in view.legal_moves()}
     better, worse = (answer, puzzle.alternative) if is_right else (puzzle.solution, answer)
-    explanation = yield from (
-        compute_advantage(view, answer, worse, narrator)
-        if is_right
-        else compute_drawback(view, answer, better, narrator)
-    )
+    if is_right:
+        explanation, ends_in_comparison = yield from compute_advantage(view, answer, worse, narrator)
+        wording = "compared" if ends_in_comparison else "right"
+    else:
+        explanation = yield from compute_drawback(view, answer, better, narrator)
+        wording = "wrong"
     high = as_percent(chances[better])
     low = as_percent(chances[worse])
     if high > low:
         other = narrator.format_move(worse, target_kind(view))
-        wording = "wrong" if not is_right else "compared" if other in explanation else "right"
         figures = say(f"puzzle.chances_{wording}", lang, high=high, low=low, other=other)
         explanation = f"{explanation} {figures}"
     if is_right:
