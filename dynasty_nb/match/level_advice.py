@@ -14,6 +14,7 @@ from ..workspace.autosaves import SavedGame
 from .match import Match
 from .seats import built_in_seats, number_duplicates
 
+FIRST_LEVEL = "novice"
 RECENT_GAMES = 5
 WINS_NEEDED = 3  # of the recent games
 
@@ -28,11 +29,16 @@ class LevelAdvice(NamedTuple):
 
 
 def _rivals_level(metadata: SaveMetadata) -> str | None:
-    """None unless it is a finished real game of one person against built-in bots of one level."""
+    """None unless it is a real game of one person against built-in bots of one level."""
     rivals = [metadata.bots[seat] for seat in built_in_seats(metadata)]
     is_alone = metadata.bots.count(None) == 1 and len(rivals) == len(metadata.bots) - 1
-    counts = metadata.over and not metadata.practice and is_alone and len(set(rivals)) == 1
+    counts = not metadata.practice and is_alone and len(set(rivals)) == 1
     return rivals[0] if counts and rivals[0] in NAMES else None
+
+
+def find_current_level(saves: Iterable[SavedGame]) -> str:
+    """The level of the bots in the newest of `saves` that has one, or else that of the first game."""
+    return next(filter(None, (_rivals_level(saved.metadata) for saved in saves)), FIRST_LEVEL)
 
 
 def _earlier_results(game: Game, level: str, saves: Iterable[SavedGame]) -> Iterator[bool]:
@@ -40,7 +46,9 @@ def _earlier_results(game: Game, level: str, saves: Iterable[SavedGame]) -> Iter
     seen = {(game.seed, *map(str, game.moves))}
     for saved in saves:
         save = saved.save
-        if not isinstance(save, SaveData) or _rivals_level(save.table) != level or (save.seed, *save.moves) in seen:
+        if not isinstance(save, SaveData) or not save.table.over:
+            continue
+        if _rivals_level(save.table) != level or (save.seed, *save.moves) in seen:
             continue
         seen.add((save.seed, *save.moves))
         if (scores := saved.scores) and len(scores) == len(save.table.bots):
@@ -54,9 +62,9 @@ def advise_level(match: Match, saves: Iterable[SavedGame]) -> LevelAdvice | None
     in a row were lost than there are players: an equal player wins one of that many.
     """
     level = _rivals_level(match.metadata)
-    if level is None:
-        return None
     game = match.game
+    if level is None or not game.over:
+        return None
     has_won = match.people[0] in game.winners
     at = NAMES.index(level) + (1 if has_won else -1)
     if not 0 <= at < len(NAMES):

@@ -13,6 +13,10 @@ from dynasty_nb import Edition, Game, Position, Rules, shelf
 
 expect.set_options(timeout=60_000)
 pytestmark = pytest.mark.slow
+HIDE_TAB = """() => {
+    Object.defineProperty(document, "hidden", {value: true});
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 def test_the_table_grows_with_the_window_and_the_navigation_stays_in_its_place(open_app, tmp_path):
@@ -151,3 +155,9 @@ def test_the_ending_and_the_replay_are_in_sight_and_the_graph_takes_a_tap(open_a
         screen.click(page.locator(".dy-back"))
         expect(page.locator(".dy-victor")).to_be_in_viewport(ratio=0.99)
         page.wait_for_timeout(QUIET_MS)
+    screen.click(page.locator(".dy-watch-replay"))
+    screen.click(page.locator(".dy-autoplay"))
+    expect(page.locator(".dy-pause")).to_be_visible()
+    page.evaluate(HIDE_TAB)
+    expect(page.locator(".dy-autoplay")).to_be_visible()
+    assert int(page.locator(".dy-slider input").input_value()) < len(game.moves) / 2  # it paused, and did not end

@@ -44,11 +44,32 @@ def test_the_form_offers_each_level_in_order_with_a_line_of_its_own():
     labels = [label for label, _ in find(lobby, "seat-1").options][1:]
     assert labels == [f"Бот {name}" for name in ("Простак", "Новичок", "Любитель", "Знаток", "Мастер")]
     lines = set()
+    pick(lobby, "seat-2", "Бот Знаток")
     for label in reversed(labels[1:]):
         pick(lobby, "seat-1", label)
         lines.add(find_all(lobby, "bot-level")[1].value)
     click(lobby, "start")
     assert len(lines - {""}) == 4 and match_of(lobby).seats == [None, "novice", "steady"]
+
+
+@pytest.mark.parametrize(
+    ("later", "metadata", "level"),
+    [
+        ([None, "casual"], {}, "casual"),
+        ([None, "casual"], {"practice": True}, "strong"),
+        ([None, "casual"], {"own_bots": [1]}, "strong"),
+        ([None, "never_raise"], {}, "strong"),
+        ([None, None], {}, "strong"),
+    ],
+)
+def test_a_new_form_offers_novices_and_then_the_level_that_was_last_played(later, metadata, level):
+    def offered():
+        return [find(play(), f"seat-{seat}").value for seat in range(3)]
+
+    assert offered() == ["person", "novice", "novice"]
+    keep_results("w", [None, "strong"])
+    autosave(Game(2), later, **metadata)
+    assert offered() == ["person", level, level]
 
 
 def test_levels_and_styles_take_seats_by_name_and_keep_them_in_a_save():

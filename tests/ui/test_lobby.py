@@ -44,7 +44,7 @@ def test_seats_are_added_up_to_six_and_removed_down_to_two():
     click(lobby, "remove-seat-1")
     assert all(button.disabled for button in find_all(lobby, "remove-seat"))
     click(lobby, "start")
-    assert lobby.game.names == ("Steady", "Oleg") and match_of(lobby).people == [1]
+    assert lobby.game.names == ("Novice", "Oleg") and match_of(lobby).people == [1]
 
 
 def test_the_length_is_one_of_three_unless_a_box_of_ones_own_is_chosen():

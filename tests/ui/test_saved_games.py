@@ -128,7 +128,7 @@ def test_a_change_of_language_leaves_the_save_alone_and_lists_it_with_our_names_
     (before,) = saves()
     click(app, "to-ru")
     click(app, "tab-home")
-    assert saves() == [before] and find_all(app, "resume", "Вы, Знаток 1, Знаток 2")
+    assert saves() == [before] and find_all(app, "resume", "Вы, Новичок 1, Новичок 2")
 
 
 def test_the_replay_has_a_review_too():

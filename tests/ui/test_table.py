@@ -72,7 +72,7 @@ def test_the_form_starts_the_game_that_it_describes():
     click(lobby, "start", "Начать")
     game = lobby.game
     assert (game.names, game.rules, game.edition) == (
-        ("steady", "Оля", "Знаток", "Простак"),
+        ("steady", "Оля", "Новичок", "Простак"),
         Rules(raise_price=50),
         Edition.default(),
     )

@@ -11,13 +11,14 @@ import ipywidgets as w
 from ....engine import DynastyError, Game
 from ....engine.rules import SETTINGS
 from ....match import Match
+from ....match.level_advice import find_current_level
 from ....text.rulebook import describe_setting
 from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, Context, Panel, RulesSource, set_visible
 from ...widgets.forms import LANGUAGE_NAMES, LENGTH_KEYS, EditionChooser, RulesForm
 from ..common import choice_button
 from ..table.saved_games import SavedGamesList
-from .model import LobbyModel
+from .model import LobbyModel, SeatModel
 from .seats import SeatList
 
 
@@ -38,6 +39,9 @@ class NewGameForm(Panel):
         self._on_start = on_start
         self._is_agreement_readable = True
         self._saved_games = SavedGamesList(tools, model.saved_games, on_resume)
+        if not model.seats:
+            level = find_current_level(tools.workspace.autosaves.recent())
+            model.seats = [SeatModel(), SeatModel(level), SeatModel(level)]
         self._seats = SeatList(tools, model.seats)
         self._lengths = ButtonGroup(tools, "dy-lengths", once=False)
         self._edition_chooser = EditionChooser(tools, model.edition, self._show_edition)

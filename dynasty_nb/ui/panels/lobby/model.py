@@ -25,7 +25,7 @@ class LobbyModel:
     suggest: bool = False
     auto: bool = False
     pace: float | None = None
-    seats: list[SeatModel] = field(default_factory=lambda: [SeatModel(), SeatModel("steady"), SeatModel("steady")])
+    seats: list[SeatModel] = field(default_factory=list)  # empty until the form is first shown
     rules: RulesFormModel = field(default_factory=RulesFormModel)
     saved_games: SavedGamesModel = field(default_factory=SavedGamesModel)
     game: MatchModel | None = None

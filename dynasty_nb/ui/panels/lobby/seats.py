@@ -12,6 +12,7 @@ from ....match.seats import number_duplicates
 from ....render.html_fragments import seat_sign_html
 from ...widgets import ButtonSpec, PanelTools, request_focus, set_visible
 from ...widgets.buttons import ReusableButton
+from ...widgets.tools import set_flags
 from .model import SeatModel
 
 
@@ -74,6 +75,7 @@ class SeatList:
                 row.kind.value = seat.kind
                 row.name.value = seat.name
             set_visible(row.name, seat.kind == "person")
+            set_flags(row.widget, bot_seat=seat.kind != "person")
             row.level.value = "" if seat.kind == "person" else self._tools.say(f"level_{seat.kind}")
             row.remove_button.disabled = count <= MIN_PLAYERS
         set_visible(self._add_button, count < MAX_PLAYERS)

@@ -18,7 +18,7 @@ from ....teach.puzzles.themes import THEMES
 from ....text import say
 from ....text.narrator import Narrator
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, set_visible
-from ...widgets.board.board import DEFAULT_PACE, BoardWidget
+from ...widgets.board.board import BoardWidget, read_preferred_pace
 from ...widgets.board.menu import BoardMenu
 from ...widgets.tools import set_flags
 from .model import Attempt
@@ -51,8 +51,7 @@ class AttemptPanel(Panel):
         self._on_result = on_result
         self._on_next = on_next
         self._skip = ButtonSpec(tools.say("puzzle.skip"), on_next, "dy-skip")
-        preferred = tools.read_preferences().pace
-        self._pace = DEFAULT_PACE if preferred is None else preferred
+        self._pace = read_preferred_pace(tools)
         board = BoardWidget(tools, self._answer)
         self._board = board
         self._narrator = board.renderer_for(attempt.puzzle.view).narrator

@@ -14,13 +14,14 @@ from ....engine import DynastyError, Edition, Extra, Game
 from ....files.saves import SaveData, read_game
 from ....match import Match
 from ....match.jobs import Callback
+from ....match.level_advice import FIRST_LEVEL
 from ....match.seats import SeatOccupant, substitute_bot_warnings
 from ....render.html import Html
 from ....teach.tutorial.first_game import is_first_game, new_first_game_seed
 from ....text.narrator import display_names
 from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, Context, Panel, PanelSlot, PanelTools, SubpageSlot
-from ...widgets.board.board import DEFAULT_PACE
+from ...widgets.board.board import read_preferred_pace
 from ...widgets.model import Subpage
 from .model import MatchModel, ReviewMove, ViewerModel
 from .next_level import NextLevelWidget
@@ -53,8 +54,7 @@ class MatchPanel(Panel):
         self._replay = SubpageSlot(tools, self._practice.widget, model.replay, self._build_viewer, back_button=False)
         tools.body.children = [self._replay.widget]
         if model.pace is None:
-            preferred = tools.read_preferences().pace
-            model.pace = DEFAULT_PACE if preferred is None else preferred
+            model.pace = read_preferred_pace(tools)
         self._show_table()
         tools.on_close.append(lambda: self._match.stop())
 
@@ -168,4 +168,4 @@ def first_game_match(context: Context) -> Match:
         if is_resumable and isinstance(saved.save, SaveData) and is_first_game(saved.save):
             with suppress(DynastyError):  # the list of saved games reports the error
                 return resume_match(context, saved)
-    return Match.new(["You", "novice", "novice"], None, Edition.short(), new_first_game_seed(), context.lang)
+    return Match.new(["You", FIRST_LEVEL, FIRST_LEVEL], None, Edition.short(), new_first_game_seed(), context.lang)

@@ -33,6 +33,12 @@ BEATS_PER_PACE = 2
 TIMELINE_STEPS_IN_TOOLTIP = 3
 
 
+def read_preferred_pace(tools: PanelTools) -> float:
+    """The pace that the player last chose at a table, or else the usual one."""
+    preferred = tools.read_preferences().pace
+    return DEFAULT_PACE if preferred is None else preferred
+
+
 class BoardWidget:
     """Shows a position, and has empty containers for its panel to fill.
 
