@@ -247,11 +247,18 @@ def _screen(decisions: Sequence[_Decision], seed: Seed, effort: Effort) -> Compu
     return sorted(found, key=lambda candidate: candidate.severity, reverse=True)
 
 
-def _recheck_move(candidate: _MistakeCandidate, seed: Seed) -> Computation[Mistake | None]:
+def recheck_moves(view: View, candidates: Candidates, seed: Seed = 0) -> Computation[dict[Move, RolloutResults]]:
+    """Plays every move in the same fresh samples. The review's figures come from this, for two moves at a time."""
+    count = len(candidates.moves)
+    effort = RECHECK_EFFORT._replace(budget=RECHECK_EFFORT.budget * count / 2)
+    outcomes, _ = yield from race(view, candidates, f"{seed}/recheck", effort, keep=count)
+    return outcomes
+
+
+def _recheck_mistake(candidate: _MistakeCandidate, seed: Seed) -> Computation[Mistake | None]:
     number, view, played, candidates = candidate.decision
     better = candidate.better
-    pair = candidates._replace(moves=[played, better])
-    outcomes, _ = yield from race(view, pair, f"{seed}/recheck", RECHECK_EFFORT, keep=2)
+    outcomes = yield from recheck_moves(view, candidates._replace(moves=[played, better]), seed)
     chance, coins = _compare_outcomes(outcomes[played], outcomes[better])
     z = NormalDist().inv_cdf(1 - 0.025 / MAX_RECHECKS)
     lowers_chance = chance.mean > max(z * chance.error, CHANCE_TOLERANCE)
@@ -273,6 +280,6 @@ def compute_review(game: Game, seat: int, count: int = 3, seed: Seed = 0) -> Com
     suspects = yield from _screen(worst, f"{seed}/again", SECOND_LOOK_EFFORT)
     mistakes = []
     for candidate in suspects[:MAX_RECHECKS]:
-        if mistake := (yield from _recheck_move(candidate, seed)):
+        if mistake := (yield from _recheck_mistake(candidate, seed)):
             mistakes.append(mistake)
     return sorted(mistakes, key=lambda mistake: severity_key(mistake.chance_lost, mistake.loss), reverse=True)[:count]

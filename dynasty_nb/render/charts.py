@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from ..bots.history import GameHistory, TurningPoint
+from ..bots.racing import CHANCE_TOLERANCE
 from ..engine import PASS, Event
 from ..text import say
 from ..text.last_event import make_headline
@@ -58,7 +59,8 @@ def describe_turning_point(point: TurningPoint, narrator: Narrator) -> tuple[str
     if point.decision:
         sentences.append(_describe_decision(point.decision, narrator))
         if point.alternative and not point.decision.question_id:
-            sentences.append(say("history.instead", lang, move=narrator.format_move(point.alternative)))
+            key = "instead" if abs(point.advantage) <= CHANCE_TOLERANCE else "beat" if point.advantage > 0 else "missed"
+            sentences.append(say(f"history.{key}", lang, move=narrator.format_move(point.alternative)))
     else:
         raises = (event for event in point.events if event.kind == "pay" and event.rule == "raise")
         sentences += [say("history.paid", lang, who=narrator.name(each.seat), amount=each.amount) for each in raises]

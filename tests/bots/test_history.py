@@ -59,6 +59,17 @@ def test_a_battle_won_against_the_odds_is_luck_of_the_dice():
     assert (point.cause, point.seat, point.moves) == ("dice", 0, 3) and point.after > point.before + 0.3
 
 
+def test_a_rivals_city_that_is_taken_by_one_pip_is_luck_of_the_dice():
+    realms = ["novgorod"], ["bryansk", "kaluga", "smolensk", "moscow"], ["ustyug", "vologda", "beloozero"]
+    hands = ["yellow 2 merchant", "green 6 gift"], ["blue 6 treasure", "red 4 city"], ["red 2 city", "yellow 2 city"]
+    owners = {city: seat for seat, cities in enumerate(realms) for city in cities}
+    state = {"coins": [610, 624, 436], "time": 4, "yarlyk": 0, "tax": [20, 10, 10], "to_move": 2}
+    game = Game(3, edition=SHORT, setup=Position(owners=owners, hands=hands, **state), dice=[6, 5])
+    played(game, "red 2 city", "green 6 gift", "red 4 city", "novgorod")
+    point = first_turning_point(play_out(game))
+    assert (point.cause, point.seat) == ("dice", 1)
+
+
 @pytest.mark.parametrize(("dice", "winner"), [([6, 1], 0), ([1, 6], 1)])
 def test_a_tie_is_luck_of_the_dice_whoever_wins_it(dice, winner):
     rules = Rules(max_value=0, kazan=300)
@@ -93,6 +104,8 @@ def test_raising_or_not_is_a_decision_only_for_one_who_can_pay(answer, coins, ca
     assert (point.cause, point.seat) == (cause, winner)
     if cause == "decision":
         assert (point.decision.seat, point.decision.move, point.moves) == (1, answer, 1)
+        _, text = describe_turning_point(point, Narrator.from_game(game, "en"))
+        assert ("That did better than red ♥4 City" if winner else "It would have gone better with red ♥4+2") in text
 
 
 @pytest.mark.parametrize(("spare", "cause"), [(["blue 4 merchant"], "decision"), ([], "deal")])
@@ -102,7 +115,7 @@ def test_ending_a_lost_game_is_a_decision_unless_the_card_is_forced(spare, cause
     point = first_turning_point(game)
     title, text = describe_turning_point(point, Narrator.from_game(game, "en"))
     assert title == {"decision": "Trick 1: a decision", "deal": "Trick 1: luck of the deal"}[cause]
-    told = "Player 1 plays yellow ★6 Time. The other choice was blue ♠4 Merchant."
+    told = "Player 1 plays yellow ★6 Time. It would have gone better with blue ♠4 Merchant."
     assert text.startswith(told) == ("plays" in text) == (cause == "decision")
     assert text.endswith(f"Player 1: {bots.win_chances(game.after(0).public_view())[0]:.0%} → 0% to win.")
 

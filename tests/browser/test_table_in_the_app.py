@@ -161,3 +161,13 @@ def test_the_ending_and_the_replay_are_in_sight_and_the_graph_takes_a_tap(open_a
     page.evaluate(HIDE_TAB)
     expect(page.locator(".dy-autoplay")).to_be_visible()
     assert int(page.locator(".dy-slider input").input_value()) < len(game.moves) / 2  # it paused, and did not end
+
+
+def test_on_a_phone_the_way_to_the_next_puzzle_stays_in_sight_when_the_answer_ends_the_game(open_app):
+    screen = open_app("puzzles/clock", lang="ru", width=360, height=664, has_touch=True, reduced_motion="reduce")
+    page = screen.page
+    screen.click(page.locator(".dy-hint"))
+    screen.click(page.locator(".dy-solution"))
+    page.locator(".dy-board.dy-over").wait_for()
+    expect(page.locator(".dy-advice")).to_contain_text("одна из возможных концовок")
+    expect(page.locator(".dy-puzzle-steps .dy-next")).to_be_in_viewport(ratio=1)

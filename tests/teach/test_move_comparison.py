@@ -69,7 +69,7 @@ def test_a_low_card_that_wins_because_the_rival_has_shown_to_lack_its_colour_say
     assert "no rival has" not in text()
     game.play("green 6 gift")
     game.play("blue 1 city")
-    assert "wins Merchant almost always. Earlier tricks show that no rival has this colour left." in text()
+    assert "wins Merchant for sure. Earlier tricks show that no rival has this colour left." in text()
 
 
 def test_a_card_that_is_kept_is_named_with_the_later_trick_that_it_takes():

@@ -38,6 +38,7 @@ def test_a_turning_point_opens_the_replay_at_the_decision_and_there_is_a_way_bac
     click(table, "turning-point", "Trick 2: a decision\nYou play yellow ★6 Time.")
     assert at_move(table) == 2 and len(find_all(table, "card")) == 2
     assert words(table, "moment").startswith("Trick 2: a decision. You play yellow ★6 Time.")
+    assert words(table, "status").startswith("Move 2 of 4, after trick 1.")
     click(table, "later")
     assert "trick 2" in words(table, "status") and not words(table, "moment") and "If you" not in words(table, "felt")
     click(table, "later")

@@ -1,11 +1,13 @@
+import asyncio
 import json
 import re
+import time
 from pathlib import Path
 
 from clicks import click, find, find_all, legal_cards, pick, sent_to_browser, words
-from helpers import SAMPLES
+from helpers import SAMPLES, play_out
 
-from dynasty_nb import Game, Position, Rules, bots, rule, ui
+from dynasty_nb import Edition, Game, Position, Rules, bots, rule, ui
 from dynasty_nb.bots.coach import Mistake
 from dynasty_nb.teach.puzzles.collection import load_collection
 from dynasty_nb.teach.puzzles.own_mistakes import record_mistakes
@@ -190,7 +192,9 @@ def test_an_own_mistake_comes_first_takes_any_good_move_and_leaves_once_it_is_pu
         assert "will come back as puzzles" in review(game_with_a_blunder())
     panel = ui.puzzles()
     puzzle = shown(panel)
-    assert "In your game the move here was red ♥3 Merchant." in words(panel) and "Mistakes: 1" in words(panel, "tally")
+    assert "In your game the move here was red ♥3 Merchant." in words(panel) and "From your games: 1" in words(
+        panel, "tally"
+    )
     assert not shown(ui.puzzles(seed=1)).is_own_mistake and not shown(ui.puzzles("target")).is_own_mistake
     assert answer(panel, puzzle.alternative) == "✗ That is the move that was made in the game."
     assert shown(waiting).id == puzzle.id
@@ -220,7 +224,7 @@ def test_the_same_move_with_the_same_seed_at_a_larger_table_is_another_mistake()
         game = Game(players, seed=1)
         game.play("tver")
         Workspace.current().puzzle_progress.add(record_mistakes(game, [Mistake(0, 1, "tver", "pskov", 0, 0)], []))
-    assert words(ui.puzzles("mistakes"), "tally") == "Mistakes: 2"
+    assert words(ui.puzzles("mistakes"), "tally") == "From your games: 2"
 
 
 def test_a_mistake_whose_rules_are_not_loaded_waits_and_is_kept():
@@ -266,3 +270,36 @@ def test_a_stored_record_opens_and_travels_as_a_file_and_in_an_archive(tmp_path,
     monkeypatch.setenv("DYNASTY_HOME", str(Path(tmp_path, "elsewhere")))
     assert bring(packed) == "Added from all.zip: puzzles." and "here already" in bring(packed)
     assert record() == own.merged(sample) and shown(ui.puzzles()).alternative == "red 3 merchant"
+
+
+def test_an_own_mistake_has_the_same_chances_in_the_puzzle_as_in_the_review():
+    game = play_out(Game(["You", "Olga"], edition=Edition.short(), seed=2, setup=Position(time=4)), "random", "steady")
+    mistake = next(each for each in bots.review(game, 0) if each.chance_lost > 0.05 and each.win_chance > 0)
+    Workspace.current().puzzle_progress.add(record_mistakes(game, [mistake], ()))
+    answer(panel := ui.puzzles("mistakes"), mistake.played)
+    low, high = (round(100 * each) for each in (mistake.win_chance, mistake.win_chance + mistake.chance_lost))
+    assert f"is about {low}%, and could have been {high}%." in words(panel, "advice")
+    assert words(panel, "advice").count("%") == 2
+
+
+def test_an_answer_that_is_played_on_to_the_end_says_so_and_says_who_wins():
+    review(game_with_a_blunder())
+    answer(panel := ui.puzzles("mistakes"), shown(panel).alternative)
+    assert "one possible ending of the game, in which you lose." in words(panel, "advice")
+    click(panel, "solution")
+    assert "one possible ending of the game, in which you win." in words(panel, "advice")
+
+
+def test_the_answers_own_trick_is_seen_even_if_the_bots_are_set_to_move_at_once(monkeypatch):
+    async def trick_after_answering():
+        answer(panel := ui.puzzles("lead"), shown(panel).solution)
+        while not words(panel, "status").startswith("✓"):
+            await asyncio.sleep(0)
+        for _ in range(200):
+            await asyncio.sleep(0)
+        return words(panel, "felt")
+
+    Workspace.current().preferences.update(pace=0.0)
+    now = time.monotonic()
+    monkeypatch.setattr(time, "monotonic", lambda: now)  # so that no pause ends
+    assert asyncio.run(trick_after_answering()).startswith("At stake")

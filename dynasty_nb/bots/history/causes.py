@@ -27,8 +27,8 @@ from ..steady import get_policy
 Cause = Literal["dice", "deal", "decision"]
 Chances = Sequence[float]  # by seat
 Answers = dict[tuple[int, QuestionId], Move]  # to users' questions, by seat and question
-# Of all luck. Winning a battle at even odds is half due to the card that led to it, but is still luck of the dice.
-MIN_DICE_SHARE = 1 / 3
+# Of all luck. A roll won at even odds is over half due to the card that led to it, but is still luck of the dice.
+MIN_DICE_SHARE = 1 / 4
 # The first three rolls of each sample. Any two of them take every pair of faces once.
 _DICE = [(first, second, (first + second) % 6 + 1) for first, second in product(FACES, FACES)]
 DEAL_SAMPLES = 24
@@ -37,11 +37,16 @@ _FEW_DICE = _DICE[::7]  # for slow rules; the first roll still takes every face 
 
 
 class Attribution(NamedTuple):
-    """The main `cause` of a change. A decision has the `move_index` among the trick's moves, and its `alternative`."""
+    """The main `cause` of a change.
+
+    A decision has the `move_index` among the trick's moves, its `alternative`, and its `advantage` over that in its own
+    player's chance to win, with the real hands.
+    """
 
     cause: Cause
     move_index: int | None = None
     alternative: Move | None = None
+    advantage: float = 0.0
 
 
 def _rate(game: Game) -> Chances:
@@ -138,7 +143,7 @@ def find_cause(start: Game, moves: Sequence[Move], winner: int, seat: int, chang
     answers: Answers = {}
     dice = 0.0
     decisions: dict[int, float] = {}
-    alternatives: dict[int | None, Move] = {}
+    attributions: dict[int, Attribution] = {}
     for index, move in enumerate(moves):
         if index and not game.trick:  # the rest are answers to the rules of the next deal
             break
@@ -160,7 +165,7 @@ def find_cause(start: Game, moves: Sequence[Move], winner: int, seat: int, chang
             if not (is_top_card and expected[mover] > otherwise[mover]):
                 actual = expected[seat] - otherwise[seat]
                 view = before.view(mover)
-                alternatives[index] = alternative
+                attributions[index] = Attribution("decision", index, alternative, expected[mover] - otherwise[mover])
                 decisions[index] = yield from _foreseeable_part(view, move, alternative, seat, actual, answers)
     found = _pick_cause(dice / change, {index: part / change for index, part in decisions.items()})
-    return found._replace(alternative=alternatives.get(found.move_index))
+    return found if found.move_index is None else attributions[found.move_index]

@@ -22,8 +22,8 @@ class TurningPoint(NamedTuple):
     """A `trick` that took the `seat`'s chance from `before` to `after`, mostly by one `cause`.
 
     `events` are the trick's, as an onlooker saw them, and `decision` is the one among them that the cause names, if
-    any. The `alternative` is the move that it was compared with. The moment to look at is after `moves` moves: just
-    before that decision, or else at the end of the trick.
+    any. The `alternative` is the move that it was compared with, and its `advantage` is what it added to its player's
+    chance. The moment to look at is after `moves` moves: just before that decision, or else at the end of the trick.
     """
 
     trick: int
@@ -35,6 +35,7 @@ class TurningPoint(NamedTuple):
     events: Sequence[Event]
     decision: Event | None
     alternative: Move | None
+    advantage: float
 
 
 class GameHistory(NamedTuple):
@@ -74,10 +75,13 @@ def _explain_trick(game: Game, history: GameHistory, at: int) -> Computation[Tur
     changes = [now - earlier for earlier, now in zip(before, after, strict=True)]
     seat = max(game.seats, key=lambda seat: (round(abs(changes[seat]), 6), seat == winner))
     moves = game.moves[start.moves : end.moves]
-    cause, index, alternative = yield from find_cause(game.after(start.moves), moves, winner, seat, changes[seat])
+    start_game = game.after(start.moves)
+    cause, index, alternative, advantage = yield from find_cause(start_game, moves, winner, seat, changes[seat])
     decision = None if index is None else [event for event in events if event.kind == "move"][index]
     moment = end.moves if index is None else start.moves + index
-    return TurningPoint(end.tricks, seat, before[seat], after[seat], cause, moment, events, decision, alternative)
+    return TurningPoint(
+        end.tricks, seat, before[seat], after[seat], cause, moment, events, decision, alternative, advantage
+    )
 
 
 def compute_history(game: Game) -> Computation[GameHistory]:

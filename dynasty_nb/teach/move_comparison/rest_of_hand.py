@@ -78,7 +78,8 @@ def _find_differences(
     decisive = 10 * max(*view.coins, 100)
     for key, holds, sign in (("won", is_won, 1), ("lost", is_lost, -1)):
         if (gap := sign * gain(holds)) >= MIN_SHARE_GAP:
-            yield _Difference(decisive * gap, key, shares(holds))
+            # No shares: from so few samples, they could contradict the chance to win that is shown beside them.
+            yield _Difference(decisive * gap, key, {})
     if view.rules.has_hook("score", "end"):
         return  # more coins need not be better
     values = evaluator.seat_values(view)

@@ -82,15 +82,15 @@ def describe_move(view: View, results: MoveResults, subject_key: str, narrator: 
     if _ends_game(view, results):
         wins = fmean(view.seat in end.winners for end in ends)
         key = {1.0: "ends_won", 0.0: "ends_lost"}.get(wins, "ends_open")
-        values = {"who": narrator.name(view.seat), "how": describe_frequency(wins, lang)}
-        return [say(f"comparison.{key}", lang, move=subject, move_lower=subject.lower(), **values)]
-    chance = trick_chance(view, results)
+        return [say(f"comparison.{key}", lang, move=subject, who=narrator.name(view.seat))]
+    is_unopposed = _is_unopposed(view, option.move)
+    chance = 1.0 if is_unopposed else trick_chance(view, results)
     key = _trick_message(view, option, chance)
     action = narrator.action_name(option.stake or "")
     text = say(
         f"comparison.{key}", lang, move=subject, action=action, cost=option.price, how=describe_frequency(chance, lang)
     )
-    if _is_unopposed(view, option.move):
+    if is_unopposed:
         return [text, say("comparison.unopposed", lang)]
     is_own_raise = chance and option.price and narrator.viewer in (None, view.seat)  # a stake is worded for "you"
     if is_own_raise and option.stake and (gain := describe_stake(view, seat_of(view), option.stake, narrator)):

@@ -6,9 +6,9 @@ from contextlib import suppress
 from statistics import fmean
 from typing import NamedTuple
 
-from ...bots.coach import RECHECK_EFFORT
+from ...bots.coach import recheck_moves
 from ...bots.incremental import Computation
-from ...bots.racing import CHANCE_TOLERANCE, race
+from ...bots.racing import CHANCE_TOLERANCE
 from ...bots.rollouts import find_candidates
 from ...bots.steady import Steady, get_policy
 from ...bots.trials import seat_of
@@ -42,9 +42,7 @@ def _measure_own_mistake(puzzle: Puzzle, answer: Move) -> Computation[tuple[bool
     """Whether the answer is right, and the chances to win. A review's better move need not be the only good one."""
     view = puzzle.view
     moves = list(dict.fromkeys([puzzle.solution, puzzle.alternative, answer]))
-    effort = RECHECK_EFFORT._replace(budget=RECHECK_EFFORT.budget * len(moves) / 2)  # the review compares two moves
-    candidates = find_candidates(view, 1)._replace(moves=moves)
-    results, _ = yield from race(view, candidates, "puzzle", effort, keep=len(moves))
+    results = yield from recheck_moves(view, find_candidates(view, 1)._replace(moves=moves))
     chances = {move: fmean(each.win_chances) for move, each in results.items()}
     if answer in (puzzle.solution, puzzle.alternative):
         return answer == puzzle.solution, chances

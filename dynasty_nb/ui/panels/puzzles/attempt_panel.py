@@ -18,7 +18,7 @@ from ....teach.puzzles.themes import THEMES
 from ....text import say
 from ....text.narrator import Narrator
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, set_visible
-from ...widgets.board.board import BoardWidget, read_preferred_pace
+from ...widgets.board.board import DEFAULT_PACE, BoardWidget, read_preferred_pace
 from ...widgets.board.menu import BoardMenu
 from ...widgets.tools import set_flags
 from .model import Attempt
@@ -51,7 +51,7 @@ class AttemptPanel(Panel):
         self._on_result = on_result
         self._on_next = on_next
         self._skip = ButtonSpec(tools.say("puzzle.skip"), on_next, "dy-skip")
-        self._pace = read_preferred_pace(tools)
+        self._pace = max(read_preferred_pace(tools), DEFAULT_PACE)  # at once, the answer's own trick would not be seen
         board = BoardWidget(tools, self._answer)
         self._board = board
         self._narrator = board.renderer_for(attempt.puzzle.view).narrator
@@ -130,7 +130,9 @@ class AttemptPanel(Panel):
         say = self.tools.say
         attempt.is_missed |= not verdict.is_right
         is_solved = self._on_result(not attempt.is_missed)
-        footnotes = [say("puzzle.example")]
+        end = verdict.course[-1]
+        example = "example" if not end.over else "example_won" if end.seat in end.winners else "example_lost"
+        footnotes = [say(f"puzzle.{example}")]
         if attempt.shows_solution:
             self._show_status(describe_solution(attempt.puzzle, self._narrator))
         elif verdict.is_right:

@@ -120,7 +120,8 @@ class GameViewer(Panel):
             turn = say("hands_hidden") if view.seat is None else renderer.narrator.hand_title(view.seat)
         self._ledger.value = ledger_html(view, renderer) if view.over else ""
         trick = max(1, view.tricks + (view.phase != "target" and bool(view.trick)))
-        self._board.status.value = say("replay_at", move=at_move, moves=len(self._moves), trick=trick, turn=turn)
+        key = "replay_after" if view.tricks and not view.trick else "replay_at"
+        self._board.status.value = say(key, move=at_move, moves=len(self._moves), trick=trick, turn=turn)
         self._turning_point.value = self._graph.describe_moment(at_move, renderer.narrator)
         self._play_on.disabled = view.over
         return seconds
