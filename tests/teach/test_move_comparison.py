@@ -1,9 +1,13 @@
 import pytest
-from helpers import play_randomly
+from helpers import any_rules, play_randomly, played
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from dynasty_nb import Edition, Game, Position, Rules, shelf
 from dynasty_nb.bots.incremental import run_to_completion
+from dynasty_nb.engine.fastpath.log_reader import find_next_trick_winner
 from dynasty_nb.teach.move_comparison import compute_advantage, compute_difference, compute_drawback, playouts
+from dynasty_nb.teach.move_comparison.this_trick import _is_unopposed
 from dynasty_nb.teach.puzzles.puzzle import find_legal_move
 from dynasty_nb.text.narrator import Narrator
 
@@ -168,3 +172,25 @@ def test_a_partner_is_not_called_a_rival():
     position = {"owners": {"tver": 0, "moscow": 1, "novgorod": 2}, "hands": hands}
     text = explain("novgorod", "moscow", **teams, **position, moves=[hand[0] for hand in hands])
     assert text.startswith("The move made adds") and "The better move takes a rival's city" in text
+
+
+@settings(max_examples=40)
+@given(any_rules, st.integers(2, 3), st.integers(0, 999))
+def test_a_lead_that_is_called_unopposed_does_take_the_trick(rules, players, seed):
+    game = Game(players, rules, Edition.short(), seed)
+    while not game.over and len(game.moves) < 60:
+        view = game.view(game.to_move)
+        for move in view.legal_moves():
+            if _is_unopposed(view, move):
+                after = played(game.copy(), move)
+                while after.tricks == game.tricks:
+                    after.play(after.legal_moves()[-1])
+                assert find_next_trick_winner(view, after.view(view.seat)) == view.seat
+        play_randomly(game, 1, seed=len(game.moves))
+
+
+def test_a_likelier_win_in_this_hand_is_given_no_figure_that_could_contradict_the_chance_to_win():
+    hands = [["yellow 6 time", "red 3 merchant"], ["red 5 gift", "blue 4 time"]]
+    position = {"time": 12, "coins": [60, 50], "hands": hands, "owners": {"tver": 0, "moscow": 1, "novgorod": 1}}
+    text = explain("red 3 merchant", "yellow 6 time", compute_drawback, **position)
+    assert text.endswith("After the best move, a win before the next deal is much likelier.") and "%" not in text
