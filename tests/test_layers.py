@@ -118,6 +118,11 @@ print("nbformat" in sys.modules)"""
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False"]
 
 
+def test_a_worker_process_does_not_load_pydantic():
+    code = "import sys, dynasty_nb.workers.worker; print('pydantic' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False"]
+
+
 def test_playing_loads_nothing_heavy_and_is_the_same_in_every_process():
     code = """
 import sys

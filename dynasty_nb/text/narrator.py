@@ -16,7 +16,7 @@ from ..engine.hooks.secrets import DealtSecret, SecretValue
 from ..engine.moves import Play, QuestionId, Secret, Word
 from ..engine.names import SPELLINGS
 from . import You, built_in_name, catalogue, say
-from .rulebook import describe_effect
+from .effects import describe_effect
 
 DIE_FACES = " ⚀⚁⚂⚃⚄⚅"
 _DEFAULT_SYMBOLS = {"red": "♥", "blue": "♠", "green": "♣", "yellow": "★"}

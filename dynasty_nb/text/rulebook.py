@@ -22,11 +22,11 @@ from typing import NamedTuple
 
 from ..engine import Edition, Extra, Name, Rules
 from ..engine.config import get_config
-from ..engine.edition import Effect
 from ..engine.hooks.purity import may_change_roll
 from ..engine.names import SPELLINGS
 from ..engine.rules import NUMBER_LIMITS, SWITCHES
 from . import LANGUAGES, built_in_name, fill_template, load_text_data, say
+from .effects import describe_effect
 from .rule_templates import ClauseTemplate, RuleTemplate, expand_condition, rule_templates
 from .switches import load_switches
 
@@ -155,21 +155,6 @@ def summarize_edition(edition: Edition, lang: str) -> str:
     """How many cities, routes, cards and other parts an edition has."""
     parts = ("cities", "routes", "goods", "deck", "battles", "timeline")
     return say("ui.edition_facts", lang, **{part: len(getattr(edition, part)) for part in parts})
-
-
-def describe_effect(effect: Effect, lang: str) -> str:
-    """An edition's own card or timeline event: its author's text, and then who gains or pays what."""
-    own = (effect.text_ru or effect.text_en) if lang == "ru" else (effect.text_en or effect.text_ru)
-    verb, amount = ("pays", effect.pays) if effect.pays else ("gains", effect.gains)
-    words = {"who": f"who_{effect.who}", "per": f"per_{effect.per}", "party": f"{verb}_{effect.party}"}
-    summary = say(
-        f"log.effect_{verb if amount else 'nothing'}",
-        lang,
-        amount=amount,
-        taxed=say("log.taxed", lang) if effect.taxed else "",
-        **{name: say(f"log.{key}", lang) for name, key in words.items()},
-    )
-    return f"{own if not own or own[-1] in '.!?…' else own + '.'} {summary}".strip()
 
 
 def _edition_values(edition: Edition, lang: str) -> dict[str, object]:

@@ -8,8 +8,9 @@ from collections.abc import Mapping
 from ..engine import Edition, Rules
 from ..engine.rules import SETTINGS
 from . import say
+from .effects import describe_effect
 from .narrator import Narrator
-from .rulebook import describe_effect, describe_extra, describe_setting, describe_value
+from .rulebook import describe_extra, describe_setting, describe_value
 
 MAX_LISTED = 25
 SMALL_SECTION_SIZE = 4  # a larger part that has mostly changed is called "all new", and not listed
