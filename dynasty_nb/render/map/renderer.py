@@ -66,6 +66,7 @@ class MapRenderer:
         self.lang = lang
         self._annotations = annotations
         self._magnification = magnification
+        self._known_free_rects: dict[tuple[str, Point], list[Rect]] = {}
         self.positions, self.scale, self._projection = get_map_layout(edition)
         self.radii = {
             city: (CAPITAL_RADIUS if city == edition.capital else RADIUS) * self.scale for city in self.positions
@@ -260,19 +261,20 @@ class MapRenderer:
                     break
         return placed
 
-    def _badge_candidates(self, city: str, badge: Badge, taken: RectIndex) -> list[tuple[Rect, Badge]]:
+    def _badge_candidates(self, city: str, badge: Badge, fixed: RectIndex) -> list[tuple[Rect, Badge]]:
         compact = tuple(_ODDS_IN_WORDS.sub(r"\1/\2", line) for line in badge)
         sizes = {lines: _badge_size(lines) for lines in (tuple(badge), compact, tuple(badge[:1])) if lines}
-        clearance = self.radii[city] + 1
-        point = self.positions[city]
-        near = [
-            (rect, lines)
-            for lines, size in sizes.items()
-            for gap in (0, 5, 10)
-            for rect in rects_around(point, clearance + gap, size)
-        ]
-        free = [(rect, text) for rect, text in near if taken.has_room_for(rect) and self.is_nearest(city, rect.centre)]
-        return [*free, *((Rect.from_centre(point, *size), lines) for lines, size in sizes.items())]
+        free = [(rect, lines) for lines, size in sizes.items() for rect in self._free_rects(city, size, fixed)]
+        return [*free, *((Rect.from_centre(self.positions[city], *size), lines) for lines, size in sizes.items())]
+
+    def _free_rects(self, city: str, size: Point, fixed: RectIndex) -> list[Rect]:
+        """Where a badge of this size fits beside the city. Each choice of a target asks about the same few sizes."""
+        if (city, size) not in self._known_free_rects:
+            clearance = self.radii[city] + 1
+            near = (rect for gap in (0, 5, 10) for rect in rects_around(self.positions[city], clearance + gap, size))
+            free = [rect for rect in near if fixed.has_room_for(rect) and self.is_nearest(city, rect.centre)]
+            self._known_free_rects[city, size] = free
+        return self._known_free_rects[city, size]
 
     def is_nearest(self, city: str, point: Point) -> bool:
         """Whether this city is clearly the nearest to the point, so that a badge there is not read as another's."""
