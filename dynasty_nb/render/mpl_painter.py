@@ -16,6 +16,7 @@ from matplotlib import patheffects, text
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
@@ -36,7 +37,8 @@ class Plot(Figure):
     def _repr_png_(self) -> bytes:
         picture = io.BytesIO()
         with matplotlib.style.context("default"):
-            self.savefig(picture, format="png", dpi=self.dpi, metadata={"Software": None})
+            # `savefig` would draw the figure twice, the first time only to lay it out.
+            FigureCanvasAgg(self).print_png(picture, metadata={"Software": None})  # type: ignore[no-untyped-call]
         return picture.getvalue()
 
 
