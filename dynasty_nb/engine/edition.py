@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NoReturn
 
 from .errors import FrozenError, check_int, check_list, check_type, closest_match, error, format_value, problem
@@ -210,9 +210,14 @@ class Edition:
         import networkx as nx
 
         graph = nx.Graph()
-        graph.add_nodes_from((id, _entry_to_data(city) | {"steps": city.steps}) for id, city in self.cities.items())
+        for id, attributes in self._node_attributes.items():
+            graph.add_node(id, **attributes)
         graph.add_edges_from(self.routes)
         return nx.freeze(graph)
+
+    @cached_property
+    def _node_attributes(self) -> dict[str, dict[str, Any]]:
+        return {id: _entry_to_data(city) | {"steps": city.steps} for id, city in self.cities.items()}
 
     @cached_property
     def neighbours(self) -> Mapping[str, frozenset[str]]:
@@ -339,9 +344,14 @@ class Edition:
         )
 
 
+@lru_cache(maxsize=16)
+def _name_lookup(edition: Edition, section: str) -> NameLookup:
+    return NameLookup({id: entry.name for id, entry in getattr(edition, section).items()})
+
+
 def find_id(edition: Edition, section: Literal["cities", "battles"], typed: object) -> str:
     """The id of a city or a battle, from its id or its name in either language."""
-    lookup = NameLookup({id: entry.name for id, entry in getattr(edition, section).items()})
+    lookup = _name_lookup(edition, section)
     found = lookup.find(typed)
     if found is None:
         raise error(f"not_in_{section}", value=format_value(typed), suggestion=lookup.closest_match(typed))

@@ -26,7 +26,7 @@ from ..engine.names import SPELLINGS
 
 LANGUAGES = ("en", "ru")
 MAX_PROBLEMS_SHOWN = 200
-_SENTENCE_ENDINGS = {"en": ".:", "ru": "."}  # after which "You" keeps its capital
+_MID_SENTENCE = {"en": re.compile(r"(?<![.:]) $"), "ru": re.compile(r"(?<!\.) $")}  # where "You" loses its capital
 _current_language: str | None = None
 
 
@@ -114,7 +114,7 @@ class _Formatter(string.Formatter):
 
     def parse(self, format_string: str) -> Iterator[tuple[str, str | None, str | None, str | None]]:
         for parts in super().parse(format_string):
-            self._mid_sentence = bool(re.search(rf"(?<![{_SENTENCE_ENDINGS[self.lang]}]) $", parts[0]))
+            self._mid_sentence = bool(_MID_SENTENCE[self.lang].search(parts[0]))
             yield parts
 
     def format_field(self, value: object, spec: str) -> str:
@@ -144,6 +144,8 @@ def fill_template(pair: Sequence[str], lang: str | None = None, /, **values: obj
     """Picks the template for `lang` from an `[english, russian]` pair, and fills in the values."""
     lang = language(lang)
     template = pair[LANGUAGES.index(lang)]
+    if "{" not in template and "}" not in template:
+        return template
     try:
         return _Formatter(lang).vformat(template, (), values)
     except KeyError as missing:
