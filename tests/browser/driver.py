@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 
 import nbformat
 import psutil
+from axe_playwright_python.sync_playwright import Axe
 from kernel_sockets import TRANSPORT
 from playwright.sync_api import sync_playwright
 
@@ -24,6 +25,7 @@ TOKEN = "a-token-for-tests"
 QUIET_MS = 600  # guarded buttons ignore clicks just after a move, and just after their panel appears
 STOP_SECONDS = 20
 LEGAL_CARD = ".dy-playing .dy-card:not(.dy-refused)"
+_ONLY_THIS_COMPUTER = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
@@ -129,23 +131,23 @@ def _stop(command):
 @contextmanager
 def launched():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium())
+        browser = playwright.chromium.launch(executable_path=chromium(), args=[_ONLY_THIS_COMPUTER])
         yield browser
         browser.close()
 
 
 class Screen:
-    """One page. It refuses every request that is not to its own server."""
+    """One page. `outside` lists its requests that were not to its own server."""
 
     def __init__(self, browser, address, width=1366, height=768, **device):
         self.address, self.outside = address, []
         self.page = browser.new_page(viewport={"width": width, "height": height}, **device)
         self.page.set_default_timeout(60_000)
-        self.page.route(lambda url: not url.startswith((address, "data:", "blob:", "file:")), self._refuse)
+        self.page.on("request", self._note)  # a route would hold up every request, and turn off the browser's cache
 
-    def _refuse(self, route):
-        self.outside.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if not request.url.startswith((self.address, "data:", "blob:", "file:")):
+            self.outside.append(request.url)
 
     def command(self, name, **arguments):
         self.page.evaluate(
@@ -176,12 +178,16 @@ class Screen:
 
     def run_cell(self, containing, source=None):
         """Runs the cell that holds this text, after typing `source` over it if that is given."""
-        cell = self.page.locator(".jp-CodeCell", has=self.page.locator(".cm-content", has_text=containing)).first
-        cell.locator(".cm-content").click()
+        self.page.locator(".jp-CodeCell .cm-content", has_text=containing).first.click()
         if source is not None:
             self.page.keyboard.press("Control+a")
             self.page.keyboard.insert_text(source)
         self.page.keyboard.press("Control+Enter")
+
+    def cell(self, containing):
+        """The cell whose code holds this text. A search of whole cells would read all their outputs at every use."""
+        code = self.page.locator(".cm-content", has_text=containing)
+        return code.locator("xpath=ancestor::*[contains(concat(' ', @class, ' '), ' jp-CodeCell ')]")
 
     def panel(self, name, at=0):
         return self.page.locator(f".dy-{name}:visible").nth(at)
@@ -205,6 +211,14 @@ def wait_until(page, function, argument=None, seconds=60):
         assert time.monotonic() < deadline, (function, argument, page.evaluate("() => document.body.innerText")[:600])
         time.sleep(0.05)
     return found
+
+
+def run_axe(page, **context):
+    """What axe-core finds. It is loaded once for each document, and sends back only the violations."""
+    if not page.evaluate("() => 'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    run = "async context => (await axe.run(context ?? document, {resultTypes: ['violations']})).violations"
+    return page.evaluate(run, context or None)
 
 
 def moves_shown(table):

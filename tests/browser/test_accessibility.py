@@ -1,8 +1,7 @@
 """axe-core on each screen of the app."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from driver import make_move, next_control
+from driver import make_move, next_control, run_axe
 from helpers import play_out
 
 from dynasty_nb import Edition, Game, Rules, shelf
@@ -28,7 +27,7 @@ DEVICES = {
 
 
 def find_violations(page, screen_name):
-    found = Axe().run(page).response["violations"]
+    found = run_axe(page)
     return [f"{screen_name}: {each['id']} at {node['html'][:120]}" for each in found for node in each["nodes"][:3]]
 
 

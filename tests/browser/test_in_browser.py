@@ -18,7 +18,7 @@ def table_with_a_changed_rule(screen):
         "from dynasty_nb import *\n"
         'play(["You", "steady", "random"], Rules(raise_price=35), Edition.short(), 23, pace=0)',
     )
-    return screen.page.locator(".jp-Cell", has_text="raise_price=35").locator(".jp-Cell-outputWrapper .dy-table")
+    return screen.cell("raise_price=35").locator(".jp-Cell-outputWrapper .dy-table")
 
 
 def test_the_reader_opens_the_tutorial_changes_a_rule_and_plays_by_it(start, tmp_path):

@@ -7,8 +7,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
-from driver import QUIET_MS, chromium, make_move, moves_shown, next_control
+from driver import QUIET_MS, chromium, make_move, moves_shown, next_control, run_axe
 from helpers import SAMPLES, played
 from playwright.sync_api import expect
 from pypdf import PdfReader
@@ -65,7 +64,7 @@ def bring(tab, *paths):
 
 def violations(page):
     """What axe finds outside the app's panels."""
-    found = Axe().run(page, context={"exclude": ["#app"]}).response["violations"]
+    found = run_axe(page, exclude=["#app"])
     return [(each["id"], node["html"][:200]) for each in found for node in each["nodes"]]
 
 

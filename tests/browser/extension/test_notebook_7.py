@@ -40,7 +40,7 @@ def test_the_tutorial_is_live_in_a_plain_notebook_7_and_a_plain_jupyterlab(brows
         lesson.locator('.dy-city[title^="Новгород"]').dblclick()
         page.get_by_role("link", name="Продолжить: Урок 2").click()
         expect(page.get_by_role("heading", name="Урок 2")).to_be_in_viewport()
-        table = page.locator(".jp-Cell", has_text="raise_price=50").locator(".dy-table")
+        table = screen.cell("raise_price=50").locator(".dy-table")
         while moves_shown(table) < 9:  # the bots answer between these moves
             make_move(table)
         page.get_by_role("switch", name="Показать код").click()
