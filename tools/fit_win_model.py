@@ -68,8 +68,11 @@ def fit(players: int, games: int) -> dict[str, list[float]]:
     return {"seat": best[:free], "time": best[free:]}
 
 
-def forecasts(players: int, length: str, games: int) -> tuple[np.ndarray, np.ndarray]:
-    """Rows of a chance and what came of it: an onlooker's between tricks, and the mover's at one move of each game."""
+def forecasts(players: int, length: str, games: int, asks_mover: bool = True) -> tuple[np.ndarray, np.ndarray]:
+    """Rows of a chance and what came of it: an onlooker's between tricks, and the mover's at one move of each game.
+
+    The mover's take most of the time, and are left out unless it `asks_mover`.
+    """
     between, at_a_move = [], []
     for number in range(games):
         said = []
@@ -77,8 +80,9 @@ def forecasts(players: int, length: str, games: int) -> tuple[np.ndarray, np.nda
             if not game.over:
                 said.append(bots.win_chances(game.public_view()))
         between += [pair for chances in said for pair in zip(chances, shares(game), strict=True)]
-        then = game.after(random.Random(number).randrange(len(game.moves)))
-        at_a_move += zip(bots.win_chances(then.view(then.to_move)), shares(game), strict=True)
+        if asks_mover:
+            then = game.after(random.Random(number).randrange(len(game.moves)))
+            at_a_move += zip(bots.win_chances(then.view(then.to_move)), shares(game), strict=True)
     return np.array(between), np.array(at_a_move)
 
 

@@ -81,5 +81,6 @@ def test_the_check_notices_chances_that_are_too_bold():
 @pytest.mark.slow
 def test_the_chances_are_calibrated_on_held_out_games():
     """The whole check takes too long, so this pools the short games of all sizes."""
-    rows = np.concatenate([fit_win_model.forecasts(players, "short", 300)[0] for players in fit_win_model.PLAYERS])
+    found = [fit_win_model.forecasts(players, "short", 300, asks_mover=False) for players in fit_win_model.PLAYERS]
+    rows = np.concatenate([between_tricks for between_tricks, _ in found])
     assert max(map(abs, fit_win_model.errors_by_tenth(rows))) < fit_win_model.LIMIT

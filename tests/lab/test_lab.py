@@ -92,8 +92,10 @@ def test_the_example_opens_where_the_games_part():
 
 
 @pytest.mark.slow
-def test_false_alarms_are_no_more_frequent_than_promised():
+def test_false_alarms_are_no_more_frequent_than_promised(monkeypatch):
     """Two independent sets of real games, again and again: at most 5% of the tables may say up or down anywhere."""
+    # It is slow, and no verdict depends on it.
+    monkeypatch.setattr("dynasty_nb.lab.statistics._games_needed", lambda *_: np.nan)
     pool, rng = simulate(1200, ["random"] * 3, **QUICK).frame, np.random.default_rng(0)
     names, alarms = [name for name in MEASURES if name != "skill"], 0
     rows = pool[names].to_numpy(float)

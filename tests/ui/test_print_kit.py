@@ -48,10 +48,13 @@ class Printed:
         numbers = [int(number) for number in self._contents[part].split("–")]
         return self.pages[numbers[0] - 1 : numbers[-1]]
 
+    def text_on(self, page):
+        if page.page_number not in self._texts:
+            self._texts[page.page_number] = page.extract_text()
+        return self._texts[page.page_number]
+
     def text(self, part):
-        if part not in self._texts:
-            self._texts[part] = squeezed(" ".join(page.extract_text() for page in self.of(part)))
-        return self._texts[part]
+        return squeezed(" ".join(map(self.text_on, self.of(part))))
 
 
 def cards_on(page):
@@ -86,7 +89,7 @@ def test_the_pdf_holds_the_whole_edition(rules, edition, lang, paper, size):
     )
     for page in printed.pages:
         assert tuple(sorted(round(float(side) / MM) for side in page.mediabox.upper_right)) == size
-        assert not page.images and re.search("reconstruction|реконструкция", page.extract_text())
+        assert not page.images and re.search("reconstruction|реконструкция", printed.text_on(page))
     on_board, mats = printed.text("board"), printed.text("mats")
     assert len(printed.of("board")) >= 4 and all(
         squeezed(city.name(lang)) in on_board for city in edition.cities.values()
