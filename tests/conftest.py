@@ -1,5 +1,6 @@
 import gc
 import logging
+import os
 import random
 import secrets
 from weakref import WeakKeyDictionary
@@ -18,10 +19,17 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 gc.set_threshold(30_000)  # by default, collections take a tenth of the tests' time
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads spin for a while in each process that imports numpy
 
 
 def pytest_addoption(parser):
     parser.addoption("--luck", default="0", help="any other value gives the games that have no seed other deals")
+
+
+def pytest_runtest_logfinish():
+    """ipywidgets keeps every panel that a test leaves open. Later collections need not walk through them again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
