@@ -13,7 +13,8 @@ from .incremental import require_turn
 from .policy import Policy
 
 
-@lru_cache(maxsize=16)
+# Few are kept: each holds tens of thousands of estimates, and a full garbage collection visits them all.
+@lru_cache(maxsize=6)
 def _make_policy(edition: Edition, rules: Rules, players: int) -> Policy:
     game = Game(players, rules, edition, seed=0)
     if any(extra.replaces or extra.kinds - {"card", "event"} for extra in rules.extras):
