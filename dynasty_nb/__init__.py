@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .lab.simulation import simulate
     from .lab.tournament import tournament
     from .playtesting.report import playtests
+    from .server.rooms import host
     from .teach.rule_lookup import find_rule
     from .ui import play
 
@@ -36,6 +37,7 @@ __all__ = [
     "diagnose",
     "event",
     "find_rule",
+    "host",
     "play",
     "playtests",
     "rule",
@@ -59,6 +61,7 @@ _LAZY = {
     "tournament": "lab.tournament",
     "playtests": "playtesting.report",
     "find_rule": "teach.rule_lookup",
+    "host": "server.rooms",
     "play": "ui",
     "ui": "ui",
 }

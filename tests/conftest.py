@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, settings
 
 from dynasty_nb import use_language
 from dynasty_nb.files import website
+from dynasty_nb.server.rooms import hosting
 from dynasty_nb.ui.widgets import tools
 from dynasty_nb.workspace import file_watcher
 
@@ -48,8 +49,12 @@ def isolated(tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(tools, "DEBOUNCE_SECONDS", 0)
     monkeypatch.setattr(file_watcher, "_stamps", WeakKeyDictionary())  # earlier tests' panels follow nothing
+    monkeypatch.setattr(hosting, "EVERY_NETWORK", "127.0.0.1")  # no test opens the network
     use_language("en")
     yield
+    for server in hosting.list_open_servers():
+        server.room.suspend()
+        server.wait_until_stopped()
     failures = [r for r in caplog.get_records("call") if r.name == "dynasty_nb" and r.levelno >= logging.ERROR]
     assert not failures, logging.Formatter().format(failures[0])
 

@@ -14,6 +14,7 @@ from ..text import LANGUAGES, say
 from .app_command import serve_app
 from .check_command import describe_file
 from .grade_command import write_grades
+from .host_command import serve_room
 from .kit_command import write_and_report, write_kit
 from .lab_command import serve_lab
 from .options import parse_options
@@ -34,6 +35,7 @@ def _check_file(options: argparse.Namespace) -> None:
 _COMMANDS: dict[str, Callable[[argparse.Namespace], int | None]] = {
     "lab": serve_lab,
     "app": serve_app,
+    "host": serve_room,
     "guide": _write_guides,
     "kit": write_kit,
     "site": write_site,

@@ -7,6 +7,7 @@ import asyncio
 import os
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from ..engine import DynastyError
 from ..files.variants.runner import Variant
@@ -20,6 +21,7 @@ from .rules_option import load_rules_option
 def serve_app(options: argparse.Namespace) -> int:
     """Serves the app until it is stopped. Its files are those of the notebooks in its language."""
     from ..server.app import serve
+    from ..server.rooms.hosting import open_room
     from ..ui.widgets import Context
 
     variant = None
@@ -31,6 +33,6 @@ def serve_app(options: argparse.Namespace) -> int:
     if options.lang:
         with suppress(DynastyError):  # the app itself reports preferences that it cannot read
             workspace.preferences.update(language=None)
-    context = Context(language(), workspace, in_notebook=False)
+    context = Context(language(), workspace, in_notebook=False, open_room=partial(open_room, address=options.address))
     asyncio.run(serve(context, options.address, options.port, options.theme, not options.no_browser))
     return 0

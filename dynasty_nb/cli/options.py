@@ -15,7 +15,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {  # the arguments of `add_argument`
     "lang": {"choices": LANGUAGES},
     "dir": {"type": as_path},
     "serve": {"action": "store_true"},
-    "address": {"default": "127.0.0.1"},
+    "address": {},
+    "public_url": {},
     "port": {"type": int},
     "no_browser": {"action": "store_true"},
     "theme": {"choices": ("system", "light", "dark"), "default": "system"},
@@ -35,6 +36,14 @@ _SERVE_OPTIONS = {name: name for name in ("address", "port", "no_browser")}
 COMMAND_OPTIONS = {
     "lab": _SERVER_OPTIONS,
     "app": _SERVER_OPTIONS | {"rules": "app_rules", "address": "address", "theme": "theme"},
+    "host": _SERVER_OPTIONS
+    | {
+        "players": "seats",
+        "rules": "host_rules",
+        "edition": "box",
+        "address": "room_address",
+        "public_url": "public_url",
+    },
     "guide": {"dir": "output_dir"},
     "kit": {"dir": "output_dir", "rules": "kit_rules", "edition": "box"}
     | {name: name for name in ("paper", "parts", "card", "backs", "players")},

@@ -93,6 +93,11 @@ def is_extra_failure(cause: BaseException) -> TypeGuard[DynastyError]:
     return isinstance(cause, DynastyError) and cause.problems[0].id == "extra_failed"
 
 
+def redact_rule_failure(failure: DynastyError) -> DynastyError:
+    """The failure of a user's rule without the text of its exception, which may quote a hidden card."""
+    return error("extra_failed", **{**failure.problems[0].args, "reason": "…"})
+
+
 def format_value(value: object) -> str:
     """A user's value, short enough to quote in a message."""
     try:

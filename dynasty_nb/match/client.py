@@ -8,7 +8,7 @@ from typing import Literal
 from ..bots.history import GameHistory, compute_history
 from ..bots.incremental import Computation
 from ..engine import DynastyError, View, error
-from ..engine.errors import is_extra_failure
+from ..engine.errors import is_extra_failure, redact_rule_failure
 from ..text.narrator import learner_seat
 from .match import Match
 from .observable import Observable
@@ -108,7 +108,7 @@ class SeatClient(Observable):
     def _redact(self, failure: DynastyError) -> DynastyError:
         """A rule's exception may quote a hidden card, so only a screen that holds every person gets its text."""
         if is_extra_failure(failure) and set(self.seats) != set(self._match.people):
-            return error("extra_failed", **{**failure.problems[0].args, "reason": "…"})
+            return redact_rule_failure(failure)
         return failure
 
     @property
@@ -124,6 +124,11 @@ class SeatClient(Observable):
             self._match.submit(self._at_screen, move, turn)
         except DynastyError as failure:
             raise self._redact(failure) from None
+
+    @property
+    def allows_hints(self) -> bool:
+        """Whether the person at this screen may ask the coach."""
+        return True
 
     @property
     def can_undo(self) -> bool:
@@ -162,8 +167,13 @@ class SeatClient(Observable):
 
     @property
     def controls_bots(self) -> bool:
-        """Whether this screen may pace, delay or replace the bots. A spectator may only if no person is playing."""
+        """Whether this screen may delay or replace the bots. A spectator may only if no person is playing."""
         return bool(self.seats) or not self._match.people
+
+    @property
+    def sets_pace(self) -> bool:
+        """Whether this screen may change the `pace`."""
+        return self.controls_bots
 
     @property
     def pace(self) -> float:
@@ -172,7 +182,7 @@ class SeatClient(Observable):
 
     @pace.setter
     def pace(self, seconds: float) -> None:
-        if self.controls_bots:
+        if self.sets_pace:
             self._match.pace = seconds
 
     def stand_in(self) -> None:

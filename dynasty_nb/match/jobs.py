@@ -14,7 +14,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ..bots.incremental import Computation, run_to_completion
 
@@ -63,7 +63,7 @@ def run_in_thread(work: Callable[[], ResultT]) -> Computation[ResultT]:
     return future.result()
 
 
-@dataclass
+@dataclass(eq=False)
 class Job(Generic[ResultT]):
     """A computation and its callbacks. `on_finish` is called before `on_result`, and also if the computation fails."""
 
@@ -86,19 +86,27 @@ class Job(Generic[ResultT]):
 
 
 class JobRunner:
-    """Runs jobs. Their callbacks are called through `guard`, which takes a lock and reports their errors."""
+    """Runs jobs. Their callbacks are called through `guard`, which takes a lock and reports their errors.
 
-    def __init__(self, guard: Callable[[Callback], None]) -> None:
+    With a `loop`, they run on that one, and not on the loop of the thread that starts them.
+    """
+
+    def __init__(self, guard: Callable[[Callback], None], loop: asyncio.AbstractEventLoop | None = None) -> None:
+        self.loop = loop
         self._guard = guard
-        self._tasks: dict[asyncio.Task[None], Callback] = {}  # each with its job's `cancel`
+        self._tasks: dict[Job[Any], asyncio.Task[None] | None] = {}  # None until the loop has taken the job
         self._queue: dict[Callback, Callback] = {}  # the jobs that wait with no event loop, each with its `cancel`
 
     def start(self, job: Job[ResultT]) -> None:
         """Starts the job on the event loop. With no loop, it runs as soon as the earlier jobs have ended."""
+        if self.loop and self.loop is not running_loop():
+            self._tasks[job] = None
+            self.loop.call_soon_threadsafe(self.start, job)
+            return
         if loop := running_loop():
             task = loop.create_task(self._run(job))
-            self._tasks[task] = job.cancel
-            task.add_done_callback(self._tasks.pop)
+            self._tasks[job] = task
+            task.add_done_callback(lambda _: self._tasks.pop(job))
             task.add_done_callback(lambda _: job.computation.close())
             return
         # One bot's move starts the next bot's job, so a whole game would overflow the stack without this queue.
@@ -128,5 +136,7 @@ class JobRunner:
 
     def stop(self) -> None:
         """Cancels every job that has not ended."""
-        for cancel in (*self._tasks.values(), *self._queue.values()):
+        for job in list(self._tasks):
+            job.cancel()
+        for cancel in list(self._queue.values()):
             cancel()

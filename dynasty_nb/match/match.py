@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from asyncio import AbstractEventLoop
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import KW_ONLY, dataclass, field
@@ -45,6 +46,8 @@ class Match(Observable):
     is_copy: bool = False  # the game is a branch of another
     absent: Mapping[int, str] = field(default_factory=dict)  # by seat, the users' bots that ours have had to replace
     resumed: Path | None = None  # the autosave that the game was loaded from
+    is_hosted: bool = False  # each person has a screen of their own, so no screen may be told what another knows
+    loop: AbstractEventLoop | None = None  # where the bots think, if not on the loop of whoever moved last
 
     def __post_init__(self) -> None:
         super().__init__()
@@ -64,7 +67,7 @@ class Match(Observable):
         self._users_bots = {seat: factory.make(bot) for seat, bot in enumerate(self.seats) if is_custom_bot(bot)}
         self._starts = 0  # that have not been followed by a `stop`
         self._waiting_since = 0.0
-        self._runner = JobRunner(self._run_guarded)
+        self._runner = JobRunner(self._run_guarded, self.loop)
 
     @staticmethod
     def new(
@@ -160,18 +163,25 @@ class Match(Observable):
             self._begin_turn()
 
     def _undo_points(self, seats: Collection[int]) -> Iterator[int]:
-        """The indexes of the moves that these seats have made since another person last moved, the latest first."""
+        """The indexes of the moves that these seats may take back, the latest first.
+
+        They end at another person's move, except in a hosted match, whose room asks the other people first.
+        """
         movers = [event.seat for event in self.game.events if event.kind == "move"]
         movers = movers[len(movers) - len(self.game.moves) :]  # a sampled game's log has moves from before its start
         for before in reversed(range(len(movers))):
             if movers[before] in seats:
                 yield before
-            elif movers[before] in self.people:
+            elif movers[before] in self.people and not self.is_hosted:
                 return
 
     def can_undo(self, seats: Collection[int]) -> bool:
-        """Whether one of these seats has moved, and no other person has since."""
-        return next(self._undo_points(seats), None) is not None
+        """Whether one of these seats has a move to take back."""
+        return self.find_last_move(seats) is not None
+
+    def find_last_move(self, seats: Collection[int]) -> int | None:
+        """The index of the latest move that these seats could take back, if any."""
+        return next(self._undo_points(seats), None)
 
     def undo(self, seats: Collection[int]) -> None:
         """Goes back to the last decision of these seats, which makes the game a practice game."""
@@ -179,10 +189,31 @@ class Match(Observable):
             if not (points := list(self._undo_points(seats))):
                 raise error("nothing_to_undo")
             earlier = map(self.game.after, points)
-            self.game = next(filter(self._is_decision, earlier), None) or self.game.after(points[-1])
+            game = next(filter(self._is_decision, earlier), None) or self.game.after(points[-1])
             self.practice = True
+            self.replace_game(game)
+
+    def replace_game(self, game: Game) -> None:
+        """Goes on with another game of the same players, such as this one under a corrected rule."""
+        with self._changing():
+            self.game = game
             self.rule_warning = None
             self._begin_turn()
+
+    def set_occupant(self, seat: int, occupant: SeatOccupant) -> None:
+        """Gives a seat to a bot, or with None to a person."""
+        with self._changing():
+            self._users_bots.pop(seat, None)
+            if is_custom_bot(occupant):
+                self._users_bots[seat] = factory.make(occupant)
+            self.seats = [occupant if at == seat else each for at, each in enumerate(self.seats)]
+            self.people = [at for at, bot in enumerate(self.seats) if bot is None]
+            self.absent = {at: name for at, name in self.absent.items() if at != seat}
+            self.auto_seats -= {seat}
+            if self.game.to_move == seat:
+                self._begin_turn()
+            else:
+                self._save()
 
     def set_auto(self, seats: Collection[int], is_on: bool) -> None:
         """Sets whether these people's forced moves are played automatically. A thinking bot is not interrupted."""
@@ -274,7 +305,8 @@ class Match(Observable):
             if refusal := game.view(seat).refusal(move):
                 raise refusal
         except (Exception, SystemExit) as cause:
-            return describe_bot_failure(game, game.names[seat], cause, answer, is_secret=bool(self.people))
+            is_secret = bool(self.people) or self.is_hosted
+            return describe_bot_failure(game, game.names[seat], cause, answer, is_secret)
         yield from wait_until(lambda: self._waiting_since + self.pace + self.animation_delay)
         return move
 
@@ -304,11 +336,11 @@ class Match(Observable):
         else:
             self._begin_turn()
 
-    def compute_mistakes(self) -> Computation[list[tuple[Mistake, int]]]:
-        """Finds the worst decisions of the people in this game, each paired with the seat that made it."""
+    def compute_mistakes(self, seats: Sequence[int]) -> Computation[list[tuple[Mistake, int]]]:
+        """Finds the worst decisions of these seats, each paired with the seat that made it."""
         game = self.game.copy()
         found = []
-        for seat in self.people:
+        for seat in seats:
             mistakes = yield from compute_review(game, seat, MAX_MISTAKES)
             found += [(mistake, seat) for mistake in mistakes]
         found.sort(key=lambda pair: severity_key(pair[0].chance_lost, pair[0].loss), reverse=True)

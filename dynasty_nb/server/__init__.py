@@ -7,5 +7,6 @@ sessions share one workspace.
 Every request needs the token from the printed link, or the cookie that the link sets. No route serves the user's
 files: they are downloaded from links inside the panels.
 
-`built_site` is another, much smaller server, for `dynasty site --serve`. `serving` has what the two share.
+`rooms` serves games to guests, who get none of that. `pages` has what it shares with the app. `built_site` is another,
+much smaller server, for `dynasty site --serve`. `serving` has what all three commands share.
 """

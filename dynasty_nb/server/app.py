@@ -12,7 +12,7 @@ from .serving import serve_until_stopped
 from .sessions import Sessions
 
 
-async def serve(context: Context, address: str, port: int | None, theme: str, opens_browser: bool) -> None:
+async def serve(context: Context, address: str | None, port: int | None, theme: str, opens_browser: bool) -> None:
     """Prints the app's links, and serves it until Ctrl+C or SIGTERM."""
     sockets = listen(address, port)
     site = Site(Sessions(context), secrets.token_urlsafe(18), context.lang, theme)

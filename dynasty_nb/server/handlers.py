@@ -1,24 +1,17 @@
-"""The server's routes: the page, its static files, and the websocket."""
+"""The app's routes: the page, its static files, and the websocket."""
 
 from __future__ import annotations
 
-import asyncio
 import secrets
 from dataclasses import dataclass
-from pathlib import Path
 
-from tornado.web import Application, Finish, HTTPError, RequestHandler
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
+from tornado.web import Application, Finish
 
-from ..render.html import Html, html_document, join, tag
-from ..text import LANGUAGES, say
-from ..ui.remote import MAX_REQUEST_BYTES, PAGE_FILES, AppPage, MalformedRequestError
-from .serving import content_type
-from .sessions import Session, Sessions
+from ..ui.remote import MAX_REQUEST_BYTES, AppPage
+from .pages import BaseHandler, PageSocket, message_page_html, panel_page_html
+from .sessions import Sessions
 
-STATIC_FILES = PAGE_FILES | {path.name: path for path in (Path(__file__).parent / "static").iterdir()}
 PING_SECONDS = 30
-POLICY_VIOLATION = 1008  # a websocket's close code
 
 
 @dataclass(frozen=True)
@@ -31,15 +24,7 @@ class Site:
     theme: str
 
 
-def _page_html(site: Site, body: Html, *head: Html) -> Html:
-    return html_document(say("ui.app_title", site.lang), head, body, lang=site.lang, data_theme=site.theme)
-
-
-def _in_all_languages(key: str) -> Html:
-    return join(tag("p", say(key, lang), lang=lang) for lang in LANGUAGES)
-
-
-class _ProtectedHandler(RequestHandler):
+class _ProtectedHandler(BaseHandler):
     """Refuses a request that has neither the token nor the cookie."""
 
     def initialize(self, site: Site) -> None:
@@ -51,22 +36,11 @@ class _ProtectedHandler(RequestHandler):
         port = self.request.host.rpartition(":")[2]
         return f"dynasty-{port if port.isdecimal() else 80}"
 
-    def set_default_headers(self) -> None:
-        # Older Safari does not count a websocket as 'self'.
-        policy = (
-            "default-src 'none'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; "
-            f"connect-src 'self' ws://{self.request.host}; base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
-        )
-        self.set_header("Content-Security-Policy", policy)
-        self.set_header("X-Content-Type-Options", "nosniff")
-        self.set_header("Referrer-Policy", "same-origin")
-        self.set_header("Cache-Control", "no-cache")
-
     def prepare(self) -> None:
         offered = (self.get_query_argument("token", ""), self.get_cookie(self._cookie_name, ""))
         if not any(secrets.compare_digest(each.encode(), self.site.token.encode()) for each in offered):
             self.set_status(403)
-            raise Finish(_page_html(self.site, tag("main", _in_all_languages("cli.needs_token"))))
+            raise Finish(message_page_html("cli.needs_token", self.site.lang))
 
 
 class _PageHandler(_ProtectedHandler):
@@ -74,82 +48,23 @@ class _PageHandler(_ProtectedHandler):
         if self.get_query_argument("token", ""):
             self.set_cookie(self._cookie_name, self.site.token, httponly=True, samesite="Lax")
             self.redirect("/")  # so that the token is not left in the address bar; the browser keeps the route
-            return
-        head = [
-            tag("link", rel="icon", href="static/icon.svg"),
-            *(tag("link", rel="stylesheet", href=f"static/{name}") for name in ("renderer.css", "app.css")),
-            *(tag("link", rel="modulepreload", href=f"static/{name}") for name in ("renderer.js", "panel.js")),
-            tag("script", type="module", src="static/app.js"),
-        ]
-        notice = tag("noscript", say("cli.needs_scripts", self.site.lang))
-        too_old = tag("div", _in_all_languages("cli.browser_too_old"), id="dynasty-too-old", role="alert", hidden="")
-        check = tag("script", src="static/browser_check.js", defer="")
-        self.write(_page_html(self.site, join(notice, too_old, tag("main"), check), *head))
+        else:
+            self.write(panel_page_html(self.site.lang, self.site.theme))
 
 
 class _StaticHandler(_ProtectedHandler):
     def get(self, name: str) -> None:
-        if name not in STATIC_FILES:
-            raise HTTPError(404)
-        self.set_header("Content-Type", content_type(STATIC_FILES[name]))
-        self.write(STATIC_FILES[name].read_bytes())
+        self.write_static_file(name)
 
 
-class _SocketHandler(_ProtectedHandler, WebSocketHandler):
-    """One page's connection. Tornado itself refuses another site's page, and a message over the limit."""
-
-    _connection: tuple[Session, AppPage] | None = None
-
-    def get_compression_options(self) -> dict[str, object]:
-        return {"compression_level": 1, "mem_level": 4}
-
+class _SocketHandler(_ProtectedHandler, PageSocket):
     def open(self, *_: str, **__: str) -> None:
-        self.set_nodelay(True)
-        self._loop = asyncio.get_running_loop()
-        self._is_update_due = False
         id, route, mode = (self.get_query_argument(name, "") for name in ("session", "route", "mode"))
-        session = self.site.sessions.join(id, route, is_reconnecting=mode == "reconnect")
-        self._connection = (session, AppPage(session.app, self._schedule_update))
-        self._write(session.id)
-        self._send_update()
+        self._session = self.site.sessions.join(id, route, is_reconnecting=mode == "reconnect")
+        self.attach(AppPage(self._session.app, self.schedule_update), self._session.id)
 
-    def on_message(self, message: str | bytes) -> None:
-        if self._connection:
-            try:
-                self._connection[1].receive(message)
-            except MalformedRequestError as failure:
-                self.on_close()
-                self.close(POLICY_VIOLATION, str(failure))
-            else:
-                self._send_update()
-
-    def _schedule_update(self) -> None:
-        if not self._is_update_due:
-            self._is_update_due = True
-            self._loop.call_soon_threadsafe(self._send_due_update)
-
-    def _send_due_update(self) -> None:
-        if self._is_update_due:
-            self._send_update()
-
-    def _send_update(self) -> None:
-        self._is_update_due = False
-        if self._connection and (update := self._connection[1].update()):
-            self._write(update)
-
-    def _write(self, text: str) -> None:
-        try:
-            # If the page goes before this is written, `on_close` follows, so the failure needs no report.
-            self.write_message(text).add_done_callback(lambda written: written.cancelled() or written.exception())
-        except WebSocketClosedError:
-            self.on_close()
-
-    def on_close(self) -> None:
-        if self._connection:
-            session, page = self._connection
-            self._connection = None
-            page.close()
-            self.site.sessions.leave(session)
+    def on_detached(self) -> None:
+        self.site.sessions.leave(self._session)
 
 
 def make_application(site: Site) -> Application:

@@ -1,4 +1,4 @@
-"""What the app's server and the website's share: content types, the printed links, and stopping."""
+"""What the commands that serve something share: content types, the printed links, and stopping."""
 
 from __future__ import annotations
 
@@ -52,20 +52,25 @@ def _open_in_browser(link: str, folder: Path) -> None:
     threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
 
 
+async def run_until_stopped(stopped: asyncio.Event, notice: str, link_to_open: str | None) -> None:
+    """Prints the notice, opens the link in a browser, and waits for `stopped`, which Ctrl+C and SIGTERM set."""
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stopped.set))
+    print(notice, flush=True)
+    with tempfile.TemporaryDirectory() as private:
+        if link_to_open:
+            _open_in_browser(link_to_open, Path(private))
+        await stopped.wait()
+
+
 async def serve_until_stopped(
     application: Application, sockets: Sequence[socket.socket], notice: str, page: str, opens_browser: bool
 ) -> None:
     """Prints the notice and the links to the `page`, such as "/", and serves until Ctrl+C or SIGTERM."""
     server = HTTPServer(application, max_body_size=MAX_BODY_BYTES)
     server.add_sockets(sockets)
-    stopped = asyncio.Event()
-    loop = asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stopped.set))
     links = [origin + page for origin in list_origins(*sockets[0].getsockname()[:2])]
-    print(notice, *(f"    {link}" for link in links), sep="\n", flush=True)
-    with tempfile.TemporaryDirectory() as private:
-        if opens_browser:
-            _open_in_browser(links[0], Path(private))
-        await stopped.wait()
+    lines = [notice, *(f"    {link}" for link in links)]
+    await run_until_stopped(asyncio.Event(), "\n".join(lines), links[0] if opens_browser else None)
     server.stop()

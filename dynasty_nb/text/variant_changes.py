@@ -12,14 +12,14 @@ from .effects import describe_effect
 from .narrator import Narrator
 from .rulebook import describe_extra, describe_setting, describe_value
 
+BUILT_IN_EDITIONS = {"short": Edition.short, "full": Edition.default, "long": Edition.long}  # by length
 MAX_LISTED = 25
 SMALL_SECTION_SIZE = 4  # a larger part that has mostly changed is called "all new", and not listed
 
 
 def built_in_length(edition: Edition) -> str | None:
     """The length of the default edition that this is: "short", "full" or "long". None for any other edition."""
-    lengths = {"short": Edition.short, "full": Edition.default, "long": Edition.long}
-    return next((length for length, make in lengths.items() if make() == edition), None)
+    return next((length for length, make in BUILT_IN_EDITIONS.items() if make() == edition), None)
 
 
 def is_built_in_edition(edition: Edition) -> bool:

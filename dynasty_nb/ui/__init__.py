@@ -26,6 +26,7 @@ from ..lab.arguments.seats import check_players
 from ..match import Match
 from ..match.seats import assign_seats, misspelt_bots_warning, replaced_bots_warning
 from ..render.print_kit.document import PrintKit
+from ..room import Room, RoomSetup
 from ..teach.puzzles.puzzle_queue import THEME_CHOICES, PuzzleQueue
 from ..teach.tutorial.disputes import get_dispute
 from ..teach.tutorial.lessons import get_lesson
@@ -89,8 +90,15 @@ __all__ = [
 ]
 
 
+def _open_room(setup: RoomSetup, workspace: Workspace) -> Room:
+    from ..server.rooms.hosting import open_room
+
+    return open_room(setup, workspace)
+
+
 def _current_context(lang: str | None) -> Context:
-    return Context(language(lang), Workspace.current())
+    workspace = Workspace.current()
+    return Context(language(lang), workspace, open_room=None if workspace.site else _open_room)
 
 
 @limit_rule_steps()

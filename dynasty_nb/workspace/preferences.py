@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from ..text import LANGUAGES
 from .home import HomeRecord
 
+DEFAULT_PACE = 0.6
 MAX_PACE = 60
 
 

@@ -127,7 +127,9 @@ def test_long_thinking_lets_the_loop_run_and_needs_no_thread(no_threads, monkeyp
         )
         assert match.game.moves == [bots.make("strong", "1/0").choose(match.game.after(0).view(0))]
         finished = Match(play_out(Game(2, edition=SHORT, seed=1), "random"), [None, "steady"])
-        jobs.JobRunner(lambda action: action()).start(jobs.Job(finished.compute_mistakes(), found.append, bool))
+        jobs.JobRunner(lambda action: action()).start(
+            jobs.Job(finished.compute_mistakes(finished.people), found.append, bool)
+        )
         assert await turns_of_the_loop(lambda: len(found) == 2) > 10
         assert found[1] == [(mistake, 0) for mistake in bots.review(finished.game, 0)] != []
 

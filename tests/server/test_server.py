@@ -20,7 +20,8 @@ from tornado.websocket import websocket_connect
 from dynasty_nb import DynastyError, Edition, Game
 from dynasty_nb.files.saves import SaveMetadata
 from dynasty_nb.server import network, sessions
-from dynasty_nb.server.handlers import STATIC_FILES, Site, make_application
+from dynasty_nb.server.handlers import Site, make_application
+from dynasty_nb.server.pages import STATIC_FILES
 from dynasty_nb.ui.remote import MAX_REQUEST_BYTES
 from dynasty_nb.ui.widgets import Context
 from dynasty_nb.workspace import Workspace

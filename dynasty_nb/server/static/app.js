@@ -1,4 +1,4 @@
-// The app's page: the websocket and its reconnection, the route in the URL's hash, and the theme.
+// The page of the app or of a room: the websocket and its reconnection, the route in the URL's hash, and the theme.
 import { Renderer } from "./renderer.js";
 
 const SESSION_KEY = "dynasty-session";
@@ -7,6 +7,7 @@ const ANSWER_MS = 5_000; // a phone that has slept may never report that its con
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 3_000;
 const NOTICE_DELAY_MS = 1_000; // a connection that is restored sooner is not worth a notice
+const FINAL_CLOSE_CODE = 4000; // the last update says why there is nothing to reconnect to
 
 const root = document.documentElement;
 const main = document.querySelector("main");
@@ -14,6 +15,8 @@ const renderer = new Renderer(main, (text) => isLive && socket.send(text));
 let session = sessionStorage.getItem(SESSION_KEY) ?? "";
 let socket = null;
 let isLive = false; // the socket has brought its first update
+let hasEnded = false;
+let title = null; // of the last update; panel.js may have put "your turn" before it
 let retryMs = FIRST_RETRY_MS;
 let retryTimer = null;
 let answerTimer = null;
@@ -41,7 +44,7 @@ function onUpdate(update) {
   renderer.apply(update);
   main.firstChild.removeAttribute("data-lost");
   root.lang = update.lang;
-  if (document.title !== update.title) document.title = update.title;
+  if (title !== update.title) document.title = title = update.title;
   if (renderer.isUpToDate || !replacesRoute) showRoute(update.route);
 }
 
@@ -72,12 +75,18 @@ function connect() {
   clearTimeout(retryTimer);
   disconnect();
   const url = new URL("socket", location.href.replace(/^http/, "ws"));
-  url.search = new URLSearchParams({ session, route: currentRoute(), mode: main.firstChild ? "reconnect" : "load" });
+  const mode = main.firstChild ? "reconnect" : "load";
+  url.search = new URLSearchParams({ session, route: currentRoute(), mode, languages: navigator.languages });
   replacesRoute = true;
   renderer.reconnect();
   socket = new WebSocket(url);
-  socket.onclose = onLost;
+  socket.onclose = ({ code }) => {
+    hasEnded = code === FINAL_CLOSE_CODE;
+    if (hasEnded) disconnect();
+    else onLost();
+  };
   socket.onmessage = ({ data: id }) => {
+    if (id !== session) renderer.clear();
     session = id;
     storeSession(document.hidden);
     socket.onmessage = ({ data }) => {
@@ -98,7 +107,7 @@ function expectAnswer() {
 }
 
 function checkConnection() {
-  if (document.hidden) return;
+  if (document.hidden || hasEnded) return;
   if (!socket) return connect();
   if (isLive) renderer.request({ kind: "ping" });
   expectAnswer();

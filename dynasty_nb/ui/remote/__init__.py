@@ -1,4 +1,4 @@
-"""Shows the app on a plain web page, with no notebook. The app's server and the website both use it.
+"""Shows a panel on a plain web page, with no notebook. The app's server, a room's and the website all use it.
 
     page     static/renderer.js draws the nodes, and sends what the user does
                   ^ updates: the nodes that have changed          v requests: a click, a value, a route
@@ -6,17 +6,20 @@
 
 - The renderer knows the kinds of widget in `nodes.KINDS`, and no rule or wording.
 - What is inside a hidden widget is never sent, and a request for it does nothing.
-- Both sides number their messages. A request names the last update that its page had drawn, so a click on a button
-  that has changed since is ignored. An update names the last request that was handled, so it does not overwrite typing.
+- Both sides number their messages, and a repeated request is ignored. A request names the last update that its page had
+  drawn, so a click on a button that has changed since, or on a move of an earlier turn, is ignored too. An update names
+  the last request that was handled, so it does not overwrite typing.
 """
 
 from pathlib import Path
 
-from .app_page import AppPage
-from .mirror import MAX_REQUEST_BYTES, MalformedRequestError
+from .app_page import MAX_REQUEST_BYTES, AppPage
+from .mirror import MalformedRequestError
+from .page import Page
+from .room_page import RoomPage
 
 _STATIC = Path(__file__).parent / "static"
 # What a page loads, by the names under which it asks for them from one folder.
 PAGE_FILES = {path.name: path for path in (*_STATIC.iterdir(), _STATIC.parent.parent / "widgets/static/panel.js")}
 
-__all__ = ["MAX_REQUEST_BYTES", "PAGE_FILES", "AppPage", "MalformedRequestError"]
+__all__ = ["MAX_REQUEST_BYTES", "PAGE_FILES", "AppPage", "MalformedRequestError", "Page", "RoomPage"]

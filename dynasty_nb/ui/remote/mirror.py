@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,10 +14,7 @@ from ...match.jobs import Callback
 from ..widgets import HIDDEN, is_hidden
 from .nodes import Node, describe, describe_layout, find_action
 
-MAX_REQUEST_BYTES = 8_000_000  # the largest file that opens, in base64, and some room
 _HIDDEN_NODE: Node = {"kind": "hidden", "dom_classes": (HIDDEN,)}  # keeps its place among its siblings, for CSS
-_ids: WeakKeyDictionary[w.Widget, int] = WeakKeyDictionary()  # never reused, and the same after a reconnect
-_next_id = count(1)
 
 
 class MalformedRequestError(Exception):
@@ -26,12 +24,23 @@ class MalformedRequestError(Exception):
 class _Shown(NamedTuple):
     widget: w.DOMWidget
     node: Node
+    click_scope: object = None  # see `expire_pending_clicks`
 
 
-def _get_id(widget: w.Widget) -> int:
-    if widget not in _ids:
-        _ids[widget] = next(_next_id)
-    return _ids[widget]
+@dataclass
+class _WidgetIds:
+    """The ids in one tree: never reused, and the same after a reconnect. They tell nothing of other people's pages."""
+
+    _ids: WeakKeyDictionary[w.Widget, int] = field(default_factory=WeakKeyDictionary)
+    _unused: Iterator[int] = field(default_factory=lambda: count(1))
+
+    def get(self, widget: w.Widget) -> int:
+        if widget not in self._ids:
+            self._ids[widget] = next(self._unused)
+        return self._ids[widget]
+
+
+_ids_by_root: WeakKeyDictionary[w.Widget, _WidgetIds] = WeakKeyDictionary()
 
 
 class Mirror:
@@ -39,6 +48,7 @@ class Mirror:
 
     def __init__(self, root: w.DOMWidget, on_change: Callback) -> None:
         self._root = root
+        self._ids = _ids_by_root.setdefault(root, _WidgetIds())
         self._on_change = on_change
         self._watched: set[w.Widget] = set()
         self._descriptions: dict[w.Widget, Node] = {}  # of the watched widgets that have not changed
@@ -69,7 +79,9 @@ class Mirror:
         found = {}
         widgets = [self._root]
         layouts = set()
+        inherited_scopes: dict[w.Widget, object] = {}
         for widget in widgets:
+            scope = getattr(widget, "click_scope", inherited_scopes.get(widget))
             if is_hidden(widget):
                 node = _HIDDEN_NODE
             else:
@@ -78,48 +90,48 @@ class Mirror:
                 if style := self._describe(widget.layout, describe_layout):
                     node = node | {"style": style}
                 if node["kind"] == "box":
-                    node = node | {"children": [_get_id(child) for child in widget.children]}
+                    node = node | {"children": [self._ids.get(child) for child in widget.children]}
                     widgets += widget.children
-            found[_get_id(widget)] = _Shown(widget, node)
+                    inherited_scopes |= dict.fromkeys(widget.children, scope)
+            found[self._ids.get(widget)] = _Shown(widget, node, scope)
         self._watch_only({*widgets, *layouts})
         return found
 
-    def _changes_meaning(self, old: Node, new: Node) -> bool:
-        """Whether input for the `old` node would do something else in the `new` one.
+    def _changes_meaning(self, old: _Shown, new: _Shown) -> bool:
+        """Whether input for the widget in its `old` state would do something else in the `new` one.
 
         A button that the page's own input has relabelled still takes a quick second click, as it does in a notebook.
         """
-        fields = ("kind", "options_labels", "max", *(() if self._has_new_input else ("description",)))
-        return any(old.get(field) != new.get(field) for field in fields)
+        names = ("kind", "options_labels", "max", *(() if self._has_new_input else ("description",)))
+        return old.click_scope is not new.click_scope or any(old.node.get(name) != new.node.get(name) for name in names)
 
     def update(self) -> Node:
         """Returns the `nodes` that have changed since the last update, and the ids of those that are `gone`."""
         now = self._walk()
         self._serial += 1
         nodes = {}
-        for id, (_, node) in now.items():
-            old = self._sent[id].node if id in self._sent else {}
-            if node != old:
-                nodes[id] = node
-                if self._changes_meaning(old, node):
-                    self._drawn_since[id] = self._serial
+        for id, shown in now.items():
+            old = self._sent.get(id)
+            if old is None or old.node != shown.node:
+                nodes[id] = shown.node
+            if old is None or (old != shown and self._changes_meaning(old, shown)):
+                self._drawn_since[id] = self._serial
         gone = sorted(self._sent.keys() - now.keys())
         for id in gone:
             del self._drawn_since[id]
         self._sent = now
         self._has_new_input = False
-        return {"serial": self._serial, "root": _get_id(self._root), "nodes": nodes, "gone": gone}
+        return {"serial": self._serial, "root": self._ids.get(self._root), "nodes": nodes, "gone": gone}
 
     def enter(self, id: int, value: object, seen: int) -> None:
         """Applies the user's input to a widget, unless it is no longer what the page showed after the update `seen`."""
-        widget, node = self._walk().get(id, (None, _HIDDEN_NODE))
-        is_known = id in self._sent and self._drawn_since[id] <= seen
-        if not is_known or node is _HIDDEN_NODE or node.get("disabled"):
+        now = self._walk().get(id)
+        if now is None or id not in self._sent or self._drawn_since[id] > seen:
             return
-        if self._changes_meaning(self._sent[id].node, node):
+        if now.node is _HIDDEN_NODE or now.node.get("disabled") or self._changes_meaning(self._sent[id], now):
             return
         try:
-            action = find_action(widget, node, value)
+            action = find_action(now.widget, now.node, value)
         except ValueError as failure:
             raise MalformedRequestError(str(failure)) from None
         self._has_new_input = True

@@ -1,7 +1,8 @@
 """Loads `static/panel.js`, the only script that panels use.
 
 The script keeps keys and focus in the panel, scrolls responses into view, and detects a long press and a lost kernel.
-It also fits a table to the window, serves screen readers, and reports the pointer on a graph or the editor's map.
+It also fits a table to the window, serves screen readers, signals a player's turn, reports the pointer on a graph or
+the editor's map, and shows HTML that a notebook must not store.
 """
 
 from __future__ import annotations
@@ -26,7 +27,7 @@ def _is_point(point: object) -> bool:
 class BrowserScript(w.DOMWidget):  # type: ignore[misc]
     """Runs the script through anywidget's front end. Its Python package is not imported, as it loads compiled code."""
 
-    job = Unicode("panel").tag(sync=True)  # or "pointer", to report clicks and drags on a graph or the editor's map
+    job = Unicode("panel").tag(sync=True)  # or "pointer", for a graph or the editor's map, or "unsaved_html"
     _model_name = Unicode("AnyModel").tag(sync=True)
     _model_module = Unicode("anywidget").tag(sync=True)
     _model_module_version = Unicode(_ANYWIDGET_VERSION).tag(sync=True)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from asyncio import AbstractEventLoop
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Literal
 from weakref import WeakSet
 
 from ...match import Match
+from ...room import Room, RoomSetup
 from ...workspace import Workspace
 
 
@@ -16,6 +20,9 @@ class Context:
     `viewer` is the seat that is called "you" where a game is shown. A table takes it from its client. `matches` are
     those that this person's panels have started, so that a second page can show the same one. A panel that is
     not `in_notebook` can be shown only through `ui.remote`.
+
+    `open_room` is what *Invite* calls, where that is offered. A panel that shows a room has a `room_role`, which limits
+    what its errors may tell, and runs its long work on the room's `loop`.
     """
 
     lang: str
@@ -23,3 +30,6 @@ class Context:
     viewer: int | None = None
     in_notebook: bool = True
     matches: WeakSet[Match] = field(default_factory=WeakSet, compare=False, repr=False)
+    open_room: Callable[[RoomSetup, Workspace], Room] | None = field(default=None, compare=False, repr=False)
+    room_role: Literal["host", "guest"] | None = None
+    loop: AbstractEventLoop | None = field(default=None, compare=False, repr=False)

@@ -36,7 +36,8 @@ class Panel:
 
     def __init__(self, context: Context, name: str) -> None:
         self.tools = PanelTools(context, name)
-        cell_lifecycle.record_created(self.tools)
+        if context.in_notebook:
+            cell_lifecycle.record_created(self.tools)
 
     @property
     def widget(self) -> w.Box:

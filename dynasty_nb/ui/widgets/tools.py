@@ -32,7 +32,7 @@ from ...workspace.preferences import PreferenceValues
 from .alerts import Alerts, FailedCheck
 from .browser_script import BrowserScript
 from .context import Context
-from .error_text import format_for_players
+from .error_text import format_for_players, format_unexpected, redact_for_room
 
 DEBOUNCE_SECONDS = 0.5  # the longest double click, whose second half would land on the next turn's button
 FILE_POLL_SECONDS = 1.0  # between checks for files that another kernel or program has changed
@@ -111,6 +111,12 @@ def request_focus(field: w.DOMWidget) -> None:
     field._dom_classes = (*classes, f"{_FOCUS_PREFIX}{next(_focus_requests)}")  # panel.js acts on each new number
 
 
+def expire_pending_clicks(*widgets: w.DOMWidget) -> None:
+    """Makes `ui.remote` ignore clicks inside these widgets from a page that has not yet drawn their next update."""
+    for widget in widgets:
+        widget.click_scope = object()
+
+
 def _close_recursively(widget: w.Widget) -> None:
     """Closes a widget with its children, layout and style, which `close` alone leaves open."""
     for part in (*getattr(widget, "children", ()), getattr(widget, "layout", None), getattr(widget, "style", None)):
@@ -151,7 +157,7 @@ class PanelTools:
     def __init__(self, context: Context, name: str) -> None:
         self.context = context
         self.workspace = context.workspace
-        self.background = JobRunner(self.run_guarded)
+        self.background = JobRunner(self.run_guarded, context.loop)
         self.closed = False
         self.parent: PanelTools | None = None  # of the panel that this one is inside
         self.is_shown = True  # False while its tab is not the open one, or its page is not connected
@@ -317,14 +323,12 @@ class PanelTools:
                 if rule_warnings and not self.closed:
                     self.show_alert(format_error(rule_warnings[0], self.lang))
             except DynastyError as failure:
-                self._alerts.report_failure(format_for_players(failure, self.workspace, self.lang), failure.source)
+                message = format_for_players(redact_for_room(failure, self.context), self.workspace, self.lang)
+                self._alerts.report_failure(message, failure.source)
                 _start_polling()
             except Exception as failure:
                 logger.error("A panel's callback failed", exc_info=failure)
-                key = "unexpected" if self.context.in_notebook else "unexpected_in_app"
-                if self.workspace.site:
-                    key = "unexpected_on_site"
-                self.show_alert(self.say(key, reason=f"{type(failure).__name__}: {failure}"))
+                self.show_alert(format_unexpected(failure, self.context))
 
     def show_alert(self, message: str) -> None:
         """Shows a message at the top of the panel until the next click. An empty one removes it."""

@@ -12,6 +12,7 @@ from ....engine import DynastyError, Game
 from ....engine.rules import SETTINGS
 from ....match import Match
 from ....match.level_advice import find_current_level
+from ....room import RoomSetup
 from ....text.rulebook import describe_setting
 from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, Context, Panel, RulesSource, set_visible
@@ -32,11 +33,13 @@ class NewGameForm(Panel):
         on_start: Callable[[Match], object],
         on_resume: Callable[[SavedGame], object],
         on_language: Callable[[str], object] | None,
+        on_invite: Callable[[RoomSetup], object],
     ) -> None:
         super().__init__(context, "setup")
         tools = self.tools
         self._model = model
         self._on_start = on_start
+        self._on_invite = on_invite
         self._is_agreement_readable = True
         self._saved_games = SavedGamesList(tools, model.saved_games, on_resume)
         if not model.seats:
@@ -57,6 +60,8 @@ class NewGameForm(Panel):
             tools.row(self._summary, self._reset_button, self._settings_button),
         ]
         start = [tools.button("start", self._start, "dy-primary", once=True)]
+        if context.open_room:
+            start.append(tools.button("invite", self._invite, once=True))
         if on_language:
             languages = tools.make(
                 w.Dropdown, options=LANGUAGE_NAMES, value=context.lang, tooltip=tools.say("language")
@@ -131,7 +136,20 @@ class NewGameForm(Panel):
     def _make_game(self) -> Game:
         return Game(self._seats.names, self._rules_form.rules, self._edition_chooser.edition)
 
-    def _start(self) -> None:
+    def _read_game(self) -> Game:
         if self._is_agreement_readable:  # otherwise the user has been told, and starts under what the form shows
             self._reload_agreement()
-        self._on_start(Match(self.tools.keep_checking(self._make_game), self._seats.bots))
+        return self.tools.keep_checking(self._make_game)
+
+    def _start(self) -> None:
+        self._on_start(Match(self._read_game(), self._seats.bots))
+
+    def _invite(self) -> None:
+        """The first person is the host. If there is no other, the bots' seats are left for the guests."""
+        game = self._read_game()
+        bots = self._seats.bots
+        host_seat = bots.index(None) if None in bots else None
+        if bots.count(None) <= 1:
+            bots = [None] * len(bots)
+        labels = [seat.name.strip() if seat.kind == "person" else "" for seat in self._model.seats]
+        self._on_invite(RoomSetup(bots, labels, host_seat, game.rules, game.edition, self.tools.lang))

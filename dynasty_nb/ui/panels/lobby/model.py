@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ...widgets.model import EditionChoice, RulesFormModel
+from ..room.model import RoomModel
 from ..table.model import MatchModel
 from ..table.saved_games import SavedGamesModel
 
@@ -19,7 +20,7 @@ class SeatModel:
 
 @dataclass
 class LobbyModel:
-    """The form's entries, and the `game` that replaces the form. `suggest`, `auto` and `pace` apply to each game."""
+    """The form's entries, and the `game` or `room` that replaces it. `suggest`, `auto` and `pace` apply to a game."""
 
     edition: EditionChoice
     suggest: bool = False
@@ -29,3 +30,4 @@ class LobbyModel:
     rules: RulesFormModel = field(default_factory=RulesFormModel)
     saved_games: SavedGamesModel = field(default_factory=SavedGamesModel)
     game: MatchModel | None = None
+    room: RoomModel | None = None

@@ -10,9 +10,12 @@ from ....engine import Edition, Game
 from ....match import Match
 from ....render.html import Html
 from ....render.html_repr import edition_html
+from ....room import RoomSetup
 from ....text.narrator import display_names, learner_seat
 from ....workspace.autosaves import SavedGame
 from ...widgets import Context, Panel, PanelSlot
+from ..room.model import RoomModel
+from ..room.panel import RoomPanel
 from ..table.match_panel import MatchPanel, resume_match
 from ..table.model import MatchModel
 from ..table.saved_games import SavedGamesModel
@@ -21,7 +24,7 @@ from .model import LobbyModel, SeatModel
 
 
 class LobbyPanel(Panel):
-    """Shows the new-game form, and then the table of the game that it starts."""
+    """Shows the new-game form, and then the table of the game that it starts, or the room that it opens."""
 
     def __init__(self, context: Context, model: LobbyModel, offers_language: bool = True) -> None:
         """Unless it `offers_language`, the form has no control for that, as in the app, which has its own."""
@@ -30,20 +33,36 @@ class LobbyPanel(Panel):
         self._on_language = self._change_language if offers_language else None
         self._slot = PanelSlot(self.tools)
         self.tools.body.children = [self._slot.container]
-        self._show(model.game)
+        if model.room and not model.room.room.is_closed:
+            self._show_room(model.room)
+        else:
+            self._show(model.game)
 
     @property
     def game(self) -> Game | None:
         """The game on the table; None while the form is shown."""
+        if self._model.room:
+            return self._model.room.room.game
         return self._model.game.match.game if self._model.game else None
 
     def _show(self, game: MatchModel | None) -> None:
         context = self.tools.context
         if game is None:
-            self._slot.put(NewGameForm(context, self._model, self._start, self.resume, self._on_language))
+            self._slot.put(NewGameForm(context, self._model, self._start, self.resume, self._on_language, self._invite))
         else:
             self._slot.put(MatchPanel(context, game, on_new_game=partial(self._show, None), on_start=self.start_match))
         self._model.game = game
+        self._model.room = None
+
+    def _invite(self, setup: RoomSetup) -> None:
+        context = self.tools.context
+        assert context.open_room is not None
+        room = context.open_room(setup, context.workspace)
+        self._show_room(RoomModel(room, room.seating.host))
+
+    def _show_room(self, model: RoomModel) -> None:
+        self._slot.put(RoomPanel(self.tools.context, model, on_closed=partial(self._show, None)))
+        self._model.room = model
 
     def _change_language(self, lang: str) -> None:
         self.tools.context = replace(self.tools.context, lang=lang)

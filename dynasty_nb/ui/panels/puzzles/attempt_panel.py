@@ -17,8 +17,9 @@ from ....teach.puzzles.puzzle import Puzzle, find_legal_move
 from ....teach.puzzles.themes import THEMES
 from ....text import say
 from ....text.narrator import Narrator
+from ....workspace.preferences import DEFAULT_PACE
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, set_visible
-from ...widgets.board.board import DEFAULT_PACE, BoardWidget, read_preferred_pace
+from ...widgets.board.board import BoardWidget, read_preferred_pace
 from ...widgets.board.menu import BoardMenu
 from ...widgets.tools import set_flags
 from .model import Attempt

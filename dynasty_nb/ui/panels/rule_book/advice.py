@@ -15,7 +15,9 @@ def advice_html(advice: Advice, context: Context) -> Html:
     """The app and the website have no strategy notebook, so there it links to the puzzles and says how to get it."""
     lang = context.lang
     site = context.workspace.site
-    if site:
+    if context.room_role:
+        place, links = "in_app", []
+    elif site:
         place, links = "on_site", ["to_puzzles", "to_install"]
     elif context.in_notebook:
         place, links = "in_notebook", []

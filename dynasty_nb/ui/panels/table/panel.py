@@ -21,6 +21,7 @@ from ....text import format_error
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, SubpageSlot, set_visible
 from ...widgets.board.board import BoardWidget
 from ...widgets.board.history_graph import HistoryGraph
+from ...widgets.error_text import redact_for_room
 from ...widgets.tools import set_flags
 from ..rule_book.model import RuleBookModel
 from ..rule_book.panel import RuleBookPanel
@@ -72,9 +73,9 @@ class TablePanel(Panel):
         self._action_buttons = ButtonGroup(tools, "dy-next-steps")
         self._handover_button = ButtonGroup(tools, "dy-column")
         self._undo_button = tools.button("undo", client.request_undo, once=True)
+        set_visible(self._undo_button, client.seats)
         self._hint_button = tools.button("hint", self._toggle_hints)
         put_away = tools.button("put_away", self._toggle_hints, "dy-quiet")
-        board.set_pace(client.pace)
         board.toolbar.children = [
             *([tools.button("back", on_back, "dy-primary", once=True)] if on_back else []),
             *(self._undo_button, self._hint_button, tools.button("rules", self._open_rule_book)),
@@ -131,6 +132,7 @@ class TablePanel(Panel):
         active = client.may_move
         self._shown_turn = client.turn
         suggested = self._suggested_move(view) if active else None
+        self._board.set_pace(client.pace)
         seconds = self._board.show(view, active, suggested, shows_backs=bool(client.seats))
         reading_seconds = self._first_game_notes.show(view if self._model.is_guided and not view.over else None)
         if reading_seconds:
@@ -140,12 +142,13 @@ class TablePanel(Panel):
         reason = client.save_failure and format_error(client.save_failure, tools.lang)
         self._save_warning.value = tools.say("unsaved", reason=reason) if reason else ""
         if client.problem:
-            tools.show_alert(format_error(client.problem, tools.lang))
+            tools.show_alert(format_error(redact_for_room(client.problem, tools.context), tools.lang))
         elif self._shows_problem:  # it may have been solved at another screen
             tools.show_alert("")
         self._shows_problem = client.problem is not None
         self._undo_button.disabled = not client.can_undo
         self._hint_button.disabled = not active
+        set_visible(self._hint_button, client.allows_hints)
         self._show_ending(view, renderer)
         self._show_action_buttons(view, renderer)
         status = self._status_html(view, renderer)
@@ -161,9 +164,7 @@ class TablePanel(Panel):
         self._ledger.value = ledger_html(view, renderer) if view.over else ""
         if view.over:
             if self._graph is None:
-                self._graph = HistoryGraph(
-                    self.tools, self._model.graph, self._on_replay or bool, GRAPH_HEIGHT, once=True
-                )
+                self._graph = HistoryGraph(self.tools, self._model.graph, self._on_replay, GRAPH_HEIGHT, once=True)
                 board.graph_area.children = [self._graph.graph, self._graph.turning_points]
             self._graph.show(view, self._client.move_count, self._client.compute_history(), renderer.narrator)
         elif self._graph:
@@ -223,7 +224,7 @@ class TablePanel(Panel):
 
         if self._hints.value:
             self._hide_hints()
-        elif not self._client.refresh() and self._client.may_move:
+        elif not self._client.refresh() and self._client.may_move and self._client.allows_hints:
             self._menu.close()
             view = self._client.view
             self._show_hints(self.tools.say("working"))

@@ -95,8 +95,8 @@ class _MistakeCard:
 class ReviewWidget:
     """A `button` that finds a finished game's worst mistakes, and the `results`. The owner places both.
 
-    Each mistake has a button, labelled with the message `action_key`, that calls `on_mistake`. If it `is_own_game`,
-    the mistakes join the user's puzzles.
+    With `on_mistake`, each mistake has a button that calls it, labelled with the message `action_key`. If it
+    `is_own_game`, the mistakes join the user's puzzles. It reviews these `seats`, by default all the people's.
     """
 
     def __init__(
@@ -104,13 +104,15 @@ class ReviewWidget:
         tools: PanelTools,
         model: ReviewModel,
         match: Match,
-        on_mistake: Callable[[Mistake], object],
-        action_key: str,
+        on_mistake: Callable[[Mistake], object] | None = None,
+        action_key: str = "",
         is_own_game: bool = True,
+        seats: Sequence[int] | None = None,
     ) -> None:
         self._tools = tools
         self._model = model
         self._match = match
+        self._seats = match.people if seats is None else seats
         self._on_mistake_click = on_mistake
         self._action_key = action_key
         self._is_own_game = is_own_game
@@ -131,7 +133,7 @@ class ReviewWidget:
         self._show_note("")
         self._start_button.show([])
         self._show_cards([])
-        is_offered = self._match.game.over and self._match.people
+        is_offered = self._match.game.over and self._seats
         set_visible(self.button, is_offered)
         if not is_offered:
             model.is_requested = False
@@ -157,7 +159,7 @@ class ReviewWidget:
     def _start(self) -> None:
         self._model.is_requested = True
         self._start_button.show([])
-        self._run(self._match.compute_mistakes(), self._on_mistakes_found)
+        self._run(self._match.compute_mistakes(self._seats), self._on_mistakes_found)
 
     def _on_mistakes_found(self, found: Found) -> None:
         """Called once for a review, and not when its results are only drawn again."""
@@ -208,9 +210,11 @@ class ReviewWidget:
                 better=narrator.format_move(mistake.better, target_kind(view)),
                 change=_describe_change(mistake, renderer.lang),
             )
-            action = partial(self._on_mistake_click, mistake)
-            button = ButtonSpec(say(self._action_key), action, "dy-mistake dy-primary", summary)
-            cards.append((_mistake_html(view, mistake, seat, reason, renderer), button))
+            buttons = []
+            if self._on_mistake_click:
+                action = partial(self._on_mistake_click, mistake)
+                buttons.append(ButtonSpec(say(self._action_key), action, "dy-mistake dy-primary", summary))
+            cards.append((_mistake_html(view, mistake, seat, reason, renderer), buttons))
         caveat = None if is_calibrated(game.public_view()) else tag("div", say("coach.review_estimate"))
         key = self._model.puzzles_note
         title = tag("b", say("history.review_title"), class_="dy-review-title")
@@ -220,12 +224,12 @@ class ReviewWidget:
         note = say("history.found", count=len(found)) if found else say("coach.no_mistakes")
         self._show_note(tag("span", note, data_news="review"))
 
-    def _show_cards(self, shown: Sequence[tuple[Html, ButtonSpec]]) -> None:
+    def _show_cards(self, shown: Sequence[tuple[Html, list[ButtonSpec]]]) -> None:
         self._cards += [_MistakeCard(self._tools) for _ in shown[len(self._cards) :]]
         self._card_grid.children = tuple(card.widget for card in self._cards)
         for at, card in enumerate(self._cards):
             # A card that is not shown is erased, as its hand is secret again after an undo.
             card.content.value = shown[at][0] if at < len(shown) else ""
-            card.button.show([shown[at][1]] if at < len(shown) else [])
+            card.button.show(shown[at][1] if at < len(shown) else [])
             set_visible(card.widget, at < len(shown))
         set_visible(self.results, shown)

@@ -178,7 +178,7 @@ export class Renderer {
     return this.#handled >= this.#requests;
   }
 
-  // Sends one of the requests in app_page.py.
+  // Sends one of the requests in page.py and app_page.py.
   request(fields) {
     const text = JSON.stringify({ ...fields, number: this.#requests + 1, seen: this.#seen }, toValidUnicode);
     if (!this.fits(new Blob([text]).size)) return;
@@ -195,6 +195,11 @@ export class Renderer {
   // Call it before the first update of a new connection. The elements stay, with their focus and what was typed.
   reconnect() {
     this.#isNewConnection = true;
+  }
+
+  // Call it before the first update of another panel, whose ids mean other widgets.
+  clear() {
+    for (const id of [...this.#views.keys()]) this.#remove(id);
   }
 
   // Draws an update from the app.

@@ -18,6 +18,7 @@ from ....render.scenes import sort_hand
 from ....render.svg import render_svg
 from ....render.timeline_and_battles import draw_battles, draw_timeline
 from ....text.narrator import Narrator
+from ....workspace.preferences import DEFAULT_PACE
 from ..buttons import ButtonSpec, ReusableButton
 from ..tools import ASSET, HIDDEN, PanelTools, add_classes, batch_updates, is_hidden, set_flags, set_visible
 from .announcements import announcements_html
@@ -28,7 +29,6 @@ from .summaries import brief_timeline_html, purses_html
 from .tooltips import tooltip_html
 from .trick_area import trick_area_html
 
-DEFAULT_PACE = 0.6
 BEATS_PER_PACE = 2
 TIMELINE_STEPS_IN_TOOLTIP = 3
 

@@ -17,7 +17,7 @@ from ....text.narrator import Narrator
 from ..browser_script import BrowserScript
 from ..buttons import ButtonGroup, ButtonSpec
 from ..model import GraphModel
-from ..tools import ASSET, PanelTools
+from ..tools import ASSET, PanelTools, set_flags
 
 WIDTH = 420
 
@@ -26,12 +26,18 @@ class HistoryGraph:
     """The owner places the `graph` and the `turning_points`. A click on either gives `on_moment` a number of moves."""
 
     def __init__(
-        self, tools: PanelTools, model: GraphModel, on_moment: Callable[[int], object], height: int, once: bool = False
+        self,
+        tools: PanelTools,
+        model: GraphModel,
+        on_moment: Callable[[int], object] | None,
+        height: int,
+        once: bool = False,
     ) -> None:
-        """`once` guards it against the second half of a double click."""
+        """`once` guards it against the second half of a double click. With no `on_moment` it is only to be read."""
         self._tools = tools
         self._model = model
-        self._on_moment = on_moment
+        self._on_moment = on_moment or bool
+        self._opens_moments = on_moment is not None
         self._height = height
         self._chart: HistoryChart | None = None
         self._job: Job[GameHistory] | None = None
@@ -44,6 +50,8 @@ class HistoryGraph:
         self._buttons = ButtonGroup(tools, "dy-turning-points", once=once)
         self._note = tools.html("", "dy-graph-note")
         self.turning_points = tools.box([self._buttons.widget, self._note], "dy-column")
+        for widget in (self.graph, self.turning_points):
+            set_flags(widget, read_only=on_moment is None)
 
     def show(self, view: View, move_count: int, computation: Computation[GameHistory], narrator: Narrator) -> None:
         """Draws the coins at once. The rest comes from the `computation`, unless the model has it for this game."""
@@ -79,7 +87,7 @@ class HistoryGraph:
             specs.append(ButtonSpec(f"{number}. {title}\n{text}", partial(self._on_moment, point.moves), classes, None))
         self._buttons.show(specs)
         key = "not_over" if not view.over else "how_to_open" if specs else "no_turning_points"
-        self._note.value = self._tools.say(f"history.{key}") if history.chances else ""
+        self._note.value = self._tools.say(f"history.{key}") if history.chances and self._opens_moments else ""
         if self._marked_move is not None:
             self.mark(self._marked_move)
 

@@ -15,7 +15,7 @@ from ....render.html import tag
 from ....render.html_fragments import HtmlRenderer
 from ....teach import previews
 from ..buttons import ButtonGroup
-from ..tools import PanelTools, set_flags
+from ..tools import PanelTools, expire_pending_clicks, set_flags
 from . import bidding, target_picker
 from .hand import HandWidget
 from .map_widget import MapWidget
@@ -61,6 +61,7 @@ class MovePicker:
         """Offers the moves of the view's seat if `active`. Otherwise removes the prompt, highlights and buttons."""
         self._turn = _TurnState(view, renderer, suggested, previews.known_options(view), targets={}) if active else None
         if turn := self._turn:
+            expire_pending_clicks(self.map.widget, self.hand.widget, self.choices)
             describe = previews.preview_target if self._shows_outcomes else previews.name_target
             for option in turn.options if view.phase in ("start", "target") else ():
                 turn.targets[option.move] = describe(view, option, renderer.narrator)

@@ -1,6 +1,6 @@
 // What ipywidgets cannot do: keep keys and focus inside the panel, scroll responses into view, measure the room for a
-// table, place tips, speak to a screen reader, detect a long press and a lost kernel, and report the pointer on a
-// graph or the editor's map.
+// table, place tips, speak to a screen reader, detect a long press and a lost kernel, signal a player's turn, report the
+// pointer on a graph or the editor's map, and show HTML that a notebook must not store.
 // This script contains no game rules and no messages.
 
 const LONG_PRESS_MS = 450;
@@ -28,6 +28,9 @@ const NOTEBOOK_MARGIN_PX = 16;
 const MIN_DRAG_PX = 6;
 const RENDER_DELAY_MS = 300;
 const RESPONSE_MS = 2000;
+const CHIME_HERTZ = 880;
+const CHIME_SECONDS = 0.4;
+const VIBRATION_MS = 200;
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 
 const isUsable = (element) => element.isConnected && !element.disabled && element.getClientRects().length > 0;
@@ -360,6 +363,56 @@ function watchKernel(panel, manager, signal) {
   });
 }
 
+let audio = null; // it outlives the panel, which a reconnection replaces
+
+function chime() {
+  const tone = new OscillatorNode(audio, { frequency: CHIME_HERTZ });
+  const volume = new GainNode(audio);
+  volume.gain.setValueAtTime(0.3, audio.currentTime).exponentialRampToValueAtTime(0.001, audio.currentTime + CHIME_SECONDS);
+  tone.connect(volume).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + CHIME_SECONDS);
+}
+
+// In a room, puts `data-title` before the page's title, and gives the `data-signal` when that appears or is chosen.
+// It does not wait for a frame, as a hidden tab draws none.
+function signalTurn(panel, signal) {
+  let shown = {};
+  const show = (now) => {
+    if (shown.title && document.title.startsWith(shown.title)) document.title = document.title.slice(shown.title.length);
+    if (now.title) document.title = now.title + document.title;
+    const isChosen = shown.signal && now.signal !== shown.signal;
+    if (isChosen || (now.title && !shown.title)) {
+      if (now.signal === "sound" && audio?.state === "running") chime();
+      if (now.signal === "vibration") navigator.vibrate?.(VIBRATION_MS);
+    }
+    shown = now;
+  };
+  const check = () => {
+    const now = { ...panel.querySelector("[data-signal]")?.dataset };
+    if (now.signal !== shown.signal || now.title !== shown.title || !document.title.startsWith(now.title ?? "")) show(now);
+  };
+  // A browser lets a page start its sound only during a click.
+  panel.addEventListener("click", ({ target }) => {
+    if (shown.signal === "sound" || target.closest(".dy-signals")) (audio ??= new AudioContext()).resume();
+  }, { signal, capture: true });
+  const watcher = new MutationObserver(check);
+  watcher.observe(panel, { subtree: true, childList: true });
+  signal.addEventListener("abort", () => {
+    watcher.disconnect();
+    show({});
+  });
+  check();
+}
+
+// A notebook may store its widgets' state, but never their messages. So this HTML comes as a message, when asked for.
+function showUnsavedHtml(element, model) {
+  const show = (html) => (element.innerHTML = html); // escaped by render/html.py
+  model.on("msg:custom", show);
+  model.send({});
+  return () => model.off("msg:custom", show);
+}
+
 // A replay does not go on in a browser tab that nobody sees. Its board comes back into view when a button under it
 // picks a moment.
 function followReplay(panel, signal) {
@@ -412,6 +465,7 @@ function reportPointer(map, model, signal) {
 
 export default {
   render({ model, el }) {
+    if (model.get("job") === "unsaved_html") return showUnsavedHtml(el, model);
     const controller = new AbortController();
     const attach = () => {
       if (controller.signal.aborted) return;
@@ -429,6 +483,7 @@ export default {
       fitTable(panel, controller.signal);
       closeOverlays(panel, controller.signal);
       followReplay(panel, controller.signal);
+      signalTurn(panel, controller.signal);
       exposeStates(panel, controller.signal);
       announceNews(panel, controller.signal);
       keepTipsClear(panel, controller.signal);

@@ -1,0 +1,102 @@
+"""What needs the consent of everyone at the table, an undo and a rematch, and what everyone must be told."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..engine import error
+from ..match import Match
+from .people import Person
+from .seating import Seating
+
+MAX_ANNOUNCEMENTS = 3
+
+
+class Announcement(NamedTuple):
+    """A line for everyone, which is shown up to the match's turn `until`. `key` is that of a message in room.toml."""
+
+    key: str
+    names: dict[str, str]
+    until: int
+
+
+@dataclass(eq=False)
+class UndoRequest:
+    """A `person` wants to take back the move with this index, and those in `agreed` have said yes."""
+
+    person: Person
+    move: int
+    agreed: set[Person] = field(default_factory=set)
+
+
+class Consent:
+    """The open requests of one game. Only its `Room` changes it."""
+
+    def __init__(self, match: Match, seating: Seating) -> None:
+        self.undo_request: UndoRequest | None = None
+        self.wants_rematch: set[Person] = set()
+        self._match = match
+        self._seating = seating
+        self._refused_moves: set[int] = set()
+        self._announcements: deque[Announcement] = deque(maxlen=MAX_ANNOUNCEMENTS)
+
+    @property
+    def announcements(self) -> list[Announcement]:
+        """Those of about the last trick."""
+        return [each for each in self._announcements if self._match.turn <= each.until]
+
+    def announce(self, key: str, **names: str) -> None:
+        """Tells everyone in the room."""
+        self._announcements.append(Announcement(key, names, self._match.turn + len(self._seating.seats)))
+
+    def find_last_move(self, person: Person) -> int | None:
+        """The index of the move that this person could ask to take back. None once the game is over."""
+        seat = self._seating.find_seat(person)
+        return None if seat is None or self._match.game.over else self._match.find_last_move([seat])
+
+    def request_undo(self, person: Person) -> None:
+        """Opens a request. The same move cannot be asked for twice."""
+        if (move := self.find_last_move(person)) is None:
+            raise error("nothing_to_undo")
+        if move in self._refused_moves:
+            raise error("undo_refused")
+        if self.undo_request and self.undo_request.person is not person:
+            raise error("undo_pending")
+        self.undo_request = self.undo_request or UndoRequest(person, move, {person})
+
+    def answer_undo(self, person: Person, request: UndoRequest, agrees: bool) -> None:
+        """One refusal ends the request. A refusal by the person who has asked only withdraws it."""
+        if request is not self.undo_request or person not in self._seating.players:
+            return
+        if agrees:
+            request.agreed.add(person)
+            return
+        self.undo_request = None
+        if person is not request.person:
+            self._refused_moves.add(request.move)
+            self.announce("undo_declined", name=person.name)
+
+    def drop_outdated_request(self) -> None:
+        """A request lapses when its person moves again or loses the seat, or the game ends."""
+        if self.undo_request and self.find_last_move(self.undo_request.person) != self.undo_request.move:
+            self.undo_request = None
+
+    def undo_if_agreed(self) -> None:
+        """Takes the move back, and all later ones, once everyone who has a seat has agreed."""
+        self.drop_outdated_request()
+        request = self.undo_request
+        if request and request.agreed.issuperset(self._seating.players):
+            seat = self._seating.find_seat(request.person)
+            assert seat is not None
+            self.undo_request = None
+            self._refused_moves = set()
+            self._match.undo([seat])
+            self.announce("undone", name=request.person.name)
+
+    @property
+    def is_rematch_agreed(self) -> bool:
+        """Whether the game is over, and everyone who has a seat wants another."""
+        players = self._seating.players
+        return self._match.game.over and bool(players) and self.wants_rematch.issuperset(players)

@@ -1,0 +1,82 @@
+"""One room's server, and the thread that all of them run in."""
+
+from __future__ import annotations
+
+import asyncio
+import socket
+import threading
+from collections.abc import Sequence
+from functools import cache
+
+from ...room import Room, RoomSetup, RoomStore
+from ...workspace import Workspace
+from ..network import list_origins
+from ..serving import MAX_BODY_BYTES
+from .connections import Connections
+from .handlers import make_room_application
+from .limits import LimitedServer
+
+IDLE_CONNECTION_SECONDS = 15
+STOP_SECONDS = 10
+
+
+@cache
+def _rooms_loop() -> asyncio.AbstractEventLoop:
+    loop = asyncio.SelectorEventLoop()  # Windows' usual kind of loop would make Tornado start another thread
+    threading.Thread(target=loop.run_forever, name="dynasty-rooms", daemon=True).start()
+    return loop
+
+
+class RoomServer:
+    """Serves a `room` on these sockets until it is closed or suspended. `address` is what they were bound to."""
+
+    def __init__(
+        self,
+        setup: RoomSetup,
+        workspace: Workspace,
+        sockets: Sequence[socket.socket],
+        address: str,
+        public_url: str | None,
+    ) -> None:
+        self.address = address
+        self.public_url = public_url
+        self._bound: tuple[str, int] = sockets[0].getsockname()[:2]
+        self._loop = _rooms_loop()
+        self._closing = asyncio.Event()
+        self.room = Room(setup, RoomStore(workspace, self._bound[1]), self._list_origins, self._loop)
+        self.room.subscribe(self._on_room_change)
+        self._serving = asyncio.run_coroutine_threadsafe(self._serve(sockets, workspace), self._loop)
+
+    @property
+    def local_origin(self) -> str:
+        """For a browser on this computer."""
+        return list_origins(*self._bound)[0]
+
+    def _list_origins(self) -> list[str]:
+        if self.public_url:
+            return [self.public_url]
+        local, *others = list_origins(*self._bound)
+        return others or [local]
+
+    def _on_room_change(self) -> None:
+        if self.room.is_closed:
+            self._loop.call_soon_threadsafe(self._closing.set)
+
+    async def _serve(self, sockets: Sequence[socket.socket], workspace: Workspace) -> None:
+        connections = Connections(self.room, workspace)
+        server = LimitedServer(
+            make_room_application(connections, self.public_url),
+            xheaders=self.public_url is not None,
+            max_body_size=MAX_BODY_BYTES,
+            idle_connection_timeout=IDLE_CONNECTION_SECONDS,
+            body_timeout=IDLE_CONNECTION_SECONDS,
+        )
+        server.add_sockets(sockets)
+        await self._closing.wait()
+        server.stop()
+        connections.close()
+        await server.close_all_connections()
+
+    def wait_until_stopped(self) -> None:
+        """Call it once the room is closed or suspended, and not from a panel's callback, which holds the lock."""
+        self._serving.result(STOP_SECONDS)

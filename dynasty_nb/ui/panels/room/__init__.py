@@ -1,0 +1,1 @@
+"""A room, as its host or one of its guests sees it."""

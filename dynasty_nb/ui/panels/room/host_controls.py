@@ -1,0 +1,81 @@
+"""What only the host can do to the room as a whole."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import ipywidgets as w
+
+from ....match.jobs import Callback
+from ....render.html import join, tag
+from ....text import format_error
+from ....text.variant_changes import BUILT_IN_EDITIONS, built_in_length
+from ...widgets import ButtonGroup, ButtonSpec, PanelTools
+from ..common import choice_buttons
+from .model import RoomModel
+
+
+class HostControls:
+    """The length of the game, the lock and the hints, and the buttons that end the game and close the room."""
+
+    def __init__(self, tools: PanelTools, model: RoomModel) -> None:
+        self._tools = tools
+        self._room = model.room
+        self._confirming: tuple[str, Callback] | None = None  # a question's key, and what a yes does
+        self._problems = tools.html("", "dy-warning")
+        self._lengths = ButtonGroup(tools, "dy-lengths", once=False)
+        self._lock = self._make_checkbox("lock")
+        self._hints = self._make_checkbox("allow_hints")
+        self._question = tools.html("", "dy-warning")
+        self._buttons = ButtonGroup(tools, "dy-row")
+        parts = [self._problems, self._lengths.widget, self._lock, self._hints, self._question, self._buttons.widget]
+        self.widget = tools.box([tools.heading("room.host_controls"), *parts], "dy-column")
+
+    def _make_checkbox(self, key: str) -> w.Checkbox:
+        box = self._tools.make(w.Checkbox, description=self._tools.say(f"room.{key}"), indent=False)
+        return self._tools.on_value_change(box, self._on_option_change, f"dy-{key}")
+
+    def _on_option_change(self) -> None:
+        self._room.set_options(self._lock.value, self._hints.value)
+
+    def refresh(self) -> None:
+        """Draws the room as it is now."""
+        tools = self._tools
+        room = self._room
+        problems = [format_error(room.problem, tools.lang)] if room.problem and room.match is None else []
+        if room.save_failure:
+            problems.append(tools.say("room.unsaved", reason=room.save_failure))
+        self._problems.value = join(tag("div", line) for line in problems)
+        length = built_in_length(room.edition) if room.match is None else None
+        labels = {each: tools.say(f"length_{each}") for each in BUILT_IN_EDITIONS} if length else {}
+        self._lengths.show(choice_buttons(labels, room.choose_length, "length", length))
+        with tools.muted():
+            self._lock.value = room.is_locked
+            self._hints.value = room.allows_hints
+        self._show_buttons()
+
+    def _show_buttons(self) -> None:
+        say = self._tools.say
+        room = self._room
+        self._question.value = tag("div", say(f"room.{self._confirming[0]}"), role="alert") if self._confirming else ""
+        if self._confirming:
+            yes = ButtonSpec(say("room.yes"), self._confirm, "dy-confirm-yes")
+            self._buttons.show([yes, ButtonSpec(say("room.no"), partial(self._ask, None), "dy-confirm-no dy-primary")])
+            return
+        buttons = []
+        if room.match:
+            ask = partial(self._ask, ("end_question", room.end_game))
+            buttons.append(ButtonSpec(say("new_game"), room.end_game if room.match.game.over else ask, "dy-end-game"))
+        buttons.append(
+            ButtonSpec(say("room.close"), partial(self._ask, ("close_question", room.close)), "dy-close-room")
+        )
+        self._buttons.show(buttons)
+
+    def _ask(self, question: tuple[str, Callback] | None) -> None:
+        self._confirming = question
+        self._show_buttons()
+
+    def _confirm(self) -> None:
+        if question := self._confirming:
+            self._ask(None)
+            question[1]()

@@ -1,0 +1,114 @@
+"""The room's panel: the choice of seats, and then the table."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from ....match.jobs import Callback
+from ....render.html import Html, tag
+from ...widgets import Context, Panel, PanelSlot, set_visible
+from .details import RoomDetails
+from .model import RoomModel
+from .table import RoomTable
+
+
+class RoomPanel(Panel):
+    """One person's view of a room. Only the host's has the host's controls. Closing it leaves the room open."""
+
+    def __init__(
+        self,
+        context: Context,
+        model: RoomModel,
+        is_own_page: bool = False,
+        is_big_screen: bool = False,
+        on_closed: Callback | None = None,
+    ) -> None:
+        """On its own page it offers a choice of language. A big screen shows no hand, and has no controls."""
+        context = replace(context, room_role="host" if model.is_host else "guest", loop=model.room.loop, open_room=None)
+        super().__init__(context, "room")
+        tools = self.tools
+        self.is_big_screen = is_big_screen
+        self._model = model
+        self._is_own_page = is_own_page
+        self._on_closed = on_closed
+        self._is_replaced = False
+        self._farewell = tools.html("", "dy-farewell")
+        self._table = PanelSlot(tools)
+        self._details = PanelSlot(tools)
+        tools.body.children = [self._farewell, self._table.container, self._details.container]
+        if is_own_page:
+            self.disconnected_message = "room.lost"
+        elif model.is_host:  # the server counts the pages that are its own
+            model.room.count_page(model.person, 1)
+            tools.on_close.append(partial(model.room.count_page, model.person, -1))
+        tools.on_close.append(model.room.subscribe(lambda: tools.run_guarded(self._refresh)))
+        tools.run_guarded(self._refresh)
+
+    def show_replaced(self) -> None:
+        """Says that this person has too many pages, and that this one has been disconnected."""
+        self._is_replaced = True
+        self.tools.run_guarded(self._refresh)
+
+    def _farewell_html(self) -> Html:
+        """Why nothing of the room is shown, if that is so."""
+        say = self.tools.say
+        model = self._model
+        if model.room.is_closed:
+            return tag("p", say("room.closed" if model.room.is_ended else "room.stopped"), role="status")
+        if self._is_replaced:
+            return tag("p", say("room.replaced"), " ", tag("a", say("room.continue_here"), href="."), role="status")
+        if not model.person.token:
+            return tag("p", say("room.needs_cookies"), role="status")
+        if model.person.is_removed:
+            return tag("p", say("room.removed"), role="status")
+        if model.room.is_locked and not model.is_inside:
+            return tag("p", say("room.is_locked"), role="status")
+        return Html()
+
+    def _follow_language(self) -> None:
+        tools = self.tools
+        if self._is_own_page and tools.lang != self._model.person.lang:
+            tools.context = replace(tools.context, lang=self._model.person.lang)
+            tools.make_standalone(self.disconnected_message)
+            self._table.clear()
+            self._details.clear()
+
+    def _show_details(self, is_open: bool) -> None:
+        self._model.shows_details = is_open
+        self._refresh()
+
+    def _refresh(self) -> None:
+        model = self._model
+        if model.room.is_closed and self._on_closed:
+            self._on_closed()
+            return
+        self._follow_language()
+        context = self.tools.context
+        self._farewell.value = self._farewell_html()
+        is_playing = model.room.match is not None and model.is_inside and not self._farewell.value
+        table = self._table.panel
+        if not is_playing:
+            self._table.clear()
+            model.shows_details = False
+        elif isinstance(table, RoomTable) and table.is_current:
+            table.tools.run_guarded(table.refresh)
+        else:
+            open_details = partial(self._show_details, True)
+            self._table.put(RoomTable(context, model, self.is_big_screen, open_details), debounce=False)
+        details = self._details.panel
+        if self._farewell.value or (is_playing and not model.shows_details):
+            self._details.clear()
+        elif isinstance(details, RoomDetails):
+            details.tools.run_guarded(details.refresh)
+        else:
+            go_back = partial(self._show_details, False)
+            self._details.put(
+                RoomDetails(context, model, self._is_own_page, self.is_big_screen, go_back), debounce=False
+            )
+        if isinstance(table := self._table.panel, RoomTable):
+            set_visible(table.main_area, not model.shows_details)
+
+    def static_html(self) -> Html:
+        """It has no link, so that a saved notebook lets nobody in."""
+        return tag("p", self.tools.say("room.not_stored"))
