@@ -226,7 +226,7 @@ class Room(Observable):
                 raise error("seat_taken")
             name = clean_name(name) or person.name or ("" if seat is None else clean_name(seating.seats[seat].label))
             if not name:
-                raise error("name_needed")
+                raise error("guest_name_needed")
             if is_new:
                 seating.admit(person)
             person.name = name

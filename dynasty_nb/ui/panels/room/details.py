@@ -48,19 +48,15 @@ class RoomDetails(Panel):
         self._controls = HostControls(tools, model) if model.is_host and not is_big_screen else None
         title = tools.html(tag("h1", tools.say("app_title")), "dy-room-title")
         top = tools.box([self._back_button, title, self._language_button.widget], "dy-room-top")
-        people = [self._name_row, self._seats.widget, self._status, self._main_buttons.widget, self._signals]
-        rules = [tools.heading("rules"), self._rules]
+        parts = [self._status, self._name_row, self._seats.widget, self._main_buttons.widget, self._signals]
+        parts += [tools.heading("rules"), self._rules]
+        if self._controls:
+            parts.append(self._controls.widget)
+        content = tools.box(parts, "dy-column")
         if self._invitation:
-            invitation = tools.box([self._invitation.widget], "dy-column")
-            settings = tools.box([*rules, *([self._controls.widget] if self._controls else [])], "dy-column")
-            tools.body.children = [
-                top,
-                tools.box([invitation, tools.box(people, "dy-column"), settings], "dy-halves", "dy-blocks"),
-            ]
-        else:
-            tools.body.children = [top, *people, *rules]
-            tools.root.add_class("dy-narrow")
-        set_flags(tools.root, big_screen=is_big_screen)
+            content = tools.box([self._invitation.widget, content], "dy-halves")
+        tools.body.children = [top, content]
+        set_flags(tools.root, big_screen=is_big_screen, narrow=self._invitation is None)
         if is_own_page and not is_big_screen:
             others = {name: lang for name, lang in LANGUAGE_NAMES.items() if lang != tools.lang}
             self._language_button.show(

@@ -10,12 +10,11 @@ from ..table.model import ReviewModel, TableModel
 
 @dataclass
 class RoomModel:
-    """What the `person` has typed and opened. It is kept while their page reconnects."""
+    """What the `person` has typed and found. It is kept while their page reconnects."""
 
     room: Room
     person: Person
     typed_name: str = ""
-    shows_details: bool = False  # the people and the settings, in place of the table
     origin: str | None = None  # the address that the host has chosen for the link
     table: TableModel = field(default_factory=TableModel)
     review: ReviewModel = field(default_factory=ReviewModel)

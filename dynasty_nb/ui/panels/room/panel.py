@@ -33,6 +33,7 @@ class RoomPanel(Panel):
         self._is_own_page = is_own_page
         self._on_closed = on_closed
         self._is_replaced = False
+        self._shows_details = False  # the people and the settings, in place of the table
         self._farewell = tools.html("", "dy-farewell")
         self._table = PanelSlot(tools)
         self._details = PanelSlot(tools)
@@ -75,7 +76,7 @@ class RoomPanel(Panel):
             self._details.clear()
 
     def _show_details(self, is_open: bool) -> None:
-        self._model.shows_details = is_open
+        self._shows_details = is_open
         self._refresh()
 
     def _refresh(self) -> None:
@@ -90,14 +91,14 @@ class RoomPanel(Panel):
         table = self._table.panel
         if not is_playing:
             self._table.clear()
-            model.shows_details = False
+            self._shows_details = False
         elif isinstance(table, RoomTable) and table.is_current:
             table.tools.run_guarded(table.refresh)
         else:
             open_details = partial(self._show_details, True)
             self._table.put(RoomTable(context, model, self.is_big_screen, open_details), debounce=False)
         details = self._details.panel
-        if self._farewell.value or (is_playing and not model.shows_details):
+        if self._farewell.value or (is_playing and not self._shows_details):
             self._details.clear()
         elif isinstance(details, RoomDetails):
             details.tools.run_guarded(details.refresh)
@@ -107,7 +108,7 @@ class RoomPanel(Panel):
                 RoomDetails(context, model, self._is_own_page, self.is_big_screen, go_back), debounce=False
             )
         if isinstance(table := self._table.panel, RoomTable):
-            set_visible(table.main_area, not model.shows_details)
+            set_visible(table.main_area, not self._shows_details)
 
     def static_html(self) -> Html:
         """It has no link, so that a saved notebook lets nobody in."""

@@ -46,10 +46,27 @@ def seat_html(room: Room, at: int, viewer: Person, lang: str) -> Html:
     return join(seat_sign_html(at), tag("span", tag("b", name), holder, " ", _state_html(state, lang)))
 
 
+def _summary_html(room: Room, lang: str) -> Html:
+    """For a phone, whose table already names the players and marks the turn: only who is missing."""
+    seats = room.seating.seats
+    played = {person.played_seat for person in room.seating.people}
+    missing = {
+        "offline": [at for at, seat in enumerate(seats) if _state(seat) in ("offline", "free")],
+        "bot": [at for at, seat in enumerate(seats) if _state(seat) == "bot" and at in played],
+    }
+    texts = {
+        state: say(f"room.{state}_players", lang, names=[name_seat(room, at, lang) for at in found])
+        for state, found in missing.items()
+        if found
+    } or {"online": say("room.all_online", lang)}
+    parts = (tag("small", text, class_=f"dy-presence dy-is-{state}") for state, text in texts.items())
+    return tag("span", join(parts, separator=" "), class_="dy-presence-summary")
+
+
 def presence_line_html(room: Room, lang: str) -> Html:
     """The seats in one line, with the one whose turn it is marked, and the number of those who are watching."""
     assert room.match is not None
-    chips = []
+    chips = [_summary_html(room, lang)]
     for at, seat in enumerate(room.seating.seats):
         name = tag("span", name_seat(room, at, lang))
         classes = css_classes("dy-seat-chip", to_move=at == room.match.game.to_move)
