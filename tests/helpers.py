@@ -131,6 +131,12 @@ def example_rules():
     return runpy.run_path(str(EXAMPLE_RULES), run_name="__main__")["EXAMPLES"]
 
 
+def tiny_edition(steps=1):
+    """The default edition, but the game ends at this many Time cards."""
+    data = Edition.default().to_data()
+    return Edition.from_data(data | {"timeline": [*data["timeline"][:steps], data["timeline"][-1]]})
+
+
 def odd_box(cities=7, goods=2, colours=("purple", "чёрный")):
     """Nothing like ours: names in one language, no coordinates, no battles, and effects entered without code."""
     names = [f"Град {number}" for number in range(cities)]

@@ -84,6 +84,15 @@ def grading(**arguments):
 
 
 grading.__signature__ = inspect.signature(grade)
+
+
+def hosting(**arguments):
+    """A name would be looked up on the network, so none is tried as an address."""
+    if not isinstance(arguments.get("address"), str):
+        d.host(**arguments).close()
+
+
+hosting.__signature__ = inspect.signature(d.host)
 HANDS = [["red 1 time"], ["red 2 city"]]
 # For each public function, how to get it, and arguments with which it works.
 CALLS = {
@@ -101,6 +110,7 @@ CALLS = {
     "sweep": (lambda: d.sweep, QUICK | {"number": "gift", "values": [0]}),
     "tournament": (lambda: d.tournament, QUICK | {"entrants": ["random", "random"]}),
     "playtests": (lambda: d.playtests, {"games": [following()]}),
+    "host": (lambda: hosting, {}),
     "make": (lambda: bots.make, {"name": "strong", "simulations": 5}),
     "hints": (lambda: bots.hints, {"view": following().view(1)}),
     "win_chances": (lambda: bots.win_chances, {"view": following().view(1)}),

@@ -62,7 +62,7 @@ def test_options_may_stand_before_the_command_and_their_values_are_not_taken_for
     options = parse_options(["--port", "9000", "--dir", "kit", "--no-browser", "--theme=dark", "app", "--address=::1"])
     assert (options.command, options.port, options.dir, options.no_browser) == ("app", 9000, Path("kit"), True)
     assert (options.theme, options.address) == ("dark", "::1")
-    assert (parse_options(["app"]).address, parse_options(["app"]).theme) == ("127.0.0.1", "system")
+    assert (parse_options(["app"]).address, parse_options(["app"]).theme) == (None, "system")
     options = parse_options(["--edition", "app", "check", "--lang", "en", "kit"])
     assert (options.command, options.edition, options.file) == ("check", Path("app"), Path("kit"))
     options = parse_options(["--dir", "app", "--ServerApp.ip=::1", "--debug"])

@@ -98,7 +98,7 @@ def test_a_site_refuses_an_import_that_a_browser_lacks(line):
 
 
 def test_a_site_runs_the_file_that_it_was_built_with_and_not_the_visitors(tmp_path, monkeypatch):
-    monkeypatch.setattr(site_app, "stub_lab_functions", bool)
+    monkeypatch.setattr(site_app, "stub_desktop_functions", bool)
     Path("Наши.PY").write_text(LIGHT, encoding="utf-16")
     club = read_club(Path("Наши.PY"), None)
     site = website.Website("https://club.test/", tmp_path, club.files, None, "dynasty.whl")

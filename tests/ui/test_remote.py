@@ -188,9 +188,11 @@ def test_a_page_cannot_press_a_hidden_button_or_another_pages():
     ours, theirs = Page(route="play/first"), Page(route="home")
     hidden = [id for id, node in ours.nodes.items() if HIDDEN in node["dom_classes"]]
     before = dict(ours.nodes)
-    for id in [*hidden, theirs.id("place-rules"), -1, 10**30]:
+    for id in [*hidden, max(ours.nodes) + 1, -1, 10**30]:
         ours.send(ours.request(kind="input", id=id, value=None))
-    assert len(hidden) > 5 and ours.nodes == before and theirs.app.route == "home"
+    assert len(hidden) > 5 and ours.nodes == before
+    ours.send(ours.request(kind="input", id=theirs.id("place-rules"), value=None))  # each page counts its own ids
+    assert theirs.app.route == "home"
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from dynasty_nb.files.website import Website
 from dynasty_nb.match.jobs import jobs_paused
 from dynasty_nb.website.build.club import _DESKTOP_PACKAGES
 from dynasty_nb.website.runtime.app import PageLink
-from dynasty_nb.website.runtime.kernel import LAB_FUNCTIONS
+from dynasty_nb.website.runtime.kernel import LAB_FUNCTIONS, stub_desktop_functions
 from dynasty_nb.website.runtime.notebook_sync import NotebookSync
 from dynasty_nb.website.runtime.storage_sync import StorageSync
 from dynasty_nb.workspace.progress import Progress
@@ -167,9 +167,14 @@ def test_jupyterlites_files_are_copied_when_needed_and_new_ones_are_stored_once_
     assert stored["new/b.ipynb"]["content"] == {"cells": [1]} and stored["d"]["last_modified"] == when
 
 
-def test_the_kernel_stubs_every_function_of_the_lab():
+def test_the_kernel_stubs_every_function_that_needs_a_computer(monkeypatch):
     on_desktop = {name for name, module in dynasty_nb._LAZY.items() if module.partition(".")[0] in _DESKTOP_PACKAGES}
-    assert set(LAB_FUNCTIONS) == on_desktop
+    for name in on_desktop:
+        monkeypatch.setattr(dynasty_nb, name, None)
+    stub_desktop_functions()
+    assert {*LAB_FUNCTIONS, "host"} == on_desktop and all(getattr(dynasty_nb, name) for name in on_desktop)
+    with pytest.raises(dynasty_nb.DynastyError, match="cannot host a room"):
+        dynasty_nb.host(3)
 
 
 def test_a_click_waits_for_other_tabs_changes_and_its_effect_is_shown_only_once_it_is_stored(tab, storage):

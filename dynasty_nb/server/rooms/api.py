@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+import segno
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from ...bots.factory import BotLike
-from ...engine import Edition, Game, PathLike, Rules, error
+from ...engine import Edition, Game, PathLike, Rules
 from ...engine.errors import check_int, check_type
 from ...room import Room, RoomSetup
+from ...room.store import MAX_PORT
 from ...text import language, say
 from ...ui.panels.room.model import RoomModel
 from ...ui.panels.room.panel import RoomPanel
 from ...ui.widgets import Context
 from ...workspace import Workspace
-
-if TYPE_CHECKING:
-    from .server import RoomServer
+from .hosting import open_server
+from .server import RoomServer
 
 
 def _current_cell_run() -> int | None:
@@ -65,8 +65,6 @@ class HostedRoom:
 
 def format_invitation(room: Room, lang: str) -> str:
     """The QR code and the links, for a terminal."""
-    import segno
-
     first, *others = map(room.guest_link, room.list_origins())
     code = io.StringIO()
     segno.make_qr(first).terminal(code, compact=True, border=2)
@@ -100,13 +98,9 @@ def host(
     >>> room.close()
     """
     context = Context(language(lang), Workspace.current())
-    if context.workspace.site:
-        raise error("room_not_on_site")
-    from .hosting import open_server  # the website lacks what it imports
-
     if address is not None:
         check_type(address, "address", str, '"192.168.1.5"')
-    port = None if port is None else check_int(port, "port", 0, 65535)
+    port = None if port is None else check_int(port, "port", 0, MAX_PORT)
     setup = RoomSetup.from_arguments(players, rules, edition, context.lang)
     server = open_server(setup, context.workspace, address, port, public_url, _current_cell_run())
     hosted = HostedRoom(server, context)

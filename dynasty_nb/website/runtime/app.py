@@ -18,7 +18,7 @@ from ...ui.panels.referee.app_score_sheet import app_score_sheet
 from ...ui.remote import AppPage, MalformedRequestError
 from ...ui.widgets import Context
 from ...workspace import Workspace
-from .kernel import stub_lab_functions
+from .kernel import stub_desktop_functions
 from .notebook_sync import NotebookSync
 from .startup import start_site
 from .storage_sync import Exchange, StorageSync
@@ -36,7 +36,7 @@ def load_variant(site: Website) -> Variant | None:
     """Runs the variant that the site was built with. The visitor's copy of the file is never run."""
     if VARIANT_FILE not in site.bundled_files:
         return None
-    stub_lab_functions()  # for `from dynasty_nb import *`
+    stub_desktop_functions()  # for `from dynasty_nb import *`
     return Variant(VARIANT_FILE, run_variant(site.bundled_files[VARIANT_FILE].decode(), VARIANT_FILE))
 
 

@@ -31,10 +31,14 @@ def _raise_lab_unavailable(*_: object, **__: object) -> NoReturn:
     raise ModuleNotFoundError(say("site.no_lab"), name="pandas")
 
 
-def stub_lab_functions() -> None:
-    """Makes the lab's functions raise when called. Raising on import would fail the line's other names too."""
+def _refuse_to_host(*_: object, **__: object) -> NoReturn:
+    raise error("room_not_on_site")
+
+
+def stub_desktop_functions() -> None:
+    """Makes `host` and the lab's functions raise when called. Raising on import would fail the line's other names."""
     package = sys.modules[__name__.partition(".")[0]]
-    vars(package).update(dict.fromkeys(LAB_FUNCTIONS, _raise_lab_unavailable))
+    vars(package).update(dict.fromkeys(LAB_FUNCTIONS, _raise_lab_unavailable), host=_refuse_to_host)
 
 
 def _disable_input() -> None:
@@ -86,5 +90,5 @@ async def prepare(description: str, exchange: Exchange, on_storage_status: Calla
     type(shell).parent_header = property(lambda shell: getattr(shell.kernel, "_parent_header", {}))  # as ipykernel's
     shell.events.register("pre_run_cell", lambda _: _restore_working_folder(site))
     shell.events.register("pre_run_cell", lambda _: _disable_input())
-    stub_lab_functions()
+    stub_desktop_functions()
     install_exception_handler(shell, site, PiplitePyPIDisabled)
