@@ -72,7 +72,7 @@ class Room(Observable):
 
     def _create(self) -> None:
         self.secret = base64.b32encode(secrets.token_bytes(SECRET_BYTES)).decode().lower()
-        self.seating = Seating([Person(new_token(), self.setup.lang, say("room.host", self.setup.lang))])
+        self.seating = Seating([Person(new_token(), self.setup.lang, say("ui.host", self.setup.lang))])
         self.is_locked = False
         self.allows_hints = False
         self._players: list[str] = []  # of the setup from which the seats were laid out

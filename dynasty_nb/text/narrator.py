@@ -22,7 +22,7 @@ DIE_FACES = " ⚀⚁⚂⚃⚄⚅"
 _DEFAULT_SYMBOLS = {"red": "♥", "blue": "♠", "green": "♣", "yellow": "★"}
 _OTHER_SYMBOLS = "☾☂♞♜☘✈♫⚓"
 _DEFAULT_NAME_KEYS = (
-    "learner", "bot_random", "bot_novice", "bot_casual", "bot_steady", "bot_strong",
+    "learner", "host", "bot_random", "bot_novice", "bot_casual", "bot_steady", "bot_strong",
     "bot_never_raise", "bot_rush_time", "bot_only_moscow", "bot_only_yarlyk",
 )  # fmt: skip
 

@@ -43,9 +43,11 @@ def wait_for_text(page, text):
 
 def sit(page, name, seat):
     field = page.wait_for_selector(".dy-own-name input")
-    (getattr(field, "send_keys", None) or field.type)(name)
+    if name:
+        (getattr(field, "send_keys", None) or field.type)(name)
     page.click(f".dy-sit-{seat}")
     page.wait_for_selector(".dy-stand")
+    page.wait_for_timeout(QUIET_MS)
 
 
 def find_mover(pages):
@@ -58,7 +60,10 @@ def find_mover(pages):
             return movers or (all(is_shown(page, ".dy-victor") for page in pages) and [None])
         return None
 
-    return until(look, 90)[0]
+    try:
+        return until(look, 90)[0]
+    except AssertionError:
+        pytest.fail(str([(page.evaluate(MOVES), page.evaluate("() => document.title")) for page in pages]))
 
 
 def play(pages, moves=10_000):
@@ -189,7 +194,7 @@ def test_three_browsers_play_a_whole_game_from_a_cell_with_its_own_rule(start, o
     screen = start("--lang=en", height=900)
     lab = screen.page
     tiny_edition(4).save(folder / "box.toml")
-    screen.run(folder, CELL.format(port=port), "'long'", "'result'")
+    screen.run(tmp_path, CELL.format(port=port), "'long'", "'result'")
     link = lab.inner_text(".dy-room-link")
     with webkit.webkit_page(tmp_path / "webkit", 390, 664) as anna, relaying(port) as relay:
         olga = open_page(through(relay, link), locale="ru", **PHONE)
@@ -270,9 +275,8 @@ def running_nginx(folder, port, room_port):
     location = re.search(r"(?s)```nginx\n(.*?)```", manual)[1].replace("8930", str(room_port))
     places = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     server = f"listen 127.0.0.1:{port} ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem; {location}"
-    (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {places} server {{ {server} }} access_log off; }}"
-    )
+    http = f"http {{ {places} server {{ {server} }} access_log off; }}"
+    (folder / "nginx.conf").write_text(f"daemon off; master_process off; pid nginx.pid; events {{}} {http}")
     with subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
         try:
             until(lambda: (folder / "nginx.pid").exists() or process.poll() is not None)

@@ -7,7 +7,7 @@ from functools import partial
 
 from ....match.jobs import Callback
 from ....render.html import Html, tag
-from ...widgets import Context, Panel, PanelSlot, set_visible
+from ...widgets import ASSET, Context, Panel, PanelSlot, set_visible
 from .details import RoomDetails
 from .model import RoomModel
 from .table import RoomTable
@@ -37,7 +37,9 @@ class RoomPanel(Panel):
         self._farewell = tools.html("", "dy-farewell")
         self._table = PanelSlot(tools)
         self._details = PanelSlot(tools)
-        tools.body.children = [self._farewell, self._table.container, self._details.container]
+        self._signal = tools.html("", ASSET)  # for panel.js, which changes the tab's title and gives the signal
+        self._heading = tools.html("", "dy-spoken")
+        tools.body.children = [self._signal, self._heading, self._farewell, self._table.container, self._details.container]
         if is_own_page:
             self.disconnected_message = "room.lost"
         elif model.is_host:  # the server counts the pages that are its own
@@ -107,8 +109,13 @@ class RoomPanel(Panel):
             self._details.put(
                 RoomDetails(context, model, self._is_own_page, self.is_big_screen, go_back), debounce=False
             )
+        needs_heading = self._is_own_page and self._details.panel is None
+        self._heading.value = tag("h1", self.tools.say("app_title")) if needs_heading else ""
+        title = None
         if isinstance(table := self._table.panel, RoomTable):
             set_visible(table.main_area, not self._shows_details)
+            title = f"{self.tools.say('room.your_turn')} · " if table.is_own_turn else None
+        self._signal.value = tag("span", data_signal=model.person.signal, data_title=title)
 
     def static_html(self) -> Html:
         """It has no link, so that a saved notebook lets nobody in."""

@@ -21,6 +21,11 @@ def _state_html(state: str, lang: str) -> Html:
     return tag("small", say(f"room.{state}", lang), class_=f"dy-presence dy-is-{state}")
 
 
+def name_person(person: Person, lang: str) -> str:
+    """Their name; for a host who has given none, "Host" in this language."""
+    return display_names([person.name], lang)[0]
+
+
 def person_html(person: Person, viewer: Person, lang: str) -> Html:
     """A person's name, and whether they are connected."""
     state = "removed_guest" if person.is_removed else "online" if person.pages else "offline"
@@ -34,16 +39,17 @@ def name_seat(room: Room, at: int, lang: str) -> str:
         return display_names(room.match.game.names, lang)[at]
     if seat.is_free:
         return seat.label or say("room.seat", lang, number=at + 1)
-    return seat.person.name if seat.person else describe_bot(seat.bot, lang)
+    return name_person(seat.person, lang) if seat.person else describe_bot(seat.bot, lang)
 
 
 def seat_html(room: Room, at: int, viewer: Person, lang: str) -> Html:
     """A seat's sign and name, and who holds it."""
     seat = room.seating.seats[at]
     name = name_seat(room, at, lang)
-    holder = f" ({seat.person.name})" if seat.person and not name.startswith(seat.person.name) else ""
+    holder = name_person(seat.person, lang) if seat.person else name
+    aside = "" if name.startswith(holder) else f" ({holder})"
     state = "you" if seat.person is viewer else _state(seat)
-    return join(seat_sign_html(at), tag("span", tag("b", name), holder, " ", _state_html(state, lang)))
+    return join(seat_sign_html(at), tag("span", tag("b", name), aside, " ", _state_html(state, lang)))
 
 
 def _summary_html(room: Room, lang: str) -> Html:

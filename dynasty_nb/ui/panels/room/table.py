@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 from ....match.jobs import Callback
 from ....match.seats import substitute_bot_warnings
 from ....render.html import Html, join, tag
-from ....room import RoomClient
+from ....room import Person, RoomClient
 from ....text import format_error
 from ....text.narrator import display_names
 from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, Context, Panel, PanelSlot, set_visible
@@ -15,13 +16,13 @@ from ..table.model import ReviewModel, TableModel
 from ..table.panel import TablePanel
 from ..table.review import ReviewWidget
 from .model import RoomModel
-from .presence import name_seat, presence_line_html
+from .presence import name_person, name_seat, presence_line_html
 
 
 class RoomTable(Panel):
     """It is made for one seat in one game, and must be replaced once it is no longer `is_current`.
 
-    Hiding the `main_area` leaves the requests and the signal of the person's turn.
+    Hiding the `main_area` leaves the news and the requests.
     """
 
     def __init__(self, context: Context, model: RoomModel, is_big_screen: bool, on_details: Callback) -> None:
@@ -39,8 +40,8 @@ class RoomTable(Panel):
             model.table = TableModel()
             model.review = ReviewModel()
         self._client = RoomClient(room, model.person, is_public=is_big_screen)
+        self._seats = self._client.seats
         tools.on_close.append(self._client.close)
-        self._signal = tools.html("", "dy-spoken")
         self._presence = tools.html("", "dy-presence-line")
         details_button = tools.button("room_details", on_details, "dy-quiet")
         set_visible(details_button, not is_big_screen)
@@ -60,7 +61,7 @@ class RoomTable(Panel):
         self.main_area = tools.box(
             [tools.box([self._presence, details_button], "dy-room-bar"), slot.container], "dy-column"
         )
-        tools.body.children = [self._signal, self._news, self._request_bar, self.main_area]
+        tools.body.children = [self._news, self._request_bar, self.main_area]
         self.refresh()
 
     def _make_key(self) -> tuple[object, ...]:
@@ -68,13 +69,14 @@ class RoomTable(Panel):
         return (match, match and match.game.rules, None if self._is_big_screen else self._model.seat)
 
     @property
-    def _seats(self) -> tuple[int, ...]:
-        return self._client.seats
-
-    @property
     def is_current(self) -> bool:
         """Whether the room still has this game and these rules, and the person this seat."""
         return self._make_key() == self._key
+
+    @property
+    def is_own_turn(self) -> bool:
+        """Whether the game is waiting for this person."""
+        return self._client.may_move
 
     def refresh(self) -> None:
         """Draws all but the table, which follows the match by itself."""
@@ -83,8 +85,6 @@ class RoomTable(Panel):
         if self._was_over != self._match.game.over:
             self._was_over = self._match.game.over
             self._review.refresh()
-        title = tools.say("room.your_turn") + " · " if self._client.may_move else None
-        self._signal.value = tag("span", data_signal=model.person.signal, data_title=title)
         self._presence.value = presence_line_html(model.room, tools.lang)
         self._news.value = join(tag("div", line, data_news="room") for line in self._list_news())
         self._show_undo_request()
@@ -94,20 +94,28 @@ class RoomTable(Panel):
         tools = self.tools
         model = self._model
         room = model.room
-        lines = [tools.say(f"room.{each.key}", **each.names) for each in self._consent.announcements]
+        lines = []
+        for key, names, _ in self._consent.announcements:
+            translated = {field: display_names([name], tools.lang)[0] for field, name in names.items()}
+            lines.append(tools.say(f"room.{key}", **translated))
         if (to_move := self._match.game.to_move) is not None:
             seat = room.seating.seats[to_move]
             if seat.is_free or (seat.person and not seat.person.pages and seat.person is not model.person):
                 key = "room.waiting_for_free" if seat.is_free else "room.waiting_for_offline"
                 lines.append(tools.say(key, name=name_seat(room, to_move, tools.lang)))
         if model.is_host and not self._is_big_screen:
-            names = display_names(self._match.game.names, tools.lang)
-            lines += substitute_bot_warnings(self._match.seats, self._match.absent, names, tools.lang)
+            players = display_names(self._match.game.names, tools.lang)
+            lines += substitute_bot_warnings(self._match.seats, self._match.absent, players, tools.lang)
             if room.problem:
                 lines.append(format_error(room.problem, tools.lang))
             if room.has_pending_setup:
                 lines.append(tools.say("room.pending_setup"))
         return lines
+
+    def _name_players(self, is_wanted: Callable[[Person], bool]) -> list[str]:
+        return [
+            name_person(person, self.tools.lang) for person in self._model.room.seating.players if is_wanted(person)
+        ]
 
     def _show_undo_request(self) -> None:
         say = self.tools.say
@@ -117,16 +125,17 @@ class RoomTable(Panel):
         buttons = []
         if request:
             answer = partial(model.room.answer_undo, model.person, request)
-            awaited = [person.name for person in model.room.seating.players if person not in request.agreed]
+            awaited = self._name_players(lambda person: person not in request.agreed)
+            asker = name_person(request.person, self.tools.lang)
             if self._seats and model.person not in request.agreed:
-                words = say("room.undo_question", name=request.person.name)
+                words = say("room.undo_question", name=asker)
                 buttons.append(ButtonSpec(say("room.undo_yes"), partial(answer, True), "dy-agree dy-primary"))
                 buttons.append(ButtonSpec(say("room.undo_no"), partial(answer, False), "dy-decline"))
             elif self._seats and model.person is request.person:
                 words = say("room.own_undo_awaits", names=awaited)
                 buttons.append(ButtonSpec(say("room.undo_withdraw"), partial(answer, False), "dy-withdraw"))
             else:
-                words = say("room.undo_awaits", name=request.person.name, names=awaited)
+                words = say("room.undo_awaits", name=asker, names=awaited)
             text = tag("div", words, data_news="undo")
         self._request.value = text
         self._answers.show(buttons)
@@ -143,7 +152,7 @@ class RoomTable(Panel):
         if self._match.game.over and model.is_host and not self._is_big_screen:
             buttons.append(ButtonSpec(say("room.change_seats"), room.end_game, "dy-change-seats"))
         self._rematch_buttons.show(buttons)
-        ready = [person.name for person in room.seating.players if person in wanting]
-        awaited = [person.name for person in room.seating.players if person not in wanting]
+        ready = self._name_players(lambda person: person in wanting)
+        awaited = self._name_players(lambda person: person not in wanting)
         note = say("room.rematch_awaits", ready=ready, names=awaited)
         self._rematch_note.value = tag("div", note, data_news="rematch") if ready else ""

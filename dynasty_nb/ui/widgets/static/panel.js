@@ -398,6 +398,7 @@ function signalTurn(panel, signal) {
   }, { signal, capture: true });
   const watcher = new MutationObserver(check);
   watcher.observe(panel, { subtree: true, childList: true });
+  watcher.observe(document.querySelector("title") ?? document.head, { childList: true }); // JupyterLab also sets it
   signal.addEventListener("abort", () => {
     watcher.disconnect();
     show({});
