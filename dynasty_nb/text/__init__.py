@@ -16,7 +16,7 @@ import tomllib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -140,6 +140,15 @@ class _Formatter(string.Formatter):
         return text.replace(".", ",") if self.lang == "ru" and isinstance(value, float) else text
 
 
+_CACHED_TYPES = {str, int, You, Name}  # whose equal values give the same text
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _format_cached(template: str, lang: str, /, **values: object) -> str:
+    """A table says much the same after each move, and a room draws one for each device."""
+    return _Formatter(lang).vformat(template, (), values)
+
+
 def fill_template(pair: Sequence[str], lang: str | None = None, /, **values: object) -> str:
     """Picks the template for `lang` from an `[english, russian]` pair, and fills in the values."""
     lang = language(lang)
@@ -147,6 +156,8 @@ def fill_template(pair: Sequence[str], lang: str | None = None, /, **values: obj
     if "{" not in template and "}" not in template:
         return template
     try:
+        if _CACHED_TYPES.issuperset(map(type, values.values())):
+            return _format_cached(template, lang, **values)
         return _Formatter(lang).vformat(template, (), values)
     except KeyError as missing:
         raise LookupError(f"The message {template!r} has the field {missing}, which was given no value") from None
