@@ -37,15 +37,18 @@ LIMITS = {
 }
 THINKING_SECONDS = (0.5, 1.5)  # quicker than people play
 WARM_UP_RECONNECTIONS = 100
-# It prints the links, and then for each line of its input the number of objects that are alive.
+# It prints the links, and then for each line of its input the number of objects that are alive, or else simulates.
 HOST = """
 import contextlib, gc, json, sys
+import dynasty_nb
 from dynasty_nb import Edition, host
 tables, seats = map(int, sys.argv[1:])
 with contextlib.redirect_stdout(None):
     rooms = [host(seats, edition=Edition.short(), address="127.0.0.1", port=0) for _ in range(tables)]
 print(json.dumps([room.url for room in rooms]), flush=True)
-for _ in sys.stdin:
+for line in sys.stdin:
+    while line.strip() == "simulate":
+        dynasty_nb.simulate(200, jobs=1, progress=False)
     gc.collect()
     print(len(gc.get_objects()), flush=True)
 """
@@ -109,6 +112,16 @@ def measure_six_devices() -> dict[str, float]:
         "move received by six devices, 95th percentile ms": statistics.quantiles(times, n=20)[-1],
         "move received by six devices, moves": len(times),
     }
+
+
+def measure_beside_a_cell(moves: int = 60) -> dict[str, float]:
+    with hosting(1, 6) as (process, (link,)):
+        devices = seat_guests(link, 6)
+        print("simulate", file=process.stdin, flush=True)
+        wait(devices, 3)
+        times = [time_move(devices) for _ in range(moves)]
+        process.kill()
+    return {"the same while the host simulates games, median ms": statistics.median(times)}
 
 
 def measure_in_browser(moves: int = 60) -> dict[str, float]:
@@ -218,7 +231,7 @@ def measure_reconnections(count: int) -> dict[str, float]:
 
 def main(seconds: float, reconnections: int) -> int:
     is_over = False
-    parts = [measure_in_browser, measure_six_devices]
+    parts = [measure_in_browser, measure_six_devices, measure_beside_a_cell]
     parts += [lambda: measure_ten_tables(seconds), lambda: measure_reconnections(reconnections)]
     for measure in parts:
         for row, figure in measure().items():

@@ -182,7 +182,8 @@ def alms(table, winner):
 
 Path("pid").write_text(str(os.getpid()))
 room = host(["You", "Olga", "Anna"], Rules(extras=[alms]), "box.toml", address="127.0.0.1", port={port})"""
-LONG_CELL = 'Path("busy").touch()\nwhile Path("busy").exists():\n    sum(range(100_000))'
+LONG_CELL = 'Path("busy").touch()\nwhile Path("busy").exists():\n    [n * n for n in range(1_000_000)]'
+BLOCKING_CELL = "import ctypes; ctypes.PyDLL(None).sleep(3);  # this call keeps the interpreter's lock"
 
 
 def test_three_browsers_play_a_whole_game_from_a_cell_with_its_own_rule(start, open_page, tmp_path):
@@ -194,7 +195,7 @@ def test_three_browsers_play_a_whole_game_from_a_cell_with_its_own_rule(start, o
     screen = start("--lang=en", height=900)
     lab = screen.page
     tiny_edition(4).save(folder / "box.toml")
-    screen.run(tmp_path, CELL.format(port=port), "'long'", "'result'")
+    screen.run(tmp_path, CELL.format(port=port), "'long'", "'blocking'", "'result'")
     link = lab.inner_text(".dy-room-link")
     with webkit.webkit_page(tmp_path / "webkit", 390, 664) as anna, relaying(port) as relay:
         olga = open_page(through(relay, link), locale="ru", **PHONE)
@@ -214,6 +215,9 @@ def test_three_browsers_play_a_whole_game_from_a_cell_with_its_own_rule(start, o
         until((folder / "busy").exists)
         play([olga, anna], 2)
         (folder / "busy").unlink()
+        screen.run_cell("'blocking'", BLOCKING_CELL)
+        screen.cell("ctypes").get_by_text("is holding up the room").wait_for()
+        assert lab.get_by_text("is holding up the room").count() == 1
         survive_a_reload_and_a_cut(pages, olga, olga, relay)
         before = snapshot(pages)
         psutil.Process(int((folder / "pid").read_text())).kill()

@@ -197,6 +197,7 @@ def test_a_guest_reaches_no_file_of_the_hosts_and_opens_no_widget_in_the_kernel(
 def test_a_notebook_stores_the_link_neither_in_an_output_nor_in_the_widgets_state(monkeypatch, capsys, lang):
     shown = []
     monkeypatch.setattr(api, "get_ipython", lambda: SimpleNamespace(execution_count=1, kernel=None))
+    monkeypatch.setattr(api, "watch_cells", bool)
     monkeypatch.setattr(api, "display", lambda panel: shown.append(panel._repr_mimebundle_()))
     earlier = set(_instances)
     with sent_to_browser() as sent:

@@ -19,6 +19,7 @@ from ...ui.panels.room.model import RoomModel
 from ...ui.panels.room.panel import RoomPanel
 from ...ui.widgets import Context
 from ...workspace import Workspace
+from .cell_watch import watch_cells
 from .hosting import open_server
 from .server import RoomServer
 
@@ -105,6 +106,7 @@ def host(
     server = open_server(setup, context.workspace, address, port, public_url, _current_cell_run())
     hosted = HostedRoom(server, context)
     if hasattr(get_ipython(), "kernel"):
+        watch_cells(get_ipython())
         hosted._ipython_display_()
     else:
         print(format_invitation(server.room, context.lang), flush=True)

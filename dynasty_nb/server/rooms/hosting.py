@@ -18,8 +18,9 @@ _servers: dict[RoomServer, object] = {}  # each with the execution of a cell tha
 
 def list_open_servers() -> list[RoomServer]:
     """This process's, the oldest first."""
-    for server in [each for each in _servers if each.room.is_closed]:
-        del _servers[server]
+    for server in list(_servers):
+        if server.room.is_closed:
+            _servers.pop(server, None)
     return list(_servers)
 
 

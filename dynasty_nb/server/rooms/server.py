@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import socket
+import sys
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -18,10 +19,13 @@ from .limits import LimitedServer
 
 IDLE_CONNECTION_SECONDS = 15
 STOP_SECONDS = 10
+SWITCH_SECONDS = 0.0005  # a move waits this long for a busy cell dozens of times, and Python's usual is ten times more
 
 
 @cache
-def _rooms_loop() -> asyncio.AbstractEventLoop:
+def get_rooms_loop() -> asyncio.AbstractEventLoop:
+    """The event loop of all rooms, whose thread the first call starts."""
+    sys.setswitchinterval(min(sys.getswitchinterval(), SWITCH_SECONDS))
     loop = asyncio.SelectorEventLoop()  # Windows' usual kind of loop would make Tornado start another thread
     threading.Thread(target=loop.run_forever, name="dynasty-rooms", daemon=True).start()
     return loop
@@ -41,7 +45,7 @@ class RoomServer:
         self.address = address
         self.public_url = public_url
         self._bound: tuple[str, int] = sockets[0].getsockname()[:2]
-        self._loop = _rooms_loop()
+        self._loop = get_rooms_loop()
         self._closing = asyncio.Event()
         self.room = Room(setup, RoomStore(workspace, self._bound[1]), self._list_origins, self._loop)
         self.room.subscribe(self._on_room_change)

@@ -39,7 +39,13 @@ class RoomPanel(Panel):
         self._details = PanelSlot(tools)
         self._signal = tools.html("", ASSET)  # for panel.js, which changes the tab's title and gives the signal
         self._heading = tools.html("", "dy-spoken")
-        tools.body.children = [self._signal, self._heading, self._farewell, self._table.container, self._details.container]
+        tools.body.children = [
+            self._signal,
+            self._heading,
+            self._farewell,
+            self._table.container,
+            self._details.container,
+        ]
         if is_own_page:
             self.disconnected_message = "room.lost"
         elif model.is_host:  # the server counts the pages that are its own
