@@ -1,4 +1,4 @@
-"""Rooms on the loopback: a guest's first page, a move's way to six devices, ten tables at once, and 1,000 reconnections.
+"""Rooms on the loopback: a guest's first page, a move to six devices, ten tables at once, and 1,000 reconnections.
 
 Run with the `test` extra installed: python benchmarks/rooms.py [--seconds 300] [--reconnections 1000]
 It exits with 1 if a figure is over its limit.

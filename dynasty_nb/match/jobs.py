@@ -15,6 +15,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
+from weakref import WeakValueDictionary
 
 from ..bots.incremental import Computation, run_to_completion
 
@@ -26,6 +27,8 @@ POLL_SECONDS = 0.01
 WAIT_POLL_SECONDS = 0.05
 # The website sets this while it handles a message from the page, which needs dozens of iterations of the loop.
 jobs_paused = threading.Event()
+# A loop's jobs take turns, so that a click waits for one slice however many of them there are.
+_slice_locks: WeakValueDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakValueDictionary()
 
 
 def running_loop() -> asyncio.AbstractEventLoop | None:
@@ -63,6 +66,27 @@ def run_in_thread(work: Callable[[], ResultT]) -> Computation[ResultT]:
     return future.result()
 
 
+class SharedComputation(Generic[ResultT]):
+    """A computation that several jobs on one loop wait for. Whichever of them is running takes it further."""
+
+    def __init__(self, computation: Computation[ResultT]) -> None:
+        self._computation = computation
+        self._outcome: Future[ResultT] = Future()
+
+    def join(self) -> Computation[ResultT]:
+        """Gives its result. Cancelling this leaves the computation to the others."""
+        while not self._outcome.done():
+            try:
+                pause = next(self._computation)
+            except StopIteration as done:
+                self._outcome.set_result(done.value)
+            except Exception as failure:
+                self._outcome.set_exception(failure)
+            else:
+                yield pause
+        return self._outcome.result()
+
+
 @dataclass(eq=False)
 class Job(Generic[ResultT]):
     """A computation and its callbacks. `on_finish` is called before `on_result`, and also if the computation fails."""
@@ -83,6 +107,20 @@ class Job(Generic[ResultT]):
             finally:
                 self.on_finish()
             self.on_result(result)
+
+
+def _run_slice(job: Job[ResultT], outcome: Future[ResultT]) -> float | None:
+    """Returns the seconds for which the job asks to wait, or None if it has used its whole slice."""
+    slice_ends = time.monotonic() + SLICE_SECONDS
+    pause = POLL_SECONDS if jobs_paused.is_set() else None
+    try:
+        while pause is None and not job.cancelled and time.monotonic() < slice_ends:
+            pause = next(job.computation)
+    except StopIteration as done:
+        outcome.set_result(done.value)
+    except Exception as failure:
+        outcome.set_exception(failure)
+    return 0 if outcome.done() or job.cancelled else pause
 
 
 class JobRunner:
@@ -121,17 +159,13 @@ class JobRunner:
 
     async def _run(self, job: Job[ResultT]) -> None:
         outcome: Future[ResultT] = Future()
+        slice_lock = _slice_locks.setdefault(asyncio.get_running_loop(), asyncio.Lock())
         while not job.cancelled and not outcome.done():
-            slice_ends = time.monotonic() + SLICE_SECONDS
-            pause = POLL_SECONDS if jobs_paused.is_set() else None
-            try:
-                while pause is None and time.monotonic() < slice_ends:
-                    pause = next(job.computation)
-            except StopIteration as done:
-                outcome.set_result(done.value)
-            except Exception as failure:
-                outcome.set_exception(failure)
-            await asyncio.sleep(0 if outcome.done() else pause or SLICE_GAP_SECONDS)
+            async with slice_lock:
+                pause = _run_slice(job, outcome)
+                if pause is None:
+                    await asyncio.sleep(SLICE_GAP_SECONDS)
+            await asyncio.sleep(pause or 0)
         self._guard(partial(job._deliver, outcome.result))
 
     def stop(self) -> None:

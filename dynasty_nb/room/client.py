@@ -89,7 +89,8 @@ class RoomClient(SeatClient):
 
     def compute_history(self) -> Computation[GameHistory]:
         """The history, without the move that a decision is compared with: it may be a card that nobody else saw."""
-        history = yield from super().compute_history()
+        shared = self._room.history
+        history = yield from (shared.join() if shared else super().compute_history())
         points = [
             point if point.decision and point.decision.seat in self.seats else point._replace(alternative=None)
             for point in history.turning_points

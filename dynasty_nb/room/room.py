@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from ..bots.history import GameHistory, compute_history
 from ..engine import DynastyError, Edition, Game, error
 from ..engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ..engine.history.record import make_record, replay_record
 from ..engine.hooks.step_limit import limit_rule_steps
 from ..files.saves import rules_to_data
 from ..match import Match
+from ..match.jobs import SharedComputation
 from ..match.observable import Observable
 from ..match.seats import SeatOccupant
 from ..text import say
@@ -58,7 +60,7 @@ class Room(Observable):
         self.is_ended = False  # closed for good, and not only until the host opens it again
         self._store = store
         self._last_game: Game | None = None
-        self._is_published = False
+        self.history: SharedComputation[GameHistory] | None = None  # once the game is over
         self._written: RoomRecord | None = None
         with self._changing():
             if store.has_expired:
@@ -345,14 +347,14 @@ class Room(Observable):
                 match.pace = pace
         self.match = match
         self.consent = Consent(match, self.seating)
-        self._is_published = False
-        match.subscribe(self._on_match_change)
+        self.history = None
+        match.subscribe(self._on_match_change)  # before any screen, which may then ask for the history
         match.start(self._store.autosaves)
 
     def _on_match_change(self) -> None:
         match = self.match
-        if match and match.game.over and not self._is_published:
-            self._is_published = True
+        if match and match.game.over and self.history is None:
+            self.history = SharedComputation(compute_history(match.game.copy()))
             with self._storing():
                 self._store.publish_game()
         if self.consent:

@@ -23,7 +23,8 @@ from dynasty_nb.workspace import Workspace
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600, func_only=True)]
 PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
 MOVES = "() => Number(document.querySelector('[data-moves]')?.dataset.moves ?? -1)"
-HAND = "() => [...document.querySelectorAll('.dy-card')].filter(card => card.offsetParent).map(card => card.textContent).sort()"
+HAND = """() => [...document.querySelectorAll('.dy-card')]
+    .filter(card => card.offsetParent).map(card => card.textContent).sort()"""
 NEXT_CLICK = f"""() => {{
   const shown = (css) => [...document.querySelectorAll(css)].find(each => each.getClientRects().length);
   const city = shown('.dy-lit')?.getAttribute('class').match(/dy-lit-(\\d+)/)[1];

@@ -379,3 +379,39 @@ def test_a_spectator_cannot_change_how_long_the_bots_wait():
 def test_a_bot_that_calls_next_on_nothing_is_told_its_own_exception():
     match = seated(lambda view: next(iter([])), "You").match
     assert "StopIteration" in str(match.stuck) and "RuntimeError" not in str(match.stuck)
+
+
+def test_jobs_take_turns_so_that_the_loop_is_free_after_every_slice(monkeypatch):
+    monkeypatch.setattr(jobs, "SLICE_SECONDS", 0.001)
+    log = []
+
+    def thinking(name):
+        while len(log) < 60:
+            if log[-1:] != [name]:
+                log.append(name)
+            yield None
+
+    async def run():
+        for name in "abc":
+            jobs.JobRunner(lambda action: action()).start(jobs.Job(thinking(name), bool))
+        while len(asyncio.all_tasks()) > 1:
+            if log[-1:] != ["click"]:
+                log.append("click")
+            await asyncio.sleep(0)
+
+    asyncio.run(run())
+    assert set(log[:60:2]) == {"click"} and set(log[1:60:2]) == {"a", "b", "c"}
+
+
+def test_a_shared_computation_runs_once_and_outlives_the_job_that_began_it():
+    steps = []
+
+    def counting():
+        for step in range(4):
+            yield steps.append(step)
+        return "done"
+
+    shared = jobs.SharedComputation(counting())
+    next(first := shared.join())
+    first.close()
+    assert [jobs.run_to_completion(shared.join()) for _ in range(2)] == ["done"] * 2 and steps == [0, 1, 2, 3]

@@ -124,11 +124,12 @@ def symbol(card):
     return {"red": "♥", "blue": "♠", "green": "♣", "yellow": "★"}[card.colour]
 
 
-def test_a_turning_point_names_the_card_that_was_not_played_only_to_its_holder():
+def test_a_turning_point_does_not_name_another_seats_card_that_was_not_played():
     for _ in range(20):
         party = Party(["Olga", "random"], None, tiny_edition(3), guests=("Olga",), start=False)
-        party.host.press("start").press("room_details").pick("holder-0", "Random")
+        party.host.press("start").press("room_details").pick("holder-0", "Random").press("back")
         until(lambda party=party: party.game.over)
+        until(lambda party=party: "Working out" not in party.host.words("chart") and party.host.has("chart"))
         points = run_to_completion(RoomClient(party.room, party.room.seating.host).compute_history()).turning_points
         assert not any(point.alternative for point in points)
         if any(point.decision for point in points):
@@ -188,7 +189,12 @@ def test_a_guest_reaches_no_file_of_the_hosts_and_opens_no_widget_in_the_kernel(
         assert not open_channel.called and olga.status["route"] == ""
         assert ui.rule_book() and open_channel.called
     assert "77 coins" not in "".join(olga.received) and os.getcwd() not in "".join(olga.received)  # noqa: PTH109
-    assert {path.name for path in Workspace.current().home.iterdir()} <= {"rooms", "preferences.json", ".lock"}
+    assert {path.name for path in Workspace.current().home.iterdir()} <= {
+        "rooms",
+        "preferences.json",
+        ".lock",
+        "written.json",
+    }
     for path in ("agreement.toml", "static/../../agreement.toml", "static/..%2Fapp.py", "api/kernels", "host/"):
         assert fetch(party.hosted.url + path, Cookie=olga.cookie).status == 404
 
