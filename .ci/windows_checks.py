@@ -10,11 +10,12 @@ import threading
 from pathlib import Path
 
 import pytest
+from devices import Party
 from helpers import ROOT, hand_in
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
-from dynasty_nb import simulate
+from dynasty_nb import host, simulate
 
 RUN = [Path(sys.base_prefix, "python.exe"), ROOT / "tools/run.py"]
 PACKAGE_FILE = str(ROOT / "dynasty_nb/__init__.py")
@@ -30,6 +31,15 @@ def test_a_parallel_simulation_gives_the_same_games():
     measures = {"process": lambda _: __import__("os").getpid()}
     alone, shared = (simulate(8, jobs=jobs, measures=measures, progress=False).frame for jobs in (1, 2))
     assert set(alone.pop("process")).isdisjoint(shared.pop("process")) and alone.equals(shared)
+
+
+def test_a_room_is_played_in_and_opens_again_at_its_link():
+    party = Party(address="127.0.0.1").play(4)
+    party.room.suspend()
+    party.hosted._server.wait_until_stopped()
+    again = host(3, address="127.0.0.1")
+    assert again.url == party.hosted.url and party.guests[1].connect().move().moves_shown == 5
+    again.close()
 
 
 def test_a_notebook_is_graded_by_the_checkouts_code_and_the_marks_are_piped_as_utf8():

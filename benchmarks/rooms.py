@@ -26,6 +26,8 @@ sys.path[:0] = [str(TESTS), str(TESTS / "browser")]
 from devices import Device  # noqa: E402
 from driver import QUIET_MS, launched, moves_shown, next_control  # noqa: E402
 
+from dynasty_nb.room.seating import MAX_GUESTS  # noqa: E402
+
 LIMITS = {
     "first page at a table of six, kB": 250,
     "move received by six devices, median ms": 100,
@@ -112,6 +114,21 @@ def measure_six_devices() -> dict[str, float]:
         "move received by six devices, 95th percentile ms": statistics.quantiles(times, n=20)[-1],
         "move received by six devices, moves": len(times),
     }
+
+
+def measure_with_watchers(moves: int = 60) -> dict[str, float]:
+    """The room is full. The watchers share an address, and so a limit, for which they wait as they come in."""
+    with hosting(1, 6) as (_, (link,)):
+        devices = seat_guests(link, 6)
+        watchers = []
+        for number in range(MAX_GUESTS - 6):
+            watchers.append(Device(link).watch(f"Watcher {number}"))
+            wait(devices + watchers, 0.5)
+        times = []
+        for _ in range(moves):
+            times.append(time_move(devices))
+            wait(devices + watchers, 0.7)
+    return {"the same with 18 watchers, median ms": statistics.median(times)}
 
 
 def measure_beside_a_cell(moves: int = 60) -> dict[str, float]:
@@ -231,7 +248,7 @@ def measure_reconnections(count: int) -> dict[str, float]:
 
 def main(seconds: float, reconnections: int) -> int:
     is_over = False
-    parts = [measure_in_browser, measure_six_devices, measure_beside_a_cell]
+    parts = [measure_in_browser, measure_six_devices, measure_with_watchers, measure_beside_a_cell]
     parts += [lambda: measure_ten_tables(seconds), lambda: measure_reconnections(reconnections)]
     for measure in parts:
         for row, figure in measure().items():

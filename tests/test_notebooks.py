@@ -54,7 +54,7 @@ def test_a_stored_notebook_reads_well_unrun(name, lang):
     )
     assert re.search("To start|Чтобы начать", book.cells[0].source)
     for target, heading in re.findall(
-        r"\]\(([^)#]*)#?([^)]*)\)", " ".join(c.source for c in book.cells if c.cell_type == "markdown")
+        r"\]\((?!attachment:)([^)#]*)#?([^)]*)\)", " ".join(c.source for c in book.cells if c.cell_type == "markdown")
     ):
         linked = nbformat.read(ROOT / "notebooks" / lang / target, 4) if target else book
         assert not heading or any(

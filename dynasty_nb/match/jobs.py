@@ -129,7 +129,7 @@ class JobRunner:
     With a `loop`, they run on that one, and not on the loop of the thread that starts them.
     """
 
-    def __init__(self, guard: Callable[[Callback], None], loop: asyncio.AbstractEventLoop | None = None) -> None:
+    def __init__(self, guard: Callable[[Callback], object], loop: asyncio.AbstractEventLoop | None = None) -> None:
         self.loop = loop
         self._guard = guard
         self._tasks: dict[Job[Any], asyncio.Task[None] | None] = {}  # None until the loop has taken the job

@@ -7,8 +7,12 @@ from ..bots.incremental import Computation
 from ..engine import DynastyError, error
 from ..engine.errors import is_extra_failure, redact_rule_failure
 from ..match import SeatClient
+from ..match.jobs import Job, JobRunner
+from ..workspace import file_watcher
 from .people import Person
 from .room import Room
+
+MAX_PROMPT_WATCHERS = 3  # if more pages are watching, they are redrawn after the players' have been answered
 
 
 class RoomClient(SeatClient):
@@ -22,12 +26,30 @@ class RoomClient(SeatClient):
         self._person = person
         self._is_host = person is room.seating.host
         self._allows_hints = room.allows_hints
+        self._is_redraw_due = False
+        self._runner = JobRunner(lambda finish: finish(), room.loop)
         self._unsubscribe_from_room = room.subscribe(self._on_room_change)
 
     def close(self) -> None:
         """Stops listening to the match and the room."""
         super().close()
         self._unsubscribe_from_room()
+        self._runner.stop()
+
+    def _on_change(self) -> None:
+        is_crowded = sum(person.pages for person in self._room.seating.watchers) > MAX_PROMPT_WATCHERS
+        if self.controls_bots or not is_crowded:
+            super()._on_change()
+        elif not self._is_redraw_due:
+            self._is_redraw_due = True
+            self._runner.start(Job(self._redraw(), bool))
+
+    def _redraw(self) -> Computation[None]:
+        """As a job, it takes turns with the others on the loop, and a player's click can come between."""
+        with file_watcher.lock:
+            self._is_redraw_due = False
+            self._notify()
+        yield None
 
     def _on_room_change(self) -> None:
         """A table that is redrawn forgets the selected card, so the room's other changes are not passed on."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from .people import Person
 from .seating import Seating
 
 MAX_ANNOUNCEMENTS = 3
+MAX_REQUESTS_PER_MOVE = 3  # so that nobody can pester the others by asking and withdrawing
 
 
 class Announcement(NamedTuple):
@@ -39,7 +40,7 @@ class Consent:
         self.wants_rematch: set[Person] = set()
         self._match = match
         self._seating = seating
-        self._refused_moves: set[int] = set()
+        self._request_counts: Counter[int] = Counter()  # by the index of the move
         self._announcements: deque[Announcement] = deque(maxlen=MAX_ANNOUNCEMENTS)
 
     @property
@@ -57,14 +58,17 @@ class Consent:
         return None if seat is None or self._match.game.over else self._match.find_last_move([seat])
 
     def request_undo(self, person: Person) -> None:
-        """Opens a request. The same move cannot be asked for twice."""
+        """Opens a request. A move that has been refused cannot be asked for again."""
         if (move := self.find_last_move(person)) is None:
             raise error("nothing_to_undo")
-        if move in self._refused_moves:
+        if self.undo_request:
+            if self.undo_request.person is not person:
+                raise error("undo_pending")
+        elif self._request_counts[move] >= MAX_REQUESTS_PER_MOVE:
             raise error("undo_refused")
-        if self.undo_request and self.undo_request.person is not person:
-            raise error("undo_pending")
-        self.undo_request = self.undo_request or UndoRequest(person, move, {person})
+        else:
+            self._request_counts[move] += 1
+            self.undo_request = UndoRequest(person, move, {person})
 
     def answer_undo(self, person: Person, request: UndoRequest, agrees: bool) -> None:
         """One refusal ends the request. A refusal by the person who has asked only withdraws it."""
@@ -75,7 +79,7 @@ class Consent:
             return
         self.undo_request = None
         if person is not request.person:
-            self._refused_moves.add(request.move)
+            self._request_counts[request.move] = MAX_REQUESTS_PER_MOVE
             self.announce("undo_declined", name=person.name)
 
     def drop_outdated_request(self) -> None:
@@ -91,7 +95,7 @@ class Consent:
             seat = self._seating.find_seat(request.person)
             assert seat is not None
             self.undo_request = None
-            self._refused_moves = set()
+            self._request_counts.clear()
             self._match.undo([seat])
             self.announce("undone", name=request.person.name)
 

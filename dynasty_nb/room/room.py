@@ -428,5 +428,9 @@ class Room(Observable):
         with file_watcher.lock:
             if not self.is_closed:
                 self.is_ended = True
-                self.suspend()
-                self._store.delete()
+                if self.match:
+                    self.match.stop()
+                try:
+                    self._store.delete()
+                finally:
+                    self.suspend()

@@ -17,7 +17,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from ..engine import Extra
 from ..engine.game import MAX_NAME_LENGTH, MAX_PLAYERS, MIN_PLAYERS
-from ..files.paths import file_stamp, list_files, read_raw_bytes
+from ..files.paths import exists, file_stamp, list_files, read_raw_bytes
 from ..files.saves import LoadedGame, read_game
 from ..files.writing import delete_file, write_data
 from ..text import LANGUAGES
@@ -106,10 +106,13 @@ class RoomStore:
         return time.time() - max((stamp[0] for stamp in stamps if stamp), default=0) / 1e9
 
     @property
+    def has_unfinished_game(self) -> bool:
+        return any(saved.is_unfinished for saved in self.autosaves.recent())
+
+    @property
     def has_expired(self) -> bool:
         """Whether the room has been out of use for so long that its link must not open it again."""
-        has_game = any(saved.is_unfinished for saved in self.autosaves.recent())
-        return self._idle_seconds() > (KEPT_SECONDS_WITH_GAME if has_game else KEPT_SECONDS)
+        return self._idle_seconds() > (KEPT_SECONDS_WITH_GAME if self.has_unfinished_game else KEPT_SECONDS)
 
     def read(self) -> RoomRecord | None:
         """The room as it was last written, if it was."""
@@ -122,7 +125,7 @@ class RoomStore:
     def load_game(self, extras: Sequence[Extra]) -> tuple[LoadedGame, Path] | None:
         """The room's game and its file, if it has one."""
         path = next((saved.path for saved in self.autosaves.recent()), None)
-        return None if path is None else (read_game(path, extras), path)
+        return None if path is None else (read_game(path, (*self.workspace.extras, *extras)), path)
 
     def publish_game(self) -> None:
         """Copies the room's game, unless it has no move, to the host's saved games."""
@@ -138,7 +141,8 @@ class RoomStore:
 
     def delete(self) -> None:
         """Forgets the link and the people, and releases the game."""
-        delete_file(self._file.path)
+        if exists(self._file.path):
+            delete_file(self._file.path)
         self.release_game()
         with suppress(OSError):
             self.autosaves.folder.rmdir()

@@ -8,10 +8,10 @@ from devices import Device, Party, until
 from helpers import tiny_edition
 
 from dynasty_nb import BANK, DynastyError, Edition, Rules, bots, host, playtests, rule, shelf, ui
-from dynasty_nb.room import seating
+from dynasty_nb.room import RoomClient, seating
 from dynasty_nb.room.people import clean_name
 from dynasty_nb.server.rooms import hosting
-from dynasty_nb.workspace import Workspace
+from dynasty_nb.workspace import Workspace, file_watcher
 
 
 def open_details(device):
@@ -168,12 +168,43 @@ def test_an_undo_needs_every_other_player_and_is_not_asked_twice():
     igor.press("agree")
     assert len(party.game.moves) == 5 and "Yet to answer: Anna." in olga.words("undo-request")
     anna.press("decline")
-    assert "Anna has refused" in olga.words("room-news") and "been refused" in olga.press("undo").words("alert")
+    assert "Anna has refused" in olga.words("room-news") and "cannot ask" in olga.press("undo").words("alert")
     assert not party.room.match.practice and not anna.has("agree")
-    igor.press("undo").press("withdraw").press("undo")
+    igor.press("undo").press("withdraw").press("undo").press("undo")
     olga.press("agree")
     anna.press("agree")
     assert len(party.game.moves) == 4 and len(igor.hand) == 6 and igor.is_to_move and party.room.match.practice
+
+
+def test_nobody_can_keep_asking_and_withdrawing():
+    olga = Party().play(4).guests[0]
+    for _ in range(3):
+        olga.press("undo").press("withdraw")
+    assert "cannot ask" in olga.press("undo").words("alert")
+
+
+def test_a_crowd_of_watchers_is_drawn_after_the_players():
+    party = Party().play(3)
+    watchers = [Device(party.hosted.url).watch(f"Watcher {number}") for number in range(5)]
+    with file_watcher.lock:
+        drawn = []
+        for person in (party.room.seating.players[1], party.room.seating.watchers[0]):
+            RoomClient(party.room, person).subscribe(lambda person=person: drawn.append(person.name))
+        party.room.match.submit(0, party.game.legal_moves()[0], party.room.match.turn)
+        assert drawn == ["Igor"]
+    until(lambda: len(drawn) == 2 and all(watcher.sync().moves_shown == 4 for watcher in watchers))
+
+
+def test_the_form_tells_of_an_unfinished_game_in_a_room():
+    party = Party().play(1)
+    party.room.suspend()
+    party.hosted._server.wait_until_stopped()
+    form = ui.play()
+    assert "unfinished" in words(form, "room-note")
+    click(form, "invite")
+    assert form.game.moves == party.game.moves
+    form._model.room.room.close()
+    assert not words(form, "room-note")
 
 
 def test_an_undo_goes_back_over_other_peoples_moves_and_lapses_when_its_asker_moves_on():

@@ -154,6 +154,7 @@ def test_a_room_works_without_its_folder_and_tells_only_the_host():
     party = Party().play(4)
     assert "not being saved" in party.host.words() and "not being saved" in party.host.press("room_details").words()
     assert not any(os.environ["DYNASTY_HOME"] in text for guest in party.guests for text in guest.received)
+    party.hosted.close()
 
 
 def copy_sample(port):

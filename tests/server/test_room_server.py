@@ -20,6 +20,20 @@ from dynasty_nb.server.pages import STATIC_FILES
 from dynasty_nb.server.rooms import connections, handlers, hosting, limits
 from dynasty_nb.ui.panels.room.panel import RoomPanel
 
+BURST_SECONDS = limits.BURST_SECONDS
+
+
+@pytest.fixture(autouse=True)
+def quick_clicks(monkeypatch):
+    lift_rate_limit(monkeypatch)
+
+
+def limit_rate(monkeypatch, per_second):
+    """From now on each request counts the same, however slow this computer is."""
+    monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 1000, thread_time=int))
+    monkeypatch.setattr(limits, "BURST_SECONDS", BURST_SECONDS)
+    monkeypatch.setattr(limits, "MAX_REQUESTS_PER_SECOND", per_second)
+
 
 def test_only_the_whole_link_gives_anything_and_only_the_hosts_link_the_controls(caplog):
     party = Party(start=False)
@@ -85,8 +99,7 @@ def test_a_guests_first_page_is_under_250_kb_also_in_the_middle_of_a_game_of_six
     assert olga.ids("card") and len(fetch(olga.link).text) + files + len(olga.received[-1].encode()) < 250_000
 
 
-def test_no_click_moves_for_another_seat(monkeypatch):
-    lift_rate_limit(monkeypatch)
+def test_no_click_moves_for_another_seat():
     party = Party().play(4)
     before = party.game.moves
     for device in (party.guests[2], Device(party.hosted.url).watch("Boris"), party.host):
@@ -141,6 +154,7 @@ def test_names_stay_text():
 def test_a_budget_allows_a_burst_and_then_only_its_share(monkeypatch):
     clock = SimpleNamespace(now=100.0, used=0.0)
     monkeypatch.setattr(limits, "time", SimpleNamespace(monotonic=lambda: clock.now, thread_time=lambda: clock.used))
+    monkeypatch.setattr(limits, "BURST_SECONDS", BURST_SECONDS)
     budgets = limits.TimeBudgets()
 
     def count_requests(key, cost, seconds):
@@ -161,7 +175,7 @@ def test_a_budget_allows_a_burst_and_then_only_its_share(monkeypatch):
 def test_a_flood_is_slowed_down_and_the_others_play_on(monkeypatch):
     party = Party().play(3)
     flooder = Device(party.hosted.url).watch("Boris")
-    monkeypatch.setattr(limits, "MAX_REQUESTS_PER_SECOND", 10)
+    limit_rate(monkeypatch, 10)
     for _ in range(2000):
         flooder.socket.send(flooder.input("more"))
     party.play(3)
@@ -175,7 +189,7 @@ def test_a_flood_is_slowed_down_and_the_others_play_on(monkeypatch):
 def test_a_flood_of_pings_or_of_connections_is_cut_off(monkeypatch):
     party = Party().play(3)
     flooder = Device(party.hosted.url).watch("Boris")
-    monkeypatch.setattr(limits, "MAX_REQUESTS_PER_SECOND", 5)
+    limit_rate(monkeypatch, 5)
     with pytest.raises((ConnectionError, websocket.WebSocketConnectionClosedException)):
         for _ in range(500):
             flooder.socket.ping()
@@ -208,8 +222,7 @@ def test_a_phone_that_stops_answering_is_shown_as_offline(monkeypatch):
     assert olga.connect().has("stand")
 
 
-def test_reconnections_leave_nothing_behind(monkeypatch):
-    lift_rate_limit(monkeypatch)
+def test_reconnections_leave_nothing_behind():
     party = Party().play(3)
 
     def count_objects():

@@ -92,9 +92,9 @@ class _SocketHandler(_RoomHandler, PageSocket):
 
     @property
     def _budget_key(self) -> str:
-        """Anyone can get a new cookie, so those who have not given a name share a budget with their address."""
-        is_known = self.is_for_host or self.room.find_person(self.token)
-        return self.token if is_known else str(self.request.remote_ip)
+        """Anyone can get a new cookie, so those who have no seat share a budget with their address."""
+        has_own = self.is_for_host or self.room.find_person(self.token) in self.room.seating.players
+        return self.token if has_own else str(self.request.remote_ip)
 
     def check_origin(self, origin: str) -> bool:
         is_public = self.public_url is not None and urlsplit(origin)[:2] == urlsplit(self.public_url)[:2]

@@ -12,7 +12,7 @@ from ....engine import DynastyError, Game
 from ....engine.rules import SETTINGS
 from ....match import Match
 from ....match.level_advice import find_current_level
-from ....room import RoomSetup
+from ....room import RoomSetup, RoomStore
 from ....text.rulebook import describe_setting
 from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, Context, Panel, RulesSource, set_visible
@@ -73,16 +73,25 @@ class NewGameForm(Panel):
             self._rules_form.widget.add_class("dy-asked-for"),
             tools.box(start, "dy-start-bar"),
         ]
-        tools.body.children = [self._rules_source.widget, self._saved_games.widget, tools.box(form, "dy-column")]
+        self._room_note = tools.html("", "dy-room-note", "dy-warning")
+        notes = [self._rules_source.widget, self._room_note]
+        tools.body.children = [*notes, self._saved_games.widget, tools.box(form, "dy-column")]
         self._open_settings(model.rules.is_open)
         sources = [*self._edition_chooser.sources, *self._rules_source.sources]
         tools.watch_files(self._refresh, tools.workspace.autosaves, *sources)
 
     def _refresh(self) -> None:
         self._saved_games.refresh()
+        self._show_room_note()
         self._edition_chooser.rescan_files()
         self._show_edition()
         self._reload_agreement()
+
+    def _show_room_note(self) -> None:
+        """A room's game is not among the saved games, so it would seem to be lost."""
+        stores = RoomStore.list_existing(self.tools.workspace) if self.tools.context.open_room else []
+        is_waiting = any(store.has_unfinished_game and not store.has_expired for store in stores[:1])
+        self._room_note.value = self.tools.say("room.unfinished") if is_waiting else ""
 
     def _choose_length(self, key: str) -> None:
         self._edition_chooser.select(key)
