@@ -10,7 +10,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from devices import Party
+from devices import Party, lift_rate_limit
 from helpers import ROOT, hand_in
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
@@ -33,7 +33,8 @@ def test_a_parallel_simulation_gives_the_same_games():
     assert set(alone.pop("process")).isdisjoint(shared.pop("process")) and alone.equals(shared)
 
 
-def test_a_room_is_played_in_and_opens_again_at_its_link():
+def test_a_room_is_played_in_and_opens_again_at_its_link(monkeypatch):
+    lift_rate_limit(monkeypatch)
     party = Party(address="127.0.0.1").play(4)
     party.room.suspend()
     party.hosted._server.wait_until_stopped()

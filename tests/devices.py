@@ -11,7 +11,7 @@ import websocket
 from remote_page import RemotePage
 
 from dynasty_nb import host
-from dynasty_nb.server.rooms import limits
+from dynasty_nb.server.rooms import handlers, limits
 
 
 def fetch(url, **headers):
@@ -35,7 +35,8 @@ def until(condition, seconds=30):
 
 
 def lift_rate_limit(monkeypatch):
-    """Tests click much faster than people."""
+    """Tests click much faster than people, and a `Device` answers the server's pings only while it reads."""
+    monkeypatch.setattr(handlers, "PING_SECONDS", 600)
     monkeypatch.setattr(limits, "BURST_SECONDS", 10**6)
 
 

@@ -44,3 +44,5 @@ def serve_room(options: argparse.Namespace) -> None:
     asyncio.run(serve())
     room.suspend()
     server.wait_until_stopped()
+    if room.is_ended:
+        print(say("room.closed", lang))

@@ -95,7 +95,8 @@ def is_extra_failure(cause: BaseException) -> TypeGuard[DynastyError]:
 
 def redact_rule_failure(failure: DynastyError) -> DynastyError:
     """The failure of a user's rule without the text of its exception, which may quote a hidden card."""
-    return error("extra_failed", **{**failure.problems[0].args, "reason": "…"})
+    values = failure.problems[0].args
+    return error("extra_failed", **{**values, "reason": error("hidden_reason", kind=values["kind"])})
 
 
 def format_value(value: object) -> str:

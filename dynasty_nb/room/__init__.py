@@ -13,6 +13,6 @@ from .client import RoomClient
 from .people import Person, Seat
 from .room import Room
 from .setup import RoomSetup
-from .store import RoomStore
+from .store import RoomStore, StoredRooms
 
-__all__ = ["Person", "Room", "RoomClient", "RoomSetup", "RoomStore", "Seat"]
+__all__ = ["Person", "Room", "RoomClient", "RoomSetup", "RoomStore", "Seat", "StoredRooms"]

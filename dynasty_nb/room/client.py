@@ -38,7 +38,7 @@ class RoomClient(SeatClient):
 
     def _on_change(self) -> None:
         is_crowded = sum(person.pages for person in self._room.seating.watchers) > MAX_PROMPT_WATCHERS
-        if self.controls_bots or not is_crowded:
+        if self._is_host or self.seats or not is_crowded:
             super()._on_change()
         elif not self._is_redraw_due:
             self._is_redraw_due = True
@@ -64,8 +64,9 @@ class RoomClient(SeatClient):
 
     @property
     def controls_bots(self) -> bool:
-        """The host and the players do."""
-        return self._is_host or bool(self.seats)
+        """The host does, and the players unless a rule has failed, which no other bot could mend."""
+        stuck = self._match.stuck
+        return self._is_host or (bool(self.seats) and not (stuck and is_extra_failure(stuck)))
 
     @property
     def sets_pace(self) -> bool:

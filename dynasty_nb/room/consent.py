@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter, deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,15 +13,17 @@ from .people import Person
 from .seating import Seating
 
 MAX_ANNOUNCEMENTS = 3
+MIN_ANNOUNCEMENT_SECONDS = 8
 MAX_REQUESTS_PER_MOVE = 3  # so that nobody can pester the others by asking and withdrawing
 
 
 class Announcement(NamedTuple):
-    """A line for everyone, which is shown up to the match's turn `until`. `key` is that of a message in room.toml."""
+    """A line for everyone, made at a `turn` of the match and a monotonic `time`. `key` is in room.toml."""
 
     key: str
     names: dict[str, str]
-    until: int
+    turn: int
+    time: float
 
 
 @dataclass(eq=False)
@@ -45,12 +48,26 @@ class Consent:
 
     @property
     def announcements(self) -> list[Announcement]:
-        """Those of about the last trick."""
-        return [each for each in self._announcements if self._match.turn <= each.until]
+        """The latest, for about a trick. A later one does not hide that a seat has gone to another person."""
+        first_turn = self._match.turn - len(self._seating.seats)
+        first_time = time.monotonic() - MIN_ANNOUNCEMENT_SECONDS
+        recent = [each for each in self._announcements if each.turn >= first_turn or each.time >= first_time]
+        return [each for each in recent if each is recent[-1] or each.key == "seat_to_person"]
 
     def announce(self, key: str, **names: str) -> None:
         """Tells everyone in the room."""
-        self._announcements.append(Announcement(key, names, self._match.turn + len(self._seating.seats)))
+        self._announcements.append(Announcement(key, names, self._match.turn, time.monotonic()))
+
+    def announce_seat(self, seat: int, previous_holders: list[Person]) -> None:
+        """Tells everyone who has this seat now."""
+        player = self._match.game.names[seat]
+        person = self._seating.seats[seat].person
+        if person is None:
+            self.announce("seat_freed" if self._seating.seats[seat].is_free else "seat_to_bot", player=player)
+        elif person in previous_holders:
+            self.announce("seat_returned", player=player)
+        else:
+            self.announce("seat_moved" if person.name == player else "seat_to_person", player=player, name=person.name)
 
     def find_last_move(self, person: Person) -> int | None:
         """The index of the move that this person could ask to take back. None once the game is over."""
@@ -101,6 +118,6 @@ class Consent:
 
     @property
     def is_rematch_agreed(self) -> bool:
-        """Whether the game is over, and everyone who has a seat wants another."""
-        players = self._seating.players
+        """Whether the game is over, and everyone who would play in the next wants it."""
+        players = self._seating.next_players
         return self._match.game.over and bool(players) and self.wants_rematch.issuperset(players)

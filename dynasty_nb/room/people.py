@@ -39,11 +39,15 @@ class Person:
 
 @dataclass(eq=False)
 class Seat:
-    """A place at the table, held by a `person` or a `bot`, or else free. `label` is whom the host has meant it for."""
+    """A place at the table, held by a `person` or a `bot`, or else free. `label` is whom the host has meant it for.
+
+    A bot may only stand in for an `absent_owner`, who still gets the review, and the seat in the next game.
+    """
 
     label: str = ""
     bot: SeatOccupant = None
     person: Person | None = None
+    absent_owner: Person | None = None
 
     @property
     def is_free(self) -> bool:

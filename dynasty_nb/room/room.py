@@ -274,6 +274,9 @@ class Room(Observable):
     def give_seat(self, seat: int, holder: Person | SeatOccupant) -> None:
         """Gives a seat to a person or a bot, or with None frees it. During a game everyone is told."""
         with self._changing():
+            place = self.seating.seats[seat]
+            owner = place.person or place.absent_owner
+            previous_holders = [person for person in self.seating.people if person.played_seat == seat]
             if isinstance(holder, Person):
                 if not self.may_sit(holder, seat):
                     raise error("seat_not_allowed", name=holder.name)
@@ -281,10 +284,9 @@ class Room(Observable):
                 self._set_occupant(seat, None, holder)
             else:
                 self._set_occupant(seat, holder, None)
-            if self.match and self.consent:
-                key = "seat_to_person" if isinstance(holder, Person) else "seat_to_bot" if holder else "seat_freed"
-                name = holder.name if isinstance(holder, Person) else ""
-                self.consent.announce(key, player=self.match.game.names[seat], name=name)
+            place.absent_owner = owner if self.match and place.bot is not None else None
+            if self.consent:
+                self.consent.announce_seat(seat, previous_holders)
             self._carry_out_agreed()
 
     def _set_occupant(self, seat: int, bot: SeatOccupant, person: Person | None) -> None:
@@ -302,6 +304,7 @@ class Room(Observable):
             person.is_removed = True
             if (seat := self.seating.find_seat(person)) is not None:
                 self.give_seat(seat, None)
+            self.seating.unseat(person)
 
     def readmit_guest(self, person: Person) -> None:
         """Undoes `remove_guest`. They get their seat in this game back, if it is still free."""
@@ -372,6 +375,7 @@ class Room(Observable):
             self.match = None
             self.consent = None
             self._last_game = match.game
+            self.seating.return_seats()
             with self._storing():
                 self._store.release_game()
         if self._players != self.setup.describe_players():

@@ -31,8 +31,13 @@ class Seating:
         """The seating as it was stored. A user's bot is looked up by name in `known_bots`."""
         everyone = [Person(**each.model_dump()) for each in people]
         bots, absent = _find_bots(seats, known_bots)
-        holders = [None if seat.person is None else everyone[seat.person] for seat in seats]
-        return Seating(everyone, list(map(Seat, (seat.label for seat in seats), bots, holders)), absent)
+        restored = []
+        for seat, bot in zip(seats, bots, strict=True):
+            owner = None if seat.person is None else everyone[seat.person]
+            restored.append(
+                Seat(seat.label, person=owner) if bot is None else Seat(seat.label, bot, absent_owner=owner)
+            )
+        return Seating(everyone, restored, absent)
 
     def people_records(self) -> list[PersonRecord]:
         """The people, to be stored."""
@@ -47,7 +52,7 @@ class Seating:
                 label=seat.label,
                 bot=None if seat.bot is None else self.absent_bots.get(at, get_bot_name(seat.bot)),
                 is_own_bot=is_custom_bot(seat.bot) or at in self.absent_bots,
-                person=None if seat.person is None else self.people.index(seat.person),
+                person=self.people.index(owner) if (owner := seat.person or seat.absent_owner) else None,
             )
             for at, seat in enumerate(self.seats)
         ]
@@ -75,6 +80,19 @@ class Seating:
     def players(self) -> list[Person]:
         """The people who have a seat."""
         return [seat.person for seat in self.seats if seat.person]
+
+    @property
+    def next_players(self) -> list[Person]:
+        """Those, and the connected people for whom a bot is standing in."""
+        return self.players + [owner for seat in self.seats if (owner := seat.absent_owner) and owner.pages]
+
+    def return_seats(self) -> None:
+        """After a game, a bot that has stood in keeps the seat only if its owner has gone."""
+        for seat in self.seats:
+            if seat.absent_owner and seat.absent_owner.pages:
+                seat.bot = None
+                seat.person = seat.absent_owner
+            seat.absent_owner = None
 
     @property
     def watchers(self) -> list[Person]:
@@ -106,6 +124,8 @@ class Seating:
         for seat in self.seats:
             if seat.person is person:
                 seat.person = None
+            if seat.absent_owner is person:
+                seat.absent_owner = None
 
     def lay_out(self, setup: RoomSetup) -> None:
         """Replaces the seats with the setup's. A guest who had a seat gets the one with their name, or else any."""

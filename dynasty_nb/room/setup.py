@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..bots.factory import BotLike, get_bot_name
-from ..engine import Edition, Game, PathLike, Rules
+from ..bots.factory import ALL_NAMES, BotLike, get_bot_name
+from ..engine import Edition, Game, PathLike, Rules, error
 from ..engine.errors import check_int, is_integer
 from ..engine.game import MAX_PLAYERS, MIN_PLAYERS
 from ..engine.hooks.step_limit import limit_rule_steps
 from ..match.seats import SeatOccupant, assign_seats
 from ..text.narrator import learner_seat
+from ..text.variant_changes import BUILT_IN_EDITIONS
+from .store import RoomStore
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,23 @@ class RoomSetup:
         if host_seat is not None:
             labels[host_seat] = ""
         return RoomSetup(bots, labels, host_seat, game.rules, game.edition, lang)
+
+    @staticmethod
+    def from_store(store: RoomStore) -> RoomSetup:
+        """That of a stopped room, with the rules of its game, or if it has none, the agreement's."""
+        if (record := store.read()) is None:
+            raise error("room_closed")
+        found = store.load_game(())
+        game = found[0].game if found else Game(rules=store.workspace.agreement().read_rules())
+        players = [each.partition(" ")[::2] for each in record.players]
+        return RoomSetup(
+            bots=[(name if name in ALL_NAMES else "steady") if kind == "bot" else None for kind, name in players],
+            labels=["" if kind == "bot" else name for kind, name in players],
+            host_seat=next((seat for seat, (kind, _) in enumerate(players) if kind == "host"), None),
+            rules=game.rules,
+            edition=BUILT_IN_EDITIONS[record.given_length]() if record.given_length else game.edition,
+            lang=record.people[0].lang,
+        )
 
     def describe_players(self) -> list[str]:
         """The players as text, to notice when the host asks for others."""

@@ -10,6 +10,7 @@ import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
 
@@ -48,7 +49,7 @@ class PersonRecord(_StrictModel):
 
 
 class SeatRecord(_StrictModel):
-    """A `Seat`. `person` is an index into the room's people."""
+    """A `Seat`. `person` is an index into the room's people; beside a `bot`, that of its absent owner."""
 
     label: str
     bot: str | None
@@ -62,8 +63,8 @@ class RoomRecord(_StrictModel):
     secret: str = Field(pattern=TOKEN_PATTERN)
     people: list[PersonRecord] = Field(min_length=1)
     seats: list[SeatRecord] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
-    players: list[str]
-    given_length: str | None
+    players: list[str] = Field(min_length=MIN_PLAYERS, max_length=MAX_PLAYERS)
+    given_length: Literal["short", "full", "long"] | None
     chosen_length: Literal["short", "full", "long"] | None
     is_locked: bool
     allows_hints: bool
@@ -94,25 +95,16 @@ class RoomStore:
         self._file = _RoomFile(workspace.home / "rooms" / f"{port}.json")
         self.autosaves = Autosaves(self._file.path.with_suffix(""))
 
-    @staticmethod
-    def list_existing(workspace: Workspace) -> list[RoomStore]:
-        """Those of the rooms that have not been closed, the one that was last in use first."""
-        names = (path.stem for path in list_files(workspace.home / "rooms", ".json"))
-        stores = [RoomStore(workspace, int(name)) for name in names if re.fullmatch("[1-9][0-9]*", name)]
-        return sorted((store for store in stores if store.port <= MAX_PORT), key=RoomStore._idle_seconds)
-
-    def _idle_seconds(self) -> float:
+    def idle_seconds(self) -> float:
+        """Since the room or its game last changed."""
         stamps = map(file_stamp, (self._file.path, *list_files(self.autosaves.folder, ".json")))
         return time.time() - max((stamp[0] for stamp in stamps if stamp), default=0) / 1e9
 
     @property
-    def has_unfinished_game(self) -> bool:
-        return any(saved.is_unfinished for saved in self.autosaves.recent())
-
-    @property
     def has_expired(self) -> bool:
         """Whether the room has been out of use for so long that its link must not open it again."""
-        return self._idle_seconds() > (KEPT_SECONDS_WITH_GAME if self.has_unfinished_game else KEPT_SECONDS)
+        has_game = any(saved.is_unfinished for saved in self.autosaves.recent())
+        return self.idle_seconds() > (KEPT_SECONDS_WITH_GAME if has_game else KEPT_SECONDS)
 
     def read(self) -> RoomRecord | None:
         """The room as it was last written, if it was."""
@@ -146,3 +138,23 @@ class RoomStore:
         self.release_game()
         with suppress(OSError):
             self.autosaves.folder.rmdir()
+
+
+@dataclass(frozen=True)
+class StoredRooms:
+    """The rooms of a workspace that have not been closed, whether they are running or not. A panel can watch it."""
+
+    workspace: Workspace
+
+    def stamp(self) -> list[int]:
+        """Their ports."""
+        names = (path.stem for path in list_files(self.workspace.home / "rooms", ".json"))
+        return sorted(int(name) for name in names if re.fullmatch("[1-9][0-9]*", name) and int(name) <= MAX_PORT)
+
+    def list_stores(self) -> list[RoomStore]:
+        """The one that was last in use comes first."""
+        return sorted((RoomStore(self.workspace, port) for port in self.stamp()), key=RoomStore.idle_seconds)
+
+    def find_latest(self) -> RoomStore | None:
+        """The last one in use that has not expired."""
+        return next((store for store in self.list_stores() if not store.has_expired), None)

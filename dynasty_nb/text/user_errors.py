@@ -211,7 +211,8 @@ def explain_rule_failure(extra: Extra, cause: BaseException, rerun: Callable[[],
         location = find_user_location(walk_tb(cause.__traceback__), code.co_filename)
     line, _, source = location or (code.co_firstlineno, "", f"def {extra.id}(...)")
     reason = _rule_reason(cause, extra.kind)
-    return error("extra_failed", name=extra.id, line=line, source=source.strip() or "...", reason=reason)
+    kind = type(cause).__name__  # for `redact_rule_failure`
+    return error("extra_failed", name=extra.id, line=line, source=source.strip() or "...", reason=reason, kind=kind)
 
 
 def _traceback_lines(failure: BaseException) -> list[str]:

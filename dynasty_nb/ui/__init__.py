@@ -90,7 +90,7 @@ __all__ = [
 ]
 
 
-def _open_room(setup: RoomSetup, workspace: Workspace) -> Room:
+def _open_room(setup: RoomSetup | None, workspace: Workspace) -> Room:
     from ..server.rooms.hosting import open_room
 
     return open_room(setup, workspace)

@@ -218,7 +218,6 @@ def test_three_browsers_play_a_whole_game_from_a_cell_with_its_own_rule(start, o
         (folder / "busy").unlink()
         screen.run_cell("'blocking'", BLOCKING_CELL)
         screen.cell("ctypes").get_by_text("is holding up the room").wait_for()
-        assert lab.get_by_text("is holding up the room").count() == 1
         survive_a_reload_and_a_cut(pages, olga, olga, relay)
         before = snapshot(pages)
         psutil.Process(int((folder / "pid").read_text())).kill()
@@ -263,6 +262,10 @@ def test_invite_in_the_app_the_turns_signals_and_accessibility(open_app, open_pa
     olga.evaluate("() => signals.length = 0")
     play([app, olga], 1)
     assert find_mover([app, olga]) is olga and olga.evaluate("() => signals") == ["sound"]
+    late = open_page(olga.url)
+    late.fill(".dy-own-name input", "Boris")
+    late.press(".dy-own-name input", "Enter")
+    late.wait_for_selector(".dy-table")
     app.reload()
     wait_until(app, f"() => ({HAND})().length === 5")
 

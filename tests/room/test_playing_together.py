@@ -11,6 +11,7 @@ from dynasty_nb import BANK, DynastyError, Edition, Rules, bots, host, playtests
 from dynasty_nb.room import RoomClient, seating
 from dynasty_nb.room.people import clean_name
 from dynasty_nb.server.rooms import hosting
+from dynasty_nb.ui.panels.room import panel as room_panel
 from dynasty_nb.workspace import Workspace, file_watcher
 
 
@@ -111,9 +112,9 @@ def test_a_latecomer_watches_and_the_host_moves_a_seat_to_that_device():
     late = Device(party.hosted.url)
     assert not late.has("table") and not late.has("sit") and "has begun" in late.words()
     assert late.watch("Igor").has("table") and late.hand == [] and "watching: 1" in party.host.words()
-    open_details(party.host).pick("holder-1", "Igor 2")
+    open_details(party.host).pick("holder-1", "Igor (new device)")
     assert late.hand == hand and party.guests[1].hand == [] and not party.guests[1].is_to_move
-    assert "has given the seat of Igor to Igor" in party.guests[0].words("room-news")
+    assert "Igor now plays on another device" in party.guests[0].words("room-news")
     assert late.move().moves_shown == 5
 
 
@@ -164,7 +165,7 @@ def test_an_undo_needs_every_other_player_and_is_not_asked_twice():
     watcher = Device(party.hosted.url).watch("Boris")
     olga.press("undo")
     assert "Olga asks" in watcher.words("undo-request") and not watcher.has("agree") and not party.host.has("agree")
-    assert "already" not in igor.words("alert") and "Answer that first" in igor.press("undo").words("alert")
+    assert "already asking" in igor.press("undo").words("alert")
     igor.press("agree")
     assert len(party.game.moves) == 5 and "Yet to answer: Anna." in olga.words("undo-request")
     anna.press("decline")
@@ -195,16 +196,53 @@ def test_a_crowd_of_watchers_is_drawn_after_the_players():
     until(lambda: len(drawn) == 2 and all(watcher.sync().moves_shown == 4 for watcher in watchers))
 
 
-def test_the_form_tells_of_an_unfinished_game_in_a_room():
-    party = Party().play(1)
-    party.room.suspend()
-    party.hosted._server.wait_until_stopped()
-    form = ui.play()
-    assert "unfinished" in words(form, "room-note")
-    click(form, "invite")
-    assert form.game.moves == party.game.moves
-    form._model.room.room.close()
-    assert not words(form, "room-note")
+@pytest.mark.parametrize("is_stopped", [False, True])
+def test_the_apps_front_page_and_form_lead_back_to_the_room_as_it_was(is_stopped):
+    app = ui.app()
+    assert not find_all(app, "return-to-room")
+    party = Party(["Olga", "You", "random", "Igor"], Rules(gift=5), Edition.short(), guests=("Olga",)).play(1)
+    if is_stopped:
+        party.room.suspend()
+        party.hosted._server.wait_until_stopped()
+    file_watcher.notify_listeners()
+    assert find_all(ui.play(), "return-to-room") and len(hosting.list_open_servers()) == int(not is_stopped)
+    click(app, "return-to-room")
+    (server,) = hosting.list_open_servers()
+    assert server.room.guest_link() == party.hosted.url and len(server.room.game.moves) == 1
+    assert find_all(app, "table") and not server.room.has_pending_setup
+    server.room.close()
+    assert find_all(app, "invite") and not find_all(app, "return-to-room")
+
+
+def test_a_host_whose_app_has_no_page_is_offline(monkeypatch):
+    monkeypatch.setattr(room_panel, "CONNECTION_POLL_SECONDS", 0.01)
+    app = ui.app()
+    for name in ("way-play", "invite", "tab-rules"):
+        click(app, name)
+    olga = Device(hosting.list_open_servers()[0].room.guest_link())
+    for is_shown, state in ((False, "Host offline"), (True, "Host connected")):
+        app.tools.is_shown = is_shown
+        until(lambda state=state: state in olga.words("holder"))
+
+
+def test_someone_for_whom_a_bot_has_finished_the_game_gets_the_review_and_the_next_game_unless_they_have_left():
+    party = Party(3, None, tiny_edition()).play(3)
+    olga, igor, anna = party.guests
+    open_details(party.host).pick("holder-1", "Random").pick("holder-2", "Random")
+    assert olga.words("room-news") == "A bot now plays for Anna." and not olga.press("dismiss").words("room-news")
+    anna.disconnect()
+    party.play()
+    until(lambda: party.room.seating.people[3].pages == 0)
+    assert igor.has("review") and "Waiting for: Igor." in olga.press("rematch").words("rematch-note")
+    igor.press("rematch")
+    assert party.game.names == ("Olga", "Igor", "Random") and party.room.match.people == [0, 1]
+
+
+def test_a_seat_that_the_host_has_looked_into_is_announced_even_if_it_is_given_straight_back():
+    party = Party().play(3)
+    open_details(party.host).pick("holder-0", "Host").pick("holder-0", "Olga")
+    news = open_details(party.guests[0]).words("room-news")
+    assert news == "The host has given the seat of Olga to Host. Olga is back in the game. Your turn."
 
 
 def test_an_undo_goes_back_over_other_peoples_moves_and_lapses_when_its_asker_moves_on():

@@ -148,7 +148,7 @@ def test_a_failing_rule_or_bot_or_panel_shows_no_card_no_seed_and_to_a_guest_no_
     failing_rule = Party(2, Rules(extras=[telling]), guests=("Olga", "Igor")).play(3)
     while "has failed" not in failing_rule.guests[failing_rule.game.to_move].move().words("alert"):
         pass
-    assert "raise ValueError" in failing_rule.host.words("room-news")
+    assert "ValueError (its text is not shown" in failing_rule.host.words("room-news")
     failing_bot = Party(["Olga", mine], guests=("Olga",), start=False)
     failing_bot.host.press("start").press("room_details").pick("holder-0", "Steady")
     until(lambda: failing_bot.room.match.stuck)

@@ -17,7 +17,7 @@ from dynasty_nb import DynastyError, host
 from dynasty_nb.room import Person
 from dynasty_nb.server import network
 from dynasty_nb.server.pages import STATIC_FILES
-from dynasty_nb.server.rooms import connections, handlers, hosting, limits
+from dynasty_nb.server.rooms import cell_watch, connections, handlers, hosting, limits
 from dynasty_nb.ui.panels.room.panel import RoomPanel
 
 BURST_SECONDS = limits.BURST_SECONDS
@@ -248,6 +248,18 @@ def test_the_game_and_its_bots_run_in_the_rooms_thread_while_the_cells_thread_is
     while guest.is_alive() and time.monotonic() < deadline:
         sum(range(1000))
     assert len(party.game.moves) >= 5
+
+
+@pytest.mark.parametrize(("delay", "has_ended", "says"), [(0, False, False), (60, False, True), (60, True, False)])
+def test_a_cell_says_so_only_if_it_has_delayed_the_room(monkeypatch, capsys, delay, has_ended, says):
+    monkeypatch.setattr(cell_watch, "MAX_DELAY_SECONDS", 30)
+    party = Party(start=False)
+    watch = cell_watch._CellWatch()
+    if has_ended:
+        watch.ended_at = time.monotonic() - delay
+    party.room.loop.call_soon_threadsafe(watch._check, time.monotonic() - delay, None)
+    party.host.sync()
+    assert ("holding up the room" in capsys.readouterr().err) == says
 
 
 def test_by_default_it_listens_on_every_network_and_behind_a_proxy_only_on_the_loopback(monkeypatch):

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from urllib.parse import urlsplit
 
-from ...engine import error
+from ...engine import DynastyError, error
 from ...engine.errors import format_value
-from ...room import Room, RoomSetup, RoomStore
+from ...room import Room, RoomSetup, StoredRooms
 from ...workspace import Workspace
 from ..network import LOOPBACK, listen
 from .server import RoomServer
@@ -43,7 +43,7 @@ def _start_server(
 ) -> RoomServer:
     """With no `port`, it first tries those of the rooms that were stopped, so that the latest opens again."""
     in_use = {server.room.port for server in list_open_servers()}
-    ports = [*(store.port for store in RoomStore.list_existing(workspace)), *ROOM_PORTS]
+    ports = [*(store.port for store in StoredRooms(workspace).list_stores()), *ROOM_PORTS]
     sockets = listen(address, port, [each for each in ports if each not in in_use])
     try:
         return RoomServer(setup, workspace, sockets, address, public_url)
@@ -84,9 +84,17 @@ def open_server(
     return server
 
 
-def open_room(setup: RoomSetup, workspace: Workspace, address: str | None = None) -> Room:
-    """For *Invite*: this process's room with the new setup, or else one that is opened on the `address`."""
+def open_room(setup: RoomSetup | None, workspace: Workspace, address: str | None = None) -> Room:
+    """For a panel: this process's room, or else one opened on the `address`. With no `setup` it is as it was."""
     for server in list_open_servers():
-        server.room.configure(setup)
+        if setup:
+            server.room.configure(setup)
         return server.room
-    return open_server(setup, workspace, address).room
+    if setup:
+        return open_server(setup, workspace, address).room
+    if (store := StoredRooms(workspace).find_latest()) is None:
+        raise error("room_closed")
+    try:
+        return open_server(RoomSetup.from_store(store), workspace, address, store.port).room
+    except DynastyError as failure:
+        raise error("room_elsewhere") if failure.problems[0].id == "port_taken" else failure from None

@@ -21,7 +21,8 @@ class Context:
     those that this person's panels have started, so that a second page can show the same one. A panel that is
     not `in_notebook` can be shown only through `ui.remote`.
 
-    `open_room` is what *Invite* calls, where that is offered. A panel that shows a room has a `room_role`, which limits
+    `open_room` is what *Invite* calls, or with no setup *Return to your room*,
+    where that is offered. A panel that shows a room has a `room_role`, which limits
     what its errors may tell, and runs its long work on the room's `loop`.
     """
 
@@ -30,6 +31,6 @@ class Context:
     viewer: int | None = None
     in_notebook: bool = True
     matches: WeakSet[Match] = field(default_factory=WeakSet, compare=False, repr=False)
-    open_room: Callable[[RoomSetup, Workspace], Room] | None = field(default=None, compare=False, repr=False)
+    open_room: Callable[[RoomSetup | None, Workspace], Room] | None = field(default=None, compare=False, repr=False)
     room_role: Literal["host", "guest"] | None = None
     loop: AbstractEventLoop | None = field(default=None, compare=False, repr=False)

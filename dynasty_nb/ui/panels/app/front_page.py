@@ -9,6 +9,7 @@ from itertools import islice, zip_longest
 from textwrap import shorten
 
 from ....engine import DynastyError, Edition, Rules
+from ....match.jobs import Callback
 from ....render.html import join, tag
 from ....render.html_fragments import muted_html
 from ....render.map.renderer import get_map_renderer
@@ -18,6 +19,7 @@ from ....workspace.autosaves import MAX_VARIANT_LENGTH, SavedGame
 from ....workspace.rules_summary import describe_rules
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, set_visible
 from ..referee.app_score_sheet import app_score_sheet
+from ..room.return_button import ReturnToRoomButton
 from ..table.save_card import SaveCard
 
 _ENTRY_TABS = {"learn": "learn", "play": "play", "settle": "rules"}  # the tab that each button opens
@@ -29,10 +31,14 @@ def _can_resume(saved: SavedGame) -> bool:
 
 
 class FrontPage(Panel):
-    """The Home tab. `open_tab` opens another tab, and `resume` continues a saved game."""
+    """The Home tab. `open_tab` opens another tab, `resume` continues a saved game, and `return_to_room` a room."""
 
     def __init__(
-        self, context: Context, open_tab: Callable[[str], object], resume: Callable[[SavedGame], object]
+        self,
+        context: Context,
+        open_tab: Callable[[str], object],
+        resume: Callable[[SavedGame], object],
+        return_to_room: Callback,
     ) -> None:
         super().__init__(context, "front")
         tools = self.tools
@@ -47,11 +53,13 @@ class FrontPage(Panel):
         intro = tools.html(join(tag("h1", tools.say("app_title")), tag("p", tools.say("app_intro"))))
         self._variant_note = tools.html("", "dy-variant-note")
         picture = tools.html(render_svg(get_map_renderer(Edition.default(), lang).draw(owners)), "dy-picture")
-        cards = [card.widget for card in self._cards]
+        self._return_to_room = ReturnToRoomButton(tools, return_to_room)
+        cards = [self._return_to_room.widget, *(card.widget for card in self._cards)]
         left = tools.box([intro, self._variant_note, *cards, self._score_button.widget, entries.widget], "dy-column")
         halves = tools.box([left, picture], "dy-halves")
         tools.body.children = [halves, tools.html(muted_html(f"{say('rule.credit', lang)} {tools.say('geonames')}"))]
-        tools.watch_files(self._refresh, tools.workspace.autosaves, self._score_sheet, tools.workspace.agreement())
+        sources = (tools.workspace.autosaves, self._score_sheet, tools.workspace.agreement())
+        tools.watch_files(self._refresh, *sources, self._return_to_room.source)
 
     def _entry_button(self, entry: str, tab: str) -> ButtonSpec:
         return ButtonSpec(self.tools.say(f"way_{entry}"), partial(self._open_tab, tab), f"dy-way dy-way-{entry}", None)
@@ -66,6 +74,7 @@ class FrontPage(Panel):
 
     def _refresh(self) -> None:
         """Names a variant's rules, and offers the latest unfinished game and score."""
+        self._return_to_room.refresh()
         changes = self._describe_variant()
         self._variant_note.value = tag("p", self.tools.say("app_variant", changes=changes))
         set_visible(self._variant_note, changes)

@@ -90,6 +90,11 @@ class AppPanel(Panel):
         self._open_tab("play")
         self._run_in_lobby(lambda lobby: lobby.resume(saved))
 
+    def return_to_room(self) -> None:
+        """Shows the host's last room on the Play tab. No route does this, as following a link must not open a port."""
+        self._open_tab("play")
+        self._run_in_lobby(lambda lobby: lobby.open_room(None))
+
     def _run_in_lobby(self, action: Callable[[LobbyPanel], None]) -> None:
         """Runs an action so that the lobby shows any error, as the tab that was clicked is hidden by then."""
         lobby = self._pages["play"].panel

@@ -44,6 +44,7 @@ class App(Protocol):
     def keep_model(self, new: ModelT) -> ModelT: ...
     def navigate(self, route: str) -> None: ...
     def resume(self, saved: SavedGame) -> None: ...
+    def return_to_room(self) -> None: ...
 
 
 def _club_choice(context: Context) -> EditionChoice:
@@ -77,7 +78,7 @@ PLACES = {  # in the order shown
 TABS_NOT_ON_SITE = ("lab",)
 # A function is called when its tab is first opened, and again after a change of language.
 TABS: dict[str, Callable[[Context, App], Panel]] = {
-    "home": lambda context, app: FrontPage(context, app.navigate, app.resume),
+    "home": lambda context, app: FrontPage(context, app.navigate, app.resume, app.return_to_room),
     "learn": lambda context, app: CoursePanel(
         context, app.keep_model(CourseModel()), lambda: app.navigate("play/first")
     ),

@@ -12,12 +12,13 @@ from ....engine import DynastyError, Game
 from ....engine.rules import SETTINGS
 from ....match import Match
 from ....match.level_advice import find_current_level
-from ....room import RoomSetup, RoomStore
+from ....room import RoomSetup
 from ....text.rulebook import describe_setting
 from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, Context, Panel, RulesSource, set_visible
 from ...widgets.forms import LANGUAGE_NAMES, LENGTH_KEYS, EditionChooser, RulesForm
 from ..common import choice_button
+from ..room.return_button import ReturnToRoomButton
 from ..table.saved_games import SavedGamesList
 from .model import LobbyModel, SeatModel
 from .seats import SeatList
@@ -33,7 +34,7 @@ class NewGameForm(Panel):
         on_start: Callable[[Match], object],
         on_resume: Callable[[SavedGame], object],
         on_language: Callable[[str], object] | None,
-        on_invite: Callable[[RoomSetup], object],
+        on_invite: Callable[[RoomSetup | None], object],
     ) -> None:
         super().__init__(context, "setup")
         tools = self.tools
@@ -73,25 +74,19 @@ class NewGameForm(Panel):
             self._rules_form.widget.add_class("dy-asked-for"),
             tools.box(start, "dy-start-bar"),
         ]
-        self._room_note = tools.html("", "dy-room-note", "dy-warning")
-        notes = [self._rules_source.widget, self._room_note]
+        self._return_to_room = ReturnToRoomButton(tools, partial(on_invite, None))
+        notes = [self._rules_source.widget, self._return_to_room.widget]
         tools.body.children = [*notes, self._saved_games.widget, tools.box(form, "dy-column")]
         self._open_settings(model.rules.is_open)
-        sources = [*self._edition_chooser.sources, *self._rules_source.sources]
+        sources = [*self._edition_chooser.sources, *self._rules_source.sources, self._return_to_room.source]
         tools.watch_files(self._refresh, tools.workspace.autosaves, *sources)
 
     def _refresh(self) -> None:
         self._saved_games.refresh()
-        self._show_room_note()
+        self._return_to_room.refresh()
         self._edition_chooser.rescan_files()
         self._show_edition()
         self._reload_agreement()
-
-    def _show_room_note(self) -> None:
-        """A room's game is not among the saved games, so it would seem to be lost."""
-        stores = RoomStore.list_existing(self.tools.workspace) if self.tools.context.open_room else []
-        is_waiting = any(store.has_unfinished_game and not store.has_expired for store in stores[:1])
-        self._room_note.value = self.tools.say("room.unfinished") if is_waiting else ""
 
     def _choose_length(self, key: str) -> None:
         self._edition_chooser.select(key)

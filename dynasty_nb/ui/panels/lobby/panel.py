@@ -48,13 +48,16 @@ class LobbyPanel(Panel):
     def _show(self, game: MatchModel | None) -> None:
         context = self.tools.context
         if game is None:
-            self._slot.put(NewGameForm(context, self._model, self._start, self.resume, self._on_language, self._invite))
+            self._slot.put(
+                NewGameForm(context, self._model, self._start, self.resume, self._on_language, self.open_room)
+            )
         else:
             self._slot.put(MatchPanel(context, game, on_new_game=partial(self._show, None), on_start=self.start_match))
         self._model.game = game
         self._model.room = None
 
-    def _invite(self, setup: RoomSetup) -> None:
+    def open_room(self, setup: RoomSetup | None) -> None:
+        """Opens a room for this setup, or with None returns to the host's last room as it was."""
         context = self.tools.context
         assert context.open_room is not None
         room = context.open_room(setup, context.workspace)
@@ -63,6 +66,7 @@ class LobbyPanel(Panel):
     def _show_room(self, model: RoomModel) -> None:
         self._slot.put(RoomPanel(self.tools.context, model, on_closed=partial(self._show, None)))
         self._model.room = model
+        self._model.game = None
 
     def _change_language(self, lang: str) -> None:
         self.tools.context = replace(self.tools.context, lang=lang)

@@ -111,8 +111,8 @@ class RoomDetails(Panel):
         if not model.is_inside:
             can_sit = room.match is None and not is_full
             status = say("room.give_name" if can_sit else "room.late" if room.match else "room.no_seat")
-            watch = ButtonSpec(say("room.watch"), self._watch, "dy-watch" if can_sit else "dy-watch dy-primary")
-            buttons.append(watch)
+            label, classes = ("room.watch", "dy-watch") if can_sit else ("room.enter", "dy-watch dy-primary dy-submit")
+            buttons.append(ButtonSpec(say(label), self._watch, classes))
         elif room.match is None and not self._is_big_screen:
             if is_full and (model.is_host or model.seat is not None):
                 buttons.append(ButtonSpec(say("start"), room.start, "dy-start dy-primary"))

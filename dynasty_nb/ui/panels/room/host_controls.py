@@ -28,8 +28,8 @@ class HostControls:
         self._hints = self._make_checkbox("allow_hints")
         self._question = tools.html("", "dy-warning")
         self._buttons = ButtonGroup(tools, "dy-row")
-        parts = [self._problems, self._lengths.widget, self._lock, self._hints, self._question, self._buttons.widget]
-        self.widget = tools.box([tools.heading("room.host_controls"), *parts], "dy-column")
+        parts = [self._problems, self._lock, self._hints, self._question, self._buttons.widget]
+        self.widget = tools.box([self._lengths.widget, tools.heading("room.host_controls"), *parts], "dy-column")
 
     def _make_checkbox(self, key: str) -> w.Checkbox:
         box = self._tools.make(w.Checkbox, description=self._tools.say(f"room.{key}"), indent=False)
@@ -63,12 +63,11 @@ class HostControls:
             self._buttons.show([yes, ButtonSpec(say("room.no"), partial(self._ask, None), "dy-confirm-no dy-primary")])
             return
         buttons = []
+        close_question = "close_game_question" if room.match and not room.match.game.over else "close_question"
         if room.match:
             ask = partial(self._ask, ("end_question", room.end_game))
             buttons.append(ButtonSpec(say("new_game"), room.end_game if room.match.game.over else ask, "dy-end-game"))
-        buttons.append(
-            ButtonSpec(say("room.close"), partial(self._ask, ("close_question", room.close)), "dy-close-room")
-        )
+        buttons.append(ButtonSpec(say("room.close"), partial(self._ask, (close_question, room.close)), "dy-close-room"))
         self._buttons.show(buttons)
 
     def _ask(self, question: tuple[str, Callback] | None) -> None:

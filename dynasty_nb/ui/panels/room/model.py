@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from ....room import Person, Room
+from ....room.consent import Announcement
 from ..table.model import ReviewModel, TableModel
 
 
@@ -16,6 +17,7 @@ class RoomModel:
     person: Person
     typed_name: str = ""
     origin: str | None = None  # the address that the host has chosen for the link
+    dismissed: list[Announcement] = field(default_factory=list)
     table: TableModel = field(default_factory=TableModel)
     review: ReviewModel = field(default_factory=ReviewModel)
     table_key: tuple[object, ...] = ()  # what those two models are for
@@ -36,3 +38,10 @@ class RoomModel:
     def seat(self) -> int | None:
         """The person's seat, if they have one."""
         return self.room.seating.find_seat(self.person)
+
+    @property
+    def own_seats(self) -> list[int]:
+        """That seat, or else the one in which a bot is standing in for the person."""
+        return [
+            at for at, seat in enumerate(self.room.seating.seats) if self.person in (seat.person, seat.absent_owner)
+        ]

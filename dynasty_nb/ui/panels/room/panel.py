@@ -5,12 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from ....match.jobs import Callback
+from ....bots.incremental import Computation
+from ....match.jobs import Callback, Job
 from ....render.html import Html, tag
 from ...widgets import ASSET, Context, Panel, PanelSlot, set_visible
 from .details import RoomDetails
 from .model import RoomModel
 from .table import RoomTable
+
+CONNECTION_POLL_SECONDS = 1.0
 
 
 class RoomPanel(Panel):
@@ -33,6 +36,7 @@ class RoomPanel(Panel):
         self._is_own_page = is_own_page
         self._on_closed = on_closed
         self._is_replaced = False
+        self._is_counted = False
         self._shows_details = False  # the people and the settings, in place of the table
         self._farewell = tools.html("", "dy-farewell")
         self._table = PanelSlot(tools)
@@ -49,10 +53,25 @@ class RoomPanel(Panel):
         if is_own_page:
             self.disconnected_message = "room.lost"
         elif model.is_host:  # the server counts the pages that are its own
-            model.room.count_page(model.person, 1)
-            tools.on_close.append(partial(model.room.count_page, model.person, -1))
+            self._count_as_page(True)
+            tools.on_close.append(partial(self._count_as_page, False))
+            tools.background.start(Job(self._follow_connection(), bool))
         tools.on_close.append(model.room.subscribe(lambda: tools.run_guarded(self._refresh)))
         tools.run_guarded(self._refresh)
+
+    def _count_as_page(self, is_connected: bool) -> None:
+        if is_connected != self._is_counted:
+            self._is_counted = is_connected
+            self._model.room.count_page(self._model.person, 1 if is_connected else -1)
+
+    def _follow_connection(self) -> Computation[None]:
+        """The app keeps its panels when its page has gone, and does not tell them."""
+        while True:
+            yield CONNECTION_POLL_SECONDS
+            outermost = self.tools
+            while outermost.parent:
+                outermost = outermost.parent
+            self.tools.run_guarded(partial(self._count_as_page, outermost.is_shown))
 
     def show_replaced(self) -> None:
         """Says that this person has too many pages, and that this one has been disconnected."""
@@ -101,6 +120,7 @@ class RoomPanel(Panel):
             self._table.clear()
             self._shows_details = False
         elif isinstance(table, RoomTable) and table.is_current:
+            set_visible(table.main_area, not self._shows_details)
             table.tools.run_guarded(table.refresh)
         else:
             open_details = partial(self._show_details, True)

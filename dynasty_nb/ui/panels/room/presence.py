@@ -55,10 +55,9 @@ def seat_html(room: Room, at: int, viewer: Person, lang: str) -> Html:
 def _summary_html(room: Room, lang: str) -> Html:
     """For a phone, whose table already names the players and marks the turn: only who is missing."""
     seats = room.seating.seats
-    played = {person.played_seat for person in room.seating.people}
     missing = {
         "offline": [at for at, seat in enumerate(seats) if _state(seat) in ("offline", "free")],
-        "bot": [at for at, seat in enumerate(seats) if _state(seat) == "bot" and at in played],
+        "bot": [at for at, seat in enumerate(seats) if seat.absent_owner],
     }
     texts = {
         state: say(f"room.{state}_players", lang, names=[name_seat(room, at, lang) for at in found])

@@ -117,11 +117,15 @@ class SeatsWidget:
             if MIN_PLAYERS <= wanted <= MAX_PLAYERS
         ]
 
-    def _label_holder(self, holder: Person | SeatOccupant) -> str:
+    def _label_holder(self, holder: Person | SeatOccupant, at: int) -> str:
         say = self._tools.say
         if isinstance(holder, Person):
             is_offline = not holder.pages and holder is not self._model.person
-            return say("room.offline_person", name=holder.name) if is_offline else holder.name
+            match = self._model.room.match
+            is_new_device = match and holder.played_seat is None and holder.name == match.game.names[at]
+            if is_offline or is_new_device:
+                return say("room.offline_person" if is_offline else "room.new_device", name=holder.name)
+            return holder.name
         return say("room.nobody") if holder is None else say("room.a_bot", name=describe_bot(holder, self._tools.lang))
 
     def _show_holders(self, at: int) -> None:
@@ -135,7 +139,7 @@ class SeatsWidget:
             if not any(bot is each or (isinstance(bot, str) and bot == each) for each in holders):
                 holders.append(bot)
         self._holders[at] = holders
-        labels = number_duplicates([self._label_holder(holder) for holder in holders])
+        labels = number_duplicates([self._label_holder(holder, at) for holder in holders])
         chosen = holders.index(seat.person or seat.bot)
         self._tools.set_options(self._holder_lists[at], [(label, index) for index, label in enumerate(labels)], chosen)
         set_visible(self._holder_lists[at], room.match is None or not room.match.game.over)

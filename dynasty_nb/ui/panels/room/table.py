@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from functools import partial
 
 from ....match.jobs import Callback
@@ -11,7 +11,7 @@ from ....render.html import Html, join, tag
 from ....room import Person, RoomClient
 from ....text import format_error
 from ....text.narrator import display_names
-from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, Context, Panel, PanelSlot, set_visible
+from ...widgets import HIDDEN, ButtonGroup, ButtonSpec, Context, Panel, PanelSlot, is_hidden, set_visible
 from ..table.model import ReviewModel, TableModel
 from ..table.panel import TablePanel
 from ..table.review import ReviewWidget
@@ -41,16 +41,21 @@ class RoomTable(Panel):
             model.review = ReviewModel()
         self._client = RoomClient(room, model.person, is_public=is_big_screen)
         self._seats = self._client.seats
+        self._own_seats = [] if is_big_screen else model.own_seats
         tools.on_close.append(self._client.close)
         self._presence = tools.html("", "dy-presence-line")
         details_button = tools.button("room_details", on_details, "dy-quiet")
         set_visible(details_button, not is_big_screen)
         self._news = tools.html("", "dy-room-news")
+        self._dismiss_button = ButtonGroup(tools, once=False)
+        self._news_bar = tools.box([self._news, self._dismiss_button.widget], "dy-request-bar", HIDDEN)
         self._request = tools.html("", "dy-undo-request")
         self._answers = ButtonGroup(tools, "dy-row", once=False)
         self._request_bar = tools.box([self._request, self._answers.widget], "dy-request-bar", HIDDEN)
         table = TablePanel(context, self._client, model.table)
-        self._review = ReviewWidget(table.tools, model.review, room.match, is_own_game=model.is_host, seats=self._seats)
+        self._review = ReviewWidget(
+            table.tools, model.review, room.match, is_own_game=model.is_host, seats=self._own_seats
+        )
         self._was_over = room.match.game.over
         self._rematch_buttons = ButtonGroup(table.tools, "dy-next-steps")
         self._rematch_note = table.tools.html("", "dy-rematch-note")
@@ -61,12 +66,12 @@ class RoomTable(Panel):
         self.main_area = tools.box(
             [tools.box([self._presence, details_button], "dy-room-bar"), slot.container], "dy-column"
         )
-        tools.body.children = [self._news, self._request_bar, self.main_area]
+        tools.body.children = [self._news_bar, self._request_bar, self.main_area]
         self.refresh()
 
     def _make_key(self) -> tuple[object, ...]:
         match = self._model.room.match
-        return (match, match and match.game.rules, None if self._is_big_screen else self._model.seat)
+        return (match, match and match.game.rules, self._is_big_screen or (self._model.seat, self._model.own_seats))
 
     @property
     def is_current(self) -> bool:
@@ -86,18 +91,33 @@ class RoomTable(Panel):
             self._was_over = self._match.game.over
             self._review.refresh()
         self._presence.value = presence_line_html(model.room, tools.lang)
-        self._news.value = join(tag("div", line, data_news="room") for line in self._list_news())
+        self._show_news()
         self._show_undo_request()
         self._show_rematch()
 
-    def _list_news(self) -> list[str]:
+    def _dismiss_announcements(self) -> None:
+        self._model.dismissed = self._consent.announcements
+        self._show_news()
+
+    def _show_news(self) -> None:
+        tools = self.tools
+        lines = []
+        for each in self._consent.announcements:
+            if each not in self._model.dismissed:
+                names = {field: display_names([name], tools.lang)[0] for field, name in each.names.items()}
+                lines.append(tools.say(f"room.{each.key}", **names))
+        dismiss = ButtonSpec("✕", self._dismiss_announcements, "dy-dismiss dy-quiet", tools.say("table.close"))
+        self._dismiss_button.show([dismiss] if lines else [])
+        lines += self._list_standing_news()
+        self._news.value = join(tag("div", line, data_news="room") for line in lines)
+        set_visible(self._news_bar, lines)
+
+    def _list_standing_news(self) -> list[str]:
+        """What is shown for as long as it is true."""
         tools = self.tools
         model = self._model
         room = model.room
-        lines = []
-        for key, names, _ in self._consent.announcements:
-            translated = {field: display_names([name], tools.lang)[0] for field, name in names.items()}
-            lines.append(tools.say(f"room.{key}", **translated))
+        lines = [tools.say("table.your_turn")] if self.is_own_turn and is_hidden(self.main_area) else []
         if (to_move := self._match.game.to_move) is not None:
             seat = room.seating.seats[to_move]
             if seat.is_free or (seat.person and not seat.person.pages and seat.person is not model.person):
@@ -112,10 +132,8 @@ class RoomTable(Panel):
                 lines.append(tools.say("room.pending_setup"))
         return lines
 
-    def _name_players(self, is_wanted: Callable[[Person], bool]) -> list[str]:
-        return [
-            name_person(person, self.tools.lang) for person in self._model.room.seating.players if is_wanted(person)
-        ]
+    def _name_people(self, people: Iterable[Person]) -> list[str]:
+        return [name_person(person, self.tools.lang) for person in people]
 
     def _show_undo_request(self) -> None:
         say = self.tools.say
@@ -125,7 +143,7 @@ class RoomTable(Panel):
         buttons = []
         if request:
             answer = partial(model.room.answer_undo, model.person, request)
-            awaited = self._name_players(lambda person: person not in request.agreed)
+            awaited = self._name_people(each for each in model.room.seating.players if each not in request.agreed)
             asker = name_person(request.person, self.tools.lang)
             if self._seats and model.person not in request.agreed:
                 words = say("room.undo_question", name=asker)
@@ -147,12 +165,12 @@ class RoomTable(Panel):
         room = model.room
         wanting = self._consent.wants_rematch
         buttons = []
-        if self._match.game.over and self._seats and model.person not in wanting:
+        if self._match.game.over and self._own_seats and model.person not in wanting:
             buttons.append(ButtonSpec(say("room.rematch"), partial(room.vote_for_rematch, model.person), "dy-rematch"))
         if self._match.game.over and model.is_host and not self._is_big_screen:
             buttons.append(ButtonSpec(say("room.change_seats"), room.end_game, "dy-change-seats"))
         self._rematch_buttons.show(buttons)
-        ready = self._name_players(lambda person: person in wanting)
-        awaited = self._name_players(lambda person: person not in wanting)
+        ready = self._name_people(each for each in room.seating.next_players if each in wanting)
+        awaited = self._name_people(each for each in room.seating.next_players if each not in wanting)
         note = say("room.rematch_awaits", ready=ready, names=awaited)
         self._rematch_note.value = tag("div", note, data_news="rematch") if ready else ""

@@ -60,6 +60,7 @@ function keepKeys(panel, signal) {
   panel.tabIndex = -1;
   panel.addEventListener("keydown", (event) => {
     event.stopPropagation();
+    if (event.key === "Enter" && event.target.matches("input")) usable(panel, ".dy-submit")[0]?.click();
     if (!event.target.matches("button")) return;
     // A key that is held down would go on to press the next turn's button.
     if (event.repeat && event.key === "Enter") event.preventDefault();
