@@ -156,11 +156,8 @@ class Room(Observable):
         if self.match is None:
             return False
         game = self.match.game
-        return (game.rules, game.edition, self._players) != (
-            self.setup.rules,
-            self.edition,
-            self.setup.describe_players(),
-        )
+        has_same_players = self._players == self.setup.describe_players()
+        return not (has_same_players and game.rules == self.setup.rules and game.edition == self.edition)
 
     def configure(self, setup: RoomSetup) -> None:
         """Takes a new setup, and keeps the people. An unfinished game goes on, with the new code if that replays it."""
@@ -375,9 +372,9 @@ class Room(Observable):
             self.match = None
             self.consent = None
             self._last_game = match.game
-            self.seating.return_seats()
             with self._storing():
                 self._store.release_game()
+        self.seating.return_seats()
         if self._players != self.setup.describe_players():
             self._players = self.setup.describe_players()
             self.seating.lay_out(self.setup)

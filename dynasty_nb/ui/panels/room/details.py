@@ -111,8 +111,10 @@ class RoomDetails(Panel):
         if not model.is_inside:
             can_sit = room.match is None and not is_full
             status = say("room.give_name" if can_sit else "room.late" if room.match else "room.no_seat")
-            label, classes = ("room.watch", "dy-watch") if can_sit else ("room.enter", "dy-watch dy-primary dy-submit")
-            buttons.append(ButtonSpec(say(label), self._watch, classes))
+            if can_sit:
+                buttons.append(ButtonSpec(say("room.watch"), self._watch, "dy-watch"))
+            else:
+                buttons.append(ButtonSpec(say("room.enter"), self._watch, "dy-watch dy-primary dy-submit"))
         elif room.match is None and not self._is_big_screen:
             if is_full and (model.is_host or model.seat is not None):
                 buttons.append(ButtonSpec(say("start"), room.start, "dy-start dy-primary"))
@@ -129,9 +131,8 @@ class RoomDetails(Panel):
     def _show_rules(self) -> None:
         tools = self.tools
         room = self._model.room
-        edition, rules = (
-            (room.match.game.edition, room.match.game.rules) if room.match else (room.edition, room.setup.rules)
-        )
+        edition = room.match.game.edition if room.match else room.edition
+        rules = room.match.game.rules if room.match else room.setup.rules
         if self._described != (edition, rules):
             self._described = (edition, rules)
             length = built_in_length(edition)
