@@ -146,7 +146,7 @@ class Screen:
         self.page.on("request", self._note)  # a route would hold up every request, and turn off the browser's cache
 
     def _note(self, request):
-        if not request.url.startswith((self.address, "data:", "blob:", "file:")):
+        if not request.url.startswith((self.address, "data:", "blob:", "file:", "attachment:")):
             self.outside.append(request.url)
 
     def command(self, name, **arguments):
