@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import socket
 import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -51,6 +52,9 @@ class Device(RemotePage):
 
     def connect(self, **options):
         url = f"ws{self.link[4:]}socket?languages={self.languages}&route={self.route}"
+        # A socket of our own, as the library would set options that Wine lacks.
+        options["socket"] = plain = socket.create_connection(("127.0.0.1", urlsplit(url).port), 30)
+        plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.socket = websocket.create_connection(url, 30, cookie=self.cookie, skip_utf8_validation=True, **options)
         self.nodes, self.requests = {}, 0
         self.socket.recv()
