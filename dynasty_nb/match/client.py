@@ -106,8 +106,11 @@ class SeatClient(Observable):
         return self._redact(stuck) if stuck else self._match.rule_warning
 
     def _redact(self, failure: DynastyError) -> DynastyError:
-        """A rule's exception may quote a hidden card, so only a screen that holds every person gets its text."""
-        if is_extra_failure(failure) and set(self.seats) != set(self._match.people):
+        """A rule's exception may quote a hidden card, so only a screen that holds every person gets its text.
+
+        In a hosted match none does.
+        """
+        if is_extra_failure(failure) and (self._match.is_hosted or set(self.seats) != set(self._match.people)):
             return redact_rule_failure(failure)
         return failure
 

@@ -37,12 +37,18 @@ def assign_seats(players: int | Sequence[BotLike], lang: str) -> tuple[list[str]
     return number_duplicates([name for name, _ in seated]), [occupant for _, occupant in seated]
 
 
+def describe_bot(bot: SeatOccupant, lang: str) -> str:
+    """A built-in bot's name in this language, or the name of a user's own."""
+    assert bot is not None
+    return say(f"ui.bot_{bot}", lang) if isinstance(bot, str) else factory.get_bot_name(bot)[:MAX_NAME_LENGTH]
+
+
 def _seat_player(player: BotLike, lang: str) -> tuple[str, SeatOccupant]:
     if not isinstance(player, str):
         factory.make(player)  # raises if it is not a bot
-        return factory.get_bot_name(player)[:MAX_NAME_LENGTH], player
+        return describe_bot(player, lang), player
     if bot := _BOTS_BY_SPELLING.get(normalize_name(player)):
-        return say(f"ui.bot_{bot}", lang), bot
+        return describe_bot(bot, lang), bot
     return say("ui.learner", lang) if player == "You" else player, None
 
 

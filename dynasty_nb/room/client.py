@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..bots.history import GameHistory
 from ..bots.incremental import Computation
 from ..engine import DynastyError, error
-from ..engine.errors import is_extra_failure, redact_rule_failure
+from ..engine.errors import is_extra_failure
 from ..match import SeatClient
 from ..match.jobs import Job, JobRunner
 from ..workspace import file_watcher
@@ -36,9 +36,11 @@ class RoomClient(SeatClient):
         self._unsubscribe_from_room()
         self._runner.stop()
 
+    def _is_crowded(self) -> bool:
+        return sum(person.pages for person in self._room.seating.watchers) > MAX_PROMPT_WATCHERS
+
     def _on_change(self) -> None:
-        is_crowded = sum(person.pages for person in self._room.seating.watchers) > MAX_PROMPT_WATCHERS
-        if self._is_host or self.seats or not is_crowded:
+        if self._is_host or self.seats or not self._is_crowded():
             super()._on_change()
         elif not self._is_redraw_due:
             self._is_redraw_due = True
@@ -72,9 +74,6 @@ class RoomClient(SeatClient):
     def sets_pace(self) -> bool:
         """Only the host does."""
         return self._is_host
-
-    def _redact(self, failure: DynastyError) -> DynastyError:
-        return redact_rule_failure(failure) if is_extra_failure(failure) else failure
 
     @property
     def problem(self) -> DynastyError | None:

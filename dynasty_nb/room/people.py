@@ -8,11 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..bots.factory import get_bot_name
 from ..engine import error
 from ..engine.game import MAX_NAME_LENGTH
-from ..match.seats import SeatOccupant, number_duplicates
-from ..text import say
+from ..match.seats import SeatOccupant, describe_bot, number_duplicates
 
 Signal = Literal["none", "sound", "vibration"]  # what a device does when its owner's turn comes
 _JOINER = "\u200d"  # between the parts of an emoji
@@ -22,6 +20,11 @@ _BLANK_LETTERS = "\u115f\u1160\u2800\u3164\uffa0"
 def new_token() -> str:
     """A secret that identifies one device."""
     return secrets.token_urlsafe(18)
+
+
+def is_same_secret(offered: str, secret: str) -> bool:
+    """Compares in a time that does not tell how much of a guess was right."""
+    return secrets.compare_digest(offered.encode(), secret.encode())
 
 
 @dataclass(eq=False)
@@ -62,12 +65,6 @@ def clean_name(typed: str) -> str:
     if len(name) > MAX_NAME_LENGTH:
         raise error("bad_name_on_screen", limit=MAX_NAME_LENGTH)
     return name
-
-
-def describe_bot(bot: SeatOccupant, lang: str) -> str:
-    """A built-in bot's name in this language, or the name of a user's own."""
-    assert bot is not None
-    return say(f"ui.bot_{bot}", lang) if isinstance(bot, str) else get_bot_name(bot)[:MAX_NAME_LENGTH]
 
 
 def name_players(seats: Sequence[Seat], lang: str) -> list[str]:

@@ -24,7 +24,7 @@ from ..text.variant_changes import BUILT_IN_EDITIONS, built_in_length
 from ..workspace import file_watcher
 from ..workspace.preferences import DEFAULT_PACE
 from .consent import Consent, UndoRequest
-from .people import Person, Seat, Signal, clean_name, name_players, new_token
+from .people import Person, Seat, Signal, clean_name, is_same_secret, name_players, new_token
 from .seating import Seating
 from .setup import RoomSetup
 from .store import RoomRecord, RoomStore
@@ -204,7 +204,7 @@ class Room(Observable):
     def find_person(self, token: str) -> Person | None:
         """The guest with this token, if there is one."""
         guests = self.seating.people[1:]
-        return next((each for each in guests if secrets.compare_digest(each.token.encode(), token.encode())), None)
+        return next((each for each in guests if is_same_secret(token, each.token)), None)
 
     def count_page(self, person: Person, change: int) -> None:
         """Notes that a page of this person's has connected (1) or gone (-1)."""

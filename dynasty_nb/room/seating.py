@@ -96,7 +96,7 @@ class Seating:
 
     @property
     def watchers(self) -> list[Person]:
-        """The guests who have none."""
+        """The guests who have no seat."""
         return [person for person in self.present[1:] if person not in self.players]
 
     @property

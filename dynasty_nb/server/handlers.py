@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import secrets
 from dataclasses import dataclass
 
 from tornado.web import Application, Finish
 
+from ..room.people import is_same_secret
 from ..ui.remote import MAX_REQUEST_BYTES, AppPage
 from .pages import BaseHandler, PageSocket, message_page_html, panel_page_html
 from .sessions import Sessions
@@ -38,7 +38,7 @@ class _ProtectedHandler(BaseHandler):
 
     def prepare(self) -> None:
         offered = (self.get_query_argument("token", ""), self.get_cookie(self._cookie_name, ""))
-        if not any(secrets.compare_digest(each.encode(), self.site.token.encode()) for each in offered):
+        if not any(is_same_secret(each, self.site.token) for each in offered):
             self.set_status(403)
             raise Finish(message_page_html("cli.needs_token", self.site.lang))
 

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import re
-import secrets
 from urllib.parse import urlsplit
 
 from babel import negotiate_locale
 from tornado.web import Application, Finish, HTTPError
 
-from ...room.people import new_token
+from ...room.people import is_same_secret, new_token
 from ...room.store import TOKEN_PATTERN
 from ...text import LANGUAGES
 from ...ui.panels.room.invitation import BIG_SCREEN_ROUTE
@@ -23,10 +22,6 @@ HOST_COOKIE = "dynasty-host"
 COOKIE_DAYS = 90
 PING_SECONDS = 5  # so that the others soon see that a phone has gone to sleep
 MAX_WAIT_SECONDS = 10  # a page that is this far over its share is disconnected
-
-
-def _is_same(offered: str, secret: str) -> bool:
-    return secrets.compare_digest(offered.encode(), secret.encode())
 
 
 class _RoomHandler(BaseHandler):
@@ -48,10 +43,10 @@ class _RoomHandler(BaseHandler):
         return offered if re.fullmatch(TOKEN_PATTERN, offered) else ""
 
     def prepare(self) -> None:
-        is_allowed = _is_same(self.path_kwargs.get("secret", ""), self.room.secret) and not self.room.is_closed
+        is_allowed = is_same_secret(self.path_kwargs.get("secret", ""), self.room.secret) and not self.room.is_closed
         if self.is_for_host:
             offered = (self.get_query_argument("key", ""), self.token)
-            is_allowed &= any(_is_same(each, self.room.seating.host.token) for each in offered)
+            is_allowed &= any(is_same_secret(each, self.room.seating.host.token) for each in offered)
         if not is_allowed:
             self.set_status(404)
             raise Finish(message_page_html("room.needs_link", self.room.setup.lang))

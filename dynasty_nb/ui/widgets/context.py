@@ -21,9 +21,8 @@ class Context:
     those that this person's panels have started, so that a second page can show the same one. A panel that is
     not `in_notebook` can be shown only through `ui.remote`.
 
-    `open_room` is what *Invite* calls, or with no setup *Return to your room*,
-    where that is offered. A panel that shows a room has a `room_role`, which limits
-    what its errors may tell, and runs its long work on the room's `loop`.
+    `open_room` is what *Invite* calls, or with no setup *Return to your room*, where those are offered. A panel that
+    shows a room has a `room_role`, which limits what its errors may tell, and runs its long work on the room's `loop`.
     """
 
     lang: str

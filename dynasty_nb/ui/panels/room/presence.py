@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from ....match.seats import describe_bot
 from ....render.html import Html, join, tag
 from ....render.html_fragments import seat_sign_html
 from ....room import Person, Room, Seat
-from ....room.people import describe_bot
 from ....text import say
 from ....text.narrator import display_names
 from ...widgets.buttons import css_classes

@@ -9,10 +9,9 @@ import ipywidgets as w
 
 from .... import bots
 from ....engine.game import MAX_PLAYERS, MIN_PLAYERS
-from ....match.seats import SeatOccupant, number_duplicates
+from ....match.seats import SeatOccupant, describe_bot, number_duplicates
 from ....render.html import Html
 from ....room import Person
-from ....room.people import describe_bot
 from ...widgets import ButtonGroup, ButtonSpec, PanelTools, set_visible
 from ...widgets.tools import expire_pending_clicks
 from .model import RoomModel

@@ -21,7 +21,6 @@ from ....text import format_error
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, SubpageSlot, set_visible
 from ...widgets.board.board import BoardWidget
 from ...widgets.board.history_graph import HistoryGraph
-from ...widgets.error_text import redact_for_room
 from ...widgets.tools import set_flags
 from ..rule_book.model import RuleBookModel
 from ..rule_book.panel import RuleBookPanel
@@ -142,7 +141,7 @@ class TablePanel(Panel):
         reason = client.save_failure and format_error(client.save_failure, tools.lang)
         self._save_warning.value = tools.say("unsaved", reason=reason) if reason else ""
         if client.problem:
-            tools.show_alert(format_error(redact_for_room(client.problem, tools.context), tools.lang))
+            tools.show_alert(format_error(client.problem, tools.lang))
         elif self._shows_problem:  # it may have been solved at another screen
             tools.show_alert("")
         self._shows_problem = client.problem is not None
