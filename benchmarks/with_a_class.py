@@ -13,7 +13,7 @@ import nbformat
 from dynasty_nb import bots, tournament, use_language
 from dynasty_nb.teach.exercises import check, grade
 from dynasty_nb.teach.exercises.checking import LESSONS
-from dynasty_nb.workers.submissions.folder import read_code_cells
+from dynasty_nb.workers.submissions.listing import read_code_cells
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks" / "en"
 PUPILS = 20

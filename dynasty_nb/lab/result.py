@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import base64
-import csv
-import io
 import math
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,6 +15,7 @@ from ..render.html_fragments import cell_output_html
 from ..text import language, say
 from ..workspace.backups import warn_about_backup, write_user_file
 from .answers.report import AnswerReport
+from .csv_export import encode_csv, encode_readable_csv, escape_formula
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,7 +24,6 @@ if TYPE_CHECKING:
 
 
 MULTILINE_CELL_STYLE = "text-align:left;vertical-align:top;white-space:pre-line"  # for cells of several lines
-_NUMBER_PATTERN = r"[+−]?\d+([.,]\d+)?%?"
 
 
 class TextGrid(NamedTuple):
@@ -62,21 +59,9 @@ def _csv_cell(value: object) -> object:
     import pandas as pd  # imported late, as the app's server uses this module's tables
 
     text = " ".join(map(str, value)).strip() if isinstance(value, tuple) else value
-    if isinstance(text, str) and text.lstrip()[:1] in ("=", "+", "-", "@"):
-        return "'" + text  # or a spreadsheet would run it as a formula
+    if isinstance(text, str):
+        return escape_formula(text)
     return "" if text is pd.NA or (isinstance(text, float) and math.isnan(text)) else text
-
-
-def _encode_csv(rows: Iterable[Sequence[object]], delimiter: str) -> bytes:
-    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows)
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _readable_csv_cell(text: str) -> str:
-    """Formats a number so that a spreadsheet reads it as one. Anything else stays text."""
-    if re.fullmatch(f"{_NUMBER_PATTERN} … {_NUMBER_PATTERN}", text):
-        return text.replace("+", "")
-    return text.replace("−", "-").removeprefix("+") if re.fullmatch(_NUMBER_PATTERN, text) else str(_csv_cell(text))
 
 
 class LabResult:
@@ -134,7 +119,7 @@ class LabResult:
         tab = "\t" if as_path(path).suffix.lower() == ".tsv" else None
         if lang is None:
             flat = self.frame.reset_index()
-            content = _encode_csv(
+            content = encode_csv(
                 ([*map(_csv_cell, row)] for row in [flat.columns, *flat.itertuples(index=False)]), tab or ","
             )
         else:
@@ -181,5 +166,4 @@ class LabResult:
 
 def to_readable_csv(result: LabResult, lang: str, delimiter: str | None = None) -> bytes:
     """The result's paragraphs and table as shown, in UTF-8 for Excel. Russian uses semicolons by default."""
-    rows = ([*map(_readable_csv_cell, row)] for row in result._readable_rows(lang))
-    return _encode_csv(rows, delimiter or (";" if lang == "ru" else ","))
+    return encode_readable_csv(result._readable_rows(lang), lang, delimiter)

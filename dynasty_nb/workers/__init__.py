@@ -4,7 +4,7 @@
 - `isolate` prepares one bot or function to be run in that way.
 - `map_in_processes` spreads batches of work over joblib's workers.
 - `BackgroundProcess` runs a long function on behalf of a panel's thread.
-- The subpackage `submissions` runs pupils' notebooks and scripts, each in a Jupyter kernel.
+- The subpackage `submissions` runs pupils' notebooks and scripts, each in a process of its own.
 
 All of this guards against accidents, such as an endless loop. None of it is a sandbox.
 The app's server imports this package, so joblib, which loads numpy, and tqdm are imported only where they are used.

@@ -28,8 +28,11 @@ class CodeRunner(NamedTuple):
 
 
 @contextmanager
-def isolate(code: object) -> Iterator[CodeRunner]:
-    """A runner with its own process. In a browser, or if the code cannot be pickled, it runs here, untimed."""
+def isolate(code: object, time_factor: float = 1) -> Iterator[CodeRunner]:
+    """A runner with its own process, which gives a call `time_factor` times `CALL_SECONDS`.
+
+    In a browser, or if the code cannot be pickled, it runs here, untimed.
+    """
     try:
         pickled = None if sys.platform == "emscripten" else pickle_for_worker(code)
     except DynastyError:
@@ -37,5 +40,5 @@ def isolate(code: object) -> Iterator[CodeRunner]:
     if pickled is None:
         yield CodeRunner(code)
         return
-    with closing(WorkerProcess(CALL_SECONDS)) as worker:
+    with closing(WorkerProcess(CALL_SECONDS * time_factor)) as worker:
         yield CodeRunner(pickled, worker)

@@ -25,6 +25,7 @@ from ..engine import error
 from ..text import language, say
 from ..text.user_errors import Fault
 from .jobs import JobMonitor, ProgressCallback, UserCodeError
+from .memory import POLL_SECONDS, MemoryWatch
 
 ResultT = TypeVar("ResultT")
 STARTUP_SECONDS = 60  # to start Python, or to import what a bot needs
@@ -76,6 +77,7 @@ class _Connection:
             start_new_session=ignores_ctrl_c,
         )
         self.kill = weakref.finalize(self, _kill, self.process)
+        self._memory = MemoryWatch(self.process.pid)
         self._messages: queue.SimpleQueue[tuple[Any, ...]] = queue.SimpleQueue()
         threading.Thread(target=_read_messages, args=(self.process.stdout, self._messages), daemon=True).start()
 
@@ -87,10 +89,15 @@ class _Connection:
             pipe.flush()
 
     def receive(self, deadline: float | None) -> tuple[Any, ...]:
-        try:
-            return self._messages.get(timeout=None if deadline is None else max(0, deadline - time.monotonic()))
-        except queue.Empty:
-            return ("hung",)
+        """Code that has a `deadline` has a limit on its memory too."""
+        if deadline is None:
+            return self._messages.get()
+        while True:
+            self._memory.check()
+            with suppress(queue.Empty):
+                return self._messages.get(timeout=max(0, min(POLL_SECONDS, deadline - time.monotonic())))
+            if time.monotonic() >= deadline:
+                return ("hung",)
 
 
 def _wants_to_stop(progress: ProgressCallback, done: int, total: int) -> bool:
@@ -105,8 +112,8 @@ class WorkerProcess:
     """Runs jobs in another process, one at a time.
 
     The process is replaced for the next job if it has hung or died, or if our working folder or `sys.path` has changed.
-    Each call of a user's code may take `seconds`. With None there is no limit, and interrupting a cell does not stop
-    the worker.
+    Each call of a user's code may take `seconds`, and `memory.MAX_MEMORY_BYTES`. With None there is neither limit, and
+    interrupting a cell does not stop the worker.
     """
 
     def __init__(self, seconds: float | None = None) -> None:

@@ -28,6 +28,7 @@ FORMAT = 1
 MANIFEST_NAME = "dynasty-archive.json"
 MAX_UNPACKED_BYTES = 50_000_000
 MAX_FILES = 2_000
+BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # zipfile unpacks the others without a limit
 _MAX_TIME = 2**32
 _ADDED_BY_SYSTEMS = {"__macosx", "thumbs.db", "desktop.ini"}
 _UTF8_FLAG = 0x800
@@ -82,7 +83,7 @@ def is_archive(name: str, content: bytes) -> bool:
     return name.lower().endswith(".zip") or (content.startswith(b"PK") and MANIFEST_NAME.encode() in content)
 
 
-def _member_name(member: zipfile.ZipInfo) -> str:
+def member_name(member: zipfile.ZipInfo) -> str:
     """Finder writes UTF-8 without the flag for it, and Explorer the DOS code page. zipfile reads both as cp437."""
     name = member.filename.replace("\\", "/")
     has_utf8_field = name != member.orig_filename.replace("\\", "/")  # which zipfile reads since Python 3.12
@@ -95,18 +96,22 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     return unicodedata.normalize("NFC", name)  # macOS stores «й» as two characters
 
 
+def leads_outside(name: str) -> bool:
+    """Whether a member with this `member_name` would be unpacked outside its folder, on any system."""
+    return ".." in name.split("/") or bool(PureWindowsPath(name).anchor)
+
+
 def _list_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     """The files by name, without hidden ones and those that a system has added."""
     members = {}
     for member in archive.infolist():
-        name = _member_name(member)
+        name = member_name(member)
         parts = [part for part in name.split("/") if part not in ("", ".")]
-        if ".." in parts or PureWindowsPath(name).anchor:
+        if leads_outside(name):
             raise error("archive_path", value=format_value(name))
         if name.endswith("/") or any(part[0] == "." or part.lower() in _ADDED_BY_SYSTEMS for part in parts):
             continue
-        # zipfile unpacks the other methods without a limit.
-        if "/".join(parts) in members or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if "/".join(parts) in members or member.compress_type not in BOUNDED_METHODS:
             raise error("archive_damaged")
         members["/".join(parts)] = member
     if len(members) > MAX_FILES or sum(member.file_size for member in members.values()) > MAX_UNPACKED_BYTES:

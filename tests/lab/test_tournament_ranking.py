@@ -1,6 +1,7 @@
 """Shared places, replays, and a tournament from a folder."""
 
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from helpers import hand_in
 from dynasty_nb import DynastyError, Edition, Rules, rule, simulate, tournament
 from dynasty_nb.lab.statistics import wilson_interval
 from dynasty_nb.lab.tournament.ranking import Tally, assign_places, design_effect
+from dynasty_nb.teach.exercises import opponents
 
 QUICK = {"edition": Edition.short(), "progress": False}
 FIRST = "def {}(view):\n    return view.legal_moves()[0]\n"
@@ -166,3 +168,26 @@ def test_a_folder_with_too_few_bots_says_whose_were_not_found():
         tournament("class")
     with pytest.raises(DynastyError, match="There is no folder"):
         tournament("steady")
+
+
+@pytest.mark.slow
+def test_each_pupil_enters_with_a_bot_that_works_as_it_was_when_checked():
+    start = "from dynasty_nb.teach.exercises import check, opponents"
+    helped = "def pick(view):\n    return opponents.miser(view)\n\ndef bot(view):\n    return pick(view)"
+    passes = 'check("beat_random", bot)'
+    hand_in("class/versions/bot v1.ipynb", HASTY)
+    hand_in("class/versions/bot v2.ipynb", FIRST.format("mine"))
+    hand_in("class/versions/bot v3.ipynb", "def mine(view): return 1 / 0")
+    hand_in("class/reused.ipynb", start, helped, passes, "pick = 5")
+    hand_in("class/named.ipynb", start, helped, passes, "mine = bot", "def pick(view): return view.legal_moves()[-1]")
+    hand_in("class/mended.ipynb", start, helped, "pick = 5", passes, "mine = bot", "pick = opponents.miser")
+    Path("class/miser.py").write_text(f"{start}\n!ls\ninput()\nmine = opponents.miser")
+    standings = tournament(shutil.make_archive("class", "zip", "class"), 6, jobs=2, **QUICK)
+    assert set(standings.frame.forfeit) == {""} and "versions (bot v2.ipynb)" in repr(standings)
+    for name in ("reused", "named", "mended"):
+        number = next(number for number, seats in standings.games.seats.items() if name in seats)
+        game = standings.game(number)
+        seat = game.names.index(name)
+        views = [(game.after(at).view(seat), move) for at, move in enumerate(game.moves)]
+        own = [(view, move) for view, move in views if view.to_move == seat and view.phase == "bid"]
+        assert own and all(move == opponents.miser(view) for view, move in own)

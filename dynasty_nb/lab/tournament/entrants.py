@@ -12,7 +12,7 @@ from ...engine import DynastyError, PathLike
 from ...engine.errors import check_list
 from ...text import say
 from ...workers import pickle_for_worker
-from ...workers.submissions.folder import read_submissions
+from ...workers.submissions.pupils import open_submissions
 from ...workers.submissions.runner import DEFAULT_FILE_SECONDS, TimeLimits, run_submissions
 
 Entrants = Mapping[str, BotLike] | Sequence[BotLike] | PathLike
@@ -52,20 +52,26 @@ def _make_entrant(bot: BotLike) -> Entrant:
 
 
 def _load_from_folder(path: PathLike, cell_seconds: float, workers: int, progress: bool) -> EntrantList:
-    folder = read_submissions(path)
-    print(say("exercise.no_sandbox"), flush=True)
-    entrants = {}
-    without_bot = []
     limits = TimeLimits(max(DEFAULT_FILE_SECONDS, 2 * cell_seconds), cell_seconds)
-    for name, runs in run_submissions(folder.submissions, "bot", limits, workers, progress).items():
+    with open_submissions(path) as folder:
+        print(say("exercise.no_sandbox"), flush=True)
+        results = run_submissions(folder.submissions, "bot", limits, workers, progress)
+    if results.was_interrupted:
+        raise KeyboardInterrupt
+    entrants = {}
+    listed: dict[str, list[str]] = {"no_bot_in": [], "bot_taken_from": []}
+    for name, runs in results.by_pupil.items():
         errors = [message for run in runs for message in run.errors]
-        if found := next((run for run in runs if run.bot), None):
-            entrants[name] = Entrant(found.bot)
+        if with_bots := [run for run in runs if run.bot]:
+            best = max(reversed(with_bots), key=lambda run: run.bot_rank)  # of equals, the last by name
+            entrants[name] = Entrant(best.bot)
+            if any(run is not best and (run.bot or run.errors) for run in runs):
+                listed["bot_taken_from"].append(f"{name} ({best.name})")
         elif errors:
             entrants[name] = Entrant(error=errors[0])
         else:
-            without_bot.append(name)
-    remarks = [say("exercise.no_bot_in", names=without_bot)] if without_bot else []
+            listed["no_bot_in"].append(name)
+    remarks = [say(f"exercise.{key}", names=names) for key, names in listed.items() if names]
     return EntrantList(entrants, [*remarks, *folder.remarks()])
 
 

@@ -18,6 +18,7 @@ from ...text import say
 from ...text.user_errors import Fault
 from ..answers.report import AnswerGroup, AnswerReport, Grouping
 from ..answers.tally import Answer, tally_questions
+from ..csv_export import UserText
 from ..plan import Plan
 from ..replay_points import ReplayPoint, bot_report_html, replay_moves
 from ..result import LabResult, TextGrid
@@ -151,10 +152,10 @@ class TournamentResult(LabResult):
         rows = []
         for row in self._display_frame().itertuples():
             if row.forfeit:
-                rows.append(("—", row.Index, "", "", say("lab.forfeits", lang)))
+                rows.append(("—", UserText(row.Index), "", "", say("lab.forfeits", lang)))
             else:
                 interval = f"{row.low:.0%} … {row.high:.0%}"
-                rows.append((places[row.place], row.Index, str(row.games), f"{row.share:.0%}", interval))
+                rows.append((places[row.place], UserText(row.Index), str(row.games), f"{row.share:.0%}", interval))
         header = [say(f"lab.{key}", lang) for key in ("place", "entrant", "games_axis", "wins", "interval")]
         return TextGrid(header, rows, say("lab.how_to_replay", lang))
 
@@ -169,7 +170,7 @@ class TournamentResult(LabResult):
         return join(sections)
 
     def _readable_rows(self, lang: str) -> list[Sequence[str]]:
-        forfeits = [[name, reason] for name, reason in self.frame["forfeit"].items() if reason]
+        forfeits = [[UserText(name), reason] for name, reason in self.frame["forfeit"].items() if reason]
         return [*super()._readable_rows(lang), *forfeits]
 
     def __repr__(self) -> str:

@@ -190,9 +190,9 @@ def tournament(
 ) -> TournamentResult:
     """Plays at least `games` games for each entrant, at tables of `players`, with seats rotated.
 
-    `entrants` are bots, in a list or by name, or a folder of notebooks and `.py` files. Those are run to find their
-    bots, with `cell_seconds` for each cell or script, and that is no sandbox. A bot that raises, plays an illegal move
-    or thinks longer than `move_seconds` forfeits, and "steady" takes its seat. `starts` is as in `simulate`.
+    `entrants` are bots, in a list or by name, or a folder or zip file of notebooks and `.py` files. Those are run to
+    find their bots, with `cell_seconds` for each statement, and that is no sandbox. A bot that raises, plays an illegal
+    move or thinks longer than `move_seconds` forfeits, and "steady" takes its seat. `starts` is as in `simulate`.
     """
     seconds = check_seconds(move_seconds, "move_seconds")
     progress = check_bool(progress, "progress")

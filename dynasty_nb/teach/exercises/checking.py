@@ -9,9 +9,10 @@ from itertools import pairwise
 from ...engine import error
 from ...engine.errors import check_choice, format_value
 from ...workers.submissions import recorder
+from ...workers.submissions.bot_choice import Outcome
 from .answer_key import ANSWER_EXERCISES, get_exercise
-from .ladder import BOT_LEVELS, WARM_UP, mark_bot
-from .marks import UNANSWERED, Mark, correct_mark, mistake_id, unanswered_mark
+from .ladder import BOT_LEVELS, mark_bot
+from .marks import OUT_OF_TIME, UNANSWERED, Mark, correct_mark, mistake_id, unanswered_mark
 from .number_parsing import join_decimal_comma
 from .simulations import SIMULATION_EXERCISES
 
@@ -28,6 +29,7 @@ LESSONS = {
     "map": ("routes", "detour", "diameter", "mean_distance", "simulate_trip", "crossroads", "starts_needed"),
     "bot": ("attack_worth", "beat_random", "beat_miser", "beat_follower", "beat_marksman", "beat_steady"),
 }
+EXERCISE_IDS = (*ANSWER_EXERCISES, *SIMULATION_EXERCISES, *BOT_LEVELS)
 
 
 def is_blank(answer: object) -> bool:
@@ -45,25 +47,24 @@ def _format_answer(answer: object) -> str:
 
 
 def _mark_answer(exercise: str, answer: object) -> Mark:
+    collector = recorder.collector
+    time_factor = collector.time_factor if collector else 1
     if is_blank(answer):
         return unanswered_mark()
     if exercise in BOT_LEVELS:
-        return mark_bot(exercise, answer, reviews_a_pass=recorder.collector is None)
+        return mark_bot(exercise, answer, collector is None, time_factor)
     if exercise in SIMULATION_EXERCISES:
-        return SIMULATION_EXERCISES[exercise]().mark(answer)
+        return SIMULATION_EXERCISES[exercise]().mark(answer, time_factor)
     return get_exercise(exercise).mark(answer)
 
 
-def _defer_bot_check(collector: recorder.Collector, exercise: str, bot: object) -> Mark:
-    """A tournament needs only a notebook's best bot, so a level is played later, and only if that is needed."""
-    if exercise != WARM_UP:
-
-        def passes() -> bool | None:
-            mark = _mark_answer(exercise, bot)
-            return None if mistake_id(mark) in (UNANSWERED, "not_a_bot", "not_your_bot") else mark.correct
-
-        collector.bot_candidates.append(recorder.BotCandidate(list(BOT_LEVELS).index(exercise), bot, passes))
-    return correct_mark()
+def try_bot(exercise: str, bot: object) -> Outcome:
+    """How a bot does on one level of the ladder, for choosing the one that enters a tournament."""
+    mark = _mark_answer(exercise, bot)
+    mistake = mistake_id(mark)
+    if mark.correct or mistake == UNANSWERED:
+        return "passed" if mark.correct else "blank"
+    return "untried" if mistake == OUT_OF_TIME else "crashed" if mistake.startswith("cause_") else "played"
 
 
 def check(exercise: str, answer: object, *decimals: int) -> Mark:
@@ -75,15 +76,19 @@ def check(exercise: str, answer: object, *decimals: int) -> Mark:
     >>> check("three_tries", "70%"), bool(check("three_tries", 1 - (2 / 3) ** 3)), bool(check("neva_prize", 249))
     (✓ Right., True, False)
     """
-    check_choice(exercise, "exercise", [*ANSWER_EXERCISES, *SIMULATION_EXERCISES, *BOT_LEVELS])
+    check_choice(exercise, "exercise", EXERCISE_IDS)
     answer = join_decimal_comma((answer, *decimals) if decimals else answer)
     if decimals and not isinstance(answer, str):
         raise error("one_answer")
     collector = recorder.collector
-    if collector and collector.purpose == "bot" and exercise in BOT_LEVELS:
-        return _defer_bot_check(collector, exercise, answer)
+    if collector and collector.enter_bot:  # for a tournament, a level is played later, and only if that is needed
+        if exercise in BOT_LEVELS and not is_blank(answer):
+            collector.enter_bot(exercise, answer)
+        return correct_mark()
     mark = _mark_answer(exercise, answer)
     if collector:
+        mistake = mistake_id(mark)
+        facts = {"exercise": exercise, "correct": None if mistake == OUT_OF_TIME else mark.correct, "mistake": mistake}
         shown = _format_answer(answer) if exercise in ANSWER_EXERCISES else ""
-        collector.record("check", exercise=exercise, correct=mark.correct, mistake=mistake_id(mark), answer=shown)
+        collector.record("check", check=facts | {"answer": shown, "is_answered": mistake != UNANSWERED})
     return mark

@@ -14,7 +14,7 @@ from ...text.win_chances import format_chance_change
 from ...workers import UserCodeError, isolate
 from . import expected_moves, opponents
 from .bot_trial import DECISIVE_Z_SCORE, PLAYER_COUNT, BotLevel, BotTrial
-from .marks import Mark, failure_mark, make_mark, wrong_mark
+from .marks import Mark, failure_mark, make_mark, out_of_time_mark, wrong_mark
 
 LEVEL_SECONDS = 120
 WASTED_CARDS_THRESHOLD = 5  # in one game; no single one shows up as the worst move
@@ -98,7 +98,7 @@ def _review_mark(trial: BotTrial, has_passed: bool, headline: str, is_review_wan
     return make_mark(has_passed, headline, *lines, say("exercise.how_to_replay"), mistake=kind, replay_point=point)
 
 
-def _final_mark(first: BotTrial, last: BotTrial, reviews_a_pass: bool) -> Mark:
+def _final_mark(first: BotTrial, last: BotTrial, reviews_a_pass: bool, seconds: float) -> Mark:
     """`first` has the level's own games. `last` has those of its fallback, or is `first` if none was played."""
     level = last.level
     games = len(last.results)
@@ -106,7 +106,8 @@ def _final_mark(first: BotTrial, last: BotTrial, reviews_a_pass: bool) -> Mark:
     is_as_asked = first.level.task is not None and not first.deviations
     has_passed = is_as_asked or (level.required_share is not None and share >= level.required_share)
     if not last.is_settled() and not (has_passed and last.z_score(1 / PLAYER_COUNT) > DECISIVE_Z_SCORE):
-        return wrong_mark("too_slow", say("exercise.out_of_seconds", games=games, seconds=LEVEL_SECONDS, share=share))
+        found = say("exercise.out_of_seconds", games=games, seconds=round(seconds), share=share)
+        return out_of_time_mark(say("exercise.too_slow"), found)
     rivals = say(f"exercise.two_{level.name}")
     figures = {"share": share, "games": games, "needed": level.required_share, "rivals": rivals}
     if has_passed:
@@ -118,16 +119,19 @@ def _final_mark(first: BotTrial, last: BotTrial, reviews_a_pass: bool) -> Mark:
     return _review_mark(last, False, say("exercise.bot_wrong", **figures), True)
 
 
-def mark_bot(exercise: str, bot: object, reviews_a_pass: bool) -> Mark:
-    """Plays the bot on one level. Without `reviews_a_pass`, the slow review of a passing bot's moves is skipped."""
+def mark_bot(exercise: str, bot: object, reviews_a_pass: bool, time_factor: float = 1) -> Mark:
+    """Plays the bot on one level. Without `reviews_a_pass`, the slow review of a passing bot's moves is skipped.
+
+    `time_factor` multiplies the time limits.
+    """
     level = BOT_LEVELS[exercise]
     if not factory.is_bot(bot):
         return wrong_mark("not_a_bot")
     if isinstance(bot, str) and exercise != WARM_UP:
         return wrong_mark("not_your_bot")
-    with isolate(bot) as runner:
+    with isolate(bot, time_factor) as runner:
         first = trial = BotTrial(level, runner)
-        deadline = time.monotonic() + LEVEL_SECONDS
+        deadline = time.monotonic() + LEVEL_SECONDS * time_factor
         try:
             trial.play_until(deadline)
             if level.fallback and first.deviations:
@@ -139,4 +143,4 @@ def mark_bot(exercise: str, bot: object, reviews_a_pass: bool) -> Mark:
             return failure_mark(failure.fault, "bot_failed", point)
         if exercise == WARM_UP:
             return make_mark(True, say("exercise.warmed_up", games=level.games))
-        return _final_mark(first, trial, reviews_a_pass)
+        return _final_mark(first, trial, reviews_a_pass, LEVEL_SECONDS * time_factor)

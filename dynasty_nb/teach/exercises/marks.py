@@ -11,6 +11,7 @@ from ...text import say
 from ...text.user_errors import BLANK_CAUSE, Fault
 
 UNANSWERED = "unanswered"
+OUT_OF_TIME = "out_of_time"  # in place of a mistake: the answer is neither right nor wrong
 
 
 class _MarkFields(NamedTuple):
@@ -81,10 +82,18 @@ def unanswered_mark() -> Mark:
     return make_mark(False, say("exercise.unanswered"), mistake=UNANSWERED)
 
 
+def out_of_time_mark(*sentences: str) -> Mark:
+    """The mark for code that was too slow to be judged. That may be the computer's fault, so it is not called wrong."""
+    return make_mark(False, say("exercise.not_marked", reason=" ".join(sentences)), mistake=OUT_OF_TIME)
+
+
 def failure_mark(fault: Fault, headline: str, replay_point: ReplayPoint | None = None) -> Mark:
     """The mark for code that has raised, hung or made an illegal move. `headline` is the id of its first sentence."""
     if fault.cause == BLANK_CAUSE:
         return unanswered_mark()
     details = fault.detail_lines(replay_point.view if replay_point else None)
+    if fault.cause == "hung":
+        first = say("exercise.not_marked", reason=f"{fault.message}.")
+        return make_mark(False, first, *details, mistake=OUT_OF_TIME, replay_point=replay_point)
     first = say(f"exercise.{headline}", what=fault.message)
     return make_mark(False, first, *details, mistake=f"cause_{fault.cause or 'unknown'}", replay_point=replay_point)

@@ -21,10 +21,10 @@ from ...engine.randomness import seed_global_random
 from ...text import say
 from ...text.user_errors import BLANK_CAUSE, Fault, diagnose_exception
 from ...workers import JobMonitor, UserCodeError, isolate, unpickle_if_bytes
-from .marks import Mark, failure_mark, make_mark, wrong_mark
+from .marks import Mark, failure_mark, make_mark, out_of_time_mark, wrong_mark
 
 MAX_TRIALS = 100_000
-MIN_TRIALS = 20_000  # a function that makes fewer in MAX_SECONDS fails as too slow
+MIN_TRIALS = 20_000  # a function that makes fewer in MAX_SECONDS is not marked
 TRIALS_PER_BATCH = 100  # the time limit of a call applies to this many together
 MAX_SECONDS = 30  # after which a slow function is judged by the tries so far
 # A right simulation is this many standard errors off once in two million runs. After MAX_TRIALS, each usual mistake is
@@ -73,12 +73,13 @@ class SimulationExercise(NamedTuple):
     hint: str
     mistakes: Mapping[str, float]
 
-    def mark(self, function: object) -> Mark:
+    def mark(self, function: object, time_factor: float = 1) -> Mark:
+        """Runs the function. `time_factor` multiplies the time limits."""
         if not callable(function):
             return wrong_mark("not_a_function")
-        with isolate(function) as runner:
+        with isolate(function, time_factor) as runner:
             try:
-                return self._mark_statistics(*runner.run(_SimulationJob(runner.code, MAX_SECONDS)))
+                return self._mark_statistics(*runner.run(_SimulationJob(runner.code, MAX_SECONDS * time_factor)))
             except UserCodeError as failure:
                 fault = failure.fault
                 if fault.cause == "hung" and runner.worker:
@@ -93,7 +94,7 @@ class SimulationExercise(NamedTuple):
         if deviation == 0 or (is_near(self.mean) and deviation < self.deviation / 2):
             return wrong_mark("never_varies", found)
         if tries < MIN_TRIALS:
-            return wrong_mark("slow_function", found)
+            return out_of_time_mark(say("exercise.slow_function"), found)
         if is_near(self.mean):
             return make_mark(True, f"{say('exercise.right')} {found}")
         mistakes = (mistake for mistake, usual in self.mistakes.items() if is_near(usual))

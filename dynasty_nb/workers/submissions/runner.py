@@ -1,9 +1,8 @@
-"""Runs pupils' files, each in a kernel of its own, and reads what the recorder wrote there."""
+"""Runs pupils' files, several at once, each in a process and a temporary folder of its own."""
 
 from __future__ import annotations
 
-import base64
-import json
+import hashlib
 import re
 import shutil
 import tempfile
@@ -11,142 +10,173 @@ import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ...engine import DynastyError
 from ...files.paths import translate_os_error
 from ...text import language, say
-from ..kernel import POLL_SECONDS, Kernel, KernelStopped, start_kernel
+from ..memory import MAX_MEMORY_BYTES, POLL_SECONDS
 from ..options import progress_bar
-from ..supervisor import STARTUP_SECONDS
-from . import recorder
-from .folder import NOTEBOOK_SUFFIX, SCRIPT_SUFFIX, Submission, normalise_filename, read_code_cells
+from .listing import is_script, normalise_filename, read_code_cells, walk_own_files
+from .process import Ending, Record, Task, run_task
+from .pupils import HandedInFile, Submission
+from .recorder import BOT_NAME, Purpose
+from .results import FileResult, read_result
+from .statements import find_answered
+from .stored_results import StoredResults
 
 DEFAULT_FILE_SECONDS = 300
-Purpose = Literal["marks", "bot"]
-_MAY_HAVE_A_BOT = re.compile(rf"\b(legal_moves|options|choose|view|{recorder.BOT_NAME}|beat_\w+)\b")
-# An expression and not an import statement, so that no name is added to the pupil's namespace.
-_RECORDER = f"__import__('importlib').import_module('{recorder.__name__}')"
+MAX_RESTARTS = 3
+_MAY_HAVE_A_BOT = re.compile(rf"\b(legal_moves|options|choose|view|{BOT_NAME}|beat_\w+)\b")
 
 
 class TimeLimits(NamedTuple):
-    """In seconds. A `cell` gets less than its `file`, so that the cells after one that hangs are still run."""
+    """In seconds. A `statement` gets less than its `file`, so that those after one that hangs are still run."""
 
     file: float
-    cell: float
+    statement: float
 
 
-@dataclass
-class FileResult:
-    """What one file gave: the records of its `check` calls, its error messages, and its pickled bot if wanted."""
+class ClassResults(NamedTuple):
+    """Each pupil's results. If it `was_interrupted`, some of them have not been run."""
 
-    checks: list[dict[str, Any]] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
-    bot: bytes = b""
+    by_pupil: dict[str, list[FileResult]]
+    was_interrupted: bool
+    reused: int  # how many were taken from an earlier run
 
-    def read_records(self, path: Path) -> None:
-        for line in path.read_text(encoding="ascii", errors="replace").splitlines():
-            with suppress(ValueError, LookupError, TypeError):  # the kernel was ended in the middle of a line
-                record = json.loads(line)
-                if record["kind"] == "check":
-                    self.checks.append(record)
-                elif record["kind"] == "error":
-                    self.errors.append(record["text"])
-                elif record["kind"] == "bot":
-                    self.bot = base64.b64decode(record["code"])
+
+def _list_companions(file: HandedInFile, code: str) -> list[Path]:
+    """The files that the code may read or import."""
+    folder = file.path.parent
+    if file.has_folder:
+        return list(walk_own_files(folder))
+    return [path for name in sorted(set(re.findall(r"\w{1,60}", code))) if (path := folder / f"{name}.py").is_file()]
+
+
+def _fingerprint(pupil: str, file: HandedInFile, code: str) -> str:
+    digests = []
+    for path in _list_companions(file, code):
+        with suppress(OSError), path.open("rb") as content:
+            digests.append((str(path.relative_to(file.path.parent)), hashlib.file_digest(content, "sha256").digest()))
+    return ascii((language(), pupil, file.name, code, digests))
 
 
 class _Runner:
-    def __init__(self, purpose: Purpose, limits: TimeLimits) -> None:
+    def __init__(self, purpose: Purpose, limits: TimeLimits, stored: StoredResults | None) -> None:
         self.purpose = purpose
         self.limits = limits
+        self.stored = stored
         self.cancelled = Event()
+        self.reused: list[HandedInFile] = []
 
-    def _run_cells(self, kernel: Kernel, file: Path, cells: Sequence[str]) -> str:
-        """Returns a message if the file had to be stopped, and otherwise an empty string."""
-        deadline = time.monotonic() + self.limits.file
-        is_script = file.suffix.lower() == SCRIPT_SUFFIX
-        cell = ""
-        try:
-            for cell in cells:
-                code = f"{_RECORDER}.collector.run_script({cell!a}, {file.name!a})" if is_script else cell
-                kernel.run(code, deadline, self.limits.cell)
-            if self.purpose == "bot":
-                kernel.run(f"{_RECORDER}.collector.record_bot()", deadline)
-        except KernelStopped as stop:
-            why = say(f"exercise.{stop}", seconds=self.limits.file)
-            opening = cell.strip().partition("\n")[0][:80]
-            return why if is_script else f"{why} {say('exercise.in_cell', opening=opening)}"
-        return ""
+    def _make_task(self, file: HandedInFile, cells: Sequence[str]) -> Task:
+        script_name = f"{file.path.name.partition('.')[0]}.py" if is_script(file.path) else ""
+        time_factor = max(1.0, self.limits.file / DEFAULT_FILE_SECONDS)
+        folder = str(file.path.parent)
+        return Task(cells, script_name, folder, self.purpose, language(), self.limits.statement, time_factor)
 
-    def _run_in_scratch(self, scratch: Path, file: Path, own_folder: Path | None, cells: Sequence[str]) -> FileResult:
+    def _run_once(self, file: HandedInFile, task: Task, seconds: float) -> tuple[list[Record], Ending]:
         """Runs in a temporary folder, so that the pupil's code cannot change what was handed in."""
-        run = FileResult()
-        records_path = scratch / "notes"
-        copy = scratch / "work"
-        records_path.touch()
-        copy.mkdir()
-        if own_folder:
-            with suppress(shutil.Error):  # the pupil's code will report any file that it lacks
-                shutil.copytree(file.parent, copy, symlinks=True, dirs_exist_ok=True)
-        with start_kernel(copy, scratch, self.cancelled) as kernel:
-            arguments = f"{str(records_path)!a}, {self.purpose!a}, {language()!a}, {str(file.parent)!a}"
-            kernel.run(f"{_RECORDER}.begin(get_ipython(), {arguments})", time.monotonic() + STARTUP_SECONDS)
-            stop = self._run_cells(kernel, file, cells)
-        run.read_records(records_path)
-        if stop:
-            run.errors.append(stop)
-        return run
+        with tempfile.TemporaryDirectory(prefix="dynasty-", ignore_cleanup_errors=True) as scratch:
+            copy = Path(scratch, "work")
+            copy.mkdir()
+            for path in walk_own_files(file.path.parent) if file.has_folder else ():
+                with suppress(OSError):  # the pupil's code will report any file that it lacks
+                    target = copy / path.relative_to(file.path.parent)
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.copyfile(path, target)
+            return run_task(task, copy, Path(scratch), seconds, self.cancelled)
 
-    def _run_file(self, file: Path, own_folder: Path | None) -> FileResult:
-        try:
-            cells = read_code_cells(file)
-            if self.cancelled.is_set() or (self.purpose == "bot" and not _needs_running(file, cells)):
-                return FileResult()
-            with tempfile.TemporaryDirectory(prefix="dynasty-", ignore_cleanup_errors=True) as scratch:
-                return self._run_in_scratch(Path(scratch), file, own_folder, cells)
-        except DynastyError as failure:
-            return FileResult(errors=[normalise_filename(str(failure))])
-        except OSError as cause:
-            scratch_failure = translate_os_error(cause, Path(cause.filename or tempfile.gettempdir()), "write")
-            return FileResult(errors=[normalise_filename(str(scratch_failure))])
-        except KernelStopped as stop:
-            return FileResult(errors=[say(f"exercise.{stop}", seconds=STARTUP_SECONDS)])
-
-    def run(self, pupil: Submission) -> list[FileResult]:
-        runs: list[FileResult] = []
-        has_notebooks = pupil.files[0].suffix.lower() == NOTEBOOK_SUFFIX
-        for file in pupil.files:
-            is_a_module = self.purpose == "marks" and has_notebooks and file.suffix.lower() == SCRIPT_SUFFIX
-            if is_a_module or any(run.bot for run in runs):
+    def _run_cells(self, file: HandedInFile, cells: Sequence[str]) -> FileResult:
+        """If a statement ends the process, the file is run again without it."""
+        task = self._make_task(file, cells)
+        deadline = time.monotonic() + self.limits.file
+        seconds = self.limits.file
+        errors = []
+        while True:
+            records, ending = self._run_once(file, task, seconds)
+            if ending in ("finished", "cancelled"):
                 break
-            runs.append(run := self._run_file(file, pupil.folder))
-            if pupil.folder:
-                name = normalise_filename(file.name)
-                run.errors = [message if name in message else f"{name}: {message}" for message in run.errors]
-        return runs
+            statements = records[0]["statements"] if records else []
+            number = max((record["number"] for record in records if record["kind"] == "start"), default=0)
+            place = statements[number]["place"] if number < len(statements) else ""
+            limits = {"seconds": self.limits.file, "gigabytes": MAX_MEMORY_BYTES // 2**30}
+            errors.append(f"{say(f'exercise.ended_{ending}', **limits)} {place}".strip())
+            task = task._replace(skipped=[*task.skipped, number])
+            seconds = deadline - time.monotonic()
+            if not place or seconds <= 0 or ending == "out_of_time" or len(task.skipped) > MAX_RESTARTS:
+                break
+        if ending == "cancelled":
+            return FileResult(was_run=False)
+        result = read_result(records, task.skipped)
+        result.errors[:0] = errors
+        result.worth_retrying |= bool(errors)
+        return result
 
+    def _run_or_reuse(self, pupil: str, file: HandedInFile, cells: Sequence[str]) -> FileResult:
+        code = "\n".join(cells)
+        fingerprint = _fingerprint(pupil, file, code) if self.stored else ""
+        earlier = self.stored.read(fingerprint) if self.stored else None
+        if earlier and not earlier.worth_retrying:
+            self.reused.append(file)
+            return earlier
+        result = FileResult(was_run=False) if self.cancelled.is_set() else self._run_cells(file, cells)
+        if earlier and not result.was_run:
+            return earlier
+        result.add_unmarked(find_answered(code))
+        if earlier:
+            result.keep_marks_from(earlier)
+        if self.stored and result.was_run:
+            self.stored.write(fingerprint, result)
+        return result
 
-def _needs_running(file: Path, cells: Sequence[str]) -> bool:
-    """Whether the file may define a bot. This saves running the lessons on dice and on the map."""
-    return file.suffix.lower() == SCRIPT_SUFFIX or any(map(_MAY_HAVE_A_BOT.search, cells))
+    def _run_file(self, pupil: str, file: HandedInFile, has_notebooks: bool) -> FileResult:
+        try:
+            cells = read_code_cells(file.path)
+            if self.purpose == "bot" and not (is_script(file.path) or any(map(_MAY_HAVE_A_BOT.search, cells))):
+                return FileResult()  # which saves running the lessons on dice and on the map
+            if self.purpose == "marks" and has_notebooks and is_script(file.path) and "check" not in cells[0]:
+                return FileResult(notes=[say("exercise.module_not_run")])
+            return self._run_or_reuse(pupil, file, cells)
+        except DynastyError as failure:
+            return FileResult(errors=[str(failure)])
+        except OSError as cause:
+            failed = Path(cause.filename or tempfile.gettempdir())
+            verb: Literal["read", "write"] = "read" if failed.is_relative_to(file.path.parent) else "write"
+            return FileResult(errors=[str(translate_os_error(cause, failed, verb))])
+
+    def run(self, pupil: str, work: Submission) -> list[FileResult]:
+        has_notebooks = not all(is_script(file.path) for file in work.files)
+        results = [FileResult(errors=[*map(normalise_filename, work.problems)])] if work.problems else []
+        for file in work.files:
+            result = self._run_file(pupil, file, has_notebooks)
+            result.name = file.name
+            for messages in (result.errors, result.notes):
+                messages[:] = [normalise_filename(f"{file.name}: {each}" if file.name else each) for each in messages]
+            results.append(result)
+        return results
 
 
 def run_submissions(
-    pupils: Mapping[str, Submission], purpose: Purpose, limits: TimeLimits, workers: int, progress: bool
-) -> dict[str, list[FileResult]]:
-    """For each pupil, the result of each file that was run. An interrupt ends every kernel."""
-    runner = _Runner(purpose, limits)
+    pupils: Mapping[str, Submission],
+    purpose: Purpose,
+    limits: TimeLimits,
+    workers: int,
+    progress: bool,
+    stored: StoredResults | None = None,
+) -> ClassResults:
+    """Runs every file that has no final result in `stored`. An interrupt ends the processes, and keeps the results."""
+    runner = _Runner(purpose, limits, stored)
     with ThreadPoolExecutor(workers) as pool, progress_bar(len(pupils), progress) as bar:
+        running = {name: pool.submit(runner.run, name, work) for name, work in pupils.items()}
+        unfinished = set(running.values())
         try:
-            running = {name: pool.submit(runner.run, pupil) for name, pupil in pupils.items()}
-            unfinished = set(running.values())
-            while unfinished:  # in short waits, as on Windows Ctrl+C cannot interrupt one
-                finished, unfinished = wait(unfinished, timeout=POLL_SECONDS)
-                bar.update(len(finished))
+            with suppress(KeyboardInterrupt):
+                while unfinished:  # in short waits, as on Windows Ctrl+C cannot interrupt one
+                    finished, unfinished = wait(unfinished, timeout=POLL_SECONDS)
+                    bar.update(len(finished))
         finally:
             runner.cancelled.set()
-    return {name: future.result() for name, future in running.items()}
+    return ClassResults({name: each.result() for name, each in running.items()}, bool(unfinished), len(runner.reused))

@@ -14,7 +14,7 @@ from dynasty_nb import DynastyError, Game, bots, simulate, use_language
 from dynasty_nb.teach.exercises import check, expected_moves, ladder, opponents
 from dynasty_nb.teach.exercises.checking import LESSONS
 from dynasty_nb.workers import isolation
-from dynasty_nb.workers.submissions.folder import read_code_cells
+from dynasty_nb.workers.submissions.listing import read_code_cells
 
 RUNGS = LESSONS["bot"][1:]
 
