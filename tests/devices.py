@@ -107,6 +107,14 @@ class Device(RemotePage):
     def watch(self, name):
         return self.press("own-name", name).press("watch")
 
+    def join(self, name):
+        return self.press("own-name", name).press("join")
+
+    def choose(self, name, label):
+        """Presses the one of these buttons that has this label."""
+        button = next(id for id in self.sync().ids(name) if self.nodes[id]["description"].rstrip("✓") == label)
+        return self.send(self.request(kind="input", id=button, value=None))
+
     def _markup(self):
         return " ".join(node["value"] for node in self.nodes.values() if node["kind"] == "html")
 

@@ -13,6 +13,7 @@ from ..engine import DynastyError
 from ..text import LANGUAGES, say
 from .app_command import serve_app
 from .check_command import describe_file
+from .class_command import serve_class
 from .grade_command import write_grades
 from .host_command import serve_room
 from .kit_command import write_and_report, write_kit
@@ -36,6 +37,7 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], int | None]] = {
     "lab": serve_lab,
     "app": serve_app,
     "host": serve_room,
+    "class": serve_class,
     "guide": _write_guides,
     "kit": write_kit,
     "site": write_site,

@@ -44,6 +44,7 @@ COMMAND_OPTIONS = {
         "address": "room_address",
         "public_url": "public_url",
     },
+    "class": {"address": "room_address", "port": "class_port", "public_url": "public_url", "no_browser": "no_browser"},
     "guide": {"dir": "output_dir"},
     "kit": {"dir": "output_dir", "rules": "kit_rules", "edition": "box"}
     | {name: name for name in ("paper", "parts", "card", "backs", "players")},

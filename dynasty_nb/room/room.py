@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import base64
-import secrets
 from asyncio import AbstractEventLoop
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,27 +15,25 @@ from ..engine.hooks.step_limit import limit_rule_steps
 from ..files.saves import rules_to_data
 from ..match import Match
 from ..match.jobs import SharedComputation
-from ..match.observable import Observable
 from ..match.seats import SeatOccupant
 from ..text import say
 from ..text.variant_changes import BUILT_IN_EDITIONS, built_in_length
 from ..workspace import file_watcher
 from ..workspace.preferences import DEFAULT_PACE
 from .consent import Consent, UndoRequest
+from .linked_room import LinkedRoom, new_secret
 from .people import Person, Seat, Signal, clean_name, is_same_secret, name_players, new_token
 from .seating import Seating
 from .setup import RoomSetup
 from .store import RoomRecord, RoomStore
 
-SECRET_BYTES = 10  # 16 letters and digits in the link, few enough to type on a television
 FILLING_BOT = "steady"
 
 
-class Room(Observable):
+class Room(LinkedRoom):
     """A room waits for its players while `match` is None. Its listeners are called after each change and each move.
 
-    It does not check who calls it: only the host's panel has the host's controls. `list_origins` gives the beginnings
-    of its links, such as "http://192.168.1.5:8930", the likeliest first.
+    It does not check who calls it: only the host's panel has the host's controls.
     """
 
     def __init__(
@@ -48,16 +44,11 @@ class Room(Observable):
         loop: AbstractEventLoop | None = None,
     ) -> None:
         """Opens the room that is in the `store`, or else a new one."""
-        super().__init__()
+        super().__init__(store.port, list_origins, loop)
         self.setup = setup
-        self.list_origins = list_origins
-        self.loop = loop
         self.match: Match | None = None
         self.consent: Consent | None = None  # of that match
         self.problem: DynastyError | None = None  # for the host: a game that did not open, or a rule that failed
-        self.save_failure: DynastyError | None = None
-        self.is_closed = False
-        self.is_ended = False  # closed for good, and not only until the host opens it again
         self._store = store
         self._last_game: Game | None = None
         self.history: SharedComputation[GameHistory] | None = None  # once the game is over
@@ -73,7 +64,7 @@ class Room(Observable):
             self._follow_setup(has_new_rules=False)
 
     def _create(self) -> None:
-        self.secret = base64.b32encode(secrets.token_bytes(SECRET_BYTES)).decode().lower()
+        self.secret = new_secret()
         self.seating = Seating([Person(new_token(), self.setup.lang, say("ui.host", self.setup.lang))])
         self.is_locked = False
         self.allows_hints = False
@@ -113,14 +104,6 @@ class Room(Observable):
                 "allows_hints": self.allows_hints,
             }
         )
-
-    @contextmanager
-    def _storing(self) -> Iterator[None]:
-        """The room goes on if its files cannot be written, and tells the host."""
-        try:
-            yield
-        except DynastyError as failure:
-            self.save_failure = failure
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -185,21 +168,17 @@ class Room(Observable):
         with self._changing():
             self._chosen_length = length
 
-    # Links
+    # People
 
     @property
-    def port(self) -> int:
-        return self._store.port
+    def host(self) -> Person:
+        """Whoever has opened it."""
+        return self.seating.host
 
-    def guest_link(self, origin: str | None = None) -> str:
-        """The link for guests, at this one of the origins or else the first."""
-        return f"{origin or self.list_origins()[0]}/{self.secret}/"
-
-    def host_link(self, origin: str | None = None) -> str:
-        """The link to the host's own page. It holds the host's token."""
-        return f"{self.guest_link(origin)}host/?key={self.seating.host.token}"
-
-    # People
+    @property
+    def lang(self) -> str:
+        """That of its setup."""
+        return self.setup.lang
 
     def find_person(self, token: str) -> Person | None:
         """The guest with this token, if there is one."""
@@ -326,7 +305,7 @@ class Room(Observable):
             if not self.seating.players:
                 raise error("nobody_seated")
             seats = [Seat(seat.label, FILLING_BOT) if seat.is_free else seat for seat in self.seating.seats]
-            game = Game(name_players(seats, self.setup.lang), self.setup.rules, self.edition)
+            game = Game(name_players(seats, self.setup.lang), self.setup.rules, self.edition, self.setup.seed)
             self.seating.seats = seats
             self.problem = None
             for person in self.seating.people:

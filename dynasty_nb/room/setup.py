@@ -20,7 +20,7 @@ from .store import RoomStore
 class RoomSetup:
     """For each seat, its bot or None, and whom it is meant for or "". The host sits in `host_seat`, if in any.
 
-    `lang` is the host's language.
+    `lang` is the host's language. A room with a `seed` is for one game, and offers no rematch.
     """
 
     bots: Sequence[SeatOccupant]
@@ -29,6 +29,7 @@ class RoomSetup:
     rules: Rules
     edition: Edition
     lang: str
+    seed: int | None = None
 
     @staticmethod
     def from_arguments(

@@ -160,7 +160,7 @@ def test_a_budget_allows_a_burst_and_then_only_its_share(monkeypatch):
     def count_requests(key, cost, seconds):
         end, made = clock.now + seconds, 0
         while clock.now < end:
-            with budgets.charging(key):
+            with budgets.charging(key.strip):
                 clock.used += cost
                 clock.now += cost
             clock.now += budgets.wait_seconds(key)

@@ -13,6 +13,7 @@ from ...bots.factory import BotLike
 from ...engine import Edition, Game, PathLike, Rules
 from ...engine.errors import check_int, check_type
 from ...room import Room, RoomSetup
+from ...room.linked_room import LinkedRoom
 from ...room.store import MAX_PORT
 from ...text import language, say
 from ...ui.panels.room.model import RoomModel
@@ -32,7 +33,7 @@ def _current_cell_run() -> int | None:
 class HostedRoom:
     """A room that `host` has opened. As a cell's last line it shows the host's panel."""
 
-    def __init__(self, server: RoomServer, context: Context) -> None:
+    def __init__(self, server: RoomServer[Room], context: Context) -> None:
         self._server = server
         self._context = context
         self._shown_in: int | None = None
@@ -64,15 +65,15 @@ class HostedRoom:
         return f"<HostedRoom: {'closed' if room.is_closed else f'open on port {room.port}'}>"
 
 
-def format_invitation(room: Room, lang: str) -> str:
-    """The QR code and the links, for a terminal."""
+def format_invitation(room: LinkedRoom, lang: str, section: str = "room") -> str:
+    """The QR code and the links, for a terminal. `section` has the messages that say whom they are for."""
     first, *others = map(room.guest_link, room.list_origins())
     code = io.StringIO()
     segno.make_qr(first).terminal(code, compact=True, border=2)
-    lines = [say("room.guests_link", lang), code.getvalue().rstrip("\n"), f"    {first}"]
+    lines = [say(f"{section}.guests_link", lang), code.getvalue().rstrip("\n"), f"    {first}"]
     if others:
         lines += [say("room.other_addresses", lang), *(f"    {link}" for link in others)]
-    return "\n".join([*lines, say("room.hosts_link", lang), f"    {room.host_link()}"])
+    return "\n".join([*lines, say(f"{section}.hosts_link", lang), f"    {room.host_link()}"])
 
 
 def host(

@@ -3,48 +3,73 @@
 from __future__ import annotations
 
 import secrets
-import tempfile
-from pathlib import Path
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Generic, NamedTuple, TypeVar
 
-from ...room import Person, Room
-from ...ui.panels.room.model import RoomModel
-from ...ui.panels.room.panel import RoomPanel
+from ...room import Person
+from ...room.linked_room import LinkedRoom
+from ...ui.panels.room.page_panel import RoomPagePanel
 from ...ui.remote import RoomPage
-from ...ui.widgets import Context
-from ...workspace import Workspace, file_watcher
+from ...workspace import file_watcher
 from ..pages import PageSocket
 from .limits import TimeBudgets
 
 MAX_PAGES_PER_PERSON = 3  # a phone that has slept may leave a dead one behind, so the newest connection wins
-MAX_VISITORS = 30  # the browsers that have opened the link, and have not given a name
+MAX_VISITORS = 100  # the browsers that have opened the link, and have not given a name
 FINAL = 4000  # the close code after which app.js does not reconnect
 TRY_AGAIN_LATER = 1013
+RoomT = TypeVar("RoomT", bound=LinkedRoom, covariant=True)
 
 
-class Connections:
-    """Use it only on the room's loop. A guest's panels get a temporary workspace, and so none of the host's files."""
+class Guest(NamedTuple):
+    """A browser's `person`. `make_panel` builds each of their pages, on a model that outlives it."""
 
-    def __init__(self, room: Room, workspace: Workspace) -> None:
+    person: Person
+    make_panel: Callable[[], RoomPagePanel]
+
+
+class Connections(ABC, Generic[RoomT]):
+    """Use it only on the room's loop. A subclass says who the guests are, and what their pages show."""
+
+    def __init__(self, room: RoomT) -> None:
         self.room = room
         self.budgets = TimeBudgets()
-        self._workspace = workspace
-        self._scratch = tempfile.TemporaryDirectory(prefix="dynasty-guests-", ignore_cleanup_errors=True)
-        self._guests: dict[str, tuple[RoomModel, Workspace]] = {}  # by token, the longest known first
-        self._host_model = RoomModel(room, room.seating.host)
+        self._guests: dict[str, Guest] = {}  # by token, the longest known first
         self._sockets: dict[PageSocket, Person] = {}  # the oldest first
 
-    def _find_guest(self, token: str, lang: str) -> tuple[RoomModel, Workspace]:
+    @abstractmethod
+    def _make_guest(self, token: str, lang: str) -> Guest:
+        """The person who has this token, or else a new visitor."""
+
+    @abstractmethod
+    def _make_host_panel(self, is_big_screen: bool) -> RoomPagePanel:
+        """A page of the host's."""
+
+    @abstractmethod
+    def _is_visitor(self, person: Person) -> bool:
+        """Whether the room does not know them by name."""
+
+    @abstractmethod
+    def has_own_budget(self, token: str) -> bool:
+        """Anyone can get a new cookie, so most guests share a budget with their address."""
+
+    @property
+    def downloads(self) -> Mapping[str, Callable[[], bytes]]:
+        """The files that the host's page links to, by name."""
+        return {}
+
+    def _forget_guest(self, token: str) -> None:
+        """Their pages connect again, as whoever has the token then."""
+        for socket in self._sockets_of(self._guests.pop(token).person):
+            socket.end(TRY_AGAIN_LATER)
+
+    def _find_guest(self, token: str, lang: str) -> Guest:
         if token not in self._guests:
-            visitors = [
-                each for each, (model, _) in self._guests.items() if model.person not in self.room.seating.people
-            ]
+            visitors = [each for each, guest in self._guests.items() if self._is_visitor(guest.person)]
             if len(visitors) >= MAX_VISITORS:
-                model, _ = self._guests.pop(visitors[0])
-                for socket in self._sockets_of(model.person):
-                    socket.end(TRY_AGAIN_LATER)
-            folder = Path(self._scratch.name) / secrets.token_hex(8)
-            person = self.room.find_person(token) or Person(token, lang)
-            self._guests[token] = (RoomModel(self.room, person), Workspace(folder, folder))
+                self._forget_guest(visitors[0])
+            self._guests[token] = self._make_guest(token, lang)
         return self._guests[token]
 
     def _sockets_of(self, person: Person) -> list[PageSocket]:
@@ -57,23 +82,18 @@ class Connections:
 
     def connect_host(self, socket: PageSocket, is_big_screen: bool) -> None:
         """The caller has checked the host's token."""
-        model = self._host_model
         with file_watcher.lock:
-            if is_big_screen:
-                model = RoomModel(self.room, model.person, origin=model.origin)
-            self._connect(socket, model, self._workspace, is_big_screen)
+            self._connect(socket, self.room.host, lambda: self._make_host_panel(is_big_screen))
 
-    def _connect(self, socket: PageSocket, model: RoomModel, workspace: Workspace, is_big_screen: bool = False) -> None:
-        self._sockets[socket] = model.person
-        self.room.count_page(model.person, 1)
-        for old in self._sockets_of(model.person)[:-MAX_PAGES_PER_PERSON]:
+    def _connect(self, socket: PageSocket, person: Person, make_panel: Callable[[], RoomPagePanel]) -> None:
+        self._sockets[socket] = person
+        self.room.count_page(person, 1)
+        for old in self._sockets_of(person)[:-MAX_PAGES_PER_PERSON]:
             if isinstance(old.page, RoomPage):
                 old.page.panel.show_replaced()
             old.send_update()
             old.end(FINAL)
-        context = Context(model.person.lang, workspace, in_notebook=False)
-        panel = RoomPanel(context, model, is_own_page=True, is_big_screen=is_big_screen)
-        socket.attach(RoomPage(panel, socket.schedule_update), secrets.token_urlsafe(6))
+        socket.attach(RoomPage(make_panel(), socket.schedule_update), secrets.token_urlsafe(6))
 
     def disconnect(self, socket: PageSocket) -> None:
         """Notes that a page has gone. Its person keeps their seat."""
@@ -84,4 +104,3 @@ class Connections:
         for socket in list(self._sockets):
             socket.send_update()
             socket.end(FINAL if self.room.is_ended else TRY_AGAIN_LATER)
-        self._scratch.cleanup()

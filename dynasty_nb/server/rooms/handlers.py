@@ -9,11 +9,13 @@ from urllib.parse import urlsplit
 from babel import negotiate_locale
 from tornado.web import Application, Finish, HTTPError
 
+from ...room.linked_room import LinkedRoom
 from ...room.people import is_same_secret, new_token
 from ...room.store import TOKEN_PATTERN
 from ...text import LANGUAGES
 from ...ui.panels.room.invitation import BIG_SCREEN_ROUTE
 from ...ui.remote import RoomPage
+from ...workspace import file_watcher
 from ..pages import BaseHandler, PageSocket, message_page_html, panel_page_html
 from .connections import TRY_AGAIN_LATER, Connections
 
@@ -27,7 +29,7 @@ MAX_WAIT_SECONDS = 10  # a page that is this far over its share is disconnected
 class _RoomHandler(BaseHandler):
     """Refuses a request without the room's secret, and one for the host's page without the host's token."""
 
-    def initialize(self, connections: Connections, public_url: str | None) -> None:
+    def initialize(self, connections: Connections[LinkedRoom], public_url: str | None) -> None:
         self.connections = connections
         self.room = connections.room
         self.public_url = public_url
@@ -46,10 +48,10 @@ class _RoomHandler(BaseHandler):
         is_allowed = is_same_secret(self.path_kwargs.get("secret", ""), self.room.secret) and not self.room.is_closed
         if self.is_for_host:
             offered = (self.get_query_argument("key", ""), self.token)
-            is_allowed &= any(is_same_secret(each, self.room.seating.host.token) for each in offered)
+            is_allowed &= any(is_same_secret(each, self.room.host.token) for each in offered)
         if not is_allowed:
             self.set_status(404)
-            raise Finish(message_page_html("room.needs_link", self.room.setup.lang))
+            raise Finish(message_page_html("room.needs_link", self.room.lang))
 
 
 class _MissingSlashHandler(_RoomHandler):
@@ -59,7 +61,7 @@ class _MissingSlashHandler(_RoomHandler):
 
 class _PageHandler(_RoomHandler):
     def get(self, secret: str, host: str) -> None:
-        token = self.room.seating.host.token if host else self.token or new_token()
+        token = self.room.host.token if host else self.token or new_token()
         # With no path, a browser sends the cookie only to this page's folder, even if a proxy has put that deeper.
         self.set_cookie(
             HOST_COOKIE if host else GUEST_COOKIE,
@@ -74,7 +76,7 @@ class _PageHandler(_RoomHandler):
         if self.request.query:
             self.redirect(".")  # so that a big screen does not show the host's key; the browser keeps the route
         else:
-            self.write(panel_page_html(self.room.setup.lang, "system"))
+            self.write(panel_page_html(self.room.lang, "system"))
 
 
 class _StaticHandler(_RoomHandler):
@@ -82,13 +84,22 @@ class _StaticHandler(_RoomHandler):
         self.write_static_file(name)
 
 
+class _DownloadHandler(_RoomHandler):
+    def get(self, secret: str, host: str, name: str) -> None:
+        if name not in self.connections.downloads:
+            raise HTTPError(404)
+        self.set_header("Content-Type", "text/csv; charset=utf-8")
+        self.set_header("Content-Disposition", f'attachment; filename="{name}"')
+        self.set_header("Cache-Control", "no-store")
+        with file_watcher.lock:
+            self.write(self.connections.downloads[name]())
+
+
 class _SocketHandler(_RoomHandler, PageSocket):
     """A page that is over its share is not read for a while, so it loses no click and delays nobody else."""
 
-    @property
     def _budget_key(self) -> str:
-        """Anyone can get a new cookie, so those who have no seat share a budget with their address."""
-        has_own = self.is_for_host or self.room.find_person(self.token) in self.room.seating.players
+        has_own = self.is_for_host or self.connections.has_own_budget(self.token)
         return self.token if has_own else str(self.request.remote_ip)
 
     def check_origin(self, origin: str) -> bool:
@@ -97,7 +108,7 @@ class _SocketHandler(_RoomHandler, PageSocket):
 
     def prepare(self) -> None:
         super().prepare()
-        if self.connections.budgets.wait_seconds(self._budget_key):
+        if self.connections.budgets.wait_seconds(self._budget_key()):
             raise HTTPError(429)
 
     def open(self, *_: str, **__: str) -> None:
@@ -109,20 +120,18 @@ class _SocketHandler(_RoomHandler, PageSocket):
                 self.connections.connect_host(self, self.get_query_argument("route", "") == BIG_SCREEN_ROUTE)
             else:
                 wanted = self.get_query_argument("languages", "").split(",")
-                lang = negotiate_locale(wanted, LANGUAGES, sep="-", aliases={}) or self.room.setup.lang
+                lang = negotiate_locale(wanted, LANGUAGES, sep="-", aliases={}) or self.room.lang
                 self.connections.connect_guest(self, self.token, lang.lower())
 
     async def on_message(self, message: str | bytes) -> None:
-        key = self._budget_key
-        with self.connections.budgets.charging(key):
+        with self.connections.budgets.charging(self._budget_key):
             super().on_message(message)
-        await asyncio.sleep(self.connections.budgets.wait_seconds(key))
+        await asyncio.sleep(self.connections.budgets.wait_seconds(self._budget_key()))
 
     def on_ping(self, data: bytes) -> None:
         """Tornado reads pings and pongs without a pause, so a flood of them can only be cut off."""
-        key = self._budget_key
-        with self.connections.budgets.charging(key):
-            if self.connections.budgets.wait_seconds(key) > MAX_WAIT_SECONDS:
+        with self.connections.budgets.charging(self._budget_key):
+            if self.connections.budgets.wait_seconds(self._budget_key()) > MAX_WAIT_SECONDS:
                 self.on_connection_close()
 
     on_pong = on_ping
@@ -131,13 +140,14 @@ class _SocketHandler(_RoomHandler, PageSocket):
         self.connections.disconnect(self)
 
 
-def make_room_application(connections: Connections, public_url: str | None) -> Application:
+def make_room_application(connections: Connections[LinkedRoom], public_url: str | None) -> Application:
     """The Tornado application. It keeps no access log, as that would hold the secret."""
     folder = "/(?P<secret>[^/]+)/(?P<host>host/|)"
     routes = {
         folder: _PageHandler,
         f"{folder}static/(?P<name>[^/]+)": _StaticHandler,
         f"{folder}socket": _SocketHandler,
+        r"/(?P<secret>[^/]+)/(?P<host>host/)(?P<name>\w+\.csv)": _DownloadHandler,
         "/(?P<secret>.*)": _MissingSlashHandler,
     }
     shared = {"connections": connections, "public_url": public_url}

@@ -6,17 +6,18 @@ from urllib.parse import urlsplit
 
 from ...engine import DynastyError, error
 from ...engine.errors import format_value
-from ...room import Room, RoomSetup, StoredRooms
+from ...room import Room, RoomSetup, RoomStore, StoredRooms
 from ...workspace import Workspace
 from ..network import LOOPBACK, listen
+from .game_connections import GameConnections
 from .server import RoomServer
 
 EVERY_NETWORK = "0.0.0.0"
 ROOM_PORTS = range(8930, 8980)
-_servers: dict[RoomServer, object] = {}  # each with the execution of a cell that last asked for it
+_servers: dict[RoomServer[Room], object] = {}  # each with the execution of a cell that last asked for it
 
 
-def list_open_servers() -> list[RoomServer]:
+def list_open_servers() -> list[RoomServer[Room]]:
     """This process's, the oldest first."""
     for server in list(_servers):
         if server.room.is_closed:
@@ -38,19 +39,25 @@ def check_public_url(url: object) -> str:
     raise error("bad_public_url", value=format_value(url))
 
 
+def choose_address(address: str | None, public_url: str | None) -> tuple[str, str | None]:
+    """The address to listen on, and the checked URL. Behind a proxy, it is by default only this computer."""
+    public_url = None if public_url is None else check_public_url(public_url)
+    return address or (LOOPBACK if public_url else EVERY_NETWORK), public_url
+
+
 def _start_server(
     setup: RoomSetup, workspace: Workspace, address: str, port: int | None, public_url: str | None
-) -> RoomServer:
+) -> RoomServer[Room]:
     """With no `port`, it first tries those of the rooms that were stopped, so that the latest opens again."""
     in_use = {server.room.port for server in list_open_servers()}
     ports = [*(store.port for store in StoredRooms(workspace).list_stores()), *ROOM_PORTS]
-    sockets = listen(address, port, [each for each in ports if each not in in_use])
-    try:
-        return RoomServer(setup, workspace, sockets, address, public_url)
-    except BaseException:
-        for each in sockets:
-            each.close()
-        raise
+    return RoomServer(
+        listen(address, port, [each for each in ports if each not in in_use]),
+        address,
+        public_url,
+        lambda server: Room(setup, RoomStore(workspace, server.port), server.list_origins, server.loop),
+        lambda room: GameConnections(room, workspace),
+    )
 
 
 def open_server(
@@ -60,13 +67,12 @@ def open_server(
     port: int | None = None,
     public_url: str | None = None,
     cell_run: int | None = None,
-) -> RoomServer:
+) -> RoomServer[Room]:
     """Goes on with this process's room on the `port`, or with none, with one that an earlier cell has opened.
 
     `cell_run` identifies the execution of the running cell, if there is one.
     """
-    public_url = None if public_url is None else check_public_url(public_url)
-    address = address or (LOOPBACK if public_url else EVERY_NETWORK)
+    address, public_url = choose_address(address, public_url)
     if port is None:
         found = (each for each in list_open_servers() if cell_run is not None and _servers[each] != cell_run)
     else:

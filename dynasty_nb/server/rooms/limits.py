@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
@@ -13,7 +13,7 @@ from tornado.iostream import IOStream
 PROCESSOR_SHARE = 0.2
 BURST_SECONDS = 1.0  # of the processor, which a guest may use before that share applies
 MAX_REQUESTS_PER_SECOND = 40
-MAX_STREAMS_PER_ADDRESS = 150  # behind a proxy all guests have one address
+MAX_STREAMS_PER_ADDRESS = 400  # behind a proxy a whole class has one address
 
 
 class TimeBudgets:
@@ -26,13 +26,14 @@ class TimeBudgets:
         return len(self._repaid_at)
 
     @contextmanager
-    def charging(self, key: str) -> Iterator[None]:
-        """Counts this block as one request."""
+    def charging(self, get_key: Callable[[], str]) -> Iterator[None]:
+        """Counts this block as one request. The key is taken afterwards, as a guest who joins gets their own."""
         started = time.thread_time()
         try:
             yield
         finally:
             debt = max((time.thread_time() - started) / PROCESSOR_SHARE, 1 / MAX_REQUESTS_PER_SECOND)
+            key = get_key()
             now = time.monotonic()
             self._repaid_at = {each: when for each, when in self._repaid_at.items() if when > now}
             self._repaid_at[key] = self._repaid_at.get(key, now) + debt

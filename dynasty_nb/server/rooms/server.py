@@ -6,14 +6,13 @@ import asyncio
 import socket
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from typing import Generic
 
-from ...room import Room, RoomSetup, RoomStore
-from ...workspace import Workspace
 from ..network import list_origins
 from ..serving import MAX_BODY_BYTES
-from .connections import Connections
+from .connections import Connections, RoomT
 from .handlers import make_room_application
 from .limits import LimitedServer
 
@@ -31,32 +30,42 @@ def get_rooms_loop() -> asyncio.AbstractEventLoop:
     return loop
 
 
-class RoomServer:
-    """Serves a `room` on these sockets until it is closed or suspended. `address` is what they were bound to."""
+class RoomServer(Generic[RoomT]):
+    """Serves a `room` on these sockets until it is closed or suspended. `address` is what they were bound to.
+
+    `make_room` is given this server, for its `port`, `list_origins` and `loop`. If it fails, the sockets are closed.
+    """
 
     def __init__(
         self,
-        setup: RoomSetup,
-        workspace: Workspace,
         sockets: Sequence[socket.socket],
         address: str,
         public_url: str | None,
+        make_room: Callable[[RoomServer[RoomT]], RoomT],
+        make_connections: Callable[[RoomT], Connections[RoomT]],
     ) -> None:
         self.address = address
         self.public_url = public_url
         self._bound: tuple[str, int] = sockets[0].getsockname()[:2]
-        self._loop = get_rooms_loop()
+        self.port = self._bound[1]
+        self.loop = get_rooms_loop()
         self._closing = asyncio.Event()
-        self.room = Room(setup, RoomStore(workspace, self._bound[1]), self._list_origins, self._loop)
+        try:
+            self.room = make_room(self)
+        except BaseException:
+            for each in sockets:
+                each.close()
+            raise
         self.room.subscribe(self._on_room_change)
-        self._serving = asyncio.run_coroutine_threadsafe(self._serve(sockets, workspace), self._loop)
+        self._serving = asyncio.run_coroutine_threadsafe(self._serve(sockets, make_connections(self.room)), self.loop)
 
     @property
     def local_origin(self) -> str:
         """For a browser on this computer."""
         return list_origins(*self._bound)[0]
 
-    def _list_origins(self) -> list[str]:
+    def list_origins(self) -> list[str]:
+        """For guests."""
         if self.public_url:
             return [self.public_url]
         local, *others = list_origins(*self._bound)
@@ -64,10 +73,9 @@ class RoomServer:
 
     def _on_room_change(self) -> None:
         if self.room.is_closed:
-            self._loop.call_soon_threadsafe(self._closing.set)
+            self.loop.call_soon_threadsafe(self._closing.set)
 
-    async def _serve(self, sockets: Sequence[socket.socket], workspace: Workspace) -> None:
-        connections = Connections(self.room, workspace)
+    async def _serve(self, sockets: Sequence[socket.socket], connections: Connections[RoomT]) -> None:
         server = LimitedServer(
             make_room_application(connections, self.public_url),
             xheaders=self.public_url is not None,

@@ -41,6 +41,7 @@ class QuizQuestion(NamedTuple):
     choices: Sequence[str]
     answer: str
     explanation: str
+    unsorted: Sequence[str]  # the choices, in an order that is the same in every language
 
 
 class _QuestionFactory:
@@ -65,10 +66,11 @@ class _QuestionFactory:
         self, task: str, shows: str, before: Game, after: Game, answer: Answer, wrong: Iterable[Answer], why: str = ""
     ) -> QuizQuestion:
         """By default the explanation is the log: of the trick if the question shows it, and otherwise of its action."""
-        choices = [str(each) for each in sorted([*dict.fromkeys([answer, *wrong])][:MAX_CHOICES])]
+        unsorted = [str(each) for each in dict.fromkeys([answer, *wrong])][:MAX_CHOICES]
+        choices = sorted(unsorted, key=type(answer))
         lines = self._narrator.narrate(events_without_deals(after)[len(events_without_deals(before)) :])
         log = " ".join(line.text for line in lines if (line.rule in ("trick", "raise")) == ("trick" in shows))
-        return QuizQuestion(task, shows.split(), before, after, choices, str(answer), why or log)
+        return QuizQuestion(task, shows.split(), before, after, choices, str(answer), why or log, unsorted)
 
     def _random_cities(self) -> list[str]:
         """Two cities of one good, and one or two of others."""
@@ -194,7 +196,7 @@ class _QuestionFactory:
         why = idea_text("key", self._lang) if action == "key" else why
         choices = [worded(chance) for chance in (clash * roll, roll, clash, Fraction(1))]
         task = self._ask("ask_held_moscow" if capital in game.owners else "ask_free_moscow", action)
-        return QuizQuestion(task, ["map"], game, game, choices, worded(odds), why)
+        return QuizQuestion(task, ["map"], game, game, choices, worded(odds), why, choices)
 
     def campaign(self) -> QuizQuestion:
         id, battle = self._rng.choice([*self._edition.battles.items()])

@@ -6,7 +6,7 @@ from ...engine import DynastyError, error
 from ...match.jobs import Callback
 from ...workspace import file_watcher
 from ..panels.room.invitation import BIG_SCREEN_ROUTE
-from ..panels.room.panel import RoomPanel
+from ..panels.room.page_panel import RoomPagePanel
 from .page import Page
 
 
@@ -15,7 +15,7 @@ class RoomPage(Page):
 
     max_request_bytes = 4_000
 
-    def __init__(self, panel: RoomPanel, on_change: Callback) -> None:
+    def __init__(self, panel: RoomPagePanel, on_change: Callback) -> None:
         super().__init__(panel, on_change)
         self.panel = panel
 

@@ -10,6 +10,7 @@ from weakref import WeakSet
 
 from ...match import Match
 from ...room import Room, RoomSetup
+from ...teach.tasks import TaskListener
 from ...workspace import Workspace
 
 
@@ -23,6 +24,7 @@ class Context:
 
     `open_room` is what *Invite* calls, or with no setup *Return to your room*, where those are offered. A panel that
     shows a room has a `room_role`, which limits what its errors may tell, and runs its long work on the room's `loop`.
+    In a class, the lessons, the test and the puzzles report to the pupil's `task_listener`.
     """
 
     lang: str
@@ -33,3 +35,4 @@ class Context:
     open_room: Callable[[RoomSetup | None, Workspace], Room] | None = field(default=None, compare=False, repr=False)
     room_role: Literal["host", "guest"] | None = None
     loop: AbstractEventLoop | None = field(default=None, compare=False, repr=False)
+    task_listener: TaskListener = field(default_factory=TaskListener, compare=False, repr=False)

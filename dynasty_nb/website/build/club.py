@@ -22,7 +22,7 @@ from ...workspace.edition_file import DEFAULT_EDITION_FILE
 from .downloads import Files
 
 _OPTIONS = {"agreement": "--rules", "edition": "--edition"}
-_DESKTOP_PACKAGES = ("aec", "cli", "jupyter", "lab", "playtesting", "server", "workers")
+_DESKTOP_PACKAGES = ("aec", "classroom", "cli", "jupyter", "lab", "playtesting", "server", "workers")
 _NOT_IN_PYODIDE = ("curses", "dbm", "idlelib", "msvcrt", "readline", "tkinter", "turtle", "winreg", "winsound")
 
 

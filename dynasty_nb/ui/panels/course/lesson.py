@@ -7,6 +7,7 @@ from functools import partial
 from ....engine import DynastyError
 from ....render.html import Html, join, tag
 from ....render.html_fragments import DIVIDER_BORDER, details_html
+from ....teach.tasks import MOVE_SEPARATOR, Task
 from ....teach.tutorial.lessons import Feedback, Lesson, LessonStep, idea_text
 from ....text import fill_template, format_error, say
 from ...widgets import ButtonSpec, Context, Panel
@@ -103,16 +104,26 @@ class LessonPanel(Panel):
 
     def _try_again(self) -> None:
         self._game = self._step.start(self.tools.lang)
+        self._own_moves: list[str] = []
         self._show(None)
+        self.tools.context.task_listener.on_open(Task("lesson", self._step.id))
 
     def _play(self, move: str) -> None:
         self._step.play(self._game, move)
-        self._show(self._step.evaluate(self._game, self.tools.lang) if self._step.is_over(self._game) else None)
+        self._own_moves.append(str(move))
+        if self._step.is_over(self._game):
+            self._judge(MOVE_SEPARATOR.join(self._own_moves), self._step.evaluate(self._game, self.tools.lang))
+        else:
+            self._show(None)
 
-    def _on_answer(self, feedback: Feedback) -> None:
+    def _on_answer(self, answer: int, feedback: Feedback) -> None:
         if feedback.solved:
             self._game = self._step.solved_game(self.tools.lang)
+        self._judge(str(answer), feedback)
+
+    def _judge(self, answer: str, feedback: Feedback) -> None:
         self._show(feedback)
+        self.tools.context.task_listener.on_answer(Task("lesson", self._step.id), answer, feedback.solved)
 
     def _show_hint(self) -> None:
         hints = self._step.all_hints(self.tools.lang)
@@ -131,7 +142,7 @@ class LessonPanel(Panel):
         is_playing = is_open and not step.question
         exercise.show(self._game, step.shows, active=is_playing, with_hand=is_playing)
         answers = step.answer_choices(lang) if step.question and not is_solved else {}
-        buttons = [ButtonSpec(str(key), partial(self._on_answer, reply), "dy-answer") for key, reply in answers.items()]
+        buttons = [ButtonSpec(str(key), partial(self._on_answer, key, answers[key]), "dy-answer") for key in answers]
         exercise.answers.show(buttons)
         lines = [feedback.text] if feedback else []
         if is_solved and step is self._lesson.steps[-1]:

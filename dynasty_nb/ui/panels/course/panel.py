@@ -9,6 +9,7 @@ from ....engine import DynastyError
 from ....match.jobs import Callback
 from ....teach.tutorial.lessons import Lesson, get_lesson, load_lessons
 from ....text import fill_template
+from ....workspace.quiz_results import QuizAttempt
 from ...widgets import ButtonGroup, ButtonSpec, Context, PanelSlot, set_visible
 from ...widgets.buttons import css_classes
 from .lesson import LessonPanel
@@ -37,7 +38,9 @@ class CoursePanel(LessonPanel):
 
     def _is_quiz_in_progress(self) -> bool:
         with suppress(DynastyError):  # the test's own panel reports an unreadable file
-            attempt = self.tools.workspace.quiz_results.latest()
+            results = self.tools.workspace.quiz_results
+            seed = self._course.quiz.seed
+            attempt = results.latest() if seed is None else results.merge_stored(QuizAttempt.new(seed))
             return attempt is not None and 0 < len(attempt.marks) < len(load_lessons())
         return False
 
@@ -52,6 +55,8 @@ class CoursePanel(LessonPanel):
         """Switches between the test and the lessons. The test keeps its state while it is hidden."""
         if is_open and self._quiz_slot.panel is None:
             self._quiz_slot.put(QuizPanel(self.tools.context, self._course.quiz, self._on_finish))
+        elif is_open:
+            self._quiz_slot.notify_shown()
         self._course.is_quiz_open = is_open
         set_visible(self._exercise.widget, not is_open)
         set_visible(self._quiz_slot.container, is_open)

@@ -10,6 +10,7 @@ from ....engine import DynastyError
 from ....match.jobs import Callback
 from ....render.html import Html, join, tag
 from ....render.html_fragments import details_html
+from ....teach.tasks import Task
 from ....teach.tutorial.lessons import get_lesson
 from ....teach.tutorial.quiz import make_questions
 from ....text import fill_template, format_error
@@ -91,9 +92,18 @@ class QuizPanel(Panel):
         heading = self.tools.say("learn.question", number=get_lesson(id).number, count=len(self._questions))
         self._show_text(id, heading, task=self._questions[id].task)
 
+    def _find_next(self) -> str | None:
+        return next((id for id in self._questions if id not in self._marks), None)
+
+    def on_shown(self) -> None:
+        """Reports the question that is to be answered."""
+        id = self._find_next()
+        self.tools.context.task_listener.on_open(Task.for_question(self._attempt.seed, id) if id else None)
+
     def _ask_next(self) -> None:
         exercise = self._exercise
-        id = next((id for id in self._questions if id not in self._marks), None)
+        id = self._find_next()
+        self.on_shown()
         exercise.show_feedback()
         if id is None:
             self._show_score()
@@ -112,6 +122,8 @@ class QuizPanel(Panel):
         is_right = given == question.answer
         self._model.attempt = self._attempt.with_marks({id: is_right})
         self._save_attempt()
+        task = Task.for_question(self._attempt.seed, id)
+        self.tools.context.task_listener.on_answer(task, str(question.unsorted.index(given)), is_right)
         style = "right" if is_right else "wrong"
         self._show_question_text(id)
         exercise.show(question.after, question.shows, active=False, with_hand=False)

@@ -15,6 +15,7 @@ from ....teach.puzzles.hints import give_hint
 from ....teach.puzzles.judging import Verdict, compute_verdict
 from ....teach.puzzles.puzzle import Puzzle, find_legal_move
 from ....teach.puzzles.themes import THEMES
+from ....teach.tasks import Task
 from ....text import say
 from ....text.narrator import Narrator
 from ....workspace.preferences import DEFAULT_PACE
@@ -51,6 +52,8 @@ class AttemptPanel(Panel):
         self._attempt = attempt
         self._on_result = on_result
         self._on_next = on_next
+        self._task = Task("puzzle", attempt.puzzle.id)
+        self._is_answer_new = False  # and not one that is only drawn again
         self._skip = ButtonSpec(tools.say("puzzle.skip"), on_next, "dy-skip")
         self._pace = max(read_preferred_pace(tools), DEFAULT_PACE)  # at once, the answer's own trick would not be seen
         board = BoardWidget(tools, self._answer)
@@ -65,6 +68,7 @@ class AttemptPanel(Panel):
         board.notes.children = [self._note, tools.button("put_away", lambda: self._show_note(""), "dy-quiet")]
         board.controls.children = [self._next_steps.widget]
         tools.body.children = [board.widget]
+        context.task_listener.on_open(self._task)
         self._show()
 
     def on_shown(self) -> None:
@@ -113,6 +117,7 @@ class AttemptPanel(Panel):
 
     def _answer(self, move: str) -> None:
         self._attempt.answer = find_legal_move(self._attempt.puzzle.view, move)
+        self._is_answer_new = True
         self._show()
 
     def _try_again(self) -> None:
@@ -131,6 +136,11 @@ class AttemptPanel(Panel):
         say = self.tools.say
         attempt.is_missed |= not verdict.is_right
         is_solved = self._on_result(not attempt.is_missed)
+        if self._is_answer_new:
+            self._is_answer_new = False
+            self.tools.context.task_listener.on_answer(self._task, str(attempt.answer), verdict.is_right)
+        elif attempt.shows_solution:
+            self.tools.context.task_listener.on_open(None)
         end = verdict.course[-1]
         example = "example" if not end.over else "example_won" if end.seat in end.winners else "example_lost"
         footnotes = [say(f"puzzle.{example}")]

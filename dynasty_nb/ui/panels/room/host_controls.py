@@ -6,12 +6,12 @@ from functools import partial
 
 import ipywidgets as w
 
-from ....match.jobs import Callback
 from ....render.html import join, tag
 from ....text import format_error
 from ....text.variant_changes import BUILT_IN_EDITIONS, built_in_length
 from ...widgets import ButtonGroup, ButtonSpec, PanelTools
 from ..common import choice_buttons
+from .confirmation import ConfirmingButtons
 from .model import RoomModel
 
 
@@ -21,14 +21,12 @@ class HostControls:
     def __init__(self, tools: PanelTools, model: RoomModel) -> None:
         self._tools = tools
         self._room = model.room
-        self._confirming: tuple[str, Callback] | None = None  # a question's key, and what a yes does
         self._problems = tools.html("", "dy-warning")
         self._lengths = ButtonGroup(tools, "dy-lengths", once=False)
         self._lock = self._make_checkbox("lock")
         self._hints = self._make_checkbox("allow_hints")
-        self._question = tools.html("", "dy-warning")
-        self._buttons = ButtonGroup(tools, "dy-row")
-        parts = [self._problems, self._lock, self._hints, self._question, self._buttons.widget]
+        self._buttons = ConfirmingButtons(tools)
+        parts = [self._problems, self._lock, self._hints, self._buttons.widget]
         self.widget = tools.box([self._lengths.widget, tools.heading("room.host_controls"), *parts], "dy-column")
 
     def _make_checkbox(self, key: str) -> w.Checkbox:
@@ -57,24 +55,10 @@ class HostControls:
     def _show_buttons(self) -> None:
         say = self._tools.say
         room = self._room
-        self._question.value = tag("div", say(f"room.{self._confirming[0]}"), role="alert") if self._confirming else ""
-        if self._confirming:
-            yes = ButtonSpec(say("room.yes"), self._confirm, "dy-confirm-yes")
-            self._buttons.show([yes, ButtonSpec(say("room.no"), partial(self._ask, None), "dy-confirm-no dy-primary")])
-            return
         buttons = []
         close_question = "close_game_question" if room.match and not room.match.game.over else "close_question"
         if room.match:
-            ask = partial(self._ask, ("end_question", room.end_game))
+            ask = partial(self._buttons.ask, say("room.end_question"), room.end_game)
             buttons.append(ButtonSpec(say("new_game"), room.end_game if room.match.game.over else ask, "dy-end-game"))
-        buttons.append(ButtonSpec(say("room.close"), partial(self._ask, (close_question, room.close)), "dy-close-room"))
-        self._buttons.show(buttons)
-
-    def _ask(self, question: tuple[str, Callback] | None) -> None:
-        self._confirming = question
-        self._show_buttons()
-
-    def _confirm(self) -> None:
-        if question := self._confirming:
-            self._ask(None)
-            question[1]()
+        ask = partial(self._buttons.ask, say(f"room.{close_question}"), room.close)
+        self._buttons.show([*buttons, ButtonSpec(say("room.close"), ask, "dy-close-room")])

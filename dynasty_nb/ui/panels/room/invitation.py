@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from functools import lru_cache
 from ipaddress import ip_address
+from typing import Protocol
 from urllib.parse import urlsplit
 
 import ipywidgets as w
 
 from ....render.html import Html, join, tag
 from ....render.html_fragments import details_html
+from ....room.linked_room import LinkedRoom
 from ...widgets import PanelTools, set_visible
 from ...widgets.unsaved_html import UnsavedHtml
-from .model import RoomModel
 
 BIG_SCREEN_ROUTE = "screen"
 _HELP_KEYS = ("help_network", "help_address", "help_firewall", "help_guest_wifi", "help_remote")
@@ -33,14 +34,30 @@ def _is_loopback(origin: str) -> bool:
         return name == "localhost"
 
 
+class InvitationModel(Protocol):
+    """A `room`, and the `origin` that its host has chosen for the link."""
+
+    origin: str | None
+
+    @property
+    def room(self) -> LinkedRoom: ...
+
+
 class Invitation:
     """The `widget` has the code and the link. Unless it `is_brief`, it also has the other addresses and the help."""
 
-    def __init__(self, tools: PanelTools, model: RoomModel, is_own_page: bool, is_brief: bool) -> None:
+    def __init__(
+        self,
+        tools: PanelTools,
+        model: InvitationModel,
+        is_own_page: bool,
+        is_brief: bool,
+        offers_big_screen: bool = True,
+    ) -> None:
         self._tools = tools
         self._model = model
         self._is_own_page = is_own_page
-        self._is_brief = is_brief
+        self._has_host_links = offers_big_screen and not is_brief
         self._content = UnsavedHtml(tools, "dy-invitation")
         self._warning = tools.html("", "dy-warning")
         self._origins = tools.make(w.Dropdown, tooltip=tools.say("room.address"))
@@ -71,7 +88,7 @@ class Invitation:
         self._help.value = details_html(tools.say("room.help"), steps)
 
     def _host_links(self, origin: str) -> Html:
-        if self._is_brief:
+        if not self._has_host_links:
             return Html()
         say = self._tools.say
         link = self._model.room.host_link(origin)

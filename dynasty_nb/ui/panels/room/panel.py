@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 
 from ....bots.incremental import Computation
 from ....match.jobs import Callback, Job
 from ....render.html import Html, tag
-from ...widgets import ASSET, Context, Panel, PanelSlot, set_visible
+from ...widgets import ASSET, Context, PanelSlot, set_visible
 from .details import RoomDetails
 from .model import RoomModel
+from .page_panel import RoomPagePanel
 from .table import RoomTable
 
 CONNECTION_POLL_SECONDS = 1.0
 
 
-class RoomPanel(Panel):
+class RoomPanel(RoomPagePanel):
     """One person's view of a room. Only the host's has the host's controls. Closing it leaves the room open."""
 
     def __init__(
@@ -27,18 +27,14 @@ class RoomPanel(Panel):
         is_big_screen: bool = False,
         on_closed: Callback | None = None,
     ) -> None:
-        """On its own page it offers a choice of language. A big screen shows no hand, and has no controls."""
-        context = replace(context, room_role="host" if model.is_host else "guest", loop=model.room.loop, open_room=None)
-        super().__init__(context, "room")
+        """On its own page it offers a choice of language."""
+        super().__init__(context, "room", model.room, model.person, is_big_screen)
         tools = self.tools
-        self.is_big_screen = is_big_screen
         self._model = model
         self._is_own_page = is_own_page
         self._on_closed = on_closed
-        self._is_replaced = False
         self._is_counted = False
         self._shows_details = False  # the people and the settings, in place of the table
-        self._farewell = tools.html("", "dy-farewell")
         self._table = PanelSlot(tools)
         self._details = PanelSlot(tools)
         self._signal = tools.html("", ASSET)  # for panel.js, which changes the tab's title and gives the signal
@@ -56,8 +52,7 @@ class RoomPanel(Panel):
             self._count_as_page(True)
             tools.on_close.append(partial(self._count_as_page, False))
             tools.background.start(Job(self._follow_connection(), bool))
-        tools.on_close.append(model.room.subscribe(lambda: tools.run_guarded(self._refresh)))
-        tools.run_guarded(self._refresh)
+        self._follow_room()
 
     def _count_as_page(self, is_connected: bool) -> None:
         if is_connected != self._is_counted:
@@ -73,34 +68,11 @@ class RoomPanel(Panel):
                 outermost = outermost.parent
             self.tools.run_guarded(partial(self._count_as_page, outermost.is_shown))
 
-    def show_replaced(self) -> None:
-        """Says that this person has too many pages, and that this one has been disconnected."""
-        self._is_replaced = True
-        self.tools.run_guarded(self._refresh)
-
     def _farewell_html(self) -> Html:
-        """Why nothing of the room is shown, if that is so."""
-        say = self.tools.say
         model = self._model
-        if model.room.is_closed:
-            return tag("p", say("room.closed" if model.room.is_ended else "room.stopped"), role="status")
-        if self._is_replaced:
-            return tag("p", say("room.replaced"), " ", tag("a", say("room.continue_here"), href="."), role="status")
-        if not model.person.token:
-            return tag("p", say("room.needs_cookies"), role="status")
-        if model.person.is_removed:
-            return tag("p", say("room.removed"), role="status")
-        if model.room.is_locked and not model.is_inside:
-            return tag("p", say("room.is_locked"), role="status")
-        return Html()
-
-    def _follow_language(self) -> None:
-        tools = self.tools
-        if self._is_own_page and tools.lang != self._model.person.lang:
-            tools.context = replace(tools.context, lang=self._model.person.lang)
-            tools.make_standalone(self.disconnected_message)
-            self._table.clear()
-            self._details.clear()
+        is_locked_out = model.room.is_locked and not model.is_inside
+        locked = tag("p", self.tools.say("room.is_locked"), role="status") if is_locked_out else Html()
+        return super()._farewell_html() or locked
 
     def _show_details(self, is_open: bool) -> None:
         self._shows_details = is_open
@@ -111,7 +83,9 @@ class RoomPanel(Panel):
         if model.room.is_closed and self._on_closed:
             self._on_closed()
             return
-        self._follow_language()
+        if self._is_own_page and self._switch_language():
+            self._table.clear()
+            self._details.clear()
         context = self.tools.context
         self._farewell.value = self._farewell_html()
         is_playing = model.room.match is not None and model.is_inside and not self._farewell.value

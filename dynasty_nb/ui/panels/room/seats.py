@@ -13,26 +13,9 @@ from ....match.seats import SeatOccupant, describe_bot, number_duplicates
 from ....render.html import Html
 from ....room import Person
 from ...widgets import ButtonGroup, ButtonSpec, PanelTools, set_visible
-from ...widgets.tools import expire_pending_clicks
 from .model import RoomModel
 from .presence import person_html, seat_html
-
-
-class _Row:
-    def __init__(self, tools: PanelTools) -> None:
-        self.text = tools.html("", "dy-holder")
-        self.buttons = ButtonGroup(tools, "dy-row", once=False)
-        self.widget = tools.box([self.text, self.buttons.widget], "dy-room-row")
-        self._subject: object = None
-
-    def show(self, subject: object, text: Html, buttons: list[ButtonSpec]) -> None:
-        """A click that was meant for another `subject` is ignored."""
-        if subject is not self._subject:
-            self._subject = subject
-            expire_pending_clicks(self.buttons.widget)
-        self.text.value = text
-        self.buttons.show(buttons)
-        set_visible(self.widget, text)
+from .row import Row
 
 
 class SeatsWidget:
@@ -43,7 +26,7 @@ class SeatsWidget:
         self._model = model
         self._has_controls = has_controls
         self._is_host = has_controls and model.is_host
-        self._seat_rows = [_Row(tools) for _ in range(MAX_PLAYERS)]
+        self._seat_rows = [Row(tools) for _ in range(MAX_PLAYERS)]
         self._holder_lists: list[w.Dropdown] = []
         self._holders: list[list[Person | SeatOccupant]] = [[] for _ in self._seat_rows]  # of those lists' options
         for at, row in enumerate(self._seat_rows if self._is_host else ()):
@@ -51,7 +34,7 @@ class SeatsWidget:
             self._holder_lists.append(tools.on_value_change(holders, partial(self._give_seat, at), f"dy-holder-{at}"))
             row.widget.children = (row.text, holders, row.buttons.widget)
         self._count_buttons = ButtonGroup(tools, "dy-row", once=False)
-        self._watcher_rows: list[_Row] = []
+        self._watcher_rows: list[Row] = []
         self._watcher_list = tools.box([], "dy-column")
         self._watchers = tools.box([tools.heading("room.watchers"), self._watcher_list], "dy-column")
         rows = [row.widget for row in self._seat_rows]
@@ -73,7 +56,7 @@ class SeatsWidget:
                 self._show_holders(at)
         self._count_buttons.show(self._list_count_buttons())
         listed = seating.watchers + [person for person in seating.people if person.is_removed and self._is_host]
-        self._watcher_rows += [_Row(self._tools) for _ in listed[len(self._watcher_rows) :]]
+        self._watcher_rows += [Row(self._tools) for _ in listed[len(self._watcher_rows) :]]
         self._watcher_list.children = [row.widget for row in self._watcher_rows]
         for row, person in zip_longest(self._watcher_rows, listed):
             row.show(person, person_html(person, model.person, lang) if person else Html(), self._guest_buttons(person))

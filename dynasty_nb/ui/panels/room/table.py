@@ -165,7 +165,7 @@ class RoomTable(Panel):
         room = model.room
         wanting = self._consent.wants_rematch
         buttons = []
-        if self._match.game.over and self._own_seats and model.person not in wanting:
+        if self._match.game.over and self._own_seats and model.person not in wanting and room.setup.seed is None:
             buttons.append(ButtonSpec(say("room.rematch"), partial(room.vote_for_rematch, model.person), "dy-rematch"))
         if self._match.game.over and model.is_host and not self._is_big_screen:
             buttons.append(ButtonSpec(say("room.change_seats"), room.end_game, "dy-change-seats"))

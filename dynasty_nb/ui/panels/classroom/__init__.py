@@ -1,0 +1,1 @@
+"""A class's pages: a pupil's, the teacher's, and the big screen."""
