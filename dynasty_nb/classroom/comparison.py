@@ -39,7 +39,11 @@ class Spread(BaseModel):
 
 def describe_rule(rule: str, lang: str) -> str:
     """A few words for one of the `RULE_CHOICES`."""
-    phrase = variant_phrases(RULE_CHOICES[rule], Edition.short(), lang)[0]
+    rules = RULE_CHOICES[rule]
+    if rules.extras:
+        phrase = say("lab.house_rule", lang, name=rules.extras[0].name)
+    else:
+        phrase = variant_phrases(rules, Edition.short(), lang)[0]
     return phrase[0].upper() + phrase[1:]
 
 

@@ -51,9 +51,9 @@ def compare_with_bots(record: RoundRecord, rule: str, lang: str) -> Rows:
     ]
     for name in MEASURES:
         own = format_measure(fmean(game[name] for game in games), name, lang) if games else UNKNOWN
-        if bots:
-            mean, low, high = (format_measure(figure, name, lang) for _, figure in bots[name])
-        rows.append([label_measure(name, lang), own, *([mean, f"{low} … {high}"] if bots else [UNKNOWN] * 2)])
+        mean = format_measure(bots[name].mean, name, lang) if bots else UNKNOWN
+        usual = f"{bots[name].low:.0f} … {bots[name].high:.0f}" if bots else UNKNOWN
+        rows.append([label_measure(name, lang), own, mean, usual])
     return rows
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from ..engine import Edition, PathLike, Rules, error
 from ..engine.edition import as_edition
 from ..engine.errors import format_value
+from ..engine.hooks.parameters import format_parameter
 from ..engine.rules import SETTINGS, as_rules
 from ..files.file_kinds import detect_file_kind
 from ..files.paths import locate_file
@@ -54,7 +55,9 @@ def variant_phrases(rules: Rules, edition: Edition, lang: str | None = None, var
     parts = [describe_setting(name, changed[name], lang, " — ") for name in names]
     for extra in rules.extras:
         fixed = {name: value for name, value in extra.numbers.items() if f"{extra.id}.{name}" != varied}
-        numbers = ", ".join(f"{number_label(extra, name, lang)} — {value}" for name, value in fixed.items())
+        numbers = ", ".join(
+            f"{number_label(extra, name, lang)} — {format_parameter(value, lang)}" for name, value in fixed.items()
+        )
         parts.append(say("lab.house_rule", lang, name=extra.name) + (f" ({numbers})" if numbers else ""))
     return [*(parts or [say("lab.default_rules", lang)]), _edition_text(edition, lang)]
 

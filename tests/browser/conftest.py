@@ -116,3 +116,18 @@ def visit(tmp_path):
     with sync_playwright() as playwright, ExitStack() as stack:
         yield visited
     assert [fault for visitor in visitors for fault in visitor.faults] == []
+
+
+@pytest.fixture
+def open_page(browser):
+    failures = []
+
+    def opened(link, **device):
+        page = browser.new_context(**device).new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda failure: failures.append(str(failure)))
+        page.goto(link)
+        return page
+
+    yield opened
+    assert failures == []

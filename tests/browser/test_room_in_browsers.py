@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -13,78 +12,25 @@ import psutil
 import pytest
 import webkit
 from devices import until
-from driver import LEGAL_CARD, QUIET_MS, free_port, run_axe, wait_until
+from driver import QUIET_MS, free_port, run_axe, wait_until
 from helpers import ROOT, tiny_edition
 from relay import relaying
+from room_pages import (
+    HAND,
+    PHONE,
+    find_mover,
+    play,
+    running,
+    sit,
+    snapshot,
+    wait_for_lost,
+    wait_for_text,
+)
 
 from dynasty_nb import playtests
 from dynasty_nb.workspace import Workspace
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(600, func_only=True)]
-PHONE = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "is_mobile": True}
-MOVES = "() => Number(document.querySelector('[data-moves]')?.dataset.moves ?? -1)"
-HAND = """() => [...document.querySelectorAll('.dy-card')]
-    .filter(card => card.offsetParent).map(card => card.textContent).sort()"""
-NEXT_CLICK = f"""() => {{
-  const shown = (css) => [...document.querySelectorAll(css)].find(each => each.getClientRects().length);
-  const city = shown('.dy-lit')?.getAttribute('class').match(/dy-lit-(\\d+)/)[1];
-  return city ? `.dy-city-${{city}}` : ['{LEGAL_CARD}', '.dy-option'].find(shown);
-}}"""
-
-
-def is_shown(page, selector):
-    return page.evaluate(
-        "css => [...document.querySelectorAll(css)].some(each => each.getClientRects().length)", selector
-    )
-
-
-def wait_for_text(page, text):
-    wait_until(page, "text => document.body.innerText.includes(text)", text)
-
-
-def sit(page, name, seat):
-    field = page.wait_for_selector(".dy-own-name input")
-    if name:
-        (getattr(field, "send_keys", None) or field.type)(name)
-    page.click(f".dy-sit-{seat}")
-    page.wait_for_selector(".dy-stand")
-    page.wait_for_timeout(QUIET_MS)
-
-
-def find_mover(pages):
-    """The page whose title says that it is its turn, once all show the same move. None when the game is over."""
-
-    def look():
-        if len({page.evaluate(MOVES) for page in pages}) == 1:
-            movers = [page for page in pages if page.evaluate("() => document.title").startswith("● ")]
-            assert len(movers) <= 1
-            return movers or (all(is_shown(page, ".dy-victor") for page in pages) and [None])
-        return None
-
-    try:
-        return until(look, 90)[0]
-    except AssertionError:
-        pytest.fail(str([(page.evaluate(MOVES), page.evaluate("() => document.title")) for page in pages]))
-
-
-def play(pages, moves=10_000):
-    for _ in range(moves):
-        if (page := find_mover(pages)) is None:
-            return
-        before, selector = page.evaluate(MOVES), wait_until(page, NEXT_CLICK)
-        selector += "" if isinstance(page, webkit.WebKitPage) else ":visible"
-        for _ in range(2):
-            page.click(selector)
-        wait_until(page, f"before => ({MOVES})() > before", before)
-
-
-def snapshot(pages):
-    find_mover(pages)
-    return [(page.evaluate(MOVES), page.evaluate(HAND)) for page in pages]
-
-
-def wait_for_lost(page, is_lost=True):
-    wait_until(page, "wanted => Boolean(document.querySelector('[data-lost]')) === wanted", is_lost)
 
 
 def survive_a_reload_and_a_cut(pages, reloaded, cut_off, relay):
@@ -106,42 +52,15 @@ def through(relay, link):
     return link.replace(f":{relay.target}/", f":{relay.port}/")
 
 
-@pytest.fixture
-def open_page(browser):
-    failures = []
-
-    def opened(link, **device):
-        page = browser.new_context(**device).new_page()
-        page.set_default_timeout(60_000)
-        page.on("pageerror", lambda failure: failures.append(str(failure)))
-        page.goto(link)
-        return page
-
-    yield opened
-    assert failures == []
-
-
-@contextmanager
-def running_host(folder, *arguments):
-    """Yields the process of `dynasty host`, and the guests' and the host's links."""
-    log = folder / "host.log"
-    command = [sys.executable, "-m", "dynasty_nb", "host", "--no-browser", f"--dir={folder / 'notebooks'}", *arguments]
-    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as process:
-        try:
-            until(lambda: "Ctrl+C" in log.read_text("utf-8") or process.poll() is not None, 60)
-            links = re.findall(r"https?://\S+", log.read_text("utf-8"))
-            assert len(links) == 2, log.read_text("utf-8")
-            yield process, *links
-        finally:
-            process.terminate()
-    assert "Traceback" not in log.read_text("utf-8"), log.read_text("utf-8")
-
-
 def test_three_browsers_play_a_whole_game_from_the_command(open_page, tmp_path):
     Workspace.current().preferences.update(pace=0)
     port = free_port()
     with webkit.webkit_page(tmp_path / "webkit", 390, 664) as anna, relaying(port) as relay:
-        with running_host(tmp_path, "--address=127.0.0.1", f"--port={port}", "--lang=en") as (process, link, own_link):
+        with running(tmp_path, "host", "--dir=notebooks", "--address=127.0.0.1", f"--port={port}", "--lang=en") as (
+            process,
+            link,
+            own_link,
+        ):
             screen = open_page(own_link + "#screen")
             olga = open_page(through(relay, link), locale="ru-RU", **PHONE)
             igor = open_page(link, locale="en-US")
@@ -160,7 +79,7 @@ def test_three_browsers_play_a_whole_game_from_the_command(open_page, tmp_path):
             before = snapshot(pages)
             process.kill()
             wait_for_lost(anna)
-        with running_host(tmp_path, "--address=127.0.0.1", "--lang=en") as (_, same_link, _):
+        with running(tmp_path, "host", "--dir=notebooks", "--address=127.0.0.1", "--lang=en") as (_, same_link, _):
             for page in pages:
                 wait_for_lost(page, False)
             assert same_link == link and snapshot(pages) == before
@@ -297,7 +216,10 @@ def test_a_game_behind_nginx_with_https_under_a_path(open_page, tmp_path):
     port, room_port = free_port(), free_port()
     public_url = f"https://localhost:{port}/dynasty"
     arguments = [f"--port={room_port}", f"--public-url={public_url}", "--players=2"]
-    with running_nginx(tmp_path, port, room_port), running_host(tmp_path, *arguments) as (process, link, own_link):
+    with (
+        running_nginx(tmp_path, port, room_port),
+        running(tmp_path, "host", "--dir=notebooks", *arguments) as (process, link, own_link),
+    ):
         listening = [each.laddr for each in psutil.Process(process.pid).net_connections() if each.status == "LISTEN"]
         assert link.startswith(public_url + "/") and listening == [("127.0.0.1", room_port)]
         pages = [open_page(each, ignore_https_errors=True) for each in (own_link, link[:-1])]

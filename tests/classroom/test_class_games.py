@@ -45,7 +45,12 @@ def dealt(game, deals=3):
 
 @pytest.mark.parametrize(
     ("pupils", "size", "rule", "rules"),
-    [(30, 4, "", [""] * 8), (30, 3, "shelf.trumps", ["", "shelf.trumps"] * 5), (1, 3, "", [""]), (3, 4, "auction", ["", "auction"])],
+    [
+        (30, 4, "", [""] * 8),
+        (30, 3, "shelf.trumps", ["", "shelf.trumps"] * 5),
+        (1, 3, "", [""]),
+        (3, 4, "auction", ["", "auction"]),
+    ],
 )
 def test_as_few_tables_as_will_do_and_half_with_the_other_rule(pupils, size, rule, rules):
     assert [table.rule for table in plan_round(pupils, size, rule).tables] == rules

@@ -20,7 +20,8 @@ class BigScreen(TeacherTab):
         tools = self.tools
         self._invitation = Invitation(tools, model, is_own_page=True, is_brief=True)
         self._content = tools.html("", "dy-projected")
-        tools.body.children = [self._invitation.widget, self._content]
+        heading = tools.html(tag("h1", tools.say("app_title")), "dy-spoken")
+        tools.body.children = [heading, self._invitation.widget, self._content]
 
     def _content_html(self) -> Html:
         tools = self.tools

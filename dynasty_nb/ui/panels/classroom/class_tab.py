@@ -8,6 +8,7 @@ import ipywidgets as w
 
 from ....classroom import Pupil
 from ....render.html import tag
+from ....render.html_fragments import details_html
 from ...widgets import ButtonSpec, Context, set_visible
 from ..common import field_grid
 from ..room.confirmation import ConfirmingButtons
@@ -16,6 +17,7 @@ from .model import TeacherModel
 from .teacher_tab import TeacherTab
 
 RESULTS_FILE = "results.csv"  # beside the teacher's page
+PLAN_STEPS = ("join", "learn", "discuss", "vote", "play", "compare")
 
 
 class ClassTab(TeacherTab):
@@ -41,7 +43,9 @@ class ClassTab(TeacherTab):
         delete.show([ButtonSpec(tools.say("class.delete"), ask, "dy-delete-class")])
         pupils = [self._names, self._lock, field_grid(tools, {"class.change_pupil": self._chosen}), self._editing]
         results = [tools.html(link), tools.html(tag("small", tools.say("class.kept"))), delete.widget]
-        controls = [tools.heading("class.pupils"), *pupils, tools.heading("class.results"), *results]
+        steps = (tag("p", tools.say(f"class.plan_{step}")) for step in PLAN_STEPS)
+        plan = tools.html(details_html(tools.say("class.plan"), steps), "dy-connection-help", "dy-prose")
+        controls = [tools.heading("class.pupils"), *pupils, tools.heading("class.results"), *results, plan]
         tools.body.children = [tools.box([self._invitation.widget, tools.box(controls, "dy-column")], "dy-halves")]
 
     def _on_pupil_chosen(self) -> None:

@@ -73,11 +73,13 @@ class ProgressTab(TeacherTab):
         self._no_wrong_answers = tools.html("")
         self._rows = [Row(tools) for _ in range(WRONG_ANSWERS_SHOWN)]
         self._grid = tools.html("", "dy-class-grid")
-        titles = "; ".join(f"{each.number} {fill_template(each.title, tools.lang)}" for each in load_lessons())
+        titles = "; ".join(f"{each.number}.\u00a0{fill_template(each.title, tools.lang)}" for each in load_lessons())
         legend = tools.html(tag("small", tools.say("class.legend", titles=titles)))
         rows = [row.widget for row in self._rows]
-        side = [tools.heading("class.stuck"), self._stuck, tools.heading("class.commonest"), self._no_wrong_answers]
-        columns = [tools.box([self._grid, legend], "dy-column"), tools.box([*side, *rows], "dy-column")]
+        # The buttons come first, so that they stay in place as the list of those who are stuck changes.
+        side = [tools.heading("class.commonest"), self._no_wrong_answers, *rows]
+        side += [tools.heading("class.stuck"), self._stuck]
+        columns = [tools.box([self._grid, legend], "dy-column"), tools.box(side, "dy-column")]
         tools.body.children = [tools.box(columns, "dy-class-columns")]
 
     def _list_wrong_answers(self) -> list[tuple[WrongAnswer, Html]]:

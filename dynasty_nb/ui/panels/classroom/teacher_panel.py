@@ -96,7 +96,7 @@ class TeacherPanel(RoomPagePanel):
             show_code = partial(room.show, "invitation")
             buttons.append(ButtonSpec(tools.say("class.show_code"), show_code, "dy-show-code", once=True))
         link = tag("a", tools.say("class.big_screen"), href=f"#{BIG_SCREEN_ROUTE}", target="_blank", class_="dy-screen")
-        self._screen.show(shown, tag("div", link, " ", tools.say("class.now_shown", what=what)), buttons)
+        self._screen.show(shown, tag("div", link, ". ", tools.say("class.now_shown", what=what)), buttons)
 
     def _refresh(self) -> None:
         tools = self.tools
