@@ -39,7 +39,8 @@ def describe_state(table: TableRecord, is_ended: bool, lang: str) -> str:
 
 def compare_with_bots(record: RoundRecord, rule: str, lang: str) -> Rows:
     """A heading and a row for each measure: the mean of the finished games under this rule, and the bots' figures."""
-    games = [table.measures for table in record.tables if table.rule == rule and table.measures]
+    finished = [table for table in record.tables if table.rule == rule and table.measures]
+    games = [table.measures or {} for table in finished]
     bots = record.bots.get(rule)
     rows: Rows = [
         [
@@ -54,7 +55,9 @@ def compare_with_bots(record: RoundRecord, rule: str, lang: str) -> Rows:
         mean = format_measure(bots[name].mean, name, lang) if bots else UNKNOWN
         usual = f"{bots[name].low:.0f} … {bots[name].high:.0f}" if bots else UNKNOWN
         rows.append([label_measure(name, lang), own, mean, usual])
-    return rows
+    seats = [seat for table in finished for seat in table.seats]
+    with_bots = say("class.some_of", lang, count=sum(seat.has_bot for seat in seats), of=len(seats))
+    return [*rows, [say("class.bot_seats", lang), with_bots if seats else UNKNOWN, "", ""]]
 
 
 def _progress_rows(pupils: Sequence[Pupil], lang: str) -> Rows:

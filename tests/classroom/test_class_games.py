@@ -105,6 +105,7 @@ def test_the_classs_results_stand_beside_the_bots(school):
     assert (
         f"Length, tricks {game.tricks}.0 {bots.mean:.1f}" in screen.words() and "The class: 0 games" in screen.words()
     )
+    assert "held by bots at the end 2 of 3" in screen.words()
     assert not re.search("Anna|Boris", "".join(screen.received))
     player, waiting = (anna, boris) if game.names[0] == "Anna" else (boris, anna)
     assert player.connect().press("tab-play").has("review") and not player.has("rematch")

@@ -66,6 +66,8 @@ def test_who_is_who_in_a_folder():
         ("anna/bot v1.ipynb|anna/bot v2.ipynb", "anna"),
         ("Anna/Homework 1/dice.ipynb|Anna/Homework 2/asdf.ipynb|Boris/Homework 1/dice.ipynb", "Anna|Boris"),
         ("Anna/Dice final.ipynb|Anna/Anna dice.ipynb|Anna/Copy of dice.ipynb|Boris/qwe.ipynb", "Anna|Boris"),
+        ("Anna I/First.ipynb|Anna I/Second.ipynb|Boris K/Boris.ipynb|Boris K/Kim Boris.ipynb", "Anna I|Boris K"),
+        ("Dice/anna.ipynb|Dice/boris.ipynb|Map/vera.ipynb", "anna|boris|vera"),
         ("Group 1/dice.ipynb|Group 1/map.ipynb|Group 2/dice.ipynb", "Group 1|Group 2"),
     ],
 )

@@ -90,5 +90,6 @@ def check(exercise: str, answer: object, *decimals: int) -> Mark:
         mistake = mistake_id(mark)
         facts = {"exercise": exercise, "correct": None if mistake == OUT_OF_TIME else mark.correct, "mistake": mistake}
         shown = _format_answer(answer) if exercise in ANSWER_EXERCISES else ""
-        collector.record("check", check=facts | {"answer": shown, "is_answered": mistake != UNANSWERED})
+        facts |= {"answer": shown, "is_answered": mistake != UNANSWERED}
+        collector.record("check", check=facts, is_empty_text=isinstance(answer, str) and not answer)
     return mark

@@ -18,6 +18,7 @@ from ..supervisor import STARTUP_SECONDS
 from .recorder import Purpose
 
 GRACE_SECONDS = 3  # for a statement to end after it has been interrupted
+MAX_RECORDS = 20_000  # more come only from a loop around `check`
 Record = dict[str, Any]
 Ending = Literal["finished", "not_started", "died", "out_of_memory", "stuck", "out_of_time", "cancelled"]
 
@@ -115,6 +116,6 @@ def run_task(task: Task, folder: Path, scratch: Path, seconds: float, cancelled:
             if has_exited or now > deadline:
                 cause: Ending = "out_of_time" if not has_exited else "out_of_memory" if watch.has_killed else "died"
                 return records, cause if records else "not_started"
-            if statement_deadline is not None and now > statement_deadline:
+            if len(records) > MAX_RECORDS or (statement_deadline is not None and now > statement_deadline):
                 return records, "stuck"
             watch.check()

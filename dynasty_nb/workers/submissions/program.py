@@ -32,7 +32,7 @@ from . import recorder
 from .bot_choice import SCRIPT_MODULE, BotChooser
 from .process import Task
 from .recorder import Collector
-from .statements import Statement, find_answered, split_statements, uses_variables
+from .statements import Statement, find_answered, find_variables, split_statements
 
 MAX_INPUTS = 100  # after so many empty lines, a loop that waits for a word gets an EOFError
 _OUR_CHECK = "_dynasty_check"
@@ -40,15 +40,16 @@ _OUR_CHECK = "_dynasty_check"
 
 def _note(key: str) -> None:
     assert recorder.collector is not None
-    recorder.collector.record("note", text=say(f"exercise.{key}", recorder.collector.lang))
+    recorder.collector.record("note", text=say(f"exercise.{key}", recorder.collector.lang), key=key)
 
 
 class _EmptyInput(io.StringIO):
     """Answers `input()` with an empty line, so that asking for a name costs no answers."""
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        _note("input_was_empty")
-        return super().readline(size)
+        if line := super().readline(size):
+            _note("input_was_empty")
+        return line
 
 
 class _NoFormatter(DisplayFormatter):
@@ -142,8 +143,8 @@ def _run_statement(shell: _Shell, collector: Collector, statement: Statement, se
 
 def _describe(statement: Statement) -> dict[str, object]:
     opening = SourceLocation(statement.line, "", statement.source.strip().partition("\n")[0])
-    answered = find_answered(statement.source)
-    return {"place": str(opening), "answered": answered, "uses_variables": uses_variables(statement)}
+    reads, writes = find_variables(statement)
+    return {"place": str(opening), "answered": find_answered(statement.source), "reads": reads, "writes": writes}
 
 
 def _make_shell(task: Task) -> _Shell:

@@ -31,6 +31,7 @@ _GROUP_WORD = re.compile(
 _WORK_WORD = re.compile(
     r"dice|and|decisions|map|as|graphs?|write|bots?|probability|main|my|mine|answers?|solutions?|exercises?|notebook"
     r"|untitled|copy|final|new|old|draft|version|test|src|code|helpers?|utils"
+    r"|first|second|last|try|attempt|fixed|done|backup|перв\w+|втор\w+|последн\w+|попытка|исправлен\w+|готов\w+"
     r"|кубики|карта|графы?|бот|вероятность|мой|ответы?|решени[ея]|копия|итог|нов[ыа][йя]|стар[ыа][йя]|черновик|версия"
 )
 _CLASS_NAME = re.compile(r"\d{1,2}[ _-]?[^\W\d_]")  # 9A, 10 Б
@@ -106,7 +107,7 @@ def _holds_several_people(folder: Entry) -> bool:
     people = {
         " ".join(word for word in _words(child) if word[0].isupper() and not _WORK_WORD.fullmatch(word.lower())): child
         for child in children
-        if _is_named_for_person(child) and _words(child)[0] not in _words(folder)
+        if _is_named_for_person(child) and set(_words(child)).isdisjoint(_words(folder))
     }
     return len(people) > 1 and any(
         count > 1 for count in Counter(task for child in people.values() for task in _find_tasks(child)).values()
@@ -118,7 +119,7 @@ def _is_group(entry: Entry, is_alone: bool) -> bool:
         return False
     children = [child for child in entry.children if child.has_work]
     others = [child for child in children if not _is_named_for_work(child)]
-    if _holds_several_people(entry) or (others and _is_named_for_group(entry)):
+    if _holds_several_people(entry) or (others and (_is_named_for_group(entry) or _is_named_for_work(entry))):
         return True
     has_folders = bool(others) and all(child.children is not None for child in others)
     is_mostly_others = len(others) > max(1, len(children) / 2)

@@ -61,7 +61,7 @@ def _add_record(result: FileResult, record: Record, place: str, is_in_doubt: boo
     match record["kind"]:
         case "check":
             check = Check(**record["check"])
-            is_doubtful = is_in_doubt and check.correct is False and check.is_answered
+            is_doubtful = is_in_doubt and not check.correct and (check.is_answered or record["is_empty_text"])
             result.checks.append(Check(exercise=check.exercise) if is_doubtful else check)
             result.worth_retrying |= check.correct is None
         case "error":
@@ -77,17 +77,24 @@ def _add_record(result: FileResult, record: Record, place: str, is_in_doubt: boo
 def read_result(records: Sequence[Record], cut_short: Collection[int]) -> FileResult:
     """`cut_short` has the numbers of the statements that the process was ended in, or that were skipped for that.
 
-    After a statement that did not get to its end, a wrong answer that may depend on it counts as not marked.
+    An answer that is not right counts as not marked if it may rest on a statement that did not run as it did for the
+    pupil: on any that was stopped, or on a name that one has failed to set or has read with `input()`.
     """
     result = FileResult()
     statements = records[0]["statements"] if records else []
     groups = _group_by_statement(records)
     has_stopped = False
+    doubtful_names = set[str]()
     for number, statement in enumerate(statements):
         own = groups.get(number, [])
-        kinds = {record["kind"] for record in own}
+        kinds = {record.get("key", record["kind"]) for record in own}
+        is_in_doubt = "input_was_empty" in kinds or not doubtful_names.isdisjoint(statement["reads"])
+        is_in_doubt |= has_stopped and bool(statement["reads"])
         for record in own:
-            _add_record(result, record, statement["place"], has_stopped and statement["uses_variables"])
+            _add_record(result, record, statement["place"], is_in_doubt)
+        doubtful_names.difference_update(statement["writes"])
+        if is_in_doubt or "error" in kinds:
+            doubtful_names.update(statement["writes"])
         has_stopped |= "stopped" in kinds or number in cut_short
         if not own or kinds & {"stopped", "error"} or number in cut_short:
             checked = {record["check"]["exercise"] for record in own if record["kind"] == "check"}

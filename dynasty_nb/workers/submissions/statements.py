@@ -42,10 +42,20 @@ def _parse(source: str, transform: Transform) -> ast.Module | None:
     return None
 
 
-def uses_variables(statement: Statement) -> bool:
-    """Whether its outcome may depend on an earlier statement."""
-    tree = _parse(statement.source, str)
-    return tree is None or any(isinstance(node, ast.Name) and node.id not in _CONSTANT_NAMES for node in ast.walk(tree))
+def find_variables(statement: Statement) -> tuple[list[str], list[str]]:
+    """The names that it reads, and those that it may change. If it does not parse, any word in it may be either."""
+    if (tree := _parse(statement.source, str)) is None:
+        words = sorted(set(re.findall(r"\w+", statement.source)) - _CONSTANT_NAMES)
+        return words, words
+    nodes = list(ast.walk(tree))
+    stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    loaded = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    imported = {node.asname or node.name.partition(".")[0] for node in nodes if isinstance(node, ast.alias)}
+    updated = {
+        node.target.id for node in nodes if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name)
+    }
+    return sorted((loaded | updated) - _CONSTANT_NAMES), sorted(stored | defined | imported)
 
 
 def split_statements(code: str, transform: Transform, opens_main: bool, first_line: int = 1) -> Iterator[Statement]:

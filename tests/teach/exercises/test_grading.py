@@ -206,6 +206,21 @@ check("diameter", ...)
     assert [words for words in told if words not in remark] == []
 
 
+def test_an_answer_that_rests_on_a_failed_line_is_not_called_wrong():
+    cells = [
+        "answer = 0.5",
+        "import installed_at_home\nanswer = installed_at_home.solve()\nshare = 100 * answer",
+        'check("held_moscow", share)',
+        'typed = input()\ncheck("three_tries", typed)',
+        'answer = 7\ncheck("narrow_band", answer)',
+        'while True: check("routes", 1)',
+        'check("break_even", 300)',
+    ]
+    hand_in("class/a.ipynb", *cells)
+    marks = marks_of(grade("class", progress=False))["a"]
+    assert marks == {"narrow_band": 0, "break_even": 1} | dict.fromkeys(["held_moscow", "three_tries", "routes"], "?")
+
+
 def test_every_file_of_a_pupil_is_marked_or_named():
     ran = Path("ran").absolute()
     hand_in("class/Anna/dice.ipynb", "from helper import ANSWER", 'check("held_moscow", ANSWER)')

@@ -73,7 +73,7 @@ def test_a_right_function_fails_if_it_makes_too_few_tries():
 
 def test_a_function_too_slow_to_judge_is_stopped(monkeypatch):
     monkeypatch.setattr(simulations, "MAX_SECONDS", -1)
-    assert "In 100 tries" in (said := check("simulate_moscow", attack).text) and "too long" in said
+    assert "In 100 tries" in (said := check("simulate_moscow", attack).text) and said.startswith("? Not marked")
 
 
 @pytest.mark.parametrize("id", SIMULATION_EXERCISES)
