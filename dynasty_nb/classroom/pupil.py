@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -35,7 +36,7 @@ class Pupil(Person, TaskListener):
         self.answers = AnswerRecord()
         self.problem: DynastyError | None = None
         self.task: Task | None = None
-        self.wrong_tries = 0  # at that task
+        self.wrong_tries: Counter[Task] = Counter()  # since the task was last solved
         self.last_seen: float | None = None  # when a page of theirs last connected or went
         self._file = AnswerFile(workspace.home / "answers.json")
         self._is_task_solved = False
@@ -64,17 +65,18 @@ class Pupil(Person, TaskListener):
                 self.solved_puzzles = solved.intersection(load_collection())
 
     def on_open(self, task: Task | None) -> None:
-        """Starts counting the tries and the time, unless they are at this task already."""
+        """Starts counting the time, unless they are at this task already."""
         if task != self.task:
             self.task = task
-            self.wrong_tries = 0
             self._is_task_solved = task is not None and task.kind == "lesson" and task.id in self.solved_steps
             self._opened_at = time.monotonic()
 
     def on_answer(self, task: Task, answer: str, is_right: bool) -> None:
         """Call it once the panel has stored any progress."""
         self.on_open(task)
-        self.wrong_tries += not is_right
+        self.wrong_tries[task] += 1
+        if is_right or task.kind == "test":
+            del self.wrong_tries[task]
         self._is_task_solved |= is_right or task.kind == "test"  # a question has only one try
         before = self.answers.model_copy(deep=True)
         lesson = task.id.rpartition("/")[2]
@@ -101,8 +103,15 @@ class Pupil(Person, TaskListener):
         return self.pages > 0 or (self.last_seen is not None and time.monotonic() - self.last_seen < PRESENT_SECONDS)
 
     @property
-    def is_stuck(self) -> bool:
-        """Whether they have failed `STUCK_TRIES` times at an unsolved task, or have had it for `STUCK_SECONDS`."""
-        if self.task is None or self._is_task_solved or not self.is_present:
-            return False
-        return self.wrong_tries >= STUCK_TRIES or self.seconds_at_task >= STUCK_SECONDS
+    def stuck_task(self) -> Task | None:
+        """The unsolved task that they have failed `STUCK_TRIES` times, or have had open for `STUCK_SECONDS`.
+
+        A lesson's exercise still counts when they have left it.
+        """
+        if not self.is_present:
+            return None
+        task = None if self._is_task_solved else self.task
+        if task and (self.wrong_tries[task] >= STUCK_TRIES or self.seconds_at_task >= STUCK_SECONDS):
+            return task
+        failed = (task for task, tries in self.wrong_tries.items() if task.kind == "lesson" and tries >= STUCK_TRIES)
+        return next((task for task in failed if task.id not in self.solved_steps), None)

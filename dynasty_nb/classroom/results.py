@@ -34,12 +34,13 @@ def name_seat(seat: SeatResult, names: Mapping[str, str], lang: str) -> str:
 def describe_state(table: TableRecord, is_ended: bool, lang: str) -> str:
     """How far its game has got."""
     key = "finished" if table.measures else "unfinished" if is_ended else "playing"
+    key = "by_bots" if table.measures and not table.has_pupils else key
     return say(f"class.state_{key}", lang, tricks=table.tricks)
 
 
 def compare_with_bots(record: RoundRecord, rule: str, lang: str) -> Rows:
-    """A heading and a row for each measure: the mean of the finished games under this rule, and the bots' figures."""
-    finished = [table for table in record.tables if table.rule == rule and table.measures]
+    """A heading and a row for each measure: the mean of the games that pupils finished under it, and the bots'."""
+    finished = [table for table in record.tables if table.rule == rule and table.measures and table.has_pupils]
     games = [table.measures or {} for table in finished]
     bots = record.bots.get(rule)
     rows: Rows = [

@@ -57,6 +57,11 @@ class TableRecord(_Record):
     tricks: int = 0
     measures: dict[str, float] | None = None
 
+    @property
+    def has_pupils(self) -> bool:
+        """Whether a pupil has a seat, or had one at the end."""
+        return not all(seat.has_bot for seat in self.seats)
+
 
 class RoundRecord(_Record):
     """The games that began together. `bots` has, by rule, how bots play at a table of this `size`."""

@@ -54,6 +54,9 @@ def test_a_class_learns_and_plays_through_a_restart(open_page, tmp_path):
         teacher.click(".dy-seat-class")
         for page in pupils:
             play([page], 2)
+        (told,) = (page for page in pupils if page.is_visible(".dy-class-notice"))
+        told.click(".dy-class-notice")
+        told.wait_for_selector(".dy-class-notice", state="hidden")
         assert anna.evaluate(SIZE) == [390, 664]
         hand = anna.evaluate(HAND)
         process.kill()

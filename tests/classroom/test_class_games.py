@@ -67,6 +67,8 @@ def test_one_press_seats_the_class_with_bots_in_the_gaps(school):
     until(lambda: all(device.hand for device in devices))
     hands = {device.words("class-title"): device.hand for device in devices}
     first, second = ([hands[name] for name in room.game.names[:2]] for room in rooms)
+    told = sorted(device.words("class-title") for device in devices if "50" in device.words("class-notice"))
+    assert told == sorted(rooms[1].game.names[:2])
     assert first == second and first[0] != first[1]
     seen = "".join(school.teacher.sync().received)
     assert str(rooms[0].game.seed) not in seen + "".join(devices[0].received) and not school.teacher.ids("card")
@@ -111,6 +113,9 @@ def test_the_classs_results_stand_beside_the_bots(school):
     assert player.connect().press("tab-play").has("review") and not player.has("rematch")
     school.teacher.press("end-games").press("confirm-yes")
     assert other.is_closed and not waiting.connect().has("tab-play") and waiting.has("lesson")
+    assert "has ended the games" in player.words("class-notice") and not player.press("class-notice").has(
+        "class-notice"
+    )
     school.restart()
     text = fetch(f"{school.teacher.link}results.csv", Cookie=school.teacher.cookie).text
     rows = [row for row in csv.reader(io.StringIO(text)) if len(row) == 6][1:]
@@ -149,6 +154,14 @@ def test_a_bot_stands_in_and_a_latecomer_takes_a_bots_seat(school, monkeypatch):
     assert room.match.seats == [None] * 3 and not first.has("take-seat")
     school.teacher.press("tab-invitation").pick("chosen-pupil", "Absent").press("remove-pupil").press("confirm-yes")
     assert room.match.seats == [None, None, "steady"] and "Absent" not in school.teacher.press("tab-games").words()
+
+
+def test_a_game_that_only_bots_have_finished_is_not_the_classs(school):
+    school.join("Anna")
+    (room,) = seat(school)
+    school.teacher.press("stand-in")
+    until(lambda: room.game.over)
+    assert "finished by bots alone" in school.teacher.words() and "The class: 0 games" in school.teacher.words()
 
 
 def test_a_class_that_cannot_be_seated_is_told_why(school):

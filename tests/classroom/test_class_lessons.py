@@ -91,7 +91,7 @@ def test_puzzles_are_counted_and_their_wrong_moves_too(school):
     until(lambda: anna.has("again"))
     anna.connect()
     until(lambda: anna.has("again"))
-    assert school.room.pupils[0].wrong_tries == 1
+    assert school.room.pupils[0].wrong_tries.total() == 1
     assert list(school.room.count_wrong_answers()) == [(("puzzle", stored.id), puzzle.alternative)]
     anna.press("solution")
     until(lambda: anna.has("next"))
@@ -108,7 +108,9 @@ def test_who_is_stuck(school, monkeypatch):
     vera.move("Novgorod")
     assert grid(school)["Anna"][1] == "!"
     assert school.teacher.words("stuck-list") == "Anna — Lesson 2. A trick (wrong tries: 2)"
-    anna.press("again").move("5")
+    anna.choose("lesson", "5")
+    assert grid(school)["Anna"][1] == "!"
+    anna.choose("lesson", "2").move("5")
     assert "!" not in str(grid(school)) and "Nobody" in school.teacher.words("stuck-list")
     monkeypatch.setattr(pupil, "STUCK_SECONDS", 0)
     assert [name for name, cells in grid(school).items() if "!" in cells] == ["Boris"]

@@ -44,10 +44,10 @@ def test_who_is_who_in_a_folder():
     Path("class/d/loop").symlink_to(Path("class").absolute())
     work, remarks = read()
     assert list(work) == ["b.ipynb", "b.py", "C", "d", "f", "Андрей"] and work["d"] == ["lesson.ipynb", "x/bot.py"]
-    assert remarks.endswith("are run: d/loop, e, g.rar.")
+    assert "are run: d/loop, e, g.rar." in remarks and remarks.endswith("into one folder: b.ipynb, b.py.")
     for name in ("C (1)", "11-write-a-bot"):
         hand_in(f"class/{name}.ipynb")
-    assert read()[1].endswith("counts as a pupil: 11-write-a-bot, C (1).")
+    assert "counts as a pupil: 11-write-a-bot, C (1)." in read()[1]
 
 
 @pytest.mark.parametrize("is_zipped", [False, True])
@@ -68,6 +68,9 @@ def test_who_is_who_in_a_folder():
         ("Anna/Dice final.ipynb|Anna/Anna dice.ipynb|Anna/Copy of dice.ipynb|Boris/qwe.ipynb", "Anna|Boris"),
         ("Anna I/First.ipynb|Anna I/Second.ipynb|Boris K/Boris.ipynb|Boris K/Kim Boris.ipynb", "Anna I|Boris K"),
         ("Dice/anna.ipynb|Dice/boris.ipynb|Map/vera.ipynb", "anna|boris|vera"),
+        ("9Б/ДЗ 1/Смирнов.ipynb|9В/Кубики/Ли/dice.ipynb|9В/Графы/Козлова.ipynb", "Козлова|Ли|Смирнов"),
+        ("Егоров Иван/Раньше.ipynb|Егоров Иван/Теперь.ipynb|Ким/Старое.ipynb|Ким/Новое.ipynb", "Егоров Иван|Ким"),
+        ("Homework 1/Group 1/dice.ipynb|Homework 1/Group 2.ipynb", "Group 1|Group 2"),
         ("Group 1/dice.ipynb|Group 1/map.ipynb|Group 2/dice.ipynb", "Group 1|Group 2"),
     ],
 )
@@ -76,6 +79,22 @@ def test_a_folder_of_several_pupils_is_told_from_one_pupils_folder(files, pupils
         hand_in(f"class/{name}", ANSWER)
     work, _ = read(shutil.make_archive("class", "zip", "class") if is_zipped else "class")
     assert list(work) == pupils.split("|") and sum(map(len, work.values())) == len(files.split("|"))
+
+
+def test_pupils_who_did_different_lessons_are_told_apart_or_named():
+    files = [
+        "Сдали позже/Орлов/dice",
+        "Сдали позже/Зуева",
+        "Monday/Anna",
+        "Monday/Boris",
+        "Попов_кубики",
+        "Попов_графы",
+    ]
+    for number, name in enumerate(files):
+        hand_in(f"class/{name}.ipynb", f'check("exercise_{number}", 1)')
+    work, remarks = read()
+    assert list(work) == ["Monday", "Зуева", "Орлов", "Попов_графы", "Попов_кубики"]
+    assert "itself: Monday (Anna.ipynb, Boris.ipynb)." in remarks and "folder: Попов_графы, Попов_кубики." in remarks
 
 
 def test_a_folder_that_was_taken_for_several_pupils_is_named():

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...engine import PathLike
 from ...engine.errors import check_bool
-from ...files.paths import file_stamp
+from ...files.paths import file_stamp, real_path
 from ...lab.csv_export import UserText
 from ...lab.plots import plot_stacked_bars
 from ...lab.result import MULTILINE_CELL_STYLE, LabResult, TextGrid, render_html_grid
@@ -246,7 +246,7 @@ def grade(
     progress = check_bool(progress, "progress")
     with open_submissions(folder) as work:
         print(say("exercise.no_sandbox"), flush=True)
-        stored = StoredResults(_describe_installation())
+        stored = StoredResults(f"{real_path(folder)} {_describe_installation()}")
         results = run_submissions(
             work.submissions, "marks", TimeLimits(seconds, seconds / 2), workers, progress, stored
         )

@@ -105,18 +105,27 @@ def _interrupt_main_thread() -> None:
         signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
 
-def _record_failure(collector: Collector, failure: BaseException) -> None:
+def _may_lack_quotes(failure: BaseException, variables: Collection[str]) -> bool:
+    if isinstance(failure, SyntaxError):
+        return "invalid character" not in failure.msg
+    return isinstance(failure, NameError) and failure.name not in variables
+
+
+def _record_failure(collector: Collector, failure: BaseException, variables: Collection[str]) -> None:
     with collector.teachers_language():
         fault = diagnose_exception(failure)
         sentences = [fault.message if fault.message.endswith((".", "?")) else f"{fault.message}."]
-        if isinstance(failure, SyntaxError | NameError) and fault.location and fault.location.source[:6] == "check(":
+        if _may_lack_quotes(failure, variables) and fault.location and fault.location.source[:6] == "check(":
             sentences.append(say("exercise.quotes_missing"))
         text = " ".join([*sentences, str(fault.location or "")]).strip()
     # The teacher may install what is missing, and then mark again.
     collector.record("error", text=text, is_temporary=isinstance(failure, ImportError | MemoryError))
 
 
-def _run_statement(shell: _Shell, collector: Collector, statement: Statement, seconds: float) -> None:
+def _run_statement(
+    shell: _Shell, collector: Collector, statement: Statement, seconds: float, variables: Collection[str]
+) -> None:
+    """`variables` are the names that the file sets anywhere."""
     is_late = threading.Event()
 
     def stop() -> None:
@@ -138,7 +147,7 @@ def _run_statement(shell: _Shell, collector: Collector, statement: Statement, se
             location = diagnose_exception(failure).location if failure else None
             collector.record("stopped", place=str(location) if location else "")
     elif failure and not isinstance(failure, SystemExit):
-        _record_failure(collector, failure)
+        _record_failure(collector, failure, variables)
 
 
 def _describe(statement: Statement) -> dict[str, object]:
@@ -166,6 +175,7 @@ def _run(task: Task) -> None:
     shell = _make_shell(task)
     opens_main = shell.user_ns["__name__"] == "__main__"
     statements = [each for cell in task.cells for each in split_statements(cell, shell.transform_cell, opens_main)]
+    variables = {name for each in statements for name in find_variables(each)[1]}
     sys.argv = [task.script_name]
     sys.stdin = _EmptyInput("\n" * MAX_INPUTS)
     sys.path.append(task.module_folder)  # last, so that the pupil's modules hide none of Python's
@@ -174,7 +184,7 @@ def _run(task: Task) -> None:
     for number, statement in enumerate(statements):
         if number not in task.skipped:
             collector.record("start", number=number)
-            _run_statement(shell, collector, statement, task.statement_seconds)
+            _run_statement(shell, collector, statement, task.statement_seconds, variables)
     collector.record("start", number=len(statements))
     if task.purpose == "bot":
         chooser.finish(shell.user_ns, bool(task.script_name))

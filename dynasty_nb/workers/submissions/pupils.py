@@ -19,22 +19,12 @@ from ...engine import DynastyError, PathLike, error
 from ...files.paths import as_path, error_source
 from ...text import say
 from .listing import Entry, list_handed_in, normalise_filename, read_code_cells
+from .names import find_proper_words, has_surname, is_group_name, is_team_name, is_work_name, strip_work_words
 from .recorder import BOT_NAME
 from .statements import find_answered
 
 _MOODLE_NAME = re.compile(r"(?s)(?P<pupil>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)_?(?P<file>.*)")
 _SUSPICIOUS_NAME = re.compile(r"(?i)\(\d+\)$|\bcopy\d*\b|\bкопия\b|^untitled\d*$|^(09-dice|10-map|11-write)-[a-z-]+$")
-_GROUP_WORD = re.compile(
-    r"homeworks?|hw|assignments?|tasks?|lessons?|week|submissions?|class|groups?|late"
-    r"|дз|домашн\w+|домашка|задани[ея]|уроки?|неделя|работ[аы]|класс|групп[аы]"
-)
-_WORK_WORD = re.compile(
-    r"dice|and|decisions|map|as|graphs?|write|bots?|probability|main|my|mine|answers?|solutions?|exercises?|notebook"
-    r"|untitled|copy|final|new|old|draft|version|test|src|code|helpers?|utils"
-    r"|first|second|last|try|attempt|fixed|done|backup|перв\w+|втор\w+|последн\w+|попытка|исправлен\w+|готов\w+"
-    r"|кубики|карта|графы?|бот|вероятность|мой|ответы?|решени[ея]|копия|итог|нов[ыа][йя]|стар[ыа][йя]|черновик|версия"
-)
-_CLASS_NAME = re.compile(r"\d{1,2}[ _-]?[^\W\d_]")  # 9A, 10 Б
 
 
 class HandedInFile(NamedTuple):
@@ -60,32 +50,16 @@ class SubmissionFolder:
     submissions: dict[str, Submission] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
     groups: list[str] = field(default_factory=list)
+    merged: list[str] = field(default_factory=list)  # the pupils' folders that have other names in them, with those
+    alike: list[str] = field(default_factory=list)  # the pupils whose names differ only in words such as "dice"
     problems: list[str] = field(default_factory=list)  # that are no one pupil's
 
     def remarks(self) -> list[str]:
         """What the teacher should know of how the folder was read."""
         suspicious = [name for name in self.submissions if _SUSPICIOUS_NAME.search(name)]
         listed = {"left_out": self.skipped, "odd_names": suspicious, "groups": self.groups}
+        listed |= {"merged": self.merged, "alike": self.alike}
         return [*(say(f"exercise.{key}", names=names) for key, names in listed.items() if names), *self.problems]
-
-
-def _words(entry: Entry) -> list[str]:
-    return re.findall(r"[^\W\d_]{2,}", entry.stem)
-
-
-def _is_named_for_work(entry: Entry) -> bool:
-    words = [word.lower() for word in _words(entry)]
-    return bool(words) and all(_WORK_WORD.fullmatch(word) or _GROUP_WORD.fullmatch(word) for word in words)
-
-
-def _is_named_for_group(entry: Entry) -> bool:
-    words = _words(entry)
-    return bool(_CLASS_NAME.fullmatch(entry.stem) or (words and _GROUP_WORD.fullmatch(words[0].lower())))
-
-
-def _is_named_for_person(entry: Entry) -> bool:
-    words = _words(entry)
-    return bool(words) and words[0][0].isupper() and not (_is_named_for_work(entry) or _is_named_for_group(entry))
 
 
 def _find_tasks(entry: Entry) -> set[str]:
@@ -99,31 +73,50 @@ def _find_tasks(entry: Entry) -> set[str]:
     return tasks
 
 
+def _list_named(folder: Entry) -> list[Entry]:
+    """The work in it that is not named for what it is. Folders that are, and those of groups, are looked into."""
+    named = []
+    for child in (each for each in folder.children or () if each.has_work):
+        is_plain = is_work_name(child.stem) or (child.children is not None and is_group_name(child.stem))
+        inner = _list_named(child) if is_plain else [child]
+        named += [child] if not inner and is_team_name(child.stem) else inner
+    return named
+
+
+def _list_other_people(folder: Entry) -> list[Entry]:
+    """One entry for each name in it that may be a person's, and shares no word with the folder's or an earlier one."""
+    known = set(find_proper_words(folder.stem))
+    people = []
+    for entry in _list_named(folder):
+        if (words := find_proper_words(entry.stem)) and not (words <= known or words & find_proper_words(folder.stem)):
+            people.append(entry)
+        known |= words
+    return people
+
+
 def _holds_several_people(folder: Entry) -> bool:
-    """Whether it has Moodle's names in it, or the same exercise done under the names of two people."""
-    children = [child for child in folder.children or () if child.has_work]
-    if any(_MOODLE_NAME.fullmatch(child.name) or _holds_several_people(child) for child in children):
+    """Whether it has Moodle's names in it, two surnames, or the same exercise done under two names."""
+    if any(_MOODLE_NAME.fullmatch(entry.name) for path, entry in folder.walk() if path):
         return True
-    people = {
-        " ".join(word for word in _words(child) if word[0].isupper() and not _WORK_WORD.fullmatch(word.lower())): child
-        for child in children
-        if _is_named_for_person(child) and set(_words(child)).isdisjoint(_words(folder))
-    }
-    return len(people) > 1 and any(
-        count > 1 for count in Counter(task for child in people.values() for task in _find_tasks(child)).values()
+    people = _list_other_people(folder)
+    if has_surname(folder.stem) and not is_group_name(folder.stem):
+        return sum(has_surname(each.stem) for each in people) > 1
+    if sum(has_surname(each.stem) for each in people) > 1 or any(map(_holds_several_people, _list_named(folder))):
+        return True
+    return (
+        len(people) > 1 and max(Counter(task for each in people for task in _find_tasks(each)).values(), default=0) > 1
     )
 
 
 def _is_group(entry: Entry, is_alone: bool) -> bool:
     if entry.children is None or _MOODLE_NAME.fullmatch(entry.name):
         return False
-    children = [child for child in entry.children if child.has_work]
-    others = [child for child in children if not _is_named_for_work(child)]
-    if _holds_several_people(entry) or (others and (_is_named_for_group(entry) or _is_named_for_work(entry))):
+    named = _list_named(entry)
+    if _holds_several_people(entry) or (named and (is_group_name(entry.stem) or is_work_name(entry.stem))):
         return True
-    has_folders = bool(others) and all(child.children is not None for child in others)
-    is_mostly_others = len(others) > max(1, len(children) / 2)
-    return is_alone and not _is_named_for_person(entry) and (has_folders or is_mostly_others)
+    has_folders = bool(named) and all(each.children is not None for each in named)
+    is_mostly_named = len(named) > max(1, sum(child.has_work for child in entry.children) / 2)
+    return is_alone and not find_proper_words(entry.stem) and (has_folders or is_mostly_named)
 
 
 class _Pupil(NamedTuple):
@@ -167,6 +160,8 @@ class _Sorter:
             elif child.has_work:
                 work = self.work.setdefault((_Pupil(child.stem, child.name, path), child.path), Submission())
                 self._add_work(work, child, inner, "")
+                if others := _list_other_people(child):
+                    self.folder.merged.append(f"{inner} ({', '.join(each.name for each in others)})")
             else:
                 self.folder.skipped.append(inner)
 
@@ -190,6 +185,10 @@ def open_submissions(given: PathLike) -> Iterator[SubmissionFolder]:
         folder = sorter.folder
         if not sorter.work:
             raise error("nothing_handed_in", path=normalise_filename(str(path)), text=" ".join(folder.remarks()))
-        named = zip(_name_pupils([pupil for pupil, _ in sorter.work]), sorter.work.values(), strict=True)
+        names = _name_pupils([pupil for pupil, _ in sorter.work])
+        plain = [(strip_work_words(pupil.name), pupil.group) if file else None for pupil, file in sorter.work]
+        uses = Counter(each for each in plain if each and each[0])
+        folder.alike = [name for name, each in zip(names, plain, strict=True) if each and uses[each] > 1]
+        named = zip(names, sorter.work.values(), strict=True)
         folder.submissions = dict(sorted(named, key=lambda each: each[0].casefold().replace("ё", "е")))
         yield folder

@@ -19,7 +19,7 @@ KEPT_SECONDS = 30 * 24 * 3600
 
 
 class StoredResults:
-    """A cache: whatever cannot be read or written is run again. `version` changes whenever the marking may have."""
+    """A cache: whatever cannot be read or written is run again. A result is reused only under the same `version`."""
 
     def __init__(self, version: str) -> None:
         self._folder = Home.current().folder / "marking"

@@ -203,7 +203,7 @@ check("diameter", ...)
     }
     remark = book.frame.trouble["script"]
     told = ["Not marked: Dice 5, Dice 6, Map 1", "Line 8: check(", "Line 10: age =", "%pip", "input()", "of its own"]
-    assert [words for words in told if words not in remark] == []
+    assert [words for words in told if words not in remark] == [] and remark.count("quotation marks.") == 1
 
 
 def test_an_answer_that_rests_on_a_failed_line_is_not_called_wrong():

@@ -30,7 +30,10 @@ def comparison_html(record: RoundRecord, lang: str) -> Html:
         head, *rows = compare_with_bots(record, rule, lang)
         body = (tag("tr", tag("th", label, scope="row"), (tag("td", each) for each in cells)) for label, *cells in rows)
         tables.append(tag("table", tag("thead", tag("tr", (tag("th", each) for each in head))), tag("tbody", body)))
-    return join(tag("div", tables, class_="dy-comparison"), tag("p", tag("small", say("class.comparison_note", lang))))
+    return join(
+        tag("div", tables, class_="dy-comparison", tabindex="0"),
+        tag("p", tag("small", say("class.comparison_note", lang))),
+    )
 
 
 class GamesTab(TeacherTab):

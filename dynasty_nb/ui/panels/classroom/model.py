@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from ....classroom import Classroom, Pupil
 from ....classroom.comparison import USUAL_RULES
@@ -21,6 +22,7 @@ class PupilModel:
     typed_name: str = ""
     has_claimed: bool = False  # they have asked to go on as a pupil who has this name
     tab: str = "learn"
+    notice: Literal["own_rule", "games_ended"] | None = None  # until they put it away
     course: CourseModel = field(default_factory=CourseModel)
     puzzles: PuzzlesModel = field(default_factory=PuzzlesModel)
     table: RoomModel | None = None

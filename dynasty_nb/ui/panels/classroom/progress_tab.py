@@ -10,6 +10,7 @@ from ....classroom.classroom import WrongAnswer
 from ....classroom.pupil import STUCK_TRIES
 from ....classroom.results import count_solved
 from ....render.html import Html, join, tag
+from ....teach.tasks import Task
 from ....teach.tutorial.lessons import load_lessons
 from ....text import fill_template, say
 from ...widgets import ButtonSpec, Context
@@ -22,11 +23,9 @@ from .wrong_answers import explain, name_task
 WRONG_ANSWERS_SHOWN = 5
 
 
-def _find_column(pupil: Pupil) -> str | None:
-    """A lesson's id, "test" or "puzzle": where the pupil is now."""
-    if pupil.task is None or not pupil.is_present:
-        return None
-    return pupil.task.id.partition(".")[0] if pupil.task.kind == "lesson" else pupil.task.kind
+def _find_column(task: Task | None) -> str | None:
+    """A lesson's id, "test" or "puzzle"."""
+    return task and (task.id.partition(".")[0] if task.kind == "lesson" else task.kind)
 
 
 def _pupil_row_html(pupil: Pupil, lang: str) -> Html:
@@ -36,10 +35,11 @@ def _pupil_row_html(pupil: Pupil, lang: str) -> Html:
         cells[lesson.id] = "✓" if solved == len(lesson.steps) else f"{solved}/{len(lesson.steps)}" if solved else ""
     cells["test"] = f"{sum(test.values())}/{len(test)}" if test else ""
     cells["puzzle"] = str(len(pupil.solved_puzzles) or "")
-    here = _find_column(pupil)
+    here = _find_column(pupil.task) if pupil.is_present else None
+    stuck_at = _find_column(pupil.stuck_task)
     drawn = []
     for column, text in cells.items():
-        is_stuck = column == here and pupil.is_stuck
+        is_stuck = column == stuck_at
         classes = css_classes("dy-cell", done=text == "✓", here=column == here, stuck=is_stuck)
         drawn.append(tag("td", f"{text} !".strip() if is_stuck else text, class_=classes))
     state = "online" if pupil.pages else "offline"
@@ -51,16 +51,16 @@ def _grid_html(pupils: list[Pupil], lang: str) -> Html:
     lessons = [tag("th", str(each.number), title=fill_template(each.title, lang)) for each in load_lessons()]
     others = [tag("th", say(key, lang)) for key in ("learn.test", "ui.tab_puzzles")]
     head = tag("tr", tag("th", say("exercise.pupil", lang)), lessons, others)
-    return tag("table", tag("thead", head), tag("tbody", (_pupil_row_html(pupil, lang) for pupil in pupils)))
+    body = tag("tbody", (_pupil_row_html(pupil, lang) for pupil in pupils))
+    return tag("table", tag("thead", head), body, tabindex="0")  # so that the keys can scroll it
 
 
-def _stuck_html(pupil: Pupil, lang: str) -> Html:
-    assert pupil.task is not None
-    if pupil.wrong_tries >= STUCK_TRIES:
-        why = say("class.stuck_tries", lang, count=pupil.wrong_tries)
+def _stuck_html(pupil: Pupil, task: Task, lang: str) -> Html:
+    if pupil.wrong_tries[task] >= STUCK_TRIES:
+        why = say("class.stuck_tries", lang, count=pupil.wrong_tries[task])
     else:
         why = say("class.stuck_minutes", lang, count=int(pupil.seconds_at_task // 60))
-    return tag("li", tag("b", pupil.name), f" — {name_task(pupil.task, lang)} ({why})")
+    return tag("li", tag("b", pupil.name), f" — {name_task(task, lang)} ({why})")
 
 
 class ProgressTab(TeacherTab):
@@ -99,7 +99,7 @@ class ProgressTab(TeacherTab):
         tools = self.tools
         room = self._model.room
         self._grid.value = _grid_html(room.pupils, tools.lang) if room.pupils else tools.say("class.no_pupils")
-        stuck = [_stuck_html(pupil, tools.lang) for pupil in room.pupils if pupil.is_stuck]
+        stuck = [_stuck_html(pupil, task, tools.lang) for pupil in room.pupils if (task := pupil.stuck_task)]
         self._stuck.value = tag("ul", join(stuck)) if stuck else tools.say("class.nobody_stuck")
         listed = self._list_wrong_answers()
         self._no_wrong_answers.value = "" if listed else tools.say("class.no_wrong_answers")

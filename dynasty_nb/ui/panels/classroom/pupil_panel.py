@@ -5,8 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
+from ....engine import Rules
 from ....match.jobs import Callback
 from ....render.html import tag
+from ....text.variant_changes import describe_rule_changes
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, PanelSlot, set_visible
 from ...widgets.tools import set_flags
 from ..course.panel import CoursePanel
@@ -51,11 +53,16 @@ class PupilPanel(RoomPagePanel):
         tables = model.room.tables
         place = tables.find_place(model.person) if tables else None
         if tables is None or place is None:
+            if model.table:
+                model.notice = "games_ended" if model.tab == "play" else None
             model.table = None
             model.tab = "learn" if model.tab == "play" else model.tab
         elif model.table is None or model.table.person is not place[1]:
             model.table = RoomModel(tables.rooms[place[0]], place[1])
-            model.tab = "play" if model.table.room in tables.unfinished else model.tab
+            model.notice = None
+            if model.table.room in tables.unfinished:
+                model.tab = "play"
+                model.notice = "own_rule" if model.table.room.setup.rules != Rules() else None
         if model.table is not self._followed:
             self._unfollow()
             self._followed = model.table
@@ -72,7 +79,7 @@ class PupilPanel(RoomPagePanel):
         return PuzzlesPanel(context, model.puzzles) if model.tab == "puzzles" else CoursePanel(context, model.course)
 
     def _show_call(self) -> None:
-        """A button that leads to the table, if that is waiting for the pupil or has a seat for them."""
+        """A button that leads to the table, if that waits for the pupil or has a seat for them; and any notice."""
         model = self._model
         say = self.tools.say
         room = model.room
@@ -83,7 +90,16 @@ class PupilPanel(RoomPagePanel):
             buttons.append(ButtonSpec(label, self._take_seat, "dy-take-seat dy-resume"))
         elif model.table and match and model.tab != "play" and match.game.to_move in model.table.own_seats:
             buttons.append(ButtonSpec(say("class.to_table"), partial(self._open_tab, "play"), "dy-to-table dy-resume"))
+        if model.notice:
+            setup = model.table.room.setup if model.table else None
+            changes = describe_rule_changes(setup.edition, setup.rules, self.tools.lang) if setup else []
+            label = say(f"class.{model.notice}", rule=" ".join(changes))
+            buttons.append(ButtonSpec(label, self._put_notice_away, "dy-class-notice dy-resume"))
         self._call.show(buttons)
+
+    def _put_notice_away(self) -> None:
+        self._model.notice = None
+        self._show_call()
 
     def _take_seat(self) -> None:
         self._model.room.take_bot_seat(self._model.person)

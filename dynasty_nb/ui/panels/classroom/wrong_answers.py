@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from ....bots.incremental import run_to_completion
 from ....classroom.classroom import WrongAnswer
 from ....engine import DynastyError, View
 from ....render.html import Html, join, tag
@@ -14,6 +16,7 @@ from ....render.scenes import draw_excerpt, draw_hand, vstack
 from ....render.svg import render_svg
 from ....teach.previews import target_kind
 from ....teach.puzzles.collection import load_collection
+from ....teach.puzzles.judging import compute_verdict
 from ....teach.puzzles.puzzle import find_legal_move
 from ....teach.tasks import MOVE_SEPARATOR, Task
 from ....teach.tutorial.lessons import LessonStep, get_lesson
@@ -21,6 +24,7 @@ from ....teach.tutorial.quiz import make_questions
 from ....teach.tutorial.scenarios import LEARNER
 from ....text import say
 from ....text.narrator import Narrator
+from ...widgets.buttons import css_classes
 from ..puzzles.attempt_panel import describe_solution, describe_task
 
 
@@ -32,7 +36,7 @@ class Explanation(NamedTuple):
     has_hand: bool
     question: str
     answer: str
-    solution: str
+    solution: Callable[[], str]  # a puzzle's takes work, so it is found only when it is shown
 
 
 def _find_step(id: str) -> tuple[LessonStep, int]:
@@ -71,7 +75,7 @@ def _explain_step(id: str, answer: str, lang: str) -> Explanation:
         why = step.evaluate(game, lang).text
     question = f"{step.format_text(step.scene, lang)} {step.format_text(step.task, lang)}".strip()
     solution = f"{why} {step.all_hints(lang)[-1]}"
-    return Explanation(start.view(LEARNER), tuple(step.shows), not step.question, question, answer, solution)
+    return Explanation(start.view(LEARNER), tuple(step.shows), not step.question, question, answer, lambda: solution)
 
 
 def _explain_question(id: str, answer: str, lang: str) -> Explanation:
@@ -80,7 +84,7 @@ def _explain_question(id: str, answer: str, lang: str) -> Explanation:
     solution = f"{say('learn.answer', lang, answer=question.answer)} {question.explanation}"
     view = question.before.view(LEARNER)
     shows = tuple(question.shows)
-    return Explanation(view, shows, "trick" in shows, question.task, question.unsorted[int(answer)], solution)
+    return Explanation(view, shows, "trick" in shows, question.task, question.unsorted[int(answer)], lambda: solution)
 
 
 def _explain_puzzle(id: str, answer: str, lang: str) -> Explanation:
@@ -91,7 +95,12 @@ def _explain_puzzle(id: str, answer: str, lang: str) -> Explanation:
     shows: tuple[str, ...] = ("timeline", "battles" if target_kind(view) == "battle" else "map", *ALL_SECTIONS)
     if view.trick:
         shows += ("trick",)
-    return Explanation(view, shows, True, describe_task(puzzle, narrator), move, describe_solution(puzzle, narrator))
+
+    def solution() -> str:
+        verdict = run_to_completion(compute_verdict(puzzle, puzzle.solution, narrator))
+        return f"{describe_solution(puzzle, narrator)} {verdict.explanation}"
+
+    return Explanation(view, shows, True, describe_task(puzzle, narrator), move, solution)
 
 
 @lru_cache(maxsize=64)
@@ -111,13 +120,16 @@ def wrong_answer_html(wrong: WrongAnswer, count: int, with_solution: bool, lang:
         return Html()
     view = found.view
     narrator = HtmlRenderer.for_game(view, lang).narrator
-    parts = draw_excerpt(view, narrator, found.shows, shows_outcomes=False)
+    is_wide = wrong.task.kind == "puzzle"  # its whole position would be too small in one column
+    groups = [found.shows[:2], found.shows[2:]] if is_wide else [found.shows]
+    columns = [draw_excerpt(view, narrator, shows, shows_outcomes=False) for shows in groups]
     if found.has_hand and view.hand and view.phase != "target":
-        parts.append(draw_hand(view, narrator))
+        columns[-1].append(draw_hand(view, narrator))
     text = join(
         tag("h2", name_task(wrong.task, lang)),
         tag("p", found.question),
         tag("p", say("class.answered_so", lang, count=count), " ", tag("b", found.answer), class_="dy-wrong"),
-        tag("p", found.solution, class_="dy-right") if with_solution else tag("p", say("class.what_is_wrong", lang)),
+        tag("p", found.solution(), class_="dy-right") if with_solution else tag("p", say("class.what_is_wrong", lang)),
     )
-    return tag("div", tag("div", render_svg(vstack(parts))), tag("div", text), class_="dy-slide")
+    pictures = (tag("div", render_svg(vstack(parts))) for parts in columns)
+    return tag("div", pictures, tag("div", text), class_=css_classes("dy-slide", three_columns=is_wide))
