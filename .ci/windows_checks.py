@@ -4,13 +4,14 @@ import asyncio
 import json
 import locale
 import re
+import socket
 import subprocess
 import sys
 import threading
 from pathlib import Path
 
 import pytest
-from devices import Party, lift_rate_limit
+from devices import Party, lift_rate_limit, until
 from helpers import ROOT, hand_in
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
@@ -63,17 +64,22 @@ async def evaluate_in_jupyterlab(origin, token, expression):
         assert b"JupyterLab" in await fetch("/lab")
         assert json.loads(await fetch("/api/contents/ru/01-tutorial.ipynb"))["content"]["cells"]
         kernel = json.loads(await fetch("/api/kernels", method="POST", body='{"path": "ru"}'))["id"]
-        socket = await websocket_connect(f"ws{origin[4:]}/api/kernels/{kernel}/channels?token={token}")
+        channel = await websocket_connect(f"ws{origin[4:]}/api/kernels/{kernel}/channels?token={token}")
         header = {"msg_id": "1", "msg_type": "execute_request", "session": "1", "username": "", "version": "5.3"}
         content = {"code": "import dynasty_nb", "silent": False, "user_expressions": {"value": expression}}
         request = {"channel": "shell", "header": header, "parent_header": {}, "metadata": {}, "content": content}
-        await socket.write_message(json.dumps(request))
-        while (reply := json.loads(await socket.read_message()))["msg_type"] != "execute_reply":
+        await channel.write_message(json.dumps(request))
+        while (reply := json.loads(await channel.read_message()))["msg_type"] != "execute_reply":
             pass
-        socket.close()
+        channel.close()
         return reply["content"]["user_expressions"]["value"]["data"]["text/plain"]
     finally:
         await fetch("/api/shutdown", method="POST", body="")
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def test_jupyterlab_serves_the_checkouts_notebooks_and_its_kernel_runs_the_checkouts_code():
@@ -84,5 +90,6 @@ def test_jupyterlab_serves_the_checkouts_notebooks_and_its_kernel_runs_the_check
             said += (line := server.stdout.readline())
             assert line, said
         threading.Thread(target=server.stdout.read, daemon=True).start()
+        until(lambda: is_listening(int(link[1].rpartition(":")[2])), 120)  # Jupyter prints its link before that
         assert asyncio.run(evaluate_in_jupyterlab(*link.groups(), "dynasty_nb.__file__")) == repr(PACKAGE_FILE)
         assert server.wait() == 0 and str(ROOT / "notebooks") in said

@@ -1,7 +1,7 @@
 """Reads a folder or a zip file of pupils' notebooks and scripts, and runs each file in a process of its own.
 
     listing      the files and folders that were handed in, with zip files unpacked by `archives`
-    pupils       which of them are whose, as far as their `names` tell
+    pupils       which of them are whose; `groups` and `names` find the folders that hold several pupils
     runner       runs them all; `process` runs one within its limits, and `stored_results` keeps what is finished
     results      what one file gave
 

@@ -1,8 +1,4 @@
-"""Decides which files are whose.
-
-A file or a folder is one pupil's, unless the folder is a group: an assignment's or a class's, which holds several
-pupils. Only names and contents can tell the two apart, so the report names each folder that was taken for a group.
-"""
+"""Decides which files are whose, and what each pupil is called."""
 
 from __future__ import annotations
 
@@ -10,20 +6,18 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from ...engine import DynastyError, PathLike, error
+from ...engine import PathLike, error
 from ...files.paths import as_path, error_source
 from ...text import say
-from .listing import Entry, list_handed_in, normalise_filename, read_code_cells
-from .names import find_proper_words, has_surname, is_group_name, is_team_name, is_work_name, strip_work_words
-from .recorder import BOT_NAME
-from .statements import find_answered
+from .groups import MOODLE_NAME, is_group, list_other_people
+from .listing import Entry, list_handed_in, normalise_filename
+from .names import strip_work_words
 
-_MOODLE_NAME = re.compile(r"(?s)(?P<pupil>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext|[a-z]+)_?(?P<file>.*)")
 _SUSPICIOUS_NAME = re.compile(r"(?i)\(\d+\)$|\bcopy\d*\b|\bкопия\b|^untitled\d*$|^(09-dice|10-map|11-write)-[a-z-]+$")
 
 
@@ -62,63 +56,6 @@ class SubmissionFolder:
         return [*(say(f"exercise.{key}", names=names) for key, names in listed.items() if names), *self.problems]
 
 
-def _find_tasks(entry: Entry) -> set[str]:
-    """The exercises that its files answer, and the bot's name if one of them has that."""
-    tasks = set[str]()
-    for _, each in entry.walk():
-        if each.is_code:
-            with suppress(DynastyError):  # running the file reports it
-                code = "\n".join(read_code_cells(each.path))
-                tasks.update(find_answered(code), re.findall(rf"(?m)^(?:def |class )?({BOT_NAME})\b", code))
-    return tasks
-
-
-def _list_named(folder: Entry) -> list[Entry]:
-    """The work in it that is not named for what it is. Folders that are, and those of groups, are looked into."""
-    named = []
-    for child in (each for each in folder.children or () if each.has_work):
-        is_plain = is_work_name(child.stem) or (child.children is not None and is_group_name(child.stem))
-        inner = _list_named(child) if is_plain else [child]
-        named += [child] if not inner and is_team_name(child.stem) else inner
-    return named
-
-
-def _list_other_people(folder: Entry) -> list[Entry]:
-    """One entry for each name in it that may be a person's, and shares no word with the folder's or an earlier one."""
-    known = set(find_proper_words(folder.stem))
-    people = []
-    for entry in _list_named(folder):
-        if (words := find_proper_words(entry.stem)) and not (words <= known or words & find_proper_words(folder.stem)):
-            people.append(entry)
-        known |= words
-    return people
-
-
-def _holds_several_people(folder: Entry) -> bool:
-    """Whether it has Moodle's names in it, two surnames, or the same exercise done under two names."""
-    if any(_MOODLE_NAME.fullmatch(entry.name) for path, entry in folder.walk() if path):
-        return True
-    people = _list_other_people(folder)
-    if has_surname(folder.stem) and not is_group_name(folder.stem):
-        return sum(has_surname(each.stem) for each in people) > 1
-    if sum(has_surname(each.stem) for each in people) > 1 or any(map(_holds_several_people, _list_named(folder))):
-        return True
-    return (
-        len(people) > 1 and max(Counter(task for each in people for task in _find_tasks(each)).values(), default=0) > 1
-    )
-
-
-def _is_group(entry: Entry, is_alone: bool) -> bool:
-    if entry.children is None or _MOODLE_NAME.fullmatch(entry.name):
-        return False
-    named = _list_named(entry)
-    if _holds_several_people(entry) or (named and (is_group_name(entry.stem) or is_work_name(entry.stem))):
-        return True
-    has_folders = bool(named) and all(each.children is not None for each in named)
-    is_mostly_named = len(named) > max(1, sum(child.has_work for child in entry.children) / 2)
-    return is_alone and not find_proper_words(entry.stem) and (has_folders or is_mostly_named)
-
-
 class _Pupil(NamedTuple):
     """`tag` tells two of one name in one `group` apart: Moodle's number, or else the whole name of the file."""
 
@@ -150,17 +87,17 @@ class _Sorter:
         is_alone = sum(child.has_work for child in children) == 1
         for child in children:
             inner = f"{path}/{child.name}" if path else child.name
-            if moodle := _MOODLE_NAME.fullmatch(child.name):
+            if moodle := MOODLE_NAME.fullmatch(child.name):
                 name = moodle["pupil"].strip()
                 work = self.work.setdefault((_Pupil(name, f"{name} #{moodle['id']}", path), None), Submission())
                 self._add_work(work, child, name, moodle["file"])
-            elif _is_group(child, is_alone):
+            elif is_group(child, is_alone):
                 self.folder.groups.append(inner)
                 self.add_group(child, inner)
             elif child.has_work:
                 work = self.work.setdefault((_Pupil(child.stem, child.name, path), child.path), Submission())
                 self._add_work(work, child, inner, "")
-                if others := _list_other_people(child):
+                if others := list_other_people(child):
                     self.folder.merged.append(f"{inner} ({', '.join(each.name for each in others)})")
             else:
                 self.folder.skipped.append(inner)
