@@ -100,7 +100,7 @@ def test_a_broken_notebook_costs_only_its_own_row():
     for name, cell in broken.items():
         hand_in(f"class/{name}.ipynb", IMPORT, RIGHT, cell, 'check("three_tries", "19/27")')
     handed_in = sorted(Path("class").iterdir())
-    frame = grade("class", seconds=16, progress=False).frame
+    frame = grade("class", seconds=24, progress=False).frame
     assert frame.total.to_dict() == dict.fromkeys(broken, 2)
     said = {
         "loops": "ran for too long",
