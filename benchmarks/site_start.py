@@ -18,7 +18,7 @@ from driver import make_move
 from visiting import Visitor, hosting
 
 ROUNDS = 5
-MOST_MB = 16.3  # a tenth more than docs/benchmarks.md has
+MOST_MB = 16.3
 SECONDS = "performance.now() / 1000"  # since the page was asked for
 FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
 WATCH_FOR_FREEZES = """() => {
