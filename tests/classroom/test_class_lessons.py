@@ -9,7 +9,7 @@ import pytest
 from devices import Device, fetch, until
 from helpers import SAMPLES
 
-from dynasty_nb import DynastyError
+from dynasty_nb import DynastyError, cli
 from dynasty_nb.classroom import classroom, pupil
 from dynasty_nb.classroom.classroom import WrongAnswer
 from dynasty_nb.server.rooms import connections
@@ -236,3 +236,13 @@ def test_a_damaged_file_of_one_pupil_stops_nobody_and_is_kept(school):
     school.restart(anna, boris)
     anna.move("Tver").press("again").move("Novgorod")
     assert grid(school)["Anna"][0] == "✓" and file.read_text() == "{" and "answers.json" in school.teacher.words()
+
+
+def test_a_taken_port_is_an_error_and_never_another_class(school, capsys):
+    assert cli.main(["class", "--address=127.0.0.1", f"--port={school.port}", "--no-browser"]) == 1
+    assert f"Port {school.port} is in use" in capsys.readouterr().err
+
+
+def test_the_teachers_page_has_a_plan_that_fills_45_minutes(school):
+    minutes = [int(each) for pair in re.findall(r"(\d+)–(\d+)\. ", school.teacher.words()) for each in pair]
+    assert minutes[0] == 0 and minutes[-1] == 45 and minutes[1:-1:2] == minutes[2::2]

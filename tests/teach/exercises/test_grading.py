@@ -343,3 +343,18 @@ def test_changed_work_is_marked_again_and_unchanged_work_is_not_run(capsys):
     assert grade("class").frame.total.tolist() == [0] and "not run again: 1" in capsys.readouterr().out
     Path("class/Anna/helper.py").write_text("ANSWER = 5 / 36")
     assert grade("class").frame.total.tolist() == [1]
+
+
+@pytest.mark.slow
+def test_more_seconds_give_a_slow_simulation_more_time():
+    slow = """import random, time
+from dynasty_nb.workers import isolation
+isolation.CALL_SECONDS = 0.2
+pauses = [1]
+def attack():
+    if pauses: time.sleep(pauses.pop())
+    return random.random() < 1 / 6
+check("simulate_moscow", attack)"""
+    hand_in("class/a.ipynb", slow)
+    marks = [marks_of(grade("class", seconds=seconds, progress=False))["a"] for seconds in (300, 30_000)]
+    assert marks == [{"simulate_moscow": "?"}, {"simulate_moscow": 1}]
