@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import shutil
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
@@ -121,17 +120,7 @@ class _ClassFile(HomeRecord):
         return self._read(ClassRecord, "class_damaged")
 
     def write(self, record: ClassRecord) -> None:
-        with suppress(OSError):  # the write reports it
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # other users must not read the names
-        self._write_data(record.model_dump())
-
-
-def _delete_folder(folder: Path) -> None:
-    try:
-        with suppress(FileNotFoundError):
-            shutil.rmtree(folder)
-    except OSError as failure:
-        raise error("not_deleted", path=folder, reason=failure.strerror) from None
+        self._write_private_data(record.model_dump())
 
 
 class ClassStore:
@@ -157,4 +146,9 @@ class ClassStore:
 
     def delete(self, *names: str) -> None:
         """Deletes this folder of the class's, or with no name the whole class."""
-        _delete_folder(self.folder.joinpath(*names))
+        folder = self.folder.joinpath(*names)
+        try:
+            with suppress(FileNotFoundError):
+                shutil.rmtree(folder)
+        except OSError as failure:
+            raise error("not_deleted", path=folder, reason=failure.strerror) from None

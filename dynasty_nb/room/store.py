@@ -81,9 +81,7 @@ class _RoomFile(HomeRecord):
         return self._read(RoomRecord, "room_damaged")
 
     def write(self, record: RoomRecord) -> None:
-        with suppress(OSError):  # the write reports it
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # other users must not read the secrets
-        self._write_data(record.model_dump())
+        self._write_private_data(record.model_dump())
 
 
 class RoomStore:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, TypeVar
@@ -91,6 +91,12 @@ class HomeRecord:
                 return model.model_validate(data)
             except ValidationError:
                 raise error(error_id) from None
+
+    def _write_private_data(self, data: Mapping[str, object]) -> None:
+        """Makes the file's folder so that other users cannot read it, as it has secrets or names."""
+        with suppress(OSError):  # the write reports it
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._write_data(data)
 
     def _write_data(self, data: Mapping[str, object]) -> None:
         write_data(self.path, json.dumps({"format": self.FORMAT, **data}, indent=1))

@@ -10,6 +10,7 @@ import ipywidgets as w
 
 from ...match.jobs import Callback
 from ..widgets import ButtonSpec, PanelTools
+from ..widgets.forms import LANGUAGE_NAMES
 
 
 def choice_button(label: str, action: Callback, classes: str, is_chosen: bool, tooltip: str = "") -> ButtonSpec:
@@ -23,6 +24,15 @@ def choice_buttons(
     """A `choice_button` for each key of `labels`, with the class `dy-<name>-<key>`. A click calls `choose(key)`."""
     return [
         choice_button(label, partial(choose, key), f"dy-{name}-{key}", key == chosen) for key, label in labels.items()
+    ]
+
+
+def language_buttons(current: str, choose: Callable[[str], object]) -> list[ButtonSpec]:
+    """A short button for each other language, for a top bar."""
+    return [
+        ButtonSpec(lang.upper(), partial(choose, lang), f"dy-to-{lang}", name)
+        for name, lang in LANGUAGE_NAMES.items()
+        if lang != current
     ]
 
 

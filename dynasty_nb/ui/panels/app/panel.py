@@ -13,9 +13,8 @@ from ....render.html_repr import edition_html
 from ....workspace import file_watcher
 from ....workspace.autosaves import SavedGame
 from ...widgets import ButtonGroup, ButtonSpec, Context, Panel, PanelSlot, set_visible
-from ...widgets.forms import LANGUAGE_NAMES
 from ...widgets.model import ModelT
-from ..common import choice_button, choice_buttons
+from ..common import choice_button, choice_buttons, language_buttons
 from ..lobby.panel import LobbyPanel
 from ..table.match_panel import first_game_match
 from .model import AppModel
@@ -131,13 +130,7 @@ class AppPanel(Panel):
         self._place_buttons.show(choice_buttons(places, self._open_place, "place", open_place))
         tabs = listed_tabs(open_place, tools.context) if open_place else []
         self._tab_buttons.show([self._tab_button(name, name == tab) for name in tabs])
-        self._language_button.show(
-            [
-                ButtonSpec(lang.upper(), partial(self.set_language, lang), f"dy-to-{lang}", name)
-                for name, lang in LANGUAGE_NAMES.items()
-                if lang != tools.lang
-            ]
-        )
+        self._language_button.show(language_buttons(tools.lang, self.set_language))
 
     def _tab_button(self, tab: str, is_open: bool) -> ButtonSpec:
         label = self.tools.say(f"tab_{tab}")

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
-from ...widgets import ButtonGroup, ButtonSpec, PanelTools
-from ...widgets.forms import LANGUAGE_NAMES
-from ..common import choice_buttons
+from ...widgets import ButtonGroup, PanelTools
+from ..common import choice_buttons, language_buttons
 
 
 class TopBar:
@@ -28,10 +26,4 @@ class TopBar:
         """`tabs` has the labels by name."""
         self._title.value = title
         self._tabs.show(choice_buttons(tabs, self._on_tab, "tab", chosen))
-        self._language.show(
-            [
-                ButtonSpec(lang.upper(), partial(self._on_language, lang), f"dy-to-{lang}", name)
-                for name, lang in LANGUAGE_NAMES.items()
-                if lang != self._tools.lang
-            ]
-        )
+        self._language.show(language_buttons(self._tools.lang, self._on_language))
